@@ -1,0 +1,26 @@
+package io.sluice.format;
+
+/** One value as delivered, with what is needed to read it again long after its file is gone. */
+public record Cell(String text, Origin origin) {
+
+  /** Where the text comes from, which decides how many readings it has. */
+  public enum Origin {
+    /** Written by people or their tools, in any spelling. */
+    TEXT,
+    /** Text from a semicolon-separated file, where {@code 1.234} has two readings. */
+    SEMICOLON_TEXT,
+    /**
+     * A value that its source had typed, such as a JSON number or an Excel date, in its one
+     * canonical spelling. Settings for spellings do not apply to it.
+     */
+    EXACT
+  }
+
+  public static Cell text(String text) {
+    return new Cell(text, Origin.TEXT);
+  }
+
+  public static Cell exact(String text) {
+    return new Cell(text, Origin.EXACT);
+  }
+}

@@ -1,0 +1,33 @@
+package io.sluice.process;
+
+import java.util.List;
+import java.util.Optional;
+
+/** What a process file says, as far as the shared packages need to know. */
+public interface Definition {
+  Basics basics();
+
+  default String name() {
+    return basics().name();
+  }
+
+  /** The files that it takes from the inbox. */
+  default List<FileIntake> intakes() {
+    return List.of();
+  }
+
+  /** The table that it fills. */
+  default Optional<Target> target() {
+    return Optional.empty();
+  }
+
+  /** The tables in which its rules look values up. */
+  default List<Located> lookupTables() {
+    return List.of();
+  }
+
+  /** The processes whose rows its own rows wait for. */
+  default List<Located> parents() {
+    return List.of();
+  }
+}

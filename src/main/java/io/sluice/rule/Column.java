@@ -1,0 +1,39 @@
+package io.sluice.rule;
+
+import io.sluice.format.ValueSpec;
+import io.sluice.process.Located;
+import io.sluice.process.Place;
+import io.sluice.store.ColumnType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A declared column, with its name in lower case.
+ *
+ * @param required also true for a key column
+ * @param fallback the {@code default}, as a value of the column's type
+ * @param taken whether a lookup's {@code take} fills it
+ */
+public record Column(
+    String name,
+    Place place,
+    ValueSpec value,
+    boolean required,
+    List<String> headers,
+    @Nullable Object fallback,
+    @Nullable Located derive,
+    boolean taken) {
+
+  public Column {
+    headers = List.copyOf(headers);
+  }
+
+  public ColumnType type() {
+    return value.type();
+  }
+
+  /** Whether its value comes with the record, and is not computed. */
+  public boolean delivered() {
+    return derive == null && !taken;
+  }
+}
