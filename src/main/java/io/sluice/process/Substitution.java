@@ -1,0 +1,47 @@
+package io.sluice.process;
+
+import io.sluice.process.Node.Broken;
+import io.sluice.process.Node.Mapping;
+import io.sluice.process.Node.Member;
+import io.sluice.process.Node.Scalar;
+import io.sluice.process.Node.Sequence;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Resolves the placeholders in parsed YAML. Doing so after parsing means that no value can change
+ * the file's structure, whatever characters it has.
+ */
+record Substitution(Placeholders placeholders, Problems problems) {
+
+  Node in(Node node) {
+    if (node instanceof Mapping mapping) {
+      Mapping resolved = inMembers(mapping);
+      boolean complete = resolved.members().size() == mapping.members().size();
+      return complete ? resolved : new Broken(node.place());
+    }
+    if (node instanceof Sequence sequence) {
+      return new Sequence(node.place(), sequence.items().stream().map(this::in).toList());
+    }
+    return node instanceof Scalar scalar && !scalar.isOmitted() ? inText(scalar) : node;
+  }
+
+  Mapping inMembers(Mapping mapping) {
+    List<Member> members = new ArrayList<>();
+    for (Member member : mapping.members()) {
+      Node value = in(member.value());
+      if (in(member.key()) instanceof Scalar key) {
+        members.add(new Member(key, value));
+      }
+    }
+    return Mapping.of(mapping.place(), members, problems);
+  }
+
+  private Node inText(Scalar scalar) {
+    Place place = scalar.place();
+    return placeholders
+        .resolve(new Located(scalar.text(), place), problems)
+        .<Node>map(text -> new Scalar(place, text, scalar.quoted() || !text.equals(scalar.text())))
+        .orElseGet(() -> new Broken(place));
+  }
+}

@@ -1,0 +1,17 @@
+package io.sluice.store;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How to reach a database. */
+public record Address(String url, @Nullable String user, @Nullable String password) {
+  private static final Pattern CREDENTIALS = Pattern.compile("(?<=//).*@|(?<=:)[^:/]*/[^/].*@");
+  private static final Pattern OPTIONS = Pattern.compile("[?;].*|:\\w+=.*", Pattern.DOTALL);
+
+  /** The URL without its options and credentials, since drivers take passwords in both. */
+  @Override
+  public String toString() {
+    String bare = OPTIONS.matcher(url).replaceFirst("");
+    return CREDENTIALS.matcher(bare).replaceFirst("");
+  }
+}
