@@ -3,5 +3,10 @@ package io.sluice.format;
 /** The character before a number's fraction. */
 public enum DecimalMark {
   POINT,
-  COMMA
+  COMMA;
+
+  /** The character itself, as {@code file.decimal} spells it. */
+  public char symbol() {
+    return this == POINT ? '.' : ',';
+  }
 }

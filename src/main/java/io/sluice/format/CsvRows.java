@@ -1,0 +1,113 @@
+package io.sluice.format;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a CSV file. */
+final class CsvRows implements Rows {
+  private final TextWindow window;
+  private final List<Field> fields;
+  private final boolean trim;
+  private final Header header;
+  private final CsvScanner scanner;
+  private final Cell.Origin origin;
+  private final RowWidth width;
+  private final RepeatedHeader repeatedHeader;
+  private @Nullable SwallowedRows swallowedRows;
+  private boolean mayBeEmpty;
+  private boolean onRow;
+  private boolean onHeader;
+
+  CsvRows(TextWindow window, FileLayout layout, List<Field> fields, Limits limits) throws IOException {
+    var declared = new FieldNames(fields);
+    CsvStart start = CsvStart.find(window, layout, declared, limits);
+    this.window = window;
+    this.fields = fields;
+    this.trim = layout.trim();
+    this.header = start.header();
+    this.scanner = new CsvScanner(window, start.separator(), limits);
+    this.origin = start.separator() == ';' ? Cell.Origin.SEMICOLON_TEXT : Cell.Origin.TEXT;
+    this.width = RowWidth.of(header, new CsvPreview(window, start.separator(), limits));
+    this.repeatedHeader = new RepeatedHeader(header, declared);
+    this.mayBeEmpty = layout.header();
+  }
+
+  @Override
+  public boolean advance() throws IOException {
+    if (onRow) {
+      scanner.consume();
+      onRow = false;
+    }
+    while (!window.exhausted()) {
+      scanner.scanRecord();
+      if (!scanner.isBlank()) {
+        onRow = true;
+        mayBeEmpty = true;
+        onHeader = mayBeHeader() && repeatedHeader.is(scanner.fields(), window.line());
+        return true;
+      }
+      scanner.consume();
+    }
+    if (!mayBeEmpty) {
+      throw Refusals.empty();
+    }
+    return false;
+  }
+
+  private boolean mayBeHeader() {
+    for (int i = 0; i < fields.size(); i++) {
+      int position = header.position(i);
+      if (position != Header.ABSENT && (position >= scanner.count() || !repeatedHeader.mayStartName(scanner.initial(position)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public String text() {
+    return scanner.text();
+  }
+
+  @Override
+  public SourceRecord record() {
+    @Nullable Cell[] cells = new Cell[fields.size()];
+    for (int i = 0; i < cells.length; i++) {
+      int position = header.position(i);
+      if (position != Header.ABSENT && position < scanner.count()) {
+        cells[i] = new Cell(scanner.field(position, trim), origin);
+      }
+    }
+    return new SourceRecord(window.line(), scanner.text(), Arrays.asList(cells), fault());
+  }
+
+  private @Nullable String fault() {
+    if (onHeader) {
+      return RepeatedHeader.FAULT;
+    }
+    if (scanner.hasTextAfterQuote()) {
+      return "text follows a closing quote; a quote within quotes must be doubled";
+    }
+    if (!width.fits(scanner)) {
+      return width.fault(scanner);
+    }
+    if (scanner.lineBreaks() > 0 && swallowedRows().areIn(scanner.text(), scanner.count())) {
+      return "quotes join " + (scanner.lineBreaks() + 1) + " lines that each look like a row; check for a stray quote";
+    }
+    return null;
+  }
+
+  private SwallowedRows swallowedRows() {
+    if (swallowedRows == null) {
+      swallowedRows = new SwallowedRows(header, fields, scanner.separator(), origin);
+    }
+    return swallowedRows;
+  }
+
+  @Override
+  public void close() throws IOException {
+    window.close();
+  }
+}

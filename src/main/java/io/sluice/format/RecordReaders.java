@@ -1,0 +1,33 @@
+package io.sluice.format;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** Opens a file of any format as records. */
+public final class RecordReaders {
+  private RecordReaders() {}
+
+  /**
+   * A reader that takes over the stream: closing it, or a failure here, closes the stream. What the
+   * stream itself throws comes out unchanged, here and from the reader.
+   *
+   * @param fileName gives the format if the layout does not
+   * @throws UnreadableFileException if the start of the file shows that it cannot be read
+   */
+  public static RecordReader open(InputStream in, String fileName, FileLayout layout, List<Field> fields, Limits limits) throws IOException {
+    return Resources.handOver(in, () -> reader(Content.of(in, fileName, layout, limits), layout, fields, limits));
+  }
+
+  private static RecordReader reader(Content content, FileLayout layout, List<Field> fields, Limits limits) throws IOException {
+    Rows rows =
+        switch (content.format()) {
+          case CSV -> new CsvRows(content.text(layout, limits), layout, fields, limits);
+          case JSON -> new JsonArrayRows(content.text(layout, limits), fields, limits);
+          case JSONL -> new JsonLinesRows(content.text(layout, limits), fields, limits);
+          case XLSX -> throw new UnreadableFileException("workbooks cannot be read yet");
+        };
+    Trailer trailer = layout.trailer();
+    return trailer == null ? new PlainReader(rows) : Resources.handOver(rows, () -> new TrailerReader(rows, trailer, fields));
+  }
+}

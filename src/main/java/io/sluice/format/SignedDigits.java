@@ -1,0 +1,47 @@
+package io.sluice.format;
+
+import java.util.Currency;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A number taken out of what people write around it: a sign before or after, accounting
+ * parentheses, and a currency.
+ *
+ * @param digits from the first digit or mark to the last
+ */
+record SignedDigits(boolean negative, String digits) {
+  private static final Pattern CURRENCY = Pattern.compile("[A-Z]{0,2}[\\p{Sc}&&[^\u00a2]]|S?Fr\\.");
+  private static final Pattern PARTS =
+      Pattern.compile("((?:S?Fr\\.|[^0-9.,])*+)([0-9.,](?:.*[0-9])?[.,]?+)([^0-9]*)");
+  private static final int MOST_AROUND = 24;
+
+  /** What is left around the digits once the currency is gone, with # for the digits. */
+  private static final Set<String> POSITIVE = Set.of("#", "+#", "#+");
+
+  private static final Set<String> NEGATIVE = Set.of("-#", "#-", "(#)");
+  private static final Set<String> CODES =
+      Currency.getAvailableCurrencies().stream().map(Currency::getCurrencyCode).collect(Collectors.toUnmodifiableSet());
+  private static final Pattern WORD = Pattern.compile("[^-+()#\\h]+");
+  private static final Pattern SPACES = Pattern.compile("\\h+");
+
+  /** Null if anything else stands around the digits. */
+  static @Nullable SignedDigits of(String text) {
+    Matcher parts = PARTS.matcher(text.replace('\u2212', '-'));
+    if (!parts.matches() || text.length() - parts.group(2).length() > MOST_AROUND) {
+      return null;
+    }
+    String signs = SPACES.matcher(withoutCurrency(parts.group(1) + "#" + parts.group(3))).replaceAll("");
+    boolean negative = NEGATIVE.contains(signs);
+    return negative || POSITIVE.contains(signs) ? new SignedDigits(negative, parts.group(2)) : null;
+  }
+
+  private static String withoutCurrency(String around) {
+    Matcher word = WORD.matcher(around);
+    boolean found = word.find() && (CURRENCY.matcher(word.group()).matches() || CODES.contains(word.group()));
+    return found ? word.replaceFirst("") : around;
+  }
+}
