@@ -39,7 +39,10 @@ final class Conflicts {
 
   private void inherit(String name, Located old) {
     String other = heirs.putIfAbsent(old.text(), name);
-    if (roster.find(old.text()).filter(c -> c.name().equals(old.text()) && !c.disabled()).isPresent()) {
+    if (roster
+        .find(old.text())
+        .filter(c -> c.name().equals(old.text()) && !c.disabled())
+        .isPresent()) {
       problems.add(old.place(), "formerly: \"" + old + "\" is still an enabled process");
     } else if (other != null) {
       problems.add(old.place(), "formerly: \"" + other + "\" takes over \"" + old + "\" already");

@@ -27,7 +27,8 @@ final class Graph {
       definition
           .target()
           .map(target -> SqlNames.identity(target.table().name()))
-          .ifPresent(t -> fillers.computeIfAbsent(t, k -> new ArrayList<>()).add(definition.name()));
+          .ifPresent(
+              t -> fillers.computeIfAbsent(t, k -> new ArrayList<>()).add(definition.name()));
     }
     definitions.forEach(definition -> link(definition, fillers));
     byName.keySet().forEach(name -> transitive.put(name, reach(name, byName.keySet())));

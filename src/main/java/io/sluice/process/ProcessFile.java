@@ -31,7 +31,8 @@ final class ProcessFile {
   List<Candidate> candidates() {
     return TextFile.read(settings.home(), path, problems)
         .flatMap(file -> YamlFile.parse(file, problems))
-        .flatMap(root -> keys(root, "a process file holds keys with values, such as \"kind: load\""))
+        .flatMap(
+            root -> keys(root, "a process file holds keys with values, such as \"kind: load\""))
         .flatMap(this::candidates)
         .orElseGet(() -> List.of(Candidate.unreadable(family, null, start)));
   }

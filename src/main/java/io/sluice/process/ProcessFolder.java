@@ -28,6 +28,7 @@ final class ProcessFolder {
 
   /** Hidden names are editors' lock files and the like. */
   private static boolean isProcessFile(Path path) {
-    return path.getFileName().toString().matches("(?is)[^.~].*\\.ya?ml") && !Files.isDirectory(path);
+    return path.getFileName().toString().matches("(?is)[^.~].*\\.ya?ml")
+        && !Files.isDirectory(path);
   }
 }

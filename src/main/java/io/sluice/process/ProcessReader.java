@@ -47,7 +47,8 @@ final class ProcessReader {
     if (!kind.isPresent()) {
       reportMissingKind(content);
     }
-    Stream<String> kinds = Stream.concat(KINDS.stream(), readers.stream().map(DefinitionReader::kind));
+    Stream<String> kinds =
+        Stream.concat(KINDS.stream(), readers.stream().map(DefinitionReader::kind));
     return kind.oneOf(kinds.toArray(String[]::new)).flatMap(name -> readerOf(name, kind));
   }
 
@@ -70,7 +71,8 @@ final class ProcessReader {
         .findFirst()
         .ifPresentOrElse(
             key -> problems.unknown(key.place(), "key", key.text(), kind),
-            () -> problems.add(content.place(), "a process needs \"kind\", such as \"kind: load\""));
+            () ->
+                problems.add(content.place(), "a process needs \"kind\", such as \"kind: load\""));
   }
 
   private static Basics basics(Candidate candidate, String kind, Section section, String print) {
@@ -82,7 +84,10 @@ final class ProcessReader {
         candidate.name(),
         kind,
         candidate.place(),
-        section.get("formerly").located(old -> Roster.checkedName(candidate.inSet(old))).orElse(null),
+        section
+            .get("formerly")
+            .located(old -> Roster.checkedName(candidate.inSet(old)))
+            .orElse(null),
         section.get("after").processes().stream().filter(name -> seen.add(name.text())).toList(),
         ScheduleReader.read(section).orElse(null),
         print);

@@ -64,7 +64,9 @@ public final class Processes {
 
   /** The processes that name this one in {@code after}, in the order of {@link #all}. */
   public List<String> downstreamOf(String name) {
-    return inOrder.keySet().stream().filter(other -> graph.upstreamOf(other).contains(name)).toList();
+    return inOrder.keySet().stream()
+        .filter(other -> graph.upstreamOf(other).contains(name))
+        .toList();
   }
 
   /** All that a process depends on by {@code after}, lookup or parent, to any depth, but itself. */
@@ -72,7 +74,9 @@ public final class Processes {
     return graph.dependenciesOf(name);
   }
 
-  /** False if a file gave no definition, so that a table or parent may be missing for that alone. */
+  /**
+   * False if a file gave no definition, so that a table or parent may be missing for that alone.
+   */
   public boolean isWhole() {
     return whole;
   }

@@ -40,7 +40,8 @@ final class Roster {
       if (first != null) {
         problems.add(
             candidate.place(),
-            "there is a process \"%s\" already, in %s".formatted(first.name(), first.place().file()));
+            "there is a process \"%s\" already, in %s"
+                .formatted(first.name(), first.place().file()));
       }
       return first == null;
     } catch (IllegalArgumentException e) {

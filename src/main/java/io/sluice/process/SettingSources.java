@@ -15,8 +15,18 @@ record SettingSources(
   /** Every shell sets these, and nobody who writes {@code lang=de} wants them to win. */
   private static final Set<String> AMBIENT =
       Set.of(
-          "HOME", "HOSTNAME", "LANG", "LANGUAGE", "LOGNAME", "MAIL", "PATH", "PWD", "SHELL", "TERM",
-          "USER", "USERNAME");
+          "HOME",
+          "HOSTNAME",
+          "LANG",
+          "LANGUAGE",
+          "LOGNAME",
+          "MAIL",
+          "PATH",
+          "PWD",
+          "SHELL",
+          "TERM",
+          "USER",
+          "USERNAME");
 
   static String variableOf(String key) {
     return key.toUpperCase(Locale.ROOT).replace('.', '_').replace('-', '_');

@@ -168,7 +168,13 @@ public final class Settings {
     reader.read("sluice.limits.body", Scalars::size);
     reader.read("sluice.limits.attachment", Scalars::size);
     reader.read("sluice.limits.image", Scalars::positive);
-    List.of("console.host", "console.token", "notify.to", "mail.from", "mail.senders", "mail.secret")
+    List.of(
+            "console.host",
+            "console.token",
+            "notify.to",
+            "mail.from",
+            "mail.senders",
+            "mail.secret")
         .forEach(key -> reader.read("sluice." + key, text -> text));
   }
 

@@ -88,7 +88,10 @@ final class SettingsReader {
 
   private static Set<String> namesIn(Set<String> keys, Pattern pattern) {
     Set<String> names = new TreeSet<>();
-    keys.stream().map(pattern::matcher).filter(Matcher::matches).forEach(m -> names.add(m.group(1)));
+    keys.stream()
+        .map(pattern::matcher)
+        .filter(Matcher::matches)
+        .forEach(m -> names.add(m.group(1)));
     return names;
   }
 

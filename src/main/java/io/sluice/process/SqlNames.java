@@ -63,7 +63,11 @@ public final class SqlNames {
   private static String unreserved(String name) {
     if (name.startsWith(RESERVED_PREFIX, name.indexOf('.') + 1)) {
       throw new IllegalArgumentException(
-          "\"" + name + "\" starts with " + RESERVED_PREFIX + ", which is kept for Sluice's own names");
+          "\""
+              + name
+              + "\" starts with "
+              + RESERVED_PREFIX
+              + ", which is kept for Sluice's own names");
     }
     return name;
   }

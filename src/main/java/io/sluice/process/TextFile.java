@@ -50,7 +50,8 @@ record TextFile(String name, String text) {
     String text = decoded.flip().toString().replace("\r\n", "\n").replace('\r', '\n');
     TextFile file = new TextFile(name, text.startsWith("\uFEFF") ? text.substring(1) : text);
     if (faulty) {
-      problems.add(file.placeOf(file.text().length()), "this is not UTF-8. Save the file as UTF-8.");
+      problems.add(
+          file.placeOf(file.text().length()), "this is not UTF-8. Save the file as UTF-8.");
       return Optional.empty();
     }
     return Optional.of(file);

@@ -85,7 +85,8 @@ final class YamlComposer {
   private Node aliased(String name, Place place) {
     Anchored anchored = anchors.get(name);
     if (anchored == null) {
-      return broken(place, "there is no anchor &" + name + ". A text that starts with * needs quotes.");
+      return broken(
+          place, "there is no anchor &" + name + ". A text that starts with * needs quotes.");
     }
     nodes += anchored.size();
     return anchored.node();
@@ -130,7 +131,8 @@ final class YamlComposer {
       if (member.key().text().equals("<<") && !member.key().quoted()) {
         inherited(member.value()).stream()
             .filter(other -> mapping.get(other.key().text()).isEmpty())
-            .filter(other -> new Mapping(mapping.place(), members).get(other.key().text()).isEmpty())
+            .filter(
+                other -> new Mapping(mapping.place(), members).get(other.key().text()).isEmpty())
             .forEachOrdered(members::add);
       } else {
         members.add(member);

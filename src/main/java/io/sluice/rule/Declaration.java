@@ -1,0 +1,38 @@
+package io.sluice.rule;
+
+import io.sluice.format.ValueSpec;
+import io.sluice.process.Section;
+import io.sluice.process.Value;
+import io.sluice.store.ColumnType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column as its own entry describes it, before the key and the rules have had their say.
+ *
+ * @param typed false if its type was faulty, and text only stands in for it
+ */
+record Declaration(Column column, Value key, @Nullable Section options, boolean typed) {
+
+  static Declaration unreadable(String name, Value key) {
+    ValueSpec text = ValueSpec.of(ColumnType.TEXT);
+    Column column = new Column(name, key.place(), text, false, List.of(), null, null, false);
+    return new Declaration(column, key, null, false);
+  }
+
+  /** Refuses the options that only a delivered column can use. */
+  void refuseDeliveryOptions(String computedBy) {
+    if (options != null) {
+      for (String option : List.of("header", "format", "default")) {
+        options
+            .get(option)
+            .refuse(
+                "\"%s\" is filled by %s, so it takes no %s".formatted(name(), computedBy, option));
+      }
+    }
+  }
+
+  String name() {
+    return column.name();
+  }
+}

@@ -1,0 +1,107 @@
+package io.sluice.rule;
+
+import io.sluice.process.Located;
+import io.sluice.process.SqlNames;
+import io.sluice.process.Value;
+import io.sluice.store.ColumnType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The columns of a process while its file is read: what other keys may refer to. */
+public final class DeclaredColumns {
+  private final Map<String, Declaration> byName = new LinkedHashMap<>();
+  private final Map<String, String> takers = new HashMap<>();
+
+  DeclaredColumns() {}
+
+  /** The declared column that a value names. */
+  public Optional<Located> one(Value value) {
+    // With no column at all, the fault lies with "columns" and is reported there.
+    return value
+        .located(SqlNames::column)
+        .filter(name -> !byName.isEmpty() && value.isAmong("column", name.text(), byName.keySet()));
+  }
+
+  /** The declared columns that a value names: one, or a list without repeats. */
+  public List<String> several(Value value) {
+    List<String> names = new ArrayList<>();
+    for (Value item : value.items()) {
+      Optional<String> name = one(item).map(Located::text);
+      if (name.filter(names::contains).isPresent()) {
+        item.report("the column \"" + name.get() + "\" is named twice");
+      } else {
+        name.ifPresent(names::add);
+      }
+    }
+    return names;
+  }
+
+  /** A column's type, unless that was faulty. */
+  public Optional<ColumnType> typeOf(String name) {
+    return Optional.ofNullable(byName.get(name))
+        .filter(Declaration::typed)
+        .map(declaration -> declaration.column().type());
+  }
+
+  /** Whether a column comes with the record, as far as the rules have been read. */
+  public boolean isDelivered(String name) {
+    Declaration declaration = byName.get(name);
+    return declaration != null && declaration.column().delivered() && !takers.containsKey(name);
+  }
+
+  /** The columns as they are given the key and the rules that have been read. */
+  public List<Column> columns(List<String> key) {
+    return byName.values().stream().map(each -> finished(each.column(), key)).toList();
+  }
+
+  void add(Declaration declaration) {
+    Declaration first = byName.putIfAbsent(declaration.name(), declaration);
+    if (first != null) {
+      declaration
+          .key()
+          .report(
+              "the column \"%s\" is repeated; it first stands on line %s"
+                  .formatted(first.name(), first.key().place().line()));
+    } else if (declaration.column().derive() != null) {
+      declaration.refuseDeliveryOptions("derive");
+    }
+  }
+
+  /** Lets a rule fill a column; false if something else does. */
+  boolean take(String name, String code, Value where) {
+    Declaration declaration = byName.get(name);
+    if (declaration == null || !isDelivered(name)) {
+      String filler = takers.containsKey(name) ? "the rule " + takers.get(name) : "derive";
+      where.report("\"" + name + "\" is filled by " + filler + " already");
+      return false;
+    }
+    takers.put(name, code);
+    declaration.refuseDeliveryOptions("the rule " + code);
+    return true;
+  }
+
+  /** Whether SQL may use a column of faulty type, so that a database would find false faults. */
+  boolean mentionsUntyped(String sql) {
+    return Stream.of(sql.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}_]+"))
+        .anyMatch(word -> byName.containsKey(word) && typeOf(word).isEmpty());
+  }
+
+  private Column finished(Column column, List<String> key) {
+    Located derive = column.derive();
+    return new Column(
+        column.name(),
+        column.place(),
+        column.value(),
+        column.required() || key.contains(column.name()),
+        column.headers(),
+        column.fallback(),
+        derive == null || mentionsUntyped(column.name() + " " + derive.text()) ? null : derive,
+        takers.containsKey(column.name()));
+  }
+}
