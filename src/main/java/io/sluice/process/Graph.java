@@ -8,8 +8,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -44,7 +44,7 @@ final class Graph {
 
   List<Definition> ordered() {
     List<Definition> ordered = new ArrayList<>();
-    SortedSet<String> left = new TreeSet<>(byName.keySet());
+    NavigableSet<String> left = new TreeSet<>(byName.keySet());
     while (!left.isEmpty()) {
       String next = next(left);
       left.remove(next);
@@ -92,7 +92,7 @@ final class Graph {
     return Collections.unmodifiableSet(reached);
   }
 
-  private String next(SortedSet<String> left) {
+  private String next(NavigableSet<String> left) {
     return left.stream()
         .filter(name -> directOf(name).stream().noneMatch(left::contains))
         .findFirst()

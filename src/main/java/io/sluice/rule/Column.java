@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param required also true for a key column
  * @param fallback the {@code default}, as a value of the column's type
- * @param taken whether a lookup's {@code take} fills it
+ * @param taken whether a lookup fills it
  */
 public record Column(
     String name,
