@@ -12,6 +12,7 @@ import java.util.TreeMap;
 
 /** Finds what two processes cannot both have: a former name, a file pattern, or a table. */
 final class Conflicts {
+  /** Unless its file is sound, its key and types may not be the ones that were meant. */
   private record Filler(String process, Target target, boolean sound) {}
 
   private final Roster roster;
@@ -25,12 +26,9 @@ final class Conflicts {
     this.problems = problems;
   }
 
-  /**
-   * Checks a process against those added before.
-   *
-   * @param sound whether it was read without a problem; if not, its key and types may be off
-   */
-  void add(Definition definition, boolean sound) {
+  /** Checks a process against those added before. */
+  void add(Definition definition) {
+    boolean sound = !problems.concern(definition.basics().place().file());
     String name = definition.name();
     Optional.ofNullable(definition.basics().formerly()).ifPresent(old -> inherit(name, old));
     definition.intakes().forEach(intake -> take(name, intake.match()));

@@ -38,6 +38,14 @@ public final class Problems {
     }
   }
 
+  void addAll(Problems others) {
+    problems.addAll(others.problems);
+  }
+
+  boolean concern(String file) {
+    return problems.stream().anyMatch(problem -> problem.place().file().equals(file));
+  }
+
   int count() {
     return problems.size();
   }

@@ -35,10 +35,9 @@ public final class Processes {
     List<Definition> definitions = new ArrayList<>();
     List<String> disabled = new ArrayList<>();
     for (Candidate candidate : roster.candidates()) {
-      int before = problems.count();
       Optional<Definition> definition = reader.read(candidate);
       definition.ifPresent(definitions::add);
-      definition.ifPresent(read -> conflicts.add(read, problems.count() == before));
+      definition.ifPresent(conflicts::add);
       if (candidate.disabled()) {
         disabled.add(candidate.name());
       }

@@ -47,6 +47,11 @@ public final class Section {
         key, unused -> new Value(key, mapping.get(key).orElse(null), place(), reading));
   }
 
+  /** Whether a key is written. Unlike {@link #get}, this does not make it a valid one. */
+  public boolean has(String key) {
+    return mapping.get(key).isPresent();
+  }
+
   /** Like {@link #get}, and the key's absence is a problem. */
   public Value require(String key) {
     Value value = get(key);

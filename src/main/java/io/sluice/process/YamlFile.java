@@ -17,7 +17,11 @@ final class YamlFile {
     LoadSettings settings = LoadSettings.builder().setBufferSize(file.text().length() + 2).build();
     try {
       var events = new Parse(settings).parseString(file.text()).iterator();
-      return Optional.of(new YamlComposer(file.name(), events, problems).document());
+      // Where the syntax fails, what was noticed on the way there is only its echo.
+      Problems slips = new Problems();
+      Node document = new YamlComposer(file.name(), events, slips).document();
+      problems.addAll(slips);
+      return Optional.of(document);
     } catch (MarkedYamlEngineException e) {
       problems.add(placeOf(file.name(), e.getProblemMark()), explain(file, e));
     } catch (ReaderException e) {

@@ -39,9 +39,10 @@ public final class RulesReader {
 
   private Optional<RuleDefinition> read(Located code, Section rule) {
     String message = rule.get("message").text().orElse(null);
-    List<String> types = Stream.of(TYPES).filter(type -> rule.get(type).isPresent()).toList();
+    List<String> types = Stream.of(TYPES).filter(rule::has).toList();
     if (types.size() != 1) {
-      Stream.of("match", "where", "valid", "take").forEach(rule::get);
+      // Its type is unknown, so the keys of any type may stand.
+      Stream.of("lookup", "parent", "check", "match", "where", "valid", "take").forEach(rule::get);
       rule.lacks(
           code.place(),
           "the rule " + code + " needs exactly one of lookup, parent and check",

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How to reach a database. */
 public record Address(String url, @Nullable String user, @Nullable String password) {
-  private static final Pattern CREDENTIALS = Pattern.compile("(?<=//).*@|(?<=:)[^:/]*/[^/].*@");
-  private static final Pattern OPTIONS = Pattern.compile("[?;].*|:\\w+=.*", Pattern.DOTALL);
+  private static final Pattern OPTIONS = Pattern.compile("[?;:][\\w.-]+=.*", Pattern.DOTALL);
+  private static final Pattern CREDENTIALS = Pattern.compile("(?<=//).*@|(?<=:)[^:/]+/[^/].*@");
 
   /** The URL without its options and credentials, since drivers take passwords in both. */
   @Override
