@@ -16,7 +16,8 @@ record Content(InputStream bytes, Format format) {
   private static final String ZIP = "PK\u0003\u0004";
   private static final String OLD_OFFICE = "\u00d0\u00cf\u0011\u00e0";
 
-  static Content of(InputStream in, String fileName, FileLayout layout, Limits limits) throws IOException {
+  static Content of(InputStream in, String fileName, FileLayout layout, Limits limits)
+      throws IOException {
     String name = fileName.toLowerCase(Locale.ROOT);
     var bytes = new PushbackInputStream(in, SIGNATURE_BYTES);
     String signature = signature(bytes);
@@ -39,7 +40,8 @@ record Content(InputStream bytes, Format format) {
   }
 
   private static Format byExtension(String fileName) {
-    String name = fileName.endsWith(".gz") ? fileName.substring(0, fileName.length() - 3) : fileName;
+    String name =
+        fileName.endsWith(".gz") ? fileName.substring(0, fileName.length() - 3) : fileName;
     return switch (name.substring(Math.max(0, name.lastIndexOf('.')))) {
       case ".json" -> Format.JSON;
       case ".jsonl", ".ndjson" -> Format.JSONL;
@@ -58,17 +60,28 @@ record Content(InputStream bytes, Format format) {
           "the file is a workbook or a zip archive, not text; name a workbook .xlsx or set file.format to xlsx, and unpack an archive");
     }
     if (!signature.equals(ZIP) && format == Format.XLSX) {
-      throw new UnreadableFileException("the file is not an Excel workbook; if it is text, name it .csv or set file.format");
+      throw new UnreadableFileException(
+          "the file is not an Excel workbook; if it is text, name it .csv or set file.format");
     }
   }
 
   TextWindow text(FileLayout layout, Limits limits) throws IOException {
+    return new TextWindow(decode(bytes, layout.charset()), limits);
+  }
+
+  /** Decodes by the byte-order mark if there is one, else by the charset. */
+  static Decoder decode(InputStream bytes, Charset charset) throws IOException {
     BOMInputStream unmarked =
         BOMInputStream.builder()
             .setInputStream(bytes)
-            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE, ByteOrderMark.UTF_32LE, ByteOrderMark.UTF_32BE)
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_8,
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
             .get();
     String marked = unmarked.getBOMCharsetName();
-    return new TextWindow(new Decoder(unmarked, marked == null ? layout.charset() : Charset.forName(marked)), limits);
+    return new Decoder(unmarked, marked == null ? charset : Charset.forName(marked));
   }
 }

@@ -19,7 +19,8 @@ final class ControlTotals {
     for (Trailer.Sum sum : trailer.sums()) {
       int index = names.indexOf(sum.column());
       if (index < 0) {
-        throw new IllegalArgumentException("file.trailer sums " + sum.column() + ", which is not read from the file");
+        throw new IllegalArgumentException(
+            "file.trailer sums " + sum.column() + ", which is not read from the file");
       }
       totals.add(new Total(sum, index, fields.get(index).value()));
     }
@@ -43,7 +44,13 @@ final class ControlTotals {
     if (countGroup != null) {
       String stated = stated(trailer, countGroup);
       if (!countIs(stated)) {
-        throw Refusals.atLine(line, "the trailer counts " + Texts.quote(stated) + " rows, but the file has " + rows + " (file.trailer)");
+        throw Refusals.atLine(
+            line,
+            "the trailer counts "
+                + Texts.quote(stated)
+                + " rows, but the file has "
+                + rows
+                + " (file.trailer)");
       }
     }
     for (Total total : totals) {
@@ -52,7 +59,8 @@ final class ControlTotals {
   }
 
   private boolean countIs(String stated) {
-    return stated.matches("\\d{1,18}|\\d{1,3}([.,' ]\\d{3}){1,5}") && Long.parseLong(stated.replaceAll("\\D", "")) == rows;
+    return stated.matches("\\d{1,18}|\\d{1,3}([.,' ]\\d{3}){1,5}")
+        && Long.parseLong(stated.replaceAll("\\D", "")) == rows;
   }
 
   private static String stated(Matcher trailer, String group) {
@@ -89,7 +97,9 @@ final class ControlTotals {
           doubt(record.line(), record.fault());
         }
       } catch (BadValueException e) {
-        doubt(record.line(), Objects.requireNonNullElse(record.fault(), String.valueOf(e.getMessage())));
+        doubt(
+            record.line(),
+            Objects.requireNonNullElse(record.fault(), String.valueOf(e.getMessage())));
       }
     }
 
@@ -104,8 +114,15 @@ final class ControlTotals {
         throw doubt;
       }
       if (number(stated, line).compareTo(value) != 0) {
-        throw Refusals.atLine(line, "the trailer gives " + Texts.quote(stated) + " as the sum of " + sum.column()
-            + ", but the rows add up to " + Texts.excerpt(Values.text(value)) + " (file.trailer)");
+        throw Refusals.atLine(
+            line,
+            "the trailer gives "
+                + Texts.quote(stated)
+                + " as the sum of "
+                + sum.column()
+                + ", but the rows add up to "
+                + Texts.excerpt(Values.text(value))
+                + " (file.trailer)");
       }
     }
 
@@ -121,7 +138,8 @@ final class ControlTotals {
     }
 
     private UnreadableFileException unverifiable(long line, String cause) {
-      return Refusals.atLine(line, "the sum of " + sum.column() + " cannot be checked against file.trailer: " + cause);
+      return Refusals.atLine(
+          line, "the sum of " + sum.column() + " cannot be checked against file.trailer: " + cause);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.sluice.format;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a CSV file. */
@@ -15,12 +16,14 @@ final class CsvRows implements Rows {
   private final Cell.Origin origin;
   private final RowWidth width;
   private final RepeatedHeader repeatedHeader;
+  private final IntUnaryOperator initials;
   private @Nullable SwallowedRows swallowedRows;
-  private boolean mayBeEmpty;
+  private boolean hasContent;
   private boolean onRow;
   private boolean onHeader;
 
-  CsvRows(TextWindow window, FileLayout layout, List<Field> fields, Limits limits) throws IOException {
+  CsvRows(TextWindow window, FileLayout layout, List<Field> fields, Limits limits)
+      throws IOException {
     var declared = new FieldNames(fields);
     CsvStart start = CsvStart.find(window, layout, declared, limits);
     this.window = window;
@@ -31,7 +34,8 @@ final class CsvRows implements Rows {
     this.origin = start.separator() == ';' ? Cell.Origin.SEMICOLON_TEXT : Cell.Origin.TEXT;
     this.width = RowWidth.of(header, new CsvPreview(window, start.separator(), limits));
     this.repeatedHeader = new RepeatedHeader(header, declared);
-    this.mayBeEmpty = layout.header();
+    this.initials = scanner::initial;
+    this.hasContent = layout.header();
   }
 
   @Override
@@ -44,26 +48,17 @@ final class CsvRows implements Rows {
       scanner.scanRecord();
       if (!scanner.isBlank()) {
         onRow = true;
-        mayBeEmpty = true;
-        onHeader = mayBeHeader() && repeatedHeader.is(scanner.fields(), window.line());
+        hasContent = true;
+        onHeader =
+            repeatedHeader.mayBe(initials) && repeatedHeader.is(scanner.fields(), window.line());
         return true;
       }
       scanner.consume();
     }
-    if (!mayBeEmpty) {
+    if (!hasContent) {
       throw Refusals.empty();
     }
     return false;
-  }
-
-  private boolean mayBeHeader() {
-    for (int i = 0; i < fields.size(); i++) {
-      int position = header.position(i);
-      if (position != Header.ABSENT && (position >= scanner.count() || !repeatedHeader.mayStartName(scanner.initial(position)))) {
-        return false;
-      }
-    }
-    return true;
   }
 
   @Override
@@ -80,10 +75,11 @@ final class CsvRows implements Rows {
         cells[i] = new Cell(scanner.field(position, trim), origin);
       }
     }
-    return new SourceRecord(window.line(), scanner.text(), Arrays.asList(cells), fault());
+    List<@Nullable Cell> row = Arrays.asList(cells);
+    return new SourceRecord(window.line(), scanner.text(), row, fault(row));
   }
 
-  private @Nullable String fault() {
+  private @Nullable String fault(List<@Nullable Cell> cells) {
     if (onHeader) {
       return RepeatedHeader.FAULT;
     }
@@ -94,9 +90,11 @@ final class CsvRows implements Rows {
       return width.fault(scanner);
     }
     if (scanner.lineBreaks() > 0 && swallowedRows().areIn(scanner.text(), scanner.count())) {
-      return "quotes join " + (scanner.lineBreaks() + 1) + " lines that each look like a row; check for a stray quote";
+      return "quotes join "
+          + (scanner.lineBreaks() + 1)
+          + " lines that each look like a row; check for a stray quote";
     }
-    return null;
+    return TotalsRow.is(cells, fields) ? TotalsRow.FAULT : null;
   }
 
   private SwallowedRows swallowedRows() {

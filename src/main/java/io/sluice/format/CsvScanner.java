@@ -48,7 +48,8 @@ final class CsvScanner {
     while (true) {
       int end = scanFields();
       // One more than the limit leaves room for a trailing separator.
-      if (count - 1 > limits.columns() || (end != MORE && count > limits.columns() && !isEmpty(count - 1))) {
+      if (count - 1 > limits.columns()
+          || (end != MORE && count > limits.columns() && !isEmpty(count - 1))) {
         return Outcome.TOO_WIDE;
       }
       if (end != MORE && (window.hasLineEndAt(end) || window.complete())) {
@@ -72,8 +73,13 @@ final class CsvScanner {
     }
     window.checkLength(length);
     if (strayQuote >= 0 && lineBreaks > 0) {
-      throw Refusals.atLine(lineOf(strayQuote), "a quote opens here and is not closed properly, so it is unclear where the rows from line "
-          + window.line() + " to line " + (window.line() + lineBreaks) + " end");
+      throw Refusals.atLine(
+          lineOf(strayQuote),
+          "a quote opens here and is not closed properly, so it is unclear where the rows from line "
+              + window.line()
+              + " to line "
+              + (window.line() + lineBreaks)
+              + " end");
     }
   }
 
@@ -220,12 +226,18 @@ final class CsvScanner {
 
   /** The first character of a field that is no space, or a space if it has none. */
   char initial(int index) {
+    if (index >= count) {
+      return ' ';
+    }
     int at = afterSpaces(window.chars(), starts[index], ends[index]);
     return at < ends[index] ? window.chars()[at] : ' ';
   }
 
   boolean isEmpty(int index) {
-    int from = kinds[index] == BARE ? afterSpaces(window.chars(), starts[index], ends[index]) : starts[index];
+    int from =
+        kinds[index] == BARE
+            ? afterSpaces(window.chars(), starts[index], ends[index])
+            : starts[index];
     return from == ends[index];
   }
 

@@ -11,7 +11,8 @@ record CsvStart(char separator, Header header) {
   private static final List<Character> USUAL_SEPARATORS = List.of(',', ';', '\t', '|');
   private static final Pattern HINT = Pattern.compile("(?i)\"?sep=([^\"])\"?[,;\\t ]*");
 
-  static CsvStart find(TextWindow window, FileLayout layout, FieldNames declared, Limits limits) throws IOException {
+  static CsvStart find(TextWindow window, FileLayout layout, FieldNames declared, Limits limits)
+      throws IOException {
     List<Character> separators = separators(window, layout);
     return layout.header()
         ? byHeader(window, separators, declared, limits)
@@ -31,7 +32,9 @@ record CsvStart(char separator, Header header) {
   }
 
   /** Goes line by line, not record by record, since a title need not be sound CSV. */
-  private static CsvStart byHeader(TextWindow window, List<Character> separators, FieldNames declared, Limits limits) throws IOException {
+  private static CsvStart byHeader(
+      TextWindow window, List<Character> separators, FieldNames declared, Limits limits)
+      throws IOException {
     var search = new HeaderSearch(declared);
     UnreadableFileException obstacle = null;
     while (window.line() <= HeaderSearch.MOST_LINES && !window.exhausted()) {
@@ -55,7 +58,9 @@ record CsvStart(char separator, Header header) {
   }
 
   /** Takes the separator with which most of the first rows have the declared width. */
-  private static CsvStart byPosition(TextWindow window, List<Character> separators, List<Field> fields, Limits limits) throws IOException {
+  private static CsvStart byPosition(
+      TextWindow window, List<Character> separators, List<Field> fields, Limits limits)
+      throws IOException {
     Header header = Header.byPosition(fields);
     char best = separators.get(0);
     long bestScore = 0;
@@ -67,14 +72,20 @@ record CsvStart(char separator, Header header) {
         bestScore = score;
       } else if (score == bestScore && score >= CsvPreview.FITTING_ROW) {
         throw new UnreadableFileException(
-            "both " + Texts.quote(String.valueOf(best)) + " and " + Texts.quote(String.valueOf(separator))
-                + " split the rows into " + fields.size() + " columns; set file.separator");
+            "both "
+                + Texts.quote(String.valueOf(best))
+                + " and "
+                + Texts.quote(String.valueOf(separator))
+                + " split the rows into "
+                + fields.size()
+                + " columns; set file.separator");
       }
     }
     return new CsvStart(best, header);
   }
 
-  private static long score(TextWindow window, char separator, int width, Limits limits) throws IOException {
+  private static long score(TextWindow window, char separator, int width, Limits limits)
+      throws IOException {
     var preview = new CsvPreview(window, separator, limits);
     long score = 0;
     for (CsvScanner row = preview.next(); row != null; row = preview.next()) {

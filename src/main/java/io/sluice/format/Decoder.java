@@ -3,6 +3,8 @@ package io.sluice.format;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
@@ -34,7 +36,9 @@ final class Decoder implements Closeable {
       if (result.isOverflow()) {
         return;
       } else if (result.isError()) {
-        failure = String.format("the byte %02X is not valid %s", bytes.get(bytes.position()), decoder.charset());
+        failure =
+            String.format(
+                "the byte %02X is not valid %s", bytes.get(bytes.position()), decoder.charset());
       } else if (drained) {
         ended = decoder.flush(chars).isUnderflow();
         return;
@@ -49,6 +53,11 @@ final class Decoder implements Closeable {
     int count = in.read(bytes.array(), bytes.position(), bytes.remaining());
     drained = count < 0;
     bytes.position(bytes.position() + Math.max(count, 0)).flip();
+  }
+
+  /** The text for a consumer that has no use for lines, instead of {@link #fill}. */
+  Reader asReader() {
+    return new InputStreamReader(in, decoder);
   }
 
   boolean ended() {

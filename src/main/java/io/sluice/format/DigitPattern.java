@@ -48,7 +48,9 @@ final class DigitPattern implements TimePattern {
     char symbol = pattern.charAt(at);
     int unit = UNITS.indexOf(symbol);
     if (unit == LITERAL) {
-      return "\0-./:_, ".indexOf(symbol) < 0 ? null : new Step(LITERAL, 1, 1, symbol == 0 ? 'T' : symbol);
+      return "\0-./:_, ".indexOf(symbol) < 0
+          ? null
+          : new Step(LITERAL, 1, 1, symbol == 0 ? 'T' : symbol);
     }
     int end = endOfRun(pattern, at);
     int width = end - at;
@@ -101,7 +103,10 @@ final class DigitPattern implements TimePattern {
       value = value * 10 + text.charAt(at++) - '0';
     }
     boolean shortYear = step.unit == YEAR && step.most == 2;
-    values[step.unit] = shortYear ? Moment.FIRST_SHORT_YEAR + Math.floorMod(value - Moment.FIRST_SHORT_YEAR, 100) : value;
+    values[step.unit] =
+        shortYear
+            ? Moment.FIRST_SHORT_YEAR + Math.floorMod(value - Moment.FIRST_SHORT_YEAR, 100)
+            : value;
     return at - from < step.least ? -1 : at;
   }
 }

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 final class FieldNames {
   private static final int MOST_REMEMBERED = 10_000;
   private static final int LONGEST_REMEMBERED = 200;
-  private static final int LONGEST_NAME = 4096;
+  static final int LONGEST_NAME = 4096;
   private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}\\p{Pd}\\p{Cf}_]+");
 
   /** Added to the distance of a field's own name where it declares other headers. */
@@ -51,7 +51,7 @@ final class FieldNames {
   }
 
   /** A name without case and spacing. A name of nothing but spacing stays as it is. */
-  static String loose(String name) {
+  private static String loose(String name) {
     String plain = SPACING.matcher(Normalizer.normalize(name, Normalizer.Form.NFKC)).replaceAll("");
     return plain.isEmpty() ? name : plain.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
   }

@@ -31,7 +31,11 @@ final class FormatterPattern implements TimePattern {
     String letters = QUOTED.matcher(format).replaceAll("");
     try {
       DateTimeFormatter english = build(format, letters);
-      formatters = List.of(english, english.withLocale(Locale.GERMAN));
+      // In German, MMM wants "Okt." and LLL wants "Okt".
+      DateTimeFormatter undotted =
+          build(format.replace("MMM", "LLL").replace("LLLM", "MMMM"), letters);
+      formatters =
+          List.of(english, english.withLocale(Locale.GERMAN), undotted.withLocale(Locale.GERMAN));
       if (readsWhatItWrites(english, letters)) {
         return;
       }
@@ -42,7 +46,9 @@ final class FormatterPattern implements TimePattern {
   }
 
   private static String unusable(String format) {
-    return "format " + Texts.quote(format) + " does not describe a date; write yyyy for the year, MM for the month,"
+    return "format "
+        + Texts.quote(format)
+        + " does not describe a date; write yyyy for the year, MM for the month,"
         + " dd for the day and HH:mm:ss for the time";
   }
 
@@ -52,7 +58,8 @@ final class FormatterPattern implements TimePattern {
     int done = 0;
     while (token.find()) {
       if (token.group(1) != null) {
-        appendYear(builder.appendPattern(format.substring(done, token.start())), token.group().length());
+        appendYear(
+            builder.appendPattern(format.substring(done, token.start())), token.group().length());
         done = token.end();
       }
     }
@@ -78,7 +85,8 @@ final class FormatterPattern implements TimePattern {
     TemporalAccessor parsed = formatter.parse(formatter.format(sample));
     return sample.toLocalDate().equals(parsed.query(TemporalQueries.localDate()))
         && !(letters.contains("D") && letters.contains("M"))
-        && CLOCK_LETTER.matcher(letters).find() == (parsed.query(TemporalQueries.localTime()) != null);
+        && CLOCK_LETTER.matcher(letters).find()
+            == (parsed.query(TemporalQueries.localTime()) != null);
   }
 
   @Override
@@ -96,8 +104,10 @@ final class FormatterPattern implements TimePattern {
     try {
       TemporalAccessor parsed = formatter.parse(text);
       LocalDate date = LocalDate.from(parsed);
-      LocalTime time = Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
-      ZoneId zone = Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), zoneOrUtc(parsed));
+      LocalTime time =
+          Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
+      ZoneId zone =
+          Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), zoneOrUtc(parsed));
       // A clock change gives a local time no offset or two.
       List<ZoneOffset> offsets = zone.getRules().getValidOffsets(date.atTime(time));
       return offsets.size() == 1 ? new Moment(date, time, offsets.get(0)) : null;

@@ -20,7 +20,11 @@ final class GzipStream extends InputStream {
     this.packed = new Packed(in);
     this.limits = limits;
     try {
-      unpacked = GzipCompressorInputStream.builder().setInputStream(packed).setDecompressConcatenated(true).get();
+      unpacked =
+          GzipCompressorInputStream.builder()
+              .setInputStream(packed)
+              .setDecompressConcatenated(true)
+              .get();
     } catch (IOException e) {
       throw damaged(e);
     }

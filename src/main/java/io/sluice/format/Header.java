@@ -96,7 +96,11 @@ final class Header {
   @Nullable String clash() {
     for (int i = 0; i < rivals.length; i++) {
       if (rivals[i] != ABSENT) {
-        return fields.get(i).name() + " is named twice, as " + Texts.quote(names.get(positions[i])) + " and as " + Texts.quote(names.get(rivals[i]));
+        return fields.get(i).name()
+            + " is named twice, as "
+            + Texts.quote(names.get(positions[i]))
+            + " and as "
+            + Texts.quote(names.get(rivals[i]));
       }
     }
     return null;

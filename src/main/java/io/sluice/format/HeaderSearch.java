@@ -40,13 +40,23 @@ final class HeaderSearch {
   /** The rejection of a file without a header, whether it was searched to its end or not. */
   UnreadableFileException failure(boolean toTheEnd) {
     if (nearest == null) {
-      return toTheEnd ? Refusals.empty() : new UnreadableFileException("the first " + MOST_LINES + " lines are empty");
+      return toTheEnd
+          ? Refusals.empty()
+          : new UnreadableFileException("the first " + MOST_LINES + " lines are empty");
     }
     return new UnreadableFileException(
-        "no header " + (toTheEnd ? "" : "in the first " + MOST_LINES + " lines ") + "names the declared columns; the nearest is "
-            + nearest.place + ", which lacks "
-            + Texts.excerpt(nearest.missing.stream().map(FieldNames::describe).collect(Collectors.joining(", ")))
-            + ": " + nearest.text + advice(nearest));
+        "no header "
+            + (toTheEnd ? "" : "in the first " + MOST_LINES + " lines ")
+            + "names the declared columns; the nearest is "
+            + nearest.place
+            + ", which lacks "
+            + Texts.excerpt(
+                nearest.missing.stream()
+                    .map(FieldNames::describe)
+                    .collect(Collectors.joining(", ")))
+            + ": "
+            + nearest.text
+            + advice(nearest));
   }
 
   private static String advice(Miss miss) {

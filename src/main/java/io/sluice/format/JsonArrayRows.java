@@ -29,7 +29,9 @@ final class JsonArrayRows implements JsonRows {
       throw Refusals.empty();
     }
     if (!take('[')) {
-      throw Refusals.atLine(window.line(), "the file is not a JSON array; for one object a line, name it .jsonl or set file.format to jsonl");
+      throw Refusals.atLine(
+          window.line(),
+          "the file is not a JSON array; for one object a line, name it .jsonl or set file.format to jsonl");
     }
   }
 

@@ -32,7 +32,9 @@ final class JsonLinesRows implements JsonRows {
       return false;
     }
     if (first && ARRAY_START.matcher(text).lookingAt()) {
-      throw Refusals.atLine(line, "the file is a JSON array, not one object a line; name it .json or set file.format to json");
+      throw Refusals.atLine(
+          line,
+          "the file is a JSON array, not one object a line; name it .json or set file.format to json");
     }
     if (mayExceedLimits()) {
       parser.parse(text, line);

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param cells null for a JSON null
  * @param broken why the text is not JSON, in which case the members are those before the break
  */
-record JsonMembers(List<String> names, List<@Nullable Cell> cells, boolean isObject, @Nullable String broken) {
+record JsonMembers(
+    List<String> names, List<@Nullable Cell> cells, boolean isObject, @Nullable String broken) {
 
   /** Parses records within the limits. */
   static final class Parser {
@@ -37,7 +38,11 @@ record JsonMembers(List<String> names, List<@Nullable Cell> cells, boolean isObj
               .maxStringLength(Integer.MAX_VALUE)
               .maxNameLength(Integer.MAX_VALUE)
               .build();
-      this.factory = JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).streamReadConstraints(constraints).build();
+      this.factory =
+          JsonFactory.builder()
+              .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+              .streamReadConstraints(constraints)
+              .build();
     }
 
     JsonMembers parse(String text, long line) {
@@ -54,7 +59,11 @@ record JsonMembers(List<String> names, List<@Nullable Cell> cells, boolean isObj
           }
         }
         json.skipChildren();
-        return new JsonMembers(names, cells, isObject, json.nextToken() == null ? null : "more follows the first value");
+        return new JsonMembers(
+            names,
+            cells,
+            isObject,
+            json.nextToken() == null ? null : "more follows the first value");
       } catch (StreamConstraintsException e) {
         throw Refusals.atLine(line, Refusals.tooDeep(limits));
       } catch (JsonProcessingException e) {
@@ -69,17 +78,23 @@ record JsonMembers(List<String> names, List<@Nullable Cell> cells, boolean isObj
       if (token.isStructStart()) {
         int from = (int) json.currentTokenLocation().getCharOffset();
         json.skipChildren();
-        return Cell.text(text.substring(from, (int) json.currentTokenLocation().getCharOffset() + 1));
+        return Cell.text(
+            text.substring(from, (int) json.currentTokenLocation().getCharOffset() + 1));
       }
       if (token == JsonToken.VALUE_NULL) {
         return null;
       }
-      return token == JsonToken.VALUE_STRING ? Cell.text(json.getText()) : Cell.exact(json.getText());
+      return token == JsonToken.VALUE_STRING
+          ? Cell.text(json.getText())
+          : Cell.exact(json.getText());
     }
 
     /** Jackson's words, without its advice to programmers. */
     private static String cause(JsonProcessingException e) {
-      return Texts.excerpt(e.getOriginalMessage().replaceFirst("(?s)(: enable `| \\((start marker|for \\w+ starting|not recognized)).*", ""));
+      return Texts.excerpt(
+          e.getOriginalMessage()
+              .replaceFirst(
+                  "(?s)(: enable `| \\((start marker|for \\w+ starting|not recognized)).*", ""));
     }
   }
 

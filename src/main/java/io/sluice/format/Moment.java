@@ -15,13 +15,16 @@ record Moment(LocalDate date, LocalTime time, @Nullable ZoneOffset offset) {
 
   /** Null if the calendar has no such day. */
   static @Nullable LocalDate day(int year, int month, int day) {
-    boolean exists = month >= 1 && month <= 12 && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
+    boolean exists =
+        month >= 1 && month <= 12 && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
     return exists ? LocalDate.of(year, month, day) : null;
   }
 
   /** Null if the clock has no such time. */
   static @Nullable LocalTime clock(int hour, int minute, int second, int nano) {
-    return hour < 24 && minute < 60 && second < 60 ? LocalTime.of(hour, minute, second, nano) : null;
+    return hour < 24 && minute < 60 && second < 60
+        ? LocalTime.of(hour, minute, second, nano)
+        : null;
   }
 
   LocalDateTime inUtc() {

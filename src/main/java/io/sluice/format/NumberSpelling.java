@@ -18,15 +18,22 @@ record NumberSpelling(String text, @Nullable DecimalMark settled, boolean pointM
   /** Reading digits takes quadratic time, and no column holds as many as this. */
   private static final int MOST_CHARACTERS = 3 * ColumnType.MAX_PRECISION;
 
-  private static final int MOST_EXPONENT_DIGITS = 5;
+  private static final int MOST_EXPONENT_DIGITS = 3;
   private static final Pattern WITH_POINT = grammar('.', ',');
   private static final Pattern WITH_COMMA = grammar(',', '.');
   private static final Pattern PADDED_GROUP = Pattern.compile("0\\d{1,2}[.,]\\d{3}");
 
   private static Pattern grammar(char mark, char group) {
-    String grouped = "(?<grouped>[1-9]\\d{0,2}(?<gap>[" + group + "'\u2019\\h&&[^\\t]])\\d{3}(?:\\k<gap>\\d{3})*+)";
+    String grouped =
+        "(?<grouped>[1-9]\\d{0,2}(?<gap>["
+            + group
+            + "'\u2019\\h&&[^\\t]])\\d{3}(?:\\k<gap>\\d{3})*+)";
     return Pattern.compile(
-        "(?=[.,]?\\d)(?:" + grouped + "(?!.*[eE])|(?<whole>\\d*+))(?:[" + mark + "](?<fraction>\\d*+))?"
+        "(?=[.,]?\\d)(?:"
+            + grouped
+            + "(?!.*[eE])|(?<whole>\\d*+))(?:["
+            + mark
+            + "](?<fraction>\\d*+))?"
             + "(?:[eE](?<sign>[-+]?)0*(?<exponent>\\d+))?");
   }
 
@@ -41,7 +48,9 @@ record NumberSpelling(String text, @Nullable DecimalMark settled, boolean pointM
     BigDecimal withPoint = reading(WITH_POINT, signed);
     BigDecimal withComma = reading(WITH_COMMA, signed);
     if (settled != null) {
-      return settled == DecimalMark.POINT ? obey(withPoint, withComma, '.') : obey(withComma, withPoint, ',');
+      return settled == DecimalMark.POINT
+          ? obey(withPoint, withComma, '.')
+          : obey(withComma, withPoint, ',');
     }
     BigDecimal first = withPoint != null ? withPoint : withComma;
     if (first == null) {
@@ -54,7 +63,10 @@ record NumberSpelling(String text, @Nullable DecimalMark settled, boolean pointM
     if (first.compareTo(second) != 0) {
       throw Texts.bad(
           text,
-          "can be " + Values.text(first.min(second)) + " or " + Values.text(first.max(second))
+          "can be "
+              + Values.text(first.min(second))
+              + " or "
+              + Values.text(first.max(second))
               + "; set file.decimal to \".\" or \",\"");
     }
     return first;
@@ -65,14 +77,18 @@ record NumberSpelling(String text, @Nullable DecimalMark settled, boolean pointM
     return PADDED_GROUP.matcher(signed.digits()).matches() ? reading.movePointRight(3) : reading;
   }
 
-  private BigDecimal obey(@Nullable BigDecimal wanted, @Nullable BigDecimal other, char mark) throws BadValueException {
+  private BigDecimal obey(@Nullable BigDecimal wanted, @Nullable BigDecimal other, char mark)
+      throws BadValueException {
     if (wanted != null) {
       return wanted;
     }
-    throw other == null ? noNumber() : Texts.bad(text, "contradicts file.decimal, which is \"" + mark + "\"");
+    throw other == null
+        ? noNumber()
+        : Texts.bad(text, "contradicts file.decimal, which is \"" + mark + "\"");
   }
 
-  private @Nullable BigDecimal reading(Pattern grammar, SignedDigits signed) throws BadValueException {
+  private @Nullable BigDecimal reading(Pattern grammar, SignedDigits signed)
+      throws BadValueException {
     Matcher parts = grammar.matcher(signed.digits());
     if (!parts.matches()) {
       return null;
@@ -80,7 +96,8 @@ record NumberSpelling(String text, @Nullable DecimalMark settled, boolean pointM
     String grouped = parts.group("grouped");
     String whole = grouped == null ? parts.group("whole") : grouped.replace(parts.group("gap"), "");
     String fraction = Objects.requireNonNullElse(parts.group("fraction"), "");
-    var number = new BigDecimal(new BigInteger(whole + fraction), fraction.length() - exponent(parts));
+    var number =
+        new BigDecimal(new BigInteger(whole + fraction), fraction.length() - exponent(parts));
     return signed.negative() ? number.negate() : number;
   }
 

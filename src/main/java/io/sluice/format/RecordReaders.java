@@ -15,19 +15,25 @@ public final class RecordReaders {
    * @param fileName gives the format if the layout does not
    * @throws UnreadableFileException if the start of the file shows that it cannot be read
    */
-  public static RecordReader open(InputStream in, String fileName, FileLayout layout, List<Field> fields, Limits limits) throws IOException {
-    return Resources.handOver(in, () -> reader(Content.of(in, fileName, layout, limits), layout, fields, limits));
+  public static RecordReader open(
+      InputStream in, String fileName, FileLayout layout, List<Field> fields, Limits limits)
+      throws IOException {
+    return Resources.handOver(
+        in, () -> reader(Content.of(in, fileName, layout, limits), layout, fields, limits));
   }
 
-  private static RecordReader reader(Content content, FileLayout layout, List<Field> fields, Limits limits) throws IOException {
+  private static RecordReader reader(
+      Content content, FileLayout layout, List<Field> fields, Limits limits) throws IOException {
     Rows rows =
         switch (content.format()) {
           case CSV -> new CsvRows(content.text(layout, limits), layout, fields, limits);
           case JSON -> new JsonArrayRows(content.text(layout, limits), fields, limits);
           case JSONL -> new JsonLinesRows(content.text(layout, limits), fields, limits);
-          case XLSX -> throw new UnreadableFileException("workbooks cannot be read yet");
+          case XLSX -> SheetRows.open(content.bytes(), layout, fields, limits);
         };
     Trailer trailer = layout.trailer();
-    return trailer == null ? new PlainReader(rows) : Resources.handOver(rows, () -> new TrailerReader(rows, trailer, fields));
+    return trailer == null
+        ? new PlainReader(rows)
+        : Resources.handOver(rows, () -> new TrailerReader(rows, trailer, fields));
   }
 }

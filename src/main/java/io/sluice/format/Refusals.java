@@ -26,6 +26,8 @@ final class Refusals {
 
   static UnreadableFileException unpacksTooFar(Limits limits) {
     return new UnreadableFileException(
-        "the file unpacks to more than " + limits.unpacking() + " times its size (sluice.limits.unpacking)");
+        "the file unpacks to more than "
+            + limits.unpacking()
+            + " times its size (sluice.limits.unpacking)");
   }
 }

@@ -2,6 +2,7 @@ package io.sluice.format;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /** Recognises a header amid the rows, as joining two files leaves it. */
 final class RepeatedHeader {
@@ -20,15 +21,24 @@ final class RepeatedHeader {
   }
 
   private void addInitial(String name) {
-    String stripped = Texts.strip(name);
-    char initial = stripped.isEmpty() ? ' ' : stripped.charAt(0);
-    initials.set(Character.toLowerCase(initial));
-    initials.set(Character.toUpperCase(initial));
+    initials.set(Character.toLowerCase(initial(name)));
+    initials.set(Character.toUpperCase(initial(name)));
   }
 
-  /** A quick test that nearly every row of data fails in one of its fields. */
-  boolean mayStartName(char initial) {
-    return initials.get(initial);
+  static char initial(String text) {
+    String stripped = Texts.strip(text);
+    return stripped.isEmpty() ? ' ' : stripped.charAt(0);
+  }
+
+  /** A quick test that nearly every row of data fails, by the first character in each column. */
+  boolean mayBe(IntUnaryOperator initialOfColumn) {
+    for (int field = 0; field < declared.fields().size(); field++) {
+      int column = header.position(field);
+      if (column != Header.ABSENT && !initials.get(initialOfColumn.applyAsInt(column))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether the row is a header. Another order rejects the file, as its rows would be misread. */
@@ -42,7 +52,9 @@ final class RepeatedHeader {
     }
     // A single value that happens to be a column's name is data.
     if (again.found() > 1) {
-      throw Refusals.atLine(line, "a header puts the columns in another order than the rows before it; deliver each table as a file of its own");
+      throw Refusals.atLine(
+          line,
+          "a header puts the columns in another order than the rows before it; deliver each table as a file of its own");
     }
     return false;
   }

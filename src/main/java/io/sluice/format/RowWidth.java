@@ -22,16 +22,23 @@ record RowWidth(int named, int header, int usual) {
     var votes = new HashMap<Integer, Integer>(Map.of(full, 0));
     for (CsvScanner row = preview.next(); row != null; row = preview.next()) {
       if (row.count() == full || (row.count() >= named && row.isEmptyFrom(named))) {
-        votes.merge(row.count(), 1, Integer::sum);
+        // Such a row may as well have a trailing separator and lack a field.
+        boolean doubtful = row.count() == named && named < full && row.isEmpty(named - 1);
+        votes.merge(row.count(), doubtful ? 1 : CsvPreview.FITTING_ROW, Integer::sum);
       }
     }
     int usual = full;
     for (Map.Entry<Integer, Integer> vote : votes.entrySet()) {
-      if (vote.getValue() > votes.getOrDefault(usual, 0)) {
+      if (outvotes(vote.getValue(), votes.getOrDefault(usual, 0))) {
         usual = vote.getKey();
       }
     }
     return new RowWidth(named, full, usual);
+  }
+
+  /** Doubtful rows decide only where no row is clear. */
+  private static boolean outvotes(int score, int other) {
+    return other == 0 ? score > 0 : score / CsvPreview.FITTING_ROW > other / CsvPreview.FITTING_ROW;
   }
 
   boolean fits(CsvScanner row) {
@@ -49,6 +56,8 @@ record RowWidth(int named, int header, int usual) {
     if (row.lineBreaks() > 0) {
       return fault + ", and its quotes span " + (row.lineBreaks() + 1) + " lines";
     }
-    return named == 1 ? fault + "; quote the value, or set file.separator to a character that it lacks" : fault;
+    return named == 1
+        ? fault + "; quote the value, or set file.separator to a character that it lacks"
+        : fault;
   }
 }

@@ -24,7 +24,9 @@ record SignedDigits(boolean negative, String digits) {
 
   private static final Set<String> NEGATIVE = Set.of("-#", "#-", "(#)");
   private static final Set<String> CODES =
-      Currency.getAvailableCurrencies().stream().map(Currency::getCurrencyCode).collect(Collectors.toUnmodifiableSet());
+      Currency.getAvailableCurrencies().stream()
+          .map(Currency::getCurrencyCode)
+          .collect(Collectors.toUnmodifiableSet());
   private static final Pattern WORD = Pattern.compile("[^-+()#\\h]+");
   private static final Pattern SPACES = Pattern.compile("\\h+");
 
@@ -34,14 +36,16 @@ record SignedDigits(boolean negative, String digits) {
     if (!parts.matches() || text.length() - parts.group(2).length() > MOST_AROUND) {
       return null;
     }
-    String signs = SPACES.matcher(withoutCurrency(parts.group(1) + "#" + parts.group(3))).replaceAll("");
+    String signs =
+        SPACES.matcher(withoutCurrency(parts.group(1) + "#" + parts.group(3))).replaceAll("");
     boolean negative = NEGATIVE.contains(signs);
     return negative || POSITIVE.contains(signs) ? new SignedDigits(negative, parts.group(2)) : null;
   }
 
   private static String withoutCurrency(String around) {
     Matcher word = WORD.matcher(around);
-    boolean found = word.find() && (CURRENCY.matcher(word.group()).matches() || CODES.contains(word.group()));
+    boolean found =
+        word.find() && (CURRENCY.matcher(word.group()).matches() || CODES.contains(word.group()));
     return found ? word.replaceFirst("") : around;
   }
 }

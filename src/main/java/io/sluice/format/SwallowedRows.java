@@ -31,7 +31,8 @@ final class SwallowedRows {
   }
 
   boolean areIn(String text, int width) {
-    if (typed.isEmpty() && (width < LEAST_WITHOUT_TYPES || text.lines().count() < LEAST_WITHOUT_TYPES)) {
+    if (typed.isEmpty()
+        && (width < LEAST_WITHOUT_TYPES || text.lines().count() < LEAST_WITHOUT_TYPES)) {
       return false;
     }
     return text.lines().filter(line -> !line.isBlank()).allMatch(line -> isRow(line, width));

@@ -7,9 +7,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a file's text that is in memory: from the start of the current record, and never
- * much more than one record may be long. Scanners read {@link #chars} directly, and start their
- * record again after {@link #extend}, which may move it.
+ * The part of a file's text that is in memory: from the start of the current record, and never much
+ * more than one record may be long. Scanners read {@link #chars} directly, and start their record
+ * again after {@link #extend}, which may move it.
  */
 final class TextWindow implements Closeable {
   private static final int USUAL_SIZE = 64 * 1024;
@@ -81,10 +81,15 @@ final class TextWindow implements Closeable {
     }
     String failure = decoder == null ? null : decoder.failure();
     if (failure != null) {
-      throw Refusals.atLine(line + lineBreaks(end - start), failure + "; set file.charset to the file's encoding, such as windows-1252");
+      throw Refusals.atLine(
+          line + lineBreaks(end - start),
+          failure + "; set file.charset to the file's encoding, such as windows-1252");
     }
     long grown = Math.min(2L * chars.length, (long) limits.recordBytes() + SLACK);
-    refill(end - start > chars.length / 2 && grown > chars.length ? new char[(int) Math.min(grown, Integer.MAX_VALUE - SLACK)] : chars);
+    refill(
+        end - start > chars.length / 2 && grown > chars.length
+            ? new char[(int) Math.min(grown, Integer.MAX_VALUE - SLACK)]
+            : chars);
     return true;
   }
 
@@ -155,7 +160,8 @@ final class TextWindow implements Closeable {
 
   /** Rejects the file if the current record, of this many chars, is too long in UTF-8. */
   void checkLength(int length) {
-    if (length > limits.recordBytes() / MOST_BYTES_PER_CHAR && bytes(length) > limits.recordBytes()) {
+    if (length > limits.recordBytes() / MOST_BYTES_PER_CHAR
+        && bytes(length) > limits.recordBytes()) {
       throw Refusals.atLine(line, Refusals.recordTooLong(limits));
     }
   }

@@ -15,7 +15,11 @@ final class TimeParser implements ValueParser {
 
   /** Spellings that {@link TimeSpelling} reads too, only more slowly. */
   private static final TimePattern[] COMMON = {
-    ISO[0], TimePattern.of("dd.MM.yyyy"), TimePattern.of("yyyyMMdd"), ISO[1], TimePattern.of("yyyy-MM-dd HH:mm:ss")
+    ISO[0],
+    TimePattern.of("dd.MM.yyyy"),
+    TimePattern.of("yyyyMMdd"),
+    ISO[1],
+    TimePattern.of("yyyy-MM-dd HH:mm:ss")
   };
 
   private static final int LAST_YEAR = 9999;
@@ -34,7 +38,8 @@ final class TimeParser implements ValueParser {
   @Override
   public Object parse(String text, Cell.Origin origin) throws BadValueException {
     Moment moment = origin == Cell.Origin.EXACT ? first(ISO, text) : null;
-    if (moment == null && !(origin == Cell.Origin.EXACT && text.indexOf('T') == "yyyy-MM-dd".length())) {
+    if (moment == null
+        && !(origin == Cell.Origin.EXACT && text.indexOf('T') == "yyyy-MM-dd".length())) {
       moment = first(declared, text);
     }
     if (moment == null) {

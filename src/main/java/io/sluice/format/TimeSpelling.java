@@ -24,16 +24,24 @@ record TimeSpelling(String text, List<String> formats) {
   private static final String WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?";
   private static final String YEAR = "(?<year>\\d{4}|\\d\\d)";
   private static final Pattern SPACES = Pattern.compile("\\h+");
-  private static final Pattern COMPACT = Pattern.compile("^(\\d{8})[T ]?(\\d\\d)(\\d\\d)(\\d\\d)(?!\\d)");
-  private static final Pattern EITHER_ORDER = spelling("(?<day>\\d\\d?)([-/])(?<month>\\d\\d?)\\2" + YEAR);
+  private static final Pattern COMPACT =
+      Pattern.compile("^(\\d{8})[T ]?(\\d\\d)(\\d\\d)(\\d\\d)(?!\\d)");
+  private static final Pattern EITHER_ORDER =
+      spelling("(?<day>\\d\\d?)([-/])(?<month>\\d\\d?)\\2" + YEAR);
   private static final List<Pattern> SPELLINGS =
       List.of(
           spelling("(?<year>\\d{4})([-/.])(?<month>\\d\\d?|\\p{L}+)\\2(?<day>\\d\\d?)"),
           spelling("(?<year>\\d{4})(?<month>\\d\\d)(?<day>\\d\\d)"),
           spelling("(?<day>\\d\\d?)\\. ?(?<month>\\d\\d?)\\. ?" + YEAR),
           EITHER_ORDER,
-          spelling(WEEKDAY + "(?<day>\\d\\d?)(?:st|nd|rd|th|\\.)?[-/ ]?(?<month>\\p{L}+)\\.?,?[-/ ]?" + YEAR),
-          spelling(WEEKDAY + "(?<month>\\p{L}+)\\.?[-/ ](?<day>\\d\\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])" + YEAR));
+          spelling(
+              WEEKDAY
+                  + "(?<day>\\d\\d?)(?:st|nd|rd|th|\\.)?[-/ ]?(?<month>\\p{L}+)\\.?,?[-/ ]?"
+                  + YEAR),
+          spelling(
+              WEEKDAY
+                  + "(?<month>\\p{L}+)\\.?[-/ ](?<day>\\d\\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])"
+                  + YEAR));
 
   private static Pattern spelling(String date) {
     return Pattern.compile(date + CLOCK, Pattern.CASE_INSENSITIVE);
@@ -41,7 +49,8 @@ record TimeSpelling(String text, List<String> formats) {
 
   Moment read() throws BadValueException {
     if (text.length() <= MOST_CHARACTERS) {
-      String tidy = COMPACT.matcher(SPACES.matcher(text).replaceAll(" ")).replaceFirst("$1T$2:$3:$4");
+      String tidy =
+          COMPACT.matcher(SPACES.matcher(text).replaceAll(" ")).replaceFirst("$1T$2:$3:$4");
       for (Pattern spelling : SPELLINGS) {
         Matcher parts = spelling.matcher(Normalizer.normalize(tidy, Normalizer.Form.NFC));
         if (parts.matches()) {
@@ -62,7 +71,8 @@ record TimeSpelling(String text, List<String> formats) {
     int day = number(parts, "day");
     LocalDate date = Moment.day(year, month, day);
     LocalDate swapped = eitherOrder ? Moment.day(year, /* month= */ day, /* day= */ month) : null;
-    if (parts.group("year").length() == 2 && (formats.isEmpty() || date != null || swapped != null)) {
+    if (parts.group("year").length() == 2
+        && (formats.isEmpty() || date != null || swapped != null)) {
       throw Texts.bad(text, "has a two-digit year; set format, such as dd.MM.yy");
     }
     if (date != null && swapped != null && !date.equals(swapped)) {

@@ -66,7 +66,9 @@ final class TrailerReader implements RecordReader {
 
   private boolean matches(String text) {
     return text.length() <= MOST_CHARACTERS
-        && (matcher.reset(text).matches() || matcher.reset(withoutPadding(text)).matches() || (anchored && matcher.lookingAt()));
+        && (matcher.reset(text).matches()
+            || matcher.reset(withoutPadding(text)).matches()
+            || (anchored && matcher.lookingAt()));
   }
 
   /** A spreadsheet fills the trailer up with separators to the width of the table. */
@@ -80,8 +82,11 @@ final class TrailerReader implements RecordReader {
 
   private UnreadableFileException missing() {
     return new UnreadableFileException(
-        "the trailer is missing, so the file may be cut off: file.trailer expects " + matcher.pattern()
-            + (lastText == null ? ", but there are no rows" : ", but the last line is: " + Texts.excerpt(lastText)));
+        "the trailer is missing, so the file may be cut off: file.trailer expects "
+            + matcher.pattern()
+            + (lastText == null
+                ? ", but there are no rows"
+                : ", but the last line is: " + Texts.excerpt(lastText)));
   }
 
   @Override

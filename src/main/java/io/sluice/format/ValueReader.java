@@ -50,7 +50,8 @@ public final class ValueReader {
       return null;
     }
     String text = isText ? cell.text() : Texts.strip(cell.text());
-    if (text.isEmpty() || (!nulls.isEmpty() && (nulls.contains(text) || nulls.contains(cell.text())))) {
+    if (text.isEmpty()
+        || (!nulls.isEmpty() && (nulls.contains(text) || nulls.contains(cell.text())))) {
       return null;
     }
     return parser.parse(text, cell.origin());

@@ -27,7 +27,9 @@ public final class Values {
     if (value instanceof String text) {
       return text;
     } else if (value instanceof BigDecimal number) {
-      return Math.abs((long) number.scale()) > MOST_PLAIN_SCALE ? number.toString() : number.toPlainString();
+      return Math.abs((long) number.scale()) > MOST_PLAIN_SCALE
+          ? number.toString()
+          : number.toPlainString();
     } else if (value instanceof Double || value instanceof Float) {
       return floating((Number) value);
     } else if (value instanceof LocalDateTime time) {
@@ -43,6 +45,8 @@ public final class Values {
   private static String floating(Number number) {
     double size = Math.abs(number.doubleValue());
     boolean plain = size == 0 || (size >= LEAST_PLAIN_DOUBLE && size < MOST_PLAIN_DOUBLE);
-    return plain ? new BigDecimal(number.toString()).stripTrailingZeros().toPlainString() : number.toString();
+    return plain
+        ? new BigDecimal(number.toString()).stripTrailingZeros().toPlainString()
+        : number.toString();
   }
 }

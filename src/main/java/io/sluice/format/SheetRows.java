@@ -1,0 +1,108 @@
+package io.sluice.format;
+
+import io.sluice.store.ColumnType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The records of one sheet of a workbook. A record's line is its row's number. */
+final class SheetRows implements Rows {
+  private final InputStream in;
+  private final Workbook workbook;
+  private final FileLayout layout;
+  private final List<Field> fields;
+  private final SheetScanner scanner;
+  private final Header header;
+  private final RepeatedHeader repeatedHeader;
+  private boolean onHeader;
+
+  private SheetRows(InputStream in, Workbook workbook, FileLayout layout, List<Field> fields)
+      throws IOException {
+    var declared = new FieldNames(fields);
+    SheetStart start = SheetStart.find(workbook, layout, declared);
+    this.in = in;
+    this.workbook = workbook;
+    this.layout = layout;
+    this.fields = fields;
+    this.scanner = start.scanner();
+    this.header = start.header();
+    this.repeatedHeader = new RepeatedHeader(header, declared);
+  }
+
+  static Rows open(InputStream in, FileLayout layout, List<Field> fields, Limits limits)
+      throws IOException {
+    Workbook workbook = Workbook.open(in, limits);
+    return Resources.handOver(workbook, () -> new SheetRows(in, workbook, layout, fields));
+  }
+
+  @Override
+  public boolean advance() throws IOException {
+    if (!scanner.advance()) {
+      return false;
+    }
+    onHeader =
+        repeatedHeader.mayBe(this::initial) && repeatedHeader.is(scanner.fields(), scanner.line());
+    return true;
+  }
+
+  private char initial(int column) {
+    return RepeatedHeader.initial(scanner.cell(column).text());
+  }
+
+  @Override
+  public String text() {
+    return scanner.text();
+  }
+
+  @Override
+  public SourceRecord record() {
+    @Nullable Cell[] cells = new Cell[fields.size()];
+    String fault = shapeFault();
+    for (int i = 0; i < cells.length; i++) {
+      if (header.position(i) != Header.ABSENT) {
+        SheetCell cell = scanner.cell(header.position(i));
+        cells[i] = cell.toCell(layout.trim());
+        fault = fault != null ? fault : fault(cell, fields.get(i));
+      }
+    }
+    List<@Nullable Cell> row = Arrays.asList(cells);
+    boolean isTotal = fault == null && TotalsRow.is(row, fields);
+    return new SourceRecord(scanner.line(), scanner.text(), row, isTotal ? TotalsRow.FAULT : fault);
+  }
+
+  private @Nullable String shapeFault() {
+    if (!layout.header() && scanner.width() > fields.size()) {
+      return "the row has " + scanner.width() + " fields instead of " + fields.size();
+    }
+    return onHeader ? RepeatedHeader.FAULT : null;
+  }
+
+  /** A column of any other type than text refuses an error by itself, as a bad value. */
+  private static @Nullable String fault(SheetCell cell, Field field) {
+    if (cell.kind() == SheetCell.Kind.UNCALCULATED) {
+      return "the formula for "
+          + field.name()
+          + " has no result; open the workbook in a spreadsheet and save it";
+    }
+    boolean wouldLoad =
+        field.value().type().kind() == ColumnType.Kind.TEXT
+            && !field.value().nulls().contains(cell.text());
+    return cell.kind() == SheetCell.Kind.ERROR && wouldLoad
+        ? "the cell for "
+            + field.name()
+            + " shows the error "
+            + Texts.quote(cell.text())
+            + "; if that means no value, add it to file.nulls"
+        : null;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (in;
+        workbook) {
+      scanner.close();
+    }
+  }
+}
