@@ -1,5 +1,6 @@
 package io.sluice.store;
 
+import java.util.Properties;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -7,6 +8,18 @@ import org.jspecify.annotations.Nullable;
 public record Address(String url, @Nullable String user, @Nullable String password) {
   private static final Pattern OPTIONS = Pattern.compile("[?;:][\\w.-]+=.*", Pattern.DOTALL);
   private static final Pattern CREDENTIALS = Pattern.compile("(?<=//).*@|(?<=:)[^:/]+/[^/].*@");
+
+  /** The user and the password as a driver takes them. */
+  Properties credentials() {
+    Properties properties = new Properties();
+    if (user != null) {
+      properties.setProperty("user", user);
+    }
+    if (password != null) {
+      properties.setProperty("password", password);
+    }
+    return properties;
+  }
 
   /** The URL without its options and credentials, since drivers take passwords in both. */
   @Override

@@ -1,0 +1,127 @@
+package io.sluice.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Optional;
+import javax.sql.DataSource;
+
+/** The database that holds the target tables and Sluice's own, migrated and ready. */
+public final class Database implements AutoCloseable {
+  private static final int CONNECT_MILLIS = 5000;
+  private static final int MOST_CONNECTIONS = 64;
+
+  private final DataSource source;
+  private final Dialect dialect;
+  private final Runnable closer;
+
+  private Database(DataSource source, Runnable closer) {
+    this.source = source;
+    this.closer = closer;
+    try {
+      dialect = detect(source);
+      try (Session session = session()) {
+        Migrations.apply(session);
+      }
+    } catch (RuntimeException e) {
+      closer.run();
+      throw e;
+    }
+  }
+
+  /** On a data source that its owner closes. */
+  public static Database of(DataSource source) {
+    return new Database(source, () -> {});
+  }
+
+  /** For one short command: no pool, and an H2 file is not served to other processes. */
+  public static Database visit(Address address) {
+    Connections connections = Connections.to(address, false);
+    return new Database(connections, connections::close);
+  }
+
+  /** For a process that runs: pooled, and an H2 file is served to commands on this machine. */
+  public static Database open(Address address) {
+    Connections connections = Connections.to(address, true);
+    try {
+      // The pool would wait for its time-out before it passed on a wrong password.
+      Connection first = connections.getConnection();
+      HikariDataSource pool = new HikariDataSource(poolOf(connections));
+      try (first) {
+        return new Database(
+            pool,
+            () -> {
+              pool.close();
+              connections.close();
+            });
+      }
+    } catch (SQLException e) {
+      connections.close();
+      throw new StoreException(e);
+    }
+  }
+
+  private static HikariConfig poolOf(DataSource connections) {
+    HikariConfig config = new HikariConfig();
+    config.setPoolName("sluice");
+    config.setDataSource(connections);
+    config.setMinimumIdle(1);
+    config.setMaximumPoolSize(MOST_CONNECTIONS);
+    config.setConnectionTimeout(CONNECT_MILLIS);
+    config.setInitializationFailTimeout(-1);
+    return config;
+  }
+
+  private static Dialect detect(DataSource source) {
+    try (Connection connection = source.getConnection()) {
+      DatabaseMetaData metadata = connection.getMetaData();
+      String product = metadata.getDatabaseProductName();
+      return switch (product) {
+        case "H2" -> new H2Dialect(metadata.storesUpperCaseIdentifiers());
+        case "PostgreSQL" -> new PostgresDialect(Objects.toString(connection.getSchema()));
+        default ->
+            throw new SQLException("Sluice keeps its tables in H2 or PostgreSQL, not " + product);
+      };
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public DataSource dataSource() {
+    return source;
+  }
+
+  /** A new session, which the caller closes. */
+  public Session session() {
+    try {
+      Connection connection = source.getConnection();
+      Session session = new Session(connection, dialect);
+      try {
+        connection.setAutoCommit(false);
+      } catch (SQLException e) {
+        session.close();
+        throw e;
+      }
+      return session;
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+  }
+
+  /** Claims a name for work in the given session, unless someone else has it. */
+  public Optional<Claim> tryClaim(Session session, String name) {
+    return dialect.tryClaim(session, name, this::session);
+  }
+
+  @Override
+  public void close() {
+    closer.run();
+  }
+}

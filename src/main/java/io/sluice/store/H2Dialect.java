@@ -1,0 +1,143 @@
+package io.sluice.store;
+
+import static java.util.stream.Collectors.joining;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+final class H2Dialect extends Dialect {
+
+  H2Dialect(boolean foldsToUpperCase) {
+    super(foldsToUpperCase);
+  }
+
+  /** H2 writes its file through one lock, so a second run would only take turns with the first. */
+  @Override
+  public int workers() {
+    return 1;
+  }
+
+  @Override
+  public List<Long> nextIds(Session session, String sequence, int count) {
+    String sql = "select next value for " + sequence + " from system_range(1, ?)";
+    return session.list(sql, row -> row.getLong(1), count);
+  }
+
+  @Override
+  public void insert(
+      Session session, String table, List<String> columns, List<@Nullable Object[]> rows) {
+    String marks = ", ?".repeat(columns.size()).substring(2);
+    session.batch(
+        "insert into " + table + " (" + String.join(", ", columns) + ") values (" + marks + ")",
+        rows);
+  }
+
+  @Override
+  public String forUpdate(Session session, String query, int seconds) {
+    return query + " for update wait " + seconds;
+  }
+
+  @Override
+  public void checkConstraintsAtOnce(Session session) {
+    // H2 defers no constraint.
+  }
+
+  @Override
+  public Optional<Claim> tryClaim(Session session, String name, Supplier<Session> spare) {
+    if (session.number("select count(*) from sluice_claim where name = ?", name) == 0) {
+      session.attempt(() -> session.update("insert into sluice_claim values (?)", name));
+      session.commit();
+    }
+    // The lock lasts as long as its transaction, which the claimed work would end by committing.
+    Session holder = spare.get();
+    try {
+      String sql = "select 1 from sluice_claim where name = ? for update skip locked";
+      if (holder.number(sql, name) == 1) {
+        return Optional.of(holder::close);
+      }
+    } catch (StoreException e) {
+      holder.close();
+      throw e;
+    }
+    holder.close();
+    return Optional.empty();
+  }
+
+  @Override
+  String name() {
+    return "h2";
+  }
+
+  @Override
+  String arrayParameter(ColumnType type) {
+    return "cast(? as " + typeName(type) + " array)";
+  }
+
+  @Override
+  void bind(PreparedStatement statement, int index, ValueArray array) throws SQLException {
+    statement.setObject(index, array.values().toArray());
+  }
+
+  @Override
+  void update(Session session, TableRows.Shape shape, List<@Nullable Object[]> rows) {
+    int[] order = new int[shape.columns().size()];
+    int[] others = shape.others();
+    System.arraycopy(others, 0, order, 0, others.length);
+    System.arraycopy(shape.key(), 0, order, others.length, shape.key().length);
+    List<@Nullable Object[]> sets = new ArrayList<>(rows.size());
+    for (@Nullable Object[] row : rows) {
+      @Nullable Object[] set = new Object[order.length];
+      Arrays.setAll(set, i -> row[order[i]]);
+      sets.add(set);
+    }
+    session.batch(
+        "update %s set %s where %s"
+            .formatted(
+                shape.table(), marks(shape, others, ", "), marks(shape, shape.key(), " and ")),
+        sets);
+  }
+
+  private static String marks(TableRows.Shape shape, int[] positions, String separator) {
+    return Arrays.stream(positions)
+        .mapToObj(i -> shape.columns().get(i).sql() + " = ?")
+        .collect(joining(separator));
+  }
+
+  @Override
+  String rowAddress(String table) {
+    return table + "._rowid_";
+  }
+
+  @Override
+  long deleteByAddress(Session session, String table, List<String> addresses) {
+    List<@Nullable Object[]> sets = new ArrayList<>();
+    addresses.forEach(address -> sets.add(new Object[] {Long.valueOf(address)}));
+    return session.batch("delete from " + table + " where _rowid_ = ?", sets);
+  }
+
+  @Override
+  void sync(Session session) {
+    session.execute("checkpoint sync");
+  }
+
+  @Override
+  void lockSchema(Session session) {
+    // H2 runs one schema change at a time, and each of Sluice's is safe to repeat.
+  }
+
+  @Override
+  String createTemporary(String table, String body) {
+    return "create local temporary table " + table + " " + body + " transactional";
+  }
+
+  @Override
+  void dropTemporary(Session session, String table) {
+    session.execute("drop table " + table);
+  }
+}

@@ -1,0 +1,154 @@
+package io.sluice.store;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.h2.store.fs.FileUtils;
+import org.h2.tools.Server;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An H2 file that several processes share: the one that runs owns it and serves it on loopback,
+ * under a random name that only the file's owner can read.
+ *
+ * <p>H2's {@code AUTO_SERVER} would let a short command become the server and end under the feet of
+ * a run, and it stalls for seconds after a crash.
+ */
+final class H2File extends Connections {
+  private static final Pattern URL =
+      Pattern.compile("jdbc:h2:(?!mem:|tcp:|ssl:|zip:)(?:file:)?([^;]+)(.*)");
+  private static final Duration GUESTS_GRACE = Duration.ofSeconds(3);
+
+  private final boolean serves;
+  private final String file;
+  private final String options;
+  private final Gate gate;
+  private @Nullable Connection keeper;
+  private @Nullable Server server;
+
+  H2File(Address address, boolean serves) {
+    super(address);
+    this.serves = serves;
+    Matcher url = URL.matcher(address.url());
+    if (!url.matches()) {
+      throw new IllegalArgumentException("not the address of an H2 file");
+    }
+    file = FileUtils.toRealPath(url.group(1));
+    // By default H2 loses the last commits when it is killed, and closes under a stopping run.
+    options =
+        withDefaults(
+            url.group(2),
+            "WRITE_DELAY=0",
+            "DB_CLOSE_ON_EXIT=FALSE",
+            "TRACE_LEVEL_FILE=0",
+            "LOCK_TIMEOUT=60000");
+    gate = new Gate(Path.of(file + ".gate"));
+  }
+
+  static boolean isAt(Address address) {
+    return URL.matcher(address.url()).matches()
+        && !address.url().toUpperCase(Locale.ROOT).contains("AUTO_SERVER=TRUE");
+  }
+
+  private static String withDefaults(String options, String... defaults) {
+    StringBuilder all = new StringBuilder(options);
+    for (String option : defaults) {
+      String name = option.substring(0, option.indexOf('=') + 1);
+      if (!options.toUpperCase(Locale.ROOT).contains(";" + name)) {
+        all.append(';').append(option);
+      }
+    }
+    return all.toString();
+  }
+
+  @Override
+  public synchronized Connection getConnection() throws SQLException {
+    try {
+      return keeper != null ? connectToFile() : elect();
+    } catch (IOException e) {
+      throw new SQLException("cannot open the database in " + file + ": " + e, e);
+    }
+  }
+
+  /** Joins the process that serves the file, or else takes the file. */
+  private Connection elect() throws IOException, SQLException {
+    gate.enter();
+    try {
+      Connection guest = connectToOwner();
+      if (guest != null) {
+        return guest;
+      }
+      keeper = connectToFile();
+      if (serves) {
+        serve();
+      }
+      return connectToFile();
+    } finally {
+      // A command that has the file to itself makes the others wait for it.
+      if (serves || keeper == null) {
+        gate.leave();
+      }
+    }
+  }
+
+  private Connection connectToFile() throws SQLException {
+    return connect("jdbc:h2:file:" + file + options);
+  }
+
+  private @Nullable Connection connectToOwner() throws IOException, SQLException {
+    String served = gate.note();
+    try {
+      return served.isEmpty() ? null : connect("jdbc:h2:tcp://" + served + options);
+    } catch (SQLNonTransientConnectionException ownerDied) {
+      return null;
+    }
+  }
+
+  private void serve() throws IOException, SQLException {
+    String key = UUID.randomUUID().toString();
+    server = Server.createTcpServer("-tcpPort", "0", "-tcpDaemon", "-key", key, file).start();
+    gate.note("127.0.0.1:" + server.getPort() + "/" + key);
+  }
+
+  @Override
+  public synchronized void close() {
+    try (gate;
+        Connection last = keeper) {
+      if (server != null && last != null && Files.exists(gate.file())) {
+        gate.enter();
+        gate.note("");
+        awaitGuests(last);
+        server.stop();
+      }
+    } catch (IOException | SQLException e) {
+      logger.warn("The database in " + file + " did not close cleanly: " + e.getMessage());
+    }
+  }
+
+  private static void awaitGuests(Connection last) throws SQLException {
+    long deadline = System.nanoTime() + GUESTS_GRACE.toNanos();
+    while (sessions(last) > 1 && System.nanoTime() < deadline) {
+      LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+    }
+  }
+
+  private static int sessions(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row =
+            statement.executeQuery("select count(*) from information_schema.sessions")) {
+      row.next();
+      return row.getInt(1);
+    }
+  }
+}

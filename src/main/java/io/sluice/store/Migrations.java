@@ -1,0 +1,59 @@
+package io.sluice.store;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+
+/**
+ * Brings Sluice's own tables to the current version: {@code Vn.sql}, then the database's own {@code
+ * Vn.NAME.sql}. Flyway would add most of a second to every command.
+ */
+final class Migrations {
+  static final int CURRENT = 1;
+
+  private Migrations() {}
+
+  static void apply(Session session) {
+    if (storedVersion(session) == CURRENT) {
+      return;
+    }
+    session.dialect().lockSchema(session);
+    session.execute("create table if not exists sluice_version (version bigint not null)");
+    for (long version = storedVersion(session) + 1; version <= CURRENT; version++) {
+      session.execute(script("V" + version + ".sql"));
+      session.execute(script("V" + version + "." + session.dialect().name() + ".sql"));
+      session.update("insert into sluice_version values (?)", version);
+    }
+    session.commit();
+  }
+
+  private static long storedVersion(Session session) {
+    long version;
+    try {
+      version = session.number("select max(version) from sluice_version");
+    } catch (StoreException e) {
+      if (!e.isMissingTable()) {
+        throw e;
+      }
+      session.rollback();
+      return 0;
+    }
+    if (version > CURRENT) {
+      throw new StoreException(
+          new SQLException(
+              "the database has format %d, from a newer Sluice; this one knows formats up to %d"
+                  .formatted(version, CURRENT)));
+    }
+    return version;
+  }
+
+  private static String script(String name) {
+    try (InputStream in = Migrations.class.getResourceAsStream("/io/sluice/migrations/" + name)) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package io.sluice.store;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.charset.StandardCharsets;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGStatement;
+
+final class PostgresDialect extends Dialect {
+  private final String schema;
+
+  PostgresDialect(String schema) {
+    super(false);
+    this.schema = schema;
+  }
+
+  @Override
+  public int workers() {
+    return 4;
+  }
+
+  @Override
+  public List<Long> nextIds(Session session, String sequence, int count) {
+    String sql = "select nextval('" + sequence + "') from generate_series(1, ?)";
+    return session.list(sql, row -> row.getLong(1), count);
+  }
+
+  @Override
+  public void insert(
+      Session session, String table, List<String> columns, List<@Nullable Object[]> rows) {
+    if (!rows.isEmpty()) {
+      String sql = "copy " + table + " (" + String.join(", ", columns) + ") from stdin";
+      session.call(connection -> new PostgresCopy().send(connection, sql, rows));
+    }
+  }
+
+  @Override
+  public String forUpdate(Session session, String query, int seconds) {
+    session.execute("set local lock_timeout = '" + seconds + "s'");
+    return query + " for update";
+  }
+
+  @Override
+  public void checkConstraintsAtOnce(Session session) {
+    session.execute("set constraints all immediate");
+  }
+
+  /** The lock is on the working connection, so a node that has lost its claim cannot write. */
+  @Override
+  public Optional<Claim> tryClaim(Session session, String name, Supplier<Session> spare) {
+    long key = lockKey("claim " + name);
+    if (session.number("select cast(pg_try_advisory_lock(?) as integer)", key) == 0) {
+      return Optional.empty();
+    }
+    return Optional.of(() -> unlock(session, key));
+  }
+
+  private static void unlock(Session session, long key) {
+    try {
+      session.rollback();
+      session.number("select cast(pg_advisory_unlock(?) as integer)", key);
+    } catch (StoreException lost) {
+      // The lock went with the connection.
+    }
+  }
+
+  /** Advisory locks span the database, in which several homes may each have a schema. */
+  private long lockKey(String name) {
+    byte[] bytes = ("sluice " + schema + " " + name).getBytes(StandardCharsets.UTF_8);
+    return UUID.nameUUIDFromBytes(bytes).getMostSignificantBits();
+  }
+
+  @Override
+  String name() {
+    return "postgresql";
+  }
+
+  /**
+   * The subquery hides the array's length. The planner then goes through an index, where for a
+   * chunk's worth of values it would scan the whole table, once for every chunk.
+   */
+  @Override
+  String arrayParameter(ColumnType type) {
+    return "(select cast(? as " + typeName(type) + " array))";
+  }
+
+  @Override
+  void bind(PreparedStatement statement, int index, ValueArray array) throws SQLException {
+    // A plan kept from when a table was empty would go on scanning it while it grows.
+    statement.unwrap(PGStatement.class).setPrepareThreshold(0);
+    String[] texts =
+        array.values().stream().map(v -> v == null ? null : v.toString()).toArray(String[]::new);
+    statement.setArray(index, statement.getConnection().createArrayOf("text", texts));
+  }
+
+  @Override
+  void update(Session session, TableRows.Shape shape, List<@Nullable Object[]> rows) {
+    InlineTable given = InlineTable.of(this, shape.types());
+    session.update(
+        "update %s set %s from %s where %s"
+            .formatted(
+                shape.table(),
+                pairs(shape, shape.others(), ", "),
+                given.sql(),
+                pairs(shape, shape.key(), " and ")),
+        given.parameters(rows));
+  }
+
+  private static String pairs(TableRows.Shape shape, int[] positions, String separator) {
+    return Arrays.stream(positions)
+        .mapToObj(i -> shape.equalTo(i, InlineTable.value(i)))
+        .collect(joining(separator));
+  }
+
+  /** Each partition of a table counts its {@code ctid} anew. */
+  @Override
+  String rowAddress(String table) {
+    return "concat(%1$s.tableoid, ' ', %1$s.ctid)".formatted(table);
+  }
+
+  @Override
+  long deleteByAddress(Session session, String table, List<String> addresses) {
+    List<@Nullable Object[]> sets = new ArrayList<>();
+    addresses.forEach(address -> sets.add(address.split(" ", 2)));
+    return session.batch(
+        "delete from " + table + " where tableoid = cast(? as oid) and ctid = cast(? as tid)",
+        sets);
+  }
+
+  @Override
+  void sync(Session session) {
+    // A commit returns only once it is on the disk.
+  }
+
+  @Override
+  void lockSchema(Session session) {
+    session.execute("select pg_advisory_xact_lock(" + lockKey("schema") + ")");
+  }
+
+  @Override
+  String createTemporary(String table, String body) {
+    return "create temporary table " + table + " " + body;
+  }
+
+  @Override
+  void dropTemporary(Session session, String table) {
+    // Rolling back has dropped it.
+  }
+}

@@ -1,0 +1,75 @@
+package io.sluice.store;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** The named databases that queries read, with drivers from the jars in a folder. */
+public final class SourceDatabases implements AutoCloseable {
+  private final Map<String, Address> addresses;
+  private final Path lib;
+  private @Nullable URLClassLoader drivers;
+
+  public SourceDatabases(Map<String, Address> addresses, Path lib) {
+    this.addresses = Map.copyOf(addresses);
+    this.lib = lib;
+  }
+
+  /** A new connection, which the caller closes. */
+  public Connection connect(String name) throws SQLException {
+    Address address = Objects.requireNonNull(addresses.get(name), name);
+    // DriverManager hides drivers that the calling class cannot see.
+    for (Driver driver : ServiceLoader.load(Driver.class, drivers())) {
+      if (driver.acceptsURL(address.url())) {
+        return driver.connect(address.url(), address.credentials());
+      }
+    }
+    throw new SQLException(
+        "no driver takes sluice.databases.%s.url; put the driver's jar in %s".formatted(name, lib));
+  }
+
+  private synchronized ClassLoader drivers() {
+    if (drivers == null) {
+      drivers = new URLClassLoader(jars().toArray(URL[]::new), getClass().getClassLoader());
+    }
+    return drivers;
+  }
+
+  private List<URL> jars() {
+    List<URL> urls = new ArrayList<>();
+    if (Files.isDirectory(lib)) {
+      try (DirectoryStream<Path> jars = Files.newDirectoryStream(lib, "*.jar")) {
+        for (Path jar : jars) {
+          urls.add(jar.toUri().toURL());
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return urls;
+  }
+
+  @Override
+  public synchronized void close() {
+    try {
+      if (drivers != null) {
+        drivers.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.sluice.store;
+
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** A failure of the database, whose message is the database's reason on one line. */
+public final class StoreException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  /** Data exception, integrity violation, subquery with several rows, trigger, check option. */
+  private static final Set<String> REFUSAL_CLASSES = Set.of("22", "23", "21", "09", "27", "44");
+
+  /** Raised by a trigger on PostgreSQL, too large for an index, and H2's subquery and trigger. */
+  private static final Set<String> REFUSAL_STATES = Set.of("P0001", "54000", "90053", "90044");
+
+  /** Both databases append the statement or its position, which says nothing to a user. */
+  private static final Pattern NOISE =
+      Pattern.compile("(?s)(; SQL statement:|\\n\\s*(Where|Position):| \\[\\d+-\\d+]$).*");
+
+  private final String state;
+
+  public StoreException(SQLException cause) {
+    super(reason(origin(cause)), cause);
+    state = Objects.requireNonNullElse(origin(cause).getSQLState(), "");
+  }
+
+  /** Whether the values of a row are at fault, as opposed to the database or the statement. */
+  public boolean isRefusal() {
+    return REFUSAL_STATES.contains(state) || REFUSAL_CLASSES.stream().anyMatch(state::startsWith);
+  }
+
+  public boolean isDuplicate() {
+    return state.equals("23505");
+  }
+
+  /** Whether the statement is wrong in itself, whatever the state of the database. */
+  public boolean isMistake() {
+    return state.startsWith("42")
+        || state.startsWith("0A")
+        || state.startsWith("3F")
+        || (state.startsWith("90") && !isOutage())
+        || isRefusal();
+  }
+
+  public boolean isLockTimeout() {
+    return state.equals("HYT00") || state.equals("55P03");
+  }
+
+  boolean isMissingTable() {
+    return Set.of("42P01", "3F000", "42S02", "42S03", "42S04", "90079").contains(state);
+  }
+
+  private boolean isOutage() {
+    return getCause() instanceof java.sql.SQLNonTransientConnectionException
+        || getCause() instanceof java.sql.SQLTransientException
+        || Set.of("90028", "90031", "90108").contains(state);
+  }
+
+  private static SQLException origin(SQLException failure) {
+    if (failure instanceof BatchUpdateException && failure.getNextException() != null) {
+      return failure.getNextException();
+    }
+    // The pool reports its own time-out and keeps the driver's reason as the cause.
+    if (failure instanceof java.sql.SQLTransientConnectionException
+        && failure.getCause() instanceof SQLException cause) {
+      return cause;
+    }
+    return failure;
+  }
+
+  private static String reason(SQLException failure) {
+    String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    return NOISE
+        .matcher(message)
+        .replaceFirst("")
+        .replaceFirst("^ERROR: ", "")
+        .replaceAll("\\s*\\n\\s*", " ");
+  }
+}

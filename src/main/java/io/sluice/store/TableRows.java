@@ -1,0 +1,196 @@
+package io.sluice.store;
+
+import static java.util.stream.Collectors.joining;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes a declared table in bulk. A row is an array in the order of its declaration. */
+public final class TableRows {
+  private static final int DELETES_PER_BATCH = 5000;
+  private static final String ALIAS = "sluice_stored";
+
+  private final Shape shape;
+  private final boolean refusesRepeatedKey;
+  private final int[] alterable;
+
+  /** The table, its declared columns as stored and as typed, and the positions of its key. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and read for every row.
+  record Shape(String table, List<StoredColumn> columns, List<ColumnType> types, int[] key) {
+    int[] others() {
+      return IntStream.range(0, columns.size())
+          .filter(i -> Arrays.stream(key).noneMatch(position -> position == i))
+          .toArray();
+    }
+
+    String equalTo(int position, String value) {
+      StoredColumn column = columns.get(position);
+      return column.sql() + " = " + column.accept(value, types.get(position));
+    }
+  }
+
+  /** A value that the database would store as a different one. */
+  public record Alteration(String column, String typeName, Object value) {}
+
+  public TableRows(TableSpec spec, StoredTable table) {
+    List<String> names = spec.columns().stream().map(ColumnSpec::name).toList();
+    shape =
+        new Shape(
+            table.sql(),
+            names.stream().map(name -> table.column(name).orElseThrow()).toList(),
+            spec.columns().stream().map(ColumnSpec::type).toList(),
+            spec.key().stream().mapToInt(names::indexOf).toArray());
+    refusesRepeatedKey = table.isUniqueIn(spec.key());
+    alterable =
+        IntStream.range(0, names.size())
+            .filter(i -> shape.columns().get(i).mayAlter(shape.types().get(i)))
+            .toArray();
+  }
+
+  public boolean refusesRepeatedKey() {
+    return refusesRepeatedKey;
+  }
+
+  /** A table that someone else made may be narrower than declared, and round without a word. */
+  public Optional<Alteration> alteration(@Nullable Object[] row) {
+    for (int position : alterable) {
+      Object value = row[position];
+      StoredColumn column = shape.columns().get(position);
+      if (value != null && column.alters(value)) {
+        return Optional.of(new Alteration(column.name(), column.typeName(), value));
+      }
+    }
+    return Optional.empty();
+  }
+
+  public long count(Session session) {
+    return session.number("select count(*) from " + shape.table());
+  }
+
+  public void insert(Session session, List<@Nullable Object[]> rows) {
+    List<String> columns = shape.columns().stream().map(StoredColumn::sql).toList();
+    session.dialect().insert(session, shape.table(), columns, rows);
+  }
+
+  public void update(Session session, List<@Nullable Object[]> rows) {
+    if (!rows.isEmpty()) {
+      session.dialect().update(session, shape, rows);
+    }
+  }
+
+  /** For each row, the stored one with its key, or null. */
+  public List<@Nullable Object @Nullable []> fetch(Session session, List<@Nullable Object[]> rows) {
+    List<@Nullable Object @Nullable []> stored = Arrays.asList(new Object[rows.size()][]);
+    int numberAt = shape.columns().size() + 1;
+    matching(
+        session,
+        "sluice_n",
+        shape.key(),
+        rows,
+        row -> stored.set(row.getInt(numberAt) - 1, read(row)));
+    return stored;
+  }
+
+  /** Deletes those of all rows that are unwanted, and counts them. */
+  public long deleteIf(Session session, Predicate<@Nullable Object[]> unwanted) {
+    Deletion deletion = new Deletion(session, unwanted);
+    session.forEach(
+        "select %s, %s from %s %s".formatted(selection(), address(session), shape.table(), ALIAS),
+        deletion);
+    return deletion.finish();
+  }
+
+  /** Deletes the unwanted among the rows that share some columns with one of the given. */
+  public long deleteIf(
+      Session session,
+      int[] shared,
+      List<@Nullable Object[]> rows,
+      Predicate<@Nullable Object[]> unwanted) {
+    Deletion deletion = new Deletion(session, unwanted);
+    matching(session, address(session), shared, rows, deletion);
+    return deletion.finish();
+  }
+
+  private void matching(
+      Session session,
+      String extra,
+      int[] positions,
+      List<@Nullable Object[]> rows,
+      Session.Visitor visitor) {
+    if (rows.isEmpty()) {
+      return;
+    }
+    InlineTable given =
+        InlineTable.of(
+            session.dialect(), Arrays.stream(positions).mapToObj(shape.types()::get).toList());
+    String match =
+        IntStream.range(0, positions.length)
+            .mapToObj(i -> shape.equalTo(positions[i], InlineTable.value(i)))
+            .collect(joining(" and "));
+    // Only an outer join keeps H2 from reading the table first and the given rows for each.
+    session.forEach(
+        "select %s, %s from %s left join %s %s on %s"
+            .formatted(selection(), extra, given.sql(), shape.table(), ALIAS, match),
+        row -> {
+          if (row.getObject(positions[0] + 1) != null) {
+            visitor.visit(row);
+          }
+        },
+        given.parameters(rows, positions));
+  }
+
+  private String selection() {
+    return shape.columns().stream().map(StoredColumn::sql).collect(joining(", "));
+  }
+
+  private static String address(Session session) {
+    return session.dialect().rowAddress(ALIAS);
+  }
+
+  private @Nullable Object[] read(ResultSet row) throws SQLException {
+    @Nullable Object[] values = new Object[shape.columns().size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = shape.columns().get(i).read(row, i + 1);
+    }
+    return values;
+  }
+
+  private final class Deletion implements Session.Visitor {
+    private final Session session;
+    private final Predicate<@Nullable Object[]> unwanted;
+    private final List<String> addresses = new ArrayList<>();
+    private long deleted;
+
+    Deletion(Session session, Predicate<@Nullable Object[]> unwanted) {
+      this.session = session;
+      this.unwanted = unwanted;
+    }
+
+    @Override
+    public void visit(ResultSet row) throws SQLException {
+      if (unwanted.test(read(row))) {
+        addresses.add(row.getString(shape.columns().size() + 1));
+        if (addresses.size() == DELETES_PER_BATCH) {
+          finish();
+        }
+      }
+    }
+
+    long finish() {
+      if (session.dialect().deleteByAddress(session, shape.table(), addresses) < addresses.size()) {
+        throw new StoreException(
+            new SQLException("someone changed a row of " + shape.table() + " that was to go"));
+      }
+      deleted += addresses.size();
+      addresses.clear();
+      return deleted;
+    }
+  }
+}

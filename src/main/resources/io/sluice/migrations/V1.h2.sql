@@ -1,0 +1,8 @@
+create index if not exists sluice_record_held on sluice_record (process, status, id);
+create index if not exists sluice_record_slot on sluice_record (slot);
+
+-- H2 writes to disk whenever a sequence's cache is used up.
+alter sequence sluice_record_id cache 10000;
+
+-- H2 has no advisory locks, so a claim is the lock on one of these rows.
+create table if not exists sluice_claim (name varchar primary key);
