@@ -1,0 +1,59 @@
+package io.sluice.quarantine;
+
+import io.sluice.store.Session;
+import java.util.List;
+
+/**
+ * The held records of a process, oldest first, in pages that are bounded in rows and in size.
+ *
+ * <p>A page is a window of ids. Unlike {@code order by … limit}, that is cheap under any plan, and
+ * statistics are always stale just after a million records were held.
+ */
+public final class HeldPages {
+  private static final long PAGE_CHARACTERS = 4_000_000;
+  private static final String WINDOW =
+      " from sluice_record r where process = ? and status = 'held' and id >= ? and id < ?";
+
+  private final Session session;
+  private final String process;
+  private final int rows;
+  private long from;
+
+  public HeldPages(Session session, String process, int rows) {
+    this.session = session;
+    this.process = process;
+    this.rows = rows;
+  }
+
+  /** The next page, which is empty only at the end. */
+  public List<HeldRecord> next() {
+    List<HeldRecord> page = from == 0 ? List.of() : window();
+    while (page.isEmpty()) {
+      String first =
+          """
+          select id from sluice_record where process = ? and status = 'held' and id >= ?
+          order by process, status, id limit 1
+          """;
+      long id = session.number(first, process, from);
+      if (id == 0) {
+        return List.of();
+      }
+      from = id;
+      page = window();
+    }
+    return page;
+  }
+
+  private List<HeldRecord> window() {
+    long width = rows;
+    while (width > 1
+        && session.number("select sum(characters)" + WINDOW, process, from, from + width)
+            > PAGE_CHARACTERS) {
+      width /= 2;
+    }
+    String sql = "select " + HeldRecord.COLUMNS + WINDOW + " order by process, status, id";
+    List<HeldRecord> page = session.list(sql, HeldRecord::read, process, from, from + width);
+    from += width;
+    return page;
+  }
+}

@@ -1,0 +1,43 @@
+package io.sluice.quarantine;
+
+import io.sluice.store.Rows;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/**
+ * A record in the quarantine.
+ *
+ * @param version rises with every change, so that an action on an outdated reading is refused
+ */
+public record HeldRecord(
+    long id, String process, HeldStatus status, long version, Holding holding) {
+  /** What {@link #read} takes, of {@code sluice_record r}. */
+  static final String COLUMNS =
+      """
+      r.id, r.process, r.status, r.version, r.slot, r.row_key, r.source, r.line, r.payload,
+      r.content, r.fixed_content, r.delivery_id, r.group_key, r.group_size
+      """;
+
+  static HeldRecord read(ResultSet row) throws SQLException {
+    String group = row.getString("group_key");
+    return new HeldRecord(
+        row.getLong("id"),
+        row.getString("process"),
+        Rows.constant(row, "status", HeldStatus.class),
+        row.getLong("version"),
+        new Holding(
+            row.getString("slot"),
+            row.getString("row_key"),
+            row.getString("source"),
+            Rows.longOrNull(row, "line"),
+            row.getString("payload"),
+            row.getString("content"),
+            row.getString("fixed_content"),
+            Rows.longOrNull(row, "delivery_id"),
+            group == null ? null : new Group(group, row.getLong("group_size"))));
+  }
+
+  public boolean isHeld() {
+    return status == HeldStatus.HELD;
+  }
+}

@@ -1,0 +1,137 @@
+package io.sluice.quarantine;
+
+import io.sluice.store.ColumnType;
+import io.sluice.store.InlineTable;
+import io.sluice.store.Session;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Reads the records of one process in the quarantine.
+ *
+ * <p>A record is <em>live</em> while it speaks for its slot: as long as it is held, and after a fix
+ * or a discard until something else is delivered in its place.
+ */
+public final class Quarantine {
+  private final Session session;
+  private final String process;
+  private final InlineTable slots;
+
+  public Quarantine(Session session, String process) {
+    this.session = session;
+    this.process = process;
+    slots = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
+  }
+
+  public static Optional<HeldRecord> find(Session session, long id) {
+    String sql = "select " + HeldRecord.COLUMNS + " from sluice_record r where id = ?";
+    return session.find(sql, HeldRecord::read, id);
+  }
+
+  /** More than there are records of all processes together, found at no cost. */
+  public static long upperBound(Session session) {
+    return session.number("select max(id) from sluice_record")
+        - session.number("select min(id) from sluice_record");
+  }
+
+  public boolean holdsAny() {
+    String sql = "select 1 from sluice_record where process = ? and status = 'held' limit 1";
+    return session.number(sql, process) == 1;
+  }
+
+  /** Whether an error with one of the codes is open. */
+  public boolean hasOpen(Collection<String> codes) {
+    List<Object> parameters = new ArrayList<>(List.of(process));
+    parameters.addAll(codes);
+    String sql =
+        """
+        select 1 from sluice_record r where process = ? and status = 'held' and exists (
+          select 1 from sluice_error e where e.record_id = r.id and not mended and code in (null%s))
+        limit 1
+        """;
+    return session.number(sql.formatted(", ?".repeat(codes.size())), parameters.toArray()) == 1;
+  }
+
+  /** The live records that have one of the slots, or had it before a fix, by that slot. */
+  public Map<String, List<HeldRecord>> liveIn(Collection<String> wanted) {
+    Map<String, List<HeldRecord>> found = new HashMap<>();
+    if (wanted.isEmpty()) {
+      return found;
+    }
+    Object given = slots.parameter(List.copyOf(wanted));
+    String sql =
+        """
+        select sluice_v0, %1$s from %2$s
+        left join sluice_record r on r.slot = sluice_v0 and r.live and concat(r.process, '') = ?
+        union all
+        select sluice_v0, %1$s from %2$s
+        left join sluice_former_slot f on f.slot = sluice_v0 and f.process = ?
+        left join sluice_record r on r.id = f.record_id and r.live and r.slot <> f.slot
+        """;
+    // The concat() keeps the planner off the index by process, which may list a million records.
+    session.forEach(
+        "select * from (%s) found where id is not null order by id"
+            .formatted(sql.formatted(HeldRecord.COLUMNS, slots.sql())),
+        row ->
+            found
+                .computeIfAbsent(row.getString(1), any -> new ArrayList<>())
+                .add(HeldRecord.read(row)),
+        given,
+        process,
+        given,
+        process);
+    return found;
+  }
+
+  /** Those of the slots in which a record is held. */
+  public Set<String> heldAmong(Collection<String> wanted) {
+    String sql =
+        """
+        select sluice_v0 from %s where exists (
+          select 1 from sluice_record r
+          where r.slot = sluice_v0 and r.live and concat(r.status, ' ', r.process) = ?)
+        """
+            .formatted(slots.sql());
+    Object given = slots.parameter(List.copyOf(wanted));
+    return new HashSet<>(session.list(sql, row -> row.getString(1), given, "held " + process));
+  }
+
+  /** Every slot for which {@link #liveIn} might find something. */
+  public void forEachLiveSlot(Consumer<String> visitor) {
+    session.forEach(
+        """
+        select slot from sluice_record where process = ? and live and slot is not null
+        union all select slot from sluice_former_slot where process = ?
+        """,
+        row -> visitor.accept(row.getString(1)),
+        process,
+        process);
+  }
+
+  /** What is known of a live record without reading its content. */
+  public record Trace(long id, String slot, String group) {}
+
+  /** The live records that a delivery neither brought nor repeated. What they lack is empty. */
+  public void forEachLiveOutside(long delivery, Consumer<Trace> visitor) {
+    session.forEach(
+        """
+        select id, coalesce(slot, ''), coalesce(group_key, '') from sluice_record
+        where process = ? and status = 'held' and delivery_id <> ?
+        union all
+        select id, coalesce(slot, ''), coalesce(group_key, '') from sluice_record
+        where process = ? and live and status <> 'held' and delivery_id <> ?
+        """,
+        row -> visitor.accept(new Trace(row.getLong(1), row.getString(2), row.getString(3))),
+        process,
+        delivery,
+        process,
+        delivery);
+  }
+}
