@@ -1,0 +1,19 @@
+package io.sluice.rule;
+
+import io.sluice.format.Values;
+
+/** A value as a message quotes it. */
+public final class Excerpt {
+  private static final int LONGEST = 80;
+
+  private Excerpt() {}
+
+  public static String of(Object value) {
+    if (!(value instanceof String text)) {
+      return Values.text(value);
+    }
+    return text.codePointCount(0, text.length()) <= LONGEST
+        ? '"' + text + '"'
+        : '"' + text.substring(0, text.offsetByCodePoints(0, LONGEST)) + "…\"";
+  }
+}
