@@ -1,0 +1,11 @@
+package io.sluice.run;
+
+/** Why a run happens. */
+public enum Cause {
+  FILE,
+  RESOLVER,
+  UPSTREAM,
+  SCHEDULE,
+  MAIL,
+  MANUAL
+}

@@ -1,0 +1,115 @@
+package io.sluice.run;
+
+import io.sluice.store.Database;
+import io.sluice.store.Rows;
+import io.sluice.store.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What the database knows of deliveries, finished or not. */
+final class Deliveries {
+  private static final String FINISHED =
+      """
+      select d.name, d.stamp, d.outcome, d.finished_by, r.message from sluice_delivery d
+      left join sluice_run r on r.id = d.finished_by
+      """;
+
+  private Deliveries() {}
+
+  /** A stored delivery that waits to be finished, and the stamp of its file. */
+  record Unfinished(Delivery delivery, @Nullable String stamp) {}
+
+  /** A file that needs no run any more, only putting away. */
+  record Finished(String name, String stamp, RunStatus outcome, long run, @Nullable String reason) {
+    private static Finished read(ResultSet row) throws SQLException {
+      return new Finished(
+          row.getString("name"),
+          row.getString("stamp"),
+          Rows.constant(row, "outcome", RunStatus.class),
+          row.getLong("finished_by"),
+          row.getString("message"));
+    }
+  }
+
+  static Optional<Unfinished> unfinished(Session session, String process, Database database) {
+    return session.find(
+        """
+        select d.* from sluice_progress p join sluice_delivery d on d.id = p.delivery_id
+        where p.process = ?
+        """,
+        row -> {
+          long id = row.getLong("id");
+          return new Unfinished(
+              new Delivery(
+                  id,
+                  row.getString("name"),
+                  row.getLong("records"),
+                  row.getString("read_through"),
+                  true,
+                  () -> new BlockReader(database, id)),
+              row.getString("stamp"));
+        },
+        process);
+  }
+
+  static Optional<Finished> finished(Session session, DataFile file) {
+    return session.find(
+        FINISHED + "where d.stamp = ? and d.outcome is not null", Finished::read, file.stamp());
+  }
+
+  static Optional<Finished> latestFinished(Session session, String process) {
+    return session.find(
+        FINISHED
+            + "where d.id = (select max(id) from sluice_delivery where process = ?)"
+            + " and d.outcome is not null and d.stamp is not null",
+        Finished::read,
+        process);
+  }
+
+  /** The name of a loaded file of the process with that content. */
+  static Optional<String> loadedWith(Session session, String process, String digest) {
+    return session.find(
+        "select name from sluice_delivery where digest = ? and process = ? and outcome = 'done'",
+        row -> row.getString(1),
+        digest,
+        process);
+  }
+
+  static void store(Session session, String process, Delivery delivery, @Nullable String stamp) {
+    session.update(
+        """
+        insert into sluice_delivery (id, process, name, stamp, records, read_through)
+        values (?, ?, ?, ?, ?, ?)
+        """,
+        delivery.id(),
+        process,
+        delivery.name(),
+        stamp,
+        delivery.records(),
+        delivery.readThrough());
+  }
+
+  /** Records how a delivery ended, whether or not it was stored, and drops its bytes. */
+  static void finish(Session session, Run run, RunStatus outcome) {
+    Delivery delivery = run.delivery().orElse(null);
+    if (delivery != null && delivery.stored()) {
+      session.update("delete from sluice_block where delivery_id = ?", delivery.id());
+      session.update("delete from sluice_delivery where id = ?", delivery.id());
+    }
+    session.update(
+        """
+        insert into sluice_delivery (id, process, name, stamp, digest, records, outcome, finished_by)
+        values (?, ?, ?, ?, ?, ?, ?, ?)
+        """,
+        delivery == null ? run.id() : delivery.id(),
+        run.process(),
+        run.origin().source(),
+        run.origin().stamp(),
+        run.digest(),
+        delivery == null ? 0 : delivery.records(),
+        Rows.word(outcome),
+        run.id());
+  }
+}

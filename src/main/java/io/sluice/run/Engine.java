@@ -1,0 +1,158 @@
+package io.sluice.run;
+
+import io.sluice.process.Definition;
+import io.sluice.process.Schedule;
+import io.sluice.process.Settings;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TimeZone;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
+
+/** The routes and the threads that run a home's processes in a Camel context. */
+public final class Engine {
+  private static final Duration STOP_GRACE = Duration.ofSeconds(20);
+
+  private final PreparedProcesses processes;
+  private final Settings settings;
+  private final Pace pace;
+  private final Agenda agenda;
+  private final Turns turns;
+  private final List<Thread> workers = new ArrayList<>();
+
+  /** How long an engine is meant to run. */
+  public enum Pace {
+    /** Until it is stopped, with schedules, and with retries of what fails. */
+    STEADY(200),
+    /** Until the work at hand is done, trying each thing once. */
+    ONCE(15);
+
+    private final int pollMillis;
+
+    Pace(int pollMillis) {
+      this.pollMillis = pollMillis;
+    }
+  }
+
+  /** Adds the routes. Nothing runs before {@link #start}. */
+  public Engine(
+      CamelContext context,
+      PreparedProcesses processes,
+      Pace pace,
+      Clock clock,
+      RunListener listener) {
+    this.processes = processes;
+    this.pace = pace;
+    settings = processes.settings();
+    agenda = new Agenda(processes.definitions(), settings.patience(), pace == Pace.STEADY);
+    Path inbox = settings.inbox();
+    InboxNames names = new InboxNames(processes.definitions());
+    ProducerTemplate producer = context.createProducerTemplate();
+    Announcer announcer = new Announcer(producer, inbox, agenda);
+    Resolver resolver = new Resolver(processes, agenda, announcer);
+    Shelf shelf = new Shelf(settings.home(), inbox, names);
+    Runner runner =
+        new Runner(
+            new Runner.Parts(
+                processes, producer, agenda, announcer, resolver, shelf, clock, listener));
+    turns = new Turns(processes, runner, resolver, shelf, listener);
+    context.getRegistry().bind("sluiceInbox", new Inbox(inbox, names, settings.quiet(), agenda));
+    context.getRegistry().bind("sluiceResolver", resolver);
+    context.getRegistry().bind("sluiceSchedules", new Schedules(processes, announcer, clock));
+    addRoutes(context);
+  }
+
+  private void addRoutes(CamelContext context) {
+    Templates templates = new Templates(context);
+    String inbox = settings.inbox().toString();
+    for (Definition definition : processes.definitions().all()) {
+      String kind = definition.basics().kind();
+      context.getRegistry().bind("sluice-" + kind + "-steps", processes.kindOf(definition).steps());
+      templates.addRoute(
+          kind, kind, "sluice-run-" + definition.name(), Map.of("process", definition.name()));
+    }
+    templates.addRoute("inbox", "ok-file", Map.of("folder", inbox));
+    templates.addRoute("inbox", "inbox", Map.of("folder", inbox, "delay", pace.pollMillis));
+    if (pace == Pace.STEADY) {
+      addTimers(templates);
+    }
+  }
+
+  private void addTimers(Templates templates) {
+    templates.addRoute("timers", "resolver", Map.of("every", settings.resolverEvery().toMillis()));
+    boolean scheduled = false;
+    for (Definition definition : processes.definitions().all()) {
+      Schedule schedule = definition.basics().schedule();
+      if (schedule != null) {
+        String name = definition.name();
+        Map<String, Object> parameters =
+            Map.of(
+                "process",
+                name,
+                "cron",
+                schedule.cron(),
+                "zone",
+                TimeZone.getTimeZone(schedule.zone()).getID());
+        templates.addRoute("timers", "schedule", "sluice-schedule-" + name, parameters);
+        scheduled = true;
+      }
+    }
+    if (scheduled) {
+      templates.addRoute("timers", "missed-firings", Map.of());
+    }
+  }
+
+  /** To be called once the context has started. */
+  public synchronized void start() {
+    int count = settings.workers().orElse(processes.database().dialect().workers());
+    while (workers.size() < count) {
+      Thread worker = new Thread(this::work, "sluice-worker-" + workers.size());
+      worker.setDaemon(true);
+      workers.add(worker);
+      worker.start();
+    }
+  }
+
+  private void work() {
+    try {
+      for (Optional<Task> task = agenda.take(); task.isPresent(); task = agenda.take()) {
+        Task.Outcome outcome = Task.Outcome.FAILED;
+        try {
+          outcome = turns.take(task.get());
+        } finally {
+          agenda.end(task.get(), outcome);
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /**
+   * Waits until inbox, triggers and releases are exhausted.
+   *
+   * @return why the inbox could not be read, if it could not
+   */
+  public Optional<String> awaitExhausted() throws InterruptedException {
+    agenda.awaitExhausted(settings.patience().plus(settings.quiet()));
+    return agenda.inboxFailure();
+  }
+
+  /** Lets each run finish its chunk. To be called before the context stops. */
+  public synchronized void stop() {
+    agenda.close();
+    long deadline = System.nanoTime() + STOP_GRACE.toNanos();
+    try {
+      for (Thread worker : workers) {
+        worker.join(Math.max(1, Duration.ofNanos(deadline - System.nanoTime()).toMillis()));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

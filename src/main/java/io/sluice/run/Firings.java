@@ -1,0 +1,48 @@
+package io.sluice.run;
+
+import io.sluice.process.Schedule;
+import java.text.ParseException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Date;
+import java.util.Optional;
+import java.util.TimeZone;
+import org.quartz.CronExpression;
+
+/**
+ * When a schedule fires. One that names its hours goes by the clock on the wall: when the clocks
+ * change it fires once, where Quartz alone would leave a day out. One that fires every hour goes by
+ * the time that passes.
+ */
+public final class Firings {
+  private Firings() {}
+
+  public static Optional<Instant> next(Schedule schedule, Instant after) {
+    ZoneId zone = schedule.zone();
+    if (schedule.cron().strip().split("\\s+", -1)[2].matches("\\*|[*0]/1")) {
+      ZoneOffset offset = zone.getRules().getOffset(after);
+      return onTheWall(schedule, LocalDateTime.ofInstant(after, offset))
+          .map(t -> t.toInstant(offset));
+    }
+    Optional<LocalDateTime> time = onTheWall(schedule, LocalDateTime.ofInstant(after, zone));
+    // In the hour that comes twice, the first coming may be past already.
+    while (time.isPresent() && !time.get().atZone(zone).toInstant().isAfter(after)) {
+      time = onTheWall(schedule, time.get());
+    }
+    return time.map(found -> found.atZone(zone).toInstant());
+  }
+
+  /** Evaluated in UTC, whose clocks never change. */
+  private static Optional<LocalDateTime> onTheWall(Schedule schedule, LocalDateTime after) {
+    try {
+      CronExpression cron = new CronExpression(schedule.cron());
+      cron.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
+      return Optional.ofNullable(cron.getTimeAfter(Date.from(after.toInstant(ZoneOffset.UTC))))
+          .map(next -> LocalDateTime.ofInstant(next.toInstant(), ZoneOffset.UTC));
+    } catch (ParseException e) {
+      throw new IllegalArgumentException(schedule.cron(), e);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package io.sluice.run;
+
+import io.sluice.process.Definition;
+import io.sluice.process.DefinitionReader;
+
+/**
+ * A kind of process, as the shared packages know it.
+ *
+ * <p>Its flow is the route template {@code sluice-KIND} in {@code KIND.yaml}. That route consumes
+ * {@code direct:sluice-run-PROCESS}, gets what {@link PreparedProcess#begin} returns as its body,
+ * and finds {@link #steps} as the bean {@code sluice-KIND-steps}.
+ */
+public interface Kind {
+
+  DefinitionReader reader();
+
+  Object steps();
+
+  /** Checks one of its own definitions against the database, and reports to the problems. */
+  PreparedProcess prepare(Definition definition, Preparation preparation);
+}

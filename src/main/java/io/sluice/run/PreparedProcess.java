@@ -1,0 +1,42 @@
+package io.sluice.run;
+
+import io.sluice.process.Definition;
+import io.sluice.quarantine.Amendment;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.store.Rehearsal;
+import io.sluice.store.Session;
+import java.util.Map;
+
+/** A process that is ready to run. Thread-safe. */
+public interface PreparedProcess {
+
+  Definition definition();
+
+  default String name() {
+    return definition().name();
+  }
+
+  /** Whether {@link #tryOut} has anything to try. */
+  boolean hasUsersSql();
+
+  /** Adds a problem for each piece of the user's SQL that the database does not take. */
+  void tryOut(Session session, Rehearsal rehearsal);
+
+  /** For each error code that can pass by itself, what it waits for. */
+  Map<String, String> waitsFor();
+
+  /** Whether a change in a table might let something pass that it holds. */
+  boolean watches(String table);
+
+  /** Whether at least one open error would pass now, by a run's own evaluation. Writes nothing. */
+  boolean couldRelease(Session session);
+
+  /** The body with which its route starts. */
+  Object begin(Run run);
+
+  /** Does what its route does, without Camel, for a run that will be rolled back. */
+  void rehearse(Run run);
+
+  /** What a held record would be after a fix. Writes nothing, and may refuse. */
+  Amendment amend(Session session, HeldRecord record, Fix fix);
+}

@@ -1,0 +1,114 @@
+package io.sluice.run;
+
+import io.sluice.process.Definition;
+import io.sluice.process.Problems;
+import io.sluice.process.Processes;
+import io.sluice.process.Settings;
+import io.sluice.process.Target;
+import io.sluice.store.Database;
+import io.sluice.store.Rehearsal;
+import io.sluice.store.Schema;
+import io.sluice.store.Session;
+import io.sluice.store.SourceDatabases;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The processes of a home, checked against each other and against the database. */
+public final class PreparedProcesses implements AutoCloseable {
+  private final Settings settings;
+  private final Database database;
+  private final Processes definitions;
+  private final SourceDatabases sources;
+  private final Map<String, Kind> kinds = new LinkedHashMap<>();
+  private final Map<String, PreparedProcess> byName = new LinkedHashMap<>();
+
+  private PreparedProcesses(
+      Settings settings, Database database, List<Kind> kinds, Problems problems) {
+    this.settings = settings;
+    this.database = database;
+    kinds.forEach(kind -> this.kinds.put(kind.reader().kind(), kind));
+    definitions = Processes.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
+    sources = new SourceDatabases(settings.databases(), settings.home().lib());
+  }
+
+  /** Changes nothing. Throws a configuration exception with every mistake that there is. */
+  public static PreparedProcesses check(Settings settings, Database database, List<Kind> kinds) {
+    return prepare(settings, database, kinds, false);
+  }
+
+  /** Checks, and then creates the tables and takes over what renamed processes left. */
+  public static PreparedProcesses install(Settings settings, Database database, List<Kind> kinds) {
+    return prepare(settings, database, kinds, true);
+  }
+
+  private static PreparedProcesses prepare(
+      Settings settings, Database database, List<Kind> kinds, boolean installs) {
+    Problems problems = new Problems();
+    PreparedProcesses processes = new PreparedProcesses(settings, database, kinds, problems);
+    try (Session session = database.session()) {
+      Schema schema = processes.schema(session);
+      processes.prepareEach(session, schema, problems);
+      problems.throwIfAny();
+      if (installs) {
+        schema.create();
+        processes.all().forEach(process -> ProcessStates.register(session, process));
+        session.commit();
+      }
+    }
+    return processes;
+  }
+
+  private void prepareEach(Session session, Schema schema, Problems problems) {
+    Preparation preparation =
+        new Preparation(settings, definitions, database, sources, schema, problems);
+    for (Definition definition : definitions.all()) {
+      byName.put(definition.name(), kindOf(definition).prepare(definition, preparation));
+      Renaming.check(session, definition, problems);
+    }
+    if (all().stream().anyMatch(PreparedProcess::hasUsersSql)) {
+      try (Rehearsal rehearsal = schema.rehearse()) {
+        all().forEach(process -> process.tryOut(session, rehearsal));
+      }
+    }
+  }
+
+  /** The declared tables beside those that the database has now. */
+  public Schema schema(Session session) {
+    return new Schema(
+        session,
+        definitions.all().stream().flatMap(d -> d.target().stream()).map(Target::table).toList());
+  }
+
+  Kind kindOf(Definition definition) {
+    return Objects.requireNonNull(kinds.get(definition.basics().kind()));
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Database database() {
+    return database;
+  }
+
+  public Processes definitions() {
+    return definitions;
+  }
+
+  /** Each after those that it depends on. */
+  public List<PreparedProcess> all() {
+    return List.copyOf(byName.values());
+  }
+
+  public Optional<PreparedProcess> find(String name) {
+    return Optional.ofNullable(byName.get(name));
+  }
+
+  @Override
+  public void close() {
+    sources.close();
+  }
+}

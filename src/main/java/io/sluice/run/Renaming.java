@@ -1,0 +1,58 @@
+package io.sluice.run;
+
+import io.sluice.process.Definition;
+import io.sluice.process.Located;
+import io.sluice.process.Problems;
+import io.sluice.store.Session;
+import java.util.List;
+
+/** {@code formerly}: a process takes over all that is stored under its old name. */
+final class Renaming {
+  private static final List<String> TAKEN_OVER =
+      List.of(
+          "sluice_run",
+          "sluice_progress",
+          "sluice_delivery",
+          "sluice_record",
+          "sluice_former_slot",
+          "sluice_trigger",
+          "sluice_force",
+          "sluice_schedule");
+
+  private Renaming() {}
+
+  /** Two histories cannot be put in one order, so an old held row might overwrite a new one. */
+  static void check(Session session, Definition definition, Problems problems) {
+    Located formerly = definition.basics().formerly();
+    String delivered = "select 1 from sluice_delivery where process = ? limit 1";
+    if (formerly != null
+        && isKnown(session, formerly.text())
+        && session.number(delivered, definition.name()) == 1) {
+      problems.add(
+          formerly.place(),
+          "\"%s\" has had deliveries of its own, so it cannot take over those of \"%s\" as well."
+              .formatted(definition.name(), formerly));
+    }
+  }
+
+  static void apply(Session session, Definition definition) {
+    Located formerly = definition.basics().formerly();
+    if (formerly == null || !isKnown(session, formerly.text())) {
+      return;
+    }
+    String old = formerly.text();
+    String name = definition.name();
+    session.update("delete from sluice_schedule where process = ?", name);
+    session.update("delete from sluice_progress where process = ?", name);
+    session.update("delete from sluice_process where name = ?", name);
+    session.update("delete from sluice_wait where process = ?", old);
+    session.update("update sluice_process set name = ? where name = ?", name, old);
+    for (String table : TAKEN_OVER) {
+      session.update("update " + table + " set process = ? where process = ?", name, old);
+    }
+  }
+
+  private static boolean isKnown(Session session, String process) {
+    return session.number("select 1 from sluice_process where name = ?", process) == 1;
+  }
+}

@@ -1,0 +1,177 @@
+package io.sluice.run;
+
+import io.sluice.run.Deliveries.Finished;
+import io.sluice.store.Rows;
+import io.sluice.store.Session;
+import io.sluice.store.StoreException;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.ProducerTemplate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Does a run from its first commit to its last, and all that follows from it. */
+final class Runner {
+  private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+  private static final String INTERRUPTED = "it was interrupted, by a crash or a lost connection";
+
+  private final Parts parts;
+
+  /** Why runs failed that could not say so, since the database was away. */
+  private final Map<String, String> unrecorded = new ConcurrentHashMap<>();
+
+  record Parts(
+      PreparedProcesses processes,
+      ProducerTemplate producer,
+      Agenda agenda,
+      Announcer announcer,
+      Resolver resolver,
+      Shelf shelf,
+      Clock clock,
+      RunListener listener) {}
+
+  Runner(Parts parts) {
+    this.parts = parts;
+  }
+
+  /** Whoever has the claim knows that no run of the process is really under way. */
+  void failInterrupted(Session session, String process) {
+    String reason = Objects.requireNonNullElse(unrecorded.remove(process), INTERRUPTED);
+    RunTable.fail(session, process, reason, parts.clock().instant());
+  }
+
+  RunStatus run(Session session, PreparedProcess process, Origin origin) throws IOException {
+    Run run = begin(session, process.name(), origin);
+    RunReport report;
+    List<String> downstream;
+    try {
+      report = flow(run, process);
+      downstream = finish(run, report);
+    } catch (IOException | RuntimeException | VirtualMachineError e) {
+      fail(run, Failures.unwrap(e));
+      return RunStatus.FAILED;
+    }
+    downstream.forEach(name -> parts.announcer().announce(name, Cause.UPSTREAM));
+    if (report.status() == RunStatus.DONE) {
+      parts.resolver().lookAfterRunOf(process);
+    }
+    try {
+      Optional<Finished> file = fileOf(run, report);
+      if (file.isPresent()) {
+        parts.shelf().putAway(file.get());
+      }
+    } finally {
+      tell(report, null);
+    }
+    return report.status();
+  }
+
+  private Run begin(Session session, String process, Origin origin) {
+    failInterrupted(session, process);
+    RunTable.Start start = RunTable.begin(session, process, origin, parts.clock().instant());
+    session.commit();
+    Run.Setting setting =
+        new Run.Setting(
+            parts.processes().database(),
+            session,
+            parts.clock(),
+            parts.listener(),
+            parts.agenda()::isClosed,
+            false);
+    return new Run(setting, process, origin, start);
+  }
+
+  private RunReport flow(Run run, PreparedProcess process) {
+    try {
+      parts.producer().sendBody("direct:sluice-run-" + process.name(), process.begin(run));
+      return run.report(RunStatus.DONE, null);
+    } catch (RuntimeException e) {
+      if (Failures.unwrap(e) instanceof RunException ended && ended.status() != RunStatus.FAILED) {
+        run.session().rollback();
+        run.note(Rows.word(ended.status()) + ": " + ended.getMessage());
+        return run.report(ended.status(), ended.getMessage());
+      }
+      throw e;
+    } finally {
+      run.close();
+    }
+  }
+
+  /** Commits the end of the run, and returns the processes that are now owed a run. */
+  private List<String> finish(Run run, RunReport report) throws IOException {
+    Session session = run.session();
+    Delivery delivery = run.delivery().orElse(null);
+    Finished file = fileOf(run, report).orElse(null);
+    if (delivery != null && file != null && parts.shelf().inInbox(file).isEmpty()) {
+      parts.shelf().restore(file, delivery);
+    }
+    if (delivery != null || file != null) {
+      Deliveries.finish(session, run, report.status());
+    }
+    if (delivery != null && delivery.readThrough() != null && report.status() == RunStatus.DONE) {
+      ProcessStates.readThrough(session, run.process(), delivery.readThrough());
+    }
+    if (delivery != null && run.isForced() && report.status() == RunStatus.DONE) {
+      Triggers.useUpForce(session, run.process(), run.force());
+    }
+    Triggers.settle(session, run.origin().triggers());
+    List<String> downstream =
+        report.counts().changedData()
+            ? parts.processes().definitions().downstreamOf(run.process())
+            : List.of();
+    downstream.forEach(name -> Triggers.owe(session, name, Cause.UPSTREAM, false));
+    run.note("ended with " + report.counts());
+    RunTable.finish(session, run, report);
+    session.commitDurably();
+    return downstream;
+  }
+
+  private static Optional<Finished> fileOf(Run run, RunReport report) {
+    String name = run.origin().source();
+    String stamp = run.origin().stamp();
+    return name == null || stamp == null
+        ? Optional.empty()
+        : Optional.of(new Finished(name, stamp, report.status(), run.id(), report.message()));
+  }
+
+  private void fail(Run run, Throwable failure) {
+    String reason = Failures.reasonOf(failure);
+    run.note("failed: " + reason);
+    try {
+      run.session().rollback();
+      RunTable.fail(run.session(), run.process(), reason, run.now());
+      RunTable.log(run.session(), run);
+      run.session().commit();
+    } catch (StoreException away) {
+      unrecorded.put(run.process(), reason);
+    }
+    tell(run.report(RunStatus.FAILED, reason), Failures.isExpected(failure) ? null : failure);
+  }
+
+  private void tell(RunReport report, @Nullable Throwable trace) {
+    String run =
+        "%s, run %d (%s)"
+            .formatted(
+                report.process(),
+                report.id(),
+                Objects.toString(report.source(), Rows.word(report.cause())));
+    switch (report.status()) {
+      case FAILED -> LOG.error("{} failed: {}", run, report.message(), trace);
+      case REJECTED -> LOG.warn("{} was rejected: {}", run, report.message());
+      case SKIPPED -> LOG.info("{} was skipped: {}", run, report.message());
+      default ->
+          LOG.info(
+              "{}: {}{}",
+              run,
+              report.counts(),
+              report.message() == null ? "" : "; " + report.message());
+    }
+    parts.listener().finished(report);
+  }
+}

@@ -1,0 +1,24 @@
+package io.sluice.run;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One turn of a process, in which it does the first of these that there is: an unfinished delivery,
+ * an owed trigger, the resolver's look, its oldest file.
+ */
+record Task(String process, boolean looks, @Nullable DataFile file) {
+
+  enum Outcome {
+    /** The file is done with, or gone. */
+    TOOK_FILE,
+    /** A run has checked all that is held, which makes the look needless. */
+    RECHECKED,
+    /** A run has done something else, and the turn's own work still waits. */
+    RAN,
+    LOOKED,
+    IDLE,
+    /** Another node has the process. */
+    BUSY,
+    FAILED
+  }
+}
