@@ -1,0 +1,174 @@
+package io.sluice;
+
+import io.sluice.load.LoadKind;
+import io.sluice.process.Home;
+import io.sluice.process.Settings;
+import io.sluice.run.Engine;
+import io.sluice.run.Kind;
+import io.sluice.run.PreparedProcesses;
+import io.sluice.run.RunListener;
+import io.sluice.store.Address;
+import io.sluice.store.Connections;
+import io.sluice.store.Database;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.jspecify.annotations.Nullable;
+
+/** The processes of one home, to be run in a Camel context. The one place that wires the parts. */
+public final class Sluice {
+  private final Engine.Pace pace;
+  private final Clock clock;
+  private final RunListener listener;
+  private final CompletableFuture<PreparedProcesses> prepared;
+  private @Nullable Engine engine;
+
+  private Sluice(Builder builder, Settings settings) {
+    pace = builder.pace;
+    clock = builder.clock;
+    listener = builder.listener;
+    DataSource dataSource = builder.dataSource;
+    // Opening the database takes about as long as starting Camel, so the two go side by side.
+    prepared =
+        CompletableFuture.supplyAsync(
+            () -> prepare(settings, dataSource), task -> new Thread(task, "sluice-start").start());
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Every kind of process that this version runs. */
+  public static List<Kind> kinds() {
+    return List.of(new LoadKind());
+  }
+
+  /** The configured database, or else H2 in the home. */
+  public static Address addressOf(Settings settings) {
+    return settings.database().orElseGet(() -> Connections.h2In(settings.home().database()));
+  }
+
+  private static PreparedProcesses prepare(Settings settings, @Nullable DataSource dataSource) {
+    Database database =
+        dataSource == null ? Database.open(addressOf(settings)) : Database.of(dataSource);
+    try {
+      return PreparedProcesses.install(settings, database, kinds());
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Adds Sluice's routes to a context, with which it then starts and stops.
+   *
+   * @throws io.sluice.process.ConfigurationException with every mistake in the process files
+   * @throws io.sluice.store.StoreException if the database cannot be reached
+   */
+  public void install(CamelContext context) {
+    PreparedProcesses processes = awaitPrepared();
+    Engine installed = new Engine(context, processes, pace, clock, listener);
+    engine = installed;
+    context.addLifecycleStrategy(
+        new LifecycleStrategySupport() {
+          @Override
+          public void onContextStarted(CamelContext started) {
+            installed.start();
+          }
+
+          @Override
+          public void onContextStopping(CamelContext stopping) {
+            installed.stop();
+          }
+
+          @Override
+          public void onContextStopped(CamelContext stopped) {
+            processes.close();
+            processes.database().close();
+          }
+        });
+    if (context.isStarted()) {
+      installed.start();
+    }
+  }
+
+  private PreparedProcesses awaitPrepared() {
+    try {
+      return prepared.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /**
+   * Waits until inbox, triggers and releases are exhausted.
+   *
+   * @return why the inbox could not be read, if it could not
+   */
+  public Optional<String> awaitExhausted() throws InterruptedException {
+    if (engine == null) {
+      throw new IllegalStateException("Sluice has not been installed");
+    }
+    return engine.awaitExhausted();
+  }
+
+  /** Collects what a {@link Sluice} is made of. */
+  public static final class Builder {
+    private Path home = Path.of("");
+    private @Nullable Settings settings;
+    private @Nullable DataSource dataSource;
+    private Engine.Pace pace = Engine.Pace.STEADY;
+    private Clock clock = Clock.systemUTC();
+    private RunListener listener = new RunListener() {};
+
+    private Builder() {}
+
+    /** The folder with {@code config} and {@code data}; by default the current one. */
+    public Builder home(Path folder) {
+      home = folder;
+      return this;
+    }
+
+    /** Settings that have been read already, and the home that they are of. */
+    public Builder settings(Settings read) {
+      settings = read;
+      return this;
+    }
+
+    /** In place of {@code sluice.database.url}. Its owner closes it. */
+    public Builder dataSource(DataSource source) {
+      dataSource = source;
+      return this;
+    }
+
+    public Builder pace(Engine.Pace chosen) {
+      pace = chosen;
+      return this;
+    }
+
+    public Builder clock(Clock chosen) {
+      clock = chosen;
+      return this;
+    }
+
+    public Builder listener(RunListener chosen) {
+      listener = chosen;
+      return this;
+    }
+
+    /** Reads the settings, and begins to open the database and to create the tables. */
+    public Sluice build() {
+      return new Sluice(
+          this,
+          settings != null
+              ? settings
+              : Settings.read(new Home(home.toAbsolutePath()), System.getenv()));
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.sluice.load;
+
+import io.sluice.format.Cell;
+import io.sluice.format.SourceRecord;
+import io.sluice.quarantine.Group;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.Holding;
+import io.sluice.rule.Columns;
+import io.sluice.rule.Row;
+import io.sluice.rule.Slots;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One record on its way through a pass, whose steps fill in what they find. */
+final class Candidate {
+  /** Its number in the delivery, or its id in the quarantine. */
+  final long position;
+
+  final long line;
+  final String payload;
+
+  /** As delivered, or in a release as it stands now. */
+  final Content content;
+
+  Row row;
+
+  /** Null for a record that nothing can repeat or supersede. */
+  @Nullable String slot;
+
+  /** Whether its key could be read, and so is its slot. */
+  boolean keyed;
+
+  /** Its record in the quarantine: the one that it is, or that it repeats unchanged. */
+  @Nullable HeldRecord record;
+
+  /** The other live records in its slot. */
+  List<HeldRecord> rivals = List.of();
+
+  /** Whether it leaves others in its slot as they are, not being newer than they. */
+  boolean spares;
+
+  @Nullable Group group;
+  Fate fate = Fate.OPEN;
+
+  /** What becomes of a record. One that stays open has errors, and is held. */
+  enum Fate {
+    OPEN,
+    INSERTED,
+    UPDATED,
+    UNCHANGED,
+    /** A newer version of its key is known. */
+    STALE,
+    /** Another record of this pass counts for its key. */
+    OUTVOTED,
+    /** It has loaded with an operator's fix before, and stands as it is. */
+    SETTLED
+  }
+
+  private Candidate(long position, long line, String payload, Content content, Plan plan) {
+    this.position = position;
+    this.line = line;
+    this.payload = payload;
+    this.content = content;
+    row = plan.columns().read(content.cells(), content.fault());
+  }
+
+  static Candidate of(long position, SourceRecord record, Plan plan) {
+    Content content = new Content(record.cells(), record.fault());
+    return new Candidate(position, record.line(), record.text(), content, plan);
+  }
+
+  static Candidate of(HeldRecord record, Plan plan) {
+    return of(record, Content.decode(record.holding().currentContent(), plan.fields()), plan);
+  }
+
+  static Candidate of(HeldRecord record, Content content, Plan plan) {
+    Holding holding = record.holding();
+    long line = Objects.requireNonNullElse(holding.line(), 0L);
+    Candidate candidate = new Candidate(record.id(), line, holding.payload(), content, plan);
+    candidate.record = record;
+    candidate.slot = holding.slot();
+    return candidate;
+  }
+
+  /** Takes its key as its slot, if it has a readable one by now. */
+  void readKey(Plan plan) {
+    keyed = plan.hasKey() && row.has(plan.key());
+    if (keyed) {
+      slot = Slots.ofKey(row.values(), plan.key());
+    }
+  }
+
+  String requireSlot() {
+    return Objects.requireNonNull(slot);
+  }
+
+  HeldRecord requireRecord() {
+    return Objects.requireNonNull(record);
+  }
+
+  boolean isPublishable() {
+    return fate == Fate.OPEN && row.isSound();
+  }
+
+  /** Whether it is a held record whose key reads differently from when it was held. */
+  boolean isRekeyed() {
+    return keyed && record != null && !requireSlot().equals(record.holding().slot());
+  }
+
+  String gist() {
+    return content.gist(payload);
+  }
+
+  /** The key for people: as read, or else as written, where it is one column. */
+  @Nullable String rowKey(Plan plan) {
+    if (keyed) {
+      return Columns.text(row, plan.key());
+    }
+    int field = plan.key().length == 1 ? plan.fields().indexOf(plan.definition().key().get(0)) : -1;
+    Cell cell = field < 0 || content.fault() != null ? null : content.cells().get(field);
+    return cell == null || cell.text().isEmpty() ? null : cell.text();
+  }
+}

@@ -1,0 +1,107 @@
+package io.sluice.load;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.sluice.format.Cell;
+import io.sluice.store.Rows;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cells of a record, as the quarantine keeps them so that any later definition can read them:
+ * {@code {"id":"7","amount":{"exact":"1.5"},"":"why its shape is wrong"}}.
+ */
+record Content(List<@Nullable Cell> cells, @Nullable String fault) {
+  /** No column has this name. */
+  private static final String FAULT = "";
+
+  /** In a class of its own, so that a load that holds nothing does not load Jackson. */
+  private static final class Json {
+    /** Escaping all but ASCII also keeps half a surrogate pair, which no database stores. */
+    static final JsonFactory FACTORY =
+        JsonFactory.builder()
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .streamReadConstraints(
+                StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+            .build();
+  }
+
+  String encode(List<String> fields) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = Json.FACTORY.createGenerator(text)) {
+      json.writeStartObject();
+      for (int i = 0; i < fields.size(); i++) {
+        Cell cell = cells.get(i);
+        if (cell != null && cell.origin() == Cell.Origin.TEXT) {
+          json.writeStringField(fields.get(i), cell.text());
+        } else if (cell != null) {
+          json.writeObjectFieldStart(fields.get(i));
+          json.writeStringField(Rows.word(cell.origin()), cell.text());
+          json.writeEndObject();
+        }
+      }
+      if (fault != null) {
+        json.writeStringField(FAULT, fault);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  /** A column that was declared after the record was held has no cell. */
+  static Content decode(String text, List<String> fields) {
+    @Nullable Cell[] cells = new Cell[fields.size()];
+    String fault = null;
+    try (JsonParser json = Json.FACTORY.createParser(text)) {
+      json.nextToken();
+      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+        Cell cell = readCell(json);
+        int index = fields.indexOf(name);
+        if (index >= 0) {
+          cells[index] = cell;
+        } else if (name.equals(FAULT)) {
+          fault = cell.text();
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new Content(Arrays.asList(cells), fault);
+  }
+
+  private static Cell readCell(JsonParser json) throws IOException {
+    if (json.nextToken() == JsonToken.VALUE_STRING) {
+      return Cell.text(json.getText());
+    }
+    Cell.Origin origin = Cell.Origin.valueOf(json.nextFieldName().toUpperCase(Locale.ROOT));
+    Cell cell = new Cell(json.nextTextValue(), origin);
+    json.nextToken();
+    return cell;
+  }
+
+  /**
+   * Equal for records that say the same, however their files were laid out. The cells of a
+   * malformed record may not be all of it, so its whole text counts.
+   */
+  String gist(String payload) {
+    if (fault != null) {
+      return "!" + Rows.storable(payload);
+    }
+    StringBuilder gist = new StringBuilder();
+    for (Cell cell : cells) {
+      String text = cell == null ? "" : cell.text();
+      gist.append(text.length()).append(':').append(text);
+    }
+    return gist.toString();
+  }
+}

@@ -1,0 +1,92 @@
+package io.sluice.load;
+
+import io.sluice.format.RecordReader;
+import io.sluice.format.SourceRecord;
+import io.sluice.format.UnreadableFileException;
+import io.sluice.run.Delivery;
+import io.sluice.run.RunException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a delivery from some position on, in chunks bounded in rows and in size. */
+final class DeliveryFeed implements Feed {
+  private static final long CHUNK_BYTES = 4_000_000;
+  private static final int BYTES_PER_CELL = 48;
+
+  private final Plan plan;
+  private final Sender sender;
+  private final Delivery delivery;
+  private final long from;
+  private @Nullable RecordReader reader;
+  private long position;
+
+  DeliveryFeed(Plan plan, Sender sender, Delivery delivery, long from) {
+    this.plan = plan;
+    this.sender = sender;
+    this.delivery = delivery;
+    this.from = from;
+  }
+
+  @Override
+  public List<Candidate> next() {
+    try {
+      return Math.max(from, position) == delivery.records() && reader == null
+          ? List.of()
+          : read(reader());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (UnreadableFileException e) {
+      throw changed(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private RecordReader reader() throws IOException {
+    if (reader == null) {
+      reader = sender.open(delivery);
+      while (position < from && reader.skip()) {
+        position++;
+      }
+    }
+    return reader;
+  }
+
+  private List<Candidate> read(RecordReader records) throws IOException {
+    List<Candidate> chunk = new ArrayList<>();
+    long bytes = 0;
+    while (chunk.size() < plan.chunkRows() && bytes < CHUNK_BYTES) {
+      SourceRecord record = records.next();
+      if (record == null ? position != delivery.records() : position == delivery.records()) {
+        throw changed("it no longer has " + delivery.records() + " records");
+      }
+      if (record == null) {
+        break;
+      }
+      chunk.add(Candidate.of(++position, record, plan));
+      bytes += record.text().length() + (long) BYTES_PER_CELL * plan.all().length;
+    }
+    return chunk;
+  }
+
+  /** Its shape was checked, so only a change of the process file since then can lead here. */
+  private RunException changed(String how) {
+    return from == 0
+        ? RunException.rejected(how)
+        : RunException.failed(
+            "a delivery that is partly loaded reads differently now (%s); put the process file back until it has finished"
+                .formatted(how));
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (reader != null) {
+        reader.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package io.sluice.load;
+
+import io.sluice.rule.Row;
+import io.sluice.rule.Validator;
+import io.sluice.run.Delivery;
+import io.sluice.store.Scratch;
+import io.sluice.store.Session;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds all that can be said of each record without knowing those after it. Runs and the resolver
+ * both ask it, so they agree. It writes nothing, and serves one pass.
+ */
+final class Judge {
+  private final Plan plan;
+  private final Validator validator;
+  private final KeyGuard keys;
+  private final @Nullable Recall recall;
+  private final @Nullable Versions versions;
+
+  /** Without a delivery, the records are those that are held. */
+  Judge(Plan plan, Session session, @Nullable Delivery delivery, Scratch scratch) {
+    this.plan = plan;
+    validator = plan.rules().open(session);
+    keys = new KeyGuard(plan, session, scratch);
+    recall = delivery == null ? null : new Recall(plan, session, validator, delivery, scratch);
+    String version = plan.definition().version();
+    versions = version == null ? null : new Versions(plan, session, validator, version);
+  }
+
+  void judge(List<Candidate> chunk) {
+    List<Row> rows = new ArrayList<>(chunk.size());
+    chunk.forEach(candidate -> rows.add(candidate.row));
+    validator.validate(rows);
+    chunk.forEach(candidate -> candidate.readKey(plan));
+    if (recall != null) {
+      recall.apply(chunk);
+    }
+    if (versions != null) {
+      versions.apply(chunk);
+    }
+    if (recall == null) {
+      keys.guardRekeyed(chunk);
+    }
+    if (plan.mode() == Mode.APPEND && plan.hasKey()) {
+      keys.guardAppended(chunk);
+    }
+    for (Candidate candidate : chunk) {
+      Row row = candidate.row;
+      plan.table().alteration(row.values()).ifPresent(found -> row.fail(LoadErrors.refused(found)));
+    }
+  }
+
+  /** To be told of each chunk once its errors are final. */
+  void published(List<Candidate> chunk) {
+    if (recall != null) {
+      recall.expect(chunk);
+    }
+  }
+
+  void operatorHasActed() {
+    if (recall != null) {
+      recall.refresh();
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package io.sluice.load;
+
+import io.sluice.process.Definition;
+import io.sluice.quarantine.Amendment;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.Quarantine;
+import io.sluice.rule.Columns;
+import io.sluice.rule.Rulebook;
+import io.sluice.rule.Surroundings;
+import io.sluice.run.Fix;
+import io.sluice.run.Preparation;
+import io.sluice.run.PreparedProcess;
+import io.sluice.run.Run;
+import io.sluice.store.Database;
+import io.sluice.store.Rehearsal;
+import io.sluice.store.Session;
+import io.sluice.store.StoredTable;
+import io.sluice.store.TableRows;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A load that is ready to run. */
+final class Load implements PreparedProcess {
+  private final Plan plan;
+  private final Sender source;
+  private final Database database;
+
+  Load(LoadDefinition definition, Preparation preparation) {
+    String name = definition.table().text();
+    Columns columns = new Columns(definition.columns());
+    Surroundings around =
+        new Surroundings(
+            definition.name(),
+            name,
+            columns,
+            preparation.processes(),
+            preparation.schema(),
+            preparation.database().dialect(),
+            preparation.problems());
+    StoredTable table = preparation.schema().planned(name).orElseThrow();
+    if (table.view()) {
+      preparation
+          .problems()
+          .add(definition.table().place(), name + " is a view, and a load needs a table.");
+    }
+    if (definition.mode() == Mode.REPLACE && !definition.together().isEmpty()) {
+      preparation.schema().searchedBy(name, definition.together());
+    }
+    plan =
+        new Plan(
+            definition,
+            columns,
+            new Rulebook(definition.rules(), around),
+            new TableRows(definition.tableSpec(), table),
+            preparation.settings().chunkRows());
+    source =
+        definition.source() instanceof Source.Query query
+            ? new QuerySender(query, plan, preparation, around)
+            : new FileSender(
+                (Source.Files) definition.source(), plan, preparation.settings().limits());
+    database = preparation.database();
+  }
+
+  @Override
+  public Definition definition() {
+    return plan.definition();
+  }
+
+  @Override
+  public boolean hasUsersSql() {
+    return plan.rules().hasUsersSql() || source instanceof QuerySender;
+  }
+
+  @Override
+  public void tryOut(Session session, Rehearsal rehearsal) {
+    plan.rules().tryOut(session, rehearsal);
+    if (source instanceof QuerySender query && rehearsal.incomplete().isEmpty()) {
+      query.tryOut(session);
+    }
+  }
+
+  @Override
+  public Map<String, String> waitsFor() {
+    Map<String, String> waits = new HashMap<>(plan.rules().waitsFor());
+    if (plan.isGrouped()) {
+      waits.put(LoadErrors.SIBLING_HELD, "the other rows of its group");
+    }
+    return waits;
+  }
+
+  @Override
+  public boolean watches(String table) {
+    return plan.rules().reads().mayInclude(table);
+  }
+
+  @Override
+  public boolean couldRelease(Session session) {
+    return new Quarantine(session, name()).hasOpen(waitsFor().keySet())
+        && Lookout.seesPassing(plan, session);
+  }
+
+  @Override
+  public LoadRun begin(Run run) {
+    return new LoadRun(plan, source, run, database);
+  }
+
+  @Override
+  public void rehearse(Run run) {
+    new LoadSteps().walk(begin(run));
+  }
+
+  @Override
+  public Amendment amend(Session session, HeldRecord record, Fix fix) {
+    return new Mender(plan, session).amend(record, fix);
+  }
+}

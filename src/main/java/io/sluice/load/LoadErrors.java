@@ -1,0 +1,51 @@
+package io.sluice.load;
+
+import io.sluice.quarantine.RecordError;
+import io.sluice.rule.Columns;
+import io.sluice.rule.Excerpt;
+import io.sluice.rule.Row;
+import io.sluice.store.TableRows;
+
+/** The errors that come from a load itself, and not from a column or a rule. */
+final class LoadErrors {
+  static final String SIBLING_HELD = "SIBLING_HELD";
+  static final String REFUSED_BY_DATABASE = "REFUSED_BY_DATABASE";
+  static final String DUPLICATE_KEY = "DUPLICATE_KEY";
+
+  private LoadErrors() {}
+
+  static RecordError refused(String reason) {
+    return new RecordError(REFUSED_BY_DATABASE, null, reason);
+  }
+
+  static RecordError refused(TableRows.Alteration alteration) {
+    String message =
+        "%s: the table's column (%s) would round or cut %s"
+            .formatted(alteration.column(), alteration.typeName(), Excerpt.of(alteration.value()));
+    return new RecordError(REFUSED_BY_DATABASE, alteration.column(), message);
+  }
+
+  static RecordError siblingHeld(Plan plan, Row row, boolean incomplete) {
+    String why = incomplete ? "was superseded or discarded, so this one cannot load" : "is held";
+    return about(plan, row, plan.together(), SIBLING_HELD, "another row with %s " + why);
+  }
+
+  static RecordError deliveredTwice(Plan plan, Row row) {
+    return about(plan, row, plan.key(), DUPLICATE_KEY, "the delivery has differing rows with %s");
+  }
+
+  static RecordError keyStored(Plan plan, Row row) {
+    String advice =
+        plan.mode() == Mode.APPEND
+            ? "and append changes no row"
+            : "and may be newer; a fix with --overwrite replaces it";
+    return about(
+        plan, row, plan.key(), DUPLICATE_KEY, "a different row with %s is stored, " + advice);
+  }
+
+  private static RecordError about(Plan plan, Row row, int[] columns, String code, String message) {
+    String place = plan.columns().place(columns);
+    return new RecordError(
+        code, place, message.formatted(place + " = " + Columns.text(row, columns)));
+  }
+}

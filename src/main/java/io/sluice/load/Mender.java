@@ -1,0 +1,92 @@
+package io.sluice.load;
+
+import io.sluice.format.Cell;
+import io.sluice.quarantine.Amendment;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.Quarantine;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.run.Fix;
+import io.sluice.store.Session;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what an operator's fix makes of a held row. */
+final class Mender {
+  private final Plan plan;
+  private final Session session;
+
+  Mender(Plan plan, Session session) {
+    this.plan = plan;
+    this.session = session;
+  }
+
+  Amendment amend(HeldRecord record, Fix fix) {
+    Content before = Content.decode(record.holding().currentContent(), plan.fields());
+    List<@Nullable Cell> cells = new ArrayList<>(before.cells());
+    StringJoiner change = new StringJoiner(", ");
+    fix.values()
+        .forEach(
+            (name, text) -> {
+              String column = name.toLowerCase(Locale.ROOT);
+              Cell old = cells.set(fieldOf(column, fix), Cell.text(text));
+              change.add(
+                  column + ": " + quoted(old == null ? "" : old.text()) + " -> " + quoted(text));
+            });
+    // The cells of a malformed row may be shifted, so only someone who has seen them can vouch.
+    Content after = new Content(cells, fix.inspected() ? null : before.fault());
+    Candidate fixed = Candidate.of(record, after, plan);
+    plan.rules().open(session).validate(List.of(fixed.row));
+    fixed.readKey(plan);
+    List<Long> displaced = fixed.isRekeyed() ? takeKey(fixed, fix) : List.of();
+    return new Amendment(
+        after.encode(plan.fields()),
+        fixed.slot,
+        fixed.rowKey(plan),
+        change.toString(),
+        displaced,
+        fixed.row.errors());
+  }
+
+  private static String quoted(String text) {
+    return '"' + text + '"';
+  }
+
+  private int fieldOf(String column, Fix fix) {
+    int field = plan.fields().indexOf(column);
+    if (field < 0) {
+      String why =
+          plan.columns().names().contains(column) ? "computes the column" : "has no column";
+      throw new RefusedException(
+          "%s %s \"%s\". A fix can set: %s."
+              .formatted(plan.process(), why, column, String.join(", ", plan.fields())));
+    }
+    if (plan.mode() == Mode.REPLACE
+        && plan.definition().together().contains(column)
+        && !fix.overwrite()) {
+      throw new RefusedException(
+          "With another %s the row would replace the stored rows of that group. Add --overwrite if that is meant."
+              .formatted(column));
+    }
+    return field;
+  }
+
+  /** The other records with the new key, which give way. */
+  private List<Long> takeKey(Candidate fixed, Fix fix) {
+    Quarantine quarantine = new Quarantine(session, plan.process());
+    List<HeldRecord> rivals =
+        Recall.rivalsOf(fixed, quarantine.liveIn(Set.of(fixed.requireSlot())));
+    boolean stored =
+        plan.table().fetch(session, Collections.singletonList(fixed.row.values())).get(0) != null;
+    if (!fix.overwrite() && (stored || rivals.stream().anyMatch(HeldRecord::isHeld))) {
+      throw new RefusedException(
+          "Record %d would take the key %s, which a %s row has. Add --overwrite if it is to replace that row."
+              .formatted(fixed.position, fixed.rowKey(plan), stored ? "stored" : "held"));
+    }
+    return rivals.stream().map(HeldRecord::id).toList();
+  }
+}

@@ -1,0 +1,148 @@
+package io.sluice.load;
+
+import io.sluice.format.Field;
+import io.sluice.format.FileLayout;
+import io.sluice.format.Limits;
+import io.sluice.format.RecordReader;
+import io.sluice.format.RecordReaders;
+import io.sluice.rule.SqlMistake;
+import io.sluice.rule.Surroundings;
+import io.sluice.run.Cause;
+import io.sluice.run.Delivery;
+import io.sluice.run.Preparation;
+import io.sluice.run.ProcessStates;
+import io.sluice.run.Run;
+import io.sluice.run.RunException;
+import io.sluice.run.Staging;
+import io.sluice.store.Database;
+import io.sluice.store.Session;
+import io.sluice.store.SourceDatabases;
+import io.sluice.store.StoreException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Deliveries that are the result of a query, staged as JSON Lines. */
+final class QuerySender implements Sender {
+  private static final int FETCH_ROWS = 1000;
+
+  private final Source.Query query;
+  private final String sql;
+  private final Plan plan;
+  private final Database database;
+  private final SourceDatabases sources;
+  private final Limits limits;
+  private final Surroundings around;
+
+  QuerySender(Source.Query query, Plan plan, Preparation preparation, Surroundings around) {
+    this.query = query;
+    this.plan = plan;
+    this.around = around;
+    sql = query.sql().text().replaceFirst("[;\\s]+$", "");
+    database = preparation.database();
+    sources = preparation.sources();
+    limits = preparation.settings().limits();
+  }
+
+  /** Another database may be away for now, so its query is first tried by a run. */
+  void tryOut(Session session) {
+    if (query.database() != null) {
+      return;
+    }
+    Savepoint savepoint = session.savepoint();
+    try {
+      QueryResult result = session.call(this::describe);
+      for (String lacking : result.lacking()) {
+        around
+            .problems()
+            .unknown(query.sql().place(), "column of the query", lacking, result.labels());
+      }
+    } catch (StoreException e) {
+      if (!e.isMistake()) {
+        throw e;
+      }
+      session.rollback(savepoint);
+      SqlMistake.report(e, query.sql().place(), around, List.of());
+    }
+  }
+
+  private QueryResult describe(Connection connection) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      return new QueryResult(statement.getMetaData(), plan.columns().fields());
+    }
+  }
+
+  @Override
+  public void stage(Run run) {
+    if (run.delivery().isEmpty() && run.cause() != Cause.RESOLVER) {
+      // Reading everything again would double the rows of a table that has no key.
+      boolean fromStart = run.isFull() && plan.hasKey();
+      String mark =
+          fromStart ? null : ProcessStates.readThrough(run.session(), run.process()).orElse(null);
+      Staging.stage(run, out -> extract(mark, out));
+    }
+  }
+
+  private Staging.Extracted extract(@Nullable String mark, OutputStream out) {
+    if (query.database() == null) {
+      try (Session session = database.session()) {
+        return session.call(connection -> extract(connection, mark, out));
+      }
+    }
+    try (Connection connection = sources.connect(query.database().text())) {
+      // PostgreSQL streams a result only within a transaction.
+      connection.setAutoCommit(false);
+      Staging.Extracted extracted = extract(connection, mark, out);
+      connection.rollback();
+      return extracted;
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+  }
+
+  private Staging.Extracted extract(Connection connection, @Nullable String mark, OutputStream out)
+      throws SQLException {
+    Source.Since since = query.since();
+    Window window = since == null ? null : new Window(since, mark, plan.hasKey());
+    String text = sql;
+    if (window != null) {
+      String quote = connection.getMetaData().getIdentifierQuoteString();
+      text =
+          window.around(sql, quote + whole(describe(connection)).labelOf(window.column()) + quote);
+    }
+    try (PreparedStatement statement = connection.prepareStatement(text)) {
+      statement.setFetchSize(FETCH_ROWS);
+      if (window != null) {
+        window.bind(statement);
+      }
+      try (ResultSet rows = statement.executeQuery()) {
+        return whole(new QueryResult(rows.getMetaData(), plan.columns().fields()))
+            .copy(rows, out, window, limits);
+      }
+    }
+  }
+
+  private static QueryResult whole(QueryResult result) {
+    if (!result.lacking().isEmpty()) {
+      throw RunException.failed(
+          "the query gives " + result.labels() + " and lacks " + result.lacking());
+    }
+    return result;
+  }
+
+  @Override
+  public RecordReader open(Delivery delivery) throws IOException {
+    List<Field> fields =
+        plan.columns().fields().stream()
+            .map(f -> new Field(f.name(), List.of(), true, f.value()))
+            .toList();
+    return RecordReaders.open(
+        delivery.content().open(), "query.jsonl", FileLayout.DEFAULT, fields, limits);
+  }
+}

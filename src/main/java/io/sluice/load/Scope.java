@@ -1,0 +1,46 @@
+package io.sluice.load;
+
+import io.sluice.run.Counts;
+import io.sluice.run.Delivery;
+import io.sluice.run.Run;
+import io.sluice.store.Scratch;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records that some passes go through, and the run in which they do.
+ *
+ * @param delivery null for the records that are held
+ * @param feed opens the records anew for each pass
+ */
+record Scope(
+    Plan plan, Run run, @Nullable Delivery delivery, Supplier<Feed> feed, Scratch scratch) {
+
+  /** Its first pass. */
+  Pass start() {
+    boolean surveys = delivery == null ? plan.linksRows() : plan.surveysDeliveries();
+    if (surveys) {
+      return new SurveyPass(this);
+    }
+    return delivery != null && plan.definition().maxHeld() != null
+        ? new WholePass(this, null)
+        : new StreamingPass(this);
+  }
+
+  Judge newJudge() {
+    return new Judge(plan, run.session(), delivery, scratch);
+  }
+
+  /** Shows how far a pass has come. What is held is not counted first, so it shows nothing. */
+  void pulse(List<Candidate> chunk) {
+    run.pulse(
+        delivery == null ? 0 : chunk.get(chunk.size() - 1).position,
+        delivery == null ? 0 : delivery.records());
+  }
+
+  /** A run that has a delivery too counts only those of the held records that leave. */
+  void count(Counts counts) {
+    run.count(delivery == null && run.delivery().isPresent() ? counts.withoutHeld() : counts);
+  }
+}

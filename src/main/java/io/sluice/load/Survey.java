@@ -1,0 +1,207 @@
+package io.sluice.load;
+
+import io.sluice.quarantine.Group;
+import io.sluice.quarantine.RecordError;
+import io.sluice.rule.OwnParent;
+import io.sluice.rule.Row;
+import io.sluice.run.RunException;
+import io.sluice.store.Scratch;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * What follows for each record from all the others: of a delivery, or of those that are held. It is
+ * gathered in one pass and applied in the next.
+ */
+final class Survey {
+  private final Plan plan;
+  private final boolean ofDelivery;
+  private final Facts facts;
+  private final Contagion contagion;
+  private final Extent extent;
+  private final Scratch.Texts groupSizes;
+  private final Scratch.Texts absentFromGroup;
+  private final Scratch.Texts refusals;
+  private boolean overtaken;
+  private boolean contests;
+
+  Survey(Plan plan, boolean ofDelivery, Scratch scratch) {
+    this.plan = plan;
+    this.ofDelivery = ofDelivery;
+    facts = new Facts(plan, ofDelivery, scratch);
+    contagion = new Contagion(facts, scratch);
+    extent = new Extent(plan, scratch);
+    groupSizes = scratch.newMap();
+    absentFromGroup = scratch.newMap();
+    refusals = scratch.newMap();
+  }
+
+  void note(List<Candidate> chunk) {
+    for (Candidate candidate : chunk) {
+      if (ofDelivery) {
+        requireGroup(candidate);
+      } else {
+        countAsPresent(candidate);
+      }
+      extent.note(candidate);
+      if (candidate.fate == Candidate.Fate.OPEN && needsFacts()) {
+        facts.add(candidate);
+      }
+    }
+  }
+
+  /** All that a plain snapshot with a key needs to know is its keys. */
+  private boolean needsFacts() {
+    return plan.picksWinners() || !plan.hasKey();
+  }
+
+  private void requireGroup(Candidate candidate) {
+    if (!candidate.row.has(plan.together())) {
+      List<RecordError> errors = candidate.row.errors();
+      throw RunException.rejected(
+          "line %d: its group (%s) cannot be read, so any group might lack it: %s"
+              .formatted(
+                  candidate.line,
+                  plan.columns().place(plan.together()),
+                  errors.isEmpty()
+                      ? "a value is missing"
+                      : String.join("; ", errors.stream().map(RecordError::message).toList())));
+    }
+  }
+
+  private void countAsPresent(Candidate candidate) {
+    String group = facts.groupOf(candidate);
+    Group held = candidate.requireRecord().holding().group();
+    if (held != null && !group.isEmpty()) {
+      absentFromGroup.increase(group, absentFromGroup.has(group) ? -1 : held.size() - 1);
+    }
+  }
+
+  /** To be called once every record has been noted. */
+  void conclude() {
+    facts.forEach(
+        (id, fact) -> {
+          contagion.enrol(id, fact);
+          contests |= fact.contested();
+          if (!fact.group().isEmpty()) {
+            groupSizes.increase(fact.group(), 1);
+          }
+        });
+    if (!plan.rules().ownParents().isEmpty()) {
+      facts.forEach(contagion::linkToParents);
+    }
+    absentFromGroup.forEach(
+        "",
+        (group, absent) -> {
+          if (!absent.equals("0")) {
+            contagion.holdGroup(group);
+          }
+        });
+    contagion.spread();
+  }
+
+  /** Gives the records of a later pass what they owe to the others. */
+  void apply(List<Candidate> chunk) {
+    for (Candidate candidate : chunk) {
+      if (candidate.fate != Candidate.Fate.OPEN || !needsFacts()) {
+        continue;
+      }
+      String id = facts.idOf(candidate);
+      if (id != null) {
+        apply(candidate, Objects.requireNonNull(facts.get(id)));
+      } else if (facts.isOutvoted(candidate)) {
+        candidate.fate = Candidate.Fate.OUTVOTED;
+      } else {
+        throw RunException.failed(
+            "line "
+                + candidate.line
+                + " came out differently when it was read again, since a table changed meanwhile");
+      }
+    }
+  }
+
+  private void apply(Candidate candidate, Fact fact) {
+    Row row = candidate.row;
+    List<OwnParent> parents = plan.rules().ownParents();
+    for (int i = 0; i < parents.size(); i++) {
+      parents.get(i).pardon(row);
+      if (!contagion.isMet(fact.needs().get(i)) && parents.get(i).neededBy(row) != null) {
+        parents.get(i).fail(row);
+      }
+    }
+    if (fact.contested()) {
+      row.fail(LoadErrors.deliveredTwice(plan, row));
+      candidate.spares = true;
+    }
+    String refusal = refusals.get(Long.toString(candidate.position));
+    if (refusal != null) {
+      row.fail(LoadErrors.refused(refusal));
+    }
+    if (contagion.isGroupHeld(fact.group())) {
+      candidate.group = new Group(fact.group(), groupSizes.count(fact.group()));
+      if (row.isSound()) {
+        row.fail(LoadErrors.siblingHeld(plan, row, absentFromGroup.count(fact.group()) != 0));
+      }
+    }
+  }
+
+  /**
+   * Learns of records that the survey took for sound and that have failed after all, as when the
+   * database refuses one. What was published on that belief has to be undone.
+   */
+  void review(List<Candidate> chunk) {
+    for (Candidate candidate : chunk) {
+      boolean failed = candidate.fate == Candidate.Fate.OPEN && !candidate.row.isSound();
+      String id = failed && (plan.linksRows() || !plan.hasKey()) ? facts.idOf(candidate) : null;
+      if (id != null && contagion.hold(id)) {
+        overtaken = true;
+        candidate.row.errors().stream()
+            .filter(error -> error.code().equals(LoadErrors.REFUSED_BY_DATABASE))
+            .forEach(error -> refusals.put(Long.toString(candidate.position), error.message()));
+      }
+    }
+  }
+
+  /** Whether the pass just made has to be made again. If so, the survey is ready for that. */
+  boolean isOvertaken() {
+    boolean again = overtaken;
+    overtaken = false;
+    contagion.spread();
+    return again;
+  }
+
+  /** What the records cover, whether or not they load. */
+  Extent extent() {
+    return extent;
+  }
+
+  /** Visits the identity of each row that will load. */
+  void forEachLoading(Consumer<String> visitor) {
+    facts.forEach(
+        (id, fact) -> {
+          if (!contagion.isHeld(id)) {
+            visitor.accept(fact.identity());
+          }
+        });
+  }
+
+  /** A record that was held before its process had groups is in none. */
+  boolean isInGroup(Candidate candidate) {
+    return !facts.groupOf(candidate).isEmpty();
+  }
+
+  /** Whether the delivery has a group. */
+  boolean hasGroup(String group) {
+    return groupSizes.has(group);
+  }
+
+  boolean hasContestedKeys() {
+    return contests;
+  }
+
+  boolean isContested(String slot) {
+    Fact fact = facts.get(slot);
+    return fact != null && fact.contested();
+  }
+}

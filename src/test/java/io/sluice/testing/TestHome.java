@@ -1,0 +1,262 @@
+package io.sluice.testing;
+
+import io.sluice.Sluice;
+import io.sluice.format.Values;
+import io.sluice.process.Home;
+import io.sluice.process.Settings;
+import io.sluice.run.Engine;
+import io.sluice.run.RunListener;
+import io.sluice.run.RunReport;
+import io.sluice.store.Address;
+import io.sluice.store.Connections;
+import io.sluice.store.Database;
+import io.sluice.store.Rows;
+import io.sluice.store.Session;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.impl.DefaultCamelContext;
+
+/** A real home on a real database, run by the real engine in this JVM. */
+public final class TestHome implements AutoCloseable {
+  private final Path root;
+  private final Address address;
+  private final Map<String, String> settings = new LinkedHashMap<>();
+  private final List<RunReport> finished = Collections.synchronizedList(new ArrayList<>());
+  private final List<String> failures = Collections.synchronizedList(new ArrayList<>());
+  private Instant fileTime = Instant.parse("2024-01-01T00:00:00Z");
+  private Database database;
+  private CamelContext context;
+  private Sluice sluice;
+
+  public TestHome(Path root, Address address) {
+    this.root = root;
+    this.address = address;
+    if (!address.equals(Connections.h2In(root.resolve("data/db")))) {
+      settings.put("sluice.database.url", address.url());
+    }
+    set("sluice.inbox.quiet", "0s");
+  }
+
+  public Path root() {
+    return root;
+  }
+
+  public Path inbox() {
+    return root.resolve("data/inbox");
+  }
+
+  public TestHome set(String key, String value) {
+    settings.put(key, value);
+    String text =
+        settings.entrySet().stream()
+            .map(e -> e.getKey() + "=" + e.getValue())
+            .collect(Collectors.joining("\n"));
+    write(root.resolve("config/application.properties"), text.getBytes(StandardCharsets.UTF_8));
+    return this;
+  }
+
+  public Settings settings() {
+    return Settings.read(new Home(root), Map.of());
+  }
+
+  /** A load of the files {@code NAME*}, with further keys. */
+  public TestHome load(String name, String keys) {
+    return process(name, "kind: load\nfile: {match: \"" + name + "*\"}\n" + keys);
+  }
+
+  public TestHome process(String name, String yaml) {
+    write(
+        root.resolve("config/processes/" + name + ".yaml"), yaml.getBytes(StandardCharsets.UTF_8));
+    return this;
+  }
+
+  /** Puts a file into the inbox, newer than every one before it. */
+  public TestHome deliver(String name, String... lines) {
+    return deliver(name, (String.join("\n", lines) + "\n").getBytes(StandardCharsets.UTF_8));
+  }
+
+  public TestHome deliver(String name, byte[] content) {
+    Path hidden = inbox().resolve(".coming");
+    write(hidden, content);
+    fileTime = fileTime.plusSeconds(1);
+    try {
+      Files.setLastModifiedTime(hidden, FileTime.from(fileTime));
+      Files.move(hidden, inbox().resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return this;
+  }
+
+  public TestHome trigger(String process) {
+    return deliver(process + ".ok", new byte[0]);
+  }
+
+  /** Starts an engine that goes on until {@link #stop}. */
+  public void start(UnaryOperator<Sluice.Builder> options) {
+    RunListener listener =
+        new RunListener() {
+          @Override
+          public void finished(RunReport run) {
+            finished.add(run);
+          }
+
+          @Override
+          public void failed(String process, String reason) {
+            failures.add(process + ": " + reason);
+          }
+        };
+    Sluice.Builder builder =
+        Sluice.builder()
+            .settings(settings())
+            .dataSource(database().dataSource())
+            .listener(listener);
+    sluice = options.apply(builder).build();
+    CamelContext starting = new DefaultCamelContext();
+    sluice.install(starting);
+    context = starting;
+    context.start();
+  }
+
+  /**
+   * Waits until the started engine has nothing left to do, and returns the runs since last asked.
+   */
+  public List<String> settle() {
+    try {
+      sluice.awaitExhausted().ifPresent(failures::add);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+    if (!failures.isEmpty()) {
+      throw new AssertionError("work failed outside any run: " + failures);
+    }
+    List<String> runs = finished.stream().map(TestHome::describe).toList();
+    finished.clear();
+    return runs;
+  }
+
+  public void stop() {
+    if (context != null) {
+      context.stop();
+      context = null;
+    }
+  }
+
+  /**
+   * As {@code run --once}. Each run comes back as {@code payments file: 2 selected, 2 inserted}.
+   */
+  public List<String> runOnce() {
+    start(builder -> builder.pace(Engine.Pace.ONCE));
+    try {
+      return settle();
+    } finally {
+      stop();
+    }
+  }
+
+  private static String describe(RunReport run) {
+    String outcome =
+        switch (run.status()) {
+          case DONE -> run.counts() + (run.message() == null ? "" : "; " + run.message());
+          default -> Rows.word(run.status()) + ", " + run.message();
+        };
+    return run.process() + " " + Rows.word(run.cause()) + ": " + outcome;
+  }
+
+  public Database database() {
+    if (database == null) {
+      database = Database.open(address);
+    }
+    return database;
+  }
+
+  public void execute(String... statements) {
+    try (Session session = database().session()) {
+      Stream.of(statements).forEach(session::execute);
+      session.commit();
+    }
+  }
+
+  /** The rows of a query, each with commas between its values and null as nothing. */
+  public List<String> rows(String query) {
+    try (Session session = database().session()) {
+      return session.list(
+          query,
+          row -> {
+            StringJoiner line = new StringJoiner(",");
+            for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+              Object value = Rows.value(row, i);
+              line.add(value == null ? "" : Values.text(value));
+            }
+            return line.toString();
+          });
+    }
+  }
+
+  public String value(String query) {
+    return rows(query).get(0);
+  }
+
+  /** Each record as {@code key,status}, oldest first. */
+  public List<String> quarantine() {
+    return rows("select row_key, status from sluice_held order by id");
+  }
+
+  /** Each open error as {@code key,code}. */
+  public List<String> openErrors() {
+    return rows(
+        """
+        select h.row_key, e.code from sluice_errors e join sluice_held h on h.id = e.held_id
+        where e.status = 'open' order by h.id, e.code
+        """);
+  }
+
+  /** The names in a folder under {@code data}. */
+  public List<String> files(String folder) {
+    String[] names = root.resolve("data").resolve(folder).toFile().list();
+    return names == null ? List.of() : Stream.of(names).sorted().toList();
+  }
+
+  public String read(String path) {
+    try {
+      return Files.readString(root.resolve(path));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void write(Path file, byte[] content) {
+    try {
+      Files.createDirectories(file.getParent());
+      Files.write(file, content);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Lets go of the database, so that another process can own an H2 file. */
+  @Override
+  public void close() {
+    stop();
+    if (database != null) {
+      database.close();
+      database = null;
+    }
+  }
+}
