@@ -20,11 +20,14 @@ public final class Problems {
 
   /** Reports a name that is not among the valid ones, with the nearest or else with them all. */
   public void unknown(Place place, String what, String name, Collection<String> valid) {
-    String advice =
-        Nearest.to(name, valid)
-            .map(nearest -> "Did you mean \"" + nearest + "\"?")
-            .orElseGet(() -> listOf(valid));
-    add(place, "unknown " + what + " \"" + name + "\". " + advice);
+    add(place, "unknown " + what + " \"" + name + "\". " + advice(name, valid));
+  }
+
+  /** A sentence with the valid name that is nearest to a wrong one, or else with them all. */
+  public static String advice(String name, Collection<String> valid) {
+    return Nearest.to(name, valid)
+        .map(nearest -> "Did you mean \"" + nearest + "\"?")
+        .orElseGet(() -> listOf(valid));
   }
 
   public boolean isEmpty() {

@@ -9,8 +9,15 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Finds the process files of a home. */
-final class ProcessFolder {
+public final class ProcessFolder {
   private ProcessFolder() {}
+
+  /** The files' names without their extensions. No file is read. */
+  public static List<String> names(Home home) {
+    return files(home, new Problems()).stream()
+        .map(file -> file.getFileName().toString().replaceFirst("\\.[^.]+$", ""))
+        .toList();
+  }
 
   static List<Path> files(Home home, Problems problems) {
     Path folder = home.processes();

@@ -49,7 +49,8 @@ public final class Settings {
     return read(home, environment, System.getProperties());
   }
 
-  static Settings read(Home home, Map<String, String> environment, Properties system) {
+  /** With the given properties in place of the system's. */
+  public static Settings read(Home home, Map<String, String> environment, Properties system) {
     Problems problems = new Problems();
     SettingSources sources =
         new SettingSources(home, readFile(home, problems), Map.copyOf(environment), system);
