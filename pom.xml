@@ -199,6 +199,21 @@
           <include>process.schema.json</include>
         </includes>
       </resource>
+      <!-- Named one by one, since the checkout is a home and may hold a user's own processes. -->
+      <resource>
+        <directory>config</directory>
+        <targetPath>io/sluice/examples</targetPath>
+        <includes>
+          <include>processes/senders.yaml</include>
+          <include>processes/receivers.yaml</include>
+          <include>processes/payments.yaml</include>
+          <include>processes/totals.yaml</include>
+          <include>samples/senders.csv</include>
+          <include>samples/receivers.csv</include>
+          <include>samples/payments.csv</include>
+          <include>samples/later/receivers-new.csv</include>
+        </includes>
+      </resource>
     </resources>
     <pluginManagement>
       <plugins>
