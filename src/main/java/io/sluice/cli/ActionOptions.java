@@ -1,0 +1,41 @@
+package io.sluice.cli;
+
+import io.sluice.operate.Operator;
+import io.sluice.operate.Selection;
+import io.sluice.store.Database;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What fix, retry and discard share: who acts on which records, and how the outcome is told. */
+final class ActionOptions {
+  @Mixin private FilterOptions chosen = new FilterOptions();
+
+  @Option(
+      names = "--if-version",
+      paramLabel = "N",
+      description = "Refuse unless the record still has the version that show printed.")
+  private @Nullable Long version;
+
+  Selection selection(List<Long> ids) {
+    return new Selection(ids, chosen.filter(), version);
+  }
+
+  static Operator operator(Invocation invocation, Database database) {
+    return new Operator(
+        invocation.settings(), database, invocation.shell().user(), invocation.shell().clock());
+  }
+
+  static void print(Output out, String verb, Operator.Outcome outcome) {
+    if (outcome.records() == 0) {
+      out.line("There are no held records that fit.");
+      return;
+    }
+    String triggered =
+        outcome.triggered().isEmpty()
+            ? ""
+            : ", and triggered " + String.join(", ", outcome.triggered());
+    out.line(verb + " " + Words.count(outcome.records(), "record") + triggered + ".");
+  }
+}

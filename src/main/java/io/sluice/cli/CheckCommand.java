@@ -1,0 +1,69 @@
+package io.sluice.cli;
+
+import io.sluice.Sluice;
+import io.sluice.operate.FileCheck;
+import io.sluice.process.Definition;
+import io.sluice.process.Processes;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.run.PreparedProcesses;
+import io.sluice.store.Database;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "check",
+    description = "Checks the configuration, or what a file would do. Changes nothing.")
+final class CheckCommand implements Subcommand {
+  @Parameters(arity = "0..1", paramLabel = "FILE", description = "A data file to run dry.")
+  private @Nullable String file;
+
+  @Option(
+      names = "--process",
+      paramLabel = "NAME",
+      description = "The process for the file; default: the one whose file.match fits.")
+  private @Nullable String process;
+
+  @Mixin private ListOptions options = new ListOptions();
+
+  @Override
+  public int run(Invocation invocation) {
+    if (file == null && process != null) {
+      throw new RefusedException("--process goes with a FILE.");
+    }
+    invocation.expectProcesses();
+    try (Database database = invocation.databaseOrEmpty();
+        PreparedProcesses processes =
+            PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
+      if (file == null) {
+        printSound(invocation.shell().out(), processes.definitions());
+        return Exit.DONE;
+      }
+      ForecastReport report = new ForecastReport(invocation.shell(), options);
+      return new FileCheck(processes).run(invocation.file(file), process, report::print);
+    }
+  }
+
+  private void printSound(Output out, Processes processes) {
+    List<String> enabled = processes.all().stream().map(Definition::name).toList();
+    if (options.json) {
+      Json.print(
+          out,
+          Shape.<Processes>of()
+              .with("processes", any -> enabled)
+              .with("disabled", Processes::disabled),
+          processes);
+      return;
+    }
+    out.line("The configuration is sound.");
+    if (!enabled.isEmpty()) {
+      out.line("Processes: " + String.join(", ", enabled));
+    }
+    if (!processes.disabled().isEmpty()) {
+      out.line("Disabled: " + String.join(", ", processes.disabled()));
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package io.sluice.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Properties;
+import picocli.CommandLine;
+
+/** Runs one command line. */
+final class Cli {
+  private static final List<String> COMMANDS =
+      List.of(
+          "demo",
+          "init",
+          "draft",
+          "check",
+          "run",
+          "trigger",
+          "status",
+          "runs",
+          "errors",
+          "quarantine",
+          "sql");
+
+  private final Shell shell;
+  private final Invocation invocation;
+
+  Cli(Shell shell) {
+    this.shell = shell;
+    invocation = new Invocation(shell);
+  }
+
+  /** Returns the exit status, having said what went wrong if anything did. */
+  int execute(String... arguments) {
+    try {
+      int status = dispatch(parser(arguments).parseArgs(arguments));
+      shell.out().flush();
+      return status;
+    } catch (Exception | OutOfMemoryError failure) {
+      return new Complaint(invocation).about(failure);
+    }
+  }
+
+  private int dispatch(CommandLine.ParseResult parsed) throws Exception {
+    List<CommandLine> path = parsed.asCommandLineList();
+    CommandLine last = path.get(path.size() - 1);
+    if (path.stream().anyMatch(CommandLine::isVersionHelpRequested)) {
+      shell.out().line("sluice " + version());
+      return Exit.DONE;
+    }
+    if (path.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
+      shell.out().tell(last.getUsageMessage(CommandLine.Help.Ansi.OFF));
+      return Exit.DONE;
+    }
+    if (last.getCommand() instanceof Subcommand command) {
+      return command.run(invocation);
+    }
+    shell.err().tell(last.getUsageMessage(CommandLine.Help.Ansi.OFF));
+    return Exit.MISTAKE;
+  }
+
+  private CommandLine parser(String[] arguments) {
+    CommandLine parser = new CommandLine(invocation);
+    needed(arguments).forEach(name -> parser.addSubcommand(command(name)));
+    return parser.setExpandAtFiles(false).setUsageHelpWidth(100);
+  }
+
+  /** Reading the annotations of all commands would take longer than most commands do. */
+  private static List<String> needed(String[] arguments) {
+    int at = 0;
+    while (at < arguments.length
+        && (arguments[at].startsWith("--home") || arguments[at].equals("--debug"))) {
+      at += arguments[at].equals("--home") ? 2 : 1;
+    }
+    return at < arguments.length && COMMANDS.contains(arguments[at])
+        ? List.of(arguments[at])
+        : COMMANDS;
+  }
+
+  private static Object command(String name) {
+    return switch (name) {
+      case "demo" -> new DemoCommand();
+      case "init" -> new InitCommand();
+      case "draft" -> new DraftCommand();
+      case "check" -> new CheckCommand();
+      case "run" -> new RunCommand();
+      case "trigger" -> new TriggerCommand();
+      case "status" -> new StatusCommand();
+      case "runs" -> new RunsCommand();
+      case "errors" -> new ErrorsCommand();
+      case "quarantine" -> new QuarantineCommand();
+      case "sql" -> new SqlCommand();
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  private static String version() throws IOException {
+    Properties build = new Properties();
+    try (InputStream in =
+        Cli.class.getResourceAsStream("/META-INF/maven/io.sluice/sluice/pom.properties")) {
+      if (in != null) {
+        build.load(in);
+      }
+    }
+    return build.getProperty("version", "(not packaged)");
+  }
+}

@@ -1,0 +1,104 @@
+package io.sluice.cli;
+
+import io.sluice.Sluice;
+import io.sluice.format.UnreadableFileException;
+import io.sluice.operate.UnfinishedException;
+import io.sluice.process.ConfigurationException;
+import io.sluice.process.Settings;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.run.Failures;
+import io.sluice.store.Address;
+import io.sluice.store.StoreException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+
+/** Turns a failure into one message without secrets, and an exit status. */
+record Complaint(Invocation invocation) {
+  private static final int SHORTEST_MASKED = 4;
+
+  private record Verdict(int status, String message) {}
+
+  int about(Throwable failure) {
+    Verdict verdict = verdictOn(failure);
+    String text = verdict.message() + (invocation.debug ? "\n" + traceOf(failure) : "");
+    flushResults();
+    invocation.shell().err().tell(withoutSecrets(text));
+    return verdict.status();
+  }
+
+  private Verdict verdictOn(Throwable failure) {
+    if (failure instanceof ParameterException usage) {
+      return new Verdict(Exit.MISTAKE, usageOf(usage));
+    }
+    String message = String.valueOf(failure.getMessage());
+    if (failure instanceof ConfigurationException
+        || failure instanceof RefusedException
+        || failure instanceof InvalidPathException) {
+      return new Verdict(Exit.MISTAKE, message);
+    }
+    if (failure instanceof UnfinishedException) {
+      return new Verdict(
+          failure.getCause() instanceof RefusedException ? Exit.MISTAKE : Exit.FAILED, message);
+    }
+    return new Verdict(Exit.FAILED, reasonOf(failure, message));
+  }
+
+  private String reasonOf(Throwable failure, String message) {
+    if (failure instanceof StoreException) {
+      String where = invocation.settingsRead().map(read -> " " + Sluice.addressOf(read)).orElse("");
+      return "The database" + where + " failed: " + message;
+    } else if (failure instanceof Output.Closed) {
+      // Whoever closes a pipe, as "head" does, has seen enough.
+      return message.endsWith("Broken pipe") ? "" : message;
+    } else if (failure instanceof UnreadableFileException) {
+      return "The file cannot be read: " + message;
+    } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+      return Failures.reasonOf(failure);
+    } else if (failure instanceof OutOfMemoryError) {
+      return "Java has run out of memory. Give it more, as with JAVA_OPTS=-Xmx1g.";
+    }
+    return "Sluice has met a fault of its own; --debug shows where: " + failure;
+  }
+
+  private static String usageOf(ParameterException usage) {
+    StringWriter text = new StringWriter();
+    PrintWriter lines = new PrintWriter(text);
+    lines.println(usage.getMessage());
+    CommandLine.UnmatchedArgumentException.printSuggestions(usage, lines);
+    lines.println(
+        "See \"" + usage.getCommandLine().getCommandSpec().qualifiedName() + " --help\".");
+    return text.toString();
+  }
+
+  private static String traceOf(Throwable failure) {
+    StringWriter trace = new StringWriter();
+    failure.printStackTrace(new PrintWriter(trace));
+    return trace.toString();
+  }
+
+  /** Drivers quote a URL that they cannot read, password and all. */
+  private String withoutSecrets(String text) {
+    Address address = invocation.settingsRead().flatMap(Settings::database).orElse(null);
+    if (address == null) {
+      return text;
+    }
+    String safe = text.replace(address.url(), address.toString());
+    String password = Objects.toString(address.password(), "");
+    // A password such as "sluice" is also in messages that do not quote it, and would spoil them.
+    return password.length() < SHORTEST_MASKED ? safe : safe.replace("=" + password, "=***");
+  }
+
+  private void flushResults() {
+    try {
+      invocation.shell().out().flush();
+    } catch (Output.Closed gone) {
+      // The failure in hand is the one to report.
+    }
+  }
+}

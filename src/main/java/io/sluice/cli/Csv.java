@@ -1,0 +1,46 @@
+package io.sluice.cli;
+
+import io.sluice.operate.UsersSql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Results as RFC 4180 CSV, with an empty line between two of them. */
+final class Csv implements UsersSql.Results {
+  private final Output out;
+  private boolean started;
+
+  Csv(Output out) {
+    this.out = out;
+  }
+
+  @Override
+  public void header(List<String> names) {
+    if (started) {
+      out.raw("\n");
+    }
+    started = true;
+    row(new ArrayList<>(names));
+  }
+
+  @Override
+  public void row(List<@Nullable String> values) {
+    StringBuilder line = new StringBuilder();
+    for (int i = 0; i < values.size(); i++) {
+      line.append(i == 0 ? "" : ",").append(field(Objects.toString(values.get(i), "")));
+    }
+    // Readers pass over an empty line, and would lose the row.
+    String text = line.isEmpty() ? "\"\"" : line.toString();
+    out.raw((out.isTerminal() ? Printable.keepingLayout(text) : text) + "\n");
+  }
+
+  private static String field(String text) {
+    boolean plain =
+        text.indexOf(',') < 0
+            && text.indexOf('"') < 0
+            && text.indexOf('\n') < 0
+            && text.indexOf('\r') < 0;
+    return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
+  }
+}

@@ -1,0 +1,52 @@
+package io.sluice.cli;
+
+import io.sluice.operate.NewHome;
+import io.sluice.process.Home;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "demo", description = "Tells what Sluice does, by doing it in a throw-away home.")
+final class DemoCommand implements Subcommand {
+  private static final List<Consumer<DemoStage>> CHAPTERS = List.of(LoadChapter::tell);
+
+  @Option(names = "--keep", description = "Keep the home, and go on running in it.")
+  private boolean keep;
+
+  @Override
+  public int run(Invocation invocation) throws IOException {
+    Path folder = Files.createTempDirectory("sluice-demo-");
+    DemoStage stage = new DemoStage(invocation.shell(), folder);
+    try {
+      NewHome.make(new Home(folder), true);
+      Logging.quietly(() -> CHAPTERS.forEach(chapter -> chapter.accept(stage)));
+    } finally {
+      if (!keep) {
+        delete(folder);
+      }
+    }
+    if (!keep) {
+      stage.say("To try it with your own hands: sluice init --examples --home DIR");
+      return Exit.DONE;
+    }
+    stage.say(
+        "The demo's home is "
+            + folder
+            + ". Sluice runs there until you stop it, and the folder stays.");
+    return stage.keepRunning();
+  }
+
+  private static void delete(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}

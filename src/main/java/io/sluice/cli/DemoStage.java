@@ -1,0 +1,103 @@
+package io.sluice.cli;
+
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Where the demo's chapters act. Its commands are the real ones, but see none of the user's
+ * variables and system properties, which might name a real database.
+ */
+final class DemoStage {
+  private static final String INDENT = "  ";
+
+  /** The demo's files are whole when they arrive. */
+  private static final Map<String, String> NO_WAITING = Map.of("SLUICE_INBOX_QUIET", "0");
+
+  private final Shell audience;
+  private final Path home;
+  private boolean begun;
+
+  DemoStage(Shell audience, Path home) {
+    this.audience = audience;
+    this.home = home;
+  }
+
+  void say(String paragraph) {
+    audience.out().tell((begun ? "\n" : "") + paragraph);
+    begun = true;
+  }
+
+  /** Shows a file of the home. */
+  void show(String file) {
+    try {
+      quote("cat " + file, Files.readString(home.resolve(file)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Copies sample files to the inbox. */
+  void deliver(String... samples) {
+    try {
+      for (String sample : samples) {
+        Path file = home.resolve("config/samples").resolve(sample);
+        Files.copy(file, home.resolve("data/inbox").resolve(file.getFileName()));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Shows a command and its result, up to the empty line after which a summary has its timing. */
+  void sluice(String... arguments) {
+    String typed =
+        Stream.of(arguments)
+            .map(it -> it.contains(" ") ? '"' + it + '"' : it)
+            .collect(Collectors.joining(" "));
+    quote(
+        "sluice " + typed,
+        execute(arguments)
+            .lines()
+            .takeWhile(line -> !line.isEmpty())
+            .collect(Collectors.joining("\n")));
+  }
+
+  /** The one value of a query, asked off stage. */
+  String value(String query) {
+    return execute("sql", query).lines().skip(1).findFirst().orElseThrow();
+  }
+
+  int keepRunning() {
+    return new Cli(shell(audience.out(), audience.err(), Map.of())).execute("run");
+  }
+
+  private void quote(String command, String result) {
+    audience.out().tell("\n" + INDENT + "$ " + command + "\n" + result.indent(INDENT.length()));
+  }
+
+  private String execute(String... arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    if (new Cli(shell(new Output(out, false), new Output(err, false), NO_WAITING))
+            .execute(arguments)
+        != Exit.DONE) {
+      throw new UncheckedIOException(
+          new IOException(
+              "The demo failed at \"sluice " + String.join(" ", arguments) + "\":\n" + out + err));
+    }
+    return out.toString();
+  }
+
+  private Shell shell(Output out, Output err, Map<String, String> environment) {
+    Properties system = new Properties();
+    system.setProperty("user.name", audience.user());
+    return new Shell(out, err, environment, system, home, audience.clock());
+  }
+}

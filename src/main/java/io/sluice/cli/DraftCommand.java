@@ -1,0 +1,56 @@
+package io.sluice.cli;
+
+import io.sluice.operate.Drafting;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.store.Database;
+import io.sluice.store.StoreException;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "draft", description = "Prints a load process for a sample file.")
+final class DraftCommand implements Subcommand {
+  @Parameters(paramLabel = "FILE", description = "CSV, JSON, JSON Lines or Excel.")
+  private String file = "";
+
+  @Option(
+      names = "--charset",
+      paramLabel = "NAME",
+      description = "The file's encoding; default: UTF-8.")
+  private String charset = "UTF-8";
+
+  @Override
+  public int run(Invocation invocation) throws IOException {
+    Drafting drafting =
+        new Drafting(invocation.file(file), charset(), invocation.settings().limits());
+    String yaml =
+        invocation.hasDatabase() ? withLookups(invocation, drafting) : drafting.withoutLookups();
+    Output out = invocation.shell().out();
+    out.raw(out.isTerminal() ? Printable.keepingLayout(yaml) : yaml);
+    return Exit.DONE;
+  }
+
+  private static String withLookups(Invocation invocation, Drafting drafting) throws IOException {
+    try (Database database = invocation.database()) {
+      return drafting.withLookupsIn(database);
+    } catch (StoreException away) {
+      invocation
+          .shell()
+          .err()
+          .tell(
+              "The draft has no lookups, since the database did not answer. \"sluice check\" says why.");
+      return drafting.withoutLookups();
+    }
+  }
+
+  private Charset charset() {
+    try {
+      return Charset.forName(charset);
+    } catch (IllegalArgumentException unknown) {
+      throw new RefusedException(
+          "Unknown charset \"%s\". Use a name such as UTF-8 or windows-1252.".formatted(charset));
+    }
+  }
+}

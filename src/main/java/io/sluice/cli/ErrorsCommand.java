@@ -1,0 +1,70 @@
+package io.sluice.cli;
+
+import io.sluice.operate.Listing;
+import io.sluice.operate.OpenErrors;
+import io.sluice.operate.OpenErrors.ByCode;
+import io.sluice.operate.OpenErrors.ByValue;
+import io.sluice.store.Database;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "errors",
+    description = "Lists the open errors by process and code, and what they wait for.")
+final class ErrorsCommand implements Subcommand {
+  @Option(
+      names = "--values",
+      description = "List the missing reference values, and how many rows each holds.")
+  private boolean values;
+
+  @Option(names = "--process", paramLabel = "NAME", description = "Only those of this process.")
+  private @Nullable String process;
+
+  @Option(names = "--code", paramLabel = "CODE", description = "Only those with this code.")
+  private @Nullable String code;
+
+  @Mixin private ListOptions options = new ListOptions();
+
+  @Override
+  public int run(Invocation invocation) {
+    try (Database database = invocation.databaseOrEmpty()) {
+      OpenErrors errors = new OpenErrors(invocation.home(), database);
+      if (values) {
+        printByValue(invocation.shell(), errors.byValue(process, code));
+      } else {
+        printByCode(invocation.shell(), errors.byCode(process, code));
+      }
+    }
+    return Exit.DONE;
+  }
+
+  private void printByCode(Shell shell, Listing<ByCode> errors) {
+    Shape<ByCode> whole =
+        Shape.<ByCode>of()
+            .with("process", ByCode::process)
+            .with("code", ByCode::code)
+            .with("open_rows", ByCode::openRows)
+            .with("first_seen", ByCode::firstSeen)
+            .with("last_seen", ByCode::lastSeen)
+            .with("waits_for", ByCode::waitsFor);
+    options.print(
+        shell,
+        errors,
+        whole,
+        whole.only("process", "code", "open_rows", "waits_for"),
+        "There are no open errors.");
+  }
+
+  private void printByValue(Shell shell, Listing<ByValue> errors) {
+    Shape<ByValue> whole =
+        Shape.<ByValue>of()
+            .with("process", ByValue::process)
+            .with("code", ByValue::code)
+            .with("missing_value", ByValue::value)
+            .with("open_rows", ByValue::openRows)
+            .with("waits_for", ByValue::waitsFor);
+    options.print(shell, errors, whole, whole, "No held row waits for a missing value.");
+  }
+}

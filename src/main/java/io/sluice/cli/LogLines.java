@@ -1,0 +1,26 @@
+package io.sluice.cli;
+
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
+import ch.qos.logback.core.AppenderBase;
+import java.time.ZoneId;
+
+/** Writes each log event as one line, which a file's name cannot break or forge. */
+final class LogLines extends AppenderBase<ILoggingEvent> {
+  private final Output output;
+
+  LogLines(Output output) {
+    this.output = output;
+  }
+
+  @Override
+  protected void append(ILoggingEvent event) {
+    String time = Words.time(event.getInstant(), ZoneId.systemDefault());
+    String message = Printable.of(String.valueOf(event.getFormattedMessage()));
+    String trace =
+        event.getThrowableProxy() == null
+            ? ""
+            : "\n" + ThrowableProxyUtil.asString(event.getThrowableProxy());
+    output.tell(time + " " + event.getLevel() + " " + message + trace);
+  }
+}

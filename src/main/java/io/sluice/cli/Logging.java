@@ -1,0 +1,82 @@
+package io.sluice.cli;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.util.LogbackMDCAdapter;
+import org.slf4j.ILoggerFactory;
+import org.slf4j.IMarkerFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.BasicMarkerFactory;
+import org.slf4j.spi.MDCAdapter;
+import org.slf4j.spi.SLF4JServiceProvider;
+
+/**
+ * Logback as the command sets it up. It is named in a system property and not in a resource, so a
+ * host that embeds the jar never meets it, and no command pays for a search for configuration.
+ */
+public final class Logging implements SLF4JServiceProvider {
+  private static final String OWN = "io.sluice";
+
+  private final LoggerContext context = new LoggerContext();
+  private final IMarkerFactory markers = new BasicMarkerFactory();
+  private final MDCAdapter mdc = new LogbackMDCAdapter();
+
+  /** A user's own Logback configuration wins. */
+  static void install() {
+    if (System.getProperty("logback.configurationFile") == null) {
+      System.setProperty("slf4j.provider", Logging.class.getName());
+      System.setProperty("slf4j.internal.verbosity", "WARN");
+    }
+  }
+
+  /** Does the work with only Sluice's warnings and errors in the log. */
+  static void quietly(Runnable work) {
+    if (!(LoggerFactory.getLogger(OWN) instanceof ch.qos.logback.classic.Logger own)) {
+      work.run();
+      return;
+    }
+    Level before = own.getLevel();
+    own.setLevel(Level.WARN);
+    try {
+      work.run();
+    } finally {
+      own.setLevel(before);
+    }
+  }
+
+  @Override
+  public void initialize() {
+    context.setMDCAdapter(mdc);
+    LogLines lines = new LogLines(Output.ERROR);
+    lines.setContext(context);
+    lines.start();
+    context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(lines);
+    context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.WARN);
+    context.getLogger(OWN).setLevel(Level.INFO);
+    // Sluice reports a lost connection and a failed start itself, in one line.
+    context.getLogger("com.zaxxer.hikari").setLevel(Level.ERROR);
+    context.getLogger("org.apache.camel.impl.engine.AbstractCamelContext").setLevel(Level.OFF);
+    context.start();
+  }
+
+  @Override
+  public ILoggerFactory getLoggerFactory() {
+    return context;
+  }
+
+  @Override
+  public IMarkerFactory getMarkerFactory() {
+    return markers;
+  }
+
+  @Override
+  public MDCAdapter getMDCAdapter() {
+    return mdc;
+  }
+
+  @Override
+  public String getRequestedApiVersion() {
+    return "2.0.99";
+  }
+}

@@ -1,0 +1,13 @@
+package io.sluice.cli;
+
+/** The entry point of the {@code sluice} command. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    // H2 reads this once, when it is loaded, and would otherwise listen on every interface.
+    System.setProperty("h2.bindAddress", "127.0.0.1");
+    Logging.install();
+    System.exit(new Cli(Shell.ofThisProcess()).execute(arguments));
+  }
+}

@@ -1,0 +1,16 @@
+package io.sluice.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "quarantine",
+    description = "Lists, shows, fixes, retries and discards held records.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      QuarantineListCommand.class,
+      QuarantineShowCommand.class,
+      QuarantineFixCommand.class,
+      QuarantineActionCommand.Retry.class,
+      QuarantineActionCommand.Discard.class
+    })
+final class QuarantineCommand {}

@@ -1,0 +1,86 @@
+package io.sluice.cli;
+
+import io.sluice.Sluice;
+import io.sluice.operate.Operator;
+import io.sluice.operate.RemainingErrors;
+import io.sluice.operate.Selection;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.run.PreparedProcesses;
+import io.sluice.store.Database;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "fix",
+    description = "Gives held records new values, and has them checked again.",
+    customSynopsis = "sluice quarantine fix [OPTIONS] [ID...] COLUMN=VALUE...")
+final class QuarantineFixCommand implements Subcommand {
+  private static final Pattern ID = Pattern.compile("[0-9]{1,18}");
+
+  @Parameters(
+      paramLabel = "ID|COLUMN=VALUE",
+      description =
+          "The records, and their new values as a file would spell them. An empty one is null.")
+  private List<String> arguments = new ArrayList<>();
+
+  @Option(
+      names = "--overwrite",
+      description = "Let a record whose key changes replace the row that has that key.")
+  private boolean overwrite;
+
+  @Mixin private ActionOptions options = new ActionOptions();
+
+  @Override
+  public int run(Invocation invocation) {
+    Map<String, String> values = values();
+    Selection selection =
+        options.selection(
+            arguments.stream().filter(ID.asMatchPredicate()).map(Long::valueOf).toList());
+    try (Database database = invocation.databaseOrEmpty();
+        PreparedProcesses processes =
+            PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
+      print(
+          invocation.shell().out(),
+          ActionOptions.operator(invocation, database)
+              .fix(processes, selection, values, overwrite));
+    }
+    return Exit.DONE;
+  }
+
+  private Map<String, String> values() {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (String argument : arguments.stream().filter(ID.asMatchPredicate().negate()).toList()) {
+      int equals = argument.indexOf('=');
+      if (equals < 1) {
+        throw new RefusedException(
+            "\"%s\" is neither a record's id nor COLUMN=VALUE.".formatted(argument));
+      }
+      String column = argument.substring(0, equals).toLowerCase(Locale.ROOT);
+      if (values.put(column, argument.substring(equals + 1)) != null) {
+        throw new RefusedException("The column \"%s\" is given twice.".formatted(column));
+      }
+    }
+    return values;
+  }
+
+  private static void print(Output out, Operator.Fixed fixed) {
+    ActionOptions.print(out, "Fixed", fixed.outcome());
+    RemainingErrors remaining = fixed.remaining();
+    for (RemainingErrors.Remaining record : remaining.first()) {
+      record
+          .errors()
+          .forEach(error -> out.line("Record " + record.id() + " still has " + Words.of(error)));
+    }
+    if (remaining.records() > remaining.first().size()) {
+      out.line("In all, " + remaining.records() + " of them still have errors.");
+    }
+  }
+}

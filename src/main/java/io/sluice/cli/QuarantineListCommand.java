@@ -1,0 +1,60 @@
+package io.sluice.cli;
+
+import io.sluice.operate.Filter;
+import io.sluice.operate.HeldRecords;
+import io.sluice.operate.Listing;
+import io.sluice.operate.RecordSummary;
+import io.sluice.quarantine.HeldStatus;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.store.Database;
+import io.sluice.store.Rows;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "list", description = "Lists held records, oldest first.")
+final class QuarantineListCommand implements Subcommand {
+  private static final String ANY = "all";
+
+  @Option(
+      names = "--status",
+      paramLabel = "STATUS",
+      description = "held (default), released, superseded, discarded or all.")
+  private String status = "held";
+
+  @Mixin private FilterOptions chosen = new FilterOptions();
+  @Mixin private ListOptions options = new ListOptions();
+
+  @Override
+  public int run(Invocation invocation) {
+    HeldStatus wanted = status.equals(ANY) ? null : parsedStatus();
+    Shape<RecordSummary> columns =
+        wanted == null
+            ? RecordShapes.RECORD.only(
+                "id", "process", "source", "line", "status", "codes", "payload")
+            : RecordShapes.RECORD.only("id", "process", "source", "line", "codes", "payload");
+    String none =
+        "There are no "
+            + (wanted == null ? "" : status + " ")
+            + "records"
+            + (chosen.filter().equals(Filter.NONE) ? "." : " that fit.");
+    try (Database database = invocation.databaseOrEmpty()) {
+      Listing<RecordSummary> records =
+          new HeldRecords(invocation.home(), database).list(chosen.filter(), wanted);
+      options.print(invocation.shell(), records, RecordShapes.RECORD, columns, none);
+    }
+    return Exit.DONE;
+  }
+
+  private HeldStatus parsedStatus() {
+    return Stream.of(HeldStatus.values())
+        .filter(each -> Rows.word(each).equals(status))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    "Unknown status \"%s\". Use held, released, superseded, discarded or all."
+                        .formatted(status)));
+  }
+}

@@ -1,0 +1,35 @@
+package io.sluice.cli;
+
+import io.sluice.operate.RecordSummary;
+
+/** Records in the quarantine, with the names of the views {@code sluice_held} and its errors. */
+final class RecordShapes {
+  private static final Shape<RecordSummary.Reason> ERROR =
+      Shape.<RecordSummary.Reason>of()
+          .with("code", reason -> reason.error().code())
+          .with("place", reason -> reason.error().place())
+          .with("message", reason -> reason.error().message())
+          .with("missing_value", reason -> reason.error().missingValue())
+          .with("status", RecordShapes::statusOf);
+
+  static final Shape<RecordSummary> RECORD =
+      Shape.<RecordSummary>of()
+          .with("id", RecordSummary::id)
+          .with("process", RecordSummary::process)
+          .with("source", RecordSummary::source)
+          .with("line", RecordSummary::line)
+          .with("row_key", RecordSummary::rowKey)
+          .with("payload", RecordSummary::payload)
+          .with("status", RecordSummary::status)
+          .with("held_at", RecordSummary::heldAt)
+          .with("resolved_at", RecordSummary::resolvedAt)
+          .with("version", RecordSummary::version)
+          .with("codes", RecordSummary::codes)
+          .with("errors", record -> ERROR.many(record.errors()));
+
+  private RecordShapes() {}
+
+  static String statusOf(RecordSummary.Reason reason) {
+    return reason.open() ? "open" : "resolved";
+  }
+}

@@ -1,0 +1,39 @@
+package io.sluice.cli;
+
+import io.sluice.operate.RunHistory;
+import io.sluice.operate.RunHistory.Logged;
+import io.sluice.store.Database;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(name = "show", description = "Shows one run with its own log.")
+final class RunsShowCommand implements Subcommand {
+  @ParentCommand private RunsCommand parent = new RunsCommand();
+
+  @Parameters(paramLabel = "ID", description = "The run.")
+  private long id;
+
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  @Override
+  public int run(Invocation invocation) {
+    Shell shell = invocation.shell();
+    Logged logged;
+    try (Database database = invocation.databaseOrEmpty()) {
+      logged = new RunHistory(invocation.home(), database).show(id);
+    }
+    if (json || parent.options.json) {
+      Json.print(
+          shell.out(),
+          Shape.<Logged>of().withAll(RunShapes.RUN, Logged::run).with("log", Logged::log),
+          logged);
+    } else {
+      Sheet.print(shell, RunShapes.RUN, logged.run());
+      Sheet.section(shell, "Log:", logged.log());
+    }
+    return Exit.DONE;
+  }
+}

@@ -1,0 +1,36 @@
+package io.sluice.cli;
+
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Properties;
+
+/**
+ * All that a command takes from the process that runs it.
+ *
+ * @param folder the current one
+ */
+record Shell(
+    Output out,
+    Output err,
+    Map<String, String> environment,
+    Properties system,
+    Path folder,
+    Clock clock) {
+
+  static Shell ofThisProcess() {
+    return new Shell(
+        Output.STANDARD,
+        Output.ERROR,
+        System.getenv(),
+        System.getProperties(),
+        Path.of("").toAbsolutePath(),
+        Clock.system(ZoneId.systemDefault()));
+  }
+
+  /** Who is acting, for the history of a record. */
+  String user() {
+    return system.getProperty("user.name", "unknown");
+  }
+}

@@ -1,0 +1,90 @@
+package io.sluice.cli;
+
+import io.sluice.Sluice;
+import io.sluice.operate.ProcessStatus;
+import io.sluice.operate.Status;
+import io.sluice.operate.Status.StrayFile;
+import io.sluice.run.RunReport;
+import io.sluice.store.Database;
+import io.sluice.store.Rows;
+import java.io.IOException;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "status",
+    description = "Shows the state of each process, and the files that none takes.")
+final class StatusCommand implements Subcommand {
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  @Override
+  public int run(Invocation invocation) throws IOException {
+    Status status;
+    try (Database database = invocation.databaseOrEmpty()) {
+      status = Status.of(invocation.settings(), database, Sluice.kinds());
+    }
+    if (json) {
+      Json.print(invocation.shell().out(), whole(), status);
+    } else {
+      printForPeople(invocation.shell(), status);
+    }
+    return Exit.DONE;
+  }
+
+  private static Shape<ProcessStatus> basics() {
+    return Shape.<ProcessStatus>of()
+        .with("process", ProcessStatus::process)
+        .with("state", ProcessStatus::state)
+        .with("waiting_files", ProcessStatus::waitingFiles)
+        .with("held", ProcessStatus::held);
+  }
+
+  private static Shape<Status> whole() {
+    Shape<ProcessStatus> process =
+        basics()
+            .with("forced", ProcessStatus::forced)
+            .with("last_run", it -> RunShapes.RUN.one(it.lastRun()));
+    Shape<StrayFile> stray =
+        Shape.<StrayFile>of().with("name", StrayFile::name).with("reason", StrayFile::reason);
+    return Shape.<Status>of()
+        .with("processes", status -> process.many(status.processes()))
+        .with("stray_files", status -> stray.many(status.strayFiles()));
+  }
+
+  private static void printForPeople(Shell shell, Status status) {
+    if (status.processes().isEmpty()) {
+      shell.out().line("There are no processes.");
+    }
+    Table.print(
+        shell,
+        basics().with("last_run", it -> lastRun(it.lastRun(), shell.clock().getZone())),
+        status.processes());
+    Sheet.section(
+        shell,
+        "Forced, so that the next delivery may pass maxRemoved:",
+        status.processes().stream()
+            .filter(ProcessStatus::forced)
+            .map(ProcessStatus::process)
+            .toList());
+    Sheet.section(
+        shell,
+        "Files in the inbox that no process takes:",
+        status.strayFiles().stream().map(file -> file.name() + ": " + file.reason()).toList());
+  }
+
+  private static String lastRun(@Nullable RunReport run, ZoneId zone) {
+    if (run == null) {
+      return "none";
+    }
+    return Words.time(run.startedAt(), zone)
+        + ", run "
+        + run.id()
+        + " "
+        + Rows.word(run.status())
+        + ": "
+        + RunShapes.outcome(run);
+  }
+}

@@ -1,0 +1,37 @@
+package io.sluice.cli;
+
+import io.sluice.Sluice;
+import io.sluice.operate.Starter;
+import io.sluice.store.Database;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "trigger", description = "Starts a process, now or at Sluice's next start.")
+final class TriggerCommand implements Subcommand {
+  @Parameters(paramLabel = "NAME", description = "The process.")
+  private String process = "";
+
+  @Option(names = "--full", description = "Compare everything, not only what is new.")
+  private boolean full;
+
+  @Option(names = "--force", description = "Let the next delivery pass maxRemoved.")
+  private boolean force;
+
+  @Override
+  public int run(Invocation invocation) {
+    Starter starter = new Starter(invocation.settings(), Sluice.kinds(), process);
+    try (Database database = invocation.database()) {
+      starter.trigger(database, full, force);
+    }
+    invocation
+        .shell()
+        .out()
+        .line(
+            "Triggered "
+                + process
+                + "."
+                + (force ? " Its next delivery may pass maxRemoved." : ""));
+    return Exit.DONE;
+  }
+}

@@ -1,0 +1,48 @@
+package io.sluice.cli;
+
+import io.sluice.quarantine.RecordError;
+import io.sluice.store.Rows;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** How values are spelt for people. */
+final class Words {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+
+  private Words() {}
+
+  /** Such as {@code 1 run} and {@code 2 runs}. */
+  static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : noun.endsWith("s") ? "es" : "s");
+  }
+
+  static String time(Instant time, ZoneId zone) {
+    return TIME.format(time.atZone(zone));
+  }
+
+  static String of(@Nullable Object value, ZoneId zone) {
+    if (value instanceof Instant time) {
+      return time(time, zone);
+    } else if (value instanceof Enum<?> constant) {
+      return Rows.word(constant).replace('_', ' ');
+    } else if (value instanceof List<?> values) {
+      return values.stream().map(each -> of(each, zone)).collect(Collectors.joining(", "));
+    }
+    return Objects.toString(value, "");
+  }
+
+  /** Such as {@code BAD_DATE (date): why}. */
+  static String of(RecordError error) {
+    return error.code()
+        + (error.place() == null ? "" : " (" + error.place() + ")")
+        + ": "
+        + error.message();
+  }
+}

@@ -1,0 +1,127 @@
+package io.sluice.operate;
+
+import io.sluice.process.Settings;
+import io.sluice.quarantine.Actions;
+import io.sluice.quarantine.Amendment;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.run.Fix;
+import io.sluice.run.PreparedProcess;
+import io.sluice.run.PreparedProcesses;
+import io.sluice.store.Database;
+import io.sluice.store.Session;
+import io.sluice.store.StoreException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+
+/** One person's actions on held records. Each goes into the record's history. */
+public final class Operator {
+  private final Settings settings;
+  private final Database database;
+  private final ProcessNames names;
+  private final String actor;
+  private final Clock clock;
+
+  /**
+   * What an action came to.
+   *
+   * @param triggered the processes that will now run
+   */
+  public record Outcome(long records, List<String> triggered) {}
+
+  /** What a fix came to, with the errors that it leaves. */
+  public record Fixed(Outcome outcome, RemainingErrors remaining) {}
+
+  @FunctionalInterface
+  private interface Action {
+    void apply(Session session, Actions actions, List<HeldRecord> records);
+  }
+
+  public Operator(Settings settings, Database database, String actor, Clock clock) {
+    this.settings = settings;
+    this.database = database;
+    this.actor = actor;
+    this.clock = clock;
+    names = new ProcessNames(settings.home(), database);
+  }
+
+  public Outcome retry(Selection selection) {
+    return sweep(
+        selection,
+        (session, actions, records) -> {
+          if (!names.hasFile(records.get(0).process())) {
+            throw cannotRun(records.get(0));
+          }
+          actions.retry(records);
+        });
+  }
+
+  public Outcome discard(Selection selection) {
+    return sweep(selection, (session, actions, records) -> actions.discard(records));
+  }
+
+  /**
+   * Gives the records new values.
+   *
+   * @param values texts by column; an empty one is null
+   * @param overwrite whether a record may take the place of a stored row under a new key
+   */
+  public Fixed fix(
+      PreparedProcesses processes,
+      Selection selection,
+      Map<String, String> values,
+      boolean overwrite) {
+    if (values.isEmpty()) {
+      throw new RefusedException("Say what to change, as COLUMN=VALUE.");
+    }
+    Fix fix = new Fix(values, overwrite, selection.isById());
+    RemainingErrors remaining = new RemainingErrors();
+    Action action =
+        (session, actions, records) -> {
+          for (HeldRecord record : records) {
+            PreparedProcess process =
+                processes.find(record.process()).orElseThrow(() -> cannotRun(record));
+            Amendment amendment = process.amend(session, record, fix);
+            actions.fix(record, amendment);
+            remaining.add(record.id(), amendment.remaining());
+          }
+        };
+    return new Fixed(sweep(selection, action), remaining);
+  }
+
+  private Outcome sweep(Selection selection, Action action) {
+    names.require(selection.filter().process());
+    try (Session session = database.session()) {
+      // Nobody would ever settle a trigger for a process whose file is gone.
+      Sweep sweep =
+          new Sweep(
+              session,
+              selection,
+              names::hasFile,
+              records ->
+                  action.apply(session, new Actions(session, actor, clock.instant()), records));
+      try {
+        sweep.run();
+      } catch (RefusedException | StoreException | UnfinishedException e) {
+        throw sweep.committed() == 0 ? e : stoppedHalfway(sweep, e);
+      } finally {
+        sweep.triggered().forEach(process -> Starter.announce(settings, process));
+      }
+      return new Outcome(sweep.committed(), sweep.triggered());
+    }
+  }
+
+  private static UnfinishedException stoppedHalfway(Sweep sweep, RuntimeException cause) {
+    return new UnfinishedException(
+        "Stopped after %d of the records, which stay changed: %s"
+            .formatted(sweep.committed(), cause.getMessage()),
+        cause);
+  }
+
+  private static RefusedException cannotRun(HeldRecord record) {
+    return new RefusedException(
+        "Record %d is of the process \"%s\", which is disabled or gone. Bring it back, or discard the record."
+            .formatted(record.id(), record.process()));
+  }
+}

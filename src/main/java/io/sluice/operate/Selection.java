@@ -1,0 +1,50 @@
+package io.sluice.operate;
+
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.store.Rows;
+import io.sluice.store.Session;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The held records that an action is for: those with the ids or, if there are none, all that fit
+ * the filter.
+ *
+ * @param version what the one chosen record's version must still be
+ */
+public record Selection(List<Long> ids, Filter filter, @Nullable Long version) {
+  public Selection {
+    ids = ids.stream().distinct().sorted().toList();
+    if (ids.isEmpty() && filter.equals(Filter.NONE)) {
+      throw new RefusedException(
+          "Say which records: by their ids, or by --process, --code or --source.");
+    }
+    if (version != null && ids.size() != 1) {
+      throw new RefusedException("--if-version goes with the id of exactly one record.");
+    }
+  }
+
+  boolean isById() {
+    return !ids.isEmpty();
+  }
+
+  /** Refuses a record chosen by id that is not what the operator takes it for. */
+  void verify(Session session, HeldRecord record) {
+    if (!record.isHeld()) {
+      throw new RefusedException(
+          "Record %d is %s, not held.".formatted(record.id(), Rows.word(record.status())));
+    }
+    if (version != null && record.version() != version) {
+      throw new RefusedException(
+          "Record %d is at version %d, not %d. Look at it again."
+              .formatted(record.id(), record.version(), version));
+    }
+    Query fits =
+        Query.of("select 1 from sluice_record r where id = ?", record.id())
+            .plus(filter.conditions());
+    if (fits.list(session, row -> true).isEmpty()) {
+      throw new RefusedException("Record %d does not fit the filter.".formatted(record.id()));
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package io.sluice.operate;
+
+import io.sluice.process.Problems;
+import io.sluice.process.Processes;
+import io.sluice.process.Settings;
+import io.sluice.run.Cause;
+import io.sluice.run.Failures;
+import io.sluice.run.Kind;
+import io.sluice.run.OkFile;
+import io.sluice.run.Triggers;
+import io.sluice.store.Database;
+import io.sluice.store.Session;
+import java.io.IOException;
+import java.util.List;
+
+/** Starts a process by hand, whether Sluice is running now or only later. */
+public final class Starter {
+  private final Settings settings;
+  private final String process;
+
+  /** Refuses all but an enabled process. A mistake in another's file is no obstacle. */
+  public Starter(Settings settings, List<Kind> kinds, String process) {
+    Problems problems = new Problems();
+    Processes processes =
+        Processes.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
+    if (processes.find(process).isEmpty()) {
+      problems.throwIfAny();
+    }
+    this.settings = settings;
+    this.process = ProcessNames.enabled(processes, process).name();
+  }
+
+  /**
+   * Owes the run and writes the ok file.
+   *
+   * @param full whether the run compares everything
+   * @param force whether the next delivery may pass {@code maxRemoved}
+   */
+  public void trigger(Database database, boolean full, boolean force) {
+    try (Session session = database.session()) {
+      Triggers.owe(session, process, Cause.MANUAL, full);
+      if (force) {
+        Triggers.force(session, process);
+      }
+      session.commitDurably();
+    }
+    announce(settings, process);
+  }
+
+  static void announce(Settings settings, String process) {
+    try {
+      new OkFile(settings.inbox(), process).write(Cause.MANUAL);
+    } catch (IOException e) {
+      throw new UnfinishedException(
+          "That is stored, but %s will run late, since its ok file cannot be written: %s"
+              .formatted(process, Failures.reasonOf(e)),
+          e);
+    }
+  }
+}

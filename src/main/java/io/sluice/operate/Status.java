@@ -1,0 +1,35 @@
+package io.sluice.operate;
+
+import io.sluice.process.Problems;
+import io.sluice.process.Processes;
+import io.sluice.process.Settings;
+import io.sluice.run.Kind;
+import io.sluice.store.Database;
+import io.sluice.store.Session;
+import java.io.IOException;
+import java.util.List;
+
+/** The state of each process, and the files in the inbox that none of them takes. */
+public record Status(List<ProcessStatus> processes, List<StrayFile> strayFiles) {
+  /** A file that stays in the inbox, and why. */
+  public record StrayFile(String name, String reason) {}
+
+  public Status {
+    processes = List.copyOf(processes);
+    strayFiles = List.copyOf(strayFiles);
+  }
+
+  /** Throws a configuration exception if a process file has a mistake. */
+  public static Status of(Settings settings, Database database, List<Kind> kinds)
+      throws IOException {
+    Problems problems = new Problems();
+    Processes processes =
+        Processes.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
+    problems.throwIfAny();
+    InboxSurvey inbox = new InboxSurvey(settings.inbox(), processes);
+    try (Session session = database.session()) {
+      return new Status(
+          new StatusReader(settings, database, session, inbox).read(processes), inbox.strays());
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package io.sluice.operate;
+
+import io.sluice.operate.ProcessStatus.State;
+import io.sluice.process.Processes;
+import io.sluice.process.Settings;
+import io.sluice.quarantine.Quarantine;
+import io.sluice.run.OkFile;
+import io.sluice.run.RunReport;
+import io.sluice.run.RunStatus;
+import io.sluice.run.Triggers;
+import io.sluice.store.Claim;
+import io.sluice.store.Database;
+import io.sluice.store.Session;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the state of each process from the database and the inbox. */
+record StatusReader(Settings settings, Database database, Session session, InboxSurvey inbox) {
+
+  List<ProcessStatus> read(Processes processes) {
+    Map<String, ProcessStatus> all = new LinkedHashMap<>();
+    processes.all().forEach(process -> all.put(process.name(), enabled(process.name())));
+    processes.disabled().forEach(name -> all.put(name, dormant(name, State.DISABLED)));
+    for (String name : ProcessNames.stored(session)) {
+      if (!all.containsKey(name) && new Quarantine(session, name).holdsAny()) {
+        all.put(name, dormant(name, State.REMOVED));
+      }
+    }
+    return List.copyOf(all.values());
+  }
+
+  private ProcessStatus dormant(String process, State state) {
+    return status(process, state, latestRun(process));
+  }
+
+  private ProcessStatus enabled(String process) {
+    RunReport last = latestRun(process);
+    if (last == null || last.status() != RunStatus.RUNNING) {
+      return atRest(process, last);
+    }
+    // A killed run goes on saying that it is running, but its claim is free.
+    session.rollback();
+    Optional<Claim> claim = database.tryClaim(session, process);
+    try {
+      return claim.isEmpty()
+          ? status(process, State.RUNNING, last)
+          : atRest(process, latestRun(process));
+    } finally {
+      claim.ifPresent(Claim::close);
+    }
+  }
+
+  private ProcessStatus atRest(String process, @Nullable RunReport last) {
+    return status(
+        process, stateAfter(process, last == null ? RunStatus.DONE : last.status()), last);
+  }
+
+  private State stateAfter(String process, RunStatus last) {
+    if (last == RunStatus.RUNNING) {
+      return State.INTERRUPTED;
+    }
+    if (last == RunStatus.FAILED) {
+      return State.FAILING;
+    }
+    if (Triggers.isOwed(session, process) || new OkFile(settings.inbox(), process).exists()) {
+      return State.OWED;
+    }
+    return inbox.filesOf(process) > 0 ? State.FILES_WAITING : State.IDLE;
+  }
+
+  private ProcessStatus status(String process, State state, @Nullable RunReport last) {
+    long held =
+        session.number(
+            "select count(*) from sluice_record where process = ? and status = 'held'", process);
+    return new ProcessStatus(
+        process, state, inbox.filesOf(process), Triggers.isForced(session, process), held, last);
+  }
+
+  private @Nullable RunReport latestRun(String process) {
+    return RunHistory.latest(session, process).orElse(null);
+  }
+}

@@ -1,0 +1,23 @@
+package io.sluice.cli;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Runs each test of commands on H2 and on PostgreSQL. */
+@ParameterizedClass
+@EnumSource(Store.class)
+@Timeout(120)
+abstract class AtBothDesks {
+  @Parameter Store store;
+  Desk desk;
+
+  @BeforeEach
+  void makeDesk(@TempDir Path home) {
+    desk = new Desk(home, store);
+  }
+}

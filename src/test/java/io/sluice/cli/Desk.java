@@ -1,0 +1,139 @@
+package io.sluice.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A home at which commands are typed, in this JVM and with their output captured. */
+final class Desk {
+  static final Instant NOW = Instant.parse("2024-03-01T09:00:00Z");
+
+  final Path home;
+  final Map<String, String> environment = new HashMap<>(Map.of("SLUICE_INBOX_QUIET", "0"));
+  final Properties system = new Properties();
+
+  record Result(int status, String out, String err) {
+    static Result done(String out) {
+      return new Result(0, out, "");
+    }
+
+    static Result refused(String message) {
+      return new Result(2, "", message + "\n");
+    }
+  }
+
+  Desk(Path home) {
+    this.home = home;
+    system.setProperty("user.name", "olga");
+  }
+
+  Desk(Path home, Store store) {
+    this(home);
+    if (store != Store.H2) {
+      environment.put("SLUICE_DATABASE_URL", store.newDatabase(home).url());
+    }
+  }
+
+  Result sluice(String... arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int status = new Cli(shell(new Output(out, false), new Output(err, false))).execute(arguments);
+    return new Result(status, out.toString(), err.toString());
+  }
+
+  Shell shell(Output out, Output err) {
+    return new Shell(out, err, environment, system, home, Clock.fixed(NOW, ZoneOffset.UTC));
+  }
+
+  /** The output of a command that must succeed. */
+  String out(String... arguments) {
+    Result result = sluice(arguments);
+    assertThat(result.status()).as(result.toString()).isZero();
+    return result.out();
+  }
+
+  /** As {@link #out}, with {@code TIME} for each time of day, which runs take from the real clock. */
+  String timeless(String... arguments) {
+    return out(arguments).replaceAll("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z?", "TIME");
+  }
+
+  JsonNode json(String... arguments) {
+    try {
+      return new ObjectMapper().readTree(out(arguments));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The lines of a query's result, without its header. */
+  List<String> rows(String query) {
+    return out("sql", query).lines().skip(1).toList();
+  }
+
+  /** The examples, with one worker so that runs have the same ids on both databases. */
+  Desk withExamples() {
+    environment.put("SLUICE_WORKERS", "1");
+    out("init", "--examples");
+    return this;
+  }
+
+  /** The examples, loaded: record 1 waits for Peter, and record 2 has a bad date. */
+  Desk withHeldPayments() {
+    withExamples().deliverSamples("senders.csv", "receivers.csv", "payments.csv");
+    out("run", "--once");
+    return this;
+  }
+
+  void deliverSamples(String... samples) {
+    for (String sample : samples) {
+      deliver(Path.of(sample).getFileName().toString(), read("config/samples/" + sample));
+    }
+  }
+
+  /** The file arrives whole, since a Sluice may be watching. */
+  void deliver(String name, String text) {
+    try {
+      Files.move(write("data/inbox/" + name + ".part", text), home.resolve("data/inbox/" + name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  Path write(String name, String text) {
+    try {
+      Files.createDirectories(home.resolve(name).getParent());
+      return Files.writeString(home.resolve(name), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  String read(String name) {
+    try {
+      return Files.readString(home.resolve(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Payments with ids from 1,001 on, from Marc to the given receiver. */
+  static String payments(int count, String receiver) {
+    return IntStream.rangeClosed(1001, 1000 + count)
+        .mapToObj(id -> id + ",Marc," + receiver + ",20240101,1\n")
+        .collect(Collectors.joining("", "id,sender,receiver,date,amount\n", ""));
+  }
+}

@@ -1,0 +1,139 @@
+package io.sluice.cli;
+
+import io.sluice.cli.Desk.Result;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+/** On H2, whose file only one process can have open. */
+@Timeout(300)
+class SeparateProcessesTest {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private Desk desk;
+
+  @BeforeEach
+  void makeDesk(@TempDir Path home) {
+    desk = new Desk(home).withExamples();
+  }
+
+  @Test
+  void commandsWorkWhileRunIsRunning() throws Exception {
+    desk.deliverSamples("senders.csv", "receivers.csv", "payments.csv");
+    try (Child run = new Child(desk, "run")) {
+      run.awaitLog("totals, run 4");
+
+      assertThat(desk.json("status", "--json").at("/processes/2/held").asInt()).isEqualTo(2);
+      assertThat(new Child(desk, "quarantine", "fix", "2", "date=20240229").end())
+          .isEqualTo(Result.done("Fixed 1 record, and triggered payments.\n"));
+      run.awaitLog("totals, run 6 (upstream)");
+      desk.out("trigger", "senders");
+      run.awaitLog("senders, run 7 (manual)");
+      desk.deliverSamples("later/receivers-new.csv");
+      assertThat(new Child(desk, "run", "--once").end().status()).isZero();
+      await().atMost(PATIENCE).until(() -> desk.rows("select sum(amount) from totals"), List.of("189.75")::equals);
+
+      Result stopped = run.terminate();
+      assertThat(stopped.out()).isEmpty();
+      assertThat(stopped.err().lines()).allMatch(line -> line.contains(" INFO ")).filteredOn(line -> line.contains("Sluice is ready")).hasSize(1);
+    }
+  }
+
+  @Test
+  void commandsThatStartAtTheSameMomentLoadEachRowOnce() throws Exception {
+    desk.deliverSamples("senders.csv", "receivers.csv", "payments.csv");
+    try (Child run = new Child(desk, "run");
+        Child once = new Child(desk, "run", "--once");
+        Child sql = new Child(desk, "sql", "select chr(252) as u from sluice_version");
+        Child trigger = new Child(desk, "trigger", "totals")) {
+
+      assertThat(sql.end()).isEqualTo(Result.done("u\nü\n"));
+      assertThat(trigger.end()).isEqualTo(Result.done("Triggered totals.\n"));
+      Result result = once.end();
+      assertThat(result.status()).as(result.toString()).isZero();
+      run.awaitLog("Sluice is ready");
+      desk.deliverSamples("later/receivers-new.csv");
+
+      await().atMost(PATIENCE).until(() -> desk.rows("select sum(amount) from totals"), List.of("182.25")::equals);
+      assertThat(desk.rows("select sum(inserted) from sluice_runs where process = 'payments'")).containsExactly("4");
+    }
+  }
+
+  @Test
+  void sigtermEndsARunAtAChunkAndTheNextStartFinishesIt() throws Exception {
+    desk.deliverSamples("senders.csv", "receivers.csv");
+    desk.deliver("payments.csv", Desk.payments(30_000, "Anna"));
+    desk.environment.put("SLUICE_CHUNK_ROWS", "20");
+    try (Child run = new Child(desk, "run")) {
+      run.awaitLog("Sluice is ready");
+      await().atMost(PATIENCE).pollInterval(Duration.ofMillis(10)).until(() -> !desk.rows("select id from payments limit 1").isEmpty());
+
+      assertThat(run.terminate().status()).isEqualTo(143);
+    }
+    assertThat(desk.rows("select status, message from sluice_runs where process = 'payments'"))
+        .containsExactly("failed,Sluice was stopped; the next start goes on from here");
+
+    desk.environment.remove("SLUICE_CHUNK_ROWS");
+    desk.out("run", "--once");
+    assertThat(desk.rows("select count(*) from payments")).containsExactly("30000");
+    assertThat(desk.rows("select sum(inserted) from sluice_runs where process = 'payments'")).containsExactly("30000");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"status", "sql values(1)"})
+  void shortCommandsLoadNoCamel(String command) throws Exception {
+    Result result = new Child(desk, List.of("-verbose:class"), command.split(" ")).end();
+
+    assertThat(result.status()).isZero();
+    assertThat(result.out().lines()).isNotEmpty().noneMatch(line -> line.contains("org.apache.camel"));
+  }
+
+  @Test
+  void camelsOwnSettingsApply() throws Exception {
+    desk.write("config/application.properties", "camel.main.durationMaxSeconds={{seconds}}\nseconds=1");
+    assertThat(new Child(desk, "run").end().status()).isZero();
+
+    desk.write("config/application.properties", "camel.main.noSuchThing=1");
+    Result refused = new Child(desk, "run").end();
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains("camel.main.noSuchThing").hasLineCount(1);
+  }
+
+  @Test
+  void theDemoTellsItsStoryInAHomeOfItsOwnAndRemovesIt() throws Exception {
+    Path temporary = Files.createDirectory(desk.home.resolve("tmp"));
+    String real = "jdbc:h2:" + desk.home.resolve("real/books");
+    desk.environment.put("SLUICE_DATABASE_URL", real);
+    desk.environment.put("SLUICE_HOME", desk.home.toString());
+
+    Result result = new Child(desk, List.of("-Djava.io.tmpdir=" + temporary, "-Dsluice.database.url=" + real), "demo").end();
+
+    assertThat(result).isEqualTo(Result.done(Files.readString(Path.of("src/test/resources/demo.txt"))));
+    assertThat(temporary).isEmptyDirectory();
+    assertThat(desk.home.resolve("real")).doesNotExist();
+  }
+
+  @Test
+  void aDemoThatIsKeptGoesOnRunningInItsHome() throws Exception {
+    Path temporary = Files.createDirectory(desk.home.resolve("tmp"));
+    try (Child demo = new Child(desk, List.of("-Djava.io.tmpdir=" + temporary), "demo", "--keep")) {
+      demo.awaitLog("Sluice is ready");
+      Desk kept = new Desk(Objects.requireNonNull(temporary.toFile().listFiles())[0].toPath());
+
+      kept.out("trigger", "totals");
+
+      demo.awaitLog("(manual): 3 selected, 3 skipped");
+      assertThat(demo.terminate().out()).contains("The demo's home is " + kept.home);
+    }
+  }
+}
