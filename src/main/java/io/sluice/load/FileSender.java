@@ -68,12 +68,19 @@ final class FileSender implements Sender {
       in.mark(2);
       boolean packed = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
       in.reset();
-      try (InputStream content = packed ? new GzipCompressorInputStream(in, true) : in) {
+      try (InputStream content = packed ? unpack(in) : in) {
         content.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return HexFormat.of().formatHex(digest.digest());
+  }
+
+  private static InputStream unpack(InputStream in) throws IOException {
+    return GzipCompressorInputStream.builder()
+        .setInputStream(in)
+        .setDecompressConcatenated(true)
+        .get();
   }
 }

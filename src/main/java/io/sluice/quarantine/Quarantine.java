@@ -35,6 +35,14 @@ public final class Quarantine {
     return session.find(sql, HeldRecord::read, id);
   }
 
+  /** Those of the records that exist, by id. */
+  public static List<HeldRecord> findAll(Session session, List<Long> ids) {
+    InlineTable wanted = InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
+    String sql = "select %s from %s join sluice_record r on r.id = sluice_v0 order by r.id";
+    return session.list(
+        sql.formatted(HeldRecord.COLUMNS, wanted.sql()), HeldRecord::read, wanted.parameter(ids));
+  }
+
   /** More than there are records of all processes together, found at no cost. */
   public static long upperBound(Session session) {
     return session.number("select max(id) from sluice_record")
