@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import io.sluice.testing.Store;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;

@@ -1,5 +1,8 @@
 package io.sluice.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,8 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** The command in a JVM of its own, in a locale that knows only ASCII. */
 final class Child implements AutoCloseable {
@@ -29,7 +30,10 @@ final class Child implements AutoCloseable {
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(desk.home.toFile());
-    builder.environment().keySet().removeIf(name -> name.startsWith("SLUICE_") || name.endsWith("_OPTIONS"));
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> name.startsWith("SLUICE_") || name.endsWith("_OPTIONS"));
     builder.environment().putAll(desk.environment);
     builder.environment().put("LC_ALL", "C");
     process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();

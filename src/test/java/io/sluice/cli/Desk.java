@@ -1,7 +1,10 @@
 package io.sluice.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sluice.testing.Store;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -16,7 +19,6 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A home at which commands are typed, in this JVM and with their output captured. */
 final class Desk {
@@ -66,9 +68,12 @@ final class Desk {
     return result.out();
   }
 
-  /** As {@link #out}, with {@code TIME} for each time of day, which runs take from the real clock. */
+  /**
+   * As {@link #out}, with {@code TIME} for each time of day, which runs take from the real clock.
+   */
   String timeless(String... arguments) {
-    return out(arguments).replaceAll("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z?", "TIME");
+    return out(arguments)
+        .replaceAll("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z?", "TIME");
   }
 
   JsonNode json(String... arguments) {

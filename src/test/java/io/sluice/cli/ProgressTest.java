@@ -1,5 +1,8 @@
 package io.sluice.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.sluice.run.RunListener;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -7,8 +10,6 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 class ProgressTest {
   private static final RunListener NOBODY = new RunListener() {};

@@ -1,14 +1,15 @@
 package io.sluice.cli;
 
+import static io.sluice.cli.Desk.Result.done;
+import static io.sluice.cli.Desk.Result.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.cli.Desk.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static io.sluice.cli.Desk.Result.done;
-import static io.sluice.cli.Desk.Result.refused;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class QuarantineCommandsTest extends AtBothDesks {
   private static final String STATUSES = "select status from sluice_held order by id";
@@ -101,7 +102,8 @@ class QuarantineCommandsTest extends AtBothDesks {
     desk.out("quarantine", "retry", "1");
 
     assertThat(desk.sluice("quarantine", "discard"))
-        .isEqualTo(refused("Say which records: by their ids, or by --process, --code or --source."));
+        .isEqualTo(
+            refused("Say which records: by their ids, or by --process, --code or --source."));
     assertThat(desk.sluice("quarantine", "discard", "1", "99"))
         .isEqualTo(refused("There is no record 99 in the quarantine."));
     assertThat(desk.sluice("quarantine", "discard", "1", "--if-version", "1"))
@@ -110,16 +112,19 @@ class QuarantineCommandsTest extends AtBothDesks {
         .isEqualTo(refused("Record 2 does not fit the filter."));
     assertThat(desk.sluice("quarantine", "discard", "--process", "paymnts"))
         .isEqualTo(refused("Unknown process \"paymnts\". Did you mean \"payments\"?"));
-    assertThat(desk.sluice("quarantine", "fix", "1")).isEqualTo(refused("Say what to change, as COLUMN=VALUE."));
+    assertThat(desk.sluice("quarantine", "fix", "1"))
+        .isEqualTo(refused("Say what to change, as COLUMN=VALUE."));
     assertThat(desk.sluice("quarantine", "fix", "1", "date"))
         .isEqualTo(refused("\"date\" is neither a record's id nor COLUMN=VALUE."));
     assertThat(desk.sluice("quarantine", "fix", "1", "date=1", "DATE=2"))
         .isEqualTo(refused("The column \"date\" is given twice."));
     assertThat(desk.sluice("quarantine", "fix", "1", "id=1").err()).contains("--overwrite");
-    assertThat(desk.rows("select status, version from sluice_record order by id")).containsExactly("held,2", "held,1");
+    assertThat(desk.rows("select status, version from sluice_record order by id"))
+        .containsExactly("held,2", "held,1");
 
     desk.out("quarantine", "discard", "1", "--if-version", "2");
-    assertThat(desk.sluice("quarantine", "retry", "1")).isEqualTo(refused("Record 1 is discarded, not held."));
+    assertThat(desk.sluice("quarantine", "retry", "1"))
+        .isEqualTo(refused("Record 1 is discarded, not held."));
   }
 
   @Test
@@ -138,19 +143,27 @@ class QuarantineCommandsTest extends AtBothDesks {
         .isEqualTo(done("Discarded 1 record, and triggered payments.\n"));
     desk.out("run", "--once");
 
-    assertThat(desk.rows("select status, count(*) from sluice_held group by status order by status"))
+    assertThat(
+            desk.rows("select status, count(*) from sluice_held group by status order by status"))
         .containsExactly("discarded,1", "held,1", "released,2100");
-    assertThat(desk.rows("select payments from totals where receiver = 'Anna'")).containsExactly("2102");
-    assertThat(desk.json("quarantine", "list", "--status", "discarded", "--json").findValuesAsText("id")).containsExactly("2");
+    assertThat(desk.rows("select payments from totals where receiver = 'Anna'"))
+        .containsExactly("2102");
+    assertThat(
+            desk.json("quarantine", "list", "--status", "discarded", "--json")
+                .findValuesAsText("id"))
+        .containsExactly("2");
   }
 
   @Test
   void actsWhileAProcessFileIsBroken() {
     desk.write("config/processes/payments.yaml", "kind: [");
 
-    assertThat(desk.out("quarantine", "retry", "1", "2")).isEqualTo("Retried 2 records, and triggered payments.\n");
-    assertThat(desk.out("quarantine", "discard", "2")).isEqualTo("Discarded 1 record, and triggered payments.\n");
-    assertThat(desk.json("quarantine", "show", "1", "--json").at("/values/receiver").asText()).isEqualTo("Peter");
+    assertThat(desk.out("quarantine", "retry", "1", "2"))
+        .isEqualTo("Retried 2 records, and triggered payments.\n");
+    assertThat(desk.out("quarantine", "discard", "2"))
+        .isEqualTo("Discarded 1 record, and triggered payments.\n");
+    assertThat(desk.json("quarantine", "show", "1", "--json").at("/values/receiver").asText())
+        .isEqualTo("Peter");
     assertThat(desk.json("errors", "--json")).hasSize(1);
     assertThat(desk.json("runs", "payments", "--json")).hasSize(1);
     assertThat(desk.sluice("quarantine", "fix", "1", "receiver=Anna").status()).isEqualTo(2);
@@ -162,9 +175,11 @@ class QuarantineCommandsTest extends AtBothDesks {
     Files.delete(desk.home.resolve("config/processes/payments.yaml"));
     Files.delete(desk.home.resolve("config/processes/totals.yaml"));
 
-    assertThat(desk.json("status", "--json").findValuesAsText("state")).containsExactly("idle", "idle", "removed");
+    assertThat(desk.json("status", "--json").findValuesAsText("state"))
+        .containsExactly("idle", "idle", "removed");
     assertThat(desk.sluice("quarantine", "retry", "1").err()).contains("disabled or gone");
-    assertThat(desk.out("quarantine", "discard", "--process", "payments")).isEqualTo("Discarded 2 records.\n");
+    assertThat(desk.out("quarantine", "discard", "--process", "payments"))
+        .isEqualTo("Discarded 2 records.\n");
 
     assertThat(desk.rows("select process from sluice_trigger")).isEmpty();
     assertThat(desk.home.resolve("data/inbox")).isEmptyDirectory();
@@ -177,9 +192,17 @@ class QuarantineCommandsTest extends AtBothDesks {
     desk.out("run", "--once");
     String id = desk.rows("select max(id) from sluice_held").get(0);
 
-    for (String command : List.of("quarantine list", "quarantine show " + id, "errors --values", "quarantine list --json")) {
-      assertThat(desk.out(command.split(" "))).contains("\\u001b[2J\\u009b\\u202e").doesNotContain("\033", "\u009b", "\u202e");
+    for (String command :
+        List.of(
+            "quarantine list",
+            "quarantine show " + id,
+            "errors --values",
+            "quarantine list --json")) {
+      assertThat(desk.out(command.split(" ")))
+          .contains("\\u001b[2J\\u009b\\u202e")
+          .doesNotContain("\033", "\u009b", "\u202e");
     }
-    assertThat(desk.json("quarantine", "show", id, "--json").at("/values/receiver").asText()).isEqualTo(receiver);
+    assertThat(desk.json("quarantine", "show", id, "--json").at("/values/receiver").asText())
+        .isEqualTo(receiver);
   }
 }

@@ -1,5 +1,8 @@
 package io.sluice.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.sluice.cli.Desk.Result;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,8 +15,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** On H2, whose file only one process can have open. */
 @Timeout(300)
@@ -41,11 +42,16 @@ class SeparateProcessesTest {
       run.awaitLog("senders, run 7 (manual)");
       desk.deliverSamples("later/receivers-new.csv");
       assertThat(new Child(desk, "run", "--once").end().status()).isZero();
-      await().atMost(PATIENCE).until(() -> desk.rows("select sum(amount) from totals"), List.of("189.75")::equals);
+      await()
+          .atMost(PATIENCE)
+          .until(() -> desk.rows("select sum(amount) from totals"), List.of("189.75")::equals);
 
       Result stopped = run.terminate();
       assertThat(stopped.out()).isEmpty();
-      assertThat(stopped.err().lines()).allMatch(line -> line.contains(" INFO ")).filteredOn(line -> line.contains("Sluice is ready")).hasSize(1);
+      assertThat(stopped.err().lines())
+          .allMatch(line -> line.contains(" INFO "))
+          .filteredOn(line -> line.contains("Sluice is ready"))
+          .hasSize(1);
     }
   }
 
@@ -64,8 +70,11 @@ class SeparateProcessesTest {
       run.awaitLog("Sluice is ready");
       desk.deliverSamples("later/receivers-new.csv");
 
-      await().atMost(PATIENCE).until(() -> desk.rows("select sum(amount) from totals"), List.of("182.25")::equals);
-      assertThat(desk.rows("select sum(inserted) from sluice_runs where process = 'payments'")).containsExactly("4");
+      await()
+          .atMost(PATIENCE)
+          .until(() -> desk.rows("select sum(amount) from totals"), List.of("182.25")::equals);
+      assertThat(desk.rows("select sum(inserted) from sluice_runs where process = 'payments'"))
+          .containsExactly("4");
     }
   }
 
@@ -76,7 +85,10 @@ class SeparateProcessesTest {
     desk.environment.put("SLUICE_CHUNK_ROWS", "20");
     try (Child run = new Child(desk, "run")) {
       run.awaitLog("Sluice is ready");
-      await().atMost(PATIENCE).pollInterval(Duration.ofMillis(10)).until(() -> !desk.rows("select id from payments limit 1").isEmpty());
+      await()
+          .atMost(PATIENCE)
+          .pollInterval(Duration.ofMillis(10))
+          .until(() -> !desk.rows("select id from payments limit 1").isEmpty());
 
       assertThat(run.terminate().status()).isEqualTo(143);
     }
@@ -86,7 +98,8 @@ class SeparateProcessesTest {
     desk.environment.remove("SLUICE_CHUNK_ROWS");
     desk.out("run", "--once");
     assertThat(desk.rows("select count(*) from payments")).containsExactly("30000");
-    assertThat(desk.rows("select sum(inserted) from sluice_runs where process = 'payments'")).containsExactly("30000");
+    assertThat(desk.rows("select sum(inserted) from sluice_runs where process = 'payments'"))
+        .containsExactly("30000");
   }
 
   @ParameterizedTest
@@ -95,12 +108,15 @@ class SeparateProcessesTest {
     Result result = new Child(desk, List.of("-verbose:class"), command.split(" ")).end();
 
     assertThat(result.status()).isZero();
-    assertThat(result.out().lines()).isNotEmpty().noneMatch(line -> line.contains("org.apache.camel"));
+    assertThat(result.out().lines())
+        .isNotEmpty()
+        .noneMatch(line -> line.contains("org.apache.camel"));
   }
 
   @Test
   void camelsOwnSettingsApply() throws Exception {
-    desk.write("config/application.properties", "camel.main.durationMaxSeconds={{seconds}}\nseconds=1");
+    desk.write(
+        "config/application.properties", "camel.main.durationMaxSeconds={{seconds}}\nseconds=1");
     assertThat(new Child(desk, "run").end().status()).isZero();
 
     desk.write("config/application.properties", "camel.main.noSuchThing=1");
@@ -116,9 +132,15 @@ class SeparateProcessesTest {
     desk.environment.put("SLUICE_DATABASE_URL", real);
     desk.environment.put("SLUICE_HOME", desk.home.toString());
 
-    Result result = new Child(desk, List.of("-Djava.io.tmpdir=" + temporary, "-Dsluice.database.url=" + real), "demo").end();
+    Result result =
+        new Child(
+                desk,
+                List.of("-Djava.io.tmpdir=" + temporary, "-Dsluice.database.url=" + real),
+                "demo")
+            .end();
 
-    assertThat(result).isEqualTo(Result.done(Files.readString(Path.of("src/test/resources/demo.txt"))));
+    assertThat(result)
+        .isEqualTo(Result.done(Files.readString(Path.of("src/test/resources/demo.txt"))));
     assertThat(temporary).isEmptyDirectory();
     assertThat(desk.home.resolve("real")).doesNotExist();
   }

@@ -1,11 +1,13 @@
 package io.sluice.cli;
 
-import io.sluice.cli.Desk.Result;
-import java.io.StringWriter;
-import org.junit.jupiter.api.Test;
 import static io.sluice.cli.Desk.Result.done;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.sluice.cli.Desk.Result;
+import io.sluice.testing.Store;
+import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
 
 class SqlCommandTest extends AtBothDesks {
 
@@ -33,13 +35,15 @@ class SqlCommandTest extends AtBothDesks {
 
   @Test
   void quotesOnlyWhatNeedsItAndKeepsARowThatIsOneNull() {
-    assertThat(desk.out("sql", "select 'a,b' a, 'say \"hi\"' b, 'x\ny' c, ' ü ' d; select null as n"))
+    assertThat(
+            desk.out("sql", "select 'a,b' a, 'say \"hi\"' b, 'x\ny' c, ' ü ' d; select null as n"))
         .isEqualTo("a,b,c,d\n\"a,b\",\"say \"\"hi\"\"\",\"x\ny\", ü \n\nn\n\"\"\n");
   }
 
   @Test
   void commitsSeveralStatementsAndCountsTheirRowsOnStandardError() {
-    assertThat(desk.sluice("sql", "create table t (v varchar); insert into t values ('a;b'), ('c');"))
+    assertThat(
+            desk.sluice("sql", "create table t (v varchar); insert into t values ('a;b'), ('c');"))
         .isEqualTo(new Result(0, "", "0 rows changed.\n2 rows changed.\n"));
 
     assertThat(desk.rows("select v from t order by v")).containsExactly("a;b", "c");

@@ -1,5 +1,9 @@
 package io.sluice.cli;
 
+import static io.sluice.cli.Desk.Result.done;
+import static io.sluice.cli.Desk.Result.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.cli.Desk.Result;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -17,9 +21,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static io.sluice.cli.Desk.Result.done;
-import static io.sluice.cli.Desk.Result.refused;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class UsageTest {
   private Desk desk;
@@ -30,12 +31,22 @@ class UsageTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--home nowhere quarantine list", "quarantine --home=nowhere list", "quarantine list --home nowhere", "runs show 1 --home nowhere"})
+  @ValueSource(
+      strings = {
+        "--home nowhere quarantine list",
+        "quarantine --home=nowhere list",
+        "quarantine list --home nowhere",
+        "runs show 1 --home nowhere"
+      })
   void theHomeMayBeNamedAnywhereAndMustExist(String command) {
     desk.environment.put("SLUICE_HOME", desk.home.toString());
 
     assertThat(desk.sluice(command.split(" ")))
-        .isEqualTo(refused("The home " + desk.home.resolve("nowhere") + " is not a folder. \"sluice init\" makes one."));
+        .isEqualTo(
+            refused(
+                "The home "
+                    + desk.home.resolve("nowhere")
+                    + " is not a folder. \"sluice init\" makes one."));
   }
 
   @Test
@@ -50,11 +61,16 @@ class UsageTest {
   @Test
   void wrongUsageGetsAHint() {
     assertThat(desk.sluice("stats"))
-        .isEqualTo(refused("Unmatched argument at index 0: 'stats'\nDid you mean: sluice status?\nSee \"sluice --help\"."));
-    assertThat(desk.sluice("sql")).isEqualTo(refused("Missing required parameter: 'STATEMENT'\nSee \"sluice sql --help\"."));
-    assertThat(desk.sluice("sql", "--", "-- nothing;")).isEqualTo(refused("There is no statement to run."));
+        .isEqualTo(
+            refused(
+                "Unmatched argument at index 0: 'stats'\nDid you mean: sluice status?\nSee \"sluice --help\"."));
+    assertThat(desk.sluice("sql"))
+        .isEqualTo(refused("Missing required parameter: 'STATEMENT'\nSee \"sluice sql --help\"."));
+    assertThat(desk.sluice("sql", "--", "-- nothing;"))
+        .isEqualTo(refused("There is no statement to run."));
     assertThat(desk.sluice("quarantine").status()).isEqualTo(2);
-    assertThat(desk.out("quarantine", "show", "--help")).startsWith("Usage: sluice quarantine show");
+    assertThat(desk.out("quarantine", "show", "--help"))
+        .startsWith("Usage: sluice quarantine show");
     assertThat(desk.out("--version")).startsWith("sluice ");
   }
 
@@ -67,10 +83,15 @@ class UsageTest {
       String command = commands.get(i);
       String help = desk.out((command + " --help").strip().split(" "));
       listed.matcher(help).results().forEach(found -> commands.add(command + " " + found.group(1)));
-      Pattern.compile("--[a-z-]+").matcher(help).results().forEach(option -> assertThat(reference).contains(option.group()));
+      Pattern.compile("--[a-z-]+")
+          .matcher(help)
+          .results()
+          .forEach(option -> assertThat(reference).contains(option.group()));
     }
 
-    assertThat(commands).hasSizeGreaterThan(15).allSatisfy(command -> assertThat(reference).contains(command.replaceFirst(".* ", "")));
+    assertThat(commands)
+        .hasSizeGreaterThan(15)
+        .allSatisfy(command -> assertThat(reference).contains(command.replaceFirst(".* ", "")));
   }
 
   @Test
@@ -85,7 +106,8 @@ class UsageTest {
 
   @Test
   void aDraftReadsTheCharsetThatItIsTold() throws IOException {
-    Files.writeString(desk.home.resolve("a.csv"), "id,name\n1,Émile\n", StandardCharsets.ISO_8859_1);
+    Files.writeString(
+        desk.home.resolve("a.csv"), "id,name\n1,Émile\n", StandardCharsets.ISO_8859_1);
 
     Result unreadable = desk.sluice("draft", "a.csv");
 
@@ -99,19 +121,24 @@ class UsageTest {
   void initNeverOverwrites() {
     desk.write("config/processes/payments.yaml", "mine");
 
-    assertThat(desk.out("init", "--examples")).contains("kept  config/processes/payments.yaml\n", "made  config/processes/totals.yaml\n");
+    assertThat(desk.out("init", "--examples"))
+        .contains("kept  config/processes/payments.yaml\n", "made  config/processes/totals.yaml\n");
 
     assertThat(desk.read("config/processes/payments.yaml")).isEqualTo("mine");
-    assertThat(desk.home.resolve("config/process.schema.json")).hasSameTextualContentAs(Path.of("config/process.schema.json"));
+    assertThat(desk.home.resolve("config/process.schema.json"))
+        .hasSameTextualContentAs(Path.of("config/process.schema.json"));
   }
 
   @Test
   void questionsLeaveNoDatabaseBehind() {
     desk.withExamples();
 
-    assertThat(desk.sluice("check")).isEqualTo(done("The configuration is sound.\nProcesses: receivers, senders, payments, totals\n"));
+    assertThat(desk.sluice("check"))
+        .isEqualTo(
+            done("The configuration is sound.\nProcesses: receivers, senders, payments, totals\n"));
     assertThat(desk.out("check", "config/samples/senders.csv"))
-        .isEqualTo("senders.csv for senders would load: 2 selected, 2 inserted\nNothing was changed.\n");
+        .isEqualTo(
+            "senders.csv for senders would load: 2 selected, 2 inserted\nNothing was changed.\n");
     assertThat(desk.out("runs", "payments")).isEqualTo("There are no runs.\n");
     assertThat(desk.out("errors")).isEqualTo("There are no open errors.\n");
     assertThat(desk.out("quarantine", "list")).isEqualTo("There are no held records.\n");
@@ -137,10 +164,13 @@ class UsageTest {
   @ParameterizedTest
   @ValueSource(strings = {"check", "run", "run --once", "status"})
   void aMistakeInAProcessFileIsRefusedWithoutAStackTrace(String command) {
-    desk.write("config/processes/a.yaml", "kind: load\nquery: select 1 as id\ncolumns: {id: integer}\nkye: [id]");
+    desk.write(
+        "config/processes/a.yaml",
+        "kind: load\nquery: select 1 as id\ncolumns: {id: integer}\nkye: [id]");
 
     assertThat(desk.sluice(command.split(" ")))
-        .isEqualTo(refused("config/processes/a.yaml:4:1: unknown key \"kye\". Did you mean \"key\"?"));
+        .isEqualTo(
+            refused("config/processes/a.yaml:4:1: unknown key \"kye\". Did you mean \"key\"?"));
     assertThat(desk.sluice((command + " --debug").split(" ")).err()).contains("\tat io.sluice.");
   }
 
@@ -157,7 +187,10 @@ class UsageTest {
     Result result = desk.sluice(command.split(" "));
 
     assertThat(result.status()).isEqualTo(1);
-    assertThat(result.err()).startsWith("The database " + address + " failed: ").doesNotContain("hunter2").hasLineCount(1);
+    assertThat(result.err())
+        .startsWith("The database " + address + " failed: ")
+        .doesNotContain("hunter2")
+        .hasLineCount(1);
   }
 
   @Test
@@ -166,7 +199,9 @@ class UsageTest {
     closed.close();
     StringWriter err = new StringWriter();
 
-    int status = new Cli(desk.shell(new Output(closed, false), new Output(err, false))).execute("sql", "select 1");
+    int status =
+        new Cli(desk.shell(new Output(closed, false), new Output(err, false)))
+            .execute("sql", "select 1");
 
     assertThat(status).isEqualTo(1);
     assertThat(err).hasToString("The output cannot be written: Stream closed\n");

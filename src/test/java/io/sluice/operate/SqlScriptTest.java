@@ -1,9 +1,10 @@
 package io.sluice.operate;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SqlScriptTest {
 
@@ -23,7 +24,8 @@ class SqlScriptTest {
         "begin"
       })
   void cutsOnlyBetweenStatements(String statement) {
-    assertThat(SqlScript.statementsOf(statement + ";\n" + statement)).containsExactly(statement, statement);
+    assertThat(SqlScript.statementsOf(statement + ";\n" + statement))
+        .containsExactly(statement, statement);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package io.sluice.operate;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.run.Cause;
 import io.sluice.run.Counts;
 import io.sluice.run.RunReport;
@@ -7,14 +9,15 @@ import io.sluice.run.RunStatus;
 import java.time.Instant;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TallyTest {
   private final Tally tally = new Tally();
 
   private void finish(RunStatus status) {
     Counts counts = status == RunStatus.DONE ? new Counts(2, 1, 0, 0, 0, 1, 0) : Counts.NONE;
-    tally.finished(new RunReport(1, "a", Cause.FILE, "a.csv", status, counts, Instant.EPOCH, Instant.EPOCH, "why"));
+    tally.finished(
+        new RunReport(
+            1, "a", Cause.FILE, "a.csv", status, counts, Instant.EPOCH, Instant.EPOCH, "why"));
   }
 
   @Test
@@ -23,7 +26,8 @@ class TallyTest {
     finish(RunStatus.DONE);
     finish(RunStatus.SKIPPED);
 
-    assertThat(tally.totals()).containsExactly(new Tally.Total("a", 3, new Counts(4, 2, 0, 0, 0, 2, 0)));
+    assertThat(tally.totals())
+        .containsExactly(new Tally.Total("a", 3, new Counts(4, 2, 0, 0, 0, 2, 0)));
     assertThat(tally.hasTrouble()).isFalse();
   }
 
@@ -33,7 +37,9 @@ class TallyTest {
     tally.failed("b", "the disk is full");
 
     assertThat(tally.hasTrouble()).isTrue();
-    assertThat(tally.firstIncidents()).hasSize(21).endsWith(new Tally.Incident("b", null, RunStatus.FAILED, "the disk is full"));
+    assertThat(tally.firstIncidents())
+        .hasSize(21)
+        .endsWith(new Tally.Incident("b", null, RunStatus.FAILED, "the disk is full"));
     assertThat(tally.furtherIncidents()).isEqualTo(980);
   }
 }
