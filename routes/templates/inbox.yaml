@@ -3,15 +3,15 @@
 - routeTemplate:
     id: sluice-inbox
     parameters:
-      - name: folder
-        description: The inbox.
       - name: delay
         description: Milliseconds between two looks into it.
     route:
       streamCache: false
       from:
-        uri: "file:{{folder}}"
+        uri: file:sluice-inbox
         parameters:
+          file: "#sluiceInboxFolder" # as a bean, since a URI would misread + % # & ? $ {
+          includeHiddenDirs: true # the inbox itself may be one
           filter: "#sluiceInbox" # ok files, and data files that are stable or have their marker
           sorter: "#sluiceInbox" # references first, then oldest first, then by name
           pollStrategy: "#sluiceInbox"
@@ -26,9 +26,6 @@
 # The resolver, "after" and schedules all start a process this way.
 - routeTemplate:
     id: sluice-ok-file
-    parameters:
-      - name: folder
-        description: The inbox.
     route:
       streamCache: false
       errorHandler:
@@ -37,7 +34,8 @@
         uri: direct:sluice-ok-file
         steps:
           - to:
-              uri: "file:{{folder}}"
+              uri: file:sluice-inbox
               parameters:
+                file: "#sluiceInboxFolder"
                 tempPrefix: "."
                 fileExist: Ignore # triggers that pile up make one run

@@ -13,6 +13,7 @@
         parameters:
           cron: "RAW({{cron}})"
           trigger.timeZone: "RAW({{zone}})"
+          ignoreExpiredNextFireTime: true # a schedule whose last year is over
         steps:
           - bean: {ref: sluiceSchedules, method: fireWhatIsDue}
 

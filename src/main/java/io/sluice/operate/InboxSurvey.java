@@ -26,7 +26,7 @@ final class InboxSurvey {
         Files.newDirectoryStream(inbox, file -> !Files.isDirectory(file))) {
       for (Path file : files) {
         String name = file.getFileName().toString();
-        InboxNames.Meaning meaning = names.meaningOf(name);
+        InboxNames.Meaning meaning = names.meaningOf(file.toFile());
         if (meaning instanceof InboxNames.Data data) {
           waiting.merge(data.process(), 1L, Long::sum);
         } else if (meaning instanceof InboxNames.Stray stray) {

@@ -35,7 +35,7 @@ public final class Settings {
     inbox = reader.read("sluice.inbox.path", root::resolve).orElse(root.resolve("data/inbox"));
     quiet = reader.read("sluice.inbox.quiet", Scalars::duration).orElse(Duration.ofSeconds(2));
     patience =
-        reader.read("sluice.inbox.patience", Scalars::duration).orElse(Duration.ofMinutes(1));
+        reader.read("sluice.inbox.patience", Scalars::duration).orElse(Duration.ofSeconds(10));
     resolverEvery =
         reader.read("sluice.resolver.every", Settings::interval).orElse(Duration.ofMinutes(5));
     workers = reader.read("sluice.workers", text -> Scalars.number(text, 1, 256)).orElse(null);
@@ -107,7 +107,7 @@ public final class Settings {
     return quiet;
   }
 
-  /** How long a process lets the ones that it depends on go first. */
+  /** How long a process waits for work of its references that came later, or is not ready. */
   public Duration patience() {
     return patience;
   }

@@ -45,7 +45,7 @@ public final class SqlNames {
   }
 
   /** One spelling for a table with and without the default schema. */
-  static String identity(String table) {
+  public static String identity(String table) {
     return table.startsWith("public.") ? table.substring("public.".length()) : table;
   }
 

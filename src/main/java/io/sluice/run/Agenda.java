@@ -2,10 +2,13 @@ package io.sluice.run;
 
 import io.sluice.process.Definition;
 import io.sluice.process.Processes;
+import io.sluice.process.SqlNames;
+import io.sluice.run.Task.Outcome;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,9 +31,10 @@ final class Agenda {
 
   private final Map<String, Lane> lanes = new LinkedHashMap<>();
   private final Set<String> fileNames = new HashSet<>();
-  private final Duration patience;
-  private final boolean retries;
+  private final Map<Lane, RightOfWay> rights = new LinkedHashMap<>();
+  private final boolean steady;
   private boolean polling = true;
+  private boolean pollIsOwed;
   private boolean closed;
   private long turns;
   private long turnsAtLastIdlePoll = -1;
@@ -38,42 +42,69 @@ final class Agenda {
   private long lastTurnEnd = System.nanoTime();
   private @Nullable String inboxFailure;
 
-  Agenda(Processes processes, Duration patience, boolean retries) {
-    this.patience = patience;
-    this.retries = retries;
+  /**
+   * An agenda on which every process has a look to do.
+   *
+   * @param steady whether what fails is tried again
+   */
+  Agenda(Processes processes, Duration patience, boolean steady) {
+    this.steady = steady;
     for (Definition definition : processes.all()) {
       lanes.put(definition.name(), new Lane(definition.name(), lanes.size()));
     }
-    lanes.forEach(
-        (name, lane) ->
-            processes.dependenciesOf(name).forEach(d -> lane.dependencies.add(lane(d))));
+    for (Definition definition : processes.all()) {
+      Lane lane = lane(definition.name());
+      List<Lane> dependencies =
+          processes.dependenciesOf(lane.process).stream().map(this::lane).toList();
+      List<Lane> tableMates =
+          processes.all().stream()
+              .filter(other -> !other.name().equals(lane.process) && sharesTable(other, definition))
+              .map(other -> lane(other.name()))
+              .toList();
+      rights.put(lane, new RightOfWay(lane, dependencies, tableMates, patience));
+    }
+  }
+
+  private static boolean sharesTable(Definition one, Definition other) {
+    return tableOf(one).isPresent() && tableOf(one).equals(tableOf(other));
+  }
+
+  private static Optional<String> tableOf(Definition definition) {
+    return definition.target().map(target -> SqlNames.identity(target.table().name()));
+  }
+
+  boolean isSteady() {
+    return steady;
   }
 
   /** No turn begins during a poll, so that files which came together are seen together. */
   synchronized boolean beginPoll() {
     long now = System.nanoTime();
     boolean idle = isIdle();
-    if (!idle && now - lastPoll < BUSY_POLLING.toNanos()) {
+    if (!idle && !pollIsOwed && now - lastPoll < BUSY_POLLING.toNanos()) {
       return false;
     }
     lastPoll = now;
     turnsAtLastIdlePoll = idle ? turns : -1;
     polling = true;
+    pollIsOwed = false;
     return true;
   }
 
-  synchronized void endPoll(Map<String, DataFile> settling) {
-    lanes.forEach((name, lane) -> lane.settling = settling.get(name));
+  /**
+   * Lets turns begin again.
+   *
+   * @param failure why the inbox could not be read, if it could not
+   */
+  synchronized void endPoll(Map<String, List<DataFile>> settling, @Nullable String failure) {
+    lanes.forEach((name, lane) -> lane.settling = settling.getOrDefault(name, List.of()));
+    if (failure != null && !failure.equals(inboxFailure)) {
+      LOG.error("The inbox cannot be read: {}", failure);
+    }
+    inboxFailure = failure;
     polling = false;
     lastPoll = System.nanoTime();
     notifyAll();
-  }
-
-  synchronized void inboxFailed(String reason) {
-    if (!reason.equals(inboxFailure)) {
-      LOG.error("The inbox cannot be read: {}", reason);
-    }
-    inboxFailure = reason;
   }
 
   synchronized Optional<String> inboxFailure() {
@@ -107,31 +138,62 @@ final class Agenda {
     notifyAll();
   }
 
+  synchronized void lookAtLeisure(String process) {
+    lane(process).looksAtLeisure = true;
+  }
+
   /** Waits for a turn; empty once the agenda is closed. */
   synchronized Optional<Task> take() throws InterruptedException {
     while (!closed) {
       long now = System.nanoTime();
-      Optional<Lane> next =
-          lanes.values().stream()
-              .filter(lane -> !polling && lane.mayStart(now, patience))
-              .min(Comparator.comparingLong(lane -> lane.lastTurn));
+      Optional<Lane> next = polling || pollIsOwed ? Optional.empty() : next(now);
       if (next.isPresent()) {
-        return Optional.of(next.get().begin(++turns));
+        return Optional.of(next.get().begin(++turns, now));
       }
       wait(TICK_MILLIS);
     }
     return Optional.empty();
   }
 
-  synchronized void end(Task task, Task.Outcome outcome) {
+  private Optional<Lane> next(long now) {
+    Optional<Lane> next = longestWaiting(now);
+    if (next.isPresent() || lanes.values().stream().anyMatch(lane -> lane.running)) {
+      return next;
+    }
+    lanes.values().forEach(lane -> lane.looks |= lane.wantsLeisure(now));
+    return longestWaiting(now);
+  }
+
+  private Optional<Lane> longestWaiting(long now) {
+    return rights.entrySet().stream()
+        .filter(right -> right.getValue().isClear(now))
+        .map(Map.Entry::getKey)
+        .min(Comparator.comparingLong(lane -> lane.lastTurn));
+  }
+
+  synchronized void end(Task task, Outcome outcome) {
     Lane lane = lane(task.process());
-    lane.end(task, outcome);
-    lane.givenUp = outcome == Task.Outcome.FAILED && !retries;
-    if (outcome == Task.Outcome.TOOK_FILE && task.file() != null) {
+    Outcome before = lane.latest();
+    lastTurnEnd = System.nanoTime();
+    lane.end(task, outcome, lastTurnEnd);
+    lane.givenUp = outcome.isFailure() && !steady;
+    if (task.file() != null && !lane.files.contains(task.file())) {
       fileNames.remove(task.file().name());
     }
-    lastTurnEnd = System.nanoTime();
+    // A file that was only touched keeps its place, which a newer one would take meanwhile.
+    pollIsOwed |= outcome == Outcome.FILE_CHANGED;
+    if (!lane.latest().isFailure() && outcome != Outcome.BUSY) {
+      catchUpAfter(before);
+    }
     notifyAll();
+  }
+
+  /** A run may have committed unheard, over a connection that broke or on a node that died. */
+  private void catchUpAfter(Outcome before) {
+    for (Lane lane : lanes.values()) {
+      lane.looks |= before.isFailure();
+      lane.looksAtLeisure |= before == Outcome.BUSY;
+    }
   }
 
   /**
@@ -148,11 +210,13 @@ final class Agenda {
   }
 
   private boolean isIdle() {
-    return lanes.values().stream().noneMatch(lane -> lane.running || lane.hasWork());
+    long now = System.nanoTime();
+    return lanes.values().stream()
+        .noneMatch(lane -> lane.running || lane.hasWork() || lane.wantsLeisure(now));
   }
 
   private boolean settles(Duration longest) {
-    return lanes.values().stream().anyMatch(lane -> lane.settling != null && !lane.givenUp)
+    return lanes.values().stream().anyMatch(lane -> !lane.settling.isEmpty() && !lane.givenUp)
         && System.nanoTime() - lastTurnEnd < longest.toNanos();
   }
 

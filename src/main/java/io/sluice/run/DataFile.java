@@ -46,6 +46,19 @@ record DataFile(Path path, Instant modified, Instant touched, long size) {
     return nanos(touched) + " " + nanos(modified) + " " + size + " " + name();
   }
 
+  /** A stamp that outlasts a change of owner or mode, for a file known to have stayed. */
+  static String loosened(String stamp) {
+    return "*" + stamp.substring(stamp.indexOf(' '));
+  }
+
+  String looseStamp() {
+    return loosened(stamp());
+  }
+
+  boolean has(String stamp) {
+    return stamp.equals(stamp()) || stamp.equals(looseStamp());
+  }
+
   boolean isUnchanged() {
     return at(path).filter(this::equals).isPresent();
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Deliveries {
   private static final String FINISHED =
       """
-      select d.name, d.stamp, d.outcome, d.finished_by, r.message from sluice_delivery d
+      select d.id, d.name, d.stamp, d.outcome, d.finished_by, r.message from sluice_delivery d
       left join sluice_run r on r.id = d.finished_by
       """;
 
@@ -22,9 +22,15 @@ final class Deliveries {
   record Unfinished(Delivery delivery, @Nullable String stamp) {}
 
   /** A file that needs no run any more, only putting away. */
-  record Finished(String name, String stamp, RunStatus outcome, long run, @Nullable String reason) {
+  record Finished(
+      long id, String name, String stamp, RunStatus outcome, long run, @Nullable String reason) {
+    Finished stamped(String other) {
+      return new Finished(id, name, other, outcome, run, reason);
+    }
+
     private static Finished read(ResultSet row) throws SQLException {
       return new Finished(
+          row.getLong("id"),
           row.getString("name"),
           row.getString("stamp"),
           Rows.constant(row, "outcome", RunStatus.class),
@@ -56,7 +62,14 @@ final class Deliveries {
 
   static Optional<Finished> finished(Session session, DataFile file) {
     return session.find(
-        FINISHED + "where d.stamp = ? and d.outcome is not null", Finished::read, file.stamp());
+        FINISHED + "where d.stamp in (?, ?) and d.outcome is not null",
+        Finished::read,
+        file.stamp(),
+        file.looseStamp());
+  }
+
+  static void restamp(Session session, Finished file, @Nullable String stamp) {
+    session.update("update sluice_delivery set stamp = ? where id = ?", stamp, file.id());
   }
 
   static Optional<Finished> latestFinished(Session session, String process) {
@@ -92,7 +105,7 @@ final class Deliveries {
   }
 
   /** Records how a delivery ended, whether or not it was stored, and drops its bytes. */
-  static void finish(Session session, Run run, RunStatus outcome) {
+  static void finish(Session session, Run run, RunStatus outcome, @Nullable String stamp) {
     Delivery delivery = run.delivery().orElse(null);
     if (delivery != null && delivery.stored()) {
       session.update("delete from sluice_block where delivery_id = ?", delivery.id());
@@ -106,7 +119,7 @@ final class Deliveries {
         delivery == null ? run.id() : delivery.id(),
         run.process(),
         run.origin().source(),
-        run.origin().stamp(),
+        stamp,
         run.digest(),
         delivery == null ? 0 : delivery.records(),
         Rows.word(outcome),

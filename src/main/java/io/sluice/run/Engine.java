@@ -16,13 +16,14 @@ import org.apache.camel.ProducerTemplate;
 
 /** The routes and the threads that run a home's processes in a Camel context. */
 public final class Engine {
-  private static final Duration STOP_GRACE = Duration.ofSeconds(20);
+  private static final Duration STOP_GRACE = Duration.ofSeconds(8);
 
   private final PreparedProcesses processes;
   private final Settings settings;
   private final Pace pace;
   private final Agenda agenda;
   private final Turns turns;
+  private final Schedules schedules;
   private final List<Thread> workers = new ArrayList<>();
 
   /** How long an engine is meant to run. */
@@ -49,7 +50,7 @@ public final class Engine {
     this.processes = processes;
     this.pace = pace;
     settings = processes.settings();
-    agenda = new Agenda(processes.definitions(), settings.patience(), pace == Pace.STEADY);
+    agenda = new Agenda(processes.definitions(), patience(), pace == Pace.STEADY);
     Path inbox = settings.inbox();
     InboxNames names = new InboxNames(processes.definitions());
     ProducerTemplate producer = context.createProducerTemplate();
@@ -60,24 +61,30 @@ public final class Engine {
         new Runner(
             new Runner.Parts(
                 processes, producer, agenda, announcer, resolver, shelf, clock, listener));
-    turns = new Turns(processes, runner, resolver, shelf, listener);
+    turns = new Turns(processes, runner, resolver, listener);
     context.getRegistry().bind("sluiceInbox", new Inbox(inbox, names, settings.quiet(), agenda));
+    context.getRegistry().bind("sluiceInboxFolder", inbox.toFile());
     context.getRegistry().bind("sluiceResolver", resolver);
-    context.getRegistry().bind("sluiceSchedules", new Schedules(processes, announcer, clock));
+    schedules = new Schedules(processes, announcer, clock);
+    context.getRegistry().bind("sluiceSchedules", schedules);
     addRoutes(context);
+  }
+
+  /** No file that is on its way gets ready before the quiet time is over. */
+  private Duration patience() {
+    return settings.patience().plus(settings.quiet());
   }
 
   private void addRoutes(CamelContext context) {
     Templates templates = new Templates(context);
-    String inbox = settings.inbox().toString();
     for (Definition definition : processes.definitions().all()) {
       String kind = definition.basics().kind();
       context.getRegistry().bind("sluice-" + kind + "-steps", processes.kindOf(definition).steps());
       templates.addRoute(
           kind, kind, "sluice-run-" + definition.name(), Map.of("process", definition.name()));
     }
-    templates.addRoute("inbox", "ok-file", Map.of("folder", inbox));
-    templates.addRoute("inbox", "inbox", Map.of("folder", inbox, "delay", pace.pollMillis));
+    templates.addRoute("inbox", "ok-file", Map.of());
+    templates.addRoute("inbox", "inbox", Map.of("delay", pace.pollMillis));
     if (pace == Pace.STEADY) {
       addTimers(templates);
     }
@@ -109,6 +116,9 @@ public final class Engine {
 
   /** To be called once the context has started. */
   public synchronized void start() {
+    if (pace == Pace.STEADY) {
+      schedules.fireWhatIsDue();
+    }
     int count = settings.workers().orElse(processes.database().dialect().workers());
     while (workers.size() < count) {
       Thread worker = new Thread(this::work, "sluice-worker-" + workers.size());
@@ -139,11 +149,11 @@ public final class Engine {
    * @return why the inbox could not be read, if it could not
    */
   public Optional<String> awaitExhausted() throws InterruptedException {
-    agenda.awaitExhausted(settings.patience().plus(settings.quiet()));
+    agenda.awaitExhausted(patience());
     return agenda.inboxFailure();
   }
 
-  /** Lets each run finish its chunk. To be called before the context stops. */
+  /** Lets each run finish its chunk, or else rolls it back. Call before the context stops. */
   public synchronized void stop() {
     agenda.close();
     long deadline = System.nanoTime() + STOP_GRACE.toNanos();
@@ -154,5 +164,6 @@ public final class Engine {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    turns.abort();
   }
 }

@@ -6,6 +6,8 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 import java.util.Date;
 import java.util.Optional;
 import java.util.TimeZone;
@@ -22,9 +24,7 @@ public final class Firings {
   public static Optional<Instant> next(Schedule schedule, Instant after) {
     ZoneId zone = schedule.zone();
     if (schedule.cron().strip().split("\\s+", -1)[2].matches("\\*|[*0]/1")) {
-      ZoneOffset offset = zone.getRules().getOffset(after);
-      return onTheWall(schedule, LocalDateTime.ofInstant(after, offset))
-          .map(t -> t.toInstant(offset));
+      return asTimePasses(schedule, after, after);
     }
     Optional<LocalDateTime> time = onTheWall(schedule, LocalDateTime.ofInstant(after, zone));
     // In the hour that comes twice, the first coming may be past already.
@@ -32,6 +32,18 @@ public final class Firings {
       time = onTheWall(schedule, time.get());
     }
     return time.map(found -> found.atZone(zone).toInstant());
+  }
+
+  /** Goes from one change of the clocks to the next, beginning with the offset at {@code from}. */
+  private static Optional<Instant> asTimePasses(Schedule schedule, Instant after, Instant from) {
+    ZoneRules rules = schedule.zone().getRules();
+    ZoneOffset offset = rules.getOffset(from);
+    Optional<Instant> time =
+        onTheWall(schedule, LocalDateTime.ofInstant(after, offset)).map(t -> t.toInstant(offset));
+    ZoneOffsetTransition change = rules.nextTransition(from);
+    return time.isPresent() && change != null && !time.get().isBefore(change.getInstant())
+        ? asTimePasses(schedule, change.getInstant().minusSeconds(1), change.getInstant())
+        : time;
   }
 
   /** Evaluated in UTC, whose clocks never change. */

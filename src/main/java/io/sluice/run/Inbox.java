@@ -1,18 +1,23 @@
 package io.sluice.run;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.camel.Consumer;
 import org.apache.camel.Endpoint;
 import org.apache.camel.component.file.GenericFile;
+import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.component.file.GenericFileFilter;
 import org.apache.camel.spi.PollingConsumerPollStrategy;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +34,9 @@ public final class Inbox
   private final Agenda agenda;
   private final Stability stability;
   private final Map<String, Ready> ready = new HashMap<>();
-  private final Map<String, DataFile> settling = new HashMap<>();
+  private final Map<String, List<DataFile>> settling = new HashMap<>();
+  private Markers markers;
+  private @Nullable String failure;
   private Set<String> strays = new HashSet<>();
   private Set<String> knownStrays = Set.of();
 
@@ -41,11 +48,35 @@ public final class Inbox
     this.names = names;
     this.agenda = agenda;
     stability = new Stability(quiet);
+    markers = new Markers(folder, names);
   }
 
   @Override
   public boolean begin(Consumer consumer, Endpoint endpoint) {
-    return agenda.beginPoll();
+    if (!agenda.beginPoll()) {
+      return false;
+    }
+    // Camel would never let go of a name with a backslash.
+    ((GenericFileEndpoint<?>) endpoint).getInProgressRepository().clear();
+    stability.beginLook();
+    markers = new Markers(folder, names);
+    failure = whyUnreadable();
+    return true;
+  }
+
+  /** Camel takes a folder that it cannot list for an empty one. */
+  private @Nullable String whyUnreadable() {
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      Files.newDirectoryStream(folder).close();
+      return null;
+    } catch (FileAlreadyExistsException e) {
+      return e.getFile() + " is not a folder";
+    } catch (IOException e) {
+      return Failures.reasonOf(e);
+    }
   }
 
   @Override
@@ -54,7 +85,7 @@ public final class Inbox
     if (agenda.has(name)) {
       return false;
     }
-    InboxNames.Meaning meaning = names.meaningOf(name);
+    InboxNames.Meaning meaning = names.meaningOf(file.getFile());
     if (meaning instanceof InboxNames.Ok ok && agenda.awaitsTrigger(ok.process())) {
       ready.put(name, new Ready(ok.process(), null));
     } else if (meaning instanceof InboxNames.Data data) {
@@ -68,12 +99,19 @@ public final class Inbox
   }
 
   private void consider(DataFile file, InboxNames.Data data) {
-    String marker = data.intake().markerOf(file.name()).orElse(null);
-    if (marker == null ? stability.isStable(file) : Files.exists(folder.resolve(marker))) {
+    boolean vouchedFor = false;
+    if (data.intake().marker() != null) {
+      DataFile marker = markers.of(file.name()).flatMap(DataFile::at).orElse(null);
+      if (marker == null) {
+        return;
+      }
+      // A file that has changed since its marker came may be written anew under the old one.
+      vouchedFor = !marker.touched().isBefore(file.touched());
+    }
+    if (vouchedFor || stability.isStable(file)) {
       ready.put(file.name(), new Ready(data.process(), file));
-    } else if (marker == null) {
-      settling.merge(
-          data.process(), file, (a, b) -> DataFile.OLDEST_FIRST.compare(a, b) < 0 ? a : b);
+    } else {
+      settling.computeIfAbsent(data.process(), any -> new ArrayList<>()).add(file);
     }
   }
 
@@ -104,14 +142,13 @@ public final class Inbox
 
   @Override
   public boolean rollback(Consumer consumer, Endpoint endpoint, int retries, Exception cause) {
-    agenda.inboxFailed(Failures.reasonOf(cause));
+    failure = Failures.reasonOf(cause);
     endPoll();
     return false;
   }
 
   private void endPoll() {
-    agenda.endPoll(Map.copyOf(settling));
-    stability.forgetWhatIsGone();
+    agenda.endPoll(Map.copyOf(settling), failure);
     settling.clear();
     ready.clear();
     knownStrays = strays;

@@ -1,18 +1,25 @@
 package io.sluice.run;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import io.sluice.process.Definition;
 import io.sluice.process.FileIntake;
 import io.sluice.process.Processes;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a file in the inbox is, by its name alone. */
+/** What a file in the inbox is, without opening it. */
 public final class InboxNames {
   private static final List<String> TEMPORARY =
-      List.of(".part", ".partial", ".filepart", ".tmp", ".crdownload", "~", Shelf.REASON_SUFFIX);
+      List.of(".part", ".partial", ".filepart", ".tmp", ".crdownload", "~", Place.REASON_SUFFIX);
+
+  private static final char UNDECODABLE = 0xFFFD;
 
   private final Processes processes;
   private final List<Data> intakes = new ArrayList<>();
@@ -39,6 +46,25 @@ public final class InboxNames {
     }
   }
 
+  /** Refuses what is no plain file, and one that Java could not open again by its name. */
+  public Meaning meaningOf(File file) {
+    Meaning meaning = meaningOf(file.getName());
+    if (meaning instanceof Passing || meaning instanceof Stray) {
+      return meaning;
+    }
+    if (file.getName().indexOf(UNDECODABLE) >= 0 && !file.exists()) {
+      return new Stray("its name is not valid in this machine's character set; rename it");
+    }
+    Path path = file.toPath();
+    if (Files.isRegularFile(path, NOFOLLOW_LINKS) || Files.notExists(path, NOFOLLOW_LINKS)) {
+      return meaning;
+    }
+    // A link would let a sender have any file of this machine read, and a pipe may never end.
+    return new Stray(
+        Files.isSymbolicLink(path) ? "it is a link, and not followed" : "it is no plain file");
+  }
+
+  /** By the name alone. */
   public Meaning meaningOf(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     if (name.startsWith(".")
@@ -54,7 +80,7 @@ public final class InboxNames {
     }
     List<Data> takers = takersOf(name).toList();
     if (takers.size() == 1) {
-      return takers.get(0);
+      return unlessMarkedByOkFile(takers.get(0), name);
     }
     return new Stray(
         takers.isEmpty()
@@ -63,9 +89,25 @@ public final class InboxNames {
                 + String.join(" and ", takers.stream().map(Data::process).toList()));
   }
 
+  /** Sluice writes such a file itself, which would vouch for data that is half written. */
+  private Meaning unlessMarkedByOkFile(Data data, String name) {
+    String marker = data.intake().markerOf(name).orElse("");
+    return isOkFile(marker)
+        ? new Stray("its marker would be " + marker + ", which is the ok file of a process")
+        : data;
+  }
+
+  private boolean isOkFile(String name) {
+    return name.endsWith(OkFile.SUFFIX) && processes.find(stemOf(name)).isPresent();
+  }
+
+  private static String stemOf(String okFile) {
+    return okFile.substring(0, okFile.length() - OkFile.SUFFIX.length());
+  }
+
   private Meaning meaningOfOk(String name) {
-    String stem = name.substring(0, name.length() - OkFile.SUFFIX.length());
-    if (name.endsWith(OkFile.SUFFIX) && processes.find(stem).isPresent()) {
+    String stem = stemOf(name);
+    if (isOkFile(name)) {
       return new Ok(stem);
     }
     boolean marks = isMarker(name) || takersOf(stem).findAny().isPresent();

@@ -1,38 +1,46 @@
 package io.sluice.run;
 
+import io.sluice.run.Task.Outcome;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** The work that waits for one process. Times are those of {@link System#nanoTime}. */
 final class Lane {
   private static final Duration FIRST_BACK_OFF = Duration.ofSeconds(1);
   private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
-  private static final Duration BUSY_PAUSE = Duration.ofMillis(200);
 
-  /** A reference that is being loaded is worth a far longer wait than one that has yet to start. */
-  private static final int PATIENCE_WITH_A_RUN = 60;
+  /** Asking for a connection is cheap, and everything waits for the answer. */
+  private static final Duration LONGEST_BACK_OFF_IN_AN_OUTAGE = Duration.ofSeconds(4);
+
+  private static final Duration BUSY_PAUSE = Duration.ofMillis(200);
+  private static final Duration COSTLY_LOOK = Duration.ofSeconds(1);
+  private static final int PAUSE_PER_COSTLY_LOOK = 10;
 
   final String process;
   final int rank;
-  final List<Lane> dependencies = new ArrayList<>();
   final NavigableSet<DataFile> files = new TreeSet<>(DataFile.OLDEST_FIRST);
 
-  /** The oldest of its files that are still being written. */
-  @Nullable DataFile settling;
+  /** Its files that have yet to stay unchanged for long enough. */
+  List<DataFile> settling = List.of();
 
   boolean triggered;
   boolean looks = true;
+
+  /** Whether it is to look once there is nothing else to do. */
+  boolean looksAtLeisure;
+
   boolean running;
   boolean givenUp;
   long lastTurn;
 
+  private Outcome latest = Outcome.IDLE;
+  private long turnsHad;
   private int failures;
+  private long begunAt;
   private long notBefore = System.nanoTime();
-  private @Nullable Long heldUpSince;
+  private long noLeisureBefore = System.nanoTime();
 
   Lane(String process, int rank) {
     this.process = process;
@@ -43,60 +51,78 @@ final class Lane {
     return !givenUp && (triggered || looks || !files.isEmpty());
   }
 
-  /** Whether it may start now. Asking starts the clock of its patience. */
-  boolean mayStart(long now, Duration patience) {
-    if (running) {
-      return false;
-    }
-    boolean behindRun = dependencies.stream().anyMatch(lane -> lane.running);
-    boolean behindQueue =
-        waitsForOlderFile() || dependencies.stream().anyMatch(lane -> lane.goesBefore(this));
-    if (!hasWork() || !(behindRun || behindQueue)) {
-      heldUpSince = null;
-      return hasWork() && now - notBefore >= 0;
-    }
-    heldUpSince = heldUpSince == null ? now : heldUpSince;
-    Duration longest = behindRun ? patience.multipliedBy(PATIENCE_WITH_A_RUN) : patience;
-    return now - heldUpSince >= longest.toNanos() && now - notBefore >= 0;
+  boolean hasRested(long now) {
+    return now - notBefore >= 0;
   }
 
-  private boolean waitsForOlderFile() {
-    return settling != null
-        && !files.isEmpty()
-        && DataFile.OLDEST_FIRST.compare(settling, files.first()) < 0;
+  boolean wantsLeisure(long now) {
+    return looksAtLeisure && !givenUp && now - noLeisureBefore >= 0;
   }
 
-  /** The rank settles who goes first among processes that depend on each other. */
-  private boolean goesBefore(Lane dependent) {
-    return rank < dependent.rank && failures == 0 && (hasWork() || settling != null);
+  /** How its latest turn ended. */
+  Outcome latest() {
+    return latest;
   }
 
-  Task begin(long turn) {
+  /** The turns in which it got to its work, with success or not. */
+  long turnsHad() {
+    return turnsHad;
+  }
+
+  /** How many turns in a row have failed. */
+  int failures() {
+    return failures;
+  }
+
+  Task begin(long turn, long now) {
     Task task = new Task(process, looks, files.isEmpty() ? null : files.first());
     running = true;
     triggered = false;
+    looksAtLeisure &= !looks;
     looks = false;
     lastTurn = turn;
+    begunAt = now;
     return task;
   }
 
   /** Puts back what the task has left undone. */
-  void end(Task task, Task.Outcome outcome) {
+  void end(Task task, Outcome outcome, long now) {
     running = false;
+    turnsHad += outcome == Outcome.BUSY || outcome == Outcome.AWAY ? 0 : 1;
+    // A look between two tries of a failing file says nothing about that file.
+    if (outcome != Outcome.LOOKED || latest != Outcome.FAILED || files.isEmpty()) {
+      failures = outcome.isFailure() ? (outcome == latest ? failures : 0) + 1 : 0;
+      latest = outcome;
+    }
+    notBefore = now + pauseAfter(outcome).toNanos();
     switch (outcome) {
-      case TOOK_FILE -> files.remove(task.file());
-      case RECHECKED, LOOKED, IDLE -> {}
-      case RAN, BUSY, FAILED -> {
+      case TOOK_FILE, FILE_CHANGED -> files.remove(task.file());
+      case LOOKED -> rationLeisure(now);
+      case RECHECKED, IDLE -> {}
+      case RAN, BUSY, FAILED, AWAY -> {
         triggered = true;
         looks |= task.looks();
       }
     }
-    failures = outcome == Task.Outcome.FAILED ? failures + 1 : 0;
-    if (outcome == Task.Outcome.FAILED) {
-      long doubled = FIRST_BACK_OFF.toNanos() << Math.min(failures - 1, 16);
-      notBefore = System.nanoTime() + Math.min(doubled, LONGEST_BACK_OFF.toNanos());
-    } else if (outcome == Task.Outcome.BUSY) {
-      notBefore = System.nanoTime() + BUSY_PAUSE.toNanos();
-    }
+  }
+
+  /** With much held and files trickling in, it would otherwise do little else than look. */
+  private void rationLeisure(long now) {
+    long took = now - begunAt;
+    noLeisureBefore = now + (took < COSTLY_LOOK.toNanos() ? 0 : took * PAUSE_PER_COSTLY_LOOK);
+  }
+
+  private Duration pauseAfter(Outcome outcome) {
+    return switch (outcome) {
+      case FAILED -> backOff(LONGEST_BACK_OFF);
+      case AWAY -> backOff(LONGEST_BACK_OFF_IN_AN_OUTAGE);
+      case BUSY -> BUSY_PAUSE;
+      default -> Duration.ZERO;
+    };
+  }
+
+  private Duration backOff(Duration longest) {
+    Duration doubled = FIRST_BACK_OFF.multipliedBy(1L << Math.min(failures - 1, 16));
+    return doubled.compareTo(longest) < 0 ? doubled : longest;
   }
 }

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
@@ -42,18 +42,22 @@ public record OkFile(Path inbox, String process) {
   /** Removes the file, once the database durably has the trigger that it stands for. */
   void take(Session session) throws IOException {
     Path file = inbox.resolve(name());
-    if (!Files.isRegularFile(file)) {
+    if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
       return;
     }
-    byte[] announcement = ANNOUNCEMENT.getBytes(StandardCharsets.UTF_8);
-    try (InputStream in = Files.newInputStream(file)) {
-      if (!Arrays.equals(in.readNBytes(announcement.length), announcement)) {
-        Triggers.owe(session, process, Cause.MANUAL, false);
-        session.commitDurably();
-      }
-    } catch (NoSuchFileException withdrawn) {
-      return;
+    if (!isAnnouncement(file)) {
+      Triggers.owe(session, process, Cause.MANUAL, false);
+      session.commitDurably();
     }
     Files.deleteIfExists(file);
+  }
+
+  private static boolean isAnnouncement(Path file) {
+    byte[] announcement = ANNOUNCEMENT.getBytes(StandardCharsets.UTF_8);
+    try (InputStream in = Files.newInputStream(file)) {
+      return Arrays.equals(in.readNBytes(announcement.length), announcement);
+    } catch (IOException anotherUsers) {
+      return false;
+    }
   }
 }

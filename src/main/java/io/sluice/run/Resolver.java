@@ -20,12 +20,26 @@ public final class Resolver {
     processes.all().forEach(process -> agenda.look(process.name()));
   }
 
-  /** Even a run that changed no row may have ended the held version of someone's parent. */
-  void lookAfterRunOf(PreparedProcess ran) {
+  /**
+   * Those that read the table of a run look at once, even if it changed no row: it may have ended
+   * the held version of their parent. The others look at leisure, for changes made from outside.
+   */
+  void lookAfter(RunReport run, PreparedProcess ran) {
+    // Were a look and its release ever to disagree, they would otherwise go on for ever.
+    boolean inVain =
+        run.cause() == Cause.RESOLVER && run.counts().selected() == run.counts().held();
+    if (run.status() != RunStatus.DONE || inVain) {
+      return;
+    }
     Target target = ran.definition().target().orElse(null);
     for (PreparedProcess process : processes.all()) {
       if (target != null && process.watches(target.table().name())) {
         agenda.look(process.name());
+      } else if (!process.name().equals(ran.name())) {
+        agenda.lookAtLeisure(process.name());
+      } else if (run.cause() == Cause.FILE && agenda.isSteady()) {
+        // With "run --once" it has looked just before, and a large file may have held much.
+        agenda.lookAtLeisure(process.name());
       }
     }
   }

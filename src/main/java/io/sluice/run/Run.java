@@ -32,6 +32,7 @@ public final class Run {
   private @Nullable Delivery delivery;
   private @Nullable String digest;
   private Counts counts;
+  private Counts committed;
   private long position;
 
   /**
@@ -53,6 +54,7 @@ public final class Run {
     this.origin = origin;
     id = start.id();
     counts = start.counts();
+    committed = counts;
     position = start.position();
     delivery = origin.staged();
     startedAt = now();
@@ -146,16 +148,21 @@ public final class Run {
     if (resumable) {
       RunTable.progress(session(), this, position);
       session().commit();
+      committed = counts;
     }
     return resumable;
   }
 
   /** Shows progress, and gives up if Sluice is being stopped. */
   public void pulse(long done, long total) {
+    giveUpIfStopping();
+    setting.listener().progressed(process, done, total);
+  }
+
+  void giveUpIfStopping() {
     if (setting.stopping().getAsBoolean()) {
       throw RunException.failed("Sluice was stopped; the next start goes on from here");
     }
-    setting.listener().progressed(process, done, total);
   }
 
   /** Records what the file contains, and skips it if such a one has loaded and may not again. */
@@ -193,18 +200,15 @@ public final class Run {
   }
 
   RunReport report(RunStatus status, @Nullable String reason) {
-    boolean loaded = status == RunStatus.DONE || status == RunStatus.FAILED;
+    Counts lasting =
+        switch (status) {
+          case DONE -> counts;
+          case FAILED -> committed;
+          default -> Counts.NONE;
+        };
     String message = reason != null || warnings.isEmpty() ? reason : String.join("; ", warnings);
     return new RunReport(
-        id,
-        process,
-        cause(),
-        origin.source(),
-        status,
-        loaded ? counts : Counts.NONE,
-        startedAt,
-        now(),
-        message);
+        id, process, cause(), origin.source(), status, lasting, startedAt, now(), message);
   }
 
   void staged(Delivery staged) {

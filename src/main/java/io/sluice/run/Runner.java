@@ -46,30 +46,48 @@ final class Runner {
     RunTable.fail(session, process, reason, parts.clock().instant());
   }
 
-  RunStatus run(Session session, PreparedProcess process, Origin origin) throws IOException {
+  RunStatus run(Session session, PreparedProcess process, Origin origin) {
     Run run = begin(session, process.name(), origin);
     RunReport report;
-    List<String> downstream;
+    Finished file;
     try {
       report = flow(run, process);
-      downstream = finish(run, report);
+      file = finishedFile(run, report);
+      finish(run, report, file);
     } catch (IOException | RuntimeException | VirtualMachineError e) {
       fail(run, Failures.unwrap(e));
       return RunStatus.FAILED;
     }
-    downstream.forEach(name -> parts.announcer().announce(name, Cause.UPSTREAM));
-    if (report.status() == RunStatus.DONE) {
-      parts.resolver().lookAfterRunOf(process);
-    }
+    downstreamOf(report).forEach(name -> parts.announcer().announce(name, Cause.UPSTREAM));
+    parts.resolver().lookAfter(report, process);
     try {
-      Optional<Finished> file = fileOf(run, report);
-      if (file.isPresent()) {
-        parts.shelf().putAway(file.get());
+      if (file != null) {
+        putAway(session, file);
       }
     } finally {
       tell(report, null);
     }
     return report.status();
+  }
+
+  /** Mending the rights of the folders touches a file that is stuck, and must not make it new. */
+  void putAway(Session session, Finished file) {
+    String loose = DataFile.loosened(file.stamp());
+    try {
+      parts.shelf().putAway(file);
+    } catch (IOException e) {
+      if (parts.shelf().inInbox(file).isPresent()) {
+        Deliveries.restamp(session, file, loose);
+        session.commit();
+      }
+      throw RunException.failed(
+          "%s is done with and will not load again, but cannot be moved out of the inbox: %s"
+              .formatted(file.name(), Failures.reasonOf(e)));
+    }
+    if (file.stamp().equals(loose)) {
+      Deliveries.restamp(session, file, null);
+      session.commit();
+    }
   }
 
   private Run begin(Session session, String process, Origin origin) {
@@ -103,16 +121,33 @@ final class Runner {
     }
   }
 
-  /** Commits the end of the run, and returns the processes that are now owed a run. */
-  private List<String> finish(Run run, RunReport report) throws IOException {
+  /** The file of the run as it is now, after making sure that a copy of it will be left. */
+  private @Nullable Finished finishedFile(Run run, RunReport report) throws IOException {
+    String name = run.origin().source();
+    String stamp = run.origin().stamp();
+    if (name == null || stamp == null) {
+      return null;
+    }
+    Delivery delivery = run.delivery().orElse(null);
+    long id = delivery == null ? run.id() : delivery.id();
+    Finished file = new Finished(id, name, stamp, report.status(), run.id(), report.message());
+    if (delivery == null) {
+      return file;
+    }
+    Optional<DataFile> present = parts.shelf().fileOf(file, delivery);
+    if (present.isEmpty()) {
+      run.note("the file is gone or has changed, so what was staged is kept in its place");
+      parts.shelf().keep(file, delivery);
+    }
+    return file.stamped(present.map(DataFile::stamp).orElse(stamp));
+  }
+
+  /** Commits the end of the run, together with the triggers that it causes. */
+  private void finish(Run run, RunReport report, @Nullable Finished file) {
     Session session = run.session();
     Delivery delivery = run.delivery().orElse(null);
-    Finished file = fileOf(run, report).orElse(null);
-    if (delivery != null && file != null && parts.shelf().inInbox(file).isEmpty()) {
-      parts.shelf().restore(file, delivery);
-    }
     if (delivery != null || file != null) {
-      Deliveries.finish(session, run, report.status());
+      Deliveries.finish(session, run, report.status(), file == null ? null : file.stamp());
     }
     if (delivery != null && delivery.readThrough() != null && report.status() == RunStatus.DONE) {
       ProcessStates.readThrough(session, run.process(), delivery.readThrough());
@@ -121,23 +156,16 @@ final class Runner {
       Triggers.useUpForce(session, run.process(), run.force());
     }
     Triggers.settle(session, run.origin().triggers());
-    List<String> downstream =
-        report.counts().changedData()
-            ? parts.processes().definitions().downstreamOf(run.process())
-            : List.of();
-    downstream.forEach(name -> Triggers.owe(session, name, Cause.UPSTREAM, false));
+    downstreamOf(report).forEach(name -> Triggers.owe(session, name, Cause.UPSTREAM, false));
     run.note("ended with " + report.counts());
     RunTable.finish(session, run, report);
     session.commitDurably();
-    return downstream;
   }
 
-  private static Optional<Finished> fileOf(Run run, RunReport report) {
-    String name = run.origin().source();
-    String stamp = run.origin().stamp();
-    return name == null || stamp == null
-        ? Optional.empty()
-        : Optional.of(new Finished(name, stamp, report.status(), run.id(), report.message()));
+  private List<String> downstreamOf(RunReport report) {
+    return report.counts().changedData()
+        ? parts.processes().definitions().downstreamOf(report.process())
+        : List.of();
   }
 
   private void fail(Run run, Throwable failure) {

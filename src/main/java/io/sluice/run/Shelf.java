@@ -1,23 +1,27 @@
 package io.sluice.run;
 
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.sluice.process.Home;
 import io.sluice.run.Deliveries.Finished;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import java.nio.channels.FileChannel;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 
-/** Where files go when they are done with: the archive, or the rejected ones with their reason. */
+/**
+ * Takes files that are done with from the inbox to the archive, or to the rejected ones. A file
+ * shows there whole and once, wherever a crash comes.
+ */
 final class Shelf {
-  static final String REASON_SUFFIX = ".error.txt";
-
-  /** File systems take 255 bytes, of which a number and the suffix need some. */
-  private static final int LONGEST_NAME = 220;
-
   private final Home home;
   private final Path inbox;
   private final InboxNames names;
@@ -30,91 +34,87 @@ final class Shelf {
 
   /** The delivered file, unless it is gone or another has taken its name. */
   Optional<DataFile> inInbox(Finished finished) {
-    return DataFile.at(inbox.resolve(finished.name()))
-        .filter(file -> file.stamp().equals(finished.stamp()));
+    return DataFile.at(inbox.resolve(finished.name())).filter(file -> file.has(finished.stamp()));
+  }
+
+  /**
+   * The file of a staged delivery, unless it is gone or has other content by now. A new owner or
+   * mode, or a copy of the whole home, gives it another stamp and makes it no new delivery.
+   */
+  Optional<DataFile> fileOf(Finished finished, Delivery delivery) throws IOException {
+    DataFile file = DataFile.at(inbox.resolve(finished.name())).orElse(null);
+    if (file == null || file.has(finished.stamp())) {
+      return Optional.ofNullable(file);
+    }
+    boolean sameSizeAndTime = file.looseStamp().equals(DataFile.loosened(finished.stamp()));
+    return sameSizeAndTime && holds(file, delivery) ? Optional.of(file) : Optional.empty();
+  }
+
+  private static boolean holds(DataFile file, Delivery delivery) throws IOException {
+    try (InputStream staged = delivery.content().open();
+        InputStream present = Files.newInputStream(file.path())) {
+      return IOUtils.contentEquals(staged, present);
+    }
   }
 
   /** Moves the delivered file out of the inbox, if it is there. Safe to repeat after a crash. */
   void putAway(Finished finished) throws IOException {
+    Place place = new Place(home, finished);
     DataFile file = inInbox(finished).orElse(null);
-    if (file == null) {
+    if (file != null) {
+      // The marker goes first: left behind, it would vouch for the next file of that name.
+      new Markers(inbox, names).removeThatOf(file.name());
+      move(file, place);
+    }
+    if (Files.exists(place.forWholeCopy())) {
+      Files.move(place.forWholeCopy(), place.free());
+    }
+  }
+
+  private static void move(DataFile file, Place place) throws IOException {
+    Path target = place.free();
+    try {
+      Files.move(file.path(), target, ATOMIC_MOVE);
+    } catch (AtomicMoveNotSupportedException onAnotherFileSystem) {
+      moveByCopy(file, place);
+      return;
+    } catch (NoSuchFileException e) {
+      if (Files.exists(file.path())) {
+        throw e;
+      }
       return;
     }
-    // The marker goes first: left behind, it would vouch for the next file of that name.
-    removeMarker(file.name());
-    Path place = placeFor(finished);
-    Files.move(file.path(), place);
     boolean replacedMeanwhile =
-        !Files.isSymbolicLink(place)
-            && DataFile.at(place).filter(moved -> isOther(moved, file)).isPresent();
+        DataFile.at(target)
+            .filter(
+                moved -> moved.size() != file.size() || !moved.modified().equals(file.modified()))
+            .isPresent();
     if (replacedMeanwhile && Files.notExists(file.path())) {
-      Files.move(place, file.path());
+      Files.move(target, file.path());
     }
   }
 
-  /** Another file system may keep times less finely, so only whole seconds count. */
-  private static boolean isOther(DataFile moved, DataFile file) {
-    return moved.size() != file.size()
-        || Math.abs(moved.modified().getEpochSecond() - file.modified().getEpochSecond()) > 2;
+  private static void moveByCopy(DataFile file, Place place) throws IOException {
+    try (InputStream in = Files.newInputStream(file.path())) {
+      copy(in, place);
+    }
+    Files.setLastModifiedTime(place.forWholeCopy(), FileTime.from(file.modified()));
+    Files.delete(file.isUnchanged() ? file.path() : place.forWholeCopy());
   }
 
-  /** Keeps a copy of a delivery whose file has been taken from the inbox or written over. */
-  void restore(Finished finished, Delivery delivery) throws IOException {
+  /** Keeps what was staged of a file that is gone or written over, for {@link #putAway}. */
+  void keep(Finished finished, Delivery delivery) throws IOException {
     try (InputStream in = delivery.content().open()) {
-      Files.copy(in, placeFor(finished));
+      copy(in, new Place(home, finished));
     }
   }
 
-  private void removeMarker(String name) throws IOException {
-    Optional<String> marker = names.markerOf(name);
-    if (marker.isEmpty()) {
-      return;
+  private static void copy(InputStream content, Place place) throws IOException {
+    Path partial = place.forPartialCopy();
+    Files.copy(content, partial, REPLACE_EXISTING);
+    try (FileChannel written = FileChannel.open(partial, WRITE)) {
+      written.force(true);
     }
-    if (!marker.get().contains(name)) {
-      try (Stream<Path> files = Files.list(inbox)) {
-        if (files
-            .map(file -> file.getFileName().toString())
-            .anyMatch(other -> !other.equals(name) && names.markerOf(other).equals(marker))) {
-          return;
-        }
-      }
-    }
-    Files.deleteIfExists(inbox.resolve(marker.get()));
-  }
-
-  /** A name that is free. For a rejected file, the reason is already beside it. */
-  private Path placeFor(Finished finished) throws IOException {
-    boolean rejected = finished.outcome() == RunStatus.REJECTED;
-    Path folder = Files.createDirectories(rejected ? home.rejected() : home.archive());
-    String reason =
-        "%s was rejected by run %d and loaded nothing.%n%n%s%n"
-            .formatted(finished.name(), finished.run(), finished.reason());
-    for (int attempt = 0; ; attempt++) {
-      Path place = folder.resolve(nameFor(finished, attempt));
-      boolean free = !Files.exists(place, LinkOption.NOFOLLOW_LINKS);
-      if (free && (!rejected || explain(place, reason))) {
-        return place;
-      }
-    }
-  }
-
-  private static boolean explain(Path place, String reason) throws IOException {
-    Path beside = place.resolveSibling(place.getFileName() + REASON_SUFFIX);
-    if (Files.exists(beside) && Files.size(beside) > 0) {
-      return Files.readString(beside).equals(reason);
-    }
-    Files.writeString(beside, reason);
-    return true;
-  }
-
-  /** The run's number goes before the extensions, so that the file still fits its process. */
-  private static String nameFor(Finished finished, int attempt) {
-    String name = finished.name();
-    String number = "run" + finished.run() + (attempt > 1 ? "-" + attempt : "");
-    if (name.getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME) {
-      return number;
-    }
-    int dot = name.indexOf('.') < 0 ? name.length() : name.indexOf('.');
-    return attempt == 0 ? name : name.substring(0, dot) + "-" + number + name.substring(dot);
+    Files.move(partial, place.forWholeCopy(), ATOMIC_MOVE);
   }
 }

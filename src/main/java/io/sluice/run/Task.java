@@ -11,6 +11,8 @@ record Task(String process, boolean looks, @Nullable DataFile file) {
   enum Outcome {
     /** The file is done with, or gone. */
     TOOK_FILE,
+    /** Another file has taken its name, or it has been touched, and has to queue anew. */
+    FILE_CHANGED,
     /** A run has checked all that is held, which makes the look needless. */
     RECHECKED,
     /** A run has done something else, and the turn's own work still waits. */
@@ -19,6 +21,12 @@ record Task(String process, boolean looks, @Nullable DataFile file) {
     IDLE,
     /** Another node has the process. */
     BUSY,
-    FAILED
+    FAILED,
+    /** The database cannot be reached. */
+    AWAY;
+
+    boolean isFailure() {
+      return this == FAILED || this == AWAY;
+    }
   }
 }

@@ -7,9 +7,13 @@ import io.sluice.run.Triggers.Trigger;
 import io.sluice.store.Claim;
 import io.sluice.store.Database;
 import io.sluice.store.Session;
+import io.sluice.store.StoreException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,32 +25,30 @@ final class Turns {
   private final Database database;
   private final Runner runner;
   private final Resolver resolver;
-  private final Shelf shelf;
   private final RunListener listener;
+  private final Set<Session> inHand = ConcurrentHashMap.newKeySet();
 
-  Turns(
-      PreparedProcesses processes,
-      Runner runner,
-      Resolver resolver,
-      Shelf shelf,
-      RunListener listener) {
+  Turns(PreparedProcesses processes, Runner runner, Resolver resolver, RunListener listener) {
     this.processes = processes;
     this.runner = runner;
     this.resolver = resolver;
-    this.shelf = shelf;
     this.listener = listener;
     database = processes.database();
   }
 
   Outcome take(Task task) {
+    Outcome onFailure = Outcome.AWAY;
     try (Session session = database.session()) {
       Optional<Claim> claim = database.tryClaim(session, task.process());
       if (claim.isEmpty()) {
         return Outcome.BUSY;
       }
+      onFailure = Outcome.FAILED;
+      inHand.add(session);
       try {
         return next(session, processes.find(task.process()).orElseThrow(), task);
       } finally {
+        inHand.remove(session);
         claim.get().close();
       }
     } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
@@ -54,13 +56,28 @@ final class Turns {
       Throwable trace = Failures.isExpected(Failures.unwrap(e)) ? null : e;
       LOG.error("{} cannot go on for now: {}", task.process(), reason, trace);
       listener.failed(task.process(), reason);
-      return Outcome.FAILED;
+      return onFailure;
+    }
+  }
+
+  /** Cuts the connections of the turns under way, which rolls back what they have in hand. */
+  void abort() {
+    for (Session session : inHand) {
+      try {
+        session.call(
+            connection -> {
+              connection.abort(Runnable::run);
+              return connection;
+            });
+      } catch (StoreException e) {
+        LOG.warn("A run could not be broken off: {}", e.getMessage());
+      }
     }
   }
 
   private Outcome next(Session session, PreparedProcess process, Task task) throws IOException {
     String name = process.name();
-    if (task.looks()) {
+    if (task.looks() || hasMarkers(process)) {
       recover(session, name);
     }
     new OkFile(processes.settings().inbox(), name).take(session);
@@ -81,27 +98,28 @@ final class Turns {
     return task.file() == null ? Outcome.IDLE : takeFile(session, process, task.file());
   }
 
-  /** Clears up after a node that died: its run in hand, or the file that it had yet to move. */
-  private void recover(Session session, String process) throws IOException {
-    runner.failInterrupted(session, process);
-    session.commit();
-    Optional<Finished> latest = Deliveries.latestFinished(session, process);
-    if (latest.isPresent()) {
-      shelf.putAway(latest.get());
-    }
+  /** A file that has lost its marker is found only as long as it is the latest. */
+  private static boolean hasMarkers(PreparedProcess process) {
+    return process.definition().intakes().stream().anyMatch(intake -> intake.marker() != null);
   }
 
-  private Outcome takeFile(Session session, PreparedProcess process, DataFile file)
-      throws IOException {
-    if (!file.isUnchanged()) {
-      return Outcome.TOOK_FILE;
+  /** Clears up after a node that died: its run in hand, or the file that it had yet to move. */
+  private void recover(Session session, String process) {
+    runner.failInterrupted(session, process);
+    session.commit();
+    Deliveries.latestFinished(session, process).ifPresent(file -> runner.putAway(session, file));
+  }
+
+  private Outcome takeFile(Session session, PreparedProcess process, DataFile file) {
+    if (file.isUnchanged()) {
+      Optional<Finished> finished = Deliveries.finished(session, file);
+      if (finished.isPresent()) {
+        runner.putAway(session, finished.get());
+      } else if (runner.run(session, process, Origin.of(file)) == RunStatus.FAILED) {
+        return Outcome.FAILED;
+      }
     }
-    Optional<Finished> finished = Deliveries.finished(session, file);
-    if (finished.isPresent()) {
-      shelf.putAway(finished.get());
-      return Outcome.TOOK_FILE;
-    }
-    return unlessFailed(runner.run(session, process, Origin.of(file)), Outcome.TOOK_FILE);
+    return Files.exists(file.path()) ? Outcome.FILE_CHANGED : Outcome.TOOK_FILE;
   }
 
   private static Outcome unlessFailed(RunStatus status, Outcome outcome) {

@@ -34,7 +34,7 @@ class SettingsTest {
     assertThat(settings.databases()).isEmpty();
     assertThat(settings.inbox()).isEqualTo(root.resolve("data/inbox"));
     assertThat(settings.quiet()).hasSeconds(2);
-    assertThat(settings.patience()).hasMinutes(1);
+    assertThat(settings.patience()).hasSeconds(10);
     assertThat(settings.resolverEvery()).hasMinutes(5);
     assertThat(settings.workers()).isEmpty();
     assertThat(settings.chunkRows()).isEqualTo(10_000);
