@@ -21,6 +21,11 @@ public interface Definition {
     return Optional.empty();
   }
 
+  /** The columns by which the rows of its table load all or none. */
+  default List<String> together() {
+    return List.of();
+  }
+
   /** The tables in which its rules look values up. */
   default List<Located> lookupTables() {
     return List.of();

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads a column's {@code type}. */
-final class ColumnTypes {
+public final class ColumnTypes {
   private static final Pattern DECIMAL =
       Pattern.compile("(?i)decimal *\\( *(\\d{1,9}) *, *(\\d{1,9}) *\\)");
   private static final List<ColumnType> PLAIN =
@@ -25,7 +25,7 @@ final class ColumnTypes {
 
   private ColumnTypes() {}
 
-  static Optional<ColumnType> read(Value value) {
+  public static Optional<ColumnType> read(Value value) {
     return value.text().flatMap(text -> read(text.toLowerCase(Locale.ROOT), value));
   }
 

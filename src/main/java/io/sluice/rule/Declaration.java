@@ -20,6 +20,11 @@ record Declaration(Column column, Value key, @Nullable Section options, boolean 
     return new Declaration(column, key, null, false);
   }
 
+  /** A text column that is known only from being mentioned. */
+  static Declaration implied(String name, Value mention) {
+    return new Declaration(unreadable(name, mention).column(), mention, null, true);
+  }
+
   /** Refuses the options that only a delivered column can use. */
   void refuseDeliveryOptions(String computedBy) {
     if (options != null) {

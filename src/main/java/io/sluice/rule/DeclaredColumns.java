@@ -18,10 +18,24 @@ public final class DeclaredColumns {
   private final Map<String, Declaration> byName = new LinkedHashMap<>();
   private final Map<String, String> takers = new HashMap<>();
 
+  private boolean open;
+
   DeclaredColumns() {}
+
+  /** For a source that has its columns already: any name counts, and is the kind's to check. */
+  public static DeclaredColumns open() {
+    DeclaredColumns columns = new DeclaredColumns();
+    columns.open = true;
+    return columns;
+  }
 
   /** The declared column that a value names. */
   public Optional<Located> one(Value value) {
+    if (open) {
+      value
+          .as(SqlNames::column)
+          .ifPresent(name -> byName.putIfAbsent(name, Declaration.implied(name, value)));
+    }
     // With no column at all, the fault lies with "columns" and is reported there.
     return value
         .located(SqlNames::column)

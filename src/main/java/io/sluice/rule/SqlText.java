@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A user's SQL expression, read just far enough to know which names it mentions. */
-final class SqlText {
+public final class SqlText {
   private static final Pattern TOKEN =
       Pattern.compile(
           "(?s)(?<blank>\\s+|--[^\\n]*|/\\*.*?\\*/)|'[^']*+(?:''[^']*+)*+'|\"[^\"]*+\""
@@ -70,7 +70,7 @@ final class SqlText {
   private final String sql;
   private final List<Token> tokens = new ArrayList<>();
 
-  SqlText(String sql) {
+  public SqlText(String sql) {
     this.sql = sql;
     Matcher matcher = TOKEN.matcher(sql);
     while (matcher.find()) {
@@ -81,11 +81,27 @@ final class SqlText {
   }
 
   /** Those of the columns of a table that it may mean. */
-  List<String> columns(String own, Collection<String> columns) {
+  public List<String> columns(String own, Collection<String> columns) {
     Set<String> found = new LinkedHashSet<>();
     for (int i = 0; i < tokens.size(); i++) {
       if (tokens.get(i).isName() && columns.contains(tokens.get(i).name()) && !isForeign(i, own)) {
         found.add(tokens.get(i).name());
+      }
+    }
+    return List.copyOf(found);
+  }
+
+  /** The names that stand where a column may, for rows whose columns are not known beforehand. */
+  public List<String> operands() {
+    Set<String> found = new LinkedHashSet<>();
+    for (int i = 0; i < tokens.size(); i++) {
+      String name = tokens.get(i).name();
+      boolean isKeyword = word(i).matches("current_\\w+|localtime(stamp)?|exists|is|in");
+      if (isColumn(i, Set.of(name))
+          && !isKeyword
+          && !word(i + 1).equals(".")
+          && !word(i - 1).equals("from")) {
+        found.add(name);
       }
     }
     return List.copyOf(found);
@@ -98,7 +114,7 @@ final class SqlText {
   }
 
   /** The names that stand where a table may: after {@code from}, {@code join} or a comma. */
-  Set<String> tables() {
+  public Set<String> tables() {
     Set<String> found = new LinkedHashSet<>();
     boolean inQuery = false;
     for (int i = 0; i < tokens.size(); i++) {
@@ -115,7 +131,7 @@ final class SqlText {
    * The expression in brackets, with the columns quoted. Unquoted, {@code order} would be a syntax
    * error, and {@code user} would silently be the database's user.
    */
-  String quoting(Collection<String> columns, Dialect dialect) {
+  public String quoting(Collection<String> columns, Dialect dialect) {
     StringBuilder quoted = new StringBuilder("(");
     int copied = 0;
     for (int i = 0; i < tokens.size(); i++) {

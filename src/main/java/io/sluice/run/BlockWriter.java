@@ -41,9 +41,11 @@ final class BlockWriter extends OutputStream {
     }
   }
 
-  /** Stores the last block, or returns all the bytes if it is also the first. */
-  Optional<byte[]> finish() {
-    if (blocks == 0) {
+  /**
+   * Stores the last block, or returns all the bytes if it is also the first and need not be stored.
+   */
+  Optional<byte[]> finish(boolean storesAll) {
+    if (blocks == 0 && !storesAll) {
       return Optional.of(Arrays.copyOf(block, filled));
     }
     store();

@@ -17,7 +17,11 @@ final class Renaming {
           "sluice_former_slot",
           "sluice_trigger",
           "sluice_force",
-          "sluice_schedule");
+          "sluice_schedule",
+          "sluice_call",
+          "sluice_caller",
+          "sluice_flight",
+          "sluice_flat_file");
 
   private Renaming() {}
 

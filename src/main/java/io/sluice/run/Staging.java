@@ -35,8 +35,17 @@ public final class Staging {
 
   /** What is stored is what was checked, whatever happens to the file meanwhile. */
   public static void stageFile(Run run, ShapeCheck check) {
+    stage(run, extractionOfFile(run, check), false);
+  }
+
+  /** Stores even a small file, for a run that cannot be one transaction. */
+  public static void storeFile(Run run, ShapeCheck check) {
+    stage(run, extractionOfFile(run, check), true);
+  }
+
+  private static Extraction extractionOfFile(Run run, ShapeCheck check) {
     DataFile file = Objects.requireNonNull(run.origin().file());
-    stage(run, out -> new Extracted(read(file, check, out), null));
+    return out -> new Extracted(read(file, check, out), null);
   }
 
   private static long read(DataFile file, ShapeCheck check, OutputStream copy) throws IOException {
@@ -60,9 +69,13 @@ public final class Staging {
   }
 
   public static void stage(Run run, Extraction extraction) {
+    stage(run, extraction, false);
+  }
+
+  private static void stage(Run run, Extraction extraction, boolean storesAll) {
     try {
       Delivery delivery =
-          run.setting().rehearsal() ? inPlace(run, extraction) : copied(run, extraction);
+          run.setting().rehearsal() ? inPlace(run, extraction) : copied(run, extraction, storesAll);
       if (delivery.stored()) {
         Deliveries.store(run.session(), run.process(), delivery, run.origin().stamp());
         Triggers.answerWith(run.session(), run.origin().triggers(), delivery.id());
@@ -76,10 +89,11 @@ public final class Staging {
     }
   }
 
-  private static Delivery copied(Run run, Extraction extraction) throws IOException {
+  private static Delivery copied(Run run, Extraction extraction, boolean storesAll)
+      throws IOException {
     BlockWriter blocks = new BlockWriter(run.session(), run.id());
     Extracted extracted = extraction.writeTo(blocks);
-    Optional<byte[]> small = blocks.finish();
+    Optional<byte[]> small = blocks.finish(storesAll);
     Delivery.Content content =
         small.isPresent()
             ? () -> new ByteArrayInputStream(small.get())

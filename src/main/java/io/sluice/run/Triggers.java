@@ -42,6 +42,12 @@ public final class Triggers {
     return latestForce(session, process) > 0;
   }
 
+  /** A number that rises whenever someone starts the process by hand, until that is settled. */
+  public static long latestManual(Session session, String process) {
+    return session.number(
+        "select max(id) from sluice_trigger where process = ? and cause = 'manual'", process);
+  }
+
   static long latestForce(Session session, String process) {
     return session.number("select max(id) from sluice_force where process = ?", process);
   }

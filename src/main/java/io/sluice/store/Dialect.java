@@ -1,6 +1,7 @@
 package io.sluice.store;
 
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -69,6 +70,17 @@ public abstract sealed class Dialect permits H2Dialect, PostgresDialect {
    * @param session the session that will do the claimed work, with no transaction in hand
    */
   public abstract Optional<Claim> tryClaim(Session session, String name, Supplier<Session> spare);
+
+  /** SQL that sorts a text as {@link #compareTexts} does, whatever the database's language. */
+  public abstract String inPlainOrder(String text);
+
+  public abstract int compareTexts(String a, String b);
+
+  /** The isolation level at which all statements of a transaction see the same data. */
+  abstract int snapshotIsolation();
+
+  /** Starts a query so that its rows are made only as they are fetched. */
+  abstract ResultSet stream(Session session, PreparedStatement query) throws SQLException;
 
   /** The suffix of this database's own migration files. */
   abstract String name();

@@ -2,7 +2,9 @@ package io.sluice.store;
 
 import static java.util.stream.Collectors.joining;
 
+import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,6 +69,33 @@ final class H2Dialect extends Dialect {
     }
     holder.close();
     return Optional.empty();
+  }
+
+  @Override
+  public String inPlainOrder(String text) {
+    return text;
+  }
+
+  @Override
+  public int compareTexts(String a, String b) {
+    return a.compareTo(b);
+  }
+
+  /** H2's "repeatable read" fixes each table only when it is first read. */
+  @Override
+  int snapshotIsolation() {
+    return Connection.TRANSACTION_SERIALIZABLE;
+  }
+
+  /** H2 would first copy a large result to a temporary file. */
+  @Override
+  ResultSet stream(Session session, PreparedStatement query) throws SQLException {
+    session.execute("set lazy_query_execution true");
+    try {
+      return query.executeQuery();
+    } finally {
+      session.execute("set lazy_query_execution false");
+    }
   }
 
   @Override

@@ -3,7 +3,9 @@ package io.sluice.store;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -76,6 +78,32 @@ final class PostgresDialect extends Dialect {
   private long lockKey(String name) {
     byte[] bytes = ("sluice " + schema + " " + name).getBytes(StandardCharsets.UTF_8);
     return UUID.nameUUIDFromBytes(bytes).getMostSignificantBits();
+  }
+
+  @Override
+  public String inPlainOrder(String text) {
+    return text + " collate \"C\"";
+  }
+
+  /** The bytes of UTF-8 sort as the code points do, which Java's own order does not. */
+  @Override
+  public int compareTexts(String a, String b) {
+    for (int i = 0; i < Math.min(a.length(), b.length()); i++) {
+      if (a.charAt(i) != b.charAt(i)) {
+        return Integer.compare(a.codePointAt(i), b.codePointAt(i));
+      }
+    }
+    return Integer.compare(a.length(), b.length());
+  }
+
+  @Override
+  int snapshotIsolation() {
+    return Connection.TRANSACTION_REPEATABLE_READ;
+  }
+
+  @Override
+  ResultSet stream(Session session, PreparedStatement query) throws SQLException {
+    return query.executeQuery();
   }
 
   @Override

@@ -31,7 +31,8 @@ public record StoredColumn(
     int scale) {
   private static final int ANY_SCALE = Integer.MAX_VALUE;
 
-  static StoredColumn of(ResultSetMetaData metadata, int index) throws SQLException {
+  /** A column of a result. */
+  public static StoredColumn of(ResultSetMetaData metadata, int index) throws SQLException {
     String name = metadata.getColumnName(index);
     String typeName =
         metadata.getColumnTypeName(index).replaceFirst("^(small|big)?serial$", "bigint");

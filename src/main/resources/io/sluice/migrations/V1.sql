@@ -147,6 +147,69 @@ create table if not exists sluice_action (
   primary key (record_id, version)
 );
 
+-- Numbers that must have no gaps, which a sequence would leave.
+create table if not exists sluice_counter (
+  name varchar primary key,
+  next_value bigint not null
+);
+
+-- A BAPI call. An event that was baselined has a negative number, and is no call.
+create table if not exists sluice_call (
+  sequence_no bigint primary key,
+  process varchar not null,
+  event_key varchar not null,
+  status varchar not null,
+  -- What the call held, and the mapping under which that can be compared.
+  digest bigint not null,
+  mapping bigint not null,
+  -- The held record that it was made of, if any.
+  record_id bigint,
+  record_version bigint,
+  response varchar,
+  answered_at timestamp with time zone
+);
+
+-- The processes that have made a call or were baselined, with each function that they have used.
+create table if not exists sluice_caller (
+  process varchar not null,
+  function_name varchar not null,
+  key_columns varchar not null,
+  needs_ping boolean not null
+);
+
+-- The event of a call that is on its way, as it is to be held if no answer is recorded.
+create table if not exists sluice_flight (
+  sequence_no bigint primary key,
+  process varchar not null,
+  slot varchar not null,
+  row_key varchar,
+  source varchar,
+  line bigint,
+  payload varchar not null,
+  content varchar not null,
+  delivery_id bigint
+);
+
+-- A flat file that has not appeared yet. It holds the calls of its process from first_no on.
+create table if not exists sluice_flat_file (
+  first_no bigint primary key,
+  process varchar not null,
+  hidden_name varchar not null,
+  header varchar not null,
+  bytes bigint not null,
+  -- Set once the file is complete.
+  final_name varchar
+);
+
+create or replace view sluice_calls as
+select c.process, c.sequence_no, c.event_key,
+  case when c.sequence_no >= f.first_no and f.final_name is null then 'sending'
+    when c.status = 'unposted' then 'refused' else c.status end as status,
+  c.response
+from sluice_call c
+left join sluice_flat_file f on f.process = c.process
+where c.sequence_no >= 0;
+
 create or replace view sluice_runs as
 select id, process, cause, source, status, selected, inserted, updated, removed, skipped, held,
   released, started_at, finished_at, message
