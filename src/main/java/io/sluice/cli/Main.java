@@ -7,6 +7,8 @@ public final class Main {
   public static void main(String[] arguments) {
     // H2 reads this once, when it is loaded, and would otherwise listen on every interface.
     System.setProperty("h2.bindAddress", "127.0.0.1");
+    // H2 would hash every value to share it with equal ones, which costs more than it saves.
+    System.setProperty("h2.objectCache", "false");
     Logging.install();
     System.exit(new Cli(Shell.ofThisProcess()).execute(arguments));
   }

@@ -25,6 +25,9 @@ final class Candidate {
 
   Row row;
 
+  /** Whether the rules have been applied to it already, as to all of its chunk. */
+  boolean screened;
+
   /** Null for a record that nothing can repeat or supersede. */
   @Nullable String slot;
 

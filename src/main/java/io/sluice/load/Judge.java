@@ -30,11 +30,23 @@ final class Judge {
     versions = version == null ? null : new Versions(plan, session, validator, version);
   }
 
-  void judge(List<Candidate> chunk) {
+  /** The part of judging that needs neither the table nor the quarantine. */
+  static void screen(Plan plan, Validator validator, List<Candidate> chunk) {
     List<Row> rows = new ArrayList<>(chunk.size());
-    chunk.forEach(candidate -> rows.add(candidate.row));
+    for (Candidate candidate : chunk) {
+      rows.add(candidate.row);
+    }
     validator.validate(rows);
-    chunk.forEach(candidate -> candidate.readKey(plan));
+    for (Candidate candidate : chunk) {
+      candidate.readKey(plan);
+      candidate.screened = true;
+    }
+  }
+
+  void judge(List<Candidate> chunk) {
+    if (!chunk.isEmpty() && !chunk.get(0).screened) {
+      screen(plan, validator, chunk);
+    }
     if (recall != null) {
       recall.apply(chunk);
     }

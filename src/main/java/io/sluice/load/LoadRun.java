@@ -52,7 +52,13 @@ public final class LoadRun {
 
   private Feed feedOf(Delivery delivery, long from) {
     Feed feed = new DeliveryFeed(plan, sender, delivery, from);
-    return delivery.records() > plan.chunkRows() ? new ReadAhead(feed) : feed;
+    if (delivery.records() <= plan.chunkRows()) {
+      return feed;
+    }
+    // A second session must not come to wait for a lock that this one keeps from chunk to chunk.
+    boolean commitsEachChunk =
+        delivery.stored() && !plan.surveysDeliveries() && plan.definition().maxHeld() == null;
+    return new ReadAhead(commitsEachChunk ? new Screen(plan, feed, database.session()) : feed);
   }
 
   private void turnToHeld() {
@@ -67,18 +73,7 @@ public final class LoadRun {
       return Feed.ofHeld(plan, run.session());
     }
     Session reading = database.session();
-    run.onClose(
-        () -> {
-          closeFeed();
-          reading.close();
-        });
-    Feed held = Feed.ofHeld(plan, reading);
-    return new ReadAhead(
-        () -> {
-          List<Candidate> chunk = held.next();
-          reading.rollback();
-          return chunk;
-        });
+    return new ReadAhead(new Screen(plan, Feed.ofHeld(plan, reading), reading));
   }
 
   boolean hasPass() {

@@ -76,17 +76,18 @@ public final class Quarantine {
     Object given = slots.parameter(List.copyOf(wanted));
     String sql =
         """
-        select sluice_v0, %1$s from %2$s
-        left join sluice_record r on r.slot = sluice_v0 and r.live and concat(r.process, '') = ?
-        union all
-        select sluice_v0, %1$s from %2$s
-        left join sluice_former_slot f on f.slot = sluice_v0 and f.process = ?
-        left join sluice_record r on r.id = f.record_id and r.live and r.slot <> f.slot
+        select * from (
+          select sluice_v0, %1$s from %2$s %3$s
+          union all select sluice_v0, %1$s from %2$s %4$s %5$s) found
+        where id is not null order by id
         """;
-    // The concat() keeps the planner off the index by process, which may list a million records.
     session.forEach(
-        "select * from (%s) found where id is not null order by id"
-            .formatted(sql.formatted(HeldRecord.COLUMNS, slots.sql())),
+        sql.formatted(
+            HeldRecord.COLUMNS,
+            slots.sql(),
+            liveInSlot(),
+            join("sluice_former_slot", "f", "f.slot = sluice_v0 and f.process = ?"),
+            join("sluice_record", "r", "r.id = f.record_id and r.live and r.slot <> f.slot")),
         row ->
             found
                 .computeIfAbsent(row.getString(1), any -> new ArrayList<>())
@@ -101,14 +102,20 @@ public final class Quarantine {
   /** Those of the slots in which a record is held. */
   public Set<String> heldAmong(Collection<String> wanted) {
     String sql =
-        """
-        select sluice_v0 from %s where exists (
-          select 1 from sluice_record r
-          where r.slot = sluice_v0 and r.live and concat(r.status, ' ', r.process) = ?)
-        """
-            .formatted(slots.sql());
+        "select sluice_v0 from %s %s where concat(r.status, '') = 'held'"
+            .formatted(slots.sql(), liveInSlot());
     Object given = slots.parameter(List.copyOf(wanted));
-    return new HashSet<>(session.list(sql, row -> row.getString(1), given, "held " + process));
+    return new HashSet<>(session.list(sql, row -> row.getString(1), given, process));
+  }
+
+  /** The concat() keeps the planner off the index by process, which may list a million records. */
+  private String liveInSlot() {
+    return join(
+        "sluice_record", "r", "r.slot = sluice_v0 and r.live and concat(r.process, '') = ?");
+  }
+
+  private String join(String table, String alias, String condition) {
+    return session.dialect().leftJoinByIndex(table, alias, condition);
   }
 
   /** Every slot for which {@link #liveIn} might find something. */

@@ -1,6 +1,5 @@
 package io.sluice.run;
 
-import io.sluice.store.Session;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Optional;
@@ -10,15 +9,13 @@ import net.jpountz.lz4.LZ4Factory;
 final class BlockWriter extends OutputStream {
   private static final int BLOCK_BYTES = 1 << 20;
 
-  private final Session session;
-  private final long delivery;
+  private final Run run;
   private byte[] block = new byte[8192];
   private int filled;
   private long blocks;
 
-  BlockWriter(Session session, long delivery) {
-    this.session = session;
-    this.delivery = delivery;
+  BlockWriter(Run run) {
+    this.run = run;
   }
 
   @Override
@@ -54,8 +51,9 @@ final class BlockWriter extends OutputStream {
 
   private void store() {
     byte[] packed = LZ4Factory.fastestInstance().fastCompressor().compress(block, 0, filled);
-    session.update(
-        "insert into sluice_block values (?, ?, ?, ?)", delivery, blocks++, filled, packed);
+    run.giveUpIfStopping();
+    run.session()
+        .update("insert into sluice_block values (?, ?, ?, ?)", run.id(), blocks++, filled, packed);
     filled = 0;
   }
 }

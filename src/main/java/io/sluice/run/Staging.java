@@ -91,7 +91,7 @@ public final class Staging {
 
   private static Delivery copied(Run run, Extraction extraction, boolean storesAll)
       throws IOException {
-    BlockWriter blocks = new BlockWriter(run.session(), run.id());
+    BlockWriter blocks = new BlockWriter(run);
     Extracted extracted = extraction.writeTo(blocks);
     Optional<byte[]> small = blocks.finish(storesAll);
     Delivery.Content content =

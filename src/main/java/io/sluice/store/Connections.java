@@ -24,6 +24,12 @@ public class Connections extends AbstractDataSource implements AutoCloseable {
 
   /** The default database: H2 in a file in the given folder. */
   public static Address h2In(Path folder) {
+    if (folder.toAbsolutePath().toString().contains(";")) {
+      throw new StoreException(
+          new SQLException(
+              "H2 cannot keep its file in %s, since the path has a semicolon; move the home, or set sluice.database.url"
+                  .formatted(folder)));
+    }
     String url = "jdbc:h2:file:" + folder.toAbsolutePath().resolve("sluice");
     return new Address(url + H2_LIKE_POSTGRES, "sa", "");
   }

@@ -56,6 +56,9 @@ public abstract sealed class Dialect permits H2Dialect, PostgresDialect {
   public abstract void insert(
       Session session, String table, List<String> columns, List<@Nullable Object[]> rows);
 
+  /** SQL that joins a table by one look into its index for each row on the left. */
+  public abstract String leftJoinByIndex(String table, String alias, String condition);
+
   /** Locks the rows of a query to the end of the transaction, waiting for them only so long. */
   public abstract String forUpdate(Session session, String query, int seconds);
 

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 final class H2Dialect extends Dialect {
 
+  /** Several rows share a statement, since starting one costs about as much as storing a row. */
+  private static final int VALUES_PER_INSERT = 250;
+
   H2Dialect(boolean foldsToUpperCase) {
     super(foldsToUpperCase);
   }
@@ -34,10 +37,26 @@ final class H2Dialect extends Dialect {
   @Override
   public void insert(
       Session session, String table, List<String> columns, List<@Nullable Object[]> rows) {
-    String marks = ", ?".repeat(columns.size()).substring(2);
-    session.batch(
-        "insert into " + table + " (" + String.join(", ", columns) + ") values (" + marks + ")",
-        rows);
+    int width = columns.size();
+    String head = "insert into " + table + " (" + String.join(", ", columns) + ") values ";
+    String marks = ", (" + ", ?".repeat(width).substring(2) + ")";
+    int together = Math.max(1, VALUES_PER_INSERT / width);
+    int joined = rows.size() - rows.size() % together;
+    List<@Nullable Object[]> sets = new ArrayList<>();
+    for (int first = 0; first < joined; first += together) {
+      @Nullable Object[] set = new Object[together * width];
+      for (int i = 0; i < together; i++) {
+        System.arraycopy(rows.get(first + i), 0, set, i * width, width);
+      }
+      sets.add(set);
+    }
+    session.batch(head + marks.repeat(together).substring(2), sets);
+    session.batch(head + marks.substring(2), rows.subList(joined, rows.size()));
+  }
+
+  @Override
+  public String leftJoinByIndex(String table, String alias, String condition) {
+    return "left join %s %s on %s".formatted(table, alias, condition);
   }
 
   @Override

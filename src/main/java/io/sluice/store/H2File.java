@@ -52,6 +52,7 @@ final class H2File extends Connections {
             "WRITE_DELAY=0",
             "DB_CLOSE_ON_EXIT=FALSE",
             "TRACE_LEVEL_FILE=0",
+            "QUERY_CACHE_SIZE=64",
             "LOCK_TIMEOUT=60000");
     gate = new Gate(Path.of(file + ".gate"));
   }

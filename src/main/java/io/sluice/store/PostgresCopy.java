@@ -1,83 +1,61 @@
 package io.sluice.store;
 
-import java.nio.charset.StandardCharsets;
-import java.sql.Connection;
+import static java.util.stream.Collectors.joining;
+
 import java.sql.SQLException;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
-/** Sends rows in the text format of {@code COPY}. */
-final class PostgresCopy {
-  /** Small, so that the server works on one piece while the next is written. */
-  private static final int PIECE_CHARACTERS = 32 * 1024;
+/** Inserts rows with {@code COPY}. The table and the columns are SQL. */
+record PostgresCopy(Session session, String table, List<String> columns) {
+  /** Below this, asking for the columns' types costs more than the binary format saves. */
+  static final int BINARY_FROM_ROWS = 500;
 
-  private final StringBuilder piece = new StringBuilder();
-  private Instant lastInstant = Instant.EPOCH;
-  private String lastSpelling = "1970-01-01T00:00:00Z";
+  void insert(List<@Nullable Object[]> rows) {
+    CopyFormat format =
+        rows.size() >= BINARY_FROM_ROWS && CopyBinary.suits(storedTypes(), rows)
+            ? new CopyBinary()
+            : new CopyText();
+    String sql =
+        "copy %s (%s) from stdin (format %s)"
+            .formatted(table, String.join(", ", columns), format.name());
+    session.call(c -> send(c.unwrap(PGConnection.class).getCopyAPI().copyIn(sql), format, rows));
+  }
 
-  long send(Connection connection, String sql, List<@Nullable Object[]> rows) throws SQLException {
-    CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+  /**
+   * Asked anew each time, which also locks them: a column that someone has changed from bigint to
+   * double would take the same eight bytes for another number.
+   */
+  private List<Integer> storedTypes() {
+    String types =
+        columns.stream().map(c -> "cast(pg_typeof(t." + c + ") as oid)").collect(joining(", "));
+    List<Integer> found = new ArrayList<>();
+    session.forEach(
+        "select %s from (values (1)) one left join %s t on false".formatted(types, table),
+        row -> {
+          for (int i = 1; i <= columns.size(); i++) {
+            found.add((int) row.getLong(i));
+          }
+        });
+    return found;
+  }
+
+  private static long send(CopyIn copy, CopyFormat format, List<@Nullable Object[]> rows)
+      throws SQLException {
     try {
-      for (@Nullable Object[] row : rows) {
-        append(row);
-        if (piece.length() >= PIECE_CHARACTERS) {
-          write(copy);
-        }
+      for (Iterator<@Nullable Object[]> rest = rows.iterator(); rest.hasNext(); ) {
+        byte[] piece = format.piece(rest);
+        copy.writeToCopy(piece, 0, piece.length);
       }
-      write(copy);
       return copy.endCopy();
     } finally {
       if (copy.isActive()) {
         copy.cancelCopy();
       }
     }
-  }
-
-  private void write(CopyIn copy) throws SQLException {
-    byte[] bytes = piece.toString().getBytes(StandardCharsets.UTF_8);
-    copy.writeToCopy(bytes, 0, bytes.length);
-    piece.setLength(0);
-  }
-
-  private void append(@Nullable Object[] row) {
-    for (Object value : row) {
-      if (value == null) {
-        piece.append("\\N");
-      } else if (value instanceof String text) {
-        appendEscaped(text);
-      } else if (value instanceof Long number) {
-        piece.append(number.longValue());
-      } else if (value instanceof Instant instant) {
-        piece.append(spell(instant));
-      } else {
-        piece.append(value);
-      }
-      piece.append('\t');
-    }
-    piece.setCharAt(piece.length() - 1, '\n');
-  }
-
-  /** The rows of a chunk share their time, and spelling it costs more than the rest of a row. */
-  private String spell(Instant instant) {
-    if (!instant.equals(lastInstant)) {
-      lastInstant = instant;
-      lastSpelling = instant.toString();
-    }
-    return lastSpelling;
-  }
-
-  private void appendEscaped(String text) {
-    int plainFrom = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c == '\\' || c == '\t' || c == '\n' || c == '\r') {
-        piece.append(text, plainFrom, i).append('\\').append("\\tnr".charAt("\\\t\n\r".indexOf(c)));
-        plainFrom = i + 1;
-      }
-    }
-    piece.append(plainFrom == 0 ? text : text.substring(plainFrom));
   }
 }

@@ -39,14 +39,23 @@ final class PostgresDialect extends Dialect {
   public void insert(
       Session session, String table, List<String> columns, List<@Nullable Object[]> rows) {
     if (!rows.isEmpty()) {
-      String sql = "copy " + table + " (" + String.join(", ", columns) + ") from stdin";
-      session.call(connection -> new PostgresCopy().send(connection, sql, rows));
+      new PostgresCopy(session, table, columns).insert(rows);
     }
+  }
+
+  /** Statistics are stale while a table fills, and would have it scanned for every chunk. */
+  @Override
+  public String leftJoinByIndex(String table, String alias, String condition) {
+    return "left join lateral (select * from %1$s %2$s where %3$s offset 0) %2$s on true"
+        .formatted(table, alias, condition);
   }
 
   @Override
   public String forUpdate(Session session, String query, int seconds) {
-    session.execute("set local lock_timeout = '" + seconds + "s'");
+    // A time-out that the user has set stands.
+    session.execute(
+        "select set_config('lock_timeout', '%ds', true) where current_setting('lock_timeout') = '0'"
+            .formatted(seconds));
     return query + " for update";
   }
 

@@ -7,3 +7,5 @@ alter table sluice_record alter column slot type varchar collate "C";
 create index sluice_record_slot on sluice_record (slot) where live;
 
 create index sluice_call_key on sluice_call (event_key text_pattern_ops);
+-- Blocks are compressed already.
+alter table sluice_block alter column content set storage external;

@@ -173,7 +173,7 @@ class RunCommandsTest extends AtBothDesks {
     assertThat(rejected.out()).startsWith("payments-bad.csv for payments would be rejected: ");
     assertThat(
             desk.rows(
-                "select (select count(*) from payments), (select count(*) from sluice_held), (select count(*) from sluice_runs)"))
+                "select (select count(*) from payments) p, (select count(*) from sluice_held) h, (select count(*) from sluice_runs) r"))
         .containsExactly("3,2,4");
   }
 
