@@ -122,7 +122,9 @@ final class Invocation {
   /** Refuses a folder that is no home at all, and points out one that has nothing to run. */
   void expectProcesses() {
     Home checked = settings().home();
-    if (Files.notExists(checked.processes()) && Files.notExists(checked.settingsFile())) {
+    if (Files.notExists(checked.processes())
+        && Files.notExists(checked.settingsFile())
+        && Files.notExists(checked.routes())) {
       throw new RefusedException(
           "%s has no config/processes. Name a home with --home, or make one with \"sluice init --examples\"."
               .formatted(checked.root()));

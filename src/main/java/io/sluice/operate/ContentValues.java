@@ -28,12 +28,16 @@ final class ContentValues {
     try (JsonParser json = JSON.createParser(content)) {
       json.nextToken();
       for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-        values.put(name, text(json));
+        if (name.isEmpty()) {
+          json.nextToken();
+          json.skipChildren();
+        } else {
+          values.put(name, text(json));
+        }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    values.remove("");
     return Collections.unmodifiableMap(values);
   }
 

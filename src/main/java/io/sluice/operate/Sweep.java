@@ -3,7 +3,6 @@ package io.sluice.operate;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.Quarantine;
-import io.sluice.run.Cause;
 import io.sluice.run.ProcessStates;
 import io.sluice.run.Triggers;
 import io.sluice.store.Session;
@@ -115,7 +114,7 @@ final class Sweep {
 
   private void commit(Set<String> processes, int records) {
     List<String> owed = processes.stream().filter(triggers).toList();
-    owed.forEach(process -> Triggers.owe(session, process, Cause.MANUAL, false));
+    owed.forEach(process -> Triggers.oweForRecords(session, process));
     session.commitDurably();
     triggered.addAll(owed);
     committed += records;

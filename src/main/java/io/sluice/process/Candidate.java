@@ -1,6 +1,8 @@
 package io.sluice.process;
 
 import io.sluice.process.Node.Mapping;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,25 @@ record Candidate(
   /** What another file's process is called in this one's parameter set. */
   String inSet(String otherFamily) {
     return set == null ? otherFamily : otherFamily + "-" + set;
+  }
+
+  /** One that has no file, and so nothing but its kind. */
+  static Candidate implied(Located name, String kind) {
+    Place place = name.place();
+    Node.Member only =
+        new Node.Member(new Node.Scalar(place, "kind", false), new Node.Scalar(place, kind, false));
+    return new Candidate(name.text(), null, place, false, new Mapping(place, List.of(only)));
+  }
+
+  boolean isCalled(String name) {
+    return family.equals(name) || name().equals(name);
+  }
+
+  /** Unknown while it is disabled or unreadable. */
+  Optional<String> kind() {
+    return Optional.ofNullable(content)
+        .flatMap(keys -> keys.get("kind"))
+        .map(node -> node instanceof Node.Scalar kind ? kind.text().strip() : null);
   }
 
   boolean isUnreadable() {

@@ -35,4 +35,9 @@ public interface Definition {
   default List<Located> parents() {
     return List.of();
   }
+
+  /** The processes after whose runs it retries what it holds. */
+  default List<Located> resolvedBy() {
+    return List.of();
+  }
 }

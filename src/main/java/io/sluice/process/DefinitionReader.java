@@ -15,4 +15,9 @@ public interface DefinitionReader {
    * @return the definition less its faulty parts, or nothing if too little of it is sound
    */
   Optional<Definition> read(Basics basics, Section section);
+
+  /** Whether a process of that name may turn up later, with no file. Others may then name it. */
+  default boolean expects(String process) {
+    return false;
+  }
 }

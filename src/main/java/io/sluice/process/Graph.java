@@ -62,6 +62,7 @@ final class Graph {
     Set<String> after = known(definition.basics().after());
     Set<String> all = known(definition.parents());
     all.addAll(after);
+    all.addAll(known(definition.resolvedBy()));
     for (Located table : definition.lookupTables()) {
       all.addAll(fillers.getOrDefault(SqlNames.identity(table.text()), List.of()));
     }

@@ -21,6 +21,11 @@ public record Home(Path root) {
     return root.resolve("routes");
   }
 
+  /** Lists the routes that a host application has had guarded. */
+  Path hostsRoutes() {
+    return root.resolve("data/guarded-routes.txt");
+  }
+
   public Path lib() {
     return root.resolve("lib");
   }
@@ -42,7 +47,7 @@ public record Home(Path root) {
   }
 
   /** How messages name a file of this home. */
-  String nameOf(Path file) {
+  public String nameOf(Path file) {
     return root.relativize(file).toString().replace(file.getFileSystem().getSeparator(), "/");
   }
 }

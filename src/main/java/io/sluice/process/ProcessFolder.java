@@ -12,15 +12,22 @@ import java.util.stream.Stream;
 public final class ProcessFolder {
   private ProcessFolder() {}
 
-  /** The files' names without their extensions. No file is read. */
+  /** The names of the process files without their extensions, and of the routes. */
   public static List<String> names(Home home) {
-    return files(home, new Problems()).stream()
-        .map(file -> file.getFileName().toString().replaceFirst("\\.[^.]+$", ""))
-        .toList();
+    Stream<String> files = files(home, new Problems()).stream().map(ProcessFolder::stemOf);
+    return Stream.concat(files, RouteFolder.names(home).stream()).distinct().toList();
+  }
+
+  static String stemOf(Path file) {
+    return file.getFileName().toString().replaceFirst("\\.[^.]+$", "");
   }
 
   static List<Path> files(Home home, Problems problems) {
-    Path folder = home.processes();
+    return files(home, home.processes(), problems);
+  }
+
+  /** The YAML files directly in a folder. */
+  static List<Path> files(Home home, Path folder, Problems problems) {
     if (Files.notExists(folder, LinkOption.NOFOLLOW_LINKS)) {
       return List.of();
     }

@@ -7,19 +7,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The processes of a home, and how they depend on each other. */
 public final class Processes {
-  private final Map<String, Definition> inOrder = new LinkedHashMap<>();
-  private final Graph graph;
   private final List<String> disabled;
   private final boolean whole;
+  private volatile Order order;
+
+  private record Order(Graph graph, Map<String, Definition> byName) {
+    static Order of(List<Definition> definitions) {
+      Order order = new Order(new Graph(definitions), new LinkedHashMap<>());
+      order.graph.ordered().forEach(definition -> order.byName.put(definition.name(), definition));
+      return order;
+    }
+  }
 
   private Processes(List<Definition> definitions, List<String> disabled, boolean whole) {
-    this.graph = new Graph(definitions);
+    this.order = Order.of(definitions);
     this.disabled = disabled;
     this.whole = whole;
-    graph.ordered().forEach(definition -> inOrder.put(definition.name(), definition));
   }
 
   /**
@@ -28,7 +35,7 @@ public final class Processes {
    */
   public static Processes read(
       Settings settings, List<DefinitionReader> readers, Problems problems) {
-    Roster roster = new Roster(problems);
+    Roster roster = new Roster(problems, name -> readers.stream().anyMatch(it -> it.expects(name)));
     boolean whole = enrol(settings, roster, problems);
     ProcessReader reader = new ProcessReader(readers, roster, settings, problems);
     Conflicts conflicts = new Conflicts(roster, problems);
@@ -44,17 +51,40 @@ public final class Processes {
       whole &= candidate.disabled() || definition.isPresent();
     }
     Processes processes = new Processes(definitions, List.copyOf(disabled), whole);
-    processes.graph.reportCycles(problems);
+    processes.order.graph().reportCycles(problems);
     return processes;
+  }
+
+  /**
+   * Adds a process that has no file, and has turned up only after the home was read.
+   *
+   * @throws ConfigurationException if its name is unfit or taken
+   */
+  public synchronized Definition admit(Located name, DefinitionReader reader, Settings settings) {
+    Problems problems = new Problems();
+    Roster roster = new Roster(problems, any -> false);
+    for (Definition known : all()) {
+      Basics basics = known.basics();
+      roster.add(Candidate.implied(new Located(basics.name(), basics.place()), basics.kind()));
+    }
+    Candidate candidate = Candidate.implied(name, reader.kind());
+    roster.add(candidate);
+    problems.throwIfAny();
+    Definition admitted =
+        new ProcessReader(List.of(reader), roster, settings, problems)
+            .read(candidate)
+            .orElseThrow();
+    order = Order.of(Stream.concat(all().stream(), Stream.of(admitted)).toList());
+    return admitted;
   }
 
   /** The enabled processes, each after those that it depends on, and otherwise by name. */
   public List<Definition> all() {
-    return List.copyOf(inOrder.values());
+    return List.copyOf(order.byName().values());
   }
 
   public Optional<Definition> find(String name) {
-    return Optional.ofNullable(inOrder.get(name));
+    return Optional.ofNullable(order.byName().get(name));
   }
 
   public List<String> disabled() {
@@ -63,14 +93,22 @@ public final class Processes {
 
   /** The processes that name this one in {@code after}, in the order of {@link #all}. */
   public List<String> downstreamOf(String name) {
-    return inOrder.keySet().stream()
-        .filter(other -> graph.upstreamOf(other).contains(name))
+    return order.byName().keySet().stream()
+        .filter(other -> order.graph().upstreamOf(other).contains(name))
         .toList();
   }
 
-  /** All that a process depends on by {@code after}, lookup or parent, to any depth, but itself. */
+  /** The processes that name this one in {@code resolvedBy}. */
+  public List<String> resolvedAfter(String name) {
+    return all().stream()
+        .filter(other -> other.resolvedBy().stream().anyMatch(it -> it.text().equals(name)))
+        .map(Definition::name)
+        .toList();
+  }
+
+  /** All that a process waits for, directly or through others, but itself. */
   public Set<String> dependenciesOf(String name) {
-    return graph.dependenciesOf(name);
+    return order.graph().dependenciesOf(name);
   }
 
   /**
@@ -90,6 +128,7 @@ public final class Processes {
         whole &= roster.add(candidate);
       }
     }
+    RouteFolder.enrol(settings, roster, problems);
     return whole;
   }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,8 +21,16 @@ final class Roster {
 
   private final Problems problems;
 
-  Roster(Problems problems) {
+  private final Predicate<String> expected;
+
+  /**
+   * An empty roster.
+   *
+   * @param expected whether a process of that name may turn up later
+   */
+  Roster(Problems problems, Predicate<String> expected) {
     this.problems = problems;
+    this.expected = expected;
   }
 
   static String checkedName(String name) {
@@ -61,6 +70,10 @@ final class Roster {
 
   /** The enabled processes that a name stands for. */
   List<Located> all(Located name, Candidate from) {
+    if (byName.values().stream().noneMatch(other -> other.isCalled(name.text()))
+        && expected.test(name.text())) {
+      return List.of(name);
+    }
     return meaning(name, from).stream()
         .filter(candidate -> candidate.content() != null)
         .map(candidate -> new Located(candidate.name(), name.place()))

@@ -32,6 +32,8 @@ final class Agenda {
   private final Map<String, Lane> lanes = new LinkedHashMap<>();
   private final Set<String> fileNames = new HashSet<>();
   private final Map<Lane, RightOfWay> rights = new LinkedHashMap<>();
+  private final Processes processes;
+  private final Duration patience;
   private final boolean steady;
   private boolean polling = true;
   private boolean pollIsOwed;
@@ -48,6 +50,8 @@ final class Agenda {
    * @param steady whether what fails is tried again
    */
   Agenda(Processes processes, Duration patience, boolean steady) {
+    this.processes = processes;
+    this.patience = patience;
     this.steady = steady;
     for (Definition definition : processes.all()) {
       lanes.put(definition.name(), new Lane(definition.name(), lanes.size()));
@@ -63,6 +67,15 @@ final class Agenda {
               .toList();
       rights.put(lane, new RightOfWay(lane, dependencies, tableMates, patience));
     }
+  }
+
+  /** Adds a process that depends on none, in one step with what makes it known to the inbox. */
+  synchronized void admit(String process, Runnable admission) {
+    admission.run();
+    Lane lane = new Lane(process, lanes.size());
+    lanes.put(process, lane);
+    rights.put(lane, new RightOfWay(lane, List.of(), List.of(), patience));
+    notifyAll();
   }
 
   private static boolean sharesTable(Definition one, Definition other) {
@@ -119,7 +132,7 @@ final class Agenda {
     return !lane(process).triggered && !lane(process).running;
   }
 
-  int rankOf(String process) {
+  synchronized int rankOf(String process) {
     return lane(process).rank;
   }
 
@@ -207,6 +220,23 @@ final class Agenda {
     while (!closed && (polling || turnsAtLastIdlePoll != turns || !isIdle() || settles(settling))) {
       wait(TICK_MILLIS);
     }
+  }
+
+  /** Lets the work of a process and of those that it depends on go first, though not for ever. */
+  synchronized void giveWay(String process) throws InterruptedException {
+    Set<String> names = new HashSet<>(processes.dependenciesOf(process));
+    names.add(process);
+    List<Lane> ahead = lanes.values().stream().filter(it -> names.contains(it.process)).toList();
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (!closed
+        && System.nanoTime() - deadline < 0
+        && (polling || ahead.stream().anyMatch(Agenda::isAtWork))) {
+      wait(TICK_MILLIS);
+    }
+  }
+
+  private static boolean isAtWork(Lane lane) {
+    return lane.running || (lane.failures() == 0 && (lane.hasWork() || !lane.settling.isEmpty()));
   }
 
   private boolean isIdle() {

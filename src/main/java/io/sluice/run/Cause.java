@@ -7,5 +7,7 @@ public enum Cause {
   UPSTREAM,
   SCHEDULE,
   MAIL,
-  MANUAL
+  MANUAL,
+  /** A consumer has received something that is no file. */
+  MESSAGE
 }

@@ -24,6 +24,7 @@ public final class Engine {
   private final Agenda agenda;
   private final Turns turns;
   private final Schedules schedules;
+  private final Installation installation;
   private final List<Thread> workers = new ArrayList<>();
 
   /** How long an engine is meant to run. */
@@ -57,17 +58,20 @@ public final class Engine {
     Announcer announcer = new Announcer(producer, inbox, agenda);
     Resolver resolver = new Resolver(processes, agenda, announcer);
     Shelf shelf = new Shelf(settings.home(), inbox, names);
+    Listeners listeners = new Listeners(listener);
     Runner runner =
         new Runner(
             new Runner.Parts(
-                processes, producer, agenda, announcer, resolver, shelf, clock, listener));
-    turns = new Turns(processes, runner, resolver, listener);
+                processes, producer, agenda, announcer, resolver, shelf, clock, listeners));
+    turns = new Turns(processes, runner, resolver, listeners);
+    Templates templates = new Templates(context);
+    installation = new Installation(context, templates, runner, turns, listeners);
     context.getRegistry().bind("sluiceInbox", new Inbox(inbox, names, settings.quiet(), agenda));
     context.getRegistry().bind("sluiceInboxFolder", inbox.toFile());
     context.getRegistry().bind("sluiceResolver", resolver);
     schedules = new Schedules(processes, announcer, clock);
     context.getRegistry().bind("sluiceSchedules", schedules);
-    addRoutes(context);
+    addRoutes(templates);
   }
 
   /** No file that is on its way gets ready before the quiet time is over. */
@@ -75,19 +79,17 @@ public final class Engine {
     return settings.patience().plus(settings.quiet());
   }
 
-  private void addRoutes(CamelContext context) {
-    Templates templates = new Templates(context);
-    for (Definition definition : processes.definitions().all()) {
-      String kind = definition.basics().kind();
-      context.getRegistry().bind("sluice-" + kind + "-steps", processes.kindOf(definition).steps());
-      templates.addRoute(
-          kind, kind, "sluice-run-" + definition.name(), Map.of("process", definition.name()));
-    }
+  public Installation installation() {
+    return installation;
+  }
+
+  private void addRoutes(Templates templates) {
     templates.addRoute("inbox", "ok-file", Map.of());
     templates.addRoute("inbox", "inbox", Map.of("delay", pace.pollMillis));
     if (pace == Pace.STEADY) {
       addTimers(templates);
     }
+    processes.kinds().forEach(kind -> kind.attach(installation));
   }
 
   private void addTimers(Templates templates) {
@@ -144,12 +146,14 @@ public final class Engine {
   }
 
   /**
-   * Waits until inbox, triggers and releases are exhausted.
+   * Waits until inbox, triggers, releases and every {@link WorkSource} are exhausted.
    *
    * @return why the inbox could not be read, if it could not
    */
   public Optional<String> awaitExhausted() throws InterruptedException {
-    agenda.awaitExhausted(patience());
+    do {
+      agenda.awaitExhausted(patience());
+    } while (installation.drainSources() && !agenda.isClosed());
     return agenda.inboxFailure();
   }
 

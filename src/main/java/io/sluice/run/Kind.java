@@ -18,4 +18,9 @@ public interface Kind {
 
   /** Checks one of its own definitions against the database, and reports to the problems. */
   PreparedProcess prepare(Definition definition, Preparation preparation);
+
+  /** Adds its routes to a context. It is called even if the home has no process of the kind. */
+  default void attach(Installation installation) {
+    installation.addFlowForEachProcess(this);
+  }
 }

@@ -3,6 +3,7 @@ package io.sluice.run;
 import io.sluice.process.Definition;
 import io.sluice.quarantine.Amendment;
 import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.Quarantine;
 import io.sluice.store.Rehearsal;
 import io.sluice.store.Session;
 import java.util.Map;
@@ -30,6 +31,19 @@ public interface PreparedProcess {
 
   /** Whether at least one open error would pass now, by a run's own evaluation. Writes nothing. */
   boolean couldRelease(Session session);
+
+  /**
+   * Whether it holds anything for a run that only {@code resolvedBy} or the resolver asks for. If
+   * not, there is no such run.
+   */
+  default boolean holdsAny(Session session) {
+    return new Quarantine(session, name()).holdsAny();
+  }
+
+  /** The endpoint of the route that does its runs. */
+  default String flow() {
+    return "direct:sluice-run-" + name();
+  }
 
   /** The body with which its route starts. */
   Object begin(Run run);

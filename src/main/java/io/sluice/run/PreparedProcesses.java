@@ -1,6 +1,7 @@
 package io.sluice.run;
 
 import io.sluice.process.Definition;
+import io.sluice.process.Located;
 import io.sluice.process.Problems;
 import io.sluice.process.Processes;
 import io.sluice.process.Settings;
@@ -10,11 +11,13 @@ import io.sluice.store.Rehearsal;
 import io.sluice.store.Schema;
 import io.sluice.store.Session;
 import io.sluice.store.SourceDatabases;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The processes of a home, checked against each other and against the database. */
 public final class PreparedProcesses implements AutoCloseable {
@@ -23,7 +26,7 @@ public final class PreparedProcesses implements AutoCloseable {
   private final Processes definitions;
   private final SourceDatabases sources;
   private final Map<String, Kind> kinds = new LinkedHashMap<>();
-  private final Map<String, PreparedProcess> byName = new LinkedHashMap<>();
+  private final Map<String, PreparedProcess> byName = new ConcurrentHashMap<>();
 
   private PreparedProcesses(
       Settings settings, Database database, List<Kind> kinds, Problems problems) {
@@ -82,6 +85,27 @@ public final class PreparedProcesses implements AutoCloseable {
         definitions.all().stream().flatMap(d -> d.target().stream()).map(Target::table).toList());
   }
 
+  /** Adds a process that has no file, and has turned up only now. */
+  PreparedProcess admit(Kind kind, Located name) {
+    Definition definition = definitions.admit(name, kind.reader(), settings);
+    try (Session session = database.session()) {
+      Problems problems = new Problems();
+      PreparedProcess process =
+          kind.prepare(
+              definition,
+              new Preparation(settings, definitions, database, sources, schema(session), problems));
+      problems.throwIfAny();
+      ProcessStates.register(session, process);
+      session.commit();
+      byName.put(process.name(), process);
+      return process;
+    }
+  }
+
+  Collection<Kind> kinds() {
+    return kinds.values();
+  }
+
   Kind kindOf(Definition definition) {
     return Objects.requireNonNull(kinds.get(definition.basics().kind()));
   }
@@ -100,7 +124,7 @@ public final class PreparedProcesses implements AutoCloseable {
 
   /** Each after those that it depends on. */
   public List<PreparedProcess> all() {
-    return List.copyOf(byName.values());
+    return definitions.all().stream().flatMap(it -> find(it.name()).stream()).toList();
   }
 
   public Optional<PreparedProcess> find(String name) {

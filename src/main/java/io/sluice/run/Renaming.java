@@ -18,6 +18,7 @@ final class Renaming {
           "sluice_trigger",
           "sluice_force",
           "sluice_schedule",
+          "sluice_passed",
           "sluice_call",
           "sluice_caller",
           "sluice_flight",

@@ -86,6 +86,12 @@ public final class Run {
     return origin.triggers().stream().anyMatch(Triggers.Trigger::full);
   }
 
+  /** Whether nothing but operators' actions on held records has asked for it. */
+  public boolean isForChosenRecords() {
+    return !origin.triggers().isEmpty()
+        && origin.triggers().stream().allMatch(Triggers.Trigger::forRecords);
+  }
+
   public Session session() {
     return setting.session();
   }

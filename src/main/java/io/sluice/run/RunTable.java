@@ -104,7 +104,7 @@ final class RunTable {
     }
   }
 
-  private static void count(Session session, long run, Counts counts) {
+  static void count(Session session, long run, Counts counts) {
     session.update(
         """
         update sluice_run set selected = ?, inserted = ?, updated = ?, removed = ?, skipped = ?,

@@ -1,12 +1,13 @@
 package io.sluice.run;
 
+import io.sluice.process.Processes;
 import io.sluice.run.Deliveries.Finished;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.time.Clock;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,11 +16,12 @@ import org.apache.camel.ProducerTemplate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Does a run from its first commit to its last, and all that follows from it. */
 final class Runner {
   private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
-  private static final String INTERRUPTED = "it was interrupted, by a crash or a lost connection";
+  static final String INTERRUPTED = "it was interrupted, by a crash or a lost connection";
 
   private final Parts parts;
 
@@ -40,6 +42,10 @@ final class Runner {
     this.parts = parts;
   }
 
+  Parts parts() {
+    return parts;
+  }
+
   /** Whoever has the claim knows that no run of the process is really under way. */
   void failInterrupted(Session session, String process) {
     String reason = Objects.requireNonNullElse(unrecorded.remove(process), INTERRUPTED);
@@ -58,7 +64,7 @@ final class Runner {
       fail(run, Failures.unwrap(e));
       return RunStatus.FAILED;
     }
-    downstreamOf(report).forEach(name -> parts.announcer().announce(name, Cause.UPSTREAM));
+    followersOf(report).forEach(parts.announcer()::announce);
     parts.resolver().lookAfter(report, process);
     try {
       if (file != null) {
@@ -107,7 +113,7 @@ final class Runner {
 
   private RunReport flow(Run run, PreparedProcess process) {
     try {
-      parts.producer().sendBody("direct:sluice-run-" + process.name(), process.begin(run));
+      parts.producer().sendBody(process.flow(), process.begin(run));
       return run.report(RunStatus.DONE, null);
     } catch (RuntimeException e) {
       if (Failures.unwrap(e) instanceof RunException ended && ended.status() != RunStatus.FAILED) {
@@ -156,16 +162,25 @@ final class Runner {
       Triggers.useUpForce(session, run.process(), run.force());
     }
     Triggers.settle(session, run.origin().triggers());
-    downstreamOf(report).forEach(name -> Triggers.owe(session, name, Cause.UPSTREAM, false));
+    followersOf(report).forEach((name, cause) -> Triggers.owe(session, name, cause, false));
     run.note("ended with " + report.counts());
     RunTable.finish(session, run, report);
     session.commitDurably();
   }
 
-  private List<String> downstreamOf(RunReport report) {
-    return report.counts().changedData()
-        ? parts.processes().definitions().downstreamOf(report.process())
-        : List.of();
+  /** The processes that a run starts, and for what cause. */
+  Map<String, Cause> followersOf(RunReport report) {
+    Processes all = parts.processes().definitions();
+    Map<String, Cause> followers = new LinkedHashMap<>();
+    boolean changed = report.counts().changedData();
+    // Two processes that resolve each other would otherwise retry in vain for ever.
+    if (report.status() == RunStatus.DONE && (changed || report.cause() != Cause.RESOLVER)) {
+      all.resolvedAfter(report.process()).forEach(name -> followers.put(name, Cause.RESOLVER));
+    }
+    if (changed) {
+      all.downstreamOf(report.process()).forEach(name -> followers.put(name, Cause.UPSTREAM));
+    }
+    return followers;
   }
 
   private void fail(Run run, Throwable failure) {
@@ -182,7 +197,7 @@ final class Runner {
     tell(run.report(RunStatus.FAILED, reason), Failures.isExpected(failure) ? null : failure);
   }
 
-  private void tell(RunReport report, @Nullable Throwable trace) {
+  void tell(RunReport report, @Nullable Throwable trace) {
     String run =
         "%s, run %d (%s)"
             .formatted(
@@ -194,12 +209,18 @@ final class Runner {
       case REJECTED -> LOG.warn("{} was rejected: {}", run, report.message());
       case SKIPPED -> LOG.info("{} was skipped: {}", run, report.message());
       default ->
-          LOG.info(
-              "{}: {}{}",
-              run,
-              report.counts(),
-              report.message() == null ? "" : "; " + report.message());
+          LOG.atLevel(isRoutine(report) ? Level.DEBUG : Level.INFO)
+              .log(
+                  "{}: {}{}",
+                  run,
+                  report.counts(),
+                  report.message() == null ? "" : "; " + report.message());
     }
     parts.listener().finished(report);
+  }
+
+  /** A line for each message that passes would drown the log. */
+  private static boolean isRoutine(RunReport report) {
+    return report.cause() == Cause.MESSAGE && report.counts().held() == 0;
   }
 }

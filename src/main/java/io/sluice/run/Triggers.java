@@ -16,9 +16,10 @@ public final class Triggers {
   /**
    * One start that is owed.
    *
+   * @param forRecords whether an operator's action on held records has caused it
    * @param delivery the staged delivery that answers it, if any
    */
-  record Trigger(long id, Cause cause, boolean full, @Nullable Long delivery) {}
+  record Trigger(long id, Cause cause, boolean full, boolean forRecords, @Nullable Long delivery) {}
 
   public static void owe(Session session, String process, Cause cause, boolean full) {
     session.update(
@@ -27,6 +28,14 @@ public final class Triggers {
         process,
         Rows.word(cause),
         full);
+  }
+
+  /** Owes the run that follows an operator's action on held records. */
+  public static void oweForRecords(Session session, String process) {
+    session.update(
+        "insert into sluice_trigger (id, process, cause, is_full, for_records)"
+            + " values (nextval('sluice_trigger_id'), ?, 'manual', false, true)",
+        process);
   }
 
   /** Lets the next delivery pass {@code maxRemoved}. */
@@ -64,6 +73,7 @@ public final class Triggers {
                 row.getLong("id"),
                 Rows.constant(row, "cause", Cause.class),
                 row.getBoolean("is_full"),
+                row.getBoolean("for_records"),
                 Rows.longOrNull(row, "delivery_id")),
         process);
   }

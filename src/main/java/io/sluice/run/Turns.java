@@ -87,7 +87,12 @@ final class Turns {
       return unlessFailed(
           runner.run(session, process, Origin.of(unfinished.get(), owed)), Outcome.RAN);
     }
-    if (!owed.isEmpty()) {
+    if (!owed.isEmpty()
+        && Triggers.causeOf(owed) == Cause.RESOLVER
+        && isNeedless(session, process)) {
+      Triggers.settle(session, owed);
+      session.commit();
+    } else if (!owed.isEmpty()) {
       RunStatus status = runner.run(session, process, Origin.of(owed));
       return unlessFailed(status, status == RunStatus.DONE ? Outcome.RECHECKED : Outcome.RAN);
     }
@@ -96,6 +101,11 @@ final class Turns {
       return Outcome.LOOKED;
     }
     return task.file() == null ? Outcome.IDLE : takeFile(session, process, task.file());
+  }
+
+  /** {@code resolvedBy} owes a run without asking, since a record may be about to be held. */
+  private static boolean isNeedless(Session session, PreparedProcess process) {
+    return !process.definition().resolvedBy().isEmpty() && !process.holdsAny(session);
   }
 
   /** A file that has lost its marker is found only as long as it is the latest. */

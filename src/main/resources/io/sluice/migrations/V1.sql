@@ -19,6 +19,8 @@ create table if not exists sluice_trigger (
   process varchar not null,
   cause varchar not null,
   is_full boolean not null,
+  -- Whether an operator's action on held records has caused it.
+  for_records boolean default false not null,
   -- Set once a staged delivery answers this trigger.
   delivery_id bigint
 );
@@ -209,6 +211,16 @@ select c.process, c.sequence_no, c.event_key,
 from sluice_call c
 left join sluice_flat_file f on f.process = c.process
 where c.sequence_no >= 0;
+
+-- The stretches of records of a file or a Kafka message that a user's route has finished.
+create table if not exists sluice_passed (
+  process varchar not null,
+  identity_digest varchar not null,
+  first_record bigint not null,
+  last_record bigint not null,
+  run_id bigint not null,
+  primary key (identity_digest, process, first_record)
+);
 
 create or replace view sluice_runs as
 select id, process, cause, source, status, selected, inserted, updated, removed, skipped, held,
