@@ -21,24 +21,30 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.function.Executable;
 
 /** A real home on a real database, run by the real engine in this JVM. */
 public final class TestHome implements AutoCloseable {
   private final Path root;
   private final Address address;
   private final Map<String, String> settings = new LinkedHashMap<>();
-  private final List<RunReport> finished = Collections.synchronizedList(new ArrayList<>());
-  private final List<String> failures = Collections.synchronizedList(new ArrayList<>());
+  private final BlockingQueue<RunReport> finished = new LinkedBlockingQueue<>();
+  private final BlockingQueue<String> failures = new LinkedBlockingQueue<>();
+  private final Map<String, Executable> midRun = new ConcurrentHashMap<>();
   private Instant fileTime = Instant.parse("2024-01-01T00:00:00Z");
   private Database database;
   private CamelContext context;
@@ -55,6 +61,10 @@ public final class TestHome implements AutoCloseable {
 
   public Path root() {
     return root;
+  }
+
+  public Address address() {
+    return address;
   }
 
   public Path inbox() {
@@ -108,10 +118,25 @@ public final class TestHome implements AutoCloseable {
     return deliver(process + ".ok", new byte[0]);
   }
 
+  /** Has something done once, on the run's own thread, after the next chunk of a process. */
+  public TestHome duringRunOf(String process, Executable action) {
+    midRun.put(process, action);
+    return this;
+  }
+
+  public void start() {
+    start(builder -> builder);
+  }
+
   /** Starts an engine that goes on until {@link #stop}. */
   public void start(UnaryOperator<Sluice.Builder> options) {
     RunListener listener =
         new RunListener() {
+          @Override
+          public void progressed(String process, long done, long total) {
+            Optional.ofNullable(midRun.remove(process)).ifPresent(Assertions::assertDoesNotThrow);
+          }
+
           @Override
           public void finished(RunReport run) {
             finished.add(run);
@@ -146,9 +171,34 @@ public final class TestHome implements AutoCloseable {
     if (!failures.isEmpty()) {
       throw new AssertionError("work failed outside any run: " + failures);
     }
-    List<String> runs = finished.stream().map(TestHome::describe).toList();
-    finished.clear();
-    return runs;
+    return runs();
+  }
+
+  /** The runs that have ended since last asked. */
+  public List<String> runs() {
+    return drain(finished).stream().map(TestHome::describe).toList();
+  }
+
+  /** Waits for so many runs to end, and returns all since last asked. */
+  public List<String> awaitRuns(int count) {
+    Waiting.until(() -> finished.size() >= count);
+    return runs();
+  }
+
+  /** Waits for work to fail outside any run, and returns all such failures since last asked. */
+  public List<String> awaitFailures() {
+    Waiting.until(() -> !failures.isEmpty());
+    return failures();
+  }
+
+  public List<String> failures() {
+    return drain(failures);
+  }
+
+  private static <T> List<T> drain(BlockingQueue<T> queue) {
+    List<T> drained = new ArrayList<>();
+    queue.drainTo(drained);
+    return drained;
   }
 
   public void stop() {
