@@ -60,7 +60,7 @@ final class Bookkeeper {
       return;
     }
     keep(candidate, record);
-    if (record.status() == HeldStatus.DISCARDED) {
+    if (record.status() == HeldStatus.DISCARDED || isOvertakenByFile(record)) {
       displace(record);
     } else if (record.isHeld()) {
       moveIfRekeyed(candidate, record);
@@ -68,6 +68,11 @@ final class Bookkeeper {
       closed.add(record.id());
       released++;
     }
+  }
+
+  /** A file's row that is sound as delivered supersedes its record; only a recheck releases one. */
+  private boolean isOvertakenByFile(HeldRecord record) {
+    return delivery != null && delivery.name() != null && record.holding().fixedContent() == null;
   }
 
   private void passedOver(Candidate candidate) {
@@ -94,11 +99,12 @@ final class Bookkeeper {
       hold(candidate, delivery);
     } else if (record != null) {
       keep(candidate, record);
-      if (record.isHeld()) {
+      boolean reopened = record.status() == HeldStatus.RELEASED && ledger.reopen(record.id());
+      if (record.status() != HeldStatus.DISCARDED) {
         moveIfRekeyed(candidate, record);
         ledger.recheck(record.id(), candidate.row.errors());
       }
-      held += delivery == null ? 1 : 0;
+      held += delivery == null || reopened ? 1 : 0;
     }
   }
 
@@ -111,7 +117,7 @@ final class Bookkeeper {
             candidate.line,
             candidate.payload,
             candidate.content.encode(plan.fields()),
-            candidate.record == null ? null : candidate.record.holding().fixedContent(),
+            candidate.fix(),
             from.id(),
             candidate.group);
     Ledger.Entry entry = ledger.hold(holding, candidate.row.errors());

@@ -4,6 +4,7 @@ import io.sluice.format.Cell;
 import io.sluice.format.SourceRecord;
 import io.sluice.quarantine.Group;
 import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.Holding;
 import io.sluice.rule.Columns;
 import io.sluice.rule.Row;
@@ -56,7 +57,7 @@ final class Candidate {
     STALE,
     /** Another record of this pass counts for its key. */
     OUTVOTED,
-    /** It has loaded with an operator's fix before, and stands as it is. */
+    /** An operator has fixed it or chosen its rival before, and that stands. */
     SETTLED
   }
 
@@ -109,6 +110,13 @@ final class Candidate {
   /** Whether it is a held record whose key reads differently from when it was held. */
   boolean isRekeyed() {
     return keyed && record != null && !requireSlot().equals(record.holding().slot());
+  }
+
+  /** Its record's content after an operator's fix, unless a discard has given that up too. */
+  @Nullable String fix() {
+    return record == null || record.status() == HeldStatus.DISCARDED
+        ? null
+        : record.holding().fixedContent();
   }
 
   String gist() {

@@ -37,8 +37,7 @@ final class Facts {
     if (earlier == null) {
       facts.put(id, fact.encode());
     } else if (holds
-        && !fact.discarded()
-        && !earlier.discarded()
+        && fact.discarded() == earlier.discarded()
         && (earlier.contested() || !fact.gist().equals(earlier.gist()))) {
       if (!fact.gist().equals(earlier.gist())) {
         facts.put(idAt(earlier.position()), earlier.asContested().encode());

@@ -22,12 +22,22 @@ final class Judge {
 
   /** Without a delivery, the records are those that are held. */
   Judge(Plan plan, Session session, @Nullable Delivery delivery, Scratch scratch) {
+    this(plan, session, delivery, scratch, !plan.picksWinners());
+  }
+
+  /** For a pass that publishes nothing, so that no record has a bearing on the next. */
+  static Judge surveying(Plan plan, Session session, @Nullable Delivery delivery, Scratch scratch) {
+    return new Judge(plan, session, delivery, scratch, false);
+  }
+
+  private Judge(
+      Plan plan, Session session, @Nullable Delivery delivery, Scratch scratch, boolean inTurn) {
     this.plan = plan;
     validator = plan.rules().open(session);
     keys = new KeyGuard(plan, session, scratch);
     recall = delivery == null ? null : new Recall(plan, session, validator, delivery, scratch);
     String version = plan.definition().version();
-    versions = version == null ? null : new Versions(plan, session, validator, version);
+    versions = version == null ? null : new Versions(plan, session, validator, version, inTurn);
   }
 
   /** The part of judging that needs neither the table nor the quarantine. */

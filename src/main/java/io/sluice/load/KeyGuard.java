@@ -56,7 +56,7 @@ final class KeyGuard {
   }
 
   private List<@Nullable Object @Nullable []> fetch(List<Candidate> candidates) {
-    return plan.table().fetch(session, candidates.stream().map(c -> c.row.values()).toList());
+    return StoredRows.of(plan, session, candidates);
   }
 
   private void refuseIfDifferent(Candidate candidate, @Nullable Object @Nullable [] stored) {

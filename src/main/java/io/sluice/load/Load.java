@@ -43,6 +43,9 @@ final class Load implements PreparedProcess {
           .problems()
           .add(definition.table().place(), name + " is a view, and a load needs a table.");
     }
+    if (!definition.key().isEmpty()) {
+      preparation.schema().searchedBy(name, definition.key());
+    }
     if (definition.mode() == Mode.REPLACE && !definition.together().isEmpty()) {
       preparation.schema().searchedBy(name, definition.together());
     }

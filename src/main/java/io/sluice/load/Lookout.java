@@ -53,12 +53,10 @@ final class Lookout {
       Map<Long, List<StoredError>> errors =
           Errors.of(session, chunk.stream().map(c -> c.position).toList());
       judge.judge(chunk);
-      // Only writing would tell whether the database still refuses a row.
+      // Only writing would tell whether these are gone.
       for (Candidate candidate : chunk) {
         openErrors(candidate, errors).stream()
-            .filter(
-                error ->
-                    error.code().equals(LoadErrors.REFUSED_BY_DATABASE) && error.place() == null)
+            .filter(LateErrors::showsOnlyInWriting)
             .forEach(candidate.row::fail);
       }
       if (test.test(chunk, errors)) {

@@ -8,7 +8,6 @@ import io.sluice.quarantine.RefusedException;
 import io.sluice.run.Fix;
 import io.sluice.store.Session;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -80,8 +79,7 @@ final class Mender {
     Quarantine quarantine = new Quarantine(session, plan.process());
     List<HeldRecord> rivals =
         Recall.rivalsOf(fixed, quarantine.liveIn(Set.of(fixed.requireSlot())));
-    boolean stored =
-        plan.table().fetch(session, Collections.singletonList(fixed.row.values())).get(0) != null;
+    boolean stored = StoredRows.of(plan, session, List.of(fixed)).get(0) != null;
     if (!fix.overwrite() && (stored || rivals.stream().anyMatch(HeldRecord::isHeld))) {
       throw new RefusedException(
           "Record %d would take the key %s, which a %s row has. Add --overwrite if it is to replace that row."

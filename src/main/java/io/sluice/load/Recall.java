@@ -105,7 +105,7 @@ final class Recall {
 
   /** Gives each repeat its record, and returns those whose record has a fix. */
   private List<Candidate> findRepeats(List<Candidate> chunk, Map<String, List<HeldRecord>> live) {
-    boolean laterWins = plan.definition().version() == null && !plan.definition().holdsDuplicates();
+    boolean laterWins = plan.definition().version() == null && !plan.picksWinners();
     Set<Long> displaced = new HashSet<>();
     List<Candidate> fixed = new ArrayList<>();
     for (Candidate candidate : chunk) {
@@ -115,7 +115,7 @@ final class Recall {
           break;
         }
       }
-      if (candidate.record != null && candidate.record.holding().fixedContent() != null) {
+      if (candidate.fix() != null) {
         fixed.add(candidate);
       }
       if (laterWins) {
@@ -141,7 +141,10 @@ final class Recall {
     validator.validate(fixed.stream().map(candidate -> candidate.row).toList());
     for (Candidate candidate : fixed) {
       candidate.readKey(plan);
-      if (candidate.requireRecord().status() == HeldStatus.RELEASED && !candidate.row.isSound()) {
+      // Where rows hang together, one that fails has to be there to hold the others back.
+      if (candidate.requireRecord().status() == HeldStatus.RELEASED
+          && !candidate.row.isSound()
+          && !plan.linksRows()) {
         candidate.fate = Candidate.Fate.SETTLED;
       }
     }

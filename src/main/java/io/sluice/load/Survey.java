@@ -1,6 +1,8 @@
 package io.sluice.load;
 
 import io.sluice.quarantine.Group;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.RecordError;
 import io.sluice.rule.OwnParent;
 import io.sluice.rule.Row;
@@ -9,6 +11,7 @@ import io.sluice.store.Scratch;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What follows for each record from all the others: of a delivery, or of those that are held. It is
@@ -22,7 +25,9 @@ final class Survey {
   private final Extent extent;
   private final Scratch.Texts groupSizes;
   private final Scratch.Texts absentFromGroup;
-  private final Scratch.Texts refusals;
+  private final Scratch.Texts passedOver;
+  private final Scratch.Texts declined;
+  private final LateErrors lateErrors;
   private boolean overtaken;
   private boolean contests;
 
@@ -34,7 +39,9 @@ final class Survey {
     extent = new Extent(plan, scratch);
     groupSizes = scratch.newMap();
     absentFromGroup = scratch.newMap();
-    refusals = scratch.newMap();
+    passedOver = scratch.newMap();
+    declined = scratch.newMap();
+    lateErrors = new LateErrors(plan, scratch);
   }
 
   void note(List<Candidate> chunk) {
@@ -45,9 +52,23 @@ final class Survey {
         countAsPresent(candidate);
       }
       extent.note(candidate);
-      if (candidate.fate == Candidate.Fate.OPEN && needsFacts()) {
-        facts.add(candidate);
+      if (needsFacts()) {
+        remember(candidate);
       }
+    }
+  }
+
+  private void remember(Candidate candidate) {
+    if (candidate.fate != Candidate.Fate.OPEN) {
+      passedOver.put(Long.toString(candidate.position), candidate.fate.name());
+      return;
+    }
+    facts.add(candidate);
+    HeldRecord record = candidate.record;
+    if (plan.definition().holdsDuplicates()
+        && record != null
+        && record.status() == HeldStatus.DISCARDED) {
+      declined.add(Long.toString(record.id()));
     }
   }
 
@@ -103,15 +124,22 @@ final class Survey {
 
   /** Gives the records of a later pass what they owe to the others. */
   void apply(List<Candidate> chunk) {
+    if (!needsFacts()) {
+      return;
+    }
     for (Candidate candidate : chunk) {
-      if (candidate.fate != Candidate.Fate.OPEN || !needsFacts()) {
+      // The later pass sees what it has written itself, so the survey's finding counts.
+      String fate = passedOver.isEmpty() ? null : passedOver.get(Long.toString(candidate.position));
+      candidate.fate = fate == null ? Candidate.Fate.OPEN : Candidate.Fate.valueOf(fate);
+      if (fate != null) {
         continue;
       }
       String id = facts.idOf(candidate);
       if (id != null) {
         apply(candidate, Objects.requireNonNull(facts.get(id)));
       } else if (facts.isOutvoted(candidate)) {
-        candidate.fate = Candidate.Fate.OUTVOTED;
+        candidate.fate =
+            isDeclined(candidate.record) ? Candidate.Fate.SETTLED : Candidate.Fate.OUTVOTED;
       } else {
         throw RunException.failed(
             "line "
@@ -121,7 +149,15 @@ final class Survey {
     }
   }
 
+  /** Whether it is a duplicate that an operator discarded, and that the delivery has again. */
+  private boolean isDeclined(@Nullable HeldRecord record) {
+    return record != null && declined.has(Long.toString(record.id()));
+  }
+
   private void apply(Candidate candidate, Fact fact) {
+    if (!candidate.rivals.isEmpty()) {
+      candidate.rivals = candidate.rivals.stream().filter(rival -> !isDeclined(rival)).toList();
+    }
     Row row = candidate.row;
     List<OwnParent> parents = plan.rules().ownParents();
     for (int i = 0; i < parents.size(); i++) {
@@ -134,10 +170,7 @@ final class Survey {
       row.fail(LoadErrors.deliveredTwice(plan, row));
       candidate.spares = true;
     }
-    String refusal = refusals.get(Long.toString(candidate.position));
-    if (refusal != null) {
-      row.fail(LoadErrors.refused(refusal));
-    }
+    lateErrors.restore(candidate);
     if (contagion.isGroupHeld(fact.group())) {
       candidate.group = new Group(fact.group(), groupSizes.count(fact.group()));
       if (row.isSound()) {
@@ -156,9 +189,7 @@ final class Survey {
       String id = failed && (plan.linksRows() || !plan.hasKey()) ? facts.idOf(candidate) : null;
       if (id != null && contagion.hold(id)) {
         overtaken = true;
-        candidate.row.errors().stream()
-            .filter(error -> error.code().equals(LoadErrors.REFUSED_BY_DATABASE))
-            .forEach(error -> refusals.put(Long.toString(candidate.position), error.message()));
+        lateErrors.remember(candidate);
       }
     }
   }

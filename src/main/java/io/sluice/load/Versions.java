@@ -16,8 +16,18 @@ final class Versions {
   private final Session session;
   private final Validator validator;
   private final int position;
+  private final boolean inTurn;
 
-  Versions(Plan plan, Session session, Validator validator, String column) {
+  /** The versions of a key's stored row and of its held record. */
+  private record Known(@Nullable Object loaded, @Nullable Object held) {}
+
+  /**
+   * Prepares the comparing.
+   *
+   * @param inTurn whether each record is applied before the next, which then has to be no older
+   */
+  Versions(Plan plan, Session session, Validator validator, String column, boolean inTurn) {
+    this.inTurn = inTurn;
     this.plan = plan;
     this.session = session;
     this.validator = validator;
@@ -25,28 +35,45 @@ final class Versions {
   }
 
   void apply(List<Candidate> chunk) {
-    List<Candidate> dated =
-        chunk.stream()
-            .filter(c -> c.keyed && c.fate == Candidate.Fate.OPEN && versionOf(c.row) != null)
-            .toList();
-    List<@Nullable Object @Nullable []> rows =
-        plan.table().fetch(session, dated.stream().map(c -> c.row.values()).toList());
-    Map<String, Object> loaded = new HashMap<>();
-    Map<String, Object> held = new HashMap<>();
-    for (int i = 0; i < dated.size(); i++) {
-      Candidate candidate = dated.get(i);
-      String slot = candidate.requireSlot();
-      @Nullable Object[] stored = rows.get(i);
-      raise(loaded, slot, stored == null ? null : stored[position]);
-      candidate.rivals.forEach(rival -> raise(held, slot, versionOf(rival)));
-      Object version = versionOf(candidate.row);
-      candidate.spares = isBelow(version, held.get(slot));
-      if (isBelow(version, loaded.get(slot)) || (candidate.spares && !candidate.row.isSound())) {
-        candidate.fate = Candidate.Fate.STALE;
-      } else {
-        raise(candidate.row.isSound() ? loaded : held, slot, version);
+    List<Candidate> keyed =
+        chunk.stream().filter(c -> c.keyed && c.fate == Candidate.Fate.OPEN).toList();
+    List<@Nullable Object @Nullable []> rows = StoredRows.of(plan, session, keyed);
+    Map<String, Known> bySlot = new HashMap<>();
+    for (int i = 0; i < keyed.size(); i++) {
+      Candidate candidate = keyed.get(i);
+      Known known = bySlot.get(candidate.requireSlot());
+      if (known == null) {
+        known = known(candidate, rows.get(i));
+      }
+      Known after = weigh(candidate, known);
+      if (inTurn) {
+        bySlot.put(candidate.requireSlot(), after);
       }
     }
+  }
+
+  /** A discarded record has no say: its version may be the very thing that was wrong. */
+  private Known known(Candidate candidate, @Nullable Object @Nullable [] stored) {
+    Object held = null;
+    for (HeldRecord rival : candidate.rivals) {
+      Object version = rival.isHeld() ? versionOf(rival) : null;
+      held = held == null || isBelow(held, version) ? version : held;
+    }
+    return new Known(stored == null ? null : stored[position], held);
+  }
+
+  /** Decides on a record, and returns what is known of its key once it has been applied. */
+  private Known weigh(Candidate candidate, Known known) {
+    Object version = versionOf(candidate.row);
+    boolean sound = candidate.row.isSound();
+    candidate.spares = isBelow(version, known.held());
+    if (isBelow(version, known.loaded()) || (candidate.spares && !sound)) {
+      candidate.fate = Candidate.Fate.STALE;
+      return known;
+    }
+    return sound
+        ? new Known(version, candidate.spares ? known.held() : null)
+        : new Known(known.loaded(), version);
   }
 
   private @Nullable Object versionOf(Row row) {
@@ -59,12 +86,6 @@ final class Versions {
       validator.validate(List.of(row));
     }
     return versionOf(row);
-  }
-
-  private static void raise(Map<String, Object> highest, String slot, @Nullable Object version) {
-    if (version != null) {
-      highest.merge(slot, version, (a, b) -> isBelow(a, b) ? b : a);
-    }
   }
 
   static boolean isBelow(@Nullable Object version, @Nullable Object other) {

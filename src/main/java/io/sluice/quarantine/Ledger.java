@@ -43,6 +43,7 @@ public final class Ledger {
   private final Instant now;
   private final List<Entry> entries = new ArrayList<>();
   private final SortedSet<Long> released = new TreeSet<>();
+  private final SortedSet<Long> reopened = new TreeSet<>();
   private final SortedSet<Long> displaced = new TreeSet<>();
   private final List<@Nullable Object[]> kept = new ArrayList<>();
   private final List<@Nullable Object[]> moved = new ArrayList<>();
@@ -81,6 +82,11 @@ public final class Ledger {
     released.add(id);
   }
 
+  /** A released record is held again. Tells whether that is news. */
+  public boolean reopen(long id) {
+    return reopened.add(id);
+  }
+
   /** Something else takes a live record's slot. If it is held, it is superseded. */
   public void displace(long id) {
     displaced.add(id);
@@ -117,6 +123,10 @@ public final class Ledger {
     session.batch(
         "update sluice_record set slot = ?, row_key = ?, version = version + 1 where id = ?",
         moved);
+    session.batch(
+        "update sluice_record set status = 'held', resolved_at = null, version = version + 1"
+            + " where id = ?",
+        reopened.stream().<@Nullable Object[]>map(id -> new Object[] {id}).toList());
     Errors.revise(session, rechecked, Errors.of(session, rechecked.keySet()), now);
     close(session);
     insert(session);

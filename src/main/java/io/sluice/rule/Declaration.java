@@ -28,7 +28,7 @@ record Declaration(Column column, Value key, @Nullable Section options, boolean 
   /** Refuses the options that only a delivered column can use. */
   void refuseDeliveryOptions(String computedBy) {
     if (options != null) {
-      for (String option : List.of("header", "format", "default")) {
+      for (String option : List.of("header", "format")) {
         options
             .get(option)
             .refuse(

@@ -16,6 +16,10 @@ public final class StoreException extends RuntimeException {
   /** Raised by a trigger on PostgreSQL, too large for an index, and H2's subquery and trigger. */
   private static final Set<String> REFUSAL_STATES = Set.of("P0001", "54000", "90053", "90044");
 
+  /** What H2's functions say of a value that they cannot take, such as the logarithm of zero. */
+  private static final Set<String> BAD_ARGUMENT_STATES =
+      Set.of("90003", "90004", "90008", "90010", "90014", "90056", "90095");
+
   /** Both databases append the statement or its position, which says nothing to a user. */
   private static final Pattern NOISE =
       Pattern.compile("(?s)(; SQL statement:|\\n\\s*(Where|Position):| \\[\\d+-\\d+]$).*");
@@ -29,7 +33,9 @@ public final class StoreException extends RuntimeException {
 
   /** Whether the values of a row are at fault, as opposed to the database or the statement. */
   public boolean isRefusal() {
-    return REFUSAL_STATES.contains(state) || REFUSAL_CLASSES.stream().anyMatch(state::startsWith);
+    return REFUSAL_STATES.contains(state)
+        || BAD_ARGUMENT_STATES.contains(state)
+        || REFUSAL_CLASSES.stream().anyMatch(state::startsWith);
   }
 
   public boolean isDuplicate() {

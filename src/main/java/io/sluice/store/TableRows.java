@@ -2,6 +2,7 @@ package io.sluice.store;
 
 import static java.util.stream.Collectors.joining;
 
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ public final class TableRows {
   private final Shape shape;
   private final boolean refusesRepeatedKey;
   private final int[] alterable;
+  private final int[] storedAsWhole;
 
   /** The table, its declared columns as stored and as typed, and the positions of its key. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and read for every row.
@@ -48,6 +50,11 @@ public final class TableRows {
             spec.columns().stream().map(ColumnSpec::type).toList(),
             spec.key().stream().mapToInt(names::indexOf).toArray());
     refusesRepeatedKey = table.isUniqueIn(spec.key());
+    storedAsWhole =
+        IntStream.range(0, names.size())
+            .filter(i -> shape.columns().get(i).kind() == ColumnType.Kind.INTEGER)
+            .filter(i -> shape.types().get(i).kind() != ColumnType.Kind.INTEGER)
+            .toArray();
     alterable =
         IntStream.range(0, names.size())
             .filter(i -> shape.columns().get(i).mayAlter(shape.types().get(i)))
@@ -76,7 +83,20 @@ public final class TableRows {
 
   public void insert(Session session, List<@Nullable Object[]> rows) {
     List<String> columns = shape.columns().stream().map(StoredColumn::sql).toList();
-    session.dialect().insert(session, shape.table(), columns, rows);
+    List<@Nullable Object[]> fitting =
+        storedAsWhole.length == 0 ? rows : rows.stream().map(this::withWholeNumbers).toList();
+    session.dialect().insert(session, shape.table(), columns, fitting);
+  }
+
+  /** {@code COPY} takes no {@code 5.00} for an integer column. */
+  private @Nullable Object[] withWholeNumbers(@Nullable Object[] row) {
+    @Nullable Object[] copy = row.clone();
+    for (int position : storedAsWhole) {
+      if (row[position] instanceof Number number) {
+        copy[position] = new BigDecimal(number.toString()).toBigIntegerExact();
+      }
+    }
+    return copy;
   }
 
   public void update(Session session, List<@Nullable Object[]> rows) {

@@ -1,0 +1,45 @@
+package io.sluice.load;
+
+import io.sluice.store.Rows;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** One combination of the keys that decide what becomes of a row. */
+record Shape(Mode mode, Set<Option> options) {
+  enum Option {
+    KEY("key: [id]"),
+    TOGETHER("together: [doc]"),
+    VERSION("version: v"),
+    HOLD_DUPLICATES("duplicates: hold"),
+    OWN_PARENT("");
+
+    private final String yaml;
+
+    Option(String yaml) {
+      this.yaml = yaml;
+    }
+  }
+
+  static Shape of(Mode mode, Option... options) {
+    return new Shape(mode, Set.of(options));
+  }
+
+  boolean has(Option option) {
+    return options.contains(option);
+  }
+
+  String yaml(String process) {
+    return """
+        mode: %s
+        %s
+        columns: {id: integer, doc: integer, v: integer, boss: integer, name: text}
+        rules:
+          UNKNOWN: {lookup: ref, match: {name: name}}
+          %s
+        """
+        .formatted(
+            Rows.word(mode) + (mode == Mode.SNAPSHOT ? "\nallowEmpty: true" : ""),
+            options.stream().map(option -> option.yaml).collect(Collectors.joining("\n")),
+            has(Option.OWN_PARENT) ? "NO_BOSS: {parent: " + process + ", match: {boss: id}}" : "");
+  }
+}
