@@ -1,6 +1,7 @@
 package io.sluice.format;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -8,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of a CSV file. */
 final class CsvRows implements Rows {
+  private static final int REMEMBERS_FROM_RECORD = 1000;
+
+  /** The cells of a column take up to two megabytes. */
+  private static final int MOST_REMEMBERED_COLUMNS = 12;
+
   private final TextWindow window;
   private final List<Field> fields;
   private final boolean trim;
@@ -17,6 +23,8 @@ final class CsvRows implements Rows {
   private final RowWidth width;
   private final RepeatedHeader repeatedHeader;
   private final IntUnaryOperator initials;
+  private final List<RecentCells> recent = new ArrayList<>();
+  private long records;
   private @Nullable SwallowedRows swallowedRows;
   private boolean hasContent;
   private boolean onRow;
@@ -68,11 +76,19 @@ final class CsvRows implements Rows {
 
   @Override
   public SourceRecord record() {
+    if (++records == REMEMBERS_FROM_RECORD) {
+      fields.stream()
+          .limit(MOST_REMEMBERED_COLUMNS)
+          .forEach(any -> recent.add(new RecentCells(origin)));
+    }
     @Nullable Cell[] cells = new Cell[fields.size()];
     for (int i = 0; i < cells.length; i++) {
       int position = header.position(i);
       if (position != Header.ABSENT && position < scanner.count()) {
-        cells[i] = new Cell(scanner.field(position, trim), origin);
+        cells[i] =
+            i < recent.size() && scanner.isAsWritten(position, trim)
+                ? scanner.cell(position, recent.get(i))
+                : new Cell(scanner.field(position, trim), origin);
       }
     }
     List<@Nullable Cell> row = Arrays.asList(cells);

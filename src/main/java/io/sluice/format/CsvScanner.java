@@ -209,15 +209,25 @@ final class CsvScanner {
   }
 
   String field(int index, boolean trim) {
+    String text = new String(window.chars(), starts[index], ends[index] - starts[index]);
+    if (isAsWritten(index, trim)) {
+      return text;
+    }
+    return kinds[index] == ESCAPED ? text.replace("\"\"", "\"") : Texts.strip(text);
+  }
+
+  /** Whether a field has no doubled quote to undo, and no space to trim. */
+  boolean isAsWritten(int index, boolean trim) {
     char[] chars = window.chars();
     int from = starts[index];
     int to = ends[index];
-    String text = new String(chars, from, to - from);
-    if (kinds[index] == ESCAPED) {
-      return text.replace("\"\"", "\"");
-    }
     boolean padded = from < to && (Texts.isSpace(chars[from]) || Texts.isSpace(chars[to - 1]));
-    return padded && trim && kinds[index] == BARE ? Texts.strip(text) : text;
+    return kinds[index] == BARE ? !(trim && padded) : kinds[index] == QUOTED;
+  }
+
+  /** The cell of a field that {@link #isAsWritten}. */
+  Cell cell(int index, RecentCells recent) {
+    return recent.of(window.chars(), starts[index], ends[index]);
   }
 
   List<String> fields() {

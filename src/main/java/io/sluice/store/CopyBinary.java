@@ -36,6 +36,11 @@ final class CopyBinary implements CopyFormat {
   private static final short TRAILER = -1;
   private static final int NULL = -1;
 
+  private static final short NEGATIVE = 0x4000;
+  private static final int GROUP_DIGITS = 4;
+  private static final int SAFE_LONG_DIGITS = 18;
+  private static final int[] POWERS_OF_TEN = {1, 10, 100, 1000};
+
   /** PostgreSQL counts from the year 2000. */
   private static final long FIRST_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
 
@@ -88,7 +93,7 @@ final class CopyBinary implements CopyFormat {
       if (value instanceof String text) {
         appendBytes(text.getBytes(StandardCharsets.UTF_8));
       } else if (value instanceof BigDecimal number) {
-        appendBytes(ByteConverter.numeric(number));
+        appendDecimal(number);
       } else {
         appendFixed(withRoom(MOST_BYTES_OF_FIXED_FIELD), value);
       }
@@ -97,6 +102,27 @@ final class CopyBinary implements CopyFormat {
 
   private void appendBytes(byte[] bytes) {
     withRoom(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
+  }
+
+  /** Groups of four digits around the point. The driver's way takes a kilobyte for each number. */
+  private void appendDecimal(BigDecimal number) {
+    int scale = number.scale();
+    int padding = Math.floorMod(-scale, GROUP_DIGITS);
+    if (scale < 0 || number.precision() + padding > SAFE_LONG_DIGITS) {
+      appendBytes(ByteConverter.numeric(number));
+      return;
+    }
+    long digits = Math.abs(number.scaleByPowerOfTen(scale).longValue()) * POWERS_OF_TEN[padding];
+    int groups = (number.precision() + padding + GROUP_DIGITS - 1) / GROUP_DIGITS;
+    int bytes = Short.BYTES * (4 + groups);
+    ByteBuffer to = withRoom(Integer.BYTES + bytes).putInt(bytes);
+    to.putShort((short) groups).putShort((short) (groups - 1 - (scale + padding) / GROUP_DIGITS));
+    to.putShort(number.signum() < 0 ? NEGATIVE : 0).putShort((short) scale);
+    int first = to.position();
+    for (int group = groups - 1; group >= 0; group--, digits /= 10_000) {
+      to.putShort(first + Short.BYTES * group, (short) (digits % 10_000));
+    }
+    to.position(first + Short.BYTES * groups);
   }
 
   private static void appendFixed(ByteBuffer to, @Nullable Object value) {
