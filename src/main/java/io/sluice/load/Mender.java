@@ -1,6 +1,8 @@
 package io.sluice.load;
 
 import io.sluice.format.Cell;
+import io.sluice.format.DecimalMark;
+import io.sluice.format.ValueSpec;
 import io.sluice.quarantine.Amendment;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Quarantine;
@@ -32,7 +34,8 @@ final class Mender {
         .forEach(
             (name, text) -> {
               String column = name.toLowerCase(Locale.ROOT);
-              Cell old = cells.set(fieldOf(column, fix), Cell.text(text));
+              int field = fieldOf(column, fix);
+              Cell old = cells.set(field, cellOf(field, text));
               change.add(
                   column + ": " + quoted(old == null ? "" : old.text()) + " -> " + quoted(text));
             });
@@ -49,6 +52,17 @@ final class Mender {
         change.toString(),
         displaced,
         fixed.row.errors());
+  }
+
+  /** Where the file writes {@code 12,30}, an operator may also write it as the table shows it. */
+  private Cell cellOf(int field, String text) {
+    ValueSpec spec = plan.columns().fields().get(field).value();
+    boolean canonical =
+        spec.type().kind().isNumber()
+            && spec.decimal() == DecimalMark.COMMA
+            && text.matches("-?\\d+\\.\\d+")
+            && !text.matches("-?[1-9]\\d{0,2}\\.\\d{3}");
+    return canonical ? Cell.exact(text) : Cell.text(text);
   }
 
   private static String quoted(String text) {

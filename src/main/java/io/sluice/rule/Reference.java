@@ -47,12 +47,29 @@ final class Reference {
       ColumnType mine = input(pair.mine());
       if (theirs != null) {
         matched.add(theirs);
-        conditions.add(theirs.equalTo(lastInput(), mine));
+        conditions.add(equality(theirs, lastInput(), mine));
       }
     }
     if (whole) {
       around.schema().searchedBy(name, matched.stream().map(StoredColumn::name).toList());
     }
+  }
+
+  /** Texts and whole numbers compare as texts, but in a way that an index can serve. */
+  private static String equality(StoredColumn theirs, String value, ColumnType mine) {
+    if (theirs.kind() == ColumnType.Kind.TEXT && !theirs.comparesWith(mine)) {
+      return "%s = cast(%s as varchar)".formatted(theirs.sql(), value);
+    }
+    String equal = theirs.equalTo(value, mine);
+    return theirs.kind() == ColumnType.Kind.INTEGER && mine.equals(ColumnType.TEXT)
+        ? "%1$s = case when %2$s ~ '^-?[0-9]{1,19}(?!.|\\s)' then %3$s end and %4$s"
+            .formatted(theirs.sql(), value, wholeNumber(value), equal)
+        : equal;
+  }
+
+  private static String wholeNumber(String digits) {
+    return "case when cast(%1$s as numeric(19)) between %2$d and %3$d then cast(%1$s as bigint) end"
+        .formatted(digits, Long.MIN_VALUE, Long.MAX_VALUE);
   }
 
   /** Whether every column that was named exists. Each that does not is a problem by now. */

@@ -85,6 +85,9 @@ public abstract sealed class Dialect permits H2Dialect, PostgresDialect {
   /** Starts a query so that its rows are made only as they are fetched. */
   abstract ResultSet stream(Session session, PreparedStatement query) throws SQLException;
 
+  /** Whether a join reads a table without a fitting index once, and not once for each value. */
+  abstract boolean joinsWithoutIndex();
+
   /** The suffix of this database's own migration files. */
   abstract String name();
 

@@ -118,6 +118,11 @@ final class H2Dialect extends Dialect {
   }
 
   @Override
+  boolean joinsWithoutIndex() {
+    return false;
+  }
+
+  @Override
   String name() {
     return "h2";
   }

@@ -116,6 +116,11 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
+  boolean joinsWithoutIndex() {
+    return true;
+  }
+
+  @Override
   String name() {
     return "postgresql";
   }

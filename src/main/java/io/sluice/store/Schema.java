@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.slf4j.LoggerFactory;
 
 /** The declared tables beside the stored ones, and the changes that bring them together. */
 public final class Schema {
@@ -74,7 +75,10 @@ public final class Schema {
     return spec.columns().stream().filter(c -> table.column(c.name()).isEmpty()).toList();
   }
 
-  /** Notes that rows are sought by these columns, so that a declared table gets an index for it. */
+  /**
+   * Notes that rows are sought by these columns, so that the table gets an index for it. One that
+   * no process declares gets it only where a join cannot do without.
+   */
   public void searchedBy(String table, List<String> columns) {
     searches.add(new Search(table, List.copyOf(columns)));
   }
@@ -88,12 +92,26 @@ public final class Schema {
               table -> missingColumns(spec, table).forEach(c -> statements.add(add(table, c))),
               () -> statements.add(create(spec)));
     }
-    searches.stream().filter(this::lacksIndex).forEach(search -> statements.add(index(search)));
+    List<String> indexes = searches.stream().filter(this::lacksIndex).map(this::index).toList();
     if (!statements.isEmpty()) {
       dialect.lockSchema(session);
       statements.forEach(session::execute);
     }
     session.commit();
+    indexes.forEach(this::createIfAllowed);
+  }
+
+  /** An index only saves time, and someone else's table or an odd type may not allow one. */
+  private void createIfAllowed(String index) {
+    try {
+      dialect.lockSchema(session);
+      session.execute(index);
+      session.commit();
+    } catch (StoreException e) {
+      session.rollback();
+      LoggerFactory.getLogger(Schema.class)
+          .warn("Searches may be slow, since \"{}\" failed: {}", index, e.getMessage());
+    }
   }
 
   /**
@@ -118,8 +136,10 @@ public final class Schema {
   }
 
   private boolean lacksIndex(Search search) {
-    return isDeclared(search.table())
-        && planned(search.table()).filter(t -> !t.isIndexedBy(search.columns())).isPresent();
+    return (isDeclared(search.table()) || !dialect.joinsWithoutIndex())
+        && planned(search.table())
+            .filter(t -> !t.view() && !t.isIndexedBy(search.columns()))
+            .isPresent();
   }
 
   private String create(TableSpec spec) {

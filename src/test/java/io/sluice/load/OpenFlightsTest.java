@@ -44,8 +44,8 @@ class OpenFlightsTest extends OnBothDatabases {
   }
 
   @Test
-  void routesThatComeBeforeTheirReferencesEndTheSame() throws IOException {
-    for (String name : List.of("routes.dat", "airlines.dat", "airports.dat")) {
+  void routesThatComeBeforeAReferenceEndTheSame() throws IOException {
+    for (String name : List.of("airports.dat", "routes.dat", "airlines.dat")) {
       deliver(name);
       home.runOnce();
     }

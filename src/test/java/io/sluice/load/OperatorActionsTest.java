@@ -95,6 +95,21 @@ class OperatorActionsTest extends OnALoad {
   }
 
   @Test
+  void fixTakesANumberAsTheFileOrAsTheTableSpellsIt() {
+    restart();
+    home.process(
+        "t",
+        "kind: load\nfile: {match: 't*', decimal: ','}\ntable: sums\ncolumns: {n: 'decimal(9,3)'}");
+    deliver("n", "a", "b", "c");
+
+    fix("a", "n", "1,5");
+    fix("b", "n", "12.30");
+    fix("c", "n", "1.234");
+    assertThat(home.rows("select n from sums order by n"))
+        .containsExactly("1.500", "12.300", "1234.000");
+  }
+
+  @Test
   void viewsShowEachErrorWithItsStatusAndTimes() {
     deliver(HEADER, "x,no", "2,no", "3,never");
     know("no");

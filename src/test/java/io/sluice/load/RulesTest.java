@@ -107,6 +107,17 @@ class RulesTest extends OnALoad {
   }
 
   @Test
+  void textMatchesAWholeNumberOnlyInItsOwnSpelling() {
+    home.execute(
+        "create table codes (n bigint)",
+        "insert into codes (n) values (7), (-7), (9223372036854775807)");
+    declare("columns: {a: text}\nrules: {A: {lookup: codes, match: {a: n}}}");
+
+    deliver("a", "7", "-7", "07", "7.0", "\"7\n\"", "9223372036854775807", "9223372036854775808");
+    assertThat(table()).containsExactly("-7", "7", "9223372036854775807");
+  }
+
+  @Test
   void lookupWithMoreAnswersThanAreRememberedStaysRight() {
     String padding = "x".repeat(4000);
     home.set("sluice.chunk.rows", "500");

@@ -57,9 +57,10 @@ final class Story {
     operator = new Operator(home.settings(), home.database(), "anna", Clock.systemUTC());
   }
 
-  /** One quick seed, unless {@code -Dseeds=N} asks for more. */
+  /** One quick seed, unless {@code -Dseeds=N} asks for more, from {@code -DfirstSeed} on. */
   static LongStream seeds() {
-    return LongStream.rangeClosed(1, Long.getLong("seeds", 1));
+    long first = Long.getLong("firstSeed", 1);
+    return LongStream.range(first, first + Long.getLong("seeds", 1));
   }
 
   static String nameOf(int process) {
