@@ -3,6 +3,7 @@ package io.sluice.load;
 import io.sluice.quarantine.Errors;
 import io.sluice.quarantine.RecordError;
 import io.sluice.quarantine.StoredError;
+import io.sluice.run.RunException;
 import io.sluice.store.Scratch;
 import io.sluice.store.Session;
 import java.util.List;
@@ -25,6 +26,9 @@ final class Lookout {
   static boolean seesPassing(Plan plan, Session session) {
     try (Scratch scratch = new Scratch()) {
       return new Lookout(plan, session, scratch).look();
+    } catch (RunException readDifferently) {
+      // A look locks nothing. Whatever has changed between its passes brings a run or another look.
+      return false;
     }
   }
 

@@ -110,6 +110,25 @@ class OperatorActionsTest extends OnALoad {
   }
 
   @Test
+  void actionDuringAReleaseCountsForRecordsThatWereReadAhead() {
+    restart();
+    home.set("sluice.chunk.rows", "1");
+    deliver(HEADER, "1,no", "2,no", "3,no");
+    restart();
+    home.execute("insert into ref values ('no')");
+    home.duringRunOf(
+        "t",
+        () -> {
+          operator().discard(record("2,no"));
+          amend(record("3,no"), Map.of("name", "ok"), false);
+        });
+
+    work();
+    assertThat(table()).containsExactly("1,no", "3,ok");
+    assertThat(home.quarantine()).containsExactly("1,released", "2,discarded", "3,released");
+  }
+
+  @Test
   void viewsShowEachErrorWithItsStatusAndTimes() {
     deliver(HEADER, "x,no", "2,no", "3,never");
     know("no");

@@ -3,6 +3,9 @@ package io.sluice.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.sluice.store.Catalog;
+import io.sluice.store.Session;
+import io.sluice.testing.Store;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.stream.IntStream;
@@ -115,6 +118,18 @@ class RulesTest extends OnALoad {
 
     deliver("a", "7", "-7", "07", "7.0", "\"7\n\"", "9223372036854775807", "9223372036854775808");
     assertThat(table()).containsExactly("-7", "7", "9223372036854775807");
+  }
+
+  @Test
+  void referenceThatNoProcessDeclaresGetsAnIndexOnlyOnH2() {
+    home.execute("create table codes (n bigint)");
+    declare("columns: {a: integer}\nrules: {A: {lookup: codes, match: {a: n}}}");
+    work();
+
+    try (Session session = home.database().session()) {
+      assertThat(new Catalog(session).find("codes").orElseThrow().indexes())
+          .hasSize(store == Store.H2 ? 1 : 0);
+    }
   }
 
   @Test

@@ -95,6 +95,8 @@ class TogetherTest extends OnALoad {
     assertThat(deliver(HEADER, "1,1,a", "1,2,a", "2,1,b"))
         .containsExactly("t file: 3 selected, 1 inserted, 2 held");
     assertThat(home.openErrors()).containsExactly("1|1,SIBLING_HELD", "1|2,TAKEN");
+    restart();
+    assertThat(work()).isEmpty();
     assertThat(fix("1,2,a", "name", "c"))
         .containsExactly("t manual: 2 selected, 2 inserted, 2 released");
   }
