@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of a delivery from some position on, in chunks bounded in rows and in size. */
 final class DeliveryFeed implements Feed {
-  private static final long CHUNK_BYTES = 4_000_000;
-  private static final int BYTES_PER_CELL = 48;
-
   private final Plan plan;
   private final Sender sender;
   private final Delivery delivery;
@@ -55,8 +52,8 @@ final class DeliveryFeed implements Feed {
 
   private List<Candidate> read(RecordReader records) throws IOException {
     List<Candidate> chunk = new ArrayList<>();
-    long bytes = 0;
-    while (chunk.size() < plan.chunkRows() && bytes < CHUNK_BYTES) {
+    ChunkRoom room = new ChunkRoom(plan);
+    while (!room.isFull()) {
       SourceRecord record = records.next();
       if (record == null ? position != delivery.records() : position == delivery.records()) {
         throw changed("it no longer has " + delivery.records() + " records");
@@ -65,7 +62,7 @@ final class DeliveryFeed implements Feed {
         break;
       }
       chunk.add(Candidate.of(++position, record, plan));
-      bytes += record.text().length() + (long) BYTES_PER_CELL * plan.all().length;
+      room.take(record);
     }
     return chunk;
   }

@@ -62,7 +62,7 @@ final class FileSender implements Sender {
   }
 
   /** Of the unpacked bytes, since packing the same file again gives different ones. */
-  private static String digest(Delivery delivery) {
+  static String digest(Delivery delivery) {
     MessageDigest digest = Digests.start();
     try (InputStream in = new BufferedInputStream(delivery.content().open())) {
       in.mark(2);

@@ -7,6 +7,7 @@ import io.sluice.quarantine.Quarantine;
 import io.sluice.rule.Columns;
 import io.sluice.rule.Rulebook;
 import io.sluice.rule.Surroundings;
+import io.sluice.run.Cargo;
 import io.sluice.run.Fix;
 import io.sluice.run.Preparation;
 import io.sluice.run.PreparedProcess;
@@ -17,6 +18,7 @@ import io.sluice.store.Session;
 import io.sluice.store.StoredTable;
 import io.sluice.store.TableRows;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A load that is ready to run. */
@@ -105,6 +107,16 @@ final class Load implements PreparedProcess {
   @Override
   public LoadRun begin(Run run) {
     return new LoadRun(plan, source, run, database);
+  }
+
+  @Override
+  public boolean loadsTogether() {
+    return JointLoad.suits(plan);
+  }
+
+  @Override
+  public List<Cargo.Loaded> loadTogether(Cargo cargo) {
+    return new JointLoad(plan, (FileSender) source, cargo).load();
   }
 
   @Override

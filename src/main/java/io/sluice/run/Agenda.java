@@ -161,7 +161,8 @@ final class Agenda {
       long now = System.nanoTime();
       Optional<Lane> next = polling || pollIsOwed ? Optional.empty() : next(now);
       if (next.isPresent()) {
-        return Optional.of(next.get().begin(++turns, now));
+        boolean alone = Objects.requireNonNull(rights.get(next.get())).isAlone();
+        return Optional.of(next.get().begin(++turns, now, alone));
       }
       wait(TICK_MILLIS);
     }
@@ -189,6 +190,9 @@ final class Agenda {
     Outcome before = lane.latest();
     lastTurnEnd = System.nanoTime();
     lane.end(task, outcome, lastTurnEnd);
+    if (outcome == Outcome.TOOK_FILE && task.convoy().size() > 1) {
+      lane.dropConvoy(task).forEach(file -> fileNames.remove(file.name()));
+    }
     lane.givenUp = outcome.isFailure() && !steady;
     if (task.file() != null && !lane.files.contains(task.file())) {
       fileNames.remove(task.file().name());

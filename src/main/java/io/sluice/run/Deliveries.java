@@ -1,11 +1,18 @@
 package io.sluice.run;
 
+import io.sluice.store.ColumnType;
 import io.sluice.store.Database;
+import io.sluice.store.InlineTable;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the database knows of deliveries, finished or not. */
@@ -15,6 +22,9 @@ final class Deliveries {
       select d.id, d.name, d.stamp, d.outcome, d.finished_by, r.message from sluice_delivery d
       left join sluice_run r on r.id = d.finished_by
       """;
+
+  private static final List<String> OF_FINISHED =
+      List.of("id", "process", "name", "stamp", "digest", "records", "outcome", "finished_by");
 
   private Deliveries() {}
 
@@ -90,6 +100,51 @@ final class Deliveries {
         process);
   }
 
+  static Set<String> loadedAmong(Session session, String process, List<String> digests) {
+    return found(
+        session, "digest", digests, "concat(d.outcome, ' ', d.process) = ?", "done " + process);
+  }
+
+  /** Those of the files' stamps, strict or loose, that a delivery has. */
+  static Set<String> stampsKnownOf(Session session, List<DataFile> files) {
+    List<String> stamps =
+        files.stream().flatMap(file -> Stream.of(file.stamp(), file.looseStamp())).toList();
+    return found(session, "stamp", stamps, "d.id is not null");
+  }
+
+  /** The values that a column has in a delivery that meets the condition. */
+  private static Set<String> found(
+      Session session, String column, List<String> values, String condition, Object... more) {
+    InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
+    String join =
+        session.dialect().leftJoinByIndex("sluice_delivery", "d", "d." + column + " = sluice_v0");
+    String sql = "select sluice_v0 from %s %s where %s".formatted(given.sql(), join, condition);
+    Object[] parameters =
+        Stream.concat(Stream.of(given.parameter(values)), Stream.of(more)).toArray();
+    return new HashSet<>(session.list(sql, row -> row.getString(1), parameters));
+  }
+
+  /** Records files that were loaded together. The lists are in step, as far as there are runs. */
+  static void storeLoaded(
+      Session session, List<RunReport> runs, List<DataFile> files, List<Cargo.Loaded> loaded) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    for (int i = 0; i < runs.size(); i++) {
+      RunReport run = runs.get(i);
+      rows.add(
+          new @Nullable Object[] {
+            run.id(),
+            run.process(),
+            run.source(),
+            files.get(i).stamp(),
+            loaded.get(i).digest(),
+            run.counts().selected(),
+            Rows.word(run.status()),
+            run.id()
+          });
+    }
+    session.dialect().insert(session, "sluice_delivery", OF_FINISHED, rows);
+  }
+
   static void store(Session session, String process, Delivery delivery, @Nullable String stamp) {
     session.update(
         """
@@ -112,10 +167,8 @@ final class Deliveries {
       session.update("delete from sluice_delivery where id = ?", delivery.id());
     }
     session.update(
-        """
-        insert into sluice_delivery (id, process, name, stamp, digest, records, outcome, finished_by)
-        values (?, ?, ?, ?, ?, ?, ?, ?)
-        """,
+        "insert into sluice_delivery (%s) values (?, ?, ?, ?, ?, ?, ?, ?)"
+            .formatted(String.join(", ", OF_FINISHED)),
         delivery == null ? run.id() : delivery.id(),
         run.process(),
         run.origin().source(),

@@ -1,6 +1,7 @@
 package io.sluice.run;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ final class Handover implements RunListener {
 
   /** What the process owes from earlier goes first. If that fails, so does the handover. */
   RunReport deliver(String process, Path path) throws InterruptedException {
-    Task task = new Task(process, false, DataFile.at(path).orElseThrow());
+    Task task = new Task(process, false, DataFile.at(path).orElseThrow(), List.of());
     agenda.giveWay(process);
     listeners.add(this);
     try {

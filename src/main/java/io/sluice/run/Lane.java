@@ -1,6 +1,7 @@
 package io.sluice.run;
 
 import io.sluice.run.Task.Outcome;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.NavigableSet;
@@ -14,6 +15,7 @@ final class Lane {
   /** Asking for a connection is cheap, and everything waits for the answer. */
   private static final Duration LONGEST_BACK_OFF_IN_AN_OUTAGE = Duration.ofSeconds(4);
 
+  private static final int LONGEST_CONVOY = 200;
   private static final Duration BUSY_PAUSE = Duration.ofMillis(200);
   private static final Duration COSTLY_LOOK = Duration.ofSeconds(1);
   private static final int PAUSE_PER_COSTLY_LOOK = 10;
@@ -36,6 +38,7 @@ final class Lane {
   long lastTurn;
 
   private Outcome latest = Outcome.IDLE;
+  private int convoyLength = LONGEST_CONVOY;
   private long turnsHad;
   private int failures;
   private long begunAt;
@@ -74,8 +77,11 @@ final class Lane {
     return failures;
   }
 
-  Task begin(long turn, long now) {
-    Task task = new Task(process, looks, files.isEmpty() ? null : files.first());
+  /** With {@code alone}, no file of anyone can belong between those that it has. */
+  Task begin(long turn, long now, boolean alone) {
+    List<DataFile> convoy =
+        files.stream().limit(alone ? convoyLength : 0).takeWhile(Convoy::isSmall).toList();
+    Task task = new Task(process, looks, files.isEmpty() ? null : files.first(), convoy);
     running = true;
     triggered = false;
     looksAtLeisure &= !looks;
@@ -104,6 +110,16 @@ final class Lane {
         looks |= task.looks();
       }
     }
+  }
+
+  /** Drops the files that went with the task's own, and returns them. */
+  List<DataFile> dropConvoy(Task task) {
+    List<DataFile> gone =
+        task.convoy().stream().takeWhile(file -> Files.notExists(file.path())).toList();
+    gone.forEach(files::remove);
+    // Files behind a faulty one were read in vain, so the length follows what gets through.
+    convoyLength = Math.max(2, Math.min(convoyLength / 2 + 2 * gone.size() - 2, LONGEST_CONVOY));
+    return gone;
   }
 
   /** With much held and files trickling in, it would otherwise do little else than look. */

@@ -6,6 +6,7 @@ import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.store.Rehearsal;
 import io.sluice.store.Session;
+import java.util.List;
 import java.util.Map;
 
 /** A process that is ready to run. Thread-safe. */
@@ -47,6 +48,19 @@ public interface PreparedProcess {
 
   /** The body with which its route starts. */
   Object begin(Run run);
+
+  /** Whether it is worth offering it several small files at once. */
+  default boolean loadsTogether() {
+    return false;
+  }
+
+  /**
+   * Writes as many of the files, from the first on, as have the same outcome together as one by
+   * one. Commits nothing. If it returns none, all that it has done is rolled back.
+   */
+  default List<Cargo.Loaded> loadTogether(Cargo cargo) {
+    return List.of();
+  }
 
   /** Does what its route does, without Camel, for a run that will be rolled back. */
   void rehearse(Run run);

@@ -59,6 +59,11 @@ final class RightOfWay {
         && lane.hasRested(now);
   }
 
+  /** Whether nothing else waits for its table that could be older than one of its ready files. */
+  boolean isAlone() {
+    return lane.settling.isEmpty() && tableMates.stream().noneMatch(RightOfWay::isAboutToWork);
+  }
+
   /** The rank settles who goes first among processes that depend on each other. */
   private Stream<Lane> ahead() {
     return dependencies.stream().filter(other -> other.rank < lane.rank);

@@ -3,6 +3,8 @@ package io.sluice.run;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,37 @@ final class RunTable {
                 row.getLong("records"),
                 row.getObject("delivery_id") != null),
         process);
+  }
+
+  /** Whether a run has failed or is under way, and has left its counts to the next. */
+  static boolean hasUnfinished(Session session, String process) {
+    return predecessor(session, process).isPresent();
+  }
+
+  /** Stores runs that began and ended in this transaction, and held and removed nothing. */
+  static void storeFinished(Session session, List<RunReport> runs, String log) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    for (RunReport run : runs) {
+      Counts counts = run.counts();
+      rows.add(
+          new @Nullable Object[] {
+            run.id(),
+            run.process(),
+            Rows.word(run.cause()),
+            run.source(),
+            Rows.word(run.status()),
+            counts.selected(),
+            counts.inserted(),
+            counts.updated(),
+            counts.skipped(),
+            run.startedAt(),
+            run.finishedAt(),
+            log
+          });
+    }
+    String columns =
+        "id process cause source status selected inserted updated skipped started_at finished_at log";
+    session.dialect().insert(session, "sluice_run", List.of(columns.split(" ")), rows);
   }
 
   /** Marks the run in hand as failed, if it still says that it is running. */

@@ -1,12 +1,15 @@
 package io.sluice.run;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One turn of a process, in which it does the first of these that there is: an unfinished delivery,
  * an owed trigger, the resolver's look, its oldest file.
+ *
+ * @param convoy that file and the small ones after it, which may be taken with it; or none
  */
-record Task(String process, boolean looks, @Nullable DataFile file) {
+record Task(String process, boolean looks, @Nullable DataFile file, List<DataFile> convoy) {
 
   enum Outcome {
     /** The file is done with, or gone. */

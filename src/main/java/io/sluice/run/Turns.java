@@ -100,7 +100,13 @@ final class Turns {
       resolver.look(session, process);
       return Outcome.LOOKED;
     }
-    return task.file() == null ? Outcome.IDLE : takeFile(session, process, task.file());
+    if (task.file() == null) {
+      return Outcome.IDLE;
+    }
+    boolean together = task.convoy().size() > 1 && process.loadsTogether() && !hasMarkers(process);
+    return together && new Convoy(runner, session, process).take(task.convoy())
+        ? outcomeOfTaking(task.file())
+        : takeFile(session, process, task.file());
   }
 
   /** {@code resolvedBy} owes a run without asking, since a record may be about to be held. */
@@ -129,6 +135,10 @@ final class Turns {
         return Outcome.FAILED;
       }
     }
+    return outcomeOfTaking(file);
+  }
+
+  private static Outcome outcomeOfTaking(DataFile file) {
     return Files.exists(file.path()) ? Outcome.FILE_CHANGED : Outcome.TOOK_FILE;
   }
 

@@ -1,0 +1,119 @@
+package io.sluice.run;
+
+import io.sluice.run.Cargo.Loaded;
+import io.sluice.run.Deliveries.Finished;
+import io.sluice.store.Session;
+import io.sluice.store.StoreException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Loads a row of small files in one transaction, each with a run of its own. It takes only files
+ * with which all is well: whatever else may be the matter, it leaves to an ordinary run.
+ */
+final class Convoy {
+  private static final int LARGEST_FILE = 16 * 1024;
+  private static final int LOCK_SECONDS = 60;
+
+  private final Runner runner;
+  private final Session session;
+  private final PreparedProcess process;
+  private final String name;
+
+  Convoy(Runner runner, Session session, PreparedProcess process) {
+    this.runner = runner;
+    this.session = session;
+    this.process = process;
+    name = process.name();
+  }
+
+  static boolean isSmall(DataFile file) {
+    return file.size() <= LARGEST_FILE;
+  }
+
+  /** Whether it has loaded the first of the files, and maybe some or all after it. */
+  boolean take(List<DataFile> files) {
+    Instant start = now();
+    List<Loaded> loaded = write(files);
+    if (loaded.isEmpty() || !files.stream().limit(loaded.size()).allMatch(DataFile::isUnchanged)) {
+      session.rollback();
+      return false;
+    }
+    List<Long> ids = session.dialect().nextIds(session, "sluice_run_id", loaded.size());
+    Instant end = now();
+    List<RunReport> reports = new ArrayList<>();
+    for (int i = 0; i < loaded.size(); i++) {
+      String source = files.get(i).name();
+      Counts counts = loaded.get(i).counts();
+      reports.add(
+          new RunReport(
+              ids.get(i), name, Cause.FILE, source, RunStatus.DONE, counts, start, end, null));
+    }
+    commit(reports, files, loaded);
+    try {
+      for (int i = 0; i < reports.size(); i++) {
+        DataFile file = files.get(i);
+        long id = ids.get(i);
+        runner.putAway(
+            session, new Finished(id, file.name(), file.stamp(), RunStatus.DONE, id, null));
+      }
+    } finally {
+      reports.forEach(report -> runner.tell(report, null));
+    }
+    return true;
+  }
+
+  private List<Loaded> write(List<DataFile> files) {
+    if (RunTable.hasUnfinished(session, name) || Triggers.isForced(session, name)) {
+      return List.of();
+    }
+    try {
+      ProcessStates.lock(session, name, LOCK_SECONDS);
+      session.dialect().checkConstraintsAtOnce(session);
+      return process.loadTogether(new Cargo(session, name, readWhileNew(files)));
+    } catch (IOException | StoreException leftToAnOrdinaryRun) {
+      return List.of();
+    }
+  }
+
+  private List<Delivery> readWhileNew(List<DataFile> files) throws IOException {
+    Set<String> known = Deliveries.stampsKnownOf(session, files);
+    List<Delivery> deliveries = new ArrayList<>();
+    for (DataFile file : files) {
+      if (known.contains(file.stamp()) || known.contains(file.looseStamp())) {
+        break;
+      }
+      try (InputStream in = Files.newInputStream(file.path())) {
+        byte[] bytes = in.readNBytes(LARGEST_FILE);
+        deliveries.add(
+            new Delivery(0, file.name(), 0, null, false, () -> new ByteArrayInputStream(bytes)));
+      }
+    }
+    return deliveries;
+  }
+
+  private void commit(List<RunReport> reports, List<DataFile> files, List<Loaded> loaded) {
+    RunReport telling =
+        reports.stream().filter(run -> run.counts().changedData()).findAny().orElse(reports.get(0));
+    String log = "%s loaded in one transaction of %d files\n".formatted(now(), reports.size());
+    RunTable.storeFinished(session, reports, log);
+    Deliveries.storeLoaded(session, reports, files, loaded);
+    Map<String, Cause> followers = runner.followersOf(telling);
+    followers.forEach((follower, cause) -> Triggers.owe(session, follower, cause, false));
+    session.commitDurably();
+    followers.forEach(runner.parts().announcer()::announce);
+    runner.parts().resolver().lookAfter(telling, process);
+  }
+
+  private Instant now() {
+    return runner.parts().clock().instant().truncatedTo(ChronoUnit.MICROS);
+  }
+}
