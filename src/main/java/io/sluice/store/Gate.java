@@ -10,17 +10,23 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A file that one process at a time enters, and in which it may leave a note for the next. */
 final class Gate implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
+
+  /** Asking the system about one of these would drop its lock. */
+  private static final Set<Path> ENTERED_BY_THIS_PROCESS = ConcurrentHashMap.newKeySet();
 
   private final Path file;
   private @Nullable FileChannel entered;
@@ -45,6 +51,19 @@ final class Gate implements AutoCloseable {
       LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
     }
     entered = channel;
+    ENTERED_BY_THIS_PROCESS.add(file);
+  }
+
+  /** Whether a living process is inside. */
+  boolean isOccupied() throws IOException {
+    if (ENTERED_BY_THIS_PROCESS.contains(file)) {
+      return true;
+    }
+    try (FileChannel channel = FileChannel.open(file, WRITE)) {
+      return !tryLock(channel);
+    } catch (NoSuchFileException neverEntered) {
+      return false;
+    }
   }
 
   private static boolean tryLock(FileChannel channel) throws IOException {
@@ -72,6 +91,7 @@ final class Gate implements AutoCloseable {
 
   void leave() throws IOException {
     if (entered != null) {
+      ENTERED_BY_THIS_PROCESS.remove(file);
       entered.close();
       entered = null;
     }

@@ -34,6 +34,10 @@ final class H2File extends Connections {
   private final String file;
   private final String options;
   private final Gate gate;
+
+  /** The owner stays inside. Once it has died, its port may be any other program's. */
+  private final Gate serving;
+
   private @Nullable Connection keeper;
   private @Nullable Server server;
 
@@ -55,6 +59,7 @@ final class H2File extends Connections {
             "QUERY_CACHE_SIZE=64",
             "LOCK_TIMEOUT=60000");
     gate = new Gate(Path.of(file + ".gate"));
+    serving = new Gate(Path.of(file + ".serving"));
   }
 
   static boolean isAt(Address address) {
@@ -110,7 +115,9 @@ final class H2File extends Connections {
   private @Nullable Connection connectToOwner() throws IOException, SQLException {
     String served = gate.note();
     try {
-      return served.isEmpty() ? null : connect("jdbc:h2:tcp://" + served + options);
+      return served.isEmpty() || !serving.isOccupied()
+          ? null
+          : connect("jdbc:h2:tcp://" + served + options);
     } catch (SQLNonTransientConnectionException ownerDied) {
       return null;
     }
@@ -119,12 +126,14 @@ final class H2File extends Connections {
   private void serve() throws IOException, SQLException {
     String key = UUID.randomUUID().toString();
     server = Server.createTcpServer("-tcpPort", "0", "-tcpDaemon", "-key", key, file).start();
+    serving.enter();
     gate.note("127.0.0.1:" + server.getPort() + "/" + key);
   }
 
   @Override
   public synchronized void close() {
     try (gate;
+        serving;
         Connection last = keeper) {
       if (server != null && last != null && Files.exists(gate.file())) {
         gate.enter();

@@ -1,12 +1,18 @@
 package io.sluice.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.sluice.store.Database;
 import io.sluice.testing.SluiceProcess;
 import io.sluice.testing.Store;
 import io.sluice.testing.Tripwires;
 import io.sluice.testing.Waiting;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -30,6 +36,24 @@ class SharedH2FileTest extends OnH2 {
     try (SluiceProcess sql = new SluiceProcess(home, "sql", "select id from journal")) {
       assertThat(sql.awaitExit()).isZero();
       assertThat(sql.out().lines()).containsExactly("id", "1");
+    }
+  }
+
+  @Test
+  void thePortOfAnOwnerThatHasDiedIsNotTriedSinceItMayBeAnothersByNow() throws IOException {
+    home.execute("create table kept as select 1 as n");
+    String note = home.read("data/db/sluice.gate");
+    home.close();
+
+    try (ServerSocketChannel stranger = ServerSocketChannel.open()) {
+      stranger.bind(new InetSocketAddress("127.0.0.1", 0)).configureBlocking(false);
+      Files.writeString(
+          home.root().resolve("data/db/sluice.gate"),
+          note.replaceFirst(":\\d+/", ":" + stranger.socket().getLocalPort() + "/"));
+
+      assertTimeoutPreemptively(
+          Duration.ofMinutes(1), () -> assertThat(home.value("select n from kept")).isEqualTo("1"));
+      assertThat(stranger.accept()).isNull();
     }
   }
 
