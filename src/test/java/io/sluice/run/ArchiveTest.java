@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.sluice.testing.Store;
+import io.sluice.testing.Tripwires;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,6 +106,23 @@ class ArchiveTest extends OnH2 {
 
     assertThat(home.deliver("journal.csv", "id", "1").runOnce())
         .containsExactly(ONE_ROW, "journal file: 2 selected, 1 inserted, 1 skipped");
+  }
+
+  @Test
+  void aFileThatGrowsWhileItIsReadLoadsOnceAndWhole() throws IOException {
+    home.runOnce();
+    Tripwires wires = new Tripwires(home, Store.H2);
+    wires.arm("staging", "sluice_block", "n = 0");
+    home.deliver("journal.csv", "id,undeclared", "1," + "x".repeat(2_000_000)).start();
+    wires.awaitTrip();
+    Files.writeString(inInbox("journal.csv"), "2,\n", APPEND);
+    wires.disarm("staging");
+
+    assertThat(home.settle())
+        .containsExactly(
+            "journal file: skipped, the file changed while it was read, and will be taken anew",
+            "journal file: 2 selected, 2 inserted");
+    assertThat(home.files("archive")).containsExactly("journal.csv");
   }
 
   @Test
