@@ -1,5 +1,7 @@
 package io.sluice;
 
+import io.sluice.component.SluiceComponent;
+import io.sluice.guard.RouteKind;
 import io.sluice.load.LoadKind;
 import io.sluice.process.Home;
 import io.sluice.process.Settings;
@@ -12,17 +14,20 @@ import io.sluice.store.Connections;
 import io.sluice.store.Database;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
-import org.apache.camel.support.LifecycleStrategySupport;
+import org.apache.camel.spi.PropertiesComponent;
 import org.jspecify.annotations.Nullable;
 
 /** The processes of one home, to be run in a Camel context. The one place that wires the parts. */
 public final class Sluice {
+  private static final String HOME = "sluice.home";
+
   private final Engine.Pace pace;
   private final Clock clock;
   private final RunListener listener;
@@ -34,10 +39,13 @@ public final class Sluice {
     clock = builder.clock;
     listener = builder.listener;
     DataSource dataSource = builder.dataSource;
+    List<Kind> kinds =
+        kinds(builder.homeRoutes ? RouteKind.ofHome() : RouteKind.ofHost(builder.guarded));
     // Opening the database takes about as long as starting Camel, so the two go side by side.
     prepared =
         CompletableFuture.supplyAsync(
-            () -> prepare(settings, dataSource), task -> new Thread(task, "sluice-start").start());
+            () -> prepare(settings, dataSource, kinds),
+            task -> new Thread(task, "sluice-start").start());
   }
 
   public static Builder builder() {
@@ -46,7 +54,11 @@ public final class Sluice {
 
   /** Every kind of process that this version runs. */
   public static List<Kind> kinds() {
-    return List.of(new LoadKind());
+    return kinds(RouteKind.ofHome());
+  }
+
+  private static List<Kind> kinds(RouteKind routes) {
+    return List.of(new LoadKind(), routes);
   }
 
   /** The configured database, or else H2 in the home. */
@@ -54,11 +66,12 @@ public final class Sluice {
     return settings.database().orElseGet(() -> Connections.h2In(settings.home().database()));
   }
 
-  private static PreparedProcesses prepare(Settings settings, @Nullable DataSource dataSource) {
+  private static PreparedProcesses prepare(
+      Settings settings, @Nullable DataSource dataSource, List<Kind> kinds) {
     Database database =
         dataSource == null ? Database.open(addressOf(settings)) : Database.of(dataSource);
     try {
-      return PreparedProcesses.install(settings, database, kinds());
+      return PreparedProcesses.install(settings, database, kinds);
     } catch (RuntimeException e) {
       database.close();
       throw e;
@@ -66,36 +79,25 @@ public final class Sluice {
   }
 
   /**
-   * Adds Sluice's routes to a context, with which it then starts and stops.
+   * Adds Sluice's routes to a context, with which it then starts and stops. In a context that has
+   * started, the routes that are to be guarded are stopped and built anew.
    *
    * @throws io.sluice.process.ConfigurationException with every mistake in the process files
    * @throws io.sluice.store.StoreException if the database cannot be reached
    */
-  public void install(CamelContext context) {
+  public synchronized void install(CamelContext context) {
+    if (engine != null) {
+      throw new IllegalStateException("Sluice has been installed already");
+    }
     PreparedProcesses processes = awaitPrepared();
+    PropertiesComponent placeholders = context.getPropertiesComponent();
+    if (placeholders.resolveProperty(HOME).isEmpty()) {
+      placeholders.addInitialProperty(HOME, processes.settings().home().root().toString());
+    }
     Engine installed = new Engine(context, processes, pace, clock, listener);
     engine = installed;
-    context.addLifecycleStrategy(
-        new LifecycleStrategySupport() {
-          @Override
-          public void onContextStarted(CamelContext started) {
-            installed.start();
-          }
-
-          @Override
-          public void onContextStopping(CamelContext stopping) {
-            installed.stop();
-          }
-
-          @Override
-          public void onContextStopped(CamelContext stopped) {
-            processes.close();
-            processes.database().close();
-          }
-        });
-    if (context.isStarted()) {
-      installed.start();
-    }
+    SluiceComponent.of(context).attach(installed.installation());
+    installed.runWithContext();
   }
 
   private PreparedProcesses awaitPrepared() {
@@ -120,6 +122,8 @@ public final class Sluice {
 
   /** Collects what a {@link Sluice} is made of. */
   public static final class Builder {
+    private final List<String> guarded = new ArrayList<>();
+    private boolean homeRoutes;
     private Path home = Path.of("");
     private @Nullable Settings settings;
     private @Nullable DataSource dataSource;
@@ -144,6 +148,18 @@ public final class Sluice {
     /** In place of {@code sluice.database.url}. Its owner closes it. */
     public Builder dataSource(DataSource source) {
       dataSource = source;
+      return this;
+    }
+
+    /** Guards the host's routes with these ids, in which a final {@code *} stands for any rest. */
+    public Builder guard(String... patterns) {
+      guarded.addAll(List.of(patterns));
+      return this;
+    }
+
+    /** Loads the routes in the home's folder and guards every route, as {@code sluice run} does. */
+    public Builder homeRoutes() {
+      homeRoutes = true;
       return this;
     }
 

@@ -1,8 +1,14 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
+import io.sluice.component.SluiceComponent;
+import io.sluice.guard.HomeRoutes;
+import io.sluice.guard.Survey;
 import io.sluice.process.ConfigurationException;
 import io.sluice.process.Settings;
+import io.sluice.run.PreparedProcesses;
+import java.util.List;
+import org.apache.camel.CamelContext;
 import org.apache.camel.main.SimpleMainShutdownStrategy;
 
 /** Camel's own bootstrap, for the sake of its {@code camel.*} settings, with Sluice installed. */
@@ -20,14 +26,37 @@ final class CamelMain extends org.apache.camel.main.Main {
         .withAutoConfigurationLogSummary(false);
   }
 
+  /** Has Camel build the home's routes without starting them, and says how they are guarded. */
+  static List<Survey.Finding> survey(PreparedProcesses processes) {
+    if (!HomeRoutes.areAny(processes)) {
+      return List.of();
+    }
+    CamelMain camel = new CamelMain(processes.settings());
+    CamelContext context = camel.configured();
+    try {
+      SluiceComponent.of(context).know(processes.definitions());
+      return Survey.of(context, processes);
+    } finally {
+      context.stop();
+    }
+  }
+
   void startWith(Sluice sluice) {
+    sluice.install(configured());
+    try {
+      start();
+    } catch (RuntimeException e) {
+      throw HomeRoutes.mistakeIn(e).orElseThrow(() -> e);
+    }
+  }
+
+  private CamelContext configured() {
     try {
       init();
     } catch (RuntimeException e) {
       throw new ConfigurationException("Camel refuses its settings: " + reasonOf(e));
     }
-    sluice.install(getCamelContext());
-    start();
+    return getCamelContext();
   }
 
   /** Waits for {@link #completed}, or for the end that {@code camel.main.duration*} sets. */

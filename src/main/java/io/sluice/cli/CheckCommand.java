@@ -39,6 +39,7 @@ final class CheckCommand implements Subcommand {
         PreparedProcesses processes =
             PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
       if (file == null) {
+        CamelMain.survey(processes);
         printSound(invocation.shell().out(), processes.definitions());
         return Exit.DONE;
       }

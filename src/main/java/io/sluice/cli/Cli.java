@@ -20,6 +20,7 @@ final class Cli {
           "runs",
           "errors",
           "quarantine",
+          "guard",
           "sql");
 
   private final Shell shell;
@@ -89,6 +90,7 @@ final class Cli {
       case "runs" -> new RunsCommand();
       case "errors" -> new ErrorsCommand();
       case "quarantine" -> new QuarantineCommand();
+      case "guard" -> new GuardCommand();
       case "sql" -> new SqlCommand();
       default -> throw new IllegalArgumentException(name);
     };

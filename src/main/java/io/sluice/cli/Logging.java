@@ -3,6 +3,7 @@ package io.sluice.cli;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.util.LogbackMDCAdapter;
+import java.util.List;
 import org.slf4j.ILoggerFactory;
 import org.slf4j.IMarkerFactory;
 import org.slf4j.Logger;
@@ -17,6 +18,7 @@ import org.slf4j.spi.SLF4JServiceProvider;
  */
 public final class Logging implements SLF4JServiceProvider {
   private static final String OWN = "io.sluice";
+  private static final List<String> LIBRARIES = List.of("org", "com", "net", "io");
 
   private final LoggerContext context = new LoggerContext();
   private final IMarkerFactory markers = new BasicMarkerFactory();
@@ -52,7 +54,9 @@ public final class Logging implements SLF4JServiceProvider {
     lines.setContext(context);
     lines.start();
     context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(lines);
-    context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.WARN);
+    context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
+    // A log step in a user's route has a logger of any name, so it is the libraries that are named.
+    LIBRARIES.forEach(name -> context.getLogger(name).setLevel(Level.WARN));
     context.getLogger(OWN).setLevel(Level.INFO);
     // Sluice reports a lost connection and a failed start itself, in one line.
     context.getLogger("com.zaxxer.hikari").setLevel(Level.ERROR);

@@ -17,7 +17,7 @@ final class Service implements AutoCloseable {
   }
 
   static Service start(Settings settings, Sluice.Builder builder) {
-    Service service = new Service(builder.settings(settings).build(), settings);
+    Service service = new Service(builder.settings(settings).homeRoutes().build(), settings);
     try {
       service.begin();
     } catch (RuntimeException e) {

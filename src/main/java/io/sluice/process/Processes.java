@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The processes of a home, and how they depend on each other. */
 public final class Processes {
   private final List<String> disabled;
   private final boolean whole;
+  private final Predicate<String> expected;
   private volatile Order order;
 
   private record Order(Graph graph, Map<String, Definition> byName) {
@@ -23,7 +25,12 @@ public final class Processes {
     }
   }
 
-  private Processes(List<Definition> definitions, List<String> disabled, boolean whole) {
+  private Processes(
+      List<Definition> definitions,
+      List<String> disabled,
+      boolean whole,
+      Predicate<String> expected) {
+    this.expected = expected;
     this.order = Order.of(definitions);
     this.disabled = disabled;
     this.whole = whole;
@@ -35,7 +42,8 @@ public final class Processes {
    */
   public static Processes read(
       Settings settings, List<DefinitionReader> readers, Problems problems) {
-    Roster roster = new Roster(problems, name -> readers.stream().anyMatch(it -> it.expects(name)));
+    Predicate<String> expected = name -> readers.stream().anyMatch(it -> it.expects(name));
+    Roster roster = new Roster(problems, expected);
     boolean whole = enrol(settings, roster, problems);
     ProcessReader reader = new ProcessReader(readers, roster, settings, problems);
     Conflicts conflicts = new Conflicts(roster, problems);
@@ -50,7 +58,7 @@ public final class Processes {
       }
       whole &= candidate.disabled() || definition.isPresent();
     }
-    Processes processes = new Processes(definitions, List.copyOf(disabled), whole);
+    Processes processes = new Processes(definitions, List.copyOf(disabled), whole, expected);
     processes.order.graph().reportCycles(problems);
     return processes;
   }
@@ -85,6 +93,11 @@ public final class Processes {
 
   public Optional<Definition> find(String name) {
     return Optional.ofNullable(order.byName().get(name));
+  }
+
+  /** Whether a process of that name may yet be admitted. */
+  public boolean expects(String name) {
+    return expected.test(name);
   }
 
   public List<String> disabled() {

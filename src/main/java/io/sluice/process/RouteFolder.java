@@ -100,6 +100,10 @@ public final class RouteFolder {
     return node;
   }
 
+  public static List<String> hostsRoutes(Home home) {
+    return ofHost(home).stream().map(Located::text).toList();
+  }
+
   private static List<Located> ofHost(Home home) {
     Place place = new Place(home.nameOf(home.hostsRoutes()), 0, 0);
     try {

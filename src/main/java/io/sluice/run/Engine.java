@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.TimeZone;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
+import org.apache.camel.support.LifecycleStrategySupport;
 
 /** The routes and the threads that run a home's processes in a Camel context. */
 public final class Engine {
@@ -41,7 +42,7 @@ public final class Engine {
     }
   }
 
-  /** Adds the routes. Nothing runs before {@link #start}. */
+  /** Adds the routes. Nothing runs before {@link #runWithContext}. */
   public Engine(
       CamelContext context,
       PreparedProcesses processes,
@@ -79,6 +80,33 @@ public final class Engine {
     return settings.patience().plus(settings.quiet());
   }
 
+  /** Lets each kind add its routes, and then starts and stops with the context. */
+  public void runWithContext() {
+    CamelContext context = installation.context();
+    context.addLifecycleStrategy(
+        new LifecycleStrategySupport() {
+          @Override
+          public void onContextStarted(CamelContext started) {
+            start();
+          }
+
+          @Override
+          public void onContextStopping(CamelContext stopping) {
+            stop();
+          }
+
+          @Override
+          public void onContextStopped(CamelContext stopped) {
+            processes.close();
+            processes.database().close();
+          }
+        });
+    processes.kinds().forEach(kind -> kind.attach(installation));
+    if (context.isStarted()) {
+      start();
+    }
+  }
+
   public Installation installation() {
     return installation;
   }
@@ -89,7 +117,6 @@ public final class Engine {
     if (pace == Pace.STEADY) {
       addTimers(templates);
     }
-    processes.kinds().forEach(kind -> kind.attach(installation));
   }
 
   private void addTimers(Templates templates) {
@@ -116,8 +143,7 @@ public final class Engine {
     }
   }
 
-  /** To be called once the context has started. */
-  public synchronized void start() {
+  private synchronized void start() {
     if (pace == Pace.STEADY) {
       schedules.fireWhatIsDue();
     }
@@ -157,8 +183,8 @@ public final class Engine {
     return agenda.inboxFailure();
   }
 
-  /** Lets each run finish its chunk, or else rolls it back. Call before the context stops. */
-  public synchronized void stop() {
+  /** Lets each run finish its chunk, or else rolls it back. */
+  private synchronized void stop() {
     agenda.close();
     long deadline = System.nanoTime() + STOP_GRACE.toNanos();
     try {

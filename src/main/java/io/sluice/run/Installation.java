@@ -4,6 +4,7 @@ import io.sluice.process.Definition;
 import io.sluice.process.Located;
 import io.sluice.store.Session;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +43,10 @@ public final class Installation {
   /** Whether it runs until it is stopped, and not just until the work at hand is done. */
   public boolean isSteady() {
     return agenda.isSteady();
+  }
+
+  public Clock clock() {
+    return runner.parts().clock();
   }
 
   public boolean isStopping() {

@@ -140,6 +140,15 @@ public final class OutsideRun implements AutoCloseable {
     runner.tell(report, null);
   }
 
+  /** Commits and leaves no row, unless there is one already. */
+  public void finishUnrecorded() {
+    if (stored) {
+      store(report(RunStatus.DONE, committed, null));
+    }
+    session.commitDurably();
+    committed(committed);
+  }
+
   /** Undoes what has not been committed, and records the failure if the database can be reached. */
   public void fail(String reason) {
     owed.clear();

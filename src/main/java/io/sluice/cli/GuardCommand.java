@@ -1,0 +1,65 @@
+package io.sluice.cli;
+
+import io.sluice.Sluice;
+import io.sluice.guard.Survey.Finding;
+import io.sluice.process.Problems;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.run.PreparedProcesses;
+import io.sluice.store.Database;
+import io.sluice.store.Rows;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "guard",
+    description = "Lists each step of the routes as guarded, own handling, or not undoable.")
+final class GuardCommand implements Subcommand {
+  @Parameters(arity = "0..1", paramLabel = "ROUTE", description = "Only the steps of this route.")
+  private @Nullable String route;
+
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  @Override
+  public int run(Invocation invocation) {
+    List<Finding> findings;
+    try (Database database = invocation.databaseOrEmpty();
+        PreparedProcesses processes =
+            PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
+      findings = chosenFrom(CamelMain.survey(processes));
+    }
+    Shape<Finding> whole =
+        Shape.<Finding>of()
+            .with("route", Finding::route)
+            .with(
+                "step", it -> json ? it.step() : "  ".repeat(Math.min(it.depth(), 10)) + it.step())
+            .with("protection", it -> Rows.word(it.protection()).replace('_', ' '))
+            .with("does", it -> json ? it.does() : shortened(it.does()))
+            .with("note", Finding::note);
+    if (json) {
+      Json.print(invocation.shell().out(), whole.with("depth", Finding::depth).many(findings));
+    } else if (findings.isEmpty()) {
+      invocation.shell().out().line("There are no routes in " + invocation.home().routes() + ".");
+    } else {
+      Table.print(invocation.shell(), whole, findings);
+    }
+    return Exit.DONE;
+  }
+
+  private List<Finding> chosenFrom(List<Finding> all) {
+    List<String> routes = all.stream().map(Finding::route).toList();
+    if (route != null && !routes.contains(route)) {
+      throw new RefusedException(
+          "Unknown route \"%s\". %s".formatted(route, Problems.advice(route, routes)));
+    }
+    return all.stream().filter(it -> route == null || it.route().equals(route)).toList();
+  }
+
+  private static String shortened(String text) {
+    int longest = 36;
+    return text.length() > longest ? text.substring(0, longest - 1) + "…" : text;
+  }
+}

@@ -1,0 +1,29 @@
+package io.sluice.component;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.temporal.Temporal;
+import java.util.Collection;
+
+/** Writes rows that a route has in memory as a file that a load reads. */
+final class JsonRows {
+  private static final ObjectMapper JSON =
+      new ObjectMapper()
+          .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
+          .disable(com.fasterxml.jackson.databind.SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+          .registerModule(
+              new SimpleModule()
+                  .addSerializer(Temporal.class, ToStringSerializer.instance)
+                  .addSerializer(java.sql.Date.class, ToStringSerializer.instance)
+                  .addSerializer(java.sql.Timestamp.class, ToStringSerializer.instance));
+
+  private JsonRows() {}
+
+  static void write(Collection<?> rows, Path file) throws IOException {
+    JSON.writeValue(file.toFile(), rows);
+  }
+}

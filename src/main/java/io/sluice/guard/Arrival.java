@@ -1,0 +1,92 @@
+package io.sluice.guard;
+
+import io.sluice.store.Digests;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.StreamCache;
+import org.apache.camel.component.file.GenericFile;
+import org.apache.camel.component.file.GenericFileEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a message is, as far as its source tells.
+ *
+ * @param file the name of its file
+ * @param identity the same when it is delivered again, and for no other message
+ * @param mayBeLeft whether its source offers it again after a failure
+ */
+record Arrival(@Nullable String file, @Nullable String identity, boolean mayBeLeft) {
+  static final Arrival ANONYMOUS = new Arrival(null, null, false);
+
+  private static final List<String> KAFKA_POSITION =
+      List.of("CamelKafkaTopic", "CamelKafkaPartition", "CamelKafkaOffset", "CamelKafkaTimestamp");
+
+  static Arrival of(GuardedRoute route, Exchange exchange) throws IOException {
+    Endpoint source = route.route().getEndpoint();
+    GenericFile<?> file = fileOf(source, exchange);
+    if (file != null) {
+      String name =
+          exchange.getMessage().getHeader(Exchange.FILE_NAME, file.getFileName(), String.class);
+      // An empty file is a signal, and the same signal may well come again.
+      boolean mayRepeat = route.tuning().loadsRepeats() || file.getFileLength() == 0;
+      String digest = digestOf(file, exchange);
+      String time =
+          mayRepeat || digest == null ? file.getLastModified() + " " + file.getFileLength() : "";
+      return new Arrival(
+          name,
+          Digests.of(String.join("\n", name, String.valueOf(digest), time)),
+          ((GenericFileEndpoint<?>) source).getMoveFailed() == null);
+    }
+    List<Object> position = KAFKA_POSITION.stream().map(exchange.getMessage()::getHeader).toList();
+    return source.getEndpointUri().startsWith("kafka:")
+            && position.stream().allMatch(Objects::nonNull)
+        ? new Arrival(null, Digests.of(position.toString()), false)
+        : ANONYMOUS;
+  }
+
+  static @Nullable GenericFile<?> fileOf(Endpoint source, Exchange exchange) {
+    return source instanceof GenericFileEndpoint<?>
+            && exchange.getProperty(ExchangePropertyKey.FILE_EXCHANGE_FILE)
+                instanceof GenericFile<?> file
+        ? file
+        : null;
+  }
+
+  /** Null for a download that can be read only once. */
+  private static @Nullable String digestOf(GenericFile<?> file, Exchange exchange)
+      throws IOException {
+    MessageDigest digest = Digests.start();
+    OutputStream out = new DigestOutputStream(OutputStream.nullOutputStream(), digest);
+    Object content = file.getFile() instanceof File local ? local : file.getBody();
+    if (content instanceof File local) {
+      Files.copy(local.toPath(), out);
+    } else if (content instanceof byte[] bytes) {
+      out.write(bytes);
+    } else if (content instanceof ByteArrayOutputStream bytes) {
+      bytes.writeTo(out);
+    } else if (exchange.getMessage().getBody() instanceof StreamCache cache) {
+      cache.writeTo(out);
+      cache.reset();
+    } else {
+      return null;
+    }
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
+  String whyRepeated() {
+    return file == null
+        ? "this message has been processed before"
+        : "a file with this name and content has been processed; \"repeats: load\" would take it again";
+  }
+}

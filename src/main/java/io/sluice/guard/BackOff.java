@@ -1,0 +1,51 @@
+package io.sluice.guard;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.component.file.GenericFile;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a file whose run has failed from its consumer for a while, so that others go on. */
+final class BackOff {
+  private static final Duration FIRST = Duration.ofSeconds(1);
+  private static final Duration LONGEST = Duration.ofMinutes(1);
+
+  private final boolean retries;
+  private final Map<String, Pause> pauses = new ConcurrentHashMap<>();
+  private volatile boolean failed;
+
+  private record Pause(long modified, int failures, long until) {}
+
+  BackOff(boolean retries) {
+    this.retries = retries;
+  }
+
+  /** Notes how the run of a message has ended. */
+  void note(@Nullable GenericFile<?> file, boolean failure) {
+    failed |= failure;
+    if (file != null && !failure) {
+      pauses.remove(file.getFileName());
+    } else if (file != null) {
+      long now = System.nanoTime();
+      pauses.values().removeIf(old -> retries && now - old.until() > LONGEST.toNanos());
+      Pause before = pauses.get(file.getFileName());
+      int failures = before == null ? 0 : Math.min(before.failures() + 1, 16);
+      long pause = Math.min(FIRST.toNanos() << failures, LONGEST.toNanos());
+      pauses.put(file.getFileName(), new Pause(file.getLastModified(), failures, now + pause));
+    }
+  }
+
+  boolean hasEverFailed() {
+    return failed;
+  }
+
+  /** A file that has been written anew gets its chance at once. */
+  boolean admits(GenericFile<?> file) {
+    Pause pause = pauses.get(file.getFileName());
+    return pause == null
+        || (retries
+            && (pause.modified() != file.getLastModified()
+                || System.nanoTime() - pause.until() >= 0));
+  }
+}

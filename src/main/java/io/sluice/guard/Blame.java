@@ -1,0 +1,58 @@
+package io.sluice.guard;
+
+import io.sluice.quarantine.RecordError;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.camel.model.ThrowExceptionDefinition;
+import org.jspecify.annotations.Nullable;
+
+/** Which step raised which exception. The innermost step reports first. Thread-safe. */
+final class Blame {
+  private @Nullable Map<Throwable, Failure> failures;
+
+  /**
+   * A step has failed.
+   *
+   * @param course the course within that step
+   */
+  record Failure(Exception exception, @Nullable Step step, Course course) {
+    @Nullable String place() {
+      return step == null ? null : step.name();
+    }
+
+    String reason() {
+      return Causes.reasonOf(exception);
+    }
+
+    /** For the message of a run. */
+    String sentence() {
+      return step == null ? reason() : "the step %s failed: %s".formatted(step.name(), reason());
+    }
+
+    RecordError error() {
+      return new RecordError(RouteProcess.STEP_FAILED, place(), reason());
+    }
+  }
+
+  synchronized void note(Exception exception, Step step, Course course) {
+    if (failures == null) {
+      failures = new IdentityHashMap<>();
+    }
+    // A route may throw one and the same exception in several places.
+    if (find(exception).isEmpty() || step.node() instanceof ThrowExceptionDefinition) {
+      failures.put(exception, new Failure(exception, step, course));
+    }
+  }
+
+  /** With no step, if none has reported it. */
+  synchronized Failure of(Exception exception, Course otherwise) {
+    return find(exception).orElseGet(() -> new Failure(exception, null, otherwise));
+  }
+
+  private Optional<Failure> find(Exception exception) {
+    Map<Throwable, Failure> known = failures == null ? Map.of() : failures;
+    return Causes.of(exception).stream().map(known::get).filter(Objects::nonNull).findFirst();
+  }
+}

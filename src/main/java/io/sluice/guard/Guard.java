@@ -1,0 +1,173 @@
+package io.sluice.guard;
+
+import io.sluice.process.Definition;
+import io.sluice.process.Located;
+import io.sluice.process.Place;
+import io.sluice.process.Problems;
+import io.sluice.process.RouteFolder;
+import io.sluice.run.Failures;
+import io.sluice.run.Installation;
+import io.sluice.run.OutsideRun;
+import io.sluice.run.PreparedProcesses;
+import io.sluice.store.Session;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Route;
+import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.RoutePolicySupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Guards the routes of one context: those that it has, and each that it builds from now on. */
+final class Guard extends LifecycleStrategySupport {
+  private static final Logger LOG = LoggerFactory.getLogger(Guard.class);
+
+  private final RouteKind kind;
+  private final Installation installation;
+  private final CamelContext context;
+  private final PreparedProcesses processes;
+  private final Consumers consumers;
+  private final Set<String> guarded = new java.util.concurrent.ConcurrentSkipListSet<>();
+
+  /** Those whose route Camel has yet to finish, or has failed to build. */
+  private final Map<RouteDefinition, Weaver> weavers = new ConcurrentHashMap<>();
+
+  Guard(RouteKind kind, Installation installation) {
+    this.kind = kind;
+    this.installation = installation;
+    context = installation.context();
+    processes = installation.processes();
+    consumers = new Consumers(installation);
+  }
+
+  void install() {
+    context.addLifecycleStrategy(this);
+    installation.add(consumers);
+    Set<RouteDefinition> built = new LinkedHashSet<>();
+    for (RouteDefinition route : List.copyOf(((ModelCamelContext) context).getRouteDefinitions())) {
+      String id = route.getRouteId();
+      if (id != null && context.getRouteController().getRouteStatus(id) != null && guards(id)) {
+        new Calls(new Outline(route, context, processes), context, processes)
+            .routes()
+            .forEach(outline -> built.add(outline.route()));
+      }
+    }
+    Rebuilding.rebuild(context, built);
+  }
+
+  private boolean guards(String id) {
+    return kind.guards(id) && !processes.definitions().disabled().contains(id);
+  }
+
+  @Override
+  public void onRouteContextCreate(Route route) {
+    String id = route.getRouteId();
+    boolean callable = Reach.directIn(route.getEndpoint().getEndpointUri()).isPresent();
+    if (!(route.getRoute() instanceof RouteDefinition definition)
+        || RouteKind.isSluices(id)
+        || !(callable || guards(id))) {
+      return;
+    }
+    unweave(definition);
+    RouteProcess process = guards(id) ? admit(id) : null;
+    if (process != null) {
+      supplyDataSource(new Outline(definition, context, processes));
+    }
+    Outline outline = new Outline(definition, context, processes);
+    GuardedRoute built = process == null ? null : prepare(process, route, outline);
+    Weaver weaver = new Weaver(route, outline);
+    weavers.put(definition, weaver);
+    weaver.watchSteps(step -> mayBeIgnored(step, callable));
+    if (built != null) {
+      weaver.guard(new Entrances(built));
+    }
+    route
+        .getRoutePolicyList()
+        .add(
+            new RoutePolicySupport() {
+              @Override
+              public void onInit(Route ready) {
+                unweave(definition);
+                Optional.ofNullable(built).ifPresent(Guard.this::serve);
+              }
+            });
+  }
+
+  private void unweave(RouteDefinition definition) {
+    Optional.ofNullable(weavers.remove(definition)).ifPresent(Weaver::unweave);
+  }
+
+  private RouteProcess admit(String id) {
+    Located name = new Located(id, new Place("the route " + id, 0, 0));
+    RouteProcess process = (RouteProcess) installation.admit(kind, name);
+    if (!guarded.contains(id)) {
+      try (Session session = processes.database().session()) {
+        OutsideRun.failInterrupted(session, id, installation.clock().instant());
+        session.commit();
+      }
+    }
+    return process;
+  }
+
+  private void supplyDataSource(Outline start) {
+    for (Outline outline : new Calls(start, context, processes).routes()) {
+      Reach reach = outline.reach();
+      outline.steps().forEach(step -> reach.uriOf(step.node()).ifPresent(reach::supplyDataSource));
+    }
+  }
+
+  private GuardedRoute prepare(RouteProcess process, Route route, Outline outline) {
+    Problems problems = new Problems();
+    Keys keys = new Keys(process.definition(), context, processes.settings().limits(), problems);
+    new Calls(outline, context, processes).check(process.definition(), problems);
+    problems.throwIfAny();
+    return new GuardedRoute(
+        installation,
+        process,
+        route,
+        keys,
+        new ConcurrentHashMap<>(),
+        new BackOff(installation.isSteady()),
+        new CopyOnWriteArrayList<>(),
+        PluginHelper.getAsyncProcessorAwaitManager(context));
+  }
+
+  private boolean mayBeIgnored(Step step, boolean callable) {
+    for (Definition definition : processes.definitions().all()) {
+      boolean applies = definition.name().equals(step.route()) || callable;
+      if (applies
+          && definition instanceof Tuning tuning
+          && (tuning.onFailure() == Disposition.IGNORE
+              || tuning.dispositionOf(step.id()) == Disposition.IGNORE)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void serve(GuardedRoute route) {
+    route.process().serve(route);
+    consumers.pace(route);
+    if (guarded.add(route.name()) && !kind.isOfHome()) {
+      noteRoutes();
+    }
+  }
+
+  private synchronized void noteRoutes() {
+    try {
+      RouteFolder.noteHostsRoutes(processes.settings().home(), guarded);
+    } catch (IOException e) {
+      LOG.warn("The sluice command will not know the guarded routes: {}", Failures.reasonOf(e));
+    }
+  }
+}

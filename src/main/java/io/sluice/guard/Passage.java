@@ -1,0 +1,138 @@
+package io.sluice.guard;
+
+import io.sluice.run.RunException;
+import io.sluice.store.Session;
+import io.sluice.store.StoreException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** Records on their way through a route in one transaction: those of a message, or held ones. */
+abstract sealed class Passage permits MessageRun, Replay {
+  /** So long at most does a record that has passed wait for its commit, if others follow. */
+  private static final Duration COMMIT_EVERY = Duration.ofMillis(100);
+
+  private static final int MOST_RECORDS_UNCOMMITTED = 1000;
+
+  private final GuardedRoute route;
+  private final Transaction transaction;
+  private final Blame blame = new Blame();
+  private final AtomicReference<Blame.@Nullable Failure> failure = new AtomicReference<>();
+  private final AtomicReference<Blame.@Nullable Failure> firstIgnored = new AtomicReference<>();
+  private final AtomicLong ignored = new AtomicLong();
+  private final List<Start> starts = new ArrayList<>();
+  private long lastSave = System.nanoTime();
+  private int unsaved;
+  private volatile boolean over;
+
+  /** A process that a step has asked for. */
+  record Start(String process, boolean full) {}
+
+  Passage(GuardedRoute route, Session session) {
+    this.route = route;
+    transaction = new Transaction(session, this::commit);
+  }
+
+  /** Commits the records that have ended, with all that is known of them. */
+  abstract void commit();
+
+  /** Returns the number of an outermost split that the message is entering. */
+  abstract long enterSplit(Step split);
+
+  /** A step outside the records is about to run. */
+  abstract void beforeStep(Course course);
+
+  final GuardedRoute route() {
+    return route;
+  }
+
+  final Transaction transaction() {
+    return transaction;
+  }
+
+  final DataSource dataSource() {
+    return route.installation().processes().database().dataSource();
+  }
+
+  final Blame blame() {
+    return blame;
+  }
+
+  /** The run fails. No further step runs. */
+  final void fail(Blame.Failure cause) {
+    failure.compareAndSet(null, cause);
+  }
+
+  final void fail(Exception exception) {
+    fail(new Blame.Failure(exception, null, Course.startOf(this)));
+  }
+
+  /** Why the run fails, if it does. */
+  final Blame.@Nullable Failure failure() {
+    try {
+      transaction.requireSound();
+    } catch (StoreException | RunException lost) {
+      fail(lost);
+    }
+    return failure.get();
+  }
+
+  final void ignore(Blame.Failure passedOver) {
+    firstIgnored.compareAndSet(null, passedOver);
+    ignored.incrementAndGet();
+  }
+
+  /** What the counts of the run would hide. */
+  final Optional<String> ignoredFailures() {
+    return Optional.ofNullable(firstIgnored.get())
+        .map(
+            first ->
+                ignored.get() == 1
+                    ? "ignored that " + first.sentence()
+                    : "ignored %d failures; at first %s"
+                        .formatted(ignored.get(), first.sentence()));
+  }
+
+  final void start(List<Start> more) {
+    synchronized (transaction) {
+      starts.addAll(more);
+    }
+  }
+
+  /** The starts that are to be owed with the commit in hand. */
+  final List<Start> takeStarts() {
+    List<Start> taken = starts.stream().distinct().toList();
+    starts.clear();
+    return taken;
+  }
+
+  /** Counts a record that has ended, and tells whether it is time to save. */
+  final boolean isDueAfter(Attempt attempt) {
+    return ++unsaved >= MOST_RECORDS_UNCOMMITTED
+        || attempt.hasReachedOut()
+        || System.nanoTime() - lastSave >= COMMIT_EVERY.toNanos();
+  }
+
+  final boolean hasUnsaved() {
+    return unsaved > 0;
+  }
+
+  final void saved() {
+    unsaved = 0;
+    lastSave = System.nanoTime();
+  }
+
+  final boolean isOver() {
+    return over;
+  }
+
+  final void end() {
+    over = true;
+    transaction.close();
+  }
+}

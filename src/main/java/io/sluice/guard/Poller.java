@@ -1,0 +1,131 @@
+package io.sluice.guard;
+
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.apache.camel.Consumer;
+import org.apache.camel.Endpoint;
+import org.apache.camel.component.file.GenericFile;
+import org.apache.camel.component.file.GenericFileEndpoint;
+import org.apache.camel.component.file.GenericFileFilter;
+import org.apache.camel.component.sql.SqlEndpoint;
+import org.apache.camel.spi.PollingConsumerPollStrategy;
+import org.apache.camel.support.ScheduledPollConsumer;
+import org.apache.camel.support.ScheduledPollEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/** Paces the consumer of a route that polls, and knows when it has run dry. */
+final class Poller implements PollingConsumerPollStrategy {
+  private static final long BRISK_MILLIS = 20;
+
+  private final GuardedRoute route;
+  private final ScheduledPollEndpoint endpoint;
+  private final PollingConsumerPollStrategy authors;
+  private final BooleanSupplier ready;
+  private volatile long begunAt;
+  private volatile long dryAsOf = System.nanoTime();
+  private volatile boolean finished;
+
+  private record PausingFilter<T>(@Nullable GenericFileFilter<T> authors, BackOff backOff)
+      implements GenericFileFilter<T> {
+    @Override
+    public boolean accept(GenericFile<T> file) {
+      return backOff.admits(file) && (authors == null || authors.accept(file));
+    }
+  }
+
+  /**
+   * Configures the endpoint, whose consumer has yet to be made.
+   *
+   * @param ready whether polling may begin
+   */
+  Poller(GuardedRoute route, ScheduledPollEndpoint endpoint, BooleanSupplier ready) {
+    this.route = route;
+    this.endpoint = endpoint;
+    this.ready = ready;
+    PollingConsumerPollStrategy before = endpoint.getPollStrategy();
+    authors =
+        before instanceof Poller earlier
+            ? earlier.authors
+            : Objects.requireNonNullElseGet(
+                before, org.apache.camel.support.DefaultPollingConsumerPollStrategy::new);
+    endpoint.setPollStrategy(this);
+    if (endpoint instanceof GenericFileEndpoint<?> files) {
+      pauseFailedFiles(files);
+    }
+    if (!route.installation().isSteady()) {
+      endpoint.setInitialDelay(0);
+      endpoint.setDelay(BRISK_MILLIS);
+      endpoint.setTimeUnit(TimeUnit.MILLISECONDS);
+      endpoint.setSendEmptyMessageWhenIdle(false);
+    }
+  }
+
+  private <T> void pauseFailedFiles(GenericFileEndpoint<T> files) {
+    GenericFileFilter<T> before = files.getFilter();
+    files.setFilter(
+        new PausingFilter<>(
+            before instanceof PausingFilter<T> it ? it.authors() : before, route.backOff()));
+  }
+
+  /** It waits and does not decline, since a poll that is declined may be the only one. */
+  @Override
+  public boolean begin(Consumer consumer, Endpoint polled) {
+    try {
+      while (!ready.getAsBoolean() && !route.installation().isStopping()) {
+        Thread.sleep(BRISK_MILLIS);
+      }
+      route.installation().giveWay(route.name());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+    if (finished || route.installation().isStopping()) {
+      return false;
+    }
+    begunAt = System.nanoTime();
+    boolean begins = authors.begin(consumer, polled);
+    dryAsOf = begins ? dryAsOf : begunAt;
+    return begins;
+  }
+
+  @Override
+  public void commit(Consumer consumer, Endpoint polled, int messages) {
+    authors.commit(consumer, polled, messages);
+    dryAsOf = messages == 0 ? begunAt : dryAsOf;
+    finished = !route.installation().isSteady() && !runsDry();
+  }
+
+  /**
+   * Whether what it has consumed is gone from its source. If not, one poll is all there is to do.
+   */
+  private boolean runsDry() {
+    if (endpoint instanceof GenericFileEndpoint<?> files) {
+      return !files.isNoop() || Boolean.TRUE.equals(files.isIdempotent());
+    }
+    return endpoint instanceof SqlEndpoint sql
+        && sql.getOnConsume() != null
+        && !route.backOff().hasEverFailed();
+  }
+
+  @Override
+  public boolean rollback(Consumer consumer, Endpoint polled, int retries, Exception cause)
+      throws Exception {
+    if (authors.rollback(consumer, polled, retries, cause)) {
+      return true;
+    }
+    route.installation().failed(route.name(), Causes.reasonOf(cause));
+    dryAsOf = begunAt;
+    finished = !route.installation().isSteady();
+    return false;
+  }
+
+  /** Whether a poll that began after that moment has found nothing, or there will be none. */
+  boolean isDrySince(long moment) {
+    return finished
+        || dryAsOf - moment > 0
+        || !(route.route().getConsumer() instanceof ScheduledPollConsumer consumer)
+        || !consumer.isStarted()
+        || !consumer.isSchedulerStarted();
+  }
+}

@@ -1,0 +1,123 @@
+package io.sluice.guard;
+
+import io.sluice.run.Counts;
+import io.sluice.run.OutsideRun;
+import io.sluice.run.RunException;
+import io.sluice.store.Session;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which records of a message are finished. It commits with them, if the message has an identity.
+ */
+final class Progress {
+  /** The first record of the one stretch that stands for a finished message. */
+  private static final long COMPLETE = -1;
+
+  private static final String OWN = " where identity_digest = ? and process = ?";
+
+  private final OutsideRun run;
+  private final String process;
+  private final @Nullable String identity;
+
+  /** The last record of each stretch, by its first. Parallel records leave gaps for a while. */
+  private final NavigableMap<Long, Long> stretches = new TreeMap<>();
+
+  private Map<Long, Long> stored = Map.of();
+  private long predecessor;
+
+  Progress(OutsideRun run, String process, @Nullable String identity) {
+    this.run = run;
+    this.process = process;
+    this.identity = identity;
+  }
+
+  synchronized void read() {
+    if (identity != null) {
+      run.session()
+          .forEach(
+              "select first_record, last_record, run_id from sluice_passed" + OWN,
+              row -> {
+                stretches.put(row.getLong(1), row.getLong(2));
+                predecessor = row.getLong(3);
+              },
+              identity,
+              process);
+      stored = Map.copyOf(stretches);
+    }
+  }
+
+  synchronized boolean isComplete() {
+    return stretches.containsKey(COMPLETE);
+  }
+
+  /** The counts of the run that got this far, which become this one's. */
+  synchronized Optional<Counts> takeOver() {
+    if (predecessor == 0) {
+      return Optional.empty();
+    }
+    run.session().update("update sluice_passed set run_id = ?" + OWN, run.id(), identity, process);
+    return Optional.of(run.takeOver(predecessor));
+  }
+
+  synchronized boolean has(long record) {
+    Map.Entry<Long, Long> stretch = stretches.floorEntry(record);
+    return stretch != null && stretch.getValue() >= record;
+  }
+
+  synchronized void add(long record) {
+    if (identity != null) {
+      long first = has(record - 1) ? stretches.floorKey(record - 1) : record;
+      Long following = stretches.remove(record + 1);
+      stretches.put(first, following == null ? record : following);
+    }
+  }
+
+  synchronized void complete() {
+    if (identity != null) {
+      stretches.clear();
+      stretches.put(COMPLETE, Long.MAX_VALUE);
+      write();
+    }
+  }
+
+  /** A second node that has the same message fails here, and so commits nothing twice. */
+  synchronized void write() {
+    Session session = run.session();
+    String same = OWN + " and first_record = ? and last_record = ?";
+    stored.forEach(
+        (first, last) -> {
+          Long now = stretches.get(first);
+          int changed =
+              now == null
+                  ? session.update(
+                      "delete from sluice_passed" + same, identity, process, first, last)
+                  : session.update(
+                      "update sluice_passed set last_record = ?" + same,
+                      now,
+                      identity,
+                      process,
+                      first,
+                      last);
+          if (changed != 1) {
+            throw RunException.failed("another node has taken over");
+          }
+        });
+    stretches.forEach(
+        (first, last) -> {
+          if (!stored.containsKey(first)) {
+            session.update(
+                "insert into sluice_passed values (?, ?, ?, ?, ?)",
+                process,
+                identity,
+                first,
+                last,
+                run.id());
+          }
+        });
+    stored = Map.copyOf(stretches);
+  }
+}

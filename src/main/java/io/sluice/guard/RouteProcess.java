@@ -1,0 +1,130 @@
+package io.sluice.guard;
+
+import io.sluice.process.Located;
+import io.sluice.quarantine.Amendment;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.run.Fix;
+import io.sluice.run.PreparedProcess;
+import io.sluice.run.Run;
+import io.sluice.run.RunException;
+import io.sluice.store.Rehearsal;
+import io.sluice.store.Session;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A user's route as a process. Commands use it without the route, which only a context has. */
+final class RouteProcess implements PreparedProcess {
+  static final String STEP_FAILED = "STEP_FAILED";
+
+  private static final long LONGEST_WAIT_SECONDS = 60;
+
+  private final Tuning tuning;
+  private final ReadWriteLock turn = new ReentrantReadWriteLock(true);
+  private volatile @Nullable GuardedRoute route;
+
+  RouteProcess(Tuning tuning) {
+    this.tuning = tuning;
+  }
+
+  void serve(GuardedRoute built) {
+    route = built;
+  }
+
+  GuardedRoute requireRoute() {
+    GuardedRoute served = route;
+    if (served == null) {
+      throw RunException.failed(
+          "the route is not guarded here; its records wait for the application that has it");
+    }
+    return served;
+  }
+
+  /** Messages share it, and a replay has it alone. */
+  ReadWriteLock turn() {
+    return turn;
+  }
+
+  /** Does work while no message is in hand. */
+  void alone(Runnable work) {
+    try {
+      if (!turn.writeLock().tryLock(LONGEST_WAIT_SECONDS, TimeUnit.SECONDS)) {
+        throw RunException.failed("a message has been in hand for a minute");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw RunException.failed("it was interrupted");
+    }
+    try {
+      work.run();
+    } finally {
+      turn.writeLock().unlock();
+    }
+  }
+
+  @Override
+  public Tuning definition() {
+    return tuning;
+  }
+
+  @Override
+  public boolean hasUsersSql() {
+    return false;
+  }
+
+  @Override
+  public void tryOut(Session session, Rehearsal rehearsal) {
+    // Its SQL is in steps, which may make their own tables.
+  }
+
+  @Override
+  public Map<String, String> waitsFor() {
+    String processes =
+        tuning.resolvedBy().stream().map(Located::text).collect(Collectors.joining(" or "));
+    return processes.isEmpty()
+        ? Map.of()
+        : Map.of(STEP_FAILED, "a run of " + processes + ", or an operator");
+  }
+
+  @Override
+  public boolean watches(String table) {
+    return false;
+  }
+
+  /** There is no telling without running the steps, which has effects. */
+  @Override
+  public boolean couldRelease(Session session) {
+    return false;
+  }
+
+  @Override
+  public boolean holdsAny(Session session) {
+    // A message that is in hand may be about to hold a record.
+    alone(() -> {});
+    return PreparedProcess.super.holdsAny(session);
+  }
+
+  @Override
+  public String flow() {
+    return "direct:sluice-replay";
+  }
+
+  @Override
+  public RouteSteps.Retrial begin(Run run) {
+    return new RouteSteps.Retrial(this, run);
+  }
+
+  @Override
+  public void rehearse(Run run) {
+    throw new RefusedException(name() + " is a route, whose steps cannot be run dry.");
+  }
+
+  @Override
+  public Amendment amend(Session session, HeldRecord record, Fix fix) {
+    return new Mender(tuning, record).amend(session, fix);
+  }
+}

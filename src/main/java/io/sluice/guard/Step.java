@@ -1,0 +1,162 @@
+package io.sluice.guard;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.camel.model.AggregateDefinition;
+import org.apache.camel.model.CatchDefinition;
+import org.apache.camel.model.FinallyDefinition;
+import org.apache.camel.model.InterceptDefinition;
+import org.apache.camel.model.InterceptSendToEndpointDefinition;
+import org.apache.camel.model.OnCompletionDefinition;
+import org.apache.camel.model.OnExceptionDefinition;
+import org.apache.camel.model.ProcessorDefinition;
+import org.apache.camel.model.ResequenceDefinition;
+import org.apache.camel.model.SplitDefinition;
+import org.jspecify.annotations.Nullable;
+
+/** One step of a user's route, and what its place in the route means for a failure. */
+final class Step {
+  private final ProcessorDefinition<?> node;
+  private final String route;
+  private final String name;
+  private final @Nullable Step parent;
+  private final List<ProcessorDefinition<?>> siblings;
+  private final List<Class<?>> caught;
+  private final @Nullable String irreversible;
+  private final @Nullable Tuning tuning;
+  private final boolean apart;
+  private final boolean top;
+  private final boolean parallel;
+
+  /**
+   * Where a step stands.
+   *
+   * @param siblings the model's own list that has it
+   * @param caught what the {@code doTry} blocks around it catch
+   */
+  record Position(
+      @Nullable Step parent, List<ProcessorDefinition<?>> siblings, List<Class<?>> caught) {}
+
+  Step(ProcessorDefinition<?> node, String name, Position position, Outline.Scene scene) {
+    this.node = node;
+    this.name = name;
+    route = scene.route();
+    tuning = scene.tuning();
+    parent = position.parent();
+    siblings = position.siblings();
+    caught = position.caught();
+    parallel = scene.reach().isParallel(node);
+    irreversible = scene.reach().whyNotUndoable(node);
+    apart = parent != null && (parent.apart || parent.detachesItsSteps());
+    top =
+        node instanceof SplitDefinition
+            && !apart
+            && !scene.reach().isDisabled(node)
+            && ancestors().noneMatch(it -> it.top || it.isHandler());
+  }
+
+  ProcessorDefinition<?> node() {
+    return node;
+  }
+
+  String route() {
+    return route;
+  }
+
+  /** Its id, or one made of its route and its place there. */
+  String name() {
+    return name;
+  }
+
+  @Nullable String id() {
+    return node.hasCustomIdAssigned() ? node.getId() : null;
+  }
+
+  List<ProcessorDefinition<?>> siblings() {
+    return siblings;
+  }
+
+  List<Class<?>> caught() {
+    return caught;
+  }
+
+  /** Why its effects outlast a failure of its record, if they do. */
+  @Nullable String irreversible() {
+    return irreversible;
+  }
+
+  boolean isParallel() {
+    return parallel;
+  }
+
+  /** Whether it runs after or beside the record that led to it. */
+  boolean isApart() {
+    return apart;
+  }
+
+  /** Whether it is an outermost split, whose parts are records. */
+  boolean isTop() {
+    return top;
+  }
+
+  /** The nearest first. */
+  Stream<Step> ancestors() {
+    return Stream.iterate(parent, Objects::nonNull, step -> step.parent);
+  }
+
+  /** Whether it is a block that Camel runs for a reason of its own, and not in turn. */
+  boolean isHandler() {
+    return node instanceof CatchDefinition
+        || node instanceof FinallyDefinition
+        || isRouteWide(node);
+  }
+
+  static boolean isRouteWide(ProcessorDefinition<?> node) {
+    return node instanceof OnExceptionDefinition
+        || node instanceof OnCompletionDefinition
+        || node instanceof InterceptDefinition
+        || node instanceof InterceptSendToEndpointDefinition;
+  }
+
+  private boolean detachesItsSteps() {
+    return node instanceof AggregateDefinition
+        || node instanceof ResequenceDefinition
+        || (node instanceof OnCompletionDefinition && parallel);
+  }
+
+  /** Whether a split that skipped its finished parts after a crash would give another result. */
+  boolean needsEveryPart() {
+    SplitDefinition split = (SplitDefinition) node;
+    return Gathering.of(split).isPresent()
+        || split.getResumeStrategy() != null
+        || split.getResumeStrategyBean() != null
+        || ancestors().anyMatch(Step::isParallel);
+  }
+
+  /** Whether the body after it is still the record, if in another form. */
+  boolean preparesRecord() {
+    return switch (node.getShortName()) {
+      case "unmarshal", "convertBodyTo", "log", "validate" -> true;
+      case "setHeader", "setHeaders", "setProperty", "setVariable", "setVariables" -> true;
+      default -> false;
+    };
+  }
+
+  /**
+   * The disposition that it or a step around it is given.
+   *
+   * @param records the process file of the route whose record it is, which wins over its own
+   */
+  Course.@Nullable Ruling rulingBy(Tuning records) {
+    if (records.steps().isEmpty() && (tuning == null || tuning.steps().isEmpty())) {
+      return null;
+    }
+    Disposition given = records.dispositionOf(id());
+    Disposition own = given != null || tuning == null ? given : tuning.dispositionOf(id());
+    if (own != null) {
+      return new Course.Ruling(this, own);
+    }
+    return parent == null ? null : parent.rulingBy(records);
+  }
+}

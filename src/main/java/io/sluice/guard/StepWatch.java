@@ -1,0 +1,90 @@
+package io.sluice.guard;
+
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
+import org.apache.camel.SafeCopyProperty;
+import org.apache.camel.model.WireTapDefinition;
+import org.apache.camel.support.processor.DelegateAsyncProcessor;
+import org.jspecify.annotations.Nullable;
+
+/** Sits on one step: gives it the connection of its record, and notes its failure. */
+final class StepWatch extends DelegateAsyncProcessor {
+  private final Step step;
+  private final boolean unhandled;
+  private final boolean taps;
+
+  /**
+   * Watches a step.
+   *
+   * @param unhandled whether its route has nothing but Camel's default error handler
+   */
+  StepWatch(Processor processor, Step step, boolean unhandled) {
+    super(processor);
+    this.step = step;
+    this.unhandled = unhandled;
+    taps = step.node() instanceof WireTapDefinition;
+  }
+
+  @Override
+  public boolean process(Exchange exchange, AsyncCallback callback) {
+    if (step.isApart()) {
+      Course.put(exchange, Course.Mark.APART);
+    }
+    Course outer = Course.of(exchange);
+    if (outer == null) {
+      return bound(null, exchange, callback);
+    }
+    Attempt attempt = outer.attempt();
+    if (attempt == null) {
+      outer.passage().beforeStep(outer);
+    }
+    Blame.Failure failure = outer.passage().failure();
+    if (failure != null && (attempt == null || outer.transaction().isLost())) {
+      Exchanges.abort(exchange, failure.exception());
+      callback.done(true);
+      return true;
+    }
+    return watch(outer.into(step), exchange, callback);
+  }
+
+  private boolean watch(Course course, Exchange exchange, AsyncCallback callback) {
+    SafeCopyProperty before = Course.carriedBy(exchange);
+    if (taps) {
+      Course.put(exchange, Course.Mark.APART);
+    } else {
+      course.putOn(exchange);
+    }
+    if (course.attempt() != null && step.irreversible() != null) {
+      course.attempt().reachOut();
+    }
+    return bound(
+        taps ? null : course,
+        exchange,
+        sync -> {
+          Course.put(exchange, before);
+          noteEnd(course, exchange);
+          callback.done(sync);
+        });
+  }
+
+  private boolean bound(@Nullable Course course, Exchange exchange, AsyncCallback callback) {
+    Binding binding = Binding.to(course);
+    try (binding) {
+      return processor.process(exchange, callback);
+    }
+  }
+
+  private void noteEnd(Course course, Exchange exchange) {
+    Exception exception = exchange.getException();
+    if (exception != null) {
+      course.blame().note(exception, step, course);
+      if (unhandled) {
+        // The default handler would only log a stack trace for each record that is held.
+        exchange.getExchangeExtension().setRedeliveryExhausted(true);
+      }
+    } else if (course.attempt() != null) {
+      course.attempt().passed(step, exchange);
+    }
+  }
+}

@@ -1,0 +1,234 @@
+package io.sluice.guard;
+
+import io.sluice.run.RunException;
+import io.sluice.store.Savepoints;
+import io.sluice.store.Session;
+import io.sluice.store.StoreException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTransientException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one transaction in which the steps of a message write, many records to a commit.
+ *
+ * <p>A {@link Layer} gets its savepoint with its first statement. Savepoints form a stack, so a
+ * thread whose layer is not on top of it waits: parallel records take turns from their first
+ * statement to their end. Whoever needs the session itself synchronizes on this object.
+ */
+final class Transaction implements AutoCloseable {
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+  private static final Pattern WRITES =
+      Pattern.compile("(?i)\\b(insert|update|delete|merge|drop|truncate|call|do|copy)\\b");
+  private static final Pattern DEFINES =
+      Pattern.compile("(?i)\\s*(create|alter|drop|truncate|comment|grant|revoke|analyze)\\s");
+
+  private final Session session;
+  private final Savepoints savepoints;
+  private final Runnable committer;
+  private final Layer root = new Layer();
+  private Layer top = root;
+
+  /** The depth of a savepoint after which nothing has been written, or 0. */
+  private int fresh;
+
+  private boolean whole;
+  private volatile @Nullable RuntimeException lost;
+
+  /** A call of the driver. */
+  @FunctionalInterface
+  interface Call {
+    @Nullable Object make() throws SQLException;
+  }
+
+  /** What a call of the driver can do to the transaction. */
+  enum Sort {
+    /** It only asks, but on PostgreSQL its failure aborts the transaction all the same. */
+    QUESTION,
+    STATEMENT,
+    /** It may fail after a part of its work. */
+    BATCH
+  }
+
+  /**
+   * Begins with an empty stack.
+   *
+   * @param committer commits together with the bookkeeping, before the database would by itself
+   */
+  Transaction(Session session, Runnable committer) {
+    this.session = session;
+    this.committer = committer;
+    savepoints = new Savepoints(session);
+  }
+
+  Layer root() {
+    return root;
+  }
+
+  Connection connection() {
+    return session.call(connection -> connection);
+  }
+
+  /** Makes a call as a connection that commits each statement would: all of it, or nothing. */
+  synchronized @Nullable Object execute(Layer layer, Sort sort, String sql, Call call)
+      throws SQLException {
+    boolean defines =
+        sort != Sort.QUESTION && savepoints.definitionCommits() && DEFINES.matcher(sql).lookingAt();
+    boolean shielded = !defines && (sort == Sort.BATCH || savepoints.failureAborts());
+    try {
+      awaitTurn(layer);
+      if (defines) {
+        committer.run();
+      } else {
+        enter(layer, shielded);
+      }
+    } catch (StoreException | RunException e) {
+      lose(e);
+      throw new SQLNonTransientConnectionException(e.getMessage(), "08000", e);
+    }
+    try {
+      Object result = call.make();
+      if (sort != Sort.QUESTION) {
+        fresh = 0;
+        whole |= !layer.ofRecord && WRITES.matcher(sql).find();
+      }
+      return result;
+    } catch (SQLException e) {
+      recover(e, shielded);
+      throw e;
+    }
+  }
+
+  private void awaitTurn(Layer layer) throws SQLException {
+    long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+    try {
+      while (layer.isOpen() && !layer.isWithin(top) && lost == null) {
+        if (System.nanoTime() - deadline > 0) {
+          throw new java.sql.SQLTimeoutException(
+              "another part of the message keeps the connection");
+        }
+        wait(LONGEST_WAIT.toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SQLTransientException("interrupted while waiting for the connection", e);
+    }
+    requireSound();
+    if (!layer.isOpen()) {
+      throw new SQLException("the record that this statement belongs to has ended");
+    }
+  }
+
+  private void enter(Layer layer, boolean shielded) {
+    for (int depth = top.depth + 1; depth <= layer.depth; depth++) {
+      savepoints.set(depth);
+      fresh = depth;
+    }
+    top = layer;
+    if (shielded && fresh == 0) {
+      savepoints.set(layer.depth + 1);
+      fresh = layer.depth + 1;
+    }
+  }
+
+  private void recover(SQLException failure, boolean shielded) {
+    try {
+      if (Outages.endsTransaction(failure)) {
+        throw new StoreException(failure);
+      } else if (shielded) {
+        savepoints.rollBackTo(fresh);
+      }
+    } catch (StoreException e) {
+      lose(e);
+    }
+  }
+
+  /** Ends a layer. Its writes become those of its parent. */
+  synchronized void keep(Layer layer) {
+    layer.ended = true;
+    leave(layer);
+  }
+
+  /** Takes back the writes of a layer, which stays open. */
+  synchronized void undo(Layer layer) {
+    try {
+      if (top.isWithin(layer) && lost == null) {
+        savepoints.rollBackTo(layer.depth);
+        fresh = layer.depth;
+      }
+    } catch (StoreException e) {
+      lose(e);
+    }
+    leave(layer);
+  }
+
+  synchronized void end(Layer layer, boolean kept) {
+    if (!kept) {
+      undo(layer);
+    }
+    keep(layer);
+  }
+
+  private void leave(Layer layer) {
+    if (top.isWithin(layer)) {
+      top = Objects.requireNonNullElse(layer.parent, root);
+    }
+    notifyAll();
+  }
+
+  /** Lets Sluice write in a layer, unless another part of the message has the connection. */
+  synchronized boolean tryEnter(Layer layer) {
+    requireSound();
+    if (!layer.isWithin(top)) {
+      return false;
+    }
+    enter(layer, false);
+    fresh = 0;
+    return true;
+  }
+
+  /** To be called after each commit. */
+  synchronized void committed() {
+    savepoints.forget();
+    top = root;
+    fresh = 0;
+    notifyAll();
+  }
+
+  /** From now on the message commits as a whole, since it could not go on from the middle. */
+  synchronized void keepWhole() {
+    whole = true;
+  }
+
+  synchronized boolean isWhole() {
+    return whole;
+  }
+
+  /** Throws why the transaction is gone, if it is. */
+  void requireSound() {
+    RuntimeException reason = lost;
+    if (reason != null) {
+      throw reason;
+    }
+  }
+
+  synchronized void lose(RuntimeException reason) {
+    lost = reason;
+    notifyAll();
+  }
+
+  boolean isLost() {
+    return lost != null;
+  }
+
+  @Override
+  public synchronized void close() {
+    root.ended = true;
+    savepoints.close();
+    notifyAll();
+  }
+}
