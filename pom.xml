@@ -257,6 +257,11 @@
           <include>processes/receivers.yaml</include>
           <include>processes/payments.yaml</include>
           <include>processes/totals.yaml</include>
+          <include>processes/transactions.yaml</include>
+          <include>processes/transaction_items.yaml</include>
+          <include>processes/transfer.yaml</include>
+          <include>samples/transactions.csv</include>
+          <include>samples/transaction_items.csv</include>
           <include>samples/senders.csv</include>
           <include>samples/receivers.csv</include>
           <include>samples/payments.csv</include>

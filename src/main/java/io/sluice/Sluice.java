@@ -1,5 +1,6 @@
 package io.sluice;
 
+import io.sluice.bapi.BapiKind;
 import io.sluice.component.SluiceComponent;
 import io.sluice.guard.RouteKind;
 import io.sluice.load.LoadKind;
@@ -58,7 +59,7 @@ public final class Sluice {
   }
 
   private static List<Kind> kinds(RouteKind routes) {
-    return List.of(new LoadKind(), routes);
+    return List.of(new LoadKind(), routes, new BapiKind());
   }
 
   /** The configured database, or else H2 in the home. */

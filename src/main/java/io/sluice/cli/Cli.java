@@ -21,7 +21,10 @@ final class Cli {
           "errors",
           "quarantine",
           "guard",
-          "sql");
+          "calls",
+          "flat",
+          "sql",
+          "stand-in");
 
   private final Shell shell;
   private final Invocation invocation;
@@ -91,6 +94,9 @@ final class Cli {
       case "errors" -> new ErrorsCommand();
       case "quarantine" -> new QuarantineCommand();
       case "guard" -> new GuardCommand();
+      case "calls" -> new CallsCommand();
+      case "flat" -> new FlatCommand();
+      case "stand-in" -> new StandInCommand();
       case "sql" -> new SqlCommand();
       default -> throw new IllegalArgumentException(name);
     };

@@ -57,13 +57,31 @@ final class DemoStage {
 
   /** Shows a command and its result, up to the empty line after which a summary has its timing. */
   void sluice(String... arguments) {
+    play(Exit.DONE, arguments);
+  }
+
+  /** Like {@link #sluice}, for a command that is to end with status 1. */
+  void sluiceFindingFault(String... arguments) {
+    play(Exit.FAILED, arguments);
+  }
+
+  /** Writes the result of a query to a file of the home, off stage. */
+  void export(String query, String file) {
+    try {
+      Files.writeString(home.resolve(file), execute(Exit.DONE, "sql", query));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void play(int status, String... arguments) {
     String typed =
         Stream.of(arguments)
             .map(it -> it.contains(" ") ? '"' + it + '"' : it)
             .collect(Collectors.joining(" "));
     quote(
         "sluice " + typed,
-        execute(arguments)
+        execute(status, arguments)
             .lines()
             .takeWhile(line -> !line.isEmpty())
             .collect(Collectors.joining("\n")));
@@ -71,7 +89,7 @@ final class DemoStage {
 
   /** The one value of a query, asked off stage. */
   String value(String query) {
-    return execute("sql", query).lines().skip(1).findFirst().orElseThrow();
+    return execute(Exit.DONE, "sql", query).lines().skip(1).findFirst().orElseThrow();
   }
 
   int keepRunning() {
@@ -82,12 +100,12 @@ final class DemoStage {
     audience.out().tell("\n" + INDENT + "$ " + command + "\n" + result.indent(INDENT.length()));
   }
 
-  private String execute(String... arguments) {
+  private String execute(int status, String... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     if (new Cli(shell(new Output(out, false), new Output(err, false), NO_WAITING))
             .execute(arguments)
-        != Exit.DONE) {
+        != status) {
       throw new UncheckedIOException(
           new IOException(
               "The demo failed at \"sluice " + String.join(" ", arguments) + "\":\n" + out + err));

@@ -25,7 +25,9 @@ public final class SluiceComponent extends DefaultComponent {
           "load",
           LoadEndpoint::new,
           "events",
-          EventsEndpoint::new);
+          EventsEndpoint::new,
+          "flatten",
+          FlattenEndpoint::new);
 
   private final Events events = new Events();
   private volatile @Nullable Processes processes;

@@ -4,6 +4,7 @@ import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.Holding;
 import io.sluice.quarantine.Quarantine;
+import io.sluice.quarantine.SlotFilter;
 import io.sluice.rule.Slots;
 import io.sluice.rule.Validator;
 import io.sluice.run.Delivery;

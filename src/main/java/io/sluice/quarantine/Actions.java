@@ -41,6 +41,11 @@ public final class Actions {
     act(records, "retry", null);
   }
 
+  /** Records an action of a kind's own. */
+  public void note(HeldRecord record, String action, String detail) {
+    act(List.of(record), action, detail);
+  }
+
   public void discard(List<HeldRecord> records) {
     act(records, "discard", null);
     List<@Nullable Object[]> sets = new ArrayList<>();

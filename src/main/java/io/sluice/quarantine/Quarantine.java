@@ -130,6 +130,17 @@ public final class Quarantine {
         process);
   }
 
+  /** The key of each group of which a record is held. */
+  public void forEachHeldGroup(Consumer<String> visitor) {
+    session.forEach(
+        """
+        select distinct group_key from sluice_record
+        where process = ? and status = 'held' and group_key is not null
+        """,
+        row -> visitor.accept(row.getString(1)),
+        process);
+  }
+
   /** What is known of a live record without reading its content. */
   public record Trace(long id, String slot, String group) {}
 

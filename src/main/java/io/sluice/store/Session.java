@@ -163,7 +163,7 @@ public final class Session implements AutoCloseable {
     run(() -> connection.rollback(savepoint));
   }
 
-  void release(Savepoint savepoint) {
+  public void release(Savepoint savepoint) {
     run(() -> connection.releaseSavepoint(savepoint));
   }
 

@@ -89,10 +89,13 @@ final class Desk {
     return out("sql", query).lines().skip(1).toList();
   }
 
-  /** The examples, with one worker so that runs have the same ids on both databases. */
+  /** The examples of payments, with one worker so that runs have the same ids on both databases. */
   Desk withExamples() {
     environment.put("SLUICE_WORKERS", "1");
     out("init", "--examples");
+    for (String other : List.of("transactions", "transaction_items", "transfer")) {
+      assertThat(home.resolve("config/processes/" + other + ".yaml").toFile().delete()).isTrue();
+    }
     return this;
   }
 

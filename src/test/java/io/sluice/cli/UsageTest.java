@@ -63,7 +63,7 @@ class UsageTest {
     assertThat(desk.sluice("stats"))
         .isEqualTo(
             refused(
-                "Unmatched argument at index 0: 'stats'\nDid you mean: sluice status?\nSee \"sluice --help\"."));
+                "Unmatched argument at index 0: 'stats'\nDid you mean: sluice status or sluice stand-in or sluice flat?\nSee \"sluice --help\"."));
     assertThat(desk.sluice("sql"))
         .isEqualTo(refused("Missing required parameter: 'STATEMENT'\nSee \"sluice sql --help\"."));
     assertThat(desk.sluice("sql", "--", "-- nothing;"))

@@ -77,6 +77,30 @@ class ProcessSchemaTest {
         check   | rules: {A: {check: x, zzzzzz: 1}}
         """)
   void schemaAndReaderKnowTheSameKeys(String definition, String probe) throws IOException {
+    assertSameKeys(definition, "kind: load\n" + probe);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          events    | events: {zzzzzz: 1}
+          eventFile | events: {file: {zzzzzz: 1}}
+          sequence  | sequence: {zzzzzz: 1}
+          field     | fields: {A: {zzzzzz: 1}}
+          bapiTable | tables: {T: {zzzzzz: 1}}
+          deliver   | deliver: {zzzzzz: 1}
+          soap      | deliver: {soap: {zzzzzz: 1}}
+          jco       | deliver: {jco: {zzzzzz: 1}}
+          confirm   | confirm: {zzzzzz: 1}
+          bapi      | file: a, events: {}, zzzzzz: 1
+          """)
+  void schemaAndReaderKnowTheSameKeysOfABapi(String definition, String probe) throws IOException {
+    assertSameKeys(definition, "{kind: bapi, " + probe + "}");
+  }
+
+  private void assertSameKeys(String definition, String process) throws IOException {
     List<String> keys = new ArrayList<>();
     schema()
         .at("/definitions/" + definition + "/properties")
@@ -84,7 +108,7 @@ class ProcessSchemaTest {
         .forEachRemaining(keys::add);
     String listed = String.join(", ", keys.stream().sorted().toList());
 
-    assertThat(new ConfiguredHome(root).file("p.yaml", "kind: load\n" + probe).problems())
+    assertThat(new ConfiguredHome(root).file("p.yaml", process).problems())
         .filteredOn(problem -> problem.contains("zzzzzz"))
         .singleElement()
         .asString()

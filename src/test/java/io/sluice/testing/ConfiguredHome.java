@@ -1,11 +1,12 @@
 package io.sluice.testing;
 
-import io.sluice.load.LoadDefinitionReader;
+import io.sluice.Sluice;
 import io.sluice.process.Definition;
 import io.sluice.process.Home;
 import io.sluice.process.Problems;
 import io.sluice.process.Processes;
 import io.sluice.process.Settings;
+import io.sluice.run.Kind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -52,7 +53,8 @@ public final class ConfiguredHome {
   }
 
   public Processes read(Problems problems) {
-    return Processes.read(readSettings(), List.of(new LoadDefinitionReader()), problems);
+    return Processes.read(
+        readSettings(), Sluice.kinds().stream().map(Kind::reader).toList(), problems);
   }
 
   /** The processes of a home that must be sound. */

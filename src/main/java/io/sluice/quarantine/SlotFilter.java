@@ -1,20 +1,20 @@
-package io.sluice.load;
+package io.sluice.quarantine;
 
 /**
  * A set of slots in fixed memory, which may wrongly say that it has one, but never that it lacks
  * one. Each slot sets four bits of one word, so that a question costs one read of memory.
  */
-final class SlotFilter {
+public final class SlotFilter {
   private static final int WORD_BITS = 17;
 
   private final long[] words = new long[1 << WORD_BITS];
 
-  void add(String slot) {
+  public void add(String slot) {
     long hash = hashOf(slot);
     words[wordOf(hash)] |= bitsOf(hash);
   }
 
-  boolean mayHave(String slot) {
+  public boolean mayHave(String slot) {
     long hash = hashOf(slot);
     return (~words[wordOf(hash)] & bitsOf(hash)) == 0;
   }

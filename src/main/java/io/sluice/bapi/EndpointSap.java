@@ -1,0 +1,147 @@
+package io.sluice.bapi;
+
+import io.sluice.run.Failures;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.Producer;
+import org.apache.camel.component.direct.DirectConsumerNotAvailableException;
+import org.apache.camel.spi.TypeConverterRegistry;
+import org.apache.camel.spi.TypeConvertible;
+import org.apache.camel.support.SimpleTypeConverter;
+import org.apache.camel.support.service.ServiceHelper;
+import org.apache.camel.util.ObjectHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Hands calls to a Camel endpoint: as a map, which is JSON to whoever needs text or bytes. */
+final class EndpointSap implements Sap {
+  private final CamelContext context;
+  private final String uri;
+  private @Nullable Producer producer;
+
+  /** A type of its own, so that no other map in the context is converted differently. */
+  static final class Body extends LinkedHashMap<String, Object> {
+    private static final long serialVersionUID = 1L;
+
+    Body(Map<String, Object> parameters) {
+      super(parameters);
+    }
+
+    @Override
+    public String toString() {
+      return Json.text(this);
+    }
+  }
+
+  EndpointSap(CamelContext context, Destination.Endpoint target) {
+    this.context = context;
+    uri = target.uri();
+  }
+
+  @Override
+  public Outcome post(Request request, Intent intent) throws NotSentException {
+    Producer started = producer();
+    Exchange exchange = started.getEndpoint().createExchange();
+    exchange.getMessage().setBody(new Body(request.parameters()));
+    exchange.getMessage().setHeader("SluiceFunction", request.function());
+    exchange.getMessage().setHeader("SluiceSequenceNo", intent.number());
+    exchange.getMessage().setHeader("SluiceEventKey", intent.eventKey());
+    intent.record();
+    try {
+      started.process(exchange);
+    } catch (Exception e) {
+      exchange.setException(e);
+    }
+    Exception failure = exchange.getException();
+    if (failure == null) {
+      return outcomeOf(exchange.getMessage().getBody());
+    }
+    if (neverLeft(failure)) {
+      throw new NotSentException("the endpoint cannot be reached: " + Failures.reasonOf(failure));
+    }
+    return Outcome.unknown("the endpoint failed: " + Failures.reasonOf(failure));
+  }
+
+  /** A route behind the endpoint may have posted before a later step found nobody. */
+  private boolean neverLeft(Exception failure) {
+    if (uri.startsWith("direct:")) {
+      return failure instanceof DirectConsumerNotAvailableException absent
+          && absent.getExchange().getProperty(Exchange.FAILURE_ROUTE_ID) == null;
+    }
+    for (Throwable cause : ObjectHelper.createExceptionIterable(failure)) {
+      if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A reply need not have a {@code RETURN}, but one that it has counts. */
+  private static Outcome outcomeOf(@Nullable Object reply) {
+    Object returned =
+        reply instanceof Map<?, ?> parameters ? parameters.get(SapNames.RETURN) : null;
+    List<Map<String, String>> rows = new ArrayList<>();
+    for (Object row : returned instanceof List<?> table ? table : Collections.singleton(returned)) {
+      if (row instanceof Map<?, ?> fields) {
+        Map<String, String> texts = new HashMap<>();
+        fields.forEach(
+            (name, value) -> texts.put(name.toString(), Objects.toString(value, "").strip()));
+        rows.add(texts);
+      }
+    }
+    return Outcome.of(rows, Map.of());
+  }
+
+  private Producer producer() throws NotSentException {
+    if (producer == null) {
+      try {
+        convertBodies(context.getTypeConverterRegistry());
+        Producer made = context.getEndpoint(uri).createProducer();
+        ServiceHelper.startService(made);
+        producer = made;
+      } catch (Exception e) {
+        throw new NotSentException("the endpoint cannot be used: " + Failures.reasonOf(e));
+      }
+    }
+    return producer;
+  }
+
+  private static synchronized void convertBodies(TypeConverterRegistry converters) {
+    converters.addConverter(
+        new TypeConvertible<>(Body.class, byte[].class),
+        new SimpleTypeConverter(false, (type, exchange, body) -> bytes(body)));
+    converters.addConverter(
+        new TypeConvertible<>(Body.class, InputStream.class),
+        new SimpleTypeConverter(
+            false, (type, exchange, body) -> new ByteArrayInputStream(bytes(body))));
+  }
+
+  private static byte[] bytes(Object body) {
+    return body.toString().getBytes(StandardCharsets.UTF_8);
+  }
+
+  @Override
+  public void ping() {
+    // An endpoint has no such function.
+  }
+
+  @Override
+  public String ask(Request request, String parameter) {
+    throw new UnsupportedOperationException("confirm is refused with an endpoint");
+  }
+
+  void close() {
+    ServiceHelper.stopService(producer);
+  }
+}

@@ -1,0 +1,12 @@
+package io.sluice.bapi;
+
+import java.util.List;
+
+/** Events in chunks that are bounded in number and in size, with their calls made. */
+interface Feed extends AutoCloseable {
+  /** The next chunk, which is empty only at the end. No key is in it twice. */
+  List<Event> next();
+
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,238 @@
+package io.sluice.bapi;
+
+import io.sluice.quarantine.HeldStatus;
+import io.sluice.quarantine.Ledger;
+import io.sluice.quarantine.Quarantine;
+import io.sluice.run.Run;
+import io.sluice.run.RunException;
+import io.sluice.store.Session;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The flat file that a process has in the making, so that after a crash at any moment each recorded
+ * call appears in exactly one file.
+ *
+ * <p>It grows under a hidden name, and its length commits with its calls. When it is complete, a
+ * hidden ok file is put beside it and its final name is committed. From then on both only have to
+ * be renamed, and one that is missing has been. So it does not matter how soon a reader removes
+ * them.
+ */
+final class FlatFile {
+  private static final String OK = ".ok";
+
+  private final Run run;
+  private final Session session;
+  private final Path outbox;
+  private @Nullable Stored stored;
+
+  private record Stored(
+      long first, String hidden, String header, long bytes, @Nullable String name) {}
+
+  FlatFile(Run run, Path outbox) {
+    this.run = run;
+    this.outbox = outbox;
+    session = run.session();
+  }
+
+  static boolean isPending(Session session, String process) {
+    return session.number("select count(*) from sluice_flat_file where process = ?", process) > 0;
+  }
+
+  /**
+   * Takes over what an earlier run has left.
+   *
+   * @param header of the lines that this run will write; a file with another is published at once
+   */
+  void recover(String header) throws IOException {
+    Stored left =
+        session
+            .find(
+                "select first_no, hidden_name, header, bytes, final_name from sluice_flat_file where process = ?",
+                row ->
+                    new Stored(
+                        row.getLong(1),
+                        row.getString(2),
+                        row.getString(3),
+                        row.getLong(4),
+                        row.getString(5)),
+                run.process())
+            .orElse(null);
+    if (left == null) {
+      // A crash before the first commit leaves lines that no call stands for.
+      if (Files.exists(outbox.resolve(hiddenName()))) {
+        Files.delete(outbox.resolve(hiddenName()));
+      }
+    } else if (left.name() != null) {
+      reveal(left, left.name());
+    } else if (!Files.exists(path(left)) || Files.size(path(left)) < left.bytes()) {
+      giveUp(left);
+    } else {
+      stored = left;
+      if (!left.header().equals(header)) {
+        publish();
+      }
+    }
+  }
+
+  /** The file never appeared and is gone, so its events are as new. */
+  private void giveUp(Stored lost) throws IOException {
+    List<Long> ids =
+        session.list(
+            "select record_id from sluice_call where sequence_no >= ? and process = ? and record_id is not null",
+            row -> row.getLong(1),
+            lost.first(),
+            run.process());
+    for (long id : ids) {
+      Ledger ledger = new Ledger(run.process(), run.now());
+      Quarantine.find(session, id)
+          .filter(record -> record.status() == HeldStatus.RELEASED)
+          .ifPresent(
+              record -> {
+                ledger.displace(id);
+                ledger.hold(record.holding(), List.of(BapiErrors.fileLost()));
+              });
+      ledger.write(session);
+    }
+    new CallBook(session, run.process()).withdraw(lost.first(), Long.MAX_VALUE);
+    session.update("delete from sluice_flat_file where process = ?", run.process());
+    run.advance(0);
+    run.warn(
+        "the unfinished file "
+            + lost.hidden()
+            + " was removed or cut, so its events are written anew");
+    run.checkpoint();
+    Files.deleteIfExists(path(lost));
+  }
+
+  /** Writes at the end of a file. */
+  @FunctionalInterface
+  interface Lines {
+    void writeTo(FileChannel file) throws IOException;
+  }
+
+  /** Adds the lines of some calls. They count once the transaction commits. */
+  void append(long firstNumber, String header, Lines lines) throws IOException {
+    Stored before = stored;
+    if (before == null) {
+      before = new Stored(firstNumber, hiddenName(), header, 0, null);
+      session.update(
+          "insert into sluice_flat_file values (?, ?, ?, ?, 0, null)",
+          firstNumber,
+          run.process(),
+          before.hidden(),
+          header);
+      Files.createDirectories(outbox);
+    }
+    try (FileChannel file = openAtEnd(before)) {
+      if (before.bytes() == 0) {
+        write(file, StandardCharsets.UTF_8.encode(header));
+        syncFolder();
+      }
+      lines.writeTo(file);
+      file.force(false);
+      stored = new Stored(before.first(), before.hidden(), header, file.position(), null);
+      session.update(
+          "update sluice_flat_file set bytes = ? where process = ?",
+          file.position(),
+          run.process());
+    }
+  }
+
+  static void write(FileChannel file, ByteBuffer bytes) throws IOException {
+    while (bytes.hasRemaining()) {
+      file.write(bytes);
+    }
+  }
+
+  /** What lies beyond the committed length belongs to no call. */
+  private FileChannel openAtEnd(Stored known) throws IOException {
+    if (known.bytes() > 0 && Files.size(path(known)) < known.bytes()) {
+      throw RunException.failed("someone has cut " + path(known));
+    }
+    return FileChannel.open(path(known), StandardOpenOption.CREATE, StandardOpenOption.WRITE)
+        .truncate(known.bytes())
+        .position(known.bytes());
+  }
+
+  /** Lets the file appear, if there is one, and then its ok file. */
+  void publish() throws IOException {
+    Stored whole = stored;
+    if (whole == null) {
+      return;
+    }
+    String name = freeName();
+    try (FileChannel file = openAtEnd(whole)) {
+      file.force(true);
+    }
+    Files.write(outbox.resolve(whole.hidden() + OK), new byte[0]);
+    syncFolder();
+    session.update(
+        "update sluice_flat_file set final_name = ? where process = ?", name, run.process());
+    run.checkpoint();
+    session.commitDurably();
+    stored = null;
+    reveal(whole, name);
+  }
+
+  /** Run ids repeat only with another database, whose files are not to be written over. */
+  private String freeName() {
+    String stem = run.process() + "-" + run.id();
+    String name = stem + ".csv";
+    for (int n = 2; isTaken(name); n++) {
+      name = stem + "-" + n + ".csv";
+    }
+    return name;
+  }
+
+  private boolean isTaken(String name) {
+    String promised = "select count(*) from sluice_flat_file where final_name = ?";
+    return Files.exists(outbox.resolve(name))
+        || Files.exists(outbox.resolve(name + OK))
+        || session.number(promised, name) > 0;
+  }
+
+  private void reveal(Stored sealed, String name) throws IOException {
+    for (String suffix : List.of("", OK)) {
+      try {
+        Files.move(
+            outbox.resolve(sealed.hidden() + suffix),
+            outbox.resolve(name + suffix),
+            StandardCopyOption.ATOMIC_MOVE);
+        syncFolder();
+      } catch (NoSuchFileException renamedBefore) {
+        // A run that has crashed got this far.
+      }
+    }
+    session.update("delete from sluice_flat_file where process = ?", run.process());
+    run.note("wrote " + name);
+    run.checkpoint();
+    // The next file has the same hidden name, and must never be taken for this one.
+    session.commitDurably();
+  }
+
+  private void syncFolder() {
+    try (FileChannel folder = FileChannel.open(outbox)) {
+      folder.force(true);
+    } catch (IOException unsupported) {
+      // Windows cannot open a folder, and keeps its entries safe by itself.
+    }
+  }
+
+  private String hiddenName() {
+    return "." + run.process() + ".part";
+  }
+
+  private Path path(Stored known) {
+    return outbox.resolve(known.hidden());
+  }
+}

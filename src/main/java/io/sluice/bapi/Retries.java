@@ -1,0 +1,50 @@
+package io.sluice.bapi;
+
+import io.sluice.process.Located;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.store.Rows;
+import io.sluice.store.Session;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether a call that SAP has refused may be made again. */
+final class Retries {
+  private final Session session;
+  private final Instant resolvedAt;
+
+  Retries(Session session, List<Located> resolvedBy) {
+    this.session = session;
+    resolvedAt =
+        resolvedBy.stream()
+            .flatMap(
+                process ->
+                    session
+                        .find(
+                            "select max(finished_at) as finished from sluice_run where process = ? and status = 'done'",
+                            row -> Rows.instantOrNull(row, "finished"),
+                            process.text())
+                        .stream())
+            .max(Comparator.naturalOrder())
+            .orElse(Instant.MIN);
+  }
+
+  /**
+   * Only if, since then, an operator has asked for it or a process in {@code resolvedBy} has run.
+   */
+  boolean permit(StoredCall refused, @Nullable HeldRecord record) {
+    Instant refusedAt = refused.answeredAt();
+    if (refusedAt != null && resolvedAt.isAfter(refusedAt)) {
+      return true;
+    }
+    if (record == null || record.version() == 1) {
+      return false;
+    }
+    String asked =
+        "select count(*) from sluice_action where record_id = ? and version >= ? and action in ('retry', 'fix')";
+    return session.number(
+            asked, record.id(), record.id() == refused.recordId() ? refused.recordVersion() : 0)
+        > 0;
+  }
+}

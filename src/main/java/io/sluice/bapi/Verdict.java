@@ -1,0 +1,38 @@
+package io.sluice.bapi;
+
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.RecordError;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is to become of an event.
+ *
+ * @param record the live record in its slot, if any
+ * @param errors why it is held, if it is
+ */
+record Verdict(Event event, Fate fate, @Nullable HeldRecord record, List<RecordError> errors) {
+  enum Fate {
+    /** Its call is to be made. */
+    DUE,
+    HELD,
+    /** It has been posted, as it is now. */
+    KNOWN,
+    /** It has been posted under another mapping, so there is no telling whether it has changed. */
+    INCOMPARABLE,
+    /** An operator has dealt with it as it is. */
+    DEALT_WITH,
+    /** This run is not for it. */
+    IGNORED
+  }
+
+  StoredCall requireCall() {
+    return Objects.requireNonNull(event.history);
+  }
+
+  /** Whether it is held for a call that may have posted. */
+  boolean isInDoubt() {
+    return fate == Fate.HELD && event.history != null && event.history.status().isInDoubt();
+  }
+}

@@ -1,0 +1,42 @@
+package io.sluice.cli;
+
+import io.sluice.Sluice;
+import io.sluice.operate.Calls;
+import io.sluice.store.Database;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "baseline",
+    description = "Records the existing events of a process without posting them.")
+final class CallsBaselineCommand implements Subcommand {
+  @Parameters(index = "0", paramLabel = "NAME", description = "The process.")
+  private String process = "";
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "FILE",
+      description = "For a process that takes files: those whose events are to be recorded.")
+  private List<String> files = new ArrayList<>();
+
+  @Override
+  public int run(Invocation invocation) {
+    List<Path> paths = files.stream().map(invocation::file).toList();
+    invocation.expectProcesses();
+    try (Database database = invocation.database()) {
+      long events =
+          new Calls(invocation.settings(), database)
+              .baseline(Sluice.kinds(), process, paths, invocation.shell().clock().instant());
+      invocation
+          .shell()
+          .out()
+          .line(
+              "Recorded %s of %s, and posted nothing."
+                  .formatted(Words.count(events, "event"), process));
+    }
+    return Exit.DONE;
+  }
+}

@@ -1,0 +1,47 @@
+package io.sluice.cli;
+
+import io.sluice.operate.Calls;
+import io.sluice.store.Database;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "list", description = "Lists calls by their number.")
+final class CallsListCommand implements Subcommand {
+  private static final Shape<Calls.Call> CALL =
+      Shape.<Calls.Call>of()
+          .with("process", Calls.Call::process)
+          .with("sequence_no", Calls.Call::number)
+          .with("event_key", Calls.Call::eventKey)
+          .with("status", Calls.Call::status)
+          .with("response", Calls.Call::response);
+
+  @Option(names = "--process", paramLabel = "NAME", description = "Only calls of this process.")
+  private @Nullable String process;
+
+  @Option(
+      names = "--status",
+      paramLabel = "STATUS",
+      description = "Only calls that are written, sending, posted, refused or unknown.")
+  private @Nullable String status;
+
+  @Option(names = "--event", paramLabel = "KEY", description = "Only calls of this event.")
+  private @Nullable String event;
+
+  @Mixin private ListOptions options = new ListOptions();
+
+  @Override
+  public int run(Invocation invocation) {
+    boolean narrowed = process != null || status != null || event != null;
+    try (Database database = invocation.databaseOrEmpty()) {
+      options.print(
+          invocation.shell(),
+          new Calls(invocation.settings(), database).list(process, status, event),
+          CALL,
+          CALL,
+          narrowed ? "There are no calls that fit." : "There are no calls.");
+    }
+    return Exit.DONE;
+  }
+}

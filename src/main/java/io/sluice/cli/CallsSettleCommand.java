@@ -1,0 +1,43 @@
+package io.sluice.cli;
+
+import io.sluice.bapi.Settlement;
+import io.sluice.operate.Calls;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.store.Database;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "settle", description = "Says what has become of a call whose outcome is unknown.")
+final class CallsSettleCommand implements Subcommand {
+  @Parameters(paramLabel = "NUMBER", description = "The call's sequence number.")
+  private long number;
+
+  @Option(names = "--posted", description = "SAP has the posting.")
+  private boolean posted;
+
+  @Option(names = "--resend", description = "SAP does not have it, so send the event again.")
+  private boolean resend;
+
+  @Override
+  public int run(Invocation invocation) {
+    if (posted == resend) {
+      throw new RefusedException(
+          "Look the call up in SAP, and then give either --posted or --resend.");
+    }
+    Shell shell = invocation.shell();
+    try (Database database = invocation.databaseOrEmpty()) {
+      Settlement.Settled settled =
+          new Calls(invocation.settings(), database)
+              .settle(number, posted, shell.user(), shell.clock().instant());
+      shell
+          .out()
+          .line(
+              posted
+                  ? "Call %d counts as posted. Triggered %s.".formatted(number, settled.process())
+                  : "Event %s will be sent again, under a new number. Triggered %s."
+                      .formatted(settled.eventKey(), settled.process()));
+    }
+    return Exit.DONE;
+  }
+}

@@ -1,0 +1,111 @@
+package io.sluice.cli;
+
+import io.sluice.bapi.FlatVerifier;
+import io.sluice.bapi.FlatVerifier.Loss;
+import io.sluice.bapi.FlatVerifier.Totals;
+import io.sluice.format.Limits;
+import io.sluice.format.PlainCsv;
+import io.sluice.operate.Listing;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "verify",
+    description = "Names the rows of a flat file that a row-based connector would lose.")
+final class FlatVerifyCommand implements Subcommand {
+  private static final Shape<Loss> LOSS =
+      Shape.<Loss>of()
+          .with("line", Loss::line)
+          .with("sequence_no", Loss::call)
+          .with("table", Loss::table)
+          .with("values", Loss::values)
+          .with("stops_at_line", Loss::stopLine);
+
+  @Parameters(paramLabel = "FILE", description = "A CSV file with columns such as TABLE.FIELD.")
+  private String file = "";
+
+  @Option(
+      names = "--sequence",
+      paramLabel = "COLUMN",
+      description = "The column that tells calls apart; default: SEQUENCE_NO, else the first.")
+  private @Nullable String sequence;
+
+  @Option(names = "--charset", paramLabel = "NAME", description = "Default: UTF-8.")
+  private Charset charset = StandardCharsets.UTF_8;
+
+  @Mixin private ListOptions options = new ListOptions();
+
+  @Override
+  public int run(Invocation invocation) throws IOException {
+    Path path = invocation.file(file);
+    Limits limits = invocation.settings().limits();
+    Output out = invocation.shell().out();
+    if (options.json) {
+      AtomicReference<Totals> totals = new AtomicReference<>();
+      Listing<Loss> losses = (limit, visitor) -> totals.set(verify(path, limits, limit, visitor));
+      Json.print(out, new Shape.Many<>(LOSS, losses, options.limit()));
+      return statusOf(Objects.requireNonNull(totals.get()));
+    }
+    Totals totals = verify(path, limits, options.limit(), loss -> out.line(describe(loss)));
+    if (totals.lost() > options.limit()) {
+      out.line("… and " + (totals.lost() - options.limit()) + " more. \"--limit 0\" lists all.");
+    }
+    out.line(
+        totals.lost() == 0
+            ? "The connector would read every row: %s in %s."
+                .formatted(Words.count(totals.calls(), "call"), Words.count(totals.rows(), "row"))
+            : "The connector would lose %s, in %d of %s."
+                .formatted(
+                    Words.count(totals.lost(), "row"),
+                    totals.damagedCalls(),
+                    Words.count(totals.calls(), "call")));
+    return statusOf(totals);
+  }
+
+  private static int statusOf(Totals totals) {
+    return totals.lost() == 0 ? Exit.DONE : Exit.FAILED;
+  }
+
+  private Totals verify(Path path, Limits limits, long limit, Consumer<? super Loss> visitor) {
+    AtomicLong shown = new AtomicLong();
+    try (InputStream in = Files.newInputStream(path);
+        PlainCsv csv = new PlainCsv(in, file, charset, limits)) {
+      return new FlatVerifier(csv, sequence)
+          .verify(
+              loss -> {
+                if (shown.incrementAndGet() <= limit) {
+                  visitor.accept(loss);
+                }
+              });
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String describe(Loss loss) {
+    String values =
+        loss.values().entrySet().stream()
+            .map(it -> it.getKey() + "=" + it.getValue())
+            .collect(Collectors.joining(" "));
+    return loss.table() == null
+        ? "line %d, call %s: %s is lost, since scalar fields are read from line %d"
+            .formatted(loss.line(), loss.call(), values, loss.stopLine())
+        : "line %d, call %s: %s %s is lost, since line %d repeats the row before"
+            .formatted(loss.line(), loss.call(), loss.table(), values, loss.stopLine());
+  }
+}

@@ -1,0 +1,83 @@
+package io.sluice.operate;
+
+import io.sluice.bapi.BapiKind;
+import io.sluice.bapi.Baseline;
+import io.sluice.bapi.Settlement;
+import io.sluice.process.Problems;
+import io.sluice.process.Settings;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.run.Kind;
+import io.sluice.run.PreparedProcesses;
+import io.sluice.run.RunException;
+import io.sluice.store.Database;
+import io.sluice.store.Session;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an operator can ask and do about BAPI calls. */
+public final class Calls {
+  /** Those that the view {@code sluice_calls} shows. */
+  public static final List<String> STATUSES =
+      List.of("written", "sending", "posted", "refused", "unknown");
+
+  private final Settings settings;
+  private final Database database;
+
+  /** A row of the view {@code sluice_calls}. */
+  public record Call(
+      String process, long number, String eventKey, String status, @Nullable String response) {}
+
+  public Calls(Settings settings, Database database) {
+    this.settings = settings;
+    this.database = database;
+  }
+
+  /** By number. What is null does not narrow them. */
+  public Listing<Call> list(
+      @Nullable String process, @Nullable String status, @Nullable String eventKey) {
+    new ProcessNames(settings.home(), database).require(process);
+    if (status != null && !STATUSES.contains(status)) {
+      throw new RefusedException(
+          "Unknown status \"%s\". %s".formatted(status, Problems.advice(status, STATUSES)));
+    }
+    return Query.of(
+            "select process, sequence_no, event_key, status, response from sluice_calls where 1 = 1")
+        .and("process = ?", process)
+        .and("status = ?", status)
+        .and("event_key = ?", eventKey)
+        .plus("order by sequence_no")
+        .listing(
+            database,
+            row ->
+                new Call(
+                    row.getString(1),
+                    row.getLong(2),
+                    row.getString(3),
+                    row.getString(4),
+                    row.getString(5)));
+  }
+
+  /** Settles a call whose outcome is unknown, and triggers its process. */
+  public Settlement.Settled settle(long number, boolean posted, String actor, Instant now) {
+    Settlement.Settled settled = Settlement.settle(database, number, posted, actor, now);
+    Starter.announce(settings, settled.process());
+    return settled;
+  }
+
+  /** Records the existing events of a process without posting them, and counts them. */
+  public long baseline(List<Kind> kinds, String name, List<Path> files, Instant now) {
+    // Installing would let a process that waits for its baseline start without one.
+    try (PreparedProcesses processes =
+        PreparedProcesses.check(settings, database, BapiKind.forBaseline(kinds))) {
+      String process = ProcessNames.enabled(processes.definitions(), name).name();
+      try (Session session = database.session()) {
+        processes.schema(session).create();
+      }
+      return Baseline.of(processes.find(process).orElseThrow(), database, files, now);
+    } catch (RunException failed) {
+      throw new UnfinishedException(String.valueOf(failed.getMessage()), failed);
+    }
+  }
+}

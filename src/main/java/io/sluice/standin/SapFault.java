@@ -1,0 +1,52 @@
+package io.sluice.standin;
+
+import io.sluice.process.Problems;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.store.Rows;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What can go wrong with a request to the SAP stand-in. */
+public enum SapFault {
+  NONE,
+  /** HTTP 200 with a RETURN of type E. Nothing is stored. */
+  REFUSE,
+  /** The function raises an exception. Nothing is stored. */
+  EXCEPTION,
+  /** A runtime error. Nothing is stored. */
+  DUMP,
+  /** The posting is stored, and the connection dropped. */
+  DROP,
+  /** The connection is dropped, and nothing stored. */
+  LOSE,
+  /** The posting is stored, and no answer comes until the fault is switched. */
+  HANG,
+  /** The posting is stored, and a gateway answers 504. */
+  GATEWAY,
+  /** The posting is stored, and the answer lacks RETURN. */
+  NO_RETURN,
+  /** HTTP 401. */
+  LOGON,
+  /** HTTP 403. */
+  INACTIVE;
+
+  /** Refuses an unknown name. */
+  public static SapFault named(String name) {
+    List<String> names =
+        Stream.of(values()).map(fault -> Rows.word(fault).replace('_', '-')).toList();
+    if (!names.contains(name)) {
+      throw new RefusedException(
+          "Unknown fault \"%s\". %s".formatted(name, Problems.advice(name, names)));
+    }
+    return values()[names.indexOf(name)];
+  }
+
+  /** Whether it also strikes a function that only reads. */
+  boolean strikesAll() {
+    return this == LOGON || this == INACTIVE || this == LOSE;
+  }
+
+  boolean stores() {
+    return this == NONE || this == DROP || this == HANG || this == GATEWAY || this == NO_RETURN;
+  }
+}

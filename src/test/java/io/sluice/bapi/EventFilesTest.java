@@ -1,0 +1,193 @@
+package io.sluice.bapi;
+
+import static io.sluice.bapi.Bookings.flatRows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.Sluice;
+import io.sluice.operate.FileCheck;
+import io.sluice.run.PreparedProcesses;
+import io.sluice.testing.OnBothDatabases;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class EventFilesTest extends OnBothDatabases {
+  private static final String PROCESS =
+      """
+      kind: bapi
+      function: Z_POST
+      events: {file: {match: "claims*"}, key: [id]}
+      fields: {ID: id, BRANCH: origin.branch}
+      tables:
+        POSITIONS:
+          from: items
+          number: ITEM_NO
+          fields: {AMOUNT: amount, ACCOUNT: {value: account, length: 8}, DAY: {value: day, type: date}}
+        CHARS:
+          per: POSITIONS
+          number: ITEM_NO
+          optional: true
+          rows:
+            - {VALUE: product, when: "product is not null"}
+            - {VALUE: {const: large}, when: "amount > 100"}
+      deliver: {flat: {}}
+      """;
+
+  private static String claim(Object id, String items) {
+    return "{'id':%s,'day':'2026-01-31','origin':{'branch':'N'},'items':[%s]}"
+        .formatted(id, items)
+        .replace('\'', '"');
+  }
+
+  @Test
+  void eventsGoInKeyOrderWithTheirValuesAsWritten() {
+    String ten = claim(10, "{'amount':300.10,'account':'00001234','product':'P'},{'amount':1e1}");
+    String nine = claim(9, "{'Amount':-0.5,'account':'7'}");
+    home.process("post", PROCESS).deliver("claims.json", "[", ten + ",", nine, "]");
+
+    assertThat(home.runOnce()).containsExactly("post file: 2 selected, 2 inserted");
+
+    assertThat(flatRows(home))
+        .containsExactly(
+            "1,9,N,1,-0.5,7,20260131,,",
+            "2,10,N,1,300.10,00001234,20260131,1,P",
+            "2,10,N,2,10,,20260131,1,large");
+    assertThat(home.files("archive")).containsExactly("claims.json");
+
+    home.deliver("claims.jsonl", nine, nine, claim("'10'", "{'amount':1}"));
+    assertThat(home.runOnce())
+        .singleElement()
+        .asString()
+        .startsWith("post file: 3 selected, 2 skipped, 1 held");
+    assertThat(home.openErrors()).containsExactly("10,CHANGED_AFTER_POSTING");
+    assertThat(home.files("outbox")).hasSize(2);
+  }
+
+  @Test
+  void aFaultyEventIsHeldAloneAndGoesAfterAFixOrANewDelivery() {
+    String[] lines = {
+      claim(1, "{'amount':1,'product':'P','account':'123456789'}"),
+      "{\"id\": 2, broken",
+      claim(3, ""),
+      claim(null, "{'amount':1}"),
+      claim(5, "{'amount':1}"),
+      claim(5, "{'amount':2}"),
+      claim(6, "7"),
+      claim(7, "{'amount':{'net':1}}")
+    };
+    home.process("post", PROCESS).deliver("claims1.jsonl", lines);
+    assertThat(home.runOnce()).containsExactly("post file: 8 selected, 1 inserted, 7 held");
+    assertThat(home.openErrors())
+        .containsExactlyInAnyOrder(
+            "1,BAD_ACCOUNT",
+            ",MALFORMED_ROW",
+            "3,EMPTY_TABLE",
+            ",MISSING_ID",
+            "5,CHANGED_AFTER_POSTING",
+            "6,MALFORMED_ROW",
+            "7,BAD_AMOUNT",
+            "7,BAD_WHEN");
+    assertThat(home.value("select line, payload from sluice_held where row_key = '3'"))
+        .isEqualTo("3," + lines[2]);
+
+    fix("BAD_ACCOUNT", "items.0.account", "0012");
+    fix("MISSING_ID", "id", "4");
+    assertThatThrownBy(() -> fix("EMPTY_TABLE", "id", "8"))
+        .hasMessageContaining("cannot change the key");
+    assertThatThrownBy(() -> fix("EMPTY_TABLE", "idd", "8"))
+        .hasMessageContaining("no member \"idd\"");
+    assertThat(home.runOnce())
+        .containsExactly("post manual: 7 selected, 2 inserted, 5 held, 2 released");
+
+    home.deliver("claims2.jsonl", lines[0], lines[1], claim(3, "{'amount':3}"), lines[3]);
+    assertThat(home.runOnce()).containsExactly("post file: 4 selected, 1 inserted, 3 skipped");
+    assertThat(flatRows(home))
+        .containsExactly(
+            "1,5,N,1,1,,20260131,,",
+            "2,1,N,1,1,0012,20260131,1,P",
+            "3,4,N,1,1,,20260131,,",
+            "4,3,N,1,3,,20260131,,");
+    assertThat(home.quarantine()).contains("1,released", "3,superseded", "4,released");
+  }
+
+  private void fix(String code, String member, String value) {
+    try (PreparedProcesses processes =
+        PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds())) {
+      Bookings.operator(home).fix(processes, Bookings.withCode(code), Map.of(member, value), false);
+    }
+  }
+
+  @Test
+  void rulesReadMembersAndArrays() {
+    String rules =
+        """
+        rules:
+          UNBALANCED: {check: "(select sum(amount) from items) = 0", message: debits and credits differ}
+          TOO_HIGH: {check: "id < 100"}
+          UNKNOWN_CLAIM: {lookup: known, match: {id: id}}
+        """;
+    String balanced = "{'amount':1.5,'account':'1','product':'P'},{'amount':-1.50}";
+    home.load("known", "key: id\ncolumns: {id: integer}")
+        .process("post", PROCESS + rules)
+        .deliver("known.csv", "id", "1", "2", "100")
+        .deliver(
+            "claims.jsonl",
+            claim(1, balanced),
+            claim(2, "{'amount':1}"),
+            claim(3, balanced),
+            claim(100, balanced));
+    home.runOnce();
+    assertThat(home.openErrors())
+        .containsExactly("2,UNBALANCED", "3,UNKNOWN_CLAIM", "100,TOO_HIGH");
+
+    home.deliver("known.csv", "id", "3");
+    assertThat(home.runOnce())
+        .endsWith("post resolver: 3 selected, 1 inserted, 2 held, 1 released");
+    assertThat(Bookings.calls(home)).containsExactly("1,1,written", "2,3,written");
+  }
+
+  @Test
+  void arraysNestAndAMisspeltMemberIsPointedOut() {
+    home.process(
+            "post",
+            """
+            kind: bapi
+            function: Z_POST
+            events: {file: "claims*", key: id}
+            tables:
+              POSITIONS: {from: items, number: NO, order: rank, fields: {RANK: rank, TEXT: txet}}
+              TAXES: {per: POSITIONS, from: taxes, number: NO, fields: {RATE: rate, OF: event.id}}
+            deliver: {flat: {}}
+            """)
+        .deliver(
+            "claims.jsonl",
+            claim(
+                1, "{'rank':10,'taxes':[{'rate':7}]},{'rank':9,'taxes':[{'rate':19},{'rate':5}]}"));
+
+    assertThat(home.runOnce())
+        .containsExactly("post file: 1 selected, 1 inserted; no event has a member called txet");
+    assertThat(flatRows(home)).containsExactly("1,1,9,,1,19,1", "1,2,10,,1,5,1", "1,2,10,,2,7,1");
+  }
+
+  @Test
+  void aDryRunWritesNothing() throws IOException {
+    home.process("post", PROCESS);
+    Path file =
+        Files.write(
+            home.root().resolve("claims.jsonl"),
+            List.of(claim(1, "{'amount':1}"), claim(1, "{'amount':2}"), claim(2, "")));
+
+    try (PreparedProcesses processes =
+        PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds())) {
+      assertThat(
+              new FileCheck(processes).<String>run(file, null, it -> it.run().counts().toString()))
+          .isEqualTo("3 selected, 1 inserted, 2 held");
+    }
+    assertThat(home.files("outbox")).isEmpty();
+    assertThat(home.rows("select * from sluice_call")).isEmpty();
+  }
+}

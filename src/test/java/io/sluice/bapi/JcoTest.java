@@ -1,0 +1,162 @@
+package io.sluice.bapi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.testing.Store;
+import io.sluice.testing.TestHome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Against a small stand-in of JCo's API, which is built into a jar in the home's {@code lib}. */
+@Timeout(120)
+class JcoTest {
+  @TempDir private static Path build;
+
+  private TestHome home;
+
+  @BeforeAll
+  static void buildTheJar() throws IOException {
+    List<String> arguments =
+        new ArrayList<>(List.of("-proc:none", "-cp", build.toString(), "-d", build.toString()));
+    try (Stream<Path> sources = Files.walk(Path.of("src/test/resources/jco"))) {
+      sources.filter(Files::isRegularFile).forEach(file -> arguments.add(file.toString()));
+    }
+    run("javac", arguments.toArray(String[]::new));
+    run("jar", "cf", build.resolve("sapjco3.jar").toString(), "-C", build.toString(), "com");
+  }
+
+  private static void run(String tool, String... arguments) {
+    assertThat(ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.err, arguments))
+        .isZero();
+  }
+
+  @BeforeEach
+  void makeHome(@TempDir Path root) throws IOException {
+    home = new TestHome(root, Store.H2.newDatabase(root));
+    Files.copy(
+        build.resolve("sapjco3.jar"),
+        Files.createDirectory(root.resolve("lib")).resolve("sapjco3.jar"));
+    home.process("post", process("session"));
+  }
+
+  @AfterEach
+  void closeHome() {
+    home.close();
+  }
+
+  private String process(String commit) {
+    return """
+        kind: bapi
+        function: Z_POST
+        events: {file: "events*", key: id}
+        fields: {DO: do, HEADER.ID: id}
+        tables: {ITEMS: {from: items, fields: {AMOUNT: amount}}}
+        deliver:
+          jco: {host: sap, user: demo, password: demo, commit: %s, properties: {journal: "{{sluice.home}}/journal"}}
+        """
+        .formatted(commit);
+  }
+
+  private static String event(int id, String order, String amount) {
+    return "{\"id\":%d,\"do\":\"%s\",\"items\":[{\"amount\":%s},{\"amount\":%3$s}]}"
+        .formatted(id, order, amount);
+  }
+
+  private List<String> journal() {
+    return home.read("journal").lines().toList();
+  }
+
+  @Test
+  void aCallAndItsCommitOrRollbackShareOneContext() {
+    home.deliver(
+        "events.jsonl",
+        event(1, "", "1.50"),
+        event(2, "refuse", "2"),
+        event(3, "raise", "3"),
+        event(4, "fail commit", "4"));
+
+    assertThat(home.runOnce()).containsExactly("post file: 4 selected, 1 inserted, 3 held");
+
+    assertThat(journal())
+        .startsWith(
+            "begin",
+            "Z_POST [[1]][[1.50], [1.50]]",
+            "BAPI_TRANSACTION_COMMIT X",
+            "end",
+            "begin",
+            "Z_POST [[2]][[2], [2]]",
+            "BAPI_TRANSACTION_ROLLBACK",
+            "end");
+    assertThat(home.rows("select status, response from sluice_calls order by sequence_no"))
+        .containsExactly(
+            "posted,S Checked",
+            "refused,E Period closed; S Checked",
+            "refused,the function raised an exception: LOCKED",
+            "refused,the commit failed: E Update terminated");
+  }
+
+  @Test
+  void aValueThatWouldBeCutOrRoundedIsNotSent() {
+    home.process("post", process("function"))
+        .deliver("events.jsonl", event(1, "", "1"), event(2, "", "1.005"), event(12345, "", "1"));
+
+    home.runOnce();
+
+    assertThat(journal()).containsOnly("begin", "Z_POST [[1]][[1], [1]]", "end");
+    assertThat(home.rows("select message from sluice_errors order by held_id"))
+        .containsExactly(
+            "call 2 was refused: it was not sent, since AMOUNT would cut or round \"1.005\"",
+            "call 3 was refused: it was not sent, since ID would cut or round \"12345\"");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"lose", "lose commit"})
+  void aLostAnswerIsUnknownUntilItIsConfirmed(String order) {
+    home.process("post", process("session") + "confirm: Z_FIND")
+        .deliver("events.jsonl", event(1, order, "1"));
+    assertThat(home.runOnce())
+        .singleElement()
+        .asString()
+        .contains("failed, OUTCOME_UNKNOWN", "connection reset");
+
+    home.runOnce();
+
+    assertThat(journal()).endsWith("end", "RFC_PING", "Z_FIND").containsOnlyOnce("begin");
+    assertThat(Bookings.calls(home)).containsExactly("1,1,posted");
+    assertThat(home.quarantine()).containsExactly("1,released");
+  }
+
+  @Test
+  void whatFailsBeforeTheCallHoldsNothing() throws IOException {
+    home.deliver("events.jsonl", event(1, "", "1"));
+    Path jar = home.root().resolve("lib/sapjco3.jar");
+    Files.delete(jar);
+    assertThat(home.runOnce().get(0)).contains("failed, SAP's JCo is missing. Put sapjco3.jar");
+    Files.copy(build.resolve("sapjco3.jar"), jar);
+
+    assertThat(runWith("host: sap", "host: away")).contains("partner not reached");
+    assertThat(runWith("password: demo", "password: wrong")).contains("the logon failed");
+    assertThat(runWith("Z_POST", "Z_UNKNOWN")).contains("SAP has no function Z_UNKNOWN");
+    assertThat(runWith("AMOUNT", "AMUONT")).contains("the function has no field AMUONT");
+
+    assertThat(home.quarantine()).isEmpty();
+    assertThat(Bookings.calls(home)).isEmpty();
+  }
+
+  private String runWith(String usual, String changed) {
+    return home.process("post", process("session").replace(usual, changed)).runOnce().get(0);
+  }
+}

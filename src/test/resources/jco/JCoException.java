@@ -1,0 +1,14 @@
+package com.sap.conn.jco;
+
+public class JCoException extends Exception {
+  private final int group;
+
+  public JCoException(int group, String message) {
+    super(message);
+    this.group = group;
+  }
+
+  public int getGroup() {
+    return group;
+  }
+}
