@@ -50,21 +50,18 @@ final class Convoy {
     List<Long> ids = session.dialect().nextIds(session, "sluice_run_id", loaded.size());
     Instant end = now();
     List<RunReport> reports = new ArrayList<>();
+    List<Finished> finished = new ArrayList<>();
     for (int i = 0; i < loaded.size(); i++) {
       String source = files.get(i).name();
       Counts counts = loaded.get(i).counts();
+      long id = ids.get(i);
       reports.add(
-          new RunReport(
-              ids.get(i), name, Cause.FILE, source, RunStatus.DONE, counts, start, end, null));
+          new RunReport(id, name, Cause.FILE, source, RunStatus.DONE, counts, start, end, null));
+      finished.add(new Finished(id, source, files.get(i).stamp(), RunStatus.DONE, id, null));
     }
     commit(reports, files, loaded);
     try {
-      for (int i = 0; i < reports.size(); i++) {
-        DataFile file = files.get(i);
-        long id = ids.get(i);
-        runner.putAway(
-            session, new Finished(id, file.name(), file.stamp(), RunStatus.DONE, id, null));
-      }
+      runner.putAway(session, finished);
     } finally {
       reports.forEach(report -> runner.tell(report, null));
     }

@@ -25,7 +25,7 @@ final class Handover implements RunListener {
 
   /** What the process owes from earlier goes first. If that fails, so does the handover. */
   RunReport deliver(String process, Path path) throws InterruptedException {
-    Task task = new Task(process, false, DataFile.at(path).orElseThrow(), List.of());
+    Task task = new Task(process, false, DataFile.at(path).orElseThrow(), List.of(), false);
     agenda.giveWay(process);
     listeners.add(this);
     try {

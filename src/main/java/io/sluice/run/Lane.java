@@ -20,6 +20,9 @@ final class Lane {
   private static final Duration COSTLY_LOOK = Duration.ofSeconds(1);
   private static final int PAUSE_PER_COSTLY_LOOK = 10;
 
+  /** Beyond an unfinished delivery, a trigger, a look and a release, they just keep coming. */
+  private static final int MOST_TURNS_BEFORE_A_FILE = 5;
+
   final String process;
   final int rank;
   final NavigableSet<DataFile> files = new TreeSet<>(DataFile.OLDEST_FIRST);
@@ -41,6 +44,7 @@ final class Lane {
   private int convoyLength = LONGEST_CONVOY;
   private long turnsHad;
   private int failures;
+  private int passedOver;
   private long begunAt;
   private long notBefore = System.nanoTime();
   private long noLeisureBefore = System.nanoTime();
@@ -81,11 +85,13 @@ final class Lane {
   Task begin(long turn, long now, boolean alone) {
     List<DataFile> convoy =
         files.stream().limit(alone ? convoyLength : 0).takeWhile(Convoy::isSmall).toList();
-    Task task = new Task(process, looks, files.isEmpty() ? null : files.first(), convoy);
+    boolean overdue = passedOver >= MOST_TURNS_BEFORE_A_FILE && !files.isEmpty();
+    DataFile file = files.isEmpty() ? null : files.first();
+    Task task = new Task(process, looks && !overdue, file, convoy, overdue);
     running = true;
-    triggered = false;
-    looksAtLeisure &= !looks;
-    looks = false;
+    triggered = overdue;
+    looksAtLeisure &= !task.looks();
+    looks &= overdue;
     lastTurn = turn;
     begunAt = now;
     return task;
@@ -100,6 +106,7 @@ final class Lane {
       failures = outcome.isFailure() ? (outcome == latest ? failures : 0) + 1 : 0;
       latest = outcome;
     }
+    passedOver = outcome.passesFileOver() && task.file() != null ? passedOver + 1 : 0;
     notBefore = now + pauseAfter(outcome).toNanos();
     switch (outcome) {
       case TOOK_FILE, FILE_CHANGED -> files.remove(task.file());

@@ -8,6 +8,7 @@ import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -76,24 +77,33 @@ final class Runner {
     return report.status();
   }
 
-  /** Mending the rights of the folders touches a file that is stuck, and must not make it new. */
   void putAway(Session session, Finished file) {
-    String loose = DataFile.loosened(file.stamp());
-    try {
-      parts.shelf().putAway(file);
-    } catch (IOException e) {
-      if (parts.shelf().inInbox(file).isPresent()) {
-        Deliveries.restamp(session, file, loose);
+    putAway(session, List.of(file));
+  }
+
+  void putAway(Session session, List<Finished> files) {
+    for (Finished file : files) {
+      try {
+        parts.shelf().putAway(file);
+      } catch (IOException e) {
+        noteStuck(session, files);
+        throw RunException.failed(
+            "%s is done with and will not load again, but cannot be moved out of the inbox: %s"
+                .formatted(file.name(), Failures.reasonOf(e)));
+      }
+      if (file.stamp().equals(DataFile.loosened(file.stamp()))) {
+        Deliveries.restamp(session, file, null);
         session.commit();
       }
-      throw RunException.failed(
-          "%s is done with and will not load again, but cannot be moved out of the inbox: %s"
-              .formatted(file.name(), Failures.reasonOf(e)));
     }
-    if (file.stamp().equals(loose)) {
-      Deliveries.restamp(session, file, null);
-      session.commit();
-    }
+  }
+
+  /** Mending the rights of the folders touches files that are stuck, and must not make them new. */
+  private void noteStuck(Session session, List<Finished> files) {
+    files.stream()
+        .filter(file -> parts.shelf().inInbox(file).isPresent())
+        .forEach(file -> Deliveries.restamp(session, file, DataFile.loosened(file.stamp())));
+    session.commit();
   }
 
   private Run begin(Session session, String process, Origin origin) {

@@ -8,8 +8,14 @@ import org.jspecify.annotations.Nullable;
  * an owed trigger, the resolver's look, its oldest file.
  *
  * @param convoy that file and the small ones after it, which may be taken with it; or none
+ * @param overdue whether the file has been passed over so often that it goes before triggers
  */
-record Task(String process, boolean looks, @Nullable DataFile file, List<DataFile> convoy) {
+record Task(
+    String process,
+    boolean looks,
+    @Nullable DataFile file,
+    List<DataFile> convoy,
+    boolean overdue) {
 
   enum Outcome {
     /** The file is done with, or gone. */
@@ -27,6 +33,10 @@ record Task(String process, boolean looks, @Nullable DataFile file, List<DataFil
     FAILED,
     /** The database cannot be reached. */
     AWAY;
+
+    boolean passesFileOver() {
+      return this == RECHECKED || this == RAN || this == LOOKED;
+    }
 
     boolean isFailure() {
       return this == FAILED || this == AWAY;

@@ -87,6 +87,9 @@ final class Turns {
       return unlessFailed(
           runner.run(session, process, Origin.of(unfinished.get(), owed)), Outcome.RAN);
     }
+    if (task.overdue() && task.file() != null) {
+      return takeFile(session, process, task.file());
+    }
     if (!owed.isEmpty()
         && Triggers.causeOf(owed) == Cause.RESOLVER
         && isNeedless(session, process)) {

@@ -138,7 +138,8 @@ class ArchiveTest extends OnH2 {
 
   @Test
   void aChangeOfModeMakesNoNewDeliveryAndCostsNoPlaceInTheQueue() {
-    home.deliver("journal1.csv", "id", "1")
+    String tooLargeToShareATransaction = "x".repeat(20_000);
+    home.deliver("journal1.csv", "id,undeclared", "1," + tooLargeToShareATransaction)
         .deliver("journal2.csv", "id", "2")
         .deliver("journal3.csv", "id", "3")
         .duringRunOf(
@@ -155,21 +156,22 @@ class ArchiveTest extends OnH2 {
   }
 
   @Test
-  void aFileThatCannotBeArchivedLoadsOnceAndLeavesWhenItCan() throws IOException {
+  void filesThatCannotBeArchivedLoadOnceAndLeaveWhenTheyCan() throws IOException {
     home.deliver("journal1.csv", "id", "1").deliver("journal2.csv", "id", "2");
     Path archive = Files.createFile(home.root().resolve("data/archive"));
     for (int attempt = 0; attempt < 2; attempt++) {
       assertThatThrownBy(home::runOnce)
-          .hasMessageContaining("journal1.csv is done with and will not load again")
+          .hasMessageContaining(".csv is done with and will not load again")
           .hasMessageContaining(archive.toString());
       home.failures();
     }
-    assertThat(home.runs()).containsExactly(ONE_ROW);
 
     Files.delete(archive);
     changeMode("journal1.csv");
-    assertThat(home.runOnce()).containsExactly(ONE_ROW);
+    changeMode("journal2.csv");
+    assertThat(home.runOnce()).as("with those before").containsExactly(ONE_ROW, ONE_ROW);
     assertThat(journal()).containsExactly("1", "2");
+    assertThat(home.files("archive")).containsExactly("journal1.csv", "journal2.csv");
 
     Files.copy(archive.resolve("journal1.csv"), inInbox("journal1.csv"), COPY_ATTRIBUTES);
     assertThat(home.runOnce()).as("delivered again").containsExactly(ONE_ROW);

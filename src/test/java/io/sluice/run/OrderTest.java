@@ -28,6 +28,11 @@ class OrderTest extends OnBothDatabases {
     home.load("receivers", RECEIVERS).load("payments", PAYMENTS);
   }
 
+  /** Too large to share a transaction, so that it has a turn of its own. */
+  private void deliverReceiver(String file, String name) {
+    home.deliver(file, "name,undeclared", name + "," + "x".repeat(20_000));
+  }
+
   private List<String> sources() {
     return home.rows("select source from sluice_runs order by id");
   }
@@ -59,12 +64,10 @@ class OrderTest extends OnBothDatabases {
 
   @Test
   void aReferenceThatTakesLongerThanThePatienceIsStillWaitedForWithAllItsFiles() {
-    home.set("sluice.inbox.patience", "1s")
-        .deliver("payments.csv", "id,receiver", "1,Peter")
-        .deliver("receivers1.csv", "name", "Anna")
-        .deliver("receivers2.csv", "name", "Peter")
-        .duringRunOf("receivers", () -> Thread.sleep(1200))
-        .runOnce();
+    home.set("sluice.inbox.patience", "1s").deliver("payments.csv", "id,receiver", "1,Peter");
+    deliverReceiver("receivers1.csv", "Anna");
+    deliverReceiver("receivers2.csv", "Peter");
+    home.duringRunOf("receivers", () -> Thread.sleep(1200)).runOnce();
 
     assertThat(sources()).containsExactly("receivers1.csv", "receivers2.csv", "payments.csv");
   }
@@ -80,24 +83,24 @@ class OrderTest extends OnBothDatabases {
   @Test
   void aReferenceThatNeverRunsOutOfFilesIsNotWaitedForForEver() {
     home.set("sluice.inbox.patience", "200ms").deliver("payments.csv", "id,receiver", "1,Anna");
-    deliverReferencesWithoutEnd(0);
+    // With two to spare, there is always one in the queue, however late a poll is.
+    deliverReceiver("receivers-spare1", "Nobody");
+    deliverReceiver("receivers-spare2", "Nobody");
+    deliverReceiversWithoutEnd(0);
     home.start();
 
     Waiting.until(() -> home.quarantine().size() == 1);
+    assertThat(home.files("inbox")).anyMatch(name -> name.startsWith("receivers"));
   }
 
-  private void deliverReferencesWithoutEnd(int number) {
-    home.deliver("receivers" + number, "name", "Nobody " + number)
-        .duringRunOf(
-            "receivers",
-            () -> {
-              deliverReferencesWithoutEnd(number + 1);
-              if (number == 0) {
-                // From now on one is always in the queue, however late a poll is.
-                home.deliver("receivers-spare", "name", "Nobody");
-              }
-              Thread.sleep(300);
-            });
+  private void deliverReceiversWithoutEnd(int number) {
+    deliverReceiver("receivers" + number, "Nobody");
+    home.duringRunOf(
+        "receivers",
+        () -> {
+          deliverReceiversWithoutEnd(number + 1);
+          Thread.sleep(200);
+        });
   }
 
   @Test

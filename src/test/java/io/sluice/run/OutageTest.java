@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** An outage fails the run, holds nothing, and the retry finishes the work. */
@@ -170,28 +171,33 @@ class OutageTest {
     assertThat(home.runOnce()).isEmpty();
   }
 
-  @Test
-  void aLastCommitThatOutlivesItsProcessIsNotRepeatedAndItsTriggerNotLost() throws Exception {
+  /** Two small files without markers share their transaction. */
+  @ParameterizedTest
+  @CsvSource({"marker, a.csv.ok, a.csv", "stable, b.csv, a.csv b.csv"})
+  void aLastCommitThatOutlivesItsProcessIsNotRepeatedAndItsTriggerNotLost(
+      String ready, String second, String archived) throws Exception {
     makeHome(Store.POSTGRES.newDatabase(root));
-    home.process("journal", "kind: load\nfile: {match: a.csv, ready: marker}\n" + OnH2.JOURNAL)
+    home.process(
+            "journal", "kind: load\nfile: {match: '?.csv', ready: " + ready + "}\n" + OnH2.JOURNAL)
         .process(
             "copy",
             "{kind: load, after: journal, query: select id from journal, columns: {id: integer}}");
     Tripwires wires = new Tripwires(home, Store.POSTGRES);
     wires.armCommit("committing", "sluice_run", "new.status = 'done'");
-    home.deliver("a.csv", "id", "1").deliver("a.csv.ok", "");
+    home.deliver("a.csv", "id", "1").deliver(second, "id");
 
     try (SluiceProcess sluice = new SluiceProcess(home, "run")) {
       wires.awaitTrip();
       sluice.kill();
     }
     wires.disarm("committing");
-    Waiting.until(() -> home.rows("select status from sluice_runs").equals(List.of("done")));
-    assertThat(home.files("inbox")).containsExactly("a.csv", "a.csv.ok");
+    Waiting.until(
+        () -> home.rows("select distinct status from sluice_runs").equals(List.of("done")));
+    assertThat(home.files("inbox")).containsExactly("a.csv", second);
 
     assertThat(home.runOnce()).containsExactly("copy upstream: 1 selected, 1 inserted");
     assertThat(home.files("inbox")).isEmpty();
-    assertThat(home.files("archive")).containsExactly("a.csv");
+    assertThat(home.files("archive")).containsExactly(archived.split(" "));
   }
 
   @Test

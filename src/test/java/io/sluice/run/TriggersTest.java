@@ -61,6 +61,23 @@ class TriggersTest extends OnBothDatabases {
   }
 
   @Test
+  void triggersThatKeepComingLetAFileThrough() {
+    home.deliver("payments1.csv", "id,receiver", "1,Peter").runOnce();
+    triggerUntilLoaded("payments2.csv");
+    home.deliver("payments2.csv", "id,receiver", "2,Peter");
+
+    assertThat(home.runOnce())
+        .endsWith("payments file: 1 selected, 1 held", "payments manual: 2 selected, 2 held");
+  }
+
+  private void triggerUntilLoaded(String file) {
+    home.trigger("payments");
+    if (home.rows("select id from sluice_runs where source = '" + file + "'").isEmpty()) {
+      home.duringRunOf("payments", () -> triggerUntilLoaded(file));
+    }
+  }
+
+  @Test
   void aTriggerIsOwedEvenIfItsOkFileIsLost() throws IOException {
     triggerByCommand("payments");
     Files.delete(home.inbox().resolve("payments.ok"));
