@@ -19,12 +19,14 @@ final class Facts {
   private final Plan plan;
   private final boolean ofDelivery;
   private final Scratch.Texts facts;
+  private final Scratch.Texts contenders;
   private final int[] version;
 
   Facts(Plan plan, boolean ofDelivery, Scratch scratch) {
     this.plan = plan;
     this.ofDelivery = ofDelivery;
     facts = scratch.newMap();
+    contenders = scratch.newMap();
     String column = plan.definition().version();
     version = plan.columns().positionsOf(column == null ? List.of() : List.of(column));
   }
@@ -39,12 +41,18 @@ final class Facts {
     } else if (holds
         && fact.discarded() == earlier.discarded()
         && (earlier.contested() || !fact.gist().equals(earlier.gist()))) {
-      if (!fact.gist().equals(earlier.gist())) {
-        facts.put(idAt(earlier.position()), earlier.asContested().encode());
-      }
-      facts.put(id, fact.asContested().encode());
+      contest(id, earlier, fact);
     } else if (!yields(candidate, fact, earlier)) {
       facts.put(id, fact.encode());
+    }
+  }
+
+  /** Each differing record of a key is held once, however often the delivery has it. */
+  private void contest(String slot, Fact earlier, Fact fact) {
+    contenders.add(slot + Fact.SEPARATOR + earlier.gist());
+    if (contenders.add(slot + Fact.SEPARATOR + fact.gist())) {
+      facts.put(idAt(earlier.position()), earlier.asContested().encode());
+      facts.put(slot, fact.asContested().encode());
     }
   }
 

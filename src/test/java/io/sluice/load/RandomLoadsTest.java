@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Seeded properties. {@code -Dseeds=N} tries more stories than the build does. */
 class RandomLoadsTest extends OnBothDatabases {
-  private static final int STEPS = 25;
+  private static final int STEPS = 18;
 
   private static final List<Shape> MODELLED =
       List.of(

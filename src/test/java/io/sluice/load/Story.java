@@ -71,7 +71,9 @@ final class Story {
   List<String> step(Audience audience) {
     int kind = random.nextInt(10);
     if (kind < 5) {
-      deliver(audience);
+      for (int file = random.nextInt(3); file < 3; file++) {
+        deliver(audience, file);
+      }
     } else if (kind < 7) {
       List<String> names = Line.NAMES.stream().filter(name -> random.nextInt(3) > 0).toList();
       log.append("reference ").append(names).append('\n');
@@ -97,7 +99,7 @@ final class Story {
     return home.settle();
   }
 
-  private void deliver(Audience audience) {
+  private void deliver(Audience audience, int file) {
     List<Line> lines = new ArrayList<>();
     for (int n = random.nextInt(7); n > 0; n--) {
       boolean again = !told.isEmpty() && random.nextBoolean();
@@ -114,7 +116,7 @@ final class Story {
         Stream.concat(Stream.of(Line.HEADER), lines.stream().map(Line::toString))
             .toArray(String[]::new);
     for (int process = 0; process < shapes.size(); process++) {
-      home.deliver(nameOf(process) + ".csv", text);
+      home.deliver(nameOf(process) + file + ".csv", text);
       audience.delivered(process, lines);
     }
   }

@@ -53,8 +53,8 @@ class VersionsAndDuplicatesTest extends OnALoad {
     home.set("sluice.chunk.rows", chunk);
     declareWithReference(VERSIONED + "duplicates: hold");
 
-    assertThat(deliver(HEADER, "1,5,ok", "2,1,ok", "2,01,ok", "1,3,no"))
-        .containsExactly("t file: 4 selected, 1 inserted, 1 skipped, 2 held");
+    assertThat(deliver(HEADER, "1,5,ok", "2,1,ok", "2,01,ok", "1,3,no", "1,5,ok"))
+        .containsExactly("t file: 5 selected, 1 inserted, 2 skipped, 2 held");
     assertThat(home.openErrors())
         .containsExactly("1,DUPLICATE_KEY", "1,DUPLICATE_KEY", "1,UNKNOWN");
   }
