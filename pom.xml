@@ -251,12 +251,13 @@
       <!-- Named one by one, since the checkout is a home and may hold a user's own processes. -->
       <resource>
         <directory>config</directory>
-        <targetPath>io/sluice/examples</targetPath>
+        <targetPath>io/sluice/examples/config</targetPath>
         <includes>
           <include>processes/senders.yaml</include>
           <include>processes/receivers.yaml</include>
           <include>processes/payments.yaml</include>
           <include>processes/totals.yaml</include>
+          <include>processes/invoices.yaml</include>
           <include>processes/transactions.yaml</include>
           <include>processes/transaction_items.yaml</include>
           <include>processes/transfer.yaml</include>
@@ -265,7 +266,16 @@
           <include>samples/senders.csv</include>
           <include>samples/receivers.csv</include>
           <include>samples/payments.csv</include>
+          <include>samples/invoices.json</include>
           <include>samples/later/receivers-new.csv</include>
+          <include>samples/later/receivers-more.csv</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>routes</directory>
+        <targetPath>io/sluice/examples/routes</targetPath>
+        <includes>
+          <include>invoices.yaml</include>
         </includes>
       </resource>
     </resources>

@@ -45,11 +45,14 @@ final class DemoStage {
 
   /** Copies sample files to the inbox. */
   void deliver(String... samples) {
+    Stream.of(samples).forEach(sample -> copy(sample, "data/inbox"));
+  }
+
+  /** Copies a sample file to a folder of the home. */
+  void copy(String sample, String folder) {
+    Path file = home.resolve("config/samples").resolve(sample);
     try {
-      for (String sample : samples) {
-        Path file = home.resolve("config/samples").resolve(sample);
-        Files.copy(file, home.resolve("data/inbox").resolve(file.getFileName()));
-      }
+      Files.copy(file, Files.createDirectories(home.resolve(folder)).resolve(file.getFileName()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -18,7 +18,8 @@ import org.slf4j.spi.SLF4JServiceProvider;
  */
 public final class Logging implements SLF4JServiceProvider {
   private static final String OWN = "io.sluice";
-  private static final List<String> LIBRARIES = List.of("org", "com", "net", "io");
+  private static final List<String> LIBRARIES =
+      List.of("org.apache", "org.quartz", "org.springframework", "com.jcraft", "com.mchange");
 
   private final LoggerContext context = new LoggerContext();
   private final IMarkerFactory markers = new BasicMarkerFactory();
@@ -61,6 +62,8 @@ public final class Logging implements SLF4JServiceProvider {
     // Sluice reports a lost connection and a failed start itself, in one line.
     context.getLogger("com.zaxxer.hikari").setLevel(Level.ERROR);
     context.getLogger("org.apache.camel.impl.engine.AbstractCamelContext").setLevel(Level.OFF);
+    // It advises against the short forms of the YAML DSL, at every start.
+    context.getLogger("org.apache.camel.dsl.yaml").setLevel(Level.ERROR);
     context.start();
   }
 

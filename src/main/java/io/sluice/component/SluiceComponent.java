@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.support.DefaultComponent;
+import org.apache.camel.support.LifecycleStrategySupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,18 @@ public final class SluiceComponent extends DefaultComponent {
     installation = installed;
     installed.listen(events);
     installed.add(events);
+    installed
+        .context()
+        .addLifecycleStrategy(
+            new LifecycleStrategySupport() {
+              /** A context forgets its components when it stops. */
+              @Override
+              public void onContextStarting(CamelContext context) {
+                if (context.hasComponent(SCHEME) == null) {
+                  context.addComponent(SCHEME, SluiceComponent.this);
+                }
+              }
+            });
   }
 
   @Override

@@ -108,7 +108,8 @@ public final class HomeRoutes {
       Problems problems) {
     Map<String, Outline> byId = outlines.stream().collect(Collectors.toMap(Outline::id, it -> it));
     List<String> known = new ArrayList<>(byId.keySet());
-    known.addAll(RouteFolder.hostsRoutes(processes.settings().home()));
+    Home home = processes.settings().home();
+    known.addAll(RouteFolder.hostsRoutes(home));
     for (Definition definition : processes.definitions().all()) {
       if (definition instanceof Tuning tuning) {
         Outline outline = byId.get(tuning.name());
@@ -117,11 +118,15 @@ public final class HomeRoutes {
         } else if (outline != null) {
           new Keys(tuning, context, processes.settings().limits(), problems);
           new Calls(outline, context, processes).check(tuning, problems);
-        } else if (!known.contains(tuning.name())) {
+        } else if (!known.contains(tuning.name()) && hasProcessFile(tuning, home)) {
           problems.unknown(tuning.basics().place(), "route", tuning.name(), known);
         }
       }
     }
+  }
+
+  private static boolean hasProcessFile(Tuning tuning, Home home) {
+    return home.root().resolve(tuning.basics().place().file()).startsWith(home.processes());
   }
 
   /** Camel's reason for not building or starting a user's route, as a mistake in the home. */

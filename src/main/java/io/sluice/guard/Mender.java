@@ -52,7 +52,7 @@ final class Mender {
 
   Amendment amend(Session session, Fix fix) {
     fix.values().forEach(this::set);
-    JsonNode fixed = document ? withText(parcel.body(), body.toString()) : body;
+    JsonNode fixed = document ? withDocument() : body;
     boolean rekeyed = !Objects.equals(key, record.holding().rowKey());
     String slot = rekeyed ? Slots.of(parcel.top(), key) : record.holding().slot();
     return new Amendment(
@@ -62,6 +62,13 @@ final class Mender {
         change.toString(),
         rekeyed && slot != null ? rivals(session, slot, fix) : List.of(),
         List.of());
+  }
+
+  /** A text that no fix has touched stays as it was written. */
+  private JsonNode withDocument() {
+    return Members.documentIn(parcel.body()).filter(body::equals).isPresent()
+        ? parcel.body()
+        : withText(parcel.body(), body.toString());
   }
 
   private void set(String given, String text) {

@@ -78,7 +78,8 @@ final class Replay extends Passage {
                       new UnstorableException(
                           "the route no longer has its top, \"" + parcel.top() + "\""));
       parcel.unpackInto(exchange);
-    } catch (UnstorableException e) {
+    } catch (RuntimeException e) {
+      // A class has changed, or a fix has made something that it does not take.
       keep(
           record,
           new RecordError(

@@ -45,7 +45,7 @@ public final class NewHome {
     made.folder(home.root().resolve("data/inbox"));
     if (examples) {
       for (String name : exampleNames()) {
-        made.copy(resource(EXAMPLES + "/" + name), home.root().resolve("config").resolve(name));
+        made.copy(resource(EXAMPLES + "/" + name), home.root().resolve(name));
       }
     }
     return List.copyOf(made.entries);

@@ -21,6 +21,9 @@ import java.util.stream.Stream;
 public final class RouteFolder {
   public static final String KIND = "route";
 
+  /** Each step that nests others takes three to five levels of YAML. */
+  private static final int MOST_LEVELS = 800;
+
   private RouteFolder() {}
 
   /** Sluice's own templates lie in a folder below, and are not among them. */
@@ -67,7 +70,7 @@ public final class RouteFolder {
     for (Path path : ProcessFolder.files(home, home.routes(), problems)) {
       Node root =
           TextFile.read(home, path, problems)
-              .flatMap(it -> YamlFile.parse(it, problems))
+              .flatMap(it -> YamlFile.parse(it, problems, MOST_LEVELS))
               .orElse(null);
       if (root instanceof Node.Sequence items) {
         addIds(path, items, ids);

@@ -22,17 +22,18 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 final class YamlComposer {
   static final String QUOTE_PLACEHOLDER = "Put a value with a placeholder in quotes: \"{{name}}\".";
   private static final int MOST_NODES = 200_000;
-  private static final int MOST_LEVELS = 50;
 
   private record Anchored(Node node, int size) {}
 
   private final String file;
   private final Iterator<Event> events;
   private final Problems problems;
+  private final int mostLevels;
   private final Map<String, Anchored> anchors = new HashMap<>();
   private int nodes;
 
-  YamlComposer(String file, Iterator<Event> events, Problems problems) {
+  YamlComposer(String file, Iterator<Event> events, Problems problems, int mostLevels) {
+    this.mostLevels = mostLevels;
     this.file = file;
     this.events = events;
     this.problems = problems;
@@ -55,7 +56,7 @@ final class YamlComposer {
 
   private Node node(NodeEvent event, int level) {
     int before = nodes++;
-    if (nodes > MOST_NODES || level > MOST_LEVELS) {
+    if (nodes > MOST_NODES || level > mostLevels) {
       throw new YamlEngineException("it nests too deep, or its aliases repeat too much");
     }
     Place place = YamlFile.placeOf(file, event.getStartMark());

@@ -10,16 +10,22 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /** Parses a YAML file, and turns the parser's failures into problems. */
 final class YamlFile {
+  private static final int MOST_LEVELS = 50;
+
   private YamlFile() {}
 
   static Optional<Node> parse(TextFile file, Problems problems) {
+    return parse(file, problems, MOST_LEVELS);
+  }
+
+  static Optional<Node> parse(TextFile file, Problems problems, int mostLevels) {
     // One buffer for the whole text, so that no surrogate pair is torn in two.
     LoadSettings settings = LoadSettings.builder().setBufferSize(file.text().length() + 2).build();
     try {
       var events = new Parse(settings).parseString(file.text()).iterator();
       // Where the syntax fails, what was noticed on the way there is only its echo.
       Problems slips = new Problems();
-      Node document = new YamlComposer(file.name(), events, slips).document();
+      Node document = new YamlComposer(file.name(), events, slips, mostLevels).document();
       problems.addAll(slips);
       return Optional.of(document);
     } catch (MarkedYamlEngineException e) {

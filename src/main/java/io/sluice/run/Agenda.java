@@ -259,6 +259,12 @@ final class Agenda {
     notifyAll();
   }
 
+  /** Others may have worked while it was closed, so every process looks again. */
+  synchronized void open() {
+    lanes.values().forEach(lane -> lane.looks |= closed);
+    closed = false;
+  }
+
   synchronized boolean isClosed() {
     return closed;
   }

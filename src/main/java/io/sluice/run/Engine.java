@@ -67,11 +67,11 @@ public final class Engine {
     turns = new Turns(processes, runner, resolver, listeners);
     Templates templates = new Templates(context);
     installation = new Installation(context, templates, runner, turns, listeners);
-    context.getRegistry().bind("sluiceInbox", new Inbox(inbox, names, settings.quiet(), agenda));
-    context.getRegistry().bind("sluiceInboxFolder", inbox.toFile());
-    context.getRegistry().bind("sluiceResolver", resolver);
+    installation.bind("sluiceInbox", new Inbox(inbox, names, settings.quiet(), agenda));
+    installation.bind("sluiceInboxFolder", inbox.toFile());
+    installation.bind("sluiceResolver", resolver);
     schedules = new Schedules(processes, announcer, clock);
-    context.getRegistry().bind("sluiceSchedules", schedules);
+    installation.bind("sluiceSchedules", schedules);
     addRoutes(templates);
   }
 
@@ -85,6 +85,17 @@ public final class Engine {
     CamelContext context = installation.context();
     context.addLifecycleStrategy(
         new LifecycleStrategySupport() {
+          @Override
+          public void onContextInitializing(CamelContext initializing) {
+            installation.bindAgain();
+          }
+
+          @Override
+          public void onContextStarting(CamelContext starting) {
+            installation.bindAgain();
+            agenda.open();
+          }
+
           @Override
           public void onContextStarted(CamelContext started) {
             start();
@@ -144,6 +155,7 @@ public final class Engine {
   }
 
   private synchronized void start() {
+    workers.removeIf(worker -> !worker.isAlive());
     if (pace == Pace.STEADY) {
       schedules.fireWhatIsDue();
     }

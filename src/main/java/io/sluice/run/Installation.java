@@ -8,6 +8,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ public final class Installation {
   private final Turns turns;
   private final Listeners listeners;
   private final Agenda agenda;
+  private final Map<String, Object> beans = new ConcurrentHashMap<>();
   private final List<WorkSource> sources = new CopyOnWriteArrayList<>();
 
   Installation(
@@ -53,6 +55,17 @@ public final class Installation {
     return agenda.isClosed();
   }
 
+  /** Binds a bean for as long as Sluice is installed. */
+  public void bind(String name, Object bean) {
+    beans.put(name, bean);
+    context.getRegistry().bind(name, bean);
+  }
+
+  /** A context empties its registry when it stops. */
+  void bindAgain() {
+    beans.forEach(context.getRegistry()::bind);
+  }
+
   /** Gives each process of a kind a route from the kind's template. */
   public void addFlowForEachProcess(Kind kind) {
     for (Definition definition : processes().definitions().all()) {
@@ -65,7 +78,7 @@ public final class Installation {
   /** Adds one route from the template of a kind. */
   public void addFlow(Kind kind, String routeId, Map<String, Object> parameters) {
     String name = kind.reader().kind();
-    context.getRegistry().bind("sluice-" + name + "-steps", kind.steps());
+    bind("sluice-" + name + "-steps", kind.steps());
     templates.addRoute(name, name, routeId, parameters);
   }
 

@@ -93,9 +93,10 @@ final class Desk {
   Desk withExamples() {
     environment.put("SLUICE_WORKERS", "1");
     out("init", "--examples");
-    for (String other : List.of("transactions", "transaction_items", "transfer")) {
+    for (String other : List.of("transactions", "transaction_items", "transfer", "invoices")) {
       assertThat(home.resolve("config/processes/" + other + ".yaml").toFile().delete()).isTrue();
     }
+    assertThat(home.resolve("routes/invoices.yaml").toFile().delete()).isTrue();
     return this;
   }
 

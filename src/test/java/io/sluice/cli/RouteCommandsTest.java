@@ -72,6 +72,17 @@ class RouteCommandsTest {
   }
 
   @Test
+  void routeMayNestDeeperThanAProcessFile() {
+    String steps = "log: deepest";
+    for (int level = 0; level < 60; level++) {
+      steps = "filter: {constant: true, steps: [" + steps + "]}";
+    }
+    desk.write("routes/deep.yaml", "- from: {uri: \"direct:deep\", steps: [" + steps + "]}");
+
+    assertThat(desk.json("guard", "--json")).hasSize(61);
+  }
+
+  @Test
   void guardListsEachStep() {
     desk.write("config/processes/orders.yaml", "kind: route\nsteps: {geocode: ignore}");
     desk.write(

@@ -51,7 +51,7 @@ class DeepRouteTest extends RoutesOnBothDatabases {
     addStep(outer, 3 * level);
     ProcessorDefinition<?> inner =
         switch (level % 6) {
-          case 0 -> outer.split(constant(List.of("only")));
+          case 0 -> outer.split(constant(List.of(Map.of())));
           case 1 -> outer.choice().when(constant(false)).to("mock:never").otherwise();
           case 2 -> outer.multicast().stopOnException();
           case 3 -> outer.loop(1);

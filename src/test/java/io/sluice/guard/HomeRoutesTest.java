@@ -2,6 +2,8 @@ package io.sluice.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.Sluice;
+import io.sluice.testing.Waiting;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -293,5 +295,45 @@ class HomeRoutesTest extends RoutesOnBothDatabases {
 
     assertThat(runOnce()).containsExactly("numbers file: 4 selected, 2 inserted, 2 held");
     assertThat(stored()).containsExactly(1, 2, 6, 101, 106);
+  }
+
+  @Test
+  void runningSluiceTriesAFailedFileAgain() throws IOException {
+    numbersRoute("&initialDelay=0&delay=10", EACH_CSV_ROW);
+    home.process("numbers", "kind: route\nonFailure: fail");
+    home.execute("insert into t values (2)");
+    write("data/in/a.csv", "n\n1\n2\n");
+    home.start(Sluice.Builder::homeRoutes);
+    assertThat(home.awaitRuns(1).get(0)).contains("failed");
+
+    home.execute("delete from t where n = 2");
+
+    Waiting.untilAsserted(
+        () -> assertThat(held.runs("numbers")).last().isEqualTo("done,2,2,0,0,0"));
+    assertThat(stored()).containsExactly(1, 2);
+  }
+
+  @Test
+  void queryIsPolledUntilItsRowsAreConsumedAndRoutesStartEachOther() throws IOException {
+    home.execute("create table queue (id integer)", "insert into queue values (1), (-2), (3)");
+    home.process(
+        "sum",
+        "kind: load\nafter: [drain]\nquery: select sum(n) as total from t\ncolumns: {total: integer}");
+    write(
+        "routes/drain.yaml",
+        """
+        - from:
+            uri: "sql:select id from queue order by id limit 2?onConsume=delete from queue where id = :#id"
+            steps: [to: "sql:insert into t values (:#id)"]
+        - from:
+            uri: "sluice:events?process=sum"
+            steps: [to: "sql:insert into queue select 10 where not exists (select 1 from t where n = 10 union select 1 from queue where id = 10)"]
+        """);
+
+    runOnce();
+
+    assertThat(stored()).containsExactly(1, 3, 10);
+    assertThat(held.steps()).containsExactly("-2,drain.to1");
+    assertThat(home.value("select max(total) from sum")).isEqualTo("14");
   }
 }

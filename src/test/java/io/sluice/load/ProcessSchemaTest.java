@@ -100,6 +100,11 @@ class ProcessSchemaTest {
     assertSameKeys(definition, "{kind: bapi, " + probe + "}");
   }
 
+  @Test
+  void schemaAndReaderKnowTheSameKeysOfARoute() throws IOException {
+    assertSameKeys("route", "{kind: route, zzzzzz: 1}");
+  }
+
   private void assertSameKeys(String definition, String process) throws IOException {
     List<String> keys = new ArrayList<>();
     schema()
