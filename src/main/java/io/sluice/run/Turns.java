@@ -87,8 +87,8 @@ final class Turns {
       return unlessFailed(
           runner.run(session, process, Origin.of(unfinished.get(), owed)), Outcome.RAN);
     }
-    if (task.overdue() && task.file() != null) {
-      return takeFile(session, process, task.file());
+    if (task.overdue()) {
+      return takeFiles(session, process, task);
     }
     if (!owed.isEmpty()
         && Triggers.causeOf(owed) == Cause.RESOLVER
@@ -103,6 +103,10 @@ final class Turns {
       resolver.look(session, process);
       return Outcome.LOOKED;
     }
+    return takeFiles(session, process, task);
+  }
+
+  private Outcome takeFiles(Session session, PreparedProcess process, Task task) {
     if (task.file() == null) {
       return Outcome.IDLE;
     }
