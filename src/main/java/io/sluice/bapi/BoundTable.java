@@ -17,7 +17,7 @@ final class BoundTable {
   private final int source;
   private final int width;
   private final List<RowMaker> makers = new ArrayList<>();
-  private final Comparator<Line> order;
+  private final @Nullable Comparator<Line> order;
 
   /** The condition's slot is -1 if there is none. */
   private record RowMaker(int condition, List<BoundField> fields) {}
@@ -49,22 +49,22 @@ final class BoundTable {
   /**
    * The database may give rows in any order, so ties must be broken for a call to be repeatable.
    */
-  private Comparator<Line> order() {
-    Comparator<Line> all = (a, b) -> 0;
+  private @Nullable Comparator<Line> order() {
+    List<Comparator<Line>> all = new ArrayList<>();
     for (TableMapping.Order each : mapping.order()) {
       Comparator<Line> one = bySlot(scope.value(each.by()));
-      all = all.thenComparing(each.descending() ? one.reversed() : one);
+      all.add(each.descending() ? one.reversed() : one);
     }
     From from = mapping.from();
     Relation relation = scope.relation();
     if (from != null && relation != null) {
       for (String name : relation.order()) {
         if (relation.key().stream().noneMatch(key -> key.name().equals(name))) {
-          all = all.thenComparing(bySlot(scope.input(name, from.source().place())));
+          all.add(bySlot(scope.input(name, from.source().place())));
         }
       }
     }
-    return all;
+    return all.stream().reduce(Comparator::thenComparing).orElse(null);
   }
 
   private static Comparator<Line> bySlot(int slot) {
@@ -97,6 +97,9 @@ final class BoundTable {
   }
 
   private List<Line> sorted(List<Line> lines) {
+    if (order == null || lines.size() < 2) {
+      return lines;
+    }
     List<Line> sorted = new ArrayList<>(lines);
     sorted.sort(order);
     return sorted;

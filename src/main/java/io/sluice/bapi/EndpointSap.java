@@ -67,17 +67,17 @@ final class EndpointSap implements Sap {
     if (failure == null) {
       return outcomeOf(exchange.getMessage().getBody());
     }
-    if (neverLeft(failure)) {
+    if (neverLeft(exchange, failure)) {
       throw new NotSentException("the endpoint cannot be reached: " + Failures.reasonOf(failure));
     }
     return Outcome.unknown("the endpoint failed: " + Failures.reasonOf(failure));
   }
 
   /** A route behind the endpoint may have posted before a later step found nobody. */
-  private boolean neverLeft(Exception failure) {
+  private boolean neverLeft(Exchange exchange, Exception failure) {
     if (uri.startsWith("direct:")) {
-      return failure instanceof DirectConsumerNotAvailableException absent
-          && absent.getExchange().getProperty(Exchange.FAILURE_ROUTE_ID) == null;
+      return failure instanceof DirectConsumerNotAvailableException
+          && exchange.getProperty(Exchange.FAILURE_ROUTE_ID) == null;
     }
     for (Throwable cause : ObjectHelper.createExceptionIterable(failure)) {
       if (cause instanceof ConnectException || cause instanceof UnknownHostException) {

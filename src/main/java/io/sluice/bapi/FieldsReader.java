@@ -76,7 +76,8 @@ final class FieldsReader {
 
   private static String pattern(String text) {
     try {
-      DateTimeFormatter.ofPattern(text, Locale.ROOT).format(LocalDateTime.of(2000, 1, 1, 0, 0));
+      DateTimeFormatter.ofPattern(text, Locale.ROOT)
+          .formatTo(LocalDateTime.of(2000, 1, 1, 0, 0), new StringBuilder());
       return text;
     } catch (IllegalArgumentException | DateTimeException e) {
       throw Scalars.refusal(text, "a pattern of dates or times such as yyyy-MM-dd or HHmmss");

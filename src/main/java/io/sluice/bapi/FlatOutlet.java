@@ -8,8 +8,6 @@ import java.util.List;
 
 /** Writes the calls of a run into one flat file. */
 final class FlatOutlet implements Outlet {
-  private static final int PIECE_CHARACTERS = 64 * 1024;
-
   private final Plan plan;
   private final Session session;
   private final Books books;
@@ -49,14 +47,11 @@ final class FlatOutlet implements Outlet {
   }
 
   private void writeLines(List<Verdict> due, long first, FileChannel channel) throws IOException {
-    FlatText text = new FlatText(plan.layout());
+    FlatText text = new FlatText(plan.layout(), channel);
     for (int i = 0; i < due.size(); i++) {
       text.add(first + i, due.get(i).event().call);
-      if (text.length() >= PIECE_CHARACTERS) {
-        FlatFile.write(channel, text.drain());
-      }
     }
-    FlatFile.write(channel, text.drain());
+    text.flush();
   }
 
   @Override

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class Plan {
   private static final String EVENTS = "events";
 
-  /** In characters, or what counts as such. */
-  private static final long CHUNK_WEIGHT = 4_000_000;
+  /** In characters, or what counts as such. Larger chunks outlive the young generation. */
+  private static final long CHUNK_WEIGHT = 1_500_000;
 
   /** As many rows as this may be made of one of the source without outweighing it. */
   private static final int USUAL_ROWS = 4;

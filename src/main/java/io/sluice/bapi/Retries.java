@@ -22,8 +22,8 @@ final class Retries {
                 process ->
                     session
                         .find(
-                            "select max(finished_at) as finished from sluice_run where process = ? and status = 'done'",
-                            row -> Rows.instantOrNull(row, "finished"),
+                            "select finished_at from sluice_run where process = ? and status = 'done' order by id desc limit 1",
+                            row -> Rows.instant(row, "finished_at"),
                             process.text())
                         .stream())
             .max(Comparator.naturalOrder())

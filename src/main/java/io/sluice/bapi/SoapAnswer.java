@@ -11,8 +11,18 @@ import java.util.Optional;
 import org.w3c.dom.Element;
 
 /** An answer of the generic handler, which is believed only as far as it is unmistakable. */
-record SoapAnswer(int status, byte[] body, int depth) {
+final class SoapAnswer {
   private static final String RESPONSE = ".Response";
+
+  private final int status;
+  private final byte[] body;
+  private final int depth;
+
+  SoapAnswer(int status, byte[] body, int depth) {
+    this.status = status;
+    this.body = body;
+    this.depth = depth;
+  }
 
   Outcome outcomeOf(String function) {
     try {

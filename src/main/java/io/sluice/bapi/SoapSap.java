@@ -86,9 +86,10 @@ final class SoapSap implements Sap {
     try {
       departure.run();
       // The socket's own time-out covers neither writing nor an answer that trickles.
-      exchanged
-          .orTimeout(target.timeout().toMillis(), TimeUnit.MILLISECONDS)
-          .exceptionallyAsync(late -> breakOff(http));
+      var unused =
+          exchanged
+              .orTimeout(target.timeout().toMillis(), TimeUnit.MILLISECONDS)
+              .exceptionallyAsync(late -> breakOff(http));
       return send(http, body, exchanged);
     } catch (IOException e) {
       boolean late = exchanged.isDone() || e instanceof SocketTimeoutException;

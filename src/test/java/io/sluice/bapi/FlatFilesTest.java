@@ -204,6 +204,29 @@ class FlatFilesTest extends OnBothDatabases {
   }
 
   @Test
+  void anEventPastTheLimitIsHeldAndTheNextOneIsWhole() {
+    home.set("sluice.limits.record", "1KB")
+        .execute(
+            "create table parts (id bigint, n bigint)",
+            "insert into parts select 1, n from generate_series(1, 500) as s(n)",
+            "insert into parts values (2, 2), (2, 1)");
+    home.process(
+        "post",
+        """
+        kind: bapi
+        function: Z_POST
+        events: {from: select distinct id from parts, key: id}
+        tables: {PARTS: {from: parts, fields: {N: n}}}
+        deliver: {flat: {}}
+        """);
+
+    post(home.trigger("post"));
+
+    assertThat(home.openErrors()).containsExactly("1,TOO_LARGE");
+    assertThat(flatRows(home)).containsExactly("1,1", "1,2");
+  }
+
+  @Test
   void processesShareOneCounterOfWhichStartIsTheFloor() {
     home.execute(
         "create table things (id bigint primary key)", "insert into things values (1), (2)");
