@@ -43,6 +43,7 @@ final class CamelMain extends org.apache.camel.main.Main {
 
   void startWith(Sluice sluice) {
     sluice.install(configured());
+    internalBeforeStart();
     try {
       start();
     } catch (RuntimeException e) {

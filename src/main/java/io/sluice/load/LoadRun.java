@@ -58,7 +58,7 @@ public final class LoadRun {
     // A second session must not come to wait for a lock that this one keeps from chunk to chunk.
     boolean commitsEachChunk =
         delivery.stored() && !plan.surveysDeliveries() && plan.definition().maxHeld() == null;
-    return new ReadAhead(commitsEachChunk ? new Screen(plan, feed, database.session()) : feed);
+    return new FeedAhead(commitsEachChunk ? new Screen(plan, feed, database.session()) : feed);
   }
 
   private void turnToHeld() {
@@ -73,7 +73,7 @@ public final class LoadRun {
       return Feed.ofHeld(plan, run.session());
     }
     Session reading = database.session();
-    return new ReadAhead(new Screen(plan, Feed.ofHeld(plan, reading), reading));
+    return new FeedAhead(new Screen(plan, Feed.ofHeld(plan, reading), reading));
   }
 
   boolean hasPass() {

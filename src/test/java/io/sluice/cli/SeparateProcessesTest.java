@@ -81,7 +81,8 @@ class SeparateProcessesTest {
   @Test
   void sigtermEndsARunAtAChunkAndTheNextStartFinishesIt() throws Exception {
     desk.deliverSamples("senders.csv", "receivers.csv");
-    desk.deliver("payments.csv", Desk.payments(30_000, "Anna"));
+    // Over a megabyte, since a smaller file is one transaction.
+    desk.deliver("payments.csv", Desk.payments(50_000, "Anna"));
     desk.environment.put("SLUICE_CHUNK_ROWS", "20");
     try (Child run = new Child(desk, "run")) {
       run.awaitLog("Sluice is ready");
@@ -97,9 +98,9 @@ class SeparateProcessesTest {
 
     desk.environment.remove("SLUICE_CHUNK_ROWS");
     desk.out("run", "--once");
-    assertThat(desk.rows("select count(*) from payments")).containsExactly("30000");
+    assertThat(desk.rows("select count(*) from payments")).containsExactly("50000");
     assertThat(desk.rows("select sum(inserted) from sluice_runs where process = 'payments'"))
-        .containsExactly("30000");
+        .containsExactly("50000");
   }
 
   @ParameterizedTest
