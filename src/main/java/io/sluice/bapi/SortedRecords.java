@@ -1,31 +1,42 @@
 package io.sluice.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.format.Cell;
+import io.sluice.format.Field;
 import io.sluice.format.FileLayout;
 import io.sluice.format.RecordReader;
 import io.sluice.format.RecordReaders;
 import io.sluice.format.SourceRecord;
+import io.sluice.format.ValueSpec;
 import io.sluice.process.Settings;
 import io.sluice.run.Delivery;
-import io.sluice.store.Scratch;
+import io.sluice.store.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a JSON file by key, and then by line. Only an unsorted file goes to scratch. */
+/** The records of a JSON file by key, and then as delivered. Only an unsorted file is copied. */
 final class SortedRecords implements AutoCloseable {
-  private static final int NUMBER_WIDTH = 40;
+  /** Added to a number, it puts negative ones first and gives all the same width. */
+  private static final BigDecimal OFFSET = new BigDecimal("5" + "0".repeat(39));
+
+  /** Ends a part of a text that is sorted. No key has it. */
+  private static final char END = '\0';
+
+  private static final int HEX_DIGITS = 16;
+  private static final Pattern DIGITS = Pattern.compile("\\d{1,30}");
 
   private final BapiDefinition definition;
   private final Settings settings;
   private final Delivery delivery;
-  private final Scratch scratch = new Scratch();
-  private final Scratch.Texts spilled = scratch.newMap();
-  private final Scratch.Texts order = scratch.newMap();
+  private final List<String> key;
+  private final MergeSort sort = new MergeSort();
   private @Nullable RecordReader inOrder;
 
   record Entry(long line, String text) {}
@@ -34,14 +45,15 @@ final class SortedRecords implements AutoCloseable {
     this.definition = definition;
     this.settings = settings;
     this.delivery = delivery;
+    key = definition.keyNames();
     try {
       if (isSorted()) {
         inOrder = open();
       } else {
-        spill();
+        copy();
       }
     } catch (IOException e) {
-      scratch.close();
+      sort.close();
       throw new UncheckedIOException(e);
     }
   }
@@ -50,7 +62,11 @@ final class SortedRecords implements AutoCloseable {
       BapiDefinition definition, Settings settings, InputStream in, String name)
       throws IOException {
     FileLayout layout = ((EventSource.InFiles) definition.events()).layoutOf(name);
-    return RecordReaders.open(in, name, layout, List.of(), settings.limits());
+    List<Field> key =
+        definition.keyNames().stream()
+            .map(member -> new Field(member, List.of(), true, ValueSpec.of(ColumnType.TEXT)))
+            .toList();
+    return RecordReaders.open(in, name, layout, key, settings.limits());
   }
 
   private RecordReader open() throws IOException {
@@ -62,46 +78,56 @@ final class SortedRecords implements AutoCloseable {
     try (RecordReader reader = open()) {
       String latest = "";
       for (SourceRecord record = reader.next(); record != null; record = reader.next()) {
-        String key = sortKey(record);
-        if (key.compareTo(latest) < 0) {
+        String next = sortKey(record);
+        if (next.compareTo(latest) < 0) {
           return false;
         }
-        latest = key;
+        latest = next;
       }
       return true;
     }
   }
 
-  private void spill() throws IOException {
+  private void copy() throws IOException {
+    HexFormat hex = HexFormat.of();
     try (RecordReader reader = open()) {
       long count = 0;
       for (SourceRecord record = reader.next(); record != null; record = reader.next()) {
-        String id = digits(BigDecimal.valueOf(++count));
-        spilled.put(id, record.line() + " " + record.text());
-        order.add(sortKey(record) + id);
+        sort.add(
+            sortKey(record)
+                + hex.toHexDigits(count++)
+                + hex.toHexDigits(record.line())
+                + record.text());
       }
     }
   }
 
   /** Sorts as the key does: numbers by their value, and before texts. */
   private String sortKey(SourceRecord record) {
-    JsonNode members = JsonEvents.Parsed.of(record.text()).members();
-    StringBuilder key = new StringBuilder();
-    for (String name : definition.keyNames()) {
-      Object value =
-          members == null ? null : SourceValues.of(SourceValues.member(members, name), name);
-      key.append(
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < key.size(); i++) {
+      Object value = keyValue(record, i);
+      text.append(
               value instanceof BigDecimal number
-                  ? "n" + digits(number)
-                  : "t" + Objects.toString(value, ""))
-          .append('\0');
+                  ? "n" + number.add(OFFSET).toPlainString()
+                  : "t" + Objects.toString(value, "").replace(END, ' '))
+          .append(END);
     }
-    return key.toString();
+    return text.toString();
   }
 
-  private static String digits(BigDecimal number) {
-    // The offset puts negative numbers first, and gives all of them the same width.
-    return number.add(BigDecimal.valueOf(5, 1 - NUMBER_WIDTH)).toPlainString();
+  /** The reader has found a plain member already, which spares parsing the record again. */
+  private @Nullable Object keyValue(SourceRecord record, int part) {
+    Cell cell = record.cells().get(part);
+    if (cell != null && cell.origin() != Cell.Origin.EXACT) {
+      return cell.text();
+    } else if (cell != null && DIGITS.matcher(cell.text()).matches()) {
+      return new BigDecimal(cell.text());
+    }
+    JsonNode members = JsonEvents.Parsed.of(record.text()).members();
+    return members == null
+        ? null
+        : SourceValues.of(SourceValues.member(members, key.get(part)), key.get(part));
   }
 
   /** Null at the end. */
@@ -114,19 +140,23 @@ final class SortedRecords implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    String first = order.poll();
-    if (first == null) {
-      return null;
+    String sorted = sort.next();
+    return sorted == null ? null : entryIn(sorted);
+  }
+
+  private Entry entryIn(String sorted) {
+    int at = 0;
+    for (int i = 0; i < key.size(); i++) {
+      at = sorted.indexOf(END, at) + 1;
     }
-    String stored =
-        Objects.requireNonNull(spilled.get(first.substring(first.length() - NUMBER_WIDTH)));
-    int space = stored.indexOf(' ');
-    return new Entry(Long.parseLong(stored.substring(0, space)), stored.substring(space + 1));
+    int text = at + 2 * HEX_DIGITS;
+    return new Entry(
+        HexFormat.fromHexDigitsToLong(sorted, at + HEX_DIGITS, text), sorted.substring(text));
   }
 
   @Override
   public void close() {
-    try (scratch) {
+    try (sort) {
       if (inOrder != null) {
         inOrder.close();
       }

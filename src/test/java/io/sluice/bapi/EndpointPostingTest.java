@@ -5,11 +5,14 @@ import static io.sluice.bapi.Bookings.post;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.operate.Filter;
+import io.sluice.operate.Selection;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,6 +66,34 @@ class EndpointPostingTest {
         .contains("failed, OUTCOME_UNKNOWN", "halfway");
 
     assertThat(calls(home)).containsExactly("1001,1001,refused", "1002,1002,unknown");
+  }
+
+  @Test
+  void anEventThatIsDiscardedWhileAnotherIsOnItsWayIsNotSent() {
+    Hook.outcome = () -> "E";
+    postTo("class:" + Hook.class.getName());
+    Bookings.operator(home).retry(Bookings.withCode("SAP_REFUSED"));
+    long second = Long.parseLong(home.value("select id from sluice_held where row_key = '1002'"));
+    Hook.outcome =
+        () -> {
+          Bookings.operator(home).discard(new Selection(List.of(second), Filter.NONE, null));
+          return "S";
+        };
+
+    post(home);
+
+    assertThat(calls(home))
+        .containsExactly("1001,1001,refused", "1002,1002,refused", "1003,1001,posted");
+    assertThat(home.quarantine()).containsExactly("1001,released", "1002,discarded");
+  }
+
+  /** Answers with the type that the test gives. */
+  public static final class Hook {
+    static volatile Supplier<String> outcome;
+
+    public Map<String, Object> receive(Map<String, Object> call) {
+      return Map.of("RETURN", Map.of("TYPE", outcome.get()));
+    }
   }
 
   /** Refuses the first call, and fails in the second. */
