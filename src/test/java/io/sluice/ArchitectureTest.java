@@ -72,6 +72,15 @@ class ArchitectureTest {
     forbid(new String[] {ROOT}, optional);
   }
 
+  @Test
+  void componentsForAHomesRoutesAreNotNeededByAHost() {
+    String[] optional =
+        Stream.of("file.remote", "http", "jdbc", "log", "scheduler", "seda", "timer")
+            .map(name -> "org.apache.camel.component." + name + "..")
+            .toArray(String[]::new);
+    forbid(new String[] {ROOT + ".."}, optional);
+  }
+
   private static void forbid(String[] users, String... used) {
     noClasses()
         .that()

@@ -2,7 +2,6 @@ package io.sluice.guard;
 
 import io.sluice.quarantine.RecordError;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.camel.model.ThrowExceptionDefinition;
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which step raised which exception. The innermost step reports first. Thread-safe. */
 final class Blame {
-  private @Nullable Map<Throwable, Failure> failures;
+  private final IdentityHashMap<Throwable, Failure> failures = new IdentityHashMap<>(2);
 
   /**
    * A step has failed.
@@ -37,9 +36,6 @@ final class Blame {
   }
 
   synchronized void note(Exception exception, Step step, Course course) {
-    if (failures == null) {
-      failures = new IdentityHashMap<>();
-    }
     // A route may throw one and the same exception in several places.
     if (find(exception).isEmpty() || step.node() instanceof ThrowExceptionDefinition) {
       failures.put(exception, new Failure(exception, step, course));
@@ -52,7 +48,6 @@ final class Blame {
   }
 
   private Optional<Failure> find(Exception exception) {
-    Map<Throwable, Failure> known = failures == null ? Map.of() : failures;
-    return Causes.of(exception).stream().map(known::get).filter(Objects::nonNull).findFirst();
+    return Causes.of(exception).stream().map(failures::get).filter(Objects::nonNull).findFirst();
   }
 }

@@ -18,14 +18,15 @@ final class GuardedAggregation extends ServiceSupport implements AggregationStra
   }
 
   @Override
-  public Exchange aggregate(Exchange soFar, Exchange part) {
+  public @Nullable Exchange aggregate(@Nullable Exchange soFar, @Nullable Exchange part) {
     return authors.aggregate(soFar, part);
   }
 
   @Override
-  public @Nullable Exchange aggregate(@Nullable Exchange soFar, Exchange part, Exchange input) {
+  public @Nullable Exchange aggregate(
+      @Nullable Exchange soFar, @Nullable Exchange part, Exchange input) {
     Course course = Course.of(input);
-    if (course == null) {
+    if (course == null || part == null) {
       return authors.aggregate(soFar, part, input);
     }
     if (Course.carriedBy(part) == Course.Mark.LEFT_OUT
@@ -41,10 +42,12 @@ final class GuardedAggregation extends ServiceSupport implements AggregationStra
   }
 
   private static boolean isDoomed(Exchange part, Course course) {
-    return part.isFailed() && !course.isCaught(part.getException());
+    Exception failure = part.getException();
+    return failure != null && !course.isCaught(failure);
   }
 
   @Override
+  @SuppressWarnings("NullAway") // Camel passes null if there was no part, whatever it declares.
   public void onCompletion(@Nullable Exchange result, Exchange input) {
     if (result == null || !result.isFailed() || Course.of(input) == null) {
       authors.onCompletion(result, input);

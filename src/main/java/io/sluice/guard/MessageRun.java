@@ -209,10 +209,11 @@ final class MessageRun extends Passage {
 
   private static long numberOf(Top top, Course course, Exchange exchange) {
     long part =
-        top.isMessage()
-            ? 0
-            : exchange.getProperty(ExchangePropertyKey.SPLIT_INDEX, 0, Integer.class);
-    return course.split() << BITS_FOR_PARTS | part;
+        !top.isMessage()
+                && exchange.getProperty(ExchangePropertyKey.SPLIT_INDEX) instanceof Integer index
+            ? index
+            : 0;
+    return (course.split() << BITS_FOR_PARTS) | part;
   }
 
   private void attempt(Top top, Course outer, Exchange exchange, long number) {

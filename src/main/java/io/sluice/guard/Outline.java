@@ -31,7 +31,7 @@ final class Outline {
   private final CamelContext context;
   private final Scene scene;
   private final List<Step> steps = new ArrayList<>();
-  private final Map<NamedNode, Step> byNode = new IdentityHashMap<>();
+  private final IdentityHashMap<NamedNode, Step> byNode = new IdentityHashMap<>();
   private final Map<String, Integer> unnamed = new HashMap<>();
 
   /** What all steps of a route share. */

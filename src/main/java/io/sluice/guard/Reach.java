@@ -109,7 +109,7 @@ record Reach(CamelContext context, DataSource own) {
     Object source =
         named.find()
             ? context.getRegistry().lookupByName(named.group(1))
-            : ((SqlComponent) context.getComponent(scheme)).getDataSource();
+            : context.getComponent(scheme) instanceof SqlComponent sql ? sql.getDataSource() : null;
     return own.equals(source) || joinsOwn(source);
   }
 
@@ -155,7 +155,7 @@ record Reach(CamelContext context, DataSource own) {
             ? it.getParallelProcessing()
             : node instanceof MulticastDefinition it
                 ? it.getParallelProcessing()
-                : node instanceof RecipientListDefinition it
+                : node instanceof RecipientListDefinition<?> it
                     ? it.getParallelProcessing()
                     : node instanceof OnCompletionDefinition it ? it.getParallelProcessing() : null;
     return Boolean.TRUE.equals(CamelContextHelper.parseBoolean(context, flag))

@@ -82,6 +82,7 @@ final class Weaver {
   }
 
   /** Camel gives every nested step the error handler, but not a {@code doTry} at the top level. */
+  @SuppressWarnings("NullAway") // Null is how a channel says that it has none.
   private static void keepErrorHandlers(AsyncProcessor steps, List<Boolean> handled) {
     List<Processor> channels =
         steps instanceof Pipeline pipeline ? pipeline.next() : List.of(steps);

@@ -11,9 +11,13 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
+import org.apache.camel.NamedNode;
 import org.apache.camel.Processor;
+import org.apache.camel.Route;
 import org.apache.camel.model.SplitDefinition;
 import org.apache.camel.model.TryDefinition;
+import org.apache.camel.spi.TransactedPolicy;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -144,6 +148,50 @@ class OwnHandlingTest extends RoutesOnBothDatabases {
 
     assertThat(stored()).containsExactly(1, 3, 11, 13);
     assertThat(home.quarantine()).containsExactly("2,held");
+  }
+
+  @Test
+  void hostsTransactionAroundTheSplitTakesAllItsRecordsOrNone() throws Exception {
+    TransactionTemplate template =
+        new TransactionTemplate(new DataSourceTransactionManager(home.database().dataSource()));
+    TransactedPolicy policy =
+        new TransactedPolicy() {
+          @Override
+          public void beforeWrap(Route route, NamedNode definition) {}
+
+          @Override
+          public Processor wrap(Route route, Processor steps) {
+            return exchange ->
+                template.executeWithoutResult(
+                    status -> {
+                      Assertions.assertDoesNotThrow(() -> steps.process(exchange));
+                      if (exchange.isFailed()) {
+                        status.setRollbackOnly();
+                      }
+                    });
+          }
+        };
+    host =
+        new Host(
+            home,
+            r -> {
+              r.getContext().getRegistry().bind("required", policy);
+              r.from("direct:orders")
+                  .routeId("orders")
+                  .transacted("required")
+                  .split(body())
+                  .parallelProcessing()
+                  .to(INSERT)
+                  .id("insert")
+                  .end()
+                  .validate(simple("${body.size} < 4"));
+            });
+
+    assertThat(host.sendIds(1, -2, 3).getException()).isNull();
+    assertThat(host.sendIds(4, -5, 6, 7).getException()).isNotNull();
+
+    assertThat(stored()).containsExactly(1, 3);
+    assertThat(held.steps()).containsExactly("-2,insert");
   }
 
   @Test
