@@ -9,8 +9,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.camel.CamelContext;
+import org.apache.camel.model.DelayDefinition;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.ThrottleDefinition;
 
 /** Follows the {@code direct:} calls between the routes of a context. */
 final class Calls {
@@ -57,6 +59,14 @@ final class Calls {
   /** The first route, and all that it may call. */
   Collection<Outline> routes() {
     return reached.values();
+  }
+
+  /** Whether any of their steps is there to wait. */
+  boolean pause() {
+    return routes().stream()
+        .flatMap(route -> route.steps().stream())
+        .anyMatch(
+            it -> it.node() instanceof DelayDefinition || it.node() instanceof ThrottleDefinition);
   }
 
   /** Reports the ids under {@code steps} that no step has, unless a called route is yet to come. */

@@ -129,7 +129,8 @@ final class Guard extends LifecycleStrategySupport {
   private GuardedRoute prepare(RouteProcess process, Route route, Outline outline) {
     Problems problems = new Problems();
     Keys keys = new Keys(process.definition(), context, processes.settings().limits(), problems);
-    new Calls(outline, context, processes).check(process.definition(), problems);
+    Calls calls = new Calls(outline, context, processes);
+    calls.check(process.definition(), problems);
     problems.throwIfAny();
     return new GuardedRoute(
         installation,
@@ -138,6 +139,10 @@ final class Guard extends LifecycleStrategySupport {
         keys,
         new ConcurrentHashMap<>(),
         new BackOff(installation.isSteady()),
+        calls.pause(),
+        context
+            .getExecutorServiceManager()
+            .newSingleThreadScheduledExecutor(route, "sluice-commit"),
         new CopyOnWriteArrayList<>(),
         PluginHelper.getAsyncProcessorAwaitManager(context));
   }

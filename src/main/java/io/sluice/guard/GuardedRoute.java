@@ -5,6 +5,7 @@ import io.sluice.run.Installation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
 import org.apache.camel.Route;
 import org.apache.camel.spi.AsyncProcessorAwaitManager;
 
@@ -12,6 +13,7 @@ import org.apache.camel.spi.AsyncProcessorAwaitManager;
  * A user's route as Camel has built it, with the guard woven in.
  *
  * @param tops filled while the route is built
+ * @param pauses whether it has steps that wait, and so gains nothing by committing records together
  */
 record GuardedRoute(
     Installation installation,
@@ -20,6 +22,8 @@ record GuardedRoute(
     Keys keys,
     Map<String, Top> tops,
     BackOff backOff,
+    boolean pauses,
+    ScheduledExecutorService timer,
     List<Runnable> afterEachMessage,
     AsyncProcessorAwaitManager waiter) {
   String name() {

@@ -9,6 +9,7 @@ import io.sluice.run.RunStatus;
 import io.sluice.store.StoreException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -38,6 +39,8 @@ final class MessageRun extends Passage {
 
   /** The records of a parallel split may outlast its time-out. */
   private final ReadWriteLock inHand = new ReentrantReadWriteLock();
+
+  private boolean saveIsPlanned;
 
   private MessageRun(GuardedRoute route, OutsideRun run, Arrival arrival) {
     super(route, run.session());
@@ -88,6 +91,7 @@ final class MessageRun extends Passage {
     } catch (RuntimeException e) {
       fail(e);
     } catch (Error e) {
+      end();
       run.fail(e.toString());
       throw e;
     } finally {
@@ -121,12 +125,15 @@ final class MessageRun extends Passage {
     inHand.writeLock().lock();
     try {
       synchronized (transaction()) {
-        if (failure() == null) {
-          finish();
-        } else if (hasUnsaved() && !transaction().isWhole() && !transaction().isLost()) {
-          commit();
+        try {
+          if (failure() == null) {
+            finish();
+          } else if (hasUnsaved() && !transaction().isWhole() && !transaction().isLost()) {
+            commit();
+          }
+        } finally {
+          end();
         }
-        end();
       }
     } finally {
       inHand.writeLock().unlock();
@@ -240,6 +247,8 @@ final class MessageRun extends Passage {
       }
       if ((isDueAfter(attempt) || books.isFull()) && !top.isMessage()) {
         save(around);
+      } else if (!top.isMessage()) {
+        saveSoon();
       }
     }
     if (parcel != null) {
@@ -269,6 +278,24 @@ final class MessageRun extends Passage {
     }
   }
 
+  /** The next record may stall, and those before it should neither wait for it nor keep locks. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure loses the transaction, and so the run.
+  private void saveSoon() {
+    if (!saveIsPlanned && !route().timer().isShutdown()) {
+      saveIsPlanned = true;
+      route().timer().schedule(this::saveAsPlanned, COMMIT_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private void saveAsPlanned() {
+    synchronized (transaction()) {
+      saveIsPlanned = false;
+      if (!isOver()) {
+        beforeStep(Course.startOf(this));
+      }
+    }
+  }
+
   private void save(Layer layer) {
     try {
       if (!transaction().isWhole() && layer == transaction().root()) {
@@ -278,7 +305,7 @@ final class MessageRun extends Passage {
       } else if (books.isFull() && transaction().tryEnter(layer)) {
         books.write();
       }
-    } catch (StoreException | RunException e) {
+    } catch (RuntimeException e) {
       transaction().lose(e);
     }
   }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Records on their way through a route in one transaction: those of a message, or held ones. */
 abstract sealed class Passage permits MessageRun, Replay {
-  /** So long at most does a record that has passed wait for its commit, if others follow. */
-  private static final Duration COMMIT_EVERY = Duration.ofMillis(100);
+  /** How long a record that has passed waits for others to commit with. */
+  static final Duration COMMIT_EVERY = Duration.ofMillis(100);
 
   private static final int MOST_RECORDS_UNCOMMITTED = 1000;
 
@@ -115,6 +115,7 @@ abstract sealed class Passage permits MessageRun, Replay {
   final boolean isDueAfter(Attempt attempt) {
     return ++unsaved >= MOST_RECORDS_UNCOMMITTED
         || attempt.hasReachedOut()
+        || route.pauses()
         || System.nanoTime() - lastSave >= COMMIT_EVERY.toNanos();
   }
 

@@ -8,6 +8,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.sluice.testing.SluiceProcess;
 import io.sluice.testing.Store;
 import io.sluice.testing.Tripwires;
+import io.sluice.testing.Waiting;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
@@ -65,6 +66,24 @@ class InterruptionTest extends RoutesOnBothDatabases {
     assertThat(home.rows("select payload from sluice_held order by id"))
         .isEqualTo(IntStream.rangeClosed(1, 25).mapToObj(n -> n + "00").toList());
     assertThat(held.runs("numbers")).containsExactly("failed,0,0,0,0,0", "done,2500,2475,0,25,0");
+  }
+
+  @Test
+  void recordThatStallsDoesNotKeepThoseBeforeItFromCommitting() throws Exception {
+    Processor stall =
+        exchange -> {
+          if (exchange.getMessage().getBody(Map.class).get("id").equals(20)) {
+            Waiting.untilAsserted(() -> assertThat(stored()).hasSize(19));
+          }
+        };
+    host =
+        new Host(
+            home,
+            r -> r.from("direct:orders").routeId("orders").split(body()).process(stall).to(INSERT));
+
+    host.sendIds(IntStream.rangeClosed(1, 21).toArray());
+
+    assertThat(held.runs("orders")).containsExactly("done,21,21,0,0,0");
   }
 
   @Test
