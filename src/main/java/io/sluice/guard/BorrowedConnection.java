@@ -162,12 +162,13 @@ final class BorrowedConnection implements InvocationHandler {
     return transaction.execute(current, sort, sql, () -> forward(statement, method, arguments));
   }
 
-  private static @Nullable Object forward(
-      Object target, Method method, Object @Nullable [] arguments) throws SQLException {
+  private @Nullable Object forward(Object target, Method method, Object @Nullable [] arguments)
+      throws SQLException {
     try {
       return method.invoke(target, arguments);
     } catch (InvocationTargetException e) {
       if (e.getCause() instanceof SQLException failure) {
+        transaction.notice(failure);
         throw failure;
       }
       org.springframework.util.ReflectionUtils.handleInvocationTargetException(e);

@@ -98,7 +98,9 @@ final class Transaction implements AutoCloseable {
       }
       return result;
     } catch (SQLException e) {
-      recover(e, shielded);
+      if (shielded && lost == null) {
+        undoStatement();
+      }
       throw e;
     }
   }
@@ -135,13 +137,18 @@ final class Transaction implements AutoCloseable {
     }
   }
 
-  private void recover(SQLException failure, boolean shielded) {
+  /**
+   * Learns of every failure of the driver, since a step may catch one that ends the transaction.
+   */
+  void notice(SQLException failure) {
+    if (Outages.endsTransaction(failure)) {
+      lose(new StoreException(failure));
+    }
+  }
+
+  private void undoStatement() {
     try {
-      if (Outages.endsTransaction(failure)) {
-        throw new StoreException(failure);
-      } else if (shielded) {
-        savepoints.rollBackTo(fresh);
-      }
+      savepoints.rollBackTo(fresh);
     } catch (StoreException e) {
       lose(e);
     }
