@@ -9,6 +9,7 @@ import io.sluice.operate.Selection;
 import io.sluice.run.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Waiting;
+import java.nio.charset.Charset;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
@@ -199,5 +200,23 @@ class EmbeddingTest extends OnBothDatabases {
             "orders-in done",
             "orders-in done",
             "count done");
+  }
+
+  @Test
+  void loadTakesEqualRowsEachTimeAndTextWhateverItsCharset() {
+    home.process(
+        "names",
+        "kind: load\nfile: {match: names.csv, charset: windows-1252}\ncolumns: {name: text}");
+    install();
+    context.start();
+
+    producer.sendBody("sluice:load:names", Map.of("name", "Jörg"));
+    producer.sendBody("sluice:load:names", Map.of("name", "Jörg"));
+    producer.sendBody("sluice:load:names", "name\nZoë\n");
+    producer.sendBody(
+        "sluice:load:names", "name\nRené\n".getBytes(Charset.forName("windows-1252")));
+
+    assertThat(home.rows("select name from names"))
+        .containsExactlyInAnyOrder("Jörg", "Jörg", "Zoë", "René");
   }
 }

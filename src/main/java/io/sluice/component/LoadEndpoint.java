@@ -6,6 +6,7 @@ import io.sluice.run.RunReport;
 import io.sluice.run.RunStatus;
 import java.io.File;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -80,6 +81,10 @@ public final class LoadEndpoint extends SluiceEndpoint {
     // A file is copied as it is: converting it would apply the consumer's charset, not the load's.
     if (body instanceof GenericFile<?> given && given.getFile() instanceof File local) {
       Files.copy(local.toPath(), file);
+    } else if (body instanceof CharSequence || body instanceof Reader) {
+      String text = message.getMandatoryBody(String.class);
+      Files.writeString(
+          file, text.startsWith(JsonRows.UTF8_MARK) ? text : JsonRows.UTF8_MARK + text);
     } else {
       try (InputStream in = message.getMandatoryBody(InputStream.class)) {
         Files.copy(in, file);

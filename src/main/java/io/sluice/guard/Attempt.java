@@ -16,6 +16,7 @@ final class Attempt {
   private final List<Synchronization> earlierCompletions;
   private final Blame blame = new Blame();
   private final List<Passage.Start> starts = new CopyOnWriteArrayList<>();
+  private final SeenKeys seenKeys = new SeenKeys();
   private volatile @Nullable String key;
   private volatile boolean seeksKey;
   private volatile boolean reachedOut;
@@ -69,6 +70,15 @@ final class Attempt {
   /** The processes that it starts, if it passes. */
   List<Passage.Start> starts() {
     return starts;
+  }
+
+  /** An exchange of the record has passed an idempotent consumer. */
+  void noteKeysOf(Exchange through) {
+    seenKeys.addThoseOf(through, earlierCompletions);
+  }
+
+  SeenKeys seenKeys() {
+    return seenKeys;
   }
 
   boolean isOver() {

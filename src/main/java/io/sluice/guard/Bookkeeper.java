@@ -80,7 +80,9 @@ final class Bookkeeper {
   Optional<String> warning() {
     return leftOut.isEmpty()
         ? Optional.empty()
-        : Optional.of("held records lack what cannot be stored: " + String.join(", ", leftOut));
+        : Optional.of(
+            "held records wait for an operator, since they lack what cannot be stored: "
+                + String.join(", ", leftOut));
   }
 
   void write() {

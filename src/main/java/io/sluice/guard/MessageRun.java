@@ -43,7 +43,7 @@ final class MessageRun extends Passage {
   private boolean saveIsPlanned;
 
   private MessageRun(GuardedRoute route, OutsideRun run, Arrival arrival) {
-    super(route, run.session());
+    super(route, run.session(), arrival.identity() != null);
     this.run = run;
     this.arrival = arrival;
     progress = new Progress(run, route.name(), arrival.identity());
@@ -152,6 +152,7 @@ final class MessageRun extends Passage {
     } else {
       run.finish(RunStatus.DONE, books.counts(), message.isEmpty() ? null : message);
     }
+    committed();
   }
 
   private void write() {
@@ -168,7 +169,7 @@ final class MessageRun extends Passage {
       progress.write();
     }
     run.commit(books.counts());
-    transaction().committed();
+    committed();
   }
 
   @Override
@@ -231,7 +232,7 @@ final class MessageRun extends Passage {
     Parcel parcel = failure == null ? null : parcelOf(top, attempt, failure);
     synchronized (transaction()) {
       boolean passed = failure == null;
-      transaction().end(attempt.layer(), passed);
+      settle(attempt, passed);
       if (passed) {
         books.pass(Slots.of(top.name(), attempt.key()));
         start(attempt.starts());

@@ -26,6 +26,7 @@ abstract sealed class Passage permits MessageRun, Replay {
   private final AtomicReference<Blame.@Nullable Failure> firstIgnored = new AtomicReference<>();
   private final AtomicLong ignored = new AtomicLong();
   private final List<Start> starts = new ArrayList<>();
+  private final SeenKeys uncommittedKeys = new SeenKeys();
   private long lastSave = System.nanoTime();
   private int unsaved;
   private volatile boolean over;
@@ -33,9 +34,9 @@ abstract sealed class Passage permits MessageRun, Replay {
   /** A process that a step has asked for. */
   record Start(String process, boolean full) {}
 
-  Passage(GuardedRoute route, Session session) {
+  Passage(GuardedRoute route, Session session, boolean resumable) {
     this.route = route;
-    transaction = new Transaction(session, this::commit);
+    transaction = new Transaction(session, resumable, this::commit);
   }
 
   /** Commits the records that have ended, with all that is known of them. */
@@ -128,6 +129,22 @@ abstract sealed class Passage permits MessageRun, Replay {
     lastSave = System.nanoTime();
   }
 
+  /** Ends the layer of a record, and with it what idempotent consumers know of the record. */
+  final void settle(Attempt attempt, boolean passed) {
+    transaction.end(attempt.layer(), passed);
+    if (passed) {
+      attempt.seenKeys().moveTo(uncommittedKeys);
+    } else {
+      attempt.seenKeys().forget(route.installation().context());
+    }
+  }
+
+  /** To be called after each commit. */
+  final void committed() {
+    transaction.committed();
+    uncommittedKeys.keep();
+  }
+
   final boolean isOver() {
     return over;
   }
@@ -135,5 +152,6 @@ abstract sealed class Passage permits MessageRun, Replay {
   final void end() {
     over = true;
     transaction.close();
+    uncommittedKeys.forget(route.installation().context());
   }
 }

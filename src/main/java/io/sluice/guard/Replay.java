@@ -29,7 +29,7 @@ final class Replay extends Passage {
   private Ledger ledger;
 
   Replay(GuardedRoute route, Run run) {
-    super(route, run.session());
+    super(route, run.session(), false);
     this.run = run;
     ledger = new Ledger(run.process(), run.now());
   }
@@ -70,6 +70,14 @@ final class Replay extends Passage {
     Top top;
     try {
       Parcel parcel = Parcel.read(record.holding().currentContent());
+      if (!parcel.leftOut().isEmpty() && !Requests.isOpen(run.session(), record)) {
+        // A step might take what is missing for null, and book that.
+        run.count(STILL_HELD);
+        run.note(
+            "record %d lacks %s, and waits for an operator"
+                .formatted(record.id(), String.join(", ", parcel.leftOut())));
+        return;
+      }
       top =
           route()
               .top(parcel.top())
@@ -78,6 +86,8 @@ final class Replay extends Passage {
                       new UnstorableException(
                           "the route no longer has its top, \"" + parcel.top() + "\""));
       parcel.unpackInto(exchange);
+    } catch (StoreException e) {
+      throw e;
     } catch (RuntimeException e) {
       // A class has changed, or a fix has made something that it does not take.
       keep(
@@ -106,7 +116,7 @@ final class Replay extends Passage {
     Attempt attempt = new Attempt(Course.startOf(this), exchange);
     Blame.Failure failure = attempt.run(top).orElse(null);
     synchronized (transaction()) {
-      transaction().end(attempt.layer(), failure == null);
+      settle(attempt, failure == null);
       if (failure != null && (transaction().isLost() || Outages.isOutage(failure.exception()))) {
         fail(failure);
       }
@@ -140,7 +150,7 @@ final class Replay extends Passage {
     List<Start> starts = takeStarts();
     starts.forEach(it -> Triggers.owe(run.session(), it.process(), Cause.MANUAL, it.full()));
     run.checkpoint();
-    transaction().committed();
+    committed();
     saved();
     starts.forEach(it -> route().installation().announce(it.process(), Cause.MANUAL));
     run.lock();

@@ -13,6 +13,7 @@ import org.apache.camel.model.OnExceptionDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.ResequenceDefinition;
 import org.apache.camel.model.SplitDefinition;
+import org.apache.camel.model.WireTapDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a user's route, and what its place in the route means for a failure. */
@@ -28,6 +29,8 @@ final class Step {
   private final boolean apart;
   private final boolean top;
   private final boolean parallel;
+  private final boolean keepsInMemory;
+  private final boolean mayFetchParts;
 
   /**
    * Where a step stands.
@@ -48,6 +51,13 @@ final class Step {
     caught = position.caught();
     parallel = scene.reach().isParallel(node);
     irreversible = scene.reach().whyNotUndoable(node);
+    String uri = scene.reach().uriOf(node).orElse("");
+    keepsInMemory =
+        node instanceof AggregateDefinition
+            || node instanceof ResequenceDefinition
+            || node instanceof WireTapDefinition
+            || uri.matches("(?s)(seda|disruptor|stub):.*");
+    mayFetchParts = irreversible != null || uri.contains("StreamList");
     apart = parent != null && (parent.apart || parent.detachesItsSteps());
     top =
         node instanceof SplitDefinition
@@ -84,6 +94,16 @@ final class Step {
   /** Why its effects outlast a failure of its record, if they do. */
   @Nullable String irreversible() {
     return irreversible;
+  }
+
+  /** Whether what has passed it may still wait in memory, and be lost in a crash. */
+  boolean keepsInMemory() {
+    return keepsInMemory;
+  }
+
+  /** Whether it reads from outside the transaction, so that a later split may get other parts. */
+  boolean mayFetchParts() {
+    return mayFetchParts;
   }
 
   boolean isParallel() {
@@ -125,12 +145,16 @@ final class Step {
         || (node instanceof OnCompletionDefinition && parallel);
   }
 
-  /** Whether a split that skipped its finished parts after a crash would give another result. */
+  /**
+   * Whether a split that skipped its finished parts after a crash would give another result. Under
+   * a {@code doTry}, only the end shows whether the failure of a part was handled.
+   */
   boolean needsEveryPart() {
     SplitDefinition split = (SplitDefinition) node;
     return Gathering.of(split).isPresent()
         || split.getResumeStrategy() != null
         || split.getResumeStrategyBean() != null
+        || !caught.isEmpty()
         || ancestors().anyMatch(Step::isParallel);
   }
 

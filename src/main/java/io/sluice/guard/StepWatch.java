@@ -4,6 +4,7 @@ import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.SafeCopyProperty;
+import org.apache.camel.model.IdempotentConsumerDefinition;
 import org.apache.camel.model.WireTapDefinition;
 import org.apache.camel.support.processor.DelegateAsyncProcessor;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ final class StepWatch extends DelegateAsyncProcessor {
   private final Step step;
   private final boolean unhandled;
   private final boolean taps;
+  private final boolean deduplicated;
 
   /**
    * Watches a step.
@@ -24,6 +26,8 @@ final class StepWatch extends DelegateAsyncProcessor {
     this.step = step;
     this.unhandled = unhandled;
     taps = step.node() instanceof WireTapDefinition;
+    deduplicated =
+        step.ancestors().limit(1).anyMatch(it -> it.node() instanceof IdempotentConsumerDefinition);
   }
 
   @Override
@@ -55,9 +59,7 @@ final class StepWatch extends DelegateAsyncProcessor {
     } else {
       course.putOn(exchange);
     }
-    if (course.attempt() != null && step.irreversible() != null) {
-      course.attempt().reachOut();
-    }
+    noteStart(course, exchange);
     return bound(
         taps ? null : course,
         exchange,
@@ -72,6 +74,19 @@ final class StepWatch extends DelegateAsyncProcessor {
     Binding binding = Binding.to(course);
     try (binding) {
       return processor.process(exchange, callback);
+    }
+  }
+
+  private void noteStart(Course course, Exchange exchange) {
+    Attempt attempt = course.attempt();
+    if (step.keepsInMemory() || (attempt == null && step.mayFetchParts())) {
+      course.transaction().forbidResuming();
+    }
+    if (attempt != null && step.irreversible() != null) {
+      attempt.reachOut();
+    }
+    if (attempt != null && deduplicated) {
+      attempt.noteKeysOf(exchange);
     }
   }
 

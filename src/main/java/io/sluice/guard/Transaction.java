@@ -29,6 +29,7 @@ final class Transaction implements AutoCloseable {
 
   private final Session session;
   private final Savepoints savepoints;
+  private final boolean resumable;
   private final Runnable committer;
   private final Layer root = new Layer();
   private Layer top = root;
@@ -57,9 +58,11 @@ final class Transaction implements AutoCloseable {
   /**
    * Begins with an empty stack.
    *
+   * @param resumable whether a redelivery skips the records that have committed
    * @param committer commits together with the bookkeeping, before the database would by itself
    */
-  Transaction(Session session, Runnable committer) {
+  Transaction(Session session, boolean resumable, Runnable committer) {
+    this.resumable = resumable;
     this.session = session;
     this.committer = committer;
     savepoints = new Savepoints(session);
@@ -94,7 +97,7 @@ final class Transaction implements AutoCloseable {
       Object result = call.make();
       if (sort != Sort.QUESTION) {
         fresh = 0;
-        whole |= !layer.ofRecord && WRITES.matcher(sql).find();
+        whole |= !layer.ofRecord && rulesOutResuming(sql);
       }
       return result;
     } catch (SQLException e) {
@@ -103,6 +106,11 @@ final class Transaction implements AutoCloseable {
       }
       throw e;
     }
+  }
+
+  /** Even a query may write, or give other parts next time, of which the wrong ones are skipped. */
+  private boolean rulesOutResuming(String sql) {
+    return WRITES.matcher(sql).find() || (resumable && !DEFINES.matcher(sql).lookingAt());
   }
 
   private void awaitTurn(Layer layer) throws SQLException {
@@ -209,6 +217,11 @@ final class Transaction implements AutoCloseable {
   /** From now on the message commits as a whole, since it could not go on from the middle. */
   synchronized void keepWhole() {
     whole = true;
+  }
+
+  /** The same, for what goes wrong only if a redelivery skips records. */
+  synchronized void forbidResuming() {
+    whole |= resumable;
   }
 
   synchronized boolean isWhole() {

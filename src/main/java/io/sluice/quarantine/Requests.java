@@ -22,6 +22,11 @@ public final class Requests {
         limit);
   }
 
+  public static boolean isOpen(Session session, HeldRecord record) {
+    String sql = "select count(*) from sluice_action where record_id = ? and version = ?";
+    return session.number(sql, record.id(), record.version() - 1) > 0;
+  }
+
   /** Notes that a record has been tried and stays held. */
   public static void answer(Session session, long id) {
     session.update("update sluice_record set version = version + 1 where id = ?", id);

@@ -192,7 +192,8 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
                     .throwException(new IllegalStateException("not yet")));
     host.send(List.of(record));
     assertThat(held.lastMessage())
-        .isEqualTo("held records lack what cannot be stored: header.thread");
+        .isEqualTo(
+            "held records wait for an operator, since they lack what cannot be stored: header.thread");
     host.close();
     List<Object> seen = new ArrayList<>();
     Processor look =
@@ -207,6 +208,8 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
 
     host =
         new Host(home, r -> r.from("direct:orders").routeId("orders").split(body()).process(look));
+    host.retryAll();
+    assertThat(seen).as("it lacks a header").isEmpty();
     held.retry("7");
     host.settle();
 
