@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads a process file of the kind {@code bapi}. */
 public final class BapiDefinitionReader implements DefinitionReader {
@@ -47,7 +48,8 @@ public final class BapiDefinitionReader implements DefinitionReader {
     List<RuleDefinition> rules =
         new RulesReader(DeclaredColumns.open(), List.of()).read(section.get("rules"));
     refuseBuiltInCodes(section.get("rules"), mapping);
-    BapiDefinition.Confirmation confirmation = confirmation(section, deliver, mapping).orElse(null);
+    BapiDefinition.Confirmation confirmation =
+        confirmation(section, deliver, mapping, key).orElse(null);
     List<Located> resolvedBy = section.get("resolvedBy").processes();
     if (function.isEmpty() || source.isEmpty() || key.isEmpty() || destination.isEmpty()) {
       return Optional.empty();
@@ -152,7 +154,7 @@ public final class BapiDefinitionReader implements DefinitionReader {
 
   /** {@code confirm} may stand at the top, or with the keys of the connection. */
   private static Optional<BapiDefinition.Confirmation> confirmation(
-      Section top, Optional<Section> deliver, Mapping mapping) {
+      Section top, Optional<Section> deliver, Mapping mapping, List<Located> key) {
     Optional<Section> connection =
         deliver.flatMap(keys -> keys.get("soap").section().or(() -> keys.get("jco").section()));
     Value confirm =
@@ -163,15 +165,21 @@ public final class BapiDefinitionReader implements DefinitionReader {
     if (connection.isEmpty()) {
       confirm.refuse("confirm goes with soap or jco");
     }
-    return confirm.section("function").flatMap(keys -> confirmation(keys, mapping));
+    return confirm.section("function").flatMap(keys -> confirmation(keys, mapping, key));
   }
 
-  private static Optional<BapiDefinition.Confirmation> confirmation(Section keys, Mapping mapping) {
+  private static Optional<BapiDefinition.Confirmation> confirmation(
+      Section keys, Mapping mapping, List<Located> key) {
     List<FieldMapping> fields =
         keys.get("fields").isPresent()
             ? FieldsReader.parameters(keys.get("fields"), new NameClaims())
             : mapping.fields();
-    if (fields.stream().allMatch(field -> field.value() == null)) {
+    List<String> values =
+        fields.stream().flatMap(it -> Stream.ofNullable(it.value())).map(Located::text).toList();
+    // Asked with less than the key, the function would find another event's posting.
+    boolean hasKey =
+        key.stream().allMatch(name -> values.stream().anyMatch(name.text()::equalsIgnoreCase));
+    if (values.isEmpty() || (!keys.has("fields") && !hasKey)) {
       keys.lacks(keys.place(), "confirm needs \"fields\" with the business key", "fields");
     }
     String found = SapNames.onTheWire(keys.get("found").as(SapNames::scalar).orElse("FOUND"));

@@ -36,6 +36,7 @@ public final class BapiRun {
 
   /** Stages the file, if there is one, and takes over what an interrupted run has left. */
   void open(CamelContext context) throws IOException {
+    Callers.requireWholeBaseline(run.session(), plan.process());
     stage();
     long edits = books.lock();
     Flights.recover(run.session(), plan.process(), run.now());

@@ -75,6 +75,8 @@ public final class Baseline {
   }
 
   private long record(List<Path> files) {
+    Callers.beginBaseline(session, plan.definition());
+    session.commitDurably();
     long recorded = 0;
     if (!plan.definition().readsFiles()) {
       recorded = record(process.tableFeed(plan, (reading, events) -> events));
@@ -88,8 +90,7 @@ public final class Baseline {
       recorded +=
           record(new FileFeed(plan, session, delivery, process.settings(), new JsonEvents(plan)));
     }
-    // Last, so that a process that waits for its baseline stays refused until that is whole.
-    Callers.enter(session, plan.definition());
+    Callers.endBaseline(session, plan.definition());
     session.commitDurably();
     return recorded;
   }

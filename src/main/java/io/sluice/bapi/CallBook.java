@@ -104,6 +104,14 @@ final class CallBook {
     session.batch("update sluice_call set digest = ?, mapping = ? where sequence_no = ?", sets);
   }
 
+  boolean has(long number) {
+    return session.number(
+            "select count(*) from sluice_call where sequence_no = ? and process = ?",
+            number,
+            process)
+        > 0;
+  }
+
   /** Gives each event its history. */
   void lookUp(List<Event> events) {
     Map<String, StoredCall> calls =

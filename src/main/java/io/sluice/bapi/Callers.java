@@ -4,6 +4,7 @@ import io.sluice.process.Definition;
 import io.sluice.process.Located;
 import io.sluice.process.Problems;
 import io.sluice.process.Processes;
+import io.sluice.run.RunException;
 import io.sluice.store.Session;
 import java.util.HashSet;
 import java.util.Locale;
@@ -13,7 +14,35 @@ import java.util.Set;
 
 /** What is known of the processes that have made calls, or were baselined. */
 final class Callers {
+  /** Stands in place of a function while a baseline is being recorded. */
+  private static final String BASELINING = "";
+
   private Callers() {}
+
+  static void beginBaseline(Session session, BapiDefinition definition) {
+    session.update(
+        "insert into sluice_caller values (?, ?, ?, false)",
+        definition.name(),
+        BASELINING,
+        keyOf(definition));
+  }
+
+  static void endBaseline(Session session, BapiDefinition definition) {
+    session.update(
+        "delete from sluice_caller where process = ? and function_name = ?",
+        definition.name(),
+        BASELINING);
+    enter(session, definition);
+  }
+
+  /** Fails a run that would post what an interrupted baseline has yet to record. */
+  static void requireWholeBaseline(Session session, String process) {
+    String marks = "select count(*) from sluice_caller where process = ? and function_name = ?";
+    if (session.number(marks, process, BASELINING) > 0) {
+      throw RunException.failed(
+          "its baseline was cut short. Run \"sluice calls baseline %s\" again.".formatted(process));
+    }
+  }
 
   static boolean isKnown(Session session, String process) {
     return session.number("select count(*) from sluice_caller where process = ?", process) > 0;

@@ -50,6 +50,9 @@ final class DestinationReader {
     if (!uri.matches("(?s)[a-zA-Z][\\w+.-]*:.+")) {
       throw new IllegalArgumentException("this is not a Camel URI such as direct:postings");
     }
+    if (uri.matches("(?is).*waitForTaskToComplete=never.*")) {
+      throw new IllegalArgumentException("a call would count as posted while it is only in memory");
+    }
     return new Destination.Endpoint(uri);
   }
 

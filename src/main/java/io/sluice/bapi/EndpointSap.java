@@ -1,5 +1,6 @@
 package io.sluice.bapi;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.run.Failures;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -13,8 +14,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePattern;
+import org.apache.camel.Message;
 import org.apache.camel.Producer;
 import org.apache.camel.component.direct.DirectConsumerNotAvailableException;
 import org.apache.camel.spi.TypeConverterRegistry;
@@ -26,6 +30,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands calls to a Camel endpoint: as a map, which is JSON to whoever needs text or bytes. */
 final class EndpointSap implements Sap {
+  /** These do nothing but connect and send, so a connection that fails is the call's own. */
+  private static final Pattern TRANSPORT =
+      Pattern.compile("(?s)(https?|s?ftps?|smtps?|netty(-http)?|vertx-http):.*");
+
+  /** These return once a message is in memory, unless a reply is expected. */
+  private static final Pattern QUEUE = Pattern.compile("(?s)(seda|disruptor(-vm)?|stub):.*");
+
   private final CamelContext context;
   private final String uri;
   private @Nullable Producer producer;
@@ -57,6 +68,9 @@ final class EndpointSap implements Sap {
     exchange.getMessage().setHeader("SluiceFunction", request.function());
     exchange.getMessage().setHeader("SluiceSequenceNo", intent.number());
     exchange.getMessage().setHeader("SluiceEventKey", intent.eventKey());
+    if (QUEUE.matcher(uri).matches()) {
+      exchange.setPattern(ExchangePattern.InOut);
+    }
     intent.record();
     try {
       started.process(exchange);
@@ -65,7 +79,7 @@ final class EndpointSap implements Sap {
     }
     Exception failure = exchange.getException();
     if (failure == null) {
-      return outcomeOf(exchange.getMessage().getBody());
+      return outcomeOf(exchange.getMessage());
     }
     if (neverLeft(exchange, failure)) {
       throw new NotSentException("the endpoint cannot be reached: " + Failures.reasonOf(failure));
@@ -81,16 +95,27 @@ final class EndpointSap implements Sap {
     }
     for (Throwable cause : ObjectHelper.createExceptionIterable(failure)) {
       if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
-        return true;
+        return TRANSPORT.matcher(uri).matches();
       }
     }
     return false;
   }
 
-  /** A reply need not have a {@code RETURN}, but one that it has counts. */
-  private static Outcome outcomeOf(@Nullable Object reply) {
-    Object returned =
-        reply instanceof Map<?, ?> parameters ? parameters.get(SapNames.RETURN) : null;
+  /** A reply need not have a {@code RETURN}, but one that it has counts, in a map or in JSON. */
+  private static Outcome outcomeOf(Message reply) {
+    Object body = reply.getBody();
+    String text = body instanceof Map ? null : reply.getBody(String.class);
+    if (text == null || !text.contains(SapNames.RETURN)) {
+      return outcomeOfReturn(
+          body instanceof Map<?, ?> parameters ? parameters.get(SapNames.RETURN) : null);
+    }
+    JsonNode members = JsonEvents.Parsed.of(text).members();
+    return members == null || !members.has(SapNames.RETURN)
+        ? Outcome.unknown("the reply mentions RETURN, but is no JSON object with that member")
+        : outcomeOfReturn(Json.MAPPER.convertValue(members.get(SapNames.RETURN), Object.class));
+  }
+
+  private static Outcome outcomeOfReturn(@Nullable Object returned) {
     List<Map<String, String>> rows = new ArrayList<>();
     for (Object row : returned instanceof List<?> table ? table : Collections.singleton(returned)) {
       if (row instanceof Map<?, ?> fields) {

@@ -16,6 +16,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,12 +70,11 @@ final class FlatFile {
                         row.getString(5)),
                 run.process())
             .orElse(null);
+    sweep(left);
     if (left == null) {
-      // A crash before the first commit leaves lines that no call stands for.
-      if (Files.exists(outbox.resolve(hiddenName()))) {
-        Files.delete(outbox.resolve(hiddenName()));
-      }
-    } else if (left.name() != null) {
+      return;
+    }
+    if (left.name() != null) {
       reveal(left, left.name());
     } else if (!Files.exists(path(left)) || Files.size(path(left)) < left.bytes()) {
       giveUp(left);
@@ -80,6 +82,33 @@ final class FlatFile {
       stored = left;
       if (!left.header().equals(header)) {
         publish();
+      }
+    }
+  }
+
+  /**
+   * Deals with the hidden files that the database does not know. Lines without calls are left by a
+   * crash before the first commit. A complete file is left if the outbox was not mounted when its
+   * renaming was to be finished, so that it seemed to have been taken.
+   */
+  private void sweep(@Nullable Stored known) throws IOException {
+    Pattern own =
+        Pattern.compile(
+            "(\\." + Pattern.quote(run.process()) + "-(\\d{1,18})\\.part)(?:\\.(.+)\\.ok)?");
+    for (String file : Objects.requireNonNullElse(outbox.toFile().list(), new String[0])) {
+      Matcher parts = own.matcher(file);
+      if (!parts.matches()) {
+        continue;
+      }
+      String name = parts.group(3);
+      if (known != null && known.hidden().equals(parts.group(1))) {
+        if (name != null && !name.equals(known.name())) {
+          Files.deleteIfExists(outbox.resolve(file));
+        }
+      } else if (!new CallBook(session, run.process()).has(Long.parseLong(parts.group(2)))) {
+        Files.deleteIfExists(outbox.resolve(file));
+      } else if (name != null) {
+        rename(parts.group(1), name);
       }
     }
   }
@@ -124,7 +153,9 @@ final class FlatFile {
   void append(long firstNumber, String header, Lines lines) throws IOException {
     Stored before = stored;
     if (before == null) {
-      before = new Stored(firstNumber, hiddenName(), header, 0, null);
+      before =
+          new Stored(
+              firstNumber, "." + run.process() + "-" + firstNumber + ".part", header, 0, null);
       session.update(
           "insert into sluice_flat_file values (?, ?, ?, ?, 0, null)",
           firstNumber,
@@ -174,7 +205,7 @@ final class FlatFile {
     try (FileChannel file = openAtEnd(whole)) {
       file.force(true);
     }
-    Files.write(outbox.resolve(whole.hidden() + OK), new byte[0]);
+    Files.write(outbox.resolve(hiddenOk(whole.hidden(), name)), new byte[0]);
     syncFolder();
     session.update(
         "update sluice_flat_file set final_name = ? where process = ?", name, run.process());
@@ -202,22 +233,28 @@ final class FlatFile {
   }
 
   private void reveal(Stored sealed, String name) throws IOException {
-    for (String suffix : List.of("", OK)) {
-      try {
-        Files.move(
-            outbox.resolve(sealed.hidden() + suffix),
-            outbox.resolve(name + suffix),
-            StandardCopyOption.ATOMIC_MOVE);
-        syncFolder();
-      } catch (NoSuchFileException renamedBefore) {
-        // A run that has crashed got this far.
-      }
-    }
+    rename(sealed.hidden(), name);
     session.update("delete from sluice_flat_file where process = ?", run.process());
-    run.note("wrote " + name);
     run.checkpoint();
-    // The next file has the same hidden name, and must never be taken for this one.
-    session.commitDurably();
+  }
+
+  private void rename(String hidden, String name) throws IOException {
+    move(hidden, name);
+    move(hiddenOk(hidden, name), name + OK);
+  }
+
+  private void move(String from, String to) throws IOException {
+    try {
+      Files.move(outbox.resolve(from), outbox.resolve(to), StandardCopyOption.ATOMIC_MOVE);
+      syncFolder();
+      run.note("wrote " + to);
+    } catch (NoSuchFileException renamedBefore) {
+      // A run that has crashed got this far.
+    }
+  }
+
+  private static String hiddenOk(String hidden, String name) {
+    return hidden + "." + name + OK;
   }
 
   private void syncFolder() {
@@ -226,10 +263,6 @@ final class FlatFile {
     } catch (IOException unsupported) {
       // Windows cannot open a folder, and keeps its entries safe by itself.
     }
-  }
-
-  private String hiddenName() {
-    return "." + run.process() + ".part";
   }
 
   private Path path(Stored known) {

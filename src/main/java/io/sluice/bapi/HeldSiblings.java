@@ -49,7 +49,9 @@ final class HeldSiblings {
     for (From from : definition.readsFiles() ? List.<From>of() : definition.mapping().froms()) {
       for (Definition load : from.isSelect() ? List.<Definition>of() : loadsOf(from, processes)) {
         List<String> own = load.target().orElseThrow().table().key();
-        boolean oneRowEach = !own.isEmpty() && key.containsAll(own);
+        // Where each event has one row, holding that leaves the table empty, which holds the event.
+        boolean oneRowEach =
+            !own.isEmpty() && key.containsAll(own) && !isOptional(from, definition);
         if (load.basics().kind().equals("load") && !oneRowEach && !groupsBy(load, key)) {
           problems.add(
               from.source().place(),
@@ -58,6 +60,11 @@ final class HeldSiblings {
         }
       }
     }
+  }
+
+  private static boolean isOptional(From from, BapiDefinition definition) {
+    return definition.mapping().tables().stream()
+        .anyMatch(it -> from.equals(it.from()) && it.optional());
   }
 
   private static boolean groupsBy(Definition load, List<String> key) {

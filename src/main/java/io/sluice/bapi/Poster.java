@@ -1,5 +1,7 @@
 package io.sluice.bapi;
 
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.Quarantine;
 import io.sluice.quarantine.RecordError;
 import io.sluice.run.Run;
 import io.sluice.run.RunException;
@@ -108,7 +110,7 @@ final class Poster implements Outlet {
     calls.answer(call.number, outcome, run.now());
     Flights.end(session, call.number);
     switch (outcome.status()) {
-      case POSTED -> books.pass(verdict);
+      case POSTED -> books.pass(wasFixedMeanwhile(verdict) ? verdict.withoutRecord() : verdict);
       case REFUSED -> books.hold(verdict, BapiErrors.refused(call.number, outcome.response()));
       default -> {
         RecordError error = BapiErrors.unknown(call.number, outcome.response());
@@ -119,6 +121,18 @@ final class Poster implements Outlet {
       }
     }
     books.commit();
+  }
+
+  /** Such a record stays held, and the run that its fix has owed compares it with the posting. */
+  private boolean wasFixedMeanwhile(Verdict verdict) {
+    HeldRecord sent = verdict.record();
+    return sent != null
+        && Quarantine.find(session, sent.id())
+            .filter(
+                now ->
+                    now.isHeld()
+                        && !now.holding().currentContent().equals(sent.holding().currentContent()))
+            .isPresent();
   }
 
   /** A posting that is not found may still be running, so only a find settles anything. */

@@ -8,6 +8,9 @@ import io.sluice.store.StoreException;
 import io.sluice.store.StoredColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,6 +29,7 @@ final class SortedRows {
   private final ResultSet rows;
   private final List<StoredColumn> columns = new ArrayList<>();
   private final int[] positions;
+  private final boolean[] zoned;
   private @Nullable Object[] key = {};
   private @Nullable Object[] latest = {};
   private boolean ended;
@@ -44,6 +48,13 @@ final class SortedRows {
         .forEach(columns::add);
     positions =
         scope.inputs().stream().mapToInt(input -> columns.indexOf(input.column())).toArray();
+    zoned = new boolean[relation.key().size()];
+    for (int i = 0; i < zoned.length; i++) {
+      zoned[i] =
+          relation.key().get(i).typeName().matches("(?i)timestamptz|timestamp with time zone");
+    }
+    Object bound =
+        zoned[0] && from instanceof LocalDateTime time ? time.atOffset(ZoneOffset.UTC) : from;
     List<String> order = relation.key().stream().map(this::sortable).toList();
     rows =
         snapshot.open(
@@ -53,8 +64,13 @@ final class SortedRows {
                     relation.sql(),
                     from == null ? "" : " where " + order.get(0) + " >= ?",
                     String.join(", ", order)),
-            Stream.ofNullable(from).toArray());
+            Stream.ofNullable(bound).toArray());
     advance();
+  }
+
+  /** A key must read the same whatever the machine's time zone is. */
+  private static @Nullable LocalDateTime inUtc(@Nullable OffsetDateTime time) {
+    return time == null ? null : time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
   }
 
   private String sortable(StoredColumn column) {
@@ -125,7 +141,10 @@ final class SortedRows {
       ended = !rows.next();
       key = new Object[relation.key().size()];
       for (int i = 0; i < key.length && !ended; i++) {
-        key[i] = columns.get(i).read(rows, i + 1);
+        key[i] =
+            zoned[i]
+                ? inUtc(rows.getObject(i + 1, OffsetDateTime.class))
+                : columns.get(i).read(rows, i + 1);
       }
     } catch (SQLException e) {
       throw new StoreException(e);

@@ -27,6 +27,10 @@ record Verdict(Event event, Fate fate, @Nullable HeldRecord record, List<RecordE
     IGNORED
   }
 
+  Verdict withoutRecord() {
+    return new Verdict(event, fate, null, errors);
+  }
+
   StoredCall requireCall() {
     return Objects.requireNonNull(event.history);
   }

@@ -65,6 +65,7 @@ public final class Inbox
   }
 
   /** Camel takes a folder that it cannot list for an empty one. */
+  @SuppressWarnings("StreamResourceLeak") // It is closed at once.
   private @Nullable String whyUnreadable() {
     try {
       if (!Files.isDirectory(folder)) {

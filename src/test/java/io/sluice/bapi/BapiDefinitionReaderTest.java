@@ -43,6 +43,7 @@ class BapiDefinitionReaderTest {
           {soap: {url: "http://sap", commit: function, timeout: 0}} | is not a duration above zero
           {soap: {url: "http://sap", comit: function}}          | unknown key "comit". Did you mean "commit"?
           {flat: {}, to: "log:x"}                               | deliver needs exactly one of
+          {to: "seda:x?waitForTaskToComplete=Never"}            | only in memory
           {to: nowhere}                                         | not a Camel URI
           """)
   void aFaultyDeliveryIsRefused(String deliver, String advice) {
@@ -83,10 +84,21 @@ class BapiDefinitionReaderTest {
   }
 
   @Test
+  void confirmAsksWithTheCallsOwnFieldsOnlyIfTheyHaveTheKey() {
+    String rest = "\ndeliver: {jco: {destination: ERP, commit: session}}\nconfirm: Z_FIND";
+
+    assertThat(problemsOf("fields: {SOURCE: source}" + rest))
+        .singleElement()
+        .asString()
+        .endsWith("confirm needs \"fields\" with the business key");
+    assertThat(problemsOf("fields: {SOURCE: source, HEADER.ID: id}" + rest)).isEmpty();
+  }
+
+  @Test
   void aRuleCannotTakeABuiltInCodeAndAFlatFileCannotBeConfirmed() {
     assertThat(
             problemsOf(
-                "fields: {A: a}\ndeliver: {flat: {}}\nrules: {EMPTY_TABLE: {check: a > 0}}\nconfirm: Z_FIND"))
+                "fields: {A: id}\ndeliver: {flat: {}}\nrules: {EMPTY_TABLE: {check: a > 0}}\nconfirm: Z_FIND"))
         .containsExactly(
             "config/processes/post.yaml:6:9: the error code EMPTY_TABLE is built in. Give this rule another name.",
             "config/processes/post.yaml:7:10: confirm goes with soap or jco");

@@ -5,32 +5,23 @@ import static io.sluice.bapi.Bookings.post;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.Sluice;
 import io.sluice.operate.Filter;
 import io.sluice.operate.Selection;
-import io.sluice.testing.Store;
-import io.sluice.testing.TestHome;
-import java.nio.file.Path;
+import io.sluice.run.PreparedProcesses;
+import io.sluice.testing.OnBothDatabases;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
-@Timeout(120)
-class EndpointPostingTest {
-  private TestHome home;
-
+class EndpointPostingTest extends OnBothDatabases {
   @BeforeEach
-  void makeHome(@TempDir Path root) {
-    home = Bookings.deliverBoth(new TestHome(root, Store.H2.newDatabase(root)));
-  }
-
-  @AfterEach
-  void closeHome() {
-    home.close();
+  void deliver() {
+    Bookings.deliverBoth(home);
   }
 
   private List<String> postTo(String uri) {
@@ -87,6 +78,39 @@ class EndpointPostingTest {
     assertThat(home.quarantine()).containsExactly("1001,released", "1002,discarded");
   }
 
+  @Test
+  void aFixThatComesWhileTheCallIsOnItsWayIsNotDropped() {
+    home.process(
+            "post",
+            "kind: bapi\nfunction: Z\nevents: {file: \"claims*\", key: id}\nfields: {AMOUNT: amount}\ndeliver: {to: \"class:%s\"}"
+                .formatted(Hook.class.getName()))
+        .deliver("claims.jsonl", "{\"id\":1,\"amount\":5}");
+    Hook.outcome = () -> "E";
+    post(home);
+    Bookings.operator(home).retry(Bookings.withCode("SAP_REFUSED"));
+    Hook.outcome =
+        () -> {
+          try (PreparedProcesses processes =
+              PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds())) {
+            Bookings.operator(home)
+                .fix(processes, Bookings.withCode("SAP_REFUSED"), Map.of("amount", "6"), false);
+          }
+          return "S";
+        };
+
+    post(home);
+
+    assertThat(calls(home)).containsExactly("1,1,refused", "2,1,posted");
+    assertThat(home.openErrors()).containsExactly("1,CHANGED_AFTER_POSTING");
+  }
+
+  @Test
+  void aCallThatOnlyWaitsInAQueueHasNotPosted() {
+    postTo("seda:nobody?timeout=100");
+
+    assertThat(calls(home)).containsExactly("1001,1001,unknown");
+  }
+
   /** Answers with the type that the test gives. */
   public static final class Hook {
     static volatile Supplier<String> outcome;
@@ -96,13 +120,13 @@ class EndpointPostingTest {
     }
   }
 
-  /** Refuses the first call, and fails in the second. */
+  /** Refuses the first call in JSON, and fails in a later step of the second. */
   public static final class Receiver {
-    public Map<String, Object> receive(Map<String, Object> call) {
+    public String receive(Map<String, Object> call) {
       if (call.get("SEQUENCE_NO").equals("1002")) {
-        throw new IllegalStateException("halfway");
+        throw new UncheckedIOException(new ConnectException("halfway"));
       }
-      return Map.of("RETURN", List.of(Map.of("TYPE", "E")));
+      return "{\"RETURN\": [{\"TYPE\": \"E\"}]}";
     }
   }
 }

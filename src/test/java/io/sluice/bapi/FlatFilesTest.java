@@ -7,11 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.Sluice;
+import io.sluice.operate.Calls;
 import io.sluice.operate.Starter;
+import io.sluice.store.StoreException;
 import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Instant;
 import java.util.List;
+import java.util.TimeZone;
 import org.junit.jupiter.api.Test;
 
 class FlatFilesTest extends OnBothDatabases {
@@ -90,6 +94,69 @@ class FlatFilesTest extends OnBothDatabases {
 
     post(home.deliver("items3.csv", Bookings.ITEMS_HEADER, "5,2,T,C,1,2026-02-01,A,,none"));
     assertThat(flatRows(home)).hasSize(2);
+  }
+
+  @Test
+  void anEventWaitsForTheHeldRowOfAnOptionalTable() {
+    String taxes = "key: event_id\ncolumns: {event_id: integer, rate: integer}\n";
+    String table = "  TAXES: {from: taxes, optional: true, fields: {RATE: rate}}\ndeliver:";
+    Bookings.install(home, Bookings.posting(FLAT).replace("deliver:", table)).load("taxes", taxes);
+    assertThatThrownBy(home::runOnce).hasMessageContaining("the load \"taxes\" fills taxes");
+
+    home.load("taxes", taxes + "together: event_id")
+        .deliver("taxes.csv", "event_id,rate", "1001,high");
+    post(Bookings.deliverBoth(home));
+
+    assertThat(home.openErrors()).containsExactly("1001,BAD_RATE", "1001,SIBLING_HELD");
+    assertThat(calls(home)).containsExactly("1001,1002,written");
+  }
+
+  @Test
+  void aKeyWithATimeZoneIsRecordedInUtc() {
+    home.execute(
+        "create table ticks (moment timestamp with time zone primary key, n bigint)",
+        "insert into ticks values (timestamp with time zone '2026-01-31 10:00:00+02:00', 1)");
+    home.process(
+        "post",
+        "kind: bapi\nfunction: Z\nevents: {from: ticks, key: moment}\ntables: {T: {from: ticks, fields: {N: n}}}\ndeliver: {flat: {}}");
+    TimeZone usual = TimeZone.getDefault();
+    try {
+      for (String zone : List.of("America/New_York", "Asia/Tokyo")) {
+        TimeZone.setDefault(TimeZone.getTimeZone(zone));
+        post(home.trigger("post"));
+        home.close();
+      }
+    } finally {
+      TimeZone.setDefault(usual);
+    }
+
+    assertThat(calls(home)).containsExactly("1,2026-01-31T08:00,written");
+  }
+
+  @Test
+  void nothingIsPostedWhileABaselineIsUnfinished() {
+    home.set("sluice.chunk.rows", "1")
+        .process(
+            "post",
+            "kind: bapi\nfunction: Z\nevents: {from: things, key: id}\nfields: {ID: id}\ndeliver: {flat: {}}");
+    home.execute(
+        "create table things (id bigint primary key)",
+        "insert into things values (1), (2), (3)",
+        "alter table sluice_call add constraint obstacle check (event_key <> '2')");
+    home.runOnce();
+    Calls operator = new Calls(home.settings(), home.database());
+    assertThatThrownBy(() -> operator.baseline(Sluice.kinds(), "post", List.of(), Instant.now()))
+        .isInstanceOf(StoreException.class);
+    home.execute("alter table sluice_call drop constraint obstacle");
+
+    assertThat(post(home.trigger("post")))
+        .singleElement()
+        .asString()
+        .contains("failed, its baseline was cut short");
+
+    assertThat(operator.baseline(Sluice.kinds(), "post", List.of(), Instant.now())).isEqualTo(2);
+    assertThat(post(home)).containsExactly("post manual: 0 selected");
+    assertThat(home.files("outbox")).isEmpty();
   }
 
   @Test

@@ -36,7 +36,7 @@ class FlatRecoveryTest extends OnBothDatabases {
   @Test
   void linesWithoutCallsAreCutAndTheFileIsContinued() {
     failWhile("sluice_call", "check (event_key <> '4')");
-    assertThat(home.files("outbox")).containsExactly(".post.part");
+    assertThat(home.files("outbox")).containsExactly(".post-1.part");
     assertThat(Bookings.calls(home)).containsExactly("1,1,sending", "2,2,sending");
 
     assertThat(home.runOnce()).containsExactly("post manual: 5 selected, 5 inserted");
@@ -63,7 +63,7 @@ class FlatRecoveryTest extends OnBothDatabases {
     Files.delete(outbox.resolve("post-1.csv"));
     Files.delete(outbox.resolve("post-1.csv.ok"));
     home.execute(
-        "insert into sluice_flat_file values (1, 'post', '.post.part', 'x', 30, 'post-1.csv')");
+        "insert into sluice_flat_file values (1, 'post', '.post-1.part', 'x', 30, 'post-1.csv')");
 
     home.trigger("post").runOnce();
 
@@ -74,9 +74,9 @@ class FlatRecoveryTest extends OnBothDatabases {
   @Test
   void aFileThatLacksItsOkFileGetsIt() throws IOException {
     home.runOnce();
-    Files.move(outbox.resolve("post-1.csv.ok"), outbox.resolve(".post.part.ok"));
+    Files.move(outbox.resolve("post-1.csv.ok"), outbox.resolve(".post-1.part.post-1.csv.ok"));
     home.execute(
-        "insert into sluice_flat_file values (1, 'post', '.post.part', 'x', 30, 'post-1.csv')");
+        "insert into sluice_flat_file values (1, 'post', '.post-1.part', 'x', 30, 'post-1.csv')");
 
     home.trigger("post").runOnce();
 
@@ -84,9 +84,27 @@ class FlatRecoveryTest extends OnBothDatabases {
   }
 
   @Test
+  void aWholeFileAppearsWhenAnOutboxThatWasAwayIsBack() throws IOException {
+    home.runOnce();
+    Files.move(outbox.resolve("post-1.csv"), outbox.resolve(".post-1.part"));
+    Files.move(outbox.resolve("post-1.csv.ok"), outbox.resolve(".post-1.part.post-1.csv.ok"));
+    Files.writeString(outbox.resolve(".post-6.part"), "lines that no call stands for");
+    home.execute(
+        "insert into sluice_flat_file values (1, 'post', '.post-1.part', 'x', 30, 'post-1.csv')");
+    Path away = Files.move(outbox, home.root().resolve("away"));
+    home.trigger("post").runOnce();
+    Files.move(away, outbox);
+
+    home.trigger("post").runOnce();
+
+    assertThat(home.files("outbox")).containsExactly("post-1.csv", "post-1.csv.ok");
+    assertThat(Bookings.flatRows(home)).isEqualTo(ALL);
+  }
+
+  @Test
   void theEventsOfAnUnfinishedFileThatWasRemovedAreWrittenUnderNewNumbers() throws IOException {
     failWhile("sluice_call", "check (event_key <> '4')");
-    Files.delete(outbox.resolve(".post.part"));
+    Files.delete(outbox.resolve(".post-1.part"));
 
     assertThat(home.runOnce()).singleElement().asString().contains("was removed or cut");
 

@@ -49,7 +49,7 @@ class KillTest extends OnBothDatabases {
     wires.arm("ending", "sluice_run", "status = 'done'");
 
     killAt(wires, "writing");
-    assertThat(home.files("outbox")).containsExactly(".post.part");
+    assertThat(home.files("outbox")).containsExactly(".post-1.part");
     killAt(wires, "ending");
     home.runOnce();
 
