@@ -9,6 +9,7 @@ import io.sluice.process.Settings;
 import io.sluice.run.PreparedProcesses;
 import java.util.List;
 import org.apache.camel.CamelContext;
+import org.apache.camel.component.properties.PropertiesComponent;
 import org.apache.camel.main.SimpleMainShutdownStrategy;
 
 /** Camel's own bootstrap, for the sake of its {@code camel.*} settings, with Sluice installed. */
@@ -57,6 +58,11 @@ final class CamelMain extends org.apache.camel.main.Main {
     } catch (RuntimeException e) {
       throw new ConfigurationException("Camel refuses its settings: " + reasonOf(e));
     }
+    // The settings have their overrides applied. SLUICE_HOME would otherwise win over --home.
+    PropertiesComponent properties =
+        (PropertiesComponent) getCamelContext().getPropertiesComponent();
+    properties.setEnvironmentVariableMode(PropertiesComponent.ENVIRONMENT_VARIABLES_MODE_FALLBACK);
+    properties.setSystemPropertiesMode(PropertiesComponent.SYSTEM_PROPERTIES_MODE_FALLBACK);
     return getCamelContext();
   }
 
