@@ -1,5 +1,6 @@
 package io.sluice.run;
 
+import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Optional;
@@ -53,7 +54,7 @@ final class BlockWriter extends OutputStream {
     byte[] packed = LZ4Factory.fastestInstance().fastCompressor().compress(block, 0, filled);
     run.giveUpIfStopping();
     run.session()
-        .update("insert into sluice_block values (?, ?, ?, ?)", run.id(), blocks++, filled, packed);
+        .update("insert into sluice_block values (?, ?, ?, ?)", run.id(), blocks++, filled, new ByteArrayInputStream(packed));
     filled = 0;
   }
 }

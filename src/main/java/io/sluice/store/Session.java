@@ -1,5 +1,6 @@
 package io.sluice.store;
 
+import java.io.ByteArrayInputStream;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -197,6 +198,8 @@ public final class Session implements AutoCloseable {
       Object value = parameters[i];
       if (value instanceof ValueArray array) {
         dialect.bind(statement, i + 1, array);
+      } else if (value instanceof ByteArrayInputStream bytes) {
+        statement.setBinaryStream(i + 1, bytes, bytes.available());
       } else if (value instanceof Instant instant) {
         statement.setObject(i + 1, instant.atOffset(ZoneOffset.UTC));
       } else {
