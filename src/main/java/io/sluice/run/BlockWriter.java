@@ -54,7 +54,12 @@ final class BlockWriter extends OutputStream {
     byte[] packed = LZ4Factory.fastestInstance().fastCompressor().compress(block, 0, filled);
     run.giveUpIfStopping();
     run.session()
-        .update("insert into sluice_block values (?, ?, ?, ?)", run.id(), blocks++, filled, new ByteArrayInputStream(packed));
+        .update(
+            "insert into sluice_block values (?, ?, ?, ?)",
+            run.id(),
+            blocks++,
+            filled,
+            new ByteArrayInputStream(packed));
     filled = 0;
   }
 }
