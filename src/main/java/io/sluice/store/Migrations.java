@@ -5,13 +5,14 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /**
  * Brings Sluice's own tables to the current version: {@code Vn.sql}, then the database's own {@code
- * Vn.NAME.sql}. Flyway would add most of a second to every command.
+ * Vn.NAME.sql} if it has one. Flyway would add most of a second to every command.
  */
 final class Migrations {
-  static final int CURRENT = 1;
+  static final int CURRENT = 4;
 
   private Migrations() {}
 
@@ -22,8 +23,8 @@ final class Migrations {
     session.dialect().lockSchema(session);
     session.execute("create table if not exists sluice_version (version bigint not null)");
     for (long version = storedVersion(session) + 1; version <= CURRENT; version++) {
-      session.execute(script("V" + version + ".sql"));
-      session.execute(script("V" + version + "." + session.dialect().name() + ".sql"));
+      session.execute(script("V" + version + ".sql").orElseThrow());
+      script("V" + version + "." + session.dialect().name() + ".sql").ifPresent(session::execute);
       session.update("insert into sluice_version values (?)", version);
     }
     session.commit();
@@ -49,9 +50,11 @@ final class Migrations {
     return version;
   }
 
-  private static String script(String name) {
+  private static Optional<String> script(String name) {
     try (InputStream in = Migrations.class.getResourceAsStream("/io/sluice/migrations/" + name)) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+      return in == null
+          ? Optional.empty()
+          : Optional.of(new String(in.readAllBytes(), StandardCharsets.UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,0 +1,1 @@
+-- Messages, packages and the instances that collect them.

@@ -1,0 +1,1 @@
+-- What a sync knows of its documents.

@@ -1,0 +1,1 @@
+-- What operators did, and what they have been told.
