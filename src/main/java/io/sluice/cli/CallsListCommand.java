@@ -1,6 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.operate.Calls;
+import io.sluice.operate.Shape;
 import io.sluice.store.Database;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import io.sluice.Sluice;
 import io.sluice.operate.FileCheck;
+import io.sluice.operate.Shape;
 import io.sluice.process.Definition;
 import io.sluice.process.Processes;
 import io.sluice.quarantine.RefusedException;

@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import io.sluice.operate.Printable;
 import io.sluice.operate.UsersSql;
 import java.util.ArrayList;
 import java.util.List;

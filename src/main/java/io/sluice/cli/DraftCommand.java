@@ -1,6 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.operate.Drafting;
+import io.sluice.operate.Printable;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.store.Database;
 import io.sluice.store.StoreException;

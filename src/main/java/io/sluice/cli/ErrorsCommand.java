@@ -4,6 +4,7 @@ import io.sluice.operate.Listing;
 import io.sluice.operate.OpenErrors;
 import io.sluice.operate.OpenErrors.ByCode;
 import io.sluice.operate.OpenErrors.ByValue;
+import io.sluice.operate.Shape;
 import io.sluice.store.Database;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -6,6 +6,7 @@ import io.sluice.bapi.FlatVerifier.Totals;
 import io.sluice.format.Limits;
 import io.sluice.format.PlainCsv;
 import io.sluice.operate.Listing;
+import io.sluice.operate.Shape;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

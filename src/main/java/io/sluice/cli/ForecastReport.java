@@ -2,7 +2,10 @@ package io.sluice.cli;
 
 import io.sluice.operate.FileCheck.CodeCount;
 import io.sluice.operate.FileCheck.Forecast;
+import io.sluice.operate.RecordShapes;
 import io.sluice.operate.RecordSummary;
+import io.sluice.operate.RunShapes;
+import io.sluice.operate.Shape;
 import io.sluice.run.RunReport;
 import io.sluice.run.RunStatus;
 import java.util.stream.Collectors;

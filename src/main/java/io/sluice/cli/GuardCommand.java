@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import io.sluice.Sluice;
 import io.sluice.guard.Survey.Finding;
+import io.sluice.operate.Shape;
 import io.sluice.process.Problems;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.run.PreparedProcesses;

@@ -1,6 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.operate.Listing;
+import io.sluice.operate.Shape;
 import io.sluice.quarantine.RefusedException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;

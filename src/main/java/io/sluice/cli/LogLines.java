@@ -3,6 +3,7 @@ package io.sluice.cli;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
+import io.sluice.operate.Printable;
 import java.time.ZoneId;
 
 /** Writes each log event as one line, which a file's name cannot break or forge. */

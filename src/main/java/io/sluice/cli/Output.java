@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import io.sluice.operate.Printable;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -2,7 +2,9 @@ package io.sluice.cli;
 
 import io.sluice.operate.HeldRecords;
 import io.sluice.operate.HeldRecords.Detail;
+import io.sluice.operate.RecordShapes;
 import io.sluice.operate.RecordSummary;
+import io.sluice.operate.Shape;
 import io.sluice.quarantine.Actions.Action;
 import io.sluice.store.Database;
 import java.time.ZoneId;

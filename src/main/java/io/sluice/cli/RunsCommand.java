@@ -2,6 +2,8 @@ package io.sluice.cli;
 
 import io.sluice.operate.Listing;
 import io.sluice.operate.RunHistory;
+import io.sluice.operate.RunShapes;
+import io.sluice.operate.Shape;
 import io.sluice.run.RunReport;
 import io.sluice.store.Database;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,8 @@ package io.sluice.cli;
 
 import io.sluice.operate.RunHistory;
 import io.sluice.operate.RunHistory.Logged;
+import io.sluice.operate.RunShapes;
+import io.sluice.operate.Shape;
 import io.sluice.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import io.sluice.operate.Shape;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

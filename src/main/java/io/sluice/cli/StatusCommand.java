@@ -2,6 +2,8 @@ package io.sluice.cli;
 
 import io.sluice.Sluice;
 import io.sluice.operate.ProcessStatus;
+import io.sluice.operate.RunShapes;
+import io.sluice.operate.Shape;
 import io.sluice.operate.Status;
 import io.sluice.operate.Status.StrayFile;
 import io.sluice.run.RunReport;

@@ -1,11 +1,11 @@
-package io.sluice.cli;
+package io.sluice.operate;
 
 import io.sluice.run.Counts;
 import io.sluice.run.RunReport;
 
 /** Runs, with the names of the view {@code sluice_runs}. */
-final class RunShapes {
-  static final Shape<Counts> COUNTS =
+public final class RunShapes {
+  public static final Shape<Counts> COUNTS =
       Shape.<Counts>of()
           .with("selected", Counts::selected)
           .with("inserted", Counts::inserted)
@@ -15,7 +15,7 @@ final class RunShapes {
           .with("held", Counts::held)
           .with("released", Counts::released);
 
-  static final Shape<RunReport> RUN =
+  public static final Shape<RunReport> RUN =
       Shape.<RunReport>of()
           .with("id", RunReport::id)
           .with("process", RunReport::process)
@@ -30,7 +30,7 @@ final class RunShapes {
   private RunShapes() {}
 
   /** What a run has done, or else why it has not. */
-  static String outcome(RunReport run) {
+  public static String outcome(RunReport run) {
     if (run.message() == null) {
       return run.counts().toString();
     }

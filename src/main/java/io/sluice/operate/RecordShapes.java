@@ -1,9 +1,7 @@
-package io.sluice.cli;
-
-import io.sluice.operate.RecordSummary;
+package io.sluice.operate;
 
 /** Records in the quarantine, with the names of the views {@code sluice_held} and its errors. */
-final class RecordShapes {
+public final class RecordShapes {
   private static final Shape<RecordSummary.Reason> ERROR =
       Shape.<RecordSummary.Reason>of()
           .with("code", reason -> reason.error().code())
@@ -12,7 +10,7 @@ final class RecordShapes {
           .with("missing_value", reason -> reason.error().missingValue())
           .with("status", RecordShapes::statusOf);
 
-  static final Shape<RecordSummary> RECORD =
+  public static final Shape<RecordSummary> RECORD =
       Shape.<RecordSummary>of()
           .with("id", RecordSummary::id)
           .with("process", RecordSummary::process)
@@ -29,7 +27,7 @@ final class RecordShapes {
 
   private RecordShapes() {}
 
-  static String statusOf(RecordSummary.Reason reason) {
+  public static String statusOf(RecordSummary.Reason reason) {
     return reason.open() ? "open" : "resolved";
   }
 }

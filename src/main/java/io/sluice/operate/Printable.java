@@ -1,30 +1,30 @@
-package io.sluice.cli;
+package io.sluice.operate;
 
 import java.util.HexFormat;
 
 /** Keeps other people's data from steering the terminal. */
-final class Printable {
+public final class Printable {
   private Printable() {}
 
   /** The text on one line. */
-  static String of(String text) {
+  public static String of(String text) {
     return escape(text, "");
   }
 
   /** The text with its tabs and line feeds. */
-  static String keepingLayout(String text) {
+  public static String keepingLayout(String text) {
     return escape(text, "\t\n");
   }
 
   /** Control characters, and those that end a line or turn the direction of the text after them. */
-  static boolean isUnsafe(char c) {
+  public static boolean isUnsafe(char c) {
     return Character.isISOControl(c)
         || (c >= 0x2028 && c <= 0x202e)
         || (c >= 0x2066 && c <= 0x2069);
   }
 
   /** As JSON and Java spell it. */
-  static String spelling(char c) {
+  public static String spelling(char c) {
     return switch (c) {
       case '\n' -> "\\n";
       case '\r' -> "\\r";

@@ -1,6 +1,5 @@
-package io.sluice.cli;
+package io.sluice.operate;
 
-import io.sluice.operate.Listing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -8,29 +7,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The named fields of a kind of row, from which its table or its JSON is made. */
-record Shape<T>(List<Field<T>> fields) {
+public record Shape<T>(List<Field<T>> fields) {
 
   /** Its value is a text, number, flag, instant or constant, a list or map of them, or nested. */
-  record Field<T>(String name, Function<T, @Nullable Object> value) {}
+  public record Field<T>(String name, Function<T, @Nullable Object> value) {}
 
   /** One row within another. */
-  record One<T>(Shape<T> shape, T row) {}
+  public record One<T>(Shape<T> shape, T row) {}
 
   /** Rows within another. */
-  record Many<T>(Shape<T> shape, Listing<T> rows, long limit) {}
+  public record Many<T>(Shape<T> shape, Listing<T> rows, long limit) {}
 
-  static <T> Shape<T> of() {
+  public static <T> Shape<T> of() {
     return new Shape<>(List.of());
   }
 
-  Shape<T> with(String name, Function<T, @Nullable Object> value) {
+  public Shape<T> with(String name, Function<T, @Nullable Object> value) {
     List<Field<T>> more = new ArrayList<>(fields);
     more.add(new Field<>(name, value));
     return new Shape<>(more);
   }
 
   /** Adds all fields of a part of the row. */
-  <P> Shape<T> withAll(Shape<P> shape, Function<T, P> part) {
+  public <P> Shape<T> withAll(Shape<P> shape, Function<T, P> part) {
     Shape<T> all = this;
     for (Field<P> field : shape.fields) {
       all = all.with(field.name(), row -> field.value().apply(part.apply(row)));
@@ -39,7 +38,7 @@ record Shape<T>(List<Field<T>> fields) {
   }
 
   /** Just these fields, in this order. */
-  Shape<T> only(String... names) {
+  public Shape<T> only(String... names) {
     return new Shape<>(Stream.of(names).map(this::field).toList());
   }
 
@@ -47,11 +46,11 @@ record Shape<T>(List<Field<T>> fields) {
     return fields.stream().filter(field -> field.name().equals(name)).findFirst().orElseThrow();
   }
 
-  @Nullable One<T> one(@Nullable T row) {
+  public @Nullable One<T> one(@Nullable T row) {
     return row == null ? null : new One<>(this, row);
   }
 
-  Many<T> many(List<T> rows) {
+  public Many<T> many(List<T> rows) {
     return new Many<>(this, Listing.of(rows), Listing.ALL);
   }
 }
