@@ -13,6 +13,7 @@ final class Screen implements Feed {
   private final Feed feed;
   private final Session session;
   private final Validator validator;
+  private List<Candidate> rest = List.of();
 
   /** Closing it closes the feed and the session. */
   Screen(Plan plan, Feed feed, Session session) {
@@ -24,6 +25,25 @@ final class Screen implements Feed {
 
   @Override
   public List<Candidate> next() {
+    if (rest.isEmpty()) {
+      rest = screened();
+    }
+    List<Candidate> chunk = rest.subList(0, fitting());
+    rest = rest.subList(chunk.size(), rest.size());
+    return chunk;
+  }
+
+  /** Holding a record takes far more than loading it, so a chunk ends early where many fail. */
+  private int fitting() {
+    int room = session.dialect().recordsPerCommit();
+    int taken = 0;
+    while (taken < rest.size() && room > 0) {
+      room -= rest.get(taken++).row.isSound() ? 0 : 1;
+    }
+    return taken;
+  }
+
+  private List<Candidate> screened() {
     List<Candidate> chunk = feed.next();
     if (!plan.rules().readsOwnTable()) {
       Judge.screen(plan, validator, chunk);

@@ -11,8 +11,11 @@ import java.util.List;
  */
 public final class HeldPages {
   private static final long PAGE_CHARACTERS = 4_000_000;
+
+  /** The concat() keeps the planner on the primary key, whose order is that of the stored rows. */
   private static final String WINDOW =
-      " from sluice_record r where process = ? and status = 'held' and id >= ? and id < ?";
+      " from sluice_record r where concat(process, '') = ? and concat(status, '') = 'held'"
+          + " and id >= ? and id < ?";
 
   private final Session session;
   private final String process;
@@ -22,7 +25,7 @@ public final class HeldPages {
   public HeldPages(Session session, String process, int rows) {
     this.session = session;
     this.process = process;
-    this.rows = rows;
+    this.rows = Math.min(rows, session.dialect().recordsPerCommit());
   }
 
   /** The next page, which is empty only at the end. */
@@ -51,7 +54,7 @@ public final class HeldPages {
             > PAGE_CHARACTERS) {
       width /= 2;
     }
-    String sql = "select " + HeldRecord.COLUMNS + WINDOW + " order by process, status, id";
+    String sql = "select " + HeldRecord.COLUMNS + WINDOW + " order by id";
     List<HeldRecord> page = session.list(sql, HeldRecord::read, process, from, from + width);
     from += width;
     return page;

@@ -49,6 +49,9 @@ public abstract sealed class Dialect permits H2Dialect, PostgresDialect {
   /** How many runs should write at once, unless {@code sluice.workers} says otherwise. */
   public abstract int workers();
 
+  /** How many records of the quarantine one transaction should write at most, given the choice. */
+  public abstract int recordsPerCommit();
+
   /** The given number of fresh values of a sequence, rising. */
   public abstract List<Long> nextIds(Session session, String sequence, int count);
 

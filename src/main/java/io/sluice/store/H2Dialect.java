@@ -28,6 +28,15 @@ final class H2Dialect extends Dialect {
     return 1;
   }
 
+  /**
+   * H2 writes a transaction of over 16 MB to its file before it ends, each row with its old version
+   * and an undo record, and then reads and writes all that again to commit.
+   */
+  @Override
+  public int recordsPerCommit() {
+    return 1000;
+  }
+
   @Override
   public List<Long> nextIds(Session session, String sequence, int count) {
     String sql = "select next value for " + sequence + " from system_range(1, ?)";

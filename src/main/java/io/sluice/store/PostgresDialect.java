@@ -30,6 +30,11 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
+  public int recordsPerCommit() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
   public List<Long> nextIds(Session session, String sequence, int count) {
     String sql = "select nextval('" + sequence + "') from generate_series(1, ?)";
     return session.list(sql, row -> row.getLong(1), count);
