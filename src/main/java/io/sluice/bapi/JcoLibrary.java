@@ -1,17 +1,12 @@
 package io.sluice.bapi;
 
 import io.sluice.run.Failures;
-import java.io.IOException;
+import io.sluice.store.Jars;
+import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,7 +28,11 @@ final class JcoLibrary {
   static synchronized JcoLibrary in(Path lib) throws NotSentException {
     JcoLibrary library = LOADED.get(lib);
     if (library == null) {
-      library = new JcoLibrary(new URLClassLoader(jars(lib), JcoLibrary.class.getClassLoader()));
+      try {
+        library = new JcoLibrary(Jars.in(lib));
+      } catch (UncheckedIOException e) {
+        throw new NotSentException(Failures.reasonOf(e));
+      }
       if (library.loader.getResource(PACKAGE.replace('.', '/') + "JCoDestinationManager.class")
           == null) {
         throw new NotSentException(
@@ -43,20 +42,6 @@ final class JcoLibrary {
       LOADED.put(lib, library);
     }
     return library;
-  }
-
-  private static URL[] jars(Path lib) throws NotSentException {
-    List<URL> urls = new ArrayList<>();
-    if (Files.isDirectory(lib)) {
-      try (DirectoryStream<Path> jars = Files.newDirectoryStream(lib, "*.jar")) {
-        for (Path jar : jars) {
-          urls.add(jar.toUri().toURL());
-        }
-      } catch (IOException e) {
-        throw new NotSentException(Failures.reasonOf(e));
-      }
-    }
-    return urls.toArray(URL[]::new);
   }
 
   /** One of JCo's classes, for its static methods. */

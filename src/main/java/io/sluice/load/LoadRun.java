@@ -56,8 +56,7 @@ public final class LoadRun {
       return feed;
     }
     // A second session must not come to wait for a lock that this one keeps from chunk to chunk.
-    boolean commitsEachChunk =
-        delivery.stored() && !plan.surveysDeliveries() && plan.definition().maxHeld() == null;
+    boolean commitsEachChunk = delivery.stored() && plan.streamsDeliveries();
     return new FeedAhead(commitsEachChunk ? new Screen(plan, feed, database.session()) : feed);
   }
 

@@ -106,6 +106,11 @@ final class Plan {
     return linksRows() || picksWinners() || mode().removesRows();
   }
 
+  /** Whether a delivery is published chunk by chunk, in one pass. */
+  boolean streamsDeliveries() {
+    return !surveysDeliveries() && definition.maxHeld() == null;
+  }
+
   /** Whether two rows of the table have the same declared values. */
   boolean same(@Nullable Object[] a, @Nullable Object[] b) {
     for (int position : all) {

@@ -23,9 +23,9 @@ record Scope(
     if (surveys) {
       return new SurveyPass(this);
     }
-    return delivery != null && plan.definition().maxHeld() != null
-        ? new WholePass(this, null)
-        : new StreamingPass(this);
+    return delivery == null || plan.streamsDeliveries()
+        ? new StreamingPass(this)
+        : new WholePass(this, null);
   }
 
   Judge newJudge() {

@@ -2,16 +2,11 @@ package io.sluice.store;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceLoader;
@@ -43,23 +38,9 @@ public final class SourceDatabases implements AutoCloseable {
 
   private synchronized ClassLoader drivers() {
     if (drivers == null) {
-      drivers = new URLClassLoader(jars().toArray(URL[]::new), getClass().getClassLoader());
+      drivers = Jars.in(lib);
     }
     return drivers;
-  }
-
-  private List<URL> jars() {
-    List<URL> urls = new ArrayList<>();
-    if (Files.isDirectory(lib)) {
-      try (DirectoryStream<Path> jars = Files.newDirectoryStream(lib, "*.jar")) {
-        for (Path jar : jars) {
-          urls.add(jar.toUri().toURL());
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-    return urls;
   }
 
   @Override
