@@ -10,6 +10,7 @@ import io.sluice.quarantine.Quarantine;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.rule.Reads;
 import io.sluice.run.Fix;
+import io.sluice.run.LogonGuard;
 import io.sluice.run.Preparation;
 import io.sluice.run.PreparedProcess;
 import io.sluice.run.ReadAhead;
@@ -37,7 +38,7 @@ final class Bapi implements PreparedProcess {
   private final Preparation preparation;
   private final boolean baselines;
   private final Reads reads;
-  private final LogonGuard logon = new LogonGuard();
+  private final LogonGuard logon = new LogonGuard("SAP");
   private final Map<String, String> waitsFor = new ConcurrentHashMap<>();
 
   Bapi(BapiDefinition definition, Preparation preparation, boolean baselines) {

@@ -3,6 +3,7 @@ package io.sluice.bapi;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.quarantine.RecordError;
+import io.sluice.run.LogonGuard;
 import io.sluice.run.Run;
 import io.sluice.run.RunException;
 import io.sluice.store.Session;

@@ -32,7 +32,7 @@ final class Conflicts {
     String name = definition.name();
     Optional.ofNullable(definition.basics().formerly()).ifPresent(old -> inherit(name, old));
     definition.intakes().forEach(intake -> take(name, intake.match()));
-    definition.target().ifPresent(target -> fill(new Filler(name, target, sound)));
+    definition.targets().forEach(target -> fill(new Filler(name, target, sound)));
   }
 
   private void inherit(String name, Located old) {

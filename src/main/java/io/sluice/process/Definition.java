@@ -21,6 +21,11 @@ public interface Definition {
     return Optional.empty();
   }
 
+  /** That table, and those that it fills with the parts of its rows. */
+  default List<Target> targets() {
+    return target().stream().toList();
+  }
+
   /** The columns by which the rows of its table load all or none. */
   default List<String> together() {
     return List.of();

@@ -8,10 +8,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run is for.
  *
- * @param source the file's name
+ * @param source the file's name, or the direction
  * @param stamp what tells that file from any other
  * @param file the file, if it has yet to be staged
  * @param staged the delivery that an earlier run left unfinished
+ * @param last whether no further run answers the same triggers
  */
 record Origin(
     Cause cause,
@@ -19,14 +20,28 @@ record Origin(
     @Nullable String stamp,
     @Nullable DataFile file,
     @Nullable Delivery staged,
-    List<Trigger> triggers) {
+    List<Trigger> triggers,
+    boolean last) {
 
   static Origin of(DataFile file) {
-    return new Origin(Cause.FILE, file.name(), file.stamp(), file, null, List.of());
+    return new Origin(Cause.FILE, file.name(), file.stamp(), file, null, List.of(), true);
   }
 
-  static Origin of(List<Trigger> triggers) {
-    return new Origin(Triggers.causeOf(triggers), null, null, null, null, triggers);
+  /** The runs that answer triggers: one for each direction, or just one. */
+  static List<Origin> of(List<Trigger> triggers, PreparedProcess process) {
+    Cause cause = Triggers.causeOf(triggers);
+    List<String> directions = process.directions(cause);
+    if (directions.isEmpty()) {
+      return List.of(new Origin(cause, null, null, null, null, triggers, true));
+    }
+    String last = directions.get(directions.size() - 1);
+    return directions.stream()
+        .map(way -> new Origin(cause, way, null, null, null, triggers, way.equals(last)))
+        .toList();
+  }
+
+  @Nullable String direction() {
+    return stamp == null && staged == null ? source : null;
   }
 
   /** Triggers that came after the delivery was staged stay owed: they ask for a newer one. */
@@ -35,6 +50,6 @@ record Origin(
     List<Trigger> answered =
         owed.stream().filter(t -> Objects.equals(t.delivery(), delivery.id())).toList();
     Cause cause = delivery.name() == null ? Triggers.causeOf(answered) : Cause.FILE;
-    return new Origin(cause, delivery.name(), unfinished.stamp(), null, delivery, answered);
+    return new Origin(cause, delivery.name(), unfinished.stamp(), null, delivery, answered, true);
   }
 }

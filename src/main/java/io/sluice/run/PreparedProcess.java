@@ -41,6 +41,14 @@ public interface PreparedProcess {
     return new Quarantine(session, name()).holdsAny();
   }
 
+  /** Makes in the database what its declared tables cannot say, before those are created. */
+  default void install(Session session) {}
+
+  /** If it has any, triggers make one run for each of these, in order, until one fails. */
+  default List<String> directions(Cause cause) {
+    return List.of();
+  }
+
   /** The endpoint of the route that does its runs. */
   default String flow() {
     return "direct:sluice-run-" + name();

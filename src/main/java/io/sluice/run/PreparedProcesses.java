@@ -56,6 +56,7 @@ public final class PreparedProcesses implements AutoCloseable {
       processes.prepareEach(session, schema, problems);
       problems.throwIfAny();
       if (installs) {
+        processes.all().forEach(process -> process.install(session));
         schema.create();
         processes.all().forEach(process -> ProcessStates.register(session, process));
         session.commit();
@@ -82,7 +83,7 @@ public final class PreparedProcesses implements AutoCloseable {
   public Schema schema(Session session) {
     return new Schema(
         session,
-        definitions.all().stream().flatMap(d -> d.target().stream()).map(Target::table).toList());
+        definitions.all().stream().flatMap(d -> d.targets().stream()).map(Target::table).toList());
   }
 
   /** Adds a process that has no file, and has turned up only now. */

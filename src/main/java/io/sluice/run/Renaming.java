@@ -21,6 +21,8 @@ final class Renaming {
           "sluice_passed",
           "sluice_call",
           "sluice_caller",
+          "sluice_sync",
+          "sluice_document",
           "sluice_flight",
           "sluice_flat_file");
 
@@ -29,7 +31,11 @@ final class Renaming {
   /** Two histories cannot be put in one order, so an old held row might overwrite a new one. */
   static void check(Session session, Definition definition, Problems problems) {
     Located formerly = definition.basics().formerly();
-    String delivered = "select 1 from sluice_delivery where process = ? limit 1";
+    String delivered =
+        """
+        select 1 from (select process from sluice_delivery union all select process from sluice_sync) d
+        where process = ? limit 1
+        """;
     if (formerly != null
         && isKnown(session, formerly.text())
         && session.number(delivered, definition.name()) == 1) {
@@ -48,6 +54,7 @@ final class Renaming {
     String old = formerly.text();
     String name = definition.name();
     session.update("delete from sluice_schedule where process = ?", name);
+    session.update("delete from sluice_document where process = ?", name);
     session.update("delete from sluice_progress where process = ?", name);
     session.update("delete from sluice_process where name = ?", name);
     session.update("delete from sluice_wait where process = ?", old);

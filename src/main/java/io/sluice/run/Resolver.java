@@ -3,6 +3,7 @@ package io.sluice.run;
 import io.sluice.process.Target;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.store.Session;
+import java.util.List;
 
 /** Asks which held records could pass now, and starts their process only if there are any. */
 public final class Resolver {
@@ -31,9 +32,9 @@ public final class Resolver {
     if (run.status() != RunStatus.DONE || inVain) {
       return;
     }
-    Target target = ran.definition().target().orElse(null);
+    List<Target> targets = ran.definition().targets();
     for (PreparedProcess process : processes.all()) {
-      if (target != null && process.watches(target.table().name())) {
+      if (targets.stream().anyMatch(target -> process.watches(target.table().name()))) {
         agenda.look(process.name());
       } else if (!process.name().equals(ran.name())) {
         agenda.lookAtLeisure(process.name());

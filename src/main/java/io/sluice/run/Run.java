@@ -81,6 +81,11 @@ public final class Run {
     return origin.cause();
   }
 
+  /** Which of its process's {@link PreparedProcess#directions} it is for. */
+  public Optional<String> direction() {
+    return Optional.ofNullable(origin.direction());
+  }
+
   /** Whether {@code trigger --full} asks it to compare everything. */
   public boolean isFull() {
     return origin.triggers().stream().anyMatch(Triggers.Trigger::full);

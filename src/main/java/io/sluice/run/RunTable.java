@@ -15,7 +15,8 @@ final class RunTable {
   /** A run that has begun, with what it takes over from one that failed. */
   record Start(long id, Counts counts, long position, @Nullable Long predecessor) {}
 
-  private record Predecessor(long id, Counts counts, long position, boolean hasDelivery) {}
+  private record Predecessor(
+      long id, @Nullable String source, Counts counts, long position, boolean hasDelivery) {}
 
   /**
    * Stores a new run. The counts of a failed one move to it, so that each record counts once, in
@@ -38,8 +39,12 @@ final class RunTable {
       session.update("insert into sluice_progress values (?, ?, null, 0)", process, id);
       return new Start(id, Counts.NONE, 0, null);
     }
-    Counts carried = before.hasDelivery() ? before.counts() : before.counts().withoutHeld();
     session.update("update sluice_progress set run_id = ? where process = ?", id, process);
+    String direction = origin.direction();
+    if (direction != null && !direction.equals(before.source())) {
+      return new Start(id, Counts.NONE, 0, null);
+    }
+    Counts carried = before.hasDelivery() ? before.counts() : before.counts().withoutHeld();
     count(session, before.id(), Counts.NONE);
     count(session, id, carried);
     return new Start(id, carried, before.position(), before.id());
@@ -54,6 +59,7 @@ final class RunTable {
         row ->
             new Predecessor(
                 row.getLong("id"),
+                row.getString("source"),
                 Counts.read(row),
                 row.getLong("records"),
                 row.getObject("delivery_id") != null),

@@ -171,11 +171,20 @@ final class Runner {
     if (delivery != null && run.isForced() && report.status() == RunStatus.DONE) {
       Triggers.useUpForce(session, run.process(), run.force());
     }
-    Triggers.settle(session, run.origin().triggers());
+    if (run.origin().last()) {
+      settleTriggers(run);
+    }
     followersOf(report).forEach((name, cause) -> Triggers.owe(session, name, cause, false));
     run.note("ended with " + report.counts());
     RunTable.finish(session, run, report);
     session.commitDurably();
+  }
+
+  private static void settleTriggers(Run run) {
+    Triggers.settle(run.session(), run.origin().triggers());
+    if (run.direction().isPresent() && run.isForced() && run.cause() != Cause.RESOLVER) {
+      Triggers.useUpAnsweredForce(run.session(), run.process());
+    }
   }
 
   /** The processes that a run starts, and for what cause. */

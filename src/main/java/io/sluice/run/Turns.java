@@ -96,7 +96,7 @@ final class Turns {
       Triggers.settle(session, owed);
       session.commit();
     } else if (!owed.isEmpty()) {
-      RunStatus status = runner.run(session, process, Origin.of(owed));
+      RunStatus status = answer(session, process, owed);
       return unlessFailed(status, status == RunStatus.DONE ? Outcome.RECHECKED : Outcome.RAN);
     }
     if (task.looks()) {
@@ -104,6 +104,16 @@ final class Turns {
       return Outcome.LOOKED;
     }
     return takeFiles(session, process, task);
+  }
+
+  private RunStatus answer(Session session, PreparedProcess process, List<Trigger> owed) {
+    for (Origin origin : Origin.of(owed, process)) {
+      RunStatus status = runner.run(session, process, origin);
+      if (status != RunStatus.DONE) {
+        return status;
+      }
+    }
+    return RunStatus.DONE;
   }
 
   private Outcome takeFiles(Session session, PreparedProcess process, Task task) {
