@@ -1,7 +1,6 @@
 package io.sluice.cli;
 
 import io.sluice.operate.Calls;
-import io.sluice.operate.Shape;
 import io.sluice.store.Database;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -10,14 +9,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "list", description = "Lists calls by their number.")
 final class CallsListCommand implements Subcommand {
-  private static final Shape<Calls.Call> CALL =
-      Shape.<Calls.Call>of()
-          .with("process", Calls.Call::process)
-          .with("sequence_no", Calls.Call::number)
-          .with("event_key", Calls.Call::eventKey)
-          .with("status", Calls.Call::status)
-          .with("response", Calls.Call::response);
-
   @Option(names = "--process", paramLabel = "NAME", description = "Only calls of this process.")
   private @Nullable String process;
 
@@ -39,8 +30,8 @@ final class CallsListCommand implements Subcommand {
       options.print(
           invocation.shell(),
           new Calls(invocation.settings(), database).list(process, status, event),
-          CALL,
-          CALL,
+          Calls.CALL,
+          Calls.CALL,
           narrowed ? "There are no calls that fit." : "There are no calls.");
     }
     return Exit.DONE;

@@ -1,8 +1,9 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
+import io.sluice.operate.CheckShapes;
 import io.sluice.operate.FileCheck;
-import io.sluice.operate.Shape;
+import io.sluice.operate.HomeCamel;
 import io.sluice.process.Definition;
 import io.sluice.process.Processes;
 import io.sluice.quarantine.RefusedException;
@@ -40,7 +41,7 @@ final class CheckCommand implements Subcommand {
         PreparedProcesses processes =
             PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
       if (file == null) {
-        CamelMain.survey(processes);
+        HomeCamel.survey(processes);
         printSound(invocation.shell().out(), processes.definitions());
         return Exit.DONE;
       }
@@ -52,12 +53,7 @@ final class CheckCommand implements Subcommand {
   private void printSound(Output out, Processes processes) {
     List<String> enabled = processes.all().stream().map(Definition::name).toList();
     if (options.json) {
-      Json.print(
-          out,
-          Shape.<Processes>of()
-              .with("processes", any -> enabled)
-              .with("disabled", Processes::disabled),
-          processes);
+      Json.print(out, CheckShapes.SOUND, processes);
       return;
     }
     out.line("The configuration is sound.");

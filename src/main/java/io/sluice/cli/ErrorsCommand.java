@@ -42,14 +42,7 @@ final class ErrorsCommand implements Subcommand {
   }
 
   private void printByCode(Shell shell, Listing<ByCode> errors) {
-    Shape<ByCode> whole =
-        Shape.<ByCode>of()
-            .with("process", ByCode::process)
-            .with("code", ByCode::code)
-            .with("open_rows", ByCode::openRows)
-            .with("first_seen", ByCode::firstSeen)
-            .with("last_seen", ByCode::lastSeen)
-            .with("waits_for", ByCode::waitsFor);
+    Shape<ByCode> whole = OpenErrors.BY_CODE;
     options.print(
         shell,
         errors,
@@ -59,13 +52,7 @@ final class ErrorsCommand implements Subcommand {
   }
 
   private void printByValue(Shell shell, Listing<ByValue> errors) {
-    Shape<ByValue> whole =
-        Shape.<ByValue>of()
-            .with("process", ByValue::process)
-            .with("code", ByValue::code)
-            .with("missing_value", ByValue::value)
-            .with("open_rows", ByValue::openRows)
-            .with("waits_for", ByValue::waitsFor);
+    Shape<ByValue> whole = OpenErrors.BY_VALUE;
     options.print(shell, errors, whole, whole, "No held row waits for a missing value.");
   }
 }

@@ -5,6 +5,7 @@ import io.sluice.bapi.FlatVerifier.Loss;
 import io.sluice.bapi.FlatVerifier.Totals;
 import io.sluice.format.Limits;
 import io.sluice.format.PlainCsv;
+import io.sluice.operate.CheckShapes;
 import io.sluice.operate.Listing;
 import io.sluice.operate.Shape;
 import java.io.IOException;
@@ -29,14 +30,6 @@ import picocli.CommandLine.Parameters;
     name = "verify",
     description = "Names the rows of a flat file that a row-based connector would lose.")
 final class FlatVerifyCommand implements Subcommand {
-  private static final Shape<Loss> LOSS =
-      Shape.<Loss>of()
-          .with("line", Loss::line)
-          .with("sequence_no", Loss::call)
-          .with("table", Loss::table)
-          .with("values", Loss::values)
-          .with("stops_at_line", Loss::stopLine);
-
   @Parameters(paramLabel = "FILE", description = "A CSV file with columns such as TABLE.FIELD.")
   private String file = "";
 
@@ -59,7 +52,7 @@ final class FlatVerifyCommand implements Subcommand {
     if (options.json) {
       AtomicReference<Totals> totals = new AtomicReference<>();
       Listing<Loss> losses = (limit, visitor) -> totals.set(verify(path, limits, limit, visitor));
-      Json.print(out, new Shape.Many<>(LOSS, losses, options.limit()));
+      Json.print(out, new Shape.Many<>(CheckShapes.LOSS, losses, options.limit()));
       return statusOf(Objects.requireNonNull(totals.get()));
     }
     Totals totals = verify(path, limits, options.limit(), loss -> out.line(describe(loss)));

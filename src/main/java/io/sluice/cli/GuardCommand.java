@@ -2,12 +2,13 @@ package io.sluice.cli;
 
 import io.sluice.Sluice;
 import io.sluice.guard.Survey.Finding;
+import io.sluice.operate.CheckShapes;
+import io.sluice.operate.HomeCamel;
 import io.sluice.operate.Shape;
 import io.sluice.process.Problems;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.run.PreparedProcesses;
 import io.sluice.store.Database;
-import io.sluice.store.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,22 +31,21 @@ final class GuardCommand implements Subcommand {
     try (Database database = invocation.databaseOrEmpty();
         PreparedProcesses processes =
             PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
-      findings = chosenFrom(CamelMain.survey(processes));
+      findings = chosenFrom(HomeCamel.survey(processes));
     }
-    Shape<Finding> whole =
+    Shape<Finding> columns =
         Shape.<Finding>of()
             .with("route", Finding::route)
-            .with(
-                "step", it -> json ? it.step() : "  ".repeat(Math.min(it.depth(), 10)) + it.step())
-            .with("protection", it -> Rows.word(it.protection()).replace('_', ' '))
-            .with("does", it -> json ? it.does() : shortened(it.does()))
+            .with("step", it -> "  ".repeat(Math.min(it.depth(), 10)) + it.step())
+            .withAll(CheckShapes.FINDING.only("protection"), it -> it)
+            .with("does", it -> shortened(it.does()))
             .with("note", Finding::note);
     if (json) {
-      Json.print(invocation.shell().out(), whole.with("depth", Finding::depth).many(findings));
+      Json.print(invocation.shell().out(), CheckShapes.FINDING.many(findings));
     } else if (findings.isEmpty()) {
       invocation.shell().out().line("There are no routes in " + invocation.home().routes() + ".");
     } else {
-      Table.print(invocation.shell(), whole, findings);
+      Table.print(invocation.shell(), columns, findings);
     }
     return Exit.DONE;
   }

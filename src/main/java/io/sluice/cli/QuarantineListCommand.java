@@ -7,17 +7,13 @@ import io.sluice.operate.RecordShapes;
 import io.sluice.operate.RecordSummary;
 import io.sluice.operate.Shape;
 import io.sluice.quarantine.HeldStatus;
-import io.sluice.quarantine.RefusedException;
 import io.sluice.store.Database;
-import io.sluice.store.Rows;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "list", description = "Lists held records, oldest first.")
 final class QuarantineListCommand implements Subcommand {
-  private static final String ANY = "all";
 
   @Option(
       names = "--status",
@@ -30,7 +26,7 @@ final class QuarantineListCommand implements Subcommand {
 
   @Override
   public int run(Invocation invocation) {
-    HeldStatus wanted = status.equals(ANY) ? null : parsedStatus();
+    HeldStatus wanted = HeldRecords.statusCalled(status);
     Shape<RecordSummary> columns =
         wanted == null
             ? RecordShapes.RECORD.only(
@@ -47,16 +43,5 @@ final class QuarantineListCommand implements Subcommand {
       options.print(invocation.shell(), records, RecordShapes.RECORD, columns, none);
     }
     return Exit.DONE;
-  }
-
-  private HeldStatus parsedStatus() {
-    return Stream.of(HeldStatus.values())
-        .filter(each -> Rows.word(each).equals(status))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new RefusedException(
-                    "Unknown status \"%s\". Use held, released, superseded, discarded or all."
-                        .formatted(status)));
   }
 }

@@ -4,7 +4,6 @@ import io.sluice.operate.HeldRecords;
 import io.sluice.operate.HeldRecords.Detail;
 import io.sluice.operate.RecordShapes;
 import io.sluice.operate.RecordSummary;
-import io.sluice.operate.Shape;
 import io.sluice.quarantine.Actions.Action;
 import io.sluice.store.Database;
 import java.time.ZoneId;
@@ -29,24 +28,11 @@ final class QuarantineShowCommand implements Subcommand {
       detail = new HeldRecords(invocation.home(), database).show(id);
     }
     if (json) {
-      Json.print(invocation.shell().out(), whole(), detail);
+      Json.print(invocation.shell().out(), RecordShapes.detail(), detail);
     } else {
       printForPeople(invocation.shell(), detail);
     }
     return Exit.DONE;
-  }
-
-  private static Shape<Detail> whole() {
-    Shape<Action> action =
-        Shape.<Action>of()
-            .with("action", Action::action)
-            .with("actor", Action::actor)
-            .with("acted_at", Action::at)
-            .with("detail", Action::detail);
-    return Shape.<Detail>of()
-        .withAll(RecordShapes.RECORD, Detail::summary)
-        .with("values", Detail::values)
-        .with("history", detail -> action.many(detail.history()));
   }
 
   private static void printForPeople(Shell shell, Detail detail) {

@@ -3,7 +3,6 @@ package io.sluice.cli;
 import io.sluice.operate.RunHistory;
 import io.sluice.operate.RunHistory.Logged;
 import io.sluice.operate.RunShapes;
-import io.sluice.operate.Shape;
 import io.sluice.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,10 +27,7 @@ final class RunsShowCommand implements Subcommand {
       logged = new RunHistory(invocation.home(), database).show(id);
     }
     if (json || parent.options.json) {
-      Json.print(
-          shell.out(),
-          Shape.<Logged>of().withAll(RunShapes.RUN, Logged::run).with("log", Logged::log),
-          logged);
+      Json.print(shell.out(), RunShapes.LOGGED, logged);
     } else {
       Sheet.print(shell, RunShapes.RUN, logged.run());
       Sheet.section(shell, "Log:", logged.log());

@@ -3,9 +3,8 @@ package io.sluice.cli;
 import io.sluice.Sluice;
 import io.sluice.operate.ProcessStatus;
 import io.sluice.operate.RunShapes;
-import io.sluice.operate.Shape;
 import io.sluice.operate.Status;
-import io.sluice.operate.Status.StrayFile;
+import io.sluice.operate.StatusShapes;
 import io.sluice.run.RunReport;
 import io.sluice.store.Database;
 import io.sluice.store.Rows;
@@ -29,31 +28,11 @@ final class StatusCommand implements Subcommand {
       status = Status.of(invocation.settings(), database, Sluice.kinds());
     }
     if (json) {
-      Json.print(invocation.shell().out(), whole(), status);
+      Json.print(invocation.shell().out(), StatusShapes.whole(), status);
     } else {
       printForPeople(invocation.shell(), status);
     }
     return Exit.DONE;
-  }
-
-  private static Shape<ProcessStatus> basics() {
-    return Shape.<ProcessStatus>of()
-        .with("process", ProcessStatus::process)
-        .with("state", ProcessStatus::state)
-        .with("waiting_files", ProcessStatus::waitingFiles)
-        .with("held", ProcessStatus::held);
-  }
-
-  private static Shape<Status> whole() {
-    Shape<ProcessStatus> process =
-        basics()
-            .with("forced", ProcessStatus::forced)
-            .with("last_run", it -> RunShapes.RUN.one(it.lastRun()));
-    Shape<StrayFile> stray =
-        Shape.<StrayFile>of().with("name", StrayFile::name).with("reason", StrayFile::reason);
-    return Shape.<Status>of()
-        .with("processes", status -> process.many(status.processes()))
-        .with("stray_files", status -> stray.many(status.strayFiles()));
   }
 
   private static void printForPeople(Shell shell, Status status) {
@@ -62,7 +41,8 @@ final class StatusCommand implements Subcommand {
     }
     Table.print(
         shell,
-        basics().with("last_run", it -> lastRun(it.lastRun(), shell.clock().getZone())),
+        StatusShapes.basics()
+            .with("last_run", it -> lastRun(it.lastRun(), shell.clock().getZone())),
         status.processes());
     Sheet.section(
         shell,

@@ -12,6 +12,8 @@ import io.sluice.run.RunException;
 import io.sluice.store.Database;
 import io.sluice.store.Session;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,14 @@ public final class Calls {
   /** Those that the view {@code sluice_calls} shows. */
   public static final List<String> STATUSES =
       List.of("written", "sending", "posted", "refused", "unknown");
+
+  public static final Shape<Call> CALL =
+      Shape.<Call>of()
+          .with("process", Call::process)
+          .with("sequence_no", Call::number)
+          .with("event_key", Call::eventKey)
+          .with("status", Call::status)
+          .with("response", Call::response);
 
   private final Settings settings;
   private final Database database;
@@ -37,6 +47,30 @@ public final class Calls {
   /** By number. What is null does not narrow them. */
   public Listing<Call> list(
       @Nullable String process, @Nullable String status, @Nullable String eventKey) {
+    return fitting(process, status, eventKey)
+        .plus("order by sequence_no")
+        .listing(database, Calls::read);
+  }
+
+  /** Newest first, from below the given number on. */
+  public Listing<Call> latest(
+      @Nullable String process,
+      @Nullable String status,
+      @Nullable String eventKey,
+      @Nullable Long before) {
+    return fitting(process, status, eventKey)
+        .and("sequence_no < ?", before)
+        .plus("order by sequence_no desc")
+        .listing(database, Calls::read);
+  }
+
+  private static Call read(ResultSet row) throws SQLException {
+    return new Call(
+        row.getString(1), row.getLong(2), row.getString(3), row.getString(4), row.getString(5));
+  }
+
+  private Query fitting(
+      @Nullable String process, @Nullable String status, @Nullable String eventKey) {
     new ProcessNames(settings.home(), database).require(process);
     if (status != null && !STATUSES.contains(status)) {
       throw new RefusedException(
@@ -46,17 +80,7 @@ public final class Calls {
             "select process, sequence_no, event_key, status, response from sluice_calls where 1 = 1")
         .and("process = ?", process)
         .and("status = ?", status)
-        .and("event_key = ?", eventKey)
-        .plus("order by sequence_no")
-        .listing(
-            database,
-            row ->
-                new Call(
-                    row.getString(1),
-                    row.getLong(2),
-                    row.getString(3),
-                    row.getString(4),
-                    row.getString(5)));
+        .and("event_key = ?", eventKey);
   }
 
   /** Settles a call whose outcome is unknown, and triggers its process. */

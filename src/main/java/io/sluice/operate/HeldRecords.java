@@ -7,10 +7,15 @@ import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.store.Database;
+import io.sluice.store.Rows;
 import io.sluice.store.Session;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks into the quarantine. */
@@ -26,6 +31,21 @@ public final class HeldRecords {
   public record Detail(
       RecordSummary summary, Map<String, String> values, List<Actions.Action> history) {}
 
+  /** The status that a user has named; null for "all". */
+  public static @Nullable HeldStatus statusCalled(String word) {
+    if (word.equals("all")) {
+      return null;
+    }
+    return Stream.of(HeldStatus.values())
+        .filter(each -> Rows.word(each).equals(word))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    "Unknown status \"%s\". Use held, released, superseded, discarded or all."
+                        .formatted(word)));
+  }
+
   public HeldRecords(Home home, Database database) {
     this.database = database;
     names = new ProcessNames(home, database);
@@ -37,14 +57,54 @@ public final class HeldRecords {
    * @param status null for any
    */
   public Listing<RecordSummary> list(Filter filter, @Nullable HeldStatus status) {
+    return list(filter, status, 0);
+  }
+
+  /** Those with an id above the given one. */
+  public Listing<RecordSummary> list(Filter filter, @Nullable HeldStatus status, long after) {
     names.require(filter.process());
     return (limit, visitor) -> {
       try (Session session = database.session()) {
         RecordPages pages =
             new RecordPages(session, filter, status, Query.of(""), RecordPages.lastId(session));
-        visit(session, pages, limit, visitor);
+        visit(session, pages.after(after), limit, visitor);
       }
     };
+  }
+
+  /** The id of the newest record. */
+  public long lastId() {
+    try (Session session = database.session()) {
+      return RecordPages.lastId(session);
+    }
+  }
+
+  /**
+   * The next records after an id. The page ends early, and may even be empty, when its records are
+   * very large or the search has used up its time.
+   */
+  public Page<RecordSummary> page(
+      Filter filter, @Nullable HeldStatus status, long after, int size, Duration time) {
+    names.require(filter.process());
+    long deadline = System.nanoTime() + time.toNanos();
+    List<RecordSummary> found = new ArrayList<>();
+    try (Session session = database.session()) {
+      RecordPages pages =
+          new RecordPages(session, filter, status, Query.of(""), RecordPages.lastId(session))
+              .after(after);
+      for (Optional<List<Long>> ids = pages.step(); ids.isPresent(); ids = pages.step()) {
+        int room = size - found.size();
+        found.addAll(RecordSummary.of(session, ids.get().stream().limit(room).toList()));
+        if (ids.get().size() > room) {
+          return new Page<>(found, found.get(found.size() - 1).id());
+        }
+        long characters = found.stream().mapToLong(it -> it.payload().length()).sum();
+        if (characters > RecordPages.PAGE_CHARACTERS || System.nanoTime() - deadline > 0) {
+          return new Page<>(found, pages.position());
+        }
+      }
+    }
+    return new Page<>(found, null);
   }
 
   public Detail show(long id) {

@@ -2,14 +2,32 @@ package io.sluice.operate;
 
 import io.sluice.process.Home;
 import io.sluice.store.Database;
-import io.sluice.store.Rows;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import io.sluice.store.Session;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The overview of what is held, and of what it waits for. */
 public final class OpenErrors {
+  public static final Shape<ByCode> BY_CODE =
+      Shape.<ByCode>of()
+          .with("process", ByCode::process)
+          .with("code", ByCode::code)
+          .with("open_rows", ByCode::openRows)
+          .with("first_seen", ByCode::firstSeen)
+          .with("last_seen", ByCode::lastSeen)
+          .with("waits_for", ByCode::waitsFor);
+  public static final Shape<ByValue> BY_VALUE =
+      Shape.<ByValue>of()
+          .with("process", ByValue::process)
+          .with("code", ByValue::code)
+          .with("missing_value", ByValue::value)
+          .with("open_rows", ByValue::openRows)
+          .with("would_release", ByValue::wouldRelease)
+          .with("waits_for", ByValue::waitsFor);
+
   private final Database database;
   private final ProcessNames names;
 
@@ -22,9 +40,27 @@ public final class OpenErrors {
       Instant lastSeen,
       String waitsFor) {}
 
-  /** A value that a reference lacks, and how many records it holds up. */
+  /**
+   * A value that a reference lacks, and how many records it holds up.
+   *
+   * @param wouldRelease those of them that have no other open error
+   */
   public record ByValue(
-      String process, String code, String value, long openRows, @Nullable String waitsFor) {}
+      String process,
+      String code,
+      String value,
+      long openRows,
+      long wouldRelease,
+      @Nullable String waitsFor) {
+    static final Comparator<ByValue> BY_ROWS =
+        Comparator.comparingLong(ByValue::openRows)
+            .reversed()
+            .thenComparing(ByValue::process)
+            .thenComparing(ByValue::code)
+            .thenComparing(ByValue::value);
+    static final Comparator<ByValue> BY_RELEASE =
+        Comparator.comparingLong(ByValue::wouldRelease).reversed().thenComparing(BY_ROWS);
+  }
 
   public OpenErrors(Home home, Database database) {
     this.database = database;
@@ -32,48 +68,38 @@ public final class OpenErrors {
   }
 
   public Listing<ByCode> byCode(@Nullable String process, @Nullable String code) {
-    names.require(process);
-    return Query.of("select * from sluice_open_errors where true")
-        .and("process = ?", process)
-        .and("code = ?", code)
-        .plus("order by process, code")
-        .listing(database, OpenErrors::readByCode);
+    return Listing.of(
+        chosen(process).stream()
+            .flatMap(name -> new ErrorCount(database, name, any -> {}).byCode().stream())
+            .filter(error -> code == null || code.equals(error.code()))
+            .toList());
   }
 
   /** Those that hold the most come first. */
   public Listing<ByValue> byValue(@Nullable String process, @Nullable String code) {
+    List<String> processes = chosen(process);
+    return (limit, visitor) -> {
+      try (MissingValues values = new MissingValues()) {
+        Consumer<ErrorCount.Lack> fitting =
+            lack -> {
+              if (code == null || code.equals(lack.code())) {
+                values.add(lack);
+              }
+            };
+        processes.forEach(
+            name -> values.describe(new ErrorCount(database, name, fitting).byCode()));
+        values.byRows(limit, visitor);
+      }
+    };
+  }
+
+  private List<String> chosen(@Nullable String process) {
     names.require(process);
-    return Query.of(
-            """
-            select r.process, e.code, e.missing_value, w.waits_for, count(distinct r.id) as open_rows
-            from sluice_record r
-            join sluice_error e on e.record_id = r.id
-            left join sluice_wait w on w.process = r.process and w.code = e.code
-            where r.status = 'held' and not e.mended and e.missing_value is not null
-            """)
-        .and("r.process = ?", process)
-        .and("e.code = ?", code)
-        .plus("group by r.process, e.code, e.missing_value, w.waits_for")
-        .plus("order by open_rows desc, r.process, e.code, e.missing_value")
-        .listing(database, OpenErrors::readByValue);
-  }
-
-  private static ByCode readByCode(ResultSet row) throws SQLException {
-    return new ByCode(
-        row.getString("process"),
-        row.getString("code"),
-        row.getLong("open_rows"),
-        Rows.instant(row, "first_seen"),
-        Rows.instant(row, "last_seen"),
-        row.getString("waits_for"));
-  }
-
-  private static ByValue readByValue(ResultSet row) throws SQLException {
-    return new ByValue(
-        row.getString("process"),
-        row.getString("code"),
-        row.getString("missing_value"),
-        row.getLong("open_rows"),
-        row.getString("waits_for"));
+    if (process != null) {
+      return List.of(process);
+    }
+    try (Session session = database.session()) {
+      return ProcessNames.stored(session);
+    }
   }
 }

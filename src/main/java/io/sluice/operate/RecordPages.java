@@ -5,6 +5,7 @@ import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordPages {
   private static final int WINDOW = 1000;
-  private static final long PAGE_CHARACTERS = 4_000_000;
+  static final long PAGE_CHARACTERS = 4_000_000;
 
   private final Session session;
   private final Query conditions;
@@ -50,6 +51,32 @@ final class RecordPages {
     List<String> processes =
         filter.process() == null ? ProcessNames.stored(session) : List.of(filter.process());
     return processes.stream().map(process -> Query.of(seek, process)).toList();
+  }
+
+  /** How many records a process holds, counting no further than the given number. */
+  static long countHeld(Session session, String process, int most) {
+    String sql =
+        """
+        select count(*) from (select id from sluice_record where process = ? and status = 'held'
+          order by process, status, id limit ?) first
+        """;
+    return session.number(sql, process, most);
+  }
+
+  /** Leaves out the records up to this id. */
+  RecordPages after(long id) {
+    from = id == 0 ? 0 : Math.min(id, end - 1) + 1;
+    return this;
+  }
+
+  /** The id up to which it has looked. */
+  long position() {
+    return from - 1;
+  }
+
+  /** What fits in the next window, which may be nothing; empty at the end. */
+  Optional<List<Long>> step() {
+    return seek() ? Optional.of(window()) : Optional.empty();
   }
 
   /** The next page, which is empty only at the end. */

@@ -1,5 +1,8 @@
 package io.sluice.operate;
 
+import io.sluice.operate.HeldRecords.Detail;
+import io.sluice.quarantine.Actions.Action;
+
 /** Records in the quarantine, with the names of the views {@code sluice_held} and its errors. */
 public final class RecordShapes {
   private static final Shape<RecordSummary.Reason> ERROR =
@@ -26,6 +29,20 @@ public final class RecordShapes {
           .with("errors", record -> ERROR.many(record.errors()));
 
   private RecordShapes() {}
+
+  /** One record with its values and its history. */
+  public static Shape<Detail> detail() {
+    Shape<Action> action =
+        Shape.<Action>of()
+            .with("action", Action::action)
+            .with("actor", Action::actor)
+            .with("acted_at", Action::at)
+            .with("detail", Action::detail);
+    return Shape.<Detail>of()
+        .withAll(RECORD, Detail::summary)
+        .with("values", Detail::values)
+        .with("history", detail -> action.many(detail.history()));
+  }
 
   public static String statusOf(RecordSummary.Reason reason) {
     return reason.open() ? "open" : "resolved";

@@ -1,20 +1,34 @@
 package io.sluice.operate;
 
 import io.sluice.process.Home;
+import io.sluice.process.Problems;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.run.RunReport;
+import io.sluice.run.RunStatus;
 import io.sluice.store.Database;
+import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The runs that there have been. */
 public final class RunHistory {
-  private static final String RUNS = "select * from sluice_runs where true";
+  public static final List<String> STATUSES =
+      Stream.of(RunStatus.values()).map(Rows::word).toList();
+
+  private static final String RUNS =
+      """
+      select id, process, cause, source, status, selected, inserted, updated, removed, skipped, held,
+        released, started_at, finished_at, message from sluice_run where true
+      """;
+
+  /** H2 reads an index backwards only for an order that names all of its columns. */
+  private static final String NEWEST_OF_PROCESS = "order by process desc, id desc";
 
   private final Database database;
   private final ProcessNames names;
@@ -33,11 +47,31 @@ public final class RunHistory {
 
   /** The runs of one process or of all, newest first. */
   public Listing<RunReport> list(@Nullable String process) {
+    return list(process, null, null);
+  }
+
+  /** Those with a status, and with an id below the given one. What is null does not narrow them. */
+  public Listing<RunReport> list(
+      @Nullable String process, @Nullable String status, @Nullable Long before) {
     names.require(process);
+    if (status != null && !STATUSES.contains(status)) {
+      throw new RefusedException(
+          "Unknown status \"%s\". %s".formatted(status, Problems.advice(status, STATUSES)));
+    }
     return Query.of(RUNS)
         .and("process = ?", process)
-        .plus("order by id desc")
+        .and("status = ?", status)
+        .and("id < ?", before)
+        .plus(process == null ? "order by id desc" : NEWEST_OF_PROCESS)
         .listing(database, RunReport::read);
+  }
+
+  /** The last run of a process that had a file. */
+  public Optional<RunReport> lastDelivery(String process) {
+    try (Session session = database.session()) {
+      String sql = RUNS + " and process = ? and source is not null " + NEWEST_OF_PROCESS;
+      return session.find(sql + " limit 1", RunReport::read, process);
+    }
   }
 
   public Logged show(long id) {
@@ -48,9 +82,9 @@ public final class RunHistory {
     }
   }
 
-  static Optional<RunReport> latest(Session session, String process) {
-    String sql = RUNS + " and id = (select max(id) from sluice_run where process = ?)";
-    return session.find(sql, RunReport::read, process);
+  static List<RunReport> latest(Session session, String process, int count) {
+    String sql = RUNS + " and process = ? " + NEWEST_OF_PROCESS + " limit ?";
+    return session.list(sql, RunReport::read, process, count);
   }
 
   private static Logged logged(ResultSet row) throws SQLException {

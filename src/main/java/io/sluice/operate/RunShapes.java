@@ -27,6 +27,11 @@ public final class RunShapes {
           .with("finished_at", RunReport::finishedAt)
           .with("message", RunReport::message);
 
+  public static final Shape<RunHistory.Logged> LOGGED =
+      Shape.<RunHistory.Logged>of()
+          .withAll(RUN, RunHistory.Logged::run)
+          .with("log", RunHistory.Logged::log);
+
   private RunShapes() {}
 
   /** What a run has done, or else why it has not. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Selection(List<Long> ids, Filter filter, @Nullable Long version) {
   public Selection {
     ids = ids.stream().distinct().sorted().toList();
-    if (ids.isEmpty() && filter.equals(Filter.NONE)) {
+    if (ids.isEmpty() && !filter.narrows()) {
       throw new RefusedException(
           "Say which records: by their ids, or by --process, --code or --source.");
     }

@@ -8,6 +8,7 @@ import io.sluice.store.Database;
 import io.sluice.store.Session;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /** The state of each process, and the files in the inbox that none of them takes. */
 public record Status(List<ProcessStatus> processes, List<StrayFile> strayFiles) {
@@ -26,10 +27,27 @@ public record Status(List<ProcessStatus> processes, List<StrayFile> strayFiles) 
     Processes processes =
         Processes.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
     problems.throwIfAny();
+    return of(settings, database, processes);
+  }
+
+  /** Of processes that have been read already. */
+  public static Status of(Settings settings, Database database, Processes processes)
+      throws IOException {
+    try (Session session = database.session()) {
+      String held = "select count(*) from sluice_record where process = ? and status = 'held'";
+      return of(settings, database, processes, process -> session.number(held, process));
+    }
+  }
+
+  /** With the numbers of held records from elsewhere, since counting a million takes time. */
+  public static Status of(
+      Settings settings, Database database, Processes processes, ToLongFunction<String> held)
+      throws IOException {
     InboxSurvey inbox = new InboxSurvey(settings.inbox(), processes);
     try (Session session = database.session()) {
       return new Status(
-          new StatusReader(settings, database, session, inbox).read(processes), inbox.strays());
+          new StatusReader(settings, database, session, inbox, held).read(processes),
+          inbox.strays());
     }
   }
 }

@@ -15,10 +15,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the state of each process from the database and the inbox. */
-record StatusReader(Settings settings, Database database, Session session, InboxSurvey inbox) {
+record StatusReader(
+    Settings settings,
+    Database database,
+    Session session,
+    InboxSurvey inbox,
+    ToLongFunction<String> held) {
 
   List<ProcessStatus> read(Processes processes) {
     Map<String, ProcessStatus> all = new LinkedHashMap<>();
@@ -72,14 +78,16 @@ record StatusReader(Settings settings, Database database, Session session, Inbox
   }
 
   private ProcessStatus status(String process, State state, @Nullable RunReport last) {
-    long held =
-        session.number(
-            "select count(*) from sluice_record where process = ? and status = 'held'", process);
     return new ProcessStatus(
-        process, state, inbox.filesOf(process), Triggers.isForced(session, process), held, last);
+        process,
+        state,
+        inbox.filesOf(process),
+        Triggers.isForced(session, process),
+        held.applyAsLong(process),
+        last);
   }
 
   private @Nullable RunReport latestRun(String process) {
-    return RunHistory.latest(session, process).orElse(null);
+    return RunHistory.latest(session, process, 1).stream().findFirst().orElse(null);
   }
 }

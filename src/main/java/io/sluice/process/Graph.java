@@ -77,7 +77,7 @@ final class Graph {
     return known;
   }
 
-  private Set<String> directOf(String name) {
+  Set<String> directOf(String name) {
     return direct.getOrDefault(name, Set.of());
   }
 

@@ -2,6 +2,7 @@ package io.sluice.process;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +118,11 @@ public final class Processes {
         .filter(other -> other.resolvedBy().stream().anyMatch(it -> it.text().equals(name)))
         .map(Definition::name)
         .toList();
+  }
+
+  /** Those that a process itself names, or whose tables its rules read. */
+  public Set<String> directDependenciesOf(String name) {
+    return Collections.unmodifiableSet(order.graph().directOf(name));
   }
 
   /** All that a process waits for, directly or through others, but itself. */

@@ -41,8 +41,8 @@ class QuarantineCommandsTest extends AtBothDesks {
     assertThat(desk.out("errors", "--values"))
         .isEqualTo(
             """
-            PROCESS   CODE              MISSING VALUE  OPEN ROWS  WAITS FOR
-            payments  INVALID_RECEIVER  Peter                  1  a matching row in ref_receiver
+            PROCESS   CODE              MISSING VALUE  OPEN ROWS  WOULD RELEASE  WAITS FOR
+            payments  INVALID_RECEIVER  Peter                  1              1  a matching row in ref_receiver
             """);
     assertThat(desk.timeless("errors", "--json", "--code", "BAD_DATE"))
         .isEqualTo(
