@@ -6,5 +6,5 @@ import picocli.CommandLine.Command;
     name = "stand-in",
     description = "Runs a simulator of an outside system.",
     synopsisSubcommandLabel = "SYSTEM",
-    subcommands = StandInSapCommand.class)
+    subcommands = {StandInSapCommand.class, StandInDominoCommand.class})
 final class StandInCommand {}

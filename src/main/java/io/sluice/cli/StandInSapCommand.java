@@ -1,14 +1,11 @@
 package io.sluice.cli;
 
-import io.sluice.quarantine.RefusedException;
 import io.sluice.standin.SapFault;
 import io.sluice.standin.SapStandIn;
 import java.io.IOException;
-import java.net.BindException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -33,22 +30,15 @@ final class StandInSapCommand implements Subcommand {
 
   @Override
   public int run(Invocation invocation) throws IOException, InterruptedException {
-    if (port < 0 || port > 65_535) {
-      throw new RefusedException("--port takes a number from 0 to 65535.");
-    }
     SapFault chosen = SapFault.named(fault);
-    try (SapStandIn sap = new SapStandIn(port, Set.copyOf(committing))) {
-      sap.fail(chosen, Integer.MAX_VALUE);
-      invocation
-          .shell()
-          .out()
-          .tell(
-              "The SAP stand-in listens at %s, with user and password demo.\nGET /postings lists what it has stored, and POST /fault?name=drop&times=1 switches a fault on."
-                  .formatted(sap.url()));
-      new CountDownLatch(1).await();
-    } catch (BindException e) {
-      throw new RefusedException("Port " + port + " cannot be used: " + e.getMessage());
-    }
-    return Exit.DONE;
+    return StandInServer.serve(
+        invocation,
+        port,
+        () -> new SapStandIn(port, Set.copyOf(committing)),
+        sap -> {
+          sap.fail(chosen, Integer.MAX_VALUE);
+          return "The SAP stand-in listens at %s, with user and password demo.\nGET /postings lists what it has stored, and POST /fault?name=drop&times=1 switches a fault on."
+              .formatted(sap.url());
+        });
   }
 }

@@ -1,11 +1,5 @@
 package io.sluice.standin;
 
-import io.sluice.process.Problems;
-import io.sluice.quarantine.RefusedException;
-import io.sluice.store.Rows;
-import java.util.List;
-import java.util.stream.Stream;
-
 /** What can go wrong with a request to the SAP stand-in. */
 public enum SapFault {
   NONE,
@@ -32,13 +26,7 @@ public enum SapFault {
 
   /** Refuses an unknown name. */
   public static SapFault named(String name) {
-    List<String> names =
-        Stream.of(values()).map(fault -> Rows.word(fault).replace('_', '-')).toList();
-    if (!names.contains(name)) {
-      throw new RefusedException(
-          "Unknown fault \"%s\". %s".formatted(name, Problems.advice(name, names)));
-    }
-    return values()[names.indexOf(name)];
+    return Loopback.named("fault", name, values());
   }
 
   /** Whether it also strikes a function that only reads. */

@@ -6,9 +6,8 @@ import com.sun.net.httpserver.HttpServer;
 import io.sluice.bapi.SoapXml;
 import io.sluice.format.Limits;
 import io.sluice.quarantine.RefusedException;
+import java.io.Closeable;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
@@ -27,7 +26,7 @@ import org.w3c.dom.Element;
  * A simulator of SAP's generic SOAP handler on loopback. It starts empty, takes any function and
  * client, and has user and password {@code demo}. Thread-safe.
  */
-public final class SapStandIn implements AutoCloseable {
+public final class SapStandIn implements Closeable {
   private static final String HANDLER = "/sap/bc/soap/rfc";
   private static final String LOGON =
       "Basic " + Base64.getEncoder().encodeToString("demo:demo".getBytes(StandardCharsets.UTF_8));
@@ -51,9 +50,7 @@ public final class SapStandIn implements AutoCloseable {
    */
   public SapStandIn(int port, Set<String> committing) throws IOException {
     functions = new SapFunctions(committing);
-    server =
-        HttpServer.create(
-            new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
+    server = Loopback.bind(port);
     server.createContext("/", this::serve);
     server.setExecutor(threads);
     server.start();

@@ -1,0 +1,44 @@
+package io.sluice.standin;
+
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The calls of the Domino REST API that the stand-in answers. */
+public enum DominoCall {
+  LOGIN("POST", "/auth"),
+  INFO("GET", "/info"),
+  ACCESS("GET", "/scope/access"),
+  FORMULA("POST", "/run/formula"),
+  QUERY("POST", "/query"),
+  VIEW("GET", "/lists/*"),
+  GET("GET", "/document/*"),
+  CREATE("POST", "/document"),
+  PUT("PUT", "/document/*"),
+  PATCH("PATCH", "/document/*"),
+  DELETE("DELETE", "/document/*"),
+  BULK_GET("POST", "/bulk/unid"),
+  BULK_ETAG("POST", "/bulk/etag"),
+  BULK_CREATE("POST", "/bulk/create"),
+  BULK_DELETE("POST", "/bulk/delete"),
+  ATTACHMENT_NAMES("GET", "/attachmentnames/*"),
+  DOWNLOAD("GET", "/attachments/*/*"),
+  UPLOAD("POST", "/attachments/*"),
+  DETACH("DELETE", "/attachments/*/*");
+
+  private final Pattern request;
+
+  DominoCall(String method, String path) {
+    request = Pattern.compile(method + " /api/v1" + path.replace("*", "[^/]+"));
+  }
+
+  /** Refuses an unknown name. */
+  public static DominoCall named(String name) {
+    return Loopback.named("call", name, values());
+  }
+
+  static Optional<DominoCall> of(String method, String rawPath) {
+    String asked = method + " " + rawPath;
+    return Stream.of(values()).filter(call -> call.request.matcher(asked).matches()).findFirst();
+  }
+}

@@ -1,0 +1,71 @@
+package io.sluice.standin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.quarantine.RefusedException;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The calls under {@code /stand-in/}, by which a client in another process steers it. */
+record DominoControls(DominoStandIn domino, DominoExchange exchange) {
+  static final String PATH = "/stand-in/";
+
+  DominoReply answer(String method, String name) {
+    if (method.equals("GET") && name.equals("requests")) {
+      return DominoReply.of(DominoJson.MAPPER.<JsonNode>valueToTree(domino.requests()));
+    }
+    try {
+      steer(method.equals("POST") ? name : "");
+      return DominoReply.done(name);
+    } catch (RefusedException | IllegalArgumentException e) {
+      throw new DominoError(400, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void steer(String name) {
+    switch (name) {
+      case "fault" -> fail();
+      case "quirk" ->
+          domino.quirk(
+              DominoQuirk.named(exchange.parameter("name")),
+              Boolean.parseBoolean(exchange.parameter("on", "true")));
+      case "clock" -> domino.clock().advance(Duration.ofSeconds(exchange.number("seconds", 0)));
+      case "expire" -> domino.expireTokens();
+      case "hide" -> database().hide(unid());
+      case "show" -> database().show(unid());
+      case "restore" -> database().restore(unid());
+      case "replicate" -> replicate();
+      default ->
+          throw new DominoError(
+              404,
+              "Under /stand-in/ there are GET requests, and POST fault, quirk, clock, expire, hide, show, restore and replicate");
+    }
+  }
+
+  private void fail() {
+    DominoFault fault = DominoFault.named(exchange.parameter("name"));
+    if (fault == DominoFault.NONE) {
+      domino.heal();
+    } else {
+      domino.fail(
+          fault,
+          DominoCall.named(exchange.parameter("call", "query")),
+          exchange.number("skip", 0),
+          exchange.number("times", Integer.MAX_VALUE));
+    }
+  }
+
+  private void replicate() {
+    Instant modified =
+        DominoValues.time(exchange.parameter("modified"))
+            .orElseThrow(() -> new DominoError(400, "The parameter modified is not a time"));
+    database().replicate(unid(), exchange.body(), modified);
+  }
+
+  private DominoDatabase database() {
+    return domino.database(exchange.parameter("dataSource"));
+  }
+
+  private String unid() {
+    return DominoExchange.unid(exchange.parameter("unid"));
+  }
+}

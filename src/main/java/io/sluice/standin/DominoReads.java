@@ -1,0 +1,165 @@
+package io.sluice.standin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The calls that read from one database of the Domino stand-in. */
+record DominoReads(DominoExchange exchange, DominoDatabase database, DominoClock clock) {
+  private static final int VIEW_ENTRIES = 1000;
+  private static final int MOST_SCANNED = 500_000;
+
+  DominoReply query() {
+    String action = exchange.parameter("action");
+    ObjectNode body =
+        exchange.body(
+            "query",
+            "variables",
+            "mode",
+            "forms",
+            "includeFormAlias",
+            "maxScanDocs",
+            "maxScanEntries",
+            "timeoutSecs",
+            "noViews",
+            "viewRefresh",
+            "ftRefresh",
+            "markRead");
+    Predicate<DominoDocument> condition =
+        DominoQuery.parse(
+            DominoExchange.text(body, "query"),
+            body.path("variables"),
+            !exchange.has(DominoQuirk.NO_DATE_VARIABLES));
+    if (!action.equals("execute")) {
+      throw new DominoError(
+          action.matches("explain|parse") ? 501 : 400, "The action must be execute");
+    }
+    if (database.size() > body.path("maxScanDocs").asInt(MOST_SCANNED)) {
+      throw new DominoError(500, "The query would scan more documents than maxScanDocs allows");
+    }
+    String mode = body.path("mode").asText("dql");
+    if (database.design().lacksMode(mode)) {
+      return DominoReply.of(DominoJson.MAPPER.createArrayNode());
+    }
+    List<DominoDocument> found =
+        page(mixed(database.select(condition.and(ofForms(body.path("forms"))))), Integer.MAX_VALUE);
+    DominoJson json = exchange.json(database.design().mode(mode));
+    return new DominoReply.Array(found.size(), index -> json.document(found.get(index)));
+  }
+
+  private static Predicate<DominoDocument> ofForms(JsonNode forms) {
+    List<String> names = forms.valueStream().map(JsonNode::asText).toList();
+    return document ->
+        names.isEmpty()
+            || names.stream().anyMatch(document.item("Form").asText()::equalsIgnoreCase);
+  }
+
+  DominoReply view() {
+    List<DominoDocument> entries =
+        page(database.select(database.design().view(exchange.argument(0))), VIEW_ENTRIES);
+    int first = exchange.number("start", 0) + 1;
+    boolean documents = Boolean.parseBoolean(exchange.parameter("documents", "false"));
+    DominoJson json = documents ? inMode() : exchange.json("Form"::equals);
+    return new DominoReply.Array(
+        entries.size(),
+        index ->
+            documents
+                ? json.document(entries.get(index))
+                : json.viewEntry(entries.get(index), first + index));
+  }
+
+  DominoReply document() {
+    return DominoReply.of(inMode().document(visible(exchange.unid())));
+  }
+
+  DominoReply bulk() {
+    ObjectNode body = exchange.bulkBody();
+    DominoJson json = exchange.json(database.design().mode(body.path("mode").asText("default")));
+    boolean flat = exchange.has(DominoQuirk.FLAT_BULK);
+    return DominoReply.outcomes(
+        mixed(exchange.unids(body)),
+        unid -> flat ? json.flat(visible(unid)) : json.document(visible(unid)));
+  }
+
+  DominoReply etags() {
+    ObjectNode reply = DominoJson.object();
+    boolean objects = exchange.has(DominoQuirk.ETAG_OBJECTS);
+    for (String unid : exchange.unids(exchange.bulkBody())) {
+      synchronized (database) {
+        boolean exists = database.exists(unid) && !database.hides(unid);
+        if (objects) {
+          reply.putObject(unid).put("exists", exists);
+        }
+        if (exists) {
+          ObjectNode parent = objects ? reply.withObjectProperty(unid) : reply;
+          parent.put(objects ? "etag" : unid, database.document(unid).etag());
+        }
+      }
+    }
+    return DominoReply.of(reply);
+  }
+
+  DominoReply formula() {
+    ObjectNode body = exchange.body("type", "formula", "save", "user", "unid", "query");
+    Stream.of("type", "user").forEach(key -> DominoExchange.text(body, key));
+    if (!body.path("save").isBoolean()) {
+      throw new DominoError(400, "The body needs save, as true or false");
+    }
+    if (exchange.has(DominoQuirk.NO_FORMULA)) {
+      throw new DominoError(403, "The user may not run formulas");
+    }
+    if (!DominoExchange.text(body, "formula").strip().equalsIgnoreCase("@Now")) {
+      throw new DominoError(501, "The only formula here is @Now");
+    }
+    ObjectNode reply = DominoJson.object().set("request", body);
+    ObjectNode result = reply.putArray("result").addObject().put("unid", "");
+    result.putArray("result").add(exchange.json().time(clock.now(), -5));
+    return DominoReply.of(reply);
+  }
+
+  DominoReply access() {
+    DominoDesign.Access access = database.design().access();
+    ObjectNode reply =
+        DominoJson.object().put("User", DominoLogins.USER).put("Level", access.level());
+    access.roles().forEach(reply.putArray("Roles")::add);
+    reply.putArray("Flags");
+    return DominoReply.of(reply);
+  }
+
+  /** The document, if the user may see it. */
+  DominoDocument visible(String unid) {
+    synchronized (database) {
+      boolean exists = database.exists(unid);
+      if (exists && !database.hides(unid)) {
+        return database.document(unid);
+      }
+      throw exists && exchange.has(DominoQuirk.HIDDEN_IS_FORBIDDEN)
+          ? new DominoError(403, 0, "The user may not read this document", unid)
+          : DominoError.noDocument(unid);
+    }
+  }
+
+  DominoJson inMode() {
+    return exchange.json(database.design().mode(exchange.parameter("mode", "default")));
+  }
+
+  private <T> List<T> page(List<T> all, int defaultCount) {
+    int count = exchange.number("count", defaultCount);
+    return all.stream()
+        .skip(Math.max(0, exchange.number("start", 0)))
+        .limit(count < 0 ? Long.MAX_VALUE : count)
+        .toList();
+  }
+
+  private <T> List<T> mixed(List<T> ordered) {
+    List<T> elements = new ArrayList<>(ordered);
+    if (exchange.has(DominoQuirk.SHUFFLE)) {
+      Collections.shuffle(elements);
+    }
+    return elements;
+  }
+}

@@ -1,0 +1,125 @@
+package io.sluice.standin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+
+/** The calls that change the documents of one database. */
+record DominoWrites(DominoExchange exchange, DominoDatabase database, DominoReads reads) {
+  DominoReply carryOut(DominoCall call) {
+    if (database.design().access().level().equals("READER")) {
+      throw new DominoError(403, "The user may only read");
+    }
+    // Nothing may come between the look at a revision and the save.
+    synchronized (database) {
+      return switch (call) {
+        case CREATE -> create();
+        case BULK_CREATE -> createAll();
+        case PUT -> put();
+        case PATCH -> update(exchange.body());
+        case DELETE -> delete();
+        case BULK_DELETE -> deleteAll();
+        case UPLOAD -> upload();
+        case DETACH -> detach();
+        default -> throw new IllegalArgumentException(call + " writes nothing");
+      };
+    }
+  }
+
+  private DominoReply create() {
+    return DominoReply.of(created(exchange.body()));
+  }
+
+  private DominoReply createAll() {
+    return DominoReply.outcomes(exchange.elements(exchange.body(), "documents"), this::created);
+  }
+
+  private JsonNode created(JsonNode body) {
+    DominoExchange.text(body, "Form");
+    DominoJson json = exchange.json(database.design().mode("default"));
+    return json.document(database.create(writable(body, json)));
+  }
+
+  private DominoReply put() {
+    ObjectNode body = exchange.body();
+    DominoExchange.text(body, "Form");
+    if (!exchange.has(DominoQuirk.PUT_KEEPS_ITEMS)) {
+      for (Map.Entry<String, JsonNode> item : reads.visible(exchange.unid()).items().properties()) {
+        body.putIfAbsent(DominoDocument.spelling(body, item.getKey()), body.nullNode());
+      }
+    }
+    return update(body);
+  }
+
+  private DominoReply update(ObjectNode body) {
+    DominoDocument old = reads.visible(exchange.unid());
+    if (!exchange.parameter("revision", old.revision()).equals(old.revision())
+        && !exchange.has(DominoQuirk.IGNORE_REVISION)) {
+      throw new DominoError(staleStatus(), "The document has changed since that revision");
+    }
+    if (body.path(DominoDocument.spelling(body, "Form")).isNull()) {
+      throw new DominoError(400, "A document needs its Form");
+    }
+    DominoJson json = reads.inMode();
+    return DominoReply.of(json.document(database.update(old.unid(), writable(body, json))));
+  }
+
+  private int staleStatus() {
+    if (exchange.has(DominoQuirk.STALE_IS_400)) {
+      return 400;
+    }
+    return exchange.has(DominoQuirk.STALE_IS_412) ? 412 : 409;
+  }
+
+  /** Items outside the mode are dropped without a word. */
+  private static ObjectNode writable(JsonNode body, DominoJson json) {
+    ObjectNode items = DominoJson.object();
+    body.forEachEntry(
+        (name, value) -> {
+          if (value.isArray()
+              && value
+                  .valueStream()
+                  .anyMatch(
+                      one -> one.isNull() || one.getNodeType() != value.path(0).getNodeType())) {
+            throw new DominoError(400, "The values of " + name + " are not of one type");
+          }
+          if (json.mode().test(name)) {
+            items.set(name, value);
+          }
+        });
+    return items;
+  }
+
+  private DominoReply delete() {
+    database.delete(reads.visible(exchange.unid()).unid());
+    return DominoReply.of(
+        DominoJson.object()
+            .put("status", "OK")
+            .put("statusCode", 200)
+            .put("message", "deletion complete")
+            .put("unid", exchange.unid()));
+  }
+
+  private DominoReply deleteAll() {
+    return DominoReply.outcomes(
+        exchange.unids(exchange.bulkBody()),
+        unid -> {
+          database.delete(reads.visible(unid).unid());
+          return DominoJson.object()
+              .put("statusText", "OK")
+              .put("status", 200)
+              .put("message", "Document " + unid + " deleted")
+              .put("unid", unid);
+        });
+  }
+
+  private DominoReply upload() {
+    return new DominoFiles(exchange, reads.visible(exchange.unid())).upload(database);
+  }
+
+  private DominoReply detach() {
+    DominoDocument document = reads.visible(exchange.unid());
+    database.detach(document.unid(), new DominoFiles(exchange, document).named().name());
+    return DominoReply.done("deletion complete");
+  }
+}
