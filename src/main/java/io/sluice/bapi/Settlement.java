@@ -5,6 +5,7 @@ import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Ledger;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.quarantine.RefusedException;
+import io.sluice.run.Audit;
 import io.sluice.run.Cause;
 import io.sluice.run.ProcessStates;
 import io.sluice.run.Triggers;
@@ -86,15 +87,12 @@ public final class Settlement {
                 word + " (" + call.response() + ")"),
             now);
     String slot = Event.slotOf(call.eventKey());
+    String detail = "call " + number + (posted ? " has posted" : " is to be sent again");
     Ledger ledger = new Ledger(process, now);
     for (HeldRecord record :
         new Quarantine(session, process).liveIn(Set.of(slot)).getOrDefault(slot, List.of())) {
       if (record.isHeld()) {
-        new Actions(session, actor, now)
-            .note(
-                record,
-                "settle",
-                "call " + number + (posted ? " has posted" : " is to be sent again"));
+        new Actions(session, actor, now).note(record, "settle", detail);
         if (posted && wasSent(record, call)) {
           ledger.release(record.id());
         }
@@ -105,6 +103,7 @@ public final class Settlement {
       }
     }
     ledger.write(session);
+    Audit.record(session, actor, "settle", process, detail, now);
     Triggers.owe(session, process, Cause.MANUAL, false);
     session.commitDurably();
     return new Settled(process, call.eventKey());

@@ -29,7 +29,12 @@ final class CallsBaselineCommand implements Subcommand {
     try (Database database = invocation.database()) {
       long events =
           new Calls(invocation.settings(), database)
-              .baseline(Sluice.kinds(), process, paths, invocation.shell().clock().instant());
+              .baseline(
+                  Sluice.kinds(),
+                  process,
+                  paths,
+                  invocation.shell().user(),
+                  invocation.shell().clock().instant());
       invocation
           .shell()
           .out()

@@ -20,6 +20,7 @@ final class Cli {
           "runs",
           "errors",
           "quarantine",
+          "audit",
           "guard",
           "calls",
           "flat",
@@ -93,6 +94,7 @@ final class Cli {
       case "runs" -> new RunsCommand();
       case "errors" -> new ErrorsCommand();
       case "quarantine" -> new QuarantineCommand();
+      case "audit" -> new AuditCommand();
       case "guard" -> new GuardCommand();
       case "calls" -> new CallsCommand();
       case "flat" -> new FlatCommand();

@@ -4,6 +4,7 @@ import io.sluice.Sluice;
 import io.sluice.format.UnreadableFileException;
 import io.sluice.operate.UnfinishedException;
 import io.sluice.process.ConfigurationException;
+import io.sluice.process.Secrets;
 import io.sluice.process.Settings;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.run.Failures;
@@ -14,13 +15,11 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
-import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
 /** Turns a failure into one message without secrets, and an exit status. */
 record Complaint(Invocation invocation) {
-  private static final int SHORTEST_MASKED = 4;
 
   private record Verdict(int status, String message) {}
 
@@ -85,13 +84,7 @@ record Complaint(Invocation invocation) {
   /** Drivers quote a URL that they cannot read, password and all. */
   private String withoutSecrets(String text) {
     Address address = invocation.settingsRead().flatMap(Settings::database).orElse(null);
-    if (address == null) {
-      return text;
-    }
-    String safe = text.replace(address.url(), address.toString());
-    String password = Objects.toString(address.password(), "");
-    // A password such as "sluice" is also in messages that do not quote it, and would spoil them.
-    return password.length() < SHORTEST_MASKED ? safe : safe.replace("=" + password, "=***");
+    return Secrets.mask(address == null ? text : text.replace(address.url(), address.toString()));
   }
 
   private void flushResults() {

@@ -4,9 +4,10 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
 import io.sluice.operate.Printable;
+import io.sluice.process.Secrets;
 import java.time.ZoneId;
 
-/** Writes each log event as one line, which a file's name cannot break or forge. */
+/** Writes each log event without secrets, as one line that a file's name cannot break or forge. */
 final class LogLines extends AppenderBase<ILoggingEvent> {
   private final Output output;
 
@@ -22,6 +23,6 @@ final class LogLines extends AppenderBase<ILoggingEvent> {
         event.getThrowableProxy() == null
             ? ""
             : "\n" + ThrowableProxyUtil.asString(event.getThrowableProxy());
-    output.tell(time + " " + event.getLevel() + " " + message + trace);
+    output.tell(time + " " + event.getLevel() + " " + Secrets.mask(message + trace));
   }
 }

@@ -22,7 +22,8 @@ final class TriggerCommand implements Subcommand {
   public int run(Invocation invocation) {
     Starter starter = new Starter(invocation.settings(), Sluice.kinds(), process);
     try (Database database = invocation.database()) {
-      starter.trigger(database, full, force);
+      starter.trigger(
+          database, full, force, invocation.shell().user(), invocation.shell().clock().instant());
     }
     invocation
         .shell()

@@ -28,7 +28,6 @@ final class FileKeys {
   }
 
   Optional<Source> source(DeclaredColumns columns) {
-    file.get("expect").refuse("file.expect is not available yet");
     FileLayout layout = layout(columns);
     return IntakeReader.read(file).map(intake -> new Source.Files(intake, layout));
   }

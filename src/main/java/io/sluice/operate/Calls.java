@@ -6,6 +6,7 @@ import io.sluice.bapi.Settlement;
 import io.sluice.process.Problems;
 import io.sluice.process.Settings;
 import io.sluice.quarantine.RefusedException;
+import io.sluice.run.Audit;
 import io.sluice.run.Kind;
 import io.sluice.run.PreparedProcesses;
 import io.sluice.run.RunException;
@@ -91,7 +92,7 @@ public final class Calls {
   }
 
   /** Records the existing events of a process without posting them, and counts them. */
-  public long baseline(List<Kind> kinds, String name, List<Path> files, Instant now) {
+  public long baseline(List<Kind> kinds, String name, List<Path> files, String actor, Instant now) {
     // Installing would let a process that waits for its baseline start without one.
     try (PreparedProcesses processes =
         PreparedProcesses.check(settings, database, BapiKind.forBaseline(kinds))) {
@@ -99,7 +100,12 @@ public final class Calls {
       try (Session session = database.session()) {
         processes.schema(session).create();
       }
-      return Baseline.of(processes.find(process).orElseThrow(), database, files, now);
+      long events = Baseline.of(processes.find(process).orElseThrow(), database, files, now);
+      try (Session session = database.session()) {
+        Audit.count(session, Audit.record(session, actor, "baseline", process, null, now), events);
+        session.commitDurably();
+      }
+      return events;
     } catch (RunException failed) {
       throw new UnfinishedException(String.valueOf(failed.getMessage()), failed);
     }

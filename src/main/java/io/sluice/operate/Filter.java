@@ -1,6 +1,8 @@
 package io.sluice.operate;
 
 import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,5 +60,16 @@ public record Filter(
         .and("e.code = ?", code)
         .and("e.missing_value = ?", value)
         .plus("and (r.status <> 'held' or not e.mended)) > 0");
+  }
+
+  /** As the audit tells it, which names the process by itself. */
+  @Override
+  public String toString() {
+    StringJoiner parts = new StringJoiner(", ", "all with ", "").setEmptyValue("all");
+    Optional.ofNullable(code).ifPresent(it -> parts.add("code " + it));
+    Optional.ofNullable(source).ifPresent(it -> parts.add("source " + it));
+    Optional.ofNullable(value).ifPresent(it -> parts.add("missing value " + it));
+    Optional.ofNullable(text).ifPresent(it -> parts.add("text " + it));
+    return parts.toString();
   }
 }

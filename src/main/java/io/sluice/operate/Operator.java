@@ -15,7 +15,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 
-/** One person's actions on held records. Each goes into the record's history. */
+/** One person's actions on held records. Each goes into the record's history and the audit. */
 public final class Operator {
   private final Settings settings;
   private final Database database;
@@ -48,6 +48,7 @@ public final class Operator {
 
   public Outcome retry(Selection selection) {
     return sweep(
+        new Deed(actor, "retry", selection.toString(), clock),
         selection,
         (session, actions, records) -> {
           if (!names.hasFile(records.get(0).process())) {
@@ -58,7 +59,10 @@ public final class Operator {
   }
 
   public Outcome discard(Selection selection) {
-    return sweep(selection, (session, actions, records) -> actions.discard(records));
+    return sweep(
+        new Deed(actor, "discard", selection.toString(), clock),
+        selection,
+        (session, actions, records) -> actions.discard(records));
   }
 
   /**
@@ -87,10 +91,12 @@ public final class Operator {
             remaining.add(record.id(), amendment.remaining());
           }
         };
-    return new Fixed(sweep(selection, action), remaining);
+    Deed deed =
+        new Deed(actor, "fix", selection + ": " + String.join(", ", values.keySet()), clock);
+    return new Fixed(sweep(deed, selection, action), remaining);
   }
 
-  private Outcome sweep(Selection selection, Action action) {
+  private Outcome sweep(Deed deed, Selection selection, Action action) {
     names.require(selection.filter().process());
     try (Session session = database.session()) {
       // Nobody would ever settle a trigger for a process whose file is gone.
@@ -99,8 +105,10 @@ public final class Operator {
               session,
               selection,
               names::hasFile,
-              records ->
-                  action.apply(session, new Actions(session, actor, clock.instant()), records));
+              records -> {
+                action.apply(session, new Actions(session, actor, clock.instant()), records);
+                deed.count(session, records.get(0).process(), records.size());
+              });
       try {
         sweep.run();
       } catch (RefusedException | StoreException | UnfinishedException e) {
@@ -119,7 +127,7 @@ public final class Operator {
         cause);
   }
 
-  private static RefusedException cannotRun(HeldRecord record) {
+  static RefusedException cannotRun(HeldRecord record) {
     return new RefusedException(
         "Record %d is of the process \"%s\", which is disabled or gone. Bring it back, or discard the record."
             .formatted(record.id(), record.process()));

@@ -5,6 +5,7 @@ import io.sluice.quarantine.RefusedException;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,5 +47,15 @@ public record Selection(List<Long> ids, Filter filter, @Nullable Long version) {
     if (fits.list(session, row -> true).isEmpty()) {
       throw new RefusedException("Record %d does not fit the filter.".formatted(record.id()));
     }
+  }
+
+  /** As the audit tells it. */
+  @Override
+  public String toString() {
+    if (!isById()) {
+      return filter.toString();
+    }
+    return (ids.size() == 1 ? "record " : "records ")
+        + ids.stream().map(String::valueOf).collect(Collectors.joining(", "));
   }
 }

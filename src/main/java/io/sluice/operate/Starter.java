@@ -3,6 +3,7 @@ package io.sluice.operate;
 import io.sluice.process.Problems;
 import io.sluice.process.Processes;
 import io.sluice.process.Settings;
+import io.sluice.run.Audit;
 import io.sluice.run.Cause;
 import io.sluice.run.Failures;
 import io.sluice.run.Kind;
@@ -11,6 +12,7 @@ import io.sluice.run.Triggers;
 import io.sluice.store.Database;
 import io.sluice.store.Session;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 
 /** Starts a process by hand, whether Sluice is running now or only later. */
@@ -36,12 +38,14 @@ public final class Starter {
    * @param full whether the run compares everything
    * @param force whether the next delivery may pass {@code maxRemoved}
    */
-  public void trigger(Database database, boolean full, boolean force) {
+  public void trigger(Database database, boolean full, boolean force, String actor, Instant now) {
     try (Session session = database.session()) {
       Triggers.owe(session, process, Cause.MANUAL, full);
       if (force) {
         Triggers.force(session, process);
       }
+      String detail = ((full ? "--full" : "") + (force ? " --force" : "")).strip();
+      Audit.record(session, actor, "trigger", process, detail.isEmpty() ? null : detail, now);
       session.commitDurably();
     }
     announce(settings, process);

@@ -99,6 +99,11 @@ final class Sweep {
   }
 
   private void lock(String process) {
+    lock(session, process);
+  }
+
+  /** Waits for the chunk that a run has in hand. */
+  static void lock(Session session, String process) {
     try {
       ProcessStates.lockForOperator(session, process, LOCK_SECONDS);
     } catch (StoreException e) {

@@ -8,6 +8,7 @@ public final class FileIntake {
   private final Located match;
   private final Glob glob;
   private final @Nullable Marker marker;
+  private final @Nullable Schedule expect;
 
   /**
    * Throws an {@link IllegalArgumentException} for a faulty pattern.
@@ -16,6 +17,11 @@ public final class FileIntake {
    * @param marker the pattern of the marker file's name, or null to take a file once it is stable
    */
   public FileIntake(Located match, @Nullable String marker) {
+    this(match, marker, null);
+  }
+
+  FileIntake(Located match, @Nullable String marker, @Nullable Schedule expect) {
+    this.expect = expect;
     this.match = match;
     this.glob = new Glob(match.text());
     this.marker = marker == null ? null : new Marker(marker);
@@ -27,6 +33,11 @@ public final class FileIntake {
 
   public @Nullable String marker() {
     return marker == null ? null : marker.toString();
+  }
+
+  /** By each of its firings a file should have come. */
+  public Optional<Schedule> expect() {
+    return Optional.ofNullable(expect);
   }
 
   public boolean matches(String fileName) {

@@ -3,7 +3,10 @@ package io.sluice.process;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Reads {@code match}, {@code ready} and {@code marker}, for every kind that takes files. */
+/**
+ * Reads {@code match}, {@code ready}, {@code marker} and {@code expect}, for every kind that takes
+ * files.
+ */
 public final class IntakeReader {
   private static final String OK = ".ok";
 
@@ -12,7 +15,12 @@ public final class IntakeReader {
   public static Optional<FileIntake> read(Section file) {
     Optional<Located> match = file.require("match").located(IntakeReader::checkedGlob);
     String marker = marker(file).orElse(null);
-    Optional<FileIntake> intake = match.map(glob -> new FileIntake(glob, marker));
+    Schedule expect =
+        file.get("expect")
+            .as(ScheduleReader::cron)
+            .map(cron -> new Schedule(cron, file.zone()))
+            .orElse(null);
+    Optional<FileIntake> intake = match.map(glob -> new FileIntake(glob, marker, expect));
     intake.ifPresent(read -> refuseOkFileAsMarker(read, file));
     return intake;
   }

@@ -1,6 +1,7 @@
 package io.sluice.process;
 
 import io.sluice.process.Node.Mapping;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,6 +12,7 @@ final class Reading {
   private final Settings settings;
   private final Problems problems;
   private final List<Section> opened = new ArrayList<>();
+  private ZoneId zone = ZoneId.systemDefault();
 
   Reading(Candidate candidate, Roster roster, Settings settings, Problems problems) {
     this.candidate = candidate;
@@ -44,5 +46,13 @@ final class Reading {
 
   Problems problems() {
     return problems;
+  }
+
+  ZoneId zone() {
+    return zone;
+  }
+
+  void zone(ZoneId given) {
+    zone = given;
   }
 }

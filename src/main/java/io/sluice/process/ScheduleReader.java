@@ -11,14 +11,14 @@ final class ScheduleReader {
   private ScheduleReader() {}
 
   static Optional<Schedule> read(Section section) {
-    Optional<ZoneId> zone = section.get("timezone").as(ScheduleReader::zone);
+    section.get("timezone").as(ScheduleReader::zone).ifPresent(section::zone);
     return section
         .get("schedule")
         .as(ScheduleReader::cron)
-        .map(cron -> new Schedule(cron, zone.orElseGet(ZoneId::systemDefault)));
+        .map(cron -> new Schedule(cron, section.zone()));
   }
 
-  private static String cron(String text) {
+  static String cron(String text) {
     int fields = text.split("\\s+", -1).length;
     if (fields < 6 || fields > 7) {
       throw Scalars.refusal(

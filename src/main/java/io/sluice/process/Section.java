@@ -2,6 +2,7 @@ package io.sluice.process;
 
 import io.sluice.process.Node.Mapping;
 import io.sluice.process.Node.Member;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -74,6 +75,15 @@ public final class Section {
         .map(Member::key)
         .map(key -> new Entry(new Value(label, key, place(), reading), get(key.text())))
         .toList();
+  }
+
+  /** The time zone of the whole process. */
+  ZoneId zone() {
+    return reading.zone();
+  }
+
+  void zone(ZoneId zone) {
+    reading.zone(zone);
   }
 
   Roster roster() {

@@ -58,6 +58,13 @@ record SettingSources(
         : new Placeholders(this, null).resolve(value, problems);
   }
 
+  /** Of all sources, since Camel resolves the placeholders of routes by itself. */
+  void learnSecrets() {
+    file.forEach((key, value) -> Secrets.learn(key, value.text()));
+    environment.forEach(Secrets::learn);
+    system.stringPropertyNames().forEach(key -> Secrets.learn(key, system.getProperty(key, "")));
+  }
+
   /** The keys of the file and of the system properties. */
   Set<String> keys() {
     Set<String> keys = new LinkedHashSet<>(file.keySet());

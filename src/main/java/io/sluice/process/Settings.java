@@ -26,6 +26,9 @@ public final class Settings {
   private final @Nullable Integer workers;
   private final int chunkRows;
   private final Limits limits;
+  private final Duration retention;
+  private final @Nullable String notifyTo;
+  private final @Nullable Mailbox mailbox;
 
   private Settings(SettingSources sources, SettingsReader reader) {
     Path root = sources.home().root();
@@ -42,6 +45,9 @@ public final class Settings {
     chunkRows =
         reader.read("sluice.chunk.rows", text -> Scalars.number(text, 1, 50_000)).orElse(10_000);
     limits = readLimits(reader);
+    retention = reader.read("sluice.retention", Scalars::duration).orElse(Duration.ofDays(90));
+    notifyTo = reader.read("sluice.notify.to", Settings::endpoint).orElse(null);
+    mailbox = Mailbox.read(reader).orElse(null);
   }
 
   /** Throws a {@link ConfigurationException} that names every faulty setting. */
@@ -54,6 +60,7 @@ public final class Settings {
     Problems problems = new Problems();
     SettingSources sources =
         new SettingSources(home, readFile(home, problems), Map.copyOf(environment), system);
+    sources.learnSecrets();
     SettingsReader reader = new SettingsReader(sources, problems);
     Settings settings = new Settings(sources, reader);
     checkReserved(reader);
@@ -129,6 +136,20 @@ public final class Settings {
     return limits;
   }
 
+  /** How long what is finished is kept. */
+  public Duration retention() {
+    return retention;
+  }
+
+  /** The Camel endpoint that is told of changes. */
+  public Optional<String> notifyTo() {
+    return Optional.ofNullable(notifyTo);
+  }
+
+  public Optional<Mailbox> mailbox() {
+    return Optional.ofNullable(mailbox);
+  }
+
   /** The file's properties, overrides applied, and the home. Camel resolves the placeholders. */
   public Properties camel() {
     Properties properties = new Properties();
@@ -164,18 +185,11 @@ public final class Settings {
   /** Settings that are valid in a home, although loads do not use them. */
   private static void checkReserved(SettingsReader reader) {
     reader.read("sluice.packaging.enabled", Scalars::flag);
-    reader.read("sluice.retention", Scalars::duration);
     reader.read("sluice.console.port", text -> Scalars.number(text, 0, 65_535));
     reader.read("sluice.limits.body", Scalars::size);
     reader.read("sluice.limits.attachment", Scalars::size);
     reader.read("sluice.limits.image", Scalars::positive);
-    List.of(
-            "console.host",
-            "console.token",
-            "notify.to",
-            "mail.from",
-            "mail.senders",
-            "mail.secret")
+    List.of("console.host", "console.token")
         .forEach(key -> reader.read("sluice." + key, text -> text));
   }
 
@@ -185,5 +199,13 @@ public final class Settings {
       throw Scalars.refusal(text, "a duration above zero");
     }
     return interval;
+  }
+
+  private static String endpoint(String text) {
+    if (!text.matches("[a-z][\\w+.-]*:.+")) {
+      throw new IllegalArgumentException(
+          "this is not a Camel URI such as smtp://mail.example.org?to=duty@example.org");
+    }
+    return text;
   }
 }

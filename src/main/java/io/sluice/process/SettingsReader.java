@@ -35,6 +35,11 @@ final class SettingsReader {
     return sources.find(key).flatMap(value -> parse(key, value, parser));
   }
 
+  /** Reports a problem at a setting that is there. */
+  void refuse(String key, String reason) {
+    sources.find(key).ifPresent(value -> problems.add(value.place(), key + ": " + reason));
+  }
+
   Optional<Address> address(String prefix) {
     String user = read(prefix + ".user", text -> text).orElse(null);
     String password = read(prefix + ".password", text -> text).orElse(null);
@@ -70,7 +75,11 @@ final class SettingsReader {
           .resolve(key, value, problems)
           .map(text -> SettingSources.isSecret(key) ? text : text.strip())
           .filter(text -> !text.isEmpty())
-          .map(parser);
+          .map(
+              text -> {
+                Secrets.learn(key, text);
+                return parser.apply(text);
+              });
     } catch (IllegalArgumentException e) {
       problems.add(value.place(), key + ": " + e.getMessage());
       return Optional.empty();

@@ -59,6 +59,7 @@ public final class Value {
   /** The text as written, which may be empty or blank if it is quoted. */
   public Optional<String> literal() {
     if (node instanceof Scalar scalar && !scalar.isOmitted()) {
+      Secrets.learn(label, scalar.text());
       return Optional.of(scalar.text());
     }
     expected("a single value");

@@ -1,5 +1,6 @@
 package io.sluice.run;
 
+import io.sluice.process.Secrets;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,6 +38,7 @@ public final class Failures {
       String kind = fault.getClass().getSimpleName().replace("Exception", "");
       return fault.getMessage() + ": " + kind.replaceAll("(?<=.)(\\p{Upper})", " $1");
     }
-    return isExpected(inner) ? Objects.toString(inner.getMessage()) : inner.toString();
+    return Secrets.mask(
+        isExpected(inner) ? Objects.toString(inner.getMessage()) : inner.toString());
   }
 }

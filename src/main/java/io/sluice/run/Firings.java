@@ -11,6 +11,8 @@ import java.time.zone.ZoneRules;
 import java.util.Date;
 import java.util.Optional;
 import java.util.TimeZone;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.quartz.CronExpression;
 
 /**
@@ -56,5 +58,19 @@ public final class Firings {
     } catch (ParseException e) {
       throw new IllegalArgumentException(schedule.cron(), e);
     }
+  }
+
+  /** The last firing up to and including a time. Quartz can only look ahead. */
+  public static Optional<Instant> latest(Schedule schedule, Instant through) {
+    Predicate<Instant> isDue = firing -> !firing.isAfter(through);
+    for (long seconds = 1; seconds < Integer.MAX_VALUE; seconds *= 2) {
+      Optional<Instant> last = next(schedule, through.minusSeconds(seconds)).filter(isDue);
+      if (last.isPresent()) {
+        return Stream.iterate(
+                last, Optional::isPresent, it -> next(schedule, it.orElseThrow()).filter(isDue))
+            .reduce(last, (earlier, later) -> later);
+      }
+    }
+    return Optional.empty();
   }
 }

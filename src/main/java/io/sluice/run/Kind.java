@@ -2,6 +2,8 @@ package io.sluice.run;
 
 import io.sluice.process.Definition;
 import io.sluice.process.DefinitionReader;
+import io.sluice.store.Session;
+import java.time.Instant;
 
 /**
  * A kind of process, as the shared packages know it.
@@ -22,5 +24,13 @@ public interface Kind {
   /** Adds its routes to a context. It is called even if the home has no process of the kind. */
   default void attach(Installation installation) {
     installation.addFlowForEachProcess(this);
+  }
+
+  /**
+   * Deletes about so many rows of its own tables that ended before a time, and counts them. The
+   * caller commits, and calls again until there are none. One node purges at a time.
+   */
+  default long purge(Session session, Instant before, int rows) {
+    return 0;
   }
 }

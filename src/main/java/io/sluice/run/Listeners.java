@@ -1,5 +1,6 @@
 package io.sluice.run;
 
+import io.sluice.process.Secrets;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -31,6 +32,6 @@ final class Listeners implements RunListener {
 
   @Override
   public void failed(String process, String reason) {
-    all.forEach(listener -> listener.failed(process, reason));
+    all.forEach(listener -> listener.failed(process, Secrets.mask(reason)));
   }
 }

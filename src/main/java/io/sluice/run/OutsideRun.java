@@ -1,5 +1,6 @@
 package io.sluice.run;
 
+import io.sluice.process.Secrets;
 import io.sluice.store.Claim;
 import io.sluice.store.Database;
 import io.sluice.store.Rows;
@@ -69,16 +70,12 @@ public final class OutsideRun implements AutoCloseable {
 
   /** One that is under way after all, on another node, says so again with its next commit. */
   public static void failInterrupted(Session session, String process, Instant now) {
-    session.update(
+    String inHand =
         """
-        update sluice_run set status = 'failed', finished_at = ?, message = ?
-        where status = 'running' and id in (
+        status = 'running' and id in (
           select id from sluice_run where process = ? order by process desc, id desc limit ?)
-        """,
-        now,
-        Runner.INTERRUPTED,
-        process,
-        MOST_IN_HAND);
+        """;
+    RunTable.failWhere(session, Runner.INTERRUPTED, now, inHand, process, MOST_IN_HAND);
   }
 
   public long id() {
@@ -129,6 +126,7 @@ public final class OutsideRun implements AutoCloseable {
     RunReport report = report(status, counts, message);
     runner.followersOf(report).forEach((name, cause) -> owe(name, cause, false));
     store(report);
+    Mishaps.noteIfRejected(session, report);
     session.commitDurably();
     committed(counts);
     if (file != null) {
@@ -177,8 +175,9 @@ public final class OutsideRun implements AutoCloseable {
     in.update(
         "update sluice_run set status = 'failed', finished_at = ?, message = ? where id = ? and status <> 'done'",
         now(),
-        Rows.storable(reason),
+        Rows.storable(Secrets.mask(reason)),
         id);
+    Mishaps.note(in, id);
     in.commit();
   }
 

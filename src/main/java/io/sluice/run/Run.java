@@ -1,5 +1,6 @@
 package io.sluice.run;
 
+import io.sluice.process.Secrets;
 import io.sluice.store.Database;
 import io.sluice.store.Session;
 import java.time.Clock;
@@ -190,7 +191,10 @@ public final class Run {
 
   /** Adds a line to the run's own log. */
   public void note(String line) {
-    log.append(now().truncatedTo(ChronoUnit.MILLIS)).append(' ').append(line).append('\n');
+    log.append(now().truncatedTo(ChronoUnit.MILLIS))
+        .append(' ')
+        .append(Secrets.mask(line))
+        .append('\n');
   }
 
   /** Adds to the run's message what its counts alone would hide. */

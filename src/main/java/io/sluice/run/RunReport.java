@@ -1,5 +1,6 @@
 package io.sluice.run;
 
+import io.sluice.process.Secrets;
 import io.sluice.store.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,6 +18,10 @@ public record RunReport(
     Instant startedAt,
     @Nullable Instant finishedAt,
     @Nullable String message) {
+
+  public RunReport {
+    message = message == null ? null : Secrets.mask(message);
+  }
 
   public static RunReport read(ResultSet row) throws SQLException {
     return new RunReport(

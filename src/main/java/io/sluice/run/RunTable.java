@@ -99,14 +99,24 @@ final class RunTable {
 
   /** Marks the run in hand as failed, if it still says that it is running. */
   static void fail(Session session, String process, String reason, Instant now) {
-    session.update(
-        """
-        update sluice_run set status = 'failed', finished_at = ?, message = ?
-        where id = (select run_id from sluice_progress where process = ?) and status = 'running'
-        """,
-        now,
-        Rows.storable(reason),
-        process);
+    String inHand =
+        "id = (select run_id from sluice_progress where process = ?) and status = 'running'";
+    failWhere(session, reason, now, inHand, process);
+  }
+
+  /** Marks the runs that meet a condition as failed. */
+  static void failWhere(
+      Session session, String reason, Instant now, String condition, Object... values) {
+    String sql = "select id from sluice_run where " + condition;
+    for (long id : session.list(sql, row -> row.getLong(1), values)) {
+      session.update(
+          "update sluice_run set status = 'failed', finished_at = ?, message = ?"
+              + " where id = ? and status = 'running'",
+          now,
+          Rows.storable(reason),
+          id);
+      Mishaps.note(session, id);
+    }
   }
 
   static void staged(Session session, Run run, long delivery) {
@@ -128,6 +138,7 @@ final class RunTable {
         Rows.storable(report.message()),
         Rows.storable(run.log()),
         run.id());
+    Mishaps.noteIfRejected(session, report);
   }
 
   static void log(Session session, Run run) {

@@ -222,6 +222,16 @@ create table if not exists sluice_passed (
   primary key (identity_digest, process, first_record)
 );
 
+-- The error DELIVERY_MISSING, which belongs to no record.
+create table if not exists sluice_absence (
+  process varchar not null,
+  pattern varchar not null,
+  message varchar not null,
+  first_seen timestamp with time zone not null,
+  last_seen timestamp with time zone not null,
+  resolved_at timestamp with time zone
+);
+
 create or replace view sluice_runs as
 select id, process, cause, source, status, selected, inserted, updated, removed, skipped, held,
   released, started_at, finished_at, message
@@ -235,7 +245,11 @@ create or replace view sluice_errors as
 select e.record_id as held_id, r.process, e.code, e.place, e.message,
   case when r.status = 'held' and not e.mended then 'open' else 'resolved' end as status
 from sluice_error e
-join sluice_record r on r.id = e.record_id;
+join sluice_record r on r.id = e.record_id
+union all
+select null, process, 'DELIVERY_MISSING', 'file.expect', message,
+  case when resolved_at is null then 'open' else 'resolved' end
+from sluice_absence;
 
 create or replace view sluice_open_errors as
 select r.process, e.code, count(distinct r.id) as open_rows, min(e.opened_at) as first_seen,
@@ -245,4 +259,7 @@ from sluice_record r
 join sluice_error e on e.record_id = r.id
 left join sluice_wait w on w.process = r.process and w.code = e.code
 where r.status = 'held' and not e.mended
-group by r.process, e.code, w.waits_for;
+group by r.process, e.code, w.waits_for
+union all
+select process, 'DELIVERY_MISSING', 0, min(first_seen), max(last_seen), 'a file ' || min(pattern)
+from sluice_absence where resolved_at is null group by process;

@@ -145,7 +145,8 @@ class FlatFilesTest extends OnBothDatabases {
         "alter table sluice_call add constraint obstacle check (event_key <> '2')");
     home.runOnce();
     Calls operator = new Calls(home.settings(), home.database());
-    assertThatThrownBy(() -> operator.baseline(Sluice.kinds(), "post", List.of(), Instant.now()))
+    assertThatThrownBy(
+            () -> operator.baseline(Sluice.kinds(), "post", List.of(), "olga", Instant.now()))
         .isInstanceOf(StoreException.class);
     home.execute("alter table sluice_call drop constraint obstacle");
 
@@ -154,7 +155,8 @@ class FlatFilesTest extends OnBothDatabases {
         .asString()
         .contains("failed, its baseline was cut short");
 
-    assertThat(operator.baseline(Sluice.kinds(), "post", List.of(), Instant.now())).isEqualTo(2);
+    assertThat(operator.baseline(Sluice.kinds(), "post", List.of(), "olga", Instant.now()))
+        .isEqualTo(2);
     assertThat(post(home)).containsExactly("post manual: 0 selected");
     assertThat(home.files("outbox")).isEmpty();
   }
@@ -186,7 +188,8 @@ class FlatFilesTest extends OnBothDatabases {
   }
 
   private List<String> runFull() {
-    new Starter(home.settings(), Sluice.kinds(), "post").trigger(home.database(), true, false);
+    new Starter(home.settings(), Sluice.kinds(), "post")
+        .trigger(home.database(), true, false, "olga", Instant.now());
     return post(home);
   }
 

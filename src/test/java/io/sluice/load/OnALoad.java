@@ -9,6 +9,7 @@ import io.sluice.run.Engine;
 import io.sluice.run.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -58,7 +59,8 @@ abstract class OnALoad extends OnBothDatabases {
   }
 
   List<String> trigger(boolean full, boolean force) {
-    new Starter(home.settings(), Sluice.kinds(), "t").trigger(home.database(), full, force);
+    new Starter(home.settings(), Sluice.kinds(), "t")
+        .trigger(home.database(), full, force, "olga", Instant.now());
     return work();
   }
 

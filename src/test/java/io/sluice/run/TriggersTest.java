@@ -7,6 +7,7 @@ import io.sluice.operate.Starter;
 import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -27,7 +28,8 @@ class TriggersTest extends OnBothDatabases {
   }
 
   private void triggerByCommand(String process) {
-    new Starter(home.settings(), Sluice.kinds(), process).trigger(home.database(), false, false);
+    new Starter(home.settings(), Sluice.kinds(), process)
+        .trigger(home.database(), false, false, "olga", Instant.now());
   }
 
   @Test

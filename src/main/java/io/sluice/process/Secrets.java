@@ -1,0 +1,100 @@
+package io.sluice.process;
+
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Keeps secrets out of whatever people read. It finds them by their place in a URL or among
+ * options, and by their value once the configuration has shown it. Those values are known to the
+ * whole JVM, as its log is. Thread-safe.
+ */
+public final class Secrets {
+  private static final String MASK = "***";
+  private static final String NAME =
+      "(?:password|passwd|passphrase|pwd|secret|token|(?:api|access|secret|private)[-_.]?key)";
+  private static final Pattern SECRET_NAME = Pattern.compile("(?i).*" + NAME + "(?<!^pwd|^oldpwd)");
+
+  /** Group 1 of each is the secret. */
+  private static final List<Pattern> PLACES =
+      Stream.of(
+              "(?<=://)[^\\s/:@]*+:((?:(?![?&;][\\w.-]+=)[^\\s\"])+)@",
+              "jdbc:oracle:\\w+:[^\\s/:@]++/(\\S+)@",
+              "(?i)" + NAME + "=RAW\\((.*?)\\)(?=[&\\s\"']|[.,:]?$|[.,:]\\s)",
+              "(?i)" + NAME + "=RAW\\{(.*?)}",
+              "(?i)"
+                  + NAME
+                  + "=(?!RAW[({])(\\{\\{.*?}}|\\{[^}]*+}|'[^']*+'|\"[^\"]*+\"|[^\\s&;\"]++)",
+              "(?i)\\bauthorization[=:] ?(?:basic|bearer) ([^\\s,\"}]++)",
+              "//hooks\\.slack\\.com/services/([\\w/]++)")
+          .map(Pattern::compile)
+          .toList();
+
+  /** A password such as "sluice" is also in messages that do not quote it, and would spoil them. */
+  private static final Pattern COMMONPLACE =
+      Pattern.compile("(?s).{0,3}|[a-z]{0,11}|\\d{0,7}|\\**|.*\\{\\{.*}}.*");
+
+  /** The longest first, since one may be part of another. */
+  private static final Set<String> KNOWN =
+      new ConcurrentSkipListSet<>(
+          Comparator.comparingInt(String::length).reversed().thenComparing(Function.identity()));
+
+  private Secrets() {}
+
+  /** Learns the value of a setting or key if its name is that of a secret, and any within it. */
+  static void learn(String name, String value) {
+    if (SECRET_NAME.matcher(name).matches()) {
+      remember(value);
+    }
+    if (mayHavePlaces(value)) {
+      PLACES.forEach(place -> place.matcher(value).results().forEach(it -> remember(it.group(1))));
+    }
+  }
+
+  private static void remember(String secret) {
+    if (!COMMONPLACE.matcher(secret).matches()) {
+      KNOWN.add(secret);
+      KNOWN.add(URLEncoder.encode(secret, StandardCharsets.UTF_8));
+    }
+  }
+
+  /** The text with {@code ***} for each secret. */
+  public static String mask(String text) {
+    String masked = text;
+    for (String secret : KNOWN) {
+      masked = withoutValue(masked, secret);
+    }
+    if (mayHavePlaces(masked)) {
+      for (Pattern place : PLACES) {
+        masked = place.matcher(masked).replaceAll(Secrets::withoutGroup);
+      }
+    }
+    return masked;
+  }
+
+  private static boolean mayHavePlaces(String text) {
+    return text.contains("=") || text.contains("/") || text.contains("uthorization");
+  }
+
+  /** Within a longer word it is something else. */
+  private static String withoutValue(String text, String secret) {
+    return text.contains(secret)
+        ? text.replaceAll(
+            "(?<!(?<!%\\w)\\p{Alnum})" + Pattern.quote(secret) + "(?!\\p{Alnum})", MASK)
+        : text;
+  }
+
+  private static String withoutGroup(MatchResult found) {
+    StringBuilder whole = new StringBuilder(found.group());
+    whole.replace(found.start(1) - found.start(), found.end(1) - found.start(), MASK);
+    return Matcher.quoteReplacement(whole.toString());
+  }
+}
