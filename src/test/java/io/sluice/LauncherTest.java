@@ -23,6 +23,9 @@ class LauncherTest {
   @BeforeEach
   void makeCheckout() throws IOException {
     write("check out/sluice", Files.readString(Path.of("sluice")));
+    for (String script : List.of("src/dist/bin/sluice", "src/dist/bin/record-classes")) {
+      write("check out/" + script, Files.readString(Path.of(script)));
+    }
     write("check out/src/main/A.java", "a");
     write(
         "check out/mvnw",
@@ -53,6 +56,12 @@ class LauncherTest {
     assertThat(output(start("-XX:+UseG1GC  -Xmx64m")))
         .containsSequence("-XX:+UseG1GC", "-Xmx64m", "-cp")
         .doesNotContain("-XX:+UseSerialGC");
+  }
+
+  @Test
+  void aHeapOfTheUsersChoiceIsHalfForNewObjects() throws IOException {
+    assertThat(output(start("-Xmx256m"))).contains("-XX:NewRatio=1");
+    assertThat(output(start(""))).doesNotContain("-XX:NewRatio=1");
   }
 
   @Test
