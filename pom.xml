@@ -375,6 +375,7 @@
           <configuration>
             <configLocation>.mvn/checkstyle.xml</configLocation>
             <includeTestSourceDirectory>true</includeTestSourceDirectory>
+            <excludeGeneratedSources>true</excludeGeneratedSources>
             <includeResources>false</includeResources>
             <includeTestResources>false</includeTestResources>
           </configuration>
@@ -388,6 +389,27 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- The console's templates become classes of its package, and are compiled with it. -->
+      <plugin>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-maven-plugin</artifactId>
+        <version>3.2.5</version>
+        <configuration>
+          <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
+          <contentType>Html</contentType>
+          <packageName>io.sluice.console</packageName>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -416,7 +438,7 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- Timestamps end at the microsecond, so nanoseconds are rightly looked at alone. -->
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:JavaLocalTimeGetNano:OFF -Xep:JavaLocalDateTimeGetNano:OFF -XepOpt:NullAway:AnnotatedPackages=io.sluice</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -Xep:JavaLocalTimeGetNano:OFF -Xep:JavaLocalDateTimeGetNano:OFF -XepOpt:NullAway:AnnotatedPackages=io.sluice</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

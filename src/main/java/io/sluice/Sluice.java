@@ -2,17 +2,20 @@ package io.sluice;
 
 import io.sluice.bapi.BapiKind;
 import io.sluice.component.SluiceComponent;
+import io.sluice.console.Console;
 import io.sluice.guard.RouteKind;
 import io.sluice.load.LoadKind;
 import io.sluice.process.Home;
 import io.sluice.process.Settings;
 import io.sluice.run.Engine;
+import io.sluice.run.Installation;
 import io.sluice.run.Kind;
 import io.sluice.run.PreparedProcesses;
 import io.sluice.run.RunListener;
 import io.sluice.store.Address;
 import io.sluice.store.Connections;
 import io.sluice.store.Database;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.PropertiesComponent;
@@ -33,15 +37,21 @@ public final class Sluice {
   private final Clock clock;
   private final RunListener listener;
   private final CompletableFuture<PreparedProcesses> prepared;
+  private final boolean withConsole;
+  private final Supplier<List<Kind>> freshKinds;
   private @Nullable Engine engine;
+  private @Nullable Console console;
 
   private Sluice(Builder builder, Settings settings) {
     pace = builder.pace;
     clock = builder.clock;
     listener = builder.listener;
     DataSource dataSource = builder.dataSource;
-    List<Kind> kinds =
-        kinds(builder.homeRoutes ? RouteKind.ofHome() : RouteKind.ofHost(builder.guarded));
+    withConsole = builder.console;
+    boolean homeRoutes = builder.homeRoutes;
+    List<String> guarded = List.copyOf(builder.guarded);
+    freshKinds = () -> kinds(homeRoutes ? RouteKind.ofHome() : RouteKind.ofHost(guarded));
+    List<Kind> kinds = freshKinds.get();
     // Opening the database takes about as long as starting Camel, so the two go side by side.
     prepared =
         CompletableFuture.supplyAsync(
@@ -91,6 +101,37 @@ public final class Sluice {
       throw new IllegalStateException("Sluice has been installed already");
     }
     PreparedProcesses processes = awaitPrepared();
+    Console opened = withConsole ? openConsole(processes) : null;
+    try {
+      Installation installation = addEngine(context, processes);
+      if (opened != null) {
+        opened.attach(installation, freshKinds);
+      }
+    } catch (RuntimeException e) {
+      if (opened != null) {
+        opened.stop();
+      }
+      throw e;
+    }
+    console = opened;
+  }
+
+  /** Where the console listens, if there is one. */
+  public synchronized Optional<URI> consoleAddress() {
+    return Optional.ofNullable(console).flatMap(Console::address);
+  }
+
+  private static Console openConsole(PreparedProcesses processes) {
+    try {
+      return new Console(processes.settings());
+    } catch (RuntimeException e) {
+      processes.close();
+      processes.database().close();
+      throw e;
+    }
+  }
+
+  private Installation addEngine(CamelContext context, PreparedProcesses processes) {
     PropertiesComponent placeholders = context.getPropertiesComponent();
     if (placeholders.resolveProperty(HOME).isEmpty()) {
       placeholders.addInitialProperty(HOME, processes.settings().home().root().toString());
@@ -99,6 +140,7 @@ public final class Sluice {
     engine = installed;
     SluiceComponent.of(context).attach(installed.installation());
     installed.runWithContext();
+    return installed.installation();
   }
 
   private PreparedProcesses awaitPrepared() {
@@ -125,6 +167,7 @@ public final class Sluice {
   public static final class Builder {
     private final List<String> guarded = new ArrayList<>();
     private boolean homeRoutes;
+    private boolean console;
     private Path home = Path.of("");
     private @Nullable Settings settings;
     private @Nullable DataSource dataSource;
@@ -161,6 +204,12 @@ public final class Sluice {
     /** Loads the routes in the home's folder and guards every route, as {@code sluice run} does. */
     public Builder homeRoutes() {
       homeRoutes = true;
+      return this;
+    }
+
+    /** Serves the console and the JSON API, as the settings {@code sluice.console.*} say. */
+    public Builder console() {
+      console = true;
       return this;
     }
 

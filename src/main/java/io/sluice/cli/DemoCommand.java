@@ -17,7 +17,9 @@ final class DemoCommand implements Subcommand {
   private static final List<Consumer<DemoStage>> CHAPTERS =
       List.of(LoadChapter::tell, RouteChapter::tell, BapiChapter::tell);
 
-  @Option(names = "--keep", description = "Keep the home, and go on running in it.")
+  @Option(
+      names = "--keep",
+      description = "Keep the home, and go on running in it with the console.")
   private boolean keep;
 
   @Override
@@ -37,10 +39,15 @@ final class DemoCommand implements Subcommand {
       return Exit.DONE;
     }
     stage.say(
-        "The demo's home is "
-            + folder
-            + ". Sluice runs there until you stop it, and the folder stays.");
-    return stage.keepRunning();
+        "To give the console something to show, a day of deliveries is played on a clock that is set back.");
+    try (DemoDay day = new DemoDay(stage)) {
+      Logging.silently(day::play);
+      stage.say(
+          "The demo's home is "
+              + folder
+              + ". Sluice runs there until you stop it, and the folder stays.");
+      return stage.keepRunning();
+    }
   }
 
   private static void delete(Path folder) throws IOException {

@@ -1,10 +1,14 @@
 package io.sluice.cli;
 
+import io.sluice.process.Home;
+import io.sluice.process.Settings;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
@@ -68,13 +72,25 @@ final class DemoStage {
     play(Exit.FAILED, arguments);
   }
 
-  /** Writes the result of a query to a file of the home, off stage. */
-  void export(String query, String file) {
+  /** Writes a file of the home, off stage. It appears whole, since Sluice may be watching. */
+  void write(String file, String text) {
     try {
-      Files.writeString(home.resolve(file), execute(Exit.DONE, "sql", query));
+      Files.move(
+          Files.writeString(home.resolve(file + ".part"), text),
+          home.resolve(file),
+          StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  Settings settings() {
+    return Settings.read(new Home(home), NO_WAITING, new Properties());
+  }
+
+  /** Writes the result of a query to a file of the home, off stage. */
+  void export(String query, String file) {
+    write(file, execute(Exit.DONE, "sql", query));
   }
 
   private void play(int status, String... arguments) {
@@ -96,7 +112,9 @@ final class DemoStage {
   }
 
   int keepRunning() {
-    return new Cli(shell(audience.out(), audience.err(), Map.of())).execute("run");
+    Map<String, String> console = new HashMap<>(audience.environment());
+    console.keySet().removeIf(name -> !name.startsWith("SLUICE_CONSOLE_"));
+    return new Cli(shell(audience.out(), audience.err(), console)).execute("run");
   }
 
   private void quote(String command, String result) {

@@ -2,11 +2,9 @@ package io.sluice.cli;
 
 import io.sluice.operate.Drafting;
 import io.sluice.operate.Printable;
-import io.sluice.quarantine.RefusedException;
 import io.sluice.store.Database;
 import io.sluice.store.StoreException;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -25,7 +23,8 @@ final class DraftCommand implements Subcommand {
   @Override
   public int run(Invocation invocation) throws IOException {
     Drafting drafting =
-        new Drafting(invocation.file(file), charset(), invocation.settings().limits());
+        new Drafting(
+            invocation.file(file), Drafting.charsetCalled(charset), invocation.settings().limits());
     String yaml =
         invocation.hasDatabase() ? withLookups(invocation, drafting) : drafting.withoutLookups();
     Output out = invocation.shell().out();
@@ -43,15 +42,6 @@ final class DraftCommand implements Subcommand {
           .tell(
               "The draft has no lookups, since the database did not answer. \"sluice check\" says why.");
       return drafting.withoutLookups();
-    }
-  }
-
-  private Charset charset() {
-    try {
-      return Charset.forName(charset);
-    } catch (IllegalArgumentException unknown) {
-      throw new RefusedException(
-          "Unknown charset \"%s\". Use a name such as UTF-8 or windows-1252.".formatted(charset));
     }
   }
 }

@@ -1,24 +1,16 @@
 package io.sluice.cli;
 
-import io.sluice.bapi.FlatVerifier;
 import io.sluice.bapi.FlatVerifier.Loss;
 import io.sluice.bapi.FlatVerifier.Totals;
-import io.sluice.format.Limits;
-import io.sluice.format.PlainCsv;
 import io.sluice.operate.CheckShapes;
+import io.sluice.operate.FlatCheck;
 import io.sluice.operate.Listing;
 import io.sluice.operate.Shape;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,16 +38,17 @@ final class FlatVerifyCommand implements Subcommand {
 
   @Override
   public int run(Invocation invocation) throws IOException {
-    Path path = invocation.file(file);
-    Limits limits = invocation.settings().limits();
+    FlatCheck check =
+        new FlatCheck(
+            invocation.file(file), file, charset, sequence, invocation.settings().limits());
     Output out = invocation.shell().out();
     if (options.json) {
       AtomicReference<Totals> totals = new AtomicReference<>();
-      Listing<Loss> losses = (limit, visitor) -> totals.set(verify(path, limits, limit, visitor));
+      Listing<Loss> losses = (limit, visitor) -> totals.set(check.run(limit, visitor));
       Json.print(out, new Shape.Many<>(CheckShapes.LOSS, losses, options.limit()));
       return statusOf(Objects.requireNonNull(totals.get()));
     }
-    Totals totals = verify(path, limits, options.limit(), loss -> out.line(describe(loss)));
+    Totals totals = check.run(options.limit(), loss -> out.line(describe(loss)));
     if (totals.lost() > options.limit()) {
       out.line("… and " + (totals.lost() - options.limit()) + " more. \"--limit 0\" lists all.");
     }
@@ -73,22 +66,6 @@ final class FlatVerifyCommand implements Subcommand {
 
   private static int statusOf(Totals totals) {
     return totals.lost() == 0 ? Exit.DONE : Exit.FAILED;
-  }
-
-  private Totals verify(Path path, Limits limits, long limit, Consumer<? super Loss> visitor) {
-    AtomicLong shown = new AtomicLong();
-    try (InputStream in = Files.newInputStream(path);
-        PlainCsv csv = new PlainCsv(in, file, charset, limits)) {
-      return new FlatVerifier(csv, sequence)
-          .verify(
-              loss -> {
-                if (shown.incrementAndGet() <= limit) {
-                  visitor.accept(loss);
-                }
-              });
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static String describe(Loss loss) {

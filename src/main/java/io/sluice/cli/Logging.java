@@ -35,12 +35,21 @@ public final class Logging implements SLF4JServiceProvider {
 
   /** Does the work with only Sluice's warnings and errors in the log. */
   static void quietly(Runnable work) {
+    atLevel(Level.WARN, work);
+  }
+
+  /** Does work whose failures are intended with nothing of Sluice's in the log. */
+  static void silently(Runnable work) {
+    atLevel(Level.OFF, work);
+  }
+
+  private static void atLevel(Level level, Runnable work) {
     if (!(LoggerFactory.getLogger(OWN) instanceof ch.qos.logback.classic.Logger own)) {
       work.run();
       return;
     }
     Level before = own.getLevel();
-    own.setLevel(Level.WARN);
+    own.setLevel(level);
     try {
       work.run();
     } finally {

@@ -28,7 +28,7 @@ final class RunCommand implements Subcommand {
 
   private static int steadily(Shell shell, Settings settings) {
     RunListener listener = Progress.around(new RunListener() {}, shell);
-    try (Service service = Service.start(settings, Sluice.builder().listener(listener))) {
+    try (Service service = Service.start(settings, Sluice.builder().console().listener(listener))) {
       LoggerFactory.getLogger(RunCommand.class)
           .info("Sluice is ready and watches {}", settings.inbox());
       service.awaitEnd();

@@ -87,7 +87,7 @@ public final class SluiceComponent extends DefaultComponent {
     return endpoint;
   }
 
-  Installation installation() {
+  public Installation installation() {
     Installation installed = installation;
     if (installed == null) {
       throw new IllegalStateException("Sluice has not been installed in this context");

@@ -2,6 +2,7 @@ package io.sluice.operate;
 
 import io.sluice.format.Limits;
 import io.sluice.load.Draft;
+import io.sluice.quarantine.RefusedException;
 import io.sluice.store.Catalog;
 import io.sluice.store.ColumnType;
 import io.sluice.store.Database;
@@ -31,6 +32,15 @@ public final class Drafting {
     this.file = file;
     this.charset = charset;
     this.limits = limits;
+  }
+
+  public static Charset charsetCalled(String charset) {
+    try {
+      return Charset.forName(charset);
+    } catch (IllegalArgumentException unknown) {
+      throw new RefusedException(
+          "Unknown charset \"%s\". Use a name such as UTF-8 or windows-1252.".formatted(charset));
+    }
   }
 
   public String withoutLookups() throws IOException {

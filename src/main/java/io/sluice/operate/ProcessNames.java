@@ -52,7 +52,7 @@ public final class ProcessNames {
   }
 
   /** The definition of an enabled process; any other name is refused. */
-  static Definition enabled(Processes processes, String name) {
+  public static Definition enabled(Processes processes, String name) {
     if (processes.disabled().contains(name)) {
       throw new RefusedException("The process \"%s\" is disabled.".formatted(name));
     }

@@ -32,6 +32,12 @@ public final class Starter {
     this.process = ProcessNames.enabled(processes, process).name();
   }
 
+  /** For one of the processes that have been read already. */
+  public Starter(Settings settings, Processes processes, String process) {
+    this.settings = settings;
+    this.process = ProcessNames.enabled(processes, process).name();
+  }
+
   /**
    * Owes the run and writes the ok file.
    *

@@ -6,6 +6,7 @@ import io.sluice.process.Settings;
 import io.sluice.run.Kind;
 import io.sluice.store.Database;
 import io.sluice.store.Session;
+import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -28,6 +29,14 @@ public record Status(List<ProcessStatus> processes, List<StrayFile> strayFiles) 
         Processes.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
     problems.throwIfAny();
     return of(settings, database, processes);
+  }
+
+  public static boolean isReachable(Database database) {
+    try (Session session = database.session()) {
+      return session.call(connection -> connection.isValid(5));
+    } catch (StoreException away) {
+      return false;
+    }
   }
 
   /** Of processes that have been read already. */

@@ -18,6 +18,10 @@ public final class Digests {
   }
 
   public static String of(String text) {
-    return HexFormat.of().formatHex(start().digest(text.getBytes(StandardCharsets.UTF_8)));
+    return HexFormat.of().formatHex(bytesOf(text));
+  }
+
+  public static byte[] bytesOf(String text) {
+    return start().digest(text.getBytes(StandardCharsets.UTF_8));
   }
 }

@@ -155,7 +155,7 @@ class SeparateProcessesTest {
 
       kept.out("trigger", "totals");
 
-      demo.awaitLog("(manual): 3 selected, 3 skipped");
+      demo.awaitLog("(manual): 4 selected, 4 skipped");
       assertThat(demo.terminate().out()).contains("The demo's home is " + kept.home);
     }
   }

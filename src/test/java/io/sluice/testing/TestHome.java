@@ -201,6 +201,15 @@ public final class TestHome implements AutoCloseable {
     return drained;
   }
 
+  /** The one that was started last. */
+  public Sluice sluice() {
+    return sluice;
+  }
+
+  public CamelContext context() {
+    return context;
+  }
+
   public void stop() {
     if (context != null) {
       context.stop();

@@ -1,0 +1,69 @@
+package io.sluice.console;
+
+import io.sluice.operate.Backlog;
+import io.sluice.operate.ProcessStatus;
+import io.sluice.operate.ProcessStatus.State;
+import io.sluice.process.Definition;
+import io.sluice.run.RunReport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One process, as the overview and its own page show it.
+ *
+ * @param definition null if it is disabled or gone
+ * @param backlog its own
+ * @param delivery its last run that had a file
+ */
+record ProcessRow(
+    ProcessStatus status,
+    @Nullable Definition definition,
+    Backlog backlog,
+    @Nullable RunReport delivery,
+    Live.@Nullable Progress progress) {
+
+  static ProcessRow of(Station station, ProcessStatus status, Backlog all) {
+    String name = status.process();
+    Definition definition = station.definitions().find(name).orElse(null);
+    RunReport last = status.lastRun();
+    RunReport delivery =
+        last != null && last.source() != null
+            ? last
+            : definition == null || definition.intakes().isEmpty()
+                ? null
+                : station.runs().lastDelivery(name).orElse(null);
+    return new ProcessRow(
+        status,
+        definition,
+        all.of(name),
+        delivery,
+        station
+            .live()
+            .progressOf(name)
+            .filter(any -> status.state() == State.RUNNING)
+            .orElse(null));
+  }
+
+  String name() {
+    return status.process();
+  }
+
+  String kind() {
+    return definition == null ? "" : definition.basics().kind();
+  }
+
+  String state() {
+    return Ui.word(status.state());
+  }
+
+  /** Such as {@code 2 held}; empty if nothing is. */
+  String held() {
+    return backlog.held() == 0
+        ? ""
+        : Ui.number(backlog.held()) + (backlog.isComplete() ? "" : "+") + " held";
+  }
+
+  /** What waits for it, such as {@code 3 files}; empty if nothing does. */
+  String waiting() {
+    return status.waitingFiles() == 0 ? "" : Ui.count(status.waitingFiles(), "file");
+  }
+}

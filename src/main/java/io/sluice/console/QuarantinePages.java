@@ -1,0 +1,157 @@
+package io.sluice.console;
+
+import io.sluice.console.Pages.Section;
+import io.sluice.console.Visit.Notice;
+import io.sluice.operate.Backlog;
+import io.sluice.operate.Filter;
+import io.sluice.operate.HeldRecords;
+import io.sluice.operate.OpenErrors;
+import io.sluice.operate.Operator;
+import io.sluice.operate.Operator.Outcome;
+import io.sluice.operate.Page;
+import io.sluice.operate.RecordSummary;
+import io.sluice.operate.RemainingErrors;
+import io.sluice.operate.Selection;
+import io.sluice.quarantine.RefusedException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The list of records, and actions on those that are ticked or fit its filter. */
+record QuarantinePages(Station station, Pages pages) {
+  private static final int PAGE = 50;
+  private static final Duration SEARCH_TIME = Duration.ofSeconds(2);
+
+  /**
+   * One page of the list.
+   *
+   * @param total how many records fit, if that is known without a search
+   * @param through the newest record that there was when the page was made
+   */
+  record View(
+      Page<RecordSummary> page,
+      Filter filter,
+      String status,
+      Backlog backlog,
+      @Nullable Long total,
+      long through,
+      List<String> processes) {
+    boolean isHeld() {
+      return status.equals("held");
+    }
+
+    /** The codes to choose from. The chosen one stays among them when its last record has gone. */
+    List<String> codes() {
+      return Stream.concat(
+              backlog.codes().stream().map(OpenErrors.ByCode::code),
+              Stream.ofNullable(filter.code()))
+          .distinct()
+          .sorted()
+          .toList();
+    }
+
+    /** Says which records an action by the filter reaches. */
+    String scope() {
+      return total == null
+          ? "all held records that fit the filter"
+          : total == 1
+              ? "the record that fits the filter"
+              : "all " + Ui.count(total, "record") + " that fit the filter";
+    }
+  }
+
+  void addTo(Routes routes) {
+    routes.get("/quarantine", this::list);
+    routes.post(
+        "/quarantine/retry",
+        request ->
+            pages.act(
+                request,
+                form -> told("Retried", station.operator(request).retry(selection(form)))));
+    routes.post(
+        "/quarantine/discard",
+        request ->
+            pages.act(
+                request,
+                form -> told("Discarded", station.operator(request).discard(selection(form)))));
+    routes.post("/quarantine/fix", request -> pages.act(request, form -> fix(request, form)));
+  }
+
+  private Reply list(Request request) {
+    Fields query = request.query();
+    Filter filter = query.filter();
+    String status = query.text("status", "held");
+    HeldRecords records = station.records();
+    long through = records.lastId();
+    Page<RecordSummary> page =
+        records.page(
+            filter, HeldRecords.statusCalled(status), query.number("from", 0), PAGE, SEARCH_TIME);
+    Backlog backlog = station.backlog().of(filter.process());
+    boolean whole = page.next() == null && query.number("from", 0) == 0;
+    Long total =
+        whole
+            ? Long.valueOf(page.rows().size())
+            : status.equals("held") ? counted(filter, backlog) : null;
+    View view = new View(page, filter, status, backlog, total, through, station.names());
+    return pages.show(request, Section.QUARANTINE, "Quarantine", "quarantine", view);
+  }
+
+  private static @Nullable Long counted(Filter filter, Backlog backlog) {
+    boolean known = backlog.isComplete() && backlog.outdatedSince().isEmpty();
+    if (!known || !filter.equals(new Filter(filter.process(), filter.code(), null))) {
+      return null;
+    }
+    return filter.code() == null ? backlog.held() : backlog.rowsWith(filter.code());
+  }
+
+  /** Only the word "filter" reaches beyond the ticked records, never the mere lack of ticks. */
+  private static Selection selection(Fields form) {
+    if (form.text("scope").equals("filter")) {
+      return new Selection(List.of(), form.filter(), null);
+    } else if (form.all("id").isEmpty()) {
+      throw new RefusedException("Tick the records first.");
+    }
+    return new Selection(form.numbers("id"), Filter.NONE, form.number("version"));
+  }
+
+  private Notice fix(Request request, Fields form) {
+    if (form.text("column").isBlank()) {
+      throw new RefusedException("Name the column to change.");
+    }
+    return told(
+        station.fix(
+            request, selection(form), Map.of(form.text("column").strip(), form.text("to")), false));
+  }
+
+  static Notice told(Operator.Fixed fixed) {
+    RemainingErrors remaining = fixed.remaining();
+    List<String> details = new ArrayList<>();
+    for (RemainingErrors.Remaining record : remaining.first()) {
+      record
+          .errors()
+          .forEach(
+              error ->
+                  details.add(
+                      "Record %d still has %s: %s"
+                          .formatted(record.id(), error.code(), error.message())));
+    }
+    if (remaining.records() > remaining.first().size()) {
+      details.add("In all, " + Ui.number(remaining.records()) + " of them still have errors.");
+    }
+    return new Notice(true, told("Fixed", fixed.outcome()).text(), details);
+  }
+
+  private static Notice told(String verb, Outcome outcome) {
+    if (outcome.records() == 0) {
+      return Notice.refused("There are no held records that fit.");
+    }
+    String triggered =
+        outcome.triggered().isEmpty()
+            ? ""
+            : ", and triggered " + String.join(", ", outcome.triggered());
+    return Notice.done(verb + " " + Ui.count(outcome.records(), "record") + triggered + ".");
+  }
+}

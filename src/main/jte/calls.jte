@@ -1,0 +1,49 @@
+@import io.sluice.operate.Calls
+@param CallPages.View it
+@param Ui ui
+<header>
+  <div><h1>BAPI calls</h1><p>Each business event is posted once. Where SAP's answer was lost, a person decides.</p></div>
+</header>
+@for(Calls.Call call : it.unknown().rows())
+  <form class="card decision" method="post" action="/calls/${call.number()}/settle">
+    @template.proof(ui)
+    <header>
+      <div>
+        <h2>Did SAP post call ${call.number()}?</h2>
+        <p>Event <b>${Ui.shown(call.eventKey(), 200)}</b> of ${call.process()}: ${Ui.shown(call.response(), 400)}</p>
+      </div>
+      <div class="actions">
+        <button name="outcome" value="posted" data-confirm="Have you found call ${call.number()} in SAP? Its event will then never be sent again.">It is posted</button>
+        <button name="outcome" value="resend" data-confirm="Are you sure that SAP does not have call ${call.number()}? If it has, its event is posted twice.">Send it again</button>
+      </div>
+    </header>
+  </form>
+@endfor
+@if(it.unknown().next() != null)<p class="notice warn">More calls wait to be settled after these.</p>@endif
+<form class="filters" action="/calls" role="search">
+  <input type="search" name="event" value="${ui.asked("event")}" placeholder="Key of an event ( / )" aria-label="Key of an event">
+  @template.choice(ui, "process", "All processes", it.processes())
+  @template.choice(ui, "status", "Any status", Calls.STATUSES)
+  <noscript><button>Show</button></noscript>
+</form>
+<section class="card">
+  @if(it.calls().rows().isEmpty())
+    @template.empty("calls", ui.here().contains("?") ? "No calls fit" : "No call has been made yet", "A process of the kind bapi makes one call for each new event.")
+  @else
+    <table>
+      <thead><tr><th>Call</th><th>Status</th><th>Process</th><th>Event</th><th>Response</th></tr></thead>
+      <tbody>
+      @for(Calls.Call call : it.calls().rows())
+        <tr>
+          <th scope="row">${call.number()}</th>
+          <td>@template.badge(call.status())</td>
+          <td><a class="plain" href="${Ui.linkTo(call.process())}">${call.process()}</a></td>
+          <td data-label="Event">${Ui.shown(call.eventKey(), 60)}</td>
+          <td class="long">${Ui.shown(call.response(), 400)}</td>
+        </tr>
+      @endfor
+      </tbody>
+    </table>
+  @endif
+</section>
+@template.pager(ui, it.calls().next())

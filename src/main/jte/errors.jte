@@ -1,0 +1,41 @@
+@import io.sluice.operate.OpenErrors.ByValue
+@param ProcessPages.Errors it
+@param Ui ui
+!{java.util.List<ByValue> values = it.backlog().values();}
+<header>
+  <div><h1>Errors</h1><p>Why records are held, and what would release them.</p></div>
+  <form class="filters" action="/errors">@template.choice(ui, "process", "All processes", it.processes())<noscript><button>Show</button></noscript></form>
+</header>
+<div id="live" hx-get="${ui.here()}" hx-trigger="every 5s" hx-select="#live" hx-swap="outerHTML">
+@template.freshness(ui, it.backlog())
+@if(!it.backlog().codes().isEmpty())
+  <section class="card"><header><h2>Open errors</h2><p>${Ui.count(it.backlog().counts().stream().mapToLong(count -> count.held()).sum(), "held record")}</p></header>@template.codes(ui, it.backlog())</section>
+  <section class="card">
+    <header>
+      <div><h2>Missing reference values</h2><p>Add one to its reference, and the rows that wait for nothing else load by themselves.</p></div>
+    </header>
+    @if(values.isEmpty())
+      @template.empty("check", "No reference lacks a value", "The open errors wait for a corrected delivery or for a person.")
+    @else
+      <table id="values">
+        <thead><tr><th>Value</th><th colspan="2">Would release</th><th class="number">Holds</th><th>Waits for</th><th>Process</th></tr></thead>
+        <tbody>
+        @for(ByValue value : values)
+          <tr>
+            <th scope="row" class="long"><a class="datum" href="${Ui.link("/quarantine", "process", value.process(), "code", value.code(), "value", value.value())}">${Ui.shown(value.value(), 120)}</a></th>
+            <td class="number tight" data-label="Would release">${Ui.number(value.wouldRelease())}</td>
+            <td class="wide"><progress class="share" max="${Math.max(1, values.get(0).wouldRelease())}" value="${value.wouldRelease()}" aria-hidden="true"></progress></td>
+            <td class="number" data-label="Holds">${Ui.number(value.openRows())}</td>
+            <td data-label="Waits for">${value.waitsFor()}</td>
+            <td>${value.process()} <small class="code">${value.code()}</small></td>
+          </tr>
+        @endfor
+        </tbody>
+      </table>
+      @if(it.backlog().distinctValues() > values.size())<footer>These are the first ${values.size()} of ${Ui.number(it.backlog().distinctValues())} values.</footer>@endif
+    @endif
+  </section>
+@elseif(it.backlog().isComplete())
+  <section class="card">@template.empty("check", "There are no open errors", "When a record is held, its reason shows here with what it waits for.")</section>
+@endif
+</div>

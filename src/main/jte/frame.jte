@@ -1,0 +1,50 @@
+@param Pages.Frame it
+@param Ui ui
+<!doctype html>
+<html lang="en">
+<head>
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <meta name="htmx-config" content='{"allowEval":false,"allowScriptTags":false,"includeIndicatorStyles":false,"historyCacheSize":0,"refreshOnHistoryMiss":true,"attributesToSettle":[],"disableInheritance":true}'>
+  <title>${it.title()} · Sluice</title>
+  @template.favicon()
+  <link rel="stylesheet" href="${Assets.STYLES.url()}">
+  <script src="${Assets.SCRIPT.url()}"></script>
+  <script src="${Assets.HTMX.url()}" defer></script>
+</head>
+<body>
+<a class="skip" href="#main">Skip to the content</a>
+<aside class="side">
+  <a class="brand" href="/">@template.logo()<span>Sluice<small>${it.home()}</small></span></a>
+  <nav aria-label="Pages">
+    @for(Pages.Section section : it.menu())
+      <a href="${section.path}" aria-current="${section == it.section() ? "page" : null}">@template.icon(Ui.word(section))${section.label}</a>
+    @endfor
+  </nav>
+  <form class="visitor" method="post" action="/sign-out">
+    @template.proof(ui)
+    <span title="Actions are recorded under this name. Times are in ${ui.zone()}.">${it.actor()}</span>
+    <button type="button" class="plain" id="theme" aria-label="Switch between light and dark" title="Light or dark">@template.icon("theme")</button>
+    <button class="plain" aria-label="Sign out" title="Sign out">@template.icon("leave")</button>
+  </form>
+</aside>
+<main id="main" tabindex="-1">
+  <p class="notice bad" id="offline" role="alert" hidden>Sluice does not answer, so this page may be out of date.</p>
+  <div id="told">
+    @if(it.notice() != null)
+      <div class="notice ${!it.notice().good() ? "bad" : it.notice().details().isEmpty() ? "good" : "warn"}" role="${it.notice().good() ? "status" : "alert"}">
+        <strong>${Ui.shown(it.notice().text(), 2000)}</strong>
+        @for(String detail : it.notice().details())<p>${Ui.shown(detail, 500)}</p>@endfor
+      </div>
+    @endif
+  </div>
+  $unsafe{it.content()}
+</main>
+<dialog id="confirm" aria-labelledby="question">
+  <form method="dialog">
+    <p id="question"></p>
+    <div class="actions"><button value="no" autofocus>Cancel</button><button value="yes" class="primary"></button></div>
+  </form>
+</dialog>
+</body>
+</html>

@@ -1,0 +1,1 @@
+<svg class="logo" viewBox="0 0 32 32" aria-hidden="true"><rect width="32" height="32" rx="8"/><path d="M16 7v10M7 11.5q1.5-2 3 0t2.5 0M7 16.5q1.5-2 3 0t2.5 0M7 22.5q2.25-3 4.5 0t4.5 0t4.5 0t4.5 0"/></svg>

@@ -1,0 +1,77 @@
+@import io.sluice.operate.RecordSummary
+@import java.util.List
+@param QuarantinePages.View it
+@param Ui ui
+<header>
+  <div><h1>Quarantine</h1><p>Records that could not pass. Most leave by themselves once their cause is gone.</p></div>
+</header>
+<form class="filters" action="/quarantine" role="search" hx-get="/quarantine" hx-trigger="input delay:350ms, submit" hx-target="#found" hx-select="#found" hx-swap="outerHTML" hx-replace-url="true" hx-sync="this:replace">
+  <input type="search" name="text" value="${ui.asked("text")}" placeholder="Search the records ( / )" aria-label="Search the records">
+  @template.choice(ui, "process", "All processes", it.processes())
+  @template.choice(ui, "code", "All codes", it.codes())
+  <input name="source" value="${ui.asked("source")}" placeholder="File name" aria-label="File name" size="14">
+  @template.choice(ui, "status", "held", List.of("released", "superseded", "discarded", "all"))
+  @if(it.filter().value() != null)
+    <input type="hidden" name="value" value="${it.filter().value()}">
+    <a class="chip" href="${ui.hereWith("value", null, "from", null, "trail", null)}" title="Remove this filter">lacks <b>${Ui.shown(it.filter().value(), 40)}</b> ×</a>
+  @endif
+  <noscript><button>Search</button></noscript>
+</form>
+<div id="found">
+<form class="card" id="records" method="post" action="/quarantine/retry">
+  @template.proof(ui)
+  @for(String name : List.of("process", "code", "source", "value", "text"))<input type="hidden" name="${name}" value="${ui.asked(name)}">@endfor
+  <input type="hidden" name="through" value="${it.through()}">
+  @if(it.page().rows().isEmpty())
+    @if(it.page().next() != null)
+      @template.empty("quarantine", "Nothing up to record " + it.page().next(), "The quarantine is large. \"Next\" goes on with the search.")
+    @elseif(it.filter().narrows() || !it.isHeld() || !ui.asked("from").isEmpty())
+      @template.empty("quarantine", "No records fit", "Try fewer filters, or the status \"all\" for records that have left.")
+    @else
+      @template.empty("check", "Nothing is held", "Every record that has arrived has passed, or has been dealt with.")
+    @endif
+  @else
+    <header>
+      <h2 id="total">${it.total() == null ? "Records" : Ui.count(it.total(), "record")} <small>oldest first</small></h2>
+      @if(it.isHeld())
+        <div class="actions">
+          <button type="submit" disabled hidden></button>
+          <select name="scope" aria-label="Which records to act on">
+            <option value="ticked">the ticked records</option>
+            @if(it.filter().narrows())<option value="filter">${it.scope()}</option>@endif
+          </select>
+          <button class="small" data-bulk>Retry</button>
+          <details class="menu">
+            <summary class="button small">Fix…</summary>
+            <div class="card">
+              <label>Column <input name="column"></label>
+              <label>New value <input name="to"><small>As a file would spell it. Empty is null.</small></label>
+              <button class="primary" formaction="/quarantine/fix" data-bulk data-confirm="Give {} this value?">Fix</button>
+            </div>
+          </details>
+          <button class="small danger" formaction="/quarantine/discard" data-bulk data-confirm="Discard {}? A discarded record is never loaded.">Discard</button>
+        </div>
+      @endif
+    </header>
+    <table>
+      <thead><tr>
+        @if(it.isHeld())<th class="tight"><input type="checkbox" id="tick-all" aria-label="Tick all on this page"></th>@endif
+        <th>Record</th><th>Why</th><th>As delivered</th><th>Process</th><th>Held</th>
+      </tr></thead>
+      <tbody>
+      @for(RecordSummary record : it.page().rows())
+        <tr>
+          @if(it.isHeld())<td class="tight"><input type="checkbox" name="id" value="${record.id()}" aria-label="Record ${record.id()}"></td>@endif
+          <th scope="row"><a href="/quarantine/${record.id()}">#${record.id()}</a>@if(!it.isHeld()) @template.badge(Ui.word(record.status()))@endif</th>
+          <td><span class="list">@for(String code : record.codes())<span class="code tag">${code}</span>@endfor</span></td>
+          <td class="long"><a class="payload" href="/quarantine/${record.id()}" tabindex="-1">${Ui.shown(record.payload(), 140)}</a></td>
+          <td>${record.process()} @if(record.source() != null)<small class="below">${Ui.shown(record.source(), 32)}@if(record.line() != null), line ${record.line()}@endif</small>@endif</td>
+          <td>@template.ago(ui, record.heldAt())</td>
+        </tr>
+      @endfor
+      </tbody>
+    </table>
+  @endif
+</form>
+@template.pager(ui, it.page().next())
+</div>

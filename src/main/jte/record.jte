@@ -1,0 +1,88 @@
+@import io.sluice.operate.RecordSummary
+@import io.sluice.quarantine.Actions.Action
+@import io.sluice.quarantine.RecordError
+@param RecordPage.View it
+@param Ui ui
+!{RecordSummary record = it.record();}
+<div id="live" hx-get="${it.isHeld() ? ui.here() : null}" hx-trigger="every 2s" hx-select="#live" hx-swap="outerHTML">
+<header>
+  <div>
+    <a class="crumb" href="${Ui.link("/quarantine", "process", record.process())}">Quarantine of ${record.process()}</a>
+    <h1>Record ${record.id()} <span id="status">@template.badge(Ui.word(record.status()))</span></h1>
+  </div>
+  @if(it.isHeld())
+    <form class="actions" method="post" action="/quarantine/retry">
+      @template.proof(ui)
+      <input type="hidden" name="id" value="${record.id()}"><input type="hidden" name="version" value="${record.version()}">
+      @if(record.codes().contains(CallPages.UNKNOWN))<a class="button primary" href="${Ui.link("/calls", "process", record.process(), "event", record.rowKey())}">Settle its call</a>@endif
+      <button>Retry</button>
+      <button class="danger" formaction="/quarantine/discard" data-confirm="Discard record ${record.id()}? A discarded record is never loaded.">Discard</button>
+    </form>
+  @endif
+</header>
+@for(RecordError error : it.generalErrors())
+  <div class="notice warn">@template.reason(error, record.process())@if(error.place() != null)<p>At ${error.place()}</p>@endif</div>
+@endfor
+<div class="columns">
+  <div>
+    <form class="card" method="post" action="/quarantine/${record.id()}" autocomplete="off" data-changed="${it.refused()}">
+      @template.proof(ui)
+      <input type="hidden" name="version" value="${record.version()}">
+      <header><h2>Values</h2>@if(it.isHeld())<p>As a file would spell them. Empty is null.</p>@endif</header>
+      <div class="values">
+        @for(int i = 0; i < it.values().size(); i++)
+          !{RecordPage.Value value = it.values().get(i); boolean faulty = !value.errors().isEmpty();}
+          <label for="value-${i}">${Ui.shown(value.name(), 80)}</label>
+          <div>
+            @if(!it.isHeld() || !value.isEditable())
+              <output id="value-${i}">${Ui.shown(value.text(), 2000)}</output>
+            @elseif(value.hasLines())
+              <textarea id="value-${i}" name="${value.field()}" rows="3" spellcheck="false" aria-invalid="${faulty ? "true" : null}" aria-describedby="errors-${i}">${"\n" + value.text()}</textarea>
+            @else
+              <input id="value-${i}" name="${value.field()}" value="${value.text()}" spellcheck="false" aria-invalid="${faulty ? "true" : null}" aria-describedby="errors-${i}">
+            @endif
+            <div id="errors-${i}">@for(RecordError error : value.errors())@template.reason(error, record.process())@endfor</div>
+          </div>
+        @endfor
+      </div>
+      @if(it.isHeld())
+        <details class="more">
+          <summary>More options</summary>
+          <div class="values">
+            <input name="column" aria-label="Another column" placeholder="Another column"><input name="to" aria-label="Its value" placeholder="Its value">
+          </div>
+          <label class="tick"><input type="checkbox" name="overwrite" value="true"> If the key changes, replace the row that has that key</label>
+        </details>
+        <footer class="actions"><button class="primary" id="fix">Fix and retry</button></footer>
+      @endif
+    </form>
+    <section class="card">
+      <header><h2>As delivered</h2>@if(record.source() != null)<p>${Ui.shown(record.source(), 80)}@if(record.line() != null), line ${record.line()}@endif</p>@endif</header>
+      <pre id="payload" tabindex="0">${Ui.shown(record.payload(), 100_000)}</pre>
+    </section>
+  </div>
+  <div>
+    <section class="card">
+      <dl class="facts">
+        <div><dt>Process</dt><dd><a href="${Ui.linkTo(record.process())}">${record.process()}</a></dd></div>
+        @if(record.rowKey() != null)<div><dt>Key</dt><dd>${Ui.shown(record.rowKey(), 200)}</dd></div>@endif
+        <div><dt>Version</dt><dd>${record.version()}</dd></div>
+      </dl>
+    </section>
+    <section class="card">
+      <header><h2>History</h2></header>
+      <ol class="timeline">
+        <li class="warn"><strong>Held</strong> <small>${ui.time(record.heldAt())}</small>
+          @for(RecordError error : it.formerErrors())<p><span class="code">${error.code()}</span> ${Ui.shown(error.message(), 500)} <small>resolved</small></p>@endfor
+        </li>
+        @for(Action action : it.detail().history())
+          <li class="busy"><strong>${action.action()}</strong> by ${action.actor()} <small>${ui.time(action.at())}</small>@if(action.detail() != null)<p class="code">${Ui.shown(action.detail(), 1000)}</p>@endif</li>
+        @endfor
+        @if(record.resolvedAt() != null)
+          <li class="${Ui.tone(Ui.word(record.status()))}"><strong>${Ui.word(record.status())}</strong> <small>${ui.time(record.resolvedAt())}</small></li>
+        @endif
+      </ol>
+    </section>
+  </div>
+</div>
+</div>

@@ -1,0 +1,419 @@
+openapi: 3.0.3
+info:
+  title: Sluice
+  version: "1"
+  description: >-
+    What the commands do, with the objects that their --json prints. Lists are whole unless a limit
+    is given. An unknown parameter or member is refused. The optional header Sluice-Actor names the
+    person under whom an action is recorded.
+security: [{token: []}]
+
+# Aliases stand for what repeats, and are spelt out when this is served as JSON.
+x-parts:
+  - &text {type: string}
+  - &maybeText {type: string, nullable: true}
+  - &count {type: integer, format: int64}
+  - &maybeCount {type: integer, nullable: true, format: int64}
+  - &flag {type: boolean}
+  - &time {type: string, format: date-time}
+  - &maybeTime {type: string, nullable: true, format: date-time}
+  - &texts {type: array, items: *text}
+  - &textsByName {type: object, additionalProperties: *text}
+  - &refused {$ref: "#/components/responses/Refusal"}
+  - &file {required: true, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
+  - &inProcess {name: process, in: path, required: true, schema: *text}
+  - &id {name: id, in: path, required: true, schema: *count}
+  - &process {name: process, in: query, schema: *text}
+  - &code {name: code, in: query, schema: *text}
+  - &source {name: source, in: query, schema: *text, description: The name of the delivered file}
+  - &value {name: value, in: query, schema: *text, description: A missing reference value}
+  - &search {name: text, in: query, schema: *text, description: "Part of the record, in any case"}
+  - &limit {name: limit, in: query, schema: *count, description: "The most rows to list; 0, the default, is all"}
+  - &after {name: after, in: query, schema: *count, description: Only those with a higher id}
+  - &before {name: before, in: query, schema: *count, description: Only those with a lower id}
+  - &name {name: name, in: query, required: true, schema: *text, description: The name of the file in the body}
+  - &charset {name: charset, in: query, schema: {type: string, default: UTF-8}}
+
+paths:
+  /health:
+    get:
+      operationId: health
+      summary: Whether Sluice runs and reaches its database
+      security: []
+      responses:
+        "200": {description: Up, content: &health {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
+        "503": {description: Down, content: *health}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Prometheus metrics, labelled by process
+      responses:
+        "200": {description: The text format, content: {text/plain: {schema: *text}}}
+        default: *refused
+  /api/openapi.json:
+    get:
+      operationId: describe
+      summary: This description
+      responses:
+        "200": {description: OpenAPI, content: {application/json: {schema: {type: object}}}}
+        default: *refused
+  /api/status:
+    get:
+      operationId: status
+      summary: The state of each process, and the files that none takes
+      responses:
+        "200": {description: The state, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: *refused
+  /api/processes/{process}/trigger:
+    post:
+      operationId: trigger
+      summary: Starts a process
+      parameters:
+        - *inProcess
+        - {name: full, in: query, schema: *flag, description: Compare everything}
+        - {name: force, in: query, schema: *flag, description: Let the next delivery pass maxRemoved}
+      requestBody:
+        description: May carry the flags in place of the query
+        content: {application/json: {schema: {type: object, properties: {full: *flag, force: *flag}}}}
+      responses:
+        "202": {description: The run is owed, content: {application/json: {schema: {$ref: "#/components/schemas/Named"}}}}
+        default: *refused
+  /api/processes/{process}/baseline:
+    post:
+      operationId: baseline
+      summary: Records the existing events of a bapi process without posting them
+      parameters:
+        - *inProcess
+        - {name: name, in: query, schema: *text, description: "For a process that takes files, the name of the one in the body"}
+      requestBody: {content: {application/octet-stream: {schema: {type: string, format: binary}}}}
+      responses:
+        "200":
+          description: Recorded
+          content: {application/json: {schema: {type: object, required: [events], properties: {events: *count}}}}
+        default: *refused
+  /api/runs:
+    get:
+      operationId: listRuns
+      summary: Runs, newest first
+      parameters:
+        - *process
+        - {name: status, in: query, schema: &runStatus {type: string, enum: [running, done, skipped, failed, rejected]}}
+        - *before
+        - *limit
+      responses:
+        "200": {description: The runs, content: {application/json: {schema: {type: array, items: &run {$ref: "#/components/schemas/Run"}}}}}
+        default: *refused
+  /api/runs/{id}:
+    get:
+      operationId: showRun
+      summary: One run with its own log
+      parameters: [*id]
+      responses:
+        "200": {description: The run, content: {application/json: {schema: *run}}}
+        default: *refused
+  /api/errors:
+    get:
+      operationId: listErrors
+      summary: Open errors by process and code
+      parameters: [*process, *code, *limit]
+      responses:
+        "200": {description: The errors, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/OpenError"}}}}}
+        default: *refused
+  /api/errors/values:
+    get:
+      operationId: listMissingValues
+      summary: The values that references lack, those that hold the most rows first
+      parameters: [*process, *code, *limit]
+      responses:
+        "200": {description: The values, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/MissingValue"}}}}}
+        default: *refused
+  /api/quarantine:
+    get:
+      operationId: listRecords
+      summary: Records in the quarantine, oldest first
+      parameters:
+        - *process
+        - *code
+        - *source
+        - *value
+        - *search
+        - {name: status, in: query, schema: {type: string, enum: [held, released, superseded, discarded, all], default: held}}
+        - *after
+        - *limit
+      responses:
+        "200": {description: The records, content: {application/json: {schema: {type: array, items: &record {$ref: "#/components/schemas/Record"}}}}}
+        default: *refused
+  /api/quarantine/{id}:
+    get:
+      operationId: showRecord
+      summary: One record with its values and its history
+      parameters: [*id]
+      responses:
+        "200": {description: The record, content: {application/json: {schema: *record}}}
+        default: *refused
+  /api/quarantine/fix:
+    post:
+      operationId: fix
+      summary: Gives held records new values, and has them checked again
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf: [&selection {$ref: "#/components/schemas/Selection"}]
+              required: [values]
+              properties:
+                values: {type: object, additionalProperties: *text, description: "By column, as a file would spell them. An empty one is null"}
+                overwrite: {type: boolean, description: Let a record whose key changes replace the row that has that key}
+      responses:
+        "200": &outcome {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Outcome"}}}}
+        default: *refused
+  /api/quarantine/retry:
+    post:
+      operationId: retry
+      summary: Has held records checked again
+      requestBody: &selected {required: true, content: {application/json: {schema: *selection}}}
+      responses: {"200": *outcome, default: *refused}
+  /api/quarantine/discard:
+    post:
+      operationId: discard
+      summary: Gives held records up
+      requestBody: *selected
+      responses: {"200": *outcome, default: *refused}
+  /api/calls:
+    get:
+      operationId: listCalls
+      summary: BAPI calls by their number
+      parameters:
+        - *process
+        - {name: status, in: query, schema: &callStatus {type: string, enum: [written, sending, posted, refused, unknown]}}
+        - {name: event, in: query, schema: *text, description: The key of an event}
+        - *limit
+      responses:
+        "200": {description: The calls, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Call"}}}}}
+        default: *refused
+  /api/calls/{id}/settle:
+    post:
+      operationId: settleCall
+      summary: Says what has become of the call with this sequence number, whose outcome is unknown
+      parameters: [*id]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [outcome], properties: {outcome: {type: string, enum: [posted, resend]}}}}}
+      responses:
+        "200":
+          description: Settled
+          content: {application/json: {schema: {type: object, required: [process, event_key], properties: {process: *text, event_key: *text}}}}
+        default: *refused
+  /api/audit:
+    get:
+      operationId: listActions
+      summary: Who did what, newest first
+      parameters: [*process, {name: actor, in: query, schema: *text}, {name: action, in: query, schema: *text}, *before, *limit]
+      responses:
+        "200": {description: The actions, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Action"}}}}}
+        default: *refused
+  /api/check:
+    get:
+      operationId: checkHome
+      summary: Checks the process files and routes as they are on disk
+      responses:
+        "200":
+          description: They are sound
+          content: {application/json: {schema: {type: object, required: [processes, disabled], properties: {processes: *texts, disabled: *texts}}}}
+        default: *refused
+    post:
+      operationId: checkFile
+      summary: Says what a file would do, and changes nothing
+      parameters: [*name, *process, *limit]
+      requestBody: *file
+      responses:
+        "200": {description: The forecast, content: {application/json: {schema: {$ref: "#/components/schemas/Forecast"}}}}
+        default: *refused
+  /api/draft:
+    post:
+      operationId: draft
+      summary: Drafts a load process for a sample file
+      parameters: [*name, *charset]
+      requestBody: *file
+      responses:
+        "200": {description: A process file, content: {application/yaml: {schema: *text}}}
+        default: *refused
+  /api/flat/verify:
+    post:
+      operationId: verifyFlatFile
+      summary: The rows of a flat BAPI file that a row-based connector would lose
+      parameters:
+        - *name
+        - {name: sequence, in: query, schema: *text, description: The column that tells calls apart}
+        - *charset
+        - *limit
+      requestBody: *file
+      responses:
+        "200": {description: The losses, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Loss"}}}}}
+        default: *refused
+  /api/guard:
+    get:
+      operationId: guard
+      summary: How each step of the home's routes is protected
+      responses:
+        "200": {description: The steps, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Step"}}}}}
+        default: *refused
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  responses:
+    Refusal:
+      description: >-
+        400 the request is refused and nothing has changed; 401 no token; 404 no such thing; 409 it was not
+        carried out in full, as the text says; 413 the body is too large; 503 the database is away.
+      content: {application/json: {schema: {type: object, required: [error], properties: {error: *text}}}}
+  schemas:
+    Health: {type: object, required: [status], properties: {status: {type: string, enum: [UP, DOWN]}}}
+    Named: {type: object, required: [process], properties: {process: *text}}
+    Run:
+      type: object
+      required: &runMembers [id, process, cause, source, status, selected, inserted, updated, removed, skipped, held, released, started_at, finished_at, message]
+      properties: &runProperties
+        id: *count
+        process: *text
+        cause: {type: string, enum: [file, resolver, upstream, schedule, mail, manual, message]}
+        source: *maybeText
+        status: *runStatus
+        selected: *count
+        inserted: *count
+        updated: *count
+        removed: *count
+        skipped: *count
+        held: *count
+        released: *count
+        started_at: *time
+        finished_at: *maybeTime
+        message: *maybeText
+        log: {type: array, items: *text, description: Only where one run is asked for}
+    Status:
+      type: object
+      required: [processes, stray_files]
+      properties:
+        processes:
+          type: array
+          items:
+            type: object
+            required: [process, state, waiting_files, held, forced, last_run]
+            properties:
+              process: *text
+              state: {type: string, enum: [removed, disabled, paused, running, interrupted, failing, owed, files_waiting, idle]}
+              waiting_files: *count
+              held: *count
+              forced: *flag
+              last_run: {type: object, nullable: true, required: *runMembers, properties: *runProperties}
+        stray_files: {type: array, items: {type: object, required: [name, reason], properties: {name: *text, reason: *text}}}
+    OpenError:
+      type: object
+      required: [process, code, open_rows, first_seen, last_seen, waits_for]
+      properties: {process: *text, code: *text, open_rows: *count, first_seen: *time, last_seen: *time, waits_for: *text}
+    MissingValue:
+      type: object
+      required: [process, code, missing_value, open_rows, would_release, waits_for]
+      properties:
+        process: *text
+        code: *text
+        missing_value: *text
+        open_rows: *count
+        would_release: {type: integer, format: int64, description: Those of the rows that have no other open error}
+        waits_for: *maybeText
+    Error:
+      type: object
+      required: [code, place, message]
+      properties: {code: *text, place: *maybeText, message: *text, missing_value: *maybeText, status: {type: string, enum: [open, resolved]}}
+    Record:
+      type: object
+      required: [id, process, source, line, row_key, payload, status, held_at, resolved_at, version, codes, errors]
+      properties:
+        id: *count
+        process: *text
+        source: *maybeText
+        line: *maybeCount
+        row_key: *maybeText
+        payload: *text
+        status: {type: string, enum: [held, released, superseded, discarded]}
+        held_at: *time
+        resolved_at: *maybeTime
+        version: *count
+        codes: *texts
+        errors: &errors {type: array, items: {$ref: "#/components/schemas/Error"}}
+        values: {type: object, additionalProperties: *text, description: "Only where one record is asked for, as is the history"}
+        history:
+          type: array
+          items:
+            type: object
+            required: [action, actor, acted_at, detail]
+            properties: {action: *text, actor: *text, acted_at: *time, detail: *maybeText}
+    Selection:
+      type: object
+      description: The records with the ids or, without ids, all held ones that fit. One of the first six members is needed.
+      properties:
+        ids: {type: array, minItems: 1, items: *count}
+        process: *text
+        code: *text
+        source: *text
+        value: *text
+        text: *text
+        through: {type: integer, format: int64, description: Spare the records with a higher id}
+        if_version: {type: integer, format: int64, description: Refuse unless the one record still has this version}
+    Outcome:
+      type: object
+      required: [records, triggered]
+      properties:
+        records: *count
+        triggered: *texts
+        still_faulty: {type: integer, format: int64, description: "After a fix, the records that still have errors"}
+        remaining:
+          description: The first 20 of those
+          type: array
+          items: {type: object, required: [id, errors], properties: {id: *count, errors: *errors}}
+    Call:
+      type: object
+      required: [process, sequence_no, event_key, status, response]
+      properties: {process: *text, sequence_no: *count, event_key: *text, status: *callStatus, response: *maybeText}
+    Action:
+      type: object
+      required: [id, acted_at, actor, action, process, records, detail]
+      properties: {id: *count, acted_at: *time, actor: *text, action: *text, process: *maybeText, records: *maybeCount, detail: *maybeText}
+    Forecast:
+      type: object
+      required: [process, source, status, message, selected, inserted, updated, removed, skipped, held, released, errors, held_rows]
+      properties:
+        process: *text
+        source: *maybeText
+        status: *runStatus
+        message: *maybeText
+        selected: *count
+        inserted: *count
+        updated: *count
+        removed: *count
+        skipped: *count
+        held: *count
+        released: *count
+        errors: {type: array, items: {type: object, required: [code, rows], properties: {code: *text, rows: *count}}}
+        held_rows:
+          type: array
+          items:
+            type: object
+            required: [line, row_key, payload, codes, errors]
+            properties: {line: *maybeCount, row_key: *maybeText, payload: *text, codes: *texts, errors: *errors}
+    Loss:
+      type: object
+      required: [line, sequence_no, table, values, stops_at_line]
+      properties: {line: *count, sequence_no: *text, table: *maybeText, values: *textsByName, stops_at_line: *count}
+    Step:
+      type: object
+      required: [route, step, protection, does, note, depth]
+      properties:
+        route: *text
+        step: *text
+        protection: {type: string, enum: [guarded, own handling, not undoable]}
+        does: *text
+        note: *maybeText
+        depth: *count
