@@ -286,6 +286,7 @@
           <include>processes/transactions.yaml</include>
           <include>processes/transaction_items.yaml</include>
           <include>processes/transfer.yaml</include>
+          <include>processes/catalog.yaml</include>
           <include>samples/transactions.csv</include>
           <include>samples/transaction_items.csv</include>
           <include>samples/senders.csv</include>

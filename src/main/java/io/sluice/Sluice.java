@@ -15,6 +15,7 @@ import io.sluice.run.RunListener;
 import io.sluice.store.Address;
 import io.sluice.store.Connections;
 import io.sluice.store.Database;
+import io.sluice.sync.SyncKind;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -69,7 +70,7 @@ public final class Sluice {
   }
 
   private static List<Kind> kinds(RouteKind routes) {
-    return List.of(new LoadKind(), routes, new BapiKind());
+    return List.of(new LoadKind(), routes, new BapiKind(), new SyncKind());
   }
 
   /** The configured database, or else H2 in the home. */

@@ -11,6 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -45,6 +46,13 @@ final class DemoStage {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Changes a file of the home off stage, and returns what it was. */
+  String rewrite(String file, UnaryOperator<String> change) throws IOException {
+    String before = Files.readString(home.resolve(file));
+    Files.writeString(home.resolve(file), change.apply(before));
+    return before;
   }
 
   /** Copies sample files to the inbox. */

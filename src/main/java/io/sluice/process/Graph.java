@@ -24,11 +24,9 @@ final class Graph {
     definitions.forEach(definition -> byName.put(definition.name(), definition));
     Map<String, List<String>> fillers = new HashMap<>();
     for (Definition definition : definitions) {
-      definition
-          .target()
+      definition.targets().stream()
           .map(target -> SqlNames.identity(target.table().name()))
-          .ifPresent(
-              t -> fillers.computeIfAbsent(t, k -> new ArrayList<>()).add(definition.name()));
+          .forEach(t -> fillers.computeIfAbsent(t, k -> new ArrayList<>()).add(definition.name()));
     }
     definitions.forEach(definition -> link(definition, fillers));
     byName.keySet().forEach(name -> transitive.put(name, reach(name, byName.keySet())));

@@ -93,7 +93,8 @@ final class Desk {
   Desk withExamples() {
     environment.put("SLUICE_WORKERS", "1");
     out("init", "--examples");
-    for (String other : List.of("transactions", "transaction_items", "transfer", "invoices")) {
+    for (String other :
+        List.of("transactions", "transaction_items", "transfer", "catalog", "invoices")) {
       assertThat(home.resolve("config/processes/" + other + ".yaml").toFile().delete()).isTrue();
     }
     assertThat(home.resolve("routes/invoices.yaml").toFile().delete()).isTrue();

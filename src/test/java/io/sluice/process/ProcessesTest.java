@@ -135,12 +135,12 @@ class ProcessesTest {
 
   @Test
   void kindsWithoutAReaderAreRefusedUnlessDisabled() {
-    home.file("a.yaml", "kind: sync")
+    home.file("a.yaml", "kind: package")
         .file("b.yaml", "kind: bapi\nenabled: false")
         .file("c.yaml", "kind: laod");
     assertProblems(
         """
-        a.yaml:1:7: the kind "sync" is not available yet. Remove the file, or set "enabled: false".
+        a.yaml:1:7: the kind "package" is not available yet. Remove the file, or set "enabled: false".
         c.yaml:1:7: unknown kind "laod". Did you mean "load"?
         """);
   }

@@ -1,0 +1,50 @@
+package io.sluice.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.sluice.operate.Shape;
+import io.sluice.operate.SyncConflicts;
+import io.sluice.store.Database;
+import io.sluice.sync.Difference;
+import io.sluice.sync.Settlements.Conflict;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "list", description = "Lists conflicts with the values of both sides.")
+final class ConflictsListCommand implements Subcommand {
+  private static final Shape<Conflict> COLUMNS =
+      SyncConflicts.CONFLICT
+          .only("id", "process", "key")
+          .with("field", conflict -> each(conflict, Difference::column))
+          .with("domino", conflict -> each(conflict, Difference::domino))
+          .with("sql", conflict -> each(conflict, Difference::sql))
+          .with("settled", Conflict::settled);
+
+  @Option(names = "--process", paramLabel = "NAME", description = "Only conflicts of this process.")
+  private @Nullable String process;
+
+  @Mixin private ListOptions options = new ListOptions();
+
+  @Override
+  public int run(Invocation invocation) {
+    try (Database database = invocation.databaseOrEmpty()) {
+      options.print(
+          invocation.shell(),
+          new SyncConflicts(invocation.settings(), database).list(process, 0),
+          SyncConflicts.CONFLICT,
+          COLUMNS,
+          "There are no conflicts.");
+    }
+    return Exit.DONE;
+  }
+
+  private static String each(Conflict conflict, Function<Difference, @Nullable String> part) {
+    return conflict.fields().stream()
+        .map(field -> Objects.toString(part.apply(field), ""))
+        .collect(joining(" | "));
+  }
+}

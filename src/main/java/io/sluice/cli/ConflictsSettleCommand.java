@@ -1,0 +1,41 @@
+package io.sluice.cli;
+
+import io.sluice.operate.SyncConflicts;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.store.Database;
+import io.sluice.sync.Settlements;
+import io.sluice.sync.Side;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "settle", description = "Says which side wins a conflict.")
+final class ConflictsSettleCommand implements Subcommand {
+  @Parameters(paramLabel = "ID", description = "The conflict's id.")
+  private long id;
+
+  @Option(names = "--domino", description = "The row gets the document's values.")
+  private boolean domino;
+
+  @Option(names = "--sql", description = "The document gets the row's values.")
+  private boolean sql;
+
+  @Override
+  public int run(Invocation invocation) {
+    if (domino == sql) {
+      throw new RefusedException("Say which side wins, with either --domino or --sql.");
+    }
+    Shell shell = invocation.shell();
+    try (Database database = invocation.databaseOrEmpty()) {
+      Settlements.Conflict settled =
+          new SyncConflicts(invocation.settings(), database)
+              .settle(id, sql ? Side.SQL : Side.DOMINO, shell.user(), shell.clock().instant());
+      shell
+          .out()
+          .line(
+              "%s wins conflict %d. Triggered %s."
+                  .formatted(sql ? "SQL" : "Domino", id, settled.process()));
+    }
+    return Exit.DONE;
+  }
+}

@@ -1,0 +1,63 @@
+package io.sluice.sync;
+
+import io.sluice.store.ColumnType;
+import io.sluice.store.InlineTable;
+import io.sluice.store.Session;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The stored agreements of a process. */
+final class Agreements {
+  private static final List<String> COLUMNS = List.of("unid", "process", "agreement");
+
+  private final Session session;
+  private final String process;
+
+  Agreements(Session session, String process) {
+    this.session = session;
+    this.process = process;
+  }
+
+  Map<String, Agreement> of(List<String> unids) {
+    Map<String, Agreement> found = new HashMap<>();
+    if (!unids.isEmpty()) {
+      InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
+      session.forEach(
+          "select unid, agreement from %s %s where concat(process, '') = ?"
+              .formatted(
+                  given.sql(),
+                  session.dialect().leftJoinByIndex("sluice_document", "d", "d.unid = sluice_v0")),
+          row -> found.put(row.getString(1), Json.read(row.getString(2), Agreement.class)),
+          given.parameter(unids),
+          process);
+    }
+    return found;
+  }
+
+  long count() {
+    return session.number("select count(*) from sluice_document where process = ?", process);
+  }
+
+  void put(String unid, Agreement agreement) {
+    forget(List.of(unid));
+    add(Map.of(unid, agreement));
+  }
+
+  /** For UNIDs that have none. */
+  void add(Map<String, Agreement> agreements) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    agreements.forEach(
+        (unid, agreement) -> rows.add(new Object[] {unid, process, Json.text(agreement)}));
+    session.dialect().insert(session, "sluice_document", COLUMNS, rows);
+  }
+
+  void forget(Collection<String> unids) {
+    List<@Nullable Object[]> sets = new ArrayList<>();
+    unids.forEach(unid -> sets.add(new Object[] {unid, process}));
+    session.batch("delete from sluice_document where unid = ? and process = ?", sets);
+  }
+}

@@ -1,0 +1,203 @@
+package io.sluice.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.quarantine.RecordError;
+import io.sluice.rule.Row;
+import io.sluice.store.Scratch;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a document for each row that has none. Domino has no idempotency key, so the row's origin
+ * is committed first, goes into the document, and is sought before any second attempt.
+ */
+final class Creator {
+  private static final int PAGE = 20;
+
+  private final Job job;
+  private final Plan plan;
+  private final Refusals refusals;
+  private final Outage outage;
+  private final Scratch.Texts made;
+  private String after = "";
+
+  Creator(Job job, Refusals refusals, Outage outage) {
+    this.job = job;
+    this.refusals = refusals;
+    this.outage = outage;
+    plan = job.plan();
+    Scratch scratch = new Scratch();
+    job.run().onClose(scratch::close);
+    made = scratch.newMap();
+  }
+
+  /** It yields no documents itself: the change table has those that rows have got. */
+  Direction.Pass pass() {
+    job.tables().unlogged(job.tables()::nameNewRows);
+    job.run().checkpoint();
+    return this::next;
+  }
+
+  /** Whether a document is new and has been counted as such, which is said only once. */
+  boolean takeMade(String unid) {
+    return made.has(unid) && "".equals(made.put(unid, "said"));
+  }
+
+  private Optional<List<Candidate>> next() {
+    List<MainRow> rows =
+        job.tables()
+            .mainRows(
+                job.tables()
+                    .main()
+                    .select(
+                        "where sluice_origin > ? and concat(unid, '') = '' and active is not false order by sluice_origin limit "
+                            + PAGE,
+                        after));
+    refusals.expect(rows.stream().map(row -> requireNonNull(row.origin())).toList());
+    for (MainRow row : rows) {
+      after = requireNonNull(row.origin());
+      job.run().pulse(job.run().counts().selected(), 0);
+      provide(row, after);
+      job.run().checkpoint();
+    }
+    return rows.isEmpty() ? Optional.empty() : Optional.of(List.of());
+  }
+
+  private void provide(MainRow row, String origin) {
+    Refusals.Parcel parcel =
+        new Refusals.Parcel(origin, plan.rowKey(row.values(), origin), plan.byName(row::cell));
+    if (refusals.isDiscarded(parcel)) {
+      return;
+    }
+    Row typed = plan.read(parcel.cells());
+    Agreement attempt = job.agreements().of(List.of(origin)).get(origin);
+    Optional<Document> own =
+        attempt == null
+            ? Optional.empty()
+            : first(job.ofForm().with(job.definition().back().originItem(), origin));
+    Optional<Document> existing = own.or(() -> withKeyOf(typed));
+    if (existing.isPresent()) {
+      adopt(row, parcel, existing.get(), own.isPresent() ? attempt : null);
+      return;
+    }
+    plan.validate(job.session(), List.of(typed));
+    if (typed.isSound()) {
+      create(row, typed, parcel);
+    } else {
+      refusals.hold(parcel, typed.errors()).count(job.run(), false);
+    }
+  }
+
+  /** The document may be outside the selection, and so unknown here. */
+  private Optional<Document> withKeyOf(Row typed) {
+    if (plan.keyOf(typed.values()) == null) {
+      return Optional.empty();
+    }
+    Dql query = job.ofForm();
+    for (int position : plan.key()) {
+      String item = plan.field(position).source().item();
+      query = item == null ? query : query.with(item, requireNonNull(typed.values()[position]));
+    }
+    return first(query);
+  }
+
+  private Optional<Document> first(Dql query) {
+    try (Elements reply = job.domino().unids(query)) {
+      return Optional.ofNullable(reply.nextDocument())
+          .map(
+              found ->
+                  job.domino()
+                      .find(found.unid())
+                      .orElseThrow(
+                          () ->
+                              new DominoException(
+                                  "the document " + found.unid() + " went while it was read")));
+    }
+  }
+
+  private void adopt(
+      MainRow row, Refusals.Parcel parcel, Document document, @Nullable Agreement attempt) {
+    if (!job.tables().rowsOf(List.of(document.unid())).isEmpty()) {
+      RecordError error =
+          SyncErrors.duplicate(
+              job.definition().key(),
+              parcel.rowKey(),
+              "is that of the document " + document.unid() + ", which has a row");
+      refusals.hold(parcel, List.of(error)).count(job.run(), false);
+      return;
+    }
+    // A document that is held gets its row when it is released.
+    if (!job.liveIn(List.of(HeldContent.slotOf(document.unid()))).isEmpty()) {
+      return;
+    }
+    refusals.end(parcel.name(), false);
+    pair(
+        row,
+        document,
+        Objects.requireNonNullElse(attempt, Agreement.NONE)
+            .activated(job.definition().select() == null),
+        attempt != null);
+  }
+
+  private void create(MainRow row, Row typed, Refusals.Parcel parcel) {
+    ObjectNode content = Json.object().put(Document.FORM, job.definition().form());
+    Map<String, Agreement.Pair> values = new HashMap<>();
+    Map<String, Agreement.Pair> sent = new HashMap<>();
+    for (int position : plan.delivered()) {
+      Field field = plan.field(position);
+      Object value = row.value(position);
+      if (field.source().item() != null && typed.values()[position] != null) {
+        content.set(
+            field.item(),
+            ItemValues.toItem(typed.values()[position], MissingNode.getInstance(), ""));
+      }
+      if (field.goesBack()) {
+        Agreement.Pair pair =
+            new Agreement.Pair(
+                Agreement.Pair.identity(typed.values()[position]), Agreement.Pair.identity(value));
+        values.put(field.name(), pair);
+        sent.put(field.name(), Agreement.Pair.sending(value));
+      }
+    }
+    content.put(job.definition().back().originItem(), parcel.name());
+    Agreement attempt = new Agreement(null, true, false, values, sent, Map.of(), null);
+    job.agreements().put(parcel.name(), attempt);
+    job.run().checkpoint();
+    job.session().commitDurably();
+    try {
+      Document document = job.domino().create(content);
+      outage.succeeded();
+      pair(row, document, attempt, true);
+      made.add(document.unid());
+      Tally.INSERTED.count(job.run(), refusals.end(parcel.name(), true));
+    } catch (DominoException e) {
+      outage
+          .blame(e)
+          .ifPresent(error -> refusals.hold(parcel, List.of(error)).count(job.run(), false));
+    }
+  }
+
+  /**
+   * No trigger logs a row without a UNID, so an entry stands for what has happened to it meanwhile.
+   */
+  private void pair(MainRow row, Document document, Agreement agreement, boolean ours) {
+    String unid = document.unid();
+    job.tables()
+        .unlogged(
+            () -> {
+              boolean present = job.tables().pair(row, plan.key(), unid);
+              job.tables()
+                  .setActive(job.tables().rowsOf(List.of(unid)).values(), agreement.active());
+              job.agreements().forget(List.of(requireNonNull(row.origin())));
+              job.changes().add(List.of(unid), !present && ours);
+              job.agreements().put(unid, agreement);
+            });
+  }
+}

@@ -1,0 +1,38 @@
+package io.sluice.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.store.Digests;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sync reads of a document.
+ *
+ * @param revision opaque; null where the reply had none
+ * @param items those that are wanted, under the names by which they were asked for
+ * @param tooLarge whether it is past the limit, and so comes without its items
+ */
+record Document(
+    String unid,
+    @Nullable String revision,
+    @Nullable String modified,
+    ObjectNode items,
+    boolean tooLarge) {
+  static final String FORM = "Form";
+  static final String FILES = "$FILES";
+  static final String CONFLICT = "$Conflict";
+
+  JsonNode item(String name) {
+    return items.path(name);
+  }
+
+  /** Changes whenever the document does. */
+  String version() {
+    return revision != null ? revision : Digests.of(modified + Json.text(items));
+  }
+
+  static boolean isUnid(String text) {
+    return text.length() == 32
+        && text.chars().allMatch(c -> (c >= '0' && c <= '9') || (c >= 'A' && c <= 'F'));
+  }
+}

@@ -1,0 +1,212 @@
+package io.sluice.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.format.Limits;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of the Domino REST API that a sync makes. Each throws a {@link DominoException}. */
+final class Domino {
+  /** The server's own defaults would end a query on a large database. */
+  private static final int MOST_SCANNED = 100_000_000;
+
+  private static final String RICH_TEXT = "richTextAs";
+
+  private final Server server;
+  private final Wire wire;
+  private final List<String> items;
+  private final Limits limits;
+  private volatile boolean listsMetadata = true;
+
+  /**
+   * An attached file.
+   *
+   * @param stamp changes when the file does; null if the server says too little for that
+   */
+  record Attachment(String name, @Nullable Instant time, @Nullable String stamp) {}
+
+  Domino(Server server, Wire wire, List<String> items, Limits limits) {
+    this.server = server;
+    this.wire = wire;
+    this.items = List.copyOf(items);
+    this.limits = limits;
+  }
+
+  /** The server's time, which only a fresh login is documented to tell. */
+  Optional<Instant> now() {
+    return wire.login();
+  }
+
+  /** One unpaged reply, since a deletion between two pages would hide a document. */
+  Elements query(Dql dql) {
+    return elements(queryCall(dql));
+  }
+
+  /** Like {@link #query}, with documents that have no items. */
+  Elements unids(Dql dql) {
+    return new Elements(wire.open(queryCall(dql), Long.MAX_VALUE), List.of(), limits);
+  }
+
+  private Wire.Call queryCall(Dql dql) {
+    ObjectNode body = Json.object().put("query", dql.text());
+    body.putPOJO("variables", dql.variables());
+    body.put("mode", Objects.requireNonNullElse(server.mode(), "dql"));
+    body.put("maxScanDocs", MOST_SCANNED).put("maxScanEntries", MOST_SCANNED);
+    return Wire.Call.of("POST", "/query", body, "action", "execute", RICH_TEXT, server.richText());
+  }
+
+  Elements bulk(List<String> unids) {
+    ObjectNode body = Json.object();
+    unids.forEach(body.putArray("unids")::add);
+    body.put("mode", Objects.requireNonNullElse(server.mode(), "default"));
+    return elements(Wire.Call.of("POST", "/bulk/unid", body, RICH_TEXT, server.richText()));
+  }
+
+  /** Empty if the document is deleted or hidden. */
+  Optional<Document> find(String unid) {
+    try {
+      return Optional.of(
+          one(
+              Wire.Call.of(
+                  "GET",
+                  "/document/" + unid,
+                  null,
+                  "mode",
+                  server.mode(),
+                  RICH_TEXT,
+                  server.richText())));
+    } catch (DominoException e) {
+      if (e.isMissingDocument()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  Document patch(Document document, ObjectNode changes) {
+    return one(
+        Wire.Call.of(
+            "PATCH",
+            "/document/" + document.unid(),
+            changes,
+            "mode",
+            server.mode(),
+            "revision",
+            document.revision(),
+            RICH_TEXT,
+            server.richText()));
+  }
+
+  Document create(ObjectNode content) {
+    return one(Wire.Call.of("POST", "/document", content, RICH_TEXT, server.richText()));
+  }
+
+  void delete(String unid) {
+    wire.json(Wire.Call.of("DELETE", "/document/" + unid, null, "mode", server.mode()));
+  }
+
+  /** The user's name, level and roles as one text, as far as the server tells them. */
+  String rights() {
+    try {
+      JsonNode access = wire.json(Wire.Call.of("GET", "/scope/access", null));
+      SortedSet<String> roles = new TreeSet<>();
+      access.path("Roles").forEach(role -> roles.add(role.asText()));
+      return "%s as %s with the roles %s"
+          .formatted(access.path("User").asText(), access.path("Level").asText(), roles);
+    } catch (DominoException e) {
+      if (Set.of(403, 404, 405, 501).contains(e.status())) {
+        return "not told";
+      }
+      throw e;
+    }
+  }
+
+  boolean mayOnlyRead() {
+    return rights().matches("(?is).* as (NO_?ACCESS|READER) with .*");
+  }
+
+  /** Thread-safe. */
+  List<Attachment> attachments(String unid) {
+    boolean withMetadata = listsMetadata;
+    Wire.Call call =
+        Wire.Call.of(
+            "GET",
+            "/attachmentnames/" + unid,
+            null,
+            "includeAttachmentMetadata",
+            withMetadata ? "true" : null);
+    JsonNode files;
+    try {
+      files = wire.json(call).path("Files");
+    } catch (DominoException e) {
+      if (e.status() != 400 || !withMetadata) {
+        throw e;
+      }
+      listsMetadata = false;
+      return attachments(unid);
+    }
+    if (!files.isArray()) {
+      throw new DominoException("Domino's reply to " + call + " has no list of files");
+    }
+    return files.valueStream().map(file -> attachment(file, call)).toList();
+  }
+
+  /** No document gives the keys of the metadata, so they are told by their words. */
+  private static Attachment attachment(JsonNode file, Wire.Call call) {
+    String name = file.isTextual() ? file.textValue() : member(file, "(file_?)?name").textValue();
+    if (name == null) {
+      throw new DominoException("Domino's reply to " + call + " has a file without a name");
+    }
+    JsonNode size = member(file, ".*(size|length).*");
+    JsonNode created = member(file, ".*creat.*");
+    JsonNode modified = member(file, ".*modif.*");
+    boolean tells = !size.isMissingNode() && !modified.isMissingNode();
+    return new Attachment(
+        name,
+        Wire.timeIn(modified.textValue()).or(() -> Wire.timeIn(created.textValue())).orElse(null),
+        tells ? size + " " + moment(created) + " " + moment(modified) : null);
+  }
+
+  private static String moment(JsonNode time) {
+    return Wire.timeIn(time.textValue()).map(Instant::toString).orElse(time.toString());
+  }
+
+  private static JsonNode member(JsonNode object, String pattern) {
+    for (Map.Entry<String, JsonNode> member : object.properties()) {
+      JsonNode value = member.getValue();
+      JsonNode found =
+          value.isObject()
+              ? member(value, pattern)
+              : member.getKey().matches("(?i)" + pattern) ? value : MissingNode.getInstance();
+      if (!found.isMissingNode() && !found.isNull()) {
+        return found;
+      }
+    }
+    return MissingNode.getInstance();
+  }
+
+  /** The reply ends early, somewhere past the most bytes. */
+  Reply download(String unid, String name, long mostBytes) {
+    return wire.open(
+        Wire.Call.of("GET", "/attachments/" + unid + "/" + Wire.encoded(name), null), mostBytes);
+  }
+
+  private Document one(Wire.Call call) {
+    try (Elements reply = elements(call)) {
+      return reply.only();
+    }
+  }
+
+  private Elements elements(Wire.Call call) {
+    return new Elements(wire.open(call, Long.MAX_VALUE), items, limits);
+  }
+}

@@ -1,0 +1,63 @@
+package io.sluice.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Set;
+
+/** A call that Domino has refused, or has not answered in full. */
+final class DominoException extends UncheckedIOException {
+  private static final long serialVersionUID = 1L;
+  private static final int NO_DOCUMENT = 1029;
+  private static final int NO_SCOPE = 1112;
+  private static final int LONGEST_REASON = 300;
+
+  private final int status;
+  private final int errorId;
+
+  /** For a reply that never came, or that cannot be read. */
+  DominoException(String message) {
+    this(message, 0, 0);
+  }
+
+  private DominoException(String message, int status, int errorId) {
+    super(message, new IOException(message));
+    this.status = status;
+    this.errorId = errorId;
+  }
+
+  /** For an error reply, or an error among the elements of a sound one. */
+  static DominoException of(String call, int status, JsonNode error) {
+    String reason = error.path("message").asText("").replaceAll("\\s+", " ");
+    String shown =
+        reason.length() > LONGEST_REASON ? reason.substring(0, LONGEST_REASON) + "…" : reason;
+    return new DominoException(
+        "Domino answered %s with status %d%s"
+            .formatted(call, status, shown.isEmpty() ? "" : ": " + shown),
+        status,
+        error.path("errorId").asInt());
+  }
+
+  static DominoException ofElement(String call, JsonNode error) {
+    return of(call, error.path("status").asInt(error.path("statusCode").asInt()), error);
+  }
+
+  int status() {
+    return status;
+  }
+
+  /** A missing scope or address has the same status, and must never pass for a deletion. */
+  boolean isMissingDocument() {
+    return status == 404 && errorId == NO_DOCUMENT;
+  }
+
+  /** Whether a download may have failed for the sake of its document or its name. */
+  boolean isAboutOneFile() {
+    return status == 400 || (status == 404 && errorId != NO_SCOPE);
+  }
+
+  /** Whether the request is at fault, so that nothing was done and repeating it would not help. */
+  boolean isRefusal() {
+    return status / 100 == 4 && !Set.of(401, 404, 405, 407, 408, 429).contains(status);
+  }
+}

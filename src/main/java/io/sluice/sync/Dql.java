@@ -1,0 +1,62 @@
+package io.sluice.sync;
+
+import io.sluice.process.Scalars;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A query in the Domino Query Language. Values travel as variables, and so stay values. */
+record Dql(String text, Map<String, Object> variables) {
+  /** Hundredths are the finest that Domino takes. Cutting the rest off only widens a window. */
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SS'Z'", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
+
+  static Dql ofForm(String form) {
+    return new Dql("Form = ?form", Map.of("form", form));
+  }
+
+  /** Checks that a user's condition stays within the brackets that it will get. */
+  static String condition(String text) {
+    int depth = 0;
+    String bare = text.replaceAll("'[^']*'", "");
+    for (int i = 0; i < bare.length() && depth >= 0; i++) {
+      depth += bare.charAt(i) == '(' ? 1 : bare.charAt(i) == ')' ? -1 : 0;
+    }
+    if (depth != 0 || bare.contains("'")) {
+      throw Scalars.refusal(text, "a DQL condition: check its quotes and brackets");
+    }
+    return text;
+  }
+
+  /** Replicated edits keep their old time of modification, but not this one. */
+  Dql since(@Nullable Instant time) {
+    return time == null
+        ? this
+        : new Dql(text + " and @ModifiedInThisFile >= @dt('" + TIME.format(time) + "')", variables);
+  }
+
+  Dql and(@Nullable String condition) {
+    return condition == null ? this : new Dql(text + " and (" + condition + ")", variables);
+  }
+
+  Dql with(String item, Object value) {
+    if (value instanceof LocalDate || value instanceof LocalDateTime) {
+      String time =
+          value instanceof LocalDateTime utc
+              ? TIME.format(utc.toInstant(ZoneOffset.UTC))
+              : value.toString();
+      return new Dql("%s and %s = @dt('%s')".formatted(text, item, time), variables);
+    }
+    String name = "value" + variables.size();
+    Map<String, Object> more = new LinkedHashMap<>(variables);
+    more.put(name, value);
+    return new Dql("%s and %s = ?%s".formatted(text, item, name), more);
+  }
+}

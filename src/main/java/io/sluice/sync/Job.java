@@ -1,0 +1,39 @@
+package io.sluice.sync;
+
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.Ledger;
+import io.sluice.quarantine.Quarantine;
+import io.sluice.run.Run;
+import io.sluice.store.Session;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the parts of one run share. */
+record Job(
+    Plan plan, Run run, Domino domino, Tables tables, Agreements agreements, ChangeLog changes) {
+  SyncDefinition definition() {
+    return plan.definition();
+  }
+
+  Session session() {
+    return run.session();
+  }
+
+  Ledger ledger() {
+    return new Ledger(run.process(), run.now());
+  }
+
+  /** The live records in some slots, by slot. */
+  Map<String, HeldRecord> liveIn(List<String> slots) {
+    Map<String, HeldRecord> live = new HashMap<>();
+    new Quarantine(session(), run.process())
+        .liveIn(slots)
+        .forEach((slot, records) -> live.put(slot, records.get(0)));
+    return live;
+  }
+
+  Dql ofForm() {
+    return Dql.ofForm(definition().form());
+  }
+}

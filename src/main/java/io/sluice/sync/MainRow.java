@@ -1,0 +1,56 @@
+package io.sluice.sync;
+
+import io.sluice.format.Cell;
+import io.sluice.format.Values;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of the main table: the declared columns, {@code unid}, {@code active} and maybe its origin.
+ */
+final class MainRow {
+  private final @Nullable Object[] values;
+  private final int declared;
+
+  MainRow(@Nullable Object[] values, int declared) {
+    this.values = values;
+    this.declared = declared;
+  }
+
+  /** The row's own array, not a copy. */
+  @Nullable Object[] values() {
+    return values;
+  }
+
+  /** Domino has no empty text besides the absent one. */
+  @Nullable Object value(int position) {
+    return "".equals(values[position]) ? null : values[position];
+  }
+
+  Cell cell(int position) {
+    Object value = value(position);
+    return value == null ? ItemValues.EMPTY : Cell.exact(Values.text(value));
+  }
+
+  @Nullable String unid() {
+    return (String) values[declared];
+  }
+
+  boolean isActive() {
+    return !Objects.equals(values[declared + 1], false);
+  }
+
+  @Nullable String origin() {
+    return values.length > declared + 2 ? (String) values[declared + 2] : null;
+  }
+
+  /** The row as that of a document, which needs no origin any more. */
+  MainRow of(String unid, boolean active) {
+    @Nullable Object[] copy = values.clone();
+    Arrays.fill(copy, declared, copy.length, null);
+    copy[declared] = unid;
+    copy[declared + 1] = active;
+    return new MainRow(copy, declared);
+  }
+}

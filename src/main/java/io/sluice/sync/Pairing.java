@@ -1,0 +1,188 @@
+package io.sluice.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.quarantine.RecordError;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the row of each document: by its UNID, else by its origin, else by its key. */
+final class Pairing {
+  private final Job job;
+  private final Plan plan;
+
+  Pairing(Job job) {
+    this.job = job;
+    plan = job.plan();
+  }
+
+  void pair(List<Candidate> chunk) {
+    List<String> unids = chunk.stream().map(Candidate::unid).toList();
+    Map<String, MainRow> rows = job.tables().rowsOf(unids);
+    Map<String, Agreement> agreements = job.agreements().of(unids);
+    for (Candidate candidate : chunk) {
+      candidate.stored = rows.get(candidate.unid());
+      candidate.storedAgreement = agreements.get(candidate.unid());
+      candidate.base = candidate.storedAgreement;
+      candidate.selected = candidate.listed != null ? candidate.listed : wasSelected(candidate);
+    }
+    if (job.definition().back().creates()) {
+      byOrigin(chunk);
+    }
+    byKey(chunk);
+    if (job.definition().back().deletes()) {
+      noteDeletions(chunk);
+    }
+  }
+
+  private static boolean wasSelected(Candidate candidate) {
+    if (candidate.record != null && candidate.record.isHeld()) {
+      return HeldContent.of(candidate.record).note().selected();
+    }
+    return candidate.base != null
+        ? candidate.base.active()
+        : candidate.stored != null && candidate.stored.isActive();
+  }
+
+  /** These were created for rows, and the reply was lost. */
+  private void byOrigin(List<Candidate> chunk) {
+    Map<String, Candidate> marked = new HashMap<>();
+    for (Candidate candidate : chunk) {
+      String origin = originOf(candidate);
+      if (candidate.stored == null && candidate.base == null && !origin.isEmpty()) {
+        marked.putIfAbsent(origin, candidate);
+      }
+    }
+    Map<String, Agreement> attempts = job.agreements().of(List.copyOf(marked.keySet()));
+    Map<String, MainRow> rows = job.tables().newRowsOf(attempts.keySet());
+    attempts.forEach(
+        (origin, attempt) -> {
+          Candidate candidate = requireNonNull(marked.get(origin));
+          candidate.created = true;
+          candidate.stored = rows.get(origin);
+          candidate.base = candidate.stored == null ? attempt.withoutRow(null) : attempt;
+        });
+  }
+
+  /** The origin in a document, or an empty text. Anyone may have written into that item. */
+  String originOf(Candidate candidate) {
+    JsonNode item = candidate.document.item(job.definition().back().originItem());
+    String origin = (item.isArray() ? item.path(0) : item).asText("");
+    return !origin.isEmpty() && origin.matches("[0-9a-f-]{36}") ? origin : "";
+  }
+
+  private void byKey(List<Candidate> chunk) {
+    Map<String, List<Candidate>> seeking = new LinkedHashMap<>();
+    List<@Nullable Object[]> patterns = new ArrayList<>();
+    for (Candidate candidate : chunk) {
+      String key = plan.keyOf(candidate.domino().values());
+      if (key != null && !holds(candidate.stored, key)) {
+        if (!seeking.containsKey(key)) {
+          patterns.add(candidate.domino().values());
+        }
+        seeking.computeIfAbsent(key, any -> new ArrayList<>()).add(candidate);
+      }
+    }
+    Map<@Nullable String, List<MainRow>> holders = new HashMap<>();
+    for (MainRow row : job.tables().mainRows(job.tables().main().rowsLike(patterns, plan.key()))) {
+      holders.computeIfAbsent(plan.keyOf(row.values()), any -> new ArrayList<>()).add(row);
+    }
+    Set<String> present = chunk.stream().map(Candidate::unid).collect(Collectors.toSet());
+    seeking.forEach(
+        (key, candidates) -> {
+          List<MainRow> rows = holders.getOrDefault(key, List.of());
+          candidates.forEach(candidate -> candidate.keyHolders = rows);
+          candidates.stream()
+              .filter(candidate -> candidate.stored == null)
+              .findFirst()
+              .ifPresent(candidate -> adopt(candidate, rows, present));
+        });
+  }
+
+  private boolean holds(@Nullable MainRow row, String key) {
+    return row != null && row.isActive() && key.equals(plan.keyOf(row.values()));
+  }
+
+  /** A row is free if it has no document, or one that is gone or has left the selection. */
+  private void adopt(Candidate candidate, List<MainRow> rows, Set<String> present) {
+    List<MainRow> unpaired = rows.stream().filter(row -> row.unid() == null).toList();
+    if (unpaired.size() > 1) {
+      candidate.errors.add(duplicate(candidate, "is that of " + unpaired.size() + " rows"));
+    } else if (unpaired.size() == 1) {
+      candidate.stored = unpaired.get(0);
+    } else if (candidate.selected
+        && rows.size() == 1
+        && !rows.get(0).isActive()
+        && !present.contains(rows.get(0).unid())) {
+      String former = requireNonNull(rows.get(0).unid());
+      candidate.stored = rows.get(0);
+      candidate.base = job.agreements().of(List.of(former)).get(former);
+    }
+  }
+
+  /** A row that is merely missing, as after a truncation, comes back. */
+  private void noteDeletions(List<Candidate> chunk) {
+    List<Candidate> rowless =
+        chunk.stream()
+            .filter(candidate -> candidate.stored == null && candidate.base != null)
+            .toList();
+    Map<String, Boolean> logged =
+        job.changes().among(rowless.stream().map(Candidate::unid).toList());
+    for (Candidate candidate : rowless) {
+      candidate.rowDeleted =
+          requireNonNull(candidate.base).rowDeleted()
+              || logged.getOrDefault(candidate.unid(), false);
+    }
+  }
+
+  /** Fails each document that would take a key which another keeps or takes first. */
+  void failDuplicates(List<Candidate> chunk) {
+    if (plan.key().length == 0) {
+      return;
+    }
+    Map<@Nullable String, Candidate> byUnid = new HashMap<>();
+    chunk.forEach(candidate -> byUnid.put(candidate.unid(), candidate));
+    // One that fails keeps its old key, which another may have counted on.
+    for (boolean failed = true; failed; ) {
+      failed = false;
+      Map<String, String> claims = new HashMap<>();
+      for (Candidate candidate : chunk) {
+        String rival =
+            candidate.isOpen() && candidate.selected ? rivalOf(candidate, byUnid, claims) : null;
+        if (rival != null) {
+          candidate.errors.add(duplicate(candidate, "is that of the document " + rival));
+          failed = true;
+        }
+      }
+    }
+  }
+
+  private @Nullable String rivalOf(
+      Candidate candidate, Map<@Nullable String, Candidate> byUnid, Map<String, String> claims) {
+    String key = plan.keyOf(candidate.merge().row().values());
+    if (key == null || (holds(candidate.stored, key) && !candidate.takesRowOver())) {
+      return null;
+    }
+    for (MainRow row : candidate.keyHolders) {
+      Candidate other = byUnid.get(row.unid());
+      boolean leaves =
+          other != null && other.isOpen() && !key.equals(plan.keyOf(other.merge().row().values()));
+      if (row.unid() != null && holds(row, key) && !leaves) {
+        return row.unid();
+      }
+    }
+    return claims.putIfAbsent(key, candidate.unid());
+  }
+
+  private RecordError duplicate(Candidate candidate, String reason) {
+    return SyncErrors.duplicate(
+        job.definition().key(), plan.rowKey(candidate.domino().values(), ""), reason);
+  }
+}

@@ -1,0 +1,132 @@
+package io.sluice.sync;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.format.Cell;
+import io.sluice.quarantine.HeldPages;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.HeldStatus;
+import io.sluice.quarantine.Holding;
+import io.sluice.quarantine.Ledger;
+import io.sluice.quarantine.RecordError;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The rows that could not go to Domino, as records in the quarantine. Each run tries them again.
+ */
+final class Refusals {
+  private static final String PREFIX = "o";
+
+  private final Job job;
+  private Set<String> live = Set.of();
+
+  /**
+   * What is to go to Domino.
+   *
+   * @param name the document's UNID, or the origin of a new row
+   */
+  record Parcel(String name, String rowKey, Map<String, Cell> cells) {
+    String content() {
+      return new HeldContent(cells, new HeldContent.Note(name, "", false, List.of(), List.of()))
+          .encode();
+    }
+  }
+
+  Refusals(Job job) {
+    this.job = job;
+  }
+
+  static boolean isOne(HeldRecord record) {
+    return String.valueOf(record.holding().slot()).startsWith(PREFIX);
+  }
+
+  /** Looks up at once which of the coming names have a record. */
+  void expect(List<String> names) {
+    live = job.liveIn(names.stream().map(PREFIX::concat).toList()).keySet();
+  }
+
+  private Optional<HeldRecord> recordOf(String name) {
+    if (!live.contains(PREFIX + name)) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(job.liveIn(List.of(PREFIX + name)).get(PREFIX + name));
+  }
+
+  /** Whether an operator has given up just these values. */
+  boolean isDiscarded(Parcel parcel) {
+    return recordOf(parcel.name())
+        .filter(
+            record ->
+                record.status() == HeldStatus.DISCARDED
+                    && record.holding().content().equals(parcel.content()))
+        .isPresent();
+  }
+
+  Tally hold(Parcel parcel, List<RecordError> errors) {
+    job.run().lock();
+    Ledger ledger = job.ledger();
+    String content = parcel.content();
+    Optional<HeldRecord> before = recordOf(parcel.name());
+    boolean again = before.filter(record -> record.holding().content().equals(content)).isPresent();
+    if (again) {
+      ledger.recheck(before.orElseThrow().id(), errors);
+    } else {
+      before.ifPresent(record -> ledger.displace(record.id()));
+      ObjectNode payload = Json.object();
+      parcel.cells().forEach((column, cell) -> payload.put(column, cell.text()));
+      ledger.hold(
+          new Holding(
+              PREFIX + parcel.name(),
+              parcel.rowKey(),
+              Sync.TO_DOMINO,
+              null,
+              payload.toString(),
+              content,
+              null,
+              null,
+              null),
+          errors);
+    }
+    ledger.write(job.session());
+    return again && !job.run().isForChosenRecords() ? Tally.SKIPPED : Tally.HELD;
+  }
+
+  /** Ends the record of a name, if it has one. Tells whether that has released it. */
+  boolean end(String name, boolean sent) {
+    if (!live.contains(PREFIX + name)) {
+      return false;
+    }
+    job.run().lock();
+    Optional<HeldRecord> record = recordOf(name);
+    boolean releases = sent && record.filter(HeldRecord::isHeld).isPresent();
+    Ledger ledger = job.ledger();
+    record.map(HeldRecord::id).ifPresent(releases ? ledger::release : ledger::displace);
+    ledger.write(job.session());
+    return releases;
+  }
+
+  /**
+   * Puts the held rows back into the change table, and ends the records of new rows that are gone.
+   */
+  void requeue() {
+    HeldPages pages = new HeldPages(job.session(), job.run().process(), 500);
+    for (List<HeldRecord> page = pages.next(); !page.isEmpty(); page = pages.next()) {
+      List<String> names =
+          page.stream()
+              .filter(Refusals::isOne)
+              .map(record -> HeldContent.of(record).note().unid())
+              .toList();
+      job.changes().add(names.stream().filter(Document::isUnid).toList(), false);
+      List<String> origins = names.stream().filter(name -> !Document.isUnid(name)).toList();
+      Set<String> waiting =
+          job.definition().back().creates() ? job.tables().newRowsOf(origins).keySet() : Set.of();
+      expect(origins);
+      origins.stream()
+          .filter(origin -> !waiting.contains(origin))
+          .forEach(origin -> end(origin, false));
+      job.run().checkpoint();
+    }
+  }
+}

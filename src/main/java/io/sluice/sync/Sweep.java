@@ -1,0 +1,333 @@
+package io.sluice.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.quarantine.HeldPages;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.Ledger;
+import io.sluice.run.Counts;
+import io.sluice.run.Run;
+import io.sluice.run.RunException;
+import io.sluice.store.Scratch;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the known documents that a query has not brought, and tells those that were deleted from
+ * those that left the selection. A hidden one looks deleted, so nothing goes before all is weighed.
+ */
+final class Sweep {
+  private static final int PAGE = 500;
+
+  private enum Fate {
+    DELETED,
+    UNSELECTED
+  }
+
+  private final Job job;
+  private final Run run;
+  private final Removal removal;
+  private final Rereading rereading;
+  private final Scratch scratch;
+  private final boolean reconciles;
+  private final boolean needed;
+
+  /** The documents of the window, selected or not. */
+  private final Scratch.Texts listed;
+
+  private final Scratch.Texts gone;
+  private final Dql window;
+  private Scratch.@Nullable Texts selectedAgain;
+  private long deleted;
+  private long weighed;
+  private long weighedInactive;
+  private long unclear;
+  private long kept;
+  private boolean unfinished;
+  private @Nullable String rights;
+
+  /**
+   * To be made before the selected documents are asked for, so that no new one looks unselected.
+   */
+  Sweep(Job job, Rereading rereading, Scratch scratch, @Nullable Instant since, boolean knowsAny) {
+    this.job = job;
+    this.rereading = rereading;
+    this.scratch = scratch;
+    run = job.run();
+    removal = job.definition().removal();
+    reconciles = since == null;
+    needed = knowsAny;
+    window = job.ofForm().since(since);
+    listed = scratch.newMap();
+    gone = scratch.newMap();
+    if (knowsAny && job.definition().select() != null) {
+      list(window, listed);
+    }
+  }
+
+  private Scratch.Texts list(Dql query, Scratch.Texts unids) {
+    try (Elements reply = job.domino().unids(query)) {
+      for (Document document = reply.nextDocument();
+          document != null;
+          document = reply.nextDocument()) {
+        unids.put(document.unid(), "");
+      }
+    }
+    return unids;
+  }
+
+  /**
+   * Nothing but its absence from a reply says that a document is unselected, so that is asked
+   * twice.
+   */
+  private boolean isSelectedAfterAll(String unid) {
+    selectedAgain =
+        selectedAgain == null
+            ? list(window.and(job.definition().select()), scratch.newMap())
+            : selectedAgain;
+    return selectedAgain.has(unid);
+  }
+
+  boolean isNeeded() {
+    return needed;
+  }
+
+  /** The user's rights, as of after the listing. */
+  String rights() {
+    rights = rights == null ? job.domino().rights() : rights;
+    return rights;
+  }
+
+  /**
+   * Returns whether it has left something for a reconciliation.
+   *
+   * @param overlooked gets the documents that turn out to be selected
+   */
+  boolean sweep(Scratch.Texts seen, Scratch.Texts overlooked, @Nullable Checkpoint before) {
+    Scratch.Texts absent = scratch.newMap();
+    Consumer<String> note =
+        unid -> {
+          if (!seen.has(unid)) {
+            absent.put(unid, "");
+          }
+        };
+    if (!reconciles) {
+      listed.forEach("", (unid, nothing) -> note.accept(unid));
+    } else if (needed) {
+      job.tables().forEachUnid(note);
+      HeldPages pages = new HeldPages(job.session(), run.process(), PAGE);
+      for (List<HeldRecord> page = pages.next(); !page.isEmpty(); page = pages.next()) {
+        page.stream()
+            .filter(HeldContent::isDocument)
+            .forEach(record -> note.accept(HeldContent.of(record).note().unid()));
+      }
+    }
+    inPages(absent, page -> confirm(page, overlooked));
+    requirePlausible(before);
+    inPages(gone, this::carryOut);
+    if (unclear > 0) {
+      run.warn(
+          unclear
+              + " rows stay as they are, since Domino denies their documents or their unid is none");
+    }
+    if (kept > 0) {
+      run.warn(kept + " rows are only deactivated, since the database refuses to delete them");
+    }
+    return unfinished;
+  }
+
+  private void inPages(Scratch.Texts all, Consumer<Map<String, String>> action) {
+    Map<String, String> page = new LinkedHashMap<>();
+    all.forEach(
+        "",
+        (unid, value) -> {
+          page.put(unid, value);
+          if (page.size() == PAGE) {
+            action.accept(page);
+            page.clear();
+          }
+        });
+    if (!page.isEmpty()) {
+      action.accept(page);
+    }
+  }
+
+  private void confirm(Map<String, String> page, Scratch.Texts overlooked) {
+    run.pulse(run.counts().selected(), 0);
+    List<String> unids = List.copyOf(page.keySet());
+    Map<String, MainRow> rows = job.tables().rowsOf(unids);
+    Map<String, HeldRecord> records = job.liveIn(unids.stream().map(HeldContent::slotOf).toList());
+    Set<String> open = new LinkedHashSet<>();
+    for (String unid : unids) {
+      Fate presumed = listed.has(unid) ? Fate.UNSELECTED : Fate.DELETED;
+      if (!Document.isUnid(unid)) {
+        unclear++;
+      } else if (changesRow(presumed, rows.get(unid))
+          || endsRecord(presumed, records.get(HeldContent.slotOf(unid)))) {
+        if (presumed == Fate.UNSELECTED && isSelectedAfterAll(unid)) {
+          overlooked.add(unid);
+        } else {
+          open.add(unid);
+        }
+      }
+    }
+    while (!open.isEmpty()) {
+      Rereading.Answers answers = rereading.next(open);
+      unclear += answers.denied().size();
+      answers.found().forEach(document -> noteExisting(document, rows.get(document.unid())));
+      answers.missing().forEach(unid -> noteMissing(unid, rows.get(unid)));
+    }
+  }
+
+  private boolean removes(Fate fate) {
+    return (fate == Fate.DELETED ? removal.whenDeleted() : removal.whenUnselected())
+        == Removal.Treatment.REMOVE;
+  }
+
+  private boolean changesRow(Fate fate, @Nullable MainRow row) {
+    return row != null && (row.isActive() || removes(fate));
+  }
+
+  /** A document outside the selection is held only for the sake of edits to its row. */
+  private static boolean endsRecord(Fate fate, @Nullable HeldRecord record) {
+    return record != null && (fate == Fate.DELETED || HeldContent.of(record).note().selected());
+  }
+
+  private void noteExisting(Document document, @Nullable MainRow row) {
+    boolean isListed = listed.has(document.unid());
+    // A form may also come back under an alias, so another name proves little and is weighed.
+    if (!isListed
+        && document
+            .item(Document.FORM)
+            .asText(job.definition().form())
+            .equalsIgnoreCase(job.definition().form())) {
+      throw RunException.failed(
+          "Domino's query has left out the document %s, which exists, so nothing is removed. Does the form %s have the mode %s?"
+              .formatted(
+                  document.unid(),
+                  job.definition().form(),
+                  Objects.requireNonNullElse(job.definition().server().mode(), "dql")));
+    }
+    gone.put(document.unid(), Fate.UNSELECTED.name());
+    if (changesRow(Fate.UNSELECTED, row) && (!isListed || removes(Fate.UNSELECTED))) {
+      weigh(row);
+    }
+  }
+
+  /** Only a reconciliation sees how many are missing in all. */
+  private void noteMissing(String unid, @Nullable MainRow row) {
+    if (reconciles && !listed.has(unid)) {
+      gone.put(unid, Fate.DELETED.name());
+      deleted++;
+      weigh(row);
+    } else {
+      unfinished = true;
+    }
+  }
+
+  private void weigh(@Nullable MainRow row) {
+    weighed++;
+    weighedInactive += row != null && row.isActive() ? 0 : 1;
+  }
+
+  private void requirePlausible(@Nullable Checkpoint before) {
+    if (run.isForced() || weighed == 0) {
+      return;
+    }
+    String advice =
+        "so nothing is removed. If that is as it should be, use \"sluice trigger %s --force\"."
+            .formatted(run.process());
+    if (deleted > 0 && before != null && !before.rights().equals(rights())) {
+      throw RunException.failed(
+          "%d documents are deleted or hidden, and the user's rights have changed from \"%s\" to \"%s\", %s"
+              .formatted(deleted, before.rights(), rights(), advice));
+    }
+    long known = job.tables().activeRows() - run.counts().inserted() + weighedInactive;
+    if (removal.isTooMany(weighed, known)) {
+      throw RunException.failed(
+          "%d of %d documents are deleted, hidden or unselected, which is more than maxRemoved (%s), %s"
+              .formatted(weighed, Math.max(known, weighed), removal.ceiling(), advice));
+    }
+  }
+
+  private void carryOut(Map<String, String> page) {
+    run.pulse(run.counts().selected(), 0);
+    run.lock();
+    List<String> unids = List.copyOf(page.keySet());
+    Map<String, MainRow> rows = job.tables().rowsOf(unids);
+    Set<String> edited = job.changes().among(unids).keySet();
+    List<MainRow> removing = new ArrayList<>();
+    List<MainRow> deactivating = new ArrayList<>();
+    rows.forEach(
+        (unid, row) -> {
+          Fate fate = Fate.valueOf(requireNonNull(page.get(unid)));
+          // An edit that has yet to reach the document would go with the row.
+          boolean waits = fate == Fate.UNSELECTED && edited.contains(unid);
+          unfinished |= waits && removes(fate);
+          (removes(fate) && !waits ? removing : deactivating).add(row);
+        });
+    job.tables()
+        .unlogged(
+            () -> {
+              deactivating.addAll(remove(removing));
+              deactivate(deactivating.stream().filter(MainRow::isActive).toList());
+            });
+    endRecords(page, rows.keySet());
+    run.checkpoint();
+  }
+
+  /** Returns those that the database keeps, as a foreign key may make it. */
+  private List<MainRow> remove(List<MainRow> rows) {
+    List<String> unids = rows.stream().map(row -> requireNonNull(row.unid())).toList();
+    Runnable deletion =
+        () -> {
+          job.tables().deletePartsOf(unids);
+          job.tables().main().deleteRowsOf(unids);
+          job.agreements().forget(unids);
+        };
+    if (job.session().attempt(deletion).isEmpty()) {
+      run.count(Counts.ofRemoved(rows.size()));
+      return List.of();
+    }
+    if (rows.size() == 1) {
+      kept++;
+      return rows;
+    }
+    return rows.stream().flatMap(row -> remove(List.of(row)).stream()).toList();
+  }
+
+  private void deactivate(List<MainRow> rows) {
+    job.tables().setActive(rows, false);
+    Map<String, Agreement> agreements =
+        job.agreements().of(rows.stream().map(row -> requireNonNull(row.unid())).toList());
+    agreements.replaceAll((unid, agreement) -> agreement.activated(false));
+    job.agreements().forget(agreements.keySet());
+    job.agreements().add(agreements);
+    run.count(Counts.ofRemoved(rows.size()));
+  }
+
+  private void endRecords(Map<String, String> page, Set<String> withRows) {
+    Ledger ledger = job.ledger();
+    for (HeldRecord record :
+        job.liveIn(page.keySet().stream().map(HeldContent::slotOf).toList()).values()) {
+      String unid = HeldContent.of(record).note().unid();
+      Fate fate = Fate.valueOf(requireNonNull(page.get(unid)));
+      if (endsRecord(fate, record)) {
+        ledger.displace(record.id());
+        // Edits to the row have waited for the record, and still have a document to go to.
+        boolean goesOn =
+            fate == Fate.UNSELECTED && withRows.contains(unid) && job.definition().isTwoWay();
+        job.changes().add(goesOn ? List.of(unid) : List.of(), false);
+      }
+    }
+    ledger.write(job.session());
+  }
+}

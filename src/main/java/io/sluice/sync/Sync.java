@@ -1,0 +1,187 @@
+package io.sluice.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.process.Definition;
+import io.sluice.process.Problems;
+import io.sluice.process.Target;
+import io.sluice.quarantine.Amendment;
+import io.sluice.quarantine.Errors;
+import io.sluice.quarantine.HeldPages;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.Quarantine;
+import io.sluice.quarantine.RecordError;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.quarantine.StoredError;
+import io.sluice.rule.Row;
+import io.sluice.run.Cause;
+import io.sluice.run.Fix;
+import io.sluice.run.LogonGuard;
+import io.sluice.run.Preparation;
+import io.sluice.run.PreparedProcess;
+import io.sluice.run.Run;
+import io.sluice.store.ColumnSpec;
+import io.sluice.store.Rehearsal;
+import io.sluice.store.Schema;
+import io.sluice.store.Session;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.camel.CamelContext;
+
+/** A sync process that is ready to run. */
+final class Sync implements PreparedProcess {
+  static final String TO_SQL = "domino-to-sql";
+  static final String TO_DOMINO = "sql-to-domino";
+  private static final int PAGE = 1000;
+
+  private final SyncDefinition definition;
+  private final Plan plan;
+  private final LogonGuard logon = new LogonGuard("Domino");
+
+  Sync(SyncDefinition definition, Preparation preparation) {
+    this.definition = definition;
+    plan = new Plan(definition, preparation);
+    Schema schema = preparation.schema();
+    definition
+        .targets()
+        .forEach(
+            target ->
+                schema.searchedBy(target.table().name(), List.of(SyncDefinition.UNID.name())));
+    if (!definition.key().isEmpty()) {
+      schema.searchedBy(definition.table().text(), definition.key());
+    }
+    if (definition.back().creates()) {
+      schema.searchedBy(definition.table().text(), List.of(SyncDefinition.ORIGIN.name()));
+    }
+    definition.targets().forEach(target -> requireFit(target, schema, preparation.problems()));
+  }
+
+  /** A table that exists may have one of a sync's own columns for something else. */
+  private static void requireFit(Target target, Schema schema, Problems problems) {
+    for (ColumnSpec own :
+        List.of(SyncDefinition.UNID, SyncDefinition.ACTIVE, SyncDefinition.POSITION)) {
+      schema
+          .stored(target.table().name())
+          .flatMap(table -> table.column(own.name()))
+          .filter(
+              column -> target.table().columns().contains(own) && !column.comparesWith(own.type()))
+          .ifPresent(
+              column ->
+                  problems.add(
+                      target.place(),
+                      "%s.%s is %s, and a sync needs it as %s."
+                          .formatted(
+                              target.table().name(), own.name(), column.typeName(), own.type())));
+    }
+  }
+
+  @Override
+  public Definition definition() {
+    return definition;
+  }
+
+  @Override
+  public boolean hasUsersSql() {
+    return plan.rules().hasUsersSql();
+  }
+
+  @Override
+  public void tryOut(Session session, Rehearsal rehearsal) {
+    plan.rules().tryOut(session, rehearsal);
+  }
+
+  @Override
+  public void install(Session session) {
+    Installer.install(session, definition);
+  }
+
+  @Override
+  public Map<String, String> waitsFor() {
+    Map<String, String> waits = new HashMap<>(plan.rules().waitsFor());
+    waits.put(SyncErrors.CONFLICT, "equal values on both sides, or \"sluice conflicts settle\"");
+    return waits;
+  }
+
+  @Override
+  public boolean watches(String table) {
+    return plan.rules().reads().mayInclude(table);
+  }
+
+  /** Goes by what the quarantine has of each document, so that a look never needs Domino. */
+  @Override
+  public boolean couldRelease(Session session) {
+    Set<String> codes = plan.rules().waitsFor().keySet();
+    if (!new Quarantine(session, name()).hasOpen(codes)) {
+      return false;
+    }
+    HeldPages pages = new HeldPages(session, name(), PAGE);
+    for (List<HeldRecord> page = pages.next(); !page.isEmpty(); page = pages.next()) {
+      Map<Long, Row> rows = new HashMap<>();
+      page.stream()
+          .filter(HeldContent::isDocument)
+          .forEach(record -> rows.put(record.id(), plan.read(HeldContent.of(record).cells())));
+      plan.validate(session, List.copyOf(rows.values()));
+      for (Map.Entry<Long, List<StoredError>> stored :
+          Errors.of(session, rows.keySet()).entrySet()) {
+        List<RecordError> now = requireNonNull(rows.get(stored.getKey())).errors();
+        if (stored.getValue().stream()
+            .anyMatch(
+                old ->
+                    !old.mended()
+                        && codes.contains(old.error().code())
+                        && now.stream().noneMatch(old.error()::continues))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public List<String> directions(Cause cause) {
+    return definition.isTwoWay() && cause != Cause.RESOLVER
+        ? List.of(TO_SQL, TO_DOMINO)
+        : List.of(TO_SQL);
+  }
+
+  @Override
+  public Object begin(Run run) {
+    return new Start(this, run);
+  }
+
+  /** A run that has yet to get its Camel context. */
+  record Start(Sync process, Run run) {}
+
+  Direction open(Run run, CamelContext context) {
+    logon.check(run);
+    Session session = run.session();
+    List<String> items = new ArrayList<>(definition.items());
+    items.addAll(
+        List.of(Document.FORM, Document.FILES, Document.CONFLICT, definition.back().originItem()));
+    Wire wire = new Wire(definition.server(), reason -> logon.failed(run, reason));
+    Job job =
+        new Job(
+            plan,
+            run,
+            new Domino(definition.server(), wire, items, plan.settings().limits()),
+            new Tables(definition, session, context),
+            new Agreements(session, name()),
+            new ChangeLog(session, definition));
+    return run.direction().orElseThrow().equals(TO_SQL)
+        ? new Pull(job, Checkpoint.of(session, name()).orElse(null))
+        : new Push(job);
+  }
+
+  @Override
+  public void rehearse(Run run) {
+    throw new RefusedException(name() + " reads Domino, and takes no file.");
+  }
+
+  @Override
+  public Amendment amend(Session session, HeldRecord record, Fix fix) {
+    return Fixes.amend(plan, session, record, fix);
+  }
+}

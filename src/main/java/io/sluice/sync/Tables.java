@@ -1,0 +1,150 @@
+package io.sluice.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.process.Target;
+import io.sluice.run.RunException;
+import io.sluice.store.Catalog;
+import io.sluice.store.Session;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.camel.CamelContext;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of a sync as one run finds them. */
+final class Tables {
+  static final String CONTENT = "content";
+
+  private final Session session;
+  private final Vendor vendor;
+  private final String feed;
+  private final boolean fed;
+  private final int declared;
+  private final Table main;
+  private final List<Table> parts = new ArrayList<>();
+  private final boolean altersWrites;
+
+  Tables(SyncDefinition definition, Session session, CamelContext context) {
+    this.session = session;
+    vendor = Vendor.of(session);
+    feed = ChangeLog.feedOf(definition);
+    declared = definition.fields().size();
+    Catalog catalog = new Catalog(session);
+    Statements statements = new Statements(context, session);
+    for (Target target : definition.targets()) {
+      String name = target.table().name();
+      parts.add(
+          new Table(
+              target.table(),
+              catalog.find(name).orElseThrow(() -> lost("the table " + name)),
+              session,
+              statements));
+    }
+    main = parts.remove(0);
+    List<String> triggers = vendor.triggersOn(session, main.sql());
+    fed = triggers.contains(feed);
+    if (definition.isTwoWay() && !fed) {
+      throw lost("the trigger on " + definition.table());
+    }
+    altersWrites =
+        main.hasOddColumns() || triggers.stream().anyMatch(name -> !name.startsWith(feed));
+  }
+
+  static RunException lost(String what) {
+    return RunException.failed(what + " is gone. Sluice makes it again when it starts.");
+  }
+
+  Table main() {
+    return main;
+  }
+
+  /** The tables of children, then those of attachments. */
+  List<Table> parts() {
+    return parts;
+  }
+
+  /** Whether the main table may store something other than what it is given. */
+  boolean altersWrites() {
+    return altersWrites;
+  }
+
+  Map<String, MainRow> rowsOf(Collection<String> unids) {
+    Map<String, MainRow> rows = new HashMap<>();
+    mainRows(main.rowsWith(declared, unids))
+        .forEach(row -> rows.put(requireNonNull(row.unid()), row));
+    return rows;
+  }
+
+  /** The rows without a document that have one of the origins, by that. */
+  Map<String, MainRow> newRowsOf(Collection<String> origins) {
+    Map<String, MainRow> rows = new HashMap<>();
+    mainRows(main.rowsWith(declared + 2, origins)).stream()
+        .filter(row -> row.unid() == null)
+        .forEach(row -> rows.put(requireNonNull(row.origin()), row));
+    return rows;
+  }
+
+  List<MainRow> mainRows(List<@Nullable Object[]> rows) {
+    return rows.stream().map(row -> new MainRow(row, declared)).toList();
+  }
+
+  /** Gives a row the UNID of its document, and tells whether the row was still there. */
+  boolean pair(MainRow row, int[] key, String unid) {
+    return main.name(row.values(), row.origin() == null ? key : new int[] {declared + 2}, unid);
+  }
+
+  void setActive(Collection<MainRow> rows, boolean active) {
+    main.apply(
+        rows.stream()
+            .flatMap(
+                row ->
+                    Edit.between(row.values(), row.of(requireNonNull(row.unid()), active).values())
+                        .stream())
+            .toList());
+  }
+
+  void deletePartsOf(Collection<String> unids) {
+    parts.forEach(part -> part.deleteRowsOf(unids));
+  }
+
+  /** Gives each row that waits for a document an origin. */
+  void nameNewRows() {
+    session.update(
+        "update %s set sluice_origin = cast(%s as varchar) where unid is null and sluice_origin is null"
+            .formatted(main.sql(), vendor.newUuid()));
+  }
+
+  long activeRows() {
+    return session.number(
+        "select count(*) from %s where unid is not null and active is not false"
+            .formatted(main.sql()));
+  }
+
+  void forEachUnid(Consumer<String> visitor) {
+    session.forEach(
+        "select unid from " + main.sql() + " where unid is not null",
+        row -> visitor.accept(row.getString(1)));
+  }
+
+  /** Writes that the triggers do not log, so that nothing echoes. */
+  void unlogged(Runnable writes) {
+    if (!fed) {
+      writes.run();
+      return;
+    }
+    vendor.mark(session, feed);
+    try {
+      writes.run();
+    } catch (RuntimeException e) {
+      // On H2 the mark would outlast the transaction, and go back to the pool.
+      session.rollback();
+      vendor.mark(session, "");
+      throw e;
+    }
+    vendor.mark(session, "");
+  }
+}

@@ -1,0 +1,123 @@
+package io.sluice.sync;
+
+import io.sluice.store.Session;
+import java.util.List;
+
+/** What a sync needs that differs between H2 and PostgreSQL. */
+enum Vendor {
+  H2("blob", "random_uuid()") {
+    @Override
+    List<String> triggersOn(Session session, String table) {
+      return session.list(
+          """
+          select distinct lower(trigger_name) from information_schema.triggers
+          where concat('"', event_object_schema, '"."', event_object_table, '"') = ?
+          """,
+          row -> row.getString(1),
+          table);
+    }
+
+    @Override
+    void createTriggers(Session session, String table, String feed) {
+      session.execute(
+          "create trigger if not exists %s.%s after insert, update, delete on %s for each row call '%s'"
+              .formatted(schemaOf(table), feed, table, ChangeTrigger.class.getName()));
+    }
+
+    @Override
+    void dropTriggers(Session session, String table, String feed) {
+      session.execute("drop trigger if exists " + schemaOf(table) + "." + feed);
+    }
+
+    @Override
+    void mark(Session session, String feed) {
+      session.update("set " + ChangeTrigger.MARK + " = ?", feed);
+    }
+
+    @Override
+    void lockDefinitions(Session session) {
+      // H2 runs one schema change at a time, and each of these is safe to repeat.
+    }
+
+    private String schemaOf(String table) {
+      return table.substring(0, table.indexOf("\".\"") + 1);
+    }
+  },
+
+  POSTGRESQL("bytea", "gen_random_uuid()") {
+    @Override
+    List<String> triggersOn(Session session, String table) {
+      return session.list(
+          "select tgname from pg_trigger where tgrelid = to_regclass(?) and not tgisinternal",
+          row -> row.getString(1),
+          table);
+    }
+
+    @Override
+    void createTriggers(Session session, String table, String feed) {
+      dropTriggers(session, table, feed);
+      session.execute(
+          """
+          create trigger %2$s after insert or update or delete on %1$s for each row
+            when (current_setting('sluice.origin', true) is distinct from '%2$s')
+            execute function sluice_log_change('%2$s');
+          create trigger %2$s_all after truncate on %1$s execute function sluice_log_change('%2$s')
+          """
+              .formatted(table, feed));
+    }
+
+    @Override
+    void dropTriggers(Session session, String table, String feed) {
+      session.execute(
+          "drop trigger if exists %2$s on %1$s; drop trigger if exists %2$s_all on %1$s"
+              .formatted(table, feed));
+    }
+
+    @Override
+    void mark(Session session, String feed) {
+      session.find("select set_config('sluice.origin', ?, true)", row -> row.getString(1), feed);
+    }
+
+    @Override
+    void lockDefinitions(Session session) {
+      session.execute("lock table sluice_sync in share row exclusive mode");
+    }
+  };
+
+  private final String binaryType;
+  private final String newUuid;
+
+  Vendor(String binaryType, String newUuid) {
+    this.binaryType = binaryType;
+    this.newUuid = newUuid;
+  }
+
+  static Vendor of(Session session) {
+    return session
+            .call(connection -> connection.getMetaData().getDatabaseProductName())
+            .equals("H2")
+        ? H2
+        : POSTGRESQL;
+  }
+
+  String binaryType() {
+    return binaryType;
+  }
+
+  String newUuid() {
+    return newUuid;
+  }
+
+  /** The names of the triggers on a table, whose own name is given as SQL. */
+  abstract List<String> triggersOn(Session session, String table);
+
+  abstract void createTriggers(Session session, String table, String feed);
+
+  abstract void dropTriggers(Session session, String table, String feed);
+
+  /** Keeps this session's writes out of a feed. An empty one ends that. */
+  abstract void mark(Session session, String feed);
+
+  /** Makes nodes that start together take turns, to the end of the transaction. */
+  abstract void lockDefinitions(Session session);
+}

@@ -1,0 +1,115 @@
+package io.sluice.sync;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.standin.DominoCall;
+import io.sluice.standin.DominoFault;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class WindowTest extends WithCatalog {
+  @Test
+  void editsDuringARunAtTheCheckpointAndFromAReplicaEachArriveOnce() {
+    define(ONE_WAY, "overlap: 0s");
+    String during = product("A");
+    String atCheckpoint = product("B");
+    String replicated = product("C");
+    domino.clock().advance(Duration.ofMinutes(1));
+    domino.after(
+        DominoCall.QUERY,
+        () -> {
+          edit(atCheckpoint, "Title", "at the checkpoint");
+          domino.clock().advance(Duration.ofSeconds(1));
+          edit(during, "Title", "during");
+        });
+    assertThat(sync()).containsExactly("3 selected, 3 inserted");
+
+    catalog.replicate(replicated, items("Title", "yesterday"), MORNING.minus(Duration.ofDays(1)));
+    domino.clock().advance(Duration.ofMinutes(1));
+    assertThat(sync()).containsExactly("3 selected, 3 updated");
+    assertThat(rows("title")).containsExactly("during", "at the checkpoint", "yesterday");
+    assertThat(sync()).containsExactly(NOTHING);
+    assertThat(syncFully()).containsExactly("3 selected, 3 skipped");
+    assertThat(home.rows("select distinct source from sluice_runs"))
+        .containsExactly("domino-to-sql");
+  }
+
+  @Test
+  void aReplyThatIsNotWholeFailsTheRunAndMovesNoCheckpoint() {
+    define(ONE_WAY, "reconcile: 0s");
+    List<String> unids = products(8);
+    syncAndRest();
+    String checkpoint = home.value("select read_through from sluice_sync");
+    unids.forEach(unid -> edit(unid, "Title", "new"));
+    domino.clock().advance(Duration.ofHours(1));
+    for (String fault :
+        List.of("cut", "unclosed", "error-element", "short", "html", "no-scope", "forbidden")) {
+      domino.fail(DominoFault.named(fault), DominoCall.QUERY, 1);
+      assertThat(sync()).as(fault).singleElement().asString().startsWith("failed, Domino");
+      assertThat(home.rows("select read_through from sluice_sync")).containsExactly(checkpoint);
+      assertThat(rows("active")).hasSize(8).containsOnly("true");
+    }
+    assertThat(sync()).containsExactly("8 selected, 8 updated");
+    assertThat(home.quarantine()).isEmpty();
+  }
+
+  @Test
+  void anExpiredTokenIsRenewedAndABadPasswordIsTriedOnce() {
+    define(ONE_WAY);
+    product("A");
+    domino.after(DominoCall.QUERY, domino::expireTokens);
+    assertThat(sync()).containsExactly("1 selected, 1 inserted");
+    assertThat(calls()).filteredOn(DominoCall.LOGIN::equals).hasSize(2);
+
+    restart();
+    domino.password("another");
+    home.trigger("catalog").start();
+    assertThat(home.awaitRuns(2)).allMatch(run -> run.contains("The login of \"demo\" failed"));
+    assertThat(calls()).containsExactly(DominoCall.LOGIN);
+  }
+
+  @Test
+  void anIncrementalRunAsksForWhatHasChangedAlone() {
+    define(PUBLISHED, ONE_WAY, PRICES, "attachments: {image: '*.png'}");
+    List<String> unids = products(30);
+    syncAndRest();
+    edit(unids.get(7), "Title", "new");
+    assertThat(sync()).containsExactly("1 selected, 1 updated");
+    assertThat(calls())
+        .containsExactly(
+            DominoCall.LOGIN,
+            DominoCall.QUERY,
+            DominoCall.QUERY,
+            DominoCall.BULK_GET,
+            DominoCall.ATTACHMENT_NAMES);
+  }
+
+  @Test
+  void aModeThatLacksAnItemEmptiesNoColumn() {
+    define(ONE_WAY);
+    product("A");
+    catalog.mode("dql", "ArticleNo");
+    assertThat(sync())
+        .containsExactly(
+            "1 selected, 1 inserted; the mode dql lacks Title, so every document is read twice");
+    assertThat(rows("title")).containsExactly("title A");
+  }
+
+  @Test
+  void aChangedMappingComparesEverythingAndARenamedProcessDoesNot() throws IOException {
+    define(ONE_WAY);
+    product("A", "Stock", 3);
+    syncAndRest();
+    define(TWO_WAY);
+    assertThat(sync()).containsExactly("1 selected, 1 updated", NOTHING);
+
+    Files.delete(home.root().resolve("config/processes/catalog.yaml"));
+    defineAs("products", TWO_WAY, "formerly: catalog");
+    home.execute("update item set title = 'from SQL'");
+    assertThat(sync()).containsExactly(NOTHING, "1 selected, 1 updated");
+    assertThat(itemsOf(catalog.unids().get(0), "Title")).isEqualTo("from SQL");
+  }
+}
