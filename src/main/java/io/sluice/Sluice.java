@@ -5,6 +5,7 @@ import io.sluice.component.SluiceComponent;
 import io.sluice.console.Console;
 import io.sluice.guard.RouteKind;
 import io.sluice.load.LoadKind;
+import io.sluice.packaging.PackageKind;
 import io.sluice.process.Home;
 import io.sluice.process.Settings;
 import io.sluice.run.Engine;
@@ -51,7 +52,7 @@ public final class Sluice {
     withConsole = builder.console;
     boolean homeRoutes = builder.homeRoutes;
     List<String> guarded = List.copyOf(builder.guarded);
-    freshKinds = () -> kinds(homeRoutes ? RouteKind.ofHome() : RouteKind.ofHost(guarded));
+    freshKinds = () -> homeRoutes ? kinds() : kinds(RouteKind.ofHost(guarded), false);
     List<Kind> kinds = freshKinds.get();
     // Opening the database takes about as long as starting Camel, so the two go side by side.
     prepared =
@@ -66,11 +67,12 @@ public final class Sluice {
 
   /** Every kind of process that this version runs. */
   public static List<Kind> kinds() {
-    return kinds(RouteKind.ofHome());
+    return kinds(RouteKind.ofHome(), true);
   }
 
-  private static List<Kind> kinds(RouteKind routes) {
-    return List.of(new LoadKind(), routes, new BapiKind(), new SyncKind());
+  private static List<Kind> kinds(RouteKind routes, boolean standalone) {
+    return List.of(
+        new LoadKind(), routes, new BapiKind(), new PackageKind(standalone), new SyncKind());
   }
 
   /** The configured database, or else H2 in the home. */

@@ -1,16 +1,14 @@
 package io.sluice.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.format.Json;
 import io.sluice.run.Failures;
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
+import io.sluice.run.JsonBody;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,9 +19,6 @@ import org.apache.camel.ExchangePattern;
 import org.apache.camel.Message;
 import org.apache.camel.Producer;
 import org.apache.camel.component.direct.DirectConsumerNotAvailableException;
-import org.apache.camel.spi.TypeConverterRegistry;
-import org.apache.camel.spi.TypeConvertible;
-import org.apache.camel.support.SimpleTypeConverter;
 import org.apache.camel.support.service.ServiceHelper;
 import org.apache.camel.util.ObjectHelper;
 import org.jspecify.annotations.Nullable;
@@ -41,20 +36,6 @@ final class EndpointSap implements Sap {
   private final String uri;
   private @Nullable Producer producer;
 
-  /** A type of its own, so that no other map in the context is converted differently. */
-  static final class Body extends LinkedHashMap<String, Object> {
-    private static final long serialVersionUID = 1L;
-
-    Body(Map<String, Object> parameters) {
-      super(parameters);
-    }
-
-    @Override
-    public String toString() {
-      return Json.text(this);
-    }
-  }
-
   EndpointSap(CamelContext context, Destination.Endpoint target) {
     this.context = context;
     uri = target.uri();
@@ -64,7 +45,7 @@ final class EndpointSap implements Sap {
   public Outcome post(Request request, Intent intent) throws NotSentException {
     Producer started = producer();
     Exchange exchange = started.getEndpoint().createExchange();
-    exchange.getMessage().setBody(new Body(request.parameters()));
+    exchange.getMessage().setBody(new JsonBody(request.parameters()));
     exchange.getMessage().setHeader("SluiceFunction", request.function());
     exchange.getMessage().setHeader("SluiceSequenceNo", intent.number());
     exchange.getMessage().setHeader("SluiceEventKey", intent.eventKey());
@@ -131,7 +112,7 @@ final class EndpointSap implements Sap {
   private Producer producer() throws NotSentException {
     if (producer == null) {
       try {
-        convertBodies(context.getTypeConverterRegistry());
+        JsonBody.makeConvertible(context);
         Producer made = context.getEndpoint(uri).createProducer();
         ServiceHelper.startService(made);
         producer = made;
@@ -140,20 +121,6 @@ final class EndpointSap implements Sap {
       }
     }
     return producer;
-  }
-
-  private static synchronized void convertBodies(TypeConverterRegistry converters) {
-    converters.addConverter(
-        new TypeConvertible<>(Body.class, byte[].class),
-        new SimpleTypeConverter(false, (type, exchange, body) -> bytes(body)));
-    converters.addConverter(
-        new TypeConvertible<>(Body.class, InputStream.class),
-        new SimpleTypeConverter(
-            false, (type, exchange, body) -> new ByteArrayInputStream(bytes(body))));
-  }
-
-  private static byte[] bytes(Object body) {
-    return body.toString().getBytes(StandardCharsets.UTF_8);
   }
 
   @Override

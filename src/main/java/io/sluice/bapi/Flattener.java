@@ -1,6 +1,7 @@
 package io.sluice.bapi;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import io.sluice.format.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,6 +1,7 @@
 package io.sluice.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.format.Json;
 import io.sluice.format.Values;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Holding;

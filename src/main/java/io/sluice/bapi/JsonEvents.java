@@ -2,6 +2,7 @@ package io.sluice.bapi;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.format.Json;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Holding;
 import io.sluice.quarantine.RecordError;

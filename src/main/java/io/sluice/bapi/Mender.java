@@ -2,6 +2,7 @@ package io.sluice.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.format.Json;
 import io.sluice.quarantine.Amendment;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Quarantine;
@@ -80,7 +81,7 @@ final class Mender {
               .formatted(path));
     }
     JsonNode old = object.path(name);
-    object.set(name, valueLike(old, text));
+    object.set(name, Json.valueLike(old, text));
     return old.isContainerNode() ? Json.text(old) : old.asText("");
   }
 
@@ -98,17 +99,5 @@ final class Mender {
     return scope.inputs().stream().anyMatch(input -> input.name().equalsIgnoreCase(name))
         || scope.children().stream()
             .anyMatch(child -> child.source().equalsIgnoreCase(name) || isRead(child, name));
-  }
-
-  /** A text stays a text. Anything else is read as JSON where it is that. */
-  private static JsonNode valueLike(JsonNode old, String text) {
-    if (text.isEmpty()) {
-      return Json.MAPPER.nullNode();
-    }
-    JsonNode parsed =
-        old.isTextual() ? null : JsonEvents.Parsed.of("{\"value\":" + text + "}").members();
-    return parsed != null && parsed.size() == 1
-        ? parsed.get("value")
-        : Json.MAPPER.getNodeFactory().textNode(text);
   }
 }

@@ -24,6 +24,9 @@ final class Cli {
           "guard",
           "calls",
           "flat",
+          "messages",
+          "pause",
+          "resume",
           "sql",
           "stand-in");
 
@@ -97,6 +100,9 @@ final class Cli {
       case "audit" -> new AuditCommand();
       case "guard" -> new GuardCommand();
       case "calls" -> new CallsCommand();
+      case "messages" -> new MessagesCommand();
+      case "pause" -> new PauseCommand();
+      case "resume" -> new ResumeCommand();
       case "flat" -> new FlatCommand();
       case "stand-in" -> new StandInCommand();
       case "sql" -> new SqlCommand();

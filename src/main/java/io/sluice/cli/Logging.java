@@ -69,6 +69,8 @@ public final class Logging implements SLF4JServiceProvider {
     LIBRARIES.forEach(name -> context.getLogger(name).setLevel(Level.WARN));
     context.getLogger(OWN).setLevel(Level.INFO);
     // Sluice reports a lost connection and a failed start itself, in one line.
+    // It warns several times a second while a broker is away, which Sluice reports by itself.
+    context.getLogger("org.apache.kafka").setLevel(Level.ERROR);
     context.getLogger("com.zaxxer.hikari").setLevel(Level.ERROR);
     context.getLogger("org.apache.camel.impl.engine.AbstractCamelContext").setLevel(Level.OFF);
     // It advises against the short forms of the YAML DSL, at every start.

@@ -5,11 +5,15 @@ import io.sluice.operate.ProcessStatus;
 import io.sluice.operate.RunShapes;
 import io.sluice.operate.Status;
 import io.sluice.operate.StatusShapes;
+import io.sluice.packaging.MessageBacklog;
 import io.sluice.run.RunReport;
 import io.sluice.store.Database;
 import io.sluice.store.Rows;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,6 +50,12 @@ final class StatusCommand implements Subcommand {
         status.processes());
     Sheet.section(
         shell,
+        "Backlog of messages:",
+        status.processes().stream()
+            .flatMap(it -> backlog(it, shell.clock().instant()).stream())
+            .toList());
+    Sheet.section(
+        shell,
         "Forced, so that the next delivery may pass maxRemoved:",
         status.processes().stream()
             .filter(ProcessStatus::forced)
@@ -68,5 +78,19 @@ final class StatusCommand implements Subcommand {
         + Rows.word(run.status())
         + ": "
         + RunShapes.outcome(run);
+  }
+
+  private static Optional<String> backlog(ProcessStatus process, Instant now) {
+    MessageBacklog backlog = process.backlog();
+    if (backlog == null || backlog.oldest() == null) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "%s: %d waiting%s, the oldest for %s"
+            .formatted(
+                process.process(),
+                backlog.waiting(),
+                backlog.collecting() == 0 ? "" : " (" + backlog.collecting() + " in instances)",
+                Words.span(Duration.between(backlog.oldest(), now))));
   }
 }

@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import io.sluice.quarantine.RecordError;
 import io.sluice.store.Rows;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -21,6 +22,16 @@ final class Words {
   /** Such as {@code 1 run} and {@code 2 runs}. */
   static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : noun.endsWith("s") ? "es" : "s");
+  }
+
+  /** In its largest unit, such as {@code 45s} or {@code 3h}. */
+  static String span(Duration span) {
+    if (span.toMinutes() < 2) {
+      return Math.max(0, span.toSeconds()) + "s";
+    }
+    return span.toHours() < 2
+        ? span.toMinutes() + "m"
+        : span.toDays() < 2 ? span.toHours() + "h" : span.toDays() + "d";
   }
 
   static String time(Instant time, ZoneId zone) {

@@ -25,6 +25,8 @@ public final class SluiceComponent extends DefaultComponent {
           TriggerEndpoint::new,
           "load",
           LoadEndpoint::new,
+          "message",
+          MessageEndpoint::new,
           "events",
           EventsEndpoint::new,
           "flatten",

@@ -140,6 +140,11 @@ final class JsonArrayRows implements JsonRows {
   }
 
   @Override
+  public long line() {
+    return line;
+  }
+
+  @Override
   public JsonMembers members() {
     return members;
   }

@@ -75,6 +75,11 @@ final class JsonLinesRows implements JsonRows {
   }
 
   @Override
+  public long line() {
+    return line;
+  }
+
+  @Override
   public JsonMembers members() {
     return parser.parse(text, line);
   }

@@ -67,7 +67,7 @@ record JsonMembers(
       } catch (StreamConstraintsException e) {
         throw Refusals.atLine(line, Refusals.tooDeep(limits));
       } catch (JsonProcessingException e) {
-        return new JsonMembers(names, cells, false, cause(e));
+        return new JsonMembers(names, cells, false, Json.reasonOf(e));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -87,14 +87,6 @@ record JsonMembers(
       return token == JsonToken.VALUE_STRING
           ? Cell.text(json.getText())
           : Cell.exact(json.getText());
-    }
-
-    /** Jackson's words, without its advice to programmers. */
-    private static String cause(JsonProcessingException e) {
-      return Texts.excerpt(
-          e.getOriginalMessage()
-              .replaceFirst(
-                  "(?s)(: enable `| \\((start marker|for \\w+ starting|not recognized)).*", ""));
     }
   }
 

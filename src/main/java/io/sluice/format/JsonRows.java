@@ -4,4 +4,7 @@ package io.sluice.format;
 sealed interface JsonRows extends Rows permits JsonArrayRows, JsonLinesRows {
 
   JsonMembers members();
+
+  /** Where the current record starts. */
+  long line();
 }

@@ -1,5 +1,6 @@
 package io.sluice.guard;
 
+import io.sluice.run.Layer;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;

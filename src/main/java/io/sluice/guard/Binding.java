@@ -1,5 +1,7 @@
 package io.sluice.guard;
 
+import io.sluice.run.BorrowedConnection;
+import io.sluice.run.Layer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;

@@ -1,6 +1,7 @@
 package io.sluice.guard;
 
 import io.sluice.quarantine.RecordError;
+import io.sluice.run.Causes;
 import java.util.IdentityHashMap;
 import java.util.Objects;
 import java.util.Optional;

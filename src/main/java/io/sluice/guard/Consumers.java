@@ -65,7 +65,11 @@ final class Consumers implements WorkSource {
     Matcher repeats = REPEATS.matcher(uri);
     AtomicLong firings = new AtomicLong();
     Poller poller = null;
-    if (timed && !installation.isSteady() && repeats.find()) {
+    if (!installation.isSteady()
+        && Reach.directIn(uri).isEmpty()
+        && installation.isPaused(guarded.name())) {
+      route.setAutoStartup(false);
+    } else if (timed && !installation.isSteady() && repeats.find()) {
       firings.set(Long.parseLong(repeats.group(1)));
       guarded.afterEachMessage().add(firings::decrementAndGet);
     } else if (!installation.isSteady()

@@ -1,5 +1,8 @@
 package io.sluice.guard;
 
+import io.sluice.run.Causes;
+import io.sluice.run.Layer;
+import io.sluice.run.Transaction;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

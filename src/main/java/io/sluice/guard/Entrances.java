@@ -1,21 +1,30 @@
 package io.sluice.guard;
 
+import io.sluice.run.Enlistment;
+import io.sluice.run.Installation;
+import io.sluice.store.StoreException;
 import java.io.IOException;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.file.GenericFile;
 
 /** Where a message enters a guarded route, and where each of its records does. */
 record Entrances(GuardedRoute route) {
-  /** A message that comes from another route's run belongs to that run. */
+  private static final Pattern ANSWERED =
+      Pattern.compile("(direct|rest|servlet|jetty|undertow|[\\w-]*http):");
+  private static final long PAUSE_MILLIS = 50;
+
+  /** A message that comes from another route's run belongs to that run, or to that package. */
   Wrapper.Around ofMessage(AsyncProcessor steps, boolean isRecord) {
     Top top = new Top(Top.MESSAGE, steps);
     if (isRecord) {
       route.tops().put(top.name(), top);
     }
     return exchange -> {
-      if (Course.of(exchange) != null) {
+      if (Course.of(exchange) != null || Enlistment.isActive()) {
         return false;
       }
       take(exchange, isRecord ? asRecord(top, exchange) : start -> start.run(steps, exchange));
@@ -28,7 +37,9 @@ record Entrances(GuardedRoute route) {
     route.tops().put(name, top);
     return exchange -> {
       Course course = Course.of(exchange);
-      if (course == null) {
+      if (course == null && Enlistment.isActive()) {
+        return false;
+      } else if (course == null) {
         // The part has outlasted its message, as after the time-out of a parallel split.
         MessageRun.take(route, exchange, Arrival.ANONYMOUS, asRecord(top, exchange));
       } else if (course.attempt() == null
@@ -48,12 +59,29 @@ record Entrances(GuardedRoute route) {
   private void take(Exchange exchange, Consumer<Course> steps) {
     GenericFile<?> file = Arrival.fileOf(route.route().getEndpoint(), exchange);
     try {
+      awaitResuming();
       MessageRun.take(route, exchange, Arrival.of(route, exchange), steps);
-    } catch (IOException e) {
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      MessageRun.refuse(route, exchange, e);
+    } catch (IOException | StoreException | RejectedExecutionException e) {
       MessageRun.refuse(route, exchange, e);
     } finally {
       route.backOff().note(file, exchange.isFailed());
       route.afterEachMessage().forEach(Runnable::run);
+    }
+  }
+
+  /** A consumer stands still during a pause. A caller that waits for an answer is turned away. */
+  private void awaitResuming() throws InterruptedException {
+    Installation installation = route.installation();
+    while (installation.isPaused(route.name())) {
+      if (installation.isStopping()
+          || !installation.isSteady()
+          || ANSWERED.matcher(route.route().getEndpoint().getEndpointUri()).lookingAt()) {
+        throw new RejectedExecutionException(route.name() + " is paused");
+      }
+      Thread.sleep(PAUSE_MILLIS);
     }
   }
 }

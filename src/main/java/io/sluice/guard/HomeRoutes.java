@@ -6,6 +6,7 @@ import io.sluice.process.Home;
 import io.sluice.process.Place;
 import io.sluice.process.Problems;
 import io.sluice.process.RouteFolder;
+import io.sluice.run.Causes;
 import io.sluice.run.PreparedProcesses;
 import java.io.IOException;
 import java.io.InputStream;

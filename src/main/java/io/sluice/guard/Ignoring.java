@@ -1,5 +1,6 @@
 package io.sluice.guard;
 
+import io.sluice.run.Outages;
 import java.util.List;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;

@@ -3,6 +3,7 @@ package io.sluice.guard;
 import io.sluice.format.Limits;
 import io.sluice.process.Located;
 import io.sluice.process.Problems;
+import io.sluice.run.Causes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

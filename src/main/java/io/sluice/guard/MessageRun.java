@@ -3,6 +3,8 @@ package io.sluice.guard;
 import io.sluice.run.Cause;
 import io.sluice.run.Counts;
 import io.sluice.run.Failures;
+import io.sluice.run.Layer;
+import io.sluice.run.Outages;
 import io.sluice.run.OutsideRun;
 import io.sluice.run.RunException;
 import io.sluice.run.RunStatus;

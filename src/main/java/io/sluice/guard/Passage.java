@@ -1,6 +1,7 @@
 package io.sluice.guard;
 
 import io.sluice.run.RunException;
+import io.sluice.run.Transaction;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.time.Duration;

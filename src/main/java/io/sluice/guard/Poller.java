@@ -1,5 +1,6 @@
 package io.sluice.guard;
 
+import io.sluice.run.Causes;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -80,13 +81,19 @@ final class Poller implements PollingConsumerPollStrategy {
       Thread.currentThread().interrupt();
       return false;
     }
-    if (finished || route.installation().isStopping()) {
+    if (finished || route.installation().isStopping() || isPaused()) {
       return false;
     }
     begunAt = System.nanoTime();
     boolean begins = authors.begin(consumer, polled);
     dryAsOf = begins ? dryAsOf : begunAt;
     return begins;
+  }
+
+  private boolean isPaused() {
+    boolean paused = route.installation().isPaused(route.name());
+    dryAsOf = paused ? System.nanoTime() : dryAsOf;
+    return paused;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.sluice.guard;
 
+import io.sluice.run.Causes;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;

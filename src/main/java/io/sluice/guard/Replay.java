@@ -7,6 +7,7 @@ import io.sluice.quarantine.RecordError;
 import io.sluice.quarantine.Requests;
 import io.sluice.run.Cause;
 import io.sluice.run.Counts;
+import io.sluice.run.Outages;
 import io.sluice.run.Run;
 import io.sluice.run.RunException;
 import io.sluice.run.Triggers;

@@ -9,7 +9,6 @@ import io.sluice.process.Section;
 import io.sluice.process.Value;
 import io.sluice.rule.ColumnsReader;
 import io.sluice.rule.DeclaredColumns;
-import java.nio.charset.Charset;
 import java.util.Optional;
 
 /** Reads the keys under {@code file}. */
@@ -43,7 +42,7 @@ final class FileKeys {
     }
     return new FileLayout(
         format,
-        file.get("charset").as(FileKeys::charset).orElse(usual.charset()),
+        file.get("charset").as(Scalars::charset).orElse(usual.charset()),
         file.get("header").flag().orElse(usual.header()),
         separator(file.get("separator")).orElse(null),
         file.get("trim").flag().orElse(usual.trim()),
@@ -70,13 +69,5 @@ final class FileKeys {
       case "," -> DecimalMark.COMMA;
       default -> throw Scalars.refusal(text, "\".\" or \",\"");
     };
-  }
-
-  private static Charset charset(String name) {
-    try {
-      return Charset.forName(name);
-    } catch (IllegalArgumentException e) {
-      throw Scalars.refusal(name, "a character set such as UTF-8, windows-1252 or ISO-8859-1");
-    }
   }
 }

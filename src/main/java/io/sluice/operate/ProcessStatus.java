@@ -1,5 +1,6 @@
 package io.sluice.operate;
 
+import io.sluice.packaging.MessageBacklog;
 import io.sluice.run.RunReport;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param waitingFiles its data files in the inbox, ready or not
  * @param forced whether a {@code trigger --force} has yet to be used
+ * @param backlog null unless it has had messages
  */
 public record ProcessStatus(
     String process,
@@ -15,19 +17,23 @@ public record ProcessStatus(
     long waitingFiles,
     boolean forced,
     long held,
+    boolean paused,
+    @Nullable MessageBacklog backlog,
     @Nullable RunReport lastRun) {
 
   /** A process is in the first of these that applies. */
   public enum State {
-    /** Its file is gone, and it still holds records. */
+    /** Its file is gone, and it still holds records or has messages waiting. */
     REMOVED,
     DISABLED,
     RUNNING,
+    PAUSED,
     /** Its last run died with Sluice, whose next start goes on with it. */
     INTERRUPTED,
     FAILING,
     OWED,
     FILES_WAITING,
+    MESSAGES_WAITING,
     IDLE
   }
 }

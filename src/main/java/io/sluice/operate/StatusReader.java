@@ -1,10 +1,12 @@
 package io.sluice.operate;
 
 import io.sluice.operate.ProcessStatus.State;
+import io.sluice.packaging.MessageBacklog;
 import io.sluice.process.Processes;
 import io.sluice.process.Settings;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.run.OkFile;
+import io.sluice.run.Pauses;
 import io.sluice.run.RunReport;
 import io.sluice.run.RunStatus;
 import io.sluice.run.Triggers;
@@ -31,7 +33,9 @@ record StatusReader(
     processes.all().forEach(process -> all.put(process.name(), enabled(process.name())));
     processes.disabled().forEach(name -> all.put(name, dormant(name, State.DISABLED)));
     for (String name : ProcessNames.stored(session)) {
-      if (!all.containsKey(name) && new Quarantine(session, name).holdsAny()) {
+      if (!all.containsKey(name)
+          && (new Quarantine(session, name).holdsAny()
+              || hasWaiting(MessageBacklog.of(session, name).orElse(null)))) {
         all.put(name, dormant(name, State.REMOVED));
       }
     }
@@ -65,6 +69,9 @@ record StatusReader(
   }
 
   private State stateAfter(String process, RunStatus last) {
+    if (Pauses.all(session).contains(process)) {
+      return State.PAUSED;
+    }
     if (last == RunStatus.RUNNING) {
       return State.INTERRUPTED;
     }
@@ -78,16 +85,23 @@ record StatusReader(
   }
 
   private ProcessStatus status(String process, State state, @Nullable RunReport last) {
+    MessageBacklog backlog = MessageBacklog.of(session, process).orElse(null);
     return new ProcessStatus(
         process,
-        state,
+        state == State.IDLE && hasWaiting(backlog) ? State.MESSAGES_WAITING : state,
         inbox.filesOf(process),
         Triggers.isForced(session, process),
         held.applyAsLong(process),
+        Pauses.all(session).contains(process),
+        backlog,
         last);
   }
 
   private @Nullable RunReport latestRun(String process) {
     return RunHistory.latest(session, process, 1).stream().findFirst().orElse(null);
+  }
+
+  private static boolean hasWaiting(@Nullable MessageBacklog backlog) {
+    return backlog != null && backlog.waiting() > 0;
   }
 }

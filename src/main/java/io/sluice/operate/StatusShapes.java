@@ -18,6 +18,10 @@ public final class StatusShapes {
     Shape<ProcessStatus> process =
         basics()
             .with("forced", ProcessStatus::forced)
+            .with("paused", ProcessStatus::paused)
+            .with("backlog", it -> it.backlog() == null ? 0 : it.backlog().waiting())
+            .with("collecting", it -> it.backlog() == null ? 0 : it.backlog().collecting())
+            .with("oldest_waiting_since", it -> it.backlog() == null ? null : it.backlog().oldest())
             .with("last_run", it -> RunShapes.RUN.one(it.lastRun()));
     Shape<StrayFile> stray =
         Shape.<StrayFile>of().with("name", StrayFile::name).with("reason", StrayFile::reason);

@@ -1,5 +1,6 @@
 package io.sluice.process;
 
+import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -82,5 +83,13 @@ public final class Scalars {
   /** Says that a text is not what was expected. */
   public static IllegalArgumentException refusal(String text, String expected) {
     return new IllegalArgumentException("\"" + text + "\" is not " + expected);
+  }
+
+  public static Charset charset(String name) {
+    try {
+      return Charset.forName(name);
+    } catch (IllegalArgumentException e) {
+      throw refusal(name, "a character set such as UTF-8, windows-1252 or ISO-8859-1");
+    }
   }
 }

@@ -54,10 +54,16 @@ public final class Ledger {
     private final Holding holding;
     private final List<RecordError> errors;
     private HeldStatus status = HeldStatus.HELD;
+    private long id;
 
     private Entry(Holding holding, List<RecordError> errors) {
       this.holding = holding;
       this.errors = List.copyOf(errors);
+    }
+
+    /** Known once the ledger is written. */
+    public long id() {
+      return id;
     }
 
     /** A later record of the same chunk takes its place. */
@@ -172,6 +178,7 @@ public final class Ledger {
     List<@Nullable Object[]> rows = new ArrayList<>(entries.size());
     Map<Long, List<RecordError>> errors = new LinkedHashMap<>();
     for (int i = 0; i < entries.size(); i++) {
+      entries.get(i).id = ids.get(i);
       rows.add(row(ids.get(i), entries.get(i)));
       errors.put(ids.get(i), entries.get(i).errors);
     }

@@ -193,7 +193,11 @@ final class Agenda {
     if (outcome == Outcome.TOOK_FILE && task.convoy().size() > 1) {
       lane.dropConvoy(task).forEach(file -> fileNames.remove(file.name()));
     }
-    lane.givenUp = outcome.isFailure() && !steady;
+    lane.givenUp = (outcome.isFailure() || outcome == Outcome.PAUSED) && !steady;
+    if (outcome == Outcome.PAUSED && before != Outcome.PAUSED) {
+      LOG.info(
+          "{} is paused, so its work waits for \"sluice resume {}\"", lane.process, lane.process);
+    }
     if (task.file() != null && !lane.files.contains(task.file())) {
       fileNames.remove(task.file().name());
     }

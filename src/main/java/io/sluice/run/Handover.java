@@ -36,6 +36,8 @@ final class Handover implements RunListener {
           // A delivery that has been staged is finished by the workers.
           agenda.trigger(process);
           throw RunException.failed(failure);
+        } else if (outcome == Task.Outcome.PAUSED) {
+          throw RunException.failed("it is paused");
         } else if (outcome == Task.Outcome.BUSY) {
           Thread.sleep(BUSY_PAUSE_MILLIS);
         } else if (outcome == Task.Outcome.TOOK_FILE || outcome == Task.Outcome.FILE_CHANGED) {

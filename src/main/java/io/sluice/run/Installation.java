@@ -21,6 +21,7 @@ public final class Installation {
   private final Turns turns;
   private final Listeners listeners;
   private final Agenda agenda;
+  private final Pauses pauses;
   private final Map<String, Object> beans = new ConcurrentHashMap<>();
   private final List<WorkSource> sources = new CopyOnWriteArrayList<>();
 
@@ -32,6 +33,7 @@ public final class Installation {
     this.turns = turns;
     this.listeners = listeners;
     agenda = runner.parts().agenda();
+    pauses = new Pauses(runner.parts().processes().database());
   }
 
   public CamelContext context() {
@@ -119,6 +121,16 @@ public final class Installation {
    */
   public OutsideRun beginRun(String process, @Nullable String file) throws InterruptedException {
     return OutsideRun.begin(runner, process, file);
+  }
+
+  /** For the runs of a process that works in many short transactions of its own. */
+  public Shift shiftOf(String process) {
+    return new Shift(runner, process);
+  }
+
+  /** Whether an operator has paused a process, as of a moment ago. */
+  public boolean isPaused(String process) {
+    return pauses.has(process);
   }
 
   /** Has a process take a file from anywhere, on the caller's thread, and leaves the file there. */

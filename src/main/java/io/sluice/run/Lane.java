@@ -17,6 +17,7 @@ final class Lane {
 
   private static final int LONGEST_CONVOY = 200;
   private static final Duration BUSY_PAUSE = Duration.ofMillis(200);
+  private static final Duration BETWEEN_ASKING_IF_RESUMED = Duration.ofMillis(500);
   private static final Duration COSTLY_LOOK = Duration.ofSeconds(1);
   private static final int PAUSE_PER_COSTLY_LOOK = 10;
 
@@ -55,7 +56,12 @@ final class Lane {
   }
 
   boolean hasWork() {
-    return !givenUp && (triggered || looks || !files.isEmpty());
+    return !givenUp && !isPaused(System.nanoTime()) && (triggered || looks || !files.isEmpty());
+  }
+
+  /** Nobody waits for a paused process. */
+  boolean isPaused(long now) {
+    return latest == Outcome.PAUSED && !hasRested(now);
   }
 
   boolean hasRested(long now) {
@@ -63,7 +69,7 @@ final class Lane {
   }
 
   boolean wantsLeisure(long now) {
-    return looksAtLeisure && !givenUp && now - noLeisureBefore >= 0;
+    return looksAtLeisure && !givenUp && !isPaused(now) && now - noLeisureBefore >= 0;
   }
 
   /** How its latest turn ended. */
@@ -112,7 +118,7 @@ final class Lane {
       case TOOK_FILE, FILE_CHANGED -> files.remove(task.file());
       case LOOKED -> rationLeisure(now);
       case RECHECKED, IDLE -> {}
-      case RAN, BUSY, FAILED, AWAY -> {
+      case RAN, BUSY, PAUSED, FAILED, AWAY -> {
         triggered = true;
         looks |= task.looks();
       }
@@ -140,6 +146,7 @@ final class Lane {
       case FAILED -> backOff(LONGEST_BACK_OFF);
       case AWAY -> backOff(LONGEST_BACK_OFF_IN_AN_OUTAGE);
       case BUSY -> BUSY_PAUSE;
+      case PAUSED -> BETWEEN_ASKING_IF_RESUMED;
       default -> Duration.ZERO;
     };
   }

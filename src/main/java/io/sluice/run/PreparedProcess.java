@@ -49,6 +49,11 @@ public interface PreparedProcess {
     return List.of();
   }
 
+  /** Whether its runs go on during a pause, which it then has to heed by itself. */
+  default boolean runsWhilePaused() {
+    return false;
+  }
+
   /** The endpoint of the route that does its runs. */
   default String flow() {
     return "direct:sluice-run-" + name();

@@ -19,6 +19,14 @@ final class Renaming {
           "sluice_force",
           "sluice_schedule",
           "sluice_passed",
+          "sluice_intake",
+          "sluice_queue",
+          "sluice_message",
+          "sluice_package",
+          "sluice_siding",
+          "sluice_parked",
+          "sluice_instance",
+          "sluice_offset",
           "sluice_call",
           "sluice_caller",
           "sluice_sync",
@@ -33,7 +41,8 @@ final class Renaming {
     Located formerly = definition.basics().formerly();
     String delivered =
         """
-        select 1 from (select process from sluice_delivery union all select process from sluice_sync) d
+        select 1 from (select process from sluice_delivery union all select process from sluice_sync
+          union all select process from sluice_intake) d
         where process = ? limit 1
         """;
     if (formerly != null
@@ -57,6 +66,10 @@ final class Renaming {
     session.update("delete from sluice_document where process = ?", name);
     session.update("delete from sluice_progress where process = ?", name);
     session.update("delete from sluice_process where name = ?", name);
+    if (!Pauses.all(session).contains(name)) {
+      session.update("update sluice_pause set process = ? where process = ?", name, old);
+    }
+    session.update("delete from sluice_pause where process = ?", old);
     session.update("delete from sluice_wait where process = ?", old);
     session.update("update sluice_process set name = ? where name = ?", name, old);
     for (String table : TAKEN_OVER) {

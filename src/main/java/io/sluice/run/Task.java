@@ -30,6 +30,7 @@ record Task(
     IDLE,
     /** Another node has the process. */
     BUSY,
+    PAUSED,
     FAILED,
     /** The database cannot be reached. */
     AWAY;

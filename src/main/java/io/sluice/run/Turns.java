@@ -77,6 +77,9 @@ final class Turns {
 
   private Outcome next(Session session, PreparedProcess process, Task task) throws IOException {
     String name = process.name();
+    if (!process.runsWhilePaused() && Pauses.all(session).contains(name)) {
+      return Outcome.PAUSED;
+    }
     if (task.looks() || hasMarkers(process)) {
       recover(session, name);
     }

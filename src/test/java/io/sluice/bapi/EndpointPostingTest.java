@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.Sluice;
+import io.sluice.format.Json;
 import io.sluice.operate.Filter;
 import io.sluice.operate.Selection;
 import io.sluice.run.PreparedProcesses;

@@ -2,6 +2,7 @@ package io.sluice.bapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.format.Json;
 import io.sluice.format.Limits;
 import io.sluice.format.PlainCsv;
 import io.sluice.testing.OnBothDatabases;

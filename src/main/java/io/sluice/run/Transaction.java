@@ -1,6 +1,5 @@
-package io.sluice.guard;
+package io.sluice.run;
 
-import io.sluice.run.RunException;
 import io.sluice.store.Savepoints;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * thread whose layer is not on top of it waits: parallel records take turns from their first
  * statement to their end. Whoever needs the session itself synchronizes on this object.
  */
-final class Transaction implements AutoCloseable {
+public final class Transaction implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
   private static final Pattern WRITES =
       Pattern.compile("(?i)\\b(insert|update|delete|merge|drop|truncate|call|do|copy)\\b");
@@ -61,14 +60,14 @@ final class Transaction implements AutoCloseable {
    * @param resumable whether a redelivery skips the records that have committed
    * @param committer commits together with the bookkeeping, before the database would by itself
    */
-  Transaction(Session session, boolean resumable, Runnable committer) {
+  public Transaction(Session session, boolean resumable, Runnable committer) {
     this.resumable = resumable;
     this.session = session;
     this.committer = committer;
     savepoints = new Savepoints(session);
   }
 
-  Layer root() {
+  public Layer root() {
     return root;
   }
 
@@ -163,7 +162,7 @@ final class Transaction implements AutoCloseable {
   }
 
   /** Ends a layer. Its writes become those of its parent. */
-  synchronized void keep(Layer layer) {
+  public synchronized void keep(Layer layer) {
     layer.ended = true;
     leave(layer);
   }
@@ -181,7 +180,7 @@ final class Transaction implements AutoCloseable {
     leave(layer);
   }
 
-  synchronized void end(Layer layer, boolean kept) {
+  public synchronized void end(Layer layer, boolean kept) {
     if (!kept) {
       undo(layer);
     }
@@ -196,7 +195,7 @@ final class Transaction implements AutoCloseable {
   }
 
   /** Lets Sluice write in a layer, unless another part of the message has the connection. */
-  synchronized boolean tryEnter(Layer layer) {
+  public synchronized boolean tryEnter(Layer layer) {
     requireSound();
     if (!layer.isWithin(top)) {
       return false;
@@ -207,7 +206,7 @@ final class Transaction implements AutoCloseable {
   }
 
   /** To be called after each commit. */
-  synchronized void committed() {
+  public synchronized void committed() {
     savepoints.forget();
     top = root;
     fresh = 0;
@@ -215,33 +214,33 @@ final class Transaction implements AutoCloseable {
   }
 
   /** From now on the message commits as a whole, since it could not go on from the middle. */
-  synchronized void keepWhole() {
+  public synchronized void keepWhole() {
     whole = true;
   }
 
   /** The same, for what goes wrong only if a redelivery skips records. */
-  synchronized void forbidResuming() {
+  public synchronized void forbidResuming() {
     whole |= resumable;
   }
 
-  synchronized boolean isWhole() {
+  public synchronized boolean isWhole() {
     return whole;
   }
 
   /** Throws why the transaction is gone, if it is. */
-  void requireSound() {
+  public void requireSound() {
     RuntimeException reason = lost;
     if (reason != null) {
       throw reason;
     }
   }
 
-  synchronized void lose(RuntimeException reason) {
+  public synchronized void lose(RuntimeException reason) {
     lost = reason;
     notifyAll();
   }
 
-  boolean isLost() {
+  public boolean isLost() {
     return lost != null;
   }
 

@@ -1,10 +1,10 @@
-package io.sluice.guard;
+package io.sluice.run;
 
 import org.jspecify.annotations.Nullable;
 
 /** A part of a {@link Transaction} that can be undone by itself. Guarded by that transaction. */
-final class Layer {
-  final @Nullable Layer parent;
+public final class Layer {
+  public final @Nullable Layer parent;
   final int depth;
 
   /** Whether its writes belong to a record, and so are not made again once that has passed. */
@@ -23,11 +23,11 @@ final class Layer {
     this.ofRecord = ofRecord;
   }
 
-  Layer inner() {
+  public Layer inner() {
     return new Layer(this, depth + 1, ofRecord);
   }
 
-  Layer innerForRecord() {
+  public Layer innerForRecord() {
     return new Layer(this, depth + 1, true);
   }
 
@@ -36,7 +36,7 @@ final class Layer {
     return this == other || (parent != null && parent.isWithin(other));
   }
 
-  boolean isOpen() {
+  public boolean isOpen() {
     return !ended && (parent == null || parent.isOpen());
   }
 }

@@ -1,4 +1,4 @@
-package io.sluice.guard;
+package io.sluice.run;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.apache.camel.spi.HttpResponseAware;
 
 /** Tells the failures of the surroundings from those of a record. */
-final class Outages {
+public final class Outages {
   /** Lost connection, deadlock, lack of resources, time-out or shutdown, failure of the system. */
   private static final List<String> SQL_CLASSES = List.of("08", "40", "53", "57", "58");
 
@@ -49,7 +49,7 @@ final class Outages {
 
   private Outages() {}
 
-  static boolean isOutage(Throwable failure) {
+  public static boolean isOutage(Throwable failure) {
     return Causes.of(failure).stream().anyMatch(Outages::isOutageItself);
   }
 

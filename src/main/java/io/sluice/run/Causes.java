@@ -1,6 +1,7 @@
-package io.sluice.guard;
+package io.sluice.run;
 
 import io.sluice.process.ConfigurationException;
+import io.sluice.process.Secrets;
 import io.sluice.store.StoreException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -9,13 +10,13 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Looks into the chain of causes of a failure. */
-final class Causes {
+public final class Causes {
   private static final int LONGEST_MESSAGE = 2000;
 
   private Causes() {}
 
   /** The failure itself, and then each of its causes. */
-  static List<Throwable> of(Throwable failure) {
+  public static List<Throwable> of(Throwable failure) {
     List<Throwable> chain = new ArrayList<>();
     for (Throwable link = failure; link != null && !chain.contains(link); link = link.getCause()) {
       chain.add(link);
@@ -24,7 +25,7 @@ final class Causes {
   }
 
   /** The mistake in the home that Camel has wrapped, if that is what the failure is. */
-  static Optional<RuntimeException> configurationIn(Throwable failure) {
+  public static Optional<RuntimeException> configurationIn(Throwable failure) {
     return of(failure).stream()
         .filter(ConfigurationException.class::isInstance)
         .map(RuntimeException.class::cast)
@@ -32,7 +33,7 @@ final class Causes {
   }
 
   /** What went wrong in one line, without the wrappers of Camel and Spring. */
-  static String reasonOf(Throwable failure) {
+  public static String reasonOf(Throwable failure) {
     List<Throwable> chain = of(failure);
     Throwable telling =
         chain.stream()
@@ -44,7 +45,7 @@ final class Causes {
             ? new StoreException(sql).getMessage()
             : telling.getMessage();
     String line =
-        Objects.toString(message, telling.getClass().getName())
+        Secrets.mask(Objects.toString(message, telling.getClass().getName()))
             .replaceAll("\\.? Exchange\\[[^]]*]", "")
             .replaceAll("\\s*\\n\\s*", " ");
     return line.length() > LONGEST_MESSAGE ? line.substring(0, LONGEST_MESSAGE) + "…" : line;

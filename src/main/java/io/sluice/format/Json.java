@@ -1,4 +1,4 @@
-package io.sluice.bapi;
+package io.sluice.format;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -13,9 +13,9 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.UncheckedIOException;
 
 /** JSON in which numbers keep their digits, and nothing is ambiguous. */
-final class Json {
+public final class Json {
   /** The readers of files see to the limits. */
-  static final ObjectMapper MAPPER =
+  public static final ObjectMapper MAPPER =
       JsonMapper.builder(
               JsonFactory.builder()
                   .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -29,7 +29,7 @@ final class Json {
 
   private Json() {}
 
-  static String text(Object value) {
+  public static String text(Object value) {
     try {
       return MAPPER.writeValueAsString(value);
     } catch (JsonProcessingException e) {
@@ -38,7 +38,7 @@ final class Json {
   }
 
   /** In ASCII, which also keeps half a surrogate pair where no database would. */
-  static String storable(Object value) {
+  public static String storable(Object value) {
     try {
       return MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(value);
     } catch (JsonProcessingException e) {
@@ -47,11 +47,36 @@ final class Json {
   }
 
   /** For text that Sluice has written itself. */
-  static JsonNode tree(String text) {
+  public static JsonNode tree(String text) {
     try {
       return MAPPER.readTree(text);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Jackson's words, without its advice to programmers. */
+  public static String reasonOf(JsonProcessingException e) {
+    return Texts.excerpt(
+        e.getOriginalMessage()
+            .replaceFirst(
+                "(?s)(: enable `| \\((start marker|for \\w+ starting|not recognized)).*", ""));
+  }
+
+  /**
+   * What an operator has typed in place of a value. A text stays a text; anything else is read as
+   * JSON where it is that.
+   */
+  public static JsonNode valueLike(JsonNode old, String text) {
+    if (text.isEmpty()) {
+      return MAPPER.nullNode();
+    }
+    try {
+      return old.isTextual() || text.isBlank()
+          ? MAPPER.getNodeFactory().textNode(text)
+          : MAPPER.readTree(text);
+    } catch (JsonProcessingException | NumberFormatException plain) {
+      return MAPPER.getNodeFactory().textNode(text);
     }
   }
 }

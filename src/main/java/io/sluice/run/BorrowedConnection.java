@@ -1,4 +1,4 @@
-package io.sluice.guard;
+package io.sluice.run;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The connection of a {@link Transaction} as a step sees it: one that commits each statement. A
  * transaction that the step opens on it, as a batch of camel-sql does, is a layer of its own.
  */
-final class BorrowedConnection implements InvocationHandler {
+public final class BorrowedConnection implements InvocationHandler {
   private static final ClassLoader LOADER = BorrowedConnection.class.getClassLoader();
 
   private final Transaction transaction;
@@ -38,24 +38,24 @@ final class BorrowedConnection implements InvocationHandler {
     }
   }
 
-  BorrowedConnection(Transaction transaction, Layer base) {
+  public BorrowedConnection(Transaction transaction, Layer base) {
     this.transaction = transaction;
     this.base = base;
     current = base;
     proxy = (Connection) Proxy.newProxyInstance(LOADER, new Class<?>[] {Connection.class}, this);
   }
 
-  Connection connection() {
+  public Connection connection() {
     return proxy;
   }
 
   /** The layer in which a statement would write now. */
-  Layer layer() {
+  public Layer layer() {
     return current;
   }
 
   /** As when a connection is closed, what the step has not committed is undone. */
-  void giveBack() {
+  public void giveBack() {
     endOwn(false);
   }
 

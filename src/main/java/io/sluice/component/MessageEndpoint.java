@@ -1,0 +1,66 @@
+package io.sluice.component;
+
+import io.sluice.packaging.PackageProcess;
+import io.sluice.packaging.Receipt;
+import io.sluice.run.PreparedProcess;
+import java.io.InputStream;
+import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import org.apache.camel.Exchange;
+import org.apache.camel.Producer;
+
+/** {@code sluice:message:NAME/INTERFACE} returns once the messages in its body are durable. */
+public final class MessageEndpoint extends SluiceEndpoint {
+  private final String process;
+  private final String interfaceName;
+
+  MessageEndpoint(String uri, SluiceComponent component, String path) {
+    super(uri, component);
+    String[] parts = path.split("/", 2);
+    if (parts.length < 2) {
+      throw new IllegalArgumentException("write sluice:message:NAME/INTERFACE");
+    }
+    process = parts[0];
+    interfaceName = parts[1];
+    component
+        .processes()
+        .ifPresent(any -> PackageProcess.requireInterface(process(process), interfaceName));
+  }
+
+  @Override
+  public Producer createProducer() {
+    return producerOf(this::hand);
+  }
+
+  private void hand(Exchange exchange) throws Exception {
+    org.apache.camel.Message message = exchange.getMessage();
+    PreparedProcess prepared = sluice().installation().processes().find(process).orElse(null);
+    if (!(prepared instanceof PackageProcess taker)) {
+      PackageProcess.requireInterface(process(process), interfaceName);
+      return;
+    }
+    Object body = message.getMandatoryBody();
+    String source = message.getHeader(Exchange.FILE_NAME, String.class);
+    Receipt receipt;
+    if (body instanceof org.apache.camel.WrappedFile<?>
+        || body instanceof java.io.File
+        || body instanceof Path
+        || body instanceof org.apache.camel.StreamCache
+        || body instanceof ByteBuffer) {
+      try (InputStream in = message.getMandatoryBody(InputStream.class)) {
+        receipt = taker.take(interfaceName, in, source);
+      }
+      org.apache.camel.support.MessageHelper.resetStreamCache(message);
+    } else {
+      receipt =
+          taker.take(
+              interfaceName,
+              body instanceof Reader ? message.getMandatoryBody(String.class) : body,
+              source);
+    }
+    message.setHeader("SluiceAccepted", receipt.accepted());
+    message.setHeader("SluiceSkipped", receipt.skipped());
+    message.setHeader("SluiceHeld", receipt.held());
+  }
+}

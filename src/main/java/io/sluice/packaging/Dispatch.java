@@ -1,0 +1,133 @@
+package io.sluice.packaging;
+
+import io.sluice.run.Causes;
+import io.sluice.run.Counts;
+import io.sluice.run.Enlistment;
+import io.sluice.run.RunException;
+import io.sluice.run.Shift;
+import io.sluice.store.Session;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works off one package of a process in the caller's transaction, which it does not commit.
+ *
+ * @param delivery given in a dry run alone
+ */
+record Dispatch(
+    PackageDefinition definition,
+    Inspector inspector,
+    Outlet outlet,
+    DataSource source,
+    Supplier<Instant> clock,
+    BooleanSupplier stopping,
+    @Nullable Long delivery) {
+
+  /**
+   * What a transaction has come to.
+   *
+   * @param worked whether there is anything to commit
+   * @param next when there will be work even if no further message comes
+   * @param leavesMore whether it may have made work for the next one
+   * @param outage what has kept the rest of the package from being delivered
+   */
+  record Round(
+      boolean worked,
+      Counts counts,
+      QueueState state,
+      long taken,
+      @Nullable Instant next,
+      boolean leavesMore,
+      @Nullable Exception outage) {
+    private static Round idle(QueueState state, @Nullable Instant next) {
+      return new Round(false, Counts.NONE, state, state.taken(), next, false, null);
+    }
+
+    /** False if only a message that has come since could make more work, or the passing of time. */
+    boolean leavesWork() {
+      return worked
+          && (taken < state.recorded()
+              || state.hasSidings()
+              || state.oldestInstance() != null
+              || leavesMore);
+    }
+  }
+
+  /** Looks without the lock, and returns an idle round unless there may be work. */
+  Optional<Round> peek(Session session) {
+    return idle(QueueState.of(session, definition.name()), clock.get());
+  }
+
+  private Optional<Round> idle(QueueState state, Instant now) {
+    Instant timeout = Packer.nextTimeout(definition, state).orElse(null);
+    boolean hasWork =
+        state.taken() < state.recorded()
+            || state.hasDueSidings()
+            || hasStrayInstances(state)
+            || (timeout != null && !timeout.isAfter(now));
+    return hasWork && !state.paused()
+        ? Optional.empty()
+        : Optional.of(Round.idle(state, state.paused() ? null : timeout));
+  }
+
+  /** The process has collected once, and no longer does. */
+  private boolean hasStrayInstances(QueueState state) {
+    return definition.collect() == null && state.oldestInstance() != null;
+  }
+
+  /** With {@code flushes}, a package does not wait for further messages. */
+  Round round(Session session, boolean flushes) {
+    Shift.lock(session, definition.name());
+    QueueState state = QueueState.of(session, definition.name());
+    Instant now = clock.get();
+    Optional<Round> idle = idle(state, now);
+    if (idle.isPresent()) {
+      return idle.get();
+    }
+    if (hasStrayInstances(state)) {
+      Instances instances = new Instances(session, definition.name());
+      instances
+          .openedBy(Objects.requireNonNull(state.oldestInstance()).plus(Duration.ofDays(1)), 100)
+          .forEach(instances::dissolve);
+      return new Round(true, Counts.NONE, state, state.taken(), null, false, null);
+    }
+    Packer packer = new Packer(definition, inspector, session);
+    Packer.Load load =
+        state.hasDueSidings() ? packer.fromSidings(state) : packer.fromQueue(state, now);
+    Instant closesAt = state.hasDueSidings() || flushes ? now : packer.closesAt(load, state);
+    return closesAt.isAfter(now) ? Round.idle(state, closesAt) : deliver(session, state, load, now);
+  }
+
+  private Round deliver(Session session, QueueState state, Packer.Load load, Instant closedAt) {
+    outlet.open();
+    Sorting sorting = new Sorting(definition, session, load, state.hasSidings());
+    Contents contents = new Contents(definition, session, load.messages());
+    Exception outage;
+    try (Enlistment enlistment = new Enlistment(source, session)) {
+      outage =
+          new Courier(outlet, enlistment, contents, stopping).deliver(sorting.parcels).orElse(null);
+    }
+    // What has reached the receiver is committed, or one that fails now and then would get it for
+    // ever.
+    if (outage != null
+        && sorting.parcels.stream().noneMatch(it -> it.delivered || it.failure != null)) {
+      throw RunException.failed(Causes.reasonOf(outage));
+    }
+    Counts counts = new Settlement(this, session, load, contents).write(sorting, closedAt);
+    if (load.taken() > state.taken()) {
+      session.update(
+          "update sluice_queue set taken = ? where process = ?", load.taken(), definition.name());
+    }
+    // Parcels that are left, and an instance that has just been opened, may be due at once.
+    boolean leavesMore =
+        sorting.parcels.stream().anyMatch(it -> !it.delivered)
+            || (definition.collect() != null && definition.collect().timeout() != null);
+    return new Round(true, counts, state, load.taken(), null, leavesMore, outage);
+  }
+}

@@ -1,0 +1,243 @@
+package io.sluice.packaging;
+
+import io.sluice.packaging.KnownIds.Id;
+import io.sluice.packaging.Message.State;
+import io.sluice.quarantine.Ledger;
+import io.sluice.run.Shift;
+import io.sluice.store.Session;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records messages in the caller's transaction, which it does not commit. Its lock puts all senders
+ * of a process in a line, on whichever node, and is always taken before that of the process.
+ */
+final class Intake {
+  private static final int LOCK_SECONDS = 600;
+  private static final List<String> COLUMNS =
+      List.of(
+          "id",
+          "process",
+          "place",
+          "interface",
+          "sender_id",
+          "correlation",
+          "state",
+          "listed",
+          "payload",
+          "bytes",
+          "source",
+          "line",
+          "received_at");
+
+  private final PackageDefinition definition;
+  private final Session session;
+  private final String process;
+  private final Instant now;
+  private final @Nullable Long delivery;
+  private final Sidings sidings;
+  private long place;
+
+  /** An arrival that is to be recorded, and the held message whose place it takes, if any. */
+  private record Entry(Arrival arrival, @Nullable Message predecessor) {}
+
+  /** Takes the lock. The delivery is given in a dry run alone. */
+  Intake(PackageDefinition definition, Session session, Instant now, @Nullable Long delivery) {
+    this.definition = definition;
+    this.session = session;
+    this.now = now;
+    this.delivery = delivery;
+    process = definition.name();
+    sidings = new Sidings(session, process);
+    place = lock().orElseGet(this::lockNew);
+  }
+
+  private Optional<Long> lock() {
+    String query = "select recorded from sluice_intake where process = ?";
+    return session.find(
+        session.dialect().forUpdate(session, query, LOCK_SECONDS), row -> row.getLong(1), process);
+  }
+
+  private long lockNew() {
+    QueueState.create(session, process);
+    return lock().orElseThrow();
+  }
+
+  /** The last place that has been given out. */
+  long place() {
+    return place;
+  }
+
+  /** Tells each arrival that it has recorded; the others are repeats. */
+  Set<Arrival> record(List<Arrival> arrivals) {
+    Set<Arrival> recorded =
+        Collections.newSetFromMap(new java.util.IdentityHashMap<>(arrivals.size()));
+    List<Arrival> rest = Offsets.passOnce(session, process, arrivals);
+    while (!rest.isEmpty()) {
+      int end = endOfStretch(rest);
+      List<Entry> entries = withoutRepeats(rest.subList(0, end));
+      write(entries);
+      entries.forEach(entry -> recorded.add(entry.arrival()));
+      rest = rest.subList(end, rest.size());
+    }
+    savePlace();
+    return recorded;
+  }
+
+  Receipt recordAll(List<Arrival> arrivals) {
+    return receipt(arrivals, record(arrivals));
+  }
+
+  static Receipt receipt(List<Arrival> arrivals, Set<Arrival> recorded) {
+    long taken = arrivals.stream().filter(recorded::contains).count();
+    long held = arrivals.stream().filter(it -> it.fault() != null && recorded.contains(it)).count();
+    return new Receipt(taken - held, arrivals.size() - taken, held);
+  }
+
+  /** A message that is held at once must have been written before another can take its place. */
+  private static int endOfStretch(List<Arrival> arrivals) {
+    Set<Id> faulty = new HashSet<>();
+    for (int i = 0; i < arrivals.size(); i++) {
+      Arrival arrival = arrivals.get(i);
+      if (!faulty.isEmpty() && faulty.contains(Id.of(arrival))) {
+        return i;
+      } else if (arrival.fault() != null && arrival.senderId() != null) {
+        faulty.add(Id.of(arrival));
+      }
+    }
+    return arrivals.size();
+  }
+
+  Map<Id, Message> known(List<Arrival> arrivals) {
+    return KnownIds.find(session, process, arrivals, now.minus(definition.retention()));
+  }
+
+  private List<Entry> withoutRepeats(List<Arrival> arrivals) {
+    Map<Id, Message> known = known(arrivals);
+    if (known.values().stream().anyMatch(Intake::mayGiveWay)) {
+      Shift.lock(session, process);
+      known = known(arrivals);
+    }
+    Set<Id> seen = new HashSet<>();
+    List<Entry> entries = new ArrayList<>(arrivals.size());
+    for (Arrival arrival : arrivals) {
+      Id id = Id.of(arrival);
+      Message earlier = known.get(id);
+      if ((id == null || seen.add(id)) && (earlier == null || displace(earlier))) {
+        boolean inherits =
+            earlier != null
+                && arrival.fault() == null
+                && arrival.key() != null
+                && arrival.key().equals(earlier.key());
+        entries.add(new Entry(arrival, inherits ? earlier : null));
+      }
+    }
+    return entries;
+  }
+
+  /** What is left of a held bundle may be sent anew as well, until it has been tried again. */
+  private static boolean mayGiveWay(Message message) {
+    return message.record() != null
+        && (message.state() == State.HELD || message.state() == State.PARKED);
+  }
+
+  private boolean displace(Message earlier) {
+    // An earlier arrival may have dissolved its bundle since it was read.
+    return mayGiveWay(earlier)
+        && new Withdrawal(session, process, now)
+            .withdraw(new MessageTable(session).one(earlier.id()));
+  }
+
+  private void write(List<Entry> entries) {
+    if (entries.isEmpty()) {
+      return;
+    }
+    List<Long> ids =
+        entries.size() == 1
+            ? List.of(session.nextId("sluice_message_id"))
+            : session.dialect().nextIds(session, "sluice_message_id", entries.size());
+    List<@Nullable Object[]> rows = new ArrayList<>(entries.size());
+    Map<String, List<Long>> successors = new HashMap<>();
+    Map<Long, Arrival> faulty = new LinkedHashMap<>();
+    for (int i = 0; i < entries.size(); i++) {
+      Entry entry = entries.get(i);
+      rows.add(row(ids.get(i), entry));
+      if (entry.predecessor() != null) {
+        successors
+            .computeIfAbsent(entry.predecessor().siding(), any -> new ArrayList<>())
+            .add(ids.get(i));
+      } else if (entry.arrival().fault() != null) {
+        faulty.put(ids.get(i), entry.arrival());
+      }
+    }
+    session.dialect().insert(session, "sluice_message", COLUMNS, rows);
+    sidings.park(successors);
+    hold(faulty);
+  }
+
+  private @Nullable Object[] row(long id, Entry entry) {
+    Arrival arrival = entry.arrival();
+    return new @Nullable Object[] {
+      id,
+      process,
+      entry.predecessor() == null ? ++place : entry.predecessor().place(),
+      arrival.interfaceName(),
+      arrival.senderId(),
+      arrival.key(),
+      "queued",
+      definition.mode() != PackageDefinition.Mode.UNRECORDED,
+      arrival.text(),
+      (long) arrival.bytes(),
+      arrival.origin().source(),
+      arrival.origin().line(),
+      now
+    };
+  }
+
+  /** None of them has a key, so none holds up another. */
+  private void hold(Map<Long, Arrival> faulty) {
+    if (faulty.isEmpty()) {
+      return;
+    }
+    Ledger ledger = new Ledger(process, now);
+    Map<Long, Ledger.Entry> records = new LinkedHashMap<>();
+    faulty.forEach(
+        (id, it) ->
+            records.put(
+                id,
+                ledger.hold(
+                    HeldText.holding(it.senderId(), it.origin(), it.text(), delivery),
+                    List.of(Objects.requireNonNull(it.fault())))));
+    ledger.write(session);
+    records.forEach(
+        (id, record) -> sidings.hold(Sidings.nameOf(null, id), List.of(id), record.id(), false));
+  }
+
+  /** Puts a message that a fix has given another id or key at the end of the queue. */
+  void requeue(Message message, Arrival mended) {
+    new MessageTable(session)
+        .update(
+            List.of(message.id()),
+            "state = 'queued', record_id = null, place = ?, sender_id = ?, correlation = ?, payload = ?, bytes = ?",
+            ++place,
+            mended.senderId(),
+            mended.key(),
+            mended.text(),
+            mended.bytes());
+    savePlace();
+  }
+
+  private void savePlace() {
+    session.update("update sluice_intake set recorded = ? where process = ?", place, process);
+  }
+}

@@ -1,0 +1,56 @@
+package io.sluice.packaging;
+
+import io.sluice.store.ColumnType;
+import io.sluice.store.InlineTable;
+import io.sluice.store.Session;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the recorded messages that have the id of an arrival. */
+final class KnownIds {
+  private KnownIds() {}
+
+  /** An id belongs to its interface. */
+  record Id(String interfaceName, String text) {
+    static @Nullable Id of(Arrival arrival) {
+      return arrival.senderId() == null
+          ? null
+          : new Id(arrival.interfaceName(), arrival.senderId());
+    }
+  }
+
+  /** For each id its latest message, unless that was finished and came before the given time. */
+  static Map<Id, Message> find(
+      Session session, String process, List<Arrival> arrivals, Instant since) {
+    List<String> texts =
+        arrivals.stream().map(Arrival::senderId).filter(Objects::nonNull).distinct().toList();
+    Map<Id, Message> found = new HashMap<>();
+    InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
+    // The concat() keeps the planner off the index by process.
+    String join =
+        session.dialect().leftJoinByIndex("sluice_message", "m", "m.sender_id = sluice_v0");
+    for (int from = 0; from < texts.size(); from += InlineTable.MAX_ROWS) {
+      session.forEach(
+          "select "
+              + Message.columns(0)
+              + " from "
+              + given.sql()
+              + " "
+              + join
+              + " where concat(m.process, '') = ? and (m.ended_at is null or m.received_at >= ?)",
+          row -> {
+            Message message = Message.read(row);
+            Id id = new Id(message.interfaceName(), Objects.requireNonNull(message.senderId()));
+            found.merge(id, message, (one, other) -> one.id() > other.id() ? one : other);
+          },
+          given.parameter(texts.subList(from, Math.min(texts.size(), from + InlineTable.MAX_ROWS))),
+          process,
+          since);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,143 @@
+package io.sluice.packaging;
+
+import io.sluice.format.Json;
+import io.sluice.run.JsonBody;
+import io.sluice.store.ColumnType;
+import java.math.BigDecimal;
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.camel.Exchange;
+import org.apache.camel.component.sql.DefaultSqlPrepareStatementStrategy;
+import org.apache.camel.component.sql.SqlEndpoint;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGStatement;
+
+/**
+ * Fills the named parameters of a {@code sql:} endpoint. Each row of a batch is an exchange, and so
+ * has its own headers.
+ */
+final class NamedValues extends DefaultSqlPrepareStatementStrategy {
+  private static final Pattern PLAIN_NAME = Pattern.compile(":\\?(\\w+)");
+  private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+(\\.\\d+)?");
+  private static final Pattern ISO_TIME =
+      Pattern.compile("(?s)\\d{4}-\\d\\d-\\d\\d.*|\\d\\d:\\d\\d.*");
+
+  private final String query;
+
+  /** Null if there are expressions among them, which are Camel's to evaluate. */
+  private final @Nullable List<String> names;
+
+  private @Nullable String prepared;
+  private @Nullable List<String> types;
+
+  private NamedValues(String query) {
+    this.query = query;
+    names =
+        query.contains(":?$")
+            ? null
+            : PLAIN_NAME.matcher(query).results().map(it -> it.group(1)).toList();
+  }
+
+  /** Empty for an endpoint that is left as its author has set it up. */
+  static Optional<NamedValues> of(SqlEndpoint endpoint) {
+    String query = endpoint.getQuery();
+    boolean isPlain =
+        endpoint.getPrepareStatementStrategy() == null
+            && !endpoint.isUseMessageBodyForSql()
+            && endpoint.isAllowNamedParameters()
+            && query.contains(":?")
+            && !query.contains(":?in:");
+    return isPlain ? Optional.of(new NamedValues(query)) : Optional.empty();
+  }
+
+  void configure(SqlEndpoint endpoint) {
+    endpoint.setPrepareStatementStrategy(this);
+    // Camel would otherwise ask the database twice for each batch.
+    endpoint.setParametersCount(query.split(":\\?", -1).length - 1);
+  }
+
+  @Override
+  public String prepareQuery(String sql, boolean allowsNames, Exchange exchange)
+      throws SQLException {
+    if (prepared == null) {
+      prepared = super.prepareQuery(sql, allowsNames, exchange);
+    }
+    return prepared;
+  }
+
+  @Override
+  public Iterator<?> createPopulateIterator(
+      String sql, String preparedSql, int expected, Exchange whole, Object row)
+      throws SQLException {
+    Exchange exchange = row instanceof Exchange own ? own : whole;
+    JsonBody body = (JsonBody) exchange.getMessage().getBody();
+    if (names == null) {
+      return super.createPopulateIterator(sql, preparedSql, expected, exchange, body);
+    }
+    List<@Nullable Object> values = new ArrayList<>(names.size());
+    for (String name : names) {
+      Map<String, Object> owner =
+          body.containsKey(name) ? body : exchange.getMessage().getHeaders();
+      if (!owner.containsKey(name)) {
+        throw new IllegalArgumentException("the message has no member \"" + name + "\"");
+      }
+      values.add(owner.get(name));
+    }
+    return values.iterator();
+  }
+
+  @Override
+  public void populateStatement(PreparedStatement statement, Iterator<?> values, int expected)
+      throws SQLException {
+    List<String> known = types == null ? typesOf(statement) : types;
+    types = known;
+    for (int i = 1; values.hasNext(); i++) {
+      Object given = values.next();
+      Object value = given instanceof Map || given instanceof Collection ? Json.text(given) : given;
+      if (value instanceof BigDecimal number
+          && Math.abs((long) number.scale()) > ColumnType.MAX_PRECISION) {
+        throw new IllegalArgumentException("the number " + number + " is out of range");
+      } else if (value instanceof String text
+          && i <= known.size()
+          && reads(known.get(i - 1), text)) {
+        statement.setObject(i, text, Types.OTHER);
+      } else {
+        statement.setObject(i, value);
+      }
+    }
+  }
+
+  /**
+   * JSON has dates as texts, which H2 converts by itself and PostgreSQL only when it is told to.
+   */
+  private static List<String> typesOf(PreparedStatement statement) throws SQLException {
+    List<String> found = new ArrayList<>();
+    if (statement.isWrapperFor(PGStatement.class)) {
+      ParameterMetaData parameters = statement.getParameterMetaData();
+      for (int i = 1; i <= parameters.getParameterCount(); i++) {
+        found.add(parameters.getParameterTypeName(i));
+      }
+    }
+    return found;
+  }
+
+  /** Only spellings with one reading are passed on: PostgreSQL would guess at 01/02/2024. */
+  private static boolean reads(String type, String text) {
+    return switch (type) {
+      case "text", "varchar", "bpchar" -> false;
+      case "date", "time", "timetz", "timestamp", "timestamptz" -> ISO_TIME.matcher(text).matches();
+      case "int2", "int4", "int8", "numeric", "float4", "float8", "money" ->
+          NUMBER.matcher(text).matches();
+      default -> true;
+    };
+  }
+}

@@ -1,0 +1,180 @@
+package io.sluice.packaging;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.sluice.run.Causes;
+import io.sluice.run.JsonBody;
+import io.sluice.run.Outages;
+import io.sluice.run.RunException;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.Producer;
+import org.apache.camel.component.sql.SqlComponent;
+import org.apache.camel.component.sql.SqlEndpoint;
+import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+
+/** The endpoint under {@code to}. It is opened at its first use. Not thread-safe. */
+final class Outlet implements AutoCloseable {
+  private static final Pattern NAMED_SOURCE = Pattern.compile("[?&]dataSource=");
+
+  /** These return no rows, which a batch could not. */
+  private static final Pattern BATCHABLE =
+      Pattern.compile("(?is)\\s*(insert|update|delete|merge)\\s(?!.*(\\breturning\\b|;\\s*\\S)).*");
+
+  /** A missing table, column, schema, function or right, or bad syntax, on either database. */
+  private static final Set<String> FAULTS_OF_THE_STATEMENT =
+      Set.of(
+          "42P01", "42703", "3F000", "42501", "42601", "42P10", "42P18", "42S02", "42S03", "42S04",
+          "42S22", "42000", "42001", "21S02", "90022", "90079", "90096");
+
+  private final CamelContext context;
+  private final DataSource own;
+  private final String process;
+  private final String uri;
+  private @Nullable Producer producer;
+  private boolean batches;
+  private boolean undoable;
+
+  Outlet(CamelContext context, DataSource own, PackageDefinition definition) {
+    this.context = context;
+    this.own = own;
+    process = definition.name();
+    uri = definition.to().text();
+  }
+
+  /** Fails the run if the endpoint cannot be made. */
+  void open() {
+    if (producer != null) {
+      return;
+    }
+    try {
+      JsonBody.makeConvertible(context);
+      Producer made =
+          (uri.startsWith("sql:") ? sqlEndpoint() : context.getEndpoint(uri)).createProducer();
+      ServiceHelper.startService(made);
+      producer = made;
+    } catch (Exception e) {
+      Throwable reason = Objects.requireNonNullElse(e.getCause(), e);
+      throw RunException.failed(
+          "the endpoint under \"to\" cannot be used: " + Causes.reasonOf(reason));
+    }
+  }
+
+  /** An endpoint of its own, since its options are changed. A host's component stays as it is. */
+  private Endpoint sqlEndpoint() throws Exception {
+    SqlComponent component = context.getComponent("sql", SqlComponent.class);
+    if (component.getDataSource() == null && !NAMED_SOURCE.matcher(uri).find()) {
+      component = new SqlComponent(context);
+      component.setDataSource(own);
+      component.start();
+    }
+    SqlEndpoint endpoint = (SqlEndpoint) component.createEndpoint(uri);
+    DataSource source = endpoint.getDataSource();
+    boolean joins =
+        own.equals(
+            source instanceof TransactionAwareDataSourceProxy proxy
+                ? proxy.getTargetDataSource()
+                : source);
+    Optional<NamedValues> values = NamedValues.of(endpoint);
+    values.ifPresent(it -> it.configure(endpoint));
+    batches = values.isPresent() && BATCHABLE.matcher(endpoint.getQuery()).matches();
+    undoable = batches && joins;
+    endpoint.setBatch(batches);
+    // With this option a batch is a transaction of its own, which is right for another database
+    // only.
+    endpoint.setBatchAutoCommitDisabled(!joins);
+    endpoint.start();
+    return endpoint;
+  }
+
+  boolean takesBatches() {
+    return batches;
+  }
+
+  /** Whether it does nothing that a rollback would not take back. */
+  boolean isUndoable() {
+    return undoable;
+  }
+
+  /** Sends several parcels only if it takes batches. */
+  Exchange send(List<Parcel> parcels, Contents contents) throws Exception {
+    Producer started = Objects.requireNonNull(producer);
+    List<Exchange> each = new ArrayList<>(parcels.size());
+    for (Parcel parcel : parcels) {
+      each.add(exchangeOf(started.getEndpoint(), parcel, contents));
+    }
+    Exchange exchange = batches ? started.getEndpoint().createExchange() : each.get(0);
+    if (batches) {
+      exchange.getMessage().setBody(each.iterator());
+    }
+    started.process(exchange);
+    if (exchange.getException() != null) {
+      throw exchange.getException();
+    } else if (exchange.isRollbackOnly() || exchange.isRollbackOnlyLast()) {
+      throw new IllegalStateException("the route has asked for a rollback");
+    }
+    return exchange;
+  }
+
+  private Exchange exchangeOf(Endpoint endpoint, Parcel parcel, Contents contents)
+      throws JsonProcessingException {
+    Exchange exchange = endpoint.createExchange();
+    exchange.getMessage().setBody(contents.bodyOf(parcel));
+    List<Message> members = contents.membersOf(parcel);
+    Message first = members.get(0);
+    Map<String, Object> headers = exchange.getMessage().getHeaders();
+    headers.put("SluiceMessageId", first.id());
+    headers.put("SluiceProcess", process);
+    headers.put("SluiceKey", first.key());
+    headers.put(
+        "SluiceInterface",
+        members.size() == 1
+            ? first.interfaceName()
+            : members.stream().map(Message::interfaceName).collect(Collectors.joining(",")));
+    if (uri.startsWith("http")) {
+      headers.put(Exchange.CONTENT_TYPE, "application/json; charset=UTF-8");
+      // A key is the sender's text, which a header of HTTP cannot always carry.
+      headers.remove("SluiceKey");
+    } else if (uri.startsWith("kafka:")) {
+      headers.put("CamelKafkaKey", first.key());
+    } else if (isFile()) {
+      headers.put(Exchange.FILE_NAME, process + "-" + first.id() + ".json");
+    }
+    return exchange;
+  }
+
+  private boolean isFile() {
+    return uri.matches("(?s)(file|s?ftps?):.*");
+  }
+
+  /** Whether any message would have failed, so that none is to be held for it. */
+  boolean isOutage(Exception failure) {
+    return Outages.isOutage(failure)
+        || Causes.of(failure).stream()
+            .anyMatch(
+                cause ->
+                    cause instanceof SQLException sql
+                        ? uri.startsWith("sql:")
+                            && FAULTS_OF_THE_STATEMENT.contains(String.valueOf(sql.getSQLState()))
+                        : cause instanceof IOException && isFile());
+  }
+
+  @Override
+  public void close() {
+    ServiceHelper.stopService(producer);
+    producer = null;
+  }
+}

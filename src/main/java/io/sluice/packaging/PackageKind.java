@@ -1,0 +1,124 @@
+package io.sluice.packaging;
+
+import io.sluice.process.Definition;
+import io.sluice.process.DefinitionReader;
+import io.sluice.run.Cause;
+import io.sluice.run.Installation;
+import io.sluice.run.Kind;
+import io.sluice.run.Preparation;
+import io.sluice.run.PreparedProcess;
+import io.sluice.run.RunListener;
+import io.sluice.run.RunReport;
+import io.sluice.store.Session;
+import io.sluice.store.StoreException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.camel.CamelContext;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The kind {@code package}: many small messages in, packages of one transaction each out. */
+public final class PackageKind implements Kind {
+  private static final Logger LOG = LoggerFactory.getLogger(PackageKind.class);
+
+  private final boolean standalone;
+
+  /** It is standalone where no host can add components to the context. */
+  public PackageKind(boolean standalone) {
+    this.standalone = standalone;
+  }
+
+  @Override
+  public DefinitionReader reader() {
+    return new PackageDefinitionReader(standalone);
+  }
+
+  @Override
+  public Object steps() {
+    return new PackageSteps();
+  }
+
+  @Override
+  public PreparedProcess prepare(Definition definition, Preparation preparation) {
+    return new PackageProcess((PackageDefinition) definition, preparation);
+  }
+
+  @Override
+  public long purge(Session session, Instant before, int rows) {
+    return Purge.some(session, before, rows);
+  }
+
+  @Override
+  public void attach(Installation installation) {
+    installation.addFlowForEachProcess(this);
+    for (PreparedProcess process : installation.processes().all()) {
+      if (process instanceof PackageProcess own) {
+        attach(installation, own);
+      }
+    }
+  }
+
+  private static void attach(Installation installation, PackageProcess process) {
+    PackageProcess.Running running = process.attach(installation);
+    Job job = running.job();
+    List<Source> sources = new ArrayList<>();
+    for (PackageDefinition.Interface via : process.definition().interfaces()) {
+      if (via.from() != null) {
+        sources.add(Source.of(installation, process, via, running.reception()));
+      }
+    }
+    sources.forEach(installation::add);
+    installation.add(running.reception()::drain);
+    installation.add(job::drain);
+    installation.listen(
+        new RunListener() {
+          @Override
+          public void finished(RunReport run) {
+            if (run.process().equals(process.name()) && run.cause() != Cause.MESSAGE) {
+              job.wake();
+            }
+          }
+        });
+    runWithContext(installation.context(), running, sources);
+  }
+
+  private static void runWithContext(
+      CamelContext context, PackageProcess.Running running, List<Source> sources) {
+    Runnable start =
+        () -> {
+          running.job().start();
+          sources.forEach(Source::start);
+        };
+    context.addLifecycleStrategy(
+        new LifecycleStrategySupport() {
+          @Override
+          public void onContextStarted(CamelContext started) {
+            start.run();
+          }
+
+          @Override
+          public void onContextStopping(CamelContext stopping) {
+            stop(running, sources);
+          }
+        });
+    if (context.isStarted()) {
+      start.run();
+    }
+  }
+
+  private static void stop(PackageProcess.Running running, List<Source> sources) {
+    try {
+      for (Source source : sources) {
+        source.stop();
+      }
+      running.job().stop();
+      running.reception().drain();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (StoreException e) {
+      LOG.warn("A package could not be broken off: {}", e.getMessage());
+    }
+  }
+}

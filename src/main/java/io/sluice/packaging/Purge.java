@@ -1,0 +1,44 @@
+package io.sluice.packaging;
+
+import io.sluice.store.Rows;
+import io.sluice.store.Session;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * Removes the messages and packages that were finished before some time. Waiting and held ones
+ * stay.
+ */
+final class Purge {
+  private Purge() {}
+
+  /** Removes up to so many rows, and counts them. */
+  static long some(Session session, Instant before, int rows) {
+    long messages = some(session, "sluice_message", "received_at", "ended_at", before, rows);
+    return messages > 0
+        ? messages
+        : some(session, "sluice_package", "created_at", "delivered_at", before, rows);
+  }
+
+  /** Ids rise with time, so it stops at the first row that is young enough. */
+  private static long some(
+      Session session, String table, String begun, String ended, Instant before, int rows) {
+    String next =
+        "select id, %s as begun from %s where id >= ? order by id limit 1".formatted(begun, table);
+    String delete = "delete from %s where id >= ? and id < ? and %s < ?".formatted(table, ended);
+    long removed = 0;
+    for (long from = 0; removed == 0; from += rows) {
+      Optional<Long> old =
+          session.find(
+              next,
+              row -> Rows.instant(row, "begun").isBefore(before) ? row.getLong("id") : null,
+              from);
+      if (old.isEmpty()) {
+        break;
+      }
+      from = old.get();
+      removed = session.update(delete, from, from + rows, before);
+    }
+    return removed;
+  }
+}

@@ -1,0 +1,149 @@
+package io.sluice.packaging;
+
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.Ledger;
+import io.sluice.quarantine.Quarantine;
+import io.sluice.quarantine.Requests;
+import io.sluice.run.Run;
+import io.sluice.store.Session;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * What a trigger does: it frees the keys of discarded records, and gives held ones back to the
+ * packaging job. That is all of them, unless operators have asked for certain ones.
+ */
+final class Recall {
+  private static final int PAGE = 100;
+
+  private final PackageDefinition definition;
+  private final Inspector inspector;
+  private final Run run;
+  private final Session session;
+  private final Sidings sidings;
+  private long retried;
+
+  Recall(PackageDefinition definition, Inspector inspector, Run run) {
+    this.definition = definition;
+    this.inspector = inspector;
+    this.run = run;
+    session = run.session();
+    sidings = new Sidings(session, run.process());
+  }
+
+  /** Whether a record, as it reads now, can be delivered in the place that its message has. */
+  static boolean isSame(Message message, Arrival now) {
+    return now.fault() == null
+        && Objects.equals(now.key(), message.key())
+        && Objects.equals(now.senderId(), message.senderId());
+  }
+
+  void perform() {
+    freeDiscarded();
+    Supplier<List<Long>> pages = run.isForChosenRecords() ? requested() : all();
+    for (List<Long> page = pages.get(); !page.isEmpty(); page = pages.get()) {
+      Intake intake = new Intake(definition, session, run.now(), null);
+      run.lock();
+      for (long id : page) {
+        Quarantine.find(session, id)
+            .filter(HeldRecord::isHeld)
+            .ifPresent(record -> recall(record, intake));
+      }
+      run.checkpoint();
+      run.pulse(retried, 0);
+    }
+    if (retried > 0) {
+      run.warn(retried + " held, to be tried again");
+    }
+  }
+
+  private void freeDiscarded() {
+    List<Sidings.Siding> page;
+    do {
+      run.lock();
+      page = sidings.discarded(10 * PAGE);
+      page.forEach(
+          siding -> new Withdrawal(session, run.process(), run.now()).giveUp(siding.name()));
+      run.checkpoint();
+    } while (!page.isEmpty());
+  }
+
+  private Supplier<List<Long>> requested() {
+    return pagesOf(after -> Requests.open(session, run.process(), after, PAGE));
+  }
+
+  /** What the job holds meanwhile has just been tried. */
+  private Supplier<List<Long>> all() {
+    long last = session.number("select max(record_id) from sluice_siding");
+    String sql =
+        "select record_id from sluice_siding where record_id > ? and record_id <= ? and concat(process, '') = ? order by record_id limit ?";
+    return pagesOf(
+        after -> session.list(sql, row -> row.getLong(1), after, last, run.process(), PAGE));
+  }
+
+  private static Supplier<List<Long>> pagesOf(Function<Long, List<Long>> pageAfter) {
+    AtomicLong after = new AtomicLong();
+    return () -> {
+      List<Long> page = pageAfter.apply(after.get());
+      page.forEach(after::set);
+      return page;
+    };
+  }
+
+  private void recall(HeldRecord record, Intake intake) {
+    Sidings.Siding siding = sidings.ofRecord(record.id()).orElse(null);
+    if (siding == null) {
+      return;
+    }
+    Ledger ledger = new Ledger(run.process(), run.now());
+    if (Requests.isOpen(session, record)) {
+      Requests.answer(session, record.id());
+    }
+    if (!siding.bundled()) {
+      recallMessage(record, siding, intake, ledger);
+    } else if (definition.collect() == null) {
+      ledger.displace(record.id());
+      sidings.dissolve(siding.name());
+    } else {
+      retry(siding);
+    }
+    ledger.write(session);
+  }
+
+  private void recallMessage(
+      HeldRecord record, Sidings.Siding siding, Intake intake, Ledger ledger) {
+    Message message = sidings.heldMessage(siding.name());
+    Arrival now = inspector.inspectAgain(message, HeldText.of(record));
+    if (now.fault() != null) {
+      ledger.recheck(record.id(), List.of(now.fault()));
+      run.count(new Receipt(0, 0, 1).counts());
+    } else if (isSame(message, now) && definition.collect() == null) {
+      retry(siding);
+    } else if (isSame(message, now)) {
+      ledger.release(record.id());
+      new MessageTable(session)
+          .update(List.of(message.id()), "payload = ?, bytes = ?", now.text(), now.bytes());
+      sidings.dissolve(siding.name());
+      retried++;
+    } else if (!Objects.equals(now.senderId(), message.senderId())
+        && intake.known(List.of(now)).containsKey(KnownIds.Id.of(now))) {
+      // The sender has sent it again, whole, since it was fixed.
+      new Withdrawal(session, run.process(), run.now()).withdraw(message);
+      run.count(new Receipt(0, 1, 0).counts());
+    } else {
+      ledger.release(record.id());
+      sidings.unpark(List.of(message.id()));
+      sidings.dissolve(siding.name());
+      intake.requeue(message, now);
+      retried++;
+    }
+  }
+
+  private void retry(Sidings.Siding siding) {
+    sidings.open(siding.name());
+    retried++;
+  }
+}

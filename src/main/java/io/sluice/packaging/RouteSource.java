@@ -1,0 +1,118 @@
+package io.sluice.packaging;
+
+import io.sluice.run.Causes;
+import io.sluice.run.Installation;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.Route;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.component.sql.SqlComponent;
+import org.apache.camel.spi.BrowsableEndpoint;
+import org.apache.camel.support.ScheduledPollConsumer;
+import org.apache.camel.support.ScheduledPollEndpoint;
+
+/** Any consumer of Camel's, in a route that acknowledges a message once it is durable. */
+final class RouteSource implements Source {
+  private static final long TICK_MILLIS = 10;
+
+  private final Installation installation;
+  private final String process;
+  private final String routeId;
+  private final Endpoint endpoint;
+  private final AtomicLong taken = new AtomicLong();
+  private volatile boolean failed;
+  private boolean polled;
+
+  RouteSource(Installation installation, String process, String interfaceName, String uri) {
+    this.installation = installation;
+    this.process = process;
+    routeId = "sluice-from-" + process + "/" + interfaceName;
+    CamelContext context = installation.context();
+    if (uri.startsWith("sql:")
+        && !uri.contains("dataSource=")
+        && context.getComponent("sql") instanceof SqlComponent sql
+        && sql.getDataSource() == null) {
+      sql.setDataSource(installation.processes().database().dataSource());
+    }
+    endpoint = context.getEndpoint(uri);
+    if (!installation.isSteady() && endpoint instanceof ScheduledPollEndpoint polling) {
+      polling.setStartScheduler(false);
+      polling.setSendEmptyMessageWhenIdle(false);
+    }
+    try {
+      context.addRoutes(route("sluice:message:" + process + "/" + interfaceName));
+    } catch (Exception e) {
+      throw org.apache.camel.RuntimeCamelException.wrapRuntimeCamelException(e);
+    }
+  }
+
+  /** Not from a template, whose parameters would be read as a part of a URI once more. */
+  private RouteBuilder route(String target) {
+    return new RouteBuilder() {
+      @Override
+      public void configure() {
+        from(endpoint)
+            .routeId(routeId)
+            .errorHandler(noErrorHandler())
+            .process(exchange -> exchange.getExchangeExtension().addOnCompletion(new Watch()))
+            .to(target);
+      }
+    };
+  }
+
+  private final class Watch extends org.apache.camel.support.SynchronizationAdapter {
+    @Override
+    public void onComplete(Exchange exchange) {
+      taken.incrementAndGet();
+    }
+
+    @Override
+    public void onFailure(Exchange exchange) {
+      failed = true;
+      installation.failed(
+          process,
+          exchange.getException() == null
+              ? "a message was rolled back"
+              : Causes.reasonOf(exchange.getException()));
+    }
+  }
+
+  @Override
+  public boolean drain() throws InterruptedException {
+    Route route = installation.context().getRoute(routeId);
+    long before = taken.get();
+    if (!installation.isSteady()
+        && route != null
+        && route.getConsumer() instanceof ScheduledPollConsumer consumer) {
+      poll(consumer);
+    }
+    // It looks twice, since a message is in neither place for a moment after it leaves a queue.
+    for (int looks = 0; looks < 2 && !installation.isStopping(); ) {
+      Thread.sleep(TICK_MILLIS);
+      looks = isBusy() ? 0 : looks + 1;
+    }
+    return taken.get() != before;
+  }
+
+  /** Only files are known to be gone once they are taken. Any other source gets one poll. */
+  private void poll(ScheduledPollConsumer consumer) {
+    boolean runsDry =
+        endpoint instanceof org.apache.camel.component.file.GenericFileEndpoint<?> files
+            && !files.isNoop();
+    for (long before = -1;
+        before != taken.get() && !failed && (runsDry || !polled) && !installation.isStopping(); ) {
+      before = taken.get();
+      polled = true;
+      consumer.run();
+    }
+  }
+
+  private boolean isBusy() {
+    return installation.context().getInflightRepository().size(routeId) > 0
+        || (endpoint.getEndpointUri().startsWith("seda:")
+            && endpoint instanceof BrowsableEndpoint queue
+            && queue.getBrowseStatus(1).size() > 0);
+  }
+}

@@ -1,0 +1,36 @@
+package io.sluice.packaging;
+
+import io.sluice.process.ConfigurationException;
+import io.sluice.process.Located;
+import io.sluice.run.Causes;
+import io.sluice.run.Installation;
+import io.sluice.run.WorkSource;
+import java.util.Objects;
+
+/** The consumer under an interface's {@code from}. */
+interface Source extends WorkSource {
+  /** Throws a configuration exception if Camel cannot make the endpoint. */
+  static Source of(
+      Installation installation,
+      PackageProcess process,
+      PackageDefinition.Interface via,
+      Reception reception) {
+    Located from = Objects.requireNonNull(via.from());
+    try {
+      return from.text().startsWith("kafka:")
+          ? new KafkaSource(installation, process, via, reception)
+          : new RouteSource(installation, process.name(), via.name(), from.text());
+    } catch (org.apache.camel.RuntimeCamelException
+        | IllegalArgumentException
+        | NoClassDefFoundError e) {
+      Throwable reason = Objects.requireNonNullElse(e.getCause(), e);
+      throw new ConfigurationException(from.place() + ": from: " + Causes.reasonOf(reason));
+    }
+  }
+
+  /** Called once the context has started. */
+  default void start() {}
+
+  /** Called before the context stops. */
+  default void stop() throws InterruptedException {}
+}
