@@ -2,16 +2,16 @@ package io.sluice.bapi;
 
 import io.sluice.quarantine.Quarantine;
 import io.sluice.run.Cause;
+import io.sluice.run.Chunks;
 import io.sluice.run.Delivery;
 import io.sluice.run.Run;
-import io.sluice.run.RunException;
 import io.sluice.run.Staging;
 import io.sluice.store.Scratch;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,8 @@ public final class BapiRun {
   private final Books books;
   private final List<Pass> passes = new ArrayList<>();
   private @Nullable Outlet outlet;
-  private @Nullable Chunks chunks;
+  private @Nullable Chunks<Chunk> chunks;
+  private int finishedPasses;
 
   BapiRun(Bapi process, Run run) {
     this.process = process;
@@ -120,16 +121,24 @@ public final class BapiRun {
     passes.add(new Pass(feed, new Clerk(plan, run.session(), reach), () -> {}));
   }
 
-  Iterator<Chunk> chunks() {
-    chunks = new Chunks(passes, books, Objects.requireNonNull(outlet));
+  Chunks<Chunk> chunks() {
+    chunks = run.chunks(this::nextChunk);
     return chunks;
   }
 
-  void conclude() {
-    // A splitter that stops early for a reason of its own must not pass for a finished run.
-    if (chunks == null || chunks.hasNext()) {
-      throw RunException.failed("the route stopped before the last event");
+  private Optional<Chunk> nextChunk() {
+    for (; finishedPasses < passes.size(); finishedPasses++) {
+      Pass pass = passes.get(finishedPasses);
+      List<Event> events = pass.feed().next();
+      if (!events.isEmpty()) {
+        return Optional.of(new Chunk(events, pass.clerk(), books, Objects.requireNonNull(outlet)));
+      }
     }
+    return Optional.empty();
+  }
+
+  void conclude() {
+    Objects.requireNonNull(chunks).requireExhausted();
     Objects.requireNonNull(outlet).finish();
     passes.forEach(pass -> pass.afterwards().run());
     if (books.incomparable() > 0) {

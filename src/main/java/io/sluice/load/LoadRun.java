@@ -2,16 +2,15 @@ package io.sluice.load;
 
 import io.sluice.quarantine.Quarantine;
 import io.sluice.run.Cause;
+import io.sluice.run.Chunks;
 import io.sluice.run.Delivery;
 import io.sluice.run.Run;
-import io.sluice.run.RunException;
 import io.sluice.store.Database;
 import io.sluice.store.Scratch;
 import io.sluice.store.Session;
-import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a load: the passes over its delivery, if any, and then those over what is held. */
@@ -23,7 +22,8 @@ public final class LoadRun {
   private final Scratch scratch = new Scratch();
   private boolean rechecks;
   private @Nullable Pass pass;
-  private @Nullable Chunks chunks;
+  private @Nullable Feed feed;
+  private @Nullable Chunks<Chunk> chunks;
 
   LoadRun(Plan plan, Sender sender, Run run, Database database) {
     this.plan = plan;
@@ -51,13 +51,14 @@ public final class LoadRun {
   }
 
   private Feed feedOf(Delivery delivery, long from) {
-    Feed feed = new DeliveryFeed(plan, sender, delivery, from);
+    Feed records = new DeliveryFeed(plan, sender, delivery, from);
     if (delivery.records() <= plan.chunkRows()) {
-      return feed;
+      return records;
     }
     // A second session must not come to wait for a lock that this one keeps from chunk to chunk.
     boolean commitsEachChunk = delivery.stored() && plan.streamsDeliveries();
-    return new FeedAhead(commitsEachChunk ? new Screen(plan, feed, database.session()) : feed);
+    return new FeedAhead(
+        commitsEachChunk ? new Screen(plan, records, database.session()) : records);
   }
 
   private void turnToHeld() {
@@ -79,17 +80,21 @@ public final class LoadRun {
     return pass != null;
   }
 
-  Iterator<Chunk> chunks() {
+  Chunks<Chunk> chunks() {
     Pass current = Objects.requireNonNull(pass);
-    chunks = new Chunks(current, current.open());
+    Feed opened = current.open();
+    feed = opened;
+    chunks = run.chunks(() -> nextChunk(current, opened));
     return chunks;
   }
 
+  private static Optional<Chunk> nextChunk(Pass pass, Feed feed) {
+    List<Candidate> candidates = pass.isCutShort() ? List.of() : feed.next();
+    return candidates.isEmpty() ? Optional.empty() : Optional.of(new Chunk(pass, candidates));
+  }
+
   void concludePass() {
-    // A splitter that stops early for a reason of its own must not pass for a finished run.
-    if (chunks == null || !chunks.exhausted) {
-      throw RunException.failed("the route stopped before the last chunk");
-    }
+    Objects.requireNonNull(chunks).requireExhausted();
     closeFeed();
     pass = Objects.requireNonNull(pass).conclude().orElse(null);
     if (pass == null) {
@@ -98,46 +103,16 @@ public final class LoadRun {
   }
 
   private void closeFeed() {
-    Chunks open = chunks;
+    Feed open = feed;
+    feed = null;
     chunks = null;
     if (open != null) {
-      open.feed.close();
+      open.close();
     }
   }
 
   @Override
   public String toString() {
     return "run " + run.id() + " of " + plan.process();
-  }
-
-  private static final class Chunks implements Iterator<Chunk> {
-    private final Pass pass;
-    private final Feed feed;
-    private List<Candidate> coming = List.of();
-    private boolean exhausted;
-
-    Chunks(Pass pass, Feed feed) {
-      this.pass = pass;
-      this.feed = feed;
-    }
-
-    @Override
-    public boolean hasNext() {
-      if (coming.isEmpty() && !exhausted) {
-        coming = pass.isCutShort() ? List.of() : feed.next();
-        exhausted = coming.isEmpty();
-      }
-      return !exhausted;
-    }
-
-    @Override
-    public Chunk next() {
-      if (!hasNext()) {
-        throw new NoSuchElementException();
-      }
-      Chunk chunk = new Chunk(pass, coming);
-      coming = List.of();
-      return chunk;
-    }
   }
 }

@@ -12,6 +12,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,7 @@ public final class Run {
   private Counts counts;
   private Counts committed;
   private long position;
+  private BooleanSupplier flowHasFailed = () -> false;
 
   /**
    * Where a run takes place.
@@ -163,6 +166,15 @@ public final class Run {
       committed = counts;
     }
     return resumable;
+  }
+
+  /** For the splitter of its route. The source is not asked again once it has given nothing. */
+  public <T> Chunks<T> chunks(Supplier<Optional<T>> source) {
+    return new Chunks<>(source, flowHasFailed);
+  }
+
+  void travelsIn(Exchange exchange) {
+    flowHasFailed = exchange::isFailed;
   }
 
   /** Shows progress, and gives up if Sluice is being stopped. */

@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.CamelExecutionException;
+import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -123,7 +125,19 @@ final class Runner {
 
   private RunReport flow(Run run, PreparedProcess process) {
     try {
-      parts.producer().sendBody(process.flow(), process.begin(run));
+      Object body = process.begin(run);
+      Exchange done =
+          parts
+              .producer()
+              .send(
+                  process.flow(),
+                  exchange -> {
+                    run.travelsIn(exchange);
+                    exchange.getMessage().setBody(body);
+                  });
+      if (done.getException() != null) {
+        throw CamelExecutionException.wrapCamelExecutionException(done, done.getException());
+      }
       return run.report(RunStatus.DONE, null);
     } catch (RuntimeException e) {
       if (Failures.unwrap(e) instanceof RunException ended && ended.status() != RunStatus.FAILED) {
