@@ -82,6 +82,11 @@ public class Connections extends AbstractDataSource implements AutoCloseable {
     return connection;
   }
 
+  /** Opens the database anew if it has shut itself down, and tells whether it had. */
+  boolean revive() throws SQLException {
+    return false;
+  }
+
   @Override
   public void close() {
     // Each connection is closed by its user.

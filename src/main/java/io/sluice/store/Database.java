@@ -17,9 +17,15 @@ public final class Database implements AutoCloseable {
   private final DataSource source;
   private final Dialect dialect;
   private final Runnable closer;
+  private final Runnable reviver;
 
   private Database(DataSource source, Runnable closer) {
+    this(source, closer, () -> {});
+  }
+
+  private Database(DataSource source, Runnable closer, Runnable reviver) {
     this.source = source;
+    this.reviver = reviver;
     this.closer = closer;
     try {
       dialect = detect(source);
@@ -56,10 +62,21 @@ public final class Database implements AutoCloseable {
             () -> {
               pool.close();
               connections.close();
-            });
+            },
+            () -> revive(connections, pool));
       }
     } catch (SQLException e) {
       connections.close();
+      throw new StoreException(e);
+    }
+  }
+
+  private static void revive(Connections connections, HikariDataSource pool) {
+    try {
+      if (!pool.isClosed() && connections.revive()) {
+        pool.getHikariPoolMXBean().softEvictConnections();
+      }
+    } catch (SQLException e) {
       throw new StoreException(e);
     }
   }
@@ -100,6 +117,7 @@ public final class Database implements AutoCloseable {
 
   /** A new session, which the caller closes. */
   public Session session() {
+    reviver.run();
     try {
       Connection connection = source.getConnection();
       Session session = new Session(connection, dialect);

@@ -14,6 +14,8 @@ import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
 import org.h2.store.fs.FileUtils;
 import org.h2.tools.Server;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +40,9 @@ final class H2File extends Connections {
   /** The owner stays inside. Once it has died, its port may be any other program's. */
   private final Gate serving;
 
-  private @Nullable Connection keeper;
+  private volatile @Nullable Connection keeper;
   private @Nullable Server server;
+  private boolean closed;
 
   H2File(Address address, boolean serves) {
     super(address);
@@ -130,8 +133,32 @@ final class H2File extends Connections {
     gate.note("127.0.0.1:" + server.getPort() + "/" + key);
   }
 
+  /**
+   * After a write that fails, as on a full disk, H2 closes its file, and would go on to hand out
+   * connections to the closed database.
+   */
+  @Override
+  boolean revive() throws SQLException {
+    Connection seen = keeper;
+    if (seen == null) {
+      return false;
+    }
+    var engine = ((SessionLocal) seen.unwrap(JdbcConnection.class).getSession()).getDatabase();
+    if (!engine.isClosing() && !engine.getStore().getMvStore().isClosed()) {
+      return false;
+    }
+    synchronized (this) {
+      if (!closed && seen.equals(keeper)) {
+        engine.shutdownImmediately();
+        keeper = connectToFile();
+      }
+    }
+    return true;
+  }
+
   @Override
   public synchronized void close() {
+    closed = true;
     try (gate;
         serving;
         Connection last = keeper) {

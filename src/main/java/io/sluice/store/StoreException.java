@@ -1,10 +1,12 @@
 package io.sluice.store;
 
+import java.io.IOException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.h2.mvstore.MVStoreException;
 
 /** A failure of the database, whose message is the database's reason on one line. */
 public final class StoreException extends RuntimeException {
@@ -79,6 +81,13 @@ public final class StoreException extends RuntimeException {
 
   private static String reason(SQLException failure) {
     String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    // H2 tells of a failed write in its own terms, and keeps the system's reason as a cause.
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof MVStoreException && cause.getCause() instanceof IOException reason) {
+        return "H2 cannot use its file: "
+            + Objects.toString(reason.getMessage(), reason.toString());
+      }
+    }
     return NOISE
         .matcher(message)
         .replaceFirst("")

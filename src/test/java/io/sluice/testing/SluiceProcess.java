@@ -47,6 +47,10 @@ public final class SluiceProcess implements AutoCloseable {
     return Files.readString(err);
   }
 
+  public long pid() {
+    return process.pid();
+  }
+
   public boolean isAlive() {
     return process.isAlive();
   }
