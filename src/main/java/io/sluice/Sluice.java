@@ -17,6 +17,7 @@ import io.sluice.store.Address;
 import io.sluice.store.Connections;
 import io.sluice.store.Database;
 import io.sluice.sync.SyncKind;
+import io.sluice.watch.Watch;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -142,6 +143,7 @@ public final class Sluice {
     Engine installed = new Engine(context, processes, pace, clock, listener);
     engine = installed;
     SluiceComponent.of(context).attach(installed.installation());
+    Watch.attach(installed.installation());
     installed.runWithContext();
     return installed.installation();
   }

@@ -17,7 +17,7 @@ class ArchitectureTest {
       Stream.of(
               List.of("store", "format", "process", "quarantine", "rule", "run"),
               KINDS,
-              List.of("component", "operate", "console", "standin", "cli"))
+              List.of("component", "operate", "watch", "console", "standin", "cli"))
           .flatMap(List::stream)
           .toList();
   private static final JavaClasses SOURCES =

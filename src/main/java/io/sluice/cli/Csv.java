@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import io.sluice.format.CsvWriter;
 import io.sluice.operate.Printable;
 import io.sluice.operate.UsersSql;
 import java.util.ArrayList;
@@ -29,19 +30,10 @@ final class Csv implements UsersSql.Results {
   public void row(List<@Nullable String> values) {
     StringBuilder line = new StringBuilder();
     for (int i = 0; i < values.size(); i++) {
-      line.append(i == 0 ? "" : ",").append(field(Objects.toString(values.get(i), "")));
+      line.append(i == 0 ? "" : ",").append(CsvWriter.field(Objects.toString(values.get(i), "")));
     }
     // Readers pass over an empty line, and would lose the row.
     String text = line.isEmpty() ? "\"\"" : line.toString();
     out.raw((out.isTerminal() ? Printable.keepingLayout(text) : text) + "\n");
-  }
-
-  private static String field(String text) {
-    boolean plain =
-        text.indexOf(',') < 0
-            && text.indexOf('"') < 0
-            && text.indexOf('\n') < 0
-            && text.indexOf('\r') < 0;
-    return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
   }
 }

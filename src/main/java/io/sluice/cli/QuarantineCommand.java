@@ -4,13 +4,15 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "quarantine",
-    description = "Lists, shows, fixes, retries and discards held records.",
+    description = "Lists, shows, fixes, retries, discards, exports and imports held records.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       QuarantineListCommand.class,
       QuarantineShowCommand.class,
       QuarantineFixCommand.class,
       QuarantineActionCommand.Retry.class,
-      QuarantineActionCommand.Discard.class
+      QuarantineActionCommand.Discard.class,
+      QuarantineExportCommand.class,
+      QuarantineImportCommand.class
     })
 final class QuarantineCommand {}

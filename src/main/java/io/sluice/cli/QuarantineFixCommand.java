@@ -73,7 +73,10 @@ final class QuarantineFixCommand implements Subcommand {
 
   private static void print(Output out, Operator.Fixed fixed) {
     ActionOptions.print(out, "Fixed", fixed.outcome());
-    RemainingErrors remaining = fixed.remaining();
+    print(out, fixed.remaining());
+  }
+
+  static void print(Output out, RemainingErrors remaining) {
     for (RemainingErrors.Remaining record : remaining.first()) {
       record
           .errors()

@@ -86,4 +86,9 @@ record LoadDefinition(
   private <T extends RuleDefinition> List<T> rulesOf(Class<T> type) {
     return rules.stream().filter(type::isInstance).map(type::cast).toList();
   }
+
+  @Override
+  public List<String> valueNames() {
+    return columns.stream().filter(Column::delivered).map(Column::name).toList();
+  }
 }

@@ -3,6 +3,7 @@ package io.sluice.operate;
 import io.sluice.operate.OpenErrors.ByCode;
 import io.sluice.store.Database;
 import io.sluice.store.Rows;
+import io.sluice.store.Session;
 import io.sluice.store.Snapshot;
 import io.sluice.store.StoreException;
 import java.sql.ResultSet;
@@ -60,6 +61,7 @@ final class ErrorCount {
           database
               .dialect()
               .leftJoinByIndex("sluice_error", "e", "e.record_id = r.id and not e.mended");
+      readAbsences(snapshot.session());
       read(snapshot.open(sql.formatted(errors), process));
     } catch (SQLException e) {
       throw new StoreException(e);
@@ -72,6 +74,20 @@ final class ErrorCount {
 
   List<ByCode> byCode() {
     return List.copyOf(codes.values());
+  }
+
+  /** A file that has not come is an error that holds no record. */
+  private void readAbsences(Session session) {
+    session.forEach(
+        "select * from sluice_absence where process = ? and resolved_at is null order by pattern",
+        row -> {
+          Instant first = Rows.instant(row, "first_seen");
+          Instant last = Rows.instant(row, "last_seen");
+          String waitsFor = "a file " + row.getString("pattern");
+          ByCode error = new ByCode(process, "DELIVERY_MISSING", 0, first, last, waitsFor);
+          codes.merge(error.code(), error, ErrorCount::sum);
+        },
+        process);
   }
 
   private void read(ResultSet rows) throws SQLException {

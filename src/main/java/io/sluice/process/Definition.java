@@ -26,6 +26,11 @@ public interface Definition {
     return target().stream().toList();
   }
 
+  /** The values that each of its records should come with, if it declares them. */
+  default List<String> valueNames() {
+    return List.of();
+  }
+
   /** The columns by which the rows of its table load all or none. */
   default List<String> together() {
     return List.of();

@@ -84,6 +84,11 @@ public final class Installation {
     templates.addRoute(name, name, routeId, parameters);
   }
 
+  /** Adds a route from the template {@code sluice-TEMPLATE} in {@code FILE.yaml}. */
+  public void addRoute(String file, String template, String routeId, Map<String, Object> values) {
+    templates.addRoute(file, template, routeId, values);
+  }
+
   /** The process of that name. One that is unknown so far is added, with the kind's defaults. */
   public synchronized PreparedProcess admit(Kind kind, Located name) {
     Optional<PreparedProcess> known =

@@ -34,6 +34,10 @@ public final class Mishaps {
     }
   }
 
+  public static boolean hasAny(Session session) {
+    return session.number("select count(*) from sluice_mishap") > 0;
+  }
+
   /** Takes the oldest ones off the list. */
   public static List<RunReport> take(Session session, int most) {
     List<RunReport> runs =

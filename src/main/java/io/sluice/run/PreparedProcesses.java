@@ -103,7 +103,7 @@ public final class PreparedProcesses implements AutoCloseable {
     }
   }
 
-  Collection<Kind> kinds() {
+  public Collection<Kind> kinds() {
     return kinds.values();
   }
 

@@ -17,6 +17,9 @@ final class Renaming {
           "sluice_former_slot",
           "sluice_trigger",
           "sluice_force",
+          "sluice_told",
+          "sluice_expectation",
+          "sluice_absence",
           "sluice_schedule",
           "sluice_passed",
           "sluice_intake",
@@ -62,6 +65,9 @@ final class Renaming {
     }
     String old = formerly.text();
     String name = definition.name();
+    for (String table : List.of("sluice_told", "sluice_expectation", "sluice_absence")) {
+      session.update("delete from " + table + " where process = ?", name);
+    }
     session.update("delete from sluice_schedule where process = ?", name);
     session.update("delete from sluice_document where process = ?", name);
     session.update("delete from sluice_progress where process = ?", name);

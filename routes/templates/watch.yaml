@@ -1,0 +1,23 @@
+- routeTemplate:
+    id: sluice-chore
+    parameters:
+      - name: chore
+        description: What is seen to, which is also the name of its bean.
+    route:
+      from:
+        uri: "quartz:sluice-watch/{{chore}}"
+        parameters:
+          trigger.repeatInterval: 1000
+          trigger.repeatCount: -1
+          stateful: true
+        steps:
+          - bean: {ref: "sluice-{{chore}}", method: takeTurn}
+
+# A mail is marked as seen only once its trigger is stored.
+- routeTemplate:
+    id: sluice-mail
+    route:
+      from:
+        uri: ref:sluiceMailbox
+        steps:
+          - process: {ref: sluiceMailIn}

@@ -1,0 +1,66 @@
+package io.sluice.cli;
+
+import io.sluice.Sluice;
+import io.sluice.format.Format;
+import io.sluice.operate.Export;
+import io.sluice.process.Problems;
+import io.sluice.process.Processes;
+import io.sluice.process.Settings;
+import io.sluice.quarantine.RefusedException;
+import io.sluice.run.Kind;
+import io.sluice.store.Database;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "export", description = "Writes held records to Excel or CSV, to be corrected.")
+final class QuarantineExportCommand implements Subcommand {
+  @Parameters(
+      paramLabel = "FILE",
+      description = "Ends in .xlsx or .csv. It is replaced if it exists.")
+  private String name = "";
+
+  @Mixin private FilterOptions chosen = new FilterOptions();
+
+  @Override
+  public int run(Invocation invocation) throws IOException {
+    Shell shell = invocation.shell();
+    Format format = Export.formatOf(name);
+    Path file = shell.folder().resolve(name);
+    if (!Files.isDirectory(file.resolveSibling("")) || Files.isDirectory(file)) {
+      throw new RefusedException(name + " is not a file in a folder that exists.");
+    }
+    // A failure must not cost the corrections in an earlier file of that name.
+    Path part = file.resolveSibling(".sluice-" + ProcessHandle.current().pid() + ".part");
+    long records;
+    try (Database database = invocation.databaseOrEmpty()) {
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(part))) {
+        records =
+            new Export(
+                    invocation.settings(),
+                    database,
+                    definitions(invocation.settings()),
+                    shell.user(),
+                    shell.clock())
+                .write(chosen.filter(), format, out);
+      }
+      Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(part);
+    }
+    shell.out().line("Exported " + Words.count(records, "record") + " to " + name + ".");
+    return Exit.DONE;
+  }
+
+  /** A mistake in a process file only costs the columns that none of its records has. */
+  private static Processes definitions(Settings settings) {
+    return Processes.read(
+        settings, Sluice.kinds().stream().map(Kind::reader).toList(), new Problems());
+  }
+}

@@ -1,0 +1,70 @@
+package io.sluice.cli;
+
+import io.sluice.Sluice;
+import io.sluice.operate.Import;
+import io.sluice.run.PreparedProcesses;
+import io.sluice.store.Database;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "import", description = "Takes the corrections in an exported file as fixes.")
+final class QuarantineImportCommand implements Subcommand {
+  @Parameters(paramLabel = "FILE", description = "An export, saved as Excel or CSV.")
+  private String name = "";
+
+  @Option(
+      names = "--charset",
+      paramLabel = "NAME",
+      description = "Of a CSV file without a byte-order mark; default: UTF-8.")
+  private Charset charset = StandardCharsets.UTF_8;
+
+  @Option(
+      names = "--overwrite",
+      description = "Let a record whose key changes replace the row that has that key.")
+  private boolean overwrite;
+
+  @Override
+  public int run(Invocation invocation) throws IOException {
+    Shell shell = invocation.shell();
+    Path file = invocation.file(name);
+    try (Database database = invocation.databaseOrEmpty();
+        PreparedProcesses processes =
+            PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
+      Import.Outcome outcome =
+          new Import(processes, shell.user(), shell.clock())
+              .read(
+                  new Import.Source(file, file.getFileName().toString(), charset, overwrite),
+                  refusal -> shell.out().line(textOf(refusal)));
+      QuarantineFixCommand.print(shell.out(), outcome.remaining());
+      if (!outcome.ignoredColumns().isEmpty()) {
+        shell
+            .out()
+            .line(
+                "Ignored what these columns hold for records that have no such value: "
+                    + String.join(", ", outcome.ignoredColumns())
+                    + ".");
+      }
+      shell.out().line(textOf(outcome));
+      return outcome.refused() == 0 ? Exit.DONE : Exit.FAILED;
+    }
+  }
+
+  private static String textOf(Import.Refusal refusal) {
+    String record = refusal.id() == null ? "" : " (record " + refusal.id() + ")";
+    return "Line " + refusal.line() + record + " is refused: " + refusal.reason();
+  }
+
+  private static String textOf(Import.Outcome outcome) {
+    return "Fixed "
+        + Words.count(outcome.fixed(), "record")
+        + (outcome.fixed() == 0 ? "" : ", and triggered " + String.join(", ", outcome.triggered()))
+        + ". Rows without a change: "
+        + outcome.unchanged()
+        + (outcome.refused() == 0 ? "." : ". Rows refused: " + outcome.refused() + ".");
+  }
+}

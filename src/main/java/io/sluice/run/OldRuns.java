@@ -1,0 +1,41 @@
+package io.sluice.run;
+
+import io.sluice.store.Session;
+import java.time.Instant;
+
+/** Deletes runs that are long finished. */
+public final class OldRuns {
+  private OldRuns() {}
+
+  /**
+   * Deletes those in a window of ids, and counts them. The latest of each process stays, and so
+   * does one that another has yet to take over, or that someone has yet to be told of.
+   */
+  public static long delete(Session session, long from, long to, Instant before) {
+    int runs =
+        session.update(
+            """
+            delete from sluice_run r
+            where id >= ? and id < ? and status <> 'running' and finished_at < ?
+            and id not in (select run_id from sluice_progress)
+            and id not in (select run_id from sluice_mishap)
+            and id < (select id from sluice_run l where l.process = r.process
+              order by l.process desc, l.id desc limit 1)
+            """,
+            from,
+            to,
+            before);
+    // A file's stamp and digest are what keeps it from loading twice. A query's result has none.
+    session.update(
+        """
+        delete from sluice_delivery d
+        where id >= ? and id < ? and outcome is not null and name is null
+        and (select count(*) from sluice_run r where r.id = d.finished_by) = 0
+        and id < (select id from sluice_delivery l where l.process = d.process
+          order by l.process desc, l.id desc limit 1)
+        """,
+        from,
+        to);
+    return runs;
+  }
+}

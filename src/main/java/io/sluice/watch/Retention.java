@@ -1,0 +1,90 @@
+package io.sluice.watch;
+
+import io.sluice.quarantine.OldRecords;
+import io.sluice.run.Installation;
+import io.sluice.run.Kind;
+import io.sluice.run.OldRuns;
+import io.sluice.store.Session;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Deletes what has been finished for longer than {@code sluice.retention}, a batch at a time. */
+final class Retention implements Chore {
+  private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
+  private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+  private static final int ROWS = 1000;
+
+  private final Installation installation;
+  private final Duration kept;
+  private Instant nextRound = Instant.MIN;
+
+  Retention(Installation installation) {
+    this.installation = installation;
+    kept = installation.processes().settings().retention();
+  }
+
+  @Override
+  public String name() {
+    return "retention";
+  }
+
+  @Override
+  public boolean isDue(Session session, boolean last) {
+    return !installation.clock().instant().isBefore(nextRound);
+  }
+
+  @Override
+  public void work(Session session) {
+    Instant now = installation.clock().instant();
+    Instant before = now.minus(kept);
+    long rows = 0;
+    for (Kind kind : installation.processes().kinds()) {
+      long deleted;
+      do {
+        deleted = kind.purge(session, before, ROWS);
+        session.commit();
+        rows += deleted;
+      } while (deleted > 0 && !installation.isStopping());
+    }
+    long records = walk(session, "sluice_record", "held_at", before, OldRecords::delete);
+    long runs = walk(session, "sluice_run", "started_at", before, OldRuns::delete);
+    rows += session.update("delete from sluice_absence where resolved_at < ?", before);
+    session.commit();
+    if (rows + records + runs > 0) {
+      LOG.info(
+          "Deleted what ended before {}: {} runs, {} resolved records, {} other rows",
+          before.truncatedTo(ChronoUnit.SECONDS),
+          runs,
+          records,
+          rows);
+    }
+    nextRound = now.plus(Collections.min(List.of(kept, LONGEST_PAUSE)));
+  }
+
+  /** Deletes what is over among the rows with ids from {@code from} to before {@code to}. */
+  private interface Window {
+    long delete(Session session, long from, long to, Instant before);
+  }
+
+  /** Ids rise with time, so the walk ends at the first window that has nothing old enough. */
+  private long walk(Session session, String table, String begun, Instant before, Window window) {
+    String seek = "select id from " + table + " where id >= ? order by id limit 1";
+    String old =
+        "select count(*) from %s where id >= ? and id < ? and %s < ?".formatted(table, begun);
+    long deleted = 0;
+    for (long from = session.number(seek, 0);
+        from > 0
+            && session.number(old, from, from + ROWS, before) > 0
+            && !installation.isStopping();
+        from = session.number(seek, from + ROWS)) {
+      deleted += window.delete(session, from, from + ROWS, before);
+      session.commit();
+    }
+    return deleted;
+  }
+}

@@ -1,0 +1,117 @@
+package io.sluice.format;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class CellTextTest {
+  private static final List<String> AWKWARD =
+      List.of(
+          "=1+1",
+          "+49 30",
+          "-x",
+          "@a",
+          "\t=1",
+          " =1",
+          "'",
+          "''a",
+          "007",
+          "12345678901234567890",
+          "1,5",
+          "1E5",
+          "1-2",
+          "a\r\nb\nc",
+          "a;b",
+          "\"q\", r",
+          " pad ",
+          "_x000D_",
+          "<&>",
+          "Łódź 😀",
+          "a\0b",
+          "\ud800",
+          "",
+          "-12.30",
+          "2024-01-31",
+          "x".repeat(40_000));
+
+  @ParameterizedTest
+  @EnumSource(names = {"CSV", "XLSX"})
+  void everyValueComesBackUnchanged(Format format) throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    GridWriter out = GridWriter.of(format, file);
+    out.row(List.of("n", "value"), column -> false);
+    for (String value : AWKWARD) {
+      out.row(List.of("1", CellText.shown(value)), column -> column == 1);
+    }
+    out.finish();
+
+    try (GridReader in =
+        GridReader.open(
+            new ByteArrayInputStream(file.toByteArray()),
+            "a." + format,
+            StandardCharsets.UTF_8,
+            List.of("n"),
+            Limits.DEFAULT)) {
+      for (String value : AWKWARD) {
+        Cell cell = in.next().cells().get(1);
+        assertThat(in.isWorkbook() ? cell.text() : CellText.unguarded(cell.text()))
+            .isEqualTo(CellText.shown(value));
+        assertThat(CellCorrection.of(value, cell, in.isWorkbook())).as(value).isEmpty();
+        assertThat(in.isWorkbook() || !cell.text().matches("(?s)\\s*([=+@]|-\\D|00).*"))
+            .as(value)
+            .isTrue();
+      }
+      assertThat(in.next()).isNull();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          12.30                | 12.3                 | TEXT           | unchanged
+          12.30                | 12,3                 | SEMICOLON_TEXT | unchanged
+          12.30                | '12.3                | TEXT           | 12.3
+          12.30                | 12.4                 | TEXT           | 12.4
+          2024-01-31           | 1/31/2024            | TEXT           | unchanged
+          2024-01-02           | 02.01.24             | TEXT           | unchanged
+          2024-01-02           | 01.02.2024           | TEXT           | 01.02.2024
+          true                 | TRUE                 | TEXT           | unchanged
+          Marc                 | ` Marc `             | TEXT           | unchanged
+          `Marc `              | Marc                 | TEXT           | Marc
+          Marc                 | ``                   | TEXT           | ``
+          7                    | 007                  | TEXT           | 007
+          1,234                | 1234                 | TEXT           | 1234
+          007                  | 7                    | TEXT           | refused
+          007                  | 7                    | EXACT          | refused
+          007                  | '7                   | TEXT           | 7
+          007                  | 008                  | TEXT           | 008
+          12345678901234567890 | 1.23457E+19          | TEXT           | refused
+          12345678901234567890 | 12345678901234500000 | EXACT          | refused
+          12345678901234567890 | 12345678901234567891 | TEXT           | 12345678901234567891
+          Łódź                 | ?ód?                 | TEXT           | refused
+          x                    | 1.234                | SEMICOLON_TEXT | refused
+          x                    | 1.234                | EXACT          | refused
+          """)
+  void tellsACorrectionFromASpreadsheetsOwnSpelling(
+      String old, String text, Cell.Origin origin, String outcome) {
+    Cell cell = new Cell(text, origin);
+    boolean inWorkbook = origin == Cell.Origin.EXACT;
+    if (outcome.equals("refused")) {
+      assertThatThrownBy(() -> CellCorrection.of(old, cell, inWorkbook))
+          .hasMessageContaining("apostrophe");
+    } else {
+      assertThat(CellCorrection.of(old, cell, inWorkbook).orElse("unchanged")).isEqualTo(outcome);
+    }
+  }
+}
