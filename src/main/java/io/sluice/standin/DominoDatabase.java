@@ -34,6 +34,11 @@ public final class DominoDatabase {
     this.clock = clock;
   }
 
+  /** From now on, new documents get the UNIDs that this seed always gives. */
+  public void seed(long seed) {
+    unids.setSeed(seed);
+  }
+
   /** Returns the new UNID. Values are texts, numbers, booleans, maps, or lists of them. */
   public String create(String form, Map<String, ?> items) {
     return create(DominoJson.tree(items).put("Form", form)).unid();

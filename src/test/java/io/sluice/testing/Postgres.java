@@ -1,5 +1,6 @@
 package io.sluice.testing;
 
+import io.sluice.store.Address;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -76,6 +77,14 @@ public final class Postgres implements AutoCloseable {
     }
   }
 
+  /** The output of one of PostgreSQL's client programs, run on a database of this server. */
+  public String client(String program, Address database, String... arguments) {
+    List<String> command = new ArrayList<>(List.of(pgCtl.resolveSibling(program).toString()));
+    command.add("--dbname=" + database.url().replaceFirst("jdbc:", ""));
+    command.addAll(List.of(arguments));
+    return run(command);
+  }
+
   /** Stops the server as a crash would, without a checkpoint. */
   public synchronized void stop() {
     if (Files.exists(directory.resolve("postmaster.pid"))) {
@@ -131,6 +140,10 @@ public final class Postgres implements AutoCloseable {
     }
     command.addAll(List.of(pgCtl.toString(), "--silent", "--pgdata=" + directory));
     command.addAll(List.of(arguments));
+    run(command);
+  }
+
+  private String run(List<String> command) {
     try {
       Process process =
           new ProcessBuilder(command).directory(new File("/")).redirectErrorStream(true).start();
@@ -139,6 +152,7 @@ public final class Postgres implements AutoCloseable {
         String log = Files.exists(log()) ? Files.readString(log()) : "";
         throw new IllegalStateException(command + " failed:\n" + output + log);
       }
+      return output;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

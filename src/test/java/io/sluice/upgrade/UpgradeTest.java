@@ -1,0 +1,66 @@
+package io.sluice.upgrade;
+
+import static io.sluice.upgrade.StoreAHome.order;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.operate.Pausing;
+import io.sluice.testing.Store;
+import io.sluice.testing.TestHome;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Every home that a release has stored opens whole, and its work goes on. See {@link StoreAHome}.
+ */
+class UpgradeTest {
+  static Stream<Arguments> storedHomes() {
+    return Stream.of(StoredHome.ALL.toFile().list())
+        .flatMap(format -> Stream.of(Store.values()).map(store -> Arguments.of(format, store)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("storedHomes")
+  void opensWholeAndGoesOn(String format, Store store, @TempDir Path root) throws IOException {
+    try (StoredHome stored = new StoredHome(format, store, root)) {
+      stored.restore();
+      TestHome home = stored.home;
+      assertThat(stored.views()).isEqualTo(stored.storedViews());
+
+      assertThat(
+              new Pausing(home.settings(), home.database()).resume("orders", "olga", Instant.now()))
+          .isTrue();
+      stored.catalog.edit(stored.anvil, Map.of("Title", "Steel anvil"));
+      home.deliver("receivers-new.csv", "name", "Peter")
+          .deliver("payments-again.csv", StoreAHome.PAYMENTS)
+          .deliver("orders3.jsonl", order(1, "a"), order(5, "b"), order(6, "c"))
+          .trigger("catalog");
+      stored.runOnce();
+
+      assertThatNothingIsLostOrDoubled(home);
+      assertThat(home.rows("select title, stock from catalog")).containsExactly("Steel anvil,4");
+      assertThat(stored.catalog.document(stored.anvil).items().path("Stock").asInt()).isEqualTo(4);
+    }
+  }
+
+  private static void assertThatNothingIsLostOrDoubled(TestHome home) {
+    for (String table : new String[] {"payments", "copies", "lines"}) {
+      assertThat(home.rows("select id from " + table + " order by id"))
+          .as(table)
+          .containsExactly("1", "2");
+    }
+    assertThat(home.rows("select process, code from sluice_open_errors"))
+        .containsExactly("payments,BAD_AMOUNT");
+    assertThat(home.rows("select sequence_no, event_key from sluice_calls order by 1"))
+        .containsExactly("1001,1", "1002,2");
+    assertThat(home.rows("select * from bundles order by 1")).containsExactly("a,2", "b,2", "c,2");
+    assertThat(home.value("select count(*) from sluice_messages")).isEqualTo("6");
+    assertThat(home.value("select count(*), count(distinct id) from ledger")).isEqualTo("200,200");
+  }
+}
