@@ -27,6 +27,7 @@ final class Cli {
           "messages",
           "pause",
           "resume",
+          "conflicts",
           "sql",
           "stand-in");
 
@@ -103,6 +104,7 @@ final class Cli {
       case "messages" -> new MessagesCommand();
       case "pause" -> new PauseCommand();
       case "resume" -> new ResumeCommand();
+      case "conflicts" -> new ConflictsCommand();
       case "flat" -> new FlatCommand();
       case "stand-in" -> new StandInCommand();
       case "sql" -> new SqlCommand();

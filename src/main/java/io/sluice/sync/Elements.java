@@ -51,6 +51,8 @@ final class Elements implements AutoCloseable {
   private long shift;
   private long ceiling = Long.MAX_VALUE;
   private boolean begun;
+  private long start;
+  private boolean skims;
 
   /** A document, or else what stands in its place. */
   record Element(@Nullable Document document, ObjectNode error) {}
@@ -128,6 +130,42 @@ final class Elements implements AutoCloseable {
     return element == null ? null : documentOf(element);
   }
 
+  /** How many bytes have arrived and are not read yet. */
+  long backlog() {
+    return reply.size() - position();
+  }
+
+  /** Like {@link #nextDocument}, without its items. */
+  @Nullable Document skim() {
+    skims = true;
+    try {
+      return nextDocument();
+    } finally {
+      skims = false;
+    }
+  }
+
+  /** Where the latest element starts. */
+  long start() {
+    return start;
+  }
+
+  /** Another reader of the same reply, which needs no closing. */
+  Elements again() {
+    return new Elements(reply, wanted.values().stream().flatMap(List::stream).toList(), limits);
+  }
+
+  /** The document that starts at a position. */
+  Document at(long position) {
+    try {
+      parser.close();
+      parser = parserAt(position, "");
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+    return only();
+  }
+
   /** The document that is the whole reply. */
   Document only() {
     try {
@@ -153,7 +191,10 @@ final class Elements implements AutoCloseable {
     if (parser.currentToken() != JsonToken.START_OBJECT) {
       throw malformed();
     }
-    long start = position() - 1;
+    start = position() - 1;
+ if (skims) {
+ return element(true);
+}
     try {
       ceiling = start + limits.recordBytes() + SLACK;
       Element element = element(false);
@@ -279,11 +320,11 @@ final class Elements implements AutoCloseable {
     };
   }
 
-  private JsonParser parserAt(long start, String opening) throws IOException {
-    shift = start - opening.length();
+  private JsonParser parserAt(long from, String opening) throws IOException {
+    shift = from - opening.length();
     InputStream rest =
-        new FilterInputStream(reply.open(start)) {
-          private long position = start;
+        new FilterInputStream(reply.open(from)) {
+          private long position = from;
 
           @Override
           public int read(byte[] bytes, int offset, int length) throws IOException {

@@ -38,6 +38,11 @@ final class Reply implements HttpResponse.BodySubscriber<Reply>, AutoCloseable {
     return call;
   }
 
+  /** How many bytes have arrived. */
+ long size() {
+ return spool.size();
+}
+
   /** Reading it throws a {@link DominoException} where the reply breaks off or stalls. */
   InputStream open(long from) {
     return spool.open(from, this::awaitMore);

@@ -1,5 +1,7 @@
 package io.sluice.sync;
 
+import java.util.stream.IntStream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.standin.DominoCall;
@@ -54,6 +56,15 @@ class WindowTest extends WithCatalog {
     }
     assertThat(sync()).containsExactly("8 selected, 8 updated");
     assertThat(home.quarantine()).isEmpty();
+  }
+
+  @Test
+  void aReplyThatRunsFarAheadOfTheWritesStillArrivesWhole() {
+    home.set("sluice.chunk.rows", "10").set("sluice.limits.record", "64KB");
+    define(ONE_WAY);
+    IntStream.range(0, 200).forEach(n -> product("A" + n, "Filler", "x".repeat(n == 150 ? 70_000 : 50_000)));
+    assertThat(sync()).containsExactly("200 selected, 199 inserted, 1 held");
+    assertThat(home.value("select count(*) from item where title = 'title ' || no")).isEqualTo("199");
   }
 
   @Test
