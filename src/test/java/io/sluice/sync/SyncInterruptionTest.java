@@ -42,7 +42,7 @@ class SyncInterruptionTest extends WithCatalog {
             : "select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and query like 'insert into%price%'");
     wires.disarm("halt");
     assertThat(home.awaitRuns(1)).singleElement().asString().contains("failed");
-    restart();
+    home.close();
     assertNextRunEndsWhole();
   }
 
