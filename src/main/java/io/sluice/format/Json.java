@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.UncheckedIOException;
 
 /** JSON in which numbers keep their digits, and nothing is ambiguous. */
@@ -28,6 +29,10 @@ public final class Json {
           .build();
 
   private Json() {}
+
+  public static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
 
   public static String text(Object value) {
     try {
@@ -50,6 +55,15 @@ public final class Json {
   public static JsonNode tree(String text) {
     try {
       return MAPPER.readTree(text);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Like {@link #tree}, as a record or a kind of node. */
+  public static <T> T read(String text, Class<T> type) {
+    try {
+      return MAPPER.readValue(text, type);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,5 +1,6 @@
 package io.sluice.sync;
 
+import io.sluice.format.Json;
 import io.sluice.store.ColumnType;
 import io.sluice.store.InlineTable;
 import io.sluice.store.Session;
@@ -51,7 +52,7 @@ final class Agreements {
   void add(Map<String, Agreement> agreements) {
     List<@Nullable Object[]> rows = new ArrayList<>();
     agreements.forEach(
-        (unid, agreement) -> rows.add(new Object[] {unid, process, Json.text(agreement)}));
+        (unid, agreement) -> rows.add(new Object[] {unid, process, Json.storable(agreement)}));
     session.dialect().insert(session, "sluice_document", COLUMNS, rows);
   }
 

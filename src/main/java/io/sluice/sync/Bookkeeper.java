@@ -3,6 +3,7 @@ package io.sluice.sync;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.format.Json;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.Holding;

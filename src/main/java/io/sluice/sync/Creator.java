@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.format.Json;
 import io.sluice.quarantine.RecordError;
 import io.sluice.rule.Row;
 import io.sluice.store.Scratch;

@@ -2,6 +2,7 @@ package io.sluice.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.format.Json;
 import io.sluice.store.Digests;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ record Document(
 
   /** Changes whenever the document does. */
   String version() {
-    return revision != null ? revision : Digests.of(modified + Json.text(items));
+    return revision != null ? revision : Digests.of(modified + Json.storable(items));
   }
 
   static boolean isUnid(String text) {

@@ -3,6 +3,7 @@ package io.sluice.sync;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.format.Json;
 import io.sluice.format.Limits;
 import java.time.Instant;
 import java.util.List;
@@ -168,8 +169,8 @@ final class Domino {
     }
     JsonNode size = member(file, ".*(size|length).*");
     JsonNode created = member(file, ".*creat.*");
-    JsonNode modified = member(file, ".*modif.*");
-    boolean tells = !size.isMissingNode() && !modified.isMissingNode();
+    JsonNode modified = member(file, "(?!.*(creat|access)).*(modif|chang|time|date).*");
+    boolean tells = !size.isMissingNode() && !(modified.isMissingNode() && created.isMissingNode());
     return new Attachment(
         name,
         Wire.timeIn(modified.textValue()).or(() -> Wire.timeIn(created.textValue())).orElse(null),

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.format.Json;
 import io.sluice.format.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.CharConversionException;
@@ -192,9 +193,9 @@ final class Elements implements AutoCloseable {
       throw malformed();
     }
     start = position() - 1;
- if (skims) {
- return element(true);
-}
+    if (skims) {
+      return element(true);
+    }
     try {
       ceiling = start + limits.recordBytes() + SLACK;
       Element element = element(false);

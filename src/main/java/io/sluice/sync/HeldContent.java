@@ -2,6 +2,7 @@ package io.sluice.sync;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.format.Cell;
+import io.sluice.format.Json;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.rule.Slots;
 import java.util.LinkedHashMap;
@@ -66,6 +67,6 @@ record HeldContent(Map<String, Cell> cells, Note note) {
             members.put(name, cell.text());
           }
         });
-    return Json.text(members.putPOJO(NOTE, note));
+    return Json.storable(members.putPOJO(NOTE, note));
   }
 }

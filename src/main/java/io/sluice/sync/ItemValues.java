@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.sluice.format.BadValueException;
 import io.sluice.format.Cell;
+import io.sluice.format.Json;
 import io.sluice.format.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;

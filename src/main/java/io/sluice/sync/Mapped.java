@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.sluice.format.BadValueException;
 import io.sluice.format.Cell;
+import io.sluice.format.Json;
 import io.sluice.quarantine.RecordError;
 import io.sluice.rule.Columns;
 import io.sluice.rule.Row;
@@ -50,7 +51,7 @@ final class Mapped {
       return field.source().cellIn(document);
     } catch (BadValueException e) {
       unfit.put(position, SyncErrors.badValue(field.name(), field.name(), e.getMessage()));
-      return Cell.text(Json.text(document.item(field.item())));
+      return Cell.text(Json.storable(document.item(field.item())));
     }
   }
 

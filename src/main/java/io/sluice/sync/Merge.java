@@ -1,7 +1,5 @@
 package io.sluice.sync;
 
-import io.sluice.rule.RuleDefinition.Pair;
-
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.format.Cell;

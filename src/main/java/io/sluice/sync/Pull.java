@@ -10,22 +10,18 @@ import io.sluice.run.Counts;
 import io.sluice.run.Run;
 import io.sluice.store.Scratch;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A run from Domino to SQL: the window, then what has gone, then what is held. */
 final class Pull extends Direction {
   private static final int PAGE = 100;
-  private static final int SAMPLE = 20;
 
   private final Run run;
   private final @Nullable Checkpoint before;
@@ -137,7 +133,7 @@ final class Pull extends Direction {
         if (sweep != null && sweep.isNeeded()) {
           chunk.forEach(candidate -> seen.put(candidate.unid(), ""));
         }
-        thin = thin == null ? lacksItems(chunk) : thin;
+        thin = thin == null ? ModeProbe.findsQueriesThin(job, rereading, chunk) : thin;
         List<Candidate> taken =
             chunk.stream().filter(candidate -> wanted.test(candidate.unid())).toList();
         if (thin) {
@@ -146,32 +142,6 @@ final class Pull extends Direction {
         return Optional.of(thin ? List.of() : taken);
       }
     };
-  }
-
-  /** An item that a mode leaves out looks like an empty one, so a sample is read in both modes. */
-  private boolean lacksItems(List<Candidate> chunk) {
-    if (job.definition().server().mode() != null) {
-      return false;
-    }
-    Map<String, Document> queried = new HashMap<>();
-    chunk.stream()
-        .limit(SAMPLE)
-        .forEach(candidate -> queried.put(candidate.unid(), candidate.document));
-    Set<String> lacking = new TreeSet<>();
-    for (Document read : rereading.next(new HashSet<>(queried.keySet())).found()) {
-      Document listed = requireNonNull(queried.get(read.unid()));
-      if (!listed.tooLarge()
-          && (read.revision() == null || read.revision().equals(listed.revision()))) {
-        job.definition().items().stream()
-            .filter(item -> read.items().has(item) && !listed.items().has(item))
-            .forEach(lacking::add);
-      }
-    }
-    if (!lacking.isEmpty()) {
-      run.warn(
-          "the mode dql lacks " + String.join(", ", lacking) + ", so every document is read twice");
-    }
-    return !lacking.isEmpty();
   }
 
   private Pass rereadDeferred() {

@@ -2,6 +2,7 @@ package io.sluice.sync;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.format.Cell;
+import io.sluice.format.Json;
 import io.sluice.quarantine.HeldPages;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.HeldStatus;

@@ -39,9 +39,9 @@ final class Reply implements HttpResponse.BodySubscriber<Reply>, AutoCloseable {
   }
 
   /** How many bytes have arrived. */
- long size() {
- return spool.size();
-}
+  long size() {
+    return spool.size();
+  }
 
   /** Reading it throws a {@link DominoException} where the reply breaks off or stalls. */
   InputStream open(long from) {

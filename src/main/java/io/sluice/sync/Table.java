@@ -32,6 +32,9 @@ final class Table {
   /** Several rows share a statement, since starting one costs about as much as storing a row. */
   private static final int VALUES_PER_INSERT = 500;
 
+  /** H2 compares each row with the whole list. */
+  private static final int ROWS_PER_LOCK = 200;
+
   private final TableSpec spec;
   private final StoredTable stored;
   private final List<StoredColumn> columns;
@@ -137,15 +140,18 @@ final class Table {
 
   /** The rows of some documents, which nobody else can change until the transaction ends. */
   List<@Nullable Object[]> lock(List<String> unids, int seconds) {
-    if (unids.isEmpty()) {
-      return List.of();
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    for (int first = 0; first < unids.size(); first += ROWS_PER_LOCK) {
+      List<String> some = unids.subList(first, Math.min(first + ROWS_PER_LOCK, unids.size()));
+      String query =
+          "select %s from %s where %s in (%s)"
+              .formatted(
+                  names(), sql(), columns.get(unid).sql(), ", ?".repeat(some.size()).substring(2));
+      rows.addAll(
+          session.list(
+              session.dialect().forUpdate(session, query, seconds), this::read, some.toArray()));
     }
-    String query =
-        "select %s from %s where %s in (%s)"
-            .formatted(
-                names(), sql(), columns.get(unid).sql(), ", ?".repeat(unids.size()).substring(2));
-    return session.list(
-        session.dialect().forUpdate(session, query, seconds), this::read, unids.toArray());
+    return rows;
   }
 
   private @Nullable Object[] read(ResultSet result) throws SQLException {

@@ -12,9 +12,9 @@ final class Window implements AutoCloseable {
   private static final int MOST_DOCUMENTS = 5000;
   private static final int MOST_WITH_ATTACHMENTS = 200;
   private static final long MOST_BYTES = 2 << 20;
- private static final long BACKLOG_BYTES = 2 * MOST_BYTES;
- private static final int MOST_SORTED = 500_000;
- private static final int POSITION_BITS = 40;
+  private static final long BACKLOG_BYTES = 2 * MOST_BYTES;
+  private static final int MOST_SORTED = 500_000;
+  private static final int POSITION_BITS = 40;
 
   private final Plan plan;
   private final Elements reply;
@@ -51,7 +51,10 @@ final class Window implements AutoCloseable {
         sorted = sortBacklog();
       }
       Elements source = sorted.hasNext() ? again : reply;
-      Document document = sorted.hasNext() ? again.at(sorted.nextLong() & ((1L << POSITION_BITS) - 1)) : ended ? null : reply.nextDocument();
+      Document document =
+          sorted.hasNext()
+              ? again.at(sorted.nextLong() & ((1L << POSITION_BITS) - 1))
+              : ended ? null : reply.nextDocument();
       if (document == null) {
         ended = true;
         break;

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.format.Json;
 import io.sluice.run.Failures;
 import io.sluice.run.RunException;
 import java.io.IOException;
@@ -165,7 +166,7 @@ final class Wire {
         ? request.method(call.method(), HttpRequest.BodyPublishers.noBody())
         : request
             .header("Content-Type", "application/json")
-            .method(call.method(), HttpRequest.BodyPublishers.ofString(Json.text(body)));
+            .method(call.method(), HttpRequest.BodyPublishers.ofString(Json.storable(body)));
   }
 
   private Reply send(Call call, HttpRequest.Builder request, long mostBytes) {

@@ -1,7 +1,5 @@
 package io.sluice.sync;
 
-import java.util.stream.IntStream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.standin.DominoCall;
@@ -10,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class WindowTest extends WithCatalog {
@@ -62,9 +61,11 @@ class WindowTest extends WithCatalog {
   void aReplyThatRunsFarAheadOfTheWritesStillArrivesWhole() {
     home.set("sluice.chunk.rows", "10").set("sluice.limits.record", "64KB");
     define(ONE_WAY);
-    IntStream.range(0, 200).forEach(n -> product("A" + n, "Filler", "x".repeat(n == 150 ? 70_000 : 50_000)));
+    IntStream.range(0, 200)
+        .forEach(n -> product("A" + n, "Filler", "x".repeat(n == 150 ? 70_000 : 50_000)));
     assertThat(sync()).containsExactly("200 selected, 199 inserted, 1 held");
-    assertThat(home.value("select count(*) from item where title = 'title ' || no")).isEqualTo("199");
+    assertThat(home.value("select count(*) from item where title = 'title ' || no"))
+        .isEqualTo("199");
   }
 
   @Test
@@ -107,6 +108,13 @@ class WindowTest extends WithCatalog {
         .containsExactly(
             "1 selected, 1 inserted; the mode dql lacks Title, so every document is read twice");
     assertThat(rows("title")).containsExactly("title A");
+
+    catalog.mode("dql", "ArticleNo", "Title");
+    catalog.mode("default", "ArticleNo");
+    assertThat(sync())
+        .singleElement()
+        .asString()
+        .startsWith("failed, the mode default lacks Title");
   }
 
   @Test
