@@ -35,7 +35,7 @@
 @else
   <div class="columns">
     <section class="card">
-      <header><h2>Flow</h2><p class="legend"><span>starts</span><span class="supplies">is looked up by</span></p></header>
+      <header><h2>Flow</h2><p class="legend"><span>starts</span><span class="supplies">is waited for by</span></p></header>
       <div class="scroll">@template.diagram(it)</div>
     </section>
     <section class="card charts">

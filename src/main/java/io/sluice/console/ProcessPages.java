@@ -1,5 +1,6 @@
 package io.sluice.console;
 
+import java.util.Comparator;
 import io.sluice.console.Pages.Section;
 import io.sluice.console.Visit.Notice;
 import io.sluice.operate.Activity;
@@ -68,7 +69,7 @@ record ProcessPages(Station station, Pages pages) {
     Activity activity =
         Activity.of(station.database(), station.definitions(), now, range.unit, range.steps);
     List<ProcessRow> rows =
-        status.processes().stream().map(it -> ProcessRow.of(station, it, backlog)).toList();
+        status.processes().stream().map(it -> ProcessRow.of(station, it, backlog)).sorted(Comparator.comparing(ProcessRow::name)).toList();
     Overview view =
         new Overview(
             rows, diagram, backlog, Concern.of(status, backlog, activity, range), activity, range);
