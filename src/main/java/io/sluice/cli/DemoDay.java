@@ -2,6 +2,8 @@ package io.sluice.cli;
 
 import io.sluice.Sluice;
 import io.sluice.run.Engine;
+import io.sluice.standin.DominoDatabase;
+import io.sluice.standin.DominoStandIn;
 import io.sluice.standin.SapFault;
 import io.sluice.standin.SapStandIn;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 
@@ -53,8 +56,22 @@ final class DemoDay implements AutoCloseable {
         soap: {url: "%s", client: "100", user: demo, password: demo, commit: function}
       """;
 
+  private static final String SUPPLIERS =
+      """
+      kind: sync
+      domino: {url: "%s", scope: purchasing, user: demo, password: demo}
+      form: Supplier
+      table: supplier
+      key: [name]
+      columns:
+        name: {item: Name, type: text}
+        street: {item: Street, type: text, owner: both}
+        terms: {item: Terms, type: text, owner: both}
+      """;
+
   private final DemoStage stage;
   private final SapStandIn sap;
+  private final DominoStandIn domino;
   private final Random random = new Random(1);
   private volatile Duration back = Duration.ZERO;
   private int payments = 1000;
@@ -62,6 +79,7 @@ final class DemoDay implements AutoCloseable {
   DemoDay(DemoStage stage) throws IOException {
     this.stage = stage;
     sap = new SapStandIn(0, Set.of());
+    domino = new DominoStandIn(0);
   }
 
   void play() {
@@ -74,6 +92,7 @@ final class DemoDay implements AutoCloseable {
 
   private void deliver() throws InterruptedException {
     stage.write("config/processes/refunds.yaml", POSTINGS.formatted(sap.url()));
+    stage.write("config/processes/suppliers.yaml", SUPPLIERS.formatted(domino.url()));
     InstantSource time = () -> Instant.now().minus(back);
     Sluice.Builder builder =
         Sluice.builder().pace(Engine.Pace.ONCE).clock(time.withZone(ZoneOffset.UTC));
@@ -85,10 +104,24 @@ final class DemoDay implements AutoCloseable {
       }
       back = Duration.ofMinutes(20);
       stage.write("data/inbox/receivers-export.csv", "customer,town\nYusuf,Izmir\n");
+      conflict(service);
       refund(1, service);
       sap.fail(SapFault.GATEWAY, 1);
       refund(2, service);
     }
+  }
+
+  private void conflict(Service service) throws InterruptedException {
+    DominoDatabase purchasing = domino.database("purchasing");
+    String unid =
+        purchasing.create(
+            "Supplier", Map.of("Name", "Nordlicht GmbH", "Street", "Kai 4", "Terms", "30 days"));
+    stage.write("data/inbox/suppliers.ok", "");
+    service.awaitExhausted();
+    purchasing.edit(unid, Map.of("Street", "Am Kai 4a", "Terms", "45 days"));
+    stage.sql("update supplier set street = 'Kai 14', terms = '14 days, less 2%'");
+    stage.write("data/inbox/suppliers.ok", "");
+    service.awaitExhausted();
   }
 
   private void refund(int number, Service service) throws InterruptedException {
@@ -125,5 +158,6 @@ final class DemoDay implements AutoCloseable {
   @Override
   public void close() {
     sap.close();
+    domino.close();
   }
 }

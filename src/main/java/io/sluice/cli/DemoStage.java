@@ -114,6 +114,11 @@ final class DemoStage {
             .collect(Collectors.joining("\n")));
   }
 
+  /** Runs a statement off stage. */
+  void sql(String statement) {
+    execute(Exit.DONE, "sql", statement);
+  }
+
   /** The one value of a query, asked off stage. */
   String value(String query) {
     return execute(Exit.DONE, "sql", query).lines().skip(1).findFirst().orElseThrow();

@@ -28,7 +28,7 @@ record CallPages(Station station, Pages pages) {
       throw new Refusal(
           400, "Look the call up in SAP, and then give the outcome \"posted\" or \"resend\".");
     }
-    return outcome.equals("posted");
+    return "posted".equals(outcome);
   }
 
   private Reply list(Request request) {

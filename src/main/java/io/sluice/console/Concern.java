@@ -6,6 +6,7 @@ import io.sluice.operate.ProcessStatus;
 import io.sluice.operate.ProcessStatus.State;
 import io.sluice.operate.Status;
 import io.sluice.run.RunReport;
+import io.sluice.sync.Settlements;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -49,6 +50,15 @@ record Concern(String tone, String title, String detail, @Nullable String link) 
               Ui.count(unknown, "BAPI call") + " to settle",
               "Only a look into SAP can tell what was posted.",
               "/calls"));
+    }
+    long conflicts = backlog.rowsWith(Settlements.CODE);
+    if (conflicts > 0) {
+      all.add(
+          new Concern(
+              "warn",
+              Ui.count(conflicts, "conflict") + " to settle",
+              "A field has changed in both Domino and SQL.",
+              "/conflicts"));
     }
     List<Status.StrayFile> strays = status.strayFiles();
     strays.stream()

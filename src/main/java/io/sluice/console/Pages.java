@@ -28,6 +28,7 @@ final class Pages {
     RUNS("Runs", "/runs", null),
     REJECTED("Rejected files", "/rejected", null),
     CALLS("BAPI calls", "/calls", "bapi"),
+    CONFLICTS("Conflicts", "/conflicts", "sync"),
     HISTORY("Who did what", "/history", null);
 
     final String label;

@@ -1,6 +1,5 @@
 package io.sluice.console;
 
-import java.util.Comparator;
 import io.sluice.console.Pages.Section;
 import io.sluice.console.Visit.Notice;
 import io.sluice.operate.Activity;
@@ -15,6 +14,7 @@ import io.sluice.run.RunReport;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -69,7 +69,10 @@ record ProcessPages(Station station, Pages pages) {
     Activity activity =
         Activity.of(station.database(), station.definitions(), now, range.unit, range.steps);
     List<ProcessRow> rows =
-        status.processes().stream().map(it -> ProcessRow.of(station, it, backlog)).sorted(Comparator.comparing(ProcessRow::name)).toList();
+        status.processes().stream()
+            .map(it -> ProcessRow.of(station, it, backlog))
+            .sorted(Comparator.comparing(ProcessRow::name))
+            .toList();
     Overview view =
         new Overview(
             rows, diagram, backlog, Concern.of(status, backlog, activity, range), activity, range);

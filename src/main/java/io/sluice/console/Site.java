@@ -35,6 +35,7 @@ final class Site implements HttpHandler {
     new RecordPage(station, pages).addTo(routes);
     new RunPages(station, pages).addTo(routes);
     new CallPages(station, pages).addTo(routes);
+    new ConflictPages(station, pages).addTo(routes);
     new HistoryPages(station, pages).addTo(routes);
     new ProcessApi(station).addTo(routes);
     new QuarantineApi(station).addTo(routes);

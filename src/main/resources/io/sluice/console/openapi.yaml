@@ -205,6 +205,25 @@ paths:
           description: Settled
           content: {application/json: {schema: {type: object, required: [process, event_key], properties: {process: *text, event_key: *text}}}}
         default: *refused
+  /api/conflicts:
+    get:
+      operationId: listConflicts
+      summary: Documents with a field that has changed on both sides of a sync, oldest first
+      parameters: [*process, *after, *limit]
+      responses:
+        "200": {description: The conflicts, content: {application/json: {schema: {type: array, items: &conflict {$ref: "#/components/schemas/Conflict"}}}}}
+        default: *refused
+  /api/conflicts/{id}/settle:
+    post:
+      operationId: settleConflict
+      summary: Lets one side win, and triggers the process, which carries that out
+      parameters: [*id]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [winner], properties: {winner: {type: string, enum: [domino, sql]}}}}}
+      responses:
+        "200": {description: Decided, content: {application/json: {schema: *conflict}}}
+        default: *refused
   /api/audit:
     get:
       operationId: listActions
@@ -377,6 +396,18 @@ components:
       type: object
       required: [process, sequence_no, event_key, status, response]
       properties: {process: *text, sequence_no: *count, event_key: *text, status: *callStatus, response: *maybeText}
+    Conflict:
+      type: object
+      required: [id, process, unid, key, fields, settled]
+      properties:
+        id: *count
+        process: *text
+        unid: *text
+        key: *maybeText
+        fields:
+          type: array
+          items: {type: object, required: [column, domino, sql], properties: {column: *text, domino: *maybeText, sql: *maybeText}}
+        settled: {type: string, nullable: true, enum: [domino, sql, null], description: "The side that was chosen, until a run has seen to it"}
     Action:
       type: object
       required: [id, acted_at, actor, action, process, records, detail]

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.Sluice;
 import io.sluice.bapi.Bookings;
 import io.sluice.console.Routes.Route;
+import io.sluice.standin.DominoDatabase;
+import io.sluice.standin.DominoStandIn;
 import io.sluice.standin.SapFault;
 import io.sluice.standin.SapStandIn;
 import io.sluice.testing.OnBothDatabases;
@@ -37,13 +39,16 @@ class ApiTest extends OnBothDatabases {
 
   @Test
   void everyOperationDoesWhatItsDescriptionSays() throws IOException {
-    try (SapStandIn sap = new SapStandIn(0, Set.of())) {
+    try (SapStandIn sap = new SapStandIn(0, Set.of());
+        DominoStandIn domino = new DominoStandIn(0)) {
+      Caller.withCatalog(home, domino);
       start(sap);
       routesAreThoseDescribed();
       looking();
       mistakes();
       mending();
       settling(sap);
+      choosing(domino.database("catalog"));
       checking();
       monitoring();
     }
@@ -200,6 +205,18 @@ class ApiTest extends OnBothDatabases {
     assertThat(sap.postings()).hasSize(1);
     assertThat(rows(get("/api/audit?process=post"), "action", "actor"))
         .containsExactly("settle olga (api)", "trigger olga (api)");
+  }
+
+  private void choosing(DominoDatabase catalog) {
+    Caller.makeConflict(home, catalog);
+    JsonNode conflict = get("/api/conflicts?process=catalog").get(0);
+    assertThat(rows(conflict.path("fields"), "column", "sql"))
+        .containsExactly("title Forged anvil");
+    String settle = "/api/conflicts/" + conflict.path("id") + "/settle";
+    refused("POST", settle, "{\"winner\":\"both\"}", 400, "Give the winner");
+    post(settle, "{\"winner\":\"domino\"}", 200);
+    home.settle();
+    assertThat(home.rows("select title from product")).containsExactly("Steel <b>anvil</b>");
   }
 
   private void checking() {

@@ -3,6 +3,8 @@ package io.sluice.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.bapi.Bookings;
+import io.sluice.standin.DominoDatabase;
+import io.sluice.standin.DominoStandIn;
 import io.sluice.standin.SapFault;
 import io.sluice.standin.SapStandIn;
 import io.sluice.testing.Chromium;
@@ -38,8 +40,10 @@ class BrowserTest {
   void anOperatorSignsInFindsWhatIsMissingAndMendsIt(@TempDir Path folder) throws IOException {
     browser = Chromium.start();
     try (TestHome made = new TestHome(folder, Store.H2.newDatabase(folder));
-        SapStandIn sap = new SapStandIn(0, Set.of())) {
+        SapStandIn sap = new SapStandIn(0, Set.of());
+        DominoStandIn domino = new DominoStandIn(0)) {
       home = made;
+      Caller.withCatalog(home, domino);
       Caller caller = start(sap);
       signIn(caller);
       findTheMissingReceiver();
@@ -47,6 +51,7 @@ class BrowserTest {
       seeAScriptAsText();
       discardByFilter();
       settleACall(sap);
+      settleAConflict(domino.database("catalog"));
       visitEveryPageOnANarrowScreen();
       click("[aria-label='Sign out']");
       see("h1", "Sign in");
@@ -155,6 +160,16 @@ class BrowserTest {
     see("#told", "Call 1 counts as posted.");
     assertThat(home.rows("select status from sluice_calls")).containsExactly("posted");
     assertThat(sap.postings()).hasSize(1);
+  }
+
+  private void settleAConflict(DominoDatabase catalog) {
+    String unid = Caller.makeConflict(home, catalog);
+    click(".side a[href='/conflicts']");
+    see(".sides", "title Steel <b>anvil</b> Forged anvil");
+    click("[value=sql]");
+    click("#confirm [value=yes]");
+    see("main", "There are no conflicts");
+    assertThat(catalog.document(unid).items().path("Title").asText()).isEqualTo("Forged anvil");
   }
 
   private void visitEveryPageOnANarrowScreen() {

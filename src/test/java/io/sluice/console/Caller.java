@@ -3,6 +3,8 @@ package io.sluice.console;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.Sluice;
+import io.sluice.standin.DominoDatabase;
+import io.sluice.standin.DominoStandIn;
 import io.sluice.testing.TestHome;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,6 +12,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Starts a home with its console, and calls that over HTTP. */
@@ -36,6 +39,30 @@ final class Caller {
             columns: {id: integer, receiver: text, amount: {type: "decimal(9,2)", required: true}}
             rules: {INVALID_RECEIVER: {lookup: receivers, match: {receiver: name}}}
             """);
+  }
+
+  /** Adds a sync of products, whose title both sides may change. */
+  static void withCatalog(TestHome home, DominoStandIn domino) {
+    home.process(
+        "catalog",
+        """
+        kind: sync
+        domino: {url: "%s", scope: catalog, user: demo, password: demo}
+        form: Product
+        table: product
+        columns: {title: {item: Title, type: text, owner: both}}
+        """
+            .formatted(domino.url()));
+  }
+
+  /** Has both sides of the running sync change a title, and returns the document's id. */
+  static String makeConflict(TestHome home, DominoDatabase catalog) {
+    String unid = catalog.create("Product", Map.of("Title", "Anvil"));
+    home.trigger("catalog").settle();
+    catalog.edit(unid, Map.of("Title", "Steel <b>anvil</b>"));
+    home.execute("update product set title = 'Forged anvil'");
+    home.trigger("catalog").settle();
+    return unid;
   }
 
   static Caller start(TestHome home) {

@@ -1,0 +1,69 @@
+package io.sluice.console;
+
+import io.sluice.console.Pages.Section;
+import io.sluice.console.Visit.Notice;
+import io.sluice.operate.Listing;
+import io.sluice.operate.Page;
+import io.sluice.operate.SyncConflicts;
+import io.sluice.store.Rows;
+import io.sluice.sync.Settlements.Conflict;
+import io.sluice.sync.Side;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fields that have changed on both sides of a sync, as a page and in the API. */
+record ConflictPages(Station station, Pages pages) {
+  private static final int PAGE = 20;
+
+  record View(Page<Conflict> conflicts, List<String> processes) {}
+
+  void addTo(Routes routes) {
+    routes.get("/conflicts", this::show);
+    routes.post(
+        "/conflicts/{id}/settle", request -> pages.act(request, form -> told(request, form)));
+    routes.get(
+        "/api/conflicts?process&after&limit",
+        request ->
+            Reply.json(
+                SyncConflicts.CONFLICT, list(request.query(), "after"), request.query().limit()));
+    routes.post(
+        "/api/conflicts/{id}/settle",
+        request ->
+            Reply.json(
+                SyncConflicts.CONFLICT.one(
+                    settle(request, new JsonBody(request, List.of("winner")).text("winner")))));
+  }
+
+  private Reply show(Request request) {
+    View view =
+        new View(
+            Page.of(list(request.query(), "from"), PAGE, Conflict::id), station.namesOf("sync"));
+    return pages.show(request, Section.CONFLICTS, "Conflicts", "conflicts", view);
+  }
+
+  private Notice told(Request request, Fields form) {
+    String winner = form.text("winner");
+    String process = settle(request, winner).process();
+    return Notice.done(
+        "%s wins conflict %d. Triggered %s."
+            .formatted(winner.equals("sql") ? "SQL" : "Domino", request.id(), process));
+  }
+
+  private Listing<Conflict> list(Fields query, String start) {
+    return conflicts().list(query.optional("process"), query.number(start, 0));
+  }
+
+  private Conflict settle(Request request, @Nullable String winner) {
+    Side side =
+        Stream.of(Side.values())
+            .filter(it -> Rows.word(it).equals(winner))
+            .findFirst()
+            .orElseThrow(() -> new Refusal(400, "Give the winner, \"domino\" or \"sql\"."));
+    return conflicts().settle(request.id(), side, request.actor(), station.clock().instant());
+  }
+
+  private SyncConflicts conflicts() {
+    return new SyncConflicts(station.settings(), station.database());
+  }
+}

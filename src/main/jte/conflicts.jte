@@ -1,0 +1,38 @@
+@import io.sluice.sync.Difference
+@import io.sluice.sync.Settlements.Conflict
+@import io.sluice.sync.Side
+@param ConflictPages.View it
+@param Ui ui
+<header>
+  <div><h1>Conflicts</h1><p>The same field has changed on both sides of a sync. Both keep their values until you choose.</p></div>
+  <form class="filters" action="/conflicts">@template.choice(ui, "process", "All processes", it.processes())<noscript><button>Show</button></noscript></form>
+</header>
+<div id="live" hx-get="${it.conflicts().rows().stream().anyMatch(conflict -> conflict.settled() != null) ? ui.here() : null}" hx-trigger="every 2s" hx-select="#live" hx-swap="outerHTML">
+@for(Conflict conflict : it.conflicts().rows())
+  <form class="card conflict" method="post" action="/conflicts/${conflict.id()}/settle">
+    @template.proof(ui)
+    <header>
+      <h2>${Ui.shown(conflict.key() == null ? conflict.unid() : conflict.key(), 120)} <small>in ${conflict.process()}</small></h2>
+      <p><span class="code">${conflict.unid()}</span> · <a href="/quarantine/${conflict.id()}">record ${conflict.id()}</a></p>
+    </header>
+    <div class="sides">
+      <span></span><b>Domino</b><b>SQL</b>
+      @for(Difference field : conflict.fields())
+        <span>${field.column()}</span>
+        <samp class="${field.domino() == null ? "quiet" : null}">${field.domino() == null ? "empty" : Ui.shown(field.domino(), 4000)}</samp>
+        <samp class="${field.sql() == null ? "quiet" : null}">${field.sql() == null ? "empty" : Ui.shown(field.sql(), 4000)}</samp>
+      @endfor
+      <span></span>
+      @if(conflict.settled() == null)
+        <button name="winner" value="domino" data-confirm="Overwrite these fields in SQL with Domino's values?">Keep Domino's</button>
+        <button name="winner" value="sql" data-confirm="Overwrite these fields in Domino with SQL's values?">Keep SQL's</button>
+      @else
+        @for(Side side : Side.values())<div>@if(side == conflict.settled())<span class="badge busy">wins at the next run</span>@endif</div>@endfor
+      @endif
+    </div>
+  </form>
+@else
+  <section class="card">@template.empty("check", "There are no conflicts", "Changes to different fields of a document are merged by themselves.")</section>
+@endfor
+@template.pager(ui, it.conflicts().next())
+</div>
