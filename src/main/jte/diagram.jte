@@ -13,7 +13,7 @@
       <text class="name" x="12" y="22">${Ui.shown(row.name(), 17)}</text>
       <text class="kind" x="${Diagram.NODE_WIDTH - 11}" y="22">${row.kind()}</text>
       <circle cx="16" cy="37" r="3.5"/>
-      <text x="25" y="41">${row.waiting().isEmpty() || !row.state().equals("files waiting") ? row.state() : row.waiting()}</text>
+      <text x="25" y="41">${row.state().endsWith("waiting") ? Ui.shown(row.waiting(), 14) : row.state()}</text>
       <text class="held" x="${Diagram.NODE_WIDTH - 11}" y="41">${row.held()}</text>
     </a>
   @endfor

@@ -43,7 +43,7 @@
 <dialog id="confirm" aria-labelledby="question">
   <form method="dialog">
     <p id="question"></p>
-    <div class="actions"><button value="no" autofocus>Cancel</button><button value="yes" class="primary"></button></div>
+    <div class="actions"><button value="no" autofocus>Go back</button><button value="yes" class="primary"></button></div>
   </form>
 </dialog>
 </body>

@@ -17,7 +17,7 @@
 <div class="tiles">
   <a href="/runs"><span>Rows loaded</span><strong>${Ui.number(it.activity().loaded())}</strong><small>by ${Ui.count(it.activity().runs(), "run")} in ${it.range().label}</small></a>
   <a href="/errors" class="${it.backlog().held() > 0 ? "warn" : null}"><span>Held now</span><strong id="held">${Ui.number(it.backlog().held())}${it.backlog().isComplete() ? "" : "+"}</strong><small>${it.backlog().isComplete() ? Ui.count(it.backlog().codes().size(), "open error") : "counting…"}</small></a>
-  <div><span>Files waiting</span><strong>${Ui.number(it.waitingFiles())}</strong><small>in the inbox</small></div>
+  <div><span>Waiting</span><strong>${Ui.number(it.waitingFiles() + it.waitingMessages())}</strong><small>${Ui.count(it.waitingFiles(), "file")}${it.waitingMessages() == 0 ? " in the inbox" : ", " + Ui.count(it.waitingMessages(), "message")}</small></div>
   <a href="/runs?status=failed" class="${it.activity().failed() > 0 ? "bad" : null}"><span>Failed runs</span><strong>${Ui.number(it.activity().failed())}</strong><small>in ${it.range().label}</small></a>
 </div>
 @if(!it.concerns().isEmpty())

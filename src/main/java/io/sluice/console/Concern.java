@@ -34,6 +34,9 @@ record Concern(String tone, String title, String detail, @Nullable String link) 
                 "/runs/" + last.id()));
       }
     }
+    status.processes().stream()
+        .filter(ProcessStatus::paused)
+        .forEach(it -> all.add(new Concern("warn", it.process() + " is paused", "Its work waits until it is resumed.", Ui.linkTo(it.process()))));
     if (activity.rejected() > 0) {
       all.add(
           new Concern(
@@ -75,6 +78,7 @@ record Concern(String tone, String title, String detail, @Nullable String link) 
               "\"sluice status\" lists all.",
               null));
     }
+    all.sort(Comparator.comparing(concern -> !concern.tone().equals("bad")));
     return all;
   }
 }

@@ -95,6 +95,8 @@ record Monitoring(Station station) {
     }
     Family files = Family.of(out, "waiting_files", "Data files in the inbox.");
     all.forEach(it -> files.add(it.waitingFiles(), "process", it.process()));
+    Family messages = Family.of(out, "waiting_messages", "Messages that are yet to be delivered.");
+    all.forEach(it -> messages.add(it.waitingMessages(), "process", it.process()));
     Family last = Family.of(out, "last_run_timestamp_seconds", "When the last run began.");
     all.stream()
         .flatMap(it -> Stream.ofNullable(it.lastRun()))

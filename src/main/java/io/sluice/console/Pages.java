@@ -27,6 +27,7 @@ final class Pages {
     QUARANTINE("Quarantine", "/quarantine", null),
     RUNS("Runs", "/runs", null),
     REJECTED("Rejected files", "/rejected", null),
+    MESSAGES("Messages", "/messages", "package"),
     CALLS("BAPI calls", "/calls", "bapi"),
     CONFLICTS("Conflicts", "/conflicts", "sync"),
     HISTORY("Who did what", "/history", null);

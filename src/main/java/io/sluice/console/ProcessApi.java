@@ -18,6 +18,8 @@ record ProcessApi(Station station) {
     routes.get("/api/openapi.json", request -> description());
     routes.get("/api/status", request -> status());
     routes.post("/api/processes/{process}/trigger?full&force", this::trigger);
+    routes.post("/api/processes/{process}/pause", request -> pause(request, true));
+    routes.post("/api/processes/{process}/resume", request -> pause(request, false));
     routes.post("/api/processes/{process}/baseline?name", this::baseline);
     routes.get("/api/runs?process&status&before&limit", this::runs);
     routes.get("/api/runs/{id}", this::run);
@@ -48,6 +50,10 @@ record ProcessApi(Station station) {
         query.flag("full") || body.flag("full"),
         query.flag("force") || body.flag("force"));
     return Reply.json(Map.of("process", station.process(request))).withStatus(202);
+  }
+
+  private Reply pause(Request request, boolean paused) {
+    return Reply.json(Map.of("changed", station.pause(request, paused)));
   }
 
   private Reply baseline(Request request) throws IOException {

@@ -40,6 +40,10 @@ record ProcessPages(Station station, Pages pages) {
       return processes.stream().filter(it -> it.name().equals(name)).findFirst();
     }
 
+    long waitingMessages() {
+      return processes.stream().mapToLong(it -> it.status().waitingMessages()).sum();
+    }
+
     long waitingFiles() {
       return processes.stream().mapToLong(it -> it.status().waitingFiles()).sum();
     }
@@ -52,6 +56,8 @@ record ProcessPages(Station station, Pages pages) {
 
   void addTo(Routes routes) {
     routes.get("/", this::overview);
+    routes.post("/processes/{process}/pause", request -> pages.act(request, form -> pause(request, true)));
+    routes.post("/processes/{process}/resume", request -> pages.act(request, form -> pause(request, false)));
     routes.get("/errors", this::errors);
     routes.get("/errors/values.csv", this::values);
     routes.get("/processes/{process}", this::process);
@@ -111,6 +117,11 @@ record ProcessPages(Station station, Pages pages) {
             all.downstreamOf(name),
             new RunPages.Runs(runs, station.live()));
     return pages.show(request, Section.OVERVIEW, name, "process", view);
+  }
+
+  private Notice pause(Request request, boolean paused) {
+    station.pause(request, paused);
+    return Notice.done(request.part("process") + (paused ? " is paused. What it has in hand is finished, and the rest waits." : " goes on."));
   }
 
   private Notice trigger(Request request, Fields form) {

@@ -64,6 +64,13 @@ record ProcessRow(
 
   /** What waits for it, such as {@code 3 files}; empty if nothing does. */
   String waiting() {
-    return status.waitingFiles() == 0 ? "" : Ui.count(status.waitingFiles(), "file");
+    StringJoiner all = new StringJoiner(", ");
+    if (status.waitingFiles() > 0) {
+      all.add(Ui.count(status.waitingFiles(), "file"));
+    }
+    if (status.waitingMessages() > 0) {
+      all.add(Ui.count(status.waitingMessages(), "message"));
+    }
+    return all.toString();
   }
 }

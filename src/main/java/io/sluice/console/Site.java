@@ -34,11 +34,13 @@ final class Site implements HttpHandler {
     new QuarantinePages(station, pages).addTo(routes);
     new RecordPage(station, pages).addTo(routes);
     new RunPages(station, pages).addTo(routes);
+    new MessagePages(station, pages).addTo(routes);
     new CallPages(station, pages).addTo(routes);
     new ConflictPages(station, pages).addTo(routes);
     new HistoryPages(station, pages).addTo(routes);
     new ProcessApi(station).addTo(routes);
     new QuarantineApi(station).addTo(routes);
+    new MessageApi(station).addTo(routes);
     new CheckApi(station).addTo(routes);
   }
 

@@ -118,6 +118,22 @@ final class Station implements AutoCloseable {
     return operator(request).fix(processes(), selection, values, overwrite);
   }
 
+  Messages messages() {
+    return new Messages(settings(), database());
+  }
+
+  MessageActions messageActions(Request request) {
+    return new MessageActions(settings(), database(), request.actor(), clock());
+  }
+
+  /** Pauses or resumes the process that the path names, and tells whether that was a change. */
+  boolean pause(Request request, boolean paused) {
+    Pausing pausing = new Pausing(settings(), database());
+    return paused
+        ? pausing.pause(process(request), request.actor(), clock().instant())
+        : pausing.resume(process(request), request.actor(), clock().instant());
+  }
+
   OpenErrors errors() {
     return new OpenErrors(settings().home(), database());
   }

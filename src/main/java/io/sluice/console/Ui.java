@@ -59,7 +59,7 @@ final class Ui {
   static String tone(String status) {
     return switch (status) {
       case "done", "released", "posted", "written", "delivered", "idle", "resolved" -> "good";
-      case "running", "sending", "owed", "files waiting", "waiting" -> "busy";
+      case "running", "sending", "owed", "files waiting", "messages waiting", "waiting" -> "busy";
       case "held", "unknown", "paused", "interrupted", "open" -> "warn";
       case "failed", "failing", "rejected", "refused" -> "bad";
       default -> "quiet";

@@ -21,6 +21,10 @@ public record ProcessStatus(
     @Nullable MessageBacklog backlog,
     @Nullable RunReport lastRun) {
 
+  public long waitingMessages() {
+    return backlog == null ? 0 : backlog.waiting();
+  }
+
   /** A process is in the first of these that applies. */
   public enum State {
     /** Its file is gone, and it still holds records or has messages waiting. */

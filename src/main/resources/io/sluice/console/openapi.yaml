@@ -78,6 +78,22 @@ paths:
       responses:
         "202": {description: The run is owed, content: {application/json: {schema: {$ref: "#/components/schemas/Named"}}}}
         default: *refused
+  /api/processes/{process}/pause:
+    post:
+      operationId: pause
+      summary: Lets a process finish what it has in hand, and then do nothing
+      parameters: [*inProcess]
+      responses: &switched
+        "200":
+          description: Done, or it was so already
+          content: {application/json: {schema: {type: object, required: [changed], properties: {changed: *flag}}}}
+        default: *refused
+  /api/processes/{process}/resume:
+    post:
+      operationId: resume
+      summary: Lets a paused process go on
+      parameters: [*inProcess]
+      responses: *switched
   /api/processes/{process}/baseline:
     post:
       operationId: baseline
@@ -180,6 +196,67 @@ paths:
       summary: Gives held records up
       requestBody: *selected
       responses: {"200": *outcome, default: *refused}
+  /api/messages/{process}/{interface}:
+    post:
+      operationId: handIn
+      summary: Hands one message or an array of them to a package process
+      parameters: [*inProcess, {name: interface, in: path, required: true, schema: *text}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {oneOf: [{type: object}, {type: array, items: {type: object}}]}}}
+      responses:
+        "202":
+          description: They are durable. Repeats are skipped, and what cannot be delivered as it is, is held
+          content:
+            application/json:
+              schema: {type: object, required: [accepted, skipped, held], properties: {accepted: *count, skipped: *count, held: *count}}
+        default: *refused
+  /api/messages:
+    get:
+      operationId: listMessages
+      summary: Messages, oldest first
+      parameters:
+        - *process
+        - {name: interface, in: query, schema: *text}
+        - {name: key, in: query, schema: *text, description: The value under correlate}
+        - {name: status, in: query, schema: &messageStatus {type: string, enum: [waiting, delivered, held, cancelled]}}
+        - {name: package, in: query, schema: *count}
+        - *after
+        - *limit
+      responses:
+        "200": {description: The messages, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Message"}}}}}
+        default: *refused
+  /api/messages/retry:
+    post:
+      operationId: retryMessages
+      summary: Has held messages delivered again
+      requestBody: &chosenMessages
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              description: The messages with the ids or, without ids, all that fit. One member is needed.
+              properties: {ids: {type: array, minItems: 1, items: *count}, process: *text, interface: *text, key: *text, status: *messageStatus, package: *count}
+      responses: &countedMessages
+        "200":
+          description: Done
+          content: {application/json: {schema: {type: object, required: [messages], properties: {messages: *count}}}}
+        default: *refused
+  /api/messages/cancel:
+    post:
+      operationId: cancelMessages
+      summary: Gives waiting or held messages up, so that those behind them go on
+      requestBody: *chosenMessages
+      responses: *countedMessages
+  /api/packages:
+    get:
+      operationId: listPackages
+      summary: Packages, newest first
+      parameters: [*process, *before, *limit]
+      responses:
+        "200": {description: The packages, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Package"}}}}}
+        default: *refused
   /api/calls:
     get:
       operationId: listCalls
@@ -319,13 +396,17 @@ components:
           type: array
           items:
             type: object
-            required: [process, state, waiting_files, held, forced, last_run]
+            required: [process, state, waiting_files, held, forced, paused, backlog, collecting, oldest_waiting_since, last_run]
             properties:
               process: *text
-              state: {type: string, enum: [removed, disabled, paused, running, interrupted, failing, owed, files_waiting, idle]}
+              state: {type: string, enum: [removed, disabled, paused, running, interrupted, failing, owed, files_waiting, messages_waiting, idle]}
               waiting_files: *count
               held: *count
               forced: *flag
+              paused: *flag
+              backlog: {type: integer, format: int64, description: The messages that wait}
+              collecting: {type: integer, format: int64, description: Those of them that are in instances}
+              oldest_waiting_since: *maybeTime
               last_run: {type: object, nullable: true, required: *runMembers, properties: *runProperties}
         stray_files: {type: array, items: {type: object, required: [name, reason], properties: {name: *text, reason: *text}}}
     OpenError:
@@ -392,6 +473,25 @@ components:
           description: The first 20 of those
           type: array
           items: {type: object, required: [id, errors], properties: {id: *count, errors: *errors}}
+    Message:
+      type: object
+      required: [id, process, interface, sender_id, correlation, status, waits_for, package_id, held_id, received_at, delivered_at]
+      properties:
+        id: *count
+        process: *text
+        interface: *text
+        sender_id: *maybeText
+        correlation: *maybeText
+        status: *messageStatus
+        waits_for: *maybeText
+        package_id: *maybeCount
+        held_id: *maybeCount
+        received_at: *time
+        delivered_at: *maybeTime
+    Package:
+      type: object
+      required: [id, process, messages, bytes, status, created_at, delivered_at]
+      properties: {id: *count, process: *text, messages: *count, bytes: *count, status: *text, created_at: *time, delivered_at: *time}
     Call:
       type: object
       required: [process, sequence_no, event_key, status, response]
