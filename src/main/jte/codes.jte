@@ -6,7 +6,7 @@
   <tbody>
   @for(ByCode error : backlog.codes())
     <tr>
-      <th scope="row"><a class="code" href="${Ui.link("/quarantine", "process", error.process(), "code", error.code())}">${error.code()}</a></th>
+      <th scope="row"><a class="code" href="${error.openRows() == 0 ? Ui.linkTo(error.process()) : Ui.link("/quarantine", "process", error.process(), "code", error.code())}">${error.code()}</a></th>
       <td><a class="plain" href="${Ui.linkTo(error.process())}">${error.process()}</a></td>
       <td class="number" data-label="Rows">${Ui.number(error.openRows())}</td>
       <td data-label="Waits for" class="long">${error.waitsFor()}</td>

@@ -13,6 +13,7 @@
   <section class="card">
     <header>
       <div><h2>Missing reference values</h2><p>Add one to its reference, and the rows that wait for nothing else load by themselves.</p></div>
+      @if(!values.isEmpty())<a class="button small" href="${Ui.link("/errors/values", "process", ui.asked("process"))}" download>Download all as CSV</a>@endif
     </header>
     @if(values.isEmpty())
       @template.empty("check", "No reference lacks a value", "The open errors wait for a corrected delivery or for a person.")

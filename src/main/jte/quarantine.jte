@@ -4,8 +4,13 @@
 @param Ui ui
 <header>
   <div><h1>Quarantine</h1><p>Records that could not pass. Most leave by themselves once their cause is gone.</p></div>
+  <div class="actions" id="sheets">
+    <a class="button" href="${it.export("xlsx")}" title="The held records that fit the filter">Export to Excel</a>
+    <a class="button" href="${it.export("csv")}" title="The held records that fit the filter">CSV</a>
+    <label class="button">Import corrections<input class="unseen" type="file" id="import" accept=".xlsx,.csv"></label>
+  </div>
 </header>
-<form class="filters" action="/quarantine" role="search" hx-get="/quarantine" hx-trigger="input delay:350ms, submit" hx-target="#found" hx-select="#found" hx-swap="outerHTML" hx-replace-url="true" hx-sync="this:replace">
+<form class="filters" action="/quarantine" role="search" hx-get="/quarantine" hx-trigger="input delay:350ms, submit" hx-target="#found" hx-select="#found" hx-select-oob="#sheets" hx-swap="outerHTML" hx-replace-url="true" hx-sync="this:replace">
   <input type="search" name="text" value="${ui.asked("text")}" placeholder="Search the records ( / )" aria-label="Search the records">
   @template.choice(ui, "process", "All processes", it.processes())
   @template.choice(ui, "code", "All codes", it.codes())

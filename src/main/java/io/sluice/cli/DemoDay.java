@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Leaves something on every page of the console: it plays a day of deliveries on a clock that is
@@ -104,6 +106,7 @@ final class DemoDay implements AutoCloseable {
       }
       back = Duration.ofMinutes(20);
       stage.write("data/inbox/receivers-export.csv", "customer,town\nYusuf,Izmir\n");
+      stage.write("data/inbox/orders-today.jsonl", orders());
       conflict(service);
       refund(1, service);
       sap.fail(SapFault.GATEWAY, 1);
@@ -129,6 +132,19 @@ final class DemoDay implements AutoCloseable {
         "data/inbox/refunds-" + number + ".jsonl",
         "{\"refund\":\"R-" + number + "\",\"amount\":\"49.95\"}\n");
     service.awaitExhausted();
+  }
+
+  /** One of the last has a bad amount, so that its customer's next one waits. */
+  private String orders() {
+    return IntStream.range(0, 240)
+        .mapToObj(
+            i ->
+                "{\"id\":%s,\"customer\":\"%s\",\"amount\":%s}\n"
+                    .formatted(
+                        5000 + i,
+                        KNOWN.get(i % KNOWN.size()),
+                        i == 233 ? "\"twelve\"" : 1 + random.nextInt(90)))
+        .collect(Collectors.joining());
   }
 
   private String payments(int count) {

@@ -2,12 +2,14 @@ package io.sluice.console;
 
 import io.sluice.operate.Activity;
 import io.sluice.operate.Backlog;
+import io.sluice.operate.OpenErrors;
 import io.sluice.operate.ProcessStatus;
 import io.sluice.operate.ProcessStatus.State;
 import io.sluice.operate.Status;
 import io.sluice.run.RunReport;
 import io.sluice.sync.Settlements;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -23,62 +25,57 @@ record Concern(String tone, String title, String detail, @Nullable String link) 
   /** The gravest come first. */
   static List<Concern> of(Status status, Backlog backlog, Activity activity, Chart.Range range) {
     List<Concern> all = new ArrayList<>();
-    for (ProcessStatus process : status.processes()) {
-      RunReport last = process.lastRun();
-      if (process.state() == State.FAILING && last != null) {
-        all.add(
-            new Concern(
-                "bad",
-                process.process() + " is failing",
-                Objects.toString(last.message(), ""),
-                "/runs/" + last.id()));
-      }
-    }
-    status.processes().stream()
-        .filter(ProcessStatus::paused)
-        .forEach(it -> all.add(new Concern("warn", it.process() + " is paused", "Its work waits until it is resumed.", Ui.linkTo(it.process()))));
+    status.processes().forEach(process -> addProcess(all, process));
     if (activity.rejected() > 0) {
-      all.add(
-          new Concern(
-              "bad",
-              Ui.count(activity.rejected(), "rejected file") + " in " + range.label,
-              "Nothing of a rejected file is loaded.",
-              "/rejected"));
+      String title = Ui.count(activity.rejected(), "rejected file") + " in " + range.label;
+      all.add(new Concern("bad", title, "Nothing of a rejected file is loaded.", "/rejected"));
+    }
+    addErrors(all, backlog);
+    addStrays(all, status.strayFiles());
+    all.sort(Comparator.comparing(concern -> !concern.tone().equals("bad")));
+    return all;
+  }
+
+  private static void addProcess(List<Concern> all, ProcessStatus status) {
+    String name = status.process();
+    RunReport last = status.lastRun();
+    if (status.state() == State.FAILING && last != null) {
+      String reason = Objects.toString(last.message(), "");
+      all.add(new Concern("bad", name + " is failing", reason, "/runs/" + last.id()));
+    }
+    if (status.paused()) {
+      all.add(new Concern("warn", name + " is paused", "Its work waits.", Ui.linkTo(name)));
+    }
+  }
+
+  private static void addErrors(List<Concern> all, Backlog backlog) {
+    for (OpenErrors.ByCode error : backlog.codes()) {
+      if (error.openRows() == 0) {
+        String title = "A delivery for " + error.process() + " has not come";
+        all.add(new Concern("bad", title, "It waits for " + error.waitsFor(), "/errors"));
+      }
     }
     long unknown = backlog.rowsWith(CallPages.UNKNOWN);
     if (unknown > 0) {
+      String title = Ui.count(unknown, "BAPI call") + " to settle";
       all.add(
-          new Concern(
-              "warn",
-              Ui.count(unknown, "BAPI call") + " to settle",
-              "Only a look into SAP can tell what was posted.",
-              "/calls"));
+          new Concern("warn", title, "Only a look into SAP can tell what was posted.", "/calls"));
     }
     long conflicts = backlog.rowsWith(Settlements.CODE);
     if (conflicts > 0) {
+      String title = Ui.count(conflicts, "conflict") + " to settle";
       all.add(
-          new Concern(
-              "warn",
-              Ui.count(conflicts, "conflict") + " to settle",
-              "A field has changed in both Domino and SQL.",
-              "/conflicts"));
+          new Concern("warn", title, "A field has changed in Domino and in SQL.", "/conflicts"));
     }
-    List<Status.StrayFile> strays = status.strayFiles();
-    strays.stream()
-        .limit(MOST_STRAYS)
-        .forEach(
-            file ->
-                all.add(
-                    new Concern("warn", file.name() + " stays in the inbox", file.reason(), null)));
+  }
+
+  private static void addStrays(List<Concern> all, List<Status.StrayFile> strays) {
+    for (Status.StrayFile file : strays.subList(0, Math.min(MOST_STRAYS, strays.size()))) {
+      all.add(new Concern("warn", file.name() + " stays in the inbox", file.reason(), null));
+    }
     if (strays.size() > MOST_STRAYS) {
-      all.add(
-          new Concern(
-              "warn",
-              Ui.count(strays.size() - MOST_STRAYS, "more file") + " that no process takes",
-              "\"sluice status\" lists all.",
-              null));
+      String title = Ui.count(strays.size() - MOST_STRAYS, "more file") + " that no process takes";
+      all.add(new Concern("warn", title, "\"sluice status\" lists all.", null));
     }
-    all.sort(Comparator.comparing(concern -> !concern.tone().equals("bad")));
-    return all;
   }
 }

@@ -1,7 +1,13 @@
+package io.sluice.console;
+
 import io.sluice.console.Pages.Section;
 import io.sluice.console.Visit.Notice;
+import io.sluice.operate.Listing;
+import io.sluice.operate.MessageFilter;
 import io.sluice.operate.Messages.Message;
 import io.sluice.operate.Messages.Parcel;
+import io.sluice.operate.Page;
+import java.util.List;
 
 /** Messages, and the packages in which they were delivered. */
 record MessagePages(Station station, Pages pages) {
@@ -20,15 +26,21 @@ record MessagePages(Station station, Pages pages) {
 
   private Reply messages(Request request) {
     Fields query = request.query();
-    Listing<Message> latest = station.messages().latest(MessageApi.filterOf(query), query.number("from", Long.MAX_VALUE));
-    MessageList view = new MessageList(Page.of(latest, PAGE, Message::id), station.namesOf("package"));
+    Listing<Message> latest =
+        station.messages().latest(MessageApi.filterOf(query), query.number("from", Long.MAX_VALUE));
+    MessageList view =
+        new MessageList(Page.of(latest, PAGE, Message::id), station.namesOf("package"));
     return pages.show(request, Section.MESSAGES, "Messages", "messages", view);
   }
 
   private Reply packages(Request request) {
     Fields query = request.query();
-    Listing<Parcel> latest = station.messages().packages(query.optional("process"), query.number("from", Long.MAX_VALUE));
-    PackageList view = new PackageList(Page.of(latest, PAGE, Parcel::id), station.namesOf("package"));
+    Listing<Parcel> latest =
+        station
+            .messages()
+            .packages(query.optional("process"), query.number("from", Long.MAX_VALUE));
+    PackageList view =
+        new PackageList(Page.of(latest, PAGE, Parcel::id), station.namesOf("package"));
     return pages.show(request, Section.MESSAGES, "Packages", "packages", view);
   }
 

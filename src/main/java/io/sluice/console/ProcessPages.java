@@ -4,8 +4,6 @@ import io.sluice.console.Pages.Section;
 import io.sluice.console.Visit.Notice;
 import io.sluice.operate.Activity;
 import io.sluice.operate.Backlog;
-import io.sluice.operate.Listing;
-import io.sluice.operate.OpenErrors;
 import io.sluice.operate.Page;
 import io.sluice.operate.ProcessStatus;
 import io.sluice.operate.Status;
@@ -56,10 +54,12 @@ record ProcessPages(Station station, Pages pages) {
 
   void addTo(Routes routes) {
     routes.get("/", this::overview);
-    routes.post("/processes/{process}/pause", request -> pages.act(request, form -> pause(request, true)));
-    routes.post("/processes/{process}/resume", request -> pages.act(request, form -> pause(request, false)));
+    routes.post(
+        "/processes/{process}/pause", request -> pages.act(request, form -> pause(request, true)));
+    routes.post(
+        "/processes/{process}/resume",
+        request -> pages.act(request, form -> pause(request, false)));
     routes.get("/errors", this::errors);
-    routes.get("/errors/values.csv", this::values);
     routes.get("/processes/{process}", this::process);
     routes.post(
         "/processes/{process}/trigger",
@@ -91,12 +91,6 @@ record ProcessPages(Station station, Pages pages) {
     return pages.show(request, Section.ERRORS, "Errors", "errors", view);
   }
 
-  private Reply values(Request request) {
-    Listing<OpenErrors.ByValue> values =
-        station.errors().byValue(request.query().optional("process"), null);
-    return Reply.json(OpenErrors.BY_VALUE, values, Listing.ALL);
-  }
-
   private Reply process(Request request) throws IOException {
     String name = request.part("process");
     Backlog backlog = station.backlog();
@@ -121,7 +115,11 @@ record ProcessPages(Station station, Pages pages) {
 
   private Notice pause(Request request, boolean paused) {
     station.pause(request, paused);
-    return Notice.done(request.part("process") + (paused ? " is paused. What it has in hand is finished, and the rest waits." : " goes on."));
+    return Notice.done(
+        request.part("process")
+            + (paused
+                ? " is paused. What it has in hand is finished, and the rest waits."
+                : " goes on."));
   }
 
   private Notice trigger(Request request, Fields form) {

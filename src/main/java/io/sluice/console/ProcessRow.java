@@ -5,6 +5,7 @@ import io.sluice.operate.ProcessStatus;
 import io.sluice.operate.ProcessStatus.State;
 import io.sluice.process.Definition;
 import io.sluice.run.RunReport;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**

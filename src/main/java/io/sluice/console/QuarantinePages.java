@@ -53,6 +53,23 @@ record QuarantinePages(Station station, Pages pages) {
           .toList();
     }
 
+    String export(String format) {
+      return Ui.link(
+          "/quarantine/export",
+          "format",
+          format,
+          "process",
+          filter.process(),
+          "code",
+          filter.code(),
+          "source",
+          filter.source(),
+          "value",
+          filter.value(),
+          "text",
+          filter.text());
+    }
+
     /** Says which records an action by the filter reaches. */
     String scope() {
       return total == null
@@ -127,7 +144,10 @@ record QuarantinePages(Station station, Pages pages) {
   }
 
   static Notice told(Operator.Fixed fixed) {
-    RemainingErrors remaining = fixed.remaining();
+    return new Notice(true, told("Fixed", fixed.outcome()).text(), linesOf(fixed.remaining()));
+  }
+
+  static List<String> linesOf(RemainingErrors remaining) {
     List<String> details = new ArrayList<>();
     for (RemainingErrors.Remaining record : remaining.first()) {
       record
@@ -141,7 +161,7 @@ record QuarantinePages(Station station, Pages pages) {
     if (remaining.records() > remaining.first().size()) {
       details.add("In all, " + Ui.number(remaining.records()) + " of them still have errors.");
     }
-    return new Notice(true, told("Fixed", fixed.outcome()).text(), details);
+    return details;
   }
 
   private static Notice told(String verb, Outcome outcome) {

@@ -7,11 +7,9 @@ import io.sluice.operate.HeldRecords.Detail;
 import io.sluice.operate.RecordSummary;
 import io.sluice.operate.Selection;
 import io.sluice.operate.UnfinishedException;
-import io.sluice.process.Definition;
 import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.RecordError;
 import io.sluice.quarantine.RefusedException;
-import io.sluice.store.ColumnSpec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -96,19 +94,14 @@ record RecordPage(Station station, Pages pages) {
         new View(detail, values, !typed.names().isEmpty()));
   }
 
-  /** A declared column that the record lacks gets an empty field, since it may be the fault. */
+  /** A declared column that the record lacks gets an empty field, since that may be the fault. */
   private List<Value> valuesOf(Detail detail) {
-    Map<String, String> texts = new LinkedHashMap<>(detail.values());
+    Map<String, String> texts = new LinkedHashMap<>();
     station
         .definitions()
         .find(detail.summary().process())
-        .filter(definition -> definition.basics().kind().equals("load"))
-        .flatMap(Definition::target)
-        .stream()
-        .flatMap(target -> target.table().columns().stream())
-        .map(ColumnSpec::name)
-        .filter(column -> openErrors(detail.summary()).anyMatch(error -> isAt(error, column)))
-        .forEach(column -> texts.putIfAbsent(column, ""));
+        .ifPresent(it -> it.valueNames().forEach(field -> texts.put(field, "")));
+    texts.putAll(detail.values());
     return texts.entrySet().stream()
         .map(
             it ->

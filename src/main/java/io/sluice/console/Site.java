@@ -41,6 +41,7 @@ final class Site implements HttpHandler {
     new ProcessApi(station).addTo(routes);
     new QuarantineApi(station).addTo(routes);
     new MessageApi(station).addTo(routes);
+    new Sheets(station).addTo(routes);
     new CheckApi(station).addTo(routes);
   }
 

@@ -47,8 +47,8 @@ public final class Census implements AutoCloseable {
   private final Set<String> counting = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  /** Differs once a process has committed anything, or an operator has acted on its records. */
-  private record Stamp(long edits, List<RunReport> latestRuns) {}
+  /** Differs once a process has committed anything, been acted on, or missed a delivery. */
+  private record Stamp(long edits, long overdue, List<RunReport> latestRuns) {}
 
   private record Kept(Count count, Stamp stamp, Instant restsUntil) {}
 
@@ -68,6 +68,10 @@ public final class Census implements AutoCloseable {
     List<Count> counts = new ArrayList<>();
     List<String> uncounted = new ArrayList<>();
     try (Session session = database.session()) {
+      List<String> overdue =
+          session.list(
+              "select process from sluice_absence where resolved_at is null",
+              row -> row.getString(1));
       for (String process : ProcessNames.stored(session)) {
         long held = RecordPages.countHeld(session, process, few + 1);
         if (held > few) {
@@ -76,7 +80,7 @@ public final class Census implements AutoCloseable {
           continue;
         }
         kept.remove(process);
-        if (held > 0) {
+        if (held > 0 || overdue.contains(process)) {
           small.add(process);
         }
       }
@@ -133,6 +137,9 @@ public final class Census implements AutoCloseable {
   private static Stamp stampOf(Session session, String process) {
     return new Stamp(
         session.number("select edits from sluice_process where name = ?", process),
+        session.number(
+            "select count(*) from sluice_absence where process = ? and resolved_at is null",
+            process),
         RunHistory.latest(session, process, RUNS_WATCHED));
   }
 

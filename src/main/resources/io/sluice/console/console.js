@@ -1,4 +1,4 @@
-// What the pages do beyond links and forms, all of which work without it.
+// What the pages do beyond links and forms.
 'use strict';
 
 const root = document.documentElement;
@@ -24,11 +24,18 @@ function showScope() {
   }
 }
 
-function tell(tone, text, details = []) {
-  const line = (tag, textContent) => Object.assign(document.createElement(tag), {textContent});
-  const notice = Object.assign(document.createElement('div'), {className: `notice ${tone}`, role: 'alert'});
-  notice.append(line('strong', text), ...details.map((detail) => line('p', detail)));
-  byId('told').replaceChildren(notice);
+// The server keeps the outcome for the next page, as it does after a form.
+async function upload(file) {
+  const tell = (tone, textContent) => byId('told').replaceChildren(
+      Object.assign(document.createElement('p'), {className: `notice ${tone}`, role: 'alert', textContent}));
+  tell('busy', `Importing ${file.name}…`);
+  const reply = await fetch(`/quarantine/import?name=${encodeURIComponent(file.name)}`, {
+    method: 'POST',
+    headers: {'Sluice-Csrf': document.querySelector('[name=csrf]').value},
+    body: file,
+  }).catch(() => null);
+  if (reply?.ok || reply?.status === 401) location.reload();
+  else tell('bad', reply?.status === 413 ? 'The file is larger than sluice.limits.body allows.' : 'The file did not get through.');
 }
 
 addEventListener('DOMContentLoaded', () => {
@@ -47,6 +54,7 @@ addEventListener('click', (event) => {
 addEventListener('input', (event) => event.target.form?.setAttribute('data-changed', ''));
 
 addEventListener('change', ({target}) => {
+  if (target.id === 'import' && target.files.length) upload(target.files[0]);
   if (target.id === 'tick-all') ticks().forEach((tick) => (tick.checked = target.checked));
   if (target.matches('#records [type=checkbox]')) target.form.elements.scope.value = 'ticked';
   if (target.matches('.filters:not([hx-get]) select')) target.form.requestSubmit();

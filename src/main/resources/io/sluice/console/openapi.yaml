@@ -159,6 +159,27 @@ paths:
       responses:
         "200": {description: The records, content: {application/json: {schema: {type: array, items: &record {$ref: "#/components/schemas/Record"}}}}}
         default: *refused
+  /api/quarantine/export:
+    get:
+      operationId: export
+      summary: The held records that fit, as a table for the people who own the data
+      parameters: [{name: format, in: query, schema: {type: string, enum: [csv, xlsx], default: csv}}, *process, *code, *source, *value, *search]
+      responses:
+        "200":
+          description: The table
+          content:
+            text/csv: {schema: *text}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
+        default: *refused
+  /api/quarantine/import:
+    post:
+      operationId: import
+      summary: Takes the corrections in an export as fixes, row by row
+      parameters: [*name, *charset, {name: overwrite, in: query, schema: *flag, description: As for a fix}]
+      requestBody: *file
+      responses:
+        "200": {description: What became of the rows, content: {application/json: {schema: {$ref: "#/components/schemas/Imported"}}}}
+        default: *refused
   /api/quarantine/{id}:
     get:
       operationId: showRecord
@@ -473,6 +494,20 @@ components:
           description: The first 20 of those
           type: array
           items: {type: object, required: [id, errors], properties: {id: *count, errors: *errors}}
+    Imported:
+      type: object
+      required: [fixed, unchanged, refused, still_faulty, ignored_columns, triggered, refusals]
+      properties:
+        fixed: *count
+        unchanged: *count
+        refused: *count
+        still_faulty: *count
+        ignored_columns: *texts
+        triggered: *texts
+        refusals:
+          description: The first 1,000
+          type: array
+          items: {type: object, required: [line, id, reason], properties: {line: *count, id: *maybeCount, reason: *text}}
     Message:
       type: object
       required: [id, process, interface, sender_id, correlation, status, waits_for, package_id, held_id, received_at, delivered_at]

@@ -42,6 +42,7 @@ class ApiTest extends OnBothDatabases {
     try (SapStandIn sap = new SapStandIn(0, Set.of());
         DominoStandIn domino = new DominoStandIn(0)) {
       Caller.withCatalog(home, domino);
+      Caller.withOrders(home);
       start(sap);
       routesAreThoseDescribed();
       looking();
@@ -49,6 +50,8 @@ class ApiTest extends OnBothDatabases {
       mending();
       settling(sap);
       choosing(domino.database("catalog"));
+      messaging();
+      correcting();
       checking();
       monitoring();
     }
@@ -219,6 +222,45 @@ class ApiTest extends OnBothDatabases {
     assertThat(home.rows("select title from product")).containsExactly("Steel <b>anvil</b>");
   }
 
+  private void messaging() {
+    String order = "{\"id\":%d,\"customer\":\"Lena\",\"amount\":%d}";
+    assertThat(post("/api/processes/orders/pause", "", 200).path("changed").asBoolean()).isTrue();
+    post("/api/messages/orders/order", order.formatted(1, 5), 202);
+    String more =
+        List.of(order.formatted(1, 5), order.formatted(2, -1), order.formatted(3, 7)).toString();
+    assertThat(post("/api/messages/orders/order", more, 202).toString())
+        .isEqualTo("{\"accepted\":2,\"skipped\":1,\"held\":0}");
+    refused("POST", "/api/messages/orders/bill", "{}", 404, "Unknown interface");
+    refused("POST", "/api/messages/payments/order", "{}", 404, "takes no messages");
+    assertThat(rows(get("/api/status").path("processes"), "process", "state", "backlog"))
+        .contains("orders paused 3");
+
+    post("/api/processes/orders/resume", "", 200);
+    Waiting.until(
+        () -> rows(get("/api/messages"), "status").equals(List.of("delivered", "held", "waiting")));
+    assertThat(post("/api/messages/retry", "{\"status\":\"held\"}", 200).path("messages").asInt())
+        .isEqualTo(1);
+    home.settle();
+    post("/api/messages/cancel", "{\"key\":\"Lena\",\"status\":\"held\"}", 200);
+    Waiting.until(() -> home.rows("select id from booked order by id").equals(List.of("1", "3")));
+    assertThat(rows(get("/api/packages"), "messages")).containsExactly("1", "1");
+  }
+
+  private void correcting() {
+    home.deliver("payments-3.csv", PAYMENTS, "6,=Omar(),6").settle();
+    assertThat(caller.get("/errors/values").body())
+        .contains("payments,INVALID_RECEIVER,'=Omar(),1,1,");
+    String sheet = call("GET", "/api/quarantine/export?source=payments-3.csv", "", 200);
+    String corrected = sheet.replace(",'=Omar(),", ",Anna,");
+    assertThat(post("/api/quarantine/import?name=back.csv", corrected, 200).path("fixed").asInt())
+        .isEqualTo(1);
+    home.settle();
+    assertThat(home.value("select receiver from payments where id = 6")).isEqualTo("Anna");
+    JsonNode stale =
+        post("/api/quarantine/import?name=back.csv", sheet.replace(",'=Omar(),", ",Zed,"), 200);
+    assertThat(rows(stale.path("refusals"), "line")).containsExactly("2");
+  }
+
   private void checking() {
     assertThat(get("/api/check").path("processes"))
         .extracting(JsonNode::asText)
@@ -249,7 +291,7 @@ class ApiTest extends OnBothDatabases {
             "sluice_held_records{process=\"payments\"} 1",
             "sluice_held_records{process=\"receivers\"} 0",
             "sluice_open_errors{process=\"payments\",code=\"MISSING_AMOUNT\"} 1",
-            "sluice_records_total{process=\"payments\",outcome=\"inserted\"} 2",
+            "sluice_records_total{process=\"payments\",outcome=\"inserted\"} 3",
             "sluice_runs_total{process=\"receivers\",status=\"done\"} 1");
     home.database().close();
     assertThat(call("GET", "/health", "", 503)).contains("DOWN");

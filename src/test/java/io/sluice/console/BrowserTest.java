@@ -1,6 +1,7 @@
 package io.sluice.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.sluice.bapi.Bookings;
 import io.sluice.standin.DominoDatabase;
@@ -12,7 +13,9 @@ import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
 import io.sluice.testing.Waiting;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,12 +47,15 @@ class BrowserTest {
         DominoStandIn domino = new DominoStandIn(0)) {
       home = made;
       Caller.withCatalog(home, domino);
+      Caller.withOrders(home);
       Caller caller = start(sap);
       signIn(caller);
       findTheMissingReceiver();
       fixARowAndSeeItLoad();
       seeAScriptAsText();
       discardByFilter();
+      importACorrection(caller);
+      pauseAndCancelAMessage(caller);
       settleACall(sap);
       settleAConflict(domino.database("catalog"));
       visitEveryPageOnANarrowScreen();
@@ -150,6 +156,33 @@ class BrowserTest {
     assertThat(home.quarantine()).contains("3,discarded", "4,discarded", "5,held", "6,held");
   }
 
+  private void importACorrection(Caller caller) throws IOException {
+    click(".side a[href='/quarantine']");
+    find("[type=search]").sendKeys("6,Peter");
+    see("#total", "1 record ");
+    String sheet = caller.get(find("a[href*='format=csv']").getDomAttribute("href")).body();
+    assertThat(sheet.lines()).hasSize(2);
+    Path file =
+        Files.writeString(home.root().resolve("back.csv"), sheet.replaceFirst(",Peter,", ",Anna,"));
+    find("#import").sendKeys(file.toString());
+    see("#told", "Fixed 1 record; 0 unchanged, 0 refused.");
+    Waiting.until(() -> home.quarantine().contains("6,released"));
+  }
+
+  private void pauseAndCancelAMessage(Caller caller) {
+    click(".side a[href='/']");
+    click("[aria-label='Pause orders']");
+    see(".concerns", "orders is paused");
+    caller.post("/api/messages/orders/order", "[{\"id\":1,\"amount\":1},{\"id\":2,\"amount\":2}]");
+    click(".side a[href='/messages']");
+    click("[formaction$=cancel]");
+    click("#confirm [value=yes]");
+    see("#told", "Cancelled message 2.");
+    click(".side a[href='/']");
+    click("[aria-label='Resume orders']");
+    Waiting.until(() -> home.rows("select id from booked").equals(List.of("1")));
+  }
+
   private void settleACall(SapStandIn sap) {
     click(".side a[href='/calls']");
     see(".decision", "Did SAP post call 1?");
@@ -184,6 +217,7 @@ class BrowserTest {
         List.of(
             pages.get(0) + "processes/payments",
             pages.get(0) + "runs/1",
+            pages.get(0) + "packages",
             pages.get(0) + "quarantine/4"));
     for (String page : pages) {
       browser.get(page);
@@ -192,6 +226,9 @@ class BrowserTest {
                   "return document.documentElement.scrollWidth - innerWidth <= 0"))
           .as(page)
           .isEqualTo(true);
+      assertThat(browser.getTitle())
+          .as(page)
+          .doesNotContain("Not found", "Refused", "did not work");
     }
     assertThat(browser.manage().logs().get(LogType.BROWSER)).isEmpty();
   }
@@ -210,13 +247,16 @@ class BrowserTest {
 
   /** A page may be on its way, or renew itself at any moment. */
   private static void eventually(Runnable step) {
-    Waiting.untilAsserted(
-        () -> {
-          try {
-            step.run();
-          } catch (WebDriverException e) {
-            throw new AssertionError(e.getMessage(), e);
-          }
-        });
+    await()
+        .pollInSameThread()
+        .atMost(Duration.ofSeconds(40))
+        .untilAsserted(
+            () -> {
+              try {
+                step.run();
+              } catch (WebDriverException e) {
+                throw new AssertionError(e.getMessage(), e);
+              }
+            });
   }
 }

@@ -41,6 +41,20 @@ final class Caller {
             """);
   }
 
+  /** Adds a package process whose target refuses an amount below zero. */
+  static void withOrders(TestHome home) {
+    home.execute("create table booked (id bigint primary key, amount bigint check (amount >= 0))");
+    home.process(
+        "orders",
+        """
+        kind: package
+        interfaces: {order: {file: {match: "orders*"}}}
+        id: /id
+        correlate: /customer
+        to: "sql:insert into booked values (:#id, :#amount)"
+        """);
+  }
+
   /** Adds a sync of products, whose title both sides may change. */
   static void withCatalog(TestHome home, DominoStandIn domino) {
     home.process(
