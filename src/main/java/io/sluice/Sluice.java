@@ -66,7 +66,11 @@ public final class Sluice {
     return new Builder();
   }
 
-  /** Every kind of process that this version runs. */
+  /**
+   * Every kind of process that this version runs.
+   *
+   * @hidden internal
+   */
   public static List<Kind> kinds() {
     return kinds(RouteKind.ofHome(), true);
   }
@@ -76,7 +80,11 @@ public final class Sluice {
         new LoadKind(), routes, new BapiKind(), new PackageKind(standalone), new SyncKind());
   }
 
-  /** The configured database, or else H2 in the home. */
+  /**
+   * The configured database, or else H2 in the home.
+   *
+   * @hidden internal
+   */
   public static Address addressOf(Settings settings) {
     return settings.database().orElseGet(() -> Connections.h2In(settings.home().database()));
   }
@@ -160,6 +168,7 @@ public final class Sluice {
    * Waits until inbox, triggers and releases are exhausted.
    *
    * @return why the inbox could not be read, if it could not
+   * @hidden internal
    */
   public Optional<String> awaitExhausted() throws InterruptedException {
     if (engine == null) {
@@ -188,7 +197,11 @@ public final class Sluice {
       return this;
     }
 
-    /** Settings that have been read already, and the home that they are of. */
+    /**
+     * Settings that have been read already, and the home that they are of.
+     *
+     * @hidden internal
+     */
     public Builder settings(Settings read) {
       settings = read;
       return this;
@@ -218,16 +231,23 @@ public final class Sluice {
       return this;
     }
 
+    /**
+     * @hidden internal
+     */
     public Builder pace(Engine.Pace chosen) {
       pace = chosen;
       return this;
     }
 
+    /** For the times that Sluice stores, and for its schedules. */
     public Builder clock(Clock chosen) {
       clock = chosen;
       return this;
     }
 
+    /**
+     * @hidden internal
+     */
     public Builder listener(RunListener chosen) {
       listener = chosen;
       return this;

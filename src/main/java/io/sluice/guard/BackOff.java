@@ -1,6 +1,6 @@
 package io.sluice.guard;
 
-import java.time.Duration;
+import io.sluice.run.Retries;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.component.file.GenericFile;
@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a file whose run has failed from its consumer for a while, so that others go on. */
 final class BackOff {
-  private static final Duration FIRST = Duration.ofSeconds(1);
-  private static final Duration LONGEST = Duration.ofMinutes(1);
 
   private final boolean retries;
   private final Map<String, Pause> pauses = new ConcurrentHashMap<>();
@@ -28,10 +26,10 @@ final class BackOff {
       pauses.remove(file.getFileName());
     } else if (file != null) {
       long now = System.nanoTime();
-      pauses.values().removeIf(old -> retries && now - old.until() > LONGEST.toNanos());
+      pauses.values().removeIf(old -> retries && now - old.until() > Retries.LONGEST.toNanos());
       Pause before = pauses.get(file.getFileName());
-      int failures = before == null ? 0 : Math.min(before.failures() + 1, 16);
-      long pause = Math.min(FIRST.toNanos() << failures, LONGEST.toNanos());
+      int failures = before == null ? 1 : before.failures() + 1;
+      long pause = Retries.pauseAfter(failures).toNanos();
       pauses.put(file.getFileName(), new Pause(file.getLastModified(), failures, now + pause));
     }
   }

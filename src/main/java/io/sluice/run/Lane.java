@@ -9,8 +9,6 @@ import java.util.TreeSet;
 
 /** The work that waits for one process. Times are those of {@link System#nanoTime}. */
 final class Lane {
-  private static final Duration FIRST_BACK_OFF = Duration.ofSeconds(1);
-  private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
 
   /** Asking for a connection is cheap, and everything waits for the answer. */
   private static final Duration LONGEST_BACK_OFF_IN_AN_OUTAGE = Duration.ofSeconds(4);
@@ -143,16 +141,11 @@ final class Lane {
 
   private Duration pauseAfter(Outcome outcome) {
     return switch (outcome) {
-      case FAILED -> backOff(LONGEST_BACK_OFF);
-      case AWAY -> backOff(LONGEST_BACK_OFF_IN_AN_OUTAGE);
+      case FAILED -> Retries.pauseAfter(failures);
+      case AWAY -> Retries.pauseAfter(failures, LONGEST_BACK_OFF_IN_AN_OUTAGE);
       case BUSY -> BUSY_PAUSE;
       case PAUSED -> BETWEEN_ASKING_IF_RESUMED;
       default -> Duration.ZERO;
     };
-  }
-
-  private Duration backOff(Duration longest) {
-    Duration doubled = FIRST_BACK_OFF.multipliedBy(1L << Math.min(failures - 1, 16));
-    return doubled.compareTo(longest) < 0 ? doubled : longest;
   }
 }
