@@ -15,6 +15,8 @@ import java.util.stream.Stream;
  */
 public final class CellCorrection {
   private static final int KEPT_DIGITS = 15;
+  private static final BigDecimal THOUSAND = BigDecimal.valueOf(1000);
+  private static final Pattern ERROR = Pattern.compile("#[A-Z/0]+[!?]|#N/A|#NV|#{3,}|Err:\\d+");
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?\\d{1,100}([.,]\\d{1,100})?([eE][-+]?\\d{1,3})?");
   private static final Pattern TWO_READINGS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
@@ -76,16 +78,29 @@ public final class CellCorrection {
               || text.matches(year + "/" + month + "/" + day));
     }
     if (CellText.AMOUNT.matcher(old).matches()) {
-      return CellText.AMOUNT.matcher(text.replace(',', '.')).matches()
-          && number(old).compareTo(number(text)) == 0;
+      return isFormatted(number(old), text);
     }
     return (old.equalsIgnoreCase("true") && text.matches("TRUE|true|WAHR"))
         || (old.equalsIgnoreCase("false") && text.matches("FALSE|false|FALSCH"));
   }
 
+  /** Whether a text is an amount in some number format. One who writes 1,000 for 1 means more. */
+  private static boolean isFormatted(BigDecimal amount, String text) {
+    Cell bare = Cell.text(text.replaceAll("\\p{Sc}", ""));
+    boolean thousands = TWO_READINGS.matcher(text.replace(',', '.')).matches();
+    return !(thousands && amount.abs().compareTo(THOUSAND) < 0)
+        && Stream.of(DecimalMark.values())
+            .map(mark -> FileSample.number(bare, mark))
+            .anyMatch(read -> read != null && read.compareTo(amount) == 0)
+        && !text.matches("-?0\\d.*");
+  }
+
   private static void requireCertain(String old, String text, Cell.Origin origin) {
     if (hasLostDigits(old, text) || hasLostLetters(old, text)) {
       throw doubt(text, "is what a spreadsheet makes of " + Texts.quote(old));
+    }
+    if (ERROR.matcher(text).matches()) {
+      throw doubt(text, "is a spreadsheet's error");
     }
     if (origin != Cell.Origin.TEXT && TWO_READINGS.matcher(text).matches()) {
       throw doubt(text, "has two readings");

@@ -59,7 +59,8 @@ public final class Value {
   /** The text as written, which may be empty or blank if it is quoted. */
   public Optional<String> literal() {
     if (node instanceof Scalar scalar && !scalar.isOmitted()) {
-      Secrets.learn(label, scalar.text());
+      // A key such as "token" may as well be a column, and its value a column's name.
+      Secrets.learn(label.equals("password") ? label : "", scalar.text());
       return Optional.of(scalar.text());
     }
     expected("a single value");

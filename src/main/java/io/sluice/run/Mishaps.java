@@ -34,6 +34,19 @@ public final class Mishaps {
     }
   }
 
+  /** Whether a run ended while mishaps were being noted. */
+  public static boolean covers(Session session, RunReport run) {
+    String sql = "select count(*) from sluice_notifying where since <= ?";
+    return session.number(sql, run.finishedAt()) > 0;
+  }
+
+  /** For when nobody is told any more. */
+  public static void forget(Session session, Instant before) {
+    session.update(
+        "delete from sluice_mishap where (select finished_at from sluice_run where id = run_id) < ?",
+        before);
+  }
+
   public static boolean hasAny(Session session) {
     return session.number("select count(*) from sluice_mishap") > 0;
   }

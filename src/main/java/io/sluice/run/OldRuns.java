@@ -8,23 +8,30 @@ public final class OldRuns {
   private OldRuns() {}
 
   /**
-   * Deletes those in a window of ids, and counts them. The latest of each process stays, and so
-   * does one that another has yet to take over, or that someone has yet to be told of.
+   * Deletes those in a window of ids, and counts them. The latest of each process stays, and the
+   * latest that is done, which {@code resolvedBy} goes by. So does one that another has yet to take
+   * over, or that someone has yet to be told of.
    */
   public static long delete(Session session, long from, long to, Instant before) {
-    int runs =
-        session.update(
-            """
-            delete from sluice_run r
-            where id >= ? and id < ? and status <> 'running' and finished_at < ?
-            and id not in (select run_id from sluice_progress)
-            and id not in (select run_id from sluice_mishap)
-            and id < (select id from sluice_run l where l.process = r.process
-              order by l.process desc, l.id desc limit 1)
-            """,
-            from,
-            to,
-            before);
+    String processes = "select distinct process from sluice_run where id >= ? and id < ?";
+    long runs = 0;
+    for (String process : session.list(processes, row -> row.getString(1), from, to)) {
+      runs +=
+          session.update(
+              """
+              delete from sluice_run
+              where id >= ? and id < ? and concat(process, '') = ? and id not in (?, ?)
+              and status <> 'running' and finished_at < ?
+              and id not in (select run_id from sluice_progress)
+              and id not in (select run_id from sluice_mishap)
+              """,
+              from,
+              to,
+              process,
+              latest(session, process, ""),
+              latest(session, process, "and status = 'done'"),
+              before);
+    }
     // A file's stamp and digest are what keeps it from loading twice. A query's result has none.
     session.update(
         """
@@ -37,5 +44,11 @@ public final class OldRuns {
         from,
         to);
     return runs;
+  }
+
+  private static long latest(Session session, String process, String condition) {
+    String sql =
+        "select id from sluice_run where process = ? %s order by process desc, id desc limit 1";
+    return session.number(sql.formatted(condition), process);
   }
 }

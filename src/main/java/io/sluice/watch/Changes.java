@@ -2,6 +2,7 @@ package io.sluice.watch;
 
 import io.sluice.operate.Listing;
 import io.sluice.operate.OpenErrors;
+import io.sluice.run.Cause;
 import io.sluice.run.Installation;
 import io.sluice.run.Mishaps;
 import io.sluice.run.PreparedProcesses;
@@ -102,16 +103,17 @@ final class Changes implements Chore, RunListener {
   }
 
   /**
-   * A retry that fails as before is no change, though a port or a time in its reason may differ.
+   * A run that ends as the one before is no change, though a port or a time in its reason may
+   * differ. Each rejected file is news, since it is another file.
    */
   private static boolean repeatsFailure(Session session, RunReport run) {
     String before =
         "select * from sluice_run where process = ? and id < ? order by process desc, id desc limit 10";
-    return run.status() == RunStatus.FAILED
+    return (run.status() == RunStatus.FAILED || run.cause() != Cause.FILE)
         && session.list(before, RunReport::read, run.process(), run.id()).stream()
             .filter(earlier -> Objects.equals(earlier.source(), run.source()))
             .findFirst()
-            .filter(earlier -> earlier.status() == RunStatus.FAILED)
+            .filter(earlier -> earlier.status() == run.status() && Mishaps.covers(session, earlier))
             .filter(earlier -> gist(earlier).equals(gist(run)))
             .isPresent();
   }

@@ -3,6 +3,7 @@ package io.sluice.watch;
 import io.sluice.quarantine.OldRecords;
 import io.sluice.run.Installation;
 import io.sluice.run.Kind;
+import io.sluice.run.Mishaps;
 import io.sluice.run.OldRuns;
 import io.sluice.store.Session;
 import java.time.Duration;
@@ -50,6 +51,9 @@ final class Retention implements Chore {
         session.commit();
         rows += deleted;
       } while (deleted > 0 && !installation.isStopping());
+    }
+    if (installation.processes().settings().notifyTo().isEmpty()) {
+      Mishaps.forget(session, before);
     }
     long records = walk(session, "sluice_record", "held_at", before, OldRecords::delete);
     long runs = walk(session, "sluice_run", "started_at", before, OldRuns::delete);

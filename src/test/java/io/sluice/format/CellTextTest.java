@@ -40,7 +40,8 @@ class CellTextTest {
           "",
           "-12.30",
           "2024-01-31",
-          "x".repeat(40_000));
+          "1.".repeat(20_000),
+          "1.".repeat(16_000));
 
   @ParameterizedTest
   @EnumSource(names = {"CSV", "XLSX"})
@@ -83,6 +84,11 @@ class CellTextTest {
           12.30                | 12,3                 | SEMICOLON_TEXT | unchanged
           12.30                | '12.3                | TEXT           | 12.3
           12.30                | 12.4                 | TEXT           | 12.4
+          1234.50              | $1,234.50            | TEXT           | unchanged
+          20240105             | 20.240.105           | SEMICOLON_TEXT | unchanged
+          -7                   | (7)                  | TEXT           | unchanged
+          1                    | 1,000                | TEXT           | 1,000
+          12.30                | #DIV/0!              | TEXT           | refused
           2024-01-31           | 1/31/2024            | TEXT           | unchanged
           2024-01-02           | 02.01.24             | TEXT           | unchanged
           2024-01-02           | 01.02.2024           | TEXT           | 01.02.2024

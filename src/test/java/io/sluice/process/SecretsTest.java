@@ -28,6 +28,13 @@ class SecretsTest {
   }
 
   @Test
+  void takesTextsOfAnyLength() {
+    String text = "a://b:" + "c&d".repeat(100_000);
+    assertThat(Secrets.mask(text + "@host")).isEqualTo("a://b:***@host");
+    assertThat(Secrets.mask(text)).isEqualTo(text);
+  }
+
+  @Test
   void findsLearntSecretsAnywhereButLeavesCommonWordsAlone() {
     Secrets.learn("ERP_PASSWORD", "Tr0ub&dor");
     Secrets.learn("feed", "sftp://olga:Zwiebel77@host");

@@ -87,4 +87,15 @@ class NoticesTest extends OnBothDatabases {
     assertThat(receiver.texts()).hasSize(2).endsWith(OPENED);
     assertThat(receiver.texts().get(0)).matches("copy: run \\d+ failed: .*zero.*");
   }
+
+  @Test
+  void aFailureFromBeforeThereWasAReceiverIsToldWhenItHappensAgain() {
+    home.execute("create table source as select 0 as id");
+    home.process(
+        "copy",
+        "kind: load\nquery: {sql: \"select 1 / id as id from source\"}\ncolumns: {id: integer}");
+    home.set("sluice.notify.to", "").trigger("copy").runOnce();
+    home.set("sluice.notify.to", receiver.uri()).runOnce();
+    assertThat(receiver.texts()).singleElement().asString().startsWith("copy: run 2 failed");
+  }
 }
