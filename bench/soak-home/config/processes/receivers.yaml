@@ -1,0 +1,4 @@
+kind: load
+file: {match: "receivers*.csv"}
+key: [name]
+columns: {name: text}
