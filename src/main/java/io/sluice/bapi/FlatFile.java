@@ -5,6 +5,7 @@ import io.sluice.quarantine.Ledger;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.run.Run;
 import io.sluice.run.RunException;
+import io.sluice.store.Folders;
 import io.sluice.store.Session;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -167,7 +168,7 @@ final class FlatFile {
     try (FileChannel file = openAtEnd(before)) {
       if (before.bytes() == 0) {
         write(file, StandardCharsets.UTF_8.encode(header));
-        syncFolder();
+        Folders.sync(outbox);
       }
       lines.writeTo(file);
       file.force(false);
@@ -206,7 +207,7 @@ final class FlatFile {
       file.force(true);
     }
     Files.write(outbox.resolve(hiddenOk(whole.hidden(), name)), new byte[0]);
-    syncFolder();
+    Folders.sync(outbox);
     session.update(
         "update sluice_flat_file set final_name = ? where process = ?", name, run.process());
     run.checkpoint();
@@ -246,7 +247,7 @@ final class FlatFile {
   private void move(String from, String to) throws IOException {
     try {
       Files.move(outbox.resolve(from), outbox.resolve(to), StandardCopyOption.ATOMIC_MOVE);
-      syncFolder();
+      Folders.sync(outbox);
       run.note("wrote " + to);
     } catch (NoSuchFileException renamedBefore) {
       // A run that has crashed got this far.
@@ -255,14 +256,6 @@ final class FlatFile {
 
   private static String hiddenOk(String hidden, String name) {
     return hidden + "." + name + OK;
-  }
-
-  private void syncFolder() {
-    try (FileChannel folder = FileChannel.open(outbox)) {
-      folder.force(true);
-    } catch (IOException unsupported) {
-      // Windows cannot open a folder, and keeps its entries safe by itself.
-    }
   }
 
   private Path path(Stored known) {

@@ -41,7 +41,7 @@ public final class Settings {
         reader.read("sluice.inbox.patience", Scalars::duration).orElse(Duration.ofSeconds(10));
     resolverEvery =
         reader.read("sluice.resolver.every", Settings::interval).orElse(Duration.ofMinutes(5));
-    workers = reader.read("sluice.workers", text -> Scalars.number(text, 1, 256)).orElse(null);
+    workers = reader.read("sluice.workers", text -> Scalars.number(text, 1, 20)).orElse(null);
     chunkRows =
         reader.read("sluice.chunk.rows", text -> Scalars.number(text, 1, 50_000)).orElse(10_000);
     limits = readLimits(reader);

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.sluice.process.Home;
 import io.sluice.run.Deliveries.Finished;
+import io.sluice.store.Folders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.commons.io.IOUtils;
 
@@ -116,5 +118,6 @@ final class Shelf {
       written.force(true);
     }
     Files.move(partial, place.forWholeCopy(), ATOMIC_MOVE);
+    Folders.sync(Objects.requireNonNull(partial.getParent()));
   }
 }

@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
 import java.util.Properties;
 import org.springframework.jdbc.datasource.AbstractDataSource;
 
@@ -71,7 +72,7 @@ public class Connections extends AbstractDataSource implements AutoCloseable {
     if (url.startsWith("jdbc:postgresql:")) {
       driver = new org.postgresql.Driver();
       properties.setProperty("ApplicationName", "sluice");
-      properties.setProperty("tcpKeepAlive", "true");
+      WatchfulSockets.chooseIn(properties);
     } else {
       driver = new org.h2.Driver();
     }
@@ -79,7 +80,29 @@ public class Connections extends AbstractDataSource implements AutoCloseable {
     if (connection == null) {
       throw new SQLException("sluice.database.url must start with jdbc:h2: or jdbc:postgresql:");
     }
+    if (url.startsWith("jdbc:postgresql:")) {
+      haveServerWatch(connection);
+    }
     return connection;
+  }
+
+  /** The server would keep the claims of a machine that has vanished for two hours. */
+  private static void haveServerWatch(Connection connection) throws SQLException {
+    String sql =
+        """
+        select set_config(name, wanted, false) from pg_settings join (values
+          ('tcp_keepalives_idle', '%d'), ('tcp_keepalives_interval', '%d'),
+          ('tcp_keepalives_count', '%d')) as w (name, wanted) using (name)
+        where source = 'default'
+        """;
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(
+          sql.formatted(
+              WatchfulSockets.IDLE_SECONDS, WatchfulSockets.PROBE_SECONDS, WatchfulSockets.PROBES));
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
   }
 
   /** Opens the database anew if it has shut itself down, and tells whether it had. */

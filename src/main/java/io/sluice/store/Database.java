@@ -5,7 +5,6 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
-import java.util.Objects;
 import java.util.Optional;
 import javax.sql.DataSource;
 
@@ -98,7 +97,7 @@ public final class Database implements AutoCloseable {
       String product = metadata.getDatabaseProductName();
       return switch (product) {
         case "H2" -> new H2Dialect(metadata.storesUpperCaseIdentifiers());
-        case "PostgreSQL" -> new PostgresDialect(Objects.toString(connection.getSchema()));
+        case "PostgreSQL" -> new PostgresDialect(connection);
         default ->
             throw new SQLException("Sluice keeps its tables in H2 or PostgreSQL, not " + product);
       };

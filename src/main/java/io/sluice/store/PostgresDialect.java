@@ -7,9 +7,11 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -18,10 +20,18 @@ import org.postgresql.PGStatement;
 
 final class PostgresDialect extends Dialect {
   private final String schema;
+  private final boolean commitsEarly;
 
-  PostgresDialect(String schema) {
+  PostgresDialect(Connection connection) throws SQLException {
     super(false);
-    this.schema = schema;
+    try (Statement statement = connection.createStatement();
+        ResultSet row =
+            statement.executeQuery(
+                "select current_schema(), current_setting('synchronous_commit')")) {
+      row.next();
+      schema = Objects.toString(row.getString(1));
+      commitsEarly = row.getString(2).equals("off");
+    }
   }
 
   @Override
@@ -184,7 +194,12 @@ final class PostgresDialect extends Dialect {
 
   @Override
   void sync(Session session) {
-    // A commit returns only once it is on the disk.
+    if (commitsEarly) {
+      // A commit that waits takes all earlier ones to the disk, but only if it has written itself.
+      session.execute("set local synchronous_commit = on");
+      session.execute("select pg_logical_emit_message(true, 'sluice', '')");
+      session.commit();
+    }
   }
 
   @Override

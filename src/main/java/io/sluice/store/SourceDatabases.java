@@ -9,6 +9,7 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,11 @@ public final class SourceDatabases implements AutoCloseable {
     // DriverManager hides drivers that the calling class cannot see.
     for (Driver driver : ServiceLoader.load(Driver.class, drivers())) {
       if (driver.acceptsURL(address.url())) {
-        return driver.connect(address.url(), address.credentials());
+        Properties properties = address.credentials();
+        if (driver instanceof org.postgresql.Driver) {
+          WatchfulSockets.chooseIn(properties);
+        }
+        return driver.connect(address.url(), properties);
       }
     }
     throw new SQLException(

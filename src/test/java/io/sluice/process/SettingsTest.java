@@ -132,7 +132,7 @@ class SettingsTest {
         config/application.properties:5:1: unknown setting "sluice.databases.erp.pasword". Did you mean "sluice.databases.erp.password"?
         config/application.properties:6:1: sluice.limits.record: "9999999999GB" is not a size from 1B to 1GB
         config/application.properties:7:1: sluice.home cannot be set here. Use --home or SLUICE_HOME.
-        environment variable SLUICE_WORKERS: sluice.workers: "many" is not a whole number from 1 to 256
+        environment variable SLUICE_WORKERS: sluice.workers: "many" is not a whole number from 1 to 20
         """
                 .strip());
   }
