@@ -5,7 +5,7 @@
 <head>
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
-  <meta name="htmx-config" content='{"allowEval":false,"allowScriptTags":false,"includeIndicatorStyles":false,"historyCacheSize":0,"refreshOnHistoryMiss":true,"attributesToSettle":[],"disableInheritance":true}'>
+  <meta name="htmx-config" content='{"timeout":15000,"allowEval":false,"allowScriptTags":false,"includeIndicatorStyles":false,"historyCacheSize":0,"refreshOnHistoryMiss":true,"attributesToSettle":[],"disableInheritance":true}'>
   <title>${it.title()} · Sluice</title>
   @template.favicon()
   <link rel="stylesheet" href="${Assets.STYLES.url()}">
@@ -40,6 +40,7 @@
   </div>
   $unsafe{it.content()}
 </main>
+<p id="standing" hidden>This page stands still while you type or have text selected.</p>
 <dialog id="confirm" aria-labelledby="question">
   <form method="dialog">
     <p id="question"></p>

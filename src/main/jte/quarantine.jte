@@ -7,7 +7,15 @@
   <div class="actions" id="sheets">
     <a class="button" href="${it.export("xlsx")}" title="The held records that fit the filter">Export to Excel</a>
     <a class="button" href="${it.export("csv")}" title="The held records that fit the filter">CSV</a>
-    <label class="button">Import corrections<input class="unseen" type="file" id="import" accept=".xlsx,.csv"></label>
+    <details class="menu">
+      <summary class="button">Import corrections…</summary>
+      <div class="card">
+        <label>If it is CSV, saved as
+          <select id="charset"><option value="UTF-8">CSV UTF-8</option><option value="windows-1252">plain CSV, Western Windows</option></select>
+        </label>
+        <label class="button primary">Choose the file<input class="unseen" type="file" id="import" accept=".xlsx,.csv"></label>
+      </div>
+    </details>
   </div>
 </header>
 <form class="filters" action="/quarantine" role="search" hx-get="/quarantine" hx-trigger="input delay:350ms, submit" hx-target="#found" hx-select="#found" hx-select-oob="#sheets" hx-swap="outerHTML" hx-replace-url="true" hx-sync="this:replace">
@@ -26,7 +34,7 @@
 <form class="card" id="records" method="post" action="/quarantine/retry">
   @template.proof(ui)
   @for(String name : List.of("process", "code", "source", "value", "text"))<input type="hidden" name="${name}" value="${ui.asked(name)}">@endfor
-  <input type="hidden" name="through" value="${it.through()}">
+  <input type="hidden" name="through" value="${it.through()}"><input type="hidden" name="total" value="${it.total() == null ? 0 : it.total()}">
   @if(it.page().rows().isEmpty())
     @if(it.page().next() != null)
       @template.empty("quarantine", "Nothing up to record " + it.page().next(), "The quarantine is large. \"Next\" goes on with the search.")
@@ -37,13 +45,13 @@
     @endif
   @else
     <header>
-      <h2 id="total">${it.total() == null ? "Records" : Ui.count(it.total(), "record")} <small>oldest first</small></h2>
+      <h2 id="total">${it.total() == null ? "Records" : Ui.count(it.total(), "record")} <small>oldest first@if(it.total() == null && it.isHeld() && it.filter().narrows()) · <a href="${ui.hereWith("count", true)}">count them, to act on all</a>@endif</small></h2>
       @if(it.isHeld())
         <div class="actions">
           <button type="submit" disabled hidden></button>
           <select name="scope" aria-label="Which records to act on">
             <option value="ticked">the ticked records</option>
-            @if(it.filter().narrows())<option value="filter">${it.scope()}</option>@endif
+            @if(it.filter().narrows() && it.total() != null)<option value="filter">${it.scope(it.total())}</option>@endif
           </select>
           <button class="small" data-bulk>Retry</button>
           <details class="menu">
@@ -66,7 +74,7 @@
       <tbody>
       @for(RecordSummary record : it.page().rows())
         <tr>
-          @if(it.isHeld())<td class="tight"><input type="checkbox" name="id" value="${record.id()}" aria-label="Record ${record.id()}"></td>@endif
+          @if(it.isHeld())<td class="tight"><input type="checkbox" name="id" value="${record.id()}" aria-label="Record ${record.id()}"><input type="hidden" name="version${record.id()}" value="${record.version()}"></td>@endif
           <th scope="row"><a href="/quarantine/${record.id()}">#${record.id()}</a>@if(!it.isHeld()) @template.badge(Ui.word(record.status()))@endif</th>
           <td><span class="list">@for(String code : record.codes())<span class="code tag">${code}</span>@endfor</span></td>
           <td class="long"><a class="payload" href="/quarantine/${record.id()}" tabindex="-1">${Ui.shown(record.payload(), 140)}</a></td>

@@ -13,7 +13,7 @@
   @if(it.isHeld())
     <form class="actions" method="post" action="/quarantine/retry">
       @template.proof(ui)
-      <input type="hidden" name="id" value="${record.id()}"><input type="hidden" name="version" value="${record.version()}">
+      <input type="hidden" name="id" value="${record.id()}"><input type="hidden" name="version${record.id()}" value="${record.version()}">
       @if(record.codes().contains(CallPages.UNKNOWN))<a class="button primary" href="${Ui.link("/calls", "process", record.process(), "event", record.rowKey())}">Settle its call</a>@endif
       @if(record.codes().contains(io.sluice.sync.Settlements.CODE))<a class="button primary" href="${Ui.link("/conflicts", "process", record.process(), "from", record.id() - 1)}">Choose a side</a>@endif
       <button>Retry</button>

@@ -9,9 +9,9 @@ public final class Main {
     System.setProperty("h2.bindAddress", "127.0.0.1");
     // H2 would hash every value to share it with equal ones, which costs more than it saves.
     System.setProperty("h2.objectCache", "false");
-    // Seconds in which a request to the console must have arrived, so that none keeps a thread for
-    // good.
+    // The seconds that a request and a reply may take, so that no client keeps a thread for good.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "300");
+    System.getProperties().putIfAbsent("sun.net.httpserver.maxRspTime", "3600");
     Logging.install();
     System.exit(new Cli(Shell.ofThisProcess()).execute(arguments));
   }

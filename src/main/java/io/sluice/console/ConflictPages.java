@@ -8,6 +8,8 @@ import io.sluice.operate.SyncConflicts;
 import io.sluice.store.Rows;
 import io.sluice.sync.Settlements.Conflict;
 import io.sluice.sync.Side;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +27,7 @@ record ConflictPages(Station station, Pages pages) {
     routes.get(
         "/api/conflicts?process&after&limit",
         request ->
-            Reply.json(
-                SyncConflicts.CONFLICT, list(request.query(), "after"), request.query().limit()));
+            Reply.json(SyncConflicts.CONFLICT, list(request.query()), request.query().limit()));
     routes.post(
         "/api/conflicts/{id}/settle",
         request ->
@@ -36,9 +37,15 @@ record ConflictPages(Station station, Pages pages) {
   }
 
   private Reply show(Request request) {
-    View view =
-        new View(
-            Page.of(list(request.query(), "from"), PAGE, Conflict::id), station.namesOf("sync"));
+    Fields query = request.query();
+    // Asking each sync by name spares a search through what other processes hold.
+    String chosen = query.optional("process");
+    List<Conflict> first = new ArrayList<>();
+    for (String process : chosen == null ? station.namesOf("sync") : List.of(chosen)) {
+      conflicts().list(process, query.number("from", 0)).forEach(PAGE + 1, first::add);
+    }
+    first.sort(Comparator.comparingLong(Conflict::id));
+    View view = new View(Page.of(Listing.of(first), PAGE, Conflict::id), station.namesOf("sync"));
     return pages.show(request, Section.CONFLICTS, "Conflicts", "conflicts", view);
   }
 
@@ -50,8 +57,8 @@ record ConflictPages(Station station, Pages pages) {
             .formatted(winner.equals("sql") ? "SQL" : "Domino", request.id(), process));
   }
 
-  private Listing<Conflict> list(Fields query, String start) {
-    return conflicts().list(query.optional("process"), query.number(start, 0));
+  private Listing<Conflict> list(Fields query) {
+    return conflicts().list(query.optional("process"), query.number("after", 0));
   }
 
   private Conflict settle(Request request, @Nullable String winner) {

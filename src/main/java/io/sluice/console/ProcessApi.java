@@ -58,6 +58,9 @@ record ProcessApi(Station station) {
 
   private Reply baseline(Request request) throws IOException {
     if (request.query().optional("name") == null) {
+      if (request.body().read() >= 0) {
+        throw new Refusal(400, "\"name\" must give the name of the file in the body.");
+      }
       return baseline(request, List.of());
     }
     try (Upload upload = new Upload(request)) {

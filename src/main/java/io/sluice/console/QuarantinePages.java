@@ -15,8 +15,11 @@ import io.sluice.operate.Selection;
 import io.sluice.quarantine.RefusedException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,12 +74,15 @@ record QuarantinePages(Station station, Pages pages) {
     }
 
     /** Says which records an action by the filter reaches. */
-    String scope() {
-      return total == null
-          ? "all held records that fit the filter"
-          : total == 1
-              ? "the record that fits the filter"
-              : "all " + Ui.count(total, "record") + " that fit the filter";
+    String scope(long records) {
+      String conditions =
+          Stream.of(filter.process(), filter.code(), filter.source(), filter.value(), filter.text())
+              .filter(Objects::nonNull)
+              .map(part -> '"' + Ui.shown(part, 40) + '"')
+              .collect(Collectors.joining(", "));
+      return (records == 1 ? "the record" : "all " + Ui.count(records, "record"))
+          + " with "
+          + conditions;
     }
   }
 
@@ -108,10 +114,12 @@ record QuarantinePages(Station station, Pages pages) {
             filter, HeldRecords.statusCalled(status), query.number("from", 0), PAGE, SEARCH_TIME);
     Backlog backlog = station.backlog().of(filter.process());
     boolean whole = page.next() == null && query.number("from", 0) == 0;
-    Long total =
-        whole
-            ? Long.valueOf(page.rows().size())
-            : status.equals("held") ? counted(filter, backlog) : null;
+    Long total = null;
+    if (whole) {
+      total = (long) page.rows().size();
+    } else if (status.equals("held")) {
+      total = query.flag("count") ? Long.valueOf(records.count(filter)) : counted(filter, backlog);
+    }
     View view = new View(page, filter, status, backlog, total, through, station.names());
     return pages.show(request, Section.QUARANTINE, "Quarantine", "quarantine", view);
   }
@@ -125,13 +133,22 @@ record QuarantinePages(Station station, Pages pages) {
   }
 
   /** Only the word "filter" reaches beyond the ticked records, never the mere lack of ticks. */
-  private static Selection selection(Fields form) {
+  private Selection selection(Fields form) {
     if (form.text("scope").equals("filter")) {
-      return new Selection(List.of(), form.filter(), null);
+      Selection all = new Selection(List.of(), form.filter(), null);
+      long fitting = station.records().count(all.filter());
+      if (fitting > form.number("total", 0)) {
+        throw new RefusedException(
+            "By now %s records fit the filter, more than you saw. Nothing was changed."
+                .formatted(Ui.number(fitting)));
+      }
+      return all;
     } else if (form.all("id").isEmpty()) {
       throw new RefusedException("Tick the records first.");
     }
-    return new Selection(form.numbers("id"), Filter.NONE, form.number("version"));
+    Map<Long, Long> versions = new HashMap<>();
+    form.numbers("id").forEach(id -> versions.put(id, form.number("version" + id, 0)));
+    return Selection.ticked(versions);
   }
 
   private Notice fix(Request request, Fields form) {

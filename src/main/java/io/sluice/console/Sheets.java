@@ -21,7 +21,6 @@ import org.apache.commons.io.function.Uncheck;
 /** Tables for the people who own the data, and their corrections on the way back. */
 record Sheets(Station station) {
   private static final int MOST_REFUSALS = 1000;
-  private static final int REFUSALS_SHOWN = 20;
   private static final Shape<Import.Refusal> REFUSAL =
       Shape.<Import.Refusal>of()
           .with("line", Import.Refusal::line)
@@ -134,8 +133,8 @@ record Sheets(Station station) {
   private static Notice told(Imported imported) {
     Outcome outcome = imported.outcome();
     List<String> details = new ArrayList<>();
-    imported.refusals().stream()
-        .limit(REFUSALS_SHOWN)
+    imported
+        .refusals()
         .forEach(it -> details.add("Line " + it.line() + " was refused: " + it.reason()));
     if (!outcome.ignoredColumns().isEmpty()) {
       details.add("These columns were ignored: " + String.join(", ", outcome.ignoredColumns()));

@@ -8,15 +8,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /** Takes each request through the door to its route, and turns what fails into an answer. */
 final class Site implements HttpHandler {
   /** Requests share the database's connections with the runs. */
-  private static final int MOST_AT_WORK = 24;
+  private static final int MOST_AT_WORK = 16;
+
+  private static final int PATIENCE_SECONDS = 10;
 
   private final Routes routes = new Routes();
   private final Semaphore work = new Semaphore(MOST_AT_WORK, true);
+
+  /** Senders of messages have their own share, so that they cannot lock the operator out. */
+  private final Semaphore intake = new Semaphore(MOST_AT_WORK, true);
+
   private final Door door;
   private final Pages pages;
   private final SignIn signIn;
@@ -71,12 +78,24 @@ final class Site implements HttpHandler {
     }
     request.admitted(door.admit(request));
     request.checkLength();
-    work.acquireUninterruptibly();
+    Semaphore share = request.path().startsWith("/api/messages/") ? intake : work;
+    enter(share);
     try {
       new Transmission(exchange, answer(request)).send();
     } finally {
-      work.release();
+      share.release();
     }
+  }
+
+  private static void enter(Semaphore share) {
+    try {
+      if (share.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+        return;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    throw new Refusal(503, "Sluice is busy with other requests. Try again.");
   }
 
   private Reply answer(Request request) throws IOException {

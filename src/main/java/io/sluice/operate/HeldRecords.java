@@ -72,6 +72,17 @@ public final class HeldRecords {
     };
   }
 
+  /** How many held records fit. It reads them all. */
+  public long count(Filter filter) {
+    names.require(filter.process());
+    try (Session session = database.session()) {
+      RecordPages pages =
+          new RecordPages(
+              session, filter, HeldStatus.HELD, Query.of(""), RecordPages.lastId(session));
+      return Stream.generate(pages::next).mapToLong(List::size).takeWhile(size -> size > 0).sum();
+    }
+  }
+
   /** The id of the newest record. */
   public long lastId() {
     try (Session session = database.session()) {

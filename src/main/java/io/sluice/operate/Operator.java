@@ -79,7 +79,7 @@ public final class Operator {
     if (values.isEmpty()) {
       throw new RefusedException("Say what to change, as COLUMN=VALUE.");
     }
-    Fix fix = new Fix(values, overwrite, selection.isById());
+    Fix fix = new Fix(values, overwrite, selection.isInspected());
     RemainingErrors remaining = new RemainingErrors();
     Action action =
         (session, actions, records) -> {

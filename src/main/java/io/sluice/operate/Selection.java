@@ -5,6 +5,7 @@ import io.sluice.quarantine.RefusedException;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +14,24 @@ import org.jspecify.annotations.Nullable;
  * the filter.
  *
  * @param version what the one chosen record's version must still be
+ * @param listed the same by id, for records that were ticked in a list
  */
-public record Selection(List<Long> ids, Filter filter, @Nullable Long version) {
+public record Selection(
+    List<Long> ids, Filter filter, @Nullable Long version, Map<Long, Long> listed) {
+  public Selection(List<Long> ids, Filter filter, @Nullable Long version) {
+    this(ids, filter, version, Map.of());
+  }
+
+  /** Records that were ticked in a list, with the versions that they had there. */
+  public static Selection ticked(Map<Long, Long> versions) {
+    return new Selection(List.copyOf(versions.keySet()), Filter.NONE, null, Map.copyOf(versions));
+  }
+
+  /** Whether whoever chose the records has seen their values, which a list does not show. */
+  boolean isInspected() {
+    return isById() && listed.isEmpty();
+  }
+
   public Selection {
     ids = ids.stream().distinct().sorted().toList();
     if (ids.isEmpty() && !filter.narrows()) {
@@ -36,10 +53,11 @@ public record Selection(List<Long> ids, Filter filter, @Nullable Long version) {
       throw new RefusedException(
           "Record %d is %s, not held.".formatted(record.id(), Rows.word(record.status())));
     }
-    if (version != null && record.version() != version) {
+    Long seen = version != null ? version : listed.get(record.id());
+    if (seen != null && record.version() != seen) {
       throw new RefusedException(
           "Record %d is at version %d, not %d. Look at it again."
-              .formatted(record.id(), record.version(), version));
+              .formatted(record.id(), record.version(), seen));
     }
     Query fits =
         Query.of("select 1 from sluice_record r where id = ?", record.id())

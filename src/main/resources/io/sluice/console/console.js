@@ -29,7 +29,7 @@ async function upload(file) {
   const tell = (tone, textContent) => byId('told').replaceChildren(
       Object.assign(document.createElement('p'), {className: `notice ${tone}`, role: 'alert', textContent}));
   tell('busy', `Importing ${file.name}…`);
-  const reply = await fetch(`/quarantine/import?name=${encodeURIComponent(file.name)}`, {
+  const reply = await fetch(`/quarantine/import?${new URLSearchParams({name: file.name, charset: byId('charset').value})}`, {
     method: 'POST',
     headers: {'Sluice-Csrf': document.querySelector('[name=csrf]').value},
     body: file,
@@ -51,7 +51,11 @@ addEventListener('click', (event) => {
   }
 });
 
-addEventListener('input', (event) => event.target.form?.setAttribute('data-changed', ''));
+addEventListener('input', ({target: {form}}) => {
+  form?.setAttribute('data-changed', '');
+  // Until the new list is there, an action would go by the filter that was on show before.
+  if (form?.matches('.filters[hx-get]')) byId('records').inert = true;
+});
 
 addEventListener('change', ({target}) => {
   if (target.id === 'import' && target.files.length) upload(target.files[0]);
@@ -68,7 +72,7 @@ addEventListener('keydown', (event) => {
     search.focus();
   } else if (event.key === 'Escape') {
     document.querySelector('.menu[open]')?.removeAttribute('open');
-  } else if (event.key === 'Enter' && event.target.matches('.menu input')) {
+  } else if (event.key === 'Enter' && event.target.matches('#records .menu input')) {
     event.preventDefault();
     event.target.closest('.menu').querySelector('button').click();
   }
@@ -110,7 +114,9 @@ let carried = () => {};
 addEventListener('htmx:beforeSwap', (event) => {
   const part = event.detail.target;
   if (part.id !== 'live' || event.detail.isError) return;
-  if (isInUse(part)) {
+  const inUse = isInUse(part);
+  byId('standing').hidden = !inUse;
+  if (inUse) {
     event.detail.shouldSwap = false;
     return;
   }
@@ -136,4 +142,6 @@ addEventListener('htmx:afterRequest', ({detail: {xhr, elt}}) => {
   if (xhr.status > 0) byId('offline').hidden = xhr.status < 500;
 });
 
-addEventListener('htmx:sendError', () => (byId('offline').hidden = false));
+for (const failure of ['htmx:sendError', 'htmx:timeout']) {
+  addEventListener(failure, () => (byId('offline').hidden = false));
+}

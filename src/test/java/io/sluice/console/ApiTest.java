@@ -196,6 +196,7 @@ class ApiTest extends OnBothDatabases {
 
   private void settling(SapStandIn sap) {
     home.execute("insert into things values (1)");
+    refused("POST", "/api/processes/old/baseline", "[]", 400, "name of the file");
     assertThat(post("/api/processes/old/baseline", "", 200).path("events").asInt()).isEqualTo(1);
     sap.fail(SapFault.GATEWAY, 1);
     post("/api/processes/post/trigger?full=true", "", 202);

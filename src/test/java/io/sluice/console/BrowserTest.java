@@ -150,7 +150,7 @@ class BrowserTest {
     Waiting.until(() -> home.quarantine().contains("6,held"));
     click("[name=scope] [value=filter]");
     click("[formaction$=discard]");
-    see("#question", "Discard all 2 records that fit the filter?");
+    see("#question", "Discard all 2 records with \"payments\", \"INVALID_RECEIVER\"?");
     click("#confirm [value=yes]");
     see("#told", "Discarded 2 records");
     assertThat(home.quarantine()).contains("3,discarded", "4,discarded", "5,held", "6,held");
@@ -164,6 +164,7 @@ class BrowserTest {
     assertThat(sheet.lines()).hasSize(2);
     Path file =
         Files.writeString(home.root().resolve("back.csv"), sheet.replaceFirst(",Peter,", ",Anna,"));
+    click("#sheets summary");
     find("#import").sendKeys(file.toString());
     see("#told", "Fixed 1 record; 0 unchanged, 0 refused.");
     Waiting.until(() -> home.quarantine().contains("6,released"));

@@ -131,11 +131,17 @@ class DoorsTest {
             post(
                 caller,
                 "/quarantine/discard",
-                "id=1&csrf=" + "0".repeat(64),
+                "id=1&version1=1&csrf=" + "0".repeat(64),
                 cookie,
                 "same-origin"))
         .isEqualTo(403);
-    assertThat(post(caller, "/quarantine/discard", "id=1&csrf=" + proof, cookie, "same-site"))
+    assertThat(
+            post(
+                caller,
+                "/quarantine/discard",
+                "id=1&version1=1&csrf=" + proof,
+                cookie,
+                "same-site"))
         .isEqualTo(403);
     assertThat(
             caller
@@ -143,7 +149,13 @@ class DoorsTest {
                 .statusCode())
         .isEqualTo(403);
     assertThat(home.quarantine()).containsExactly("1,held");
-    assertThat(post(caller, "/quarantine/discard", "id=1&csrf=" + proof, cookie, "same-origin"))
+    assertThat(
+            post(
+                caller,
+                "/quarantine/discard",
+                "id=1&version1=1&csrf=" + proof,
+                cookie,
+                "same-origin"))
         .isEqualTo(303);
     assertThat(home.value("select actor from sluice_action")).isEqualTo("olga (console)");
 

@@ -129,6 +129,17 @@ class CensusTest extends OnBothDatabases {
     }
   }
 
+  @Test
+  void aDeliveryThatHasNotComeShowsThoughNothingIsHeld() {
+    home.runOnce();
+    home.execute(
+        "insert into sluice_absence (process, pattern, message, first_seen, last_seen) values ('t', 't*', 'late', current_timestamp, current_timestamp)");
+
+    Backlog backlog = new Census(home.database(), Clock.systemUTC(), background::add).read();
+
+    assertThat(backlog.codes()).map(OpenErrors.ByCode::code).containsExactly("DELIVERY_MISSING");
+  }
+
   private Backlog afterCounting(Census census) {
     assertThat(background).hasSize(1);
     background.remove(0).run();
