@@ -9,17 +9,18 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Adds up and ranks missing values. Each held record may have its own, so they spill to a file. */
 final class MissingValues implements AutoCloseable {
   private static final int MOST_IN_MEMORY = 20_000;
   private static final long MOST_CHARACTERS = 2_000_000;
+
+  /** One share at a time is added up in memory. */
+  private static final int SHARES = 251;
 
   /** No stored text has it, and it sorts before all others. */
   private static final String BETWEEN = "\0";
@@ -28,14 +29,12 @@ final class MissingValues implements AutoCloseable {
   private final Scratch.Texts spilled = scratch.newMap();
   private final Map<String, Sum> recent = new HashMap<>();
   private final Map<String, String> waits = new HashMap<>();
+  private int spills;
   private long characters;
   private long distinct;
 
   private record Sum(long rows, long alone) {
-    static Sum parse(@Nullable String text) {
-      if (text == null) {
-        return new Sum(0, 0);
-      }
+    static Sum parse(String text) {
       int space = text.indexOf(' ');
       return new Sum(
           Long.parseLong(text, 0, space, 10), Long.parseLong(text, space + 1, text.length(), 10));
@@ -106,24 +105,39 @@ final class MissingValues implements AutoCloseable {
     if (spilled.isEmpty()) {
       distinct = recent.size();
       recent.forEach(visitor);
-    } else {
-      spill();
-      spilled.forEach("", (key, sum) -> visitor.accept(key, Sum.parse(sum)));
+      return;
+    }
+    spill();
+    distinct = 0;
+    for (int share = 0; share < SHARES; share++) {
+      Map<String, Sum> sums = new HashMap<>();
+      spilled.forEach(share + BETWEEN, (any, block) -> addUp(block, sums));
+      distinct += sums.size();
+      sums.forEach(visitor);
     }
   }
 
-  /** In order, so that neighbouring keys find their page still in memory. */
+  private static void addUp(String block, Map<String, Sum> sums) {
+    String[] parts = block.split(BETWEEN, -1);
+    for (int i = 0; i + 3 < parts.length; i += 4) {
+      String key = String.join(BETWEEN, parts[i], parts[i + 1], parts[i + 2]);
+      sums.merge(key, Sum.parse(parts[i + 3]), Sum::plus);
+    }
+  }
+
+  /** Writes one block for each share of the values. A value always falls to the same share. */
   private void spill() {
-    new TreeMap<>(recent)
-        .forEach(
-            (key, sum) -> {
-              String before = spilled.put(key, sum.text());
-              if (before == null) {
-                distinct++;
-              } else {
-                spilled.put(key, sum.plus(Sum.parse(before)).text());
-              }
-            });
+    Map<Integer, StringBuilder> blocks = new HashMap<>();
+    recent.forEach(
+        (key, sum) ->
+            blocks
+                .computeIfAbsent(Math.floorMod(key.hashCode(), SHARES), any -> new StringBuilder())
+                .append(key)
+                .append(BETWEEN)
+                .append(sum.text())
+                .append(BETWEEN));
+    blocks.forEach((share, block) -> spilled.put(share + BETWEEN + spills, block.toString()));
+    spills++;
     recent.clear();
     characters = 0;
   }
