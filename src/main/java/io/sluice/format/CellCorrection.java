@@ -21,14 +21,23 @@ public final class CellCorrection {
       Pattern.compile("[-+]?\\d{1,100}([.,]\\d{1,100})?([eE][-+]?\\d{1,3})?");
   private static final Pattern TWO_READINGS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
 
+  /** No spreadsheet writes the month first in this way, so someone may have meant the day. */
+  private static final Pattern TYPED_DATE =
+      Pattern.compile("0\\d/(0\\d|1[012])/\\d{4}|1\\d/0\\d/\\d{4}");
+
+  private static final Pattern LIKE_A_DAY = Pattern.compile("([1-9]|[12]\\d|3[01])\\.\\d+");
+  private static final Pattern AS_A_DAY =
+      Pattern.compile("\\d{5}|\\d+[-./]\\d+[-./]\\d+|\\d+[-. ]+\\p{L}{3,4}|\\p{L}{3,4}[-. ]+\\d+");
+
   private CellCorrection() {}
 
   /**
    * The new value, if someone has changed the cell that showed the old one.
    *
+   * @param misspelt whether the old value could not be read, so that another spelling mends it
    * @throws IllegalArgumentException if it is not certain what they meant
    */
-  public static Optional<String> of(String old, Cell cell, boolean inWorkbook) {
+  public static Optional<String> of(String old, Cell cell, boolean inWorkbook, boolean misspelt) {
     String shown = lines(CellText.shown(old));
     String text = lines(cell.text());
     if (text.equals(shown)
@@ -45,13 +54,18 @@ public final class CellCorrection {
     }
     String bare = Texts.strip(text);
     boolean typedAsText = inWorkbook && cell.origin() == Cell.Origin.TEXT;
-    if (bare.equals(shown) || (!typedAsText && isRespelt(shown, bare))) {
-      return Optional.empty();
+    return typedAsText || bare.equals(shown)
+        ? Optional.of(bare).filter(meant -> !meant.equals(shown))
+        : afterRewriting(shown, bare, cell.origin(), misspelt);
+  }
+
+  private static Optional<String> afterRewriting(
+      String old, String text, Cell.Origin origin, boolean misspelt) {
+    if (isRespelt(old, text)) {
+      return Optional.of(text).filter(any -> misspelt);
     }
-    if (!typedAsText) {
-      requireCertain(shown, bare, cell.origin());
-    }
-    return Optional.of(bare);
+    requireCertain(old, text, origin);
+    return Optional.of(text);
   }
 
   /** In a workbook an apostrophe is part of the text, unless the workbook was made of the CSV. */
@@ -74,7 +88,8 @@ public final class CellCorrection {
       boolean real = Integer.parseInt(date.group(2)) <= 12;
       return real
           && (text.matches(day + "[-./]" + month + "[-./]" + year)
-              || text.matches(month + "/" + day + "/" + year)
+              || (text.matches(month + "/" + day + "/" + year)
+                  && !TYPED_DATE.matcher(text).matches())
               || text.matches(year + "/" + month + "/" + day));
     }
     if (CellText.AMOUNT.matcher(old).matches()) {
@@ -96,7 +111,7 @@ public final class CellCorrection {
   }
 
   private static void requireCertain(String old, String text, Cell.Origin origin) {
-    if (hasLostDigits(old, text) || hasLostLetters(old, text)) {
+    if (hasLostDigits(old, text) || isSpoiltAmount(old, text) || hasLostLetters(old, text)) {
       throw doubt(text, "is what a spreadsheet makes of " + Texts.quote(old));
     }
     if (ERROR.matcher(text).matches()) {
@@ -120,6 +135,17 @@ public final class CellCorrection {
     int digits = text.contains("E") ? after.precision() : KEPT_DIGITS;
     return Stream.of(RoundingMode.HALF_UP, RoundingMode.DOWN)
         .anyMatch(mode -> before.round(new MathContext(digits, mode)).compareTo(after) == 0);
+  }
+
+  /** A format may show fewer decimals, and in some countries 12.05 is a day in May. */
+  private static boolean isSpoiltAmount(String old, String text) {
+    if (!CellText.AMOUNT.matcher(old).matches()) {
+      return false;
+    }
+    BigDecimal amount = number(old);
+    return (LIKE_A_DAY.matcher(old).matches() && AS_A_DAY.matcher(text).matches())
+        || IntStream.range(0, amount.scale())
+            .anyMatch(scale -> isFormatted(amount.setScale(scale, RoundingMode.HALF_UP), text));
   }
 
   /** A charset that lacks a letter has a question mark for it. */

@@ -9,7 +9,10 @@ public final class CellText {
 
   private static final String CUT = "… [cut]";
   static final Pattern DATE = Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)");
-  static final Pattern AMOUNT = Pattern.compile("-?(0|[1-9]\\d{0,10})(\\.\\d{1,2})?");
+
+  /** Excel saves what it shows, and that is eleven characters. */
+  static final Pattern AMOUNT = Pattern.compile("(?!.{12})-?(0|[1-9]\\d*)(\\.\\d{1,2})?");
+
   private static final Pattern FORMULA = Pattern.compile("(?sU)[-=+@'#\\s＝＋－＠].*|.*\\s");
   private static final Pattern LIKE_A_VALUE =
       Pattern.compile(

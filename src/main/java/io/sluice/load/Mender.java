@@ -35,7 +35,7 @@ final class Mender {
             (name, text) -> {
               String column = name.toLowerCase(Locale.ROOT);
               int field = fieldOf(column, fix);
-              Cell old = cells.set(field, cellOf(field, text));
+              Cell old = cells.set(field, cellOf(field, text, cells.get(field)));
               change.add(
                   column + ": " + quoted(old == null ? "" : old.text()) + " -> " + quoted(text));
             });
@@ -55,14 +55,21 @@ final class Mender {
   }
 
   /** Where the file writes {@code 12,30}, an operator may also write it as the table shows it. */
-  private Cell cellOf(int field, String text) {
+  private Cell cellOf(int field, String text, @Nullable Cell old) {
     ValueSpec spec = plan.columns().fields().get(field).value();
-    boolean canonical =
-        spec.type().kind().isNumber()
-            && spec.decimal() == DecimalMark.COMMA
-            && text.matches("-?\\d+\\.\\d+")
-            && !text.matches("-?[1-9]\\d{0,2}\\.\\d{3}");
-    return canonical ? Cell.exact(text) : Cell.text(text);
+    if (!spec.type().kind().isNumber()
+        || spec.decimal() != DecimalMark.COMMA
+        || !text.matches("-?\\d+\\.\\d+")) {
+      return Cell.text(text);
+    }
+    boolean grouped = text.matches("-?[1-9]\\d{0,2}\\.\\d{3}");
+    // A typed cell is shown with a decimal point, which the file's own spelling takes for a group.
+    if (grouped && old != null && old.origin() == Cell.Origin.EXACT) {
+      throw new RefusedException(
+          "%s has two readings here. Write %s or %s."
+              .formatted(text, text.replace('.', ','), text.replace(".", "")));
+    }
+    return grouped ? Cell.text(text) : Cell.exact(text);
   }
 
   private static String quoted(String text) {

@@ -123,16 +123,16 @@ public final class Export {
     for (List<Long> page = pages.next(); !page.isEmpty(); page = pages.next()) {
       Map<Long, List<StoredError>> errors = Errors.of(session, page);
       for (HeldRecord record : Quarantine.findAll(session, page)) {
-        List<RecordError> open =
-            errors.getOrDefault(record.id(), List.of()).stream()
-                .filter(stored -> !stored.mended())
-                .map(StoredError::error)
-                .toList();
+        List<RecordError> open = open(errors.getOrDefault(record.id(), List.of()));
         grid.row(texts(record, open, names), column -> isPlaceOf(open, names, column));
         records++;
       }
     }
     return records;
+  }
+
+  static List<RecordError> open(List<StoredError> errors) {
+    return errors.stream().filter(stored -> !stored.mended()).map(StoredError::error).toList();
   }
 
   private static boolean isPlaceOf(List<RecordError> errors, List<String> names, int column) {

@@ -5,9 +5,13 @@ import io.sluice.format.UnreadableFileException;
 import io.sluice.process.Definition;
 import io.sluice.quarantine.Actions;
 import io.sluice.quarantine.Amendment;
+import io.sluice.quarantine.Errors;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Quarantine;
+import io.sluice.quarantine.RecordError;
 import io.sluice.quarantine.RefusedException;
+import io.sluice.quarantine.StoredError;
+import io.sluice.rule.Columns;
 import io.sluice.run.Fix;
 import io.sluice.run.PreparedProcesses;
 import io.sluice.run.Triggers;
@@ -31,6 +35,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -141,15 +146,21 @@ public final class Import {
     List<Long> ids = rows.stream().flatMap(row -> row.id().stream()).distinct().toList();
     Map<Long, HeldRecord> records = new HashMap<>();
     Quarantine.findAll(session, ids).forEach(record -> records.put(record.id(), record));
+    Map<Long, List<StoredError>> errors = Errors.of(session, ids);
     List<Refusal> refusals = new ArrayList<>();
     Map<String, List<Correction>> byProcess = new TreeMap<>();
     for (SheetRow row : rows) {
       HeldRecord record = row.id().map(records::get).orElse(null);
       try {
-        Map<String, String> values = row.corrections(record, declaredOf(record), ignored);
-        if (record == null || values.isEmpty()) {
+        List<RecordError> open = Export.open(row.id().map(errors::get).orElse(List.of()));
+        Map<String, String> values =
+            row.corrections(record, declaredOf(record), misspelt(open), ignored);
+        boolean vouched =
+            row.vouches() && open.stream().anyMatch(it -> it.code().equals(Columns.MALFORMED_ROW));
+        if (record == null || (values.isEmpty() && !(vouched && record.isHeld()))) {
           unchanged++;
         } else {
+          row.requireCurrent(record);
           byProcess
               .computeIfAbsent(record.process(), any -> new ArrayList<>())
               .add(new Correction(row, record, values));
@@ -166,6 +177,13 @@ public final class Import {
     refused += refusals.size();
     refusals.sort(Comparator.comparingLong(Refusal::line));
     return refusals;
+  }
+
+  private static Set<String> misspelt(List<RecordError> errors) {
+    return errors.stream()
+        .filter(error -> error.code().equalsIgnoreCase("BAD_" + error.place()))
+        .map(error -> String.valueOf(error.place()))
+        .collect(Collectors.toSet());
   }
 
   private List<String> declaredOf(@Nullable HeldRecord record) {
@@ -187,7 +205,10 @@ public final class Import {
             processes
                 .find(record.process())
                 .orElseThrow(() -> Operator.cannotRun(record))
-                .amend(session, record, new Fix(correction.values(), source.overwrite(), true));
+                .amend(
+                    session,
+                    record,
+                    new Fix(correction.values(), source.overwrite(), correction.row().vouches()));
         actions.fix(record, amendment);
         remaining.add(record.id(), amendment.remaining());
         applied++;

@@ -10,11 +10,13 @@ final class SheetColumns {
   static final String ID = "sluice_id";
   static final String VERSION = "sluice_version";
   static final String PROCESS = "sluice_process";
-  static final List<String> BEFORE = List.of(ID, VERSION, "sluice_errors");
+  static final String ERRORS = "sluice_errors";
+  static final String SOURCE = "sluice_source";
+  static final String LINE = "sluice_line";
+  static final List<String> BEFORE = List.of(ID, VERSION, ERRORS);
 
   /** A row of CSV that ends in these cannot lose a separator unnoticed. */
-  static final List<String> AFTER =
-      List.of(PROCESS, "sluice_source", "sluice_line", "sluice_payload");
+  static final List<String> AFTER = List.of(PROCESS, SOURCE, LINE, "sluice_payload");
 
   private SheetColumns() {}
 

@@ -5,6 +5,7 @@ import io.sluice.format.CellText;
 import io.sluice.format.GridReader;
 import io.sluice.format.UnreadableFileException;
 import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.Holding;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.store.Rows;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -59,15 +61,24 @@ record SheetRow(Layout layout, GridReader.Line line) {
     return at == null ? "" : CellText.unguarded(line.cells().get(at).text().strip());
   }
 
+  /** Whether someone has emptied its errors, to say that its cells stand where they belong. */
+  boolean vouches() {
+    return layout.own().containsKey(SheetColumns.ERRORS) && own(SheetColumns.ERRORS).isEmpty();
+  }
+
   /**
    * The values that someone has changed, by name.
    *
    * @param record the one with its id as it is now, if there is one
    * @param declared the names of values that it may lack
+   * @param misspelt the names of those that could not be read
    * @param ignored gets the columns that hold something and are no value of it
    */
   Map<String, String> corrections(
-      @Nullable HeldRecord record, List<String> declared, Set<String> ignored) {
+      @Nullable HeldRecord record,
+      List<String> declared,
+      Set<String> misspelt,
+      Set<String> ignored) {
     if (line.fault() != null) {
       throw new RefusedException(line.fault());
     }
@@ -86,14 +97,24 @@ record SheetRow(Layout layout, GridReader.Line line) {
     }
     Map<String, String> stored = new HashMap<>(ContentValues.of(record.holding().currentContent()));
     declared.forEach(name -> stored.putIfAbsent(name, ""));
-    Map<String, String> changed = differences(stored, ignored);
-    if (!changed.isEmpty()) {
-      requireCurrent(record);
-    }
-    return changed;
+    return differences(stored, misspelt, ignored);
   }
 
-  private void requireCurrent(HeldRecord record) {
+  /** Nearly all records are at version 1, so a mistyped id would fit another. */
+  private void requireOrigin(Holding holding) {
+    String source = CellText.shown(Objects.toString(holding.source(), "")).strip();
+    boolean otherSource =
+        !own(SheetColumns.SOURCE).isEmpty() && !own(SheetColumns.SOURCE).equalsIgnoreCase(source);
+    if (otherSource
+        || number(SheetColumns.LINE).filter(it -> !it.equals(holding.line())).isPresent()) {
+      throw new RefusedException(
+          "its sluice_source and sluice_line are not those of the record with that id");
+    }
+  }
+
+  /** Refuses a row that was not exported from the record as it is now. */
+  void requireCurrent(HeldRecord record) {
+    requireOrigin(record.holding());
     long version = number(SheetColumns.VERSION).orElseThrow();
     if (!record.isHeld()) {
       throw new RefusedException(
@@ -106,7 +127,8 @@ record SheetRow(Layout layout, GridReader.Line line) {
     }
   }
 
-  private Map<String, String> differences(Map<String, String> stored, Set<String> ignored) {
+  private Map<String, String> differences(
+      Map<String, String> stored, Set<String> misspelt, Set<String> ignored) {
     Map<String, String> changed = new LinkedHashMap<>();
     Map<String, Integer> left = new LinkedHashMap<>(layout.values());
     List<String> unmatched = new ArrayList<>();
@@ -115,7 +137,7 @@ record SheetRow(Layout layout, GridReader.Line line) {
       if (column == null) {
         unmatched.add(name);
       } else {
-        correction(name, stored, column).ifPresent(text -> changed.put(name, text));
+        correction(name, stored, misspelt, column).ifPresent(text -> changed.put(name, text));
       }
     }
     left.forEach(
@@ -123,7 +145,8 @@ record SheetRow(Layout layout, GridReader.Line line) {
           Optional<String> name =
               unmatched.stream().filter(it -> SheetColumns.isAlike(it, header)).findFirst();
           if (name.isPresent()) {
-            correction(name.get(), stored, column).ifPresent(text -> changed.put(name.get(), text));
+            correction(name.get(), stored, misspelt, column)
+                .ifPresent(text -> changed.put(name.get(), text));
           } else if (!line.cells().get(column).text().isBlank()) {
             ignored.add(header.isEmpty() ? "one without a name" : header);
           }
@@ -131,10 +154,14 @@ record SheetRow(Layout layout, GridReader.Line line) {
     return changed;
   }
 
-  private Optional<String> correction(String name, Map<String, String> stored, int column) {
+  private Optional<String> correction(
+      String name, Map<String, String> stored, Set<String> misspelt, int column) {
     try {
       return CellCorrection.of(
-          stored.getOrDefault(name, ""), line.cells().get(column), layout.workbook());
+          stored.getOrDefault(name, ""),
+          line.cells().get(column),
+          layout.workbook(),
+          misspelt.contains(name));
     } catch (IllegalArgumentException doubt) {
       throw new RefusedException(name + ": " + doubt.getMessage());
     }

@@ -35,6 +35,10 @@ public record Mailbox(String uri, List<String> senders, String secret) {
       throw new IllegalArgumentException(
           "this is not a mailbox such as imaps://mail.example.org?username=sluice&password=…");
     }
+    if (text.startsWith("pop3") && !text.contains("delete=true")) {
+      throw new IllegalArgumentException(
+          "POP3 cannot mark a mail as seen, so it needs delete=true");
+    }
     return text;
   }
 

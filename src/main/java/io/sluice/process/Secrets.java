@@ -19,6 +19,7 @@ import java.util.stream.Stream;
  */
 public final class Secrets {
   private static final String MASK = "***";
+  private static final int SHORTEST_KEY = 8;
   private static final String NAME =
       "(?:password|passwd|passphrase|pwd|secret|token|(?:api|access|secret|private)[-_.]?key)";
   private static final Pattern SECRET_NAME = Pattern.compile("(?i).*" + NAME + "(?<!^pwd|^oldpwd)");
@@ -33,8 +34,7 @@ public final class Secrets {
               "(?i)"
                   + NAME
                   + "=(?!RAW[({])(\\{\\{.*?}}|\\{[^}]*+}|'[^']*+'|\"[^\"]*+\"|[^\\s&;\"]++)",
-              "(?i)\\bauthorization[=:] ?(?:basic|bearer) ([^\\s,\"}]++)",
-              "//hooks\\.slack\\.com/services/([\\w/]++)")
+              "(?i)\\bauthorization[=:] ?(?:basic|bearer) ([^\\s,\"}]++)")
           .map(Pattern::compile)
           .toList();
 
@@ -56,6 +56,18 @@ public final class Secrets {
     }
     if (mayHavePlaces(value)) {
       PLACES.forEach(place -> place.matcher(value).results().forEach(it -> remember(it.group(1))));
+    }
+  }
+
+  /** The key to a webhook may be any longer part of its path or query. */
+  static void learnWebhook(String uri) {
+    if (uri.startsWith("http")) {
+      Stream.of(
+              uri.replaceFirst("^\\w+:(//)?[^/?]*", "")
+                  .replaceAll("[?&][^=&]*=", "/")
+                  .split("/", -1))
+          .filter(part -> part.length() >= SHORTEST_KEY)
+          .forEach(Secrets::remember);
     }
   }
 

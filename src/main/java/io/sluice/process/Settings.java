@@ -206,6 +206,7 @@ public final class Settings {
       throw new IllegalArgumentException(
           "this is not a Camel URI such as smtp://mail.example.org?to=duty@example.org");
     }
+    Secrets.learnWebhook(text);
     return text;
   }
 }

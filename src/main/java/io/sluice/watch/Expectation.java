@@ -7,20 +7,27 @@ import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One {@code file.expect}. A file counts once it is ready, whatever its run makes of it. */
+/**
+ * One {@code file.expect}. A file counts once, when it is first seen ready, whatever its run makes
+ * of it.
+ */
 record Expectation(String process, FileIntake intake, Schedule schedule) {
   private static final String OWN = " where process = ? and pattern = ?";
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss VV", Locale.ROOT);
 
   /** What is stored of it. The runs up to {@code seenRun} have been looked through. */
-  private record State(Instant since, long seenRun, @Nullable Instant arrivedAt) {}
+  private record State(
+      Instant since, long seenRun, @Nullable Instant arrivedAt, Set<String> waiting) {}
+
+  private record Taken(long run, String name, boolean finished, Instant at) {}
 
   String pattern() {
     return intake.match().text();
@@ -29,11 +36,11 @@ record Expectation(String process, FileIntake intake, Schedule schedule) {
   /**
    * Opens, prolongs or closes its error.
    *
-   * @param waiting whether a file for it is in the inbox
+   * @param waiting its files in the inbox, each as its name, a slash and its time
    */
-  void judge(Session session, boolean waiting, Instant now) {
-    State state = catchUp(session, stateIn(session, now));
-    Instant arrived = waiting ? now : state.arrivedAt();
+  void judge(Session session, Set<String> waiting, Instant now) {
+    State state = catchUp(session, stateIn(session, now), waiting, now);
+    Instant arrived = state.arrivedAt();
     if (arrived != null) {
       session.update(
           "update sluice_absence set resolved_at = ?"
@@ -97,40 +104,68 @@ record Expectation(String process, FileIntake intake, Schedule schedule) {
                 new State(
                     Rows.instant(row, "since"),
                     row.getLong("seen_run"),
-                    Rows.instantOrNull(row, "arrived_at")),
+                    Rows.instantOrNull(row, "arrived_at"),
+                    filesIn(row.getString("waiting"))),
             process,
             pattern());
     if (stored.isEmpty()) {
       session.update(
-          "insert into sluice_expectation values (?, ?, ?, 0, null)", process, pattern(), now);
+          "insert into sluice_expectation values (?, ?, ?, 0, null, '')", process, pattern(), now);
     }
-    return stored.orElse(new State(now, 0, null));
+    return stored.orElse(new State(now, 0, null, Set.of()));
   }
 
   /** The arrival is kept here, since its run may go before the next file is due. */
-  private State catchUp(Session session, State old) {
-    AtomicReference<State> latest = new AtomicReference<>(old);
-    session.forEach(
-        "select id, source, started_at from sluice_run where process = ? and id > ? and cause = 'file' order by id",
-        row -> {
-          String source = row.getString("source");
-          Instant arrived =
-              source != null && intake.matches(source)
-                  ? Rows.instant(row, "started_at")
-                  : Objects.requireNonNull(latest.get()).arrivedAt();
-          latest.set(new State(old.since(), row.getLong("id"), arrived));
-        },
-        process,
-        old.seenRun());
-    State state = Objects.requireNonNull(latest.get());
+  private State catchUp(Session session, State old, Set<String> waiting, Instant now) {
+    Set<String> counted = new HashSet<>();
+    old.waiting().forEach(file -> counted.add(file.split("/", -1)[0]));
+    long seen = old.seenRun();
+    Instant arrived = old.arrivedAt();
+    for (List<Taken> runs = runsAfter(session, seen);
+        !runs.isEmpty();
+        runs = runsAfter(session, seen)) {
+      for (Taken run : runs) {
+        seen = run.run();
+        if (intake.matches(run.name()) && counted.add(run.name())) {
+          arrived = run.at();
+        }
+        if (run.finished()) {
+          counted.remove(run.name());
+        }
+      }
+    }
+    State state =
+        new State(old.since(), seen, old.waiting().containsAll(waiting) ? arrived : now, waiting);
     if (!state.equals(old)) {
       session.update(
-          "update sluice_expectation set seen_run = ?, arrived_at = ?" + OWN,
-          state.seenRun(),
+          "update sluice_expectation set seen_run = ?, arrived_at = ?, waiting = ?" + OWN,
+          seen,
           state.arrivedAt(),
+          String.join("//", waiting),
           process,
           pattern());
     }
     return state;
+  }
+
+  private static Set<String> filesIn(String stored) {
+    return stored.isEmpty() ? Set.of() : Set.of(stored.split("//", -1));
+  }
+
+  private List<Taken> runsAfter(Session session, long id) {
+    return session.list(
+        """
+        select id, source, finished_at is not null and status <> 'failed', started_at from sluice_run
+        where process = ? and id > ? and cause = 'file' and source is not null
+        order by process, id limit 1000
+        """,
+        row ->
+            new Taken(
+                row.getLong(1),
+                row.getString(2),
+                row.getBoolean(3),
+                Rows.instant(row, "started_at")),
+        process,
+        id);
   }
 }

@@ -9,11 +9,17 @@ import io.sluice.run.Installation;
 import io.sluice.run.RunListener;
 import io.sluice.run.RunReport;
 import io.sluice.store.Session;
+import java.io.File;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 
 /** Looks for the files that are expected: at each firing, after each file, and now and then. */
@@ -77,17 +83,8 @@ final class Expectations implements Chore, RunListener {
     fileCame = false;
     Instant now = installation.clock().instant();
     // First the inbox and then the runs, or a file that moves from one to the other is missed.
-    List<String> inbox = inbox();
-    InboxNames names = new InboxNames(installation.processes().definitions());
-    List<FileIntake> waiting = new ArrayList<>();
-    for (String name : inbox) {
-      if (names.meaningOf(name) instanceof InboxNames.Data data
-          && data.intake().markerOf(name).stream()
-              .allMatch(marker -> inbox.stream().anyMatch(marker::equalsIgnoreCase))) {
-        waiting.add(data.intake());
-      }
-    }
-    all.forEach(expected -> expected.judge(session, waiting.contains(expected.intake()), now));
+    Map<FileIntake, Set<String>> waiting = readyFiles();
+    all.forEach(it -> it.judge(session, waiting.getOrDefault(it.intake(), Set.of()), now));
     session.commit();
     nextLook =
         all.stream()
@@ -95,9 +92,24 @@ final class Expectations implements Chore, RunListener {
             .reduce(now.plus(ANYWAY), BinaryOperator.minBy(Comparator.naturalOrder()));
   }
 
-  /** One that cannot be read has no files. */
-  private List<String> inbox() {
-    String[] names = installation.processes().settings().inbox().toFile().list();
-    return names == null ? List.of() : List.of(names);
+  /** An inbox that cannot be read has none. */
+  private Map<FileIntake, Set<String>> readyFiles() {
+    File[] listed = installation.processes().settings().inbox().toFile().listFiles();
+    List<File> files = listed == null ? List.of() : List.of(listed);
+    Set<String> present = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    files.forEach(file -> present.add(file.getName()));
+    InboxNames names = new InboxNames(installation.processes().definitions());
+    Map<FileIntake, Set<String>> ready = new HashMap<>();
+    for (File file : files) {
+      long modified = file.lastModified();
+      if (modified > 0
+          && names.meaningOf(file.getName()) instanceof InboxNames.Data data
+          && data.intake().markerOf(file.getName()).map(present::contains).orElse(true)) {
+        ready
+            .computeIfAbsent(data.intake(), any -> new HashSet<>())
+            .add(file.getName() + "/" + modified);
+      }
+    }
+    return ready;
   }
 }

@@ -8,9 +8,13 @@ import jakarta.mail.Part;
 import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.ContentType;
 import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.InternetHeaders;
+import jakarta.mail.internet.MimeBodyPart;
+import jakarta.mail.internet.MimeMessage;
 import jakarta.mail.internet.MimeUtility;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -28,7 +32,7 @@ import java.util.stream.Stream;
  * @param digest the same whenever this mail is offered
  */
 record Mail(String sender, List<String> lines, boolean automatic, String digest) {
-  private static final int MOST_BYTES = 64 * 1024;
+  private static final int MOST_BYTES = 256 * 1024;
   private static final int DEEPEST = 5;
   private static final Pattern COMMAND = Pattern.compile("(?iU)\\s*run\\s+([\\w.-]*\\w)");
 
@@ -37,8 +41,9 @@ record Mail(String sender, List<String> lines, boolean automatic, String digest)
       Pattern.compile("(?i)\\s*(>|-{2,} ?\\w.*-{2,}|_{10,}|(from|von|de): ).*");
 
   /** Fails only if the mailbox does. What is wrong with the mail leaves it with less to say. */
-  static Mail of(Message message) throws MessagingException, IOException {
+  static Mail of(MimeMessage message) throws MessagingException, IOException {
     String sender = senderOf(message);
+    String id = header(message, "Message-ID");
     String subject = Objects.toString(message.getSubject(), "");
     List<String> lines =
         Stream.concat(
@@ -52,9 +57,8 @@ record Mail(String sender, List<String> lines, boolean automatic, String digest)
         Digests.of(
             String.join(
                 "\n",
-                header(message, "Message-ID"),
+                id.isEmpty() ? header(message, "Received") : id,
                 header(message, "Date"),
-                header(message, "Received"),
                 sender,
                 subject)));
   }
@@ -93,13 +97,17 @@ record Mail(String sender, List<String> lines, boolean automatic, String digest)
     }
   }
 
-  private static String textOf(Message message) throws MessagingException, IOException {
+  /** Fetches first and takes apart afterwards, so that the mailbox's faults are not the mail's. */
+  private static String textOf(MimeMessage message) throws MessagingException, IOException {
+    InternetHeaders headers = new InternetHeaders();
+    Collections.list(message.getAllHeaderLines()).forEach(headers::addHeaderLine);
+    byte[] content;
+    try (InputStream in = message.getRawInputStream()) {
+      content = in.readNBytes(MOST_BYTES);
+    }
     try {
-      return textOf(message, 0);
+      return textOf(new MimeBodyPart(headers, content), 0);
     } catch (MessagingException | IOException | IllegalArgumentException unreadable) {
-      if (message.getFolder() != null && !message.getFolder().isOpen()) {
-        throw unreadable;
-      }
       return "";
     }
   }

@@ -10,6 +10,7 @@ import io.sluice.run.Installation;
 import io.sluice.run.Triggers;
 import io.sluice.store.Session;
 import jakarta.mail.MessagingException;
+import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +69,8 @@ final class MailIn implements Processor {
 
   @Override
   public void process(Exchange exchange) throws MessagingException, IOException {
-    Mail mail = Mail.of(exchange.getIn(MailMessage.class).getOriginalMessage());
+    MailMessage message = (MailMessage) exchange.getIn();
+    Mail mail = Mail.of((MimeMessage) message.getOriginalMessage());
     if (!mailbox.allows(mail.sender())) {
       LOG.warn(
           "A mail from \"{}\" is ignored, since sluice.mail.senders lacks that address.",

@@ -1,24 +1,21 @@
 package io.sluice.watch;
 
 import io.sluice.operate.Printable;
-import io.sluice.process.Secrets;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
+import io.sluice.run.Retries;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.ProducerTemplate;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,21 +23,16 @@ import org.slf4j.LoggerFactory;
 final class Messenger implements Chore {
   private static final Logger LOG = LoggerFactory.getLogger(Messenger.class);
   private static final Duration PATIENCE = Duration.ofSeconds(30);
-  private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
-  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+  private static final int ROUNDS_IN_ORDER = 4;
+  private static final int ROUNDS_PER_WARNING = 60;
   private static final int LONGEST_SUBJECT = 150;
 
   private final Installation installation;
   private final String uri;
   private final boolean mail;
   private final ProducerTemplate producer;
-  private Duration pause = Duration.ZERO;
+  private int failedRounds;
   private long pausesUntil = System.nanoTime();
-
-  /** The sending that is under way. One that is late is waited for again, and not repeated. */
-  private @Nullable FutureTask<Exchange> sending;
-
-  private long sendingId;
 
   Messenger(Installation installation, String uri) {
     this.installation = installation;
@@ -57,65 +49,56 @@ final class Messenger implements Chore {
 
   @Override
   public boolean isDue(Session session, boolean last) {
-    return System.nanoTime() - pausesUntil >= 0 && Notice.oldest(session).isPresent();
+    return System.nanoTime() - pausesUntil >= 0 && Notice.after(session, 0).isPresent();
   }
 
+  /** After some rounds, others may pass a notice that the receiver might never take. */
   @Override
   public void work(Session session) {
-    for (Optional<Notice> next = Notice.oldest(session);
-        next.isPresent() && !installation.isStopping();
-        next = Notice.oldest(session)) {
+    Map<String, String> failures = new LinkedHashMap<>();
+    Optional<Notice> next = Notice.after(session, 0);
+    while (next.isPresent()
+        && !installation.isStopping()
+        && (failures.isEmpty() || failedRounds >= ROUNDS_IN_ORDER)) {
+      Notice notice = next.get();
       session.rollback();
-      Optional<String> failure = send(next.get());
-      if (failure.isPresent()) {
-        backOff(failure.get());
-        return;
+      if (!failures.containsKey(notice.topic())) {
+        send(notice)
+            .ifPresentOrElse(
+                reason -> failures.put(notice.topic(), reason), () -> notice.forget(session));
+        session.commit();
       }
-      next.get().forget(session);
-      session.commit();
-      pause = Duration.ZERO;
+      next = Notice.after(session, notice.id());
     }
+    failures.values().stream().findFirst().ifPresentOrElse(this::backOff, () -> failedRounds = 0);
   }
 
   private void backOff(String reason) {
-    if (pause.isZero()) {
-      LOG.warn("Notices are kept until {} takes them: {}", Secrets.mask(uri), reason);
+    if (failedRounds++ % ROUNDS_PER_WARNING == 0) {
+      LOG.warn("Notices are kept until sluice.notify.to takes them: {}", reason);
     }
-    pause =
-        pause.isZero()
-            ? FIRST_PAUSE
-            : Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
-    pausesUntil = System.nanoTime() + pause.toNanos();
+    pausesUntil = System.nanoTime() + Retries.pauseAfter(failedRounds).toNanos();
   }
 
   /** Returns why it has failed. On a thread of its own, a receiver that hangs delays no stop. */
   private Optional<String> send(Notice notice) {
-    FutureTask<Exchange> task = sending;
-    if (task == null || sendingId != notice.id()) {
-      task =
-          new FutureTask<>(
-              () -> producer.send(uri, exchange -> fill(exchange.getMessage(), notice)));
-      Thread thread = new Thread(task, "sluice-notice");
-      thread.setDaemon(true);
-      thread.start();
-    }
-    sending = task;
-    sendingId = notice.id();
+    FutureTask<Exchange> task =
+        new FutureTask<>(() -> producer.send(uri, exchange -> fill(exchange.getMessage(), notice)));
+    Thread thread = new Thread(task, "sluice-notice");
+    thread.setDaemon(true);
+    thread.start();
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    while (System.nanoTime() - deadline < 0 && !installation.isStopping()) {
-      try {
-        Exception failure = task.get(100, TimeUnit.MILLISECONDS).getException();
-        sending = null;
-        return Optional.ofNullable(failure).map(Failures::reasonOf);
-      } catch (ExecutionException e) {
-        sending = null;
-        return Optional.of(Failures.reasonOf(Objects.requireNonNullElse(e.getCause(), e)));
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        break;
-      } catch (TimeoutException notYet) {
-        // Look again whether Sluice is stopping.
+    try {
+      while (!task.isDone() && System.nanoTime() - deadline < 0 && !installation.isStopping()) {
+        thread.join(100);
       }
+      if (!task.cancel(true)) {
+        return Optional.ofNullable(task.get().getException()).map(Failures::reasonOf);
+      }
+    } catch (ExecutionException e) {
+      return Optional.of(Failures.reasonOf(Objects.requireNonNullElse(e.getCause(), e)));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
     return Optional.of("it has not answered");
   }
@@ -128,10 +111,8 @@ final class Messenger implements Chore {
       message.setHeader("SluiceCode", notice.code());
     }
     if (mail) {
-      String line = Printable.of(notice.text());
-      boolean fits = line.length() <= LONGEST_SUBJECT;
       message.setHeader(
-          "Subject", "Sluice: " + (fits ? line : line.substring(0, LONGEST_SUBJECT) + "…"));
+          "Subject", "Sluice: " + Notice.shortened(Printable.of(notice.text()), LONGEST_SUBJECT));
       message.setHeader(Exchange.CONTENT_TYPE, "text/plain; charset=UTF-8");
       message.setHeader("Auto-Submitted", "auto-generated");
       message.setBody(notice.text() + "\n\n" + notice.at() + "\n");

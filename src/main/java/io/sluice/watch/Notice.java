@@ -28,6 +28,8 @@ record Notice(
     String text,
     Instant at) {
 
+  private static final int LONGEST_TEXT = 2000;
+
   enum Event {
     ERROR_OPENED,
     ERROR_CLOSED,
@@ -77,13 +79,22 @@ record Notice(
         openRows,
         run,
         source,
-        Secrets.mask(text),
+        shortened(Secrets.mask(text), LONGEST_TEXT),
         at);
   }
 
-  static Optional<Notice> oldest(Session session) {
+  static String shortened(String text, int longest) {
+    return text.length() <= longest ? text : text.substring(0, longest) + "…";
+  }
+
+  /** Notices with the same topic keep their order, whatever happens. */
+  String topic() {
+    return process + " " + Objects.toString(code, event.name());
+  }
+
+  static Optional<Notice> after(Session session, long id) {
     return session.find(
-        "select * from sluice_notice order by id limit 1",
+        "select * from sluice_notice where id > ? order by id limit 1",
         row ->
             new Notice(
                 row.getLong("id"),
@@ -94,7 +105,8 @@ record Notice(
                 Rows.longOrNull(row, "run_id"),
                 row.getString("source"),
                 row.getString("summary"),
-                Rows.instant(row, "noted_at")));
+                Rows.instant(row, "noted_at")),
+        id);
   }
 
   void forget(Session session) {

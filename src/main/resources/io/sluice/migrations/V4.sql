@@ -47,6 +47,8 @@ create table if not exists sluice_expectation (
   since timestamp with time zone not null,
   seen_run bigint not null,
   arrived_at timestamp with time zone,
+  -- The files in the inbox that have been counted: name, slash and time, with two slashes between.
+  waiting varchar not null,
   primary key (process, pattern)
 );
 

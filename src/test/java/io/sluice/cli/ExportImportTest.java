@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ExportImportTest extends AtBothDesks {
@@ -117,5 +118,34 @@ class ExportImportTest extends AtBothDesks {
         .containsExactly("5.00");
     assertThat(desk.rows("select a, b from notes"))
         .containsExactly("\"=HYPERLINK(\"\"x\"\")\",007");
+  }
+
+  @Test
+  void nothingIsGuessedOfAShiftedRowAMistypedIdOrThreeDecimals() {
+    desk.write(
+        "config/processes/t.yaml",
+        "kind: load\nfile: {match: \"t*\", decimal: \",\"}\ncolumns: {n: \"decimal(9,3)\", day: date}");
+    desk.deliver("t1.csv", "n;day\n1;x;y\n2;x;y\n3;x\n4;x\n");
+    desk.out("run", "--once");
+    desk.deliver("t2.jsonl", "{\"n\": 1.234, \"day\": \"x\"}\n");
+    desk.out("run", "--once");
+    List<String> ids = desk.rows("select id from sluice_held order by id");
+    desk.write(
+        "back.csv",
+        """
+        sluice_id,sluice_version,sluice_errors,n,day,sluice_line
+        %s,1,MALFORMED_ROW,1,2024-01-01,2
+        %s,1,,2,2024-01-01,3
+        %s,1,BAD_DAY,4,2024-01-01,5
+        %5$s,1,BAD_DAY,1.235,2024-01-01,1
+        """
+            .formatted(ids.toArray()));
+    assertThat(desk.sluice("quarantine", "import", "back.csv").out())
+        .contains(
+            "are not those of the record with that id",
+            "Write 1,235 or 1235.",
+            "still has MALFORMED_ROW");
+    desk.out("run", "--once");
+    assertThat(desk.rows("select n from t")).containsExactly("2.000");
   }
 }

@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -65,7 +66,7 @@ class CellTextTest {
         Cell cell = in.next().cells().get(1);
         assertThat(in.isWorkbook() ? cell.text() : CellText.unguarded(cell.text()))
             .isEqualTo(CellText.shown(value));
-        assertThat(CellCorrection.of(value, cell, in.isWorkbook())).as(value).isEmpty();
+        assertThat(CellCorrection.of(value, cell, in.isWorkbook(), false)).as(value).isEmpty();
         assertThat(in.isWorkbook() || !cell.text().matches("(?s)\\s*([=+@]|-\\D|00).*"))
             .as(value)
             .isTrue();
@@ -92,6 +93,11 @@ class CellTextTest {
           2024-01-31           | 1/31/2024            | TEXT           | unchanged
           2024-01-02           | 02.01.24             | TEXT           | unchanged
           2024-01-02           | 01.02.2024           | TEXT           | 01.02.2024
+          2024-03-04           | 03/04/2024           | TEXT           | 03/04/2024
+          12.34                | 12.3                 | TEXT           | refused
+          12.50                | 13                   | EXACT          | refused
+          12.05                | 12. Mai              | SEMICOLON_TEXT | refused
+          12.05                | 46154                | TEXT           | refused
           true                 | TRUE                 | TEXT           | unchanged
           Marc                 | ` Marc `             | TEXT           | unchanged
           `Marc `              | Marc                 | TEXT           | Marc
@@ -114,10 +120,17 @@ class CellTextTest {
     Cell cell = new Cell(text, origin);
     boolean inWorkbook = origin == Cell.Origin.EXACT;
     if (outcome.equals("refused")) {
-      assertThatThrownBy(() -> CellCorrection.of(old, cell, inWorkbook))
+      assertThatThrownBy(() -> CellCorrection.of(old, cell, inWorkbook, false))
           .hasMessageContaining("apostrophe");
     } else {
-      assertThat(CellCorrection.of(old, cell, inWorkbook).orElse("unchanged")).isEqualTo(outcome);
+      assertThat(CellCorrection.of(old, cell, inWorkbook, false).orElse("unchanged"))
+          .isEqualTo(outcome);
     }
+  }
+
+  @Test
+  void guardsLongAmountsAndTakesAnotherSpellingWhereTheSpellingWasTheError() {
+    assertThat(CellText.guarded("123456789.12")).isEqualTo("'123456789.12");
+    assertThat(CellCorrection.of("5.0", Cell.text("5"), false, true)).contains("5");
   }
 }

@@ -28,6 +28,13 @@ class SecretsTest {
   }
 
   @Test
+  void findsTheKeyOfAWebhook() {
+    String hook = "https://chat.example.org/hooks/k3y9xq7w?v=2&sig=AbCd-1234";
+    Secrets.learnWebhook(hook);
+    assertThat(Secrets.mask(hook)).isEqualTo("https://chat.example.org/hooks/***?v=2&sig=***");
+  }
+
+  @Test
   void takesTextsOfAnyLength() {
     String text = "a://b:" + "c&d".repeat(100_000);
     assertThat(Secrets.mask(text + "@host")).isEqualTo("a://b:***@host");

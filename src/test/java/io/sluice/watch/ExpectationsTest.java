@@ -2,6 +2,7 @@ package io.sluice.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.run.Engine;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.TestClock;
 import java.io.IOException;
@@ -56,6 +57,25 @@ class ExpectationsTest extends OnBothDatabases {
 
     home.load("rates", "columns: {n: integer}").runOnce();
     assertThat(home.rows("select status from sluice_errors")).containsExactly("resolved");
+  }
+
+  @Test
+  void aFileThatWaitsInTheInboxCountsOnce() {
+    home.process("rates", RATES.formatted("stable")).runOnce();
+    home.execute(
+        "delete from sluice_expectation",
+        "insert into sluice_pause values ('rates', 'olga', current_timestamp)");
+    home.deliver("rates.csv", "n", "1")
+        .start(builder -> builder.clock(clock).pace(Engine.Pace.ONCE));
+    home.settle();
+    assertThat(openAt("2024-03-04T05:00:00Z")).isEmpty();
+    assertThat(openAt("2024-03-05T05:00:00Z")).hasSize(1);
+    home.stop();
+
+    home.execute("delete from sluice_pause");
+    home.start(builder -> builder.clock(clock).pace(Engine.Pace.ONCE));
+    assertThat(openAt("2024-03-05T06:00:00Z")).hasSize(1);
+    assertThat(home.rows("select n from rates")).containsExactly("1");
   }
 
   private List<String> openAt(String time) {

@@ -57,11 +57,11 @@ class NoticesTest extends OnBothDatabases {
 
   @Test
   void aReceiverThatIsDownFailsNoRunAndGetsEverythingLaterInOrder() {
-    receiver.down(true);
+    receiver.refuse(notice -> true);
     assertThat(home.deliver("orders.csv", "id,city", "1,Ulm", "2,Ulm", "3,Ulm").runOnce())
         .containsExactly("orders file: 3 selected, 3 held");
     home.deliver("cities.csv", "name", "Ulm").runOnce();
-    receiver.down(false);
+    receiver.refuse(notice -> false);
     home.runOnce();
 
     assertThat(receiver.texts()).containsExactly(OPENED, "orders: NO_CITY is closed");
@@ -86,6 +86,15 @@ class NoticesTest extends OnBothDatabases {
         .containsExactly("failed", "failed");
     assertThat(receiver.texts()).hasSize(2).endsWith(OPENED);
     assertThat(receiver.texts().get(0)).matches("copy: run \\d+ failed: .*zero.*");
+  }
+
+  @Test
+  void aNoticeThatIsNeverTakenHoldsUpNoOther() {
+    receiver.refuse(notice -> notice.path("event").asText().equals("file_rejected"));
+    home.deliver("cities.csv", "no header").runOnce();
+    home.deliver("orders.csv", "id,city", "1,Ulm", "2,Ulm", "3,Ulm").start();
+    Waiting.until(() -> receiver.texts().contains(OPENED));
+    assertThat(home.rows("select event from sluice_notice")).contains("file_rejected");
   }
 
   @Test

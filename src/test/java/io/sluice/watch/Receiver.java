@@ -8,13 +8,14 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 
 /** A webhook on loopback. */
 final class Receiver implements AutoCloseable {
   private final HttpServer server;
   private final List<JsonNode> taken = new CopyOnWriteArrayList<>();
   private final List<JsonNode> refused = new CopyOnWriteArrayList<>();
-  private volatile boolean down;
+  private volatile Predicate<JsonNode> refusing = notice -> false;
 
   Receiver() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -22,8 +23,9 @@ final class Receiver implements AutoCloseable {
         "/",
         http -> {
           try (http) {
-            boolean refuses = down;
-            (refuses ? refused : taken).add(new ObjectMapper().readTree(http.getRequestBody()));
+            JsonNode notice = new ObjectMapper().readTree(http.getRequestBody());
+            boolean refuses = refusing.test(notice);
+            (refuses ? refused : taken).add(notice);
             http.sendResponseHeaders(refuses ? 503 : 204, -1);
           }
         });
@@ -34,8 +36,8 @@ final class Receiver implements AutoCloseable {
     return "http://127.0.0.1:" + server.getAddress().getPort() + "/hook";
   }
 
-  void down(boolean isDown) {
-    down = isDown;
+  void refuse(Predicate<JsonNode> which) {
+    refusing = which;
   }
 
   List<JsonNode> taken() {
