@@ -21,8 +21,6 @@ final class DominoScript {
 
   private record Strike(DominoFault fault, int skip, int times) {}
 
-  private static final Runnable NOTHING = () -> {};
-
   private final Map<DominoCall, Strike> strikes = new EnumMap<>(DominoCall.class);
   private final Map<DominoCall, Runnable> befores = new EnumMap<>(DominoCall.class);
   private final Map<DominoCall, Runnable> afters = new EnumMap<>(DominoCall.class);
@@ -62,15 +60,15 @@ final class DominoScript {
   synchronized Scene next(DominoCall call) {
     return new Scene(
         nextFault(call),
-        Objects.requireNonNullElse(befores.remove(call), NOTHING),
-        Objects.requireNonNullElse(afters.remove(call), NOTHING),
-        Objects.requireNonNullElse(midways.remove(call), new Midway(-1, NOTHING)),
+        Objects.requireNonNullElse(befores.remove(call), () -> {}),
+        Objects.requireNonNullElse(afters.remove(call), () -> {}),
+        Objects.requireNonNullElse(midways.remove(call), new Midway(-1, () -> {})),
         switched);
   }
 
   static Scene undisturbed() {
     return new Scene(
-        DominoFault.NONE, NOTHING, NOTHING, new Midway(-1, NOTHING), new CountDownLatch(0));
+        DominoFault.NONE, () -> {}, () -> {}, new Midway(-1, () -> {}), new CountDownLatch(0));
   }
 
   private DominoFault nextFault(DominoCall call) {
