@@ -33,6 +33,7 @@ import org.apache.camel.spi.PropertiesComponent;
 import org.jspecify.annotations.Nullable;
 
 /** The processes of one home, to be run in a Camel context. The one place that wires the parts. */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know the standard tag "hidden".
 public final class Sluice {
   private static final String HOME = "sluice.home";
 
@@ -232,6 +233,8 @@ public final class Sluice {
     }
 
     /**
+     * Whether it works until it is stopped, or until nothing is left.
+     *
      * @hidden internal
      */
     public Builder pace(Engine.Pace chosen) {
@@ -246,6 +249,8 @@ public final class Sluice {
     }
 
     /**
+     * Who is told of runs and their progress.
+     *
      * @hidden internal
      */
     public Builder listener(RunListener chosen) {
