@@ -316,6 +316,9 @@
           <include>processes/transaction_items.yaml</include>
           <include>processes/transfer.yaml</include>
           <include>processes/catalog.yaml</include>
+          <include>processes/orders.yaml</include>
+          <include>processes/order_book.yaml</include>
+          <include>samples/orders.jsonl</include>
           <include>samples/transactions.csv</include>
           <include>samples/transaction_items.csv</include>
           <include>samples/senders.csv</include>

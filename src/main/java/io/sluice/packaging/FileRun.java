@@ -84,9 +84,7 @@ public final class FileRun {
     while (read < run.position() && texts.next() != null) {
       read++;
     }
-    return Stream.generate(() -> next(texts, via, name))
-        .takeWhile(chunk -> !chunk.arrivals().isEmpty())
-        .iterator();
+    return run.chunks(() -> Optional.of(next(texts, via, name)).filter(chunk -> !chunk.arrivals().isEmpty()));
   }
 
   private Chunk next(JsonTexts texts, Interface via, String file) {

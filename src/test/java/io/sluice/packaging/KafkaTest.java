@@ -1,0 +1,81 @@
+package io.sluice.packaging;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import io.sluice.testing.KafkaBroker;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.Test;
+import io.sluice.testing.Tripwires;
+import io.sluice.testing.Waiting;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class KafkaTest extends OnAPackage {
+  private static KafkaBroker kafka;
+
+  private String topic;
+
+  @BeforeAll
+  static void startBroker() throws Exception {
+    kafka = new KafkaBroker();
+  }
+
+  @AfterAll
+  static void stopBroker() throws Exception {
+    kafka.close();
+  }
+
+  /** The messages have no id, so only their offsets can tell a repeat. */
+  @BeforeEach
+  void consumeATopic() throws Exception {
+    topic = kafka.newTopic(2);
+    orders("id:", "interfaces: {order: {from: 'kafka:%1$s?brokers=%2$s&groupId=%1$s'}}".formatted(topic, kafka.brokers()));
+  }
+
+  private void publish(int partition, String... texts) throws Exception {
+    for (String text : texts) {
+      kafka.send(topic, partition, text.getBytes(StandardCharsets.ISO_8859_1));
+    }
+  }
+
+  @Test
+  void aRestartBetweenRecordAndOffsetCommitDoublesNothing() throws Exception {
+    publish(0, order("A1"), "[" + order("A2") + "," + order("A3") + "]");
+    Tripwires wires = new Tripwires(home, store);
+    wires.arm("recording", "sluice_offset", "last_offset >= 0");
+    home.start();
+    wires.awaitTrip();
+
+    // The consumer is stopped while it waits for the transaction, which then commits without it.
+    Thread consumer =
+        Thread.getAllStackTraces().keySet().stream().filter(it -> it.getName().equals("sluice-kafka-orders-order")).findFirst().orElseThrow();
+    consumer.interrupt();
+    consumer.join();
+    wires.disarm("recording");
+    Waiting.until(() -> !booked().isEmpty());
+    home.stop();
+    assertThat(kafka.committed(topic)).isZero();
+
+    publish(0, order("A4"));
+    publish(1, order("B1"));
+    home.runOnce();
+
+    assertThat(booked()).containsExactlyInAnyOrder("A1", "A2", "A3", "A4", "B1").containsSubsequence("A1", "A2", "A3", "A4");
+    assertThat(kafka.committed(topic)).isEqualTo(4);
+  }
+
+  @Test
+  void whatCannotBeReadIsHeldAndTheTopicGoesOn() throws Exception {
+    home.set("sluice.limits.depth", "3");
+    publish(1, "{\"id\": \"Ä1\"}", "{\"a\": [[[[1]]]]}", "nonsense", order("A1"));
+    kafka.send(topic, 1, null);
+    home.start();
+
+    Waiting.until(() -> kafka.committed(topic) == 5);
+    home.settle();
+
+    assertThat(booked()).containsExactly("A1");
+    assertThat(home.rows("select line, left(message, 29) from sluice_held join sluice_errors on held_id = id order by id"))
+        .containsExactly("0,the message is not valid UTF-", "1,A message is nested more than", "2,the message is not valid JSON");
+  }
+}
