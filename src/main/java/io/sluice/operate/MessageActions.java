@@ -1,5 +1,7 @@
 package io.sluice.operate;
 
+import io.sluice.run.Audit;
+import java.util.stream.Collectors;
 import io.sluice.operate.Messages.Message;
 import io.sluice.packaging.Cancellation;
 import io.sluice.process.Settings;
@@ -19,10 +21,7 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
-/**
- * One person's actions on messages: on those with the given ids, all or none, or else on all that
- * fit the filter, a page at a time.
- */
+/** One person's actions on messages: on those with the given ids, or else on all that fit the filter. */
 public record MessageActions(Settings settings, Database database, String actor, Clock clock) {
   private static final int LOCK_SECONDS = 60;
   private static final int PAGE = 1000;
@@ -48,40 +47,39 @@ public record MessageActions(Settings settings, Database database, String actor,
     return new Operator.Outcome(messages.get(), List.copyOf(triggered));
   }
 
-  /** Gives up on waiting or held messages, so that those behind them go on. Returns how many. */
+  /**
+   * Gives up on waiting or held messages, so that those behind them go on, and returns how many. It is
+   * one transaction, or cancelling a held message would set free others that are to be cancelled too.
+   */
   public long cancel(List<Long> ids, MessageFilter filter) {
-    AtomicLong cancelled = new AtomicLong();
-    try (Session session = database.session()) {
-      forEachPage(
-          session,
-          ids,
-          filter,
-          Set.of("waiting", "held"),
-          page -> {
-            long count = cancel(session, page);
-            if (!ids.isEmpty() && count != page.size()) {
-              throw new RefusedException(
-                  "A message has been delivered or cancelled meanwhile. Look at them again.");
-            }
-            session.commitDurably();
-            cancelled.addAndGet(count);
-          });
-    }
-    return cancelled.get();
-  }
-
-  private long cancel(Session session, List<Message> messages) {
     // Sorted, so that two operators take the locks in the same order.
     Map<String, List<Long>> byProcess = new TreeMap<>();
-    messages.forEach(
-        it -> byProcess.computeIfAbsent(it.process(), any -> new ArrayList<>()).add(it.id()));
-    long count = 0;
-    for (Map.Entry<String, List<Long>> own : byProcess.entrySet()) {
-      ProcessStates.lockForOperator(session, own.getKey(), LOCK_SECONDS);
-      count +=
-          new Cancellation(session, own.getKey(), actor, clock.instant()).cancel(own.getValue());
+    try (Session session = database.session()) {
+      forEachPage(
+          session, ids, filter, Set.of("waiting", "held"),
+          page -> page.forEach(it -> byProcess.computeIfAbsent(it.process(), any -> new ArrayList<>()).add(it.id())));
+      long cancelled = 0;
+      for (Map.Entry<String, List<Long>> own : byProcess.entrySet()) {
+        cancelled += cancel(session, own.getKey(), own.getValue());
+      }
+      if (cancelled < Set.copyOf(ids).size()) {
+        throw new RefusedException("A message has been delivered or cancelled meanwhile. Look at them again.");
+      }
+      session.commitDurably();
+      return cancelled;
     }
-    return count;
+  }
+
+  private long cancel(Session session, String process, List<Long> ids) {
+    ProcessStates.lockForOperator(session, process, LOCK_SECONDS);
+    Cancellation cancellation = new Cancellation(session, process, actor, clock.instant());
+    long cancelled = 0;
+    for (int from = 0; from < ids.size(); from += PAGE) {
+      cancelled += cancellation.cancel(ids.subList(from, Math.min(ids.size(), from + PAGE)));
+    }
+    String which = ids.stream().limit(PAGE).map(String::valueOf).collect(Collectors.joining(", ", "messages ", ""));
+    Audit.count(session, Audit.record(session, actor, "cancel", process, which, clock.instant()), cancelled);
+    return cancelled;
   }
 
   private void forEachPage(

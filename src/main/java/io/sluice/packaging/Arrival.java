@@ -25,4 +25,8 @@ record Arrival(
   record Origin(@Nullable String source, @Nullable Long line, Offsets.@Nullable Offset offset) {
     static final Origin NONE = new Origin(null, null, null);
   }
+
+  Arrival from(Origin other) {
+    return new Arrival(interfaceName, text, bytes, senderId, key, fault, other);
+  }
 }

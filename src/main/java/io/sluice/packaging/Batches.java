@@ -1,8 +1,15 @@
 package io.sluice.packaging;
 
+import java.util.Arrays;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import java.time.temporal.Temporal;
 import io.sluice.format.Json;
 import io.sluice.packaging.PackageDefinition.Interface;
 import io.sluice.quarantine.RefusedException;
@@ -24,79 +31,82 @@ import org.apache.camel.Exchange;
  */
 record Batches(Inspector inspector, int mostBytes) {
   private static final String BYTE_ORDER_MARK = "\uFEFF";
+  private static final char UNDECODABLE = 0xFFFD;
+
+  /** Times are written in ISO spelling, where Jackson would refuse them or count milliseconds. */
+  private static final ObjectWriter OBJECTS =
+      Json.MAPPER.copy()
+          .registerModule(
+              new SimpleModule()
+                  .addSerializer(Temporal.class, ToStringSerializer.instance)
+                  .addSerializer(java.sql.Date.class, ToStringSerializer.instance)
+                  .addSerializer(java.sql.Timestamp.class, ToStringSerializer.instance))
+          .writer()
+          .without(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+          .with(JsonWriteFeature.ESCAPE_NON_ASCII);
+
+  /** The text of one message, and whether all of its bytes or characters could be read. */
+  private record Part(String text, boolean sound) {}
 
   /** A map or another object is one message, and a collection is as many as it has elements. */
   List<Arrival> of(Interface via, Object body, Arrival.Origin origin) throws IOException {
+    return partsOf(body, mostBytes).stream()
+        .map(part -> part.sound() ? inspector.inspect(via, part.text(), origin) : undecodable(via, part, origin))
+        .toList();
+  }
+
+  /** For a source that cannot be refused: each message that is past a limit is held. */
+  List<Arrival> ofOrHeld(Interface via, Object body) throws IOException {
+    Arrival.Origin origin = Arrival.Origin.NONE;
+    return partsOf(body, Integer.MAX_VALUE - 1).stream()
+        .map(part -> part.sound() ? inspector.inspectOrHold(via, part.text(), origin) : undecodable(via, part, origin))
+        .toList();
+  }
+
+  private static Arrival undecodable(Interface via, Part part, Arrival.Origin origin) {
+    return Inspector.unreadable(via, part.text(), "the message is not valid UTF-8", origin);
+  }
+
+  private static List<Part> partsOf(Object body, int limit) throws IOException {
     if (body instanceof Collection<?> elements) {
-      List<Arrival> arrivals = new ArrayList<>();
+      List<Part> parts = new ArrayList<>();
       for (Object element : elements) {
-        Object content = element instanceof Exchange part ? part.getMessage().getBody() : element;
-        arrivals.addAll(of(via, Objects.requireNonNullElse(content, "null"), origin));
+        Object content = element instanceof Exchange each ? each.getMessage().getBody() : element;
+        parts.addAll(partsOf(Objects.requireNonNullElse(content, "null"), limit));
       }
-      return arrivals;
+      return parts;
     } else if (body instanceof InputStream in) {
-      return ofBytes(via, in.readNBytes(mostBytes + 1), origin);
+      return partsOf(in.readNBytes(limit + 1), limit);
     } else if (body instanceof byte[] bytes) {
-      return ofBytes(via, bytes, origin);
-    } else if (body instanceof CharSequence text) {
-      return StandardCharsets.UTF_8.newEncoder().canEncode(text)
-          ? ofText(via, text.toString(), origin)
-          : List.of(
-              Inspector.unreadable(
-                  via, text.toString(), "the message has half a character", origin));
-    }
-    try {
-      return ofText(via, Json.storable(body), origin);
-    } catch (UncheckedIOException e) {
-      throw new RefusedException(
-          "A %s cannot be written as JSON: %s"
-              .formatted(body.getClass().getName(), Failures.reasonOf(e)));
-    }
-  }
-
-  /** For a source that cannot be refused. */
-  List<Arrival> ofOrHeld(Interface via, Object body, Arrival.Origin origin) throws IOException {
-    try {
-      return of(via, body, origin);
-    } catch (RefusedException e) {
-      String text =
-          body instanceof byte[] bytes
-              ? new String(bytes, StandardCharsets.UTF_8)
-              : body.toString();
-      return List.of(inspector.refused(via, text, e, origin));
-    }
-  }
-
-  private List<Arrival> ofBytes(Interface via, byte[] bytes, Arrival.Origin origin) {
-    requireWithinLimit(bytes.length);
-    try {
-      return ofText(
-          via,
-          StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString(),
-          origin);
-    } catch (CharacterCodingException e) {
+      requireWithin(limit, bytes.length);
       String text = new String(bytes, StandardCharsets.UTF_8);
-      return List.of(Inspector.unreadable(via, text, "the message is not valid UTF-8", origin));
+      boolean sound = text.indexOf(UNDECODABLE) < 0 || Arrays.equals(bytes, text.getBytes(StandardCharsets.UTF_8));
+      return textsOf(text).stream().map(it -> new Part(it, sound || it.indexOf(UNDECODABLE) < 0)).toList();
+    }
+    String text = body instanceof CharSequence given ? given.toString() : OBJECTS.writeValueAsString(body);
+    requireWithin(limit, text.length());
+    return textsOf(text).stream().map(it -> new Part(it, Inspector.isWhole(it))).toList();
+  }
+
+  private static void requireWithin(int limit, int length) {
+    if (length > limit) {
+      throw new RefusedException("The body is longer than %d bytes (sluice.limits.body).".formatted(limit));
     }
   }
 
-  private void requireWithinLimit(int length) {
-    if (length > mostBytes) {
-      throw new RefusedException(
-          "The body is longer than %d bytes (sluice.limits.body).".formatted(mostBytes));
-    }
-  }
-
-  private List<Arrival> ofText(Interface via, String whole, Arrival.Origin origin) {
-    requireWithinLimit(whole.length());
+  private static List<String> textsOf(String whole) {
     String text = (whole.startsWith(BYTE_ORDER_MARK) ? whole.substring(1) : whole).strip();
-    List<String> parts =
-        text.startsWith("[")
-            ? elementsOf(text)
-            : isJsonLines(text)
-                ? text.lines().filter(line -> !line.isBlank()).toList()
-                : List.of(text);
-    return parts.stream().map(part -> inspector.inspect(via, part, origin)).toList();
+    if (text.startsWith("[")) {
+      return elementsOf(text);
+    } else if (text.indexOf('\n') < 0 || HeldText.objectIn(text).isPresent()) {
+      return List.of(text);
+    }
+    List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
+    // The lines of one broken message are few of them objects, and those are indented.
+    boolean isJsonLines =
+        HeldText.objectIn(lines.get(0)).isPresent()
+            || 2 * lines.stream().filter(it -> it.startsWith("{") && HeldText.objectIn(it).isPresent()).count() >= lines.size();
+    return isJsonLines ? lines : List.of(text);
   }
 
   /** A broken array stays in one piece, since nobody can say where its messages end. */
@@ -112,16 +122,6 @@ record Batches(Inspector inspector, int mostBytes) {
       return json.nextToken() == null ? elements : List.of(array);
     } catch (IOException broken) {
       return List.of(array);
-    }
-  }
-
-  /** Whether there are several lines, of which the first is a whole value. */
-  private static boolean isJsonLines(String text) {
-    int end = text.indexOf('\n');
-    try {
-      return end > 0 && Json.MAPPER.readTree(text.substring(0, end)).isObject();
-    } catch (JsonProcessingException | NumberFormatException partOfOne) {
-      return false;
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.sluice.packaging;
 
+import java.util.Optional;
 import io.sluice.format.JsonTexts;
 import io.sluice.packaging.PackageDefinition.Interface;
 import io.sluice.packaging.PackageDefinition.Mode;

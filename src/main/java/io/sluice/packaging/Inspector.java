@@ -96,7 +96,7 @@ final class Inspector {
   }
 
   /** Only as much of it is kept as a message may have. */
-  Arrival refused(Interface via, String text, RefusedException refusal, Arrival.Origin origin) {
+  private Arrival refused(Interface via, String text, RefusedException refusal, Arrival.Origin origin) {
     String kept = text.substring(0, Math.min(text.length(), limits.recordBytes()));
     return unreadable(via, kept, String.valueOf(refusal.getMessage()), origin);
   }
@@ -139,7 +139,7 @@ final class Inspector {
       return null;
     }
     String text = value.isContainerNode() ? Json.text(value) : value.asText();
-    if (text.length() <= LONGEST_NAME && text.codePoints().allMatch(Inspector::isStorable)) {
+    if (text.length() <= LONGEST_NAME && text.indexOf('\0') < 0 && isWhole(text)) {
       return text.isEmpty() ? null : text;
     }
     String escaped = Json.storable(text);
@@ -148,7 +148,13 @@ final class Inspector {
         + Digests.of(escaped);
   }
 
-  private static boolean isStorable(int codePoint) {
-    return codePoint != 0 && Character.getType(codePoint) != Character.SURROGATE;
+  /** Whether it has no half of a surrogate pair, for which UTF-8 would put a question mark. */
+  static boolean isWhole(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return StandardCharsets.UTF_8.newEncoder().canEncode(text);
+      }
+    }
+    return true;
   }
 }

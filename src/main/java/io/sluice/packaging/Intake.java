@@ -82,7 +82,7 @@ final class Intake {
   Set<Arrival> record(List<Arrival> arrivals) {
     Set<Arrival> recorded =
         Collections.newSetFromMap(new java.util.IdentityHashMap<>(arrivals.size()));
-    List<Arrival> rest = Offsets.passOnce(session, process, arrivals);
+    List<Arrival> rest = Offsets.passOnce(session, definition, arrivals);
     while (!rest.isEmpty()) {
       int end = endOfStretch(rest);
       List<Entry> entries = withoutRepeats(rest.subList(0, end));
@@ -104,15 +104,14 @@ final class Intake {
     return new Receipt(taken - held, arrivals.size() - taken, held);
   }
 
-  /** A message that is held at once must have been written before another can take its place. */
+  /** A message must have been written before another with its id can take its place, or stand by. */
   private static int endOfStretch(List<Arrival> arrivals) {
-    Set<Id> faulty = new HashSet<>();
+    Map<Id, String> texts = new HashMap<>();
     for (int i = 0; i < arrivals.size(); i++) {
       Arrival arrival = arrivals.get(i);
-      if (!faulty.isEmpty() && faulty.contains(Id.of(arrival))) {
+      String earlier = arrival.senderId() == null ? null : texts.putIfAbsent(Id.of(arrival), arrival.text());
+      if (earlier != null && !earlier.equals(arrival.text())) {
         return i;
-      } else if (arrival.fault() != null && arrival.senderId() != null) {
-        faulty.add(Id.of(arrival));
       }
     }
     return arrivals.size();
@@ -124,24 +123,27 @@ final class Intake {
 
   private List<Entry> withoutRepeats(List<Arrival> arrivals) {
     Map<Id, Message> known = known(arrivals);
-    if (known.values().stream().anyMatch(Intake::mayGiveWay)) {
+    if (known.values().stream().anyMatch(Message::isUnfinished)) {
       Shift.lock(session, process);
       known = known(arrivals);
     }
     Set<Id> seen = new HashSet<>();
+Map<Long, Arrival> standbys = new HashMap<>();
     List<Entry> entries = new ArrayList<>(arrivals.size());
     for (Arrival arrival : arrivals) {
       Id id = Id.of(arrival);
       Message earlier = known.get(id);
-      if ((id == null || seen.add(id)) && (earlier == null || displace(earlier))) {
-        boolean inherits =
-            earlier != null
-                && arrival.fault() == null
-                && arrival.key() != null
-                && arrival.key().equals(earlier.key());
-        entries.add(new Entry(arrival, inherits ? earlier : null));
+      if (id != null && !seen.add(id)) {
+        continue;
+      }
+      boolean fits = earlier != null && arrival.fault() == null && Objects.equals(arrival.key(), earlier.key());
+      if (earlier == null || displace(earlier)) {
+        entries.add(new Entry(arrival, fits && arrival.key() != null ? earlier : null));
+      } else if (earlier != null && earlier.isUnfinished() && fits) {
+        standbys.put(earlier.id(), arrival);
       }
     }
+    new Standbys(session).add(standbys);
     return entries;
   }
 

@@ -186,10 +186,11 @@ final class KafkaSource implements Source {
       // A record without a value only tells a compacted topic to forget its key.
       if (record.value() != null) {
         String partition = idOf(record.topic()) + "-" + record.partition();
-        Offsets.Offset offset = new Offsets.Offset(partition, record.offset(), record.timestamp());
-        Arrival.Origin origin =
-            new Arrival.Origin(record.topic() + "-" + record.partition(), record.offset(), offset);
-        arrivals.addAll(process.batches().ofOrHeld(via, record.value(), origin));
+        long part = 0;
+        for (Arrival arrival : process.batches().ofOrHeld(via, record.value())) {
+          Offsets.Offset offset = new Offsets.Offset(partition, record.offset(), part++, record.timestamp());
+          arrivals.add(arrival.from(new Arrival.Origin(record.topic() + "-" + record.partition(), record.offset(), offset)));
+        }
       }
     }
     reception.take(arrivals);

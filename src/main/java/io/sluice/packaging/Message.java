@@ -66,7 +66,11 @@ record Message(
         row.getString("payload"));
   }
 
-  String siding() {
+  boolean isUnfinished() {
+ return state != State.DELIVERED && state != State.CANCELLED;
+}
+
+String siding() {
     return Sidings.nameOf(key, id);
   }
 }

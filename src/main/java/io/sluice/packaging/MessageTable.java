@@ -1,5 +1,6 @@
 package io.sluice.packaging;
 
+import java.nio.charset.StandardCharsets;
 import io.sluice.store.ColumnType;
 import io.sluice.store.InlineTable;
 import io.sluice.store.Session;
@@ -64,7 +65,11 @@ record MessageTable(Session session) {
         packageId);
   }
 
-  void cancel(List<Long> ids, Instant now) {
+  void rewrite(long id, String payload) {
+ update(List.of(id), "payload = ?, bytes = ?", payload, payload.getBytes(StandardCharsets.UTF_8).length);
+}
+
+void cancel(List<Long> ids, Instant now) {
     update(ids, "state = 'cancelled', ended_at = ?", now);
   }
 

@@ -27,9 +27,6 @@ import org.postgresql.PGStatement;
  */
 final class NamedValues extends DefaultSqlPrepareStatementStrategy {
   private static final Pattern PLAIN_NAME = Pattern.compile(":\\?(\\w+)");
-  private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+(\\.\\d+)?");
-  private static final Pattern ISO_TIME =
-      Pattern.compile("(?s)\\d{4}-\\d\\d-\\d\\d.*|\\d\\d:\\d\\d.*");
 
   private final String query;
 
@@ -37,7 +34,7 @@ final class NamedValues extends DefaultSqlPrepareStatementStrategy {
   private final @Nullable List<String> names;
 
   private @Nullable String prepared;
-  private @Nullable List<String> types;
+  private final ParameterTypes types = new ParameterTypes();
 
   private NamedValues(String query) {
     this.query = query;
@@ -98,46 +95,8 @@ final class NamedValues extends DefaultSqlPrepareStatementStrategy {
   @Override
   public void populateStatement(PreparedStatement statement, Iterator<?> values, int expected)
       throws SQLException {
-    List<String> known = types == null ? typesOf(statement) : types;
-    types = known;
-    for (int i = 1; values.hasNext(); i++) {
-      Object given = values.next();
-      Object value = given instanceof Map || given instanceof Collection ? Json.text(given) : given;
-      if (value instanceof BigDecimal number
-          && Math.abs((long) number.scale()) > ColumnType.MAX_PRECISION) {
-        throw new IllegalArgumentException("the number " + number + " is out of range");
-      } else if (value instanceof String text
-          && i <= known.size()
-          && reads(known.get(i - 1), text)) {
-        statement.setObject(i, text, Types.OTHER);
-      } else {
-        statement.setObject(i, value);
-      }
-    }
-  }
-
-  /**
-   * JSON has dates as texts, which H2 converts by itself and PostgreSQL only when it is told to.
-   */
-  private static List<String> typesOf(PreparedStatement statement) throws SQLException {
-    List<String> found = new ArrayList<>();
-    if (statement.isWrapperFor(PGStatement.class)) {
-      ParameterMetaData parameters = statement.getParameterMetaData();
-      for (int i = 1; i <= parameters.getParameterCount(); i++) {
-        found.add(parameters.getParameterTypeName(i));
-      }
-    }
-    return found;
-  }
-
-  /** Only spellings with one reading are passed on: PostgreSQL would guess at 01/02/2024. */
-  private static boolean reads(String type, String text) {
-    return switch (type) {
-      case "text", "varchar", "bpchar" -> false;
-      case "date", "time", "timetz", "timestamp", "timestamptz" -> ISO_TIME.matcher(text).matches();
-      case "int2", "int4", "int8", "numeric", "float4", "float8", "money" ->
-          NUMBER.matcher(text).matches();
-      default -> true;
-    };
+    List<@Nullable Object> row = new ArrayList<>(expected);
+    values.forEachRemaining(row::add);
+    types.bind(statement, row);
   }
 }

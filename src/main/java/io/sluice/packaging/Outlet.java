@@ -1,5 +1,7 @@
 package io.sluice.packaging;
 
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.sluice.run.Causes;
 import io.sluice.run.JsonBody;
@@ -24,6 +26,8 @@ import org.apache.camel.component.sql.SqlComponent;
 import org.apache.camel.component.sql.SqlEndpoint;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
 /** The endpoint under {@code to}. It is opened at its first use. Not thread-safe. */
@@ -34,16 +38,17 @@ final class Outlet implements AutoCloseable {
   private static final Pattern BATCHABLE =
       Pattern.compile("(?is)\\s*(insert|update|delete|merge)\\s(?!.*(\\breturning\\b|;\\s*\\S)).*");
 
-  /** A missing table, column, schema, function or right, or bad syntax, on either database. */
+  /** A missing table, column or schema, bad syntax or a missing right, on either database. */
   private static final Set<String> FAULTS_OF_THE_STATEMENT =
-      Set.of(
-          "42P01", "42703", "3F000", "42501", "42601", "42P10", "42P18", "42S02", "42S03", "42S04",
-          "42S22", "42000", "42001", "21S02", "90022", "90079", "90096");
+      Set.of("42P01", "42703", "3F000", "42501", "42601", "42P10", "42S02", "42S03", "42S04", "42S22", "42000", "42001", "21S02", "90079", "90096");
+
+  private static final Set<Integer> NOT_ADMITTED = Set.of(401, 403);
 
   private final CamelContext context;
   private final DataSource own;
   private final String process;
   private final String uri;
+private final boolean recorded;
   private @Nullable Producer producer;
   private boolean batches;
   private boolean undoable;
@@ -53,6 +58,7 @@ final class Outlet implements AutoCloseable {
     this.own = own;
     process = definition.name();
     uri = definition.to().text();
+recorded = definition.mode() != PackageDefinition.Mode.UNRECORDED;
   }
 
   /** Fails the run if the endpoint cannot be made. */
@@ -136,7 +142,8 @@ final class Outlet implements AutoCloseable {
     List<Message> members = contents.membersOf(parcel);
     Message first = members.get(0);
     Map<String, Object> headers = exchange.getMessage().getHeaders();
-    headers.put("SluiceMessageId", first.id());
+    Object id = idOf(first);
+headers.put("SluiceMessageId", id);
     headers.put("SluiceProcess", process);
     headers.put("SluiceKey", first.key());
     headers.put(
@@ -148,12 +155,20 @@ final class Outlet implements AutoCloseable {
       headers.put(Exchange.CONTENT_TYPE, "application/json; charset=UTF-8");
       // A key is the sender's text, which a header of HTTP cannot always carry.
       headers.remove("SluiceKey");
+headers.put("SluiceInterface", first.interfaceName());
     } else if (uri.startsWith("kafka:")) {
       headers.put("CamelKafkaKey", first.key());
     } else if (isFile()) {
-      headers.put(Exchange.FILE_NAME, process + "-" + first.id() + ".json");
+      headers.put(Exchange.FILE_NAME, process + "-" + id + ".json");
     }
     return exchange;
+  }
+
+  /** A message that is not recorded gets a new number each time that it is sent. */
+  private Object idOf(Message message) {
+    return recorded || message.senderId() == null
+        ? message.id()
+        : UUID.nameUUIDFromBytes(String.join("/", process, message.interfaceName(), message.senderId()).getBytes(StandardCharsets.UTF_8)).toString();
   }
 
   private boolean isFile() {
@@ -162,14 +177,28 @@ final class Outlet implements AutoCloseable {
 
   /** Whether any message would have failed, so that none is to be held for it. */
   boolean isOutage(Exception failure) {
-    return Outages.isOutage(failure)
-        || Causes.of(failure).stream()
-            .anyMatch(
-                cause ->
-                    cause instanceof SQLException sql
-                        ? uri.startsWith("sql:")
-                            && FAULTS_OF_THE_STATEMENT.contains(String.valueOf(sql.getSQLState()))
-                        : cause instanceof IOException && isFile());
+    return Outages.isOutage(failure) || Causes.of(failure).stream().anyMatch(this::refusesAll);
+  }
+
+  private boolean refusesAll(Throwable cause) {
+    if (cause instanceof SQLException sql) {
+      return uri.startsWith("sql:") && isOfTheStatement(sql);
+    } else if (cause instanceof org.apache.camel.spi.HttpResponseAware http) {
+      return NOT_ADMITTED.contains(http.getHttpResponseCode());
+    }
+    return cause instanceof IOException && isFile();
+  }
+
+  /** PostgreSQL uses two of the states for one row as well: in a policy, and in a text that it parses. */
+  private static boolean isOfTheStatement(SQLException failure) {
+    String state = String.valueOf(failure.getSQLState());
+    if (failure instanceof java.sql.BatchUpdateException && failure.getCause() != null) {
+      return false;
+    }
+    ServerErrorMessage detail = failure instanceof PSQLException it ? it.getServerErrorMessage() : null;
+    boolean ofARow =
+        detail != null && ("ExecWithCheckOptions".equals(detail.getRoutine()) || (state.equals("42601") && detail.getPosition() == 0));
+    return FAULTS_OF_THE_STATEMENT.contains(state) && !ofARow;
   }
 
   @Override

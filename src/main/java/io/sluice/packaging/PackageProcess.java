@@ -87,7 +87,7 @@ public final class PackageProcess implements PreparedProcess {
     Interface via = interfaceOf(definition, interfaceName);
     return running()
         .reception()
-        .take(batches.of(via, body, new Arrival.Origin(Rows.storable(source), null, null)));
+        .take(batches.of(via, body, new Arrival.Origin(Rows.storable(source), null, null)) );
   }
 
   Running attach(Installation installation) {
@@ -149,6 +149,13 @@ public final class PackageProcess implements PreparedProcess {
   @Override
   public boolean watches(String table) {
     return false;
+  }
+
+  /** The package in hand may be about to hold a message for want of what has just come. */
+  @Override
+  public boolean holdsAny(Session session) {
+    Shift.lock(session, name());
+    return PreparedProcess.super.holdsAny(session);
   }
 
   /** Only a delivery could tell. */

@@ -105,8 +105,7 @@ final class Recall {
     if (!siding.bundled()) {
       recallMessage(record, siding, intake, ledger);
     } else if (definition.collect() == null) {
-      ledger.displace(record.id());
-      sidings.dissolve(siding.name());
+      new Withdrawal(session, run.process(), run.now()).supersede(record, siding.name());
     } else {
       retry(siding);
     }
@@ -125,7 +124,7 @@ final class Recall {
     } else if (isSame(message, now)) {
       ledger.release(record.id());
       new MessageTable(session)
-          .update(List.of(message.id()), "payload = ?, bytes = ?", now.text(), now.bytes());
+          .rewrite(message.id(), now.text());
       sidings.dissolve(siding.name());
       retried++;
     } else if (!Objects.equals(now.senderId(), message.senderId())

@@ -1,5 +1,9 @@
 package io.sluice.packaging;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.apache.camel.Producer;
+import java.util.concurrent.RejectedExecutionException;
 import io.sluice.run.Causes;
 import io.sluice.run.Installation;
 import java.util.concurrent.atomic.AtomicLong;
@@ -15,7 +19,9 @@ import org.apache.camel.support.ScheduledPollEndpoint;
 
 /** Any consumer of Camel's, in a route that acknowledges a message once it is durable. */
 final class RouteSource implements Source {
-  private static final long TICK_MILLIS = 10;
+  private static final Logger LOG = LoggerFactory.getLogger(RouteSource.class);
+private static final long TICK_MILLIS = 10;
+private static final long BACK_OFF_MILLIS = 2000;
 
   private final Installation installation;
   private final String process;
@@ -23,6 +29,7 @@ final class RouteSource implements Source {
   private final Endpoint endpoint;
   private final AtomicLong taken = new AtomicLong();
   private volatile boolean failed;
+private volatile boolean halted;
   private boolean polled;
 
   RouteSource(Installation installation, String process, String interfaceName, String uri) {
@@ -52,31 +59,47 @@ final class RouteSource implements Source {
   private RouteBuilder route(String target) {
     return new RouteBuilder() {
       @Override
-      public void configure() {
+      public void configure() throws Exception {
+Producer producer = getContext().getEndpoint(target).createProducer();
         from(endpoint)
             .routeId(routeId)
             .errorHandler(noErrorHandler())
-            .process(exchange -> exchange.getExchangeExtension().addOnCompletion(new Watch()))
-            .to(target);
+            .process(exchange -> hand(exchange, producer));
       }
     };
   }
 
-  private final class Watch extends org.apache.camel.support.SynchronizationAdapter {
-    @Override
-    public void onComplete(Exchange exchange) {
-      taken.incrementAndGet();
+  /** A consumer that works off a list would go on with the next message, which would then overtake. */
+  private void hand(Exchange exchange, Producer producer) throws Exception {
+    boolean inLine = endpoint instanceof ScheduledPollEndpoint || endpoint.getEndpointUri().startsWith("seda:");
+    if (inLine && halted) {
+      throw new RejectedExecutionException("an earlier message could not be taken");
     }
+    while (true) {
+      try {
+        producer.process(exchange);
+        taken.incrementAndGet();
+        return;
+      } catch (Exception e) {
+        failed = true;
+        installation.failed(process, Causes.reasonOf(e));
+        boolean outage = inLine && e instanceof RejectedExecutionException;
+        if (!outage || !installation.isSteady() || installation.isStopping()) {
+          if (outage) {
+halted = true;
+}
+          throw e;
+        }
+        LOG.error("{} cannot go on for now: {}", process, Causes.reasonOf(e));
+        Thread.sleep(BACK_OFF_MILLIS);
+        org.apache.camel.support.MessageHelper.resetStreamCache(exchange.getMessage());
+      }
+    }
+  }
 
-    @Override
-    public void onFailure(Exchange exchange) {
-      failed = true;
-      installation.failed(
-          process,
-          exchange.getException() == null
-              ? "a message was rolled back"
-              : Causes.reasonOf(exchange.getException()));
-    }
+  @Override
+  public void start() {
+    halted = false;
   }
 
   @Override

@@ -78,7 +78,7 @@ final class Settlement {
     if (parcel.delivered) {
       delivered.addAll(parcel.members);
     }
-    failed += parcel.failure == null ? 0 : parcel.members.size();
+    
     if (parcel.record != null) {
       settleRetry(parcel, parcel.record.id());
     } else if (parcel.failure != null) {
@@ -100,6 +100,7 @@ final class Settlement {
     if (parcel.failure != null) {
       ledger.recheck(record, List.of(errorOf(parcel.failure)));
       sidings.stop(parcel.siding);
+failed += parcel.members.size();
     }
   }
 
@@ -120,7 +121,15 @@ final class Settlement {
             HeldText.holding(
                 rowKey, new Arrival.Origin(first.source(), first.line(), null), text, delivery),
             List.of(error));
+    if (new Standbys(session).stepIn(parcel.members)) {
+      entry.supersede();
+      own.write(session);
+      park(parcel.siding, parcel.members);
+      unsent.add(parcel.siding);
+      return;
+    }
     own.write(session);
+    failed += parcel.members.size();
     sidings.hold(parcel.siding, parcel.members, entry.id(), bundled);
     held.add(parcel.siding);
   }

@@ -1,5 +1,9 @@
 package io.sluice.packaging;
 
+import java.util.Iterator;
+import io.sluice.format.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Optional;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Ledger;
 import io.sluice.quarantine.Quarantine;
@@ -17,20 +21,16 @@ record Withdrawal(Session session, String process, Instant now) {
    * @return false if it is finished already, or its record has been discarded
    */
   boolean withdraw(Message message) {
-    Sidings sidings = new Sidings(session, process);
     switch (message.state()) {
       case DELIVERED, CANCELLED -> {
         return false;
       }
       case HELD -> {
-        long record = Objects.requireNonNull(message.record());
-        if (Quarantine.find(session, record).filter(HeldRecord::isHeld).isEmpty()) {
+        Optional<HeldRecord> record = Quarantine.find(session, Objects.requireNonNull(message.record())).filter(HeldRecord::isHeld);
+        if (record.isEmpty()) {
           return false;
         }
-        Ledger ledger = new Ledger(process, now);
-        ledger.displace(record);
-        ledger.write(session);
-        sidings.dissolve(message.siding());
+        supersede(record.get(), message.siding());
       }
       case COLLECTED -> {
         Instances instances = new Instances(session, process);
@@ -40,6 +40,19 @@ record Withdrawal(Session session, String process, Instant now) {
     }
     cancel(List.of(message.id()));
     return true;
+  }
+
+  /** Its messages go on without it. Those of a bundle keep what operators have fixed. */
+  void supersede(HeldRecord record, String siding) {
+    Sidings sidings = new Sidings(session, process);
+    if (record.holding().fixedContent() != null && sidings.ofRecord(record.id()).filter(Sidings.Siding::bundled).isPresent()) {
+      Iterator<JsonNode> fixed = Json.tree(HeldText.of(record)).path("messages").elements();
+      sidings.held(siding).forEach(id -> new MessageTable(session).rewrite(id, Json.text(fixed.next())));
+    }
+    Ledger ledger = new Ledger(process, now);
+    ledger.displace(record.id());
+    ledger.write(session);
+    sidings.dissolve(siding);
   }
 
   /** Cancels the messages of a record that is no longer held, and lets those behind them go on. */

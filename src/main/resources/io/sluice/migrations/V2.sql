@@ -90,12 +90,24 @@ create table if not exists sluice_instance (
 );
 create index if not exists sluice_instance_opened on sluice_instance (process, opened_at);
 
+-- A repeat with another text, which came before the fate of its message was known.
+create table if not exists sluice_standby (
+  message_id bigint not null,
+  n bigint not null,
+  payload varchar not null,
+  source varchar,
+  line bigint,
+  primary key (message_id, n)
+);
+
 -- How far each partition of a Kafka topic has been recorded.
 create table if not exists sluice_offset (
   process varchar not null,
   interface varchar not null,
   topic_partition varchar not null,
   last_offset bigint not null,
+  -- The last message of that record, which may be a batch.
+  last_part bigint not null,
   latest_timestamp bigint not null,
   primary key (process, interface, topic_partition)
 );

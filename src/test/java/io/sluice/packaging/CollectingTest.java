@@ -1,5 +1,6 @@
 package io.sluice.packaging;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.format.Json;
@@ -184,5 +185,20 @@ class CollectingTest extends OnAPackage {
     assertThat(booked())
         .containsExactlyInAnyOrder("A1", "A2", "A3", "B1", "B2", "B3")
         .containsSubsequence("A1", "A2", "A3");
+  }
+
+  @Test
+  void aFixOutlastsItsBundle() {
+    orders(BUNDLE, "collect: {count: 2}");
+    deliver("A1", "A2!", "A3");
+    home.runOnce();
+
+    fix("messages.0.amount", "50");
+    assertThatThrownBy(() -> fix("messages", "[]")).hasMessageContaining("cannot add or remove");
+    actions().cancel(message("A2"), MessageFilter.NONE);
+    home.runOnce();
+
+    assertThat(bundles()).containsExactly("count: A1 A3");
+    assertThat(home.value("select content from bundle")).contains("\"amount\":50");
   }
 }

@@ -159,4 +159,14 @@ class HoldingTest extends OnAPackage {
             "orders message: 2 selected, 2 inserted, 1 released", "totals upstream: 0 selected");
     assertThat(booked()).containsExactly("A1", "A2");
   }
+
+  @Test
+  void aCorrectionThatComesBeforeItsMessageHasFailedIsNotLost() {
+    orders();
+    deliver("A1!", "A2", "B1", "A1", "B1!");
+    home.runOnce();
+
+    assertThat(booked()).containsExactly("B1", "A1", "A2");
+    assertThat(home.quarantine()).containsExactly("A1,superseded");
+  }
 }

@@ -78,4 +78,17 @@ class KafkaTest extends OnAPackage {
     assertThat(home.rows("select line, left(message, 29) from sluice_held join sluice_errors on held_id = id order by id"))
         .containsExactly("0,the message is not valid UTF-", "1,A message is nested more than", "2,the message is not valid JSON");
   }
+
+  @Test
+  void withTheGlobalSwitchOffEachMessageOfARecordArrivesOnceEvenUnderANewName() throws Exception {
+    home.set("sluice.packaging.enabled", "false");
+    publish(0, "{\n" + order("A1") + "\n" + order("A2"));
+    home.runOnce();
+    orders("id:", "interfaces: {renamed: {from: 'kafka:%s?brokers=%s&groupId=new-%1$s'}}".formatted(topic, kafka.brokers()));
+    home.runOnce();
+
+    assertThat(booked()).containsExactly("A1", "A2");
+    assertThat(home.rows("select payload from sluice_held")).containsExactly("{");
+    assertThat(kafka.committed("new-" + topic)).isEqualTo(1);
+  }
 }

@@ -1,5 +1,8 @@
 package io.sluice.packaging;
 
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.Map;
 import java.time.Clock;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -209,5 +212,21 @@ class PackagingTest extends OnAPackage {
     }
     assertThat(messages()).containsExactly("B1,held", "B2,waiting");
     assertThat(packageSizes()).isEmpty();
+  }
+
+  @Test
+  void timesAndJsonAndArithmeticMeanTheSameOnBothDatabases() {
+    home.execute("create table typed (due date, sent timestamp, doc json, total numeric(18,2), cents numeric(18,2))");
+    orders("to: \"sql:insert into typed values (:#due, :#sent, :#doc, :#qty * :#price, :#price * 100)\"");
+    home.start();
+    Map<String, Object> message =
+        new HashMap<>(Map.of("due", java.time.LocalDate.of(2024, 1, 31), "sent", "2024-01-31T23:30:00-05:00", "doc", Map.of("a", 1), "qty", 2, "price", new BigDecimal("12.34")));
+    send(message);
+    message.put("due", "2024-01-31T23:30:00-05:00");
+    send(message);
+    home.settle();
+
+    assertThat(home.rows("select due, cast(sent as varchar), cast(doc as varchar), total, cents from typed")).containsExactly("2024-01-31,2024-02-01 04:30:00,{\"a\":1},24.68,1234.00");
+    assertThat(home.openErrors()).containsExactly(",DELIVERY_FAILED");
   }
 }
