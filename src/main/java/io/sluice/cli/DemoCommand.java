@@ -15,7 +15,12 @@ import picocli.CommandLine.Option;
 @Command(name = "demo", description = "Tells what Sluice does, by doing it in a throw-away home.")
 final class DemoCommand implements Subcommand {
   private static final List<Consumer<DemoStage>> CHAPTERS =
-      List.of(LoadChapter::tell, RouteChapter::tell, BapiChapter::tell, SyncChapter::tell);
+      List.of(
+          LoadChapter::tell,
+          RouteChapter::tell,
+          BapiChapter::tell,
+          PackageChapter::tell,
+          SyncChapter::tell);
 
   @Option(
       names = "--keep",

@@ -5,7 +5,8 @@ final class PackageChapter {
   private PackageChapter() {}
 
   static void tell(DemoStage stage) {
-    stage.say("Orders come as messages, and are booked many to a transaction. One has a bad amount, and one comes twice.");
+    stage.say(
+        "Orders come as messages, and are booked many to a transaction. One has a bad amount, and one comes twice.");
     stage.deliver("orders.jsonl");
     stage.show("data/inbox/orders.jsonl");
     stage.sluice("run", "--once");
@@ -17,6 +18,7 @@ final class PackageChapter {
     String id = stage.value("select id from sluice_held where process = 'orders'");
     stage.sluice("quarantine", "fix", id, "amount=12");
     stage.sluice("run", "--once");
-    stage.sluice("sql", "select id, correlation, status, package_id from sluice_messages order by id");
+    stage.sluice(
+        "sql", "select id, correlation, status, package_id from sluice_messages order by id");
   }
 }

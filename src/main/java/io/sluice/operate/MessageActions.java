@@ -1,11 +1,10 @@
 package io.sluice.operate;
 
-import io.sluice.run.Audit;
-import java.util.stream.Collectors;
 import io.sluice.operate.Messages.Message;
 import io.sluice.packaging.Cancellation;
 import io.sluice.process.Settings;
 import io.sluice.quarantine.RefusedException;
+import io.sluice.run.Audit;
 import io.sluice.run.ProcessStates;
 import io.sluice.store.Database;
 import io.sluice.store.Session;
@@ -20,8 +19,12 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
-/** One person's actions on messages: on those with the given ids, or else on all that fit the filter. */
+/**
+ * One person's actions on messages: on those with the given ids, or else on all that fit the
+ * filter.
+ */
 public record MessageActions(Settings settings, Database database, String actor, Clock clock) {
   private static final int LOCK_SECONDS = 60;
   private static final int PAGE = 1000;
@@ -48,22 +51,32 @@ public record MessageActions(Settings settings, Database database, String actor,
   }
 
   /**
-   * Gives up on waiting or held messages, so that those behind them go on, and returns how many. It is
-   * one transaction, or cancelling a held message would set free others that are to be cancelled too.
+   * Gives up on waiting or held messages, so that those behind them go on, and returns how many. It
+   * is one transaction, or cancelling a held message would set free others that are to be cancelled
+   * too.
    */
   public long cancel(List<Long> ids, MessageFilter filter) {
     // Sorted, so that two operators take the locks in the same order.
     Map<String, List<Long>> byProcess = new TreeMap<>();
     try (Session session = database.session()) {
       forEachPage(
-          session, ids, filter, Set.of("waiting", "held"),
-          page -> page.forEach(it -> byProcess.computeIfAbsent(it.process(), any -> new ArrayList<>()).add(it.id())));
+          session,
+          ids,
+          filter,
+          Set.of("waiting", "held"),
+          page ->
+              page.forEach(
+                  it ->
+                      byProcess
+                          .computeIfAbsent(it.process(), any -> new ArrayList<>())
+                          .add(it.id())));
       long cancelled = 0;
       for (Map.Entry<String, List<Long>> own : byProcess.entrySet()) {
         cancelled += cancel(session, own.getKey(), own.getValue());
       }
       if (cancelled < Set.copyOf(ids).size()) {
-        throw new RefusedException("A message has been delivered or cancelled meanwhile. Look at them again.");
+        throw new RefusedException(
+            "A message has been delivered or cancelled meanwhile. Look at them again.");
       }
       session.commitDurably();
       return cancelled;
@@ -77,8 +90,15 @@ public record MessageActions(Settings settings, Database database, String actor,
     for (int from = 0; from < ids.size(); from += PAGE) {
       cancelled += cancellation.cancel(ids.subList(from, Math.min(ids.size(), from + PAGE)));
     }
-    String which = ids.stream().limit(PAGE).map(String::valueOf).collect(Collectors.joining(", ", "messages ", ""));
-    Audit.count(session, Audit.record(session, actor, "cancel", process, which, clock.instant()), cancelled);
+    String which =
+        ids.stream()
+            .limit(PAGE)
+            .map(String::valueOf)
+            .collect(Collectors.joining(", ", "messages ", ""));
+    Audit.count(
+        session,
+        Audit.record(session, actor, "cancel", process, which, clock.instant()),
+        cancelled);
     return cancelled;
   }
 

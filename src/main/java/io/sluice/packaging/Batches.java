@@ -1,26 +1,21 @@
 package io.sluice.packaging;
 
-import java.util.Arrays;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import java.time.temporal.Temporal;
 import io.sluice.format.Json;
 import io.sluice.packaging.PackageDefinition.Interface;
 import io.sluice.quarantine.RefusedException;
-import io.sluice.run.Failures;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -35,7 +30,8 @@ record Batches(Inspector inspector, int mostBytes) {
 
   /** Times are written in ISO spelling, where Jackson would refuse them or count milliseconds. */
   private static final ObjectWriter OBJECTS =
-      Json.MAPPER.copy()
+      Json.MAPPER
+          .copy()
           .registerModule(
               new SimpleModule()
                   .addSerializer(Temporal.class, ToStringSerializer.instance)
@@ -51,7 +47,11 @@ record Batches(Inspector inspector, int mostBytes) {
   /** A map or another object is one message, and a collection is as many as it has elements. */
   List<Arrival> of(Interface via, Object body, Arrival.Origin origin) throws IOException {
     return partsOf(body, mostBytes).stream()
-        .map(part -> part.sound() ? inspector.inspect(via, part.text(), origin) : undecodable(via, part, origin))
+        .map(
+            part ->
+                part.sound()
+                    ? inspector.inspect(via, part.text(), origin)
+                    : undecodable(via, part, origin))
         .toList();
   }
 
@@ -59,7 +59,11 @@ record Batches(Inspector inspector, int mostBytes) {
   List<Arrival> ofOrHeld(Interface via, Object body) throws IOException {
     Arrival.Origin origin = Arrival.Origin.NONE;
     return partsOf(body, Integer.MAX_VALUE - 1).stream()
-        .map(part -> part.sound() ? inspector.inspectOrHold(via, part.text(), origin) : undecodable(via, part, origin))
+        .map(
+            part ->
+                part.sound()
+                    ? inspector.inspectOrHold(via, part.text(), origin)
+                    : undecodable(via, part, origin))
         .toList();
   }
 
@@ -80,17 +84,23 @@ record Batches(Inspector inspector, int mostBytes) {
     } else if (body instanceof byte[] bytes) {
       requireWithin(limit, bytes.length);
       String text = new String(bytes, StandardCharsets.UTF_8);
-      boolean sound = text.indexOf(UNDECODABLE) < 0 || Arrays.equals(bytes, text.getBytes(StandardCharsets.UTF_8));
-      return textsOf(text).stream().map(it -> new Part(it, sound || it.indexOf(UNDECODABLE) < 0)).toList();
+      boolean sound =
+          text.indexOf(UNDECODABLE) < 0
+              || Arrays.equals(bytes, text.getBytes(StandardCharsets.UTF_8));
+      return textsOf(text).stream()
+          .map(it -> new Part(it, sound || it.indexOf(UNDECODABLE) < 0))
+          .toList();
     }
-    String text = body instanceof CharSequence given ? given.toString() : OBJECTS.writeValueAsString(body);
+    String text =
+        body instanceof CharSequence given ? given.toString() : OBJECTS.writeValueAsString(body);
     requireWithin(limit, text.length());
     return textsOf(text).stream().map(it -> new Part(it, Inspector.isWhole(it))).toList();
   }
 
   private static void requireWithin(int limit, int length) {
     if (length > limit) {
-      throw new RefusedException("The body is longer than %d bytes (sluice.limits.body).".formatted(limit));
+      throw new RefusedException(
+          "The body is longer than %d bytes (sluice.limits.body).".formatted(limit));
     }
   }
 
@@ -105,7 +115,11 @@ record Batches(Inspector inspector, int mostBytes) {
     // The lines of one broken message are few of them objects, and those are indented.
     boolean isJsonLines =
         HeldText.objectIn(lines.get(0)).isPresent()
-            || 2 * lines.stream().filter(it -> it.startsWith("{") && HeldText.objectIn(it).isPresent()).count() >= lines.size();
+            || 2
+                    * lines.stream()
+                        .filter(it -> it.startsWith("{") && HeldText.objectIn(it).isPresent())
+                        .count()
+                >= lines.size();
     return isJsonLines ? lines : List.of(text);
   }
 

@@ -1,6 +1,5 @@
 package io.sluice.packaging;
 
-import java.util.Optional;
 import io.sluice.format.JsonTexts;
 import io.sluice.packaging.PackageDefinition.Interface;
 import io.sluice.packaging.PackageDefinition.Mode;
@@ -17,7 +16,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a package process: it records the messages of a file, or else answers a trigger. */
@@ -85,7 +84,8 @@ public final class FileRun {
     while (read < run.position() && texts.next() != null) {
       read++;
     }
-    return run.chunks(() -> Optional.of(next(texts, via, name)).filter(chunk -> !chunk.arrivals().isEmpty()));
+    return run.chunks(
+        () -> Optional.of(next(texts, via, name)).filter(chunk -> !chunk.arrivals().isEmpty()));
   }
 
   private Chunk next(JsonTexts texts, Interface via, String file) {

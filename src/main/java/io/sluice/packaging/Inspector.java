@@ -96,7 +96,8 @@ final class Inspector {
   }
 
   /** Only as much of it is kept as a message may have. */
-  private Arrival refused(Interface via, String text, RefusedException refusal, Arrival.Origin origin) {
+  private Arrival refused(
+      Interface via, String text, RefusedException refusal, Arrival.Origin origin) {
     String kept = text.substring(0, Math.min(text.length(), limits.recordBytes()));
     return unreadable(via, kept, String.valueOf(refusal.getMessage()), origin);
   }

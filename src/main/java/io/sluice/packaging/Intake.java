@@ -104,12 +104,15 @@ final class Intake {
     return new Receipt(taken - held, arrivals.size() - taken, held);
   }
 
-  /** A message must have been written before another with its id can take its place, or stand by. */
+  /**
+   * A message must have been written before another with its id can take its place, or stand by.
+   */
   private static int endOfStretch(List<Arrival> arrivals) {
     Map<Id, String> texts = new HashMap<>();
     for (int i = 0; i < arrivals.size(); i++) {
       Arrival arrival = arrivals.get(i);
-      String earlier = arrival.senderId() == null ? null : texts.putIfAbsent(Id.of(arrival), arrival.text());
+      String earlier =
+          arrival.senderId() == null ? null : texts.putIfAbsent(Id.of(arrival), arrival.text());
       if (earlier != null && !earlier.equals(arrival.text())) {
         return i;
       }
@@ -128,7 +131,7 @@ final class Intake {
       known = known(arrivals);
     }
     Set<Id> seen = new HashSet<>();
-Map<Long, Arrival> standbys = new HashMap<>();
+    Map<Long, Arrival> standbys = new HashMap<>();
     List<Entry> entries = new ArrayList<>(arrivals.size());
     for (Arrival arrival : arrivals) {
       Id id = Id.of(arrival);
@@ -136,7 +139,10 @@ Map<Long, Arrival> standbys = new HashMap<>();
       if (id != null && !seen.add(id)) {
         continue;
       }
-      boolean fits = earlier != null && arrival.fault() == null && Objects.equals(arrival.key(), earlier.key());
+      boolean fits =
+          earlier != null
+              && arrival.fault() == null
+              && Objects.equals(arrival.key(), earlier.key());
       if (earlier == null || displace(earlier)) {
         entries.add(new Entry(arrival, fits && arrival.key() != null ? earlier : null));
       } else if (earlier != null && earlier.isUnfinished() && fits) {

@@ -188,8 +188,12 @@ final class KafkaSource implements Source {
         String partition = idOf(record.topic()) + "-" + record.partition();
         long part = 0;
         for (Arrival arrival : process.batches().ofOrHeld(via, record.value())) {
-          Offsets.Offset offset = new Offsets.Offset(partition, record.offset(), part++, record.timestamp());
-          arrivals.add(arrival.from(new Arrival.Origin(record.topic() + "-" + record.partition(), record.offset(), offset)));
+          Offsets.Offset offset =
+              new Offsets.Offset(partition, record.offset(), part++, record.timestamp());
+          arrivals.add(
+              arrival.from(
+                  new Arrival.Origin(
+                      record.topic() + "-" + record.partition(), record.offset(), offset)));
         }
       }
     }

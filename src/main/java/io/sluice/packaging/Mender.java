@@ -55,8 +55,11 @@ record Mender(PackageDefinition definition, Inspector inspector, Session session
                 () -> new RefusedException("Record %d is not a message.".formatted(record.id())));
     if (siding.bundled()) {
       JsonNode messages = Json.tree(text).path("messages");
-      if (messages.size() != sidings.held(siding.name()).size() || !messages.valueStream().allMatch(JsonNode::isObject)) {
-        throw new RefusedException("A fix cannot add or remove messages of record %d. \"sluice messages cancel\" removes one.".formatted(record.id()));
+      if (messages.size() != sidings.held(siding.name()).size()
+          || !messages.valueStream().allMatch(JsonNode::isObject)) {
+        throw new RefusedException(
+            "A fix cannot add or remove messages of record %d. \"sluice messages cancel\" removes one."
+                .formatted(record.id()));
       }
       return new Amendment(
           HeldText.contentOf(text), null, record.holding().rowKey(), change, List.of(), List.of());

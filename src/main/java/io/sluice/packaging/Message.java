@@ -67,10 +67,10 @@ record Message(
   }
 
   boolean isUnfinished() {
- return state != State.DELIVERED && state != State.CANCELLED;
-}
+    return state != State.DELIVERED && state != State.CANCELLED;
+  }
 
-String siding() {
+  String siding() {
     return Sidings.nameOf(key, id);
   }
 }

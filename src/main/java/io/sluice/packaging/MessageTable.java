@@ -1,9 +1,9 @@
 package io.sluice.packaging;
 
-import java.nio.charset.StandardCharsets;
 import io.sluice.store.ColumnType;
 import io.sluice.store.InlineTable;
 import io.sluice.store.Session;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,10 +66,14 @@ record MessageTable(Session session) {
   }
 
   void rewrite(long id, String payload) {
- update(List.of(id), "payload = ?, bytes = ?", payload, payload.getBytes(StandardCharsets.UTF_8).length);
-}
+    update(
+        List.of(id),
+        "payload = ?, bytes = ?",
+        payload,
+        payload.getBytes(StandardCharsets.UTF_8).length);
+  }
 
-void cancel(List<Long> ids, Instant now) {
+  void cancel(List<Long> ids, Instant now) {
     update(ids, "state = 'cancelled', ended_at = ?", now);
   }
 

@@ -1,15 +1,9 @@
 package io.sluice.packaging;
 
-import io.sluice.format.Json;
 import io.sluice.run.JsonBody;
-import io.sluice.store.ColumnType;
-import java.math.BigDecimal;
-import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +13,6 @@ import org.apache.camel.Exchange;
 import org.apache.camel.component.sql.DefaultSqlPrepareStatementStrategy;
 import org.apache.camel.component.sql.SqlEndpoint;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGStatement;
 
 /**
  * Fills the named parameters of a {@code sql:} endpoint. Each row of a batch is an exchange, and so

@@ -1,8 +1,8 @@
 package io.sluice.packaging;
 
-import java.util.Comparator;
 import io.sluice.store.Session;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,14 +18,16 @@ final class Offsets {
   record Offset(String partition, long offset, long part, long timestamp) {
     /** A broker that has lost the end of its log gives those offsets to newer messages. */
     private boolean isCoveredBy(Offset reached) {
-      return (offset < reached.offset || (offset == reached.offset && part <= reached.part)) && timestamp <= reached.timestamp;
+      return (offset < reached.offset || (offset == reached.offset && part <= reached.part))
+          && timestamp <= reached.timestamp;
     }
   }
 
   private record Source(String interfaceName, String partition) {}
 
   /** Those of the arrivals that have not been recorded. The caller has the lock of the intake. */
-  static List<Arrival> passOnce(Session session, PackageDefinition process, List<Arrival> arrivals) {
+  static List<Arrival> passOnce(
+      Session session, PackageDefinition process, List<Arrival> arrivals) {
     Map<Source, Optional<Offset>> stored = new HashMap<>();
     Map<Source, Offset> reached = new HashMap<>();
     List<Arrival> fresh = new ArrayList<>(arrivals.size());
@@ -40,7 +42,11 @@ final class Offsets {
         long latest = reached.getOrDefault(source, before.orElse(offset)).timestamp();
         reached.put(
             source,
-            new Offset(offset.partition(), offset.offset(), offset.part(), Math.max(latest, offset.timestamp())));
+            new Offset(
+                offset.partition(),
+                offset.offset(),
+                offset.part(),
+                Math.max(latest, offset.timestamp())));
       }
       fresh.add(arrival);
     }
@@ -53,15 +59,33 @@ final class Offsets {
     Map<String, Offset> all = new HashMap<>();
     session.forEach(
         "select * from sluice_offset where process = ? and topic_partition = ?",
-        row -> all.put(row.getString("interface"), new Offset(source.partition(), row.getLong("last_offset"), row.getLong("last_part"), row.getLong("latest_timestamp"))),
-        process.name(), source.partition());
+        row ->
+            all.put(
+                row.getString("interface"),
+                new Offset(
+                    source.partition(),
+                    row.getLong("last_offset"),
+                    row.getLong("last_part"),
+                    row.getLong("latest_timestamp"))),
+        process.name(),
+        source.partition());
     return Optional.ofNullable(all.get(source.interfaceName()))
-        .or(() -> all.keySet().stream().filter(name -> process.find(name).isEmpty()).map(all::get).max(Comparator.comparingLong(Offset::offset)));
+        .or(
+            () ->
+                all.keySet().stream()
+                    .filter(name -> process.find(name).isEmpty())
+                    .map(all::get)
+                    .max(Comparator.comparingLong(Offset::offset)));
   }
 
   private static void write(Session session, String process, Source source, Offset offset) {
     Object[] values = {
-      offset.offset(), offset.part(), offset.timestamp(), process, source.interfaceName(), source.partition()
+      offset.offset(),
+      offset.part(),
+      offset.timestamp(),
+      process,
+      source.interfaceName(),
+      source.partition()
     };
     String update =
         "update sluice_offset set last_offset = ?, last_part = ?, latest_timestamp = ? where process = ? and interface = ? and topic_partition = ?";

@@ -1,13 +1,12 @@
 package io.sluice.packaging;
 
-import java.nio.charset.StandardCharsets;
-import java.util.UUID;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.sluice.run.Causes;
 import io.sluice.run.JsonBody;
 import io.sluice.run.Outages;
 import io.sluice.run.RunException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
@@ -40,7 +40,9 @@ final class Outlet implements AutoCloseable {
 
   /** A missing table, column or schema, bad syntax or a missing right, on either database. */
   private static final Set<String> FAULTS_OF_THE_STATEMENT =
-      Set.of("42P01", "42703", "3F000", "42501", "42601", "42P10", "42S02", "42S03", "42S04", "42S22", "42000", "42001", "21S02", "90079", "90096");
+      Set.of(
+          "42P01", "42703", "3F000", "42501", "42601", "42P10", "42S02", "42S03", "42S04", "42S22",
+          "42000", "42001", "21S02", "90079", "90096");
 
   private static final Set<Integer> NOT_ADMITTED = Set.of(401, 403);
 
@@ -48,7 +50,7 @@ final class Outlet implements AutoCloseable {
   private final DataSource own;
   private final String process;
   private final String uri;
-private final boolean recorded;
+  private final boolean recorded;
   private @Nullable Producer producer;
   private boolean batches;
   private boolean undoable;
@@ -58,7 +60,7 @@ private final boolean recorded;
     this.own = own;
     process = definition.name();
     uri = definition.to().text();
-recorded = definition.mode() != PackageDefinition.Mode.UNRECORDED;
+    recorded = definition.mode() != PackageDefinition.Mode.UNRECORDED;
   }
 
   /** Fails the run if the endpoint cannot be made. */
@@ -143,7 +145,7 @@ recorded = definition.mode() != PackageDefinition.Mode.UNRECORDED;
     Message first = members.get(0);
     Map<String, Object> headers = exchange.getMessage().getHeaders();
     Object id = idOf(first);
-headers.put("SluiceMessageId", id);
+    headers.put("SluiceMessageId", id);
     headers.put("SluiceProcess", process);
     headers.put("SluiceKey", first.key());
     headers.put(
@@ -155,7 +157,7 @@ headers.put("SluiceMessageId", id);
       headers.put(Exchange.CONTENT_TYPE, "application/json; charset=UTF-8");
       // A key is the sender's text, which a header of HTTP cannot always carry.
       headers.remove("SluiceKey");
-headers.put("SluiceInterface", first.interfaceName());
+      headers.put("SluiceInterface", first.interfaceName());
     } else if (uri.startsWith("kafka:")) {
       headers.put("CamelKafkaKey", first.key());
     } else if (isFile()) {
@@ -168,7 +170,10 @@ headers.put("SluiceInterface", first.interfaceName());
   private Object idOf(Message message) {
     return recorded || message.senderId() == null
         ? message.id()
-        : UUID.nameUUIDFromBytes(String.join("/", process, message.interfaceName(), message.senderId()).getBytes(StandardCharsets.UTF_8)).toString();
+        : UUID.nameUUIDFromBytes(
+                String.join("/", process, message.interfaceName(), message.senderId())
+                    .getBytes(StandardCharsets.UTF_8))
+            .toString();
   }
 
   private boolean isFile() {
@@ -189,15 +194,21 @@ headers.put("SluiceInterface", first.interfaceName());
     return cause instanceof IOException && isFile();
   }
 
-  /** PostgreSQL uses two of the states for one row as well: in a policy, and in a text that it parses. */
+  /**
+   * PostgreSQL uses two of the states for one row as well: in a policy, and in a text that it
+   * parses.
+   */
   private static boolean isOfTheStatement(SQLException failure) {
     String state = String.valueOf(failure.getSQLState());
     if (failure instanceof java.sql.BatchUpdateException && failure.getCause() != null) {
       return false;
     }
-    ServerErrorMessage detail = failure instanceof PSQLException it ? it.getServerErrorMessage() : null;
+    ServerErrorMessage detail =
+        failure instanceof PSQLException it ? it.getServerErrorMessage() : null;
     boolean ofARow =
-        detail != null && ("ExecWithCheckOptions".equals(detail.getRoutine()) || (state.equals("42601") && detail.getPosition() == 0));
+        detail != null
+            && ("ExecWithCheckOptions".equals(detail.getRoutine())
+                || (state.equals("42601") && detail.getPosition() == 0));
     return FAULTS_OF_THE_STATEMENT.contains(state) && !ofARow;
   }
 

@@ -87,7 +87,7 @@ public final class PackageProcess implements PreparedProcess {
     Interface via = interfaceOf(definition, interfaceName);
     return running()
         .reception()
-        .take(batches.of(via, body, new Arrival.Origin(Rows.storable(source), null, null)) );
+        .take(batches.of(via, body, new Arrival.Origin(Rows.storable(source), null, null)));
   }
 
   Running attach(Installation installation) {

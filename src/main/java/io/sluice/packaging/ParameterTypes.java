@@ -1,32 +1,33 @@
 package io.sluice.packaging;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.Collection;
-import io.sluice.store.ColumnType;
 import io.sluice.format.Json;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import io.sluice.store.ColumnType;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.ParameterMetaData;
-import java.util.regex.Pattern;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
 import java.sql.Types;
-import java.time.ZoneOffset;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGStatement;
 
 /**
- * Binds the values of JSON, which has dates and much else as texts, so that both databases read them
- * alike. A text with no plain reading is refused: PostgreSQL would guess at 01/02/2024. Not thread-safe.
+ * Binds the values of JSON, which has dates and much else as texts, so that both databases read
+ * them alike. A text with no plain reading is refused: PostgreSQL would guess at 01/02/2024. Not
+ * thread-safe.
  */
 final class ParameterTypes {
   private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+(\\.\\d+)?");
@@ -46,12 +47,16 @@ final class ParameterTypes {
     }
   }
 
-  /** None if the database cannot tell. Numbers are bound first, since a product of unknowns has no type. */
+  /**
+   * None if the database cannot tell. Numbers are bound first, since a product of unknowns has no
+   * type.
+   */
   private List<String> ask(PreparedStatement statement, List<@Nullable Object> row) {
     try {
       for (int i = 0; i < row.size(); i++) {
         if (postgres && row.get(i) instanceof Number) {
-          statement.setObject(i + 1, row.get(i) instanceof BigDecimal ? BigDecimal.ZERO : row.get(i));
+          statement.setObject(
+              i + 1, row.get(i) instanceof BigDecimal ? BigDecimal.ZERO : row.get(i));
         }
       }
       ParameterMetaData parameters = statement.getParameterMetaData();
@@ -65,12 +70,17 @@ final class ParameterTypes {
     }
   }
 
-  private void bind(PreparedStatement statement, int index, @Nullable Object value, String type) throws SQLException {
-    if (value instanceof BigDecimal number && Math.abs((long) number.scale()) > ColumnType.MAX_PRECISION) {
+  private void bind(PreparedStatement statement, int index, @Nullable Object value, String type)
+      throws SQLException {
+    if (value instanceof BigDecimal number
+        && Math.abs((long) number.scale()) > ColumnType.MAX_PRECISION) {
       throw new IllegalArgumentException("the number " + number + " is out of range");
     } else if (value != null && type.startsWith("json")) {
       String json = Json.text(value);
-      statement.setObject(index, postgres ? json : json.getBytes(StandardCharsets.UTF_8), postgres ? Types.OTHER : Types.VARBINARY);
+      statement.setObject(
+          index,
+          postgres ? json : json.getBytes(StandardCharsets.UTF_8),
+          postgres ? Types.OTHER : Types.VARBINARY);
     } else if (value instanceof String text) {
       bindText(statement, index, text, type);
     } else if (value instanceof Map || value instanceof Collection) {
@@ -80,7 +90,8 @@ final class ParameterTypes {
     }
   }
 
-  private void bindText(PreparedStatement statement, int index, String text, String type) throws SQLException {
+  private void bindText(PreparedStatement statement, int index, String text, String type)
+      throws SQLException {
     if (!Inspector.isWhole(text)) {
       throw new IllegalArgumentException("a text has half of a surrogate pair");
     }
@@ -89,7 +100,8 @@ final class ParameterTypes {
         case "", "text", "varchar", "bpchar" -> statement.setString(index, text);
         case "date" -> statement.setObject(index, LocalDate.parse(text));
         case "timestamp" -> statement.setObject(index, timestamp(text));
-        case "timestamptz", "timestamp with time zone" -> statement.setObject(index, OffsetDateTime.of(timestamp(text), ZoneOffset.UTC));
+        case "timestamptz", "timestamp with time zone" ->
+            statement.setObject(index, OffsetDateTime.of(timestamp(text), ZoneOffset.UTC));
         case "int2", "int4", "int8", "numeric", "float4", "float8", "money" -> {
           if (!NUMBER.matcher(text).matches()) {
             throw new IllegalArgumentException("\"" + text + "\" is not a number");
@@ -99,14 +111,18 @@ final class ParameterTypes {
         default -> statement.setObject(index, text, postgres ? Types.OTHER : Types.VARCHAR);
       }
     } catch (DateTimeParseException e) {
-      throw new IllegalArgumentException("\"%s\" is not a %s in ISO spelling".formatted(text, type), e);
+      throw new IllegalArgumentException(
+          "\"%s\" is not a %s in ISO spelling".formatted(text, type), e);
     }
   }
 
   /** One with an offset is taken to UTC. */
   private static LocalDateTime timestamp(String text) {
     String iso = text.length() == "2024-01-31".length() ? text + "T00:00" : text.replace(' ', 'T');
-    TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, OffsetDateTime::from, LocalDateTime::from);
-    return time instanceof OffsetDateTime zoned ? zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime() : (LocalDateTime) time;
+    TemporalAccessor time =
+        DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, OffsetDateTime::from, LocalDateTime::from);
+    return time instanceof OffsetDateTime zoned
+        ? zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime()
+        : (LocalDateTime) time;
   }
 }

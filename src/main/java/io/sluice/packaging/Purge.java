@@ -15,7 +15,7 @@ final class Purge {
   /** Removes up to so many rows, and counts them. */
   static long some(Session session, Instant before, int rows) {
     new Standbys(session).removeNeedless();
-long messages = some(session, "sluice_message", "received_at", "ended_at", before, rows);
+    long messages = some(session, "sluice_message", "received_at", "ended_at", before, rows);
     return messages > 0
         ? messages
         : some(session, "sluice_package", "created_at", "delivered_at", before, rows);

@@ -123,8 +123,7 @@ final class Recall {
       retry(siding);
     } else if (isSame(message, now)) {
       ledger.release(record.id());
-      new MessageTable(session)
-          .rewrite(message.id(), now.text());
+      new MessageTable(session).rewrite(message.id(), now.text());
       sidings.dissolve(siding.name());
       retried++;
     } else if (!Objects.equals(now.senderId(), message.senderId())

@@ -1,27 +1,27 @@
 package io.sluice.packaging;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.apache.camel.Producer;
-import java.util.concurrent.RejectedExecutionException;
 import io.sluice.run.Causes;
 import io.sluice.run.Installation;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
+import org.apache.camel.Producer;
 import org.apache.camel.Route;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.sql.SqlComponent;
 import org.apache.camel.spi.BrowsableEndpoint;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.apache.camel.support.ScheduledPollEndpoint;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Any consumer of Camel's, in a route that acknowledges a message once it is durable. */
 final class RouteSource implements Source {
   private static final Logger LOG = LoggerFactory.getLogger(RouteSource.class);
-private static final long TICK_MILLIS = 10;
-private static final long BACK_OFF_MILLIS = 2000;
+  private static final long TICK_MILLIS = 10;
+  private static final long BACK_OFF_MILLIS = 2000;
 
   private final Installation installation;
   private final String process;
@@ -29,7 +29,7 @@ private static final long BACK_OFF_MILLIS = 2000;
   private final Endpoint endpoint;
   private final AtomicLong taken = new AtomicLong();
   private volatile boolean failed;
-private volatile boolean halted;
+  private volatile boolean halted;
   private boolean polled;
 
   RouteSource(Installation installation, String process, String interfaceName, String uri) {
@@ -60,7 +60,7 @@ private volatile boolean halted;
     return new RouteBuilder() {
       @Override
       public void configure() throws Exception {
-Producer producer = getContext().getEndpoint(target).createProducer();
+        Producer producer = getContext().getEndpoint(target).createProducer();
         from(endpoint)
             .routeId(routeId)
             .errorHandler(noErrorHandler())
@@ -69,9 +69,12 @@ Producer producer = getContext().getEndpoint(target).createProducer();
     };
   }
 
-  /** A consumer that works off a list would go on with the next message, which would then overtake. */
+  /**
+   * A consumer that works off a list would go on with the next message, which would then overtake.
+   */
   private void hand(Exchange exchange, Producer producer) throws Exception {
-    boolean inLine = endpoint instanceof ScheduledPollEndpoint || endpoint.getEndpointUri().startsWith("seda:");
+    boolean inLine =
+        endpoint instanceof ScheduledPollEndpoint || endpoint.getEndpointUri().startsWith("seda:");
     if (inLine && halted) {
       throw new RejectedExecutionException("an earlier message could not be taken");
     }
@@ -86,8 +89,8 @@ Producer producer = getContext().getEndpoint(target).createProducer();
         boolean outage = inLine && e instanceof RejectedExecutionException;
         if (!outage || !installation.isSteady() || installation.isStopping()) {
           if (outage) {
-halted = true;
-}
+            halted = true;
+          }
           throw e;
         }
         LOG.error("{} cannot go on for now: {}", process, Causes.reasonOf(e));

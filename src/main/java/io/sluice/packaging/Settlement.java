@@ -78,7 +78,7 @@ final class Settlement {
     if (parcel.delivered) {
       delivered.addAll(parcel.members);
     }
-    
+
     if (parcel.record != null) {
       settleRetry(parcel, parcel.record.id());
     } else if (parcel.failure != null) {
@@ -100,7 +100,7 @@ final class Settlement {
     if (parcel.failure != null) {
       ledger.recheck(record, List.of(errorOf(parcel.failure)));
       sidings.stop(parcel.siding);
-failed += parcel.members.size();
+      failed += parcel.members.size();
     }
   }
 

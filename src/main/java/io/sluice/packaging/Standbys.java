@@ -1,15 +1,16 @@
 package io.sluice.packaging;
 
+import io.sluice.store.Rows;
+import io.sluice.store.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.sluice.store.Rows;
-import io.sluice.store.Session;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Repeats that came before the fate of their message was known. One by one they would have taken its
- * place if it was held, so they do that if it fails. The caller has the lock of the process.
+ * Repeats that came before the fate of their message was known. One by one they would have taken
+ * its place if it was held, so they do that if it fails. The caller has the lock of the process.
  */
 record Standbys(Session session) {
   private record Standby(long n, String payload, @Nullable String source, @Nullable Long line) {}
@@ -17,7 +18,12 @@ record Standbys(Session session) {
   /** Keeps those whose text differs from that of the message with the given id. */
   void add(Map<Long, Arrival> repeats) {
     List<@Nullable Object[]> sets = new ArrayList<>();
-    repeats.forEach((id, it) -> sets.add(new @Nullable Object[] {it.text(), it.origin().source(), it.origin().line(), id, it.text()}));
+    repeats.forEach(
+        (id, it) ->
+            sets.add(
+                new @Nullable Object[] {
+                  it.text(), it.origin().source(), it.origin().line(), id, it.text()
+                }));
     session.batch(
         """
         insert into sluice_standby (message_id, n, payload, source, line)
@@ -35,7 +41,12 @@ record Standbys(Session session) {
         Optional<Standby> oldest =
             session.find(
                 "select * from sluice_standby where message_id = ? order by n limit 1",
-                row -> new Standby(row.getLong("n"), row.getString("payload"), row.getString("source"), Rows.longOrNull(row, "line")),
+                row ->
+                    new Standby(
+                        row.getLong("n"),
+                        row.getString("payload"),
+                        row.getString("source"),
+                        Rows.longOrNull(row, "line")),
                 id);
         oldest.ifPresent(standby -> use(id, standby));
         any |= oldest.isPresent();

@@ -1,16 +1,16 @@
 package io.sluice.packaging;
 
-import java.util.Iterator;
-import io.sluice.format.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Optional;
+import io.sluice.format.Json;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Ledger;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.store.Session;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Takes single messages out of a process for good. The caller has the lock of the process. */
 record Withdrawal(Session session, String process, Instant now) {
@@ -26,7 +26,9 @@ record Withdrawal(Session session, String process, Instant now) {
         return false;
       }
       case HELD -> {
-        Optional<HeldRecord> record = Quarantine.find(session, Objects.requireNonNull(message.record())).filter(HeldRecord::isHeld);
+        Optional<HeldRecord> record =
+            Quarantine.find(session, Objects.requireNonNull(message.record()))
+                .filter(HeldRecord::isHeld);
         if (record.isEmpty()) {
           return false;
         }
@@ -45,9 +47,12 @@ record Withdrawal(Session session, String process, Instant now) {
   /** Its messages go on without it. Those of a bundle keep what operators have fixed. */
   void supersede(HeldRecord record, String siding) {
     Sidings sidings = new Sidings(session, process);
-    if (record.holding().fixedContent() != null && sidings.ofRecord(record.id()).filter(Sidings.Siding::bundled).isPresent()) {
+    if (record.holding().fixedContent() != null
+        && sidings.ofRecord(record.id()).filter(Sidings.Siding::bundled).isPresent()) {
       Iterator<JsonNode> fixed = Json.tree(HeldText.of(record)).path("messages").elements();
-      sidings.held(siding).forEach(id -> new MessageTable(session).rewrite(id, Json.text(fixed.next())));
+      sidings
+          .held(siding)
+          .forEach(id -> new MessageTable(session).rewrite(id, Json.text(fixed.next())));
     }
     Ledger ledger = new Ledger(process, now);
     ledger.displace(record.id());

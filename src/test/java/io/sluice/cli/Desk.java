@@ -94,7 +94,14 @@ final class Desk {
     environment.put("SLUICE_WORKERS", "1");
     out("init", "--examples");
     for (String other :
-        List.of("transactions", "transaction_items", "transfer", "orders", "order_book", "catalog", "invoices")) {
+        List.of(
+            "transactions",
+            "transaction_items",
+            "transfer",
+            "orders",
+            "order_book",
+            "catalog",
+            "invoices")) {
       assertThat(home.resolve("config/processes/" + other + ".yaml").toFile().delete()).isTrue();
     }
     assertThat(home.resolve("routes/invoices.yaml").toFile().delete()).isTrue();

@@ -1,7 +1,7 @@
 package io.sluice.packaging;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.format.Json;
 import io.sluice.operate.MessageFilter;

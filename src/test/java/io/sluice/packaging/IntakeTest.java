@@ -1,16 +1,18 @@
 package io.sluice.packaging;
 
-import java.math.BigDecimal;
-import java.io.ByteArrayInputStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.concurrent.RejectedExecutionException;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.RejectedExecutionException;
+import org.junit.jupiter.api.Test;
+
 class IntakeTest extends OnAPackage {
   @Test
   void filesOfEveryShapeAreTakenApart() {
@@ -23,17 +25,22 @@ class IntakeTest extends OnAPackage {
     home.runOnce();
 
     assertThat(booked()).containsExactly("A1", "A2", "A3", "A4", "A5");
-    assertThat(home.rows("select source, payload from sluice_held")).containsExactly("orders-4.json,{\"id\":");
+    assertThat(home.rows("select source, payload from sluice_held"))
+        .containsExactly("orders-4.json,{\"id\":");
     assertThat(home.files("rejected")).containsExactly("orders-5.json", "orders-5.json.error.txt");
   }
 
   @Test
   void bodiesOfEveryShapeAreTakenApartAndLimitsRefuseThemWhole() {
-    home.set("sluice.limits.record", "4KB").set("sluice.limits.body", "8KB").set("sluice.limits.depth", "3");
+    home.set("sluice.limits.record", "4KB")
+        .set("sluice.limits.body", "8KB")
+        .set("sluice.limits.depth", "3");
     orders();
     home.start();
     send(Map.of("id", "A1", "customer", "A", "amount", new BigDecimal("0.10")));
-    send(new ByteArrayInputStream((order("A2") + "\r\n" + order("A3")).getBytes(StandardCharsets.UTF_8)));
+    send(
+        new ByteArrayInputStream(
+            (order("A2") + "\r\n" + order("A3")).getBytes(StandardCharsets.UTF_8)));
     send("[" + order("A4") + " , \"text\", 7]");
     send("[" + order("A5"));
     send("{\"id\": \"A6\", \"id\": \"A7\"}\0");
@@ -42,24 +49,48 @@ class IntakeTest extends OnAPackage {
     send("{\"id\": \"" + longKey + "\"}");
     send("{\"id\": \"" + longKey + "\"}");
 
-    Map.of("record", "{\"x\": \"" + "x".repeat(5000) + "\"}", "depth", "{\"x\": [[[[1]]]]}", "body", "{},".repeat(3000) + "{}")
-        .forEach((limit, message) -> assertThatThrownBy(() -> send("[" + order("B1") + "," + message + "]")).rootCause().hasMessageContaining("sluice.limits." + limit));
-    assertThatThrownBy(() -> sendTo("orders/ordre", "{}")).rootCause().hasMessageContaining("Unknown interface \"ordre\"").hasMessageContaining("\"order\"");
+    Map.of(
+            "record",
+            "{\"x\": \"" + "x".repeat(5000) + "\"}",
+            "depth",
+            "{\"x\": [[[[1]]]]}",
+            "body",
+            "{},".repeat(3000) + "{}")
+        .forEach(
+            (limit, message) ->
+                assertThatThrownBy(() -> send("[" + order("B1") + "," + message + "]"))
+                    .rootCause()
+                    .hasMessageContaining("sluice.limits." + limit));
+    assertThatThrownBy(() -> sendTo("orders/ordre", "{}"))
+        .rootCause()
+        .hasMessageContaining("Unknown interface \"ordre\"")
+        .hasMessageContaining("\"order\"");
     home.settle();
 
     assertThat(booked()).containsExactly("A1", "A2", "A3", "A4", "A8");
-    assertThat(home.rows("select left(payload, 9), code from sluice_held join sluice_errors on held_id = id order by id"))
-        .containsExactly("\"text\",MALFORMED_ROW", "7,MALFORMED_ROW", "[{\"id\": \",MALFORMED_ROW", "{\"id\": \"A,MALFORMED_ROW", "{\"id\": \"é,DELIVERY_FAILED");
+    assertThat(
+            home.rows(
+                "select left(payload, 9), code from sluice_held join sluice_errors on held_id = id order by id"))
+        .containsExactly(
+            "\"text\",MALFORMED_ROW",
+            "7,MALFORMED_ROW",
+            "[{\"id\": \",MALFORMED_ROW",
+            "{\"id\": \"A,MALFORMED_ROW",
+            "{\"id\": \"é,DELIVERY_FAILED");
   }
 
   @Test
   void runOnceTakesWhatAConsumerHasAndDeliversToFiles() throws IOException {
-    orders("interfaces: {order: {from: 'file:{{sluice.home}}/in?maxMessagesPerPoll=1'}}", "to: 'file:{{sluice.home}}/data/out'");
+    orders(
+        "interfaces: {order: {from: 'file:{{sluice.home}}/in?maxMessagesPerPoll=1'}}",
+        "to: 'file:{{sluice.home}}/data/out'");
     Path in = Files.createDirectories(home.root().resolve("in"));
     Files.writeString(in.resolve("one.json"), "{\"id\": 1, \"amount\": 1.50}");
     Files.writeString(in.resolve("two.json"), "{\"id\": 1, \"amount\": 1.50}");
 
-    assertThat(home.runOnce()).containsExactly("orders message: 1 selected, 1 skipped", "orders message: 1 selected, 1 inserted");
+    assertThat(home.runOnce())
+        .containsExactly(
+            "orders message: 1 selected, 1 skipped", "orders message: 1 selected, 1 inserted");
 
     assertThat(home.read("data/out/orders-1.json")).isEqualTo("{\"id\":1,\"amount\":1.50}");
     assertThat(in.resolve(".camel").toFile().list()).hasSize(2);
@@ -71,7 +102,8 @@ class IntakeTest extends OnAPackage {
     home.start();
     home.execute("alter table sluice_message add constraint full_disk check (sender_id <> 'A1')");
 
-    assertThatThrownBy(() -> send(order("A1"))).hasCauseInstanceOf(RejectedExecutionException.class);
+    assertThatThrownBy(() -> send(order("A1")))
+        .hasCauseInstanceOf(RejectedExecutionException.class);
     send(order("A2"));
     home.settle();
 

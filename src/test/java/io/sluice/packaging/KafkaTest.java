@@ -1,14 +1,15 @@
 package io.sluice.packaging;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.testing.KafkaBroker;
+import io.sluice.testing.Tripwires;
+import io.sluice.testing.Waiting;
+import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import io.sluice.testing.KafkaBroker;
-import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
-import io.sluice.testing.Tripwires;
-import io.sluice.testing.Waiting;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class KafkaTest extends OnAPackage {
   private static KafkaBroker kafka;
@@ -29,7 +30,10 @@ class KafkaTest extends OnAPackage {
   @BeforeEach
   void consumeATopic() throws Exception {
     topic = kafka.newTopic(2);
-    orders("id:", "interfaces: {order: {from: 'kafka:%1$s?brokers=%2$s&groupId=%1$s'}}".formatted(topic, kafka.brokers()));
+    orders(
+        "id:",
+        "interfaces: {order: {from: 'kafka:%1$s?brokers=%2$s&groupId=%1$s'}}"
+            .formatted(topic, kafka.brokers()));
   }
 
   private void publish(int partition, String... texts) throws Exception {
@@ -48,7 +52,10 @@ class KafkaTest extends OnAPackage {
 
     // The consumer is stopped while it waits for the transaction, which then commits without it.
     Thread consumer =
-        Thread.getAllStackTraces().keySet().stream().filter(it -> it.getName().equals("sluice-kafka-orders-order")).findFirst().orElseThrow();
+        Thread.getAllStackTraces().keySet().stream()
+            .filter(it -> it.getName().equals("sluice-kafka-orders-order"))
+            .findFirst()
+            .orElseThrow();
     consumer.interrupt();
     consumer.join();
     wires.disarm("recording");
@@ -60,7 +67,9 @@ class KafkaTest extends OnAPackage {
     publish(1, order("B1"));
     home.runOnce();
 
-    assertThat(booked()).containsExactlyInAnyOrder("A1", "A2", "A3", "A4", "B1").containsSubsequence("A1", "A2", "A3", "A4");
+    assertThat(booked())
+        .containsExactlyInAnyOrder("A1", "A2", "A3", "A4", "B1")
+        .containsSubsequence("A1", "A2", "A3", "A4");
     assertThat(kafka.committed(topic)).isEqualTo(4);
   }
 
@@ -75,8 +84,13 @@ class KafkaTest extends OnAPackage {
     home.settle();
 
     assertThat(booked()).containsExactly("A1");
-    assertThat(home.rows("select line, left(message, 29) from sluice_held join sluice_errors on held_id = id order by id"))
-        .containsExactly("0,the message is not valid UTF-", "1,A message is nested more than", "2,the message is not valid JSON");
+    assertThat(
+            home.rows(
+                "select line, left(message, 29) from sluice_held join sluice_errors on held_id = id order by id"))
+        .containsExactly(
+            "0,the message is not valid UTF-",
+            "1,A message is nested more than",
+            "2,the message is not valid JSON");
   }
 
   @Test
@@ -84,7 +98,10 @@ class KafkaTest extends OnAPackage {
     home.set("sluice.packaging.enabled", "false");
     publish(0, "{\n" + order("A1") + "\n" + order("A2"));
     home.runOnce();
-    orders("id:", "interfaces: {renamed: {from: 'kafka:%s?brokers=%s&groupId=new-%1$s'}}".formatted(topic, kafka.brokers()));
+    orders(
+        "id:",
+        "interfaces: {renamed: {from: 'kafka:%s?brokers=%s&groupId=new-%1$s'}}"
+            .formatted(topic, kafka.brokers()));
     home.runOnce();
 
     assertThat(booked()).containsExactly("A1", "A2");

@@ -1,22 +1,28 @@
 package io.sluice.packaging;
 
-import java.util.stream.IntStream;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.testing.SluiceProcess;
 import io.sluice.testing.Store;
-import org.junit.jupiter.api.Test;
 import io.sluice.testing.Tripwires;
 import io.sluice.testing.Waiting;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class KillTest extends OnAPackage {
   @Test
   void everyMessageArrivesOnceAndInOrderAfterKillsDuringIntakeAndDelivery() throws Exception {
     home.set("sluice.chunk.rows", "1000");
-    // Without ids nothing could be skipped as a repeat, and above a megabyte a file commits by chunk.
+    // Without ids nothing could be skipped as a repeat, and above a megabyte a file commits by
+    // chunk.
     orders("id:", "packaging: {messages: 500}");
-    List<String> ids = IntStream.range(1000, 4000).mapToObj(i -> (char) ('A' + i % 7) + "" + i).toList();
+    List<String> ids =
+        IntStream.range(1000, 4000).mapToObj(i -> (char) ('A' + i % 7) + "" + i).toList();
     String padding = "{\"note\": \"" + "x".repeat(400) + "\", ";
-    home.deliver("orders.jsonl", ids.stream().map(id -> padding + order(id).substring(1)).toArray(String[]::new));
+    home.deliver(
+        "orders.jsonl",
+        ids.stream().map(id -> padding + order(id).substring(1)).toArray(String[]::new));
     Tripwires wires = new Tripwires(home, store);
     wires.arm("intake", "sluice_message", "place = 1500");
     wires.arm("delivery", "booked", "id like '%2250'");
@@ -28,7 +34,8 @@ class KillTest extends OnAPackage {
     home.runOnce();
 
     assertThat(booked()).isEqualTo(ids);
-    assertThat(home.rows("select status, count(*) from sluice_messages group by status")).containsExactly("delivered,3000");
+    assertThat(home.rows("select status, count(*) from sluice_messages group by status"))
+        .containsExactly("delivered,3000");
     assertThat(home.value("select sum(inserted) from sluice_runs")).isEqualTo("3000");
   }
 

@@ -1,10 +1,12 @@
 package io.sluice.packaging;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.testing.ConfiguredHome;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 class PackageDefinitionReaderTest {
   @Test
   void namesEveryMistake(@TempDir Path folder) {
@@ -24,8 +26,16 @@ class PackageDefinitionReaderTest {
 
     assertThat(String.join("\n", home.problems()))
         .contains(
-            "\"form\"", "\"a/b\" is not a name", "no Camel component called \"kafak\"", "such as /order/id", "from 1 to 50000", "\"ordre\"",
-            "cannot deliver to itself", "interfaces needs at least one", "collect needs", "not a Camel URI");
+            "\"form\"",
+            "\"a/b\" is not a name",
+            "no Camel component called \"kafak\"",
+            "such as /order/id",
+            "from 1 to 50000",
+            "\"ordre\"",
+            "cannot deliver to itself",
+            "interfaces needs at least one",
+            "collect needs",
+            "not a Camel URI");
     assertThat(home.problems()).hasSize(10);
   }
 }

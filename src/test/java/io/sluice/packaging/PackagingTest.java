@@ -1,35 +1,38 @@
 package io.sluice.packaging;
 
-import java.math.BigDecimal;
-import java.util.HashMap;
-import java.util.Map;
-import java.time.Clock;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import io.sluice.run.Engine;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.format.Json;
+import io.sluice.run.Engine;
 import io.sluice.run.Kind;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.nio.file.Path;
 import io.sluice.store.Session;
 import io.sluice.testing.Store;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import io.sluice.testing.TestHome;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class PackagingTest extends OnAPackage {
   @Test
   void packagesCloseByCountAndBySize() {
     orders("packaging: {messages: 3, size: 200B}");
     String large = order("B1").replace("{", "{\"note\": \"" + "x".repeat(300) + "\", ");
-    home.deliver("orders.jsonl", order("A1"), order("A2"), order("A3"), order("A4"), large, order("A5"));
+    home.deliver(
+        "orders.jsonl", order("A1"), order("A2"), order("A3"), order("A4"), large, order("A5"));
     home.runOnce();
 
     assertThat(packageSizes()).containsExactly("3", "1", "1", "1");
@@ -83,7 +86,8 @@ class PackagingTest extends OnAPackage {
     assertThat(booked()).containsExactly("A1", "A2", "C1", "C2");
     home.stop();
     assertThat(messages()).containsExactly("A1,delivered");
-    assertThat(home.rows("select sender_id from sluice_message order by id")).containsExactly("A1", "B1", "B2");
+    assertThat(home.rows("select sender_id from sluice_message order by id"))
+        .containsExactly("A1", "B1", "B2");
 
     home.set("sluice.packaging.enabled", "true");
     operator().discard(held());
@@ -95,7 +99,8 @@ class PackagingTest extends OnAPackage {
   void anOutageHoldsNothingAndRepeatsNothingThatHasArrived() throws IOException {
     List<String> received = new CopyOnWriteArrayList<>();
     com.sun.net.httpserver.HttpServer server =
-        com.sun.net.httpserver.HttpServer.create(new java.net.InetSocketAddress(java.net.InetAddress.getLoopbackAddress(), 0), 0);
+        com.sun.net.httpserver.HttpServer.create(
+            new java.net.InetSocketAddress(java.net.InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         call -> {
@@ -108,7 +113,11 @@ class PackagingTest extends OnAPackage {
     try {
       orders("to: http://127.0.0.1:" + server.getAddress().getPort());
       deliver("A1", "A2", "A3", "B1");
-      assertThat(home.runOnce()).last().asString().startsWith("orders message: failed").contains("503");
+      assertThat(home.runOnce())
+          .last()
+          .asString()
+          .startsWith("orders message: failed")
+          .contains("503");
       assertThat(home.quarantine()).isEmpty();
       home.runOnce();
     } finally {
@@ -145,9 +154,13 @@ class PackagingTest extends OnAPackage {
 
   @Test
   void valuesReachTheirColumnsAlikeOnBothDatabasesAndNoneIsGuessed() {
-    home.execute("create table typed (id bigint, due date, amount numeric(30,2), city varchar, tags varchar)");
-    orders("correlate:", "to: \"sql:insert into typed values (:#id, :#due, :#amount, :#${body[to][city]}, :#tags)\"");
-    String message = "{\"id\": %s, \"due\": \"%s\", \"amount\": %s, \"to\": {\"city\": \"O'Fallon\"}, \"tags\": [1.10]}";
+    home.execute(
+        "create table typed (id bigint, due date, amount numeric(30,2), city varchar, tags varchar)");
+    orders(
+        "correlate:",
+        "to: \"sql:insert into typed values (:#id, :#due, :#amount, :#${body[to][city]}, :#tags)\"");
+    String message =
+        "{\"id\": %s, \"due\": \"%s\", \"amount\": %s, \"to\": {\"city\": \"O'Fallon\"}, \"tags\": [1.10]}";
     home.deliver(
         "orders.jsonl",
         message.formatted("\"1\"", "2024-01-31", "12345678901234567890.10"),
@@ -157,7 +170,8 @@ class PackagingTest extends OnAPackage {
         "{\"id\": 5}");
     home.runOnce();
 
-    assertThat(home.rows("select * from typed")).containsExactly("1,2024-01-31,12345678901234567890.10,O'Fallon,[1.10]");
+    assertThat(home.rows("select * from typed"))
+        .containsExactly("1,2024-01-31,12345678901234567890.10,O'Fallon,[1.10]");
     assertThat(home.quarantine()).containsExactly("2,held", "3,held", "4,held", "5,held");
   }
 
@@ -172,7 +186,13 @@ class PackagingTest extends OnAPackage {
       List<String> ids = IntStream.range(100, 250).mapToObj(i -> "A" + i).toList();
       Stream.of(home, other)
           .map(node -> node.context().createProducerTemplate())
-          .map(node -> CompletableFuture.runAsync(() -> ids.forEach(id -> node.sendBody("sluice:message:orders/order", order(id))), task -> new Thread(task).start()))
+          .map(
+              node ->
+                  CompletableFuture.runAsync(
+                      () ->
+                          ids.forEach(
+                              id -> node.sendBody("sluice:message:orders/order", order(id))),
+                      task -> new Thread(task).start()))
           .toList()
           .forEach(CompletableFuture::join);
       home.settle();
@@ -207,7 +227,11 @@ class PackagingTest extends OnAPackage {
     try (Session session = home.database().session()) {
       Kind kind = new PackageKind(true);
       assertThat(kind.purge(session, Instant.now().minusSeconds(3600), 2)).isZero();
-      assertThat(LongStream.generate(() -> kind.purge(session, Instant.now(), 2)).takeWhile(rows -> rows > 0).sum()).isEqualTo(4);
+      assertThat(
+              LongStream.generate(() -> kind.purge(session, Instant.now(), 2))
+                  .takeWhile(rows -> rows > 0)
+                  .sum())
+          .isEqualTo(4);
       session.commit();
     }
     assertThat(messages()).containsExactly("B1,held", "B2,waiting");
@@ -216,17 +240,33 @@ class PackagingTest extends OnAPackage {
 
   @Test
   void timesAndJsonAndArithmeticMeanTheSameOnBothDatabases() {
-    home.execute("create table typed (due date, sent timestamp, doc json, total numeric(18,2), cents numeric(18,2))");
-    orders("to: \"sql:insert into typed values (:#due, :#sent, :#doc, :#qty * :#price, :#price * 100)\"");
+    home.execute(
+        "create table typed (due date, sent timestamp, doc json, total numeric(18,2), cents numeric(18,2))");
+    orders(
+        "to: \"sql:insert into typed values (:#due, :#sent, :#doc, :#qty * :#price, :#price * 100)\"");
     home.start();
     Map<String, Object> message =
-        new HashMap<>(Map.of("due", java.time.LocalDate.of(2024, 1, 31), "sent", "2024-01-31T23:30:00-05:00", "doc", Map.of("a", 1), "qty", 2, "price", new BigDecimal("12.34")));
+        new HashMap<>(
+            Map.of(
+                "due",
+                java.time.LocalDate.of(2024, 1, 31),
+                "sent",
+                "2024-01-31T23:30:00-05:00",
+                "doc",
+                Map.of("a", 1),
+                "qty",
+                2,
+                "price",
+                new BigDecimal("12.34")));
     send(message);
     message.put("due", "2024-01-31T23:30:00-05:00");
     send(message);
     home.settle();
 
-    assertThat(home.rows("select due, cast(sent as varchar), cast(doc as varchar), total, cents from typed")).containsExactly("2024-01-31,2024-02-01 04:30:00,{\"a\":1},24.68,1234.00");
+    assertThat(
+            home.rows(
+                "select due, cast(sent as varchar), cast(doc as varchar), total, cents from typed"))
+        .containsExactly("2024-01-31,2024-02-01 04:30:00,{\"a\":1},24.68,1234.00");
     assertThat(home.openErrors()).containsExactly(",DELIVERY_FAILED");
   }
 }

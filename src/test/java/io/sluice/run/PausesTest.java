@@ -1,14 +1,16 @@
 package io.sluice.run;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import io.sluice.testing.OnBothDatabases;
-import io.sluice.operate.Pausing;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.operate.Pausing;
+import io.sluice.testing.OnBothDatabases;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 class PausesTest extends OnBothDatabases {
   private Pausing pausing() {
     return new Pausing(home.settings(), home.database());
@@ -18,7 +20,8 @@ class PausesTest extends OnBothDatabases {
   void aPausedLoadKeepsItsFilesAndNobodyWaitsForIt() {
     home.set("sluice.inbox.patience", "1h");
     home.load("names", "key: [name]\ncolumns: {name: text}");
-    home.load("visits", "columns: {name: text}\nrules: {UNKNOWN: {lookup: names, match: {name: name}}}");
+    home.load(
+        "visits", "columns: {name: text}\nrules: {UNKNOWN: {lookup: names, match: {name: name}}}");
     pausing().pause("names", "ada", Instant.now());
     home.deliver("names.csv", "name", "Ann").deliver("visits.csv", "name", "Ann");
 
@@ -28,7 +31,10 @@ class PausesTest extends OnBothDatabases {
     assertThat(home.files("inbox")).containsExactly("names.csv");
 
     pausing().resume("names", "ada", Instant.now());
-    assertThat(home.awaitRuns(2)).containsExactly("names file: 1 selected, 1 inserted", "visits resolver: 1 selected, 1 inserted, 1 released");
+    assertThat(home.awaitRuns(2))
+        .containsExactly(
+            "names file: 1 selected, 1 inserted",
+            "visits resolver: 1 selected, 1 inserted, 1 released");
   }
 
   @Test
@@ -46,7 +52,8 @@ class PausesTest extends OnBothDatabases {
 
     home.start(builder -> builder.homeRoutes());
     assertThat(home.settle()).isEmpty();
-    assertThatThrownBy(() -> home.context().createProducerTemplate().sendBody("direct:called", "x")).hasRootCauseMessage("called is paused");
+    assertThatThrownBy(() -> home.context().createProducerTemplate().sendBody("direct:called", "x"))
+        .hasRootCauseMessage("called is paused");
 
     pausing().resume("polled", "ada", Instant.now());
     assertThat(home.awaitRuns(1)).containsExactly("polled file: 1 selected, 1 inserted");

@@ -19,7 +19,12 @@ public final class KafkaBroker implements AutoCloseable {
   private final KafkaProducer<byte[], byte[]> producer;
 
   public KafkaBroker() throws Exception {
-    TestKitNodes node = new TestKitNodes.Builder().setCombined(true).setNumBrokerNodes(1).setNumControllerNodes(1).build();
+    TestKitNodes node =
+        new TestKitNodes.Builder()
+            .setCombined(true)
+            .setNumBrokerNodes(1)
+            .setNumControllerNodes(1)
+            .build();
     cluster =
         new KafkaClusterTestKit.Builder(node)
             .setConfigProp("offsets.topic.replication.factor", "1")
@@ -54,12 +59,20 @@ public final class KafkaBroker implements AutoCloseable {
 
   /** The sum of the offsets that a group has committed. */
   public long committed(String group) throws Exception {
-    return admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get().values().stream().mapToLong(OffsetAndMetadata::offset).sum();
+    return admin
+        .listConsumerGroupOffsets(group)
+        .partitionsToOffsetAndMetadata()
+        .get()
+        .values()
+        .stream()
+        .mapToLong(OffsetAndMetadata::offset)
+        .sum();
   }
 
   @Override
   public void close() throws Exception {
-    try (cluster; admin) {
+    try (cluster;
+        admin) {
       producer.close();
     }
   }
