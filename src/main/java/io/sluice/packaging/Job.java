@@ -4,6 +4,7 @@ import io.sluice.packaging.Dispatch.Round;
 import io.sluice.run.Causes;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
+import io.sluice.run.Retries;
 import io.sluice.run.RunException;
 import io.sluice.run.Shift;
 import io.sluice.store.Session;
@@ -26,8 +27,9 @@ final class Job {
   /** How soon it notices what another node or a command has done. */
   private static final Duration POLL = Duration.ofMillis(250);
 
-  private static final Duration FIRST_BACK_OFF = Duration.ofSeconds(1);
-  private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
+  /** Asking the database for a connection is cheap, and everything waits for the answer. */
+  private static final Duration LONGEST_PAUSE_IN_AN_OUTAGE = Duration.ofSeconds(4);
+
   private static final Duration STOP_GRACE = Duration.ofSeconds(8);
 
   /** A sender waits for its message to be delivered at once, but not behind a backlog. */
@@ -210,12 +212,12 @@ final class Job {
     }
     inTurn(() -> shift.fail(Failures.reasonOf(failure)));
     synchronized (this) {
-      Duration doubled = FIRST_BACK_OFF.multipliedBy(1L << Math.min(failures++, 16));
+      failures++;
       notifyAll();
-      // Asking for a connection is cheap, and everything waits for the answer.
-      Duration longest =
-          failure instanceof StoreException ? FIRST_BACK_OFF.multipliedBy(4) : LONGEST_BACK_OFF;
-      return doubled.compareTo(longest) < 0 ? doubled : longest;
+      Duration pause = Retries.pauseAfter(failures);
+      return failure instanceof StoreException && pause.compareTo(LONGEST_PAUSE_IN_AN_OUTAGE) > 0
+          ? LONGEST_PAUSE_IN_AN_OUTAGE
+          : pause;
     }
   }
 

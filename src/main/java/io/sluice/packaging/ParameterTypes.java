@@ -20,7 +20,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGStatement;
 
@@ -32,37 +34,43 @@ import org.postgresql.PGStatement;
 final class ParameterTypes {
   private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+(\\.\\d+)?");
 
-  private List<String> types = List.of();
+  private static final Set<String> EXACT_TYPES =
+      Set.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "NUMERIC", "DECIMAL");
+
+  private List<Type> types = List.of();
   private @Nullable PreparedStatement asked;
   private boolean postgres;
+
+  /** The scale is the most decimals that are kept, where the database says so. */
+  private record Type(String name, int scale) {
+    static final Type UNKNOWN = new Type("", Integer.MAX_VALUE);
+  }
 
   void bind(PreparedStatement statement, List<@Nullable Object> row) throws SQLException {
     if (types.isEmpty() && statement != asked) {
       asked = statement;
       postgres = statement.isWrapperFor(PGStatement.class);
-      types = ask(statement, row);
+      types = ask(statement);
+      if (types.isEmpty() && postgres) {
+        types = askWithNumbers(statement, row);
+      }
     }
     for (int i = 0; i < row.size(); i++) {
-      bind(statement, i + 1, row.get(i), i < types.size() ? types.get(i) : "");
+      bind(statement, i + 1, row.get(i), i < types.size() ? types.get(i) : Type.UNKNOWN);
     }
   }
 
-  /**
-   * None if the database cannot tell. Numbers are bound first, since a product of unknowns has no
-   * type.
-   */
-  private List<String> ask(PreparedStatement statement, List<@Nullable Object> row) {
+  /** None if the database cannot tell. */
+  private List<Type> ask(PreparedStatement statement) {
     try {
-      for (int i = 0; i < row.size(); i++) {
-        if (postgres && row.get(i) instanceof Number) {
-          statement.setObject(
-              i + 1, row.get(i) instanceof BigDecimal ? BigDecimal.ZERO : row.get(i));
-        }
-      }
       ParameterMetaData parameters = statement.getParameterMetaData();
-      List<String> found = new ArrayList<>();
+      List<Type> found = new ArrayList<>();
       for (int i = 1; i <= parameters.getParameterCount(); i++) {
-        found.add(parameters.getParameterTypeName(i).toLowerCase(Locale.ROOT));
+        boolean exact = !postgres && EXACT_TYPES.contains(parameters.getParameterTypeName(i));
+        found.add(
+            new Type(
+                parameters.getParameterTypeName(i).toLowerCase(Locale.ROOT),
+                exact ? parameters.getScale(i) : Integer.MAX_VALUE));
       }
       return found;
     } catch (SQLException leftToTheStatement) {
@@ -70,11 +78,33 @@ final class ParameterTypes {
     }
   }
 
-  private void bind(PreparedStatement statement, int index, @Nullable Object value, String type)
+  /** A product of unknowns has no type. What is bound here says nothing about its column. */
+  private List<Type> askWithNumbers(PreparedStatement statement, List<@Nullable Object> row)
       throws SQLException {
+    for (int i = 0; i < row.size(); i++) {
+      if (row.get(i) instanceof Number) {
+        statement.setObject(i + 1, row.get(i) instanceof BigDecimal ? BigDecimal.ZERO : row.get(i));
+      }
+    }
+    List<Type> found = ask(statement);
+    return IntStream.range(0, found.size())
+        .mapToObj(i -> row.get(i) instanceof Number ? Type.UNKNOWN : found.get(i))
+        .toList();
+  }
+
+  private void bind(PreparedStatement statement, int index, @Nullable Object value, Type known)
+      throws SQLException {
+    String type = known.name();
     if (value instanceof BigDecimal number
         && Math.abs((long) number.scale()) > ColumnType.MAX_PRECISION) {
       throw new IllegalArgumentException("the number " + number + " is out of range");
+    } else if (value instanceof BigDecimal number
+        && number.scale() > known.scale()
+        && number.stripTrailingZeros().scale() > known.scale()) {
+      // H2 gives a parameter the type of its neighbour, so that 12.34 * 100 would be 1200.
+      throw new IllegalArgumentException(
+          "%s would be rounded to %d decimals; if that is not the column's type, cast the parameter"
+              .formatted(number, known.scale()));
     } else if (value != null && type.startsWith("json")) {
       String json = Json.text(value);
       statement.setObject(

@@ -70,7 +70,7 @@ class IntakeTest extends OnAPackage {
     assertThat(booked()).containsExactly("A1", "A2", "A3", "A4", "A8");
     assertThat(
             home.rows(
-                "select left(payload, 9), code from sluice_held join sluice_errors on held_id = id order by id"))
+                "select left(payload, 9), code from sluice_held join sluice_errors e on held_id = id where e.status = 'open' order by id"))
         .containsExactly(
             "\"text\",MALFORMED_ROW",
             "7,MALFORMED_ROW",

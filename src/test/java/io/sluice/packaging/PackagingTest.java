@@ -243,7 +243,7 @@ class PackagingTest extends OnAPackage {
     home.execute(
         "create table typed (due date, sent timestamp, doc json, total numeric(18,2), cents numeric(18,2))");
     orders(
-        "to: \"sql:insert into typed values (:#due, :#sent, :#doc, :#qty * :#price, :#price * 100)\"");
+        "to: \"sql:insert into typed values (:#due, :#sent, :#doc, :#qty * :#price, cast(:#price as numeric(9,2)) * 100)\"");
     home.start();
     Map<String, Object> message =
         new HashMap<>(
@@ -268,5 +268,19 @@ class PackagingTest extends OnAPackage {
                 "select due, cast(sent as varchar), cast(doc as varchar), total, cents from typed"))
         .containsExactly("2024-01-31,2024-02-01 04:30:00,{\"a\":1},24.68,1234.00");
     assertThat(home.openErrors()).containsExactly(",DELIVERY_FAILED");
+  }
+
+  @Test
+  void anAmountIsRightOrHeldButNeverRoundedOnItsWay() {
+    orders(
+        "correlate:", "to: \"sql:insert into booked (id, amount) values (:#id, :#price * 100)\"");
+    home.deliver(
+        "orders.jsonl", "{\"id\": 1, \"price\": 2.00}", "{\"id\": \"007\", \"price\": 12.34}");
+    home.runOnce();
+
+    assertThat(
+            home.rows(
+                "select id, amount from booked union all select row_key, null from sluice_held order by 1 desc"))
+        .containsExactly("1,200.00", store == Store.H2 ? "007," : "007,1234.00");
   }
 }
