@@ -1,5 +1,6 @@
 package io.sluice.operate;
 
+import io.sluice.store.StoreException;
 import io.sluice.operate.Messages.Message;
 import io.sluice.packaging.Cancellation;
 import io.sluice.process.Settings;
@@ -46,6 +47,8 @@ public record MessageActions(Settings settings, Database database, String actor,
             triggered.addAll(operator.retry(new Selection(records, Filter.NONE, null)).triggered());
             messages.addAndGet(page.size());
           });
+    } catch (RefusedException | StoreException | UnfinishedException e) {
+      throw messages.get() == 0 ? e : new UnfinishedException("Stopped after %d of the messages, which will be retried: %s".formatted(messages.get(), e.getMessage()), e);
     }
     return new Operator.Outcome(messages.get(), List.copyOf(triggered));
   }

@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class NamedValues extends DefaultSqlPrepareStatementStrategy {
   private static final Pattern PLAIN_NAME = Pattern.compile(":\\?(\\w+)");
 
+  private static final Pattern OPERAND =
+      Pattern.compile("(?i)\\?(?=\\s*(\\*(?!/)|/(?!\\*)|[+-](?!-|\\s*interval)))|(?<=(?<![-*/])[-+*/]\\s{0,20})\\?");
+
   private final String query;
+  private boolean onH2;
 
   /** Null if there are expressions among them, which are Camel's to evaluate. */
   private final @Nullable List<String> names;
@@ -49,7 +53,8 @@ final class NamedValues extends DefaultSqlPrepareStatementStrategy {
     return isPlain ? Optional.of(new NamedValues(query)) : Optional.empty();
   }
 
-  void configure(SqlEndpoint endpoint) {
+  void configure(SqlEndpoint endpoint, String database) {
+onH2 = database.equals("H2");
     endpoint.setPrepareStatementStrategy(this);
     // Camel would otherwise ask the database twice for each batch.
     endpoint.setParametersCount(query.split(":\\?", -1).length - 1);
@@ -59,7 +64,9 @@ final class NamedValues extends DefaultSqlPrepareStatementStrategy {
   public String prepareQuery(String sql, boolean allowsNames, Exchange exchange)
       throws SQLException {
     if (prepared == null) {
-      prepared = super.prepareQuery(sql, allowsNames, exchange);
+      String plain = super.prepareQuery(sql, allowsNames, exchange);
+      // H2 gives an operand the type of its neighbour, so that 12.34 * 100 would be 1200.
+      prepared = onH2 ? OPERAND.matcher(plain).replaceAll("cast(? as decfloat)") : plain;
     }
     return prepared;
   }

@@ -97,7 +97,8 @@ final class Outlet implements AutoCloseable {
                 ? proxy.getTargetDataSource()
                 : source);
     Optional<NamedValues> values = NamedValues.of(endpoint);
-    values.ifPresent(it -> it.configure(endpoint));
+    String database = org.springframework.jdbc.support.JdbcUtils.extractDatabaseMetaData(source, java.sql.DatabaseMetaData::getDatabaseProductName);
+    values.ifPresent(it -> it.configure(endpoint, database));
     batches = values.isPresent() && BATCHABLE.matcher(endpoint.getQuery()).matches();
     undoable = batches && joins;
     endpoint.setBatch(batches);

@@ -101,9 +101,9 @@ final class ParameterTypes {
     } else if (value instanceof BigDecimal number
         && number.scale() > known.scale()
         && number.stripTrailingZeros().scale() > known.scale()) {
-      // H2 gives a parameter the type of its neighbour, so that 12.34 * 100 would be 1200.
+      
       throw new IllegalArgumentException(
-          "%s would be rounded to %d decimals; if that is not the column's type, cast the parameter"
+          "%s would be rounded to %d decimals"
               .formatted(number, known.scale()));
     } else if (value != null && type.startsWith("json")) {
       String json = Json.text(value);

@@ -271,7 +271,7 @@ class PackagingTest extends OnAPackage {
   }
 
   @Test
-  void anAmountIsRightOrHeldButNeverRoundedOnItsWay() {
+  void anAmountIsNotRoundedOnItsWayIntoAnExpression() {
     orders(
         "correlate:", "to: \"sql:insert into booked (id, amount) values (:#id, :#price * 100)\"");
     home.deliver(
@@ -281,6 +281,6 @@ class PackagingTest extends OnAPackage {
     assertThat(
             home.rows(
                 "select id, amount from booked union all select row_key, null from sluice_held order by 1 desc"))
-        .containsExactly("1,200.00", store == Store.H2 ? "007," : "007,1234.00");
+        .containsExactly("1,200.00", "007,1234.00");
   }
 }
