@@ -1,6 +1,5 @@
 package io.sluice.operate;
 
-import io.sluice.store.StoreException;
 import io.sluice.operate.Messages.Message;
 import io.sluice.packaging.Cancellation;
 import io.sluice.process.Settings;
@@ -9,6 +8,7 @@ import io.sluice.run.Audit;
 import io.sluice.run.ProcessStates;
 import io.sluice.store.Database;
 import io.sluice.store.Session;
+import io.sluice.store.StoreException;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,12 @@ public record MessageActions(Settings settings, Database database, String actor,
             messages.addAndGet(page.size());
           });
     } catch (RefusedException | StoreException | UnfinishedException e) {
-      throw messages.get() == 0 ? e : new UnfinishedException("Stopped after %d of the messages, which will be retried: %s".formatted(messages.get(), e.getMessage()), e);
+      throw messages.get() == 0
+          ? e
+          : new UnfinishedException(
+              "Stopped after %d of the messages, which will be retried: %s"
+                  .formatted(messages.get(), e.getMessage()),
+              e);
     }
     return new Operator.Outcome(messages.get(), List.copyOf(triggered));
   }

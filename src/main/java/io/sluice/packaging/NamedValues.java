@@ -22,7 +22,8 @@ final class NamedValues extends DefaultSqlPrepareStatementStrategy {
   private static final Pattern PLAIN_NAME = Pattern.compile(":\\?(\\w+)");
 
   private static final Pattern OPERAND =
-      Pattern.compile("(?i)\\?(?=\\s*(\\*(?!/)|/(?!\\*)|[+-](?!-|\\s*interval)))|(?<=(?<![-*/])[-+*/]\\s{0,20})\\?");
+      Pattern.compile(
+          "(?i)\\?(?=\\s*(\\*(?!/)|/(?!\\*)|[+-](?!-|\\s*interval)))|(?<=(?<![-*/])[-+*/]\\s{0,20})\\?");
 
   private final String query;
   private boolean onH2;
@@ -54,7 +55,7 @@ final class NamedValues extends DefaultSqlPrepareStatementStrategy {
   }
 
   void configure(SqlEndpoint endpoint, String database) {
-onH2 = database.equals("H2");
+    onH2 = database.equals("H2");
     endpoint.setPrepareStatementStrategy(this);
     // Camel would otherwise ask the database twice for each batch.
     endpoint.setParametersCount(query.split(":\\?", -1).length - 1);

@@ -97,7 +97,9 @@ final class Outlet implements AutoCloseable {
                 ? proxy.getTargetDataSource()
                 : source);
     Optional<NamedValues> values = NamedValues.of(endpoint);
-    String database = org.springframework.jdbc.support.JdbcUtils.extractDatabaseMetaData(source, java.sql.DatabaseMetaData::getDatabaseProductName);
+    String database =
+        org.springframework.jdbc.support.JdbcUtils.extractDatabaseMetaData(
+            source, java.sql.DatabaseMetaData::getDatabaseProductName);
     values.ifPresent(it -> it.configure(endpoint, database));
     batches = values.isPresent() && BATCHABLE.matcher(endpoint.getQuery()).matches();
     undoable = batches && joins;

@@ -101,10 +101,9 @@ final class ParameterTypes {
     } else if (value instanceof BigDecimal number
         && number.scale() > known.scale()
         && number.stripTrailingZeros().scale() > known.scale()) {
-      
+
       throw new IllegalArgumentException(
-          "%s would be rounded to %d decimals"
-              .formatted(number, known.scale()));
+          "%s would be rounded to %d decimals".formatted(number, known.scale()));
     } else if (value != null && type.startsWith("json")) {
       String json = Json.text(value);
       statement.setObject(
