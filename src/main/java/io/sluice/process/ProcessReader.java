@@ -5,12 +5,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Reads the keys of every kind, and hands the rest to the kind's own reader. */
 final class ProcessReader {
-  private static final List<String> KINDS = List.of("load", "route", "bapi", "package", "sync");
-
   private final List<DefinitionReader> readers;
   private final Roster roster;
   private final Settings settings;
@@ -47,20 +44,8 @@ final class ProcessReader {
     if (!kind.isPresent()) {
       reportMissingKind(content);
     }
-    Stream<String> kinds =
-        Stream.concat(KINDS.stream(), readers.stream().map(DefinitionReader::kind));
-    return kind.oneOf(kinds.toArray(String[]::new)).flatMap(name -> readerOf(name, kind));
-  }
-
-  private Optional<DefinitionReader> readerOf(String name, Value kind) {
-    Optional<DefinitionReader> reader =
-        readers.stream().filter(each -> each.kind().equals(name)).findFirst();
-    if (reader.isEmpty()) {
-      kind.report(
-          "the kind \"%s\" is not available yet. Remove the file, or set \"enabled: false\"."
-              .formatted(name));
-    }
-    return reader;
+    return kind.oneOf(readers.stream().map(DefinitionReader::kind).toArray(String[]::new))
+        .flatMap(name -> readers.stream().filter(each -> each.kind().equals(name)).findFirst());
   }
 
   private void reportMissingKind(Mapping content) {

@@ -148,6 +148,11 @@ public final class Run {
     return force > 0;
   }
 
+  /** For a run without a delivery. It takes effect with the next commit. */
+  public void useUpForce() {
+    Triggers.useUpForce(session(), process, force);
+  }
+
   long force() {
     return force;
   }

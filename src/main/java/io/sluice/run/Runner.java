@@ -186,19 +186,12 @@ final class Runner {
       Triggers.useUpForce(session, run.process(), run.force());
     }
     if (run.origin().last()) {
-      settleTriggers(run);
+      Triggers.settle(session, run.origin().triggers());
     }
     followersOf(report).forEach((name, cause) -> Triggers.owe(session, name, cause, false));
     run.note("ended with " + report.counts());
     RunTable.finish(session, run, report);
     session.commitDurably();
-  }
-
-  private static void settleTriggers(Run run) {
-    Triggers.settle(run.session(), run.origin().triggers());
-    if (run.direction().isPresent() && run.isForced() && run.cause() != Cause.RESOLVER) {
-      Triggers.useUpAnsweredForce(run.session(), run.process());
-    }
   }
 
   /** The processes that a run starts, and for what cause. */

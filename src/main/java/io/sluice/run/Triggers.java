@@ -65,16 +65,6 @@ public final class Triggers {
     session.update("delete from sluice_force where process = ? and id <= ?", process, latest);
   }
 
-  /** A force follows its trigger, so one that came during the runs stays for the next. */
-  static void useUpAnsweredForce(Session session, String process) {
-    session.update(
-        """
-        delete from sluice_force f where process = ? and not exists (
-          select 1 from sluice_trigger t where t.process = f.process and t.id < f.id)
-        """,
-        process);
-  }
-
   static List<Trigger> owed(Session session, String process) {
     return session.list(
         "select * from sluice_trigger where process = ? order by id",

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version of the document when it was last merged or written
  * @param rowDeleted whether the row's deletion has yet to reach Domino
- * @param values by column: of those that go back, and of others that SQL has stored differently
- * @param sent by column, what is on its way to Domino and may or may not have arrived
+ * @param values by field: of those that go back, and of others that SQL has stored differently
+ * @param sent by field, what is on its way to Domino and may or may not have arrived
  * @param files by table and name
- * @param filesOf the version of the document that had those files
+ * @param filesOf the version of the document that had those files, and the rules that chose them
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 record Agreement(

@@ -39,6 +39,15 @@ final class Agreements {
     return found;
   }
 
+  /** The origins of the rows whose creates have had no answer. */
+  List<String> attemptsOf(Table main) {
+    return session.list(
+        "select d.unid from %s t join sluice_document d on d.unid = t.sluice_origin where t.unid is null and d.process = ?"
+            .formatted(main.sql()),
+        row -> row.getString(1),
+        process);
+  }
+
   long count() {
     return session.number("select count(*) from sluice_document where process = ?", process);
   }

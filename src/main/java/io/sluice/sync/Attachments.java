@@ -10,7 +10,6 @@ import io.sluice.format.ValueReader;
 import io.sluice.format.ValueSpec;
 import io.sluice.process.Scalars;
 import io.sluice.process.Settings;
-import io.sluice.quarantine.Errors;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.RecordError;
 import io.sluice.quarantine.Requests;
@@ -75,7 +74,7 @@ final class Attachments implements AutoCloseable {
    *
    * @param edits for each table
    */
-  record Fetched(List<List<Edit>> edits, Map<String, Agreement.KnownFile> known) {}
+  record Fetched(List<List<Edit>> edits, Map<String, Agreement.KnownFile> known, String asOf) {}
 
   /** A thorough one asks for the list even of a document that has not changed. */
   Attachments(Job job, boolean thorough) {
@@ -126,13 +125,16 @@ final class Attachments implements AutoCloseable {
     }
     if (HeldContent.of(record).note().version().equals(candidate.document.version())
         && !Requests.isOpen(job.session(), record)) {
-      Errors.of(job.session(), List.of(record.id())).getOrDefault(record.id(), List.of()).stream()
-          .filter(
-              stored -> !stored.mended() && stored.error().code().equals(SyncErrors.BAD_ATTACHMENT))
+      SyncErrors.openOf(job.session(), record).stream()
+          .filter(error -> error.code().equals(SyncErrors.BAD_ATTACHMENT))
           // A download that has failed has no place, and is tried again.
-          .filter(stored -> stored.error().place() != null)
-          .forEach(stored -> candidate.errors.add(stored.error()));
+          .filter(error -> error.place() != null)
+          .forEach(candidate.errors::add);
     }
+  }
+
+  private String asOf(Candidate candidate) {
+    return candidate.document.version() + " " + Integer.toHexString(rules.toString().hashCode());
   }
 
   private CompletableFuture<List<Domino.Attachment>> list(Candidate candidate) {
@@ -141,7 +143,7 @@ final class Attachments implements AutoCloseable {
     if (names.isArray() && names.isEmpty()) {
       return CompletableFuture.completedFuture(List.of());
     }
-    if (thorough || !candidate.document.version().equals(before.filesOf())) {
+    if (thorough || !asOf(candidate).equals(before.filesOf())) {
       return CompletableFuture.supplyAsync(
           () -> job.domino().attachments(candidate.unid()), listers);
     }
@@ -191,7 +193,7 @@ final class Attachments implements AutoCloseable {
       Candidate candidate,
       List<Domino.Attachment> listed,
       List<Map<String, List<@Nullable Object[]>>> stored) {
-    Fetched fetched = new Fetched(new ArrayList<>(), new HashMap<>());
+    Fetched fetched = new Fetched(new ArrayList<>(), new HashMap<>(), asOf(candidate));
     for (int i = 0; i < rules.size(); i++) {
       AttachmentRule rule = rules.get(i);
       Map<String, List<@Nullable Object[]>> rows = new HashMap<>();
@@ -281,10 +283,8 @@ final class Attachments implements AutoCloseable {
     boolean isUnchangedSince(Agreement.KnownFile known) {
       return file.stamp() != null
           ? file.stamp().equals(known.stamp())
-          : candidate
-              .document
-              .version()
-              .equals(requireNonNull(candidate.storedAgreement).filesOf());
+          : String.valueOf(requireNonNull(candidate.storedAgreement).filesOf())
+              .startsWith(candidate.document.version() + " ");
     }
   }
 

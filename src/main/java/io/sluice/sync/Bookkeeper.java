@@ -157,7 +157,7 @@ final class Bookkeeper {
     Map<String, Agreement.Pair> sent = new HashMap<>();
     for (int position : sends ? merge.outgoing() : List.<Integer>of()) {
       sent.put(
-          plan.field(position).name(),
+          plan.field(position).link(),
           Agreement.Pair.sending(requireNonNull(candidate.stored).value(position)));
     }
     String version = candidate.document.version();
@@ -168,6 +168,6 @@ final class Bookkeeper {
         merge.agreed(),
         sent,
         files == null ? base.files() : files.known(),
-        files == null ? base.filesOf() : version);
+        files == null ? base.filesOf() : files.asOf());
   }
 }

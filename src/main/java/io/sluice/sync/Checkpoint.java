@@ -38,7 +38,7 @@ record Checkpoint(
   void store(Session session, String process) {
     session.update("delete from sluice_sync where process = ?", process);
     session.update(
-        "insert into sluice_sync values (?, ?, ?, ?, ?)",
+        "insert into sluice_sync (process, signature, read_through, reconciled_at, rights) values (?, ?, ?, ?, ?)",
         process,
         signature,
         readThrough,

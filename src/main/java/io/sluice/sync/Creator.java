@@ -28,6 +28,7 @@ final class Creator {
   private final Outage outage;
   private final Scratch.Texts made;
   private String after = "";
+  private boolean warned;
 
   Creator(Job job, Refusals refusals, Outage outage) {
     this.job = job;
@@ -74,7 +75,7 @@ final class Creator {
   private void provide(MainRow row, String origin) {
     Refusals.Parcel parcel =
         new Refusals.Parcel(origin, plan.rowKey(row.values(), origin), plan.byName(row::cell));
-    if (refusals.isDiscarded(parcel)) {
+    if (refusals.isInVain(parcel)) {
       return;
     }
     Row typed = plan.read(parcel.cells());
@@ -163,8 +164,8 @@ final class Creator {
         Agreement.Pair pair =
             new Agreement.Pair(
                 Agreement.Pair.identity(typed.values()[position]), Agreement.Pair.identity(value));
-        values.put(field.name(), pair);
-        sent.put(field.name(), Agreement.Pair.sending(value));
+        values.put(field.link(), pair);
+        sent.put(field.link(), Agreement.Pair.sending(value));
       }
     }
     content.put(job.definition().back().originItem(), parcel.name());
@@ -176,12 +177,17 @@ final class Creator {
       Document document = job.domino().create(content);
       outage.succeeded();
       pair(row, document, attempt, true);
+      checkOrigin(document);
       made.add(document.unid());
       Tally.INSERTED.count(job.run(), refusals.end(parcel.name(), true));
     } catch (DominoException e) {
       outage
           .blame(e)
-          .ifPresent(error -> refusals.hold(parcel, List.of(error)).count(job.run(), false));
+          .ifPresent(
+              error -> {
+                job.agreements().forget(List.of(parcel.name()));
+                refusals.hold(parcel, List.of(error)).count(job.run(), false);
+              });
     }
   }
 
@@ -200,5 +206,16 @@ final class Creator {
               job.changes().add(List.of(unid), !present && ours);
               job.agreements().put(unid, agreement);
             });
+  }
+
+  private void checkOrigin(Document created) {
+    String item = job.definition().back().originItem();
+    if (!warned && created.item(item).isMissingNode()) {
+      warned = true;
+      job.run()
+          .warn(
+              "Domino has not kept the item %s, so a create whose reply is lost may be repeated; add it to the form's modes"
+                  .formatted(item));
+    }
   }
 }

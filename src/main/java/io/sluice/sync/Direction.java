@@ -13,6 +13,7 @@ abstract class Direction {
   private static final int MOST_ATTEMPTS = 5;
 
   final Job job;
+  final Pairing pairing;
   private final Judge judge;
   private final Attachments attachments;
   private final RowWriter writer;
@@ -32,7 +33,7 @@ abstract class Direction {
   /** A thorough one takes nothing for unchanged because its document is. */
   Direction(Job job, boolean thorough, boolean sends) {
     this.job = job;
-    Pairing pairing = new Pairing(job);
+    pairing = new Pairing(job);
     judge = new Judge(job, pairing, thorough);
     attachments = new Attachments(job, thorough);
     job.run().onClose(attachments::close);

@@ -3,6 +3,7 @@ package io.sluice.sync;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.rule.Column;
+import java.util.Locale;
 
 /** A column of the main table. */
 record Field(Column column, Source source, Owner owner) {
@@ -14,6 +15,13 @@ record Field(Column column, Source source, Owner owner) {
 
   String name() {
     return column.name();
+  }
+
+  /**
+   * What its agreed value is kept under. With another item, the two sides meet for the first time.
+   */
+  String link() {
+    return name() + "=" + String.valueOf(source.item()).toLowerCase(Locale.ROOT);
   }
 
   boolean goesBack() {

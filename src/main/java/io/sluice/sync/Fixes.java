@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.format.Cell;
 import io.sluice.quarantine.Amendment;
-import io.sluice.quarantine.Errors;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.RecordError;
 import io.sluice.quarantine.RefusedException;
@@ -67,9 +66,7 @@ final class Fixes {
     Row row = plan.read(cells);
     plan.validate(session, List.of(row));
     List<RecordError> remaining = new ArrayList<>(row.errors());
-    Errors.of(session, List.of(record.id())).getOrDefault(record.id(), List.of()).stream()
-        .filter(stored -> !stored.mended() && isAboutParts(stored.error()))
-        .forEach(stored -> remaining.add(stored.error()));
+    SyncErrors.openOf(session, record).stream().filter(Fixes::isAboutParts).forEach(remaining::add);
     return new Amendment(
         new HeldContent(cells, content.note()).encode(),
         record.holding().slot(),

@@ -11,7 +11,13 @@ import java.util.Map;
 
 /** What the parts of one run share. */
 record Job(
-    Plan plan, Run run, Domino domino, Tables tables, Agreements agreements, ChangeLog changes) {
+    Plan plan,
+    Run run,
+    Domino domino,
+    Tables tables,
+    Agreements agreements,
+    ChangeLog changes,
+    Force force) {
   SyncDefinition definition() {
     return plan.definition();
   }

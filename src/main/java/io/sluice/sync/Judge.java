@@ -1,5 +1,6 @@
 package io.sluice.sync;
 
+import io.sluice.format.Json;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.RecordError;
@@ -86,7 +87,18 @@ final class Judge {
         candidate.errors.add(SyncErrors.conflict(merge.conflicts()));
       }
       candidate.errors.addAll(candidate.selected ? candidate.mapped.errors() : List.of());
+      if (record != null && isLoserStill(candidate, record)) {
+        candidate.errors.add(SyncErrors.LOSER);
+      }
     }
+  }
+
+  /** Only one of the modes may show the mark of a replication conflict. */
+  private static boolean isLoserStill(Candidate candidate, HeldRecord record) {
+    return record.isHeld()
+        && !candidate.errors.contains(SyncErrors.LOSER)
+        && HeldContent.of(record).note().version().equals(candidate.document.version())
+        && Json.tree(record.holding().payload()).has(Document.CONFLICT);
   }
 
   private void compareChildren(List<Candidate> open) {

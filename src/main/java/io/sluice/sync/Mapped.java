@@ -37,11 +37,7 @@ final class Mapped {
       children.add(rows(plan.definition().children().get(i), plan.childColumns(i)));
     }
     if (!document.item(Document.CONFLICT).isMissingNode()) {
-      errors.add(
-          new RecordError(
-              SyncErrors.REPLICATION_CONFLICT,
-              null,
-              "it is the losing version of a replication conflict; resolve that in Domino"));
+      errors.add(SyncErrors.LOSER);
     }
   }
 

@@ -93,23 +93,24 @@ final class Merge {
       outgoing.add(position);
       fromSql.set(position);
       // So the row counts as changed until Domino has its value, and the document does not.
-      agreed.put(field.name(), new Agreement.Pair(now.domino(), now.domino()));
+      agreed.put(field.link(), new Agreement.Pair(now.domino(), now.domino()));
     } else if (verdict == Verdict.KEEP && (field.goesBack() || !alike)) {
-      agreed.put(field.name(), now);
+      agreed.put(field.link(), now);
       fromSql.set(position, !alike && field.goesBack());
     }
   }
 
   /** The agreed value, or the one that was sent if that has arrived and only its reply was lost. */
   private Agreement.@Nullable Pair before(Field field, @Nullable Object domino) {
-    Agreement.Pair sent = base.sent().get(field.name());
-    boolean arrived =
-        sent != null
-            && isEditedInDomino()
-            && Objects.equals(sent.domino(), Agreement.Pair.looseIdentity(domino));
-    return sent != null && arrived
-        ? new Agreement.Pair(Agreement.Pair.identity(domino), sent.sql())
-        : base.values().get(field.name());
+    Agreement.Pair sent = base.sent().get(field.link());
+    Agreement.Pair before = base.values().get(field.link());
+    String now = Agreement.Pair.identity(domino);
+    if (sent == null || (before != null && Objects.equals(now, before.domino()))) {
+      return before;
+    }
+    return Objects.equals(sent.domino(), Agreement.Pair.looseIdentity(domino))
+        ? new Agreement.Pair(now, sent.sql())
+        : before;
   }
 
   /** For values that differ. */
@@ -142,7 +143,7 @@ final class Merge {
     taken.set(position);
     if (plan.field(position).goesBack()) {
       String identity = Agreement.Pair.identity(dominoValue(position));
-      agreed.put(plan.field(position).name(), new Agreement.Pair(identity, identity));
+      agreed.put(plan.field(position).link(), new Agreement.Pair(identity, identity));
     }
   }
 
@@ -169,7 +170,7 @@ final class Merge {
               String domino = Agreement.Pair.identity(dominoValue(position));
               String sql = Agreement.Pair.identity(stored.value(position));
               if (!Objects.equals(domino, sql)) {
-                agreed.put(plan.field(position).name(), new Agreement.Pair(domino, sql));
+                agreed.put(plan.field(position).link(), new Agreement.Pair(domino, sql));
               }
             });
   }

@@ -5,10 +5,15 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.quarantine.RecordError;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +22,24 @@ import org.jspecify.annotations.Nullable;
 final class Pairing {
   private final Job job;
   private final Plan plan;
+  private final Map<String, String> origins = new HashMap<>();
 
   Pairing(Job job) {
     this.job = job;
     plan = job.plan();
+  }
+
+  /**
+   * Asks for the documents of creates that got no reply, since a query need not show their origin.
+   */
+  void seekCreated() {
+    for (String origin : job.agreements().attemptsOf(job.tables().main())) {
+      try (Elements reply =
+          job.domino().unids(job.ofForm().with(job.definition().back().originItem(), origin))) {
+        Optional.ofNullable(reply.nextDocument())
+            .ifPresent(document -> origins.put(document.unid(), origin));
+      }
+    }
   }
 
   void pair(List<Candidate> chunk) {
@@ -75,7 +94,9 @@ final class Pairing {
   String originOf(Candidate candidate) {
     JsonNode item = candidate.document.item(job.definition().back().originItem());
     String origin = (item.isArray() ? item.path(0) : item).asText("");
-    return !origin.isEmpty() && origin.matches("[0-9a-f-]{36}") ? origin : "";
+    return !origin.isEmpty() && origin.matches("[0-9a-f-]{36}")
+        ? origin
+        : origins.getOrDefault(candidate.unid(), "");
   }
 
   private void byKey(List<Candidate> chunk) {
@@ -101,7 +122,10 @@ final class Pairing {
           candidates.forEach(candidate -> candidate.keyHolders = rows);
           candidates.stream()
               .filter(candidate -> candidate.stored == null)
-              .findFirst()
+              .min(
+                  Comparator.comparing(
+                      candidate ->
+                          !candidate.mapped.errors().isEmpty() || !candidate.domino().isSound()))
               .ifPresent(candidate -> adopt(candidate, rows, present));
         });
   }
@@ -148,7 +172,19 @@ final class Pairing {
       return;
     }
     Map<@Nullable String, Candidate> byUnid = new HashMap<>();
-    chunk.forEach(candidate -> byUnid.put(candidate.unid(), candidate));
+    for (Candidate candidate : chunk) {
+      byUnid.put(candidate.unid(), candidate);
+      if (candidate.isOpen() && sendsKey(candidate)) {
+        candidate.keyHolders =
+            job.tables()
+                .mainRows(
+                    job.tables()
+                        .main()
+                        .rowsLike(
+                            Collections.singletonList(candidate.merge().row().values()),
+                            plan.key()));
+      }
+    }
     // One that fails keeps its old key, which another may have counted on.
     for (boolean failed = true; failed; ) {
       failed = false;
@@ -157,28 +193,38 @@ final class Pairing {
         String rival =
             candidate.isOpen() && candidate.selected ? rivalOf(candidate, byUnid, claims) : null;
         if (rival != null) {
-          candidate.errors.add(duplicate(candidate, "is that of the document " + rival));
+          candidate.errors.add(duplicate(candidate, "is that of " + rival));
           failed = true;
         }
       }
     }
   }
 
+  /** Who else has the key that a document or its row is about to take. */
   private @Nullable String rivalOf(
       Candidate candidate, Map<@Nullable String, Candidate> byUnid, Map<String, String> claims) {
     String key = plan.keyOf(candidate.merge().row().values());
-    if (key == null || (holds(candidate.stored, key) && !candidate.takesRowOver())) {
+    if (key == null
+        || (holds(candidate.stored, key) && !candidate.takesRowOver() && !sendsKey(candidate))) {
       return null;
     }
     for (MainRow row : candidate.keyHolders) {
       Candidate other = byUnid.get(row.unid());
       boolean leaves =
           other != null && other.isOpen() && !key.equals(plan.keyOf(other.merge().row().values()));
-      if (row.unid() != null && holds(row, key) && !leaves) {
-        return row.unid();
+      if (holds(row, key) && !leaves && !isOwn(row, candidate)) {
+        return row.unid() == null ? "another row" : "the document " + row.unid();
       }
     }
-    return claims.putIfAbsent(key, candidate.unid());
+    return claims.putIfAbsent(key, "the document " + candidate.unid());
+  }
+
+  private static boolean isOwn(MainRow row, Candidate candidate) {
+    return candidate.stored != null && Objects.equals(row.unid(), candidate.stored.unid());
+  }
+
+  private boolean sendsKey(Candidate candidate) {
+    return Arrays.stream(plan.key()).anyMatch(candidate.merge().outgoing()::contains);
   }
 
   private RecordError duplicate(Candidate candidate, String reason) {

@@ -8,6 +8,7 @@ import io.sluice.quarantine.Quarantine;
 import io.sluice.run.Cause;
 import io.sluice.run.Counts;
 import io.sluice.run.Run;
+import io.sluice.run.RunException;
 import io.sluice.store.Scratch;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -42,6 +43,7 @@ final class Pull extends Direction {
   private @Nullable Instant since;
   private @Nullable Sweep sweep;
   private boolean defers;
+  private long denied;
   private boolean owesReconciliation;
 
   /** So many documents were written by failed runs, whose counts this one has taken over. */
@@ -84,6 +86,9 @@ final class Pull extends Direction {
     if (upperBound == null) {
       run.warn("Domino's login tells no time, so every run compares all documents");
     }
+    if (job.definition().back().creates()) {
+      pairing.seekCreated();
+    }
     boolean knowsAny =
         !job.tables().main().isEmpty() || new Quarantine(job.session(), run.process()).holdsAny();
     run.checkpoint();
@@ -101,7 +106,7 @@ final class Pull extends Direction {
   }
 
   private boolean isReconciliationDue() {
-    if (before == null || run.isFull() || run.isForced() || !truncations.isEmpty()) {
+    if (before == null || run.isFull() || job.force().isForRemovals() || !truncations.isEmpty()) {
       return true;
     }
     Instant last = before.reconciledAt();
@@ -153,15 +158,16 @@ final class Pull extends Direction {
       return open.isEmpty()
           ? Optional.empty()
           : Optional.of(
-              reread(open).stream()
+              reread(open, true).stream()
                   .map(document -> new Candidate(job.plan(), document, true))
                   .toList());
     };
   }
 
-  private List<Document> reread(Set<String> open) {
+  private List<Document> reread(Set<String> open, boolean ofWindow) {
     Rereading.Answers answers = rereading.nextWithRevisions(open);
     owesReconciliation |= !answers.missing().isEmpty();
+    denied += ofWindow ? answers.denied().size() : 0;
     return answers.found();
   }
 
@@ -188,7 +194,7 @@ final class Pull extends Direction {
         return Optional.of(List.of());
       }
       return Optional.of(
-          reread(open).stream()
+          reread(open, false).stream()
               .filter(
                   document -> isAsSelected(document, requireNonNull(notes.get(document.unid()))))
               .map(document -> new Candidate(job.plan(), document, null))
@@ -242,6 +248,11 @@ final class Pull extends Direction {
   /** Only now is every document of the window written or held. */
   @Override
   void conclude() {
+    if (denied > 0) {
+      throw RunException.failed(
+          "Domino lists %d documents that it then refuses to read, so the checkpoint stays"
+              .formatted(denied));
+    }
     if (sweep != null) {
       boolean reconciled = since == null || before == null;
       Checkpoint last =
@@ -249,6 +260,7 @@ final class Pull extends Direction {
       new Checkpoint(job.definition().signature(), upperBound, last.reconciledAt(), last.rights())
           .store(job.session(), run.process());
       job.changes().delete(truncations);
+      job.force().endPull();
     }
     if (owesReconciliation) {
       Checkpoint.oweReconciliation(job.session(), run.process());

@@ -97,6 +97,10 @@ final class Push extends Direction {
         sender.forget(unid);
       } else if (row.isActive()) {
         Checkpoint.oweReconciliation(job.session(), run.process());
+      } else if (job.definition().removal().whenDeleted() == Removal.Treatment.REMOVE) {
+        // No comparison merges a document outside the selection, so this waits for it or the row's
+        // end.
+        continue;
       }
       refusals.end(unid, false);
       Tally.SKIPPED.count(run, false);

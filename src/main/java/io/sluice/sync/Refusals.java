@@ -5,14 +5,16 @@ import io.sluice.format.Cell;
 import io.sluice.format.Json;
 import io.sluice.quarantine.HeldPages;
 import io.sluice.quarantine.HeldRecord;
-import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.Holding;
 import io.sluice.quarantine.Ledger;
 import io.sluice.quarantine.RecordError;
+import io.sluice.quarantine.Requests;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that could not go to Domino, as records in the quarantine. Each run tries them again.
@@ -29,6 +31,12 @@ final class Refusals {
    * @param name the document's UNID, or the origin of a new row
    */
   record Parcel(String name, String rowKey, Map<String, Cell> cells) {
+    Parcel only(List<@Nullable String> columns) {
+      Map<String, Cell> some = new LinkedHashMap<>(cells);
+      some.keySet().retainAll(columns);
+      return new Parcel(name, rowKey, some);
+    }
+
     String content() {
       return new HeldContent(cells, new HeldContent.Note(name, "", false, List.of(), List.of()))
           .encode();
@@ -55,14 +63,21 @@ final class Refusals {
     return Optional.ofNullable(job.liveIn(List.of(PREFIX + name)).get(PREFIX + name));
   }
 
-  /** Whether an operator has given up just these values. */
-  boolean isDiscarded(Parcel parcel) {
+  /** Whether just these values were discarded, or were ignored by Domino and nobody has retried. */
+  boolean isInVain(Parcel parcel) {
     return recordOf(parcel.name())
+        .filter(record -> record.holding().content().equals(parcel.content()))
         .filter(
             record ->
-                record.status() == HeldStatus.DISCARDED
-                    && record.holding().content().equals(parcel.content()))
+                !record.isHeld() || (wasIgnored(record) && !Requests.isOpen(job.session(), record)))
         .isPresent();
+  }
+
+  /** A refusal of the whole request names no column. */
+  private boolean wasIgnored(HeldRecord record) {
+    return SyncErrors.openOf(job.session(), record).stream()
+        .anyMatch(
+            error -> error.code().equals(SyncErrors.REFUSED_BY_DOMINO) && error.place() != null);
   }
 
   Tally hold(Parcel parcel, List<RecordError> errors) {
@@ -72,7 +87,11 @@ final class Refusals {
     Optional<HeldRecord> before = recordOf(parcel.name());
     boolean again = before.filter(record -> record.holding().content().equals(content)).isPresent();
     if (again) {
-      ledger.recheck(before.orElseThrow().id(), errors);
+      HeldRecord record = before.orElseThrow();
+      ledger.recheck(record.id(), errors);
+      if (Requests.isOpen(job.session(), record)) {
+        Requests.answer(job.session(), record.id());
+      }
     } else {
       before.ifPresent(record -> ledger.displace(record.id()));
       ObjectNode payload = Json.object();

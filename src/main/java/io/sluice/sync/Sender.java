@@ -5,14 +5,16 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.format.Cell;
 import io.sluice.format.Json;
+import io.sluice.quarantine.RecordError;
 import io.sluice.rule.Row;
 import io.sluice.run.RunException;
+import io.sluice.store.Identity;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +47,7 @@ final class Sender {
 
   /** A slip in a {@code delete} statement must not empty Domino. */
   void weighDeletions() {
-    if (withheld != null || job.run().isForced()) {
+    if (withheld != null || job.force().isForDeletions()) {
       return;
     }
     Removal removal = job.definition().removal();
@@ -75,22 +77,26 @@ final class Sender {
     Refusals.Parcel parcel =
         new Refusals.Parcel(
             candidate.unid(), plan.rowKey(candidate.domino().values(), candidate.unid()), cells);
-    if (refusals.isDiscarded(parcel)) {
+    if (refusals.isInVain(parcel)) {
       return new Outcome(Tally.SKIPPED, false, true);
     }
     if (deletes && withheld != null) {
       return Outcome.LATER;
     }
     try {
-      Tally tally = deletes ? delete(candidate) : patch(candidate);
+      Outcome outcome = deletes ? delete(candidate) : patch(candidate, parcel);
       outage.succeeded();
-      return new Outcome(tally, refusals.end(candidate.unid(), true) || candidate.released, true);
+      return outcome;
     } catch (DominoException e) {
       return failed(candidate, parcel, e);
     }
   }
 
-  private Tally patch(Candidate candidate) {
+  private Outcome sent(Candidate candidate, Tally tally) {
+    return new Outcome(tally, refusals.end(candidate.unid(), true) || candidate.released, true);
+  }
+
+  private Outcome patch(Candidate candidate, Refusals.Parcel parcel) {
     ObjectNode changes = Json.object();
     for (int position : candidate.outgoing()) {
       String item = plan.field(position).item();
@@ -105,29 +111,62 @@ final class Sender {
     Mapped mapped = new Mapped(plan, reply);
     Row typed = mapped.row();
     Map<String, Agreement.Pair> stored = new HashMap<>();
+    List<RecordError> ignored = new ArrayList<>();
     for (int position : candidate.outgoing()) {
+      Field field = plan.field(position);
       Object domino = Merge.valueOf(typed, mapped.cells(), position);
       Object sql = requireNonNull(candidate.stored).value(position);
+      boolean alike =
+          Objects.toString(Agreement.Pair.looseIdentity(domino), "")
+              .equalsIgnoreCase(Objects.toString(Agreement.Pair.looseIdentity(sql), ""));
+      if (!alike
+          && !reply.tooLarge()
+          && Identity.same(domino, Merge.valueOf(candidate.domino(), candidate.cells, position))) {
+        ignored.add(
+            new RecordError(
+                SyncErrors.REFUSED_BY_DOMINO,
+                field.name(),
+                "Domino has kept the old value of "
+                    + field.item()
+                    + "; the item may be computed or not writable"));
+        continue;
+      }
       stored.put(
-          plan.field(position).name(),
+          field.link(),
           new Agreement.Pair(Agreement.Pair.identity(domino), Agreement.Pair.identity(sql)));
-      if (!Objects.equals(
-          Agreement.Pair.looseIdentity(domino), Agreement.Pair.looseIdentity(sql))) {
-        altered.add(plan.field(position).item());
+      if (!alike) {
+        altered.add(field.item());
       }
     }
     job.agreements()
         .put(
             candidate.unid(),
             requireNonNull(candidate.agreement).answered(reply.version(), stored));
-    return Tally.UPDATED;
+    if (ignored.isEmpty()) {
+      return sent(candidate, Tally.UPDATED);
+    }
+    return new Outcome(
+        refusals.hold(parcel.only(ignored.stream().map(RecordError::place).toList()), ignored),
+        false,
+        true);
   }
 
-  private Tally delete(Candidate candidate) {
+  /** A delete takes no revision, so both sides are looked at again right before it. */
+  private Outcome delete(Candidate candidate) {
+    if (!isUnchanged(candidate) || !job.tables().rowsOf(List.of(candidate.unid())).isEmpty()) {
+      return Outcome.LATER;
+    }
     job.domino().delete(candidate.unid());
     forget(candidate.unid());
     deleted++;
-    return Tally.REMOVED;
+    return sent(candidate, Tally.REMOVED);
+  }
+
+  private boolean isUnchanged(Candidate candidate) {
+    return job.domino()
+        .find(candidate.unid())
+        .filter(now -> now.version().equals(candidate.document.version()))
+        .isPresent();
   }
 
   /** Clears up after a row and a document that are both gone. */
@@ -141,8 +180,7 @@ final class Sender {
     if (failure.status() == 0 || failure.status() == 401 || failure.status() > 500) {
       throw failure;
     }
-    Optional<Document> now = job.domino().find(candidate.unid());
-    if (now.filter(document -> document.version().equals(candidate.document.version())).isEmpty()) {
+    if (!isUnchanged(candidate)) {
       return Outcome.LATER;
     }
     return outage
@@ -157,7 +195,9 @@ final class Sender {
       job.run()
           .warn("Domino has stored other values than it was sent in " + String.join(", ", altered));
     }
-    if (withheld != null && job.changes().deletionsFrom(job.tables().main()) > 0) {
+    boolean refuses = withheld != null && job.changes().deletionsFrom(job.tables().main()) > 0;
+    job.force().endPush(refuses);
+    if (withheld != null && refuses) {
       throw RunException.failed(withheld);
     }
   }

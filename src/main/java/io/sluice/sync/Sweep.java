@@ -1,16 +1,12 @@
 package io.sluice.sync;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sluice.quarantine.HeldPages;
 import io.sluice.quarantine.HeldRecord;
-import io.sluice.quarantine.Ledger;
-import io.sluice.run.Counts;
 import io.sluice.run.Run;
 import io.sluice.run.RunException;
 import io.sluice.store.Scratch;
+import io.sluice.sync.Remover.Fate;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,11 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sweep {
   private static final int PAGE = 500;
-
-  private enum Fate {
-    DELETED,
-    UNSELECTED
-  }
 
   private final Job job;
   private final Run run;
@@ -50,7 +42,8 @@ final class Sweep {
   private long weighed;
   private long weighedInactive;
   private long unclear;
-  private long kept;
+  private final Remover remover;
+  private Map<String, Agreement> agreements = Map.of();
   private boolean unfinished;
   private @Nullable String rights;
 
@@ -62,6 +55,7 @@ final class Sweep {
     this.rereading = rereading;
     this.scratch = scratch;
     run = job.run();
+    remover = new Remover(job);
     removal = job.definition().removal();
     reconciles = since == null;
     needed = knowsAny;
@@ -132,15 +126,20 @@ final class Sweep {
     }
     inPages(absent, page -> confirm(page, overlooked));
     requirePlausible(before);
-    inPages(gone, this::carryOut);
+    inPages(
+        gone,
+        page ->
+            remover.carryOut(
+                page.entrySet().stream()
+                    .collect(
+                        Collectors.toMap(
+                            Map.Entry::getKey, fate -> Fate.valueOf(fate.getValue())))));
     if (unclear > 0) {
       run.warn(
           unclear
               + " rows stay as they are, since Domino denies their documents or their unid is none");
     }
-    if (kept > 0) {
-      run.warn(kept + " rows are only deactivated, since the database refuses to delete them");
-    }
+    unfinished |= remover.conclude();
     return unfinished;
   }
 
@@ -165,13 +164,14 @@ final class Sweep {
     List<String> unids = List.copyOf(page.keySet());
     Map<String, MainRow> rows = job.tables().rowsOf(unids);
     Map<String, HeldRecord> records = job.liveIn(unids.stream().map(HeldContent::slotOf).toList());
+    agreements = job.agreements().of(unids);
     Set<String> open = new LinkedHashSet<>();
     for (String unid : unids) {
       Fate presumed = listed.has(unid) ? Fate.UNSELECTED : Fate.DELETED;
       if (!Document.isUnid(unid)) {
         unclear++;
-      } else if (changesRow(presumed, rows.get(unid))
-          || endsRecord(presumed, records.get(HeldContent.slotOf(unid)))) {
+      } else if (remover.changesRow(presumed, rows.get(unid))
+          || Remover.endsRecord(presumed, records.get(HeldContent.slotOf(unid)))) {
         if (presumed == Fate.UNSELECTED && isSelectedAfterAll(unid)) {
           overlooked.add(unid);
         } else {
@@ -185,20 +185,6 @@ final class Sweep {
       answers.found().forEach(document -> noteExisting(document, rows.get(document.unid())));
       answers.missing().forEach(unid -> noteMissing(unid, rows.get(unid)));
     }
-  }
-
-  private boolean removes(Fate fate) {
-    return (fate == Fate.DELETED ? removal.whenDeleted() : removal.whenUnselected())
-        == Removal.Treatment.REMOVE;
-  }
-
-  private boolean changesRow(Fate fate, @Nullable MainRow row) {
-    return row != null && (row.isActive() || removes(fate));
-  }
-
-  /** A document outside the selection is held only for the sake of edits to its row. */
-  private static boolean endsRecord(Fate fate, @Nullable HeldRecord record) {
-    return record != null && (fate == Fate.DELETED || HeldContent.of(record).note().selected());
   }
 
   private void noteExisting(Document document, @Nullable MainRow row) {
@@ -217,7 +203,9 @@ final class Sweep {
                   Objects.requireNonNullElse(job.definition().server().mode(), "dql")));
     }
     gone.put(document.unid(), Fate.UNSELECTED.name());
-    if (changesRow(Fate.UNSELECTED, row) && (!isListed || removes(Fate.UNSELECTED))) {
+    if (remover.changesRow(Fate.UNSELECTED, row)
+        && (!isListed || remover.removes(Fate.UNSELECTED))
+        && !Remover.wasKept(agreements.get(document.unid()))) {
       weigh(row);
     }
   }
@@ -226,8 +214,10 @@ final class Sweep {
   private void noteMissing(String unid, @Nullable MainRow row) {
     if (reconciles && !listed.has(unid)) {
       gone.put(unid, Fate.DELETED.name());
-      deleted++;
-      weigh(row);
+      if (!Remover.wasKept(agreements.get(unid))) {
+        deleted++;
+        weigh(row);
+      }
     } else {
       unfinished = true;
     }
@@ -239,95 +229,19 @@ final class Sweep {
   }
 
   private void requirePlausible(@Nullable Checkpoint before) {
-    if (run.isForced() || weighed == 0) {
-      return;
-    }
-    String advice =
-        "so nothing is removed. If that is as it should be, use \"sluice trigger %s --force\"."
-            .formatted(run.process());
     if (deleted > 0 && before != null && !before.rights().equals(rights())) {
-      throw RunException.failed(
-          "%d documents are deleted or hidden, and the user's rights have changed from \"%s\" to \"%s\", %s"
-              .formatted(deleted, before.rights(), rights(), advice));
+      job.force()
+          .objectToRemovals(
+              "%d documents are deleted or hidden, and the user's rights have changed from \"%s\" to \"%s\""
+                  .formatted(deleted, before.rights(), rights()));
     }
-    long known = job.tables().activeRows() - run.counts().inserted() + weighedInactive;
+    long known =
+        weighed == 0 ? 0 : job.tables().activeRows() - run.counts().inserted() + weighedInactive;
     if (removal.isTooMany(weighed, known)) {
-      throw RunException.failed(
-          "%d of %d documents are deleted, hidden or unselected, which is more than maxRemoved (%s), %s"
-              .formatted(weighed, Math.max(known, weighed), removal.ceiling(), advice));
+      job.force()
+          .objectToRemovals(
+              "%d of %d documents are deleted, hidden or unselected, which is more than maxRemoved (%s)"
+                  .formatted(weighed, Math.max(known, weighed), removal.ceiling()));
     }
-  }
-
-  private void carryOut(Map<String, String> page) {
-    run.pulse(run.counts().selected(), 0);
-    run.lock();
-    List<String> unids = List.copyOf(page.keySet());
-    Map<String, MainRow> rows = job.tables().rowsOf(unids);
-    Set<String> edited = job.changes().among(unids).keySet();
-    List<MainRow> removing = new ArrayList<>();
-    List<MainRow> deactivating = new ArrayList<>();
-    rows.forEach(
-        (unid, row) -> {
-          Fate fate = Fate.valueOf(requireNonNull(page.get(unid)));
-          // An edit that has yet to reach the document would go with the row.
-          boolean waits = fate == Fate.UNSELECTED && edited.contains(unid);
-          unfinished |= waits && removes(fate);
-          (removes(fate) && !waits ? removing : deactivating).add(row);
-        });
-    job.tables()
-        .unlogged(
-            () -> {
-              deactivating.addAll(remove(removing));
-              deactivate(deactivating.stream().filter(MainRow::isActive).toList());
-            });
-    endRecords(page, rows.keySet());
-    run.checkpoint();
-  }
-
-  /** Returns those that the database keeps, as a foreign key may make it. */
-  private List<MainRow> remove(List<MainRow> rows) {
-    List<String> unids = rows.stream().map(row -> requireNonNull(row.unid())).toList();
-    Runnable deletion =
-        () -> {
-          job.tables().deletePartsOf(unids);
-          job.tables().main().deleteRowsOf(unids);
-          job.agreements().forget(unids);
-        };
-    if (job.session().attempt(deletion).isEmpty()) {
-      run.count(Counts.ofRemoved(rows.size()));
-      return List.of();
-    }
-    if (rows.size() == 1) {
-      kept++;
-      return rows;
-    }
-    return rows.stream().flatMap(row -> remove(List.of(row)).stream()).toList();
-  }
-
-  private void deactivate(List<MainRow> rows) {
-    job.tables().setActive(rows, false);
-    Map<String, Agreement> agreements =
-        job.agreements().of(rows.stream().map(row -> requireNonNull(row.unid())).toList());
-    agreements.replaceAll((unid, agreement) -> agreement.activated(false));
-    job.agreements().forget(agreements.keySet());
-    job.agreements().add(agreements);
-    run.count(Counts.ofRemoved(rows.size()));
-  }
-
-  private void endRecords(Map<String, String> page, Set<String> withRows) {
-    Ledger ledger = job.ledger();
-    for (HeldRecord record :
-        job.liveIn(page.keySet().stream().map(HeldContent::slotOf).toList()).values()) {
-      String unid = HeldContent.of(record).note().unid();
-      Fate fate = Fate.valueOf(requireNonNull(page.get(unid)));
-      if (endsRecord(fate, record)) {
-        ledger.displace(record.id());
-        // Edits to the row have waited for the record, and still have a document to go to.
-        boolean goesOn =
-            fate == Fate.UNSELECTED && withRows.contains(unid) && job.definition().isTwoWay();
-        job.changes().add(goesOn ? List.of(unid) : List.of(), false);
-      }
-    }
-    ledger.write(job.session());
   }
 }

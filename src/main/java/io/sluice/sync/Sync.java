@@ -169,7 +169,8 @@ final class Sync implements PreparedProcess {
             new Domino(definition.server(), wire, items, plan.settings().limits()),
             new Tables(definition, session, context),
             new Agreements(session, name()),
-            new ChangeLog(session, definition));
+            new ChangeLog(session, definition),
+            new Force(run));
     return run.direction().orElseThrow().equals(TO_SQL)
         ? new Pull(job, Checkpoint.of(session, name()).orElse(null))
         : new Push(job);

@@ -2,8 +2,12 @@ package io.sluice.sync;
 
 import static java.util.stream.Collectors.joining;
 
+import io.sluice.quarantine.Errors;
+import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.RecordError;
+import io.sluice.quarantine.StoredError;
 import io.sluice.rule.Excerpt;
+import io.sluice.store.Session;
 import io.sluice.store.TableRows;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +35,20 @@ final class SyncErrors {
           REPLICATION_CONFLICT,
           REFUSED_BY_DOMINO);
 
+  static final RecordError LOSER =
+      new RecordError(
+          REPLICATION_CONFLICT,
+          null,
+          "it is the losing version of a replication conflict; resolve that in Domino");
+
   private SyncErrors() {}
+
+  static List<RecordError> openOf(Session session, HeldRecord record) {
+    return Errors.of(session, List.of(record.id())).getOrDefault(record.id(), List.of()).stream()
+        .filter(stored -> !stored.mended())
+        .map(StoredError::error)
+        .toList();
+  }
 
   static RecordError badValue(String column, String place, @Nullable String reason) {
     return new RecordError("BAD_" + column.toUpperCase(Locale.ROOT), place, place + ": " + reason);

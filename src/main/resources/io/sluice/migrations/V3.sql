@@ -8,7 +8,9 @@ create table if not exists sluice_sync (
   -- Null while a reconciliation is due.
   reconciled_at timestamp with time zone,
   -- The user, level and roles at the last reconciliation.
-  rights varchar not null
+  rights varchar not null,
+  -- The guard that "trigger --force" is for.
+  guard varchar default 'none' not null
 );
 
 -- What a document and its row last agreed on, as JSON.

@@ -134,13 +134,10 @@ class ProcessesTest {
   }
 
   @Test
-  void kindsWithoutAReaderAreRefusedUnlessDisabled() {
-    home.file("a.yaml", "kind: package")
-        .file("b.yaml", "kind: bapi\nenabled: false")
-        .file("c.yaml", "kind: laod");
+  void anUnknownKindIsRefusedAndADisabledProcessIsNotRead() {
+    home.file("b.yaml", "kind: bapi\nenabled: false").file("c.yaml", "kind: laod");
     assertProblems(
         """
-        a.yaml:1:7: the kind "package" is not available yet. Remove the file, or set "enabled: false".
         c.yaml:1:7: unknown kind "laod". Did you mean "load"?
         """);
   }

@@ -145,6 +145,12 @@ class FatesTest extends WithCatalog {
         .asString()
         .startsWith("0 selected, 2 removed; 1 rows are only deactivated");
     assertThat(rows("no, active")).containsExactly("A1,false");
+
+    catalog.access("READER");
+    home.execute("delete from sale");
+    assertThat(sync())
+        .as("what was let through once is not weighed again")
+        .containsExactly("0 selected, 1 removed");
   }
 
   @Test

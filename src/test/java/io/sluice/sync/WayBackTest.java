@@ -195,6 +195,7 @@ class WayBackTest extends WithCatalog {
   @Test
   void aCreateWhoseReplyIsLostMakesOneDocument() {
     define(PUBLISHED, TWO_WAY, "create: true");
+    catalog.mode("dql", "ArticleNo", "Title", "Stock", "Note");
     syncAndRest();
     home.execute("insert into item (no, title) values ('N', 'new')");
     domino.fail(DominoFault.DROP, DominoCall.CREATE, 1);
@@ -263,10 +264,78 @@ class WayBackTest extends WithCatalog {
     products(12);
     syncAndRest();
     home.execute("delete from item where no <> 'A1'");
+    catalog.access("MANAGER");
+    catalog.delete(rows("unid").get(0));
+    assertThat(syncFully()).singleElement().asString().contains("failed", "rights have changed");
+    assertThat(syncByForce())
+        .as("a force opens one guard")
+        .last()
+        .asString()
+        .startsWith("failed, 11 rows are deleted");
     assertThat(sync()).last().asString().startsWith("failed, 11 rows are deleted");
-    assertThat(catalog.unids()).hasSize(12);
+    assertThat(catalog.unids()).hasSize(11);
     assertThat(syncByForce()).last().isEqualTo("0 selected, 11 removed");
     assertThat(catalog.unids()).isEqualTo(rows("unid"));
+  }
+
+  @Test
+  void anEditOfSpacesOutlastsAStaleRevision() {
+    String unid = synced();
+    home.execute("update item set title = 'title  A'");
+    domino.before(DominoCall.PATCH, () -> edit(unid, "Note", "other"));
+    sync();
+    assertThat(itemsOf(unid, "Title")).isEqualTo("title  A");
+  }
+
+  @Test
+  void aValueThatDominoIgnoresIsHeldAndKeepsItsRow() {
+    String unid = synced(PUBLISHED, "whenUnselected: remove");
+    catalog.onSave(items -> items.put("Stock", 5));
+    home.execute("update item set stock = 9, note = 'arrives'");
+    assertThat(sync()).last().isEqualTo("1 selected, 1 held");
+    assertThat(home.openErrors()).containsExactly("A,REFUSED_BY_DOMINO");
+    assertAtRest();
+
+    edit(unid, "Status", "internal");
+    sync();
+    assertThat(rows("stock, active")).containsExactly("9,false");
+    catalog.onSave(items -> {});
+    operator().retry(held());
+    settle();
+    assertThat(itemsOf(unid, "Stock", "Note")).isEqualTo("9,arrives");
+    syncFully();
+    assertThat(rows("no")).isEmpty();
+  }
+
+  @Test
+  void noKeyGetsASecondRowOrDocument() {
+    home.execute(
+        "create table item (no varchar, stock integer)", "insert into item values ('A', 9)");
+    define(
+        TWO_WAY.replace("ArticleNo, type: text", "ArticleNo, type: text, owner: both"),
+        "key: [no]");
+    product("A", "Stock", 1);
+    product("A", "Stock", 9);
+    String other = product("B");
+    sync();
+    assertThat(rows("no, stock")).containsExactly("A,9", "B,");
+
+    home.execute("update item set no = 'A'");
+    sync();
+    assertThat(itemsOf(other, "ArticleNo")).isEqualTo("B");
+    assertThat(home.openErrors()).contains("B,DUPLICATE_KEY");
+  }
+
+  @Test
+  void aDocumentThatIsEditedWhileOthersAreDeletedStays() {
+    synced("delete: true");
+    String edited = product("B");
+    syncAndRest();
+    home.execute("delete from item where no = 'A'", "delete from item");
+    domino.after(DominoCall.DELETE, () -> edit(edited, "Title", "just now"));
+    sync();
+    assertThat(catalog.unids()).containsExactly(edited);
+    assertThat(differences()).containsExactly(Difference.DELETION);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.standin.DominoCall;
 import io.sluice.standin.DominoFault;
+import io.sluice.standin.DominoQuirk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -102,12 +103,17 @@ class WindowTest extends WithCatalog {
   @Test
   void aModeThatLacksAnItemEmptiesNoColumn() {
     define(ONE_WAY);
-    product("A");
+    String unid = product("A");
     catalog.mode("dql", "ArticleNo");
     assertThat(sync())
         .containsExactly(
             "1 selected, 1 inserted; the mode dql lacks Title, so every document is read twice");
     assertThat(rows("title")).containsExactly("title A");
+
+    domino.quirk(DominoQuirk.HIDDEN_IS_FORBIDDEN, true);
+    domino.after(DominoCall.BULK_GET, () -> catalog.hide(unid));
+    assertThat(sync()).singleElement().asString().contains("failed", "refuses to read");
+    catalog.show(unid);
 
     catalog.mode("dql", "ArticleNo", "Title");
     catalog.mode("default", "ArticleNo");
