@@ -1,6 +1,6 @@
 package io.sluice.packaging;
 
-import io.sluice.packaging.KnownIds.Id;
+import io.sluice.packaging.KnownIds.SenderId;
 import io.sluice.packaging.Message.State;
 import io.sluice.quarantine.Ledger;
 import io.sluice.run.Shift;
@@ -108,11 +108,13 @@ final class Intake {
    * A message must have been written before another with its id can take its place, or stand by.
    */
   private static int endOfStretch(List<Arrival> arrivals) {
-    Map<Id, String> texts = new HashMap<>();
+    Map<SenderId, String> texts = new HashMap<>();
     for (int i = 0; i < arrivals.size(); i++) {
       Arrival arrival = arrivals.get(i);
       String earlier =
-          arrival.senderId() == null ? null : texts.putIfAbsent(Id.of(arrival), arrival.text());
+          arrival.senderId() == null
+              ? null
+              : texts.putIfAbsent(SenderId.of(arrival), arrival.text());
       if (earlier != null && !earlier.equals(arrival.text())) {
         return i;
       }
@@ -120,21 +122,21 @@ final class Intake {
     return arrivals.size();
   }
 
-  Map<Id, Message> known(List<Arrival> arrivals) {
+  Map<SenderId, Message> known(List<Arrival> arrivals) {
     return KnownIds.find(session, process, arrivals, now.minus(definition.retention()));
   }
 
   private List<Entry> withoutRepeats(List<Arrival> arrivals) {
-    Map<Id, Message> known = known(arrivals);
+    Map<SenderId, Message> known = known(arrivals);
     if (known.values().stream().anyMatch(Message::isUnfinished)) {
       Shift.lock(session, process);
       known = known(arrivals);
     }
-    Set<Id> seen = new HashSet<>();
+    Set<SenderId> seen = new HashSet<>();
     Map<Long, Arrival> standbys = new HashMap<>();
     List<Entry> entries = new ArrayList<>(arrivals.size());
     for (Arrival arrival : arrivals) {
-      Id id = Id.of(arrival);
+      SenderId id = SenderId.of(arrival);
       Message earlier = known.get(id);
       if (id != null && !seen.add(id)) {
         continue;

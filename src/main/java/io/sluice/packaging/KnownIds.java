@@ -15,20 +15,20 @@ final class KnownIds {
   private KnownIds() {}
 
   /** An id belongs to its interface. */
-  record Id(String interfaceName, String text) {
-    static @Nullable Id of(Arrival arrival) {
+  record SenderId(String interfaceName, String text) {
+    static @Nullable SenderId of(Arrival arrival) {
       return arrival.senderId() == null
           ? null
-          : new Id(arrival.interfaceName(), arrival.senderId());
+          : new SenderId(arrival.interfaceName(), arrival.senderId());
     }
   }
 
   /** For each id its latest message, unless that was finished and came before the given time. */
-  static Map<Id, Message> find(
+  static Map<SenderId, Message> find(
       Session session, String process, List<Arrival> arrivals, Instant since) {
     List<String> texts =
         arrivals.stream().map(Arrival::senderId).filter(Objects::nonNull).distinct().toList();
-    Map<Id, Message> found = new HashMap<>();
+    Map<SenderId, Message> found = new HashMap<>();
     InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
     // The concat() keeps the planner off the index by process.
     String join =
@@ -44,7 +44,8 @@ final class KnownIds {
               + " where concat(m.process, '') = ? and (m.ended_at is null or m.received_at >= ?)",
           row -> {
             Message message = Message.read(row);
-            Id id = new Id(message.interfaceName(), Objects.requireNonNull(message.senderId()));
+            SenderId id =
+                new SenderId(message.interfaceName(), Objects.requireNonNull(message.senderId()));
             found.merge(id, message, (one, other) -> one.id() > other.id() ? one : other);
           },
           given.parameter(texts.subList(from, Math.min(texts.size(), from + InlineTable.MAX_ROWS))),

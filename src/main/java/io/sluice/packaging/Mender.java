@@ -68,7 +68,7 @@ record Mender(PackageDefinition definition, Inspector inspector, Session session
     Arrival mended = inspector.inspectAgain(message, text);
     if (!Objects.equals(mended.senderId(), message.senderId())
         && KnownIds.find(session, definition.name(), List.of(mended), Instant.EPOCH)
-            .containsKey(KnownIds.Id.of(mended))) {
+            .containsKey(KnownIds.SenderId.of(mended))) {
       throw new RefusedException(
           "Record %d would take the id %s, which another message has."
               .formatted(record.id(), mended.senderId()));

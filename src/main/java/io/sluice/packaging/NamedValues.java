@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.camel.Exchange;
@@ -77,7 +78,7 @@ final class NamedValues extends DefaultSqlPrepareStatementStrategy {
       String sql, String preparedSql, int expected, Exchange whole, Object row)
       throws SQLException {
     Exchange exchange = row instanceof Exchange own ? own : whole;
-    JsonBody body = (JsonBody) exchange.getMessage().getBody();
+    JsonBody body = (JsonBody) Objects.requireNonNull(exchange.getMessage().getBody());
     if (names == null) {
       return super.createPopulateIterator(sql, preparedSql, expected, exchange, body);
     }

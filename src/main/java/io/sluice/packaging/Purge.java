@@ -1,9 +1,7 @@
 package io.sluice.packaging;
 
-import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.time.Instant;
-import java.util.Optional;
 
 /**
  * Removes the messages and packages that were finished before some time. Waiting and held ones
@@ -25,19 +23,15 @@ final class Purge {
   private static long some(
       Session session, String table, String begun, String ended, Instant before, int rows) {
     String next =
-        "select id, %s as begun from %s where id >= ? order by id limit 1".formatted(begun, table);
+        "select case when %s < ? then id end from %s where id >= ? order by id limit 1"
+            .formatted(begun, table);
     String delete = "delete from %s where id >= ? and id < ? and %s < ?".formatted(table, ended);
     long removed = 0;
     for (long from = 0; removed == 0; from += rows) {
-      Optional<Long> old =
-          session.find(
-              next,
-              row -> Rows.instant(row, "begun").isBefore(before) ? row.getLong("id") : null,
-              from);
-      if (old.isEmpty()) {
+      from = session.number(next, before, from);
+      if (from == 0) {
         break;
       }
-      from = old.get();
       removed = session.update(delete, from, from + rows, before);
     }
     return removed;

@@ -127,7 +127,7 @@ final class Recall {
       sidings.dissolve(siding.name());
       retried++;
     } else if (!Objects.equals(now.senderId(), message.senderId())
-        && intake.known(List.of(now)).containsKey(KnownIds.Id.of(now))) {
+        && intake.known(List.of(now)).containsKey(KnownIds.SenderId.of(now))) {
       // The sender has sent it again, whole, since it was fixed.
       new Withdrawal(session, run.process(), run.now()).withdraw(message);
       run.count(new Receipt(0, 1, 0).counts());
