@@ -4,6 +4,7 @@ import io.sluice.operate.Backlog;
 import io.sluice.operate.ProcessStatus;
 import io.sluice.operate.ProcessStatus.State;
 import io.sluice.process.Definition;
+import io.sluice.run.Cause;
 import io.sluice.run.RunReport;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ record ProcessRow(
     Definition definition = station.definitions().find(name).orElse(null);
     RunReport last = status.lastRun();
     RunReport delivery =
-        last != null && last.source() != null
+        last != null && last.cause() == Cause.FILE
             ? last
             : definition == null || definition.intakes().isEmpty()
                 ? null

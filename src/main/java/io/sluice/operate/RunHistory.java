@@ -69,7 +69,7 @@ public final class RunHistory {
   /** The last run of a process that had a file. */
   public Optional<RunReport> lastDelivery(String process) {
     try (Session session = database.session()) {
-      String sql = RUNS + " and process = ? and source is not null " + NEWEST_OF_PROCESS;
+      String sql = RUNS + " and process = ? and cause = 'file' " + NEWEST_OF_PROCESS;
       return session.find(sql + " limit 1", RunReport::read, process);
     }
   }
