@@ -111,15 +111,21 @@ addEventListener('htmx:beforeRequest', (event) => {
 // The places of the focus and of scroll bars carry over to the new part.
 let carried = () => {};
 
+// The part as the server sent it last, so that it is replaced only by one that differs.
+let shown;
+addEventListener('DOMContentLoaded', () => (shown = byId('live')?.innerHTML));
+
 addEventListener('htmx:beforeSwap', (event) => {
   const part = event.detail.target;
   if (part.id !== 'live' || event.detail.isError) return;
+  const sent = new DOMParser().parseFromString(event.detail.serverResponse, 'text/html').getElementById('live')?.innerHTML;
   const inUse = isInUse(part);
-  byId('standing').hidden = !inUse;
-  if (inUse) {
+  byId('standing').hidden = sent === shown || !inUse;
+  if (sent === shown || inUse) {
     event.detail.shouldSwap = false;
     return;
   }
+  shown = sent;
   const stops = () => [...byId('live').querySelectorAll('a, button, summary, pre, .scroll')];
   const nameOf = (stop) => stop.getAttribute('href') ?? stop.getAttribute('aria-label') ?? stop.textContent;
   const focused = part.contains(document.activeElement) ? document.activeElement : null;
