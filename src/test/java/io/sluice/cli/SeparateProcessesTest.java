@@ -151,7 +151,8 @@ class SeparateProcessesTest {
     Path temporary = Files.createDirectory(desk.home.resolve("tmp"));
     try (Child demo = new Child(desk, List.of("-Djava.io.tmpdir=" + temporary), "demo", "--keep")) {
       demo.awaitLog("Sluice is ready");
-      Desk kept = new Desk(Objects.requireNonNull(temporary.toFile().listFiles())[0].toPath());
+      String[] homes = temporary.toFile().list((folder, name) -> name.startsWith("sluice-demo-"));
+      Desk kept = new Desk(temporary.resolve(Objects.requireNonNull(homes)[0]));
 
       kept.out("trigger", "totals");
 
