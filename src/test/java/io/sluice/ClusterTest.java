@@ -2,12 +2,14 @@ package io.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.testing.KafkaBroker;
 import io.sluice.testing.SluiceProcess;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
 import io.sluice.testing.Tripwires;
 import io.sluice.testing.Waiting;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Two processes of {@code sluice run}, on one PostgreSQL and one inbox. */
 class ClusterTest {
+  private static final int PARTITIONS = 4;
   private static final String JOURNAL = "columns: {id: integer}";
 
   private final List<SluiceProcess> nodes = new ArrayList<>();
@@ -107,6 +110,49 @@ class ClusterTest {
         .isEqualTo(each(1, 1000, String::valueOf));
     assertThat(home.rows("select status, inserted from sluice_runs order by id"))
         .containsExactly("failed,0", "done,1000");
+  }
+
+  @Test
+  void messagesOfAConsumerGroupKeepTheirOrderThroughAKill() throws Exception {
+    home.execute("create table booked (arrival serial, id bigint, customer bigint)");
+    Tripwires wires = new Tripwires(home, Store.POSTGRES);
+    wires.arm("delivering", "booked", "id = 50");
+    try (KafkaBroker kafka = new KafkaBroker()) {
+      String topic = kafka.newTopic(PARTITIONS);
+      home.process(
+          "orders",
+          """
+          kind: package
+          interfaces: {order: {from: "kafka:%s?brokers=%s&sessionTimeoutMs=6000&heartbeatIntervalMs=500"}}
+          correlate: /customer
+          to: "sql:insert into booked (id, customer) values (:#id, :#customer)"
+          """
+              .formatted(topic, kafka.brokers()));
+      startNodes(1);
+      sendOrders(kafka, topic, 1, 100);
+      wires.awaitTrip();
+      startNodes(1);
+      Waiting.until(() -> kafka.membersWithPartitions("sluice-orders-order") == 2);
+      sendOrders(kafka, topic, 101, 200);
+
+      nodes.get(0).kill();
+      wires.disarm("delivering");
+      sendOrders(kafka, topic, 201, 300);
+
+      awaitValue("select count(distinct id) from booked", "300");
+      nodes.get(1).kill();
+    }
+    assertThat(home.rows("select id from booked order by customer, arrival"))
+        .hasSize(300)
+        .isEqualTo(home.rows("select id from booked order by customer, id"));
+  }
+
+  private static void sendOrders(KafkaBroker kafka, String topic, int first, int last)
+      throws Exception {
+    for (int id = first; id <= last; id++) {
+      String order = "{\"id\": %d, \"customer\": %d}".formatted(id, id % 10);
+      kafka.send(topic, id % 10 % PARTITIONS, order.getBytes(StandardCharsets.UTF_8));
+    }
   }
 
   private static String posting(String journal) {

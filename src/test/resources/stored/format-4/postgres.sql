@@ -285,7 +285,8 @@ CREATE TABLE public.sluice_expectation (
     pattern character varying NOT NULL,
     since timestamp with time zone NOT NULL,
     seen_run bigint NOT NULL,
-    arrived_at timestamp with time zone
+    arrived_at timestamp with time zone,
+    waiting character varying NOT NULL
 );
 CREATE TABLE public.sluice_flight (
     sequence_no bigint NOT NULL,
@@ -368,6 +369,7 @@ CREATE TABLE public.sluice_offset (
     interface character varying NOT NULL,
     topic_partition character varying NOT NULL,
     last_offset bigint NOT NULL,
+    last_part bigint NOT NULL,
     latest_timestamp bigint NOT NULL
 );
 CREATE TABLE public.sluice_wait (
@@ -517,12 +519,20 @@ CREATE TABLE public.sluice_siding (
     bundled boolean NOT NULL,
     due bigint
 );
+CREATE TABLE public.sluice_standby (
+    message_id bigint NOT NULL,
+    n bigint NOT NULL,
+    payload character varying NOT NULL,
+    source character varying,
+    line bigint
+);
 CREATE TABLE public.sluice_sync (
     process character varying NOT NULL,
     signature character varying NOT NULL,
     read_through timestamp with time zone,
     reconciled_at timestamp with time zone,
-    rights character varying NOT NULL
+    rights character varying NOT NULL,
+    guard character varying DEFAULT 'none'::character varying NOT NULL
 );
 CREATE TABLE public.sluice_told (
     process character varying NOT NULL,
@@ -651,32 +661,32 @@ INSERT INTO public.ledger VALUES (100);
 INSERT INTO public.lines VALUES (1, 'Anna');
 INSERT INTO public.payments VALUES (1, 'Anna', 10.00);
 INSERT INTO public.receivers VALUES ('Anna');
-INSERT INTO public.sluice_audit_entry VALUES (1, '2026-12-26 11:02:16.979469+00', 'olga', 'pause', 'orders', NULL, NULL);
+INSERT INTO public.sluice_audit_entry VALUES (1, '2026-12-26 11:35:24.518612+00', 'olga', 'pause', 'orders', NULL, NULL);
 INSERT INTO public.sluice_block VALUES (10, 0, 1048576, '\xef69642c70616464696e670a312c780100ffffffffffffffffffffffffffffffffffffffffffffff732f0a327317ffffffffffffffffffffffffffffffffffffffffffffff761f337317ffffffffffffffffffffffffffffffffffffffffffffff761f347317ffffffffffffffffffffffffffffffffffffffffffffff761f357317ffffffffffffffffffffffffffffffffffffffffffffff761f367317ffffffffffffffffffffffffffffffffffffffffffffff761f377317ffffffffffffffffffffffffffffffffffffffffffffff761f387317ffffffffffffffffffffffffffffffffffffffffffffff761f397317ffffffffffffffffffffffffffffffffffffffffffffff762f31307417ffffffffffffffffffffffffffffffffffffffffffffff770f80eaffffffffffffffffffffffffffffffffffffffffffffff771f3181eaffffffffffffffffffffffffffffffffffffffffffffff771f3182eaffffffffffffffffffffffffffffffffffffffffffffff771f3183eaffffffffffffffffffffffffffffffffffffffffffffff771f3184eaffffffffffffffffffffffffffffffffffffffffffffff771f3185eaffffffffffffffffffffffffffffffffffffffffffffff771f3186eaffffffffffffffffffffffffffffffffffffffffffffff771f3187eaffffffffffffffffffffffffffffffffffffffffffffff771f3188eaffffffffffffffffffffffffffffffffffffffffffffff771f3288eaffffffffffffffffffffffffffffffffffffffffffffff771f3288eaffffffffffffffffffffffffffffffffffffffffffffff771f3288eaffffffffffffffffffffffffffffffffffffffffffffff771f3288eaffffffffffffffffffffffffffffffffffffffffffffff771f3288eaffffffffffffffffffffffffffffffffffffffffffffff771f3288eaffffffffffffffffffffffffffffffffffffffffffffff771f3288eaffffffffffffffffffffffffffffffffffffffffffffff771f3288eaffffffffffffffffffffffffffffffffffffffffffffff771f3288eaffffffffffffffffffffffffffffffffffffffffffffff771f3288eaffffffffffffffffffffffffffffffffffffffffffffff771f3388eaffffffffffffffffffffffffffffffffffffffffffffff771f3388eaffffffffffffffffffffffffffffffffffffffffffffff771f3388eaffffffffffffffffffffffffffffffffffffffffffffff771f3388eaffffffffffffffffffffffffffffffffffffffffffffff771f3388eaffffffffffffffffffffffffffffffffffffffffffffff771f3388eaffffffffffffffffffffffffffffffffffffffffffffff771f3388eaffffffffffffffffffffffffffffffffffffffffffffff771f3388eaffffffffffffffffffffffffffffffffffffffffffffff771f3388eaffffffffffffffffffffffffffffffffffffffffffffff771f3388eaffffffffffffffffffffffffffffffffffffffffffffff771f3488eaffffffffffffffffffffffffffffffffffffffffffffff771f3488eaffffffffffffffffffffffffffffffffffffffffffffff771f3488eaffffffffffffffffffffffffffffffffffffffffffffff771f3488eaffffffffffffffffffffffffffffffffffffffffffffff771f3488eaffffffffffffffffffffffffffffffffffffffffffffff771f3488eaffffffffffffffffffffffffffffffffffffffffffffff771f3488eaffffffffffffffffffffffffffffffffffffffffffffff771f3488eaffffffffffffffffffffffffffffffffffffffffffffff771f3488eaffffffffffffffffffffffffffffffffffffffffffffff771f3488eaffffffffffffffffffffffffffffffffffffffffffffff771f3588eaffffffffffffffffffffffffffffffffffffffffffffff771f3588eaffffffffffffffffffffffffffffffffffffffffffffff771f3588eaffffffffffffffffffffffffffffffffffffffffffffff771f3588eaffffffffffffffffffffffffffffffffffffffffffffff771f3588eaffffffffffffffffffffffffffffffffffffffffffffff771f3588eaffffffffffffffffffffffffffffffffffffffffffffff771f3588eaffffffffffffffffffffffffffffffffffffffffffffff771f3588eaffffffffffffffffffffffffffffffffffffffffffffff771f3588eaffffffffffffffffffffffffffffffffffffffffffffff771f3588eaffffffffffffffffffffffffffffffffffffffffffffff771f3688eaffffffffffffffffffffffffffffffffffffffffffffff771f3688eaffffffffffffffffffffffffffffffffffffffffffffff771f3688eaffffffffffffffffffffffffffffffffffffffffffffff771f3688eaffffffffffffffffffffffffffffffffffffffffffffff771f3688eaffffffffffffffffffffffffffffffffffffffffffffff771f3688eaffffffffffffffffffffffffffffffffffffffffffffff771f3688eaffffffffffffffffffffffffffffffffffffffffffffff771f3688eaffffffffffffffffffffffffffffffffffffffffffffff771f3688eaffffffffffffffffffffffffffffffffffffffffffffff771f3688eaffffffffffffffffffffffffffffffffffffffffffffff771f3788eaffffffffffffffffffffffffffffffffffffffffffffff771f3788eaffffffffffffffffffffffffffffffffffffffffffffff771f3788eaffffffffffffffffffffffffffffffffffffffffffffff771f3788eaffffffffffffffffffffffffffffffffffffffffffffff771f3788eaffffffffffffffffffffffffffffffffffffffffffffff771f3788eaffffffffffffffffffffffffffffffffffffffffffffff771f3788eaffffffffffffffffffffffffffffffffffffffffffffff771f3788eaffffffffffffffffffffffffffffffffffffffffffffff771f3788eaffffffffffffffffffffffffffffffffffffffffffffff771f3788eaffffffffffffffffffffffffffffffffffffffffffffff771f3888eaffffffffffffffffffffffffffffffffffffffffffffff771f3888eaffffffffffffffffffffffffffffffffffffffffffffff771f3888eaffffffffffffffffffffffffffffffffffffffffffffff771f3888eaffffffffffffffffffffffffffffffffffffffffffffff771f3888eaffffffffffffffffffffffffffffffffffffffffffffff771f3888eaffffffffffffffffffffffffffffffffffffffffffffff771f3888eaffffffffffffffffffffffffffffffffffffffffffffff771f3888eaffffffffffffffffffffffffffffffffffffffffffffff771f3888eaffffffffffffffffffffffffffffffffffffffffffffff771f3888eaffffffffffffffffffffffffffffffffffffffffffffff771f3988eaffffffffffffffffffffffffffffffffffffffffffffff771f3988eaffffffffffffffffffffffffffffffffffffffffffffff771f3988eaffffffffffffffffffffffffffffffffffffffffffffff771f3988eaffffffffffffffffffffffffffffffffffffffffffffff771f3988eaffffffffffffffffffffffffffffffffffffffffffffff771f3988eaffffffffffffffffffffffffffffffffffffffffffffff771f3988eaffffffffffffffffffffffffffffffffffffffffffffff771f3988eaffffffffffffffffffffffffffffffffffffffffffffff771f3988eaffffffffffffffffffffffffffffffffffffffffffffff771f3988eaffffffffffffffffffffffffffffffffffffffffffffff772f313089eaffffffffffffffffffffffffffffffffffffffffffffff772f31308aeaffffffffffffffffffffffffffffffffffffffffffffff772f31308beaffffffffffffffffffffffffffffffffffffffffffffff772f31308ceaffffffffffffffffffffffffffffffffffffffffffffff772f31308deaffffffffffffffffffffffffffffffffffffffffffffff772f31308eeaffffffffffffffffffffffffffffffffffffffffffffff772f31308feaffffffffffffffffffffffffffffffffffffffffffffff772f313090eaffffffffffffffffffffffffffffffffffffffffffffff772f313091eaffffffffffffffffffffffffffffffffffffffffffffff772f313092eaffffffffffffffffffffffffffffffffffffffffffffff781f3192eaffffffffffffffffffffffffffffffffffffffffffffff781f3192eaffffffffffffffffffffffffffffffffffffffffffffff781f3192eaffffffffffffffffffffffffffffffffffffffffffffff781f3192eaffffffffffffffffffffffffffffffffffffffffffffff781f3192eaffffffffffffffffffffffffffffffffffffffffffffff781f3192eaffffffffffffffffffffffffffffffffffffffffffffff781f3192eaffffffffffffffffffffffffffffffffffffffffffffff781f3192eaffffffffffffffffffffffffffffffffffffffffffffff781f3192eaffffffffffffffffffffffffffffffffffffffffffffff781f3192eaffffffffffffffffffffffffffffffffffffffffffffff781f3292eaffffffffffffffffffffffffffffffffffffffffffffff781f3292eaffffffffffffffffffffffffffffffffffffffffffffff781f3292eaffffffffffffffffffffffffffffffffffffffffffffff781f3292eaffffffffffffffffffffffffffffffffffffffffffffff781f3292eaffffffffffffffffffffffffffffffffffffffffffffff781f3292eaffffffffffffffffffffffffffffffffffffffffffffff781f3292eaffffffffffffffffffffffffffffffffffffffffffffff781f3292eaffffffffffffffffffffffffffffffffffffffffffffff781f3292eaffffffffffffffffffffffffffffffffffffffffffffff781f3292eaffffffffffffffffffffffffffffffffffffffffffffff781f3392eaffffffffffffffffffffffffffffffffffffffffffffff781f3392eaffffffffffffffffffffffffffffffffffffffffffffff781f3392eaffffffffffffffffffffffffffffffffffffffffffffff781f3392eaffffffffffffffffffffffffffffffffffffffffffffff781f3392eaffffffffffffffffffffffffffffffffffffffffffffff781f3392eaffffffffffffffffffffffffffffffffffffffffffffff781f3392eaffffffffffffffffffffffffffffffffffffffffffffff781f3392eaffffffffffffffffffffffffffffffffffffffffffffff781f3392eaffffffffffffffffffffffffffffffffffffffffffffff781f3392eaffffffffffffffffffffffffffffffffffffffffffffff781f3492eaffffffffffffffffffffffffffffffffffffffffffffff781f3492eaffffffffffffffffffffffffffffffffffffffffffffff781f3492eaffffffffffffffffffffffffffffffffffffffffffffff781f3492eaffffffffffffffffffffffffffffffffffffffffffffff781f3492eaffffffffffffffffffffffffffffffffffffffffffffff781f3492eaffffffffffffffffffffffffffffffffffffffffffffff781f3492eaffffffffffffffffffffffffffffffffffffffffffffff781f3492eaffffffffffffffffffffffffffffffffffffffffffffff781f3492eaffffffffffffffffffffffffffffffffffffffffffffff781f3492eaffffffffffffffffffffffffffffffffffffffffffffff781f3592eaffffffffffffffffffffffffffffffffffffffffffffff781f3592eaffffffffffffffffffffffffffffffffffffffffffffff781f3592eaffffffffffffffffffffffffffffffffffffffffffffff781f3592eaffffffffffffffffffffffffffffffffffffffffffffff781f3592eaffffffffffffffffffffffffffffffffffffffffffffff781f3592eaffffffffffffffffffffffffffffffffffffffffffffff781f3592eaffffffffffffffffffffffffffffffffffffffffffffff781f3592eaffffffffffffffffffffffffffffffffffffffffffffff781f3592eaffffffffffffffffffffffffffffffffffffffffffffff781f3592eaffffffffffffffffffffffffffffffffffffffffffffff781f3692eaffffffffffffffffffffffffffffffffffffffffffffff781f3692eaffffffffffffffffffffffffffffffffffffffffffffff781f3692eaffffffffffffffffffffffffffffffffffffffffffffff781f3692eaffffffffffffffffffffffffffffffffffffffffffffff781f3692eaffffffffffffffffffffffffffffffffffffffffffffff781f3692eaffffffffffffffffffffffffffffffffffffffffffffff781f3692eaffffffffffffffffffffffffffffffffffffffffffffff781f3692eaffffffffffffffffffffffffffffffffffffffffffffff781f3692eaffffffffffffffffffffffffffffffffffffffffffffff781f3692eaffffffffffffffffffffffffffffffffffffffffffffff781f3792eaffffffffffffffffffffffffffffffffffffffffffffff781f3792eaffffffffffffffffffffffffffffffffffffffffffffff781f3792eaffffffffffffffffffffffffffffffffffffffffffffff781f3792eaffffffffffffffffffffffffffffffffffffffffffffff781f3792eaffffffffffffffffffffffffffffffffffffffffffffff781f3792eaffffffffffffffffffffffffffffcf507878787878');
 INSERT INTO public.sluice_block VALUES (10, 1, 152327, '\x1f780100ffffffffffffffff8d5f0a3137362c9d08ffffffffffffffff8d0f9708ffffffffffffffffffffffffffffd34f0a3137377517ffffffffffffffffffffffffffffffffffffffffffffff781f387517ffffffffffffffffffffffffffffffffffffffffffffff781f397517ffffffffffffffffffffffffffffffffffffffffffffff772f38307517ffffffffffffffffffffffffffffffffffffffffffffff781f317517ffffffffffffffffffffffffffffffffffffffffffffff781f327517ffffffffffffffffffffffffffffffffffffffffffffff781f337517ffffffffffffffffffffffffffffffffffffffffffffff781f347517ffffffffffffffffffffffffffffffffffffffffffffff781f357517ffffffffffffffffffffffffffffffffffffffffffffff780f92eaffffffffffffffffffffffffffffffffffffffffffffff781f3892eaffffffffffffffffffffffffffffffffffffffffffffff781f3892eaffffffffffffffffffffffffffffffffffffffffffffff781f3892eaffffffffffffffffffffffffffffffffffffffffffffff781f3992eaffffffffffffffffffffffffffffffffffffffffffffff781f3992eaffffffffffffffffffffffffffffffffffffffffffffff781f3992eaffffffffffffffffffffffffffffffffffffffffffffff781f3992eaffffffffffffffffffffffffffffffffffffffffffffff781f3992eaffffffffffffffffffffffffffffffffffffffffffffff781f3992eaffffffffffffffffffffffffffffffffffffffffffffff781f3992eaffffffffffffffffffffffffffffffffffffffffffffff781f3992eaffffffffffffffffffffffffffffffffffffffffffffff781f3992eaffffffffffffffffffffffffffffffffffffffffffffff781f3992eaffffffffffffffffffffffffffffffffffffffffffffff772f323092eaffffffffffffffffffffffffffffffffffffffffffffff7250787878780a');
 INSERT INTO public.sluice_call VALUES (1001, 'postings', '1', 'written', 4550853405343747469, 1588454837, NULL, NULL, NULL, NULL);
 INSERT INTO public.sluice_caller VALUES ('postings', 'Z_POST', 'id', false);
 INSERT INTO public.sluice_change VALUES (1, 'sluice_feed_652f55016243bf1b', 'BB1AD57319B89CD868FB0E6F684DF992', false);
 INSERT INTO public.sluice_counter VALUES ('call', 1002);
-INSERT INTO public.sluice_delivery VALUES (3, 'receivers', 'receivers.csv', '1798282932.71156692 1704067201.0 10 receivers.csv', NULL, 1, NULL, 'done', 3);
-INSERT INTO public.sluice_delivery VALUES (2, 'orders', 'orders1.jsonl', '1798282932.76149778 1704067203.0 72 orders1.jsonl', NULL, 3, NULL, 'done', 2);
-INSERT INTO public.sluice_delivery VALUES (4, 'payments', 'payments.csv', '1798282932.71588027 1704067202.0 52 payments.csv', '8b4d4c25a6b228bf839edb4feb21ce5f564dda85134c1186b4edd5e5aa99f2b3', 3, NULL, 'done', 4);
-INSERT INTO public.sluice_delivery VALUES (7, 'copies', NULL, NULL, NULL, 1, NULL, 'done', 7);
-INSERT INTO public.sluice_delivery VALUES (10, 'ledger', 'ledger.csv', '1798282938.539908676 1704067205.0 1200903 ledger.csv', NULL, 200, NULL, NULL, NULL);
-INSERT INTO public.sluice_document VALUES ('BB1AD57319B89CD868FB0E6F684DF992', 'catalog', '{"version":"0000000100000029DE99FE00","active":true,"values":{"title":["Anvil"],"stock":["5"]}}');
-INSERT INTO public.sluice_error VALUES (1, 0, 'UNKNOWN_RECEIVER', 'receiver', 'receivers has no row with name = "Peter"', 'Peter', '2026-12-26 11:02:14.200469+00', false);
-INSERT INTO public.sluice_error VALUES (2, 0, 'BAD_AMOUNT', 'amount', 'amount: "oops" is not a number', NULL, '2026-12-26 11:02:14.200469+00', false);
-INSERT INTO public.sluice_error VALUES (3, 0, 'STEP_FAILED', 'lines.to1', 'insert or update on table "lines" violates foreign key constraint "lines_receiver_fkey" Detail: Key (receiver)=(Peter) is not present in table "receivers".', NULL, '2026-12-26 11:02:16.516419+00', false);
-INSERT INTO public.sluice_instance VALUES ('orders', 'b', 1, 23, '3', 'order', '2026-12-26 11:02:13.515504+00');
+INSERT INTO public.sluice_delivery VALUES (2, 'orders', 'orders1.jsonl', '1798284922.433536376 1704067203.0 72 orders1.jsonl', NULL, 3, NULL, 'done', 2);
+INSERT INTO public.sluice_delivery VALUES (3, 'receivers', 'receivers.csv', '1798284922.428027445 1704067201.0 10 receivers.csv', NULL, 1, NULL, 'done', 3);
+INSERT INTO public.sluice_delivery VALUES (5, 'payments', 'payments.csv', '1798284922.432665584 1704067202.0 52 payments.csv', '8b4d4c25a6b228bf839edb4feb21ce5f564dda85134c1186b4edd5e5aa99f2b3', 3, NULL, 'done', 5);
+INSERT INTO public.sluice_delivery VALUES (6, 'copies', NULL, NULL, NULL, 1, NULL, 'done', 6);
+INSERT INTO public.sluice_delivery VALUES (10, 'ledger', 'ledger.csv', '1798284925.510878748 1704067205.0 1200903 ledger.csv', NULL, 200, NULL, NULL, NULL);
+INSERT INTO public.sluice_document VALUES ('BB1AD57319B89CD868FB0E6F684DF992', 'catalog', '{"version":"0000000100000029DE9D0796","active":true,"values":{"title=title":["Anvil"],"stock=stock":["5"]}}');
+INSERT INTO public.sluice_error VALUES (1, 0, 'UNKNOWN_RECEIVER', 'receiver', 'receivers has no row with name = "Peter"', 'Peter', '2026-12-26 11:35:23.297752+00', false);
+INSERT INTO public.sluice_error VALUES (2, 0, 'BAD_AMOUNT', 'amount', 'amount: "oops" is not a number', NULL, '2026-12-26 11:35:23.297752+00', false);
+INSERT INTO public.sluice_error VALUES (3, 0, 'STEP_FAILED', 'lines.to1', 'insert or update on table "lines" violates foreign key constraint "lines_receiver_fkey" Detail: Key (receiver)=(Peter) is not present in table "receivers".', NULL, '2026-12-26 11:35:24.273925+00', false);
+INSERT INTO public.sluice_instance VALUES ('orders', 'b', 1, 23, '3', 'order', '2026-12-26 11:35:22.978894+00');
 INSERT INTO public.sluice_intake VALUES ('orders', 4);
-INSERT INTO public.sluice_message VALUES (1, 'orders', 1, 'order', '1', 'a', 'delivered', true, NULL, 23, 'orders1.jsonl', 1, 1, NULL, '2026-12-26 11:02:13.515504+00', '2026-12-26 11:02:15.159971+00');
-INSERT INTO public.sluice_message VALUES (2, 'orders', 2, 'order', '2', 'a', 'delivered', true, NULL, 23, 'orders1.jsonl', 2, 1, NULL, '2026-12-26 11:02:13.515504+00', '2026-12-26 11:02:15.159971+00');
-INSERT INTO public.sluice_message VALUES (3, 'orders', 3, 'order', '3', 'b', 'collected', true, '{"id":3,"customer":"b"}', 23, 'orders1.jsonl', 3, 1, NULL, '2026-12-26 11:02:13.515504+00', NULL);
-INSERT INTO public.sluice_message VALUES (4, 'orders', 4, 'order', '4', 'c', 'queued', true, '{"id":4,"customer":"c"}', 23, NULL, NULL, NULL, NULL, '2026-12-26 11:02:17.799609+00', NULL);
-INSERT INTO public.sluice_package VALUES (1, 'orders', 3, 69, '2026-12-26 11:02:15.081029+00', '2026-12-26 11:02:15.159971+00');
+INSERT INTO public.sluice_message VALUES (1, 'orders', 1, 'order', '1', 'a', 'delivered', true, NULL, 23, 'orders1.jsonl', 1, 1, NULL, '2026-12-26 11:35:22.978894+00', '2026-12-26 11:35:23.628184+00');
+INSERT INTO public.sluice_message VALUES (2, 'orders', 2, 'order', '2', 'a', 'delivered', true, NULL, 23, 'orders1.jsonl', 2, 1, NULL, '2026-12-26 11:35:22.978894+00', '2026-12-26 11:35:23.628184+00');
+INSERT INTO public.sluice_message VALUES (3, 'orders', 3, 'order', '3', 'b', 'collected', true, '{"id":3,"customer":"b"}', 23, 'orders1.jsonl', 3, 1, NULL, '2026-12-26 11:35:22.978894+00', NULL);
+INSERT INTO public.sluice_message VALUES (4, 'orders', 4, 'order', '4', 'c', 'queued', true, '{"id":4,"customer":"c"}', 23, NULL, NULL, NULL, NULL, '2026-12-26 11:35:24.900084+00', NULL);
+INSERT INTO public.sluice_package VALUES (1, 'orders', 3, 69, '2026-12-26 11:35:23.606007+00', '2026-12-26 11:35:23.628184+00');
 INSERT INTO public.sluice_passed VALUES ('lines', '044b14d5892db3167e44be519cf553f4324fbc8d4caeee8b93869c91eb15d2b6', -1, 9223372036854775807, 9);
-INSERT INTO public.sluice_pause VALUES ('orders', 'olga', '2026-12-26 11:02:16.979469+00');
-INSERT INTO public.sluice_process VALUES ('catalog', 'ba52d84d029433acb4c876244d53ec888bfe9a7abf157c627bfe14062627a76c', 0, NULL);
+INSERT INTO public.sluice_pause VALUES ('orders', 'olga', '2026-12-26 11:35:24.518612+00');
+INSERT INTO public.sluice_process VALUES ('catalog', '6c69b8473ae9fd13f381951f7492dfb4b3b53f3891eb98a1bb42a33af8baeb72', 0, NULL);
 INSERT INTO public.sluice_process VALUES ('ledger', 'be4cb0bb7559d15d44bccf1f5fc3c1687f623d17116cc328d720e5062d414f9d', 0, NULL);
 INSERT INTO public.sluice_process VALUES ('orders', 'fcb0139ea9f5102113870d568bcc66440dc30070933e1cdd3a019d38fb42a284', 0, NULL);
 INSERT INTO public.sluice_process VALUES ('receivers', 'b1acd378c002914b2a227a29acbbe9c453f95148547472583292fdf43bdab950', 0, NULL);
@@ -686,37 +696,37 @@ INSERT INTO public.sluice_process VALUES ('postings', '84fc4405d5ced614128e68538
 INSERT INTO public.sluice_process VALUES ('copies', '8009317830b77499f7ba1e5978c81338330d3e0dc12fbce2c553d7594361afa8', 0, 'id Number 1');
 INSERT INTO public.sluice_progress VALUES ('ledger', 10, 10, 100);
 INSERT INTO public.sluice_queue VALUES ('orders', 3);
-INSERT INTO public.sluice_record VALUES (1, 'payments', 'held', NULL, true, NULL, 'payments.csv', 3, '2,Peter,20', '{"id":"2","receiver":"Peter","amount":"20"}', NULL, 53, 4, NULL, NULL, 1, '2026-12-26 11:02:14.200469+00', NULL, NULL);
-INSERT INTO public.sluice_record VALUES (2, 'payments', 'held', NULL, true, NULL, 'payments.csv', 4, '3,Anna,oops', '{"id":"3","receiver":"Anna","amount":"oops"}', NULL, 55, 4, NULL, NULL, 1, '2026-12-26 11:02:14.200469+00', NULL, NULL);
-INSERT INTO public.sluice_record VALUES (3, 'lines', 'held', 'split 1 2', true, '2', 'lines.json', NULL, '{"id":2,"receiver":"Peter"}', '{"id":"2","receiver":"Peter","":{"top":"split 1","body":{"id":2,"receiver":"Peter"},"headers":{"CamelFileNameOnly":"lines.json","CamelFileName":"lines.json","CamelFileNameConsumed":"lines.json","CamelFileAbsolute":true,"CamelFileAbsolutePath":"/tmp/junit-6499928629791508766/data/lines/lines.json","CamelFilePath":"/tmp/junit-6499928629791508766/data/lines/lines.json","CamelFileRelativePath":"lines.json","CamelFileParent":"/tmp/junit-6499928629791508766/data/lines","CamelFileLength":{"$type":"long","$value":"56"},"CamelFileLastModified":{"$type":"long","$value":"1798282935558"},"CamelMessageTimestamp":{"$type":"long","$value":"1798282935558"}},"properties":{"CamelSplitIndex":1,"CamelSplitSize":2,"CamelSplitComplete":true},"variables":{},"leftOut":[]}}', NULL, 786, NULL, NULL, NULL, 1, '2026-12-26 11:02:16.516419+00', NULL, NULL);
-INSERT INTO public.sluice_run VALUES (2, 'orders', 'file', 'orders1.jsonl', 'done', 0, 0, 0, 0, 0, 0, 0, '2026-12-26 11:02:13.466396+00', '2026-12-26 11:02:13.775477+00', '3 messages passed on for delivery', '2026-12-26T11:02:13.513Z staged 3 records
-2026-12-26T11:02:13.775Z 3 messages passed on for delivery
-2026-12-26T11:02:13.788Z ended with 0 selected
+INSERT INTO public.sluice_record VALUES (1, 'payments', 'held', NULL, true, NULL, 'payments.csv', 3, '2,Peter,20', '{"id":"2","receiver":"Peter","amount":"20"}', NULL, 53, 5, NULL, NULL, 1, '2026-12-26 11:35:23.297752+00', NULL, NULL);
+INSERT INTO public.sluice_record VALUES (2, 'payments', 'held', NULL, true, NULL, 'payments.csv', 4, '3,Anna,oops', '{"id":"3","receiver":"Anna","amount":"oops"}', NULL, 55, 5, NULL, NULL, 1, '2026-12-26 11:35:23.297752+00', NULL, NULL);
+INSERT INTO public.sluice_record VALUES (3, 'lines', 'held', 'split 1 2', true, '2', 'lines.json', NULL, '{"id":2,"receiver":"Peter"}', '{"id":"2","receiver":"Peter","":{"top":"split 1","body":{"id":2,"receiver":"Peter"},"headers":{"CamelFileNameOnly":"lines.json","CamelFileName":"lines.json","CamelFileNameConsumed":"lines.json","CamelFileAbsolute":true,"CamelFileAbsolutePath":"/tmp/junit-16761106559912333854/data/lines/lines.json","CamelFilePath":"/tmp/junit-16761106559912333854/data/lines/lines.json","CamelFileRelativePath":"lines.json","CamelFileParent":"/tmp/junit-16761106559912333854/data/lines","CamelFileLength":{"$type":"long","$value":"56"},"CamelFileLastModified":{"$type":"long","$value":"1798284923798"},"CamelMessageTimestamp":{"$type":"long","$value":"1798284923798"}},"properties":{"CamelSplitIndex":1,"CamelSplitSize":2,"CamelSplitComplete":true},"variables":{},"leftOut":[]}}', NULL, 789, NULL, NULL, NULL, 1, '2026-12-26 11:35:24.273925+00', NULL, NULL);
+INSERT INTO public.sluice_run VALUES (2, 'orders', 'file', 'orders1.jsonl', 'done', 0, 0, 0, 0, 0, 0, 0, '2026-12-26 11:35:22.961432+00', '2026-12-26 11:35:23.070626+00', '3 messages passed on for delivery', '2026-12-26T11:35:22.977Z staged 3 records
+2026-12-26T11:35:23.070Z 3 messages passed on for delivery
+2026-12-26T11:35:23.082Z ended with 0 selected
 ');
-INSERT INTO public.sluice_run VALUES (3, 'receivers', 'file', 'receivers.csv', 'done', 1, 1, 0, 0, 0, 0, 0, '2026-12-26 11:02:13.486413+00', '2026-12-26 11:02:13.747253+00', NULL, '2026-12-26T11:02:13.541Z staged 1 records
-2026-12-26T11:02:13.781Z ended with 1 selected, 1 inserted
+INSERT INTO public.sluice_run VALUES (3, 'receivers', 'file', 'receivers.csv', 'done', 1, 1, 0, 0, 0, 0, 0, '2026-12-26 11:35:23.06173+00', '2026-12-26 11:35:23.137885+00', NULL, '2026-12-26T11:35:23.081Z staged 1 records
+2026-12-26T11:35:23.148Z ended with 1 selected, 1 inserted
 ');
-INSERT INTO public.sluice_run VALUES (1, 'catalog', 'manual', 'domino-to-sql', 'done', 1, 1, 0, 0, 0, 0, 0, '2026-12-26 11:02:13.399413+00', '2026-12-26 11:02:14.076225+00', NULL, '2026-12-26T11:02:13.629Z compares all documents
-2026-12-26T11:02:14.088Z ended with 1 selected, 1 inserted
+INSERT INTO public.sluice_run VALUES (1, 'catalog', 'manual', 'domino-to-sql', 'done', 1, 1, 0, 0, 0, 0, 0, '2026-12-26 11:35:22.93505+00', '2026-12-26 11:35:23.182316+00', NULL, '2026-12-26T11:35:22.997Z compares all documents
+2026-12-26T11:35:23.182Z ended with 1 selected, 1 inserted
 ');
-INSERT INTO public.sluice_run VALUES (4, 'payments', 'file', 'payments.csv', 'done', 3, 1, 0, 0, 0, 2, 0, '2026-12-26 11:02:14.038147+00', '2026-12-26 11:02:14.209804+00', NULL, '2026-12-26T11:02:14.070Z staged 3 records
-2026-12-26T11:02:14.229Z ended with 3 selected, 1 inserted, 2 held
+INSERT INTO public.sluice_run VALUES (4, 'catalog', 'manual', 'sql-to-domino', 'done', 0, 0, 0, 0, 0, 0, 0, '2026-12-26 11:35:23.205945+00', '2026-12-26 11:35:23.296625+00', NULL, '2026-12-26T11:35:23.297Z ended with 0 selected
 ');
-INSERT INTO public.sluice_run VALUES (5, 'catalog', 'manual', 'sql-to-domino', 'done', 0, 0, 0, 0, 0, 0, 0, '2026-12-26 11:02:14.113699+00', '2026-12-26 11:02:14.398028+00', NULL, '2026-12-26T11:02:14.423Z ended with 0 selected
+INSERT INTO public.sluice_run VALUES (5, 'payments', 'file', 'payments.csv', 'done', 3, 1, 0, 0, 0, 2, 0, '2026-12-26 11:35:23.240432+00', '2026-12-26 11:35:23.331127+00', NULL, '2026-12-26T11:35:23.258Z staged 3 records
+2026-12-26T11:35:23.337Z ended with 3 selected, 1 inserted, 2 held
 ');
-INSERT INTO public.sluice_run VALUES (7, 'copies', 'upstream', NULL, 'done', 1, 1, 0, 0, 0, 0, 0, '2026-12-26 11:02:14.368981+00', '2026-12-26 11:02:14.518791+00', NULL, '2026-12-26T11:02:14.474Z staged 1 records
-2026-12-26T11:02:14.528Z ended with 1 selected, 1 inserted
+INSERT INTO public.sluice_run VALUES (6, 'copies', 'upstream', NULL, 'done', 1, 1, 0, 0, 0, 0, 0, '2026-12-26 11:35:23.369897+00', '2026-12-26 11:35:23.399183+00', NULL, '2026-12-26T11:35:23.384Z staged 1 records
+2026-12-26T11:35:23.405Z ended with 1 selected, 1 inserted
 ');
-INSERT INTO public.sluice_run VALUES (6, 'postings', 'upstream', NULL, 'done', 1, 1, 0, 0, 0, 0, 0, '2026-12-26 11:02:14.35464+00', '2026-12-26 11:02:14.704253+00', NULL, '2026-12-26T11:02:14.692Z wrote postings-6.csv
-2026-12-26T11:02:14.696Z wrote postings-6.csv.ok
-2026-12-26T11:02:14.712Z ended with 1 selected, 1 inserted
+INSERT INTO public.sluice_run VALUES (7, 'postings', 'upstream', NULL, 'done', 1, 1, 0, 0, 0, 0, 0, '2026-12-26 11:35:23.378289+00', '2026-12-26 11:35:23.479711+00', NULL, '2026-12-26T11:35:23.468Z wrote postings-7.csv
+2026-12-26T11:35:23.472Z wrote postings-7.csv.ok
+2026-12-26T11:35:23.481Z ended with 1 selected, 1 inserted
 ');
-INSERT INTO public.sluice_run VALUES (8, 'orders', 'message', NULL, 'done', 2, 2, 0, 0, 0, 0, 0, '2026-12-26 11:02:15.196485+00', '2026-12-26 11:02:15.196485+00', NULL, NULL);
-INSERT INTO public.sluice_run VALUES (9, 'lines', 'file', 'lines.json', 'done', 2, 1, 0, 0, 0, 1, 0, '2026-12-26 11:02:16.420141+00', '2026-12-26 11:02:16.545899+00', NULL, NULL);
-INSERT INTO public.sluice_run VALUES (10, 'ledger', 'file', 'ledger.csv', 'failed', 100, 100, 0, 0, 0, 0, 0, '2026-12-26 11:02:19.413496+00', '2026-12-26 11:02:19.885207+00', 'relation "public.ledger" does not exist', '2026-12-26T11:02:19.525Z staged 200 records
-2026-12-26T11:02:19.881Z failed: relation "public.ledger" does not exist
+INSERT INTO public.sluice_run VALUES (8, 'orders', 'message', NULL, 'done', 2, 2, 0, 0, 0, 0, 0, '2026-12-26 11:35:23.634107+00', '2026-12-26 11:35:23.634107+00', NULL, NULL);
+INSERT INTO public.sluice_run VALUES (9, 'lines', 'file', 'lines.json', 'done', 2, 1, 0, 0, 0, 1, 0, '2026-12-26 11:35:24.230593+00', '2026-12-26 11:35:24.285041+00', NULL, NULL);
+INSERT INTO public.sluice_run VALUES (10, 'ledger', 'file', 'ledger.csv', 'failed', 100, 100, 0, 0, 0, 0, 0, '2026-12-26 11:35:25.866744+00', '2026-12-26 11:35:26.072397+00', 'relation "public.ledger" does not exist', '2026-12-26T11:35:25.940Z staged 200 records
+2026-12-26T11:35:26.066Z failed: relation "public.ledger" does not exist
 ');
-INSERT INTO public.sluice_sync VALUES ('catalog', '4692b39d882c0731159f9be4594d0b1f64b7c9573a64ccc128cb355e2147e07e', '2026-12-26 11:02:13+00', '2026-12-26 11:02:14.019139+00', 'CN=demo/O=StandIn as EDITOR with the roles []');
+INSERT INTO public.sluice_sync VALUES ('catalog', 'fc644a57dd637b9397d7367628f41031188d1463e7fc963aa6b07ff4c41de4d2', '2026-12-26 11:35:22+00', '2026-12-26 11:35:23.145244+00', 'CN=demo/O=StandIn as EDITOR with the roles []', 'none');
 INSERT INTO public.sluice_version VALUES (1);
 INSERT INTO public.sluice_version VALUES (2);
 INSERT INTO public.sluice_version VALUES (3);
@@ -724,6 +734,9 @@ INSERT INTO public.sluice_version VALUES (4);
 INSERT INTO public.sluice_wait VALUES ('catalog', 'CONFLICT', 'equal values on both sides, or "sluice conflicts settle"');
 INSERT INTO public.sluice_wait VALUES ('lines', 'STEP_FAILED', 'a run of receivers, or an operator');
 INSERT INTO public.sluice_wait VALUES ('payments', 'UNKNOWN_RECEIVER', 'a matching row in receivers');
+INSERT INTO public.sluice_wait VALUES ('postings', 'UNREADABLE_ROWS', 'a change of the event''s rows');
+INSERT INTO public.sluice_wait VALUES ('postings', 'TOO_LARGE', 'a change of the event''s rows');
+INSERT INTO public.sluice_wait VALUES ('postings', 'EMPTY_TABLE', 'a change of the event''s rows');
 INSERT INTO public.sluice_wait VALUES ('postings', 'BAD_AMOUNT', 'a change of the event''s rows');
 INSERT INTO public.sluice_wait VALUES ('postings', 'FILE_LOST', 'the next run');
 INSERT INTO public.sluice_wait VALUES ('postings', 'DUPLICATE_KEY', 'a change of the event''s rows');
@@ -732,9 +745,6 @@ INSERT INTO public.sluice_wait VALUES ('postings', 'OUTCOME_UNKNOWN', 'sluice ca
 INSERT INTO public.sluice_wait VALUES ('postings', 'BAD_WHEN', 'a change of the event''s rows');
 INSERT INTO public.sluice_wait VALUES ('postings', 'SAP_REFUSED', 'sluice quarantine retry');
 INSERT INTO public.sluice_wait VALUES ('postings', 'SIBLING_HELD', 'the held rows of the event');
-INSERT INTO public.sluice_wait VALUES ('postings', 'UNREADABLE_ROWS', 'a change of the event''s rows');
-INSERT INTO public.sluice_wait VALUES ('postings', 'TOO_LARGE', 'a change of the event''s rows');
-INSERT INTO public.sluice_wait VALUES ('postings', 'EMPTY_TABLE', 'a change of the event''s rows');
 SELECT pg_catalog.setval('public.sluice_audit_id', 1, true);
 SELECT pg_catalog.setval('public.sluice_change_id', 1, true);
 SELECT pg_catalog.setval('public.sluice_message_id', 4, true);
@@ -809,6 +819,8 @@ ALTER TABLE ONLY public.sluice_schedule
     ADD CONSTRAINT sluice_schedule_pkey PRIMARY KEY (process);
 ALTER TABLE ONLY public.sluice_siding
     ADD CONSTRAINT sluice_siding_pkey PRIMARY KEY (process, name);
+ALTER TABLE ONLY public.sluice_standby
+    ADD CONSTRAINT sluice_standby_pkey PRIMARY KEY (message_id, n);
 ALTER TABLE ONLY public.sluice_sync
     ADD CONSTRAINT sluice_sync_pkey PRIMARY KEY (process);
 ALTER TABLE ONLY public.sluice_told

@@ -57,6 +57,13 @@ public final class KafkaBroker implements AutoCloseable {
     producer.send(new ProducerRecord<>(topic, partition, null, value)).get();
   }
 
+  /** How many members of a group have been given a partition. */
+  public long membersWithPartitions(String group) throws Exception {
+    return admin.describeConsumerGroups(List.of(group)).all().get().get(group).members().stream()
+        .filter(member -> !member.assignment().topicPartitions().isEmpty())
+        .count();
+  }
+
   /** The sum of the offsets that a group has committed. */
   public long committed(String group) throws Exception {
     return admin
