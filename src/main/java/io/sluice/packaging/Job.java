@@ -261,11 +261,7 @@ final class Job {
     }
     Session stuck = inHand;
     if (stuck != null) {
-      stuck.call(
-          connection -> {
-            connection.abort(Runnable::run);
-            return connection;
-          });
+      stuck.abort();
     }
   }
 }

@@ -64,11 +64,7 @@ final class Turns {
   void abort() {
     for (Session session : inHand) {
       try {
-        session.call(
-            connection -> {
-              connection.abort(Runnable::run);
-              return connection;
-            });
+        session.abort();
       } catch (StoreException e) {
         LOG.warn("A run could not be broken off: {}", e.getMessage());
       }

@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Instant;
@@ -24,6 +25,7 @@ public final class Session implements AutoCloseable {
 
   private final Connection connection;
   private final Dialect dialect;
+  private volatile boolean aborted;
 
   /** Makes a value of the current row of a result. */
   @FunctionalInterface
@@ -59,6 +61,7 @@ public final class Session implements AutoCloseable {
 
   public <T> T call(Work<T> work) {
     try {
+      failIfAborted();
       return work.apply(connection);
     } catch (SQLException e) {
       throw new StoreException(e);
@@ -208,8 +211,25 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private static void run(Action action) {
+  /** Breaks off its work from another thread: at once on PostgreSQL, after the statement on H2. */
+  public void abort() {
+    aborted = true;
     try {
+      connection.abort(Runnable::run);
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+  }
+
+  private void failIfAborted() throws SQLException {
+    if (aborted) {
+      throw new SQLNonTransientConnectionException("Sluice was stopped", "08003");
+    }
+  }
+
+  private void run(Action action) {
+    try {
+      failIfAborted();
       action.run();
     } catch (SQLException e) {
       throw new StoreException(e);

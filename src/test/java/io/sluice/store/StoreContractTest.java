@@ -264,6 +264,20 @@ class StoreContractTest extends OnBothDatabases {
   }
 
   @Test
+  void anAbortedSessionRunsAndCommitsNothingMore() {
+    home.execute("create table booked (id integer)");
+    try (Session aborted = home.database().session()) {
+      aborted.update("insert into booked values (1)");
+
+      aborted.abort();
+
+      assertThatThrownBy(() -> aborted.number("select 1")).hasMessage("Sluice was stopped");
+      assertThatThrownBy(aborted::commit).hasMessage("Sluice was stopped");
+    }
+    assertThat(home.rows("select id from booked")).isEmpty();
+  }
+
+  @Test
   void migratingAgainChangesNothingAndANewerFormatIsRefused() {
     Database.visit(home.address()).close();
     assertThat(home.value("select count(*) from sluice_version"))
