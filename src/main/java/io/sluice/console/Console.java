@@ -5,6 +5,7 @@ import io.sluice.process.ConfigurationException;
 import io.sluice.process.Settings;
 import io.sluice.run.Installation;
 import io.sluice.run.Kind;
+import io.sluice.run.Lifetime;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -20,7 +21,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
-import org.apache.camel.support.LifecycleStrategySupport;
 import org.apache.camel.util.concurrent.CamelThreadFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -70,21 +70,7 @@ public final class Console {
     installation.listen(live);
     Runnable start = () -> start(installation, kinds, live);
     CamelContext context = installation.context();
-    context.addLifecycleStrategy(
-        new LifecycleStrategySupport() {
-          @Override
-          public void onContextStarted(CamelContext started) {
-            start.run();
-          }
-
-          @Override
-          public void onContextStopping(CamelContext stopping) {
-            stop();
-          }
-        });
-    if (context.isStarted()) {
-      start.run();
-    }
+    Lifetime.follow(context, start, this::stop);
   }
 
   /** Where it listens, unless it has stopped. */

@@ -6,7 +6,7 @@ import io.sluice.process.Definition;
 import io.sluice.process.DefinitionReader;
 import io.sluice.process.Located;
 import io.sluice.process.Section;
-import io.sluice.process.SqlNames;
+import io.sluice.process.TableKey;
 import io.sluice.process.Value;
 import io.sluice.rule.Column;
 import io.sluice.rule.ColumnsReader;
@@ -37,7 +37,7 @@ public final class LoadDefinitionReader implements DefinitionReader {
     List<Column> columns = columns(section, declared, key);
     ModeKeys modeKeys = new ModeKeys(section);
     Optional<Source> source = source(section, file, declared, modeKeys);
-    Optional<Located> table = table(basics, section);
+    Optional<Located> table = TableKey.read(basics, section);
     boolean holdsDuplicates = is(section.get("duplicates").oneOf("last", "hold"), "hold");
     boolean loadsRepeats = is(section.get("repeats").oneOf("skip", "load"), "load");
     String version = version(section.get("version"), declared).orElse(null);
@@ -88,19 +88,6 @@ public final class LoadDefinitionReader implements DefinitionReader {
     Optional<Source> queried =
         query.section("sql").flatMap(keys -> new QueryKeys(keys, declared, modeKeys).source());
     return file.flatMap(keys -> keys.source(declared)).or(() -> queried);
-  }
-
-  private static Optional<Located> table(Basics basics, Section section) {
-    Value table = section.get("table");
-    if (table.isPresent()) {
-      return table.located(SqlNames::ownTable);
-    }
-    try {
-      return Optional.of(new Located(SqlNames.defaultTable(basics.name()), basics.place()));
-    } catch (IllegalArgumentException e) {
-      section.lacks(basics.place(), e.getMessage() + ". Name another with \"table\".", "table");
-      return Optional.empty();
-    }
   }
 
   private static Optional<String> version(Value value, DeclaredColumns declared) {

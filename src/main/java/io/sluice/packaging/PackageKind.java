@@ -5,6 +5,7 @@ import io.sluice.process.DefinitionReader;
 import io.sluice.run.Cause;
 import io.sluice.run.Installation;
 import io.sluice.run.Kind;
+import io.sluice.run.Lifetime;
 import io.sluice.run.Preparation;
 import io.sluice.run.PreparedProcess;
 import io.sluice.run.RunListener;
@@ -15,7 +16,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.camel.CamelContext;
-import org.apache.camel.support.LifecycleStrategySupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -91,21 +91,7 @@ public final class PackageKind implements Kind {
           running.job().start();
           sources.forEach(Source::start);
         };
-    context.addLifecycleStrategy(
-        new LifecycleStrategySupport() {
-          @Override
-          public void onContextStarted(CamelContext started) {
-            start.run();
-          }
-
-          @Override
-          public void onContextStopping(CamelContext stopping) {
-            stop(running, sources);
-          }
-        });
-    if (context.isStarted()) {
-      start.run();
-    }
+    Lifetime.follow(context, start, () -> stop(running, sources));
   }
 
   private static void stop(PackageProcess.Running running, List<Source> sources) {
