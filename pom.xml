@@ -377,7 +377,7 @@
           <configuration>
             <!-- Tests are short and often wait, so the optimising compiler would only cost time. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-            <forkCount>2</forkCount>
+            <forkCount>3</forkCount>
           </configuration>
         </plugin>
         <plugin>

@@ -60,7 +60,7 @@ class SeparateProcessesTest {
     desk.deliverSamples("senders.csv", "receivers.csv", "payments.csv");
     try (Child run = new Child(desk, "run");
         Child once = new Child(desk, "run", "--once");
-        Child sql = new Child(desk, "sql", "select chr(252) as u from sluice_version");
+        Child sql = new Child(desk, "sql", "select distinct chr(252) as u from sluice_version");
         Child trigger = new Child(desk, "trigger", "totals")) {
 
       assertThat(sql.end()).isEqualTo(Result.done("u\nü\n"));
@@ -124,26 +124,6 @@ class SeparateProcessesTest {
     Result refused = new Child(desk, "run").end();
     assertThat(refused.status()).isEqualTo(2);
     assertThat(refused.err()).contains("camel.main.noSuchThing").hasLineCount(1);
-  }
-
-  @Test
-  void theDemoTellsItsStoryInAHomeOfItsOwnAndRemovesIt() throws Exception {
-    Path temporary = Files.createDirectory(desk.home.resolve("tmp"));
-    String real = "jdbc:h2:" + desk.home.resolve("real/books");
-    desk.environment.put("SLUICE_DATABASE_URL", real);
-    desk.environment.put("SLUICE_HOME", desk.home.toString());
-
-    Result result =
-        new Child(
-                desk,
-                List.of("-Djava.io.tmpdir=" + temporary, "-Dsluice.database.url=" + real),
-                "demo")
-            .end();
-
-    assertThat(result)
-        .isEqualTo(Result.done(Files.readString(Path.of("src/test/resources/demo.txt"))));
-    assertThat(temporary).isEmptyDirectory();
-    assertThat(desk.home.resolve("real")).doesNotExist();
   }
 
   @Test

@@ -299,8 +299,9 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
             home,
             r -> {
               // Only the headers that camel-kafka sets matter here.
-              r.getContext()
-                  .addComponent("kafka", new org.apache.camel.component.direct.DirectComponent());
+              var standIn = new org.apache.camel.component.direct.DirectComponent();
+              standIn.setAutowiredEnabled(false);
+              r.getContext().addComponent("kafka", standIn);
               r.from("kafka:orders").routeId("orders").to(INSERT);
             });
     ProducerTemplate producer = host.context.createProducerTemplate();

@@ -93,7 +93,6 @@ class SourceKeysTest {
         p.yaml:9:14: separator takes "tab" or one character, which is no quote or line break
         p.yaml:10:12: decimal: "comma" is not "." or ","
         p.yaml:11:11: header: "no" is not true or false
-        p.yaml:12:11: file.expect is not available yet
         p.yaml:13:42: unknown group of match "row". Did you mean "rows"?
         p.yaml:13:52: sum needs a number column that the file delivers, and "day" is none
         """);

@@ -34,8 +34,14 @@ class ArchiveIT {
   }
 
   @Test
-  void tellsTheDemo() throws IOException, InterruptedException {
-    assertThat(terminal.run("sluice demo"))
+  void theDemoTellsItsStoryInAHomeOfItsOwnAndRemovesIt() throws IOException, InterruptedException {
+    String demo =
+        """
+        export SLUICE_HOME=$PWD SLUICE_DATABASE_URL=jdbc:h2:$PWD/real/books
+        JAVA_OPTS+=" -Djava.io.tmpdir=$PWD -Dsluice.database.url=$SLUICE_DATABASE_URL" sluice demo
+        """;
+
+    assertThat(terminal.run(demo))
         .isEqualTo(Files.readString(Path.of("src/test/resources/demo.txt")));
     assertThat(terminal.folder()).isEmptyDirectory();
   }

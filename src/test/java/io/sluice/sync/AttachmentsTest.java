@@ -115,7 +115,12 @@ class AttachmentsTest extends WithCatalog {
 
     catalog.attach(broken, "a.png", photo);
     domino.fail(DominoFault.CUT, DominoCall.DOWNLOAD, 1);
-    assertThat(sync()).singleElement().asString().contains("failed", "broke off");
+    // The JDK's client reports a cut that follows the headers closely as one before them.
+    assertThat(sync())
+        .singleElement()
+        .asString()
+        .matches("failed, .*(broke off|has not answered).*")
+        .contains("/a.png");
     assertThat(sync()).containsExactly("5 selected, 1 inserted, 4 skipped");
     assertThat(calls()).filteredOn(DominoCall.DOWNLOAD::equals).hasSize(2);
   }
