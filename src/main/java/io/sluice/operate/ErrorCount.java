@@ -1,6 +1,7 @@
 package io.sluice.operate;
 
 import io.sluice.operate.OpenErrors.ByCode;
+import io.sluice.quarantine.Quarantine;
 import io.sluice.store.Database;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
@@ -55,14 +56,16 @@ final class ErrorCount {
       String sql =
           """
           select r.id, r.seen_at, e.code, e.missing_value, e.opened_at from sluice_record r %s
-          where r.process = ? and r.status = 'held' order by r.process, r.status, r.id
+          where %s
           """;
       String errors =
           database
               .dialect()
               .leftJoinByIndex("sluice_error", "e", "e.record_id = r.id and not e.mended");
       readAbsences(snapshot.session());
-      read(snapshot.open(sql.formatted(errors), process));
+      read(
+          snapshot.open(
+              sql.formatted(errors, Quarantine.heldInOrder(snapshot.session())), process));
     } catch (SQLException e) {
       throw new StoreException(e);
     }

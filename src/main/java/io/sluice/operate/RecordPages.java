@@ -1,6 +1,7 @@
 package io.sluice.operate;
 
 import io.sluice.quarantine.HeldStatus;
+import io.sluice.quarantine.Quarantine;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.util.ArrayList;
@@ -47,7 +48,7 @@ final class RecordPages {
 
   /** A few held records among millions of released ones are found by the index of each process. */
   private static List<Query> heldSeeks(Session session, Filter filter) {
-    String seek = "and process = ? and status = 'held' order by process, status, id";
+    String seek = "and " + Quarantine.heldInOrder(session);
     List<String> processes =
         filter.process() == null ? ProcessNames.stored(session) : List.of(filter.process());
     return processes.stream().map(process -> Query.of(seek, process)).toList();
@@ -55,12 +56,8 @@ final class RecordPages {
 
   /** How many records a process holds, counting no further than the given number. */
   static long countHeld(Session session, String process, int most) {
-    String sql =
-        """
-        select count(*) from (select id from sluice_record where process = ? and status = 'held'
-          order by process, status, id limit ?) first
-        """;
-    return session.number(sql, process, most);
+    String sql = "select count(*) from (select id from sluice_record r where %s limit ?) first";
+    return session.number(sql.formatted(Quarantine.heldInOrder(session)), process, most);
   }
 
   /** Leaves out the records up to this id. */
@@ -89,7 +86,7 @@ final class RecordPages {
   }
 
   private boolean seek() {
-    Query start = Query.of("select id from sluice_record where id >= ?", from);
+    Query start = Query.of("select id from sluice_record r where id >= ?", from);
     from =
         seeks.stream()
             .flatMap(

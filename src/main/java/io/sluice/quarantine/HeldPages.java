@@ -32,12 +32,7 @@ public final class HeldPages {
   public List<HeldRecord> next() {
     List<HeldRecord> page = from == 0 ? List.of() : window();
     while (page.isEmpty()) {
-      String first =
-          """
-          select id from sluice_record where process = ? and status = 'held' and id >= ?
-          order by process, status, id limit 1
-          """;
-      long id = session.number(first, process, from);
+      long id = new Quarantine(session, process).firstHeldFrom(from);
       if (id == 0) {
         return List.of();
       }

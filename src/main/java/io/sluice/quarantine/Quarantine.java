@@ -50,8 +50,22 @@ public final class Quarantine {
   }
 
   public boolean holdsAny() {
-    String sql = "select 1 from sluice_record where process = ? and status = 'held' limit 1";
-    return session.number(sql, process) == 1;
+    return firstHeldFrom(0) > 0;
+  }
+
+  /** The lowest id of a held record that is not below the given one, or 0. */
+  long firstHeldFrom(long id) {
+    String sql = "select id from sluice_record r where id >= ? and %s limit 1";
+    return session.number(sql.formatted(heldInOrder(session)), id, process);
+  }
+
+  /**
+   * The end of a query for the held records {@code r} of the process in a parameter, oldest first,
+   * which reads no others whatever the statistics say.
+   */
+  public static String heldInOrder(Session session) {
+    return session.dialect().equalByIndex("r.process")
+        + " and r.status = 'held' order by r.process, r.status, r.id";
   }
 
   /** Whether an error with one of the codes is open. */

@@ -62,6 +62,12 @@ public abstract sealed class Dialect permits H2Dialect, PostgresDialect {
   /** SQL that joins a table by one look into its index for each row on the left. */
   public abstract String leftJoinByIndex(String table, String alias, String condition);
 
+  /**
+   * SQL for a text column that equals a parameter, in a query that is sorted by that column first
+   * so that it goes by the column's index.
+   */
+  public abstract String equalByIndex(String column);
+
   /** Locks the rows of a query to the end of the transaction, waiting for them only so long. */
   public abstract String forUpdate(Session session, String query, int seconds);
 

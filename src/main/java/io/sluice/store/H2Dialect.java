@@ -69,6 +69,11 @@ final class H2Dialect extends Dialect {
   }
 
   @Override
+  public String equalByIndex(String column) {
+    return column + " = ?";
+  }
+
+  @Override
   public String forUpdate(Session session, String query, int seconds) {
     return query + " for update wait " + seconds;
   }

@@ -65,6 +65,14 @@ final class PostgresDialect extends Dialect {
         .formatted(table, alias, condition);
   }
 
+  /**
+   * With a plain "=", the planner would drop the column from the order, and might read every row.
+   */
+  @Override
+  public String equalByIndex(String column) {
+    return column + " = any (array[cast(? as varchar)])";
+  }
+
   @Override
   public String forUpdate(Session session, String query, int seconds) {
     // A time-out that the user has set stands.
