@@ -34,8 +34,9 @@ final class RecordPages {
   RecordPages(
       Session session, Filter filter, @Nullable HeldStatus status, Query more, long lastId) {
     this.session = session;
-    // PostgreSQL uses its partial indexes only for a status that stands in the statement.
-    String hasStatus = status == null ? "" : "and r.status = '" + Rows.word(status) + "'";
+    // The concat() keeps a window off the index of held records, which would be read whole.
+    String hasStatus =
+        status == null ? "" : "and concat(r.status, '') = '" + Rows.word(status) + "'";
     conditions = filter.conditions().plus(hasStatus).plus(more);
     seeks =
         status == HeldStatus.HELD ? heldSeeks(session, filter) : List.of(Query.of("order by id"));

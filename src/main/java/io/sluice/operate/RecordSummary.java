@@ -52,11 +52,13 @@ public record RecordSummary(
     String sql =
         """
         select id, process, source, line, row_key, payload, status, held_at, resolved_at, version
-        from %s left join sluice_record on id = sluice_v0 order by id
+        from %s %s order by id
         """;
     List<RecordSummary> found = new ArrayList<>();
     session.forEach(
-        sql.formatted(wanted.sql()),
+        sql.formatted(
+            wanted.sql(),
+            session.dialect().leftJoinByIndex("sluice_record", "r", "r.id = sluice_v0")),
         row -> {
           if (row.getObject("id") != null) {
             found.add(read(row, errors.getOrDefault(row.getLong("id"), List.of())));

@@ -32,9 +32,11 @@ public final class Errors {
     session.forEach(
         """
         select record_id, n, code, place, message, missing_value, mended from %s
-        left join sluice_error on record_id = sluice_v0 order by record_id, n
+        %s order by record_id, n
         """
-            .formatted(ids.sql()),
+            .formatted(
+                ids.sql(),
+                session.dialect().leftJoinByIndex("sluice_error", "e", "e.record_id = sluice_v0")),
         row -> {
           if (row.getString("code") != null) {
             RecordError error =
