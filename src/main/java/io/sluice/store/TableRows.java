@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -118,6 +119,22 @@ public final class TableRows {
     return stored;
   }
 
+  /** The stored rows that share some indexed columns with one of the given, once for each. */
+  public List<@Nullable Object[]> alike(
+      Session session, int[] shared, List<@Nullable Object[]> rows) {
+    List<@Nullable Object[]> found = new ArrayList<>();
+    String join = session.dialect().leftJoinByIndex(shape.table(), ALIAS, match(shared));
+    joined(session, selection(), join, shared, rows, row -> found.add(read(row)));
+    return found;
+  }
+
+  /** The rows of {@code select ... from table}, followed by the given SQL. */
+  public List<@Nullable Object[]> select(
+      Session session, UnaryOperator<String> completion, Object... parameters) {
+    String query = "select %s from %s".formatted(selection(), shape.table());
+    return session.list(completion.apply(query), this::read, parameters);
+  }
+
   /** Deletes those of all rows that are unwanted, and counts them. */
   public long deleteIf(Session session, Predicate<@Nullable Object[]> unwanted) {
     Deletion deletion = new Deletion(session, unwanted);
@@ -144,20 +161,32 @@ public final class TableRows {
       int[] positions,
       List<@Nullable Object[]> rows,
       Session.Visitor visitor) {
+    // Only an outer join keeps H2 from reading the table first and the given rows for each.
+    String join = "left join %s %s on %s".formatted(shape.table(), ALIAS, match(positions));
+    joined(session, selection() + ", " + extra, join, positions, rows, visitor);
+  }
+
+  private String match(int[] positions) {
+    return IntStream.range(0, positions.length)
+        .mapToObj(i -> shape.equalTo(positions[i], InlineTable.value(i)))
+        .collect(joining(" and "));
+  }
+
+  private void joined(
+      Session session,
+      String selection,
+      String join,
+      int[] positions,
+      List<@Nullable Object[]> rows,
+      Session.Visitor visitor) {
     if (rows.isEmpty()) {
       return;
     }
     InlineTable given =
         InlineTable.of(
             session.dialect(), Arrays.stream(positions).mapToObj(shape.types()::get).toList());
-    String match =
-        IntStream.range(0, positions.length)
-            .mapToObj(i -> shape.equalTo(positions[i], InlineTable.value(i)))
-            .collect(joining(" and "));
-    // Only an outer join keeps H2 from reading the table first and the given rows for each.
     session.forEach(
-        "select %s, %s from %s left join %s %s on %s"
-            .formatted(selection(), extra, given.sql(), shape.table(), ALIAS, match),
+        "select %s from %s %s".formatted(selection, given.sql(), join),
         row -> {
           if (row.getObject(positions[0] + 1) != null) {
             visitor.visit(row);

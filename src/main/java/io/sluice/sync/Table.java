@@ -5,14 +5,11 @@ import static java.util.stream.Collectors.joining;
 import io.sluice.quarantine.RecordError;
 import io.sluice.store.ColumnSpec;
 import io.sluice.store.ColumnType;
-import io.sluice.store.InlineTable;
 import io.sluice.store.Session;
 import io.sluice.store.StoredColumn;
 import io.sluice.store.StoredTable;
 import io.sluice.store.TableRows;
 import io.sluice.store.TableSpec;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that a sync fills. A row is an array in the order of its declaration. */
 final class Table {
-  /** Several rows share a statement, since starting one costs about as much as storing a row. */
-  private static final int VALUES_PER_INSERT = 500;
-
   /** H2 compares each row with the whole list. */
   private static final int ROWS_PER_LOCK = 200;
 
@@ -108,34 +102,11 @@ final class Table {
 
   /** The rows that share some columns with one of the given, once for each. */
   List<@Nullable Object[]> rowsLike(List<@Nullable Object[]> patterns, int... positions) {
-    List<@Nullable Object[]> rows = new ArrayList<>();
-    if (patterns.isEmpty()) {
-      return rows;
-    }
-    InlineTable given =
-        InlineTable.of(session.dialect(), Arrays.stream(positions).mapToObj(this::typeAt).toList());
-    String match =
-        IntStream.range(0, positions.length)
-            .mapToObj(i -> equalTo(positions[i], InlineTable.value(i)))
-            .collect(joining(" and "));
-    session.forEach(
-        "select %s from %s %s"
-            .formatted(
-                names(),
-                given.sql(),
-                session.dialect().leftJoinByIndex(sql(), "sluice_stored", match)),
-        row -> {
-          if (row.getObject(positions[0] + 1) != null) {
-            rows.add(read(row));
-          }
-        },
-        given.parameters(patterns, positions));
-    return rows;
+    return bulk.alike(session, positions, patterns);
   }
 
   List<@Nullable Object[]> select(String conditions, Object... parameters) {
-    return session.list(
-        "select %s from %s %s".formatted(names(), sql(), conditions), this::read, parameters);
+    return bulk.select(session, all -> all + " " + conditions, parameters);
   }
 
   /** The rows of some documents, which nobody else can change until the transaction ends. */
@@ -143,23 +114,16 @@ final class Table {
     List<@Nullable Object[]> rows = new ArrayList<>();
     for (int first = 0; first < unids.size(); first += ROWS_PER_LOCK) {
       List<String> some = unids.subList(first, Math.min(first + ROWS_PER_LOCK, unids.size()));
-      String query =
-          "select %s from %s where %s in (%s)"
-              .formatted(
-                  names(), sql(), columns.get(unid).sql(), ", ?".repeat(some.size()).substring(2));
+      String among =
+          " where %s in (%s)"
+              .formatted(columns.get(unid).sql(), ", ?".repeat(some.size()).substring(2));
       rows.addAll(
-          session.list(
-              session.dialect().forUpdate(session, query, seconds), this::read, some.toArray()));
+          bulk.select(
+              session,
+              all -> session.dialect().forUpdate(session, all + among, seconds),
+              some.toArray()));
     }
     return rows;
-  }
-
-  private @Nullable Object[] read(ResultSet result) throws SQLException {
-    @Nullable Object[] row = new Object[columns.size()];
-    for (int i = 0; i < row.length; i++) {
-      row[i] = columns.get(i).read(result, i + 1);
-    }
-    return row;
   }
 
   /** Gives a row that is known by other columns a UNID. Tells whether there was such a row. */
@@ -214,35 +178,26 @@ final class Table {
     }
   }
 
+  /** Only the rows of attachments have content, which streams through a statement. */
   private void insert(List<@Nullable Object[]> rows) {
-    int width = rows.get(0).length;
-    boolean withContent = width > columns.size();
-    String head =
-        "insert into %s (%s%s) values "
-            .formatted(sql(), names(), withContent ? ", " + column(Tables.CONTENT).sql() : "");
-    String marks =
-        IntStream.range(0, width)
-            .mapToObj(i -> i < columns.size() ? accepted(i, "?") : "?")
-            .collect(joining(", ", ", (", ")"));
-    int together = withContent ? 1 : Math.max(1, VALUES_PER_INSERT / width);
-    int joined = rows.size() - rows.size() % together;
-    List<@Nullable Object[]> sets = new ArrayList<>();
-    for (int i = 0; i < joined; i++) {
-      if (i % together == 0) {
-        sets.add(new Object[together * width]);
-      }
-      System.arraycopy(rows.get(i), 0, sets.get(i / together), i % together * width, width);
+    if (rows.get(0).length == columns.size()) {
+      bulk.insert(session, rows);
+      return;
     }
-    statements.batch(head + marks.repeat(together).substring(2), sets);
-    statements.batch(head + marks.substring(2), rows.subList(joined, rows.size()));
+    statements.batch(
+        "insert into %s (%s, %s) values (%s, ?)"
+            .formatted(
+                sql(),
+                columns.stream().map(StoredColumn::sql).collect(joining(", ")),
+                column(Tables.CONTENT).sql(),
+                IntStream.range(0, columns.size())
+                    .mapToObj(i -> accepted(i, "?"))
+                    .collect(joining(", "))),
+        rows);
   }
 
   private static @Nullable Object[] pick(@Nullable Object[] row, IntStream positions) {
     return positions.mapToObj(position -> row[position]).toArray();
-  }
-
-  private String names() {
-    return columns.stream().map(StoredColumn::sql).collect(joining(", "));
   }
 
   private String pairs(int[] positions, String separator) {

@@ -39,7 +39,7 @@ class SyncInterruptionTest extends WithCatalog {
     home.execute(
         store == Store.H2
             ? "select abort_session(session_id) from information_schema.sessions where executing_statement like 'insert into%price%'"
-            : "select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and query like 'insert into%price%'");
+            : "select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and query ilike 'copy%price%'");
     wires.disarm("halt");
     assertThat(home.awaitRuns(1)).singleElement().asString().contains("failed");
     home.close();
