@@ -97,9 +97,7 @@ public final class Calls {
     try (PreparedProcesses processes =
         PreparedProcesses.check(settings, database, BapiKind.forBaseline(kinds))) {
       String process = ProcessNames.enabled(processes.definitions(), name).name();
-      try (Session session = database.session()) {
-        processes.schema(session).create();
-      }
+      processes.createTables();
       long events = Baseline.of(processes.find(process).orElseThrow(), database, files, now);
       try (Session session = database.session()) {
         Audit.count(session, Audit.record(session, actor, "baseline", process, null, now), events);

@@ -27,7 +27,7 @@ public final class DryRun {
     DataFile file =
         DataFile.at(path).orElseThrow(() -> new RefusedException(path + " does not exist."));
     try (Session session = processes.database().session();
-        Rehearsal rehearsal = processes.schema(session).rehearse()) {
+        Rehearsal rehearsal = processes.rehearse(session)) {
       requireTables(process, rehearsal);
       Run.Setting setting =
           new Run.Setting(

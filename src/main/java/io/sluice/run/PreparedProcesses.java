@@ -6,6 +6,7 @@ import io.sluice.process.Problems;
 import io.sluice.process.Processes;
 import io.sluice.process.Settings;
 import io.sluice.process.Target;
+import io.sluice.store.Claim;
 import io.sluice.store.Database;
 import io.sluice.store.Rehearsal;
 import io.sluice.store.Schema;
@@ -52,14 +53,14 @@ public final class PreparedProcesses implements AutoCloseable {
     Problems problems = new Problems();
     PreparedProcesses processes = new PreparedProcesses(settings, database, kinds, problems);
     try (Session session = database.session()) {
-      Schema schema = processes.schema(session);
-      processes.prepareEach(session, schema, problems);
-      problems.throwIfAny();
-      if (installs) {
-        processes.all().forEach(process -> process.install(session));
-        schema.create();
-        processes.all().forEach(process -> ProcessStates.register(session, process));
-        session.commit();
+      Claim turn = database.claimSchema(session);
+      try (turn) {
+        Schema schema = processes.schema(session);
+        processes.prepareEach(session, schema, problems);
+        problems.throwIfAny();
+        if (installs) {
+          processes.installEach(session, schema);
+        }
       }
     }
     return processes;
@@ -79,8 +80,36 @@ public final class PreparedProcesses implements AutoCloseable {
     }
   }
 
+  private void installEach(Session session, Schema schema) {
+    all().forEach(process -> process.install(session));
+    schema.create();
+    all().forEach(process -> ProcessStates.register(session, process));
+    session.commit();
+  }
+
+  /** Creates the declared tables that are missing, and installs nothing else. */
+  public void createTables() {
+    try (Session session = database.session()) {
+      Claim turn = database.claimSchema(session);
+      try (turn) {
+        schema(session).create();
+      }
+    }
+  }
+
+  /** Gives a session empty stand-ins for the declared tables that are missing. */
+  Rehearsal rehearse(Session session) {
+    // Ending a claim rolls its session back, and the stand-ins with it.
+    try (Session waiting = database.session()) {
+      Claim turn = database.claimSchema(waiting);
+      try (turn) {
+        return schema(session).rehearse();
+      }
+    }
+  }
+
   /** The declared tables beside those that the database has now. */
-  public Schema schema(Session session) {
+  private Schema schema(Session session) {
     return new Schema(
         session,
         definitions.all().stream().flatMap(d -> d.targets().stream()).map(Target::table).toList());

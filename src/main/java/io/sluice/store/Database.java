@@ -29,7 +29,7 @@ public final class Database implements AutoCloseable {
     try {
       dialect = detect(source);
       try (Session session = session()) {
-        Migrations.apply(session);
+        Migrations.apply(this, session);
       }
     } catch (RuntimeException e) {
       closer.run();
@@ -135,6 +135,14 @@ public final class Database implements AutoCloseable {
   /** Claims a name for work in the given session, unless someone else has it. */
   public Optional<Claim> tryClaim(Session session, String name) {
     return dialect.tryClaim(session, name, this::session);
+  }
+
+  /**
+   * Waits until nobody else is making tables, and keeps them from it until the claim is closed.
+   * What is to last must be committed by then.
+   */
+  public Claim claimSchema(Session session) {
+    return SchemaTurn.await(this, session);
   }
 
   @Override

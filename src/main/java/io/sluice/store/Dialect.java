@@ -115,8 +115,8 @@ public abstract sealed class Dialect permits H2Dialect, PostgresDialect {
   /** Forces what is committed to the disk. */
   abstract void sync(Session session);
 
-  /** Keeps other nodes from changing tables until this transaction ends. */
-  abstract void lockSchema(Session session);
+  /** Makes what {@link #tryClaim} needs in a database that may be empty. */
+  abstract void prepareClaims(Session session);
 
   /** Makes a table that only this session sees. */
   abstract String createTemporary(String table, String body);

@@ -193,9 +193,10 @@ final class H2Dialect extends Dialect {
     session.execute("checkpoint sync");
   }
 
+  /** H2 has no advisory locks, so a claim is the lock on one of these rows. */
   @Override
-  void lockSchema(Session session) {
-    // H2 runs one schema change at a time, and each of Sluice's is safe to repeat.
+  void prepareClaims(Session session) {
+    session.execute("create table if not exists sluice_claim (name varchar primary key)");
   }
 
   @Override

@@ -16,11 +16,18 @@ final class Migrations {
 
   private Migrations() {}
 
-  static void apply(Session session) {
+  static void apply(Database database, Session session) {
     if (storedVersion(session) == CURRENT) {
       return;
     }
-    session.dialect().lockSchema(session);
+    session.dialect().prepareClaims(session);
+    Claim turn = database.claimSchema(session);
+    try (turn) {
+      migrate(session);
+    }
+  }
+
+  private static void migrate(Session session) {
     session.execute("create table if not exists sluice_version (version bigint not null)");
     for (long version = storedVersion(session) + 1; version <= CURRENT; version++) {
       session.execute(script("V" + version + ".sql").orElseThrow());

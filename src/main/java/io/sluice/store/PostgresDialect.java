@@ -211,8 +211,8 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
-  void lockSchema(Session session) {
-    session.execute("select pg_advisory_xact_lock(" + lockKey("schema") + ")");
+  void prepareClaims(Session session) {
+    // Advisory locks need no table.
   }
 
   @Override

@@ -12,7 +12,10 @@ import java.util.Set;
 import java.util.StringJoiner;
 import org.slf4j.LoggerFactory;
 
-/** The declared tables beside the stored ones, and the changes that bring them together. */
+/**
+ * The declared tables beside the stored ones, and the changes that bring them together. One that is
+ * to create or rehearse is made and used under {@link Database#claimSchema}.
+ */
 public final class Schema {
   private final Session session;
   private final Dialect dialect;
@@ -93,10 +96,7 @@ public final class Schema {
               () -> statements.add(create(spec)));
     }
     List<String> indexes = searches.stream().filter(this::lacksIndex).map(this::index).toList();
-    if (!statements.isEmpty()) {
-      dialect.lockSchema(session);
-      statements.forEach(session::execute);
-    }
+    statements.forEach(session::execute);
     session.commit();
     indexes.forEach(this::createIfAllowed);
   }
@@ -104,7 +104,6 @@ public final class Schema {
   /** An index only saves time, and someone else's table or an odd type may not allow one. */
   private void createIfAllowed(String index) {
     try {
-      dialect.lockSchema(session);
       session.execute(index);
       session.commit();
     } catch (StoreException e) {

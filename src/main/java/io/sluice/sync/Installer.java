@@ -42,7 +42,6 @@ final class Installer {
     if (statements.isEmpty() && fed == definition.isTwoWay()) {
       return;
     }
-    vendor.lockDefinitions(session);
     statements.forEach(session::execute);
     // Whatever has happened without triggers, only a comparison finds.
     Checkpoint.oweReconciliation(session, definition.name());

@@ -34,11 +34,6 @@ enum Vendor {
       session.update("set " + ChangeTrigger.MARK + " = ?", feed);
     }
 
-    @Override
-    void lockDefinitions(Session session) {
-      // H2 runs one schema change at a time, and each of these is safe to repeat.
-    }
-
     private String schemaOf(String table) {
       return table.substring(0, table.indexOf("\".\"") + 1);
     }
@@ -77,11 +72,6 @@ enum Vendor {
     void mark(Session session, String feed) {
       session.find("select set_config('sluice.origin', ?, true)", row -> row.getString(1), feed);
     }
-
-    @Override
-    void lockDefinitions(Session session) {
-      session.execute("lock table sluice_sync in share row exclusive mode");
-    }
   };
 
   private final String binaryType;
@@ -117,7 +107,4 @@ enum Vendor {
 
   /** Keeps this session's writes out of a feed. An empty one ends that. */
   abstract void mark(Session session, String feed);
-
-  /** Makes nodes that start together take turns, to the end of the transaction. */
-  abstract void lockDefinitions(Session session);
 }

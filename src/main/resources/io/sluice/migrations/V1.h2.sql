@@ -7,6 +7,3 @@ alter table sluice_block alter column content set data type blob;
 
 -- H2 writes to disk whenever a sequence's cache is used up.
 alter sequence sluice_record_id cache 10000;
-
--- H2 has no advisory locks, so a claim is the lock on one of these rows.
-create table if not exists sluice_claim (name varchar primary key);
