@@ -1,5 +1,6 @@
 package io.sluice.bapi;
 
+import io.sluice.rule.Excerpt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ record Outcome(CallStatus status, String response) {
   private static final Set<String> HARMLESS = Set.of("", "S", "I", "W");
 
   Outcome {
-    response = response.length() > LONGEST ? response.substring(0, LONGEST) + "…" : response;
+    response = Excerpt.cut(response, LONGEST);
   }
 
   static Outcome unknown(String reason) {

@@ -1,7 +1,7 @@
 package io.sluice.guard;
 
 import io.sluice.quarantine.RecordError;
-import io.sluice.run.Causes;
+import io.sluice.run.Failures;
 import java.util.IdentityHashMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,7 +23,7 @@ final class Blame {
     }
 
     String reason() {
-      return Causes.reasonOf(exception);
+      return Failures.reasonBehind(exception);
     }
 
     /** For the message of a run. */
@@ -49,6 +49,9 @@ final class Blame {
   }
 
   private Optional<Failure> find(Exception exception) {
-    return Causes.of(exception).stream().map(failures::get).filter(Objects::nonNull).findFirst();
+    return Failures.chainOf(exception).stream()
+        .map(failures::get)
+        .filter(Objects::nonNull)
+        .findFirst();
   }
 }

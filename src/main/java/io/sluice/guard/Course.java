@@ -1,6 +1,6 @@
 package io.sluice.guard;
 
-import io.sluice.run.Causes;
+import io.sluice.run.Failures;
 import io.sluice.run.Layer;
 import io.sluice.run.Transaction;
 import java.util.List;
@@ -127,7 +127,7 @@ record Course(
 
   /** Whether a {@code doCatch} of the author's waits further out. */
   boolean isCaught(Throwable failure) {
-    return Causes.of(failure).stream()
+    return Failures.chainOf(failure).stream()
         .anyMatch(cause -> caught.stream().anyMatch(type -> type.isInstance(cause)));
   }
 

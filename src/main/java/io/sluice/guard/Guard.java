@@ -138,7 +138,7 @@ final class Guard extends LifecycleStrategySupport {
         route,
         keys,
         new ConcurrentHashMap<>(),
-        new BackOff(installation.isSteady()),
+        new FileBackOff(installation.isSteady()),
         calls.pause(),
         context
             .getExecutorServiceManager()

@@ -21,7 +21,7 @@ record GuardedRoute(
     Route route,
     Keys keys,
     Map<String, Top> tops,
-    BackOff backOff,
+    FileBackOff backOff,
     boolean pauses,
     ScheduledExecutorService timer,
     List<Runnable> afterEachMessage,

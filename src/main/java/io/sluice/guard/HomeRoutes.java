@@ -6,7 +6,7 @@ import io.sluice.process.Home;
 import io.sluice.process.Place;
 import io.sluice.process.Problems;
 import io.sluice.process.RouteFolder;
-import io.sluice.run.Causes;
+import io.sluice.run.Failures;
 import io.sluice.run.PreparedProcesses;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,7 +58,7 @@ public final class HomeRoutes {
       try {
         routes.addAll(load(context, file, processes.definitions().disabled()));
       } catch (Exception e) {
-        report(home.nameOf(file), Causes.reasonOf(e), problems);
+        report(home.nameOf(file), Failures.reasonBehind(e), problems);
       }
     }
     problems.throwIfAny();
@@ -132,7 +132,7 @@ public final class HomeRoutes {
 
   /** Camel's reason for not building or starting a user's route, as a mistake in the home. */
   public static Optional<ConfigurationException> mistakeIn(Throwable failure) {
-    for (Throwable cause : Causes.of(failure)) {
+    for (Throwable cause : Failures.chainOf(failure)) {
       String id =
           cause instanceof org.apache.camel.FailedToCreateRouteException it
               ? it.getRouteId()
@@ -143,7 +143,7 @@ public final class HomeRoutes {
         Throwable reason = Objects.requireNonNullElse(cause.getCause(), cause);
         return Optional.of(
             new ConfigurationException(
-                "The route %s cannot start: %s".formatted(id, Causes.reasonOf(reason))));
+                "The route %s cannot start: %s".formatted(id, Failures.reasonBehind(reason))));
       }
     }
     return Optional.empty();

@@ -3,7 +3,7 @@ package io.sluice.guard;
 import io.sluice.format.Limits;
 import io.sluice.process.Located;
 import io.sluice.process.Problems;
-import io.sluice.run.Causes;
+import io.sluice.run.Failures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -36,7 +36,7 @@ final class Keys {
             .forEach(part -> parts.add(simple(part, context)));
       }
     } catch (RuntimeException e) {
-      problems.add(Objects.requireNonNull(key).place(), "key: " + Causes.reasonOf(e));
+      problems.add(Objects.requireNonNull(key).place(), "key: " + Failures.reasonBehind(e));
     }
     whole = parsed;
   }

@@ -1,6 +1,6 @@
 package io.sluice.guard;
 
-import io.sluice.run.Causes;
+import io.sluice.run.Failures;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -27,7 +27,7 @@ final class Poller implements PollingConsumerPollStrategy {
   private volatile long dryAsOf = System.nanoTime();
   private volatile boolean finished;
 
-  private record PausingFilter<T>(@Nullable GenericFileFilter<T> authors, BackOff backOff)
+  private record PausingFilter<T>(@Nullable GenericFileFilter<T> authors, FileBackOff backOff)
       implements GenericFileFilter<T> {
     @Override
     public boolean accept(GenericFile<T> file) {
@@ -121,7 +121,7 @@ final class Poller implements PollingConsumerPollStrategy {
     if (authors.rollback(consumer, polled, retries, cause)) {
       return true;
     }
-    route.installation().failed(route.name(), Causes.reasonOf(cause));
+    route.installation().failed(route.name(), Failures.reasonBehind(cause));
     dryAsOf = begunAt;
     finished = !route.installation().isSteady();
     return false;

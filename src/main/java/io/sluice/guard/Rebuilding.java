@@ -1,6 +1,6 @@
 package io.sluice.guard;
 
-import io.sluice.run.Causes;
+import io.sluice.run.Failures;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ final class Rebuilding {
         add(model, callersFirst.get(i), !idle.contains(callersFirst.get(i)));
       }
     } catch (Exception e) {
-      throw Causes.configurationIn(e)
+      throw Failures.configurationIn(e)
           .orElseGet(() -> RuntimeCamelException.wrapRuntimeException(e));
     }
   }

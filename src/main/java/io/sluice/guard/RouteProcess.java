@@ -8,7 +8,6 @@ import io.sluice.run.Fix;
 import io.sluice.run.PreparedProcess;
 import io.sluice.run.Run;
 import io.sluice.run.RunException;
-import io.sluice.store.Rehearsal;
 import io.sluice.store.Session;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -17,7 +16,10 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A user's route as a process. Commands use it without the route, which only a context has. */
+/**
+ * A user's route as a process. Commands use it without the route, which only a context has. Its SQL
+ * is not tried out, since its steps may make their own tables.
+ */
 final class RouteProcess implements PreparedProcess {
   static final String STEP_FAILED = "STEP_FAILED";
 
@@ -72,33 +74,12 @@ final class RouteProcess implements PreparedProcess {
   }
 
   @Override
-  public boolean hasUsersSql() {
-    return false;
-  }
-
-  @Override
-  public void tryOut(Session session, Rehearsal rehearsal) {
-    // Its SQL is in steps, which may make their own tables.
-  }
-
-  @Override
   public Map<String, String> waitsFor() {
     String processes =
         tuning.resolvedBy().stream().map(Located::text).collect(Collectors.joining(" or "));
     return processes.isEmpty()
         ? Map.of()
         : Map.of(STEP_FAILED, "a run of " + processes + ", or an operator");
-  }
-
-  @Override
-  public boolean watches(String table) {
-    return false;
-  }
-
-  /** There is no telling without running the steps, which has effects. */
-  @Override
-  public boolean couldRelease(Session session) {
-    return false;
   }
 
   @Override

@@ -1,10 +1,10 @@
 package io.sluice.packaging;
 
-import io.sluice.run.Causes;
 import io.sluice.run.Counts;
 import io.sluice.run.Enlistment;
+import io.sluice.run.Failures;
+import io.sluice.run.ProcessStates;
 import io.sluice.run.RunException;
-import io.sluice.run.Shift;
 import io.sluice.store.Session;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,7 +83,7 @@ record Dispatch(
 
   /** With {@code flushes}, a package does not wait for further messages. */
   Round round(Session session, boolean flushes) {
-    Shift.lock(session, definition.name());
+    ProcessStates.lockForRun(session, definition.name());
     QueueState state = QueueState.of(session, definition.name());
     Instant now = clock.get();
     Optional<Round> idle = idle(state, now);
@@ -117,7 +117,7 @@ record Dispatch(
     // ever.
     if (outage != null
         && sorting.parcels.stream().noneMatch(it -> it.delivered || it.failure != null)) {
-      throw RunException.failed(Causes.reasonOf(outage));
+      throw RunException.failed(Failures.reasonBehind(outage));
     }
     Counts counts = new Settlement(this, session, load, contents).write(sorting, closedAt);
     if (load.taken() > state.taken()) {

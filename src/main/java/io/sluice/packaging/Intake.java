@@ -3,7 +3,7 @@ package io.sluice.packaging;
 import io.sluice.packaging.KnownIds.SenderId;
 import io.sluice.packaging.Message.State;
 import io.sluice.quarantine.Ledger;
-import io.sluice.run.Shift;
+import io.sluice.run.ProcessStates;
 import io.sluice.store.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -129,7 +129,7 @@ final class Intake {
   private List<Entry> withoutRepeats(List<Arrival> arrivals) {
     Map<SenderId, Message> known = known(arrivals);
     if (known.values().stream().anyMatch(Message::isUnfinished)) {
-      Shift.lock(session, process);
+      ProcessStates.lockForRun(session, process);
       known = known(arrivals);
     }
     Set<SenderId> seen = new HashSet<>();

@@ -1,10 +1,10 @@
 package io.sluice.packaging;
 
 import io.sluice.packaging.Dispatch.Round;
-import io.sluice.run.Causes;
+import io.sluice.run.BackOff;
+import io.sluice.run.Daemons;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
-import io.sluice.run.Retries;
 import io.sluice.run.RunException;
 import io.sluice.run.Shift;
 import io.sluice.store.Session;
@@ -26,9 +26,6 @@ final class Job {
 
   /** How soon it notices what another node or a command has done. */
   private static final Duration POLL = Duration.ofMillis(250);
-
-  /** Asking the database for a connection is cheap, and everything waits for the answer. */
-  private static final Duration LONGEST_PAUSE_IN_AN_OUTAGE = Duration.ofSeconds(4);
 
   private static final Duration STOP_GRACE = Duration.ofSeconds(8);
 
@@ -68,9 +65,7 @@ final class Job {
     open = installation.isSteady();
     failures = 0;
     if (thread == null || !thread.isAlive()) {
-      thread = new Thread(this::work, "sluice-package-" + process);
-      thread.setDaemon(true);
-      thread.start();
+      thread = Daemons.start("sluice-package-" + process, this::work);
     }
   }
 
@@ -182,7 +177,7 @@ final class Job {
       }
       note(round);
       if (round.outage() != null) {
-        throw RunException.failed(Causes.reasonOf(round.outage()));
+        throw RunException.failed(Failures.reasonBehind(round.outage()));
       }
       return round;
     } finally {
@@ -214,10 +209,9 @@ final class Job {
     synchronized (this) {
       failures++;
       notifyAll();
-      Duration pause = Retries.pauseAfter(failures);
-      return failure instanceof StoreException && pause.compareTo(LONGEST_PAUSE_IN_AN_OUTAGE) > 0
-          ? LONGEST_PAUSE_IN_AN_OUTAGE
-          : pause;
+      return failure instanceof StoreException
+          ? BackOff.withoutDatabase(failures)
+          : BackOff.after(failures);
     }
   }
 

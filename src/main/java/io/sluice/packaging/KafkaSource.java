@@ -1,7 +1,8 @@
 package io.sluice.packaging;
 
 import io.sluice.packaging.PackageDefinition.Interface;
-import io.sluice.run.Causes;
+import io.sluice.run.Daemons;
+import io.sluice.run.Failures;
 import io.sluice.run.Installation;
 import java.io.IOException;
 import java.time.Duration;
@@ -63,9 +64,7 @@ final class KafkaSource implements Source {
   @Override
   public synchronized void start() {
     if (installation.isSteady()) {
-      thread = new Thread(this::follow, "sluice-kafka-" + process.name() + "-" + via.name());
-      thread.setDaemon(true);
-      thread.start();
+      thread = Daemons.start("sluice-kafka-" + process.name() + "-" + via.name(), this::follow);
     }
   }
 
@@ -113,7 +112,7 @@ final class KafkaSource implements Source {
             e instanceof ExecutionException ? Objects.requireNonNullElse(e.getCause(), e) : e;
         String reason =
             "the interface %s cannot read from Kafka: %s"
-                .formatted(via.name(), Causes.reasonOf(cause));
+                .formatted(via.name(), Failures.reasonBehind(cause));
         LOG.error("{} cannot go on for now: {}", process.name(), reason);
         installation.failed(process.name(), reason);
       }

@@ -1,7 +1,7 @@
 package io.sluice.packaging;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.sluice.run.Causes;
+import io.sluice.run.Failures;
 import io.sluice.run.JsonBody;
 import io.sluice.run.Outages;
 import io.sluice.run.RunException;
@@ -77,7 +77,7 @@ final class Outlet implements AutoCloseable {
     } catch (Exception e) {
       Throwable reason = Objects.requireNonNullElse(e.getCause(), e);
       throw RunException.failed(
-          "the endpoint under \"to\" cannot be used: " + Causes.reasonOf(reason));
+          "the endpoint under \"to\" cannot be used: " + Failures.reasonBehind(reason));
     }
   }
 
@@ -185,7 +185,8 @@ final class Outlet implements AutoCloseable {
 
   /** Whether any message would have failed, so that none is to be held for it. */
   boolean isOutage(Exception failure) {
-    return Outages.isOutage(failure) || Causes.of(failure).stream().anyMatch(this::refusesAll);
+    return Outages.isOutage(failure)
+        || Failures.chainOf(failure).stream().anyMatch(this::refusesAll);
   }
 
   private boolean refusesAll(Throwable cause) {

@@ -14,10 +14,10 @@ import io.sluice.run.Fix;
 import io.sluice.run.Installation;
 import io.sluice.run.Preparation;
 import io.sluice.run.PreparedProcess;
+import io.sluice.run.ProcessStates;
 import io.sluice.run.Run;
 import io.sluice.run.Shift;
 import io.sluice.store.Database;
-import io.sluice.store.Rehearsal;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.io.IOException;
@@ -28,7 +28,10 @@ import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** A package process that is ready to run. */
+/**
+ * A package process that is ready to run. Its SQL is not tried out, since the table that {@code to}
+ * writes may be another database's, or be created by a route.
+ */
 public final class PackageProcess implements PreparedProcess {
   private static final int USUAL_BODY_BYTES = 32 << 20;
 
@@ -130,38 +133,17 @@ public final class PackageProcess implements PreparedProcess {
   }
 
   @Override
-  public boolean hasUsersSql() {
-    return false;
-  }
-
-  @Override
-  public void tryOut(Session session, Rehearsal rehearsal) {
-    // The table that "to" writes may be another database's, or be created by a route.
-  }
-
-  @Override
   public Map<String, String> waitsFor() {
     String others =
         definition.resolvedBy().stream().map(Located::text).collect(Collectors.joining(" or "));
     return others.isEmpty() ? Map.of() : Map.of(Settlement.DELIVERY_FAILED, "a run of " + others);
   }
 
-  @Override
-  public boolean watches(String table) {
-    return false;
-  }
-
   /** The package in hand may be about to hold a message for want of what has just come. */
   @Override
   public boolean holdsAny(Session session) {
-    Shift.lock(session, name());
+    ProcessStates.lockForRun(session, name());
     return PreparedProcess.super.holdsAny(session);
-  }
-
-  /** Only a delivery could tell. */
-  @Override
-  public boolean couldRelease(Session session) {
-    return false;
   }
 
   /** It goes on taking messages in. The packaging job heeds the pause. */

@@ -2,6 +2,7 @@ package io.sluice.packaging;
 
 import io.sluice.packaging.PackageDefinition.Mode;
 import io.sluice.quarantine.RefusedException;
+import io.sluice.run.Daemons;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
 import io.sluice.run.Shift;
@@ -79,9 +80,7 @@ final class Reception {
     worked = true;
     if (!staffed) {
       staffed = true;
-      Thread thread = new Thread(this::work, "sluice-reception-" + definition.name());
-      thread.setDaemon(true);
-      thread.start();
+      Daemons.start("sluice-reception-" + definition.name(), this::work);
     }
   }
 

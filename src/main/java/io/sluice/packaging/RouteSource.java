@@ -1,6 +1,6 @@
 package io.sluice.packaging;
 
-import io.sluice.run.Causes;
+import io.sluice.run.Failures;
 import io.sluice.run.Installation;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -85,7 +85,7 @@ final class RouteSource implements Source {
         return;
       } catch (Exception e) {
         failed = true;
-        installation.failed(process, Causes.reasonOf(e));
+        installation.failed(process, Failures.reasonBehind(e));
         boolean outage = inLine && e instanceof RejectedExecutionException;
         if (!outage || !installation.isSteady() || installation.isStopping()) {
           if (outage) {
@@ -93,7 +93,7 @@ final class RouteSource implements Source {
           }
           throw e;
         }
-        LOG.error("{} cannot go on for now: {}", process, Causes.reasonOf(e));
+        LOG.error("{} cannot go on for now: {}", process, Failures.reasonBehind(e));
         Thread.sleep(BACK_OFF_MILLIS);
         org.apache.camel.support.MessageHelper.resetStreamCache(exchange.getMessage());
       }

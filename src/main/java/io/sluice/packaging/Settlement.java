@@ -3,8 +3,8 @@ package io.sluice.packaging;
 import io.sluice.packaging.PackageDefinition.Mode;
 import io.sluice.quarantine.Ledger;
 import io.sluice.quarantine.RecordError;
-import io.sluice.run.Causes;
 import io.sluice.run.Counts;
+import io.sluice.run.Failures;
 import io.sluice.store.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -105,7 +105,7 @@ final class Settlement {
   }
 
   private static RecordError errorOf(Exception failure) {
-    return new RecordError(DELIVERY_FAILED, "to", Causes.reasonOf(failure));
+    return new RecordError(DELIVERY_FAILED, "to", Failures.reasonBehind(failure));
   }
 
   /** One at a time, since each may be as large as a record can be. */

@@ -2,7 +2,7 @@ package io.sluice.packaging;
 
 import io.sluice.process.ConfigurationException;
 import io.sluice.process.Located;
-import io.sluice.run.Causes;
+import io.sluice.run.Failures;
 import io.sluice.run.Installation;
 import io.sluice.run.WorkSource;
 import java.util.Objects;
@@ -24,7 +24,7 @@ interface Source extends WorkSource {
         | IllegalArgumentException
         | NoClassDefFoundError e) {
       Throwable reason = Objects.requireNonNullElse(e.getCause(), e);
-      throw new ConfigurationException(from.place() + ": from: " + Causes.reasonOf(reason));
+      throw new ConfigurationException(from.place() + ": from: " + Failures.reasonBehind(reason));
     }
   }
 

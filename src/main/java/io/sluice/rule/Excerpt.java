@@ -16,4 +16,9 @@ public final class Excerpt {
         ? '"' + text + '"'
         : '"' + text.substring(0, text.offsetByCodePoints(0, LONGEST)) + "…\"";
   }
+
+  /** The start of a text that may be too long to keep. */
+  public static String cut(String text, int longest) {
+    return text.length() <= longest ? text : text.substring(0, longest) + "…";
+  }
 }

@@ -1,6 +1,7 @@
 package io.sluice.run;
 
 import io.sluice.process.Secrets;
+import io.sluice.rule.Excerpt;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.time.Instant;
@@ -32,7 +33,7 @@ public final class Audit {
         Rows.storable(actor),
         action,
         process,
-        detail == null ? null : Rows.storable(shortened(Secrets.mask(detail))));
+        detail == null ? null : Rows.storable(Excerpt.cut(Secrets.mask(detail), LONGEST_DETAIL)));
     return id;
   }
 
@@ -42,9 +43,5 @@ public final class Audit {
         "update sluice_audit_entry set records = coalesce(records, 0) + ? where id = ?",
         records,
         entry);
-  }
-
-  private static String shortened(String detail) {
-    return detail.length() > LONGEST_DETAIL ? detail.substring(0, LONGEST_DETAIL) + "…" : detail;
   }
 }

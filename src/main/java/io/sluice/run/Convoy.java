@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,14 +40,14 @@ final class Convoy {
 
   /** Whether it has loaded the first of the files, and maybe some or all after it. */
   boolean take(List<DataFile> files) {
-    Instant start = now();
+    Instant start = runner.now();
     List<Loaded> loaded = write(files);
     if (loaded.isEmpty() || !files.stream().limit(loaded.size()).allMatch(DataFile::isUnchanged)) {
       session.rollback();
       return false;
     }
     List<Long> ids = session.dialect().nextIds(session, "sluice_run_id", loaded.size());
-    Instant end = now();
+    Instant end = runner.now();
     List<RunReport> reports = new ArrayList<>();
     List<Finished> finished = new ArrayList<>();
     for (int i = 0; i < loaded.size(); i++) {
@@ -100,17 +99,13 @@ final class Convoy {
   private void commit(List<RunReport> reports, List<DataFile> files, List<Loaded> loaded) {
     RunReport telling =
         reports.stream().filter(run -> run.counts().changedData()).findAny().orElse(reports.get(0));
-    String log = "%s loaded in one transaction of %d files\n".formatted(now(), reports.size());
+    String log =
+        "%s loaded in one transaction of %d files\n".formatted(runner.now(), reports.size());
     RunTable.storeFinished(session, reports, log);
     Deliveries.storeLoaded(session, reports, files, loaded);
-    Map<String, Cause> followers = runner.followersOf(telling);
-    followers.forEach((follower, cause) -> Triggers.owe(session, follower, cause, false));
+    Map<String, Cause> followers = runner.oweFollowers(session, telling);
     session.commitDurably();
-    followers.forEach(runner.parts().announcer()::announce);
-    runner.parts().resolver().lookAfter(telling, process);
-  }
-
-  private Instant now() {
-    return runner.parts().clock().instant().truncatedTo(ChronoUnit.MICROS);
+    runner.announce(followers);
+    runner.parts().resolver().lookAfter(telling);
   }
 }

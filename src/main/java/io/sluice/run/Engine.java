@@ -161,10 +161,7 @@ public final class Engine {
     }
     int count = settings.workers().orElse(processes.database().dialect().workers());
     while (workers.size() < count) {
-      Thread worker = new Thread(this::work, "sluice-worker-" + workers.size());
-      worker.setDaemon(true);
-      workers.add(worker);
-      worker.start();
+      workers.add(Daemons.start("sluice-worker-" + workers.size(), this::work));
     }
   }
 

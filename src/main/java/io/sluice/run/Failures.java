@@ -1,16 +1,24 @@
 package io.sluice.run;
 
+import io.sluice.process.ConfigurationException;
 import io.sluice.process.Secrets;
+import io.sluice.rule.Excerpt;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.camel.CamelExchangeException;
 import org.apache.camel.RuntimeCamelException;
 
 /** What went wrong, for people. */
 public final class Failures {
+  private static final int LONGEST_REASON = 2000;
+
   private Failures() {}
 
   /** The failure without the wrappers that Camel and unchecked I/O put around it. */
@@ -32,6 +40,7 @@ public final class Failures {
         || failure instanceof RunException;
   }
 
+  /** For Sluice's own work. A failure that is not expected is named with its class. */
   public static String reasonOf(Throwable failure) {
     Throwable inner = unwrap(failure);
     if (inner instanceof FileSystemException fault && fault.getReason() == null) {
@@ -40,5 +49,50 @@ public final class Failures {
     }
     return Secrets.mask(
         isExpected(inner) ? Objects.toString(inner.getMessage()) : inner.toString());
+  }
+
+  /** The failure itself, and then each of its causes. */
+  public static List<Throwable> chainOf(Throwable failure) {
+    List<Throwable> chain = new ArrayList<>();
+    for (Throwable link = failure; link != null && !chain.contains(link); link = link.getCause()) {
+      chain.add(link);
+    }
+    return chain;
+  }
+
+  /** The mistake in the home that Camel has wrapped, if that is what the failure is. */
+  public static Optional<RuntimeException> configurationIn(Throwable failure) {
+    return chainOf(failure).stream()
+        .filter(ConfigurationException.class::isInstance)
+        .map(RuntimeException.class::cast)
+        .findFirst();
+  }
+
+  /** For a user's step or endpoint: its own words in one line, without Camel's and Spring's. */
+  public static String reasonBehind(Throwable failure) {
+    List<Throwable> chain = chainOf(failure);
+    Throwable telling =
+        chain.stream()
+            .filter(link -> link.getCause() == null || !isWrapper(link))
+            .findFirst()
+            .orElse(failure);
+    String message =
+        telling instanceof SQLException sql
+            ? new StoreException(sql).getMessage()
+            : telling.getMessage();
+    String line =
+        Secrets.mask(Objects.toString(message, telling.getClass().getName()))
+            .replaceAll("\\.? Exchange\\[[^]]*]", "")
+            .replaceAll("\\s*\\n\\s*", " ");
+    return Excerpt.cut(line, LONGEST_REASON);
+  }
+
+  private static boolean isWrapper(Throwable link) {
+    String type = link.getClass().getName();
+    return link.getMessage() == null
+        || link.getMessage().equals(String.valueOf(link.getCause()))
+        || type.startsWith("org.springframework.")
+        || (type.startsWith("org.apache.camel.")
+            && !(link instanceof org.apache.camel.TypeConversionException));
   }
 }

@@ -10,9 +10,6 @@ import java.util.TreeSet;
 /** The work that waits for one process. Times are those of {@link System#nanoTime}. */
 final class Lane {
 
-  /** Asking for a connection is cheap, and everything waits for the answer. */
-  private static final Duration LONGEST_BACK_OFF_IN_AN_OUTAGE = Duration.ofSeconds(4);
-
   private static final int LONGEST_CONVOY = 200;
   private static final Duration BUSY_PAUSE = Duration.ofMillis(200);
   private static final Duration BETWEEN_ASKING_IF_RESUMED = Duration.ofMillis(500);
@@ -141,8 +138,8 @@ final class Lane {
 
   private Duration pauseAfter(Outcome outcome) {
     return switch (outcome) {
-      case FAILED -> Retries.pauseAfter(failures);
-      case AWAY -> Retries.pauseAfter(failures, LONGEST_BACK_OFF_IN_AN_OUTAGE);
+      case FAILED -> BackOff.after(failures);
+      case AWAY -> BackOff.withoutDatabase(failures);
       case BUSY -> BUSY_PAUSE;
       case PAUSED -> BETWEEN_ASKING_IF_RESUMED;
       default -> Duration.ZERO;

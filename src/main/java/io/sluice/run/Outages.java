@@ -50,7 +50,7 @@ public final class Outages {
   private Outages() {}
 
   public static boolean isOutage(Throwable failure) {
-    return Causes.of(failure).stream().anyMatch(Outages::isOutageItself);
+    return Failures.chainOf(failure).stream().anyMatch(Outages::isOutageItself);
   }
 
   private static boolean isOutageItself(Throwable failure) {

@@ -7,7 +7,6 @@ import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * stored only then. Not thread-safe.
  */
 public final class OutsideRun implements AutoCloseable {
-  private static final int LOCK_SECONDS = 600;
   private static final long BUSY_PAUSE_MILLIS = 20;
 
   /** Only the latest runs can have been in hand, and a process may have millions. */
@@ -59,9 +57,7 @@ public final class OutsideRun implements AutoCloseable {
 
   private void claim() throws InterruptedException {
     Database database = runner.parts().processes().database();
-    for (claim = database.tryClaim(session, process).orElse(null);
-        claim == null;
-        claim = database.tryClaim(session, process).orElse(null)) {
+    while ((claim = database.tryClaim(session, process).orElse(null)) == null) {
       Thread.sleep(BUSY_PAUSE_MILLIS);
     }
     failInterrupted(session, process, now());
@@ -90,12 +86,12 @@ public final class OutsideRun implements AutoCloseable {
   }
 
   public Instant now() {
-    return runner.parts().clock().instant().truncatedTo(ChronoUnit.MICROS);
+    return runner.now();
   }
 
   /** Keeps operators away from what the process holds, to the end of this transaction. */
   public void lock() {
-    ProcessStates.lock(session, process, LOCK_SECONDS);
+    ProcessStates.lockForRun(session, process);
   }
 
   /** Takes the counts away from a failed run whose work this one goes on with, and returns them. */
@@ -124,16 +120,13 @@ public final class OutsideRun implements AutoCloseable {
   /** Commits the end of the run, together with the triggers that it causes. */
   public void finish(RunStatus status, Counts counts, @Nullable String message) {
     RunReport report = report(status, counts, message);
-    runner.followersOf(report).forEach((name, cause) -> owe(name, cause, false));
+    owed.putAll(runner.oweFollowers(session, report));
     store(report);
     Mishaps.noteIfRejected(session, report);
     session.commitDurably();
     committed(counts);
     if (file != null) {
-      runner
-          .parts()
-          .resolver()
-          .lookAfter(report, runner.parts().processes().find(process).orElseThrow());
+      runner.parts().resolver().lookAfter(report);
     }
     runner.tell(report, null);
   }
@@ -184,7 +177,7 @@ public final class OutsideRun implements AutoCloseable {
   private void committed(Counts counts) {
     stored = true;
     committed = counts;
-    owed.forEach(runner.parts().announcer()::announce);
+    runner.announce(owed);
     owed.clear();
   }
 

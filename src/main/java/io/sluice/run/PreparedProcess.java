@@ -19,19 +19,28 @@ public interface PreparedProcess {
   }
 
   /** Whether {@link #tryOut} has anything to try. */
-  boolean hasUsersSql();
+  default boolean hasUsersSql() {
+    return false;
+  }
 
   /** Adds a problem for each piece of the user's SQL that the database does not take. */
-  void tryOut(Session session, Rehearsal rehearsal);
+  default void tryOut(Session session, Rehearsal rehearsal) {}
 
   /** For each error code that can pass by itself, what it waits for. */
   Map<String, String> waitsFor();
 
   /** Whether a change in a table might let something pass that it holds. */
-  boolean watches(String table);
+  default boolean watches(String table) {
+    return false;
+  }
 
-  /** Whether at least one open error would pass now, by a run's own evaluation. Writes nothing. */
-  boolean couldRelease(Session session);
+  /**
+   * Whether at least one open error would pass now, by a run's own evaluation. Writes nothing, so
+   * it is false where only steps with effects could tell.
+   */
+  default boolean couldRelease(Session session) {
+    return false;
+  }
 
   /**
    * Whether it holds anything for a run that only {@code resolvedBy} or the resolver asks for. If

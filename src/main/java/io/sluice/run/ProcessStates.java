@@ -7,6 +7,8 @@ import java.util.Optional;
 
 /** The one row that each process has, whose lock puts its runs and its operators in a line. */
 public final class ProcessStates {
+  private static final int RUN_LOCK_SECONDS = 600;
+
   private ProcessStates() {}
 
   static void register(Session session, PreparedProcess process) {
@@ -29,7 +31,15 @@ public final class ProcessStates {
     session.attempt(() -> Errors.describe(session, name, process.waitsFor()));
   }
 
-  /** Locks to the end of the transaction, and returns how often operators have acted so far. */
+  /**
+   * Keeps operators and other nodes away from the process, to the end of the transaction.
+   *
+   * @return how often operators have acted so far
+   */
+  public static long lockForRun(Session session, String process) {
+    return lock(session, process, RUN_LOCK_SECONDS);
+  }
+
   static long lock(Session session, String process, int seconds) {
     String query = "select edits from sluice_process where name = ?";
     return session.number(session.dialect().forUpdate(session, query, seconds), process);

@@ -10,19 +10,14 @@ import java.util.function.Supplier;
 /** Reads the next chunk on a thread of its own, while the caller works on this one. */
 public final class ReadAhead<T> implements Supplier<List<T>>, AutoCloseable {
   private final Supplier<List<T>> chunks;
-  private final ExecutorService thread = Executors.newSingleThreadExecutor(ReadAhead::daemon);
+  private final ExecutorService thread =
+      Executors.newSingleThreadExecutor(task -> Daemons.of("sluice-reader", task));
   private CompletableFuture<List<T>> coming;
 
   /** An empty chunk is the end. */
   public ReadAhead(Supplier<List<T>> chunks) {
     this.chunks = chunks;
     coming = CompletableFuture.supplyAsync(chunks, thread);
-  }
-
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "sluice-reader");
-    thread.setDaemon(true);
-    return thread;
   }
 
   @Override

@@ -25,18 +25,18 @@ public final class Resolver {
    * Those that read the table of a run look at once, even if it changed no row: it may have ended
    * the held version of their parent. The others look at leisure, for changes made from outside.
    */
-  void lookAfter(RunReport run, PreparedProcess ran) {
+  void lookAfter(RunReport run) {
     // Were a look and its release ever to disagree, they would otherwise go on for ever.
     boolean inVain =
         run.cause() == Cause.RESOLVER && run.counts().selected() == run.counts().held();
     if (run.status() != RunStatus.DONE || inVain) {
       return;
     }
-    List<Target> targets = ran.definition().targets();
+    List<Target> targets = processes.definitions().find(run.process()).orElseThrow().targets();
     for (PreparedProcess process : processes.all()) {
       if (targets.stream().anyMatch(target -> process.watches(target.table().name()))) {
         agenda.look(process.name());
-      } else if (!process.name().equals(ran.name())) {
+      } else if (!process.name().equals(run.process())) {
         agenda.lookAtLeisure(process.name());
       } else if (run.cause() == Cause.FILE && agenda.isSteady()) {
         // With "run --once" it has looked just before, and a large file may have held much.

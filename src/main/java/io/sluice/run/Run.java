@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * #checkpoint}; what is left is committed together with the run's end. Not thread-safe.
  */
 public final class Run {
-  private static final int LOCK_SECONDS = 600;
 
   private final Setting setting;
   private final String process;
@@ -138,7 +137,7 @@ public final class Run {
    * @return a number that changes whenever one of them has acted
    */
   public long lock() {
-    long edits = ProcessStates.lock(session(), process, LOCK_SECONDS);
+    long edits = ProcessStates.lockForRun(session(), process);
     session().dialect().checkConstraintsAtOnce(session());
     return edits;
   }

@@ -7,6 +7,8 @@ import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +51,11 @@ final class Runner {
     return parts;
   }
 
+  /** As exact as the database keeps it. */
+  Instant now() {
+    return parts.clock().instant().truncatedTo(ChronoUnit.MICROS);
+  }
+
   /** Whoever has the claim knows that no run of the process is really under way. */
   void failInterrupted(Session session, String process) {
     String reason = Objects.requireNonNullElse(unrecorded.remove(process), INTERRUPTED);
@@ -59,16 +66,17 @@ final class Runner {
     Run run = begin(session, process.name(), origin);
     RunReport report;
     Finished file;
+    Map<String, Cause> followers;
     try {
       report = flow(run, process);
       file = finishedFile(run, report);
-      finish(run, report, file);
+      followers = finish(run, report, file);
     } catch (IOException | RuntimeException | VirtualMachineError e) {
       fail(run, Failures.unwrap(e));
       return RunStatus.FAILED;
     }
-    followersOf(report).forEach(parts.announcer()::announce);
-    parts.resolver().lookAfter(report, process);
+    announce(followers);
+    parts.resolver().lookAfter(report);
     try {
       if (file != null) {
         putAway(session, file);
@@ -172,8 +180,8 @@ final class Runner {
     return file.stamped(present.map(DataFile::stamp).orElse(stamp));
   }
 
-  /** Commits the end of the run, together with the triggers that it causes. */
-  private void finish(Run run, RunReport report, @Nullable Finished file) {
+  /** Commits the end of the run, together with the triggers that it causes, and returns those. */
+  private Map<String, Cause> finish(Run run, RunReport report, @Nullable Finished file) {
     Session session = run.session();
     Delivery delivery = run.delivery().orElse(null);
     if (delivery != null || file != null) {
@@ -188,14 +196,15 @@ final class Runner {
     if (run.origin().last()) {
       Triggers.settle(session, run.origin().triggers());
     }
-    followersOf(report).forEach((name, cause) -> Triggers.owe(session, name, cause, false));
+    Map<String, Cause> followers = oweFollowers(session, report);
     run.note("ended with " + report.counts());
     RunTable.finish(session, run, report);
     session.commitDurably();
+    return followers;
   }
 
-  /** The processes that a run starts, and for what cause. */
-  Map<String, Cause> followersOf(RunReport report) {
+  /** Owes the triggers that a run causes, and returns them to be announced after the commit. */
+  Map<String, Cause> oweFollowers(Session session, RunReport report) {
     Processes all = parts.processes().definitions();
     Map<String, Cause> followers = new LinkedHashMap<>();
     boolean changed = report.counts().changedData();
@@ -206,7 +215,12 @@ final class Runner {
     if (changed) {
       all.downstreamOf(report.process()).forEach(name -> followers.put(name, Cause.UPSTREAM));
     }
+    followers.forEach((name, cause) -> Triggers.owe(session, name, cause, false));
     return followers;
+  }
+
+  void announce(Map<String, Cause> triggers) {
+    triggers.forEach(parts.announcer()::announce);
   }
 
   private void fail(Run run, Throwable failure) {

@@ -5,7 +5,6 @@ import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * Not thread-safe.
  */
 public final class Shift {
-  private static final int LOCK_SECONDS = 600;
   private static final Duration LONGEST_BREAK = Duration.ofSeconds(1);
   private static final Duration LONGEST_RUN = Duration.ofSeconds(30);
 
@@ -31,7 +29,7 @@ public final class Shift {
   }
 
   public Instant now() {
-    return runner.parts().clock().instant().truncatedTo(ChronoUnit.MICROS);
+    return runner.now();
   }
 
   /** Commits a transaction by the given means, with its counts and the triggers that it causes. */
@@ -42,15 +40,15 @@ public final class Shift {
     }
     RunReport part = report(run == null ? session.nextId("sluice_run_id") : run.id(), counts, null);
     // Two processes that resolve each other would otherwise retry in vain for ever.
-    Map<String, Cause> followers = counts.changedData() ? runner.followersOf(part) : Map.of();
-    followers.forEach((name, cause) -> Triggers.owe(session, name, cause, false));
+    Map<String, Cause> followers =
+        counts.changedData() ? runner.oweFollowers(session, part) : Map.of();
     RunReport whole = run == null ? part : report(run.id(), run.counts().plus(counts), null);
     store(session, whole);
     committer.run();
     workedAt = System.nanoTime();
     begunAt = run == null ? workedAt : begunAt;
     run = whole;
-    followers.forEach(runner.parts().announcer()::announce);
+    runner.announce(followers);
     endIfOver();
   }
 
@@ -66,8 +64,7 @@ public final class Shift {
     RunReport ended = run;
     run = null;
     if (ended != null) {
-      PreparedProcess ran = runner.parts().processes().find(process).orElseThrow();
-      runner.parts().resolver().lookAfter(ended, ran);
+      runner.parts().resolver().lookAfter(ended);
       runner.tell(ended, null);
     }
   }
@@ -82,11 +79,6 @@ public final class Shift {
     } catch (StoreException away) {
       runner.tell(report(0, Counts.NONE, reason), null);
     }
-  }
-
-  /** Keeps operators and other nodes away from the process, to the end of the transaction. */
-  public static void lock(Session session, String process) {
-    ProcessStates.lock(session, process, LOCK_SECONDS);
   }
 
   private RunReport report(long id, Counts counts, @Nullable String failure) {

@@ -1,9 +1,11 @@
 package io.sluice.watch;
 
 import io.sluice.operate.Printable;
+import io.sluice.rule.Excerpt;
+import io.sluice.run.BackOff;
+import io.sluice.run.Daemons;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
-import io.sluice.run.Retries;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.time.Duration;
@@ -77,16 +79,14 @@ final class Messenger implements Chore {
     if (failedRounds++ % ROUNDS_PER_WARNING == 0) {
       LOG.warn("Notices are kept until sluice.notify.to takes them: {}", reason);
     }
-    pausesUntil = System.nanoTime() + Retries.pauseAfter(failedRounds).toNanos();
+    pausesUntil = System.nanoTime() + BackOff.after(failedRounds).toNanos();
   }
 
   /** Returns why it has failed. On a thread of its own, a receiver that hangs delays no stop. */
   private Optional<String> send(Notice notice) {
     FutureTask<Exchange> task =
         new FutureTask<>(() -> producer.send(uri, exchange -> fill(exchange.getMessage(), notice)));
-    Thread thread = new Thread(task, "sluice-notice");
-    thread.setDaemon(true);
-    thread.start();
+    Thread thread = Daemons.start("sluice-notice", task);
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     try {
       while (!task.isDone() && System.nanoTime() - deadline < 0 && !installation.isStopping()) {
@@ -112,7 +112,7 @@ final class Messenger implements Chore {
     }
     if (mail) {
       message.setHeader(
-          "Subject", "Sluice: " + Notice.shortened(Printable.of(notice.text()), LONGEST_SUBJECT));
+          "Subject", "Sluice: " + Excerpt.cut(Printable.of(notice.text()), LONGEST_SUBJECT));
       message.setHeader(Exchange.CONTENT_TYPE, "text/plain; charset=UTF-8");
       message.setHeader("Auto-Submitted", "auto-generated");
       message.setBody(notice.text() + "\n\n" + notice.at() + "\n");

@@ -3,6 +3,7 @@ package io.sluice.watch;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.sluice.operate.OpenErrors;
 import io.sluice.process.Secrets;
+import io.sluice.rule.Excerpt;
 import io.sluice.run.RunReport;
 import io.sluice.run.RunStatus;
 import io.sluice.store.Rows;
@@ -79,12 +80,8 @@ record Notice(
         openRows,
         run,
         source,
-        shortened(Secrets.mask(text), LONGEST_TEXT),
+        Excerpt.cut(Secrets.mask(text), LONGEST_TEXT),
         at);
-  }
-
-  static String shortened(String text, int longest) {
-    return text.length() <= longest ? text : text.substring(0, longest) + "…";
   }
 
   /** Notices with the same topic keep their order, whatever happens. */

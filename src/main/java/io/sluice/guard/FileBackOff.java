@@ -1,13 +1,13 @@
 package io.sluice.guard;
 
-import io.sluice.run.Retries;
+import io.sluice.run.BackOff;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.component.file.GenericFile;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a file whose run has failed from its consumer for a while, so that others go on. */
-final class BackOff {
+final class FileBackOff {
 
   private final boolean retries;
   private final Map<String, Pause> pauses = new ConcurrentHashMap<>();
@@ -15,7 +15,7 @@ final class BackOff {
 
   private record Pause(long modified, int failures, long until) {}
 
-  BackOff(boolean retries) {
+  FileBackOff(boolean retries) {
     this.retries = retries;
   }
 
@@ -26,10 +26,10 @@ final class BackOff {
       pauses.remove(file.getFileName());
     } else if (file != null) {
       long now = System.nanoTime();
-      pauses.values().removeIf(old -> retries && now - old.until() > Retries.LONGEST.toNanos());
+      pauses.values().removeIf(old -> retries && now - old.until() > BackOff.LONGEST.toNanos());
       Pause before = pauses.get(file.getFileName());
       int failures = before == null ? 1 : before.failures() + 1;
-      long pause = Retries.pauseAfter(failures).toNanos();
+      long pause = BackOff.after(failures).toNanos();
       pauses.put(file.getFileName(), new Pause(file.getLastModified(), failures, now + pause));
     }
   }
