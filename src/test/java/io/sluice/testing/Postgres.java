@@ -17,6 +17,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,10 @@ public final class Postgres implements AutoCloseable {
     return shared;
   }
 
+  static synchronized Optional<Postgres> sharedIfStarted() {
+    return Optional.ofNullable(shared);
+  }
+
   /** A server of the caller's own, for tests of outages. It ends with the JVM at the latest. */
   public static Postgres start() {
     try {
@@ -68,12 +73,26 @@ public final class Postgres implements AutoCloseable {
   /** The JDBC URL, with its user, of a new and empty UTF-8 database. */
   public String newDatabase() {
     String name = "test_" + databases.incrementAndGet();
+    administer("create database " + name);
+    return urlOf(name);
+  }
+
+  int databasesMade() {
+    return databases.get();
+  }
+
+  void dropDatabasesAfter(int kept) {
+    for (int number = kept + 1; number <= databases.get(); number++) {
+      administer("drop database if exists test_" + number + " with (force)");
+    }
+  }
+
+  private void administer(String sql) {
     try (Connection connection = DriverManager.getConnection(urlOf("postgres"));
         Statement statement = connection.createStatement()) {
-      statement.execute("create database " + name);
-      return urlOf(name);
+      statement.execute(sql);
     } catch (SQLException e) {
-      throw new IllegalStateException("cannot create a database", e);
+      throw new IllegalStateException("cannot " + sql, e);
     }
   }
 

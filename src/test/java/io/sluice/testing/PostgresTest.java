@@ -25,6 +25,11 @@ class PostgresTest {
       assertThat(run(url, "select length(word) from kept")).isEqualTo("2");
       assertThat(run(url, "show fsync")).isEqualTo("on");
       assertThat(run(server.newDatabase(), "select to_regclass('kept') is null")).isEqualTo("t");
+
+      server.dropDatabasesAfter(1);
+      assertThat(
+              run(url, "select string_agg(datname, ',') from pg_database where datname ^@ 'test'"))
+          .isEqualTo("test_1");
     }
   }
 

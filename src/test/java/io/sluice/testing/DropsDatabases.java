@@ -1,0 +1,24 @@
+package io.sluice.testing;
+
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * Drops the databases that a test has made on the shared server. Each has hundreds of files, which
+ * go at no cost before they have reached the disk. Left to the end of the JVM, deleting them takes
+ * longer than Surefire waits.
+ */
+public final class DropsDatabases implements BeforeEachCallback, AfterEachCallback {
+  private int madeBefore;
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    madeBefore = Postgres.sharedIfStarted().map(Postgres::databasesMade).orElse(0);
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    Postgres.sharedIfStarted().ifPresent(server -> server.dropDatabasesAfter(madeBefore));
+  }
+}
