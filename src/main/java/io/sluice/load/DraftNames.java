@@ -1,5 +1,6 @@
 package io.sluice.load;
 
+import io.sluice.process.SqlNames;
 import java.text.Normalizer;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -64,7 +65,9 @@ final class DraftNames {
     if (name.isEmpty()) {
       return "column_" + position;
     }
-    name = name.matches("(\\d|sluice_).*") ? "column_" + name : name;
+    if (name.matches("(\\d|sluice_).*") || SqlNames.isSystemColumn(name)) {
+      name = "column_" + name;
+    }
     return name.substring(0, Math.min(name.length(), LONGEST)).replaceAll("_$", "");
   }
 

@@ -3,6 +3,7 @@ package io.sluice.process;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -15,6 +16,9 @@ public final class SqlNames {
 
   /** PostgreSQL would cut a longer name without a word. */
   private static final int MOST_BYTES = 63;
+
+  private static final Set<String> SYSTEM_COLUMNS =
+      Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
   private SqlNames() {}
 
@@ -31,7 +35,18 @@ public final class SqlNames {
 
   /** A column that a process declares. */
   public static String ownColumn(String text) {
-    return unreserved(column(text));
+    String name = unreserved(column(text));
+    if (isSystemColumn(name)) {
+      throw new IllegalArgumentException(
+          "\"%s\" is a system column of PostgreSQL: choose another name, and give this one as its header, or item in a sync"
+              .formatted(name));
+    }
+    return name;
+  }
+
+  /** Whether every table on PostgreSQL has a column of this name already. */
+  public static boolean isSystemColumn(String name) {
+    return SYSTEM_COLUMNS.contains(name);
   }
 
   /** A table that a process fills. */

@@ -110,7 +110,9 @@ final class Reference {
     }
     // A last day includes all its hours.
     String at =
-        theirs.kind() == ColumnType.Kind.DATE ? "cast(" + lastInput() + " as date)" : lastInput();
+        theirs.kind() == ColumnType.Kind.DATE
+            ? "cast(" + lastInput() + " as date)"
+            : theirs.inUtc(lastInput(), type);
     conditions.add("(%1$s is null or %1$s %2$s %3$s)".formatted(theirs.sql(), comparison, at));
   }
 

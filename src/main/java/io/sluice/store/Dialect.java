@@ -88,6 +88,9 @@ public abstract sealed class Dialect permits H2Dialect, PostgresDialect {
 
   public abstract int compareTexts(String a, String b);
 
+  /** Whether {@link #insert} does to this table, as it is now, what a plain insert would do. */
+  abstract boolean allowsFastInsert(Session session, String table);
+
   /** The isolation level at which all statements of a transaction see the same data. */
   abstract int snapshotIsolation();
 

@@ -64,6 +64,11 @@ final class H2Dialect extends Dialect {
   }
 
   @Override
+  boolean allowsFastInsert(Session session, String table) {
+    return true;
+  }
+
+  @Override
   public String leftJoinByIndex(String table, String alias, String condition) {
     return "left join %s %s on %s".formatted(table, alias, condition);
   }
@@ -172,8 +177,12 @@ final class H2Dialect extends Dialect {
 
   private static String marks(TableRows.Shape shape, int[] positions, String separator) {
     return Arrays.stream(positions)
-        .mapToObj(i -> shape.columns().get(i).sql() + " = ?")
+        .mapToObj(i -> mark(shape.columns().get(i), shape.types().get(i)))
         .collect(joining(separator));
+  }
+
+  private static String mark(StoredColumn column, ColumnType type) {
+    return column.sql() + " = " + column.inUtc("?", type);
   }
 
   @Override

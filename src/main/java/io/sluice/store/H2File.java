@@ -15,6 +15,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.h2.engine.SessionLocal;
+import org.h2.engine.SysProperties;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.store.fs.FileUtils;
 import org.h2.tools.Server;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 final class H2File extends Connections {
   private static final Pattern URL =
       Pattern.compile("jdbc:h2:(?!mem:|tcp:|ssl:|zip:)(?:file:)?([^;]+)(.*)");
+  private static final String BIND_ADDRESS = "h2.bindAddress";
+  private static final String LOOPBACK = "127.0.0.1";
   private static final Duration GUESTS_GRACE = Duration.ofSeconds(3);
 
   private final boolean serves;
@@ -46,6 +49,7 @@ final class H2File extends Connections {
 
   H2File(Address address, boolean serves) {
     super(address);
+    keepToLoopback();
     this.serves = serves;
     Matcher url = URL.matcher(address.url());
     if (!url.matches()) {
@@ -63,6 +67,11 @@ final class H2File extends Connections {
             "LOCK_TIMEOUT=60000");
     gate = new Gate(Path.of(file + ".gate"));
     serving = new Gate(Path.of(file + ".serving"));
+  }
+
+  /** H2 reads this once, when it is loaded, and would otherwise listen on every interface. */
+  private static void keepToLoopback() {
+    System.getProperties().putIfAbsent(BIND_ADDRESS, LOOPBACK);
   }
 
   static boolean isAt(Address address) {
@@ -130,7 +139,12 @@ final class H2File extends Connections {
     String key = UUID.randomUUID().toString();
     server = Server.createTcpServer("-tcpPort", "0", "-tcpDaemon", "-key", key, file).start();
     serving.enter();
-    gate.note("127.0.0.1:" + server.getPort() + "/" + key);
+    gate.note(LOOPBACK + ":" + server.getPort() + "/" + key);
+    if (SysProperties.BIND_ADDRESS == null) {
+      logger.warn(
+          "H2 was in use before Sluice, so port %d is open on every interface, though only to this machine. Start Java with -D%s=%s"
+              .formatted(server.getPort(), BIND_ADDRESS, LOOPBACK));
+    }
   }
 
   /**

@@ -58,6 +58,17 @@ final class PostgresDialect extends Dialect {
     }
   }
 
+  /** {@code COPY} ignores rules, and is refused under row-level security. */
+  @Override
+  boolean allowsFastInsert(Session session, String table) {
+    String sql =
+        """
+        select count(*) from pg_class
+        where oid = cast(? as regclass) and (relhasrules or row_security_active(oid))
+        """;
+    return session.number(sql, table) == 0;
+  }
+
   /** Statistics are stale while a table fills, and would have it scanned for every chunk. */
   @Override
   public String leftJoinByIndex(String table, String alias, String condition) {

@@ -37,7 +37,7 @@ public final class Rows {
       return row.getObject(index, LocalDate.class);
     }
     if (value instanceof Timestamp timestamp) {
-      return row.getMetaData().getColumnTypeName(index).equals("timestamptz")
+      return isZoned(row.getMetaData().getColumnTypeName(index))
           ? timestamp.toInstant().atOffset(ZoneOffset.UTC)
           : row.getObject(index, LocalDateTime.class);
     }
@@ -47,6 +47,17 @@ public final class Rows {
             || value instanceof Boolean
             || value instanceof Temporal;
     return plain ? value : row.getString(index);
+  }
+
+  /** Whether a database's name for a type means a timestamp with time zone. */
+  public static boolean isZoned(String typeName) {
+    return typeName.equals("timestamptz") || typeName.equalsIgnoreCase("timestamp with time zone");
+  }
+
+  /** A date or a timestamp with the zone that Sluice means by it, and any other value as it is. */
+  public static @Nullable Object inUtc(@Nullable Object value) {
+    Object time = value instanceof LocalDate date ? date.atStartOfDay() : value;
+    return time instanceof LocalDateTime local ? local.atOffset(ZoneOffset.UTC) : value;
   }
 
   /** A status or a cause as it is stored and shown. */

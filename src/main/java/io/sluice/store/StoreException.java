@@ -7,16 +7,18 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.h2.mvstore.MVStoreException;
+import org.postgresql.util.PSQLException;
 
 /** A failure of the database, whose message is the database's reason on one line. */
 public final class StoreException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  /** Data exception, integrity violation, subquery with several rows, trigger, check option. */
-  private static final Set<String> REFUSAL_CLASSES = Set.of("22", "23", "21", "09", "27", "44");
+  /** Data exception, integrity, subquery with several rows, trigger, check option, PL/pgSQL. */
+  private static final Set<String> REFUSAL_CLASSES =
+      Set.of("22", "23", "21", "09", "27", "44", "P0");
 
-  /** Raised by a trigger on PostgreSQL, too large for an index, and H2's subquery and trigger. */
-  private static final Set<String> REFUSAL_STATES = Set.of("P0001", "54000", "90053", "90044");
+  /** Too large for an index, and H2's subquery and trigger. */
+  private static final Set<String> REFUSAL_STATES = Set.of("54000", "90053", "90044");
 
   /** What H2's functions say of a value that they cannot take, such as the logarithm of zero. */
   private static final Set<String> BAD_ARGUMENT_STATES =
@@ -37,7 +39,17 @@ public final class StoreException extends RuntimeException {
   public boolean isRefusal() {
     return REFUSAL_STATES.contains(state)
         || BAD_ARGUMENT_STATES.contains(state)
-        || REFUSAL_CLASSES.stream().anyMatch(state::startsWith);
+        || REFUSAL_CLASSES.stream().anyMatch(state::startsWith)
+        || breaksRowPolicy();
+  }
+
+  /** Its state is also that of a missing grant, which is no row's fault. */
+  private boolean breaksRowPolicy() {
+    return state.equals("42501")
+        && getCause() instanceof SQLException cause
+        && origin(cause) instanceof PSQLException failure
+        && failure.getServerErrorMessage() != null
+        && "ExecWithCheckOptions".equals(failure.getServerErrorMessage().getRoutine());
   }
 
   public boolean isDuplicate() {

@@ -5,10 +5,11 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -86,13 +87,37 @@ public record StoredColumn(
   /** SQL that compares this column with a value: as texts, where their types do not compare. */
   public String equalTo(String value, ColumnType type) {
     return comparesWith(type)
-        ? sql + " = " + value
+        ? sql + " = " + inUtc(value, type)
         : "cast(%s as varchar) = cast(%s as varchar)".formatted(sql, value);
   }
 
   /** SQL that gives a value of that type as one of this column. */
   String accept(String value, ColumnType type) {
-    return comparesWith(type) ? value : "cast(" + value + " as " + typeName + ")";
+    return comparesWith(type) ? inUtc(value, type) : "cast(" + value + " as " + typeName + ")";
+  }
+
+  /**
+   * SQL that gives a date or timestamp the zone UTC, if this column has a zone. Both databases
+   * would take the session's, which is the machine's, and they differ on {@code at time zone}.
+   */
+  public String inUtc(String value, ColumnType type) {
+    return isZoned() && type.kind().isTime()
+        ? "cast(cast(cast(%s as timestamp) as varchar) || '+00' as timestamp with time zone)"
+            .formatted(value)
+        : value;
+  }
+
+  /** Whether the values of that type must be {@linkplain #fit fitted} before an insert. */
+  boolean needsFitting(ColumnType type) {
+    return kind == Kind.INTEGER ? type.kind() != kind : isZoned() && type.kind().isTime();
+  }
+
+  /** {@code COPY} takes no {@code 5.00} for an integer column, and no SQL that adds a zone. */
+  @Nullable Object fit(@Nullable Object value) {
+    if (kind != Kind.INTEGER) {
+      return Rows.inUtc(value) instanceof OffsetDateTime time ? time.toInstant() : value;
+    }
+    return value instanceof Number ? new BigDecimal(value.toString()).toBigIntegerExact() : value;
   }
 
   /** The value in the Java class of this column's kind. */
@@ -108,18 +133,23 @@ public record StoredColumn(
           case DATE -> row.getObject(index, LocalDate.class);
           case TIMESTAMP ->
               isZoned()
-                  ? local(row.getTimestamp(index))
+                  ? withoutZone(row.getObject(index, OffsetDateTime.class))
                   : row.getObject(index, LocalDateTime.class);
         };
     return row.wasNull() ? null : value;
   }
 
   private boolean isZoned() {
-    return jdbcType == Types.TIMESTAMP_WITH_TIMEZONE || typeName.equals("timestamptz");
+    return Rows.isZoned(typeName);
   }
 
-  private static @Nullable LocalDateTime local(@Nullable Timestamp timestamp) {
-    return timestamp == null ? null : timestamp.toLocalDateTime();
+  private static @Nullable LocalDateTime withoutZone(@Nullable OffsetDateTime time) {
+    if (time == null) {
+      return null;
+    }
+    // PostgreSQL's "infinity" is at the end of Java's range, and cannot be moved.
+    boolean infinite = time.equals(OffsetDateTime.MAX) || time.equals(OffsetDateTime.MIN);
+    return (infinite ? time : time.withOffsetSameInstant(ZoneOffset.UTC)).toLocalDateTime();
   }
 
   private static double widened(float value) {

@@ -2,7 +2,6 @@ package io.sluice.store;
 
 import static java.util.stream.Collectors.joining;
 
-import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,7 +21,7 @@ public final class TableRows {
   private final Shape shape;
   private final boolean refusesRepeatedKey;
   private final int[] alterable;
-  private final int[] storedAsWhole;
+  private final int[] fitted;
 
   /** The table, its declared columns as stored and as typed, and the positions of its key. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and read for every row.
@@ -51,10 +50,9 @@ public final class TableRows {
             spec.columns().stream().map(ColumnSpec::type).toList(),
             spec.key().stream().mapToInt(names::indexOf).toArray());
     refusesRepeatedKey = table.isUniqueIn(spec.key());
-    storedAsWhole =
+    fitted =
         IntStream.range(0, names.size())
-            .filter(i -> shape.columns().get(i).kind() == ColumnType.Kind.INTEGER)
-            .filter(i -> shape.types().get(i).kind() != ColumnType.Kind.INTEGER)
+            .filter(i -> shape.columns().get(i).needsFitting(shape.types().get(i)))
             .toArray();
     alterable =
         IntStream.range(0, names.size())
@@ -83,21 +81,38 @@ public final class TableRows {
   }
 
   public void insert(Session session, List<@Nullable Object[]> rows) {
-    List<String> columns = shape.columns().stream().map(StoredColumn::sql).toList();
-    List<@Nullable Object[]> fitting =
-        storedAsWhole.length == 0 ? rows : rows.stream().map(this::withWholeNumbers).toList();
-    session.dialect().insert(session, shape.table(), columns, fitting);
+    if (rows.isEmpty()) {
+      return;
+    }
+    if (session.dialect().allowsFastInsert(session, shape.table())) {
+      List<String> columns = shape.columns().stream().map(StoredColumn::sql).toList();
+      List<@Nullable Object[]> fitting =
+          fitted.length == 0 ? rows : rows.stream().map(this::fit).toList();
+      session.dialect().insert(session, shape.table(), columns, fitting);
+    } else {
+      insertBySelect(session, rows);
+    }
   }
 
-  /** {@code COPY} takes no {@code 5.00} for an integer column. */
-  private @Nullable Object[] withWholeNumbers(@Nullable Object[] row) {
+  private @Nullable Object[] fit(@Nullable Object[] row) {
     @Nullable Object[] copy = row.clone();
-    for (int position : storedAsWhole) {
-      if (row[position] instanceof Number number) {
-        copy[position] = new BigDecimal(number.toString()).toBigIntegerExact();
-      }
+    for (int position : fitted) {
+      copy[position] = shape.columns().get(position).fit(row[position]);
     }
     return copy;
+  }
+
+  private void insertBySelect(Session session, List<@Nullable Object[]> rows) {
+    InlineTable given = InlineTable.of(session.dialect(), shape.types());
+    String values =
+        IntStream.range(0, shape.columns().size())
+            .mapToObj(
+                i -> shape.columns().get(i).accept(InlineTable.value(i), shape.types().get(i)))
+            .collect(joining(", "));
+    session.update(
+        "insert into %s (%s) select %s from %s"
+            .formatted(shape.table(), selection(), values, given.sql()),
+        given.parameters(rows));
   }
 
   public void update(Session session, List<@Nullable Object[]> rows) {

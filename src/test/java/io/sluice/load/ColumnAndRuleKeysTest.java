@@ -68,6 +68,7 @@ class ColumnAndRuleKeysTest {
           g: {required: true}
           net amount: text
           sluice_run: integer
+          XMin: double
         """);
 
     assertProblems(
@@ -82,6 +83,7 @@ class ColumnAndRuleKeysTest {
         p.yaml:11:6: g needs "type"
         p.yaml:12:3: columns: "net amount" is not a column name: use letters, digits and _
         p.yaml:13:3: columns: "sluice_run" starts with sluice_, which is kept for Sluice's own names
+        p.yaml:14:3: columns: "xmin" is a system column of PostgreSQL: choose another name, and give this one as its header, or item in a sync
         """);
   }
 

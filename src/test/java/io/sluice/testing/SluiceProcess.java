@@ -20,6 +20,21 @@ public final class SluiceProcess implements AutoCloseable {
   public SluiceProcess(
       Path home, Map<String, String> environment, List<String> javaOptions, String... arguments)
       throws IOException {
+    this(Main.class, home, environment, javaOptions, arguments);
+  }
+
+  /** A program that embeds Sluice. */
+  public SluiceProcess(Path home, Class<?> host) throws IOException {
+    this(host, home, Map.of(), List.of());
+  }
+
+  private SluiceProcess(
+      Class<?> main,
+      Path home,
+      Map<String, String> environment,
+      List<String> javaOptions,
+      String... arguments)
+      throws IOException {
     Path logs = Files.createDirectories(home.resolve("logs"));
     out = Files.createTempFile(logs, "out", "");
     err = Files.createTempFile(logs, "err", "");
@@ -27,7 +42,7 @@ public final class SluiceProcess implements AutoCloseable {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.addAll(javaOptions);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
     builder.environment().keySet().removeIf(n -> n.startsWith("SLUICE_") || n.endsWith("_OPTIONS"));
