@@ -48,6 +48,10 @@ final class Agreements {
         process);
   }
 
+  boolean isEmpty() {
+    return session.number("select 1 from sluice_document where process = ? limit 1", process) == 0;
+  }
+
   long count() {
     return session.number("select count(*) from sluice_document where process = ?", process);
   }

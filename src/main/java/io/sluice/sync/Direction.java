@@ -33,7 +33,7 @@ abstract class Direction {
   /** A thorough one takes nothing for unchanged because its document is. */
   Direction(Job job, boolean thorough, boolean sends) {
     this.job = job;
-    pairing = new Pairing(job);
+    pairing = new Pairing(job, sends);
     judge = new Judge(job, pairing, thorough);
     attachments = new Attachments(job, thorough);
     job.run().onClose(attachments::close);

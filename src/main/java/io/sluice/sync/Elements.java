@@ -332,7 +332,8 @@ final class Elements implements AutoCloseable {
             if (position > ceiling) {
               throw new TooLargeException();
             }
-            int read = super.read(bytes, offset, length);
+            // A parser that is made for one document would read several times its size.
+            int read = super.read(bytes, offset, (int) Math.min(length, 1024 + position - from));
             position += Math.max(read, 0);
             return read;
           }

@@ -30,8 +30,8 @@ final class Judge {
   }
 
   void judge(List<Candidate> chunk) {
-    Map<String, HeldRecord> live =
-        job.liveIn(chunk.stream().map(candidate -> HeldContent.slotOf(candidate.unid())).toList());
+    List<String> known = pairing.knownAmong(chunk);
+    Map<String, HeldRecord> live = job.liveIn(known.stream().map(HeldContent::slotOf).toList());
     for (Candidate candidate : chunk) {
       candidate.reset();
       candidate.record = live.isEmpty() ? null : live.get(HeldContent.slotOf(candidate.unid()));
@@ -39,7 +39,7 @@ final class Judge {
       candidate.domino =
           candidate.isFixed() ? candidate.mapped.row(candidate.cells) : candidate.mapped.row();
     }
-    pairing.pair(chunk);
+    pairing.pair(chunk, known);
     chunk.forEach(this::merge);
     compareChildren(
         chunk.stream().filter(candidate -> candidate.isOpen() && candidate.selected).toList());

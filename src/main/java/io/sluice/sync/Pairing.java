@@ -24,8 +24,11 @@ final class Pairing {
   private final Plan plan;
   private final Map<String, String> origins = new HashMap<>();
 
-  Pairing(Job job) {
+  private final Newcomers newcomers;
+
+  Pairing(Job job, boolean sends) {
     this.job = job;
+    newcomers = new Newcomers(job, sends);
     plan = job.plan();
   }
 
@@ -42,8 +45,13 @@ final class Pairing {
     }
   }
 
-  void pair(List<Candidate> chunk) {
-    List<String> unids = chunk.stream().map(Candidate::unid).toList();
+  /** The UNIDs of which something may be stored. */
+  List<String> knownAmong(List<Candidate> chunk) {
+    newcomers.beginChunk();
+    return chunk.stream().filter(it -> !newcomers.isNew(it)).map(Candidate::unid).toList();
+  }
+
+  void pair(List<Candidate> chunk, List<String> unids) {
     Map<String, MainRow> rows = job.tables().rowsOf(unids);
     Map<String, Agreement> agreements = job.agreements().of(unids);
     for (Candidate candidate : chunk) {
@@ -105,7 +113,7 @@ final class Pairing {
     for (Candidate candidate : chunk) {
       String key = plan.keyOf(candidate.domino().values());
       if (key != null && !holds(candidate.stored, key)) {
-        if (!seeking.containsKey(key)) {
+        if (!seeking.containsKey(key) && !newcomers.isNewKey(key)) {
           patterns.add(candidate.domino().values());
         }
         seeking.computeIfAbsent(key, any -> new ArrayList<>()).add(candidate);

@@ -118,6 +118,11 @@ final class Tables {
             .formatted(main.sql(), vendor.newUuid()));
   }
 
+  /** Whether a row has no document. */
+  boolean hasNewRows() {
+    return session.number("select 1 from %s where unid is null limit 1".formatted(main.sql())) > 0;
+  }
+
   long activeRows() {
     return session.number(
         "select count(*) from %s where unid is not null and active is not false"
