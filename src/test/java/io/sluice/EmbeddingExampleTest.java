@@ -2,16 +2,15 @@ package io.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.testing.Manual;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
 import io.sluice.testing.Waiting;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.RoutesBuilder;
@@ -30,7 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EnumSource(Store.class)
 @Timeout(120)
 class EmbeddingExampleTest extends CamelTestSupport {
-  private static final Path PAGE = Path.of("docs/embedding.md");
+  private static final String PAGE = "embedding.md";
 
   @Parameter Store store;
   @TempDir Path home;
@@ -39,7 +38,7 @@ class EmbeddingExampleTest extends CamelTestSupport {
   @Override
   protected CamelContext createCamelContext() throws Exception {
     database = new TestHome(home, store.newDatabase(home));
-    for (String process : blocksOf("yaml")) {
+    for (String process : Manual.blocks(PAGE, "yaml")) {
       database.process(process.replaceFirst("(?s)# config/processes/(.*?).yaml.*", "$1"), process);
     }
     database.execute(
@@ -81,7 +80,7 @@ class EmbeddingExampleTest extends CamelTestSupport {
   }
 
   @Test
-  void hostRunsALoadAndAGuardedRoute() throws InterruptedException {
+  void hostRunsALoadAndAGuardedRoute() throws InterruptedException, IOException {
     getMockEndpoint("mock:alerts").expectedBodiesReceived("1 of 2 orders are held");
 
     template.sendBody("direct:customers", "name\nAnna\n");
@@ -99,26 +98,10 @@ class EmbeddingExampleTest extends CamelTestSupport {
     assertThatThePagesJavaIsThisTests();
   }
 
-  private static void assertThatThePagesJavaIsThisTests() {
-    String source = read(Path.of("src/test/java/io/sluice/EmbeddingExampleTest.java"));
-    assertThat(blocksOf("java"))
+  private static void assertThatThePagesJavaIsThisTests() throws IOException {
+    String source = Files.readString(Path.of("src/test/java/io/sluice/EmbeddingExampleTest.java"));
+    assertThat(Manual.blocks(PAGE, "java"))
         .hasSize(4)
         .allSatisfy(block -> assertThat(source).containsIgnoringWhitespaces(block));
-  }
-
-  private static List<String> blocksOf(String language) {
-    return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-        .matcher(read(PAGE))
-        .results()
-        .map(block -> block.group(1))
-        .toList();
-  }
-
-  private static String read(Path file) {
-    try {
-      return Files.readString(file);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }
