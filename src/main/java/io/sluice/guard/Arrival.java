@@ -1,5 +1,6 @@
 package io.sluice.guard;
 
+import io.sluice.process.Problems;
 import io.sluice.store.Digests;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -11,6 +12,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -32,6 +34,18 @@ record Arrival(@Nullable String file, @Nullable String identity, boolean mayBeLe
   private static final List<String> KAFKA_POSITION =
       List.of("CamelKafkaTopic", "CamelKafkaPartition", "CamelKafkaOffset", "CamelKafkaTimestamp");
 
+  private static final Pattern PRE_MOVE = Pattern.compile("[?&]preMove=");
+
+  /** Reports a source that would not offer its message again after a crash. */
+  static void checkSource(String uri, Tuning tuning, Problems problems) {
+    if (PRE_MOVE.matcher(uri).find()) {
+      problems.add(
+          tuning.basics().place(),
+          "the route %s cannot be guarded with preMove, which strands a file after a crash or a failed run. Remove it; readLock keeps other consumers off a file"
+              .formatted(tuning.name()));
+    }
+  }
+
   static Arrival of(GuardedRoute route, Exchange exchange) throws IOException {
     Endpoint source = route.route().getEndpoint();
     GenericFile<?> file = fileOf(source, exchange);
@@ -48,11 +62,15 @@ record Arrival(@Nullable String file, @Nullable String identity, boolean mayBeLe
           Digests.of(String.join("\n", name, String.valueOf(digest), time)),
           ((GenericFileEndpoint<?>) source).getMoveFailed() == null);
     }
-    List<Object> position = KAFKA_POSITION.stream().map(exchange.getMessage()::getHeader).toList();
+    List<Object> position = kafkaPositionOf(exchange);
     return source.getEndpointUri().startsWith("kafka:")
             && position.stream().allMatch(Objects::nonNull)
         ? new Arrival(null, Digests.of(position.toString()), false)
         : ANONYMOUS;
+  }
+
+  static List<Object> kafkaPositionOf(Exchange exchange) {
+    return KAFKA_POSITION.stream().map(exchange.getMessage()::getHeader).toList();
   }
 
   static @Nullable GenericFile<?> fileOf(Endpoint source, Exchange exchange) {

@@ -71,7 +71,7 @@ final class Consumers implements WorkSource {
       route.setAutoStartup(false);
     } else if (timed && !installation.isSteady() && repeats.find()) {
       firings.set(Long.parseLong(repeats.group(1)));
-      guarded.afterEachMessage().add(firings::decrementAndGet);
+      guarded.afterEachMessage().add(any -> firings.decrementAndGet());
     } else if (!installation.isSteady()
         && (timed || uri.matches(".*[?&]scheduler=(quartz|spring).*"))) {
       route.setAutoStartup(false);
@@ -80,7 +80,11 @@ final class Consumers implements WorkSource {
       poller =
           new Poller(guarded, endpoint, () -> sources.values().stream().allMatch(Source::hasFired));
     }
-    guarded.afterEachMessage().add(activity::incrementAndGet);
+    guarded.afterEachMessage().add(any -> activity.incrementAndGet());
+    // By name, since a host may lack the class.
+    if (route.getEndpoint().getClass().getName().endsWith(".kafka.KafkaEndpoint")) {
+      KafkaRedelivery.arrange(guarded);
+    }
     sources.put(guarded.name(), new Source(route, poller, firings));
   }
 

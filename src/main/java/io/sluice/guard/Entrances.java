@@ -1,5 +1,6 @@
 package io.sluice.guard;
 
+import io.sluice.run.Awaited;
 import io.sluice.run.Enlistment;
 import io.sluice.run.Installation;
 import io.sluice.store.StoreException;
@@ -17,14 +18,14 @@ record Entrances(GuardedRoute route) {
       Pattern.compile("(direct|rest|servlet|jetty|undertow|[\\w-]*http):");
   private static final long PAUSE_MILLIS = 50;
 
-  /** A message that comes from another route's run belongs to that run, or to that package. */
+  /** A message that comes from another route's run belongs to that run, or to its sender. */
   Wrapper.Around ofMessage(AsyncProcessor steps, boolean isRecord) {
     Top top = new Top(Top.MESSAGE, steps);
     if (isRecord) {
       route.tops().put(top.name(), top);
     }
     return exchange -> {
-      if (Course.of(exchange) != null || Enlistment.isActive()) {
+      if (Course.of(exchange) != null || isItsSenders(exchange)) {
         return false;
       }
       take(exchange, isRecord ? asRecord(top, exchange) : start -> start.run(steps, exchange));
@@ -37,7 +38,7 @@ record Entrances(GuardedRoute route) {
     route.tops().put(name, top);
     return exchange -> {
       Course course = Course.of(exchange);
-      if (course == null && Enlistment.isActive()) {
+      if (course == null && isItsSenders(exchange)) {
         return false;
       } else if (course == null) {
         // The part has outlasted its message, as after the time-out of a parallel split.
@@ -50,6 +51,12 @@ record Entrances(GuardedRoute route) {
       }
       return true;
     };
+  }
+
+  /** A package or a call to SAP holds what fails, and a copy held here would be sent twice. */
+  private static boolean isItsSenders(Exchange exchange) {
+    return Enlistment.isActive()
+        || (Awaited.is(exchange) && Course.carriedBy(exchange) != Course.Mark.APART);
   }
 
   private static Consumer<Course> asRecord(Top top, Exchange exchange) {
@@ -68,7 +75,7 @@ record Entrances(GuardedRoute route) {
       MessageRun.refuse(route, exchange, e);
     } finally {
       route.backOff().note(file, exchange.isFailed());
-      route.afterEachMessage().forEach(Runnable::run);
+      route.afterEachMessage().forEach(step -> step.accept(exchange));
     }
   }
 

@@ -131,6 +131,7 @@ final class Guard extends LifecycleStrategySupport {
     Keys keys = new Keys(process.definition(), context, processes.settings().limits(), problems);
     Calls calls = new Calls(outline, context, processes);
     calls.check(process.definition(), problems);
+    Arrival.checkSource(route.getEndpoint().getEndpointUri(), process.definition(), problems);
     problems.throwIfAny();
     return new GuardedRoute(
         installation,

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+import org.apache.camel.Exchange;
 import org.apache.camel.Route;
 import org.apache.camel.spi.AsyncProcessorAwaitManager;
 
@@ -24,7 +26,7 @@ record GuardedRoute(
     FileBackOff backOff,
     boolean pauses,
     ScheduledExecutorService timer,
-    List<Runnable> afterEachMessage,
+    List<Consumer<Exchange>> afterEachMessage,
     AsyncProcessorAwaitManager waiter) {
   String name() {
     return process.name();

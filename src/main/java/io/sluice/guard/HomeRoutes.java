@@ -119,6 +119,7 @@ public final class HomeRoutes {
         } else if (outline != null) {
           new Keys(tuning, context, processes.settings().limits(), problems);
           new Calls(outline, context, processes).check(tuning, problems);
+          Arrival.checkSource(outline.route().getInput().getEndpointUri(), tuning, problems);
         } else if (!known.contains(tuning.name()) && hasProcessFile(tuning, home)) {
           problems.unknown(tuning.basics().place(), "route", tuning.name(), known);
         }

@@ -1,6 +1,7 @@
 package io.sluice.guard;
 
 import io.sluice.run.Failures;
+import io.sluice.run.FileSources;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -108,7 +109,7 @@ final class Poller implements PollingConsumerPollStrategy {
    */
   private boolean runsDry() {
     if (endpoint instanceof GenericFileEndpoint<?> files) {
-      return !files.isNoop() || Boolean.TRUE.equals(files.isIdempotent());
+      return FileSources.removes(files) || FileSources.remembers(files);
     }
     return endpoint instanceof SqlEndpoint sql
         && sql.getOnConsume() != null

@@ -37,7 +37,7 @@ final class StepWatch extends DelegateAsyncProcessor {
     }
     Course outer = Course.of(exchange);
     if (outer == null) {
-      return bound(null, exchange, callback);
+      return taps ? tap(exchange, callback) : bound(null, exchange, callback);
     }
     Attempt attempt = outer.attempt();
     if (attempt == null) {
@@ -50,6 +50,19 @@ final class StepWatch extends DelegateAsyncProcessor {
       return true;
     }
     return watch(outer.into(step), exchange, callback);
+  }
+
+  /** Nobody waits for the copy, so the route that gets it has to hold it. */
+  private boolean tap(Exchange exchange, AsyncCallback callback) {
+    SafeCopyProperty before = Course.carriedBy(exchange);
+    Course.put(exchange, Course.Mark.APART);
+    return bound(
+        null,
+        exchange,
+        sync -> {
+          Course.put(exchange, before);
+          callback.done(sync);
+        });
   }
 
   private boolean watch(Course course, Exchange exchange, AsyncCallback callback) {

@@ -1,6 +1,7 @@
 package io.sluice.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.Sluice;
 import io.sluice.testing.Waiting;
@@ -335,5 +336,16 @@ class HomeRoutesTest extends RoutesOnBothDatabases {
     assertThat(stored()).containsExactly(1, 3, 10);
     assertThat(held.steps()).containsExactly("-2,drain.to1");
     assertThat(home.value("select max(total) from sum")).isEqualTo("14");
+  }
+
+  @Test
+  void preMoveIsRefusedInAHomeAndInAHost() throws IOException {
+    write("routes/orders.yaml", ORDERS.replace("data/in", "data/in?preMove=taken"));
+    String refusal = "the route orders cannot be guarded with preMove";
+
+    assertThatThrownBy(this::runOnce).hasMessageContaining(refusal);
+    String uri = "file:" + home.root().resolve("in") + "?preMove=taken";
+    assertThatThrownBy(() -> new Host(home, r -> r.from(uri).routeId("orders").to(INSERT)))
+        .hasStackTraceContaining(refusal);
   }
 }
