@@ -4,7 +4,7 @@ package com.sap.conn.jco;
 final class Function implements JCoFunction {
   private final String name;
   private final JCoRecord imports =
-      new JCoRecord(false, "DO:12", "WAIT:1").with("HEADER", new JCoRecord(false, "ID:4"));
+      new JCoRecord(false, "DO:12", "WAIT:1").with("HEADER", new JCoRecord(false, "ID:4", "GUID:3", "SCAN:0"));
   private final JCoRecord exports = new JCoRecord(false, "FOUND:1");
   private final JCoRecord tables;
   private final JCoRecord returned;

@@ -1,6 +1,7 @@
 package com.sap.conn.jco;
 
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,8 @@ import java.util.Map;
 public class JCoRecord {
   private static final int CHAR = 0;
   private static final int PACKED = 2;
+  private static final int BYTE = 4;
+  private static final int XSTRING = 30;
 
   private final Map<String, Integer> lengths = new LinkedHashMap<>();
   private final Map<String, JCoRecord> inner = new LinkedHashMap<>();
@@ -49,7 +52,7 @@ public class JCoRecord {
   }
 
   public int getType(String name) {
-    return name.equals("AMOUNT") ? PACKED : CHAR;
+    return Map.of("AMOUNT", PACKED, "GUID", BYTE, "SCAN", XSTRING).getOrDefault(name, CHAR);
   }
 
   public int getLength(String name) {
@@ -91,6 +94,10 @@ public class JCoRecord {
 
   public void setValue(String name, String value) {
     rows.get(row).put(name, value.substring(0, Math.min(value.length(), lengths.get(name))));
+  }
+
+  public void setValue(String name, byte[] value) {
+    rows.get(row).put(name, HexFormat.of().formatHex(value));
   }
 
   public void setValue(String name, Object value) {

@@ -2,6 +2,8 @@ package io.sluice.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.format.Json;
+import io.sluice.run.Awaited;
+import io.sluice.run.Destinations;
 import io.sluice.run.Failures;
 import io.sluice.run.JsonBody;
 import java.net.ConnectException;
@@ -52,6 +54,10 @@ final class EndpointSap implements Sap {
     if (QUEUE.matcher(uri).matches()) {
       exchange.setPattern(ExchangePattern.InOut);
     }
+    if (Destinations.isHttp(uri)) {
+      Destinations.postAsJson(exchange.getMessage());
+    }
+    Awaited.mark(exchange);
     intent.record();
     try {
       started.process(exchange);
@@ -60,7 +66,7 @@ final class EndpointSap implements Sap {
     }
     Exception failure = exchange.getException();
     if (failure == null) {
-      return outcomeOf(exchange.getMessage());
+      return outcomeOf(exchange);
     }
     if (neverLeft(exchange, failure)) {
       throw new NotSentException("the endpoint cannot be reached: " + Failures.reasonOf(failure));
@@ -72,7 +78,8 @@ final class EndpointSap implements Sap {
   private boolean neverLeft(Exchange exchange, Exception failure) {
     if (uri.startsWith("direct:")) {
       return failure instanceof DirectConsumerNotAvailableException
-          && exchange.getProperty(Exchange.FAILURE_ROUTE_ID) == null;
+          && exchange.getProperty(Exchange.FAILURE_ROUTE_ID) == null
+          && String.valueOf(failure.getMessage()).contains(exchange.getFromEndpoint() + ". ");
     }
     for (Throwable cause : ObjectHelper.createExceptionIterable(failure)) {
       if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
@@ -82,8 +89,17 @@ final class EndpointSap implements Sap {
     return false;
   }
 
+  private static Outcome outcomeOf(Exchange returned) {
+    if (returned.isRollbackOnly() || returned.isRollbackOnlyLast()) {
+      return Outcome.unknown("the route has asked for a rollback");
+    } else if (Boolean.TRUE.equals(returned.getMessage().getHeader("SluiceHeld"))) {
+      return Outcome.unknown("a route behind a queue holds the call, and may send it again");
+    }
+    return outcomeOfReply(returned.getMessage());
+  }
+
   /** A reply need not have a {@code RETURN}, but one that it has counts, in a map or in JSON. */
-  private static Outcome outcomeOf(Message reply) {
+  private static Outcome outcomeOfReply(Message reply) {
     Object body = reply.getBody();
     String text = body instanceof Map ? null : reply.getBody(String.class);
     if (text == null || !text.contains(SapNames.RETURN)) {
@@ -98,22 +114,29 @@ final class EndpointSap implements Sap {
 
   private static Outcome outcomeOfReturn(@Nullable Object returned) {
     List<Map<String, String>> rows = new ArrayList<>();
+    boolean readable = true;
     for (Object row : returned instanceof List<?> table ? table : Collections.singleton(returned)) {
       if (row instanceof Map<?, ?> fields) {
         Map<String, String> texts = new HashMap<>();
         fields.forEach(
             (name, value) -> texts.put(name.toString(), Objects.toString(value, "").strip()));
         rows.add(texts);
+        readable &= texts.containsKey("TYPE") || texts.values().stream().allMatch(String::isEmpty);
+      } else {
+        readable &= Objects.toString(row, "").isBlank();
       }
     }
-    return Outcome.of(rows, Map.of());
+    Outcome outcome = Outcome.of(rows, Map.of());
+    return readable || outcome.status() == CallStatus.REFUSED
+        ? outcome
+        : Outcome.unknown("the RETURN of the reply has no TYPE: " + returned);
   }
 
   private Producer producer() throws NotSentException {
     if (producer == null) {
       try {
         JsonBody.makeConvertible(context);
-        Producer made = context.getEndpoint(uri).createProducer();
+        Producer made = Destinations.producerOf(context, uri);
         ServiceHelper.startService(made);
         producer = made;
       } catch (Exception e) {

@@ -3,6 +3,7 @@ package io.sluice.bapi;
 import io.sluice.rule.Excerpt;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,8 @@ record JcoFunction(JcoObject function) {
   private static final Set<Integer> CUT_TYPES = Set.of(0, 6);
 
   private static final int PACKED_TYPE = 2;
+  private static final int RAW_TYPE = 4;
+  private static final int XSTRING_TYPE = 30;
 
   static JcoFunction of(JcoObject destination, String name) throws JcoException {
     return new JcoFunction(
@@ -67,11 +70,25 @@ record JcoFunction(JcoObject function) {
         if (wouldChange(shape, name, value)) {
           misfits.add("%s would cut or round %s".formatted(name, Excerpt.of(value)));
         } else if (!value.isEmpty()) {
-          record.call("setValue", name, value);
+          record.call("setValue", name, isBinary(shape, name) ? bytesOf(value) : value);
         }
       } catch (JcoException e) {
         misfits.add(name + ": " + e.getMessage());
       }
+    }
+  }
+
+  private static boolean isBinary(JcoObject shape, String name) throws JcoException {
+    int type = shape.number("getType", name);
+    return type == RAW_TYPE || type == XSTRING_TYPE;
+  }
+
+  /** JCo would read a text as hexadecimal. */
+  private static byte[] bytesOf(String value) throws JcoException {
+    try {
+      return Base64.getDecoder().decode(value);
+    } catch (IllegalArgumentException e) {
+      throw new JcoException(Excerpt.of(value) + " is neither binary nor Base64");
     }
   }
 
@@ -80,6 +97,8 @@ record JcoFunction(JcoObject function) {
     int type = shape.number("getType", name);
     if (type == PACKED_TYPE && value.matches("-?\\d*\\.\\d+")) {
       return new BigDecimal(value).stripTrailingZeros().scale() > shape.number("getDecimals", name);
+    } else if (type == RAW_TYPE) {
+      return bytesOf(value).length > shape.number("getLength", name);
     }
     return CUT_TYPES.contains(type)
         && value.stripTrailing().length() > shape.number("getLength", name);

@@ -12,6 +12,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -75,6 +76,13 @@ final class SapText {
     }
     if (value instanceof Double number && !Double.isFinite(number)) {
       return text + " is not a number";
+    }
+    if (format == null
+        && value instanceof TemporalAccessor time
+        && time.isSupported(ChronoField.NANO_OF_SECOND)
+        && time.get(ChronoField.NANO_OF_SECOND) != 0) {
+      return "%s has a fraction of a second. Say with \"format\" what SAP is to get, such as %s"
+          .formatted(text, time instanceof LocalTime ? "HHmmss" : "yyyyMMddHHmmss");
     }
     int unfit = value instanceof String ? unfit(text, forXml) : -1;
     return unfit < 0 ? null : "the character U+%04X cannot be sent".formatted(unfit);

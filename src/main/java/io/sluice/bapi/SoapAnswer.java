@@ -42,6 +42,14 @@ final class SoapAnswer {
     }
   }
 
+  boolean isFault() {
+    try {
+      return SoapXml.nameOf(SoapXml.bodyOf(body, depth)).equals("Fault");
+    } catch (IOException unreadable) {
+      return false;
+    }
+  }
+
   /** The element with the function's parameters, if the function has returned. */
   Optional<Element> responseOf(String function) {
     try {

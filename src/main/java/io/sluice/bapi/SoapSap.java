@@ -33,7 +33,10 @@ final class SoapSap implements Sap {
   private static final int ANSWER_TO_RECORD = 4;
 
   /** With these a server turns a request away before any function runs. */
-  private static final Set<Integer> TURNED_AWAY = Set.of(301, 307, 308, 401, 403, 404, 405, 407);
+  private static final Set<Integer> TURNED_AWAY = Set.of(301, 307, 308, 401, 407);
+
+  /** The same, unless the body is a fault, which the handler itself has written. */
+  private static final Set<Integer> NO_HANDLER = Set.of(403, 404, 405);
 
   private final Destination.Soap target;
   private final Limits limits;
@@ -163,7 +166,11 @@ final class SoapSap implements Sap {
         }
       }
     }
-    return new SoapAnswer(status, answer.toByteArray(), limits.depth());
+    SoapAnswer whole = new SoapAnswer(status, answer.toByteArray(), limits.depth());
+    if (NO_HANDLER.contains(status) && !whole.isFault()) {
+      throw turnedAway(status);
+    }
+    return whole;
   }
 
   private NotSentException turnedAway(int status) {

@@ -5,16 +5,25 @@ import static io.sluice.bapi.Bookings.post;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpServer;
 import io.sluice.Sluice;
 import io.sluice.format.Json;
 import io.sluice.operate.Filter;
 import io.sluice.operate.Selection;
+import io.sluice.run.Engine;
 import io.sluice.run.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
+import io.sluice.testing.Waiting;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -110,6 +119,69 @@ class EndpointPostingTest extends OnBothDatabases {
     postTo("seda:nobody?timeout=100");
 
     assertThat(calls(home)).containsExactly("1001,1001,unknown");
+  }
+
+  @Test
+  void aRouteHoldsNothingOfACallButWhatItHasTapped() throws IOException {
+    Files.writeString(
+        Files.createDirectories(home.root().resolve("routes")).resolve("hand.yaml"),
+        """
+        - route:
+            id: hand
+            from:
+              uri: direct:hand
+              steps:
+                - wireTap: {uri: "direct:audit"}
+                - split:
+                    simple: "${body[POSITIONS]}"
+                    parallelProcessing: true
+                    steps:
+                      - to: "sql:insert into missing values (:#AMOUNT)"
+        - route:
+            id: audit
+            from:
+              uri: direct:audit
+              steps:
+                - to: "sql:insert into missing values (1)"
+        """);
+    Bookings.install(home, Bookings.posting("to: direct:hand"));
+
+    home.start(builder -> builder.homeRoutes().pace(Engine.Pace.ONCE));
+    home.settle();
+
+    assertThat(calls(home)).containsExactly("1001,1001,unknown");
+    Waiting.untilAsserted(
+        () ->
+            assertThat(home.rows("select process from sluice_held order by 1"))
+                .containsExactly("audit", "post"));
+  }
+
+  @Test
+  void aUrlWithAQueryGetsThePostedCallAndAReturnWithoutATypeIsUnknown() throws IOException {
+    List<String> replies = List.of("{\"RETURN\": [{\"type\": \"E\"}]}", "{\"RETURN\": \"E\"}");
+    List<String> received = new CopyOnWriteArrayList<>();
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        call -> {
+          byte[] reply = replies.get(received.size()).getBytes(StandardCharsets.UTF_8);
+          JsonNode body = Json.MAPPER.readTree(call.getRequestBody());
+          received.add(call.getRequestMethod() + " " + body.at("/HEADER/ID").asText());
+          call.sendResponseHeaders(200, reply.length);
+          call.getResponseBody().write(reply);
+          call.close();
+        });
+    server.start();
+    try {
+      postTo("http://127.0.0.1:" + server.getAddress().getPort() + "/post?client=100");
+      post(home.trigger("post"));
+    } finally {
+      server.stop(0);
+    }
+
+    assertThat(received).containsExactly("POST 1001", "POST 1002");
+    assertThat(calls(home)).containsExactly("1001,1001,unknown", "1002,1002,unknown");
   }
 
   /** Answers with the type that the test gives. */

@@ -122,6 +122,26 @@ class JcoTest {
             "call 3 was refused: it was not sent, since ID would cut or round \"12345\"");
   }
 
+  @Test
+  void aBinaryFieldGetsTheBytes() {
+    String event = "{\"id\":%d,\"guid\":\"%s\",\"scan\":\"ABCD\",\"items\":[{\"amount\":1}]}";
+    home.process(
+            "post", process("function").replace("DO: do", "HEADER.GUID: guid, HEADER.SCAN: scan"))
+        .deliver(
+            "events.jsonl",
+            event.formatted(1, "AP8Q"),
+            event.formatted(2, "AP8QAA=="),
+            event.formatted(3, "a-b"));
+
+    home.runOnce();
+
+    assertThat(journal()).containsOnly("begin", "Z_POST [[00ff10, 001083, 1]][[1]]", "end");
+    assertThat(home.rows("select message from sluice_errors order by held_id"))
+        .containsExactly(
+            "call 2 was refused: it was not sent, since GUID would cut or round \"AP8QAA==\"",
+            "call 3 was refused: it was not sent, since GUID: \"a-b\" is neither binary nor Base64");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"lose", "lose commit"})
   void aLostAnswerIsUnknownUntilItIsConfirmed(String order) {

@@ -29,7 +29,6 @@ class SapTextTest {
             LocalDate.of(1, 1, 1),
             time.toLocalTime(),
             time,
-            time.withNano(120_000_000),
             true,
             new BigDecimal("-1E+3"),
             1e20,
@@ -42,7 +41,6 @@ class SapTextTest {
             "00010101",
             "030405",
             "20260102030405",
-            "20260102030405.12",
             "X",
             "-1000",
             "100000000000000000000",
@@ -68,5 +66,20 @@ class SapTextTest {
         .isEqualTo("BAD_A T.A: \"abc\" has 3 characters, and SAP would cut it to 2");
     assertThat(errors.stream().map(error -> error.split(" ", -1)[0]))
         .containsExactly("BAD_A", "BAD_A", "BAD_A", "BAD_A", "MISSING_A");
+  }
+
+  @Test
+  void aFractionOfASecondNeedsAFormat() {
+    LocalDateTime time = LocalDateTime.of(2026, 1, 2, 3, 4, 5, 120_000_000);
+
+    assertThat(text(time, null, null, "HHmmss", 0)).isEqualTo("030405");
+    assertThat(text(time, null, null, "yyyyMMddHHmmss.SS", 0)).isEqualTo("20260102030405.12");
+    text(time.toLocalTime(), null, null, null, 0);
+    text(time, null, null, null, 0);
+
+    assertThat(errors)
+        .containsExactly(
+            "BAD_A T.A: 030405.12 has a fraction of a second. Say with \"format\" what SAP is to get, such as HHmmss",
+            "BAD_A T.A: 20260102030405.12 has a fraction of a second. Say with \"format\" what SAP is to get, such as yyyyMMddHHmmss");
   }
 }

@@ -122,7 +122,7 @@ class SoapSapTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {200, 500})
+  @ValueSource(ints = {200, 403, 404, 405, 500})
   void anExceptionIsARefusalAndAnyOtherFaultUnknown(int httpStatus) throws NotSentException {
     String fault = "<s:Fault><faultcode>s:Client</faultcode><detail>%s</detail></s:Fault>";
     assertThat(

@@ -1,0 +1,89 @@
+package io.sluice.run;
+
+import io.sluice.store.Folders;
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.Producer;
+import org.apache.camel.component.file.FileEndpoint;
+import org.apache.camel.component.file.FileOperations;
+import org.apache.camel.component.file.GenericFileExist;
+import org.apache.camel.component.file.GenericFileOperationFailedException;
+import org.apache.camel.component.file.GenericFileProducer;
+
+/** What the endpoint under a {@code to} needs, so that its return means the body has arrived. */
+public final class Destinations {
+  private static final Pattern HTTP = Pattern.compile("(https?|[\\w-]+-http|undertow):");
+
+  private Destinations() {}
+
+  /** The caller starts and stops it. */
+  public static Producer producerOf(CamelContext context, String uri) throws Exception {
+    // A file endpoint is one of its own, since its options are changed.
+    Endpoint endpoint =
+        uri.startsWith("file:")
+            ? context.getCamelContextExtension().getPrototypeEndpoint(uri)
+            : context.getEndpoint(uri);
+    Producer usual = endpoint.createProducer();
+    if (!(endpoint instanceof FileEndpoint files)) {
+      return usual;
+    }
+    if (files.getTempFileName() == null && files.getFileExist() != GenericFileExist.Append) {
+      files.setTempFileName(".${file:onlyname}.part");
+    }
+    return new DurableFiles(files);
+  }
+
+  public static boolean isHttp(String uri) {
+    return HTTP.matcher(uri).lookingAt();
+  }
+
+  /** Camel would send a GET without the body if the URI has a query. Its httpMethod goes first. */
+  public static void postAsJson(Message message) {
+    message.setHeader(Exchange.HTTP_METHOD, "POST");
+    message.setHeader(Exchange.CONTENT_TYPE, "application/json; charset=UTF-8");
+  }
+
+  /** A file is on the disk before it gets its name, and the name before the producer returns. */
+  private static final class DurableFiles extends GenericFileProducer<File> {
+    DurableFiles(FileEndpoint endpoint) {
+      super(endpoint, new FileOperations(endpoint));
+    }
+
+    @Override
+    protected void processExchange(Exchange exchange, String target) throws Exception {
+      List<Path> changed = new ArrayList<>();
+      Path folder = Path.of(target).toAbsolutePath().getParent();
+      while (folder != null) {
+        changed.add(folder);
+        folder = Files.exists(folder) ? null : folder.getParent();
+      }
+      super.processExchange(exchange, target);
+      changed.forEach(Folders::sync);
+    }
+
+    @Override
+    public void writeFile(Exchange exchange, String name) {
+      super.writeFile(exchange, name);
+      Path file = Path.of(name);
+      // The option chmod may have made it read-only.
+      StandardOpenOption mode =
+          Files.isWritable(file) ? StandardOpenOption.WRITE : StandardOpenOption.READ;
+      try (FileChannel written = FileChannel.open(file, mode)) {
+        written.force(true);
+      } catch (IOException e) {
+        throw new GenericFileOperationFailedException("Cannot store file: " + name, e);
+      }
+    }
+  }
+}
