@@ -3,12 +3,18 @@ package io.sluice.component;
 import io.sluice.packaging.PackageProcess;
 import io.sluice.packaging.Receipt;
 import io.sluice.run.PreparedProcess;
+import java.io.File;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.camel.Exchange;
 import org.apache.camel.Producer;
+import org.apache.camel.component.file.GenericFile;
 
 /** {@code sluice:message:NAME/INTERFACE} returns once the messages in its body are durable. */
 public final class MessageEndpoint extends SluiceEndpoint {
@@ -43,8 +49,12 @@ public final class MessageEndpoint extends SluiceEndpoint {
     Object body = message.getMandatoryBody();
     String source = message.getHeader(Exchange.FILE_NAME, String.class);
     Receipt receipt;
-    if (body instanceof org.apache.camel.WrappedFile<?>
-        || body instanceof java.io.File
+    if (body instanceof GenericFile<?> file && file.getCharset() != null) {
+      try (Reader text = textOf(file, message)) {
+        receipt = taker.take(interfaceName, text, source);
+      }
+    } else if (body instanceof org.apache.camel.WrappedFile<?>
+        || body instanceof File
         || body instanceof Path
         || body instanceof org.apache.camel.StreamCache
         || body instanceof ByteBuffer) {
@@ -53,14 +63,29 @@ public final class MessageEndpoint extends SluiceEndpoint {
       }
       org.apache.camel.support.MessageHelper.resetStreamCache(message);
     } else {
-      receipt =
-          taker.take(
-              interfaceName,
-              body instanceof Reader ? message.getMandatoryBody(String.class) : body,
-              source);
+      receipt = taker.take(interfaceName, body, source);
     }
     message.setHeader("SluiceAccepted", receipt.accepted());
     message.setHeader("SluiceSkipped", receipt.skipped());
     message.setHeader("SluiceHeld", receipt.held());
+  }
+
+  /**
+   * Camel would encode the text anew in the platform's charset. A byte that has no character
+   * becomes half of a surrogate pair, for which its message is held.
+   */
+  private static Reader textOf(GenericFile<?> file, org.apache.camel.Message message)
+      throws Exception {
+    InputStream bytes =
+        file.getFile() instanceof File local
+            ? Files.newInputStream(local.toPath())
+            : message.getMandatoryBody(InputStream.class);
+    return new InputStreamReader(
+        bytes,
+        Charset.forName(file.getCharset())
+            .newDecoder()
+            .onMalformedInput(CodingErrorAction.REPLACE)
+            .onUnmappableCharacter(CodingErrorAction.REPLACE)
+            .replaceWith(String.valueOf(Character.MIN_HIGH_SURROGATE)));
   }
 }

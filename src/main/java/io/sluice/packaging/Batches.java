@@ -12,6 +12,7 @@ import io.sluice.packaging.PackageDefinition.Interface;
 import io.sluice.quarantine.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
@@ -20,6 +21,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.apache.camel.Exchange;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedReader;
 
 /**
  * Takes apart what a sender hands in at once. What is past a limit is a {@link RefusedException}.
@@ -81,6 +84,8 @@ record Batches(Inspector inspector, int mostBytes) {
       return parts;
     } else if (body instanceof InputStream in) {
       return partsOf(in.readNBytes(limit + 1), limit);
+    } else if (body instanceof Reader text) {
+      return partsOf(IOUtils.toString(new BoundedReader(text, limit + 1)), limit);
     } else if (body instanceof byte[] bytes) {
       requireWithin(limit, bytes.length);
       String text = new String(bytes, StandardCharsets.UTF_8);

@@ -18,6 +18,14 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 final class KafkaSettings {
   private static final int SESSION_MILLIS = 10_000;
 
+  /** Sluice has defaults for these, which give way to {@code additionalProperties} too. */
+  private static final List<String> DEFAULTED =
+      List.of(
+          ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,
+          ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+          ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+          ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG);
+
   private final KafkaEndpoint endpoint;
   private final KafkaConfiguration configured;
   private final Properties properties;
@@ -57,6 +65,10 @@ final class KafkaSettings {
     if (!uri.contains("sessionTimeoutMs=")
         && configured.getSessionTimeoutMs().equals(usual.getSessionTimeoutMs())) {
       properties.replace(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, SESSION_MILLIS);
+    }
+    for (String name : DEFAULTED) {
+      Optional.ofNullable(configured.getAdditionalProperties().get(name))
+          .ifPresent(chosen -> properties.put(name, chosen));
     }
     endpoint.updateClassProperties(properties);
   }

@@ -4,6 +4,7 @@ import io.sluice.packaging.PackageDefinition.Interface;
 import io.sluice.run.Daemons;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
+import io.sluice.store.Session;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
@@ -22,7 +24,9 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -103,8 +107,9 @@ final class KafkaSource implements Source {
     Consumer<Object, Object> consumer = null;
     try {
       consumer = settings.newConsumer();
-      if (subscribe(consumer)) {
-        read(consumer);
+      KafkaPositions positions = new KafkaPositions(consumer, this::lastRecorded, this::reportLoss);
+      if (subscribe(consumer, positions)) {
+        read(consumer, positions);
       }
     } catch (RuntimeException | ExecutionException | IOException e) {
       if (!installation.isStopping()) {
@@ -126,7 +131,7 @@ final class KafkaSource implements Source {
   /**
    * False if there is nothing to wait for. Asking for the topics shows that the broker is there.
    */
-  private boolean subscribe(Consumer<Object, Object> consumer) {
+  private boolean subscribe(Consumer<Object, Object> consumer, KafkaPositions positions) {
     Set<String> existing = consumer.listTopics(PATIENCE).keySet();
     assigned = false;
     ConsumerRebalanceListener listener =
@@ -140,6 +145,7 @@ final class KafkaSource implements Source {
           public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
             assigned = true;
             topicIds.clear();
+            positions.takeUp(partitions);
           }
         };
     settings
@@ -152,12 +158,13 @@ final class KafkaSource implements Source {
         || !Collections.disjoint(existing, settings.topics());
   }
 
-  private void read(Consumer<Object, Object> consumer)
+  private void read(Consumer<Object, Object> consumer, KafkaPositions positions)
       throws InterruptedException, ExecutionException, IOException {
     Map<TopicPartition, Long> ends = new HashMap<>();
     long deadline = System.nanoTime() + LONGEST_JOINING.toNanos();
     while (!installation.isStopping() && (installation.isSteady() || !hasReached(consumer, ends))) {
       ConsumerRecords<Object, Object> records = consumer.poll(POLL);
+      positions.requireNoLoss(records);
       if (!records.isEmpty()) {
         record(records);
         commit(consumer);
@@ -184,7 +191,7 @@ final class KafkaSource implements Source {
     for (ConsumerRecord<Object, Object> record : records) {
       // A record without a value only tells a compacted topic to forget its key.
       if (record.value() != null) {
-        String partition = idOf(record.topic()) + "-" + record.partition();
+        String partition = nameOf(record.topic(), record.partition());
         long part = 0;
         for (Arrival arrival : process.batches().ofOrHeld(via, record.value())) {
           Offsets.Offset offset =
@@ -197,6 +204,29 @@ final class KafkaSource implements Source {
       }
     }
     reception.take(arrivals);
+  }
+
+  private Optional<Long> lastRecorded(TopicPartition partition) {
+    try {
+      String name = nameOf(partition.topic(), partition.partition());
+      try (Session session = installation.processes().database().session()) {
+        return Offsets.last(session, process.definition(), via.name(), name);
+      }
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    } catch (ExecutionException e) {
+      throw new KafkaException(e.getCause());
+    }
+  }
+
+  /** Nothing brings those records back, so it is a failed run and the reading goes on. */
+  private void reportLoss(String reason) {
+    installation.shiftOf(process.name()).fail(reason);
+  }
+
+  private String nameOf(String topic, int partition)
+      throws InterruptedException, ExecutionException {
+    return idOf(topic) + "-" + partition;
   }
 
   private String idOf(String topic) throws InterruptedException, ExecutionException {

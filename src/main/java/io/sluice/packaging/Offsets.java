@@ -54,6 +54,12 @@ final class Offsets {
     return fresh;
   }
 
+  /** The offset of the last record that has been recorded, in whole or in part. */
+  static Optional<Long> last(
+      Session session, PackageDefinition process, String interfaceName, String partition) {
+    return read(session, process, new Source(interfaceName, partition)).map(Offset::offset);
+  }
+
   /** An interface that has been renamed goes on from where it was under its old name. */
   private static Optional<Offset> read(Session session, PackageDefinition process, Source source) {
     Map<String, Offset> all = new HashMap<>();

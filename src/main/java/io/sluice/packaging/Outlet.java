@@ -1,6 +1,7 @@
 package io.sluice.packaging;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import io.sluice.run.Destinations;
 import io.sluice.run.Failures;
 import io.sluice.run.JsonBody;
 import io.sluice.run.Outages;
@@ -38,11 +39,13 @@ final class Outlet implements AutoCloseable {
   private static final Pattern BATCHABLE =
       Pattern.compile("(?is)\\s*(insert|update|delete|merge)\\s(?!.*(\\breturning\\b|;\\s*\\S)).*");
 
-  /** A missing table, column or schema, bad syntax or a missing right, on either database. */
+  /**
+   * A missing table, column, function or schema, bad syntax or a missing right, on either database.
+   */
   private static final Set<String> FAULTS_OF_THE_STATEMENT =
       Set.of(
           "42P01", "42703", "3F000", "42501", "42601", "42P10", "42S02", "42S03", "42S04", "42S22",
-          "42000", "42001", "21S02", "90079", "90096");
+          "42000", "42001", "21S02", "90022", "90079", "90096");
 
   private static final Set<Integer> NOT_ADMITTED = Set.of(401, 403);
 
@@ -71,7 +74,9 @@ final class Outlet implements AutoCloseable {
     try {
       JsonBody.makeConvertible(context);
       Producer made =
-          (uri.startsWith("sql:") ? sqlEndpoint() : context.getEndpoint(uri)).createProducer();
+          uri.startsWith("sql:")
+              ? sqlEndpoint().createProducer()
+              : Destinations.producerOf(context, uri);
       ServiceHelper.startService(made);
       producer = made;
     } catch (Exception e) {
@@ -156,8 +161,8 @@ final class Outlet implements AutoCloseable {
         members.size() == 1
             ? first.interfaceName()
             : members.stream().map(Message::interfaceName).collect(Collectors.joining(",")));
-    if (uri.startsWith("http")) {
-      headers.put(Exchange.CONTENT_TYPE, "application/json; charset=UTF-8");
+    if (Destinations.isHttp(uri)) {
+      Destinations.postAsJson(exchange.getMessage());
       // A key is the sender's text, which a header of HTTP cannot always carry.
       headers.remove("SluiceKey");
       headers.put("SluiceInterface", first.interfaceName());

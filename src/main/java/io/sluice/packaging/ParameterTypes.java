@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,9 @@ import org.postgresql.PGStatement;
  */
 final class ParameterTypes {
   private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+(\\.\\d+)?");
+
+  private static final String UNDEFINED_FUNCTION = "42883";
+  private static final Pattern CALL = Pattern.compile("(?U)(\\w+)\\(");
 
   private static final Set<String> EXACT_TYPES =
       Set.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "NUMERIC", "DECIMAL");
@@ -48,12 +52,12 @@ final class ParameterTypes {
 
   void bind(PreparedStatement statement, List<@Nullable Object> row) throws SQLException {
     if (types.isEmpty() && statement != asked) {
-      asked = statement;
       postgres = statement.isWrapperFor(PGStatement.class);
       types = ask(statement);
       if (types.isEmpty() && postgres) {
         types = askWithNumbers(statement, row);
       }
+      asked = statement;
     }
     for (int i = 0; i < row.size(); i++) {
       bind(statement, i + 1, row.get(i), i < types.size() ? types.get(i) : Type.UNKNOWN);
@@ -61,7 +65,7 @@ final class ParameterTypes {
   }
 
   /** None if the database cannot tell. */
-  private List<Type> ask(PreparedStatement statement) {
+  private List<Type> ask(PreparedStatement statement) throws SQLException {
     try {
       ParameterMetaData parameters = statement.getParameterMetaData();
       List<Type> found = new ArrayList<>();
@@ -74,7 +78,25 @@ final class ParameterTypes {
       }
       return found;
     } catch (SQLException leftToTheStatement) {
+      if (UNDEFINED_FUNCTION.equals(leftToTheStatement.getSQLState())) {
+        requireFunction(statement, String.valueOf(leftToTheStatement.getMessage()));
+      }
       return List.of();
+    }
+  }
+
+  /** PostgreSQL says the same of a function that only does not take the values of one message. */
+  private static void requireFunction(PreparedStatement statement, String said)
+      throws SQLException {
+    Matcher name = CALL.matcher(said);
+    if (name.find()) {
+      try (PreparedStatement lookup =
+          statement.getConnection().prepareStatement("select 1 from pg_proc where proname = ?")) {
+        lookup.setString(1, name.group(1));
+        if (!lookup.executeQuery().next()) {
+          throw new SQLException("there is no function " + name.group(1), "42000");
+        }
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package io.sluice.packaging;
 
 import io.sluice.run.Failures;
+import io.sluice.run.FileSources;
 import io.sluice.run.Installation;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,6 +11,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Producer;
 import org.apache.camel.Route;
 import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.component.sql.SqlComponent;
 import org.apache.camel.spi.BrowsableEndpoint;
 import org.apache.camel.support.ScheduledPollConsumer;
@@ -32,10 +34,11 @@ final class RouteSource implements Source {
   private volatile boolean halted;
   private boolean polled;
 
-  RouteSource(Installation installation, String process, String interfaceName, String uri) {
+  RouteSource(
+      Installation installation, String process, PackageDefinition.Interface via, String uri) {
     this.installation = installation;
     this.process = process;
-    routeId = "sluice-from-" + process + "/" + interfaceName;
+    routeId = "sluice-from-" + process + "/" + via.name();
     CamelContext context = installation.context();
     if (uri.startsWith("sql:")
         && !uri.contains("dataSource=")
@@ -44,14 +47,32 @@ final class RouteSource implements Source {
       sql.setDataSource(installation.processes().database().dataSource());
     }
     endpoint = context.getEndpoint(uri);
+    if (endpoint instanceof GenericFileEndpoint<?> files) {
+      requireEachFileOnce(files, via);
+    }
     if (!installation.isSteady() && endpoint instanceof ScheduledPollEndpoint polling) {
       polling.setStartScheduler(false);
       polling.setSendEmptyMessageWhenIdle(false);
     }
     try {
-      context.addRoutes(route("sluice:message:" + process + "/" + interfaceName));
+      context.addRoutes(route("sluice:message:" + process + "/" + via.name()));
     } catch (Exception e) {
       throw org.apache.camel.RuntimeCamelException.wrapRuntimeCamelException(e);
+    }
+  }
+
+  private static void requireEachFileOnce(
+      GenericFileEndpoint<?> files, PackageDefinition.Interface via) {
+    if (files.getPreMove() != null) {
+      throw new IllegalArgumentException(
+          "preMove would strand a file after a crash. Remove it; readLock keeps other consumers off a file");
+    }
+    boolean skipsRepeats =
+        FileSources.remembers(files)
+            && (via.id() != null || files.getIdempotentRepository() != null);
+    if (!FileSources.removes(files) && !skipsRepeats) {
+      throw new IllegalArgumentException(
+          "the files would stay where they are, and be recorded again. Set move or delete=true, or else noop=true and an \"id\" for the messages");
     }
   }
 
@@ -125,8 +146,7 @@ final class RouteSource implements Source {
   /** Only files are known to be gone once they are taken. Any other source gets one poll. */
   private void poll(ScheduledPollConsumer consumer) {
     boolean runsDry =
-        endpoint instanceof org.apache.camel.component.file.GenericFileEndpoint<?> files
-            && !files.isNoop();
+        endpoint instanceof GenericFileEndpoint<?> files && FileSources.removes(files);
     for (long before = -1;
         before != taken.get() && !failed && (runsDry || !polled) && !installation.isStopping(); ) {
       before = taken.get();

@@ -19,7 +19,7 @@ interface Source extends WorkSource {
     try {
       return from.text().startsWith("kafka:")
           ? new KafkaSource(installation, process, via, reception)
-          : new RouteSource(installation, process.name(), via.name(), from.text());
+          : new RouteSource(installation, process.name(), via, from.text());
     } catch (org.apache.camel.RuntimeCamelException
         | IllegalArgumentException
         | NoClassDefFoundError e) {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,5 +110,37 @@ class IntakeTest extends OnAPackage {
     home.settle();
 
     assertThat(booked()).containsExactly("A2");
+  }
+
+  @Test
+  void aConsumersCharsetIsHeededAndAByteWithoutACharacterIsHeld() throws IOException {
+    orders("interfaces: {order: {from: 'file:{{sluice.home}}/in?charset=windows-1252'}}");
+    Files.writeString(
+        Files.createDirectories(home.root().resolve("in")).resolve("one.jsonl"),
+        order("Ä\u0080") + "\n" + order("B\u0081"),
+        StandardCharsets.ISO_8859_1);
+
+    home.runOnce();
+
+    assertThat(booked()).containsExactly("Ä€");
+    assertThat(home.openErrors()).containsExactly(",MALFORMED_ROW");
+  }
+
+  @Test
+  void aConsumerThatWouldRepeatOrStrandItsFilesIsRefused() throws IOException {
+    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      Map.of(
+              "ftp://127.0.0.1:" + server.getLocalPort() + "/in",
+              "Set move or delete=true",
+              "file:{{sluice.home}}/in?noop=true",
+              "be recorded again",
+              "file:{{sluice.home}}/in?preMove=taken",
+              "preMove would strand a file")
+          .forEach(
+              (uri, advice) -> {
+                orders("id:", "interfaces: {order: {from: '" + uri + "'}}");
+                assertThatThrownBy(home::runOnce).hasMessageContaining(advice);
+              });
+    }
   }
 }

@@ -6,6 +6,8 @@ import io.sluice.testing.KafkaBroker;
 import io.sluice.testing.Tripwires;
 import io.sluice.testing.Waiting;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -107,5 +109,71 @@ class KafkaTest extends OnAPackage {
     assertThat(booked()).containsExactly("A1", "A2");
     assertThat(home.rows("select payload from sluice_held")).containsExactly("{");
     assertThat(kafka.committed("new-" + topic)).isEqualTo(1);
+  }
+
+  @Test
+  void aRestoredDatabaseCatchesUpAndWhatRetentionTookIsAFailedRun() throws Exception {
+    publish(0, order("A1"), order("A2"), order("A3"));
+    home.runOnce();
+    home.execute("update sluice_offset set last_offset = 0", "delete from booked where id <> 'A1'");
+
+    home.runOnce();
+
+    assertThat(booked()).containsExactly("A1", "A2", "A3");
+
+    publish(0, order("A4"), order("A5"), order("A6"));
+    kafka.deleteBefore(topic, 0, 5);
+    home.runOnce();
+    home.runOnce();
+
+    assertThat(booked()).containsExactly("A1", "A2", "A3", "A6");
+    assertThat(home.rows("select message from sluice_runs where status = 'failed'"))
+        .containsExactly(
+            "Kafka has deleted the offsets 3 to 4 of " + topic + "-0 before they were read");
+  }
+
+  @Test
+  void anAdditionalPropertyGoesBeforeSluicesDefault() throws Exception {
+    orders(
+        "interfaces: {order: {from: 'kafka:%1$s?brokers=%2$s&groupId=%1$s&additionalProperties.auto.offset.reset=latest'}}"
+            .formatted(topic, kafka.brokers()));
+    publish(0, order("A1"));
+
+    assertThat(home.runOnce()).isEmpty();
+    assertThat(booked()).isEmpty();
+  }
+
+  /** The group is new and begins at the end of the topic, as is Camel's default. */
+  @Test
+  void aGuardedRouteGetsAMessageAgainWhoseRunHasFailed() throws Exception {
+    Files.delete(home.root().resolve("config/processes/orders.yaml"));
+    home.process("book", "kind: route\nonFailure: fail");
+    Files.writeString(
+        Files.createDirectories(home.root().resolve("routes")).resolve("book.yaml"),
+        """
+        - route:
+            id: book
+            from:
+              uri: "kafka:%1$s?brokers=%2$s&groupId=%1$s&pollTimeoutMs=100"
+              steps:
+                - unmarshal: {json: {}}
+                - to: "%3$s"
+        """
+            .formatted(topic, kafka.brokers(), INSERT));
+    home.start(builder -> builder.homeRoutes());
+    // Only a message that arrives shows that the consumer has found the end.
+    Waiting.until(
+        () -> {
+          publish(0, order("A0!"));
+          return !home.runs().isEmpty();
+        });
+    publish(0, order("A1"));
+    publish(1, order("B1"));
+    Waiting.until(() -> home.rows("select id from sluice_runs where status = 'failed'").size() > 1);
+
+    allowAnyAmount();
+
+    Waiting.until(() -> booked().containsAll(List.of("A1", "B1")));
+    assertThat(booked()).containsSubsequence("A0", "A1").containsOnlyOnce("A1", "B1");
   }
 }

@@ -111,7 +111,7 @@ class PackagingTest extends OnAPackage {
         });
     server.start();
     try {
-      orders("to: http://127.0.0.1:" + server.getAddress().getPort());
+      orders("to: http://127.0.0.1:" + server.getAddress().getPort() + "/orders?tenant=7");
       deliver("A1", "A2", "A3", "B1");
       assertThat(home.runOnce())
           .last()
@@ -282,5 +282,25 @@ class PackagingTest extends OnAPackage {
             home.rows(
                 "select id, amount from booked union all select row_key, null from sluice_held order by 1 desc"))
         .containsExactly("1,200.00", "007,1234.00");
+  }
+
+  @Test
+  void aMissingFunctionHoldsNothingButAValueThatAFunctionDoesNotTakeIsHeld() {
+    String insert = "to: \"sql:insert into booked (id, amount) values (:#id, %s(:#amount))\"";
+    orders(insert.formatted("absolute"));
+    home.deliver("orders.jsonl", order("A1"), order("B1").replace("5", "\"five\""), order("C1"));
+
+    assertThat(home.runOnce())
+        .last()
+        .asString()
+        .contains("failed")
+        .containsIgnoringCase("absolute");
+    assertThat(home.quarantine()).isEmpty();
+
+    orders(insert.formatted("abs"));
+    home.runOnce();
+
+    assertThat(booked()).containsExactly("A1", "C1");
+    assertThat(home.quarantine()).containsExactly("B1,held");
   }
 }
