@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,6 +89,13 @@ final class ChangeLog {
           feed);
     }
     return deleted;
+  }
+
+  void forEachDeleted(Consumer<String> visitor) {
+    session.forEach(
+        "select unid from sluice_change where feed = ? and deleted and unid is not null",
+        row -> visitor.accept(row.getString(1)),
+        feed);
   }
 
   long deletionsFrom(Table table) {

@@ -2,12 +2,12 @@ package io.sluice.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.format.Json;
 import io.sluice.quarantine.RecordError;
 import io.sluice.rule.Row;
 import io.sluice.store.Scratch;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +26,14 @@ final class Creator {
   private final Plan plan;
   private final Refusals refusals;
   private final Outage outage;
+  private final ReadBack readBack;
+  private final Counterparts counterparts;
   private final Scratch.Texts made;
   private String after = "";
   private boolean warned;
 
-  Creator(Job job, Refusals refusals, Outage outage) {
+  Creator(Job job, Refusals refusals, Outage outage, ReadBack readBack) {
+    this.readBack = readBack;
     this.job = job;
     this.refusals = refusals;
     this.outage = outage;
@@ -38,10 +41,19 @@ final class Creator {
     Scratch scratch = new Scratch();
     job.run().onClose(scratch::close);
     made = scratch.newMap();
+    counterparts = new Counterparts(job, scratch);
   }
 
   /** It yields no documents itself: the change table has those that rows have got. */
   Direction.Pass pass() {
+    long inactive =
+        job.session()
+            .number(
+                "select count(*) from %s where unid is null and sluice_origin is null and active is false"
+                    .formatted(job.tables().main().sql()));
+    if (inactive > 0) {
+      job.run().warn(inactive + " new rows get no document until they are active");
+    }
     job.tables().unlogged(job.tables()::nameNewRows);
     job.run().checkpoint();
     return this::next;
@@ -80,11 +92,18 @@ final class Creator {
     }
     Row typed = plan.read(parcel.cells());
     Agreement attempt = job.agreements().of(List.of(origin)).get(origin);
-    Optional<Document> own =
-        attempt == null
-            ? Optional.empty()
-            : first(job.ofForm().with(job.definition().back().originItem(), origin));
-    Optional<Document> existing = own.or(() -> withKeyOf(typed));
+    Optional<String> own;
+    Optional<String> existing;
+    try {
+      own = attempt == null ? Optional.empty() : counterparts.withOrigin(origin);
+      existing = own.or(() -> counterparts.withKeyOf(typed));
+    } catch (DominoException e) {
+      // An earlier attempt stays on record, since nothing is known of it yet.
+      outage
+          .blame(e)
+          .ifPresent(error -> refusals.hold(parcel, List.of(error)).count(job.run(), false));
+      return;
+    }
     if (existing.isPresent()) {
       adopt(row, parcel, existing.get(), own.isPresent() ? attempt : null);
       return;
@@ -97,52 +116,25 @@ final class Creator {
     }
   }
 
-  /** The document may be outside the selection, and so unknown here. */
-  private Optional<Document> withKeyOf(Row typed) {
-    if (plan.keyOf(typed.values()) == null) {
-      return Optional.empty();
-    }
-    Dql query = job.ofForm();
-    for (int position : plan.key()) {
-      String item = plan.field(position).source().item();
-      query = item == null ? query : query.with(item, requireNonNull(typed.values()[position]));
-    }
-    return first(query);
-  }
-
-  private Optional<Document> first(Dql query) {
-    try (Elements reply = job.domino().unids(query)) {
-      return Optional.ofNullable(reply.nextDocument())
-          .map(
-              found ->
-                  job.domino()
-                      .find(found.unid())
-                      .orElseThrow(
-                          () ->
-                              new DominoException(
-                                  "the document " + found.unid() + " went while it was read")));
-    }
-  }
-
   private void adopt(
-      MainRow row, Refusals.Parcel parcel, Document document, @Nullable Agreement attempt) {
-    if (!job.tables().rowsOf(List.of(document.unid())).isEmpty()) {
+      MainRow row, Refusals.Parcel parcel, String unid, @Nullable Agreement attempt) {
+    if (!job.tables().rowsOf(List.of(unid)).isEmpty()) {
       RecordError error =
           SyncErrors.duplicate(
               job.definition().key(),
               parcel.rowKey(),
-              "is that of the document " + document.unid() + ", which has a row");
+              "is that of the document " + unid + ", which has a row");
       refusals.hold(parcel, List.of(error)).count(job.run(), false);
       return;
     }
     // A document that is held gets its row when it is released.
-    if (!job.liveIn(List.of(HeldContent.slotOf(document.unid()))).isEmpty()) {
+    if (!job.liveIn(List.of(HeldContent.slotOf(unid))).isEmpty()) {
       return;
     }
     refusals.end(parcel.name(), false);
     pair(
         row,
-        document,
+        unid,
         Objects.requireNonNullElse(attempt, Agreement.NONE)
             .activated(job.definition().select() == null),
         attempt != null);
@@ -152,20 +144,26 @@ final class Creator {
     ObjectNode content = Json.object().put(Document.FORM, job.definition().form());
     Map<String, Agreement.Pair> values = new HashMap<>();
     Map<String, Agreement.Pair> sent = new HashMap<>();
+    List<Integer> given = new ArrayList<>();
     for (int position : plan.delivered()) {
       Field field = plan.field(position);
-      Object value = row.value(position);
-      if (field.source().item() != null && typed.values()[position] != null) {
-        content.set(
-            field.item(),
-            ItemValues.toItem(typed.values()[position], MissingNode.getInstance(), ""));
+      Object value = typed.values()[position];
+      boolean isGiven = field.source().item() != null && row.value(position) != null;
+      if (field.source().item() != null && value != null) {
+        content.set(field.item(), ItemEncoder.fresh(value));
+      }
+      if (isGiven) {
+        given.add(position);
       }
       if (field.goesBack()) {
-        Agreement.Pair pair =
+        // As with a patch, a value counts as agreed only once Domino is seen to have it.
+        values.put(
+            field.link(),
+            new Agreement.Pair(isGiven ? null : Agreement.Pair.identity(value), null));
+        sent.put(
+            field.link(),
             new Agreement.Pair(
-                Agreement.Pair.identity(typed.values()[position]), Agreement.Pair.identity(value));
-        values.put(field.link(), pair);
-        sent.put(field.link(), Agreement.Pair.sending(value));
+                Agreement.Pair.looseIdentity(value), Agreement.Pair.identity(row.value(position))));
       }
     }
     content.put(job.definition().back().originItem(), parcel.name());
@@ -176,7 +174,13 @@ final class Creator {
     try {
       Document document = job.domino().create(content);
       outage.succeeded();
-      pair(row, document, attempt, true);
+      // What Domino has dropped is sent again by the next round, which holds it if that is in vain.
+      Agreement agreed =
+          document.tooLarge()
+              ? attempt
+              : attempt.answered(
+                  null, readBack.compare(document, row, given, position -> null).agreed());
+      pair(row, document.unid(), agreed, true);
       checkOrigin(document);
       made.add(document.unid());
       Tally.INSERTED.count(job.run(), refusals.end(parcel.name(), true));
@@ -194,8 +198,7 @@ final class Creator {
   /**
    * No trigger logs a row without a UNID, so an entry stands for what has happened to it meanwhile.
    */
-  private void pair(MainRow row, Document document, Agreement agreement, boolean ours) {
-    String unid = document.unid();
+  private void pair(MainRow row, String unid, Agreement agreement, boolean ours) {
     job.tables()
         .unlogged(
             () -> {

@@ -20,6 +20,9 @@ final class Domino {
   /** The server's own defaults would end a query on a large database. */
   private static final int MOST_SCANNED = 100_000_000;
 
+  /** The server's own default. */
+  private static final long LEAST_QUERY_SECONDS = 300;
+
   private static final String RICH_TEXT = "richTextAs";
 
   private final Server server;
@@ -33,7 +36,18 @@ final class Domino {
    *
    * @param stamp changes when the file does; null if the server says too little for that
    */
-  record Attachment(String name, @Nullable Instant time, @Nullable String stamp) {}
+  record Attachment(
+      String name, @Nullable Long size, @Nullable Instant time, @Nullable String stamp) {
+    /** One that was listed in an earlier run. A stamp starts with the size. */
+    static Attachment stamped(String name, @Nullable String stamp) {
+      return new Attachment(name, sizeIn(String.valueOf(stamp).split(" ", 2)[0]), null, stamp);
+    }
+
+    private static @Nullable Long sizeIn(String json) {
+      String digits = json.replace("\"", "");
+      return digits.matches("[0-9]{1,18}") ? Long.valueOf(digits) : null;
+    }
+  }
 
   Domino(Server server, Wire wire, List<String> items, Limits limits) {
     this.server = server;
@@ -62,6 +76,10 @@ final class Domino {
     body.putPOJO("variables", dql.variables());
     body.put("mode", Objects.requireNonNullElse(server.mode(), "dql"));
     body.put("maxScanDocs", MOST_SCANNED).put("maxScanEntries", MOST_SCANNED);
+    long seconds = Math.max(LEAST_QUERY_SECONDS, server.timeout().toSeconds());
+    body.put("timeoutSecs", Math.min(seconds, Integer.MAX_VALUE));
+    // A stale view would hide a document, such as one whose create has had no reply.
+    body.put("viewRefresh", true);
     return Wire.Call.of("POST", "/query", body, "action", "execute", RICH_TEXT, server.richText());
   }
 
@@ -91,6 +109,13 @@ final class Domino {
       }
       throw e;
     }
+  }
+
+  /** Whether a document is still there, and as it was. */
+  boolean isCurrent(Document document) {
+    return find(document.unid())
+        .filter(now -> now.version().equals(document.version()))
+        .isPresent();
   }
 
   Document patch(Document document, ObjectNode changes) {
@@ -173,6 +198,7 @@ final class Domino {
     boolean tells = !size.isMissingNode() && !(modified.isMissingNode() && created.isMissingNode());
     return new Attachment(
         name,
+        Attachment.sizeIn(size.toString()),
         Wire.timeIn(modified.textValue()).or(() -> Wire.timeIn(created.textValue())).orElse(null),
         tells ? size + " " + moment(created) + " " + moment(modified) : null);
   }

@@ -10,6 +10,10 @@ final class DominoException extends UncheckedIOException {
   private static final long serialVersionUID = 1L;
   private static final int NO_DOCUMENT = 1029;
   private static final int NO_SCOPE = 1112;
+
+  /** An error id of Sluice's own, since Domino has none below 0. */
+  private static final int WRONG_FILE = -1;
+
   private static final int LONGEST_REASON = 300;
 
   private final int status;
@@ -40,6 +44,20 @@ final class DominoException extends UncheckedIOException {
 
   static DominoException ofElement(String call, JsonNode error) {
     return of(call, error.path("status").asInt(error.path("statusCode").asInt()), error);
+  }
+
+  /** For a download that has ended in good order, and is not the file. */
+  static DominoException ofWrongFile(String message) {
+    return new DominoException(message, 0, WRONG_FILE);
+  }
+
+  boolean isWrongFile() {
+    return errorId == WRONG_FILE;
+  }
+
+  /** Whether the server has failed, and may yet do well with other documents. */
+  boolean mayConcernOneDocument() {
+    return status == 500 || isWrongFile();
   }
 
   int status() {

@@ -1,14 +1,19 @@
 package io.sluice.sync;
 
+import io.sluice.format.Values;
 import io.sluice.process.Scalars;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A query in the Domino Query Language. Values travel as variables, and so stay values. */
@@ -58,5 +63,25 @@ record Dql(String text, Map<String, Object> variables) {
     Map<String, Object> more = new LinkedHashMap<>(variables);
     more.put(name, value);
     return new Dql("%s and %s = ?%s".formatted(text, item, name), more);
+  }
+
+  /** Like {@link #with}, whether the item is a number or its text, which never match each other. */
+  Dql withEitherType(String item, Object value) {
+    String spelled =
+        value instanceof BigDecimal number
+            ? Values.text(number.stripTrailingZeros())
+            : Values.text(value);
+    if (!spelled.matches("-?(0|[1-9][0-9]*)(\\.[0-9]*[1-9])?")) {
+      return with(item, value);
+    }
+    Map<String, Object> more = new LinkedHashMap<>(variables);
+    StringJoiner either = new StringJoiner(" or ", text + " and (", ")");
+    for (Object one :
+        new LinkedHashSet<Object>(List.of(new BigDecimal(spelled), spelled, Values.text(value)))) {
+      String name = "value" + more.size();
+      more.put(name, one);
+      either.add(item + " = ?" + name);
+    }
+    return new Dql(either.toString(), more);
   }
 }

@@ -1,11 +1,16 @@
 package io.sluice.sync;
 
+import io.sluice.rule.Excerpt;
 import io.sluice.store.Catalog;
 import io.sluice.store.Schema;
 import io.sluice.store.Session;
+import io.sluice.store.StoreException;
+import io.sluice.store.StoredTable;
 import io.sluice.store.TableSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
 
 /**
  * Makes what a declared table cannot say: a UNID that may be null, binary content, and triggers.
@@ -21,6 +26,9 @@ final class Installer {
     Schema schema = new Schema(session, specs);
     boolean isNew = schema.stored(main.name()).isEmpty();
     schema.create();
+    if (!isNew) {
+      index(session, main.name());
+    }
 
     Catalog catalog = new Catalog(session);
     Vendor vendor = Vendor.of(session);
@@ -52,5 +60,44 @@ final class Installer {
       new ChangeLog(session, definition).clear();
     }
     session.commit();
+  }
+
+  /** Someone else's table may not allow a unique index, and then gets a plain one. */
+  private static void index(Session session, String name) {
+    List<String> unid = List.of(SyncDefinition.UNID.name());
+    StoredTable table = new Catalog(session).find(name).orElseThrow();
+    if (table.view() || table.indexes().contains(new StoredTable.Index(unid, true))) {
+      return;
+    }
+    Optional<String> obstacle = makeUnique(session, table);
+    if (obstacle.isPresent()) {
+      LoggerFactory.getLogger(Installer.class)
+          .warn("{}.unid cannot be made unique: {}", name, obstacle.get());
+      Schema schema = new Schema(session, List.of(new TableSpec(name, List.of(), List.of())));
+      schema.searchedBy(name, unid);
+      schema.create();
+    }
+  }
+
+  /**
+   * Looks first, since even an index that fails would hold up the table's writers at each start.
+   */
+  private static Optional<String> makeUnique(Session session, StoredTable table) {
+    Optional<String> repeated =
+        session.find(
+            "select unid from %s where unid is not null group by unid having count(*) > 1 limit 1"
+                .formatted(table.sql()),
+            row -> "several rows have " + Excerpt.of(row.getString(1)));
+    if (repeated.isPresent()) {
+      return repeated;
+    }
+    try {
+      session.execute("create unique index on " + table.sql() + " (unid)");
+      session.commit();
+      return Optional.empty();
+    } catch (StoreException e) {
+      session.rollback();
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
   }
 }

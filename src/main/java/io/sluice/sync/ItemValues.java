@@ -3,23 +3,16 @@ package io.sluice.sync;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.DecimalNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.sluice.format.BadValueException;
 import io.sluice.format.Cell;
-import io.sluice.format.Json;
 import io.sluice.format.Values;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** The values of items in JSON, to and from those of columns. */
+/** The values of items in JSON, as cells for columns. */
 final class ItemValues {
   static final Cell EMPTY = Cell.text("");
 
@@ -58,31 +51,5 @@ final class ItemValues {
     } catch (IllegalArgumentException | CharacterCodingException e) {
       throw new BadValueException("its rich text is not UTF-8 in Base64");
     }
-  }
-
-  /** A value in the shape that its item has now. Null removes the item. */
-  static JsonNode toItem(@Nullable Object value, JsonNode now, String richText) {
-    JsonNodeFactory nodes = JsonNodeFactory.instance;
-    if (value == null) {
-      return nodes.nullNode();
-    }
-    if (now.isArray()) {
-      return nodes.arrayNode().add(toItem(value, now.path(0), richText));
-    }
-    if (now.has("content")) {
-      return Json.object()
-          .put("type", "text/" + richText)
-          .put("encoding", "PLAIN")
-          .put("content", Values.text(value));
-    }
-    if (value instanceof LocalDateTime time) {
-      return nodes.textNode(Values.text(time.atOffset(ZoneOffset.UTC)));
-    }
-    if (value instanceof Number) {
-      return DecimalNode.valueOf(new BigDecimal(Values.text(value)));
-    }
-    return value instanceof Boolean flag
-        ? nodes.booleanNode(flag)
-        : nodes.textNode(Values.text(value));
   }
 }

@@ -30,11 +30,16 @@ final class Outage {
           new RecordError(
               SyncErrors.REFUSED_BY_DOMINO, null, String.valueOf(failure.getMessage())));
     }
-    if (failure.status() != 500 || ++inARow == MOST_IN_A_ROW) {
+    postpone(failure);
+    return Optional.empty();
+  }
+
+  /** Keeps a failure for the end of the run, or throws it if the server seems to be down. */
+  void postpone(DominoException failure) {
+    if (!failure.mayConcernOneDocument() || ++inARow >= MOST_IN_A_ROW) {
       throw failure;
     }
     first = first == null ? failure : first;
-    return Optional.empty();
   }
 
   void succeeded() {

@@ -21,6 +21,7 @@ final class Push extends Direction {
   private final Rereading rereading;
   private final Refusals refusals;
   private final Outage outage;
+  private final ReadBack readBack;
   private final Sender sender;
   private final Creator creator;
 
@@ -35,8 +36,9 @@ final class Push extends Direction {
     rereading = new Rereading(job.domino());
     refusals = new Refusals(job);
     outage = new Outage(job.domino());
-    sender = new Sender(job, refusals, outage);
-    creator = new Creator(job, refusals, outage);
+    readBack = new ReadBack(job);
+    sender = new Sender(job, refusals, outage, readBack);
+    creator = new Creator(job, refusals, outage, readBack);
     refusals.requeue();
     then(this::round);
     if (job.definition().back().creates()) {
@@ -130,7 +132,7 @@ final class Push extends Direction {
           candidate.fate == Candidate.Fate.OVERTAKEN
               ? Sender.Outcome.LATER
               : sender.send(candidate);
-      if (!creator.takeMade(candidate.unid())) {
+      if (!creator.takeMade(candidate.unid()) || outcome.tally() == Tally.HELD) {
         outcome.tally().count(run, outcome.released());
       }
       if (outcome.done()) {
@@ -145,6 +147,7 @@ final class Push extends Direction {
     if (denied > 0) {
       run.warn(denied + " changed rows wait, since Domino denies their documents");
     }
+    readBack.conclude();
     sender.conclude();
     outage.throwIfAny();
   }

@@ -46,6 +46,11 @@ final class Remover {
     return row != null && (row.isActive() || removes(fate));
   }
 
+  /** The row may be deleted, and about to come back as its agreement says. */
+  static boolean changesAgreement(Fate fate, @Nullable MainRow row, @Nullable Agreement agreement) {
+    return fate == Fate.UNSELECTED && row == null && agreement != null && agreement.active();
+  }
+
   /** A document outside the selection is held only for the sake of edits to its row. */
   static boolean endsRecord(Fate fate, @Nullable HeldRecord record) {
     return record != null && (fate == Fate.DELETED || HeldContent.of(record).note().selected());
@@ -68,14 +73,15 @@ final class Remover {
     for (MainRow row : rows) {
       String unid = requireNonNull(row.unid());
       Fate fate = requireNonNull(page.get(unid));
-      boolean edited = hasUnsentEdit(row, agreements.get(unid));
+      Agreement agreement = agreements.get(unid);
+      boolean edited = hasUnsentEdit(row, agreement);
       // An edit that can still reach the document must not go with the row.
       boolean waits = edited && fate == Fate.UNSELECTED;
-      if (waits && row.isActive()) {
+      if (waits) {
         unsent.add(unid);
-        unfinished |= removes(fate);
+        unfinished |= row.isActive() && removes(fate);
       }
-      editsLost += edited && fate == Fate.DELETED && row.isActive() ? 1 : 0;
+      editsLost += edited && !waits && agreement != null && !wasKept(agreement) ? 1 : 0;
       (removes(fate) && !waits ? removing : staying).add(row);
     }
     job.tables()
@@ -84,22 +90,37 @@ final class Remover {
               deactivate(remove(removing), agreements, true);
               deactivate(staying, agreements, false);
             });
+    deactivateRowless(page, rows, agreements);
     job.changes().add(unsent, false);
     endRecords(page);
     run.checkpoint();
   }
 
+  /** A value on which the sides have never agreed may be one that only the row has. */
   private boolean hasUnsentEdit(MainRow row, @Nullable Agreement agreement) {
-    for (int i = 0; agreement != null && i < job.plan().width(); i++) {
+    for (int i = 0; i < job.plan().width(); i++) {
       Field field = job.plan().field(i);
-      Agreement.Pair agreed = agreement.values().get(field.link());
+      Agreement.Pair agreed = agreement == null ? null : agreement.values().get(field.link());
       if (field.goesBack()
-          && agreed != null
-          && !Objects.equals(agreed.sql(), Agreement.Pair.identity(row.value(i)))) {
+          && !Objects.equals(
+              agreed == null ? null : agreed.sql(), Agreement.Pair.identity(row.value(i)))) {
         return true;
       }
     }
     return false;
+  }
+
+  /** So that a deleted row does not come back as that of a selected document. */
+  private void deactivateRowless(
+      Map<String, Fate> page, List<MainRow> rows, Map<String, Agreement> agreements) {
+    Map<String, Agreement> rowless = new HashMap<>(agreements);
+    rows.forEach(row -> rowless.remove(row.unid()));
+    rowless.forEach(
+        (unid, agreement) -> {
+          if (page.get(unid) == Fate.UNSELECTED && agreement.active()) {
+            job.agreements().put(unid, agreement.activated(false));
+          }
+        });
   }
 
   /** Returns those that the database keeps, as a foreign key may make it. */

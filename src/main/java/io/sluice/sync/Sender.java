@@ -3,20 +3,15 @@ package io.sluice.sync;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.format.BadValueException;
 import io.sluice.format.Cell;
 import io.sluice.format.Json;
 import io.sluice.quarantine.RecordError;
-import io.sluice.rule.Row;
 import io.sluice.run.RunException;
-import io.sluice.store.Identity;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Carries to Domino what the merge of a document has left for it. */
@@ -25,7 +20,7 @@ final class Sender {
   private final Plan plan;
   private final Refusals refusals;
   private final Outage outage;
-  private final SortedSet<String> altered = new TreeSet<>();
+  private final ReadBack readBack;
   private long deleted;
   private @Nullable String withheld;
 
@@ -38,7 +33,8 @@ final class Sender {
     static final Outcome LATER = new Outcome(Tally.NOT_YET, false, false);
   }
 
-  Sender(Job job, Refusals refusals, Outage outage) {
+  Sender(Job job, Refusals refusals, Outage outage, ReadBack readBack) {
+    this.readBack = readBack;
     this.job = job;
     this.refusals = refusals;
     this.outage = outage;
@@ -67,6 +63,9 @@ final class Sender {
   Outcome send(Candidate candidate) {
     boolean deletes = candidate.fate == Candidate.Fate.DELETING;
     if (!deletes && candidate.outgoing().isEmpty()) {
+      if (candidate.stored == null && candidate.fate == Candidate.Fate.UNCHANGED) {
+        forget(candidate.unid());
+      }
       refusals.end(candidate.unid(), false);
       return new Outcome(Tally.of(candidate, job.run()), candidate.released, true);
     }
@@ -98,50 +97,34 @@ final class Sender {
 
   private Outcome patch(Candidate candidate, Refusals.Parcel parcel) {
     ObjectNode changes = Json.object();
-    for (int position : candidate.outgoing()) {
-      String item = plan.field(position).item();
-      changes.set(
-          item,
-          ItemValues.toItem(
-              candidate.merge().sending(position),
-              candidate.document.item(item),
-              job.definition().server().richText()));
-    }
-    Document reply = job.domino().patch(candidate.document, changes);
-    Mapped mapped = new Mapped(plan, reply);
-    Row typed = mapped.row();
-    Map<String, Agreement.Pair> stored = new HashMap<>();
-    List<RecordError> ignored = new ArrayList<>();
+    List<RecordError> unfit = new ArrayList<>();
     for (int position : candidate.outgoing()) {
       Field field = plan.field(position);
-      Object domino = Merge.valueOf(typed, mapped.cells(), position);
-      Object sql = requireNonNull(candidate.stored).value(position);
-      boolean alike =
-          Objects.toString(Agreement.Pair.looseIdentity(domino), "")
-              .equalsIgnoreCase(Objects.toString(Agreement.Pair.looseIdentity(sql), ""));
-      if (!alike
-          && !reply.tooLarge()
-          && Identity.same(domino, Merge.valueOf(candidate.domino(), candidate.cells, position))) {
-        ignored.add(
-            new RecordError(
-                SyncErrors.REFUSED_BY_DOMINO,
-                field.name(),
-                "Domino has kept the old value of "
-                    + field.item()
-                    + "; the item may be computed or not writable"));
-        continue;
-      }
-      stored.put(
-          field.link(),
-          new Agreement.Pair(Agreement.Pair.identity(domino), Agreement.Pair.identity(sql)));
-      if (!alike) {
-        altered.add(field.item());
+      try {
+        changes.set(
+            field.item(),
+            new ItemEncoder(field, job.definition().server().richText())
+                .replacing(
+                    candidate.document.item(field.item()), candidate.merge().sending(position)));
+      } catch (BadValueException e) {
+        unfit.add(SyncErrors.badValue(field.name(), field.name(), e.getMessage()));
       }
     }
+    if (!unfit.isEmpty()) {
+      return new Outcome(refusals.hold(parcel, unfit), false, true);
+    }
+    Document reply = job.domino().patch(candidate.document, changes);
+    ReadBack.Result result =
+        readBack.compare(
+            reply,
+            requireNonNull(candidate.stored),
+            candidate.outgoing(),
+            position -> Merge.valueOf(candidate.domino(), candidate.cells, position));
     job.agreements()
         .put(
             candidate.unid(),
-            requireNonNull(candidate.agreement).answered(reply.version(), stored));
+            requireNonNull(candidate.agreement).answered(reply.version(), result.agreed()));
+    List<RecordError> ignored = result.ignored();
     if (ignored.isEmpty()) {
       return sent(candidate, Tally.UPDATED);
     }
@@ -153,7 +136,8 @@ final class Sender {
 
   /** A delete takes no revision, so both sides are looked at again right before it. */
   private Outcome delete(Candidate candidate) {
-    if (!isUnchanged(candidate) || !job.tables().rowsOf(List.of(candidate.unid())).isEmpty()) {
+    if (!job.domino().isCurrent(candidate.document)
+        || !job.tables().rowsOf(List.of(candidate.unid())).isEmpty()) {
       return Outcome.LATER;
     }
     job.domino().delete(candidate.unid());
@@ -162,14 +146,7 @@ final class Sender {
     return sent(candidate, Tally.REMOVED);
   }
 
-  private boolean isUnchanged(Candidate candidate) {
-    return job.domino()
-        .find(candidate.unid())
-        .filter(now -> now.version().equals(candidate.document.version()))
-        .isPresent();
-  }
-
-  /** Clears up after a row and a document that are both gone. */
+  /** Clears up after a row that is gone, and is not to come back. */
   void forget(String unid) {
     job.tables().deletePartsOf(List.of(unid));
     job.agreements().forget(List.of(unid));
@@ -180,8 +157,15 @@ final class Sender {
     if (failure.status() == 0 || failure.status() == 401 || failure.status() > 500) {
       throw failure;
     }
-    if (!isUnchanged(candidate)) {
-      return Outcome.LATER;
+    try {
+      if (!job.domino().isCurrent(candidate.document)) {
+        return Outcome.LATER;
+      }
+    } catch (DominoException e) {
+      if (!e.isRefusal()) {
+        outage.postpone(e);
+        return Outcome.LATER;
+      }
     }
     return outage
         .blame(failure)
@@ -189,12 +173,8 @@ final class Sender {
         .orElse(Outcome.LATER);
   }
 
-  /** Says what the counts would hide, and fails the run if deletions wait for a person. */
+  /** Fails the run if deletions wait for a person. */
   void conclude() {
-    if (!altered.isEmpty()) {
-      job.run()
-          .warn("Domino has stored other values than it was sent in " + String.join(", ", altered));
-    }
     boolean refuses = withheld != null && job.changes().deletionsFrom(job.tables().main()) > 0;
     job.force().endPush(refuses);
     if (withheld != null && refuses) {

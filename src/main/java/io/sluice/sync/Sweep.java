@@ -117,6 +117,7 @@ final class Sweep {
       listed.forEach("", (unid, nothing) -> note.accept(unid));
     } else if (needed) {
       job.tables().forEachUnid(note);
+      job.changes().forEachDeleted(note);
       HeldPages pages = new HeldPages(job.session(), run.process(), PAGE);
       for (List<HeldRecord> page = pages.next(); !page.isEmpty(); page = pages.next()) {
         page.stream()
@@ -171,6 +172,7 @@ final class Sweep {
       if (!Document.isUnid(unid)) {
         unclear++;
       } else if (remover.changesRow(presumed, rows.get(unid))
+          || Remover.changesAgreement(presumed, rows.get(unid), agreements.get(unid))
           || Remover.endsRecord(presumed, records.get(HeldContent.slotOf(unid)))) {
         if (presumed == Fate.UNSELECTED && isSelectedAfterAll(unid)) {
           overlooked.add(unid);

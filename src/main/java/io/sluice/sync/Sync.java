@@ -45,8 +45,9 @@ final class Sync implements PreparedProcess {
     this.definition = definition;
     plan = new Plan(definition, preparation);
     Schema schema = preparation.schema();
-    definition
-        .targets()
+    // The installer indexes the main table.
+    definition.targets().stream()
+        .skip(1)
         .forEach(
             target ->
                 schema.searchedBy(target.table().name(), List.of(SyncDefinition.UNID.name())));

@@ -11,6 +11,7 @@ import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -147,5 +148,35 @@ class AttachmentsTest extends WithCatalog {
     sync();
     assertThat(rows("title")).containsExactly("SQL's");
     assertThat(home.openErrors()).containsExactly(unid + ",CONFLICT");
+  }
+
+  @Test
+  void halfAFileOrAProxysPageIsNotTakenForTheFile() {
+    define(ONE_WAY, IMAGES);
+    byte[] sheet = "the whole sheet".getBytes(UTF_8);
+    catalog.attach(product("A"), "a.pdf", sheet);
+    for (DominoFault fault : List.of(DominoFault.UNCLOSED, DominoFault.HTML)) {
+      domino.fail(fault, DominoCall.DOWNLOAD, 1);
+      assertThat(sync()).singleElement().asString().contains("failed", "the 15 bytes");
+    }
+    assertThat(sync()).containsExactly("1 selected, 1 inserted");
+
+    home.execute("update image set size = 7, content = null");
+    assertThat(sync()).containsExactly("1 selected, 1 updated");
+    assertThat(content("a.pdf", "original")).isEqualTo(sheet);
+  }
+
+  @Test
+  void aDeniedFileHoldsItsDocumentAloneAndIsTriedAgain() {
+    define(ONE_WAY, IMAGES);
+    for (DominoCall call : List.of(DominoCall.DOWNLOAD, DominoCall.ATTACHMENT_NAMES)) {
+      catalog.attach(product("A"), "a.pdf", new byte[1]);
+      catalog.attach(product("B"), "b.pdf", new byte[1]);
+      domino.clock().advance(Duration.ofHours(1));
+      domino.fail(DominoFault.FORBIDDEN, call, 1);
+      assertThat(sync()).containsExactly("2 selected, 1 inserted, 1 held");
+      assertThat(home.openErrors()).singleElement().asString().endsWith("BAD_ATTACHMENT");
+      assertThat(sync()).containsExactly("1 selected, 1 inserted, 1 released");
+    }
   }
 }

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.Sluice;
 import io.sluice.run.PreparedProcesses;
 import io.sluice.standin.DominoQuirk;
+import io.sluice.store.Catalog;
+import io.sluice.store.Session;
+import io.sluice.store.StoredTable;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -214,5 +217,36 @@ class MappingTest extends WithCatalog {
     assertThat(home.quarantine()).containsExactly("A,discarded");
     edit(unid, "Title", "sound");
     assertThat(sync()).containsExactly("1 selected, 1 inserted");
+  }
+
+  @Test
+  void anExistingTableGetsAUniqueUnidOnceItsRowsAllowThat() {
+    home.execute(
+        "create table item (no varchar, unid varchar)",
+        "insert into item values ('A', 'same'), ('B', 'same'), ('C', null), ('D', null)");
+    define(ONE_WAY);
+    settle();
+    assertThat(indexes()).containsExactly(new StoredTable.Index(List.of("unid"), false));
+
+    home.execute("delete from item where no = 'B'");
+    for (int start = 0; start < 2; start++) {
+      restart();
+      settle();
+    }
+    assertThat(indexes()).containsOnlyOnce(new StoredTable.Index(List.of("unid"), true));
+  }
+
+  @Test
+  void anExistingTableGetsOneIndexForItsUnid() {
+    home.execute("create table item (no varchar)");
+    define(ONE_WAY);
+    settle();
+    assertThat(indexes()).containsExactly(new StoredTable.Index(List.of("unid"), true));
+  }
+
+  private List<StoredTable.Index> indexes() {
+    try (Session session = home.database().session()) {
+      return new Catalog(session).find("item").orElseThrow().indexes();
+    }
   }
 }

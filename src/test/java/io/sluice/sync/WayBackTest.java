@@ -11,6 +11,7 @@ import io.sluice.standin.DominoQuirk;
 import io.sluice.store.Session;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WayBackTest extends WithCatalog {
@@ -355,5 +356,88 @@ class WayBackTest extends WithCatalog {
     assertThat(home.openErrors()).containsExactly("A,REFUSED_BY_DOMINO");
     assertThat(sync()).last().isEqualTo("1 selected, 1 updated, 1 released");
     assertThat(itemsOf(unid, "Stock")).isEqualTo("1");
+  }
+
+  @Test
+  void anItemKeepsItsTypeOrTheEditIsHeld() {
+    define(
+        """
+        key: [no]
+        columns:
+          no: {item: ArticleNo, type: text}
+          code: {type: text, owner: both}
+          amount: {type: "decimal(18,2)", owner: both}
+          sale: {type: boolean, owner: both}
+          fresh: {type: boolean, owner: both}
+        """);
+    String unid = product("A", "code", 1001, "amount", "12,50", "sale", "Yes", "fresh", 1);
+    syncAndRest();
+    home.execute("update item set code = '1002', amount = 13.75, sale = false, fresh = false");
+    assertThat(sync()).last().isEqualTo(UPDATED);
+    assertThat(
+            Stream.of("code", "amount", "sale", "fresh")
+                .map(catalog.document(unid).items()::get)
+                .map(Object::toString))
+        .containsExactly("1002", "\"13,75\"", "\"No\"", "0");
+
+    home.execute("update item set code = '007'");
+    assertThat(sync()).last().isEqualTo("1 selected, 1 held");
+    assertThat(home.rows("select message from sluice_errors where code = 'BAD_CODE'"))
+        .containsExactly("code: \"007\" cannot go into code, which is a number in Domino");
+    home.execute("update item set code = '7'");
+    sync();
+    assertThat(itemsOf(unid, "code")).isEqualTo("7");
+    assertThat(home.openErrors()).isEmpty();
+  }
+
+  @Test
+  void aRowStaysWhileItsFirstConflictIsHeld() {
+    synced(PUBLISHED, "create: true", "whenUnselected: remove");
+    product("K", "Status", "internal", "Stock", 1);
+    home.execute("insert into item (no, stock) values ('K', 9)");
+    sync();
+    syncFully();
+    assertThat(rows("no, stock")).containsExactly("A,5", "K,9");
+    assertThat(differences()).containsExactly(new Difference("stock", "1", "9"));
+  }
+
+  @Test
+  void aDeletedRowDoesNotComeBackOnceItsDocumentIsUnselected() {
+    synced(PUBLISHED, PRICES);
+    for (boolean reconciles : List.of(false, true)) {
+      String unid = product("B" + reconciles, "Price", List.of(1));
+      syncAndRest();
+      home.execute("delete from item where no <> 'A'");
+      edit(unid, "Status", "internal");
+      assertThat(reconciles ? syncFully() : sync()).last().isEqualTo(SKIPPED);
+      assertThat(rows("no")).containsExactly("A");
+      assertThat(home.rows("select unid from price")).isEmpty();
+    }
+  }
+
+  @Test
+  void theLostEditOfADeactivatedRowIsMentioned() {
+    String unid = synced(PUBLISHED);
+    edit(unid, "Status", "internal");
+    sync();
+    home.execute("update item set stock = 9");
+    catalog.delete(unid);
+    assertThat(syncFully())
+        .first()
+        .asString()
+        .contains("1 removed; 1 rows had edits that cannot be sent");
+  }
+
+  @Test
+  void aDocumentThatCanBeNeitherWrittenNorReadKeepsNoOtherWaiting() {
+    synced();
+    String other = product("B");
+    syncAndRest();
+    home.execute(
+        "update item set stock = 1 where no = 'A'", "update item set stock = 2 where no = 'B'");
+    domino.fail(DominoFault.ERROR, DominoCall.PATCH, 1);
+    domino.fail(DominoFault.ERROR, DominoCall.GET, 1);
+    assertThat(sync()).last().asString().contains("failed", "500");
+    assertThat(itemsOf(other, "Stock")).isEqualTo("2");
   }
 }

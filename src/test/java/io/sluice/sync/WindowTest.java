@@ -7,6 +7,7 @@ import io.sluice.standin.DominoFault;
 import io.sluice.standin.DominoQuirk;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -136,5 +137,19 @@ class WindowTest extends WithCatalog {
     home.execute("update item set title = 'from SQL'");
     assertThat(sync()).containsExactly(NOTHING, "1 selected, 1 updated");
     assertThat(itemsOf(catalog.unids().get(0), "Title")).isEqualTo("from SQL");
+  }
+
+  @Test
+  void aQueryRefreshesViewsAndMayTakeAsLongAsTheTimeout() throws IOException {
+    define(ONE_WAY);
+    Path file = home.root().resolve("config/processes/catalog.yaml");
+    Files.writeString(file, Files.readString(file).replace("timeout: 20s", "timeout: 20m"));
+    sync();
+    assertThat(domino.requests())
+        .filteredOn(request -> request.call() == DominoCall.QUERY)
+        .singleElement()
+        .satisfies(
+            query ->
+                assertThat(query.body()).contains("\"timeoutSecs\":1200", "\"viewRefresh\":true"));
   }
 }

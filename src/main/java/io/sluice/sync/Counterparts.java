@@ -1,0 +1,120 @@
+package io.sluice.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.quarantine.Quarantine;
+import io.sluice.rule.Row;
+import io.sluice.store.Scratch;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Seeks the document that a row without a UNID has already, so that it gets no second one. */
+final class Counterparts {
+  private static final int PAGE = 100;
+
+  private final Job job;
+  private final Plan plan;
+  private final Scratch scratch;
+
+  /** The UNIDs of the documents in the quarantine, by key. */
+  private Scratch.@Nullable Texts held;
+
+  Counterparts(Job job, Scratch scratch) {
+    this.job = job;
+    this.scratch = scratch;
+    plan = job.plan();
+  }
+
+  Optional<String> withOrigin(String origin) {
+    return first(job.ofForm().with(job.definition().back().originItem(), origin));
+  }
+
+  /**
+   * No query finds all that reads as a key, such as "017" as 17, so what is known here comes first.
+   * Only a query finds a document that has never been in the selection.
+   */
+  Optional<String> withKeyOf(Row row) {
+    String key = plan.keyOf(row.values());
+    if (key == null) {
+      return Optional.empty();
+    }
+    return paired(row, key)
+        .or(() -> Optional.ofNullable(held().get(key)))
+        .or(() -> first(queryFor(row)));
+  }
+
+  /** The document of a deactivated row may be gone, or have another key by now. */
+  private Optional<String> paired(Row row, String key) {
+    Table main = job.tables().main();
+    return job
+        .tables()
+        .mainRows(main.rowsLike(Collections.singletonList(row.values()), plan.key()))
+        .stream()
+        .filter(other -> other.unid() != null)
+        .filter(other -> other.isActive() || hasKey(requireNonNull(other.unid()), key))
+        .map(other -> requireNonNull(other.unid()))
+        .findFirst();
+  }
+
+  private boolean hasKey(String unid, String key) {
+    return Document.isUnid(unid)
+        && job.domino()
+            .find(unid)
+            .filter(document -> key.equals(plan.keyOf(new Mapped(plan, document).row().values())))
+            .isPresent();
+  }
+
+  private Scratch.Texts held() {
+    if (held == null) {
+      held = scratch.newMap();
+      Scratch.Texts slots = scratch.newMap();
+      new Quarantine(job.session(), job.run().process()).forEachLiveSlot(slots::add);
+      while (!slots.isEmpty()) {
+        List<String> page = new ArrayList<>();
+        while (page.size() < PAGE && !slots.isEmpty()) {
+          page.add(requireNonNull(slots.poll()));
+        }
+        noteKeys(page, held);
+      }
+    }
+    return held;
+  }
+
+  private void noteKeys(List<String> slots, Scratch.Texts unids) {
+    job.liveIn(slots).values().stream()
+        .filter(HeldContent::isDocument)
+        .map(HeldContent::of)
+        .forEach(
+            content ->
+                Optional.ofNullable(plan.keyOf(plan.read(content.cells()).values()))
+                    .ifPresent(key -> unids.put(key, content.note().unid())));
+  }
+
+  private Dql queryFor(Row row) {
+    Dql query = job.ofForm();
+    for (int position : plan.key()) {
+      String item = plan.field(position).source().item();
+      query =
+          item == null ? query : query.withEitherType(item, requireNonNull(row.values()[position]));
+    }
+    return query;
+  }
+
+  private Optional<String> first(Dql query) {
+    try (Elements reply = job.domino().unids(query)) {
+      return Optional.ofNullable(reply.nextDocument())
+          .map(
+              found ->
+                  job.domino()
+                      .find(found.unid())
+                      .orElseThrow(
+                          () ->
+                              new DominoException(
+                                  "the document " + found.unid() + " went while it was read")))
+          .map(Document::unid);
+    }
+  }
+}

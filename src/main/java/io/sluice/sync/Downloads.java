@@ -1,0 +1,63 @@
+package io.sluice.sync;
+
+import io.sluice.format.BadValueException;
+import io.sluice.format.Cell;
+import io.sluice.format.ValueReader;
+import io.sluice.format.ValueSpec;
+import io.sluice.process.Scalars;
+import io.sluice.process.Settings;
+import io.sluice.store.ColumnType;
+import java.io.IOException;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches files into the temporary folder, and takes nothing else for them. */
+final class Downloads implements AutoCloseable {
+  private final Domino domino;
+  private final int mostBytes;
+  private @Nullable Spool spool;
+
+  Downloads(Domino domino, Settings settings) {
+    this.domino = domino;
+    mostBytes = settings.get("sluice.limits.attachment").map(Scalars::size).orElse(256 << 20);
+  }
+
+  Spool.Slice fetch(String unid, Domino.Attachment file, MessageDigest digest)
+      throws IOException, BadValueException {
+    String name = file.name();
+    ValueReader.of(ValueSpec.of(ColumnType.TEXT)).read(Cell.text(name));
+    if (name.matches("\\.{0,2}")) {
+      throw new BadValueException("no address can have that name");
+    }
+    spool = spool == null ? new Spool() : spool;
+    try (Reply reply = domino.download(unid, name, mostBytes)) {
+      Spool.Slice content =
+          spool.append(new DigestInputStream(reply.open(0), digest), mostBytes + 1L);
+      requireGenuine(file, reply, content.length());
+      if (content.length() > mostBytes) {
+        throw new BadValueException("it is larger than sluice.limits.attachment");
+      }
+      return content;
+    }
+  }
+
+  /** A reply may end early and in good order, or be the page of a proxy. */
+  private void requireGenuine(Domino.Attachment file, Reply reply, long length) {
+    Long size = file.size();
+    if (size != null && length != Math.min(size, mostBytes + 1L)) {
+      throw DominoException.ofWrongFile(
+          "Domino's reply to %s does not have the %d bytes that it lists for the file"
+              .formatted(reply.call(), size));
+    }
+  }
+
+  /** Lets go of the files so far. Further ones may follow. */
+  @Override
+  public void close() {
+    if (spool != null) {
+      spool.close();
+      spool = null;
+    }
+  }
+}
