@@ -5,10 +5,9 @@ import io.sluice.process.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -36,7 +35,7 @@ final class DemoCommand implements Subcommand {
       Logging.quietly(() -> CHAPTERS.forEach(chapter -> chapter.accept(stage)));
     } finally {
       if (!keep) {
-        delete(folder);
+        PathUtils.deleteDirectory(folder);
       }
     }
     if (!keep) {
@@ -52,14 +51,6 @@ final class DemoCommand implements Subcommand {
               + folder
               + ". Sluice runs there until you stop it, and the folder stays.");
       return stage.keepRunning();
-    }
-  }
-
-  private static void delete(Path folder) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
     }
   }
 }

@@ -34,7 +34,7 @@ public record FileSample(FileLayout layout, List<String> names, List<String> rem
   public static FileSample of(InputStream in, String fileName, Charset charset, Limits limits)
       throws IOException {
     var layout = new FileLayout(null, charset, true, null, true, null, null);
-    Content content = Content.of(in, fileName, layout, limits);
+    Unpacked content = Unpacked.of(in, fileName, layout, limits);
     var sampler = new Sampler(layout, limits);
     return switch (content.format()) {
       case CSV -> sampler.csv(content.text(layout, limits));

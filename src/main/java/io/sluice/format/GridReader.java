@@ -51,7 +51,7 @@ public final class GridReader implements Closeable {
             known.stream()
                 .map(name -> new Field(name, List.of(), false, ValueSpec.of(ColumnType.TEXT)))
                 .toList());
-    Content content = Content.of(in, fileName, layout, limits);
+    Unpacked content = Unpacked.of(in, fileName, layout, limits);
     if (content.format() == Format.XLSX) {
       Workbook book = Workbook.open(content.bytes(), limits);
       SheetStart start = Resources.handOver(book, () -> SheetStart.find(book, layout, fields));

@@ -7,24 +7,15 @@ import java.util.List;
  * The records of a JSON array. Each element is cut out by its brackets before it is parsed, which
  * keeps its text and bounds its size.
  */
-final class JsonArrayRows implements JsonRows {
+final class JsonArrayRows extends JsonRows {
   private static final int END = -1;
 
-  private final TextWindow window;
-  private final FieldNames declared;
-  private final JsonMembers.Parser parser;
-  private final Limits limits;
   private JsonMembers members = new JsonMembers(List.of(), List.of(), false, null);
-  private String text = "";
-  private long line;
   private boolean closed;
   private boolean afterReturn;
 
   JsonArrayRows(TextWindow window, List<Field> fields, Limits limits) throws IOException {
-    this.window = window;
-    this.declared = new FieldNames(fields);
-    this.parser = new JsonMembers.Parser(limits);
-    this.limits = limits;
+    super(window, fields, limits);
     if (peek() == END) {
       throw Refusals.empty();
     }
@@ -44,7 +35,7 @@ final class JsonArrayRows implements JsonRows {
       }
       return false;
     }
-    if (line > 0 && peek() != END && !take(',')) {
+    if (line() > 0 && peek() != END && !take(',')) {
       throw broken("a comma or the closing bracket is missing");
     }
     if (peek() == END) {
@@ -66,9 +57,8 @@ final class JsonArrayRows implements JsonRows {
       length = elementLength();
     }
     window.checkLength(length);
-    line = window.line();
-    text = window.text(length);
-    members = parser.parse(text, line);
+    moveTo(window.text(length), window.line());
+    members = parse();
     String cause = length == 0 ? "a comma has no element beside it" : members.broken();
     if (cause != null) {
       throw broken(cause);
@@ -135,27 +125,7 @@ final class JsonArrayRows implements JsonRows {
   }
 
   @Override
-  public String text() {
-    return text;
-  }
-
-  @Override
-  public long line() {
-    return line;
-  }
-
-  @Override
-  public JsonMembers members() {
+  JsonMembers members() {
     return members;
-  }
-
-  @Override
-  public SourceRecord record() {
-    return members.toRecord(line, text, declared);
-  }
-
-  @Override
-  public void close() throws IOException {
-    window.close();
   }
 }

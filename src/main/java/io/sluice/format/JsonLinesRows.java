@@ -5,39 +5,29 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** The records of a file with one JSON object a line. A broken line spoils only itself. */
-final class JsonLinesRows implements JsonRows {
+final class JsonLinesRows extends JsonRows {
   private static final Pattern ARRAY_START = Pattern.compile("\\s*\\[\\s*(\\{|$)");
 
-  private final TextWindow window;
-  private final FieldNames declared;
-  private final JsonMembers.Parser parser;
-  private final Limits limits;
-  private String text = "";
-  private long line;
-
   JsonLinesRows(TextWindow window, List<Field> fields, Limits limits) {
-    this.window = window;
-    this.declared = new FieldNames(fields);
-    this.parser = new JsonMembers.Parser(limits);
-    this.limits = limits;
+    super(window, fields, limits);
   }
 
   @Override
   public boolean advance() throws IOException {
-    boolean first = line == 0;
+    boolean first = line() == 0;
     if (!nextLine()) {
       if (first) {
         throw Refusals.empty();
       }
       return false;
     }
-    if (first && ARRAY_START.matcher(text).lookingAt()) {
+    if (first && ARRAY_START.matcher(text()).lookingAt()) {
       throw Refusals.atLine(
-          line,
+          line(),
           "the file is a JSON array, not one object a line; name it .json or set file.format to json");
     }
     if (mayExceedLimits()) {
-      parser.parse(text, line);
+      parse();
     }
     return true;
   }
@@ -49,8 +39,7 @@ final class JsonLinesRows implements JsonRows {
       long number = window.line();
       window.consumeLine(length, 0);
       if (!next.isBlank()) {
-        text = next;
-        line = number;
+        moveTo(next, number);
         return true;
       }
     }
@@ -59,6 +48,7 @@ final class JsonLinesRows implements JsonRows {
 
   /** Counting spares nearly every line the parser when it is only skipped. */
   private boolean mayExceedLimits() {
+    String text = text();
     int brackets = 0;
     int colons = 0;
     for (int i = 0; i < text.length(); i++) {
@@ -70,27 +60,7 @@ final class JsonLinesRows implements JsonRows {
   }
 
   @Override
-  public String text() {
-    return text;
-  }
-
-  @Override
-  public long line() {
-    return line;
-  }
-
-  @Override
-  public JsonMembers members() {
-    return parser.parse(text, line);
-  }
-
-  @Override
-  public SourceRecord record() {
-    return members().toRecord(line, text, declared);
-  }
-
-  @Override
-  public void close() throws IOException {
-    window.close();
+  JsonMembers members() {
+    return parse();
   }
 }

@@ -35,7 +35,7 @@ public final class JsonTexts implements Closeable {
     return Resources.handOver(
         in,
         () -> {
-          Content content = Content.of(in, fileName, layout, limits);
+          Unpacked content = Unpacked.of(in, fileName, layout, limits);
           if (content.format() == Format.XLSX) {
             throw new UnreadableFileException("the file is a workbook, not JSON");
           }

@@ -17,7 +17,7 @@ public final class PlainCsv implements Closeable {
   public PlainCsv(InputStream in, String fileName, Charset charset, Limits limits)
       throws IOException {
     var layout = new FileLayout(Format.CSV, charset, true, null, false, null, null);
-    window = Content.of(in, fileName, layout, limits).text(layout, limits);
+    window = Unpacked.of(in, fileName, layout, limits).text(layout, limits);
     char best = ',';
     int most = 0;
     for (char separator : CsvStart.separators(window, layout)) {

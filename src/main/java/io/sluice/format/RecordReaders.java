@@ -19,11 +19,11 @@ public final class RecordReaders {
       InputStream in, String fileName, FileLayout layout, List<Field> fields, Limits limits)
       throws IOException {
     return Resources.handOver(
-        in, () -> reader(Content.of(in, fileName, layout, limits), layout, fields, limits));
+        in, () -> reader(Unpacked.of(in, fileName, layout, limits), layout, fields, limits));
   }
 
   private static RecordReader reader(
-      Content content, FileLayout layout, List<Field> fields, Limits limits) throws IOException {
+      Unpacked content, FileLayout layout, List<Field> fields, Limits limits) throws IOException {
     Rows rows =
         switch (content.format()) {
           case CSV -> new CsvRows(content.text(layout, limits), layout, fields, limits);

@@ -28,7 +28,8 @@ final class XmlPart implements Closeable {
     factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
     try {
       // Left to decode by itself, the parser prints its complaints to standard error.
-      xml = factory.createXMLStreamReader(Content.decode(bytes, StandardCharsets.UTF_8).asReader());
+      xml =
+          factory.createXMLStreamReader(Unpacked.decode(bytes, StandardCharsets.UTF_8).asReader());
     } catch (XMLStreamException e) {
       throw damaged(e);
     }

@@ -3,9 +3,7 @@ package io.sluice.operate;
 import io.sluice.bapi.BapiKind;
 import io.sluice.bapi.Baseline;
 import io.sluice.bapi.Settlement;
-import io.sluice.process.Problems;
 import io.sluice.process.Settings;
-import io.sluice.quarantine.RefusedException;
 import io.sluice.run.Audit;
 import io.sluice.run.Kind;
 import io.sluice.run.PreparedProcesses;
@@ -73,10 +71,7 @@ public final class Calls {
   private Query fitting(
       @Nullable String process, @Nullable String status, @Nullable String eventKey) {
     new ProcessNames(settings.home(), database).require(process);
-    if (status != null && !STATUSES.contains(status)) {
-      throw new RefusedException(
-          "Unknown status \"%s\". %s".formatted(status, Problems.advice(status, STATUSES)));
-    }
+    Statuses.require(status, STATUSES);
     return Query.of(
             "select process, sequence_no, event_key, status, response from sluice_calls where 1 = 1")
         .and("process = ?", process)

@@ -1,6 +1,7 @@
 package io.sluice.operate;
 
 import io.sluice.operate.OpenErrors.ByCode;
+import io.sluice.quarantine.Errors;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.store.Database;
 import io.sluice.store.Rows;
@@ -47,12 +48,7 @@ final class ErrorCount {
     this.process = process;
     this.lacks = lacks;
     try (Snapshot snapshot = new Snapshot(database)) {
-      snapshot
-          .session()
-          .forEach(
-              "select code, waits_for from sluice_wait where process = ?",
-              row -> waits.put(row.getString(1), row.getString(2)),
-              process);
+      waits.putAll(Errors.waitsOf(snapshot.session(), process));
       String sql =
           """
           select r.id, r.seen_at, e.code, e.missing_value, e.opened_at from sluice_record r %s

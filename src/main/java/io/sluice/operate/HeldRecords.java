@@ -2,6 +2,7 @@ package io.sluice.operate;
 
 import io.sluice.process.Home;
 import io.sluice.quarantine.Actions;
+import io.sluice.quarantine.HeldPages;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.Quarantine;
@@ -110,7 +111,7 @@ public final class HeldRecords {
           return new Page<>(found, found.get(found.size() - 1).id());
         }
         long characters = found.stream().mapToLong(it -> it.payload().length()).sum();
-        if (characters > RecordPages.PAGE_CHARACTERS || System.nanoTime() - deadline > 0) {
+        if (characters > HeldPages.PAGE_CHARACTERS || System.nanoTime() - deadline > 0) {
           return new Page<>(found, pages.position());
         }
       }

@@ -6,6 +6,7 @@ import io.sluice.process.Definition;
 import io.sluice.quarantine.Actions;
 import io.sluice.quarantine.Amendment;
 import io.sluice.quarantine.Errors;
+import io.sluice.quarantine.HeldPages;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.quarantine.RecordError;
@@ -125,7 +126,7 @@ public final class Import {
         SheetRow row = new SheetRow(layout, line);
         rows.add(row);
         characters += row.characters();
-        if (rows.size() == ROWS_PER_COMMIT || characters > RecordPages.PAGE_CHARACTERS) {
+        if (rows.size() == ROWS_PER_COMMIT || characters > HeldPages.PAGE_CHARACTERS) {
           visitor.accept(rows);
           rows = new ArrayList<>();
           characters = 0;
@@ -171,7 +172,7 @@ public final class Import {
     }
     byProcess.forEach(
         (process, corrections) -> {
-          Sweep.lock(session, process);
+          SelectionWalk.lock(session, process);
           commit(session, process, apply(session, corrections, source, refusals), deed);
         });
     refused += refusals.size();

@@ -1,7 +1,6 @@
 package io.sluice.operate;
 
-import io.sluice.process.Problems;
-import io.sluice.quarantine.RefusedException;
+import io.sluice.store.Indexes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,17 +19,13 @@ public record MessageFilter(
   public static final List<String> STATUSES = List.of("waiting", "delivered", "held", "cancelled");
 
   public MessageFilter {
-    if (status != null && !STATUSES.contains(status)) {
-      throw new RefusedException(
-          "Unknown status \"%s\". %s".formatted(status, Problems.advice(status, STATUSES)));
-    }
+    Statuses.require(status, STATUSES);
   }
 
   /** Conditions on {@code sluice_all_messages}, each with its "and" before it. */
   Query conditions() {
-    // The concat() keeps the planner to the windows of ids, and off the index by process.
     return Query.of("")
-        .and("concat(process, '') = ?", process)
+        .and(Indexes.bypass("process") + " = ?", process)
         .and("interface = ?", interfaceName)
         .and("correlation = ?", key)
         .and("status = ?", status)

@@ -47,7 +47,7 @@ public final class Operator {
   }
 
   public Outcome retry(Selection selection) {
-    return sweep(
+    return walk(
         new Deed(actor, "retry", selection.toString(), clock),
         selection,
         (session, actions, records) -> {
@@ -59,7 +59,7 @@ public final class Operator {
   }
 
   public Outcome discard(Selection selection) {
-    return sweep(
+    return walk(
         new Deed(actor, "discard", selection.toString(), clock),
         selection,
         (session, actions, records) -> actions.discard(records));
@@ -93,15 +93,15 @@ public final class Operator {
         };
     Deed deed =
         new Deed(actor, "fix", selection + ": " + String.join(", ", values.keySet()), clock);
-    return new Fixed(sweep(deed, selection, action), remaining);
+    return new Fixed(walk(deed, selection, action), remaining);
   }
 
-  private Outcome sweep(Deed deed, Selection selection, Action action) {
+  private Outcome walk(Deed deed, Selection selection, Action action) {
     names.require(selection.filter().process());
     try (Session session = database.session()) {
       // Nobody would ever settle a trigger for a process whose file is gone.
-      Sweep sweep =
-          new Sweep(
+      SelectionWalk walk =
+          new SelectionWalk(
               session,
               selection,
               names::hasFile,
@@ -110,20 +110,20 @@ public final class Operator {
                 deed.count(session, records.get(0).process(), records.size());
               });
       try {
-        sweep.run();
+        walk.run();
       } catch (RefusedException | StoreException | UnfinishedException e) {
-        throw sweep.committed() == 0 ? e : stoppedHalfway(sweep, e);
+        throw walk.committed() == 0 ? e : stoppedHalfway(walk, e);
       } finally {
-        sweep.triggered().forEach(process -> Starter.announce(settings, process));
+        walk.triggered().forEach(process -> Starter.announce(settings, process));
       }
-      return new Outcome(sweep.committed(), sweep.triggered());
+      return new Outcome(walk.committed(), walk.triggered());
     }
   }
 
-  private static UnfinishedException stoppedHalfway(Sweep sweep, RuntimeException cause) {
+  private static UnfinishedException stoppedHalfway(SelectionWalk walk, RuntimeException cause) {
     return new UnfinishedException(
         "Stopped after %d of the records, which stay changed: %s"
-            .formatted(sweep.committed(), cause.getMessage()),
+            .formatted(walk.committed(), cause.getMessage()),
         cause);
   }
 

@@ -17,7 +17,7 @@ public final class Printable {
   }
 
   /** Control characters, and those that end a line or turn the direction of the text after them. */
-  public static boolean isUnsafe(char c) {
+  static boolean isUnsafe(char c) {
     return Character.isISOControl(c)
         || (c >= 0x2028 && c <= 0x202e)
         || (c >= 0x2066 && c <= 0x2069);

@@ -1,7 +1,9 @@
 package io.sluice.operate;
 
+import io.sluice.quarantine.HeldPages;
 import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.Quarantine;
+import io.sluice.store.Indexes;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.util.ArrayList;
@@ -16,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordPages {
   private static final int WINDOW = 1000;
-  static final long PAGE_CHARACTERS = 4_000_000;
 
   private final Session session;
   private final Query conditions;
@@ -34,9 +35,10 @@ final class RecordPages {
   RecordPages(
       Session session, Filter filter, @Nullable HeldStatus status, Query more, long lastId) {
     this.session = session;
-    // The concat() keeps a window off the index of held records, which would be read whole.
     String hasStatus =
-        status == null ? "" : "and concat(r.status, '') = '" + Rows.word(status) + "'";
+        status == null
+            ? ""
+            : "and %s = '%s'".formatted(Indexes.bypass("r.status"), Rows.word(status));
     conditions = filter.conditions().plus(hasStatus).plus(more);
     seeks =
         status == HeldStatus.HELD ? heldSeeks(session, filter) : List.of(Query.of("order by id"));
@@ -107,7 +109,7 @@ final class RecordPages {
     List<Long> page = new ArrayList<>();
     long characters = 0;
     for (Sized record : found) {
-      if (characters > PAGE_CHARACTERS) {
+      if (characters > HeldPages.PAGE_CHARACTERS) {
         from = record.id();
         return page;
       }

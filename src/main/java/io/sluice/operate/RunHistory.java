@@ -1,7 +1,6 @@
 package io.sluice.operate;
 
 import io.sluice.process.Home;
-import io.sluice.process.Problems;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.run.RunReport;
 import io.sluice.run.RunStatus;
@@ -54,10 +53,7 @@ public final class RunHistory {
   public Listing<RunReport> list(
       @Nullable String process, @Nullable String status, @Nullable Long before) {
     names.require(process);
-    if (status != null && !STATUSES.contains(status)) {
-      throw new RefusedException(
-          "Unknown status \"%s\". %s".formatted(status, Problems.advice(status, STATUSES)));
-    }
+    Statuses.require(status, STATUSES);
     return Query.of(RUNS)
         .and("process = ?", process)
         .and("status = ?", status)

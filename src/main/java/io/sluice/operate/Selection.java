@@ -2,7 +2,6 @@ package io.sluice.operate;
 
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.RefusedException;
-import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.util.List;
 import java.util.Map;
@@ -49,10 +48,7 @@ public record Selection(
 
   /** Refuses a record chosen by id that is not what the operator takes it for. */
   void verify(Session session, HeldRecord record) {
-    if (!record.isHeld()) {
-      throw new RefusedException(
-          "Record %d is %s, not held.".formatted(record.id(), Rows.word(record.status())));
-    }
+    record.requireHeld();
     Long seen = version != null ? version : listed.get(record.id());
     if (seen != null && record.version() != seen) {
       throw new RefusedException(

@@ -4,11 +4,8 @@ import io.sluice.process.Node.Mapping;
 import io.sluice.process.Node.Member;
 import io.sluice.process.Node.Scalar;
 import io.sluice.process.Node.Sequence;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import io.sluice.store.Digests;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 
 /** A digest of what a process file says, blind to comments, quoting and layout. */
@@ -22,7 +19,7 @@ final class Fingerprint {
     // Only at the top is order known to mean nothing: columns may be read by position.
     fingerprint.add(
         root.members().stream().sorted(Comparator.comparing(each -> each.key().text())).toList());
-    return fingerprint.digest();
+    return Digests.of(fingerprint.content.toString());
   }
 
   private void add(List<Member> members) {
@@ -43,15 +40,6 @@ final class Fingerprint {
       content.append('[');
       sequence.items().forEach(this::add);
       content.append(']');
-    }
-  }
-
-  private String digest() {
-    try {
-      byte[] bytes = content.toString().getBytes(StandardCharsets.UTF_8);
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java runtime has SHA-256", e);
     }
   }
 }

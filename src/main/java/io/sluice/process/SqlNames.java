@@ -55,7 +55,7 @@ public final class SqlNames {
   }
 
   /** The table of a process that names none. */
-  public static String defaultTable(String process) {
+  static String defaultTable(String process) {
     return ownTable(process.replace('-', '_').replace('.', '_'));
   }
 

@@ -78,10 +78,7 @@ public final class Actions {
     List<@Nullable Object[]> versions = new ArrayList<>();
     List<@Nullable Object[]> history = new ArrayList<>();
     for (HeldRecord record : records) {
-      if (!record.isHeld()) {
-        throw new RefusedException(
-            "Record %d is %s, not held.".formatted(record.id(), Rows.word(record.status())));
-      }
+      record.requireHeld();
       versions.add(new Object[] {record.id(), record.version()});
       history.add(
           new @Nullable Object[] {

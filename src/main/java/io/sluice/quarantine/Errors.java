@@ -115,16 +115,21 @@ public final class Errors {
 
   /** Records what each error code of a process waits for, as the overview shows it. */
   public static void describe(Session session, String process, Map<String, String> waitsFor) {
-    Map<String, String> stored = new HashMap<>();
-    session.forEach(
-        "select code, waits_for from sluice_wait where process = ?",
-        row -> stored.put(row.getString(1), row.getString(2)),
-        process);
-    if (!stored.equals(waitsFor)) {
+    if (!waitsOf(session, process).equals(waitsFor)) {
       session.update("delete from sluice_wait where process = ?", process);
       waitsFor.forEach(
           (code, what) ->
               session.update("insert into sluice_wait values (?, ?, ?)", process, code, what));
     }
+  }
+
+  /** What each code of a process waits for, as it was last {@linkplain #describe described}. */
+  public static Map<String, String> waitsOf(Session session, String process) {
+    Map<String, String> waits = new HashMap<>();
+    session.forEach(
+        "select code, waits_for from sluice_wait where process = ?",
+        row -> waits.put(row.getString(1), row.getString(2)),
+        process);
+    return waits;
   }
 }

@@ -1,5 +1,6 @@
 package io.sluice.quarantine;
 
+import io.sluice.store.Indexes;
 import io.sluice.store.Session;
 import java.util.List;
 
@@ -10,12 +11,12 @@ import java.util.List;
  * statistics are always stale just after a million records were held.
  */
 public final class HeldPages {
-  private static final long PAGE_CHARACTERS = 4_000_000;
+  /** As much of records as fits in memory at once. */
+  public static final long PAGE_CHARACTERS = 4_000_000;
 
-  /** The concat() keeps the planner on the primary key, whose order is that of the stored rows. */
   private static final String WINDOW =
-      " from sluice_record r where concat(process, '') = ? and concat(status, '') = 'held'"
-          + " and id >= ? and id < ?";
+      " from sluice_record r where %s = ? and %s = 'held' and id >= ? and id < ?"
+          .formatted(Indexes.bypass("process"), Indexes.bypass("status"));
 
   private final Session session;
   private final String process;

@@ -40,4 +40,11 @@ public record HeldRecord(
   public boolean isHeld() {
     return status == HeldStatus.HELD;
   }
+
+  /** Refuses an operator's action on a record that is resolved. */
+  public void requireHeld() {
+    if (!isHeld()) {
+      throw new RefusedException("Record %d is %s, not held.".formatted(id, Rows.word(status)));
+    }
+  }
 }

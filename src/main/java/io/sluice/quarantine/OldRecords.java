@@ -1,5 +1,6 @@
 package io.sluice.quarantine;
 
+import io.sluice.store.Indexes;
 import io.sluice.store.Session;
 import java.time.Instant;
 import java.util.List;
@@ -19,8 +20,9 @@ public final class OldRecords {
     String over =
         """
         from sluice_record where id >= ? and id < ?
-        and concat(status, '') <> 'held' and not live and held_at < ? and resolved_at < ?
-        """;
+        and %s <> 'held' and not live and held_at < ? and resolved_at < ?
+        """
+            .formatted(Indexes.bypass("status"));
     int records = session.update("delete " + over, from, to, before, before);
     for (String part : records == 0 ? List.<String>of() : PARTS) {
       session.update(

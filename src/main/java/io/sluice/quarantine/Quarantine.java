@@ -1,6 +1,7 @@
 package io.sluice.quarantine;
 
 import io.sluice.store.ColumnType;
+import io.sluice.store.Indexes;
 import io.sluice.store.InlineTable;
 import io.sluice.store.Session;
 import java.util.ArrayList;
@@ -116,16 +117,17 @@ public final class Quarantine {
   /** Those of the slots in which a record is held. */
   public Set<String> heldAmong(Collection<String> wanted) {
     String sql =
-        "select sluice_v0 from %s %s where concat(r.status, '') = 'held'"
-            .formatted(slots.sql(), liveInSlot());
+        "select sluice_v0 from %s %s where %s = 'held'"
+            .formatted(slots.sql(), liveInSlot(), Indexes.bypass("r.status"));
     Object given = slots.parameter(List.copyOf(wanted));
     return new HashSet<>(session.list(sql, row -> row.getString(1), given, process));
   }
 
-  /** The concat() keeps the planner off the index by process, which may list a million records. */
   private String liveInSlot() {
     return join(
-        "sluice_record", "r", "r.slot = sluice_v0 and r.live and concat(r.process, '') = ?");
+        "sluice_record",
+        "r",
+        "r.slot = sluice_v0 and r.live and " + Indexes.bypass("r.process") + " = ?");
   }
 
   private String join(String table, String alias, String condition) {

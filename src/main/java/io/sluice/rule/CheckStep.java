@@ -8,27 +8,16 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Fails a row for which an expression is false, or cannot be evaluated. */
-final class CheckStep implements Step {
+final class CheckStep extends ExpressionStep {
   private final RuleDefinition.Check rule;
-  private final Expression expression;
   private final String sql;
   private final @Nullable String place;
 
   CheckStep(RuleDefinition.Check rule, Surroundings around) {
+    super(new Expression(rule.sql(), null, around));
     this.rule = rule;
-    expression = new Expression(rule.sql(), null, around);
     sql = rule.sql().text().strip().replaceAll("\\s+", " ");
     place = inputs().length == 0 ? null : around.columns().place(inputs());
-  }
-
-  @Override
-  public int[] inputs() {
-    return expression.inputs();
-  }
-
-  @Override
-  public Reads reads() {
-    return expression.reads();
   }
 
   @Override
@@ -41,16 +30,7 @@ final class CheckStep implements Step {
   }
 
   @Override
-  public void tryOut(Session session) {
-    evaluate(session, List.of());
-  }
-
-  @Override
-  public Evaluation open(Session session, boolean remembers) {
-    return rows -> evaluate(session, rows);
-  }
-
-  private void evaluate(Session session, List<Row> rows) {
+  void evaluate(Session session, List<Row> rows) {
     expression.refute(
         session,
         rows,

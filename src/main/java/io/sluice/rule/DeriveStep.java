@@ -6,30 +6,19 @@ import java.util.List;
 import java.util.Map;
 
 /** Fills a column with the value of an expression. */
-final class DeriveStep implements Step {
+final class DeriveStep extends ExpressionStep {
   private final Columns columns;
   private final int position;
-  private final Expression expression;
 
   DeriveStep(int position, Located sql, Surroundings around) {
+    super(new Expression(sql, around.columns().get(position).name(), around));
     this.position = position;
     columns = around.columns();
-    expression = new Expression(sql, columns.get(position).name(), around);
-  }
-
-  @Override
-  public int[] inputs() {
-    return expression.inputs();
   }
 
   @Override
   public int[] outputs() {
     return new int[] {position};
-  }
-
-  @Override
-  public Reads reads() {
-    return expression.reads();
   }
 
   @Override
@@ -43,16 +32,7 @@ final class DeriveStep implements Step {
   }
 
   @Override
-  public void tryOut(Session session) {
-    evaluate(session, List.of());
-  }
-
-  @Override
-  public Evaluation open(Session session, boolean remembers) {
-    return rows -> evaluate(session, rows);
-  }
-
-  private void evaluate(Session session, List<Row> rows) {
+  void evaluate(Session session, List<Row> rows) {
     expression.select(
         session,
         rows,

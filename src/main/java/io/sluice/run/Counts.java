@@ -50,7 +50,7 @@ public record Counts(
     return new Counts(selected - held, inserted, updated, removed, skipped, 0, released);
   }
 
-  public boolean changedData() {
+  boolean changedData() {
     return inserted + updated + removed > 0;
   }
 

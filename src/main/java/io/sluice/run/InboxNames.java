@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 /** What a file in the inbox is, without opening it. */
 public final class InboxNames {
   private static final List<String> TEMPORARY =
-      List.of(".part", ".partial", ".filepart", ".tmp", ".crdownload", "~", Place.REASON_SUFFIX);
+      List.of(
+          ".part", ".partial", ".filepart", ".tmp", ".crdownload", "~", Destination.REASON_SUFFIX);
 
   private static final char UNDECODABLE = 0xFFFD;
 

@@ -1,5 +1,6 @@
 package io.sluice.run;
 
+import io.sluice.store.Indexes;
 import io.sluice.store.Session;
 import java.time.Instant;
 
@@ -20,11 +21,12 @@ public final class OldRuns {
           session.update(
               """
               delete from sluice_run
-              where id >= ? and id < ? and concat(process, '') = ? and id not in (?, ?)
+              where id >= ? and id < ? and %s = ? and id not in (?, ?)
               and status <> 'running' and finished_at < ?
               and id not in (select run_id from sluice_progress)
               and id not in (select run_id from sluice_mishap)
-              """,
+              """
+                  .formatted(Indexes.bypass("process")),
               from,
               to,
               process,

@@ -19,13 +19,9 @@ import org.apache.camel.CamelExecutionException;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /** Does a run from its first commit to its last, and all that follows from it. */
 final class Runner {
-  private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
   static final String INTERRUPTED = "it was interrupted, by a crash or a lost connection";
 
   private final Parts parts;
@@ -238,29 +234,7 @@ final class Runner {
   }
 
   void tell(RunReport report, @Nullable Throwable trace) {
-    String run =
-        "%s, run %d (%s)"
-            .formatted(
-                report.process(),
-                report.id(),
-                Objects.toString(report.source(), Rows.word(report.cause())));
-    switch (report.status()) {
-      case FAILED -> LOG.error("{} failed: {}", run, report.message(), trace);
-      case REJECTED -> LOG.warn("{} was rejected: {}", run, report.message());
-      case SKIPPED -> LOG.info("{} was skipped: {}", run, report.message());
-      default ->
-          LOG.atLevel(isRoutine(report) ? Level.DEBUG : Level.INFO)
-              .log(
-                  "{}: {}{}",
-                  run,
-                  report.counts(),
-                  report.message() == null ? "" : "; " + report.message());
-    }
+    RunLines.log(report, trace);
     parts.listener().finished(report);
-  }
-
-  /** A line for each message that passes would drown the log. */
-  private static boolean isRoutine(RunReport report) {
-    return report.cause() == Cause.MESSAGE && report.counts().held() == 0;
   }
 }

@@ -61,24 +61,24 @@ final class Shelf {
 
   /** Moves the delivered file out of the inbox, if it is there. Safe to repeat after a crash. */
   void putAway(Finished finished) throws IOException {
-    Place place = new Place(home, finished);
+    Destination destination = new Destination(home, finished);
     DataFile file = inInbox(finished).orElse(null);
     if (file != null) {
       // The marker goes first: left behind, it would vouch for the next file of that name.
       new Markers(inbox, names).removeThatOf(file.name());
-      move(file, place);
+      move(file, destination);
     }
-    if (Files.exists(place.forWholeCopy())) {
-      Files.move(place.forWholeCopy(), place.free());
+    if (Files.exists(destination.forWholeCopy())) {
+      Files.move(destination.forWholeCopy(), destination.free());
     }
   }
 
-  private static void move(DataFile file, Place place) throws IOException {
-    Path target = place.free();
+  private static void move(DataFile file, Destination destination) throws IOException {
+    Path target = destination.free();
     try {
       Files.move(file.path(), target, ATOMIC_MOVE);
     } catch (AtomicMoveNotSupportedException onAnotherFileSystem) {
-      moveByCopy(file, place);
+      moveByCopy(file, destination);
       return;
     } catch (NoSuchFileException e) {
       if (Files.exists(file.path())) {
@@ -96,28 +96,28 @@ final class Shelf {
     }
   }
 
-  private static void moveByCopy(DataFile file, Place place) throws IOException {
+  private static void moveByCopy(DataFile file, Destination destination) throws IOException {
     try (InputStream in = Files.newInputStream(file.path())) {
-      copy(in, place);
+      copy(in, destination);
     }
-    Files.setLastModifiedTime(place.forWholeCopy(), FileTime.from(file.modified()));
-    Files.delete(file.isUnchanged() ? file.path() : place.forWholeCopy());
+    Files.setLastModifiedTime(destination.forWholeCopy(), FileTime.from(file.modified()));
+    Files.delete(file.isUnchanged() ? file.path() : destination.forWholeCopy());
   }
 
   /** Keeps what was staged of a file that is gone or written over, for {@link #putAway}. */
   void keep(Finished finished, Delivery delivery) throws IOException {
     try (InputStream in = delivery.content().open()) {
-      copy(in, new Place(home, finished));
+      copy(in, new Destination(home, finished));
     }
   }
 
-  private static void copy(InputStream content, Place place) throws IOException {
-    Path partial = place.forPartialCopy();
+  private static void copy(InputStream content, Destination destination) throws IOException {
+    Path partial = destination.forPartialCopy();
     Files.copy(content, partial, REPLACE_EXISTING);
     try (FileChannel written = FileChannel.open(partial, WRITE)) {
       written.force(true);
     }
-    Files.move(partial, place.forWholeCopy(), ATOMIC_MOVE);
+    Files.move(partial, destination.forWholeCopy(), ATOMIC_MOVE);
     Folders.sync(Objects.requireNonNull(partial.getParent()));
   }
 }

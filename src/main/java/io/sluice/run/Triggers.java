@@ -52,7 +52,7 @@ public final class Triggers {
   }
 
   /** A number that rises whenever someone starts the process by hand, until that is settled. */
-  public static long latestManual(Session session, String process) {
+  static long latestManual(Session session, String process) {
     return session.number(
         "select max(id) from sluice_trigger where process = ? and cause = 'manual'", process);
   }

@@ -105,11 +105,6 @@ public class Connections extends AbstractDataSource implements AutoCloseable {
     }
   }
 
-  /** Opens the database anew if it has shut itself down, and tells whether it had. */
-  boolean revive() throws SQLException {
-    return false;
-  }
-
   @Override
   public void close() {
     // Each connection is closed by its user.

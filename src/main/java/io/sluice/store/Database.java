@@ -1,7 +1,5 @@
 package io.sluice.store;
 
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -10,21 +8,12 @@ import javax.sql.DataSource;
 
 /** The database that holds the target tables and Sluice's own, migrated and ready. */
 public final class Database implements AutoCloseable {
-  private static final int CONNECT_MILLIS = 5000;
-  private static final int MOST_CONNECTIONS = 64;
-
   private final DataSource source;
   private final Dialect dialect;
   private final Runnable closer;
-  private final Runnable reviver;
 
   private Database(DataSource source, Runnable closer) {
-    this(source, closer, () -> {});
-  }
-
-  private Database(DataSource source, Runnable closer, Runnable reviver) {
     this.source = source;
-    this.reviver = reviver;
     this.closer = closer;
     try {
       dialect = detect(source);
@@ -54,41 +43,14 @@ public final class Database implements AutoCloseable {
     try {
       // The pool would wait for its time-out before it passed on a wrong password.
       Connection first = connections.getConnection();
-      HikariDataSource pool = new HikariDataSource(poolOf(connections));
+      Pool pool = new Pool(connections);
       try (first) {
-        return new Database(
-            pool,
-            () -> {
-              pool.close();
-              connections.close();
-            },
-            () -> revive(connections, pool));
+        return new Database(pool, pool::close);
       }
     } catch (SQLException e) {
       connections.close();
       throw new StoreException(e);
     }
-  }
-
-  private static void revive(Connections connections, HikariDataSource pool) {
-    try {
-      if (!pool.isClosed() && connections.revive()) {
-        pool.getHikariPoolMXBean().softEvictConnections();
-      }
-    } catch (SQLException e) {
-      throw new StoreException(e);
-    }
-  }
-
-  private static HikariConfig poolOf(DataSource connections) {
-    HikariConfig config = new HikariConfig();
-    config.setPoolName("sluice");
-    config.setDataSource(connections);
-    config.setMinimumIdle(1);
-    config.setMaximumPoolSize(MOST_CONNECTIONS);
-    config.setConnectionTimeout(CONNECT_MILLIS);
-    config.setInitializationFailTimeout(-1);
-    return config;
   }
 
   private static Dialect detect(DataSource source) {
@@ -116,7 +78,6 @@ public final class Database implements AutoCloseable {
 
   /** A new session, which the caller closes. */
   public Session session() {
-    reviver.run();
     try {
       Connection connection = source.getConnection();
       Session session = new Session(connection, dialect);

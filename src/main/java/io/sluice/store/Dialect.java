@@ -23,7 +23,7 @@ public abstract sealed class Dialect permits H2Dialect, PostgresDialect {
   }
 
   /** A table's declared name, which may have a schema before it. */
-  public String quoteTable(String name) {
+  String quoteTable(String name) {
     int dot = name.indexOf('.');
     return dot < 0
         ? quote(name)

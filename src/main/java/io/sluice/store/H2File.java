@@ -148,10 +148,10 @@ final class H2File extends Connections {
   }
 
   /**
-   * After a write that fails, as on a full disk, H2 closes its file, and would go on to hand out
-   * connections to the closed database.
+   * Opens the file anew if H2 has shut it, and tells whether it had. After a write that fails, as
+   * on a full disk, H2 closes its file, and would go on to hand out connections to the closed
+   * database.
    */
-  @Override
   boolean revive() throws SQLException {
     Connection seen = keeper;
     if (seen == null) {

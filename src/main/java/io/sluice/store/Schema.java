@@ -46,7 +46,7 @@ public final class Schema {
     return names;
   }
 
-  public boolean isDeclared(String table) {
+  boolean isDeclared(String table) {
     return declared.containsKey(table);
   }
 

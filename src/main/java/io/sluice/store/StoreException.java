@@ -52,10 +52,6 @@ public final class StoreException extends RuntimeException {
         && "ExecWithCheckOptions".equals(failure.getServerErrorMessage().getRoutine());
   }
 
-  public boolean isDuplicate() {
-    return state.equals("23505");
-  }
-
   /** Whether the statement is wrong in itself, whatever the state of the database. */
   public boolean isMistake() {
     return state.startsWith("42")

@@ -140,7 +140,9 @@ class StoreContractTest extends OnBothDatabases {
     table.insert(session, rows(row(1L, "Anna")));
 
     assertThat(session.attempt(() -> table.insert(session, rows(row(2L, "Ben"), row(1L, "Twin")))))
-        .hasValueSatisfying(refusal -> assertThat(refusal.isDuplicate()).isTrue());
+        .hasValueSatisfying(
+            refusal ->
+                assertThat(refusal.getCause()).hasFieldOrPropertyWithValue("SQLState", "23505"));
     assertThat(session.attempt(() -> table.insert(session, rows(row(3L, "Peter"))))).isEmpty();
     session.commit();
     assertThat(home.rows("select name from people order by id")).containsExactly("Anna", "Peter");

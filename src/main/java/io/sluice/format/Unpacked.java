@@ -10,13 +10,13 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** The unpacked bytes of a file, known not to be of another kind than its format says. */
-record Content(InputStream bytes, Format format) {
+record Unpacked(InputStream bytes, Format format) {
   private static final int SIGNATURE_BYTES = 4;
   private static final String GZIP = "\u001f\u008b";
   private static final String ZIP = "PK\u0003\u0004";
   private static final String OLD_OFFICE = "\u00d0\u00cf\u0011\u00e0";
 
-  static Content of(InputStream in, String fileName, FileLayout layout, Limits limits)
+  static Unpacked of(InputStream in, String fileName, FileLayout layout, Limits limits)
       throws IOException {
     String name = fileName.toLowerCase(Locale.ROOT);
     var bytes = new PushbackInputStream(in, SIGNATURE_BYTES);
@@ -27,7 +27,7 @@ record Content(InputStream bytes, Format format) {
     }
     Format format = layout.format() != null ? layout.format() : byExtension(name);
     check(signature, format);
-    return new Content(bytes, format);
+    return new Unpacked(bytes, format);
   }
 
   private static String signature(PushbackInputStream in) throws IOException {

@@ -18,7 +18,7 @@ import java.util.function.Predicate;
  * Takes one action through the records of a selection. Those chosen by id change all or none; those
  * chosen by a filter change a page at a time, so that runs go on in between.
  */
-final class Sweep {
+final class SelectionWalk {
   private static final int LOCK_SECONDS = 60;
 
   private final Session session;
@@ -29,12 +29,12 @@ final class Sweep {
   private long committed;
 
   /**
-   * Prepares the sweep.
+   * Prepares the walk.
    *
    * @param triggers whether a process is to be owed a run
    * @param action gets held records of one process, read under its lock
    */
-  Sweep(
+  SelectionWalk(
       Session session,
       Selection selection,
       Predicate<String> triggers,

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /** Where a finished file is to lie: in the archive, or with its reason among the rejected ones. */
-final class Place {
+final class Destination {
   static final String REASON_SUFFIX = ".error.txt";
   private static final int LONGEST_NAME_BYTES = 255;
 
@@ -20,7 +20,7 @@ final class Place {
   private final boolean rejected;
   private final Path folder;
 
-  Place(Home home, Finished file) {
+  Destination(Home home, Finished file) {
     this.file = file;
     rejected = file.outcome() == RunStatus.REJECTED;
     folder = rejected ? home.rejected() : home.archive();
@@ -30,9 +30,9 @@ final class Place {
   Path free() throws IOException {
     Files.createDirectories(folder);
     for (int attempt = 0; ; attempt++) {
-      Path place = folder.resolve(name(attempt));
-      if (!Files.exists(place, LinkOption.NOFOLLOW_LINKS) && (!rejected || explain(place))) {
-        return place;
+      Path target = folder.resolve(name(attempt));
+      if (!Files.exists(target, LinkOption.NOFOLLOW_LINKS) && (!rejected || explain(target))) {
+        return target;
       }
     }
   }
@@ -47,12 +47,12 @@ final class Place {
   }
 
   /** Writes the reason, unless that of an earlier file is still there. */
-  private boolean explain(Path place) throws IOException {
+  private boolean explain(Path target) throws IOException {
     byte[] reason =
         "%s was rejected by run %d and loaded nothing.%n%n%s%n"
             .formatted(file.name(), file.run(), file.reason())
             .getBytes(UTF_8);
-    Path beside = place.resolveSibling(place.getFileName() + REASON_SUFFIX);
+    Path beside = target.resolveSibling(target.getFileName() + REASON_SUFFIX);
     if (Files.exists(beside) && Files.size(beside) > 0) {
       return Arrays.equals(Files.readAllBytes(beside), reason);
     }
