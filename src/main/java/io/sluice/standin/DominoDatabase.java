@@ -26,6 +26,7 @@ public final class DominoDatabase {
   private final Map<String, DominoDocument> documents = new LinkedHashMap<>();
   private final Map<String, DominoDocument> deleted = new HashMap<>();
   private final Set<String> hidden = new HashSet<>();
+  private final Set<String> damaged = new HashSet<>();
   private final Random unids = new Random();
   private Consumer<ObjectNode> onSave = items -> {};
   private int lastNoteId = 2302;
@@ -88,6 +89,15 @@ public final class DominoDatabase {
   /** Gives the right to read it back. */
   public synchronized void show(String unid) {
     hidden.remove(unid);
+  }
+
+  /** While a document is damaged, queries have it and every call that names it gives 500. */
+  public synchronized void damage(String unid, boolean on) {
+    if (on) {
+      damaged.add(document(unid).unid());
+    } else {
+      damaged.remove(unid);
+    }
   }
 
   public synchronized void delete(String unid) {
@@ -176,6 +186,10 @@ public final class DominoDatabase {
 
   synchronized boolean hides(String unid) {
     return hidden.contains(unid);
+  }
+
+  synchronized boolean isDamaged(String unid) {
+    return damaged.contains(unid);
   }
 
   synchronized int size() {

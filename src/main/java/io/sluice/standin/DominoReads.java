@@ -133,6 +133,9 @@ record DominoReads(DominoExchange exchange, DominoDatabase database, DominoClock
   /** The document, if the user may see it. */
   DominoDocument visible(String unid) {
     synchronized (database) {
+      if (database.isDamaged(unid)) {
+        throw new DominoError(500, 0, "The document is damaged", unid);
+      }
       boolean exists = database.exists(unid);
       if (exists && !database.hides(unid)) {
         return database.document(unid);

@@ -91,15 +91,17 @@ final class Attachments implements AutoCloseable {
         fetched.edits().add(rows.edits(candidate, rules.get(i), listed, own, fetched.known()));
       }
       candidate.files = candidate.errors.isEmpty() ? fetched : null;
+      job.outage().succeeded();
     } catch (DominoException e) {
       if (listed == null && e.isMissingDocument()) {
         candidate.fate = Candidate.Fate.OVERTAKEN;
       } else if (e.status() == 403 || (listed != null && e.isAboutOneFile())) {
         blame(candidate, e);
-      } else if (e.isWrongFile() && hasChanged(candidate)) {
-        candidate.fate = Candidate.Fate.OVERTAKEN;
       } else {
-        throw e;
+        candidate.fate = Candidate.Fate.OVERTAKEN;
+        if (!e.isWrongFile() || !hasChanged(candidate)) {
+          job.outage().postpone(e);
+        }
       }
     }
   }

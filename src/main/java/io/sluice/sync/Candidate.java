@@ -25,7 +25,7 @@ final class Candidate {
     DELETING,
     /** Its key is another's, which may yet turn out to be gone. */
     DEFERRED,
-    /** It changed while it was read, so the next window has it. */
+    /** It changed while it was read, or its files did not come, so the next window has it. */
     OVERTAKEN
   }
 

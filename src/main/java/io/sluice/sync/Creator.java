@@ -32,11 +32,11 @@ final class Creator {
   private String after = "";
   private boolean warned;
 
-  Creator(Job job, Refusals refusals, Outage outage, ReadBack readBack) {
+  Creator(Job job, Refusals refusals, ReadBack readBack) {
     this.readBack = readBack;
     this.job = job;
     this.refusals = refusals;
-    this.outage = outage;
+    outage = job.outage();
     plan = job.plan();
     Scratch scratch = new Scratch();
     job.run().onClose(scratch::close);

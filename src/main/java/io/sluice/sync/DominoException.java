@@ -51,6 +51,11 @@ final class DominoException extends UncheckedIOException {
     return new DominoException(message, 0, WRONG_FILE);
   }
 
+  /** The same, for a call that was about several documents. */
+  DominoException about(String unid) {
+    return new DominoException(getMessage() + " (the document " + unid + ")", status, errorId);
+  }
+
   boolean isWrongFile() {
     return errorId == WRONG_FILE;
   }

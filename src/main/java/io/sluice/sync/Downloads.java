@@ -50,6 +50,10 @@ final class Downloads implements AutoCloseable {
           "Domino's reply to %s does not have the %d bytes that it lists for the file"
               .formatted(reply.call(), size));
     }
+    if (size == null && reply.isPage() && !file.name().matches("(?is).*\\.[sx]?html?")) {
+      throw DominoException.ofWrongFile(
+          "Domino's reply to " + reply.call() + " is a web page, and not the file");
+    }
   }
 
   /** Lets go of the files so far. Further ones may follow. */

@@ -14,6 +14,7 @@ record Job(
     Plan plan,
     Run run,
     Domino domino,
+    Outage outage,
     Tables tables,
     Agreements agreements,
     ChangeLog changes,

@@ -121,8 +121,7 @@ final class Judge {
     }
   }
 
-  private static List<Edit> editsOf(
-      List<@Nullable Object[]> stored, List<@Nullable Object[]> wanted) {
+  static List<Edit> editsOf(List<@Nullable Object[]> stored, List<@Nullable Object[]> wanted) {
     List<Edit> edits = new ArrayList<>(wanted.size());
     @Nullable Object[] @Nullable [] byPosition = new Object[wanted.size()][];
     for (@Nullable Object[] row : stored) {

@@ -3,55 +3,188 @@ package io.sluice.sync;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.run.RunException;
+import io.sluice.store.Identity;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
-/** An item that a mode leaves out looks like an empty one, so a sample is read in both modes. */
+/**
+ * An item that a mode leaves out looks like an empty one, so some documents of a query are read in
+ * both modes. Few documents may have an item, so a sample alone does not do.
+ */
 final class ModeProbe {
   private static final int SAMPLE = 20;
 
-  private ModeProbe() {}
+  private final Job job;
+  private final Rereading rereading;
+  private final boolean incremental;
+  private final boolean hasRows;
+
+  /** The items that the query has not shown so far. */
+  private final Set<String> unseen;
+
+  /** The items that other reads have not shown so far. */
+  private final Set<String> unread;
+
+  private boolean sampled;
+  private boolean thin;
+
+  ModeProbe(Job job, boolean incremental) {
+    this.job = job;
+    this.incremental = incremental;
+    // A document that only the probe fails on is no reason to fail the run.
+    rereading = new Rereading(job.domino(), new Outage(job.domino()));
+    hasRows = incremental || !job.tables().main().isEmpty();
+    unseen = new HashSet<>(job.definition().items());
+    unread = new HashSet<>(unseen);
+  }
 
   /**
-   * Whether queries lack items. Fails the run if other reads do, since nothing can replace those.
+   * The UNIDs of those that the query may have given in part. Fails the run if other reads lack
+   * items, since nothing can replace those.
    */
-  static boolean findsQueriesThin(Job job, Rereading rereading, List<Candidate> chunk) {
-    if (job.definition().server().mode() != null) {
-      return false;
+  Set<String> doubtfulOf(List<Candidate> chunk) {
+    Set<String> doubtful = new LinkedHashSet<>();
+    if (job.definition().server().mode() == null && !thin) {
+      Map<String, Document> probes = new LinkedHashMap<>();
+      for (Candidate candidate : chunk.subList(0, sampled ? 0 : Math.min(SAMPLE, chunk.size()))) {
+        probes.put(candidate.unid(), candidate.document);
+      }
+      sampled = true;
+      addWitnesses(chunk, probes);
+      for (Candidate candidate : suspectsOf(chunk)) {
+        probes.put(candidate.unid(), candidate.document);
+        doubtful.add(candidate.unid());
+      }
+      doubtful.removeAll(compare(probes));
     }
-    Map<String, Document> queried = new HashMap<>();
-    chunk.stream()
-        .limit(SAMPLE)
-        .forEach(candidate -> queried.put(candidate.unid(), candidate.document));
+    if (thin) {
+      chunk.forEach(candidate -> doubtful.add(candidate.unid()));
+    }
+    return doubtful;
+  }
+
+  /** One document for each item that is here, and has yet to be found in the other mode. */
+  private void addWitnesses(List<Candidate> chunk, Map<String, Document> probes) {
+    for (String item : unread) {
+      chunk.stream()
+          .map(candidate -> candidate.document)
+          .filter(document -> document.items().has(item))
+          .findFirst()
+          .ifPresent(
+              witness -> {
+                unseen.remove(item);
+                probes.put(witness.unid(), witness);
+              });
+    }
+  }
+
+  /** Those that may have an unseen item: any that has changed, and any whose rows say so. */
+  private List<Candidate> suspectsOf(List<Candidate> chunk) {
+    if (unseen.isEmpty() || !hasRows) {
+      return List.of();
+    }
+    List<Candidate> whole =
+        chunk.stream().filter(candidate -> !candidate.document.tooLarge()).toList();
+    if (incremental) {
+      return whole;
+    }
+    Set<Candidate> losing = new LinkedHashSet<>(losingInMain(whole));
+    for (int child = 0; child < job.definition().children().size(); child++) {
+      losing.addAll(losingInChild(whole, child));
+    }
+    return List.copyOf(losing);
+  }
+
+  private boolean isUnseen(Source source) {
+    return unseen.contains(source.item());
+  }
+
+  private List<Candidate> losingInMain(List<Candidate> chunk) {
+    Plan plan = job.plan();
+    int[] positions =
+        Arrays.stream(plan.delivered()).filter(i -> isUnseen(plan.field(i).source())).toArray();
+    if (positions.length == 0) {
+      return List.of();
+    }
+    // What an absent item reads as, which is null unless its column has a default.
+    @Nullable Object[] absent = plan.read(Map.of()).values();
+    Map<String, MainRow> rows = job.tables().rowsOf(chunk.stream().map(Candidate::unid).toList());
+    return chunk.stream()
+        .filter(
+            candidate -> {
+              MainRow row = rows.get(candidate.unid());
+              return row != null
+                  && Arrays.stream(positions)
+                      .anyMatch(i -> !Identity.same(row.value(i), absent[i]));
+            })
+        .toList();
+  }
+
+  private List<Candidate> losingInChild(List<Candidate> chunk, int child) {
+    if (job.definition().children().get(child).rows().stream()
+        .flatMap(List::stream)
+        .noneMatch(this::isUnseen)) {
+      return List.of();
+    }
+    Map<String, List<@Nullable Object[]>> stored =
+        job.tables().parts().get(child).rowsOf(chunk.stream().map(Candidate::unid).toList());
+    return chunk.stream()
+        .filter(
+            candidate ->
+                !Judge.editsOf(
+                        stored.getOrDefault(candidate.unid(), List.of()),
+                        candidate.mapped.children().get(child))
+                    .isEmpty())
+        .toList();
+  }
+
+  /** Returns the UNIDs of those that could be compared. */
+  private Set<String> compare(Map<String, Document> queried) {
+    Set<String> compared = new HashSet<>();
     Set<String> notQueried = new TreeSet<>();
     Set<String> notRead = new TreeSet<>();
-    for (Document read : rereading.next(new HashSet<>(queried.keySet())).found()) {
-      Document listed = requireNonNull(queried.get(read.unid()));
-      if (areComparable(listed, read)) {
-        job.definition().items().stream()
-            .filter(item -> read.items().has(item) != listed.items().has(item))
-            .forEach(item -> (read.items().has(item) ? notQueried : notRead).add(item));
+    List<String> items = job.definition().items();
+    Set<String> open = new LinkedHashSet<>(queried.keySet());
+    while (!open.isEmpty() && notQueried.isEmpty()) {
+      job.run().pulse(job.run().counts().selected(), 0);
+      for (Document read : rereading.next(open).found()) {
+        Document listed = requireNonNull(queried.get(read.unid()));
+        if (areComparable(listed, read)) {
+          compared.add(read.unid());
+          unread.removeIf(read.items()::has);
+          items.stream()
+              .filter(item -> read.items().has(item) != listed.items().has(item))
+              .forEach(item -> (read.items().has(item) ? notQueried : notRead).add(item));
+        }
       }
     }
+    report(notQueried, notRead);
+    return compared;
+  }
+
+  private void report(Set<String> notQueried, Set<String> notRead) {
     if (!notRead.isEmpty()) {
       throw RunException.failed(
           "the mode default lacks %s, which would look empty. Add that to the mode, or set domino.mode."
               .formatted(String.join(", ", notRead)));
     }
-    if (!notQueried.isEmpty()) {
+    thin = !notQueried.isEmpty();
+    if (thin) {
       job.run()
           .warn(
               "the mode dql lacks "
                   + String.join(", ", notQueried)
                   + ", so every document is read twice");
     }
-    return !notQueried.isEmpty();
   }
 
   private static boolean areComparable(Document listed, Document read) {

@@ -54,7 +54,7 @@ final class Pull extends Direction {
     this.before = before;
     run = job.run();
     run.onClose(scratch::close);
-    rereading = new Rereading(job.domino());
+    rereading = new Rereading(job.domino(), job.outage());
     truncations = job.changes().truncations();
     Counts carried = run.counts();
     counted = carried.inserted() + carried.updated();
@@ -126,26 +126,23 @@ final class Pull extends Direction {
   private Pass window(Predicate<String> wanted) {
     Window window = new Window(job, job.ofForm().since(since).and(job.definition().select()));
     run.onClose(window::close);
-    return new Pass() {
-      private @Nullable Boolean thin;
-
-      @Override
-      public Optional<List<Candidate>> next() {
-        List<Candidate> chunk = window.next();
-        if (chunk.isEmpty()) {
-          return Optional.empty();
-        }
-        if (sweep != null && sweep.isNeeded()) {
-          chunk.forEach(candidate -> seen.put(candidate.unid(), ""));
-        }
-        thin = thin == null ? ModeProbe.findsQueriesThin(job, rereading, chunk) : thin;
-        List<Candidate> taken =
-            chunk.stream().filter(candidate -> wanted.test(candidate.unid())).toList();
-        if (thin) {
-          taken.forEach(candidate -> deferred.add(candidate.unid()));
-        }
-        return Optional.of(thin ? List.of() : taken);
+    ModeProbe probe = new ModeProbe(job, since != null);
+    return () -> {
+      List<Candidate> chunk = window.next();
+      if (chunk.isEmpty()) {
+        return Optional.empty();
       }
+      if (sweep != null && sweep.isNeeded()) {
+        chunk.forEach(candidate -> seen.put(candidate.unid(), ""));
+      }
+      Set<String> doubtful = probe.doubtfulOf(chunk);
+      doubtful.stream().filter(wanted).forEach(deferred::add);
+      return Optional.of(
+          chunk.stream()
+              .filter(
+                  candidate ->
+                      wanted.test(candidate.unid()) && !doubtful.contains(candidate.unid()))
+              .toList());
     };
   }
 
@@ -248,6 +245,7 @@ final class Pull extends Direction {
   /** Only now is every document of the window written or held. */
   @Override
   void conclude() {
+    job.outage().throwIfAny();
     if (denied > 0) {
       throw RunException.failed(
           "Domino lists %d documents that it then refuses to read, so the checkpoint stays"

@@ -33,12 +33,12 @@ final class Push extends Direction {
   Push(Job job) {
     super(job, false, true);
     run = job.run();
-    rereading = new Rereading(job.domino());
+    rereading = new Rereading(job.domino(), job.outage());
     refusals = new Refusals(job);
-    outage = new Outage(job.domino());
+    outage = job.outage();
     readBack = new ReadBack(job);
-    sender = new Sender(job, refusals, outage, readBack);
-    creator = new Creator(job, refusals, outage, readBack);
+    sender = new Sender(job, refusals, readBack);
+    creator = new Creator(job, refusals, readBack);
     refusals.requeue();
     then(this::round);
     if (job.definition().back().creates()) {

@@ -26,6 +26,7 @@ final class Reply implements HttpResponse.BodySubscriber<Reply>, AutoCloseable {
   private Flow.@Nullable Subscription subscription;
   private @Nullable Throwable failure;
   private boolean ended;
+  private volatile boolean page;
 
   /** Past the most bytes, the reply ends early. */
   Reply(String call, Duration patience, long mostBytes) {
@@ -36,6 +37,16 @@ final class Reply implements HttpResponse.BodySubscriber<Reply>, AutoCloseable {
 
   String call() {
     return call;
+  }
+
+  Reply headed(HttpResponse.ResponseInfo head) {
+    page = head.headers().firstValue("Content-Type").orElse("").matches("(?i)text/html\\b.*");
+    return this;
+  }
+
+  /** Whether it calls itself HTML. */
+  boolean isPage() {
+    return page;
   }
 
   /** How many bytes have arrived. */

@@ -16,6 +16,7 @@ final class Rereading {
   private static final Pattern UNID = Pattern.compile("(?i)(?<![0-9A-F])[0-9A-F]{32}(?![0-9A-F])");
 
   private final Domino domino;
+  private final Outage outage;
   private int size = 100;
 
   /**
@@ -26,7 +27,9 @@ final class Rereading {
    */
   record Answers(List<Document> found, List<String> missing, List<String> denied) {}
 
-  Rereading(Domino domino) {
+  /** A document that the server fails on is in no answer, and is left to the outage. */
+  Rereading(Domino domino, Outage outage) {
+    this.outage = outage;
     this.domino = domino;
   }
 
@@ -57,13 +60,17 @@ final class Rereading {
     Answers bulk = next(open);
     Answers answers = new Answers(new ArrayList<>(), bulk.missing(), bulk.denied());
     for (Document document : bulk.found()) {
-      (document.revision() == null ? domino.find(document.unid()) : Optional.of(document))
-          .ifPresentOrElse(answers.found()::add, () -> answers.missing().add(document.unid()));
+      try {
+        (document.revision() == null ? domino.find(document.unid()) : Optional.of(document))
+            .ifPresentOrElse(answers.found()::add, () -> answers.missing().add(document.unid()));
+      } catch (DominoException e) {
+        outage.postpone(e);
+      }
     }
     return answers;
   }
 
-  private static Answers read(Elements reply, Set<String> open) {
+  private Answers read(Elements reply, Set<String> open) {
     Answers answers = new Answers(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     Set<String> answered = new HashSet<>();
     Elements.Element element;
@@ -75,8 +82,11 @@ final class Rereading {
       }
       if (document != null) {
         answers.found().add(document);
+        outage.succeeded();
       } else if (failureOf(element.error()).isMissingDocument()) {
         answers.missing().add(unid);
+      } else if (failureOf(element.error()).mayConcernOneDocument()) {
+        outage.postpone(failureOf(element.error()).about(unid));
       } else {
         answers.denied().add(unid);
       }
@@ -91,7 +101,10 @@ final class Rereading {
         UNID.matcher(
             error.path("unid") + " " + error.path("details") + " " + error.path("message"));
     DominoException failure = failureOf(error);
-    if (!unid.find() || !(failure.isMissingDocument() || failure.isRefusal())) {
+    if (!unid.find()
+        || !(failure.isMissingDocument()
+            || failure.isRefusal()
+            || failure.mayConcernOneDocument())) {
       throw failure;
     }
     return unid.group().toUpperCase(Locale.ROOT);

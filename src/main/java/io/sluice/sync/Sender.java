@@ -33,11 +33,11 @@ final class Sender {
     static final Outcome LATER = new Outcome(Tally.NOT_YET, false, false);
   }
 
-  Sender(Job job, Refusals refusals, Outage outage, ReadBack readBack) {
+  Sender(Job job, Refusals refusals, ReadBack readBack) {
     this.readBack = readBack;
     this.job = job;
     this.refusals = refusals;
-    this.outage = outage;
+    outage = job.outage();
     plan = job.plan();
   }
 

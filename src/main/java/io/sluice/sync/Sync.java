@@ -163,11 +163,13 @@ final class Sync implements PreparedProcess {
     items.addAll(
         List.of(Document.FORM, Document.FILES, Document.CONFLICT, definition.back().originItem()));
     Wire wire = new Wire(definition.server(), reason -> logon.failed(run, reason));
+    Domino domino = new Domino(definition.server(), wire, items, plan.settings().limits());
     Job job =
         new Job(
             plan,
             run,
-            new Domino(definition.server(), wire, items, plan.settings().limits()),
+            domino,
+            new Outage(domino),
             new Tables(definition, session, context),
             new Agreements(session, name()),
             new ChangeLog(session, definition),

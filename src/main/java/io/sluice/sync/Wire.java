@@ -173,7 +173,7 @@ final class Wire {
     Reply reply = new Reply(call.toString(), server.timeout(), mostBytes);
     int status;
     try {
-      status = HTTP.send(request.build(), head -> reply).statusCode();
+      status = HTTP.send(request.build(), reply::headed).statusCode();
     } catch (IOException e) {
       reply.close();
       String reason = e instanceof ConnectException ? "it cannot be reached" : Failures.reasonOf(e);

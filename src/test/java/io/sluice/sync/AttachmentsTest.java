@@ -159,6 +159,10 @@ class AttachmentsTest extends WithCatalog {
       domino.fail(fault, DominoCall.DOWNLOAD, 1);
       assertThat(sync()).singleElement().asString().contains("failed", "the 15 bytes");
     }
+    domino.quirk(DominoQuirk.NO_ATTACHMENT_METADATA, true);
+    domino.fail(DominoFault.HTML, DominoCall.DOWNLOAD, 1);
+    assertThat(sync()).singleElement().asString().contains("failed", "is a web page");
+    domino.quirk(DominoQuirk.NO_ATTACHMENT_METADATA, false);
     assertThat(sync()).containsExactly("1 selected, 1 inserted");
 
     home.execute("update image set size = 7, content = null");
@@ -178,5 +182,23 @@ class AttachmentsTest extends WithCatalog {
       assertThat(home.openErrors()).singleElement().asString().endsWith("BAD_ATTACHMENT");
       assertThat(sync()).containsExactly("1 selected, 1 inserted, 1 released");
     }
+  }
+
+  @Test
+  void aDocumentThatTheServerFailsOnKeepsNoOtherWaiting() {
+    define(ONE_WAY, IMAGES);
+    String damaged = product("A");
+    catalog.attach(product("B"), "b.pdf", new byte[1]);
+    product("C");
+    catalog.damage(damaged, true);
+    domino.fail(DominoFault.ERROR, DominoCall.DOWNLOAD, 1);
+    assertThat(sync()).singleElement().asString().contains("failed", "500", damaged);
+    assertThat(rows("no")).containsExactly("C");
+    assertThat(home.quarantine()).isEmpty();
+
+    catalog.damage(damaged, false);
+    domino.clock().advance(Duration.ofHours(1));
+    sync();
+    assertThat(rows("no")).containsExactly("A", "B", "C");
   }
 }

@@ -9,6 +9,7 @@ import io.sluice.standin.DominoCall;
 import io.sluice.standin.DominoFault;
 import io.sluice.standin.DominoQuirk;
 import io.sluice.store.Session;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -430,7 +431,7 @@ class WayBackTest extends WithCatalog {
 
   @Test
   void aDocumentThatCanBeNeitherWrittenNorReadKeepsNoOtherWaiting() {
-    synced();
+    String unid = synced();
     String other = product("B");
     syncAndRest();
     home.execute(
@@ -439,5 +440,14 @@ class WayBackTest extends WithCatalog {
     domino.fail(DominoFault.ERROR, DominoCall.GET, 1);
     assertThat(sync()).last().asString().contains("failed", "500");
     assertThat(itemsOf(other, "Stock")).isEqualTo("2");
+
+    catalog.damage(unid, true);
+    domino.clock().advance(Duration.ofHours(1));
+    home.execute("update item set stock = 3 where no = 'B'");
+    assertThat(sync()).last().asString().contains("failed", "500", unid);
+    assertThat(itemsOf(other, "Stock")).isEqualTo("3");
+    catalog.damage(unid, false);
+    sync();
+    assertThat(itemsOf(unid, "Stock")).isEqualTo("1");
   }
 }

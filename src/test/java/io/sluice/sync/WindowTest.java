@@ -152,4 +152,35 @@ class WindowTest extends WithCatalog {
             query ->
                 assertThat(query.body()).contains("\"timeoutSecs\":1200", "\"viewRefresh\":true"));
   }
+
+  @Test
+  void anItemThatFewDocumentsHaveIsMissedInNeitherMode() {
+    define(ONE_WAY, "  discount: {item: Discount, type: integer}", PRICES);
+    List<String> unids = products(25);
+    edit(unids.get(24), "Discount", 5, "Region", List.of("north", "south"));
+    catalog.mode("default", "ArticleNo", "Title", "Price", "Region");
+    assertThat(sync())
+        .singleElement()
+        .asString()
+        .startsWith("failed, the mode default lacks Discount");
+    catalog.mode("default", "ArticleNo", "Title", "Price", "Region", "Discount");
+    syncAndRest();
+
+    for (List<String> items :
+        List.of(List.of("Region", "Discount"), List.of("Discount", "Region"))) {
+      catalog.mode("dql", "ArticleNo", "Title", "Price", items.get(0));
+      assertThat(syncFully())
+          .containsExactly(
+              "25 selected, 25 skipped; the mode dql lacks "
+                  + items.get(1)
+                  + ", so every document is read twice");
+    }
+
+    catalog.mode("dql", "ArticleNo", "Title", "Price", "Region");
+    unids.subList(0, 24).forEach(unid -> edit(unid, "Title", "new"));
+    edit(unids.get(23), "Discount", 7);
+    sync();
+    assertThat(home.rows("select discount from item where discount > 0 order by 1"))
+        .containsExactly("5", "7");
+  }
 }
