@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns what has changed into notices. Errors are compared with what was last told, in the
@@ -114,12 +115,13 @@ final class Changes implements Chore, RunListener {
             .filter(earlier -> Objects.equals(earlier.source(), run.source()))
             .findFirst()
             .filter(earlier -> earlier.status() == run.status() && Mishaps.covers(session, earlier))
-            .filter(earlier -> gist(earlier).equals(gist(run)))
+            .filter(earlier -> gist(earlier.message()).equals(gist(run.message())))
             .isPresent();
   }
 
-  private static String gist(RunReport run) {
-    return String.valueOf(run.message()).replaceAll("\\w*\\d\\w*", "");
+  /** Without its numbers, but for what may be an HTTP status. */
+  static String gist(@Nullable String reason) {
+    return String.valueOf(reason).replaceAll("\\b(?![45]\\d\\d\\b)\\w*\\d\\w*", "");
   }
 
   private void compare(Session session, String process) {

@@ -25,7 +25,11 @@ record Expectation(String process, FileIntake intake, Schedule schedule) {
 
   /** What is stored of it. The runs up to {@code seenRun} have been looked through. */
   private record State(
-      Instant since, long seenRun, @Nullable Instant arrivedAt, Set<String> waiting) {}
+      Instant since, long seenRun, @Nullable Instant arrivedAt, Set<String> waiting) {
+    boolean hasFileSince(Instant time) {
+      return arrivedAt != null && arrivedAt.isAfter(time);
+    }
+  }
 
   private record Taken(long run, String name, boolean finished, Instant at) {}
 
@@ -39,7 +43,8 @@ record Expectation(String process, FileIntake intake, Schedule schedule) {
    * @param waiting its files in the inbox, each as its name, a slash and its time
    */
   void judge(Session session, Set<String> waiting, Instant now) {
-    State state = catchUp(session, stateIn(session, now), waiting, now);
+    State before = stateIn(session, now);
+    State state = catchUp(session, before, waiting, now);
     Instant arrived = state.arrivedAt();
     if (arrived != null) {
       session.update(
@@ -56,11 +61,20 @@ record Expectation(String process, FileIntake intake, Schedule schedule) {
       return;
     }
     Instant from = Firings.latest(schedule, due.minusSeconds(1)).orElse(Instant.EPOCH);
-    if (arrived == null || !arrived.isAfter(from)) {
+    if (!state.hasFileSince(from)) {
       miss(session, due);
-    } else {
-      close(session, process, pattern(), now);
+      return;
     }
+    close(session, process, pattern(), now);
+    if (state.hasFileSince(due) && !before.hasFileSince(from) && !wasMissed(session, due)) {
+      // It was first seen after the firing that it stands for, and must not serve the next too.
+      session.update("update sluice_expectation set arrived_at = ?" + OWN, due, process, pattern());
+    }
+  }
+
+  private boolean wasMissed(Session session, Instant due) {
+    String query = "select count(*) from sluice_absence" + OWN + " and last_seen >= ?";
+    return session.number(query, process, pattern(), due) > 0;
   }
 
   static void close(Session session, String process, String pattern, Instant now) {
@@ -72,12 +86,7 @@ record Expectation(String process, FileIntake intake, Schedule schedule) {
   }
 
   private void miss(Session session, Instant due) {
-    if (session.number(
-            "select count(*) from sluice_absence" + OWN + " and last_seen >= ?",
-            process,
-            pattern(),
-            due)
-        > 0) {
+    if (wasMissed(session, due)) {
       return;
     }
     String prolong = "update sluice_absence set last_seen = ?" + OWN + " and resolved_at is null";

@@ -38,7 +38,8 @@ record Mail(String sender, List<String> lines, boolean automatic, String digest)
 
   /** Where a mail program begins to quote an earlier mail. */
   private static final Pattern QUOTATION =
-      Pattern.compile("(?i)\\s*(>|-{2,} ?\\w.*-{2,}|_{10,}|(from|von|de): ).*");
+      Pattern.compile(
+          "(?iU)\\s*(>|-{2,} ?\\w.*-{2,}|_{10,}|(from|von|van|d[ea]|od|fra|från)\\s?:\\s).*");
 
   /** Fails only if the mailbox does. What is wrong with the mail leaves it with less to say. */
   static Mail of(MimeMessage message) throws MessagingException, IOException {
@@ -138,7 +139,7 @@ record Mail(String sender, List<String> lines, boolean automatic, String digest)
   }
 
   private static String withoutMarkup(String html) {
-    return html.replaceAll("(?i)<blockquote", "\n>\n<")
+    return html.replaceAll("(?i)<(?:blockquote|hr)\\b", "\n>\n<")
         .replaceAll("(?i)<(?:br|/?p|/?div)\\b[^<>]*+>", "\n")
         .replaceAll("<[^<>]*+>", "")
         .replace("&nbsp;", " ")

@@ -78,6 +78,24 @@ class ExpectationsTest extends OnBothDatabases {
     assertThat(home.rows("select n from rates")).containsExactly("1");
   }
 
+  @Test
+  void aFileThatIsFirstSeenAfterItsFiringServesThatOneAlone() {
+    home.process("rates", RATES.formatted("stable"));
+    runOnceAt("2024-03-01T06:00:00Z");
+    home.deliver("rates.csv", "n", "1");
+    assertThat(runOnceAt("2024-03-04T05:30:00Z")).isEmpty();
+    assertThat(runOnceAt("2024-03-04T12:00:00Z")).isEmpty();
+    assertThat(runOnceAt("2024-03-05T05:30:00Z")).hasSize(1);
+  }
+
+  private List<String> runOnceAt(String time) {
+    clock.set(time);
+    home.start(builder -> builder.clock(clock).pace(Engine.Pace.ONCE));
+    List<String> open = openAt(time);
+    home.stop();
+    return open;
+  }
+
   private List<String> openAt(String time) {
     clock.set(time);
     home.settle();

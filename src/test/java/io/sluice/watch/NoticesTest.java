@@ -89,6 +89,13 @@ class NoticesTest extends OnBothDatabases {
   }
 
   @Test
+  void anotherStatusIsAnotherReasonAndAnotherPortIsNot() {
+    assertThat(Changes.gist("HTTP 503 from port 40123"))
+        .isEqualTo(Changes.gist("HTTP 503 from port 51200"))
+        .isNotEqualTo(Changes.gist("HTTP 401 from port 40123"));
+  }
+
+  @Test
   void aNoticeThatIsNeverTakenHoldsUpNoOther() {
     receiver.refuse(notice -> notice.path("event").asText().equals("file_rejected"));
     home.deliver("cities.csv", "no header").runOnce();
