@@ -3,6 +3,8 @@ package io.sluice.format;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,11 +21,13 @@ public final class CellCorrection {
   private static final Pattern ERROR = Pattern.compile("#[A-Z/0]+[!?]|#N/A|#NV|#{3,}|Err:\\d+");
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?\\d{1,100}([.,]\\d{1,100})?([eE][-+]?\\d{1,3})?");
-  private static final Pattern TWO_READINGS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
+  private static final Pattern TWO_READINGS = Pattern.compile("-?[1-9]\\d{0,2}[.,]\\d{3}");
 
-  /** No spreadsheet writes the month first in this way, so someone may have meant the day. */
-  private static final Pattern TYPED_DATE =
-      Pattern.compile("0\\d/(0\\d|1[012])/\\d{4}|1\\d/0\\d/\\d{4}");
+  /** What is left of a long number: six digits and an exponent, or fifteen and zeros. */
+  private static final Pattern ROUNDED =
+      Pattern.compile("-?(\\d([.,]\\d+)?E\\+\\d+|[1-9]\\d{14}0+)");
+
+  private static final Charset WINDOWS = Charset.forName("windows-1252");
 
   private static final Pattern LIKE_A_DAY = Pattern.compile("([1-9]|[12]\\d|3[01])\\.\\d+");
   private static final Pattern AS_A_DAY =
@@ -31,13 +35,17 @@ public final class CellCorrection {
 
   private CellCorrection() {}
 
+  /** What the whole file tells of how its cells were saved. */
+  public record Saving(boolean workbook, DayOrder days) {}
+
   /**
    * The new value, if someone has changed the cell that showed the old one.
    *
    * @param misspelt whether the old value could not be read, so that another spelling mends it
    * @throws IllegalArgumentException if it is not certain what they meant
    */
-  public static Optional<String> of(String old, Cell cell, boolean inWorkbook, boolean misspelt) {
+  public static Optional<String> of(String old, Cell cell, Saving saving, boolean misspelt) {
+    boolean inWorkbook = saving.workbook();
     String shown = lines(CellText.shown(old));
     String text = lines(cell.text());
     if (text.equals(shown)
@@ -56,16 +64,21 @@ public final class CellCorrection {
     boolean typedAsText = inWorkbook && cell.origin() == Cell.Origin.TEXT;
     return typedAsText || bare.equals(shown)
         ? Optional.of(bare).filter(meant -> !meant.equals(shown))
-        : afterRewriting(shown, bare, cell.origin(), misspelt);
+        : afterRewriting(shown, new Cell(bare, cell.origin()), saving.days(), misspelt);
   }
 
   private static Optional<String> afterRewriting(
-      String old, String text, Cell.Origin origin, boolean misspelt) {
-    if (isRespelt(old, text)) {
-      return Optional.of(text).filter(any -> misspelt);
+      String old, Cell cell, DayOrder days, boolean misspelt) {
+    if (isRespelt(old, cell, misspelt ? DayOrder.UNSEEN : days)) {
+      if (!misspelt && mayBeSwapped(old, cell.text(), days)) {
+        throw new IllegalArgumentException(
+            "%s has two readings; write it like '%s, with the apostrophe"
+                .formatted(Texts.quote(cell.text()), old));
+      }
+      return Optional.of(cell.text()).filter(any -> misspelt);
     }
-    requireCertain(old, text, origin);
-    return Optional.of(text);
+    requireCertain(old, cell);
+    return Optional.of(cell.text());
   }
 
   /** In a workbook an apostrophe is part of the text, unless the workbook was made of the CSV. */
@@ -79,7 +92,8 @@ public final class CellCorrection {
   }
 
   /** Whether opening and saving is all that has happened to a value that had no apostrophe. */
-  private static boolean isRespelt(String old, String text) {
+  private static boolean isRespelt(String old, Cell cell, DayOrder days) {
+    String text = cell.text();
     Matcher date = CellText.DATE.matcher(old);
     if (date.matches()) {
       String year = "(%s|%s)".formatted(date.group(1), date.group(1).substring(2));
@@ -87,38 +101,61 @@ public final class CellCorrection {
       String day = "0?" + Integer.parseInt(date.group(3));
       boolean real = Integer.parseInt(date.group(2)) <= 12;
       return real
-          && (text.matches(day + "[-./]" + month + "[-./]" + year)
-              || (text.matches(month + "/" + day + "/" + year)
-                  && !TYPED_DATE.matcher(text).matches())
-              || text.matches(year + "/" + month + "/" + day));
+          && (text.matches(day + "[-.]" + month + "[-.]" + year)
+              || (days != DayOrder.MONTH_FIRST && text.matches(day + "/" + month + "/" + year))
+              || (days != DayOrder.DAY_FIRST && text.matches(month + "/" + day + "/" + year))
+              || text.matches(date.group(1) + "/" + month + "/" + day));
     }
     if (CellText.AMOUNT.matcher(old).matches()) {
-      return isFormatted(number(old), text);
+      return isFormatted(number(old), cell);
     }
     return (old.equalsIgnoreCase("true") && text.matches("TRUE|true|WAHR"))
         || (old.equalsIgnoreCase("false") && text.matches("FALSE|false|FALSCH"));
   }
 
-  /** Whether a text is an amount in some number format. One who writes 1,000 for 1 means more. */
-  private static boolean isFormatted(BigDecimal amount, String text) {
+  /** Whether one country's spelling of the old date is another's of a corrected one. */
+  private static boolean mayBeSwapped(String old, String text, DayOrder days) {
+    Matcher date = CellText.DATE.matcher(old);
+    return (days == DayOrder.UNSEEN || days == DayOrder.MIXED)
+        && date.matches()
+        && text.matches("\\d\\d?/.*")
+        && Integer.parseInt(date.group(3)) <= 12
+        && !date.group(3).equals(date.group(2));
+  }
+
+  /** Whether a cell has an amount in some number format. One who writes 1,000 for 1 means more. */
+  private static boolean isFormatted(BigDecimal amount, Cell cell) {
+    String text = cell.text();
+    if (TWO_READINGS.matcher(text).matches()) {
+      String group = cell.origin() == Cell.Origin.SEMICOLON_TEXT ? "." : ",";
+      return number(text.replace(group, "")).compareTo(amount) == 0
+          && amount.abs().compareTo(THOUSAND) >= 0;
+    }
     Cell bare = Cell.text(text.replaceAll("\\p{Sc}", ""));
-    boolean thousands = TWO_READINGS.matcher(text.replace(',', '.')).matches();
-    return !(thousands && amount.abs().compareTo(THOUSAND) < 0)
-        && Stream.of(DecimalMark.values())
+    return Stream.of(DecimalMark.values())
             .map(mark -> FileSample.number(bare, mark))
             .anyMatch(read -> read != null && read.compareTo(amount) == 0)
         && !text.matches("-?0\\d.*");
   }
 
-  private static void requireCertain(String old, String text, Cell.Origin origin) {
-    if (hasLostDigits(old, text) || isSpoiltAmount(old, text) || hasLostLetters(old, text)) {
+  private static void requireCertain(String old, Cell cell) {
+    String text = cell.text();
+    if (hasLostDigits(old, text) || isSpoiltAmount(old, cell) || hasLostLetters(old, text)) {
       throw doubt(text, "is what a spreadsheet makes of " + Texts.quote(old));
     }
     if (ERROR.matcher(text).matches()) {
       throw doubt(text, "is a spreadsheet's error");
     }
-    if (origin != Cell.Origin.TEXT && TWO_READINGS.matcher(text).matches()) {
-      throw doubt(text, "has two readings");
+    if (ROUNDED.matcher(text).matches()) {
+      throw doubt(text, "may have lost digits in the spreadsheet");
+    }
+    if (old.matches("0\\d+") && text.matches("[1-9]\\d*") && text.length() < old.length()) {
+      throw doubt(text, "may have lost its leading zeros in the spreadsheet");
+    }
+    if (TWO_READINGS.matcher(text).matches()) {
+      throw new IllegalArgumentException(
+          "%s has two readings; write %s, or '%s0 for a fraction, with the apostrophe"
+              .formatted(Texts.quote(text), text.replaceAll("[.,]", ""), text));
     }
   }
 
@@ -138,18 +175,21 @@ public final class CellCorrection {
   }
 
   /** A format may show fewer decimals, and in some countries 12.05 is a day in May. */
-  private static boolean isSpoiltAmount(String old, String text) {
+  private static boolean isSpoiltAmount(String old, Cell cell) {
     if (!CellText.AMOUNT.matcher(old).matches()) {
       return false;
     }
     BigDecimal amount = number(old);
-    return (LIKE_A_DAY.matcher(old).matches() && AS_A_DAY.matcher(text).matches())
+    return (LIKE_A_DAY.matcher(old).matches() && AS_A_DAY.matcher(cell.text()).matches())
         || IntStream.range(0, amount.scale())
-            .anyMatch(scale -> isFormatted(amount.setScale(scale, RoundingMode.HALF_UP), text));
+            .anyMatch(scale -> isFormatted(amount.setScale(scale, RoundingMode.HALF_UP), cell));
   }
 
-  /** A charset that lacks a letter has a question mark for it. */
+  /** A charset that lacks a letter has a question mark for it, and the wrong one two letters. */
   private static boolean hasLostLetters(String old, String text) {
+    if (new String(old.getBytes(StandardCharsets.UTF_8), WINDOWS).equals(text)) {
+      return true;
+    }
     return old.length() == text.length()
         && IntStream.range(0, old.length())
             .allMatch(

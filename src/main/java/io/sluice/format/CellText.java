@@ -14,9 +14,14 @@ public final class CellText {
   static final Pattern AMOUNT = Pattern.compile("(?!.{12})-?(0|[1-9]\\d*)(\\.\\d{1,2})?");
 
   private static final Pattern FORMULA = Pattern.compile("(?sU)[-=+@'#\\s＝＋－＠].*|.*\\s");
+
+  /** How months begin in English, German, Dutch, French, Spanish, Portuguese and Italian. */
+  private static final String MONTHS =
+      "jan|ene|gen|f[eé][bv]|m[aä]r|mr[tz]|maa|a[pvb]r|ma[yig]|mei|ju[nli]|giu|lug|aug|ago|aoû|se[pt]|o[cktu]t|nov|d[eéi][cz]";
+
   private static final Pattern LIKE_A_VALUE =
       Pattern.compile(
-          "(?i)(?=.*\\d)(?:[-+\\d\\h.,:/%()\\p{Sc}ETZ]|[ap]m|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+)++");
+          "(?iu)(?=.*\\d)(?:(?:" + MONTHS + ")\\p{L}*+|[ap]m|[-+\\d\\h.,:/%()\\p{Sc}ETZ])++");
 
   private CellText() {}
 

@@ -1,5 +1,6 @@
 package io.sluice.operate;
 
+import io.sluice.format.DayOrder;
 import io.sluice.format.GridReader;
 import io.sluice.format.UnreadableFileException;
 import io.sluice.process.Definition;
@@ -52,6 +53,7 @@ public final class Import {
   private final SortedSet<String> triggered = new TreeSet<>();
   private final RemainingErrors remaining = new RemainingErrors();
   private final Set<String> ignored = new LinkedHashSet<>();
+  private DayOrder days = DayOrder.UNSEEN;
   private long fixed;
   private long unchanged;
   private long refused;
@@ -97,7 +99,7 @@ public final class Import {
    * @throws UnreadableFileException before anything has changed
    */
   public Outcome read(Source source, Consumer<Refusal> refusals) throws IOException {
-    forEachBatch(source, rows -> {});
+    forEachBatch(source, this::survey);
     Deed deed = new Deed(actor, "import", source.name(), clock);
     try (Session session = processes.database().session()) {
       forEachBatch(source, rows -> take(session, rows, source, deed).forEach(refusals));
@@ -113,13 +115,17 @@ public final class Import {
         fixed, unchanged, refused, List.copyOf(ignored), List.copyOf(triggered), remaining);
   }
 
+  private void survey(List<SheetRow> rows) {
+    rows.forEach(row -> row.line().cells().forEach(cell -> days = days.with(cell)));
+  }
+
   private void forEachBatch(Source source, Consumer<List<SheetRow>> visitor) throws IOException {
     List<String> known = List.of(SheetColumns.ID, SheetColumns.VERSION);
     try (InputStream in = Files.newInputStream(source.file());
         GridReader grid =
             GridReader.open(
                 in, source.name(), source.charset(), known, processes.settings().limits())) {
-      SheetRow.Layout layout = SheetRow.Layout.of(grid);
+      SheetRow.Layout layout = SheetRow.Layout.of(grid, days);
       List<SheetRow> rows = new ArrayList<>();
       long characters = 0;
       for (GridReader.Line line = grid.next(); line != null; line = grid.next()) {

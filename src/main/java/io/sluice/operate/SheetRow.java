@@ -1,7 +1,9 @@
 package io.sluice.operate;
 
 import io.sluice.format.CellCorrection;
+import io.sluice.format.CellCorrection.Saving;
 import io.sluice.format.CellText;
+import io.sluice.format.DayOrder;
 import io.sluice.format.GridReader;
 import io.sluice.format.UnreadableFileException;
 import io.sluice.quarantine.HeldRecord;
@@ -26,9 +28,10 @@ record SheetRow(Layout layout, GridReader.Line line) {
   private static final Pattern WHOLE = Pattern.compile("(\\d{1,18})([.,]0{1,2})?");
 
   /** Where the columns stand, however people have moved or removed them. */
-  record Layout(Map<String, Integer> own, Map<String, Integer> values, boolean workbook) {
-    static Layout of(GridReader grid) {
-      Layout layout = new Layout(new HashMap<>(), new LinkedHashMap<>(), grid.isWorkbook());
+  record Layout(Map<String, Integer> own, Map<String, Integer> values, Saving saving) {
+    static Layout of(GridReader grid, DayOrder days) {
+      Layout layout =
+          new Layout(new HashMap<>(), new LinkedHashMap<>(), new Saving(grid.isWorkbook(), days));
       for (int column = 0; column < grid.names().size(); column++) {
         String name = CellText.unguarded(grid.names().get(column));
         String own = SheetColumns.own(name);
@@ -160,7 +163,7 @@ record SheetRow(Layout layout, GridReader.Line line) {
       return CellCorrection.of(
           stored.getOrDefault(name, ""),
           line.cells().get(column),
-          layout.workbook(),
+          layout.saving(),
           misspelt.contains(name));
     } catch (IllegalArgumentException doubt) {
       throw new RefusedException(name + ": " + doubt.getMessage());

@@ -137,12 +137,14 @@ class ExportImportTest extends AtBothDesks {
         %s,1,MALFORMED_ROW,1,2024-01-01,2
         %s,1,,2,2024-01-01,3
         %s,1,BAD_DAY,4,2024-01-01,5
-        %5$s,1,BAD_DAY,1.235,2024-01-01,1
+        %s,1,BAD_DAY,"1,235",2024-01-01,5
+        %s,1,BAD_DAY,'1.235,2024-01-01,1
         """
             .formatted(ids.toArray()));
     assertThat(desk.sluice("quarantine", "import", "back.csv").out())
         .contains(
             "are not those of the record with that id",
+            "write 1235, or '1,2350 for a fraction",
             "Write 1,235 or 1235.",
             "still has MALFORMED_ROW");
     desk.out("run", "--once");

@@ -3,6 +3,7 @@ package io.sluice.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.format.CellCorrection.Saving;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -66,7 +67,9 @@ class CellTextTest {
         Cell cell = in.next().cells().get(1);
         assertThat(in.isWorkbook() ? cell.text() : CellText.unguarded(cell.text()))
             .isEqualTo(CellText.shown(value));
-        assertThat(CellCorrection.of(value, cell, in.isWorkbook(), false)).as(value).isEmpty();
+        assertThat(CellCorrection.of(value, cell, saved(in.isWorkbook()), false))
+            .as(value)
+            .isEmpty();
         assertThat(in.isWorkbook() || !cell.text().matches("(?s)\\s*([=+@]|-\\D|00).*"))
             .as(value)
             .isTrue();
@@ -88,12 +91,12 @@ class CellTextTest {
           1234.50              | $1,234.50            | TEXT           | unchanged
           20240105             | 20.240.105           | SEMICOLON_TEXT | unchanged
           -7                   | (7)                  | TEXT           | unchanged
-          1                    | 1,000                | TEXT           | 1,000
+          1                    | 1,000                | TEXT           | refused
           12.30                | #DIV/0!              | TEXT           | refused
           2024-01-31           | 1/31/2024            | TEXT           | unchanged
           2024-01-02           | 02.01.24             | TEXT           | unchanged
           2024-01-02           | 01.02.2024           | TEXT           | 01.02.2024
-          2024-03-04           | 03/04/2024           | TEXT           | 03/04/2024
+          2024-03-04           | 03/04/2024           | TEXT           | refused
           12.34                | 12.3                 | TEXT           | refused
           12.50                | 13                   | EXACT          | refused
           12.05                | 12. Mai              | SEMICOLON_TEXT | refused
@@ -114,23 +117,57 @@ class CellTextTest {
           Łódź                 | ?ód?                 | TEXT           | refused
           x                    | 1.234                | SEMICOLON_TEXT | refused
           x                    | 1.234                | EXACT          | refused
+          x                    | 1,234                | SEMICOLON_TEXT | refused
+          1234                 | 1.234                | EXACT          | refused
+          1234                 | 1,234                | SEMICOLON_TEXT | refused
+          1234                 | 1.234                | SEMICOLON_TEXT | unchanged
+          1234                 | 1,234                | TEXT           | unchanged
+          x                    | 4.00638E+12          | TEXT           | refused
+          x                    | 4006381333931120     | EXACT          | refused
+          x                    | '4006381333931120    | TEXT           | 4006381333931120
+          00123                | 124                  | TEXT           | refused
+          Müller               | MÃ¼ller              | TEXT           | refused
           """)
   void tellsACorrectionFromASpreadsheetsOwnSpelling(
       String old, String text, Cell.Origin origin, String outcome) {
     Cell cell = new Cell(text, origin);
     boolean inWorkbook = origin == Cell.Origin.EXACT;
     if (outcome.equals("refused")) {
-      assertThatThrownBy(() -> CellCorrection.of(old, cell, inWorkbook, false))
+      assertThatThrownBy(() -> CellCorrection.of(old, cell, saved(inWorkbook), false))
           .hasMessageContaining("apostrophe");
     } else {
-      assertThat(CellCorrection.of(old, cell, inWorkbook, false).orElse("unchanged"))
+      assertThat(CellCorrection.of(old, cell, saved(inWorkbook), false).orElse("unchanged"))
           .isEqualTo(outcome);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1/31/2024, 3/4/2024, unchanged",
+    "1/31/2024, 4/3/2024, 4/3/2024",
+    "31/01/2024, 04/03/2024, unchanged",
+    "31/01/2024, 03/04/2024, 03/04/2024"
+  })
+  void anotherDateInTheFileTellsDayFromMonth(String other, String text, String outcome) {
+    Saving saving = new Saving(false, DayOrder.UNSEEN.with(Cell.text(other)));
+    assertThat(CellCorrection.of("2024-03-04", Cell.text(text), saving, false).orElse("unchanged"))
+        .isEqualTo(outcome);
+  }
+
+  @Test
+  void guardsMonthsInOtherLanguages() {
+    assertThat(List.of("Okt 2024", "1. März", "déc-24", "3 ene"))
+        .allMatch(text -> CellText.guarded(text).equals("'" + text));
+    assertThat(CellText.guarded("Room 12")).isEqualTo("Room 12");
+  }
+
+  private static Saving saved(boolean workbook) {
+    return new Saving(workbook, DayOrder.UNSEEN);
   }
 
   @Test
   void guardsLongAmountsAndTakesAnotherSpellingWhereTheSpellingWasTheError() {
     assertThat(CellText.guarded("123456789.12")).isEqualTo("'123456789.12");
-    assertThat(CellCorrection.of("5.0", Cell.text("5"), false, true)).contains("5");
+    assertThat(CellCorrection.of("5.0", Cell.text("5"), saved(false), true)).contains("5");
   }
 }
