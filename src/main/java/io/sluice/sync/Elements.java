@@ -8,12 +8,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.DecimalNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.format.Json;
 import io.sluice.format.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.CharConversionException;
@@ -23,13 +18,6 @@ import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,14 +28,11 @@ final class Elements implements AutoCloseable {
   /** More than the parser reads ahead. */
   private static final int SLACK = 16_384;
 
-  private static final Set<String> ERROR_KEYS =
-      Set.of("status", "statusCode", "errorId", "message", "details", "unid");
-
   private final Reply reply;
-  private final Map<String, List<String>> wanted;
+  private final Collection<String> items;
+  private final ElementParser elements;
   private final Limits limits;
   private final JsonFactory factory;
-  private final Map<String, List<String>> spellings = new HashMap<>();
   private JsonParser parser;
   private long shift;
   private long ceiling = Long.MAX_VALUE;
@@ -62,17 +47,12 @@ final class Elements implements AutoCloseable {
     private static final long serialVersionUID = 1L;
   }
 
-  /**
-   * Takes the reply over. Domino ignores the case of names, so each item may be wanted under
-   * several.
-   */
+  /** Takes the reply over. */
   Elements(Reply reply, Collection<String> items, Limits limits) {
     this.reply = reply;
     this.limits = limits;
-    wanted =
-        items.stream()
-            .distinct()
-            .collect(Collectors.groupingBy(name -> name.toLowerCase(Locale.ROOT)));
+    this.items = items;
+    elements = new ElementParser(items, limits.columns());
     factory =
         JsonFactory.builder()
             .streamReadConstraints(
@@ -153,7 +133,7 @@ final class Elements implements AutoCloseable {
 
   /** Another reader of the same reply, which needs no closing. */
   Elements again() {
-    return new Elements(reply, wanted.values().stream().flatMap(List::stream).toList(), limits);
+    return new Elements(reply, items, limits);
   }
 
   /** The document that starts at a position. */
@@ -194,11 +174,11 @@ final class Elements implements AutoCloseable {
     }
     start = position() - 1;
     if (skims) {
-      return element(true);
+      return elements.read(parser, true);
     }
     try {
       ceiling = start + limits.recordBytes() + SLACK;
-      Element element = element(false);
+      Element element = elements.read(parser, false);
       if (position() - start <= limits.recordBytes()) {
         return element;
       }
@@ -211,114 +191,7 @@ final class Elements implements AutoCloseable {
     while (parser.currentToken() != JsonToken.START_OBJECT) {
       parser.nextToken();
     }
-    return element(true);
-  }
-
-  private Element element(boolean tooLarge) throws IOException {
-    ObjectNode meta = Json.object();
-    ObjectNode items = Json.object();
-    ObjectNode error = Json.object();
-    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      JsonToken token = parser.nextToken();
-      List<String> names = tooLarge ? List.of() : namesOf(name);
-      if (name.startsWith("@")) {
-        readMeta(name.substring(1), meta);
-      } else if (!names.isEmpty() || (!tooLarge && ERROR_KEYS.contains(name))) {
-        JsonNode value = value();
-        names.forEach(asked -> items.set(asked, value));
-        if (ERROR_KEYS.contains(name)) {
-          error.set(name, value);
-        }
-      } else if (token == JsonToken.START_OBJECT && !tooLarge) {
-        addGroup(value(), items);
-      } else {
-        parser.skipChildren();
-      }
-    }
-    String unid = meta.path("unid").asText("").toUpperCase(Locale.ROOT);
-    if (!Document.isUnid(unid) || (error.has("errorId") && !meta.has("lastmodified"))) {
-      return new Element(null, unid.isEmpty() ? error : error.put("unid", unid));
-    }
-    return new Element(
-        new Document(
-            unid,
-            meta.path("revision").textValue(),
-            meta.path("lastmodified").textValue(),
-            items,
-            tooLarge),
-        error);
-  }
-
-  private List<String> namesOf(String name) {
-    if (spellings.size() > limits.columns()) {
-      spellings.clear();
-    }
-    return spellings.computeIfAbsent(
-        name, any -> wanted.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()));
-  }
-
-  /** Some replies have {@code @meta}, and others {@code @unid} and the like. */
-  private void readMeta(String name, ObjectNode meta) throws IOException {
-    if (name.equals("meta") && parser.currentToken() == JsonToken.START_OBJECT) {
-      for (String inner = parser.nextFieldName(); inner != null; inner = parser.nextFieldName()) {
-        parser.nextToken();
-        readMeta(inner, meta);
-      }
-    } else if (parser.currentToken() == JsonToken.VALUE_STRING
-        && (name.equals("unid") || name.equals("revision") || name.equals("lastmodified"))) {
-      meta.put(name, parser.getText());
-    } else {
-      parser.skipChildren();
-    }
-  }
-
-  /**
-   * A field group comes as an object of rows "0", "1" and so on, and is made parallel lists again.
-   */
-  private void addGroup(JsonNode group, ObjectNode items) {
-    for (int row = 0; group.has(String.valueOf(row)); row++) {
-      for (Map.Entry<String, JsonNode> member : group.path(String.valueOf(row)).properties()) {
-        for (String name : namesOf(member.getKey())) {
-          ArrayNode list =
-              items.get(name) instanceof ArrayNode known ? known : items.putArray(name);
-          IntStream.range(list.size(), group.size()).forEach(any -> list.addNull());
-          list.set(row, member.getValue());
-        }
-      }
-    }
-  }
-
-  private JsonNode value() throws IOException {
-    JsonNodeFactory nodes = JsonNodeFactory.instance;
-    switch (parser.currentToken()) {
-      case START_ARRAY -> {
-        ArrayNode list = nodes.arrayNode();
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-          list.add(value());
-        }
-        return list;
-      }
-      case START_OBJECT -> {
-        ObjectNode object = nodes.objectNode();
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-          parser.nextToken();
-          object.set(name, value());
-        }
-        return object;
-      }
-      default -> {
-        return scalar(nodes);
-      }
-    }
-  }
-
-  private JsonNode scalar(JsonNodeFactory nodes) throws IOException {
-    return switch (parser.currentToken()) {
-      case VALUE_STRING -> nodes.textNode(parser.getText());
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> DecimalNode.valueOf(parser.getDecimalValue());
-      case VALUE_TRUE, VALUE_FALSE -> nodes.booleanNode(parser.getBooleanValue());
-      default -> nodes.nullNode();
-    };
+    return elements.read(parser, true);
   }
 
   private JsonParser parserAt(long from, String opening) throws IOException {

@@ -2,14 +2,11 @@ package io.sluice.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
-import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -38,8 +35,6 @@ final class Statements {
 
   /** Binds arrays by position. Camel's own way asks the database for the type of every null. */
   private static final class ByPosition implements SqlPrepareStatementStrategy {
-    private @Nullable BitSet zoned;
-
     @Override
     public String prepareQuery(String query, boolean named, Exchange exchange) {
       return query;
@@ -54,26 +49,14 @@ final class Statements {
     @Override
     public void populateStatement(PreparedStatement statement, Iterator<?> values, int count)
         throws SQLException {
-      if (zoned == null) {
-        zoned = zonedAmong(statement.getParameterMetaData());
-      }
       for (int i = 1; i <= count; i++) {
-        Object value = zoned.get(i) ? Rows.inUtc(values.next()) : values.next();
+        Object value = values.next();
         if (value instanceof Spool.Slice content) {
           statement.setBinaryStream(i, content.open(), content.length());
         } else {
           statement.setObject(i, value);
         }
       }
-    }
-
-    /** There the database would read a timestamp in the machine's zone. */
-    private static BitSet zonedAmong(ParameterMetaData parameters) throws SQLException {
-      BitSet zoned = new BitSet();
-      for (int i = 1; i <= parameters.getParameterCount(); i++) {
-        zoned.set(i, Rows.isZoned(parameters.getParameterTypeName(i)));
-      }
-      return zoned;
     }
   }
 
