@@ -7,30 +7,16 @@ import java.util.Map;
 
 /** Reads yes and no in English and German, or in the words of a format such as {@code X/-}. */
 final class BooleanParser implements ValueParser {
-  private static final List<String> USUAL =
-      List.of(
-          "true/false", "t/f", "yes/no", "y/n", "1/0", "on/off", "ja/nein", "j/n", "wahr/falsch");
-
   private final Map<String, Boolean> words = new HashMap<>();
 
   BooleanParser(List<String> formats) {
-    formats.forEach(this::learn);
-    USUAL.forEach(this::learn);
+    formats.stream().map(YesAndNo::of).forEach(this::learn);
+    YesAndNo.USUAL.forEach(this::learn);
   }
 
-  private void learn(String format) {
-    String[] pair = format.toLowerCase(Locale.ROOT).split("/", -1);
-    if (pair.length != 2
-        || pair[0].isBlank()
-        || pair[1].isBlank()
-        || pair[0].strip().equals(pair[1].strip())) {
-      throw new IllegalArgumentException(
-          "format "
-              + Texts.quote(format)
-              + " must be the word for true, a slash and the word for false, such as Y/N");
-    }
-    words.putIfAbsent(pair[0].strip(), true);
-    words.putIfAbsent(pair[1].strip(), false);
+  private void learn(YesAndNo pair) {
+    words.putIfAbsent(pair.yes(), true);
+    words.putIfAbsent(pair.no(), false);
   }
 
   @Override

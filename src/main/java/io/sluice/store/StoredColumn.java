@@ -92,7 +92,7 @@ public record StoredColumn(
   }
 
   /** SQL that gives a value of that type as one of this column. */
-  String accept(String value, ColumnType type) {
+  public String accept(String value, ColumnType type) {
     return comparesWith(type) ? inUtc(value, type) : "cast(" + value + " as " + typeName + ")";
   }
 

@@ -2,6 +2,7 @@ package io.sluice.sync;
 
 import io.sluice.format.Json;
 import io.sluice.store.ColumnType;
+import io.sluice.store.Indexes;
 import io.sluice.store.InlineTable;
 import io.sluice.store.Session;
 import java.util.ArrayList;
@@ -28,10 +29,11 @@ final class Agreements {
     if (!unids.isEmpty()) {
       InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
       session.forEach(
-          "select unid, agreement from %s %s where concat(process, '') = ?"
+          "select unid, agreement from %s %s where %s = ?"
               .formatted(
                   given.sql(),
-                  session.dialect().leftJoinByIndex("sluice_document", "d", "d.unid = sluice_v0")),
+                  session.dialect().leftJoinByIndex("sluice_document", "d", "d.unid = sluice_v0"),
+                  Indexes.bypass("process")),
           row -> found.put(row.getString(1), Json.read(row.getString(2), Agreement.class)),
           given.parameter(unids),
           process);

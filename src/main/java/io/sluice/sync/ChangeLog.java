@@ -3,6 +3,7 @@ package io.sluice.sync;
 import io.sluice.process.SqlNames;
 import io.sluice.store.ColumnType;
 import io.sluice.store.Digests;
+import io.sluice.store.Indexes;
 import io.sluice.store.InlineTable;
 import io.sluice.store.Session;
 import java.util.ArrayList;
@@ -42,7 +43,8 @@ final class ChangeLog {
 
   List<Change> between(long after, long last, int limit) {
     return session.list(
-        "select id, unid from sluice_change where feed = ? and id > ? and id <= ? and concat(unid, '') <> '' order by id limit ?",
+        "select id, unid from sluice_change where feed = ? and id > ? and id <= ? and %s <> '' order by id limit ?"
+            .formatted(Indexes.bypass("unid")),
         row -> new Change(row.getLong(1), row.getString(2)),
         feed,
         after,
@@ -80,10 +82,11 @@ final class ChangeLog {
     if (!unids.isEmpty()) {
       InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
       session.forEach(
-          "select distinct unid, deleted from %s %s where concat(feed, '') = ?"
+          "select distinct unid, deleted from %s %s where %s = ?"
               .formatted(
                   given.sql(),
-                  session.dialect().leftJoinByIndex("sluice_change", "c", "c.unid = sluice_v0")),
+                  session.dialect().leftJoinByIndex("sluice_change", "c", "c.unid = sluice_v0"),
+                  Indexes.bypass("feed")),
           row -> deleted.merge(row.getString(1), row.getBoolean(2), Boolean::logicalOr),
           given.parameter(unids),
           feed);

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.format.Json;
 import io.sluice.quarantine.RecordError;
 import io.sluice.rule.Row;
+import io.sluice.store.Indexes;
 import io.sluice.store.Scratch;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -71,7 +72,9 @@ final class Creator {
                 job.tables()
                     .main()
                     .select(
-                        "where sluice_origin > ? and concat(unid, '') = '' and active is not false order by sluice_origin limit "
+                        "where sluice_origin > ? and "
+                            + Indexes.bypass("unid")
+                            + " = '' and active is not false order by sluice_origin limit "
                             + PAGE,
                         after));
     refusals.expect(rows.stream().map(row -> requireNonNull(row.origin())).toList());

@@ -11,6 +11,7 @@ import io.sluice.format.Cell;
 import io.sluice.format.Json;
 import io.sluice.format.ValueReader;
 import io.sluice.format.Values;
+import io.sluice.format.YesAndNo;
 import io.sluice.rule.Excerpt;
 import io.sluice.store.Identity;
 import java.math.BigDecimal;
@@ -27,20 +28,6 @@ import org.jspecify.annotations.Nullable;
  * formulas tell the number 5 from the text "5".
  */
 record ItemEncoder(Field field, String richText) {
-  private static final List<List<String>> YES_AND_NO =
-      Stream.of(
-              "true/false",
-              "t/f",
-              "yes/no",
-              "y/n",
-              "1/0",
-              "on/off",
-              "ja/nein",
-              "j/n",
-              "wahr/falsch")
-          .map(pair -> List.of(pair.split("/", 2)))
-          .toList();
-
   /** For an item that does not exist yet, and so gets the type of its column. */
   static JsonNode fresh(Object value) {
     if (value instanceof LocalDateTime time) {
@@ -111,9 +98,9 @@ record ItemEncoder(Field field, String richText) {
   }
 
   private static Optional<String> wordLike(String model, boolean flag) {
-    return YES_AND_NO.stream()
-        .filter(pair -> pair.contains(model.toLowerCase(Locale.ROOT)))
-        .map(pair -> pair.get(flag ? 0 : 1))
+    return YesAndNo.USUAL.stream()
+        .filter(pair -> pair.has(model))
+        .map(pair -> flag ? pair.yes() : pair.no())
         .findFirst()
         .map(word -> inCaseOf(model, word));
   }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.sluice.quarantine.RecordError;
 import io.sluice.store.ColumnSpec;
-import io.sluice.store.ColumnType;
 import io.sluice.store.Session;
 import io.sluice.store.StoredColumn;
 import io.sluice.store.StoredTable;
@@ -211,13 +210,6 @@ final class Table {
   }
 
   private String accepted(int position, String value) {
-    StoredColumn column = columns.get(position);
-    return column.comparesWith(typeAt(position))
-        ? value
-        : "cast(%s as %s)".formatted(value, column.typeName());
-  }
-
-  private ColumnType typeAt(int position) {
-    return spec.columns().get(position).type();
+    return columns.get(position).accept(value, spec.columns().get(position).type());
   }
 }
