@@ -68,6 +68,10 @@ final class KafkaPositions {
       consumer.seek(partition, Math.max(first, last.get()));
     } else if (committed.filter(it -> it.offset() < first).isPresent()) {
       consumer.seek(partition, first);
+    } else if (last.isEmpty() && committed.isEmpty()) {
+      // With autoOffsetReset=latest, the next consumer would begin at a later end.
+      long start = consumer.position(partition, PATIENCE);
+      consumer.commitSync(Map.of(partition, new OffsetAndMetadata(start)), PATIENCE);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.sluice.packaging;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -85,7 +86,31 @@ final class KafkaSettings {
   }
 
   List<String> topics() {
-    return Stream.of(configured.getTopic().split(",", -1)).map(String::strip).toList();
+    return listed(configured.getTopic());
+  }
+
+  /** Two patterns are taken to overlap, since a topic that fits both may be made at any time. */
+  boolean sharesOffsetsWith(KafkaSettings other) {
+    return group().equals(other.group())
+        && !Collections.disjoint(
+            listed(configured.getBrokers()), listed(other.configured.getBrokers()))
+        && (pattern().isPresent()
+            ? other.pattern().isPresent() || other.topics().stream().anyMatch(this::reads)
+            : topics().stream().anyMatch(other::reads));
+  }
+
+  private String group() {
+    return String.valueOf(properties.get(ConsumerConfig.GROUP_ID_CONFIG));
+  }
+
+  private boolean reads(String topic) {
+    return pattern()
+        .map(it -> it.matcher(topic).matches())
+        .orElseGet(() -> topics().contains(topic));
+  }
+
+  private static List<String> listed(String text) {
+    return Stream.of(text.split(",", -1)).map(String::strip).toList();
   }
 
   Optional<Pattern> pattern() {

@@ -66,6 +66,11 @@ final class KafkaSource implements Source {
   }
 
   @Override
+  public boolean competesWith(Source other) {
+    return other instanceof KafkaSource kafka && settings.sharesOffsetsWith(kafka.settings);
+  }
+
+  @Override
   public synchronized void start() {
     if (installation.isSteady()) {
       thread = Daemons.start("sluice-kafka-" + process.name() + "-" + via.name(), this::follow);

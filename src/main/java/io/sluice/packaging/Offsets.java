@@ -10,6 +10,12 @@ import java.util.Optional;
 
 /** How far Kafka's partitions have been recorded, which commits together with their messages. */
 final class Offsets {
+  /** The timestamp goes first: it never falls, as an offset does when a broker loses its log. */
+  private static final Comparator<Offset> PROGRESS =
+      Comparator.comparingLong(Offset::timestamp)
+          .thenComparingLong(Offset::offset)
+          .thenComparingLong(Offset::part);
+
   private Offsets() {}
 
   /**
@@ -60,7 +66,7 @@ final class Offsets {
     return read(session, process, new Source(interfaceName, partition)).map(Offset::offset);
   }
 
-  /** An interface that has been renamed goes on from where it was under its old name. */
+  /** An interface that has been renamed goes on from the furthest that it got under any name. */
   private static Optional<Offset> read(Session session, PackageDefinition process, Source source) {
     Map<String, Offset> all = new HashMap<>();
     session.forEach(
@@ -75,13 +81,10 @@ final class Offsets {
                     row.getLong("latest_timestamp"))),
         process.name(),
         source.partition());
-    return Optional.ofNullable(all.get(source.interfaceName()))
-        .or(
-            () ->
-                all.keySet().stream()
-                    .filter(name -> process.find(name).isEmpty())
-                    .map(all::get)
-                    .max(Comparator.comparingLong(Offset::offset)));
+    return all.keySet().stream()
+        .filter(name -> name.equals(source.interfaceName()) || process.find(name).isEmpty())
+        .map(all::get)
+        .max(PROGRESS);
   }
 
   private static void write(Session session, String process, Source source, Offset offset) {

@@ -1,7 +1,9 @@
 package io.sluice.packaging;
 
+import io.sluice.process.ConfigurationException;
 import io.sluice.process.Definition;
 import io.sluice.process.DefinitionReader;
+import io.sluice.process.Located;
 import io.sluice.run.Cause;
 import io.sluice.run.Installation;
 import io.sluice.run.Kind;
@@ -14,7 +16,9 @@ import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.camel.CamelContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,20 +57,25 @@ public final class PackageKind implements Kind {
   @Override
   public void attach(Installation installation) {
     installation.addFlowForEachProcess(this);
+    Map<Source, String> claimed = new LinkedHashMap<>();
     for (PreparedProcess process : installation.processes().all()) {
       if (process instanceof PackageProcess own) {
-        attach(installation, own);
+        attach(installation, own, claimed);
       }
     }
   }
 
-  private static void attach(Installation installation, PackageProcess process) {
+  private static void attach(
+      Installation installation, PackageProcess process, Map<Source, String> claimed) {
     PackageProcess.Running running = process.attach(installation);
     Job job = running.job();
     List<Source> sources = new ArrayList<>();
     for (PackageDefinition.Interface via : process.definition().interfaces()) {
       if (via.from() != null) {
-        sources.add(Source.of(installation, process, via, running.reception()));
+        Source source = Source.of(installation, process, via, running.reception());
+        requireNoRival(source, via.from(), claimed);
+        claimed.put(source, process.name() + "/" + via.name());
+        sources.add(source);
       }
     }
     sources.forEach(installation::add);
@@ -82,6 +91,17 @@ public final class PackageKind implements Kind {
           }
         });
     runWithContext(installation.context(), running, sources);
+  }
+
+  private static void requireNoRival(Source source, Located from, Map<Source, String> claimed) {
+    claimed.forEach(
+        (other, name) -> {
+          if (source.competesWith(other)) {
+            throw new ConfigurationException(
+                "%s: from: %s reads the same topic with the same groupId, and each would record the other's messages again. Give each a topic of its own"
+                    .formatted(from.place(), name));
+          }
+        });
   }
 
   private static void runWithContext(

@@ -28,6 +28,11 @@ interface Source extends WorkSource {
     }
   }
 
+  /** Whether both would take turns at the same messages, and each record those of the other. */
+  default boolean competesWith(Source other) {
+    return false;
+  }
+
   /** Called once the context has started. */
   default void start() {}
 

@@ -1,6 +1,7 @@
 package io.sluice.packaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.testing.KafkaBroker;
 import io.sluice.testing.Tripwires;
@@ -8,6 +9,7 @@ import io.sluice.testing.Waiting;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -133,7 +135,37 @@ class KafkaTest extends OnAPackage {
   }
 
   @Test
-  void anAdditionalPropertyGoesBeforeSluicesDefault() throws Exception {
+  void anInterfaceThatGetsItsOldNameBackDoublesNothing() throws Exception {
+    List<String> names = List.of("order", "renamed", "order");
+    for (int i = 0; i < names.size(); i++) {
+      orders(
+          "id:",
+          "interfaces: {%s: {from: 'kafka:%s?brokers=%s&groupId=%2$s'}}"
+              .formatted(names.get(i), topic, kafka.brokers()));
+      publish(0, order("A" + i));
+      home.runOnce();
+    }
+
+    assertThat(booked()).containsExactly("A0", "A1", "A2");
+  }
+
+  @Test
+  void twoInterfacesCannotShareATopicAndAGroup() {
+    String from = "interfaces: {order: {from: 'kafka:%s&brokers=%s&groupId=%s'}}";
+    for (String topics : List.of("other," + topic + "?clientId=x", ".*?topicIsPattern=true")) {
+      process("sales", from.formatted(topics, kafka.brokers(), topic));
+
+      assertThatThrownBy(home::runOnce)
+          .hasMessageContaining("orders/order reads the same topic with the same groupId");
+    }
+
+    Stream.of("orders", "sales")
+        .forEach(it -> process(it, from.formatted(it + "?clientId=x", kafka.brokers(), topic)));
+    assertThat(home.runOnce()).isEmpty();
+  }
+
+  @Test
+  void aGroupThatIsToBeginAtTheEndKeepsTheEndThatItFound() throws Exception {
     orders(
         "interfaces: {order: {from: 'kafka:%1$s?brokers=%2$s&groupId=%1$s&additionalProperties.auto.offset.reset=latest'}}"
             .formatted(topic, kafka.brokers()));
@@ -141,6 +173,11 @@ class KafkaTest extends OnAPackage {
 
     assertThat(home.runOnce()).isEmpty();
     assertThat(booked()).isEmpty();
+
+    publish(0, order("A2"));
+    home.runOnce();
+
+    assertThat(booked()).containsExactly("A2");
   }
 
   /** The group is new and begins at the end of the topic, as is Camel's default. */
