@@ -6,6 +6,7 @@ import io.sluice.process.Place;
 import io.sluice.process.Problems;
 import io.sluice.process.RouteFolder;
 import io.sluice.run.Failures;
+import io.sluice.run.FileSources;
 import io.sluice.run.Installation;
 import io.sluice.run.OutsideRun;
 import io.sluice.run.PreparedProcesses;
@@ -20,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
+import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.support.LifecycleStrategySupport;
@@ -133,6 +135,9 @@ final class Guard extends LifecycleStrategySupport {
     calls.check(process.definition(), problems);
     Arrival.checkSource(route.getEndpoint().getEndpointUri(), process.definition(), problems);
     problems.throwIfAny();
+    if (route.getEndpoint() instanceof GenericFileEndpoint<?> files) {
+      FileSources.rememberOnlyWhenTaken(files);
+    }
     return new GuardedRoute(
         installation,
         process,

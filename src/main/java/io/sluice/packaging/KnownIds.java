@@ -1,6 +1,7 @@
 package io.sluice.packaging;
 
 import io.sluice.store.ColumnType;
+import io.sluice.store.Indexes;
 import io.sluice.store.InlineTable;
 import io.sluice.store.Session;
 import java.time.Instant;
@@ -23,14 +24,13 @@ final class KnownIds {
     }
   }
 
-  /** For each id its latest message, unless that was finished and came before the given time. */
+  /** For each id its latest message, unless that was finished before the given time. */
   static Map<SenderId, Message> find(
       Session session, String process, List<Arrival> arrivals, Instant since) {
     List<String> texts =
         arrivals.stream().map(Arrival::senderId).filter(Objects::nonNull).distinct().toList();
     Map<SenderId, Message> found = new HashMap<>();
     InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
-    // The concat() keeps the planner off the index by process.
     String join =
         session.dialect().leftJoinByIndex("sluice_message", "m", "m.sender_id = sluice_v0");
     for (int from = 0; from < texts.size(); from += InlineTable.MAX_ROWS) {
@@ -41,7 +41,9 @@ final class KnownIds {
               + given.sql()
               + " "
               + join
-              + " where concat(m.process, '') = ? and (m.ended_at is null or m.received_at >= ?)",
+              + " where "
+              + Indexes.bypass("m.process")
+              + " = ? and (m.ended_at is null or m.ended_at >= ?)",
           row -> {
             Message message = Message.read(row);
             SenderId id =

@@ -23,6 +23,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Producer;
+import org.apache.camel.component.file.GenericFileOperationFailedException;
 import org.apache.camel.component.sql.SqlComponent;
 import org.apache.camel.component.sql.SqlEndpoint;
 import org.apache.camel.support.service.ServiceHelper;
@@ -199,6 +200,9 @@ final class Outlet implements AutoCloseable {
       return uri.startsWith("sql:") && isOfTheStatement(sql);
     } else if (cause instanceof org.apache.camel.spi.HttpResponseAware http) {
       return NOT_ADMITTED.contains(http.getHttpResponseCode());
+    } else if (cause instanceof GenericFileOperationFailedException) {
+      // With fileExist=Fail, a name that is taken is the fault of one message.
+      return isFile() && !String.valueOf(cause.getMessage()).startsWith("File already exist");
     }
     return cause instanceof IOException && isFile();
   }

@@ -10,7 +10,9 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
@@ -123,7 +125,6 @@ final class ParameterTypes {
     } else if (value instanceof BigDecimal number
         && number.scale() > known.scale()
         && number.stripTrailingZeros().scale() > known.scale()) {
-
       throw new IllegalArgumentException(
           "%s would be rounded to %d decimals".formatted(number, known.scale()));
     } else if (value != null && type.startsWith("json")) {
@@ -133,16 +134,17 @@ final class ParameterTypes {
           postgres ? json : json.getBytes(StandardCharsets.UTF_8),
           postgres ? Types.OTHER : Types.VARBINARY);
     } else if (value instanceof String text) {
-      bindText(statement, index, text, type);
+      bindText(statement, index, text, known);
     } else if (value instanceof Map || value instanceof Collection) {
-      bindText(statement, index, Json.text(value), type);
+      bindText(statement, index, Json.text(value), known);
     } else {
       statement.setObject(index, value);
     }
   }
 
-  private void bindText(PreparedStatement statement, int index, String text, String type)
+  private void bindText(PreparedStatement statement, int index, String text, Type known)
       throws SQLException {
+    String type = known.name();
     if (!Inspector.isWhole(text)) {
       throw new IllegalArgumentException("a text has half of a surrogate pair");
     }
@@ -153,11 +155,15 @@ final class ParameterTypes {
         case "timestamp" -> statement.setObject(index, timestamp(text));
         case "timestamptz", "timestamp with time zone" ->
             statement.setObject(index, OffsetDateTime.of(timestamp(text), ZoneOffset.UTC));
-        case "int2", "int4", "int8", "numeric", "float4", "float8", "money" -> {
+        case "time" ->
+            statement.setObject(
+                index, time(text).withOffsetSameInstant(ZoneOffset.UTC).toLocalTime());
+        case "timetz", "time with time zone" -> statement.setObject(index, time(text));
+        case "int2", "int4", "int8", "numeric", "decimal", "float4", "float8", "money" -> {
           if (!NUMBER.matcher(text).matches()) {
             throw new IllegalArgumentException("\"" + text + "\" is not a number");
           }
-          statement.setBigDecimal(index, new BigDecimal(text));
+          bind(statement, index, new BigDecimal(text), known);
         }
         default -> statement.setObject(index, text, postgres ? Types.OTHER : Types.VARCHAR);
       }
@@ -175,5 +181,12 @@ final class ParameterTypes {
     return time instanceof OffsetDateTime zoned
         ? zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime()
         : (LocalDateTime) time;
+  }
+
+  /** One without an offset is in UTC. */
+  private static OffsetTime time(String text) {
+    TemporalAccessor time =
+        DateTimeFormatter.ISO_TIME.parseBest(text, OffsetTime::from, LocalTime::from);
+    return time instanceof OffsetTime zoned ? zoned : ((LocalTime) time).atOffset(ZoneOffset.UTC);
   }
 }

@@ -5,6 +5,7 @@ import io.sluice.quarantine.Ledger;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.quarantine.Requests;
 import io.sluice.run.Run;
+import io.sluice.store.Indexes;
 import io.sluice.store.Session;
 import java.util.List;
 import java.util.Objects;
@@ -79,7 +80,8 @@ final class Recall {
   private Supplier<List<Long>> all() {
     long last = session.number("select max(record_id) from sluice_siding");
     String sql =
-        "select record_id from sluice_siding where record_id > ? and record_id <= ? and concat(process, '') = ? order by record_id limit ?";
+        "select record_id from sluice_siding where record_id > ? and record_id <= ? and %s = ? order by record_id limit ?"
+            .formatted(Indexes.bypass("process"));
     return pagesOf(
         after -> session.list(sql, row -> row.getLong(1), after, last, run.process(), PAGE));
   }

@@ -16,6 +16,7 @@ import org.apache.camel.component.sql.SqlComponent;
 import org.apache.camel.spi.BrowsableEndpoint;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.apache.camel.support.ScheduledPollEndpoint;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,7 +49,8 @@ final class RouteSource implements Source {
     }
     endpoint = context.getEndpoint(uri);
     if (endpoint instanceof GenericFileEndpoint<?> files) {
-      requireEachFileOnce(files, via);
+      requireEachFileOnce(files);
+      FileSources.rememberOnlyWhenTaken(files);
     }
     if (!installation.isSteady() && endpoint instanceof ScheduledPollEndpoint polling) {
       polling.setStartScheduler(false);
@@ -61,18 +63,19 @@ final class RouteSource implements Source {
     }
   }
 
-  private static void requireEachFileOnce(
-      GenericFileEndpoint<?> files, PackageDefinition.Interface via) {
+  private static void requireEachFileOnce(GenericFileEndpoint<?> files) {
     if (files.getPreMove() != null) {
       throw new IllegalArgumentException(
           "preMove would strand a file after a crash. Remove it; readLock keeps other consumers off a file");
     }
+    // Ids do not do: they are forgotten after the retention, and a message may lack one.
     boolean skipsRepeats =
         FileSources.remembers(files)
-            && (via.id() != null || files.getIdempotentRepository() != null);
+            && files.getIdempotentRepository() != null
+            && !(files.getIdempotentRepository() instanceof MemoryIdempotentRepository);
     if (!FileSources.removes(files) && !skipsRepeats) {
       throw new IllegalArgumentException(
-          "the files would stay where they are, and be recorded again. Set move or delete=true, or else noop=true and an \"id\" for the messages");
+          "the files would stay where they are, and be recorded again. Set move or delete=true, or else noop=true and an idempotentRepository that outlasts a restart");
     }
   }
 

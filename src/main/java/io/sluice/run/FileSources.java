@@ -22,4 +22,9 @@ public final class FileSources {
     return Boolean.TRUE.equals(files.isIdempotent())
         || (files.isNoop() && !files.getEndpointUri().contains("idempotent=false"));
   }
+
+  /** Camel would remember all files of a poll at once, and pass over them after a crash. */
+  public static void rememberOnlyWhenTaken(GenericFileEndpoint<?> files) {
+    files.setIdempotentEager(false);
+  }
 }

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
 import org.apache.camel.spi.HttpResponseAware;
 
 /** Tells the failures of the surroundings from those of a record. */
@@ -34,6 +35,7 @@ public final class Outages {
           SocketException.class,
           InterruptedIOException.class,
           UnknownHostException.class,
+          SSLException.class,
           java.nio.channels.ClosedChannelException.class,
           InterruptedException.class,
           RejectedExecutionException.class,

@@ -7,6 +7,8 @@ import io.sluice.Sluice;
 import io.sluice.testing.Waiting;
 import java.io.IOException;
 import java.util.Map;
+import org.apache.camel.builder.LambdaRouteBuilder;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.junit.jupiter.api.Test;
 
 /** YAML routes in the home, as {@code run --once} runs them. */
@@ -347,5 +349,26 @@ class HomeRoutesTest extends RoutesOnBothDatabases {
     String uri = "file:" + home.root().resolve("in") + "?preMove=taken";
     assertThatThrownBy(() -> new Host(home, r -> r.from(uri).routeId("orders").to(INSERT)))
         .hasStackTraceContaining(refusal);
+  }
+
+  @Test
+  void aFileIsRememberedOnlyOnceItsRunIsOver() throws Exception {
+    write("in/a.txt", "1");
+    MemoryIdempotentRepository seen = new MemoryIdempotentRepository();
+    LambdaRouteBuilder routes =
+        r -> {
+          r.bindToRegistry("seen", seen);
+          r.from("file:" + home.root().resolve("in") + "?noop=true&idempotentRepository=#seen")
+              .routeId("orders")
+              .setBody(any -> seen.getCacheSize())
+              .to("mock:remembered");
+        };
+
+    try (Host files = new Host(home, routes)) {
+      files.settle();
+
+      assertThat(files.received("remembered")).containsExactly(0);
+      assertThat(seen.getCacheSize()).isOne();
+    }
   }
 }

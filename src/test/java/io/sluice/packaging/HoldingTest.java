@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.operate.MessageFilter;
+import java.io.IOException;
+import java.nio.file.Files;
+import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.Test;
 
 class HoldingTest extends OnAPackage {
@@ -168,5 +171,53 @@ class HoldingTest extends OnAPackage {
 
     assertThat(booked()).containsExactly("B1", "A1", "A2");
     assertThat(home.quarantine()).containsExactly("A1,superseded");
+  }
+
+  @Test
+  void anIdIsKnownForTheRetentionAfterItsDeliveryHoweverLongItWasHeld() {
+    home.set("sluice.retention", "30d");
+    orders();
+    deliver("A1!");
+    home.runOnce();
+    home.execute("update sluice_message set received_at = received_at - interval '40' day");
+    allowAnyAmount();
+    home.trigger("orders").runOnce();
+
+    deliver("A1");
+    home.runOnce();
+
+    assertThat(booked()).containsExactly("A1");
+  }
+
+  @Test
+  void aFileThatCannotBeReplacedFailsTheRunButANameThatIsTakenHoldsItsMessage() throws IOException {
+    Files.createDirectories(home.root().resolve("out/taken/full"));
+    String to = "to: 'file:{{sluice.home}}/out?fileName=taken%s'";
+    orders(to.formatted(""));
+    deliver("A1");
+
+    assertThat(home.runOnce()).last().asString().startsWith("orders message: failed");
+    assertThat(messages()).containsExactly("A1,waiting");
+
+    orders(to.formatted("&fileExist=Fail"));
+    home.runOnce();
+
+    assertThat(messages()).containsExactly("A1,held");
+  }
+
+  /** A receiver whose certificate has expired. */
+  public static final class Expired {
+    public void receive() throws SSLHandshakeException {
+      throw new SSLHandshakeException("validity check failed");
+    }
+  }
+
+  @Test
+  void anExpiredCertificateFailsTheRunAndHoldsNothing() {
+    orders("to: 'class:" + Expired.class.getName() + "'");
+    deliver("A1");
+
+    assertThat(home.runOnce()).last().asString().contains("failed", "validity check");
+    assertThat(messages()).containsExactly("A1,waiting");
   }
 }

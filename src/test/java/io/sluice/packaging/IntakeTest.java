@@ -3,6 +3,7 @@ package io.sluice.packaging;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.testing.TestHome;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -11,8 +12,12 @@ import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
+import org.apache.camel.support.processor.idempotent.FileIdempotentRepository;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.junit.jupiter.api.Test;
 
 class IntakeTest extends OnAPackage {
@@ -134,13 +139,49 @@ class IntakeTest extends OnAPackage {
               "Set move or delete=true",
               "file:{{sluice.home}}/in?noop=true",
               "be recorded again",
+              "file:{{sluice.home}}/in?noop=true&idempotentRepository=#class:"
+                  + MemoryIdempotentRepository.class.getName(),
+              "outlasts a restart",
               "file:{{sluice.home}}/in?preMove=taken",
               "preMove would strand a file")
           .forEach(
               (uri, advice) -> {
-                orders("id:", "interfaces: {order: {from: '" + uri + "'}}");
+                orders("interfaces: {order: {from: '" + uri + "'}}");
                 assertThatThrownBy(home::runOnce).hasMessageContaining(advice);
               });
     }
+  }
+
+  /** Notes how many messages are recorded whenever it learns of a file. */
+  public static final class Remembered extends FileIdempotentRepository {
+    static final List<String> RECORDED = new CopyOnWriteArrayList<>();
+    static TestHome home;
+
+    public Remembered() {
+      setFileStore(home.root().resolve("seen").toFile());
+    }
+
+    @Override
+    public boolean add(String key) {
+      RECORDED.add(home.value("select count(*) from sluice_message"));
+      return super.add(key);
+    }
+  }
+
+  @Test
+  void aFileThatStaysIsRememberedOnlyOnceItIsRecorded() throws IOException {
+    Remembered.home = home;
+    Remembered.RECORDED.clear();
+    Files.writeString(Files.createDirectories(home.root().resolve("in")).resolve("a"), order("A1"));
+    orders(
+        "id:",
+        "interfaces: {order: {from: 'file:{{sluice.home}}/in?noop=true&idempotentRepository=#class:%s'}}"
+            .formatted(Remembered.class.getName()));
+
+    home.runOnce();
+    home.runOnce();
+
+    assertThat(Remembered.RECORDED).containsExactly("1");
+    assertThat(booked()).containsExactly("A1");
   }
 }

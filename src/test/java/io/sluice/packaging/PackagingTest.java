@@ -271,6 +271,44 @@ class PackagingTest extends OnAPackage {
   }
 
   @Test
+  void anAmountInATextIsTreatedAsTheNumber() {
+    home.execute("create table amounts (a numeric(9,2), b decimal(9,2))");
+    orders("correlate:", "to: \"sql:insert into amounts values (:#a, :#b)\"");
+    String message = "{\"a\": \"%s\", \"b\": \"%s\"}";
+    home.deliver(
+        "orders.jsonl",
+        message.formatted("1.500", "2"),
+        message.formatted("12.345", "2"),
+        message.formatted("13", "12.345"));
+    home.runOnce();
+
+    assertThat(home.rows("select a, b from amounts order by a"))
+        .isEqualTo(
+            store == Store.H2
+                ? List.of("1.50,2.00")
+                : List.of("1.50,2.00", "12.35,2.00", "13.00,12.35"));
+    assertThat(home.quarantine()).hasSize(store == Store.H2 ? 2 : 0);
+  }
+
+  @Test
+  void aTimeOfDayIsReadInIsoSpellingAndWithItsOffset() {
+    home.execute("create table times (plain time, zoned time with time zone)");
+    orders("correlate:", "to: \"sql:insert into times values (:#plain, :#zoned)\"");
+    String message = "{\"plain\": \"%s\", \"zoned\": \"%s\"}";
+    home.deliver(
+        "orders.jsonl",
+        message.formatted("10:00:00+02:00", "10:00:00+02:00"),
+        message.formatted("11:00", "11:00"),
+        message.formatted("now", "12:00"),
+        message.formatted("12:00", "now"));
+    home.runOnce();
+
+    assertThat(home.rows("select cast(plain as varchar), cast(zoned as varchar) from times"))
+        .containsExactlyInAnyOrder("08:00:00,10:00:00+02", "11:00:00,11:00:00+00");
+    assertThat(home.quarantine()).hasSize(2);
+  }
+
+  @Test
   void anAmountIsNotRoundedOnItsWayIntoAnExpression() {
     orders(
         "correlate:", "to: \"sql:insert into booked (id, amount) values (:#id, :#price * 100)\"");
