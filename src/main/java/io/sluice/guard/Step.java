@@ -29,6 +29,7 @@ final class Step {
   private final boolean apart;
   private final boolean top;
   private final boolean parallel;
+  private final boolean taps;
   private final boolean keepsInMemory;
   private final boolean mayFetchParts;
 
@@ -52,6 +53,9 @@ final class Step {
     parallel = scene.reach().isParallel(node);
     irreversible = scene.reach().whyNotUndoable(node);
     String uri = scene.reach().uriOf(node).orElse("");
+    taps =
+        node instanceof WireTapDefinition
+            || uri.matches("(?is).*[?&]waitForTaskToComplete=Never.*");
     keepsInMemory =
         node instanceof AggregateDefinition
             || node instanceof ResequenceDefinition
@@ -94,6 +98,11 @@ final class Step {
   /** Why its effects outlast a failure of its record, if they do. */
   @Nullable String irreversible() {
     return irreversible;
+  }
+
+  /** Whether it sends a copy that nobody waits for, even where a reply is expected. */
+  boolean taps() {
+    return taps;
   }
 
   /** Whether what has passed it may still wait in memory, and be lost in a crash. */

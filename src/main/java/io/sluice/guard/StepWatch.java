@@ -5,7 +5,6 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.SafeCopyProperty;
 import org.apache.camel.model.IdempotentConsumerDefinition;
-import org.apache.camel.model.WireTapDefinition;
 import org.apache.camel.support.processor.DelegateAsyncProcessor;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ final class StepWatch extends DelegateAsyncProcessor {
     super(processor);
     this.step = step;
     this.unhandled = unhandled;
-    taps = step.node() instanceof WireTapDefinition;
+    taps = step.taps();
     deduplicated =
         step.ancestors().limit(1).anyMatch(it -> it.node() instanceof IdempotentConsumerDefinition);
   }

@@ -157,6 +157,37 @@ class EndpointPostingTest extends OnBothDatabases {
   }
 
   @Test
+  void whatARouteForwardsWithoutWaitingIsGuarded() throws IOException {
+    Files.writeString(
+        Files.createDirectories(home.root().resolve("routes")).resolve("hand.yaml"),
+        """
+        - route:
+            id: a
+            from: {uri: "seda:a", steps: [to: "seda:b?waitForTaskToComplete=Never"]}
+        - route:
+            id: b
+            from:
+              uri: seda:b
+              steps:
+                - to: "seda:c?waitForTaskToComplete=Never"
+                - to: "sql:insert into missing values (1)"
+        - route:
+            id: c
+            from: {uri: "seda:c", steps: [to: "sql:insert into missing values (2)"]}
+        """);
+    Bookings.install(home, Bookings.posting("to: seda:a"));
+
+    home.start(builder -> builder.homeRoutes().pace(Engine.Pace.ONCE));
+    home.settle();
+
+    assertThat(calls(home)).containsExactly("1001,1001,posted", "1002,1002,posted");
+    Waiting.untilAsserted(
+        () ->
+            assertThat(home.rows("select process from sluice_held order by 1"))
+                .containsExactly("b", "b", "c", "c"));
+  }
+
+  @Test
   void aUrlWithAQueryGetsThePostedCallAndAReturnWithoutATypeIsUnknown() throws IOException {
     List<String> replies = List.of("{\"RETURN\": [{\"type\": \"E\"}]}", "{\"RETURN\": \"E\"}");
     List<String> received = new CopyOnWriteArrayList<>();
