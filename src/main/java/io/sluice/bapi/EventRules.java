@@ -52,7 +52,8 @@ final class EventRules {
     definition.rulesOf(RuleDefinition.Lookup.class).forEach(this::addTaken);
     List<RuleDefinition> typed = new ArrayList<>();
     for (RuleDefinition rule : definition.rules()) {
-      if (rule instanceof RuleDefinition.Check check && definition.readsFiles()) {
+      if (rule instanceof RuleDefinition.Check check
+          && (definition.readsFiles() || readsZone(check))) {
         events.formulaOf(check.sql(), arraysIn(check)).ifPresent(it -> memberChecks.put(check, it));
       } else if (isSound(rule)) {
         addInputs(rule);
@@ -64,6 +65,13 @@ final class EventRules {
     rulebook = new Rulebook(typed, binding.around(definition.name(), events.alias(), declared));
   }
 
+  /** The engine's timestamps have no zone, so such a check is a formula too. */
+  private boolean readsZone(RuleDefinition.Check check) {
+    return new SqlText(check.sql().text())
+        .columns(events.alias(), events.names()).stream()
+            .anyMatch(name -> events.isZoned(events.input(name, check.sql().place())));
+  }
+
   /** The scope knows every column that a misspelt one may be, and the engine only those in use. */
   private boolean isSound(RuleDefinition rule) {
     return !(rule instanceof RuleDefinition.Check check)
@@ -73,7 +81,7 @@ final class EventRules {
   private List<Scope> arraysIn(RuleDefinition.Check check) {
     Set<String> named = new SqlText(check.sql().text()).tables();
     return definition.mapping().tables().stream()
-        .filter(table -> table.per() == null)
+        .filter(table -> definition.readsFiles() && table.per() == null)
         .flatMap(table -> Stream.ofNullable(table.from()))
         .filter(from -> named.contains(from.alias("")))
         .map(from -> events.child(from, null, ""))
@@ -192,7 +200,7 @@ final class EventRules {
     return Objects.requireNonNull(slots.get(column.name()));
   }
 
-  /** Applies the checks over members, once the event's values are complete. */
+  /** Applies the checks that are formulas, once the event's values are complete. */
   void checkMembers(Session session, Event event) {
     memberChecks.forEach(
         (check, formula) -> {

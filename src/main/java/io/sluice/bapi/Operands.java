@@ -4,13 +4,16 @@ import io.sluice.format.Values;
 import io.sluice.store.ColumnType;
 import io.sluice.store.Dialect;
 import io.sluice.store.InlineTable;
+import io.sluice.store.StoredColumn;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,7 @@ final class Operands {
   private final List<String> names;
   private final int[] slots;
   private final List<@Nullable ColumnType> latest;
+  private final Map<Integer, StoredColumn> zoned;
   private final boolean typed;
 
   /** A table of given rows: what stands after {@code from}, and its parameters. */
@@ -35,13 +39,20 @@ final class Operands {
    * Starts with the types that are known.
    *
    * @param index the scope's place among the children of its parent
+   * @param zoned by slot, the columns with a time zone, whose values have been read as UTC
    */
   Operands(
-      String alias, int index, List<String> names, int[] slots, List<@Nullable ColumnType> types) {
+      String alias,
+      int index,
+      List<String> names,
+      int[] slots,
+      List<@Nullable ColumnType> types,
+      Map<Integer, StoredColumn> zoned) {
     this.alias = alias;
     this.index = index;
     this.names = names;
     this.slots = slots;
+    this.zoned = Map.copyOf(zoned);
     latest = new ArrayList<>(types);
     typed = !latest.contains(null);
   }
@@ -98,7 +109,22 @@ final class Operands {
       }
     }
     InlineTable table = new InlineTable(dialect, dialect.quote(alias), columns, types);
-    return new Table(table.sql(), List.of(table.parameters(given)));
+    return new Table(withZones(dialect, table), List.of(table.parameters(given)));
+  }
+
+  /** The database would take a timestamp without its zone to be in the machine's. */
+  private String withZones(Dialect dialect, InlineTable table) {
+    if (Arrays.stream(slots).noneMatch(zoned::containsKey)) {
+      return table.sql();
+    }
+    StringJoiner selection = new StringJoiner(", ").add("sluice_n");
+    for (int i = 0; i < slots.length; i++) {
+      String name = dialect.quote(names.get(i));
+      StoredColumn column = zoned.get(slots[i]);
+      selection.add(
+          column == null ? name : column.inUtc(name, ColumnType.TIMESTAMP) + " as " + name);
+    }
+    return "(select %s from %s) as %s".formatted(selection, table.sql(), dialect.quote(alias));
   }
 
   private @Nullable ColumnType learn(List<List<@Nullable Object>> rows, int column) {

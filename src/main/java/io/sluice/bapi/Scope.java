@@ -4,6 +4,7 @@ import io.sluice.process.Located;
 import io.sluice.process.Place;
 import io.sluice.rule.SqlText;
 import io.sluice.store.ColumnType;
+import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import io.sluice.store.StoredColumn;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ final class Scope {
   private final Binding binding;
   private final Map<String, Integer> slots = new HashMap<>();
   private final List<@Nullable ColumnType> types = new ArrayList<>();
+  private final Map<Integer, StoredColumn> zoned = new HashMap<>();
   private final List<String> taken = new ArrayList<>();
   private final List<Input> inputs = new ArrayList<>();
   private final List<Heritage> heritage = new ArrayList<>();
@@ -112,6 +114,9 @@ final class Scope {
     }
     StoredColumn column = relation == null ? null : relation.column(name).orElse(null);
     int slot = add(name, column == null ? null : Relation.typeOf(column));
+    if (column != null && Rows.isZoned(column.typeName())) {
+      zoned.put(slot, column);
+    }
     boolean own = relation == null || column != null;
     if (own) {
       inputs.add(new Input(slot, name, column));
@@ -129,6 +134,7 @@ final class Scope {
   private int inherit(int slot, Scope from, String name, Place place, boolean always) {
     int theirs = from.input(name, place);
     types.set(slot, from.types.get(theirs));
+    Optional.ofNullable(from.zoned.get(theirs)).ifPresent(column -> zoned.put(slot, column));
     heritage.add(new Heritage(slot, theirs, always));
     return slot;
   }
@@ -175,7 +181,7 @@ final class Scope {
     int[] read = names.stream().mapToInt(name -> input(name, place)).toArray();
     List<@Nullable ColumnType> known = new ArrayList<>();
     Arrays.stream(read).forEach(slot -> known.add(types.get(slot)));
-    return new Operands(alias, index(), names, read, known);
+    return new Operands(alias, index(), names, read, known, zoned);
   }
 
   private int add(String name, @Nullable ColumnType type) {
@@ -227,6 +233,10 @@ final class Scope {
 
   @Nullable ColumnType typeAt(int slot) {
     return types.get(slot);
+  }
+
+  boolean isZoned(int slot) {
+    return zoned.containsKey(slot);
   }
 
   @Nullable Relation relation() {

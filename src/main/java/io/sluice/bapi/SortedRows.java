@@ -3,14 +3,12 @@ package io.sluice.bapi;
 import io.sluice.run.RunException;
 import io.sluice.store.ColumnType;
 import io.sluice.store.Dialect;
+import io.sluice.store.Rows;
 import io.sluice.store.Snapshot;
 import io.sluice.store.StoreException;
 import io.sluice.store.StoredColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,7 +27,6 @@ final class SortedRows {
   private final ResultSet rows;
   private final List<StoredColumn> columns = new ArrayList<>();
   private final int[] positions;
-  private final boolean[] zoned;
   private @Nullable Object[] key = {};
   private @Nullable Object[] latest = {};
   private boolean ended;
@@ -48,13 +45,7 @@ final class SortedRows {
         .forEach(columns::add);
     positions =
         scope.inputs().stream().mapToInt(input -> columns.indexOf(input.column())).toArray();
-    zoned = new boolean[relation.key().size()];
-    for (int i = 0; i < zoned.length; i++) {
-      zoned[i] =
-          relation.key().get(i).typeName().matches("(?i)timestamptz|timestamp with time zone");
-    }
-    Object bound =
-        zoned[0] && from instanceof LocalDateTime time ? time.atOffset(ZoneOffset.UTC) : from;
+    Object bound = Rows.isZoned(columns.get(0).typeName()) ? Rows.inUtc(from) : from;
     List<String> order = relation.key().stream().map(this::sortable).toList();
     rows =
         snapshot.open(
@@ -66,11 +57,6 @@ final class SortedRows {
                     String.join(", ", order)),
             Stream.ofNullable(bound).toArray());
     advance();
-  }
-
-  /** A key must read the same whatever the machine's time zone is. */
-  private static @Nullable LocalDateTime inUtc(@Nullable OffsetDateTime time) {
-    return time == null ? null : time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
   }
 
   private String sortable(StoredColumn column) {
@@ -141,10 +127,7 @@ final class SortedRows {
       ended = !rows.next();
       key = new Object[relation.key().size()];
       for (int i = 0; i < key.length && !ended; i++) {
-        key[i] =
-            zoned[i]
-                ? inUtc(rows.getObject(i + 1, OffsetDateTime.class))
-                : columns.get(i).read(rows, i + 1);
+        key[i] = columns.get(i).read(rows, i + 1);
       }
     } catch (SQLException e) {
       throw new StoreException(e);

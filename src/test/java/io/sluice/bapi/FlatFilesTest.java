@@ -134,6 +134,45 @@ class FlatFilesTest extends OnBothDatabases {
   }
 
   @Test
+  void anExpressionComparesAColumnWithATimeZoneAsTheMomentThatItIs() {
+    home.execute(
+        "create table ticks (id bigint primary key, moment timestamp with time zone)",
+        "insert into ticks values (1, timestamp with time zone '2026-01-31 10:00:00+02:00')");
+    home.process(
+        "post",
+        """
+        kind: bapi
+        function: Z
+        events: {from: ticks, key: id}
+        rules:
+          OTHER_MOMENT: {check: "moment in (select t.moment from ticks t)"}
+        fields:
+          AT: moment
+          LATER: "moment + interval '1' hour"
+          SAME: "moment = (select max(t.moment) from ticks t) and id = 1"
+        tables:
+          T:
+            from: select id from ticks
+            fields: {ALSO: "moment = timestamp with time zone '2026-01-31 08:00:00+00:00'"}
+        deliver: {flat: {}}
+        """);
+    TimeZone usual = TimeZone.getDefault();
+    try {
+      home.close();
+      TimeZone.setDefault(TimeZone.getTimeZone("Asia/Tokyo"));
+      post(home.trigger("post"));
+      home.close();
+    } finally {
+      TimeZone.setDefault(usual);
+    }
+
+    assertThat(flatRows(home))
+        .singleElement()
+        .asString()
+        .endsWith("20260131080000,20260131090000,X,X");
+  }
+
+  @Test
   void nothingIsPostedWhileABaselineIsUnfinished() {
     home.set("sluice.chunk.rows", "1")
         .process(
