@@ -2,11 +2,11 @@ package io.sluice.packaging;
 
 import io.sluice.packaging.Dispatch.Round;
 import io.sluice.run.BackOff;
-import io.sluice.run.Daemons;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
 import io.sluice.run.RunException;
 import io.sluice.run.Shift;
+import io.sluice.store.Daemons;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.time.Duration;

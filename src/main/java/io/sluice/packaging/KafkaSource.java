@@ -1,9 +1,9 @@
 package io.sluice.packaging;
 
 import io.sluice.packaging.PackageDefinition.Interface;
-import io.sluice.run.Daemons;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
+import io.sluice.store.Daemons;
 import io.sluice.store.Session;
 import java.io.IOException;
 import java.time.Duration;

@@ -2,10 +2,10 @@ package io.sluice.packaging;
 
 import io.sluice.packaging.PackageDefinition.Mode;
 import io.sluice.quarantine.RefusedException;
-import io.sluice.run.Daemons;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
 import io.sluice.run.Shift;
+import io.sluice.store.Daemons;
 import io.sluice.store.Database;
 import io.sluice.store.Session;
 import java.util.ArrayList;

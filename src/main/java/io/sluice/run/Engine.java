@@ -3,6 +3,7 @@ package io.sluice.run;
 import io.sluice.process.Definition;
 import io.sluice.process.Schedule;
 import io.sluice.process.Settings;
+import io.sluice.store.Daemons;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package io.sluice.run;
 
+import io.sluice.store.Daemons;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

@@ -45,6 +45,7 @@ final class H2File extends Connections {
 
   private volatile @Nullable Connection keeper;
   private @Nullable Server server;
+  private @Nullable H2Compactor compactor;
   private boolean closed;
 
   H2File(Address address, boolean serves) {
@@ -64,6 +65,7 @@ final class H2File extends Connections {
             "DB_CLOSE_ON_EXIT=FALSE",
             "TRACE_LEVEL_FILE=0",
             "QUERY_CACHE_SIZE=64",
+            "AUTO_COMPACT_FILL_RATE=" + H2Compactor.LEAST_IN_USE,
             "LOCK_TIMEOUT=60000");
     gate = new Gate(Path.of(file + ".gate"));
     serving = new Gate(Path.of(file + ".serving"));
@@ -107,7 +109,7 @@ final class H2File extends Connections {
       if (guest != null) {
         return guest;
       }
-      keeper = connectToFile();
+      keep();
       if (serves) {
         serve();
       }
@@ -118,6 +120,24 @@ final class H2File extends Connections {
         gate.leave();
       }
     }
+  }
+
+  /** Takes the file, which stays open for as long as one connection does. */
+  private void keep() throws SQLException {
+    Connection connection = connectToFile();
+    keeper = connection;
+    stopCompacting();
+    compactor = new H2Compactor(engineOf(connection).getStore().getMvStore());
+  }
+
+  private void stopCompacting() {
+    if (compactor != null) {
+      compactor.close();
+    }
+  }
+
+  private static org.h2.engine.Database engineOf(Connection connection) throws SQLException {
+    return ((SessionLocal) connection.unwrap(JdbcConnection.class).getSession()).getDatabase();
   }
 
   private Connection connectToFile() throws SQLException {
@@ -157,14 +177,14 @@ final class H2File extends Connections {
     if (seen == null) {
       return false;
     }
-    var engine = ((SessionLocal) seen.unwrap(JdbcConnection.class).getSession()).getDatabase();
+    var engine = engineOf(seen);
     if (!engine.isClosing() && !engine.getStore().getMvStore().isClosed()) {
       return false;
     }
     synchronized (this) {
       if (!closed && seen.equals(keeper)) {
         engine.shutdownImmediately();
-        keeper = connectToFile();
+        keep();
       }
     }
     return true;
@@ -173,6 +193,7 @@ final class H2File extends Connections {
   @Override
   public synchronized void close() {
     closed = true;
+    stopCompacting();
     try (gate;
         serving;
         Connection last = keeper) {

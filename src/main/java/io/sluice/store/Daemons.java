@@ -1,4 +1,4 @@
-package io.sluice.run;
+package io.sluice.store;
 
 /** Threads that never keep the JVM alive: whatever one has in hand, the next start takes over. */
 public final class Daemons {
@@ -10,7 +10,7 @@ public final class Daemons {
     return thread;
   }
 
-  static Thread of(String name, Runnable task) {
+  public static Thread of(String name, Runnable task) {
     Thread thread = new Thread(task, name);
     thread.setDaemon(true);
     return thread;
