@@ -1,12 +1,18 @@
 package io.sluice.run;
 
+import io.sluice.store.Daemons;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import net.jpountz.lz4.LZ4Factory;
+import org.jspecify.annotations.Nullable;
 
-/** Stores the bytes of a delivery as compressed blocks, unless they fit into one. */
+/**
+ * Stores the bytes of a delivery as compressed blocks, unless they fit into one. A block is
+ * compressed on another thread while the next one fills.
+ */
 final class BlockWriter extends OutputStream {
   private static final int BLOCK_BYTES = 1 << 20;
 
@@ -14,6 +20,10 @@ final class BlockWriter extends OutputStream {
   private byte[] block = new byte[8192];
   private int filled;
   private long blocks;
+  private @Nullable CompletableFuture<Packed> packing;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Packed(long number, int bytes, byte[] content) {}
 
   BlockWriter(Run run) {
     this.run = run;
@@ -28,7 +38,7 @@ final class BlockWriter extends OutputStream {
   public void write(byte[] bytes, int offset, int length) {
     for (int done = 0; done < length; ) {
       if (filled == BLOCK_BYTES) {
-        store();
+        packing = packNext();
       } else if (filled == block.length) {
         block = Arrays.copyOf(block, BLOCK_BYTES);
       }
@@ -46,20 +56,37 @@ final class BlockWriter extends OutputStream {
     if (blocks == 0 && !storesAll) {
       return Optional.of(Arrays.copyOf(block, filled));
     }
-    store();
+    store(packNext().join());
     return Optional.empty();
   }
 
-  private void store() {
-    byte[] packed = LZ4Factory.fastestInstance().fastCompressor().compress(block, 0, filled);
+  /** Starts on the block that has filled, and meanwhile stores the one before. */
+  private CompletableFuture<Packed> packNext() {
+    byte[] bytes = Arrays.copyOf(block, filled);
+    long number = blocks++;
+    CompletableFuture<Packed> next =
+        CompletableFuture.supplyAsync(
+            () ->
+                new Packed(
+                    number,
+                    bytes.length,
+                    LZ4Factory.fastestInstance().fastCompressor().compress(bytes)),
+            task -> Daemons.start("sluice-packer", task));
+    filled = 0;
+    if (packing != null) {
+      store(packing.join());
+    }
+    return next;
+  }
+
+  private void store(Packed packed) {
     run.giveUpIfStopping();
     run.session()
         .update(
             "insert into sluice_block values (?, ?, ?, ?)",
             run.id(),
-            blocks++,
-            filled,
-            new ByteArrayInputStream(packed));
-    filled = 0;
+            packed.number(),
+            packed.bytes(),
+            new ByteArrayInputStream(packed.content()));
   }
 }
