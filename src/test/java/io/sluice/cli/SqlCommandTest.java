@@ -62,7 +62,7 @@ class SqlCommandTest extends AtBothDesks {
 
   @Test
   void runsWhatCannotRunInATransaction() {
-    assumeTrue(store == Store.POSTGRES);
+    assumeTrue(store == Store.POSTGRES, "only PostgreSQL has such statements");
 
     desk.out("sql", "vacuum");
     desk.out("sql", "create table t as select 1 as v; vacuum t; insert into t values (2)");

@@ -1,6 +1,7 @@
 package io.sluice.packaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sluice.format.Json;
 import io.sluice.run.Engine;
@@ -177,7 +178,7 @@ class PackagingTest extends OnAPackage {
 
   @Test
   void twoNodesDeliverEachMessageOnceAndInOrder(@TempDir Path folder) throws IOException {
-    org.junit.jupiter.api.Assumptions.assumeTrue(store != Store.H2, "nodes share PostgreSQL");
+    assumeTrue(store != Store.H2, "nodes share PostgreSQL");
     orders("packaging: {messages: 7}");
     try (TestHome other = new TestHome(folder, home.address())) {
       other.process("orders", home.read("config/processes/orders.yaml"));

@@ -113,7 +113,8 @@ class ArchiveTest extends OnH2 {
     home.runOnce();
     Tripwires wires = new Tripwires(home, Store.H2);
     wires.arm("staging", "sluice_block", "n = 0");
-    home.deliver("journal.csv", "id,undeclared", "1," + "x".repeat(2_000_000)).start();
+    // The first block is stored when the third begins, and so before the file's end.
+    home.deliver("journal.csv", "id,undeclared", "1," + "x".repeat(3_000_000)).start();
     wires.awaitTrip();
     Files.writeString(inInbox("journal.csv"), "2,\n", APPEND);
     wires.disarm("staging");
