@@ -154,6 +154,9 @@ class EndpointPostingTest extends OnBothDatabases {
         () ->
             assertThat(home.rows("select process from sluice_held order by 1"))
                 .containsExactly("audit", "post"));
+    assertThat(home.value("select content from sluice_record where process = 'audit'"))
+        .as("a record that lacks a property would wait for an operator")
+        .doesNotContain("property.");
   }
 
   @Test
