@@ -1,6 +1,7 @@
 package io.sluice.guard;
 
 import io.sluice.process.Problems;
+import io.sluice.run.FileSources;
 import io.sluice.store.Digests;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -12,7 +13,6 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -34,16 +34,15 @@ record Arrival(@Nullable String file, @Nullable String identity, boolean mayBeLe
   private static final List<String> KAFKA_POSITION =
       List.of("CamelKafkaTopic", "CamelKafkaPartition", "CamelKafkaOffset", "CamelKafkaTimestamp");
 
-  private static final Pattern PRE_MOVE = Pattern.compile("[?&]preMove=");
-
   /** Reports a source that would not offer its message again after a crash. */
   static void checkSource(String uri, Tuning tuning, Problems problems) {
-    if (PRE_MOVE.matcher(uri).find()) {
-      problems.add(
-          tuning.basics().place(),
-          "the route %s cannot be guarded with preMove, which strands a file after a crash or a failed run. Remove it; readLock keeps other consumers off a file"
-              .formatted(tuning.name()));
-    }
+    FileSources.strandingOption(uri)
+        .ifPresent(
+            option ->
+                problems.add(
+                    tuning.basics().place(),
+                    "the route %s cannot be guarded with %s, which strands a file after a crash or a failed run. %s"
+                        .formatted(tuning.name(), option, FileSources.INSTEAD_OF_STRANDING)));
   }
 
   static Arrival of(GuardedRoute route, Exchange exchange) throws IOException {

@@ -81,11 +81,15 @@ final class Consumers implements WorkSource {
           new Poller(guarded, endpoint, () -> sources.values().stream().allMatch(Source::hasFired));
     }
     guarded.afterEachMessage().add(any -> activity.incrementAndGet());
-    // By name, since a host may lack the class.
-    if (route.getEndpoint().getClass().getName().endsWith(".kafka.KafkaEndpoint")) {
+    if (isKafka(route)) {
       KafkaRedelivery.arrange(guarded);
     }
     sources.put(guarded.name(), new Source(route, poller, firings));
+  }
+
+  /** By name, since a host may lack the class. */
+  static boolean isKafka(Route route) {
+    return route.getEndpoint().getClass().getName().endsWith(".kafka.KafkaEndpoint");
   }
 
   @Override

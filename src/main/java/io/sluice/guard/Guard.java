@@ -134,9 +134,13 @@ final class Guard extends LifecycleStrategySupport {
     Calls calls = new Calls(outline, context, processes);
     calls.check(process.definition(), problems);
     Arrival.checkSource(route.getEndpoint().getEndpointUri(), process.definition(), problems);
+    if (Consumers.isKafka(route)) {
+      KafkaRedelivery.check(route, process.definition(), problems);
+    }
     problems.throwIfAny();
     if (route.getEndpoint() instanceof GenericFileEndpoint<?> files) {
       FileSources.rememberOnlyWhenTaken(files);
+      FileSources.rememberMany(files, installation.isSteady());
     }
     return new GuardedRoute(
         installation,

@@ -1,5 +1,6 @@
 package io.sluice.guard;
 
+import io.sluice.process.Problems;
 import io.sluice.run.BackOff;
 import io.sluice.run.Installation;
 import java.lang.reflect.InvocationHandler;
@@ -11,7 +12,9 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import org.apache.camel.Exchange;
+import org.apache.camel.Route;
 import org.apache.camel.component.kafka.KafkaClientFactory;
 import org.apache.camel.component.kafka.KafkaConfiguration;
 import org.apache.camel.component.kafka.KafkaEndpoint;
@@ -33,10 +36,34 @@ final class KafkaRedelivery {
     this.installation = installation;
   }
 
+  /** Reports the options with which a consumer does not go back to just the failed message. */
+  static void check(Route route, Tuning tuning, Problems problems) {
+    KafkaEndpoint endpoint = (KafkaEndpoint) route.getEndpoint();
+    if (isDeclinedBy(endpoint)) {
+      return;
+    }
+    BiConsumer<String, String> refuse =
+        (option, harm) ->
+            problems.add(
+                tuning.basics().place(),
+                "the route %s cannot be guarded with %s: after a failed run, %s. Remove it"
+                    .formatted(tuning.name(), option, harm));
+    if (endpoint.getConfiguration().isBatching()) {
+      refuse.accept("batching", "messages that have passed would come again in another batch");
+    }
+    if (endpoint.getConfiguration().getSeekTo() != null) {
+      refuse.accept("seekTo", "the consumer would jump there again and not to the failed message");
+    }
+  }
+
+  private static boolean isDeclinedBy(KafkaEndpoint endpoint) {
+    return endpoint.getEndpointUri().contains("breakOnFirstError=false");
+  }
+
   /** To be called before the route's consumer is made. */
   static void arrange(GuardedRoute route) {
     KafkaEndpoint endpoint = (KafkaEndpoint) route.route().getEndpoint();
-    if (endpoint.getEndpointUri().contains("breakOnFirstError=false")) {
+    if (isDeclinedBy(endpoint)) {
       return;
     }
     endpoint.getConfiguration().setBreakOnFirstError(true);

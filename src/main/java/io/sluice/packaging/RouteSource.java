@@ -3,6 +3,7 @@ package io.sluice.packaging;
 import io.sluice.run.Failures;
 import io.sluice.run.FileSources;
 import io.sluice.run.Installation;
+import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.camel.CamelContext;
@@ -64,9 +65,11 @@ final class RouteSource implements Source {
   }
 
   private static void requireEachFileOnce(GenericFileEndpoint<?> files) {
-    if (files.getPreMove() != null) {
+    Optional<String> stranding = FileSources.strandingOption(files.getEndpointUri());
+    if (stranding.isPresent()) {
       throw new IllegalArgumentException(
-          "preMove would strand a file after a crash. Remove it; readLock keeps other consumers off a file");
+          "%s would strand a file after a crash. %s"
+              .formatted(stranding.get(), FileSources.INSTEAD_OF_STRANDING));
     }
     // Ids do not do: they are forgotten after the retention, and a message may lack one.
     boolean skipsRepeats =

@@ -1,10 +1,22 @@
 package io.sluice.run;
 
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFileEndpoint;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 
 /** Knows what a consumer of files does with one that it has taken. */
 public final class FileSources {
+  public static final String INSTEAD_OF_STRANDING =
+      "Remove it; readLock=fileLock keeps other consumers off a file";
+
+  private static final Pattern STRANDING =
+      Pattern.compile("[?&](preMove(?==)|readLock=idempotent)", Pattern.CASE_INSENSITIVE);
+
+  /** Bounds the memory of a service. A single pass has no bound, or it might never end. */
+  private static final int REMEMBERED_BY_A_SERVICE = 100_000;
+
   private FileSources() {}
 
   /** By default a local file is moved to {@code .camel}, but a remote one is left where it is. */
@@ -13,8 +25,18 @@ public final class FileSources {
         && (files instanceof FileEndpoint
             || files.isDelete()
             || files.getMove() != null
-            || files.getDoneFileName() != null
+            || hasOwnDoneFile(files)
             || files.getProcessStrategy() != null);
+  }
+
+  /** One done file for a whole folder may come again, and the old files with it. */
+  private static boolean hasOwnDoneFile(GenericFileEndpoint<?> files) {
+    return files.getDoneFileName() != null && files.getDoneFileName().contains("{file:");
+  }
+
+  /** The option of a consumer, if any, that hides a file before it is taken, and so for good. */
+  public static Optional<String> strandingOption(String uri) {
+    return STRANDING.matcher(uri).results().map(found -> found.group(1)).findFirst();
   }
 
   /** Whether it passes over a file that is still there, at least until it is started again. */
@@ -26,5 +48,14 @@ public final class FileSources {
   /** Camel would remember all files of a poll at once, and pass over them after a crash. */
   public static void rememberOnlyWhenTaken(GenericFileEndpoint<?> files) {
     files.setIdempotentEager(false);
+  }
+
+  /** Camel remembers 1,000 files, and would take those of a larger folder over and over. */
+  public static void rememberMany(GenericFileEndpoint<?> files, boolean steady) {
+    if (!removes(files) && remembers(files) && files.getIdempotentRepository() == null) {
+      files.setIdempotentRepository(
+          MemoryIdempotentRepository.memoryIdempotentRepository(
+              steady ? REMEMBERED_BY_A_SERVICE : Integer.MAX_VALUE));
+    }
   }
 }

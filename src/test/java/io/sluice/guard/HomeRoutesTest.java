@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.Sluice;
 import io.sluice.testing.Waiting;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.util.Map;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** YAML routes in the home, as {@code run --once} runs them. */
 class HomeRoutesTest extends RoutesOnBothDatabases {
@@ -341,12 +345,43 @@ class HomeRoutesTest extends RoutesOnBothDatabases {
   }
 
   @Test
-  void preMoveIsRefusedInAHomeAndInAHost() throws IOException {
-    write("routes/orders.yaml", ORDERS.replace("data/in", "data/in?preMove=taken"));
-    String refusal = "the route orders cannot be guarded with preMove";
+  void moreFilesThanCamelRemembersAreEachTakenOnceWhereTheyLie() throws IOException {
+    for (int n = 0; n < 1100; n++) {
+      write("data/in/" + n, String.valueOf(n));
+    }
+    write(
+        "routes/look.yaml",
+        """
+        - from:
+            uri: "file:{{sluice.home}}/data/in?noop=true"
+            steps: [setBody: {constant: seen}]
+        """);
+
+    runOnce();
+
+    assertThat(home.rows("select status, count(*) from sluice_runs group by status"))
+        .containsExactly("done,1100");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"batching=true", "seekTo=END"})
+  void aKafkaConsumerThatCannotGoBackToAFailedMessageIsRefused(String option) throws IOException {
+    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String uri = "kafka:orders?brokers=127.0.0.1:" + server.getLocalPort() + "&" + option;
+
+      assertThatThrownBy(() -> new Host(home, r -> r.from(uri).routeId("orders").to(INSERT)))
+          .hasStackTraceContaining("cannot be guarded with " + option.replaceAll("=.*", ""));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"preMove=taken,preMove", "readLock=idempotent-changed,readLock=idempotent"})
+  void whatStrandsAFileIsRefusedInAHomeAndInAHost(String option, String named) throws IOException {
+    write("routes/orders.yaml", ORDERS.replace("data/in", "data/in?" + option));
+    String refusal = "the route orders cannot be guarded with " + named;
 
     assertThatThrownBy(this::runOnce).hasMessageContaining(refusal);
-    String uri = "file:" + home.root().resolve("in") + "?preMove=taken";
+    String uri = "file:" + home.root().resolve("in") + "?" + option;
     assertThatThrownBy(() -> new Host(home, r -> r.from(uri).routeId("orders").to(INSERT)))
         .hasStackTraceContaining(refusal);
   }

@@ -143,7 +143,9 @@ class IntakeTest extends OnAPackage {
                   + MemoryIdempotentRepository.class.getName(),
               "outlasts a restart",
               "file:{{sluice.home}}/in?preMove=taken",
-              "preMove would strand a file")
+              "preMove would strand a file",
+              "file:{{sluice.home}}/in?readLock=idempotent-rename",
+              "readLock=idempotent would strand a file")
           .forEach(
               (uri, advice) -> {
                 orders("interfaces: {order: {from: '" + uri + "'}}");

@@ -77,6 +77,8 @@ class FileEndpointsTest {
     "ftp://localhost/in,false,false",
     "sftp://localhost/in?idempotent=true,false,true",
     "sftp://localhost/in?move=done,true,false",
+    "sftp://localhost/in?doneFileName=ready,false,false",
+    "sftp://localhost/in?doneFileName=${file:name}.ok,true,false",
     "ftp://localhost/in?delete=true,true,false"
   })
   void aRemoteFileStaysUnlessItIsMovedOrDeleted(String uri, boolean removes, boolean remembers) {
