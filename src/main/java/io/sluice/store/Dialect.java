@@ -55,8 +55,8 @@ public abstract sealed class Dialect permits H2Dialect, PostgresDialect {
   /** The given number of fresh values of a sequence, rising. */
   public abstract List<Long> nextIds(Session session, String sequence, int count);
 
-  /** Inserts rows by the database's fastest path. Names are SQL; values may be instants too. */
-  public abstract void insert(
+  /** Inserts rows by the fastest path, and counts them. Names are SQL; values may be instants. */
+  public abstract long insert(
       Session session, String table, List<String> columns, List<@Nullable Object[]> rows);
 
   /** SQL that joins a table by one look into its index for each row on the left. */
@@ -107,8 +107,11 @@ public abstract sealed class Dialect permits H2Dialect, PostgresDialect {
 
   abstract void bind(PreparedStatement statement, int index, ValueArray array) throws SQLException;
 
-  /** Sets every column of the rows that have the same key. */
-  abstract void update(Session session, TableRows.Shape shape, List<@Nullable Object[]> rows);
+  /** Whether inserted rows may be passed on to tables that inherit from this one, uncounted. */
+  abstract boolean hasHeirs(Session session, String table);
+
+  /** Sets every column of the rows that have the same key, and counts them. */
+  abstract long update(Session session, TableRows.Shape shape, List<@Nullable Object[]> rows);
 
   /** SQL for a text that tells apart even equal rows of a table, within one transaction. */
   abstract String rowAddress(String table);

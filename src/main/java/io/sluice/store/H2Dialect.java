@@ -44,7 +44,7 @@ final class H2Dialect extends Dialect {
   }
 
   @Override
-  public void insert(
+  public long insert(
       Session session, String table, List<String> columns, List<@Nullable Object[]> rows) {
     int width = columns.size();
     String head = "insert into " + table + " (" + String.join(", ", columns) + ") values ";
@@ -59,8 +59,13 @@ final class H2Dialect extends Dialect {
       }
       sets.add(set);
     }
-    session.batch(head + marks.repeat(together).substring(2), sets);
-    session.batch(head + marks.substring(2), rows.subList(joined, rows.size()));
+    return session.batch(head + marks.repeat(together).substring(2), sets)
+        + session.batch(head + marks.substring(2), rows.subList(joined, rows.size()));
+  }
+
+  @Override
+  boolean hasHeirs(Session session, String table) {
+    return false;
   }
 
   @Override
@@ -157,7 +162,7 @@ final class H2Dialect extends Dialect {
   }
 
   @Override
-  void update(Session session, TableRows.Shape shape, List<@Nullable Object[]> rows) {
+  long update(Session session, TableRows.Shape shape, List<@Nullable Object[]> rows) {
     int[] order = new int[shape.columns().size()];
     int[] others = shape.others();
     System.arraycopy(others, 0, order, 0, others.length);
@@ -168,7 +173,7 @@ final class H2Dialect extends Dialect {
       Arrays.setAll(set, i -> row[order[i]]);
       sets.add(set);
     }
-    session.batch(
+    return session.batch(
         "update %s set %s where %s"
             .formatted(
                 shape.table(), marks(shape, others, ", "), marks(shape, shape.key(), " and ")),

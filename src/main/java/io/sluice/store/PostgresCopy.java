@@ -15,7 +15,7 @@ record PostgresCopy(Session session, String table, List<String> columns) {
   /** Below this, asking for the columns' types costs more than the binary format saves. */
   static final int BINARY_FROM_ROWS = 500;
 
-  void insert(List<@Nullable Object[]> rows) {
+  long insert(List<@Nullable Object[]> rows) {
     CopyFormat format =
         rows.size() >= BINARY_FROM_ROWS && CopyBinary.suits(storedTypes(), rows)
             ? new CopyBinary()
@@ -23,7 +23,8 @@ record PostgresCopy(Session session, String table, List<String> columns) {
     String sql =
         "copy %s (%s) from stdin (format %s)"
             .formatted(table, String.join(", ", columns), format.name());
-    session.call(c -> send(c.unwrap(PGConnection.class).getCopyAPI().copyIn(sql), format, rows));
+    return session.call(
+        c -> send(c.unwrap(PGConnection.class).getCopyAPI().copyIn(sql), format, rows));
   }
 
   /**

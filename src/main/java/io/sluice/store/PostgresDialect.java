@@ -51,11 +51,20 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
-  public void insert(
+  public long insert(
       Session session, String table, List<String> columns, List<@Nullable Object[]> rows) {
-    if (!rows.isEmpty()) {
-      new PostgresCopy(session, table, columns).insert(rows);
-    }
+    return rows.isEmpty() ? 0 : new PostgresCopy(session, table, columns).insert(rows);
+  }
+
+  /** The rows of declared partitions are counted. */
+  @Override
+  boolean hasHeirs(Session session, String table) {
+    String sql =
+        """
+        select count(*) from pg_inherits join pg_class on oid = inhparent
+        where oid = cast(? as regclass) and relkind = 'r'
+        """;
+    return session.number(sql, table) > 0;
   }
 
   /** {@code COPY} ignores rules, and is refused under row-level security. */
@@ -178,9 +187,9 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
-  void update(Session session, TableRows.Shape shape, List<@Nullable Object[]> rows) {
+  long update(Session session, TableRows.Shape shape, List<@Nullable Object[]> rows) {
     InlineTable given = InlineTable.of(this, shape.types());
-    session.update(
+    return session.update(
         "update %s set %s from %s where %s"
             .formatted(
                 shape.table(),

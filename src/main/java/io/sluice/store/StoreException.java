@@ -17,6 +17,8 @@ public final class StoreException extends RuntimeException {
   private static final Set<String> REFUSAL_CLASSES =
       Set.of("22", "23", "21", "09", "27", "44", "P0");
 
+  private static final String TRIGGERED_ACTION = "09000";
+
   /** Too large for an index, and H2's subquery and trigger. */
   private static final Set<String> REFUSAL_STATES = Set.of("54000", "90053", "90044");
 
@@ -33,6 +35,11 @@ public final class StoreException extends RuntimeException {
   public StoreException(SQLException cause) {
     super(reason(origin(cause)), cause);
     state = Objects.requireNonNullElse(origin(cause).getSQLState(), "");
+  }
+
+  /** A refusal that the database has made without a word. */
+  static StoreException refusal(String reason) {
+    return new StoreException(new SQLException(reason, TRIGGERED_ACTION));
   }
 
   /** Whether the values of a row are at fault, as opposed to the database or the statement. */

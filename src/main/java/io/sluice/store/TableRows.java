@@ -84,14 +84,37 @@ public final class TableRows {
     if (rows.isEmpty()) {
       return;
     }
-    if (session.dialect().allowsFastInsert(session, shape.table())) {
-      List<String> columns = shape.columns().stream().map(StoredColumn::sql).toList();
-      List<@Nullable Object[]> fitting =
-          fitted.length == 0 ? rows : rows.stream().map(this::fit).toList();
-      session.dialect().insert(session, shape.table(), columns, fitting);
-    } else {
-      insertBySelect(session, rows);
+    boolean fast = session.dialect().allowsFastInsert(session, shape.table());
+    requireInserted(
+        session, fast ? insertFast(session, rows) : insertBySelect(session, rows), rows);
+  }
+
+  /** Refuses the rows unless the database has counted each as inserted. */
+  public void requireInserted(Session session, long count, List<@Nullable Object[]> rows) {
+    if (count < rows.size() && !session.dialect().hasHeirs(session, shape.table())) {
+      throw passedOver();
     }
+  }
+
+  /** Refuses the rows unless the database has counted each as updated. */
+  public void requireUpdated(long count, List<@Nullable Object[]> rows) {
+    if (count < rows.size()) {
+      throw passedOver();
+    }
+  }
+
+  private StoreException passedOver() {
+    return StoreException.refusal(
+        "a trigger, rule or row-level policy of "
+            + shape.table()
+            + " has kept the row from being written");
+  }
+
+  private long insertFast(Session session, List<@Nullable Object[]> rows) {
+    List<String> columns = shape.columns().stream().map(StoredColumn::sql).toList();
+    List<@Nullable Object[]> fitting =
+        fitted.length == 0 ? rows : rows.stream().map(this::fit).toList();
+    return session.dialect().insert(session, shape.table(), columns, fitting);
   }
 
   private @Nullable Object[] fit(@Nullable Object[] row) {
@@ -102,14 +125,14 @@ public final class TableRows {
     return copy;
   }
 
-  private void insertBySelect(Session session, List<@Nullable Object[]> rows) {
+  private long insertBySelect(Session session, List<@Nullable Object[]> rows) {
     InlineTable given = InlineTable.of(session.dialect(), shape.types());
     String values =
         IntStream.range(0, shape.columns().size())
             .mapToObj(
                 i -> shape.columns().get(i).accept(InlineTable.value(i), shape.types().get(i)))
             .collect(joining(", "));
-    session.update(
+    return session.update(
         "insert into %s (%s) select %s from %s"
             .formatted(shape.table(), selection(), values, given.sql()),
         given.parameters(rows));
@@ -117,7 +140,7 @@ public final class TableRows {
 
   public void update(Session session, List<@Nullable Object[]> rows) {
     if (!rows.isEmpty()) {
-      session.dialect().update(session, shape, rows);
+      requireUpdated(session.dialect().update(session, shape, rows), rows);
     }
   }
 

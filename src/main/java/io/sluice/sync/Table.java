@@ -168,10 +168,10 @@ final class Table {
     String byKey = " where " + pairs(key, " and ");
     statements.batch("delete from " + sql() + byKey, deletes);
     updates.forEach(
-        (changed, sets) ->
-            statements.batch(
-                "update " + sql() + " set " + pairs(changed.stream().toArray(), ", ") + byKey,
-                sets));
+        (changed, sets) -> {
+          String update = "update " + sql() + " set " + pairs(changed.stream().toArray(), ", ");
+          bulk.requireUpdated(statements.batch(update + byKey, sets), sets);
+        });
     if (!inserts.isEmpty()) {
       insert(inserts);
     }
@@ -183,7 +183,7 @@ final class Table {
       bulk.insert(session, rows);
       return;
     }
-    statements.batch(
+    String insert =
         "insert into %s (%s, %s) values (%s, ?)"
             .formatted(
                 sql(),
@@ -191,8 +191,8 @@ final class Table {
                 column(Tables.CONTENT).sql(),
                 IntStream.range(0, columns.size())
                     .mapToObj(i -> accepted(i, "?"))
-                    .collect(joining(", "))),
-        rows);
+                    .collect(joining(", ")));
+    bulk.requireInserted(session, statements.batch(insert, rows), rows);
   }
 
   private static @Nullable Object[] pick(@Nullable Object[] row, IntStream positions) {

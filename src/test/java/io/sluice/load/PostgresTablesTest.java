@@ -55,6 +55,45 @@ class PostgresTablesTest {
   }
 
   @Test
+  void anUpdateThatAPolicyPassesOverIsHeld() {
+    home.execute(
+        "insert into t values (1, 'old'), (2, 'old')",
+        "alter table t enable row level security, force row level security",
+        "create policy sees on t for select using (true)",
+        "create policy changes on t for update using (id = 1)");
+    home.deliver("t.csv", "id,name,token", "1,new,", "2,new,");
+
+    assertThat(home.runOnce()).containsExactly("t file: 2 selected, 1 updated, 1 held");
+    assertThat(home.rows("select id, name from t order by id")).containsExactly("1,new", "2,old");
+    assertThat(home.openErrors()).containsExactly("2,REFUSED_BY_DATABASE");
+  }
+
+  @Test
+  void aRowThatATriggerDropsIsHeld() {
+    beforeInsert("return case when new.id = 2 then null else new end;");
+    home.deliver("t.csv", "id,name,token", "1,,", "2,,", "3,,");
+
+    assertThat(home.runOnce()).containsExactly("t file: 3 selected, 2 inserted, 1 held");
+    assertThat(home.openErrors()).containsExactly("2,REFUSED_BY_DATABASE");
+  }
+
+  @Test
+  void aTriggerMayPassRowsOnToATableThatInherits() {
+    home.execute("create table heir () inherits (t)");
+    beforeInsert("insert into heir values (new.*); return null;");
+    home.deliver("t.csv", "id,name,token", "1,,", "2,,");
+
+    assertThat(home.runOnce()).containsExactly("t file: 2 selected, 2 inserted");
+    assertThat(home.rows("select id from heir order by id")).containsExactly("1", "2");
+  }
+
+  private void beforeInsert(String body) {
+    home.execute(
+        "create function act() returns trigger language plpgsql as $$ begin " + body + " end $$",
+        "create trigger act before insert on t for each row execute function act()");
+  }
+
+  @Test
   void aMissingGrantHoldsNothing() {
     home.execute("revoke insert on t from current_user");
     home.deliver("t.csv", "id,name,token", "1,a,");
