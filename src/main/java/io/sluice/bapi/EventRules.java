@@ -16,6 +16,7 @@ import io.sluice.rule.Validator;
 import io.sluice.store.ColumnType;
 import io.sluice.store.Rehearsal;
 import io.sluice.store.Session;
+import io.sluice.store.StoredColumn;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -92,7 +93,8 @@ final class EventRules {
   private void addTaken(RuleDefinition.Lookup lookup) {
     for (RuleDefinition.Pair pair : lookup.take()) {
       ColumnType type = typeIn(lookup.table().text(), pair.theirs());
-      add(pair.mine(), events.take(pair.mine().text(), type), type, true);
+      StoredColumn origin = columnIn(lookup.table().text(), pair.theirs()).orElse(null);
+      add(pair.mine(), events.take(pair.mine().text(), type, origin), type, true);
     }
   }
 
@@ -122,12 +124,14 @@ final class EventRules {
   }
 
   private ColumnType typeIn(String table, @Nullable Located column) {
+    return columnIn(table, column).map(Relation::typeOf).orElse(ColumnType.TEXT);
+  }
+
+  private Optional<StoredColumn> columnIn(String table, @Nullable Located column) {
     return Optional.ofNullable(column)
         .filter(any -> !table.isEmpty())
         .flatMap(
-            name -> binding.schema().planned(table).flatMap(found -> found.column(name.text())))
-        .map(Relation::typeOf)
-        .orElse(ColumnType.TEXT);
+            name -> binding.schema().planned(table).flatMap(found -> found.column(name.text())));
   }
 
   private void addInput(Located name, ColumnType otherwise) {

@@ -114,9 +114,7 @@ final class Scope {
     }
     StoredColumn column = relation == null ? null : relation.column(name).orElse(null);
     int slot = add(name, column == null ? null : Relation.typeOf(column));
-    if (column != null && Rows.isZoned(column.typeName())) {
-      zoned.put(slot, column);
-    }
+    noteZone(slot, column);
     boolean own = relation == null || column != null;
     if (own) {
       inputs.add(new Input(slot, name, column));
@@ -139,10 +137,18 @@ final class Scope {
     return slot;
   }
 
-  /** The slot of a value that a lookup fills. */
-  int take(String name, ColumnType type) {
+  /** The slot of a value that a lookup fills, from a column of its reference if that is known. */
+  int take(String name, ColumnType type, @Nullable StoredColumn origin) {
     taken.add(name);
-    return add(name, type);
+    int slot = add(name, type);
+    noteZone(slot, origin);
+    return slot;
+  }
+
+  private void noteZone(int slot, @Nullable StoredColumn column) {
+    if (column != null && Rows.isZoned(column.typeName())) {
+      zoned.put(slot, column);
+    }
   }
 
   private int formula(Located text) {

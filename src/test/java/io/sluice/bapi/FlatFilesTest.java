@@ -146,6 +146,9 @@ class FlatFilesTest extends OnBothDatabases {
         events: {from: ticks, key: id}
         rules:
           OTHER_MOMENT: {check: "moment in (select t.moment from ticks t)"}
+          NO_TICK: {lookup: ticks, match: {id: id}, take: {taken: moment}}
+          OTHER_TAKEN: {check: "taken = moment"}
+          OTHER_STORED: {check: "taken in (select t.moment from ticks t)"}
         fields:
           AT: moment
           LATER: "moment + interval '1' hour"
