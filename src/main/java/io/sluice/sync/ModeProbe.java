@@ -26,6 +26,7 @@ final class ModeProbe {
   private final Job job;
   private final Rereading rereading;
   private final boolean incremental;
+  private final @Nullable Instant readThrough;
   private final boolean hasRows;
 
   /** The items that the query has not shown so far. */
@@ -37,8 +38,12 @@ final class ModeProbe {
   private boolean sampled;
   private boolean thin;
 
-  ModeProbe(Job job, boolean incremental) {
+  /**
+   * @param readThrough up to when earlier runs have seen all changes, if that is known
+   */
+  ModeProbe(Job job, boolean incremental, @Nullable Instant readThrough) {
     this.job = job;
+    this.readThrough = readThrough;
     this.incremental = incremental;
     // A document that only the probe fails on is no reason to fail the run.
     rereading = new Rereading(job.domino(), new Outage(job.domino()));
@@ -97,18 +102,28 @@ final class ModeProbe {
     if (incremental) {
       return whole;
     }
-    Set<Candidate> losing = new LinkedHashSet<>(losingInMain(whole));
+    Map<String, MainRow> rows = job.tables().rowsOf(whole.stream().map(Candidate::unid).toList());
+    Set<Candidate> suspects = new LinkedHashSet<>(losingInMain(whole, rows));
     for (int child = 0; child < job.definition().children().size(); child++) {
-      losing.addAll(losingInChild(whole, child));
+      suspects.addAll(losingInChild(whole, child));
     }
-    return List.copyOf(losing);
+    whole.stream()
+        .filter(candidate -> !rows.containsKey(candidate.unid()) || isKnownChanged(candidate))
+        .forEach(suspects::add);
+    return List.copyOf(suspects);
+  }
+
+  private boolean isKnownChanged(Candidate candidate) {
+    Instant start = readThrough;
+    return start != null
+        && secondOf(candidate.document).filter(at -> at >= start.getEpochSecond()).isPresent();
   }
 
   private boolean isUnseen(Source source) {
     return unseen.contains(source.item());
   }
 
-  private List<Candidate> losingInMain(List<Candidate> chunk) {
+  private List<Candidate> losingInMain(List<Candidate> chunk, Map<String, MainRow> rows) {
     Plan plan = job.plan();
     int[] positions =
         Arrays.stream(plan.delivered()).filter(i -> isUnseen(plan.field(i).source())).toArray();
@@ -117,7 +132,6 @@ final class ModeProbe {
     }
     // What an absent item reads as, which is null unless its column has a default.
     @Nullable Object[] absent = plan.read(Map.of()).values();
-    Map<String, MainRow> rows = job.tables().rowsOf(chunk.stream().map(Candidate::unid).toList());
     return chunk.stream()
         .filter(
             candidate -> {

@@ -126,7 +126,7 @@ final class Pull extends Direction {
   private Pass window(Predicate<String> wanted) {
     Window window = new Window(job, job.ofForm().since(since).and(job.definition().select()));
     run.onClose(window::close);
-    ModeProbe probe = new ModeProbe(job, since != null);
+    ModeProbe probe = new ModeProbe(job, since != null, windowStart());
     return () -> {
       List<Candidate> chunk = window.next();
       if (chunk.isEmpty()) {

@@ -154,6 +154,22 @@ class WindowTest extends WithCatalog {
   }
 
   @Test
+  void aReconciliationFindsARareItemThatTheQueryLacks() {
+    define(ONE_WAY, "  discount: {item: Discount, type: integer}");
+    List<String> unids = products(25);
+    catalog.mode("dql", "ArticleNo", "Title");
+    syncAndRest();
+
+    edit(unids.get(24), "Discount", 5);
+    syncFully();
+    product("Z", "Discount", 7);
+    syncFully();
+
+    assertThat(home.rows("select discount from item where discount > 0 order by 1"))
+        .containsExactly("5", "7");
+  }
+
+  @Test
   void anItemThatFewDocumentsHaveIsMissedInNeitherMode() {
     define(ONE_WAY, "  discount: {item: Discount, type: integer}", PRICES);
     List<String> unids = products(25);
