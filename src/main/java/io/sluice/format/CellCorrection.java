@@ -75,9 +75,18 @@ public final class CellCorrection {
             "%s has two readings; write it like '%s, with the apostrophe"
                 .formatted(Texts.quote(cell.text()), old));
       }
-      return Optional.of(cell.text()).filter(any -> misspelt);
+      if (!misspelt) {
+        return Optional.empty();
+      }
+    } else {
+      requireCertain(old, cell);
     }
-    requireCertain(old, cell);
+    // The spreadsheet has chosen the order of day and month, and the process may read another.
+    if (DayOrder.isOpenIn(cell.text())) {
+      throw new IllegalArgumentException(
+          "%s has two readings; write a date like '2024-12-31, with the apostrophe"
+              .formatted(Texts.quote(cell.text())));
+    }
     return Optional.of(cell.text());
   }
 

@@ -12,6 +12,17 @@ public enum DayOrder {
 
   private static final Pattern SLASHED = Pattern.compile("(\\d\\d?)/(\\d\\d?)/(\\d\\d|\\d{4})");
 
+  /** Whether a text is one date with the day first, and another with the month first. */
+  static boolean isOpenIn(String text) {
+    Matcher date = SLASHED.matcher(text);
+    if (!date.matches()) {
+      return false;
+    }
+    int first = Integer.parseInt(date.group(1));
+    int second = Integer.parseInt(date.group(2));
+    return first != second && Math.max(first, second) <= 12;
+  }
+
   /** What is known once a further cell is seen. */
   public DayOrder with(Cell cell) {
     Matcher date = SLASHED.matcher(cell.text());

@@ -97,6 +97,10 @@ class CellTextTest {
           2024-01-02           | 02.01.24             | TEXT           | unchanged
           2024-01-02           | 01.02.2024           | TEXT           | 01.02.2024
           2024-03-04           | 03/04/2024           | TEXT           | refused
+          2024-03-04           | 5/6/2024             | TEXT           | refused
+          2024-03-04           | 5/5/2024             | TEXT           | 5/5/2024
+          2024-03-04           | 5/13/2024            | TEXT           | 5/13/2024
+          2024-03-04           | '5/6/2024            | TEXT           | 5/6/2024
           12.34                | 12.3                 | TEXT           | refused
           12.50                | 13                   | EXACT          | refused
           12.05                | 12. Mai              | SEMICOLON_TEXT | refused
@@ -142,16 +146,16 @@ class CellTextTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "1/31/2024, 3/4/2024, unchanged",
-    "1/31/2024, 4/3/2024, 4/3/2024",
-    "31/01/2024, 04/03/2024, unchanged",
-    "31/01/2024, 03/04/2024, 03/04/2024"
-  })
-  void anotherDateInTheFileTellsDayFromMonth(String other, String text, String outcome) {
+  @CsvSource({"1/31/2024, 3/4/2024, 4/3/2024", "31/01/2024, 04/03/2024, 03/04/2024"})
+  void anotherDateInTheFileTellsAnUnchangedDateButNotHowTheProcessReadsANewOne(
+      String other, String same, String swapped) {
     Saving saving = new Saving(false, DayOrder.UNSEEN.with(Cell.text(other)));
-    assertThat(CellCorrection.of("2024-03-04", Cell.text(text), saving, false).orElse("unchanged"))
-        .isEqualTo(outcome);
+
+    assertThat(CellCorrection.of("2024-03-04", Cell.text(same), saving, false)).isEmpty();
+    assertThatThrownBy(() -> CellCorrection.of("2024-03-04", Cell.text(swapped), saving, false))
+        .hasMessageContaining("two readings");
+    assertThatThrownBy(() -> CellCorrection.of("2024-03-04", Cell.text(same), saving, true))
+        .hasMessageContaining("two readings");
   }
 
   @Test
