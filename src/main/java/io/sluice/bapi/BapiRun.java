@@ -84,7 +84,8 @@ public final class BapiRun {
     } else if (destination instanceof Destination.Jco jco) {
       return new JcoSap(jco, process.settings().home().lib());
     }
-    EndpointSap endpoint = new EndpointSap(context, (Destination.Endpoint) destination);
+    EndpointSap endpoint =
+        new EndpointSap(context, process.name(), (Destination.Endpoint) destination);
     run.onClose(endpoint::close);
     return endpoint;
   }

@@ -34,13 +34,24 @@ final class EndpointSap implements Sap {
   /** These return once a message is in memory, unless a reply is expected. */
   private static final Pattern QUEUE = Pattern.compile("(?s)(seda|disruptor(-vm)?|stub):.*");
 
+  /** These would write one call over another of the same name. */
+  private static final Pattern FILES = Pattern.compile("(?s)(file|s?ftps?):.*");
+
   private final CamelContext context;
+  private final String process;
   private final String uri;
   private @Nullable Producer producer;
 
-  EndpointSap(CamelContext context, Destination.Endpoint target) {
+  EndpointSap(CamelContext context, String process, Destination.Endpoint target) {
     this.context = context;
-    uri = target.uri();
+    this.process = process;
+    uri = withoutOverwriting(target.uri());
+  }
+
+  private static String withoutOverwriting(String uri) {
+    return FILES.matcher(uri).matches() && !uri.contains("fileExist=")
+        ? uri + (uri.contains("?") ? "&" : "?") + "fileExist=Fail"
+        : uri;
   }
 
   @Override
@@ -51,6 +62,11 @@ final class EndpointSap implements Sap {
     exchange.getMessage().setHeader("SluiceFunction", request.function());
     exchange.getMessage().setHeader("SluiceSequenceNo", intent.number());
     exchange.getMessage().setHeader("SluiceEventKey", intent.eventKey());
+    if (FILES.matcher(uri).matches()) {
+      exchange
+          .getMessage()
+          .setHeader(Exchange.FILE_NAME, process + "-" + intent.number() + ".json");
+    }
     if (QUEUE.matcher(uri).matches()) {
       exchange.setPattern(ExchangePattern.InOut);
     }

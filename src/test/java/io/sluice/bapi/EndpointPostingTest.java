@@ -60,6 +60,23 @@ class EndpointPostingTest extends OnBothDatabases {
   }
 
   @Test
+  void aFileIsNamedByItsCall() {
+    postTo("file:{{sluice.home}}/data/sent");
+
+    assertThat(home.root().resolve("data/sent").toFile().list())
+        .containsExactlyInAnyOrder("post-1001.json", "post-1002.json");
+  }
+
+  @Test
+  void oneCallIsNotWrittenOverAnother() {
+    postTo("file:{{sluice.home}}/data/sent?fileName=call.json");
+
+    assertThat(Json.tree(home.read("data/sent/call.json")).at("/HEADER/ID").asText())
+        .isEqualTo("1001");
+    assertThat(calls(home)).containsExactly("1001,1001,posted", "1002,1002,unknown");
+  }
+
+  @Test
   void aReplyMayRefuseAndAFailureIsUnknown() {
     assertThat(postTo("class:" + Receiver.class.getName()))
         .singleElement()
