@@ -4,13 +4,14 @@ import java.util.Objects;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.SafeCopyProperty;
+import org.jspecify.annotations.Nullable;
 
 /** Marks an exchange whose sender answers for its failure, so that no route may hold it. */
 public final class Awaited {
   private static final String KEY = "SluiceAwaited";
 
   /** Not a plain property, which a held record would have to store. */
-  private record Mark(Endpoint origin) implements SafeCopyProperty {
+  private record Mark(@Nullable Endpoint origin) implements SafeCopyProperty {
     @Override
     public SafeCopyProperty safeCopy() {
       return this;
