@@ -34,9 +34,6 @@ final class EndpointSap implements Sap {
   /** These return once a message is in memory, unless a reply is expected. */
   private static final Pattern QUEUE = Pattern.compile("(?s)(seda|disruptor(-vm)?|stub):.*");
 
-  /** These would write one call over another of the same name. */
-  private static final Pattern FILES = Pattern.compile("(?s)(file|s?ftps?):.*");
-
   private final CamelContext context;
   private final String process;
   private final String uri;
@@ -48,8 +45,9 @@ final class EndpointSap implements Sap {
     uri = withoutOverwriting(target.uri());
   }
 
+  /** Camel would write one call over another of the same name. */
   private static String withoutOverwriting(String uri) {
-    return FILES.matcher(uri).matches() && !uri.contains("fileExist=")
+    return Destinations.isFile(uri) && !uri.contains("fileExist=")
         ? uri + (uri.contains("?") ? "&" : "?") + "fileExist=Fail"
         : uri;
   }
@@ -62,10 +60,8 @@ final class EndpointSap implements Sap {
     exchange.getMessage().setHeader("SluiceFunction", request.function());
     exchange.getMessage().setHeader("SluiceSequenceNo", intent.number());
     exchange.getMessage().setHeader("SluiceEventKey", intent.eventKey());
-    if (FILES.matcher(uri).matches()) {
-      exchange
-          .getMessage()
-          .setHeader(Exchange.FILE_NAME, process + "-" + intent.number() + ".json");
+    if (Destinations.isFile(uri)) {
+      Destinations.nameFile(exchange.getMessage(), process, intent.number());
     }
     if (QUEUE.matcher(uri).matches()) {
       exchange.setPattern(ExchangePattern.InOut);

@@ -92,9 +92,9 @@ final class EventRules {
 
   private void addTaken(RuleDefinition.Lookup lookup) {
     for (RuleDefinition.Pair pair : lookup.take()) {
-      ColumnType type = typeIn(lookup.table().text(), pair.theirs());
-      StoredColumn origin = columnIn(lookup.table().text(), pair.theirs()).orElse(null);
-      add(pair.mine(), events.take(pair.mine().text(), type, origin), type, true);
+      Optional<StoredColumn> origin = columnIn(lookup.table().text(), pair.theirs());
+      ColumnType type = typeOf(origin);
+      add(pair.mine(), events.take(pair.mine().text(), type, origin.orElse(null)), type, true);
     }
   }
 
@@ -124,7 +124,11 @@ final class EventRules {
   }
 
   private ColumnType typeIn(String table, @Nullable Located column) {
-    return columnIn(table, column).map(Relation::typeOf).orElse(ColumnType.TEXT);
+    return typeOf(columnIn(table, column));
+  }
+
+  private static ColumnType typeOf(Optional<StoredColumn> column) {
+    return column.map(Relation::typeOf).orElse(ColumnType.TEXT);
   }
 
   private Optional<StoredColumn> columnIn(String table, @Nullable Located column) {

@@ -70,7 +70,7 @@ public final class CellCorrection {
   private static Optional<String> afterRewriting(
       String old, Cell cell, DayOrder days, boolean misspelt) {
     if (isRespelt(old, cell, misspelt ? DayOrder.UNSEEN : days)) {
-      if (!misspelt && mayBeSwapped(old, cell.text(), days)) {
+      if (!misspelt && mayBeSwapped(cell.text(), days)) {
         throw new IllegalArgumentException(
             "%s has two readings; write it like '%s, with the apostrophe"
                 .formatted(Texts.quote(cell.text()), old));
@@ -123,13 +123,8 @@ public final class CellCorrection {
   }
 
   /** Whether one country's spelling of the old date is another's of a corrected one. */
-  private static boolean mayBeSwapped(String old, String text, DayOrder days) {
-    Matcher date = CellText.DATE.matcher(old);
-    return (days == DayOrder.UNSEEN || days == DayOrder.MIXED)
-        && date.matches()
-        && text.matches("\\d\\d?/.*")
-        && Integer.parseInt(date.group(3)) <= 12
-        && !date.group(3).equals(date.group(2));
+  private static boolean mayBeSwapped(String text, DayOrder days) {
+    return (days == DayOrder.UNSEEN || days == DayOrder.MIXED) && DayOrder.isOpenIn(text);
   }
 
   /** Whether a cell has an amount in some number format. One who writes 1,000 for 1 means more. */

@@ -169,8 +169,8 @@ final class Outlet implements AutoCloseable {
       headers.put("SluiceInterface", first.interfaceName());
     } else if (uri.startsWith("kafka:")) {
       headers.put("CamelKafkaKey", first.key());
-    } else if (isFile()) {
-      headers.put(Exchange.FILE_NAME, process + "-" + id + ".json");
+    } else if (Destinations.isFile(uri)) {
+      Destinations.nameFile(exchange.getMessage(), process, id);
     }
     return exchange;
   }
@@ -183,10 +183,6 @@ final class Outlet implements AutoCloseable {
                 String.join("/", process, message.interfaceName(), message.senderId())
                     .getBytes(StandardCharsets.UTF_8))
             .toString();
-  }
-
-  private boolean isFile() {
-    return uri.matches("(?s)(file|s?ftps?):.*");
   }
 
   /** Whether any message would have failed, so that none is to be held for it. */
@@ -202,9 +198,10 @@ final class Outlet implements AutoCloseable {
       return NOT_ADMITTED.contains(http.getHttpResponseCode());
     } else if (cause instanceof GenericFileOperationFailedException) {
       // With fileExist=Fail, a name that is taken is the fault of one message.
-      return isFile() && !String.valueOf(cause.getMessage()).startsWith("File already exist");
+      return Destinations.isFile(uri)
+          && !String.valueOf(cause.getMessage()).startsWith("File already exist");
     }
-    return cause instanceof IOException && isFile();
+    return cause instanceof IOException && Destinations.isFile(uri);
   }
 
   /**

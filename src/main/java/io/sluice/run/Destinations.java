@@ -24,6 +24,7 @@ import org.apache.camel.component.file.GenericFileProducer;
 /** What the endpoint under a {@code to} needs, so that its return means the body has arrived. */
 public final class Destinations {
   private static final Pattern HTTP = Pattern.compile("(https?|[\\w-]+-http|undertow):");
+  private static final Pattern FILE = Pattern.compile("(file|s?ftps?):");
 
   private Destinations() {}
 
@@ -46,6 +47,15 @@ public final class Destinations {
 
   public static boolean isHttp(String uri) {
     return HTTP.matcher(uri).lookingAt();
+  }
+
+  public static boolean isFile(String uri) {
+    return FILE.matcher(uri).lookingAt();
+  }
+
+  /** A {@code fileName} in the URI goes first. */
+  public static void nameFile(Message message, String process, Object id) {
+    message.setHeader(Exchange.FILE_NAME, process + "-" + id + ".json");
   }
 
   /** Camel would send a GET without the body if the URI has a query. Its httpMethod goes first. */
