@@ -13,6 +13,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -35,14 +36,13 @@ record Arrival(@Nullable String file, @Nullable String identity, boolean mayBeLe
       List.of("CamelKafkaTopic", "CamelKafkaPartition", "CamelKafkaOffset", "CamelKafkaTimestamp");
 
   /** Reports a source that would not offer its message again after a crash. */
-  static void checkSource(String uri, Tuning tuning, Problems problems) {
-    FileSources.strandingOption(uri)
-        .ifPresent(
-            option ->
-                problems.add(
-                    tuning.basics().place(),
-                    "the route %s cannot be guarded with %s, which strands a file after a crash or a failed run. %s"
-                        .formatted(tuning.name(), option, FileSources.INSTEAD_OF_STRANDING)));
+  static void checkSource(Optional<String> strandingOption, Tuning tuning, Problems problems) {
+    strandingOption.ifPresent(
+        option ->
+            problems.add(
+                tuning.basics().place(),
+                "the route %s cannot be guarded with %s, which strands a file after a crash or a failed run. %s"
+                    .formatted(tuning.name(), option, FileSources.INSTEAD_OF_STRANDING)));
   }
 
   static Arrival of(GuardedRoute route, Exchange exchange) throws IOException {

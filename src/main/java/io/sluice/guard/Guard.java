@@ -133,7 +133,8 @@ final class Guard extends LifecycleStrategySupport {
     Keys keys = new Keys(process.definition(), context, processes.settings().limits(), problems);
     Calls calls = new Calls(outline, context, processes);
     calls.check(process.definition(), problems);
-    Arrival.checkSource(route.getEndpoint().getEndpointUri(), process.definition(), problems);
+    Arrival.checkSource(
+        FileSources.strandingOption(route.getEndpoint()), process.definition(), problems);
     if (Consumers.isKafka(route)) {
       KafkaRedelivery.check(route, process.definition(), problems);
     }

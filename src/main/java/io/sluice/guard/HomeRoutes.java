@@ -7,6 +7,7 @@ import io.sluice.process.Place;
 import io.sluice.process.Problems;
 import io.sluice.process.RouteFolder;
 import io.sluice.run.Failures;
+import io.sluice.run.FileSources;
 import io.sluice.run.PreparedProcesses;
 import java.io.IOException;
 import java.io.InputStream;
@@ -119,7 +120,8 @@ public final class HomeRoutes {
         } else if (outline != null) {
           new Keys(tuning, context, processes.settings().limits(), problems);
           new Calls(outline, context, processes).check(tuning, problems);
-          Arrival.checkSource(outline.route().getInput().getEndpointUri(), tuning, problems);
+          String source = outline.route().getInput().getEndpointUri();
+          Arrival.checkSource(FileSources.strandingOption(source), tuning, problems);
         } else if (!known.contains(tuning.name()) && hasProcessFile(tuning, home)) {
           problems.unknown(tuning.basics().place(), "route", tuning.name(), known);
         }

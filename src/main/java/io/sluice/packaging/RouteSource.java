@@ -65,7 +65,7 @@ final class RouteSource implements Source {
   }
 
   private static void requireEachFileOnce(GenericFileEndpoint<?> files) {
-    Optional<String> stranding = FileSources.strandingOption(files.getEndpointUri());
+    Optional<String> stranding = FileSources.strandingOption(files);
     if (stranding.isPresent()) {
       throw new IllegalArgumentException(
           "%s would strand a file after a crash. %s"

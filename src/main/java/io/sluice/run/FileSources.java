@@ -2,6 +2,7 @@ package io.sluice.run;
 
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.camel.Endpoint;
 import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
@@ -35,6 +36,18 @@ public final class FileSources {
   }
 
   /** The option of a consumer, if any, that hides a file before it is taken, and so for good. */
+  public static Optional<String> strandingOption(Endpoint endpoint) {
+    if (endpoint instanceof GenericFileEndpoint<?> files) {
+      if (files.getPreMove() != null) {
+        return Optional.of("preMove");
+      } else if (String.valueOf(files.getReadLock()).startsWith("idempotent")) {
+        return Optional.of("readLock=idempotent");
+      }
+    }
+    return strandingOption(endpoint.getEndpointUri());
+  }
+
+  /** As far as a URI shows it. Camel also takes other spellings, such as {@code pre-move}. */
   public static Optional<String> strandingOption(String uri) {
     return STRANDING.matcher(uri).results().map(found -> found.group(1)).findFirst();
   }

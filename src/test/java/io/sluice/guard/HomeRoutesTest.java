@@ -375,7 +375,12 @@ class HomeRoutesTest extends RoutesOnBothDatabases {
   }
 
   @ParameterizedTest
-  @CsvSource({"preMove=taken,preMove", "readLock=idempotent-changed,readLock=idempotent"})
+  @CsvSource({
+    "preMove=taken,preMove",
+    "pre-move=taken,preMove",
+    "read-lock=idempotent&idempotentRepository=#class:org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository,readLock=idempotent",
+    "readLock=idempotent-changed,readLock=idempotent"
+  })
   void whatStrandsAFileIsRefusedInAHomeAndInAHost(String option, String named) throws IOException {
     write("routes/orders.yaml", ORDERS.replace("data/in", "data/in?" + option));
     String refusal = "the route orders cannot be guarded with " + named;

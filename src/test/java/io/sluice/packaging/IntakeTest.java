@@ -144,6 +144,8 @@ class IntakeTest extends OnAPackage {
               "outlasts a restart",
               "file:{{sluice.home}}/in?preMove=taken",
               "preMove would strand a file",
+              "file:{{sluice.home}}/in?pre-move=taken",
+              "preMove would strand a file",
               "file:{{sluice.home}}/in?readLock=idempotent-rename",
               "readLock=idempotent would strand a file")
           .forEach(
