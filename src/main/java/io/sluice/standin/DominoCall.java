@@ -9,6 +9,7 @@ public enum DominoCall {
   LOGIN("POST", "/auth"),
   INFO("GET", "/info"),
   ACCESS("GET", "/scope/access"),
+  FORM("GET", "/scope/form/*"),
   FORMULA("POST", "/run/formula"),
   QUERY("POST", "/query"),
   VIEW("GET", "/lists/*"),

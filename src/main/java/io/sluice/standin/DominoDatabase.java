@@ -156,6 +156,16 @@ public final class DominoDatabase {
     design.mode(name, List.of(items));
   }
 
+  /** Declares items of a mode as single, so that they yield only their first value. */
+  public void single(String mode, String... items) {
+    design.single(mode, List.of(items));
+  }
+
+  /** Gives one form aliases. Its documents then show the last, whichever name they have. */
+  public void aliases(String... nameThenAliases) {
+    design.formNames(List.of(nameThenAliases));
+  }
+
   /** Takes a mode away from every form, until it is defined again. */
   public void dropMode(String name) {
     design.dropMode(name);

@@ -1,5 +1,9 @@
 package io.sluice.standin;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -7,29 +11,63 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
-/** What an administrator sets up for a scope: modes, views and access. Thread-safe. */
+/** What an administrator sets up for a scope: aliases, modes, views and access. Thread-safe. */
 final class DominoDesign {
+  static final Mode EVERYTHING = new Mode(Set.of(), Set.of(), List.of());
+  static final Mode FORM_ALONE = new Mode(Set.of("Form"), Set.of(), List.of());
+
   record Access(String level, List<String> roles) {}
 
-  private final Map<String, Predicate<String>> modes = new ConcurrentHashMap<>();
+  /**
+   * How a mode shows documents.
+   *
+   * @param items empty for all
+   * @param single those that yield only their first value
+   * @param formNames a form's name and its aliases, of which the last stands for all
+   */
+  record Mode(Set<String> items, Set<String> single, List<String> formNames) {
+    boolean has(String item) {
+      return items.isEmpty() || items.contains(item);
+    }
+
+    JsonNode show(String item, JsonNode value) {
+      if (item.equals("Form") && formNames.stream().anyMatch(value.asText()::equalsIgnoreCase)) {
+        return TextNode.valueOf(formNames.get(formNames.size() - 1));
+      }
+      return value.isArray() && !value.isEmpty() && single.contains(item) ? value.path(0) : value;
+    }
+  }
+
+  private final Map<String, Set<String>> modes = new ConcurrentHashMap<>();
+  private final Map<String, Set<String>> singles = new ConcurrentHashMap<>();
   private final Set<String> droppedModes = ConcurrentHashMap.newKeySet();
   private final Map<String, Predicate<DominoDocument>> views = new ConcurrentHashMap<>();
+  private volatile List<String> formNames = List.of();
   private volatile Access access = new Access("EDITOR", List.of());
 
   void mode(String name, List<String> items) {
-    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    names.addAll(items);
+    Set<String> names = inAnyCase(items);
     names.add("Form");
-    modes.put(name, names::contains);
+    modes.put(name, names);
     droppedModes.remove(name);
   }
 
-  /** Which items a mode has. */
-  Predicate<String> mode(String name) {
+  void single(String mode, List<String> items) {
+    singles.put(mode, inAnyCase(items));
+  }
+
+  private static Set<String> inAnyCase(List<String> items) {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    names.addAll(items);
+    return names;
+  }
+
+  Mode mode(String name) {
     if (lacksMode(name)) {
       throw new DominoError(400, "The form has no mode " + name);
     }
-    return modes.getOrDefault(name, item -> true);
+    return new Mode(
+        modes.getOrDefault(name, Set.of()), singles.getOrDefault(name, Set.of()), formNames);
   }
 
   void dropMode(String name) {
@@ -38,6 +76,38 @@ final class DominoDesign {
 
   boolean lacksMode(String name) {
     return droppedModes.contains(name);
+  }
+
+  void formNames(List<String> names) {
+    formNames = List.copyOf(names);
+  }
+
+  /** Where any mode is taken, no list of them would be true. */
+  ObjectNode describe(String form) {
+    boolean hasAliases = formNames.stream().anyMatch(form::equalsIgnoreCase);
+    if (!hasAliases && modes.isEmpty() && droppedModes.isEmpty()) {
+      throw new DominoError(404, "The form has no schema");
+    }
+    List<String> names = hasAliases ? formNames : List.of(form);
+    ObjectNode described = DominoJson.object().put("formName", names.get(0));
+    names.subList(1, names.size()).forEach(described.putArray("alias")::add);
+    Set<String> all = new TreeSet<>(List.of("default", "dql"));
+    all.addAll(modes.keySet());
+    all.removeAll(droppedModes);
+    ArrayNode list = described.putArray("formModes");
+    all.forEach(name -> describe(mode(name), list.addObject().put("modeName", name)));
+    return described;
+  }
+
+  private static void describe(Mode mode, ObjectNode into) {
+    for (String right : List.of("read", "write", "delete")) {
+      into.putObject(right + "AccessFormula").put("formulaType", "domino").put("formula", "@True");
+    }
+    ArrayNode fields = into.putArray("fields");
+    for (String item : mode.items()) {
+      String type = mode.single().contains(item) ? "string" : "array";
+      fields.addObject().put("name", item).put("type", type);
+    }
   }
 
   void view(String name, Predicate<DominoDocument> selection) {

@@ -14,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One request to the Domino stand-in, taken apart. What is wrong with it is a 400. */
@@ -140,10 +139,10 @@ final class DominoExchange {
   }
 
   DominoJson json() {
-    return json(item -> true);
+    return json(DominoDesign.EVERYTHING);
   }
 
-  DominoJson json(Predicate<String> mode) {
+  DominoJson json(DominoDesign.Mode mode) {
     return new DominoJson(quirks, mode);
   }
 }

@@ -15,10 +15,9 @@ import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /** Documents as the Domino REST API writes them, in one mode and with some quirks. */
-record DominoJson(Set<DominoQuirk> quirks, Predicate<String> mode) {
+record DominoJson(Set<DominoQuirk> quirks, DominoDesign.Mode mode) {
   static final String FILES = "$FILES";
   static final ObjectMapper MAPPER =
       JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).build();
@@ -93,12 +92,12 @@ record DominoJson(Set<DominoQuirk> quirks, Predicate<String> mode) {
 
   private ObjectNode addItems(ObjectNode json, DominoDocument document) {
     for (Map.Entry<String, JsonNode> item : document.items().properties()) {
-      if (mode.test(item.getKey())) {
-        json.set(item.getKey(), shown(item.getValue()));
+      if (mode.has(item.getKey())) {
+        json.set(item.getKey(), shown(mode.show(item.getKey(), item.getValue())));
       }
     }
     if (!document.attachments().isEmpty()
-        && mode.test(FILES)
+        && mode.has(FILES)
         && !quirks.contains(DominoQuirk.NO_FILES_ITEM)) {
       ArrayNode names = json.putArray(FILES);
       document.attachments().forEach(file -> names.add(file.name()));

@@ -20,6 +20,8 @@ public enum DominoQuirk {
   ETAG_OBJECTS,
   /** The user may not run formulas. */
   NO_FORMULA,
+  /** The user may not read the schema of a form. */
+  NO_FORM_SCHEMA,
   /** A text in {@code variables} is never taken for a time. */
   NO_DATE_VARIABLES,
   /** {@code @meta} lacks {@code lastmodifiedinfile}. */

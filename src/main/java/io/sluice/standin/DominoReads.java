@@ -63,7 +63,7 @@ record DominoReads(DominoExchange exchange, DominoDatabase database, DominoClock
         page(database.select(database.design().view(exchange.argument(0))), VIEW_ENTRIES);
     int first = exchange.number("start", 0) + 1;
     boolean documents = Boolean.parseBoolean(exchange.parameter("documents", "false"));
-    DominoJson json = documents ? inMode() : exchange.json("Form"::equals);
+    DominoJson json = documents ? inMode() : exchange.json(DominoDesign.FORM_ALONE);
     return new DominoReply.Array(
         entries.size(),
         index ->
@@ -119,6 +119,13 @@ record DominoReads(DominoExchange exchange, DominoDatabase database, DominoClock
     ObjectNode result = reply.putArray("result").addObject().put("unid", "");
     result.putArray("result").add(exchange.json().time(clock.now(), -5));
     return DominoReply.of(reply);
+  }
+
+  DominoReply form() {
+    if (exchange.has(DominoQuirk.NO_FORM_SCHEMA)) {
+      throw new DominoError(403, "The user may not read the schema");
+    }
+    return DominoReply.of(database.design().describe(exchange.argument(1)));
   }
 
   DominoReply access() {

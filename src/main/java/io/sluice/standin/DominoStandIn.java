@@ -186,6 +186,7 @@ public final class DominoStandIn implements Closeable {
     DominoReads reads = new DominoReads(exchange, database, clock);
     return switch (call) {
       case ACCESS -> reads.access();
+      case FORM -> reads.form();
       case FORMULA -> reads.formula();
       case QUERY -> reads.query();
       case VIEW -> reads.view();

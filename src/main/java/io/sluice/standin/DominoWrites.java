@@ -83,7 +83,7 @@ record DominoWrites(DominoExchange exchange, DominoDatabase database, DominoRead
                       one -> one.isNull() || one.getNodeType() != value.path(0).getNodeType())) {
             throw new DominoError(400, "The values of " + name + " are not of one type");
           }
-          if (json.mode().test(name)) {
+          if (json.mode().has(name)) {
             items.set(name, value);
           }
         });

@@ -29,7 +29,7 @@ final class Counterparts {
   }
 
   Optional<String> withOrigin(String origin) {
-    return first(job.ofForm().with(job.definition().back().originItem(), origin));
+    return first(job.form().documents().with(job.definition().back().originItem(), origin));
   }
 
   /**
@@ -94,7 +94,7 @@ final class Counterparts {
   }
 
   private Dql queryFor(Row row) {
-    Dql query = job.ofForm();
+    Dql query = job.form().documents();
     for (int position : plan.key()) {
       String item = plan.field(position).source().item();
       query =

@@ -8,7 +8,6 @@ import io.sluice.format.Limits;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
@@ -56,9 +55,25 @@ final class Domino {
     this.limits = limits;
   }
 
-  /** The server's time, which only a fresh login is documented to tell. */
-  Optional<Instant> now() {
-    return wire.login();
+  /** The server's time before any call of this client. Only a login is documented to tell it. */
+  Optional<Instant> startTime() {
+    return wire.timeOfFirstLogin();
+  }
+
+  /** The schema of a form, or a missing node if the server does not tell it. */
+  JsonNode form(String name) {
+    return ifTold(Wire.Call.of("GET", "/scope/form/" + Wire.encoded(name), null));
+  }
+
+  private JsonNode ifTold(Wire.Call call) {
+    try {
+      return wire.json(call);
+    } catch (DominoException e) {
+      if (Set.of(400, 403, 404, 405, 501).contains(e.status())) {
+        return MissingNode.getInstance();
+      }
+      throw e;
+    }
   }
 
   /** One unpaged reply, since a deletion between two pages would hide a document. */
@@ -74,7 +89,7 @@ final class Domino {
   private Wire.Call queryCall(Dql dql) {
     ObjectNode body = Json.object().put("query", dql.text());
     body.putPOJO("variables", dql.variables());
-    body.put("mode", Objects.requireNonNullElse(server.mode(), "dql"));
+    body.put("mode", server.queryMode());
     body.put("maxScanDocs", MOST_SCANNED).put("maxScanEntries", MOST_SCANNED);
     long seconds = Math.max(LEAST_QUERY_SECONDS, server.timeout().toSeconds());
     body.put("timeoutSecs", Math.min(seconds, Integer.MAX_VALUE));
@@ -86,7 +101,7 @@ final class Domino {
   Elements bulk(List<String> unids) {
     ObjectNode body = Json.object();
     unids.forEach(body.putArray("unids")::add);
-    body.put("mode", Objects.requireNonNullElse(server.mode(), "default"));
+    body.put("mode", server.readMode());
     return elements(Wire.Call.of("POST", "/bulk/unid", body, RICH_TEXT, server.richText()));
   }
 
@@ -142,18 +157,13 @@ final class Domino {
 
   /** The user's name, level and roles as one text, as far as the server tells them. */
   String rights() {
-    try {
-      JsonNode access = wire.json(Wire.Call.of("GET", "/scope/access", null));
-      SortedSet<String> roles = new TreeSet<>();
-      access.path("Roles").forEach(role -> roles.add(role.asText()));
-      return "%s as %s with the roles %s"
-          .formatted(access.path("User").asText(), access.path("Level").asText(), roles);
-    } catch (DominoException e) {
-      if (Set.of(403, 404, 405, 501).contains(e.status())) {
-        return "not told";
-      }
-      throw e;
-    }
+    JsonNode access = ifTold(Wire.Call.of("GET", "/scope/access", null));
+    SortedSet<String> roles = new TreeSet<>();
+    access.path("Roles").forEach(role -> roles.add(role.asText()));
+    return access.isMissingNode()
+        ? "not told"
+        : "%s as %s with the roles %s"
+            .formatted(access.path("User").asText(), access.path("Level").asText(), roles);
   }
 
   boolean mayOnlyRead() {

@@ -23,8 +23,10 @@ record Dql(String text, Map<String, Object> variables) {
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SS'Z'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
-  static Dql ofForm(String form) {
-    return new Dql("Form = ?form", Map.of("form", form));
+  static Dql ofForm(List<String> names) {
+    return names.size() == 1
+        ? new Dql("Form = ?form", Map.of("form", names.get(0)))
+        : anyOf("", Document.FORM, names, Map.of());
   }
 
   /** Checks that a user's condition stays within the brackets that it will get. */
@@ -74,10 +76,14 @@ record Dql(String text, Map<String, Object> variables) {
     if (!spelled.matches("-?(0|[1-9][0-9]*)(\\.[0-9]*[1-9])?")) {
       return with(item, value);
     }
-    Map<String, Object> more = new LinkedHashMap<>(variables);
-    StringJoiner either = new StringJoiner(" or ", text + " and (", ")");
-    for (Object one :
-        new LinkedHashSet<Object>(List.of(new BigDecimal(spelled), spelled, Values.text(value)))) {
+    List<Object> forms = List.of(new BigDecimal(spelled), spelled, Values.text(value));
+    return anyOf(text + " and ", item, forms, variables);
+  }
+
+  private static Dql anyOf(String start, String item, List<?> values, Map<String, Object> bound) {
+    Map<String, Object> more = new LinkedHashMap<>(bound);
+    StringJoiner either = new StringJoiner(" or ", start + "(", ")");
+    for (Object one : new LinkedHashSet<>(values)) {
       String name = "value" + more.size();
       more.put(name, one);
       either.add(item + " = ?" + name);

@@ -14,6 +14,7 @@ record Job(
     Plan plan,
     Run run,
     Domino domino,
+    Form form,
     Outage outage,
     Tables tables,
     Agreements agreements,
@@ -38,9 +39,5 @@ record Job(
         .liveIn(slots)
         .forEach((slot, records) -> live.put(slot, records.get(0)));
     return live;
-  }
-
-  Dql ofForm() {
-    return Dql.ofForm(definition().form());
   }
 }

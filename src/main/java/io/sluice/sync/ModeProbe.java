@@ -2,6 +2,7 @@ package io.sluice.sync;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.run.RunException;
 import io.sluice.store.Identity;
 import java.time.Instant;
@@ -29,7 +30,7 @@ final class ModeProbe {
   private final @Nullable Instant readThrough;
   private final boolean hasRows;
 
-  /** The items that the query has not shown so far. */
+  /** The items that the query has not shown so far, and that its mode is not known to have. */
   private final Set<String> unseen;
 
   /** The items that other reads have not shown so far. */
@@ -50,6 +51,7 @@ final class ModeProbe {
     hasRows = incremental || !job.tables().main().isEmpty();
     unseen = new HashSet<>(job.definition().items());
     unread = new HashSet<>(unseen);
+    unseen.removeIf(job.form()::queriesShow);
   }
 
   /**
@@ -58,6 +60,9 @@ final class ModeProbe {
    */
   Set<String> doubtfulOf(List<Candidate> chunk) {
     Set<String> doubtful = new LinkedHashSet<>();
+    if (!sampled && !thin) {
+      report(new TreeSet<>(job.form().itemsNotQueried()), Set.of());
+    }
     if (job.definition().server().mode() == null && !thin) {
       Map<String, Document> probes = new LinkedHashMap<>();
       for (Candidate candidate : chunk.subList(0, sampled ? 0 : Math.min(SAMPLE, chunk.size()))) {
@@ -94,12 +99,12 @@ final class ModeProbe {
 
   /** Those that may have an unseen item: any that has changed, and any whose rows say so. */
   private List<Candidate> suspectsOf(List<Candidate> chunk) {
-    if (unseen.isEmpty() || !hasRows) {
+    if (unseen.isEmpty()) {
       return List.of();
     }
     List<Candidate> whole =
         chunk.stream().filter(candidate -> !candidate.document.tooLarge()).toList();
-    if (incremental) {
+    if (incremental || !hasRows) {
       return whole;
     }
     Map<String, MainRow> rows = job.tables().rowsOf(whole.stream().map(Candidate::unid).toList());
@@ -175,14 +180,21 @@ final class ModeProbe {
         if (areComparable(listed, read)) {
           compared.add(read.unid());
           unread.removeIf(read.items()::has);
-          items.stream()
-              .filter(item -> read.items().has(item) != listed.items().has(item))
-              .forEach(item -> (read.items().has(item) ? notQueried : notRead).add(item));
+          items.stream().filter(item -> showsLess(listed, read, item)).forEach(notQueried::add);
+          items.stream().filter(item -> showsLess(read, listed, item)).forEach(notRead::add);
         }
       }
     }
     report(notQueried, notRead);
     return compared;
+  }
+
+  /** A mode that declares an item as single yields only its first value. */
+  private static boolean showsLess(Document one, Document other, String item) {
+    JsonNode whole = other.item(item);
+    return one.items().has(item)
+        ? whole.isArray() && whole.size() > 1 && !one.item(item).isArray()
+        : other.items().has(item);
   }
 
   private void report(Set<String> notQueried, Set<String> notRead) {

@@ -38,7 +38,8 @@ final class Pairing {
   void seekCreated() {
     for (String origin : job.agreements().attemptsOf(job.tables().main())) {
       try (Elements reply =
-          job.domino().unids(job.ofForm().with(job.definition().back().originItem(), origin))) {
+          job.domino()
+              .unids(job.form().documents().with(job.definition().back().originItem(), origin))) {
         Optional.ofNullable(reply.nextDocument())
             .ifPresent(document -> origins.put(document.unid(), origin));
       }

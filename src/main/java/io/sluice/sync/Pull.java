@@ -80,7 +80,7 @@ final class Pull extends Direction {
   }
 
   private void planWindow() {
-    upperBound = job.domino().now().orElse(null);
+    upperBound = job.domino().startTime().orElse(null);
     since = isReconciliationDue() ? null : windowStart();
     run.note(since == null ? "compares all documents" : "reads what has changed since " + since);
     if (upperBound == null) {
@@ -124,7 +124,8 @@ final class Pull extends Direction {
    * whereas a bound in whole seconds would keep the latest edits waiting.
    */
   private Pass window(Predicate<String> wanted) {
-    Window window = new Window(job, job.ofForm().since(since).and(job.definition().select()));
+    Window window =
+        new Window(job, job.form().documents().since(since).and(job.definition().select()));
     run.onClose(window::close);
     ModeProbe probe = new ModeProbe(job, since != null, windowStart());
     return () -> {
@@ -132,6 +133,7 @@ final class Pull extends Direction {
       if (chunk.isEmpty()) {
         return Optional.empty();
       }
+      job.form().noteQueried(chunk.get(0).document);
       if (sweep != null && sweep.isNeeded()) {
         chunk.forEach(candidate -> seen.put(candidate.unid(), ""));
       }

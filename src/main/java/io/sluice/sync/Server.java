@@ -65,6 +65,14 @@ record Server(
     return timeout;
   }
 
+  String queryMode() {
+    return mode == null ? "dql" : mode;
+  }
+
+  String readMode() {
+    return mode == null ? "default" : mode;
+  }
+
   @Override
   public String toString() {
     return api + ", scope " + scope;

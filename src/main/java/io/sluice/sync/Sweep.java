@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -59,7 +58,7 @@ final class Sweep {
     removal = job.definition().removal();
     reconciles = since == null;
     needed = knowsAny;
-    window = job.ofForm().since(since);
+    window = job.form().documents().since(since);
     listed = scratch.newMap();
     gone = scratch.newMap();
     if (knowsAny && job.definition().select() != null) {
@@ -192,17 +191,11 @@ final class Sweep {
   private void noteExisting(Document document, @Nullable MainRow row) {
     boolean isListed = listed.has(document.unid());
     // A form may also come back under an alias, so another name proves little and is weighed.
-    if (!isListed
-        && document
-            .item(Document.FORM)
-            .asText(job.definition().form())
-            .equalsIgnoreCase(job.definition().form())) {
+    if (!isListed && job.form().mayHave(document)) {
       throw RunException.failed(
           "Domino's query has left out the document %s, which exists, so nothing is removed. Does the form %s have the mode %s?"
               .formatted(
-                  document.unid(),
-                  job.definition().form(),
-                  Objects.requireNonNullElse(job.definition().server().mode(), "dql")));
+                  document.unid(), job.definition().form(), job.definition().server().queryMode()));
     }
     gone.put(document.unid(), Fate.UNSELECTED.name());
     if (remover.changesRow(Fate.UNSELECTED, row)

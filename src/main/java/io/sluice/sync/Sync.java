@@ -164,11 +164,14 @@ final class Sync implements PreparedProcess {
         List.of(Document.FORM, Document.FILES, Document.CONFLICT, definition.back().originItem()));
     Wire wire = new Wire(definition.server(), reason -> logon.failed(run, reason));
     Domino domino = new Domino(definition.server(), wire, items, plan.settings().limits());
+    Form form = new Form(definition, domino.form(definition.form()));
+    form.requireFit(run);
     Job job =
         new Job(
             plan,
             run,
             domino,
+            form,
             new Outage(domino),
             new Tables(definition, session, context),
             new Agreements(session, name()),

@@ -75,6 +75,19 @@ record SyncDefinition(
         .toList();
   }
 
+  /** Those of its items that it takes several values from. */
+  List<String> lists() {
+    Stream<String> ofChildren =
+        children.stream()
+            .filter(Child::parallel)
+            .flatMap(child -> child.rows().get(0).stream())
+            .map(Source::item);
+    return Stream.concat(ofChildren, attachments.stream().map(AttachmentRule::orderBy))
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
+  }
+
   /** Changes with whatever makes other rows of the same documents, or reads other documents. */
   String signature() {
     List<@Nullable Object> parts =

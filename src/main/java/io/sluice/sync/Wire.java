@@ -42,6 +42,7 @@ final class Wire {
   private final Server server;
   private final Function<String, RuntimeException> onBadLogin;
   private @Nullable Token token;
+  private @Nullable Instant firstLogin;
   private @Nullable RuntimeException badLogin;
 
   /**
@@ -78,8 +79,13 @@ final class Wire {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A");
   }
 
-  /** Logs in anew, and returns the server's time if the reply has it. */
-  synchronized Optional<Instant> login() {
+  /** By the server's clock, if its reply has told that. */
+  synchronized Optional<Instant> timeOfFirstLogin() {
+    tokenOtherThan(null);
+    return Optional.ofNullable(firstLogin);
+  }
+
+  private void login() {
     if (badLogin != null) {
       throw badLogin;
     }
@@ -103,8 +109,10 @@ final class Wire {
     if (!bearer.matches("[!-~]+")) {
       throw new DominoException("Domino's reply to " + call + " has no token");
     }
+    if (token == null) {
+      firstLogin = timeIn(answer.path("issueDate").textValue()).orElse(null);
+    }
     token = new Token(bearer, nanos, answer.path("expSeconds").asLong());
-    return timeIn(answer.path("issueDate").textValue());
   }
 
   static Optional<Instant> timeIn(@Nullable String text) {

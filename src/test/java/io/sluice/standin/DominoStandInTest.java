@@ -210,6 +210,21 @@ class DominoStandInTest {
   }
 
   @Test
+  void aFormTellsItsAliasesAndModesOnceItHasAny() throws Exception {
+    assertThat(caller.get("/scope/form/Product").path("status").asInt()).isEqualTo(404);
+    shop.aliases("Product", "fProduct");
+    shop.mode("dql", "Tags");
+    shop.single("dql", "Tags");
+    JsonNode form = caller.get("/scope/form/fproduct");
+    assertThat(form.path("formName").asText()).isEqualTo("Product");
+    assertThat(form.findValuesAsText("modeName")).containsExactly("default", "dql");
+    assertThat(form.findValuesAsText("name")).containsExactly("Form", "Tags");
+    JsonNode first = caller.query("Form = 'Product'").path(0);
+    assertThat(first.path("Form").asText()).isEqualTo("fProduct");
+    assertThat(first.path("Tags").asText()).isEqualTo("red");
+  }
+
+  @Test
   void aReplicatedEditKeepsItsOwnTime() throws Exception {
     shop.replicate(anvil, Map.of("Price", 1), EIGHT.minusSeconds(86_400));
     domino.quirk(DominoQuirk.MIXED_OFFSETS, true);

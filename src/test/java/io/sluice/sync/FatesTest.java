@@ -105,6 +105,7 @@ class FatesTest extends WithCatalog {
         .contains("failed", "rights have changed", "[Shop]");
 
     catalog.show(hidden);
+    domino.quirk(DominoQuirk.NO_FORM_SCHEMA, true);
     catalog.dropMode("dql");
     assertThat(sync())
         .singleElement()

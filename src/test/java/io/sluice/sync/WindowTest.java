@@ -95,6 +95,7 @@ class WindowTest extends WithCatalog {
     assertThat(calls())
         .containsExactly(
             DominoCall.LOGIN,
+            DominoCall.FORM,
             DominoCall.QUERY,
             DominoCall.QUERY,
             DominoCall.BULK_GET,
@@ -104,6 +105,7 @@ class WindowTest extends WithCatalog {
   @Test
   void aModeThatLacksAnItemEmptiesNoColumn() {
     define(ONE_WAY);
+    domino.quirk(DominoQuirk.NO_FORM_SCHEMA, true);
     String unid = product("A");
     catalog.mode("dql", "ArticleNo");
     assertThat(sync())
@@ -155,6 +157,7 @@ class WindowTest extends WithCatalog {
 
   @Test
   void aReconciliationFindsARareItemThatTheQueryLacks() {
+    domino.quirk(DominoQuirk.NO_FORM_SCHEMA, true);
     define(ONE_WAY, "  discount: {item: Discount, type: integer}");
     List<String> unids = products(25);
     catalog.mode("dql", "ArticleNo", "Title");
@@ -171,6 +174,7 @@ class WindowTest extends WithCatalog {
 
   @Test
   void anItemThatFewDocumentsHaveIsMissedInNeitherMode() {
+    domino.quirk(DominoQuirk.NO_FORM_SCHEMA, true);
     define(ONE_WAY, "  discount: {item: Discount, type: integer}", PRICES);
     List<String> unids = products(25);
     edit(unids.get(24), "Discount", 5, "Region", List.of("north", "south"));

@@ -1,0 +1,164 @@
+package io.sluice.sync;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.run.Run;
+import io.sluice.run.RunException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * The form as the scope's schema has it, as far as the server tells. No document shows what a
+ * schema keeps back: an item that its mode lacks looks empty, and a list may look like one value.
+ */
+final class Form {
+  private final SyncDefinition definition;
+  private final List<String> names = new ArrayList<>();
+
+  /** By name. Empty if the server does not describe the form. */
+  private final Map<String, Mode> modes = new HashMap<>();
+
+  private String shownName;
+
+  /**
+   * One of the form's modes.
+   *
+   * @param readable empty if the server does not list its fields
+   * @param single those that yield only their first value
+   */
+  private record Mode(Set<String> readable, Set<String> single) {
+    static Mode of(JsonNode json) {
+      Mode mode = new Mode(inAnyCase(), inAnyCase());
+      json.path("fields").forEach(mode::add);
+      json.path("readAccessFields").forEach(mode::add);
+      return mode;
+    }
+
+    private void add(JsonNode field) {
+      String name = field.isTextual() ? field.asText() : field.path("name").asText();
+      if (!field.path("fieldAccess").asText().equals("WO")) {
+        readable.add(name);
+      }
+      if (field.path("type").asText().matches("string|number|integer|boolean")
+          && !field.path("multivalue").asBoolean()
+          && field.path("fieldGroup").asText("").isEmpty()) {
+        single.add(name);
+      }
+    }
+
+    /** Domino adds items of its own to those that a mode lists. */
+    boolean lacks(String item) {
+      return !readable.isEmpty()
+          && !readable.contains(item)
+          && !item.equalsIgnoreCase(Document.FORM)
+          && !item.startsWith("$");
+    }
+
+    private static Set<String> inAnyCase() {
+      return new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    }
+  }
+
+  Form(SyncDefinition definition, JsonNode described) {
+    this.definition = definition;
+    shownName = definition.form();
+    names.add(shownName);
+    List<String> told =
+        Stream.concat(Stream.of(described.path("formName")), described.path("alias").valueStream())
+            .map(name -> name.asText(""))
+            .filter(name -> !name.isEmpty())
+            .toList();
+    if (told.stream().anyMatch(this::isNamed)) {
+      for (String name : told) {
+        if (!isNamed(name)) {
+          names.add(name);
+        }
+      }
+      for (JsonNode mode : described.path("formModes")) {
+        modes.put(mode.path("modeName").asText(), Mode.of(mode));
+      }
+    }
+  }
+
+  /** A document is stored under whichever name or alias the form had when it was saved. */
+  Dql documents() {
+    return Dql.ofForm(names);
+  }
+
+  /** Whatever name a document is stored under, the server shows the last alias. */
+  void noteQueried(Document document) {
+    shownName = document.item(Document.FORM).asText(shownName);
+  }
+
+  /** Whether a document is of this form, or does not say. */
+  boolean mayHave(Document document) {
+    String name = document.item(Document.FORM).asText(shownName);
+    return name.equalsIgnoreCase(shownName) || isNamed(name);
+  }
+
+  private boolean isNamed(String name) {
+    return names.stream().anyMatch(name::equalsIgnoreCase);
+  }
+
+  /** Whether a query is known to show the item of each document that has it. */
+  boolean queriesShow(String item) {
+    Mode mode = modes.get(definition.server().queryMode());
+    return mode != null && mode.readable().contains(item);
+  }
+
+  /** The items that a query is known to leave out, or to cut to one value where reads do not. */
+  List<String> itemsNotQueried() {
+    Mode query = modes.get(definition.server().queryMode());
+    Mode read = modes.get(definition.server().readMode());
+    return query == null || read == null
+        ? List.of()
+        : definition.items().stream()
+            .filter(item -> query.lacks(item) || (isCut(item, query) && !isCut(item, read)))
+            .toList();
+  }
+
+  /** Fails the run if the schema would make documents or items look absent. */
+  void requireFit(Run run) {
+    if (modes.isEmpty()) {
+      return;
+    }
+    Mode query = required(definition.server().queryMode());
+    String name = definition.server().readMode();
+    Mode read = required(name);
+    List<String> lacking = definition.items().stream().filter(read::lacks).toList();
+    if (!lacking.isEmpty()) {
+      throw RunException.failed(
+          "the mode %s lacks %s, which would look empty. Check the spelling, or add that to the mode."
+              .formatted(name, String.join(", ", lacking)));
+    }
+    for (String item : definition.lists()) {
+      if (isCut(item, read) && !query.lacks(item) && !isCut(item, query)) {
+        // Its rows would come and go with the call that brings the document.
+        throw RunException.failed(
+            "the mode %s yields only the first value of %s. Declare it as an array, as in dql."
+                .formatted(name, item));
+      }
+      if (isCut(item, read) && run.direction().orElseThrow().equals(Sync.TO_SQL)) {
+        run.warn("the mode %s yields only the first value of %s".formatted(name, item));
+      }
+    }
+  }
+
+  private boolean isCut(String item, Mode mode) {
+    return mode.single().contains(item) && definition.lists().contains(item);
+  }
+
+  private Mode required(String name) {
+    Mode mode = modes.get(name);
+    if (mode == null) {
+      throw RunException.failed(
+          "the form %s has no mode %s. Add it, or set domino.mode to one of %s."
+              .formatted(definition.form(), name, new TreeSet<>(modes.keySet())));
+    }
+    return mode;
+  }
+}

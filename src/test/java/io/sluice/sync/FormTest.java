@@ -1,0 +1,126 @@
+package io.sluice.sync;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.standin.DominoCall;
+import io.sluice.standin.DominoQuirk;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the schema of a form keeps back must never pass for what its documents lack. */
+class FormTest extends WithCatalog {
+  private static final String DISCOUNT = "  discount: {item: Discount, type: integer}";
+  private static final String[] PRICED = {"ArticleNo", "Title", "Region", "Price"};
+
+  @Test
+  void documentsThatAreStoredUnderAnAliasArriveAndLeave() {
+    define(ONE_WAY, PUBLISHED);
+    catalog.aliases("Product", "Old 'product'", "fProduct");
+    product("A");
+    String old = catalog.create("Old 'product'", Map.of("ArticleNo", "B", "Status", "published"));
+    catalog.create("fProduct", Map.of("ArticleNo", "C", "Status", "published"));
+    catalog.create("Customer", Map.of("ArticleNo", "D", "Status", "published"));
+    syncAndRest();
+    assertThat(rows("no")).containsExactly("A", "B", "C");
+
+    edit(old, "Status", "internal");
+    assertThat(sync()).containsExactly("0 selected, 1 removed");
+    assertThat(rows("active")).containsExactly("true", "false", "true");
+  }
+
+  @Test
+  void noRowGoesBecauseTheAliasesAreNoLongerTold() {
+    define(ONE_WAY, "whenUnselected: remove");
+    catalog.aliases("Product", "fProduct");
+    product("A");
+    catalog.create("fProduct", Map.of("ArticleNo", "B"));
+    syncAndRest();
+    domino.quirk(DominoQuirk.NO_FORM_SCHEMA, true);
+    assertThat(syncFully()).singleElement().asString().contains("failed", "has left out");
+    assertThat(rows("active")).containsExactly("true", "true");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFirstSyncFindsARareItemThatTheQueryLacks(boolean untold) {
+    domino.quirk(DominoQuirk.NO_FORM_SCHEMA, untold);
+    define(ONE_WAY, DISCOUNT);
+    edit(products(25).get(24), "Discount", 5);
+    catalog.mode("dql", "ArticleNo", "Title");
+    assertThat(sync())
+        .containsExactly(
+            "25 selected, 25 inserted; the mode dql lacks Discount, so every document is read twice");
+    assertThat(home.rows("select no, discount from item where discount > 0"))
+        .containsExactly("A25,5");
+  }
+
+  @Test
+  void anItemThatTheQueryIsKnownToShowIsNotSoughtInEveryDocument() {
+    define(ONE_WAY, DISCOUNT);
+    products(150);
+    catalog.mode("dql", "articleno", "title", "DISCOUNT");
+    assertThat(sync()).containsExactly("150 selected, 150 inserted");
+    assertThat(calls()).containsOnlyOnce(DominoCall.BULK_GET);
+  }
+
+  @Test
+  void anItemThatIsTakenOutOfBothModesEmptiesNoColumn() {
+    define(ONE_WAY);
+    product("A");
+    syncAndRest();
+    catalog.mode("dql", "ArticleNo");
+    catalog.mode("default", "ArticleNo");
+    assertThat(syncFully())
+        .singleElement()
+        .asString()
+        .startsWith("failed, the mode default lacks Title");
+    assertThat(rows("title")).containsExactly("title A");
+  }
+
+  @Test
+  void aFormThatQueriesLeaveOutIsNoEmptyCatalogueAndGetsNoSecondDocument() {
+    define(TWO_WAY, "key: [no]", "create: true");
+    syncAndRest();
+    product("A");
+    home.execute("insert into item (no) values ('A')");
+    catalog.dropMode("dql");
+    assertThat(sync())
+        .singleElement()
+        .asString()
+        .startsWith("failed, the form Product has no mode dql");
+    assertThat(catalog.unids()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aListThatOneModeCutsToItsFirstValueLosesNoRows(boolean untold) {
+    domino.quirk(DominoQuirk.NO_FORM_SCHEMA, untold);
+    define(ONE_WAY, PRICES);
+    product("A", "Price", List.of(1, 2, 3));
+    catalog.mode("dql", PRICED);
+    catalog.mode("default", PRICED);
+    catalog.single("dql", "Price");
+    assertThat(sync()).singleElement().asString().contains("1 inserted", "dql lacks Price");
+
+    catalog.single("dql");
+    catalog.single("default", "Price");
+    assertThat(syncFully()).singleElement().asString().contains("failed", "default", "Price");
+    assertThat(home.value("select count(*) from price")).isEqualTo("3");
+  }
+
+  @Test
+  void aListThatBothModesCutIsNamed() {
+    define(ONE_WAY, PRICES);
+    product("A", "Price", List.of(1, 2, 3));
+    for (String mode : List.of("dql", "default")) {
+      catalog.mode(mode, PRICED);
+      catalog.single(mode, "Price");
+    }
+    assertThat(sync())
+        .containsExactly(
+            "1 selected, 1 inserted; the mode default yields only the first value of Price");
+  }
+}
