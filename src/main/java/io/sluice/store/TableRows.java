@@ -96,14 +96,15 @@ public final class TableRows {
     }
   }
 
-  /** Refuses the rows unless the database has counted each as updated. */
-  public void requireUpdated(long count, List<@Nullable Object[]> rows) {
+  /** Refuses the rows unless the database has counted each as updated or deleted. */
+  public void requireChanged(long count, List<@Nullable Object[]> rows) {
     if (count < rows.size()) {
       throw passedOver();
     }
   }
 
-  private StoreException passedOver() {
+  /** For a row that a statement has left as it was, without a word. */
+  public StoreException passedOver() {
     return StoreException.refusal(
         "a trigger, rule or row-level policy of "
             + shape.table()
@@ -140,7 +141,7 @@ public final class TableRows {
 
   public void update(Session session, List<@Nullable Object[]> rows) {
     if (!rows.isEmpty()) {
-      requireUpdated(session.dialect().update(session, shape, rows), rows);
+      requireChanged(session.dialect().update(session, shape, rows), rows);
     }
   }
 

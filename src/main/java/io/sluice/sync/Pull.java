@@ -90,7 +90,7 @@ final class Pull extends Direction {
       pairing.seekCreated();
     }
     boolean knowsAny =
-        !job.tables().main().isEmpty() || new Quarantine(job.session(), run.process()).holdsAny();
+        !job.tables().areEmpty() || new Quarantine(job.session(), run.process()).holdsAny();
     run.checkpoint();
     Sweep leavers = new Sweep(job, rereading, scratch, since, knowsAny);
     sweep = leavers;

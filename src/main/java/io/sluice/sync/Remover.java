@@ -8,9 +8,11 @@ import io.sluice.run.Counts;
 import io.sluice.run.Run;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Removes or deactivates the rows of documents that have gone, and ends their held records. */
@@ -23,6 +25,7 @@ final class Remover {
   private final Job job;
   private final Run run;
   private long kept;
+  private long orphansKept;
   private long editsLost;
   private boolean unfinished;
 
@@ -91,6 +94,7 @@ final class Remover {
               deactivate(staying, agreements, false);
             });
     deactivateRowless(page, rows, agreements);
+    removeOrphans(page, rows);
     job.changes().add(unsent, false);
     endRecords(page);
     run.checkpoint();
@@ -121,6 +125,19 @@ final class Remover {
             job.agreements().put(unid, agreement.activated(false));
           }
         });
+  }
+
+  /** What was deleted in SQL first has left its children, and nothing to deactivate. */
+  private void removeOrphans(Map<String, Fate> page, List<MainRow> rows) {
+    Set<String> rowless = new HashSet<>(page.keySet());
+    rows.forEach(row -> rowless.remove(row.unid()));
+    job.agreements()
+        .forget(rowless.stream().filter(unid -> page.get(unid) == Fate.DELETED).toList());
+    for (String unid : rowless) {
+      if (job.session().attempt(() -> job.tables().deletePartsOf(List.of(unid))).isPresent()) {
+        orphansKept++;
+      }
+    }
   }
 
   /** Returns those that the database keeps, as a foreign key may make it. */
@@ -174,6 +191,9 @@ final class Remover {
   boolean conclude() {
     if (kept > 0) {
       run.warn(kept + " rows are only deactivated, since the database refuses to delete them");
+    }
+    if (orphansKept > 0) {
+      run.warn("the database refuses to delete the children of " + orphansKept + " deleted rows");
     }
     if (editsLost > 0) {
       run.warn(

@@ -35,6 +35,7 @@ final class Sweep {
   private final Scratch.Texts listed;
 
   private final Scratch.Texts gone;
+  private final Scratch.Texts orphans;
   private final Dql window;
   private Scratch.@Nullable Texts selectedAgain;
   private long deleted;
@@ -61,6 +62,7 @@ final class Sweep {
     window = job.form().documents().since(since);
     listed = scratch.newMap();
     gone = scratch.newMap();
+    orphans = scratch.newMap();
     if (knowsAny && job.definition().select() != null) {
       list(window, listed);
     }
@@ -116,6 +118,7 @@ final class Sweep {
       listed.forEach("", (unid, nothing) -> note.accept(unid));
     } else if (needed) {
       job.tables().forEachUnid(note);
+      job.tables().forEachOrphan(note.andThen(orphans::add));
       job.changes().forEachDeleted(note);
       HeldPages pages = new HeldPages(job.session(), run.process(), PAGE);
       for (List<HeldRecord> page = pages.next(); !page.isEmpty(); page = pages.next()) {
@@ -171,6 +174,7 @@ final class Sweep {
       if (!Document.isUnid(unid)) {
         unclear++;
       } else if (remover.changesRow(presumed, rows.get(unid))
+          || orphans.has(unid)
           || Remover.changesAgreement(presumed, rows.get(unid), agreements.get(unid))
           || Remover.endsRecord(presumed, records.get(HeldContent.slotOf(unid)))) {
         if (presumed == Fate.UNSELECTED && isSelectedAfterAll(unid)) {

@@ -145,6 +145,9 @@ final class Table {
     List<@Nullable Object[]> sets = new ArrayList<>();
     unids.forEach(each -> sets.add(new Object[] {each}));
     statements.batch("delete from %s where %s".formatted(sql(), equalTo(unid, "?")), sets);
+    if (!rowsWith(unid, unids).isEmpty()) {
+      throw bulk.passedOver();
+    }
   }
 
   /** Deletes, then updates, then inserts. */
@@ -166,11 +169,11 @@ final class Table {
       }
     }
     String byKey = " where " + pairs(key, " and ");
-    statements.batch("delete from " + sql() + byKey, deletes);
+    bulk.requireChanged(statements.batch("delete from " + sql() + byKey, deletes), deletes);
     updates.forEach(
         (changed, sets) -> {
           String update = "update " + sql() + " set " + pairs(changed.stream().toArray(), ", ");
-          bulk.requireUpdated(statements.batch(update + byKey, sets), sets);
+          bulk.requireChanged(statements.batch(update + byKey, sets), sets);
         });
     if (!inserts.isEmpty()) {
       insert(inserts);

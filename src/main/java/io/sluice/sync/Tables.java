@@ -67,6 +67,10 @@ final class Tables {
     return parts;
   }
 
+  boolean areEmpty() {
+    return main.isEmpty() && parts.stream().allMatch(Table::isEmpty);
+  }
+
   /** Whether the main table may store something other than what it is given. */
   boolean altersWrites() {
     return altersWrites;
@@ -133,6 +137,16 @@ final class Tables {
     session.forEach(
         "select unid from " + main.sql() + " where unid is not null",
         row -> visitor.accept(row.getString(1)));
+  }
+
+  /** The UNIDs in other tables whose main row someone has deleted, some of them repeatedly. */
+  void forEachOrphan(Consumer<String> visitor) {
+    for (Table part : parts) {
+      session.forEach(
+          "select p.unid from %s p where p.unid is not null and not exists (select 1 from %s m where m.unid = p.unid)"
+              .formatted(part.sql(), main.sql()),
+          row -> visitor.accept(row.getString(1)));
+    }
   }
 
   /** Writes that the triggers do not log, so that nothing echoes. */

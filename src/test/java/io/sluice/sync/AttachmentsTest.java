@@ -192,8 +192,10 @@ class AttachmentsTest extends WithCatalog {
     product("C");
     catalog.damage(damaged, true);
     domino.fail(DominoFault.ERROR, DominoCall.DOWNLOAD, 1);
-    assertThat(sync()).singleElement().asString().contains("failed", "500", damaged);
+    assertThat(sync()).singleElement().asString().contains("failed", "500", "b.pdf");
     assertThat(rows("no")).containsExactly("C");
+    assertThat(sync()).singleElement().asString().contains("failed", "500", damaged);
+    assertThat(rows("no")).containsExactly("B", "C");
     assertThat(home.quarantine()).isEmpty();
 
     catalog.damage(damaged, false);

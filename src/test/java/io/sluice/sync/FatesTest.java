@@ -1,10 +1,12 @@
 package io.sluice.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sluice.standin.DominoCall;
 import io.sluice.standin.DominoFault;
 import io.sluice.standin.DominoQuirk;
+import io.sluice.testing.Store;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -173,5 +175,37 @@ class FatesTest extends WithCatalog {
     catalog.delete(first);
     assertThat(sync()).containsExactly("2 selected, 1 updated, 1 removed, 1 skipped, 1 released");
     assertThat(rows("unid, active")).containsExactly(other + ",true", second + ",true");
+  }
+
+  @Test
+  void theChildrenOfADeletedRowGoOnceItsDocumentHas() {
+    define(PUBLISHED, ONE_WAY, PRICES);
+    List<String> unids = products(3);
+    syncAndRest();
+    home.execute("delete from item");
+    catalog.delete(unids.get(0));
+    edit(unids.get(1), "Status", "internal");
+    assertThat(syncFully()).containsExactly("1 selected, 1 inserted");
+    assertThat(home.rows("select distinct unid from price")).containsExactly(unids.get(2));
+  }
+
+  @Test
+  void aDeleteThatATriggerPassesOverIsNotTakenForDone() {
+    assumeTrue(store == Store.POSTGRES, "only PostgreSQL's triggers can pass over a row");
+    define(ONE_WAY, PRICES);
+    List<String> unids = products(2);
+    syncAndRest();
+    home.execute(
+        "create function keep() returns trigger language plpgsql as $$ begin return null; end $$",
+        "create trigger keep before delete on item for each row execute function keep()");
+    catalog.delete(unids.get(0));
+    assertThat(syncFully()).singleElement().asString().contains("1 rows are only deactivated");
+    assertThat(rows("active")).containsExactly("false", "true");
+    assertThat(home.value("select count(*) from price")).isEqualTo("4");
+
+    home.execute("create trigger keep before delete on price for each row execute function keep()");
+    edit(unids.get(1), "Price", List.of(9));
+    sync();
+    assertThat(home.openErrors()).containsExactly(unids.get(1) + ",REFUSED_BY_DATABASE");
   }
 }
