@@ -29,6 +29,8 @@ record DominoControls(DominoStandIn domino, DominoExchange exchange) {
               DominoQuirk.named(exchange.parameter("name")),
               Boolean.parseBoolean(exchange.parameter("on", "true")));
       case "clock" -> domino.clock().advance(Duration.ofSeconds(exchange.number("seconds", 0)));
+      case "pace" ->
+          domino.pace(Duration.ofMillis(exchange.number("delay", 0)), exchange.number("rate", 0));
       case "expire" -> domino.expireTokens();
       case "hide" -> database().hide(unid());
       case "show" -> database().show(unid());
@@ -37,7 +39,7 @@ record DominoControls(DominoStandIn domino, DominoExchange exchange) {
       default ->
           throw new DominoError(
               404,
-              "Under /stand-in/ there are GET requests, and POST fault, quirk, clock, expire, hide, show, restore and replicate");
+              "Under /stand-in/ there are GET requests, and POST fault, quirk, clock, pace, expire, hide, show, restore and replicate");
     }
   }
 

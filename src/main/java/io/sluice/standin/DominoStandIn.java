@@ -31,6 +31,7 @@ public final class DominoStandIn implements Closeable {
   private final DominoScript script = new DominoScript();
   private final Set<DominoQuirk> quirks = ConcurrentHashMap.newKeySet();
   private final Map<String, DominoDatabase> databases = new ConcurrentHashMap<>();
+  private volatile DominoPace pace = DominoPace.FULL;
 
   /**
    * Starts listening.
@@ -97,6 +98,11 @@ public final class DominoStandIn implements Closeable {
     script.midway(call, new DominoScript.Midway(elements, action));
   }
 
+  /** Delays each reply, and sends only so many elements of an array a second, or all for 0. */
+  public void pace(Duration delay, int elementsPerSecond) {
+    pace = new DominoPace(delay, elementsPerSecond);
+  }
+
   /** Makes every token invalid, as a restart of the server does. */
   public void expireTokens() {
     logins.expire();
@@ -152,7 +158,7 @@ public final class DominoStandIn implements Closeable {
       reply = DominoReply.of(e);
     }
     scene.after().run();
-    new DominoWire(http, scene).send(reply);
+    new DominoWire(http, scene, call == null ? DominoPace.FULL : pace).send(reply);
   }
 
   private DominoReply answer(

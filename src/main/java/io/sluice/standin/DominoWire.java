@@ -6,8 +6,9 @@ import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
 
 /** Sends one reply, with the fault of its scene. An exception from here drops the connection. */
-record DominoWire(HttpExchange http, DominoScript.Scene scene) {
+record DominoWire(HttpExchange http, DominoScript.Scene scene, DominoPace pace) {
   void send(DominoReply reply) throws IOException {
+    pace.awaitReply();
     switch (scene.fault()) {
       case LOSE, DROP, HANG -> breakOff();
       case GATEWAY -> sendWhole(DominoReply.page(504, "Gateway Time-out"));
@@ -50,6 +51,7 @@ record DominoWire(HttpExchange http, DominoScript.Scene scene) {
     // Never closed, since that would close the array and end the chunks in spite of a fault.
     JsonGenerator out = DominoJson.MAPPER.createGenerator(http.getResponseBody());
     SerializerProvider provider = DominoJson.MAPPER.getSerializerProviderInstance();
+    long began = System.nanoTime();
     out.writeStartArray();
     int size = scene.fault().halves() ? array.size() / 2 : array.size();
     for (int index = 0; index <= size; index++) {
@@ -58,6 +60,7 @@ record DominoWire(HttpExchange http, DominoScript.Scene scene) {
         scene.midway().action().run();
       }
       if (index < size) {
+        pace.awaitElement(index, began);
         array.element().apply(index).serialize(out, provider);
       }
     }

@@ -225,6 +225,16 @@ class DominoStandInTest {
   }
 
   @Test
+  void aPaceHoldsRepliesBack() throws Exception {
+    assertThat(caller.send("POST", "/stand-in/pace?rate=-1", "", "").statusCode()).isEqualTo(400);
+    caller.send("POST", "/stand-in/pace?delay=200&rate=5", "", "");
+    long start = System.nanoTime();
+    String reply = queryAll();
+    assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(400));
+    assertThat(reply).contains(anvil, bell);
+  }
+
+  @Test
   void aReplicatedEditKeepsItsOwnTime() throws Exception {
     shop.replicate(anvil, Map.of("Price", 1), EIGHT.minusSeconds(86_400));
     domino.quirk(DominoQuirk.MIXED_OFFSETS, true);
