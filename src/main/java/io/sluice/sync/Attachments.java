@@ -1,5 +1,6 @@
 package io.sluice.sync;
 
+import io.sluice.process.Scalars;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.RecordError;
 import io.sluice.quarantine.Requests;
@@ -7,7 +8,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Brings the attachments of a chunk up to date, outside any transaction. */
@@ -17,8 +19,8 @@ final class Attachments implements AutoCloseable {
   private final List<Table> tables;
   private final boolean thorough;
   private final FileLists lists;
-  private final Downloads downloads;
-  private final FileRows rows;
+  private final Fetchers fetchers;
+  private final int mostMegapixels;
 
   /**
    * The attachments of one document.
@@ -26,6 +28,13 @@ final class Attachments implements AutoCloseable {
    * @param edits for each table
    */
   record Fetched(List<List<Edit>> edits, Map<String, Agreement.KnownFile> known, String asOf) {}
+
+  /**
+   * Why the files of a document have not come.
+   *
+   * @param listed whether their list has
+   */
+  private record Failure(DominoException cause, boolean listed) {}
 
   /** A thorough one asks for the list even of a document that has not changed. */
   Attachments(Job job, boolean thorough) {
@@ -37,8 +46,9 @@ final class Attachments implements AutoCloseable {
             .parts()
             .subList(job.definition().children().size(), job.tables().parts().size());
     lists = new FileLists(job, thorough);
-    downloads = new Downloads(job.domino(), job.plan().settings());
-    rows = new FileRows(job, downloads);
+    fetchers = new Fetchers(job);
+    mostMegapixels =
+        job.plan().settings().get("sluice.limits.image").map(Scalars::positive).orElse(100);
   }
 
   void fetch(List<Candidate> chunk) {
@@ -56,9 +66,15 @@ final class Attachments implements AutoCloseable {
         tables.stream().map(table -> table.rowsOf(unids)).toList();
     // Operators need not wait for the downloads.
     job.run().checkpoint();
-    List<Supplier<List<Domino.Attachment>>> coming = open.stream().map(lists::of).toList();
+    List<Future<Optional<Failure>>> coming =
+        open.stream()
+            .map(candidate -> fetchers.begin(downloads -> fetch(candidate, stored, downloads)))
+            .toList();
     for (int i = 0; i < open.size(); i++) {
-      fetch(open.get(i), coming.get(i), stored);
+      Candidate candidate = open.get(i);
+      fetchers
+          .await(coming.get(i))
+          .ifPresentOrElse(failure -> dealWith(failure, candidate), job.outage()::succeeded);
     }
   }
 
@@ -78,30 +94,37 @@ final class Attachments implements AutoCloseable {
     }
   }
 
-  private void fetch(
+  /** On a fetcher's thread, which has the candidate to itself meanwhile. */
+  private Optional<Failure> fetch(
       Candidate candidate,
-      Supplier<List<Domino.Attachment>> coming,
-      List<Map<String, List<@Nullable Object[]>>> stored) {
+      List<Map<String, List<@Nullable Object[]>>> stored,
+      Downloads downloads) {
+    FileRows rows = new FileRows(downloads, mostMegapixels);
     List<Domino.Attachment> listed = null;
     try {
-      listed = coming.get();
+      listed = lists.of(candidate);
       Fetched fetched = new Fetched(new ArrayList<>(), new HashMap<>(), lists.asOf(candidate));
       for (int i = 0; i < rules.size(); i++) {
         List<@Nullable Object[]> own = stored.get(i).getOrDefault(candidate.unid(), List.of());
         fetched.edits().add(rows.edits(candidate, rules.get(i), listed, own, fetched.known()));
       }
       candidate.files = candidate.errors.isEmpty() ? fetched : null;
-      job.outage().succeeded();
+      return Optional.empty();
     } catch (DominoException e) {
-      if (listed == null && e.isMissingDocument()) {
-        candidate.fate = Candidate.Fate.OVERTAKEN;
-      } else if (e.status() == 403 || (listed != null && e.isAboutOneFile())) {
-        blame(candidate, e);
-      } else {
-        candidate.fate = Candidate.Fate.OVERTAKEN;
-        if (!e.isWrongFile() || !hasChanged(candidate)) {
-          job.outage().postpone(e);
-        }
+      return Optional.of(new Failure(e, listed != null));
+    }
+  }
+
+  private void dealWith(Failure failure, Candidate candidate) {
+    DominoException cause = failure.cause();
+    if (!failure.listed() && cause.isMissingDocument()) {
+      candidate.fate = Candidate.Fate.OVERTAKEN;
+    } else if (cause.status() == 403 || (failure.listed() && cause.isAboutOneFile())) {
+      blame(candidate, cause);
+    } else {
+      candidate.fate = Candidate.Fate.OVERTAKEN;
+      if (!cause.isWrongFile() || !hasChanged(candidate)) {
+        job.outage().postpone(cause);
       }
     }
   }
@@ -130,12 +153,11 @@ final class Attachments implements AutoCloseable {
 
   /** Lets go of the files of a chunk that has been written. */
   void discard() {
-    downloads.close();
+    fetchers.discard();
   }
 
   @Override
   public void close() {
-    lists.close();
-    discard();
+    fetchers.close();
   }
 }

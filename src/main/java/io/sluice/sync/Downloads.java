@@ -8,6 +8,7 @@ import io.sluice.process.Scalars;
 import io.sluice.process.Settings;
 import io.sluice.store.ColumnType;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ final class Downloads implements AutoCloseable {
   private final Domino domino;
   private final int mostBytes;
   private @Nullable Spool spool;
+  private boolean closed;
 
   Downloads(Domino domino, Settings settings) {
     this.domino = domino;
@@ -30,10 +32,9 @@ final class Downloads implements AutoCloseable {
     if (name.matches("\\.{0,2}")) {
       throw new BadValueException("no address can have that name");
     }
-    spool = spool == null ? new Spool() : spool;
     try (Reply reply = domino.download(unid, name, mostBytes)) {
       Spool.Slice content =
-          spool.append(new DigestInputStream(reply.open(0), digest), mostBytes + 1L);
+          spool().append(new DigestInputStream(reply.open(0), digest), mostBytes + 1L);
       requireGenuine(file, reply, content.length());
       if (content.length() > mostBytes) {
         throw new BadValueException("it is larger than sluice.limits.attachment");
@@ -56,9 +57,23 @@ final class Downloads implements AutoCloseable {
     }
   }
 
-  /** Lets go of the files so far. Further ones may follow. */
+  private synchronized Spool spool() throws ClosedChannelException {
+    if (closed) {
+      throw new ClosedChannelException();
+    }
+    spool = spool == null ? new Spool() : spool;
+    return spool;
+  }
+
+  /** Another thread may call this while a file is being fetched, which then fails. */
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
+    discard();
+  }
+
+  /** Lets go of the files so far. Further ones may follow. */
+  synchronized void discard() {
     if (spool != null) {
       spool.close();
       spool = null;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sluice.format.BadValueException;
-import io.sluice.process.Scalars;
 import io.sluice.quarantine.RecordError;
 import io.sluice.rule.Excerpt;
 import io.sluice.store.Digests;
@@ -40,15 +39,12 @@ final class FileRows {
   private static final int SIZE = 4;
   private static final int TIME = 5;
 
-  private final Job job;
   private final Downloads downloads;
   private final int mostMegapixels;
 
-  FileRows(Job job, Downloads downloads) {
-    this.job = job;
+  FileRows(Downloads downloads, int mostMegapixels) {
     this.downloads = downloads;
-    mostMegapixels =
-        job.plan().settings().get("sluice.limits.image").map(Scalars::positive).orElse(100);
+    this.mostMegapixels = mostMegapixels;
   }
 
   /**
@@ -68,7 +64,6 @@ final class FileRows {
     List<Edit> edits = new ArrayList<>();
     long position = 0;
     for (Domino.Attachment file : inOrder(rule, listed, candidate.document)) {
-      job.run().pulse(job.run().counts().selected(), 0);
       Wanted wanted =
           new Wanted(
               candidate,

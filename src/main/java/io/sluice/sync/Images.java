@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
@@ -32,6 +33,12 @@ final class Images {
 
   private static final long COMFORTABLE_PIXELS = 6_000_000;
 
+  /** A pixel takes four bytes, and scaling needs about as many again. */
+  private static final int PIXELS_AT_ONCE =
+      (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 40);
+
+  private static final Semaphore ROOM = new Semaphore(PIXELS_AT_ONCE, true);
+
   private Images() {}
 
   /** Whether a file is of a kind that has variants. */
@@ -43,7 +50,7 @@ final class Images {
   static Map<String, Spool.Slice> variants(
       Spool.Slice original, Map<String, Integer> sides, int mostMegapixels)
       throws BadValueException, IOException {
-    Map<String, byte[]> encoded = new LinkedHashMap<>();
+    Map<String, byte[]> encoded;
     try (ImageInputStream in = new SliceStream(original)) {
       Iterator<ImageReader> readers = ImageIO.getImageReaders(in);
       if (!readers.hasNext()) {
@@ -52,13 +59,7 @@ final class Images {
       ImageReader reader = readers.next();
       try {
         reader.setInput(in);
-        String format = reader.getFormatName().equalsIgnoreCase("jpeg") ? "jpeg" : "png";
-        BufferedImage image = decode(reader, Collections.max(sides.values()), mostMegapixels);
-        Orientation orientation =
-            format.equals("jpeg") ? orientationOf(reader) : Orientation.TOP_LEFT;
-        for (Map.Entry<String, Integer> side : sides.entrySet()) {
-          encoded.put(side.getKey(), scaled(image, side.getValue(), orientation, format));
-        }
+        encoded = convert(reader, sides, mostMegapixels);
       } finally {
         reader.dispose();
       }
@@ -75,8 +76,9 @@ final class Images {
     return variants;
   }
 
-  /** Reads only every n-th pixel of a large image, so that it takes the memory of a small one. */
-  private static BufferedImage decode(ImageReader reader, int largestSide, int mostMegapixels)
+  /** Waits until the images that other threads have in hand leave room for this one. */
+  private static Map<String, byte[]> convert(
+      ImageReader reader, Map<String, Integer> sides, int mostMegapixels)
       throws IOException, BadValueException {
     long width = reader.getWidth(0);
     long height = reader.getHeight(0);
@@ -85,12 +87,37 @@ final class Images {
           "it has %d by %d pixels, which is more than sluice.limits.image"
               .formatted(width, height));
     }
+    int step = step(width, height, Collections.max(sides.values()));
+    int pixels = (int) Math.min(PIXELS_AT_ONCE, width * height / step / step);
+    ROOM.acquireUninterruptibly(pixels);
+    try {
+      String format = reader.getFormatName().equalsIgnoreCase("jpeg") ? "jpeg" : "png";
+      BufferedImage image = decode(reader, step);
+      Orientation orientation =
+          format.equals("jpeg") ? orientationOf(reader) : Orientation.TOP_LEFT;
+      Map<String, byte[]> encoded = new LinkedHashMap<>();
+      for (Map.Entry<String, Integer> side : sides.entrySet()) {
+        encoded.put(side.getKey(), scaled(image, side.getValue(), orientation, format));
+      }
+      return encoded;
+    } finally {
+      ROOM.release(pixels);
+    }
+  }
+
+  /** Only every n-th pixel of a large image is read, so that it takes the memory of a small one. */
+  private static int step(long width, long height, int largestSide) {
     long longest = Math.max(width, height);
     int step = (int) Math.max(1, longest / (3L * largestSide));
     while (width * height / step / step > COMFORTABLE_PIXELS
         && longest / (step + 1) >= largestSide) {
       step++;
     }
+    return step;
+  }
+
+  private static BufferedImage decode(ImageReader reader, int step)
+      throws IOException, BadValueException {
     ImageReadParam sampling = reader.getDefaultReadParam();
     sampling.setSourceSubsampling(step, step, 0, 0);
     List<String> warnings = new ArrayList<>();

@@ -13,8 +13,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
@@ -202,5 +206,37 @@ class AttachmentsTest extends WithCatalog {
     domino.clock().advance(Duration.ofHours(1));
     sync();
     assertThat(rows("no")).containsExactly("A", "B", "C");
+  }
+
+  @Test
+  void filesThatComeSideBySideEachEndUpWithTheirOwnDocument() throws IOException {
+    define(ONE_WAY, IMAGES);
+    Map<String, byte[]> files = new HashMap<>();
+    for (int n = 1; n <= 12; n++) {
+      String unid = product("A" + n);
+      byte[] sheet = new byte[70_000 * n];
+      new Random(n).nextBytes(sheet);
+      for (var file : Map.of(n + ".pdf", sheet, n + ".png", image("png", 16, n)).entrySet()) {
+        catalog.attach(unid, file.getKey(), file.getValue());
+        files.put(file.getKey(), file.getValue());
+      }
+    }
+    // The first download ends only once another has been answered.
+    CompletableFuture<Void> another = new CompletableFuture<>();
+    domino.before(
+        DominoCall.DOWNLOAD,
+        () -> {
+          domino.after(DominoCall.DOWNLOAD, () -> another.complete(null));
+          another.orTimeout(15, TimeUnit.SECONDS).join();
+        });
+    assertThat(sync()).containsExactly("12 selected, 12 inserted");
+    files.forEach((name, bytes) -> assertThat(content(name, "original")).isEqualTo(bytes));
+    for (int n = 1; n <= 12; n++) {
+      assertThat(sides(n + ".png", "thumb")).isEqualTo("16x" + n);
+    }
+    assertThat(
+            home.value(
+                "select count(*) from item join image using (unid) where name like substring(no from 2) || '.%'"))
+        .isEqualTo("48");
   }
 }
