@@ -87,12 +87,14 @@ public final class PreparedProcesses implements AutoCloseable {
     session.commit();
   }
 
-  /** Creates the declared tables that are missing, and installs nothing else. */
+  /** Creates the declared tables that are missing, and registers no process. */
   public void createTables() {
     try (Session session = database.session()) {
       Claim turn = database.claimSchema(session);
       try (turn) {
-        schema(session).create();
+        Schema schema = schema(session);
+        all().forEach(process -> process.install(session));
+        schema.create();
       }
     }
   }

@@ -34,6 +34,7 @@ final class Renaming {
           "sluice_caller",
           "sluice_sync",
           "sluice_document",
+          "sluice_agreed_table",
           "sluice_flight",
           "sluice_flat_file");
 
@@ -70,6 +71,7 @@ final class Renaming {
     }
     session.update("delete from sluice_schedule where process = ?", name);
     session.update("delete from sluice_document where process = ?", name);
+    session.update("delete from sluice_agreed_table where process = ?", name);
     session.update("delete from sluice_progress where process = ?", name);
     session.update("delete from sluice_process where name = ?", name);
     if (!Pauses.all(session).contains(name)) {

@@ -25,6 +25,7 @@ final class Pool extends HikariDataSource {
     config.setMaximumPoolSize(MOST_CONNECTIONS);
     config.setConnectionTimeout(CONNECT_MILLIS);
     config.setInitializationFailTimeout(-1);
+    config.setExceptionOverride(new Eviction());
     return config;
   }
 

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,6 +90,21 @@ record Agreement(
 
   Agreement withoutRow(@Nullable String asOf) {
     return new Agreement(asOf, active, true, values, sent, files, filesOf);
+  }
+
+  /** Whether a row has another value in a field than this says, or one that it does not know. */
+  boolean isEdited(Field field, @Nullable Object value) {
+    Pair agreed = values.get(field.link());
+    return !Objects.equals(agreed == null ? null : agreed.sql(), Pair.identity(value));
+  }
+
+  /** As if the two sides had never met in some fields. */
+  Agreement without(Predicate<String> links) {
+    Map<String, Pair> keptValues = new HashMap<>(values);
+    Map<String, Pair> keptSent = new HashMap<>(sent);
+    keptValues.keySet().removeIf(links);
+    keptSent.keySet().removeIf(links);
+    return new Agreement(version, active, rowDeleted, keptValues, keptSent, files, filesOf);
   }
 
   /** Once Domino has answered what was sent. */

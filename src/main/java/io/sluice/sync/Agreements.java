@@ -10,10 +10,12 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The stored agreements of a process. */
 final class Agreements {
+  private static final int PAGE = 2000;
   private static final List<String> COLUMNS = List.of("unid", "process", "agreement");
 
   private final Session session;
@@ -41,13 +43,20 @@ final class Agreements {
     return found;
   }
 
-  /** The origins of the rows whose creates have had no answer. */
+  /**
+   * The origins of the rows whose creates have had no answer. Those that the process has begun
+   * under another name become its own.
+   */
   List<String> attemptsOf(Table main) {
-    return session.list(
-        "select d.unid from %s t join sluice_document d on d.unid = t.sluice_origin where t.unid is null and d.process = ?"
-            .formatted(main.sql()),
-        row -> row.getString(1),
-        process);
+    List<String> origins =
+        session.list(
+            "select distinct d.unid from %s t join sluice_document d on d.unid = t.sluice_origin where t.unid is null"
+                .formatted(main.sql()),
+            row -> row.getString(1));
+    for (String origin : origins) {
+      session.update("update sluice_document set process = ? where unid = ?", process, origin);
+    }
+    return origins;
   }
 
   boolean isEmpty() {
@@ -69,6 +78,28 @@ final class Agreements {
     agreements.forEach(
         (unid, agreement) -> rows.add(new Object[] {unid, process, Json.storable(agreement)}));
     session.dialect().insert(session, "sluice_document", COLUMNS, rows);
+  }
+
+  /** Of some fields, by their links, in all agreements. */
+  void forgetValues(Predicate<String> links) {
+    for (List<String> page = unidsAfter("");
+        !page.isEmpty();
+        page = unidsAfter(page.get(page.size() - 1))) {
+      Map<String, Agreement> changed = of(page);
+      changed.values().removeIf(agreement -> agreement.equals(agreement.without(links)));
+      changed.replaceAll((unid, agreement) -> agreement.without(links));
+      forget(changed.keySet());
+      add(changed);
+    }
+  }
+
+  private List<String> unidsAfter(String last) {
+    return session.list(
+        "select unid from sluice_document where unid > ? and process = ? order by unid limit "
+            + PAGE,
+        row -> row.getString(1),
+        last,
+        process);
   }
 
   void forget(Collection<String> unids) {

@@ -45,6 +45,7 @@ final class Bookkeeper {
       ledger.write(job.session());
     }
     agree(chunk);
+    job.changes().add(unidsOf(chunk, candidate -> candidate.merge().isAssigned()), false);
     if (!sends) {
       job.changes().add(unidsOf(chunk, candidate -> !candidate.outgoing().isEmpty()), false);
       job.changes()

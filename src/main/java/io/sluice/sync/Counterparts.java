@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Seeks the document that a row without a UNID has already, so that it gets no second one. */
@@ -29,7 +30,8 @@ final class Counterparts {
   }
 
   Optional<String> withOrigin(String origin) {
-    return first(job.form().documents().with(job.definition().back().originItem(), origin));
+    return first(
+        job.form().documents().with(job.definition().back().originItem(), origin), any -> true);
   }
 
   /**
@@ -43,7 +45,7 @@ final class Counterparts {
     }
     return paired(row, key)
         .or(() -> Optional.ofNullable(held().get(key)))
-        .or(() -> first(queryFor(row)));
+        .or(() -> first(queryFor(row), document -> mayHaveKey(document, key)));
   }
 
   /** The document of a deactivated row may be gone, or have another key by now. */
@@ -61,10 +63,11 @@ final class Counterparts {
 
   private boolean hasKey(String unid, String key) {
     return Document.isUnid(unid)
-        && job.domino()
-            .find(unid)
-            .filter(document -> key.equals(plan.keyOf(new Mapped(plan, document).row().values())))
-            .isPresent();
+        && job.domino().find(unid).filter(document -> mayHaveKey(document, key)).isPresent();
+  }
+
+  private boolean mayHaveKey(Document document, String key) {
+    return document.tooLarge() || key.equals(plan.keyOf(new Mapped(plan, document).row().values()));
   }
 
   private Scratch.Texts held() {
@@ -103,18 +106,21 @@ final class Counterparts {
     return query;
   }
 
-  private Optional<String> first(Dql query) {
+  /** A query ignores the case of letters, and matches any value of a list. */
+  private Optional<String> first(Dql query, Predicate<Document> wanted) {
     try (Elements reply = job.domino().unids(query)) {
-      return Optional.ofNullable(reply.nextDocument())
-          .map(
-              found ->
-                  job.domino()
-                      .find(found.unid())
-                      .orElseThrow(
-                          () ->
-                              new DominoException(
-                                  "the document " + found.unid() + " went while it was read")))
-          .map(Document::unid);
+      for (Document hit = reply.nextDocument(); hit != null; hit = reply.nextDocument()) {
+        String unid = hit.unid();
+        Document document =
+            job.domino()
+                .find(unid)
+                .orElseThrow(
+                    () -> new DominoException("the document " + unid + " went while it was read"));
+        if (wanted.test(document)) {
+          return Optional.of(unid);
+        }
+      }
+      return Optional.empty();
     }
   }
 }

@@ -163,6 +163,8 @@ final class Creator {
         values.put(
             field.link(),
             new Agreement.Pair(isGiven ? null : Agreement.Pair.identity(value), null));
+      }
+      if (field.goesBack() || isGiven) {
         sent.put(
             field.link(),
             new Agreement.Pair(

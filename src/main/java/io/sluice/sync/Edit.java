@@ -1,7 +1,9 @@
 package io.sluice.sync;
 
 import io.sluice.store.Identity;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,16 @@ sealed interface Edit {
   record Update(@Nullable Object[] row, BitSet changed) implements Edit {}
 
   record Delete(@Nullable Object[] row) implements Edit {}
+
+  /** Deletes all rows of the document that a row belongs to. */
+  record Clear(@Nullable Object[] row) implements Edit {}
+
+  /** Writes a document's rows anew, where changing them one by one cannot get there. */
+  static List<Edit> rewriting(@Nullable Object[] anyStored, List<@Nullable Object[]> wanted) {
+    List<Edit> edits = new ArrayList<>(List.of(new Clear(anyStored)));
+    wanted.forEach(row -> edits.add(new Insert(row)));
+    return edits;
+  }
 
   /** What makes the wanted row of the stored one, unless they are alike. */
   static Optional<Edit> between(@Nullable Object @Nullable [] stored, @Nullable Object[] wanted) {

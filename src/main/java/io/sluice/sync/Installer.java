@@ -25,14 +25,21 @@ final class Installer {
     definition.attachments().forEach(rule -> specs.add(rule.spec()));
     Schema schema = new Schema(session, specs);
     boolean isNew = schema.stored(main.name()).isEmpty();
+    Continuity continuity = new Continuity(session, definition);
+    continuity.check(schema.stored(main.name()).orElse(null));
     schema.create();
     if (!isNew) {
       index(session, main.name());
     }
-
     Catalog catalog = new Catalog(session);
+    complete(session, definition, catalog, isNew);
+    continuity.settle(catalog.find(main.name()).orElseThrow());
+  }
+
+  private static void complete(
+      Session session, SyncDefinition definition, Catalog catalog, boolean isNew) {
     Vendor vendor = Vendor.of(session);
-    String table = catalog.find(main.name()).orElseThrow().sql();
+    String table = catalog.find(definition.table().text()).orElseThrow().sql();
     String feed = ChangeLog.feedOf(definition);
     List<String> statements = new ArrayList<>();
     if (isNew) {

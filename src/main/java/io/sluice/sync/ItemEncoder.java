@@ -20,6 +20,8 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,10 @@ import org.jspecify.annotations.Nullable;
  * formulas tell the number 5 from the text "5".
  */
 record ItemEncoder(Field field, String richText) {
+  /** A number between what may be its currency or unit. */
+  private static final Pattern AMOUNT =
+      Pattern.compile("(?s)[-+(]?([\\p{L}\\p{Sc}\\h]*+)(.*\\d)[-).,]*+([\\p{L}\\p{Sc}\\h%]*+).*");
+
   /** For an item that does not exist yet, and so gets the type of its column. */
   static JsonNode fresh(Object value) {
     if (value instanceof LocalDateTime time) {
@@ -90,11 +96,19 @@ record ItemEncoder(Field field, String richText) {
           ? Stream.of(DecimalNode.valueOf(new BigDecimal(text)))
           : Stream.empty();
     }
-    String withComma = text.replace('.', ',');
-    return (now.asText().matches(".*,[^.]*")
-            ? Stream.of(withComma, text)
-            : Stream.of(text, withComma))
-        .map(TextNode::valueOf);
+    Matcher amount = AMOUNT.matcher(now.asText());
+    return value instanceof Number && amount.matches()
+        ? amountsLike(amount, text).map(TextNode::valueOf)
+        : Stream.of(TextNode.valueOf(text));
+  }
+
+  /** With the model's currency and separator. A further zero tells 1,2340 from a thousand. */
+  private static Stream<String> amountsLike(Matcher model, String number) {
+    String point = model.group(2).matches(".*,[^.]*") ? "," : ".";
+    List<String> lengths = number.contains(".") ? List.of(number, number + "0") : List.of(number);
+    return Stream.of(point, point.equals(",") ? "." : ",")
+        .flatMap(separator -> lengths.stream().map(digits -> digits.replace(".", separator)))
+        .map(digits -> model.group(1) + digits + model.group(3));
   }
 
   private static Optional<String> wordLike(String model, boolean flag) {

@@ -42,6 +42,10 @@ final class ItemValues {
     if (content == null) {
       throw new BadValueException("its item is neither a value nor rich text");
     }
+    if (value.path("type").asText().matches("(?is)(multipart|message)/.*")) {
+      throw new BadValueException(
+          "its rich text has come as MIME, and not as domino.richText asks");
+    }
     if (!value.path("encoding").asText().equalsIgnoreCase("base64")) {
       return content;
     }

@@ -126,6 +126,13 @@ final class Judge {
     @Nullable Object[] @Nullable [] byPosition = new Object[wanted.size()][];
     for (@Nullable Object[] row : stored) {
       long position = row[1] instanceof Number number ? number.longValue() : 0;
+      // In a table without a key, no statement could single out such a row.
+      if (row[1] == null
+          || (position >= 1
+              && position <= wanted.size()
+              && byPosition[(int) position - 1] != null)) {
+        return Edit.rewriting(row, wanted);
+      }
       if (position >= 1 && position <= wanted.size()) {
         byPosition[(int) position - 1] = row;
       } else {

@@ -4,6 +4,7 @@ import io.sluice.format.Cell;
 import io.sluice.format.Values;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,13 @@ final class MainRow {
 
   @Nullable String origin() {
     return values.length > declared + 2 ? (String) values[declared + 2] : null;
+  }
+
+  /** A value on which the sides have never agreed may be one that only the row has. */
+  boolean hasUnsentEdit(Plan plan, @Nullable Agreement agreement) {
+    Agreement known = Objects.requireNonNullElse(agreement, Agreement.NONE);
+    return IntStream.range(0, declared)
+        .anyMatch(i -> plan.field(i).goesBack() && known.isEdited(plan.field(i), value(i)));
   }
 
   /** The row as that of a document, which needs no origin any more. */

@@ -6,6 +6,7 @@ import io.sluice.format.Cell;
 import io.sluice.format.Values;
 import io.sluice.rule.Row;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +35,7 @@ final class Merge {
   private final List<Difference> conflicts = new ArrayList<>(0);
   private final Row row;
   private boolean deletes;
+  private boolean assigned;
 
   /** The referee names the winner of a conflict, if there is one. */
   Merge(Plan plan, Candidate candidate, Function<Difference, @Nullable Side> referee) {
@@ -62,14 +64,23 @@ final class Merge {
   }
 
   private boolean isEditedInDomino() {
-    return !candidate.document.version().equals(base.version());
+    return base.version() != null
+        ? !candidate.document.version().equals(base.version())
+        : Arrays.stream(plan.delivered()).anyMatch(this::differsFromCreated);
+  }
+
+  /** No version of a document is known until the first merge after its create. */
+  private boolean differsFromCreated(int position) {
+    Agreement.Pair sent = base.sent().get(plan.field(position).link());
+    Agreement.Pair agreed = base.values().get(plan.field(position).link());
+    Object domino = dominoValue(position);
+    return sent != null
+        ? !Objects.equals(sent.domino(), Agreement.Pair.looseIdentity(domino))
+        : agreed != null && !Objects.equals(agreed.domino(), Agreement.Pair.identity(domino));
   }
 
   private void mergeDeletion() {
-    Side winner =
-        base.version() != null && isEditedInDomino()
-            ? referee.apply(Difference.DELETION)
-            : Side.SQL;
+    Side winner = isEditedInDomino() ? referee.apply(Difference.DELETION) : Side.SQL;
     deletes = winner == Side.SQL;
     if (winner == null) {
       conflicts.add(Difference.DELETION);
@@ -105,7 +116,9 @@ final class Merge {
     Agreement.Pair sent = base.sent().get(field.link());
     Agreement.Pair before = base.values().get(field.link());
     String now = Agreement.Pair.identity(domino);
-    if (sent == null || (before != null && Objects.equals(now, before.domino()))) {
+    if (sent == null
+        || !field.goesBack()
+        || (before != null && Objects.equals(now, before.domino()))) {
       return before;
     }
     return Objects.equals(sent.domino(), Agreement.Pair.looseIdentity(domino))
@@ -169,10 +182,19 @@ final class Merge {
             position -> {
               String domino = Agreement.Pair.identity(dominoValue(position));
               String sql = Agreement.Pair.identity(stored.value(position));
-              if (!Objects.equals(domino, sql)) {
+              if (domino == null
+                  && sql != null
+                  && plan.field(position).owner() == Field.Owner.SQL) {
+                assigned = true;
+              } else if (!Objects.equals(domino, sql)) {
                 agreed.put(plan.field(position).link(), new Agreement.Pair(domino, sql));
               }
             });
+  }
+
+  /** Whether a trigger has filled in a field that SQL owns, which is an edit like any other. */
+  boolean isAssigned() {
+    return assigned;
   }
 
   /** The merged values, which the rules see and complete. */

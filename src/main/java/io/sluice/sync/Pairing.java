@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.quarantine.RecordError;
+import io.sluice.run.RunException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -16,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the row of each document: by its UNID, else by its origin, else by its key. */
@@ -36,7 +38,19 @@ final class Pairing {
    * Asks for the documents of creates that got no reply, since a query need not show their origin.
    */
   void seekCreated() {
-    for (String origin : job.agreements().attemptsOf(job.tables().main())) {
+    if (!job.tables().hasOrigins()) {
+      return;
+    }
+    List<String> attempts = job.agreements().attemptsOf(job.tables().main());
+    if (!job.definition().back().creates()) {
+      if (!attempts.isEmpty() && plan.key().length == 0) {
+        throw RunException.failed(
+            "%d rows may have documents already, which would become second rows. Set \"create: true\" for one more run, or delete the row with the sluice_origin %s and its like."
+                .formatted(attempts.size(), attempts.get(0)));
+      }
+      return;
+    }
+    for (String origin : attempts) {
       try (Elements reply =
           job.domino()
               .unids(job.form().documents().with(job.definition().back().originItem(), origin))) {
@@ -154,10 +168,33 @@ final class Pairing {
         && rows.size() == 1
         && !rows.get(0).isActive()
         && !present.contains(rows.get(0).unid())) {
-      String former = requireNonNull(rows.get(0).unid());
-      candidate.stored = rows.get(0);
-      candidate.base = job.agreements().of(List.of(former)).get(former);
+      succeed(candidate, rows.get(0));
     }
+  }
+
+  /**
+   * What the row has from its former document gives way. What it has from SQL was meant for that
+   * document, and so is met as at first sight, once it has been sent there.
+   */
+  private void succeed(Candidate candidate, MainRow row) {
+    String former = requireNonNull(row.unid());
+    Agreement agreed = job.agreements().of(List.of(former)).getOrDefault(former, Agreement.NONE);
+    if (row.hasUnsentEdit(plan, agreed) && !job.changes().among(List.of(former)).isEmpty()) {
+      candidate.errors.add(
+          duplicate(
+              candidate, "is that of a row whose edit has yet to reach the document " + former));
+      return;
+    }
+    Set<String> fromSql =
+        IntStream.range(0, plan.width())
+            .filter(
+                i ->
+                    plan.field(i).owner() == Field.Owner.SQL
+                        || agreed.isEdited(plan.field(i), row.value(i)))
+            .mapToObj(i -> plan.field(i).link())
+            .collect(Collectors.toSet());
+    candidate.stored = row;
+    candidate.base = agreed.without(fromSql::contains);
   }
 
   /** A row that is merely missing, as after a truncation, comes back. */

@@ -86,8 +86,9 @@ final class Pull extends Direction {
     if (upperBound == null) {
       run.warn("Domino's login tells no time, so every run compares all documents");
     }
-    if (job.definition().back().creates()) {
-      pairing.seekCreated();
+    pairing.seekCreated();
+    if (since == null) {
+      job.tables().requireUpperCaseUnids();
     }
     boolean knowsAny =
         !job.tables().areEmpty() || new Quarantine(job.session(), run.process()).holdsAny();

@@ -39,6 +39,9 @@ final class Push extends Direction {
     readBack = new ReadBack(job);
     sender = new Sender(job, refusals, readBack);
     creator = new Creator(job, refusals, readBack);
+    if (job.definition().back().creates()) {
+      job.tables().unnameCopies();
+    }
     refusals.requeue();
     then(this::round);
     if (job.definition().back().creates()) {

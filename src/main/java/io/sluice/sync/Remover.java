@@ -77,7 +77,7 @@ final class Remover {
       String unid = requireNonNull(row.unid());
       Fate fate = requireNonNull(page.get(unid));
       Agreement agreement = agreements.get(unid);
-      boolean edited = hasUnsentEdit(row, agreement);
+      boolean edited = row.hasUnsentEdit(job.plan(), agreement);
       // An edit that can still reach the document must not go with the row.
       boolean waits = edited && fate == Fate.UNSELECTED;
       if (waits) {
@@ -98,20 +98,6 @@ final class Remover {
     job.changes().add(unsent, false);
     endRecords(page);
     run.checkpoint();
-  }
-
-  /** A value on which the sides have never agreed may be one that only the row has. */
-  private boolean hasUnsentEdit(MainRow row, @Nullable Agreement agreement) {
-    for (int i = 0; i < job.plan().width(); i++) {
-      Field field = job.plan().field(i);
-      Agreement.Pair agreed = agreement == null ? null : agreement.values().get(field.link());
-      if (field.goesBack()
-          && !Objects.equals(
-              agreed == null ? null : agreed.sql(), Agreement.Pair.identity(row.value(i)))) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** So that a deleted row does not come back as that of a selected document. */

@@ -69,12 +69,34 @@ final class RowWriter {
           candidate ->
               candidate.fate =
                   candidate.stored == null ? Candidate.Fate.INSERTED : Candidate.Fate.UPDATED);
+    } else if (some.size() == 1 && rewriteChildren(some.get(0))) {
+      isolateRefusals(some);
     } else if (some.size() == 1) {
       some.get(0).errors.add(SyncErrors.refusedByDatabase(refusal.get().getMessage()));
     } else {
       isolateRefusals(some.subList(0, some.size() / 2));
       isolateRefusals(some.subList(some.size() / 2, some.size()));
     }
+  }
+
+  /**
+   * Where values are unique among a document's children, a list in a new order breaks that halfway
+   * through its updates. Tells whether there is another way to try.
+   */
+  private boolean rewriteChildren(Candidate candidate) {
+    boolean any = false;
+    for (int child = 0; child < candidate.childEdits.size(); child++) {
+      Optional<Edit> update =
+          candidate.childEdits.get(child).stream()
+              .filter(Edit.Update.class::isInstance)
+              .findFirst();
+      if (update.isPresent() && tables.parts().get(child).mayRewriteRows()) {
+        candidate.childEdits.set(
+            child, Edit.rewriting(update.get().row(), candidate.mapped.children().get(child)));
+        any = true;
+      }
+    }
+    return any;
   }
 
   private void store(List<Candidate> some) {

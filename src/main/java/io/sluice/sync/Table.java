@@ -59,6 +59,17 @@ final class Table {
     return stored.sql();
   }
 
+  /** Whether it has a column, declared or not. */
+  boolean has(ColumnSpec column) {
+    return stored.column(column.name()).isPresent();
+  }
+
+  /** Whether deleting a row and inserting it again loses nothing, here or in another table. */
+  boolean mayRewriteRows() {
+    return stored.columns().size() == columns.size()
+        && !Vendor.of(session).isReferredTo(session, sql());
+  }
+
   int width() {
     return columns.size();
   }
@@ -152,12 +163,15 @@ final class Table {
 
   /** Deletes, then updates, then inserts. */
   void apply(List<Edit> edits) {
+    List<String> cleared = new ArrayList<>();
     List<@Nullable Object[]> deletes = new ArrayList<>();
     Map<BitSet, List<@Nullable Object[]>> updates = new LinkedHashMap<>();
     List<@Nullable Object[]> inserts = new ArrayList<>();
     for (Edit edit : edits) {
       if (edit instanceof Edit.Insert insert) {
         inserts.add(insert.row());
+      } else if (edit instanceof Edit.Clear clear) {
+        cleared.add(String.valueOf(clear.row()[unid]));
       } else if (edit instanceof Edit.Delete delete) {
         deletes.add(pick(delete.row(), Arrays.stream(key)));
       } else if (edit instanceof Edit.Update update) {
@@ -168,6 +182,7 @@ final class Table {
                     update.row(), IntStream.concat(update.changed().stream(), Arrays.stream(key))));
       }
     }
+    deleteRowsOf(cleared);
     String byKey = " where " + pairs(key, " and ");
     bulk.requireChanged(statements.batch("delete from " + sql() + byKey, deletes), deletes);
     updates.forEach(

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
@@ -113,6 +114,36 @@ final class Tables {
 
   void deletePartsOf(Collection<String> unids) {
     parts.forEach(part -> part.deleteRowsOf(unids));
+  }
+
+  /** Whether new rows have had origins, as they do with {@code create}. */
+  boolean hasOrigins() {
+    return main.has(SyncDefinition.ORIGIN);
+  }
+
+  /** In another spelling, a row would not be found, and its document would get a second. */
+  void requireUpperCaseUnids() {
+    session.forEach(
+        "select unid from %s where unid <> upper(unid) and length(unid) = 32".formatted(main.sql()),
+        row -> {
+          if (Document.isUnid(row.getString(1).toUpperCase(Locale.ROOT))) {
+            throw RunException.failed(
+                "%s has the unid %s, and Domino spells UNIDs in upper case. Set unid = upper(unid)."
+                    .formatted(main.sql(), row.getString(1)));
+          }
+        });
+  }
+
+  /** A copy of a waiting row has its origin. Unless a document may have that, both get new ones. */
+  void unnameCopies() {
+    session.update(
+        """
+        update %1$s set sluice_origin = null where unid is null and sluice_origin in (
+          select sluice_origin from %1$s t where unid is null
+            and not exists (select 1 from sluice_document d where d.unid = t.sluice_origin)
+          group by sluice_origin having count(*) > 1)
+        """
+            .formatted(main.sql()));
   }
 
   /** Gives each row that waits for a document an origin. */

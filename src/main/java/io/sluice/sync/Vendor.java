@@ -18,7 +18,23 @@ enum Vendor {
     }
 
     @Override
+    boolean isReferredTo(Session session, String table) {
+      String sql =
+          """
+          select count(*) from information_schema.referential_constraints r
+          join information_schema.table_constraints c on c.constraint_name = r.unique_constraint_name
+            and c.constraint_schema = r.unique_constraint_schema
+          where concat('"', c.table_schema, '"."', c.table_name, '"') = ?
+          """;
+      return session.number(sql, table) > 0;
+    }
+
+    @Override
     void createTriggers(Session session, String table, String feed) {
+      // The name is the schema's, and a table that was renamed may still have it.
+      if (!triggersOn(session, table).contains(feed)) {
+        dropTriggers(session, table, feed);
+      }
       session.execute(
           "create trigger if not exists %s.%s after insert, update, delete on %s for each row call '%s'"
               .formatted(schemaOf(table), feed, table, ChangeTrigger.class.getName()));
@@ -46,6 +62,13 @@ enum Vendor {
           "select tgname from pg_trigger where tgrelid = to_regclass(?) and not tgisinternal",
           row -> row.getString(1),
           table);
+    }
+
+    @Override
+    boolean isReferredTo(Session session, String table) {
+      return session.number(
+              "select count(*) from pg_constraint where confrelid = to_regclass(?)", table)
+          > 0;
     }
 
     @Override
@@ -100,6 +123,9 @@ enum Vendor {
 
   /** The names of the triggers on a table, whose own name is given as SQL. */
   abstract List<String> triggersOn(Session session, String table);
+
+  /** Whether a foreign key points at a table. */
+  abstract boolean isReferredTo(Session session, String table);
 
   abstract void createTriggers(Session session, String table, String feed);
 

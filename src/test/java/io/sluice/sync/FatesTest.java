@@ -208,4 +208,25 @@ class FatesTest extends WithCatalog {
     sync();
     assertThat(home.openErrors()).containsExactly(unids.get(1) + ",REFUSED_BY_DATABASE");
   }
+
+  @Test
+  void whatSqlHasBookedForOneDocumentNeverGoesToTheNextWithItsKey() {
+    define(PUBLISHED, TWO_WAY, "key: [no]");
+    String first = product("A", "Stock", 0);
+    syncAndRest();
+    edit(first, "Status", "closed");
+    syncAndRest();
+    home.execute("update item set stock = 100, note = 'paid'");
+    String second = product("A", "Stock", 0, "Title", "second");
+    sync();
+    assertThat(itemsOf(first, "Stock", "Note")).isEqualTo("100,paid");
+    assertThat(home.openErrors()).containsExactly("A,DUPLICATE_KEY");
+
+    sync();
+    assertThat(itemsOf(second, "Stock", "Note")).isEqualTo("0,");
+    assertThat(home.openErrors()).containsExactly("A,CONFLICT");
+    edit(second, "Stock", 100);
+    sync();
+    assertThat(rows("unid, title, note")).containsExactly(second + ",second,");
+  }
 }

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.standin.DominoCall;
 import io.sluice.standin.DominoFault;
+import java.io.IOException;
+import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NewRowsTest extends WithCatalog {
   private static final String CREATE = "key: [no]\ncreate: true";
@@ -75,5 +79,69 @@ class NewRowsTest extends WithCatalog {
     assertThat(catalog.unids()).hasSize(2);
     home.execute("update item set active = true where no = 'C'");
     assertThat(sync()).last().isEqualTo("1 selected, 1 inserted");
+  }
+
+  @Test
+  void aKeyInAnotherLetterCaseIsAnotherKey() {
+    define(PUBLISHED, TWO_WAY, CREATE);
+    String other = product("aB", "Status", "internal");
+    sync();
+    home.execute("insert into item (no, title) values ('Ab', 'mine')");
+    sync();
+    assertThat(rows("no, title")).containsExactly("Ab,mine");
+    assertThat(catalog.unids()).hasSize(2).contains(other);
+  }
+
+  private String createWithoutReply(String... keys) {
+    define(TWO_WAY, "create: true", String.join("\n", keys));
+    sync();
+    home.execute("insert into item (no, title) values ('A', 'new')");
+    domino.fail(DominoFault.DROP, DominoCall.CREATE, 1);
+    assertThat(sync()).last().asString().startsWith("failed");
+    return catalog.unids().get(0);
+  }
+
+  @Test
+  void aCreateWithoutReplyOutlastsAChangeOfTheProcess() throws IOException {
+    String unid = createWithoutReply();
+    define(TWO_WAY);
+    assertThat(sync()).singleElement().asString().contains("failed", "create: true");
+    Files.delete(home.root().resolve("config/processes/catalog.yaml"));
+    defineAs("products", TWO_WAY, "create: true");
+    sync();
+    assertThat(rows("unid")).isEqualTo(catalog.unids()).containsExactly(unid);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Title", "ArticleNo"})
+  void aDocumentThatWasEditedSinceItsCreateDoesNotGoWithItsRow(String item) {
+    String unid = createWithoutReply("delete: true");
+    edit(unid, item, "edited");
+    home.execute("delete from item");
+    sync();
+    assertThat(catalog.unids()).containsExactly(unid);
+    assertThat(home.openErrors()).containsExactly(unid + ",CONFLICT");
+  }
+
+  @Test
+  void aDocumentThatIsAsItWasCreatedGoesWithItsRow() {
+    createWithoutReply("delete: true");
+    home.execute("delete from item");
+    sync();
+    assertThat(catalog.unids()).isEmpty();
+  }
+
+  @Test
+  void aCopyOfARowThatWaitsGetsADocumentOfItsOwn() {
+    define(TWO_WAY, CREATE, "rules: {NEGATIVE: {check: 'stock >= 0'}}");
+    sync();
+    home.execute("insert into item (no, stock) values ('A', -1)");
+    sync();
+    home.execute(
+        "update item set stock = 1",
+        "insert into item (no, stock, sluice_origin) select 'B', 2, sluice_origin from item");
+    sync();
+    assertThat(rows("unid")).containsExactlyInAnyOrderElementsOf(catalog.unids()).hasSize(2);
+    assertThat(home.openErrors()).isEmpty();
   }
 }

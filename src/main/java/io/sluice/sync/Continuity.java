@@ -1,0 +1,89 @@
+package io.sluice.sync;
+
+import io.sluice.process.Located;
+import io.sluice.store.Session;
+import io.sluice.store.StoredTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An agreement holds only for the column that it was made with. Against another, every difference
+ * would pass for an edit, and an empty column would erase its item in all documents.
+ */
+final class Continuity {
+  private final Session session;
+  private final SyncDefinition definition;
+  private final Vendor vendor;
+  private final String feed;
+
+  /** Of the process, whose renaming takes effect only afterwards. */
+  private final List<String> names = new ArrayList<>();
+
+  Continuity(Session session, SyncDefinition definition) {
+    this.session = session;
+    this.definition = definition;
+    vendor = Vendor.of(session);
+    feed = ChangeLog.feedOf(definition);
+    names.add(definition.name());
+    Optional.ofNullable(definition.basics().formerly()).map(Located::text).ifPresent(names::add);
+  }
+
+  /**
+   * Has the two sides meet for the first time in each column that is not known to be the same. It
+   * commits, and so comes before anything is added to the table.
+   */
+  void check(@Nullable StoredTable table) {
+    List<String> feeds = table == null ? List.of() : feedsOf(table);
+    for (String process : names) {
+      Optional<String> agreed =
+          session.find(
+              "select feed from sluice_agreed_table where process = ?",
+              row -> row.getString(1),
+              process);
+      // Triggers go with a table that is renamed, and are gone from one that is made anew.
+      boolean same =
+          agreed
+              .map(it -> feeds.contains(it) || it.equals(feed) && !definition.isTwoWay())
+              .orElse(!feeds.isEmpty() || !definition.isTwoWay());
+      if (!same && agreed.isPresent() && !agreed.get().equals(feed)) {
+        // What happened to a table while it was not synced, deletions above all, is not to be sent.
+        new ChangeLog(session, definition).clear();
+      }
+      Set<String> renewed =
+          definition.fields().stream()
+              .filter(field -> !same || table == null || table.column(field.name()).isEmpty())
+              .map(Field::link)
+              .collect(Collectors.toSet());
+      if (!renewed.isEmpty()) {
+        new Agreements(session, process).forgetValues(link -> !same || renewed.contains(link));
+        Checkpoint.oweReconciliation(session, process);
+      }
+    }
+    session.commit();
+  }
+
+  /** Once the table has its own triggers, takes over from those of its former names. */
+  void settle(StoredTable table) {
+    for (String process : names) {
+      session.update("delete from sluice_agreed_table where process = ?", process);
+      session.update("insert into sluice_agreed_table values (?, ?)", process, feed);
+    }
+    for (String former : feedsOf(table)) {
+      if (!former.equals(feed)) {
+        session.update("update sluice_change set feed = ? where feed = ?", feed, former);
+        vendor.dropTriggers(session, table.sql(), former);
+      }
+    }
+    session.commit();
+  }
+
+  private List<String> feedsOf(StoredTable table) {
+    return vendor.triggersOn(session, table.sql()).stream()
+        .filter(name -> name.matches(ChangeLog.PREFIX + "[0-9a-f]+"))
+        .toList();
+  }
+}

@@ -1,0 +1,170 @@
+package io.sluice.sync;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.sluice.standin.DominoCall;
+import io.sluice.testing.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+
+/** Tables that someone else has made, or changes between runs. */
+class ExistingTablesTest extends WithCatalog {
+  private static final String PRICE_ROWS = "select region, amount from price order by position";
+
+  private String synced(String... keys) {
+    define(TWO_WAY, "key: [no]", String.join("\n", keys));
+    String unid = product("A", "Stock", 5);
+    syncAndRest();
+    restart();
+    return unid;
+  }
+
+  private void useTable(String name) throws IOException {
+    restart();
+    Path file = home.root().resolve("config/processes/catalog.yaml");
+    Files.writeString(file, Files.readString(file).replaceFirst("table: \\w+", "table: " + name));
+  }
+
+  @Test
+  void aColumnThatIsAddedAgainIsFilledAndErasesNothing() {
+    String unid = synced();
+    home.execute("update item set title = 'edited'", "alter table item drop column stock");
+    sync();
+    assertThat(rows("title, stock")).containsExactly("edited,5");
+    assertThat(itemsOf(unid, "Title", "Stock")).isEqualTo("edited,5");
+  }
+
+  @Test
+  void aColumnThatIsAddedAgainAsTheProcessIsRenamedErasesNothing() throws IOException {
+    String unid = synced();
+    home.execute("alter table item drop column stock");
+    Files.delete(home.root().resolve("config/processes/catalog.yaml"));
+    defineAs("products", TWO_WAY, "key: [no]", "formerly: catalog");
+    sync();
+    assertThat(rows("stock")).containsExactly("5");
+    assertThat(itemsOf(unid, "Stock")).isEqualTo("5");
+  }
+
+  @Test
+  void anotherTableIsMetForTheFirstTimeAndSoIsTheOldOneAfterIt() throws IOException {
+    product("B");
+    String unid = synced("delete: true");
+    home.execute(
+        "create table shop (no varchar, stock bigint)", "insert into shop values ('A', null)");
+    useTable("shop");
+    sync();
+    assertThat(home.rows("select title, stock from shop where no = 'A'"))
+        .containsExactly("title A,5");
+    assertThat(calls()).doesNotContain(DominoCall.PATCH);
+
+    home.execute("update shop set stock = 6 where no = 'A'");
+    sync();
+    useTable("item");
+    home.execute("delete from item where no = 'B'");
+    sync();
+    assertThat(itemsOf(unid, "Stock")).isEqualTo("6");
+    assertThat(home.openErrors()).containsExactly("A,CONFLICT");
+    assertThat(rows("no")).containsExactly("A", "B");
+  }
+
+  @Test
+  void aTableThatIsMadeAnewUnderItsNameIsMetForTheFirstTime() {
+    String unid = synced();
+    home.execute(
+        "alter table item rename to former",
+        "create table item as select * from former",
+        "update item set stock = null");
+    sync();
+    assertThat(rows("stock")).containsExactly("5");
+    home.execute("update item set stock = 7");
+    sync();
+    assertThat(itemsOf(unid, "Stock")).isEqualTo("7");
+  }
+
+  @Test
+  void aRenamedTableKeepsItsEditsAndDeletions() throws IOException {
+    String unid = synced("delete: true");
+    product("B");
+    syncAndRest();
+    useTable("shop");
+    home.execute(
+        "alter table item rename to shop",
+        "update shop set stock = 6 where no = 'A'",
+        "delete from shop where no = 'B'");
+    sync();
+    assertThat(catalog.unids()).containsExactly(unid);
+    assertThat(itemsOf(unid, "Stock")).isEqualTo("6");
+    home.execute("update shop set stock = 7");
+    sync();
+    assertThat(home.rows("select id from sluice_change")).isEmpty();
+  }
+
+  @Test
+  void childRowsThatAreRepeatedOrHaveNoPositionGo() {
+    home.execute(
+        "create table price (unid varchar, position int, region varchar, amount decimal(18,2))");
+    define(ONE_WAY, PRICES);
+    product("A", "Region", List.of("EU", "US"), "Price", List.of(1, 2));
+    syncAndRest();
+    for (String position : List.of("position", "null")) {
+      home.execute(
+          "insert into price select unid, "
+              + position
+              + ", region, amount from price where amount = 1");
+      assertThat(syncFully()).containsExactly("1 selected, 1 updated");
+      assertThat(home.rows(PRICE_ROWS)).containsExactly("EU,1.00", "US,2.00");
+    }
+  }
+
+  @Test
+  void aListChangesItsOrderUnderAKeyOfItsOwnUnlessRowsWouldBeLost() {
+    home.execute(
+        "create table price (unid varchar, position int, region varchar, amount decimal(18,2), primary key (unid, region))");
+    define(ONE_WAY, PRICES);
+    String unid = product("A", "Region", List.of("EU", "US"), "Price", List.of(1, 2));
+    syncAndRest();
+    edit(unid, "Region", List.of("US", "EU"));
+    assertThat(sync()).containsExactly("1 selected, 1 updated");
+    assertThat(home.rows(PRICE_ROWS)).containsExactly("US,1.00", "EU,2.00");
+
+    home.execute(
+        "create table offer (unid varchar, region varchar, foreign key (unid, region) references price on delete cascade)",
+        "insert into offer select unid, region from price");
+    edit(unid, "Region", List.of("EU", "US"));
+    assertThat(sync()).containsExactly("1 selected, 1 held");
+    assertThat(home.value("select count(*) from offer")).isEqualTo("2");
+  }
+
+  @Test
+  void aUnidInLowerCaseGetsNoSecondRow() {
+    catalog.seed(1);
+    String unid = product("A");
+    home.execute(
+        "create table item (unid varchar, no varchar)",
+        "insert into item values ('" + unid.toLowerCase(Locale.ROOT) + "', 'A')");
+    define(ONE_WAY);
+    assertThat(sync()).singleElement().asString().contains("failed", "upper(unid)");
+    home.execute("update item set unid = upper(unid)");
+    assertThat(sync()).containsExactly("1 selected, 1 updated");
+  }
+
+  @Test
+  void aPartitionedTableIsFilledAndWhatItsTriggerAssignsGoesToDomino() {
+    assumeTrue(store == Store.POSTGRES, "H2 has no partitions, and its triggers are classes");
+    home.execute(
+        "create table item (no varchar, stock bigint) partition by list (no)",
+        "create table other_item partition of item default",
+        "create function assign() returns trigger language plpgsql as $$ begin new.stock = coalesce(new.stock, 9); return new; end $$",
+        "create trigger assign before insert on item for each row execute function assign()");
+    define(TWO_WAY);
+    String unid = product("A");
+    assertThat(sync()).containsExactly("1 selected, 1 inserted", "1 selected, 1 updated");
+    assertThat(itemsOf(unid, "Stock")).isEqualTo("9");
+    assertThat(syncFully()).containsExactly("1 selected, 1 skipped", NOTHING);
+  }
+}
