@@ -3,6 +3,7 @@ package io.sluice.bapi;
 import io.sluice.process.Scalars;
 import io.sluice.process.Section;
 import io.sluice.process.Value;
+import io.sluice.run.EndpointUri;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -50,7 +51,7 @@ final class DestinationReader {
     if (!uri.matches("(?s)[a-zA-Z][\\w+.-]*:.+")) {
       throw new IllegalArgumentException("this is not a Camel URI such as direct:postings");
     }
-    if (uri.matches("(?is).*waitForTaskToComplete=never.*")) {
+    if (new EndpointUri(uri).sets("waitForTaskToComplete", "never")) {
       throw new IllegalArgumentException("a call would count as posted while it is only in memory");
     }
     return new Destination.Endpoint(uri);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.format.Json;
 import io.sluice.run.Awaited;
 import io.sluice.run.Destinations;
+import io.sluice.run.EndpointUri;
 import io.sluice.run.Failures;
 import io.sluice.run.JsonBody;
 import java.net.ConnectException;
@@ -47,8 +48,8 @@ final class EndpointSap implements Sap {
 
   /** Camel would write one call over another of the same name. */
   private static String withoutOverwriting(String uri) {
-    return Destinations.isFile(uri) && !uri.contains("fileExist=")
-        ? uri + (uri.contains("?") ? "&" : "?") + "fileExist=Fail"
+    return Destinations.isFile(uri)
+        ? new EndpointUri(uri).withDefault("fileExist", "Fail").text()
         : uri;
   }
 

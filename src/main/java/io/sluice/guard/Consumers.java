@@ -1,5 +1,6 @@
 package io.sluice.guard;
 
+import io.sluice.run.EndpointUri;
 import io.sluice.run.Installation;
 import io.sluice.run.WorkSource;
 import java.util.Map;
@@ -73,7 +74,8 @@ final class Consumers implements WorkSource {
       firings.set(Long.parseLong(repeats.group(1)));
       guarded.afterEachMessage().add(any -> firings.decrementAndGet());
     } else if (!installation.isSteady()
-        && (timed || uri.matches(".*[?&]scheduler=(quartz|spring).*"))) {
+        && (timed
+            || new EndpointUri(uri).option("scheduler").orElse("").matches("(quartz|spring).*"))) {
       route.setAutoStartup(false);
     } else if (!timed && route.getEndpoint() instanceof ScheduledPollEndpoint endpoint) {
       // A timer that fires only at the start tends to prepare what the other routes need.

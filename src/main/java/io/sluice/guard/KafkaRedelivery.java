@@ -2,6 +2,7 @@ package io.sluice.guard;
 
 import io.sluice.process.Problems;
 import io.sluice.run.BackOff;
+import io.sluice.run.EndpointUri;
 import io.sluice.run.Installation;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -57,7 +58,7 @@ final class KafkaRedelivery {
   }
 
   private static boolean isDeclinedBy(KafkaEndpoint endpoint) {
-    return endpoint.getEndpointUri().contains("breakOnFirstError=false");
+    return new EndpointUri(endpoint.getEndpointUri()).sets("breakOnFirstError", "false");
   }
 
   /** To be called before the route's consumer is made. */

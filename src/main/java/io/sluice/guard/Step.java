@@ -1,6 +1,8 @@
 package io.sluice.guard;
 
+import io.sluice.run.EndpointUri;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.camel.model.AggregateDefinition;
@@ -55,13 +57,13 @@ final class Step {
     String uri = scene.reach().uriOf(node).orElse("");
     taps =
         node instanceof WireTapDefinition
-            || uri.matches("(?is).*[?&]waitForTaskToComplete=Never.*");
+            || new EndpointUri(uri).sets("waitForTaskToComplete", "never");
     keepsInMemory =
         node instanceof AggregateDefinition
             || node instanceof ResequenceDefinition
             || node instanceof WireTapDefinition
             || uri.matches("(?s)(seda|disruptor|stub):.*");
-    mayFetchParts = irreversible != null || uri.contains("StreamList");
+    mayFetchParts = irreversible != null || uri.toLowerCase(Locale.ROOT).contains("streamlist");
     apart = parent != null && (parent.apart || parent.detachesItsSteps());
     top =
         node instanceof SplitDefinition

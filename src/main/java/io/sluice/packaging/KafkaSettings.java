@@ -1,5 +1,6 @@
 package io.sluice.packaging;
 
+import io.sluice.run.EndpointUri;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -55,15 +56,16 @@ final class KafkaSettings {
     if (configured.getValueDeserializer().equals(usual.getValueDeserializer())) {
       properties.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
     }
-    if (!uri.contains("autoOffsetReset=")
+    EndpointUri written = new EndpointUri(uri);
+    if (!written.sets("autoOffsetReset")
         && configured.getAutoOffsetReset().equals(usual.getAutoOffsetReset())) {
       properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
     }
-    if (!uri.contains("isolationLevel=")) {
+    if (!written.sets("isolationLevel")) {
       properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
     }
     // After a crash, the partitions stay with the dead member for this long.
-    if (!uri.contains("sessionTimeoutMs=")
+    if (!written.sets("sessionTimeoutMs")
         && configured.getSessionTimeoutMs().equals(usual.getSessionTimeoutMs())) {
       properties.replace(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, SESSION_MILLIS);
     }

@@ -1,5 +1,6 @@
 package io.sluice.packaging;
 
+import io.sluice.run.EndpointUri;
 import io.sluice.run.Failures;
 import io.sluice.run.FileSources;
 import io.sluice.run.Installation;
@@ -43,7 +44,7 @@ final class RouteSource implements Source {
     routeId = "sluice-from-" + process + "/" + via.name();
     CamelContext context = installation.context();
     if (uri.startsWith("sql:")
-        && !uri.contains("dataSource=")
+        && !new EndpointUri(uri).sets("dataSource")
         && context.getComponent("sql") instanceof SqlComponent sql
         && sql.getDataSource() == null) {
       sql.setDataSource(installation.processes().database().dataSource());

@@ -1,7 +1,6 @@
 package io.sluice.run;
 
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.camel.Endpoint;
 import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFileEndpoint;
@@ -11,9 +10,6 @@ import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 public final class FileSources {
   public static final String INSTEAD_OF_STRANDING =
       "Remove it; readLock=fileLock keeps other consumers off a file";
-
-  private static final Pattern STRANDING =
-      Pattern.compile("[?&](preMove(?==)|readLock=idempotent)", Pattern.CASE_INSENSITIVE);
 
   /** Bounds the memory of a service. A single pass has no bound, or it might never end. */
   private static final int REMEMBERED_BY_A_SERVICE = 100_000;
@@ -47,15 +43,21 @@ public final class FileSources {
     return strandingOption(endpoint.getEndpointUri());
   }
 
-  /** As far as a URI shows it. Camel also takes other spellings, such as {@code pre-move}. */
+  /** As far as a URI shows it. */
   public static Optional<String> strandingOption(String uri) {
-    return STRANDING.matcher(uri).results().map(found -> found.group(1)).findFirst();
+    EndpointUri options = new EndpointUri(uri);
+    return options.sets("preMove")
+        ? Optional.of("preMove")
+        : options
+            .option("readLock")
+            .filter(lock -> lock.startsWith("idempotent"))
+            .map(any -> "readLock=idempotent");
   }
 
   /** Whether it passes over a file that is still there, at least until it is started again. */
   public static boolean remembers(GenericFileEndpoint<?> files) {
     return Boolean.TRUE.equals(files.isIdempotent())
-        || (files.isNoop() && !files.getEndpointUri().contains("idempotent=false"));
+        || (files.isNoop() && !new EndpointUri(files.getEndpointUri()).sets("idempotent", "false"));
   }
 
   /** Camel would remember all files of a poll at once, and pass over them after a crash. */

@@ -49,12 +49,12 @@ final class Fetchers implements AutoCloseable {
 
   /** Throws what the work has thrown, and gives up if Sluice is being stopped. */
   <T> T await(Future<T> work) {
+    run.pulse(run.counts().selected(), 0);
     while (true) {
-      run.pulse(run.counts().selected(), 0);
       try {
         return work.get(PULSE_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException stillBusy) {
-        continue;
+        run.pulse(run.counts().selected(), 0);
       } catch (ExecutionException e) {
         throw e.getCause() instanceof RuntimeException cause
             ? cause

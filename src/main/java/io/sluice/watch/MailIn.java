@@ -5,6 +5,7 @@ import io.sluice.process.Definition;
 import io.sluice.process.Mailbox;
 import io.sluice.run.Audit;
 import io.sluice.run.Cause;
+import io.sluice.run.EndpointUri;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
 import io.sluice.run.Triggers;
@@ -46,16 +47,13 @@ final class MailIn implements Processor {
   }
 
   static void attach(Installation installation, Mailbox mailbox) {
-    StringBuilder uri = new StringBuilder(mailbox.uri());
-    OPTIONS.forEach(
-        (name, value) -> {
-          if (!mailbox.uri().contains(name + "=")) {
-            uri.append(uri.indexOf("?") < 0 ? '?' : '&').append(name).append('=').append(value);
-          }
-        });
+    EndpointUri uri = new EndpointUri(mailbox.uri());
+    for (Map.Entry<String, String> option : OPTIONS.entrySet()) {
+      uri = uri.withDefault(option.getKey(), option.getValue());
+    }
     MailEndpoint endpoint;
     try {
-      endpoint = installation.context().getEndpoint(uri.toString(), MailEndpoint.class);
+      endpoint = installation.context().getEndpoint(uri.text(), MailEndpoint.class);
     } catch (RuntimeCamelException e) {
       throw new ConfigurationException("sluice.mail.from: " + Failures.reasonOf(e));
     }
