@@ -11,6 +11,7 @@ import io.sluice.quarantine.Ledger;
 import io.sluice.quarantine.Requests;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -122,7 +123,8 @@ final class Bookkeeper {
 
   private void agree(List<Candidate> chunk) {
     List<String> outdated = new ArrayList<>();
-    Map<String, Agreement> fresh = new HashMap<>();
+    // In the order of the chunk, which is often that of the index.
+    Map<String, Agreement> fresh = new LinkedHashMap<>();
     for (Candidate candidate : chunk) {
       Agreement now = agreementOf(candidate);
       candidate.agreement = now;

@@ -47,7 +47,7 @@ final class Continuity {
       // Triggers go with a table that is renamed, and are gone from one that is made anew.
       boolean same =
           agreed
-              .map(it -> feeds.contains(it) || it.equals(feed) && !definition.isTwoWay())
+              .map(it -> feeds.contains(it) || (it.equals(feed) && !definition.isTwoWay()))
               .orElse(!feeds.isEmpty() || !definition.isTwoWay());
       if (!same && agreed.isPresent() && !agreed.get().equals(feed)) {
         // What happened to a table while it was not synced, deletions above all, is not to be sent.

@@ -33,7 +33,11 @@ record Document(
   }
 
   static boolean isUnid(String text) {
-    return text.length() == 32
-        && text.chars().allMatch(c -> (c >= '0' && c <= '9') || (c >= 'A' && c <= 'F'));
+    boolean fits = text.length() == 32;
+    for (int i = 0; fits && i < text.length(); i++) {
+      char c = text.charAt(i);
+      fits = (c >= '0' && c <= '9') || (c >= 'A' && c <= 'F');
+    }
+    return fits;
   }
 }

@@ -142,6 +142,9 @@ final class Pairing {
     seeking.forEach(
         (key, candidates) -> {
           List<MainRow> rows = holders.getOrDefault(key, List.of());
+          if (rows.isEmpty()) {
+            return;
+          }
           candidates.forEach(candidate -> candidate.keyHolders = rows);
           candidates.stream()
               .filter(candidate -> candidate.stored == null)
@@ -270,7 +273,8 @@ final class Pairing {
   }
 
   private boolean sendsKey(Candidate candidate) {
-    return Arrays.stream(plan.key()).anyMatch(candidate.merge().outgoing()::contains);
+    List<Integer> outgoing = candidate.merge().outgoing();
+    return !outgoing.isEmpty() && Arrays.stream(plan.key()).anyMatch(outgoing::contains);
   }
 
   private RecordError duplicate(Candidate candidate, String reason) {
