@@ -41,6 +41,9 @@ record NumberSpelling(String text, @Nullable DecimalMark settled, boolean pointM
     if (text.length() > MOST_CHARACTERS) {
       throw Texts.bad(text, "is too long for a number");
     }
+    if (text.endsWith(".-") && text.matches("[0-9,]+\\.-")) {
+      throw Texts.bad(text, "can be negative, or an amount without cents");
+    }
     SignedDigits signed = SignedDigits.of(text);
     if (signed == null) {
       throw noNumber();

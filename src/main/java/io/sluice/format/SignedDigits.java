@@ -17,6 +17,11 @@ record SignedDigits(boolean negative, String digits) {
   private static final Pattern CURRENCY = Pattern.compile("[A-Z]{0,2}[\\p{Sc}&&[^\u00a2]]|S?Fr\\.");
   private static final Pattern PARTS =
       Pattern.compile("((?:S?Fr\\.|[^0-9.,])*+)([0-9.,](?:.*[0-9])?[.,]?+)([^0-9]*)");
+
+  /** The dash of {@code 12,-} stands for the cents, and is no sign. */
+  private static final Pattern NO_CENTS =
+      Pattern.compile("(?<=[0-9][.,])[-\u2013\u2014]{1,2}(?![0-9])");
+
   private static final int MOST_AROUND = 24;
 
   /** What is left around the digits once the currency is gone, with # for the digits. */
@@ -31,8 +36,9 @@ record SignedDigits(boolean negative, String digits) {
   private static final Pattern SPACES = Pattern.compile("\\h+");
 
   /** Null if anything else stands around the digits. */
-  static @Nullable SignedDigits of(String text) {
-    Matcher parts = PARTS.matcher(text.replace('\u2212', '-'));
+  static @Nullable SignedDigits of(String written) {
+    String text = NO_CENTS.matcher(written.replace('\u2212', '-')).replaceFirst("00");
+    Matcher parts = PARTS.matcher(text);
     if (!parts.matches() || text.length() - parts.group(2).length() > MOST_AROUND) {
       return null;
     }

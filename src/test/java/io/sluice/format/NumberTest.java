@@ -167,4 +167,26 @@ class NumberTest {
     assertThat(ValueReader.of(ValueSpec.of(ColumnType.DOUBLE)).read(Cell.text("-0.0")))
         .isEqualTo(0.0);
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1200,-",
+        "1.200,- EUR",
+        "€ 1.200,--",
+        "1200,\u2013",
+        "CHF 1200.-",
+        "1'200.-",
+        "Fr. 1200.\u2014"
+      })
+  void aDashInPlaceOfTheCentsIsNoSign(String text) {
+    assertThat(Outcomes.of(MONEY, text)).isEqualTo("1200.00");
+    assertThat(Outcomes.of(MONEY, "-" + text)).isEqualTo("-1200.00");
+  }
+
+  @Test
+  void aBarePointAndDashHasTwoReadings() {
+    assertThat(Outcomes.of(MONEY, " 12.- "))
+        .isEqualTo("\"12.-\" can be negative, or an amount without cents");
+  }
 }
