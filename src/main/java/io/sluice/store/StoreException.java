@@ -38,7 +38,7 @@ public final class StoreException extends RuntimeException {
   }
 
   /** A refusal that the database has made without a word. */
-  static StoreException refusal(String reason) {
+  public static StoreException refusal(String reason) {
     return new StoreException(new SQLException(reason, TRIGGERED_ACTION));
   }
 

@@ -1,6 +1,7 @@
 package io.sluice.sync;
 
 import io.sluice.process.Located;
+import io.sluice.run.RunException;
 import io.sluice.store.Session;
 import io.sluice.store.StoredTable;
 import java.util.ArrayList;
@@ -39,17 +40,13 @@ final class Continuity {
   void check(@Nullable StoredTable table) {
     List<String> feeds = table == null ? List.of() : feedsOf(table);
     for (String process : names) {
-      Optional<String> agreed =
-          session.find(
-              "select feed from sluice_agreed_table where process = ?",
-              row -> row.getString(1),
-              process);
+      Optional<String> agreed = agreedFeed(session, process);
       // Triggers go with a table that is renamed, and are gone from one that is made anew.
       boolean same =
           agreed
               .map(it -> feeds.contains(it) || (it.equals(feed) && !definition.isTwoWay()))
               .orElse(!feeds.isEmpty() || !definition.isTwoWay());
-      if (!same && agreed.isPresent() && !agreed.get().equals(feed)) {
+      if (!same && agreed.isPresent()) {
         // What happened to a table while it was not synced, deletions above all, is not to be sent.
         new ChangeLog(session, definition).clear();
       }
@@ -79,6 +76,21 @@ final class Continuity {
       }
     }
     session.commit();
+  }
+
+  /** Fails a run on a node that still has the process as it was before its table was changed. */
+  static void requireCurrent(Session session, SyncDefinition definition) {
+    String own = ChangeLog.feedOf(definition);
+    if (!agreedFeed(session, definition.name()).orElse(own).equals(own)) {
+      throw RunException.failed(
+          "another Sluice has started with a table other than %s for this process. Restart this one."
+              .formatted(definition.table()));
+    }
+  }
+
+  private static Optional<String> agreedFeed(Session session, String process) {
+    return session.find(
+        "select feed from sluice_agreed_table where process = ?", row -> row.getString(1), process);
   }
 
   private List<String> feedsOf(StoredTable table) {

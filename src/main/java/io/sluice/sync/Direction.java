@@ -79,6 +79,7 @@ abstract class Direction {
       merge();
       fetchAttachments();
     }
+    Continuity.requireCurrent(job.session(), job.definition());
     bookkeeper.record(chunk);
   }
 

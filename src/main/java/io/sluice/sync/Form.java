@@ -135,6 +135,7 @@ final class Form {
           "the mode %s lacks %s, which would look empty. Check the spelling, or add that to the mode."
               .formatted(name, String.join(", ", lacking)));
     }
+    requireOrigin(run);
     for (String item : definition.lists()) {
       if (isCut(item, read) && !query.lacks(item) && !isCut(item, query)) {
         // Its rows would come and go with the call that brings the document.
@@ -145,6 +146,21 @@ final class Form {
       if (isCut(item, read) && run.direction().orElseThrow().equals(Sync.TO_SQL)) {
         run.warn("the mode %s yields only the first value of %s".formatted(name, item));
       }
+    }
+  }
+
+  /** Without a key, nothing else finds the document of a create whose reply is lost. */
+  private void requireOrigin(Run run) {
+    String item = definition.back().originItem();
+    Mode creating = modes.get("default");
+    if (definition.back().creates()
+        && definition.key().isEmpty()
+        && run.direction().orElseThrow().equals(Sync.TO_DOMINO)
+        && creating != null
+        && creating.lacks(item)) {
+      throw RunException.failed(
+          "the mode default lacks %s, so a create might be repeated. Add that to the mode."
+              .formatted(item));
     }
   }
 

@@ -88,7 +88,12 @@ final class Images {
               .formatted(width, height));
     }
     int step = step(width, height, Collections.max(sides.values()));
-    int pixels = (int) Math.min(PIXELS_AT_ONCE, width * height / step / step);
+    // A TIFF is unpacked a strip at a time, and one strip may be all of it.
+    long strip =
+        reader.getFormatName().regionMatches(true, 0, "tif", 0, 3)
+            ? (long) reader.getTileWidth(0) * reader.getTileHeight(0)
+            : 0;
+    int pixels = (int) Math.min(PIXELS_AT_ONCE, width * height / step / step + strip);
     ROOM.acquireUninterruptibly(pixels);
     try {
       String format = reader.getFormatName().equalsIgnoreCase("jpeg") ? "jpeg" : "png";

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 record ItemEncoder(Field field, String richText) {
   /** A number between what may be its currency or unit. */
   private static final Pattern AMOUNT =
-      Pattern.compile("(?s)[-+(]?([\\p{L}\\p{Sc}\\h]*+)(.*\\d)[-).,]*+([\\p{L}\\p{Sc}\\h%]*+).*");
+      Pattern.compile(
+          "(?s)[-+(]?([\\p{L}\\p{Sc}\\h]*+)(.*\\d[.,]?+)[-\\u2013\\u2014)]*+([\\p{L}\\p{Sc}\\h%]*+).*");
 
   /** For an item that does not exist yet, and so gets the type of its column. */
   static JsonNode fresh(Object value) {
@@ -104,7 +105,8 @@ record ItemEncoder(Field field, String richText) {
 
   /** With the model's currency and separator. A further zero tells 1,2340 from a thousand. */
   private static Stream<String> amountsLike(Matcher model, String number) {
-    String point = model.group(2).matches(".*,[^.]*") ? "," : ".";
+    // The last mark is the decimal one, unless it is repeated and so groups the digits.
+    String point = model.group(2).matches("[^,]*,[^.,]*|[^,]*\\.[^,]*\\.[^,]*") ? "," : ".";
     List<String> lengths = number.contains(".") ? List.of(number, number + "0") : List.of(number);
     return Stream.of(point, point.equals(",") ? "." : ",")
         .flatMap(separator -> lengths.stream().map(digits -> digits.replace(".", separator)))

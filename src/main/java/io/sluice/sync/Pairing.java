@@ -182,7 +182,9 @@ final class Pairing {
   private void succeed(Candidate candidate, MainRow row) {
     String former = requireNonNull(row.unid());
     Agreement agreed = job.agreements().of(List.of(former)).getOrDefault(former, Agreement.NONE);
-    if (row.hasUnsentEdit(plan, agreed) && !job.changes().among(List.of(former)).isEmpty()) {
+    if (row.hasUnsentEdit(plan, agreed)
+        && !Remover.wasKept(agreed)
+        && !job.changes().among(List.of(former)).isEmpty()) {
       candidate.errors.add(
           duplicate(
               candidate, "is that of a row whose edit has yet to reach the document " + former));

@@ -159,6 +159,7 @@ final class Sync implements PreparedProcess {
   Direction open(Run run, CamelContext context) {
     logon.check(run);
     Session session = run.session();
+    Continuity.requireCurrent(session, definition);
     List<String> items = new ArrayList<>(definition.items());
     items.addAll(
         List.of(Document.FORM, Document.FILES, Document.CONFLICT, definition.back().originItem()));

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.sluice.quarantine.RecordError;
 import io.sluice.store.ColumnSpec;
 import io.sluice.store.Session;
+import io.sluice.store.StoreException;
 import io.sluice.store.StoredColumn;
 import io.sluice.store.StoredTable;
 import io.sluice.store.TableRows;
@@ -181,6 +182,11 @@ final class Table {
                 pick(
                     update.row(), IntStream.concat(update.changed().stream(), Arrays.stream(key))));
       }
+    }
+    if (!cleared.isEmpty() && !mayRewriteRows()) {
+      throw StoreException.refusal(
+          spec.name()
+              + " has rows of this document whose position is repeated or null; delete those");
     }
     deleteRowsOf(cleared);
     String byKey = " where " + pairs(key, " and ");

@@ -73,6 +73,16 @@ enum Vendor {
 
     @Override
     void createTriggers(Session session, String table, String feed) {
+      // A table that was renamed still has them, and would go on logging as this one.
+      session
+          .list(
+              """
+              select cast(cast(tgrelid as regclass) as text) from pg_trigger
+              where tgname = ? and tgparentid = 0 and tgfoid = to_regproc('sluice_log_change')
+              """,
+              row -> row.getString(1),
+              feed)
+          .forEach(former -> dropTriggers(session, former, feed));
       dropTriggers(session, table, feed);
       session.execute(
           """

@@ -17,6 +17,9 @@ class AmountsAsTextTest extends WithCatalog {
           new Case("1.234,56", "7000.5", "7000,500"),
           new Case("100 USD", "101.5", "101.500 USD"),
           new Case("€ 12,50", "0.5", "€ 0,500"),
+          new Case("$1,234,567", "1234.5", "$1234.500"),
+          new Case("1.234.567", "1234.5", "1234,500"),
+          new Case("12,- €", "13.5", "13,5000 €"),
           new Case("-$5.25", "6.5", "$6.500"));
 
   @Test
@@ -32,7 +35,7 @@ class AmountsAsTextTest extends WithCatalog {
     sync();
     assertThat(unids.stream().map(unid -> itemsOf(unid, "amount")))
         .containsExactlyElementsOf(CASES.stream().map(Case::after).toList());
-    assertThat(syncFully()).containsExactly("6 selected, 6 skipped", NOTHING);
+    assertThat(syncFully()).containsExactly("9 selected, 9 skipped", NOTHING);
   }
 
   @Test

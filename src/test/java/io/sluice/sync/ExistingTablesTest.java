@@ -167,4 +167,63 @@ class ExistingTablesTest extends WithCatalog {
     assertThat(itemsOf(unid, "Stock")).isEqualTo("9");
     assertThat(syncFully()).containsExactly("1 selected, 1 skipped", NOTHING);
   }
+
+  @Test
+  void aStrayChildRowCostsNoOtherRowItsOwnColumns() {
+    home.execute("create table price (unid varchar, position int, note varchar)");
+    define(ONE_WAY, PRICES);
+    String unid = product("A", "Price", List.of(1));
+    syncAndRest();
+    home.execute(
+        "update price set note = 'mine'", "insert into price (unid) select unid from item");
+    assertThat(syncFully()).containsExactly("1 selected, 1 held");
+    assertThat(home.openErrors()).containsExactly(unid + ",REFUSED_BY_DATABASE");
+    assertThat(home.value("select count(note) from price")).isEqualTo("1");
+  }
+
+  @Test
+  void aTableThatWasSetAsideSendsNothingAndComesBackAsAStranger() {
+    String unid = synced("delete: true");
+    product("B");
+    syncAndRest();
+    restart();
+    home.execute("alter table item rename to former");
+    edit(unid, "Title", "newer");
+    sync();
+    home.execute("delete from former where no = 'B'");
+    assertThat(home.rows("select id from sluice_change")).isEmpty();
+
+    restart();
+    home.execute("drop table item", "alter table former rename to item");
+    syncFully();
+    assertThat(catalog.unids()).hasSize(2);
+    assertThat(itemsOf(unid, "Title")).isEqualTo("newer");
+    assertThat(home.openErrors()).containsExactly("A,CONFLICT");
+  }
+
+  @Test
+  void aNodeThatStillHasTheFormerTableAgreesOnNothing() {
+    synced();
+    sync();
+    // As the start of another node leaves it.
+    home.execute("update sluice_agreed_table set feed = 'sluice_feed_0'");
+    product("B");
+    assertThat(sync()).singleElement().asString().contains("failed", "Restart this one");
+    assertThat(rows("no")).containsExactly("A");
+  }
+
+  @Test
+  void anEditForADeletedDocumentKeepsNoSuccessorWaiting() {
+    String unid = synced("reconcile: 0s");
+    home.execute(
+        "alter table item add unique (no)",
+        "create table sale (no varchar references item (no))",
+        "insert into sale values ('A')",
+        "update item set stock = 6");
+    catalog.delete(unid);
+    String successor = product("A", "Stock", 6);
+    sync();
+    sync();
+    assertThat(rows("unid, active")).containsExactly(successor + ",true");
+  }
 }

@@ -123,4 +123,14 @@ class FormTest extends WithCatalog {
         .containsExactly(
             "1 selected, 1 inserted; the mode default yields only the first value of Price");
   }
+
+  @Test
+  void nothingIsCreatedThatCouldNotBeFoundAgain() {
+    define(ONE_WAY, "create: true");
+    catalog.mode("default", "ArticleNo", "Title");
+    sync();
+    home.execute("insert into item (no) values ('A')");
+    assertThat(sync()).last().asString().startsWith("failed, the mode default lacks SluiceOrigin");
+    assertThat(catalog.unids()).isEmpty();
+  }
 }
