@@ -62,14 +62,16 @@ final class Domino {
 
   /** The schema of a form, or a missing node if the server does not tell it. */
   JsonNode form(String name) {
-    return ifTold(Wire.Call.of("GET", "/scope/form/" + Wire.encoded(name), null));
+    return ifTold(
+        Wire.Call.of("GET", "/scope/form/" + Wire.encoded(name), null),
+        Set.of(400, 403, 404, 405, 501));
   }
 
-  private JsonNode ifTold(Wire.Call call) {
+  private JsonNode ifTold(Wire.Call call, Set<Integer> statusesOfSilence) {
     try {
       return wire.json(call);
     } catch (DominoException e) {
-      if (Set.of(400, 403, 404, 405, 501).contains(e.status())) {
+      if (statusesOfSilence.contains(e.status())) {
         return MissingNode.getInstance();
       }
       throw e;
@@ -157,7 +159,8 @@ final class Domino {
 
   /** The user's name, level and roles as one text, as far as the server tells them. */
   String rights() {
-    JsonNode access = ifTold(Wire.Call.of("GET", "/scope/access", null));
+    JsonNode access =
+        ifTold(Wire.Call.of("GET", "/scope/access", null), Set.of(403, 404, 405, 501));
     SortedSet<String> roles = new TreeSet<>();
     access.path("Roles").forEach(role -> roles.add(role.asText()));
     return access.isMissingNode()
