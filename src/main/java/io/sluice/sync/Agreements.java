@@ -85,9 +85,13 @@ final class Agreements {
     for (List<String> page = unidsAfter("");
         !page.isEmpty();
         page = unidsAfter(page.get(page.size() - 1))) {
-      Map<String, Agreement> changed = of(page);
-      changed.values().removeIf(agreement -> agreement.equals(agreement.without(links)));
-      changed.replaceAll((unid, agreement) -> agreement.without(links));
+      Map<String, Agreement> changed = new HashMap<>();
+      for (Map.Entry<String, Agreement> stored : of(page).entrySet()) {
+        Agreement rest = stored.getValue().without(links);
+        if (!rest.equals(stored.getValue())) {
+          changed.put(stored.getKey(), rest);
+        }
+      }
       forget(changed.keySet());
       add(changed);
     }

@@ -30,8 +30,7 @@ final class Counterparts {
   }
 
   Optional<String> withOrigin(String origin) {
-    return first(
-        job.form().documents().with(job.definition().back().originItem(), origin), any -> true);
+    return first(job.form().documentsWithOrigin(origin), any -> true);
   }
 
   /**

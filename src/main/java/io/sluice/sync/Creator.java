@@ -80,7 +80,7 @@ final class Creator {
     refusals.expect(rows.stream().map(row -> requireNonNull(row.origin())).toList());
     for (MainRow row : rows) {
       after = requireNonNull(row.origin());
-      job.run().pulse(job.run().counts().selected(), 0);
+      job.pulse();
       provide(row, after);
       job.run().checkpoint();
     }

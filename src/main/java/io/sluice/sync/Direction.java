@@ -50,7 +50,7 @@ abstract class Direction {
     attachments.discard();
     chunk = List.of();
     while (chunk.isEmpty() && (pass != null || !passes.isEmpty())) {
-      job.run().pulse(job.run().counts().selected(), 0);
+      job.pulse();
       pass = pass == null ? passes.remove().get() : pass;
       Optional<List<Candidate>> next = pass.next();
       chunk = next.orElse(List.of());

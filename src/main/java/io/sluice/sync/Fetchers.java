@@ -1,6 +1,5 @@
 package io.sluice.sync;
 
-import io.sluice.run.Run;
 import io.sluice.run.RunException;
 import io.sluice.store.Daemons;
 import java.util.List;
@@ -19,14 +18,14 @@ final class Fetchers implements AutoCloseable {
   private static final int THREADS = 4;
   private static final long PULSE_MILLIS = 200;
 
-  private final Run run;
+  private final Job job;
   private final ExecutorService threads =
       Executors.newFixedThreadPool(THREADS, task -> Daemons.of("sluice-fetcher", task));
   private final List<Downloads> all;
   private final ConcurrentLinkedDeque<Downloads> idle;
 
   Fetchers(Job job) {
-    run = job.run();
+    this.job = job;
     all =
         Stream.generate(() -> new Downloads(job.domino(), job.plan().settings()))
             .limit(THREADS)
@@ -49,12 +48,12 @@ final class Fetchers implements AutoCloseable {
 
   /** Throws what the work has thrown, and gives up if Sluice is being stopped. */
   <T> T await(Future<T> work) {
-    run.pulse(run.counts().selected(), 0);
+    job.pulse();
     while (true) {
       try {
         return work.get(PULSE_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException stillBusy) {
-        run.pulse(run.counts().selected(), 0);
+        job.pulse();
       } catch (ExecutionException e) {
         throw e.getCause() instanceof RuntimeException cause
             ? cause

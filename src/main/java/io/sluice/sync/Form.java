@@ -89,6 +89,10 @@ final class Form {
     return Dql.ofForm(names);
   }
 
+  Dql documentsWithOrigin(String origin) {
+    return documents().with(definition.back().originItem(), origin);
+  }
+
   /** Whatever name a document is stored under, the server shows the last alias. */
   void noteQueried(Document document) {
     shownName = document.item(Document.FORM).asText(shownName);

@@ -11,10 +11,12 @@ import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The values of items in JSON, as cells for columns. */
 final class ItemValues {
   static final Cell EMPTY = Cell.text("");
+  private static final Pattern MIME = Pattern.compile("(?is)(multipart|message)/.*");
 
   private ItemValues() {}
 
@@ -42,7 +44,7 @@ final class ItemValues {
     if (content == null) {
       throw new BadValueException("its item is neither a value nor rich text");
     }
-    if (value.path("type").asText().matches("(?is)(multipart|message)/.*")) {
+    if (MIME.matcher(value.path("type").asText()).matches()) {
       throw new BadValueException(
           "its rich text has come as MIME, and not as domino.richText asks");
     }

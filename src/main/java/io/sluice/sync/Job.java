@@ -28,6 +28,11 @@ record Job(
     return run.session();
   }
 
+  /** Shows progress, of which no total is known, and gives up if Sluice is being stopped. */
+  void pulse() {
+    run.pulse(run.counts().selected(), 0);
+  }
+
   Ledger ledger() {
     return new Ledger(run.process(), run.now());
   }

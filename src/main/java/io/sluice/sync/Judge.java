@@ -126,14 +126,12 @@ final class Judge {
     @Nullable Object[] @Nullable [] byPosition = new Object[wanted.size()][];
     for (@Nullable Object[] row : stored) {
       long position = row[1] instanceof Number number ? number.longValue() : 0;
+      boolean isWanted = position >= 1 && position <= wanted.size();
       // In a table without a key, no statement could single out such a row.
-      if (row[1] == null
-          || (position >= 1
-              && position <= wanted.size()
-              && byPosition[(int) position - 1] != null)) {
+      if (row[1] == null || (isWanted && byPosition[(int) position - 1] != null)) {
         return Edit.rewriting(row, wanted);
       }
-      if (position >= 1 && position <= wanted.size()) {
+      if (isWanted) {
         byPosition[(int) position - 1] = row;
       } else {
         edits.add(new Edit.Delete(row));

@@ -26,9 +26,10 @@ final class ModeProbe {
 
   private final Job job;
   private final Rereading rereading;
-  private final boolean incremental;
   private final @Nullable Instant readThrough;
-  private final boolean hasRows;
+
+  /** Whether every document of the query is new or changed. */
+  private final boolean bringsOnlyNews;
 
   /** The items that the query has not shown so far, and that its mode is not known to have. */
   private final Set<String> unseen;
@@ -45,10 +46,9 @@ final class ModeProbe {
   ModeProbe(Job job, boolean incremental, @Nullable Instant readThrough) {
     this.job = job;
     this.readThrough = readThrough;
-    this.incremental = incremental;
     // A document that only the probe fails on is no reason to fail the run.
     rereading = new Rereading(job.domino(), new Outage(job.domino()));
-    hasRows = incremental || !job.tables().main().isEmpty();
+    bringsOnlyNews = incremental || job.tables().main().isEmpty();
     unseen = new HashSet<>(job.definition().items());
     unread = new HashSet<>(unseen);
     unseen.removeIf(job.form()::queriesShow);
@@ -60,10 +60,11 @@ final class ModeProbe {
    */
   Set<String> doubtfulOf(List<Candidate> chunk) {
     Set<String> doubtful = new LinkedHashSet<>();
-    if (!sampled && !thin) {
+    boolean hasTwoModes = job.definition().server().mode() == null;
+    if (hasTwoModes && !sampled && !thin) {
       report(new TreeSet<>(job.form().itemsNotQueried()), Set.of());
     }
-    if (job.definition().server().mode() == null && !thin) {
+    if (hasTwoModes && !thin) {
       Map<String, Document> probes = new LinkedHashMap<>();
       for (Candidate candidate : chunk.subList(0, sampled ? 0 : Math.min(SAMPLE, chunk.size()))) {
         probes.put(candidate.unid(), candidate.document);
@@ -104,7 +105,7 @@ final class ModeProbe {
     }
     List<Candidate> whole =
         chunk.stream().filter(candidate -> !candidate.document.tooLarge()).toList();
-    if (incremental || !hasRows) {
+    if (bringsOnlyNews) {
       return whole;
     }
     Map<String, MainRow> rows = job.tables().rowsOf(whole.stream().map(Candidate::unid).toList());
@@ -174,7 +175,7 @@ final class ModeProbe {
     List<String> items = job.definition().items();
     Set<String> open = new LinkedHashSet<>(queried.keySet());
     while (!open.isEmpty() && notQueried.isEmpty()) {
-      job.run().pulse(job.run().counts().selected(), 0);
+      job.pulse();
       for (Document read : rereading.next(open).found()) {
         Document listed = requireNonNull(queried.get(read.unid()));
         if (areComparable(listed, read)) {

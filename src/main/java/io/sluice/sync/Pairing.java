@@ -51,9 +51,7 @@ final class Pairing {
       return;
     }
     for (String origin : attempts) {
-      try (Elements reply =
-          job.domino()
-              .unids(job.form().documents().with(job.definition().back().originItem(), origin))) {
+      try (Elements reply = job.domino().unids(job.form().documentsWithOrigin(origin))) {
         Optional.ofNullable(reply.nextDocument())
             .ifPresent(document -> origins.put(document.unid(), origin));
       }

@@ -130,7 +130,7 @@ final class Push extends Direction {
       sender.weighDeletions();
     }
     for (Candidate candidate : candidates) {
-      run.pulse(run.counts().selected(), 0);
+      job.pulse();
       Sender.Outcome outcome =
           candidate.fate == Candidate.Fate.OVERTAKEN
               ? Sender.Outcome.LATER

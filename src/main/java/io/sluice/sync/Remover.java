@@ -8,11 +8,9 @@ import io.sluice.run.Counts;
 import io.sluice.run.Run;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Removes or deactivates the rows of documents that have gone, and ends their held records. */
@@ -65,7 +63,7 @@ final class Remover {
   }
 
   void carryOut(Map<String, Fate> page) {
-    run.pulse(run.counts().selected(), 0);
+    job.pulse();
     run.lock();
     List<String> unids = List.copyOf(page.keySet());
     List<MainRow> rows = job.tables().mainRows(job.tables().main().lock(unids, LOCK_SECONDS));
@@ -93,33 +91,31 @@ final class Remover {
               deactivate(remove(removing), agreements, true);
               deactivate(staying, agreements, false);
             });
-    deactivateRowless(page, rows, agreements);
-    removeOrphans(page, rows);
+    Map<String, Fate> rowless = new HashMap<>(page);
+    rows.forEach(row -> rowless.remove(row.unid()));
+    deactivateRowless(rowless, agreements);
+    removeOrphans(rowless);
     job.changes().add(unsent, false);
     endRecords(page);
     run.checkpoint();
   }
 
   /** So that a deleted row does not come back as that of a selected document. */
-  private void deactivateRowless(
-      Map<String, Fate> page, List<MainRow> rows, Map<String, Agreement> agreements) {
-    Map<String, Agreement> rowless = new HashMap<>(agreements);
-    rows.forEach(row -> rowless.remove(row.unid()));
-    rowless.forEach(
+  private void deactivateRowless(Map<String, Fate> rowless, Map<String, Agreement> agreements) {
+    agreements.forEach(
         (unid, agreement) -> {
-          if (page.get(unid) == Fate.UNSELECTED && agreement.active()) {
+          if (rowless.get(unid) == Fate.UNSELECTED && agreement.active()) {
             job.agreements().put(unid, agreement.activated(false));
           }
         });
   }
 
   /** What was deleted in SQL first has left its children, and nothing to deactivate. */
-  private void removeOrphans(Map<String, Fate> page, List<MainRow> rows) {
-    Set<String> rowless = new HashSet<>(page.keySet());
-    rows.forEach(row -> rowless.remove(row.unid()));
+  private void removeOrphans(Map<String, Fate> rowless) {
     job.agreements()
-        .forget(rowless.stream().filter(unid -> page.get(unid) == Fate.DELETED).toList());
-    for (String unid : rowless) {
+        .forget(
+            rowless.keySet().stream().filter(unid -> rowless.get(unid) == Fate.DELETED).toList());
+    for (String unid : rowless.keySet()) {
       if (job.session().attempt(() -> job.tables().deletePartsOf(List.of(unid))).isPresent()) {
         orphansKept++;
       }

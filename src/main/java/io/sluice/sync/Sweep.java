@@ -163,7 +163,7 @@ final class Sweep {
   }
 
   private void confirm(Map<String, String> page, Scratch.Texts overlooked) {
-    run.pulse(run.counts().selected(), 0);
+    job.pulse();
     List<String> unids = List.copyOf(page.keySet());
     Map<String, MainRow> rows = job.tables().rowsOf(unids);
     Map<String, HeldRecord> records = job.liveIn(unids.stream().map(HeldContent::slotOf).toList());

@@ -3,6 +3,7 @@ package io.sluice.watch;
 import io.sluice.operate.Printable;
 import io.sluice.rule.Excerpt;
 import io.sluice.run.BackOff;
+import io.sluice.run.EndpointUri;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
 import io.sluice.store.Daemons;
@@ -40,7 +41,8 @@ final class Messenger implements Chore {
     this.installation = installation;
     mail = uri.startsWith("smtp");
     boolean needsSubject = mail && !uri.matches("(?i).*subject=.*");
-    this.uri = needsSubject ? uri + (uri.contains("?") ? "&" : "?") + "useHeaderSubject=true" : uri;
+    this.uri =
+        needsSubject ? new EndpointUri(uri).withDefault("useHeaderSubject", "true").text() : uri;
     producer = installation.context().createProducerTemplate();
   }
 

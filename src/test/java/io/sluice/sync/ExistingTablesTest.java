@@ -16,10 +16,8 @@ import org.junit.jupiter.api.Test;
 class ExistingTablesTest extends WithCatalog {
   private static final String PRICE_ROWS = "select region, amount from price order by position";
 
-  private String synced(String... keys) {
-    define(TWO_WAY, "key: [no]", String.join("\n", keys));
-    String unid = product("A", "Stock", 5);
-    syncAndRest();
+  private String syncedAndStopped(String... keys) {
+    String unid = synced(keys);
     restart();
     return unid;
   }
@@ -32,7 +30,7 @@ class ExistingTablesTest extends WithCatalog {
 
   @Test
   void aColumnThatIsAddedAgainIsFilledAndErasesNothing() {
-    String unid = synced();
+    String unid = syncedAndStopped();
     home.execute("update item set title = 'edited'", "alter table item drop column stock");
     sync();
     assertThat(rows("title, stock")).containsExactly("edited,5");
@@ -41,7 +39,7 @@ class ExistingTablesTest extends WithCatalog {
 
   @Test
   void aColumnThatIsAddedAgainAsTheProcessIsRenamedErasesNothing() throws IOException {
-    String unid = synced();
+    String unid = syncedAndStopped();
     home.execute("alter table item drop column stock");
     Files.delete(home.root().resolve("config/processes/catalog.yaml"));
     defineAs("products", TWO_WAY, "key: [no]", "formerly: catalog");
@@ -53,7 +51,7 @@ class ExistingTablesTest extends WithCatalog {
   @Test
   void anotherTableIsMetForTheFirstTimeAndSoIsTheOldOneAfterIt() throws IOException {
     product("B");
-    String unid = synced("delete: true");
+    String unid = syncedAndStopped("delete: true");
     home.execute(
         "create table shop (no varchar, stock bigint)", "insert into shop values ('A', null)");
     useTable("shop");
@@ -74,7 +72,7 @@ class ExistingTablesTest extends WithCatalog {
 
   @Test
   void aTableThatIsMadeAnewUnderItsNameIsMetForTheFirstTime() {
-    String unid = synced();
+    String unid = syncedAndStopped();
     home.execute(
         "alter table item rename to former",
         "create table item as select * from former",
@@ -88,7 +86,7 @@ class ExistingTablesTest extends WithCatalog {
 
   @Test
   void aRenamedTableKeepsItsEditsAndDeletions() throws IOException {
-    String unid = synced("delete: true");
+    String unid = syncedAndStopped("delete: true");
     product("B");
     syncAndRest();
     useTable("shop");
@@ -183,7 +181,7 @@ class ExistingTablesTest extends WithCatalog {
 
   @Test
   void aTableThatWasSetAsideSendsNothingAndComesBackAsAStranger() {
-    String unid = synced("delete: true");
+    String unid = syncedAndStopped("delete: true");
     product("B");
     syncAndRest();
     restart();
@@ -203,7 +201,7 @@ class ExistingTablesTest extends WithCatalog {
 
   @Test
   void aNodeThatStillHasTheFormerTableAgreesOnNothing() {
-    synced();
+    syncedAndStopped();
     sync();
     // As the start of another node leaves it.
     home.execute("update sluice_agreed_table set feed = 'sluice_feed_0'");
@@ -214,7 +212,7 @@ class ExistingTablesTest extends WithCatalog {
 
   @Test
   void anEditForADeletedDocumentKeepsNoSuccessorWaiting() {
-    String unid = synced("reconcile: 0s");
+    String unid = syncedAndStopped("reconcile: 0s");
     home.execute(
         "alter table item add unique (no)",
         "create table sale (no varchar references item (no))",

@@ -19,13 +19,6 @@ class WayBackTest extends WithCatalog {
   private static final String UPDATED = "1 selected, 1 updated";
   private static final String SKIPPED = "1 selected, 1 skipped";
 
-  private String synced(String... keys) {
-    define(TWO_WAY, "key: [no]", String.join("\n", keys));
-    String unid = product("A", "Stock", 5);
-    syncAndRest();
-    return unid;
-  }
-
   private void assertAtRest() {
     calls();
     assertThat(syncFully())

@@ -160,6 +160,14 @@ abstract class WithCatalog extends OnBothDatabases {
     calls();
   }
 
+  /** Syncs one product both ways, and returns its UNID. */
+  String synced(String... keys) {
+    define(TWO_WAY, "key: [no]", String.join("\n", keys));
+    String unid = product("A", "Stock", 5);
+    syncAndRest();
+    return unid;
+  }
+
   String product(String number, Object... items) {
     Map<String, Object> all =
         new HashMap<>(
