@@ -3,13 +3,18 @@ package io.sluice.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Sluice;
+import io.sluice.operate.Filter;
+import io.sluice.operate.Operator;
 import io.sluice.operate.Pausing;
+import io.sluice.operate.Selection;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class StoreAHome {
   static final String[] PAYMENTS = {"id,receiver,amount", "1,Anna,10", "2,Peter,20", "3,Anna,oops"};
+  static final String[] PRICES = {"id,receiver,amount", "1,Peter,11", "2,Peter,20", "3,Peter,30"};
 
   @ParameterizedTest
   @EnumSource(Store.class)
@@ -41,6 +47,8 @@ class StoreAHome {
           "[{\"id\":1,\"receiver\":\"Anna\"},{\"id\":2,\"receiver\":\"Peter\"}]");
       stored.runOnce();
 
+      holdAndDiscardPrices(stored);
+
       new Pausing(home.settings(), home.database()).pause("orders", "olga", Instant.now());
       home.start(Sluice.Builder::homeRoutes);
       home.context()
@@ -51,9 +59,20 @@ class StoreAHome {
       leaveHalfALedger(stored);
       home.execute("update catalog set stock = 4");
 
-      assertThat(home.quarantine()).hasSize(3);
+      assertThat(home.quarantine()).hasSize(6);
       stored.backUp();
     }
+  }
+
+  /** Holds a change of a stored row and a new row, and discards another new row. */
+  private static void holdAndDiscardPrices(StoredHome stored) {
+    TestHome home = stored.home;
+    home.deliver("prices1.csv", "id,receiver,amount", "1,Anna,10").deliver("prices2.csv", PRICES);
+    stored.runOnce();
+    long last = Long.parseLong(home.value("select max(id) from sluice_held"));
+    new Operator(home.settings(), home.database(), "olga", Clock.systemUTC())
+        .discard(new Selection(List.of(last), Filter.NONE, null));
+    stored.runOnce();
   }
 
   /** The table goes away after the first chunk, of a file that is large enough to be stored. */

@@ -44,6 +44,10 @@ class UpgradeTest {
       stored.runOnce();
 
       assertThatNothingIsLostOrDoubled(home);
+      if (!format.equals("format-4")) {
+        assertThat(home.rows("select * from prices order by id"))
+            .containsExactly("1,Peter,11", "2,Peter,20");
+      }
       assertThat(home.rows("select title, stock from catalog")).containsExactly("Steel anvil,4");
       assertThat(stored.catalog.document(stored.anvil).items().path("Stock").asInt()).isEqualTo(4);
     }
