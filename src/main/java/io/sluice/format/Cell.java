@@ -13,7 +13,9 @@ public record Cell(String text, Origin origin) {
      * A value that its source had typed, such as a JSON number or an Excel date, in its one
      * canonical spelling. Settings for spellings do not apply to it.
      */
-    EXACT
+    EXACT,
+    /** What a workbook has in place of a value: an error, or a formula without its result. */
+    NO_VALUE
   }
 
   public static Cell text(String text) {

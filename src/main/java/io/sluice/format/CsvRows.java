@@ -1,10 +1,13 @@
 package io.sluice.format;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a CSV file. */
@@ -23,6 +26,7 @@ final class CsvRows implements Rows {
   private final RowWidth width;
   private final RepeatedHeader repeatedHeader;
   private final IntUnaryOperator initials;
+  private final Function<String, AllFields> splitter;
   private final List<RecentCells> recent = new ArrayList<>();
   private long records;
   private @Nullable SwallowedRows swallowedRows;
@@ -44,6 +48,21 @@ final class CsvRows implements Rows {
     this.repeatedHeader = new RepeatedHeader(header, declared);
     this.initials = scanner::initial;
     this.hasContent = layout.header();
+    this.splitter = text -> split(text, layout.header() ? header.names() : null, limits);
+  }
+
+  private AllFields split(String text, @Nullable List<String> names, Limits limits) {
+    var row = new CsvScanner(TextWindow.of(text, limits), scanner.separator(), limits);
+    try {
+      row.scan();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new AllFields(
+        names,
+        IntStream.range(0, row.count())
+            .mapToObj(i -> new Cell(row.field(i, trim), origin))
+            .toList());
   }
 
   @Override
@@ -92,7 +111,7 @@ final class CsvRows implements Rows {
       }
     }
     List<@Nullable Cell> row = Arrays.asList(cells);
-    return new SourceRecord(window.line(), scanner.text(), row, fault(row));
+    return new SourceRecord(window.line(), scanner.text(), row, fault(row), splitter);
   }
 
   private @Nullable String fault(List<@Nullable Cell> cells) {

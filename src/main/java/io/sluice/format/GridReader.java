@@ -86,7 +86,7 @@ public final class GridReader implements Closeable {
     for (int column = 0; column < sheet.header().namedWidth(); column++) {
       SheetCell cell = scanner.cell(column);
       cells.add(cell.toCell(false));
-      if (cell.kind() == SheetCell.Kind.ERROR || cell.kind() == SheetCell.Kind.UNCALCULATED) {
+      if (cell.hasNoValue()) {
         fault =
             "the cell for %s has no value, but %s"
                 .formatted(sheet.header().names().get(column), Texts.quote(cell.text()));

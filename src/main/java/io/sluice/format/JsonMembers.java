@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,13 +91,20 @@ record JsonMembers(
     }
   }
 
-  SourceRecord toRecord(long line, String text, FieldNames declared) {
+  SourceRecord toRecord(
+      long line, String text, FieldNames declared, Function<String, AllFields> splitter) {
     Header header = Header.of(names, declared);
     @Nullable Cell[] found = new Cell[declared.fields().size()];
     for (int i = 0; i < found.length; i++) {
       found[i] = header.position(i) == Header.ABSENT ? null : cells.get(header.position(i));
     }
-    return new SourceRecord(line, text, Arrays.asList(found), fault(header, found.length));
+    return new SourceRecord(
+        line, text, Arrays.asList(found), fault(header, found.length), splitter);
+  }
+
+  AllFields all() {
+    return new AllFields(
+        names, cells.stream().map(cell -> cell == null ? Cell.text("") : cell).toList());
   }
 
   private @Nullable String fault(Header header, int declared) {

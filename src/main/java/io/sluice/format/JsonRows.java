@@ -2,6 +2,7 @@ package io.sluice.format;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Function;
 
 /** The records of a JSON file, whose members can be had without declaring them. */
 abstract sealed class JsonRows implements Rows permits JsonArrayRows, JsonLinesRows {
@@ -9,6 +10,7 @@ abstract sealed class JsonRows implements Rows permits JsonArrayRows, JsonLinesR
   final Limits limits;
   private final FieldNames declared;
   private final JsonMembers.Parser parser;
+  private final Function<String, AllFields> splitter;
   private String text = "";
   private long line;
 
@@ -17,6 +19,7 @@ abstract sealed class JsonRows implements Rows permits JsonArrayRows, JsonLinesR
     this.limits = limits;
     declared = new FieldNames(fields);
     parser = new JsonMembers.Parser(limits);
+    splitter = record -> parser.parse(record, 0).all();
   }
 
   abstract JsonMembers members();
@@ -42,7 +45,7 @@ abstract sealed class JsonRows implements Rows permits JsonArrayRows, JsonLinesR
 
   @Override
   public final SourceRecord record() {
-    return members().toRecord(line, text, declared);
+    return members().toRecord(line, text, declared, splitter);
   }
 
   @Override

@@ -19,6 +19,10 @@ record SheetCell(String text, Kind kind) {
     return kind == Kind.TEXT && Texts.strip(text).isEmpty();
   }
 
+  boolean hasNoValue() {
+    return kind == Kind.ERROR || kind == Kind.UNCALCULATED;
+  }
+
   Cell toCell(boolean trim) {
     return kind == Kind.TYPED ? Cell.exact(text) : Cell.text(trim ? Texts.strip(text) : text);
   }

@@ -3,6 +3,7 @@ package io.sluice.format;
 import io.sluice.store.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +70,24 @@ final class SheetRows implements Rows {
     }
     List<@Nullable Cell> row = Arrays.asList(cells);
     boolean isTotal = fault == null && TotalsRow.is(row, fields);
-    return new SourceRecord(scanner.line(), scanner.text(), row, isTotal ? TotalsRow.FAULT : fault);
+    List<SheetCell> whole = scanner.cells();
+    return new SourceRecord(
+        scanner.line(), scanner.text(), row, isTotal ? TotalsRow.FAULT : fault, text -> all(whole));
+  }
+
+  /** A sheet leaves out the empty cells at the end of a row. */
+  private AllFields all(List<SheetCell> row) {
+    var cells = new ArrayList<Cell>();
+    for (SheetCell cell : row) {
+      cells.add(
+          cell.hasNoValue()
+              ? new Cell(cell.text(), Cell.Origin.NO_VALUE)
+              : cell.toCell(layout.trim()));
+    }
+    while (cells.size() < header.names().size()) {
+      cells.add(Cell.text(""));
+    }
+    return new AllFields(layout.header() ? header.names() : null, cells);
   }
 
   private @Nullable String shapeFault() {

@@ -91,6 +91,10 @@ final class SheetScanner implements Closeable {
     return column < cells.size() ? cells.get(column) : SheetCell.EMPTY;
   }
 
+  List<SheetCell> cells() {
+    return List.copyOf(cells);
+  }
+
   List<String> fields() {
     return cells.stream().map(cell -> Texts.strip(cell.text())).toList();
   }

@@ -36,6 +36,13 @@ final class TextWindow implements Closeable {
     this.chars = chars;
   }
 
+  /** A text that is in memory already. */
+  static TextWindow of(String text, Limits limits) {
+    var window = new TextWindow(null, limits, text.toCharArray());
+    window.end = text.length();
+    return window;
+  }
+
   char[] chars() {
     return chars;
   }

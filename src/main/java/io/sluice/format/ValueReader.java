@@ -54,6 +54,9 @@ public final class ValueReader {
         || (!nulls.isEmpty() && (nulls.contains(text) || nulls.contains(cell.text())))) {
       return null;
     }
+    if (cell.origin() == Cell.Origin.NO_VALUE) {
+      throw Texts.bad(text, "is what the spreadsheet has in place of a value");
+    }
     return parser.parse(text, cell.origin());
   }
 

@@ -18,6 +18,8 @@ class CsvFaultTest {
     assertThat(records).extracting(SourceRecord::line).containsExactly(2L, 3L, 6L, 7L, 8L);
     assertThat(records.get(1).cells().get(1)).isEqualTo(Cell.text("b\r\nc"));
     assertThat(records.get(3))
+        .usingRecursiveComparison()
+        .ignoringFields("splitter")
         .isEqualTo(
             new SourceRecord(
                 7, " 4 ", Arrays.asList(Cell.text("4"), null), "the row has 1 field instead of 2"));

@@ -69,6 +69,7 @@ class WorkbookTest {
                 "<row r='7'><c r='B7' t='b'><v>1</v></c>" + shared(1) + "</row>");
 
     assertThat(workbook.sample().records())
+        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("splitter")
         .containsExactly(
             new SourceRecord(
                 7,
