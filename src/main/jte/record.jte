@@ -17,7 +17,13 @@
       @if(record.codes().contains(CallPages.UNKNOWN))<a class="button primary" href="${Ui.link("/calls", "process", record.process(), "event", record.rowKey())}">Settle its call</a>@endif
       @if(record.codes().contains(io.sluice.sync.Settlements.CODE))<a class="button primary" href="${Ui.link("/conflicts", "process", record.process(), "from", record.id() - 1)}">Choose a side</a>@endif
       <button>Retry</button>
-      <button class="danger" formaction="/quarantine/discard" data-confirm="Discard record ${record.id()}? A discarded record is never loaded.">Discard</button>
+      <button class="danger" formaction="/quarantine/discard" data-confirm="Discard record ${record.id()}? It stays out, also if it is delivered again.">Discard</button>
+    </form>
+  @elseif(it.isDiscarded())
+    <form class="actions" method="post" action="/quarantine/retry">
+      @template.proof(ui)
+      <input type="hidden" name="id" value="${record.id()}"><input type="hidden" name="version${record.id()}" value="${record.version()}">
+      <button>Take the discard back</button>
     </form>
   @endif
 </header>

@@ -27,7 +27,7 @@ abstract class QuarantineActionCommand implements Subcommand {
     return Exit.DONE;
   }
 
-  @Command(name = "retry", description = "Has held records checked again.")
+  @Command(name = "retry", description = "Has held records checked again, or takes a discard back.")
   static final class Retry extends QuarantineActionCommand {
     @Override
     void act(Operator operator, Selection selection, Output out) {

@@ -54,6 +54,10 @@ record RecordPage(Station station, Pages pages) {
       return record().status() == HeldStatus.HELD;
     }
 
+    boolean isDiscarded() {
+      return record().status() == HeldStatus.DISCARDED;
+    }
+
     /** The open errors that belong to no one value. */
     List<RecordError> generalErrors() {
       return openErrors(record())

@@ -4,6 +4,7 @@ import io.sluice.process.Settings;
 import io.sluice.quarantine.Actions;
 import io.sluice.quarantine.Amendment;
 import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.run.Fix;
 import io.sluice.run.PreparedProcess;
@@ -46,6 +47,7 @@ public final class Operator {
     names = new ProcessNames(settings.home(), database);
   }
 
+  /** Has the records checked again. For one that is chosen by its id, it takes a discard back. */
   public Outcome retry(Selection selection) {
     return walk(
         new Deed(actor, "retry", selection.toString(), clock),
@@ -54,8 +56,12 @@ public final class Operator {
           if (!names.hasFile(records.get(0).process())) {
             throw cannotRun(records.get(0));
           }
-          actions.retry(records);
+          actions.retry(records.stream().map(it -> restored(actions, it)).toList());
         });
+  }
+
+  private static HeldRecord restored(Actions actions, HeldRecord record) {
+    return record.status() == HeldStatus.DISCARDED ? actions.restore(record) : record;
   }
 
   public Outcome discard(Selection selection) {
@@ -84,6 +90,7 @@ public final class Operator {
     Action action =
         (session, actions, records) -> {
           for (HeldRecord record : records) {
+            record.requireHeld();
             PreparedProcess process =
                 processes.find(record.process()).orElseThrow(() -> cannotRun(record));
             Amendment amendment = process.amend(session, record, fix);

@@ -48,7 +48,6 @@ public record Selection(
 
   /** Refuses a record chosen by id that is not what the operator takes it for. */
   void verify(Session session, HeldRecord record) {
-    record.requireHeld();
     Long seen = version != null ? version : listed.get(record.id());
     if (seen != null && record.version() != seen) {
       throw new RefusedException(

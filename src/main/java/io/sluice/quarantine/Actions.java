@@ -41,6 +41,22 @@ public final class Actions {
     act(records, "retry", null);
   }
 
+  /** Takes a discard back, and returns the record, which is held again. */
+  public HeldRecord restore(HeldRecord record) {
+    String sql =
+        """
+        update sluice_record set status = 'held', resolved_at = null, live = true
+        where id = ? and status = 'discarded' and (live or slot is null)
+        """;
+    if (session.update(sql, record.id()) == 0) {
+      throw new RefusedException(
+          "The discard of record %d cannot be taken back, since later work has taken its place."
+              .formatted(record.id()));
+    }
+    return new HeldRecord(
+        record.id(), record.process(), HeldStatus.HELD, record.version(), record.holding());
+  }
+
   /** Records an action of a kind's own. */
   public void note(HeldRecord record, String action, String detail) {
     act(List.of(record), action, detail);
