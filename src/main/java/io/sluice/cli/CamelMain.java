@@ -4,6 +4,7 @@ import io.sluice.Sluice;
 import io.sluice.guard.HomeRoutes;
 import io.sluice.operate.HomeCamel;
 import io.sluice.process.Settings;
+import org.apache.camel.CamelContext;
 
 /** A home's Camel, with Sluice installed. */
 final class CamelMain extends HomeCamel {
@@ -12,7 +13,9 @@ final class CamelMain extends HomeCamel {
   }
 
   void startWith(Sluice sluice) {
-    sluice.install(configured());
+    CamelContext context = configured();
+    context.getCamelContextExtension().registerEndpointCallback(new CronZone());
+    sluice.install(context);
     internalBeforeStart();
     try {
       start();

@@ -4,8 +4,8 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
 import io.sluice.operate.Printable;
+import io.sluice.process.MachineZone;
 import io.sluice.process.Secrets;
-import java.time.ZoneId;
 
 /** Writes each log event without secrets, as one line that a file's name cannot break or forge. */
 final class LogLines extends AppenderBase<ILoggingEvent> {
@@ -17,7 +17,7 @@ final class LogLines extends AppenderBase<ILoggingEvent> {
 
   @Override
   protected void append(ILoggingEvent event) {
-    String time = Words.time(event.getInstant(), ZoneId.systemDefault());
+    String time = Words.time(event.getInstant(), MachineZone.get());
     String message = Printable.of(String.valueOf(event.getFormattedMessage()));
     String trace =
         event.getThrowableProxy() == null

@@ -1,10 +1,16 @@
 package io.sluice.cli;
 
+import io.sluice.process.MachineZone;
+import java.util.Locale;
+
 /** The entry point of the {@code sluice} command. */
 public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    MachineZone.replaceByUtc();
+    // H2's upper(), week numbers and names of months go by the default locale.
+    Locale.setDefault(Locale.US);
     // H2 reads this once, when it is loaded, and would otherwise listen on every interface.
     System.setProperty("h2.bindAddress", "127.0.0.1");
     // H2 would hash every value to share it with equal ones, which costs more than it saves.

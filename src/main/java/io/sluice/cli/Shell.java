@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
+import io.sluice.process.MachineZone;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.ZoneId;
 import java.util.Map;
 import java.util.Properties;
 
@@ -26,7 +26,7 @@ record Shell(
         System.getenv(),
         System.getProperties(),
         Path.of("").toAbsolutePath(),
-        Clock.system(ZoneId.systemDefault()));
+        Clock.system(MachineZone.get()));
   }
 
   /** Who is acting, for the history of a record. */

@@ -7,10 +7,10 @@ import io.sluice.operate.Backlog;
 import io.sluice.operate.Page;
 import io.sluice.operate.ProcessStatus;
 import io.sluice.operate.Status;
+import io.sluice.process.MachineZone;
 import io.sluice.process.Processes;
 import io.sluice.run.RunReport;
 import java.io.IOException;
-import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Comparator;
 import java.util.List;
@@ -71,7 +71,7 @@ record ProcessPages(Station station, Pages pages) {
     Diagram diagram = new Diagram(station.definitions());
     Backlog backlog = station.backlog();
     Status status = station.status(backlog);
-    ZonedDateTime now = station.clock().instant().atZone(ZoneId.systemDefault());
+    ZonedDateTime now = station.clock().instant().atZone(MachineZone.get());
     Activity activity =
         Activity.of(station.database(), station.definitions(), now, range.unit, range.steps);
     List<ProcessRow> rows =

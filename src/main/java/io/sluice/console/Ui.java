@@ -1,6 +1,7 @@
 package io.sluice.console;
 
 import io.sluice.operate.RunShapes;
+import io.sluice.process.MachineZone;
 import io.sluice.run.Counts;
 import io.sluice.run.RunReport;
 import io.sluice.store.Rows;
@@ -9,7 +10,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
@@ -38,7 +38,7 @@ final class Ui {
   private final Request request;
 
   Ui(Clock clock, Request request) {
-    now = clock.instant().atZone(ZoneId.systemDefault());
+    now = clock.instant().atZone(MachineZone.get());
     this.request = request;
   }
 

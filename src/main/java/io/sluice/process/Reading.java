@@ -12,7 +12,7 @@ final class Reading {
   private final Settings settings;
   private final Problems problems;
   private final List<Section> opened = new ArrayList<>();
-  private ZoneId zone = ZoneId.systemDefault();
+  private ZoneId zone = MachineZone.get();
 
   Reading(Candidate candidate, Roster roster, Settings settings, Problems problems) {
     this.candidate = candidate;

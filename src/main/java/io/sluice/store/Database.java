@@ -82,7 +82,7 @@ public final class Database implements AutoCloseable {
       Connection connection = source.getConnection();
       Session session = new Session(connection, dialect);
       try {
-        connection.setAutoCommit(false);
+        session.begin();
       } catch (SQLException e) {
         session.close();
         throw e;

@@ -17,8 +17,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection that commits only when told to. Closing it rolls back. Not thread-safe. Every
- * failure is a {@link StoreException}.
+ * One connection that works in UTC and commits only when told to. Closing it rolls back. Not
+ * thread-safe. Every failure is a {@link StoreException}.
  */
 public final class Session implements AutoCloseable {
   private static final int FETCH_ROWS = 1000;
@@ -26,6 +26,11 @@ public final class Session implements AutoCloseable {
   private final Connection connection;
   private final Dialect dialect;
   private volatile boolean aborted;
+
+  /** The zone that the connection came with and gets back, unless that is UTC. */
+  private @Nullable String hostZone;
+
+  private boolean inHostZone;
 
   /** Makes a value of the current row of a result. */
   @FunctionalInterface
@@ -53,6 +58,28 @@ public final class Session implements AutoCloseable {
   Session(Connection connection, Dialect dialect) {
     this.connection = connection;
     this.dialect = dialect;
+  }
+
+  void begin() throws SQLException {
+    hostZone = SessionZone.moveToUtc(connection);
+    connection.setAutoCommit(false);
+  }
+
+  /**
+   * Goes on in the zone that the connection came with. The routes of a host application are to run
+   * as they would without Sluice, and H2 shifts their {@code java.sql} values in any other zone.
+   */
+  public void useHostZone() {
+    if (!inHostZone) {
+      inHostZone = true;
+      run(this::applyHostZone);
+    }
+  }
+
+  private void applyHostZone() throws SQLException {
+    if (inHostZone && hostZone != null) {
+      SessionZone.set(connection, hostZone);
+    }
   }
 
   public Dialect dialect() {
@@ -173,6 +200,7 @@ public final class Session implements AutoCloseable {
 
   public void rollback() {
     run(connection::rollback);
+    run(this::applyHostZone);
   }
 
   /** Commits so that the work survives the death of this process. */
@@ -190,6 +218,9 @@ public final class Session implements AutoCloseable {
   public void close() {
     try (connection) {
       connection.rollback();
+      if (hostZone != null) {
+        SessionZone.setForGood(connection, hostZone);
+      }
     } catch (SQLException lost) {
       // A connection that cannot roll back is gone, and its transaction with it.
     }

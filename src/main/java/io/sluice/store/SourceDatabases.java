@@ -34,11 +34,24 @@ public final class SourceDatabases implements AutoCloseable {
         if (driver instanceof org.postgresql.Driver) {
           WatchfulSockets.chooseIn(properties);
         }
-        return driver.connect(address.url(), properties);
+        Connection connection = driver.connect(address.url(), properties);
+        return driver instanceof org.postgresql.Driver || driver instanceof org.h2.Driver
+            ? inUtc(connection)
+            : connection;
       }
     }
     throw new SQLException(
         "no driver takes sluice.databases.%s.url; put the driver's jar in %s".formatted(name, lib));
+  }
+
+  private static Connection inUtc(Connection connection) throws SQLException {
+    try {
+      SessionZone.moveToUtc(connection);
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
   }
 
   private synchronized ClassLoader drivers() {
