@@ -123,7 +123,7 @@ class QuarantineCommandsTest extends AtBothDesks {
         .containsExactly("held,2", "held,1");
 
     desk.out("quarantine", "discard", "1", "--if-version", "2");
-    assertThat(desk.sluice("quarantine", "retry", "1"))
+    assertThat(desk.sluice("quarantine", "discard", "1"))
         .isEqualTo(refused("Record 1 is discarded, not held."));
   }
 
