@@ -37,6 +37,7 @@ abstract sealed class Passage permits MessageRun, Replay {
 
   Passage(GuardedRoute route, Session session, boolean resumable) {
     this.route = route;
+    session.useHostZone();
     transaction = new Transaction(session, resumable, this::commit);
   }
 
