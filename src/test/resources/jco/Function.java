@@ -4,8 +4,8 @@ package com.sap.conn.jco;
 final class Function implements JCoFunction {
   private final String name;
   private final JCoRecord imports =
-      new JCoRecord(false, "DO:12", "WAIT:1").with("HEADER", new JCoRecord(false, "ID:4", "GUID:3", "SCAN:0"));
-  private final JCoRecord exports = new JCoRecord(false, "FOUND:1");
+      new JCoRecord(false, "DO:16", "WAIT:1", "TESTRUN:1").with("HEADER", new JCoRecord(false, "ID:4", "GUID:3", "SCAN:0"));
+  private final JCoRecord exports = new JCoRecord(false, "FOUND:1").with("DOCUMENT", new JCoRecord(false, "NUMBER:10"));
   private final JCoRecord tables;
   private final JCoRecord returned;
 
@@ -45,24 +45,44 @@ final class Function implements JCoFunction {
   public void execute(JCoDestination destination) throws JCoException {
     destination.ping();
     if (name.equals("Z_POST")) {
+      deny(imports.getString("DO").equals("deny"));
+      // The function declares TESTRUN with the default X.
+      if (imports.getString("DO").equals("book") && !imports.isSet("TESTRUN")) {
+        destination.note("test run");
+        return;
+      }
       destination.note("Z_POST " + imports.getStructure("HEADER") + tables.getTable("ITEMS"));
       destination.order = imports.getString("DO");
       post(destination.order);
       return;
     }
+    deny(name.endsWith("COMMIT") && destination.order.equals("deny commit"));
     destination.note((name + " " + imports.getString("WAIT")).strip());
     exports.setValue("FOUND", name.equals("Z_FIND") ? "X" : "");
     if (name.endsWith("COMMIT") && destination.order.equals("fail commit")) {
       say("E", "Update terminated");
-    } else if (name.endsWith("COMMIT") && destination.order.equals("lose commit")) {
+    } else if (name.endsWith("COMMIT") && destination.order.equals("lose commit")
+        || name.endsWith("ROLLBACK") && destination.order.equals("lose rollback")) {
       throw new JCoException(102, "connection reset");
     }
   }
 
+  private void deny(boolean denied) throws JCoException {
+    if (denied) {
+      throw new JCoException(104, "No RFC authorization for function module " + name + ".");
+    }
+  }
+
   private void post(String order) throws JCoException {
+    if (order.equals("in part") || order.equals("only refuse")) {
+      returned.appendRow();
+      say("E", "Item 2 is faulty");
+      exports.getStructure("DOCUMENT").setValue("NUMBER", order.equals("in part") ? "4711" : "0000");
+      return;
+    }
     returned.appendRow();
     say("S", "Checked");
-    if (order.equals("refuse")) {
+    if (order.equals("refuse") || order.equals("lose rollback")) {
       returned.appendRow();
       say("E", "Period closed");
     } else if (order.equals("raise")) {

@@ -8,6 +8,10 @@ public class JCoException extends Exception {
     this.group = group;
   }
 
+  public String getKey() {
+    return getMessage().startsWith("No RFC authorization") ? "RFC_NO_AUTHORITY" : getMessage();
+  }
+
   public int getGroup() {
     return group;
   }

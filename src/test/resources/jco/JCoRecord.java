@@ -93,6 +93,9 @@ public class JCoRecord {
   }
 
   public void setValue(String name, String value) {
+    if (value.isEmpty() && getType(name) == PACKED) {
+      throw new IllegalArgumentException("an empty text is no number");
+    }
     rows.get(row).put(name, value.substring(0, Math.min(value.length(), lengths.get(name))));
   }
 
@@ -102,6 +105,10 @@ public class JCoRecord {
 
   public void setValue(String name, Object value) {
     throw new UnsupportedOperationException("values are to be set as texts");
+  }
+
+  boolean isSet(String name) {
+    return rows.get(row).containsKey(name);
   }
 
   public String getString(String name) {

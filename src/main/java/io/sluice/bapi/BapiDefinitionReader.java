@@ -20,11 +20,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads a process file of the kind {@code bapi}. */
 public final class BapiDefinitionReader implements DefinitionReader {
   private static final String CONFIRM = "confirm";
+
+  /** The usual posting BAPIs of which SAP documents that they leave the commit to their caller. */
+  private static final Pattern NOT_COMMITTING =
+      Pattern.compile(
+          "(?i)BAPI_(ACC_\\w+_POST|PO_(CREATE1|CHANGE)|PR_(CREATE|CHANGE)|GOODSMVT_CREATE"
+              + "|SALESORDER_(CREATEFROMDAT2|CHANGE)|INCOMINGINVOICE_CREATE1?)");
 
   @Override
   public String kind() {
@@ -41,6 +48,9 @@ public final class BapiDefinitionReader implements DefinitionReader {
     Optional<Section> deliver = section.require("deliver").section();
     Optional<Destination> destination =
         deliver.flatMap(keys -> DestinationReader.read(keys, basics.name()));
+    if (destination.filter(Destination.Soap.class::isInstance).isPresent()) {
+      function.ifPresent(name -> requireCommitting(name, section.get("function")));
+    }
     Optional<Section> sequence = section.get("sequence").section("field");
     long start =
         sequence.flatMap(keys -> keys.get("start").as(BapiDefinitionReader::start)).orElse(1L);
@@ -66,6 +76,15 @@ public final class BapiDefinitionReader implements DefinitionReader {
             destination.get(),
             confirmation,
             resolvedBy));
+  }
+
+  private static void requireCommitting(String function, Value where) {
+    if (NOT_COMMITTING.matcher(function).matches()) {
+      where.report(
+          function
+              + " does not commit its work, so over soap it would report success and store nothing."
+              + " Call it through a function that checks RETURN and commits, or through jco with \"commit: session\".");
+    }
   }
 
   /** {@code file} may also stand at the top, where a load has it. */

@@ -42,7 +42,7 @@ final class Clerk {
     this.session = session;
     this.reach = reach;
     quarantine = new Quarantine(session, plan.process());
-    retries = new Retries(session, plan.definition().resolvedBy());
+    retries = new Retries(session, plan.definition());
     hasCalls = Callers.isKnown(session, plan.process());
     if (!plan.definition().readsFiles()) {
       quarantine.forEachLiveSlot(live::add);

@@ -33,4 +33,20 @@ final class JcoException extends Exception {
       return false;
     }
   }
+
+  /** Whether SAP has turned the call away without running the function. */
+  boolean denies(String function) {
+    return isRaised()
+        ? Denial.matchesException(key())
+        : Denial.matches(function, key(), String.valueOf(getMessage()));
+  }
+
+  private String key() {
+    Throwable thrown = getCause();
+    try {
+      return thrown == null ? "" : new JcoObject(thrown).text("getKey");
+    } catch (JcoException hasNoKey) {
+      return "";
+    }
+  }
 }

@@ -20,6 +20,9 @@ record JcoFunction(JcoObject function) {
   /** {@code TYPE_CHAR} and {@code TYPE_NUM}, whose length counts characters. */
   private static final Set<Integer> CUT_TYPES = Set.of(0, 6);
 
+  /** The initial values of {@code TYPE_DATE} and {@code TYPE_TIME}. */
+  private static final Map<Integer, String> ZEROS = Map.of(1, "00000000", 3, "000000");
+
   private static final int PACKED_TYPE = 2;
   private static final int RAW_TYPE = 4;
   private static final int XSTRING_TYPE = 30;
@@ -69,12 +72,24 @@ record JcoFunction(JcoObject function) {
       try {
         if (wouldChange(shape, name, value)) {
           misfits.add("%s would cut or round %s".formatted(name, Excerpt.of(value)));
-        } else if (!value.isEmpty()) {
+        } else if (value.isEmpty()) {
+          setInitial(record, shape, name);
+        } else {
           record.call("setValue", name, isBinary(shape, name) ? bytesOf(value) : value);
         }
       } catch (JcoException e) {
         misfits.add(name + ": " + e.getMessage());
       }
+    }
+  }
+
+  /** A parameter that is not set at all gets the default that the function declares. */
+  private static void setInitial(JcoObject record, JcoObject shape, String name)
+      throws JcoException {
+    try {
+      record.call("setValue", name, isBinary(shape, name) ? new byte[0] : "");
+    } catch (JcoException needsDigits) {
+      record.call("setValue", name, ZEROS.getOrDefault(shape.number("getType", name), "0"));
     }
   }
 
@@ -114,23 +129,48 @@ record JcoFunction(JcoObject function) {
 
   /** The rows of {@code RETURN}, be it a structure or a table. */
   List<Map<String, String>> returned() throws JcoException {
-    List<Map<String, String>> rows = new ArrayList<>();
     JcoObject list = listWith(OUTPUTS, SapNames.RETURN).orElse(null);
-    if (list != null && list.get("getMetaData").is("isTable", SapNames.RETURN)) {
-      JcoObject table = list.get("getTable", SapNames.RETURN);
-      for (int i = 0; i < table.number("getNumRows"); i++) {
-        table.call("setRow", i);
-        rows.add(scalarsOf(table));
-      }
-    } else if (list != null) {
-      rows.add(scalarsOf(list.get("getStructure", SapNames.RETURN)));
+    return list == null ? List.of() : rowsOf(list, SapNames.RETURN);
+  }
+
+  /** A structure is one row. */
+  private static List<Map<String, String>> rowsOf(JcoObject list, String name) throws JcoException {
+    if (!list.get("getMetaData").is("isTable", name)) {
+      return List.of(scalarsOf(list.get("getStructure", name)));
+    }
+    List<Map<String, String>> rows = new ArrayList<>();
+    JcoObject table = list.get("getTable", name);
+    for (int i = 0; i < table.number("getNumRows"); i++) {
+      table.call("setRow", i);
+      rows.add(scalarsOf(table));
     }
     return rows;
   }
 
-  Map<String, String> exports() throws JcoException {
-    JcoObject list = function.find("getExportParameterList").orElse(null);
-    return list == null ? Map.of() : scalarsOf(list);
+  /** Each parameter that comes back, as a text, a map or a list of maps, but for some tables. */
+  Map<String, Object> outputs(Set<String> leftOut) throws JcoException {
+    Map<String, Object> outputs = new LinkedHashMap<>();
+    for (String method : OUTPUTS) {
+      JcoObject list = function.find(method).orElse(null);
+      if (list != null) {
+        outputs.putAll(scalarsOf(list));
+        addNested(list, leftOut, outputs);
+      }
+    }
+    return outputs;
+  }
+
+  private static void addNested(JcoObject list, Set<String> leftOut, Map<String, Object> outputs)
+      throws JcoException {
+    JcoObject shape = list.get("getMetaData");
+    for (int i = 0; i < shape.number("getFieldCount"); i++) {
+      String name = shape.text("getName", i);
+      if (shape.is("isStructure", name)) {
+        outputs.put(name, scalarsOf(list.get("getStructure", name)));
+      } else if (shape.is("isTable", name) && !leftOut.contains(name)) {
+        outputs.put(name, rowsOf(list, name));
+      }
+    }
   }
 
   /** The text of a scalar or of {@code STRUCTURE.FIELD}, or the number of a table's rows. */

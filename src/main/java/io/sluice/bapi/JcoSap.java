@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Calls functions through JCo. A call and its commit share one context, on the caller's thread. */
 final class JcoSap implements Sap {
@@ -36,8 +37,9 @@ final class JcoSap implements Sap {
     }
   }
 
-  /** Throws only as long as nothing has run. */
-  private Outcome post(JcoObject destination, Request request, Intent intent) throws JcoException {
+  /** Throws only if nothing has run, or nothing is left of it. */
+  private Outcome post(JcoObject destination, Request request, Intent intent)
+      throws JcoException, NotSentException {
     // Descriptions of functions are cached, so only this shows that SAP is there.
     destination.call("ping");
     JcoFunction function = JcoFunction.of(destination, request.function());
@@ -51,46 +53,70 @@ final class JcoSap implements Sap {
     if (misfit.isPresent()) {
       return Outcome.refused("it was not sent, since " + misfit.get());
     }
-    Outcome outcome = execute(function, destination);
-    if (commit == null || outcome.status() == CallStatus.UNKNOWN) {
-      return outcome;
-    }
-    return outcome.status() == CallStatus.POSTED
-        ? commit(commit, destination, outcome)
-        : rollBack(destination, outcome);
+    return execute(function, request, commit, destination);
   }
 
-  private static Outcome execute(JcoFunction function, JcoObject destination) {
+  /** Without a commit to follow, the function's work cannot be rolled back. */
+  private Outcome execute(
+      JcoFunction function, Request request, @Nullable JcoFunction commit, JcoObject destination)
+      throws NotSentException {
     try {
       function.execute(destination);
-      return Outcome.of(function.returned(), function.exports());
+      List<Map<String, String>> returned = function.returned();
+      Map<String, String> exports =
+          request.withoutEchoes(function.outputs(request.tables().keySet()));
+      Outcome said = Outcome.ofReturn(returned, exports);
+      if (commit != null && said.status() == CallStatus.POSTED) {
+        return commit(commit, destination, said);
+      }
+      return commit != null && rollBack(destination) ? said : Outcome.of(returned, exports);
     } catch (JcoException e) {
-      return e.isRaised()
-          ? Outcome.refused("the function raised an exception: " + e.getMessage())
-          : Outcome.unknown(String.valueOf(e.getMessage()));
+      requireRun(request, e);
+      if (!e.isRaised()) {
+        return Outcome.unknown(String.valueOf(e.getMessage()));
+      }
+      if (commit != null) {
+        rollBack(destination);
+      }
+      return Outcome.refused("the function raised an exception: " + e.getMessage());
     }
   }
 
-  private static Outcome commit(JcoFunction commit, JcoObject destination, Outcome call) {
+  private void requireRun(Request request, JcoException failure) throws NotSentException {
+    if (failure.denies(request.function())) {
+      throw Denial.of(request.function(), String.valueOf(failure.getMessage()));
+    } else if (failure.isFailedLogon()) {
+      throw notSent(failure);
+    }
+  }
+
+  private static Outcome commit(JcoFunction commit, JcoObject destination, Outcome call)
+      throws NotSentException {
     try {
       commit.fill(COMMIT);
       commit.execute(destination);
-      Outcome outcome = Outcome.of(commit.returned(), Map.of());
+      Outcome outcome = Outcome.ofReturn(commit.returned(), Map.of());
       return outcome.status() == CallStatus.POSTED
           ? call
           : Outcome.refused("the commit failed: " + outcome.response());
     } catch (JcoException e) {
+      if (e.denies(COMMIT.function())) {
+        // The end of the context discards the work, should the rollback be denied too.
+        rollBack(destination);
+        throw Denial.of(COMMIT.function(), String.valueOf(e.getMessage()));
+      }
       return Outcome.unknown("the commit was not answered: " + e.getMessage());
     }
   }
 
-  private static Outcome rollBack(JcoObject destination, Outcome refusal) {
+  /** Tells whether SAP has answered. */
+  private static boolean rollBack(JcoObject destination) {
     try {
       JcoFunction.of(destination, ROLLBACK).execute(destination);
+      return true;
     } catch (JcoException e) {
-      // The end of the context discards the work as well.
+      return false;
     }
-    return refusal;
   }
 
   private static void end(JcoObject context, JcoObject destination) {
@@ -107,7 +133,10 @@ final class JcoSap implements Sap {
       JcoObject destination = JcoLibrary.in(lib).destination(target);
       JcoFunction.of(destination, Request.PING.function()).execute(destination);
     } catch (JcoException e) {
-      throw notSent(e);
+      // A user may lack the right to ping, and the denial shows as well that SAP is there.
+      if (!e.denies(Request.PING.function())) {
+        throw notSent(e);
+      }
     }
   }
 
@@ -117,11 +146,21 @@ final class JcoSap implements Sap {
       JcoObject destination = JcoLibrary.in(lib).destination(target);
       JcoFunction function = JcoFunction.of(destination, request.function());
       boolean answered =
-          function.fill(request).isEmpty()
-              && execute(function, destination).status() == CallStatus.POSTED;
+          function.fill(request).isEmpty() && succeeds(function, request, destination);
       return answered ? function.valueOf(parameter) : "";
     } catch (JcoException e) {
       throw notSent(e);
+    }
+  }
+
+  private boolean succeeds(JcoFunction function, Request request, JcoObject destination)
+      throws NotSentException {
+    try {
+      function.execute(destination);
+      return Outcome.ofReturn(function.returned(), Map.of()).status() == CallStatus.POSTED;
+    } catch (JcoException e) {
+      requireRun(request, e);
+      return false;
     }
   }
 

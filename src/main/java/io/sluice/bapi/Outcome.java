@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -17,6 +19,22 @@ import java.util.stream.Stream;
 record Outcome(CallStatus status, String response) {
   private static final int LONGEST = 4000;
   private static final Set<String> HARMLESS = Set.of("", "S", "I", "W");
+  private static final Pattern EXPORT = Pattern.compile("(?s)([^\\s=]+)=(.*)");
+
+  /** The initial values of SAP's types, and their like. */
+  private static final String INITIAL = "(?i)[0\\s.:-]*|false|no?";
+
+  /** A standard BAPI gives "$" for the number of a document that it has not posted. */
+  private static final Pattern NO_RESULT = Pattern.compile(INITIAL + "|[$EA]|error|failed");
+
+  /** Parameters that a function fills when it fails. */
+  private static final Pattern ABOUT_FAILURE =
+      Pattern.compile("(?i).*(ERR|FAIL|SUBRC).*|OBJ_(TYPE|SYS)");
+
+  /** Some functions name the new document in a mere information or warning. */
+  private static final Pattern POSTING_NOTICE =
+      Pattern.compile(
+          "(?is)[IW] (?!.*\\b(not?|nicht|kein\\w*)\\b)(?=.*\\d{4}).*\\b(posted|created|gebucht|angelegt)\\b.*");
 
   Outcome {
     response = Excerpt.cut(response, LONGEST);
@@ -31,18 +49,54 @@ record Outcome(CallStatus status, String response) {
   }
 
   /**
-   * Judges the rows of {@code RETURN}: any letter but S, I and W is a refusal.
+   * Judges an answer whose work nobody rolls back. A function may skip a faulty item and post the
+   * rest, so errors beside signs of success are no refusal.
    *
    * @param exports the other values of the answer, such as a document's number
    */
   static Outcome of(List<Map<String, String>> returned, Map<String, String> exports) {
+    Outcome outcome = ofReturn(returned, exports);
+    return outcome.status == CallStatus.REFUSED
+            && partsOf(returned, exports).stream().anyMatch(Outcome::isSignOfSuccess)
+        ? unknown("the answer has both errors and signs of success: " + outcome.response)
+        : outcome;
+  }
+
+  /** Judges the rows of {@code RETURN} alone: any letter but S, I and W is a refusal. */
+  static Outcome ofReturn(List<Map<String, String>> returned, Map<String, String> exports) {
+    return new Outcome(
+        returned.stream().anyMatch(Outcome::fails) ? CallStatus.REFUSED : CallStatus.POSTED,
+        String.join("; ", partsOf(returned, exports)));
+  }
+
+  static boolean isInitial(String value) {
+    return value.matches(INITIAL);
+  }
+
+  /** Whether the stored response of a refusal says that something has posted all the same. */
+  static boolean showsSuccess(String response) {
+    return Stream.of(response.split("; ", -1)).anyMatch(Outcome::isSignOfSuccess);
+  }
+
+  private static boolean isSignOfSuccess(String part) {
+    Matcher export = EXPORT.matcher(part);
+    if (export.matches()) {
+      return !ABOUT_FAILURE.matcher(export.group(1)).matches()
+          && !NO_RESULT.matcher(export.group(2)).matches();
+    }
+    return part.equals("S") || part.startsWith("S ") || POSTING_NOTICE.matcher(part).matches();
+  }
+
+  /** The errors come first, since a response may be cut. */
+  private static List<String> partsOf(
+      List<Map<String, String>> returned, Map<String, String> exports) {
     List<String> parts = new ArrayList<>();
     returned.stream().filter(Outcome::fails).map(Outcome::text).forEach(parts::add);
-    boolean refused = !parts.isEmpty();
+
     returned.stream().filter(row -> !fails(row)).map(Outcome::text).forEach(parts::add);
     exports.forEach((name, value) -> parts.add(value.isEmpty() ? "" : name + "=" + value));
     parts.removeIf(String::isEmpty);
-    return new Outcome(refused ? CallStatus.REFUSED : CallStatus.POSTED, String.join("; ", parts));
+    return parts;
   }
 
   private static boolean fails(Map<String, String> row) {

@@ -9,15 +9,12 @@ import io.sluice.run.RunException;
 import io.sluice.store.Session;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 
 /**
  * Sends calls one at a time. Each is durably recorded before it leaves, and its answer before the
  * next one does, so a crash leaves at most one in doubt.
  */
 final class Poster implements Outlet {
-  /** The initial values of SAP's types, and their like. */
-  private static final Pattern NOT_FOUND = Pattern.compile("(?i)[0\\s.:-]*|false|no?");
 
   private final Plan plan;
   private final Run run;
@@ -144,11 +141,14 @@ final class Poster implements Outlet {
     String found = question == null ? "" : sap.ask(question, confirmation.found());
     books.lock();
     Verdict latest = clerk.judge(List.of(verdict.event())).get(0);
-    if (latest.isInDoubt() && !NOT_FOUND.matcher(found).matches()) {
+    if (latest.isInDoubt() && !Outcome.isInitial(found)) {
       long number = latest.requireCall().number();
       String response =
           "found by %s: %s=%s".formatted(confirmation.function(), confirmation.found(), found);
-      calls.answer(number, new Outcome(CallStatus.POSTED, response), run.now());
+      // The answer may have named items that the posting lacks.
+      String answer = latest.requireCall().response();
+      calls.answer(
+          number, new Outcome(CallStatus.POSTED, response + " (" + answer + ")"), run.now());
       run.note("call " + number + " was " + response);
       Verdict settled =
           new Clerk(plan, session, Clerk.Reach.ALL).judge(List.of(verdict.event())).get(0);

@@ -57,8 +57,57 @@ record Request(
   /** Every parameter by name: a text, a map of texts, or a list of such maps. */
   Map<String, Object> parameters() {
     Map<String, Object> parameters = new LinkedHashMap<>(scalars);
-    parameters.putAll(structures);
+    structures.forEach((name, fields) -> parameters.put(name, new LinkedHashMap<>(fields)));
     parameters.putAll(tables);
     return parameters;
+  }
+
+  /**
+   * The values of a reply besides {@code RETURN}, by their paths. SAP repeats the tables of a
+   * request and its changing parameters, so whatever this request has filled itself is left out.
+   */
+  Map<String, String> withoutEchoes(Map<?, ?> reply) {
+    Map<String, String> values = new LinkedHashMap<>();
+    reply.forEach(
+        (name, value) -> {
+          if (!name.equals(SapNames.RETURN) && !tables.containsKey(name.toString())) {
+            addValues(name.toString(), value, values);
+          }
+        });
+    values
+        .entrySet()
+        .removeIf(value -> value.getKey().contains(".") && Outcome.isInitial(value.getValue()));
+    scalars.forEach((name, sent) -> removeEcho(name, sent, values));
+    structures.forEach(
+        (name, fields) ->
+            fields.forEach((field, sent) -> removeEcho(name + "." + field, sent, values)));
+    return values;
+  }
+
+  private static void removeEcho(String path, String sent, Map<String, String> values) {
+    String returned = values.getOrDefault(path, "");
+    // SAP may pad a number, or write a date with hyphens.
+    if (significant(returned).equalsIgnoreCase(significant(sent))) {
+      values.remove(path);
+    }
+  }
+
+  private static String significant(String value) {
+    return value
+        .replaceAll("[\\s:-]", "")
+        .replaceFirst("^0+", "")
+        .replaceFirst("\\.0*$|(\\.\\d*[1-9])0+$", "$1");
+  }
+
+  private static void addValues(String path, @Nullable Object value, Map<String, String> values) {
+    if (value instanceof Map<?, ?> fields) {
+      fields.forEach((name, field) -> addValues(path + "." + name, field, values));
+    } else if (value instanceof List<?> rows) {
+      for (int i = 0; i < rows.size(); i++) {
+        addValues(path + "." + i, rows.get(i), values);
+      }
+    } else if (value != null) {
+      values.put(path, value.toString().strip());
+    }
   }
 }

@@ -1,23 +1,23 @@
 package io.sluice.bapi;
 
-import io.sluice.process.Located;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether a call that SAP has refused may be made again. */
 final class Retries {
   private final Session session;
   private final Instant resolvedAt;
+  private final boolean rollsBack;
 
-  Retries(Session session, List<Located> resolvedBy) {
+  Retries(Session session, BapiDefinition definition) {
     this.session = session;
+    rollsBack = definition.destination() instanceof Destination.Jco jco && jco.commits();
     resolvedAt =
-        resolvedBy.stream()
+        definition.resolvedBy().stream()
             .flatMap(
                 process ->
                     session
@@ -35,7 +35,10 @@ final class Retries {
    */
   boolean permit(StoredCall refused, @Nullable HeldRecord record) {
     Instant refusedAt = refused.answeredAt();
-    if (refusedAt != null && resolvedAt.isAfter(refusedAt)) {
+    // Before format 6, an answer with both errors and signs of success was stored as a refusal.
+    if (refusedAt != null
+        && resolvedAt.isAfter(refusedAt)
+        && (rollsBack || !Outcome.showsSuccess(refused.response()))) {
       return true;
     }
     if (record == null || record.version() == 1) {

@@ -24,7 +24,8 @@ final class SoapAnswer {
     this.depth = depth;
   }
 
-  Outcome outcomeOf(String function) {
+  Outcome outcomeOf(Request request) {
+    String function = request.function();
     try {
       Element content = SoapXml.bodyOf(body, depth);
       if (SoapXml.nameOf(content).equals("Fault")) {
@@ -35,7 +36,7 @@ final class SoapAnswer {
             "HTTP %d with %s is no answer to %s"
                 .formatted(status, SoapXml.nameOf(content), function));
       }
-      return outcomeOfResponse(content);
+      return outcomeOfResponse(content, request);
     } catch (IOException e) {
       return Outcome.unknown(
           "the answer (HTTP %d) cannot be read: %s".formatted(status, e.getMessage()));
@@ -43,11 +44,43 @@ final class SoapAnswer {
   }
 
   boolean isFault() {
+    return fault().isPresent();
+  }
+
+  private Optional<Element> fault() {
     try {
-      return SoapXml.nameOf(SoapXml.bodyOf(body, depth)).equals("Fault");
+      return Optional.of(SoapXml.bodyOf(body, depth))
+          .filter(content -> SoapXml.nameOf(content).equals("Fault"));
     } catch (IOException unreadable) {
-      return false;
+      return Optional.empty();
     }
+  }
+
+  /** SAP's words, if it has turned the call away without running the function. */
+  Optional<String> denialOf(String function) {
+    return fault().filter(fault -> denies(fault, function)).map(SoapAnswer::wordsOf);
+  }
+
+  private static boolean denies(Element fault, String function) {
+    Optional<Element> exception = detail(fault, function + ".Exception");
+    if (exception.isPresent()) {
+      return SoapXml.children(exception.get()).stream()
+          .map(SoapAnswer::text)
+          .anyMatch(Denial::matchesException);
+    }
+    String type =
+        detail(fault, "Error")
+            .flatMap(error -> SoapXml.child(error, "type"))
+            .map(SoapAnswer::text)
+            .orElse("");
+    return Denial.matches(function, type, wordsOf(fault));
+  }
+
+  private static Optional<Element> detail(Element fault, String name) {
+    return SoapXml.child(fault, "detail").stream()
+        .flatMap(detail -> SoapXml.children(detail).stream())
+        .filter(it -> SoapXml.nameOf(it).equalsIgnoreCase(name))
+        .findFirst();
   }
 
   /** The element with the function's parameters, if the function has returned. */
@@ -62,7 +95,8 @@ final class SoapAnswer {
   /** The text of a parameter or of {@code STRUCTURE.FIELD}, unless the function has failed. */
   String valueOf(String function, String parameter) {
     Optional<Element> element =
-        responseOf(function).filter(it -> outcomeOfResponse(it).status() != CallStatus.REFUSED);
+        responseOf(function)
+            .filter(it -> Outcome.ofReturn(rowsOf(it), Map.of()).status() != CallStatus.REFUSED);
     for (String name : parameter.split("\\.", -1)) {
       element = element.flatMap(parent -> SoapXml.child(parent, name));
     }
@@ -74,17 +108,8 @@ final class SoapAnswer {
         && SoapXml.nameOf(content).equalsIgnoreCase(function + RESPONSE);
   }
 
-  private static Outcome outcomeOfResponse(Element response) {
-    List<Map<String, String>> rows = new ArrayList<>();
-    Map<String, String> exports = new LinkedHashMap<>();
-    for (Element parameter : SoapXml.children(response)) {
-      String name = SoapXml.nameOf(parameter);
-      if (name.equals(SapNames.RETURN)) {
-        addRows(parameter, rows);
-      } else if (SoapXml.children(parameter).isEmpty()) {
-        exports.put(name, text(parameter));
-      }
-    }
+  private static Outcome outcomeOfResponse(Element response, Request request) {
+    List<Map<String, String>> rows = rowsOf(response);
     Element returned = SoapXml.child(response, SapNames.RETURN).orElse(null);
     if (returned == null) {
       return Outcome.unknown("the answer has no RETURN, so it is no sign of success");
@@ -92,7 +117,27 @@ final class SoapAnswer {
     if (!text(returned).isEmpty() && rows.stream().noneMatch(row -> row.containsKey("TYPE"))) {
       return Outcome.unknown("the RETURN of the answer has no TYPE: " + text(returned));
     }
-    return Outcome.of(rows, exports);
+    return Outcome.of(rows, request.withoutEchoes(fieldsOf(response)));
+  }
+
+  private static Map<String, Object> fieldsOf(Element parent) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    for (Element child : SoapXml.children(parent)) {
+      String name =
+          child.getLocalName().equals("item")
+              ? String.valueOf(fields.size())
+              : SoapXml.nameOf(child);
+      fields.put(name, SoapXml.children(child).isEmpty() ? text(child) : fieldsOf(child));
+    }
+    return fields;
+  }
+
+  private static List<Map<String, String>> rowsOf(Element response) {
+    List<Map<String, String>> rows = new ArrayList<>();
+    SoapXml.children(response).stream()
+        .filter(parameter -> SoapXml.nameOf(parameter).equals(SapNames.RETURN))
+        .forEach(parameter -> addRows(parameter, rows));
+    return rows;
   }
 
   /** A structure is one row, and a table has one in each of its items. */
@@ -110,16 +155,15 @@ final class SoapAnswer {
 
   /** An exception is the function's own "no". After any other fault it may have got anywhere. */
   private static Outcome outcomeOfFault(Element fault, String function) {
+    return detail(fault, function + ".Exception").isPresent()
+        ? Outcome.refused(function + " raised an exception: " + wordsOf(fault))
+        : Outcome.unknown("SAP answered with a fault: " + wordsOf(fault));
+  }
+
+  private static String wordsOf(Element fault) {
     List<String> texts = new ArrayList<>();
     addTexts(fault, texts);
-    String said = String.join(": ", texts.stream().distinct().toList());
-    boolean raised =
-        SoapXml.child(fault, "detail").stream()
-            .flatMap(detail -> SoapXml.children(detail).stream())
-            .anyMatch(it -> SoapXml.nameOf(it).equalsIgnoreCase(function + ".Exception"));
-    return raised
-        ? Outcome.refused(function + " raised an exception: " + said)
-        : Outcome.unknown("SAP answered with a fault: " + said);
+    return String.join(": ", texts.stream().distinct().toList());
   }
 
   private static void addTexts(Element parent, List<String> texts) {

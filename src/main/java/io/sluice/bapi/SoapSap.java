@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -49,8 +50,8 @@ final class SoapSap implements Sap {
   @Override
   public Outcome post(Request request, Intent intent) throws NotSentException {
     try {
-      return exchange(request, List.of(SapNames.RETURN), intent::record)
-          .outcomeOf(request.function());
+      return requireRun(request, exchange(request, List.of(SapNames.RETURN), intent::record))
+          .outcomeOf(request);
     } catch (IOException e) {
       return Outcome.unknown(String.valueOf(e.getMessage()));
     }
@@ -59,15 +60,25 @@ final class SoapSap implements Sap {
   @Override
   public void ping() throws NotSentException {
     SoapAnswer answer = read(Request.PING, List.of());
-    if (answer.responseOf(Request.PING.function()).isEmpty()) {
-      throw new NotSentException(answer.outcomeOf(Request.PING.function()).response());
+    String function = Request.PING.function();
+    // A user may lack the right to ping, and the denial shows as well that SAP is there.
+    if (answer.responseOf(function).isEmpty() && answer.denialOf(function).isEmpty()) {
+      throw new NotSentException(answer.outcomeOf(Request.PING).response());
     }
   }
 
   @Override
   public String ask(Request request, String parameter) throws NotSentException {
     List<String> wanted = List.of(parameter.replaceFirst("\\..*", ""), SapNames.RETURN);
-    return read(request, wanted).valueOf(request.function(), parameter);
+    return requireRun(request, read(request, wanted)).valueOf(request.function(), parameter);
+  }
+
+  private static SoapAnswer requireRun(Request request, SoapAnswer answer) throws NotSentException {
+    Optional<String> denial = answer.denialOf(request.function());
+    if (denial.isPresent()) {
+      throw Denial.of(request.function(), denial.get());
+    }
+    return answer;
   }
 
   private SoapAnswer read(Request request, List<String> wanted) throws NotSentException {

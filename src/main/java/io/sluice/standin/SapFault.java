@@ -5,6 +5,10 @@ public enum SapFault {
   NONE,
   /** HTTP 200 with a RETURN of type E. Nothing is stored. */
   REFUSE,
+  /** The posting is stored, and the answer has its number beside a RETURN of type E. */
+  PARTIAL,
+  /** The user lacks the authorisation for the function, which does not run. */
+  UNAUTHORIZED,
   /** The function raises an exception. Nothing is stored. */
   EXCEPTION,
   /** A runtime error. Nothing is stored. */
@@ -35,6 +39,11 @@ public enum SapFault {
   }
 
   boolean stores() {
-    return this == NONE || this == DROP || this == HANG || this == GATEWAY || this == NO_RETURN;
+    return this == NONE
+        || this == PARTIAL
+        || this == DROP
+        || this == HANG
+        || this == GATEWAY
+        || this == NO_RETURN;
   }
 }

@@ -17,6 +17,7 @@ final class SapFunctions {
   private static final Pattern CHARACTERISTICS = Pattern.compile(".*CHAR.*");
   private static final String POSITION_NUMBER = "ITEM_NO";
   private static final String RETURN = "RETURN";
+  private static final long FIRST_DOCUMENT = 4_900_000_001L;
 
   private final Set<String> committing;
   private final List<SapCall> postings = new ArrayList<>();
@@ -45,6 +46,11 @@ final class SapFunctions {
           fault == SapFault.REFUSE ? Optional.of("Posting period is closed") : orphanIn(call);
       returned =
           List.of(refusal.map(why -> message("E", "002", why)).orElseGet(() -> post(call, fault)));
+      if (fault == SapFault.PARTIAL && refusal.isEmpty()) {
+        returned =
+            List.of(message("E", "003", "An item is faulty, and was left out"), returned.get(0));
+        answer.put("DOCUMENT_NO", String.valueOf(FIRST_DOCUMENT + postings.size() - 1));
+      }
     } else if (!call.fields().isEmpty() && !call.function().startsWith("BAPI_TRANSACTION_")) {
       boolean found = postings.stream().anyMatch(posting -> hasAll(posting, call.fields()));
       answer.put("FOUND", found ? "X" : "");
@@ -58,7 +64,7 @@ final class SapFunctions {
 
   /** The handler is stateless, so what a function leaves uncommitted is gone, with no word. */
   private Map<String, String> post(SapCall call, SapFault fault) {
-    long document = 4_900_000_001L + postings.size();
+    long document = FIRST_DOCUMENT + postings.size();
     if (fault.stores()
         && (!call.function().startsWith("BAPI_") || committing.contains(call.function()))) {
       postings.add(call.asStored());

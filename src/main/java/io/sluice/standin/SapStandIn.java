@@ -154,6 +154,16 @@ public final class SapStandIn implements Closeable {
       case DUMP ->
           sendFault(
               http, "Server", "Error", Map.of("message", "Runtime error COMPUTE_BCD_OVERFLOW"));
+      case UNAUTHORIZED ->
+          sendFault(
+              http,
+              "Client",
+              "Error",
+              Map.of(
+                  "type",
+                  "RFC_NO_AUTHORITY",
+                  "message",
+                  "No RFC authorization for function module " + call.function() + "."));
       case DROP, LOSE -> http.close();
       case HANG -> hang(http, released);
       default ->

@@ -2,8 +2,7 @@ package io.sluice.bapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.testing.Store;
-import io.sluice.testing.TestHome;
+import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,21 +10,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against a small stand-in of JCo's API, which is built into a jar in the home's {@code lib}. */
 @Timeout(120)
-class JcoTest {
+class JcoTest extends OnBothDatabases {
   @TempDir private static Path build;
-
-  private TestHome home;
 
   @BeforeAll
   static void buildTheJar() throws IOException {
@@ -44,17 +41,12 @@ class JcoTest {
   }
 
   @BeforeEach
-  void makeHome(@TempDir Path root) throws IOException {
-    home = new TestHome(root, Store.H2.newDatabase(root));
+  void installJco() throws IOException {
+    Path root = home.root();
     Files.copy(
         build.resolve("sapjco3.jar"),
         Files.createDirectory(root.resolve("lib")).resolve("sapjco3.jar"));
     home.process("post", process("session"));
-  }
-
-  @AfterEach
-  void closeHome() {
-    home.close();
   }
 
   private String process(String commit) {
@@ -120,6 +112,50 @@ class JcoTest {
         .containsExactly(
             "call 2 was refused: it was not sent, since AMOUNT would cut or round \"1.005\"",
             "call 3 was refused: it was not sent, since ID would cut or round \"12345\"");
+  }
+
+  @Test
+  void anEmptyValueIsSetSoThatNoDefaultApplies() {
+    home.process(
+            "post",
+            process("session").replace("DO: do", "DO: do, TESTRUN: test, HEADER.GUID: test"))
+        .deliver("events.jsonl", event(1, "book", "null").replace("{\"id", "{\"test\":false,\"id"));
+
+    assertThat(home.runOnce()).containsExactly("post file: 1 selected, 1 inserted");
+    assertThat(journal()).contains("Z_POST [[, 1]][[0], [0]]").doesNotContain("test run");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "function, in part, unknown, 1",
+    "function, refuse, unknown, 1",
+    "function, only refuse, refused, 2",
+    "session, in part, refused, 2",
+    "session, lose rollback, unknown, 1"
+  })
+  void errorsBesideSuccessAreSentAgainOnlyAfterARollback(
+      String commit, String order, String status, int sent) {
+    home.load("periods", "columns: {period: text}")
+        .process("post", process(commit) + "resolvedBy: [periods]")
+        .deliver("events.jsonl", event(1, order, "1"))
+        .runOnce();
+    home.deliver("periods.csv", "period", "2026-01").runOnce();
+
+    assertThat(home.rows("select status from sluice_calls")).hasSize(sent).containsOnly(status);
+    assertThat(journal()).filteredOn(line -> line.startsWith("Z_POST")).hasSize(sent);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"deny", "deny commit"})
+  void aMissingAuthorisationFailsTheRunAndHoldsNothing(String order) {
+    home.deliver("events.jsonl", event(1, order, "1"), event(2, order, "1"));
+
+    assertThat(home.runOnce())
+        .singleElement()
+        .asString()
+        .contains("failed, SAP has not run", "No RFC authorization");
+    assertThat(home.quarantine()).isEmpty();
+    assertThat(Bookings.calls(home)).isEmpty();
   }
 
   @Test

@@ -210,4 +210,67 @@ class SoapPostingTest extends OnBothDatabases {
     post(home);
     assertThat(posted()).containsExactly("2,8", "3,7");
   }
+
+  @Test
+  void aPostingWithErrorsIsNeverSentAgainByItself() {
+    String resolved = Bookings.posting(Bookings.soap(sap.url()), "resolvedBy: [periods]");
+    home.load("periods", "columns: {period: text}").process("post", resolved);
+    sap.fail(SapFault.PARTIAL, 1);
+
+    assertThat(post(home))
+        .singleElement()
+        .asString()
+        .contains("OUTCOME_UNKNOWN", "E ZBT 003", "DOCUMENT_NO=4900000001");
+    post(home.deliver("periods.csv", "period", "2026-01"));
+    Bookings.operator(home).retry(Bookings.withCode("OUTCOME_UNKNOWN"));
+    post(home.process("post", resolved.replace("DIRECTION: direction, ", "")));
+    assertThat(calls(home)).containsExactly("1001,1001,unknown", "1002,1002,posted");
+
+    post(
+        home.process("post", resolved + "\nconfirm: {function: Z_FIND, fields: {ID: event_id}}")
+            .trigger("post"));
+    assertThat(posted()).containsExactly("1001,1001", "1002,1002");
+    assertThat(home.value("select status, response from sluice_calls where sequence_no = 1001"))
+        .startsWith("posted,found by")
+        .contains("E ZBT 003");
+  }
+
+  @Test
+  void norIsOneThatAnEarlierReleaseTookForRefused() {
+    home.load("periods", "columns: {period: text}")
+        .process("post", Bookings.posting(Bookings.soap(sap.url()), "resolvedBy: [periods]"));
+    sap.fail(SapFault.REFUSE, 2);
+    post(home);
+    home.execute(
+        "update sluice_call set response = response || '; ORDER=4711' where sequence_no = 1001");
+
+    post(home.deliver("periods.csv", "period", "2026-01"));
+
+    assertThat(posted()).containsExactly("1003,1002");
+  }
+
+  @Test
+  void aMissingAuthorisationFailsTheRunAndHoldsNothing() {
+    sap.fail(SapFault.UNAUTHORIZED, 1);
+
+    assertThat(post(home))
+        .singleElement()
+        .asString()
+        .contains("failed, SAP has not run Z_POST_TRANSACTION", "RFC_NO_AUTHORITY");
+    assertThat(home.quarantine()).isEmpty();
+    assertThat(calls(home)).isEmpty();
+
+    post(home);
+    assertThat(posted()).containsExactly("1002,1001", "1003,1002");
+  }
+
+  @Test
+  void aStandardBapiThatDoesNotCommitIsRefusedAtTheStart() {
+    home.process(
+        "post",
+        Bookings.posting(Bookings.soap(sap.url()))
+            .replace("Z_POST_TRANSACTION", "BAPI_ACC_DOCUMENT_POST"));
+
+    assertThatThrownBy(home::runOnce).hasMessageContaining("does not commit its work");
+  }
 }

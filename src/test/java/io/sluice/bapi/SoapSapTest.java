@@ -98,7 +98,8 @@ class SoapSapTest {
           <RETURN><TYPE/><NUMBER>000</NUMBER></RETURN>                                  | POSTED
           <RETURN><item><TYPE>W</TYPE></item><item><TYPE>I</TYPE></item></RETURN>       | POSTED
           <RETURN><TYPE>E</TYPE></RETURN>                                               | REFUSED
-          <RETURN><item><TYPE>S</TYPE></item><item><TYPE> A </TYPE></item></RETURN>     | REFUSED
+          <RETURN><item><TYPE>S</TYPE></item><item><TYPE> A </TYPE></item></RETURN>     | UNKNOWN
+          <RETURN><item><TYPE>W</TYPE></item><item><TYPE> A </TYPE></item></RETURN>     | REFUSED
           <RETURN><item><TYPE>X</TYPE></item></RETURN>                                  | REFUSED
           <RETURN><item><TYPE>Q</TYPE></item></RETURN>                                  | REFUSED
           <DOCUMENT>4711</DOCUMENT>                                                     | UNKNOWN
@@ -142,6 +143,70 @@ class SoapSapTest {
   void whatMayHaveRunIsUnknownAndSentOnce(int httpStatus) throws NotSentException {
     assertThat(post(httpStatus, "<html><br></html>").status()).isEqualTo(CallStatus.UNKNOWN);
     assertThat(requests).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          <DOCUMENT>4711</DOCUMENT>                                 | UNKNOWN
+          <RESULT><NUMBER>4711</NUMBER></RESULT>                    | UNKNOWN
+          <DOCUMENTS><item><NO>4711</NO></item></DOCUMENTS>         | UNKNOWN
+          <HEADER><ID>4711</ID></HEADER>                            | UNKNOWN
+          <DOCUMENT>0000000000</DOCUMENT><DAY>0000-00-00</DAY><NO/> | REFUSED
+          <OBJ_TYPE>BKPFF</OBJ_TYPE><OBJ_KEY>$</OBJ_KEY>            | REFUSED
+          <SUBRC>4</SUBRC><SUCCESS>N</SUCCESS>                      | REFUSED
+          <SOURCE>a&lt;b</SOURCE><HEADER><ID/></HEADER>             | REFUSED
+          """)
+  void aResultBesideAnErrorIsASignOfSuccess(String exports, CallStatus expected)
+      throws NotSentException {
+    assertThat(post(200, response(exports + "<RETURN><TYPE>E</TYPE></RETURN>")).status())
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Order 4500000017 created, UNKNOWN",
+    "Order 4500000017 was not created, REFUSED",
+    "Date is in the past, REFUSED"
+  })
+  void soIsAnInformationThatNamesANewDocument(String message, CallStatus expected)
+      throws NotSentException {
+    String rows =
+        "<item><TYPE>E</TYPE></item><item><TYPE>I</TYPE><MESSAGE>" + message + "</MESSAGE></item>";
+
+    assertThat(post(200, response("<RETURN>" + rows + "</RETURN>")).status()).isEqualTo(expected);
+  }
+
+  private static String error(String type, String message) {
+    return envelope(
+        "<s:Fault><detail><r:Error xmlns:r='urn:x'><type>%s</type><message>%s</message></r:Error></detail></s:Fault>"
+            .formatted(type, message));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "RFC_NO_AUTHORITY, Denied",
+    "SYSTEM_FAILURE, No RFC authorization for function module /DEMO/POST.",
+    "'', Benutzer POSTER hat keine RFC-Berechtigung für die Funktionsgruppe ZBT",
+    "FU_NOT_FOUND, ''"
+  })
+  void aFunctionThatWasDeniedHasNotRun(String type, String message) {
+    assertThatThrownBy(() -> post(500, error(type, message)))
+        .isInstanceOf(NotSentException.class)
+        .hasMessageContaining("SAP has not run /DEMO/POST");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "RFC_NO_AUTHORITY, No RFC authorization for function module Z_NOTIFY.",
+    "OPEN_DATASET_NO_AUTHORITY, No authorization to open the file",
+    "ERROR_MESSAGE_STATE, You are not authorized for plant 1000"
+  })
+  void oneThatIsDeniedSomethingWhileItRunsMayHavePosted(String type, String message)
+      throws NotSentException {
+    assertThat(post(500, error(type, message)).status()).isEqualTo(CallStatus.UNKNOWN);
   }
 
   @Test
