@@ -1,16 +1,11 @@
 package io.sluice.format;
 
 import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.util.Locale;
 
 /** The text of a number cell, which its style may make a date or a time. */
 record SheetNumbers(boolean from1904) {
-  /** What Excel shows. The digits beyond are the noise of binary fractions. */
-  private static final MathContext SHOWN = new MathContext(15, RoundingMode.HALF_UP);
-
   private static final int LONGEST_NUMBER = 400;
   private static final long MILLIS_PER_DAY = 86_400_000;
   private static final int DAYS_TO_YEAR_10000 = 2_958_466;
@@ -49,7 +44,7 @@ record SheetNumbers(boolean from1904) {
 
   /** Other programs write whole numbers with more digits than Excel would, and mean them. */
   private static String number(BigDecimal stored, int digits) {
-    BigDecimal shown = stored.scale() == 0 ? stored : stored.round(SHOWN).stripTrailingZeros();
+    BigDecimal shown = stored.scale() == 0 ? stored : Values.withoutBinaryNoise(stored);
     String text = shown.toPlainString();
     boolean padded = shown.signum() >= 0 && shown.scale() <= 0 && text.length() < digits;
     return padded ? "0".repeat(digits - text.length()) + text : text;

@@ -2,6 +2,8 @@ package io.sluice.format;
 
 import io.sluice.store.ColumnType;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.sql.Timestamp;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -17,7 +19,14 @@ public final class Values {
   private static final double LEAST_PLAIN_DOUBLE = 1e-7;
   private static final double MOST_PLAIN_DOUBLE = 1e15;
 
+  private static final MathContext SHOWN = new MathContext(15, RoundingMode.HALF_UP);
+
   private Values() {}
+
+  /** To the 15 digits that Excel shows. Those beyond are the noise of binary fractions. */
+  public static BigDecimal withoutBinaryNoise(BigDecimal number) {
+    return number.round(SHOWN).stripTrailingZeros();
+  }
 
   /**
    * The text that {@link ValueReader#read} turns back into this value when it comes as {@link
