@@ -15,6 +15,7 @@ final class Renaming {
           "sluice_delivery",
           "sluice_record",
           "sluice_former_slot",
+          "sluice_layout",
           "sluice_trigger",
           "sluice_force",
           "sluice_told",
@@ -22,6 +23,8 @@ final class Renaming {
           "sluice_absence",
           "sluice_schedule",
           "sluice_passed",
+          "sluice_top",
+          "sluice_taken",
           "sluice_intake",
           "sluice_queue",
           "sluice_message",
@@ -66,7 +69,14 @@ final class Renaming {
     }
     String old = formerly.text();
     String name = definition.name();
-    for (String table : List.of("sluice_told", "sluice_expectation", "sluice_absence")) {
+    for (String table :
+        List.of(
+            "sluice_told",
+            "sluice_expectation",
+            "sluice_absence",
+            "sluice_layout",
+            "sluice_top",
+            "sluice_taken")) {
       session.update("delete from " + table + " where process = ?", name);
     }
     session.update("delete from sluice_schedule where process = ?", name);

@@ -27,3 +27,25 @@ create table if not exists sluice_declared_column (
   in_key boolean not null,
   primary key (table_name, column_name)
 );
+
+-- Where the records of a user's route start, and digests by which that place is known again after an edit.
+create table if not exists sluice_top (
+  process varchar not null,
+  name varchar not null,
+  source varchar not null,
+  parts varchar not null,
+  steps varchar not null,
+  primary key (process, name)
+);
+
+-- Hashes of the records that a user's route has taken from the latest file of a name, a row for each commit.
+-- The last row of a finished file has a stem, by which the file is known when it comes again grown.
+create table if not exists sluice_taken (
+  name_digest varchar not null,
+  process varchar not null,
+  n bigint not null,
+  hashes varchar not null,
+  stem varchar,
+  taken_at timestamp with time zone not null,
+  primary key (name_digest, process, n)
+);
