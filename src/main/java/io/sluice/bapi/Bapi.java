@@ -1,6 +1,7 @@
 package io.sluice.bapi;
 
 import io.sluice.format.RecordReader;
+import io.sluice.format.SourceRecord;
 import io.sluice.process.Definition;
 import io.sluice.process.Problems;
 import io.sluice.process.Settings;
@@ -48,7 +49,7 @@ final class Bapi implements PreparedProcess {
     Schema schema = preparation.schema();
     reads = Waits.reads(definition, preparation.processes(), schema);
     waitsFor.putAll(Waits.of(definition));
-    HeldSiblings.requireWhole(definition, preparation.processes(), preparation.problems());
+
     if (!definition.readsFiles()) {
       definition.mapping().froms().stream()
           .filter(from -> !from.isSelect())
@@ -75,6 +76,7 @@ final class Bapi implements PreparedProcess {
   @Override
   public void tryOut(Session session, Rehearsal rehearsal) {
     Problems problems = preparation.problems();
+    HeldSiblings.requireWhole(definition, preparation.processes(), session, problems);
     if (!baselines) {
       Callers.requireMemory(session, definition, preparation.processes(), problems);
     }
@@ -131,13 +133,20 @@ final class Bapi implements PreparedProcess {
     }
   }
 
-  /** Checks the shape of a file, and counts its events. */
+  /** Checks the shape and the members of a file, and counts its events. */
   long count(InputStream in, String fileName) throws IOException {
     try (RecordReader reader = SortedRecords.open(definition, settings(), in, fileName)) {
+      ExpectedMembers members = new ExpectedMembers(definition);
       long records = 0;
+      for (SourceRecord record;
+          !members.areAllSeen() && (record = reader.next()) != null;
+          records++) {
+        members.note(record.text());
+      }
       while (reader.skip()) {
         records++;
       }
+      members.requireAll();
       return records;
     }
   }

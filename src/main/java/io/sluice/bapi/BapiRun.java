@@ -10,8 +10,10 @@ import io.sluice.store.Scratch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +94,7 @@ public final class BapiRun {
 
   private void addTables(long edits) {
     Clerk.Reach usual = run.cause() == Cause.RESOLVER ? Clerk.Reach.HELD : Clerk.Reach.NEW_AND_HELD;
-    Clerk clerk = new Clerk(plan, run.session(), run.isFull() ? Clerk.Reach.ALL : usual);
+    Clerk clerk = new Clerk(plan, run.session(), run.isFull() ? Clerk.Reach.ALL : usual, run.now());
     Feed feed = process.tableFeed(plan, clerk::wanted);
     run.onClose(feed::close);
     passes.add(
@@ -110,16 +112,21 @@ public final class BapiRun {
     feed.skip(run.position());
     Runnable remark =
         () -> {
-          if (whole && !events.neverSeen().isEmpty()) {
-            run.warn("no event has a member called " + String.join(" or ", events.neverSeen()));
+          Set<String> optional = ExpectedMembers.declaredOptional(plan.definition());
+          List<String> absent =
+              events.neverSeen().stream()
+                  .filter(name -> !optional.contains(name.toLowerCase(Locale.ROOT)))
+                  .toList();
+          if (whole && !absent.isEmpty()) {
+            run.warn("no event has a member called " + String.join(" or ", absent));
           }
         };
-    passes.add(new Pass(feed, new Clerk(plan, run.session(), Clerk.Reach.ALL), remark));
+    passes.add(new Pass(feed, new Clerk(plan, run.session(), Clerk.Reach.ALL, run.now()), remark));
   }
 
   private void addHeld(Clerk.Reach reach) {
     Feed feed = new HeldFeed(plan, run.session(), process.settings().chunkRows());
-    passes.add(new Pass(feed, new Clerk(plan, run.session(), reach), () -> {}));
+    passes.add(new Pass(feed, new Clerk(plan, run.session(), reach, run.now()), () -> {}));
   }
 
   Chunks<Chunk> chunks() {

@@ -33,7 +33,7 @@ public final class Baseline {
     this.session = session;
     this.now = now;
     plan = process.plan(session);
-    clerk = new Clerk(plan, session, Clerk.Reach.NEW_AND_HELD);
+    clerk = new Clerk(plan, session, Clerk.Reach.NEW_AND_HELD, now);
   }
 
   /**
@@ -120,6 +120,7 @@ public final class Baseline {
   private static boolean isUnposted(Verdict verdict) {
     StoredCall call = verdict.event().history;
     return verdict.event().key != null
+        && verdict.event().lastVersion == null
         && (call == null || !(call.status().isRecorded() || call.status().isInDoubt()));
   }
 }

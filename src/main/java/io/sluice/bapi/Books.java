@@ -48,6 +48,10 @@ final class Books {
   void leave(Verdict verdict) {
     if (verdict.fate() == Fate.HELD) {
       hold(verdict, verdict.errors(), false);
+    } else if (verdict.fate() == Fate.SUPERSEDED) {
+      ledger.hold(Holdings.of(plan, verdict.event()), verdict.errors()).supersede();
+      select(verdict.event());
+      held++;
     } else if (verdict.fate() != Fate.IGNORED) {
       if (verdict.fate() == Fate.INCOMPARABLE) {
         adopted.add(verdict);

@@ -6,6 +6,7 @@ import io.sluice.quarantine.Quarantine;
 import io.sluice.quarantine.RecordError;
 import io.sluice.quarantine.SlotFilter;
 import io.sluice.store.Session;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -37,12 +38,12 @@ final class Clerk {
     IN_DOUBT
   }
 
-  Clerk(Plan plan, Session session, Reach reach) {
+  Clerk(Plan plan, Session session, Reach reach, Instant now) {
     this.plan = plan;
     this.session = session;
     this.reach = reach;
     quarantine = new Quarantine(session, plan.process());
-    retries = new Retries(session, plan.definition());
+    retries = new Retries(session, plan.definition(), now);
     hasCalls = Callers.isKnown(session, plan.process());
     if (!plan.definition().readsFiles()) {
       quarantine.forEachLiveSlot(live::add);
@@ -51,8 +52,9 @@ final class Clerk {
 
   /** Of the events of a table, those that need judging. For the thread that reads them. */
   List<Event> wanted(Session reading, List<Event> events) {
+    events.forEach(event -> event.mayHaveRecord = mayHaveRecord(event));
     List<Event> some =
-        reach == Reach.HELD ? events.stream().filter(this::mayHaveRecord).toList() : events;
+        reach == Reach.HELD ? events.stream().filter(e -> e.mayHaveRecord).toList() : events;
     if (!hasCalls) {
       return some;
     }
@@ -63,7 +65,7 @@ final class Clerk {
                 reach == Reach.ALL
                     || e.history == null
                     || !e.history.status().isRecorded()
-                    || mayHaveRecord(e))
+                    || e.mayHaveRecord)
         .toList();
   }
 
@@ -80,16 +82,47 @@ final class Clerk {
         quarantine.liveIn(touched.stream().map(this::slotOf).distinct().toList());
     List<Verdict> verdicts = new ArrayList<>(chunk.size());
     Set<String> keyless = new HashSet<>();
+    Set<@Nullable String> due = new HashSet<>();
     for (Event event : chunk) {
       List<HeldRecord> found =
           records.isEmpty() ? List.of() : records.getOrDefault(slotOf(event), List.of());
       boolean repeats = event.key == null && !keyless.add(slotOf(event));
-      verdicts.add(
-          repeats
-              ? new Verdict(event, Fate.DEALT_WITH, null, List.of())
-              : judge(event, recordOf(event, found)));
+      if (repeats) {
+        verdicts.add(new Verdict(event, Fate.DEALT_WITH, null, List.of()));
+      } else if (event.lastVersion != null) {
+        verdicts.add(judgeEarlierVersion(event, recordOf(event, found), due));
+      } else {
+        verdicts.add(judge(event, recordOf(event, found)));
+      }
     }
     return verdicts;
+  }
+
+  /**
+   * Of the events of a file with one key, the first that is sound goes, and only the last stays
+   * held. If the record is of that one, the file has come before, and no earlier event may take its
+   * place.
+   *
+   * @param due the keys of which an event of the chunk is to go
+   */
+  private Verdict judgeEarlierVersion(
+      Event event, @Nullable HeldRecord record, Set<@Nullable String> due) {
+    if (record != null && Holdings.cameAs(record, plan, event.lastVersion)) {
+      return new Verdict(event, Fate.DEALT_WITH, record, List.of());
+    }
+    Verdict verdict = judge(event, record);
+    if (verdict.fate() == Fate.HELD) {
+      return new Verdict(event, Fate.SUPERSEDED, null, verdict.errors());
+    } else if (verdict.fate() != Fate.DUE) {
+      return verdict.withoutRecord();
+    }
+    return due.add(event.key)
+        ? verdict
+        : new Verdict(
+            event,
+            Fate.SUPERSEDED,
+            null,
+            List.of(BapiErrors.duplicateKey(String.valueOf(event.key))));
   }
 
   private String slotOf(Event event) {
@@ -141,18 +174,24 @@ final class Clerk {
     };
   }
 
-  /** A discard and a fix both outlast a repeat of the event that they were for. */
+  /**
+   * A discard and a fix both outlast a repeat of the event that they were for, even one that passes
+   * now.
+   */
   private boolean isDealtWith(Event event, HeldRecord record) {
     boolean actedOn = !record.isHeld() || record.holding().fixedContent() != null;
-    return actedOn && event.origin == null && Holdings.isOf(record, plan, event);
+    return actedOn && event.origin == null && Holdings.hasSameSource(record, plan, event);
   }
 
   private Verdict judgeRecorded(Event event, StoredCall call, @Nullable HeldRecord record) {
-    if (call.mapping() != plan.fingerprint() && (record == null || !record.isHeld())) {
-      return new Verdict(event, Fate.INCOMPARABLE, record, List.of());
+    boolean isHeld = record != null && record.isHeld();
+    // The file with the version that was discarded or fixed may come again after this one.
+    HeldRecord ending = isHeld || event.delivered == null ? record : null;
+    if (call.mapping() != plan.fingerprint() && !isHeld) {
+      return new Verdict(event, Fate.INCOMPARABLE, ending, List.of());
     }
     return call.digest() == event.digest
-        ? new Verdict(event, Fate.KNOWN, record, List.of())
+        ? new Verdict(event, Fate.KNOWN, ending, List.of())
         : new Verdict(event, Fate.HELD, record, List.of(BapiErrors.changed(call)));
   }
 }

@@ -5,6 +5,7 @@ import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.RecordError;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One event on its way through a run, whose steps fill in what they find. */
@@ -25,6 +26,15 @@ final class Event {
 
   /** How many equal copies of it the source has besides. */
   int twins;
+
+  /** The members of the last event with its key, if its file has a later one that differs. */
+  @Nullable JsonNode lastVersion;
+
+  /** Whether the quarantine may have a record of it, as far as was known when it was read. */
+  boolean mayHaveRecord;
+
+  /** The {@link SourceDigests} of a table's event that is held or may come to be. */
+  Map<String, String> source = Map.of();
 
   List<RecordError> errors = List.of();
   Call call = Call.NONE;

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * How one field of a call gets its value: from {@code value} or else from {@code constant}.
  *
  * @param name with a dot for a field of a structure
+ * @param optional whether a file may lack its members in all its events
  * @param type what the value is to be read as, where its source does not say
  * @param format the spelling of a date or time, in place of SAP's own
  * @param pad the width to which digits are filled with leading zeros, or 0
@@ -20,6 +21,7 @@ record FieldMapping(
     String constant,
     @Nullable Integer length,
     boolean required,
+    boolean optional,
     @Nullable ColumnType type,
     @Nullable String format,
     int pad) {

@@ -61,6 +61,7 @@ final class FieldsReader {
             constant.orElse(""),
             length,
             options.get("required").flag().orElse(false),
+            options.get("optional").flag().orElse(false),
             ColumnTypes.read(options.get("type")).orElse(null),
             options.get("format").as(FieldsReader::pattern).orElse(null),
             options.get("pad").as(text -> Scalars.number(text, 1, WIDEST_PAD)).orElse(0));

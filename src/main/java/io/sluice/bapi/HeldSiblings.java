@@ -1,18 +1,22 @@
 package io.sluice.bapi;
 
 import io.sluice.process.Definition;
-import io.sluice.process.Located;
 import io.sluice.process.Problems;
 import io.sluice.process.Processes;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.rule.Reads;
+import io.sluice.rule.SqlText;
+import io.sluice.store.ColumnSpec;
 import io.sluice.store.Identity;
 import io.sluice.store.Scratch;
 import io.sluice.store.Session;
+import io.sluice.store.TableSpec;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Keeps an event whole against the loads that fill its tables. They load its rows all or none, but
@@ -29,7 +33,8 @@ final class HeldSiblings {
     List<String> key = plan.definition().keyNames();
     for (TableMapping table : plan.definition().mapping().tables()) {
       From from = table.from();
-      for (Definition load : from == null ? List.<Definition>of() : loadsOf(from, processes)) {
+      for (Definition load :
+          from == null ? List.<Definition>of() : loadsOf(from, processes, session)) {
         if (groupsBy(load, key)) {
           Scratch.Texts groups = scratch.newMap();
           new Quarantine(session, load.name()).forEachHeldGroup(groups::add);
@@ -44,22 +49,51 @@ final class HeldSiblings {
   }
 
   /** Refuses a table that a load could leave with a part of an event's rows. */
-  static void requireWhole(BapiDefinition definition, Processes processes, Problems problems) {
+  static void requireWhole(
+      BapiDefinition definition, Processes processes, Session session, Problems problems) {
+    if (!(definition.events() instanceof EventSource.InDatabase events)) {
+      return;
+    }
     List<String> key = definition.keyNames();
-    for (From from : definition.readsFiles() ? List.<From>of() : definition.mapping().froms()) {
-      for (Definition load : from.isSelect() ? List.<Definition>of() : loadsOf(from, processes)) {
-        List<String> own = load.target().orElseThrow().table().key();
-        // Where each event has one row, holding that leaves the table empty, which holds the event.
-        boolean oneRowEach =
-            !own.isEmpty() && key.containsAll(own) && !isOptional(from, definition);
-        if (load.basics().kind().equals("load") && !oneRowEach && !groupsBy(load, key)) {
+    for (From from :
+        Stream.concat(definition.mapping().froms().stream(), Stream.of(events.from()))
+            .distinct()
+            .toList()) {
+      for (Definition load : loadsOf(from, processes, session)) {
+        TableSpec table = load.target().orElseThrow().table();
+        if (load.basics().kind().equals("load")
+            && !groupsBy(load, key)
+            && maySplit(table, from, events.from(), definition)) {
           problems.add(
               from.source().place(),
               "the load \"%s\" fills %s, and could load a part of an event. Give it \"together: %s\"."
-                  .formatted(load.name(), from.text(), key));
+                  .formatted(load.name(), table.name(), key));
         }
       }
     }
+  }
+
+  /** Whether an event could go although a row of it in the table is held. */
+  private static boolean maySplit(
+      TableSpec table, From from, From events, BapiDefinition definition) {
+    List<String> key = definition.keyNames();
+    boolean oneRowEach = !table.key().isEmpty() && key.containsAll(table.key());
+    if (!definition.mapping().froms().contains(from)) {
+      // Only a select or a view, such as one with a sum, makes one event of several rows.
+      return !isTable(from, table) && table.key().containsAll(key) && !oneRowEach;
+    }
+    // Behind a select or a view there are also the events themselves, and references without their
+    // key.
+    boolean hasRowsOfEvents =
+        isTable(from, table)
+            || (!isTable(events, table)
+                && table.columns().stream().map(ColumnSpec::name).toList().containsAll(key));
+    // Where each event has one row, holding that leaves the table empty, which holds the event.
+    return hasRowsOfEvents && (!oneRowEach || isOptional(from, definition));
+  }
+
+  private static boolean isTable(From from, TableSpec table) {
+    return !from.isSelect() && new Reads(Set.of(from.text()), false).names(table.name());
   }
 
   private static boolean isOptional(From from, BapiDefinition definition) {
@@ -71,14 +105,34 @@ final class HeldSiblings {
     return !load.together().isEmpty() && key.containsAll(load.together());
   }
 
-  private static List<Definition> loadsOf(From from, Processes processes) {
-    Reads reads =
-        new Reads(from.tables().stream().map(Located::text).collect(Collectors.toSet()), false);
+  private static List<Definition> loadsOf(From from, Processes processes, Session session) {
+    Set<String> tables = new HashSet<>();
+    from.tables().forEach(table -> addWithSources(table.text(), session, tables));
+    Reads reads = new Reads(tables, false);
     return processes.all().stream()
         .filter(
             other ->
                 other.target().filter(target -> reads.names(target.table().name())).isPresent())
         .toList();
+  }
+
+  /** Adds a table, or a view and all that it reads. */
+  private static void addWithSources(String table, Session session, Set<String> tables) {
+    if (!tables.add(table)) {
+      return;
+    }
+    String definitions =
+        """
+        select view_definition from information_schema.views
+        where view_definition is not null and (lower(table_schema || '.' || table_name) = ?
+          or (table_schema = current_schema and lower(table_name) = ?))
+        """;
+    for (String select : session.list(definitions, row -> row.getString(1), table, table)) {
+      // PostgreSQL puts joins in brackets.
+      new SqlText(select.replace('(', ' '))
+          .tables()
+          .forEach(source -> addWithSources(source, session, tables));
+    }
   }
 
   /** An event without any rows is held for that alone, unless the table is optional. */

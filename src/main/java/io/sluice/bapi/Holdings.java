@@ -8,10 +8,12 @@ import io.sluice.quarantine.Holding;
 import io.sluice.rule.Slots;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Events as the quarantine keeps them. The content has a text for each column or member, and under
- * the empty name the whole JSON of a file's event or the digest of a table's.
+ * the empty name the whole JSON of a file's event or the digests of a table's: that of its call,
+ * and then those of its source.
  */
 final class Holdings {
   private static final String WHOLE = "";
@@ -59,14 +61,56 @@ final class Holdings {
 
   /** Whether a record is of the event as it is now, fixes aside. */
   static boolean isOf(HeldRecord record, Plan plan, Event event) {
-    return event.origin != null || record.holding().content().equals(content(plan, event));
+    String content = record.holding().content();
+    if (event.origin != null || event.delivered != null) {
+      return event.origin != null || content.equals(content(plan, event));
+    }
+    String digests = wholeIn(content);
+    return digests.split(" ", 2)[0].equals(Long.toHexString(event.digest))
+        && content.equals(content(plan, event, digests));
+  }
+
+  /**
+   * Whether a record came with the values that the event has now, as far as the process reads them.
+   */
+  static boolean hasSameSource(HeldRecord record, Plan plan, Event event) {
+    if (isOf(record, plan, event)) {
+      return true;
+    } else if (event.delivered != null) {
+      return cameAs(record, plan, event.delivered.members());
+    }
+    String[] digests = wholeIn(record.holding().content()).split(" ", 2);
+    if (digests.length == 2 && digests[0].matches("\\p{XDigit}+")) {
+      return !event.source.isEmpty() && SourceDigests.agree(Json.tree(digests[1]), event.source);
+    }
+    // Before format 6, a record had nothing of the event's further rows but the digest of its call.
+    return plan.events().children().isEmpty()
+        && SourceDigests.agree(Json.tree(record.holding().content()), columns(plan, event));
+  }
+
+  /** Whether a record of a file came with these members, as far as the process reads them. */
+  static boolean cameAs(HeldRecord record, Plan plan, @Nullable JsonNode members) {
+    JsonNode held = membersIn(record.holding().content()).members();
+    return held != null && members != null && JsonEvents.areAlike(plan.events(), held, members);
+  }
+
+  private static String wholeIn(String content) {
+    return Json.tree(content).path(WHOLE).asText();
+  }
+
+  private static String content(Plan plan, Event event, String digests) {
+    Map<String, String> content = columns(plan, event);
+    content.put(WHOLE, digests);
+    return Json.storable(content);
   }
 
   private static String content(Plan plan, Event event) {
     if (event.delivered == null) {
-      Map<String, String> content = columns(plan, event);
-      content.put(WHOLE, Long.toHexString(event.digest));
-      return Json.storable(content);
+      return content(
+          plan,
+          event,
+          Long.toHexString(event.digest)
+              + (event.source.isEmpty() ? "" : " " + Json.text(event.source)));
     }
     JsonNode members = event.delivered.members();
     return members == null
@@ -96,7 +140,7 @@ final class Holdings {
   }
 
   static JsonEvents.Parsed membersIn(String content) {
-    String whole = Json.tree(content).path(WHOLE).asText();
+    String whole = wholeIn(content);
     return whole.startsWith(MALFORMED)
         ? new JsonEvents.Parsed(null, whole.substring(1))
         : JsonEvents.Parsed.of(whole);

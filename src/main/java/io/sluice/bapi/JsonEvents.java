@@ -7,12 +7,14 @@ import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Holding;
 import io.sluice.quarantine.RecordError;
 import io.sluice.rule.Columns;
+import io.sluice.store.Identity;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes events of JSON objects. */
@@ -116,6 +118,32 @@ final class JsonEvents {
       }
     }
     return lines;
+  }
+
+  /** Whether two objects are equal in all that is read of them. */
+  static boolean areAlike(Scope scope, JsonNode a, JsonNode b) {
+    return scope.inputs().stream()
+            .map(Scope.Input::name)
+            .allMatch(
+                name ->
+                    Identity.same(
+                        SourceValues.of(SourceValues.member(a, name), name),
+                        SourceValues.of(SourceValues.member(b, name), name)))
+        && scope.children().stream()
+            .allMatch(
+                child ->
+                    areArraysAlike(
+                        child,
+                        SourceValues.member(a, child.source()),
+                        SourceValues.member(b, child.source())));
+  }
+
+  private static boolean areArraysAlike(Scope scope, @Nullable JsonNode a, @Nullable JsonNode b) {
+    if (a == null || b == null || !a.isArray() || !b.isArray()) {
+      return Objects.equals(a, b);
+    }
+    return a.size() == b.size()
+        && IntStream.range(0, a.size()).allMatch(i -> areAlike(scope, a.get(i), b.get(i)));
   }
 
   private @Nullable JsonNode member(JsonNode object, String name) {

@@ -5,6 +5,7 @@ import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.RecordError;
 import io.sluice.quarantine.StoredError;
 import io.sluice.store.Session;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,8 @@ final class Lookout {
   /** Whether at least one open error would pass now. */
   static boolean seesPassing(Bapi process, Session session) {
     Plan plan = process.plan(session);
-    Clerk clerk = new Clerk(plan, session, Clerk.Reach.HELD);
+    // The time matters only to refusals, which are not looked at.
+    Clerk clerk = new Clerk(plan, session, Clerk.Reach.HELD, Instant.EPOCH);
     try (Feed feed =
         plan.definition().readsFiles()
             ? new HeldFeed(plan, session, process.settings().chunkRows())
@@ -45,6 +47,7 @@ final class Lookout {
 
   private static boolean passes(List<StoredError> before, List<RecordError> now) {
     return before.stream()
+        .filter(old -> !old.error().code().equals(BapiErrors.SAP_REFUSED))
         .anyMatch(old -> !old.mended() && now.stream().noneMatch(old.error()::continues));
   }
 }

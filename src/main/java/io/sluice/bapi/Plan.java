@@ -122,10 +122,20 @@ final class Plan {
       if (isFlat && (event.call.height() > 0 || event.errors.isEmpty())) {
         FlatRows.readBack(layout, event.call, event::fail);
       }
+      if (event.delivered == null && (!isFlat || meetsQuarantine(event))) {
+        event.source = SourceDigests.of(events, event.line);
+      }
       for (Scope child : events.children()) {
         event.line.children.set(child.index(), List.of());
       }
     }
+  }
+
+  /** For flat files, which refuse nothing. */
+  private static boolean meetsQuarantine(Event event) {
+    return event.mayHaveRecord
+        || !event.errors.isEmpty()
+        || (event.history != null && event.history.digest() != event.digest);
   }
 
   /** Gives an event its key, or the reasons why it has none. */

@@ -151,7 +151,9 @@ final class Poster implements Outlet {
           number, new Outcome(CallStatus.POSTED, response + " (" + answer + ")"), run.now());
       run.note("call " + number + " was " + response);
       Verdict settled =
-          new Clerk(plan, session, Clerk.Reach.ALL).judge(List.of(verdict.event())).get(0);
+          new Clerk(plan, session, Clerk.Reach.ALL, run.now())
+              .judge(List.of(verdict.event()))
+              .get(0);
       if (settled.fate() == Verdict.Fate.KNOWN) {
         books.pass(settled);
       } else {

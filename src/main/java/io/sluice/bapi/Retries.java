@@ -1,6 +1,7 @@
 package io.sluice.bapi;
 
 import io.sluice.quarantine.HeldRecord;
+import io.sluice.run.ClockSkew;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.time.Instant;
@@ -12,8 +13,10 @@ final class Retries {
   private final Session session;
   private final Instant resolvedAt;
   private final boolean rollsBack;
+  private final Instant now;
 
-  Retries(Session session, BapiDefinition definition) {
+  Retries(Session session, BapiDefinition definition, Instant now) {
+    this.now = now;
     this.session = session;
     rollsBack = definition.destination() instanceof Destination.Jco jco && jco.commits();
     resolvedAt =
@@ -37,7 +40,7 @@ final class Retries {
     Instant refusedAt = refused.answeredAt();
     // Before format 6, an answer with both errors and signs of success was stored as a refusal.
     if (refusedAt != null
-        && resolvedAt.isAfter(refusedAt)
+        && isResolvedSince(refusedAt)
         && (rollsBack || !Outcome.showsSuccess(refused.response()))) {
       return true;
     }
@@ -49,5 +52,13 @@ final class Retries {
     return session.number(
             asked, record.id(), record.id() == refused.recordId() ? refused.recordVersion() : 0)
         > 0;
+  }
+
+  /** A time from a clock that was set ahead is older than those stored since. */
+  private boolean isResolvedSince(Instant refusedAt) {
+    boolean refusedAhead = ClockSkew.isAhead(refusedAt, now);
+    return refusedAhead == ClockSkew.isAhead(resolvedAt, now)
+        ? resolvedAt.isAfter(refusedAt)
+        : refusedAhead && !resolvedAt.equals(Instant.MIN);
   }
 }

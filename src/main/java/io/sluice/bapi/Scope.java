@@ -102,6 +102,14 @@ final class Scope {
     return inherit(add(text.text(), null), parent, name, text.place(), true);
   }
 
+  /** The members of JSON that a value reads. Which names in a subquery are members is not known. */
+  static List<String> membersIn(String value) {
+    if (MEMBER.matcher(value).matches() && !KEYWORD.matcher(value).matches()) {
+      return List.of(unquoted(value));
+    }
+    return value.matches("(?is).*\\(\\s*select\\b.*") ? List.of() : new SqlText(value).operands();
+  }
+
   private static String unquoted(String name) {
     return name.replace("\"", "");
   }

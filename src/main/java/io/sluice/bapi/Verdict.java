@@ -21,6 +21,8 @@ record Verdict(Event event, Fate fate, @Nullable HeldRecord record, List<RecordE
     KNOWN,
     /** It has been posted under another mapping, so there is no telling whether it has changed. */
     INCOMPARABLE,
+    /** It would be held, but a later event of its file has its key. */
+    SUPERSEDED,
     /** An operator has dealt with it as it is. */
     DEALT_WITH,
     /** This run is not for it. */

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.Sluice;
 import io.sluice.operate.FileCheck;
+import io.sluice.operate.Filter;
+import io.sluice.operate.Selection;
 import io.sluice.run.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;
@@ -13,7 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EventFilesTest extends OnBothDatabases {
   private static final String PROCESS =
@@ -151,7 +157,7 @@ class EventFilesTest extends OnBothDatabases {
   }
 
   @Test
-  void arraysNestAndAMisspeltMemberIsPointedOut() {
+  void arraysNestAndAMemberThatOnlyARuleMissesIsPointedOut() {
     home.process(
             "post",
             """
@@ -159,8 +165,9 @@ class EventFilesTest extends OnBothDatabases {
             function: Z_POST
             events: {file: "claims*", key: id}
             tables:
-              POSITIONS: {from: items, number: NO, order: rank, fields: {RANK: rank, TEXT: txet}}
+              POSITIONS: {from: items, number: NO, order: rank, fields: {RANK: rank, TEXT: {value: text, optional: true}}}
               TAXES: {per: POSITIONS, from: taxes, number: NO, fields: {RATE: rate, OF: event.id}}
+            rules: {NO_TEST: {check: "txet <> 'test'"}}
             deliver: {flat: {}}
             """)
         .deliver(
@@ -179,7 +186,8 @@ class EventFilesTest extends OnBothDatabases {
     Path file =
         Files.write(
             home.root().resolve("claims.jsonl"),
-            List.of(claim(1, "{'amount':1}"), claim(1, "{'amount':2}"), claim(2, "")));
+            List.of(
+                claim(1, "{'amount':1,'account':'1'}"), claim(1, "{'amount':2}"), claim(2, "")));
 
     try (PreparedProcesses processes =
         PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds())) {
@@ -189,5 +197,153 @@ class EventFilesTest extends OnBothDatabases {
     }
     assertThat(home.files("outbox")).isEmpty();
     assertThat(home.rows("select * from sluice_call")).isEmpty();
+  }
+
+  private static final String ITEM = "{'amount':1,'account':'1','product':'P'}";
+  private static final String TOO_LONG = "{'amount':2,'account':'123456789','product':'P'}";
+  private static final String KNOWN = "rules: {UNKNOWN_CLAIM: {lookup: known, match: {id: id}}}";
+
+  private void discard(String code) {
+    Bookings.operator(home).discard(Bookings.withCode(code));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "amount, '\"amount\" in items'",
+    "branch, '\"origin.branch\"'",
+    "items, '\"items\"'",
+    "id, '\"id\"'"
+  })
+  void aRenamedMemberRejectsTheFile(String member, String named) {
+    String renamed = claim(2, ITEM).replace('"' + member + '"', "\"other\"");
+    home.process("post", PROCESS).deliver("claims.jsonl", renamed, "broken", renamed);
+
+    assertThat(home.runOnce())
+        .singleElement()
+        .asString()
+        .startsWith("post file: rejected, no event has a member called " + named + ".");
+    assertThat(Bookings.calls(home)).isEmpty();
+    assertThat(home.quarantine()).isEmpty();
+  }
+
+  @Test
+  void aMemberMayBeRareNullOptionalOrProvidedFor() {
+    String more =
+        "BRANCH: origin.branch, A: rare, B: nothing, C: {value: spare, optional: true}, D: \"coalesce(note, 'none')\"";
+    home.process("post", PROCESS.replace("BRANCH: origin.branch", more))
+        .deliver(
+            "claims.jsonl",
+            claim(1, "{'amount':1,'account':'1'}"),
+            claim("2,'rare':'R','nothing':null", "{'amount':2}"));
+
+    assertThat(home.runOnce())
+        .singleElement()
+        .asString()
+        .startsWith("post file: 2 selected, 2 inserted")
+        .doesNotContain("spare");
+    assertThat(flatRows(home))
+        .containsExactly("1,1,N,,,,none,1,1,1,20260131,,", "2,2,N,R,,,none,1,2,,20260131,,");
+  }
+
+  @Test
+  void aMemberThatIsMappedAfterAnEventWasHeldIsSent() {
+    home.process("post", PROCESS)
+        .deliver("claims.jsonl", claim("1,'note':'urgent'", TOO_LONG))
+        .runOnce();
+
+    home.process(
+            "post",
+            PROCESS.replace("length: 8", "length: 9").replace("ID: id", "ID: id, NOTE: note"))
+        .trigger("post")
+        .runOnce();
+
+    assertThat(flatRows(home)).containsExactly("1,1,urgent,N,1,2,123456789,20260131,1,P");
+  }
+
+  @Test
+  void aDiscardOutlastsARepeatThatWouldPassUntilItIsTakenBack() {
+    home.load("known", "key: id\ncolumns: {id: integer}")
+        .process("post", PROCESS + KNOWN)
+        .deliver("claims.jsonl", claim("1,'exported':1", ITEM), claim(2, ITEM))
+        .runOnce();
+    discard("UNKNOWN_CLAIM");
+    home.deliver("known.csv", "id", "1", "2").runOnce();
+
+    home.deliver("claims.jsonl", claim("1.0,'exported':2", ITEM), claim(2, ITEM + "," + ITEM))
+        .runOnce();
+    assertThat(Bookings.calls(home)).containsExactly("1,2,written");
+
+    long id = Long.parseLong(home.value("select id from sluice_held where row_key = '1'"));
+    Bookings.operator(home).retry(new Selection(List.of(id), Filter.NONE, null));
+    home.runOnce();
+    assertThat(Bookings.calls(home)).containsExactly("1,2,written", "2,1,written");
+  }
+
+  @Test
+  void decisionsStandWhenAFileWithAKeyTwiceComesAgain() {
+    String[] lines = {
+      claim(1, ITEM),
+      claim(1, TOO_LONG),
+      claim(2, ITEM),
+      claim(2, TOO_LONG),
+      claim(3, ITEM),
+      claim(3, "")
+    };
+    home.load("known", "key: id\ncolumns: {id: integer}")
+        .process("post", PROCESS + KNOWN)
+        .deliver("known.csv", "id", "1")
+        .deliver("claims.jsonl", lines)
+        .runOnce();
+    assertThat(home.openErrors())
+        .contains("1,CHANGED_AFTER_POSTING", "2,BAD_ACCOUNT", "3,EMPTY_TABLE");
+    discard("CHANGED_AFTER_POSTING");
+    discard("EMPTY_TABLE");
+    fix("BAD_ACCOUNT", "items.0.account", "22");
+    home.deliver("known.csv", "id", "2", "3").runOnce();
+    List<String> decided = home.quarantine();
+
+    assertThat(home.deliver("claims.jsonl", lines).runOnce())
+        .containsExactly("post file: 6 selected, 6 skipped");
+    home.deliver("claims.jsonl", lines[0]).deliver("claims2.jsonl", lines[1]).runOnce();
+
+    assertThat(home.quarantine()).isEqualTo(decided);
+    assertThat(flatRows(home))
+        .containsExactly("1,1,N,1,1,1,20260131,1,P", "2,2,N,1,2,22,20260131,1,P");
+  }
+
+  @Test
+  void manyEventsWithOneKeyOrNoneShareTheirChunks() {
+    String[] lines =
+        IntStream.range(0, 3000)
+            .mapToObj(
+                n ->
+                    n % 2 == 0
+                        ? claim(
+                            7,
+                            "{'amount':%d,'account':'%s','product':'P'}"
+                                .formatted(n, n < 100 ? "123456789" : "1"))
+                        : claim(null, n % 4 == 1 ? ITEM : TOO_LONG))
+            .toArray(String[]::new);
+    AtomicInteger commits = new AtomicInteger();
+    home.process("post", PROCESS).deliver("claims1.jsonl", lines).deliver("claims2.jsonl", lines);
+    countProgress(commits);
+
+    assertThat(home.runOnce())
+        .containsExactly(
+            "post file: 3000 selected, 1 inserted, 1498 skipped, 1501 held",
+            "post file: 3000 selected, 3000 skipped");
+    assertThat(commits.get()).isBetween(2, 40);
+    assertThat(flatRows(home)).containsExactly("1,7,N,1,100,1,20260131,1,P");
+    assertThat(home.openErrors())
+        .containsExactlyInAnyOrder(",MISSING_ID", ",MISSING_ID", "7,CHANGED_AFTER_POSTING");
+  }
+
+  private void countProgress(AtomicInteger count) {
+    home.duringRunOf(
+        "post",
+        () -> {
+          count.incrementAndGet();
+          countProgress(count);
+        });
   }
 }

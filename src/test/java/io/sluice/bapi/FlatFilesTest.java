@@ -10,6 +10,7 @@ import io.sluice.Sluice;
 import io.sluice.operate.Calls;
 import io.sluice.operate.Starter;
 import io.sluice.store.StoreException;
+import io.sluice.testing.InBerlin;
 import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.TimeZone;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 class FlatFilesTest extends OnBothDatabases {
   private static final String FLAT = "flat: {}";
@@ -399,5 +401,73 @@ class FlatFilesTest extends OnBothDatabases {
             "unknown column \"amuont\". Did you mean \"amount\"?",
             "unknown column \"regoin\". Did you mean \"region\"?",
             "unknown column \"sorce_system\". Did you mean \"source_system\"?");
+  }
+
+  @Test
+  void aDiscardOutlastsItsReferenceAndAnotherMappingButNotAChangeOfItsRows() {
+    String posting =
+        Bookings.posting(
+                FLAT,
+                "rules: {NO_SYSTEM: {lookup: systems, match: {source_system: name}, take: {company: company}}}")
+            .replace("SOURCE_SYSTEM: source_system", "COMPANY: company");
+    Bookings.deliverBoth(Bookings.install(home, posting))
+        .load("systems", "key: name\ncolumns: {name: text, company: text}")
+        .runOnce();
+    Bookings.operator(home).discard(Bookings.withCode("NO_SYSTEM"));
+
+    home.deliver("systems.csv", "name,company", "CLAIMS,1000").runOnce();
+    post(home.trigger("post"));
+    post(home.process("post", posting.replace("DIRECTION: direction, ", "")).trigger("post"));
+    assertThat(calls(home)).isEmpty();
+
+    home.execute("update items set amount = 1 where event_id = 1002");
+    post(home.trigger("post"));
+    assertThat(calls(home)).containsExactly("1001,1002,written");
+    assertThat(home.quarantine()).containsOnly("1001,discarded", "1002,discarded");
+  }
+
+  @Test
+  void aLoadBehindASelectOrAViewMustKeepAnEventWholeToo() {
+    String join =
+        "select i.* from items i join events e on e.event_id = i.event_id left join types t on t.type = i.type";
+    Bookings.deliverBoth(Bookings.install(home, Bookings.posting(FLAT)))
+        .load("types", "columns: {type: text}")
+        .runOnce();
+    home.execute("create view joined as " + join, "create view lines as select * from joined");
+    String sum =
+        "kind: bapi\nfunction: Z\nfields: {SUM: total}\ndeliver: {flat: {}}\nevents: {key: event_id, from: 'select event_id, sum(amount) as total from items group by event_id'}";
+
+    for (String posting :
+        List.of(
+            Bookings.posting(FLAT).replace("from: items", "from: " + join),
+            Bookings.posting(FLAT).replace("from: items", "from: lines"),
+            sum)) {
+      home.process("post", posting)
+          .process("items", Bookings.ITEMS.replace("together: [event_id]\n", ""));
+      assertThatThrownBy(home::runOnce).hasMessageContaining("the load \"items\" fills items");
+      assertThat(home.process("items", Bookings.ITEMS).runOnce())
+          .noneMatch(run -> run.contains("failed"));
+    }
+  }
+
+  @Test
+  @ExtendWith(InBerlin.class)
+  void anExpressionDoesNotDependOnTheMachinesZone() {
+    home.execute(
+        "create table bookings (id int, booked timestamp with time zone)",
+        "insert into bookings values (1, timestamp with time zone '2026-01-31 23:30:00+00')");
+    home.process(
+            "post",
+            """
+        kind: bapi
+        function: Z
+        events: {from: "select id, booked, cast(booked as date) as selected from bookings", key: id}
+        fields: {A: "cast(booked as date)", B: "cast(extract(hour from booked) as int)", C: selected}
+        deliver: {flat: {}}
+        """)
+        .trigger("post")
+        .runOnce();
+
+    assertThat(flatRows(home)).containsExactly("1,20260131,23,20260131");
   }
 }

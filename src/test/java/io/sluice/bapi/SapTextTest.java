@@ -15,7 +15,7 @@ class SapTextTest {
   private final List<String> errors = new ArrayList<>();
 
   private String text(Object value, Integer length, ColumnType type, String format, int pad) {
-    FieldMapping field = new FieldMapping("A", null, "", length, true, type, format, pad);
+    FieldMapping field = new FieldMapping("A", null, "", length, true, false, type, format, pad);
     return new SapText(field, true)
         .of(value, "T", error -> errors.add(error.code() + " " + error.message()));
   }

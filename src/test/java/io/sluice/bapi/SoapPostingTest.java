@@ -5,7 +5,11 @@ import static io.sluice.bapi.Bookings.post;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.Sluice;
 import io.sluice.operate.Calls;
+import io.sluice.operate.Filter;
+import io.sluice.operate.Selection;
+import io.sluice.operate.Starter;
 import io.sluice.standin.SapCall;
 import io.sluice.standin.SapFault;
 import io.sluice.standin.SapStandIn;
@@ -272,5 +276,46 @@ class SoapPostingTest extends OnBothDatabases {
             .replace("Z_POST_TRANSACTION", "BAPI_ACC_DOCUMENT_POST"));
 
     assertThatThrownBy(home::runOnce).hasMessageContaining("does not commit its work");
+  }
+
+  @Test
+  void takingADiscardBackSendsNothingThatMayHavePosted() {
+    sap.fail(SapFault.DROP, 1);
+    post(home);
+    post(home);
+    home.execute("update items set amount = 1");
+    new Starter(home.settings(), Sluice.kinds(), "post")
+        .trigger(home.database(), true, false, "olga", Instant.now());
+    post(home);
+    for (String code : List.of("OUTCOME_UNKNOWN", "CHANGED_AFTER_POSTING")) {
+      Bookings.operator(home).discard(Bookings.withCode(code));
+    }
+
+    List<Long> ids =
+        home.rows("select id from sluice_held where status = 'discarded'").stream()
+            .map(Long::valueOf)
+            .toList();
+    Bookings.operator(home).retry(new Selection(ids, Filter.NONE, null));
+    post(home);
+
+    assertThat(home.openErrors())
+        .containsExactly("1001,OUTCOME_UNKNOWN", "1002,CHANGED_AFTER_POSTING");
+    assertThat(posted()).containsExactly("1001,1001", "1002,1002");
+  }
+
+  @Test
+  void timesFromAClockThatWasAheadNeitherRepeatNorBlockARefusedCall() {
+    home.load("periods", "columns: {period: text}")
+        .process("post", Bookings.posting(Bookings.soap(sap.url()), "resolvedBy: [periods]"));
+    sap.fail(SapFault.REFUSE, 2);
+    post(home.deliver("periods.csv", "period", "2026-01"));
+    String ahead = "timestamp with time zone '2999-01-01 00:00:00+00'";
+    home.execute("update sluice_run set finished_at = " + ahead + " where process = 'periods'");
+    post(home.trigger("post"));
+    assertThat(posted()).isEmpty();
+
+    home.execute("update sluice_call set answered_at = " + ahead);
+    post(home.deliver("periods.csv", "period", "2026-02"));
+    assertThat(posted()).hasSize(2);
   }
 }
