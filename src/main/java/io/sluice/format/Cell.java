@@ -15,7 +15,22 @@ public record Cell(String text, Origin origin) {
      */
     EXACT,
     /** What a workbook has in place of a value: an error, or a formula without its result. */
-    NO_VALUE
+    NO_VALUE,
+    /** Text from a file whose other numbers show a decimal comma. */
+    AMID_DECIMAL_COMMAS,
+    /** A date from a column that has the day first in some rows, and the month in others. */
+    AMID_TWO_ORDERS,
+    /** An amount in another currency than most of its column. */
+    IN_OTHER_CURRENCY,
+    /** The same for a number of a workbook, whose text has the currency that its format showed. */
+    EXACT_IN_OTHER_CURRENCY,
+    /** An amount that a merged cell has given to the row above already. */
+    MERGED
+  }
+
+  /** Whether it is text that nothing speaks against yet. */
+  boolean isWritten() {
+    return origin == Origin.TEXT || origin == Origin.SEMICOLON_TEXT;
   }
 
   public static Cell text(String text) {

@@ -25,7 +25,7 @@ final class CsvPreview {
       scanner.consume();
     }
     while (rows < MOST_ROWS && !text.exhausted() && scanner.scan() == CsvScanner.Outcome.RECORD) {
-      if (!scanner.isBlank()) {
+      if (!scanner.isBlank() && !scanner.isRuleLine()) {
         rows++;
         return scanner;
       }

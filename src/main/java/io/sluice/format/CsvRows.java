@@ -22,6 +22,7 @@ final class CsvRows implements Rows {
   private final boolean trim;
   private final Header header;
   private final CsvScanner scanner;
+  private final CsvRow current;
   private final Cell.Origin origin;
   private final RowWidth width;
   private final RepeatedHeader repeatedHeader;
@@ -30,6 +31,7 @@ final class CsvRows implements Rows {
   private final List<RecentCells> recent = new ArrayList<>();
   private long records;
   private @Nullable SwallowedRows swallowedRows;
+  private @Nullable String ruleAbove;
   private boolean hasContent;
   private boolean onRow;
   private boolean onHeader;
@@ -43,6 +45,7 @@ final class CsvRows implements Rows {
     this.trim = layout.trim();
     this.header = start.header();
     this.scanner = new CsvScanner(window, start.separator(), limits);
+    this.current = new CsvRow(window, scanner);
     this.origin = start.separator() == ';' ? Cell.Origin.SEMICOLON_TEXT : Cell.Origin.TEXT;
     this.width = RowWidth.of(header, new CsvPreview(window, start.separator(), limits));
     this.repeatedHeader = new RepeatedHeader(header, declared);
@@ -71,9 +74,12 @@ final class CsvRows implements Rows {
       scanner.consume();
       onRow = false;
     }
+    ruleAbove = null;
     while (!window.exhausted()) {
       scanner.scanRecord();
-      if (!scanner.isBlank()) {
+      if (scanner.isRuleLine()) {
+        ruleAbove = scanner.text();
+      } else if (!scanner.isBlank()) {
         onRow = true;
         hasContent = true;
         onHeader =
@@ -86,6 +92,26 @@ final class CsvRows implements Rows {
       throw Refusals.empty();
     }
     return false;
+  }
+
+  @Override
+  public long line() {
+    return window.line();
+  }
+
+  @Override
+  public Header header() {
+    return header;
+  }
+
+  @Override
+  public @Nullable CurrentRow current() {
+    return fault() == null ? current : null;
+  }
+
+  @Override
+  public @Nullable String ruleAbove() {
+    return ruleAbove;
   }
 
   @Override
@@ -111,10 +137,10 @@ final class CsvRows implements Rows {
       }
     }
     List<@Nullable Cell> row = Arrays.asList(cells);
-    return new SourceRecord(window.line(), scanner.text(), row, fault(row), splitter);
+    return new SourceRecord(window.line(), scanner.text(), row, fault(), splitter);
   }
 
-  private @Nullable String fault(List<@Nullable Cell> cells) {
+  private @Nullable String fault() {
     if (onHeader) {
       return RepeatedHeader.FAULT;
     }
@@ -129,7 +155,7 @@ final class CsvRows implements Rows {
           + (scanner.lineBreaks() + 1)
           + " lines that each look like a row; check for a stray quote";
     }
-    return TotalsRow.is(cells, fields) ? TotalsRow.FAULT : null;
+    return null;
   }
 
   private SwallowedRows swallowedRows() {

@@ -1,6 +1,7 @@
 package io.sluice.format;
 
 import java.io.IOException;
+import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -213,16 +214,27 @@ final class CsvScanner {
     if (isAsWritten(index, trim)) {
       return text;
     }
-    return kinds[index] == ESCAPED ? text.replace("\"\"", "\"") : Texts.strip(text);
+    String plain = kinds[index] == ESCAPED ? text.replace("\"\"", "\"") : text;
+    return Texts.unwrapped(kinds[index] == BARE && trim ? Texts.strip(plain) : plain);
   }
 
-  /** Whether a field has no doubled quote to undo, and no space to trim. */
+  /** Whether a field has no quotes to undo, and no space to trim. */
   boolean isAsWritten(int index, boolean trim) {
     char[] chars = window.chars();
     int from = starts[index];
     int to = ends[index];
     boolean padded = from < to && (Texts.isSpace(chars[from]) || Texts.isSpace(chars[to - 1]));
-    return kinds[index] == BARE ? !(trim && padded) : kinds[index] == QUOTED;
+    return kinds[index] == BARE
+        ? !(trim && padded) && (from == to || chars[from] != '=')
+        : kinds[index] == QUOTED;
+  }
+
+  int start(int index) {
+    return starts[index];
+  }
+
+  int end(int index) {
+    return ends[index];
   }
 
   /** The cell of a field that {@link #isAsWritten}. */
@@ -262,5 +274,10 @@ final class CsvScanner {
 
   boolean isBlank() {
     return isEmptyFrom(0) || (length == 1 && initial(0) == END_OF_DOS_FILE);
+  }
+
+  boolean isRuleLine() {
+    return RuleLine.mayStartWith(window.chars()[window.start()])
+        && RuleLine.is(CharBuffer.wrap(window.chars(), window.start(), length), separator);
   }
 }

@@ -3,7 +3,7 @@ package io.sluice.format;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** How a spreadsheet has saved its dates with slashes. One program saves them all alike. */
+/** The order of day and month in some dates. One program writes them all alike. */
 public enum DayOrder {
   UNSEEN,
   DAY_FIRST,
@@ -33,7 +33,14 @@ public enum DayOrder {
     if (dayFirst == (Integer.parseInt(date.group(2)) > 12)) {
       return this;
     }
-    DayOrder shown = dayFirst ? DAY_FIRST : MONTH_FIRST;
+    return and(dayFirst ? DAY_FIRST : MONTH_FIRST);
+  }
+
+  DayOrder and(DayOrder shown) {
     return this == UNSEEN || this == shown ? shown : MIXED;
+  }
+
+  boolean isSettled() {
+    return this == DAY_FIRST || this == MONTH_FIRST;
   }
 }

@@ -2,6 +2,7 @@ package io.sluice.format;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ final class Header {
   private final List<String> names;
   private final int[] positions;
   private final int[] rivals;
+  private @Nullable String repeatedName;
 
   private Header(List<Field> fields, List<String> names) {
     this.fields = fields;
@@ -26,7 +28,11 @@ final class Header {
   static Header of(List<String> names, FieldNames declared) {
     var header = new Header(declared.fields(), names);
     int[] distances = new int[header.positions.length];
+    var seen = new HashSet<String>();
     for (int column = 0; column < names.size(); column++) {
+      if (!seen.add(names.get(column)) && header.repeatedName == null) {
+        header.repeatedName = names.get(column);
+      }
       FieldNames.Match match = declared.match(names.get(column));
       for (int field : match.fields()) {
         if (header.positions[field] == ABSENT || match.distance() < distances[field]) {
@@ -50,6 +56,10 @@ final class Header {
 
   int position(int field) {
     return positions[field];
+  }
+
+  @Nullable String repeatedName() {
+    return repeatedName;
   }
 
   List<String> names() {

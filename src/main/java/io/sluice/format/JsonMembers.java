@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -92,9 +91,8 @@ record JsonMembers(
   }
 
   SourceRecord toRecord(
-      long line, String text, FieldNames declared, Function<String, AllFields> splitter) {
-    Header header = Header.of(names, declared);
-    @Nullable Cell[] found = new Cell[declared.fields().size()];
+      long line, String text, Header header, int declared, Function<String, AllFields> splitter) {
+    @Nullable Cell[] found = new Cell[declared];
     for (int i = 0; i < found.length; i++) {
       found[i] = header.position(i) == Header.ABSENT ? null : cells.get(header.position(i));
     }
@@ -107,18 +105,16 @@ record JsonMembers(
         names, cells.stream().map(cell -> cell == null ? Cell.text("") : cell).toList());
   }
 
-  private @Nullable String fault(Header header, int declared) {
+  @Nullable String fault(Header header, int declared) {
     if (broken != null) {
       return "the line is not valid JSON: " + broken;
     }
     if (!isObject) {
       return "the record is not a JSON object";
     }
-    var seen = new HashSet<String>();
-    for (String name : names) {
-      if (!seen.add(name)) {
-        return "the member " + Texts.quote(name) + " occurs twice";
-      }
+    String repeated = header.repeatedName();
+    if (repeated != null) {
+      return "the member " + Texts.quote(repeated) + " occurs twice";
     }
     if (header.found() == 0 && declared > 0) {
       return "the record has none of the declared columns as a member";

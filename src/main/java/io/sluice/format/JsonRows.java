@@ -1,8 +1,12 @@
 package io.sluice.format;
 
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The records of a JSON file, whose members can be had without declaring them. */
 abstract sealed class JsonRows implements Rows permits JsonArrayRows, JsonLinesRows {
@@ -13,11 +17,16 @@ abstract sealed class JsonRows implements Rows permits JsonArrayRows, JsonLinesR
   private final Function<String, AllFields> splitter;
   private String text = "";
   private long line;
+  private final BitSet seen = new BitSet();
+  private boolean hasObjects;
+  private List<String> names = List.of();
+  private Header matched;
 
   JsonRows(TextWindow window, List<Field> fields, Limits limits) {
     this.window = window;
     this.limits = limits;
     declared = new FieldNames(fields);
+    matched = Header.of(names, declared);
     parser = new JsonMembers.Parser(limits);
     splitter = record -> parser.parse(record, 0).all();
   }
@@ -34,7 +43,8 @@ abstract sealed class JsonRows implements Rows permits JsonArrayRows, JsonLinesR
   }
 
   /** Where the current record starts; 0 before the first. */
-  final long line() {
+  @Override
+  public final long line() {
     return line;
   }
 
@@ -45,7 +55,51 @@ abstract sealed class JsonRows implements Rows permits JsonArrayRows, JsonLinesR
 
   @Override
   public final SourceRecord record() {
-    return members().toRecord(line, text, declared, splitter);
+    JsonMembers members = members();
+    return members.toRecord(line, text, match(members), declared.fields().size(), splitter);
+  }
+
+  /** Most records have the members of the one before. */
+  private Header match(JsonMembers members) {
+    if (!members.names().equals(names)) {
+      names = members.names();
+      matched = Header.of(names, declared);
+    }
+    return matched;
+  }
+
+  @Override
+  public final Header header() {
+    return Header.byPosition(declared.fields());
+  }
+
+  @Override
+  public final @Nullable CurrentRow current() {
+    JsonMembers members = members();
+    Header header = match(members);
+    int fields = declared.fields().size();
+    hasObjects |= members.isObject();
+    for (int field = seen.nextClearBit(0); field < fields; field = seen.nextClearBit(field + 1)) {
+      seen.set(field, header.position(field) != Header.ABSENT);
+    }
+    return members.fault(header, fields) == null ? new JsonRow(members, header, fields) : null;
+  }
+
+  @Override
+  public final void requireColumns() {
+    List<Field> fields = declared.fields();
+    String missing =
+        IntStream.range(0, fields.size())
+            .filter(field -> !seen.get(field) && !fields.get(field).optional())
+            .mapToObj(field -> FieldNames.describe(fields.get(field)))
+            .collect(Collectors.joining(", "));
+    if (hasObjects && !missing.isEmpty()) {
+      throw new UnreadableFileException(
+          "no record has the member %s; the last has %s. If it was renamed, set the column's header; if files may lack it, set optional: true"
+              .formatted(
+                  Texts.excerpt(missing),
+                  names.isEmpty() ? "none" : Texts.excerpt(String.join(", ", names))));
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.sluice.format;
 import io.sluice.store.ColumnType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a number and fits it to its column without rounding. */
@@ -13,15 +14,40 @@ final class NumberParser implements ValueParser {
 
   private final ColumnType type;
   private final @Nullable DecimalMark mark;
+  private final boolean needsAllDigits;
+  private final @Nullable String currency;
+  private final Predicate<String> meansCurrency;
 
   NumberParser(ColumnType type, @Nullable DecimalMark mark) {
+    this(type, mark, false, null);
+  }
+
+  NumberParser(
+      ColumnType type, @Nullable DecimalMark mark, boolean key, @Nullable String currency) {
     this.type = type;
     this.mark = mark;
+    this.needsAllDigits = key || isWhole(type);
+    this.currency = currency;
+    this.meansCurrency = currency == null ? any -> true : Currencies.meaning(currency);
+  }
+
+  static boolean isWhole(ColumnType type) {
+    return type.kind() == ColumnType.Kind.INTEGER
+        || (type.kind() == ColumnType.Kind.DECIMAL && type.scale() == 0);
   }
 
   @Override
   public Object parse(String text, Cell.Origin origin) throws BadValueException {
+    if (origin == Cell.Origin.MERGED) {
+      throw Texts.bad(
+          text,
+          "is in a cell that is merged over several rows or columns, so it may be meant once or for each");
+    }
     BigDecimal number = number(text, origin);
+    if (number.scale() < 0 && needsAllDigits && CutNumber.is(text, origin == Cell.Origin.EXACT)) {
+      throw CutNumber.refusal(text);
+    }
+    checkCurrency(text, origin);
     return switch (type.kind()) {
       case INTEGER -> toLong(number, text);
       case DOUBLE -> toDouble(number, text);
@@ -29,9 +55,25 @@ final class NumberParser implements ValueParser {
     };
   }
 
+  private void checkCurrency(String text, Cell.Origin origin) throws BadValueException {
+    if (currency == null) {
+      if (origin == Cell.Origin.IN_OTHER_CURRENCY
+          || origin == Cell.Origin.EXACT_IN_OTHER_CURRENCY) {
+        throw Texts.bad(
+            text,
+            "is in another currency than the rest of its column; convert it, or set currency");
+      }
+    } else if (plain(text, null) == null) {
+      SignedDigits amount = SignedDigits.of(text);
+      if (amount != null && amount.currency() != null && !meansCurrency.test(amount.currency())) {
+        throw Texts.bad(text, "is not in the column's currency, " + currency);
+      }
+    }
+  }
+
   /** The number as written, whether or not the column can hold it. */
   BigDecimal number(String text, Cell.Origin origin) throws BadValueException {
-    boolean exact = origin == Cell.Origin.EXACT;
+    boolean exact = origin == Cell.Origin.EXACT || origin == Cell.Origin.EXACT_IN_OTHER_CURRENCY;
     DecimalMark settled = exact ? DecimalMark.POINT : mark;
     BigDecimal plain = plain(text, settled);
     if (plain != null) {
@@ -42,7 +84,7 @@ final class NumberParser implements ValueParser {
       settled = mark;
     }
     boolean holdsThousandths = type.kind() == ColumnType.Kind.DOUBLE || type.scale() >= GROUP;
-    boolean pointMayGroup = origin == Cell.Origin.SEMICOLON_TEXT || !holdsThousandths;
+    boolean pointMayGroup = (!exact && origin != Cell.Origin.TEXT) || !holdsThousandths;
     return new NumberSpelling(text, settled, pointMayGroup).read();
   }
 

@@ -18,12 +18,18 @@ public final class RecordReaders {
   public static RecordReader open(
       InputStream in, String fileName, FileLayout layout, List<Field> fields, Limits limits)
       throws IOException {
-    return Resources.handOver(
-        in, () -> reader(Unpacked.of(in, fileName, layout, limits), layout, fields, limits));
+    return new PlainReader(rows(in, fileName, layout, fields, limits));
   }
 
-  private static RecordReader reader(
-      Unpacked content, FileLayout layout, List<Field> fields, Limits limits) throws IOException {
+  static Rows rows(
+      InputStream in, String fileName, FileLayout layout, List<Field> fields, Limits limits)
+      throws IOException {
+    return Resources.handOver(
+        in, () -> rows(Unpacked.of(in, fileName, layout, limits), layout, fields, limits));
+  }
+
+  private static Rows rows(Unpacked content, FileLayout layout, List<Field> fields, Limits limits)
+      throws IOException {
     Rows rows =
         switch (content.format()) {
           case CSV -> new CsvRows(content.text(layout, limits), layout, fields, limits);
@@ -33,7 +39,7 @@ public final class RecordReaders {
         };
     Trailer trailer = layout.trailer();
     return trailer == null
-        ? new PlainReader(rows)
-        : Resources.handOver(rows, () -> new TrailerReader(rows, trailer, fields));
+        ? rows
+        : Resources.handOver(rows, () -> new TrailerRows(rows, trailer, fields));
   }
 }

@@ -2,6 +2,7 @@ package io.sluice.format;
 
 import java.io.Closeable;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** A cursor over the records of one kind of file, which builds a record only when asked. */
 interface Rows extends Closeable {
@@ -14,4 +15,21 @@ interface Rows extends Closeable {
 
   /** The current record. */
   SourceRecord record();
+
+  /** Where the current record starts. */
+  long line();
+
+  /** Where the declared fields stand among the columns of {@link #current}. */
+  Header header();
+
+  /** Null if the current record is malformed. */
+  @Nullable CurrentRow current();
+
+  /** The last line of dashes between the previous record and this one, or the end. */
+  default @Nullable String ruleAbove() {
+    return null;
+  }
+
+  /** Rejects a file that had no header to show a column missing, after {@link #current} of all. */
+  default void requireColumns() {}
 }

@@ -1,7 +1,15 @@
 package io.sluice.format;
 
-/** One cell of a sheet. */
-record SheetCell(String text, Kind kind) {
+import io.sluice.store.ColumnType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cell of a sheet.
+ *
+ * @param currency what its format shows beside a number
+ */
+record SheetCell(
+    String text, Kind kind, @Nullable String currency, @Nullable String formula, Merge merge) {
   static final SheetCell EMPTY = new SheetCell("", Kind.TEXT);
 
   /** What the text is. */
@@ -15,6 +23,21 @@ record SheetCell(String text, Kind kind) {
     UNCALCULATED
   }
 
+  /** Which cell has given it its value. */
+  enum Merge {
+    NONE,
+    FROM_ABOVE,
+    FROM_LEFT
+  }
+
+  SheetCell(String text, Kind kind) {
+    this(text, kind, null, null, Merge.NONE);
+  }
+
+  SheetCell merged(Merge from) {
+    return new SheetCell(text, kind, currency, null, from);
+  }
+
   boolean isEmpty() {
     return kind == Kind.TEXT && Texts.strip(text).isEmpty();
   }
@@ -25,5 +48,24 @@ record SheetCell(String text, Kind kind) {
 
   Cell toCell(boolean trim) {
     return kind == Kind.TYPED ? Cell.exact(text) : Cell.text(trim ? Texts.strip(text) : text);
+  }
+
+  /** With all that a column of this type has to know about it. */
+  Cell toCell(Field field, boolean trim) {
+    ColumnType.Kind type = field.value().type().kind();
+    if (merge != Merge.NONE
+        && (type == ColumnType.Kind.DECIMAL || type == ColumnType.Kind.DOUBLE)) {
+      return new Cell(text, Cell.Origin.MERGED);
+    }
+    String cut = kind == Kind.TYPED && field.needsAllDigits() ? CutNumber.ofStored(text) : null;
+    if (cut != null) {
+      return Cell.exact(cut);
+    }
+    if (kind == Kind.TEXT) {
+      return Cell.text(Texts.unwrapped(trim ? Texts.strip(text) : text));
+    }
+    return currency != null && field.currency() != null && !field.value().nulls().contains(text)
+        ? Cell.exact(text + " " + currency)
+        : toCell(trim);
   }
 }

@@ -25,26 +25,43 @@ record SheetCells(SharedStrings strings, List<NumberStyle> styles, boolean from1
         formula = xml.text();
       }
     }
-    if (value == null || (value.isEmpty() && !type.equals("str"))) {
+    if (value != null && (!value.isEmpty() || type.equals("str"))) {
+      SheetCell cell = cell(type, value, style);
       return formula == null
-          ? SheetCell.EMPTY
-          : new SheetCell("=" + formula, SheetCell.Kind.UNCALCULATED);
+          ? cell
+          : new SheetCell(cell.text(), cell.kind(), cell.currency(), formula, SheetCell.Merge.NONE);
     }
-    return cell(type, value, style);
+    return formula == null ? SheetCell.EMPTY : uncalculated("=" + formula);
+  }
+
+  /** A formula that is just a text needs no saved result. */
+  private static SheetCell uncalculated(String formula) {
+    return Texts.unwrapped(formula).equals(formula)
+        ? new SheetCell(
+            formula, SheetCell.Kind.UNCALCULATED, null, formula.substring(1), SheetCell.Merge.NONE)
+        : text(Texts.unwrapped(formula));
+  }
+
+  private static SheetCell text(String text) {
+    return new SheetCell(text, SheetCell.Kind.TEXT);
   }
 
   private SheetCell cell(String type, String value, String style) throws IOException {
     return switch (type) {
-      case "s" -> new SheetCell(strings.get(index(value)), SheetCell.Kind.TEXT);
-      case "str", "inlineStr" -> new SheetCell(value, SheetCell.Kind.TEXT);
+      case "s" -> text(strings.get(index(value)));
+      case "str", "inlineStr" -> text(value);
       case "e" -> new SheetCell(value, SheetCell.Kind.ERROR);
       case "b" ->
           new SheetCell(
               String.valueOf(value.equals("1") || value.equals("true")), SheetCell.Kind.TYPED);
       case "d" -> new SheetCell(value, SheetCell.Kind.TYPED);
-      default ->
-          new SheetCell(new SheetNumbers(from1904).text(value, style(style)), SheetCell.Kind.TYPED);
+      default -> number(value, style(style));
     };
+  }
+
+  private SheetCell number(String value, NumberStyle style) {
+    String text = new SheetNumbers(from1904).text(value, style);
+    return new SheetCell(text, SheetCell.Kind.TYPED, style.currency(), null, SheetCell.Merge.NONE);
   }
 
   private NumberStyle style(String attribute) {

@@ -17,6 +17,8 @@ final class SheetRows implements Rows {
   private final SheetScanner scanner;
   private final Header header;
   private final RepeatedHeader repeatedHeader;
+  private final MergedCells merged;
+  private @Nullable String ruleAbove;
   private boolean onHeader;
 
   private SheetRows(InputStream in, Workbook workbook, FileLayout layout, List<Field> fields)
@@ -29,6 +31,7 @@ final class SheetRows implements Rows {
     this.fields = fields;
     this.scanner = start.scanner();
     this.header = start.header();
+    this.merged = workbook.mergedCells(start.sheet());
     this.repeatedHeader = new RepeatedHeader(header, declared);
   }
 
@@ -40,9 +43,16 @@ final class SheetRows implements Rows {
 
   @Override
   public boolean advance() throws IOException {
-    if (!scanner.advance()) {
+    ruleAbove = null;
+    boolean found = scanner.advance();
+    while (found && scanner.isRuleLine()) {
+      ruleAbove = scanner.text();
+      found = scanner.advance();
+    }
+    if (!found) {
       return false;
     }
+    merged.fill(scanner, header.names().size());
     onHeader =
         repeatedHeader.mayBe(this::initial) && repeatedHeader.is(scanner.fields(), scanner.line());
     return true;
@@ -50,6 +60,26 @@ final class SheetRows implements Rows {
 
   private char initial(int column) {
     return RepeatedHeader.initial(scanner.cell(column).text());
+  }
+
+  @Override
+  public long line() {
+    return scanner.line();
+  }
+
+  @Override
+  public Header header() {
+    return header;
+  }
+
+  @Override
+  public @Nullable CurrentRow current() {
+    return shapeFault() == null ? new SheetRow(scanner.cells()) : null;
+  }
+
+  @Override
+  public @Nullable String ruleAbove() {
+    return ruleAbove;
   }
 
   @Override
@@ -64,15 +94,13 @@ final class SheetRows implements Rows {
     for (int i = 0; i < cells.length; i++) {
       if (header.position(i) != Header.ABSENT) {
         SheetCell cell = scanner.cell(header.position(i));
-        cells[i] = cell.toCell(layout.trim());
+        cells[i] = cell.toCell(fields.get(i), layout.trim());
         fault = fault != null ? fault : fault(cell, fields.get(i));
       }
     }
     List<@Nullable Cell> row = Arrays.asList(cells);
-    boolean isTotal = fault == null && TotalsRow.is(row, fields);
     List<SheetCell> whole = scanner.cells();
-    return new SourceRecord(
-        scanner.line(), scanner.text(), row, isTotal ? TotalsRow.FAULT : fault, text -> all(whole));
+    return new SourceRecord(scanner.line(), scanner.text(), row, fault, text -> all(whole));
   }
 
   /** A sheet leaves out the empty cells at the end of a row. */

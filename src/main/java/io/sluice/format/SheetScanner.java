@@ -54,7 +54,7 @@ final class SheetScanner implements Closeable {
   }
 
   /** The column of a reference such as C7, from 0. A cell without one follows the one before. */
-  private static int column(String reference, int previous) {
+  static int column(String reference, int previous) {
     int column = 0;
     for (int i = 0;
         i < Math.min(reference.length(), MOST_LETTERS) && reference.charAt(i) >= 'A';
@@ -64,7 +64,7 @@ final class SheetScanner implements Closeable {
     return column == 0 ? previous + 1 : column - 1;
   }
 
-  private void place(SheetCell cell, int column) {
+  void place(SheetCell cell, int column) {
     if (cell.isEmpty()) {
       return;
     }
@@ -113,5 +113,14 @@ final class SheetScanner implements Closeable {
   @Override
   public void close() throws IOException {
     xml.close();
+  }
+
+  boolean isRuleLine() {
+    for (SheetCell cell : cells) {
+      if (!cell.text().isEmpty() && !RuleLine.mayStartWith(cell.text().charAt(0))) {
+        return false;
+      }
+    }
+    return RuleLine.is(String.join(",", fields()), ',');
   }
 }

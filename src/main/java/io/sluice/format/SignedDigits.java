@@ -1,10 +1,8 @@
 package io.sluice.format;
 
-import java.util.Currency;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * parentheses, and a currency.
  *
  * @param digits from the first digit or mark to the last
+ * @param currency the sign or code as written
  */
-record SignedDigits(boolean negative, String digits) {
-  private static final Pattern CURRENCY = Pattern.compile("[A-Z]{0,2}[\\p{Sc}&&[^\u00a2]]|S?Fr\\.");
+record SignedDigits(boolean negative, String digits, @Nullable String currency) {
   private static final Pattern PARTS =
       Pattern.compile("((?:S?Fr\\.|[^0-9.,])*+)([0-9.,](?:.*[0-9])?[.,]?+)([^0-9]*)");
 
@@ -28,10 +26,6 @@ record SignedDigits(boolean negative, String digits) {
   private static final Set<String> POSITIVE = Set.of("#", "+#", "#+");
 
   private static final Set<String> NEGATIVE = Set.of("-#", "#-", "(#)");
-  private static final Set<String> CODES =
-      Currency.getAvailableCurrencies().stream()
-          .map(Currency::getCurrencyCode)
-          .collect(Collectors.toUnmodifiableSet());
   private static final Pattern WORD = Pattern.compile("[^-+()#\\h]+");
   private static final Pattern SPACES = Pattern.compile("\\h+");
 
@@ -42,16 +36,13 @@ record SignedDigits(boolean negative, String digits) {
     if (!parts.matches() || text.length() - parts.group(2).length() > MOST_AROUND) {
       return null;
     }
-    String signs =
-        SPACES.matcher(withoutCurrency(parts.group(1) + "#" + parts.group(3))).replaceAll("");
-    boolean negative = NEGATIVE.contains(signs);
-    return negative || POSITIVE.contains(signs) ? new SignedDigits(negative, parts.group(2)) : null;
-  }
-
-  private static String withoutCurrency(String around) {
+    String around = parts.group(1) + "#" + parts.group(3);
     Matcher word = WORD.matcher(around);
-    boolean found =
-        word.find() && (CURRENCY.matcher(word.group()).matches() || CODES.contains(word.group()));
-    return found ? word.replaceFirst("") : around;
+    String currency = word.find() && Currencies.isSignOrCode(word.group()) ? word.group() : null;
+    String signs = SPACES.matcher(currency == null ? around : word.replaceFirst("")).replaceAll("");
+    boolean negative = NEGATIVE.contains(signs);
+    return negative || POSITIVE.contains(signs)
+        ? new SignedDigits(negative, parts.group(2), currency)
+        : null;
   }
 }

@@ -3,10 +3,13 @@ package io.sluice.format;
 import org.jspecify.annotations.Nullable;
 
 /** Lets through the texts that both databases store unchanged. */
-record TextParser(@Nullable Integer length) implements ValueParser {
+record TextParser(@Nullable Integer length, boolean key) implements ValueParser {
 
   @Override
   public Object parse(String text, Cell.Origin origin) throws BadValueException {
+    if (key && CutNumber.isInText(text)) {
+      throw CutNumber.refusal(text);
+    }
     int characters = 0;
     int at = 0;
     while (at < text.length()) {

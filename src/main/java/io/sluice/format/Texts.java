@@ -24,6 +24,15 @@ final class Texts {
     return text.substring(from, to);
   }
 
+  /** Exports write {@code ="007"} so that a spreadsheet shows 007 and keeps the zeros. */
+  static String unwrapped(String text) {
+    if (text.length() < 3 || !text.startsWith("=\"") || !text.endsWith("\"")) {
+      return text;
+    }
+    String inner = text.substring(2, text.length() - 1);
+    return inner.replace("\"\"", "").contains("\"") ? text : inner.replace("\"\"", "\"");
+  }
+
   static boolean isDigit(char c) {
     return c >= '0' && c <= '9';
   }

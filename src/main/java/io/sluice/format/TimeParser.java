@@ -28,11 +28,13 @@ final class TimeParser implements ValueParser {
   private final boolean dateOnly;
   private final List<String> formats;
   private final TimePattern[] declared;
+  private final DateOrders orders;
 
   TimeParser(ColumnType.Kind kind, List<String> formats) {
     this.dateOnly = kind == ColumnType.Kind.DATE;
     this.formats = formats;
     this.declared = formats.stream().map(TimePattern::of).toArray(TimePattern[]::new);
+    this.orders = new DateOrders(formats);
   }
 
   @Override
@@ -42,13 +44,43 @@ final class TimeParser implements ValueParser {
         && !(origin == Cell.Origin.EXACT && text.indexOf('T') == "yyyy-MM-dd".length())) {
       moment = first(declared, text);
     }
-    if (moment == null) {
-      moment = first(COMMON, text);
+    if (origin == Cell.Origin.AMID_TWO_ORDERS) {
+      requireDeclaredOrder(text);
     }
     if (moment == null) {
-      moment = new TimeSpelling(text, formats).read();
+      moment = beyondFormats(text);
     }
     return dateOnly ? toDate(moment, text) : toTimestamp(moment, text);
+  }
+
+  private void requireDeclaredOrder(String text) throws BadValueException {
+    DateOrders.Numeric date = DateOrders.Numeric.of(text);
+    if (date != null && !orders.of(date.separator()).isSettled()) {
+      throw Texts.bad(
+          text,
+          "is in a column that has the day first in some rows and the month in others; set format to one order");
+    }
+  }
+
+  private Moment beyondFormats(String text) throws BadValueException {
+    DateOrders.Numeric date = formats.isEmpty() ? null : DateOrders.Numeric.of(text);
+    DayOrder own = date == null ? DayOrder.UNSEEN : orders.ownOf(date.separator());
+    Moment moment = first(COMMON, text);
+    if (moment == null) {
+      moment = new TimeSpelling(text, formats, own).read();
+    }
+    if (date == null ? orders.hasSwapped() && orders.fitsSwapped(text) : isRuledOut(date, moment)) {
+      throw Texts.bad(
+          text,
+          "has day and month in another order than the format " + String.join(" or ", formats));
+    }
+    return moment;
+  }
+
+  private boolean isRuledOut(DateOrders.Numeric date, Moment read) {
+    DayOrder order = orders.of(date.separator());
+    int day = order == DayOrder.DAY_FIRST ? date.first() : date.second();
+    return order.isSettled() && read.date().getDayOfMonth() != day;
   }
 
   private static @Nullable Moment first(TimePattern[] patterns, String text) {

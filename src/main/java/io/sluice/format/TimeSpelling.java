@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * A date, and perhaps a time, in any usual spelling that has one reading.
  *
  * @param formats those that were tried in vain, for the message
+ * @param order that of the formats with the same separator
  */
-record TimeSpelling(String text, List<String> formats) {
+record TimeSpelling(String text, List<String> formats, DayOrder order) {
   private static final int MOST_CHARACTERS = 80;
   private static final String CLOCK =
       "(?:(?:T|,? |_)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?"
@@ -76,6 +77,9 @@ record TimeSpelling(String text, List<String> formats) {
       throw Texts.bad(text, "has a two-digit year; set format, such as dd.MM.yy");
     }
     if (date != null && swapped != null && !date.equals(swapped)) {
+      if (order.isSettled()) {
+        return order == DayOrder.DAY_FIRST ? date : swapped;
+      }
       String advice = "dd/MM/yyyy or MM/dd/yyyy".replace("/", parts.group(2));
       throw Texts.bad(text, "can be " + date + " or " + swapped + "; set format to " + advice);
     }

@@ -27,6 +27,11 @@ public final class ValueReader {
    * @throws IllegalArgumentException if a format is unusable, with a message for the user
    */
   public static ValueReader of(ValueSpec spec) {
+    return of(spec, false, null);
+  }
+
+  /** As {@link #of(ValueSpec)}, for a column that may be part of a key or have a currency. */
+  public static ValueReader of(ValueSpec spec, boolean key, @Nullable String currency) {
     ColumnType.Kind kind = spec.type().kind();
     if (!spec.formats().isEmpty() && (kind == ColumnType.Kind.TEXT || kind.isNumber())) {
       throw new IllegalArgumentException(
@@ -36,8 +41,9 @@ public final class ValueReader {
     }
     ValueParser parser =
         switch (kind) {
-          case TEXT -> new TextParser(spec.length());
-          case INTEGER, DECIMAL, DOUBLE -> new NumberParser(spec.type(), spec.decimal());
+          case TEXT -> new TextParser(spec.length(), key);
+          case INTEGER, DECIMAL, DOUBLE ->
+              new NumberParser(spec.type(), spec.decimal(), key, currency);
           case BOOLEAN -> new BooleanParser(spec.formats());
           case DATE, TIMESTAMP -> new TimeParser(kind, spec.formats());
         };

@@ -19,7 +19,8 @@ public final class Values {
   private static final double LEAST_PLAIN_DOUBLE = 1e-7;
   private static final double MOST_PLAIN_DOUBLE = 1e15;
 
-  private static final MathContext SHOWN = new MathContext(15, RoundingMode.HALF_UP);
+  static final int SHOWN_DIGITS = 15;
+  private static final MathContext SHOWN = new MathContext(SHOWN_DIGITS, RoundingMode.HALF_UP);
 
   private Values() {}
 

@@ -115,6 +115,10 @@ final class Workbook implements Closeable {
     return named;
   }
 
+  MergedCells mergedCells(Sheet sheet) throws IOException {
+    return new MergedCells(archive, sheet.part);
+  }
+
   SheetScanner scan(Sheet sheet) throws IOException {
     return new SheetScanner(
         archive.part(sheet.part), new SheetCells(strings, styles, from1904), limits);

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The zip archive of a workbook, copied to a temporary file since its index is at its end. */
 final class WorkbookArchive implements Closeable {
+  private static final int BLOCK = 64 * 1024;
+
   private final ZipFile zip;
   private final long size;
   private final Limits limits;
@@ -58,6 +60,31 @@ final class WorkbookArchive implements Closeable {
   }
 
   XmlPart part(String name) throws IOException {
+    PartStream bytes = bytes(name);
+    return Resources.handOver(bytes, () -> new XmlPart(bytes, limits));
+  }
+
+  /** Whether a part has this word, which is many times quicker to find out than parsing it. */
+  boolean mentions(String name, String word) throws IOException {
+    byte[] block = new byte[BLOCK];
+    try (PartStream bytes = bytes(name)) {
+      String tail = "";
+      for (int count = bytes.read(block); count >= 0; count = bytes.read(block)) {
+        // Without its zeros, UTF-16 spells the word as UTF-8 does.
+        String text =
+            tail + new String(block, 0, count, StandardCharsets.ISO_8859_1).replace("\0", "");
+        if (text.contains(word)) {
+          return true;
+        }
+        tail = text.substring(Math.max(0, text.length() - word.length()));
+        bytes.startRecord();
+        bytes.startToken();
+      }
+    }
+    return false;
+  }
+
+  private PartStream bytes(String name) throws IOException {
     ZipEntry entry = zip.getEntry(name);
     if (entry == null) {
       throw new UnreadableFileException(
@@ -66,8 +93,7 @@ final class WorkbookArchive implements Closeable {
     if (entry.getSize() > (double) Math.min(entry.getCompressedSize(), size) * limits.unpacking()) {
       throw Refusals.unpacksTooFar(limits);
     }
-    var bytes = new PartStream(zip.getInputStream(entry), entry, limits);
-    return Resources.handOver(bytes, () -> new XmlPart(bytes, limits));
+    return new PartStream(zip.getInputStream(entry), entry, limits);
   }
 
   @Override

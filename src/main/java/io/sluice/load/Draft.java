@@ -35,7 +35,9 @@ public final class Draft {
   public static String of(Path file, Charset charset, Limits limits, List<Reference> references)
       throws IOException {
     try {
-      return new DraftWriter(DraftSurvey.of(file, charset, limits), references).yaml();
+      DraftSurvey survey = DraftSurvey.of(file, charset, limits);
+      var writer = new DraftWriter(survey, references);
+      return writer.yaml(new DraftTrial(file, survey.layout(), limits).refusals(writer.fields()));
     } catch (UnreadableFileException e) {
       String message = String.valueOf(e.getMessage());
       throw new UnreadableFileException(message.replace("set file.charset", "set --charset"), e);

@@ -1,12 +1,16 @@
 package io.sluice.load;
 
 import io.sluice.format.DecimalMark;
+import io.sluice.format.Field;
 import io.sluice.format.FileLayout;
+import io.sluice.format.ValueSpec;
 import io.sluice.store.ColumnType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -22,6 +26,7 @@ final class DraftWriter {
   private final DraftLookups lookups;
   private final @Nullable DecimalMark mark;
   private final Set<String> nulls;
+  private final Map<String, String> refused = new HashMap<>();
   private final List<String> lines = new ArrayList<>();
 
   DraftWriter(DraftSurvey survey, List<Draft.Reference> references) {
@@ -54,7 +59,23 @@ final class DraftWriter {
     return nulls;
   }
 
-  String yaml() {
+  /** The columns as the values alone suggest them. */
+  List<Field> fields() {
+    DraftColumn key = key();
+    return survey.columns().stream()
+        .map(column -> field(column, column.equals(key) && isSureKey(column)))
+        .toList();
+  }
+
+  private Field field(DraftColumn column, boolean key) {
+    DraftType type = type(column);
+    var spec = new ValueSpec(type.type(), null, type.formats(), mark, List.copyOf(nulls));
+    return new Field(column.name(), column.field().headers(), false, spec, key, null);
+  }
+
+  /** A column for which a refusal is given stays text, and is no key. */
+  String yaml(Map<String, String> refusals) {
+    refused.putAll(refusals);
     survey.remarks().forEach(remark -> lines.add(DraftYaml.comment(remark)));
     lines.add("kind: load");
     writeFile(survey.layout());
@@ -93,6 +114,7 @@ final class DraftWriter {
   private @Nullable DraftColumn key() {
     return survey.columns().stream()
         .filter(column -> survey.rows() > 0 && column.isUniqueIn(survey.rows()))
+        .filter(column -> !refused.containsKey(column.name()))
         .filter(
             column ->
                 type(column).is(ColumnType.Kind.TEXT)
@@ -120,7 +142,8 @@ final class DraftWriter {
   }
 
   private DraftType type(DraftColumn column) {
-    return column.type(mark, nulls);
+    String refusal = refused.get(column.name());
+    return refusal == null ? column.type(mark, nulls) : DraftType.textBecause(refusal);
   }
 
   private void writeColumn(DraftColumn column) {

@@ -1,8 +1,8 @@
 package io.sluice.load;
 
+import io.sluice.format.FileSurvey;
 import io.sluice.format.Limits;
 import io.sluice.format.RecordReader;
-import io.sluice.format.RecordReaders;
 import io.sluice.run.Delivery;
 import io.sluice.run.Run;
 import io.sluice.run.Staging;
@@ -14,8 +14,12 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
+import java.util.Collections;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
@@ -24,6 +28,10 @@ final class FileSender implements Sender {
   private final Source.Files files;
   private final Plan plan;
   private final Limits limits;
+
+  /** Spares each pass over a delivery the survey that staging has made. */
+  private final Map<Delivery, FileSurvey> surveys =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   FileSender(Source.Files files, Plan plan, Limits limits) {
     this.files = files;
@@ -34,7 +42,7 @@ final class FileSender implements Sender {
   @Override
   public void stage(Run run) {
     if (run.awaitsFile()) {
-      Staging.stageFile(run, this::count);
+      stageFile(run);
     }
     if (plan.mode() == Mode.APPEND) {
       run.delivery()
@@ -42,23 +50,41 @@ final class FileSender implements Sender {
     }
   }
 
-  private long count(InputStream in, String name) throws IOException {
-    try (RecordReader reader = open(in, name)) {
-      long records = 0;
-      while (reader.skip()) {
-        records++;
-      }
-      return records;
-    }
+  private void stageFile(Run run) {
+    var staged = new AtomicReference<FileSurvey>();
+    Staging.stageFile(
+        run,
+        (in, name) -> {
+          FileSurvey survey = survey(in, name);
+          staged.set(survey);
+          return survey.records();
+        });
+    FileSurvey survey = Objects.requireNonNull(staged.get());
+    surveys.put(run.delivery().orElseThrow(), survey);
+    survey.remark().ifPresent(run::warn);
   }
 
   @Override
   public RecordReader open(Delivery delivery) throws IOException {
-    return open(delivery.content().open(), Objects.requireNonNull(delivery.name()));
+    return surveyOf(delivery).open(delivery.content().open());
   }
 
-  private RecordReader open(InputStream in, String name) throws IOException {
-    return RecordReaders.open(in, name, files.layout(), plan.columns().fields(), limits);
+  /** Whether the file's run has more to say than its counts. */
+  boolean hasRemark(Delivery delivery) throws IOException {
+    return surveyOf(delivery).remark().isPresent();
+  }
+
+  private FileSurvey surveyOf(Delivery delivery) throws IOException {
+    FileSurvey survey = surveys.get(delivery);
+    if (survey == null) {
+      survey = survey(delivery.content().open(), Objects.requireNonNull(delivery.name()));
+      surveys.put(delivery, survey);
+    }
+    return survey;
+  }
+
+  private FileSurvey survey(InputStream in, String name) throws IOException {
+    return FileSurvey.of(in, name, files.layout(), plan.columns().fields(), limits);
   }
 
   /** Of the unpacked bytes, since packing the same file again gives different ones. */

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param required also true for a key column
  * @param fallback the {@code default}, as a value of the column's type
  * @param taken whether a lookup fills it
+ * @param optional whether a file may lack it, though it has no default
+ * @param currency the ISO code of its amounts
  */
 public record Column(
     String name,
@@ -22,10 +24,25 @@ public record Column(
     List<String> headers,
     @Nullable Object fallback,
     @Nullable Located derive,
-    boolean taken) {
+    boolean taken,
+    boolean key,
+    boolean optional,
+    @Nullable String currency) {
 
   public Column {
     headers = List.copyOf(headers);
+  }
+
+  public Column(
+      String name,
+      Place place,
+      ValueSpec value,
+      boolean required,
+      List<String> headers,
+      @Nullable Object fallback,
+      @Nullable Located derive,
+      boolean taken) {
+    this(name, place, value, required, headers, fallback, derive, taken, false, false, null);
   }
 
   public ColumnType type() {

@@ -26,7 +26,10 @@ public final class Columns {
   public Columns(List<Column> columns) {
     this.columns = List.copyOf(columns);
     names = columns.stream().map(Column::name).toList();
-    readers = columns.stream().map(c -> ValueReader.of(c.value())).toArray(ValueReader[]::new);
+    readers =
+        columns.stream()
+            .map(c -> ValueReader.of(c.value(), c.key(), c.currency()))
+            .toArray(ValueReader[]::new);
     delivered = IntStream.range(0, columns.size()).filter(i -> get(i).delivered()).toArray();
   }
 
@@ -46,7 +49,15 @@ public final class Columns {
   public List<Field> fields() {
     return Arrays.stream(delivered)
         .mapToObj(this::get)
-        .map(c -> new Field(c.name(), c.headers(), c.fallback() != null, c.value()))
+        .map(
+            c ->
+                new Field(
+                    c.name(),
+                    c.headers(),
+                    c.optional() || c.fallback() != null,
+                    c.value(),
+                    c.key(),
+                    c.currency()))
         .toList();
   }
 

@@ -2,6 +2,7 @@ package io.sluice.rule;
 
 import io.sluice.format.BadValueException;
 import io.sluice.format.Cell;
+import io.sluice.format.Currencies;
 import io.sluice.format.DecimalMark;
 import io.sluice.format.ValueReader;
 import io.sluice.format.ValueSpec;
@@ -11,6 +12,7 @@ import io.sluice.process.SqlNames;
 import io.sluice.process.Value;
 import io.sluice.store.ColumnType;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -54,8 +56,27 @@ public final class ColumnsReader {
             options.get("header").each(Value::text),
             spec.flatMap(known -> fallback(fallback, known)).orElse(null),
             options.get("derive").located().orElse(null),
-            false);
+            false,
+            false,
+            options.get("optional").flag().orElse(false),
+            currency(type, options.get("currency")).orElse(null));
     return new Declaration(column, entry.key(), options, type.isPresent());
+  }
+
+  private static Optional<String> currency(Optional<ColumnType> type, Value currency) {
+    if (type.isPresent() && !type.get().kind().isNumber()) {
+      currency.refuse("currency is only for number columns");
+      return Optional.empty();
+    }
+    return currency.as(ColumnsReader::currencyCode);
+  }
+
+  private static String currencyCode(String text) {
+    String code = text.toUpperCase(Locale.ROOT);
+    if (!Currencies.isCode(code)) {
+      throw Scalars.refusal(text, "the ISO code of a currency, such as EUR");
+    }
+    return code;
   }
 
   private Optional<ValueSpec> spec(Optional<ColumnType> type, Section options) {

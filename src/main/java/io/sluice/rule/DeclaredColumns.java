@@ -1,6 +1,7 @@
 package io.sluice.rule;
 
 import io.sluice.process.Located;
+import io.sluice.process.Section;
 import io.sluice.process.SqlNames;
 import io.sluice.process.Value;
 import io.sluice.store.ColumnType;
@@ -71,7 +72,24 @@ public final class DeclaredColumns {
 
   /** The columns as they are given the key and the rules that have been read. */
   public List<Column> columns(List<String> key) {
+    byName.values().forEach(each -> checkOptional(each, key));
     return byName.values().stream().map(each -> finished(each.column(), key)).toList();
+  }
+
+  private void checkOptional(Declaration declaration, List<String> key) {
+    Column column = declaration.column();
+    Section options = declaration.options();
+    if (options == null || !column.optional()) {
+      return;
+    }
+    if (!isDelivered(column.name())) {
+      options.get("optional").report("optional is only for a column that is delivered");
+    } else if (column.fallback() == null && (column.required() || key.contains(column.name()))) {
+      options
+          .get("optional")
+          .report(
+              "a required column or a key can be optional only with a default, or every row would be held");
+    }
   }
 
   void add(Declaration declaration) {
@@ -116,6 +134,9 @@ public final class DeclaredColumns {
         column.headers(),
         column.fallback(),
         derive == null || mentionsUntyped(column.name() + " " + derive.text()) ? null : derive,
-        takers.containsKey(column.name()));
+        takers.containsKey(column.name()),
+        key.contains(column.name()),
+        column.optional(),
+        column.currency());
   }
 }

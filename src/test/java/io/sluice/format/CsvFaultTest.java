@@ -79,7 +79,7 @@ class CsvFaultTest {
   @Test
   void rowOfTotalsIsAFaultButACompanyOfThatNameIsNot() throws IOException {
     Sample file =
-        csv("payee,note,amount\nTotal,fuel,5\nAnn,,6\nTotal,,11\n")
+        csv("payee,note,amount\nTotal,fuel,5\nAnn,,6\nTotal,,12\n")
             .fields(
                 field("payee", ColumnType.TEXT),
                 field("note", ColumnType.TEXT),

@@ -45,7 +45,7 @@ class JsonTest {
   @Test
   void faultyLinesSpoilOnlyThemselves() throws IOException {
     String text =
-        "{'id': 1}\r\n\r\n{'id': 2\n7\n{'id': 3, 'id': 4}\n{'x': 1}\n{'id': 5}{'id': 6}\n{'ID': 1, 'Id': 2}\n{'id': NaN}\n{'id': 8}";
+        "{'id': 1}\r\n\r\n{'id': 2\n7\n{'id': 3, 'id': 4}\n{'x': 1}\n{'id': 5}{'id': 6}\n{'ID': 1, 'Id': 2}\n{'id': NaN}\n{'id': 8, 'name': null}";
     assertThat(lines(text).rows())
         .containsExactly(
             "1|null",

@@ -66,8 +66,8 @@ class LimitsTest {
 
   @Test
   void tooDeepALineRejects() throws IOException {
-    assertThat(Sample.of("a.jsonl", "{\"id\":[[[1]]]}").limits(SMALL).rows())
-        .containsExactly("[[[1]]]|null");
+    assertThat(Sample.of("a.jsonl", "{\"id\":[[[1]]]}").columns("id").limits(SMALL).rows())
+        .containsExactly("[[[1]]]");
     assertThat(Sample.of("a.jsonl", "{\"id\":[[[[1]]]]}").limits(SMALL).rejection())
         .isEqualTo("line 1: values are nested more than 4 deep (sluice.limits.depth)");
   }

@@ -13,6 +13,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
@@ -74,9 +75,13 @@ record Sample(String name, byte[] bytes, FileLayout layout, List<Field> fields, 
     return RecordReaders.open(in, name, layout, fields, limits);
   }
 
+  FileSurvey survey() throws IOException {
+    return FileSurvey.of(new ByteArrayInputStream(bytes), name, layout, fields, limits);
+  }
+
   long count() throws IOException {
     long count = 0;
-    try (RecordReader reader = open(new ByteArrayInputStream(bytes))) {
+    try (RecordReader reader = survey().open(new ByteArrayInputStream(bytes))) {
       while (reader.skip()) {
         count++;
       }
@@ -86,12 +91,12 @@ record Sample(String name, byte[] bytes, FileLayout layout, List<Field> fields, 
 
   List<SourceRecord> records() throws IOException {
     var records = new ArrayList<SourceRecord>();
-    try (RecordReader reader = open(new ByteArrayInputStream(bytes))) {
+    try (RecordReader reader = survey().open(new ByteArrayInputStream(bytes))) {
       for (SourceRecord record = reader.next(); record != null; record = reader.next()) {
         records.add(record);
       }
     }
-    assertThat(count()).isEqualTo(records.size());
+    assertThat(count()).isEqualTo(records.size()).isEqualTo(survey().records());
     return records;
   }
 
@@ -117,5 +122,27 @@ record Sample(String name, byte[] bytes, FileLayout layout, List<Field> fields, 
     assertThat(checking).as("the rejection").isNotNull();
     assertThatThrownBy(this::records).hasMessage(checking.getMessage());
     return checking.getMessage();
+  }
+
+  /** Each record as its values between bars, with the reason in place of a bad one. */
+  List<String> values() throws IOException {
+    var rows = new ArrayList<String>();
+    for (SourceRecord record : records()) {
+      var row = new StringJoiner("|");
+      for (int i = 0; i < fields.size(); i++) {
+        row.add(value(fields.get(i), record.cells().get(i)));
+      }
+      rows.add(record.fault() == null ? row.toString() : show(record));
+    }
+    return rows;
+  }
+
+  private static String value(Field field, Cell cell) {
+    try {
+      Object value = ValueReader.of(field.value(), field.key(), field.currency()).read(cell);
+      return value == null ? "" : Values.text(value);
+    } catch (BadValueException e) {
+      return e.getMessage();
+    }
   }
 }

@@ -31,8 +31,8 @@ class StreamTest {
     return Stream.of(
         Sample.csv(ROWS),
         Sample.csv(ROWS).gzipped(),
-        Sample.of("a.json", "[{\"id\": 1}, {\"id\": 2}]"),
-        Sample.of("a.jsonl", "{\"id\": 1}\n{\"id\": 2}\n").gzipped(),
+        Sample.of("a.json", "[{\"id\": 1}, {\"id\": 2, \"name\": null}]"),
+        Sample.of("a.jsonl", "{\"id\": 1}\n{\"id\": 2, \"name\": null}\n").gzipped(),
         new TestWorkbook().sheet("Data", TestWorkbook.HEADER).sample());
   }
 

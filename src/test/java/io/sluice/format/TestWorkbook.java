@@ -28,6 +28,10 @@ final class TestWorkbook {
     return "<c t='inlineStr'><is><t>" + value + "</t></is></c>";
   }
 
+  static String number(String value) {
+    return "<c><v>" + value + "</v></c>";
+  }
+
   static String shared(int index) {
     return "<c t='s'><v>" + index + "</v></c>";
   }
@@ -38,6 +42,32 @@ final class TestWorkbook {
         "visible",
         "<worksheet><sheetData>" + String.join("", rows) + "</sheetData></worksheet>",
         parts.size());
+  }
+
+  /** A sheet with merged cells, such as "A2:A4 B2:C2". */
+  TestWorkbook mergedSheet(String ranges, String... rows) {
+    String merges = ranges.replaceAll("\\S+", "<mergeCell ref='$0'/>");
+    return sheet(
+        "A",
+        "visible",
+        "<worksheet><sheetData>%s</sheetData><mergeCells>%s</mergeCells></worksheet>"
+            .formatted(String.join("", rows), merges),
+        parts.size());
+  }
+
+  /** Gives cells of the styles from 1 on these formats. */
+  TestWorkbook styles(String... codes) {
+    var formats = new StringBuilder();
+    var styles = new StringBuilder("<xf numFmtId='0'/>");
+    for (int i = 0; i < codes.length; i++) {
+      formats.append("<numFmt numFmtId='%d' formatCode='%s'/>".formatted(164 + i, codes[i]));
+      styles.append("<xf numFmtId='%d'/>".formatted(164 + i));
+    }
+    return part(
+        "styles",
+        "styles",
+        "<styleSheet><numFmts>%s</numFmts><cellXfs>%s</cellXfs></styleSheet>"
+            .formatted(formats, styles));
   }
 
   TestWorkbook hiddenSheet(String name, String... rows) {

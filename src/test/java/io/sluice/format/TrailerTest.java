@@ -85,4 +85,48 @@ class TrailerTest {
     assertThat(file("a.json", "[" + row + "]", pattern).rejection())
         .startsWith("the trailer is missing");
   }
+
+  @Test
+  void patternThatBacktracksRejectsOnlyByTheLastLine() throws IOException {
+    String pattern = "(.*a){20}END;(?<rows>\\d+);(?<total>.+)";
+    String slow = "a".repeat(60) + ";1\n";
+
+    assertThat(file("a.csv", "id;amount\n" + slow, pattern).rejection())
+        .startsWith("line 2: the pattern of file.trailer backtracks too much");
+    assertThat(
+            file(
+                    "a.csv",
+                    "id;amount\n" + slow.repeat(500) + "a".repeat(20) + "END;500;500",
+                    pattern)
+                .rows())
+        .hasSize(500);
+  }
+
+  @Test
+  void patternThatOverflowsTheStackRejects() {
+    String pattern = "(".repeat(60) + "a|b" + ")".repeat(60) + "*END;(?<rows>\\d+);(?<total>.+)";
+
+    assertThat(file("a.csv", "id;amount\n" + "ab".repeat(2000) + ";1", pattern).rejection())
+        .contains("backtracks too much");
+  }
+
+  @Test
+  void totalThatIsDeclaredAsTheTrailerIsCheckedAsOne() throws IOException {
+    String text = "id;amount\na;1\nb;2\n-----\nTotal 2;%s\n=====\n";
+    String pattern = "Total (?<rows>\\d+);(?<total>.+)";
+
+    assertThat(file("a.csv", text.formatted(3), pattern).rows()).containsExactly("a|1", "b|2");
+    assertThat(file("a.csv", text.formatted(4), pattern).rejection()).contains("add up to 3");
+  }
+
+  @Test
+  void lineOfDashesCanBeTheTrailer() throws IOException {
+    var trailer = new Trailer(Pattern.compile("-+"), null, List.of());
+    var layout = new FileLayout(null, StandardCharsets.UTF_8, true, null, true, null, trailer);
+
+    assertThat(Sample.csv("id;name\n----\n1;a\n----\n").layout(layout).rows())
+        .containsExactly("1|a");
+    assertThat(Sample.csv("id;name\n----\n1;a\n").layout(layout).rejection())
+        .startsWith("the trailer is missing");
+  }
 }

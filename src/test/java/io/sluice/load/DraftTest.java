@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.format.Field;
+import io.sluice.format.FileSurvey;
 import io.sluice.format.Limits;
 import io.sluice.format.RecordReader;
-import io.sluice.format.RecordReaders;
 import io.sluice.format.SourceRecord;
 import io.sluice.format.ValueReader;
 import io.sluice.process.Home;
 import io.sluice.process.Problems;
 import io.sluice.process.Processes;
 import io.sluice.process.Settings;
-import io.sluice.rule.Column;
+import io.sluice.rule.Columns;
 import io.sluice.testing.Shared;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -196,6 +196,22 @@ class DraftTest {
         asked -> 2 * asked.stream().filter(Set.of(values)::contains).count() > asked.size());
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          id|n~4.00638E+12|1~4.01235E+12|2 # id: text # a spreadsheet has cut the number
+          n|day~1|13/02/2024~2|02/14/2024  # day: text # the day first in some rows
+          n|kg|m~1,5|2.500|0.5~2,5|3.125|1.5 # kg: text # can be 2.500 or 2500
+          """)
+  void columnThatWouldHoldTheSampleStaysTextAndIsNoKey(String text, String column, String reason)
+      throws Exception {
+    assertThat(draft("a.csv", text.replace('~', '\n')))
+        .contains(column, reason)
+        .doesNotContain("\nkey:");
+  }
+
   /** The draft for a file, once it has proved to read that file. */
   private String draft(String name, String text) throws Exception {
     Path file = Files.writeString(folder.resolve(name), text);
@@ -209,12 +225,13 @@ class DraftTest {
     var source = (Source.Files) load.source();
     String name = file.getFileName().toString();
     assertThat(source.intake().matches(name)).isTrue();
-    List<Field> fields = load.columns().stream().map(DraftTest::field).toList();
-    List<ValueReader> values = fields.stream().map(field -> ValueReader.of(field.value())).toList();
+    List<Field> fields = new Columns(load.columns()).fields();
+    List<ValueReader> values =
+        fields.stream().map(field -> ValueReader.of(field.value(), field.key(), null)).toList();
     long rows = 0;
     try (RecordReader reader =
-        RecordReaders.open(
-            Files.newInputStream(file), name, source.layout(), fields, Limits.DEFAULT)) {
+        FileSurvey.of(Files.newInputStream(file), name, source.layout(), fields, Limits.DEFAULT)
+            .open(Files.newInputStream(file))) {
       for (SourceRecord record = reader.next(); record != null; record = reader.next()) {
         assertThat(record.fault()).isNull();
         for (int i = 0; i < values.size(); i++) {
@@ -224,10 +241,6 @@ class DraftTest {
       }
     }
     return rows;
-  }
-
-  private static Field field(Column column) {
-    return new Field(column.name(), column.headers(), false, column.value());
   }
 
   private LoadDefinition parse(String yaml) throws IOException {

@@ -29,6 +29,14 @@ class FileIntakeTest {
   }
 
   @Test
+  void manyStarsDoNotBacktrackOnALongName() {
+    Glob glob = new Glob("*a".repeat(20) + "*{b,c*d}");
+
+    assertThat(glob.matches("a".repeat(250))).isFalse();
+    assertThat(glob.matches("a".repeat(250) + "c-d")).isTrue();
+  }
+
+  @Test
   void anUmlautMatchesHoweverItIsComposed() {
     assertThat(new FileIntake(new Located("ä*", PLACE), null).matches("a\u0308.csv")).isTrue();
   }

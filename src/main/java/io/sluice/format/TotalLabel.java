@@ -1,0 +1,85 @@
+package io.sluice.format;
+
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** How much a text says that its row is a total. */
+enum TotalLabel {
+  /** Nothing but words for a total, or the stars of an SAP list. */
+  PLAIN,
+  /** Such a word among others: "Summe Kiel", but also "Total Energies". */
+  QUALIFIED,
+  /** Words that may mean a total in a language that is not listed here. */
+  UNKNOWN,
+  /** A code, a date or a sentence. */
+  NONE;
+
+  private static final int LONGEST = 80;
+  private static final int SHORTEST_LATIN_WORD = 3;
+  private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}]+");
+
+  private static final Set<String> WORDS =
+      words(
+          """
+          total totals subtotal subtotals grandtotal sum summe summen gesamt gesamtsumme
+          zwischensumme endsumme teilsumme gesamtergebnis teilergebnis ergebnis insgesamt
+          gesamtbetrag totaux somme totale totali subtotale totales totais soma suma totaal
+          subtotaal eindtotaal summa totalt delsumma totalsumma hovedtotal yhteensä välisumma razem
+          ogółem celkem součet spolu összesen végösszeg toplam ukupno skupaj kokku kopā σύνολο итого
+          итог всего разом всього общо 合计 总计 小计 合計 總計 総計 小計 합계 총계 소계 총합계 المجموع
+          الإجمالي jumlah
+          """);
+
+  /** Words that go with those above, as in "grand total". */
+  private static final Set<String> COMPANIONS =
+      words("grand sub sous général general generale geral complessivo genel ara общий");
+
+  private static Set<String> words(String text) {
+    return Set.of(text.strip().split("\\s+"));
+  }
+
+  static TotalLabel of(String text) {
+    if (text.length() > LONGEST) {
+      return NONE;
+    }
+    if (text.chars().allMatch(c -> c == '*' || c == 'Σ' || c == '∑')) {
+      return PLAIN;
+    }
+    List<String> words =
+        WORD.matcher(Normalizer.normalize(text, Normalizer.Form.NFC).toLowerCase(Locale.ROOT))
+            .results()
+            .map(MatchResult::group)
+            .filter(word -> !COMPANIONS.contains(word))
+            .toList();
+    boolean hasDigits = text.chars().anyMatch(Character::isDigit);
+    if (text.startsWith("* ")
+        || text.startsWith("**")
+        || words.stream().anyMatch(WORDS::contains)) {
+      return WORDS.containsAll(words) && !hasDigits ? PLAIN : QUALIFIED;
+    }
+    return !hasDigits && words.stream().anyMatch(TotalLabel::isWord) ? UNKNOWN : NONE;
+  }
+
+  private static boolean isWord(String word) {
+    return word.length() >= SHORTEST_LATIN_WORD || word.charAt(0) >= '\u2E80';
+  }
+
+  /** A quick test that nearly every text but a plain label fails. */
+  static boolean mayBePlain(CharSequence text) {
+    int start = 0;
+    for (int i = 0; i <= text.length() && text.length() <= LONGEST; i++) {
+      if (i == text.length() || !Character.isLetter(text.charAt(i))) {
+        if (i > start) {
+          String first = text.subSequence(start, i).toString().toLowerCase(Locale.ROOT);
+          return WORDS.contains(first) || COMPANIONS.contains(first);
+        }
+        start = i + 1;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,179 @@
+package io.sluice.format;
+
+import io.sluice.store.ColumnType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Judges one row as the total of others, by its label and by the columns that it leaves empty. */
+final class TotalSigns {
+  /** What a row is taken for, from the weakest finding to the strongest. */
+  enum Verdict {
+    DATA,
+    /** A total if the rest of the file bears that out, since a sound row may look the same. */
+    POSSIBLE,
+    LIKELY,
+    CERTAIN
+  }
+
+  /** So many rows hardly add up to the next by chance. */
+  private static final int CONVINCING_ROWS = 3;
+
+  private final RowNumbers numbers;
+  private final @Nullable Field[] declared;
+  private final long[] empties;
+  private final ScannedNumber undeclared = new ScannedNumber();
+  private long rows;
+
+  TotalSigns(Header header, List<Field> fields, RowNumbers numbers) {
+    this.numbers = numbers;
+    declared = new Field[header.namedWidth()];
+    empties = new long[declared.length];
+    for (int field = 0; field < fields.size(); field++) {
+      if (header.position(field) != Header.ABSENT) {
+        declared[header.position(field)] = fields.get(field);
+      }
+    }
+  }
+
+  /** Learns which columns the rows of data fill. */
+  void noteData(CurrentRow row) {
+    rows++;
+    for (int column = 0; column < empties.length; column++) {
+      empties[column] += isEmpty(row, column) ? 1 : 0;
+    }
+  }
+
+  private static boolean isEmpty(CurrentRow row, int column) {
+    return row.text(column).length() == 0 || row.continuesCell(column);
+  }
+
+  /** For a row that is the sum of nothing known. Total is also a company, so it takes a gap. */
+  Verdict withoutSum(CurrentRow row) {
+    boolean gap = false;
+    boolean formula = false;
+    for (int column = 0; column < declared.length; column++) {
+      boolean text = declared[column] != null && !numbers.isNumberColumn(column);
+      gap |= isEmpty(row, column) && (text || isMostlyFilled(column));
+      formula |= row.sumsColumn(column);
+    }
+    if (!gap && !formula) {
+      return Verdict.DATA;
+    }
+    List<String> texts = texts(row, null, 2);
+    if (texts.size() > 1 || !(formula || hasNumber())) {
+      return Verdict.DATA;
+    }
+    if (formula) {
+      return gap || isKnown(label(texts)) ? Verdict.CERTAIN : Verdict.POSSIBLE;
+    }
+    return !texts.isEmpty()
+            && TotalLabel.mayBePlain(texts.get(0))
+            && label(texts) == TotalLabel.PLAIN
+        ? Verdict.LIKELY
+        : Verdict.DATA;
+  }
+
+  /** For a row that has the sum of these rows in some column. */
+  Verdict withSum(CurrentRow row, RowSums summed) {
+    List<String> texts = texts(row, summed, declared.length);
+    TotalLabel label = label(texts);
+    boolean gap =
+        IntStream.range(0, declared.length).anyMatch(it -> isEmpty(row, it) && isMostlyFilled(it));
+    boolean several = summed.rows() > 1;
+    if (isKnown(label) && (texts.size() > 1 || hasOwnNumber(row))) {
+      boolean noName = label == TotalLabel.PLAIN && !texts.stream().allMatch(TotalSigns::mayBeName);
+      return several && (gap || noName) ? Verdict.LIKELY : Verdict.DATA;
+    }
+    if (isKnown(label)) {
+      return labelled(label, gap, several);
+    }
+    return gap && texts.size() <= 1 && label != TotalLabel.NONE && addsUpAlone(row, summed)
+        ? unlabelled(row, summed)
+        : Verdict.DATA;
+  }
+
+  private static Verdict labelled(TotalLabel label, boolean gap, boolean several) {
+    if (label == TotalLabel.PLAIN) {
+      return gap || several ? Verdict.CERTAIN : Verdict.LIKELY;
+    } else if (gap) {
+      return several ? Verdict.CERTAIN : Verdict.LIKELY;
+    }
+    return several ? Verdict.LIKELY : Verdict.POSSIBLE;
+  }
+
+  /** Without a label to go by, no other number may speak against it. */
+  private boolean addsUpAlone(CurrentRow row, RowSums summed) {
+    int tolerated = summed.rows() < CONVINCING_ROWS ? 0 : summed.hits(numbers);
+    return !hasOwnNumber(row) && summed.misses(numbers) <= tolerated;
+  }
+
+  private Verdict unlabelled(CurrentRow row, RowSums summed) {
+    if (summed.rows() == 1 || !texts(row, null, 1).isEmpty()) {
+      return Verdict.POSSIBLE;
+    }
+    boolean lacksKey = Arrays.stream(declared).anyMatch(field -> field != null && field.key());
+    return lacksKey || summed.rows() >= CONVINCING_ROWS ? Verdict.CERTAIN : Verdict.LIKELY;
+  }
+
+  private static boolean mayBeName(String text) {
+    return text.equalsIgnoreCase("total") || TotalLabel.of(text) != TotalLabel.PLAIN;
+  }
+
+  private static boolean isKnown(TotalLabel label) {
+    return label == TotalLabel.PLAIN || label == TotalLabel.QUALIFIED;
+  }
+
+  private static TotalLabel label(List<String> texts) {
+    return texts.stream()
+        .map(TotalLabel::of)
+        .min(Comparator.naturalOrder())
+        .orElse(TotalLabel.UNKNOWN);
+  }
+
+  private boolean isMostlyFilled(int column) {
+    return 2 * empties[column] < rows;
+  }
+
+  private boolean hasNumber() {
+    return IntStream.range(0, numbers.size()).anyMatch(slot -> numbers.get(slot) != null);
+  }
+
+  /** Whether it is numbered as rows are. The third of rows 1, 2 and 3 is no total. */
+  private boolean hasOwnNumber(CurrentRow row) {
+    for (int column = 0; column < declared.length; column++) {
+      Field field = declared[column];
+      boolean whole = field == null || field.value().type().kind() == ColumnType.Kind.INTEGER;
+      boolean numbersRows = (column == 0 && whole) || (field != null && field.key());
+      if (numbersRows && isNumber(row, column)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isNumber(CurrentRow row, int column) {
+    return declared[column] == null
+        ? undeclared.read(row.text(column), false)
+        : numbers.inColumn(column) != null;
+  }
+
+  /** What the row has besides numbers, and besides what all the summed rows have, like "EUR". */
+  private List<String> texts(CurrentRow row, @Nullable RowSums summed, int most) {
+    var texts = new ArrayList<String>(2);
+    for (int column = 0; column < declared.length && texts.size() < most; column++) {
+      boolean own =
+          !isEmpty(row, column)
+              && !row.sumsColumn(column)
+              && !isNumber(row, column)
+              && (summed == null || !summed.shares(column, row.text(column)));
+      if (own) {
+        texts.add(row.text(column).toString());
+      }
+    }
+    return texts;
+  }
+}
