@@ -17,18 +17,17 @@
         steps:
           - bean: {ref: sluiceSchedules, method: fireWhatIsDue}
 
-# Makes up firings that fell into a stop, an outage, or the hour that the clocks skip.
+# Makes up firings that fell into a stop, an outage, or the hour that the clocks skip. Unlike
+# "quartz" and "timer", "scheduler" goes on when the clock is set back.
 - routeTemplate:
     id: sluice-missed-firings
     route:
       from:
-        uri: quartz:sluice/missed-firings
+        uri: scheduler:sluice-missed-firings
         parameters:
-          trigger.repeatInterval: 10000
-          trigger.repeatCount: -1
-          stateful: true
+          delay: 1000
         steps:
-          - bean: {ref: sluiceSchedules, method: fireWhatIsDue}
+          - bean: {ref: sluiceSchedules, method: fireWhatWasMissed}
 
 # Others change reference tables too, and time passes.
 - routeTemplate:
@@ -38,10 +37,20 @@
         description: Milliseconds between two looks at everything that is held.
     route:
       from:
-        uri: quartz:sluice/resolver
+        uri: scheduler:sluice-resolver
         parameters:
-          trigger.repeatInterval: "{{every}}"
-          trigger.repeatCount: -1
-          triggerStartDelay: "{{every}}"
+          initialDelay: "{{every}}"
+          delay: "{{every}}"
         steps:
           - bean: {ref: sluiceResolver, method: lookAtAll}
+
+- routeTemplate:
+    id: sluice-liveness
+    route:
+      from:
+        uri: scheduler:sluice-liveness
+        parameters:
+          initialDelay: 10000
+          delay: 10000
+        steps:
+          - bean: {ref: sluiceLiveness, method: look}

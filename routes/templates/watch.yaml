@@ -5,11 +5,10 @@
         description: What is seen to, which is also the name of its bean.
     route:
       from:
-        uri: "quartz:sluice-watch/{{chore}}"
+        uri: "scheduler:sluice-watch-{{chore}}"
         parameters:
-          trigger.repeatInterval: 1000
-          trigger.repeatCount: -1
-          stateful: true
+          initialDelay: 0
+          delay: 1000
         steps:
           - bean: {ref: "sluice-{{chore}}", method: takeTurn}
 

@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import io.sluice.store.OutOfMemory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -45,7 +46,8 @@ final class Cli {
       int status = dispatch(parser(arguments).parseArgs(arguments));
       shell.out().flush();
       return status;
-    } catch (Exception | OutOfMemoryError failure) {
+    } catch (Exception failure) {
+      OutOfMemory.notice(failure);
       return new Complaint(invocation).about(failure);
     }
   }

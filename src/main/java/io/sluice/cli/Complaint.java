@@ -9,6 +9,7 @@ import io.sluice.process.Settings;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.run.Failures;
 import io.sluice.store.Address;
+import io.sluice.store.PoolerException;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -38,6 +39,7 @@ record Complaint(Invocation invocation) {
     String message = String.valueOf(failure.getMessage());
     if (failure instanceof ConfigurationException
         || failure instanceof RefusedException
+        || failure instanceof PoolerException
         || failure instanceof InvalidPathException) {
       return new Verdict(Exit.MISTAKE, message);
     }
@@ -59,8 +61,6 @@ record Complaint(Invocation invocation) {
       return "The file cannot be read: " + message;
     } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
       return Failures.reasonOf(failure);
-    } else if (failure instanceof OutOfMemoryError) {
-      return "Java has run out of memory. Give it more, as with JAVA_OPTS=-Xmx1g.";
     }
     return "Sluice has met a fault of its own; --debug shows where: " + failure;
   }

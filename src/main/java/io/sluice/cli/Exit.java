@@ -11,5 +11,8 @@ final class Exit {
   /** Wrong usage or configuration. */
   static final int MISTAKE = 2;
 
+  /** The heap has run out. Java's {@code -XX:+ExitOnOutOfMemoryError} ends with the same. */
+  static final int OUT_OF_MEMORY = 3;
+
   private Exit() {}
 }

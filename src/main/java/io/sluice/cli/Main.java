@@ -19,6 +19,7 @@ public final class Main {
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "300");
     System.getProperties().putIfAbsent("sun.net.httpserver.maxRspTime", "3600");
     Logging.install();
+    HeapGuard.install();
     System.exit(new Cli(Shell.ofThisProcess()).execute(arguments));
   }
 }

@@ -1,9 +1,11 @@
 package io.sluice.console;
 
 import io.sluice.operate.Printable;
+import io.sluice.run.ClockSkew;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -96,7 +98,12 @@ final class Door {
   private @Nullable Visit find(String key) {
     synchronized (visits) {
       Visit visit = visits.get(key);
-      return visit != null && clock.instant().isBefore(visit.began().plus(STAY)) ? visit : null;
+      Instant now = clock.instant();
+      return visit != null
+              && now.isBefore(visit.began().plus(STAY))
+              && !ClockSkew.isAhead(visit.began(), now)
+          ? visit
+          : null;
     }
   }
 

@@ -6,6 +6,7 @@ import io.sluice.operate.ProcessStatus.State;
 import io.sluice.operate.RunShapes;
 import io.sluice.operate.Status;
 import io.sluice.run.Counts;
+import io.sluice.run.Installation;
 import io.sluice.run.RunStatus;
 import io.sluice.store.Rows;
 import java.io.IOException;
@@ -45,7 +46,11 @@ record Monitoring(Station station) {
 
   /** Anyone may ask, so it gives no reason. */
   private Reply health() {
-    boolean up = !station.installation().isStopping() && Status.isReachable(station.database());
+    Installation installation = station.installation();
+    boolean up =
+        !installation.isStopping()
+            && installation.liveness().isSound()
+            && Status.isReachable(station.database());
     return Reply.json(Map.of("status", up ? "UP" : "DOWN")).withStatus(up ? 200 : 503);
   }
 

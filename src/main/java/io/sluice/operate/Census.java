@@ -95,6 +95,7 @@ public final class Census implements AutoCloseable {
     boolean changed = last == null || !last.stamp().equals(stamp);
     boolean due =
         last == null
+            || now.isBefore(last.count().at())
             || (changed
                 ? !now.isBefore(last.restsUntil())
                 : now.isAfter(last.count().at().plus(LONGEST_TRUST)));

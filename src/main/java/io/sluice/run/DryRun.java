@@ -29,6 +29,7 @@ public final class DryRun {
     try (Session session = processes.database().session();
         Rehearsal rehearsal = processes.rehearse(session)) {
       requireTables(process, rehearsal);
+      rehearsal.allowRows(processes.database());
       Run.Setting setting =
           new Run.Setting(
               processes.database(),

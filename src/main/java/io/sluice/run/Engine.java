@@ -4,6 +4,7 @@ import io.sluice.process.Definition;
 import io.sluice.process.Schedule;
 import io.sluice.process.Settings;
 import io.sluice.store.Daemons;
+import io.sluice.store.OutOfMemory;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -15,9 +16,12 @@ import java.util.TimeZone;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.support.LifecycleStrategySupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The routes and the threads that run a home's processes in a Camel context. */
 public final class Engine {
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
   private static final Duration STOP_GRACE = Duration.ofSeconds(8);
 
   private final PreparedProcesses processes;
@@ -27,6 +31,7 @@ public final class Engine {
   private final Turns turns;
   private final Schedules schedules;
   private final Installation installation;
+  private final Liveness liveness = new Liveness(System::nanoTime);
   private final List<Thread> workers = new ArrayList<>();
 
   /** How long an engine is meant to run. */
@@ -65,7 +70,7 @@ public final class Engine {
         new Runner(
             new Runner.Parts(
                 processes, producer, agenda, announcer, resolver, shelf, clock, listeners));
-    turns = new Turns(processes, runner, resolver, listeners);
+    turns = new Turns(processes, runner, resolver, listeners, liveness);
     Templates templates = new Templates(context);
     installation = new Installation(context, templates, runner, turns, listeners);
     installation.bind("sluiceInbox", new Inbox(inbox, names, settings.quiet(), agenda));
@@ -73,6 +78,7 @@ public final class Engine {
     installation.bind("sluiceResolver", resolver);
     schedules = new Schedules(processes, announcer, clock);
     installation.bind("sluiceSchedules", schedules);
+    installation.bind("sluiceLiveness", liveness);
     addRoutes(templates);
   }
 
@@ -133,6 +139,7 @@ public final class Engine {
 
   private void addTimers(Templates templates) {
     templates.addRoute("timers", "resolver", Map.of("every", settings.resolverEvery().toMillis()));
+    templates.addRoute("timers", "liveness", Map.of());
     boolean scheduled = false;
     for (Definition definition : processes.definitions().all()) {
       Schedule schedule = definition.basics().schedule();
@@ -164,6 +171,7 @@ public final class Engine {
     while (workers.size() < count) {
       workers.add(Daemons.start("sluice-worker-" + workers.size(), this::work));
     }
+    liveness.expect(workers);
   }
 
   private void work() {
@@ -172,6 +180,10 @@ public final class Engine {
         Task.Outcome outcome = Task.Outcome.FAILED;
         try {
           outcome = turns.take(task.get());
+        } catch (Error e) {
+          // As when there was no memory left to report the first one. The turn is tried again.
+          OutOfMemory.notice(e);
+          LOG.error("{} cannot go on for now", task.get().process(), e);
         } finally {
           agenda.end(task.get(), outcome);
         }

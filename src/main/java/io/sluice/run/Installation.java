@@ -53,6 +53,10 @@ public final class Installation {
     return runner.parts().clock();
   }
 
+  public Liveness liveness() {
+    return turns.liveness();
+  }
+
   public boolean isStopping() {
     return agenda.isClosed();
   }

@@ -19,6 +19,14 @@ public final class Mishaps {
         now);
   }
 
+  /** Noting that a wrong clock has begun in the future would have each repeated failure told. */
+  public static void redate(Session session, Instant now) {
+    session.update(
+        "update sluice_notifying set since = ? where since > ?",
+        now,
+        ClockSkew.latestCredible(now));
+  }
+
   static void note(Session session, long run) {
     session.update(
         """

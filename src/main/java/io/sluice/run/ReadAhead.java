@@ -1,6 +1,7 @@
 package io.sluice.run;
 
 import io.sluice.store.Daemons;
+import io.sluice.store.OutOfMemory;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -30,6 +31,7 @@ public final class ReadAhead<T> implements Supplier<List<T>>, AutoCloseable {
       }
       return chunk;
     } catch (CompletionException e) {
+      OutOfMemory.notice(e);
       throw e.getCause() instanceof RuntimeException cause
           ? cause
           : RunException.failed(e.getCause() + " while reading");

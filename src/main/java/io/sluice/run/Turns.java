@@ -6,6 +6,7 @@ import io.sluice.run.Task.Outcome;
 import io.sluice.run.Triggers.Trigger;
 import io.sluice.store.Claim;
 import io.sluice.store.Database;
+import io.sluice.store.OutOfMemory;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.io.IOException;
@@ -26,9 +27,16 @@ final class Turns {
   private final Runner runner;
   private final Resolver resolver;
   private final RunListener listener;
+  private final Liveness liveness;
   private final Set<Session> inHand = ConcurrentHashMap.newKeySet();
 
-  Turns(PreparedProcesses processes, Runner runner, Resolver resolver, RunListener listener) {
+  Turns(
+      PreparedProcesses processes,
+      Runner runner,
+      Resolver resolver,
+      RunListener listener,
+      Liveness liveness) {
+    this.liveness = liveness;
     this.processes = processes;
     this.runner = runner;
     this.resolver = resolver;
@@ -38,7 +46,9 @@ final class Turns {
 
   Outcome take(Task task) {
     Outcome onFailure = Outcome.AWAY;
-    try (Session session = database.session()) {
+    Liveness.Busy busy = liveness.begin(task.process());
+    try (busy;
+        Session session = database.session()) {
       Optional<Claim> claim = database.tryClaim(session, task.process());
       if (claim.isEmpty()) {
         return Outcome.BUSY;
@@ -52,12 +62,17 @@ final class Turns {
         claim.get().close();
       }
     } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
+      OutOfMemory.notice(e);
       String reason = Failures.reasonOf(e);
       Throwable trace = Failures.isExpected(Failures.unwrap(e)) ? null : e;
       LOG.error("{} cannot go on for now: {}", task.process(), reason, trace);
       listener.failed(task.process(), reason);
       return onFailure;
     }
+  }
+
+  Liveness liveness() {
+    return liveness;
   }
 
   /** Cuts the connections of the turns under way, which rolls back what they have in hand. */

@@ -4,6 +4,15 @@ package io.sluice.store;
 public final class Daemons {
   private Daemons() {}
 
+  private static final class Daemon extends Thread {
+    private final long maker = Thread.currentThread().getId();
+
+    Daemon(String name, Runnable task) {
+      super(task, name);
+      setDaemon(true);
+    }
+  }
+
   public static Thread start(String name, Runnable task) {
     Thread thread = of(name, task);
     thread.start();
@@ -11,8 +20,11 @@ public final class Daemons {
   }
 
   public static Thread of(String name, Runnable task) {
-    Thread thread = new Thread(task, name);
-    thread.setDaemon(true);
-    return thread;
+    return new Daemon(name, task);
+  }
+
+  /** Whether a thread is one of these, and the other has made it. */
+  public static boolean isMadeBy(Thread thread, Thread maker) {
+    return thread instanceof Daemon daemon && daemon.maker == maker.getId();
   }
 }

@@ -19,6 +19,9 @@ public final class Database implements AutoCloseable {
       dialect = detect(source);
       try (Session session = session()) {
         Migrations.apply(this, session);
+        if (dialect instanceof H2Dialect) {
+          H2StandIns.removeAbandoned(this, session);
+        }
       }
     } catch (RuntimeException e) {
       closer.run();
@@ -59,7 +62,10 @@ public final class Database implements AutoCloseable {
       String product = metadata.getDatabaseProductName();
       return switch (product) {
         case "H2" -> new H2Dialect(metadata.storesUpperCaseIdentifiers());
-        case "PostgreSQL" -> new PostgresDialect(connection);
+        case "PostgreSQL" -> {
+          PoolerCheck.require(source, connection);
+          yield new PostgresDialect(connection);
+        }
         default ->
             throw new SQLException("Sluice keeps its tables in H2 or PostgreSQL, not " + product);
       };

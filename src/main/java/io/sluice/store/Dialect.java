@@ -124,7 +124,9 @@ public abstract sealed class Dialect permits H2Dialect, PostgresDialect {
   /** Makes what {@link #tryClaim} needs in a database that may be empty. */
   abstract void prepareClaims(Session session);
 
-  /** Makes a table that only this session sees. */
+  /**
+   * Makes a table that only this session sees. On H2 it must stay empty: see {@link H2StandIns}.
+   */
   abstract String createTemporary(String table, String body);
 
   /** Drops a temporary table whose transaction has been rolled back. */

@@ -48,7 +48,8 @@ final class H2Compactor implements AutoCloseable {
       if (due && store.compact(LEAST_IN_USE, BYTES_PER_ROUND)) {
         store.commit();
       }
-    } catch (MVStoreException e) {
+    } catch (MVStoreException | OutOfMemoryError e) {
+      OutOfMemory.notice(e);
       LOG.warn("H2's file could not be compacted: {}", e.getMessage());
     }
   }

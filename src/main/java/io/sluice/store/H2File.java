@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
@@ -34,6 +35,7 @@ final class H2File extends Connections {
   private static final String BIND_ADDRESS = "h2.bindAddress";
   private static final String LOOPBACK = "127.0.0.1";
   private static final Duration GUESTS_GRACE = Duration.ofSeconds(3);
+  private static final int MOST_RECOVERIES = 20;
 
   private final boolean serves;
   private final String file;
@@ -124,10 +126,32 @@ final class H2File extends Connections {
 
   /** Takes the file, which stays open for as long as one connection does. */
   private void keep() throws SQLException {
-    Connection connection = connectToFile();
+    Connection connection = recover();
     keeper = connection;
     stopCompacting();
     compactor = new H2Compactor(engineOf(connection).getStore().getMvStore());
+  }
+
+  /**
+   * After a crash, H2 gives up its rollback at the first row of each temporary table, as a user's
+   * SQL may have one. It keeps what it has undone, and the next attempt gets past that table.
+   */
+  private Connection recover() throws SQLException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return connectToFile();
+      } catch (SQLException e) {
+        if (attempt == MOST_RECOVERIES || !failedInRollback(e)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static boolean failedInRollback(SQLException failure) {
+    return failure.getCause() != null
+        && Arrays.stream(failure.getCause().getStackTrace())
+            .anyMatch(frame -> frame.getMethodName().equals("endLeftoverTransactions"));
   }
 
   private void stopCompacting() {
@@ -181,6 +205,7 @@ final class H2File extends Connections {
     if (!engine.isClosing() && !engine.getStore().getMvStore().isClosed()) {
       return false;
     }
+    OutOfMemory.notice(engine.getStore().getMvStore().getPanicException());
     synchronized (this) {
       if (!closed && seen.equals(keeper)) {
         engine.shutdownImmediately();

@@ -1,16 +1,32 @@
 package io.sluice.store;
 
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Work against stand-in tables, of which nothing remains. */
 public final class Rehearsal implements AutoCloseable {
   private final Session session;
-  private final List<String> standIns;
+  private final Map<String, String> standIns;
   private final List<String> incomplete;
+  private @Nullable H2StandIns writable;
 
-  Rehearsal(Session session, List<String> standIns, List<String> incomplete) {
+  /**
+   * Creates empty temporary tables.
+   *
+   * @param standIns the quoted name of each, and its columns and key in parentheses
+   */
+  Rehearsal(Session session, Map<String, String> standIns, List<String> incomplete) {
     this.session = session;
-    this.standIns = List.copyOf(standIns);
+    this.standIns = Map.copyOf(standIns);
+    this.incomplete = List.copyOf(incomplete);
+    standIns.forEach(
+        (table, body) -> session.execute(session.dialect().createTemporary(table, body)));
+  }
+
+  Rehearsal(Session session, List<String> created, List<String> incomplete) {
+    this.session = session;
+    this.standIns = created.stream().collect(java.util.stream.Collectors.toMap(it -> it, it -> ""));
     this.incomplete = List.copyOf(incomplete);
   }
 
@@ -19,9 +35,28 @@ public final class Rehearsal implements AutoCloseable {
     return incomplete;
   }
 
+  /** To be called before anything is written. */
+  public void allowRows(Database database) {
+    if (session.dialect() instanceof H2Dialect
+        && !standIns.isEmpty()
+        && !standIns.containsValue("")) {
+      writable = H2StandIns.open(database, session);
+      dropTemporaries();
+      writable.create(standIns);
+    }
+  }
+
   @Override
   public void close() {
     session.rollback();
-    standIns.forEach(table -> session.dialect().dropTemporary(session, table));
+    if (writable == null) {
+      dropTemporaries();
+    } else {
+      writable.close();
+    }
+  }
+
+  private void dropTemporaries() {
+    standIns.keySet().forEach(table -> session.dialect().dropTemporary(session, table));
   }
 }

@@ -91,7 +91,7 @@ public final class Session implements AutoCloseable {
       failIfAborted();
       return work.apply(connection);
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw failure(e);
     }
   }
 
@@ -248,8 +248,13 @@ public final class Session implements AutoCloseable {
     try {
       connection.abort(Runnable::run);
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw failure(e);
     }
+  }
+
+  private static StoreException failure(SQLException cause) {
+    OutOfMemory.notice(cause);
+    return new StoreException(cause);
   }
 
   private void failIfAborted() throws SQLException {
@@ -263,7 +268,7 @@ public final class Session implements AutoCloseable {
       failIfAborted();
       action.run();
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw failure(e);
     }
   }
 }

@@ -2,6 +2,7 @@ package io.sluice.watch;
 
 import io.sluice.process.FileIntake;
 import io.sluice.process.Schedule;
+import io.sluice.run.ClockSkew;
 import io.sluice.run.Firings;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
@@ -43,6 +44,7 @@ record Expectation(String process, FileIntake intake, Schedule schedule) {
    * @param waiting its files in the inbox, each as its name, a slash and its time
    */
   void judge(Session session, Set<String> waiting, Instant now) {
+    forgetFuture(session, now);
     State before = stateIn(session, now);
     State state = catchUp(session, before, waiting, now);
     Instant arrived = state.arrivedAt();
@@ -70,6 +72,22 @@ record Expectation(String process, FileIntake intake, Schedule schedule) {
       // It was first seen after the firing that it stands for, and must not serve the next too.
       session.update("update sluice_expectation set arrived_at = ?" + OWN, due, process, pattern());
     }
+  }
+
+  /** What a clock that was ahead has stored would keep every firing until then from counting. */
+  private void forgetFuture(Session session, Instant now) {
+    Instant credible = ClockSkew.latestCredible(now);
+    for (String column : List.of("since", "arrived_at")) {
+      String sql = "update sluice_expectation set %1$s = ?%2$s and %1$s > ?".formatted(column, OWN);
+      session.update(sql, now, process, pattern(), credible);
+    }
+    session.update(
+        "delete from sluice_absence" + OWN + " and first_seen > ?", process, pattern(), credible);
+    session.update(
+        "update sluice_absence set last_seen = first_seen" + OWN + " and last_seen > ?",
+        process,
+        pattern(),
+        credible);
   }
 
   private boolean wasMissed(Session session, Instant due) {
@@ -136,7 +154,7 @@ record Expectation(String process, FileIntake intake, Schedule schedule) {
       for (Taken run : runs) {
         seen = run.run();
         if (intake.matches(run.name()) && counted.add(run.name())) {
-          arrived = run.at();
+          arrived = ClockSkew.isAhead(run.at(), now) ? now : run.at();
         }
         if (run.finished()) {
           counted.remove(run.name());

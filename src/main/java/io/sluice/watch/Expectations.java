@@ -29,6 +29,7 @@ final class Expectations implements Chore, RunListener {
   private final Installation installation;
   private final List<Expectation> all = new ArrayList<>();
   private volatile boolean fileCame;
+  private Instant lastLook = Instant.MIN;
   private Instant nextLook = Instant.MIN;
 
   Expectations(Installation installation) {
@@ -75,7 +76,8 @@ final class Expectations implements Chore, RunListener {
 
   @Override
   public boolean isDue(Session session, boolean last) {
-    return last || fileCame || !installation.clock().instant().isBefore(nextLook);
+    Instant now = installation.clock().instant();
+    return last || fileCame || now.isBefore(lastLook) || !now.isBefore(nextLook);
   }
 
   @Override
@@ -86,6 +88,7 @@ final class Expectations implements Chore, RunListener {
     Map<FileIntake, Set<String>> waiting = readyFiles();
     all.forEach(it -> it.judge(session, waiting.getOrDefault(it.intake(), Set.of()), now));
     session.commit();
+    lastLook = now;
     nextLook =
         all.stream()
             .flatMap(expected -> Firings.next(expected.schedule(), now).stream())

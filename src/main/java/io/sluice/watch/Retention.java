@@ -1,6 +1,7 @@
 package io.sluice.watch;
 
 import io.sluice.quarantine.OldRecords;
+import io.sluice.run.ClockSkew;
 import io.sluice.run.Installation;
 import io.sluice.run.Kind;
 import io.sluice.run.Mishaps;
@@ -22,6 +23,7 @@ final class Retention implements Chore {
 
   private final Installation installation;
   private final Duration kept;
+  private Instant lastRound = Instant.MIN;
   private Instant nextRound = Instant.MIN;
 
   Retention(Installation installation) {
@@ -36,7 +38,8 @@ final class Retention implements Chore {
 
   @Override
   public boolean isDue(Session session, boolean last) {
-    return !installation.clock().instant().isBefore(nextRound);
+    Instant now = installation.clock().instant();
+    return !now.isBefore(nextRound) || ClockSkew.isAhead(lastRound, now);
   }
 
   @Override
@@ -55,6 +58,7 @@ final class Retention implements Chore {
     if (installation.processes().settings().notifyTo().isEmpty()) {
       Mishaps.forget(session, before);
     }
+    Mishaps.redate(session, now);
     long records = walk(session, "sluice_record", "held_at", before, OldRecords::delete);
     long runs = walk(session, "sluice_run", "started_at", before, OldRuns::delete);
     rows += session.update("delete from sluice_absence where resolved_at < ?", before);
@@ -67,6 +71,7 @@ final class Retention implements Chore {
           records,
           rows);
     }
+    lastRound = now;
     nextRound = now.plus(Collections.min(List.of(kept, LONGEST_PAUSE)));
   }
 
@@ -75,15 +80,20 @@ final class Retention implements Chore {
     long delete(Session session, long from, long to, Instant before);
   }
 
-  /** Ids rise with time, so the walk ends at the first window that has nothing old enough. */
+  /**
+   * Ids rise with time, so the walk ends at the first window that has nothing old enough. Rows from
+   * a clock that was ahead say nothing about those behind them.
+   */
   private long walk(Session session, String table, String begun, Instant before, Window window) {
     String seek = "select id from " + table + " where id >= ? order by id limit 1";
     String old =
-        "select count(*) from %s where id >= ? and id < ? and %s < ?".formatted(table, begun);
+        "select count(*) from %s where id >= ? and id < ? and %s not between ? and ?"
+            .formatted(table, begun);
+    Instant credible = ClockSkew.latestCredible(installation.clock().instant());
     long deleted = 0;
     for (long from = session.number(seek, 0);
         from > 0
-            && session.number(old, from, from + ROWS, before) > 0
+            && session.number(old, from, from + ROWS, before, credible) > 0
             && !installation.isStopping();
         from = session.number(seek, from + ROWS)) {
       deleted += window.delete(session, from, from + ROWS, before);

@@ -3,7 +3,9 @@ package io.sluice.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.testing.OnBothDatabases;
+import io.sluice.testing.TestClock;
 import io.sluice.testing.TestHome;
+import io.sluice.testing.Waiting;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -59,6 +61,39 @@ class SchedulesTest extends OnBothDatabases {
 
     assertThat(runsOfAStartAt("2020-01-01T00:00:00Z", Engine.Pace.STEADY)).isEmpty();
     assertThat(runsOfAStartAt("2021-01-01T00:00:00Z", Engine.Pace.STEADY)).containsExactly(RUN);
+  }
+
+  @Test
+  void aScheduleGoesOnAfterAStartWithAClockThatWasFarAhead() {
+    home.process("nightly", scheduled("0 30 2 * * ?", "UTC"));
+    runsOfAStartAt("2099-01-01T00:00:00Z", Engine.Pace.STEADY);
+
+    assertThat(runsOfAStartAt("2025-01-01T00:00:00Z", Engine.Pace.STEADY)).isEmpty();
+    assertThat(runsOfAStartAt("2025-01-01T02:31:00Z", Engine.Pace.STEADY)).containsExactly(RUN);
+  }
+
+  @Test
+  void aScheduleGoesOnWhenTheClockIsSetAheadAndBackWhileItRuns() {
+    TestClock clock = new TestClock("2025-01-01T00:00:00Z");
+    home.process("nightly", scheduled("0 30 2 * * ?", "UTC")).start(it -> it.clock(clock));
+    clock.set("2099-01-01T00:00:00Z");
+    assertThat(home.awaitRuns(1)).containsExactly(RUN);
+
+    clock.set("2025-01-01T01:00:00Z");
+    Waiting.until(() -> home.value("select fired_through from sluice_schedule").startsWith("2025"));
+    clock.set("2025-01-01T02:30:00Z");
+
+    assertThat(home.awaitRuns(1)).containsExactly(RUN);
+  }
+
+  @Test
+  void aSmallCorrectionOfTheClockRepeatsNoFiring() {
+    home.process("nightly", scheduled("0 30 2 * * ?", "UTC"));
+    runsOfAStartAt("2025-01-01T00:00:00Z", Engine.Pace.STEADY);
+
+    assertThat(runsOfAStartAt("2025-01-01T02:30:00Z", Engine.Pace.STEADY)).containsExactly(RUN);
+    assertThat(runsOfAStartAt("2025-01-01T02:28:00Z", Engine.Pace.STEADY)).isEmpty();
+    assertThat(runsOfAStartAt("2025-01-01T02:31:00Z", Engine.Pace.STEADY)).isEmpty();
   }
 
   @Test

@@ -88,6 +88,21 @@ class ExpectationsTest extends OnBothDatabases {
     assertThat(runOnceAt("2024-03-05T05:30:00Z")).hasSize(1);
   }
 
+  @Test
+  void firingsCountAgainAfterAClockThatWasFarAhead() {
+    home.process("rates", RATES.formatted("stable")).deliver("rates.csv", "n", "1");
+    runOnceAt("2099-03-02T06:00:00Z");
+    assertThat(runOnceAt("2099-03-06T06:00:00Z")).hasSize(1);
+
+    assertThat(runOnceAt("2024-03-04T06:00:00Z")).as("a firing that is yet to come").isEmpty();
+    assertThat(runOnceAt("2024-03-06T06:00:00Z")).hasSize(1);
+    assertThat(runOnceAt("2099-03-06T06:00:00Z")).hasSize(1);
+    assertThat(runOnceAt("2024-03-07T06:00:00Z"))
+        .singleElement()
+        .asString()
+        .matches(".*,2024-03-06.05:00.*,2024-03-07.05:00.*");
+  }
+
   private List<String> runOnceAt(String time) {
     clock.set(time);
     home.start(builder -> builder.clock(clock).pace(Engine.Pace.ONCE));

@@ -64,6 +64,20 @@ class RetentionTest extends OnBothDatabases {
     assertThat(home.value("select count(*) from sluice_delivery")).isEqualTo("1");
   }
 
+  @Test
+  void runsFromAClockThatWasFarAheadKeepNoLaterOneFromGoing() {
+    home.load("journal", "columns: {n: integer}").deliver("journal.csv", "n", "0");
+    runAt("2099-01-01T00:00:00Z");
+    home.execute("alter sequence sluice_run_id restart with 5000");
+    home.deliver("journal1.csv", "n", "1").deliver("journal2.csv", "n", "2");
+    runAt("2024-01-01T00:00:00Z");
+
+    runAt("2024-06-01T00:00:00Z");
+
+    assertThat(home.rows("select source from sluice_runs order by id"))
+        .containsExactly("journal.csv", "journal2.csv");
+  }
+
   private void runAt(String time) {
     clock.set(time);
     home.start(builder -> builder.clock(clock).pace(Engine.Pace.ONCE));

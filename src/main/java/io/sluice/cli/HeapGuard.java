@@ -1,0 +1,67 @@
+package io.sluice.cli;
+
+import io.sluice.run.GcOverhead;
+import io.sluice.store.Daemons;
+import io.sluice.store.OutOfMemory;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Ends the command when the heap has run out. Any thread may then have died half-way through
+ * anything, so it ends as by {@code kill -9}, from which the next start recovers.
+ */
+final class HeapGuard {
+  private static final String MESSAGE =
+      "Java has run out of memory. Give it more, as with JAVA_OPTS=-Xmx1g.";
+
+  private static final long LOOK_MILLIS = 1000;
+
+  // Made while there is memory.
+  private final byte[] line = (MESSAGE + "\n").getBytes(StandardCharsets.UTF_8);
+  private final FileOutputStream err = new FileOutputStream(FileDescriptor.err);
+
+  private HeapGuard() {}
+
+  static void install() {
+    HeapGuard guard = new HeapGuard();
+    OutOfMemory.handleBy(guard::halt);
+    Thread.setDefaultUncaughtExceptionHandler(HeapGuard::uncaught);
+    // This has Java load now what it needs to halt.
+    Thread idle = new Thread();
+    Runtime.getRuntime().addShutdownHook(idle);
+    Runtime.getRuntime().removeShutdownHook(idle);
+    Daemons.start("sluice-heap-guard", guard::watch);
+  }
+
+  private static void uncaught(Thread thread, Throwable failure) {
+    OutOfMemory.notice(failure);
+    LoggerFactory.getLogger(HeapGuard.class).error("{} has failed", thread.getName(), failure);
+  }
+
+  private void watch() {
+    try {
+      // Most commands have ended by then, and need not load Java's management classes.
+      Thread.sleep(LOOK_MILLIS);
+      GcOverhead overhead = new GcOverhead();
+      while (!overhead.isExcessive()) {
+        Thread.sleep(LOOK_MILLIS);
+      }
+      halt();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized void halt() {
+    try {
+      err.write(line);
+    } catch (IOException closed) {
+      // The status says it too.
+    } finally {
+      Runtime.getRuntime().halt(Exit.OUT_OF_MEMORY);
+    }
+  }
+}
