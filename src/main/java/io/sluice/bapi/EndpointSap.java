@@ -7,8 +7,13 @@ import io.sluice.run.Destinations;
 import io.sluice.run.EndpointUri;
 import io.sluice.run.Failures;
 import io.sluice.run.JsonBody;
+import io.sluice.run.Outages;
+import io.sluice.store.FailureScope;
 import java.net.ConnectException;
+import java.net.HttpURLConnection;
+import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,8 +25,10 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
 import org.apache.camel.Message;
+import org.apache.camel.NoSuchBeanException;
 import org.apache.camel.Producer;
 import org.apache.camel.component.direct.DirectConsumerNotAvailableException;
+import org.apache.camel.spi.HttpResponseAware;
 import org.apache.camel.support.service.ServiceHelper;
 import org.apache.camel.util.ObjectHelper;
 import org.jspecify.annotations.Nullable;
@@ -79,10 +86,16 @@ final class EndpointSap implements Sap {
     }
     Exception failure = exchange.getException();
     if (failure == null) {
-      return outcomeOf(exchange);
+      return outcomeOf(request, exchange);
     }
     if (neverLeft(exchange, failure)) {
       throw new NotSentException("the endpoint cannot be reached: " + Failures.reasonOf(failure));
+    }
+    if (wasTurnedAway(failure)) {
+      throw new NotSentException(
+          "the endpoint takes no call: " + Failures.reasonBehind(failure),
+          failure instanceof HttpResponseAware answer
+              && answer.getHttpResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED);
     }
     return Outcome.unknown("the endpoint failed: " + Failures.reasonOf(failure));
   }
@@ -95,37 +108,61 @@ final class EndpointSap implements Sap {
           && String.valueOf(failure.getMessage()).contains(exchange.getFromEndpoint() + ". ");
     }
     for (Throwable cause : ObjectHelper.createExceptionIterable(failure)) {
-      if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
+      if (cause instanceof ConnectException
+          || cause instanceof UnknownHostException
+          || cause instanceof NoRouteToHostException
+          || cause instanceof CertificateException) {
         return TRANSPORT.matcher(uri).matches();
       }
     }
     return false;
   }
 
-  private static Outcome outcomeOf(Exchange returned) {
+  /** Only an endpoint that does one thing has done nothing when it lacks what that needs. */
+  private boolean wasTurnedAway(Exception failure) {
+    FailureScope scope = Outages.scopeOf(failure);
+    EndpointUri options = new EndpointUri(uri);
+    if (failure instanceof HttpResponseAware answer && Destinations.isHttp(uri)) {
+      // A redirect, and whatever comes after it, may follow a posting.
+      int status = answer.getHttpResponseCode();
+      return status / 100 == 4
+          && scope.isOfTheSurroundings()
+          && !options.sets("followRedirects", "true");
+    } else if (uri.startsWith("bean:")) {
+      return failure instanceof NoSuchBeanException;
+    } else if (uri.startsWith("file:")) {
+      return scope == FailureScope.SETUP
+          && !options.sets("doneFileName")
+          && !options.sets("checksumFileAlgorithm")
+          && !options.sets("fileExist", "Append");
+    }
+    return uri.startsWith("sql:") && (scope == FailureScope.SETUP || scope == FailureScope.ADDRESS);
+  }
+
+  private static Outcome outcomeOf(Request request, Exchange returned) {
     if (returned.isRollbackOnly() || returned.isRollbackOnlyLast()) {
       return Outcome.unknown("the route has asked for a rollback");
     } else if (Boolean.TRUE.equals(returned.getMessage().getHeader("SluiceHeld"))) {
       return Outcome.unknown("a route behind a queue holds the call, and may send it again");
     }
-    return outcomeOfReply(returned.getMessage());
+    return outcomeOfReply(request, returned.getMessage());
   }
 
   /** A reply need not have a {@code RETURN}, but one that it has counts, in a map or in JSON. */
-  private static Outcome outcomeOfReply(Message reply) {
+  private static Outcome outcomeOfReply(Request request, Message reply) {
     Object body = reply.getBody();
     String text = body instanceof Map ? null : reply.getBody(String.class);
     if (text == null || !text.contains(SapNames.RETURN)) {
-      return outcomeOfReturn(
-          body instanceof Map<?, ?> parameters ? parameters.get(SapNames.RETURN) : null);
+      return outcomeOfReturn(request, body instanceof Map<?, ?> parameters ? parameters : Map.of());
     }
     JsonNode members = JsonEvents.Parsed.of(text).members();
     return members == null || !members.has(SapNames.RETURN)
         ? Outcome.unknown("the reply mentions RETURN, but is no JSON object with that member")
-        : outcomeOfReturn(Json.MAPPER.convertValue(members.get(SapNames.RETURN), Object.class));
+        : outcomeOfReturn(request, Json.MAPPER.convertValue(members, Map.class));
   }
 
-  private static Outcome outcomeOfReturn(@Nullable Object returned) {
+  private static Outcome outcomeOfReturn(Request request, Map<?, ?> reply) {
+    Object returned = reply.get(SapNames.RETURN);
     List<Map<String, String>> rows = new ArrayList<>();
     boolean readable = true;
     for (Object row : returned instanceof List<?> table ? table : Collections.singleton(returned)) {
@@ -139,7 +176,7 @@ final class EndpointSap implements Sap {
         readable &= Objects.toString(row, "").isBlank();
       }
     }
-    Outcome outcome = Outcome.of(rows, Map.of());
+    Outcome outcome = Outcome.of(rows, request.withoutEchoes(reply));
     return readable || outcome.status() == CallStatus.REFUSED
         ? outcome
         : Outcome.unknown("the RETURN of the reply has no TYPE: " + returned);

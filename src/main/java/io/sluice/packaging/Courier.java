@@ -1,7 +1,11 @@
 package io.sluice.packaging;
 
 import io.sluice.run.Enlistment;
+import io.sluice.run.Outages;
+import io.sluice.store.FailureScope;
+import io.sluice.store.Session;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -19,24 +23,41 @@ final class Courier {
   /** Operators wait for the package in hand, so one for a slow receiver is cut short. */
   private static final Duration LONGEST = Duration.ofSeconds(15);
 
+  /** So many server errors, with nothing but them in a package, are the receiver's own. */
+  private static final int FEWEST_SERVER_ERRORS = 3;
+
   private final Outlet outlet;
+  private final Session session;
   private final Enlistment enlistment;
   private final Contents contents;
   private final BooleanSupplier stopping;
   private final Set<String> stopped = new HashSet<>();
   private final long deadline = System.nanoTime() + LONGEST.toNanos();
+  private final List<Parcel> doubtful = new ArrayList<>();
+  private boolean missesAddress;
+  private boolean receiverWorks;
   private boolean begun;
   private @Nullable Exception outage;
 
-  Courier(Outlet outlet, Enlistment enlistment, Contents contents, BooleanSupplier stopping) {
+  Courier(
+      Outlet outlet,
+      Session session,
+      Enlistment enlistment,
+      Contents contents,
+      BooleanSupplier stopping) {
     this.outlet = outlet;
+    this.session = session;
     this.enlistment = enlistment;
     this.contents = contents;
     this.stopping = stopping;
   }
 
-  /** Returns the outage that has ended the round, if one has. */
-  Optional<Exception> deliver(List<Parcel> parcels) {
+  /**
+   * Returns the outage that has ended the round, if one has.
+   *
+   * @param fromQueue whether a later round would have new messages beside these
+   */
+  Optional<Exception> deliver(List<Parcel> parcels, boolean fromQueue) {
     int from = 0;
     while (from < parcels.size() && !isHalted()) {
       int to = from;
@@ -52,7 +73,21 @@ final class Courier {
       }
       from = to;
     }
+    if (fromQueue) {
+      resolveDoubts();
+    }
     return Optional.ofNullable(outage);
+  }
+
+  /**
+   * A receiver may answer 404 or 500 for one message or for all. It is the message's fault once
+   * another has fared differently, so one such message holds up the queue only until then.
+   */
+  private void resolveDoubts() {
+    if (!receiverWorks && (missesAddress || doubtful.size() >= FEWEST_SERVER_ERRORS)) {
+      outage = doubtful.get(0).failure;
+      doubtful.forEach(parcel -> parcel.failure = null);
+    }
   }
 
   private boolean isHalted() {
@@ -73,15 +108,31 @@ final class Courier {
     if (failure == null) {
       open.forEach(parcel -> parcel.delivered = true);
       begun = true;
-    } else if (outlet.isOutage(failure)) {
+      receiverWorks = true;
+      return;
+    }
+    FailureScope scope = outlet.scopeOf(failure, session);
+    if (scope == FailureScope.SETUP
+        || scope == FailureScope.OUTAGE
+        || (scope == FailureScope.ADDRESS && !Outages.isAnswer(failure))) {
       outage = failure;
     } else if (open.size() == 1) {
-      open.get(0).failure = failure;
-      stopped.add(open.get(0).siding);
-      begun = true;
+      fail(open.get(0), failure, scope);
     } else {
       send(open.subList(0, open.size() / 2));
       send(open.subList(open.size() / 2, open.size()));
+    }
+  }
+
+  private void fail(Parcel parcel, Exception failure, FailureScope scope) {
+    parcel.failure = failure;
+    stopped.add(parcel.siding);
+    begun = true;
+    if (scope != FailureScope.ADDRESS && scope != FailureScope.SERVER_ERROR) {
+      receiverWorks = true;
+    } else if (parcel.record == null) {
+      doubtful.add(parcel);
+      missesAddress |= scope == FailureScope.ADDRESS;
     }
   }
 }

@@ -111,7 +111,9 @@ record Dispatch(
     Exception outage;
     try (Enlistment enlistment = new Enlistment(source, session)) {
       outage =
-          new Courier(outlet, enlistment, contents, stopping).deliver(sorting.parcels).orElse(null);
+          new Courier(outlet, session, enlistment, contents, stopping)
+              .deliver(sorting.parcels, load.sidings().isEmpty())
+              .orElse(null);
     }
     // What has reached the receiver is committed, or one that fails now and then would get it for
     // ever.

@@ -6,15 +6,14 @@ import io.sluice.run.Failures;
 import io.sluice.run.JsonBody;
 import io.sluice.run.Outages;
 import io.sluice.run.RunException;
-import java.io.IOException;
+import io.sluice.store.FailureScope;
+import io.sluice.store.Session;
 import java.nio.charset.StandardCharsets;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -23,13 +22,10 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Producer;
-import org.apache.camel.component.file.GenericFileOperationFailedException;
 import org.apache.camel.component.sql.SqlComponent;
 import org.apache.camel.component.sql.SqlEndpoint;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.util.PSQLException;
-import org.postgresql.util.ServerErrorMessage;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
 /** The endpoint under {@code to}. It is opened at its first use. Not thread-safe. */
@@ -40,22 +36,13 @@ final class Outlet implements AutoCloseable {
   private static final Pattern BATCHABLE =
       Pattern.compile("(?is)\\s*(insert|update|delete|merge)\\s(?!.*(\\breturning\\b|;\\s*\\S)).*");
 
-  /**
-   * A missing table, column, function or schema, bad syntax or a missing right, on either database.
-   */
-  private static final Set<String> FAULTS_OF_THE_STATEMENT =
-      Set.of(
-          "42P01", "42703", "3F000", "42501", "42601", "42P10", "42S02", "42S03", "42S04", "42S22",
-          "42000", "42001", "21S02", "90022", "90079", "90096");
-
-  private static final Set<Integer> NOT_ADMITTED = Set.of(401, 403);
-
   private final CamelContext context;
   private final DataSource own;
   private final String process;
   private final String uri;
   private final boolean recorded;
   private @Nullable Producer producer;
+  private @Nullable Exchange last;
   private boolean batches;
   private boolean undoable;
 
@@ -129,6 +116,7 @@ final class Outlet implements AutoCloseable {
   /** Sends several parcels only if it takes batches. */
   Exchange send(List<Parcel> parcels, Contents contents) throws Exception {
     Producer started = Objects.requireNonNull(producer);
+    last = null;
     List<Exchange> each = new ArrayList<>(parcels.size());
     for (Parcel parcel : parcels) {
       each.add(exchangeOf(started.getEndpoint(), parcel, contents));
@@ -137,6 +125,7 @@ final class Outlet implements AutoCloseable {
     if (batches) {
       exchange.getMessage().setBody(each.iterator());
     }
+    last = exchange;
     started.process(exchange);
     if (exchange.getException() != null) {
       throw exchange.getException();
@@ -185,41 +174,9 @@ final class Outlet implements AutoCloseable {
             .toString();
   }
 
-  /** Whether any message would have failed, so that none is to be held for it. */
-  boolean isOutage(Exception failure) {
-    return Outages.isOutage(failure)
-        || Failures.chainOf(failure).stream().anyMatch(this::refusesAll);
-  }
-
-  private boolean refusesAll(Throwable cause) {
-    if (cause instanceof SQLException sql) {
-      return uri.startsWith("sql:") && isOfTheStatement(sql);
-    } else if (cause instanceof org.apache.camel.spi.HttpResponseAware http) {
-      return NOT_ADMITTED.contains(http.getHttpResponseCode());
-    } else if (cause instanceof GenericFileOperationFailedException) {
-      // With fileExist=Fail, a name that is taken is the fault of one message.
-      return Destinations.isFile(uri)
-          && !String.valueOf(cause.getMessage()).startsWith("File already exist");
-    }
-    return cause instanceof IOException && Destinations.isFile(uri);
-  }
-
-  /**
-   * PostgreSQL uses two of the states for one row as well: in a policy, and in a text that it
-   * parses.
-   */
-  private static boolean isOfTheStatement(SQLException failure) {
-    String state = String.valueOf(failure.getSQLState());
-    if (failure instanceof java.sql.BatchUpdateException && failure.getCause() != null) {
-      return false;
-    }
-    ServerErrorMessage detail =
-        failure instanceof PSQLException it ? it.getServerErrorMessage() : null;
-    boolean ofARow =
-        detail != null
-            && ("ExecWithCheckOptions".equals(detail.getRoutine())
-                || (state.equals("42601") && detail.getPosition() == 0));
-    return FAULTS_OF_THE_STATEMENT.contains(state) && !ofARow;
+  /** How far the failure of the last sending reaches, once that has been undone. */
+  FailureScope scopeOf(Exception failure, Session session) {
+    return last == null ? Outages.scopeOf(failure) : Outages.scopeOf(failure, last, session);
   }
 
   @Override

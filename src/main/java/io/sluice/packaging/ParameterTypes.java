@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +35,6 @@ import org.postgresql.PGStatement;
  */
 final class ParameterTypes {
   private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+(\\.\\d+)?");
-
-  private static final String UNDEFINED_FUNCTION = "42883";
-  private static final Pattern CALL = Pattern.compile("(?U)(\\w+)\\(");
 
   private static final Set<String> EXACT_TYPES =
       Set.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "NUMERIC", "DECIMAL");
@@ -80,25 +76,7 @@ final class ParameterTypes {
       }
       return found;
     } catch (SQLException leftToTheStatement) {
-      if (UNDEFINED_FUNCTION.equals(leftToTheStatement.getSQLState())) {
-        requireFunction(statement, String.valueOf(leftToTheStatement.getMessage()));
-      }
       return List.of();
-    }
-  }
-
-  /** PostgreSQL says the same of a function that only does not take the values of one message. */
-  private static void requireFunction(PreparedStatement statement, String said)
-      throws SQLException {
-    Matcher name = CALL.matcher(said);
-    if (name.find()) {
-      try (PreparedStatement lookup =
-          statement.getConnection().prepareStatement("select 1 from pg_proc where proname = ?")) {
-        lookup.setString(1, name.group(1));
-        if (!lookup.executeQuery().next()) {
-          throw new SQLException("there is no function " + name.group(1), "42000");
-        }
-      }
     }
   }
 

@@ -3,6 +3,7 @@ package io.sluice.run;
 import io.sluice.process.ConfigurationException;
 import io.sluice.process.Secrets;
 import io.sluice.rule.Excerpt;
+import io.sluice.store.OutOfMemory;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,6 +43,7 @@ public final class Failures {
 
   /** For Sluice's own work. A failure that is not expected is named with its class. */
   public static String reasonOf(Throwable failure) {
+    OutOfMemory.notice(failure);
     Throwable inner = unwrap(failure);
     if (inner instanceof FileSystemException fault && fault.getReason() == null) {
       String kind = fault.getClass().getSimpleName().replace("Exception", "");
@@ -70,6 +72,7 @@ public final class Failures {
 
   /** For a user's step or endpoint: its own words in one line, without Camel's and Spring's. */
   public static String reasonBehind(Throwable failure) {
+    OutOfMemory.notice(failure);
     List<Throwable> chain = chainOf(failure);
     Throwable telling =
         chain.stream()

@@ -1,92 +1,93 @@
 package io.sluice.run;
 
-import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.net.SocketException;
-import java.net.UnknownHostException;
+import io.sluice.store.FailureScope;
+import io.sluice.store.Session;
+import io.sluice.store.TableFaults;
 import java.sql.SQLException;
-import java.sql.SQLNonTransientConnectionException;
-import java.sql.SQLRecoverableException;
-import java.sql.SQLTransientException;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.regex.Pattern;
-import javax.net.ssl.SSLException;
+import java.util.stream.Stream;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.component.sql.SqlConstants;
+import org.apache.camel.component.sql.SqlEndpoint;
 import org.apache.camel.spi.HttpResponseAware;
 
-/** Tells the failures of the surroundings from those of a record. */
+/** Puts the failure of a Camel endpoint or route to {@link FailureScope}. */
 public final class Outages {
-  /** Lost connection, deadlock, lack of resources, time-out or shutdown, failure of the system. */
-  private static final List<String> SQL_CLASSES = List.of("08", "40", "53", "57", "58");
-
-  /** A lock that was not granted, and a standby that takes no writes. */
-  private static final Set<String> SQL_STATES = Set.of("55P03", "HYT00", "25006");
-
-  /** H2's closed connection or database, broken connection, failed file and lack of memory. */
-  private static final Set<String> H2_LOSSES =
-      Set.of("90028", "90031", "90067", "90098", "90108", "90121");
-
-  private static final Set<Integer> HTTP_STATUSES = Set.of(408, 429, 502, 503, 504);
-
-  private static final List<Class<?>> TYPES =
-      List.of(
-          SocketException.class,
-          InterruptedIOException.class,
-          UnknownHostException.class,
-          SSLException.class,
-          java.nio.channels.ClosedChannelException.class,
-          InterruptedException.class,
-          RejectedExecutionException.class,
-          SQLTransientException.class,
-          SQLRecoverableException.class,
-          SQLNonTransientConnectionException.class,
-          VirtualMachineError.class);
-
-  /** The same, from libraries that may be absent. */
-  private static final Pattern NAMES =
-      Pattern.compile(
-          ".*(Timeout|TimedOut|NoHttpResponse|ConnectionClosed|ConsumerNotAvailable|CannotGetJdbcConnection|Disconnect)Exception");
+  /** With one of these, a message says where it goes or what is executed. */
+  private static final List<String> DIRECTING_HEADERS =
+      List.of(Exchange.HTTP_URI, Exchange.HTTP_PATH, Exchange.HTTP_QUERY, SqlConstants.SQL_QUERY);
 
   private Outages() {}
 
+  /** Whether the surroundings are at fault, as far as the failure alone can tell. */
   public static boolean isOutage(Throwable failure) {
-    return Failures.chainOf(failure).stream().anyMatch(Outages::isOutageItself);
+    return scopeOf(failure).isOfTheSurroundings();
   }
 
-  private static boolean isOutageItself(Throwable failure) {
-    if (failure instanceof SQLException sql) {
-      String state = stateOf(sql);
-      if (SQL_CLASSES.stream().anyMatch(state::startsWith)
-          || SQL_STATES.contains(state)
-          || H2_LOSSES.contains(state)) {
-        return true;
-      }
+  /**
+   * Whether the surroundings are at fault, so that no record is to be held.
+   *
+   * @param exchange the one that has failed
+   * @param session one in which the failed statement has been undone
+   */
+  public static boolean isOutage(Throwable failure, Exchange exchange, Session session) {
+    return scopeOf(failure, exchange, session).isOfTheSurroundings();
+  }
+
+  public static FailureScope scopeOf(Throwable failure) {
+    List<Throwable> chain = Failures.chainOf(failure);
+    Stream<FailureScope> answers =
+        chain.stream()
+            .filter(HttpResponseAware.class::isInstance)
+            .map(link -> FailureScope.ofHttp(((HttpResponseAware) link).getHttpResponseCode()));
+    return Stream.concat(Stream.of(FailureScope.of(chain)), answers)
+        .max(Comparator.naturalOrder())
+        .orElseThrow();
+  }
+
+  /** An address or statement that a record has made is that record's fault. */
+  public static FailureScope scopeOf(Throwable failure, Exchange exchange, Session session) {
+    FailureScope scope = scopeOf(failure);
+    String uri =
+        exchange.getProperty(
+            ExchangePropertyKey.FAILURE_ENDPOINT,
+            exchange.getProperty(ExchangePropertyKey.TO_ENDPOINT),
+            String.class);
+    if (scope.isOfTheSurroundings()) {
+      boolean computed = scope == FailureScope.ADDRESS && uri != null && isComputed(uri, exchange);
+      return computed ? FailureScope.RECORD : scope;
     }
-    return TYPES.stream().anyMatch(type -> type.isInstance(failure))
-        || NAMES.matcher(failure.getClass().getName()).matches()
-        || (failure instanceof HttpResponseAware http
-            && HTTP_STATUSES.contains(http.getHttpResponseCode()))
-        || (failure instanceof IOException && isFullDisk(String.valueOf(failure.getMessage())));
+    Endpoint endpoint =
+        uri == null ? exchange.getFromEndpoint() : exchange.getContext().hasEndpoint(uri);
+    String statement = endpoint instanceof SqlEndpoint sql ? sql.getQuery() : "";
+    return Failures.chainOf(failure).stream()
+            .filter(SQLException.class::isInstance)
+            .limit(1)
+            .anyMatch(it -> TableFaults.isOfTheStatement(session, (SQLException) it, statement))
+        ? FailureScope.SETUP
+        : scope;
   }
 
-  private static boolean isFullDisk(String message) {
-    return message.contains("No space left on device")
-        || message.contains("Disk quota exceeded")
-        || message.contains("not enough space on the disk");
+  /** Whether an HTTP server has answered with a status of failure. */
+  public static boolean isAnswer(Throwable failure) {
+    return Failures.chainOf(failure).stream().anyMatch(HttpResponseAware.class::isInstance);
+  }
+
+  private static boolean isComputed(String uri, Exchange exchange) {
+    return !exchange.getContext().getEndpointRegistry().isStatic(uri)
+        || uri.startsWith("jdbc:")
+        || new EndpointUri(uri).sets("useMessageBodyForSql", "true")
+        || (!uri.startsWith("direct:")
+            && DIRECTING_HEADERS.stream()
+                .anyMatch(
+                    name -> !exchange.getMessage().getHeader(name, "", String.class).isEmpty()));
   }
 
   /** Whether the writes of earlier records may be gone too, whoever handles the failure. */
   static boolean endsTransaction(SQLException failure) {
-    String state = stateOf(failure);
-    return state.startsWith("08")
-        || state.startsWith("40")
-        || state.startsWith("57P")
-        || H2_LOSSES.contains(state);
-  }
-
-  private static String stateOf(SQLException failure) {
-    return Objects.toString(failure.getSQLState(), "");
+    return FailureScope.endsTransaction(failure);
   }
 }

@@ -6,25 +6,14 @@ import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.h2.mvstore.MVStoreException;
-import org.postgresql.util.PSQLException;
 
 /** A failure of the database, whose message is the database's reason on one line. */
 public final class StoreException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  /** Data exception, integrity, subquery with several rows, trigger, check option, PL/pgSQL. */
-  private static final Set<String> REFUSAL_CLASSES =
-      Set.of("22", "23", "21", "09", "27", "44", "P0");
-
   private static final String TRIGGERED_ACTION = "09000";
-
-  /** Too large for an index, and H2's subquery and trigger. */
-  private static final Set<String> REFUSAL_STATES = Set.of("54000", "90053", "90044");
-
-  /** What H2's functions say of a value that they cannot take, such as the logarithm of zero. */
-  private static final Set<String> BAD_ARGUMENT_STATES =
-      Set.of("90003", "90004", "90008", "90010", "90014", "90056", "90095");
 
   /** Both databases append the statement or its position, which says nothing to a user. */
   private static final Pattern NOISE =
@@ -44,19 +33,12 @@ public final class StoreException extends RuntimeException {
 
   /** Whether the values of a row are at fault, as opposed to the database or the statement. */
   public boolean isRefusal() {
-    return REFUSAL_STATES.contains(state)
-        || BAD_ARGUMENT_STATES.contains(state)
-        || REFUSAL_CLASSES.stream().anyMatch(state::startsWith)
-        || breaksRowPolicy();
+    return scope() == FailureScope.RECORD;
   }
 
-  /** Its state is also that of a missing grant, which is no row's fault. */
-  private boolean breaksRowPolicy() {
-    return state.equals("42501")
-        && getCause() instanceof SQLException cause
-        && origin(cause) instanceof PSQLException failure
-        && failure.getServerErrorMessage() != null
-        && "ExecWithCheckOptions".equals(failure.getServerErrorMessage().getRoutine());
+  private FailureScope scope() {
+    return FailureScope.of(
+        Stream.<Throwable>iterate(this, Objects::nonNull, Throwable::getCause).toList());
   }
 
   /** Whether the statement is wrong in itself, whatever the state of the database. */
@@ -64,7 +46,8 @@ public final class StoreException extends RuntimeException {
     return state.startsWith("42")
         || state.startsWith("0A")
         || state.startsWith("3F")
-        || (state.startsWith("90") && !isOutage())
+        || state.startsWith("21")
+        || (state.startsWith("90") && scope() != FailureScope.OUTAGE)
         || isRefusal();
   }
 
@@ -76,10 +59,8 @@ public final class StoreException extends RuntimeException {
     return Set.of("42P01", "3F000", "42S02", "42S03", "42S04", "90079").contains(state);
   }
 
-  private boolean isOutage() {
-    return getCause() instanceof java.sql.SQLNonTransientConnectionException
-        || getCause() instanceof java.sql.SQLTransientException
-        || Set.of("90028", "90031", "90108").contains(state);
+  SQLException origin() {
+    return origin((SQLException) Objects.requireNonNull(getCause()));
   }
 
   private static SQLException origin(SQLException failure) {

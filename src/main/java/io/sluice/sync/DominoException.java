@@ -1,9 +1,9 @@
 package io.sluice.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.store.FailureScope;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Set;
 
 /** A call that Domino has refused, or has not answered in full. */
 final class DominoException extends UncheckedIOException {
@@ -18,16 +18,18 @@ final class DominoException extends UncheckedIOException {
 
   private final int status;
   private final int errorId;
+  private final FailureScope scope;
 
   /** For a reply that never came, or that cannot be read. */
   DominoException(String message) {
-    this(message, 0, 0);
+    this(message, 0, 0, FailureScope.OUTAGE);
   }
 
-  private DominoException(String message, int status, int errorId) {
+  private DominoException(String message, int status, int errorId, FailureScope scope) {
     super(message, new IOException(message));
     this.status = status;
     this.errorId = errorId;
+    this.scope = scope;
   }
 
   /** For an error reply, or an error among the elements of a sound one. */
@@ -39,7 +41,8 @@ final class DominoException extends UncheckedIOException {
         "Domino answered %s with status %d%s"
             .formatted(call, status, shown.isEmpty() ? "" : ": " + shown),
         status,
-        error.path("errorId").asInt());
+        error.path("errorId").asInt(),
+        FailureScope.ofHttpItem(status, !error.isEmpty()));
   }
 
   static DominoException ofElement(String call, JsonNode error) {
@@ -48,12 +51,13 @@ final class DominoException extends UncheckedIOException {
 
   /** For a download that has ended in good order, and is not the file. */
   static DominoException ofWrongFile(String message) {
-    return new DominoException(message, 0, WRONG_FILE);
+    return new DominoException(message, 0, WRONG_FILE, FailureScope.SERVER_ERROR);
   }
 
   /** The same, for a call that was about several documents. */
   DominoException about(String unid) {
-    return new DominoException(getMessage() + " (the document " + unid + ")", status, errorId);
+    return new DominoException(
+        getMessage() + " (the document " + unid + ")", status, errorId, scope);
   }
 
   boolean isWrongFile() {
@@ -62,7 +66,7 @@ final class DominoException extends UncheckedIOException {
 
   /** Whether the server has failed, and may yet do well with other documents. */
   boolean mayConcernOneDocument() {
-    return status == 500 || isWrongFile();
+    return scope == FailureScope.SERVER_ERROR;
   }
 
   int status() {
@@ -81,6 +85,6 @@ final class DominoException extends UncheckedIOException {
 
   /** Whether the request is at fault, so that nothing was done and repeating it would not help. */
   boolean isRefusal() {
-    return status / 100 == 4 && !Set.of(401, 404, 405, 407, 408, 429).contains(status);
+    return scope == FailureScope.RECORD;
   }
 }

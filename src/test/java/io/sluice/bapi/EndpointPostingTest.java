@@ -159,7 +159,7 @@ class EndpointPostingTest extends OnBothDatabases {
             from:
               uri: direct:audit
               steps:
-                - to: "sql:insert into missing values (1)"
+                - to: "sql:select 1 / 0"
         """);
     Bookings.install(home, Bookings.posting("to: direct:hand"));
 
@@ -190,10 +190,10 @@ class EndpointPostingTest extends OnBothDatabases {
               uri: seda:b
               steps:
                 - to: "seda:c?waitForTaskToComplete=Never"
-                - to: "sql:insert into missing values (1)"
+                - to: "sql:select 1 / 0"
         - route:
             id: c
-            from: {uri: "seda:c", steps: [to: "sql:insert into missing values (2)"]}
+            from: {uri: "seda:c", steps: [to: "sql:select 1 / 0"]}
         """);
     Bookings.install(home, Bookings.posting("to: seda:a"));
 

@@ -1,0 +1,118 @@
+package io.sluice.packaging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import io.sluice.format.Json;
+import io.sluice.run.Engine;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A fault of the whole receiver holds nothing, and that of one message holds up no other. */
+class SurroundingsTest extends OnAPackage {
+  private final Map<String, Integer> answers = new ConcurrentHashMap<>();
+  private HttpServer server;
+
+  @BeforeEach
+  void startReceiver() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        call -> {
+          String id = Json.MAPPER.readTree(call.getRequestBody()).path("id").asText();
+          call.sendResponseHeaders(answers.getOrDefault(id, answers.getOrDefault("*", 204)), -1);
+          call.close();
+        });
+    server.start();
+  }
+
+  @AfterEach
+  void stopReceiver() {
+    server.stop(0);
+  }
+
+  private void toReceiver() {
+    orders("to: http://127.0.0.1:" + server.getAddress().getPort() + "/orders");
+  }
+
+  private void assertFailsAndHoldsNothing(String reason) {
+    assertThat(home.runOnce()).last().asString().contains("failed").containsIgnoringCase(reason);
+    assertThat(home.quarantine()).isEmpty();
+  }
+
+  private String bookThrough(String uri) throws IOException {
+    Files.writeString(
+        Files.createDirectories(home.root().resolve("routes")).resolve("book.yaml"),
+        "- from: {uri: 'direct:book', steps: [to: '%s']}".formatted(uri));
+    home.start(builder -> builder.homeRoutes().pace(Engine.Pace.ONCE));
+    String last = home.settle().stream().reduce("", (earlier, later) -> later);
+    home.stop();
+    return last;
+  }
+
+  @Test
+  void aFaultOfTheTableBehindARouteHoldsNothing() throws IOException {
+    orders("to: direct:book");
+    deliver("A1", "B1");
+
+    assertThat(bookThrough("sql:insert into missing values (:#id)")).contains("failed", "missing");
+    assertThat(bookThrough("sql:insert into booked (id) valus (:#id)")).contains("failed", "valus");
+    assertThat(bookThrough("sql:insert into booked (id) values (nosuch(:#id))"))
+        .contains("failed", "nosuch");
+    assertThat(home.quarantine()).isEmpty();
+    bookThrough(INSERT);
+    assertThat(booked()).containsExactly("A1", "B1");
+  }
+
+  @Test
+  void aRequiredColumnThatTheStatementLeavesOutHoldsNothing() {
+    home.execute("alter table booked add tenant integer not null");
+    orders();
+    deliver("A1", "B1");
+
+    assertFailsAndHoldsNothing("tenant");
+    home.execute("alter table booked alter tenant set default 1");
+    home.runOnce();
+    assertThat(booked()).containsExactly("A1", "B1");
+  }
+
+  @Test
+  void aReceiverThatTakesNoMessageHoldsNone() {
+    toReceiver();
+    deliver("A1", "B1", "C1");
+
+    for (int status : new int[] {404, 405, 500}) {
+      answers.put("*", status);
+      assertFailsAndHoldsNothing("statusCode: " + status);
+    }
+    answers.clear();
+    home.runOnce();
+    assertThat(messages()).containsExactly("A1,delivered", "B1,delivered", "C1,delivered");
+  }
+
+  @Test
+  void theSameAnswerIsAMessagesOwnOnceAnotherGetsThrough() {
+    toReceiver();
+    answers.putAll(Map.of("A1", 404, "A2", 404, "B1", 500));
+    deliver("A1", "A2");
+    assertFailsAndHoldsNothing("404");
+
+    deliver("B1", "C1");
+    home.runOnce();
+    assertThat(messages()).containsExactly("A1,held", "A2,waiting", "B1,held", "C1,delivered");
+
+    operator().discard(held());
+    home.trigger("orders");
+    deliver("D1");
+    home.runOnce();
+    assertThat(messages())
+        .containsExactly("A1,cancelled", "A2,held", "B1,held", "C1,delivered", "D1,delivered");
+  }
+}
