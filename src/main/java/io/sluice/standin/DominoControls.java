@@ -1,9 +1,11 @@
 package io.sluice.standin;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.quarantine.RefusedException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 
 /** The calls under {@code /stand-in/}, by which a client in another process steers it. */
 record DominoControls(DominoStandIn domino, DominoExchange exchange) {
@@ -36,10 +38,11 @@ record DominoControls(DominoStandIn domino, DominoExchange exchange) {
       case "show" -> database().show(unid());
       case "restore" -> database().restore(unid());
       case "replicate" -> replicate();
+      case "mode" -> defineMode();
       default ->
           throw new DominoError(
               404,
-              "Under /stand-in/ there are GET requests, and POST fault, quirk, clock, pace, expire, hide, show, restore and replicate");
+              "Under /stand-in/ there are GET requests, and POST fault, quirk, clock, pace, expire, hide, show, restore, replicate and mode");
     }
   }
 
@@ -61,6 +64,15 @@ record DominoControls(DominoStandIn domino, DominoExchange exchange) {
         DominoValues.time(exchange.parameter("modified"))
             .orElseThrow(() -> new DominoError(400, "The parameter modified is not a time"));
     database().replicate(unid(), exchange.body(), modified);
+  }
+
+  /** The body has each of the mode's items with its external name. */
+  private void defineMode() {
+    String mode = exchange.parameter("name");
+    ObjectNode fields = exchange.body();
+    database().mode(mode, fields.propertyStream().map(Map.Entry::getKey).toArray(String[]::new));
+    fields.forEachEntry(
+        (item, name) -> database().externalName(mode, item, DominoExchange.text(fields, item)));
   }
 
   private DominoDatabase database() {

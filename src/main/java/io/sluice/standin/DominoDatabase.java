@@ -161,6 +161,13 @@ public final class DominoDatabase {
     design.single(mode, List.of(items));
   }
 
+  /**
+   * Has a mode show and take an item under another name. The schema tells that of a narrowed mode.
+   */
+  public void externalName(String mode, String item, String name) {
+    design.externalName(mode, item, name);
+  }
+
   /** Gives one form aliases. Its documents then show the last, whichever name they have. */
   public void aliases(String... nameThenAliases) {
     design.formNames(List.of(nameThenAliases));

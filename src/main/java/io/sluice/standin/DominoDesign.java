@@ -6,15 +6,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 
 /** What an administrator sets up for a scope: aliases, modes, views and access. Thread-safe. */
 final class DominoDesign {
-  static final Mode EVERYTHING = new Mode(Set.of(), Set.of(), List.of());
-  static final Mode FORM_ALONE = new Mode(Set.of("Form"), Set.of(), List.of());
+  static final Mode EVERYTHING = new Mode(Set.of(), Set.of(), Map.of(), List.of());
+  static final Mode FORM_ALONE = new Mode(Set.of("Form"), Set.of(), Map.of(), List.of());
 
   record Access(String level, List<String> roles) {}
 
@@ -23,9 +25,25 @@ final class DominoDesign {
    *
    * @param items empty for all
    * @param single those that yield only their first value
+   * @param external by item, the name that documents carry in its place
    * @param formNames a form's name and its aliases, of which the last stands for all
    */
-  record Mode(Set<String> items, Set<String> single, List<String> formNames) {
+  record Mode(
+      Set<String> items, Set<String> single, Map<String, String> external, List<String> formNames) {
+    String externalName(String item) {
+      return external.getOrDefault(item, item);
+    }
+
+    /** The item that a request writes under a name. One with an external name has no other. */
+    Optional<String> itemCalled(String name) {
+      return external.entrySet().stream()
+          .filter(field -> field.getValue().equalsIgnoreCase(name))
+          .map(Map.Entry::getKey)
+          .findFirst()
+          .or(() -> external.containsKey(name) ? Optional.empty() : Optional.of(name))
+          .filter(this::has);
+    }
+
     boolean has(String item) {
       return items.isEmpty() || items.contains(item);
     }
@@ -40,6 +58,7 @@ final class DominoDesign {
 
   private final Map<String, Set<String>> modes = new ConcurrentHashMap<>();
   private final Map<String, Set<String>> singles = new ConcurrentHashMap<>();
+  private final Map<String, Map<String, String>> externals = new ConcurrentHashMap<>();
   private final Set<String> droppedModes = ConcurrentHashMap.newKeySet();
   private final Map<String, Predicate<DominoDocument>> views = new ConcurrentHashMap<>();
   private volatile List<String> formNames = List.of();
@@ -56,6 +75,12 @@ final class DominoDesign {
     singles.put(mode, inAnyCase(items));
   }
 
+  void externalName(String mode, String item, String name) {
+    externals
+        .computeIfAbsent(mode, any -> new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER))
+        .put(item, name);
+  }
+
   private static Set<String> inAnyCase(List<String> items) {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     names.addAll(items);
@@ -67,7 +92,10 @@ final class DominoDesign {
       throw new DominoError(400, "The form has no mode " + name);
     }
     return new Mode(
-        modes.getOrDefault(name, Set.of()), singles.getOrDefault(name, Set.of()), formNames);
+        modes.getOrDefault(name, Set.of()),
+        singles.getOrDefault(name, Set.of()),
+        externals.getOrDefault(name, Map.of()),
+        formNames);
   }
 
   void dropMode(String name) {
@@ -83,7 +111,7 @@ final class DominoDesign {
   }
 
   /** Where any mode is taken, no list of them would be true. */
-  ObjectNode describe(String form) {
+  ObjectNode describe(String form, boolean withExternalNames) {
     boolean hasAliases = formNames.stream().anyMatch(form::equalsIgnoreCase);
     if (!hasAliases && modes.isEmpty() && droppedModes.isEmpty()) {
       throw new DominoError(404, "The form has no schema");
@@ -95,18 +123,22 @@ final class DominoDesign {
     all.addAll(modes.keySet());
     all.removeAll(droppedModes);
     ArrayNode list = described.putArray("formModes");
-    all.forEach(name -> describe(mode(name), list.addObject().put("modeName", name)));
+    all.forEach(
+        name -> describe(mode(name), list.addObject().put("modeName", name), withExternalNames));
     return described;
   }
 
-  private static void describe(Mode mode, ObjectNode into) {
+  private static void describe(Mode mode, ObjectNode into, boolean withExternalNames) {
     for (String right : List.of("read", "write", "delete")) {
       into.putObject(right + "AccessFormula").put("formulaType", "domino").put("formula", "@True");
     }
     ArrayNode fields = into.putArray("fields");
     for (String item : mode.items()) {
       String type = mode.single().contains(item) ? "string" : "array";
-      fields.addObject().put("name", item).put("type", type);
+      ObjectNode field = fields.addObject().put("name", item).put("type", type);
+      if (withExternalNames) {
+        field.put("externalName", mode.externalName(item));
+      }
     }
   }
 

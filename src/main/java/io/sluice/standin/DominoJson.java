@@ -93,7 +93,9 @@ record DominoJson(Set<DominoQuirk> quirks, DominoDesign.Mode mode) {
   private ObjectNode addItems(ObjectNode json, DominoDocument document) {
     for (Map.Entry<String, JsonNode> item : document.items().properties()) {
       if (mode.has(item.getKey())) {
-        json.set(item.getKey(), shown(mode.show(item.getKey(), item.getValue())));
+        json.set(
+            mode.externalName(item.getKey()),
+            shown(asDoubles(mode.show(item.getKey(), item.getValue()))));
       }
     }
     if (!document.attachments().isEmpty()
@@ -103,6 +105,16 @@ record DominoJson(Set<DominoQuirk> quirks, DominoDesign.Mode mode) {
       document.attachments().forEach(file -> names.add(file.name()));
     }
     return json;
+  }
+
+  /** Whole numbers too are written as doubles, as a real server does. */
+  private static JsonNode asDoubles(JsonNode value) {
+    if (value.isArray()) {
+      return MAPPER
+          .createArrayNode()
+          .addAll(value.valueStream().map(DominoJson::asDoubles).toList());
+    }
+    return value.isNumber() ? DoubleNode.valueOf(value.doubleValue()) : value;
   }
 
   private JsonNode shown(JsonNode value) {

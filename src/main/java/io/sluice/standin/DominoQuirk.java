@@ -22,6 +22,8 @@ public enum DominoQuirk {
   NO_FORMULA,
   /** The user may not read the schema of a form. */
   NO_FORM_SCHEMA,
+  /** The schema of a form does not tell the external names of its fields. */
+  NO_EXTERNAL_NAMES,
   /** A text in {@code variables} is never taken for a time. */
   NO_DATE_VARIABLES,
   /** {@code @meta} lacks {@code lastmodifiedinfile}. */

@@ -125,7 +125,10 @@ record DominoReads(DominoExchange exchange, DominoDatabase database, DominoClock
     if (exchange.has(DominoQuirk.NO_FORM_SCHEMA)) {
       throw new DominoError(403, "The user may not read the schema");
     }
-    return DominoReply.of(database.design().describe(exchange.argument(1)));
+    return DominoReply.of(
+        database
+            .design()
+            .describe(exchange.argument(1), !exchange.has(DominoQuirk.NO_EXTERNAL_NAMES)));
   }
 
   DominoReply access() {

@@ -45,7 +45,8 @@ record DominoWrites(DominoExchange exchange, DominoDatabase database, DominoRead
     DominoExchange.text(body, "Form");
     if (!exchange.has(DominoQuirk.PUT_KEEPS_ITEMS)) {
       for (Map.Entry<String, JsonNode> item : reads.visible(exchange.unid()).items().properties()) {
-        body.putIfAbsent(DominoDocument.spelling(body, item.getKey()), body.nullNode());
+        String name = reads.inMode().mode().externalName(item.getKey());
+        body.putIfAbsent(DominoDocument.spelling(body, name), body.nullNode());
       }
     }
     return update(body);
@@ -83,9 +84,7 @@ record DominoWrites(DominoExchange exchange, DominoDatabase database, DominoRead
                       one -> one.isNull() || one.getNodeType() != value.path(0).getNodeType())) {
             throw new DominoError(400, "The values of " + name + " are not of one type");
           }
-          if (json.mode().has(name)) {
-            items.set(name, value);
-          }
+          json.mode().itemCalled(name).ifPresent(item -> items.set(item, value));
         });
     return items;
   }

@@ -98,6 +98,12 @@ record Agreement(
     return !Objects.equals(agreed == null ? null : agreed.sql(), Pair.identity(value));
   }
 
+  /** Whether the document was without a value in a field. */
+  boolean lacksItem(String link) {
+    Pair agreed = values.get(link);
+    return agreed != null && agreed.domino() == null;
+  }
+
   /** As if the two sides had never met in some fields. */
   Agreement without(Predicate<String> links) {
     Map<String, Pair> keptValues = new HashMap<>(values);

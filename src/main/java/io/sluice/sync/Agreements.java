@@ -10,7 +10,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The stored agreements of a process. */
@@ -80,14 +80,14 @@ final class Agreements {
     session.dialect().insert(session, "sluice_document", COLUMNS, rows);
   }
 
-  /** Of some fields, by their links, in all agreements. */
-  void forgetValues(Predicate<String> links) {
+  /** Changes all agreements. */
+  void revise(UnaryOperator<Agreement> change) {
     for (List<String> page = unidsAfter("");
         !page.isEmpty();
         page = unidsAfter(page.get(page.size() - 1))) {
       Map<String, Agreement> changed = new HashMap<>();
       for (Map.Entry<String, Agreement> stored : of(page).entrySet()) {
-        Agreement rest = stored.getValue().without(links);
+        Agreement rest = change.apply(stored.getValue());
         if (!rest.equals(stored.getValue())) {
           changed.put(stored.getKey(), rest);
         }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,8 @@ final class Continuity {
    */
   void check(@Nullable StoredTable table) {
     List<String> feeds = table == null ? List.of() : feedsOf(table);
+    List<String> replaced =
+        table == null ? List.of() : replacedColumns(session, definition, table.sql());
     for (String process : names) {
       Optional<String> agreed = agreedFeed(session, process);
       // Triggers go with a table that is renamed, and are gone from one that is made anew.
@@ -52,11 +55,17 @@ final class Continuity {
       }
       Set<String> renewed =
           definition.fields().stream()
-              .filter(field -> !same || table == null || table.column(field.name()).isEmpty())
+              .filter(
+                  field ->
+                      !same
+                          || table == null
+                          || table.column(field.name()).isEmpty()
+                          || replaced.contains(field.name()))
               .map(Field::link)
               .collect(Collectors.toSet());
       if (!renewed.isEmpty()) {
-        new Agreements(session, process).forgetValues(link -> !same || renewed.contains(link));
+        new Agreements(session, process)
+            .revise(agreement -> agreement.without(link -> !same || renewed.contains(link)));
         Checkpoint.oweReconciliation(session, process);
       }
     }
@@ -75,7 +84,31 @@ final class Continuity {
         vendor.dropTriggers(session, table.sql(), former);
       }
     }
+    if (definition.isTwoWay()) {
+      List<String> marked = vendor.markedColumns(session, table.sql());
+      Stream.concat(goingBack(definition), Stream.of(SyncDefinition.UNID.name()))
+          .filter(name -> !marked.contains(name))
+          .forEach(
+              name ->
+                  vendor.markColumn(session, table.sql(), table.column(name).orElseThrow().sql()));
+    }
     session.commit();
+  }
+
+  /**
+   * The columns that go back and have lost their marks, as one does that is dropped and added
+   * again. No trigger sees that. The mark of {@code unid} comes last, and says that the others were
+   * made.
+   */
+  static List<String> replacedColumns(Session session, SyncDefinition definition, String table) {
+    List<String> marked = Vendor.of(session).markedColumns(session, table);
+    return marked.contains(SyncDefinition.UNID.name())
+        ? goingBack(definition).filter(name -> !marked.contains(name)).toList()
+        : List.of();
+  }
+
+  private static Stream<String> goingBack(SyncDefinition definition) {
+    return definition.fields().stream().filter(Field::goesBack).map(Field::name);
   }
 
   /** Fails a run on a node that still has the process as it was before its table was changed. */

@@ -20,12 +20,18 @@ final class Counterparts {
   private final Plan plan;
   private final Scratch scratch;
 
+  /**
+   * The UNIDs of rows by key, since each of many new rows with one key would read all the others.
+   */
+  private final Scratch.Texts paired;
+
   /** The UNIDs of the documents in the quarantine, by key. */
   private Scratch.@Nullable Texts held;
 
   Counterparts(Job job, Scratch scratch) {
     this.job = job;
     this.scratch = scratch;
+    paired = scratch.newMap();
     plan = job.plan();
   }
 
@@ -42,7 +48,8 @@ final class Counterparts {
     if (key == null) {
       return Optional.empty();
     }
-    return paired(row, key)
+    return Optional.ofNullable(paired.get(key))
+        .or(() -> paired(row, key))
         .or(() -> Optional.ofNullable(held().get(key)))
         .or(() -> first(queryFor(row), document -> mayHaveKey(document, key)));
   }
@@ -57,7 +64,13 @@ final class Counterparts {
         .filter(other -> other.unid() != null)
         .filter(other -> other.isActive() || hasKey(requireNonNull(other.unid()), key))
         .map(other -> requireNonNull(other.unid()))
-        .findFirst();
+        .findFirst()
+        .map(unid -> remember(key, unid));
+  }
+
+  private String remember(String key, String unid) {
+    paired.put(key, unid);
+    return unid;
   }
 
   private boolean hasKey(String unid, String key) {
@@ -100,7 +113,10 @@ final class Counterparts {
     for (int position : plan.key()) {
       String item = plan.field(position).source().item();
       query =
-          item == null ? query : query.withEitherType(item, requireNonNull(row.values()[position]));
+          item == null
+              ? query
+              : query.withEitherType(
+                  job.form().fieldOf(item), requireNonNull(row.values()[position]));
     }
     return query;
   }

@@ -26,7 +26,9 @@ final class Domino {
 
   private final Server server;
   private final Wire wire;
-  private final List<String> items;
+  private final ItemNames queried;
+  private final ItemNames read;
+  private final ItemNames created;
   private final Limits limits;
   private volatile boolean listsMetadata = true;
 
@@ -43,15 +45,17 @@ final class Domino {
     }
 
     private static @Nullable Long sizeIn(String json) {
-      String digits = json.replace("\"", "");
+      String digits = json.replace("\"", "").replaceFirst("\\.0$", "");
       return digits.matches("[0-9]{1,18}") ? Long.valueOf(digits) : null;
     }
   }
 
-  Domino(Server server, Wire wire, List<String> items, Limits limits) {
+  Domino(Server server, Wire wire, Form form, Limits limits) {
     this.server = server;
     this.wire = wire;
-    this.items = List.copyOf(items);
+    queried = form.namesIn(server.queryMode());
+    read = form.namesIn(server.readMode());
+    created = form.namesIn("default");
     this.limits = limits;
   }
 
@@ -61,13 +65,14 @@ final class Domino {
   }
 
   /** The schema of a form, or a missing node if the server does not tell it. */
-  JsonNode form(String name) {
+  static JsonNode form(Wire wire, String name) {
     return ifTold(
+        wire,
         Wire.Call.of("GET", "/scope/form/" + Wire.encoded(name), null),
         Set.of(400, 403, 404, 405, 501));
   }
 
-  private JsonNode ifTold(Wire.Call call, Set<Integer> statusesOfSilence) {
+  private static JsonNode ifTold(Wire wire, Wire.Call call, Set<Integer> statusesOfSilence) {
     try {
       return wire.json(call);
     } catch (DominoException e) {
@@ -80,15 +85,22 @@ final class Domino {
 
   /** One unpaged reply, since a deletion between two pages would hide a document. */
   Elements query(Dql dql) {
-    return elements(queryCall(dql));
+    return elements(queryCall(dql, null), queried);
   }
 
   /** Like {@link #query}, with documents that have no items. */
   Elements unids(Dql dql) {
-    return new Elements(wire.open(queryCall(dql), Long.MAX_VALUE), List.of(), limits);
+    return elements(queryCall(dql, null), ItemNames.NONE);
   }
 
-  private Wire.Call queryCall(Dql dql) {
+  /** One of the documents that a query finds, without its items. */
+  Optional<Document> any(Dql dql) {
+    try (Elements reply = elements(queryCall(dql, "1"), ItemNames.NONE)) {
+      return Optional.ofNullable(reply.nextDocument());
+    }
+  }
+
+  private Wire.Call queryCall(Dql dql, @Nullable String count) {
     ObjectNode body = Json.object().put("query", dql.text());
     body.putPOJO("variables", dql.variables());
     body.put("mode", server.queryMode());
@@ -97,14 +109,15 @@ final class Domino {
     body.put("timeoutSecs", Math.min(seconds, Integer.MAX_VALUE));
     // A stale view would hide a document, such as one whose create has had no reply.
     body.put("viewRefresh", true);
-    return Wire.Call.of("POST", "/query", body, "action", "execute", RICH_TEXT, server.richText());
+    return Wire.Call.of(
+        "POST", "/query", body, "action", "execute", "count", count, RICH_TEXT, server.richText());
   }
 
   Elements bulk(List<String> unids) {
     ObjectNode body = Json.object();
     unids.forEach(body.putArray("unids")::add);
     body.put("mode", server.readMode());
-    return elements(Wire.Call.of("POST", "/bulk/unid", body, RICH_TEXT, server.richText()));
+    return elements(Wire.Call.of("POST", "/bulk/unid", body, RICH_TEXT, server.richText()), read);
   }
 
   /** Empty if the document is deleted or hidden. */
@@ -112,6 +125,7 @@ final class Domino {
     try {
       return Optional.of(
           one(
+              read,
               Wire.Call.of(
                   "GET",
                   "/document/" + unid,
@@ -137,10 +151,11 @@ final class Domino {
 
   Document patch(Document document, ObjectNode changes) {
     return one(
+        read,
         Wire.Call.of(
             "PATCH",
             "/document/" + document.unid(),
-            changes,
+            read.inRequest(changes),
             "mode",
             server.mode(),
             "revision",
@@ -150,7 +165,10 @@ final class Domino {
   }
 
   Document create(ObjectNode content) {
-    return one(Wire.Call.of("POST", "/document", content, RICH_TEXT, server.richText()));
+    return one(
+        created,
+        Wire.Call.of(
+            "POST", "/document", created.inRequest(content), RICH_TEXT, server.richText()));
   }
 
   void delete(String unid) {
@@ -160,7 +178,7 @@ final class Domino {
   /** The user's name, level and roles as one text, as far as the server tells them. */
   String rights() {
     JsonNode access =
-        ifTold(Wire.Call.of("GET", "/scope/access", null), Set.of(403, 404, 405, 501));
+        ifTold(wire, Wire.Call.of("GET", "/scope/access", null), Set.of(403, 404, 405, 501));
     SortedSet<String> roles = new TreeSet<>();
     access.path("Roles").forEach(role -> roles.add(role.asText()));
     return access.isMissingNode()
@@ -240,13 +258,13 @@ final class Domino {
         Wire.Call.of("GET", "/attachments/" + unid + "/" + Wire.encoded(name), null), mostBytes);
   }
 
-  private Document one(Wire.Call call) {
-    try (Elements reply = elements(call)) {
+  private Document one(ItemNames items, Wire.Call call) {
+    try (Elements reply = elements(call, items)) {
       return reply.only();
     }
   }
 
-  private Elements elements(Wire.Call call) {
+  private Elements elements(Wire.Call call, ItemNames items) {
     return new Elements(wire.open(call, Long.MAX_VALUE), items, limits);
   }
 }

@@ -8,6 +8,7 @@ import io.sluice.process.Scalars;
 import io.sluice.process.Settings;
 import io.sluice.store.ColumnType;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.ClosedChannelException;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
@@ -39,7 +40,22 @@ final class Downloads implements AutoCloseable {
       if (content.length() > mostBytes) {
         throw new BadValueException("it is larger than sluice.limits.attachment");
       }
+      if (file.size() == null && !reply.isMeasured()) {
+        requireSameLength(unid, name, content.length());
+      }
       return content;
+    }
+  }
+
+  /**
+   * Where nothing says how long a file is, only a second download shows that one has ended early.
+   */
+  private void requireSameLength(String unid, String name, long length) throws IOException {
+    try (Reply again = domino.download(unid, name, mostBytes)) {
+      if (again.open(0).transferTo(OutputStream.nullOutputStream()) != length) {
+        throw DominoException.ofWrongFile(
+            "Domino's replies to " + again.call() + " differ in length");
+      }
     }
   }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A query in the Domino Query Language. Values travel as variables, and so stay values. */
@@ -51,6 +52,14 @@ record Dql(String text, Map<String, Object> variables) {
 
   Dql and(@Nullable String condition) {
     return condition == null ? this : new Dql(text + " and (" + condition + ")", variables);
+  }
+
+  /** Narrows it to the documents that have a text, a number or a time in one of the items. */
+  Dql havingAny(List<String> items) {
+    return and(
+        items.stream()
+            .map("%1$s > '' or %1$s >= 0 or %1$s < 0 or %1$s > @dt('1900-01-01')"::formatted)
+            .collect(Collectors.joining(" or ")));
   }
 
   Dql with(String item, Object value) {

@@ -10,13 +10,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.format.Json;
 import io.sluice.sync.Elements.Element;
 import java.io.IOException;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Makes a document of one element of a reply, with only the wanted items. */
@@ -29,12 +27,9 @@ final class ElementParser {
   private final Map<String, List<String>> spellings = new HashMap<>();
 
   /** Domino ignores the case of names, so each item may be wanted under several. */
-  ElementParser(Collection<String> items, int mostNames) {
+  ElementParser(ItemNames items, int mostNames) {
     this.mostNames = mostNames;
-    wanted =
-        items.stream()
-            .distinct()
-            .collect(Collectors.groupingBy(name -> name.toLowerCase(Locale.ROOT)));
+    wanted = items.inReplies();
   }
 
   /** From the start of its object on. Of one that is too large, it reads no items. */

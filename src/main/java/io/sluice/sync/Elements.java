@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
-import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +28,7 @@ final class Elements implements AutoCloseable {
   private static final int SLACK = 16_384;
 
   private final Reply reply;
-  private final Collection<String> items;
+  private final ItemNames items;
   private final ElementParser elements;
   private final Limits limits;
   private final JsonFactory factory;
@@ -48,7 +47,7 @@ final class Elements implements AutoCloseable {
   }
 
   /** Takes the reply over. */
-  Elements(Reply reply, Collection<String> items, Limits limits) {
+  Elements(Reply reply, ItemNames items, Limits limits) {
     this.reply = reply;
     this.limits = limits;
     this.items = items;

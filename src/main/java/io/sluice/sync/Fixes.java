@@ -34,7 +34,8 @@ final class Fixes {
     Cell[] cells = candidate.cells.clone();
     for (int position : plan.delivered()) {
       String name = plan.field(position).name();
-      if (cells[position].equals(faulty.get(name))) {
+      if (ItemValues.isAsHeld(
+          cells[position], faulty.get(name), plan.field(position).column().type())) {
         cells[position] = fixed.getOrDefault(name, cells[position]);
       }
     }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -22,6 +23,9 @@ final class Form {
   /** By name. Empty if the server does not describe the form. */
   private final Map<String, Mode> modes = new HashMap<>();
 
+  /** By item, the field's own name, where the process has its external one. */
+  private final Map<String, String> fields = new HashMap<>();
+
   private String shownName;
 
   /**
@@ -29,10 +33,11 @@ final class Form {
    *
    * @param readable empty if the server does not list its fields
    * @param single those that yield only their first value
+   * @param external by field, the name that documents carry in its place
    */
-  private record Mode(Set<String> readable, Set<String> single) {
+  private record Mode(Set<String> readable, Set<String> single, Map<String, String> external) {
     static Mode of(JsonNode json) {
-      Mode mode = new Mode(inAnyCase(), inAnyCase());
+      Mode mode = new Mode(inAnyCase(), inAnyCase(), new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
       json.path("fields").forEach(mode::add);
       json.path("readAccessFields").forEach(mode::add);
       return mode;
@@ -40,6 +45,10 @@ final class Form {
 
     private void add(JsonNode field) {
       String name = field.isTextual() ? field.asText() : field.path("name").asText();
+      String other = field.path("externalName").asText("");
+      if (!other.isBlank() && !other.equalsIgnoreCase(name)) {
+        external.put(name, other);
+      }
       if (!field.path("fieldAccess").asText().equals("WO")) {
         readable.add(name);
       }
@@ -81,7 +90,59 @@ final class Form {
       for (JsonNode mode : described.path("formModes")) {
         modes.put(mode.path("modeName").asText(), Mode.of(mode));
       }
+      wanted().forEach(this::resolve);
     }
+  }
+
+  private List<String> wanted() {
+    return Stream.concat(
+            definition.items().stream(),
+            Stream.of(
+                Document.FORM, Document.FILES, Document.CONFLICT, definition.back().originItem()))
+        .distinct()
+        .toList();
+  }
+
+  private void resolve(String item) {
+    if (modes.values().stream().noneMatch(mode -> mode.readable().contains(item))) {
+      Stream.of(definition.server().readMode(), definition.server().queryMode())
+          .flatMap(name -> Stream.ofNullable(modes.get(name)))
+          .flatMap(mode -> mode.external().entrySet().stream())
+          .filter(field -> field.getValue().equalsIgnoreCase(item))
+          .findFirst()
+          .ifPresent(field -> fields.put(item, field.getKey()));
+    }
+  }
+
+  /** The name that the schema and queries have for an item. */
+  String fieldOf(String item) {
+    return fields.getOrDefault(item, item);
+  }
+
+  ItemNames namesIn(String modeName) {
+    Mode mode = modes.get(modeName);
+    Map<String, String> external = new HashMap<>();
+    Set<String> taken = Mode.inAnyCase();
+    if (mode != null) {
+      taken.addAll(mode.external().values());
+      for (String item : wanted()) {
+        String name = mode.external().getOrDefault(fieldOf(item), fieldOf(item));
+        if (fields.containsKey(item) || mode.external().containsKey(item)) {
+          external.put(item, name);
+        }
+      }
+    }
+    return new ItemNames(wanted(), external, taken);
+  }
+
+  /** The mapped items that documents carry under another name, in some mode. */
+  List<String> renamedItems() {
+    return definition.items().stream()
+        .filter(
+            item ->
+                modes.values().stream()
+                    .anyMatch(mode -> mode.external().containsKey(fieldOf(item))))
+        .toList();
   }
 
   /** A document is stored under whichever name or alias the form had when it was saved. */
@@ -90,7 +151,7 @@ final class Form {
   }
 
   Dql documentsWithOrigin(String origin) {
-    return documents().with(definition.back().originItem(), origin);
+    return documents().with(fieldOf(definition.back().originItem()), origin);
   }
 
   /** Whatever name a document is stored under, the server shows the last alias. */
@@ -111,7 +172,7 @@ final class Form {
   /** Whether a query is known to show the item of each document that has it. */
   boolean queriesShow(String item) {
     Mode mode = modes.get(definition.server().queryMode());
-    return mode != null && mode.readable().contains(item);
+    return mode != null && mode.readable().contains(fieldOf(item));
   }
 
   /** The items that a query is known to leave out, or to cut to one value where reads do not. */
@@ -121,7 +182,8 @@ final class Form {
     return query == null || read == null
         ? List.of()
         : definition.items().stream()
-            .filter(item -> query.lacks(item) || (isCut(item, query) && !isCut(item, read)))
+            .filter(
+                item -> query.lacks(fieldOf(item)) || (isCut(item, query) && !isCut(item, read)))
             .toList();
   }
 
@@ -130,10 +192,11 @@ final class Form {
     if (modes.isEmpty()) {
       return;
     }
-    Mode query = required(definition.server().queryMode());
+    required(definition.server().queryMode());
     String name = definition.server().readMode();
     Mode read = required(name);
-    List<String> lacking = definition.items().stream().filter(read::lacks).toList();
+    List<String> lacking =
+        definition.items().stream().filter(item -> read.lacks(fieldOf(item))).toList();
     if (!lacking.isEmpty()) {
       throw RunException.failed(
           "the mode %s lacks %s, which would look empty. Check the spelling, or add that to the mode."
@@ -141,14 +204,10 @@ final class Form {
     }
     requireOrigin(run);
     for (String item : definition.lists()) {
-      if (isCut(item, read) && !query.lacks(item) && !isCut(item, query)) {
-        // Its rows would come and go with the call that brings the document.
+      if (isCut(item, read)) {
         throw RunException.failed(
-            "the mode %s yields only the first value of %s. Declare it as an array, as in dql."
+            "the mode %s yields only the first value of %s. Declare it as an array."
                 .formatted(name, item));
-      }
-      if (isCut(item, read) && run.direction().orElseThrow().equals(Sync.TO_SQL)) {
-        run.warn("the mode %s yields only the first value of %s".formatted(name, item));
       }
     }
   }
@@ -161,7 +220,7 @@ final class Form {
         && definition.key().isEmpty()
         && run.direction().orElseThrow().equals(Sync.TO_DOMINO)
         && creating != null
-        && creating.lacks(item)) {
+        && creating.lacks(fieldOf(item))) {
       throw RunException.failed(
           "the mode default lacks %s, so a create might be repeated. Add that to the mode."
               .formatted(item));
@@ -169,7 +228,7 @@ final class Form {
   }
 
   private boolean isCut(String item, Mode mode) {
-    return mode.single().contains(item) && definition.lists().contains(item);
+    return mode.single().contains(fieldOf(item)) && definition.lists().contains(item);
   }
 
   private Mode required(String name) {

@@ -132,7 +132,7 @@ record ItemEncoder(Field field, String richText) {
   /** Null also for what the column cannot take. */
   private @Nullable Object read(JsonNode item) {
     try {
-      List<Cell> cells = ItemValues.cells(item);
+      List<Cell> cells = ItemValues.cells(item, field.column().type());
       return cells.isEmpty() ? null : ValueReader.of(field.column().value()).read(cells.get(0));
     } catch (BadValueException e) {
       return null;

@@ -8,6 +8,8 @@ import io.sluice.store.Session;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the parts of one run share. */
 record Job(
@@ -44,5 +46,13 @@ record Job(
         .liveIn(slots)
         .forEach((slot, records) -> live.put(slot, records.get(0)));
     return live;
+  }
+
+  /**
+   * Changes with whatever makes other rows of the same documents, in the process or in the schema.
+   */
+  String signature() {
+    return Stream.concat(Stream.of(definition().signature()), form.renamedItems().stream())
+        .collect(Collectors.joining(" "));
   }
 }

@@ -1,11 +1,15 @@
 package io.sluice.sync;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.format.Cell;
 import io.sluice.format.Json;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.HeldStatus;
+import io.sluice.quarantine.Holding;
 import io.sluice.quarantine.RecordError;
 import io.sluice.rule.Row;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +75,7 @@ final class Judge {
     candidate.merge = merge;
     if (record != null
         && record.status() == HeldStatus.DISCARDED
-        && record.holding().content().equals(candidate.content(plan, false).encode())) {
+        && isAsDiscarded(candidate, record.holding())) {
       candidate.fate = Candidate.Fate.DISCARDED;
     } else if (merge.deletes()) {
       candidate.errors.clear();
@@ -91,6 +95,39 @@ final class Judge {
         candidate.errors.add(SyncErrors.LOSER);
       }
     }
+  }
+
+  /** Neither a further column nor a save that changes no mapped item ends a discard. */
+  private boolean isAsDiscarded(Candidate candidate, Holding holding) {
+    HeldContent then = HeldContent.decode(holding.content());
+    HeldContent now = candidate.content(plan, false);
+    return then.note().selected() == now.note().selected()
+        && then.note().fromSql().equals(now.note().fromSql())
+        && then.note().conflicts().equals(now.note().conflicts())
+        && (then.note().version().equals(now.note().version())
+            || hasItems(candidate.document, Json.tree(holding.payload())))
+        && job.definition().fields().stream()
+            .allMatch(
+                field -> {
+                  Cell held = then.cells().get(field.name());
+                  Cell cell = now.cells().get(field.name());
+                  return held == null
+                      || cell == null
+                      || ItemValues.isAsHeld(cell, held, field.column().type());
+                });
+  }
+
+  /** Items tell nothing of a document's files, and need not show that a conflict is resolved. */
+  private boolean hasItems(Document document, JsonNode held) {
+    Comparator<JsonNode> byValue =
+        (a, b) ->
+            a.isNumber() && b.isNumber()
+                ? a.decimalValue().compareTo(b.decimalValue())
+                : a.equals(b) ? 0 : 1;
+    return job.definition().attachments().isEmpty()
+        && !held.has(Document.CONFLICT)
+        && job.definition().items().stream()
+            .allMatch(item -> held.path(item).equals(byValue, document.item(item)));
   }
 
   /** Only one of the modes may show the mark of a replication conflict. */

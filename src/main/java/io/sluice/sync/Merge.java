@@ -73,10 +73,16 @@ final class Merge {
   private boolean differsFromCreated(int position) {
     Agreement.Pair sent = base.sent().get(plan.field(position).link());
     Agreement.Pair agreed = base.values().get(plan.field(position).link());
-    Object domino = dominoValue(position);
     return sent != null
-        ? !Objects.equals(sent.domino(), Agreement.Pair.looseIdentity(domino))
-        : agreed != null && !Objects.equals(agreed.domino(), Agreement.Pair.identity(domino));
+        ? !hasArrived(sent, position)
+        : agreed != null
+            && !Objects.equals(agreed.domino(), Agreement.Pair.identity(dominoValue(position)))
+            && !spellsDominoValue(agreed.domino(), position);
+  }
+
+  private boolean hasArrived(Agreement.Pair sent, int position) {
+    return Objects.equals(sent.domino(), Agreement.Pair.looseIdentity(dominoValue(position)))
+        || spellsDominoValue(sent.domino(), position);
   }
 
   private void mergeDeletion() {
@@ -94,7 +100,7 @@ final class Merge {
     Agreement.Pair now =
         new Agreement.Pair(Agreement.Pair.identity(domino), Agreement.Pair.identity(sql));
     boolean alike = Objects.equals(now.domino(), now.sql());
-    Verdict verdict = alike ? Verdict.KEEP : verdict(field, now, before(field, domino));
+    Verdict verdict = alike ? Verdict.KEEP : compare(position, now);
     if (verdict == Verdict.CONFLICT) {
       verdict = decide(new Difference(field.name(), text(domino), text(sql)));
     }
@@ -111,8 +117,33 @@ final class Merge {
     }
   }
 
+  /** An agreed value may have been read in another way than the document is read now. */
+  private Verdict compare(int position, Agreement.Pair now) {
+    Field field = plan.field(position);
+    Agreement.Pair before = before(position);
+    if (before == null || Objects.equals(before.domino(), now.domino())) {
+      return verdict(field, now, before);
+    }
+    if (spellsDominoValue(before.domino(), position)) {
+      // Before format 6, a text column got 16061.0 for 16061.
+      return Objects.equals(now.sql(), before.domino())
+          ? Verdict.TAKE
+          : verdict(field, now, new Agreement.Pair(now.domino(), before.sql()));
+    }
+    // An item that appears in an unchanged document was hidden by the schema, and is not put back.
+    boolean wasHidden =
+        before.domino() == null && candidate.document.version().equals(base.version());
+    return verdict(field, now, wasHidden ? null : before);
+  }
+
+  private boolean spellsDominoValue(@Nullable String text, int position) {
+    return ItemValues.spells(text, candidate.cells[position], plan.field(position).column().type());
+  }
+
   /** The agreed value, or the one that was sent if that has arrived and only its reply was lost. */
-  private Agreement.@Nullable Pair before(Field field, @Nullable Object domino) {
+  private Agreement.@Nullable Pair before(int position) {
+    Field field = plan.field(position);
+    Object domino = dominoValue(position);
     Agreement.Pair sent = base.sent().get(field.link());
     Agreement.Pair before = base.values().get(field.link());
     String now = Agreement.Pair.identity(domino);
@@ -121,9 +152,7 @@ final class Merge {
         || (before != null && Objects.equals(now, before.domino()))) {
       return before;
     }
-    return Objects.equals(sent.domino(), Agreement.Pair.looseIdentity(domino))
-        ? new Agreement.Pair(now, sent.sql())
-        : before;
+    return hasArrived(sent, position) ? new Agreement.Pair(now, sent.sql()) : before;
   }
 
   /** For values that differ. */

@@ -109,10 +109,7 @@ final class ModeProbe {
       return whole;
     }
     Map<String, MainRow> rows = job.tables().rowsOf(whole.stream().map(Candidate::unid).toList());
-    Set<Candidate> suspects = new LinkedHashSet<>(losingInMain(whole, rows));
-    for (int child = 0; child < job.definition().children().size(); child++) {
-      suspects.addAll(losingInChild(whole, child));
-    }
+    Set<Candidate> suspects = new LinkedHashSet<>(losing(whole, rows, unseen));
     whole.stream()
         .filter(candidate -> !rows.containsKey(candidate.unid()) || isKnownChanged(candidate))
         .forEach(suspects::add);
@@ -125,14 +122,22 @@ final class ModeProbe {
         && secondOf(candidate.document).filter(at -> at >= start.getEpochSecond()).isPresent();
   }
 
-  private boolean isUnseen(Source source) {
-    return unseen.contains(source.item());
+  /** Those whose rows would lose a value, if some items were taken for absent. */
+  Set<Candidate> losing(List<Candidate> chunk, Map<String, MainRow> rows, Set<String> items) {
+    Set<Candidate> losing = new LinkedHashSet<>(losingInMain(chunk, rows, items));
+    for (int child = 0; child < job.definition().children().size(); child++) {
+      losing.addAll(losingInChild(chunk, child, items));
+    }
+    return losing;
   }
 
-  private List<Candidate> losingInMain(List<Candidate> chunk, Map<String, MainRow> rows) {
+  private List<Candidate> losingInMain(
+      List<Candidate> chunk, Map<String, MainRow> rows, Set<String> items) {
     Plan plan = job.plan();
     int[] positions =
-        Arrays.stream(plan.delivered()).filter(i -> isUnseen(plan.field(i).source())).toArray();
+        Arrays.stream(plan.delivered())
+            .filter(i -> items.contains(plan.field(i).source().item()))
+            .toArray();
     if (positions.length == 0) {
       return List.of();
     }
@@ -149,10 +154,10 @@ final class ModeProbe {
         .toList();
   }
 
-  private List<Candidate> losingInChild(List<Candidate> chunk, int child) {
+  private List<Candidate> losingInChild(List<Candidate> chunk, int child, Set<String> items) {
     if (job.definition().children().get(child).rows().stream()
         .flatMap(List::stream)
-        .noneMatch(this::isUnseen)) {
+        .noneMatch(source -> items.contains(source.item()))) {
       return List.of();
     }
     Map<String, List<@Nullable Object[]>> stored =

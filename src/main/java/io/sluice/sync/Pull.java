@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A run from Domino to SQL: the window, then what has gone, then what is held. */
@@ -59,6 +60,7 @@ final class Pull extends Direction {
     Counts carried = run.counts();
     counted = carried.inserted() + carried.updated();
     run.count(new Counts(-carried.skipped(), 0, 0, 0, -carried.skipped(), 0, 0));
+    forgetUnreadItems();
     if (run.cause() == Cause.RESOLVER) {
       since = windowStart();
       then(this::held);
@@ -69,9 +71,29 @@ final class Pull extends Direction {
     }
   }
 
+  /** An item whose external name was not known has looked empty, and that must not be put back. */
+  private void forgetUnreadItems() {
+    List<String> known = before == null ? List.of() : List.of(before.signature().split(" ", -1));
+    Set<String> links =
+        job.definition().fields().stream()
+            .filter(
+                field ->
+                    field.goesBack()
+                        && !known.contains(field.item())
+                        && job.form().renamedItems().contains(field.item()))
+            .map(Field::link)
+            .collect(Collectors.toSet());
+    if (!links.isEmpty()) {
+      job.agreements()
+          .revise(
+              agreement ->
+                  agreement.without(link -> links.contains(link) && agreement.lacksItem(link)));
+    }
+  }
+
   /** A checkpoint belongs to one replica, one selection and one mapping. */
   private static boolean holds(@Nullable Checkpoint checkpoint, Job job) {
-    return checkpoint != null && checkpoint.signature().equals(job.definition().signature());
+    return checkpoint != null && checkpoint.signature().equals(job.signature());
   }
 
   private @Nullable Instant windowStart() {
@@ -125,10 +147,11 @@ final class Pull extends Direction {
    * whereas a bound in whole seconds would keep the latest edits waiting.
    */
   private Pass window(Predicate<String> wanted) {
-    Window window =
-        new Window(job, job.form().documents().since(since).and(job.definition().select()));
+    Dql query = job.form().documents().since(since).and(job.definition().select());
+    Window window = new Window(job, query);
     run.onClose(window::close);
     ModeProbe probe = new ModeProbe(job, since != null, windowStart());
+    HiddenItems hidden = new HiddenItems(job, query, since == null, probe);
     return () -> {
       List<Candidate> chunk = window.next();
       if (chunk.isEmpty()) {
@@ -139,6 +162,7 @@ final class Pull extends Direction {
         chunk.forEach(candidate -> seen.put(candidate.unid(), ""));
       }
       Set<String> doubtful = probe.doubtfulOf(chunk);
+      hidden.requireNone(chunk);
       doubtful.stream().filter(wanted).forEach(deferred::add);
       return Optional.of(
           chunk.stream()
@@ -258,7 +282,7 @@ final class Pull extends Direction {
       boolean reconciled = since == null || before == null;
       Checkpoint last =
           reconciled ? new Checkpoint("", null, run.now(), sweep.rights()) : requireNonNull(before);
-      new Checkpoint(job.definition().signature(), upperBound, last.reconciledAt(), last.rights())
+      new Checkpoint(job.signature(), upperBound, last.reconciledAt(), last.rights())
           .store(job.session(), run.process());
       job.changes().delete(truncations);
       job.force().endPull();

@@ -46,7 +46,9 @@ final class ReadBack {
       Object sql = row.value(position);
       boolean alike =
           Objects.toString(Agreement.Pair.looseIdentity(domino), "")
-              .equalsIgnoreCase(Objects.toString(Agreement.Pair.looseIdentity(sql), ""));
+                  .equalsIgnoreCase(Objects.toString(Agreement.Pair.looseIdentity(sql), ""))
+              || ItemValues.spells(
+                  Agreement.Pair.identity(sql), mapped.cells()[position], field.column().type());
       if (!alike
           && field.goesBack()
           && !reply.tooLarge()

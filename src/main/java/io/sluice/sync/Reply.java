@@ -27,6 +27,7 @@ final class Reply implements HttpResponse.BodySubscriber<Reply>, AutoCloseable {
   private @Nullable Throwable failure;
   private boolean ended;
   private volatile boolean page;
+  private volatile boolean measured;
 
   /** Past the most bytes, the reply ends early. */
   Reply(String call, Duration patience, long mostBytes) {
@@ -41,7 +42,13 @@ final class Reply implements HttpResponse.BodySubscriber<Reply>, AutoCloseable {
 
   Reply headed(HttpResponse.ResponseInfo head) {
     page = head.headers().firstValue("Content-Type").orElse("").matches("(?i)text/html\\b.*");
+    measured = head.headers().firstValue("Content-Length").isPresent();
     return this;
+  }
+
+  /** Whether it has said its length, so that it cannot end early and in good order. */
+  boolean isMeasured() {
+    return measured;
   }
 
   /** Whether it calls itself HTML. */

@@ -5,6 +5,7 @@ import io.sluice.format.Cell;
 import io.sluice.process.Scalars;
 import io.sluice.process.Section;
 import io.sluice.process.Value;
+import io.sluice.store.ColumnType;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -33,16 +34,16 @@ record Source(@Nullable String item, @Nullable String constant) {
   }
 
   /** One cell for each of its values. */
-  List<Cell> cellsIn(Document document) throws BadValueException {
+  List<Cell> cellsIn(Document document, ColumnType type) throws BadValueException {
     if (item != null) {
-      return ItemValues.cells(document.item(item));
+      return ItemValues.cells(document.item(item), type);
     }
     return constant == null ? List.of() : List.of(Cell.text(constant));
   }
 
   /** Its one value, which is empty if there is none. */
-  Cell cellIn(Document document) throws BadValueException {
-    List<Cell> cells = cellsIn(document);
+  Cell cellIn(Document document, ColumnType type) throws BadValueException {
+    List<Cell> cells = cellsIn(document, type);
     if (cells.size() > 1) {
       throw new BadValueException(
           "%s has %d values, and a column takes one; map it under \"children\""

@@ -21,10 +21,12 @@ import io.sluice.run.Preparation;
 import io.sluice.run.PreparedProcess;
 import io.sluice.run.Run;
 import io.sluice.store.ColumnSpec;
+import io.sluice.store.ColumnType;
 import io.sluice.store.Rehearsal;
 import io.sluice.store.Schema;
 import io.sluice.store.Session;
-import java.util.ArrayList;
+import io.sluice.store.StoredColumn;
+import io.sluice.store.StoredTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +60,34 @@ final class Sync implements PreparedProcess {
       schema.searchedBy(definition.table().text(), List.of(SyncDefinition.ORIGIN.name()));
     }
     definition.targets().forEach(target -> requireFit(target, schema, preparation.problems()));
+    schema
+        .stored(definition.table().text())
+        .ifPresent(table -> requireFreeActive(table, preparation));
+  }
+
+  /**
+   * A document that takes a row over by its key makes it active, whatever that column has meant.
+   */
+  private void requireFreeActive(StoredTable table, Preparation preparation) {
+    StoredColumn active = table.column(SyncDefinition.ACTIVE.name()).orElse(null);
+    if (definition.key().isEmpty()
+        || active == null
+        || !active.comparesWith(ColumnType.BOOLEAN)
+        || table.column(SyncDefinition.UNID.name()).isPresent()) {
+      return;
+    }
+    try (Session session = preparation.database().session()) {
+      if (session.number(
+              "select 1 from %s where %s is false limit 1".formatted(table.sql(), active.sql()))
+          > 0) {
+        preparation
+            .problems()
+            .add(
+                definition.table().place(),
+                "%1$s.active is false in some rows, and a sync sets it to true for each document that it selects. Rename the column. If it is to be the sync's, run: alter table %1$s add column unid varchar"
+                    .formatted(definition.table()));
+      }
+    }
   }
 
   /** A table that exists may have one of a sync's own columns for something else. */
@@ -160,12 +190,10 @@ final class Sync implements PreparedProcess {
     logon.check(run);
     Session session = run.session();
     Continuity.requireCurrent(session, definition);
-    List<String> items = new ArrayList<>(definition.items());
-    items.addAll(
-        List.of(Document.FORM, Document.FILES, Document.CONFLICT, definition.back().originItem()));
+
     Wire wire = new Wire(definition.server(), reason -> logon.failed(run, reason));
-    Domino domino = new Domino(definition.server(), wire, items, plan.settings().limits());
-    Form form = new Form(definition, domino.form(definition.form()));
+    Form form = new Form(definition, Domino.form(wire, definition.form()));
+    Domino domino = new Domino(definition.server(), wire, form, plan.settings().limits());
     form.requireFit(run);
     Job job =
         new Job(

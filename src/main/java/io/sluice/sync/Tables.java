@@ -51,6 +51,13 @@ final class Tables {
     if (definition.isTwoWay() && !fed) {
       throw lost("the trigger on " + definition.table());
     }
+    List<String> replaced =
+        fed ? Continuity.replacedColumns(session, definition, main.sql()) : List.of();
+    if (!replaced.isEmpty()) {
+      throw RunException.failed(
+          "%s.%s has been dropped and added again. Restart Sluice, which then fills it from Domino."
+              .formatted(definition.table(), replaced.get(0)));
+    }
     altersWrites =
         main.hasOddColumns() || triggers.stream().anyMatch(name -> !name.startsWith(feed));
   }

@@ -2,10 +2,11 @@ package io.sluice.sync;
 
 import io.sluice.store.Session;
 import java.util.List;
+import java.util.UUID;
 
 /** What a sync needs that differs between H2 and PostgreSQL. */
 enum Vendor {
-  H2("blob", "random_uuid()") {
+  H2("blob", "random_uuid()", "nocheck") {
     @Override
     List<String> triggersOn(Session session, String table) {
       return session.list(
@@ -27,6 +28,18 @@ enum Vendor {
           where concat('"', c.table_schema, '"."', c.table_name, '"') = ?
           """;
       return session.number(sql, table) > 0;
+    }
+
+    @Override
+    List<String> markedColumns(Session session, String table) {
+      return session.list(
+          """
+          select lower(column_name) from information_schema.constraint_column_usage
+          where concat('"', table_schema, '"."', table_name, '"') = ? and lower(constraint_name) like ?
+          """,
+          row -> row.getString(1),
+          table,
+          COLUMN_MARK + "%");
     }
 
     @Override
@@ -55,7 +68,7 @@ enum Vendor {
     }
   },
 
-  POSTGRESQL("bytea", "gen_random_uuid()") {
+  POSTGRESQL("bytea", "gen_random_uuid()", "not valid") {
     @Override
     List<String> triggersOn(Session session, String table) {
       return session.list(
@@ -69,6 +82,18 @@ enum Vendor {
       return session.number(
               "select count(*) from pg_constraint where confrelid = to_regclass(?)", table)
           > 0;
+    }
+
+    @Override
+    List<String> markedColumns(Session session, String table) {
+      return session.list(
+          """
+          select lower(attname) from pg_constraint join pg_attribute on attrelid = conrelid and attnum = conkey[1]
+          where conrelid = to_regclass(?) and conname like ?
+          """,
+          row -> row.getString(1),
+          table,
+          COLUMN_MARK + "%");
     }
 
     @Override
@@ -107,12 +132,16 @@ enum Vendor {
     }
   };
 
+  private static final String COLUMN_MARK = "sluice_column_";
+
   private final String binaryType;
   private final String newUuid;
+  private final String unchecked;
 
-  Vendor(String binaryType, String newUuid) {
+  Vendor(String binaryType, String newUuid, String unchecked) {
     this.binaryType = binaryType;
     this.newUuid = newUuid;
+    this.unchecked = unchecked;
   }
 
   static Vendor of(Session session) {
@@ -136,6 +165,17 @@ enum Vendor {
 
   /** Whether a foreign key points at a table. */
   abstract boolean isReferredTo(Session session, String table);
+
+  /** The names of the columns that {@link #markColumn} has marked. */
+  abstract List<String> markedColumns(Session session, String table);
+
+  /** Adds a constraint that every value meets, and that goes when its column is dropped. */
+  void markColumn(Session session, String table, String column) {
+    String name = COLUMN_MARK + UUID.randomUUID().toString().replace("-", "");
+    session.execute(
+        "alter table %s add constraint %s check (%3$s is null or %3$s is not null) %4$s"
+            .formatted(table, name, column, unchecked));
+  }
 
   abstract void createTriggers(Session session, String table, String feed);
 

@@ -166,6 +166,8 @@ class AttachmentsTest extends WithCatalog {
     domino.quirk(DominoQuirk.NO_ATTACHMENT_METADATA, true);
     domino.fail(DominoFault.HTML, DominoCall.DOWNLOAD, 1);
     assertThat(sync()).singleElement().asString().contains("failed", "is a web page");
+    domino.fail(DominoFault.UNCLOSED, DominoCall.DOWNLOAD, 1);
+    assertThat(sync()).singleElement().asString().contains("failed", "differ in length");
     domino.quirk(DominoQuirk.NO_ATTACHMENT_METADATA, false);
     assertThat(sync()).containsExactly("1 selected, 1 inserted");
 

@@ -1,6 +1,7 @@
 package io.sluice.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sluice.standin.DominoCall;
@@ -223,5 +224,43 @@ class ExistingTablesTest extends WithCatalog {
     sync();
     sync();
     assertThat(rows("unid, active")).containsExactly(successor + ",true");
+  }
+
+  @Test
+  void aColumnThatTheUserDropsAndAddsErasesNothing() {
+    String unid = synced();
+    home.execute(
+        "alter table item drop column stock",
+        "alter table item add column stock bigint",
+        "update item set title = 'edited'");
+
+    assertThat(sync())
+        .singleElement()
+        .asString()
+        .startsWith("failed, item.stock has been dropped and added again");
+    sync();
+    assertThat(rows("title, stock")).containsExactly("edited,5");
+    assertThat(itemsOf(unid, "Title", "Stock")).isEqualTo("edited,5");
+
+    home.execute(
+        "alter table item add column other int",
+        "alter table item alter column stock set data type integer",
+        "update item set stock = null");
+    sync();
+    assertThat(itemsOf(unid, "Stock")).isEmpty();
+  }
+
+  @Test
+  void aColumnActiveThatMeansSomethingElseIsNotOverwritten() {
+    home.execute(
+        "create table item (no varchar, active boolean)", "insert into item values ('A', false)");
+    define(ONE_WAY, "key: [no]");
+    product("A");
+    assertThatThrownBy(home::runOnce).hasMessageContaining("item.active is false in some rows");
+
+    home.execute("alter table item rename column active to on_sale");
+    sync();
+
+    assertThat(rows("on_sale, active")).containsExactly("false,true");
   }
 }

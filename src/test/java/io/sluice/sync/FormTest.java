@@ -3,6 +3,7 @@ package io.sluice.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.standin.DominoCall;
+import io.sluice.standin.DominoFault;
 import io.sluice.standin.DominoQuirk;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +113,7 @@ class FormTest extends WithCatalog {
   }
 
   @Test
-  void aListThatBothModesCutIsNamed() {
+  void aListThatBothModesCutFailsTheRun() {
     define(ONE_WAY, PRICES);
     product("A", "Price", List.of(1, 2, 3));
     for (String mode : List.of("dql", "default")) {
@@ -121,7 +122,8 @@ class FormTest extends WithCatalog {
     }
     assertThat(sync())
         .containsExactly(
-            "1 selected, 1 inserted; the mode default yields only the first value of Price");
+            "failed, the mode default yields only the first value of Price. Declare it as an array.");
+    assertThat(rows("no")).isEmpty();
   }
 
   @Test
@@ -132,5 +134,103 @@ class FormTest extends WithCatalog {
     home.execute("insert into item (no) values ('A')");
     assertThat(sync()).last().asString().startsWith("failed, the mode default lacks SluiceOrigin");
     assertThat(catalog.unids()).isEmpty();
+  }
+
+  private void defineModes(String... items) {
+    catalog.mode("default", items);
+    catalog.mode("dql", items);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ArticleNo", "number"})
+  void externalNamesAreReadAndWrittenInEachMode(String keyItem) {
+    define(TWO_WAY.replace("ArticleNo", keyItem), PRICES, PUBLISHED, "key: [no]", "create: true");
+    defineModes("ArticleNo", "Title", "Stock", "Note", "Region", "Price", "SluiceOrigin");
+    Map.of(
+            "ArticleNo",
+            "number",
+            "Title",
+            "Note",
+            "Note",
+            "remark",
+            "Price",
+            "prices",
+            "SluiceOrigin",
+            "origin")
+        .forEach((item, name) -> catalog.externalName("default", item, name));
+    catalog.externalName("dql", "Title", "heading");
+    String unid = product("A", "Price", List.of(1, 2));
+    String unselected = product("B", "Status", "draft");
+
+    assertThat(sync()).containsExactly("1 selected, 1 inserted", NOTHING);
+    assertThat(rows("no, title, note")).containsExactly("A,title A,");
+    assertThat(home.rows("select amount from price order by position"))
+        .containsExactly("1.00", "2.00");
+
+    home.execute(
+        "update item set title = 'edited', note = 'noted'",
+        "insert into item (no) values ('B')",
+        "insert into item (no, title) values ('C', 'new')");
+    domino.fail(DominoFault.DROP, DominoCall.CREATE, 1);
+    sync();
+    assertThat(sync()).noneMatch(run -> run.contains("failed"));
+
+    assertThat(itemsOf(unid, "Title", "Note")).isEqualTo("edited,noted");
+    assertThat(catalog.unids()).hasSize(3);
+    String created = catalog.unids().get(2);
+    assertThat(itemsOf(created, "ArticleNo", "Title", "SluiceOrigin"))
+        .matches("C,new,[0-9a-f-]{36}");
+    assertThat(rows("unid")).containsExactly(unid, unselected, created);
+    assertThat(home.quarantine()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anItemThatHasLookedEmptyIsNotErasedOnceItIsRead(boolean external) {
+    String unid = synced();
+    // As a release leaves it that did not see the item.
+    home.execute(
+        "update item set stock = null",
+        "delete from sluice_change",
+        "update sluice_document set agreement = replace(agreement, '\"stock=stock\":[\"5\"]', '\"stock=stock\":[null]')");
+    if (external) {
+      defineModes("ArticleNo", "Title", "Stock", "Note");
+      List.of("default", "dql").forEach(mode -> catalog.externalName(mode, "Stock", "onHand"));
+      edit(unid, "Title", "newer");
+    }
+
+    syncFully();
+
+    assertThat(rows("stock")).containsExactly("5");
+    assertThat(itemsOf(unid, "Stock")).isEqualTo("5");
+  }
+
+  @Test
+  void anExternalNameThatTheSchemaDoesNotTellEmptiesNoColumn() {
+    define(ONE_WAY, DISCOUNT);
+    String unid = product("A");
+    syncAndRest();
+    domino.quirk(DominoQuirk.NO_EXTERNAL_NAMES, true);
+    defineModes("ArticleNo", "Title", "Discount");
+    List.of("default", "dql").forEach(mode -> catalog.externalName(mode, "Title", "heading"));
+    edit(unid, "Title", "newer");
+
+    assertThat(sync())
+        .singleElement()
+        .asString()
+        .startsWith("failed, documents have Title, but the mode default does not show that");
+    assertThat(rows("title")).containsExactly("title A");
+  }
+
+  @Test
+  void anItemThatBothModesLackIsFoundWithoutTheSchema() {
+    domino.quirk(DominoQuirk.NO_FORM_SCHEMA, true);
+    define(ONE_WAY, DISCOUNT);
+    defineModes("ArticleNo", "Title");
+    product("A");
+    product("B", "Discount", -5);
+
+    assertThat(sync()).singleElement().asString().startsWith("failed, documents have Discount,");
+    assertThat(rows("no")).isEmpty();
   }
 }
