@@ -53,12 +53,12 @@
         @endfor
       </div>
       @if(it.isHeld())
-        <details class="more">
+        <details class="more" open="${it.meetsNewerRow()}">
           <summary>More options</summary>
           <div class="values">
             <input name="column" aria-label="Another column" placeholder="Another column"><input name="to" aria-label="Its value" placeholder="Its value">
           </div>
-          <label class="tick"><input type="checkbox" name="overwrite" value="true"> If the key changes, replace the row that has that key</label>
+          <label class="tick"><input type="checkbox" name="overwrite" value="true"> Replace the row that has this key, though it may be newer</label>
         </details>
         <footer class="actions"><button class="primary" id="fix">Fix and retry</button></footer>
       @endif

@@ -10,6 +10,9 @@ import picocli.CommandLine.Option;
 
 /** What fix, retry and discard share: who acts on which records, and how the outcome is told. */
 final class ActionOptions {
+  static final String OVERWRITE =
+      "Let a record replace the row that has its key, though that may be newer.";
+
   @Mixin private FilterOptions chosen = new FilterOptions();
 
   @Option(

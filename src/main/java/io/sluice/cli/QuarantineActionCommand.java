@@ -1,12 +1,15 @@
 package io.sluice.cli;
 
+import io.sluice.Sluice;
 import io.sluice.operate.Operator;
 import io.sluice.operate.Selection;
+import io.sluice.run.PreparedProcesses;
 import io.sluice.store.Database;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The actions that need nothing but the records. */
@@ -16,30 +19,43 @@ abstract class QuarantineActionCommand implements Subcommand {
 
   @Mixin private ActionOptions options = new ActionOptions();
 
-  abstract void act(Operator operator, Selection selection, Output out);
+  abstract void act(Invocation invocation, Database database, Selection selection);
 
   @Override
   public int run(Invocation invocation) {
     Selection selection = options.selection(ids);
     try (Database database = invocation.databaseOrEmpty()) {
-      act(ActionOptions.operator(invocation, database), selection, invocation.shell().out());
+      act(invocation, database, selection);
     }
     return Exit.DONE;
   }
 
   @Command(name = "retry", description = "Has held records checked again, or takes a discard back.")
   static final class Retry extends QuarantineActionCommand {
+    @Option(names = "--overwrite", description = ActionOptions.OVERWRITE)
+    private boolean overwrite;
+
     @Override
-    void act(Operator operator, Selection selection, Output out) {
-      ActionOptions.print(out, "Retried", operator.retry(selection));
+    void act(Invocation invocation, Database database, Selection selection) {
+      Operator operator = ActionOptions.operator(invocation, database);
+      Output out = invocation.shell().out();
+      if (!overwrite) {
+        ActionOptions.print(out, "Retried", operator.retry(selection));
+        return;
+      }
+      try (PreparedProcesses processes =
+          PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
+        ActionOptions.print(out, "Retried", operator.overwrite(processes, selection));
+      }
     }
   }
 
   @Command(name = "discard", description = "Gives up on held records.")
   static final class Discard extends QuarantineActionCommand {
     @Override
-    void act(Operator operator, Selection selection, Output out) {
-      ActionOptions.print(out, "Discarded", operator.discard(selection));
+    void act(Invocation invocation, Database database, Selection selection) {
+      Operator operator = ActionOptions.operator(invocation, database);
+      ActionOptions.print(invocation.shell().out(), "Discarded", operator.discard(selection));
     }
   }
 }

@@ -31,9 +31,7 @@ final class QuarantineFixCommand implements Subcommand {
           "The records, and their new values as a file would spell them. An empty one is null.")
   private List<String> arguments = new ArrayList<>();
 
-  @Option(
-      names = "--overwrite",
-      description = "Let a record whose key changes replace the row that has that key.")
+  @Option(names = "--overwrite", description = ActionOptions.OVERWRITE)
   private boolean overwrite;
 
   @Mixin private ActionOptions options = new ActionOptions();

@@ -13,6 +13,7 @@ import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.RecordError;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The API for open errors and held records. */
@@ -40,9 +41,7 @@ record QuarantineApi(Station station) {
     routes.get("/api/quarantine?process&code&source&value&text&status&after&limit", this::list);
     routes.get("/api/quarantine/{id}", this::show);
     routes.post("/api/quarantine/fix", this::fix);
-    routes.post(
-        "/api/quarantine/retry",
-        request -> Reply.json(OUTCOME.one(station.operator(request).retry(selection(request)))));
+    routes.post("/api/quarantine/retry", this::retry);
     routes.post(
         "/api/quarantine/discard",
         request -> Reply.json(OUTCOME.one(station.operator(request).discard(selection(request)))));
@@ -77,6 +76,16 @@ record QuarantineApi(Station station) {
     return Reply.json(
         RecordShapes.detail()
             .one(Refusal.unlessMissing(() -> station.records().show(request.id()))));
+  }
+
+  private Reply retry(Request request) throws IOException {
+    JsonBody body =
+        new JsonBody(request, Stream.concat(SELECTION.stream(), Stream.of("overwrite")).toList());
+    return Reply.json(
+        OUTCOME.one(
+            body.flag("overwrite")
+                ? station.fix(request, selection(body), Map.of(), true).outcome()
+                : station.operator(request).retry(selection(body))));
   }
 
   private Reply fix(Request request) throws IOException {

@@ -54,6 +54,10 @@ record RecordPage(Station station, Pages pages) {
       return record().status() == HeldStatus.HELD;
     }
 
+    boolean meetsNewerRow() {
+      return record().codes().contains("STORED_ROW_CHANGED");
+    }
+
     boolean isDiscarded() {
       return record().status() == HeldStatus.DISCARDED;
     }
@@ -168,7 +172,7 @@ record RecordPage(Station station, Pages pages) {
     if (!form.text("column").isBlank()) {
       changes.put(form.text("column").strip(), form.text("to"));
     }
-    if (changes.isEmpty()) {
+    if (changes.isEmpty() && !form.flag("overwrite")) {
       throw new RefusedException("No value was changed.");
     }
     return changes;

@@ -24,6 +24,7 @@ final class Bookkeeper {
   private final Map<String, Fresh> fresh = new HashMap<>();
   private final Map<String, HeldRecord> movedTo = new HashMap<>();
   private final Set<Long> closed = new HashSet<>();
+  private final Set<String> crowdsRead = new HashSet<>();
   private long inserted;
   private long updated;
   private long held;
@@ -55,6 +56,9 @@ final class Bookkeeper {
     inserted += candidate.fate == Fate.INSERTED ? 1 : 0;
     updated += candidate.fate == Fate.UPDATED ? 1 : 0;
     takeSlot(candidate);
+    if (candidate.baseline != null) {
+      candidate.overwritten().forEach(other -> rebase(other, candidate));
+    }
     HeldRecord record = liveRecordOf(candidate);
     if (record == null) {
       return;
@@ -103,6 +107,7 @@ final class Bookkeeper {
       if (record.status() != HeldStatus.DISCARDED) {
         moveIfRekeyed(candidate, record);
         ledger.recheck(record.id(), candidate.row.errors());
+        rebase(record, candidate);
       }
       held += delivery == null || reopened ? 1 : 0;
     }
@@ -121,10 +126,19 @@ final class Bookkeeper {
             from.id(),
             candidate.group);
     Ledger.Entry entry = ledger.hold(holding, candidate.row.errors());
+    entry.detail(
+        candidate.baseline == null ? null : candidate.baseline.encode(),
+        DeliveredFields.worthKeeping(candidate.source, plan));
     if (candidate.keyed) {
       fresh.put(candidate.requireSlot(), new Fresh(candidate, entry));
     }
     held++;
+  }
+
+  private void rebase(HeldRecord record, Candidate candidate) {
+    if (candidate.baseline != null && candidate.needsBaseline()) {
+      ledger.rebase(record.id(), candidate.baseline.encode());
+    }
   }
 
   /** Whatever else speaks for its key is older, and goes. */
@@ -132,8 +146,13 @@ final class Bookkeeper {
     if (candidate.spares) {
       return;
     }
-    if (!candidate.rivals.isEmpty()) {
-      candidate.rivals.forEach(this::displace);
+    if (candidate.crowd != null && crowdsRead.add(candidate.requireSlot())) {
+      candidate.readCrowd();
+    }
+    for (HeldRecord rival : candidate.rivals) {
+      if (!candidate.following.contains(rival)) {
+        displace(rival);
+      }
     }
     Fresh earlier = fresh.isEmpty() ? null : fresh.remove(candidate.slot);
     if (earlier != null) {

@@ -11,6 +11,7 @@ import io.sluice.rule.Row;
 import io.sluice.rule.Slots;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One record on its way through a pass, whose steps fill in what they find. */
@@ -23,6 +24,9 @@ final class Candidate {
 
   /** As delivered, or in a release as it stands now. */
   final Content content;
+
+  /** Null for a record from the quarantine. */
+  @Nullable SourceRecord source;
 
   Row row;
 
@@ -40,6 +44,20 @@ final class Candidate {
 
   /** The other live records in its slot. */
   List<HeldRecord> rivals = List.of();
+
+  /** Reads its rivals, where they are too many to be read unless they are needed. */
+  @Nullable Supplier<List<HeldRecord>> crowd;
+
+  /**
+   * Those of its rivals that an operator has decided about, and that the delivery repeats later.
+   */
+  List<HeldRecord> following = List.of();
+
+  /** What the table has in its place, if that is to be remembered for a record. */
+  @Nullable RowDigest baseline;
+
+  /** What the table had in its place when its release was judged. */
+  @Nullable RowDigest expected;
 
   /** Whether it leaves others in its slot as they are, not being newer than they. */
   boolean spares;
@@ -71,7 +89,9 @@ final class Candidate {
 
   static Candidate of(long position, SourceRecord record, Plan plan) {
     Content content = new Content(record.cells(), record.fault());
-    return new Candidate(position, record.line(), record.text(), content, plan);
+    Candidate candidate = new Candidate(position, record.line(), record.text(), content, plan);
+    candidate.source = record;
+    return candidate;
   }
 
   static Candidate of(HeldRecord record, Plan plan) {
@@ -107,6 +127,33 @@ final class Candidate {
     return fate == Fate.OPEN && row.isSound();
   }
 
+  boolean isDiscarded() {
+    return record != null && record.status() == HeldStatus.DISCARDED;
+  }
+
+  void readCrowd() {
+    if (crowd != null) {
+      rivals = crowd.get();
+      crowd = null;
+    }
+  }
+
+  /** The live records in its slot that stay, though it has changed the stored row. */
+  List<HeldRecord> overwritten() {
+    if (fate != Fate.INSERTED && fate != Fate.UPDATED) {
+      return List.of();
+    }
+    return spares ? rivals : following;
+  }
+
+  /** Whether it begins to wait under its key, or has changed the row under the key of others. */
+  boolean needsBaseline() {
+    if (fate != Fate.OPEN) {
+      return !overwritten().isEmpty();
+    }
+    return record == null || record.status() == HeldStatus.RELEASED || (isRekeyed() && !spares);
+  }
+
   /** Whether it is a held record whose key reads differently from when it was held. */
   boolean isRekeyed() {
     return keyed && record != null && !requireSlot().equals(record.holding().slot());
@@ -114,9 +161,7 @@ final class Candidate {
 
   /** Its record's content after an operator's fix, unless a discard has given that up too. */
   @Nullable String fix() {
-    return record == null || record.status() == HeldStatus.DISCARDED
-        ? null
-        : record.holding().fixedContent();
+    return record == null || isDiscarded() ? null : record.holding().fixedContent();
   }
 
   String gist() {

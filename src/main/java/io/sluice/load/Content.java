@@ -7,13 +7,16 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.sluice.format.Cell;
+import io.sluice.quarantine.HeldRecord;
 import io.sluice.store.Rows;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +28,7 @@ record Content(List<@Nullable Cell> cells, @Nullable String fault) {
   private static final String FAULT = "";
 
   /** In a class of its own, so that a load that holds nothing does not load Jackson. */
-  private static final class Json {
+  static final class Json {
     /** Escaping all but ASCII also keeps half a surrogate pair, which no database stores. */
     static final JsonFactory FACTORY =
         JsonFactory.builder()
@@ -58,25 +61,33 @@ record Content(List<@Nullable Cell> cells, @Nullable String fault) {
     return text.toString();
   }
 
-  /** A column that was declared after the record was held has no cell. */
+  /** A field that the text lacks has no cell. */
   static Content decode(String text, List<String> fields) {
-    @Nullable Cell[] cells = new Cell[fields.size()];
-    String fault = null;
+    Map<String, Cell> members = membersOf(text);
+    List<@Nullable Cell> cells = new ArrayList<>(fields.size());
+    fields.forEach(field -> cells.add(members.get(field)));
+    Cell fault = members.get(FAULT);
+    return new Content(cells, fault == null ? null : fault.text());
+  }
+
+  /** The cells by the names that their columns had. */
+  static Map<String, Cell> cellsOf(String text) {
+    Map<String, Cell> cells = membersOf(text);
+    cells.remove(FAULT);
+    return cells;
+  }
+
+  private static Map<String, Cell> membersOf(String text) {
+    Map<String, Cell> members = new LinkedHashMap<>();
     try (JsonParser json = Json.FACTORY.createParser(text)) {
       json.nextToken();
       for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-        Cell cell = readCell(json);
-        int index = fields.indexOf(name);
-        if (index >= 0) {
-          cells[index] = cell;
-        } else if (name.equals(FAULT)) {
-          fault = cell.text();
-        }
+        members.put(name, readCell(json));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new Content(Arrays.asList(cells), fault);
+    return members;
   }
 
   private static Cell readCell(JsonParser json) throws IOException {
@@ -103,5 +114,10 @@ record Content(List<@Nullable Cell> cells, @Nullable String fault) {
       gist.append(text.length()).append(':').append(text);
     }
     return gist.toString();
+  }
+
+  /** That of a record as it was delivered. */
+  static String gistOf(HeldRecord record, Plan plan) {
+    return decode(record.holding().content(), plan.fields()).gist(record.holding().payload());
   }
 }

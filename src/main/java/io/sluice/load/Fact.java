@@ -10,6 +10,7 @@ import java.util.List;
  * @param sound whether it has no error of its own
  * @param discarded whether it repeats a record that an operator gave up
  * @param contested whether it is held for a key that differs twice
+ * @param heldWith the size of the group in which the record that it repeats was held, or 0
  * @param gist equal for records that say the same
  * @param identity how its row is known in the table: by key, or by all its values
  * @param needs for each parent rule on its own table, the parent that it needs
@@ -20,6 +21,7 @@ record Fact(
     boolean sound,
     boolean discarded,
     boolean contested,
+    long heldWith,
     String version,
     String gist,
     String group,
@@ -30,20 +32,28 @@ record Fact(
   /** No value that has been read has this character. */
   static final String SEPARATOR = "\0";
 
-  private static final int FIXED_PARTS = 6;
+  private static final int FIXED_PARTS = 7;
 
   /** A parent, and whether the table has it as far as the rule can see. */
   record Need(String link, boolean stored) {}
 
   Fact asContested() {
     return new Fact(
-        position, sound, discarded, true, version, gist, group, identity, needs, offers);
+        position, sound, discarded, true, heldWith, version, gist, group, identity, needs, offers);
   }
 
   String encode() {
     String flags = flag(sound) + flag(discarded) + flag(contested);
     List<String> parts =
-        new ArrayList<>(List.of(Long.toString(position), flags, version, gist, group, identity));
+        new ArrayList<>(
+            List.of(
+                Long.toString(position),
+                flags,
+                version,
+                gist,
+                group,
+                identity,
+                Long.toString(heldWith)));
     needs.forEach(need -> parts.add(flag(need.stored()) + need.link()));
     parts.addAll(offers);
     return String.join(SEPARATOR, parts);
@@ -66,6 +76,7 @@ record Fact(
         flags.charAt(0) == 'y',
         flags.charAt(1) == 'y',
         flags.charAt(2) == 'y',
+        Long.parseLong(parts.get(6)),
         parts.get(2),
         parts.get(3),
         parts.get(4),

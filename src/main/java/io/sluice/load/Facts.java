@@ -1,7 +1,6 @@
 package io.sluice.load;
 
 import io.sluice.quarantine.Group;
-import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.Holding;
 import io.sluice.rule.OwnParent;
 import io.sluice.rule.Row;
@@ -110,11 +109,13 @@ final class Facts {
       needs.add(new Fact.Need(Objects.toString(parent.neededBy(row), ""), tableCounts && !missing));
       offers.add(Objects.toString(parent.offeredBy(row), ""));
     }
+    Group heldIn = candidate.record == null ? null : candidate.record.holding().group();
     return new Fact(
         candidate.position,
         row.isSound(),
-        candidate.record != null && candidate.record.status() == HeldStatus.DISCARDED,
+        candidate.isDiscarded(),
         false,
+        heldIn == null ? 0 : heldIn.size(),
         version.length > 0 && row.has(version) ? Identity.of(row.values(), version) : "",
         plan.definition().holdsDuplicates() ? gistOf(candidate) : "",
         groupOf(candidate),

@@ -25,7 +25,12 @@ record JointLoad(Plan plan, FileSender sender, Cargo cargo) {
   private record File(List<Candidate> rows, @Nullable String digest) {
     boolean isPlain() {
       return rows.stream()
-          .allMatch(row -> row.isPublishable() && row.record == null && row.rivals.isEmpty());
+          .allMatch(
+              row ->
+                  row.isPublishable()
+                      && row.record == null
+                      && row.rivals.isEmpty()
+                      && row.crowd == null);
     }
   }
 

@@ -17,25 +17,43 @@ final class Judge {
   private final Plan plan;
   private final Validator validator;
   private final KeyGuard keys;
+  private final Baselines baselines;
   private final @Nullable Recall recall;
   private final @Nullable Versions versions;
 
   /** Without a delivery, the records are those that are held. */
   Judge(Plan plan, Session session, @Nullable Delivery delivery, Scratch scratch) {
-    this(plan, session, delivery, scratch, !plan.picksWinners());
+    this(plan, session, delivery, null, scratch, !plan.picksWinners());
+  }
+
+  static Judge publishing(Scope scope) {
+    return of(scope, !scope.plan().picksWinners());
   }
 
   /** For a pass that publishes nothing, so that no record has a bearing on the next. */
-  static Judge surveying(Plan plan, Session session, @Nullable Delivery delivery, Scratch scratch) {
-    return new Judge(plan, session, delivery, scratch, false);
+  static Judge surveying(Scope scope) {
+    return of(scope, false);
+  }
+
+  private static Judge of(Scope scope, boolean inTurn) {
+    Session session = scope.run().session();
+    return new Judge(
+        scope.plan(), session, scope.delivery(), scope.later(), scope.scratch(), inTurn);
   }
 
   private Judge(
-      Plan plan, Session session, @Nullable Delivery delivery, Scratch scratch, boolean inTurn) {
+      Plan plan,
+      Session session,
+      @Nullable Delivery delivery,
+      @Nullable LaterRepeats later,
+      Scratch scratch,
+      boolean inTurn) {
     this.plan = plan;
+    baselines = new Baselines(plan, session, scratch);
     validator = plan.rules().open(session);
     keys = new KeyGuard(plan, session, scratch);
-    recall = delivery == null ? null : new Recall(plan, session, validator, delivery, scratch);
+    recall =
+        delivery == null ? null : new Recall(plan, session, validator, delivery, later, scratch);
     String version = plan.definition().version();
     versions = version == null ? null : new Versions(plan, session, validator, version, inTurn);
   }
@@ -65,6 +83,7 @@ final class Judge {
     }
     if (recall == null) {
       keys.guardRekeyed(chunk);
+      baselines.guard(chunk);
     }
     if (plan.mode() == Mode.APPEND && plan.hasKey()) {
       keys.guardAppended(chunk);
@@ -77,6 +96,7 @@ final class Judge {
 
   /** To be told of each chunk once its errors are final. */
   void published(List<Candidate> chunk) {
+    baselines.take(chunk);
     if (recall != null) {
       recall.expect(chunk);
     }

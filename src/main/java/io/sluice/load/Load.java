@@ -1,6 +1,7 @@
 package io.sluice.load;
 
 import io.sluice.process.Definition;
+import io.sluice.process.Settings;
 import io.sluice.quarantine.Amendment;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Quarantine;
@@ -20,12 +21,14 @@ import io.sluice.store.TableRows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A load that is ready to run. */
 final class Load implements PreparedProcess {
   private final Plan plan;
   private final Sender source;
   private final Database database;
+  private final Settings settings;
 
   Load(LoadDefinition definition, Preparation preparation) {
     String name = definition.table().text();
@@ -64,6 +67,7 @@ final class Load implements PreparedProcess {
             : new FileSender(
                 (Source.Files) definition.source(), plan, preparation.settings().limits());
     database = preparation.database();
+    settings = preparation.settings();
   }
 
   @Override
@@ -82,6 +86,11 @@ final class Load implements PreparedProcess {
     if (source instanceof QuerySender query && rehearsal.incomplete().isEmpty()) {
       query.tryOut(session);
     }
+  }
+
+  @Override
+  public void started(Session session) {
+    new LayoutChange(plan, session, settings).apply();
   }
 
   @Override
@@ -127,5 +136,10 @@ final class Load implements PreparedProcess {
   @Override
   public Amendment amend(Session session, HeldRecord record, Fix fix) {
     return new Mender(plan, session).amend(record, fix);
+  }
+
+  @Override
+  public Optional<Amendment> overwriting(Session session, HeldRecord record) {
+    return Optional.of(amend(session, record, new Fix(Map.of(), true, false)));
   }
 }

@@ -54,7 +54,8 @@ record LoadDefinition(
 
   TableSpec tableSpec() {
     List<ColumnSpec> specs = new ArrayList<>();
-    columns.forEach(column -> specs.add(new ColumnSpec(column.name(), column.type())));
+    columns.forEach(
+        column -> specs.add(new ColumnSpec(column.name(), column.type(), column.value().length())));
     if (lineage) {
       specs.addAll(LINEAGE);
     }

@@ -11,6 +11,13 @@ final class LoadErrors {
   static final String SIBLING_HELD = "SIBLING_HELD";
   static final String REFUSED_BY_DATABASE = "REFUSED_BY_DATABASE";
   static final String DUPLICATE_KEY = "DUPLICATE_KEY";
+  static final String STORED_ROW_CHANGED = "STORED_ROW_CHANGED";
+
+  private static final String OVERWRITE =
+      "a retry or a fix with --overwrite decides for this record";
+
+  /** Keeps out a row that repeats a discarded record. It is never stored. */
+  static final RecordError DISCARDED = new RecordError("DISCARDED", null, "it was discarded");
 
   private LoadErrors() {}
 
@@ -36,11 +43,18 @@ final class LoadErrors {
 
   static RecordError keyStored(Plan plan, Row row) {
     String advice =
-        plan.mode() == Mode.APPEND
-            ? "and append changes no row"
-            : "and may be newer; a fix with --overwrite replaces it";
+        plan.mode() == Mode.APPEND ? "and append changes no row" : "and may be newer; " + OVERWRITE;
     return about(
         plan, row, plan.key(), DUPLICATE_KEY, "a different row with %s is stored, " + advice);
+  }
+
+  static RecordError storedRowChanged(Plan plan, Row row, String how) {
+    return about(
+        plan,
+        row,
+        plan.hasKey() ? plan.key() : plan.together(),
+        STORED_ROW_CHANGED,
+        "a row with %s was " + how + " after this record was held; " + OVERWRITE);
   }
 
   private static RecordError about(Plan plan, Row row, int[] columns, String code, String message) {

@@ -44,7 +44,10 @@ public final class LoadRun {
       turnToHeld();
     } else {
       long from = run.position();
-      Scope scope = new Scope(plan, run, delivery, () -> feedOf(delivery, from), scratch);
+      LaterRepeats later =
+          new LaterRepeats(
+              plan, run.session(), () -> new DeliveryFeed(plan, sender, delivery, from), scratch);
+      Scope scope = new Scope(plan, run, delivery, () -> feedOf(delivery, from), later, scratch);
       // Passes over a whole delivery would take the part that is left for all of it.
       pass = from == 0 ? scope.start() : new StreamingPass(scope);
     }
@@ -64,7 +67,7 @@ public final class LoadRun {
   private void turnToHeld() {
     boolean due = rechecks && new Quarantine(run.session(), plan.process()).holdsAny();
     rechecks = false;
-    pass = due ? new Scope(plan, run, null, this::feedOfHeld, scratch).start() : null;
+    pass = due ? new Scope(plan, run, null, this::feedOfHeld, null, scratch).start() : null;
   }
 
   /** Another session can read ahead only where this one has nothing uncommitted that matters. */

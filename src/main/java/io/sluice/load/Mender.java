@@ -8,6 +8,7 @@ import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.run.Fix;
+import io.sluice.store.Scratch;
 import io.sluice.store.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,13 +46,27 @@ final class Mender {
     plan.rules().open(session).validate(List.of(fixed.row));
     fixed.readKey(plan);
     List<Long> displaced = fixed.isRekeyed() ? takeKey(fixed, fix) : List.of();
+    Amendment.Baseline baseline = checkPlace(fixed, fix.overwrite() || fixed.isRekeyed());
     return new Amendment(
         after.encode(plan.fields()),
         fixed.slot,
         fixed.rowKey(plan),
         change.toString(),
         displaced,
-        fixed.row.errors());
+        fixed.row.errors(),
+        baseline);
+  }
+
+  /** Accepts what the table has in the record's place by now, or else fails the row for that. */
+  private Amendment.@Nullable Baseline checkPlace(Candidate fixed, boolean accepts) {
+    try (Scratch scratch = new Scratch()) {
+      Baselines baselines = new Baselines(plan, session, scratch);
+      if (accepts && baselines.hasPlace(fixed)) {
+        return new Amendment.Baseline(baselines.stored(List.of(fixed)).get(0).encode());
+      }
+      baselines.guard(List.of(fixed));
+      return null;
+    }
   }
 
   /** Where the file writes {@code 12,30}, an operator may also write it as the table shows it. */

@@ -17,6 +17,7 @@ final class Plan {
   private final TableRows table;
   private final int chunkRows;
   private final List<String> fields;
+  private final boolean hasHeaders;
   private final int[] key;
   private final int[] together;
   private final int[] all;
@@ -28,6 +29,7 @@ final class Plan {
     this.table = table;
     this.chunkRows = chunkRows;
     fields = columns.fields().stream().map(Field::name).toList();
+    hasHeaders = columns.fields().stream().anyMatch(field -> !field.headers().isEmpty());
     key = columns.positionsOf(definition.key());
     together = columns.positionsOf(definition.together());
     all = IntStream.range(0, columns.names().size()).toArray();
@@ -64,6 +66,11 @@ final class Plan {
   /** The names of the delivered columns, in the order of a record's cells. */
   List<String> fields() {
     return fields;
+  }
+
+  /** Whether a column goes by another name in the files. */
+  boolean hasHeaders() {
+    return hasHeaders;
   }
 
   int[] key() {

@@ -22,7 +22,7 @@ final class Publisher {
     this.survey = survey;
     this.sweep = sweep;
     plan = scope.plan();
-    judge = scope.newJudge();
+    judge = Judge.publishing(scope);
     writer = new TableWriter(plan, scope.run().session(), scope.run().id());
   }
 
@@ -47,6 +47,9 @@ final class Publisher {
 
   void operatorHasActed() {
     judge.operatorHasActed();
+    if (scope.later() != null) {
+      scope.later().forget();
+    }
   }
 
   private void judge(List<Candidate> chunk) {
@@ -61,6 +64,9 @@ final class Publisher {
     long removed = sweep != null && plan.mode() == Mode.REPLACE ? sweep.sweepGroups(chunk) : 0;
     if (sweep != null) {
       sweep.recognise(chunk);
+    }
+    if (sweep != null && plan.mode() == Mode.REPLACE && scope.delivery() != null) {
+      sweep.noteHeldGroups(chunk);
     }
     writer.write(chunk);
     if (survey != null) {

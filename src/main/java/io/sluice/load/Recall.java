@@ -2,15 +2,16 @@ package io.sluice.load;
 
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.HeldStatus;
-import io.sluice.quarantine.Holding;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.quarantine.SlotFilter;
+import io.sluice.rule.Row;
 import io.sluice.rule.Slots;
 import io.sluice.rule.Validator;
 import io.sluice.run.Delivery;
 import io.sluice.store.Scratch;
 import io.sluice.store.Session;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,14 +30,27 @@ final class Recall {
   private static final int RECORDS_PER_ROW = 4;
 
   private final Plan plan;
+  private final Session session;
   private final Quarantine quarantine;
   private final Validator validator;
   private final long delivery;
   private final Scratch.Texts repeated;
   private final @Nullable SlotFilter filter;
+  private final @Nullable LaterRepeats later;
+  private final CrowdedSlots crowds;
+  private boolean anyCrowded;
 
-  Recall(Plan plan, Session session, Validator validator, Delivery delivery, Scratch scratch) {
+  Recall(
+      Plan plan,
+      Session session,
+      Validator validator,
+      Delivery delivery,
+      @Nullable LaterRepeats later,
+      Scratch scratch) {
     this.plan = plan;
+    this.session = session;
+    this.later = later;
+    crowds = new CrowdedSlots(plan, scratch);
     this.validator = validator;
     this.delivery = delivery.id();
     quarantine = new Quarantine(session, plan.process());
@@ -71,25 +85,54 @@ final class Recall {
       }
     }
     Map<String, List<HeldRecord>> live = liveFor(chunk);
-    if (live.isEmpty()) {
+    if (live.isEmpty() && !anyCrowded) {
       return;
     }
-    if (plan.knowsRepeats()) {
-      List<Candidate> fixed = findRepeats(chunk, live);
-      applyFixes(fixed);
-      live.putAll(liveFor(fixed));
+    findRepeats(chunk, live);
+    findRepeatsInCrowds(chunk);
+    List<Candidate> fixed = chunk.stream().filter(candidate -> candidate.fix() != null).toList();
+    applyFixes(fixed);
+    live.putAll(liveFor(fixed));
+    for (Candidate candidate : chunk) {
+      // A discard in a group stands or falls with the group, which only the survey can tell.
+      if (candidate.isDiscarded() && !plan.isGrouped()) {
+        candidate.row.fail(LoadErrors.DISCARDED);
+      }
+      meetRivals(candidate, live);
     }
-    chunk.forEach(candidate -> candidate.rivals = rivalsOf(candidate, live));
   }
 
   private Map<String, List<HeldRecord>> liveFor(List<Candidate> candidates) {
     Set<String> slots = new HashSet<>();
     for (Candidate candidate : candidates) {
-      if (candidate.slot != null && (filter == null || filter.mayHave(candidate.slot))) {
-        slots.add(candidate.slot);
+      String slot = candidate.slot;
+      if (slot != null && (filter == null || filter.mayHave(slot)) && !isCrowded(slot)) {
+        slots.add(slot);
       }
     }
-    return quarantine.liveIn(slots);
+    Map<String, List<HeldRecord>> live = new HashMap<>();
+    quarantine.forEachLiveIn(
+        slots,
+        (slot, record) -> {
+          List<HeldRecord> records = live.computeIfAbsent(slot, any -> new ArrayList<>());
+          records.add(record);
+          if (records.size() > CrowdedSlots.FEW || isCrowded(slot)) {
+            anyCrowded = true;
+            crowds.mark(slot);
+            records.stream().filter(this::mayBeRepeated).forEach(it -> crowds.add(slot, it));
+            live.remove(slot);
+          }
+        });
+    return live;
+  }
+
+  private boolean isCrowded(@Nullable String slot) {
+    return anyCrowded && crowds.has(slot);
+  }
+
+  private boolean mayBeRepeated(HeldRecord record) {
+    return (plan.knowsRepeats() || record.isDecided())
+        && !Objects.equals(record.holding().delivery(), delivery);
   }
 
   static List<HeldRecord> rivalsOf(Candidate candidate, Map<String, List<HeldRecord>> live) {
@@ -104,11 +147,10 @@ final class Recall {
         .toList();
   }
 
-  /** Gives each repeat its record, and returns those whose record has a fix. */
-  private List<Candidate> findRepeats(List<Candidate> chunk, Map<String, List<HeldRecord>> live) {
+  /** Gives each repeat its record. */
+  private void findRepeats(List<Candidate> chunk, Map<String, List<HeldRecord>> live) {
     boolean laterWins = plan.definition().version() == null && !plan.picksWinners();
     Set<Long> displaced = new HashSet<>();
-    List<Candidate> fixed = new ArrayList<>();
     for (Candidate candidate : chunk) {
       for (HeldRecord record : live.getOrDefault(candidate.slot, List.of())) {
         if (!displaced.contains(record.id()) && claims(candidate, record)) {
@@ -116,25 +158,43 @@ final class Recall {
           break;
         }
       }
-      if (candidate.fix() != null) {
-        fixed.add(candidate);
-      }
       if (laterWins) {
-        rivalsOf(candidate, live).forEach(rival -> displaced.add(rival.id()));
+        rivalsOf(candidate, live).stream()
+            .filter(rival -> !isRepeatedLater(rival, candidate))
+            .forEach(rival -> displaced.add(rival.id()));
       }
     }
-    return fixed;
   }
 
-  /** Two equal lines without a key are two records, so each needs one of its own to repeat. */
+  /**
+   * Two equal lines without a key are two records, so each needs one of its own to repeat. In an
+   * {@code append} every row is a new one, unless an operator has decided about it.
+   */
   private boolean claims(Candidate candidate, HeldRecord record) {
-    Holding holding = record.holding();
     String id = Long.toString(record.id());
-    if (!candidate.keyed && (Objects.equals(holding.delivery(), delivery) || repeated.has(id))) {
+    if (candidate.keyed
+        ? !plan.knowsRepeats() && !record.isDecided()
+        : !mayBeRepeated(record) || repeated.has(id)) {
       return false;
     }
-    String gist = Content.decode(holding.content(), plan.fields()).gist(holding.payload());
-    return gist.equals(candidate.gist()) && (candidate.keyed || repeated.add(id));
+    return Content.gistOf(record, plan).equals(candidate.gist())
+        && (candidate.keyed || repeated.add(id));
+  }
+
+  private void findRepeatsInCrowds(List<Candidate> chunk) {
+    Map<Long, List<Candidate>> repeats = new HashMap<>();
+    for (Candidate candidate : chunk) {
+      if (isCrowded(candidate.slot)) {
+        crowds
+            .repeatedBy(candidate)
+            .ifPresent(id -> repeats.computeIfAbsent(id, any -> new ArrayList<>()).add(candidate));
+      }
+    }
+    if (!repeats.isEmpty()) {
+      for (HeldRecord record : Quarantine.findAll(session, List.copyOf(repeats.keySet()))) {
+        repeats.getOrDefault(record.id(), List.of()).forEach(repeat -> repeat.record = record);
+      }
+    }
   }
 
   private void applyFixes(List<Candidate> fixed) {
@@ -149,5 +209,43 @@ final class Recall {
         candidate.fate = Candidate.Fate.SETTLED;
       }
     }
+  }
+
+  /** A row does not take the place of a record that an operator has decided and that follows it. */
+  private void meetRivals(Candidate candidate, Map<String, List<HeldRecord>> live) {
+    if (candidate.keyed && isCrowded(candidate.slot)) {
+      candidate.crowd =
+          () -> rivalsOf(candidate, quarantine.liveIn(Set.of(candidate.requireSlot())));
+      return;
+    }
+    List<HeldRecord> rivals = rivalsOf(candidate, live);
+    if (rivals.isEmpty()) {
+      return;
+    }
+    List<HeldRecord> following =
+        rivals.stream().filter(rival -> isRepeatedLater(rival, candidate)).toList();
+    candidate.rivals = rivals;
+    candidate.following = following;
+    if (!following.isEmpty()
+        && candidate.fate == Candidate.Fate.OPEN
+        && plan.definition().version() == null
+        && !plan.picksWinners()
+        && (!candidate.row.isSound() || following.stream().anyMatch(this::fillsItsKey))) {
+      candidate.fate = Candidate.Fate.OUTVOTED;
+    }
+  }
+
+  private boolean isRepeatedLater(HeldRecord rival, Candidate candidate) {
+    return later != null && rival.isDecided() && later.comesAfter(rival, candidate.position);
+  }
+
+  /** Whether the table has the record's fix, or will have it once the record has come again. */
+  private boolean fillsItsKey(HeldRecord record) {
+    if (!record.isHeld()) {
+      return record.status() == HeldStatus.RELEASED;
+    }
+    Row row = Candidate.of(record, plan).row;
+    validator.validate(List.of(row));
+    return row.isSound();
   }
 }

@@ -13,9 +13,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param delivery null for the records that are held
  * @param feed opens the records anew for each pass
+ * @param later looks ahead in the delivery
  */
 record Scope(
-    Plan plan, Run run, @Nullable Delivery delivery, Supplier<Feed> feed, Scratch scratch) {
+    Plan plan,
+    Run run,
+    @Nullable Delivery delivery,
+    Supplier<Feed> feed,
+    @Nullable LaterRepeats later,
+    Scratch scratch) {
 
   /** Its first pass. */
   Pass start() {
@@ -26,10 +32,6 @@ record Scope(
     return delivery == null || plan.streamsDeliveries()
         ? new StreamingPass(this)
         : new WholePass(this, null);
-  }
-
-  Judge newJudge() {
-    return new Judge(plan, run.session(), delivery, scratch);
   }
 
   /** Shows how far a pass has come. What is held is not counted first, so it shows nothing. */

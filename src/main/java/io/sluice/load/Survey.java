@@ -2,7 +2,6 @@ package io.sluice.load;
 
 import io.sluice.quarantine.Group;
 import io.sluice.quarantine.HeldRecord;
-import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.RecordError;
 import io.sluice.rule.OwnParent;
 import io.sluice.rule.Row;
@@ -27,7 +26,9 @@ final class Survey {
   private final Scratch.Texts absentFromGroup;
   private final Scratch.Texts passedOver;
   private final Scratch.Texts declined;
+  private final Scratch.Texts changedGroups;
   private final LateErrors lateErrors;
+  private boolean anyDiscarded;
   private boolean overtaken;
   private boolean contests;
 
@@ -41,6 +42,7 @@ final class Survey {
     absentFromGroup = scratch.newMap();
     passedOver = scratch.newMap();
     declined = scratch.newMap();
+    changedGroups = scratch.newMap();
     lateErrors = new LateErrors(plan, scratch);
   }
 
@@ -64,11 +66,9 @@ final class Survey {
       return;
     }
     facts.add(candidate);
-    HeldRecord record = candidate.record;
-    if (plan.definition().holdsDuplicates()
-        && record != null
-        && record.status() == HeldStatus.DISCARDED) {
-      declined.add(Long.toString(record.id()));
+    anyDiscarded |= candidate.isDiscarded();
+    if (plan.definition().holdsDuplicates() && candidate.isDiscarded()) {
+      declined.add(Long.toString(candidate.requireRecord().id()));
     }
   }
 
@@ -112,6 +112,9 @@ final class Survey {
     if (!plan.rules().ownParents().isEmpty()) {
       facts.forEach(contagion::linkToParents);
     }
+    if (anyDiscarded && plan.isGrouped()) {
+      keepDiscardsOut();
+    }
     absentFromGroup.forEach(
         "",
         (group, absent) -> {
@@ -120,6 +123,22 @@ final class Survey {
           }
         });
     contagion.spread();
+  }
+
+  /** A discarded row is missing from its group, unless that has come with other rows or values. */
+  private void keepDiscardsOut() {
+    facts.forEach(
+        (id, fact) -> {
+          if (fact.heldWith() != groupSizes.count(fact.group())) {
+            changedGroups.add(fact.group());
+          }
+        });
+    facts.forEach(
+        (id, fact) -> {
+          if (fact.discarded() && !changedGroups.has(fact.group())) {
+            absentFromGroup.increase(fact.group(), 1);
+          }
+        });
   }
 
   /** Gives the records of a later pass what they owe to the others. */
@@ -155,6 +174,9 @@ final class Survey {
   }
 
   private void apply(Candidate candidate, Fact fact) {
+    if (!fact.contested()) {
+      candidate.readCrowd();
+    }
     if (!candidate.rivals.isEmpty()) {
       candidate.rivals = candidate.rivals.stream().filter(rival -> !isDeclined(rival)).toList();
     }

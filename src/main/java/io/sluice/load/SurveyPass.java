@@ -12,7 +12,7 @@ final class SurveyPass implements Pass {
   SurveyPass(Scope scope) {
     this.scope = scope;
     scope.run().lock();
-    judge = Judge.surveying(scope.plan(), scope.run().session(), scope.delivery(), scope.scratch());
+    judge = Judge.surveying(scope);
     survey = new Survey(scope.plan(), scope.delivery() != null, scope.scratch());
   }
 

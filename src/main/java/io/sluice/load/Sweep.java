@@ -1,12 +1,15 @@
 package io.sluice.load;
 
+import io.sluice.quarantine.Group;
 import io.sluice.run.RunException;
 import io.sluice.store.Identity;
 import io.sluice.store.Scratch;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,8 @@ final class Sweep {
   private final Scratch.Texts loading;
   private final Scratch.Texts standing;
   private final Scratch.Texts sweptGroups;
+  private final Scratch.Texts heldGroups;
+  private long awaitingRelease;
 
   Sweep(Plan plan, Session session, Survey survey, Scratch scratch) {
     this.plan = plan;
@@ -32,6 +37,7 @@ final class Sweep {
     loading = scratch.newMap();
     standing = scratch.newMap();
     sweptGroups = scratch.newMap();
+    heldGroups = scratch.newMap();
     if (plan.mode() == Mode.REPLACE || !plan.hasKey()) {
       survey.forEachLoading(identity -> loading.increase(identity, 1));
     }
@@ -58,6 +64,33 @@ final class Sweep {
     }
     return removing(
         () -> plan.table().deleteIf(session, plan.together(), firsts, this::isUnwanted));
+  }
+
+  /**
+   * Notes by how many rows each held group is smaller than the stored one that it is to replace.
+   */
+  void noteHeldGroups(List<Candidate> chunk) {
+    Map<String, Long> shortfalls = new HashMap<>();
+    List<@Nullable Object[]> firsts = new ArrayList<>();
+    for (Candidate candidate : chunk) {
+      Group group = candidate.group;
+      if (group != null && heldGroups.add(group.key())) {
+        shortfalls.put(group.key(), -group.size());
+        firsts.add(candidate.row.values());
+      }
+    }
+    plan.table()
+        .forEachAlike(
+            session,
+            plan.together(),
+            firsts,
+            row -> shortfalls.merge(Identity.of(row, plan.together()), 1L, Long::sum));
+    awaitingRelease += shortfalls.values().stream().mapToLong(rows -> Math.max(0, rows)).sum();
+  }
+
+  /** How many rows the table will lose once the held groups are released. */
+  long awaitingRelease() {
+    return awaitingRelease;
   }
 
   private boolean isUnwanted(@Nullable Object[] stored) {

@@ -47,8 +47,13 @@ final class TableWriter {
       return;
     }
     if (rows.size() == 1) {
-      rows.get(0).fate = Fate.OPEN;
-      rows.get(0).row.fail(LoadErrors.refused(String.valueOf(refusal.get().getMessage())));
+      Candidate refused = rows.get(0);
+      refused.fate = Fate.OPEN;
+      if (refused.expected == null
+          || !plan.hasKey()
+          || !isOvertaken(refused, StoredRows.of(plan, session, rows).get(0))) {
+        refused.row.fail(LoadErrors.refused(String.valueOf(refusal.get().getMessage())));
+      }
     } else {
       isolateRefusals(rows.subList(0, rows.size() / 2));
       isolateRefusals(rows.subList(rows.size() / 2, rows.size()));
@@ -66,11 +71,21 @@ final class TableWriter {
 
   private void merge(List<Candidate> rows) {
     List<@Nullable Object[]> values = rows.stream().map(this::valuesOf).toList();
+    plan.table()
+        .lock(
+            session,
+            rows.stream()
+                .filter(row -> row.expected != null && !row.expected.isNone())
+                .map(row -> row.row.values())
+                .toList());
     List<@Nullable Object @Nullable []> stored = plan.table().fetch(session, values);
     Map<String, @Nullable Object[]> inserts = new LinkedHashMap<>();
     Map<String, @Nullable Object[]> updates = new LinkedHashMap<>();
     for (int i = 0; i < rows.size(); i++) {
       Candidate candidate = rows.get(i);
+      if (isOvertaken(candidate, stored.get(i))) {
+        continue;
+      }
       Map<String, @Nullable Object[]> writes = stored.get(i) == null ? inserts : updates;
       @Nullable Object[] current = writes.getOrDefault(candidate.requireSlot(), stored.get(i));
       if (current != null && plan.same(current, values.get(i))) {
@@ -83,6 +98,18 @@ final class TableWriter {
     expectsNewKeys = inserts.size() == rows.size() && plan.table().refusesRepeatedKey();
     plan.table().update(session, new ArrayList<>(updates.values()));
     plan.table().insert(session, new ArrayList<>(inserts.values()));
+  }
+
+  /** Fails a held record whose key someone has written since its release was judged. */
+  private boolean isOvertaken(Candidate candidate, @Nullable Object @Nullable [] stored) {
+    if (candidate.expected == null || candidate.expected.equals(RowDigest.of(plan, stored))) {
+      return false;
+    }
+    candidate.fate = Fate.OPEN;
+    if (candidate.row.isSound()) {
+      candidate.row.fail(LoadErrors.storedRowChanged(plan, candidate.row, "written"));
+    }
+    return true;
   }
 
   private @Nullable Object[] valuesOf(Candidate candidate) {

@@ -8,6 +8,8 @@ import io.sluice.store.Session;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@code version}: a row that is older than what is known of its key undoes nothing. */
@@ -17,6 +19,7 @@ final class Versions {
   private final Validator validator;
   private final int position;
   private final boolean inTurn;
+  private final Map<String, Optional<Object>> ofCrowds = new HashMap<>();
 
   /** The versions of a key's stored row and of its held record. */
   private record Known(@Nullable Object loaded, @Nullable Object held) {}
@@ -54,12 +57,21 @@ final class Versions {
 
   /** A discarded record has no say: its version may be the very thing that was wrong. */
   private Known known(Candidate candidate, @Nullable Object @Nullable [] stored) {
+    Supplier<List<HeldRecord>> crowd = candidate.crowd;
+    Optional<Object> held =
+        crowd == null
+            ? highestHeld(candidate.rivals)
+            : ofCrowds.computeIfAbsent(candidate.requireSlot(), any -> highestHeld(crowd.get()));
+    return new Known(stored == null ? null : stored[position], held.orElse(null));
+  }
+
+  private Optional<Object> highestHeld(List<HeldRecord> records) {
     Object held = null;
-    for (HeldRecord rival : candidate.rivals) {
+    for (HeldRecord rival : records) {
       Object version = rival.isHeld() ? versionOf(rival) : null;
       held = held == null || isBelow(held, version) ? version : held;
     }
-    return new Known(stored == null ? null : stored[position], held);
+    return Optional.ofNullable(held);
   }
 
   /** Decides on a record, and returns what is known of its key once it has been applied. */
@@ -73,7 +85,7 @@ final class Versions {
     }
     return sound
         ? new Known(version, candidate.spares ? known.held() : null)
-        : new Known(known.loaded(), version);
+        : new Known(known.loaded(), candidate.isDiscarded() ? null : version);
   }
 
   private @Nullable Object versionOf(Row row) {

@@ -17,7 +17,7 @@ final class WholePass implements Pass {
   private final Run run;
   private final @Nullable Survey survey;
   private final Savepoint start;
-  private final long rowsBefore;
+  private final @Nullable Sweep sweep;
   private final Publisher publisher;
   private Counts counts = Counts.NONE;
   private String example = "";
@@ -30,13 +30,13 @@ final class WholePass implements Pass {
     run = scope.run();
     run.lock();
     start = run.session().savepoint();
-    rowsBefore = plan.definition().maxRemoved() == null ? 0 : plan.table().count(run.session());
-    Sweep sweep = null;
     if (survey != null && (plan.mode() == Mode.REPLACE || isSnapshot())) {
       sweep = new Sweep(plan, run.session(), survey, scope.scratch());
       if (isSnapshot()) {
         sweepTable(sweep, survey.extent());
       }
+    } else {
+      sweep = null;
     }
     publisher = new Publisher(scope, survey, sweep);
   }
@@ -116,13 +116,35 @@ final class WholePass implements Pass {
       throw RunException.rejected(
           "the snapshot would empty the table, which needs \"allowEmpty: true\"");
     }
-    Ceiling maxRemoved = plan.definition().maxRemoved();
-    if (maxRemoved != null
-        && maxRemoved.isExceededBy(counts.removed(), rowsBefore)
-        && !run.isForced()) {
-      throw RunException.rejected(
-          "%d of %d rows would be removed, more than maxRemoved (%s) allows; \"sluice trigger %s --force\" lets the next delivery pass"
-              .formatted(counts.removed(), rowsBefore, maxRemoved, plan.process()));
+    if (plan.mode().removesRows() && !run.isForced()) {
+      enforceMaxRemoved();
     }
+  }
+
+  private void enforceMaxRemoved() {
+    Ceiling declared = plan.definition().maxRemoved();
+    if (declared != null) {
+      if (counts.removed() > 0 && declared.isExceededBy(counts.removed(), rowsBefore())) {
+        throw tooManyRemoved(counts.removed(), declared);
+      }
+      return;
+    }
+    // Without a key, a row that has only changed counts as removed and inserted.
+    long gone = counts.removed() - (plan.hasKey() ? 0 : counts.inserted());
+    long going = gone + (sweep == null ? 0 : sweep.awaitingRelease());
+    boolean meantToEmpty = plan.definition().allowEmpty() && counts.selected() == 0;
+    if (!meantToEmpty && Ceiling.USUAL_REMOVAL.isExceededByMany(going, this::rowsBefore)) {
+      throw tooManyRemoved(going, Ceiling.USUAL_REMOVAL);
+    }
+  }
+
+  private long rowsBefore() {
+    return plan.table().count(run.session()) - counts.inserted() + counts.removed();
+  }
+
+  private RunException tooManyRemoved(long rows, Ceiling limit) {
+    return RunException.rejected(
+        "%d of %d rows would be removed, more than maxRemoved (%s) allows; \"sluice trigger %s --force\" lets the next delivery pass"
+            .formatted(rows, rowsBefore(), limit, plan.process()));
   }
 }

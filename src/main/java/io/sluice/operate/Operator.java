@@ -60,6 +60,28 @@ public final class Operator {
         });
   }
 
+  /** A retry after which the records replace the rows that are stored under their keys by now. */
+  public Outcome overwrite(PreparedProcesses processes, Selection selection) {
+    return walk(
+        new Deed(actor, "retry", selection + ": overwrite", clock),
+        selection,
+        (session, actions, records) -> {
+          for (HeldRecord chosen : records) {
+            HeldRecord record = restored(actions, chosen);
+            record.requireHeld();
+            processOf(processes, record)
+                .overwriting(session, record)
+                .ifPresentOrElse(
+                    amendment -> actions.overwrite(record, amendment),
+                    () -> actions.retry(List.of(record)));
+          }
+        });
+  }
+
+  private static PreparedProcess processOf(PreparedProcesses processes, HeldRecord record) {
+    return processes.find(record.process()).orElseThrow(() -> cannotRun(record));
+  }
+
   private static HeldRecord restored(Actions actions, HeldRecord record) {
     return record.status() == HeldStatus.DISCARDED ? actions.restore(record) : record;
   }
@@ -75,13 +97,16 @@ public final class Operator {
    * Gives the records new values.
    *
    * @param values texts by column; an empty one is null
-   * @param overwrite whether a record may take the place of a stored row under a new key
+   * @param overwrite whether a record may replace a stored row that may be newer
    */
   public Fixed fix(
       PreparedProcesses processes,
       Selection selection,
       Map<String, String> values,
       boolean overwrite) {
+    if (values.isEmpty() && overwrite) {
+      return new Fixed(overwrite(processes, selection), new RemainingErrors());
+    }
     if (values.isEmpty()) {
       throw new RefusedException("Say what to change, as COLUMN=VALUE.");
     }
@@ -91,9 +116,7 @@ public final class Operator {
         (session, actions, records) -> {
           for (HeldRecord record : records) {
             record.requireHeld();
-            PreparedProcess process =
-                processes.find(record.process()).orElseThrow(() -> cannotRun(record));
-            Amendment amendment = process.amend(session, record, fix);
+            Amendment amendment = processOf(processes, record).amend(session, record, fix);
             actions.fix(record, amendment);
             remaining.add(record.id(), amendment.remaining());
           }

@@ -1,9 +1,16 @@
 package io.sluice.process;
 
 import java.math.BigDecimal;
+import java.util.function.LongSupplier;
 
 /** A number of rows such as {@code 500}, or a share such as {@code 20%}. */
 public record Ceiling(BigDecimal amount, boolean percent) {
+
+  /** How much of a table one run may remove, unless its process says otherwise. */
+  public static final Ceiling USUAL_REMOVAL = parse("20%");
+
+  /** So many may always go, or a small table could lose none. */
+  private static final int FEW = 10;
 
   /** Throws an {@link IllegalArgumentException} for any other spelling. */
   public static Ceiling parse(String text) {
@@ -19,6 +26,11 @@ public record Ceiling(BigDecimal amount, boolean percent) {
   public boolean isExceededBy(long rows, long outOf) {
     BigDecimal most = percent ? amount.multiply(BigDecimal.valueOf(outOf, 2)) : amount;
     return BigDecimal.valueOf(rows).compareTo(most) > 0;
+  }
+
+  /** As {@link #isExceededBy}, but never by a few rows, for which nothing needs to be counted. */
+  public boolean isExceededByMany(long rows, LongSupplier outOf) {
+    return rows > FEW && isExceededBy(rows, outOf.getAsLong());
   }
 
   @Override

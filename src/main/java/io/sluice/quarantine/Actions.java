@@ -76,17 +76,33 @@ public final class Actions {
 
   public void fix(HeldRecord record, Amendment amendment) {
     act(List.of(record), "fix", amendment.change());
+    session.update(
+        "update sluice_record set fixed_content = ? where id = ?",
+        amendment.content(),
+        record.id());
+    place(record, amendment);
+  }
+
+  /** A retry that may replace what the table has now. It leaves the record's values as they are. */
+  public void overwrite(HeldRecord record, Amendment amendment) {
+    act(List.of(record), "retry", "overwrite");
+    place(record, amendment);
+  }
+
+  private void place(HeldRecord record, Amendment amendment) {
     if (!Objects.equals(amendment.slot(), record.holding().slot())) {
       FormerSlots.remember(session, record.id());
     }
     session.update(
-        "update sluice_record set fixed_content = ?, slot = ?, row_key = ? where id = ?",
-        amendment.content(),
+        "update sluice_record set slot = ?, row_key = ? where id = ?",
         amendment.slot(),
         storable(amendment.rowKey()),
         record.id());
     Ledger ledger = new Ledger(record.process(), now);
     amendment.displaced().forEach(ledger::displace);
+    if (amendment.baseline() != null) {
+      ledger.rebase(record.id(), amendment.baseline().digests());
+    }
     ledger.write(session);
   }
 

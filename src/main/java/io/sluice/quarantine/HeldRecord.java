@@ -37,8 +37,17 @@ public record HeldRecord(
             group == null ? null : new Group(group, row.getLong("group_size"))));
   }
 
+  public HeldRecord with(Holding other) {
+    return new HeldRecord(id, process, status, version, other);
+  }
+
   public boolean isHeld() {
     return status == HeldStatus.HELD;
+  }
+
+  /** Whether an operator has fixed or discarded it. */
+  public boolean isDecided() {
+    return status == HeldStatus.DISCARDED || holding.fixedContent() != null;
   }
 
   /** Refuses an operator's action on a record that is resolved. */

@@ -6,6 +6,7 @@ import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,12 +49,15 @@ public final class Ledger {
   private final List<@Nullable Object[]> kept = new ArrayList<>();
   private final List<@Nullable Object[]> moved = new ArrayList<>();
   private final Map<Long, List<RecordError>> rechecked = new LinkedHashMap<>();
+  private final Map<Long, @Nullable String> baselines = new HashMap<>();
 
   /** A record that is about to be held. */
   public static final class Entry {
     private final Holding holding;
     private final List<RecordError> errors;
     private HeldStatus status = HeldStatus.HELD;
+    private @Nullable String baseline;
+    private @Nullable String fields;
     private long id;
 
     private Entry(Holding holding, List<RecordError> errors) {
@@ -64,6 +68,12 @@ public final class Ledger {
     /** Known once the ledger is written. */
     public long id() {
       return id;
+    }
+
+    /** Gives it its {@linkplain RecordDetail details}. */
+    public void detail(@Nullable String baseline, @Nullable String fields) {
+      this.baseline = baseline;
+      this.fields = fields;
     }
 
     /** A later record of the same chunk takes its place. */
@@ -116,6 +126,11 @@ public final class Ledger {
     moved.add(new @Nullable Object[] {slot, storable(rowKey), id});
   }
 
+  /** The process itself has changed what the table has in a live record's place. */
+  public void rebase(long id, @Nullable String baseline) {
+    baselines.put(id, baseline);
+  }
+
   public int size() {
     return entries.size() + released.size() + displaced.size() + kept.size() + rechecked.size();
   }
@@ -134,6 +149,7 @@ public final class Ledger {
             + " where id = ?",
         reopened.stream().<@Nullable Object[]>map(id -> new Object[] {id}).toList());
     Errors.revise(session, rechecked, Errors.of(session, rechecked.keySet()), now);
+    RecordDetail.BASELINE.replace(session, baselines);
     close(session);
     insert(session);
   }
@@ -177,11 +193,18 @@ public final class Ledger {
     List<Long> ids = session.dialect().nextIds(session, "sluice_record_id", entries.size());
     List<@Nullable Object[]> rows = new ArrayList<>(entries.size());
     Map<Long, List<RecordError>> errors = new LinkedHashMap<>();
+    Map<Long, @Nullable String> firstBaselines = new LinkedHashMap<>();
+    Map<Long, @Nullable String> fields = new LinkedHashMap<>();
     for (int i = 0; i < entries.size(); i++) {
-      entries.get(i).id = ids.get(i);
-      rows.add(row(ids.get(i), entries.get(i)));
-      errors.put(ids.get(i), entries.get(i).errors);
+      Entry entry = entries.get(i);
+      entry.id = ids.get(i);
+      rows.add(row(entry.id, entry));
+      errors.put(entry.id, entry.errors);
+      firstBaselines.put(entry.id, entry.baseline);
+      fields.put(entry.id, entry.fields);
     }
+    RecordDetail.BASELINE.insert(session, firstBaselines);
+    RecordDetail.FIELDS.insert(session, fields);
     session.dialect().insert(session, "sluice_record", COLUMNS, rows);
     Errors.revise(session, errors, Map.of(), now);
   }

@@ -8,7 +8,12 @@ import java.util.List;
 /** Deletes records that are long resolved. */
 public final class OldRecords {
   private static final List<String> PARTS =
-      List.of("sluice_error", "sluice_action", "sluice_former_slot");
+      List.of(
+          "sluice_error",
+          "sluice_action",
+          "sluice_former_slot",
+          "sluice_baseline",
+          "sluice_record_fields");
 
   private OldRecords() {}
 

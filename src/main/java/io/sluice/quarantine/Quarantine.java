@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the records of one process in the quarantine.
@@ -85,8 +88,16 @@ public final class Quarantine {
   /** The live records that have one of the slots, or had it before a fix, by that slot. */
   public Map<String, List<HeldRecord>> liveIn(Collection<String> wanted) {
     Map<String, List<HeldRecord>> found = new HashMap<>();
+    forEachLiveIn(
+        wanted,
+        (slot, record) -> found.computeIfAbsent(slot, any -> new ArrayList<>()).add(record));
+    return found;
+  }
+
+  /** Visits what {@link #liveIn} finds, oldest first, with the slot by which it was found. */
+  public void forEachLiveIn(Collection<String> wanted, BiConsumer<String, HeldRecord> visitor) {
     if (wanted.isEmpty()) {
-      return found;
+      return;
     }
     Object given = slots.parameter(List.copyOf(wanted));
     String sql =
@@ -103,15 +114,78 @@ public final class Quarantine {
             liveInSlot(),
             join("sluice_former_slot", "f", "f.slot = sluice_v0 and f.process = ?"),
             join("sluice_record", "r", "r.id = f.record_id and r.live and r.slot <> f.slot")),
-        row ->
-            found
-                .computeIfAbsent(row.getString(1), any -> new ArrayList<>())
-                .add(HeldRecord.read(row)),
+        row -> visitor.accept(row.getString(1), HeldRecord.read(row)),
         given,
         process,
         given,
         process);
-    return found;
+  }
+
+  /** Visits the records that are held, and those that are still live after a fix or a discard. */
+  public void forEachLive(Consumer<HeldRecord> visitor) {
+    forEachWhere("status = 'held'", visitor);
+    forEachWhere("live and status <> 'held'", visitor);
+  }
+
+  /** The same, in pages that are bounded in rows and in size. The visitor may change them. */
+  public void forEachLivePage(int rows, Consumer<List<HeldRecord>> visitor) {
+    List<HeldRecord> page = new ArrayList<>();
+    AtomicLong characters = new AtomicLong();
+    forEachLive(
+        record -> {
+          page.add(record);
+          if (characters.addAndGet(record.holding().payload().length()) > HeldPages.PAGE_CHARACTERS
+              || page.size() == rows) {
+            visitor.accept(List.copyOf(page));
+            page.clear();
+            characters.set(0);
+          }
+        });
+    if (!page.isEmpty()) {
+      visitor.accept(page);
+    }
+  }
+
+  /** Stores the content, the fix and the slot of records that have been read anew. */
+  public static void rewrite(Session session, List<HeldRecord> records) {
+    List<@Nullable Object[]> sets = new ArrayList<>();
+    for (HeldRecord record : records) {
+      Holding now = record.holding();
+      long characters = (long) now.payload().length() + now.content().length();
+      sets.add(
+          new @Nullable Object[] {
+            now.content(), now.fixedContent(), now.slot(), characters, record.id()
+          });
+    }
+    session.batch(
+        """
+        update sluice_record set content = ?, fixed_content = ?, slot = ?, characters = ?,
+          version = version + 1
+        where id = ?
+        """,
+        sets);
+  }
+
+  /** Moves the slots that records had for their content before a fix gave them a key. */
+  public static void rewriteFormerSlots(Session session, Map<Long, String> slots) {
+    List<@Nullable Object[]> sets = new ArrayList<>();
+    slots.forEach((id, slot) -> sets.add(new Object[] {slot, id}));
+    session.batch(
+        "update sluice_former_slot set slot = ? where record_id = ? and slot like 'c%'", sets);
+  }
+
+  /** Visits the live records that an operator has fixed or discarded. */
+  public void forEachDecided(Consumer<HeldRecord> visitor) {
+    forEachWhere("status = 'held' and fixed_content is not null", visitor);
+    forEachWhere("live and status <> 'held'", visitor);
+  }
+
+  private void forEachWhere(String condition, Consumer<HeldRecord> visitor) {
+    session.forEach(
+        "select %s from sluice_record r where process = ? and %s order by id"
+            .formatted(HeldRecord.COLUMNS, condition),
+        row -> visitor.accept(HeldRecord.read(row)),
+        process);
   }
 
   /** Those of the slots in which a record is held. */

@@ -12,7 +12,12 @@ import java.util.Optional;
 /** Sees to it that within a process each error code has one meaning. */
 final class ErrorCodes {
   private static final List<String> BUILT_IN =
-      List.of("MALFORMED_ROW", "SIBLING_HELD", "REFUSED_BY_DATABASE", "DUPLICATE_KEY");
+      List.of(
+          "MALFORMED_ROW",
+          "SIBLING_HELD",
+          "REFUSED_BY_DATABASE",
+          "DUPLICATE_KEY",
+          "STORED_ROW_CHANGED");
 
   private final Map<String, String> owners = new HashMap<>();
 

@@ -15,4 +15,8 @@ public final class Slots {
   public static String ofContent(String content) {
     return "c".concat(Digests.of(content));
   }
+
+  public static boolean isOfContent(String slot) {
+    return slot.startsWith("c");
+  }
 }

@@ -78,6 +78,13 @@ final class Deliveries {
         file.looseStamp());
   }
 
+  static Optional<Finished> finished(Session session, long id) {
+    return session.find(
+        FINISHED + "where d.id = ? and d.outcome is not null and d.stamp is not null",
+        Finished::read,
+        id);
+  }
+
   static void restamp(Session session, Finished file, @Nullable String stamp) {
     session.update("update sluice_delivery set stamp = ? where id = ?", stamp, file.id());
   }

@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Where a finished file is to lie: in the archive, or with its reason among the rejected ones. */
 final class Destination {
@@ -35,6 +37,14 @@ final class Destination {
         return target;
       }
     }
+  }
+
+  /** Where it has been put: under its run's number, unless its own name was free. */
+  Optional<Path> taken() {
+    return Stream.of(name(1), name(0))
+        .map(folder::resolve)
+        .filter(Files::isRegularFile)
+        .findFirst();
   }
 
   Path forPartialCopy() throws IOException {

@@ -8,6 +8,7 @@ import io.sluice.store.Rehearsal;
 import io.sluice.store.Session;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A process that is ready to run. Thread-safe. */
 public interface PreparedProcess {
@@ -53,6 +54,9 @@ public interface PreparedProcess {
   /** Makes in the database what its declared tables cannot say, before those are created. */
   default void install(Session session) {}
 
+  /** At each start, once its tables exist: brings what it holds in line with its definition. */
+  default void started(Session session) {}
+
   /** If it has any, triggers make one run for each of these, in order, until one fails. */
   default List<String> directions(Cause cause) {
     return List.of();
@@ -89,4 +93,9 @@ public interface PreparedProcess {
 
   /** What a held record would be after a fix. Writes nothing, and may refuse. */
   Amendment amend(Session session, HeldRecord record, Fix fix);
+
+  /** The record with leave to replace what is stored in its place, if that can stand in its way. */
+  default Optional<Amendment> overwriting(Session session, HeldRecord record) {
+    return Optional.empty();
+  }
 }

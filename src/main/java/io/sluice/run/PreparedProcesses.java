@@ -69,9 +69,14 @@ public final class PreparedProcesses implements AutoCloseable {
   private void prepareEach(Session session, Schema schema, Problems problems) {
     Preparation preparation =
         new Preparation(settings, definitions, database, sources, schema, problems);
+    boolean sound = problems.isEmpty();
     for (Definition definition : definitions.all()) {
       byName.put(definition.name(), kindOf(definition).prepare(definition, preparation));
       Renaming.check(session, definition, problems);
+      // In a file with mistakes, the types and the key may not be the ones that are meant.
+      for (Target target : sound ? definition.targets() : List.<Target>of()) {
+        schema.obstacles(target.table().name()).forEach(why -> problems.add(target.place(), why));
+      }
     }
     if (all().stream().anyMatch(PreparedProcess::hasUsersSql)) {
       try (Rehearsal rehearsal = schema.rehearse()) {
@@ -81,9 +86,18 @@ public final class PreparedProcesses implements AutoCloseable {
   }
 
   private void installEach(Session session, Schema schema) {
+    Problems problems = new Problems();
+    for (Definition definition : definitions.all()) {
+      for (Target target : definition.targets()) {
+        schema.widen(target.table().name()).ifPresent(why -> problems.add(target.place(), why));
+      }
+    }
+    problems.throwIfAny();
     all().forEach(process -> process.install(session));
     schema.create();
+    schema.remember();
     all().forEach(process -> ProcessStates.register(session, process));
+    all().forEach(process -> process.started(session));
     session.commit();
   }
 

@@ -64,6 +64,26 @@ public final class Catalog {
         session.call(c -> new StoredTable(sql, columns(c, sql), indexes(c, entry), entry.view())));
   }
 
+  Optional<StoredTable.PrimaryKey> primaryKey(String table) {
+    Entry entry = entries.get(table);
+    if (entry == null) {
+      return Optional.empty();
+    }
+    return session.call(
+        connection -> {
+          Set<String> columns = new HashSet<>();
+          String name = null;
+          try (ResultSet row =
+              connection.getMetaData().getPrimaryKeys(null, entry.schema(), entry.name())) {
+            while (row.next()) {
+              name = row.getString("PK_NAME");
+              columns.add(lower(row.getString("COLUMN_NAME")));
+            }
+          }
+          return Optional.ofNullable(name).map(it -> new StoredTable.PrimaryKey(it, columns));
+        });
+  }
+
   /** Finds what the listing lacks: materialised views, and tables further down the search path. */
   private Optional<StoredTable> probe(String sql) {
     Savepoint savepoint = session.savepoint();

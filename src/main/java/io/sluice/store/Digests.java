@@ -4,8 +4,9 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import net.jpountz.xxhash.XXHashFactory;
 
-/** SHA-256, wherever content stands for itself. */
+/** Digests, wherever content stands for itself. */
 public final class Digests {
   private Digests() {}
 
@@ -19,6 +20,12 @@ public final class Digests {
 
   public static String of(String text) {
     return HexFormat.of().formatHex(bytesOf(text));
+  }
+
+  /** Quick and short, for telling whether one value has changed. */
+  public static long brief(String text) {
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    return XXHashFactory.safeInstance().hash64().hash(bytes, 0, bytes.length, 0);
   }
 
   public static byte[] bytesOf(String text) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -22,6 +23,7 @@ public final class Schema {
   private final Catalog catalog;
   private final Map<String, TableSpec> declared = new LinkedHashMap<>();
   private final Set<Search> searches = new LinkedHashSet<>();
+  private @Nullable Declarations declarations;
 
   private record Search(String table, List<String> columns) {}
 
@@ -64,8 +66,56 @@ public final class Schema {
     }
     StoredTable base = stored.orElseGet(() -> withoutColumns(spec));
     List<StoredColumn> columns = new ArrayList<>(base.columns());
+    changeOf(table).ifPresent(change -> columns.replaceAll(it -> change.widened(it).orElse(it)));
     missingColumns(spec, base).forEach(column -> columns.add(StoredColumn.of(column, dialect)));
     return Optional.of(new StoredTable(base.sql(), columns, base.indexes(), base.view()));
+  }
+
+  /** Why a declared table cannot be filled as it is, each with the statement that migrates it. */
+  public List<String> obstacles(String table) {
+    return changeOf(table)
+        .map(it -> it.obstacles(() -> catalog.primaryKey(table)))
+        .orElse(List.of());
+  }
+
+  /** Widens the columns whose declaration has grown, and returns why that has failed, if it has. */
+  public Optional<String> widen(String table) {
+    for (String statement : changeOf(table).map(TableChange::widenings).orElse(List.of())) {
+      try {
+        session.execute(statement);
+        session.commit();
+      } catch (StoreException e) {
+        if (!e.isMistake()) {
+          throw e;
+        }
+        session.rollback();
+        return Optional.of(
+            "a column of %s cannot be widened as declared (%s). Migrate the table: %s"
+                .formatted(table, e.getMessage(), statement));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Stores the declarations, against which those of the next start are compared. */
+  public void remember() {
+    declared.values().forEach(declarations()::store);
+  }
+
+  private Optional<TableChange> changeOf(String table) {
+    TableSpec spec = declared.get(table);
+    return spec == null
+        ? Optional.empty()
+        : stored(table)
+            .filter(it -> !it.view())
+            .map(it -> new TableChange(dialect, spec, declarations().of(table).orElse(null), it));
+  }
+
+  private Declarations declarations() {
+    if (declarations == null) {
+      declarations = new Declarations(session);
+    }
+    return declarations;
   }
 
   private StoredTable withoutColumns(TableSpec spec) {

@@ -125,6 +125,18 @@ public final class Scratch implements AutoCloseable {
       return first;
     }
 
+    /** The lowest key that starts so. */
+    public @Nullable String firstWith(String prefix) {
+      String first = map == null ? null : map.ceilingKey(prefix);
+      return first != null && first.startsWith(prefix) ? first : null;
+    }
+
+    public void remove(String key) {
+      if (map != null) {
+        map.remove(key);
+      }
+    }
+
     /** Visits the keys that start alike, in order. This map must not change meanwhile. */
     public void forEach(String prefix, BiConsumer<String, String> visitor) {
       if (map == null) {

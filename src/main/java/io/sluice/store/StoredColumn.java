@@ -60,6 +60,10 @@ public record StoredColumn(
         spec.name(), sql, type.kind(), dialect.typeName(type), Types.OTHER, 0, scale);
   }
 
+  StoredColumn retyped(String otherName, int otherJdbcType, int otherSize, int otherScale) {
+    return new StoredColumn(name, sql, kind, otherName, otherJdbcType, otherSize, otherScale);
+  }
+
   private static @Nullable Kind kindOf(int jdbcType, String typeName) {
     return switch (jdbcType) {
       case Types.CHAR, Types.VARCHAR, Types.CLOB ->

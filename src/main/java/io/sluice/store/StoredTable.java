@@ -2,6 +2,7 @@ package io.sluice.store;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A table or view as the database has it.
@@ -17,6 +18,9 @@ public record StoredTable(
       columns = List.copyOf(columns);
     }
   }
+
+  /** Its constraint's name, and its columns in lower case. */
+  record PrimaryKey(String name, Set<String> columns) {}
 
   public StoredTable {
     columns = List.copyOf(columns);

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes a declared table in bulk. A row is an array in the order of its declaration. */
 public final class TableRows {
   private static final int DELETES_PER_BATCH = 5000;
+  private static final int LOCK_SECONDS = 60;
   private static final String ALIAS = "sluice_stored";
 
   private final Shape shape;
@@ -158,6 +160,44 @@ public final class TableRows {
     return stored;
   }
 
+  /** Keeps others from changing the stored rows with these keys, until the transaction ends. */
+  public void lock(Session session, List<@Nullable Object[]> rows) {
+    Dialect dialect = session.dialect();
+    int[] key = shape.key();
+    if (rows.isEmpty()) {
+      return;
+    }
+    if (dialect.joinsWithoutIndex()) {
+      InlineTable given = inline(session, key);
+      String join =
+          "select 1 from %s join %s on %s".formatted(given.sql(), shape.table(), match(key));
+      session.forEach(
+          dialect.forUpdate(session, join, LOCK_SECONDS), row -> {}, given.parameters(rows, key));
+      return;
+    }
+    // H2 locks nothing in an outer join, and in any other it may read the whole table first.
+    String where =
+        Arrays.stream(key)
+            .mapToObj(
+                i -> shape.equalTo(i, "cast(? as " + dialect.typeName(shape.types().get(i)) + ")"))
+            .collect(joining(" and "));
+    String one =
+        dialect.forUpdate(
+            session, "select 1 from " + shape.table() + " where " + where, LOCK_SECONDS);
+    for (@Nullable Object[] row : rows) {
+      session.forEach(one, found -> {}, Arrays.stream(key).mapToObj(i -> row[i]).toArray());
+    }
+  }
+
+  /** Visits the stored rows that share some columns with one of the given, once for each. */
+  public void forEachAlike(
+      Session session,
+      int[] shared,
+      List<@Nullable Object[]> rows,
+      Consumer<@Nullable Object[]> visitor) {
+    matching(session, "sluice_n", shared, rows, row -> visitor.accept(read(row)));
+  }
+
   /** The stored rows that share some indexed columns with one of the given, once for each. */
   public List<@Nullable Object[]> alike(
       Session session, int[] shared, List<@Nullable Object[]> rows) {
@@ -221,9 +261,7 @@ public final class TableRows {
     if (rows.isEmpty()) {
       return;
     }
-    InlineTable given =
-        InlineTable.of(
-            session.dialect(), Arrays.stream(positions).mapToObj(shape.types()::get).toList());
+    InlineTable given = inline(session, positions);
     session.forEach(
         "select %s from %s %s".formatted(selection, given.sql(), join),
         row -> {
@@ -232,6 +270,11 @@ public final class TableRows {
           }
         },
         given.parameters(rows, positions));
+  }
+
+  private InlineTable inline(Session session, int[] positions) {
+    return InlineTable.of(
+        session.dialect(), Arrays.stream(positions).mapToObj(shape.types()::get).toList());
   }
 
   private String selection() {

@@ -201,21 +201,21 @@ paths:
               required: [values]
               properties:
                 values: {type: object, additionalProperties: *text, description: "By column, as a file would spell them. An empty one is null"}
-                overwrite: {type: boolean, description: Let a record whose key changes replace the row that has that key}
+                overwrite: &overwrite {type: boolean, description: "Let a record replace the row that has its key, though that may be newer"}
       responses:
         "200": &outcome {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Outcome"}}}}
         default: *refused
   /api/quarantine/retry:
     post:
       operationId: retry
-      summary: Has held records checked again
-      requestBody: &selected {required: true, content: {application/json: {schema: *selection}}}
+      summary: Has held records checked again, or takes the discard of those with the ids back
+      requestBody: {required: true, content: {application/json: {schema: {allOf: [*selection], properties: {overwrite: *overwrite}}}}}
       responses: {"200": *outcome, default: *refused}
   /api/quarantine/discard:
     post:
       operationId: discard
       summary: Gives held records up
-      requestBody: *selected
+      requestBody: &selected {required: true, content: {application/json: {schema: *selection}}}
       responses: {"200": *outcome, default: *refused}
   /api/messages/{process}/{interface}:
     post:
