@@ -69,6 +69,9 @@ record JointLoad(Plan plan, FileSender sender, Cargo cargo) {
     for (Delivery delivery : cargo.files()) {
       List<Candidate> rows = new ArrayList<>();
       try (RecordReader reader = sender.open(delivery)) {
+        if (sender.hasRemark(delivery)) {
+          return files;
+        }
         for (SourceRecord record = reader.next(); record != null; record = reader.next()) {
           if (room.isFull()) {
             return files;

@@ -3,6 +3,7 @@ package io.sluice.load;
 import io.sluice.load.Candidate.Fate;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
+import io.sluice.store.TableFaults;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -47,6 +48,7 @@ final class TableWriter {
       return;
     }
     if (rows.size() == 1) {
+      TableFaults.requireOfTheRow(session, refusal.get(), plan.definition().tableSpec());
       Candidate refused = rows.get(0);
       refused.fate = Fate.OPEN;
       if (refused.expected == null

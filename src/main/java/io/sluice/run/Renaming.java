@@ -28,6 +28,7 @@ final class Renaming {
           "sluice_intake",
           "sluice_queue",
           "sluice_message",
+          "sluice_message_file",
           "sluice_package",
           "sluice_siding",
           "sluice_parked",

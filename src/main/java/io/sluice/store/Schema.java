@@ -170,13 +170,12 @@ public final class Schema {
    * @return to be closed, which undoes everything done since
    */
   public Rehearsal rehearse() {
-    List<String> standIns = new ArrayList<>();
+    Map<String, String> standIns = new LinkedHashMap<>();
     List<String> incomplete = new ArrayList<>();
     for (TableSpec spec : declared.values()) {
       Optional<StoredTable> stored = stored(spec.name());
       if (stored.isEmpty() && !spec.name().contains(".")) {
-        session.execute(dialect.createTemporary(dialect.quote(spec.name()), body(spec)));
-        standIns.add(dialect.quote(spec.name()));
+        standIns.put(dialect.quote(spec.name()), body(spec));
       } else if (stored.isEmpty() || !missingColumns(spec, stored.get()).isEmpty()) {
         incomplete.add(spec.name());
       }

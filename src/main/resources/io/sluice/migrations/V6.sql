@@ -49,3 +49,20 @@ create table if not exists sluice_taken (
   taken_at timestamp with time zone not null,
   primary key (name_digest, process, n)
 );
+
+-- Digests of the texts that a message had before a fix or a repeat took their place.
+alter table sluice_message add column if not exists former_texts varchar;
+
+-- The files whose messages a package has recorded, by which one is known when it comes again grown.
+create table if not exists sluice_message_file (
+  delivery_id bigint primary key,
+  process varchar not null,
+  interface varchar not null,
+  first_digest varchar not null,
+  messages bigint not null,
+  stem_digest varchar not null,
+  last_digest varchar not null,
+  last_message bigint,
+  received_at timestamp with time zone not null
+);
+create index if not exists sluice_message_file_first on sluice_message_file (first_digest);

@@ -50,12 +50,12 @@ class ExistingTableTest extends OnALoad {
   }
 
   @Test
-  void columnThatNoDeliveryFillsHoldsTheRowWithTheDatabasesReason() {
+  void columnThatNoDeliveryFillsFailsTheRunWithTheDatabasesReason() {
     home.execute("create table t (id integer primary key, name varchar, owner varchar not null)");
     declare(KEYED);
 
-    assertThat(deliver("id,name", "1,a")).containsExactly("t file: 1 selected, 1 held");
-    assertThat(messages()).singleElement().asString().contains("owner");
+    assertThat(deliver("id,name", "1,a")).singleElement().asString().contains("failed", "owner");
+    assertThat(home.quarantine()).isEmpty();
   }
 
   @Test

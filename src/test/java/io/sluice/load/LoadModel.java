@@ -31,11 +31,18 @@ final class LoadModel {
     /** Whether a row that comes again still finds this record. */
     boolean remembered = true;
 
+    /** The stored rows in its place that it may replace. */
+    List<Line> baseline = List.of();
+
     /** The records with which it was last delivered and held. */
     List<Held> group = List.of();
 
     boolean is(String word) {
       return status.equals(word);
+    }
+
+    boolean isDecided() {
+      return fixed || is("discarded");
     }
 
     void forget() {
@@ -52,7 +59,11 @@ final class LoadModel {
   /** A delivered line, and the record that it repeats, if any. */
   private record Arrival(Line line, Held repeated) {
     Line values() {
-      return repeated == null || repeated.is("discarded") ? line : repeated.current;
+      return repeated == null || isDiscarded() ? line : repeated.current;
+    }
+
+    boolean isDiscarded() {
+      return repeated != null && repeated.is("discarded");
     }
   }
 
@@ -61,7 +72,7 @@ final class LoadModel {
   }
 
   List<String> table() {
-    return table.stream().map(Line::toString).sorted().toList();
+    return sorted(table);
   }
 
   List<String> quarantine() {
@@ -70,6 +81,26 @@ final class LoadModel {
 
   void referenceIs(Set<String> names) {
     reference = names;
+    recheck();
+  }
+
+  /** As SQL does, with the values for the row that has its id, or without to delete that. */
+  void write(Line line, boolean deletes) {
+    table.removeIf(stored -> stored.id().equals(line.id()));
+    if (!deletes) {
+      table.add(line);
+    }
+  }
+
+  /** Whether a retry can take the discard of a record back. */
+  boolean remembers(int record) {
+    return quarantine.get(record).remembered;
+  }
+
+  void retry(int record, boolean overwrite) {
+    Held held = quarantine.get(record);
+    held.status = "held";
+    held.baseline = overwrite ? inPlaceOf(held.current) : held.baseline;
     recheck();
   }
 
@@ -82,10 +113,13 @@ final class LoadModel {
 
   void discard(int record) {
     quarantine.get(record).status = "discarded";
+    recheck();
   }
 
-  void deliver(List<Line> lines) {
-    if (shape.mode() == Mode.APPEND && !files.add(lines)) {
+  void deliver(List<Line> file) {
+    boolean appends = shape.mode() == Mode.APPEND;
+    List<Line> lines = appends && !isKeyed() ? unseen(file) : file;
+    if (appends && !files.add(file)) {
       return;
     }
     boolean isOld = lines.stream().anyMatch(this::isOlderThanStored);
@@ -99,11 +133,45 @@ final class LoadModel {
     if (shape.has(TOGETHER)) {
       applyGroups(lastOfEachKey(lines), present);
     } else {
-      for (Line line : shape.mode() == Mode.APPEND ? lastOfEachKey(lines) : lines) {
-        applyAlone(arrive(line, present), present);
+      List<Line> counting = appends ? lastOfEachKey(lines) : lines;
+      for (int i = 0; i < counting.size(); i++) {
+        List<Line> rest = counting.subList(i + 1, counting.size());
+        applyAlone(arrive(counting.get(i), present), rest, present);
       }
     }
     forgetLeftovers(lines, isOld, present);
+  }
+
+  /** Without the most lines at its start or end that an earlier file has had. */
+  private List<Line> unseen(List<Line> file) {
+    List<Line> rest = file;
+    int size = file.size();
+    for (List<Line> earlier : files) {
+      int shared = earlier.size();
+      if (shared == 0 || shared > size) {
+        continue;
+      }
+      boolean starts =
+          file.get(0).equals(earlier.get(0)) && alike(file.subList(0, shared), earlier);
+      boolean ends =
+          shared > 1
+              && file.get(size - 1).equals(earlier.get(shared - 1))
+              && alike(file.subList(size - shared, size), earlier);
+      if (starts && size - shared <= rest.size()) {
+        rest = file.subList(shared, size);
+      } else if ((ends || alike(file, earlier)) && size - shared < rest.size()) {
+        rest = file.subList(0, size - shared);
+      }
+    }
+    return rest;
+  }
+
+  private static boolean alike(List<Line> some, List<Line> others) {
+    return sorted(some).equals(sorted(others));
+  }
+
+  private static List<String> sorted(List<Line> lines) {
+    return lines.stream().map(Line::toString).sorted().toList();
   }
 
   private void forgetLeftovers(List<Line> lines, boolean isOld, Set<Held> present) {
@@ -119,9 +187,17 @@ final class LoadModel {
     }
   }
 
-  private void applyAlone(Arrival arrival, Set<Held> present) {
+  private void applyAlone(Arrival arrival, List<Line> rest, Set<Held> present) {
     Line line = arrival.values();
-    boolean sound = isSound(line);
+    boolean sound = isSound(line) && !arrival.isDiscarded();
+    List<Held> following =
+        rivals(arrival).filter(held -> held.isDecided() && rest.contains(held.delivered)).toList();
+    boolean fixFollows =
+        following.stream()
+            .anyMatch(held -> held.is("released") || (held.is("held") && isSound(held.current)));
+    if (!shape.has(VERSION) && (fixFollows || (!sound && !following.isEmpty()))) {
+      return;
+    }
     boolean newerIsHeld =
         rivals(arrival).anyMatch(held -> held.is("held") && isOlder(line, held.current));
     boolean settled = arrival.repeated() != null && arrival.repeated().is("released") && !sound;
@@ -129,9 +205,12 @@ final class LoadModel {
       return;
     }
     if (!newerIsHeld) {
-      rivals(arrival).forEach(Held::forget);
+      rivals(arrival).filter(held -> !following.contains(held)).forEach(Held::forget);
     }
     if (sound) {
+      if (!table.contains(line)) {
+        rivals(arrival).forEach(held -> held.baseline = List.of(line));
+      }
       load(arrival);
     } else {
       present.add(hold(arrival));
@@ -142,7 +221,7 @@ final class LoadModel {
     List<Arrival> arrivals = lines.stream().map(line -> arrive(line, present)).toList();
     Set<Integer> faulty =
         arrivals.stream()
-            .filter(a -> !isSound(a.values()))
+            .filter(a -> !isSound(a.values()) || (a.isDiscarded() && isAsHeld(a, arrivals)))
             .map(a -> a.line().doc())
             .collect(Collectors.toSet());
     lines.stream().map(Line::doc).filter(doc -> !faulty.contains(doc)).forEach(this::clear);
@@ -160,10 +239,21 @@ final class LoadModel {
     }
   }
 
+  /** Whether its group has come with the very rows that were held. */
+  private static boolean isAsHeld(Arrival arrival, List<Arrival> all) {
+    List<Arrival> group = all.stream().filter(a -> a.line().doc() == arrival.line().doc()).toList();
+    return group.stream()
+        .allMatch(a -> a.repeated() != null && a.repeated().group.size() == group.size());
+  }
+
   private Arrival arrive(Line line, Set<Held> present) {
     boolean hasKey = isKeyed() && line.isReadable();
-    for (Held held : shape.mode() == Mode.APPEND ? List.<Held>of() : quarantine) {
-      if (held.remembered && held.delivered.equals(line) && (present.add(held) || hasKey)) {
+    for (Held held : quarantine) {
+      boolean repeatable = shape.mode() != Mode.APPEND || (hasKey && held.isDecided());
+      if (repeatable
+          && held.remembered
+          && held.delivered.equals(line)
+          && (present.add(held) || hasKey)) {
         return new Arrival(line, held);
       }
     }
@@ -195,24 +285,57 @@ final class LoadModel {
       held = new Held();
       held.delivered = arrival.line();
       held.current = arrival.line();
+      held.baseline = inPlaceOf(arrival.line());
       quarantine.add(held);
     } else if (held.is("released")) {
       held.status = "held";
+      held.baseline = inPlaceOf(held.current);
     }
     return held;
   }
 
   private void recheck() {
+    List<Held> overtaken = quarantine.stream().filter(this::isOvertaken).toList();
     for (Held held : quarantine) {
+      if (held.is("held") && isOlderThanStored(held.current)) {
+        held.forget();
+      }
       List<Held> group = shape.has(TOGETHER) ? held.group : List.of(held);
       if (held.is("held")
           && group.stream()
-              .allMatch(one -> one.is("held") && one.group == held.group && isSound(one.current))) {
+              .allMatch(
+                  one ->
+                      one.is("held")
+                          && one.group == held.group
+                          && isSound(one.current)
+                          && !overtaken.contains(one))) {
         clear(held.current.doc());
         group.forEach(one -> store(one.current));
         group.forEach(Held::release);
       }
     }
+  }
+
+  /** The stored rows that a release of the line would replace. */
+  private List<Line> inPlaceOf(Line line) {
+    boolean byGroup = shape.mode() == Mode.REPLACE && !isKeyed();
+    return table.stream()
+        .filter(stored -> byGroup ? stored.doc() == line.doc() : sameKey(stored, line))
+        .toList();
+  }
+
+  private boolean isOvertaken(Held held) {
+    List<Line> now = inPlaceOf(held.current);
+    if (shape.mode() == Mode.APPEND || alike(now, held.baseline)) {
+      return false;
+    }
+    if (now.isEmpty()) {
+      return shape.mode() != Mode.REPLACE;
+    }
+    boolean olderVersion =
+        isOlder(now.get(0), held.current)
+            && (held.baseline.isEmpty() || held.baseline.get(0).v() != now.get(0).v());
+    return !olderVersion && !(isKeyed() && now.contains(held.current));
   }
 
   private void clear(int doc) {
