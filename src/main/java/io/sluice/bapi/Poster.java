@@ -49,7 +49,10 @@ final class Poster implements Outlet {
             books.lock() == judgedAt ? judged : clerk.judge(List.of(judged.event())).get(0);
         if (!needsSap(verdict)) {
           books.leave(verdict);
-        } else if (verdict.isInDoubt()) {
+        } else if (verdict.isInDoubt()
+            || (verdict.isResend()
+                && needsSap(judged)
+                && plan.definition().confirmation() != null)) {
           confirm(verdict, Objects.requireNonNull(plan.definition().confirmation()), clerk);
         } else if (needsSap(judged)) {
           post(verdict);
@@ -133,7 +136,10 @@ final class Poster implements Outlet {
             .isPresent();
   }
 
-  /** A posting that is not found may still be running, so only a find settles anything. */
+  /**
+   * A posting that is not found may still be running, so only a find settles anything. A function
+   * may also have posted in spite of its refusal.
+   */
   private void confirm(Verdict verdict, BapiDefinition.Confirmation confirmation, Clerk clerk)
       throws NotSentException {
     books.commit();
@@ -141,7 +147,7 @@ final class Poster implements Outlet {
     String found = question == null ? "" : sap.ask(question, confirmation.found());
     books.lock();
     Verdict latest = clerk.judge(List.of(verdict.event())).get(0);
-    if (latest.isInDoubt() && !Outcome.isInitial(found)) {
+    if ((latest.isInDoubt() || latest.isResend()) && !Outcome.isInitial(found)) {
       long number = latest.requireCall().number();
       String response =
           "found by %s: %s=%s".formatted(confirmation.function(), confirmation.found(), found);

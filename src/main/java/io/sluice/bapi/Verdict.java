@@ -37,6 +37,13 @@ record Verdict(Event event, Fate fate, @Nullable HeldRecord record, List<RecordE
     return Objects.requireNonNull(event.history);
   }
 
+  /** Whether it is to be sent again after a refusal. */
+  boolean isResend() {
+    return fate == Fate.DUE
+        && event.history != null
+        && event.history.status() == CallStatus.REFUSED;
+  }
+
   /** Whether it is held for a call that may have posted. */
   boolean isInDoubt() {
     return fate == Fate.HELD && event.history != null && event.history.status().isInDoubt();

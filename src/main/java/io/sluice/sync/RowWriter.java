@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.store.Identity;
 import io.sluice.store.StoreException;
+import io.sluice.store.TableFaults;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -72,6 +73,9 @@ final class RowWriter {
     } else if (some.size() == 1 && rewriteChildren(some.get(0))) {
       isolateRefusals(some);
     } else if (some.size() == 1) {
+      job.definition()
+          .targets()
+          .forEach(it -> TableFaults.requireOfTheRow(job.session(), refusal.get(), it.table()));
       some.get(0).errors.add(SyncErrors.refusedByDatabase(refusal.get().getMessage()));
     } else {
       isolateRefusals(some.subList(0, some.size() / 2));

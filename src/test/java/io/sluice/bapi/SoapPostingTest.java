@@ -318,4 +318,28 @@ class SoapPostingTest extends OnBothDatabases {
     post(home.deliver("periods.csv", "period", "2026-02"));
     assertThat(posted()).hasSize(2);
   }
+
+  @Test
+  void confirmIsAskedBeforeARefusedCallGoesAgain() {
+    home.load("periods", "columns: {period: text}")
+        .process(
+            "post",
+            Bookings.posting(
+                Bookings.soap(sap.url()),
+                "resolvedBy: [periods]",
+                "confirm: {function: Z_FIND, fields: {ID: event_id}}"));
+    sap.fail(SapFault.PARTIAL, 1);
+    post(home);
+    // As if the function had posted and answered with nothing but the error.
+    home.execute("update sluice_call set status = 'refused', response = 'E ZBT 003'");
+    sap.fail(SapFault.REFUSE, 1);
+    post(home);
+    assertThat(home.openErrors()).containsExactly("1001,SAP_REFUSED", "1002,SAP_REFUSED");
+
+    post(home.deliver("periods.csv", "period", "2026-01"));
+
+    assertThat(posted()).containsExactly("1001,1001", "1003,1002");
+    assertThat(calls(home))
+        .containsExactly("1001,1001,posted", "1002,1002,refused", "1003,1002,posted");
+  }
 }

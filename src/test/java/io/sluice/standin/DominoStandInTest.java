@@ -374,4 +374,15 @@ class DominoStandInTest {
   private int status(String method, String path, String body) throws Exception {
     return caller.call(method, path, body).path("status").asInt(200);
   }
+
+  @Test
+  void aModeShowsExternalNamesAndWholeNumbersComeAsDoubles() throws Exception {
+    caller.send("POST", "/stand-in/mode?name=dql", "application/json", "{\"Price\":\"cost\"}");
+
+    JsonNode found = caller.query("Price = 3").path(0);
+
+    assertThat(found.path("cost")).hasToString("3.0");
+    assertThat(found.has("Price")).isFalse();
+    assertThat(caller.get("/document/" + bell).path("Price")).hasToString("3.0");
+  }
 }
