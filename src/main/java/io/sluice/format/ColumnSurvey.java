@@ -25,6 +25,7 @@ final class ColumnSurvey {
 
   private final @Nullable String[] usualCurrency;
   private final ScannedNumber other = new ScannedNumber();
+  private final boolean readsThousandths;
   private boolean numbersShowComma;
   private boolean numbersShowPoint;
   private boolean othersShowComma;
@@ -33,6 +34,11 @@ final class ColumnSurvey {
     this.header = header;
     this.fields = fields;
     this.numbers = numbers;
+    readsThousandths =
+        fields.stream()
+            .map(Field::value)
+            .anyMatch(
+                value -> value.decimal() == null && NumberParser.holdsThousandths(value.type()));
     dates = new DateColumn[fields.size()];
     usualCurrency = new String[fields.size()];
     for (int field = 0; field < dates.length; field++) {
@@ -66,7 +72,7 @@ final class ColumnSurvey {
         column.add(row.text(header.position(field)), line);
       }
     }
-    if (!(numbersShowComma || numbersShowPoint || othersShowComma)) {
+    if (readsThousandths && !(numbersShowComma || numbersShowPoint || othersShowComma)) {
       othersShowComma = showsComma(row);
     }
   }

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 final class CsvRow implements CurrentRow, CharSequence {
   private final TextWindow window;
   private final CsvScanner scanner;
+  private char[] chars = {};
   private int from;
   private int to;
 
@@ -20,7 +21,7 @@ final class CsvRow implements CurrentRow, CharSequence {
     if (column >= scanner.count()) {
       return "";
     }
-    char[] chars = window.chars();
+    chars = window.chars();
     from = scanner.start(column);
     to = scanner.end(column);
     while (from < to && Texts.isSpace(chars[from])) {
@@ -46,7 +47,7 @@ final class CsvRow implements CurrentRow, CharSequence {
 
   @Override
   public char charAt(int index) {
-    return window.chars()[from + index];
+    return chars[from + index];
   }
 
   @Override
@@ -56,6 +57,6 @@ final class CsvRow implements CurrentRow, CharSequence {
 
   @Override
   public String toString() {
-    return new String(window.chars(), from, to - from);
+    return new String(chars, from, to - from);
   }
 }

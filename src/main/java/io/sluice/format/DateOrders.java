@@ -19,8 +19,11 @@ final class DateOrders {
   record Numeric(int first, char separator, int second, boolean longYear) {
     /** Null for any other text. */
     static @Nullable Numeric of(CharSequence text) {
+      if (text.length() < 3 || (Texts.isDigit(text.charAt(1)) && Texts.isDigit(text.charAt(2)))) {
+        return null;
+      }
       int one = endOfDigits(text, 0);
-      if (one == 0 || one > 2 || one == text.length() || "/-.".indexOf(text.charAt(one)) < 0) {
+      if (one == 0 || "/-.".indexOf(text.charAt(one)) < 0) {
         return null;
       }
       int two = endOfDigits(text, one + 1);
@@ -63,7 +66,7 @@ final class DateOrders {
     }
   }
 
-  private final Map<String, DayOrder> bySeparator = new HashMap<>();
+  private final Map<Character, DayOrder> bySeparator = new HashMap<>();
   private final List<TimePattern> swapped = new ArrayList<>();
   private DayOrder overall = DayOrder.UNSEEN;
 
@@ -86,7 +89,7 @@ final class DateOrders {
     boolean yearFirst = before.contains("yy") || before.contains("uu");
     if (!yearFirst) {
       DayOrder order = dayFirst ? DayOrder.DAY_FIRST : DayOrder.MONTH_FIRST;
-      bySeparator.merge(separator, order, DayOrder::and);
+      bySeparator.merge(separator.isEmpty() ? ' ' : separator.charAt(0), order, DayOrder::and);
       overall = overall.and(order);
     }
     // Nobody writes 2024-31-01 or 01.31.2024 by habit, so such a value is one slip.
@@ -104,7 +107,7 @@ final class DateOrders {
 
   /** The order of the formats that have this separator. */
   DayOrder ownOf(char separator) {
-    return bySeparator.getOrDefault(String.valueOf(separator), DayOrder.UNSEEN);
+    return bySeparator.getOrDefault(separator, DayOrder.UNSEEN);
   }
 
   /** As {@link #ownOf}, or else that of the other formats. */

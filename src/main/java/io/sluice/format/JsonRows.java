@@ -21,6 +21,7 @@ abstract sealed class JsonRows implements Rows permits JsonArrayRows, JsonLinesR
   private boolean hasObjects;
   private List<String> names = List.of();
   private Header matched;
+  private @Nullable FlatJsonRow flat;
 
   JsonRows(TextWindow window, List<Field> fields, Limits limits) {
     this.window = window;
@@ -75,6 +76,9 @@ abstract sealed class JsonRows implements Rows permits JsonArrayRows, JsonLinesR
 
   @Override
   public final @Nullable CurrentRow current() {
+    if (flat != null && flat.read(text)) {
+      return flat;
+    }
     JsonMembers members = members();
     Header header = match(members);
     int fields = declared.fields().size();
@@ -82,7 +86,11 @@ abstract sealed class JsonRows implements Rows permits JsonArrayRows, JsonLinesR
     for (int field = seen.nextClearBit(0); field < fields; field = seen.nextClearBit(field + 1)) {
       seen.set(field, header.position(field) != Header.ABSENT);
     }
-    return members.fault(header, fields) == null ? new JsonRow(members, header, fields) : null;
+    if (members.fault(header, fields) != null) {
+      return null;
+    }
+    flat = new FlatJsonRow(header, fields);
+    return new JsonRow(members, header, fields);
   }
 
   @Override

@@ -31,6 +31,10 @@ final class NumberParser implements ValueParser {
     this.meansCurrency = currency == null ? any -> true : Currencies.meaning(currency);
   }
 
+  static boolean holdsThousandths(ColumnType type) {
+    return type.kind() == ColumnType.Kind.DOUBLE || type.scale() >= GROUP;
+  }
+
   static boolean isWhole(ColumnType type) {
     return type.kind() == ColumnType.Kind.INTEGER
         || (type.kind() == ColumnType.Kind.DECIMAL && type.scale() == 0);
@@ -38,7 +42,7 @@ final class NumberParser implements ValueParser {
 
   @Override
   public Object parse(String text, Cell.Origin origin) throws BadValueException {
-    if (origin == Cell.Origin.MERGED) {
+    if (origin == Cell.Origin.MERGED && type.kind() != ColumnType.Kind.INTEGER) {
       throw Texts.bad(
           text,
           "is in a cell that is merged over several rows or columns, so it may be meant once or for each");
@@ -83,8 +87,7 @@ final class NumberParser implements ValueParser {
       // No source spells a typed number so; this is a text that SQL computed.
       settled = mark;
     }
-    boolean holdsThousandths = type.kind() == ColumnType.Kind.DOUBLE || type.scale() >= GROUP;
-    boolean pointMayGroup = (!exact && origin != Cell.Origin.TEXT) || !holdsThousandths;
+    boolean pointMayGroup = (!exact && origin != Cell.Origin.TEXT) || !holdsThousandths(type);
     return new NumberSpelling(text, settled, pointMayGroup).read();
   }
 

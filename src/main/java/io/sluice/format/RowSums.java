@@ -20,13 +20,6 @@ final class RowSums {
   }
 
   void add(CurrentRow row, RowNumbers numbers) {
-    for (int slot = 0; slot < withPoint.length; slot++) {
-      ScannedNumber number = numbers.get(slot);
-      if (number != null) {
-        withPoint[slot] += number.withPoint();
-        withComma[slot] += number.withComma();
-      }
-    }
     for (int column = 0; column < shared.length; column++) {
       if (rows == 0) {
         shared[column] = row.text(column).toString();
@@ -34,20 +27,34 @@ final class RowSums {
         shared[column] = null;
       }
     }
-    rows++;
+    add(numbers, 1);
+  }
+
+  RowSums copy() {
+    var copy = new RowSums(withPoint.length, shared.length);
+    System.arraycopy(withPoint, 0, copy.withPoint, 0, withPoint.length);
+    System.arraycopy(withComma, 0, copy.withComma, 0, withComma.length);
+    System.arraycopy(shared, 0, copy.shared, 0, shared.length);
+    copy.rows = rows;
+    return copy;
   }
 
   /** The sums of the other rows. */
   RowSums without(RowNumbers numbers) {
-    var rest = new RowSums(withPoint.length, shared.length);
+    RowSums rest = copy();
+    rest.add(numbers, -1);
+    return rest;
+  }
+
+  private void add(RowNumbers numbers, int sign) {
     for (int slot = 0; slot < withPoint.length; slot++) {
       ScannedNumber number = numbers.get(slot);
-      rest.withPoint[slot] = withPoint[slot] - (number == null ? 0 : number.withPoint());
-      rest.withComma[slot] = withComma[slot] - (number == null ? 0 : number.withComma());
+      if (number != null) {
+        withPoint[slot] += sign * number.withPoint();
+        withComma[slot] += sign * number.withComma();
+      }
     }
-    System.arraycopy(shared, 0, rest.shared, 0, shared.length);
-    rest.rows = rows - 1;
-    return rest;
+    rows += sign;
   }
 
   long rows() {

@@ -27,7 +27,12 @@ final class ScannedNumber {
     if (text.charAt(0) == '-' ? digits(text, 1, -1, typed) : digits(text, 0, 1, typed)) {
       return true;
     }
-    SignedDigits signed = SignedDigits.of(text.toString());
+    return readDecorated(text, typed);
+  }
+
+  private boolean readDecorated(CharSequence text, boolean typed) {
+    SignedDigits signed =
+        text.chars().anyMatch(Character::isDigit) ? SignedDigits.of(text.toString()) : null;
     if (signed == null || !digits(signed.digits(), 0, signed.negative() ? -1 : 1, typed)) {
       return false;
     }

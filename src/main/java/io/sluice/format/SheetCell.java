@@ -50,6 +50,17 @@ record SheetCell(
     return kind == Kind.TYPED ? Cell.exact(text) : Cell.text(trim ? Texts.strip(text) : text);
   }
 
+  /** With what a column that is declared later has to know about it. */
+  Cell toUndeclaredCell(boolean trim) {
+    if (hasNoValue()) {
+      return new Cell(text, Cell.Origin.NO_VALUE);
+    } else if (kind == Kind.TEXT) {
+      return Cell.text(Texts.unwrapped(trim ? Texts.strip(text) : text));
+    }
+    boolean mergedNumber = merge != Merge.NONE && text.matches("-?[\\d.]+");
+    return mergedNumber ? new Cell(text, Cell.Origin.MERGED) : Cell.exact(text);
+  }
+
   /** With all that a column of this type has to know about it. */
   Cell toCell(Field field, boolean trim) {
     ColumnType.Kind type = field.value().type().kind();
@@ -62,7 +73,7 @@ record SheetCell(
       return Cell.exact(cut);
     }
     if (kind == Kind.TEXT) {
-      return Cell.text(Texts.unwrapped(trim ? Texts.strip(text) : text));
+      return toUndeclaredCell(trim);
     }
     return currency != null && field.currency() != null && !field.value().nulls().contains(text)
         ? Cell.exact(text + " " + currency)

@@ -107,10 +107,7 @@ final class SheetRows implements Rows {
   private AllFields all(List<SheetCell> row) {
     var cells = new ArrayList<Cell>();
     for (SheetCell cell : row) {
-      cells.add(
-          cell.hasNoValue()
-              ? new Cell(cell.text(), Cell.Origin.NO_VALUE)
-              : cell.toCell(layout.trim()));
+      cells.add(cell.toUndeclaredCell(layout.trim()));
     }
     while (cells.size() < header.names().size()) {
       cells.add(Cell.text(""));

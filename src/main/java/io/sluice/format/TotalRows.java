@@ -40,7 +40,6 @@ final class TotalRows {
     signs = new TotalSigns(header, fields, numbers);
     width = header.namedWidth();
     Arrays.fill(open, fresh());
-    open[LEVELS + 1] = fresh();
   }
 
   private RowSums fresh() {
@@ -116,6 +115,7 @@ final class TotalRows {
       default -> possible.set(index);
     }
     if (verdict != Verdict.CERTAIN) {
+      open[LEVELS + 1] = isDistinct(LEVELS + 1) ? open[LEVELS + 1] : open[LEVELS].copy();
       open[LEVELS + 1].add(row, numbers);
     }
   }

@@ -22,11 +22,18 @@ final class TotalSigns {
   /** So many rows hardly add up to the next by chance. */
   private static final int CONVINCING_ROWS = 3;
 
+  private static final int SAMPLED_IN_FULL = 1000;
+
+  /** A prime, so that it does not fall in step with a pattern of the rows. */
+  private static final int SAMPLING_STEP = 61;
+
   private final RowNumbers numbers;
   private final @Nullable Field[] declared;
   private final long[] empties;
   private final ScannedNumber undeclared = new ScannedNumber();
+  private final int[] textColumns;
   private long rows;
+  private long sampled;
 
   TotalSigns(Header header, List<Field> fields, RowNumbers numbers) {
     this.numbers = numbers;
@@ -37,11 +44,18 @@ final class TotalSigns {
         declared[header.position(field)] = fields.get(field);
       }
     }
+    textColumns =
+        IntStream.range(0, declared.length)
+            .filter(column -> declared[column] != null && !numbers.isNumberColumn(column))
+            .toArray();
   }
 
   /** Learns which columns the rows of data fill. */
   void noteData(CurrentRow row) {
-    rows++;
+    if (rows++ > SAMPLED_IN_FULL && rows % SAMPLING_STEP != 0) {
+      return;
+    }
+    sampled++;
     for (int column = 0; column < empties.length; column++) {
       empties[column] += isEmpty(row, column) ? 1 : 0;
     }
@@ -53,18 +67,33 @@ final class TotalSigns {
 
   /** For a row that is the sum of nothing known. Total is also a company, so it takes a gap. */
   Verdict withoutSum(CurrentRow row) {
+    if (hasTwoTexts(row)) {
+      return Verdict.DATA;
+    }
     boolean gap = false;
     boolean formula = false;
     for (int column = 0; column < declared.length; column++) {
       boolean text = declared[column] != null && !numbers.isNumberColumn(column);
-      gap |= isEmpty(row, column) && (text || isMostlyFilled(column));
+      gap |=
+          numbers.inColumn(column) == null
+              && isEmpty(row, column)
+              && (text || isMostlyFilled(column));
       formula |= row.sumsColumn(column);
     }
-    if (!gap && !formula) {
-      return Verdict.DATA;
+    return gap || formula ? withoutSum(row, gap, formula) : Verdict.DATA;
+  }
+
+  private boolean hasTwoTexts(CurrentRow row) {
+    int texts = 0;
+    for (int i = 0; i < textColumns.length && texts < 2; i++) {
+      texts += isEmpty(row, textColumns[i]) || row.sumsColumn(textColumns[i]) ? 0 : 1;
     }
+    return texts == 2;
+  }
+
+  private Verdict withoutSum(CurrentRow row, boolean gap, boolean formula) {
     List<String> texts = texts(row, null, 2);
-    if (texts.size() > 1 || !(formula || hasNumber())) {
+    if (texts.size() > 1) {
       return Verdict.DATA;
     }
     if (formula) {
@@ -73,6 +102,7 @@ final class TotalSigns {
     return !texts.isEmpty()
             && TotalLabel.mayBePlain(texts.get(0))
             && label(texts) == TotalLabel.PLAIN
+            && hasNumber()
         ? Verdict.LIKELY
         : Verdict.DATA;
   }
@@ -135,7 +165,7 @@ final class TotalSigns {
   }
 
   private boolean isMostlyFilled(int column) {
-    return 2 * empties[column] < rows;
+    return 2 * empties[column] < sampled;
   }
 
   private boolean hasNumber() {
