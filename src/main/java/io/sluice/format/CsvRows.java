@@ -32,6 +32,10 @@ final class CsvRows implements Rows {
   private long records;
   private @Nullable SwallowedRows swallowedRows;
   private @Nullable String ruleAbove;
+
+  /** A file with lines of dashes is a printed report, which has its header on every page. */
+  private boolean isReport;
+
   private boolean hasContent;
   private boolean onRow;
   private boolean onHeader;
@@ -79,12 +83,15 @@ final class CsvRows implements Rows {
       scanner.scanRecord();
       if (scanner.isRuleLine()) {
         ruleAbove = scanner.text();
+        isReport = true;
       } else if (!scanner.isBlank()) {
-        onRow = true;
         hasContent = true;
         onHeader =
             repeatedHeader.mayBe(initials) && repeatedHeader.is(scanner.fields(), window.line());
-        return true;
+        onRow = !(onHeader && isReport && header.found() > 1);
+        if (onRow) {
+          return true;
+        }
       }
       scanner.consume();
     }

@@ -27,6 +27,10 @@ interface CurrentRow {
     return false;
   }
 
+  default boolean hasColumnSum() {
+    return false;
+  }
+
   /** Whether the cell only continues the one to its left. */
   default boolean continuesCell(int column) {
     return false;

@@ -37,7 +37,9 @@ public final class FileSurvey {
     columns = new ColumnSurvey(file.header(), fields, numbers);
     for (; file.advance(); rows++) {
       CurrentRow row = file.current();
-      if (row != null) {
+      if (row == null) {
+        totals.addMalformed();
+      } else {
         numbers.read(row);
         columns.add(row, file.line(), totals.add(row, rows));
         firstTotal = firstTotal == 0 && !totals.certain().isEmpty() ? file.line() : firstTotal;

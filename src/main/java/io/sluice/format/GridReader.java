@@ -55,7 +55,8 @@ public final class GridReader implements Closeable {
     if (content.format() == Format.XLSX) {
       Workbook book = Workbook.open(content.bytes(), limits);
       SheetStart start = Resources.handOver(book, () -> SheetStart.find(book, layout, fields));
-      return new GridReader(start.header(), () -> next(start), book, true);
+      MergedCells merged = Resources.handOver(book, () -> book.mergedCells(start.sheet()));
+      return new GridReader(start.header(), () -> next(start, merged), book, true);
     }
     TextWindow window = content.text(layout, limits);
     CsvStart start = CsvStart.find(window, layout, fields, limits);
@@ -76,11 +77,12 @@ public final class GridReader implements Closeable {
     return lines.get();
   }
 
-  private static @Nullable Line next(SheetStart sheet) throws IOException {
+  private static @Nullable Line next(SheetStart sheet, MergedCells merged) throws IOException {
     SheetScanner scanner = sheet.scanner();
     if (!scanner.advance()) {
       return null;
     }
+    merged.fill(scanner, sheet.header().namedWidth());
     List<Cell> cells = new ArrayList<>();
     String fault = null;
     for (int column = 0; column < sheet.header().namedWidth(); column++) {

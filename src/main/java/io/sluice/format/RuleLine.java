@@ -2,7 +2,7 @@ package io.sluice.format;
 
 /** Recognises a line that a report draws between its rows, such as {@code |-----+---|}. */
 final class RuleLine {
-  private static final String STROKES = "-=_\u2013\u2014\u2500\u2501\u2550";
+  private static final String STROKES = "-=_*~\u2013\u2014\u2500\u2501\u2550";
   private static final String BETWEEN = ",;|\t+:";
   private static final int LEAST_STROKES = 3;
 

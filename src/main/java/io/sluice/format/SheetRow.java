@@ -3,6 +3,7 @@ package io.sluice.format;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A row of a sheet, as a survey sees it. */
@@ -39,6 +40,18 @@ record SheetRow(List<SheetCell> cells) implements CurrentRow {
     return sum != null
         && sum.matches()
         && (sum.group(1) == null || SheetScanner.column(sum.group(1), 0) == column);
+  }
+
+  /** A row with a number of its own is data, which may quote the sum for comparison. */
+  @Override
+  public boolean hasColumnSum() {
+    return IntStream.range(0, cells.size()).anyMatch(this::sumsColumn)
+        && cells.stream()
+            .noneMatch(
+                cell ->
+                    cell.kind() == SheetCell.Kind.TYPED
+                        && cell.formula() == null
+                        && cell.merge() == SheetCell.Merge.NONE);
   }
 
   @Override

@@ -1,11 +1,13 @@
 package io.sluice.format;
 
 import java.text.Normalizer;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How much a text says that its row is a total. */
 enum TotalLabel {
@@ -38,6 +40,13 @@ enum TotalLabel {
   private static final Set<String> COMPANIONS =
       words("grand sub sous général general generale geral complessivo genel ara общий");
 
+  private static final Set<String> NAMES = words("total sum suma summa soma somme razem");
+  private static final BitSet STARTS = new BitSet();
+
+  static {
+    Stream.concat(WORDS.stream(), COMPANIONS.stream()).forEach(word -> STARTS.set(start(word)));
+  }
+
   private static Set<String> words(String text) {
     return Set.of(text.strip().split("\\s+"));
   }
@@ -68,18 +77,21 @@ enum TotalLabel {
     return word.length() >= SHORTEST_LATIN_WORD || word.charAt(0) >= '\u2E80';
   }
 
-  /** A quick test that nearly every text but a plain label fails. */
+  /** Whether a plain label is also a company or a place. */
+  static boolean mayBeName(String text) {
+    return NAMES.contains(text.toLowerCase(Locale.ROOT));
+  }
+
+  /** A quick test that nearly every text but a plain label of words fails. */
   static boolean mayBePlain(CharSequence text) {
-    int start = 0;
-    for (int i = 0; i <= text.length() && text.length() <= LONGEST; i++) {
-      if (i == text.length() || !Character.isLetter(text.charAt(i))) {
-        if (i > start) {
-          String first = text.subSequence(start, i).toString().toLowerCase(Locale.ROOT);
-          return WORDS.contains(first) || COMPANIONS.contains(first);
-        }
-        start = i + 1;
-      }
+    return text.length() > 1 && text.length() <= LONGEST && STARTS.get(start(text));
+  }
+
+  private static int start(CharSequence text) {
+    int hash = 0;
+    for (int i = 0; i < Math.min(text.length(), 3) && Character.isLetter(text.charAt(i)); i++) {
+      hash = 37 * hash + Character.toLowerCase(text.charAt(i));
     }
-    return false;
+    return hash;
   }
 }

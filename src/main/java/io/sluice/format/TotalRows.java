@@ -73,6 +73,10 @@ final class TotalRows {
     return false;
   }
 
+  void addMalformed() {
+    signs.noteUnreadable();
+  }
+
   private boolean isDistinct(int level) {
     return level == 0 || !open[level].equals(open[level - 1]);
   }
@@ -83,6 +87,11 @@ final class TotalRows {
 
   private void addData(CurrentRow row) {
     signs.noteData(row);
+    for (int slot = 0; slot < numbers.size(); slot++) {
+      if (numbers.get(slot) == null && row.text(numbers.column(slot)).length() > 0) {
+        signs.noteUnreadable();
+      }
+    }
     for (int level = 0; level < open.length; level++) {
       if (isDistinct(level)) {
         open[level].add(row, numbers);

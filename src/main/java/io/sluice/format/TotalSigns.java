@@ -34,6 +34,7 @@ final class TotalSigns {
   private final int[] textColumns;
   private long rows;
   private long sampled;
+  private boolean sumsAreShort;
 
   TotalSigns(Header header, List<Field> fields, RowNumbers numbers) {
     this.numbers = numbers;
@@ -44,10 +45,7 @@ final class TotalSigns {
         declared[header.position(field)] = fields.get(field);
       }
     }
-    textColumns =
-        IntStream.range(0, declared.length)
-            .filter(column -> declared[column] != null && !numbers.isNumberColumn(column))
-            .toArray();
+    textColumns = IntStream.range(0, declared.length).filter(this::isText).toArray();
   }
 
   /** Learns which columns the rows of data fill. */
@@ -65,46 +63,50 @@ final class TotalSigns {
     return row.text(column).length() == 0 || row.continuesCell(column);
   }
 
-  /** For a row that is the sum of nothing known. Total is also a company, so it takes a gap. */
+  /** Learns that the sums may lack an amount. */
+  void noteUnreadable() {
+    sumsAreShort = true;
+  }
+
+  /** For a row that is the sum of nothing known. */
   Verdict withoutSum(CurrentRow row) {
-    if (hasTwoTexts(row)) {
+    if (!mayBeLabelled(row)) {
       return Verdict.DATA;
     }
-    boolean gap = false;
-    boolean formula = false;
-    for (int column = 0; column < declared.length; column++) {
-      boolean text = declared[column] != null && !numbers.isNumberColumn(column);
-      gap |=
-          numbers.inColumn(column) == null
-              && isEmpty(row, column)
-              && (text || isMostlyFilled(column));
-      formula |= row.sumsColumn(column);
-    }
-    return gap || formula ? withoutSum(row, gap, formula) : Verdict.DATA;
-  }
-
-  private boolean hasTwoTexts(CurrentRow row) {
-    int texts = 0;
-    for (int i = 0; i < textColumns.length && texts < 2; i++) {
-      texts += isEmpty(row, textColumns[i]) || row.sumsColumn(textColumns[i]) ? 0 : 1;
-    }
-    return texts == 2;
-  }
-
-  private Verdict withoutSum(CurrentRow row, boolean gap, boolean formula) {
     List<String> texts = texts(row, null, 2);
+    boolean gap =
+        IntStream.range(0, declared.length)
+            .anyMatch(it -> isEmpty(row, it) && (isMostlyFilled(it) || isText(it)));
     if (texts.size() > 1) {
       return Verdict.DATA;
-    }
-    if (formula) {
+    } else if (row.hasColumnSum()) {
       return gap || isKnown(label(texts)) ? Verdict.CERTAIN : Verdict.POSSIBLE;
+    } else if (label(texts) != TotalLabel.PLAIN || !hasNumber()) {
+      return Verdict.DATA;
     }
-    return !texts.isEmpty()
-            && TotalLabel.mayBePlain(texts.get(0))
-            && label(texts) == TotalLabel.PLAIN
-            && hasNumber()
-        ? Verdict.LIKELY
-        : Verdict.DATA;
+    // Total is also a company, so that word takes a further sign.
+    boolean telling = sumsAreShort || !TotalLabel.mayBeName(texts.get(0));
+    return gap || (telling && !hasOwnNumber(row)) ? Verdict.LIKELY : Verdict.DATA;
+  }
+
+  /** A quick test that nearly every row of data fails, most by having two texts. */
+  private boolean mayBeLabelled(CurrentRow row) {
+    int texts = 0;
+    boolean label = row.hasColumnSum();
+    for (int i = 0; i < textColumns.length && texts < 2; i++) {
+      if (!isEmpty(row, textColumns[i])) {
+        texts++;
+        label = label || TotalLabel.mayBePlain(row.text(textColumns[i]));
+      }
+    }
+    for (int column = 0; texts == 0 && column < declared.length; column++) {
+      label = label || TotalLabel.mayBePlain(row.text(column));
+    }
+    return label && (texts < 2 || row.hasColumnSum());
+  }
+
+  private boolean isText(int column) {
+    return declared[column] != null && !numbers.isNumberColumn(column);
   }
 
   /** For a row that has the sum of these rows in some column. */
@@ -150,7 +152,7 @@ final class TotalSigns {
   }
 
   private static boolean mayBeName(String text) {
-    return text.equalsIgnoreCase("total") || TotalLabel.of(text) != TotalLabel.PLAIN;
+    return TotalLabel.mayBeName(text) || TotalLabel.of(text) != TotalLabel.PLAIN;
   }
 
   private static boolean isKnown(TotalLabel label) {

@@ -7,7 +7,9 @@ import static io.sluice.format.TestWorkbook.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.store.ColumnType;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -82,6 +84,8 @@ class FileSurveyTest {
           dd/MM/yyyy HH:mm | 02/11/2024 10:00 ~ 02/13/2024 10:00:30
           HH:mm MM/dd/yyyy | 10:00 11/02/2024 ~ 10:00 13/02/2024
           MM.dd.yyyy       | 11.02.2024 ~ 13.02.2024
+          Mddyyyy          | 1022024 ~ 13022024
+          dMMyyyy          | 1022024 ~ 02132024
           MMddyyyy         | 11022024 ~ 13022024
           yyyy-dd-MM       | 2024-02-11 ~ 2024-02-13
           """)
@@ -307,6 +311,14 @@ class FileSurveyTest {
   }
 
   @Test
+  void reportMayRepeatItsHeaderOnEachPage() throws IOException {
+    String page = "---------\n|id|name|\n|-------|\n|%s |a   |\n*********\n";
+
+    assertThat(Sample.csv(page.formatted(1) + page.formatted(2)).rows())
+        .containsExactly("1|a", "2|a");
+  }
+
+  @Test
   void memberThatNoRecordHasRejectsTheFile() throws IOException {
     assertThat(Sample.of("a.json", "[{\"id\":1,\"title\":\"a\"}]").rejection())
         .startsWith("no record has the member name; the last has id, title.");
@@ -317,5 +329,24 @@ class FileSurveyTest {
         .singleElement()
         .asString()
         .contains("not valid JSON");
+  }
+
+  @Test
+  void mergedCellInACorrectionIsNotTakenForAnEmptiedOne() throws IOException {
+    Sample file =
+        new TestWorkbook()
+            .mergedSheet("B2:B3", TestWorkbook.HEADER, row(text("1"), text("Ann")), row(text("2")))
+            .sample();
+
+    try (GridReader grid =
+        GridReader.open(
+            new ByteArrayInputStream(file.bytes()),
+            file.name(),
+            StandardCharsets.UTF_8,
+            List.of("id"),
+            Limits.DEFAULT)) {
+      grid.next();
+      assertThat(grid.next().cells()).containsExactly(Cell.text("2"), Cell.text("Ann"));
+    }
   }
 }

@@ -68,6 +68,11 @@ class TotalRowsTest {
           name;city;amount | A;Kiel;1/B;Kiel;2/;Kiel;3/C;Ulm;4/;Ulm;4/;;7                    | ddhdh-
           name;city;amount | A;x;1/B;y;2/Isgyfanswm;;3/C;x;4/D;y;5/Isgyfanswm;;9/Cyfanswm;;12 | ddhddhh
           name;city;amount | A;x;1/B;x;2/*;;3/C;x;4/*;;4/**;;7/D;y;5/*;;5/**;;5/E;y;6/F;y;2/*;;8/G;y;1/*;;1/**;;9/***;;21 | dd-d--d--dd-d---
+          name;amount      | Ann;10/Bo;20/Gesamtsumme;31                                     | ddh
+          name;amount      | Ann;10/Bo;2O/Total;30                                           | ddh
+          name;amount      | Ain;10/Somme;20/Var;7                                           | ddd
+          id;name;amount   | 1;Ann;10/2;Summe;20                                             | dd
+          id;name;amount   | 1;Ann;10/Summe;;20                                              | dh
           name;amount      | Ann;10/Bo;20/Total;30                                           | dd-
           name;note;amount | Ann;x;10/Bo;y;20/Cyfanswm;;30                                   | ddh
           note;amount;more | Ann;10;1/Bo;20;2/Total;30;3                                     | dd-
@@ -140,6 +145,7 @@ class TotalRowsTest {
           <f>SUBTOTAL(101,[amount])</f><v>15</v> | dd-
           <f>SUBTOTAL(109,C2:C3)</f><v>10</v>    | dd-
           <f>SUM(C2:C3)</f>                      | dd-
+          <v>7</v></c><c><f>SUBTOTAL(109,[amount])</f><v>37</v> | ddd
           <f>SUM(D2:D3)</f><v>7</v>              | ddd
           <f>SUM(D4:F4)</f><v>7</v>              | ddd
           """)

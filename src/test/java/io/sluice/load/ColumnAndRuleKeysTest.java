@@ -184,6 +184,30 @@ class ColumnAndRuleKeysTest {
         """);
   }
 
+  @Test
+  void currencyAndOptionalAreRefusedWhereTheyMakeNoSense() {
+    home.file(
+        "p.yaml",
+        """
+        kind: load
+        file: a*
+        key: id
+        columns:
+          id: {type: integer, optional: true}
+          name: {type: text, currency: EUR}
+          amount: {type: double, currency: Euro}
+          twice: {type: integer, derive: id * 2, optional: true}
+          unit: {type: text, required: true, optional: true, default: kg}
+        """);
+
+    assertThat(home.problems())
+        .satisfiesExactly(
+            it -> assertThat(it).contains("p.yaml:5:", "optional only with a default"),
+            it -> assertThat(it).contains("p.yaml:6:", "currency is only for number columns"),
+            it -> assertThat(it).contains("p.yaml:7:", "the ISO code of a currency"),
+            it -> assertThat(it).contains("p.yaml:8:", "only for a column that is delivered"));
+  }
+
   private LoadDefinition definition() {
     return (LoadDefinition) home.definition("p");
   }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Files that would be misread row by row, as they arrive in tables and in the quarantine. */
@@ -160,8 +161,32 @@ class UntidyFilesValuesTest extends OnALoad {
         .deliver("t2.csv", "id|amount", "2|1,5", "3|2,5", "Total|4")
         .deliver("t3.csv", "id|amount", "4|2.500", "5|1,5");
 
-    assertThat(work()).hasSize(3);
+    assertThat(work()).hasSize(3).element(1).asString().contains("passed over 1 row");
     assertThat(table()).containsExactly("1,2.500", "2,1.500", "3,2.500", "5,1.500");
+  }
+
+  @Test
+  void resumedDeliveryFindsTheSameInItsRest() {
+    home.set("sluice.chunk.rows", "2");
+    declare(AMOUNTS.formatted(""));
+    String filler = "|" + "x".repeat(300_000);
+    Stream<String> rows =
+        Stream.of("1|£1,5", "2|£2,5", "Total|4", "3|£7", "4|2.500", "5|$1", "6|9");
+    home.deliver(
+        "t.csv",
+        Stream.concat(
+                Stream.of("id|amount|note"),
+                rows.map(row -> row + (row.startsWith("Total") ? "|" : filler)))
+            .toArray(String[]::new));
+    home.duringRunOf("t", () -> home.execute("alter table t rename to away"));
+    home.runOnce();
+    assertThat(home.rows("select id from away order by id")).containsExactly("1", "2");
+
+    home.execute("alter table away rename to t");
+    home.runOnce();
+
+    assertThat(table()).containsExactly("1,1.500", "2,2.500", "3,7.000", "6,9.000");
+    assertThat(home.openErrors()).containsExactly("4,BAD_AMOUNT", "5,BAD_AMOUNT");
   }
 
   @Test
