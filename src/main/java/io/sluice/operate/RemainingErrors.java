@@ -1,5 +1,6 @@
 package io.sluice.operate;
 
+import io.sluice.quarantine.Errors;
 import io.sluice.quarantine.RecordError;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,7 @@ public final class RemainingErrors {
 
   void add(long id, List<RecordError> errors) {
     if (!errors.isEmpty() && records++ < MOST_KEPT) {
-      first.add(new Remaining(id, errors));
+      first.add(new Remaining(id, errors.stream().map(Errors::masked).toList()));
     }
   }
 

@@ -18,17 +18,24 @@ final class Placeholders {
 
   /** The text with its placeholders replaced, or nothing once the reasons are reported. */
   Optional<String> resolve(Located text, Problems problems) {
+    return resolve(text, problems, new ArrayList<>());
+  }
+
+  /** The same, and adds the values of those with the name of a secret to a list. */
+  Optional<String> resolve(Located text, Problems problems, List<String> secrets) {
     int before = problems.count();
-    String resolved = new Resolution(text.place(), problems).expand(text.text());
+    String resolved = new Resolution(text.place(), problems, secrets).expand(text.text());
     return problems.count() == before ? Optional.of(resolved) : Optional.empty();
   }
 
   private final class Resolution {
     private final Place place;
     private final Problems problems;
+    private final List<String> secrets;
     private final List<String> trail = new ArrayList<>();
 
-    Resolution(Place place, Problems problems) {
+    Resolution(Place place, Problems problems, List<String> secrets) {
+      this.secrets = secrets;
       this.place = place;
       this.problems = problems;
     }
@@ -59,8 +66,14 @@ final class Placeholders {
       String rest = placeholder.substring(source.length());
       int colon = colonOutsideBraces(rest);
       String name = expand(colon < 0 ? rest : rest.substring(0, colon)).strip();
-      return find(source, name)
-          .orElseGet(() -> colon < 0 ? missing(source, name) : expand(rest.substring(colon + 1)));
+      String value =
+          find(source, name)
+              .orElseGet(
+                  () -> colon < 0 ? missing(source, name) : expand(rest.substring(colon + 1)));
+      if (Secrets.isNamed(name)) {
+        secrets.add(value);
+      }
+      return value;
     }
 
     private Optional<String> find(String source, String name) {

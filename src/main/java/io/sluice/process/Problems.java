@@ -15,7 +15,7 @@ public final class Problems {
   private final List<Problem> problems = new ArrayList<>();
 
   public void add(Place place, String message) {
-    problems.add(new Problem(place, message));
+    problems.add(new Problem(place, Secrets.maskValues(message)));
   }
 
   /** Reports a name that is not among the valid ones, with the nearest or else with them all. */

@@ -7,6 +7,7 @@ import io.sluice.process.Node.Scalar;
 import io.sluice.process.Node.Sequence;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Resolves the placeholders in parsed YAML. Doing so after parsing means that no value can change
@@ -23,13 +24,19 @@ record Substitution(Placeholders placeholders, Problems problems) {
     if (node instanceof Sequence sequence) {
       return new Sequence(node.place(), sequence.items().stream().map(this::in).toList());
     }
-    return node instanceof Scalar scalar && !scalar.isOmitted() ? inText(scalar) : node;
+    return node instanceof Scalar scalar && !scalar.isOmitted() ? inText(scalar, true) : node;
   }
 
   Mapping inMembers(Mapping mapping) {
     List<Member> members = new ArrayList<>();
     for (Member member : mapping.members()) {
-      Node value = in(member.value());
+      // What stands under a key such as "password" is never repeated.
+      Node value =
+          member.value() instanceof Scalar scalar
+                  && !scalar.isOmitted()
+                  && Secrets.isNamed(member.key().text())
+              ? inText(scalar, false)
+              : in(member.value());
       if (in(member.key()) instanceof Scalar key) {
         members.add(new Member(key, value));
       }
@@ -37,10 +44,15 @@ record Substitution(Placeholders placeholders, Problems problems) {
     return Mapping.of(mapping.place(), members, problems);
   }
 
-  private Node inText(Scalar scalar) {
+  private Node inText(Scalar scalar, boolean mayBeRepeated) {
     Place place = scalar.place();
-    return placeholders
-        .resolve(new Located(scalar.text(), place), problems)
+    List<String> secrets = new ArrayList<>();
+    Optional<String> resolved =
+        placeholders.resolve(new Located(scalar.text(), place), problems, secrets);
+    if (mayBeRepeated) {
+      resolved.ifPresent(text -> secrets.forEach(secret -> Secrets.learnWithin(text, secret)));
+    }
+    return resolved
         .<Node>map(text -> new Scalar(place, text, scalar.quoted() || !text.equals(scalar.text())))
         .orElseGet(() -> new Broken(place));
   }

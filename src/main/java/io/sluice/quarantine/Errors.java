@@ -2,6 +2,7 @@ package io.sluice.quarantine;
 
 import static io.sluice.store.Rows.storable;
 
+import io.sluice.process.Secrets;
 import io.sluice.store.ColumnType;
 import io.sluice.store.InlineTable;
 import io.sluice.store.Session;
@@ -65,6 +66,7 @@ public final class Errors {
     current.forEach(
         (id, errors) -> {
           List<RecordError> fresh = new ArrayList<>(errors);
+          fresh.replaceAll(Errors::masked);
           List<StoredError> before = stored.getOrDefault(id, List.of());
           for (StoredError old : before) {
             if (!old.mended()) {
@@ -113,11 +115,23 @@ public final class Errors {
     };
   }
 
+  /** An error may repeat a rule, and with it a secret. */
+  public static RecordError masked(RecordError error) {
+    String value = error.missingValue();
+    return new RecordError(
+        error.code(),
+        error.place(),
+        Secrets.maskValues(error.message()),
+        value == null ? null : Secrets.maskValues(value));
+  }
+
   /** Records what each error code of a process waits for, as the overview shows it. */
   public static void describe(Session session, String process, Map<String, String> waitsFor) {
-    if (!waitsOf(session, process).equals(waitsFor)) {
+    Map<String, String> masked = new HashMap<>(waitsFor);
+    masked.replaceAll((code, what) -> Secrets.maskValues(what));
+    if (!waitsOf(session, process).equals(masked)) {
       session.update("delete from sluice_wait where process = ?", process);
-      waitsFor.forEach(
+      masked.forEach(
           (code, what) ->
               session.update("insert into sluice_wait values (?, ?, ?)", process, code, what));
     }

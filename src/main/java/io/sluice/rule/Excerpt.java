@@ -1,6 +1,7 @@
 package io.sluice.rule;
 
 import io.sluice.format.Values;
+import io.sluice.process.Secrets;
 
 /** A value as a message quotes it. */
 public final class Excerpt {
@@ -9,9 +10,11 @@ public final class Excerpt {
   private Excerpt() {}
 
   public static String of(Object value) {
-    if (!(value instanceof String text)) {
+    if (!(value instanceof String whole)) {
       return Values.text(value);
     }
+    // The start of a secret could no longer be known.
+    String text = whole.length() <= LONGEST ? whole : Secrets.maskValues(whole);
     return text.codePointCount(0, text.length()) <= LONGEST
         ? '"' + text + '"'
         : '"' + text.substring(0, text.offsetByCodePoints(0, LONGEST)) + "…\"";
