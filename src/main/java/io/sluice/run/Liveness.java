@@ -2,6 +2,7 @@ package io.sluice.run;
 
 import com.sun.management.ThreadMXBean;
 import io.sluice.store.Daemons;
+import io.sluice.store.OutOfMemory;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Arrays;
@@ -16,7 +17,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Tells a worker that is stuck from one whose run is merely long. Work of any kind allocates
  * memory, and neither a wait nor a spin does, so that is the sign of life and rows pay nothing for
- * it. The other sign is a statement that a database is working on. Thread-safe.
+ * it. The other sign is a statement that a database server is working on. Thread-safe.
  */
 public final class Liveness {
   /** Longer than any wait for a lock. */
@@ -27,6 +28,10 @@ public final class Liveness {
   private final LongSupplier nanos;
   private final Set<Busy> busy = ConcurrentHashMap.newKeySet();
   private final Set<Thread> workers = ConcurrentHashMap.newKeySet();
+
+  /** The processes during whose latest work the heap ran out. Only a host's JVM outlives that. */
+  private final Set<String> outOfMemory = ConcurrentHashMap.newKeySet();
+
   private @Nullable GcOverhead overhead;
   private volatile boolean starved;
 
@@ -35,6 +40,7 @@ public final class Liveness {
     private final String process;
     private final Thread thread = Thread.currentThread();
     private long aliveAt = nanos.getAsLong();
+    private final long shortagesBefore = OutOfMemory.noticed();
     private long allocated;
     private volatile boolean stuck;
 
@@ -68,6 +74,11 @@ public final class Liveness {
     @Override
     public void close() {
       busy.remove(this);
+      if (OutOfMemory.noticed() == shortagesBefore) {
+        outOfMemory.remove(process);
+      } else {
+        outOfMemory.add(process);
+      }
     }
   }
 
@@ -90,6 +101,7 @@ public final class Liveness {
 
   public boolean isSound() {
     return !starved
+        && outOfMemory.isEmpty()
         && workers.stream().allMatch(Thread::isAlive)
         && busy.stream().noneMatch(work -> work.stuck);
   }
@@ -114,9 +126,11 @@ public final class Liveness {
         : threads.getThreadCpuTime(thread.getId());
   }
 
-  /** A thread that waits for a server's reply counts as running. Drivers have "jdbc" packages. */
+  /** Whether a driver, known by its "jdbc" package, is reading from its server. */
   private static boolean isInStatement(Thread thread, StackTraceElement[] stack) {
     return thread.getState() == Thread.State.RUNNABLE
+        && stack.length > 0
+        && stack[0].isNativeMethod()
         && Arrays.stream(stack).anyMatch(frame -> frame.getClassName().contains(".jdbc."));
   }
 }

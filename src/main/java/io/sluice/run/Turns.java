@@ -6,7 +6,6 @@ import io.sluice.run.Task.Outcome;
 import io.sluice.run.Triggers.Trigger;
 import io.sluice.store.Claim;
 import io.sluice.store.Database;
-import io.sluice.store.OutOfMemory;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.io.IOException;
@@ -45,10 +44,15 @@ final class Turns {
   }
 
   Outcome take(Task task) {
-    Outcome onFailure = Outcome.AWAY;
     Liveness.Busy busy = liveness.begin(task.process());
-    try (busy;
-        Session session = database.session()) {
+    try (busy) {
+      return claimAndTake(task);
+    }
+  }
+
+  private Outcome claimAndTake(Task task) {
+    Outcome onFailure = Outcome.AWAY;
+    try (Session session = database.session()) {
       Optional<Claim> claim = database.tryClaim(session, task.process());
       if (claim.isEmpty()) {
         return Outcome.BUSY;
@@ -62,7 +66,6 @@ final class Turns {
         claim.get().close();
       }
     } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
-      OutOfMemory.notice(e);
       String reason = Failures.reasonOf(e);
       Throwable trace = Failures.isExpected(Failures.unwrap(e)) ? null : e;
       LOG.error("{} cannot go on for now: {}", task.process(), reason, trace);

@@ -89,7 +89,7 @@ public final class Database implements AutoCloseable {
       Session session = new Session(connection, dialect);
       try {
         session.begin();
-      } catch (SQLException e) {
+      } catch (SQLException | RuntimeException e) {
         session.close();
         throw e;
       }

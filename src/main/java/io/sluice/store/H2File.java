@@ -11,13 +11,12 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.h2.engine.SessionLocal;
 import org.h2.engine.SysProperties;
-import org.h2.jdbc.JdbcConnection;
 import org.h2.store.fs.FileUtils;
 import org.h2.tools.Server;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +45,7 @@ final class H2File extends Connections {
   private final Gate serving;
 
   private volatile @Nullable Connection keeper;
+  private volatile @Nullable H2Engine engine;
   private @Nullable Server server;
   private @Nullable H2Compactor compactor;
   private boolean closed;
@@ -129,7 +129,9 @@ final class H2File extends Connections {
     Connection connection = recover();
     keeper = connection;
     stopCompacting();
-    compactor = new H2Compactor(engineOf(connection).getStore().getMvStore());
+    H2Engine opened = Objects.requireNonNull(H2Engine.of(connection));
+    engine = opened;
+    compactor = new H2Compactor(opened.store());
   }
 
   /**
@@ -158,10 +160,6 @@ final class H2File extends Connections {
     if (compactor != null) {
       compactor.close();
     }
-  }
-
-  private static org.h2.engine.Database engineOf(Connection connection) throws SQLException {
-    return ((SessionLocal) connection.unwrap(JdbcConnection.class).getSession()).getDatabase();
   }
 
   private Connection connectToFile() throws SQLException {
@@ -197,18 +195,12 @@ final class H2File extends Connections {
    * database.
    */
   boolean revive() throws SQLException {
-    Connection seen = keeper;
-    if (seen == null) {
+    H2Engine seen = engine;
+    if (seen == null || !seen.endSessionsIfClosed()) {
       return false;
     }
-    var engine = engineOf(seen);
-    if (!engine.isClosing() && !engine.getStore().getMvStore().isClosed()) {
-      return false;
-    }
-    OutOfMemory.notice(engine.getStore().getMvStore().getPanicException());
     synchronized (this) {
-      if (!closed && seen.equals(keeper)) {
-        engine.shutdownImmediately();
+      if (!closed && seen.equals(engine)) {
         keep();
       }
     }
@@ -219,13 +211,18 @@ final class H2File extends Connections {
   public synchronized void close() {
     closed = true;
     stopCompacting();
+    if (engine != null) {
+      engine.endSessionsIfClosed();
+    }
     try (gate;
         serving;
         Connection last = keeper) {
       if (server != null && last != null && Files.exists(gate.file())) {
         gate.enter();
         gate.note("");
-        awaitGuests(last);
+        if (!last.isClosed()) {
+          awaitGuests(last);
+        }
         server.stop();
       }
     } catch (IOException | SQLException e) {

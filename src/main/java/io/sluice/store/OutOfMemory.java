@@ -1,5 +1,6 @@
 package io.sluice.store;
 
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,9 @@ public final class OutOfMemory {
   /** A chain of causes may be a circle, and there is no memory for a set. */
   private static final int MOST_CAUSES = 50;
 
-  private static volatile @Nullable Runnable handler;
+  private static final AtomicLong NOTICED = new AtomicLong();
+
+  private static volatile Runnable handler = () -> {};
 
   private OutOfMemory() {}
 
@@ -18,12 +21,17 @@ public final class OutOfMemory {
     handler = action;
   }
 
+  /** A number that rises whenever the heap has run out. */
+  public static long noticed() {
+    return NOTICED.get();
+  }
+
   public static void notice(@Nullable Throwable failure) {
-    Runnable action = handler;
     Throwable link = failure;
-    for (int depth = 0; action != null && link != null && depth < MOST_CAUSES; depth++) {
+    for (int depth = 0; link != null && depth < MOST_CAUSES; depth++) {
       if (link instanceof OutOfMemoryError) {
-        action.run();
+        NOTICED.incrementAndGet();
+        handler.run();
         return;
       }
       link = link.getCause();

@@ -24,12 +24,6 @@ public final class Rehearsal implements AutoCloseable {
         (table, body) -> session.execute(session.dialect().createTemporary(table, body)));
   }
 
-  Rehearsal(Session session, List<String> created, List<String> incomplete) {
-    this.session = session;
-    this.standIns = created.stream().collect(java.util.stream.Collectors.toMap(it -> it, it -> ""));
-    this.incomplete = List.copyOf(incomplete);
-  }
-
   /** The declared tables for which no stand-in is possible, and which lack a declared column. */
   public List<String> incomplete() {
     return incomplete;
@@ -37,9 +31,7 @@ public final class Rehearsal implements AutoCloseable {
 
   /** To be called before anything is written. */
   public void allowRows(Database database) {
-    if (session.dialect() instanceof H2Dialect
-        && !standIns.isEmpty()
-        && !standIns.containsValue("")) {
+    if (session.dialect() instanceof H2Dialect && !standIns.isEmpty()) {
       writable = H2StandIns.open(database, session);
       dropTemporaries();
       writable.create(standIns);

@@ -31,6 +31,7 @@ public final class Session implements AutoCloseable {
   private @Nullable String hostZone;
 
   private boolean inHostZone;
+  private @Nullable H2Engine engine;
 
   /** Makes a value of the current row of a result. */
   @FunctionalInterface
@@ -61,6 +62,8 @@ public final class Session implements AutoCloseable {
   }
 
   void begin() throws SQLException {
+    engine = H2Engine.of(connection);
+    failIfEnded();
     hostZone = SessionZone.moveToUtc(connection);
     connection.setAutoCommit(false);
   }
@@ -88,7 +91,7 @@ public final class Session implements AutoCloseable {
 
   public <T> T call(Work<T> work) {
     try {
-      failIfAborted();
+      failIfEnded();
       return work.apply(connection);
     } catch (SQLException e) {
       throw failure(e);
@@ -216,6 +219,7 @@ public final class Session implements AutoCloseable {
 
   @Override
   public void close() {
+    endSessionsOfClosedEngine();
     try (connection) {
       connection.rollback();
       if (hostZone != null) {
@@ -252,20 +256,28 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private static StoreException failure(SQLException cause) {
+  private StoreException failure(SQLException cause) {
     OutOfMemory.notice(cause);
+    endSessionsOfClosedEngine();
     return new StoreException(cause);
   }
 
-  private void failIfAborted() throws SQLException {
+  private void failIfEnded() throws SQLException {
     if (aborted) {
       throw new SQLNonTransientConnectionException("Sluice was stopped", "08003");
     }
+    if (endSessionsOfClosedEngine()) {
+      throw new SQLNonTransientConnectionException("H2 has closed the database", "08003");
+    }
+  }
+
+  private boolean endSessionsOfClosedEngine() {
+    return engine != null && engine.endSessionsIfClosed();
   }
 
   private void run(Action action) {
     try {
-      failIfAborted();
+      failIfEnded();
       action.run();
     } catch (SQLException e) {
       throw failure(e);

@@ -2,10 +2,12 @@ package io.sluice.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.store.Address;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.SluiceProcess;
 import io.sluice.testing.Tripwires;
 import java.nio.file.Files;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,6 +35,9 @@ class InterruptedCheckTest extends OnBothDatabases {
     }
     wires.disarm("late");
 
+    // As a host would open it, with none of Sluice's help.
+    Address address = home.address();
+    DriverManager.getConnection(address.url(), address.user(), address.password()).close();
     try (SluiceProcess next = new SluiceProcess(home, "sql", "select id from sluice_held")) {
       assertThat(next.awaitExit()).as(next.err()).isZero();
       assertThat(next.out()).isEqualTo("id\n");

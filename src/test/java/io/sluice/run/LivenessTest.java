@@ -8,9 +8,11 @@ import io.sluice.store.Session;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Store;
 import io.sluice.testing.Waiting;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -96,12 +98,31 @@ class LivenessTest extends OnBothDatabases {
       Thread worker = work(() -> catchThrowable(() -> session.execute(endless)));
       Waiting.until(() -> !home.rows(running.replaceFirst("\\w+\\(\\w+\\)", "1")).isEmpty());
 
-      boolean sound = isSoundMuchLater(() -> {});
+      boolean sound = isSoundMuchLater(h2 ? () -> awaitProcessor(worker) : () -> {});
 
       home.rows(running);
       Waiting.until(() -> !worker.isAlive());
       assertThat(sound).isTrue();
     }
+  }
+
+  private static void awaitProcessor(Thread thread) {
+    LongSupplier used = () -> ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId());
+    long before = used.getAsLong();
+    Waiting.until(() -> used.getAsLong() > before + 10_000_000);
+  }
+
+  @Test
+  void aWorkerThatSpinsIsStuck() {
+    work(
+        () -> {
+          while (!end.isDone()) {
+            rounds.incrementAndGet();
+          }
+        });
+    awaitRound();
+
+    assertThat(isSoundMuchLater(this::awaitRound)).isFalse();
   }
 
   @Test

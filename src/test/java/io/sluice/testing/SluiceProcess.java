@@ -28,6 +28,10 @@ public final class SluiceProcess implements AutoCloseable {
     this(host, home, Map.of(), List.of());
   }
 
+  public SluiceProcess(Path home, List<String> javaOptions, Class<?> host) throws IOException {
+    this(host, home, Map.of(), javaOptions);
+  }
+
   private SluiceProcess(
       Class<?> main,
       Path home,
