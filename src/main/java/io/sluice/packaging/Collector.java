@@ -1,6 +1,7 @@
 package io.sluice.packaging;
 
 import io.sluice.packaging.PackageDefinition.Collect;
+import io.sluice.run.ClockSkew;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
@@ -16,11 +17,13 @@ import java.util.Set;
 final class Collector {
   private final Collect collect;
   private final List<Parcel> parcels;
+  private final Instant now;
   private final Map<String, Instance> open = new LinkedHashMap<>();
   private final Set<String> stored = new HashSet<>();
 
   /** Completed instances are added to the parcels. */
-  Collector(Collect collect, List<Parcel> parcels) {
+  Collector(Collect collect, List<Parcel> parcels, Instant now) {
+    this.now = now;
     this.collect = collect;
     this.parcels = parcels;
   }
@@ -45,14 +48,14 @@ final class Collector {
           new Parcel(message.siding(), List.of(message.id()), message.bytes(), "count", null));
       return;
     }
+    Instant received = ClockSkew.isAhead(message.receivedAt(), now) ? now : message.receivedAt();
     Instance earlier = open.get(message.key());
-    if (earlier != null && isOverAt(earlier, message.receivedAt())) {
+    if (earlier != null && isOverAt(earlier, received)) {
       complete(earlier, "timeout");
     } else if (earlier != null && earlier.bytes + message.bytes() > collect.mostBytes()) {
       complete(earlier, "size");
     }
-    Instance instance =
-        open.computeIfAbsent(message.key(), key -> new Instance(key, message.receivedAt()));
+    Instance instance = open.computeIfAbsent(message.key(), key -> new Instance(key, received));
     instance.add(message);
     if (!collect.required().isEmpty() && instance.interfaces.containsAll(collect.required())) {
       complete(instance, "require");

@@ -1,5 +1,6 @@
 package io.sluice.packaging;
 
+import io.sluice.run.ClockSkew;
 import io.sluice.run.Counts;
 import io.sluice.run.Enlistment;
 import io.sluice.run.Failures;
@@ -70,6 +71,7 @@ record Dispatch(
         state.taken() < state.recorded()
             || state.hasDueSidings()
             || hasStrayInstances(state)
+            || hasMisdatedInstances(state, now)
             || (timeout != null && !timeout.isAfter(now));
     return hasWork && !state.paused()
         ? Optional.empty()
@@ -79,6 +81,11 @@ record Dispatch(
   /** The process has collected once, and no longer does. */
   private boolean hasStrayInstances(QueueState state) {
     return definition.collect() == null && state.oldestInstance() != null;
+  }
+
+  /** A clock that was set far ahead has opened them, so they would never time out. */
+  private static boolean hasMisdatedInstances(QueueState state, Instant now) {
+    return state.oldestInstance() != null && ClockSkew.isAhead(state.oldestInstance(), now);
   }
 
   /** With {@code flushes}, a package does not wait for further messages. */
@@ -97,16 +104,30 @@ record Dispatch(
           .forEach(instances::dissolve);
       return new Round(true, Counts.NONE, state, state.taken(), null, false, null);
     }
+    if (hasMisdatedInstances(state, now)) {
+      session.update(
+          "update sluice_instance set opened_at = ? where process = ? and opened_at > ?",
+          now,
+          definition.name(),
+          now);
+      return new Round(true, Counts.NONE, state, state.taken(), null, true, null);
+    }
     Packer packer = new Packer(definition, inspector, session);
     Packer.Load load =
         state.hasDueSidings() ? packer.fromSidings(state) : packer.fromQueue(state, now);
-    Instant closesAt = state.hasDueSidings() || flushes ? now : packer.closesAt(load, state);
+    boolean misdated =
+        !load.messages().isEmpty() && ClockSkew.isAhead(load.messages().get(0).receivedAt(), now);
+    Instant closesAt =
+        state.hasDueSidings() || flushes || misdated ? now : packer.closesAt(load, state);
     return closesAt.isAfter(now) ? Round.idle(state, closesAt) : deliver(session, state, load, now);
   }
 
   private Round deliver(Session session, QueueState state, Packer.Load load, Instant closedAt) {
     outlet.open();
-    Sorting sorting = new Sorting(definition, session, load, state.hasSidings());
+    if (!definition.to().text().startsWith("sql:")) {
+      session.useHostZone();
+    }
+    Sorting sorting = new Sorting(definition, session, load, state.hasSidings(), closedAt);
     Contents contents = new Contents(definition, session, load.messages());
     Exception outage;
     try (Enlistment enlistment = new Enlistment(source, session)) {

@@ -3,6 +3,7 @@ package io.sluice.packaging;
 import io.sluice.format.JsonTexts;
 import io.sluice.packaging.PackageDefinition.Interface;
 import io.sluice.packaging.PackageDefinition.Mode;
+import io.sluice.quarantine.RecordError;
 import io.sluice.run.Delivery;
 import io.sluice.run.DryRun;
 import io.sluice.run.Run;
@@ -27,7 +28,13 @@ public final class FileRun {
   private final PackageDefinition definition;
   private final Run run;
   private final @Nullable Job job;
+  private final RecordedFiles.Reading reading = new RecordedFiles.Reading();
   private long read;
+
+  /** So many messages at the start of the file have been recorded from an earlier one. */
+  private long repeated;
+
+  private @Nullable Long cut;
 
   /** Messages that commit together. */
   public record Chunk(FileRun run, List<Arrival> arrivals) {}
@@ -78,14 +85,48 @@ public final class FileRun {
     }
     String name = Objects.requireNonNull(delivery.name());
     Interface via = interfaceOf(name);
-    JsonTexts texts =
-        JsonTexts.open(delivery.content().open(), name, via.layout(), process.limits());
+    if (!definition.loadsRepeats()) {
+      try (JsonTexts texts = open(delivery, via)) {
+        recognise(filesOf(via).beginningOf(texts, name));
+      }
+    }
+    JsonTexts texts = open(delivery, via);
     run.onClose(() -> org.apache.commons.io.IOUtils.closeQuietly(texts));
-    while (read < run.position() && texts.next() != null) {
-      read++;
+    for (JsonTexts.Text text; read < run.position() && (text = texts.next()) != null; read++) {
+      reading.add(text.text());
     }
     return run.chunks(
         () -> Optional.of(next(texts, via, name)).filter(chunk -> !chunk.arrivals().isEmpty()));
+  }
+
+  private JsonTexts open(Delivery delivery, Interface via) throws IOException {
+    return JsonTexts.open(
+        delivery.content().open(),
+        Objects.requireNonNull(delivery.name()),
+        via.layout(),
+        process.limits());
+  }
+
+  private RecordedFiles filesOf(Interface via) {
+    return new RecordedFiles(run.session(), definition.name(), via.name());
+  }
+
+  /** A line that was cut off gives way to the whole one, unless an operator has completed it. */
+  private void recognise(RecordedFiles.Known known) {
+    repeated = known.messages();
+    if (known.cut() == null) {
+      return;
+    }
+    // The lock of the intake goes before that of the process.
+    new Intake(definition, run.session(), run.now(), null).place();
+    run.lock();
+    for (Message cutOff : new MessageTable(run.session()).read(List.of(known.cut()), 0).values()) {
+      if (cutOff.formerTexts().isFixed()) {
+        repeated++;
+      } else {
+        new Withdrawal(run.session(), definition.name(), run.now()).withdraw(cutOff);
+      }
+    }
   }
 
   private Chunk next(JsonTexts texts, Interface via, String file) {
@@ -96,6 +137,7 @@ public final class FileRun {
         if (text == null) {
           break;
         }
+        reading.add(text.text());
         Arrival arrival =
             process
                 .inspector()
@@ -125,9 +167,19 @@ public final class FileRun {
   }
 
   private Receipt intake(List<Arrival> arrivals) {
+    List<Arrival> fresh = new ArrayList<>(arrivals.size());
+    for (int i = 0; i < arrivals.size(); i++) {
+      if (run.position() + i >= repeated || arrivals.get(i).senderId() != null) {
+        fresh.add(arrivals.get(i));
+      }
+    }
     run.advance(run.position() + arrivals.size());
-    return new Intake(definition, run.session(), run.now(), job == null ? DryRun.ID : null)
-        .recordAll(arrivals);
+    Intake intake =
+        new Intake(definition, run.session(), run.now(), job == null ? DryRun.ID : null);
+    Receipt receipt = Intake.receipt(arrivals, intake.record(fresh));
+    RecordError fault = fresh.isEmpty() ? null : fresh.get(fresh.size() - 1).fault();
+    cut = fault != null && fault.code().equals(Inspector.MALFORMED) ? intake.lastMessage() : null;
+    return receipt;
   }
 
   private void pulse() {
@@ -140,6 +192,10 @@ public final class FileRun {
       throw RunException.failed("the route stopped before the last message");
     }
     if (delivery != null && job != null) {
+      String name = Objects.requireNonNull(delivery.name());
+      if (delivery.records() > repeated) {
+        filesOf(interfaceOf(name)).add(delivery.id(), name, reading, cut, run.now());
+      }
       long passed = accepted();
       run.warn(passed + (passed == 1 ? " message" : " messages") + " passed on for delivery");
     }

@@ -3,6 +3,7 @@ package io.sluice.packaging;
 import io.sluice.packaging.KnownIds.SenderId;
 import io.sluice.packaging.Message.State;
 import io.sluice.quarantine.Ledger;
+import io.sluice.quarantine.Quarantine;
 import io.sluice.run.ProcessStates;
 import io.sluice.store.Session;
 import java.time.Instant;
@@ -38,7 +39,8 @@ final class Intake {
           "bytes",
           "source",
           "line",
-          "received_at");
+          "received_at",
+          "former_texts");
 
   private final PackageDefinition definition;
   private final Session session;
@@ -49,7 +51,7 @@ final class Intake {
   private long place;
 
   /** An arrival that is to be recorded, and the held message whose place it takes, if any. */
-  private record Entry(Arrival arrival, @Nullable Message predecessor) {}
+  private record Entry(Arrival arrival, @Nullable Message predecessor, FormerTexts former) {}
 
   /** Takes the lock. The delivery is given in a dry run alone. */
   Intake(PackageDefinition definition, Session session, Instant now, @Nullable Long delivery) {
@@ -76,6 +78,12 @@ final class Intake {
   /** The last place that has been given out. */
   long place() {
     return place;
+  }
+
+  /** The id of the message in the last place. */
+  long lastMessage() {
+    return session.number(
+        "select max(id) from sluice_message where process = ? and place = ?", process, place);
   }
 
   /** Tells each arrival that it has recorded; the others are repeats. */
@@ -138,21 +146,42 @@ final class Intake {
     for (Arrival arrival : arrivals) {
       SenderId id = SenderId.of(arrival);
       Message earlier = known.get(id);
-      if (id != null && !seen.add(id)) {
+      if ((id != null && !seen.add(id)) || (earlier != null && wouldUndoFix(arrival, earlier))) {
         continue;
       }
       boolean fits =
           earlier != null
               && arrival.fault() == null
               && Objects.equals(arrival.key(), earlier.key());
-      if (earlier == null || displace(earlier)) {
-        entries.add(new Entry(arrival, fits && arrival.key() != null ? earlier : null));
-      } else if (earlier != null && earlier.isUnfinished() && fits) {
+      if (earlier == null || earlier.formerTexts().isVacated()) {
+        entries.add(new Entry(arrival, null, FormerTexts.NONE));
+      } else if (displace(earlier)) {
+        entries.add(
+            new Entry(arrival, fits && arrival.key() != null ? earlier : null, textsOf(earlier)));
+      } else if (earlier.isUnfinished() && fits) {
         standbys.put(earlier.id(), arrival);
       }
     }
     new Standbys(session).add(standbys);
     return entries;
+  }
+
+  /** A text that its id has had before does not take the place of one that has been fixed since. */
+  private boolean wouldUndoFix(Arrival arrival, Message earlier) {
+    FormerTexts former = earlier.formerTexts();
+    if (former.isFixed() || former.isVacated()) {
+      return former.has(arrival.text());
+    }
+    return earlier.state() == State.HELD
+        && Quarantine.find(session, Objects.requireNonNull(earlier.record()))
+            .filter(record -> record.holding().fixedContent() != null)
+            .isPresent()
+        && textsOf(earlier).has(arrival.text());
+  }
+
+  private FormerTexts textsOf(Message message) {
+    Message whole = new MessageTable(session).withPayload(message.id());
+    return whole.formerTexts().and(whole.payload());
   }
 
   /** What is left of a held bundle may be sent anew as well, until it has been tried again. */
@@ -210,7 +239,8 @@ final class Intake {
       (long) arrival.bytes(),
       arrival.origin().source(),
       arrival.origin().line(),
-      now
+      now,
+      entry.former().stored()
     };
   }
 
@@ -233,17 +263,19 @@ final class Intake {
         (id, record) -> sidings.hold(Sidings.nameOf(null, id), List.of(id), record.id(), false));
   }
 
-  /** Puts a message that a fix has given another id or key at the end of the queue. */
+  /** Puts a message at the end of the queue, with the text, id and key that it has now. */
   void requeue(Message message, Arrival mended) {
-    new MessageTable(session)
-        .update(
-            List.of(message.id()),
-            "state = 'queued', record_id = null, place = ?, sender_id = ?, correlation = ?, payload = ?, bytes = ?",
-            ++place,
-            mended.senderId(),
-            mended.key(),
-            mended.text(),
-            mended.bytes());
+    MessageTable table = new MessageTable(session);
+    if (!Objects.equals(message.senderId(), mended.senderId())) {
+      table.vacateId(message.id(), now);
+    }
+    table.fix(message.id(), mended.text());
+    table.update(
+        List.of(message.id()),
+        "state = 'queued', record_id = null, ended_at = null, place = ?, sender_id = ?, correlation = ?",
+        ++place,
+        mended.senderId(),
+        mended.key());
     savePlace();
   }
 

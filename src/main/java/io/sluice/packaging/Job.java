@@ -4,6 +4,7 @@ import io.sluice.packaging.Dispatch.Round;
 import io.sluice.run.BackOff;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
+import io.sluice.run.Liveness;
 import io.sluice.run.RunException;
 import io.sluice.run.Shift;
 import io.sluice.store.Daemons;
@@ -168,7 +169,8 @@ final class Job {
 
   private Round next(Session session, boolean flush) {
     turn.lock();
-    try {
+    Liveness.Busy busy = installation.liveness().begin(process);
+    try (busy) {
       Round round = dispatch.round(session, flush);
       if (round.worked()) {
         shift.commit(session, round.counts(), session::commit);

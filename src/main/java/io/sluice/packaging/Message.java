@@ -27,6 +27,7 @@ record Message(
     boolean packaged,
     @Nullable Long record,
     Instant receivedAt,
+    FormerTexts formerTexts,
     @Nullable String payload) {
 
   enum State {
@@ -43,7 +44,7 @@ record Message(
   /** What {@link #read} takes of {@code sluice_message m}, with payloads of up to so many bytes. */
   static String columns(long mostBytes) {
     return "m.id, m.place, m.interface, m.sender_id, m.correlation, m.state, m.bytes, m.source, m.line,"
-        + " m.package_id, m.record_id, m.received_at,"
+        + " m.package_id, m.record_id, m.received_at, m.former_texts,"
         + " case when m.bytes <= "
         + mostBytes
         + " then m.payload end as payload";
@@ -63,6 +64,7 @@ record Message(
         Rows.longOrNull(row, "package_id") != null,
         Rows.longOrNull(row, "record_id"),
         Rows.instant(row, "received_at"),
+        FormerTexts.parse(row.getString("former_texts")),
         row.getString("payload"));
   }
 

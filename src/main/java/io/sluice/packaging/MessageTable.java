@@ -65,12 +65,56 @@ record MessageTable(Session session) {
         packageId);
   }
 
+  Message withPayload(long id) {
+    return Objects.requireNonNull(read(List.of(id)).get(id));
+  }
+
+  /** Gives a message the text of a repeat. */
   void rewrite(long id, String payload) {
+    Message old = withPayload(id);
+    write(id, payload, old.formerTexts().and(old.payload()));
+  }
+
+  /** Gives a message the text that its held record has, which an operator may have fixed. */
+  void fix(long id, String payload) {
+    Message old = withPayload(id);
+    if (!payload.equals(old.payload())) {
+      write(id, payload, old.formerTexts().and(old.payload()).fixed());
+    }
+  }
+
+  private void write(long id, String payload, FormerTexts former) {
     update(
         List.of(id),
-        "payload = ?, bytes = ?",
+        "payload = ?, bytes = ?, former_texts = ?",
         payload,
-        payload.getBytes(StandardCharsets.UTF_8).length);
+        payload.getBytes(StandardCharsets.UTF_8).length,
+        former.stored());
+  }
+
+  /** Leaves a note under the id that a fix takes from a message, by which its repeat is known. */
+  void vacateId(long id, Instant now) {
+    Message old = withPayload(id);
+    session.update(
+        """
+        insert into sluice_message (id, process, place, interface, sender_id, state, listed, bytes,
+          received_at, ended_at, former_texts)
+        select nextval('sluice_message_id'), process, place, interface, sender_id, 'cancelled', false, 0,
+          received_at, cast(? as timestamp with time zone), cast(? as varchar)
+        from sluice_message where id = ? and sender_id is not null
+        """,
+        now,
+        old.formerTexts().and(old.payload()).vacated().stored(),
+        id);
+  }
+
+  /** The messages that a discard of their record has cancelled, in order. */
+  List<Long> cancelledWith(String process, long record) {
+    return session.list(
+        "select id from sluice_message where process = ? and record_id = ? and state = 'cancelled' order by place",
+        row -> row.getLong(1),
+        process,
+        record);
   }
 
   void cancel(List<Long> ids, Instant now) {

@@ -38,7 +38,7 @@ final class NamedValues extends DefaultSqlPrepareStatementStrategy {
   private NamedValues(String query) {
     this.query = query;
     names =
-        query.contains(":?$")
+        query.contains(":?$") || varies()
             ? null
             : PLAIN_NAME.matcher(query).results().map(it -> it.group(1)).toList();
   }
@@ -50,22 +50,26 @@ final class NamedValues extends DefaultSqlPrepareStatementStrategy {
         endpoint.getPrepareStatementStrategy() == null
             && !endpoint.isUseMessageBodyForSql()
             && endpoint.isAllowNamedParameters()
-            && query.contains(":?")
-            && !query.contains(":?in:");
+            && query.contains(":?");
     return isPlain ? Optional.of(new NamedValues(query)) : Optional.empty();
+  }
+
+  /** With a list, the statement has as many parameters as each message has elements. */
+  boolean varies() {
+    return query.contains(":?in:");
   }
 
   void configure(SqlEndpoint endpoint, String database) {
     onH2 = database.equals("H2");
     endpoint.setPrepareStatementStrategy(this);
     // Camel would otherwise ask the database twice for each batch.
-    endpoint.setParametersCount(query.split(":\\?", -1).length - 1);
+    endpoint.setParametersCount(varies() ? 0 : query.split(":\\?", -1).length - 1);
   }
 
   @Override
   public String prepareQuery(String sql, boolean allowsNames, Exchange exchange)
       throws SQLException {
-    if (prepared == null) {
+    if (prepared == null || varies()) {
       String plain = super.prepareQuery(sql, allowsNames, exchange);
       // H2 gives an operand the type of its neighbour, so that 12.34 * 100 would be 1200.
       prepared = onH2 ? OPERAND.matcher(plain).replaceAll("cast(? as decfloat)") : plain;
@@ -98,7 +102,14 @@ final class NamedValues extends DefaultSqlPrepareStatementStrategy {
   public void populateStatement(PreparedStatement statement, Iterator<?> values, int expected)
       throws SQLException {
     List<@Nullable Object> row = new ArrayList<>(expected);
-    values.forEachRemaining(row::add);
-    types.bind(statement, row);
+    values.forEachRemaining(
+        value -> {
+          if (value instanceof Iterator<?> list) {
+            list.forEachRemaining(row::add);
+          } else {
+            row.add(value);
+          }
+        });
+    types.bind(statement, Objects.requireNonNull(prepared), row);
   }
 }

@@ -2,6 +2,7 @@ package io.sluice.packaging;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.sluice.run.Destinations;
+import io.sluice.run.EndpointUri;
 import io.sluice.run.Failures;
 import io.sluice.run.JsonBody;
 import io.sluice.run.Outages;
@@ -30,8 +31,6 @@ import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
 /** The endpoint under {@code to}. It is opened at its first use. Not thread-safe. */
 final class Outlet implements AutoCloseable {
-  private static final Pattern NAMED_SOURCE = Pattern.compile("[?&]dataSource=");
-
   /** These return no rows, which a batch could not. */
   private static final Pattern BATCHABLE =
       Pattern.compile("(?is)\\s*(insert|update|delete|merge)\\s(?!.*(\\breturning\\b|;\\s*\\S)).*");
@@ -64,7 +63,7 @@ final class Outlet implements AutoCloseable {
       Producer made =
           uri.startsWith("sql:")
               ? sqlEndpoint().createProducer()
-              : Destinations.producerOf(context, uri);
+              : Destinations.producerOf(context, withoutOverwriting());
       ServiceHelper.startService(made);
       producer = made;
     } catch (Exception e) {
@@ -74,10 +73,22 @@ final class Outlet implements AutoCloseable {
     }
   }
 
+  /** Camel would write one message over another, unless the name is the message's own. */
+  private String withoutOverwriting() {
+    EndpointUri options = new EndpointUri(uri);
+    return Destinations.isFile(uri)
+            && options
+                .option("fileName")
+                .filter(name -> !name.contains("sluicemessageid"))
+                .isPresent()
+        ? options.withDefault("fileExist", "Fail").text()
+        : uri;
+  }
+
   /** An endpoint of its own, since its options are changed. A host's component stays as it is. */
   private Endpoint sqlEndpoint() throws Exception {
     SqlComponent component = context.getComponent("sql", SqlComponent.class);
-    if (component.getDataSource() == null && !NAMED_SOURCE.matcher(uri).find()) {
+    if (component.getDataSource() == null && !new EndpointUri(uri).sets("dataSource")) {
       component = new SqlComponent(context);
       component.setDataSource(own);
       component.start();
@@ -94,7 +105,9 @@ final class Outlet implements AutoCloseable {
         org.springframework.jdbc.support.JdbcUtils.extractDatabaseMetaData(
             source, java.sql.DatabaseMetaData::getDatabaseProductName);
     values.ifPresent(it -> it.configure(endpoint, database));
-    batches = values.isPresent() && BATCHABLE.matcher(endpoint.getQuery()).matches();
+    batches =
+        values.filter(it -> !it.varies()).isPresent()
+            && BATCHABLE.matcher(endpoint.getQuery()).matches();
     undoable = batches && joins;
     endpoint.setBatch(batches);
     // With this option a batch is a transaction of its own, which is right for another database
@@ -160,6 +173,7 @@ final class Outlet implements AutoCloseable {
       headers.put("CamelKafkaKey", first.key());
     } else if (Destinations.isFile(uri)) {
       Destinations.nameFile(exchange.getMessage(), process, id);
+      exchange.setProperty(Destinations.KNOWN_BY_CONTENT, first.senderId() != null);
     }
     return exchange;
   }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A process of the kind {@code package}.
  *
  * @param collect null if each message goes to {@code to} by itself
+ * @param loadsRepeats whether a file gives its messages without an id again when it comes again
  * @param retention for how long an id is known
  */
 record PackageDefinition(
@@ -26,6 +27,7 @@ record PackageDefinition(
     @Nullable Collect collect,
     Located to,
     List<Located> resolvedBy,
+    boolean loadsRepeats,
     Duration retention)
     implements Definition {
 

@@ -59,6 +59,8 @@ record PackageDefinitionReader(boolean standalone) implements DefinitionReader {
     Collect collect =
         section.get("collect").section().map(keys -> collect(keys, interfaces)).orElse(null);
     List<Located> resolvedBy = section.get("resolvedBy").processes();
+    boolean loadsRepeats =
+        section.get("repeats").oneOf("skip", "load").filter("load"::equals).isPresent();
     return section
         .require("to")
         .located(uri -> destination(uri, basics.name()))
@@ -71,6 +73,7 @@ record PackageDefinitionReader(boolean standalone) implements DefinitionReader {
                     collect,
                     to,
                     resolvedBy,
+                    loadsRepeats,
                     section.settings().retention()));
   }
 

@@ -2,12 +2,15 @@ package io.sluice.packaging;
 
 import io.sluice.format.Json;
 import io.sluice.store.ColumnType;
+import io.sluice.store.ExactParameters;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -22,6 +25,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -39,8 +43,13 @@ final class ParameterTypes {
   private static final Set<String> EXACT_TYPES =
       Set.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "NUMERIC", "DECIMAL");
 
+  private static final Duration TRUSTED = Duration.ofSeconds(5);
+
   private List<Type> types = List.of();
   private @Nullable PreparedStatement asked;
+  private String askedSql = "";
+  private long askedAt;
+  private @Nullable ExactParameters exact;
   private boolean postgres;
 
   /** The scale is the most decimals that are kept, where the database says so. */
@@ -48,18 +57,51 @@ final class ParameterTypes {
     static final Type UNKNOWN = new Type("", Integer.MAX_VALUE);
   }
 
-  void bind(PreparedStatement statement, List<@Nullable Object> row) throws SQLException {
-    if (types.isEmpty() && statement != asked) {
-      postgres = statement.isWrapperFor(PGStatement.class);
-      types = ask(statement);
-      if (types.isEmpty() && postgres) {
-        types = askWithNumbers(statement, row);
-      }
-      asked = statement;
+  /** A table may be altered at any time, so a refusal rests on what the database says now. */
+  void bind(PreparedStatement statement, String sql, List<@Nullable Object> row)
+      throws SQLException {
+    if (statement != asked
+        && (types.isEmpty()
+            || !sql.equals(askedSql)
+            || System.nanoTime() - askedAt > TRUSTED.toNanos())) {
+      learn(statement, sql, row);
     }
+    try {
+      bindAll(statement, row);
+    } catch (IllegalArgumentException | SQLDataException refused) {
+      if (statement == asked) {
+        throw refused;
+      }
+      learn(statement, sql, row);
+      bindAll(statement, row);
+    }
+  }
+
+  private void learn(PreparedStatement statement, String sql, List<@Nullable Object> row)
+      throws SQLException {
+    postgres = statement.isWrapperFor(PGStatement.class);
+    statement.clearParameters();
+    types = ask(statement);
+    if (types.isEmpty() && postgres) {
+      types = askWithNumbers(statement, row);
+    }
+    exact = new ExactParameters(statement.getConnection(), sql);
+    asked = statement;
+    askedSql = sql;
+    askedAt = System.nanoTime();
+  }
+
+  private void bindAll(PreparedStatement statement, List<@Nullable Object> row)
+      throws SQLException {
     for (int i = 0; i < row.size(); i++) {
       bind(statement, i + 1, row.get(i), i < types.size() ? types.get(i) : Type.UNKNOWN);
     }
+  }
+
+  private void set(PreparedStatement statement, int index, @Nullable Object value)
+      throws SQLException {
+    Objects.requireNonNull(exact).require(index, value);
+    statement.setObject(index, value);
   }
 
   /** None if the database cannot tell. */
@@ -68,11 +110,11 @@ final class ParameterTypes {
       ParameterMetaData parameters = statement.getParameterMetaData();
       List<Type> found = new ArrayList<>();
       for (int i = 1; i <= parameters.getParameterCount(); i++) {
-        boolean exact = !postgres && EXACT_TYPES.contains(parameters.getParameterTypeName(i));
+        boolean scaled = !postgres && EXACT_TYPES.contains(parameters.getParameterTypeName(i));
         found.add(
             new Type(
                 parameters.getParameterTypeName(i).toLowerCase(Locale.ROOT),
-                exact ? parameters.getScale(i) : Integer.MAX_VALUE));
+                scaled ? parameters.getScale(i) : Integer.MAX_VALUE));
       }
       return found;
     } catch (SQLException leftToTheStatement) {
@@ -116,7 +158,7 @@ final class ParameterTypes {
     } else if (value instanceof Map || value instanceof Collection) {
       bindText(statement, index, Json.text(value), known);
     } else {
-      statement.setObject(index, value);
+      set(statement, index, value);
     }
   }
 
@@ -128,16 +170,30 @@ final class ParameterTypes {
     }
     try {
       switch (type) {
-        case "", "text", "varchar", "bpchar" -> statement.setString(index, text);
+        case "", "text", "varchar", "bpchar", "character varying", "character" ->
+            set(statement, index, text);
         case "date" -> statement.setObject(index, LocalDate.parse(text));
-        case "timestamp" -> statement.setObject(index, timestamp(text));
+        case "timestamp" -> set(statement, index, timestamp(text));
         case "timestamptz", "timestamp with time zone" ->
-            statement.setObject(index, OffsetDateTime.of(timestamp(text), ZoneOffset.UTC));
+            set(statement, index, OffsetDateTime.of(timestamp(text), ZoneOffset.UTC));
         case "time" ->
-            statement.setObject(
-                index, time(text).withOffsetSameInstant(ZoneOffset.UTC).toLocalTime());
-        case "timetz", "time with time zone" -> statement.setObject(index, time(text));
-        case "int2", "int4", "int8", "numeric", "decimal", "float4", "float8", "money" -> {
+            set(statement, index, time(text).withOffsetSameInstant(ZoneOffset.UTC).toLocalTime());
+        case "timetz", "time with time zone" -> set(statement, index, time(text));
+        case "int2",
+            "int4",
+            "int8",
+            "numeric",
+            "decimal",
+            "float4",
+            "float8",
+            "money",
+            "tinyint",
+            "smallint",
+            "integer",
+            "bigint",
+            "real",
+            "double precision",
+            "decfloat" -> {
           if (!NUMBER.matcher(text).matches()) {
             throw new IllegalArgumentException("\"" + text + "\" is not a number");
           }

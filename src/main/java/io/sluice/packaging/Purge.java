@@ -1,7 +1,10 @@
 package io.sluice.packaging;
 
+import io.sluice.run.ClockSkew;
 import io.sluice.store.Session;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * Removes the messages and packages that were finished before some time. Waiting and held ones
@@ -13,6 +16,7 @@ final class Purge {
   /** Removes up to so many rows, and counts them. */
   static long some(Session session, Instant before, int rows) {
     new Standbys(session).removeNeedless();
+    session.update("delete from sluice_message_file where received_at < ?", before);
     long messages = some(session, "sluice_message", "received_at", "ended_at", before, rows);
     return messages > 0
         ? messages
@@ -23,12 +27,13 @@ final class Purge {
   private static long some(
       Session session, String table, String begun, String ended, Instant before, int rows) {
     String next =
-        "select case when %s < ? then id end from %s where id >= ? order by id limit 1"
+        "select case when %1$s < ? then id end from %2$s where id >= ? and %1$s <= ? order by id limit 1"
             .formatted(begun, table);
     String delete = "delete from %s where id >= ? and id < ? and %s < ?".formatted(table, ended);
+    Instant credible = ClockSkew.latestCredible(Collections.max(List.of(Instant.now(), before)));
     long removed = 0;
     for (long from = 0; removed == 0; from += rows) {
-      from = session.number(next, before, from);
+      from = session.number(next, before, from, credible);
       if (from == 0) {
         break;
       }

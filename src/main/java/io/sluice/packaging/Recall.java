@@ -1,5 +1,6 @@
 package io.sluice.packaging;
 
+import io.sluice.quarantine.Actions;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Ledger;
 import io.sluice.quarantine.Quarantine;
@@ -7,8 +8,11 @@ import io.sluice.quarantine.Requests;
 import io.sluice.run.Run;
 import io.sluice.store.Indexes;
 import io.sluice.store.Session;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -25,6 +29,7 @@ final class Recall {
   private final Run run;
   private final Session session;
   private final Sidings sidings;
+  private final Set<Long> answered = new HashSet<>();
   private long retried;
 
   Recall(PackageDefinition definition, Inspector inspector, Run run) {
@@ -44,20 +49,28 @@ final class Recall {
 
   void perform() {
     freeDiscarded();
-    Supplier<List<Long>> pages = run.isForChosenRecords() ? requested() : all();
+    // Only a request names a record whose discard has been taken back, which has no siding.
+    recallEach(requested());
+    if (!run.isForChosenRecords()) {
+      recallEach(all());
+    }
+    if (retried > 0) {
+      run.warn(retried + " held, to be tried again");
+    }
+  }
+
+  private void recallEach(Supplier<List<Long>> pages) {
     for (List<Long> page = pages.get(); !page.isEmpty(); page = pages.get()) {
       Intake intake = new Intake(definition, session, run.now(), null);
       run.lock();
       for (long id : page) {
         Quarantine.find(session, id)
             .filter(HeldRecord::isHeld)
+            .filter(record -> !answered.contains(id))
             .ifPresent(record -> recall(record, intake));
       }
       run.checkpoint();
       run.pulse(retried, 0);
-    }
-    if (retried > 0) {
-      run.warn(retried + " held, to be tried again");
     }
   }
 
@@ -96,14 +109,16 @@ final class Recall {
   }
 
   private void recall(HeldRecord record, Intake intake) {
-    Sidings.Siding siding = sidings.ofRecord(record.id()).orElse(null);
+    if (Requests.isOpen(session, record)) {
+      Requests.answer(session, record.id());
+      answered.add(record.id());
+    }
+    Sidings.Siding siding =
+        sidings.ofRecord(record.id()).or(() -> restore(record, intake)).orElse(null);
     if (siding == null) {
       return;
     }
     Ledger ledger = new Ledger(run.process(), run.now());
-    if (Requests.isOpen(session, record)) {
-      Requests.answer(session, record.id());
-    }
     if (!siding.bundled()) {
       recallMessage(record, siding, intake, ledger);
     } else if (definition.collect() == null) {
@@ -112,6 +127,39 @@ final class Recall {
       retry(siding);
     }
     ledger.write(session);
+  }
+
+  /**
+   * Brings back the messages of a record whose discard has been taken back. Their key has gone on
+   * meanwhile, so they go to the end of the queue if it is held up anew.
+   */
+  private Optional<Sidings.Siding> restore(HeldRecord record, Intake intake) {
+    MessageTable table = new MessageTable(session);
+    List<Long> ids = table.cancelledWith(run.process(), record.id());
+    if (ids.isEmpty()) {
+      new Actions(session, "sluice", run.now()).discard(List.of(record));
+      run.warn("record " + record.id() + " stays discarded, since its messages are no longer kept");
+      return Optional.empty();
+    }
+    Message first = table.withPayload(ids.get(0));
+    boolean bundled =
+        record.holding().payload().startsWith("{\"key\":")
+            && !record.holding().payload().equals(first.payload());
+    table.update(ids, "ended_at = null");
+    if (sidings.first(first.siding(), 1).isEmpty()) {
+      sidings.hold(first.siding(), ids, record.id(), bundled);
+      return sidings.ofRecord(record.id());
+    }
+    Ledger ledger = new Ledger(run.process(), run.now());
+    ledger.displace(record.id());
+    ledger.write(session);
+    for (long id : ids) {
+      Message message = table.withPayload(id);
+      String text = bundled ? Objects.requireNonNull(message.payload()) : HeldText.of(record);
+      intake.requeue(message, inspector.inspectAgain(message, text));
+    }
+    retried++;
+    return Optional.empty();
   }
 
   private void recallMessage(
@@ -125,7 +173,7 @@ final class Recall {
       retry(siding);
     } else if (isSame(message, now)) {
       ledger.release(record.id());
-      new MessageTable(session).rewrite(message.id(), now.text());
+      new MessageTable(session).fix(message.id(), now.text());
       sidings.dissolve(siding.name());
       retried++;
     } else if (!Objects.equals(now.senderId(), message.senderId())

@@ -1,6 +1,7 @@
 package io.sluice.packaging;
 
 import io.sluice.store.Session;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +22,12 @@ final class Sorting {
 
   final @Nullable Collector collector;
 
-  Sorting(PackageDefinition definition, Session session, Packer.Load load, boolean hasSidings) {
+  Sorting(
+      PackageDefinition definition,
+      Session session,
+      Packer.Load load,
+      boolean hasSidings,
+      Instant now) {
     Set<String> stopped =
         hasSidings && load.sidings().isEmpty()
             ? new Sidings(session, definition.name())
@@ -44,7 +50,7 @@ final class Sorting {
       collector = null;
       free.forEach(message -> parcels.add(Parcel.of(message)));
     } else {
-      collector = new Collector(definition.collect(), parcels);
+      collector = new Collector(definition.collect(), parcels, now);
       collector.expire(load.overdue());
       Set<String> keys =
           free.stream().map(Message::key).filter(Objects::nonNull).collect(Collectors.toSet());

@@ -52,7 +52,7 @@ record Withdrawal(Session session, String process, Instant now) {
       Iterator<JsonNode> fixed = Json.tree(HeldText.of(record)).path("messages").elements();
       sidings
           .held(siding)
-          .forEach(id -> new MessageTable(session).rewrite(id, Json.text(fixed.next())));
+          .forEach(id -> new MessageTable(session).fix(id, Json.text(fixed.next())));
     }
     Ledger ledger = new Ledger(process, now);
     ledger.displace(record.id());

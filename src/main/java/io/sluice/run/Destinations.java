@@ -8,21 +8,27 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
+import org.apache.camel.Expression;
 import org.apache.camel.Message;
 import org.apache.camel.Producer;
 import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.FileOperations;
+import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.component.file.GenericFileExist;
 import org.apache.camel.component.file.GenericFileOperationFailedException;
 import org.apache.camel.component.file.GenericFileProducer;
 
 /** What the endpoint under a {@code to} needs, so that its return means the body has arrived. */
 public final class Destinations {
+  /** Set to true where a file with the same name and content can only be this very message. */
+  public static final String KNOWN_BY_CONTENT = "SluiceKnownByContent";
+
   private static final Pattern HTTP = Pattern.compile("(https?|[\\w-]+-http|undertow):");
   private static final Pattern FILE = Pattern.compile("(file|s?ftps?):");
 
@@ -32,17 +38,20 @@ public final class Destinations {
   public static Producer producerOf(CamelContext context, String uri) throws Exception {
     // A file endpoint is one of its own, since its options are changed.
     Endpoint endpoint =
-        uri.startsWith("file:")
+        isFile(uri)
             ? context.getCamelContextExtension().getPrototypeEndpoint(uri)
             : context.getEndpoint(uri);
+    if (endpoint instanceof GenericFileEndpoint<?> files) {
+      if (new EndpointUri(uri).sets("tempFileName", "")) {
+        // For a server that allows no renaming.
+        files.setTempFileName((Expression) null);
+      } else if (files.getTempFileName() == null
+          && files.getFileExist() != GenericFileExist.Append) {
+        files.setTempFileName(".${file:onlyname}.part");
+      }
+    }
     Producer usual = endpoint.createProducer();
-    if (!(endpoint instanceof FileEndpoint files)) {
-      return usual;
-    }
-    if (files.getTempFileName() == null && files.getFileExist() != GenericFileExist.Append) {
-      files.setTempFileName(".${file:onlyname}.part");
-    }
-    return new DurableFiles(files);
+    return endpoint instanceof FileEndpoint files ? new DurableFiles(files) : usual;
   }
 
   public static boolean isHttp(String uri) {
@@ -78,8 +87,21 @@ public final class Destinations {
         changed.add(folder);
         folder = Files.exists(folder) ? null : folder.getParent();
       }
-      super.processExchange(exchange, target);
+      if (!isThere(exchange, Path.of(target))) {
+        super.processExchange(exchange, target);
+      }
       changed.forEach(Folders::sync);
+    }
+
+    /** A message is sent again after a crash, and must not fail on its own file. */
+    private boolean isThere(Exchange exchange, Path file) throws IOException {
+      if (endpoint.getFileExist() != GenericFileExist.Fail
+          || !exchange.getProperty(KNOWN_BY_CONTENT, false, Boolean.class)
+          || !Files.isRegularFile(file)) {
+        return false;
+      }
+      byte[] body = exchange.getMessage().getBody(byte[].class);
+      return Files.size(file) == body.length && Arrays.equals(body, Files.readAllBytes(file));
     }
 
     @Override

@@ -193,13 +193,13 @@ class HoldingTest extends OnAPackage {
   void aFileThatCannotBeReplacedFailsTheRunButANameThatIsTakenHoldsItsMessage() throws IOException {
     Files.createDirectories(home.root().resolve("out/taken/full"));
     String to = "to: 'file:{{sluice.home}}/out?fileName=taken%s'";
-    orders(to.formatted(""));
+    orders(to.formatted("&file-exist=Override"));
     deliver("A1");
 
     assertThat(home.runOnce()).last().asString().startsWith("orders message: failed");
     assertThat(messages()).containsExactly("A1,waiting");
 
-    orders(to.formatted("&fileExist=Fail"));
+    orders(to.formatted(""));
     home.runOnce();
 
     assertThat(messages()).containsExactly("A1,held");

@@ -283,12 +283,8 @@ class PackagingTest extends OnAPackage {
         message.formatted("13", "12.345"));
     home.runOnce();
 
-    assertThat(home.rows("select a, b from amounts order by a"))
-        .isEqualTo(
-            store == Store.H2
-                ? List.of("1.50,2.00")
-                : List.of("1.50,2.00", "12.35,2.00", "13.00,12.35"));
-    assertThat(home.quarantine()).hasSize(store == Store.H2 ? 2 : 0);
+    assertThat(home.rows("select a, b from amounts order by a")).containsExactly("1.50,2.00");
+    assertThat(home.quarantine()).hasSize(2);
   }
 
   @Test
