@@ -98,7 +98,7 @@ class ExportImportTest extends AtBothDesks {
     desk.write(
         "config/processes/notes.yaml",
         "kind: load\nfile: {match: \"notes*\"}\ncolumns: {a: text, b: {type: text, required: true}}");
-    desk.deliver("notes.jsonl", "{\"a\": \"=HYPERLINK(\\\"x\\\")\"}\n");
+    desk.deliver("notes.jsonl", "{\"a\": \"=HYPERLINK(\\\"x\\\")\", \"b\": null}\n");
     desk.out("run", "--once");
     assertThat(desk.rows("select distinct process from sluice_held"))
         .containsExactlyInAnyOrder("invoices", "notes");
