@@ -127,6 +127,8 @@ public final class FileRun {
         new Withdrawal(run.session(), definition.name(), run.now()).withdraw(cutOff);
       }
     }
+    // The job's turn must not be asked for with these locks.
+    run.checkpoint();
   }
 
   private Chunk next(JsonTexts texts, Interface via, String file) {

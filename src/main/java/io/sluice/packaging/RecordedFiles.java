@@ -122,7 +122,8 @@ record RecordedFiles(Session session, String process, String interfaceName) {
         whole.messages,
         whole.stem(),
         Digests.of(whole.last),
-        cut,
+        // A run that was taken over after its last chunk no longer knows that message.
+        cut == null && HeldText.objectIn(whole.last).isEmpty() ? Long.valueOf(0) : cut,
         now);
   }
 }
