@@ -96,12 +96,14 @@ public final class Destinations {
     /** A message is sent again after a crash, and must not fail on its own file. */
     private boolean isThere(Exchange exchange, Path file) throws IOException {
       if (endpoint.getFileExist() != GenericFileExist.Fail
-          || !exchange.getProperty(KNOWN_BY_CONTENT, false, Boolean.class)
+          || !Boolean.TRUE.equals(exchange.getProperty(KNOWN_BY_CONTENT))
           || !Files.isRegularFile(file)) {
         return false;
       }
       byte[] body = exchange.getMessage().getBody(byte[].class);
-      return Files.size(file) == body.length && Arrays.equals(body, Files.readAllBytes(file));
+      return body != null
+          && Files.size(file) == body.length
+          && Arrays.equals(body, Files.readAllBytes(file));
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.sluice.store.TableFaults;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
@@ -51,11 +52,11 @@ public final class Outages {
   /** An address or statement that a record has made is that record's fault. */
   public static FailureScope scopeOf(Throwable failure, Exchange exchange, Session session) {
     FailureScope scope = scopeOf(failure);
+    String failed = exchange.getProperty(ExchangePropertyKey.FAILURE_ENDPOINT, String.class);
     String uri =
-        exchange.getProperty(
-            ExchangePropertyKey.FAILURE_ENDPOINT,
-            exchange.getProperty(ExchangePropertyKey.TO_ENDPOINT),
-            String.class);
+        failed != null
+            ? failed
+            : exchange.getProperty(ExchangePropertyKey.TO_ENDPOINT, String.class);
     if (scope.isOfTheSurroundings()) {
       boolean computed = scope == FailureScope.ADDRESS && uri != null && isComputed(uri, exchange);
       return computed ? FailureScope.RECORD : scope;
@@ -83,7 +84,8 @@ public final class Outages {
         || (!uri.startsWith("direct:")
             && DIRECTING_HEADERS.stream()
                 .anyMatch(
-                    name -> !exchange.getMessage().getHeader(name, "", String.class).isEmpty()));
+                    name ->
+                        !Objects.toString(exchange.getMessage().getHeader(name), "").isEmpty()));
   }
 
   /** Whether the writes of earlier records may be gone too, whoever handles the failure. */
