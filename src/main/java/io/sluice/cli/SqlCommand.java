@@ -1,13 +1,18 @@
 package io.sluice.cli;
 
 import io.sluice.operate.UsersSql;
+import io.sluice.quarantine.RefusedException;
 import io.sluice.store.Database;
 import java.util.List;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "sql", description = "Runs SQL on Sluice's database, and prints results as CSV.")
 final class SqlCommand implements Subcommand {
+  /** In a wrong home, these would replace a backup by that of a new and empty database. */
+  private static final Pattern BACKUP = Pattern.compile("(?i)\\s*(backup|script)\\s");
+
   @Parameters(
       paramLabel = "STATEMENT",
       description = "One statement, or several separated by semicolons.")
@@ -16,6 +21,11 @@ final class SqlCommand implements Subcommand {
   @Override
   public int run(Invocation invocation) {
     Shell shell = invocation.shell();
+    if (BACKUP.matcher(script).lookingAt() && !invocation.hasDatabase()) {
+      throw new RefusedException(
+          "%s has no database to back up. Name the home with --home."
+              .formatted(invocation.home().root()));
+    }
     List<Long> counts;
     try (Database database = invocation.database()) {
       counts = new UsersSql(database, new Csv(shell.out())).run(script);
