@@ -74,7 +74,7 @@ public final class RouteBench {
       return;
     }
     var part =
-        r.from("file:" + home.resolve("in") + "?initialDelay=0&delay=5&delete=true")
+        r.from("file:" + home.resolve("in") + "?initialDelay=0&delay=5&delete=true&readLock=none")
             .routeId("bench")
             .onCompletion().process(any -> filesDone.release()).end()
             .split(r.body().tokenize("\n")).streaming()

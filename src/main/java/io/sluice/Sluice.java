@@ -31,6 +31,7 @@ import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.PropertiesComponent;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
 /** The processes of one home, to be run in a Camel context. The one place that wires the parts. */
 @SuppressWarnings("InvalidBlockTag") // Error Prone does not know the standard tag "hidden".
@@ -210,7 +211,12 @@ public final class Sluice {
 
     /** In place of {@code sluice.database.url}. Its owner closes it. */
     public Builder dataSource(DataSource source) {
-      dataSource = source;
+      // Such a proxy would hand out, and have Sluice commit, the connection of the host's
+      // transaction.
+      dataSource =
+          source instanceof TransactionAwareDataSourceProxy proxy
+              ? proxy.getTargetDataSource()
+              : source;
       return this;
     }
 

@@ -3,9 +3,11 @@ package io.sluice.guard;
 import io.sluice.process.Problems;
 import io.sluice.run.FileSources;
 import io.sluice.store.Digests;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.security.DigestOutputStream;
@@ -14,12 +16,14 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.StreamCache;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileEndpoint;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +32,16 @@ import org.jspecify.annotations.Nullable;
  * @param file the name of its file
  * @param identity the same when it is delivered again, and for no other message
  * @param mayBeLeft whether its source offers it again after a failure
+ * @param content that of its file, if it can be read beside the route
+ * @param hasGrown whether its file is longer by now than when it was taken
  */
-record Arrival(@Nullable String file, @Nullable String identity, boolean mayBeLeft) {
-  static final Arrival ANONYMOUS = new Arrival(null, null, false);
+record Arrival(
+    @Nullable String file,
+    @Nullable String identity,
+    boolean mayBeLeft,
+    @Nullable IOSupplier<InputStream> content,
+    BooleanSupplier hasGrown) {
+  static final Arrival ANONYMOUS = knownBy(null);
 
   private static final List<String> KAFKA_POSITION =
       List.of("CamelKafkaTopic", "CamelKafkaPartition", "CamelKafkaOffset", "CamelKafkaTimestamp");
@@ -53,19 +64,36 @@ record Arrival(@Nullable String file, @Nullable String identity, boolean mayBeLe
           exchange.getMessage().getHeader(Exchange.FILE_NAME, file.getFileName(), String.class);
       // An empty file is a signal, and the same signal may well come again.
       boolean mayRepeat = route.tuning().loadsRepeats() || file.getFileLength() == 0;
-      String digest = digestOf(file, exchange);
+      File local = file.getFile() instanceof File it ? it : null;
+      long length = local == null ? 0 : local.length();
+      IOSupplier<InputStream> content = contentOf(file);
+      String digest = digestOf(content, exchange);
       String time =
           mayRepeat || digest == null ? file.getLastModified() + " " + file.getFileLength() : "";
       return new Arrival(
           name,
           Digests.of(String.join("\n", name, String.valueOf(digest), time)),
-          ((GenericFileEndpoint<?>) source).getMoveFailed() == null);
+          mayBeLeft(route),
+          content,
+          () -> local != null && local.length() > length);
+    }
+    if (route.jms() != null) {
+      return knownBy(JmsSource.identityOf(exchange.getMessage()));
     }
     List<Object> position = kafkaPositionOf(exchange);
     return source.getEndpointUri().startsWith("kafka:")
             && position.stream().allMatch(Objects::nonNull)
-        ? new Arrival(null, Digests.of(position.toString()), false)
+        ? knownBy(Digests.of(position.toString()))
         : ANONYMOUS;
+  }
+
+  private static Arrival knownBy(@Nullable String identity) {
+    return new Arrival(null, identity, false, null, () -> false);
+  }
+
+  static boolean mayBeLeft(GuardedRoute route) {
+    return route.route().getEndpoint() instanceof GenericFileEndpoint<?> files
+        && files.getMoveFailed() == null;
   }
 
   static List<Object> kafkaPositionOf(Exchange exchange) {
@@ -80,18 +108,25 @@ record Arrival(@Nullable String file, @Nullable String identity, boolean mayBeLe
         : null;
   }
 
-  /** Null for a download that can be read only once. */
-  private static @Nullable String digestOf(GenericFile<?> file, Exchange exchange)
-      throws IOException {
-    MessageDigest digest = Digests.start();
-    OutputStream out = new DigestOutputStream(OutputStream.nullOutputStream(), digest);
+  private static @Nullable IOSupplier<InputStream> contentOf(GenericFile<?> file) {
     Object content = file.getFile() instanceof File local ? local : file.getBody();
     if (content instanceof File local) {
-      Files.copy(local.toPath(), out);
-    } else if (content instanceof byte[] bytes) {
-      out.write(bytes);
+      return () -> Files.newInputStream(local.toPath());
     } else if (content instanceof ByteArrayOutputStream bytes) {
-      bytes.writeTo(out);
+      return () -> new ByteArrayInputStream(bytes.toByteArray());
+    }
+    return content instanceof byte[] bytes ? () -> new ByteArrayInputStream(bytes) : null;
+  }
+
+  /** Null for a download that can be read only once. */
+  private static @Nullable String digestOf(
+      @Nullable IOSupplier<InputStream> content, Exchange exchange) throws IOException {
+    MessageDigest digest = Digests.start();
+    OutputStream out = new DigestOutputStream(OutputStream.nullOutputStream(), digest);
+    if (content != null) {
+      try (InputStream in = content.get()) {
+        in.transferTo(out);
+      }
     } else if (exchange.getMessage().getBody() instanceof StreamCache cache) {
       cache.writeTo(out);
       cache.reset();

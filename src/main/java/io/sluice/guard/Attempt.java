@@ -4,6 +4,7 @@ import io.sluice.run.Layer;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import org.apache.camel.Exchange;
 import org.apache.camel.spi.Synchronization;
 import org.jspecify.annotations.Nullable;
@@ -18,16 +19,27 @@ final class Attempt {
   private final Blame blame = new Blame();
   private final List<Passage.Start> starts = new CopyOnWriteArrayList<>();
   private final SeenKeys seenKeys = new SeenKeys();
+  private final HostSavepoint host;
+  private final Predicate<Attempt> isDecided;
   private volatile @Nullable String key;
   private volatile boolean seeksKey;
   private volatile boolean reachedOut;
+  private volatile boolean stopped;
+  private volatile boolean sentInTransaction;
   private volatile boolean over;
 
-  Attempt(Course outer, Exchange exchange) {
+  /**
+   * Prepares it.
+   *
+   * @param isDecided is asked as soon as the key is known, and stops the record there
+   */
+  Attempt(Course outer, Exchange exchange, ExchangeCopy copy, Predicate<Attempt> isDecided) {
+    this.copy = copy;
+    this.isDecided = isDecided;
     this.exchange = exchange;
     route = outer.passage().route();
     course = outer.inLayer(Binding.innermost(outer.layer()).innerForRecord(), this);
-    copy = new ExchangeCopy(exchange, route.limits());
+    host = new HostSavepoint(outer.passage().dataSource());
     earlierCompletions = Exchanges.completionsOf(exchange);
     key = route.keys().of(exchange, copy.body());
     seeksKey = key == null;
@@ -36,9 +48,14 @@ final class Attempt {
   /** Leaves its layer open, for the caller to keep or undo. */
   Optional<Blame.Failure> run(Top top) {
     try {
-      course.run(top.steps(), exchange);
+      if (key == null || !isDecided.test(this)) {
+        course.run(top.steps(), exchange);
+      }
     } finally {
       over = true;
+      if (stopped) {
+        exchange.setRouteStop(false);
+      }
     }
     return Optional.ofNullable(exchange.getException()).map(failure -> blame.of(failure, course));
   }
@@ -50,6 +67,10 @@ final class Attempt {
         key = route.keys().after(step, exchange);
       }
       seeksKey = key == null && step.preparesRecord();
+      if (key != null && isDecided.test(this)) {
+        stopped = true;
+        exchange.setRouteStop(true);
+      }
     }
   }
 
@@ -62,6 +83,19 @@ final class Attempt {
   /** It has done something that cannot be undone, and so is committed at once. */
   void reachOut() {
     reachedOut = true;
+  }
+
+  /** It has sent a message that is rolled back only together with the one being consumed. */
+  void sendInTransaction() {
+    sentInTransaction = true;
+  }
+
+  boolean hasSentInTransaction() {
+    return sentInTransaction;
+  }
+
+  HostSavepoint host() {
+    return host;
   }
 
   boolean hasReachedOut() {

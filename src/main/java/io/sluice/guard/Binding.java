@@ -2,6 +2,8 @@ package io.sluice.guard;
 
 import io.sluice.run.BorrowedConnection;
 import io.sluice.run.Layer;
+import io.sluice.store.JoinedTransaction;
+import java.sql.Connection;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -19,16 +21,36 @@ final class Binding implements AutoCloseable {
   private final @Nullable BorrowedConnection connection;
   private final @Nullable Binding outer = CURRENT.get();
   private final @Nullable Object displaced;
+  private final @Nullable Holder holder;
+
+  /** Within a transaction of the host's, it lets steps join that as they would unguarded. */
+  private static final class Holder extends ConnectionHolder {
+    Holder(Connection connection, boolean inTransaction) {
+      super(connection, inTransaction);
+      setSynchronizedWithTransaction(inTransaction);
+    }
+
+    boolean isInTransaction() {
+      return isTransactionActive();
+    }
+  }
 
   private Binding(DataSource source, @Nullable Course course) {
     this.source = source;
     this.course = course;
+    boolean inTransaction =
+        TransactionSynchronizationManager.getResource(source) instanceof Holder own
+            ? own.isInTransaction()
+            : JoinedTransaction.isOpenOn(source);
     displaced = TransactionSynchronizationManager.unbindResourceIfPossible(source);
     connection =
         course == null ? null : new BorrowedConnection(course.transaction(), course.layer());
-    if (connection != null) {
-      TransactionSynchronizationManager.bindResource(
-          source, new ConnectionHolder(connection.connection()));
+    holder = connection == null ? null : new Holder(connection.connection(), inTransaction);
+    if (holder != null) {
+      if (displaced instanceof ConnectionHolder host && host.hasTimeout()) {
+        holder.setTimeoutInMillis(host.getDeadline().getTime() - System.currentTimeMillis());
+      }
+      TransactionSynchronizationManager.bindResource(source, holder);
     }
     CURRENT.set(this);
   }
@@ -63,6 +85,9 @@ final class Binding implements AutoCloseable {
     if (connection != null) {
       TransactionSynchronizationManager.unbindResourceIfPossible(source);
       connection.giveBack();
+    }
+    if (holder != null && holder.isRollbackOnly() && displaced instanceof ConnectionHolder host) {
+      host.setRollbackOnly();
     }
     if (displaced != null) {
       TransactionSynchronizationManager.bindResource(source, displaced);

@@ -2,6 +2,7 @@ package io.sluice.guard;
 
 import io.sluice.process.Problems;
 import io.sluice.run.PreparedProcesses;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,18 +20,25 @@ final class Calls {
   private final CamelContext context;
   private final PreparedProcesses processes;
   private final Map<String, Outline> reached = new LinkedHashMap<>();
+  private final List<Step> steps = new ArrayList<>();
   private boolean whole = true;
 
   Calls(Outline start, CamelContext context, PreparedProcesses processes) {
-    this.context = context;
-    this.processes = processes;
-    follow(start);
+    this(start, start.steps(), context, processes);
   }
 
-  private void follow(Outline caller) {
+  /** Follows only some steps of the first route. */
+  Calls(Outline start, List<Step> from, CamelContext context, PreparedProcesses processes) {
+    this.context = context;
+    this.processes = processes;
+    follow(start, from);
+  }
+
+  private void follow(Outline caller, List<Step> from) {
     reached.put(caller.id(), caller);
+    steps.addAll(from);
     Reach reach = caller.reach();
-    for (Step step : caller.steps()) {
+    for (Step step : from) {
       boolean anywhere = reach.sendsAnywhere(step);
       Optional<String> name = reach.uriOf(step.node()).flatMap(Reach::directIn);
       if (anywhere || name.isPresent()) {
@@ -38,7 +46,8 @@ final class Calls {
         whole &= !callees.isEmpty();
         for (RouteDefinition callee : callees) {
           if (!reached.containsKey(callee.getRouteId())) {
-            follow(new Outline(callee, context, processes));
+            Outline called = new Outline(callee, context, processes);
+            follow(called, called.steps());
           }
         }
       }
@@ -61,22 +70,20 @@ final class Calls {
     return reached.values();
   }
 
+  List<Step> steps() {
+    return steps;
+  }
+
   /** Whether any of their steps is there to wait. */
   boolean pause() {
-    return routes().stream()
-        .flatMap(route -> route.steps().stream())
+    return steps.stream()
         .anyMatch(
             it -> it.node() instanceof DelayDefinition || it.node() instanceof ThrottleDefinition);
   }
 
   /** Reports the ids under {@code steps} that no step has, unless a called route is yet to come. */
   void check(Tuning tuning, Problems problems) {
-    List<String> ids =
-        routes().stream()
-            .flatMap(route -> route.steps().stream())
-            .filter(step -> step.id() != null)
-            .map(Step::name)
-            .toList();
+    List<String> ids = steps.stream().filter(step -> step.id() != null).map(Step::name).toList();
     tuning
         .steps()
         .forEach(

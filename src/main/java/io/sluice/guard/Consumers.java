@@ -7,8 +7,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.camel.Route;
 import org.apache.camel.spi.BrowsableEndpoint;
 import org.apache.camel.support.ScheduledPollEndpoint;
@@ -19,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Consumers implements WorkSource {
   private static final long TICK_MILLIS = 10;
   private static final Set<String> SCHEDULES = Set.of("timer", "scheduler", "quartz", "cron");
-  private static final Pattern REPEATS = Pattern.compile("[?&]repeatCount=([1-9]\\d{0,8})(&|$)");
 
   private final Installation installation;
   private final Map<String, Source> sources = new ConcurrentHashMap<>();
@@ -63,15 +60,15 @@ final class Consumers implements WorkSource {
     Route route = guarded.route();
     String uri = route.getEndpoint().getEndpointUri();
     boolean timed = SCHEDULES.contains(Reach.schemeOf(uri));
-    Matcher repeats = REPEATS.matcher(uri);
+    String repeats = new EndpointUri(uri).option("repeatCount").orElse("");
     AtomicLong firings = new AtomicLong();
     Poller poller = null;
     if (!installation.isSteady()
         && Reach.directIn(uri).isEmpty()
         && installation.isPaused(guarded.name())) {
       route.setAutoStartup(false);
-    } else if (timed && !installation.isSteady() && repeats.find()) {
-      firings.set(Long.parseLong(repeats.group(1)));
+    } else if (timed && !installation.isSteady() && repeats.matches("[1-9]\\d{0,8}")) {
+      firings.set(Long.parseLong(repeats));
       guarded.afterEachMessage().add(any -> firings.decrementAndGet());
     } else if (!installation.isSteady()
         && (timed

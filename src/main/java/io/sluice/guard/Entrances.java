@@ -3,39 +3,34 @@ package io.sluice.guard;
 import io.sluice.run.Awaited;
 import io.sluice.run.Enlistment;
 import io.sluice.run.Installation;
+import io.sluice.run.RunException;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.apache.camel.AsyncProcessor;
+import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.file.GenericFile;
 
 /** Where a message enters a guarded route, and where each of its records does. */
 record Entrances(GuardedRoute route) {
-  private static final Pattern ANSWERED =
-      Pattern.compile("(direct|rest|servlet|jetty|undertow|[\\w-]*http):");
   private static final long PAUSE_MILLIS = 50;
 
   /** A message that comes from another route's run belongs to that run, or to its sender. */
   Wrapper.Around ofMessage(AsyncProcessor steps, boolean isRecord) {
-    Top top = new Top(Top.MESSAGE, steps);
-    if (isRecord) {
-      route.tops().put(top.name(), top);
-    }
+    Top top = isRecord ? route.tops().add(null, steps) : null;
     return exchange -> {
       if (Course.of(exchange) != null || isItsSenders(exchange)) {
         return false;
       }
-      take(exchange, isRecord ? asRecord(top, exchange) : start -> start.run(steps, exchange));
+      take(exchange, top != null ? asRecord(top, exchange) : start -> start.run(steps, exchange));
       return true;
     };
   }
 
-  Wrapper.Around ofPart(String name, AsyncProcessor steps) {
-    Top top = new Top(name, steps);
-    route.tops().put(name, top);
+  Wrapper.Around ofPart(Step split, AsyncProcessor steps) {
+    Top top = route.tops().add(split, steps);
     return exchange -> {
       Course course = Course.of(exchange);
       if (course == null && isItsSenders(exchange)) {
@@ -65,16 +60,24 @@ record Entrances(GuardedRoute route) {
 
   private void take(Exchange exchange, Consumer<Course> steps) {
     GenericFile<?> file = Arrival.fileOf(route.route().getEndpoint(), exchange);
+    if (file != null && Arrival.mayBeLeft(route) && route.backOff().isBehindAnother(file)) {
+      // It was listed in the same poll as the file that has failed.
+      Exchanges.abort(
+          exchange, RunException.failed("it waits for an earlier file, which has met an outage"));
+      return;
+    }
+    boolean outage = false;
     try {
       awaitResuming();
-      MessageRun.take(route, exchange, Arrival.of(route, exchange), steps);
+      outage = !MessageRun.take(route, exchange, Arrival.of(route, exchange), steps);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       MessageRun.refuse(route, exchange, e);
     } catch (IOException | StoreException | RejectedExecutionException e) {
+      outage = !(e instanceof IOException);
       MessageRun.refuse(route, exchange, e);
     } finally {
-      route.backOff().note(file, exchange.isFailed());
+      route.backOff().note(file, exchange.isFailed(), outage && Arrival.mayBeLeft(route));
       route.afterEachMessage().forEach(step -> step.accept(exchange));
     }
   }
@@ -82,10 +85,12 @@ record Entrances(GuardedRoute route) {
   /** A consumer stands still during a pause. A caller that waits for an answer is turned away. */
   private void awaitResuming() throws InterruptedException {
     Installation installation = route.installation();
+    Endpoint source = route.route().getEndpoint();
     while (installation.isPaused(route.name())) {
       if (installation.isStopping()
           || !installation.isSteady()
-          || ANSWERED.matcher(route.route().getEndpoint().getEndpointUri()).lookingAt()) {
+          || Reach.directIn(source.getEndpointUri()).isPresent()
+          || HeldReply.isHttp(source)) {
         throw new RejectedExecutionException(route.name() + " is paused");
       }
       Thread.sleep(PAUSE_MILLIS);

@@ -3,17 +3,23 @@ package io.sluice.guard;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.format.Limits;
+import io.sluice.store.Credentials;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
 import org.jspecify.annotations.Nullable;
 
-/** An exchange at the top of a record. Most records pass, so all but the body is packed late. */
+/**
+ * An exchange at the top of a record. Most records pass, so what no step can change is packed late.
+ */
 final class ExchangeCopy {
   /** What Camel keeps apart from users' properties, and steps may ask for. */
   private static final List<ExchangePropertyKey> INTERNAL =
@@ -26,11 +32,17 @@ final class ExchangeCopy {
           ExchangePropertyKey.LOOP_SIZE,
           ExchangePropertyKey.MULTICAST_INDEX);
 
+  /** A larger list or map would take too long to copy for each record. */
+  private static final int LARGEST_COPIED = 2000;
+
   private final Limits limits;
   private final BodyCopy body;
   private final Map<String, Object> headers;
   private final Map<String, Object> properties;
   private final Map<String, Object> variables;
+  private final Map<Object, JsonNode> copies = new IdentityHashMap<>(0);
+  private @Nullable Parcel surroundings;
+  private @Nullable Credentials credentials;
 
   ExchangeCopy(Exchange exchange, Limits limits) {
     this.limits = limits;
@@ -46,6 +58,23 @@ final class ExchangeCopy {
       }
     }
     variables = exchange.hasVariables() ? new LinkedHashMap<>(exchange.getVariables()) : Map.of();
+    headers.forEach(this::copy);
+    properties.forEach(this::copy);
+    variables.forEach(this::copy);
+  }
+
+  private void copy(String name, @Nullable Object value) {
+    if ((value instanceof Map || value instanceof Collection) && !name.startsWith("Camel")) {
+      try {
+        copies.put(value, Packer.pack(value, limits, LARGEST_COPIED));
+      } catch (UnstorableException e) {
+        // It is tried again if the record fails.
+      }
+    }
+  }
+
+  Map<String, Object> headers() {
+    return headers;
   }
 
   BodyCopy body() {
@@ -54,14 +83,31 @@ final class ExchangeCopy {
 
   /** Throws an {@link UnstorableException} if the body cannot be stored. */
   Parcel parcel(String top) {
-    List<String> leftOut = new ArrayList<>();
-    return new Parcel(
-        top,
-        body.packed(),
-        pack(Parcel.HEADER, headers, leftOut),
-        pack(Parcel.PROPERTY, properties, leftOut),
-        pack(Parcel.VARIABLE, variables, leftOut),
-        leftOut);
+    return surroundings().with(top, body.packed());
+  }
+
+  /** A text about the record, without its credentials. */
+  String mask(String text) {
+    surroundings();
+    return Objects.requireNonNull(credentials).mask(text);
+  }
+
+  /** All but the body. */
+  private Parcel surroundings() {
+    if (surroundings == null) {
+      List<String> leftOut = new ArrayList<>();
+      surroundings =
+          new Parcel(
+              "",
+              Packed.NODES.nullNode(),
+              pack(Parcel.HEADER, headers, leftOut),
+              pack(Parcel.PROPERTY, properties, leftOut),
+              pack(Parcel.VARIABLE, variables, leftOut),
+              leftOut,
+              new ArrayList<>());
+      credentials = surroundings.takeCredentials();
+    }
+    return surroundings;
   }
 
   /** Components put their own machinery among these, which no replay could use. */
@@ -72,7 +118,7 @@ final class ExchangeCopy {
           try {
             packed.set(name, packOne(value));
           } catch (UnstorableException e) {
-            if (!Parcel.isCamels(name)) {
+            if (!Parcel.isOfTransport(name)) {
               leftOut.add(sort + "." + name);
             }
           }
@@ -81,6 +127,9 @@ final class ExchangeCopy {
   }
 
   private JsonNode packOne(@Nullable Object value) {
+    if (copies.containsKey(value)) {
+      return copies.get(value).deepCopy();
+    }
     return value instanceof StreamCache cache
         ? BodyCopy.packCache(cache, limits)
         : Packer.pack(value, limits);

@@ -1,10 +1,13 @@
 package io.sluice.guard;
 
+import io.sluice.process.ConfigurationException;
 import io.sluice.process.Definition;
+import io.sluice.process.Home;
 import io.sluice.process.Located;
 import io.sluice.process.Place;
 import io.sluice.process.Problems;
 import io.sluice.process.RouteFolder;
+import io.sluice.process.Secrets;
 import io.sluice.run.Failures;
 import io.sluice.run.FileSources;
 import io.sluice.run.Installation;
@@ -17,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.CamelContext;
@@ -59,6 +63,7 @@ final class Guard extends LifecycleStrategySupport {
     for (RouteDefinition route : List.copyOf(((ModelCamelContext) context).getRouteDefinitions())) {
       String id = route.getRouteId();
       if (id != null && context.getRouteController().getRouteStatus(id) != null && guards(id)) {
+        requireOwnId(route);
         new Calls(new Outline(route, context, processes), context, processes)
             .routes()
             .forEach(outline -> built.add(outline.route()));
@@ -81,7 +86,7 @@ final class Guard extends LifecycleStrategySupport {
       return;
     }
     unweave(definition);
-    RouteProcess process = guards(id) ? admit(id) : null;
+    RouteProcess process = guards(id) ? admit(requireOwnId(definition)) : null;
     if (process != null) {
       supplyDataSource(new Outline(definition, context, processes));
     }
@@ -103,6 +108,16 @@ final class Guard extends LifecycleStrategySupport {
                 Optional.ofNullable(built).ifPresent(Guard.this::serve);
               }
             });
+  }
+
+  private static String requireOwnId(RouteDefinition route) {
+    if (!route.hasCustomIdAssigned()) {
+      String source = route.getInput().getEndpointUri().replaceFirst("(?s)\\?.*", "");
+      throw new ConfigurationException(
+          ("The route from %s has no id of its own, and cannot be guarded: Camel calls it %s now, and may give that name and its held records to another route at the next start. Give it an id with routeId(...).")
+              .formatted(Secrets.mask(source), route.getRouteId()));
+    }
+    return route.getRouteId();
   }
 
   private void unweave(RouteDefinition definition) {
@@ -140,6 +155,7 @@ final class Guard extends LifecycleStrategySupport {
     }
     problems.throwIfAny();
     if (route.getEndpoint() instanceof GenericFileEndpoint<?> files) {
+      FileSources.takeEachVersionInOrder(files);
       FileSources.rememberOnlyWhenTaken(files);
       FileSources.rememberMany(files, installation.isSteady());
     }
@@ -147,8 +163,10 @@ final class Guard extends LifecycleStrategySupport {
         installation,
         process,
         route,
+        outline,
         keys,
-        new ConcurrentHashMap<>(),
+        new Tops(outline, processes),
+        JmsSource.arrange(route.getEndpoint()),
         new FileBackOff(installation.isSteady()),
         calls.pause(),
         context
@@ -172,16 +190,21 @@ final class Guard extends LifecycleStrategySupport {
   }
 
   private void serve(GuardedRoute route) {
+    route.tops().prepareReplays(route.route());
     route.process().serve(route);
     consumers.pace(route);
-    if (guarded.add(route.name()) && !kind.isOfHome()) {
-      noteRoutes();
+    if (guarded.add(route.name())
+        && (!kind.isOfHome() || RouteNames.isOutOfPlace(route.outline().route()))) {
+      noteRoutes(route.name());
     }
   }
 
-  private synchronized void noteRoutes() {
+  private synchronized void noteRoutes(String added) {
+    Home home = processes.settings().home();
+    Set<String> names = new TreeSet<>(kind.isOfHome() ? RouteFolder.hostsRoutes(home) : guarded);
+    names.add(added);
     try {
-      RouteFolder.noteHostsRoutes(processes.settings().home(), guarded);
+      RouteFolder.noteHostsRoutes(home, names);
     } catch (IOException e) {
       LOG.warn("The sluice command will not know the guarded routes: {}", Failures.reasonOf(e));
     }

@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +25,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
+import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.support.PluginHelper;
@@ -54,43 +56,47 @@ public final class HomeRoutes {
     context.getRegistry().bind("PROPAGATION_REQUIRED", new Transacted());
     new Reach(context, own).supplyDataSource("sql:");
     Problems problems = new Problems();
-    List<RouteDefinition> routes = new ArrayList<>();
+    Map<Path, List<RouteDefinition>> byFile = new LinkedHashMap<>();
     for (Path file : RouteFolder.files(home)) {
       try {
-        routes.addAll(load(context, file, processes.definitions().disabled()));
+        byFile.put(file, load(context, file));
       } catch (Exception e) {
         report(home.nameOf(file), Failures.reasonBehind(e), problems);
       }
     }
     problems.throwIfAny();
-    List<Outline> outlines =
-        routes.stream().map(it -> new Outline(it, context, processes)).toList();
+    RouteNames.give(byFile, context, processes);
+    List<Outline> outlines = new ArrayList<>();
+    for (RouteDefinition route : byFile.values().stream().flatMap(List::stream).toList()) {
+      if (processes.definitions().disabled().contains(route.getId())) {
+        remove(context, route);
+      } else {
+        outlines.add(new Outline(route, context, processes));
+      }
+    }
     check(outlines, context, processes, problems);
     problems.throwIfAny();
     return outlines;
   }
 
-  private static List<RouteDefinition> load(CamelContext context, Path file, List<String> disabled)
-      throws Exception {
+  private static List<RouteDefinition> load(CamelContext context, Path file) throws Exception {
     ModelCamelContext model = (ModelCamelContext) context;
     Set<RouteDefinition> earlier = Set.copyOf(model.getRouteDefinitions());
     PluginHelper.getRoutesLoader(context).loadRoutes(new RouteFile(file));
-    List<RouteDefinition> routes = new ArrayList<>();
-    int unnamed = 0;
-    for (RouteDefinition route : List.copyOf(model.getRouteDefinitions())) {
-      if (!earlier.contains(route)) {
-        route.setId(
-            route.hasCustomIdAssigned()
-                ? context.resolvePropertyPlaceholders(route.getId())
-                : RouteFolder.nameOf(file, ++unnamed));
-        if (disabled.contains(route.getId())) {
-          model.removeRouteDefinition(route);
-        } else {
-          routes.add(route);
-        }
-      }
-    }
+    List<RouteDefinition> routes =
+        model.getRouteDefinitions().stream().filter(it -> !earlier.contains(it)).toList();
+    routes.stream()
+        .filter(RouteDefinition::hasCustomIdAssigned)
+        .forEach(it -> it.setId(context.resolvePropertyPlaceholders(it.getId())));
     return routes;
+  }
+
+  private static void remove(CamelContext context, RouteDefinition route) {
+    try {
+      ((ModelCamelContext) context).removeRouteDefinition(route);
+    } catch (Exception e) {
+      throw RuntimeCamelException.wrapRuntimeException(e);
+    }
   }
 
   private static void report(String file, String reason, Problems problems) {

@@ -1,6 +1,5 @@
 package io.sluice.guard;
 
-import io.sluice.run.Outages;
 import java.util.List;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
@@ -19,12 +18,14 @@ record Ignoring(Step step, AsyncProcessor steps) implements Wrapper.Around {
     Course course = outer.deeper();
     Message before = exchange.getMessage().copy();
     List<Synchronization> completions = Exchanges.completionsOf(exchange);
+    HostSavepoint host = new HostSavepoint(outer.passage().dataSource());
     course.run(steps, exchange);
     Exception exception = exchange.getException();
     Blame.Failure failure =
         exception == null ? null : course.blame().of(exception, course.into(step));
     boolean ignored = failure != null && outer.passage().failure() == null && ignores(failure);
     course.transaction().end(course.layer(), !ignored);
+    host.end(!ignored);
     if (failure != null && ignored) {
       outer.passage().ignore(failure);
       Exchanges.failCompletions(exchange, completions);
@@ -40,7 +41,7 @@ record Ignoring(Step step, AsyncProcessor steps) implements Wrapper.Around {
     Course course = failure.course();
     Course.Ruling ruling = course.ruling();
     return course.disposition() == Disposition.IGNORE
-        && (ruling == null ? !Outages.isOutage(failure.exception()) : ruling.step() == step)
+        && (ruling == null ? !course.passage().isOutage(failure) : ruling.step() == step)
         && !course.isCaught(failure.exception());
   }
 }

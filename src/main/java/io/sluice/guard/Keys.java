@@ -12,6 +12,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Expression;
 import org.apache.camel.model.ConvertBodyDefinition;
 import org.apache.camel.model.UnmarshalDefinition;
+import org.apache.camel.support.ExchangeHelper;
 import org.apache.camel.support.MessageHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -80,11 +81,12 @@ final class Keys {
   @Nullable String after(Step step, Exchange exchange) {
     boolean parsed =
         step.node() instanceof UnmarshalDefinition || step.node() instanceof ConvertBodyDefinition;
-    return tuning.key() == null && !parsed
-        ? null
-        : of(
-            exchange,
-            tuning.key() == null ? BodyCopy.ofData(exchange.getMessage(), limits) : BodyCopy.NONE);
+    if (tuning.key() == null) {
+      return parsed ? of(exchange, BodyCopy.ofData(exchange.getMessage(), limits)) : null;
+    }
+    // Simple reads the message that came in, and the step's result takes its place only later.
+    ExchangeHelper.prepareOutToIn(exchange);
+    return of(exchange, BodyCopy.NONE);
   }
 
   private static @Nullable String valueOf(Expression expression, Exchange exchange) {

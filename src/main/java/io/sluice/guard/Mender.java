@@ -9,6 +9,7 @@ import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.quarantine.RefusedException;
 import io.sluice.run.Fix;
+import io.sluice.store.Credentials;
 import io.sluice.store.Session;
 import java.util.List;
 import java.util.Objects;
@@ -25,6 +26,9 @@ final class Mender {
   /** Ends a name whose value is given as JSON, as in {@code amount:=12.5}. */
   private static final String AS_JSON = ":";
 
+  /** Moves a record to another top of its route. */
+  static final String TOP = "route.top";
+
   private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
   private static final Pattern DIGITS = Pattern.compile("[-+\\d.,]+");
   private static final int MOST_NAMES_LISTED = 30;
@@ -38,6 +42,7 @@ final class Mender {
   private boolean document;
 
   private JsonNode body;
+  private String top;
   private @Nullable String key;
 
   Mender(Tuning tuning, HeldRecord record) {
@@ -45,6 +50,7 @@ final class Mender {
     this.record = record;
     parcel = Parcel.read(record.holding().currentContent());
     Optional<JsonNode> parsed = Members.documentIn(parcel.body());
+    top = parcel.top();
     document = parsed.isPresent();
     body = parsed.orElse(parcel.body());
     key = record.holding().rowKey();
@@ -53,10 +59,10 @@ final class Mender {
   Amendment amend(Session session, Fix fix) {
     fix.values().forEach(this::set);
     JsonNode fixed = document ? withDocument() : body;
-    boolean rekeyed = !Objects.equals(key, record.holding().rowKey());
-    String slot = rekeyed ? Slots.of(parcel.top(), key) : record.holding().slot();
+    boolean rekeyed = !Objects.equals(key, record.holding().rowKey()) || !top.equals(parcel.top());
+    String slot = rekeyed ? Slots.of(top, key) : record.holding().slot();
     return new Amendment(
-        parcel.withBody(fixed).content(),
+        parcel.with(top, fixed).content(),
         slot,
         key,
         change.toString(),
@@ -74,14 +80,36 @@ final class Mender {
   private void set(String given, String text) {
     boolean json = given.endsWith(AS_JSON);
     String name = given.replaceFirst(AS_JSON + "$", "").replaceAll("\\[([^]]*)]", ".$1");
-    Members.Member member = find(name).or(() -> wholeBody(name)).orElseGet(() -> added(name, json));
+    boolean secret = isCredential(name);
+    Members.Member member =
+        find(name)
+            .or(() -> wholeBody(name))
+            .or(() -> top(name))
+            .orElseGet(() -> added(name, json || secret));
     String old = member.text();
     JsonNode value = json ? literal(name, text) : like(member, text);
     member.place().accept(value);
-    change.add("%s: \"%s\" -> \"%s\"".formatted(member.name(), old, text));
+    if (secret && !parcel.credentials().contains(member.name())) {
+      parcel.credentials().add(member.name());
+    }
+    change.add(
+        secret
+            ? member.name() + ": " + Credentials.MASK
+            : "%s: \"%s\" -> \"%s\"".formatted(member.name(), old, text));
     if (isKey(member.name()) && old.equals(Objects.toString(key, ""))) {
       key = value.isNull() || text.isBlank() ? null : Packed.bare(value).asText();
     }
+  }
+
+  private boolean isCredential(String name) {
+    return parcel.credentials().stream().anyMatch(name::equalsIgnoreCase)
+        || (name.matches("(header|property|variable)\\.[^.]*")
+            && Credentials.isName(name.substring(name.indexOf('.') + 1)));
+  }
+
+  private Optional<Members.Member> top(String name) {
+    return Optional.of(new Members.Member(TOP, Packed.NODES.textNode(top), to -> top = to.asText()))
+        .filter(any -> name.equals(TOP));
   }
 
   private List<Members.Member> members() {

@@ -1,18 +1,21 @@
 package io.sluice.guard;
 
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.HeldStatus;
 import io.sluice.run.Cause;
 import io.sluice.run.Counts;
 import io.sluice.run.Failures;
 import io.sluice.run.Layer;
-import io.sluice.run.Outages;
 import io.sluice.run.OutsideRun;
 import io.sluice.run.RunException;
 import io.sluice.run.RunStatus;
+import io.sluice.store.JoinedTransaction;
 import io.sluice.store.StoreException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -27,40 +30,64 @@ import org.slf4j.LoggerFactory;
 
 /** One message that the consumer of a guarded route has received, which makes one run. */
 final class MessageRun extends Passage {
-  /** Tells the sender of a message that it has been held. */
-  static final String HELD_HEADER = "SluiceHeld";
-
   private static final Logger LOG = LoggerFactory.getLogger(MessageRun.class);
   private static final int BITS_FOR_PARTS = 40;
 
   private final OutsideRun run;
   private final Arrival arrival;
   private final Progress progress;
+  private final Decisions decisions;
   private final Bookkeeper books;
+  private final ConsumersTransaction consumers;
+  private final @Nullable TakenRecords taken;
+  private final AtomicLong held = new AtomicLong();
   private final AtomicLong splits = new AtomicLong();
 
   /** The records of a parallel split may outlast its time-out. */
   private final ReadWriteLock inHand = new ReentrantReadWriteLock();
 
   private boolean saveIsPlanned;
+  private boolean metOutage;
+  private volatile boolean gathers;
+  private volatile boolean rolledBack;
+
+  /** Answers the sender, once the id of the held message is known. */
+  private Runnable reply = () -> {};
 
   private MessageRun(GuardedRoute route, OutsideRun run, Arrival arrival) {
     super(route, run.session(), arrival.identity() != null);
     this.run = run;
     this.arrival = arrival;
     progress = new Progress(run, route.name(), arrival.identity());
-    books = new Bookkeeper(run, route.name(), arrival.file());
+    decisions = new Decisions(run, route.process());
+    books = new Bookkeeper(run, route.name(), arrival.file(), decisions);
+    consumers = new ConsumersTransaction(this, progress, arrival.identity() != null);
+    taken =
+        arrival.file() != null && route.tops().areSplits()
+            ? new TakenRecords(run, route.process(), arrival.file())
+            : null;
+    if (run.isJoined() || route.consumesInTransaction()) {
+      transaction().keepWhole();
+    }
   }
 
-  /** Makes a run of an exchange, which fails if the run does. */
-  static void take(GuardedRoute route, Exchange exchange, Arrival arrival, Consumer<Course> steps) {
+  /** Makes a run of an exchange, which fails if the run does. False if it has met an outage. */
+  static boolean take(
+      GuardedRoute route, Exchange exchange, Arrival arrival, Consumer<Course> steps) {
     Lock shared = route.process().turn().readLock();
     try (OutsideRun run = route.installation().beginRun(route.name(), arrival.file())) {
       shared.lockInterruptibly();
       try {
-        new MessageRun(route, run, arrival).conduct(exchange, steps);
+        MessageRun message = new MessageRun(route, run, arrival);
+        message.conduct(exchange, steps);
+        return !message.metOutage;
       } finally {
-        shared.unlock();
+        // A retry must not overtake what the sender has yet to commit.
+        if (run.isJoined()) {
+          JoinedTransaction.whenOver(shared::unlock, shared::unlock);
+        } else {
+          shared.unlock();
+        }
       }
     } catch (StoreException e) {
       refuse(route, exchange, e);
@@ -68,6 +95,7 @@ final class MessageRun extends Passage {
       Thread.currentThread().interrupt();
       refuse(route, exchange, e);
     }
+    return false;
   }
 
   /** Fails a message for which no run could begin. */
@@ -79,6 +107,7 @@ final class MessageRun extends Passage {
   }
 
   private void conduct(Exchange exchange, Consumer<Course> steps) {
+    exchange.getMessage().removeHeaders(HeldReply.HELD + "*");
     try {
       if (!resume()) {
         return;
@@ -88,8 +117,17 @@ final class MessageRun extends Passage {
       Exception exception = exchange.getException();
       if (exception != null) {
         fail(blame().of(exception, start));
+      } else if (isRolledBack(exchange) && failure() == null) {
+        // The consumer and the sender are to see only what they would unguarded.
+        end();
+        run.fail(OutsideRun.ROLLED_BACK);
+        return;
+      } else if (arrival.mayBeLeft() && arrival.hasGrown().getAsBoolean()) {
+        fail(
+            RunException.failed(
+                "the file has grown while it was read; the next run goes on with it"));
       }
-      conclude();
+      conclude(exchange);
     } catch (RuntimeException e) {
       fail(e);
     } catch (Error e) {
@@ -101,9 +139,21 @@ final class MessageRun extends Passage {
     }
     Blame.Failure failure = failure();
     if (failure != null) {
+      metOutage = arrival.file() != null && isOutage(failure);
       run.fail(failure.sentence());
       Exchanges.abort(exchange, failure.exception());
+    } else {
+      reply.run();
     }
+    if (route().tops().areSplits()) {
+      HeldReply.count(exchange, failure == null ? held.get() : books.counts().held());
+    }
+  }
+
+  private boolean isRolledBack(Exchange exchange) {
+    boolean outer = run.isJoined() || route().consumesInTransaction();
+    return (outer && HostSavepoint.isAnyDoomed())
+        || ((outer || route().isTransacted()) && (rolledBack || exchange.isRollbackOnly()));
   }
 
   /** Goes on from where an earlier run stopped. False if that has finished the message. */
@@ -113,22 +163,35 @@ final class MessageRun extends Passage {
       run.finish(RunStatus.SKIPPED, Counts.NONE, arrival.whyRepeated());
       return false;
     }
-    progress
-        .takeOver()
-        .ifPresent(
-            counts -> {
-              books.count(counts);
-              run.commit(counts);
-            });
+    if (taken != null) {
+      taken.read(arrival.content());
+    }
+    if (route().consumesInTransaction()) {
+      consumers.begin();
+    } else if (takeOver()) {
+      run.commit(books.counts());
+    }
     return true;
   }
 
-  private void conclude() {
+  private boolean takeOver() {
+    Optional<Counts> earlier = progress.takeOver();
+    earlier.ifPresent(
+        counts -> {
+          books.count(counts);
+          held.addAndGet(counts.held());
+        });
+    return earlier.isPresent();
+  }
+
+  private void conclude(Exchange exchange) {
     inHand.writeLock().lock();
     try {
       synchronized (transaction()) {
         try {
-          if (failure() == null) {
+          if (failure() == null && consumers.isToBeRolledBack()) {
+            holdAndRollBack(exchange);
+          } else if (failure() == null) {
             finish();
           } else if (hasUnsaved() && !transaction().isWhole() && !transaction().isLost()) {
             commit();
@@ -142,9 +205,34 @@ final class MessageRun extends Passage {
     }
   }
 
+  /**
+   * Commits only what is held. The other records run once more when the broker sends them again.
+   */
+  private void holdAndRollBack(Exchange exchange) {
+    run.startOver();
+    books.keepOnlyHeld();
+    takeOver();
+    books.write();
+    progress.writeOnlyHeld();
+    run.finish(RunStatus.DONE, books.counts(), ConsumersTransaction.UNDOING);
+    exchange.setRollbackOnly(true);
+    Exchanges.abort(exchange, RunException.failed(ConsumersTransaction.UNDOING));
+  }
+
   private void finish() {
+    if (progress.isWritten()) {
+      consumers.finish();
+      run.finish(RunStatus.SKIPPED, Counts.NONE, ConsumersTransaction.REPEATING);
+      committed();
+      return;
+    }
+    if (route().consumesInTransaction()) {
+      takeOver();
+    }
     write();
-    progress.complete();
+    books.displaceOvertaken();
+    writeTaken(true);
+    consumers.finish();
     String message =
         Stream.concat(ignoredFailures().stream(), books.warning().stream())
             .collect(Collectors.joining("; "));
@@ -155,6 +243,19 @@ final class MessageRun extends Passage {
       run.finish(RunStatus.DONE, books.counts(), message.isEmpty() ? null : message);
     }
     committed();
+  }
+
+  private void writeTaken(boolean finished) {
+    if (taken != null) {
+      if (needsEveryRecord()) {
+        taken.forget();
+      }
+      taken.write(finished);
+    }
+  }
+
+  private boolean needsEveryRecord() {
+    return gathers || transaction().hasWrittenOutside();
   }
 
   private void write() {
@@ -169,6 +270,7 @@ final class MessageRun extends Passage {
     write();
     if (!transaction().isWhole()) {
       progress.write();
+      writeTaken(false);
     }
     run.commit(books.counts());
     committed();
@@ -179,6 +281,7 @@ final class MessageRun extends Passage {
     if (!split.route().equals(route().name())) {
       return splits.get();
     }
+    gathers |= Gathering.of(split.node()).isPresent();
     if (split.needsEveryPart()) {
       transaction().keepWhole();
     }
@@ -195,6 +298,22 @@ final class MessageRun extends Passage {
     }
   }
 
+  @Override
+  boolean admits(Step step, Course course, Exchange exchange) {
+    return !route().consumesInTransaction() || consumers.admits(step, course, exchange);
+  }
+
+  @Override
+  void afterStep(Step step, Exchange exchange) {
+    if (step.route().equals(route().name())) {
+      // Its transaction clears the mark before the route ends.
+      rolledBack |= exchange.isRollbackOnlyLast();
+      if (step.isTop()) {
+        HeldReply.count(exchange, held.get());
+      }
+    }
+  }
+
   /** Takes one record through the route. Its exchange fails only if the run does. */
   void record(Top top, Course outer, Exchange exchange) {
     inHand.readLock().lock();
@@ -203,11 +322,15 @@ final class MessageRun extends Passage {
       if (isOver()) {
         Exchanges.abort(exchange, RunException.failed("the split ended before this part began"));
       } else if (progress.has(number)) {
+        if (taken != null) {
+          wasTaken(
+              TakenRecords.hashOf(top, BodyCopy.ofData(exchange.getMessage(), route().limits())));
+        }
         Course.put(exchange, Course.Mark.LEFT_OUT);
       } else if (arrival.mayBeLeft() && route().installation().isStopping()) {
         fail(RunException.failed("Sluice was stopped; the next start goes on from here"));
       } else if (failure() == null) {
-        attempt(top, outer, exchange, number);
+        take(top, outer, exchange, number);
       }
     } catch (RuntimeException e) {
       fail(e);
@@ -226,46 +349,133 @@ final class MessageRun extends Passage {
     return (course.split() << BITS_FOR_PARTS) | part;
   }
 
-  private void attempt(Top top, Course outer, Exchange exchange, long number) {
-    Attempt attempt = new Attempt(outer, exchange);
-    Layer around = Objects.requireNonNull(attempt.layer().parent);
+  private boolean wasTaken(@Nullable Long hash) {
+    return taken != null && hash != null && !needsEveryRecord() && taken.strikeOff(hash);
+  }
+
+  private void take(Top top, Course outer, Exchange exchange, long number) {
+    ExchangeCopy copy = new ExchangeCopy(exchange, route().limits());
+    Long hash = taken == null ? null : TakenRecords.hashOf(top, copy.body());
+    if (wasTaken(hash)) {
+      synchronized (transaction()) {
+        books.skip();
+        progress.add(number);
+      }
+      Course.put(exchange, Course.Mark.LEFT_OUT);
+    } else {
+      attempt(new Part(top, outer, exchange, number, hash), copy, null);
+    }
+  }
+
+  /** A record, and where it stands in its message. */
+  private record Part(Top top, Course outer, Exchange exchange, long number, @Nullable Long hash) {}
+
+  /**
+   * Runs a record, and enters its outcome.
+   *
+   * @param fixed the released record whose fix runs in the place of this one, if any
+   */
+  private void attempt(Part part, ExchangeCopy copy, @Nullable HeldRecord fixed) {
+    AtomicReference<@Nullable HeldRecord> repeated = new AtomicReference<>(fixed);
+    Attempt attempt =
+        new Attempt(
+            part.outer(),
+            part.exchange(),
+            copy,
+            it -> {
+              if (fixed == null) {
+                repeated.set(decisionOn(part.top(), it));
+              }
+              return fixed == null && repeated.get() != null;
+            });
     Blame.Failure failure =
-        attempt.run(top).filter(it -> !outer.isCaught(it.exception())).orElse(null);
-    Parcel parcel = failure == null ? null : parcelOf(top, attempt, failure);
+        attempt.run(part.top()).filter(it -> !part.outer().isCaught(it.exception())).orElse(null);
+    Parcel parcel = failure == null ? null : parcelOf(part.top(), attempt, failure);
+    HeldRecord decided = failure == null ? repeated.get() : null;
+    boolean again;
     synchronized (transaction()) {
-      boolean passed = failure == null;
-      settle(attempt, passed);
-      if (passed) {
-        books.pass(Slots.of(top.name(), attempt.key()));
+      settle(attempt, failure == null);
+      again = decided != null && fixed == null && decisions.isToBeStoredAgain(decided);
+      if (failure != null && parcel != null) {
+        books.hold(parcel, attempt.key(), failure.error(copy));
+        consumers.noteHeld(attempt, part.number());
+        ended(part, attempt);
+      } else if (failure == null && !again) {
+        if (decided == null) {
+          books.pass(Slots.of(part.top().name(), attempt.key()));
+        } else {
+          books.uphold(decided);
+        }
         start(attempt.starts());
-      } else if (failure != null && parcel != null) {
-        books.hold(parcel, attempt.key(), failure.error());
-      } else {
-        return;
-      }
-      progress.add(number);
-      if (around != transaction().root()) {
-        // The author's own transaction spans the records.
-        transaction().keepWhole();
-      }
-      if ((isDueAfter(attempt) || books.isFull()) && !top.isMessage()) {
-        save(around);
-      } else if (!top.isMessage()) {
-        saveSoon();
+        ended(part, attempt);
       }
     }
     if (parcel != null) {
       attempt.setAside();
-      exchange.getMessage().setHeader(HELD_HEADER, true);
-      Course.put(exchange, Course.Mark.LEFT_OUT);
+      leaveOut(part, copy, HeldStatus.HELD);
+    } else if (decided != null) {
+      uphold(part, copy, decided, again);
+    }
+  }
+
+  private void uphold(Part part, ExchangeCopy copy, HeldRecord decided, boolean again) {
+    if (again) {
+      Parcel.read(decided.holding().currentContent()).unpackInto(part.exchange());
+      attempt(part, new ExchangeCopy(part.exchange(), route().limits()), decided);
+    } else {
+      leaveOut(part, copy, decided.status());
+    }
+  }
+
+  /** The fixed or discarded record that one repeats, if any. */
+  private @Nullable HeldRecord decisionOn(Top top, Attempt attempt) {
+    String slot = Objects.requireNonNull(Slots.of(top.name(), attempt.key()));
+    synchronized (transaction()) {
+      try {
+        HeldRecord decided = decisions.repeatedBy(slot, () -> attempt.copy().parcel(top.name()));
+        if (!decisions.overtaken().isEmpty()) {
+          // Only the end of the message shows whether the decided record comes again too.
+          transaction().keepWhole();
+        }
+        return decided;
+      } catch (StoreException e) {
+        transaction().lose(e);
+        return null;
+      }
+    }
+  }
+
+  private void ended(Part part, Attempt attempt) {
+    progress.add(part.number());
+    if (taken != null && part.hash() != null) {
+      taken.add(part.hash());
+    }
+    Layer around = Objects.requireNonNull(attempt.layer().parent);
+    if (around != transaction().root()) {
+      // The author's own transaction spans the records.
+      transaction().keepWhole();
+    }
+    if ((isDueAfter(attempt) || books.isFull()) && !part.top().isMessage()) {
+      save(around);
+    } else if (!part.top().isMessage()) {
+      saveSoon();
+    }
+  }
+
+  private void leaveOut(Part part, ExchangeCopy copy, HeldStatus status) {
+    held.addAndGet(status == HeldStatus.HELD ? 1 : 0);
+    part.exchange().getMessage().setHeader(HeldReply.HELD, true);
+    Course.put(part.exchange(), Course.Mark.LEFT_OUT);
+    if (part.top().isMessage()) {
+      reply = () -> HeldReply.give(part.exchange(), books.latestId(), status, copy.headers());
     }
   }
 
   /** What is to be held of a record that has failed, or null if it fails the run instead. */
   private @Nullable Parcel parcelOf(Top top, Attempt attempt, Blame.Failure failure) {
-    if (transaction().isLost()
+    if (progress.isWritten()
         || failure.course().disposition() == Disposition.FAIL
-        || Outages.isOutage(failure.exception())) {
+        || isOutage(failure)) {
       fail(failure);
       return null;
     }
@@ -305,7 +515,9 @@ final class MessageRun extends Passage {
         if (transaction().tryEnter(layer)) {
           commit();
         }
-      } else if (books.isFull() && transaction().tryEnter(layer)) {
+      } else if (books.isFull()
+          && !route().consumesInTransaction()
+          && transaction().tryEnter(layer)) {
         books.write();
       }
     } catch (RuntimeException e) {

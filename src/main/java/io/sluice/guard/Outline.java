@@ -20,6 +20,7 @@ import org.apache.camel.model.FinallyDefinition;
 import org.apache.camel.model.OnExceptionDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.TransactedDefinition;
 import org.apache.camel.model.TryDefinition;
 import org.apache.camel.model.errorhandler.DefaultErrorHandlerDefinition;
 import org.apache.camel.model.errorhandler.RefErrorHandlerDefinition;
@@ -33,6 +34,8 @@ final class Outline {
   private final List<Step> steps = new ArrayList<>();
   private final IdentityHashMap<NamedNode, Step> byNode = new IdentityHashMap<>();
   private final Map<String, Integer> unnamed = new HashMap<>();
+
+  private boolean transacted;
 
   /** What all steps of a route share. */
   record Scene(String route, @Nullable Tuning tuning, Reach reach) {}
@@ -60,6 +63,7 @@ final class Outline {
     Step step = new Step(node, nameOf(node), position, scene);
     steps.add(step);
     byNode.put(node, step);
+    transacted |= node instanceof TransactedDefinition;
     List<Class<?>> within = Stream.concat(position.caught().stream(), caughtBy(node)).toList();
     for (List<ProcessorDefinition<?>> branch : branchesOf(node)) {
       for (ProcessorDefinition<?> child : branch) {
@@ -134,11 +138,15 @@ final class Outline {
     return byNode.get(node);
   }
 
+  boolean isTransacted() {
+    return transacted;
+  }
+
   List<Step> tops() {
     return steps.stream().filter(Step::isTop).toList();
   }
 
-  /** What the records of an outermost split are stored under. */
+  /** What the records of an outermost split are stored under, unless it has had a name before. */
   String nameOfTop(Step top) {
     return top.id() == null || Top.MESSAGE.equals(top.id())
         ? "split " + (tops().indexOf(top) + 1)

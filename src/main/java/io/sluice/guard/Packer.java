@@ -23,15 +23,22 @@ final class Packer {
       Set.of(ArrayList.class, HashMap.class, LinkedHashMap.class);
 
   private final Limits limits;
+  private final long most;
   private long size;
 
-  private Packer(Limits limits) {
+  private Packer(Limits limits, long most) {
+    this.most = most;
     this.limits = limits;
   }
 
   /** Throws an {@link UnstorableException} unless {@link Unpacker} would give an equal value. */
   static JsonNode pack(@Nullable Object value, Limits limits) {
-    return new Packer(limits).value(value, 0);
+    return pack(value, limits, limits.recordBytes());
+  }
+
+  /** Gives up beyond so many bytes. */
+  static JsonNode pack(@Nullable Object value, Limits limits, long most) {
+    return new Packer(limits, Math.min(most, limits.recordBytes())).value(value, 0);
   }
 
   static UnstorableException tooLarge(Limits limits) {
@@ -97,6 +104,9 @@ final class Packer {
         map instanceof SortedMap<?, ?> sorted && sorted.comparator() != null
             ? standInFor(sorted)
             : restorable(map.getClass(), LinkedHashMap.class);
+    if (map.size() > most) {
+      throw tooLarge(limits);
+    }
     for (Object key : map.keySet()) {
       if (!(key instanceof String) || key.equals(Packed.TYPE)) {
         ArrayNode pairs = Packed.NODES.arrayNode();
@@ -117,7 +127,7 @@ final class Packer {
   }
 
   private JsonNode collection(Collection<?> items, int depth) {
-    ArrayNode array = Packed.NODES.arrayNode(items.size());
+    ArrayNode array = Packed.NODES.arrayNode();
     items.forEach(item -> array.add(value(item, depth)));
     Class<?> usual = items instanceof Set ? LinkedHashSet.class : ArrayList.class;
     boolean ordered = items instanceof SortedSet<?> sorted && sorted.comparator() != null;
@@ -140,7 +150,7 @@ final class Packer {
 
   private void spend(long bytes) {
     size += bytes;
-    if (size > limits.recordBytes()) {
+    if (size > most) {
       throw tooLarge(limits);
     }
   }

@@ -1,5 +1,6 @@
 package io.sluice.guard;
 
+import io.sluice.run.Outages;
 import io.sluice.run.RunException;
 import io.sluice.run.Transaction;
 import io.sluice.store.Session;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
+import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** Records on their way through a route in one transaction: those of a message, or held ones. */
@@ -21,6 +23,7 @@ abstract sealed class Passage permits MessageRun, Replay {
   private static final int MOST_RECORDS_UNCOMMITTED = 1000;
 
   private final GuardedRoute route;
+  private final Session session;
   private final Transaction transaction;
   private final Blame blame = new Blame();
   private final AtomicReference<Blame.@Nullable Failure> failure = new AtomicReference<>();
@@ -37,8 +40,9 @@ abstract sealed class Passage permits MessageRun, Replay {
 
   Passage(GuardedRoute route, Session session, boolean resumable) {
     this.route = route;
+    this.session = session;
     session.useHostZone();
-    transaction = new Transaction(session, resumable, this::commit);
+    transaction = new Transaction(session, resumable, this::commit, route.process().numbers());
   }
 
   /** Commits the records that have ended, with all that is known of them. */
@@ -49,6 +53,14 @@ abstract sealed class Passage permits MessageRun, Replay {
 
   /** A step outside the records is about to run. */
   abstract void beforeStep(Course course);
+
+  /** Returns false if a step is not to run. */
+  boolean admits(Step step, Course course, Exchange exchange) {
+    return true;
+  }
+
+  /** A step outside the records has ended. */
+  void afterStep(Step step, Exchange exchange) {}
 
   final GuardedRoute route() {
     return route;
@@ -72,7 +84,23 @@ abstract sealed class Passage permits MessageRun, Replay {
   }
 
   final void fail(Exception exception) {
-    fail(new Blame.Failure(exception, null, Course.startOf(this)));
+    fail(new Blame.Failure(exception, null, Course.startOf(this), null));
+  }
+
+  /** Whether the surroundings are at fault, and not the record. */
+  final boolean isOutage(Blame.Failure cause) {
+    Exchange failed = cause.exchange();
+    synchronized (transaction) {
+      try {
+        return transaction.isLost()
+            || (failed == null
+                ? Outages.isOutage(cause.exception())
+                : Outages.isOutage(cause.exception(), failed, session));
+      } catch (StoreException e) {
+        transaction.lose(e);
+        return true;
+      }
+    }
   }
 
   /** Why the run fails, if it does. */
@@ -134,6 +162,7 @@ abstract sealed class Passage permits MessageRun, Replay {
   /** Ends the layer of a record, and with it what idempotent consumers know of the record. */
   final void settle(Attempt attempt, boolean passed) {
     transaction.end(attempt.layer(), passed);
+    attempt.host().end(passed);
     if (passed) {
       attempt.seenKeys().moveTo(uncommittedKeys);
     } else {

@@ -24,6 +24,7 @@ final class Poller implements PollingConsumerPollStrategy {
   private final ScheduledPollEndpoint endpoint;
   private final PollingConsumerPollStrategy authors;
   private final BooleanSupplier ready;
+  private final @Nullable FinishedFiles<?> readLock;
   private volatile long begunAt;
   private volatile long dryAsOf = System.nanoTime();
   private volatile boolean finished;
@@ -55,6 +56,10 @@ final class Poller implements PollingConsumerPollStrategy {
     if (endpoint instanceof GenericFileEndpoint<?> files) {
       pauseFailedFiles(files);
     }
+    readLock =
+        endpoint instanceof GenericFileEndpoint<?> files
+            ? FinishedFiles.arrange(files, route.installation().processes().settings())
+            : null;
     if (!route.installation().isSteady()) {
       endpoint.setInitialDelay(0);
       endpoint.setDelay(BRISK_MILLIS);
@@ -85,6 +90,9 @@ final class Poller implements PollingConsumerPollStrategy {
     if (finished || route.installation().isStopping() || isPaused()) {
       return false;
     }
+    if (readLock != null) {
+      readLock.beginPoll();
+    }
     begunAt = System.nanoTime();
     boolean begins = authors.begin(consumer, polled);
     dryAsOf = begins ? dryAsOf : begunAt;
@@ -100,8 +108,10 @@ final class Poller implements PollingConsumerPollStrategy {
   @Override
   public void commit(Consumer consumer, Endpoint polled, int messages) {
     authors.commit(consumer, polled, messages);
-    dryAsOf = messages == 0 ? begunAt : dryAsOf;
-    finished = !route.installation().isSteady() && !runsDry();
+    if (readLock == null || !readLock.isAnyAwaited()) {
+      dryAsOf = messages == 0 ? begunAt : dryAsOf;
+      finished = !route.installation().isSteady() && !runsDry();
+    }
   }
 
   /**

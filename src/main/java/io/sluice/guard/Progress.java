@@ -4,6 +4,8 @@ import io.sluice.run.Counts;
 import io.sluice.run.OutsideRun;
 import io.sluice.run.RunException;
 import io.sluice.store.Session;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -17,6 +19,12 @@ final class Progress {
   /** The first record of the one stretch that stands for a finished message. */
   private static final long COMPLETE = -1;
 
+  /** Sluice's data source has committed, and the consumer's transaction on another may not have. */
+  private static final long WRITTEN_TO_OWN = -2;
+
+  /** All data sources have committed, and the broker may have rolled back what the route sent. */
+  private static final long WRITTEN = -3;
+
   private static final String OWN = " where identity_digest = ? and process = ?";
 
   private final OutsideRun run;
@@ -27,6 +35,7 @@ final class Progress {
   private final NavigableMap<Long, Long> stretches = new TreeMap<>();
 
   private Map<Long, Long> stored = Map.of();
+  private final List<Long> held = new ArrayList<>();
   private long predecessor;
 
   Progress(OutsideRun run, String process, @Nullable String identity) {
@@ -54,6 +63,15 @@ final class Progress {
     return stretches.containsKey(COMPLETE);
   }
 
+  /** Whether the message runs only for the sake of what its consumer's transaction has lost. */
+  synchronized boolean isWritten() {
+    return stored.containsKey(WRITTEN_TO_OWN) || isWrittenEverywhere();
+  }
+
+  synchronized boolean isWrittenEverywhere() {
+    return stored.containsKey(WRITTEN);
+  }
+
   /** The counts of the run that got this far, which become this one's. */
   synchronized Optional<Counts> takeOver() {
     if (predecessor == 0) {
@@ -74,6 +92,47 @@ final class Progress {
       Long following = stretches.remove(record + 1);
       stretches.put(first, following == null ? record : following);
     }
+  }
+
+  /** For a message that commits as a whole: it stays finished when the others run again. */
+  synchronized void noteHeld(long record) {
+    held.add(record);
+  }
+
+  synchronized void writeOnlyHeld() {
+    keepOnlyHeld();
+    write();
+  }
+
+  private void keepOnlyHeld() {
+    stretches.clear();
+    stretches.putAll(stored);
+    held.forEach(this::add);
+  }
+
+  /** In place of {@link #complete}, while a transaction of the consumer's has yet to commit. */
+  synchronized void written(boolean everywhere) {
+    if (identity != null) {
+      keepOnlyHeld();
+      long mark = everywhere ? WRITTEN : WRITTEN_TO_OWN;
+      stretches.put(mark, mark);
+      write();
+    }
+  }
+
+  /** The other data source has committed too. */
+  void confirm(Session session, boolean complete) {
+    long mark = complete ? COMPLETE : WRITTEN;
+    session.update(
+        "update sluice_passed set first_record = ?, last_record = ?"
+            + OWN
+            + " and first_record = ?",
+        mark,
+        mark,
+        identity,
+        process,
+        WRITTEN_TO_OWN);
+    session.commit();
   }
 
   synchronized void complete() {

@@ -47,9 +47,10 @@ record Reach(CamelContext context, DataSource own) {
           "xslt",
           "xslt-saxon");
 
-  private static final Pattern NAMED_SOURCE = Pattern.compile("[?&]dataSource=#?(?:bean:)?([^&]+)");
+  private static final Pattern NAMED_SOURCE =
+      Pattern.compile("[?&](?i:data-?source)=#?(?:bean:)?([^&]+)");
   private static final Pattern SCHEME = Pattern.compile("([\\w+-]+):");
-  private static final String UNKNOWN = "where it sends to is known only when it runs";
+  static final String UNKNOWN = "where it sends to is known only when it runs";
 
   /** Null if all that the step itself does is undone with its record. */
   @Nullable String whyNotUndoable(ProcessorDefinition<?> node) {

@@ -7,12 +7,15 @@ import io.sluice.quarantine.RecordError;
 import io.sluice.quarantine.Requests;
 import io.sluice.run.Cause;
 import io.sluice.run.Counts;
-import io.sluice.run.Outages;
+import io.sluice.run.OutsideRun;
 import io.sluice.run.Run;
 import io.sluice.run.RunException;
 import io.sluice.run.Triggers;
 import io.sluice.store.StoreException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.camel.Exchange;
 import org.apache.camel.Route;
@@ -20,6 +23,8 @@ import org.apache.camel.spi.UnitOfWork;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.UnitOfWorkHelper;
+import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
 
 /** Sends one page of held records through their route again, each from its top. */
 final class Replay extends Passage {
@@ -27,6 +32,8 @@ final class Replay extends Passage {
   private static final Counts STILL_HELD = new Counts(1, 0, 0, 0, 0, 1, 0);
 
   private final Run run;
+
+  private final Map<String, MissingCredentials> credentials = new HashMap<>();
   private Ledger ledger;
 
   Replay(GuardedRoute route, Run run) {
@@ -69,24 +76,26 @@ final class Replay extends Passage {
     Route route = route().route();
     Exchange exchange = DefaultExchange.newFromEndpoint(route.getEndpoint());
     Top top;
+    Parcel parcel;
     try {
-      Parcel parcel = Parcel.read(record.holding().currentContent());
-      if (!parcel.leftOut().isEmpty() && !Requests.isOpen(run.session(), record)) {
+      parcel = Parcel.read(record.holding().currentContent());
+      top = topOf(record, parcel.top());
+      parcel.unpackInto(exchange);
+      List<String> lacking = new ArrayList<>(parcel.leftOut());
+      if (!parcel.credentials().isEmpty()) {
+        lacking.addAll(
+            credentials
+                .computeIfAbsent(top.name(), any -> new MissingCredentials(route(), top))
+                .restore(parcel, exchange));
+      }
+      if (!lacking.isEmpty() && !Requests.isOpen(run.session(), record)) {
         // A step might take what is missing for null, and book that.
         run.count(STILL_HELD);
         run.note(
             "record %d lacks %s, and waits for an operator"
-                .formatted(record.id(), String.join(", ", parcel.leftOut())));
+                .formatted(record.id(), String.join(", ", lacking)));
         return;
       }
-      top =
-          route()
-              .top(parcel.top())
-              .orElseThrow(
-                  () ->
-                      new UnstorableException(
-                          "the route no longer has its top, \"" + parcel.top() + "\""));
-      parcel.unpackInto(exchange);
     } catch (StoreException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -103,7 +112,7 @@ final class Replay extends Passage {
     exchange.getExchangeExtension().setUnitOfWork(work);
     work.pushRoute(route);
     try {
-      attempt(record, top, exchange);
+      attempt(record, parcel, top, exchange);
     } catch (RuntimeException e) {
       exchange.setException(e);
       throw e;
@@ -112,13 +121,35 @@ final class Replay extends Passage {
     }
   }
 
+  private Top topOf(HeldRecord record, String name) {
+    Top top = route().tops().find(name).orElse(null);
+    if (top == null) {
+      List<String> names = route().tops().names();
+      throw new UnstorableException(
+          "it came from another route or split, \"%s\", that had this name. If it belongs here, run: quarantine fix %d '%s=%s'"
+              .formatted(name, record.id(), Mender.TOP, String.join("|", names)));
+    }
+    if (route().isTransacted()) {
+      // Camel knows nothing of the transaction that has been put around it.
+      ServiceHelper.startService(top.steps());
+    }
+    return top;
+  }
+
   /** A step that would fail a run leaves a held record held, or it would block all the others. */
-  private void attempt(HeldRecord record, Top top, Exchange exchange) {
-    Attempt attempt = new Attempt(Course.startOf(this), exchange);
+  private void attempt(HeldRecord record, Parcel parcel, Top top, Exchange exchange) {
+    ExchangeCopy copy = new ExchangeCopy(exchange, route().limits());
+    Attempt attempt = new Attempt(Course.startOf(this), exchange, copy, any -> false);
     Blame.Failure failure = attempt.run(top).orElse(null);
+    if (failure == null && exchange.isRollbackOnly() && route().isTransacted()) {
+      failure =
+          new Blame.Failure(
+              RunException.failed(OutsideRun.ROLLED_BACK), null, Course.startOf(this), null);
+    }
     synchronized (transaction()) {
       settle(attempt, failure == null);
-      if (failure != null && (transaction().isLost() || Outages.isOutage(failure.exception()))) {
+      boolean refused = failure != null && MissingCredentials.explain(parcel, failure.exception());
+      if (failure != null && (refused ? transaction().isLost() : isOutage(failure))) {
         fail(failure);
       }
       if (failure() != null) {
@@ -126,14 +157,40 @@ final class Replay extends Passage {
       }
       if (failure == null) {
         ledger.release(record.id());
+        forgetCredentials(record, parcel);
         run.count(RELEASED);
         start(attempt.starts());
       } else {
-        keep(record, failure.error());
+        RecordError error = failure.error(copy);
+        String lack =
+            refused
+                ? "; it was stored without " + String.join(", ", parcel.missingCredentials())
+                : "";
+        keep(record, new RecordError(error.code(), error.place(), error.message() + lack));
+        rekey(record, top, attempt.key());
       }
       if (isDueAfter(attempt)) {
         commit();
       }
+    }
+  }
+
+  /** Those that a fix has given have done their work. */
+  private void forgetCredentials(HeldRecord record, Parcel parcel) {
+    if (record.holding().fixedContent() != null && !parcel.takeCredentials().names().isEmpty()) {
+      run.session()
+          .update(
+              "update sluice_record set fixed_content = ? where id = ?",
+              parcel.content(),
+              record.id());
+    }
+  }
+
+  /** Its key may read differently by now, and a newer record has to find it under that. */
+  private void rekey(HeldRecord record, Top top, @Nullable String key) {
+    String slot = Slots.of(top.name(), key);
+    if (slot != null && !slot.equals(record.holding().slot())) {
+      ledger.move(record.id(), slot, Slots.shown(key));
     }
   }
 

@@ -4,13 +4,17 @@ import io.sluice.process.Located;
 import io.sluice.quarantine.Amendment;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.RefusedException;
+import io.sluice.run.ExactNumbers;
 import io.sluice.run.Fix;
 import io.sluice.run.PreparedProcess;
 import io.sluice.run.Run;
 import io.sluice.run.RunException;
 import io.sluice.store.Session;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Collectors;
@@ -27,7 +31,10 @@ final class RouteProcess implements PreparedProcess {
 
   private final Tuning tuning;
   private final ReadWriteLock turn = new ReentrantReadWriteLock(true);
+  private final AtomicReference<Decisions.@Nullable Index> decided = new AtomicReference<>();
+  private final ExactNumbers numbers = new ExactNumbers();
   private volatile @Nullable GuardedRoute route;
+  private Instant pruned = Instant.EPOCH;
 
   RouteProcess(Tuning tuning) {
     this.tuning = tuning;
@@ -44,6 +51,21 @@ final class RouteProcess implements PreparedProcess {
           "the route is not guarded here; its records wait for the application that has it");
     }
     return served;
+  }
+
+  AtomicReference<Decisions.@Nullable Index> decided() {
+    return decided;
+  }
+
+  ExactNumbers numbers() {
+    return numbers;
+  }
+
+  /** True once a day. */
+  synchronized boolean isTimeToPrune(Instant now) {
+    boolean due = Duration.between(pruned, now).abs().toDays() > 0;
+    pruned = due ? now : pruned;
+    return due;
   }
 
   /** Messages share it, and a replay has it alone. */

@@ -8,7 +8,13 @@ final class Slots {
   /** An index of PostgreSQL takes about 2,700 bytes. */
   private static final int LONGEST = 300;
 
+  private static final int LONGEST_KEY_SHOWN = 1000;
+
   private Slots() {}
+
+  static @Nullable String shown(@Nullable String key) {
+    return key == null ? null : key.substring(0, Math.min(key.length(), LONGEST_KEY_SHOWN));
+  }
 
   /** The parts of two splits are different things, even if they count their ids alike. */
   static @Nullable String of(String top, @Nullable String key) {

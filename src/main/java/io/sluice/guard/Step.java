@@ -2,11 +2,12 @@ package io.sluice.guard;
 
 import io.sluice.run.EndpointUri;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.camel.model.AggregateDefinition;
 import org.apache.camel.model.CatchDefinition;
+import org.apache.camel.model.ChoiceDefinition;
+import org.apache.camel.model.ExpressionNode;
 import org.apache.camel.model.FinallyDefinition;
 import org.apache.camel.model.InterceptDefinition;
 import org.apache.camel.model.InterceptSendToEndpointDefinition;
@@ -15,7 +16,9 @@ import org.apache.camel.model.OnExceptionDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.ResequenceDefinition;
 import org.apache.camel.model.SplitDefinition;
+import org.apache.camel.model.TransactedDefinition;
 import org.apache.camel.model.WireTapDefinition;
+import org.apache.camel.model.language.ExpressionDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a user's route, and what its place in the route means for a failure. */
@@ -34,6 +37,8 @@ final class Step {
   private final boolean taps;
   private final boolean keepsInMemory;
   private final boolean mayFetchParts;
+  private final String uri;
+  private final boolean onlyWrites;
 
   /**
    * Where a step stands.
@@ -54,7 +59,8 @@ final class Step {
     caught = position.caught();
     parallel = scene.reach().isParallel(node);
     irreversible = scene.reach().whyNotUndoable(node);
-    String uri = scene.reach().uriOf(node).orElse("");
+    uri = scene.reach().uriOf(node).orElse("");
+    onlyWrites = uri.matches("(?is)sql:\\s*(insert|update|delete|merge)\\b(?!.*\\breturning\\b).*");
     taps =
         node instanceof WireTapDefinition
             || new EndpointUri(uri).sets("waitForTaskToComplete", "never");
@@ -63,7 +69,7 @@ final class Step {
             || node instanceof ResequenceDefinition
             || node instanceof WireTapDefinition
             || uri.matches("(?s)(seda|disruptor|stub):.*");
-    mayFetchParts = irreversible != null || uri.toLowerCase(Locale.ROOT).contains("streamlist");
+    mayFetchParts = irreversible != null || uri.matches("(?is).*stream[-_]?list.*");
     apart = parent != null && (parent.apart || parent.detachesItsSteps());
     top =
         node instanceof SplitDefinition
@@ -87,6 +93,51 @@ final class Step {
 
   @Nullable String id() {
     return node.hasCustomIdAssigned() ? node.getId() : null;
+  }
+
+  /** Where it sends to, or nothing. */
+  String uri() {
+    return uri;
+  }
+
+  /** What it is given to work with, apart from the steps within it. */
+  String text() {
+    if (node instanceof ChoiceDefinition choice) {
+      return choice.getWhenClauses().stream()
+          .map(it -> textOf(it.getExpression()))
+          .toList()
+          .toString();
+    } else if (!uri.isEmpty()) {
+      return uri;
+    } else if (node instanceof ExpressionNode it) {
+      return textOf(it.getExpression());
+    }
+    return node.getOutputs().isEmpty() ? node.getLabel() : "";
+  }
+
+  private static String textOf(@Nullable ExpressionDefinition expression) {
+    if (expression != null && expression.getExpression() != null) {
+      return "{" + expression.getExpression() + "}";
+    }
+    return String.valueOf(expression);
+  }
+
+  /** Whether it is a statement that gives the steps after it nothing but a count. */
+  boolean onlyWrites() {
+    return onlyWrites;
+  }
+
+  boolean isWithin(Step other) {
+    return ancestors().anyMatch(other::equals);
+  }
+
+  boolean isUnconditional() {
+    return ancestors().allMatch(it -> it.node instanceof TransactedDefinition);
+  }
+
+  /** Whether it is, or lies in, a block such as {@code onException}. */
+  boolean isRouteWide() {
+    return isRouteWide(node) || ancestors().anyMatch(it -> isRouteWide(it.node));
   }
 
   List<ProcessorDefinition<?>> siblings() {
@@ -166,7 +217,7 @@ final class Step {
         || split.getResumeStrategy() != null
         || split.getResumeStrategyBean() != null
         || !caught.isEmpty()
-        || ancestors().anyMatch(Step::isParallel);
+        || ancestors().anyMatch(it -> it.parallel || it.node instanceof TransactedDefinition);
   }
 
   /** Whether the body after it is still the record, if in another form. */

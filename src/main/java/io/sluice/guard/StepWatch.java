@@ -48,6 +48,10 @@ final class StepWatch extends DelegateAsyncProcessor {
       callback.done(true);
       return true;
     }
+    if (!outer.passage().admits(step, outer, exchange)) {
+      callback.done(true);
+      return true;
+    }
     return watch(outer.into(step), exchange, callback);
   }
 
@@ -105,13 +109,15 @@ final class StepWatch extends DelegateAsyncProcessor {
   private void noteEnd(Course course, Exchange exchange) {
     Exception exception = exchange.getException();
     if (exception != null) {
-      course.blame().note(exception, step, course);
+      course.blame().note(exception, step, course, exchange);
       if (unhandled) {
         // The default handler would only log a stack trace for each record that is held.
         exchange.getExchangeExtension().setRedeliveryExhausted(true);
       }
     } else if (course.attempt() != null) {
       course.attempt().passed(step, exchange);
+    } else {
+      course.passage().afterStep(step, exchange);
     }
   }
 }

@@ -60,7 +60,7 @@ final class Weaver {
   void guard(Entrances entrances) {
     for (Step top : outline.tops()) {
       List<ProcessorDefinition<?>> body = top.node().getOutputs();
-      wrap(body, List.copyOf(body), steps -> entrances.ofPart(outline.nameOfTop(top), steps));
+      wrap(body, List.copyOf(body), steps -> entrances.ofPart(top, steps));
     }
     List<ProcessorDefinition<?>> all = outline.route().getOutputs();
     List<ProcessorDefinition<?>> own = all.stream().filter(it -> !Step.isRouteWide(it)).toList();

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BorrowedConnection implements InvocationHandler {
   private static final ClassLoader LOADER = BorrowedConnection.class.getClassLoader();
+
+  private static final Set<String> NUMBER_SETTERS =
+      Set.of("setObject", "setBigDecimal", "setDouble", "setFloat", "setString");
 
   private final Transaction transaction;
   private final Layer base;
@@ -156,6 +160,11 @@ public final class BorrowedConnection implements InvocationHandler {
     } else if (name.endsWith("MetaData")) {
       sort = Transaction.Sort.QUESTION;
     } else {
+      if (arguments != null
+          && NUMBER_SETTERS.contains(name)
+          && arguments[0] instanceof Integer index) {
+        transaction.numbers().require(proxy, prepared, index, arguments[1]);
+      }
       return name.equals("getConnection") ? proxy : forward(statement, method, arguments);
     }
     String sql = arguments != null && arguments[0] instanceof String text ? text : prepared;

@@ -19,7 +19,7 @@ public final class Enlistment implements AutoCloseable {
 
   public Enlistment(DataSource source, Session session) {
     this.source = source;
-    transaction = new Transaction(session, false, Enlistment::refuseCommit);
+    transaction = new Transaction(session, false, Enlistment::refuseCommit, new ExactNumbers());
   }
 
   private static void refuseCommit() {

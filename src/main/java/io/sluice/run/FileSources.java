@@ -1,8 +1,10 @@
 package io.sluice.run;
 
+import java.util.Comparator;
 import java.util.Optional;
 import org.apache.camel.Endpoint;
 import org.apache.camel.component.file.FileEndpoint;
+import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 
@@ -71,6 +73,20 @@ public final class FileSources {
       files.setIdempotentRepository(
           MemoryIdempotentRepository.memoryIdempotentRepository(
               steady ? REMEMBERED_BY_A_SERVICE : Integer.MAX_VALUE));
+    }
+  }
+
+  /** Camel would take files as the folder lists them, and know one that has grown by its name. */
+  public static <T> void takeEachVersionInOrder(GenericFileEndpoint<T> files) {
+    if (files.getSorter() == null && files.getSortBy() == null && !files.isShuffle()) {
+      files.setSorter(
+          Comparator.<GenericFile<T>>comparingLong(GenericFile::getLastModified)
+              .thenComparing(GenericFile::getFileName));
+    }
+    if (remembers(files)
+        && files.getIdempotentRepository() == null
+        && files.getIdempotentKey() == null) {
+      files.setIdempotentKey("${file:absolute.path} ${file:size} ${file:modified}");
     }
   }
 }

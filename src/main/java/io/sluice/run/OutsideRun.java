@@ -3,6 +3,7 @@ package io.sluice.run;
 import io.sluice.process.Secrets;
 import io.sluice.store.Claim;
 import io.sluice.store.Database;
+import io.sluice.store.JoinedTransaction;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
@@ -14,20 +15,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run that a consumer begins, and not a worker. Whoever sent its message sends it again if it
  * fails, so nothing is staged. Runs for messages go side by side, and one that commits only once is
- * stored only then. Not thread-safe.
+ * stored only then. If the sender has a transaction open on Sluice's data source, the run is part
+ * of it, and ends with it. Not thread-safe.
  */
 public final class OutsideRun implements AutoCloseable {
+  public static final String ROLLED_BACK = "the transaction was rolled back";
+
   private static final long BUSY_PAUSE_MILLIS = 20;
 
   /** Only the latest runs can have been in hand, and a process may have millions. */
   private static final int MOST_IN_HAND = 200;
 
   private final Runner runner;
-  private final Session session;
+
   private final String process;
   private final @Nullable String file;
   private final Instant startedAt;
   private final Map<String, Cause> owed = new LinkedHashMap<>();
+  private Session session;
+  private @Nullable JoinedTransaction joined;
   private @Nullable Claim claim;
   private long id;
   private boolean stored;
@@ -37,7 +43,9 @@ public final class OutsideRun implements AutoCloseable {
     this.runner = runner;
     this.process = process;
     this.file = file;
-    session = runner.parts().processes().database().session();
+    Database database = runner.parts().processes().database();
+    joined = file == null ? JoinedTransaction.in(database).orElse(null) : null;
+    session = joined == null ? database.session() : joined.session();
     startedAt = now();
   }
 
@@ -85,6 +93,11 @@ public final class OutsideRun implements AutoCloseable {
     return session;
   }
 
+  /** Whether it commits only when its sender does. */
+  public boolean isJoined() {
+    return joined != null;
+  }
+
   public Instant now() {
     return runner.now();
   }
@@ -113,8 +126,11 @@ public final class OutsideRun implements AutoCloseable {
   /** Commits the work so far. */
   public void commit(Counts counts) {
     store(report(RunStatus.RUNNING, counts, null));
-    session.commit();
-    committed(counts);
+    if (joined == null) {
+      session.commit();
+      committed(counts);
+    }
+    stored = true;
   }
 
   /** Commits the end of the run, together with the triggers that it causes. */
@@ -123,12 +139,14 @@ public final class OutsideRun implements AutoCloseable {
     owed.putAll(runner.oweFollowers(session, report));
     store(report);
     Mishaps.noteIfRejected(session, report);
-    session.commitDurably();
-    committed(counts);
-    if (file != null) {
-      runner.parts().resolver().lookAfter(report);
-    }
-    runner.tell(report, null);
+    commitDurably(
+        () -> {
+          committed(counts);
+          if (file != null) {
+            runner.parts().resolver().lookAfter(report);
+          }
+          runner.tell(report, null);
+        });
   }
 
   /** Commits and leaves no row, unless there is one already. */
@@ -136,23 +154,55 @@ public final class OutsideRun implements AutoCloseable {
     if (stored) {
       store(report(RunStatus.DONE, committed, null));
     }
-    session.commitDurably();
-    committed(committed);
+    commitDurably(() -> committed(committed));
+  }
+
+  private void commitDurably(Runnable afterwards) {
+    if (joined == null) {
+      session.commitDurably();
+      afterwards.run();
+    } else {
+      joined.keep(afterwards, () -> failApart(ROLLED_BACK));
+    }
+  }
+
+  /** Undoes what has not been committed, and goes on outside the sender's transaction. */
+  public void startOver() {
+    owed.clear();
+    if (joined == null) {
+      session.rollback();
+    } else {
+      joined.undo();
+      session = runner.parts().processes().database().session();
+      joined = null;
+      stored = false;
+      id = 0;
+    }
   }
 
   /** Undoes what has not been committed, and records the failure if the database can be reached. */
   public void fail(String reason) {
-    owed.clear();
     try {
-      session.rollback();
+      startOver();
       recordFailure(session, reason);
+      tellFailure(reason);
     } catch (StoreException lost) {
-      try (Session other = runner.parts().processes().database().session()) {
-        recordFailure(other, reason);
-      } catch (StoreException away) {
-        // It goes on saying that it is running, until the next run or start sees to it.
-      }
+      failApart(reason);
     }
+  }
+
+  private void failApart(String reason) {
+    // The sender's transaction may still have a row of that number.
+    id = joined == null ? id : 0;
+    try (Session other = runner.parts().processes().database().session()) {
+      recordFailure(other, reason);
+    } catch (StoreException away) {
+      // It goes on saying that it is running, until the next run or start sees to it.
+    }
+    tellFailure(reason);
+  }
+
+  private void tellFailure(String reason) {
     runner.tell(
         new RunReport(
             id, process, cause(), file, RunStatus.FAILED, committed, startedAt, now(), reason),
@@ -228,7 +278,8 @@ public final class OutsideRun implements AutoCloseable {
 
   @Override
   public void close() {
-    try (session) {
+    Session own = joined == null ? session : null;
+    try (own) {
       if (claim != null) {
         claim.close();
       }

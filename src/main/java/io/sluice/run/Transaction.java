@@ -30,6 +30,7 @@ public final class Transaction implements AutoCloseable {
   private final Savepoints savepoints;
   private final boolean resumable;
   private final Runnable committer;
+  private final ExactNumbers numbers;
   private final Layer root = new Layer();
   private Layer top = root;
 
@@ -37,6 +38,8 @@ public final class Transaction implements AutoCloseable {
   private int fresh;
 
   private boolean whole;
+  private boolean writtenOutside;
+  private @Nullable String whyNoWrites;
   private volatile @Nullable RuntimeException lost;
 
   /** A call of the driver. */
@@ -60,7 +63,8 @@ public final class Transaction implements AutoCloseable {
    * @param resumable whether a redelivery skips the records that have committed
    * @param committer commits together with the bookkeeping, before the database would by itself
    */
-  public Transaction(Session session, boolean resumable, Runnable committer) {
+  public Transaction(Session session, boolean resumable, Runnable committer, ExactNumbers numbers) {
+    this.numbers = numbers;
     this.resumable = resumable;
     this.session = session;
     this.committer = committer;
@@ -69,6 +73,10 @@ public final class Transaction implements AutoCloseable {
 
   public Layer root() {
     return root;
+  }
+
+  ExactNumbers numbers() {
+    return numbers;
   }
 
   Connection connection() {
@@ -83,6 +91,9 @@ public final class Transaction implements AutoCloseable {
     boolean shielded = !defines && (sort == Sort.BATCH || savepoints.failureAborts());
     try {
       awaitTurn(layer);
+      if (whyNoWrites != null && sort != Sort.QUESTION && WRITES.matcher(sql).find()) {
+        throw RunException.failed(whyNoWrites);
+      }
       if (defines) {
         committer.run();
       } else {
@@ -95,8 +106,7 @@ public final class Transaction implements AutoCloseable {
     try {
       Object result = call.make();
       if (sort != Sort.QUESTION) {
-        fresh = 0;
-        whole |= !layer.ofRecord && rulesOutResuming(sql);
+        noteStatement(layer, sql);
       }
       return result;
     } catch (SQLException e) {
@@ -107,9 +117,13 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  /** Even a query may write, or give other parts next time, of which the wrong ones are skipped. */
-  private boolean rulesOutResuming(String sql) {
-    return WRITES.matcher(sql).find() || (resumable && !DEFINES.matcher(sql).lookingAt());
+  private void noteStatement(Layer layer, String sql) {
+    fresh = 0;
+    if (!layer.ofRecord) {
+      writtenOutside |= WRITES.matcher(sql).find();
+      // Even a query may write, or give other parts next time, of which the wrong ones are skipped.
+      whole |= writtenOutside || (resumable && !DEFINES.matcher(sql).lookingAt());
+    }
   }
 
   private void awaitTurn(Layer layer) throws SQLException {
@@ -148,6 +162,9 @@ public final class Transaction implements AutoCloseable {
    * Learns of every failure of the driver, since a step may catch one that ends the transaction.
    */
   void notice(SQLException failure) {
+    if (String.valueOf(failure.getSQLState()).startsWith("42")) {
+      numbers.forget();
+    }
     if (Outages.endsTransaction(failure)) {
       lose(new StoreException(failure));
     }
@@ -221,6 +238,16 @@ public final class Transaction implements AutoCloseable {
   /** The same, for what goes wrong only if a redelivery skips records. */
   public synchronized void forbidResuming() {
     whole |= resumable;
+  }
+
+  /** Whether a step outside the records has written, as one that empties their table does. */
+  public synchronized boolean hasWrittenOutside() {
+    return writtenOutside;
+  }
+
+  /** From now on a statement that writes loses the transaction, for that reason. */
+  public synchronized void refuseWrites(String reason) {
+    whyNoWrites = reason;
   }
 
   public synchronized boolean isWhole() {

@@ -32,6 +32,9 @@ final class Migrations {
     for (long version = storedVersion(session) + 1; version <= CURRENT; version++) {
       session.execute(script("V" + version + ".sql").orElseThrow());
       script("V" + version + "." + session.dialect().name() + ".sql").ifPresent(session::execute);
+      if (version == 6) {
+        OldCredentials.remove(session);
+      }
       session.update("insert into sluice_version values (?)", version);
     }
     session.commit();

@@ -26,13 +26,17 @@ final class Host implements AutoCloseable {
 
   /** Guards the routes whose ids start with {@code orders}. */
   Host(TestHome home, LambdaRouteBuilder routes) throws Exception {
+    this(home, "orders*", routes);
+  }
+
+  Host(TestHome home, String guarded, LambdaRouteBuilder routes) throws Exception {
     this.home = home;
     sluice =
         Sluice.builder()
             .settings(home.settings())
             .dataSource(home.database().dataSource())
             .pace(Engine.Pace.ONCE)
-            .guard("orders*")
+            .guard(guarded)
             .build();
     sluice.install(context);
     RouteBuilder.addRoutes(context, routes);

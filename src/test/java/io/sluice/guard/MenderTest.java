@@ -39,6 +39,7 @@ class MenderTest {
             headers,
             Packed.NODES.objectNode(),
             Packed.NODES.objectNode(),
+            List.of(),
             List.of());
     Holding holding = new Holding(null, null, null, null, "", parcel.content(), null, null, null);
     Mender mender = new Mender(TUNING, new HeldRecord(1, "orders", HeldStatus.HELD, 1, holding));

@@ -109,6 +109,7 @@ class PackingTest {
         Packed.NODES.objectNode(),
         Packed.NODES.objectNode(),
         Packed.NODES.objectNode(),
+        List.of(),
         List.of());
   }
 
