@@ -59,6 +59,9 @@ final class Candidate {
   /** What the table had in its place when its release was judged. */
   @Nullable RowDigest expected;
 
+  /** The stored row that it has met under its key. */
+  @Nullable Object @Nullable [] replaced;
+
   /** Whether it leaves others in its slot as they are, not being newer than they. */
   boolean spares;
 

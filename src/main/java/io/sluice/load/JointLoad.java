@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 record JointLoad(Plan plan, FileSender sender, Cargo cargo) {
 
-  private record File(List<Candidate> rows, @Nullable String digest) {
+  private record File(
+      Delivery delivery, List<Candidate> rows, @Nullable String digest, AppendedFile appended) {
     boolean isPlain() {
       return rows.stream()
           .allMatch(
@@ -42,7 +43,7 @@ record JointLoad(Plan plan, FileSender sender, Cargo cargo) {
   }
 
   List<Cargo.Loaded> load() {
-    List<File> files = untilRepeat(read());
+    List<File> files = untilResembling(untilRepeat(read()));
     if (files.isEmpty()) {
       return List.of();
     }
@@ -56,6 +57,14 @@ record JointLoad(Plan plan, FileSender sender, Cargo cargo) {
     if (!rows.stream().allMatch(candidate -> candidate.row.isSound())) {
       return List.of();
     }
+    AppendedFile.store(
+        cargo.session(), plan.process(), plain.stream().map(File::appended).toList());
+    for (File file : plain) {
+      if (!file.rows().isEmpty()) {
+        CutRow.remember(
+            plan, cargo.session(), file.delivery(), file.rows().get(file.rows().size() - 1));
+      }
+    }
     Ledger untouched = new Ledger(plan.process(), Instant.EPOCH);
     return plain.stream()
         .map(f -> new Cargo.Loaded(new Bookkeeper(plan, any, untouched).book(f.rows()), f.digest()))
@@ -68,6 +77,7 @@ record JointLoad(Plan plan, FileSender sender, Cargo cargo) {
     ChunkRoom room = new ChunkRoom(plan);
     for (Delivery delivery : cargo.files()) {
       List<Candidate> rows = new ArrayList<>();
+      AppendedFile appended = AppendedFile.empty(delivery);
       try (RecordReader reader = sender.open(delivery)) {
         if (sender.hasRemark(delivery)) {
           return files;
@@ -77,12 +87,14 @@ record JointLoad(Plan plan, FileSender sender, Cargo cargo) {
             return files;
           }
           room.take(record);
+          appended = plan.comparesFiles() ? appended.plus(record) : appended;
           rows.add(Candidate.of(rows.size() + 1L, record, plan));
         }
       } catch (IOException | UnreadableFileException leftToAnOrdinaryRun) {
         return files;
       }
-      files.add(new File(rows, plan.mode() == Mode.APPEND ? FileSender.digest(delivery) : null));
+      String digest = plan.mode() == Mode.APPEND ? FileSender.digest(delivery) : null;
+      files.add(new File(delivery, rows, digest, appended));
     }
     return files;
   }
@@ -96,6 +108,19 @@ record JointLoad(Plan plan, FileSender sender, Cargo cargo) {
     int fresh = 0;
     while (fresh < files.size() && seen.add(digests.get(fresh))) {
       fresh++;
+    }
+    return files.subList(0, fresh);
+  }
+
+  private List<File> untilResembling(List<File> files) {
+    if (!plan.comparesFiles()) {
+      return files;
+    }
+    List<AppendedFile> all = files.stream().map(File::appended).toList();
+    List<AppendedFile> earlier = AppendedFile.resembling(cargo.session(), plan.process(), all);
+    int fresh = 0;
+    while (fresh < all.size() && earlier.stream().noneMatch(all.get(fresh)::resembles)) {
+      earlier.add(all.get(fresh++));
     }
     return files.subList(0, fresh);
   }

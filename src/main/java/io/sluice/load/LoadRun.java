@@ -21,6 +21,7 @@ public final class LoadRun {
   private final Database database;
   private final Scratch scratch = new Scratch();
   private boolean rechecks;
+  private @Nullable EarlierFiles earlier;
   private @Nullable Pass pass;
   private @Nullable Feed feed;
   private @Nullable Chunks<Chunk> chunks;
@@ -38,6 +39,7 @@ public final class LoadRun {
   void stage() {
     sender.stage(run);
     Delivery delivery = run.delivery().orElse(null);
+    earlier = delivery == null ? null : new EarlierFiles(plan, sender, run, delivery);
     boolean published =
         delivery != null && run.position() > 0 && run.position() == delivery.records();
     if (delivery == null || published) {
@@ -54,7 +56,8 @@ public final class LoadRun {
   }
 
   private Feed feedOf(Delivery delivery, long from) {
-    Feed records = new DeliveryFeed(plan, sender, delivery, from);
+    Feed records =
+        Objects.requireNonNull(earlier).settle(new DeliveryFeed(plan, sender, delivery, from));
     if (delivery.records() <= plan.chunkRows()) {
       return records;
     }
@@ -65,6 +68,10 @@ public final class LoadRun {
   }
 
   private void turnToHeld() {
+    if (earlier != null) {
+      earlier.loaded();
+      earlier = null;
+    }
     boolean due = rechecks && new Quarantine(run.session(), plan.process()).holdsAny();
     rechecks = false;
     pass = due ? new Scope(plan, run, null, this::feedOfHeld, null, scratch).start() : null;

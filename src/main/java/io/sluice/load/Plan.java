@@ -99,6 +99,11 @@ final class Plan {
     return mode() != Mode.APPEND;
   }
 
+  /** Whether nothing but earlier files can tell that a row has come before. */
+  boolean comparesFiles() {
+    return mode() == Mode.APPEND && !hasKey() && !definition.loadsRepeats();
+  }
+
   /** Whether a row's fate hangs on rows that may come after it, also in a release. */
   boolean linksRows() {
     return isGrouped() || definition.holdsDuplicates() || !rules.ownParents().isEmpty();

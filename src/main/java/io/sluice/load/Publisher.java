@@ -2,6 +2,8 @@ package io.sluice.load;
 
 import io.sluice.quarantine.Ledger;
 import io.sluice.run.Counts;
+import io.sluice.run.Delivery;
+import io.sluice.run.DryRun;
 import io.sluice.run.Run;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +75,11 @@ final class Publisher {
       survey.review(chunk);
     }
     judge.published(chunk);
+    Delivery delivery = scope.delivery();
+    Candidate last = chunk.get(chunk.size() - 1);
+    if (delivery != null && delivery.id() != DryRun.ID && last.position == delivery.records()) {
+      CutRow.remember(plan, run.session(), delivery, last);
+    }
     Ledger ledger = new Ledger(plan.process(), run.now());
     Counts counts = new Bookkeeper(plan, scope.delivery(), ledger).book(chunk);
     ledger.write(run.session());

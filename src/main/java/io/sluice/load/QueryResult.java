@@ -79,28 +79,29 @@ final class QueryResult {
     return index;
   }
 
-  Staging.Extracted copy(ResultSet rows, OutputStream out, @Nullable Window window, Limits limits)
+  Staging.Extracted copy(ResultSet rows, OutputStream out, @Nullable UnseenRows news, Limits limits)
       throws SQLException {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     long count = 0;
-    Object last = null;
     try (JsonGenerator json = new JsonFactory().setRootValueSeparator("").createGenerator(line)) {
       while (rows.next()) {
-        count++;
         write(rows, json);
         if (line.size() > limits.recordBytes()) {
           throw RunException.rejected(
-              "row " + count + " of the query is larger than sluice.limits.record");
+              "row " + (count + 1) + " of the query is larger than sluice.limits.record");
         }
-        line.writeTo(out);
+        if (news == null || news.take(Rows.value(rows, indexOf(news.column())), line)) {
+          line.writeTo(out);
+          count++;
+        }
         line.reset();
-        Object reached = window == null ? null : Rows.value(rows, indexOf(window.column()));
-        last = reached == null ? last : reached;
       }
+      return news == null
+          ? new Staging.Extracted(count, null)
+          : new Staging.Extracted(count + news.writeLate(out), news.nextMark());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new Staging.Extracted(count, window == null ? null : window.markAt(last));
   }
 
   private void write(ResultSet row, JsonGenerator json) throws SQLException, IOException {

@@ -25,6 +25,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -85,20 +86,37 @@ final class QuerySender implements Sender {
       boolean fromStart = run.isFull() && plan.hasKey();
       String mark =
           fromStart ? null : ProcessStates.readThrough(run.session(), run.process()).orElse(null);
-      Staging.stage(run, out -> extract(mark, out));
+      Window window = windowOf(mark, run);
+      Staging.stage(run, out -> extract(window, run.now(), out));
     }
   }
 
-  private Staging.Extracted extract(@Nullable String mark, OutputStream out) {
+  private @Nullable Window windowOf(@Nullable String mark, Run run) {
+    Source.Since since = query.since();
+    if (since == null) {
+      return null;
+    }
+    Window window = new Window(since, mark, plan.hasKey(), run.now());
+    if (mark == null || Window.isOf(since, mark) || plan.hasKey()) {
+      return window;
+    }
+    // The mark is that of another column, and reading from the start would double every row.
+    return plan.table()
+        .highest(run.session(), plan.columns().names().indexOf(window.column()))
+        .map(highest -> new Window(since, window.markAt(highest, null), false, run.now()))
+        .orElse(window);
+  }
+
+  private Staging.Extracted extract(@Nullable Window window, Instant now, OutputStream out) {
     if (query.database() == null) {
       try (Session session = database.session()) {
-        return session.call(connection -> extract(connection, mark, out));
+        return session.call(connection -> extract(connection, window, now, out));
       }
     }
     try (Connection connection = sources.connect(query.database().text())) {
       // PostgreSQL streams a result only within a transaction.
       connection.setAutoCommit(false);
-      Staging.Extracted extracted = extract(connection, mark, out);
+      Staging.Extracted extracted = extract(connection, window, now, out);
       connection.rollback();
       return extracted;
     } catch (SQLException e) {
@@ -106,10 +124,9 @@ final class QuerySender implements Sender {
     }
   }
 
-  private Staging.Extracted extract(Connection connection, @Nullable String mark, OutputStream out)
+  private Staging.Extracted extract(
+      Connection connection, @Nullable Window window, Instant now, OutputStream out)
       throws SQLException {
-    Source.Since since = query.since();
-    Window window = since == null ? null : new Window(since, mark, plan.hasKey());
     String text = sql;
     if (window != null) {
       String quote = connection.getMetaData().getIdentifierQuoteString();
@@ -121,9 +138,10 @@ final class QuerySender implements Sender {
       if (window != null) {
         window.bind(statement);
       }
-      try (ResultSet rows = statement.executeQuery()) {
+      try (ResultSet rows = statement.executeQuery();
+          UnseenRows news = window == null ? null : new UnseenRows(window, plan.hasKey(), now)) {
         return whole(new QueryResult(rows.getMetaData(), plan.columns().fields()))
-            .copy(rows, out, window, limits);
+            .copy(rows, out, news, limits);
       }
     }
   }

@@ -90,6 +90,7 @@ final class TableWriter {
       }
       Map<String, @Nullable Object[]> writes = stored.get(i) == null ? inserts : updates;
       @Nullable Object[] current = writes.getOrDefault(candidate.requireSlot(), stored.get(i));
+      candidate.replaced = current;
       if (current != null && plan.same(current, values.get(i))) {
         candidate.fate = Fate.UNCHANGED;
       } else {

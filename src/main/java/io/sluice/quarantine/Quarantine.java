@@ -188,6 +188,17 @@ public final class Quarantine {
         process);
   }
 
+  /** What has been held for a line of a delivery, whatever has become of it. */
+  public List<HeldRecord> at(long delivery, long line) {
+    return session.list(
+        "select %s from sluice_record r where process = ? and delivery_id = ? and line = ?"
+            .formatted(HeldRecord.COLUMNS),
+        HeldRecord::read,
+        process,
+        delivery,
+        line);
+  }
+
   /** Those of the slots in which a record is held. */
   public Set<String> heldAmong(Collection<String> wanted) {
     String sql =

@@ -56,9 +56,11 @@ final class Convoy {
       long id = ids.get(i);
       reports.add(
           new RunReport(id, name, Cause.FILE, source, RunStatus.DONE, counts, start, end, null));
-      finished.add(new Finished(id, source, files.get(i).stamp(), RunStatus.DONE, id, null));
+      FileEnd fileEnd = files.get(i).end().orElse(null);
+      finished.add(
+          new Finished(id, source, files.get(i).stamp(), RunStatus.DONE, id, null, fileEnd));
     }
-    commit(reports, files, loaded);
+    commit(reports, finished, loaded);
     try {
       runner.putAway(session, finished);
     } finally {
@@ -82,9 +84,13 @@ final class Convoy {
 
   private List<Delivery> readWhileNew(List<DataFile> files) throws IOException {
     Set<String> known = Deliveries.stampsKnownOf(session, files);
+    Set<String> continuable =
+        Deliveries.continuable(session, files.stream().map(DataFile::name).toList());
     List<Delivery> deliveries = new ArrayList<>();
     for (DataFile file : files) {
-      if (known.contains(file.stamp()) || known.contains(file.looseStamp())) {
+      if (known.contains(file.stamp())
+          || known.contains(file.looseStamp())
+          || continuable.contains(file.name())) {
         break;
       }
       try (InputStream in = Files.newInputStream(file.path())) {
@@ -96,7 +102,7 @@ final class Convoy {
     return deliveries;
   }
 
-  private void commit(List<RunReport> reports, List<DataFile> files, List<Loaded> loaded) {
+  private void commit(List<RunReport> reports, List<Finished> files, List<Loaded> loaded) {
     RunReport telling =
         reports.stream().filter(run -> run.counts().changedData()).findAny().orElse(reports.get(0));
     String log =

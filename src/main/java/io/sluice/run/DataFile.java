@@ -51,12 +51,24 @@ record DataFile(Path path, Instant modified, Instant touched, long size) {
     return "*" + stamp.substring(stamp.indexOf(' '));
   }
 
+  /** Empty for a loose stamp. */
+  static Optional<Instant> touchedIn(String stamp) {
+    return stamp.startsWith("*")
+        ? Optional.empty()
+        : Optional.of(
+            Instant.ofEpochSecond(Long.parseLong(stamp.substring(0, stamp.indexOf('.')))));
+  }
+
   String looseStamp() {
     return loosened(stamp());
   }
 
   boolean has(String stamp) {
     return stamp.equals(stamp()) || stamp.equals(looseStamp());
+  }
+
+  Optional<FileEnd> end() {
+    return FileEnd.of(path, size);
   }
 
   boolean isUnchanged() {

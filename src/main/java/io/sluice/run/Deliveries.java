@@ -2,6 +2,7 @@ package io.sluice.run;
 
 import io.sluice.store.ColumnType;
 import io.sluice.store.Database;
+import io.sluice.store.Indexes;
 import io.sluice.store.InlineTable;
 import io.sluice.store.Rows;
 import io.sluice.store.Session;
@@ -19,12 +20,21 @@ import org.jspecify.annotations.Nullable;
 final class Deliveries {
   private static final String FINISHED =
       """
-      select d.id, d.name, d.stamp, d.outcome, d.finished_by, r.message from sluice_delivery d
+      select d.id, d.name, d.stamp, d.outcome, d.finished_by, d.read_through, r.message from sluice_delivery d
       left join sluice_run r on r.id = d.finished_by
       """;
 
   private static final List<String> OF_FINISHED =
-      List.of("id", "process", "name", "stamp", "digest", "records", "outcome", "finished_by");
+      List.of(
+          "id",
+          "process",
+          "name",
+          "stamp",
+          "digest",
+          "records",
+          "outcome",
+          "finished_by",
+          "read_through");
 
   private Deliveries() {}
 
@@ -33,20 +43,81 @@ final class Deliveries {
 
   /** A file that needs no run any more, only putting away. */
   record Finished(
-      long id, String name, String stamp, RunStatus outcome, long run, @Nullable String reason) {
-    Finished stamped(String other) {
-      return new Finished(id, name, other, outcome, run, reason);
+      long id,
+      String name,
+      String stamp,
+      RunStatus outcome,
+      long run,
+      @Nullable String reason,
+      @Nullable FileEnd end) {
+    Finished stamped(String other, @Nullable FileEnd otherEnd) {
+      return new Finished(id, name, other, outcome, run, reason, otherEnd);
     }
 
     private static Finished read(ResultSet row) throws SQLException {
+      String end = row.getString("read_through");
       return new Finished(
           row.getLong("id"),
           row.getString("name"),
           row.getString("stamp"),
           Rows.constant(row, "outcome", RunStatus.class),
           row.getLong("finished_by"),
-          row.getString("message"));
+          row.getString("message"),
+          end == null ? null : FileEnd.parse(end));
     }
+  }
+
+  /** A file that has loaded, and whether it has gone back into the inbox since. */
+  record Loaded(long id, long records, FileEnd end, boolean takenBack) {}
+
+  /** The latest file of that name that has loaded, if its end is known. */
+  static Optional<Loaded> lastLoaded(Session session, String process, String name) {
+    return session.find(
+        """
+        select id, records, read_through, stamp from sluice_delivery
+        where %s and %s = ? and outcome = 'done' order by name desc, id desc limit 1
+        """
+            .formatted(session.dialect().equalByIndex("name"), Indexes.bypass("process")),
+        row ->
+            row.getString(3) == null
+                ? null
+                : new Loaded(
+                    row.getLong(1),
+                    row.getLong(2),
+                    FileEnd.parse(row.getString(3)),
+                    row.getString(4) == null),
+        name,
+        process);
+  }
+
+  /**
+   * Those of the names under which a file has come that another might {@link Continuation
+   * continue}.
+   */
+  static Set<String> continuable(Session session, List<String> names) {
+    return found(
+        session,
+        "name",
+        names,
+        "d.id is not null and (d.stamp is null or d.read_through like '% open')");
+  }
+
+  /** The files among the latest deliveries of all processes, oldest first. */
+  static List<Finished> latestFiles(Session session, int deliveries) {
+    return session.list(
+        FINISHED.replace(
+                "from sluice_delivery d",
+                "from (select * from sluice_delivery order by id desc limit ?) d")
+            + "where d.outcome is not null and d.stamp is not null order by d.id",
+        Finished::read,
+        deliveries);
+  }
+
+  /** Whether a file with its name and with that size has been finished after it. */
+  static boolean hasLater(Session session, Finished file, long bytes) {
+    String sql =
+        "select count(*) from sluice_delivery where name = ? and id > ? and read_through like ?";
+    return session.number(sql, file.name(), file.id(), bytes + " %") > 0;
   }
 
   static Optional<Unfinished> unfinished(Session session, String process, Database database) {
@@ -133,7 +204,7 @@ final class Deliveries {
 
   /** Records files that were loaded together. The lists are in step, as far as there are runs. */
   static void storeLoaded(
-      Session session, List<RunReport> runs, List<DataFile> files, List<Cargo.Loaded> loaded) {
+      Session session, List<RunReport> runs, List<Finished> files, List<Cargo.Loaded> loaded) {
     List<@Nullable Object[]> rows = new ArrayList<>();
     for (int i = 0; i < runs.size(); i++) {
       RunReport run = runs.get(i);
@@ -146,7 +217,8 @@ final class Deliveries {
             loaded.get(i).digest(),
             run.counts().selected(),
             Rows.word(run.status()),
-            run.id()
+            run.id(),
+            endOf(files.get(i))
           });
     }
     session.dialect().insert(session, "sluice_delivery", OF_FINISHED, rows);
@@ -167,22 +239,27 @@ final class Deliveries {
   }
 
   /** Records how a delivery ended, whether or not it was stored, and drops its bytes. */
-  static void finish(Session session, Run run, RunStatus outcome, @Nullable String stamp) {
+  static void finish(Session session, Run run, RunStatus outcome, @Nullable Finished file) {
     Delivery delivery = run.delivery().orElse(null);
     if (delivery != null && delivery.stored()) {
       session.update("delete from sluice_block where delivery_id = ?", delivery.id());
       session.update("delete from sluice_delivery where id = ?", delivery.id());
     }
     session.update(
-        "insert into sluice_delivery (%s) values (?, ?, ?, ?, ?, ?, ?, ?)"
+        "insert into sluice_delivery (%s) values (?, ?, ?, ?, ?, ?, ?, ?, ?)"
             .formatted(String.join(", ", OF_FINISHED)),
         delivery == null ? run.id() : delivery.id(),
         run.process(),
         run.origin().source(),
-        stamp,
+        file == null ? null : file.stamp(),
         run.digest(),
         delivery == null ? 0 : delivery.records(),
         Rows.word(outcome),
-        run.id());
+        run.id(),
+        file == null ? null : endOf(file));
+  }
+
+  private static @Nullable String endOf(Finished file) {
+    return file.end() == null ? null : file.end().text();
   }
 }

@@ -1,7 +1,9 @@
 package io.sluice.run;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,21 @@ public record Delivery(
     @Nullable String readThrough,
     boolean stored,
     Content content) {
+
+  /**
+   * Whether its last line may lack a line end. One that is stored is too large to be read for this.
+   */
+  public boolean mayEndInMidLine() {
+    if (stored) {
+      return true;
+    }
+    try (InputStream in = content.open()) {
+      byte[] all = in.readAllBytes();
+      return FileEnd.of(new ByteArrayInputStream(all), all.length).orElseThrow().inMidLine();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   /** Can be read any number of times, on any thread. */
   @FunctionalInterface

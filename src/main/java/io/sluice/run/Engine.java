@@ -64,7 +64,8 @@ public final class Engine {
     ProducerTemplate producer = context.createProducerTemplate();
     Announcer announcer = new Announcer(producer, inbox, agenda);
     Resolver resolver = new Resolver(processes, agenda, announcer);
-    Shelf shelf = new Shelf(settings.home(), inbox, names);
+    GrowingFiles growing = new GrowingFiles(settings.home(), inbox, processes.database());
+    Shelf shelf = new Shelf(settings.home(), inbox, names, growing);
     Listeners listeners = new Listeners(listener);
     Runner runner =
         new Runner(
@@ -73,7 +74,7 @@ public final class Engine {
     turns = new Turns(processes, runner, resolver, listeners, liveness);
     Templates templates = new Templates(context);
     installation = new Installation(context, templates, runner, turns, listeners);
-    installation.bind("sluiceInbox", new Inbox(inbox, names, settings.quiet(), agenda));
+    installation.bind("sluiceInbox", new Inbox(inbox, names, settings.quiet(), agenda, growing));
     installation.bind("sluiceInboxFolder", inbox.toFile());
     installation.bind("sluiceResolver", resolver);
     schedules = new Schedules(processes, announcer, clock);

@@ -32,6 +32,7 @@ public final class Inbox
   private final Path folder;
   private final InboxNames names;
   private final Agenda agenda;
+  private final GrowingFiles growing;
   private final Stability stability;
   private final Map<String, Ready> ready = new HashMap<>();
   private final Map<String, List<DataFile>> settling = new HashMap<>();
@@ -43,7 +44,8 @@ public final class Inbox
   /** An ok file has no data. */
   private record Ready(String process, @Nullable DataFile data) {}
 
-  Inbox(Path folder, InboxNames names, Duration quiet, Agenda agenda) {
+  Inbox(Path folder, InboxNames names, Duration quiet, Agenda agenda, GrowingFiles growing) {
+    this.growing = growing;
     this.folder = folder;
     this.names = names;
     this.agenda = agenda;
@@ -58,6 +60,7 @@ public final class Inbox
     }
     // Camel would never let go of a name with a backslash.
     ((GenericFileEndpoint<?>) endpoint).getInProgressRepository().clear();
+    growing.takeBack();
     stability.beginLook();
     markers = new Markers(folder, names);
     failure = whyUnreadable();

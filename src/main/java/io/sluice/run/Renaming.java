@@ -16,6 +16,8 @@ final class Renaming {
           "sluice_record",
           "sluice_former_slot",
           "sluice_layout",
+          "sluice_appended",
+          "sluice_replaced_row",
           "sluice_trigger",
           "sluice_force",
           "sluice_told",

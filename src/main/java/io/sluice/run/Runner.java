@@ -6,6 +6,8 @@ import io.sluice.store.Rows;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -164,16 +166,18 @@ final class Runner {
     }
     Delivery delivery = run.delivery().orElse(null);
     long id = delivery == null ? run.id() : delivery.id();
-    Finished file = new Finished(id, name, stamp, report.status(), run.id(), report.message());
+    Finished file =
+        new Finished(id, name, stamp, report.status(), run.id(), report.message(), null);
     if (delivery == null) {
-      return file;
+      return file.stamped(stamp, parts.shelf().inInbox(file).flatMap(DataFile::end).orElse(null));
     }
     Optional<DataFile> present = parts.shelf().fileOf(file, delivery);
-    if (present.isEmpty()) {
-      run.note("the file is gone or has changed, so what was staged is kept in its place");
-      parts.shelf().keep(file, delivery);
+    if (present.isPresent()) {
+      return file.stamped(present.get().stamp(), present.get().end().orElse(null));
     }
-    return file.stamped(present.map(DataFile::stamp).orElse(stamp));
+    run.note("the file is gone or has changed, so what was staged is kept in its place");
+    Path copy = parts.shelf().keep(file, delivery);
+    return file.stamped(stamp, FileEnd.of(copy, Files.size(copy)).orElse(null));
   }
 
   /** Commits the end of the run, together with the triggers that it causes, and returns those. */
@@ -181,7 +185,7 @@ final class Runner {
     Session session = run.session();
     Delivery delivery = run.delivery().orElse(null);
     if (delivery != null || file != null) {
-      Deliveries.finish(session, run, report.status(), file == null ? null : file.stamp());
+      Deliveries.finish(session, run, report.status(), file);
     }
     if (delivery != null && delivery.readThrough() != null && report.status() == RunStatus.DONE) {
       ProcessStates.readThrough(session, run.process(), delivery.readThrough());

@@ -27,8 +27,10 @@ final class Shelf {
   private final Home home;
   private final Path inbox;
   private final InboxNames names;
+  private final GrowingFiles growing;
 
-  Shelf(Home home, Path inbox, InboxNames names) {
+  Shelf(Home home, Path inbox, InboxNames names, GrowingFiles growing) {
+    this.growing = growing;
     this.home = home;
     this.inbox = inbox;
     this.names = names;
@@ -66,25 +68,26 @@ final class Shelf {
     if (file != null) {
       // The marker goes first: left behind, it would vouch for the next file of that name.
       new Markers(inbox, names).removeThatOf(file.name());
-      move(file, destination);
+      move(file, destination).ifPresent(place -> growing.watch(place, finished));
     }
     if (Files.exists(destination.forWholeCopy())) {
       Files.move(destination.forWholeCopy(), destination.free());
     }
   }
 
-  private static void move(DataFile file, Destination destination) throws IOException {
+  /** Returns where the file itself lies now, as opposed to a copy of it. */
+  private Optional<Path> move(DataFile file, Destination destination) throws IOException {
     Path target = destination.free();
     try {
       Files.move(file.path(), target, ATOMIC_MOVE);
     } catch (AtomicMoveNotSupportedException onAnotherFileSystem) {
       moveByCopy(file, destination);
-      return;
+      return Optional.empty();
     } catch (NoSuchFileException e) {
       if (Files.exists(file.path())) {
         throw e;
       }
-      return;
+      return Optional.empty();
     }
     boolean replacedMeanwhile =
         DataFile.at(target)
@@ -93,22 +96,31 @@ final class Shelf {
             .isPresent();
     if (replacedMeanwhile && Files.notExists(file.path())) {
       Files.move(target, file.path());
+      return Optional.empty();
     }
+    return Optional.of(target);
   }
 
-  private static void moveByCopy(DataFile file, Destination destination) throws IOException {
+  private void moveByCopy(DataFile file, Destination destination) throws IOException {
     try (InputStream in = Files.newInputStream(file.path())) {
       copy(in, destination);
     }
     Files.setLastModifiedTime(destination.forWholeCopy(), FileTime.from(file.modified()));
-    Files.delete(file.isUnchanged() ? file.path() : destination.forWholeCopy());
+    if (file.isUnchanged()) {
+      growing.keepOpen(file);
+      Files.delete(file.path());
+    } else {
+      Files.delete(destination.forWholeCopy());
+    }
   }
 
   /** Keeps what was staged of a file that is gone or written over, for {@link #putAway}. */
-  void keep(Finished finished, Delivery delivery) throws IOException {
+  Path keep(Finished finished, Delivery delivery) throws IOException {
+    Destination destination = new Destination(home, finished);
     try (InputStream in = delivery.content().open()) {
-      copy(in, new Destination(home, finished));
+      copy(in, destination);
     }
+    return destination.forWholeCopy();
   }
 
   private static void copy(InputStream content, Destination destination) throws IOException {

@@ -76,6 +76,7 @@ public final class Staging {
     try {
       Delivery delivery =
           run.setting().rehearsal() ? inPlace(run, extraction) : copied(run, extraction, storesAll);
+      Continuation.of(run, delivery).ifPresent(whole -> whole.supersedeBrokenLine(run));
       if (delivery.stored()) {
         Deliveries.store(run.session(), run.process(), delivery, run.origin().stamp());
         Triggers.answerWith(run.session(), run.origin().triggers(), delivery.id());

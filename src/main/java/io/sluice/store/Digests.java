@@ -24,7 +24,10 @@ public final class Digests {
 
   /** Quick and short, for telling whether one value has changed. */
   public static long brief(String text) {
-    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    return brief(text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  public static long brief(byte[] bytes) {
     return XXHashFactory.safeInstance().hash64().hash(bytes, 0, bytes.length, 0);
   }
 

@@ -82,6 +82,13 @@ public final class TableRows {
     return session.number("select count(*) from " + shape.table());
   }
 
+  public Optional<Object> highest(Session session, int position) {
+    StoredColumn column = shape.columns().get(position);
+    return session.find(
+        "select max(%s) from %s".formatted(column.sql(), shape.table()),
+        row -> column.read(row, 1));
+  }
+
   public void insert(Session session, List<@Nullable Object[]> rows) {
     if (rows.isEmpty()) {
       return;

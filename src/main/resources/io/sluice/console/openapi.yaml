@@ -38,7 +38,7 @@ paths:
   /health:
     get:
       operationId: health
-      summary: Whether Sluice runs and reaches its database
+      summary: Whether Sluice runs, reaches its database and has no stuck worker
       security: []
       responses:
         "200": {description: Up, content: &health {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}

@@ -66,3 +66,28 @@ create table if not exists sluice_message_file (
   received_at timestamp with time zone not null
 );
 create index if not exists sluice_message_file_first on sluice_message_file (first_digest);
+
+-- A file that comes again under its name may be the whole of one that was cut short.
+create index if not exists sluice_delivery_name on sluice_delivery (name, id);
+
+-- The stored row that the last, unterminated line of a file has replaced.
+create table if not exists sluice_replaced_row (
+  process varchar not null,
+  name varchar not null,
+  content varchar not null,
+  replaced_at timestamp with time zone not null,
+  primary key (process, name)
+);
+
+-- The rows of each file that an append without a key has loaded, as sums of their digests.
+create table if not exists sluice_appended (
+  process varchar not null,
+  name varchar not null,
+  records bigint not null,
+  first_row bigint not null,
+  last_row bigint not null,
+  all_rows bigint not null
+);
+create index if not exists sluice_appended_first on sluice_appended (first_row);
+create index if not exists sluice_appended_last on sluice_appended (last_row);
+create index if not exists sluice_appended_all on sluice_appended (all_rows);

@@ -7,7 +7,7 @@ import java.util.Random;
  * A row of a random delivery, from so few values that rows meet again. Its id may be unreadable.
  */
 record Line(String id, int doc, int v, String boss, String name) {
-  static final String HEADER = "id,doc,v,boss,name";
+  static final String HEADER = "id,doc,v,boss,name,chief";
   static final List<String> NAMES = List.of("a", "b", "c", "d");
 
   static Line random(Random random) {
@@ -26,6 +26,11 @@ record Line(String id, int doc, int v, String boss, String name) {
 
   Line named(String other) {
     return new Line(id, doc, v, boss, other);
+  }
+
+  /** As a file has it, with the boss under two headers. */
+  String text() {
+    return this + "," + boss;
   }
 
   @Override

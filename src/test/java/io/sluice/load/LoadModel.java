@@ -76,7 +76,7 @@ final class LoadModel {
   }
 
   List<String> quarantine() {
-    return quarantine.stream().map(held -> held.delivered + "," + held.status).toList();
+    return quarantine.stream().map(held -> held.delivered.text() + "," + held.status).toList();
   }
 
   void referenceIs(Set<String> names) {
@@ -90,6 +90,7 @@ final class LoadModel {
     if (!deletes) {
       table.add(line);
     }
+    recheck();
   }
 
   /** Whether a retry can take the discard of a record back. */
@@ -104,8 +105,9 @@ final class LoadModel {
     recheck();
   }
 
-  void fix(int record, String name) {
+  void fix(int record, String name, boolean overwrite) {
     Held held = quarantine.get(record);
+    held.baseline = overwrite ? inPlaceOf(held.current) : held.baseline;
     held.current = held.current.named(name);
     held.fixed = true;
     recheck();
@@ -294,7 +296,7 @@ final class LoadModel {
     return held;
   }
 
-  private void recheck() {
+  void recheck() {
     List<Held> overtaken = quarantine.stream().filter(this::isOvertaken).toList();
     for (Held held : quarantine) {
       if (held.is("held") && isOlderThanStored(held.current)) {

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Seeded properties. {@code -Dseeds=N} tries more stories than the build does. */
 class RandomLoadsTest extends OnBothDatabases {
-  private static final int STEPS = 18;
+  private static final int STEPS = 26;
 
   private static final List<Shape> MODELLED =
       List.of(
@@ -114,7 +114,7 @@ class RandomLoadsTest extends OnBothDatabases {
                   "select sum(inserted - removed) from sluice_runs where process = '"
                       + Story.nameOf(i)
                       + "'"))
-          .isEqualTo(String.valueOf(story.table(i).size()));
+          .isEqualTo(String.valueOf(story.table(i).size() - story.addedFromOutside(i)));
     }
   }
 
@@ -131,8 +131,26 @@ class RandomLoadsTest extends OnBothDatabases {
       }
 
       @Override
-      public void fixed(int process, int record, String name) {
-        models.get(process).fix(record, name);
+      public void fixed(int process, int record, String name, boolean overwrite) {
+        models.get(process).fix(record, name, overwrite);
+      }
+
+      @Override
+      public void retried(int process, int record, boolean overwrite, boolean accepted) {
+        assertThat(accepted).isEqualTo(models.get(process).remembers(record));
+        if (accepted) {
+          models.get(process).retry(record, overwrite);
+        }
+      }
+
+      @Override
+      public void written(int process, Line line, boolean deletes) {
+        models.get(process).write(line, deletes);
+      }
+
+      @Override
+      public void rechecked(int process) {
+        models.get(process).recheck();
       }
 
       @Override

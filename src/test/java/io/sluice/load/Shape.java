@@ -28,18 +28,24 @@ record Shape(Mode mode, Set<Option> options) {
     return options.contains(option);
   }
 
-  String yaml(String process) {
+  /** The changed file has the columns in another order, and reads one from another header. */
+  String yaml(String process, boolean changed) {
     return """
         mode: %s
         %s
-        columns: {id: integer, doc: integer, v: integer, boss: integer, name: text}
+        columns: {%s}
         rules:
           UNKNOWN: {lookup: ref, match: {name: name}}
           %s
         """
         .formatted(
-            Rows.word(mode) + (mode == Mode.SNAPSHOT ? "\nallowEmpty: true" : ""),
+            Rows.word(mode)
+                + (mode == Mode.SNAPSHOT ? "\nallowEmpty: true" : "")
+                + (mode.removesRows() ? "\nmaxRemoved: 100%" : ""),
             options.stream().map(option -> option.yaml).collect(Collectors.joining("\n")),
+            changed
+                ? "name: text, boss: {type: integer, header: chief}, v: integer, doc: integer, id: integer"
+                : "id: integer, doc: integer, v: integer, boss: integer, name: text",
             has(Option.OWN_PARENT) ? "NO_BOSS: {parent: " + process + ", match: {boss: id}}" : "");
   }
 }

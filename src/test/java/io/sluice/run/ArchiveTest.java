@@ -9,8 +9,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.sluice.testing.Store;
 import io.sluice.testing.Tripwires;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.apache.commons.io.file.PathUtils;
@@ -195,6 +198,20 @@ class ArchiveTest extends OnH2 {
       assertThat(home.files("archive")).containsExactly("journal1.csv");
       assertThat(home.read("data/archive/journal1.csv")).isEqualTo("id\n1\n");
       assertThat(home.files("rejected")).containsExactly("journal2.csv", "journal2.csv.error.txt");
+
+      // A second name hides the sender from Sluice, as another user or machine would.
+      Path hidden = Files.writeString(inbox.resolve(".sending"), "id\n2\n3");
+      try (OutputStream sender = Files.newOutputStream(hidden, StandardOpenOption.APPEND)) {
+        Files.createLink(inbox.resolve("journal3.csv"), hidden);
+        Files.delete(hidden);
+        home.start();
+        home.awaitRuns(1);
+        sender.write("0\n4\n".getBytes(StandardCharsets.UTF_8));
+      }
+      home.awaitRuns(1);
+      home.stop();
+      assertThat(home.rows("select id from journal order by id"))
+          .containsExactly("1", "2", "4", "30");
     } finally {
       PathUtils.deleteDirectory(inbox);
     }

@@ -7,13 +7,16 @@ import io.sluice.operate.Pausing;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -66,5 +69,31 @@ class UpgradeTest {
     assertThat(home.rows("select * from bundles order by 1")).containsExactly("a,2", "b,2", "c,2");
     assertThat(home.value("select count(*) from sluice_messages")).isEqualTo("6");
     assertThat(home.value("select count(*), count(distinct id) from ledger")).isEqualTo("200,200");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Store.class)
+  void recordsOfFormat5AreGuardedAndReadAgainFromTheArchive(Store store, @TempDir Path root)
+      throws IOException {
+    try (StoredHome stored = new StoredHome("format-5", store, root)) {
+      stored.restore();
+      TestHome home = stored.home;
+      // The process then declares a column that the file had, and the records have no cell for.
+      home.execute(
+          "update sluice_record set content = regexp_replace(content, ',\"amount\":\"[0-9]+\"', '') where process = 'prices'");
+      Files.write(
+          Files.createDirectories(root.resolve("data/archive")).resolve("prices2.csv"),
+          List.of(StoreAHome.PRICES));
+      stored.runOnce();
+      home.execute("update prices set amount = 12");
+
+      home.deliver("receivers-new.csv", "name", "Peter")
+          .deliver("prices3.csv", StoreAHome.PRICES[0], "3,Peter,30");
+      stored.runOnce();
+
+      assertThat(home.rows("select * from prices order by id"))
+          .containsExactly("1,Anna,12", "2,Peter,20");
+      assertThat(home.openErrors()).contains("1,STORED_ROW_CHANGED");
+    }
   }
 }

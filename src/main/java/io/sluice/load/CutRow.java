@@ -1,0 +1,183 @@
+package io.sluice.load;
+
+import io.sluice.format.BadValueException;
+import io.sluice.format.RecordReader;
+import io.sluice.format.SourceRecord;
+import io.sluice.format.UnreadableFileException;
+import io.sluice.format.ValueReader;
+import io.sluice.format.Values;
+import io.sluice.quarantine.HeldRecord;
+import io.sluice.quarantine.HeldStatus;
+import io.sluice.quarantine.Ledger;
+import io.sluice.quarantine.Quarantine;
+import io.sluice.rule.Column;
+import io.sluice.run.Continuation;
+import io.sluice.run.Counts;
+import io.sluice.run.Delivery;
+import io.sluice.run.Run;
+import io.sluice.store.Identity;
+import io.sluice.store.Session;
+import io.sluice.store.StoreException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes back the last row of a file that was cut short in the middle of that row, when the whole
+ * file comes. The row may have had a cut amount, or a cut key and so another row's place.
+ */
+final class CutRow {
+  private static final Duration KEPT = Duration.ofDays(7);
+
+  private final Plan plan;
+  private final Sender sender;
+  private final Run run;
+  private final Session session;
+
+  /** Values as texts, by column. */
+  private record Replaced(Map<String, @Nullable String> values) {}
+
+  CutRow(Plan plan, Sender sender, Run run) {
+    this.plan = plan;
+    this.sender = sender;
+    this.run = run;
+    session = run.session();
+  }
+
+  /** Keeps the stored row that the last row of a file has met, in case that was cut short. */
+  static void remember(Plan plan, Session session, Delivery file, Candidate last) {
+    if (file.name() == null
+        || last.fate == Candidate.Fate.OPEN
+        || !plan.hasKey()
+        || !file.mayEndInMidLine()) {
+      return;
+    }
+    Instant now = Instant.now();
+    session.update(
+        "delete from sluice_replaced_row where process = ? and (name = ? or replaced_at < ?)",
+        plan.process(),
+        file.name(),
+        now.minus(KEPT));
+    @Nullable Object[] row = last.replaced;
+    Map<String, @Nullable String> values = new LinkedHashMap<>();
+    for (int i = 0; row != null && i < plan.all().length; i++) {
+      values.put(plan.columns().names().get(i), row[i] == null ? null : Values.text(row[i]));
+    }
+    if (row != null || last.fate == Candidate.Fate.INSERTED) {
+      session.update(
+          "insert into sluice_replaced_row values (?, ?, ?, ?)",
+          plan.process(),
+          file.name(),
+          DeliveredFields.encode(new Replaced(values)),
+          now);
+    }
+  }
+
+  /** Tells whether the earlier file's last row was cut. With {@code undoes}, takes it back. */
+  boolean find(Continuation continued, Delivery whole, boolean undoes) {
+    if (continued.cutLine() == null || continued.records() == 0) {
+      return false;
+    }
+    SourceRecord cut = recordAt(continued.partOf(whole), continued.records());
+    SourceRecord complete = recordAt(whole, continued.records());
+    if (cut == null || (complete != null && complete.text().equals(cut.text()))) {
+      return false;
+    }
+    if (undoes) {
+      takeBack(Candidate.of(continued.records(), cut, plan), continued.earlier(), whole);
+    }
+    return true;
+  }
+
+  private @Nullable SourceRecord recordAt(Delivery delivery, long position) {
+    try (RecordReader reader = sender.open(delivery)) {
+      for (long skipped = 1; skipped < position && reader.skip(); ) {
+        skipped++;
+      }
+      return reader.next();
+    } catch (UnreadableFileException byAChangedProcess) {
+      return null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void takeBack(Candidate cut, long earlier, Delivery whole) {
+    run.lock();
+    run.note("line " + cut.line + " was cut short when this file came before, and is taken back");
+    List<HeldRecord> records = new Quarantine(session, plan.process()).at(earlier, cut.line);
+    Ledger ledger = new Ledger(plan.process(), run.now());
+    records.forEach(record -> ledger.displace(record.id()));
+    ledger.write(session);
+    if (records.stream().anyMatch(record -> record.status() != HeldStatus.RELEASED)) {
+      return;
+    }
+    Candidate loaded = records.isEmpty() ? cut : Candidate.of(records.get(0), plan);
+    Judge.screen(plan, plan.rules().open(session), List.of(loaded));
+    // A row that others refer to by now stays, and the whole row takes its place if it can.
+    if (loaded.keyed) {
+      session.attempt(() -> restore(loaded, Objects.requireNonNull(whole.name())));
+    } else if (!plan.hasKey() && plan.mode() == Mode.APPEND) {
+      session.attempt(() -> removeOne(loaded));
+    }
+  }
+
+  private void restore(Candidate loaded, String name) {
+    @Nullable Object[] stored = StoredRows.of(plan, session, List.of(loaded)).get(0);
+    Replaced before =
+        session
+            .find(
+                "select content from sluice_replaced_row where process = ? and name = ?",
+                row -> DeliveredFields.decode(row.getString(1), Replaced.class),
+                plan.process(),
+                name)
+            .orElse(null);
+    if (stored == null || before == null || !isAsDelivered(stored, loaded)) {
+      return;
+    }
+    List<@Nullable Object[]> rows = Collections.singletonList(stored);
+    if (before.values().isEmpty()) {
+      run.count(Counts.ofRemoved(plan.table().deleteIf(session, plan.key(), rows, any -> true)));
+      return;
+    }
+    for (int position : plan.all()) {
+      Column column = plan.columns().get(position);
+      if (before.values().containsKey(column.name())) {
+        stored[position] = valueOf(column, before.values().get(column.name()));
+      }
+    }
+    plan.table().update(session, rows);
+  }
+
+  private static @Nullable Object valueOf(Column column, @Nullable String text) {
+    try {
+      return ValueReader.of(column.value()).fit(text);
+    } catch (BadValueException e) {
+      throw StoreException.refusal(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void removeOne(Candidate loaded) {
+    AtomicBoolean found = new AtomicBoolean();
+    long removed =
+        plan.table()
+            .deleteIf(session, stored -> isAsDelivered(stored, loaded) && !found.getAndSet(true));
+    run.count(Counts.ofRemoved(removed));
+  }
+
+  /** Computed columns may come out differently by now. */
+  private boolean isAsDelivered(@Nullable Object[] stored, Candidate loaded) {
+    return Arrays.stream(plan.all())
+        .filter(position -> plan.columns().get(position).delivered())
+        .allMatch(position -> Identity.same(stored[position], loaded.row.values()[position]));
+  }
+}

@@ -1,0 +1,143 @@
+package io.sluice.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A file that is taken before its sender has finished, or that comes again with more rows. */
+class GrownFilesTest extends OnALoad {
+  private static final String COLUMNS = "columns: {id: integer, name: text, amount: integer}\n";
+  private static final String WHOLE = "name,amount,id\nok,100,1\nok,200,2\nok,300,13\nok,400,4\n";
+  private static final List<String> ROWS = List.of("1,ok,100", "13,ok,300", "2,ok,200", "4,ok,400");
+
+  @Test
+  void fileThatItsSenderHasOpenWaits() throws IOException {
+    assumeTrue(Files.isDirectory(Path.of("/proc/self/fd")), "only Linux tells what is open");
+    home.set("sluice.inbox.patience", "50ms");
+    declareWithReference(COLUMNS);
+    try (OutputStream sender = Files.newOutputStream(home.inbox().resolve("t.csv"))) {
+      sender.write(WHOLE.substring(0, 30).getBytes(StandardCharsets.UTF_8));
+      assertThat(work()).isEmpty();
+      sender.write(WHOLE.substring(30).getBytes(StandardCharsets.UTF_8));
+    }
+    assertThat(work()).containsExactly("t file: 4 selected, 4 inserted");
+  }
+
+  /** The test writes where the file lies by now, as a sender does that Sluice cannot see. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "key: [id]",
+        "key: [id]\nmode: append",
+        "mode: append",
+        "repeats: load",
+        "mode: snapshot"
+      })
+  void tableEndsAsIfTheFileHadComeWholeWhereverItsSenderStalls(String keys) throws IOException {
+    declareWithReference(COLUMNS + keys);
+    for (String start :
+        List.of("name,am", "ok,100,", "ok,100,1", "ok,200,2\n", "ok,30", "ok,300,1")) {
+      String name = "t" + start.hashCode() + ".csv";
+      String whole = name + "\n" + WHOLE;
+      int cut = whole.indexOf(start) + start.length();
+      home.execute("delete from t", "delete from sluice_appended");
+      home.deliver(name, whole.substring(0, cut).getBytes(StandardCharsets.UTF_8));
+      work();
+      restart();
+      Path archived = home.root().resolve("data/archive/" + name);
+      Path taken = Files.exists(archived) ? archived : home.root().resolve("data/rejected/" + name);
+      Files.writeString(taken, whole.substring(cut), StandardOpenOption.APPEND);
+
+      work();
+      assertThat(table()).as(start).isEqualTo(ROWS);
+      assertThat(home.openErrors()).as(start).isEmpty();
+      assertThat(archived).hasContent(whole);
+      assertThat(home.files("rejected")).isEmpty();
+    }
+  }
+
+  @Test
+  void runningSluiceNoticesThatAnArchivedFileGrows() throws IOException {
+    declareWithReference("key: [id]\n" + COLUMNS);
+    deliver("id,name,amount", "3,ok,1");
+    home.deliver("t1.csv", "id,name,amount\n1,ok,100\n3,ok,30".getBytes(StandardCharsets.UTF_8));
+    work();
+    Files.writeString(home.root().resolve("data/archive/t1.csv"), "x\n", StandardOpenOption.APPEND);
+
+    home.awaitRuns(1);
+    assertThat(table()).containsExactly("1,ok,100", "3,ok,1");
+    assertThat(home.openErrors()).containsExactly("3,BAD_AMOUNT");
+  }
+
+  @Test
+  void uploadThatBrokeOffAndIsSentAgainLoadsOnce() {
+    declareWithReference(COLUMNS);
+    home.deliver(
+        "t.csv", WHOLE.substring(0, WHOLE.indexOf("3\nok,4")).getBytes(StandardCharsets.UTF_8));
+    work();
+    home.deliver("t.csv", WHOLE.getBytes(StandardCharsets.UTF_8));
+    work();
+    assertThat(table()).isEqualTo(ROWS);
+  }
+
+  @Test
+  void singleValueThatStartsLikeTheOneBeforeIsAnotherRow() {
+    declare("columns: {n: integer}");
+    for (String file : List.of("n\n5", "n\n57")) {
+      home.deliver("t.csv", file.getBytes(StandardCharsets.UTF_8));
+      work();
+    }
+    assertThat(table()).containsExactly("5", "57");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,name,amount\n1,ok,5\n1,ok,5\n2,no,6\n1,ok,5\n",
+        "id,name,amount\n1,ok,5\n1,ok,5\n1,ok,5\n2,no,6\n",
+        "\uFEFFAs of today\r\nid;name;amount\r\n1;\"ok\";5\r\n1;ok;5\r\n2;no;6\r\n1;ok;5"
+      })
+  void grownFileWithoutAKeyLoadsOnlyWhatIsNew(String grown) {
+    declareWithReference(COLUMNS);
+    deliver("id,name,amount", "1,ok,5", "1,ok,5", "2,no,6");
+    home.deliver("t-later.csv", grown.getBytes(StandardCharsets.UTF_8));
+
+    assertThat(work())
+        .containsExactly(
+            "t file: 4 selected, 1 inserted, 3 skipped; 3 of its rows have come before in t.csv, and are skipped");
+    assertThat(table()).containsExactly("1,ok,5", "1,ok,5", "1,ok,5");
+    assertThat(home.quarantine()).hasSize(1);
+  }
+
+  @Test
+  void smallFilesThatWaitTogetherAreComparedToo() {
+    declareWithReference(COLUMNS);
+    restart();
+    home.deliver("t1.csv", "id,name,amount", "1,ok,5")
+        .deliver("t2.csv", "id,name,amount", "2,ok,5")
+        .deliver("t3.csv", "id,name,amount\r", "1,ok,5\r")
+        .deliver("t4.csv", "id,name,amount", "2,ok,5", "3,ok,5");
+
+    assertThat(work().get(2)).startsWith("t file: skipped, it has the same rows as t1.csv");
+    assertThat(table()).containsExactly("1,ok,5", "2,ok,5", "3,ok,5");
+  }
+
+  @Test
+  void equalRowsOfOtherFilesLoad() {
+    declareWithReference(COLUMNS);
+    deliver("id,name,amount,receipt", "1,ok,5,a", "2,ok,5,a");
+    deliver("id,name,amount,receipt", "1,ok,5,b", "2,ok,5,b");
+    deliver("id,name,amount,receipt", "1,ok,5,a", "3,ok,5,a");
+    assertThat(table()).hasSize(6);
+  }
+}
