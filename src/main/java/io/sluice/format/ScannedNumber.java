@@ -86,8 +86,12 @@ final class ScannedNumber {
     } else {
       withPoint = fraction;
       withComma = fraction;
-      mark = typed || decimals == 0 ? null : point ? DecimalMark.POINT : DecimalMark.COMMA;
+      mark = typed || decimals == 0 ? null : markOf(symbol);
     }
+  }
+
+  private static DecimalMark markOf(char symbol) {
+    return symbol == '.' ? DecimalMark.POINT : DecimalMark.COMMA;
   }
 
   private static boolean mayBeFirstGroup(CharSequence text, int from, int to) {
