@@ -4,6 +4,8 @@ import io.sluice.run.BorrowedConnection;
 import io.sluice.run.Layer;
 import io.sluice.store.JoinedTransaction;
 import java.sql.Connection;
+import java.util.Date;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -30,6 +32,12 @@ final class Binding implements AutoCloseable {
       setSynchronizedWithTransaction(inTransaction);
     }
 
+    void takeDeadlineOf(ConnectionHolder host) {
+      Optional.ofNullable(host.getDeadline())
+          .map(Date::toInstant)
+          .ifPresent(end -> setTimeoutInMillis(end.toEpochMilli() - System.currentTimeMillis()));
+    }
+
     boolean isInTransaction() {
       return isTransactionActive();
     }
@@ -47,8 +55,8 @@ final class Binding implements AutoCloseable {
         course == null ? null : new BorrowedConnection(course.transaction(), course.layer());
     holder = connection == null ? null : new Holder(connection.connection(), inTransaction);
     if (holder != null) {
-      if (displaced instanceof ConnectionHolder host && host.hasTimeout()) {
-        holder.setTimeoutInMillis(host.getDeadline().getTime() - System.currentTimeMillis());
+      if (displaced instanceof ConnectionHolder host) {
+        holder.takeDeadlineOf(host);
       }
       TransactionSynchronizationManager.bindResource(source, holder);
     }

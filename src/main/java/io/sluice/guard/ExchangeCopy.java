@@ -40,7 +40,7 @@ final class ExchangeCopy {
   private final Map<String, Object> headers;
   private final Map<String, Object> properties;
   private final Map<String, Object> variables;
-  private final Map<Object, JsonNode> copies = new IdentityHashMap<>(0);
+  private final IdentityHashMap<Object, JsonNode> copies = new IdentityHashMap<>(0);
   private @Nullable Parcel surroundings;
   private @Nullable Credentials credentials;
 

@@ -114,7 +114,7 @@ final class Guard extends LifecycleStrategySupport {
     if (!route.hasCustomIdAssigned()) {
       String source = route.getInput().getEndpointUri().replaceFirst("(?s)\\?.*", "");
       throw new ConfigurationException(
-          ("The route from %s has no id of its own, and cannot be guarded: Camel calls it %s now, and may give that name and its held records to another route at the next start. Give it an id with routeId(...).")
+          "The route from %s has no id of its own, and cannot be guarded: Camel calls it %s now, and may give that name and its held records to another route at the next start. Give it an id with routeId(...)."
               .formatted(Secrets.mask(source), route.getRouteId()));
     }
     return route.getRouteId();

@@ -10,6 +10,7 @@ import org.apache.camel.Message;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.rest.RestBindingDefinition;
+import org.apache.camel.spi.RestConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** What the sender of a message learns of the records that are held. */
@@ -65,9 +66,10 @@ final class HeldReply {
     if (binding == null) {
       return false;
     }
+    RestConfiguration usual = exchange.getContext().getRestConfiguration();
     Object mode =
-        binding.getBindingMode() == null
-            ? exchange.getContext().getRestConfiguration().getBindingMode()
+        binding.getBindingMode() == null && usual != null
+            ? usual.getBindingMode()
             : binding.getBindingMode();
     return String.valueOf(mode).matches("auto|json.*");
   }

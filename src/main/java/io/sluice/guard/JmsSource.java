@@ -72,7 +72,8 @@ final class JmsSource {
   private boolean hasSameFactory(String uri) {
     Object endpoint = uri.contains("${") ? null : context.hasEndpoint(uri);
     Object sender = endpoint == null ? context.hasComponent(Reach.schemeOf(uri)) : endpoint;
-    return (isA(sender, ".jms.JmsEndpoint") || isA(sender, ".jms.JmsComponent"))
+    return sender != null
+        && (isA(sender, ".jms.JmsEndpoint") || isA(sender, ".jms.JmsComponent"))
         && factory != null
         && factory.equals(new BeanWrapperImpl(sender).getPropertyValue(FACTORY));
   }
