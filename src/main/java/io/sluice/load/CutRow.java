@@ -1,9 +1,7 @@
 package io.sluice.load;
 
 import io.sluice.format.BadValueException;
-import io.sluice.format.RecordReader;
 import io.sluice.format.SourceRecord;
-import io.sluice.format.UnreadableFileException;
 import io.sluice.format.ValueReader;
 import io.sluice.format.Values;
 import io.sluice.quarantine.HeldRecord;
@@ -18,8 +16,6 @@ import io.sluice.run.Run;
 import io.sluice.store.Identity;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -87,8 +83,8 @@ final class CutRow {
     if (continued.cutLine() == null || continued.records() == 0) {
       return false;
     }
-    SourceRecord cut = recordAt(continued.partOf(whole), continued.records());
-    SourceRecord complete = recordAt(whole, continued.records());
+    SourceRecord cut = sender.recordAt(continued.partOf(whole), continued.records());
+    SourceRecord complete = sender.recordAt(whole, continued.records());
     if (cut == null || (complete != null && complete.text().equals(cut.text()))) {
       return false;
     }
@@ -96,19 +92,6 @@ final class CutRow {
       takeBack(Candidate.of(continued.records(), cut, plan), continued.earlier(), whole);
     }
     return true;
-  }
-
-  private @Nullable SourceRecord recordAt(Delivery delivery, long position) {
-    try (RecordReader reader = sender.open(delivery)) {
-      for (long skipped = 1; skipped < position && reader.skip(); ) {
-        skipped++;
-      }
-      return reader.next();
-    } catch (UnreadableFileException byAChangedProcess) {
-      return null;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private void takeBack(Candidate cut, long earlier, Delivery whole) {

@@ -115,7 +115,7 @@ final class Load implements PreparedProcess {
 
   @Override
   public LoadRun begin(Run run) {
-    return new LoadRun(plan, source, run, database);
+    return new LoadRun(plan, source, run, database, settings);
   }
 
   @Override

@@ -1,10 +1,13 @@
 package io.sluice.load;
 
+import io.sluice.process.Settings;
 import io.sluice.quarantine.Quarantine;
 import io.sluice.run.Cause;
 import io.sluice.run.Chunks;
 import io.sluice.run.Delivery;
 import io.sluice.run.Run;
+import io.sluice.run.RunException;
+import io.sluice.run.RunStatus;
 import io.sluice.store.Database;
 import io.sluice.store.Scratch;
 import io.sluice.store.Session;
@@ -19,6 +22,7 @@ public final class LoadRun {
   private final Sender sender;
   private final Run run;
   private final Database database;
+  private final Settings settings;
   private final Scratch scratch = new Scratch();
   private boolean rechecks;
   private @Nullable EarlierFiles earlier;
@@ -26,7 +30,8 @@ public final class LoadRun {
   private @Nullable Feed feed;
   private @Nullable Chunks<Chunk> chunks;
 
-  LoadRun(Plan plan, Sender sender, Run run, Database database) {
+  LoadRun(Plan plan, Sender sender, Run run, Database database, Settings settings) {
+    this.settings = settings;
     this.plan = plan;
     this.sender = sender;
     this.run = run;
@@ -37,7 +42,13 @@ public final class LoadRun {
   }
 
   void stage() {
-    sender.stage(run);
+    try {
+      sender.stage(run);
+    } catch (RunException ended) {
+      throw ended.status() == RunStatus.REJECTED
+          ? new SplitFile(plan, sender).join(run, settings).orElse(ended)
+          : ended;
+    }
     Delivery delivery = run.delivery().orElse(null);
     earlier = delivery == null ? null : new EarlierFiles(plan, sender, run, delivery);
     boolean published =

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Rematch {
   private final Plan plan;
   private final List<@Nullable Cell> selected;
-  private final Map<Cell, String> formerColumns = new IdentityHashMap<>();
+  private final IdentityHashMap<Cell, String> formerColumns = new IdentityHashMap<>();
 
   /**
    * Prepares the matching.

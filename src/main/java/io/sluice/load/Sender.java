@@ -1,9 +1,13 @@
 package io.sluice.load;
 
 import io.sluice.format.RecordReader;
+import io.sluice.format.SourceRecord;
+import io.sluice.format.UnreadableFileException;
 import io.sluice.run.Delivery;
 import io.sluice.run.Run;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** Where the deliveries of a load come from, and how they are read. */
 sealed interface Sender permits FileSender, QuerySender {
@@ -12,4 +16,18 @@ sealed interface Sender permits FileSender, QuerySender {
   void stage(Run run);
 
   RecordReader open(Delivery delivery) throws IOException;
+
+  /** Counted from 1; null if there is no such record, or the delivery cannot be read. */
+  default @Nullable SourceRecord recordAt(Delivery delivery, long position) {
+    try (RecordReader reader = open(delivery)) {
+      for (long skipped = 1; skipped < position && reader.skip(); ) {
+        skipped++;
+      }
+      return reader.next();
+    } catch (UnreadableFileException e) {
+      return null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 }

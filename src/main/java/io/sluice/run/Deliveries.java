@@ -156,8 +156,8 @@ final class Deliveries {
         id);
   }
 
-  static void restamp(Session session, Finished file, @Nullable String stamp) {
-    session.update("update sluice_delivery set stamp = ? where id = ?", stamp, file.id());
+  static void restamp(Session session, long id, @Nullable String stamp) {
+    session.update("update sluice_delivery set stamp = ? where id = ?", stamp, id);
   }
 
   static Optional<Finished> latestFinished(Session session, String process) {

@@ -127,7 +127,7 @@ final class GrowingFiles {
         Files.move(place, inbox.resolve(file.name()));
         Files.deleteIfExists(place.resolveSibling(place.getFileName() + Destination.REASON_SUFFIX));
         LOG.warn("{} has grown after it was taken, and is back in the inbox", file.name());
-        Deliveries.restamp(session, file, null);
+        Deliveries.restamp(session, file.id(), null);
         session.commit();
       }
     }

@@ -26,7 +26,7 @@ public final class RunException extends RuntimeException {
     return new RunException(RunStatus.FAILED, reason);
   }
 
-  RunStatus status() {
+  public RunStatus status() {
     return status;
   }
 }

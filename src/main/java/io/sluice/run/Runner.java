@@ -100,7 +100,7 @@ final class Runner {
                 .formatted(file.name(), Failures.reasonOf(e)));
       }
       if (file.stamp().equals(DataFile.loosened(file.stamp()))) {
-        Deliveries.restamp(session, file, null);
+        Deliveries.restamp(session, file.id(), null);
         session.commit();
       }
     }
@@ -110,7 +110,7 @@ final class Runner {
   private void noteStuck(Session session, List<Finished> files) {
     files.stream()
         .filter(file -> parts.shelf().inInbox(file).isPresent())
-        .forEach(file -> Deliveries.restamp(session, file, DataFile.loosened(file.stamp())));
+        .forEach(file -> Deliveries.restamp(session, file.id(), DataFile.loosened(file.stamp())));
     session.commit();
   }
 

@@ -91,6 +91,29 @@ class GrownFilesTest extends OnALoad {
   }
 
   @Test
+  void restThatComesAsAFileOfItsOwnIsJoinedToItsStart() {
+    declareWithReference(COLUMNS);
+    for (String part :
+        List.of("name,amount,id\nok,1", "00,1\nok,200,2\nok,300,1", "3\nok,400,4\n")) {
+      home.deliver("t.csv", part.getBytes(StandardCharsets.UTF_8));
+      work();
+    }
+    assertThat(table()).isEqualTo(ROWS);
+    assertThat(home.openErrors()).isEmpty();
+    assertThat(home.files("rejected")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2,5,ok\n", "Report\nnumber,sum,who\n2,5,ok\n", "Sorry, no data"})
+  void otherFileWithoutTheHeaderIsRejected(String file) {
+    declareWithReference(COLUMNS);
+    home.deliver("t.csv", "id,amount,name\n1,5,ok".getBytes(StandardCharsets.UTF_8));
+    work();
+    home.deliver("t.csv", file.getBytes(StandardCharsets.UTF_8));
+    assertThat(work()).singleElement().asString().startsWith("t file: rejected");
+  }
+
+  @Test
   void singleValueThatStartsLikeTheOneBeforeIsAnotherRow() {
     declare("columns: {n: integer}");
     for (String file : List.of("n\n5", "n\n57")) {
