@@ -30,6 +30,7 @@ final class CsvRows implements Rows {
   private final Function<String, AllFields> splitter;
   private final List<RecentCells> recent = new ArrayList<>();
   private long records;
+  private long linesPassedOver;
   private @Nullable SwallowedRows swallowedRows;
   private @Nullable String ruleAbove;
 
@@ -84,6 +85,7 @@ final class CsvRows implements Rows {
       if (scanner.isRuleLine()) {
         ruleAbove = scanner.text();
         isReport = true;
+        linesPassedOver++;
       } else if (!scanner.isBlank()) {
         hasContent = true;
         onHeader =
@@ -92,6 +94,7 @@ final class CsvRows implements Rows {
         if (onRow) {
           return true;
         }
+        linesPassedOver++;
       }
       scanner.consume();
     }
@@ -99,6 +102,11 @@ final class CsvRows implements Rows {
       throw Refusals.empty();
     }
     return false;
+  }
+
+  @Override
+  public long linesPassedOver() {
+    return linesPassedOver;
   }
 
   @Override

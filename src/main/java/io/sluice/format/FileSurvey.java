@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,24 @@ public final class FileSurvey {
   public RecordReader open(InputStream in) throws IOException {
     return new SurveyedReader(
         RecordReaders.rows(in, fileName, layout, columns.fieldsWithCurrencies(), limits));
+  }
+
+  /**
+   * How many records there are among the first rows, for a position that counts totals and lines of
+   * dashes too. Empty unless the file has so many rows in all. Closes the stream.
+   */
+  public OptionalLong recordsAmong(InputStream in, long firstRows, long allRows)
+      throws IOException {
+    try (Rows file = RecordReaders.rows(in, fileName, layout, fields, limits)) {
+      long records = 0;
+      for (int index = 0; file.advance(); index++) {
+        records +=
+            index + file.linesPassedOver() < firstRows && !totals.certain().get(index) ? 1 : 0;
+      }
+      return rows + file.linesPassedOver() == allRows
+          ? OptionalLong.of(records)
+          : OptionalLong.empty();
+    }
   }
 
   /** Gives each record what the survey has found. */

@@ -30,6 +30,11 @@ interface Rows extends Closeable {
     return null;
   }
 
+  /** How many lines of dashes and headers of further pages it has passed so far. */
+  default long linesPassedOver() {
+    return 0;
+  }
+
   /** Rejects a file that had no header to show a column missing, after {@link #current} of all. */
   default void requireColumns() {}
 }

@@ -19,6 +19,7 @@ final class SheetRows implements Rows {
   private final RepeatedHeader repeatedHeader;
   private final MergedCells merged;
   private @Nullable String ruleAbove;
+  private long linesPassedOver;
   private boolean onHeader;
 
   private SheetRows(InputStream in, Workbook workbook, FileLayout layout, List<Field> fields)
@@ -47,6 +48,7 @@ final class SheetRows implements Rows {
     boolean found = scanner.advance();
     while (found && scanner.isRuleLine()) {
       ruleAbove = scanner.text();
+      linesPassedOver++;
       found = scanner.advance();
     }
     if (!found) {
@@ -60,6 +62,11 @@ final class SheetRows implements Rows {
 
   private char initial(int column) {
     return RepeatedHeader.initial(scanner.cell(column).text());
+  }
+
+  @Override
+  public long linesPassedOver() {
+    return linesPassedOver;
   }
 
   @Override

@@ -16,6 +16,7 @@ final class TrailerRows implements Rows {
 
   private @Nullable CurrentRow lookalikeRow;
   private @Nullable SourceRecord summed;
+  private long linesPassedOver;
   private boolean ahead;
   private boolean verified;
   private @Nullable String lastText;
@@ -31,7 +32,9 @@ final class TrailerRows implements Rows {
     if (verified) {
       return false;
     }
-    if (!ahead && !rows.advance()) {
+    boolean found = ahead || rows.advance();
+    linesPassedOver = rows.linesPassedOver() - (found ? 0 : 1);
+    if (!found) {
       verifyClosingRule();
       return false;
     }
@@ -83,6 +86,11 @@ final class TrailerRows implements Rows {
             + (lastText == null
                 ? ", but there are no rows"
                 : ", but the last line is: " + Texts.excerpt(lastText)));
+  }
+
+  @Override
+  public long linesPassedOver() {
+    return linesPassedOver;
   }
 
   @Override

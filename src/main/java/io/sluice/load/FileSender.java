@@ -3,6 +3,7 @@ package io.sluice.load;
 import io.sluice.format.FileSurvey;
 import io.sluice.format.Limits;
 import io.sluice.format.RecordReader;
+import io.sluice.format.UnreadableFileException;
 import io.sluice.run.Delivery;
 import io.sluice.run.Run;
 import io.sluice.run.Staging;
@@ -43,6 +44,8 @@ final class FileSender implements Sender {
   public void stage(Run run) {
     if (run.awaitsFile()) {
       stageFile(run);
+    } else {
+      run.delivery().ifPresent(delivery -> recount(run, delivery));
     }
     if (plan.mode() == Mode.APPEND) {
       run.delivery()
@@ -62,6 +65,22 @@ final class FileSender implements Sender {
     FileSurvey survey = Objects.requireNonNull(staged.get());
     surveys.put(run.delivery().orElseThrow(), survey);
     survey.remark().ifPresent(run::warn);
+  }
+
+  /** A delivery that format 5 has stored counts its totals and lines of dashes as records. */
+  private void recount(Run run, Delivery delivery) {
+    try {
+      FileSurvey survey = surveyOf(delivery);
+      if (survey.records() < delivery.records()) {
+        survey
+            .recordsAmong(delivery.content().open(), run.position(), delivery.records())
+            .ifPresent(done -> Staging.recount(run, survey.records(), done));
+      }
+    } catch (UnreadableFileException leftToThePasses) {
+      // They know whether any of it has loaded.
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

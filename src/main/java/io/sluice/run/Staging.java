@@ -90,6 +90,15 @@ public final class Staging {
     }
   }
 
+  /** Gives a stored delivery another number of records, of which so many are done with. */
+  public static void recount(Run run, long records, long done) {
+    Delivery old = run.delivery().orElseThrow();
+    run.session().update("update sluice_delivery set records = ? where id = ?", records, old.id());
+    run.staged(new Delivery(old.id(), old.name(), records, old.readThrough(), true, old.content()));
+    run.advance(done);
+    run.checkpoint();
+  }
+
   private static Delivery copied(Run run, Extraction extraction, boolean storesAll)
       throws IOException {
     BlockWriter blocks = new BlockWriter(run);

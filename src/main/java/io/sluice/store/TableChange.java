@@ -142,11 +142,7 @@ final class TableChange {
   private Optional<String> rekeying(StoredTable.@Nullable PrimaryKey primary) {
     Set<String> key = Set.copyOf(spec.key());
     Set<String> stored = primary == null ? Set.of() : primary.columns();
-    boolean isFormerKey =
-        primary != null
-            && (former == null
-                ? isLongerKey(List.copyOf(stored))
-                : stored.equals(Set.copyOf(former.key())));
+    boolean isFormerKey = primary != null && isFormerKey(stored);
     boolean hasKey =
         key.isEmpty()
             || table.indexes().stream()
@@ -156,11 +152,32 @@ final class TableChange {
     if ((hasKey && !inTheWay) || (former == null && !isFormerKey)) {
       return Optional.empty();
     }
+    List<String> statements = keyStatements(primary, isFormerKey, hasKey);
+    boolean addsColumn = !table.columnNames().containsAll(key);
+    return Optional.of(
+        "the key is declared as %s, but the rows of the table %s go by %s. Put the key back, or migrate the table%s: %s"
+            .formatted(
+                spec.key(),
+                spec.name(),
+                former == null ? new TreeSet<>(stored) : former.key(),
+                addsColumn ? ", with the value that its rows are to have as the default" : "",
+                String.join("; ", statements)));
+  }
+
+  private boolean isFormerKey(Set<String> columns) {
+    return former == null
+        ? isLongerKey(List.copyOf(columns))
+        : columns.equals(Set.copyOf(former.key()));
+  }
+
+  private List<String> keyStatements(
+      StoredTable.@Nullable PrimaryKey primary, boolean isFormerKey, boolean hasKey) {
+    Set<String> stored = primary == null ? Set.of() : primary.columns();
     List<String> statements = new ArrayList<>();
     if (primary != null && isFormerKey) {
       statements.add(alter("drop constraint " + Dialect.quoteExactly(primary.name())));
       stored.stream()
-          .filter(name -> !key.contains(name))
+          .filter(name -> !spec.key().contains(name))
           .sorted()
           .forEach(name -> statements.add(alterColumn(sqlOf(name), "drop not null")));
     }
@@ -175,15 +192,7 @@ final class TableChange {
               "add %s (%s)"
                   .formatted(primary == null || isFormerKey ? "primary key" : "unique", columns)));
     }
-    boolean addsColumn = !table.columnNames().containsAll(key);
-    return Optional.of(
-        "the key is declared as %s, but the rows of the table %s go by %s. Put the key back, or migrate the table%s: %s"
-            .formatted(
-                spec.key(),
-                spec.name(),
-                former == null ? new TreeSet<>(stored) : former.key(),
-                addsColumn ? ", with the value that its rows are to have as the default" : "",
-                String.join("; ", statements)));
+    return statements;
   }
 
   private String required(String name) {

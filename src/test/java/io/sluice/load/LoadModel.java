@@ -194,10 +194,7 @@ final class LoadModel {
     boolean sound = isSound(line) && !arrival.isDiscarded();
     List<Held> following =
         rivals(arrival).filter(held -> held.isDecided() && rest.contains(held.delivered)).toList();
-    boolean fixFollows =
-        following.stream()
-            .anyMatch(held -> held.is("released") || (held.is("held") && isSound(held.current)));
-    if (!shape.has(VERSION) && (fixFollows || (!sound && !following.isEmpty()))) {
+    if (!shape.has(VERSION) && following.stream().anyMatch(held -> !sound || fillsItsKey(held))) {
       return;
     }
     boolean newerIsHeld =
@@ -217,6 +214,10 @@ final class LoadModel {
     } else {
       present.add(hold(arrival));
     }
+  }
+
+  private boolean fillsItsKey(Held held) {
+    return held.is("released") || (held.is("held") && isSound(held.current));
   }
 
   private void applyGroups(List<Line> lines, Set<Held> present) {
