@@ -167,11 +167,17 @@ final class Job {
     }
   }
 
-  private Round next(Session session, boolean flush) {
-    turn.lock();
+  private Round watchedRound(Session session, boolean flush) {
     Liveness.Busy busy = installation.liveness().begin(process);
     try (busy) {
-      Round round = dispatch.round(session, flush);
+      return dispatch.round(session, flush);
+    }
+  }
+
+  private Round next(Session session, boolean flush) {
+    turn.lock();
+    try {
+      Round round = watchedRound(session, flush);
       if (round.worked()) {
         shift.commit(session, round.counts(), session::commit);
       } else {
