@@ -146,7 +146,7 @@ final class Intake {
     for (Arrival arrival : arrivals) {
       SenderId id = SenderId.of(arrival);
       Message earlier = known.get(id);
-      if ((id != null && !seen.add(id)) || (earlier != null && wouldUndoFix(arrival, earlier))) {
+      if ((id != null && !seen.add(id)) || wouldUndoFix(arrival, earlier)) {
         continue;
       }
       boolean fits =
@@ -167,7 +167,10 @@ final class Intake {
   }
 
   /** A text that its id has had before does not take the place of one that has been fixed since. */
-  private boolean wouldUndoFix(Arrival arrival, Message earlier) {
+  private boolean wouldUndoFix(Arrival arrival, @Nullable Message earlier) {
+    if (earlier == null) {
+      return false;
+    }
     FormerTexts former = earlier.formerTexts();
     if (former.isFixed() || former.isVacated()) {
       return former.has(arrival.text());

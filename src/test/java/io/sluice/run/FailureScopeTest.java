@@ -44,7 +44,7 @@ class FailureScopeTest extends OnBothDatabases {
 
   private record Case(FailureScope scope, String name, Consumer<RouteDefinition> steps) {}
 
-  private void table() {
+  private void casesOfTheDatabase() {
     sql(RECORD, "insert into t (id) values (7)");
     sql(RECORD, "insert into t (id) values (-1)");
     sql(RECORD, "insert into t (id) values (null)");
@@ -86,7 +86,9 @@ class FailureScopeTest extends OnBothDatabases {
       sql(SETUP, "insert into t (id) values (1) on conflict (name) do nothing");
       to(OUTAGE, "sql:select pg_sleep(5)?dataSource=#impatient");
     }
+  }
 
+  private void casesOfOtherEndpoints() {
     answers(RECORD, 400, 409, 413, 422);
     answers(SERVER_ERROR, 500);
     answers(ADDRESS, 302, 404, 410);
@@ -139,7 +141,8 @@ class FailureScopeTest extends OnBothDatabases {
     try (CamelContext context = new DefaultCamelContext()) {
       createTables();
       bindSources(context);
-      table();
+      casesOfTheDatabase();
+      casesOfOtherEndpoints();
       context.addRoutes(routes());
       context.start();
       SoftAssertions.assertSoftly(softly -> cases.forEach(it -> check(it, context, softly)));
