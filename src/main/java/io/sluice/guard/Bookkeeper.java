@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what the records of a message do to the quarantine, and writes it in their order. */
@@ -124,7 +125,12 @@ final class Bookkeeper {
     return outcomes.size() >= MOST_ENTRIES || characters >= MOST_CHARACTERS;
   }
 
-  Optional<String> warning() {
+  /** What the run has to say beside its counts; empty if nothing. */
+  String message(Optional<String> first) {
+    return Stream.concat(first.stream(), warning().stream()).collect(Collectors.joining("; "));
+  }
+
+  private Optional<String> warning() {
     return leftOut.isEmpty()
         ? Optional.empty()
         : Optional.of(

@@ -72,10 +72,10 @@ record Entrances(GuardedRoute route) {
       outage = !MessageRun.take(route, exchange, Arrival.of(route, exchange), steps);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      MessageRun.refuse(route, exchange, e);
+      route.refuse(exchange, e);
     } catch (IOException | StoreException | RejectedExecutionException e) {
       outage = !(e instanceof IOException);
-      MessageRun.refuse(route, exchange, e);
+      route.refuse(exchange, e);
     } finally {
       route.backOff().note(file, exchange.isFailed(), outage && Arrival.mayBeLeft(route));
       route.afterEachMessage().forEach(step -> step.accept(exchange));

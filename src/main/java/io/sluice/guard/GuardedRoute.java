@@ -1,6 +1,7 @@
 package io.sluice.guard;
 
 import io.sluice.format.Limits;
+import io.sluice.run.Failures;
 import io.sluice.run.Installation;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
@@ -9,6 +10,8 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Route;
 import org.apache.camel.spi.AsyncProcessorAwaitManager;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A user's route as Camel has built it, with the guard woven in.
@@ -29,6 +32,8 @@ record GuardedRoute(
     ScheduledExecutorService timer,
     List<Consumer<Exchange>> afterEachMessage,
     AsyncProcessorAwaitManager waiter) {
+  private static final Logger LOG = LoggerFactory.getLogger(GuardedRoute.class);
+
   String name() {
     return process.name();
   }
@@ -47,5 +52,13 @@ record GuardedRoute(
 
   boolean isTransacted() {
     return outline.isTransacted();
+  }
+
+  /** Fails a message for which no run could begin. */
+  void refuse(Exchange exchange, Exception failure) {
+    String reason = Failures.reasonOf(failure);
+    LOG.error("{} cannot go on for now: {}", name(), reason);
+    installation.failed(name(), reason);
+    Exchanges.abort(exchange, failure);
   }
 }

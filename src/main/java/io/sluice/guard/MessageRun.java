@@ -4,7 +4,6 @@ import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.HeldStatus;
 import io.sluice.run.Cause;
 import io.sluice.run.Counts;
-import io.sluice.run.Failures;
 import io.sluice.run.Layer;
 import io.sluice.run.OutsideRun;
 import io.sluice.run.RunException;
@@ -20,18 +19,11 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.camel.Exchange;
-import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One message that the consumer of a guarded route has received, which makes one run. */
 final class MessageRun extends Passage {
-  private static final Logger LOG = LoggerFactory.getLogger(MessageRun.class);
-  private static final int BITS_FOR_PARTS = 40;
 
   private final OutsideRun run;
   private final Arrival arrival;
@@ -90,20 +82,12 @@ final class MessageRun extends Passage {
         }
       }
     } catch (StoreException e) {
-      refuse(route, exchange, e);
+      route.refuse(exchange, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      refuse(route, exchange, e);
+      route.refuse(exchange, e);
     }
     return false;
-  }
-
-  /** Fails a message for which no run could begin. */
-  static void refuse(GuardedRoute route, Exchange exchange, Exception failure) {
-    String reason = Failures.reasonOf(failure);
-    LOG.error("{} cannot go on for now: {}", route.name(), reason);
-    route.installation().failed(route.name(), reason);
-    Exchanges.abort(exchange, failure);
   }
 
   private void conduct(Exchange exchange, Consumer<Course> steps) {
@@ -233,9 +217,7 @@ final class MessageRun extends Passage {
     books.displaceOvertaken();
     writeTaken(true);
     consumers.finish();
-    String message =
-        Stream.concat(ignoredFailures().stream(), books.warning().stream())
-            .collect(Collectors.joining("; "));
+    String message = books.message(ignoredFailures());
     if (arrival.file() == null && books.counts().selected() == 0 && message.isEmpty()) {
       // A poll that finds no record is not worth a row.
       run.finishUnrecorded();
@@ -318,7 +300,7 @@ final class MessageRun extends Passage {
   void record(Top top, Course outer, Exchange exchange) {
     inHand.readLock().lock();
     try {
-      long number = numberOf(top, outer, exchange);
+      long number = MessagePart.numberOf(top, outer, exchange);
       if (isOver()) {
         Exchanges.abort(exchange, RunException.failed("the split ended before this part began"));
       } else if (progress.has(number)) {
@@ -340,15 +322,6 @@ final class MessageRun extends Passage {
     Optional.ofNullable(failure()).ifPresent(it -> Exchanges.abort(exchange, it.exception()));
   }
 
-  private static long numberOf(Top top, Course course, Exchange exchange) {
-    long part =
-        !top.isMessage()
-                && exchange.getProperty(ExchangePropertyKey.SPLIT_INDEX) instanceof Integer index
-            ? index
-            : 0;
-    return (course.split() << BITS_FOR_PARTS) | part;
-  }
-
   private boolean wasTaken(@Nullable Long hash) {
     return taken != null && hash != null && !needsEveryRecord() && taken.strikeOff(hash);
   }
@@ -363,19 +336,16 @@ final class MessageRun extends Passage {
       }
       Course.put(exchange, Course.Mark.LEFT_OUT);
     } else {
-      attempt(new Part(top, outer, exchange, number, hash), copy, null);
+      attempt(new MessagePart(top, outer, exchange, number, hash), copy, null);
     }
   }
-
-  /** A record, and where it stands in its message. */
-  private record Part(Top top, Course outer, Exchange exchange, long number, @Nullable Long hash) {}
 
   /**
    * Runs a record, and enters its outcome.
    *
    * @param fixed the released record whose fix runs in the place of this one, if any
    */
-  private void attempt(Part part, ExchangeCopy copy, @Nullable HeldRecord fixed) {
+  private void attempt(MessagePart part, ExchangeCopy copy, @Nullable HeldRecord fixed) {
     AtomicReference<@Nullable HeldRecord> repeated = new AtomicReference<>(fixed);
     Attempt attempt =
         new Attempt(
@@ -418,7 +388,7 @@ final class MessageRun extends Passage {
     }
   }
 
-  private void uphold(Part part, ExchangeCopy copy, HeldRecord decided, boolean again) {
+  private void uphold(MessagePart part, ExchangeCopy copy, HeldRecord decided, boolean again) {
     if (again) {
       Parcel.read(decided.holding().currentContent()).unpackInto(part.exchange());
       attempt(part, new ExchangeCopy(part.exchange(), route().limits()), decided);
@@ -445,7 +415,7 @@ final class MessageRun extends Passage {
     }
   }
 
-  private void ended(Part part, Attempt attempt) {
+  private void ended(MessagePart part, Attempt attempt) {
     progress.add(part.number());
     if (taken != null && part.hash() != null) {
       taken.add(part.hash());
@@ -462,7 +432,7 @@ final class MessageRun extends Passage {
     }
   }
 
-  private void leaveOut(Part part, ExchangeCopy copy, HeldStatus status) {
+  private void leaveOut(MessagePart part, ExchangeCopy copy, HeldStatus status) {
     held.addAndGet(status == HeldStatus.HELD ? 1 : 0);
     part.exchange().getMessage().setHeader(HeldReply.HELD, true);
     Course.put(part.exchange(), Course.Mark.LEFT_OUT);
