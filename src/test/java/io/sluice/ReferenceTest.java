@@ -61,7 +61,9 @@ class ReferenceTest {
 
   @Test
   void everyLinkLeadsToAPageAndAHeading() {
-    for (Path page : Stream.concat(PAGES.stream(), Stream.of(Path.of("README.md"))).toList()) {
+    for (Path page :
+        Stream.concat(PAGES.stream(), Stream.of(Path.of("README.md"), Path.of("CHANGELOG.md")))
+            .toList()) {
       for (String link : found("]\\((?!http)([^) ]+)\\)", textOf(List.of(page)))) {
         String[] parts = link.split("#", -1);
         Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);

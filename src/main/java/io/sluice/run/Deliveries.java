@@ -72,20 +72,21 @@ final class Deliveries {
 
   /** The latest file of that name that has loaded, if its end is known. */
   static Optional<Loaded> lastLoaded(Session session, String process, String name) {
+    String sql =
+        """
+        select * from (
+          select id, records, read_through, stamp from sluice_delivery
+          where %s and %s = ? and outcome = 'done' order by name desc, id desc limit 1) latest
+        where read_through is not null
+        """;
     return session.find(
-        """
-        select id, records, read_through, stamp from sluice_delivery
-        where %s and %s = ? and outcome = 'done' order by name desc, id desc limit 1
-        """
-            .formatted(session.dialect().equalByIndex("name"), Indexes.bypass("process")),
+        sql.formatted(session.dialect().equalByIndex("name"), Indexes.bypass("process")),
         row ->
-            row.getString(3) == null
-                ? null
-                : new Loaded(
-                    row.getLong(1),
-                    row.getLong(2),
-                    FileEnd.parse(row.getString(3)),
-                    row.getString(4) == null),
+            new Loaded(
+                row.getLong(1),
+                row.getLong(2),
+                FileEnd.parse(row.getString(3)),
+                row.getString(4) == null),
         name,
         process);
   }

@@ -84,9 +84,8 @@ public final class TableRows {
 
   public Optional<Object> highest(Session session, int position) {
     StoredColumn column = shape.columns().get(position);
-    return session.find(
-        "select max(%s) from %s".formatted(column.sql(), shape.table()),
-        row -> column.read(row, 1));
+    String sql = "select max(%s) from %s".formatted(column.sql(), shape.table());
+    return session.list(sql, row -> Optional.ofNullable(column.read(row, 1))).get(0);
   }
 
   public void insert(Session session, List<@Nullable Object[]> rows) {

@@ -58,7 +58,11 @@ record SyncDefinition(
   /** The declared columns, then {@code unid} and {@code active}. */
   TableSpec spec() {
     List<ColumnSpec> specs = new ArrayList<>();
-    fields.forEach(field -> specs.add(new ColumnSpec(field.name(), field.column().type())));
+    fields.forEach(
+        field ->
+            specs.add(
+                new ColumnSpec(
+                    field.name(), field.column().type(), field.column().value().length())));
     specs.addAll(back.creates() ? List.of(UNID, ACTIVE, ORIGIN) : List.of(UNID, ACTIVE));
     return new TableSpec(table.text(), specs, List.of(UNID.name()));
   }

@@ -75,7 +75,7 @@ final class SyncDefinitionReader implements DefinitionReader {
             .get("whenUnselected")
             .oneOf(Removal.Treatment.class)
             .orElse(Removal.Treatment.DEACTIVATE),
-        section.get("maxRemoved").as(Ceiling::parse).orElse(Ceiling.parse("20%")));
+        section.get("maxRemoved").as(Ceiling::parse).orElse(Ceiling.USUAL_REMOVAL));
   }
 
   private static WayBack wayBack(Section section) {

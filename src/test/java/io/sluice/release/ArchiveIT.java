@@ -50,6 +50,7 @@ class ArchiveIT {
   void hasTheManualAndNothingOfTheTests() throws IOException, InterruptedException {
     assertThat(terminal.run("ls '" + installed + "'").lines())
         .containsExactlyInAnyOrder(
+            "CHANGELOG.md",
             "LICENSE",
             "README.md",
             "bin",
