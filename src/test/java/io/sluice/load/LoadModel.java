@@ -207,9 +207,9 @@ final class LoadModel {
       rivals(arrival).filter(held -> !following.contains(held)).forEach(Held::forget);
     }
     if (sound) {
-      if (!table.contains(line)) {
-        rivals(arrival).forEach(held -> held.baseline = List.of(line));
-      }
+      rivals(arrival)
+          .filter(any -> !table.contains(line))
+          .forEach(held -> held.baseline = List.of(line));
       load(arrival);
     } else {
       present.add(hold(arrival));
