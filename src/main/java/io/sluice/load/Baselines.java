@@ -1,6 +1,7 @@
 package io.sluice.load;
 
 import io.sluice.quarantine.RecordDetail;
+import io.sluice.quarantine.RecordError;
 import io.sluice.store.Identity;
 import io.sluice.store.Scratch;
 import io.sluice.store.Session;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,24 +54,47 @@ final class Baselines {
     }
   }
 
-  /** Fails the held records in whose place the table has something else by now. */
-  void guard(List<Candidate> chunk) {
+  /**
+   * Gives the held records their baselines, and fails those in whose place the table has something
+   * else by now.
+   *
+   * @param writes whether the writing follows at once, which looks at the stored rows anyway
+   */
+  void guard(List<Candidate> chunk, boolean writes) {
     List<Candidate> leaving = chunk.stream().filter(this::mayReplace).toList();
     Map<Long, String> baselines =
         RecordDetail.BASELINE.of(session, leaving.stream().map(c -> c.position).toList());
+    leaving.forEach(it -> it.expected = RowDigest.decode(baselines.get(it.position)));
+    if (writes) {
+      return;
+    }
     List<@Nullable Object @Nullable []> rows = rowsOf(leaving);
     List<RowDigest> stored = digestsOf(leaving, rows);
     for (int i = 0; i < leaving.size(); i++) {
-      Candidate candidate = leaving.get(i);
-      RowDigest baseline = RowDigest.decode(baselines.get(candidate.position));
-      candidate.expected = stored.get(i);
-      // A replacement also removes rows itself, when their key has gone to another group.
-      if (stored.get(i).isNone() && !baseline.isNone() && plan.mode() != Mode.REPLACE) {
-        candidate.row.fail(LoadErrors.storedRowChanged(plan, candidate.row, "deleted"));
-      } else if (clashes(candidate, rows.get(i), stored.get(i).changedSince(baseline))) {
-        candidate.row.fail(LoadErrors.storedRowChanged(plan, candidate.row, "written"));
-      }
+      clash(plan, leaving.get(i), rows.get(i), stored.get(i)).ifPresent(leaving.get(i).row::fail);
     }
+  }
+
+  /** The error of a held record that is not to replace what is stored under its key. */
+  static Optional<RecordError> clash(
+      Plan plan, Candidate candidate, @Nullable Object @Nullable [] row) {
+    return candidate.expected == null
+        ? Optional.empty()
+        : clash(plan, candidate, row, RowDigest.of(plan, row));
+  }
+
+  private static Optional<RecordError> clash(
+      Plan plan, Candidate candidate, @Nullable Object @Nullable [] row, RowDigest stored) {
+    RowDigest baseline = Objects.requireNonNull(candidate.expected);
+    if (stored.isNone()) {
+      // A replacement also removes rows itself, when their key has gone to another group.
+      return baseline.isNone() || plan.mode() == Mode.REPLACE
+          ? Optional.empty()
+          : Optional.of(LoadErrors.storedRowChanged(plan, candidate.row, "deleted"));
+    }
+    return wouldUndo(plan, candidate, row, stored.changedSince(baseline))
+        ? Optional.of(LoadErrors.storedRowChanged(plan, candidate.row, "written"))
+        : Optional.empty();
   }
 
   /** An error about a parent in the table itself may yet be taken back. */
@@ -80,8 +105,8 @@ final class Baselines {
         && !candidate.isRekeyed();
   }
 
-  private boolean clashes(
-      Candidate candidate, @Nullable Object @Nullable [] stored, List<String> changed) {
+  private static boolean wouldUndo(
+      Plan plan, Candidate candidate, @Nullable Object @Nullable [] stored, List<String> changed) {
     if (plan.definition().key().containsAll(changed)) {
       return false;
     }

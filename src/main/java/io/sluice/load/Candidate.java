@@ -56,7 +56,7 @@ final class Candidate {
   /** What the table has in its place, if that is to be remembered for a record. */
   @Nullable RowDigest baseline;
 
-  /** What the table had in its place when its release was judged. */
+  /** The baseline of a held record that is about to be released. */
   @Nullable RowDigest expected;
 
   /** The stored row that it has met under its key. */

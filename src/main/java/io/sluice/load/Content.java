@@ -44,12 +44,9 @@ record Content(List<@Nullable Cell> cells, @Nullable String fault) {
       json.writeStartObject();
       for (int i = 0; i < fields.size(); i++) {
         Cell cell = cells.get(i);
-        if (cell != null && cell.origin() == Cell.Origin.TEXT) {
-          json.writeStringField(fields.get(i), cell.text());
-        } else if (cell != null) {
-          json.writeObjectFieldStart(fields.get(i));
-          json.writeStringField(Rows.word(cell.origin()), cell.text());
-          json.writeEndObject();
+        if (cell != null) {
+          json.writeFieldName(fields.get(i));
+          writeCell(json, cell);
         }
       }
       if (fault != null) {
@@ -82,6 +79,7 @@ record Content(List<@Nullable Cell> cells, @Nullable String fault) {
     try (JsonParser json = Json.FACTORY.createParser(text)) {
       json.nextToken();
       for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+        json.nextToken();
         members.put(name, readCell(json));
       }
     } catch (IOException e) {
@@ -90,8 +88,19 @@ record Content(List<@Nullable Cell> cells, @Nullable String fault) {
     return members;
   }
 
-  private static Cell readCell(JsonParser json) throws IOException {
-    if (json.nextToken() == JsonToken.VALUE_STRING) {
+  static void writeCell(JsonGenerator json, Cell cell) throws IOException {
+    if (cell.origin() == Cell.Origin.TEXT) {
+      json.writeString(cell.text());
+    } else {
+      json.writeStartObject();
+      json.writeStringField(Rows.word(cell.origin()), cell.text());
+      json.writeEndObject();
+    }
+  }
+
+  /** The one at whose first token the parser stands. */
+  static Cell readCell(JsonParser json) throws IOException {
+    if (json.currentToken() == JsonToken.VALUE_STRING) {
       return Cell.text(json.getText());
     }
     Cell.Origin origin = Cell.Origin.valueOf(json.nextFieldName().toUpperCase(Locale.ROOT));

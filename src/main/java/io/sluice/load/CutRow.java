@@ -1,6 +1,7 @@
 package io.sluice.load;
 
 import io.sluice.format.BadValueException;
+import io.sluice.format.Cell;
 import io.sluice.format.SourceRecord;
 import io.sluice.format.ValueReader;
 import io.sluice.format.Values;
@@ -18,11 +19,10 @@ import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -34,13 +34,13 @@ import org.jspecify.annotations.Nullable;
 final class CutRow {
   private static final Duration KEPT = Duration.ofDays(7);
 
+  /** In place of the replaced row, where the key had none. */
+  private static final String NO_ROW = "";
+
   private final Plan plan;
   private final Sender sender;
   private final Run run;
   private final Session session;
-
-  /** Values as texts, by column. */
-  private record Replaced(Map<String, @Nullable String> values) {}
 
   CutRow(Plan plan, Sender sender, Run run) {
     this.plan = plan;
@@ -64,18 +64,22 @@ final class CutRow {
         file.name(),
         now.minus(KEPT));
     @Nullable Object[] row = last.replaced;
-    Map<String, @Nullable String> values = new LinkedHashMap<>();
-    for (int i = 0; row != null && i < plan.all().length; i++) {
-      values.put(plan.columns().names().get(i), row[i] == null ? null : Values.text(row[i]));
-    }
     if (row != null || last.fate == Candidate.Fate.INSERTED) {
       session.update(
           "insert into sluice_replaced_row values (?, ?, ?, ?)",
           plan.process(),
           file.name(),
-          DeliveredFields.encode(new Replaced(values)),
+          row == null ? NO_ROW : encode(row, plan),
           now);
     }
+  }
+
+  private static String encode(@Nullable Object[] row, Plan plan) {
+    List<@Nullable Cell> cells = new ArrayList<>();
+    for (int position : plan.all()) {
+      cells.add(row[position] == null ? null : Cell.text(Values.text(row[position])));
+    }
+    return new Content(cells, null).encode(plan.columns().names());
   }
 
   /** Tells whether the earlier file's last row was cut. With {@code undoes}, takes it back. */
@@ -116,11 +120,11 @@ final class CutRow {
 
   private void restore(Candidate loaded, String name) {
     @Nullable Object[] stored = StoredRows.of(plan, session, List.of(loaded)).get(0);
-    Replaced before =
+    String before =
         session
             .find(
                 "select content from sluice_replaced_row where process = ? and name = ?",
-                row -> DeliveredFields.decode(row.getString(1), Replaced.class),
+                row -> row.getString(1),
                 plan.process(),
                 name)
             .orElse(null);
@@ -128,22 +132,20 @@ final class CutRow {
       return;
     }
     List<@Nullable Object[]> rows = Collections.singletonList(stored);
-    if (before.values().isEmpty()) {
+    if (before.equals(NO_ROW)) {
       run.count(Counts.ofRemoved(plan.table().deleteIf(session, plan.key(), rows, any -> true)));
       return;
     }
+    List<@Nullable Cell> cells = Content.decode(before, plan.columns().names()).cells();
     for (int position : plan.all()) {
-      Column column = plan.columns().get(position);
-      if (before.values().containsKey(column.name())) {
-        stored[position] = valueOf(column, before.values().get(column.name()));
-      }
+      stored[position] = valueOf(plan.columns().get(position), cells.get(position));
     }
     plan.table().update(session, rows);
   }
 
-  private static @Nullable Object valueOf(Column column, @Nullable String text) {
+  private static @Nullable Object valueOf(Column column, @Nullable Cell cell) {
     try {
-      return ValueReader.of(column.value()).fit(text);
+      return ValueReader.of(column.value()).fit(cell == null ? null : cell.text());
     } catch (BadValueException e) {
       throw StoreException.refusal(String.valueOf(e.getMessage()));
     }

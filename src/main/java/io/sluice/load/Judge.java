@@ -20,25 +20,32 @@ final class Judge {
   private final Baselines baselines;
   private final @Nullable Recall recall;
   private final @Nullable Versions versions;
+  private final boolean writes;
+
+  private enum Purpose {
+    LOOK,
+    SURVEY,
+    PUBLISH
+  }
 
   /** Without a delivery, the records are those that are held. */
   Judge(Plan plan, Session session, @Nullable Delivery delivery, Scratch scratch) {
-    this(plan, session, delivery, null, scratch, !plan.picksWinners());
+    this(plan, session, delivery, null, scratch, Purpose.LOOK);
   }
 
   static Judge publishing(Scope scope) {
-    return of(scope, !scope.plan().picksWinners());
+    return of(scope, Purpose.PUBLISH);
   }
 
   /** For a pass that publishes nothing, so that no record has a bearing on the next. */
   static Judge surveying(Scope scope) {
-    return of(scope, false);
+    return of(scope, Purpose.SURVEY);
   }
 
-  private static Judge of(Scope scope, boolean inTurn) {
+  private static Judge of(Scope scope, Purpose purpose) {
     Session session = scope.run().session();
     return new Judge(
-        scope.plan(), session, scope.delivery(), scope.later(), scope.scratch(), inTurn);
+        scope.plan(), session, scope.delivery(), scope.later(), scope.scratch(), purpose);
   }
 
   private Judge(
@@ -47,7 +54,9 @@ final class Judge {
       @Nullable Delivery delivery,
       @Nullable LaterRepeats later,
       Scratch scratch,
-      boolean inTurn) {
+      Purpose purpose) {
+    writes = purpose == Purpose.PUBLISH;
+    boolean inTurn = purpose != Purpose.SURVEY && !plan.picksWinners();
     this.plan = plan;
     baselines = new Baselines(plan, session, scratch);
     validator = plan.rules().open(session);
@@ -83,7 +92,7 @@ final class Judge {
     }
     if (recall == null) {
       keys.guardRekeyed(chunk);
-      baselines.guard(chunk);
+      baselines.guard(chunk, writes && !plan.linksRows());
     }
     if (plan.mode() == Mode.APPEND && plan.hasKey()) {
       keys.guardAppended(chunk);

@@ -85,7 +85,7 @@ final class LayoutChange {
       boolean known = text != null && !text.equals(DeliveredFields.UNKNOWN);
       AllFields all =
           known
-              ? DeliveredFields.decode(Objects.requireNonNull(text), AllFields.class)
+              ? DeliveredFields.decode(Objects.requireNonNull(text))
               : new AllFields(List.copyOf(cells.keySet()), List.copyOf(cells.values()));
       // The column that is dropped now may be declared again.
       text =

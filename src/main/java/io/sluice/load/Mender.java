@@ -64,7 +64,7 @@ final class Mender {
       if (accepts && baselines.hasPlace(fixed)) {
         return new Amendment.Baseline(baselines.stored(List.of(fixed)).get(0).encode());
       }
-      baselines.guard(List.of(fixed));
+      baselines.guard(List.of(fixed), false);
       return null;
     }
   }

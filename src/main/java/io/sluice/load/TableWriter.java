@@ -35,7 +35,8 @@ final class TableWriter {
         sound.add(candidate);
       }
     }
-    if (!sound.isEmpty() && !(expectsNewKeys && session.attempt(() -> insert(sound)).isEmpty())) {
+    boolean unseen = expectsNewKeys && sound.stream().noneMatch(TableWriter::expectsRow);
+    if (!sound.isEmpty() && !(unseen && session.attempt(() -> insert(sound)).isEmpty())) {
       isolateRefusals(sound);
     }
   }
@@ -76,10 +77,7 @@ final class TableWriter {
     plan.table()
         .lock(
             session,
-            rows.stream()
-                .filter(row -> row.expected != null && !row.expected.isNone())
-                .map(row -> row.row.values())
-                .toList());
+            rows.stream().filter(TableWriter::expectsRow).map(row -> row.row.values()).toList());
     List<@Nullable Object @Nullable []> stored = plan.table().fetch(session, values);
     Map<String, @Nullable Object[]> inserts = new LinkedHashMap<>();
     Map<String, @Nullable Object[]> updates = new LinkedHashMap<>();
@@ -103,16 +101,18 @@ final class TableWriter {
     plan.table().insert(session, new ArrayList<>(inserts.values()));
   }
 
-  /** Fails a held record whose key someone has written since its release was judged. */
+  private static boolean expectsRow(Candidate candidate) {
+    return candidate.expected != null && !candidate.expected.isNone();
+  }
+
+  /** Fails a held record whose key someone has written since it was held. */
   private boolean isOvertaken(Candidate candidate, @Nullable Object @Nullable [] stored) {
-    if (candidate.expected == null || candidate.expected.equals(RowDigest.of(plan, stored))) {
-      return false;
+    if (!candidate.row.isSound()) {
+      return true;
     }
+    Baselines.clash(plan, candidate, stored).ifPresent(candidate.row::fail);
     candidate.fate = Fate.OPEN;
-    if (candidate.row.isSound()) {
-      candidate.row.fail(LoadErrors.storedRowChanged(plan, candidate.row, "written"));
-    }
-    return true;
+    return !candidate.row.isSound();
   }
 
   private @Nullable Object[] valuesOf(Candidate candidate) {
