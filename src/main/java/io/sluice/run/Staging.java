@@ -76,13 +76,14 @@ public final class Staging {
     try {
       Delivery delivery =
           run.setting().rehearsal() ? inPlace(run, extraction) : copied(run, extraction, storesAll);
-      Continuation.of(run, delivery).ifPresent(whole -> whole.supersedeBrokenLine(run));
       if (delivery.stored()) {
         Deliveries.store(run.session(), run.process(), delivery, run.origin().stamp());
         Triggers.answerWith(run.session(), run.origin().triggers(), delivery.id());
         RunTable.staged(run.session(), run, delivery.id());
         run.session().commit();
       }
+      // A stored delivery is read by another session, and so only once it is committed.
+      Continuation.of(run, delivery).ifPresent(whole -> whole.supersedeBrokenLine(run));
       run.staged(delivery);
       run.note("staged " + delivery.records() + " records");
     } catch (IOException e) {
