@@ -42,13 +42,7 @@ public final class LoadRun {
   }
 
   void stage() {
-    try {
-      sender.stage(run);
-    } catch (RunException ended) {
-      throw ended.status() == RunStatus.REJECTED
-          ? new SplitFile(plan, sender).join(run, settings).orElse(ended)
-          : ended;
-    }
+    stageDelivery();
     Delivery delivery = run.delivery().orElse(null);
     earlier = delivery == null ? null : new EarlierFiles(plan, sender, run, delivery);
     boolean published =
@@ -63,6 +57,22 @@ public final class LoadRun {
       Scope scope = new Scope(plan, run, delivery, () -> feedOf(delivery, from), later, scratch);
       // Passes over a whole delivery would take the part that is left for all of it.
       pass = from == 0 ? scope.start() : new StreamingPass(scope);
+    }
+  }
+
+  private void stageDelivery() {
+    boolean isNewFile = run.awaitsFile();
+    SplitFile split = new SplitFile(plan, sender);
+    try {
+      sender.stage(run);
+    } catch (RunException ended) {
+      throw ended.status() == RunStatus.REJECTED
+          ? split.joinRejected(run, settings).orElse(ended)
+          : ended;
+    }
+    RunException joined = isNewFile ? split.joinStaged(run, settings).orElse(null) : null;
+    if (joined != null) {
+      throw joined;
     }
   }
 

@@ -103,6 +103,34 @@ final class Deliveries {
         "d.id is not null and (d.stamp is null or d.read_through like '% open')");
   }
 
+  /**
+   * The latest files of that name that have loaded or were rejected, newest first, back to one that
+   * has returned to the inbox.
+   */
+  static List<Finished> latestNamed(Session session, String process, String name, int most) {
+    String latest =
+        """
+        from (
+          select * from sluice_delivery where %s and %s = ? and outcome in ('done', 'rejected')
+          order by name desc, id desc limit ?) d"""
+            .formatted(session.dialect().equalByIndex("name"), Indexes.bypass("process"));
+    String sql = FINISHED.replace("from sluice_delivery d", latest) + "order by d.id desc";
+    return session
+        .list(
+            sql,
+            row ->
+                row.getString("stamp") == null
+                    ? Optional.<Finished>empty()
+                    : Optional.of(Finished.read(row)),
+            name,
+            process,
+            most)
+        .stream()
+        .takeWhile(Optional::isPresent)
+        .map(Optional::orElseThrow)
+        .toList();
+  }
+
   /** The files among the latest deliveries of all processes, oldest first. */
   static List<Finished> latestFiles(Session session, int deliveries) {
     return session.list(

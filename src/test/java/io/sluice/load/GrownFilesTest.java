@@ -9,9 +9,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A file that is taken before its sender has finished, or that comes again with more rows. */
@@ -103,8 +107,103 @@ class GrownFilesTest extends OnALoad {
     assertThat(home.files("rejected")).isEmpty();
   }
 
+  @Test
+  void fileThatIsLargeEnoughToBeStoredIsContinuedToo() {
+    declare("columns: {id: integer, n: integer}");
+    String start = "id,note,n\n1," + "x".repeat(1_200_000) + ",10\n2,x,2";
+    deliverInParts("t.csv", start + "|0\n3,x,3");
+    assertThat(table()).containsExactly("1,10", "2,20", "3,3");
+
+    deliverInParts("t.csv", start.replace("1,x", "4,x").replace("2,x", "5,x"));
+    assertThat(table()).containsExactly("1,10", "2,20", "3,3", "4,10", "5,2");
+  }
+
+  /** A bar stands for a stall. */
   @ParameterizedTest
-  @ValueSource(strings = {"2,5,ok\n", "Report\nnumber,sum,who\n2,5,ok\n", "Sorry, no data"})
+  @ValueSource(
+      strings = {
+        "id,name,amount\n|1,ok,10\n|2,ok,20\n",
+        "id,na|me,amount\n1,ok,10\n2,ok,20\n",
+        "id,name,amount\n1,ok,1|0\n3,ok,x\n2,ok,20\n",
+        "id,name,amount\n1,ok,1|0\n2,o|k,20\n",
+        "id,name,amount\n1,ok,1|0\n2,\"o|k\",20\n",
+        "id,name,amount\n1,\"o|k\",10\n2,ok,20\n"
+      })
+  void partsOfACsvFileAreJoinedWhereverTheSenderStalls(String file) {
+    declareWithReference(COLUMNS + "repeats: load");
+    deliverInParts("t.csv", file);
+    assertThat(table()).containsExactly("1,ok,10", "2,ok,20");
+    assertThat(home.files("rejected")).isEmpty();
+    assertThat(home.openErrors()).hasSize(file.contains("x") ? 1 : 0);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "{match: t.json}; t.json; [{\"id\":1,\"n\":1|0},{\"id\"|:2,\"n\":20}]",
+        "{match: t.jsonl}; t.jsonl; {\"id\":1,\"n\":10}/{\"id\":2,\"n\":2|0}/",
+        "{match: t.csv, header: false}; t.csv; 1,1|0/2,20/",
+        "{match: t.csv, trailer: {match: END}}; t.csv; id,n/1,1|0/|2,20/END/"
+      })
+  void partsOfOtherFilesAreJoinedToo(String keys, String name, String file) {
+    home.process("t", "kind: load\nfile: " + keys + "\ncolumns: {id: integer, n: integer}");
+    deliverInParts(name, file.replace('/', '\n'));
+    assertThat(table()).containsExactly("1,10", "2,20");
+    assertThat(home.files("rejected")).isEmpty();
+    assertThat(home.openErrors()).isEmpty();
+  }
+
+  @Test
+  void snapshotWhoseFirstPartWouldRemoveTooMuchLoadsWithItsRest() {
+    declare("mode: snapshot\nkey: [id]\nmaxRemoved: 0\ncolumns: {id: integer, n: integer}");
+    deliver("id,n", "1,1", "2,2");
+    deliverInParts("t1.csv", "id,n\n1,1|0\n2,20\n");
+    assertThat(table()).containsExactly("1,10", "2,20");
+  }
+
+  @Test
+  void rowsOfTextsAreJoinedUnlessAHeaderFollows() {
+    declare("columns: {id: text, name: text}");
+    deliverInParts("t1.csv", "id,name\n1,Be|rta\n2,Carl\n");
+    deliverInParts("t2.csv", "id,name\n3,Dora|Report\nid,who\n4,Emil\n");
+    deliverInParts("t3.csv", "id,name\n5,Fritz\n|number,who\n6,Gina\n");
+    assertThat(table()).containsExactly("1,Berta", "2,Carl", "3,Dora", "5,Fritz");
+  }
+
+  @Test
+  void brokenFileThatIsSentAgainIsNotItsOwnRest() {
+    declare(COLUMNS);
+    deliverInParts("t.csv", "id,name,amount\n1,\",5\n|id,name,amount\n1,\",5\n");
+    assertThat(table()).isEmpty();
+  }
+
+  @Test
+  void rowsWithoutAHeaderOnTheNextDayAreRejected() throws IOException {
+    declare(COLUMNS);
+    deliverInParts("t.csv", "id,name,amount\n1,ok,5\n");
+    Path archived = home.root().resolve("data/archive/t.csv");
+    Instant written = Files.getLastModifiedTime(archived).toInstant();
+    Files.setLastModifiedTime(archived, FileTime.from(written.minus(Duration.ofDays(1))));
+    deliverInParts("t.csv", "2,ok,5\n");
+    assertThat(table()).containsExactly("1,ok,5");
+  }
+
+  private void deliverInParts(String name, String file) {
+    for (String part : file.split("\\|", -1)) {
+      home.deliver(name, part.getBytes(StandardCharsets.UTF_8));
+      work();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "No data for 2024",
+        "2,5,ok\n",
+        "Report\nnumber,sum,who\n2,5,ok\n",
+        "Sorry, no data"
+      })
   void otherFileWithoutTheHeaderIsRejected(String file) {
     declareWithReference(COLUMNS);
     home.deliver("t.csv", "id,amount,name\n1,5,ok".getBytes(StandardCharsets.UTF_8));
