@@ -70,6 +70,10 @@ public final class Secrets {
       return;
     }
     remember(secret);
+    if (secret.length() >= SHORTEST_KEY && !COMMONPLACE.matcher(secret).matches()) {
+      // The SQL may join it to a delivered value, which the database then quotes as one word.
+      EMBEDDED.computeIfAbsent(secret, any -> Pattern.compile("(?iu)" + asEchoed(secret.strip())));
+    }
     Matcher word = Pattern.compile("('?)(\\w*" + Pattern.quote(secret) + "\\w*)('?)").matcher(text);
     while (word.find()) {
       boolean quoted = !word.group(1).isEmpty() && !word.group(3).isEmpty();

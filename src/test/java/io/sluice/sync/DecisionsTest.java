@@ -64,4 +64,23 @@ class DecisionsTest extends WithCatalog {
     assertThat(rows("title")).containsExactly("newer");
     assertThat(home.openErrors()).containsExactly("A,CONFLICT");
   }
+
+  @Test
+  void aSecretInARuleIsMaskedAlsoWhereItIsJoinedToAValue() {
+    home.set("pepper.secret", "Zk4pepper7");
+    define(
+        ONE_WAY,
+        """
+        rules:
+          SAME: {check: "title = '{{pepper.secret}}'"}
+          JOINED: {check: "cast(title || '{{pepper.secret}}' as integer) > 0"}
+        """);
+    product("A");
+
+    sync();
+
+    assertThat(home.rows("select message from sluice_errors"))
+        .hasSize(2)
+        .allMatch(message -> message.contains("***") && !message.contains("Zk4pepper7"));
+  }
 }
