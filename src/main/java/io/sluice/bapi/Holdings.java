@@ -5,8 +5,10 @@ import io.sluice.format.Json;
 import io.sluice.format.Values;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Holding;
+import io.sluice.rule.RuleDefinition;
 import io.sluice.rule.Slots;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -83,9 +85,33 @@ final class Holdings {
     if (digests.length == 2 && digests[0].matches("\\p{XDigit}+")) {
       return !event.source.isEmpty() && SourceDigests.agree(Json.tree(digests[1]), event.source);
     }
-    // Before format 6, a record had nothing of the event's further rows but the digest of its call.
+    return SourceDigests.agree(Json.tree(record.holding().content()), columns(plan, event))
+        && hasSameTables(Json.tree(record.holding().payload()), plan, event);
+  }
+
+  /**
+   * Before format 6, a record had an event's further rows only as its call's tables. A field that
+   * was empty in them may have waited for a lookup.
+   */
+  private static boolean hasSameTables(JsonNode payload, Plan plan, Event event) {
+    boolean takes =
+        plan.definition().rulesOf(RuleDefinition.Lookup.class).stream()
+            .anyMatch(lookup -> !lookup.take().isEmpty());
     return plan.events().children().isEmpty()
-        && SourceDigests.agree(Json.tree(record.holding().content()), columns(plan, event));
+        || Request.of("", plan.layout(), event.call, null).tables().entrySet().stream()
+            .filter(table -> payload.has(table.getKey()))
+            .allMatch(table -> hasSameRows(payload.path(table.getKey()), table.getValue(), takes));
+  }
+
+  private static boolean hasSameRows(JsonNode then, List<Map<String, String>> now, boolean takes) {
+    boolean same = then.size() == now.size();
+    for (int i = 0; same && i < now.size(); i++) {
+      for (Map.Entry<String, String> field : now.get(i).entrySet()) {
+        String old = then.path(i).path(field.getKey()).asText(field.getValue());
+        same &= old.equals(field.getValue()) || (takes && old.isEmpty());
+      }
+    }
+    return same;
   }
 
   /** Whether a record of a file came with these members, as far as the process reads them. */

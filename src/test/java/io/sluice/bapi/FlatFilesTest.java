@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.TimeZone;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FlatFilesTest extends OnBothDatabases {
   private static final String FLAT = "flat: {}";
@@ -403,8 +405,9 @@ class FlatFilesTest extends OnBothDatabases {
             "unknown column \"sorce_system\". Did you mean \"source_system\"?");
   }
 
-  @Test
-  void aDiscardOutlastsItsReferenceAndAnotherMappingButNotAChangeOfItsRows() {
+  @ParameterizedTest
+  @ValueSource(ints = {5, 6})
+  void aDiscardOutlastsItsReferenceAndAnotherMappingButNotAChangeOfItsRows(int format) {
     String posting =
         Bookings.posting(
                 FLAT,
@@ -414,6 +417,13 @@ class FlatFilesTest extends OnBothDatabases {
         .load("systems", "key: name\ncolumns: {name: text, company: text}")
         .runOnce();
     Bookings.operator(home).discard(Bookings.withCode("NO_SYSTEM"));
+    if (format == 5) {
+      // That had the digest of the call, and none of the source.
+      home.execute(
+          "update sluice_record set content = regexp_replace(content, ' [{].*[}]\"', '\"')");
+      assertThat(home.rows("select content from sluice_record"))
+          .noneMatch(it -> it.contains("items."));
+    }
 
     home.deliver("systems.csv", "name,company", "CLAIMS,1000").runOnce();
     post(home.trigger("post"));
