@@ -13,13 +13,19 @@ final class Denial {
    */
   private static final Pattern TYPE =
       Pattern.compile(
-          "(?i)(JCO_|RFC_?|CALL_FUNCTION_)?(ERROR_)?(NO_?AUTH[A-Z]*|NOT_?AUTHORI[SZ]ED|AUTHORI[SZ]ATION_?(FAILURE|ERROR))"
+          "(?i)(JCO_|RFC_?|CALL_FUNCTION_)?(ERROR_)?(NO_?AUTH[A-Z]*|NOT_?AUTHORI[SZ]ED|AUTHORI(TY|[SZ]ATION)_?(FAIL[A-Z]*|ERROR|EXCEPTION|MISSING))"
               + "|FU(NCTION)?_NOT_FOUND");
+
+  private static final String DENIED =
+      "\\b((no|not|missing) authori\\w+ (for|to call|to execute|to run|to use)|keine Berechtigung f\\S+r) (the |den |die )?";
 
   private static final Pattern WORDS =
       Pattern.compile(
           "(?i)\\bRFC_NO_AUTHORITY\\b|\\bS_RFC\\b|\\bRFC[ -](authori[sz]ation|authority|Berechtigung)"
-              + "|\\b(no|not|missing) authori\\w+ (for|to call|to execute) (the )?function (module|group)");
+              + "|\\bauth?ori[sz]ation (for )?RFC\\b"
+              + "|"
+              + DENIED
+              + "(function (module|group)|Funktions(baustein|gruppe))");
 
   private static final Pattern NAMED_FUNCTION =
       Pattern.compile("(?i:function module|Funktionsbaustein) \"?([A-Z/][A-Z0-9_/]+)");
@@ -36,7 +42,11 @@ final class Denial {
     if (named.find() && !named.group(1).equals(function)) {
       return false;
     }
-    return TYPE.matcher(type).matches() || WORDS.matcher(message).find();
+    return TYPE.matcher(type).matches()
+        || WORDS.matcher(message).find()
+        || Pattern.compile("(?i)" + DENIED + "(function )?[\"']?" + Pattern.quote(function) + "\\b")
+            .matcher(message)
+            .find();
   }
 
   /** A function's own exception may be about one event, such as its company code. */

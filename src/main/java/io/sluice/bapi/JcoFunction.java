@@ -148,26 +148,25 @@ record JcoFunction(JcoObject function) {
   }
 
   /** Each parameter that comes back, as a text, a map or a list of maps, but for some tables. */
-  Map<String, Object> outputs(Set<String> leftOut) throws JcoException {
+  Map<String, Object> outputs() throws JcoException {
     Map<String, Object> outputs = new LinkedHashMap<>();
     for (String method : OUTPUTS) {
       JcoObject list = function.find(method).orElse(null);
       if (list != null) {
         outputs.putAll(scalarsOf(list));
-        addNested(list, leftOut, outputs);
+        addNested(list, outputs);
       }
     }
     return outputs;
   }
 
-  private static void addNested(JcoObject list, Set<String> leftOut, Map<String, Object> outputs)
-      throws JcoException {
+  private static void addNested(JcoObject list, Map<String, Object> outputs) throws JcoException {
     JcoObject shape = list.get("getMetaData");
     for (int i = 0; i < shape.number("getFieldCount"); i++) {
       String name = shape.text("getName", i);
       if (shape.is("isStructure", name)) {
         outputs.put(name, scalarsOf(list.get("getStructure", name)));
-      } else if (shape.is("isTable", name) && !leftOut.contains(name)) {
+      } else if (shape.is("isTable", name)) {
         outputs.put(name, rowsOf(list, name));
       }
     }

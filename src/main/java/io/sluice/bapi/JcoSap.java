@@ -63,8 +63,7 @@ final class JcoSap implements Sap {
     try {
       function.execute(destination);
       List<Map<String, String>> returned = function.returned();
-      Map<String, String> exports =
-          request.withoutEchoes(function.outputs(request.tables().keySet()));
+      Map<String, String> exports = request.withoutEchoes(function.outputs());
       Outcome said = Outcome.ofReturn(returned, exports);
       if (commit != null && said.status() == CallStatus.POSTED) {
         return commit(commit, destination, said);

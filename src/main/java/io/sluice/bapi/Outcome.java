@@ -29,12 +29,15 @@ record Outcome(CallStatus status, String response) {
 
   /** Parameters that a function fills when it fails. */
   private static final Pattern ABOUT_FAILURE =
-      Pattern.compile("(?i).*(ERR|FAIL|SUBRC).*|OBJ_(TYPE|SYS)");
+      Pattern.compile("(?i).*(ERR|FAIL|SUBRC).*|OBJ_(TYPE|SYS)|(.*[_.])?(RC|RET(URN)?_?CODE)");
 
-  /** Some functions name the new document in a mere information or warning. */
+  /** Parameters with a text for people, which is as often about a failure. */
+  private static final Pattern MESSAGE = Pattern.compile("(?i)(.*[_.])?(MESSAGE|MSG|TEXT)");
+
+  /** Some functions tell of the new document only in a text. */
   private static final Pattern POSTING_NOTICE =
       Pattern.compile(
-          "(?is)[IW] (?!.*\\b(not?|nicht|kein\\w*)\\b)(?=.*\\d{4}).*\\b(posted|created|gebucht|angelegt)\\b.*");
+          "(?is)(?!.*\\b(not?|nicht|kein\\w*)\\b).*\\b(posted|created|saved|success\\w*|gebucht|angelegt|gesichert|erfolgreich)\\b.*");
 
   Outcome {
     response = Excerpt.cut(response, LONGEST);
@@ -80,11 +83,19 @@ record Outcome(CallStatus status, String response) {
 
   private static boolean isSignOfSuccess(String part) {
     Matcher export = EXPORT.matcher(part);
-    if (export.matches()) {
-      return !ABOUT_FAILURE.matcher(export.group(1)).matches()
-          && !NO_RESULT.matcher(export.group(2)).matches();
+    if (!export.matches()) {
+      return part.matches("(?s)S( .*)?")
+          || (part.matches("(?s)[IW] .*\\d{4}.*") && namesPosting(part));
+    } else if (ABOUT_FAILURE.matcher(export.group(1)).matches()) {
+      return false;
     }
-    return part.equals("S") || part.startsWith("S ") || POSTING_NOTICE.matcher(part).matches();
+    return MESSAGE.matcher(export.group(1)).matches()
+        ? namesPosting(export.group(2))
+        : !NO_RESULT.matcher(export.group(2)).matches();
+  }
+
+  private static boolean namesPosting(String message) {
+    return POSTING_NOTICE.matcher(message).matches();
   }
 
   /** The errors come first, since a response may be cut. */

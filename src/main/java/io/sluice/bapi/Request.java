@@ -2,9 +2,12 @@ package io.sluice.bapi;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a function, with its true tables. Names are as SAP has them. */
@@ -15,6 +18,13 @@ record Request(
     Map<String, List<Map<String, String>>> tables) {
 
   static final Request PING = new Request("RFC_PING", Map.of(), Map.of(), Map.of());
+
+  private static final Pattern DOCUMENT_NUMBER =
+      Pattern.compile(
+          "(?i)(\\w*_)?(DOC(UMENT)?|(DOC(UMENT)?|ORDER|PO)_?(NO|NR|NUM|NUMBER|ID)|BELNR|[EV]BELN|MBLNR)");
+
+  /** Such as a currency or a language, with which SAP completes a structure. */
+  private static final Pattern DEFAULT_CODE = Pattern.compile("(?i)(?!(X|S|Y|YES|OK)$)[A-Z]{1,3}");
 
   /** A call without tables, whose names may be {@code STRUCTURE.FIELD}. */
   static Request of(String function, List<String> names, List<String> values) {
@@ -70,7 +80,9 @@ record Request(
     Map<String, String> values = new LinkedHashMap<>();
     reply.forEach(
         (name, value) -> {
-          if (!name.equals(SapNames.RETURN) && !tables.containsKey(name.toString())) {
+          if (tables.containsKey(name.toString())) {
+            addNewDocuments(name.toString(), value, values);
+          } else if (!name.equals(SapNames.RETURN)) {
             addValues(name.toString(), value, values);
           }
         });
@@ -81,7 +93,31 @@ record Request(
     structures.forEach(
         (name, fields) ->
             fields.forEach((field, sent) -> removeEcho(name + "." + field, sent, values)));
+    values.entrySet().removeIf(value -> isDefault(value.getKey(), value.getValue()));
     return values;
+  }
+
+  private boolean isDefault(String path, String value) {
+    Map<String, String> sent = structures.get(path.split("\\.", 2)[0]);
+    return sent != null && DEFAULT_CODE.matcher(value).matches();
+  }
+
+  /** SAP completes the rows of a request in many ways, so only a document's number says much. */
+  private void addNewDocuments(String table, @Nullable Object rows, Map<String, String> values) {
+    Set<String> filled = new HashSet<>();
+    tables.getOrDefault(table, List.of()).stream()
+        .flatMap(row -> row.entrySet().stream())
+        .filter(field -> !Outcome.isInitial(field.getValue()))
+        .forEach(field -> filled.add(field.getKey()));
+    Map<String, String> returned = new LinkedHashMap<>();
+    addValues(table, rows, returned);
+    returned.forEach(
+        (path, value) -> {
+          String field = path.substring(path.lastIndexOf('.') + 1);
+          if (!filled.contains(field) && DOCUMENT_NUMBER.matcher(field).matches()) {
+            values.put(path, value);
+          }
+        });
   }
 
   private static void removeEcho(String path, String sent, Map<String, String> values) {

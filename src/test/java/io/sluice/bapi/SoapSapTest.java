@@ -156,6 +156,10 @@ class SoapSapTest {
           <HEADER><ID>4711</ID></HEADER>                            | UNKNOWN
           <DOCUMENT>0000000000</DOCUMENT><DAY>0000-00-00</DAY><NO/> | REFUSED
           <OBJ_TYPE>BKPFF</OBJ_TYPE><OBJ_KEY>$</OBJ_KEY>            | REFUSED
+          <EV_MESSAGE>Document 4711 posted</EV_MESSAGE>             | UNKNOWN
+          <HEADER><POSTED>X</POSTED></HEADER>                       | UNKNOWN
+          <EV_MESSAGE>Period 2026 closed</EV_MESSAGE><RC>4</RC>     | REFUSED
+          <HEADER><ID/><CURRENCY>EUR</CURRENCY></HEADER>            | REFUSED
           <SUBRC>4</SUBRC><SUCCESS>N</SUCCESS>                      | REFUSED
           <SOURCE>a&lt;b</SOURCE><HEADER><ID/></HEADER>             | REFUSED
           """)
@@ -168,6 +172,7 @@ class SoapSapTest {
   @ParameterizedTest
   @CsvSource({
     "Order 4500000017 created, UNKNOWN",
+    "Order 4711 saved, UNKNOWN",
     "Order 4500000017 was not created, REFUSED",
     "Date is in the past, REFUSED"
   })
@@ -190,6 +195,10 @@ class SoapSapTest {
     "RFC_NO_AUTHORITY, Denied",
     "SYSTEM_FAILURE, No RFC authorization for function module /DEMO/POST.",
     "'', Benutzer POSTER hat keine RFC-Berechtigung für die Funktionsgruppe ZBT",
+    "Unknown, User POSTER is not authorized to call function /DEMO/POST",
+    "Error, Keine Berechtigung für den Funktionsbaustein /DEMO/POST",
+    "Error, Missing authorization for RFC",
+    "RfcAuthorizationException, ''",
     "FU_NOT_FOUND, ''"
   })
   void aFunctionThatWasDeniedHasNotRun(String type, String message) {
@@ -202,6 +211,8 @@ class SoapSapTest {
   @CsvSource({
     "RFC_NO_AUTHORITY, No RFC authorization for function module Z_NOTIFY.",
     "OPEN_DATASET_NO_AUTHORITY, No authorization to open the file",
+    "Unknown, User POSTER is not authorized to call function /DEMO/POST_MAIL",
+    "Unknown, No authorization for plant 1000 in /DEMO/POST",
     "ERROR_MESSAGE_STATE, You are not authorized for plant 1000"
   })
   void oneThatIsDeniedSomethingWhileItRunsMayHavePosted(String type, String message)
