@@ -1,5 +1,7 @@
 package io.sluice.guard;
 
+import io.sluice.run.AmbiguousAnswers;
+import io.sluice.store.FailureScope;
 import java.util.List;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
@@ -41,7 +43,12 @@ record Ignoring(Step step, AsyncProcessor steps) implements Wrapper.Around {
     Course course = failure.course();
     Course.Ruling ruling = course.ruling();
     return course.disposition() == Disposition.IGNORE
-        && (ruling == null ? !course.passage().isOutage(failure) : ruling.step() == step)
+        && (ruling == null ? !isOutage(failure) : ruling.step() == step)
         && !course.isCaught(failure.exception());
+  }
+
+  private static boolean isOutage(Blame.Failure failure) {
+    FailureScope scope = failure.course().passage().scopeOf(failure);
+    return scope.isOfTheSurroundings() && !AmbiguousAnswers.include(failure.exception(), scope);
   }
 }

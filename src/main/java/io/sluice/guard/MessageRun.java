@@ -2,12 +2,14 @@ package io.sluice.guard;
 
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.HeldStatus;
+import io.sluice.quarantine.RecordError;
 import io.sluice.run.Cause;
 import io.sluice.run.Counts;
 import io.sluice.run.Layer;
 import io.sluice.run.OutsideRun;
 import io.sluice.run.RunException;
 import io.sluice.run.RunStatus;
+import io.sluice.store.FailureScope;
 import io.sluice.store.JoinedTransaction;
 import io.sluice.store.StoreException;
 import java.util.Objects;
@@ -32,6 +34,7 @@ final class MessageRun extends Passage {
   private final Bookkeeper books;
   private final ConsumersTransaction consumers;
   private final @Nullable TakenRecords taken;
+  private final PendingHolds pending;
   private final AtomicLong held = new AtomicLong();
   private final AtomicLong splits = new AtomicLong();
 
@@ -39,7 +42,7 @@ final class MessageRun extends Passage {
   private final ReadWriteLock inHand = new ReentrantReadWriteLock();
 
   private boolean saveIsPlanned;
-  private boolean metOutage;
+  private volatile boolean metOutage;
   private volatile boolean gathers;
   private volatile boolean rolledBack;
 
@@ -54,6 +57,7 @@ final class MessageRun extends Passage {
     decisions = new Decisions(run, route.process());
     books = new Bookkeeper(run, route.name(), arrival.file(), decisions);
     consumers = new ConsumersTransaction(this, progress, arrival.identity() != null);
+    pending = new PendingHolds(route.process());
     taken =
         arrival.file() != null && route.tops().areSplits()
             ? new TakenRecords(run, route.process(), arrival.file())
@@ -111,6 +115,7 @@ final class MessageRun extends Passage {
             RunException.failed(
                 "the file has grown while it was read; the next run goes on with it"));
       }
+      concludePending();
       conclude(exchange);
     } catch (RuntimeException e) {
       fail(e);
@@ -123,7 +128,7 @@ final class MessageRun extends Passage {
     }
     Blame.Failure failure = failure();
     if (failure != null) {
-      metOutage = arrival.file() != null && isOutage(failure);
+      metOutage |= arrival.file() != null && scopeOf(failure).isOfTheSurroundings();
       run.fail(failure.sentence());
       Exchanges.abort(exchange, failure.exception());
     } else {
@@ -291,9 +296,28 @@ final class MessageRun extends Passage {
       // Its transaction clears the mark before the route ends.
       rolledBack |= exchange.isRollbackOnlyLast();
       if (step.isTop()) {
+        concludePending();
         HeldReply.count(exchange, held.get());
       }
     }
+  }
+
+  @Override
+  void passed(Step step) {
+    pending.noteWorking(step);
+  }
+
+  private void concludePending() {
+    synchronized (transaction()) {
+      if (failure() == null) {
+        pending.conclude(run.now()).ifPresent(this::failForEndpoint);
+      }
+    }
+  }
+
+  private void failForEndpoint(Blame.Failure failure) {
+    metOutage = true;
+    fail(failure);
   }
 
   /** Takes one record through the route. Its exchange fails only if the run does. */
@@ -360,32 +384,71 @@ final class MessageRun extends Passage {
             });
     Blame.Failure failure =
         attempt.run(part.top()).filter(it -> !part.outer().isCaught(it.exception())).orElse(null);
-    Parcel parcel = failure == null ? null : parcelOf(part.top(), attempt, failure);
-    HeldRecord decided = failure == null ? repeated.get() : null;
+    if (failure != null) {
+      failed(part, attempt, failure);
+      return;
+    }
+    HeldRecord decided = repeated.get();
+    String slot = Slots.of(part.top().name(), attempt.key());
     boolean again;
     synchronized (transaction()) {
-      settle(attempt, failure == null);
+      settle(attempt, true);
+      pending.holdProven(slot);
       again = decided != null && fixed == null && decisions.isToBeStoredAgain(decided);
-      if (failure != null && parcel != null) {
-        books.hold(parcel, attempt.key(), failure.error(copy));
-        consumers.noteHeld(attempt, part.number());
-        ended(part, attempt);
-      } else if (failure == null && !again) {
+      if (!again) {
         if (decided == null) {
-          books.pass(Slots.of(part.top().name(), attempt.key()));
+          books.pass(slot);
         } else {
           books.uphold(decided);
         }
         start(attempt.starts());
+        finished(part);
         ended(part, attempt);
       }
     }
-    if (parcel != null) {
-      attempt.setAside();
-      leaveOut(part, copy, HeldStatus.HELD);
-    } else if (decided != null) {
+    if (decided != null) {
       uphold(part, copy, decided, again);
     }
+  }
+
+  /** Holds a record, or fails the run. */
+  private void failed(MessagePart part, Attempt attempt, Blame.Failure failure) {
+    FailureScope scope = scopeOf(failure);
+    PendingHolds.Suspect suspect = PendingHolds.Suspect.of(failure, scope);
+    Parcel parcel =
+        parcelOf(part.top(), attempt, failure, suspect == null && scope.isOfTheSurroundings());
+    synchronized (transaction()) {
+      settle(attempt, false);
+      if (parcel == null) {
+        return;
+      }
+      String slot = Slots.of(part.top().name(), attempt.key());
+      RecordError error = failure.error(attempt.copy());
+      Runnable hold =
+          () -> {
+            books.hold(parcel, attempt.key(), error);
+            consumers.noteHeld(attempt, part.number());
+            finished(part);
+          };
+      if (suspect == null) {
+        Optional.ofNullable(failure.step()).ifPresent(pending::noteWorking);
+        pending.holdProven(slot);
+        hold.run();
+      } else {
+        pending
+            .add(new PendingHolds.Pending(failure, suspect, slot, parcel.content().length(), hold))
+            .ifPresent(this::failForEndpoint);
+        if (part.top().isMessage()) {
+          concludePending();
+        }
+        if (failure() != null) {
+          return;
+        }
+      }
+      ended(part, attempt);
+    }
+    attempt.setAside();
+    leaveOut(part, attempt.copy(), HeldStatus.HELD);
   }
 
   private void uphold(MessagePart part, ExchangeCopy copy, HeldRecord decided, boolean again) {
@@ -415,11 +478,14 @@ final class MessageRun extends Passage {
     }
   }
 
-  private void ended(MessagePart part, Attempt attempt) {
+  private void finished(MessagePart part) {
     progress.add(part.number());
     if (taken != null && part.hash() != null) {
       taken.add(part.hash());
     }
+  }
+
+  private void ended(MessagePart part, Attempt attempt) {
     Layer around = Objects.requireNonNull(attempt.layer().parent);
     if (around != transaction().root()) {
       // The author's own transaction spans the records.
@@ -442,10 +508,9 @@ final class MessageRun extends Passage {
   }
 
   /** What is to be held of a record that has failed, or null if it fails the run instead. */
-  private @Nullable Parcel parcelOf(Top top, Attempt attempt, Blame.Failure failure) {
-    if (progress.isWritten()
-        || failure.course().disposition() == Disposition.FAIL
-        || isOutage(failure)) {
+  private @Nullable Parcel parcelOf(
+      Top top, Attempt attempt, Blame.Failure failure, boolean outage) {
+    if (progress.isWritten() || failure.course().disposition() == Disposition.FAIL || outage) {
       fail(failure);
       return null;
     }

@@ -3,6 +3,7 @@ package io.sluice.guard;
 import io.sluice.run.Outages;
 import io.sluice.run.RunException;
 import io.sluice.run.Transaction;
+import io.sluice.store.FailureScope;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.time.Duration;
@@ -62,6 +63,9 @@ abstract sealed class Passage permits MessageRun, Replay {
   /** A step outside the records has ended. */
   void afterStep(Step step, Exchange exchange) {}
 
+  /** A step of a record has passed. */
+  void passed(Step step) {}
+
   final GuardedRoute route() {
     return route;
   }
@@ -87,18 +91,20 @@ abstract sealed class Passage permits MessageRun, Replay {
     fail(new Blame.Failure(exception, null, Course.startOf(this), null));
   }
 
-  /** Whether the surroundings are at fault, and not the record. */
-  final boolean isOutage(Blame.Failure cause) {
+  /** How far a failure reaches. */
+  final FailureScope scopeOf(Blame.Failure cause) {
     Exchange failed = cause.exchange();
     synchronized (transaction) {
       try {
-        return transaction.isLost()
-            || (failed == null
-                ? Outages.isOutage(cause.exception())
-                : Outages.isOutage(cause.exception(), failed, session));
+        if (transaction.isLost()) {
+          return FailureScope.OUTAGE;
+        }
+        return failed == null
+            ? Outages.scopeOf(cause.exception())
+            : Outages.scopeOf(cause.exception(), failed, session);
       } catch (StoreException e) {
         transaction.lose(e);
-        return true;
+        return FailureScope.OUTAGE;
       }
     }
   }

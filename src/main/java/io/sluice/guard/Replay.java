@@ -11,6 +11,7 @@ import io.sluice.run.OutsideRun;
 import io.sluice.run.Run;
 import io.sluice.run.RunException;
 import io.sluice.run.Triggers;
+import io.sluice.store.FailureScope;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -173,6 +174,12 @@ final class Replay extends Passage {
         commit();
       }
     }
+  }
+
+  /** A record that may be at fault itself stays held, or it would block all the others. */
+  private boolean isOutage(Blame.Failure failure) {
+    FailureScope scope = scopeOf(failure);
+    return scope.isOfTheSurroundings() && PendingHolds.Suspect.of(failure, scope) == null;
   }
 
   /** Those that a fix has given have done their work. */

@@ -4,6 +4,7 @@ import io.sluice.process.Located;
 import io.sluice.quarantine.Amendment;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.RefusedException;
+import io.sluice.run.AmbiguousAnswers;
 import io.sluice.run.ExactNumbers;
 import io.sluice.run.Fix;
 import io.sluice.run.PreparedProcess;
@@ -13,6 +14,7 @@ import io.sluice.store.Session;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -33,6 +35,7 @@ final class RouteProcess implements PreparedProcess {
   private final ReadWriteLock turn = new ReentrantReadWriteLock(true);
   private final AtomicReference<Decisions.@Nullable Index> decided = new AtomicReference<>();
   private final ExactNumbers numbers = new ExactNumbers();
+  private final Map<String, AmbiguousAnswers> answers = new ConcurrentHashMap<>();
   private volatile @Nullable GuardedRoute route;
   private Instant pruned = Instant.EPOCH;
 
@@ -55,6 +58,10 @@ final class RouteProcess implements PreparedProcess {
 
   AtomicReference<Decisions.@Nullable Index> decided() {
     return decided;
+  }
+
+  AmbiguousAnswers answersOf(String step) {
+    return answers.computeIfAbsent(step, any -> new AmbiguousAnswers());
   }
 
   ExactNumbers numbers() {

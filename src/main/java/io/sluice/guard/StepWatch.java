@@ -116,6 +116,7 @@ final class StepWatch extends DelegateAsyncProcessor {
       }
     } else if (course.attempt() != null) {
       course.attempt().passed(step, exchange);
+      course.passage().passed(step);
     } else {
       course.passage().afterStep(step, exchange);
     }

@@ -1,11 +1,10 @@
 package io.sluice.packaging;
 
+import io.sluice.run.AmbiguousAnswers;
 import io.sluice.run.Enlistment;
-import io.sluice.run.Outages;
 import io.sluice.store.FailureScope;
 import io.sluice.store.Session;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -21,10 +20,7 @@ final class Courier {
   private static final long SLICE_BYTES = 2_000_000;
 
   /** Operators wait for the package in hand, so one for a slow receiver is cut short. */
-  private static final Duration LONGEST = Duration.ofSeconds(15);
-
-  /** So many server errors, with nothing but them in a package, are the receiver's own. */
-  private static final int FEWEST_SERVER_ERRORS = 3;
+  static final Duration LONGEST = Duration.ofSeconds(15);
 
   private final Outlet outlet;
   private final Session session;
@@ -33,31 +29,34 @@ final class Courier {
   private final BooleanSupplier stopping;
   private final Set<String> stopped = new HashSet<>();
   private final long deadline = System.nanoTime() + LONGEST.toNanos();
-  private final List<Parcel> doubtful = new ArrayList<>();
-  private boolean missesAddress;
+  private final List<Exception> ambiguous;
   private boolean receiverWorks;
   private boolean begun;
   private @Nullable Exception outage;
 
+  /**
+   * Prepares it.
+   *
+   * @param ambiguous gathers the failures that may be a message's or the receiver's, and is emptied
+   *     if the receiver proves to work
+   */
   Courier(
       Outlet outlet,
       Session session,
       Enlistment enlistment,
       Contents contents,
-      BooleanSupplier stopping) {
+      BooleanSupplier stopping,
+      List<Exception> ambiguous) {
     this.outlet = outlet;
     this.session = session;
     this.enlistment = enlistment;
     this.contents = contents;
     this.stopping = stopping;
+    this.ambiguous = ambiguous;
   }
 
-  /**
-   * Returns the outage that has ended the round, if one has.
-   *
-   * @param fromQueue whether a later round would have new messages beside these
-   */
-  Optional<Exception> deliver(List<Parcel> parcels, boolean fromQueue) {
+  /** Returns the outage that has ended the round, if one has. */
+  Optional<Exception> deliver(List<Parcel> parcels) {
     int from = 0;
     while (from < parcels.size() && !isHalted()) {
       int to = from;
@@ -73,21 +72,11 @@ final class Courier {
       }
       from = to;
     }
-    if (fromQueue) {
-      resolveDoubts();
+    if (receiverWorks) {
+      ambiguous.clear();
+      outlet.answers().reset();
     }
     return Optional.ofNullable(outage);
-  }
-
-  /**
-   * A receiver may answer 404 or 500 for one message or for all. It is the message's fault once
-   * another has fared differently, so one such message holds up the queue only until then.
-   */
-  private void resolveDoubts() {
-    if (!receiverWorks && (missesAddress || doubtful.size() >= FEWEST_SERVER_ERRORS)) {
-      outage = doubtful.get(0).failure;
-      doubtful.forEach(parcel -> parcel.failure = null);
-    }
   }
 
   private boolean isHalted() {
@@ -112,27 +101,25 @@ final class Courier {
       return;
     }
     FailureScope scope = outlet.scopeOf(failure, session);
-    if (scope == FailureScope.SETUP
-        || scope == FailureScope.OUTAGE
-        || (scope == FailureScope.ADDRESS && !Outages.isAnswer(failure))) {
+    boolean unclear = AmbiguousAnswers.include(failure, scope);
+    if (scope.isOfTheSurroundings() && !unclear) {
       outage = failure;
     } else if (open.size() == 1) {
-      fail(open.get(0), failure, scope);
+      fail(open.get(0), failure, unclear);
     } else {
       send(open.subList(0, open.size() / 2));
       send(open.subList(open.size() / 2, open.size()));
     }
   }
 
-  private void fail(Parcel parcel, Exception failure, FailureScope scope) {
+  private void fail(Parcel parcel, Exception failure, boolean unclear) {
     parcel.failure = failure;
     stopped.add(parcel.siding);
     begun = true;
-    if (scope != FailureScope.ADDRESS && scope != FailureScope.SERVER_ERROR) {
+    if (unclear) {
+      ambiguous.add(failure);
+    } else {
       receiverWorks = true;
-    } else if (parcel.record == null) {
-      doubtful.add(parcel);
-      missesAddress |= scope == FailureScope.ADDRESS;
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.sluice.packaging;
 
+import io.sluice.run.AmbiguousAnswers;
 import io.sluice.run.ClockSkew;
 import io.sluice.run.Counts;
 import io.sluice.run.Enlistment;
@@ -9,6 +10,8 @@ import io.sluice.run.RunException;
 import io.sluice.store.Session;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -48,6 +51,11 @@ record Dispatch(
       @Nullable Exception outage) {
     private static Round idle(QueueState state, @Nullable Instant next) {
       return new Round(false, Counts.NONE, state, state.taken(), next, false, null);
+    }
+
+    private Round plus(Round later) {
+      return new Round(
+          true, counts.plus(later.counts), state, later.taken, null, true, later.outage);
     }
 
     /** False if only a message that has come since could make more work, or the passing of time. */
@@ -122,7 +130,40 @@ record Dispatch(
     return closesAt.isAfter(now) ? Round.idle(state, closesAt) : deliver(session, state, load, now);
   }
 
+  /**
+   * A receiver may answer 404 or 500 for one message or for all. So further packages join the
+   * transaction until one gets a different answer. Before that nothing has been delivered, and a
+   * rollback takes back only what is held.
+   */
   private Round deliver(Session session, QueueState state, Packer.Load load, Instant closedAt) {
+    List<Exception> ambiguous = new ArrayList<>();
+    long deadline = System.nanoTime() + Courier.LONGEST.toNanos();
+    Round round = deliver(session, state, load, closedAt, ambiguous);
+    if (!load.sidings().isEmpty()) {
+      return round;
+    }
+    while (!ambiguous.isEmpty()
+        && ambiguous.size() < AmbiguousAnswers.MOST_TRIED
+        && round.outage() == null
+        && round.taken() < state.recorded()
+        && System.nanoTime() - deadline < 0
+        && !stopping.getAsBoolean()) {
+      QueueState later = QueueState.of(session, definition.name());
+      Packer.Load next = new Packer(definition, inspector, session).fromQueue(later, closedAt);
+      round = round.plus(deliver(session, later, next, closedAt, ambiguous));
+    }
+    if (!ambiguous.isEmpty() && !outlet.answers().mayHold(ambiguous.size(), closedAt)) {
+      throw RunException.failed(Failures.reasonBehind(ambiguous.get(0)));
+    }
+    return round;
+  }
+
+  private Round deliver(
+      Session session,
+      QueueState state,
+      Packer.Load load,
+      Instant closedAt,
+      List<Exception> ambiguous) {
     outlet.open();
     if (!definition.to().text().startsWith("sql:")) {
       session.useHostZone();
@@ -132,8 +173,8 @@ record Dispatch(
     Exception outage;
     try (Enlistment enlistment = new Enlistment(source, session)) {
       outage =
-          new Courier(outlet, session, enlistment, contents, stopping)
-              .deliver(sorting.parcels, load.sidings().isEmpty())
+          new Courier(outlet, session, enlistment, contents, stopping, ambiguous)
+              .deliver(sorting.parcels)
               .orElse(null);
     }
     // What has reached the receiver is committed, or one that fails now and then would get it for

@@ -1,6 +1,7 @@
 package io.sluice.packaging;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import io.sluice.run.AmbiguousAnswers;
 import io.sluice.run.Destinations;
 import io.sluice.run.EndpointUri;
 import io.sluice.run.Failures;
@@ -40,6 +41,7 @@ final class Outlet implements AutoCloseable {
   private final String process;
   private final String uri;
   private final boolean recorded;
+  private final AmbiguousAnswers answers = new AmbiguousAnswers();
   private @Nullable Producer producer;
   private @Nullable Exchange last;
   private boolean batches;
@@ -115,6 +117,10 @@ final class Outlet implements AutoCloseable {
     endpoint.setBatchAutoCommitDisabled(!joins);
     endpoint.start();
     return endpoint;
+  }
+
+  AmbiguousAnswers answers() {
+    return answers;
   }
 
   boolean takesBatches() {

@@ -14,6 +14,7 @@ import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.component.sql.SqlConstants;
 import org.apache.camel.component.sql.SqlEndpoint;
 import org.apache.camel.spi.HttpResponseAware;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the failure of a Camel endpoint or route to {@link FailureScope}. */
 public final class Outages {
@@ -39,12 +40,9 @@ public final class Outages {
   }
 
   public static FailureScope scopeOf(Throwable failure) {
-    List<Throwable> chain = Failures.chainOf(failure);
-    Stream<FailureScope> answers =
-        chain.stream()
-            .filter(HttpResponseAware.class::isInstance)
-            .map(link -> FailureScope.ofHttp(((HttpResponseAware) link).getHttpResponseCode()));
-    return Stream.concat(Stream.of(FailureScope.of(chain)), answers)
+    return Stream.concat(
+            Stream.of(FailureScope.of(Failures.chainOf(failure))),
+            statusesOf(failure).map(FailureScope::ofHttp))
         .max(Comparator.naturalOrder())
         .orElseThrow();
   }
@@ -52,11 +50,7 @@ public final class Outages {
   /** An address or statement that a record has made is that record's fault. */
   public static FailureScope scopeOf(Throwable failure, Exchange exchange, Session session) {
     FailureScope scope = scopeOf(failure);
-    String failed = exchange.getProperty(ExchangePropertyKey.FAILURE_ENDPOINT, String.class);
-    String uri =
-        failed != null
-            ? failed
-            : exchange.getProperty(ExchangePropertyKey.TO_ENDPOINT, String.class);
+    String uri = failedUriOf(exchange);
     if (scope.isOfTheSurroundings()) {
       boolean computed = scope == FailureScope.ADDRESS && uri != null && isComputed(uri, exchange);
       return computed ? FailureScope.RECORD : scope;
@@ -72,9 +66,34 @@ public final class Outages {
         : scope;
   }
 
+  /**
+   * Whether what is missing or forbidden may be so for one record alone: it has chosen the address,
+   * or the server grants rights item by item.
+   */
+  public static boolean mayDependOnRecord(Throwable failure, Exchange exchange) {
+    String uri = failedUriOf(exchange);
+    return isAnswer(failure)
+        ? statusesOf(failure)
+            .anyMatch(it -> FailureScope.ofHttpItem(it, true) == FailureScope.RECORD)
+        : uri == null || isComputed(uri, exchange);
+  }
+
+  private static @Nullable String failedUriOf(Exchange exchange) {
+    String failed = exchange.getProperty(ExchangePropertyKey.FAILURE_ENDPOINT, String.class);
+    return failed != null
+        ? failed
+        : exchange.getProperty(ExchangePropertyKey.TO_ENDPOINT, String.class);
+  }
+
+  private static Stream<Integer> statusesOf(Throwable failure) {
+    return Failures.chainOf(failure).stream()
+        .filter(HttpResponseAware.class::isInstance)
+        .map(link -> ((HttpResponseAware) link).getHttpResponseCode());
+  }
+
   /** Whether an HTTP server has answered with a status of failure. */
   public static boolean isAnswer(Throwable failure) {
-    return Failures.chainOf(failure).stream().anyMatch(HttpResponseAware.class::isInstance);
+    return statusesOf(failure).findAny().isPresent();
   }
 
   private static boolean isComputed(String uri, Exchange exchange) {

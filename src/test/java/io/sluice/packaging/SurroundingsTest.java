@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -18,6 +20,7 @@ import org.junit.jupiter.api.Test;
 /** A fault of the whole receiver holds nothing, and that of one message holds up no other. */
 class SurroundingsTest extends OnAPackage {
   private final Map<String, Integer> answers = new ConcurrentHashMap<>();
+  private final List<String> calls = new CopyOnWriteArrayList<>();
   private HttpServer server;
 
   @BeforeEach
@@ -27,6 +30,7 @@ class SurroundingsTest extends OnAPackage {
         "/",
         call -> {
           String id = Json.MAPPER.readTree(call.getRequestBody()).path("id").asText();
+          calls.add(id);
           call.sendResponseHeaders(answers.getOrDefault(id, answers.getOrDefault("*", 204)), -1);
           call.close();
         });
@@ -39,7 +43,11 @@ class SurroundingsTest extends OnAPackage {
   }
 
   private void toReceiver() {
-    orders("to: http://127.0.0.1:" + server.getAddress().getPort() + "/orders");
+    toReceiver("packaging:");
+  }
+
+  private void toReceiver(String packaging) {
+    orders(packaging, "to: http://127.0.0.1:" + server.getAddress().getPort() + "/orders");
   }
 
   private void assertFailsAndHoldsNothing(String reason) {
@@ -98,11 +106,12 @@ class SurroundingsTest extends OnAPackage {
   }
 
   @Test
-  void theSameAnswerIsAMessagesOwnOnceAnotherGetsThrough() {
+  void aLoneMessageThatIsNotFoundIsHeld() {
     toReceiver();
     answers.putAll(Map.of("A1", 404, "A2", 404, "B1", 500));
     deliver("A1", "A2");
-    assertFailsAndHoldsNothing("404");
+    home.runOnce();
+    assertThat(messages()).containsExactly("A1,held", "A2,waiting");
 
     deliver("B1", "C1");
     home.runOnce();
@@ -114,5 +123,34 @@ class SurroundingsTest extends OnAPackage {
     home.runOnce();
     assertThat(messages())
         .containsExactly("A1,cancelled", "A2,held", "B1,held", "C1,delivered", "D1,delivered");
+  }
+
+  @Test
+  void laterPackagesTellWhoIsAtFault() {
+    toReceiver("packaging: {messages: 1}");
+    answers.putAll(Map.of("A1", 404, "B1", 500, "C1", 410, "D1", 404));
+    deliver("A1", "B1", "A2", "C1", "D1");
+    assertFailsAndHoldsNothing("404");
+
+    calls.clear();
+    deliver("E1");
+    home.runOnce();
+    assertThat(messages())
+        .containsExactly("A1,held", "B1,held", "A2,waiting", "C1,held", "D1,held", "E1,delivered");
+    assertThat(calls).containsExactly("A1", "B1", "C1", "D1", "E1");
+    assertThat(packageSizes()).containsExactly("1");
+  }
+
+  @Test
+  void aTrickleToABrokenReceiverHoldsTwoMessagesAtMost() {
+    toReceiver();
+    answers.put("*", 500);
+    home.start(builder -> builder.pace(Engine.Pace.ONCE));
+    for (String id : List.of("A1", "B1", "C1")) {
+      send(order(id));
+      home.settle();
+    }
+
+    assertThat(messages()).containsExactly("A1,held", "B1,held", "C1,waiting");
   }
 }
