@@ -121,7 +121,17 @@ final class TableChange {
             stored.typeName().toLowerCase(Locale.ROOT),
             alterColumn(
                 stored.sql(),
-                "set data type %s using cast(%s as %s)".formatted(type, stored.sql(), type)));
+                "set data type %s using cast(%s as %s)"
+                    .formatted(type, castable(stored, column.type().kind()), type)));
+  }
+
+  /** The databases cast a boolean only to a small integer, and a number to no date. */
+  private static String castable(StoredColumn stored, Kind to) {
+    Kind from = Objects.requireNonNull(stored.kind());
+    if ((from == Kind.BOOLEAN && to.isNumber()) || (from.isNumber() && to == Kind.BOOLEAN)) {
+      return "cast(" + stored.sql() + " as integer)";
+    }
+    return from.isNumber() && to.isTime() ? "cast(" + stored.sql() + " as varchar)" : stored.sql();
   }
 
   /** For a table that is met for the first time, whether its rows go by more than the key. */

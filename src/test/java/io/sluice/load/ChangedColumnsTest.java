@@ -81,6 +81,9 @@ class ChangedColumnsTest extends OnALoad {
         "integer | 815 | text | 0815 | 0815",
         "text | 815 | integer | 0816 | 816",
         "integer | 815 | 'decimal(9,2)' | 1.50 | 1.50",
+        "boolean | true | integer | 7 | 7",
+        "integer | 1 | boolean | false | false",
+        "integer | 20240131 | date | 2024-02-29 | 2024-02-29",
         "date | 2024-01-31 | timestamp | 2024-01-31 10:00 | 2024-01-31T10:00:00"
       })
   void otherTypeIsRefusedUntilItsStatementHasRun(
