@@ -81,7 +81,7 @@ final class SheetRows implements Rows {
 
   @Override
   public @Nullable CurrentRow current() {
-    return shapeFault() == null ? new SheetRow(scanner.cells()) : null;
+    return shapeFault() == null ? new SheetRowView(scanner.cells()) : null;
   }
 
   @Override

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A row of a sheet, as a survey sees it. */
-record SheetRow(List<SheetCell> cells) implements CurrentRow {
+record SheetRowView(List<SheetCell> cells) implements CurrentRow {
   /** A table's totals row refers to its column by name. */
   private static final Pattern SUM =
       Pattern.compile(
