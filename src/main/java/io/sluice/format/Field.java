@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param headers its names in the file, where they differ from {@code name}
  * @param optional whether the file may lack it
- * @param key whether it is part of the key
+ * @param key whether it tells rows or groups of rows apart
  * @param currency the ISO code of its amounts, if that is declared
  */
 public record Field(

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param required also true for a key column
  * @param fallback the {@code default}, as a value of the column's type
  * @param taken whether a lookup fills it
+ * @param key whether it tells rows or groups of rows apart
  * @param optional whether a file may lack it, though it has no default
  * @param currency the ISO code of its amounts
  */

@@ -72,8 +72,13 @@ public final class DeclaredColumns {
 
   /** The columns as they are given the key and the rules that have been read. */
   public List<Column> columns(List<String> key) {
+    return columns(key, List.of());
+  }
+
+  /** The same where further columns tell groups of rows apart. */
+  public List<Column> columns(List<String> key, List<String> group) {
     byName.values().forEach(each -> checkOptional(each, key));
-    return byName.values().stream().map(each -> finished(each.column(), key)).toList();
+    return byName.values().stream().map(each -> finished(each.column(), key, group)).toList();
   }
 
   private void checkOptional(Declaration declaration, List<String> key) {
@@ -124,7 +129,7 @@ public final class DeclaredColumns {
         .anyMatch(word -> byName.containsKey(word) && typeOf(word).isEmpty());
   }
 
-  private Column finished(Column column, List<String> key) {
+  private Column finished(Column column, List<String> key, List<String> group) {
     Located derive = column.derive();
     return new Column(
         column.name(),
@@ -135,7 +140,7 @@ public final class DeclaredColumns {
         column.fallback(),
         derive == null || mentionsUntyped(column.name() + " " + derive.text()) ? null : derive,
         takers.containsKey(column.name()),
-        key.contains(column.name()),
+        key.contains(column.name()) || group.contains(column.name()),
         column.optional(),
         column.currency());
   }
