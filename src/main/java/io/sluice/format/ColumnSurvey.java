@@ -2,10 +2,12 @@ package io.sluice.format;
 
 import io.sluice.store.ColumnType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ColumnSurvey {
   private static final int LONGEST_TAIL = 12;
+  private static final Pattern LIST = Pattern.compile("\\d++,\\d++,[\\d,]++");
 
   private final Header header;
   private final List<Field> fields;
@@ -28,7 +31,11 @@ final class ColumnSurvey {
   private final boolean readsThousandths;
   private boolean numbersShowComma;
   private boolean numbersShowPoint;
-  private boolean othersShowComma;
+
+  /** Among all columns, declared or not. */
+  private final BitSet withComma = new BitSet();
+
+  private final BitSet withLists = new BitSet();
 
   ColumnSurvey(Header header, List<Field> fields, RowNumbers numbers) {
     this.header = header;
@@ -72,19 +79,28 @@ final class ColumnSurvey {
         column.add(row.text(header.position(field)), line);
       }
     }
-    if (readsThousandths && !(numbersShowComma || numbersShowPoint || othersShowComma)) {
-      othersShowComma = showsComma(row);
+    if (readsThousandths && !(numbersShowComma || numbersShowPoint)) {
+      noteCommas(row);
     }
   }
 
-  private boolean showsComma(CurrentRow row) {
+  private void noteCommas(CurrentRow row) {
     for (int column = 0; column < header.namedWidth() + row.furtherColumns(); column++) {
       CharSequence text = row.text(column);
-      if (endsLikeDecimals(text) && other.read(text, false) && other.mark() == DecimalMark.COMMA) {
-        return true;
+      if (!endsLikeDecimals(text)) {
+        continue;
+      }
+      if (!other.read(withoutPercent(text), false)) {
+        withLists.set(column, withLists.get(column) || LIST.matcher(text).matches());
+      } else if (other.mark() == DecimalMark.COMMA) {
+        withComma.set(column);
       }
     }
-    return false;
+  }
+
+  private static CharSequence withoutPercent(CharSequence text) {
+    int last = text.length() - 1;
+    return text.charAt(last) == '%' ? Texts.strip(text.subSequence(0, last).toString()) : text;
   }
 
   private static boolean endsLikeDecimals(CharSequence text) {
@@ -97,6 +113,7 @@ final class ColumnSurvey {
   }
 
   void conclude() {
+    withComma.andNot(withLists);
     for (int slot = 0; slot < numbers.size(); slot++) {
       Map<String, Long> counts = currencies.get(slot);
       for (int field = 0; field < fields.size() && counts.size() > 1; field++) {
@@ -136,7 +153,7 @@ final class ColumnSurvey {
 
   /** In a text, {@code 1,2} may be a list, so the number columns have the last word. */
   boolean hasDecimalComma() {
-    return numbersShowComma || (othersShowComma && !numbersShowPoint);
+    return numbersShowComma || (!withComma.isEmpty() && !numbersShowPoint);
   }
 
   /** Whether {@link #placed} can change a cell of this field. */

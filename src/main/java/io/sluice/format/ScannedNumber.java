@@ -1,5 +1,7 @@
 package io.sluice.format;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class ScannedNumber {
   private static final int LONGEST = 48;
   private static final int GROUP = 3;
+  private static final Pattern EXPONENT = Pattern.compile("(-?[\\d.,]++)[eE]([-+]?\\d{1,2})");
   private static final double[] POWERS =
       IntStream.rangeClosed(0, LONGEST).mapToDouble(power -> Math.pow(10, power)).toArray();
 
@@ -27,7 +30,18 @@ final class ScannedNumber {
     if (text.charAt(0) == '-' ? digits(text, 1, -1, typed) : digits(text, 0, 1, typed)) {
       return true;
     }
-    return readDecorated(text, typed);
+    return readWithExponent(text, typed) || readDecorated(text, typed);
+  }
+
+  private boolean readWithExponent(CharSequence text, boolean typed) {
+    Matcher parts = EXPONENT.matcher(text);
+    if (!parts.matches() || !read(parts.group(1), typed)) {
+      return false;
+    }
+    double factor = Math.pow(10, Integer.parseInt(parts.group(2)));
+    withPoint *= factor;
+    withComma *= factor;
+    return true;
   }
 
   private boolean readDecorated(CharSequence text, boolean typed) {

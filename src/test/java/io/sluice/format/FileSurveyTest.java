@@ -194,6 +194,9 @@ class FileSurveyTest {
         "!can be ~ 2.500");
     assertValues(Sample.csv("v\tw\n2.500\t1,2\n0.5\t3\n").fields(kilos), "2.500 ~ 0.500");
     assertValues(Sample.csv("v\tw\n2.500\t1,2,3\n").fields(kilos), "2.500");
+    assertValues(Sample.csv("v\tw\n2.500\t1,2\n3\t1,2,3\n").fields(kilos), "2.500 ~ 3.000");
+    assertValues(Sample.csv("v\tw\n2.500\t12,5 %\n").fields(kilos), "!can be");
+    assertValues(Sample.csv("v\tw\n2.500\t1,5E-3\n").fields(kilos), "!can be");
   }
 
   @Test
