@@ -1,5 +1,6 @@
 package io.sluice.format;
 
+import java.util.BitSet;
 import java.util.Currency;
 import java.util.HashSet;
 import java.util.Locale;
@@ -7,7 +8,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Which currency a sign beside an amount stands for. */
 public final class Currencies {
@@ -44,18 +44,35 @@ public final class Currencies {
           Map.entry("₦", "NGN"),
           Map.entry("฿", "THB"));
 
-  private static final Set<String> ISO =
+  private static final int CODE_LENGTH = 3;
+  private static final int LETTERS = 26;
+
+  /** By {@link #number}, since the texts of every row are looked up here. */
+  private static final BitSet ISO =
       Currency.getAvailableCurrencies().stream()
-          .map(Currency::getCurrencyCode)
-          .collect(Collectors.toUnmodifiableSet());
+          .mapToInt(currency -> number(currency.getCurrencyCode()))
+          .collect(BitSet::new, BitSet::set, BitSet::or);
 
   private static final Pattern SIGN = Pattern.compile("[A-Z]{0,2}[\\p{Sc}&&[^\u00a2]]|S?Fr\\.");
 
   private Currencies() {}
 
   /** Whether it is an ISO 4217 code. */
-  public static boolean isCode(String word) {
-    return ISO.contains(word);
+  public static boolean isCode(CharSequence word) {
+    return word.length() == CODE_LENGTH && ISO.get(number(word));
+  }
+
+  /** 0 unless it is all capital letters. */
+  private static int number(CharSequence word) {
+    int number = 1;
+    for (int i = 0; i < word.length(); i++) {
+      int letter = word.charAt(i) - 'A';
+      if (letter < 0 || letter >= LETTERS) {
+        return 0;
+      }
+      number = number * LETTERS + letter;
+    }
+    return number;
   }
 
   static boolean isSignOrCode(String word) {

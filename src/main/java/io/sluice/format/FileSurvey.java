@@ -1,5 +1,6 @@
 package io.sluice.format;
 
+import io.sluice.format.TotalSigns.Verdict;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -21,10 +22,11 @@ public final class FileSurvey {
   private final FileLayout layout;
   private final List<Field> fields;
   private final Limits limits;
-  private final TotalRows totals;
+  private final BitSet passedOver;
+  private final BitSet held;
   private final ColumnSurvey columns;
   private long rows;
-  private long firstTotal;
+  private final long firstTotal;
 
   private FileSurvey(
       Rows file, String fileName, FileLayout layout, List<Field> fields, Limits limits)
@@ -34,7 +36,7 @@ public final class FileSurvey {
     this.fields = fields;
     this.limits = limits;
     var numbers = new RowNumbers(file.header(), fields);
-    totals = new TotalRows(file.header(), fields, numbers);
+    var totals = new TotalRows(file.header(), fields, numbers);
     columns = new ColumnSurvey(file.header(), fields, numbers);
     for (; file.advance(); rows++) {
       CurrentRow row = file.current();
@@ -42,12 +44,14 @@ public final class FileSurvey {
         totals.addMalformed();
       } else {
         numbers.read(row);
-        columns.add(row, file.line(), totals.add(row, rows));
-        firstTotal = firstTotal == 0 && !totals.certain().isEmpty() ? file.line() : firstTotal;
+        columns.add(row, file.line(), totals.add(row, rows, file.line()));
       }
     }
     file.requireColumns();
-    totals.conclude();
+    TotalMarks marks = totals.conclude();
+    passedOver = marks.of(Verdict.CERTAIN);
+    held = marks.of(Verdict.LIKELY);
+    firstTotal = marks.firstCertainLine();
     columns.conclude();
   }
 
@@ -66,12 +70,12 @@ public final class FileSurvey {
 
   /** How many records {@link #open} gives. */
   public long records() {
-    return rows - totals.certain().cardinality();
+    return rows - passedOver.cardinality();
   }
 
   /** What the count of records leaves out, for the run's message. */
   public Optional<String> remark() {
-    int count = totals.certain().cardinality();
+    int count = passedOver.cardinality();
     return count == 0
         ? Optional.empty()
         : Optional.of(
@@ -95,8 +99,7 @@ public final class FileSurvey {
     try (Rows file = RecordReaders.rows(in, fileName, layout, fields, limits)) {
       long records = 0;
       for (int index = 0; file.advance(); index++) {
-        records +=
-            index + file.linesPassedOver() < firstRows && !totals.certain().get(index) ? 1 : 0;
+        records += index + file.linesPassedOver() < firstRows && !passedOver.get(index) ? 1 : 0;
       }
       return rows + file.linesPassedOver() == allRows
           ? OptionalLong.of(records)
@@ -122,7 +125,7 @@ public final class FileSurvey {
         if (!file.advance()) {
           return false;
         }
-      } while (isAmong(totals.certain()));
+      } while (isAmong(passedOver));
       return true;
     }
 
@@ -136,7 +139,7 @@ public final class FileSurvey {
         return null;
       }
       SourceRecord record = file.record();
-      boolean total = record.fault() == null && isAmong(totals.likely());
+      boolean total = record.fault() == null && isAmong(held);
       return total || affected.length > 0 || columns.hasDecimalComma()
           ? placed(record, total)
           : record;

@@ -36,6 +36,15 @@ final class RowNumbers {
     }
   }
 
+  boolean hasAny() {
+    for (boolean each : filled) {
+      if (each) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** How many number columns there are. */
   int size() {
     return columns.length;

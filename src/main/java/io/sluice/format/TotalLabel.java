@@ -59,18 +59,26 @@ enum TotalLabel {
       return PLAIN;
     }
     List<String> words =
-        WORD.matcher(Normalizer.normalize(text, Normalizer.Form.NFC).toLowerCase(Locale.ROOT))
+        WORD.matcher(Normalizer.normalize(text, Normalizer.Form.NFC))
             .results()
             .map(MatchResult::group)
+            .filter(word -> !Currencies.isCode(word))
+            .map(word -> word.toLowerCase(Locale.ROOT))
             .filter(word -> !COMPANIONS.contains(word))
             .toList();
     boolean hasDigits = text.chars().anyMatch(Character::isDigit);
     if (text.startsWith("* ")
         || text.startsWith("**")
-        || words.stream().anyMatch(WORDS::contains)) {
+        || words.stream().anyMatch(word -> WORDS.contains(word) || word.endsWith("summe"))) {
       return WORDS.containsAll(words) && !hasDigits ? PLAIN : QUALIFIED;
     }
     return !hasDigits && words.stream().anyMatch(TotalLabel::isWord) ? UNKNOWN : NONE;
+  }
+
+  /** As {@code A-17} or a date is, and {@code 3 rows} is not. */
+  static boolean isCode(String text) {
+    return text.length() > LONGEST
+        || Stream.of(text.split(" ")).allMatch(part -> part.chars().anyMatch(Character::isDigit));
   }
 
   private static boolean isWord(String word) {

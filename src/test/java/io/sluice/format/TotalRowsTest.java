@@ -64,10 +64,33 @@ class TotalRowsTest {
           name;city;amount | Ann;Kiel;10/Bo;Ulm;20/Cy;Ulm;5/;;35                             | ddd-
           name;city;amount | Ann;Kiel;10/Bo;Ulm;20/Total;;31                                 | ddh
           name;city;amount | Ann;Kiel;10/Bo;Ulm;20/Summe;2 Posten;30                         | ddh
-          name;city;amount | A;Kiel;1/B;Kiel;2/Summe;Kiel;3/C;Ulm;4/Summe;Ulm;4/Gesamt;;7    | dd-dh-
-          name;city;amount | A;Kiel;1/B;Kiel;2/;Kiel;3/C;Ulm;4/;Ulm;4/;;7                    | ddhdh-
+          name;city;amount | A;Kiel;1/B;Kiel;2/Summe;Kiel;3/C;Ulm;4/Summe;Ulm;4/Gesamt;;7    | dd-d--
+          name;city;amount | A;Kiel;1/B;Kiel;2/;Kiel;3/C;Ulm;4/;Ulm;4/;;7                    | dd-d--
           name;city;amount | A;x;1/B;y;2/Isgyfanswm;;3/C;x;4/D;y;5/Isgyfanswm;;9/Cyfanswm;;12 | ddhddhh
           name;city;amount | A;x;1/B;x;2/*;;3/C;x;4/*;;4/**;;7/D;y;5/*;;5/**;;5/E;y;6/F;y;2/*;;8/G;y;1/*;;1/**;;9/***;;21 | dd-d--d--dd-d---
+          name;city;amount | A;x;1/B;y;2/Kiel Total;;3/C;x;4/Ulm Total;;4/Grand Total;;7     | dd-d--
+          name;city;amount | Ann;Kiel;10/Bo;Ulm;20/Total;-;30                                | dd-
+          name;city;amount | A;x;1E1/B;y;2.0E+1/Total;;30                                    | dd-
+          name;city;amount | A;x;1/B;y;2/C;z;4/Monatssumme 2024-01;;7                        | ddd-
+          name;city;amount | A;x;1/B;y;2/C;z;4/3 rows;;7                                     | dddh
+          name;city;amount | A;x;10/B;y;-10/Summe Kiel;;0/C;x;1/D;y;2/Gesamt;;3              | dd-dd-
+          name;city;amount | A;x;10/B;y;-4/C;z;-6/;;0,00                                     | ddd-
+          name;city;amount | A;x;1/B;y;?/C;z;4/Summe Kiel;;7                                 | dddh
+          name;city;amount | A;x;1/B;y;?/C;z;4/;;7                                           | dddh
+          name;city;amount | Total;;30/Ann;Kiel;10/Bo;Ulm;20                                 | -dd
+          name;city;amount | Kiel;;30/A;x;10/B;y;20/Ulm;;5/C;x;5                             | hddhd
+          name;city;amount | Alle;;42/Kiel;;30/A;x;10/B;y;20/Ulm;;12/C;x;5/D;;7/;;42         | hhddhddh
+          id;name;amount   | 40;A;10/40;B;20/40;;30/41;C;7/41;D;8/41;;15/;;45                | dd-dd--
+          id;name;city;amount | 2024;A;x;10/2024;B;y;20/2024;Total;;30                       | dd-
+          name;city;amount | A;EUR;1/B;USD;2/C;EUR;4/D;USD;8/*;EUR;5/*;USD;10                | ddddhh
+          name;city;amount | A;EUR;1/B;USD;2/C;EUR;4/D;USD;8/Total;EUR;5/Total;USD;10        | ddddhh
+          name;city;amount | Ann;Kiel;10/;;10                                                | dh
+          name;city;amount | Ann;Kiel;10/Bo;Ulm;20/;;30/Tax;;5                               | ddhd
+          name;amount      | Ann;10/Total;10                                                 | dh
+          name;amount      | Shell;50/Aral;30/Total;80/Esso;20                               | ddhd
+          name;city;amount | Ann;Kiel;10/Bo;Ulm;20/Total Energies;;30/Di;Ulm;4               | ddhd
+          name;amount      | Ann;1/Bo;1/Cy;1/;3/Di;2                                         | dddhd
+          amount;name;ref  | 10;a;77/20;b;78/5;c;79/35;;80                                   | dddh
           name;amount      | Ann;10/Bo;20/Gesamtsumme;31                                     | ddh
           name;amount      | Ann;10/Bo;2O/Total;30                                           | ddh
           name;amount      | Ain;10/Somme;20/Var;7                                           | ddd
@@ -92,6 +115,18 @@ class TotalRowsTest {
           name;amount      | Ann;10/Bo;20/Carl;30/Total;7                                    | dddd
           id;name;city;amount | 1;Ann;Kiel;10/2;Bo;Ulm;20/3;Carl;;30                         | ddd
           nr;name;city;amount | 1;Ann;Kiel;10/2;Bo;Ulm;20/3;Carl;;30                         | ddd
+          name;amount      | Shell;50/Total;50/Esso;20                                       | ddd
+          name;amount      | Shell;5O/Total;62/Esso;20                                       | ddd
+          name;amount      | Ann;10/Bo;20/;30/Di;4                                           | dddd
+          name;amount      | Ann;0/Bo;0/Cy;5/;5/Di;2                                         | ddddd
+          name;amount      | Ann;10/***;20/Bo;5                                              | ddd
+          name;city;amount | Shell;;50/Total;;62/Esso;;20                                    | ddd
+          name;city;amount | Shell;EUR;50/Total;EUR;62/Esso;USD;20                           | ddd
+          name;city;amount | A-1;x;1/A-2;y;2/A-3;z;4/A-4;;7                                  | dddd
+          name;city;amount | Ann;;30/Bo;x;10/Cy;y;20/Dora;;12/Ed;x;5                         | ddddd
+          key;name;city;amount | 1;Shell;;50/2;Total;;62/3;Summa;;20                         | ddd
+          name;amount;count | Ann;10;10/Bo;20;30/Cy;5;35/;35;70/Di;1;71                      | ddddd
+          name;city;amount;count | A;x;10;/B;y;20;/Carl;;30;/D;x;;5/E;y;;6/Summe;;60;11       | ddddd-
           name;key         | Ann;1/Bo;2/;3                                                   | ddd
           id;name          | 1;Ann/2;Bo/3;                                                   | ddd
           """)

@@ -62,6 +62,17 @@ class UntidyFilesValuesTest extends OnALoad {
   }
 
   @Test
+  void totalOfADatabaseHasItsNullInTheGaps() {
+    home.process(
+        "t",
+        "kind: load\nfile: {match: 't*', nulls: ['NULL']}\ncolumns: {name: text, city: text, amount: integer}");
+    deliver("name,city,amount", "a,x,1", "b,y,2", "Total,z,NULL", "c,z,4", "NULL,NULL,7");
+
+    assertThat(home.value("select count(*), sum(amount) from t")).isEqualTo("4,7");
+    assertThat(home.quarantine()).isEmpty();
+  }
+
+  @Test
   void cutNumbersAreHeld() throws IOException {
     deliverCase("cut-identifiers", "sciean.csv");
 
