@@ -2,15 +2,21 @@ package io.sluice.bapi;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.format.BadValueException;
+import io.sluice.format.Cell;
 import io.sluice.format.Json;
+import io.sluice.format.ValueReader;
+import io.sluice.format.ValueSpec;
 import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.Holding;
 import io.sluice.quarantine.RecordError;
 import io.sluice.rule.Columns;
+import io.sluice.store.ColumnType;
 import io.sluice.store.Identity;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -19,12 +25,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes events of JSON objects. */
 final class JsonEvents {
+  private static final ValueReader TEXT_KEY =
+      ValueReader.of(ValueSpec.of(ColumnType.TEXT), true, null);
+  private static final ValueReader NUMBER_KEY =
+      ValueReader.of(ValueSpec.of(ColumnType.DOUBLE), true, null);
+
   private final Plan plan;
+  private final List<String> keyNames;
   private final Set<String> absent = new TreeSet<>();
   private final Set<String> present = new HashSet<>();
 
   JsonEvents(Plan plan) {
     this.plan = plan;
+    keyNames = plan.definition().keyNames();
   }
 
   /** The object in a text, or why there is none. */
@@ -59,9 +72,29 @@ final class JsonEvents {
       event.line.values[input.slot()] =
           SourceValues.of(member(members, input.name()), input.name());
     }
+    keyNames.forEach(name -> requireAllDigits(event, delivered, name));
     plan.readKey(event);
     addArrays(event, plan.events(), event.line, members);
     return event;
+  }
+
+  /** Many events may share a key that a spreadsheet has cut, and none is known by it again. */
+  private void requireAllDigits(Event event, Event.Delivered delivered, String name) {
+    JsonNode member = SourceValues.member(Objects.requireNonNull(delivered.members()), name);
+    try {
+      if (member != null && member.isTextual() && member.textValue().indexOf('+') > 0) {
+        TEXT_KEY.read(Cell.text(member.textValue()));
+      } else if (member != null
+          && member.isBigDecimal()
+          && member.decimalValue().scale() < 0
+          && delivered.text().toUpperCase(Locale.ROOT).contains(member.decimalValue().toString())) {
+        // The spelling counts: programs write a round number as 4.00638E12.
+        NUMBER_KEY.read(Cell.exact(member.decimalValue().toString()));
+      }
+    } catch (BadValueException e) {
+      event.breakOff(
+          new RecordError("BAD_" + SapNames.onTheWire(name), name, name + ": " + e.getMessage()));
+    }
   }
 
   /** The event in a held record, as it stands after any fixes. */

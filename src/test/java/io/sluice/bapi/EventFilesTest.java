@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -345,5 +346,45 @@ class EventFilesTest extends OnBothDatabases {
           count.incrementAndGet();
           countProgress(count);
         });
+  }
+
+  @Test
+  void aKeyThatASpreadsheetHasCutIsHeldUntilItIsFixed() {
+    String[] lines =
+        Stream.of("'4.00638E+12'", "4.00639E+12", "4.00641E12", "'12E45'")
+            .map(id -> claim(id, ITEM))
+            .toArray(String[]::new);
+    home.process("post", PROCESS).deliver("claims.jsonl", lines).runOnce();
+    home.trigger("post").runOnce();
+
+    assertThat(home.openErrors()).containsExactly(",BAD_ID", ",BAD_ID");
+    assertThat(home.rows("select event_key from sluice_calls"))
+        .containsExactlyInAnyOrder("4006410000000", "12E45");
+
+    discard("BAD_ID");
+    home.deliver("claims2.jsonl", claim("4.00642E+12", ITEM)).runOnce();
+    fix("BAD_ID", "id", "4006421234567");
+    home.runOnce();
+    assertThat(home.rows("select event_key from sluice_calls"))
+        .hasSize(3)
+        .contains("4006421234567");
+  }
+
+  @Test
+  void aFileThatWasCutShortAndComesWholePostsEachEventOnce() throws IOException {
+    String whole = claim(1, ITEM) + "\n" + claim(2, ITEM) + "\n" + claim(3, ITEM);
+    Path file = Files.createDirectories(home.inbox()).resolve("claims.jsonl");
+    home.process("post", PROCESS);
+    Files.writeString(file, whole.substring(0, whole.length() / 2));
+    assertThat(home.runOnce()).containsExactly("post file: 2 selected, 1 inserted, 1 held");
+
+    Files.writeString(file, whole);
+    home.runOnce();
+    Files.writeString(file, claim(4, ITEM));
+    home.runOnce();
+
+    assertThat(home.rows("select event_key from sluice_calls order by 1"))
+        .containsExactly("1", "2", "3", "4");
+    assertThat(home.openErrors()).isEmpty();
   }
 }
