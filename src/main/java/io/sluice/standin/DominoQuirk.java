@@ -24,6 +24,8 @@ public enum DominoQuirk {
   NO_FORM_SCHEMA,
   /** The schema of a form does not tell the external names of its fields. */
   NO_EXTERNAL_NAMES,
+  /** A query leaves out a condition in brackets that compares an item with an empty text. */
+  LAX_CONDITIONS,
   /** A text in {@code variables} is never taken for a time. */
   NO_DATE_VARIABLES,
   /** {@code @meta} lacks {@code lastmodifiedinfile}. */

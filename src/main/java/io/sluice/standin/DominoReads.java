@@ -29,9 +29,12 @@ record DominoReads(DominoExchange exchange, DominoDatabase database, DominoClock
             "viewRefresh",
             "ftRefresh",
             "markRead");
+    String query = DominoExchange.text(body, "query");
     Predicate<DominoDocument> condition =
         DominoQuery.parse(
-            DominoExchange.text(body, "query"),
+            exchange.has(DominoQuirk.LAX_CONDITIONS)
+                ? query.replaceFirst(" and \\(\\w+ > ''.*", "")
+                : query,
             body.path("variables"),
             !exchange.has(DominoQuirk.NO_DATE_VARIABLES));
     if (!action.equals("execute")) {

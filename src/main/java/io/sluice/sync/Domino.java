@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.format.Json;
 import io.sluice.format.Limits;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,6 +92,16 @@ final class Domino {
   /** Like {@link #query}, with documents that have no items. */
   Elements unids(Dql dql) {
     return elements(queryCall(dql, null), ItemNames.NONE);
+  }
+
+  List<String> firstUnids(Dql dql, int count) {
+    try (Elements reply = elements(queryCall(dql, Integer.toString(count)), ItemNames.NONE)) {
+      List<String> unids = new ArrayList<>();
+      for (Document document; unids.size() < count && (document = reply.nextDocument()) != null; ) {
+        unids.add(document.unid());
+      }
+      return unids;
+    }
   }
 
   /** One of the documents that a query finds, without its items. */

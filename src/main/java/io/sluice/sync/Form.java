@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -17,6 +18,9 @@ import java.util.stream.Stream;
  * schema keeps back: an item that its mode lacks looks empty, and a list may look like one value.
  */
 final class Form {
+  private static final int MOST_SAMPLED = 1000;
+  private static final int SAMPLED_AT_ONCE = 50;
+
   private final SyncDefinition definition;
   private final List<String> names = new ArrayList<>();
 
@@ -26,6 +30,7 @@ final class Form {
   /** By item, the field's own name, where the process has its external one. */
   private final Map<String, String> fields = new HashMap<>();
 
+  private boolean tellsExternalNames;
   private String shownName;
 
   /**
@@ -90,6 +95,7 @@ final class Form {
       for (JsonNode mode : described.path("formModes")) {
         modes.put(mode.path("modeName").asText(), Mode.of(mode));
       }
+      tellsExternalNames = described.findValue("externalName") != null;
       wanted().forEach(this::resolve);
     }
   }
@@ -188,15 +194,18 @@ final class Form {
   }
 
   /** Fails the run if the schema would make documents or items look absent. */
-  void requireFit(Run run) {
+  void requireFit(Run run, Domino domino) {
     if (modes.isEmpty()) {
       return;
     }
     required(definition.server().queryMode());
     String name = definition.server().readMode();
     Mode read = required(name);
-    List<String> lacking =
-        definition.items().stream().filter(item -> read.lacks(fieldOf(item))).toList();
+    List<String> lacking = new ArrayList<>(definition.items());
+    lacking.removeIf(item -> !read.lacks(fieldOf(item)));
+    if (!lacking.isEmpty() && !tellsExternalNames) {
+      removeShown(lacking, domino);
+    }
     if (!lacking.isEmpty()) {
       throw RunException.failed(
           "the mode %s lacks %s, which would look empty. Check the spelling, or add that to the mode."
@@ -208,6 +217,19 @@ final class Form {
         throw RunException.failed(
             "the mode %s yields only the first value of %s. Declare it as an array."
                 .formatted(name, item));
+      }
+    }
+  }
+
+  /** An item that the schema lacks and a document shows is the external name of some field. */
+  private void removeShown(List<String> items, Domino domino) {
+    List<String> unids = domino.firstUnids(documents(), MOST_SAMPLED);
+    for (int i = 0; i < unids.size() && !items.isEmpty(); i += SAMPLED_AT_ONCE) {
+      try (Elements reply =
+          domino.bulk(unids.subList(i, Math.min(unids.size(), i + SAMPLED_AT_ONCE)))) {
+        for (Elements.Element element = reply.next(); element != null; element = reply.next()) {
+          Optional.ofNullable(element.document()).ifPresent(it -> items.removeIf(it.items()::has));
+        }
       }
     }
   }

@@ -13,8 +13,11 @@ import java.util.Set;
  * empty in all documents. A query's condition sees the items themselves, and so reveals it.
  */
 final class HiddenItems {
-  /** With these a server refuses a condition or a document, which then reveals nothing. */
-  private static final Set<Integer> REFUSALS = Set.of(400, 403, 500, 501);
+  /** With these too a server refuses a condition or a document, which then reveals nothing. */
+  private static final Set<Integer> REFUSALS = Set.of(403, 500, 501);
+
+  /** A server that finds a document by this does not take the condition as it is meant. */
+  private static final String NO_ITEM = "SluiceNoSuchItem";
 
   private final Job job;
   private final Dql window;
@@ -46,7 +49,7 @@ final class HiddenItems {
     }
     List<String> hidden =
         witness.isEmpty() ? List.of() : unshown.stream().filter(this::isHidden).toList();
-    if (!hidden.isEmpty()) {
+    if (!hidden.isEmpty() && witnessOf(Set.of(NO_ITEM)).isEmpty()) {
       throw RunException.failed(
           "documents have %s, but the mode %s does not show that, so it would look empty. Add it to the mode. If it has an external name there, give that as \"item\"."
               .formatted(String.join(", ", hidden), job.definition().server().readMode()));
@@ -82,7 +85,7 @@ final class HiddenItems {
                               !read.tooLarge()
                                   && Objects.equals(read.revision(), found.revision())));
     } catch (DominoException e) {
-      if (REFUSALS.contains(e.status())) {
+      if (e.isRefusal() || REFUSALS.contains(e.status())) {
         return Optional.empty();
       }
       throw e;

@@ -194,7 +194,7 @@ final class Sync implements PreparedProcess {
     Wire wire = new Wire(definition.server(), reason -> logon.failed(run, reason));
     Form form = new Form(definition, Domino.form(wire, definition.form()));
     Domino domino = new Domino(definition.server(), wire, form, plan.settings().limits());
-    form.requireFit(run);
+    form.requireFit(run, domino);
     Job job =
         new Job(
             plan,

@@ -220,6 +220,25 @@ class FormTest extends WithCatalog {
         .asString()
         .startsWith("failed, documents have Title, but the mode default does not show that");
     assertThat(rows("title")).containsExactly("title A");
+
+    define(ONE_WAY.replace("item: Title", "item: heading"), DISCOUNT);
+    sync();
+    assertThat(rows("title")).containsExactly("newer");
+
+    define(ONE_WAY.replace("item: Title", "item: heading, owner: both"), DISCOUNT);
+    sync();
+    home.execute("update item set title = 'from SQL'");
+    sync();
+    assertThat(itemsOf(unid, "Title")).isEqualTo("from SQL");
+  }
+
+  @Test
+  void anItemThatNoDocumentHasIsNotHiddenBecauseTheServerFindsEveryDocumentByIt() {
+    domino.quirk(DominoQuirk.LAX_CONDITIONS, true);
+    define(ONE_WAY, DISCOUNT);
+    product("A");
+
+    assertThat(sync()).containsExactly("1 selected, 1 inserted");
   }
 
   @Test
