@@ -1,6 +1,7 @@
 package io.sluice.format;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A line with the same members as the one before, and with no escape or nested value, as a survey
@@ -12,6 +13,10 @@ final class FlatJsonRow implements CurrentRow {
   private final List<String> names;
   private final int[] starts;
   private final int[] ends;
+
+  /** A survey asks for most values several times. */
+  private final @Nullable String[] texts;
+
   private String line = "";
   private int at;
 
@@ -21,6 +26,7 @@ final class FlatJsonRow implements CurrentRow {
     names = header.names();
     starts = new int[names.size()];
     ends = new int[names.size()];
+    texts = new String[names.size()];
   }
 
   /** False if the line needs the parser. */
@@ -60,6 +66,7 @@ final class FlatJsonRow implements CurrentRow {
   private boolean value(int member) {
     skipSpaces();
     starts[member] = at;
+    texts[member] = null;
     if (line.startsWith("\"", at)) {
       at = line.indexOf('"', at + 1) + 1;
     } else {
@@ -85,9 +92,15 @@ final class FlatJsonRow implements CurrentRow {
     if (member == Header.ABSENT || line.charAt(starts[member]) == 'n') {
       return "";
     }
-    return isTyped(column)
-        ? line.substring(starts[member], ends[member])
-        : Texts.strip(line.substring(starts[member] + 1, ends[member] - 1));
+    String text = texts[member];
+    if (text == null) {
+      text =
+          isTyped(column)
+              ? line.substring(starts[member], ends[member])
+              : Texts.strip(line.substring(starts[member] + 1, ends[member] - 1));
+      texts[member] = text;
+    }
+    return text;
   }
 
   @Override

@@ -48,15 +48,19 @@ final class JsonLinesRows extends JsonRows {
 
   /** Counting spares nearly every line the parser when it is only skipped. */
   private boolean mayExceedLimits() {
+    int length = text().length();
+    return (length > limits.depth() && count('{') + count('[') > limits.depth())
+        || (length > limits.columns() && count(':') > limits.columns());
+  }
+
+  /** Several times as fast as a loop over the characters. */
+  private int count(char c) {
     String text = text();
-    int brackets = 0;
-    int colons = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      brackets += c == '{' || c == '[' ? 1 : 0;
-      colons += c == ':' ? 1 : 0;
+    int count = 0;
+    for (int at = text.indexOf(c); at >= 0; at = text.indexOf(c, at + 1)) {
+      count++;
     }
-    return brackets > limits.depth() || colons > limits.columns();
+    return count;
   }
 
   @Override
