@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -37,7 +38,7 @@ public final class RouteFolder {
   }
 
   static List<String> names(Home home) {
-    Stream<Located> inFiles = inFiles(home, new Problems()).stream();
+    Stream<Located> inFiles = inFiles(home, new Problems(), any -> {}).stream();
     return Stream.concat(inFiles, ofHost(home).stream()).map(Located::text).toList();
   }
 
@@ -45,7 +46,10 @@ public final class RouteFolder {
   static void enrol(Settings settings, Roster roster, Problems problems) {
     Map<String, Place> seen = new HashMap<>();
     Placeholders placeholders = new Placeholders(settings.sources(), null);
-    for (Located written : inFiles(settings.home(), problems)) {
+    // Camel resolves these placeholders, and reports what they lack. This only learns their
+    // secrets.
+    Substitution secrets = new Substitution(placeholders, new Problems());
+    for (Located written : inFiles(settings.home(), problems, secrets::in)) {
       Located id =
           new Located(
               placeholders.resolve(written, problems).orElse(written.text()), written.place());
@@ -65,7 +69,7 @@ public final class RouteFolder {
     return file.name().equals(route.text()) && file.kind().orElse(KIND).equalsIgnoreCase(KIND);
   }
 
-  private static List<Located> inFiles(Home home, Problems problems) {
+  private static List<Located> inFiles(Home home, Problems problems, Consumer<Node> reader) {
     List<Located> ids = new ArrayList<>();
     for (Path path : ProcessFolder.files(home, home.routes(), problems)) {
       Node root =
@@ -73,6 +77,7 @@ public final class RouteFolder {
               .flatMap(it -> YamlFile.parse(it, problems, MOST_LEVELS))
               .orElse(null);
       if (root instanceof Node.Sequence items) {
+        reader.accept(items);
         addIds(path, items, ids);
       } else if (root instanceof Node.Mapping keys) {
         problems.add(

@@ -78,6 +78,23 @@ class TableFaultsInRoutesTest extends RoutesOnBothDatabases {
   }
 
   @Test
+  void errorDoesNotShowAShortSecretOfTheRoute() throws Exception {
+    write(
+        "routes/orders.yaml",
+        """
+        - from:
+            uri: timer:once?repeatCount=1&delay=0
+            steps: [to: "sql:insert into t values (cast('{{tenant.password:q7x}}' as integer))"]
+        """);
+
+    runOnce();
+
+    assertThat(home.value("select message from sluice_errors"))
+        .contains("***")
+        .doesNotContain("q7x");
+  }
+
+  @Test
   void addressThatARecordHasMadeIsThatRecordsFault() throws Exception {
     host =
         new Host(
