@@ -48,6 +48,13 @@ final class Intake {
   private final Instant now;
   private final @Nullable Long delivery;
   private final Sidings sidings;
+
+  /**
+   * What earlier stretches of the batch in hand have written. A search would read all their ids
+   * have had.
+   */
+  private final Map<SenderId, Long> written = new HashMap<>();
+
   private long place;
 
   /** An arrival that is to be recorded, and the held message whose place it takes, if any. */
@@ -94,10 +101,17 @@ final class Intake {
     while (!rest.isEmpty()) {
       int end = endOfStretch(rest);
       List<Entry> entries = withoutRepeats(rest.subList(0, end));
-      write(entries);
+      List<Long> ids = write(entries);
+      for (int i = 0; end < rest.size() && i < ids.size(); i++) {
+        SenderId id = SenderId.of(entries.get(i).arrival());
+        if (id != null) {
+          written.put(id, ids.get(i));
+        }
+      }
       entries.forEach(entry -> recorded.add(entry.arrival()));
       rest = rest.subList(end, rest.size());
     }
+    written.clear();
     savePlace();
     return recorded;
   }
@@ -131,7 +145,20 @@ final class Intake {
   }
 
   Map<SenderId, Message> known(List<Arrival> arrivals) {
-    return KnownIds.find(session, process, arrivals, now.minus(definition.retention()));
+    List<Arrival> others = new ArrayList<>(arrivals.size());
+    List<Long> own = new ArrayList<>();
+    for (Arrival arrival : arrivals) {
+      Long id = written.get(SenderId.of(arrival));
+      if (id == null) {
+        others.add(arrival);
+      } else {
+        own.add(id);
+      }
+    }
+    Map<SenderId, Message> known =
+        KnownIds.find(session, process, others, now.minus(definition.retention()));
+    new MessageTable(session).read(own, 0).values().forEach(it -> known.put(SenderId.of(it), it));
+    return known;
   }
 
   private List<Entry> withoutRepeats(List<Arrival> arrivals) {
@@ -200,9 +227,10 @@ final class Intake {
             .withdraw(new MessageTable(session).one(earlier.id()));
   }
 
-  private void write(List<Entry> entries) {
+  /** Returns the ids of their messages. */
+  private List<Long> write(List<Entry> entries) {
     if (entries.isEmpty()) {
-      return;
+      return List.of();
     }
     List<Long> ids =
         entries.size() == 1
@@ -225,6 +253,7 @@ final class Intake {
     session.dialect().insert(session, "sluice_message", COLUMNS, rows);
     sidings.park(successors);
     hold(faulty);
+    return ids;
   }
 
   private @Nullable Object[] row(long id, Entry entry) {

@@ -17,6 +17,10 @@ final class KnownIds {
 
   /** An id belongs to its interface. */
   record SenderId(String interfaceName, String text) {
+    static SenderId of(Message message) {
+      return new SenderId(message.interfaceName(), Objects.requireNonNull(message.senderId()));
+    }
+
     static @Nullable SenderId of(Arrival arrival) {
       return arrival.senderId() == null
           ? null
@@ -46,9 +50,8 @@ final class KnownIds {
               + " = ? and (m.ended_at is null or m.ended_at >= ?)",
           row -> {
             Message message = Message.read(row);
-            SenderId id =
-                new SenderId(message.interfaceName(), Objects.requireNonNull(message.senderId()));
-            found.merge(id, message, (one, other) -> one.id() > other.id() ? one : other);
+            found.merge(
+                SenderId.of(message), message, (one, other) -> one.id() > other.id() ? one : other);
           },
           given.parameter(texts.subList(from, Math.min(texts.size(), from + InlineTable.MAX_ROWS))),
           process,

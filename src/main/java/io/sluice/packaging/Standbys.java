@@ -40,7 +40,7 @@ record Standbys(Session session) {
       for (long id : messages) {
         Optional<Standby> oldest =
             session.find(
-                "select * from sluice_standby where message_id = ? order by n limit 1",
+                "select * from sluice_standby where message_id = ? order by message_id, n limit 1",
                 row ->
                     new Standby(
                         row.getLong("n"),

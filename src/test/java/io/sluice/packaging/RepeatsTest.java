@@ -129,6 +129,23 @@ class RepeatsTest extends OnAPackage {
   }
 
   @Test
+  void eachFaultyTextOfAnIdSupersedesTheOneBefore() {
+    orders("collect: {count: 1}", "to: log:bundles");
+    home.deliver(
+        "orders.jsonl",
+        "{\"id\": \"A1\", \"amount\": 1}",
+        "{\"id\": \"B1\", \"amount\": 1}",
+        "{\"id\": \"A1\", \"amount\": 2}",
+        "{\"id\": \"A1\", \"amount\": 3}",
+        order("B1"));
+
+    home.runOnce();
+
+    assertThat(messages())
+        .containsExactly("A1,cancelled", "B1,cancelled", "A1,cancelled", "A1,held", "B1,delivered");
+  }
+
+  @Test
   void oneMessageIsNotWrittenOverAnother() {
     orders("to: \"file:{{sluice.home}}/data/sent?file-name=${header.SluiceKey}.json\"");
     deliver("A1", "A2");
