@@ -16,7 +16,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -33,14 +32,16 @@ import org.jspecify.annotations.Nullable;
  * @param identity the same when it is delivered again, and for no other message
  * @param mayBeLeft whether its source offers it again after a failure
  * @param content that of its file, if it can be read beside the route
- * @param hasGrown whether its file is longer by now than when it was taken
+ * @param local its file, if that is on this machine's file systems
+ * @param length that of the local file when it was taken
  */
 record Arrival(
     @Nullable String file,
     @Nullable String identity,
     boolean mayBeLeft,
     @Nullable IOSupplier<InputStream> content,
-    BooleanSupplier hasGrown) {
+    @Nullable File local,
+    long length) {
   static final Arrival ANONYMOUS = knownBy(null);
 
   private static final List<String> KAFKA_POSITION =
@@ -75,7 +76,8 @@ record Arrival(
           Digests.of(String.join("\n", name, String.valueOf(digest), time)),
           mayBeLeft(route),
           content,
-          () -> local != null && local.length() > length);
+          local,
+          length);
     }
     if (route.jms() != null) {
       return knownBy(JmsSource.identityOf(exchange.getMessage()));
@@ -88,7 +90,7 @@ record Arrival(
   }
 
   private static Arrival knownBy(@Nullable String identity) {
-    return new Arrival(null, identity, false, null, () -> false);
+    return new Arrival(null, identity, false, null, null, 0);
   }
 
   static boolean mayBeLeft(GuardedRoute route) {
@@ -134,6 +136,10 @@ record Arrival(
       return null;
     }
     return HexFormat.of().formatHex(digest.digest());
+  }
+
+  boolean hasGrown() {
+    return local != null && local.length() > length;
   }
 
   String whyRepeated() {

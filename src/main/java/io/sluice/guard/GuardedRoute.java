@@ -3,6 +3,7 @@ package io.sluice.guard;
 import io.sluice.format.Limits;
 import io.sluice.run.Failures;
 import io.sluice.run.Installation;
+import io.sluice.run.OutsideRun;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
@@ -52,6 +53,16 @@ record GuardedRoute(
 
   boolean isTransacted() {
     return outline.isTransacted();
+  }
+
+  /** Stores a failed run that no message belongs to. */
+  void fail(String reason) {
+    try (OutsideRun run = installation.beginRun(name(), null)) {
+      run.fail(reason);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      LOG.error("{}: {}", name(), reason);
+    }
   }
 
   /** Fails a message for which no run could begin. */

@@ -14,6 +14,9 @@ import org.springframework.beans.BeanWrapperImpl;
 
 /** The consumer of a route that reads from JMS. It goes by names, since a host may lack JMS. */
 final class JmsSource {
+  /** Begins the identity of each of its messages. */
+  static final String PREFIX = "jms:";
+
   private static final String FACTORY = "connectionFactory";
 
   private final CamelContext context;
@@ -54,10 +57,11 @@ final class JmsSource {
     Object id = message.getHeader("JMSMessageID");
     return id == null
         ? null
-        : Digests.of(
-            Arrays.asList(
-                    id, message.getHeader("JMSTimestamp"), message.getHeader("JMSDestination"))
-                .toString());
+        : PREFIX
+            + Digests.of(
+                Arrays.asList(
+                        id, message.getHeader("JMSTimestamp"), message.getHeader("JMSDestination"))
+                    .toString());
   }
 
   boolean isTransacted() {

@@ -5,6 +5,7 @@ import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.RecordError;
 import io.sluice.run.Cause;
 import io.sluice.run.Counts;
+import io.sluice.run.FileSources;
 import io.sluice.run.Layer;
 import io.sluice.run.OutsideRun;
 import io.sluice.run.RunException;
@@ -12,6 +13,8 @@ import io.sluice.run.RunStatus;
 import io.sluice.store.FailureScope;
 import io.sluice.store.JoinedTransaction;
 import io.sluice.store.StoreException;
+import java.io.File;
+import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -22,6 +25,7 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import org.apache.camel.Exchange;
+import org.apache.camel.component.file.GenericFileEndpoint;
 import org.jspecify.annotations.Nullable;
 
 /** One message that the consumer of a guarded route has received, which makes one run. */
@@ -110,7 +114,7 @@ final class MessageRun extends Passage {
         end();
         run.fail(OutsideRun.ROLLED_BACK);
         return;
-      } else if (arrival.mayBeLeft() && arrival.hasGrown().getAsBoolean()) {
+      } else if (arrival.mayBeLeft() && arrival.hasGrown()) {
         fail(
             RunException.failed(
                 "the file has grown while it was read; the next run goes on with it"));
@@ -133,10 +137,38 @@ final class MessageRun extends Passage {
       Exchanges.abort(exchange, failure.exception());
     } else {
       reply.run();
+      watchFile();
     }
     if (route().tops().areSplits()) {
       HeldReply.count(exchange, failure == null ? held.get() : books.counts().held());
     }
+  }
+
+  /** A sender that had only stalled goes on writing after its file has been moved. */
+  private void watchFile() {
+    File local = arrival.local();
+    if (local == null
+        || !(route().route().getEndpoint() instanceof GenericFileEndpoint<?> files)
+        || !FileSources.removes(files)) {
+      return;
+    }
+    boolean resumable = taken != null && !needsEveryRecord() && !route().tuning().loadsRepeats();
+    try {
+      route()
+          .process()
+          .removedFiles()
+          .keepOpen(local.toPath(), arrival.length(), resumable ? null : reportOf(route(), local));
+    } catch (IOException e) {
+      // The route has removed it itself.
+    }
+  }
+
+  /** Static, so that it does not keep the run in memory. */
+  private static Runnable reportOf(GuardedRoute route, File grown) {
+    String reason =
+        grown.getName()
+            + " has grown after it was taken, and only its first part has run. Undo that part, and send the whole file again";
+    return () -> route.fail(reason);
   }
 
   private boolean isRolledBack(Exchange exchange) {

@@ -2,6 +2,7 @@ package io.sluice.guard;
 
 import io.sluice.run.Failures;
 import io.sluice.run.FileSources;
+import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -90,6 +91,7 @@ final class Poller implements PollingConsumerPollStrategy {
     if (finished || route.installation().isStopping() || isPaused()) {
       return false;
     }
+    takeBackGrownFiles();
     if (readLock != null) {
       readLock.beginPoll();
     }
@@ -97,6 +99,16 @@ final class Poller implements PollingConsumerPollStrategy {
     boolean begins = authors.begin(consumer, polled);
     dryAsOf = begins ? dryAsOf : begunAt;
     return begins;
+  }
+
+  private void takeBackGrownFiles() {
+    try {
+      route.process().removedFiles().copyBack();
+    } catch (IOException e) {
+      route
+          .installation()
+          .failed(route.name(), "a file has grown after it was taken: " + Failures.reasonOf(e));
+    }
   }
 
   private boolean isPaused() {

@@ -4,6 +4,7 @@ import io.sluice.run.Counts;
 import io.sluice.run.OutsideRun;
 import io.sluice.run.RunException;
 import io.sluice.store.Session;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,26 @@ final class Progress {
     this.run = run;
     this.process = process;
     this.identity = identity;
+  }
+
+  /**
+   * Forgets the JMS messages of the runs before some time, and counts them. A broker does not send
+   * again what it has had acknowledged, whereas a file or a Kafka offset may come back at any time.
+   */
+  static long purge(Session session, Instant before) {
+    long recent =
+        session.number(
+            "select id from sluice_run where started_at >= ? order by id limit 1", before);
+    long old =
+        session.number(
+            "select id from sluice_run where id < ? order by id desc limit 1",
+            recent == 0 ? Long.MAX_VALUE : recent);
+    return old == 0
+        ? 0
+        : session.update(
+            "delete from sluice_passed where identity_digest like ? and run_id <= ?",
+            JmsSource.PREFIX + "%",
+            old);
   }
 
   synchronized void read() {

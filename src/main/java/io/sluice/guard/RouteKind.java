@@ -7,6 +7,8 @@ import io.sluice.run.Kind;
 import io.sluice.run.Preparation;
 import io.sluice.run.PreparedProcess;
 import io.sluice.run.PreparedProcesses;
+import io.sluice.store.Session;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.apache.camel.support.PatternHelper;
@@ -62,6 +64,11 @@ public final class RouteKind implements Kind {
   @Override
   public PreparedProcess prepare(Definition definition, Preparation preparation) {
     return new RouteProcess((Tuning) definition);
+  }
+
+  @Override
+  public long purge(Session session, Instant before, int rows) {
+    return Progress.purge(session, before);
   }
 
   /** A home without routes pays nothing for this kind. */

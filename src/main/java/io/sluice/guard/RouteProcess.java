@@ -8,6 +8,7 @@ import io.sluice.run.AmbiguousAnswers;
 import io.sluice.run.ExactNumbers;
 import io.sluice.run.Fix;
 import io.sluice.run.PreparedProcess;
+import io.sluice.run.RemovedFiles;
 import io.sluice.run.Run;
 import io.sluice.run.RunException;
 import io.sluice.store.Session;
@@ -36,6 +37,7 @@ final class RouteProcess implements PreparedProcess {
   private final AtomicReference<Decisions.@Nullable Index> decided = new AtomicReference<>();
   private final ExactNumbers numbers = new ExactNumbers();
   private final Map<String, AmbiguousAnswers> answers = new ConcurrentHashMap<>();
+  private final RemovedFiles removedFiles = new RemovedFiles();
   private volatile @Nullable GuardedRoute route;
   private Instant pruned = Instant.EPOCH;
 
@@ -62,6 +64,10 @@ final class RouteProcess implements PreparedProcess {
 
   AmbiguousAnswers answersOf(String step) {
     return answers.computeIfAbsent(step, any -> new AmbiguousAnswers());
+  }
+
+  RemovedFiles removedFiles() {
+    return removedFiles;
   }
 
   ExactNumbers numbers() {

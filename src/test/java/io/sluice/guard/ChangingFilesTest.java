@@ -65,6 +65,40 @@ class ChangingFilesTest extends RoutesOnBothDatabases {
     assertThat(booked()).containsExactly("1", "3", "7", "250");
   }
 
+  /** The second name lets the test write to the file without having had it open. */
+  private void growAfterItWasTaken() throws IOException {
+    write("data/elsewhere.csv", "n\n1\n2\n");
+    Path sender = home.root().resolve("data/elsewhere.csv");
+    Path file = Files.createDirectories(home.root().resolve("data/in")).resolve("a.csv");
+    Files.createLink(file, sender);
+    home.start(Sluice.Builder::homeRoutes);
+    Waiting.untilAsserted(() -> assertThat(file).doesNotExist());
+    Files.writeString(sender, "2\n3\n", StandardOpenOption.APPEND);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void fileThatGrowsAfterItWasRemovedGivesTheRest() throws IOException {
+    route("&delete=true", CSV);
+
+    growAfterItWasTaken();
+
+    Waiting.untilAsserted(() -> assertThat(booked()).containsExactly("1", "2", "2", "3"));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void fileThatGrowsAfterItWasMovedIsReportedIfItsRecordsWouldDouble() throws IOException {
+    route("", CSV);
+    home.process("orders", "kind: route\nrepeats: load");
+
+    growAfterItWasTaken();
+
+    Waiting.untilAsserted(
+        () -> assertThat(held.lastMessage()).contains("a.csv has grown after it was taken"));
+    assertThat(booked()).containsExactly("1", "2");
+  }
+
   @Test
   void singlePassWaitsForTheQuietTime() throws IOException {
     home.set("sluice.inbox.quiet", "1s");

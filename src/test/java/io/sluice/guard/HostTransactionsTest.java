@@ -3,9 +3,12 @@ package io.sluice.guard;
 import static org.apache.camel.builder.Builder.body;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.store.Session;
 import io.sluice.testing.Waiting;
 import jakarta.jms.JMSException;
 import java.net.ConnectException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -369,6 +372,24 @@ class HostTransactionsTest extends RoutesOnBothDatabases {
     Waiting.until(() -> waitingIn("ActiveMQ.DLQ").size() == 1);
     assertThat(booked()).containsExactly("1");
     assertThat(held.lastMessage()).contains("this message has been stored, but");
+  }
+
+  @Test
+  void idOfAMessageIsForgottenWithItsRun() throws Exception {
+    consume(Manager.JMS, route -> route.split(body()).to(BOOK));
+    publishIds(1);
+    home.execute("insert into sluice_passed values ('orders', 'a file', -1, -1, 0)");
+    home.execute("update sluice_run set started_at = started_at - interval '100' day");
+    publishIds(2);
+
+    try (Session session = home.database().session()) {
+      Instant before = Instant.now().minus(Duration.ofDays(90));
+      assertThat(RouteKind.ofHome().purge(session, before, 1000)).isOne();
+      session.commit();
+    }
+
+    assertThat(home.rows("select run_id from sluice_passed order by run_id"))
+        .containsExactly("0", home.value("select max(id) from sluice_runs"));
   }
 
   @Test
