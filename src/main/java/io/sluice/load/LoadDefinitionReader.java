@@ -33,15 +33,15 @@ final class LoadDefinitionReader implements DefinitionReader {
             .orElseGet(() -> new ColumnsReader(null, List.of()))
             .read(section.require("columns"));
     List<String> key = declared.several(section.get("key"));
+    List<String> together = declared.several(section.get("together"));
     List<RuleDefinition> rules = new RulesReader(declared, key).read(section.get("rules"));
-    List<Column> columns = columns(section, declared, key);
+    List<Column> columns = columns(section, declared, key, together);
     ModeKeys modeKeys = new ModeKeys(section);
     Optional<Source> source = source(section, file, declared, modeKeys);
     Optional<Located> table = TableKey.read(basics, section);
     boolean holdsDuplicates = is(section.get("duplicates").oneOf("last", "hold"), "hold");
     boolean loadsRepeats = is(section.get("repeats").oneOf("skip", "load"), "load");
     String version = version(section.get("version"), declared).orElse(null);
-    List<String> together = declared.several(section.get("together"));
     Ceiling maxHeld = section.get("maxHeld").as(Ceiling::parse).orElse(null);
     Ceiling maxRemoved = section.get("maxRemoved").as(Ceiling::parse).orElse(null);
     boolean allowEmpty = section.get("allowEmpty").flag().orElse(false);
@@ -69,8 +69,9 @@ final class LoadDefinitionReader implements DefinitionReader {
             lineage));
   }
 
-  private static List<Column> columns(Section section, DeclaredColumns declared, List<String> key) {
-    List<Column> columns = declared.columns(key);
+  private static List<Column> columns(
+      Section section, DeclaredColumns declared, List<String> key, List<String> together) {
+    List<Column> columns = declared.columns(key, together);
     if (!columns.isEmpty() && columns.stream().noneMatch(Column::delivered)) {
       section.get("columns").report("every column is derived or taken; one must be delivered");
     }
