@@ -45,6 +45,16 @@ final class RowNumbers {
     return false;
   }
 
+  /** Whether any is other than zero. */
+  boolean hasAmount() {
+    for (int slot = 0; slot < columns.length; slot++) {
+      if (filled[slot] && numbers[slot].withPoint() != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** How many number columns there are. */
   int size() {
     return columns.length;

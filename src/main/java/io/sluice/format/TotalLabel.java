@@ -24,6 +24,7 @@ enum TotalLabel {
   private static final int SHORTEST_LATIN_WORD = 3;
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}]+");
 
+  private static final Pattern ALL = Pattern.compile("(?i)\\(?(alle?|tous|todos|tutti)\\b");
   private static final Set<String> WORDS =
       words(
           """
@@ -58,14 +59,7 @@ enum TotalLabel {
     if (text.chars().allMatch(c -> c == '*' || c == 'Σ' || c == '∑')) {
       return PLAIN;
     }
-    List<String> words =
-        WORD.matcher(Normalizer.normalize(text, Normalizer.Form.NFC))
-            .results()
-            .map(MatchResult::group)
-            .filter(word -> !Currencies.isCode(word))
-            .map(word -> word.toLowerCase(Locale.ROOT))
-            .filter(word -> !COMPANIONS.contains(word))
-            .toList();
+    List<String> words = wordsOf(text);
     boolean hasDigits = text.chars().anyMatch(Character::isDigit);
     if (text.startsWith("* ")
         || text.startsWith("**")
@@ -73,6 +67,26 @@ enum TotalLabel {
       return WORDS.containsAll(words) && !hasDigits ? PLAIN : QUALIFIED;
     }
     return !hasDigits && words.stream().anyMatch(TotalLabel::isWord) ? UNKNOWN : NONE;
+  }
+
+  private static List<String> wordsOf(String text) {
+    return WORD.matcher(Normalizer.normalize(text, Normalizer.Form.NFC))
+        .results()
+        .map(MatchResult::group)
+        .filter(word -> !Currencies.isCode(word))
+        .map(word -> word.toLowerCase(Locale.ROOT))
+        .filter(word -> !COMPANIONS.contains(word))
+        .toList();
+  }
+
+  /** Whether it has a word for a total that is hardly part of a name. */
+  static boolean hasSureWord(String text) {
+    return wordsOf(text).stream().anyMatch(word -> WORDS.contains(word) && !NAMES.contains(word));
+  }
+
+  /** Whether a total may have it in a column that it sums across. */
+  static boolean meansAll(String text) {
+    return of(text) == PLAIN || ALL.matcher(text).lookingAt();
   }
 
   /** As {@code A-17} or a date is, and {@code 3 rows} is not. */

@@ -110,8 +110,8 @@ final class TotalRows {
         open[level].add(row, numbers);
       }
     }
-    // A remark below the total does not reopen the table.
-    if (numbers.hasAny()) {
+    // Remarks and rows of zeros below the total do not reopen the table.
+    if (numbers.hasAmount()) {
       closed = null;
       lastData = index;
     }

@@ -112,12 +112,14 @@ final class TotalSigns {
     } else if (label == TotalLabel.PLAIN && numbers.hasAny()) {
       return plainWithoutSum(row, texts.get(0), ofCurrency);
     }
-    return label == TotalLabel.QUALIFIED || texts.isEmpty() ? afterUnreadable(row) : Verdict.DATA;
+    return label == TotalLabel.QUALIFIED
+        ? suspectIf(row, sumsAreShort || TotalLabel.hasSureWord(texts.get(0)))
+        : suspectIf(row, sumsAreShort && texts.isEmpty());
   }
 
-  /** Its amount may be the sum that could not be worked out. */
-  private Verdict afterUnreadable(CurrentRow row) {
-    return sumsAreShort && hasGap(row) && hasAmount() && !hasOwnNumber(row, null)
+  /** Its amount may be a sum that was rounded, or that could not be worked out. */
+  private Verdict suspectIf(CurrentRow row, boolean looksSo) {
+    return looksSo && hasGap(row) && numbers.hasAmount() && !hasOwnNumber(row, null)
         ? Verdict.SUSPECT
         : Verdict.DATA;
   }
@@ -126,7 +128,9 @@ final class TotalSigns {
   private Verdict plainWithoutSum(CurrentRow row, String label, boolean ofCurrency) {
     if (label.startsWith("*")) {
       // Stars may also hide a name.
-      return ofCurrency && !hasOwnNumber(row, null) ? Verdict.SUSPECT : afterUnreadable(row);
+      return ofCurrency && !hasOwnNumber(row, null)
+          ? Verdict.SUSPECT
+          : suspectIf(row, sumsAreShort);
     } else if (hasGap(row) || (sampled == 0 && lacksText(row))) {
       return Verdict.LIKELY;
     } else if (hasOwnNumber(row, null)) {
@@ -159,11 +163,11 @@ final class TotalSigns {
 
   /** Whether it could be the total of the rows below it. */
   boolean mayLead(CurrentRow row) {
-    if (!lacksText(row) || !hasAmount() || hasOwnNumber(row, null)) {
+    if (!lacksText(row) || !numbers.hasAmount() || hasOwnNumber(row, null)) {
       return false;
     }
     List<String> texts = texts(row, null, 2);
-    return texts.size() < 2 && label(texts) != TotalLabel.NONE;
+    return texts.size() < 2 && texts.stream().noneMatch(TotalLabel::isCode);
   }
 
   private boolean hasGap(CurrentRow row) {
@@ -202,13 +206,15 @@ final class TotalSigns {
     if (texts.size() > 1 || hasOwnNumber(row, summed)) {
       return several && (gap || noName) ? Verdict.LIKELY : Verdict.DATA;
     }
-    return labelled(label, noName, gap, several);
+    return label == TotalLabel.PLAIN
+        ? plain(noName, gap || several)
+        : qualified(texts.get(0), gap, summed.rows());
   }
 
-  /** A name does not stand where a number belongs. */
+  /** A name does not stand where a number belongs, or beside "all". */
   private boolean isNoName(CurrentRow row, List<String> texts) {
     return !texts.stream().allMatch(TotalSigns::mayBeName)
-        || (texts.size() == 1 && hasUnreadable(row));
+        || (texts.size() == 1 ? hasUnreadable(row) : texts.stream().allMatch(TotalLabel::meansAll));
   }
 
   private boolean hasUnreadable(CurrentRow row) {
@@ -220,15 +226,20 @@ final class TotalSigns {
     return false;
   }
 
-  private static Verdict labelled(TotalLabel label, boolean noName, boolean gap, boolean several) {
+  private static Verdict plain(boolean noName, boolean furtherSign) {
     if (noName) {
-      return gap || several ? Verdict.CERTAIN : Verdict.LIKELY;
-    } else if (label == TotalLabel.PLAIN) {
-      return gap || several ? Verdict.PROBABLE : Verdict.SUSPECT;
-    } else if (gap) {
-      return several ? Verdict.PROBABLE : Verdict.LIKELY;
+      return furtherSign ? Verdict.CERTAIN : Verdict.LIKELY;
     }
-    return several ? Verdict.LIKELY : Verdict.POSSIBLE;
+    return furtherSign ? Verdict.PROBABLE : Verdict.SUSPECT;
+  }
+
+  /** Total Energies may well be paid as much as the two before it. */
+  private static Verdict qualified(String label, boolean gap, long rows) {
+    if (!gap) {
+      return rows > 1 ? Verdict.LIKELY : Verdict.POSSIBLE;
+    }
+    boolean convincing = rows >= CONVINCING_ROWS || (rows > 1 && TotalLabel.hasSureWord(label));
+    return convincing ? Verdict.PROBABLE : Verdict.LIKELY;
   }
 
   /** Without a label to go by, no other number may speak against it. */
@@ -281,12 +292,6 @@ final class TotalSigns {
         .map(TotalLabel::of)
         .min(Comparator.naturalOrder())
         .orElse(TotalLabel.UNKNOWN);
-  }
-
-  private boolean hasAmount() {
-    return IntStream.range(0, numbers.size())
-        .mapToObj(numbers::get)
-        .anyMatch(number -> number != null && number.withPoint() != 0);
   }
 
   /**

@@ -86,6 +86,12 @@ class TotalRowsTest {
           name;city;amount | A;EUR;1/B;USD;2/C;EUR;4/D;USD;8/Total;EUR;5/Total;USD;10        | ddddhh
           name;city;amount | Ann;Kiel;10/;;10                                                | dh
           name;city;amount | Ann;Kiel;10/Bo;Ulm;20/;;30/Tax;;5                               | ddhd
+          name;city;amount | ;;11/N;;3/N;k;1/N;l;2/S;;8/S;m;7/S;n;1                          | hhddhdd
+          name;amount      | Ann;10/Bo;20/Total;30/;0/;0                                     | dd-dd
+          name;city;amount | A;x;33/B;y;33/C;z;33/Summe Q1;;100                              | dddh
+          name;city;amount | Ann;Kiel;10/Bo;Ulm;20/Total;all regions;30                      | ddh
+          name;city;amount | Ann;Kiel;10/Bo;Ulm;20/Total;Total;30                            | ddh
+          name;city;amount | Ann;Kiel;10/Bo;Ulm;20/Dim Sum;;30                               | ddh
           name;amount      | Ann;10/Total;10                                                 | dh
           name;amount      | Shell;50/Aral;30/Total;80/Esso;20                               | ddhd
           name;city;amount | Ann;Kiel;10/Bo;Ulm;20/Total Energies;;30/Di;Ulm;4               | ddhd

@@ -92,6 +92,17 @@ class UntidyFilesValuesTest extends OnALoad {
   }
 
   @Test
+  void cutNumberDoesNotMergeGroups() {
+    declare("mode: replace\ntogether: [doc]\ncolumns: {doc: text, note: text}");
+
+    assertThat(deliver("doc,note", "4.00638E+12,a", "4.00638E+12,b"))
+        .singleElement()
+        .asString()
+        .contains("rejected", "has cut the number");
+    assertThat(table()).isEmpty();
+  }
+
+  @Test
   void pointBesideDecimalCommasStaysHeldUntilTheMarkIsDeclared() throws IOException {
     deliverCase("thousands-point", "qtyhand.txt");
     trigger(true, false);
