@@ -34,9 +34,13 @@ final class Fixes {
     Cell[] cells = candidate.cells.clone();
     for (int position : plan.delivered()) {
       String name = plan.field(position).name();
-      if (ItemValues.isAsHeld(
-          cells[position], faulty.get(name), plan.field(position).column().type())) {
-        cells[position] = fixed.getOrDefault(name, cells[position]);
+      Cell held = faulty.get(name);
+      Cell set = fixed.get(name);
+      // A cell that the fix has left alone may have an older spelling, such as 16061.0.
+      if (set != null
+          && !set.equals(held)
+          && ItemValues.isAsHeld(cells[position], held, plan.field(position).column().type())) {
+        cells[position] = set;
       }
     }
     candidate.cells = cells;

@@ -2,8 +2,11 @@ package io.sluice.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.Sluice;
 import io.sluice.operate.Selection;
+import io.sluice.run.PreparedProcesses;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What an operator or a writer of the table has decided about a held document stands. */
@@ -37,6 +40,24 @@ class DecisionsTest extends WithCatalog {
     edit(unid, "Price", List.of(1, 3));
     sync();
     assertThat(rows("no")).containsExactly("A");
+  }
+
+  @Test
+  void aFixOfAnOlderRecordDoesNotBringItsOtherNumbersAsTheyWereSpelt() {
+    define(ONE_WAY.replace("Title, type: text", "Title, type: text, length: 3"));
+    product("A", "ArticleNo", 16061);
+    sync();
+    // As it was stored before format 6.
+    home.execute("update sluice_record set content = replace(content, '\"16061\"', '\"16061.0\"')");
+    assertThat(home.value("select content from sluice_record")).contains("16061.0");
+
+    try (PreparedProcesses processes =
+        PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds())) {
+      operator().fix(processes, held(), Map.of("title", "new"), false);
+    }
+    settle();
+
+    assertThat(rows("no, title")).containsExactly("16061,new");
   }
 
   @Test
