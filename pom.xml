@@ -95,7 +95,8 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.5.252</version>
+      <!-- 2.5.252 loses synced commits in a crash, once it reuses space in its file. -->
+      <version>2.6.260</version>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
