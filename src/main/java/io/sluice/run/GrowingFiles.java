@@ -3,20 +3,14 @@ package io.sluice.run;
 import io.sluice.process.Home;
 import io.sluice.run.Deliveries.Finished;
 import io.sluice.store.Database;
-import io.sluice.store.Digests;
 import io.sluice.store.Session;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +26,6 @@ import org.slf4j.LoggerFactory;
 final class GrowingFiles {
   private static final Logger LOG = LoggerFactory.getLogger(GrowingFiles.class);
   private static final int MOST_WATCHED = 1000;
-  private static final int MOST_KEPT_OPEN = 32;
   private static final Duration LONGEST_STALL = Duration.ofDays(1);
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 
@@ -40,12 +33,9 @@ final class GrowingFiles {
   private final Path inbox;
   private final Database database;
   private final Map<Path, Finished> watched = new LinkedHashMap<>();
-  private final Deque<Deleted> deleted = new ArrayDeque<>();
+  private final RemovedFiles removed = new RemovedFiles();
   private boolean knowsEarlierOnes;
   private long lastLook = System.nanoTime() - BETWEEN_LOOKS.toNanos();
-
-  /** A file that was copied to another file system, and is left only to those who have it open. */
-  private record Deleted(String name, FileChannel content, long bytes, long since) {}
 
   GrowingFiles(Home home, Path inbox, Database database) {
     this.home = home;
@@ -63,14 +53,7 @@ final class GrowingFiles {
 
   /** To be called before a file is deleted from the inbox. */
   synchronized void keepOpen(DataFile file) throws IOException {
-    // Elsewhere the name of an open file stays taken.
-    if (file.path().getFileSystem().supportedFileAttributeViews().contains("unix")) {
-      deleted.add(
-          new Deleted(file.name(), FileChannel.open(file.path()), file.size(), System.nanoTime()));
-    }
-    if (deleted.size() > MOST_KEPT_OPEN) {
-      deleted.remove().content().close();
-    }
+    removed.keepOpen(file.path(), file.size(), null);
   }
 
   /** What fails is tried again at the next look. */
@@ -85,9 +68,7 @@ final class GrowingFiles {
           takeBack(entry.getKey(), entry.getValue());
         }
       }
-      for (Deleted file : List.copyOf(deleted)) {
-        copyBack(file);
-      }
+      removed.copyBack();
     } catch (IOException | UncheckedIOException | StoreException e) {
       LOG.warn("A file that has grown may have to wait: {}", Failures.reasonOf(e));
     }
@@ -132,24 +113,5 @@ final class GrowingFiles {
       }
     }
     watched.remove(place);
-  }
-
-  private void copyBack(Deleted file) throws IOException {
-    long bytes = file.content().size();
-    Path target = inbox.resolve(file.name());
-    if (bytes > file.bytes() && Files.notExists(target, LinkOption.NOFOLLOW_LINKS)) {
-      Path partial = inbox.resolve("." + Digests.of(file.name()) + ".part");
-      Files.copy(
-          Channels.newInputStream(file.content().position(0)),
-          partial,
-          StandardCopyOption.REPLACE_EXISTING);
-      deleted.remove(file);
-      deleted.add(new Deleted(file.name(), file.content(), Files.size(partial), System.nanoTime()));
-      Files.move(partial, target);
-      LOG.warn("{} has grown after it was taken, and is back in the inbox", file.name());
-    } else if (System.nanoTime() - file.since() > Stability.LONGEST_OPEN.toNanos()) {
-      deleted.remove(file);
-      file.content().close();
-    }
   }
 }
