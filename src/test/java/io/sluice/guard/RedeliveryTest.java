@@ -108,11 +108,14 @@ class RedeliveryTest extends RoutesOnBothDatabases {
     String opening = "insert into batches values (1)";
     home.execute(
         store == Store.H2
-            ? "create view open_batch as select n from final table (" + opening + ")"
+            ? "create alias opened as 'int opened(Connection c) throws SQLException {"
+                + " return c.createStatement().executeUpdate(\""
+                + opening
+                + "\"); }'"
             : "create function opened() returns integer language sql as '"
                 + opening
-                + " returning n';"
-                + " create view open_batch as select opened()");
+                + " returning n'",
+        "create view open_batch as select opened() as n");
     home.execute("delete from batches");
 
     runTwice(
