@@ -206,15 +206,15 @@ class EmbeddingTest extends OnBothDatabases {
   void loadTakesEqualRowsEachTimeAndTextWhateverItsCharset() {
     home.process(
         "names",
-        "kind: load\nfile: {match: names.csv, charset: windows-1252}\ncolumns: {name: text}");
+        "kind: load\nfile: {match: names.csv, charset: windows-1252}\ncolumns: {name: text, note: text}");
     install();
     context.start();
 
     producer.sendBody("sluice:load:names", Map.of("name", "Jörg"));
     producer.sendBody("sluice:load:names", Map.of("name", "Jörg"));
-    producer.sendBody("sluice:load:names", "name\nZoë\n");
+    producer.sendBody("sluice:load:names", "name,note\nZoë,a\n");
     producer.sendBody(
-        "sluice:load:names", "name\nRené\n".getBytes(Charset.forName("windows-1252")));
+        "sluice:load:names", "name,note\nRené,a\n".getBytes(Charset.forName("windows-1252")));
 
     assertThat(home.rows("select name from names"))
         .containsExactlyInAnyOrder("Jörg", "Jörg", "Zoë", "René");

@@ -26,6 +26,10 @@ public record Field(
     this(name, headers, optional, value, false, null);
   }
 
+  public Field asOptional() {
+    return new Field(name, headers, true, value, key, currency);
+  }
+
   /** Whether every digit of a number counts, as in an article number. */
   boolean needsAllDigits() {
     return key || NumberParser.isWhole(value.type());

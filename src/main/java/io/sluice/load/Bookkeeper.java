@@ -5,6 +5,7 @@ import io.sluice.quarantine.HeldRecord;
 import io.sluice.quarantine.HeldStatus;
 import io.sluice.quarantine.Holding;
 import io.sluice.quarantine.Ledger;
+import io.sluice.rule.Slots;
 import io.sluice.run.Counts;
 import io.sluice.run.Delivery;
 import java.util.HashMap;
@@ -116,7 +117,7 @@ final class Bookkeeper {
   private void hold(Candidate candidate, Delivery from) {
     Holding holding =
         new Holding(
-            candidate.slot,
+            candidate.slot == null ? Slots.ofContent(candidate.gist()) : candidate.slot,
             candidate.rowKey(plan),
             from.name(),
             candidate.line,

@@ -23,7 +23,7 @@ final class EarlierFiles {
     if (name == null) {
       return;
     }
-    if (plan.comparesFiles()) {
+    if (plan.comparesFiles() && !delivery.isRows()) {
       appended = AppendedFile.read(sender, delivery);
       List<AppendedFile> earlier =
           AppendedFile.resembling(run.session(), plan.process(), List.of(appended));

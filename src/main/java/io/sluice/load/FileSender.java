@@ -1,5 +1,6 @@
 package io.sluice.load;
 
+import io.sluice.format.Field;
 import io.sluice.format.FileSurvey;
 import io.sluice.format.Limits;
 import io.sluice.format.RecordReader;
@@ -17,6 +18,7 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.Collections;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
@@ -49,6 +51,7 @@ final class FileSender implements Sender {
     }
     if (plan.mode() == Mode.APPEND) {
       run.delivery()
+          .filter(delivery -> !delivery.isRows())
           .ifPresent(delivery -> run.identify(digest(delivery), plan.definition().loadsRepeats()));
     }
   }
@@ -103,7 +106,12 @@ final class FileSender implements Sender {
   }
 
   private FileSurvey survey(InputStream in, String name) throws IOException {
-    return FileSurvey.of(in, name, files.layout(), plan.columns().fields(), limits);
+    BufferedInputStream content = new BufferedInputStream(in);
+    List<Field> fields = plan.columns().fields();
+    if (Delivery.startsAsRows(content)) {
+      fields = fields.stream().map(Field::asOptional).toList();
+    }
+    return FileSurvey.of(content, name, files.layout(), fields, limits);
   }
 
   /** Of the unpacked bytes, since packing the same file again gives different ones. */

@@ -39,6 +39,7 @@ final class Recall {
   private final @Nullable LaterRepeats later;
   private final CrowdedSlots crowds;
   private boolean anyCrowded;
+  private boolean seeksByContent;
 
   Recall(
       Plan plan,
@@ -64,6 +65,7 @@ final class Recall {
 
   /** To be called when someone else may have put a record into a slot. */
   void refresh() {
+    seeksByContent = plan.knowsRepeats() || quarantine.hasDiscarded();
     if (filter != null) {
       quarantine.forEachLiveSlot(filter::add);
     }
@@ -80,7 +82,7 @@ final class Recall {
 
   void apply(List<Candidate> chunk) {
     for (Candidate candidate : chunk) {
-      if (!candidate.keyed && plan.knowsRepeats()) {
+      if (!candidate.keyed && seeksByContent) {
         candidate.slot = Slots.ofContent(candidate.gist());
       }
     }
@@ -131,7 +133,7 @@ final class Recall {
   }
 
   private boolean mayBeRepeated(HeldRecord record) {
-    return (plan.knowsRepeats() || record.isDecided())
+    return (plan.knowsRepeats() || record.status() == HeldStatus.DISCARDED)
         && !Objects.equals(record.holding().delivery(), delivery);
   }
 
@@ -168,7 +170,7 @@ final class Recall {
 
   /**
    * Two equal lines without a key are two records, so each needs one of its own to repeat. In an
-   * {@code append} every row is a new one, unless an operator has decided about it.
+   * {@code append} every row is a new one, unless it was discarded, or has a key and was fixed.
    */
   private boolean claims(Candidate candidate, HeldRecord record) {
     String id = Long.toString(record.id());

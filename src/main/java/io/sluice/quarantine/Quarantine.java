@@ -53,6 +53,13 @@ public final class Quarantine {
         - session.number("select min(id) from sluice_record");
   }
 
+  /** Whether a discard still stands. */
+  public boolean hasDiscarded() {
+    String sql =
+        "select 1 from sluice_record where process = ? and status = 'discarded' and live limit 1";
+    return session.number(sql, process) == 1;
+  }
+
   public boolean holdsAny() {
     return firstHeldFrom(0) > 0;
   }

@@ -1,9 +1,12 @@
 package io.sluice.run;
 
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,30 @@ public record Delivery(
     try (InputStream in = content.open()) {
       byte[] all = in.readAllBytes();
       return FileEnd.of(new ByteArrayInputStream(all), all.length).orElseThrow().inMidLine();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * The start of rows that a route has had in memory. They are no file: they are never taken for
+   * one that comes again, and each may lack any member. The blanks are stored with the rows.
+   */
+  public static final String ROWS_START = "\uFEFF \t \t\t \t ";
+
+  /** Leaves the stream where it is. */
+  public static boolean startsAsRows(BufferedInputStream in) throws IOException {
+    byte[] start = ROWS_START.getBytes(StandardCharsets.UTF_8);
+    in.mark(start.length);
+    boolean rows = Arrays.equals(in.readNBytes(start.length), start);
+    in.reset();
+    return rows;
+  }
+
+  /** Whether it is {@linkplain #ROWS_START rows} and no file. */
+  public boolean isRows() {
+    try (BufferedInputStream in = new BufferedInputStream(content.open())) {
+      return startsAsRows(in);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -126,6 +126,10 @@ final class LoadModel {
     }
     boolean isOld = lines.stream().anyMatch(this::isOlderThanStored);
     Set<Held> present = new HashSet<>();
+    // Lines that an earlier file has had still meet their records.
+    if (lines.size() < file.size() && (lines.isEmpty() || startsAsEarlier(file, lines.size()))) {
+      file.subList(0, file.size() - lines.size()).forEach(line -> arrive(line, present));
+    }
     if (shape.mode() == Mode.SNAPSHOT
         && isKeyed()
         && !isOld
@@ -166,6 +170,12 @@ final class LoadModel {
       }
     }
     return rest;
+  }
+
+  private boolean startsAsEarlier(List<Line> file, int unseen) {
+    List<Line> start = file.subList(0, file.size() - unseen);
+    return files.stream()
+        .anyMatch(earlier -> alike(earlier, start) && earlier.get(0).equals(start.get(0)));
   }
 
   private static boolean alike(List<Line> some, List<Line> others) {
@@ -252,7 +262,8 @@ final class LoadModel {
   private Arrival arrive(Line line, Set<Held> present) {
     boolean hasKey = isKeyed() && line.isReadable();
     for (Held held : quarantine) {
-      boolean repeatable = shape.mode() != Mode.APPEND || (hasKey && held.isDecided());
+      boolean repeatable =
+          shape.mode() != Mode.APPEND || (hasKey ? held.isDecided() : held.is("discarded"));
       if (repeatable
           && held.remembered
           && held.delivered.equals(line)

@@ -80,6 +80,18 @@ class NewerWinsTest extends OnALoad {
   }
 
   @Test
+  void discardedRowWithoutAKeyStaysOutOfAnotherFile() {
+    declareWithReference(COLUMNS);
+    deliver(HEADER, "1,1,no", "2,2,ok");
+    discard("1,1,no");
+    know("no");
+
+    assertThat(deliver(HEADER, "3,3,ok", "1,1,no"))
+        .containsExactly("t file: 2 selected, 1 inserted, 1 skipped");
+    assertThat(table()).containsExactly("2,2,ok", "3,3,ok");
+  }
+
+  @Test
   void discardEndsWithOtherValuesAndCannotBeTakenBackThen() {
     declareWithReference(KEYED);
     deliver(HEADER, "1,1,no");
