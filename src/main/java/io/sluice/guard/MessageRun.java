@@ -1,8 +1,5 @@
 package io.sluice.guard;
 
-import io.sluice.quarantine.HeldRecord;
-import io.sluice.quarantine.HeldStatus;
-import io.sluice.quarantine.RecordError;
 import io.sluice.run.Cause;
 import io.sluice.run.Counts;
 import io.sluice.run.FileSources;
@@ -10,7 +7,6 @@ import io.sluice.run.Layer;
 import io.sluice.run.OutsideRun;
 import io.sluice.run.RunException;
 import io.sluice.run.RunStatus;
-import io.sluice.store.FailureScope;
 import io.sluice.store.JoinedTransaction;
 import io.sluice.store.StoreException;
 import java.io.File;
@@ -19,7 +15,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -39,7 +34,7 @@ final class MessageRun extends Passage {
   private final ConsumersTransaction consumers;
   private final @Nullable TakenRecords taken;
   private final PendingHolds pending;
-  private final AtomicLong held = new AtomicLong();
+  private final MessageRecords records;
   private final AtomicLong splits = new AtomicLong();
 
   /** The records of a parallel split may outlast its time-out. */
@@ -49,9 +44,6 @@ final class MessageRun extends Passage {
   private volatile boolean metOutage;
   private volatile boolean gathers;
   private volatile boolean rolledBack;
-
-  /** Answers the sender, once the id of the held message is known. */
-  private Runnable reply = () -> {};
 
   private MessageRun(GuardedRoute route, OutsideRun run, Arrival arrival) {
     super(route, run.session(), arrival.identity() != null);
@@ -66,6 +58,7 @@ final class MessageRun extends Passage {
         arrival.file() != null && route.tops().areSplits()
             ? new TakenRecords(run, route.process(), arrival.file())
             : null;
+    records = new MessageRecords(this, progress, decisions, books, consumers, taken, pending);
     if (run.isJoined() || route.consumesInTransaction()) {
       transaction().keepWhole();
     }
@@ -136,11 +129,11 @@ final class MessageRun extends Passage {
       run.fail(failure.sentence());
       Exchanges.abort(exchange, failure.exception());
     } else {
-      reply.run();
+      records.reply();
       watchFile();
     }
     if (route().tops().areSplits()) {
-      HeldReply.count(exchange, failure == null ? held.get() : books.counts().held());
+      HeldReply.count(exchange, failure == null ? records.held() : books.counts().held());
     }
   }
 
@@ -200,7 +193,7 @@ final class MessageRun extends Passage {
     earlier.ifPresent(
         counts -> {
           books.count(counts);
-          held.addAndGet(counts.held());
+          records.countHeld(counts.held());
         });
     return earlier.isPresent();
   }
@@ -273,7 +266,7 @@ final class MessageRun extends Passage {
     }
   }
 
-  private boolean needsEveryRecord() {
+  boolean needsEveryRecord() {
     return gathers || transaction().hasWrittenOutside();
   }
 
@@ -329,7 +322,7 @@ final class MessageRun extends Passage {
       rolledBack |= exchange.isRollbackOnlyLast();
       if (step.isTop()) {
         concludePending();
-        HeldReply.count(exchange, held.get());
+        HeldReply.count(exchange, records.held());
       }
     }
   }
@@ -339,7 +332,7 @@ final class MessageRun extends Passage {
     pending.noteWorking(step);
   }
 
-  private void concludePending() {
+  void concludePending() {
     synchronized (transaction()) {
       if (failure() == null) {
         pending.conclude(run.now()).ifPresent(this::failForEndpoint);
@@ -347,7 +340,7 @@ final class MessageRun extends Passage {
     }
   }
 
-  private void failForEndpoint(Blame.Failure failure) {
+  void failForEndpoint(Blame.Failure failure) {
     metOutage = true;
     fail(failure);
   }
@@ -360,15 +353,11 @@ final class MessageRun extends Passage {
       if (isOver()) {
         Exchanges.abort(exchange, RunException.failed("the split ended before this part began"));
       } else if (progress.has(number)) {
-        if (taken != null) {
-          wasTaken(
-              TakenRecords.hashOf(top, BodyCopy.ofData(exchange.getMessage(), route().limits())));
-        }
-        Course.put(exchange, Course.Mark.LEFT_OUT);
+        records.skipFinished(top, exchange);
       } else if (arrival.mayBeLeft() && route().installation().isStopping()) {
         fail(RunException.failed("Sluice was stopped; the next start goes on from here"));
       } else if (failure() == null) {
-        take(top, outer, exchange, number);
+        records.take(top, outer, exchange, number);
       }
     } catch (RuntimeException e) {
       fail(e);
@@ -378,146 +367,7 @@ final class MessageRun extends Passage {
     Optional.ofNullable(failure()).ifPresent(it -> Exchanges.abort(exchange, it.exception()));
   }
 
-  private boolean wasTaken(@Nullable Long hash) {
-    return taken != null && hash != null && !needsEveryRecord() && taken.strikeOff(hash);
-  }
-
-  private void take(Top top, Course outer, Exchange exchange, long number) {
-    ExchangeCopy copy = new ExchangeCopy(exchange, route().limits());
-    Long hash = taken == null ? null : TakenRecords.hashOf(top, copy.body());
-    if (wasTaken(hash)) {
-      synchronized (transaction()) {
-        books.skip();
-        progress.add(number);
-      }
-      Course.put(exchange, Course.Mark.LEFT_OUT);
-    } else {
-      attempt(new MessagePart(top, outer, exchange, number, hash), copy, null);
-    }
-  }
-
-  /**
-   * Runs a record, and enters its outcome.
-   *
-   * @param fixed the released record whose fix runs in the place of this one, if any
-   */
-  private void attempt(MessagePart part, ExchangeCopy copy, @Nullable HeldRecord fixed) {
-    AtomicReference<@Nullable HeldRecord> repeated = new AtomicReference<>(fixed);
-    Attempt attempt =
-        new Attempt(
-            part.outer(),
-            part.exchange(),
-            copy,
-            it -> {
-              if (fixed == null) {
-                repeated.set(decisionOn(part.top(), it));
-              }
-              return fixed == null && repeated.get() != null;
-            });
-    Blame.Failure failure =
-        attempt.run(part.top()).filter(it -> !part.outer().isCaught(it.exception())).orElse(null);
-    if (failure != null) {
-      failed(part, attempt, failure);
-      return;
-    }
-    HeldRecord decided = repeated.get();
-    String slot = Slots.of(part.top().name(), attempt.key());
-    boolean again;
-    synchronized (transaction()) {
-      settle(attempt, true);
-      pending.holdProven(slot);
-      again = decided != null && fixed == null && decisions.isToBeStoredAgain(decided);
-      if (!again) {
-        if (decided == null) {
-          books.pass(slot);
-        } else {
-          books.uphold(decided);
-        }
-        start(attempt.starts());
-        finished(part);
-        ended(part, attempt);
-      }
-    }
-    if (decided != null) {
-      uphold(part, copy, decided, again);
-    }
-  }
-
-  /** Holds a record, or fails the run. */
-  private void failed(MessagePart part, Attempt attempt, Blame.Failure failure) {
-    FailureScope scope = scopeOf(failure);
-    PendingHolds.Suspect suspect = PendingHolds.Suspect.of(failure, scope);
-    Parcel parcel =
-        parcelOf(part.top(), attempt, failure, suspect == null && scope.isOfTheSurroundings());
-    synchronized (transaction()) {
-      settle(attempt, false);
-      if (parcel == null) {
-        return;
-      }
-      String slot = Slots.of(part.top().name(), attempt.key());
-      RecordError error = failure.error(attempt.copy());
-      Runnable hold =
-          () -> {
-            books.hold(parcel, attempt.key(), error);
-            consumers.noteHeld(attempt, part.number());
-            finished(part);
-          };
-      if (suspect == null) {
-        Optional.ofNullable(failure.step()).ifPresent(pending::noteWorking);
-        pending.holdProven(slot);
-        hold.run();
-      } else {
-        pending
-            .add(new PendingHolds.Pending(failure, suspect, slot, parcel.content().length(), hold))
-            .ifPresent(this::failForEndpoint);
-        if (part.top().isMessage()) {
-          concludePending();
-        }
-        if (failure() != null) {
-          return;
-        }
-      }
-      ended(part, attempt);
-    }
-    attempt.setAside();
-    leaveOut(part, attempt.copy(), HeldStatus.HELD);
-  }
-
-  private void uphold(MessagePart part, ExchangeCopy copy, HeldRecord decided, boolean again) {
-    if (again) {
-      Parcel.read(decided.holding().currentContent()).unpackInto(part.exchange());
-      attempt(part, new ExchangeCopy(part.exchange(), route().limits()), decided);
-    } else {
-      leaveOut(part, copy, decided.status());
-    }
-  }
-
-  /** The fixed or discarded record that one repeats, if any. */
-  private @Nullable HeldRecord decisionOn(Top top, Attempt attempt) {
-    String slot = Objects.requireNonNull(Slots.of(top.name(), attempt.key()));
-    synchronized (transaction()) {
-      try {
-        HeldRecord decided = decisions.repeatedBy(slot, () -> attempt.copy().parcel(top.name()));
-        if (!decisions.overtaken().isEmpty()) {
-          // Only the end of the message shows whether the decided record comes again too.
-          transaction().keepWhole();
-        }
-        return decided;
-      } catch (StoreException e) {
-        transaction().lose(e);
-        return null;
-      }
-    }
-  }
-
-  private void finished(MessagePart part) {
-    progress.add(part.number());
-    if (taken != null && part.hash() != null) {
-      taken.add(part.hash());
-    }
-  }
-
-  private void ended(MessagePart part, Attempt attempt) {
+  void ended(MessagePart part, Attempt attempt) {
     Layer around = Objects.requireNonNull(attempt.layer().parent);
     if (around != transaction().root()) {
       // The author's own transaction spans the records.
@@ -527,34 +377,6 @@ final class MessageRun extends Passage {
       save(around);
     } else if (!part.top().isMessage()) {
       saveSoon();
-    }
-  }
-
-  private void leaveOut(MessagePart part, ExchangeCopy copy, HeldStatus status) {
-    held.addAndGet(status == HeldStatus.HELD ? 1 : 0);
-    part.exchange().getMessage().setHeader(HeldReply.HELD, true);
-    Course.put(part.exchange(), Course.Mark.LEFT_OUT);
-    if (part.top().isMessage()) {
-      reply = () -> HeldReply.give(part.exchange(), books.latestId(), status, copy.headers());
-    }
-  }
-
-  /** What is to be held of a record that has failed, or null if it fails the run instead. */
-  private @Nullable Parcel parcelOf(
-      Top top, Attempt attempt, Blame.Failure failure, boolean outage) {
-    if (progress.isWritten() || failure.course().disposition() == Disposition.FAIL || outage) {
-      fail(failure);
-      return null;
-    }
-    try {
-      return attempt.copy().parcel(top.name());
-    } catch (UnstorableException e) {
-      fail(
-          new IllegalStateException(
-              "a record cannot be held, since its body cannot be stored: %s. It was to be held because %s"
-                  .formatted(e.getMessage(), failure.sentence()),
-              failure.exception()));
-      return null;
     }
   }
 

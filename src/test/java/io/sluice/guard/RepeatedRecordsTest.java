@@ -58,6 +58,7 @@ class RepeatedRecordsTest extends RoutesOnBothDatabases {
     send(good(7, 20), good(8, 20));
     held.discard("7");
     held.discard("8");
+    host.settle();
     home.execute("insert into t values (20)");
 
     send(good(7, 20), good(8, 20), good(9, 20));
@@ -141,6 +142,7 @@ class RepeatedRecordsTest extends RoutesOnBothDatabases {
     send(fillers);
     assertThat(home.quarantine()).containsExactly("0,held");
     held.discard("0");
+    host.settle();
     send(fillers);
 
     assertThat(held.runs("orders")).contains("done,1500,0,1499,1,0", "done,1500,0,1500,0,0");
