@@ -110,6 +110,11 @@ final class CsvRows implements Rows {
   }
 
   @Override
+  public long digest() {
+    return ValuesDigest.of(scanner.count(), current::text);
+  }
+
+  @Override
   public long line() {
     return window.line();
   }

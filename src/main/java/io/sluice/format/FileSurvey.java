@@ -129,6 +129,11 @@ public final class FileSurvey {
       return true;
     }
 
+    @Override
+    public long digest() {
+      return file.digest();
+    }
+
     private boolean isAmong(BitSet some) {
       return index < some.length() && some.get((int) index);
     }

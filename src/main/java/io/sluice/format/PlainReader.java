@@ -20,4 +20,9 @@ record PlainReader(Rows rows) implements RecordReader {
   public void close() throws IOException {
     rows.close();
   }
+
+  @Override
+  public long digest() {
+    return rows.digest();
+  }
 }

@@ -19,4 +19,7 @@ public interface RecordReader extends Closeable {
   default boolean skip() throws IOException {
     return next() != null;
   }
+
+  /** A digest of all the values of the record that it has just read or passed over. */
+  long digest();
 }

@@ -16,6 +16,11 @@ interface Rows extends Closeable {
   /** The current record. */
   SourceRecord record();
 
+  /** The {@link ValuesDigest} of the current record. */
+  default long digest() {
+    return ValuesDigest.of(record());
+  }
+
   /** Where the current record starts. */
   long line();
 

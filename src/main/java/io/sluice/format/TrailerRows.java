@@ -94,6 +94,11 @@ final class TrailerRows implements Rows {
   }
 
   @Override
+  public long digest() {
+    return lookalike != null ? ValuesDigest.of(lookalike) : rows.digest();
+  }
+
+  @Override
   public long line() {
     return lookalike != null ? lookalike.line() : rows.line();
   }

@@ -1,12 +1,9 @@
 package io.sluice.load;
 
-import io.sluice.format.Cell;
 import io.sluice.format.RecordReader;
-import io.sluice.format.SourceRecord;
 import io.sluice.format.UnreadableFileException;
 import io.sluice.run.Delivery;
 import io.sluice.store.ColumnType;
-import io.sluice.store.Digests;
 import io.sluice.store.InlineTable;
 import io.sluice.store.Session;
 import java.io.IOException;
@@ -59,8 +56,8 @@ record AppendedFile(String name, long records, long first, long last, long all) 
       Sender sender, Delivery delivery, Consumer<AppendedFile> visitor) {
     AppendedFile file = empty(delivery);
     try (RecordReader reader = sender.open(delivery)) {
-      for (SourceRecord record = reader.next(); record != null; record = reader.next()) {
-        file = file.plus(record);
+      while (reader.skip()) {
+        file = file.plus(reader.digest());
         visitor.accept(file);
       }
     } catch (UnreadableFileException leftToThePasses) {
@@ -71,19 +68,8 @@ record AppendedFile(String name, long records, long first, long last, long all) 
     return file;
   }
 
-  AppendedFile plus(SourceRecord record) {
-    long digest = digestOf(record);
+  AppendedFile plus(long digest) {
     return new AppendedFile(name, records + 1, records == 0 ? digest : first, digest, all + digest);
-  }
-
-  private static long digestOf(SourceRecord record) {
-    StringBuilder values = new StringBuilder();
-    int end = 0;
-    for (Cell cell : Objects.requireNonNull(record.allFields()).cells()) {
-      values.append(cell.text().replace("\r", "")).append('\0');
-      end = cell.text().isEmpty() ? end : values.length();
-    }
-    return Digests.brief(values.substring(0, end));
   }
 
   /** Whether one of the two may have the other's rows. */

@@ -87,7 +87,7 @@ record JointLoad(Plan plan, FileSender sender, Cargo cargo) {
             return files;
           }
           room.take(record);
-          appended = plan.comparesFiles() ? appended.plus(record) : appended;
+          appended = plan.comparesFiles() ? appended.plus(reader.digest()) : appended;
           rows.add(Candidate.of(rows.size() + 1L, record, plan));
         }
       } catch (IOException | UnreadableFileException leftToAnOrdinaryRun) {
