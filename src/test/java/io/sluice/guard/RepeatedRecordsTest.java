@@ -136,7 +136,7 @@ class RepeatedRecordsTest extends RoutesOnBothDatabases {
   }
 
   @Test
-  void identicalFaultyRecordsAreHeldOnceAndRunNoMoreAfterADiscard() {
+  void identicalFaultyRecordsAreHeldOnceAndRunNoMoreAfterADiscard() throws InterruptedException {
     String[] fillers = Collections.nCopies(1500, good(0, 0)).toArray(String[]::new);
 
     send(fillers);
