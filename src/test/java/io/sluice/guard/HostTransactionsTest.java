@@ -53,6 +53,7 @@ class HostTransactionsTest extends RoutesOnBothDatabases {
   private final AtomicInteger deliveries = new AtomicInteger();
   private BrokerService broker;
   private ActiveMQConnectionFactory factory;
+  private jakarta.jms.Connection keeper;
   private DataSource other;
 
   /** Who runs the transaction in which a message is received. */
@@ -66,6 +67,7 @@ class HostTransactionsTest extends RoutesOnBothDatabases {
   void stopBroker() throws Exception {
     if (broker != null) {
       host.close();
+      keeper.close();
       broker.stop();
     }
   }
@@ -110,6 +112,10 @@ class HostTransactionsTest extends RoutesOnBothDatabases {
     factory = new ActiveMQConnectionFactory(broker.getVmConnectorURI() + "?create=false");
     factory.getRedeliveryPolicy().setInitialRedeliveryDelay(0);
     factory.getRedeliveryPolicy().setRedeliveryDelay(0);
+    // The broker drops its in-memory transport with the last connection, and fails a new one
+    // meanwhile.
+    keeper = factory.createConnection();
+    keeper.start();
   }
 
   private void consume(Manager manager, Consumer<ProcessorDefinition<?>> steps) throws Exception {
