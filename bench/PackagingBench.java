@@ -1,10 +1,10 @@
 import io.sluice.Sluice;
-import io.sluice.format.Json;
-import io.sluice.run.Engine;
-import io.sluice.store.Address;
-import io.sluice.store.Connections;
-import io.sluice.store.Database;
-import io.sluice.store.Session;
+import io.sluice.internal.format.Json;
+import io.sluice.internal.run.Engine;
+import io.sluice.internal.store.Address;
+import io.sluice.internal.store.Connections;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

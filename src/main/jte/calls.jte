@@ -1,4 +1,4 @@
-@import io.sluice.operate.Calls
+@import io.sluice.internal.operate.Calls
 @param CallPages.View it
 @param Ui ui
 <header>

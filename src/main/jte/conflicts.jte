@@ -1,6 +1,6 @@
-@import io.sluice.sync.Difference
-@import io.sluice.sync.Settlements.Conflict
-@import io.sluice.sync.Side
+@import io.sluice.internal.sync.Difference
+@import io.sluice.internal.sync.Settlements.Conflict
+@import io.sluice.internal.sync.Side
 @param ConflictPages.View it
 @param Ui ui
 <header>

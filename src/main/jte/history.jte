@@ -1,4 +1,4 @@
-@import io.sluice.operate.AuditTrail.Entry
+@import io.sluice.internal.operate.AuditTrail.Entry
 @param HistoryPages.View it
 @param Ui ui
 <header>

@@ -1,5 +1,5 @@
-@import io.sluice.process.Definition
-@import io.sluice.process.FileIntake
+@import io.sluice.internal.process.Definition
+@import io.sluice.internal.process.FileIntake
 @param ProcessPages.One it
 @param Ui ui
 !{ProcessRow row = it.process(); Definition definition = row.definition();}

@@ -1,6 +1,6 @@
-@import io.sluice.operate.RecordSummary
-@import io.sluice.quarantine.Actions.Action
-@import io.sluice.quarantine.RecordError
+@import io.sluice.internal.operate.RecordSummary
+@import io.sluice.internal.quarantine.Actions.Action
+@import io.sluice.internal.quarantine.RecordError
 @param RecordPage.View it
 @param Ui ui
 !{RecordSummary record = it.record();}
@@ -15,7 +15,7 @@
       @template.proof(ui)
       <input type="hidden" name="id" value="${record.id()}"><input type="hidden" name="version${record.id()}" value="${record.version()}">
       @if(record.codes().contains(CallPages.UNKNOWN))<a class="button primary" href="${Ui.link("/calls", "process", record.process(), "event", record.rowKey())}">Settle its call</a>@endif
-      @if(record.codes().contains(io.sluice.sync.Settlements.CODE))<a class="button primary" href="${Ui.link("/conflicts", "process", record.process(), "from", record.id() - 1)}">Choose a side</a>@endif
+      @if(record.codes().contains(io.sluice.internal.sync.Settlements.CODE))<a class="button primary" href="${Ui.link("/conflicts", "process", record.process(), "from", record.id() - 1)}">Choose a side</a>@endif
       <button>Retry</button>
       <button class="danger" formaction="/quarantine/discard" data-confirm="Discard record ${record.id()}? It stays out, also if it is delivered again.">Discard</button>
     </form>

@@ -1,4 +1,4 @@
-@import io.sluice.run.RunReport
+@import io.sluice.internal.run.RunReport
 @param RunPages.All it
 @param Ui ui
 <header>

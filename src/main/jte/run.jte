@@ -1,5 +1,5 @@
-@import io.sluice.run.RunReport
-@import io.sluice.run.RunStatus
+@import io.sluice.internal.run.RunReport
+@import io.sluice.internal.run.RunStatus
 @param RunPages.One it
 @param Ui ui
 !{RunReport run = it.run(); boolean running = run.status() == RunStatus.RUNNING;}
@@ -13,10 +13,10 @@
 </header>
 @if(run.message() != null)<p class="notice ${Ui.tone(Ui.word(run.status()))}">${Ui.shown(run.message(), 4000)}</p>@endif
 <div class="tiles counts">
-  @for(var field : io.sluice.operate.RunShapes.COUNTS.fields())
+  @for(var field : io.sluice.internal.operate.RunShapes.COUNTS.fields())
     !{long count = (Long) field.value().apply(run.counts());}
     @if(count > 0 && field.name().equals("held"))
-      <a class="warn" href="${Ui.link("/quarantine", "process", run.process(), "source", run.cause() == io.sluice.run.Cause.FILE ? run.source() : null)}"><span>held</span><strong>${Ui.number(count)}</strong></a>
+      <a class="warn" href="${Ui.link("/quarantine", "process", run.process(), "source", run.cause() == io.sluice.internal.run.Cause.FILE ? run.source() : null)}"><span>held</span><strong>${Ui.number(count)}</strong></a>
     @else
       <div class="${count == 0 ? "quiet" : null}"><span>${field.name()}</span><strong>${Ui.number(count)}</strong></div>
     @endif

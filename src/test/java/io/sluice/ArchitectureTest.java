@@ -97,6 +97,6 @@ class ArchitectureTest {
   }
 
   private static String[] packages(List<String> names) {
-    return names.stream().map(name -> ROOT + "." + name + "..").toArray(String[]::new);
+    return names.stream().map(name -> ROOT + ".." + name + "..").toArray(String[]::new);
   }
 }

@@ -3,10 +3,10 @@ package io.sluice;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.operate.Filter;
-import io.sluice.operate.Operator;
-import io.sluice.operate.Selection;
-import io.sluice.run.PreparedProcesses;
+import io.sluice.internal.operate.Filter;
+import io.sluice.internal.operate.Operator;
+import io.sluice.internal.operate.Selection;
+import io.sluice.internal.run.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Waiting;
 import java.nio.charset.Charset;

@@ -2,12 +2,12 @@ package io.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.process.Settings;
-import io.sluice.run.PreparedProcesses;
-import io.sluice.store.Catalog;
-import io.sluice.store.Database;
-import io.sluice.store.Session;
-import io.sluice.store.StoredTable;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.store.Catalog;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.StoredTable;
 import io.sluice.testing.OnBothDatabases;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Operator;
-import io.sluice.operate.Selection;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Operator;
+import io.sluice.internal.operate.Selection;
+import io.sluice.internal.store.Database;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

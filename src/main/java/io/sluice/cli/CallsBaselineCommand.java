@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.operate.Calls;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Calls;
+import io.sluice.internal.store.Database;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

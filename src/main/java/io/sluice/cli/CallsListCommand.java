@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Calls;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Calls;
+import io.sluice.internal.store.Database;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

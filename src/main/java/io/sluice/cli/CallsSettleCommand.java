@@ -1,9 +1,9 @@
 package io.sluice.cli;
 
-import io.sluice.bapi.Settlement;
-import io.sluice.operate.Calls;
-import io.sluice.quarantine.RefusedException;
-import io.sluice.store.Database;
+import io.sluice.internal.bapi.Settlement;
+import io.sluice.internal.operate.Calls;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

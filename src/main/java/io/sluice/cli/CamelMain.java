@@ -1,9 +1,9 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.guard.HomeRoutes;
-import io.sluice.operate.HomeCamel;
-import io.sluice.process.Settings;
+import io.sluice.internal.guard.HomeRoutes;
+import io.sluice.internal.operate.HomeCamel;
+import io.sluice.internal.process.Settings;
 import org.apache.camel.CamelContext;
 
 /** A home's Camel, with Sluice installed. */

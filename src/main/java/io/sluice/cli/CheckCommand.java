@@ -1,14 +1,14 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.operate.CheckShapes;
-import io.sluice.operate.FileCheck;
-import io.sluice.operate.HomeCamel;
-import io.sluice.process.Definition;
-import io.sluice.process.Processes;
-import io.sluice.quarantine.RefusedException;
-import io.sluice.run.PreparedProcesses;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.CheckShapes;
+import io.sluice.internal.operate.FileCheck;
+import io.sluice.internal.operate.HomeCamel;
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.store.Database;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,15 +1,15 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.format.UnreadableFileException;
-import io.sluice.operate.UnfinishedException;
+import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.operate.UnfinishedException;
+import io.sluice.internal.process.Secrets;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.run.Failures;
+import io.sluice.internal.store.Address;
+import io.sluice.internal.store.PoolerException;
 import io.sluice.process.ConfigurationException;
-import io.sluice.process.Secrets;
-import io.sluice.process.Settings;
-import io.sluice.quarantine.RefusedException;
-import io.sluice.run.Failures;
-import io.sluice.store.Address;
-import io.sluice.store.PoolerException;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.io.PrintWriter;

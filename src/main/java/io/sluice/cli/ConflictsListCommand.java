@@ -2,11 +2,11 @@ package io.sluice.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.sluice.operate.Shape;
-import io.sluice.operate.SyncConflicts;
-import io.sluice.store.Database;
-import io.sluice.sync.Difference;
-import io.sluice.sync.Settlements.Conflict;
+import io.sluice.internal.operate.Shape;
+import io.sluice.internal.operate.SyncConflicts;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.sync.Difference;
+import io.sluice.internal.sync.Settlements.Conflict;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package io.sluice.cli;
 
-import io.sluice.operate.SyncConflicts;
-import io.sluice.quarantine.RefusedException;
-import io.sluice.store.Database;
-import io.sluice.sync.Settlements;
-import io.sluice.sync.Side;
+import io.sluice.internal.operate.SyncConflicts;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.sync.Settlements;
+import io.sluice.internal.sync.Side;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

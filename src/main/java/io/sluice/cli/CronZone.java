@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.process.MachineZone;
+import io.sluice.internal.process.MachineZone;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TimeZone;

@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
-import io.sluice.format.CsvWriter;
-import io.sluice.operate.Printable;
-import io.sluice.operate.UsersSql;
+import io.sluice.internal.format.CsvWriter;
+import io.sluice.internal.operate.Printable;
+import io.sluice.internal.operate.UsersSql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

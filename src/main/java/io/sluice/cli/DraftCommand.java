@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Drafting;
-import io.sluice.operate.Printable;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Drafting;
+import io.sluice.internal.operate.Printable;
+import io.sluice.internal.store.Database;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import picocli.CommandLine.Command;

@@ -1,11 +1,11 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Listing;
-import io.sluice.operate.OpenErrors;
-import io.sluice.operate.OpenErrors.ByCode;
-import io.sluice.operate.OpenErrors.ByValue;
-import io.sluice.operate.Shape;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Listing;
+import io.sluice.internal.operate.OpenErrors;
+import io.sluice.internal.operate.OpenErrors.ByCode;
+import io.sluice.internal.operate.OpenErrors.ByValue;
+import io.sluice.internal.operate.Shape;
+import io.sluice.internal.store.Database;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Filter;
+import io.sluice.internal.operate.Filter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

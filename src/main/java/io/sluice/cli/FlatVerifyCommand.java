@@ -1,11 +1,11 @@
 package io.sluice.cli;
 
-import io.sluice.bapi.FlatVerifier.Loss;
-import io.sluice.bapi.FlatVerifier.Totals;
-import io.sluice.operate.CheckShapes;
-import io.sluice.operate.FlatCheck;
-import io.sluice.operate.Listing;
-import io.sluice.operate.Shape;
+import io.sluice.internal.bapi.FlatVerifier.Loss;
+import io.sluice.internal.bapi.FlatVerifier.Totals;
+import io.sluice.internal.operate.CheckShapes;
+import io.sluice.internal.operate.FlatCheck;
+import io.sluice.internal.operate.Listing;
+import io.sluice.internal.operate.Shape;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

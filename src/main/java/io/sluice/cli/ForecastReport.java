@@ -1,12 +1,12 @@
 package io.sluice.cli;
 
-import io.sluice.operate.CheckShapes;
-import io.sluice.operate.FileCheck.Forecast;
-import io.sluice.operate.RecordShapes;
-import io.sluice.operate.RecordSummary;
-import io.sluice.operate.RunShapes;
-import io.sluice.run.RunReport;
-import io.sluice.run.RunStatus;
+import io.sluice.internal.operate.CheckShapes;
+import io.sluice.internal.operate.FileCheck.Forecast;
+import io.sluice.internal.operate.RecordShapes;
+import io.sluice.internal.operate.RecordSummary;
+import io.sluice.internal.operate.RunShapes;
+import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.RunStatus;
 import java.util.stream.Collectors;
 
 /** What {@code check FILE} says. */

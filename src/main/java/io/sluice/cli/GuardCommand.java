@@ -1,14 +1,14 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.guard.Survey.Finding;
-import io.sluice.operate.CheckShapes;
-import io.sluice.operate.HomeCamel;
-import io.sluice.operate.Shape;
-import io.sluice.process.Problems;
-import io.sluice.quarantine.RefusedException;
-import io.sluice.run.PreparedProcesses;
-import io.sluice.store.Database;
+import io.sluice.internal.guard.Survey.Finding;
+import io.sluice.internal.operate.CheckShapes;
+import io.sluice.internal.operate.HomeCamel;
+import io.sluice.internal.operate.Shape;
+import io.sluice.internal.process.Problems;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.store.Database;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
-import io.sluice.run.GcOverhead;
-import io.sluice.store.Daemons;
-import io.sluice.store.OutOfMemory;
+import io.sluice.internal.run.GcOverhead;
+import io.sluice.internal.store.Daemons;
+import io.sluice.internal.store.OutOfMemory;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

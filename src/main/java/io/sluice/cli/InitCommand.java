@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
-import io.sluice.operate.NewHome;
-import io.sluice.process.Home;
-import io.sluice.quarantine.RefusedException;
+import io.sluice.internal.operate.NewHome;
+import io.sluice.internal.process.Home;
+import io.sluice.internal.quarantine.RefusedException;
 import java.io.IOException;
 import java.nio.file.Files;
 import picocli.CommandLine.Command;

@@ -1,12 +1,12 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.process.Home;
-import io.sluice.process.ProcessFolder;
-import io.sluice.process.Settings;
-import io.sluice.quarantine.RefusedException;
-import io.sluice.store.Connections;
-import io.sluice.store.Database;
+import io.sluice.internal.process.Home;
+import io.sluice.internal.process.ProcessFolder;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.store.Connections;
+import io.sluice.internal.store.Database;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.operate.JsonWriter;
-import io.sluice.operate.Shape;
+import io.sluice.internal.operate.JsonWriter;
+import io.sluice.internal.operate.Shape;
 
 /** Prints what {@code --json} asks for. */
 final class Json {

@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Listing;
-import io.sluice.operate.Shape;
-import io.sluice.quarantine.RefusedException;
+import io.sluice.internal.operate.Listing;
+import io.sluice.internal.operate.Shape;
+import io.sluice.internal.quarantine.RefusedException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -3,9 +3,9 @@ package io.sluice.cli;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
-import io.sluice.operate.Printable;
-import io.sluice.process.MachineZone;
-import io.sluice.process.Secrets;
+import io.sluice.internal.operate.Printable;
+import io.sluice.internal.process.MachineZone;
+import io.sluice.internal.process.Secrets;
 
 /** Writes each log event without secrets, as one line that a file's name cannot break or forge. */
 final class LogLines extends AppenderBase<ILoggingEvent> {

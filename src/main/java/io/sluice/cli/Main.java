@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.process.MachineZone;
+import io.sluice.internal.process.MachineZone;
 import java.util.Locale;
 
 /** The entry point of the {@code sluice} command. */

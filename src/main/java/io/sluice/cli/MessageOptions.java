@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.operate.MessageFilter;
+import io.sluice.internal.operate.MessageFilter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

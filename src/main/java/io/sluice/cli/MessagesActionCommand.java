@@ -1,9 +1,9 @@
 package io.sluice.cli;
 
-import io.sluice.operate.MessageActions;
-import io.sluice.operate.MessageFilter;
-import io.sluice.operate.Operator;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.MessageActions;
+import io.sluice.internal.operate.MessageFilter;
+import io.sluice.internal.operate.Operator;
+import io.sluice.internal.store.Database;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

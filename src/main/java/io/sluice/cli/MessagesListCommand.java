@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
-import io.sluice.operate.MessageFilter;
-import io.sluice.operate.Messages;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.MessageFilter;
+import io.sluice.internal.operate.Messages;
+import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

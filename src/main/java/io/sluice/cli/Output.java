@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Printable;
+import io.sluice.internal.operate.Printable;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

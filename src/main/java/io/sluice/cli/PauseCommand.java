@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Pausing;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Pausing;
+import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.run.RunListener;
-import io.sluice.run.RunReport;
+import io.sluice.internal.run.RunListener;
+import io.sluice.internal.run.RunReport;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,10 +1,10 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.operate.Operator;
-import io.sluice.operate.Selection;
-import io.sluice.run.PreparedProcesses;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Operator;
+import io.sluice.internal.operate.Selection;
+import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.store.Database;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

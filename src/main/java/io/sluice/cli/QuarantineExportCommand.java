@@ -1,14 +1,14 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.format.Format;
-import io.sluice.operate.Export;
-import io.sluice.process.Problems;
-import io.sluice.process.Processes;
-import io.sluice.process.Settings;
-import io.sluice.quarantine.RefusedException;
-import io.sluice.run.Kind;
-import io.sluice.store.Database;
+import io.sluice.internal.format.Format;
+import io.sluice.internal.operate.Export;
+import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.run.Kind;
+import io.sluice.internal.store.Database;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,12 +1,12 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.operate.Operator;
-import io.sluice.operate.RemainingErrors;
-import io.sluice.operate.Selection;
-import io.sluice.quarantine.RefusedException;
-import io.sluice.run.PreparedProcesses;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Operator;
+import io.sluice.internal.operate.RemainingErrors;
+import io.sluice.internal.operate.Selection;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.store.Database;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.operate.Import;
-import io.sluice.run.PreparedProcesses;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Import;
+import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.store.Database;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

@@ -1,13 +1,13 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Filter;
-import io.sluice.operate.HeldRecords;
-import io.sluice.operate.Listing;
-import io.sluice.operate.RecordShapes;
-import io.sluice.operate.RecordSummary;
-import io.sluice.operate.Shape;
-import io.sluice.quarantine.HeldStatus;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Filter;
+import io.sluice.internal.operate.HeldRecords;
+import io.sluice.internal.operate.Listing;
+import io.sluice.internal.operate.RecordShapes;
+import io.sluice.internal.operate.RecordSummary;
+import io.sluice.internal.operate.Shape;
+import io.sluice.internal.quarantine.HeldStatus;
+import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -1,11 +1,11 @@
 package io.sluice.cli;
 
-import io.sluice.operate.HeldRecords;
-import io.sluice.operate.HeldRecords.Detail;
-import io.sluice.operate.RecordShapes;
-import io.sluice.operate.RecordSummary;
-import io.sluice.quarantine.Actions.Action;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.HeldRecords;
+import io.sluice.internal.operate.HeldRecords.Detail;
+import io.sluice.internal.operate.RecordShapes;
+import io.sluice.internal.operate.RecordSummary;
+import io.sluice.internal.quarantine.Actions.Action;
+import io.sluice.internal.store.Database;
 import java.time.ZoneId;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

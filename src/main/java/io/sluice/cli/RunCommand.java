@@ -1,10 +1,10 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.operate.Tally;
-import io.sluice.process.Settings;
-import io.sluice.run.Engine;
-import io.sluice.run.RunListener;
+import io.sluice.internal.operate.Tally;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.RunListener;
 import java.time.Duration;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;

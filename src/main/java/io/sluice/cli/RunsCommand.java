@@ -1,11 +1,11 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Listing;
-import io.sluice.operate.RunHistory;
-import io.sluice.operate.RunShapes;
-import io.sluice.operate.Shape;
-import io.sluice.run.RunReport;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Listing;
+import io.sluice.internal.operate.RunHistory;
+import io.sluice.internal.operate.RunShapes;
+import io.sluice.internal.operate.Shape;
+import io.sluice.internal.run.RunReport;
+import io.sluice.internal.store.Database;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,9 +1,9 @@
 package io.sluice.cli;
 
-import io.sluice.operate.RunHistory;
-import io.sluice.operate.RunHistory.Logged;
-import io.sluice.operate.RunShapes;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.RunHistory;
+import io.sluice.internal.operate.RunHistory.Logged;
+import io.sluice.internal.operate.RunShapes;
+import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Shape;
+import io.sluice.internal.operate.Shape;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

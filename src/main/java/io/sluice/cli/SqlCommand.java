@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
-import io.sluice.operate.UsersSql;
-import io.sluice.quarantine.RefusedException;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.UsersSql;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.store.Database;
 import java.util.List;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;

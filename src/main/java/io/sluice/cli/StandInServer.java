@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.quarantine.RefusedException;
+import io.sluice.internal.quarantine.RefusedException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.BindException;

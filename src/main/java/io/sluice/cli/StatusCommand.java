@@ -1,14 +1,14 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.operate.ProcessStatus;
-import io.sluice.operate.RunShapes;
-import io.sluice.operate.Status;
-import io.sluice.operate.StatusShapes;
-import io.sluice.packaging.MessageBacklog;
-import io.sluice.run.RunReport;
-import io.sluice.store.Database;
-import io.sluice.store.Rows;
+import io.sluice.internal.operate.ProcessStatus;
+import io.sluice.internal.operate.RunShapes;
+import io.sluice.internal.operate.Status;
+import io.sluice.internal.operate.StatusShapes;
+import io.sluice.internal.packaging.MessageBacklog;
+import io.sluice.internal.run.RunReport;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Rows;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

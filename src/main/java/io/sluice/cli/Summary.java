@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Tally;
-import io.sluice.run.RunStatus;
-import io.sluice.store.Rows;
+import io.sluice.internal.operate.Tally;
+import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.store.Rows;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.operate.Printable;
-import io.sluice.operate.Shape;
+import io.sluice.internal.operate.Printable;
+import io.sluice.internal.operate.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

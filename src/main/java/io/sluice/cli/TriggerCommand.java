@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.operate.Starter;
-import io.sluice.store.Database;
+import io.sluice.internal.operate.Starter;
+import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.quarantine.RecordError;
-import io.sluice.store.Rows;
+import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.store.Rows;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -1,9 +1,9 @@
 package io.sluice.standin;
 
 import com.sun.net.httpserver.HttpServer;
-import io.sluice.process.Problems;
-import io.sluice.quarantine.RefusedException;
-import io.sluice.store.Rows;
+import io.sluice.internal.process.Problems;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.store.Rows;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,6 +1,6 @@
 package io.sluice.standin;
 
-import io.sluice.bapi.SoapXml;
+import io.sluice.internal.bapi.SoapXml;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package io.sluice.store;
 
+import io.sluice.internal.store.FailureScope;
 import java.io.IOException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
@@ -55,11 +56,11 @@ public final class StoreException extends RuntimeException {
     return state.equals("HYT00") || state.equals("55P03");
   }
 
-  boolean isMissingTable() {
+  public boolean isMissingTable() {
     return Set.of("42P01", "3F000", "42S02", "42S03", "42S04", "90079").contains(state);
   }
 
-  SQLException origin() {
+  public SQLException origin() {
     return origin((SQLException) Objects.requireNonNull(getCause()));
   }
 

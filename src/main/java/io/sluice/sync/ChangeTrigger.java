@@ -1,5 +1,6 @@
 package io.sluice.sync;
 
+import io.sluice.internal.sync.ChangeLog;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * must not move.
  */
 public final class ChangeTrigger implements Trigger {
-  static final String MARK = "@sluice_origin";
+  public static final String MARK = "@sluice_origin";
 
   private String name = "";
   private String feed = "";

@@ -3,7 +3,7 @@ package io.sluice.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.bapi.Bookings;
+import io.sluice.internal.bapi.Bookings;
 import io.sluice.standin.SapFault;
 import io.sluice.standin.SapStandIn;
 import java.io.IOException;

@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.Sluice;
 import io.sluice.cli.Desk.Result;
-import io.sluice.process.Home;
-import io.sluice.process.Settings;
-import io.sluice.store.Address;
-import io.sluice.store.Claim;
-import io.sluice.store.Database;
-import io.sluice.store.Session;
+import io.sluice.internal.process.Home;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.store.Address;
+import io.sluice.internal.store.Claim;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
 import org.junit.jupiter.api.Test;
 
 class RunCommandsTest extends AtBothDesks {

@@ -49,10 +49,10 @@ class LibraryIT {
 
   @Test
   void comesWithItsSourcesAndTheJavadocOfItsApi() throws IOException {
-    assertThat(entriesOf("sources")).contains("io/sluice/Sluice.java", "io/sluice/run/Run.java");
+    assertThat(entriesOf("sources")).contains("io/sluice/Sluice.java", "io/sluice/internal/run/Run.java");
     assertThat(entriesOf("javadoc"))
         .contains("io/sluice/Sluice.html", "io/sluice/Sluice.Builder.html")
-        .doesNotContain("io/sluice/run/Run.html");
+        .doesNotContain("io/sluice/internal/run/Run.html");
   }
 
   private static List<String> entriesOf(String classifier) throws IOException {

@@ -1,12 +1,12 @@
 package io.sluice.testing;
 
 import io.sluice.Sluice;
-import io.sluice.process.Definition;
-import io.sluice.process.Home;
-import io.sluice.process.Problems;
-import io.sluice.process.Processes;
-import io.sluice.process.Settings;
-import io.sluice.run.Kind;
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.Home;
+import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.run.Kind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

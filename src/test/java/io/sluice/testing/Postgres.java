@@ -1,6 +1,6 @@
 package io.sluice.testing;
 
-import io.sluice.store.Address;
+import io.sluice.internal.store.Address;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

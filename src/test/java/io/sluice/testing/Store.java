@@ -1,7 +1,7 @@
 package io.sluice.testing;
 
-import io.sluice.store.Address;
-import io.sluice.store.Connections;
+import io.sluice.internal.store.Address;
+import io.sluice.internal.store.Connections;
 import java.nio.file.Path;
 
 /** The databases on which every behaviour must be the same. */

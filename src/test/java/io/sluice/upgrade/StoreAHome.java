@@ -3,10 +3,10 @@ package io.sluice.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Sluice;
-import io.sluice.operate.Filter;
-import io.sluice.operate.Operator;
-import io.sluice.operate.Pausing;
-import io.sluice.operate.Selection;
+import io.sluice.internal.operate.Filter;
+import io.sluice.internal.operate.Operator;
+import io.sluice.internal.operate.Pausing;
+import io.sluice.internal.operate.Selection;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
 import java.io.IOException;

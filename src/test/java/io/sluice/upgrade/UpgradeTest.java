@@ -3,7 +3,7 @@ package io.sluice.upgrade;
 import static io.sluice.upgrade.StoreAHome.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.operate.Pausing;
+import io.sluice.internal.operate.Pausing;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
 import java.io.IOException;

@@ -1,9 +1,0 @@
-package io.sluice.format;
-
-/** The kinds of file that Sluice reads. */
-public enum Format {
-  CSV,
-  JSON,
-  JSONL,
-  XLSX
-}

@@ -1,0 +1,79 @@
+package io.sluice.internal.bapi;
+
+import io.sluice.internal.process.Basics;
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.FileIntake;
+import io.sluice.internal.process.Located;
+import io.sluice.internal.rule.RuleDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A process file of the kind {@code bapi}.
+ *
+ * @param firstNumber the floor of the home's counter
+ */
+record BapiDefinition(
+    Basics basics,
+    String function,
+    EventSource events,
+    List<Located> key,
+    long firstNumber,
+    Mapping mapping,
+    List<RuleDefinition> rules,
+    Destination destination,
+    @Nullable Confirmation confirmation,
+    List<Located> resolvedBy)
+    implements Definition {
+
+  BapiDefinition {
+    key = List.copyOf(key);
+    rules = List.copyOf(rules);
+    resolvedBy = List.copyOf(resolvedBy);
+  }
+
+  /**
+   * The function that reads a posting back.
+   *
+   * @param fields what it is asked with
+   * @param found the parameter that it fills if it has found the posting
+   */
+  record Confirmation(String function, List<FieldMapping> fields, String found) {}
+
+  boolean readsFiles() {
+    return events instanceof EventSource.InFiles;
+  }
+
+  List<String> keyNames() {
+    return key.stream().map(Located::text).toList();
+  }
+
+  @Override
+  public List<FileIntake> intakes() {
+    return events instanceof EventSource.InFiles files ? List.of(files.intake()) : List.of();
+  }
+
+  /** Its sources count too, so that it waits while they are being loaded. */
+  @Override
+  public List<Located> lookupTables() {
+    List<Located> tables = new ArrayList<>();
+    if (events instanceof EventSource.InDatabase stored) {
+      tables.addAll(stored.from().tables());
+      mapping.froms().forEach(from -> tables.addAll(from.tables()));
+    }
+    rulesOf(RuleDefinition.Lookup.class).forEach(lookup -> tables.add(lookup.table()));
+    return tables;
+  }
+
+  @Override
+  public List<Located> parents() {
+    return rulesOf(RuleDefinition.Parent.class).stream()
+        .map(RuleDefinition.Parent::process)
+        .toList();
+  }
+
+  <T extends RuleDefinition> List<T> rulesOf(Class<T> type) {
+    return rules.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+}

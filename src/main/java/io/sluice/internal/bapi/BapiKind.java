@@ -1,0 +1,43 @@
+package io.sluice.internal.bapi;
+
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.DefinitionReader;
+import io.sluice.internal.run.Kind;
+import io.sluice.internal.run.Preparation;
+import io.sluice.internal.run.PreparedProcess;
+import java.util.List;
+
+/** The kind {@code bapi}: business events in, one call of a function for each out. */
+public final class BapiKind implements Kind {
+  private final boolean baselines;
+
+  public BapiKind() {
+    this(false);
+  }
+
+  private BapiKind(boolean baselines) {
+    this.baselines = baselines;
+  }
+
+  /** The kinds, with one that does not refuse the processes which wait for a baseline. */
+  public static List<Kind> forBaseline(List<Kind> kinds) {
+    return kinds.stream()
+        .map(kind -> kind instanceof BapiKind ? new BapiKind(true) : kind)
+        .toList();
+  }
+
+  @Override
+  public DefinitionReader reader() {
+    return new BapiDefinitionReader();
+  }
+
+  @Override
+  public Object steps() {
+    return new BapiSteps();
+  }
+
+  @Override
+  public PreparedProcess prepare(Definition definition, Preparation preparation) {
+    return new Bapi((BapiDefinition) definition, preparation, baselines);
+  }
+}

@@ -1,0 +1,38 @@
+package io.sluice.internal.bapi;
+
+import io.sluice.internal.process.Place;
+import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.rule.Columns;
+import io.sluice.internal.rule.SqlMistake;
+import io.sluice.internal.rule.Surroundings;
+import io.sluice.internal.store.Schema;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.sql.Savepoint;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What the names and the SQL of a definition are checked against. */
+record Binding(Session session, Schema schema, Processes processes, Problems problems) {
+  Surroundings around(String process, String alias, Columns columns) {
+    return new Surroundings(
+        process, alias, columns, processes, schema, session.dialect(), problems);
+  }
+
+  /** Has the database look at the user's SQL. If it finds a mistake, that becomes a problem. */
+  <T> Optional<T> attempt(Place place, List<String> columns, Supplier<T> work) {
+    Savepoint savepoint = session.savepoint();
+    try {
+      return Optional.of(work.get());
+    } catch (StoreException e) {
+      if (!e.isMistake()) {
+        throw e;
+      }
+      session.rollback(savepoint);
+      SqlMistake.report(e, place, around("", "", new Columns(List.of())), columns);
+      return Optional.empty();
+    }
+  }
+}

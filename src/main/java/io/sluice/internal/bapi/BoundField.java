@@ -1,0 +1,38 @@
+package io.sluice.internal.bapi;
+
+import io.sluice.internal.process.Located;
+import io.sluice.internal.quarantine.RecordError;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field that knows where its value is.
+ *
+ * @param slot -1 for a constant
+ * @param position its place in a row of its table
+ */
+record BoundField(FieldMapping mapping, int slot, int position, SapText text) {
+  static List<BoundField> bind(
+      List<FieldMapping> fields, List<String> names, Scope scope, boolean forXml) {
+    List<BoundField> bound = new ArrayList<>();
+    for (FieldMapping field : fields) {
+      Located value = field.value();
+      int slot = value == null ? -1 : scope.value(value);
+      bound.add(
+          new BoundField(field, slot, names.indexOf(field.name()), new SapText(field, forXml)));
+    }
+    return bound;
+  }
+
+  /** Whether its value is the same whenever it is made of the same event. */
+  static boolean isSteady(FieldMapping field) {
+    Located value = field.value();
+    return value == null || !Formula.isChanging(value.text());
+  }
+
+  String of(Line line, @Nullable String table, Consumer<RecordError> errors) {
+    return text.of(slot < 0 ? mapping.constant() : line.values[slot], table, errors);
+  }
+}

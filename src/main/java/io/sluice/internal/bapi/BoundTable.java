@@ -1,0 +1,135 @@
+package io.sluice.internal.bapi;
+
+import io.sluice.internal.process.Located;
+import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.rule.Excerpt;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the rows of one table of a call. */
+final class BoundTable {
+  private final TableMapping mapping;
+  private final Scope scope;
+  private final int source;
+  private final int width;
+  private final List<RowMaker> makers = new ArrayList<>();
+  private final @Nullable Comparator<Line> order;
+
+  /** The condition's slot is -1 if there is none. */
+  private record RowMaker(int condition, List<BoundField> fields) {}
+
+  /** The rows of a table, each with the line that it was made of and its number. */
+  record Made(List<String[]> rows, List<Line> lines, List<String> numbers) {
+    static Made ofEvent(Line event) {
+      return new Made(List.of(), List.of(event), List.of());
+    }
+  }
+
+  /** The scope is that of its source or, without one, that of the rows that it is made for. */
+  BoundTable(TableMapping mapping, Scope scope, boolean forXml) {
+    this.mapping = mapping;
+    this.scope = scope;
+    source = mapping.from() == null ? -1 : scope.index();
+    List<String> names = mapping.fieldNames();
+    width = names.size();
+    for (TableMapping.RowMapping row : mapping.rows()) {
+      Located when = row.when();
+      makers.add(
+          new RowMaker(
+              when == null ? -1 : scope.value(when),
+              BoundField.bind(row.fields(), names, scope, forXml)));
+    }
+    order = order();
+  }
+
+  /**
+   * The database may give rows in any order, so ties must be broken for a call to be repeatable.
+   */
+  private @Nullable Comparator<Line> order() {
+    List<Comparator<Line>> all = new ArrayList<>();
+    for (TableMapping.Order each : mapping.order()) {
+      Comparator<Line> one = bySlot(scope.value(each.by()));
+      all.add(each.descending() ? one.reversed() : one);
+    }
+    From from = mapping.from();
+    Relation relation = scope.relation();
+    if (from != null && relation != null) {
+      for (String name : relation.order()) {
+        if (relation.key().stream().noneMatch(key -> key.name().equals(name))) {
+          all.add(bySlot(scope.input(name, from.source().place())));
+        }
+      }
+    }
+    return all.stream().reduce(Comparator::thenComparing).orElse(null);
+  }
+
+  private static Comparator<Line> bySlot(int slot) {
+    return (a, b) -> SourceValues.compare(a.values[slot], b.values[slot]);
+  }
+
+  Scope scope() {
+    return scope;
+  }
+
+  /** Makes the rows for the event, or for each row of the table that {@code per} names. */
+  Made make(Made owners, Consumer<RecordError> errors) {
+    Made made = new Made(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    for (int i = 0; i < owners.lines().size(); i++) {
+      Line owner = owners.lines().get(i);
+      String inherited = mapping.per() == null ? null : owners.numbers().get(i);
+      if (source < 0) {
+        add(made, owner, inherited, errors);
+      } else {
+        for (Line line : sorted(owner.children.get(source))) {
+          add(made, line, inherited, errors);
+        }
+      }
+    }
+    // An empty table is one fault, however many others are made from it.
+    if (made.rows().isEmpty() && !mapping.optional() && !owners.lines().isEmpty()) {
+      errors.accept(BapiErrors.emptyTable(mapping.name()));
+    }
+    return made;
+  }
+
+  private List<Line> sorted(List<Line> lines) {
+    if (order == null || lines.size() < 2) {
+      return lines;
+    }
+    List<Line> sorted = new ArrayList<>(lines);
+    sorted.sort(order);
+    return sorted;
+  }
+
+  private void add(Made made, Line line, @Nullable String inherited, Consumer<RecordError> errors) {
+    for (RowMaker maker : makers) {
+      if (maker.condition() < 0 || holds(line.values[maker.condition()], errors)) {
+        String number = inherited == null ? Integer.toString(made.rows().size() + 1) : inherited;
+        String[] row = new String[width];
+        Arrays.fill(row, "");
+        row[0] = mapping.number() == null ? "" : number;
+        for (BoundField field : maker.fields()) {
+          row[field.position()] = field.of(line, mapping.name(), errors);
+        }
+        made.rows().add(row);
+        made.lines().add(line);
+        made.numbers().add(number);
+      }
+    }
+  }
+
+  private boolean holds(@Nullable Object condition, Consumer<RecordError> errors) {
+    if (condition != null && !(condition instanceof Boolean)) {
+      String reason =
+          condition instanceof Line.Fault fault
+              ? fault.reason()
+              : Excerpt.of(condition) + " is neither true nor false";
+      errors.accept(new RecordError(BapiErrors.BAD_WHEN, mapping.name(), "when: " + reason));
+    }
+    return condition instanceof Boolean truth && truth;
+  }
+}

@@ -1,0 +1,156 @@
+package io.sluice.internal.bapi;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.internal.format.Json;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.run.Delivery;
+import io.sluice.internal.store.Scratch;
+import io.sluice.internal.store.Session;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The events of a delivery in the order of their keys, from some position on. */
+final class FileFeed implements Feed {
+  /** A parsed event needs several times the memory of its text. */
+  private static final int WEIGHT_PER_CHARACTER = 4;
+
+  private final Plan plan;
+  private final Session session;
+  private final Delivery delivery;
+  private final SortedRecords records;
+  private final JsonEvents events;
+  private final int chunkRows;
+  private long position;
+  private boolean ended;
+  private @Nullable Event coming;
+  private @Nullable Event ahead;
+
+  /** The differing events with the key in hand, of which there may be any number. */
+  private final Scratch scratch = new Scratch();
+
+  private final Scratch.Texts versions = scratch.newMap();
+  private long versionCount;
+  private long nextVersion;
+  private @Nullable JsonNode lastVersion;
+
+  /** An event as it waits among the versions. */
+  private record Version(long line, long position, int twins, String text) {}
+
+  FileFeed(Plan plan, Session session, Delivery delivery, Settings settings, JsonEvents events) {
+    this.plan = plan;
+    this.session = session;
+    this.delivery = delivery;
+    records = new SortedRecords(plan.definition(), settings, delivery);
+    chunkRows = settings.chunkRows();
+    this.events = events;
+  }
+
+  void skip(long count) {
+    while (position < count && records.next() != null) {
+      position++;
+    }
+  }
+
+  /** The last event with a key starts a chunk, so that it finds what has become of the others. */
+  @Override
+  public List<Event> next() {
+    List<Event> chunk = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    long weight = 0;
+    while (chunk.size() < chunkRows && weight < plan.chunkWeight()) {
+      Event event = coming == null ? nextVersion() : coming;
+      coming = null;
+      if (event == null) {
+        break;
+      }
+      String text = textOf(event);
+      if (seen.add(Objects.requireNonNullElse(event.key, text)) || event.lastVersion != null) {
+        chunk.add(event);
+        weight += (long) WEIGHT_PER_CHARACTER * text.length();
+      } else if (event.key == null) {
+        // Its record stands for it, so it only has to be counted.
+        chunk.get(chunk.size() - 1).twins += 1 + event.twins;
+      } else {
+        coming = event;
+        break;
+      }
+    }
+    plan.complete(session, chunk);
+    return chunk;
+  }
+
+  /** Where a key comes several times, each of its events but the last knows the last. */
+  private @Nullable Event nextVersion() {
+    if (nextVersion == versionCount) {
+      Event event = readWithTwins();
+      if (event == null || !isFollowedByItsKey(event)) {
+        return event;
+      }
+      readVersions(event);
+    }
+    Version version =
+        Json.read(
+            Objects.requireNonNull(versions.get(Long.toString(nextVersion++))), Version.class);
+    Event event = eventOf(version.line(), version.position(), version.text());
+    event.twins = version.twins();
+    event.lastVersion = nextVersion < versionCount ? lastVersion : null;
+    return event;
+  }
+
+  private boolean isFollowedByItsKey(Event event) {
+    return event.key != null && ahead != null && event.key.equals(ahead.key);
+  }
+
+  private void readVersions(Event first) {
+    nextVersion = 0;
+    versionCount = 0;
+    for (Event event = first;
+        event != null;
+        event = isFollowedByItsKey(event) ? readWithTwins() : null) {
+      Event.Delivered delivered = Objects.requireNonNull(event.delivered);
+      versions.put(
+          Long.toString(versionCount++),
+          Json.storable(
+              new Version(delivered.line(), delivered.position(), event.twins, delivered.text())));
+      lastVersion = delivered.members();
+    }
+  }
+
+  private @Nullable Event readWithTwins() {
+    Event event = ahead == null ? read() : ahead;
+    ahead = event == null ? null : read();
+    while (event != null && ahead != null && textOf(ahead).equals(textOf(event))) {
+      event.twins++;
+      ahead = read();
+    }
+    return event;
+  }
+
+  private static String textOf(Event event) {
+    return Objects.requireNonNull(event.delivered).text();
+  }
+
+  private @Nullable Event read() {
+    SortedRecords.Entry entry = ended ? null : records.next();
+    ended = entry == null;
+    return entry == null ? null : eventOf(entry.line(), ++position, entry.text());
+  }
+
+  private Event eventOf(long line, long number, String text) {
+    JsonEvents.Parsed parsed = JsonEvents.Parsed.of(text);
+    return events.of(
+        new Event.Delivered(delivery.name(), delivery.id(), line, number, text, parsed.members()),
+        parsed.fault());
+  }
+
+  @Override
+  public void close() {
+    try (scratch) {
+      records.close();
+    }
+  }
+}

@@ -1,0 +1,172 @@
+package io.sluice.internal.bapi;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Calls functions through JCo. A call and its commit share one context, on the caller's thread. */
+final class JcoSap implements Sap {
+  private static final Request COMMIT =
+      Request.of("BAPI_TRANSACTION_COMMIT", List.of("WAIT"), List.of("X"));
+  private static final String ROLLBACK = "BAPI_TRANSACTION_ROLLBACK";
+
+  private final Destination.Jco target;
+  private final Path lib;
+
+  JcoSap(Destination.Jco target, Path lib) {
+    this.target = target;
+    this.lib = lib;
+  }
+
+  @Override
+  public Outcome post(Request request, Intent intent) throws NotSentException {
+    JcoLibrary library = JcoLibrary.in(lib);
+    try {
+      JcoObject destination = library.destination(target);
+      JcoObject context = library.type("JCoContext");
+      context.call("begin", destination);
+      try {
+        return post(destination, request, intent);
+      } finally {
+        end(context, destination);
+      }
+    } catch (JcoException e) {
+      throw notSent(e);
+    }
+  }
+
+  /** Throws only if nothing has run, or nothing is left of it. */
+  private Outcome post(JcoObject destination, Request request, Intent intent)
+      throws JcoException, NotSentException {
+    // Descriptions of functions are cached, so only this shows that SAP is there.
+    destination.call("ping");
+    JcoFunction function = JcoFunction.of(destination, request.function());
+    JcoFunction commit = target.commits() ? JcoFunction.of(destination, COMMIT.function()) : null;
+    if (!function.hasReturn()) {
+      throw new JcoException(
+          request.function() + " has no RETURN, so no answer would show success");
+    }
+    Optional<String> misfit = function.fill(request);
+    intent.record();
+    if (misfit.isPresent()) {
+      return Outcome.refused("it was not sent, since " + misfit.get());
+    }
+    return execute(function, request, commit, destination);
+  }
+
+  /** Without a commit to follow, the function's work cannot be rolled back. */
+  private Outcome execute(
+      JcoFunction function, Request request, @Nullable JcoFunction commit, JcoObject destination)
+      throws NotSentException {
+    try {
+      function.execute(destination);
+      List<Map<String, String>> returned = function.returned();
+      Map<String, String> exports = request.withoutEchoes(function.outputs());
+      Outcome said = Outcome.ofReturn(returned, exports);
+      if (commit != null && said.status() == CallStatus.POSTED) {
+        return commit(commit, destination, said);
+      }
+      return commit != null && rollBack(destination) ? said : Outcome.of(returned, exports);
+    } catch (JcoException e) {
+      requireRun(request, e);
+      if (!e.isRaised()) {
+        return Outcome.unknown(String.valueOf(e.getMessage()));
+      }
+      if (commit != null) {
+        rollBack(destination);
+      }
+      return Outcome.refused("the function raised an exception: " + e.getMessage());
+    }
+  }
+
+  private void requireRun(Request request, JcoException failure) throws NotSentException {
+    if (failure.denies(request.function())) {
+      throw Denial.of(request.function(), String.valueOf(failure.getMessage()));
+    } else if (failure.isFailedLogon()) {
+      throw notSent(failure);
+    }
+  }
+
+  private static Outcome commit(JcoFunction commit, JcoObject destination, Outcome call)
+      throws NotSentException {
+    try {
+      commit.fill(COMMIT);
+      commit.execute(destination);
+      Outcome outcome = Outcome.ofReturn(commit.returned(), Map.of());
+      return outcome.status() == CallStatus.POSTED
+          ? call
+          : Outcome.refused("the commit failed: " + outcome.response());
+    } catch (JcoException e) {
+      if (e.denies(COMMIT.function())) {
+        // The end of the context discards the work, should the rollback be denied too.
+        rollBack(destination);
+        throw Denial.of(COMMIT.function(), String.valueOf(e.getMessage()));
+      }
+      return Outcome.unknown("the commit was not answered: " + e.getMessage());
+    }
+  }
+
+  /** Tells whether SAP has answered. */
+  private static boolean rollBack(JcoObject destination) {
+    try {
+      JcoFunction.of(destination, ROLLBACK).execute(destination);
+      return true;
+    } catch (JcoException e) {
+      return false;
+    }
+  }
+
+  private static void end(JcoObject context, JcoObject destination) {
+    try {
+      context.call("end", destination);
+    } catch (JcoException e) {
+      // The outcome stands, and must not be taken for a call that never ran.
+    }
+  }
+
+  @Override
+  public void ping() throws NotSentException {
+    try {
+      JcoObject destination = JcoLibrary.in(lib).destination(target);
+      JcoFunction.of(destination, Request.PING.function()).execute(destination);
+    } catch (JcoException e) {
+      // A user may lack the right to ping, and the denial shows as well that SAP is there.
+      if (!e.denies(Request.PING.function())) {
+        throw notSent(e);
+      }
+    }
+  }
+
+  @Override
+  public String ask(Request request, String parameter) throws NotSentException {
+    try {
+      JcoObject destination = JcoLibrary.in(lib).destination(target);
+      JcoFunction function = JcoFunction.of(destination, request.function());
+      boolean answered =
+          function.fill(request).isEmpty() && succeeds(function, request, destination);
+      return answered ? function.valueOf(parameter) : "";
+    } catch (JcoException e) {
+      throw notSent(e);
+    }
+  }
+
+  private boolean succeeds(JcoFunction function, Request request, JcoObject destination)
+      throws NotSentException {
+    try {
+      function.execute(destination);
+      return Outcome.ofReturn(function.returned(), Map.of()).status() == CallStatus.POSTED;
+    } catch (JcoException e) {
+      requireRun(request, e);
+      return false;
+    }
+  }
+
+  private NotSentException notSent(JcoException cause) {
+    boolean logon = cause.isFailedLogon();
+    String what =
+        logon ? "the logon failed at the destination " : "JCo cannot call the destination ";
+    return new NotSentException(what + target + ": " + cause.getMessage(), logon);
+  }
+}

@@ -1,0 +1,114 @@
+package io.sluice.internal.component;
+
+import io.sluice.internal.run.Counts;
+import io.sluice.internal.run.RunListener;
+import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.run.WorkSource;
+import io.sluice.internal.store.Rows;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.apache.camel.Message;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what the engine reports into messages for the consumers of {@code sluice:events}. */
+final class Events implements RunListener, WorkSource {
+  private static final String PROCESS = "SluiceProcess";
+  private static final String STATUS = "SluiceStatus";
+  private static final String RUN = "SluiceRun";
+
+  private final List<EventsConsumer> consumers = new CopyOnWriteArrayList<>();
+  private long pending;
+  private boolean worked;
+
+  /** Sets the headers that tell of a run. */
+  static void describe(RunReport run, Message message) {
+    message.setHeader(PROCESS, run.process());
+    message.setHeader(STATUS, Rows.word(run.status()));
+    message.setHeader(RUN, run.id());
+  }
+
+  void subscribe(EventsConsumer consumer) {
+    consumers.add(consumer);
+  }
+
+  void unsubscribe(EventsConsumer consumer) {
+    consumers.remove(consumer);
+  }
+
+  @Override
+  public void finished(RunReport run) {
+    publish(
+        run.process(),
+        message -> {
+          describe(run, message);
+          message.setBody(bodyOf(run));
+        });
+  }
+
+  @Override
+  public void failed(String process, String reason) {
+    String status = Rows.word(RunStatus.FAILED);
+    publish(
+        process,
+        message -> {
+          message.setHeader(PROCESS, process);
+          message.setHeader(STATUS, status);
+          message.setBody(
+              new TreeMap<>(Map.of("process", process, "status", status, "message", reason)));
+        });
+  }
+
+  /** The columns of the view {@code sluice_runs}, so that any step can read or marshal them. */
+  private static Map<String, @Nullable Object> bodyOf(RunReport run) {
+    Counts counts = run.counts();
+    Map<String, @Nullable Object> body = new LinkedHashMap<>();
+    body.put("id", run.id());
+    body.put("process", run.process());
+    body.put("cause", Rows.word(run.cause()));
+    body.put("source", run.source());
+    body.put("status", Rows.word(run.status()));
+    body.put("selected", counts.selected());
+    body.put("inserted", counts.inserted());
+    body.put("updated", counts.updated());
+    body.put("removed", counts.removed());
+    body.put("skipped", counts.skipped());
+    body.put("held", counts.held());
+    body.put("released", counts.released());
+    body.put("started_at", run.startedAt().toString());
+    body.put("finished_at", Objects.toString(run.finishedAt(), null));
+    body.put("message", run.message());
+    return body;
+  }
+
+  /** A guarded route that hears of runs makes runs itself, of which nobody is told. */
+  private void publish(String process, Consumer<Message> event) {
+    if (consumers.stream().noneMatch(consumer -> process.equals(consumer.getRouteId()))) {
+      for (EventsConsumer consumer : consumers) {
+        count(1);
+        consumer.offer(process, event, () -> count(-1));
+      }
+    }
+  }
+
+  private synchronized void count(int more) {
+    pending += more;
+    worked = true;
+    notifyAll();
+  }
+
+  @Override
+  public synchronized boolean drain() throws InterruptedException {
+    while (pending > 0 && !consumers.isEmpty()) {
+      wait(100);
+    }
+    boolean answer = worked;
+    worked = false;
+    return answer;
+  }
+}

@@ -1,0 +1,108 @@
+package io.sluice.internal.component;
+
+import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.run.Installation;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.support.DefaultComponent;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code sluice:} endpoints. Camel finds the component by itself, so a host's routes can name
+ * them before Sluice is installed.
+ */
+public final class SluiceComponent extends DefaultComponent {
+  private static final String SCHEME = "sluice";
+
+  /** By the word after {@code sluice:}. */
+  private static final Map<String, Maker> ENDPOINTS =
+      Map.of(
+          "trigger",
+          TriggerEndpoint::new,
+          "load",
+          LoadEndpoint::new,
+          "message",
+          MessageEndpoint::new,
+          "events",
+          EventsEndpoint::new,
+          "flatten",
+          FlattenEndpoint::new);
+
+  private final Events events = new Events();
+  private volatile @Nullable Processes processes;
+  private volatile @Nullable Installation installation;
+
+  @FunctionalInterface
+  private interface Maker {
+    /** Gets what follows the word and its colon, which may be nothing. */
+    SluiceEndpoint make(String uri, SluiceComponent component, String path);
+  }
+
+  /** The component of a context. */
+  public static SluiceComponent of(CamelContext context) {
+    if (context.hasComponent(SCHEME) == null) {
+      context.addComponent(SCHEME, new SluiceComponent());
+    }
+    return context.getComponent(SCHEME, SluiceComponent.class);
+  }
+
+  /** Lets endpoints refuse unknown processes when their routes are built. */
+  public void know(Processes known) {
+    processes = known;
+  }
+
+  public void attach(Installation installed) {
+    know(installed.processes().definitions());
+    installation = installed;
+    installed.listen(events);
+    installed.add(events);
+    installed
+        .context()
+        .addLifecycleStrategy(
+            new LifecycleStrategySupport() {
+              /** A context forgets its components when it stops. */
+              @Override
+              public void onContextStarting(CamelContext context) {
+                if (context.hasComponent(SCHEME) == null) {
+                  context.addComponent(SCHEME, SluiceComponent.this);
+                }
+              }
+            });
+  }
+
+  @Override
+  protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters)
+      throws Exception {
+    String[] parts = remaining.split(":", 2);
+    Maker maker = ENDPOINTS.get(parts[0]);
+    if (maker == null) {
+      throw new IllegalArgumentException(
+          "there is no endpoint sluice:%s. %s"
+              .formatted(parts[0], Problems.advice(parts[0], ENDPOINTS.keySet())));
+    }
+    SluiceEndpoint endpoint = maker.make(uri, this, parts.length > 1 ? parts[1] : "");
+    setProperties(endpoint, parameters);
+    return endpoint;
+  }
+
+  public Installation installation() {
+    Installation installed = installation;
+    if (installed == null) {
+      throw new IllegalStateException("Sluice has not been installed in this context");
+    }
+    return installed;
+  }
+
+  /** Empty until the home has been read. */
+  Optional<Processes> processes() {
+    return Optional.ofNullable(processes);
+  }
+
+  Events events() {
+    return events;
+  }
+}

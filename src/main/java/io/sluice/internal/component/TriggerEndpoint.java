@@ -1,0 +1,34 @@
+package io.sluice.internal.component;
+
+import io.sluice.internal.guard.Records;
+import org.apache.camel.Producer;
+
+/** {@code sluice:trigger:NAME} starts a process, as its ok file does. */
+public final class TriggerEndpoint extends SluiceEndpoint {
+  private final String process;
+  private boolean full;
+
+  TriggerEndpoint(String uri, SluiceComponent component, String process) {
+    super(uri, component);
+    this.process = process;
+    if (component.processes().filter(all -> !all.expects(process)).isPresent()) {
+      process(process);
+    }
+  }
+
+  /** Whether the run compares everything. */
+  public void setFull(boolean full) {
+    this.full = full;
+  }
+
+  @Override
+  public Producer createProducer() {
+    return producerOf(
+        exchange -> {
+          process(process);
+          if (!Records.triggerWithCommit(exchange, process, full)) {
+            sluice().installation().trigger(process, full);
+          }
+        });
+  }
+}

@@ -1,0 +1,156 @@
+package io.sluice.internal.console;
+
+import com.sun.net.httpserver.HttpServer;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.run.Installation;
+import io.sluice.internal.run.Kind;
+import io.sluice.internal.run.Lifetime;
+import io.sluice.process.ConfigurationException;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.camel.CamelContext;
+import org.apache.camel.util.concurrent.CamelThreadFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The pages and the JSON API of a running Sluice, served for as long as its context runs. */
+public final class Console {
+  private static final Logger LOG = LoggerFactory.getLogger(Console.class);
+  private static final int MOST_THREADS = 256;
+  private static final int BACKLOG = 256;
+  private static final int STOP_SECONDS = 3;
+
+  private final ConsoleSettings settings;
+  private final Token token;
+  private @Nullable HttpServer server;
+  private @Nullable Serving serving;
+
+  private record Serving(Station station, ExecutorService threads) {}
+
+  /**
+   * Takes the port, so that a mistake shows before any work has begun.
+   *
+   * @throws ConfigurationException if the port or a library is not to be had
+   */
+  public Console(Settings all) {
+    for (String library :
+        List.of("gg/jte/TemplateEngine.class", "META-INF/maven/org.webjars.npm/htmx.org/pom.xml")) {
+      if (Console.class.getClassLoader().getResource(library) == null) {
+        throw new ConfigurationException(
+            "The console needs gg.jte:jte-runtime and org.webjars.npm:htmx.org on the class path.");
+      }
+    }
+    // The server writes headers and body apart, and each reply would wait 40 ms between the two.
+    System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
+    settings = ConsoleSettings.of(all);
+    token = Token.of(all);
+    server = bind();
+  }
+
+  /**
+   * Serves from the start of the installation's context to its stop.
+   *
+   * @param kinds makes fresh kinds, for checks that must not touch the running ones
+   */
+  public void attach(Installation installation, Supplier<List<Kind>> kinds) {
+    Live live = new Live();
+    installation.listen(live);
+    Runnable start = () -> start(installation, kinds, live);
+    CamelContext context = installation.context();
+    Lifetime.follow(context, start, this::stop);
+  }
+
+  /** Where it listens, unless it has stopped. */
+  public synchronized Optional<URI> address() {
+    String host = settings.host().replaceAll("^[^\\[].*:.*|^::$", "[$0]");
+    return Optional.ofNullable(server)
+        .map(it -> URI.create("http://" + host + ":" + it.getAddress().getPort() + "/"));
+  }
+
+  private synchronized void start(
+      Installation installation, Supplier<List<Kind>> kinds, Live live) {
+    if (serving != null) {
+      return;
+    }
+    HttpServer bound = server == null ? bind() : server;
+    server = bound;
+    ThreadFactory named = new CamelThreadFactory("sluice-console-#counter#", "console", true);
+    ExecutorService threads =
+        new ThreadPoolExecutor(
+            0, MOST_THREADS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), named);
+    Station station =
+        new Station(installation, kinds, live, Executors.newSingleThreadExecutor(named));
+    serving = new Serving(station, threads);
+    bound.setExecutor(threads);
+    bound.createContext(
+        "/", new Site(station, token, bound.getAddress().getPort(), settings.bodyBytes()));
+    bound.start();
+    LOG.info(
+        "The console is at {} and its token is in {}",
+        address().orElseThrow(),
+        token.whereabouts().equals(Token.FILE)
+            ? station.settings().home().root().resolve(Token.FILE)
+            : token.whereabouts());
+    if (!bound.getAddress().getAddress().isLoopbackAddress()) {
+      LOG.warn(
+          "The console speaks plain HTTP beyond this machine. Put a proxy with TLS before it.");
+    }
+  }
+
+  /** Gives up the port. Requests in hand get a moment to be answered. */
+  public synchronized void stop() {
+    if (serving != null) {
+      // An interrupt would close H2's file, so the threads are only ever waited for.
+      serving.threads().shutdown();
+      try {
+        serving.threads().awaitTermination(STOP_SECONDS, TimeUnit.SECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+      serving.station().close();
+    } else if (server != null) {
+      // Only its own thread lets go of the port.
+      server.start();
+    }
+    if (server != null) {
+      server.stop(0);
+    }
+    serving = null;
+    server = null;
+  }
+
+  /** A port that was not asked for must not keep a second Sluice on this machine from running. */
+  private HttpServer bind() {
+    int port = Objects.requireNonNullElse(settings.port(), ConsoleSettings.USUAL_PORT);
+    try {
+      try {
+        return HttpServer.create(new InetSocketAddress(settings.host(), port), BACKLOG);
+      } catch (BindException taken) {
+        if (settings.port() != null) {
+          throw taken;
+        }
+        HttpServer other = HttpServer.create(new InetSocketAddress(settings.host(), 0), BACKLOG);
+        LOG.warn(
+            "Port {} is taken, so the console gets another. sluice.console.port sets one.", port);
+        return other;
+      }
+    } catch (IOException e) {
+      throw new ConfigurationException(
+          "The console cannot listen on %s, port %d: %s. See sluice.console.host and sluice.console.port."
+              .formatted(settings.host(), port, e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package io.sluice.internal.console;
+
+import io.sluice.internal.operate.Backlog;
+import io.sluice.internal.operate.ProcessStatus;
+import io.sluice.internal.operate.ProcessStatus.State;
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.run.Cause;
+import io.sluice.internal.run.RunReport;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One process, as the overview and its own page show it.
+ *
+ * @param definition null if it is disabled or gone
+ * @param backlog its own
+ * @param delivery its last run that had a file
+ */
+record ProcessRow(
+    ProcessStatus status,
+    @Nullable Definition definition,
+    Backlog backlog,
+    @Nullable RunReport delivery,
+    Live.@Nullable Progress progress) {
+
+  static ProcessRow of(Station station, ProcessStatus status, Backlog all) {
+    String name = status.process();
+    Definition definition = station.definitions().find(name).orElse(null);
+    RunReport last = status.lastRun();
+    RunReport delivery =
+        last != null && last.cause() == Cause.FILE
+            ? last
+            : definition == null || definition.intakes().isEmpty()
+                ? null
+                : station.runs().lastDelivery(name).orElse(null);
+    return new ProcessRow(
+        status,
+        definition,
+        all.of(name),
+        delivery,
+        station
+            .live()
+            .progressOf(name)
+            .filter(any -> status.state() == State.RUNNING)
+            .orElse(null));
+  }
+
+  String name() {
+    return status.process();
+  }
+
+  String kind() {
+    return definition == null ? "" : definition.basics().kind();
+  }
+
+  String state() {
+    return Ui.word(status.state());
+  }
+
+  /** Such as {@code 2 held}; empty if nothing is. */
+  String held() {
+    return backlog.held() == 0
+        ? ""
+        : Ui.number(backlog.held()) + (backlog.isComplete() ? "" : "+") + " held";
+  }
+
+  /** What waits for it, such as {@code 3 files}; empty if nothing does. */
+  String waiting() {
+    StringJoiner all = new StringJoiner(", ");
+    if (status.waitingFiles() > 0) {
+      all.add(Ui.count(status.waitingFiles(), "file"));
+    }
+    if (status.waitingMessages() > 0) {
+      all.add(Ui.count(status.waitingMessages(), "message"));
+    }
+    return all.toString();
+  }
+}

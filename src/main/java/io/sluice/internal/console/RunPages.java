@@ -1,0 +1,63 @@
+package io.sluice.internal.console;
+
+import io.sluice.internal.console.Pages.Section;
+import io.sluice.internal.operate.Page;
+import io.sluice.internal.operate.RunHistory;
+import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.RunStatus;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The runs, one run with its log, and the rejected files. */
+record RunPages(Station station, Pages pages) {
+  private static final int PAGE = 50;
+
+  /** Runs, of which those in hand on this node can tell how far they are. */
+  record Runs(List<RunReport> rows, Live live) {
+    Live.@Nullable Progress progressOf(RunReport run) {
+      return run.status() == RunStatus.RUNNING ? live.progressOf(run.process()).orElse(null) : null;
+    }
+  }
+
+  record All(Runs runs, @Nullable Long next, List<String> processes) {}
+
+  record One(RunReport run, List<String> log, Live.@Nullable Progress progress) {}
+
+  void addTo(Routes routes) {
+    routes.get(
+        "/runs",
+        request ->
+            pages.show(
+                request,
+                Section.RUNS,
+                "Runs",
+                "runs",
+                all(request, request.query().optional("status"))));
+    routes.get(
+        "/rejected",
+        request ->
+            pages.show(
+                request, Section.REJECTED, "Rejected files", "rejected", all(request, "rejected")));
+    routes.get("/runs/{id}", this::run);
+  }
+
+  private All all(Request request, @Nullable String status) {
+    Fields query = request.query();
+    Page<RunReport> page =
+        Page.of(
+            station.runs().list(query.optional("process"), status, query.number("from")),
+            PAGE,
+            RunReport::id);
+    return new All(new Runs(page.rows(), station.live()), page.next(), station.names());
+  }
+
+  private Reply run(Request request) {
+    RunHistory.Logged logged = Refusal.unlessMissing(() -> station.runs().show(request.id()));
+    One view =
+        new One(
+            logged.run(),
+            logged.log(),
+            new Runs(List.of(), station.live()).progressOf(logged.run()));
+    return pages.show(request, Section.RUNS, "Run " + request.id(), "run", view);
+  }
+}

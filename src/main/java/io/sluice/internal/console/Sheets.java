@@ -1,0 +1,152 @@
+package io.sluice.internal.console;
+
+import io.sluice.internal.console.Visit.Notice;
+import io.sluice.internal.format.Format;
+import io.sluice.internal.format.GridWriter;
+import io.sluice.internal.operate.Drafting;
+import io.sluice.internal.operate.Export;
+import io.sluice.internal.operate.Import;
+import io.sluice.internal.operate.Import.Outcome;
+import io.sluice.internal.operate.Listing;
+import io.sluice.internal.operate.OpenErrors;
+import io.sluice.internal.operate.OpenErrors.ByValue;
+import io.sluice.internal.operate.Shape;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.io.function.Uncheck;
+
+/** Tables for the people who own the data, and their corrections on the way back. */
+record Sheets(Station station) {
+  private static final int MOST_REFUSALS = 1000;
+  private static final Shape<Import.Refusal> REFUSAL =
+      Shape.<Import.Refusal>of()
+          .with("line", Import.Refusal::line)
+          .with("id", Import.Refusal::id)
+          .with("reason", Import.Refusal::reason);
+  private static final Shape<Imported> IMPORTED =
+      Shape.<Imported>of()
+          .with("fixed", it -> it.outcome().fixed())
+          .with("unchanged", it -> it.outcome().unchanged())
+          .with("refused", it -> it.outcome().refused())
+          .with("still_faulty", it -> it.outcome().remaining().records())
+          .with("ignored_columns", it -> it.outcome().ignoredColumns())
+          .with("triggered", it -> it.outcome().triggered())
+          .with("refusals", it -> REFUSAL.many(it.refusals()));
+
+  private record Imported(Outcome outcome, List<Import.Refusal> refusals) {}
+
+  void addTo(Routes routes) {
+    routes.get("/errors/values", this::missingValues);
+    routes.get("/api/quarantine/export?format&process&code&source&value&text", this::export);
+    routes.get("/quarantine/export", this::export);
+    routes.post(
+        "/api/quarantine/import?name&charset&overwrite",
+        request -> Reply.json(IMPORTED.one(read(request))));
+    routes.post("/quarantine/import", this::importAndTell);
+  }
+
+  private Reply export(Request request) {
+    Fields query = request.query();
+    Format format = formatOf(query);
+    Export export =
+        new Export(
+            station.settings(),
+            station.database(),
+            station.definitions(),
+            request.actor(),
+            station.clock());
+    return download("quarantine", format, out -> export.write(query.filter(), format, out));
+  }
+
+  private Reply missingValues(Request request) {
+    Listing<ByValue> values = station.errors().byValue(request.query().optional("process"), null);
+    List<Shape.Field<ByValue>> fields = OpenErrors.BY_VALUE.fields();
+    return download(
+        "missing-values",
+        Format.CSV,
+        out -> {
+          GridWriter grid = GridWriter.of(Format.CSV, out);
+          grid.row(fields.stream().map(Shape.Field::name).toList(), column -> false);
+          values.forEach(
+              Listing.ALL,
+              value -> {
+                List<String> texts =
+                    fields.stream()
+                        .map(it -> Objects.toString(it.value().apply(value), ""))
+                        .toList();
+                Uncheck.run(() -> grid.row(texts, column -> false));
+              });
+          grid.finish();
+        });
+  }
+
+  private static Format formatOf(Fields query) {
+    return switch (query.text("format", "csv")) {
+      case "csv" -> Format.CSV;
+      case "xlsx" -> Format.XLSX;
+      default -> throw new Refusal(400, "\"format\" must be csv or xlsx.");
+    };
+  }
+
+  private static Reply download(String name, Format format, Reply.Body body) {
+    boolean excel = format == Format.XLSX;
+    return Reply.of(
+            excel
+                ? "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+                : "text/csv; charset=utf-8",
+            body)
+        .with("Content-Disposition", "attachment; filename=" + name + (excel ? ".xlsx" : ".csv"));
+  }
+
+  private Imported read(Request request) throws IOException {
+    Fields query = request.query();
+    Charset charset = Drafting.charsetCalled(query.text("charset", "UTF-8"));
+    List<Import.Refusal> refusals = new ArrayList<>();
+    try (Upload upload = new Upload(request)) {
+      Outcome outcome =
+          new Import(station.processes(), request.actor(), station.clock())
+              .read(
+                  new Import.Source(
+                      upload.file(), query.text("name"), charset, query.flag("overwrite")),
+                  refusal -> {
+                    if (refusals.size() < MOST_REFUSALS) {
+                      refusals.add(refusal);
+                    }
+                  });
+      return new Imported(outcome, refusals);
+    }
+  }
+
+  /** The page's script sends the file, and then loads the page again to show the notice. */
+  private Reply importAndTell(Request request) throws IOException {
+    try {
+      request.visit().tell(told(read(request)));
+    } catch (RuntimeException e) {
+      request.visit().tell(Notice.refused(Refusal.of(e).reason()));
+    }
+    return Reply.text("text/plain", "");
+  }
+
+  private static Notice told(Imported imported) {
+    Outcome outcome = imported.outcome();
+    List<String> details = new ArrayList<>();
+    imported
+        .refusals()
+        .forEach(it -> details.add("Line " + it.line() + " was refused: " + it.reason()));
+    if (!outcome.ignoredColumns().isEmpty()) {
+      details.add("These columns were ignored: " + String.join(", ", outcome.ignoredColumns()));
+    }
+    details.addAll(QuarantinePages.linesOf(outcome.remaining()));
+    return new Notice(
+        true,
+        "Fixed %s; %s unchanged, %s refused."
+            .formatted(
+                Ui.count(outcome.fixed(), "record"),
+                Ui.number(outcome.unchanged()),
+                Ui.number(outcome.refused())),
+        details);
+  }
+}

@@ -1,0 +1,35 @@
+package io.sluice.internal.format;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every field of a record as it was delivered, declared or not, so that it can be read again for
+ * other columns when its file is gone.
+ *
+ * @param names those of the header or the members; null for a file without a header
+ * @param cells in the record's order, and empty for a JSON null. A malformed row may have more or
+ *     fewer than there are names
+ */
+public record AllFields(@Nullable List<String> names, List<Cell> cells) {
+  /**
+   * The cells for some fields.
+   *
+   * @param cells one for each field: null if the record has no such field, else at least empty
+   * @param fault set if two names fit one field equally well
+   */
+  public record Selection(List<@Nullable Cell> cells, @Nullable String fault) {}
+
+  /** Matches as a header does, so it needs all the fields of a process, in their order. */
+  public Selection select(List<Field> fields) {
+    Header header =
+        names == null ? Header.byPosition(fields) : Header.of(names, new FieldNames(fields));
+    @Nullable Cell[] found = new Cell[fields.size()];
+    for (int i = 0; i < found.length; i++) {
+      int position = header.position(i);
+      found[i] = position == Header.ABSENT || position >= cells.size() ? null : cells.get(position);
+    }
+    return new Selection(Arrays.asList(found), header.clash());
+  }
+}

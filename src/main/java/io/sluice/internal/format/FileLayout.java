@@ -1,0 +1,19 @@
+package io.sluice.internal.format;
+
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** How a file is laid out. What is null is found from the file's name and content. */
+public record FileLayout(
+    @Nullable Format format,
+    Charset charset,
+    boolean header,
+    @Nullable Character separator,
+    boolean trim,
+    @Nullable String sheet,
+    @Nullable Trailer trailer) {
+
+  public static final FileLayout DEFAULT =
+      new FileLayout(null, StandardCharsets.UTF_8, true, null, true, null, null);
+}

@@ -1,0 +1,118 @@
+package io.sluice.internal.format;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where each declared field stands among a row of names. */
+final class Header {
+  static final int ABSENT = -1;
+
+  private final List<Field> fields;
+  private final List<String> names;
+  private final int[] positions;
+  private final int[] rivals;
+  private @Nullable String repeatedName;
+
+  private Header(List<Field> fields, List<String> names) {
+    this.fields = fields;
+    this.names = names;
+    this.positions = new int[fields.size()];
+    this.rivals = new int[fields.size()];
+    Arrays.fill(positions, ABSENT);
+    Arrays.fill(rivals, ABSENT);
+  }
+
+  static Header of(List<String> names, FieldNames declared) {
+    var header = new Header(declared.fields(), names);
+    int[] distances = new int[header.positions.length];
+    var seen = new HashSet<String>();
+    for (int column = 0; column < names.size(); column++) {
+      if (!seen.add(names.get(column)) && header.repeatedName == null) {
+        header.repeatedName = names.get(column);
+      }
+      FieldNames.Match match = declared.match(names.get(column));
+      for (int field : match.fields()) {
+        if (header.positions[field] == ABSENT || match.distance() < distances[field]) {
+          header.positions[field] = column;
+          header.rivals[field] = ABSENT;
+          distances[field] = match.distance();
+        } else if (match.distance() == distances[field]) {
+          header.rivals[field] = column;
+        }
+      }
+    }
+    return header;
+  }
+
+  /** The header of a file that has none: the fields in their declared order. */
+  static Header byPosition(List<Field> fields) {
+    var header = new Header(fields, fields.stream().map(Field::name).toList());
+    Arrays.setAll(header.positions, i -> i);
+    return header;
+  }
+
+  int position(int field) {
+    return positions[field];
+  }
+
+  @Nullable String repeatedName() {
+    return repeatedName;
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  /** The number of columns up to the last that has a name. */
+  int namedWidth() {
+    int width = names.size();
+    while (width > 0 && names.get(width - 1).isEmpty()) {
+      width--;
+    }
+    return width;
+  }
+
+  int found() {
+    int found = 0;
+    for (int position : positions) {
+      found += position == ABSENT ? 0 : 1;
+    }
+    return found;
+  }
+
+  List<Field> missing() {
+    var missing = new ArrayList<Field>();
+    boolean anyFound = found() > 0;
+    for (int i = 0; i < positions.length; i++) {
+      if (positions[i] == ABSENT && !(fields.get(i).optional() && anyFound)) {
+        missing.add(fields.get(i));
+      }
+    }
+    return missing;
+  }
+
+  boolean isComplete() {
+    return missing().isEmpty();
+  }
+
+  boolean hasOrderOf(Header other) {
+    return Arrays.equals(positions, other.positions);
+  }
+
+  /** What is wrong if two names fit one field equally well, else null. */
+  @Nullable String clash() {
+    for (int i = 0; i < rivals.length; i++) {
+      if (rivals[i] != ABSENT) {
+        return fields.get(i).name()
+            + " is named twice, as "
+            + Texts.quote(names.get(positions[i]))
+            + " and as "
+            + Texts.quote(names.get(rivals[i]));
+      }
+    }
+    return null;
+  }
+}

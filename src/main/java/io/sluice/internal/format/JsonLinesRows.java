@@ -1,0 +1,70 @@
+package io.sluice.internal.format;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The records of a file with one JSON object a line. A broken line spoils only itself. */
+final class JsonLinesRows extends JsonRows {
+  private static final Pattern ARRAY_START = Pattern.compile("\\s*\\[\\s*(\\{|$)");
+
+  JsonLinesRows(TextWindow window, List<Field> fields, Limits limits) {
+    super(window, fields, limits);
+  }
+
+  @Override
+  public boolean advance() throws IOException {
+    boolean first = line() == 0;
+    if (!nextLine()) {
+      if (first) {
+        throw Refusals.empty();
+      }
+      return false;
+    }
+    if (first && ARRAY_START.matcher(text()).lookingAt()) {
+      throw Refusals.atLine(
+          line(),
+          "the file is a JSON array, not one object a line; name it .json or set file.format to json");
+    }
+    if (mayExceedLimits()) {
+      parse();
+    }
+    return true;
+  }
+
+  private boolean nextLine() throws IOException {
+    while (!window.exhausted()) {
+      int length = window.lineLength();
+      String next = window.text(length);
+      long number = window.line();
+      window.consumeLine(length, 0);
+      if (!next.isBlank()) {
+        moveTo(next, number);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Counting spares nearly every line the parser when it is only skipped. */
+  private boolean mayExceedLimits() {
+    int length = text().length();
+    return (length > limits.depth() && count('{') + count('[') > limits.depth())
+        || (length > limits.columns() && count(':') > limits.columns());
+  }
+
+  /** Several times as fast as a loop over the characters. */
+  private int count(char c) {
+    String text = text();
+    int count = 0;
+    for (int at = text.indexOf(c); at >= 0; at = text.indexOf(c, at + 1)) {
+      count++;
+    }
+    return count;
+  }
+
+  @Override
+  JsonMembers members() {
+    return parse();
+  }
+}

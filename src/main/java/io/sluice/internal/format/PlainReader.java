@@ -1,0 +1,28 @@
+package io.sluice.internal.format;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The reader of a file in which every row is a record. */
+record PlainReader(Rows rows) implements RecordReader {
+
+  @Override
+  public @Nullable SourceRecord next() throws IOException {
+    return rows.advance() ? rows.record() : null;
+  }
+
+  @Override
+  public boolean skip() throws IOException {
+    return rows.advance();
+  }
+
+  @Override
+  public void close() throws IOException {
+    rows.close();
+  }
+
+  @Override
+  public long digest() {
+    return rows.digest();
+  }
+}

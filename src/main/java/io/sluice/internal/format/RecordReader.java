@@ -1,0 +1,25 @@
+package io.sluice.internal.format;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records of one file, in order, in bounded memory. Not thread-safe.
+ *
+ * <p>An {@link IOException} is a failure of the stream or the disk. Whatever is wrong with the
+ * content is an {@link UnreadableFileException}.
+ */
+public interface RecordReader extends Closeable {
+
+  /** The next record, or null at the end of a file that is whole. */
+  @Nullable SourceRecord next() throws IOException;
+
+  /** Passes over one record with the same checks as {@link #next}; false at the end. */
+  default boolean skip() throws IOException {
+    return next() != null;
+  }
+
+  /** A digest of all the values of the record that it has just read or passed over. */
+  long digest();
+}

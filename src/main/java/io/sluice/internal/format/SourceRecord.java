@@ -1,0 +1,32 @@
+package io.sluice.internal.format;
+
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One record of a file.
+ *
+ * @param line where it starts, from 1
+ * @param text the record as delivered, without its line end
+ * @param cells one for each field that the reader was asked for, null where the record has none;
+ *     not copied, since millions pass through here
+ * @param fault why the record's shape is wrong, in which case its cells are only a best effort
+ * @param splitter gives {@link #allFields} from the text, so that a sound row pays nothing for them
+ */
+public record SourceRecord(
+    long line,
+    String text,
+    List<@Nullable Cell> cells,
+    @Nullable String fault,
+    @Nullable Function<String, AllFields> splitter) {
+  /** A record that has no fields beyond its cells. */
+  public SourceRecord(long line, String text, List<@Nullable Cell> cells, @Nullable String fault) {
+    this(line, text, cells, fault, null);
+  }
+
+  /** Works on any thread, and after the reader has closed. Null if the cells are all there is. */
+  public @Nullable AllFields allFields() {
+    return splitter == null ? null : splitter.apply(text);
+  }
+}

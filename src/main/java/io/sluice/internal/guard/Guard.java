@@ -1,0 +1,212 @@
+package io.sluice.internal.guard;
+
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.Home;
+import io.sluice.internal.process.Located;
+import io.sluice.internal.process.Place;
+import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.RouteFolder;
+import io.sluice.internal.process.Secrets;
+import io.sluice.internal.run.Failures;
+import io.sluice.internal.run.FileSources;
+import io.sluice.internal.run.Installation;
+import io.sluice.internal.run.OutsideRun;
+import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.store.Session;
+import io.sluice.process.ConfigurationException;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Route;
+import org.apache.camel.component.file.GenericFileEndpoint;
+import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.RoutePolicySupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Guards the routes of one context: those that it has, and each that it builds from now on. */
+final class Guard extends LifecycleStrategySupport {
+  private static final Logger LOG = LoggerFactory.getLogger(Guard.class);
+
+  private final RouteKind kind;
+  private final Installation installation;
+  private final CamelContext context;
+  private final PreparedProcesses processes;
+  private final Consumers consumers;
+  private final Set<String> guarded = new java.util.concurrent.ConcurrentSkipListSet<>();
+
+  /** Those whose route Camel has yet to finish, or has failed to build. */
+  private final Map<RouteDefinition, Weaver> weavers = new ConcurrentHashMap<>();
+
+  Guard(RouteKind kind, Installation installation) {
+    this.kind = kind;
+    this.installation = installation;
+    context = installation.context();
+    processes = installation.processes();
+    consumers = new Consumers(installation);
+  }
+
+  void install() {
+    context.addLifecycleStrategy(this);
+    installation.add(consumers);
+    Set<RouteDefinition> built = new LinkedHashSet<>();
+    for (RouteDefinition route : List.copyOf(((ModelCamelContext) context).getRouteDefinitions())) {
+      String id = route.getRouteId();
+      if (id != null && context.getRouteController().getRouteStatus(id) != null && guards(id)) {
+        requireOwnId(route);
+        new Calls(new Outline(route, context, processes), context, processes)
+            .routes()
+            .forEach(outline -> built.add(outline.route()));
+      }
+    }
+    Rebuilding.rebuild(context, built);
+  }
+
+  private boolean guards(String id) {
+    return kind.guards(id) && !processes.definitions().disabled().contains(id);
+  }
+
+  @Override
+  public void onRouteContextCreate(Route route) {
+    String id = route.getRouteId();
+    boolean callable = Reach.directIn(route.getEndpoint().getEndpointUri()).isPresent();
+    if (!(route.getRoute() instanceof RouteDefinition definition)
+        || RouteKind.isSluices(id)
+        || !(callable || guards(id))) {
+      return;
+    }
+    unweave(definition);
+    RouteProcess process = guards(id) ? admit(requireOwnId(definition)) : null;
+    if (process != null) {
+      supplyDataSource(new Outline(definition, context, processes));
+    }
+    Outline outline = new Outline(definition, context, processes);
+    GuardedRoute built = process == null ? null : prepare(process, route, outline);
+    Weaver weaver = new Weaver(route, outline);
+    weavers.put(definition, weaver);
+    weaver.watchSteps(step -> mayBeIgnored(step, callable));
+    if (built != null) {
+      weaver.guard(new Entrances(built));
+    }
+    route
+        .getRoutePolicyList()
+        .add(
+            new RoutePolicySupport() {
+              @Override
+              public void onInit(Route ready) {
+                unweave(definition);
+                Optional.ofNullable(built).ifPresent(Guard.this::serve);
+              }
+            });
+  }
+
+  private static String requireOwnId(RouteDefinition route) {
+    if (!route.hasCustomIdAssigned()) {
+      String source = route.getInput().getEndpointUri().replaceFirst("(?s)\\?.*", "");
+      throw new ConfigurationException(
+          "The route from %s has no id of its own, and cannot be guarded: Camel calls it %s now, and may give that name and its held records to another route at the next start. Give it an id with routeId(...)."
+              .formatted(Secrets.mask(source), route.getRouteId()));
+    }
+    return route.getRouteId();
+  }
+
+  private void unweave(RouteDefinition definition) {
+    Optional.ofNullable(weavers.remove(definition)).ifPresent(Weaver::unweave);
+  }
+
+  private RouteProcess admit(String id) {
+    Located name = new Located(id, new Place("the route " + id, 0, 0));
+    RouteProcess process = (RouteProcess) installation.admit(kind, name);
+    if (!guarded.contains(id)) {
+      try (Session session = processes.database().session()) {
+        OutsideRun.failInterrupted(session, id, installation.clock().instant());
+        session.commit();
+      }
+    }
+    return process;
+  }
+
+  private void supplyDataSource(Outline start) {
+    for (Outline outline : new Calls(start, context, processes).routes()) {
+      Reach reach = outline.reach();
+      outline.steps().forEach(step -> reach.uriOf(step.node()).ifPresent(reach::supplyDataSource));
+    }
+  }
+
+  private GuardedRoute prepare(RouteProcess process, Route route, Outline outline) {
+    Problems problems = new Problems();
+    Keys keys = new Keys(process.definition(), context, processes.settings().limits(), problems);
+    Calls calls = new Calls(outline, context, processes);
+    calls.check(process.definition(), problems);
+    Arrival.checkSource(
+        FileSources.strandingOption(route.getEndpoint()), process.definition(), problems);
+    if (Consumers.isKafka(route)) {
+      KafkaRedelivery.check(route, process.definition(), problems);
+    }
+    problems.throwIfAny();
+    if (route.getEndpoint() instanceof GenericFileEndpoint<?> files) {
+      FileSources.takeEachVersionInOrder(files);
+      FileSources.rememberOnlyWhenTaken(files);
+      FileSources.rememberMany(files, installation.isSteady());
+    }
+    return new GuardedRoute(
+        installation,
+        process,
+        route,
+        outline,
+        keys,
+        new Tops(outline, processes),
+        JmsSource.arrange(route.getEndpoint()),
+        new FileBackOff(installation.isSteady()),
+        calls.pause(),
+        context
+            .getExecutorServiceManager()
+            .newSingleThreadScheduledExecutor(route, "sluice-commit"),
+        new CopyOnWriteArrayList<>(),
+        PluginHelper.getAsyncProcessorAwaitManager(context));
+  }
+
+  private boolean mayBeIgnored(Step step, boolean callable) {
+    for (Definition definition : processes.definitions().all()) {
+      boolean applies = definition.name().equals(step.route()) || callable;
+      if (applies
+          && definition instanceof Tuning tuning
+          && (tuning.onFailure() == Disposition.IGNORE
+              || tuning.dispositionOf(step.id()) == Disposition.IGNORE)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void serve(GuardedRoute route) {
+    route.tops().prepareReplays(route.route());
+    route.process().serve(route);
+    consumers.pace(route);
+    if (guarded.add(route.name())
+        && (!kind.isOfHome() || RouteNames.isOutOfPlace(route.outline().route()))) {
+      noteRoutes(route.name());
+    }
+  }
+
+  private synchronized void noteRoutes(String added) {
+    Home home = processes.settings().home();
+    Set<String> names = new TreeSet<>(kind.isOfHome() ? RouteFolder.hostsRoutes(home) : guarded);
+    names.add(added);
+    try {
+      RouteFolder.noteHostsRoutes(home, names);
+    } catch (IOException e) {
+      LOG.warn("The sluice command will not know the guarded routes: {}", Failures.reasonOf(e));
+    }
+  }
+}

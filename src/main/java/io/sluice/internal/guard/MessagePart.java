@@ -1,0 +1,24 @@
+package io.sluice.internal.guard;
+
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record, and where it stands in its message.
+ *
+ * @param hash what it is known by when its file comes again, if it is from one
+ */
+record MessagePart(Top top, Course outer, Exchange exchange, long number, @Nullable Long hash) {
+  private static final int BITS_FOR_PARTS = 40;
+
+  /** The same in each delivery of the message. */
+  static long numberOf(Top top, Course course, Exchange exchange) {
+    long part =
+        !top.isMessage()
+                && exchange.getProperty(ExchangePropertyKey.SPLIT_INDEX) instanceof Integer index
+            ? index
+            : 0;
+    return (course.split() << BITS_FOR_PARTS) | part;
+  }
+}

@@ -1,0 +1,89 @@
+package io.sluice.internal.guard;
+
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.DefinitionReader;
+import io.sluice.internal.run.Installation;
+import io.sluice.internal.run.Kind;
+import io.sluice.internal.run.Preparation;
+import io.sluice.internal.run.PreparedProcess;
+import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.store.Session;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.apache.camel.support.PatternHelper;
+
+/** The kind {@code route}: a user's own Camel route, with its failing records held. */
+public final class RouteKind implements Kind {
+  private static final String OWN_ROUTES = "sluice-";
+
+  private final List<String> patterns;
+  private final boolean ofHome;
+
+  private RouteKind(List<String> patterns, boolean ofHome) {
+    this.patterns = List.copyOf(patterns);
+    this.ofHome = ofHome;
+  }
+
+  /** Loads the routes in the home's folder, and guards them all. */
+  public static RouteKind ofHome() {
+    return new RouteKind(List.of(), true);
+  }
+
+  /** Guards those routes of a host whose ids match one of Camel's patterns. */
+  public static RouteKind ofHost(List<String> patterns) {
+    return new RouteKind(patterns, false);
+  }
+
+  static boolean isSluices(String routeId) {
+    return routeId.startsWith(OWN_ROUTES);
+  }
+
+  boolean guards(String routeId) {
+    return !isSluices(routeId) && (ofHome || isHosts(routeId));
+  }
+
+  boolean isOfHome() {
+    return ofHome;
+  }
+
+  private boolean isHosts(String routeId) {
+    return patterns.stream().anyMatch(pattern -> PatternHelper.matchPattern(routeId, pattern));
+  }
+
+  @Override
+  public DefinitionReader reader() {
+    return new TuningReader(this::isHosts);
+  }
+
+  @Override
+  public Object steps() {
+    return new RouteSteps();
+  }
+
+  @Override
+  public PreparedProcess prepare(Definition definition, Preparation preparation) {
+    return new RouteProcess((Tuning) definition);
+  }
+
+  @Override
+  public long purge(Session session, Instant before, int rows) {
+    return Progress.purge(session, before);
+  }
+
+  /** A home without routes pays nothing for this kind. */
+  @Override
+  public void attach(Installation installation) {
+    PreparedProcesses processes = installation.processes();
+    boolean loads = ofHome && HomeRoutes.areAny(processes);
+    if (loads
+        || !patterns.isEmpty()
+        || processes.all().stream().anyMatch(RouteProcess.class::isInstance)) {
+      installation.addFlow(this, "sluice-replay", Map.of());
+      new Guard(this, installation).install();
+    }
+    if (loads) {
+      HomeRoutes.load(installation.context(), processes);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package io.sluice.internal.guard;
+
+import io.sluice.internal.process.Basics;
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.Located;
+import io.sluice.internal.process.Place;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The process file of a route, or the defaults if it has none.
+ *
+ * @param key a Simple expression or {@code none}; without it, the record's member {@code id}
+ * @param steps by the id of the step
+ * @param loadsRepeats whether a file is processed although one with its name and content has been
+ */
+record Tuning(
+    Basics basics,
+    @Nullable Located key,
+    Disposition onFailure,
+    Map<String, StepTuning> steps,
+    List<Located> resolvedBy,
+    boolean loadsRepeats)
+    implements Definition {
+  record StepTuning(Place place, Disposition disposition) {}
+
+  Tuning {
+    steps = Map.copyOf(steps);
+    resolvedBy = List.copyOf(resolvedBy);
+  }
+
+  boolean isKeyless() {
+    return key != null && key.text().equals("none");
+  }
+
+  @Nullable Disposition dispositionOf(@Nullable String stepId) {
+    StepTuning step = stepId == null ? null : steps.get(stepId);
+    return step == null ? null : step.disposition();
+  }
+}

@@ -1,0 +1,119 @@
+package io.sluice.internal.load;
+
+import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.Validator;
+import io.sluice.internal.run.Delivery;
+import io.sluice.internal.store.Scratch;
+import io.sluice.internal.store.Session;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds all that can be said of each record without knowing those after it. Runs and the resolver
+ * both ask it, so they agree. It writes nothing, and serves one pass.
+ */
+final class Judge {
+  private final Plan plan;
+  private final Validator validator;
+  private final KeyGuard keys;
+  private final Baselines baselines;
+  private final @Nullable Recall recall;
+  private final @Nullable Versions versions;
+  private final boolean writes;
+
+  private enum Purpose {
+    LOOK,
+    SURVEY,
+    PUBLISH
+  }
+
+  /** Without a delivery, the records are those that are held. */
+  Judge(Plan plan, Session session, @Nullable Delivery delivery, Scratch scratch) {
+    this(plan, session, delivery, null, scratch, Purpose.LOOK);
+  }
+
+  static Judge publishing(Scope scope) {
+    return of(scope, Purpose.PUBLISH);
+  }
+
+  /** For a pass that publishes nothing, so that no record has a bearing on the next. */
+  static Judge surveying(Scope scope) {
+    return of(scope, Purpose.SURVEY);
+  }
+
+  private static Judge of(Scope scope, Purpose purpose) {
+    Session session = scope.run().session();
+    return new Judge(
+        scope.plan(), session, scope.delivery(), scope.later(), scope.scratch(), purpose);
+  }
+
+  private Judge(
+      Plan plan,
+      Session session,
+      @Nullable Delivery delivery,
+      @Nullable LaterRepeats later,
+      Scratch scratch,
+      Purpose purpose) {
+    writes = purpose == Purpose.PUBLISH;
+    boolean inTurn = purpose != Purpose.SURVEY && !plan.picksWinners();
+    this.plan = plan;
+    baselines = new Baselines(plan, session, scratch);
+    validator = plan.rules().open(session);
+    keys = new KeyGuard(plan, session, scratch);
+    recall =
+        delivery == null ? null : new Recall(plan, session, validator, delivery, later, scratch);
+    String version = plan.definition().version();
+    versions = version == null ? null : new Versions(plan, session, validator, version, inTurn);
+  }
+
+  /** The part of judging that needs neither the table nor the quarantine. */
+  static void screen(Plan plan, Validator validator, List<Candidate> chunk) {
+    List<Row> rows = new ArrayList<>(chunk.size());
+    for (Candidate candidate : chunk) {
+      rows.add(candidate.row);
+    }
+    validator.validate(rows);
+    for (Candidate candidate : chunk) {
+      candidate.readKey(plan);
+      candidate.screened = true;
+    }
+  }
+
+  void judge(List<Candidate> chunk) {
+    if (!chunk.isEmpty() && !chunk.get(0).screened) {
+      screen(plan, validator, chunk);
+    }
+    if (recall != null) {
+      recall.apply(chunk);
+    }
+    if (versions != null) {
+      versions.apply(chunk);
+    }
+    if (recall == null) {
+      keys.guardRekeyed(chunk);
+      baselines.guard(chunk, writes && !plan.linksRows());
+    }
+    if (plan.mode() == Mode.APPEND && plan.hasKey()) {
+      keys.guardAppended(chunk);
+    }
+    for (Candidate candidate : chunk) {
+      Row row = candidate.row;
+      plan.table().alteration(row.values()).ifPresent(found -> row.fail(LoadErrors.refused(found)));
+    }
+  }
+
+  /** To be told of each chunk once its errors are final. */
+  void published(List<Candidate> chunk) {
+    baselines.take(chunk);
+    if (recall != null) {
+      recall.expect(chunk);
+    }
+  }
+
+  void operatorHasActed() {
+    if (recall != null) {
+      recall.refresh();
+    }
+  }
+}

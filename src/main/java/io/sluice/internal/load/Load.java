@@ -1,0 +1,145 @@
+package io.sluice.internal.load;
+
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.rule.Columns;
+import io.sluice.internal.rule.Rulebook;
+import io.sluice.internal.rule.Surroundings;
+import io.sluice.internal.run.Cargo;
+import io.sluice.internal.run.Fix;
+import io.sluice.internal.run.Preparation;
+import io.sluice.internal.run.PreparedProcess;
+import io.sluice.internal.run.Run;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Rehearsal;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.StoredTable;
+import io.sluice.internal.store.TableRows;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A load that is ready to run. */
+final class Load implements PreparedProcess {
+  private final Plan plan;
+  private final Sender source;
+  private final Database database;
+  private final Settings settings;
+
+  Load(LoadDefinition definition, Preparation preparation) {
+    String name = definition.table().text();
+    Columns columns = new Columns(definition.columns());
+    Surroundings around =
+        new Surroundings(
+            definition.name(),
+            name,
+            columns,
+            preparation.processes(),
+            preparation.schema(),
+            preparation.database().dialect(),
+            preparation.problems());
+    StoredTable table = preparation.schema().planned(name).orElseThrow();
+    if (table.view()) {
+      preparation
+          .problems()
+          .add(definition.table().place(), name + " is a view, and a load needs a table.");
+    }
+    if (!definition.key().isEmpty()) {
+      preparation.schema().searchedBy(name, definition.key());
+    }
+    if (definition.mode() == Mode.REPLACE && !definition.together().isEmpty()) {
+      preparation.schema().searchedBy(name, definition.together());
+    }
+    plan =
+        new Plan(
+            definition,
+            columns,
+            new Rulebook(definition.rules(), around),
+            new TableRows(definition.tableSpec(), table),
+            preparation.settings().chunkRows());
+    source =
+        definition.source() instanceof Source.Query query
+            ? new QuerySender(query, plan, preparation, around)
+            : new FileSender(
+                (Source.Files) definition.source(), plan, preparation.settings().limits());
+    database = preparation.database();
+    settings = preparation.settings();
+  }
+
+  @Override
+  public Definition definition() {
+    return plan.definition();
+  }
+
+  @Override
+  public boolean hasUsersSql() {
+    return plan.rules().hasUsersSql() || source instanceof QuerySender;
+  }
+
+  @Override
+  public void tryOut(Session session, Rehearsal rehearsal) {
+    plan.rules().tryOut(session, rehearsal);
+    if (source instanceof QuerySender query && rehearsal.incomplete().isEmpty()) {
+      query.tryOut(session);
+    }
+  }
+
+  @Override
+  public void started(Session session) {
+    new LayoutChange(plan, session, settings).apply();
+  }
+
+  @Override
+  public Map<String, String> waitsFor() {
+    Map<String, String> waits = new HashMap<>(plan.rules().waitsFor());
+    if (plan.isGrouped()) {
+      waits.put(LoadErrors.SIBLING_HELD, "the other rows of its group");
+    }
+    return waits;
+  }
+
+  @Override
+  public boolean watches(String table) {
+    return plan.rules().reads().mayInclude(table);
+  }
+
+  @Override
+  public boolean couldRelease(Session session) {
+    return new Quarantine(session, name()).hasOpen(waitsFor().keySet())
+        && Lookout.seesPassing(plan, session);
+  }
+
+  @Override
+  public LoadRun begin(Run run) {
+    return new LoadRun(plan, source, run, database, settings);
+  }
+
+  @Override
+  public boolean loadsTogether() {
+    return JointLoad.suits(plan);
+  }
+
+  @Override
+  public List<Cargo.Loaded> loadTogether(Cargo cargo) {
+    return new JointLoad(plan, (FileSender) source, cargo).load();
+  }
+
+  @Override
+  public void rehearse(Run run) {
+    new LoadSteps().walk(begin(run));
+  }
+
+  @Override
+  public Amendment amend(Session session, HeldRecord record, Fix fix) {
+    return new Mender(plan, session).amend(record, fix);
+  }
+
+  @Override
+  public Optional<Amendment> overwriting(Session session, HeldRecord record) {
+    return Optional.of(amend(session, record, new Fix(Map.of(), true, false)));
+  }
+}

@@ -1,0 +1,149 @@
+package io.sluice.internal.load;
+
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.run.Cause;
+import io.sluice.internal.run.Chunks;
+import io.sluice.internal.run.Delivery;
+import io.sluice.internal.run.Run;
+import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Scratch;
+import io.sluice.internal.store.Session;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a load: the passes over its delivery, if any, and then those over what is held. */
+public final class LoadRun {
+  private final Plan plan;
+  private final Sender sender;
+  private final Run run;
+  private final Database database;
+  private final Settings settings;
+  private final Scratch scratch = new Scratch();
+  private boolean rechecks;
+  private @Nullable EarlierFiles earlier;
+  private @Nullable Pass pass;
+  private @Nullable Feed feed;
+  private @Nullable Chunks<Chunk> chunks;
+
+  LoadRun(Plan plan, Sender sender, Run run, Database database, Settings settings) {
+    this.settings = settings;
+    this.plan = plan;
+    this.sender = sender;
+    this.run = run;
+    this.database = database;
+    rechecks = run.cause() != Cause.FILE;
+    run.onClose(scratch::close);
+    run.onClose(this::closeFeed);
+  }
+
+  void stage() {
+    stageDelivery();
+    Delivery delivery = run.delivery().orElse(null);
+    earlier = delivery == null ? null : new EarlierFiles(plan, sender, run, delivery);
+    boolean published =
+        delivery != null && run.position() > 0 && run.position() == delivery.records();
+    if (delivery == null || published) {
+      turnToHeld();
+    } else {
+      long from = run.position();
+      LaterRepeats later =
+          new LaterRepeats(
+              plan, run.session(), () -> new DeliveryFeed(plan, sender, delivery, from), scratch);
+      Scope scope = new Scope(plan, run, delivery, () -> feedOf(delivery, from), later, scratch);
+      // Passes over a whole delivery would take the part that is left for all of it.
+      pass = from == 0 ? scope.start() : new StreamingPass(scope);
+    }
+  }
+
+  private void stageDelivery() {
+    boolean isNewFile = run.awaitsFile();
+    SplitFile split = new SplitFile(plan, sender);
+    try {
+      sender.stage(run);
+    } catch (RunException ended) {
+      throw ended.status() == RunStatus.REJECTED
+          ? split.joinRejected(run, settings).orElse(ended)
+          : ended;
+    }
+    RunException joined = isNewFile ? split.joinStaged(run, settings).orElse(null) : null;
+    if (joined != null) {
+      throw joined;
+    }
+  }
+
+  private Feed feedOf(Delivery delivery, long from) {
+    Feed records =
+        Objects.requireNonNull(earlier).settle(new DeliveryFeed(plan, sender, delivery, from));
+    if (delivery.records() <= plan.chunkRows()) {
+      return records;
+    }
+    // A second session must not come to wait for a lock that this one keeps from chunk to chunk.
+    boolean commitsEachChunk = delivery.stored() && plan.streamsDeliveries();
+    return new FeedAhead(
+        commitsEachChunk ? new Screen(plan, records, database.session()) : records);
+  }
+
+  private void turnToHeld() {
+    if (earlier != null) {
+      earlier.loaded();
+      earlier = null;
+    }
+    boolean due = rechecks && new Quarantine(run.session(), plan.process()).holdsAny();
+    rechecks = false;
+    pass = due ? new Scope(plan, run, null, this::feedOfHeld, null, scratch).start() : null;
+  }
+
+  /** Another session can read ahead only where this one has nothing uncommitted that matters. */
+  private Feed feedOfHeld() {
+    if (run.delivery().isPresent() || plan.linksRows()) {
+      return Feed.ofHeld(plan, run.session());
+    }
+    Session reading = database.session();
+    return new FeedAhead(new Screen(plan, Feed.ofHeld(plan, reading), reading));
+  }
+
+  boolean hasPass() {
+    return pass != null;
+  }
+
+  Chunks<Chunk> chunks() {
+    Pass current = Objects.requireNonNull(pass);
+    Feed opened = current.open();
+    feed = opened;
+    chunks = run.chunks(() -> nextChunk(current, opened));
+    return chunks;
+  }
+
+  private static Optional<Chunk> nextChunk(Pass pass, Feed feed) {
+    List<Candidate> candidates = pass.isCutShort() ? List.of() : feed.next();
+    return candidates.isEmpty() ? Optional.empty() : Optional.of(new Chunk(pass, candidates));
+  }
+
+  void concludePass() {
+    Objects.requireNonNull(chunks).requireExhausted();
+    closeFeed();
+    pass = Objects.requireNonNull(pass).conclude().orElse(null);
+    if (pass == null) {
+      turnToHeld();
+    }
+  }
+
+  private void closeFeed() {
+    Feed open = feed;
+    feed = null;
+    chunks = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "run " + run.id() + " of " + plan.process();
+  }
+}

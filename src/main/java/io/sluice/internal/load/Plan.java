@@ -1,0 +1,140 @@
+package io.sluice.internal.load;
+
+import io.sluice.internal.format.Field;
+import io.sluice.internal.rule.Columns;
+import io.sluice.internal.rule.Rulebook;
+import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.TableRows;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What a load's definition comes to: positions in a row, and which passes a run needs. */
+final class Plan {
+  private final LoadDefinition definition;
+  private final Columns columns;
+  private final Rulebook rules;
+  private final TableRows table;
+  private final int chunkRows;
+  private final List<String> fields;
+  private final boolean hasHeaders;
+  private final int[] key;
+  private final int[] together;
+  private final int[] all;
+
+  Plan(LoadDefinition definition, Columns columns, Rulebook rules, TableRows table, int chunkRows) {
+    this.definition = definition;
+    this.columns = columns;
+    this.rules = rules;
+    this.table = table;
+    this.chunkRows = chunkRows;
+    fields = columns.fields().stream().map(Field::name).toList();
+    hasHeaders = columns.fields().stream().anyMatch(field -> !field.headers().isEmpty());
+    key = columns.positionsOf(definition.key());
+    together = columns.positionsOf(definition.together());
+    all = IntStream.range(0, columns.names().size()).toArray();
+  }
+
+  LoadDefinition definition() {
+    return definition;
+  }
+
+  String process() {
+    return definition.name();
+  }
+
+  Mode mode() {
+    return definition.mode();
+  }
+
+  Columns columns() {
+    return columns;
+  }
+
+  Rulebook rules() {
+    return rules;
+  }
+
+  TableRows table() {
+    return table;
+  }
+
+  int chunkRows() {
+    return chunkRows;
+  }
+
+  /** The names of the delivered columns, in the order of a record's cells. */
+  List<String> fields() {
+    return fields;
+  }
+
+  /** Whether a column goes by another name in the files. */
+  boolean hasHeaders() {
+    return hasHeaders;
+  }
+
+  int[] key() {
+    return key;
+  }
+
+  int[] together() {
+    return together;
+  }
+
+  /** The positions of all declared columns. */
+  int[] all() {
+    return all;
+  }
+
+  boolean hasKey() {
+    return key.length > 0;
+  }
+
+  boolean isGrouped() {
+    return together.length > 0;
+  }
+
+  /** Whether a row that is delivered again is the same row, and not one more. */
+  boolean knowsRepeats() {
+    return mode() != Mode.APPEND;
+  }
+
+  /** Whether nothing but earlier files can tell that a row has come before. */
+  boolean comparesFiles() {
+    return mode() == Mode.APPEND && !hasKey() && !definition.loadsRepeats();
+  }
+
+  /** Whether a row's fate hangs on rows that may come after it, also in a release. */
+  boolean linksRows() {
+    return isGrouped() || definition.holdsDuplicates() || !rules.ownParents().isEmpty();
+  }
+
+  /** Whether only one row for each key counts, in place of each in its turn. */
+  boolean picksWinners() {
+    return hasKey() && (linksRows() || mode() == Mode.APPEND);
+  }
+
+  boolean surveysDeliveries() {
+    return linksRows() || picksWinners() || mode().removesRows();
+  }
+
+  /** Whether a delivery is published chunk by chunk, in one pass. */
+  boolean streamsDeliveries() {
+    return !surveysDeliveries() && definition.maxHeld() == null;
+  }
+
+  /** Whether two rows of the table have the same declared values. */
+  boolean same(@Nullable Object[] a, @Nullable Object[] b) {
+    for (int position : all) {
+      if (!Identity.same(a[position], b[position]) && !isInKey(position)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The database has matched the keys, by its own idea of what is equal. */
+  private boolean isInKey(int position) {
+    return IntStream.of(key).anyMatch(part -> part == position);
+  }
+}

@@ -1,0 +1,62 @@
+package io.sluice.internal.load;
+
+import io.sluice.internal.rule.Validator;
+import io.sluice.internal.store.Session;
+import java.util.List;
+
+/**
+ * Applies the rules to records as they are read, in a session of its own, so that the run's session
+ * is free to write. It sees only what is committed.
+ */
+final class Screen implements Feed {
+  private final Plan plan;
+  private final Feed feed;
+  private final Session session;
+  private final Validator validator;
+  private List<Candidate> rest = List.of();
+
+  /** Closing it closes the feed and the session. */
+  Screen(Plan plan, Feed feed, Session session) {
+    this.plan = plan;
+    this.feed = feed;
+    this.session = session;
+    validator = plan.rules().open(session);
+  }
+
+  @Override
+  public List<Candidate> next() {
+    if (rest.isEmpty()) {
+      rest = screened();
+    }
+    List<Candidate> chunk = rest.subList(0, fitting());
+    rest = rest.subList(chunk.size(), rest.size());
+    return chunk;
+  }
+
+  /** Holding a record takes far more than loading it, so a chunk ends early where many fail. */
+  private int fitting() {
+    int room = session.dialect().recordsPerCommit();
+    int taken = 0;
+    while (taken < rest.size() && room > 0) {
+      room -= rest.get(taken++).row.isSound() ? 0 : 1;
+    }
+    return taken;
+  }
+
+  private List<Candidate> screened() {
+    List<Candidate> chunk = feed.next();
+    if (!plan.rules().readsOwnTable()) {
+      Judge.screen(plan, validator, chunk);
+    }
+    // An open transaction would keep PostgreSQL from cleaning up for as long as the run takes.
+    session.rollback();
+    return chunk;
+  }
+
+  @Override
+  public void close() {
+    try (session) {
+      feed.close();
+    }
+  }
+}

@@ -1,0 +1,150 @@
+package io.sluice.internal.load;
+
+import io.sluice.internal.process.Ceiling;
+import io.sluice.internal.run.Counts;
+import io.sluice.internal.run.Delivery;
+import io.sluice.internal.run.Run;
+import io.sluice.internal.run.RunException;
+import java.sql.Savepoint;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Publishes all records in one transaction, so that they appear at once or not at all. */
+final class WholePass implements Pass {
+  private final Scope scope;
+  private final Plan plan;
+  private final Run run;
+  private final @Nullable Survey survey;
+  private final Savepoint start;
+  private final @Nullable Sweep sweep;
+  private final Publisher publisher;
+  private Counts counts = Counts.NONE;
+  private String example = "";
+  private @Nullable String whyNothingIsRemoved;
+
+  WholePass(Scope scope, @Nullable Survey survey) {
+    this.scope = scope;
+    this.survey = survey;
+    plan = scope.plan();
+    run = scope.run();
+    run.lock();
+    start = run.session().savepoint();
+    if (survey != null && (plan.mode() == Mode.REPLACE || isSnapshot())) {
+      sweep = new Sweep(plan, run.session(), survey, scope.scratch());
+      if (isSnapshot()) {
+        sweepTable(sweep, survey.extent());
+      }
+    } else {
+      sweep = null;
+    }
+    publisher = new Publisher(scope, survey, sweep);
+  }
+
+  /** A release is never a snapshot. */
+  private boolean isSnapshot() {
+    return plan.mode() == Mode.SNAPSHOT && scope.delivery() != null;
+  }
+
+  private void sweepTable(Sweep sweep, Extent extent) {
+    if (extent.unreadableKeys() > 0) {
+      whyNothingIsRemoved = "the key of " + extent.unreadableKeys() + " row(s) cannot be read";
+    } else if (extent.isOutdated()) {
+      whyNothingIsRemoved = "it has older versions than the table";
+    } else {
+      counts = Counts.ofRemoved(sweep.sweepTable());
+    }
+  }
+
+  @Override
+  public Feed open() {
+    return scope.feed().get();
+  }
+
+  @Override
+  public void validate(List<Candidate> chunk) {
+    publisher.validate(chunk);
+  }
+
+  @Override
+  public void publish(List<Candidate> chunk) {
+    counts = counts.plus(publisher.publish(chunk));
+    if (example.isEmpty() && counts.held() > 0) {
+      example =
+          chunk.stream()
+              .filter(c -> c.fate == Candidate.Fate.OPEN && c.record == null)
+              .map(c -> "; the first is on line " + c.line + ": " + c.row.errors().get(0).message())
+              .findFirst()
+              .orElse("");
+    }
+    scope.pulse(chunk);
+  }
+
+  @Override
+  public Optional<Pass> conclude() {
+    if (survey != null && survey.isOvertaken()) {
+      run.note("rows failed that others depend on, so publishing starts over");
+      run.session().rollback(start);
+      return Optional.of(new WholePass(scope, survey));
+    }
+    Delivery delivery = scope.delivery();
+    if (delivery != null) {
+      enforceLimits();
+      if (survey != null) {
+        Leftovers.supersede(plan, run, delivery, survey);
+      }
+      run.advance(delivery.records());
+    }
+    if (whyNothingIsRemoved != null) {
+      run.warn("the snapshot removed nothing, since " + whyNothingIsRemoved);
+    }
+    scope.count(counts);
+    return Optional.empty();
+  }
+
+  private void enforceLimits() {
+    Ceiling maxHeld = plan.definition().maxHeld();
+    if (maxHeld != null && maxHeld.isExceededBy(counts.held(), counts.selected())) {
+      throw RunException.rejected(
+          "%d of %d rows would be held, more than maxHeld (%s) allows%s"
+              .formatted(counts.held(), counts.selected(), maxHeld, example));
+    }
+    if (isSnapshot()
+        && counts.removed() > 0
+        && !plan.definition().allowEmpty()
+        && plan.table().count(run.session()) == 0) {
+      throw RunException.rejected(
+          "the snapshot would empty the table, which needs \"allowEmpty: true\"");
+    }
+    if (plan.mode().removesRows() && !run.isForced()) {
+      enforceMaxRemoved();
+    }
+  }
+
+  private void enforceMaxRemoved() {
+    Ceiling declared = plan.definition().maxRemoved();
+    if (declared != null) {
+      if (counts.removed() > 0 && declared.isExceededBy(counts.removed(), rowsBefore())) {
+        throw tooManyRemoved(counts.removed(), declared);
+      }
+      return;
+    }
+    // Without a key, a row that has only changed counts as removed and inserted.
+    long gone = counts.removed() - (plan.hasKey() ? 0 : counts.inserted());
+    long going = gone + (sweep == null ? 0 : sweep.awaitingRelease());
+    boolean meantToEmpty = plan.definition().allowEmpty() && counts.selected() == 0;
+    if (!meantToEmpty && Ceiling.USUAL_REMOVAL.isExceededByMany(going, this::rowsBefore)) {
+      throw tooManyRemoved(going, Ceiling.USUAL_REMOVAL);
+    }
+  }
+
+  private long rowsBefore() {
+    return plan.table().count(run.session()) - counts.inserted() + counts.removed();
+  }
+
+  private RunException tooManyRemoved(long rows, Ceiling limit) {
+    return RunException.rejected(
+        "%d of %d rows would be removed, more than maxRemoved (%s) allows; \"sluice trigger %s --force\" lets the next delivery pass"
+            .formatted(rows, rowsBefore(), limit, plan.process()));
+  }
+}

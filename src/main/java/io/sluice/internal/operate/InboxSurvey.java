@@ -1,0 +1,46 @@
+package io.sluice.internal.operate;
+
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.run.InboxNames;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What lies in the inbox, by the names alone. */
+final class InboxSurvey {
+  private final Map<String, Long> waiting = new HashMap<>();
+  private final List<Status.StrayFile> strays = new ArrayList<>();
+
+  InboxSurvey(Path inbox, Processes processes) throws IOException {
+    if (Files.notExists(inbox)) {
+      return;
+    }
+    InboxNames names = new InboxNames(processes);
+    try (DirectoryStream<Path> files =
+        Files.newDirectoryStream(inbox, file -> !Files.isDirectory(file))) {
+      for (Path file : files) {
+        String name = file.getFileName().toString();
+        InboxNames.Meaning meaning = names.meaningOf(file.toFile());
+        if (meaning instanceof InboxNames.Data data) {
+          waiting.merge(data.process(), 1L, Long::sum);
+        } else if (meaning instanceof InboxNames.Stray stray) {
+          strays.add(new Status.StrayFile(name, stray.reason()));
+        }
+      }
+    }
+  }
+
+  long filesOf(String process) {
+    return waiting.getOrDefault(process, 0L);
+  }
+
+  List<Status.StrayFile> strays() {
+    return strays.stream().sorted(Comparator.comparing(Status.StrayFile::name)).toList();
+  }
+}

@@ -1,0 +1,178 @@
+package io.sluice.internal.operate;
+
+import io.sluice.internal.packaging.PackageProcess;
+import io.sluice.internal.packaging.Receipt;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import java.io.IOException;
+import java.io.InputStream;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an operator can ask about messages and packages, and how anybody hands messages in. */
+public record Messages(Settings settings, Database database) {
+  public static final Shape<Message> MESSAGE =
+      Shape.<Message>of()
+          .with("id", Message::id)
+          .with("process", Message::process)
+          .with("interface", Message::interfaceName)
+          .with("sender_id", Message::senderId)
+          .with("correlation", Message::key)
+          .with("status", Message::status)
+          .with("waits_for", Message::waitsFor)
+          .with("package_id", Message::packageId)
+          .with("held_id", Message::heldId)
+          .with("received_at", Message::receivedAt)
+          .with("delivered_at", Message::deliveredAt);
+
+  public static final Shape<Parcel> PACKAGE =
+      Shape.<Parcel>of()
+          .with("id", Parcel::id)
+          .with("process", Parcel::process)
+          .with("messages", Parcel::messages)
+          .with("bytes", Parcel::bytes)
+          .with("status", Parcel::status)
+          .with("created_at", Parcel::createdAt)
+          .with("delivered_at", Parcel::deliveredAt);
+
+  public static final Shape<Receipt> RECEIPT =
+      Shape.<Receipt>of()
+          .with("accepted", Receipt::accepted)
+          .with("skipped", Receipt::skipped)
+          .with("held", Receipt::held);
+
+  private static final long WINDOW = 5000;
+
+  /**
+   * A row of the view {@code sluice_messages}, and a little more.
+   *
+   * @param heldId the record in the quarantine that it is or was a part of
+   */
+  public record Message(
+      long id,
+      String process,
+      String interfaceName,
+      @Nullable String senderId,
+      @Nullable String key,
+      String status,
+      @Nullable String waitsFor,
+      @Nullable Long packageId,
+      @Nullable Long heldId,
+      Instant receivedAt,
+      @Nullable Instant deliveredAt) {}
+
+  /** A row of the view {@code sluice_packages}. */
+  public record Parcel(
+      long id,
+      String process,
+      long messages,
+      long bytes,
+      String status,
+      Instant createdAt,
+      Instant deliveredAt) {}
+
+  /**
+   * Hands one JSON object or an array of them to a running process, and returns once they are
+   * durable. A text that is no JSON is held.
+   *
+   * @throws RefusedException for an unknown process or interface, and for what is past a limit
+   * @throws RejectedExecutionException after an outage, for the sender to try again
+   */
+  public static Receipt handIn(
+      PreparedProcesses running, String process, String interfaceName, InputStream json)
+      throws IOException, InterruptedException {
+    PackageProcess.requireInterface(
+        ProcessNames.enabled(running.definitions(), process), interfaceName);
+    return ((PackageProcess) running.find(process).orElseThrow()).take(interfaceName, json, null);
+  }
+
+  /** Oldest first, from the first one with an id above the given one. */
+  public Listing<Message> list(MessageFilter filter, long afterId) {
+    return listing(filter, afterId, 1);
+  }
+
+  /** Newest first, from the first one with an id below the given one. */
+  public Listing<Message> latest(MessageFilter filter, long beforeId) {
+    return listing(filter, beforeId, -1);
+  }
+
+  private Listing<Message> listing(MessageFilter filter, long beyond, int direction) {
+    new ProcessNames(settings.home(), database).require(filter.process());
+    return (limit, visitor) -> {
+      try (Session session = database.session()) {
+        long left = limit;
+        for (long edge = firstBeyond(session, beyond, direction); edge != 0 && left > 0; ) {
+          long far = edge + direction * (WINDOW - 1);
+          List<Message> page =
+              between(session, filter, Math.min(edge, far), Math.max(edge, far), direction, left);
+          page.forEach(visitor);
+          left -= page.size();
+          edge = firstBeyond(session, far, direction);
+        }
+      }
+    };
+  }
+
+  /** 0 if there is none. */
+  static long firstBeyond(Session session, long id, int direction) {
+    String order = direction > 0 ? "id > ? order by id" : "id < ? order by id desc";
+    return session.number("select id from sluice_message where " + order + " limit 1", id);
+  }
+
+  static List<Message> between(
+      Session session, MessageFilter filter, long first, long last, int direction, long limit) {
+    return Query.of("select * from sluice_all_messages where id between ? and ?", first, last)
+        .plus(filter.conditions())
+        .plus(
+            direction > 0 ? "order by id limit ?" : "order by id desc limit ?",
+            Math.min(limit, WINDOW))
+        .list(session, Messages::read);
+  }
+
+  /** Newest first, from the first one with an id below the given one. */
+  public Listing<Parcel> packages(@Nullable String process, long beforeId) {
+    new ProcessNames(settings.home(), database).require(process);
+    return Query.of("select * from sluice_packages where id < ?", beforeId)
+        .and("process = ?", process)
+        .plus("order by id desc")
+        .listing(
+            database,
+            row ->
+                new Parcel(
+                    row.getLong("id"),
+                    row.getString("process"),
+                    row.getLong("messages"),
+                    row.getLong("bytes"),
+                    row.getString("status"),
+                    Rows.instant(row, "created_at"),
+                    Rows.instant(row, "delivered_at")));
+  }
+
+  private static Message read(ResultSet row) throws SQLException {
+    String waitsFor =
+        switch (row.getString("state")) {
+          case "queued" -> "its package";
+          case "parked" -> "an earlier message";
+          case "collected" -> "its instance";
+          default -> null;
+        };
+    return new Message(
+        row.getLong("id"),
+        row.getString("process"),
+        row.getString("interface"),
+        row.getString("sender_id"),
+        row.getString("correlation"),
+        row.getString("status"),
+        waitsFor,
+        Rows.longOrNull(row, "package_id"),
+        Rows.longOrNull(row, "held_id"),
+        Rows.instant(row, "received_at"),
+        Rows.instantOrNull(row, "delivered_at"));
+  }
+}

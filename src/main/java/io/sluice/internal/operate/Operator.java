@@ -1,0 +1,165 @@
+package io.sluice.internal.operate;
+
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.quarantine.Actions;
+import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.HeldStatus;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.run.Fix;
+import io.sluice.internal.run.PreparedProcess;
+import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+
+/** One person's actions on held records. Each goes into the record's history and the audit. */
+public final class Operator {
+  private final Settings settings;
+  private final Database database;
+  private final ProcessNames names;
+  private final String actor;
+  private final Clock clock;
+
+  /**
+   * What an action came to.
+   *
+   * @param triggered the processes that will now run
+   */
+  public record Outcome(long records, List<String> triggered) {}
+
+  /** What a fix came to, with the errors that it leaves. */
+  public record Fixed(Outcome outcome, RemainingErrors remaining) {}
+
+  @FunctionalInterface
+  private interface Action {
+    void apply(Session session, Actions actions, List<HeldRecord> records);
+  }
+
+  public Operator(Settings settings, Database database, String actor, Clock clock) {
+    this.settings = settings;
+    this.database = database;
+    this.actor = actor;
+    this.clock = clock;
+    names = new ProcessNames(settings.home(), database);
+  }
+
+  /** Has the records checked again. For one that is chosen by its id, it takes a discard back. */
+  public Outcome retry(Selection selection) {
+    return walk(
+        new Deed(actor, "retry", selection.toString(), clock),
+        selection,
+        (session, actions, records) -> {
+          if (!names.hasFile(records.get(0).process())) {
+            throw cannotRun(records.get(0));
+          }
+          actions.retry(records.stream().map(it -> restored(actions, it)).toList());
+        });
+  }
+
+  /** A retry after which the records replace the rows that are stored under their keys by now. */
+  public Outcome overwrite(PreparedProcesses processes, Selection selection) {
+    return walk(
+        new Deed(actor, "retry", selection + ": overwrite", clock),
+        selection,
+        (session, actions, records) -> {
+          for (HeldRecord chosen : records) {
+            HeldRecord record = restored(actions, chosen);
+            record.requireHeld();
+            processOf(processes, record)
+                .overwriting(session, record)
+                .ifPresentOrElse(
+                    amendment -> actions.overwrite(record, amendment),
+                    () -> actions.retry(List.of(record)));
+          }
+        });
+  }
+
+  private static PreparedProcess processOf(PreparedProcesses processes, HeldRecord record) {
+    return processes.find(record.process()).orElseThrow(() -> cannotRun(record));
+  }
+
+  private static HeldRecord restored(Actions actions, HeldRecord record) {
+    return record.status() == HeldStatus.DISCARDED ? actions.restore(record) : record;
+  }
+
+  public Outcome discard(Selection selection) {
+    return walk(
+        new Deed(actor, "discard", selection.toString(), clock),
+        selection,
+        (session, actions, records) -> actions.discard(records));
+  }
+
+  /**
+   * Gives the records new values.
+   *
+   * @param values texts by column; an empty one is null
+   * @param overwrite whether a record may replace a stored row that may be newer
+   */
+  public Fixed fix(
+      PreparedProcesses processes,
+      Selection selection,
+      Map<String, String> values,
+      boolean overwrite) {
+    if (values.isEmpty() && overwrite) {
+      return new Fixed(overwrite(processes, selection), new RemainingErrors());
+    }
+    if (values.isEmpty()) {
+      throw new RefusedException("Say what to change, as COLUMN=VALUE.");
+    }
+    Fix fix = new Fix(values, overwrite, selection.isInspected());
+    RemainingErrors remaining = new RemainingErrors();
+    Action action =
+        (session, actions, records) -> {
+          for (HeldRecord record : records) {
+            record.requireHeld();
+            Amendment amendment = processOf(processes, record).amend(session, record, fix);
+            actions.fix(record, amendment);
+            remaining.add(record.id(), amendment.remaining());
+          }
+        };
+    Deed deed =
+        new Deed(actor, "fix", selection + ": " + String.join(", ", values.keySet()), clock);
+    return new Fixed(walk(deed, selection, action), remaining);
+  }
+
+  private Outcome walk(Deed deed, Selection selection, Action action) {
+    names.require(selection.filter().process());
+    try (Session session = database.session()) {
+      // Nobody would ever settle a trigger for a process whose file is gone.
+      SelectionWalk walk =
+          new SelectionWalk(
+              session,
+              selection,
+              names::hasFile,
+              records -> {
+                action.apply(session, new Actions(session, actor, clock.instant()), records);
+                deed.count(session, records.get(0).process(), records.size());
+              });
+      try {
+        walk.run();
+      } catch (RefusedException | StoreException | UnfinishedException e) {
+        throw walk.committed() == 0 ? e : stoppedHalfway(walk, e);
+      } finally {
+        walk.triggered().forEach(process -> Starter.announce(settings, process));
+      }
+      return new Outcome(walk.committed(), walk.triggered());
+    }
+  }
+
+  private static UnfinishedException stoppedHalfway(SelectionWalk walk, RuntimeException cause) {
+    return new UnfinishedException(
+        "Stopped after %d of the records, which stay changed: %s"
+            .formatted(walk.committed(), cause.getMessage()),
+        cause);
+  }
+
+  static RefusedException cannotRun(HeldRecord record) {
+    return new RefusedException(
+        "Record %d is of the process \"%s\", which is disabled or gone. Bring it back, or discard the record."
+            .formatted(record.id(), record.process()));
+  }
+}

@@ -1,0 +1,88 @@
+package io.sluice.internal.operate;
+
+import io.sluice.internal.quarantine.Errors;
+import io.sluice.internal.quarantine.HeldStatus;
+import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.StoredError;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.InlineTable;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A row of the view {@code sluice_held}, with its version and every error that it has had. */
+public record RecordSummary(
+    long id,
+    String process,
+    @Nullable String source,
+    @Nullable Long line,
+    @Nullable String rowKey,
+    String payload,
+    HeldStatus status,
+    Instant heldAt,
+    @Nullable Instant resolvedAt,
+    long version,
+    List<Reason> errors) {
+
+  /** A row of the view {@code sluice_errors}. */
+  public record Reason(RecordError error, boolean open) {}
+
+  public RecordSummary {
+    errors = List.copyOf(errors);
+  }
+
+  /** The codes of its open errors or, once it is no longer held, of all that it had. */
+  public List<String> codes() {
+    return errors.stream()
+        .filter(reason -> reason.open() || status != HeldStatus.HELD)
+        .map(reason -> reason.error().code())
+        .distinct()
+        .toList();
+  }
+
+  static List<RecordSummary> of(Session session, List<Long> ids) {
+    Map<Long, List<StoredError>> errors = Errors.of(session, ids);
+    InlineTable wanted = InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
+    String sql =
+        """
+        select id, process, source, line, row_key, payload, status, held_at, resolved_at, version
+        from %s %s order by id
+        """;
+    List<RecordSummary> found = new ArrayList<>();
+    session.forEach(
+        sql.formatted(
+            wanted.sql(),
+            session.dialect().leftJoinByIndex("sluice_record", "r", "r.id = sluice_v0")),
+        row -> {
+          if (row.getObject("id") != null) {
+            found.add(read(row, errors.getOrDefault(row.getLong("id"), List.of())));
+          }
+        },
+        wanted.parameter(List.copyOf(ids)));
+    return found;
+  }
+
+  private static RecordSummary read(ResultSet row, List<StoredError> errors) throws SQLException {
+    HeldStatus status = Rows.constant(row, "status", HeldStatus.class);
+    return new RecordSummary(
+        row.getLong("id"),
+        row.getString("process"),
+        row.getString("source"),
+        Rows.longOrNull(row, "line"),
+        row.getString("row_key"),
+        row.getString("payload"),
+        status,
+        Rows.instant(row, "held_at"),
+        Rows.instantOrNull(row, "resolved_at"),
+        row.getLong("version"),
+        errors.stream()
+            .map(it -> new Reason(it.error(), status == HeldStatus.HELD && !it.mended()))
+            .toList());
+  }
+}

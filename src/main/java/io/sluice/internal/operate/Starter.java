@@ -1,0 +1,70 @@
+package io.sluice.internal.operate;
+
+import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.run.Audit;
+import io.sluice.internal.run.Cause;
+import io.sluice.internal.run.Failures;
+import io.sluice.internal.run.Kind;
+import io.sluice.internal.run.OkFile;
+import io.sluice.internal.run.Triggers;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+
+/** Starts a process by hand, whether Sluice is running now or only later. */
+public final class Starter {
+  private final Settings settings;
+  private final String process;
+
+  /** Refuses all but an enabled process. A mistake in another's file is no obstacle. */
+  public Starter(Settings settings, List<Kind> kinds, String process) {
+    Problems problems = new Problems();
+    Processes processes =
+        Processes.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
+    if (processes.find(process).isEmpty()) {
+      problems.throwIfAny();
+    }
+    this.settings = settings;
+    this.process = ProcessNames.enabled(processes, process).name();
+  }
+
+  /** For one of the processes that have been read already. */
+  public Starter(Settings settings, Processes processes, String process) {
+    this.settings = settings;
+    this.process = ProcessNames.enabled(processes, process).name();
+  }
+
+  /**
+   * Owes the run and writes the ok file.
+   *
+   * @param full whether the run compares everything
+   * @param force whether the next delivery may pass {@code maxRemoved}
+   */
+  public void trigger(Database database, boolean full, boolean force, String actor, Instant now) {
+    try (Session session = database.session()) {
+      Triggers.owe(session, process, Cause.MANUAL, full);
+      if (force) {
+        Triggers.force(session, process);
+      }
+      String detail = ((full ? "--full" : "") + (force ? " --force" : "")).strip();
+      Audit.record(session, actor, "trigger", process, detail.isEmpty() ? null : detail, now);
+      session.commitDurably();
+    }
+    announce(settings, process);
+  }
+
+  static void announce(Settings settings, String process) {
+    try {
+      new OkFile(settings.inbox(), process).write(Cause.MANUAL);
+    } catch (IOException e) {
+      throw new UnfinishedException(
+          "That is stored, but %s will run late, since its ok file cannot be written: %s"
+              .formatted(process, Failures.reasonOf(e)),
+          e);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package io.sluice.internal.operate;
+
+import io.sluice.internal.process.Problems;
+import io.sluice.internal.quarantine.RefusedException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The status by which an operator narrows a list. */
+final class Statuses {
+  private Statuses() {}
+
+  /** Refuses one that nothing can have. Null stands for any. */
+  static void require(@Nullable String status, List<String> known) {
+    if (status != null && !known.contains(status)) {
+      throw new RefusedException(
+          "Unknown status \"%s\". %s".formatted(status, Problems.advice(status, known)));
+    }
+  }
+}

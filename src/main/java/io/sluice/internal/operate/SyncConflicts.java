@@ -1,0 +1,80 @@
+package io.sluice.internal.operate;
+
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.quarantine.HeldStatus;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.sync.Difference;
+import io.sluice.internal.sync.Settlements;
+import io.sluice.internal.sync.Side;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What an operator can ask and do about fields that changed on both sides of a sync. */
+public final class SyncConflicts {
+  private static final Shape<Difference> FIELD =
+      Shape.<Difference>of()
+          .with("column", Difference::column)
+          .with("domino", Difference::domino)
+          .with("sql", Difference::sql);
+
+  public static final Shape<Settlements.Conflict> CONFLICT =
+      Shape.<Settlements.Conflict>of()
+          .with("id", Settlements.Conflict::id)
+          .with("process", Settlements.Conflict::process)
+          .with("unid", Settlements.Conflict::unid)
+          .with("key", Settlements.Conflict::key)
+          .with("fields", conflict -> FIELD.many(conflict.fields()))
+          .with("settled", Settlements.Conflict::settled);
+
+  private final Settings settings;
+  private final Database database;
+
+  public SyncConflicts(Settings settings, Database database) {
+    this.settings = settings;
+    this.database = database;
+  }
+
+  /** Oldest first, from above the given id on. Without a process, those of all. */
+  public Listing<Settlements.Conflict> list(@Nullable String process, long after) {
+    new ProcessNames(settings.home(), database).require(process);
+    return (limit, visitor) -> {
+      try (Session session = database.session()) {
+        RecordPages pages =
+            new RecordPages(
+                    session,
+                    new Filter(process, Settlements.CODE, null),
+                    HeldStatus.HELD,
+                    Query.of(""),
+                    RecordPages.lastId(session))
+                .after(after);
+        Stream.generate(pages::next)
+            .takeWhile(page -> !page.isEmpty())
+            .flatMap(page -> Quarantine.findAll(session, page).stream())
+            .flatMap(record -> Settlements.conflictOf(session, record).stream())
+            .limit(limit)
+            .forEach(visitor);
+      }
+    };
+  }
+
+  /**
+   * Lets one side win every field of a conflict, and triggers its process, which carries that out.
+   */
+  public Settlements.Conflict settle(long id, Side winner, String actor, Instant now) {
+    try (Session session = database.session()) {
+      Settlements.Conflict settled = Settlements.settle(session, id, winner, actor, now);
+      if (!new ProcessNames(settings.home(), database).hasFile(settled.process())) {
+        throw new RefusedException(
+            "Conflict %d is of the process \"%s\", which is disabled or gone."
+                .formatted(id, settled.process()));
+      }
+      session.commitDurably();
+      Starter.announce(settings, settled.process());
+      return settled;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package io.sluice.internal.packaging;
+
+import io.sluice.internal.packaging.Message.State;
+import io.sluice.internal.quarantine.Actions;
+import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.store.Session;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** An operator's cancelling of messages. The caller has the lock of their process, and commits. */
+public record Cancellation(Session session, String process, String actor, Instant now) {
+  /** Returns how many of them were still waiting or held. */
+  public long cancel(List<Long> ids) {
+    MessageTable table = new MessageTable(session);
+    Withdrawal withdrawal = new Withdrawal(session, process, now);
+    List<Long> loose = new ArrayList<>();
+    long others = 0;
+    for (Message listed : table.read(ids, 0).values()) {
+      if (listed.state() == State.QUEUED || listed.state() == State.PARKED) {
+        loose.add(listed.id());
+      } else {
+        // Cancelling another of its bundle or its instance has moved it.
+        Message message = table.one(listed.id());
+        others += discard(message, withdrawal) || withdrawal.withdraw(message) ? 1 : 0;
+      }
+    }
+    withdrawal.cancel(loose);
+    return others + loose.size();
+  }
+
+  /** A record that is this message alone is discarded, which its history then shows. */
+  private boolean discard(Message message, Withdrawal withdrawal) {
+    if (message.state() != State.HELD
+        || new Sidings(session, process).held(message.siding()).size() > 1) {
+      return false;
+    }
+    Optional<HeldRecord> record =
+        Quarantine.find(session, Objects.requireNonNull(message.record()))
+            .filter(HeldRecord::isHeld);
+    record.ifPresent(
+        held -> {
+          new Actions(session, actor, now).discard(List.of(held));
+          withdrawal.giveUp(message.siding());
+        });
+    return record.isPresent();
+  }
+}

@@ -1,0 +1,88 @@
+package io.sluice.internal.packaging;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import io.sluice.internal.format.Json;
+import io.sluice.internal.packaging.PackageDefinition.Interface;
+import io.sluice.internal.run.JsonBody;
+import io.sluice.internal.store.Session;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Makes the bodies of parcels, of the messages in hand and of those that it has to read. */
+final class Contents {
+  private static final ObjectReader BODIES = Json.MAPPER.readerFor(JsonBody.class);
+
+  private final PackageDefinition definition;
+  private final MessageTable table;
+  private final Map<Long, Message> inHand = new HashMap<>();
+  private Map<Long, Message> fetched = Map.of();
+
+  Contents(PackageDefinition definition, Session session, List<Message> messages) {
+    this.definition = definition;
+    table = new MessageTable(session);
+    messages.stream().filter(it -> it.payload() != null).forEach(it -> inHand.put(it.id(), it));
+  }
+
+  /** Reads what these parcels need, in place of what was read for others. */
+  void fetch(List<Parcel> parcels) {
+    fetched =
+        table.read(
+            parcels.stream()
+                .flatMap(it -> it.members.stream())
+                .filter(id -> !inHand.containsKey(id))
+                .toList());
+  }
+
+  List<Message> membersOf(Parcel parcel) {
+    List<Message> members = new ArrayList<>(parcel.members.size());
+    for (Long id : parcel.members) {
+      members.add(
+          Objects.requireNonNull(inHand.containsKey(id) ? inHand.get(id) : fetched.get(id)));
+    }
+    return members;
+  }
+
+  /** The messages keep the very text that they were sent in. */
+  String textOf(Parcel parcel) {
+    if (parcel.record != null) {
+      return HeldText.of(parcel.record);
+    }
+    List<Message> members = membersOf(parcel);
+    if (parcel.reason == null) {
+      return Objects.requireNonNull(members.get(0).payload());
+    }
+    String head =
+        "{\"key\":"
+            + keyOf(members.get(0))
+            + ",\"count\":"
+            + members.size()
+            + ",\"reason\":\""
+            + parcel.reason
+            + "\",\"messages\":[";
+    return members.stream().map(Message::payload).collect(Collectors.joining(",", head, "]}"));
+  }
+
+  JsonBody bodyOf(Parcel parcel) throws JsonProcessingException {
+    return BODIES.readValue(textOf(parcel));
+  }
+
+  /** As the first message has it, so that a number stays a number. */
+  private String keyOf(Message first) {
+    JsonPointer pointer =
+        definition.find(first.interfaceName()).map(Interface::correlate).orElse(null);
+    JsonNode message = Json.tree(Objects.requireNonNull(first.payload()));
+    if (pointer != null
+        && first.key() != null
+        && first.key().equals(Inspector.nameAt(message, pointer))) {
+      return Json.storable(message.at(pointer));
+    }
+    return first.key() == null || first.key().isEmpty() ? "null" : Json.storable(first.key());
+  }
+}

@@ -1,0 +1,130 @@
+package io.sluice.internal.packaging;
+
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.DefinitionReader;
+import io.sluice.internal.process.Located;
+import io.sluice.internal.run.Cause;
+import io.sluice.internal.run.Installation;
+import io.sluice.internal.run.Kind;
+import io.sluice.internal.run.Lifetime;
+import io.sluice.internal.run.Preparation;
+import io.sluice.internal.run.PreparedProcess;
+import io.sluice.internal.run.RunListener;
+import io.sluice.internal.run.RunReport;
+import io.sluice.internal.store.Session;
+import io.sluice.process.ConfigurationException;
+import io.sluice.store.StoreException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.camel.CamelContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The kind {@code package}: many small messages in, packages of one transaction each out. */
+public final class PackageKind implements Kind {
+  private static final Logger LOG = LoggerFactory.getLogger(PackageKind.class);
+
+  private final boolean standalone;
+
+  /** It is standalone where no host can add components to the context. */
+  public PackageKind(boolean standalone) {
+    this.standalone = standalone;
+  }
+
+  @Override
+  public DefinitionReader reader() {
+    return new PackageDefinitionReader(standalone);
+  }
+
+  @Override
+  public Object steps() {
+    return new PackageSteps();
+  }
+
+  @Override
+  public PreparedProcess prepare(Definition definition, Preparation preparation) {
+    return new PackageProcess((PackageDefinition) definition, preparation);
+  }
+
+  @Override
+  public long purge(Session session, Instant before, int rows) {
+    return Purge.some(session, before, rows);
+  }
+
+  @Override
+  public void attach(Installation installation) {
+    installation.addFlowForEachProcess(this);
+    Map<Source, String> claimed = new LinkedHashMap<>();
+    for (PreparedProcess process : installation.processes().all()) {
+      if (process instanceof PackageProcess own) {
+        attach(installation, own, claimed);
+      }
+    }
+  }
+
+  private static void attach(
+      Installation installation, PackageProcess process, Map<Source, String> claimed) {
+    PackageProcess.Running running = process.attach(installation);
+    Job job = running.job();
+    List<Source> sources = new ArrayList<>();
+    for (PackageDefinition.Interface via : process.definition().interfaces()) {
+      if (via.from() != null) {
+        Source source = Source.of(installation, process, via, running.reception());
+        requireNoRival(source, via.from(), claimed);
+        claimed.put(source, process.name() + "/" + via.name());
+        sources.add(source);
+      }
+    }
+    sources.forEach(installation::add);
+    installation.add(running.reception()::drain);
+    installation.add(job::drain);
+    installation.listen(
+        new RunListener() {
+          @Override
+          public void finished(RunReport run) {
+            if (run.process().equals(process.name()) && run.cause() != Cause.MESSAGE) {
+              job.wake();
+            }
+          }
+        });
+    runWithContext(installation.context(), running, sources);
+  }
+
+  private static void requireNoRival(Source source, Located from, Map<Source, String> claimed) {
+    claimed.forEach(
+        (other, name) -> {
+          if (source.competesWith(other)) {
+            throw new ConfigurationException(
+                "%s: from: %s reads the same topic with the same groupId, and each would record the other's messages again. Give each a topic of its own"
+                    .formatted(from.place(), name));
+          }
+        });
+  }
+
+  private static void runWithContext(
+      CamelContext context, PackageProcess.Running running, List<Source> sources) {
+    Runnable start =
+        () -> {
+          running.job().start();
+          sources.forEach(Source::start);
+        };
+    Lifetime.follow(context, start, () -> stop(running, sources));
+  }
+
+  private static void stop(PackageProcess.Running running, List<Source> sources) {
+    try {
+      for (Source source : sources) {
+        source.stop();
+      }
+      running.job().stop();
+      running.reception().drain();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (StoreException e) {
+      LOG.warn("A package could not be broken off: {}", e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package io.sluice.internal.packaging;
+
+import io.sluice.internal.process.Located;
+import io.sluice.internal.run.Failures;
+import io.sluice.internal.run.Installation;
+import io.sluice.internal.run.WorkSource;
+import io.sluice.process.ConfigurationException;
+import java.util.Objects;
+
+/** The consumer under an interface's {@code from}. */
+interface Source extends WorkSource {
+  /** Throws a configuration exception if Camel cannot make the endpoint. */
+  static Source of(
+      Installation installation,
+      PackageProcess process,
+      PackageDefinition.Interface via,
+      Reception reception) {
+    Located from = Objects.requireNonNull(via.from());
+    try {
+      return from.text().startsWith("kafka:")
+          ? new KafkaSource(installation, process, via, reception)
+          : new RouteSource(installation, process.name(), via, from.text());
+    } catch (org.apache.camel.RuntimeCamelException
+        | IllegalArgumentException
+        | NoClassDefFoundError e) {
+      Throwable reason = Objects.requireNonNullElse(e.getCause(), e);
+      throw new ConfigurationException(from.place() + ": from: " + Failures.reasonBehind(reason));
+    }
+  }
+
+  /** Whether both would take turns at the same messages, and each record those of the other. */
+  default boolean competesWith(Source other) {
+    return false;
+  }
+
+  /** Called once the context has started. */
+  default void start() {}
+
+  /** Called before the context stops. */
+  default void stop() throws InterruptedException {}
+}

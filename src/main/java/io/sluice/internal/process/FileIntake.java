@@ -1,0 +1,56 @@
+package io.sluice.internal.process;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Which files of the inbox a process takes, and when. */
+public final class FileIntake {
+  private final Located match;
+  private final Glob glob;
+  private final @Nullable Marker marker;
+  private final @Nullable Schedule expect;
+
+  /**
+   * Throws an {@link IllegalArgumentException} for a faulty pattern.
+   *
+   * @param match a glob over the file's name
+   * @param marker the pattern of the marker file's name, or null to take a file once it is stable
+   */
+  public FileIntake(Located match, @Nullable String marker) {
+    this(match, marker, null);
+  }
+
+  FileIntake(Located match, @Nullable String marker, @Nullable Schedule expect) {
+    this.expect = expect;
+    this.match = match;
+    this.glob = new Glob(match.text());
+    this.marker = marker == null ? null : new Marker(marker);
+  }
+
+  public Located match() {
+    return match;
+  }
+
+  public @Nullable String marker() {
+    return marker == null ? null : marker.toString();
+  }
+
+  /** By each of its firings a file should have come. */
+  public Optional<Schedule> expect() {
+    return Optional.ofNullable(expect);
+  }
+
+  public boolean matches(String fileName) {
+    return glob.matches(fileName);
+  }
+
+  /** The marker that a data file waits for; nothing if it is taken once stable. */
+  public Optional<String> markerOf(String fileName) {
+    return Optional.ofNullable(marker).map(pattern -> pattern.of(fileName));
+  }
+
+  /** Whether a name has the shape of this intake's markers, which a wide glob may fit too. */
+  public boolean isMarker(String fileName) {
+    return marker != null && marker.fits(fileName);
+  }
+}

@@ -1,0 +1,59 @@
+package io.sluice.internal.process;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A piece of YAML with its position. */
+sealed interface Node {
+  Place place();
+
+  /** The literal text, so that {@code NO} and {@code 010} stay what they are. */
+  record Scalar(Place place, String text, boolean quoted) implements Node {
+    boolean isOmitted() {
+      return !quoted && text.isEmpty();
+    }
+  }
+
+  record Sequence(Place place, List<Node> items) implements Node {}
+
+  record Member(Scalar key, Node value) {}
+
+  record Mapping(Place place, List<Member> members) implements Node {
+
+    /** Reports a repeated key, and keeps its first value. */
+    static Mapping of(Place place, List<Member> members, Problems problems) {
+      Map<String, Place> seen = new HashMap<>();
+      List<Member> distinct = new ArrayList<>();
+      for (Member member : members) {
+        Scalar key = member.key();
+        Place first = seen.putIfAbsent(key.text(), key.place());
+        if (first == null) {
+          distinct.add(member);
+        } else {
+          problems.add(
+              key.place(),
+              "\"" + key.text() + "\" is repeated; it first stands on line " + first.line());
+        }
+      }
+      return new Mapping(place, distinct);
+    }
+
+    Optional<Node> get(String key) {
+      return members.stream()
+          .filter(member -> member.key().text().equals(key))
+          .map(Member::value)
+          .findFirst();
+    }
+
+    Mapping without(String key) {
+      return new Mapping(
+          place, members.stream().filter(member -> !member.key().text().equals(key)).toList());
+    }
+  }
+
+  /** A value whose fault is reported already, so that readers pass over it in silence. */
+  record Broken(Place place) implements Node {}
+}

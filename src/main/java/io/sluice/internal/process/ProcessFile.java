@@ -1,0 +1,106 @@
+package io.sluice.internal.process;
+
+import io.sluice.internal.process.Node.Broken;
+import io.sluice.internal.process.Node.Mapping;
+import io.sluice.internal.process.Node.Member;
+import io.sluice.internal.process.Node.Scalar;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one file into its processes: one, or one for each parameter set. */
+final class ProcessFile {
+  private final Path path;
+  private final String family;
+  private final Place start;
+  private final Settings settings;
+  private final Problems problems;
+
+  ProcessFile(Path path, Settings settings, Problems problems) {
+    String fileName = path.getFileName().toString();
+    this.path = path;
+    this.family = fileName.substring(0, fileName.lastIndexOf('.'));
+    this.start = new Place(settings.home().nameOf(path), 1, 1);
+    this.settings = settings;
+    this.problems = problems;
+  }
+
+  List<Candidate> candidates() {
+    return TextFile.read(settings.home(), path, problems)
+        .flatMap(file -> YamlFile.parse(file, problems))
+        .flatMap(
+            root -> keys(root, "a process file holds keys with values, such as \"kind: load\""))
+        .flatMap(this::candidates)
+        .orElseGet(() -> List.of(Candidate.unreadable(family, null, start)));
+  }
+
+  private Optional<List<Candidate>> candidates(Mapping root) {
+    Optional<Node> parameters = root.get("parameters");
+    if (parameters.isEmpty()) {
+      return Optional.of(List.of(candidate(root, null, start)));
+    }
+    return keys(parameters.get(), "parameters takes named sets, such as {de: {country: DE}}")
+        .map(sets -> sets.members().stream().map(set -> candidate(root, set)).toList());
+  }
+
+  private Candidate candidate(Mapping root, Member set) {
+    Scalar name = set.key();
+    return values(set.value())
+        .map(values -> candidate(root, new ParameterSet(name.text(), values), name.place()))
+        .orElseGet(() -> Candidate.unreadable(family, name.text(), name.place()));
+  }
+
+  private Candidate candidate(Mapping root, @Nullable ParameterSet set, Place place) {
+    String setName = set == null ? null : set.name();
+    Substitution substitution =
+        new Substitution(new Placeholders(settings.sources(), set), problems);
+    Optional<Boolean> enabled =
+        root.get("enabled").map(substitution::in).map(this::flag).orElse(Optional.of(true));
+    if (enabled.isEmpty()) {
+      return Candidate.unreadable(family, setName, place);
+    }
+    Mapping rest = root.without("parameters").without("enabled");
+    return enabled.get()
+        ? new Candidate(family, setName, place, false, substitution.inMembers(rest))
+        : new Candidate(family, setName, place, true, null);
+  }
+
+  private Optional<Boolean> flag(Node node) {
+    if (node instanceof Scalar scalar && scalar.text().strip().matches("(?i)true|false")) {
+      return Optional.of(Scalars.flag(scalar.text().strip()));
+    }
+    return refuse(node, "enabled takes true or false");
+  }
+
+  private Optional<Map<String, String>> values(Node set) {
+    if (!(set instanceof Mapping mapping)) {
+      return set instanceof Scalar scalar && scalar.isOmitted()
+          ? Optional.of(Map.of())
+          : refuse(set, "a parameter set takes keys with values, such as {country: DE}");
+    }
+    Map<String, String> values = new HashMap<>();
+    for (Member member : mapping.members()) {
+      if (!(member.value() instanceof Scalar scalar)) {
+        return refuse(member.value(), "a parameter takes a single value");
+      }
+      values.put(member.key().text(), scalar.text());
+    }
+    return Optional.of(values);
+  }
+
+  private Optional<Mapping> keys(Node node, String otherwise) {
+    return node instanceof Mapping mapping && !mapping.members().isEmpty()
+        ? Optional.of(mapping)
+        : refuse(node, otherwise);
+  }
+
+  private <T> Optional<T> refuse(Node node, String message) {
+    if (!(node instanceof Broken)) {
+      problems.add(node.place(), message);
+    }
+    return Optional.empty();
+  }
+}

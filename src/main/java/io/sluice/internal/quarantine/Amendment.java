@@ -1,0 +1,40 @@
+package io.sluice.internal.quarantine;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record as it is after a fix.
+ *
+ * @param change the old and the new values, for its history
+ * @param displaced the other live records whose slot it takes
+ * @param remaining the errors that it would have if it were rechecked by itself now
+ * @param baseline set if the record may replace what the table has now
+ */
+public record Amendment(
+    String content,
+    @Nullable String slot,
+    @Nullable String rowKey,
+    String change,
+    List<Long> displaced,
+    List<RecordError> remaining,
+    @Nullable Baseline baseline) {
+  /** What the table has in the record's place; null for nothing. */
+  public record Baseline(@Nullable String digests) {}
+
+  /** One that leaves the record's baseline as it is. */
+  public Amendment(
+      String content,
+      @Nullable String slot,
+      @Nullable String rowKey,
+      String change,
+      List<Long> displaced,
+      List<RecordError> remaining) {
+    this(content, slot, rowKey, change, displaced, remaining, null);
+  }
+
+  public Amendment {
+    displaced = List.copyOf(displaced);
+    remaining = List.copyOf(remaining);
+  }
+}

@@ -1,0 +1,62 @@
+package io.sluice.internal.quarantine;
+
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.InlineTable;
+import io.sluice.internal.store.Session;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What is stored beside those records that need it, so that all others cost nothing for it. */
+public enum RecordDetail {
+  /** What the table had in the record's place when it was held. */
+  BASELINE("sluice_baseline", "digests"),
+  /** All its fields as delivered, declared or not. */
+  FIELDS("sluice_record_fields", "fields");
+
+  private final String table;
+  private final String column;
+
+  RecordDetail(String table, String column) {
+    this.table = table;
+    this.column = column;
+  }
+
+  /** By id, for those of the records that have one. */
+  public Map<Long, String> of(Session session, List<Long> records) {
+    Map<Long, String> details = new HashMap<>();
+    if (!records.isEmpty()) {
+      InlineTable ids = InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
+      String join = session.dialect().leftJoinByIndex(table, "d", "d.record_id = sluice_v0");
+      session.forEach(
+          "select record_id, %s from %s %s where record_id is not null"
+              .formatted(column, ids.sql(), join),
+          row -> details.put(row.getLong(1), row.getString(2)),
+          ids.parameter(records));
+    }
+    return details;
+  }
+
+  /** Gives records another one, or with null none. */
+  public void replace(Session session, Map<Long, @Nullable String> details) {
+    session.batch(
+        "delete from " + table + " where record_id = ?",
+        details.keySet().stream().<@Nullable Object[]>map(id -> new Object[] {id}).toList());
+    insert(session, details);
+  }
+
+  void insert(Session session, Map<Long, @Nullable String> details) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    details.forEach(
+        (id, detail) -> {
+          if (detail != null) {
+            rows.add(new Object[] {id, detail});
+          }
+        });
+    if (!rows.isEmpty()) {
+      session.dialect().insert(session, table, List.of("record_id", column), rows);
+    }
+  }
+}

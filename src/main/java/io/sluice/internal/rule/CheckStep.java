@@ -1,0 +1,49 @@
+package io.sluice.internal.rule;
+
+import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.store.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Fails a row for which an expression is false, or cannot be evaluated. */
+final class CheckStep extends ExpressionStep {
+  private final RuleDefinition.Check rule;
+  private final String sql;
+  private final @Nullable String place;
+
+  CheckStep(RuleDefinition.Check rule, Surroundings around) {
+    super(new Expression(rule.sql(), null, around));
+    this.rule = rule;
+    sql = rule.sql().text().strip().replaceAll("\\s+", " ");
+    place = inputs().length == 0 ? null : around.columns().place(inputs());
+  }
+
+  @Override
+  public Map<String, String> waitsFor() {
+    String what =
+        reads().tables().isEmpty()
+            ? "a row for which " + sql + " holds"
+            : "a change in " + reads().listed();
+    return Map.of(rule.code().text(), what);
+  }
+
+  @Override
+  void evaluate(Session session, List<Row> rows) {
+    expression.refute(
+        session,
+        rows,
+        (row, value) -> fail(row, Objects.requireNonNullElseGet(rule.message(), () -> why(row))),
+        (row, reason) -> fail(row, sql + " cannot be evaluated: " + reason));
+  }
+
+  private String why(Row row) {
+    String values = place == null ? "" : " for " + place + " = " + Columns.text(row, inputs());
+    return sql + " is false" + values;
+  }
+
+  private void fail(Row row, String message) {
+    row.fail(new RecordError(rule.code().text(), place, message));
+  }
+}

@@ -1,0 +1,42 @@
+package io.sluice.internal.rule;
+
+import io.sluice.internal.process.Located;
+import io.sluice.internal.store.Session;
+import java.util.List;
+import java.util.Map;
+
+/** Fills a column with the value of an expression. */
+final class DeriveStep extends ExpressionStep {
+  private final Columns columns;
+  private final int position;
+
+  DeriveStep(int position, Located sql, Surroundings around) {
+    super(new Expression(sql, around.columns().get(position).name(), around));
+    this.position = position;
+    columns = around.columns();
+  }
+
+  @Override
+  public int[] outputs() {
+    return new int[] {position};
+  }
+
+  @Override
+  public Map<String, String> waitsFor() {
+    if (reads().tables().isEmpty()) {
+      return Map.of();
+    }
+    String name = columns.get(position).name();
+    String what = "a change in " + reads().listed();
+    return Map.of(Columns.code("BAD_", name), what, Columns.code("MISSING_", name), what);
+  }
+
+  @Override
+  void evaluate(Session session, List<Row> rows) {
+    expression.select(
+        session,
+        rows,
+        (row, value) -> columns.assign(row, position, value),
+        (row, reason) -> columns.fail(row, position, "cannot be derived: " + reason));
+  }
+}

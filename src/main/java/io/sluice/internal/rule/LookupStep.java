@@ -1,0 +1,136 @@
+package io.sluice.internal.rule;
+
+import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.rule.Reference.Matches;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.StoredColumn;
+import io.sluice.internal.store.StoredTable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Fails a row that no row of a table matches, and copies columns from the one that does. */
+final class LookupStep implements Step {
+  private final RuleDefinition.Lookup rule;
+  private final Columns columns;
+  private final Reference reference;
+  private final List<StoredColumn> taken = new ArrayList<>();
+  private final int[] outputs;
+  private final int[] matched;
+  private final String place;
+  private final Reads reads;
+
+  private LookupStep(RuleDefinition.Lookup rule, StoredTable table, Surroundings around) {
+    this.rule = rule;
+    columns = around.columns();
+    reference = new Reference(rule.table().text(), table, rule.match(), around);
+    List<String> tables = new ArrayList<>(List.of(rule.table().text()));
+    if (rule.where() != null) {
+      SqlText where = new SqlText(rule.where().text());
+      reference.narrowTo(where);
+      tables.addAll(where.tables());
+    }
+    if (rule.valid() != null) {
+      reference.narrowTo(rule.valid());
+    }
+    rule.take()
+        .forEach(p -> Optional.ofNullable(reference.column(p.theirs())).ifPresent(taken::add));
+    outputs = columns.positionsOf(rule.take().stream().map(pair -> pair.mine().text()).toList());
+    matched = reference.matchedInputs();
+    place = columns.place(matched);
+    reads = around.readsOf(tables);
+  }
+
+  /** Empty if a table or column is unknown, which is then a problem. */
+  static Optional<Step> of(RuleDefinition.Lookup rule, Surroundings around) {
+    String name = rule.table().text();
+    Optional<StoredTable> table = around.schema().planned(name);
+    if (table.isEmpty() && around.processes().isWhole()) {
+      around.problems().unknown(rule.table().place(), "table", name, around.schema().names());
+    }
+    return table
+        .map(found -> new LookupStep(rule, found, around))
+        .filter(step -> step.reference.isWhole())
+        .map(Step.class::cast);
+  }
+
+  @Override
+  public int[] inputs() {
+    return reference.inputs();
+  }
+
+  @Override
+  public int[] outputs() {
+    return outputs;
+  }
+
+  @Override
+  public Reads reads() {
+    return reads;
+  }
+
+  @Override
+  public Map<String, String> waitsFor() {
+    Map<String, String> waits = new HashMap<>();
+    waits.put(rule.code().text(), "a matching row in " + rule.table());
+    for (int position : outputs) {
+      String name = columns.get(position).name();
+      waits.put(Columns.code("BAD_", name), "a change in " + rule.table());
+      waits.put(Columns.code("MISSING_", name), "a change in " + rule.table());
+    }
+    return waits;
+  }
+
+  @Override
+  public void tryOut(Session session) {
+    reference.seek(session, List.of(), taken);
+  }
+
+  @Override
+  public Evaluation open(Session session, boolean remembers) {
+    int[] inputs = inputs();
+    Memo<Matches> memo =
+        new Memo<>(inputs, remembers, rows -> reference.seek(session, rows, taken), Matches::first);
+    return rows -> {
+      memo.answer(rows, this::judge);
+      if (outputs.length > 0) {
+        rows.stream().filter(row -> !row.has(inputs)).forEach(this::takeNothing);
+      }
+    };
+  }
+
+  private void judge(Row row, Matches matches) {
+    if (matches.count() == 1) {
+      for (int i = 0; i < outputs.length; i++) {
+        columns.assign(row, outputs[i], matches.first().get(i));
+      }
+      return;
+    }
+    Arrays.stream(outputs).forEach(row::forget);
+    String message =
+        matches.count() == 0
+            ? Objects.requireNonNullElseGet(rule.message(), () -> why(row, " has no row with "))
+            : why(row, " has more than one row with ");
+    row.fail(new RecordError(rule.code().text(), place, message, Columns.text(row, matched)));
+  }
+
+  private String why(Row row, String finding) {
+    StringBuilder why = new StringBuilder(rule.table() + finding + reference.describe(row));
+    if (rule.where() != null) {
+      why.append(" where ").append(rule.where().text().strip());
+    }
+    if (rule.valid() != null) {
+      int[] at = columns.positionsOf(List.of(rule.valid().at().text()));
+      why.append(" that is valid at ").append(Columns.text(row, at));
+    }
+    return why.toString();
+  }
+
+  private void takeNothing(Row row) {
+    Arrays.stream(outputs).forEach(position -> columns.assign(row, position, null));
+  }
+}

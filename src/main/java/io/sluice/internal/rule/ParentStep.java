@@ -1,0 +1,114 @@
+package io.sluice.internal.rule;
+
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.Target;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.rule.Reference.Matches;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.StoredColumn;
+import io.sluice.internal.store.StoredTable;
+import io.sluice.internal.store.TableSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Fails a row whose parent is not loaded, or has a newer version that is held. */
+final class ParentStep implements Step {
+  private final RuleDefinition.Parent rule;
+  private final Columns columns;
+  private final String table;
+  private final Reference reference;
+  private final List<StoredColumn> key;
+  private final int[] inputs;
+
+  private enum Standing {
+    LOADED,
+    ABSENT,
+    HELD
+  }
+
+  private ParentStep(RuleDefinition.Parent rule, TableSpec parent, Surroundings around) {
+    this.rule = rule;
+    columns = around.columns();
+    table = parent.name();
+    StoredTable stored = around.schema().planned(table).orElseThrow();
+    reference = new Reference(table, stored, rule.match(), around);
+    key = parent.key().stream().map(name -> stored.column(name).orElseThrow()).toList();
+    inputs = reference.inputs();
+  }
+
+  /** Empty if the process or a column is unknown, which is then a problem. */
+  static Optional<ParentStep> of(RuleDefinition.Parent rule, Surroundings around) {
+    Optional<Definition> parent = around.processes().find(rule.process().text());
+    Optional<Target> target = parent.flatMap(Definition::target);
+    boolean disabled = around.processes().disabled().contains(rule.process().text());
+    if (target.isEmpty() && (parent.isPresent() || disabled)) {
+      String why = disabled ? "is disabled" : "fills no table";
+      around
+          .problems()
+          .add(rule.process().place(), "the parent \"%s\" %s.".formatted(rule.process(), why));
+    }
+    return target
+        .map(found -> new ParentStep(rule, found.table(), around))
+        .filter(step -> step.reference.isWhole());
+  }
+
+  @Override
+  public int[] inputs() {
+    return inputs;
+  }
+
+  @Override
+  public Reads reads() {
+    return new Reads(Set.of(table), false);
+  }
+
+  @Override
+  public Map<String, String> waitsFor() {
+    return Map.of(rule.code().text(), "its parent in " + rule.process());
+  }
+
+  @Override
+  public Evaluation open(Session session, boolean remembers) {
+    // Never remembered: a parent that is removed or held meanwhile must stop its children.
+    Memo<Standing> memo =
+        new Memo<>(inputs, false, rows -> standings(session, rows), any -> List.of());
+    return rows ->
+        memo.answer(
+            rows,
+            (row, standing) -> {
+              if (standing != Standing.LOADED) {
+                row.fail(error(row, standing == Standing.HELD));
+              }
+            });
+  }
+
+  private List<Standing> standings(Session session, List<Row> rows) {
+    List<Matches> found = reference.seek(session, rows, key);
+    int[] all = IntStream.range(0, key.size()).toArray();
+    List<String> slots = new ArrayList<>();
+    found.forEach(m -> slots.add(m.first().isEmpty() ? "" : Slots.ofKey(m.first().toArray(), all)));
+    Quarantine parents = new Quarantine(session, rule.process().text());
+    Set<String> held = parents.holdsAny() ? parents.heldAmong(slots) : Set.of();
+    List<Standing> standings = new ArrayList<>();
+    for (int i = 0; i < found.size(); i++) {
+      Standing present = held.contains(slots.get(i)) ? Standing.HELD : Standing.LOADED;
+      standings.add(found.get(i).count() == 0 ? Standing.ABSENT : present);
+    }
+    return standings;
+  }
+
+  RecordError error(Row row, boolean newerIsHeld) {
+    String finding = newerIsHeld ? " holds a newer version of the row" : " has not loaded a row";
+    String message =
+        Objects.requireNonNullElseGet(
+            rule.message(), () -> rule.process() + finding + " with " + reference.describe(row));
+    return new RecordError(
+        rule.code().text(), columns.place(inputs), message, Columns.text(row, inputs));
+  }
+}

@@ -1,0 +1,98 @@
+package io.sluice.internal.store;
+
+import java.sql.Savepoint;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * Work under a savepoint in the transaction that the host application has open on this thread. Its
+ * session is never committed or closed by Sluice.
+ */
+public final class JoinedTransaction {
+  private final Session session;
+  private final Savepoint start;
+
+  /** Only a transaction manager may ask a connection's holder whether it is in a transaction. */
+  private static final class Probe extends DataSourceTransactionManager {
+    private static final long serialVersionUID = 1L;
+
+    Probe(DataSource source) {
+      super(source);
+    }
+
+    boolean findsTransaction() {
+      return isExistingTransaction(doGetTransaction());
+    }
+  }
+
+  private JoinedTransaction(Session session) {
+    this.session = session;
+    start = session.savepoint();
+  }
+
+  public static boolean isOpenOn(DataSource source) {
+    return TransactionSynchronizationManager.hasResource(source)
+        && new Probe(source).findsTransaction();
+  }
+
+  /** Empty unless there is one that takes writes, and that tells of its end. */
+  public static Optional<JoinedTransaction> in(Database database) {
+    return TransactionSynchronizationManager.isSynchronizationActive()
+            && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()
+            && isOpenOn(database.dataSource())
+            && TransactionSynchronizationManager.getResource(database.dataSource())
+                instanceof ConnectionHolder holder
+        ? Optional.of(
+            new JoinedTransaction(new Session(holder.getConnection(), database.dialect())))
+        : Optional.empty();
+  }
+
+  public Session session() {
+    return session;
+  }
+
+  public void undo() {
+    session.rollback(start);
+  }
+
+  /** Leaves the work to the host, and has one of the two done when the host has decided. */
+  public void keep(Runnable committed, Runnable rolledBack) {
+    session.release(start);
+    whenOver(
+        () -> {
+          // A commit of H2 does not reach the disk by itself.
+          if (session.dialect() instanceof H2Dialect) {
+            session.dialect().sync(session);
+          }
+          committed.run();
+        },
+        rolledBack);
+  }
+
+  /** For any transaction on this thread. It comes before a broker's acknowledgement. */
+  public static void whenOver(Runnable committed, Runnable rolledBack) {
+    TransactionSynchronizationManager.registerSynchronization(
+        new TransactionSynchronization() {
+          @Override
+          public int getOrder() {
+            return HIGHEST_PRECEDENCE;
+          }
+
+          @Override
+          public void afterCommit() {
+            committed.run();
+          }
+
+          @Override
+          public void afterCompletion(int status) {
+            if (status != STATUS_COMMITTED) {
+              rolledBack.run();
+            }
+          }
+        });
+  }
+}

@@ -1,0 +1,73 @@
+package io.sluice.internal.store;
+
+import io.sluice.store.StoreException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/**
+ * Brings Sluice's own tables to the current version: {@code Vn.sql}, then the database's own {@code
+ * Vn.NAME.sql} if it has one. Flyway would add most of a second to every command.
+ */
+final class Migrations {
+  static final int CURRENT = 6;
+
+  private Migrations() {}
+
+  static void apply(Database database, Session session) {
+    if (storedVersion(session) == CURRENT) {
+      return;
+    }
+    session.dialect().prepareClaims(session);
+    Claim turn = database.claimSchema(session);
+    try (turn) {
+      migrate(session);
+    }
+  }
+
+  private static void migrate(Session session) {
+    session.execute("create table if not exists sluice_version (version bigint not null)");
+    for (long version = storedVersion(session) + 1; version <= CURRENT; version++) {
+      session.execute(script("V" + version + ".sql").orElseThrow());
+      script("V" + version + "." + session.dialect().name() + ".sql").ifPresent(session::execute);
+      if (version == 6) {
+        OldCredentials.remove(session);
+      }
+      session.update("insert into sluice_version values (?)", version);
+    }
+    session.commit();
+  }
+
+  private static long storedVersion(Session session) {
+    long version;
+    try {
+      version = session.number("select max(version) from sluice_version");
+    } catch (StoreException e) {
+      if (!e.isMissingTable()) {
+        throw e;
+      }
+      session.rollback();
+      return 0;
+    }
+    if (version > CURRENT) {
+      throw new StoreException(
+          new SQLException(
+              "the database has format %d, from a newer Sluice; this one knows formats up to %d"
+                  .formatted(version, CURRENT)));
+    }
+    return version;
+  }
+
+  private static Optional<String> script(String name) {
+    try (InputStream in = Migrations.class.getResourceAsStream("/io/sluice/migrations/" + name)) {
+      return in == null
+          ? Optional.empty()
+          : Optional.of(new String(in.readAllBytes(), StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

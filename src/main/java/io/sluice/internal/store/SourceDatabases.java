@@ -1,0 +1,74 @@
+package io.sluice.internal.store;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** The named databases that queries read, with drivers from the jars in a folder. */
+public final class SourceDatabases implements AutoCloseable {
+  private final Map<String, Address> addresses;
+  private final Path lib;
+  private @Nullable URLClassLoader drivers;
+
+  public SourceDatabases(Map<String, Address> addresses, Path lib) {
+    this.addresses = Map.copyOf(addresses);
+    this.lib = lib;
+  }
+
+  /** A new connection, which the caller closes. */
+  public Connection connect(String name) throws SQLException {
+    Address address = Objects.requireNonNull(addresses.get(name), name);
+    // DriverManager hides drivers that the calling class cannot see.
+    for (Driver driver : ServiceLoader.load(Driver.class, drivers())) {
+      if (driver.acceptsURL(address.url())) {
+        Properties properties = address.credentials();
+        if (driver instanceof org.postgresql.Driver) {
+          WatchfulSockets.chooseIn(properties);
+        }
+        Connection connection = driver.connect(address.url(), properties);
+        return driver instanceof org.postgresql.Driver || driver instanceof org.h2.Driver
+            ? inUtc(connection)
+            : connection;
+      }
+    }
+    throw new SQLException(
+        "no driver takes sluice.databases.%s.url; put the driver's jar in %s".formatted(name, lib));
+  }
+
+  private static Connection inUtc(Connection connection) throws SQLException {
+    try {
+      SessionZone.moveToUtc(connection);
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private synchronized ClassLoader drivers() {
+    if (drivers == null) {
+      drivers = Jars.in(lib);
+    }
+    return drivers;
+  }
+
+  @Override
+  public synchronized void close() {
+    try {
+      if (drivers != null) {
+        drivers.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.sluice.internal.sync;
+
+import io.sluice.internal.process.Glob;
+import io.sluice.internal.process.Located;
+import io.sluice.internal.store.ColumnSpec;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.TableSpec;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table under {@code attachments}.
+ *
+ * @param orderBy the item that lists the files' names in their order
+ * @param variants the longest side of each in pixels, by name
+ */
+record AttachmentRule(
+    Located table, Glob match, @Nullable String orderBy, SortedMap<String, Integer> variants) {
+  static final String ORIGINAL = "original";
+
+  /** Without {@code content}, whose type no process can declare. */
+  TableSpec spec() {
+    return new TableSpec(
+        table.text(),
+        List.of(
+            SyncDefinition.UNID,
+            new ColumnSpec("name", ColumnType.TEXT),
+            new ColumnSpec("variant", ColumnType.TEXT),
+            SyncDefinition.POSITION,
+            new ColumnSpec("size", ColumnType.INTEGER),
+            new ColumnSpec("time", ColumnType.TIMESTAMP)),
+        List.of("unid", "name", "variant"));
+  }
+}

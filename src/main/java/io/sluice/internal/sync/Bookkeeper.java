@@ -1,0 +1,176 @@
+package io.sluice.internal.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.internal.format.Json;
+import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.HeldStatus;
+import io.sluice.internal.quarantine.Holding;
+import io.sluice.internal.quarantine.Ledger;
+import io.sluice.internal.quarantine.Requests;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Records what has become of the documents of a chunk, in their transaction. */
+final class Bookkeeper {
+  private final Job job;
+  private final Plan plan;
+  private final Pairing pairing;
+  private final boolean sends;
+
+  /** One that sends notes the outgoing values first. Any other leaves them to the change table. */
+  Bookkeeper(Job job, Pairing pairing, boolean sends) {
+    this.job = job;
+    this.pairing = pairing;
+    this.sends = sends;
+    plan = job.plan();
+  }
+
+  void record(List<Candidate> chunk) {
+    Ledger ledger = job.ledger();
+    for (Candidate candidate : chunk) {
+      if (candidate.fate == null) {
+        hold(candidate, ledger);
+      } else if (passes(candidate) && candidate.record != null) {
+        close(candidate, candidate.record, ledger);
+      }
+    }
+    if (ledger.size() > 0) {
+      ledger.write(job.session());
+    }
+    agree(chunk);
+    job.changes().add(unidsOf(chunk, candidate -> candidate.merge().isAssigned()), false);
+    if (!sends) {
+      job.changes().add(unidsOf(chunk, candidate -> !candidate.outgoing().isEmpty()), false);
+      job.changes()
+          .add(unidsOf(chunk, candidate -> candidate.fate == Candidate.Fate.DELETING), true);
+    }
+  }
+
+  private static List<String> unidsOf(List<Candidate> chunk, Predicate<Candidate> wanted) {
+    return chunk.stream().filter(wanted).map(Candidate::unid).toList();
+  }
+
+  private static boolean passes(Candidate candidate) {
+    return switch (requireNonNull(candidate.fate)) {
+      case INSERTED, UPDATED, UNCHANGED, DELETING -> true;
+      default -> false;
+    };
+  }
+
+  private void hold(Candidate candidate, Ledger ledger) {
+    HeldRecord record = candidate.record;
+    String content = candidate.content(plan, false).encode();
+    if (record != null
+        && record.isHeld()
+        && (record.holding().content().equals(content) || keepsDecision(candidate, record))) {
+      ledger.recheck(record.id(), candidate.errors);
+      if (Requests.isOpen(job.session(), record)) {
+        Requests.answer(job.session(), record.id());
+      }
+      candidate.fate = Candidate.Fate.STILL_HELD;
+      return;
+    }
+    if (record != null) {
+      ledger.displace(record.id());
+    }
+    ObjectNode payload = Json.object().put("@unid", candidate.unid());
+    payload.setAll(candidate.document.items());
+    String fixed = candidate.isFixed() ? candidate.content(plan, true).encode() : null;
+    ledger.hold(
+        new Holding(
+            HeldContent.slotOf(candidate.unid()),
+            plan.rowKey(candidate.domino().values(), candidate.unid()),
+            job.run().direction().orElseThrow(),
+            null,
+            payload.toString(),
+            content,
+            fixed,
+            null,
+            null),
+        candidate.errors);
+    candidate.fate = Candidate.Fate.HELD;
+  }
+
+  /** A new record would bring back a conflict that is settled, and waits for something else now. */
+  private boolean keepsDecision(Candidate candidate, HeldRecord record) {
+    return candidate.merge().conflicts().isEmpty()
+        && isOfSameVersion(candidate, record)
+        && Settlements.conflictOf(job.session(), record)
+            .map(Settlements.Conflict::settled)
+            .isPresent();
+  }
+
+  private static boolean isOfSameVersion(Candidate candidate, HeldRecord record) {
+    return HeldContent.of(record).note().version().equals(candidate.document.version());
+  }
+
+  private static void close(Candidate candidate, HeldRecord record, Ledger ledger) {
+    if (record.isHeld() && (candidate.isFixed() || isOfSameVersion(candidate, record))) {
+      ledger.release(record.id());
+      candidate.released = candidate.fate != Candidate.Fate.DELETING;
+    } else if (record.status() != HeldStatus.RELEASED || !candidate.isFixed()) {
+      ledger.displace(record.id());
+    }
+  }
+
+  private void agree(List<Candidate> chunk) {
+    List<String> outdated = new ArrayList<>();
+    // In the order of the chunk, which is often that of the index.
+    Map<String, Agreement> fresh = new LinkedHashMap<>();
+    for (Candidate candidate : chunk) {
+      Agreement now = agreementOf(candidate);
+      candidate.agreement = now;
+      if (Objects.equals(now, candidate.storedAgreement)) {
+        continue;
+      }
+      if (candidate.storedAgreement != null || candidate.created) {
+        outdated.add(candidate.created ? pairing.originOf(candidate) : candidate.unid());
+      }
+      if (now != null) {
+        fresh.put(candidate.unid(), now);
+      }
+    }
+    job.agreements().forget(outdated);
+    job.agreements().add(fresh);
+  }
+
+  private @Nullable Agreement agreementOf(Candidate candidate) {
+    Agreement base = Objects.requireNonNullElse(candidate.base, Agreement.NONE);
+    if (candidate.fate == Candidate.Fate.DELETING) {
+      return base.withoutRow(candidate.document.version());
+    }
+    if (!passes(candidate)) {
+      // The change table is about to forget the deletion.
+      return candidate.rowDeleted ? base.withoutRow(base.version()) : candidate.storedAgreement;
+    }
+    Merge merge = candidate.merge();
+    Attachments.Fetched files = candidate.files;
+    boolean hasRow = candidate.stored != null || candidate.fate == Candidate.Fate.INSERTED;
+    if (!hasRow || (!job.definition().isTwoWay() && files == null && merge.agreed().isEmpty())) {
+      return null;
+    }
+    Map<String, Agreement.Pair> sent = new HashMap<>();
+    for (int position : sends ? merge.outgoing() : List.<Integer>of()) {
+      sent.put(
+          plan.field(position).link(),
+          Agreement.Pair.sending(requireNonNull(candidate.stored).value(position)));
+    }
+    String version = candidate.document.version();
+    return new Agreement(
+        version,
+        candidate.selected,
+        false,
+        merge.agreed(),
+        sent,
+        files == null ? base.files() : files.known(),
+        files == null ? base.filesOf() : files.asOf());
+  }
+}

@@ -1,0 +1,27 @@
+package io.sluice.internal.sync;
+
+import io.sluice.internal.process.Located;
+import io.sluice.internal.rule.Column;
+import io.sluice.internal.store.ColumnSpec;
+import io.sluice.internal.store.TableSpec;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A table under {@code children}.
+ *
+ * @param rows for each fixed row, the source of each column; for parallel lists, just one such row
+ */
+record Child(Located table, List<Column> columns, List<List<Source>> rows, boolean parallel) {
+  Child {
+    columns = List.copyOf(columns);
+    rows = List.copyOf(rows);
+  }
+
+  TableSpec spec() {
+    List<ColumnSpec> specs = new ArrayList<>(List.of(SyncDefinition.UNID, SyncDefinition.POSITION));
+    columns.forEach(
+        column -> specs.add(new ColumnSpec(column.name(), column.type(), column.value().length())));
+    return new TableSpec(table.text(), specs, List.of("unid", "position"));
+  }
+}

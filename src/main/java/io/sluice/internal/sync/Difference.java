@@ -1,0 +1,18 @@
+package io.sluice.internal.sync;
+
+import io.sluice.internal.rule.Excerpt;
+import org.jspecify.annotations.Nullable;
+
+/** A field that has changed on both sides, with the value of each. */
+public record Difference(String column, @Nullable String domino, @Nullable String sql) {
+  /** The row was deleted, and its document edited. */
+  static final Difference DELETION = new Difference("(row)", "edited", "deleted");
+
+  String describe() {
+    return "%s is %s in Domino and %s in SQL".formatted(column, shown(domino), shown(sql));
+  }
+
+  private static String shown(@Nullable String value) {
+    return value == null ? "empty" : Excerpt.of(value);
+  }
+}

@@ -1,0 +1,43 @@
+package io.sluice.internal.sync;
+
+import io.sluice.internal.store.Identity;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What is to be done to one row. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+sealed interface Edit {
+  @Nullable Object[] row();
+
+  /** The row of an attachment has its content after the declared columns. */
+  record Insert(@Nullable Object[] row) implements Edit {}
+
+  record Update(@Nullable Object[] row, BitSet changed) implements Edit {}
+
+  record Delete(@Nullable Object[] row) implements Edit {}
+
+  /** Deletes all rows of the document that a row belongs to. */
+  record Clear(@Nullable Object[] row) implements Edit {}
+
+  /** Writes a document's rows anew, where changing them one by one cannot get there. */
+  static List<Edit> rewriting(@Nullable Object[] anyStored, List<@Nullable Object[]> wanted) {
+    List<Edit> edits = new ArrayList<>(List.of(new Clear(anyStored)));
+    wanted.forEach(row -> edits.add(new Insert(row)));
+    return edits;
+  }
+
+  /** What makes the wanted row of the stored one, unless they are alike. */
+  static Optional<Edit> between(@Nullable Object @Nullable [] stored, @Nullable Object[] wanted) {
+    if (stored == null) {
+      return Optional.of(new Insert(wanted));
+    }
+    BitSet changed = new BitSet();
+    for (int i = 0; i < wanted.length; i++) {
+      changed.set(i, !Identity.same(stored[i], wanted[i]));
+    }
+    return changed.isEmpty() ? Optional.empty() : Optional.of(new Update(wanted, changed));
+  }
+}

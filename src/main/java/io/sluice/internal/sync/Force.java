@@ -1,0 +1,71 @@
+package io.sluice.internal.sync;
+
+import io.sluice.internal.run.Run;
+import io.sluice.internal.run.RunException;
+import io.sluice.internal.store.Rows;
+
+/**
+ * {@code trigger --force} opens one guard, once: the one that has refused last, or else the first
+ * that needs it. So letting rows go never deletes documents of which nobody was warned.
+ */
+final class Force {
+  private enum State {
+    NONE,
+    REMOVALS_REFUSED,
+    DELETIONS_REFUSED,
+    /** The run towards SQL has handed a force on. */
+    DELETIONS_FORCED
+  }
+
+  private final Run run;
+  private final State state;
+  private boolean used;
+
+  Force(Run run) {
+    this.run = run;
+    state =
+        run.session()
+            .find(
+                "select guard from sluice_sync where process = ?",
+                row -> Rows.constant(row, "guard", State.class),
+                run.process())
+            .orElse(State.NONE);
+  }
+
+  boolean isForRemovals() {
+    return run.isForced() && state != State.DELETIONS_REFUSED;
+  }
+
+  boolean isForDeletions() {
+    return state == State.DELETIONS_FORCED;
+  }
+
+  /** Fails the run, unless it is forced to remove rows all the same. */
+  void objectToRemovals(String reason) {
+    if (!isForRemovals()) {
+      store(State.REMOVALS_REFUSED);
+      run.checkpoint();
+      throw RunException.failed(
+          "%s, so nothing is removed. If that is as it should be, use \"sluice trigger %s --force\"."
+              .formatted(reason, run.process()));
+    }
+    used = true;
+  }
+
+  void endPull() {
+    boolean handsOn = run.isForced() && !used && state != State.REMOVALS_REFUSED;
+    run.useUpForce();
+    store(handsOn ? State.DELETIONS_FORCED : state == State.DELETIONS_REFUSED ? state : State.NONE);
+  }
+
+  void endPush(boolean refused) {
+    store(refused ? State.DELETIONS_REFUSED : State.NONE);
+    run.checkpoint();
+  }
+
+  private void store(State now) {
+    run.session()
+        .update(
+            "update sluice_sync set guard = ? where process = ?", Rows.word(now), run.process());
+  }
+}

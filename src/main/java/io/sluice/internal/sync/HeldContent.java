@@ -1,0 +1,72 @@
+package io.sluice.internal.sync;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.internal.format.Cell;
+import io.sluice.internal.format.Json;
+import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.rule.Slots;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the quarantine keeps of a document: enough to look whether a rule would pass, to fix it, and
+ * to show a conflict. A release reads the document anew.
+ */
+record HeldContent(Map<String, Cell> cells, Note note) {
+  private static final String NOTE = "";
+  private static final String EXACT = "exact";
+
+  /**
+   * What is no column.
+   *
+   * @param version of the document
+   * @param fromSql the columns whose values are not Domino's
+   */
+  record Note(
+      String unid,
+      String version,
+      boolean selected,
+      List<String> fromSql,
+      List<Difference> conflicts) {}
+
+  /** Where a document is held. This is where a {@code parent} rule looks, too. */
+  static String slotOf(String unid) {
+    return Slots.ofKey(new Object[] {unid}, new int[] {0});
+  }
+
+  static boolean isDocument(HeldRecord record) {
+    return !Refusals.isOne(record);
+  }
+
+  static HeldContent of(HeldRecord record) {
+    return decode(record.holding().currentContent());
+  }
+
+  static HeldContent decode(String content) {
+    ObjectNode members = Json.read(content, ObjectNode.class);
+    Note note = Json.MAPPER.convertValue(members.remove(NOTE), Note.class);
+    Map<String, Cell> cells = new LinkedHashMap<>();
+    members.forEachEntry(
+        (name, value) ->
+            cells.put(
+                name,
+                value.isObject()
+                    ? Cell.exact(value.path(EXACT).asText())
+                    : Cell.text(value.asText())));
+    return new HeldContent(cells, note);
+  }
+
+  String encode() {
+    ObjectNode members = Json.object();
+    cells.forEach(
+        (name, cell) -> {
+          if (cell.origin() == Cell.Origin.EXACT) {
+            members.putObject(name).put(EXACT, cell.text());
+          } else {
+            members.put(name, cell.text());
+          }
+        });
+    return Json.storable(members.putPOJO(NOTE, note));
+  }
+}

@@ -1,0 +1,161 @@
+package io.sluice.internal.sync;
+
+import io.sluice.internal.format.Cell;
+import io.sluice.internal.format.Values;
+import io.sluice.internal.process.Settings;
+import io.sluice.internal.rule.Columns;
+import io.sluice.internal.rule.OwnParent;
+import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.Rulebook;
+import io.sluice.internal.rule.Surroundings;
+import io.sluice.internal.run.Preparation;
+import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.Session;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What follows from a definition, worked out once. Thread-safe. */
+final class Plan {
+  private final SyncDefinition definition;
+  private final Settings settings;
+  private final Columns columns;
+  private final List<Columns> childColumns;
+  private final Rulebook rules;
+  private final int[] key;
+  private final int[] delivered;
+
+  Plan(SyncDefinition definition, Preparation preparation) {
+    this.definition = definition;
+    settings = preparation.settings();
+    columns = new Columns(definition.fields().stream().map(Field::column).toList());
+    childColumns =
+        definition.children().stream().map(child -> new Columns(child.columns())).toList();
+    rules =
+        new Rulebook(
+            definition.rules(),
+            new Surroundings(
+                definition.name(),
+                definition.table().text(),
+                columns,
+                preparation.processes(),
+                preparation.schema(),
+                preparation.database().dialect(),
+                preparation.problems()));
+    key = columns.positionsOf(definition.key());
+    delivered =
+        IntStream.range(0, definition.fields().size())
+            .filter(i -> columns.get(i).delivered())
+            .toArray();
+  }
+
+  SyncDefinition definition() {
+    return definition;
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  Field field(int position) {
+    return definition.fields().get(position);
+  }
+
+  int width() {
+    return definition.fields().size();
+  }
+
+  Columns childColumns(int child) {
+    return childColumns.get(child);
+  }
+
+  Rulebook rules() {
+    return rules;
+  }
+
+  /** The positions of the key's columns. */
+  int[] key() {
+    return key;
+  }
+
+  /** The positions of the columns that are not computed. */
+  int[] delivered() {
+    return delivered;
+  }
+
+  /** Types cells that stand at the positions of their columns. */
+  Row read(Cell[] cells) {
+    List<@Nullable Cell> given = new ArrayList<>(delivered.length);
+    for (int position : delivered) {
+      given.add(cells[position]);
+    }
+    return columns.read(given, null);
+  }
+
+  Row read(Map<String, Cell> cells) {
+    return read(
+        columns.names().stream()
+            .map(name -> cells.getOrDefault(name, ItemValues.EMPTY))
+            .toArray(Cell[]::new));
+  }
+
+  Map<String, Cell> byName(IntFunction<Cell> cells) {
+    Map<String, Cell> named = new LinkedHashMap<>();
+    for (int position : delivered) {
+      named.put(field(position).name(), cells.apply(position));
+    }
+    return named;
+  }
+
+  /** The identity of a row's key, unless it has none. */
+  @Nullable String keyOf(@Nullable Object[] row) {
+    for (int position : key) {
+      if (row[position] == null) {
+        return null;
+      }
+    }
+    return key.length == 0 ? null : Identity.of(row, key);
+  }
+
+  /** The key as people see it. */
+  String rowKey(@Nullable Object[] row, String otherwise) {
+    return keyOf(row) == null ? otherwise : Identity.join(row, key, Values::text);
+  }
+
+  /** Applies the rules. Sound rows that wait only for each other pass together. */
+  void validate(Session session, List<Row> rows) {
+    rules.open(session).validate(rows);
+    Map<Row, List<OwnParent>> pardoned = new LinkedHashMap<>();
+    for (OwnParent rule : rules.ownParents()) {
+      rows.stream()
+          .filter(rule::pardon)
+          .forEach(row -> pardoned.computeIfAbsent(row, any -> new ArrayList<>()).add(rule));
+    }
+    for (boolean failed = !pardoned.isEmpty(); failed; ) {
+      Set<@Nullable String> offered = new HashSet<>();
+      rules
+          .ownParents()
+          .forEach(
+              rule ->
+                  rows.stream()
+                      .filter(Row::isSound)
+                      .forEach(row -> offered.add(rule.offeredBy(row))));
+      failed = false;
+      for (Map.Entry<Row, List<OwnParent>> waiting : pardoned.entrySet()) {
+        Row row = waiting.getKey();
+        List<OwnParent> unmet =
+            waiting.getValue().stream()
+                .filter(rule -> !offered.contains(rule.neededBy(row)))
+                .toList();
+        unmet.forEach(rule -> rule.fail(row));
+        failed |= waiting.getValue().removeAll(unmet);
+      }
+    }
+  }
+}

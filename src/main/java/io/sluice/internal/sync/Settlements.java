@@ -1,0 +1,107 @@
+package io.sluice.internal.sync;
+
+import io.sluice.internal.quarantine.Actions;
+import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.run.Audit;
+import io.sluice.internal.run.ProcessStates;
+import io.sluice.internal.run.Triggers;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Held conflicts, and people's decisions about them. A run carries those out. */
+public final class Settlements {
+  /** The code of a conflict's error. */
+  public static final String CODE = SyncErrors.CONFLICT;
+
+  private static final String ACTION = "settle";
+  private static final int LOCK_SECONDS = 60;
+
+  private Settlements() {}
+
+  /**
+   * A document that is held as a conflict.
+   *
+   * @param id of its record in the quarantine
+   * @param settled the side that an operator has chosen, if no run has seen to that yet
+   */
+  public record Conflict(
+      long id,
+      String process,
+      String unid,
+      @Nullable String key,
+      List<Difference> fields,
+      @Nullable Side settled) {}
+
+  /** Empty for any other record. */
+  public static Optional<Conflict> conflictOf(Session session, HeldRecord record) {
+    // Only a sync's records have this source, and the content of others need not be JSON.
+    boolean ofSync =
+        Set.of(Sync.TO_SQL, Sync.TO_DOMINO).contains(String.valueOf(record.holding().source()))
+            && record.holding().delivery() == null;
+    if (!record.isHeld() || !ofSync || HeldContent.of(record).note().conflicts().isEmpty()) {
+      return Optional.empty();
+    }
+    HeldContent.Note read = HeldContent.of(record).note();
+    Side settled =
+        Actions.historyOf(session, record.id()).stream()
+            .filter(action -> action.action().equals(ACTION))
+            .map(action -> Side.valueOf(String.valueOf(action.detail()).toUpperCase(Locale.ROOT)))
+            .reduce((earlier, later) -> later)
+            .orElse(null);
+    return Optional.of(
+        new Conflict(
+            record.id(),
+            record.process(),
+            read.unid(),
+            record.holding().rowKey(),
+            read.conflicts(),
+            settled));
+  }
+
+  /** Records the decision and owes the run. The caller commits. */
+  public static Conflict settle(Session session, long id, Side winner, String actor, Instant now) {
+    ProcessStates.lockForOperator(session, record(session, id).process(), LOCK_SECONDS);
+    HeldRecord record = record(session, id);
+    Conflict conflict =
+        conflictOf(session, record)
+            .orElseThrow(
+                () ->
+                    new RefusedException(
+                        record.isHeld()
+                            ? "Record %d is no conflict.".formatted(id)
+                            : "Record %d is %s, not held. \"sluice conflicts list\" has the conflicts as they are now."
+                                .formatted(id, Rows.word(record.status()))));
+    new Actions(session, actor, now).note(record, ACTION, Rows.word(winner));
+    Audit.record(
+        session,
+        actor,
+        "settle",
+        record.process(),
+        "conflict %d for %s".formatted(id, Rows.word(winner)),
+        now);
+    Triggers.oweForRecords(session, record.process());
+    return new Conflict(
+        id, conflict.process(), conflict.unid(), conflict.key(), conflict.fields(), winner);
+  }
+
+  private static HeldRecord record(Session session, long id) {
+    return Quarantine.find(session, id)
+        .orElseThrow(() -> new RefusedException("There is no conflict " + id + "."));
+  }
+
+  /** A decision holds only for the very values that the operator was shown. */
+  static @Nullable Side winnerOf(Session session, HeldRecord record, Difference difference) {
+    return conflictOf(session, record)
+        .filter(conflict -> conflict.fields().contains(difference))
+        .map(Conflict::settled)
+        .orElse(null);
+  }
+}

@@ -1,0 +1,54 @@
+package io.sluice.internal.sync;
+
+import io.sluice.internal.format.BadValueException;
+import io.sluice.internal.format.Cell;
+import io.sluice.internal.process.Scalars;
+import io.sluice.internal.process.Section;
+import io.sluice.internal.process.Value;
+import io.sluice.internal.store.ColumnType;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Where a value comes from: an item of the document, a constant, or neither if it is computed. */
+record Source(@Nullable String item, @Nullable String constant) {
+  static final Source NONE = new Source(null, null);
+
+  /** Reads {@code item} or {@code const}. Without either, the item has the column's name. */
+  static Source read(Section options, String column) {
+    Value item = options.get("item");
+    Optional<String> constant = options.get("const").literal();
+    if (constant.isPresent()) {
+      item.refuse("a value comes from either \"item\" or \"const\", not both");
+      return new Source(null, constant.get());
+    }
+    return new Source(item.as(Source::itemName).orElse(column), null);
+  }
+
+  /** Such a name may stand in a query as it is. */
+  static String itemName(String text) {
+    if (!text.matches("[\\p{L}_$][\\p{L}\\p{N}_$]*")) {
+      throw Scalars.refusal(text, "the name of an item: use letters, digits, _ and $");
+    }
+    return text;
+  }
+
+  /** One cell for each of its values. */
+  List<Cell> cellsIn(Document document, ColumnType type) throws BadValueException {
+    if (item != null) {
+      return ItemValues.cells(document.item(item), type);
+    }
+    return constant == null ? List.of() : List.of(Cell.text(constant));
+  }
+
+  /** Its one value, which is empty if there is none. */
+  Cell cellIn(Document document, ColumnType type) throws BadValueException {
+    List<Cell> cells = cellsIn(document, type);
+    if (cells.size() > 1) {
+      throw new BadValueException(
+          "%s has %d values, and a column takes one; map it under \"children\""
+              .formatted(item, cells.size()));
+    }
+    return cells.isEmpty() ? ItemValues.EMPTY : cells.get(0);
+  }
+}

@@ -1,0 +1,223 @@
+package io.sluice.internal.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.Target;
+import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.Errors;
+import io.sluice.internal.quarantine.HeldPages;
+import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.StoredError;
+import io.sluice.internal.rule.Row;
+import io.sluice.internal.run.Cause;
+import io.sluice.internal.run.Fix;
+import io.sluice.internal.run.LogonGuard;
+import io.sluice.internal.run.Preparation;
+import io.sluice.internal.run.PreparedProcess;
+import io.sluice.internal.run.Run;
+import io.sluice.internal.store.ColumnSpec;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.Rehearsal;
+import io.sluice.internal.store.Schema;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.StoredColumn;
+import io.sluice.internal.store.StoredTable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.camel.CamelContext;
+
+/** A sync process that is ready to run. */
+final class Sync implements PreparedProcess {
+  static final String TO_SQL = "domino-to-sql";
+  static final String TO_DOMINO = "sql-to-domino";
+  private static final int PAGE = 1000;
+
+  private final SyncDefinition definition;
+  private final Plan plan;
+  private final LogonGuard logon = new LogonGuard("Domino");
+
+  Sync(SyncDefinition definition, Preparation preparation) {
+    this.definition = definition;
+    plan = new Plan(definition, preparation);
+    Schema schema = preparation.schema();
+    // The installer indexes the main table.
+    definition.targets().stream()
+        .skip(1)
+        .forEach(
+            target ->
+                schema.searchedBy(target.table().name(), List.of(SyncDefinition.UNID.name())));
+    if (!definition.key().isEmpty()) {
+      schema.searchedBy(definition.table().text(), definition.key());
+    }
+    if (definition.back().creates()) {
+      schema.searchedBy(definition.table().text(), List.of(SyncDefinition.ORIGIN.name()));
+    }
+    definition.targets().forEach(target -> requireFit(target, schema, preparation.problems()));
+    schema
+        .stored(definition.table().text())
+        .ifPresent(table -> requireFreeActive(table, preparation));
+  }
+
+  /**
+   * A document that takes a row over by its key makes it active, whatever that column has meant.
+   */
+  private void requireFreeActive(StoredTable table, Preparation preparation) {
+    StoredColumn active = table.column(SyncDefinition.ACTIVE.name()).orElse(null);
+    if (definition.key().isEmpty()
+        || active == null
+        || !active.comparesWith(ColumnType.BOOLEAN)
+        || table.column(SyncDefinition.UNID.name()).isPresent()) {
+      return;
+    }
+    try (Session session = preparation.database().session()) {
+      if (session.number(
+              "select 1 from %s where %s is false limit 1".formatted(table.sql(), active.sql()))
+          > 0) {
+        preparation
+            .problems()
+            .add(
+                definition.table().place(),
+                "%1$s.active is false in some rows, and a sync sets it to true for each document that it selects. Rename the column. If it is to be the sync's, run: alter table %1$s add column unid varchar"
+                    .formatted(definition.table()));
+      }
+    }
+  }
+
+  /** A table that exists may have one of a sync's own columns for something else. */
+  private static void requireFit(Target target, Schema schema, Problems problems) {
+    for (ColumnSpec own :
+        List.of(SyncDefinition.UNID, SyncDefinition.ACTIVE, SyncDefinition.POSITION)) {
+      schema
+          .stored(target.table().name())
+          .flatMap(table -> table.column(own.name()))
+          .filter(
+              column -> target.table().columns().contains(own) && !column.comparesWith(own.type()))
+          .ifPresent(
+              column ->
+                  problems.add(
+                      target.place(),
+                      "%s.%s is %s, and a sync needs it as %s."
+                          .formatted(
+                              target.table().name(), own.name(), column.typeName(), own.type())));
+    }
+  }
+
+  @Override
+  public Definition definition() {
+    return definition;
+  }
+
+  @Override
+  public boolean hasUsersSql() {
+    return plan.rules().hasUsersSql();
+  }
+
+  @Override
+  public void tryOut(Session session, Rehearsal rehearsal) {
+    plan.rules().tryOut(session, rehearsal);
+  }
+
+  @Override
+  public void install(Session session) {
+    Installer.install(session, definition);
+  }
+
+  @Override
+  public Map<String, String> waitsFor() {
+    Map<String, String> waits = new HashMap<>(plan.rules().waitsFor());
+    waits.put(SyncErrors.CONFLICT, "equal values on both sides, or \"sluice conflicts settle\"");
+    return waits;
+  }
+
+  @Override
+  public boolean watches(String table) {
+    return plan.rules().reads().mayInclude(table);
+  }
+
+  /** Goes by what the quarantine has of each document, so that a look never needs Domino. */
+  @Override
+  public boolean couldRelease(Session session) {
+    Set<String> codes = plan.rules().waitsFor().keySet();
+    if (!new Quarantine(session, name()).hasOpen(codes)) {
+      return false;
+    }
+    HeldPages pages = new HeldPages(session, name(), PAGE);
+    for (List<HeldRecord> page = pages.next(); !page.isEmpty(); page = pages.next()) {
+      Map<Long, Row> rows = new HashMap<>();
+      page.stream()
+          .filter(HeldContent::isDocument)
+          .forEach(record -> rows.put(record.id(), plan.read(HeldContent.of(record).cells())));
+      plan.validate(session, List.copyOf(rows.values()));
+      for (Map.Entry<Long, List<StoredError>> stored :
+          Errors.of(session, rows.keySet()).entrySet()) {
+        List<RecordError> now = requireNonNull(rows.get(stored.getKey())).errors();
+        if (stored.getValue().stream()
+            .anyMatch(
+                old ->
+                    !old.mended()
+                        && codes.contains(old.error().code())
+                        && now.stream().noneMatch(old.error()::continues))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public List<String> directions(Cause cause) {
+    return definition.isTwoWay() && cause != Cause.RESOLVER
+        ? List.of(TO_SQL, TO_DOMINO)
+        : List.of(TO_SQL);
+  }
+
+  @Override
+  public Object begin(Run run) {
+    return new Start(this, run);
+  }
+
+  /** A run that has yet to get its Camel context. */
+  record Start(Sync process, Run run) {}
+
+  Direction open(Run run, CamelContext context) {
+    logon.check(run);
+    Session session = run.session();
+    Continuity.requireCurrent(session, definition);
+
+    Wire wire = new Wire(definition.server(), reason -> logon.failed(run, reason));
+    Form form = new Form(definition, Domino.form(wire, definition.form()));
+    Domino domino = new Domino(definition.server(), wire, form, plan.settings().limits());
+    form.requireFit(run, domino);
+    Job job =
+        new Job(
+            plan,
+            run,
+            domino,
+            form,
+            new Outage(domino),
+            new Tables(definition, session, context),
+            new Agreements(session, name()),
+            new ChangeLog(session, definition),
+            new Force(run));
+    return run.direction().orElseThrow().equals(TO_SQL)
+        ? new Pull(job, Checkpoint.of(session, name()).orElse(null))
+        : new Push(job);
+  }
+
+  @Override
+  public void rehearse(Run run) {
+    throw new RefusedException(name() + " reads Domino, and takes no file.");
+  }
+
+  @Override
+  public Amendment amend(Session session, HeldRecord record, Fix fix) {
+    return Fixes.amend(plan, session, record, fix);
+  }
+}

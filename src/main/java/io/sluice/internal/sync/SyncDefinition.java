@@ -1,0 +1,160 @@
+package io.sluice.internal.sync;
+
+import io.sluice.internal.process.Basics;
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.Located;
+import io.sluice.internal.process.Target;
+import io.sluice.internal.rule.Column;
+import io.sluice.internal.rule.RuleDefinition;
+import io.sluice.internal.store.ColumnSpec;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.Digests;
+import io.sluice.internal.store.TableSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A process file of the kind {@code sync}. */
+record SyncDefinition(
+    Basics basics,
+    Server server,
+    String form,
+    @Nullable String select,
+    Duration overlap,
+    Duration reconcile,
+    Removal removal,
+    Located table,
+    List<String> key,
+    List<Field> fields,
+    List<RuleDefinition> rules,
+    List<Child> children,
+    List<AttachmentRule> attachments,
+    WayBack back)
+    implements Definition {
+  static final ColumnSpec UNID = new ColumnSpec("unid", ColumnType.TEXT);
+  static final ColumnSpec ACTIVE = new ColumnSpec("active", ColumnType.BOOLEAN);
+  static final ColumnSpec POSITION = new ColumnSpec("position", ColumnType.INTEGER);
+
+  /** Names a new row for as long as it has no document. */
+  static final ColumnSpec ORIGIN = new ColumnSpec("sluice_origin", ColumnType.TEXT);
+
+  SyncDefinition {
+    key = List.copyOf(key);
+    fields = List.copyOf(fields);
+    rules = List.copyOf(rules);
+    children = List.copyOf(children);
+    attachments = List.copyOf(attachments);
+  }
+
+  boolean isTwoWay() {
+    return back.creates() || back.deletes() || fields.stream().anyMatch(Field::goesBack);
+  }
+
+  /** The declared columns, then {@code unid} and {@code active}. */
+  TableSpec spec() {
+    List<ColumnSpec> specs = new ArrayList<>();
+    fields.forEach(
+        field ->
+            specs.add(
+                new ColumnSpec(
+                    field.name(), field.column().type(), field.column().value().length())));
+    specs.addAll(back.creates() ? List.of(UNID, ACTIVE, ORIGIN) : List.of(UNID, ACTIVE));
+    return new TableSpec(table.text(), specs, List.of(UNID.name()));
+  }
+
+  /** The items that it maps. */
+  List<String> items() {
+    Stream<Source> ofChildren =
+        children.stream().flatMap(child -> child.rows().stream()).flatMap(List::stream);
+    return Stream.concat(
+            Stream.concat(fields.stream().map(Field::source), ofChildren).map(Source::item),
+            attachments.stream().map(AttachmentRule::orderBy))
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
+  }
+
+  /** Those of its items that it takes several values from. */
+  List<String> lists() {
+    Stream<String> ofChildren =
+        children.stream()
+            .filter(Child::parallel)
+            .flatMap(child -> child.rows().get(0).stream())
+            .map(Source::item);
+    return Stream.concat(ofChildren, attachments.stream().map(AttachmentRule::orderBy))
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
+  }
+
+  /** Changes with whatever makes other rows of the same documents, or reads other documents. */
+  String signature() {
+    List<@Nullable Object> parts =
+        new ArrayList<>(
+            Arrays.asList(
+                server,
+                server.mode(),
+                server.richText(),
+                form,
+                select,
+                table,
+                key,
+                rules,
+                attachments,
+                back));
+    parts.addAll(List.of(removal.whenDeleted(), removal.whenUnselected()));
+    fields.forEach(
+        field -> parts.addAll(List.of(meaningOf(field.column()), field.source(), field.owner())));
+    for (Child child : children) {
+      parts.addAll(List.of(child.table(), child.rows(), child.parallel()));
+      child.columns().forEach(column -> parts.add(meaningOf(column)));
+    }
+    return Digests.of(parts.toString());
+  }
+
+  private static String meaningOf(Column column) {
+    return Arrays.asList(
+            column.name(), column.value(), column.required(), column.fallback(), column.derive())
+        .toString();
+  }
+
+  @Override
+  public Optional<Target> target() {
+    return Optional.of(new Target(spec(), table.place(), true));
+  }
+
+  @Override
+  public List<Target> targets() {
+    List<Target> all = new ArrayList<>(target().stream().toList());
+    children.forEach(child -> all.add(new Target(child.spec(), child.table().place(), true)));
+    attachments.forEach(rule -> all.add(new Target(rule.spec(), rule.table().place(), true)));
+    return all;
+  }
+
+  @Override
+  public List<Located> lookupTables() {
+    return rules.stream()
+        .flatMap(
+            rule ->
+                rule instanceof RuleDefinition.Lookup lookup
+                    ? Stream.of(lookup.table())
+                    : Stream.empty())
+        .toList();
+  }
+
+  @Override
+  public List<Located> parents() {
+    return rules.stream()
+        .flatMap(
+            rule ->
+                rule instanceof RuleDefinition.Parent parent
+                    ? Stream.of(parent.process())
+                    : Stream.empty())
+        .toList();
+  }
+}

@@ -1,0 +1,160 @@
+package io.sluice.internal.sync;
+
+import io.sluice.internal.process.Basics;
+import io.sluice.internal.process.Ceiling;
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.DefinitionReader;
+import io.sluice.internal.process.Located;
+import io.sluice.internal.process.Scalars;
+import io.sluice.internal.process.Section;
+import io.sluice.internal.process.TableKey;
+import io.sluice.internal.process.Value;
+import io.sluice.internal.rule.Column;
+import io.sluice.internal.rule.ColumnsReader;
+import io.sluice.internal.rule.DeclaredColumns;
+import io.sluice.internal.rule.RuleDefinition;
+import io.sluice.internal.rule.RulesReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads a process file of the kind {@code sync}. */
+final class SyncDefinitionReader implements DefinitionReader {
+  @Override
+  public String kind() {
+    return "sync";
+  }
+
+  @Override
+  public Optional<Definition> read(Basics basics, Section section) {
+    Optional<Server> server = section.require("domino").section().flatMap(Server::read);
+    Optional<String> form = section.require("form").text();
+    String select = section.get("select").as(Dql::condition).orElse(null);
+    Duration overlap = section.get("overlap").as(Scalars::duration).orElse(Duration.ofMinutes(5));
+    Duration reconcile = section.get("reconcile").as(Scalars::duration).orElse(Duration.ofHours(1));
+    Removal removal = removal(section);
+    Optional<Located> table = TableKey.read(basics, section);
+    Value columns = section.require("columns");
+    DeclaredColumns declared = new ColumnsReader(null, List.of()).read(columns);
+    List<String> key = declared.several(section.get("key"));
+    List<RuleDefinition> rules = new RulesReader(declared, key).read(section.get("rules"));
+    List<Field> fields = fields(columns, declared.columns(key));
+    checkKey(section.get("key"), key, fields);
+    checkCodes(section.get("rules"));
+    List<Child> children = PartsReader.children(section.get("children"));
+    List<AttachmentRule> attachments = PartsReader.attachments(section.get("attachments"));
+    WayBack back = wayBack(section);
+    if (server.isEmpty() || form.isEmpty() || table.isEmpty() || fields.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new SyncDefinition(
+            basics,
+            server.get(),
+            form.get(),
+            select,
+            overlap,
+            reconcile,
+            removal,
+            table.get(),
+            key,
+            fields,
+            rules,
+            children,
+            attachments,
+            back));
+  }
+
+  private static Removal removal(Section section) {
+    return new Removal(
+        section.get("whenDeleted").oneOf(Removal.Treatment.class).orElse(Removal.Treatment.REMOVE),
+        section
+            .get("whenUnselected")
+            .oneOf(Removal.Treatment.class)
+            .orElse(Removal.Treatment.DEACTIVATE),
+        section.get("maxRemoved").as(Ceiling::parse).orElse(Ceiling.USUAL_REMOVAL));
+  }
+
+  private static WayBack wayBack(Section section) {
+    Side winner =
+        section
+            .get("conflicts")
+            .oneOf("hold", "domino", "sql")
+            .filter(word -> !word.equals("hold"))
+            .map(word -> word.equals("sql") ? Side.SQL : Side.DOMINO)
+            .orElse(null);
+    return new WayBack(
+        winner,
+        section.get("create").flag().orElse(false),
+        section.get("delete").flag().orElse(false),
+        section.get("origin").as(Source::itemName).orElse("SluiceOrigin"));
+  }
+
+  private static List<Field> fields(Value declarations, List<Column> columns) {
+    Map<String, Section> options = PartsReader.optionsOf(declarations, "unid", "active");
+    List<Field> fields = new ArrayList<>();
+    for (Column column : columns) {
+      Section own = options.get(column.name());
+      Field field =
+          own == null ? new Field(column, Source.NONE, Field.Owner.DOMINO) : field(column, own);
+      if (own != null && fields.stream().anyMatch(other -> clash(field, other))) {
+        own.get("item")
+            .report(
+                "another column has the item %s too, so neither can go back to Domino"
+                    .formatted(field.item()));
+      }
+      fields.add(field);
+    }
+    return fields;
+  }
+
+  private static boolean clash(Field one, Field other) {
+    String item = one.source().item();
+    return item != null
+        && item.equalsIgnoreCase(other.source().item())
+        && (one.goesBack() || other.goesBack());
+  }
+
+  private static Field field(Column column, Section options) {
+    if (!column.delivered()) {
+      for (String key : List.of("item", "const", "owner")) {
+        options
+            .get(key)
+            .refuse("\"%s\" is computed, so it takes no %s".formatted(column.name(), key));
+      }
+      return new Field(column, Source.NONE, Field.Owner.DOMINO);
+    }
+    Source source = Source.read(options, column.name());
+    Field.Owner owner = options.get("owner").oneOf(Field.Owner.class).orElse(Field.Owner.DOMINO);
+    if (owner != Field.Owner.DOMINO) {
+      options.get("const").refuse("a constant has no item to go back to");
+      options.get("format").refuse("a value that is read by a format cannot go back to Domino");
+    }
+    return new Field(column, source, source.item() == null ? Field.Owner.DOMINO : owner);
+  }
+
+  private static void checkKey(Value value, List<String> key, List<Field> fields) {
+    fields.stream()
+        .filter(field -> key.contains(field.name()) && !field.column().delivered())
+        .forEach(
+            field ->
+                value.report(
+                    "the key cannot have \"%s\", which is computed".formatted(field.name())));
+  }
+
+  private static void checkCodes(Value rules) {
+    for (Section.Entry rule : rules.entries()) {
+      rule.key()
+          .text()
+          .filter(code -> SyncErrors.OWN_CODES.contains(code.toUpperCase(Locale.ROOT)))
+          .ifPresent(
+              code ->
+                  rule.key()
+                      .report(
+                          "the error code " + code + " is built in. Give this rule another name."));
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package io.sluice.internal.sync;
+
+import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.DefinitionReader;
+import io.sluice.internal.run.Kind;
+import io.sluice.internal.run.Preparation;
+import io.sluice.internal.run.PreparedProcess;
+
+/** The kind {@code sync}: Domino documents and SQL rows, kept in step. */
+public final class SyncKind implements Kind {
+  @Override
+  public DefinitionReader reader() {
+    return new SyncDefinitionReader();
+  }
+
+  @Override
+  public Object steps() {
+    return new SyncSteps();
+  }
+
+  @Override
+  public PreparedProcess prepare(Definition definition, Preparation preparation) {
+    return new Sync((SyncDefinition) definition, preparation);
+  }
+}

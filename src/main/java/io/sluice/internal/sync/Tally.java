@@ -1,0 +1,42 @@
+package io.sluice.internal.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.internal.run.Cause;
+import io.sluice.internal.run.Counts;
+import io.sluice.internal.run.Run;
+
+/** What one document counts as in a run. */
+@SuppressWarnings("ImmutableEnumChecker") // Counts is a record of numbers.
+enum Tally {
+  INSERTED(new Counts(1, 1, 0, 0, 0, 0, 0)),
+  UPDATED(new Counts(1, 0, 1, 0, 0, 0, 0)),
+  REMOVED(Counts.ofRemoved(1)),
+  SKIPPED(new Counts(1, 0, 0, 0, 1, 0, 0)),
+  HELD(new Counts(1, 0, 0, 0, 0, 1, 0)),
+  NOT_YET(Counts.NONE);
+
+  private static final Counts RELEASED = new Counts(0, 0, 0, 0, 0, 0, 1);
+
+  private final Counts counts;
+
+  Tally(Counts counts) {
+    this.counts = counts;
+  }
+
+  /** A document that stays held is news only to a run that was meant to release it. */
+  static Tally of(Candidate candidate, Run run) {
+    return switch (requireNonNull(candidate.fate)) {
+      case INSERTED -> INSERTED;
+      case UPDATED -> UPDATED;
+      case UNCHANGED, DISCARDED, DELETING -> SKIPPED;
+      case HELD -> HELD;
+      case STILL_HELD -> run.cause() == Cause.RESOLVER || run.isForChosenRecords() ? HELD : SKIPPED;
+      case DEFERRED, OVERTAKEN -> NOT_YET;
+    };
+  }
+
+  void count(Run run, boolean released) {
+    run.count(released && counts.selected() > counts.held() ? counts.plus(RELEASED) : counts);
+  }
+}

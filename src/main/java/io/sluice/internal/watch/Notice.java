@@ -1,0 +1,128 @@
+package io.sluice.internal.watch;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.sluice.internal.operate.OpenErrors;
+import io.sluice.internal.process.Secrets;
+import io.sluice.internal.rule.Excerpt;
+import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing to tell, which is stored until it has been sent.
+ *
+ * @param id the same each time that it is sent; 0 before it is stored
+ */
+record Notice(
+    long id,
+    Event event,
+    String process,
+    @Nullable String code,
+    @Nullable Long openRows,
+    @Nullable Long run,
+    @Nullable String source,
+    String text,
+    Instant at) {
+
+  private static final int LONGEST_TEXT = 2000;
+
+  enum Event {
+    ERROR_OPENED,
+    ERROR_CLOSED,
+    RUN_FAILED,
+    FILE_REJECTED
+  }
+
+  static Notice opened(OpenErrors.ByCode error, Instant now) {
+    long rows = error.openRows();
+    String extent = rows == 0 ? "is open" : "holds " + rows + (rows == 1 ? " record" : " records");
+    String text =
+        "%s: %s %s, waiting for %s"
+            .formatted(error.process(), error.code(), extent, error.waitsFor());
+    return new Notice(
+        0, Event.ERROR_OPENED, error.process(), error.code(), rows, null, null, text, now);
+  }
+
+  static Notice closed(String process, String code, Instant now) {
+    String text = process + ": " + code + " is closed";
+    return new Notice(0, Event.ERROR_CLOSED, process, code, 0L, null, null, text, now);
+  }
+
+  static Notice of(RunReport run) {
+    boolean failed = run.status() == RunStatus.FAILED;
+    String what =
+        failed
+            ? "run " + run.id() + " failed"
+            : Objects.toString(run.source(), "run " + run.id()) + " was rejected";
+    return new Notice(
+        0,
+        failed ? Event.RUN_FAILED : Event.FILE_REJECTED,
+        run.process(),
+        null,
+        null,
+        run.id(),
+        run.source(),
+        run.process() + ": " + what + ": " + run.message(),
+        Objects.requireNonNullElse(run.finishedAt(), run.startedAt()));
+  }
+
+  void store(Session session) {
+    session.update(
+        "insert into sluice_notice values (nextval('sluice_notice_id'), ?, ?, ?, ?, ?, ?, ?, ?)",
+        Rows.word(event),
+        process,
+        code,
+        openRows,
+        run,
+        source,
+        Excerpt.cut(Secrets.mask(text), LONGEST_TEXT),
+        at);
+  }
+
+  /** Notices with the same topic keep their order, whatever happens. */
+  String topic() {
+    return process + " " + Objects.toString(code, event.name());
+  }
+
+  static Optional<Notice> after(Session session, long id) {
+    return session.find(
+        "select * from sluice_notice where id > ? order by id limit 1",
+        row ->
+            new Notice(
+                row.getLong("id"),
+                Rows.constant(row, "event", Event.class),
+                row.getString("process"),
+                row.getString("code"),
+                Rows.longOrNull(row, "open_rows"),
+                Rows.longOrNull(row, "run_id"),
+                row.getString("source"),
+                row.getString("summary"),
+                Rows.instant(row, "noted_at")),
+        id);
+  }
+
+  void forget(Session session) {
+    session.update("delete from sluice_notice where id = ?", id);
+  }
+
+  /** As one line of JSON, whose {@code text} is what the webhooks of chat services show. */
+  String json() {
+    return JsonNodeFactory.instance
+            .objectNode()
+            .put("id", id)
+            .put("event", Rows.word(event))
+            .put("process", process)
+            .put("code", code)
+            .put("open_rows", openRows)
+            .put("run", run)
+            .put("source", source)
+            .put("at", at.toString())
+            .put("text", text)
+        + "\n";
+  }
+}

@@ -1,0 +1,104 @@
+package io.sluice.internal.watch;
+
+import io.sluice.internal.quarantine.OldRecords;
+import io.sluice.internal.run.ClockSkew;
+import io.sluice.internal.run.Installation;
+import io.sluice.internal.run.Kind;
+import io.sluice.internal.run.Mishaps;
+import io.sluice.internal.run.OldRuns;
+import io.sluice.internal.store.Session;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Deletes what has been finished for longer than {@code sluice.retention}, a batch at a time. */
+final class Retention implements Chore {
+  private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
+  private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+  private static final int ROWS = 1000;
+
+  private final Installation installation;
+  private final Duration kept;
+  private Instant lastRound = Instant.MIN;
+  private Instant nextRound = Instant.MIN;
+
+  Retention(Installation installation) {
+    this.installation = installation;
+    kept = installation.processes().settings().retention();
+  }
+
+  @Override
+  public String name() {
+    return "retention";
+  }
+
+  @Override
+  public boolean isDue(Session session, boolean last) {
+    Instant now = installation.clock().instant();
+    return !now.isBefore(nextRound) || ClockSkew.isAhead(lastRound, now);
+  }
+
+  @Override
+  public void work(Session session) {
+    Instant now = installation.clock().instant();
+    Instant before = now.minus(kept);
+    long rows = 0;
+    for (Kind kind : installation.processes().kinds()) {
+      long deleted;
+      do {
+        deleted = kind.purge(session, before, ROWS);
+        session.commit();
+        rows += deleted;
+      } while (deleted > 0 && !installation.isStopping());
+    }
+    if (installation.processes().settings().notifyTo().isEmpty()) {
+      Mishaps.forget(session, before);
+    }
+    Mishaps.redate(session, now);
+    long records = walk(session, "sluice_record", "held_at", before, OldRecords::delete);
+    long runs = walk(session, "sluice_run", "started_at", before, OldRuns::delete);
+    rows += session.update("delete from sluice_absence where resolved_at < ?", before);
+    session.commit();
+    if (rows + records + runs > 0) {
+      LOG.info(
+          "Deleted what ended before {}: {} runs, {} resolved records, {} other rows",
+          before.truncatedTo(ChronoUnit.SECONDS),
+          runs,
+          records,
+          rows);
+    }
+    lastRound = now;
+    nextRound = now.plus(Collections.min(List.of(kept, LONGEST_PAUSE)));
+  }
+
+  /** Deletes what is over among the rows with ids from {@code from} to before {@code to}. */
+  private interface Window {
+    long delete(Session session, long from, long to, Instant before);
+  }
+
+  /**
+   * Ids rise with time, so the walk ends at the first window that has nothing old enough. Rows from
+   * a clock that was ahead say nothing about those behind them.
+   */
+  private long walk(Session session, String table, String begun, Instant before, Window window) {
+    String seek = "select id from " + table + " where id >= ? order by id limit 1";
+    String old =
+        "select count(*) from %s where id >= ? and id < ? and %s not between ? and ?"
+            .formatted(table, begun);
+    Instant credible = ClockSkew.latestCredible(installation.clock().instant());
+    long deleted = 0;
+    for (long from = session.number(seek, 0);
+        from > 0
+            && session.number(old, from, from + ROWS, before, credible) > 0
+            && !installation.isStopping();
+        from = session.number(seek, from + ROWS)) {
+      deleted += window.delete(session, from, from + ROWS, before);
+      session.commit();
+    }
+    return deleted;
+  }
+}

@@ -1,6 +1,0 @@
-package io.sluice.process;
-
-import java.time.ZoneId;
-
-/** A Quartz cron expression in a time zone. */
-public record Schedule(String cron, ZoneId zone) {}

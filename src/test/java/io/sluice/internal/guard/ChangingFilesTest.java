@@ -1,0 +1,227 @@
+package io.sluice.internal.guard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.Sluice;
+import io.sluice.testing.Waiting;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.ConnectException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.camel.Processor;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** Files that are still being written, that grow or are edited, and that wait together. */
+class ChangingFilesTest extends RoutesOnBothDatabases {
+  private static final String BOOK = "sql:insert into booked values (cast(:#n as integer))";
+  private static final String CSV = "- unmarshal: {csv: {useMaps: true}}";
+
+  @BeforeEach
+  void makeTableWithoutAKey() {
+    home.execute("create table booked (n integer check (n > 0))");
+  }
+
+  private void route(String options, String before) throws IOException {
+    write(
+        "routes/orders.yaml",
+        """
+        - from:
+            uri: "file:{{sluice.home}}/data/in?initialDelay=0&delay=10%s"
+            steps:
+        %s      - split: {simple: "${body}", steps: [to: "%s"]}
+        """
+            .formatted(options, before.indent(6), BOOK));
+  }
+
+  private List<String> booked() {
+    return home.rows("select n from booked order by n");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void fileIsNotTakenWhileItsSenderHasItOpen() throws IOException {
+    route("", CSV);
+    write("data/in/a.csv", "");
+    try (OutputStream sender = Files.newOutputStream(home.root().resolve("data/in/a.csv"))) {
+      sender.write("n\n1\n2".getBytes(StandardCharsets.UTF_8));
+      write("data/in/b.csv", "n\n7\n");
+      home.start(Sluice.Builder::homeRoutes);
+      home.awaitRuns(1);
+      assertThat(booked()).containsExactly("7");
+      sender.write("50\n3\n".getBytes(StandardCharsets.UTF_8));
+    }
+
+    home.awaitRuns(1);
+
+    assertThat(booked()).containsExactly("1", "3", "7", "250");
+  }
+
+  /** The second name lets the test write to the file without having had it open. */
+  private void growAfterItWasTaken() throws IOException {
+    write("data/elsewhere.csv", "n\n1\n2\n");
+    Path sender = home.root().resolve("data/elsewhere.csv");
+    Path file = Files.createDirectories(home.root().resolve("data/in")).resolve("a.csv");
+    Files.createLink(file, sender);
+    home.start(Sluice.Builder::homeRoutes);
+    Waiting.untilAsserted(() -> assertThat(file).doesNotExist());
+    Files.writeString(sender, "2\n3\n", StandardOpenOption.APPEND);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void fileThatGrowsAfterItWasRemovedGivesTheRest() throws IOException {
+    route("&delete=true", CSV);
+
+    growAfterItWasTaken();
+
+    Waiting.untilAsserted(() -> assertThat(booked()).containsExactly("1", "2", "2", "3"));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void fileThatGrowsAfterItWasMovedIsReportedIfItsRecordsWouldDouble() throws IOException {
+    route("", CSV);
+    home.process("orders", "kind: route\nrepeats: load");
+
+    growAfterItWasTaken();
+
+    Waiting.untilAsserted(
+        () -> assertThat(held.lastMessage()).contains("a.csv has grown after it was taken"));
+    assertThat(booked()).containsExactly("1", "2");
+  }
+
+  @Test
+  void singlePassWaitsForTheQuietTime() throws IOException {
+    home.set("sluice.inbox.quiet", "1s");
+    route("&noop=true&idempotent=false", CSV);
+    write("data/in/a.csv", "n\n1\n");
+    Files.setLastModifiedTime(
+        home.root().resolve("data/in/a.csv"),
+        FileTime.fromMillis(System.currentTimeMillis() + 3_600_000));
+
+    assertThat(runOnce()).containsExactly("orders file: 1 selected, 1 inserted");
+  }
+
+  @Test
+  void grownFileGivesOnlyWhatIsNewAndAnotherOfItsNameGivesAll() throws IOException {
+    route("", CSV);
+    write("data/in/a.csv", "n\n1\n-2\n1\n");
+    runOnce();
+
+    write("data/in/a.csv", "n\r\n1\r\n-2\r\n1\r\n1\r\n3\r\n");
+    assertThat(runOnce()).containsExactly("orders file: 5 selected, 2 inserted, 3 skipped");
+    assertThat(booked()).containsExactly("1", "1", "1", "3");
+    assertThat(home.quarantine()).containsExactly(",held");
+
+    write("data/in/a.csv", "n\n3\n1\n");
+    assertThat(runOnce()).containsExactly("orders file: 2 selected, 2 inserted");
+  }
+
+  @Test
+  void arrayThatGrowsWhereItLiesIsTakenUpByAService() throws IOException {
+    route("&noop=true", "- unmarshal: {json: {}}");
+    write("data/in/a.json", "[{\"n\": 1}, {\"n\": 2}\n]\n");
+    home.start(Sluice.Builder::homeRoutes);
+    home.awaitRuns(1);
+
+    write("data/in/a.json", "[{\"n\": 1}, {\"n\": 2}, {\"n\": 1}\n]\n");
+
+    Waiting.untilAsserted(() -> assertThat(booked()).containsExactly("1", "1", "2"));
+  }
+
+  @Test
+  void grownFileThatReplacesItsTableGivesAllOfItsRecords() throws IOException {
+    route("", "- to: \"sql:delete from booked\"\n" + CSV);
+    write("data/in/a.csv", "n\n1\n");
+    runOnce();
+
+    write("data/in/a.csv", "n\n1\n2\n");
+    runOnce();
+
+    assertThat(booked()).containsExactly("1", "2");
+  }
+
+  @Test
+  void fileThatIsEditedAfterItsRunHasFailedDoublesNothing() throws IOException {
+    route("", CSV);
+    home.process("orders", "kind: route\nonFailure: fail");
+    write("data/in/a.csv", "n\n1\n2\n-3\n2\n-5\n");
+    runOnce();
+
+    write("data/in/a.csv", "n\n9\n1\n2\n3\n2\n-5\n");
+    runOnce();
+    runOnce();
+    write("data/in/a.csv", "n\n9\n1\n2\n3\n2\n5\n");
+    runOnce();
+
+    assertThat(booked()).containsExactly("1", "2", "2", "3", "5", "9");
+  }
+
+  private Host hostWith(Processor step) throws Exception {
+    return new Host(
+        home,
+        r ->
+            r.from("file:" + home.root().resolve("in"))
+                .routeId("orders")
+                .convertBodyTo(String.class)
+                .split()
+                .tokenize("\n")
+                .process(step)
+                .setHeader("n", r.body())
+                .to(BOOK)
+                .to("mock:booked"));
+  }
+
+  @Test
+  void fileThatGrowsDuringItsRunStaysForTheNext() throws Exception {
+    write("in/a", "1\n2\n");
+    Path file = home.root().resolve("in/a");
+    AtomicBoolean first = new AtomicBoolean(true);
+
+    for (int start = 0; start < 2; start++) {
+      try (Host started =
+          hostWith(
+              any ->
+                  Files.writeString(
+                      file, first.getAndSet(false) ? "3\n" : "", StandardOpenOption.APPEND))) {
+        started.settle();
+      }
+    }
+
+    assertThat(booked()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void filesGoOldestFirstAndNoneOvertakesOneThatHasMetAnOutage() throws Exception {
+    List<String> names = List.of("m", "z", "a", "k");
+    for (int i = 0; i < names.size(); i++) {
+      write("in/" + names.get(i), String.valueOf(i + 1));
+      Files.setLastModifiedTime(
+          home.root().resolve("in/" + names.get(i)), FileTime.fromMillis(1000L * (i + 1)));
+    }
+    try (Host away =
+        hostWith(
+            it -> {
+              if (it.getMessage().getBody().equals("2")) {
+                throw new ConnectException("away");
+              }
+            })) {
+      away.settle();
+    }
+    assertThat(booked()).containsExactly("1");
+
+    host = hostWith(any -> {});
+    host.settle();
+
+    assertThat(host.received("booked")).containsExactly("2", "3", "4");
+  }
+}

@@ -1,0 +1,107 @@
+package io.sluice.internal.load;
+
+import io.sluice.Sluice;
+import io.sluice.internal.operate.Filter;
+import io.sluice.internal.operate.Operator;
+import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.Starter;
+import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.testing.OnBothDatabases;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Tests of the load {@code t}, beside the reference {@code ref}, with an operator at hand. */
+abstract class OnALoad extends OnBothDatabases {
+  static final String KNOWN = "rules: {UNKNOWN: {lookup: ref, match: {name: name}}}\n";
+
+  private boolean running;
+
+  /** Declares {@code t} with these keys, or changes it. */
+  void declare(String keys) {
+    restart();
+    home.load("ref", "key: [name]\ncolumns: {name: text}").load("t", keys);
+  }
+
+  /** As {@link #declare}, with the name {@code ok} in the reference. */
+  void declareWithReference(String keys) {
+    declare(keys + "\n" + KNOWN);
+    know("ok");
+  }
+
+  /** Has the next work done by a new engine, which reads the home's files again. */
+  void restart() {
+    home.stop();
+    running = false;
+  }
+
+  /** Does all that is due, and returns the runs. */
+  List<String> work() {
+    if (!running) {
+      home.start(builder -> builder.pace(Engine.Pace.ONCE));
+      running = true;
+    }
+    return home.settle();
+  }
+
+  /** Delivers a file to {@code t}, and returns the runs. */
+  List<String> deliver(String... lines) {
+    home.deliver("t.csv", lines);
+    return work();
+  }
+
+  /** Adds a name to the reference, and returns the runs that follow. */
+  List<String> know(String name) {
+    home.deliver("ref.csv", "name", name);
+    return work().stream().filter(run -> !run.startsWith("ref ")).toList();
+  }
+
+  List<String> trigger(boolean full, boolean force) {
+    new Starter(home.settings(), Sluice.kinds(), "t")
+        .trigger(home.database(), full, force, "olga", Instant.now());
+    return work();
+  }
+
+  List<String> table() {
+    return home.rows("select * from t").stream().sorted().toList();
+  }
+
+  List<String> messages() {
+    return home.rows(
+        "select message from sluice_errors where status = 'open' order by held_id, code");
+  }
+
+  Operator operator() {
+    return new Operator(home.settings(), home.database(), "anna", Clock.systemUTC());
+  }
+
+  PreparedProcesses checked() {
+    return PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds());
+  }
+
+  /** The held record that came from this line of text. */
+  Selection record(String payload) {
+    String id =
+        home.value(
+            "select id from sluice_held where status = 'held' and payload = '" + payload + "'");
+    return new Selection(List.of(Long.valueOf(id)), Filter.NONE, null);
+  }
+
+  void amend(Selection records, Map<String, String> values, boolean overwrite) {
+    try (PreparedProcesses processes = checked()) {
+      operator().fix(processes, records, values, overwrite);
+    }
+  }
+
+  List<String> fix(String payload, String column, String value) {
+    amend(record(payload), Map.of(column, value), false);
+    return work();
+  }
+
+  List<String> discard(String payload) {
+    operator().discard(record(payload));
+    return work();
+  }
+}

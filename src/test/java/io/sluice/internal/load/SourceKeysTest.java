@@ -1,0 +1,161 @@
+package io.sluice.internal.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.internal.format.DecimalMark;
+import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.format.Format;
+import io.sluice.internal.format.Trailer;
+import io.sluice.internal.format.ValueSpec;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.testing.ConfiguredHome;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SourceKeysTest {
+  @TempDir Path root;
+  private ConfiguredHome home;
+
+  @BeforeEach
+  void makeHome() {
+    home = new ConfiguredHome(root);
+  }
+
+  @Test
+  void readsTheLayoutOfAFile() {
+    source(
+        "file: {match: a*, ready: marker, format: CSV, charset: latin1, header: false,"
+            + " separator: tab, trim: false, decimal: ',', nulls: ['\\N', NULL]}");
+
+    assertThat(layout())
+        .isEqualTo(
+            new FileLayout(
+                Format.CSV, StandardCharsets.ISO_8859_1, false, '\t', false, null, null));
+    assertThat(definition().columns().get(0).value())
+        .isEqualTo(
+            new ValueSpec(
+                ColumnType.INTEGER, null, List.of(), DecimalMark.COMMA, List.of("\\N", "NULL")));
+    assertThat(definition().intakes().get(0).markerOf("a.csv")).contains("a.csv.ok");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tab", "'\\t'", "\"\\t\""})
+  void aTabHasSeveralSpellings(String spelling) {
+    source("file: {match: a*, separator: " + spelling + "}");
+
+    assertThat(layout().separator()).isEqualTo('\t');
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"net_sum", "[net_sum]", "{net_sum: net_sum}", "{net_sum: netSum}"})
+  void aTrailersGroupsMayHaveUnderscores(String sum) {
+    source(
+        "file: {match: a*, trailer: {match: 'END (?<count>\\d+) (?<net_sum>.+)', sum: "
+            + sum
+            + "}}");
+
+    Trailer trailer = layout().trailer();
+
+    assertThat(trailer.countGroup()).isEqualTo("count");
+    assertThat(trailer.sums()).containsExactly(new Trailer.Sum("net_sum", "netsum"));
+    assertThat(trailer.match().matcher("END 2 7.5").replaceAll("${netsum}")).isEqualTo("7.5");
+  }
+
+  @Test
+  void faultyFileKeysAreRefused() {
+    source(
+        """
+        file:
+          match: "a[.csv"
+          ready: stable
+          marker: "${file:size}.ok"
+          format: csv
+          sheet: One
+          separator: ";;"
+          decimal: comma
+          header: no
+          expect: 0 0 6 * * ?
+          trailer: {match: "(?<rows>.*)", count: row, sum: day}
+        """);
+    assertProblems(
+        """
+        p.yaml:4:10: match: "a[.csv" is not a file pattern: check its [ ] and { }
+        p.yaml:6:11: marker contradicts "ready: stable"
+        p.yaml:6:11: marker: "${file:size}.ok" is not a marker's name such as {name}.done, {base}.ok or READY
+        p.yaml:8:10: sheet is only for the format xlsx
+        p.yaml:9:14: separator takes "tab" or one character, which is no quote or line break
+        p.yaml:10:12: decimal: "comma" is not "." or ","
+        p.yaml:11:11: header: "no" is not true or false
+        p.yaml:13:42: unknown group of match "row". Did you mean "rows"?
+        p.yaml:13:52: sum needs a number column that the file delivers, and "day" is none
+        """);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"match: p*.csv, marker: p.ok", "match: p.csv, marker: '*.ok'"})
+  void aMarkerIsNeverTheOkFileOfAProcess(String keys) {
+    source("file: {" + keys + "}");
+
+    assertThat(home.problems())
+        .singleElement()
+        .asString()
+        .endsWith("\"p.ok\" starts the process \"p\", so it cannot be a marker");
+  }
+
+  @Test
+  void theOverlapOfAQueryFollowsItsColumn() {
+    home.variable("SLUICE_DATABASES_OLD_ERP_URL", "jdbc:h2:mem:erp");
+    source(
+        "query: {sql: select 1, database: old-erp, since: {column: day, overlap: 2d}}", "key: id");
+    assertThat(query().database()).hasToString("old_erp");
+    assertThat(query().since().overlap()).isEqualTo(new Source.Overlap.Time(Duration.ofDays(2)));
+
+    source("query: {sql: select 1, since: {column: id, overlap: 100}}", "key: id");
+    assertThat(query().since().overlap()).isEqualTo(new Source.Overlap.Steps(100));
+
+    source("query: {sql: select 1, since: ID}");
+    assertThat(query().since().column()).hasToString("id");
+    assertThat(query().since().overlap()).isNull();
+  }
+
+  @Test
+  void faultyQueryKeysAreRefused() {
+    source("query:", "  database: erp", "  since: {column: id, overlap: 5m}", "mode: snapshot");
+    assertProblems(
+        """
+        p.yaml:4:3: query needs "sql"
+        p.yaml:4:13: unknown database "erp". Set sluice.databases.erp.url.
+        p.yaml:5:10: since is for upsert and append, but the mode is snapshot
+        p.yaml:5:32: overlap: "5m" is not a whole number from 0 upwards
+        p.yaml:5:32: overlap reads rows again, so it needs "key"
+        """);
+  }
+
+  private void source(String... lines) {
+    String start = "kind: load\ncolumns: {id: integer, day: date, net_sum: double}\n";
+    home.file("p.yaml", start + String.join("\n", lines));
+  }
+
+  private FileLayout layout() {
+    return ((Source.Files) definition().source()).layout();
+  }
+
+  private Source.Query query() {
+    return (Source.Query) definition().source();
+  }
+
+  private LoadDefinition definition() {
+    return (LoadDefinition) home.definition("p");
+  }
+
+  private void assertProblems(String expected) {
+    assertThat(home.problems()).isEqualTo(expected.lines().toList());
+  }
+}

@@ -1,0 +1,52 @@
+package io.sluice.internal.sync;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.internal.run.Engine;
+import io.sluice.testing.Tripwires;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A sync into empty tables looks nothing up, and must still come out as any other. */
+class FirstSyncTest extends WithCatalog {
+  @BeforeEach
+  void takeOneDocumentAtATime() {
+    home.set("sluice.chunk.rows", "1");
+    define(ONE_WAY, PRICES, "key: [no]");
+  }
+
+  @Test
+  void aKeyThatAnEarlierChunkHasTakenIsADuplicate() {
+    product("A");
+    product("A");
+    assertThat(sync()).containsExactly("2 selected, 1 inserted, 1 held");
+    assertThat(home.openErrors()).containsExactly("A,DUPLICATE_KEY");
+  }
+
+  @Test
+  void aRecordThatWasHeldBeforeAnyRowLoadedIsFound() {
+    String unid = product("A", "Price", List.of("dear"));
+    assertThat(sync()).containsExactly("1 selected, 1 held");
+    edit(unid, "Price", List.of(1));
+    sync();
+    assertThat(rows("no")).containsExactly("A");
+    assertThat(home.value("select status from sluice_held")).isEqualTo("superseded");
+  }
+
+  @Test
+  void aRowThatSomeoneAddsMeanwhileIsFoundByItsKey() throws IOException {
+    syncAndRest();
+    restart();
+    List<String> unids = products(2);
+    Tripwires wires = new Tripwires(home, store);
+    wires.arm("halt", "price", "amount = 1");
+    home.trigger("catalog").start(builder -> builder.pace(Engine.Pace.ONCE));
+    wires.awaitTrip();
+    home.execute("insert into item (no) values ('A2')");
+    wires.disarm("halt");
+    assertThat(home.awaitRuns(1)).singleElement().asString().contains("1 inserted, 1 updated");
+    assertThat(rows("unid")).isEqualTo(unids);
+  }
+}
