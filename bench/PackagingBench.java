@@ -1,5 +1,5 @@
 import io.sluice.Sluice;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.run.Engine;
 import io.sluice.internal.store.Address;
 import io.sluice.internal.store.Connections;
@@ -133,7 +133,7 @@ public record PackagingBench(Path home, Path file, Database database, CamelConte
     ProducerTemplate template = context.createProducerTemplate();
     long start = System.nanoTime();
     for (String line : Files.readAllLines(file)) {
-      String key = Json.tree(line).path("customer").asText();
+      String key = StrictJson.tree(line).path("customer").asText();
       template.sendBodyAndHeaders("direct:orders", line, Map.of("key", key));
     }
     try (Session session = database.session()) {

@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.internal.format.CsvWriter;
+import io.sluice.internal.format.grid.CsvWriter;
 import io.sluice.internal.operate.Printable;
 import io.sluice.internal.operate.UsersSql;
 import java.util.ArrayList;

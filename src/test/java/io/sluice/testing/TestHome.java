@@ -1,7 +1,7 @@
 package io.sluice.testing;
 
 import io.sluice.Sluice;
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.process.Home;
 import io.sluice.internal.process.Settings;
 import io.sluice.internal.run.Engine;

@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.run.Awaited;
 import io.sluice.internal.run.Destinations;
 import io.sluice.internal.run.EndpointUri;
@@ -158,7 +158,7 @@ final class EndpointSap implements Sap {
     JsonNode members = JsonEvents.Parsed.of(text).members();
     return members == null || !members.has(SapNames.RETURN)
         ? Outcome.unknown("the reply mentions RETURN, but is no JSON object with that member")
-        : outcomeOfReturn(request, Json.MAPPER.convertValue(members, Map.class));
+        : outcomeOfReturn(request, StrictJson.MAPPER.convertValue(members, Map.class));
   }
 
   private static Outcome outcomeOfReturn(Request request, Map<?, ?> reply) {

@@ -1,8 +1,8 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.ValueSpec;
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.process.Definition;
 import io.sluice.internal.process.Located;
 import io.sluice.internal.quarantine.RecordError;

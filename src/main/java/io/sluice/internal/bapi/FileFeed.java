@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.process.Settings;
 import io.sluice.internal.run.Delivery;
 import io.sluice.internal.store.Scratch;
@@ -93,7 +93,7 @@ final class FileFeed implements Feed {
       readVersions(event);
     }
     Version version =
-        Json.read(
+        StrictJson.read(
             Objects.requireNonNull(versions.get(Long.toString(nextVersion++))), Version.class);
     Event event = eventOf(version.line(), version.position(), version.text());
     event.twins = version.twins();
@@ -114,7 +114,7 @@ final class FileFeed implements Feed {
       Event.Delivered delivered = Objects.requireNonNull(event.delivered);
       versions.put(
           Long.toString(versionCount++),
-          Json.storable(
+          StrictJson.storable(
               new Version(delivered.line(), delivered.position(), event.twins, delivered.text())));
       lastVersion = delivered.members();
     }

@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ public final class Flattener {
   /** Like {@link #flatten}, for JSON text. */
   public static List<Map<String, @Nullable Object>> flattenJson(String json) {
     try {
-      return flatten(Json.MAPPER.readValue(json, Object.class));
+      return flatten(StrictJson.MAPPER.readValue(json, Object.class));
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException(
           "the event is not valid JSON: " + e.getOriginalMessage(), e);

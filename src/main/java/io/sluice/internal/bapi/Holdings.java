@@ -1,8 +1,8 @@
 package io.sluice.internal.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.format.Json;
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Holding;
 import io.sluice.internal.rule.RuleDefinition;
@@ -36,7 +36,7 @@ final class Holdings {
           event.key,
           null,
           null,
-          Json.text(payload),
+          StrictJson.text(payload),
           content(plan, event),
           null,
           null,
@@ -83,10 +83,11 @@ final class Holdings {
     }
     String[] digests = wholeIn(record.holding().content()).split(" ", 2);
     if (digests.length == 2 && digests[0].matches("\\p{XDigit}+")) {
-      return !event.source.isEmpty() && SourceDigests.agree(Json.tree(digests[1]), event.source);
+      return !event.source.isEmpty()
+          && SourceDigests.agree(StrictJson.tree(digests[1]), event.source);
     }
-    return SourceDigests.agree(Json.tree(record.holding().content()), columns(plan, event))
-        && hasSameTables(Json.tree(record.holding().payload()), plan, event);
+    return SourceDigests.agree(StrictJson.tree(record.holding().content()), columns(plan, event))
+        && hasSameTables(StrictJson.tree(record.holding().payload()), plan, event);
   }
 
   /**
@@ -121,13 +122,13 @@ final class Holdings {
   }
 
   private static String wholeIn(String content) {
-    return Json.tree(content).path(WHOLE).asText();
+    return StrictJson.tree(content).path(WHOLE).asText();
   }
 
   private static String content(Plan plan, Event event, String digests) {
     Map<String, String> content = columns(plan, event);
     content.put(WHOLE, digests);
-    return Json.storable(content);
+    return StrictJson.storable(content);
   }
 
   private static String content(Plan plan, Event event) {
@@ -136,11 +137,11 @@ final class Holdings {
           plan,
           event,
           Long.toHexString(event.digest)
-              + (event.source.isEmpty() ? "" : " " + Json.text(event.source)));
+              + (event.source.isEmpty() ? "" : " " + StrictJson.text(event.source)));
     }
     JsonNode members = event.delivered.members();
     return members == null
-        ? Json.storable(Map.of(WHOLE, MALFORMED + event.errors.get(0).message()))
+        ? StrictJson.storable(Map.of(WHOLE, MALFORMED + event.errors.get(0).message()))
         : content(members);
   }
 
@@ -150,10 +151,10 @@ final class Holdings {
       JsonNode value = member.getValue();
       content.put(
           member.getKey(),
-          value.isContainerNode() ? Json.text(value) : value.isNull() ? "" : value.asText());
+          value.isContainerNode() ? StrictJson.text(value) : value.isNull() ? "" : value.asText());
     }
-    content.put(WHOLE, Json.text(members));
-    return Json.storable(content);
+    content.put(WHOLE, StrictJson.text(members));
+    return StrictJson.storable(content);
   }
 
   private static Map<String, String> columns(Plan plan, Event event) {

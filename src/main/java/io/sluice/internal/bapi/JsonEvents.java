@@ -2,11 +2,11 @@ package io.sluice.internal.bapi;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.format.BadValueException;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Json;
-import io.sluice.internal.format.ValueReader;
-import io.sluice.internal.format.ValueSpec;
+import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueReader;
+import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Holding;
 import io.sluice.internal.quarantine.RecordError;
@@ -44,7 +44,7 @@ final class JsonEvents {
   record Parsed(@Nullable JsonNode members, String fault) {
     static Parsed of(String text) {
       try {
-        JsonNode members = Json.MAPPER.readTree(text);
+        JsonNode members = StrictJson.MAPPER.readTree(text);
         return members.isObject()
             ? new Parsed(members, "")
             : new Parsed(null, "the record is not a JSON object");

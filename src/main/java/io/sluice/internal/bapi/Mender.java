@@ -2,7 +2,7 @@ package io.sluice.internal.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Quarantine;
@@ -81,8 +81,8 @@ final class Mender {
               .formatted(path));
     }
     JsonNode old = object.path(name);
-    object.set(name, Json.valueLike(old, text));
-    return old.isContainerNode() ? Json.text(old) : old.asText("");
+    object.set(name, StrictJson.valueLike(old, text));
+    return old.isContainerNode() ? StrictJson.text(old) : old.asText("");
   }
 
   private static String nameIn(JsonNode object, String name) {

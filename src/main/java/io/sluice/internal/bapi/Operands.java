@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Dialect;
 import io.sluice.internal.store.InlineTable;

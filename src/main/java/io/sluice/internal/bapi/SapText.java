@@ -1,9 +1,9 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.format.BadValueException;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.ValueReader;
-import io.sluice.internal.format.ValueSpec;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueReader;
+import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.rule.Excerpt;
 import io.sluice.internal.store.ColumnType;

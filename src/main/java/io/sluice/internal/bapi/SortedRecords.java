@@ -1,13 +1,13 @@
 package io.sluice.internal.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Field;
+import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.RecordReader;
-import io.sluice.internal.format.RecordReaders;
 import io.sluice.internal.format.SourceRecord;
-import io.sluice.internal.format.ValueSpec;
+import io.sluice.internal.format.read.RecordReaders;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.process.Settings;
 import io.sluice.internal.run.Delivery;
 import io.sluice.internal.store.ColumnType;
@@ -62,9 +62,9 @@ final class SortedRecords implements AutoCloseable {
       BapiDefinition definition, Settings settings, InputStream in, String name)
       throws IOException {
     FileLayout layout = ((EventSource.InFiles) definition.events()).layoutOf(name);
-    List<Field> key =
+    List<FileField> key =
         definition.keyNames().stream()
-            .map(member -> new Field(member, List.of(), true, ValueSpec.of(ColumnType.TEXT)))
+            .map(member -> new FileField(member, List.of(), true, ValueSpec.of(ColumnType.TEXT)))
             .toList();
     return RecordReaders.open(in, name, layout, key, settings.limits());
   }

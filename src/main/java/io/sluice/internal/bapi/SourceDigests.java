@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.store.Digests;
 import io.sluice.internal.store.Identity;
 import java.util.Comparator;
@@ -49,7 +49,7 @@ final class SourceDigests {
             .map(row -> slots.length == 0 ? "" : Identity.of(row.values, slots))
             .sorted()
             .toList();
-    return Digests.of(Json.text(texts)).substring(0, HEX_DIGITS);
+    return Digests.of(StrictJson.text(texts)).substring(0, HEX_DIGITS);
   }
 
   /** Whether they agree in all that both have read. */

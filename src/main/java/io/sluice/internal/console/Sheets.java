@@ -2,7 +2,7 @@ package io.sluice.internal.console;
 
 import io.sluice.internal.console.Visit.Notice;
 import io.sluice.internal.format.Format;
-import io.sluice.internal.format.GridWriter;
+import io.sluice.internal.format.grid.GridWriter;
 import io.sluice.internal.operate.Drafting;
 import io.sluice.internal.operate.Export;
 import io.sluice.internal.operate.Import;

@@ -1,5 +1,6 @@
 package io.sluice.internal.format;
 
+import io.sluice.internal.format.value.Cell;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ public record AllFields(@Nullable List<String> names, List<Cell> cells) {
   public record Selection(List<@Nullable Cell> cells, @Nullable String fault) {}
 
   /** Matches as a header does, so it needs all the fields of a process, in their order. */
-  public Selection select(List<Field> fields) {
+  public Selection select(List<FileField> fields) {
     Header header =
         names == null ? Header.byPosition(fields) : Header.of(names, new FieldNames(fields));
     @Nullable Cell[] found = new Cell[fields.size()];

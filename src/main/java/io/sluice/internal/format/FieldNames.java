@@ -1,5 +1,6 @@
 package io.sluice.internal.format;
 
+import io.sluice.internal.format.value.Texts;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,10 +12,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Tells which declared fields a name in a file stands for. Not thread-safe. */
-final class FieldNames {
+public final class FieldNames {
   private static final int MOST_REMEMBERED = 10_000;
   private static final int LONGEST_REMEMBERED = 200;
-  static final int LONGEST_NAME = 4096;
+  public static final int LONGEST_NAME = 4096;
   private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}\\p{Pd}\\p{Cf}_]+");
 
   /** Added to the distance of a field's own name where it declares other headers. */
@@ -27,14 +28,14 @@ final class FieldNames {
 
   private record Alias(int field, String name, int distance) {}
 
-  private final List<Field> fields;
+  private final List<FileField> fields;
   private final Map<String, List<Alias>> aliases = new HashMap<>();
   private final Map<String, Match> remembered = new HashMap<>();
 
-  FieldNames(List<Field> fields) {
+  public FieldNames(List<FileField> fields) {
     this.fields = fields;
     for (int i = 0; i < fields.size(); i++) {
-      Field field = fields.get(i);
+      FileField field = fields.get(i);
       for (String header : field.headers()) {
         add(new Alias(i, header, 0));
       }
@@ -46,7 +47,7 @@ final class FieldNames {
     aliases.computeIfAbsent(loose(alias.name), key -> new ArrayList<>()).add(alias);
   }
 
-  List<Field> fields() {
+  public List<FileField> fields() {
     return fields;
   }
 
@@ -91,7 +92,7 @@ final class FieldNames {
   }
 
   /** A field as a message names it. */
-  static String describe(Field field) {
+  public static String describe(FileField field) {
     return field.headers().isEmpty()
         ? field.name()
         : field.headers().stream().map(Texts::quote).collect(Collectors.joining(" or "));

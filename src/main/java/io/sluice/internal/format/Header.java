@@ -1,5 +1,6 @@
 package io.sluice.internal.format;
 
+import io.sluice.internal.format.value.Texts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -7,16 +8,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where each declared field stands among a row of names. */
-final class Header {
-  static final int ABSENT = -1;
+public final class Header {
+  public static final int ABSENT = -1;
 
-  private final List<Field> fields;
+  private final List<FileField> fields;
   private final List<String> names;
   private final int[] positions;
   private final int[] rivals;
   private @Nullable String repeatedName;
 
-  private Header(List<Field> fields, List<String> names) {
+  private Header(List<FileField> fields, List<String> names) {
     this.fields = fields;
     this.names = names;
     this.positions = new int[fields.size()];
@@ -25,7 +26,7 @@ final class Header {
     Arrays.fill(rivals, ABSENT);
   }
 
-  static Header of(List<String> names, FieldNames declared) {
+  public static Header of(List<String> names, FieldNames declared) {
     var header = new Header(declared.fields(), names);
     int[] distances = new int[header.positions.length];
     var seen = new HashSet<String>();
@@ -48,26 +49,26 @@ final class Header {
   }
 
   /** The header of a file that has none: the fields in their declared order. */
-  static Header byPosition(List<Field> fields) {
-    var header = new Header(fields, fields.stream().map(Field::name).toList());
+  public static Header byPosition(List<FileField> fields) {
+    var header = new Header(fields, fields.stream().map(FileField::name).toList());
     Arrays.setAll(header.positions, i -> i);
     return header;
   }
 
-  int position(int field) {
+  public int position(int field) {
     return positions[field];
   }
 
-  @Nullable String repeatedName() {
+  public @Nullable String repeatedName() {
     return repeatedName;
   }
 
-  List<String> names() {
+  public List<String> names() {
     return names;
   }
 
   /** The number of columns up to the last that has a name. */
-  int namedWidth() {
+  public int namedWidth() {
     int width = names.size();
     while (width > 0 && names.get(width - 1).isEmpty()) {
       width--;
@@ -75,7 +76,7 @@ final class Header {
     return width;
   }
 
-  int found() {
+  public int found() {
     int found = 0;
     for (int position : positions) {
       found += position == ABSENT ? 0 : 1;
@@ -83,8 +84,8 @@ final class Header {
     return found;
   }
 
-  List<Field> missing() {
-    var missing = new ArrayList<Field>();
+  public List<FileField> missing() {
+    var missing = new ArrayList<FileField>();
     boolean anyFound = found() > 0;
     for (int i = 0; i < positions.length; i++) {
       if (positions[i] == ABSENT && !(fields.get(i).optional() && anyFound)) {
@@ -94,16 +95,16 @@ final class Header {
     return missing;
   }
 
-  boolean isComplete() {
+  public boolean isComplete() {
     return missing().isEmpty();
   }
 
-  boolean hasOrderOf(Header other) {
+  public boolean hasOrderOf(Header other) {
     return Arrays.equals(positions, other.positions);
   }
 
   /** What is wrong if two names fit one field equally well, else null. */
-  @Nullable String clash() {
+  public @Nullable String clash() {
     for (int i = 0; i < rivals.length; i++) {
       if (rivals[i] != ABSENT) {
         return fields.get(i).name()

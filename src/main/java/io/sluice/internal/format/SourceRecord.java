@@ -1,5 +1,6 @@
 package io.sluice.internal.format;
 
+import io.sluice.internal.format.value.Cell;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package io.sluice.internal.load;
 
 import io.sluice.internal.format.AllFields;
-import io.sluice.internal.format.Field;
+import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.RecordReader;
-import io.sluice.internal.format.RecordReaders;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.format.read.RecordReaders;
 import io.sluice.internal.process.Settings;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Quarantine;
@@ -45,7 +45,7 @@ final class ArchivedFields {
    *
    * @param fields some that the record's file is known to have
    */
-  Optional<String> of(HeldRecord record, List<Field> fields) {
+  Optional<String> of(HeldRecord record, List<FileField> fields) {
     Long delivery = record.holding().delivery();
     if (delivery == null || !(plan.definition().source() instanceof Source.Files files)) {
       return Optional.empty();
@@ -57,7 +57,7 @@ final class ArchivedFields {
     return Optional.ofNullable(byText.get(keyOf(delivery, record.holding().payload())));
   }
 
-  private void read(Path file, long delivery, FileLayout layout, List<Field> fields) {
+  private void read(Path file, long delivery, FileLayout layout, List<FileField> fields) {
     if (wanted == null) {
       SlotFilter payloads = new SlotFilter();
       new Quarantine(session, plan.process())

@@ -1,7 +1,7 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.format.Cell;
 import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.Group;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.HeldStatus;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import io.sluice.internal.format.Cell;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.store.Rows;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.format.BadValueException;
-import io.sluice.internal.format.Cell;
 import io.sluice.internal.format.SourceRecord;
-import io.sluice.internal.format.ValueReader;
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueReader;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.HeldStatus;
 import io.sluice.internal.quarantine.Ledger;

@@ -1,7 +1,7 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.format.Field;
-import io.sluice.internal.format.ValueSpec;
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.store.ColumnType;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -16,11 +16,11 @@ import java.util.stream.Stream;
  * Which fields of a record a load reads, and into which columns. As text it has a line for each
  * delivered column with its headers, and a last line with all columns.
  */
-record FieldLayout(List<Field> fields, String text) {
+record FieldLayout(List<FileField> fields, String text) {
   static FieldLayout of(Plan plan) {
-    List<Field> fields = plan.columns().fields();
+    List<FileField> fields = plan.columns().fields();
     StringJoiner text = new StringJoiner("\n");
-    for (Field field : fields) {
+    for (FileField field : fields) {
       text.add(
           Stream.concat(Stream.of(field.name()), field.headers().stream())
               .map(name -> URLEncoder.encode(name, StandardCharsets.UTF_8))
@@ -32,20 +32,20 @@ record FieldLayout(List<Field> fields, String text) {
   /** Its fields are texts that may be absent, which is all that matching their names needs. */
   static FieldLayout parse(String text) {
     List<String> lines = text.lines().toList();
-    List<Field> fields = new ArrayList<>();
+    List<FileField> fields = new ArrayList<>();
     for (String line : lines.subList(0, lines.size() - 1)) {
       List<String> names =
           Stream.of(line.split(" ", -1))
               .map(name -> URLDecoder.decode(name, StandardCharsets.UTF_8))
               .toList();
       fields.add(
-          new Field(
+          new FileField(
               names.get(0), names.subList(1, names.size()), true, ValueSpec.of(ColumnType.TEXT)));
     }
     return new FieldLayout(fields, text);
   }
 
   List<String> names() {
-    return fields.stream().map(Field::name).toList();
+    return fields.stream().map(FileField::name).toList();
   }
 }

@@ -1,8 +1,8 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.format.DecimalMark;
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.Format;
+import io.sluice.internal.format.value.DecimalMark;
 import io.sluice.internal.process.IntakeReader;
 import io.sluice.internal.process.Scalars;
 import io.sluice.internal.process.Section;

@@ -1,10 +1,10 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.format.Field;
-import io.sluice.internal.format.FileSurvey;
+import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.format.survey.FileSurvey;
 import io.sluice.internal.run.Delivery;
 import io.sluice.internal.run.Run;
 import io.sluice.internal.run.Staging;
@@ -107,9 +107,9 @@ final class FileSender implements Sender {
 
   private FileSurvey survey(InputStream in, String name) throws IOException {
     BufferedInputStream content = new BufferedInputStream(in);
-    List<Field> fields = plan.columns().fields();
+    List<FileField> fields = plan.columns().fields();
     if (Delivery.startsAsRows(content)) {
-      fields = fields.stream().map(Field::asOptional).toList();
+      fields = fields.stream().map(FileField::asOptional).toList();
     }
     return FileSurvey.of(content, name, files.layout(), fields, limits);
   }

@@ -1,8 +1,8 @@
 package io.sluice.internal.load;
 
 import io.sluice.internal.format.AllFields;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Field;
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.process.Settings;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Quarantine;
@@ -77,7 +77,7 @@ final class LayoutChange {
     List<Candidate> candidates = new ArrayList<>();
     for (HeldRecord record : page) {
       Map<String, Cell> cells = Content.cellsOf(record.holding().content());
-      List<Field> fields = former == null ? fieldsNamed(cells.keySet()) : former.fields();
+      List<FileField> fields = former == null ? fieldsNamed(cells.keySet()) : former.fields();
       String text = former == null ? DeliveredFields.UNKNOWN : kept.get(record.id());
       if (DeliveredFields.UNKNOWN.equals(text) && !cells.keySet().containsAll(plan.fields())) {
         text = archive.of(record, fields).orElse(text);
@@ -111,7 +111,7 @@ final class LayoutChange {
     return candidates;
   }
 
-  private List<Field> fieldsNamed(Set<String> names) {
+  private List<FileField> fieldsNamed(Set<String> names) {
     return current.fields().stream().filter(field -> names.contains(field.name())).toList();
   }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param holdsDuplicates {@code duplicates: hold}
  * @param loadsRepeats {@code repeats: load}
  */
-record LoadDefinition(
+public record LoadDefinition(
     Basics basics,
     Source source,
     Located table,
@@ -45,7 +45,7 @@ record LoadDefinition(
           new ColumnSpec("sluice_run", ColumnType.INTEGER),
           new ColumnSpec("sluice_line", ColumnType.INTEGER));
 
-  LoadDefinition {
+  public LoadDefinition {
     columns = List.copyOf(columns);
     key = List.copyOf(key);
     rules = List.copyOf(rules);

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads a process file of the kind {@code load}. */
-final class LoadDefinitionReader implements DefinitionReader {
+public final class LoadDefinitionReader implements DefinitionReader {
 
   @Override
   public String kind() {

@@ -1,8 +1,8 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.DecimalMark;
-import io.sluice.internal.format.ValueSpec;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.DecimalMark;
+import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Quarantine;

@@ -1,7 +1,7 @@
 package io.sluice.internal.load;
 
 /** What a delivery does to the rows that are stored already. */
-enum Mode {
+public enum Mode {
   UPSERT,
   APPEND,
   REPLACE,

@@ -1,6 +1,6 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.format.Field;
+import io.sluice.internal.format.FileField;
 import io.sluice.internal.rule.Columns;
 import io.sluice.internal.rule.Rulebook;
 import io.sluice.internal.store.Identity;
@@ -28,7 +28,7 @@ final class Plan {
     this.rules = rules;
     this.table = table;
     this.chunkRows = chunkRows;
-    fields = columns.fields().stream().map(Field::name).toList();
+    fields = columns.fields().stream().map(FileField::name).toList();
     hasHeaders = columns.fields().stream().anyMatch(field -> !field.headers().isEmpty());
     key = columns.positionsOf(definition.key());
     together = columns.positionsOf(definition.together());

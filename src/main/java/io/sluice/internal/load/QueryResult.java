@@ -2,9 +2,9 @@ package io.sluice.internal.load;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.sluice.internal.format.Field;
+import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.Limits;
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.run.RunException;
 import io.sluice.internal.run.Staging;
 import io.sluice.internal.store.Rows;
@@ -31,11 +31,11 @@ final class QueryResult {
   private final List<String> lacking = new ArrayList<>();
 
   /** The metadata is null for a statement that gives no rows. */
-  QueryResult(@Nullable ResultSetMetaData metadata, List<Field> fields) throws SQLException {
+  QueryResult(@Nullable ResultSetMetaData metadata, List<FileField> fields) throws SQLException {
     for (int i = 1; metadata != null && i <= metadata.getColumnCount(); i++) {
       labels.add(metadata.getColumnLabel(i));
     }
-    for (Field field : fields) {
+    for (FileField field : fields) {
       int[] found =
           Stream.concat(field.headers().stream(), Stream.of(field.name()))
               .map(this::indexesOf)

@@ -1,10 +1,10 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.format.Field;
+import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.RecordReader;
-import io.sluice.internal.format.RecordReaders;
+import io.sluice.internal.format.read.RecordReaders;
 import io.sluice.internal.rule.SqlMistake;
 import io.sluice.internal.rule.Surroundings;
 import io.sluice.internal.run.Cause;
@@ -156,9 +156,9 @@ final class QuerySender implements Sender {
 
   @Override
   public RecordReader open(Delivery delivery) throws IOException {
-    List<Field> fields =
+    List<FileField> fields =
         plan.columns().fields().stream()
-            .map(f -> new Field(f.name(), List.of(), true, f.value()))
+            .map(f -> new FileField(f.name(), List.of(), true, f.value()))
             .toList();
     return RecordReaders.open(
         delivery.content().open(), "query.jsonl", FileLayout.DEFAULT, fields, limits);

@@ -1,8 +1,8 @@
 package io.sluice.internal.load;
 
 import io.sluice.internal.format.AllFields;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Field;
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Holding;
 import io.sluice.internal.rule.Slots;
@@ -23,7 +23,7 @@ final class Rematch {
    *
    * @param former the fields by which the record was read
    */
-  Rematch(Plan plan, AllFields all, List<Field> former) {
+  Rematch(Plan plan, AllFields all, List<FileField> former) {
     this.plan = plan;
     // Cells of their own, since equal ones in two fields must not pass for the same field.
     AllFields distinct =

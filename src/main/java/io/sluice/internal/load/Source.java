@@ -7,7 +7,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Where the deliveries of a load come from. */
-sealed interface Source {
+public sealed interface Source {
 
   record Files(FileIntake intake, FileLayout layout) implements Source {}
 

@@ -1,10 +1,10 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Field;
+import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.process.Settings;
 import io.sluice.internal.run.Delivery;
 import io.sluice.internal.run.Remainder;
@@ -109,7 +109,7 @@ record SplitFile(Plan plan, Sender sender) {
     return plan.columns().fields().stream().allMatch(SplitFile::isText);
   }
 
-  private static boolean isText(Field field) {
+  private static boolean isText(FileField field) {
     return field.value().type().equals(ColumnType.TEXT);
   }
 
@@ -127,7 +127,7 @@ record SplitFile(Plan plan, Sender sender) {
 
   /** Whether it has a number, a date or a boolean in its place, which no header has. */
   private boolean hasTypedValue(SourceRecord record) {
-    List<Field> fields = plan.columns().fields();
+    List<FileField> fields = plan.columns().fields();
     @Nullable Object[] values = Candidate.of(0, record, plan).row.values();
     for (int i = 0; record.fault() == null && i < fields.size(); i++) {
       Cell cell = record.cells().get(i);

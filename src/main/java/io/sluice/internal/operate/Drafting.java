@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
+import io.sluice.internal.draft.Draft;
 import io.sluice.internal.format.Limits;
-import io.sluice.internal.load.Draft;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.store.Catalog;
 import io.sluice.internal.store.ColumnType;

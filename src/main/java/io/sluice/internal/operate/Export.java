@@ -1,9 +1,9 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.format.CellText;
 import io.sluice.internal.format.Format;
-import io.sluice.internal.format.GridWriter;
-import io.sluice.internal.format.WorkbookWriter;
+import io.sluice.internal.format.grid.CellText;
+import io.sluice.internal.format.grid.GridWriter;
+import io.sluice.internal.format.grid.WorkbookWriter;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.Settings;
 import io.sluice.internal.quarantine.Errors;

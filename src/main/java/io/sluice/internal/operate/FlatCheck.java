@@ -3,7 +3,7 @@ package io.sluice.internal.operate;
 import io.sluice.internal.bapi.FlatVerifier;
 import io.sluice.internal.bapi.FlatVerifier.Loss;
 import io.sluice.internal.format.Limits;
-import io.sluice.internal.format.PlainCsv;
+import io.sluice.internal.format.csv.PlainCsv;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.format.DayOrder;
-import io.sluice.internal.format.GridReader;
 import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.format.grid.GridReader;
+import io.sluice.internal.format.value.DayOrder;
 import io.sluice.internal.process.Definition;
 import io.sluice.internal.quarantine.Actions;
 import io.sluice.internal.quarantine.Amendment;

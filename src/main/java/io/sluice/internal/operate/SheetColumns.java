@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.format.CellText;
+import io.sluice.internal.format.grid.CellText;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

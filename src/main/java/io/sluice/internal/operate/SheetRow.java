@@ -1,11 +1,11 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.format.CellCorrection;
-import io.sluice.internal.format.CellCorrection.Saving;
-import io.sluice.internal.format.CellText;
-import io.sluice.internal.format.DayOrder;
-import io.sluice.internal.format.GridReader;
 import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.format.grid.CellCorrection;
+import io.sluice.internal.format.grid.CellCorrection.Saving;
+import io.sluice.internal.format.grid.CellText;
+import io.sluice.internal.format.grid.GridReader;
+import io.sluice.internal.format.value.DayOrder;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Holding;
 import io.sluice.internal.quarantine.RefusedException;

@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.store.Rows;
 import java.math.BigDecimal;
 import java.sql.ResultSet;

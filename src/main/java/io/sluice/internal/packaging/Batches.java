@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.packaging.PackageDefinition.Interface;
 import io.sluice.internal.quarantine.RefusedException;
 import java.io.IOException;
@@ -33,7 +33,7 @@ record Batches(Inspector inspector, int mostBytes) {
 
   /** Times are written in ISO spelling, where Jackson would refuse them or count milliseconds. */
   private static final ObjectWriter OBJECTS =
-      Json.MAPPER
+      StrictJson.MAPPER
           .copy()
           .registerModule(
               new SimpleModule()
@@ -131,7 +131,7 @@ record Batches(Inspector inspector, int mostBytes) {
   /** A broken array stays in one piece, since nobody can say where its messages end. */
   private static List<String> elementsOf(String array) {
     List<String> elements = new ArrayList<>();
-    try (JsonParser json = Json.MAPPER.createParser(array)) {
+    try (JsonParser json = StrictJson.MAPPER.createParser(array)) {
       json.disable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).nextToken();
       while (json.nextToken() != JsonToken.END_ARRAY) {
         int from = (int) json.currentTokenLocation().getCharOffset();

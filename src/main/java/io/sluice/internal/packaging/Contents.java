@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.packaging.PackageDefinition.Interface;
 import io.sluice.internal.run.JsonBody;
 import io.sluice.internal.store.Session;
@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 
 /** Makes the bodies of parcels, of the messages in hand and of those that it has to read. */
 final class Contents {
-  private static final ObjectReader BODIES = Json.MAPPER.readerFor(JsonBody.class);
+  private static final ObjectReader BODIES = StrictJson.MAPPER.readerFor(JsonBody.class);
 
   private final PackageDefinition definition;
   private final MessageTable table;
@@ -77,12 +77,12 @@ final class Contents {
   private String keyOf(Message first) {
     JsonPointer pointer =
         definition.find(first.interfaceName()).map(Interface::correlate).orElse(null);
-    JsonNode message = Json.tree(Objects.requireNonNull(first.payload()));
+    JsonNode message = StrictJson.tree(Objects.requireNonNull(first.payload()));
     if (pointer != null
         && first.key() != null
         && first.key().equals(Inspector.nameAt(message, pointer))) {
-      return Json.storable(message.at(pointer));
+      return StrictJson.storable(message.at(pointer));
     }
-    return first.key() == null || first.key().isEmpty() ? "null" : Json.storable(first.key());
+    return first.key() == null || first.key().isEmpty() ? "null" : StrictJson.storable(first.key());
   }
 }

@@ -1,6 +1,6 @@
 package io.sluice.internal.packaging;
 
-import io.sluice.internal.format.JsonTexts;
+import io.sluice.internal.format.json.JsonTexts;
 import io.sluice.internal.packaging.PackageDefinition.Interface;
 import io.sluice.internal.packaging.PackageDefinition.Mode;
 import io.sluice.internal.quarantine.RecordError;

@@ -2,7 +2,7 @@ package io.sluice.internal.packaging;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Holding;
 import java.util.LinkedHashMap;
@@ -27,16 +27,16 @@ final class HeldText {
     objectIn(text)
         .ifPresentOrElse(it -> addValues("", it, content), () -> content.put(WHOLE, text));
     content.put("", text);
-    return Json.storable(content);
+    return StrictJson.storable(content);
   }
 
   static String of(HeldRecord record) {
-    return Json.tree(record.holding().currentContent()).path("").asText();
+    return StrictJson.tree(record.holding().currentContent()).path("").asText();
   }
 
   static Optional<JsonNode> objectIn(String text) {
     try {
-      return Optional.of(Json.MAPPER.readTree(text)).filter(JsonNode::isObject);
+      return Optional.of(StrictJson.MAPPER.readTree(text)).filter(JsonNode::isObject);
     } catch (JsonProcessingException | NumberFormatException broken) {
       return Optional.empty();
     }

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.internal.format.FileLayout;
-import io.sluice.internal.format.Json;
 import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.packaging.PackageDefinition.Interface;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.quarantine.RefusedException;
@@ -30,7 +30,7 @@ final class Inspector {
   private final PackageDefinition definition;
   private final boolean collects;
   private final Limits limits;
-  private final ObjectMapper mapper = Json.MAPPER.copy();
+  private final ObjectMapper mapper = StrictJson.MAPPER.copy();
 
   Inspector(PackageDefinition definition, Limits limits) {
     this.definition = definition;
@@ -39,7 +39,7 @@ final class Inspector {
     mapper
         .getFactory()
         .setStreamReadConstraints(
-            Json.MAPPER
+            StrictJson.MAPPER
                 .getFactory()
                 .streamReadConstraints()
                 .rebuild()
@@ -64,7 +64,8 @@ final class Inspector {
             "A message is nested more than %d deep (sluice.limits.depth)."
                 .formatted(limits.depth()));
       }
-      return unreadable(via, text, "the message is not valid JSON: " + Json.reasonOf(e), origin);
+      return unreadable(
+          via, text, "the message is not valid JSON: " + StrictJson.reasonOf(e), origin);
     } catch (NumberFormatException e) {
       return unreadable(via, text, "the message has a number that is out of range", origin);
     }
@@ -139,11 +140,11 @@ final class Inspector {
     if (value == null || value.isMissingNode() || value.isNull()) {
       return null;
     }
-    String text = value.isContainerNode() ? Json.text(value) : value.asText();
+    String text = value.isContainerNode() ? StrictJson.text(value) : value.asText();
     if (text.length() <= LONGEST_NAME && text.indexOf('\0') < 0 && isWhole(text)) {
       return text.isEmpty() ? null : text;
     }
-    String escaped = Json.storable(text);
+    String escaped = StrictJson.storable(text);
     return escaped.substring(1, Math.min(escaped.length() - 1, LONGEST_NAME / 2))
         + "…"
         + Digests.of(escaped);

@@ -3,7 +3,7 @@ package io.sluice.internal.packaging;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.RefusedException;
@@ -35,7 +35,7 @@ record Mender(PackageDefinition definition, Inspector inspector, Session session
                 .formatted(record.id()));
       } else {
         old = set(members, value.getKey(), value.getValue());
-        text = Json.storable(members);
+        text = StrictJson.storable(members);
       }
       change.add("%s: \"%s\" -> \"%s\"".formatted(value.getKey(), old, value.getValue()));
     }
@@ -54,7 +54,7 @@ record Mender(PackageDefinition definition, Inspector inspector, Session session
             .orElseThrow(
                 () -> new RefusedException("Record %d is not a message.".formatted(record.id())));
     if (siding.bundled()) {
-      JsonNode messages = Json.tree(text).path("messages");
+      JsonNode messages = StrictJson.tree(text).path("messages");
       if (messages.size() != sidings.held(siding.name()).size()
           || !messages.valueStream().allMatch(JsonNode::isObject)) {
         throw new RefusedException(
@@ -94,18 +94,18 @@ record Mender(PackageDefinition definition, Inspector inspector, Session session
     JsonNode old = message.at(pointer);
     if (owner instanceof com.fasterxml.jackson.databind.node.ArrayNode list
         && !old.isMissingNode()) {
-      list.set(pointer.last().getMatchingIndex(), Json.valueLike(old, text));
+      list.set(pointer.last().getMatchingIndex(), StrictJson.valueLike(old, text));
     } else if (owner instanceof ObjectNode object) {
       String name = pointer.last().getMatchingProperty();
       if (old.isMissingNode()
           && object.propertyStream().anyMatch(it -> it.getKey().equalsIgnoreCase(name))) {
         throw noSuchMember(path);
       }
-      object.set(name, Json.valueLike(old, text));
+      object.set(name, StrictJson.valueLike(old, text));
     } else {
       throw noSuchMember(path);
     }
-    return old.isContainerNode() ? Json.text(old) : old.asText("");
+    return old.isContainerNode() ? StrictJson.text(old) : old.asText("");
   }
 
   private static RefusedException noSuchMember(String path) {

@@ -1,6 +1,6 @@
 package io.sluice.internal.packaging;
 
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.ExactParameters;
 import java.math.BigDecimal;
@@ -148,7 +148,7 @@ final class ParameterTypes {
       throw new IllegalArgumentException(
           "%s would be rounded to %d decimals".formatted(number, known.scale()));
     } else if (value != null && type.startsWith("json")) {
-      String json = Json.text(value);
+      String json = StrictJson.text(value);
       statement.setObject(
           index,
           postgres ? json : json.getBytes(StandardCharsets.UTF_8),
@@ -156,7 +156,7 @@ final class ParameterTypes {
     } else if (value instanceof String text) {
       bindText(statement, index, text, known);
     } else if (value instanceof Map || value instanceof Collection) {
-      bindText(statement, index, Json.text(value), known);
+      bindText(statement, index, StrictJson.text(value), known);
     } else {
       set(statement, index, value);
     }

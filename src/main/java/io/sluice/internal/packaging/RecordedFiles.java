@@ -1,6 +1,6 @@
 package io.sluice.internal.packaging;
 
-import io.sluice.internal.format.JsonTexts;
+import io.sluice.internal.format.json.JsonTexts;
 import io.sluice.internal.store.Digests;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;

@@ -1,7 +1,7 @@
 package io.sluice.internal.packaging;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Ledger;
 import io.sluice.internal.quarantine.Quarantine;
@@ -49,10 +49,10 @@ record Withdrawal(Session session, String process, Instant now) {
     Sidings sidings = new Sidings(session, process);
     if (record.holding().fixedContent() != null
         && sidings.ofRecord(record.id()).filter(Sidings.Siding::bundled).isPresent()) {
-      Iterator<JsonNode> fixed = Json.tree(HeldText.of(record)).path("messages").elements();
+      Iterator<JsonNode> fixed = StrictJson.tree(HeldText.of(record)).path("messages").elements();
       sidings
           .held(siding)
-          .forEach(id -> new MessageTable(session).fix(id, Json.text(fixed.next())));
+          .forEach(id -> new MessageTable(session).fix(id, StrictJson.text(fixed.next())));
     }
     Ledger ledger = new Ledger(process, now);
     ledger.displace(record.id());

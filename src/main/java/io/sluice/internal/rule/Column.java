@@ -1,6 +1,6 @@
 package io.sluice.internal.rule;
 
-import io.sluice.internal.format.ValueSpec;
+import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.process.Located;
 import io.sluice.internal.process.Place;
 import io.sluice.internal.store.ColumnType;

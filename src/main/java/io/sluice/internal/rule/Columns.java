@@ -1,10 +1,10 @@
 package io.sluice.internal.rule;
 
-import io.sluice.internal.format.BadValueException;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Field;
-import io.sluice.internal.format.ValueReader;
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueReader;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.store.Identity;
 import java.util.Arrays;
@@ -46,12 +46,12 @@ public final class Columns {
   }
 
   /** What a file must or may have, in the order of the cells that {@link #read} takes. */
-  public List<Field> fields() {
+  public List<FileField> fields() {
     return Arrays.stream(delivered)
         .mapToObj(this::get)
         .map(
             c ->
-                new Field(
+                new FileField(
                     c.name(),
                     c.headers(),
                     c.optional() || c.fallback() != null,

@@ -1,11 +1,11 @@
 package io.sluice.internal.rule;
 
-import io.sluice.internal.format.BadValueException;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Currencies;
-import io.sluice.internal.format.DecimalMark;
-import io.sluice.internal.format.ValueReader;
-import io.sluice.internal.format.ValueSpec;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.Currencies;
+import io.sluice.internal.format.value.DecimalMark;
+import io.sluice.internal.format.value.ValueReader;
+import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.process.Scalars;
 import io.sluice.internal.process.Section;
 import io.sluice.internal.process.SqlNames;

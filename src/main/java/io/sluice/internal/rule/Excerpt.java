@@ -1,6 +1,6 @@
 package io.sluice.internal.rule;
 
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.process.Secrets;
 
 /** A value as a message quotes it. */

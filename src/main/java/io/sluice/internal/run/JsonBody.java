@@ -1,6 +1,6 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -41,6 +41,6 @@ public final class JsonBody extends LinkedHashMap<String, Object> {
 
   @Override
   public String toString() {
-    return Json.text(this);
+    return StrictJson.text(this);
   }
 }

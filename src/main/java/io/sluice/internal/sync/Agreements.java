@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.InlineTable;
@@ -36,7 +36,7 @@ final class Agreements {
                   given.sql(),
                   session.dialect().leftJoinByIndex("sluice_document", "d", "d.unid = sluice_v0"),
                   Indexes.bypass("process")),
-          row -> found.put(row.getString(1), Json.read(row.getString(2), Agreement.class)),
+          row -> found.put(row.getString(1), StrictJson.read(row.getString(2), Agreement.class)),
           given.parameter(unids),
           process);
     }
@@ -76,7 +76,8 @@ final class Agreements {
   void add(Map<String, Agreement> agreements) {
     List<@Nullable Object[]> rows = new ArrayList<>();
     agreements.forEach(
-        (unid, agreement) -> rows.add(new Object[] {unid, process, Json.storable(agreement)}));
+        (unid, agreement) ->
+            rows.add(new Object[] {unid, process, StrictJson.storable(agreement)}));
     session.dialect().insert(session, "sluice_document", COLUMNS, rows);
   }
 

@@ -3,7 +3,7 @@ package io.sluice.internal.sync;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.HeldStatus;
 import io.sluice.internal.quarantine.Holding;
@@ -81,7 +81,7 @@ final class Bookkeeper {
     if (record != null) {
       ledger.displace(record.id());
     }
-    ObjectNode payload = Json.object().put("@unid", candidate.unid());
+    ObjectNode payload = StrictJson.object().put("@unid", candidate.unid());
     payload.setAll(candidate.document.items());
     String fixed = candidate.isFixed() ? candidate.content(plan, true).encode() : null;
     ledger.hold(

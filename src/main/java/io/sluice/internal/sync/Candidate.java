@@ -2,7 +2,7 @@ package io.sluice.internal.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.internal.format.Cell;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.rule.Row;

@@ -3,7 +3,7 @@ package io.sluice.internal.sync;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.rule.Row;
 import io.sluice.internal.store.Indexes;
@@ -144,7 +144,7 @@ final class Creator {
   }
 
   private void create(MainRow row, Row typed, Refusals.Parcel parcel) {
-    ObjectNode content = Json.object().put(Document.FORM, job.definition().form());
+    ObjectNode content = StrictJson.object().put(Document.FORM, job.definition().form());
     Map<String, Agreement.Pair> values = new HashMap<>();
     Map<String, Agreement.Pair> sent = new HashMap<>();
     List<Integer> given = new ArrayList<>();

@@ -2,7 +2,7 @@ package io.sluice.internal.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.store.Digests;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ record Document(
 
   /** Changes whenever the document does. */
   String version() {
-    return revision != null ? revision : Digests.of(modified + Json.storable(items));
+    return revision != null ? revision : Digests.of(modified + StrictJson.storable(items));
   }
 
   static boolean isUnid(String text) {

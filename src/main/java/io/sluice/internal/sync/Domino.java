@@ -3,8 +3,8 @@ package io.sluice.internal.sync;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.Json;
 import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.json.StrictJson;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,7 +112,7 @@ final class Domino {
   }
 
   private Wire.Call queryCall(Dql dql, @Nullable String count) {
-    ObjectNode body = Json.object().put("query", dql.text());
+    ObjectNode body = StrictJson.object().put("query", dql.text());
     body.putPOJO("variables", dql.variables());
     body.put("mode", server.queryMode());
     body.put("maxScanDocs", MOST_SCANNED).put("maxScanEntries", MOST_SCANNED);
@@ -125,7 +125,7 @@ final class Domino {
   }
 
   Elements bulk(List<String> unids) {
-    ObjectNode body = Json.object();
+    ObjectNode body = StrictJson.object();
     unids.forEach(body.putArray("unids")::add);
     body.put("mode", server.readMode());
     return elements(Wire.Call.of("POST", "/bulk/unid", body, RICH_TEXT, server.richText()), read);

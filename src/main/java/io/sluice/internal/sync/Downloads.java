@@ -1,9 +1,9 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.format.BadValueException;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.ValueReader;
-import io.sluice.internal.format.ValueSpec;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueReader;
+import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.process.Scalars;
 import io.sluice.internal.process.Settings;
 import io.sluice.internal.store.ColumnType;

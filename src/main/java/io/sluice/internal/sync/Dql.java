@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.process.Scalars;
 import java.math.BigDecimal;
 import java.time.Instant;

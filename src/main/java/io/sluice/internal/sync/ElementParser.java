@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.sync.Elements.Element;
 import java.io.IOException;
 import java.util.HashMap;
@@ -34,9 +34,9 @@ final class ElementParser {
 
   /** From the start of its object on. Of one that is too large, it reads no items. */
   Element read(JsonParser parser, boolean tooLarge) throws IOException {
-    ObjectNode meta = Json.object();
-    ObjectNode items = Json.object();
-    ObjectNode error = Json.object();
+    ObjectNode meta = StrictJson.object();
+    ObjectNode items = StrictJson.object();
+    ObjectNode error = StrictJson.object();
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       JsonToken token = parser.nextToken();
       List<String> names = tooLarge ? List.of() : namesOf(name);

@@ -1,8 +1,8 @@
 package io.sluice.internal.sync;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.rule.Slots;
 import java.util.LinkedHashMap;
@@ -44,8 +44,8 @@ record HeldContent(Map<String, Cell> cells, Note note) {
   }
 
   static HeldContent decode(String content) {
-    ObjectNode members = Json.read(content, ObjectNode.class);
-    Note note = Json.MAPPER.convertValue(members.remove(NOTE), Note.class);
+    ObjectNode members = StrictJson.read(content, ObjectNode.class);
+    Note note = StrictJson.MAPPER.convertValue(members.remove(NOTE), Note.class);
     Map<String, Cell> cells = new LinkedHashMap<>();
     members.forEachEntry(
         (name, value) ->
@@ -58,7 +58,7 @@ record HeldContent(Map<String, Cell> cells, Note note) {
   }
 
   String encode() {
-    ObjectNode members = Json.object();
+    ObjectNode members = StrictJson.object();
     cells.forEach(
         (name, cell) -> {
           if (cell.origin() == Cell.Origin.EXACT) {
@@ -67,6 +67,6 @@ record HeldContent(Map<String, Cell> cells, Note note) {
             members.put(name, cell.text());
           }
         });
-    return Json.storable(members.putPOJO(NOTE, note));
+    return StrictJson.storable(members.putPOJO(NOTE, note));
   }
 }

@@ -6,12 +6,12 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.sluice.internal.format.BadValueException;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Json;
-import io.sluice.internal.format.ValueReader;
-import io.sluice.internal.format.Values;
-import io.sluice.internal.format.YesAndNo;
+import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.BooleanWords;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueReader;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.rule.Excerpt;
 import io.sluice.internal.store.Identity;
 import java.math.BigDecimal;
@@ -54,10 +54,10 @@ record ItemEncoder(Field field, String richText) {
       return NullNode.getInstance();
     }
     if (now.isArray()) {
-      return Json.MAPPER.createArrayNode().add(replacing(now.path(0), value));
+      return StrictJson.MAPPER.createArrayNode().add(replacing(now.path(0), value));
     }
     if (now.has("content")) {
-      return Json.object()
+      return StrictJson.object()
           .put("type", "text/" + richText)
           .put("encoding", "PLAIN")
           .put("content", Values.text(value));
@@ -114,7 +114,7 @@ record ItemEncoder(Field field, String richText) {
   }
 
   private static Optional<String> wordLike(String model, boolean flag) {
-    return YesAndNo.USUAL.stream()
+    return BooleanWords.USUAL.stream()
         .filter(pair -> pair.has(model))
         .map(pair -> flag ? pair.yes() : pair.no())
         .findFirst()

@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +36,7 @@ record ItemNames(List<String> items, Map<String, String> external, Set<String> t
   }
 
   ObjectNode inRequest(ObjectNode values) {
-    ObjectNode renamed = Json.object();
+    ObjectNode renamed = StrictJson.object();
     values.forEachEntry(
         (item, value) ->
             renamed.set(

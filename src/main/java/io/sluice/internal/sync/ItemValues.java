@@ -3,9 +3,9 @@ package io.sluice.internal.sync;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.format.BadValueException;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.store.ColumnType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;

@@ -1,8 +1,8 @@
 package io.sluice.internal.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.HeldStatus;
 import io.sluice.internal.quarantine.Holding;
@@ -105,7 +105,7 @@ final class Judge {
         && then.note().fromSql().equals(now.note().fromSql())
         && then.note().conflicts().equals(now.note().conflicts())
         && (then.note().version().equals(now.note().version())
-            || hasItems(candidate.document, Json.tree(holding.payload())))
+            || hasItems(candidate.document, StrictJson.tree(holding.payload())))
         && job.definition().fields().stream()
             .allMatch(
                 field -> {
@@ -135,7 +135,7 @@ final class Judge {
     return record.isHeld()
         && !candidate.errors.contains(SyncErrors.LOSER)
         && HeldContent.of(record).note().version().equals(candidate.document.version())
-        && Json.tree(record.holding().payload()).has(Document.CONFLICT);
+        && StrictJson.tree(record.holding().payload()).has(Document.CONFLICT);
   }
 
   private void compareChildren(List<Candidate> open) {

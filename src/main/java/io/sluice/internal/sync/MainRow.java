@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.Values;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.IntStream;

@@ -2,9 +2,9 @@ package io.sluice.internal.sync;
 
 import static java.util.stream.Collectors.joining;
 
-import io.sluice.internal.format.BadValueException;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.rule.Columns;
 import io.sluice.internal.rule.Row;
@@ -47,7 +47,7 @@ final class Mapped {
       return field.source().cellIn(document, field.column().type());
     } catch (BadValueException e) {
       unfit.put(position, SyncErrors.badValue(field.name(), field.name(), e.getMessage()));
-      return Cell.text(Json.storable(document.item(field.item())));
+      return Cell.text(StrictJson.storable(document.item(field.item())));
     }
   }
 

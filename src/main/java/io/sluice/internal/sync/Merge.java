@@ -2,8 +2,8 @@ package io.sluice.internal.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.rule.Row;
 import java.util.ArrayList;
 import java.util.Arrays;

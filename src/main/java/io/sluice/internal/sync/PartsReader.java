@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.format.ValueSpec;
+import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.process.Glob;
 import io.sluice.internal.process.Located;
 import io.sluice.internal.process.Scalars;

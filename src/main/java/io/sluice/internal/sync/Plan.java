@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Values;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.process.Settings;
 import io.sluice.internal.rule.Columns;
 import io.sluice.internal.rule.OwnParent;

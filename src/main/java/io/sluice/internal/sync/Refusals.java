@@ -1,8 +1,8 @@
 package io.sluice.internal.sync;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.HeldPages;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Holding;
@@ -94,7 +94,7 @@ final class Refusals {
       }
     } else {
       before.ifPresent(record -> ledger.displace(record.id()));
-      ObjectNode payload = Json.object();
+      ObjectNode payload = StrictJson.object();
       parcel.cells().forEach((column, cell) -> payload.put(column, cell.text()));
       ledger.hold(
           new Holding(

@@ -3,9 +3,9 @@ package io.sluice.internal.sync;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.BadValueException;
-import io.sluice.internal.format.Cell;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.run.RunException;
 import java.util.ArrayList;
@@ -96,7 +96,7 @@ final class Sender {
   }
 
   private Outcome patch(Candidate candidate, Refusals.Parcel parcel) {
-    ObjectNode changes = Json.object();
+    ObjectNode changes = StrictJson.object();
     List<RecordError> unfit = new ArrayList<>();
     for (int position : candidate.outgoing()) {
       Field field = plan.field(position);

@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.format.BadValueException;
-import io.sluice.internal.format.Cell;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.process.Scalars;
 import io.sluice.internal.process.Section;
 import io.sluice.internal.process.Value;

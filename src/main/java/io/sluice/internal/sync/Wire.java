@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.run.Failures;
 import io.sluice.internal.run.RunException;
 import java.io.IOException;
@@ -90,7 +90,7 @@ final class Wire {
       throw badLogin;
     }
     ObjectNode credentials =
-        Json.object().put("username", server.user()).put("password", server.password());
+        StrictJson.object().put("username", server.user()).put("password", server.password());
     Call call = Call.of("POST", "/auth", credentials);
     long nanos = System.nanoTime();
     JsonNode answer;
@@ -174,7 +174,7 @@ final class Wire {
         ? request.method(call.method(), HttpRequest.BodyPublishers.noBody())
         : request
             .header("Content-Type", "application/json")
-            .method(call.method(), HttpRequest.BodyPublishers.ofString(Json.storable(body)));
+            .method(call.method(), HttpRequest.BodyPublishers.ofString(StrictJson.storable(body)));
   }
 
   private Reply send(Call call, HttpRequest.Builder request, long mostBytes) {
@@ -205,13 +205,13 @@ final class Wire {
     try {
       return tree(reply);
     } catch (DominoException notJson) {
-      return Json.object();
+      return StrictJson.object();
     }
   }
 
   private static JsonNode tree(Reply reply) {
     try {
-      return Json.MAPPER.readTree(reply.open(0).readNBytes(MOST_SMALL_BYTES));
+      return StrictJson.MAPPER.readTree(reply.open(0).readNBytes(MOST_SMALL_BYTES));
     } catch (JsonProcessingException e) {
       throw new DominoException("Domino's reply to " + reply.call() + " is not JSON");
     } catch (IOException e) {

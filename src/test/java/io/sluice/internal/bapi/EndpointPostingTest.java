@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import io.sluice.Sluice;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.operate.Filter;
 import io.sluice.internal.operate.Selection;
 import io.sluice.internal.run.Engine;
@@ -52,7 +52,7 @@ class EndpointPostingTest extends OnBothDatabases {
 
     postTo("file:{{sluice.home}}/data/sent?fileName=${header.SluiceEventKey}.json");
 
-    JsonNode call = Json.tree(home.read("data/sent/1001.json"));
+    JsonNode call = StrictJson.tree(home.read("data/sent/1001.json"));
     assertThat(call.at("/HEADER/ID").asText()).isEqualTo("1001");
     assertThat(call.get("POSITIONS")).hasSize(2);
     assertThat(call.get("POSCHARACTERISTICS")).hasSize(6);
@@ -71,7 +71,7 @@ class EndpointPostingTest extends OnBothDatabases {
   void oneCallIsNotWrittenOverAnother() {
     postTo("file:{{sluice.home}}/data/sent?fileName=call.json");
 
-    assertThat(Json.tree(home.read("data/sent/call.json")).at("/HEADER/ID").asText())
+    assertThat(StrictJson.tree(home.read("data/sent/call.json")).at("/HEADER/ID").asText())
         .isEqualTo("1001");
     assertThat(calls(home)).containsExactly("1001,1001,posted", "1002,1002,unknown");
   }
@@ -217,7 +217,7 @@ class EndpointPostingTest extends OnBothDatabases {
         "/",
         call -> {
           byte[] reply = replies.get(received.size()).getBytes(StandardCharsets.UTF_8);
-          JsonNode body = Json.MAPPER.readTree(call.getRequestBody());
+          JsonNode body = StrictJson.MAPPER.readTree(call.getRequestBody());
           received.add(call.getRequestMethod() + " " + body.at("/HEADER/ID").asText());
           call.sendResponseHeaders(200, reply.length);
           call.getResponseBody().write(reply);

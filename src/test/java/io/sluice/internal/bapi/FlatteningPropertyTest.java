@@ -2,9 +2,9 @@ package io.sluice.internal.bapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.format.Json;
 import io.sluice.internal.format.Limits;
-import io.sluice.internal.format.PlainCsv;
+import io.sluice.internal.format.csv.PlainCsv;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -101,7 +101,7 @@ class FlatteningPropertyTest extends OnBothDatabases {
     for (int t = 0; t < tables.size(); t++) {
       event.put("t" + t, tables.get(t).stream().map(value -> Map.of("v", value)).toList());
     }
-    return Json.text(event);
+    return StrictJson.text(event);
   }
 
   private static void readAsConnector(Path file, Map<String, List<List<String>>> read)

@@ -5,6 +5,9 @@ import static io.sluice.internal.format.TestWorkbook.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueReader;
+import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.store.ColumnType;
 import java.io.IOException;
 import java.util.List;
@@ -13,7 +16,8 @@ import org.junit.jupiter.api.Test;
 
 class AllFieldsTest {
   private static AllFields.Selection later(Sample file, String... columns) throws IOException {
-    List<Field> fields = Stream.of(columns).map(it -> Sample.field(it, ColumnType.TEXT)).toList();
+    List<FileField> fields =
+        Stream.of(columns).map(it -> Sample.field(it, ColumnType.TEXT)).toList();
     return file.records().get(0).allFields().select(fields);
   }
 

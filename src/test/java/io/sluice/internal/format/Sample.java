@@ -4,6 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.sluice.internal.format.read.RecordReaders;
+import io.sluice.internal.format.survey.FileSurvey;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueReader;
+import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.format.value.Values;
 import io.sluice.internal.store.ColumnType;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -18,52 +25,53 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /** A file in memory, read as the engine reads it: once to check it and once for its records. */
-record Sample(String name, byte[] bytes, FileLayout layout, List<Field> fields, Limits limits) {
+public record Sample(
+    String name, byte[] bytes, FileLayout layout, List<FileField> fields, Limits limits) {
 
   /** A file with the text columns id and name. */
-  static Sample of(String name, byte[] bytes) {
+  public static Sample of(String name, byte[] bytes) {
     return new Sample(name, bytes, FileLayout.DEFAULT, List.of(), Limits.DEFAULT)
         .columns("id", "name");
   }
 
-  static Sample of(String name, String text) {
+  public static Sample of(String name, String text) {
     return of(name, text.getBytes(StandardCharsets.UTF_8));
   }
 
-  static Sample csv(String text) {
+  public static Sample csv(String text) {
     return of("a.csv", text);
   }
 
-  static Field field(String name, ColumnType type, String... headers) {
-    return new Field(name, List.of(headers), false, ValueSpec.of(type));
+  public static FileField field(String name, ColumnType type, String... headers) {
+    return new FileField(name, List.of(headers), false, ValueSpec.of(type));
   }
 
-  Sample columns(String... names) {
+  public Sample columns(String... names) {
     return fields(
-        Stream.of(names).map(column -> field(column, ColumnType.TEXT)).toArray(Field[]::new));
+        Stream.of(names).map(column -> field(column, ColumnType.TEXT)).toArray(FileField[]::new));
   }
 
-  Sample fields(Field... declared) {
+  public Sample fields(FileField... declared) {
     return new Sample(name, bytes, layout, List.of(declared), limits);
   }
 
-  Sample limits(Limits other) {
+  public Sample limits(Limits other) {
     return new Sample(name, bytes, layout, fields, other);
   }
 
-  Sample layout(FileLayout other) {
+  public Sample layout(FileLayout other) {
     return new Sample(name, bytes, other, fields, limits);
   }
 
-  Sample charset(Charset charset) {
+  public Sample charset(Charset charset) {
     return layout(new FileLayout(null, charset, true, null, true, null, null));
   }
 
-  Sample headerless() {
+  public Sample headerless() {
     return layout(new FileLayout(null, StandardCharsets.UTF_8, false, null, true, null, null));
   }
 
-  Sample gzipped() throws IOException {
+  public Sample gzipped() throws IOException {
     var packed = new ByteArrayOutputStream();
     try (var out = new GZIPOutputStream(packed)) {
       out.write(bytes);
@@ -71,7 +79,7 @@ record Sample(String name, byte[] bytes, FileLayout layout, List<Field> fields, 
     return new Sample(name + ".gz", packed.toByteArray(), layout, fields, limits);
   }
 
-  RecordReader open(InputStream in) throws IOException {
+  public RecordReader open(InputStream in) throws IOException {
     return RecordReaders.open(in, name, layout, fields, limits);
   }
 
@@ -79,7 +87,7 @@ record Sample(String name, byte[] bytes, FileLayout layout, List<Field> fields, 
     return FileSurvey.of(new ByteArrayInputStream(bytes), name, layout, fields, limits);
   }
 
-  long count() throws IOException {
+  public long count() throws IOException {
     long count = 0;
     try (RecordReader reader = survey().open(new ByteArrayInputStream(bytes))) {
       while (reader.skip()) {
@@ -89,7 +97,7 @@ record Sample(String name, byte[] bytes, FileLayout layout, List<Field> fields, 
     return count;
   }
 
-  List<SourceRecord> records() throws IOException {
+  public List<SourceRecord> records() throws IOException {
     var records = new ArrayList<SourceRecord>();
     try (RecordReader reader = survey().open(new ByteArrayInputStream(bytes))) {
       for (SourceRecord record = reader.next(); record != null; record = reader.next()) {
@@ -101,7 +109,7 @@ record Sample(String name, byte[] bytes, FileLayout layout, List<Field> fields, 
   }
 
   /** Each record as its cells between bars, or as its line and fault. */
-  List<String> rows() throws IOException {
+  public List<String> rows() throws IOException {
     return records().stream().map(Sample::show).toList();
   }
 
@@ -116,7 +124,7 @@ record Sample(String name, byte[] bytes, FileLayout layout, List<Field> fields, 
   }
 
   /** The message with which both passes reject the file. */
-  String rejection() {
+  public String rejection() {
     UnreadableFileException checking =
         catchThrowableOfType(UnreadableFileException.class, this::count);
     assertThat(checking).as("the rejection").isNotNull();
@@ -125,7 +133,7 @@ record Sample(String name, byte[] bytes, FileLayout layout, List<Field> fields, 
   }
 
   /** Each record as its values between bars, with the reason in place of a bad one. */
-  List<String> values() throws IOException {
+  public List<String> values() throws IOException {
     var rows = new ArrayList<String>();
     for (SourceRecord record : records()) {
       var row = new StringJoiner("|");
@@ -137,7 +145,7 @@ record Sample(String name, byte[] bytes, FileLayout layout, List<Field> fields, 
     return rows;
   }
 
-  private static String value(Field field, Cell cell) {
+  private static String value(FileField field, Cell cell) {
     try {
       Object value = ValueReader.of(field.value(), field.key(), field.currency()).read(cell);
       return value == null ? "" : Values.text(value);

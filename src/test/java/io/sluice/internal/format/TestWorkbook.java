@@ -9,8 +9,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /** Builds a workbook from the XML of its rows. */
-final class TestWorkbook {
-  static final String HEADER = row(text("id"), text("name"));
+public final class TestWorkbook {
+  public static final String HEADER = row(text("id"), text("name"));
 
   private static final String RELATIONS =
       "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
@@ -20,23 +20,23 @@ final class TestWorkbook {
   private final StringBuilder relations = new StringBuilder();
   private String properties = "";
 
-  static String row(String... cells) {
+  public static String row(String... cells) {
     return "<row>" + String.join("", cells) + "</row>";
   }
 
-  static String text(String value) {
+  public static String text(String value) {
     return "<c t='inlineStr'><is><t>" + value + "</t></is></c>";
   }
 
-  static String number(String value) {
+  public static String number(String value) {
     return "<c><v>" + value + "</v></c>";
   }
 
-  static String shared(int index) {
+  public static String shared(int index) {
     return "<c t='s'><v>" + index + "</v></c>";
   }
 
-  TestWorkbook sheet(String name, String... rows) {
+  public TestWorkbook sheet(String name, String... rows) {
     return sheet(
         name,
         "visible",
@@ -45,7 +45,7 @@ final class TestWorkbook {
   }
 
   /** A sheet with merged cells, such as "A2:A4 B2:C2". */
-  TestWorkbook mergedSheet(String ranges, String... rows) {
+  public TestWorkbook mergedSheet(String ranges, String... rows) {
     String merges = ranges.replaceAll("\\S+", "<mergeCell ref='$0'/>");
     return sheet(
         "A",
@@ -56,7 +56,7 @@ final class TestWorkbook {
   }
 
   /** Gives cells of the styles from 1 on these formats. */
-  TestWorkbook styles(String... codes) {
+  public TestWorkbook styles(String... codes) {
     var formats = new StringBuilder();
     var styles = new StringBuilder("<xf numFmtId='0'/>");
     for (int i = 0; i < codes.length; i++) {
@@ -70,7 +70,7 @@ final class TestWorkbook {
             .formatted(formats, styles));
   }
 
-  TestWorkbook hiddenSheet(String name, String... rows) {
+  public TestWorkbook hiddenSheet(String name, String... rows) {
     return sheet(
         name,
         "hidden",
@@ -78,19 +78,19 @@ final class TestWorkbook {
         parts.size());
   }
 
-  TestWorkbook sheet(String name, String state, String xml, int number) {
+  public TestWorkbook sheet(String name, String state, String xml, int number) {
     sheets.append(
         "<sheet name='%s' state='%s' sheetId='%d' r:id='sheet%3$d'/>"
             .formatted(name, state, number));
     return part("sheet" + number, "worksheet", xml);
   }
 
-  TestWorkbook strings(String items) {
+  public TestWorkbook strings(String items) {
     return part("strings", "sharedStrings", "<sst>" + items + "</sst>");
   }
 
   /** Gives cells of style 1 this format: a code, or the number of a built-in one after a colon. */
-  TestWorkbook style(String format) {
+  public TestWorkbook style(String format) {
     String id = format.startsWith(":") ? format.substring(1) : "164";
     return part(
         "styles",
@@ -101,7 +101,7 @@ final class TestWorkbook {
                 .formatted(id));
   }
 
-  TestWorkbook from1904(boolean from1904) {
+  public TestWorkbook from1904(boolean from1904) {
     properties = "<workbookPr date1904='" + from1904 + "'/>";
     return this;
   }
@@ -117,7 +117,7 @@ final class TestWorkbook {
         .formatted(id, RELATIONS, type, target);
   }
 
-  Sample sample() throws IOException {
+  public Sample sample() throws IOException {
     parts.put(
         "_rels/.rels",
         "<Relationships>"

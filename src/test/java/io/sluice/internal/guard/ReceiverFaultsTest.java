@@ -5,7 +5,7 @@ import static org.apache.camel.builder.Builder.simple;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -32,7 +32,7 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
     server.createContext(
         "/",
         call -> {
-          int id = Json.MAPPER.readTree(call.getRequestBody()).path("id").asInt();
+          int id = StrictJson.MAPPER.readTree(call.getRequestBody()).path("id").asInt();
           calls.add(id);
           call.sendResponseHeaders(answers.getOrDefault(id, answers.getOrDefault(ALL, 204)), -1);
           call.close();

@@ -2,11 +2,11 @@ package io.sluice.internal.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.format.DecimalMark;
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.Format;
 import io.sluice.internal.format.Trailer;
-import io.sluice.internal.format.ValueSpec;
+import io.sluice.internal.format.value.DecimalMark;
+import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.testing.ConfiguredHome;
 import java.nio.charset.StandardCharsets;

@@ -3,7 +3,7 @@ package io.sluice.internal.packaging;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.operate.MessageFilter;
 import io.sluice.internal.run.Engine;
 import io.sluice.testing.Waiting;
@@ -35,7 +35,8 @@ class CollectingTest extends OnAPackage {
   private List<String> bundles() {
     return home.rows("select reason, content from bundle order by n").stream()
         .map(row -> row.split(",", 2))
-        .map(row -> row[0] + ": " + String.join(" ", Json.tree(row[1]).findValuesAsText("id")))
+        .map(
+            row -> row[0] + ": " + String.join(" ", StrictJson.tree(row[1]).findValuesAsText("id")))
         .toList();
   }
 

@@ -3,7 +3,7 @@ package io.sluice.internal.packaging;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.run.Engine;
 import io.sluice.internal.run.Kind;
 import io.sluice.internal.store.Session;
@@ -105,7 +105,7 @@ class PackagingTest extends OnAPackage {
     server.createContext(
         "/",
         call -> {
-          String id = Json.MAPPER.readTree(call.getRequestBody()).path("id").asText();
+          String id = StrictJson.MAPPER.readTree(call.getRequestBody()).path("id").asText();
           received.add(id + " " + call.getRequestHeaders().getFirst("SluiceMessageId"));
           call.sendResponseHeaders(received.size() == 2 ? 503 : id.equals("B1") ? 400 : 204, -1);
           call.close();

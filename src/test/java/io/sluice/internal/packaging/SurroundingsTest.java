@@ -3,7 +3,7 @@ package io.sluice.internal.packaging;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import io.sluice.internal.format.Json;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.run.Engine;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -29,7 +29,7 @@ class SurroundingsTest extends OnAPackage {
     server.createContext(
         "/",
         call -> {
-          String id = Json.MAPPER.readTree(call.getRequestBody()).path("id").asText();
+          String id = StrictJson.MAPPER.readTree(call.getRequestBody()).path("id").asText();
           calls.add(id);
           call.sendResponseHeaders(answers.getOrDefault(id, answers.getOrDefault("*", 204)), -1);
           call.close();

@@ -1,0 +1,183 @@
+package io.sluice.internal.draft;
+
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.format.value.DecimalMark;
+import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.store.ColumnType;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Settles what holds for the whole file, and writes the process. */
+final class DraftWriter {
+  private static final Pattern KEY_NAME =
+      Pattern.compile("(^|_)(id|key|no|nr|number|code|sku|uuid)$|nummer$");
+
+  private final SampleProfile survey;
+  private final LookupSuggestions lookups;
+  private final @Nullable DecimalMark mark;
+  private final Set<String> nulls;
+  private final Map<String, String> refused = new HashMap<>();
+  private final List<String> lines = new ArrayList<>();
+
+  DraftWriter(SampleProfile survey, List<Draft.Reference> references) {
+    this.survey = survey;
+    this.lookups = new LookupSuggestions(references);
+    this.mark = mark(survey.columns());
+    this.nulls = nulls(survey.columns(), mark);
+  }
+
+  /** The decimal mark, if some column shows it and none shows the other. */
+  private static @Nullable DecimalMark mark(List<ColumnProfile> columns) {
+    List<DecimalMark> marks =
+        columns.stream()
+            .flatMap(column -> Stream.ofNullable(column.numbers().mark()))
+            .distinct()
+            .toList();
+    return marks.size() == 1 ? marks.get(0) : null;
+  }
+
+  /** The words for null apply to every column, so one that a text column uses stays a word. */
+  private static Set<String> nulls(List<ColumnProfile> columns, @Nullable DecimalMark mark) {
+    var nulls = new TreeSet<String>();
+    columns.forEach(column -> nulls.addAll(column.nullWords()));
+    for (ColumnProfile column : columns) {
+      if (column.type(mark, column.nullWords()).is(ColumnType.Kind.TEXT)) {
+        nulls.removeIf(
+            word -> column.nullWords().contains(word) && !ColumnProfile.SURE_NULLS.contains(word));
+      }
+    }
+    return nulls;
+  }
+
+  /** The columns as the values alone suggest them. */
+  List<FileField> fields() {
+    ColumnProfile key = key();
+    return survey.columns().stream()
+        .map(column -> field(column, column.equals(key) && isSureKey(column)))
+        .toList();
+  }
+
+  private FileField field(ColumnProfile column, boolean key) {
+    ProposedType type = type(column);
+    var spec = new ValueSpec(type.type(), null, type.formats(), mark, List.copyOf(nulls));
+    return new FileField(column.name(), column.field().headers(), false, spec, key, null);
+  }
+
+  /** A column for which a refusal is given stays text, and is no key. */
+  String yaml(Map<String, String> refusals) {
+    refused.putAll(refusals);
+    survey.remarks().forEach(remark -> lines.add(DraftYaml.comment(remark)));
+    lines.add("kind: load");
+    writeFile(survey.layout());
+    ColumnProfile key = key();
+    writeKey(key);
+    lines.add("columns:");
+    survey.columns().forEach(this::writeColumn);
+    writeRules(key);
+    return String.join("\n", lines) + "\n";
+  }
+
+  private void writeFile(FileLayout layout) {
+    lines.add("file:");
+    lines.add("  match: " + DraftYaml.scalar(DraftNames.match(survey.fileName())));
+    writeSetting(
+        "charset",
+        layout.charset().equals(StandardCharsets.UTF_8) ? null : layout.charset().name());
+    writeSetting("sheet", layout.sheet());
+    if (!layout.header()) {
+      lines.add("  header: false");
+    }
+    writeSetting("separator", layout.separator());
+    writeSetting("decimal", mark == null ? null : mark.symbol());
+    if (!nulls.isEmpty()) {
+      lines.add("  nulls: " + DraftYaml.list(List.copyOf(nulls)));
+    }
+  }
+
+  private void writeSetting(String key, @Nullable Object value) {
+    if (value != null) {
+      lines.add("  " + key + ": " + DraftYaml.scalar(value.toString()));
+    }
+  }
+
+  /** A column that no value repeats in: the one named id, or else the first. */
+  private @Nullable ColumnProfile key() {
+    return survey.columns().stream()
+        .filter(column -> survey.rows() > 0 && column.isUniqueIn(survey.rows()))
+        .filter(column -> !refused.containsKey(column.name()))
+        .filter(
+            column ->
+                type(column).is(ColumnType.Kind.TEXT)
+                    || (type(column).is(ColumnType.Kind.INTEGER)
+                        && column.numbers().hasOneSpelling()))
+        .min(Comparator.comparing(column -> !column.name().equals("id")))
+        .orElse(null);
+  }
+
+  private boolean isSureKey(ColumnProfile column) {
+    boolean numbersTheRows = !survey.layout().header() && type(column).is(ColumnType.Kind.INTEGER);
+    boolean looksLikeKey = numbersTheRows || KEY_NAME.matcher(column.name()).find();
+    return column.name().equals("id") || (looksLikeKey && survey.rows() > 1);
+  }
+
+  private void writeKey(@Nullable ColumnProfile key) {
+    if (key == null) {
+      return;
+    }
+    String line = "key: " + DraftYaml.list(List.of(key.name()));
+    lines.add(
+        isSureKey(key)
+            ? line + "  # unique in this file; a later row with the same value replaces the earlier"
+            : "# " + line + "  # unique in this file, perhaps by chance");
+  }
+
+  private ProposedType type(ColumnProfile column) {
+    String refusal = refused.get(column.name());
+    return refusal == null ? column.type(mark, nulls) : ProposedType.textBecause(refusal);
+  }
+
+  private void writeColumn(ColumnProfile column) {
+    ProposedType type = type(column);
+    String name = DraftYaml.scalar(type.type().toString());
+    var options = new ArrayList<String>();
+    if (!type.formats().isEmpty()) {
+      options.add(
+          "format: "
+              + (type.formats().size() == 1
+                  ? DraftYaml.scalar(type.formats().get(0))
+                  : DraftYaml.list(type.formats())));
+    }
+    if (column.header() != null) {
+      options.add("header: " + DraftYaml.scalar(column.header()));
+    }
+    String value =
+        options.isEmpty() ? name : "{type: " + name + ", " + String.join(", ", options) + "}";
+    String remark = type.remark() == null ? "" : "  " + DraftYaml.comment(type.remark());
+    lines.add("  " + DraftYaml.scalar(column.name()) + ": " + value + remark);
+  }
+
+  private void writeRules(@Nullable ColumnProfile key) {
+    List<String> rules =
+        survey.columns().stream()
+            .flatMap(
+                column ->
+                    lookups
+                        .rule(column, type(column), column.equals(key) && isSureKey(column))
+                        .stream())
+            .toList();
+    if (!rules.isEmpty()) {
+      lines.add(rules.stream().allMatch(rule -> rule.startsWith("#")) ? "# rules:" : "rules:");
+      rules.forEach(rule -> lines.add("  " + rule));
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package io.sluice.internal.format;
+
+import io.sluice.internal.format.value.NumberParser;
+import io.sluice.internal.format.value.ValueSpec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column that a file is expected to have.
+ *
+ * @param headers its names in the file, where they differ from {@code name}
+ * @param optional whether the file may lack it
+ * @param key whether it tells rows or groups of rows apart
+ * @param currency the ISO code of its amounts, if that is declared
+ */
+public record FileField(
+    String name,
+    List<String> headers,
+    boolean optional,
+    ValueSpec value,
+    boolean key,
+    @Nullable String currency) {
+  public FileField {
+    headers = List.copyOf(headers);
+  }
+
+  public FileField(String name, List<String> headers, boolean optional, ValueSpec value) {
+    this(name, headers, optional, value, false, null);
+  }
+
+  public FileField asOptional() {
+    return new FileField(name, headers, true, value, key, currency);
+  }
+
+  /** Whether every digit of a number counts, as in an article number. */
+  public boolean needsAllDigits() {
+    return key || NumberParser.isWhole(value.type());
+  }
+}

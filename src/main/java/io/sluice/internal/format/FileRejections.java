@@ -1,0 +1,33 @@
+package io.sluice.internal.format;
+
+/** The rejections that several kinds of file share. */
+public final class FileRejections {
+  private FileRejections() {}
+
+  public static UnreadableFileException empty() {
+    return new UnreadableFileException("the file is empty");
+  }
+
+  public static UnreadableFileException atLine(long line, String cause) {
+    return new UnreadableFileException("line " + line + ": " + cause);
+  }
+
+  public static String recordTooLong(Limits limits) {
+    return "a record is longer than " + limits.recordBytes() + " bytes (sluice.limits.record)";
+  }
+
+  public static String tooManyColumns(Limits limits) {
+    return "a record has more than " + limits.columns() + " columns (sluice.limits.columns)";
+  }
+
+  public static String tooDeep(Limits limits) {
+    return "values are nested more than " + limits.depth() + " deep (sluice.limits.depth)";
+  }
+
+  public static UnreadableFileException unpacksTooFar(Limits limits) {
+    return new UnreadableFileException(
+        "the file unpacks to more than "
+            + limits.unpacking()
+            + " times its size (sluice.limits.unpacking)");
+  }
+}

@@ -1,0 +1,206 @@
+package io.sluice.internal.format.csv;
+
+import io.sluice.internal.format.AllFields;
+import io.sluice.internal.format.FieldNames;
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.format.FileRejections;
+import io.sluice.internal.format.Header;
+import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.cursor.CurrentRow;
+import io.sluice.internal.format.cursor.RepeatedHeader;
+import io.sluice.internal.format.cursor.RowCursor;
+import io.sluice.internal.format.cursor.ValuesDigest;
+import io.sluice.internal.format.io.TextWindow;
+import io.sluice.internal.format.value.Cell;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a CSV file. */
+public final class CsvCursor implements RowCursor {
+  private static final int REMEMBERS_FROM_RECORD = 1000;
+
+  /** The cells of a column take up to two megabytes. */
+  private static final int MOST_REMEMBERED_COLUMNS = 12;
+
+  private final TextWindow window;
+  private final List<FileField> fields;
+  private final boolean trim;
+  private final Header header;
+  private final CsvScanner scanner;
+  private final CsvRow current;
+  private final Cell.Origin origin;
+  private final RowWidth width;
+  private final RepeatedHeader repeatedHeader;
+  private final IntUnaryOperator initials;
+  private final Function<String, AllFields> splitter;
+  private final List<RecentCells> recent = new ArrayList<>();
+  private long records;
+  private long linesPassedOver;
+  private @Nullable StrayQuotes swallowedRows;
+  private @Nullable String ruleAbove;
+
+  /** A file with lines of dashes is a printed report, which has its header on every page. */
+  private boolean isReport;
+
+  private boolean hasContent;
+  private boolean onRow;
+  private boolean onHeader;
+
+  public CsvCursor(TextWindow window, FileLayout layout, List<FileField> fields, Limits limits)
+      throws IOException {
+    var declared = new FieldNames(fields);
+    CsvStart start = CsvStart.find(window, layout, declared, limits);
+    this.window = window;
+    this.fields = fields;
+    this.trim = layout.trim();
+    this.header = start.header();
+    this.scanner = new CsvScanner(window, start.separator(), limits);
+    this.current = new CsvRow(window, scanner);
+    this.origin = start.separator() == ';' ? Cell.Origin.SEMICOLON_TEXT : Cell.Origin.TEXT;
+    this.width = RowWidth.of(header, new CsvPreview(window, start.separator(), limits));
+    this.repeatedHeader = new RepeatedHeader(header, declared);
+    this.initials = scanner::initial;
+    this.hasContent = layout.header();
+    this.splitter = text -> split(text, layout.header() ? header.names() : null, limits);
+  }
+
+  private AllFields split(String text, @Nullable List<String> names, Limits limits) {
+    var row = new CsvScanner(TextWindow.of(text, limits), scanner.separator(), limits);
+    try {
+      row.scan();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new AllFields(
+        names,
+        IntStream.range(0, row.count())
+            .mapToObj(i -> new Cell(row.field(i, trim), origin))
+            .toList());
+  }
+
+  @Override
+  public boolean advance() throws IOException {
+    if (onRow) {
+      scanner.consume();
+      onRow = false;
+    }
+    ruleAbove = null;
+    while (!window.exhausted()) {
+      scanner.scanRecord();
+      if (scanner.isRuleLine()) {
+        ruleAbove = scanner.text();
+        isReport = true;
+        linesPassedOver++;
+      } else if (!scanner.isBlank()) {
+        hasContent = true;
+        onHeader =
+            repeatedHeader.mayBe(initials) && repeatedHeader.is(scanner.fields(), window.line());
+        onRow = !(onHeader && isReport && header.found() > 1);
+        if (onRow) {
+          return true;
+        }
+        linesPassedOver++;
+      }
+      scanner.consume();
+    }
+    if (!hasContent) {
+      throw FileRejections.empty();
+    }
+    return false;
+  }
+
+  @Override
+  public long linesPassedOver() {
+    return linesPassedOver;
+  }
+
+  @Override
+  public long digest() {
+    return ValuesDigest.of(scanner.count(), current::text);
+  }
+
+  @Override
+  public long line() {
+    return window.line();
+  }
+
+  @Override
+  public Header header() {
+    return header;
+  }
+
+  @Override
+  public @Nullable CurrentRow current() {
+    return fault() == null ? current : null;
+  }
+
+  @Override
+  public @Nullable String ruleAbove() {
+    return ruleAbove;
+  }
+
+  @Override
+  public String text() {
+    return scanner.text();
+  }
+
+  @Override
+  public SourceRecord record() {
+    if (++records == REMEMBERS_FROM_RECORD) {
+      fields.stream()
+          .limit(MOST_REMEMBERED_COLUMNS)
+          .forEach(any -> recent.add(new RecentCells(origin)));
+    }
+    @Nullable Cell[] cells = new Cell[fields.size()];
+    for (int i = 0; i < cells.length; i++) {
+      int position = header.position(i);
+      if (position != Header.ABSENT && position < scanner.count()) {
+        cells[i] =
+            i < recent.size() && scanner.isAsWritten(position, trim)
+                ? scanner.cell(position, recent.get(i))
+                : new Cell(scanner.field(position, trim), origin);
+      }
+    }
+    List<@Nullable Cell> row = Arrays.asList(cells);
+    return new SourceRecord(window.line(), scanner.text(), row, fault(), splitter);
+  }
+
+  private @Nullable String fault() {
+    if (onHeader) {
+      return RepeatedHeader.FAULT;
+    }
+    if (scanner.hasTextAfterQuote()) {
+      return "text follows a closing quote; a quote within quotes must be doubled";
+    }
+    if (!width.fits(scanner)) {
+      return width.fault(scanner);
+    }
+    if (scanner.lineBreaks() > 0 && swallowedRows().areIn(scanner.text(), scanner.count())) {
+      return "quotes join "
+          + (scanner.lineBreaks() + 1)
+          + " lines that each look like a row; check for a stray quote";
+    }
+    return null;
+  }
+
+  private StrayQuotes swallowedRows() {
+    if (swallowedRows == null) {
+      swallowedRows = new StrayQuotes(header, fields, scanner.separator(), origin);
+    }
+    return swallowedRows;
+  }
+
+  @Override
+  public void close() throws IOException {
+    window.close();
+  }
+}

@@ -1,0 +1,62 @@
+package io.sluice.internal.format.csv;
+
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.Header;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueReader;
+import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.store.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Recognises two stray quotes that happen to pair up. The result is sound CSV, but its one value
+ * has swallowed rows. The sign is that each of its lines would be a sound row by itself.
+ */
+final class StrayQuotes {
+  /** With only text to go by, fewer lines or columns than this may be an address. */
+  private static final int LEAST_WITHOUT_TYPES = 3;
+
+  private record Typed(int position, ValueReader reader) {}
+
+  private final List<Typed> typed = new ArrayList<>();
+  private final Pattern separator;
+  private final Cell.Origin origin;
+
+  StrayQuotes(Header header, List<FileField> fields, char separator, Cell.Origin origin) {
+    this.separator = Pattern.compile(String.valueOf(separator), Pattern.LITERAL);
+    this.origin = origin;
+    for (int i = 0; i < fields.size(); i++) {
+      ValueSpec spec = fields.get(i).value();
+      if (header.position(i) != Header.ABSENT && spec.type().kind() != ColumnType.Kind.TEXT) {
+        typed.add(new Typed(header.position(i), ValueReader.of(spec)));
+      }
+    }
+  }
+
+  boolean areIn(String text, int width) {
+    if (typed.isEmpty()
+        && (width < LEAST_WITHOUT_TYPES || text.lines().count() < LEAST_WITHOUT_TYPES)) {
+      return false;
+    }
+    return text.lines().filter(line -> !line.isBlank()).allMatch(line -> isRow(line, width));
+  }
+
+  private boolean isRow(String line, int width) {
+    String[] fields = separator.split(line.replace("\"", ""), width + 1);
+    if (fields.length != width) {
+      return false;
+    }
+    boolean anyValue = typed.isEmpty();
+    try {
+      for (Typed column : typed) {
+        anyValue |= column.reader.read(new Cell(fields[column.position], origin)) != null;
+      }
+    } catch (BadValueException e) {
+      return false;
+    }
+    return anyValue;
+  }
+}

@@ -1,0 +1,65 @@
+package io.sluice.internal.format.cursor;
+
+import io.sluice.internal.format.FieldNames;
+import io.sluice.internal.format.FileRejections;
+import io.sluice.internal.format.Header;
+import io.sluice.internal.format.value.Texts;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+
+/** Recognises a header amid the rows, as joining two files leaves it. */
+public final class RepeatedHeader {
+  public static final String FAULT = "the row repeats the header";
+
+  private final Header header;
+  private final FieldNames declared;
+  private final BitSet initials = new BitSet();
+
+  public RepeatedHeader(Header header, FieldNames declared) {
+    this.header = header;
+    this.declared = declared;
+    initials.set('\ufeff');
+    header.names().forEach(this::addInitial);
+    declared.fields().forEach(field -> field.headers().forEach(this::addInitial));
+  }
+
+  private void addInitial(String name) {
+    initials.set(Character.toLowerCase(initial(name)));
+    initials.set(Character.toUpperCase(initial(name)));
+  }
+
+  public static char initial(String text) {
+    String stripped = Texts.strip(text);
+    return stripped.isEmpty() ? ' ' : stripped.charAt(0);
+  }
+
+  /** A quick test that nearly every row of data fails, by the first character in each column. */
+  public boolean mayBe(IntUnaryOperator initialOfColumn) {
+    for (int field = 0; field < declared.fields().size(); field++) {
+      int column = header.position(field);
+      if (column != Header.ABSENT && !initials.get(initialOfColumn.applyAsInt(column))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether the row is a header. Another order rejects the file, as its rows would be misread. */
+  public boolean is(List<String> row, long line) {
+    Header again = Header.of(row, declared);
+    if (again.found() == 0 || !again.isComplete()) {
+      return false;
+    }
+    if (again.hasOrderOf(header)) {
+      return true;
+    }
+    // A single value that happens to be a column's name is data.
+    if (again.found() > 1) {
+      throw FileRejections.atLine(
+          line,
+          "a header puts the columns in another order than the rows before it; deliver each table as a file of its own");
+    }
+    return false;
+  }
+}

@@ -1,0 +1,42 @@
+package io.sluice.internal.format.cursor;
+
+import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.Texts;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+
+/**
+ * A digest of all the values of a record, whatever its quotes, line ends, the spaces around its
+ * values and the empty fields at its end. Digests are stored, so this must not change.
+ */
+public final class ValuesDigest {
+  private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+  private ValuesDigest() {}
+
+  public static long of(SourceRecord record) {
+    List<Cell> cells = Objects.requireNonNull(record.allFields()).cells();
+    return of(cells.size(), field -> Texts.strip(cells.get(field).text()));
+  }
+
+  /** Works on the characters where they lie, since every row of a file passes through here. */
+  public static long of(int fields, IntFunction<CharSequence> texts) {
+    long digest = 1;
+    for (int field = 0; field < fields; field++) {
+      CharSequence text = texts.apply(field);
+      long place = (field + 1L) << Character.SIZE;
+      for (int i = 0; i < text.length(); i++) {
+        char one = text.charAt(i);
+        digest = one == '"' || one == '\r' ? digest : mixed(digest ^ place ^ one);
+      }
+    }
+    return mixed(mixed(digest));
+  }
+
+  private static long mixed(long bits) {
+    long product = bits * MULTIPLIER;
+    return product ^ (product >>> Integer.SIZE);
+  }
+}

@@ -1,0 +1,50 @@
+package io.sluice.internal.format.grid;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** RFC 4180 in UTF-8, with the byte-order mark without which Excel takes it for another charset. */
+public final class CsvWriter implements GridWriter {
+  private final Writer out;
+
+  CsvWriter(OutputStream stream) throws IOException {
+    out = new BufferedWriter(new OutputStreamWriter(stream, StandardCharsets.UTF_8));
+    out.write('\uFEFF');
+  }
+
+  /** A text as one field, in quotes if it needs them. */
+  public static String field(String text) {
+    boolean plain =
+        text.indexOf(',') < 0
+            && text.indexOf('"') < 0
+            && text.indexOf('\n') < 0
+            && text.indexOf('\r') < 0;
+    return plain ? text : quoted(text);
+  }
+
+  private static String quoted(String text) {
+    return '"' + text.replace("\"", "\"\"") + '"';
+  }
+
+  @Override
+  public void row(List<String> texts, IntPredicate marked) throws IOException {
+    for (int i = 0; i < texts.size(); i++) {
+      String text = CellText.guarded(texts.get(i));
+      // A spreadsheet may split at these as well, and take what follows for a formula.
+      boolean splittable = text.indexOf(';') >= 0 || text.indexOf('\t') >= 0;
+      out.append(i == 0 ? "" : ",").append(splittable ? quoted(text) : field(text));
+    }
+    out.write("\r\n");
+  }
+
+  @Override
+  public void finish() throws IOException {
+    out.flush();
+  }
+}

@@ -1,0 +1,92 @@
+package io.sluice.internal.format.io;
+
+import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.format.FileRejections;
+import io.sluice.internal.format.Format;
+import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.UnreadableFileException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+
+/** The unpacked bytes of a file, known not to be of another kind than its format says. */
+public record UnpackedFile(InputStream bytes, Format format) {
+  private static final int SIGNATURE_BYTES = 4;
+  private static final String GZIP = "\u001f\u008b";
+  private static final String ZIP = "PK\u0003\u0004";
+  private static final String OLD_OFFICE = "\u00d0\u00cf\u0011\u00e0";
+
+  public static UnpackedFile of(InputStream in, String fileName, FileLayout layout, Limits limits)
+      throws IOException {
+    String name = fileName.toLowerCase(Locale.ROOT);
+    var bytes = new PushbackInputStream(in, SIGNATURE_BYTES);
+    String signature = signature(bytes);
+    if (name.endsWith(".gz") || signature.startsWith(GZIP)) {
+      bytes = new PushbackInputStream(new GzipStream(bytes, limits), SIGNATURE_BYTES);
+      signature = signature(bytes);
+    }
+    Format format = layout.format() != null ? layout.format() : byExtension(name);
+    check(signature, format);
+    return new UnpackedFile(bytes, format);
+  }
+
+  private static String signature(PushbackInputStream in) throws IOException {
+    byte[] head = in.readNBytes(SIGNATURE_BYTES);
+    if (head.length == 0) {
+      throw FileRejections.empty();
+    }
+    in.unread(head);
+    return new String(head, StandardCharsets.ISO_8859_1);
+  }
+
+  private static Format byExtension(String fileName) {
+    String name =
+        fileName.endsWith(".gz") ? fileName.substring(0, fileName.length() - 3) : fileName;
+    return switch (name.substring(Math.max(0, name.lastIndexOf('.')))) {
+      case ".json" -> Format.JSON;
+      case ".jsonl", ".ndjson" -> Format.JSONL;
+      case ".xlsx", ".xlsm" -> Format.XLSX;
+      default -> Format.CSV;
+    };
+  }
+
+  private static void check(String signature, Format format) {
+    if (signature.equals(OLD_OFFICE)) {
+      throw new UnreadableFileException(
+          "the file is an old Excel workbook (.xls) or one with a password; save it as .xlsx without a password, or as CSV");
+    }
+    if (signature.equals(ZIP) && format != Format.XLSX) {
+      throw new UnreadableFileException(
+          "the file is a workbook or a zip archive, not text; name a workbook .xlsx or set file.format to xlsx, and unpack an archive");
+    }
+    if (!signature.equals(ZIP) && format == Format.XLSX) {
+      throw new UnreadableFileException(
+          "the file is not an Excel workbook; if it is text, name it .csv or set file.format");
+    }
+  }
+
+  public TextWindow text(FileLayout layout, Limits limits) throws IOException {
+    return new TextWindow(decode(bytes, layout.charset()), limits);
+  }
+
+  /** Decodes by the byte-order mark if there is one, else by the charset. */
+  public static StrictDecoder decode(InputStream bytes, Charset charset) throws IOException {
+    BOMInputStream unmarked =
+        BOMInputStream.builder()
+            .setInputStream(bytes)
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_8,
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
+            .get();
+    String marked = unmarked.getBOMCharsetName();
+    return new StrictDecoder(unmarked, marked == null ? charset : Charset.forName(marked));
+  }
+}

@@ -1,0 +1,74 @@
+package io.sluice.internal.format.json;
+
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.FileRejections;
+import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.io.TextWindow;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The records of a file with one JSON object a line. A broken line spoils only itself. */
+public final class JsonLinesCursor extends JsonCursor {
+  private static final Pattern ARRAY_START = Pattern.compile("\\s*\\[\\s*(\\{|$)");
+
+  public JsonLinesCursor(TextWindow window, List<FileField> fields, Limits limits) {
+    super(window, fields, limits);
+  }
+
+  @Override
+  public boolean advance() throws IOException {
+    boolean first = line() == 0;
+    if (!nextLine()) {
+      if (first) {
+        throw FileRejections.empty();
+      }
+      return false;
+    }
+    if (first && ARRAY_START.matcher(text()).lookingAt()) {
+      throw FileRejections.atLine(
+          line(),
+          "the file is a JSON array, not one object a line; name it .json or set file.format to json");
+    }
+    if (mayExceedLimits()) {
+      parse();
+    }
+    return true;
+  }
+
+  private boolean nextLine() throws IOException {
+    while (!window.exhausted()) {
+      int length = window.lineLength();
+      String next = window.text(length);
+      long number = window.line();
+      window.consumeLine(length, 0);
+      if (!next.isBlank()) {
+        moveTo(next, number);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Counting spares nearly every line the parser when it is only skipped. */
+  private boolean mayExceedLimits() {
+    int length = text().length();
+    return (length > limits.depth() && count('{') + count('[') > limits.depth())
+        || (length > limits.columns() && count(':') > limits.columns());
+  }
+
+  /** Several times as fast as a loop over the characters. */
+  private int count(char c) {
+    String text = text();
+    int count = 0;
+    for (int at = text.indexOf(c); at >= 0; at = text.indexOf(c, at + 1)) {
+      count++;
+    }
+    return count;
+  }
+
+  @Override
+  public JsonMembers members() {
+    return parse();
+  }
+}

@@ -1,0 +1,31 @@
+package io.sluice.internal.format.read;
+
+import io.sluice.internal.format.RecordReader;
+import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.cursor.RowCursor;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The reader of a file in which every row is a record. */
+record CursorReader(RowCursor rows) implements RecordReader {
+
+  @Override
+  public @Nullable SourceRecord next() throws IOException {
+    return rows.advance() ? rows.record() : null;
+  }
+
+  @Override
+  public boolean skip() throws IOException {
+    return rows.advance();
+  }
+
+  @Override
+  public void close() throws IOException {
+    rows.close();
+  }
+
+  @Override
+  public long digest() {
+    return rows.digest();
+  }
+}

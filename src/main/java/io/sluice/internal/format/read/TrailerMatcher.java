@@ -1,0 +1,109 @@
+package io.sluice.internal.format.read;
+
+import io.sluice.internal.format.FileRejections;
+import io.sluice.internal.format.value.Texts;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Applies a user's regular expression to lines, and gives up where it backtracks without end. */
+final class TrailerMatcher {
+  private static final int MOST_CHARACTERS = 4096;
+
+  /** Enough to tell most rows from the trailer. */
+  private static final int STEPS_PER_CHARACTER = 32;
+
+  /** A fraction of a second. */
+  private static final int STEPS_FOR_LAST_LINE = 40_000_000;
+
+  private final Matcher matcher;
+  private final boolean anchored;
+  private long stepsLeft;
+
+  TrailerMatcher(Pattern pattern) {
+    matcher = pattern.matcher("");
+    anchored = pattern.pattern().startsWith("^");
+  }
+
+  Pattern pattern() {
+    return matcher.pattern();
+  }
+
+  /** Also true where the answer takes long, since only that for the last line is needed. */
+  boolean mayMatch(String text) {
+    try {
+      return matches(text, (long) STEPS_PER_CHARACTER * text.length());
+    } catch (OutOfSteps | StackOverflowError e) {
+      return true;
+    }
+  }
+
+  Optional<Matcher> match(String text, long line) {
+    try {
+      return matches(text, STEPS_FOR_LAST_LINE) ? Optional.of(matcher) : Optional.empty();
+    } catch (OutOfSteps | StackOverflowError e) {
+      throw FileRejections.atLine(
+          line,
+          "the pattern of file.trailer backtracks too much to tell whether this is the trailer: %s; avoid a repetition within another, such as (.+)+"
+              .formatted(Texts.excerpt(text)));
+    }
+  }
+
+  private boolean matches(String text, long steps) {
+    stepsLeft = steps;
+    return text.length() <= MOST_CHARACTERS
+        && (matcher.reset(new Counted(text)).matches()
+            || matcher.reset(new Counted(withoutPadding(text))).matches()
+            || (anchored && matcher.lookingAt()));
+  }
+
+  /** A spreadsheet fills the trailer up with separators to the width of the table. */
+  private static String withoutPadding(String text) {
+    int end = text.length();
+    while (end > 0 && ",;|\t ".indexOf(text.charAt(end - 1)) >= 0) {
+      end--;
+    }
+    return text.substring(0, end).strip();
+  }
+
+  /** The engine cannot be interrupted, but it reads the text at every step. */
+  private final class Counted implements CharSequence {
+    private final String text;
+
+    Counted(String text) {
+      this.text = text;
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (--stepsLeft < 0) {
+        throw new OutOfSteps();
+      }
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.substring(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+
+  /** Ends a match that takes too long. */
+  private static final class OutOfSteps extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    OutOfSteps() {
+      super(null, null, false, false);
+    }
+  }
+}

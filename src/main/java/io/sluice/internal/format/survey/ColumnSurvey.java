@@ -1,0 +1,204 @@
+package io.sluice.internal.format.survey;
+
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.Header;
+import io.sluice.internal.format.cursor.CurrentRow;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.Currencies;
+import io.sluice.internal.format.value.DecimalMark;
+import io.sluice.internal.format.value.NumberParser;
+import io.sluice.internal.format.value.SignedDigits;
+import io.sluice.internal.format.value.Texts;
+import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.store.ColumnType;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the other values of a file say about each one: its decimal mark, currency and date order.
+ */
+final class ColumnSurvey {
+  private static final int LONGEST_TAIL = 12;
+  private static final Pattern LIST = Pattern.compile("\\d++,\\d++,[\\d,]++");
+
+  private final Header header;
+  private final List<FileField> fields;
+  private final RowNumbers numbers;
+  private final @Nullable DateColumn[] dates;
+
+  /** For each number column, how often each currency occurs, in the order of their first use. */
+  private final List<Map<String, Long>> currencies = new ArrayList<>();
+
+  private final @Nullable String[] usualCurrency;
+  private final ScannedNumber other = new ScannedNumber();
+  private final boolean readsThousandths;
+  private boolean numbersShowComma;
+  private boolean numbersShowPoint;
+
+  /** Among all columns, declared or not. */
+  private final BitSet withComma = new BitSet();
+
+  private final BitSet withLists = new BitSet();
+
+  ColumnSurvey(Header header, List<FileField> fields, RowNumbers numbers) {
+    this.header = header;
+    this.fields = fields;
+    this.numbers = numbers;
+    readsThousandths =
+        fields.stream()
+            .map(FileField::value)
+            .anyMatch(
+                value -> value.decimal() == null && NumberParser.holdsThousandths(value.type()));
+    dates = new DateColumn[fields.size()];
+    usualCurrency = new String[fields.size()];
+    for (int field = 0; field < dates.length; field++) {
+      ColumnType.Kind kind = fields.get(field).value().type().kind();
+      boolean dated = kind == ColumnType.Kind.DATE || kind == ColumnType.Kind.TIMESTAMP;
+      dates[field] =
+          dated && header.position(field) != Header.ABSENT
+              ? new DateColumn(fields.get(field))
+              : null;
+    }
+    IntStream.range(0, numbers.size()).forEach(any -> currencies.add(new LinkedHashMap<>()));
+  }
+
+  /** Takes the next row, whose numbers have been read. */
+  void add(CurrentRow row, long line, boolean isData) {
+    for (int slot = 0; slot < numbers.size(); slot++) {
+      ScannedNumber number = numbers.get(slot);
+      if (number != null) {
+        numbersShowComma |= number.mark() == DecimalMark.COMMA;
+        numbersShowPoint |= number.mark() == DecimalMark.POINT;
+        String shown = row.currency(numbers.column(slot));
+        String currency = shown != null ? shown : number.currency();
+        if (currency != null) {
+          currencies.get(slot).merge(Currencies.usualCode(currency), isData ? 1L : 0L, Long::sum);
+        }
+      }
+    }
+    for (int field = 0; field < dates.length; field++) {
+      DateColumn column = dates[field];
+      if (column != null && !row.isTyped(header.position(field))) {
+        column.add(row.text(header.position(field)), line);
+      }
+    }
+    if (readsThousandths && !(numbersShowComma || numbersShowPoint)) {
+      noteCommas(row);
+    }
+  }
+
+  private void noteCommas(CurrentRow row) {
+    for (int column = 0; column < header.namedWidth() + row.furtherColumns(); column++) {
+      CharSequence text = row.text(column);
+      if (!endsLikeDecimals(text)) {
+        continue;
+      }
+      if (!other.read(withoutPercent(text), false)) {
+        withLists.set(column, withLists.get(column) || LIST.matcher(text).matches());
+      } else if (other.mark() == DecimalMark.COMMA) {
+        withComma.set(column);
+      }
+    }
+  }
+
+  private static CharSequence withoutPercent(CharSequence text) {
+    int last = text.length() - 1;
+    return text.charAt(last) == '%' ? Texts.strip(text.subSequence(0, last).toString()) : text;
+  }
+
+  private static boolean endsLikeDecimals(CharSequence text) {
+    for (int i = text.length() - 2; i > 0 && i > text.length() - LONGEST_TAIL; i--) {
+      if (text.charAt(i) == ',') {
+        return Texts.isDigit(text.charAt(i - 1)) && Texts.isDigit(text.charAt(i + 1));
+      }
+    }
+    return false;
+  }
+
+  void conclude() {
+    withComma.andNot(withLists);
+    for (int slot = 0; slot < numbers.size(); slot++) {
+      Map<String, Long> counts = currencies.get(slot);
+      for (int field = 0; field < fields.size() && counts.size() > 1; field++) {
+        FileField column = fields.get(field);
+        if (header.position(field) == numbers.column(slot)
+            && column.value().type().kind().isNumber()
+            && column.currency() == null) {
+          usualCurrency[field] =
+              Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
+        }
+      }
+    }
+    for (int field = 0; field < dates.length; field++) {
+      DateColumn column = dates[field];
+      dates[field] = column != null && column.hasDoubts() ? column : null;
+    }
+  }
+
+  /** A workbook gives the currency of a cell only to a column that has one to compare it with. */
+  List<FileField> fieldsWithCurrencies() {
+    var settled = new ArrayList<FileField>();
+    for (FileField field : fields) {
+      String usual = usualCurrency[settled.size()];
+      settled.add(
+          usual == null
+              ? field
+              : new FileField(
+                  field.name(),
+                  field.headers(),
+                  field.optional(),
+                  field.value(),
+                  field.key(),
+                  usual));
+    }
+    return settled;
+  }
+
+  /** In a text, {@code 1,2} may be a list, so the number columns have the last word. */
+  boolean hasDecimalComma() {
+    return numbersShowComma || (!withComma.isEmpty() && !numbersShowPoint);
+  }
+
+  /** Whether {@link #placed} can change a cell of this field. */
+  boolean bearsOn(int field) {
+    ValueSpec value = fields.get(field).value();
+    return usualCurrency[field] != null
+        || dates[field] != null
+        || (hasDecimalComma() && value.type().kind().isNumber());
+  }
+
+  /** The cell with what the file has shown about it. */
+  Cell placed(int field, Cell cell) {
+    DateColumn column = dates[field];
+    if (column != null) {
+      boolean doubtful = cell.isWritten() && column.doubts(Texts.strip(cell.text()));
+      return doubtful ? new Cell(cell.text(), Cell.Origin.AMID_TWO_ORDERS) : cell;
+    }
+    String usual = usualCurrency[field];
+    SignedDigits amount = usual == null ? null : SignedDigits.of(Texts.strip(cell.text()));
+    String currency = amount == null ? null : amount.currency();
+    if (currency != null && !Currencies.usualCode(currency).equals(usual)) {
+      boolean exact = cell.origin() == Cell.Origin.EXACT;
+      return exact || cell.isWritten()
+          ? new Cell(
+              cell.text(),
+              exact ? Cell.Origin.EXACT_IN_OTHER_CURRENCY : Cell.Origin.IN_OTHER_CURRENCY)
+          : cell;
+    }
+    return placed(cell);
+  }
+
+  /** For a cell of any column. */
+  Cell placed(Cell cell) {
+    return cell.origin() == Cell.Origin.TEXT && hasDecimalComma() && cell.text().indexOf('.') > 0
+        ? new Cell(cell.text(), Cell.Origin.AMID_DECIMAL_COMMAS)
+        : cell;
+  }
+}

@@ -1,0 +1,186 @@
+package io.sluice.internal.format.survey;
+
+import io.sluice.internal.format.AllFields;
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.RecordReader;
+import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.format.cursor.CurrentRow;
+import io.sluice.internal.format.cursor.RowCursor;
+import io.sluice.internal.format.read.RecordReaders;
+import io.sluice.internal.format.survey.TotalClassifier.Verdict;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.Texts;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What only a whole file can tell: its totals, and what its values say about each other. It depends
+ * on nothing but the file and the declaration, so a delivery that is resumed finds the same again.
+ */
+public final class FileSurvey {
+  private final String fileName;
+  private final FileLayout layout;
+  private final List<FileField> fields;
+  private final Limits limits;
+  private final BitSet passedOver;
+  private final BitSet held;
+  private final ColumnSurvey columns;
+  private long rows;
+  private final long firstTotal;
+
+  private FileSurvey(
+      RowCursor file, String fileName, FileLayout layout, List<FileField> fields, Limits limits)
+      throws IOException {
+    this.fileName = fileName;
+    this.layout = layout;
+    this.fields = fields;
+    this.limits = limits;
+    var numbers = new RowNumbers(file.header(), fields);
+    var totals = new TotalRows(file.header(), fields, numbers);
+    columns = new ColumnSurvey(file.header(), fields, numbers);
+    for (; file.advance(); rows++) {
+      CurrentRow row = file.current();
+      if (row == null) {
+        totals.addMalformed();
+      } else {
+        numbers.read(row);
+        columns.add(row, file.line(), totals.add(row, rows, file.line()));
+      }
+    }
+    file.requireColumns();
+    TotalMarks marks = totals.conclude();
+    passedOver = marks.of(Verdict.CERTAIN);
+    held = marks.of(Verdict.LIKELY);
+    firstTotal = marks.firstCertainLine();
+    columns.conclude();
+  }
+
+  /**
+   * Reads a file to its end, and closes the stream.
+   *
+   * @throws UnreadableFileException if nothing of the file may load
+   */
+  public static FileSurvey of(
+      InputStream in, String fileName, FileLayout layout, List<FileField> fields, Limits limits)
+      throws IOException {
+    try (RowCursor file = RecordReaders.rows(in, fileName, layout, fields, limits)) {
+      return new FileSurvey(file, fileName, layout, fields, limits);
+    }
+  }
+
+  /** How many records {@link #open} gives. */
+  public long records() {
+    return rows - passedOver.cardinality();
+  }
+
+  /** What the count of records leaves out, for the run's message. */
+  public Optional<String> remark() {
+    int count = passedOver.cardinality();
+    return count == 0
+        ? Optional.empty()
+        : Optional.of(
+            "passed over %s of totals, %s line %s"
+                .formatted(
+                    Texts.count(count, "row"), count == 1 ? "on" : "the first on", firstTotal));
+  }
+
+  /** Takes over a stream of the same file. */
+  public RecordReader open(InputStream in) throws IOException {
+    return new SurveyedReader(
+        RecordReaders.rows(in, fileName, layout, columns.fieldsWithCurrencies(), limits));
+  }
+
+  /**
+   * How many records there are among the first rows, for a position that counts totals and lines of
+   * dashes too. Empty unless the file has so many rows in all. Closes the stream.
+   */
+  public OptionalLong recordsAmong(InputStream in, long firstRows, long allRows)
+      throws IOException {
+    try (RowCursor file = RecordReaders.rows(in, fileName, layout, fields, limits)) {
+      long records = 0;
+      for (int index = 0; file.advance(); index++) {
+        records += index + file.linesPassedOver() < firstRows && !passedOver.get(index) ? 1 : 0;
+      }
+      return rows + file.linesPassedOver() == allRows
+          ? OptionalLong.of(records)
+          : OptionalLong.empty();
+    }
+  }
+
+  /** Gives each record what the survey has found. */
+  private final class SurveyedReader implements RecordReader {
+    private final RowCursor file;
+    private final int[] affected =
+        IntStream.range(0, fields.size()).filter(columns::bearsOn).toArray();
+    private long index = -1;
+
+    SurveyedReader(RowCursor file) {
+      this.file = file;
+    }
+
+    @Override
+    public boolean skip() throws IOException {
+      do {
+        index++;
+        if (!file.advance()) {
+          return false;
+        }
+      } while (isAmong(passedOver));
+      return true;
+    }
+
+    @Override
+    public long digest() {
+      return file.digest();
+    }
+
+    private boolean isAmong(BitSet some) {
+      return index < some.length() && some.get((int) index);
+    }
+
+    @Override
+    public @Nullable SourceRecord next() throws IOException {
+      if (!skip()) {
+        return null;
+      }
+      SourceRecord record = file.record();
+      boolean total = record.fault() == null && isAmong(held);
+      return total || affected.length > 0 || columns.hasDecimalComma()
+          ? placed(record, total)
+          : record;
+    }
+
+    private SourceRecord placed(SourceRecord record, boolean total) {
+      List<@Nullable Cell> cells = new ArrayList<>(record.cells());
+      for (int field : affected) {
+        Cell cell = cells.get(field);
+        cells.set(field, cell == null ? null : columns.placed(field, cell));
+      }
+      String fault = total ? TotalRows.FAULT : record.fault();
+      Function<String, AllFields> splitter = Objects.requireNonNull(record.splitter());
+      return new SourceRecord(
+          record.line(), record.text(), cells, fault, text -> placed(splitter.apply(text)));
+    }
+
+    private AllFields placed(AllFields all) {
+      return new AllFields(all.names(), all.cells().stream().map(columns::placed).toList());
+    }
+
+    @Override
+    public void close() throws IOException {
+      file.close();
+    }
+  }
+}

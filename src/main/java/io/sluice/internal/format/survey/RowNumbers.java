@@ -1,0 +1,82 @@
+package io.sluice.internal.format.survey;
+
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.Header;
+import io.sluice.internal.format.cursor.CurrentRow;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The values of the number columns in one row after another. */
+final class RowNumbers {
+  private final int[] columns;
+  private final int[] slots;
+  private final ScannedNumber[] numbers;
+  private final boolean[] filled;
+
+  RowNumbers(Header header, List<FileField> fields) {
+    columns =
+        IntStream.range(0, fields.size())
+            .filter(field -> fields.get(field).value().type().kind().isNumber())
+            .map(header::position)
+            .filter(position -> position != Header.ABSENT)
+            .distinct()
+            .toArray();
+    slots = new int[header.namedWidth()];
+    Arrays.fill(slots, Header.ABSENT);
+    numbers = new ScannedNumber[columns.length];
+    filled = new boolean[columns.length];
+    for (int slot = 0; slot < columns.length; slot++) {
+      slots[columns[slot]] = slot;
+      numbers[slot] = new ScannedNumber();
+    }
+  }
+
+  void read(CurrentRow row) {
+    for (int slot = 0; slot < columns.length; slot++) {
+      filled[slot] = numbers[slot].read(row.text(columns[slot]), row.isTyped(columns[slot]));
+    }
+  }
+
+  boolean hasAny() {
+    for (boolean each : filled) {
+      if (each) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether any is other than zero. */
+  boolean hasAmount() {
+    for (int slot = 0; slot < columns.length; slot++) {
+      if (filled[slot] && numbers[slot].withPoint() != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** How many number columns there are. */
+  int size() {
+    return columns.length;
+  }
+
+  int column(int slot) {
+    return columns[slot];
+  }
+
+  /** Null if the row has no number in that one of the number columns. */
+  @Nullable ScannedNumber get(int slot) {
+    return filled[slot] ? numbers[slot] : null;
+  }
+
+  @Nullable ScannedNumber inColumn(int column) {
+    return isNumberColumn(column) ? get(slots[column]) : null;
+  }
+
+  boolean isNumberColumn(int column) {
+    return slots[column] != Header.ABSENT;
+  }
+}

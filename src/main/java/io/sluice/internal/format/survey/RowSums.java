@@ -1,0 +1,151 @@
+package io.sluice.internal.format.survey;
+
+import io.sluice.internal.format.cursor.CurrentRow;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What a run of rows adds up to, and which texts all of them have. */
+final class RowSums {
+  private static final double NOISE = 1e-11;
+  private static final double LEAST_DIFFERENCE = 1e-7;
+  private static final double CENT = 0.01;
+
+  private final double[] withPoint;
+  private final double[] withComma;
+
+  /** For each number column, in how many rows it is not zero. */
+  private final long[] terms;
+
+  private final @Nullable String[] shared;
+  private long rows;
+
+  RowSums(int numbers, int width) {
+    withPoint = new double[numbers];
+    withComma = new double[numbers];
+    terms = new long[numbers];
+    shared = new String[width];
+  }
+
+  void add(CurrentRow row, RowNumbers numbers) {
+    for (int column = 0; column < shared.length; column++) {
+      if (rows == 0) {
+        shared[column] = row.text(column).toString();
+      } else if (shared[column] != null && !shares(column, row.text(column))) {
+        shared[column] = null;
+      }
+    }
+    add(numbers, 1);
+  }
+
+  RowSums copy() {
+    var copy = new RowSums(withPoint.length, shared.length);
+    System.arraycopy(withPoint, 0, copy.withPoint, 0, withPoint.length);
+    System.arraycopy(withComma, 0, copy.withComma, 0, withComma.length);
+    System.arraycopy(terms, 0, copy.terms, 0, terms.length);
+    System.arraycopy(shared, 0, copy.shared, 0, shared.length);
+    copy.rows = rows;
+    return copy;
+  }
+
+  /** The sums of the other rows. */
+  RowSums without(RowNumbers numbers) {
+    RowSums rest = copy();
+    rest.add(numbers, -1);
+    return rest;
+  }
+
+  private void add(RowNumbers numbers, int sign) {
+    for (int slot = 0; slot < withPoint.length; slot++) {
+      ScannedNumber number = numbers.get(slot);
+      if (number != null && number.withPoint() != 0) {
+        terms[slot] += sign;
+        withPoint[slot] += sign * number.withPoint();
+        withComma[slot] += sign * number.withComma();
+      }
+    }
+    rows += sign;
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  boolean shares(int column, CharSequence text) {
+    String common = shared[column];
+    return common != null && common.contentEquals(text);
+  }
+
+  /** In how many columns the row has the sum. A zero says nothing. */
+  int hits(RowNumbers numbers) {
+    int count = 0;
+    for (int slot = 0; slot < terms.length; slot++) {
+      count += isHit(numbers, slot) ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** In how many it has another number, unless all the rows have that, such as their year. */
+  int misses(RowNumbers numbers) {
+    int count = 0;
+    for (int slot = 0; slot < terms.length; slot++) {
+      ScannedNumber number = numbers.get(slot);
+      boolean other = number != null && number.withPoint() != 0 && !isHit(numbers, slot);
+      count += other && !isShared(numbers, slot) ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** Whether the row repeats a number that all of several rows have. */
+  boolean sharesNumber(RowNumbers numbers) {
+    return IntStream.range(0, terms.length).anyMatch(slot -> isShared(numbers, slot));
+  }
+
+  private boolean isShared(RowNumbers numbers, int slot) {
+    ScannedNumber number = numbers.get(slot);
+    return number != null
+        && number.withPoint() != 0
+        && rows > 1
+        && shared[numbers.column(slot)] != null
+        && isSum(number.withPoint() * (double) rows, withPoint[slot]);
+  }
+
+  /** How many rows have a share in the sums that the row has. Rows of zeros have none. */
+  long terms(RowNumbers numbers) {
+    long count = 0;
+    for (int slot = 0; slot < terms.length; slot++) {
+      count += isHit(numbers, slot) || cancelsOut(numbers, slot) ? terms[slot] : 0;
+    }
+    return Math.min(count, rows);
+  }
+
+  /** Whether the row has a zero where amounts add up to that, as those of a journal do. */
+  boolean cancelsOut(RowNumbers numbers) {
+    for (int slot = 0; slot < terms.length; slot++) {
+      if (cancelsOut(numbers, slot)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean cancelsOut(RowNumbers numbers, int slot) {
+    ScannedNumber number = numbers.get(slot);
+    return number != null && number.withPoint() == 0 && terms[slot] > 1 && isSum(number, slot);
+  }
+
+  private boolean isHit(RowNumbers numbers, int slot) {
+    ScannedNumber number = numbers.get(slot);
+    return number != null && number.withPoint() != 0 && isSum(number, slot);
+  }
+
+  private boolean isSum(ScannedNumber number, int slot) {
+    return isSum(number.withPoint(), withPoint[slot]) || isSum(number.withComma(), withComma[slot]);
+  }
+
+  /** A report rounds each amount by itself, so its total may be a cent off. */
+  private boolean isSum(double value, double sum) {
+    double size = Math.abs(value);
+    double rounding = rows > 2 && size > 10 ? CENT : 0;
+    return Math.abs(value - sum) <= size * NOISE + LEAST_DIFFERENCE + rounding;
+  }
+}

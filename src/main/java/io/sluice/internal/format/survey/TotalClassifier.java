@@ -1,0 +1,342 @@
+package io.sluice.internal.format.survey;
+
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.Header;
+import io.sluice.internal.format.cursor.CurrentRow;
+import io.sluice.internal.format.value.Currencies;
+import io.sluice.internal.store.ColumnType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Judges one row as the total of others, by its label and by the columns that it leaves empty. */
+final class TotalClassifier {
+  /** What a row is taken for, from the weakest finding to the strongest. */
+  enum Verdict {
+    DATA,
+    /** A total if the rest of the file bears that out, since a sound row may look the same. */
+    POSSIBLE,
+    /** The same, but it is enough that no data follows it. */
+    SUSPECT,
+    /** To be held. */
+    LIKELY,
+    /** Certain if the file ends in a total or has a certain one, and else likely. */
+    PROBABLE,
+    /** To be passed over. */
+    CERTAIN;
+
+    Verdict orStronger(Verdict other) {
+      return compareTo(other) > 0 ? this : other;
+    }
+  }
+
+  /** So many rows hardly add up to the next by chance. */
+  private static final int CONVINCING_ROWS = 3;
+
+  private static final String DASHES = "-\u2013\u2014";
+  private static final int SAMPLED_IN_FULL = 1000;
+
+  /** A prime, so that it does not fall in step with a pattern of the rows. */
+  private static final int SAMPLING_STEP = 61;
+
+  private final RowNumbers numbers;
+  private final @Nullable FileField[] declared;
+  private final long[] empties;
+  private final ScannedNumber undeclared = new ScannedNumber();
+  private final int[] textColumns;
+  private final String[] nulls;
+  private long rows;
+  private long sampled;
+  private boolean sumsAreShort;
+
+  TotalClassifier(Header header, List<FileField> fields, RowNumbers numbers) {
+    this.numbers = numbers;
+    declared = new FileField[header.namedWidth()];
+    empties = new long[declared.length];
+    for (int field = 0; field < fields.size(); field++) {
+      if (header.position(field) != Header.ABSENT) {
+        declared[header.position(field)] = fields.get(field);
+      }
+    }
+    nulls =
+        fields.stream()
+            .flatMap(field -> field.value().nulls().stream())
+            .distinct()
+            .toArray(String[]::new);
+    textColumns = IntStream.range(0, declared.length).filter(this::isText).toArray();
+  }
+
+  /** Learns which columns the rows of data fill, and whether their amounts can be read. */
+  void noteData(CurrentRow row) {
+    sumsAreShort |= hasUnreadable(row);
+    if (rows++ > SAMPLED_IN_FULL && rows % SAMPLING_STEP != 0) {
+      return;
+    }
+    sampled++;
+    for (int column = 0; column < empties.length; column++) {
+      empties[column] += isEmpty(row, column) ? 1 : 0;
+    }
+  }
+
+  /** Reports also fill the gaps of a total with a dash, and databases with their null. */
+  private boolean isEmpty(CurrentRow row, int column) {
+    CharSequence text = row.text(column);
+    if (text.length() == 0 || (text.length() == 1 && DASHES.indexOf(text.charAt(0)) >= 0)) {
+      return true;
+    }
+    for (String none : nulls) {
+      if (none.contentEquals(text)) {
+        return true;
+      }
+    }
+    return row.continuesCell(column);
+  }
+
+  /** Learns that the sums may lack an amount. */
+  void noteUnreadable() {
+    sumsAreShort = true;
+  }
+
+  /** For a row that is the sum of nothing known. */
+  Verdict withoutSum(CurrentRow row) {
+    if (!mayBeLabelled(row)) {
+      return Verdict.DATA;
+    }
+    List<String> texts = texts(row, null, declared.length);
+    // There may be a total for each currency.
+    boolean ofCurrency = texts.size() > 1 && texts.removeIf(Currencies::isCode);
+    TotalLabel label = label(texts);
+    if (texts.size() > 1) {
+      return Verdict.DATA;
+    } else if (row.hasColumnSum()) {
+      return hasGap(row) || lacksText(row) || isKnown(label) ? Verdict.CERTAIN : Verdict.POSSIBLE;
+    } else if (label == TotalLabel.PLAIN && numbers.hasAny()) {
+      return plainWithoutSum(row, texts.get(0), ofCurrency);
+    }
+    return label == TotalLabel.QUALIFIED
+        ? suspectIf(row, sumsAreShort || TotalLabel.hasSureWord(texts.get(0)))
+        : suspectIf(row, sumsAreShort && texts.isEmpty());
+  }
+
+  /** Its amount may be a sum that was rounded, or that could not be worked out. */
+  private Verdict suspectIf(CurrentRow row, boolean looksSo) {
+    return looksSo && hasGap(row) && numbers.hasAmount() && !hasOwnNumber(row, null)
+        ? Verdict.SUSPECT
+        : Verdict.DATA;
+  }
+
+  /** Total is also a company, so that word takes a further sign. */
+  private Verdict plainWithoutSum(CurrentRow row, String label, boolean ofCurrency) {
+    if (label.startsWith("*")) {
+      // Stars may also hide a name.
+      return ofCurrency && !hasOwnNumber(row, null)
+          ? Verdict.SUSPECT
+          : suspectIf(row, sumsAreShort);
+    } else if (hasGap(row) || (sampled == 0 && lacksText(row))) {
+      return Verdict.LIKELY;
+    } else if (hasOwnNumber(row, null)) {
+      return Verdict.DATA;
+    } else if (!TotalLabel.mayBeName(label)) {
+      return Verdict.LIKELY;
+    }
+    return sumsAreShort || ofCurrency || lacksText(row) ? Verdict.SUSPECT : Verdict.DATA;
+  }
+
+  /** A quick test that nearly every row of data fails, most by having two texts. */
+  private boolean mayBeLabelled(CurrentRow row) {
+    if (row.hasColumnSum()) {
+      return true;
+    }
+    int texts = 0;
+    boolean label = false;
+    for (int i = 0; i < textColumns.length && texts < 2; i++) {
+      if (!isEmpty(row, textColumns[i])) {
+        CharSequence text = row.text(textColumns[i]);
+        texts += Currencies.isCode(text) ? 0 : 1;
+        label = label || TotalLabel.mayBePlain(text) || text.charAt(0) == '*';
+      }
+    }
+    for (int column = 0; texts == 0 && column < declared.length; column++) {
+      label = label || TotalLabel.mayBePlain(row.text(column));
+    }
+    return texts < 2 && (label || (sumsAreShort && hasGap(row)));
+  }
+
+  /** Whether it could be the total of the rows below it. */
+  boolean mayLead(CurrentRow row) {
+    if (!lacksText(row) || !numbers.hasAmount() || hasOwnNumber(row, null)) {
+      return false;
+    }
+    List<String> texts = texts(row, null, 2);
+    return texts.size() < 2 && texts.stream().noneMatch(TotalLabel::isCode);
+  }
+
+  private boolean hasGap(CurrentRow row) {
+    return gaps(row) > 0;
+  }
+
+  /** How many columns it leaves empty that most rows fill. */
+  private int gaps(CurrentRow row) {
+    int gaps = 0;
+    for (int column = 0; column < declared.length; column++) {
+      gaps += 2 * empties[column] < sampled && isEmpty(row, column) ? 1 : 0;
+    }
+    return gaps;
+  }
+
+  private boolean lacksText(CurrentRow row) {
+    return Arrays.stream(textColumns).anyMatch(column -> isEmpty(row, column));
+  }
+
+  private boolean isText(int column) {
+    return declared[column] != null && !numbers.isNumberColumn(column);
+  }
+
+  /** For a row that has the sum of these rows in some column. */
+  Verdict withSum(CurrentRow row, RowSums summed) {
+    List<String> texts = texts(row, summed, declared.length);
+    TotalLabel label = label(texts);
+    if (!isKnown(label)) {
+      return hasGap(row) && texts.size() <= 1 && addsUpAlone(row, summed)
+          ? unlabelled(row, summed, texts)
+          : Verdict.DATA;
+    }
+    boolean gap = hasGap(row);
+    boolean several = summed.rows() > 1;
+    boolean noName = label == TotalLabel.PLAIN && isNoName(row, texts);
+    if (texts.size() > 1 || hasOwnNumber(row, summed)) {
+      return several && (gap || noName) ? Verdict.LIKELY : Verdict.DATA;
+    }
+    return label == TotalLabel.PLAIN
+        ? plain(noName, gap || several)
+        : qualified(texts.get(0), gap, summed.rows());
+  }
+
+  /** A name does not stand where a number belongs, or beside "all". */
+  private boolean isNoName(CurrentRow row, List<String> texts) {
+    return !texts.stream().allMatch(TotalClassifier::mayBeName)
+        || (texts.size() == 1 ? hasUnreadable(row) : texts.stream().allMatch(TotalLabel::meansAll));
+  }
+
+  private boolean hasUnreadable(CurrentRow row) {
+    for (int slot = 0; slot < numbers.size(); slot++) {
+      if (numbers.get(slot) == null && !isEmpty(row, numbers.column(slot))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Verdict plain(boolean noName, boolean furtherSign) {
+    if (noName) {
+      return furtherSign ? Verdict.CERTAIN : Verdict.LIKELY;
+    }
+    return furtherSign ? Verdict.PROBABLE : Verdict.SUSPECT;
+  }
+
+  /** Total Energies may well be paid as much as the two before it. */
+  private static Verdict qualified(String label, boolean gap, long rows) {
+    if (!gap) {
+      return rows > 1 ? Verdict.LIKELY : Verdict.POSSIBLE;
+    }
+    boolean convincing = rows >= CONVINCING_ROWS || (rows > 1 && TotalLabel.hasSureWord(label));
+    return convincing ? Verdict.PROBABLE : Verdict.LIKELY;
+  }
+
+  /** Without a label to go by, no other number may speak against it. */
+  private boolean addsUpAlone(CurrentRow row, RowSums summed) {
+    int tolerated = summed.terms(numbers) < CONVINCING_ROWS ? 0 : summed.hits(numbers);
+    return !hasOwnNumber(row, summed) && summed.misses(numbers) <= tolerated;
+  }
+
+  private Verdict unlabelled(CurrentRow row, RowSums summed, List<String> own) {
+    if (!own.isEmpty()) {
+      boolean words =
+          label(own) == TotalLabel.UNKNOWN
+              || (summed.terms(numbers) >= CONVINCING_ROWS && !TotalLabel.isCode(own.get(0)));
+      return words && summed.hits(numbers) > 0 ? Verdict.POSSIBLE : Verdict.DATA;
+    }
+    return texts(row, null, 1).isEmpty() && !summed.sharesNumber(numbers)
+        ? onlyNumbers(row, summed)
+        : Verdict.POSSIBLE;
+  }
+
+  private Verdict onlyNumbers(CurrentRow row, RowSums summed) {
+    long terms = summed.terms(numbers);
+    if (terms > 1 && Arrays.stream(declared).anyMatch(field -> field != null && field.key())) {
+      return Verdict.PROBABLE;
+    } else if (summed.misses(numbers) > 0) {
+      return Verdict.POSSIBLE;
+    }
+    if (terms >= CONVINCING_ROWS) {
+      return hasUndeclared(row) ? Verdict.LIKELY : Verdict.PROBABLE;
+    }
+    return terms > 1 && gaps(row) > 1 ? Verdict.LIKELY : Verdict.SUSPECT;
+  }
+
+  /** Such columns are not summed, so a number in one may be the row's own. */
+  private boolean hasUndeclared(CurrentRow row) {
+    return IntStream.range(0, declared.length)
+        .anyMatch(column -> declared[column] == null && !isEmpty(row, column));
+  }
+
+  private static boolean mayBeName(String text) {
+    return TotalLabel.mayBeName(text) || TotalLabel.of(text) != TotalLabel.PLAIN;
+  }
+
+  private static boolean isKnown(TotalLabel label) {
+    return label == TotalLabel.PLAIN || label == TotalLabel.QUALIFIED;
+  }
+
+  private static TotalLabel label(List<String> texts) {
+    return texts.stream()
+        .map(TotalLabel::of)
+        .min(Comparator.naturalOrder())
+        .orElse(TotalLabel.UNKNOWN);
+  }
+
+  /**
+   * Whether it is numbered as rows are. The third of rows 1, 2 and 3 is no total. A number that
+   * several summed rows share is that of their group.
+   */
+  private boolean hasOwnNumber(CurrentRow row, @Nullable RowSums summed) {
+    for (int column = 0; column < declared.length; column++) {
+      FileField field = declared[column];
+      boolean whole = field == null || field.value().type().kind() == ColumnType.Kind.INTEGER;
+      boolean numbersRows = (column == 0 && whole) || (field != null && field.key());
+      if (numbersRows && isNumber(row, column) && !isOfGroup(row, column, summed)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isOfGroup(CurrentRow row, int column, @Nullable RowSums summed) {
+    return summed != null && summed.rows() > 1 && summed.shares(column, row.text(column));
+  }
+
+  private boolean isNumber(CurrentRow row, int column) {
+    return declared[column] == null
+        ? undeclared.read(row.text(column), false)
+        : numbers.inColumn(column) != null;
+  }
+
+  /** What the row has besides numbers, and besides what all the summed rows have, like "EUR". */
+  private List<String> texts(CurrentRow row, @Nullable RowSums summed, int most) {
+    var texts = new ArrayList<String>(2);
+    for (int column = 0; column < declared.length && texts.size() < most; column++) {
+      boolean own =
+          !isEmpty(row, column)
+              && !row.sumsColumn(column)
+              && !isNumber(row, column)
+              && (summed == null || !summed.shares(column, row.text(column)));
+      if (own) {
+        texts.add(row.text(column).toString());
+      }
+    }
+    return texts;
+  }
+}

@@ -1,0 +1,102 @@
+package io.sluice.internal.format.value;
+
+import java.util.BitSet;
+import java.util.Currency;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Which currency a sign beside an amount stands for. */
+public final class Currencies {
+  private static final Map<String, String> CODES =
+      Map.ofEntries(
+          Map.entry("€", "EUR"),
+          Map.entry("£", "GBP"),
+          Map.entry("$", "USD"),
+          Map.entry("US$", "USD"),
+          Map.entry("C$", "CAD"),
+          Map.entry("CA$", "CAD"),
+          Map.entry("A$", "AUD"),
+          Map.entry("AU$", "AUD"),
+          Map.entry("NZ$", "NZD"),
+          Map.entry("HK$", "HKD"),
+          Map.entry("S$", "SGD"),
+          Map.entry("NT$", "TWD"),
+          Map.entry("MX$", "MXN"),
+          Map.entry("R$", "BRL"),
+          Map.entry("¥", "JPY"),
+          Map.entry("￥", "JPY"),
+          Map.entry("JP¥", "JPY"),
+          Map.entry("CN¥", "CNY"),
+          Map.entry("Fr.", "CHF"),
+          Map.entry("SFr.", "CHF"),
+          Map.entry("₹", "INR"),
+          Map.entry("₩", "KRW"),
+          Map.entry("₽", "RUB"),
+          Map.entry("₺", "TRY"),
+          Map.entry("₴", "UAH"),
+          Map.entry("₪", "ILS"),
+          Map.entry("₫", "VND"),
+          Map.entry("₱", "PHP"),
+          Map.entry("₦", "NGN"),
+          Map.entry("฿", "THB"));
+
+  private static final int CODE_LENGTH = 3;
+  private static final int LETTERS = 26;
+
+  /** By {@link #number}, since the texts of every row are looked up here. */
+  private static final BitSet ISO =
+      Currency.getAvailableCurrencies().stream()
+          .mapToInt(currency -> number(currency.getCurrencyCode()))
+          .collect(BitSet::new, BitSet::set, BitSet::or);
+
+  private static final Pattern SIGN = Pattern.compile("[A-Z]{0,2}[\\p{Sc}&&[^\u00a2]]|S?Fr\\.");
+
+  private Currencies() {}
+
+  /** Whether it is an ISO 4217 code. */
+  public static boolean isCode(CharSequence word) {
+    return word.length() == CODE_LENGTH && ISO.get(number(word));
+  }
+
+  /** 0 unless it is all capital letters. */
+  private static int number(CharSequence word) {
+    int number = 1;
+    for (int i = 0; i < word.length(); i++) {
+      int letter = word.charAt(i) - 'A';
+      if (letter < 0 || letter >= LETTERS) {
+        return 0;
+      }
+      number = number * LETTERS + letter;
+    }
+    return number;
+  }
+
+  public static boolean isSignOrCode(String word) {
+    return isCode(word) || SIGN.matcher(word).matches();
+  }
+
+  /** The same for a sign and for the code that it most often means. */
+  public static String usualCode(String written) {
+    return CODES.getOrDefault(written, written);
+  }
+
+  /** Tests what is written beside an amount. At home, every dollar is just {@code $}. */
+  static Predicate<String> meaning(String code) {
+    Currency currency = Currency.getInstance(code);
+    Locale home = new Locale("en", code.substring(0, 2));
+    String name = currency.getDisplayName(Locale.ENGLISH);
+    Set<String> signs = new HashSet<>(Set.of(currency.getSymbol(home)));
+    if (name.contains("Dollar") || name.contains("Peso")) {
+      signs.add("$");
+    } else if (name.contains("Pound")) {
+      signs.add("£");
+    } else if (name.contains("Yuan")) {
+      signs.addAll(Set.of("¥", "￥"));
+    }
+    return written -> usualCode(written).equals(code) || signs.contains(written);
+  }
+}

@@ -1,0 +1,127 @@
+package io.sluice.internal.format.value;
+
+import java.time.Month;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The orders of day and month that a column's formats declare. */
+public final class DateOrders {
+  private static final Pattern QUOTED = Pattern.compile("'[^']*'");
+  private static final Pattern DAY_AND_MONTH =
+      Pattern.compile("(?<![dM])(?:(dd?)([^\\p{L}]*)(MM?)|(MM?)([^\\p{L}]*)(dd?))(?![dM])");
+
+  /** A date that starts with its day and its month as numbers, in either order. */
+  public record Numeric(int first, char separator, int second, boolean longYear) {
+    /** Null for any other text. */
+    public static @Nullable Numeric of(CharSequence text) {
+      if (text.length() < 3 || (Texts.isDigit(text.charAt(1)) && Texts.isDigit(text.charAt(2)))) {
+        return null;
+      }
+      int one = endOfDigits(text, 0);
+      if (one == 0 || "/-.".indexOf(text.charAt(one)) < 0) {
+        return null;
+      }
+      int two = endOfDigits(text, one + 1);
+      if (two == one + 1 || two > one + 3 || two == text.length()) {
+        return null;
+      }
+      int year = endOfDigits(text, two + 1) - two - 1;
+      return text.charAt(two) != text.charAt(one) || (year != 2 && year != 4)
+          ? null
+          : new Numeric(
+              Integer.parseInt(text, 0, one, 10),
+              text.charAt(one),
+              Integer.parseInt(text, one + 1, two, 10),
+              year == 4);
+    }
+
+    private static int endOfDigits(CharSequence text, int from) {
+      int at = from;
+      while (at < text.length() && Texts.isDigit(text.charAt(at))) {
+        at++;
+      }
+      return at;
+    }
+
+    /** The only order in which it is a day of some year; unseen if both or none are. */
+    public DayOrder shown() {
+      boolean dayFirst = isDay(first, second);
+      if (dayFirst == isDay(second, first)) {
+        return DayOrder.UNSEEN;
+      }
+      return dayFirst ? DayOrder.DAY_FIRST : DayOrder.MONTH_FIRST;
+    }
+
+    public boolean hasTwoReadings() {
+      return first != second && isDay(first, second) && isDay(second, first);
+    }
+
+    private static boolean isDay(int day, int month) {
+      return month >= 1 && month <= 12 && day >= 1 && day <= Month.of(month).maxLength();
+    }
+  }
+
+  private final Map<Character, DayOrder> bySeparator = new HashMap<>();
+  private final List<TimePattern> swapped = new ArrayList<>();
+  private DayOrder overall = DayOrder.UNSEEN;
+
+  public DateOrders(List<String> formats) {
+    for (String format : formats) {
+      Matcher pair =
+          DAY_AND_MONTH.matcher(
+              QUOTED.matcher(format).replaceAll(it -> "'".repeat(it.group().length())));
+      if (pair.find()) {
+        add(format, pair);
+      }
+    }
+  }
+
+  private void add(String format, Matcher pair) {
+    boolean dayFirst = pair.group(1) != null;
+    int group = dayFirst ? 1 : 4;
+    String before = format.substring(0, pair.start());
+    String separator = format.substring(pair.start(group + 1), pair.end(group + 1));
+    boolean yearFirst = before.contains("yy") || before.contains("uu");
+    if (!yearFirst) {
+      DayOrder order = dayFirst ? DayOrder.DAY_FIRST : DayOrder.MONTH_FIRST;
+      bySeparator.merge(separator.isEmpty() ? ' ' : separator.charAt(0), order, DayOrder::and);
+      overall = overall.and(order);
+    }
+    // Nobody writes 2024-31-01 or 01.31.2024 by habit, so such a value is one slip.
+    boolean customary = yearFirst ? !dayFirst : dayFirst && separator.startsWith(".");
+    if (!customary) {
+      swapped.add(
+          TimePattern.of(
+              before
+                  + pair.group(group + 2)
+                  + separator
+                  + pair.group(group)
+                  + format.substring(pair.end())));
+    }
+  }
+
+  /** The order of the formats that have this separator. */
+  DayOrder ownOf(char separator) {
+    return bySeparator.getOrDefault(separator, DayOrder.UNSEEN);
+  }
+
+  /** As {@link #ownOf}, or else that of the other formats. */
+  public DayOrder of(char separator) {
+    DayOrder own = ownOf(separator);
+    return own == DayOrder.UNSEEN ? overall : own;
+  }
+
+  public boolean hasSwapped() {
+    return !swapped.isEmpty();
+  }
+
+  /** Whether a format would read it with day and month exchanged. */
+  public boolean fitsSwapped(String text) {
+    return swapped.stream().anyMatch(pattern -> pattern.read(text) != null);
+  }
+}

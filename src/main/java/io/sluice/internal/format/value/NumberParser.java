@@ -1,0 +1,158 @@
+package io.sluice.internal.format.value;
+
+import io.sluice.internal.store.ColumnType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a number and fits it to its column without rounding. */
+public final class NumberParser implements ValueParser {
+  private static final int SAFE_LONG_DIGITS = 18;
+  private static final int SAFE_DOUBLE_DIGITS = 15;
+  private static final int GROUP = 3;
+
+  private final ColumnType type;
+  private final @Nullable DecimalMark mark;
+  private final boolean needsAllDigits;
+  private final @Nullable String currency;
+  private final Predicate<String> meansCurrency;
+
+  public NumberParser(ColumnType type, @Nullable DecimalMark mark) {
+    this(type, mark, false, null);
+  }
+
+  NumberParser(
+      ColumnType type, @Nullable DecimalMark mark, boolean key, @Nullable String currency) {
+    this.type = type;
+    this.mark = mark;
+    this.needsAllDigits = key || isWhole(type);
+    this.currency = currency;
+    this.meansCurrency = currency == null ? any -> true : Currencies.meaning(currency);
+  }
+
+  public static boolean holdsThousandths(ColumnType type) {
+    return type.kind() == ColumnType.Kind.DOUBLE || type.scale() >= GROUP;
+  }
+
+  public static boolean isWhole(ColumnType type) {
+    return type.kind() == ColumnType.Kind.INTEGER
+        || (type.kind() == ColumnType.Kind.DECIMAL && type.scale() == 0);
+  }
+
+  @Override
+  public Object parse(String text, Cell.Origin origin) throws BadValueException {
+    if (origin == Cell.Origin.MERGED && type.kind() != ColumnType.Kind.INTEGER) {
+      throw Texts.bad(
+          text,
+          "is in a cell that is merged over several rows or columns, so it may be meant once or for each");
+    }
+    BigDecimal number = number(text, origin);
+    if (number.scale() < 0 && needsAllDigits && CutNumber.is(text, origin == Cell.Origin.EXACT)) {
+      throw CutNumber.refusal(text);
+    }
+    checkCurrency(text, origin);
+    return switch (type.kind()) {
+      case INTEGER -> toLong(number, text);
+      case DOUBLE -> toDouble(number, text);
+      default -> toDecimal(number, text);
+    };
+  }
+
+  private void checkCurrency(String text, Cell.Origin origin) throws BadValueException {
+    if (currency == null) {
+      if (origin == Cell.Origin.IN_OTHER_CURRENCY
+          || origin == Cell.Origin.EXACT_IN_OTHER_CURRENCY) {
+        throw Texts.bad(
+            text,
+            "is in another currency than the rest of its column; convert it, or set currency");
+      }
+    } else if (plain(text, null) == null) {
+      SignedDigits amount = SignedDigits.of(text);
+      if (amount != null && amount.currency() != null && !meansCurrency.test(amount.currency())) {
+        throw Texts.bad(text, "is not in the column's currency, " + currency);
+      }
+    }
+  }
+
+  /** The number as written, whether or not the column can hold it. */
+  public BigDecimal number(String text, Cell.Origin origin) throws BadValueException {
+    boolean exact = origin == Cell.Origin.EXACT || origin == Cell.Origin.EXACT_IN_OTHER_CURRENCY;
+    DecimalMark settled = exact ? DecimalMark.POINT : mark;
+    BigDecimal plain = plain(text, settled);
+    if (plain != null) {
+      return plain;
+    }
+    if (exact && text.indexOf(',') >= 0) {
+      // No source spells a typed number so; this is a text that SQL computed.
+      settled = mark;
+    }
+    boolean pointMayGroup = (!exact && origin != Cell.Origin.TEXT) || !holdsThousandths(type);
+    return new NumberSpelling(text, settled, pointMayGroup).read();
+  }
+
+  /** The fast path: a minus, up to 18 digits and a mark that is beyond doubt. Else null. */
+  private static @Nullable BigDecimal plain(String text, @Nullable DecimalMark settled) {
+    int first = text.charAt(0) == '-' ? 1 : 0;
+    int end = text.length();
+    if (end == first || end - first > SAFE_LONG_DIGITS) {
+      return null;
+    }
+    long digits = 0;
+    int scale = 0;
+    for (int i = first; i < end; i++) {
+      char c = text.charAt(i);
+      if (Texts.isDigit(c)) {
+        digits = digits * 10 + (c - '0');
+      } else if (scale == 0 && i < end - 1 && isMark(c, settled, end - i - 1)) {
+        scale = end - i - 1;
+      } else {
+        return null;
+      }
+    }
+    return BigDecimal.valueOf(first == 1 ? -digits : digits, scale);
+  }
+
+  private static boolean isMark(char c, @Nullable DecimalMark settled, int digitsAfter) {
+    return settled == null ? (c == '.' || c == ',') && digitsAfter != GROUP : c == settled.symbol();
+  }
+
+  private static Object toLong(BigDecimal number, String text) throws BadValueException {
+    if (number.scale() > 0 && number.stripTrailingZeros().scale() > 0) {
+      throw Texts.bad(text, "is not a whole number");
+    }
+    try {
+      return number.longValueExact();
+    } catch (ArithmeticException e) {
+      throw Texts.bad(text, "is too large for integer, which has 64 bits");
+    }
+  }
+
+  private Object toDecimal(BigDecimal number, String text) throws BadValueException {
+    if (number.signum() == 0) {
+      return BigDecimal.valueOf(0, type.scale());
+    }
+    if (number.precision() - number.scale() > type.precision() - type.scale()) {
+      throw Texts.bad(text, "is too large for " + type);
+    }
+    if (number.scale() > type.scale() && number.stripTrailingZeros().scale() > type.scale()) {
+      throw Texts.bad(text, "has more decimals than " + type + " holds, and is not rounded");
+    }
+    return number.setScale(type.scale(), RoundingMode.UNNECESSARY);
+  }
+
+  private static Object toDouble(BigDecimal number, String text) throws BadValueException {
+    double value = number.doubleValue();
+    if (Double.isInfinite(value) || (value == 0 && number.signum() != 0)) {
+      throw Texts.bad(text, "is outside the range of double");
+    }
+    // A fraction is near its double by nature, but a changed whole number is another number.
+    if (number.scale() == 0
+        && number.precision() > SAFE_DOUBLE_DIGITS
+        && new BigDecimal(value).compareTo(number) != 0
+        && BigDecimal.valueOf(value).compareTo(number) != 0) {
+      throw Texts.bad(text, "has more digits than double holds, and is not rounded");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,31 @@
+package io.sluice.internal.format.value;
+
+import org.jspecify.annotations.Nullable;
+
+/** Lets through the texts that both databases store unchanged. */
+record TextParser(@Nullable Integer length, boolean key) implements ValueParser {
+
+  @Override
+  public Object parse(String text, Cell.Origin origin) throws BadValueException {
+    if (key && CutNumber.isInText(text)) {
+      throw CutNumber.refusal(text);
+    }
+    int characters = 0;
+    int at = 0;
+    while (at < text.length()) {
+      int c = text.codePointAt(at);
+      if (c == 0) {
+        throw Texts.bad(text, "contains a NUL character");
+      }
+      if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
+        throw Texts.bad(text, "contains half of a surrogate pair, which is no character");
+      }
+      at += Character.charCount(c);
+      characters++;
+    }
+    if (length != null && characters > length) {
+      throw Texts.bad(text, "has " + characters + " characters, but length is " + length);
+    }
+    return text;
+  }
+}

@@ -1,0 +1,75 @@
+package io.sluice.internal.format.value;
+
+/** What the readers share about spaces, and about showing a user's text in a message. */
+public final class Texts {
+  private static final int SHOWN_OF_VALUE = 60;
+  private static final int SHOWN_OF_LINE = 200;
+
+  private Texts() {}
+
+  /** A tab or any kind of space, the no-break ones included. */
+  public static boolean isSpace(char c) {
+    return c == ' ' || c == '\t' || (c >= 0xA0 && Character.isSpaceChar(c));
+  }
+
+  public static String strip(String text) {
+    int from = 0;
+    int to = text.length();
+    while (from < to && isSpace(text.charAt(from))) {
+      from++;
+    }
+    while (from < to && isSpace(text.charAt(to - 1))) {
+      to--;
+    }
+    return text.substring(from, to);
+  }
+
+  /** Exports write {@code ="007"} so that a spreadsheet shows 007 and keeps the zeros. */
+  public static String unwrapped(String text) {
+    if (text.length() < 3 || !text.startsWith("=\"") || !text.endsWith("\"")) {
+      return text;
+    }
+    String inner = text.substring(2, text.length() - 1);
+    return inner.replace("\"\"", "").contains("\"") ? text : inner.replace("\"\"", "\"");
+  }
+
+  public static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
+  }
+
+  public static String quote(String value) {
+    return '"' + printable(value, SHOWN_OF_VALUE) + '"';
+  }
+
+  public static String excerpt(String line) {
+    return printable(line, SHOWN_OF_LINE);
+  }
+
+  public static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  static BadValueException bad(String value, String cause) {
+    return new BadValueException(quote(value) + " " + cause);
+  }
+
+  private static String printable(String text, int most) {
+    var shown = new StringBuilder();
+    text.codePoints().limit(most).forEach(c -> shown.append(printable(c)));
+    return text.codePointCount(0, text.length()) > most ? shown + "..." : shown.toString();
+  }
+
+  private static String printable(int c) {
+    return switch (c) {
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      default -> isInvisible(c) ? String.format("\\u%04X", c) : Character.toString(c);
+    };
+  }
+
+  private static boolean isInvisible(int c) {
+    int type = Character.getType(c);
+    return type == Character.CONTROL || type == Character.SURROGATE || type == Character.FORMAT;
+  }
+}

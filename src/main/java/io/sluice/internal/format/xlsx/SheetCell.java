@@ -1,0 +1,86 @@
+package io.sluice.internal.format.xlsx;
+
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.CutNumber;
+import io.sluice.internal.format.value.Texts;
+import io.sluice.internal.store.ColumnType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cell of a sheet.
+ *
+ * @param currency what its format shows beside a number
+ */
+public record SheetCell(
+    String text, Kind kind, @Nullable String currency, @Nullable String formula, Merge merge) {
+  static final SheetCell EMPTY = new SheetCell("", Kind.TEXT);
+
+  /** What the text is. */
+  public enum Kind {
+    TEXT,
+    /** A number, a date or a boolean. */
+    TYPED,
+    /** Such as {@code #N/A}. */
+    ERROR,
+    /** A formula that was saved without its result. */
+    UNCALCULATED
+  }
+
+  /** Which cell has given it its value. */
+  public enum Merge {
+    NONE,
+    FROM_ABOVE,
+    FROM_LEFT
+  }
+
+  SheetCell(String text, Kind kind) {
+    this(text, kind, null, null, Merge.NONE);
+  }
+
+  SheetCell merged(Merge from) {
+    return new SheetCell(text, kind, currency, null, from);
+  }
+
+  boolean isEmpty() {
+    return kind == Kind.TEXT && Texts.strip(text).isEmpty();
+  }
+
+  public boolean hasNoValue() {
+    return kind == Kind.ERROR || kind == Kind.UNCALCULATED;
+  }
+
+  public Cell toCell(boolean trim) {
+    return kind == Kind.TYPED ? Cell.exact(text) : Cell.text(trim ? Texts.strip(text) : text);
+  }
+
+  /** With what a column that is declared later has to know about it. */
+  Cell toUndeclaredCell(boolean trim) {
+    if (hasNoValue()) {
+      return new Cell(text, Cell.Origin.NO_VALUE);
+    } else if (kind == Kind.TEXT) {
+      return Cell.text(Texts.unwrapped(trim ? Texts.strip(text) : text));
+    }
+    boolean mergedNumber = merge != Merge.NONE && text.matches("-?[\\d.]+");
+    return mergedNumber ? new Cell(text, Cell.Origin.MERGED) : Cell.exact(text);
+  }
+
+  /** With all that a column of this type has to know about it. */
+  Cell toCell(FileField field, boolean trim) {
+    ColumnType.Kind type = field.value().type().kind();
+    if (merge != Merge.NONE
+        && (type == ColumnType.Kind.DECIMAL || type == ColumnType.Kind.DOUBLE)) {
+      return new Cell(text, Cell.Origin.MERGED);
+    }
+    String cut = kind == Kind.TYPED && field.needsAllDigits() ? CutNumber.ofStored(text) : null;
+    if (cut != null) {
+      return Cell.exact(cut);
+    }
+    if (kind == Kind.TEXT) {
+      return toUndeclaredCell(trim);
+    }
+    return currency != null && field.currency() != null && !field.value().nulls().contains(text)
+        ? Cell.exact(text + " " + currency)
+        : toCell(trim);
+  }
+}

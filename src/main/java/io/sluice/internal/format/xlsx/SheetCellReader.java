@@ -1,0 +1,80 @@
+package io.sluice.internal.format.xlsx;
+
+import io.sluice.internal.format.value.Texts;
+import java.io.IOException;
+import java.util.List;
+
+/** Reads cell elements, looking up the texts and styles that they refer to. */
+record SheetCellReader(SharedStrings strings, List<NumberStyle> styles, boolean from1904) {
+
+  /** The cell whose start tag is the current one. */
+  SheetCell read(XmlPart xml) throws IOException {
+    String type = xml.attribute("t");
+    String style = xml.attribute("s");
+    String value = null;
+    String formula = null;
+    int depth = xml.depth();
+    while (xml.nextWithin(depth)) {
+      if (xml.is("v")) {
+        value =
+            type.equals("str") || type.equals("inlineStr")
+                ? SharedStrings.unescape(xml.text())
+                : xml.text().strip();
+      } else if (xml.is("is")) {
+        value = SharedStrings.richText(xml);
+      } else if (xml.is("f")) {
+        formula = xml.text();
+      }
+    }
+    if (value != null && (!value.isEmpty() || type.equals("str"))) {
+      SheetCell cell = cell(type, value, style);
+      return formula == null
+          ? cell
+          : new SheetCell(cell.text(), cell.kind(), cell.currency(), formula, SheetCell.Merge.NONE);
+    }
+    return formula == null ? SheetCell.EMPTY : uncalculated("=" + formula);
+  }
+
+  /** A formula that is just a text needs no saved result. */
+  private static SheetCell uncalculated(String formula) {
+    return Texts.unwrapped(formula).equals(formula)
+        ? new SheetCell(
+            formula, SheetCell.Kind.UNCALCULATED, null, formula.substring(1), SheetCell.Merge.NONE)
+        : text(Texts.unwrapped(formula));
+  }
+
+  private static SheetCell text(String text) {
+    return new SheetCell(text, SheetCell.Kind.TEXT);
+  }
+
+  private SheetCell cell(String type, String value, String style) throws IOException {
+    return switch (type) {
+      case "s" -> text(strings.get(index(value)));
+      case "str", "inlineStr" -> text(value);
+      case "e" -> new SheetCell(value, SheetCell.Kind.ERROR);
+      case "b" ->
+          new SheetCell(
+              String.valueOf(value.equals("1") || value.equals("true")), SheetCell.Kind.TYPED);
+      case "d" -> new SheetCell(value, SheetCell.Kind.TYPED);
+      default -> number(value, style(style));
+    };
+  }
+
+  private SheetCell number(String value, NumberStyle style) {
+    String text = new SheetNumbers(from1904).text(value, style);
+    return new SheetCell(text, SheetCell.Kind.TYPED, style.currency(), null, SheetCell.Merge.NONE);
+  }
+
+  private NumberStyle style(String attribute) {
+    int index = attribute.isEmpty() ? 0 : index(attribute);
+    return index >= 0 && index < styles.size() ? styles.get(index) : NumberStyle.PLAIN;
+  }
+
+  static int index(String digits) {
+    try {
+      return Integer.parseInt(digits);
+    } catch (NumberFormatException e) {
+      throw WorkbookArchive.damaged(e);
+    }
+  }
+}

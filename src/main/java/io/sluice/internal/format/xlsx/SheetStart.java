@@ -1,0 +1,37 @@
+package io.sluice.internal.format.xlsx;
+
+import io.sluice.internal.format.FieldNames;
+import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.format.Header;
+import io.sluice.internal.format.cursor.HeaderSearch;
+import io.sluice.internal.format.value.Texts;
+import java.io.IOException;
+
+/** The sheet that holds the table, read up to its first row of data. */
+public record SheetStart(Workbook.Sheet sheet, SheetScanner scanner, Header header) {
+
+  /** A scanner that is left open by a failure closes with its workbook. */
+  public static SheetStart find(Workbook workbook, FileLayout layout, FieldNames declared)
+      throws IOException {
+    var search = new HeaderSearch(declared);
+    boolean toTheEnd = true;
+    for (Workbook.Sheet sheet : workbook.sheets(layout.sheet())) {
+      SheetScanner scanner = workbook.scan(sheet);
+      if (!layout.header() && scanner.advance()) {
+        scanner.close();
+        return new SheetStart(sheet, workbook.scan(sheet), Header.byPosition(declared.fields()));
+      }
+      int rows = 0;
+      while (rows++ < HeaderSearch.MOST_LINES && scanner.advance()) {
+        String place = "line " + scanner.line() + " of the sheet " + Texts.quote(sheet.name());
+        Header header = search.offer(scanner.fields(), place, scanner.text());
+        if (header != null) {
+          return new SheetStart(sheet, scanner, header);
+        }
+      }
+      toTheEnd &= rows <= HeaderSearch.MOST_LINES;
+      scanner.close();
+    }
+    throw search.failure(toTheEnd);
+  }
+}

@@ -1,0 +1,78 @@
+package io.sluice.internal.format.xlsx;
+
+import io.sluice.internal.format.io.Resources;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** A list of texts in two temporary files: their characters, and where each starts. */
+final class SpilledStrings implements Closeable {
+  private final FileChannel chars;
+  private final FileChannel offsets;
+  private final DataOutputStream charsOut;
+  private final DataOutputStream offsetsOut;
+  private long size;
+
+  private SpilledStrings(FileChannel chars, FileChannel offsets) throws IOException {
+    this.chars = chars;
+    this.offsets = offsets;
+    this.charsOut = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(chars)));
+    this.offsetsOut =
+        new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(offsets)));
+    offsetsOut.writeLong(0);
+  }
+
+  static SpilledStrings create() throws IOException {
+    FileChannel chars = temporary();
+    return Resources.handOver(chars, () -> new SpilledStrings(chars, temporary()));
+  }
+
+  private static FileChannel temporary() throws IOException {
+    Path file = Files.createTempFile("sluice-", ".strings");
+    return FileChannel.open(
+        file,
+        StandardOpenOption.READ,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.DELETE_ON_CLOSE);
+  }
+
+  void add(String text) throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate(Character.BYTES * text.length());
+    bytes.asCharBuffer().put(text);
+    charsOut.write(bytes.array());
+    size += bytes.capacity();
+    offsetsOut.writeLong(size);
+  }
+
+  String get(int index) throws IOException {
+    charsOut.flush();
+    offsetsOut.flush();
+    ByteBuffer bounds = read(offsets, (long) index * Long.BYTES, 2 * Long.BYTES);
+    long from = bounds.getLong();
+    return read(chars, from, (int) (bounds.getLong() - from)).asCharBuffer().toString();
+  }
+
+  private static ByteBuffer read(FileChannel file, long position, int length) throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate(length);
+    while (bytes.hasRemaining()) {
+      if (file.read(bytes, position + bytes.position()) < 0) {
+        throw new IOException("a temporary file was cut short");
+      }
+    }
+    return bytes.flip();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (chars) {
+      offsets.close();
+    }
+  }
+}

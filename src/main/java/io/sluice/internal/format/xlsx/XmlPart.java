@@ -1,0 +1,119 @@
+package io.sluice.internal.format.xlsx;
+
+import io.sluice.internal.format.FileRejections;
+import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.format.io.UnpackedFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+
+/** One XML document of a workbook, walked element by element. It resolves no entity. */
+final class XmlPart implements Closeable {
+  private final PartStream bytes;
+  private final Limits limits;
+  private final XMLStreamReader xml;
+  private int depth;
+
+  XmlPart(PartStream bytes, Limits limits) throws IOException {
+    this.bytes = bytes;
+    this.limits = limits;
+    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+    // The JDK counts every &amp; against these, and no other entity can occur.
+    factory.setProperty("jdk.xml.totalEntitySizeLimit", "0");
+    factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
+    try {
+      // Left to decode by itself, the parser prints its complaints to standard error.
+      xml =
+          factory.createXMLStreamReader(
+              UnpackedFile.decode(bytes, StandardCharsets.UTF_8).asReader());
+    } catch (XMLStreamException e) {
+      throw damaged(e);
+    }
+  }
+
+  /** Moves to the next start tag; false at the end of the document. */
+  boolean next() throws IOException {
+    return nextWithin(-1);
+  }
+
+  /** Moves to the next start tag inside the element that is open at this depth, or past its end. */
+  boolean nextWithin(int parentDepth) throws IOException {
+    while (depth >= parentDepth && xml.getEventType() != XMLStreamConstants.END_DOCUMENT) {
+      if (step() == XMLStreamConstants.START_ELEMENT) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The text in the current element, which it moves past. */
+  String text() throws IOException {
+    var text = new StringBuilder();
+    int own = depth;
+    while (depth >= own) {
+      step();
+      if (xml.isCharacters() || xml.getEventType() == XMLStreamConstants.CDATA) {
+        text.append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
+      }
+    }
+    return text.toString();
+  }
+
+  private int step() throws IOException {
+    try {
+      bytes.startToken();
+      int event = xml.next();
+      if (event == XMLStreamConstants.DTD) {
+        throw new UnreadableFileException(
+            "the workbook declares a document type, which Excel never does and Sluice does not read");
+      } else if (event == XMLStreamConstants.END_ELEMENT) {
+        depth--;
+      } else if (event == XMLStreamConstants.START_ELEMENT && ++depth > limits.depth()) {
+        throw new UnreadableFileException(FileRejections.tooDeep(limits));
+      }
+      return event;
+    } catch (XMLStreamException e) {
+      throw damaged(e);
+    }
+  }
+
+  private static UnreadableFileException damaged(XMLStreamException e) throws IOException {
+    if (e.getNestedException() instanceof IOException failure
+        && !(failure instanceof CharacterCodingException)) {
+      throw failure;
+    }
+    return WorkbookArchive.damaged(e);
+  }
+
+  int depth() {
+    return depth;
+  }
+
+  boolean is(String name) {
+    return xml.getLocalName().equals(name);
+  }
+
+  /** Empty if the element lacks it. */
+  String attribute(String name) {
+    return Objects.requireNonNullElse(xml.getAttributeValue(null, name), "");
+  }
+
+  /** Grants the memory for one more record; without this, the whole document counts as one. */
+  void startRecord() {
+    bytes.startRecord();
+  }
+
+  @Override
+  public void close() throws IOException {
+    bytes.close();
+  }
+}
