@@ -1,8 +1,8 @@
-@import io.sluice.internal.process.Definition
+@import io.sluice.internal.process.ProcessDefinition
 @import io.sluice.internal.process.FileIntake
 @param ProcessPages.One it
 @param Ui ui
-!{ProcessRow row = it.process(); Definition definition = row.definition();}
+!{ProcessRow row = it.process(); ProcessDefinition definition = row.definition();}
 <div id="live" hx-get="${ui.here()}" hx-trigger="every 3s" hx-select="#live" hx-swap="outerHTML">
 <header>
   <div>

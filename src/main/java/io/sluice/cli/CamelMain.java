@@ -3,7 +3,7 @@ package io.sluice.cli;
 import io.sluice.Sluice;
 import io.sluice.internal.guard.HomeRoutes;
 import io.sluice.internal.operate.HomeCamel;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import org.apache.camel.CamelContext;
 
 /** A home's Camel, with Sluice installed. */

@@ -4,7 +4,7 @@ import io.sluice.Sluice;
 import io.sluice.internal.operate.CheckShapes;
 import io.sluice.internal.operate.FileCheck;
 import io.sluice.internal.operate.HomeCamel;
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.run.PreparedProcesses;
@@ -51,7 +51,7 @@ final class CheckCommand implements Subcommand {
   }
 
   private void printSound(Output out, Processes processes) {
-    List<String> enabled = processes.all().stream().map(Definition::name).toList();
+    List<String> enabled = processes.all().stream().map(ProcessDefinition::name).toList();
     if (options.json) {
       Json.print(out, CheckShapes.SOUND, processes);
       return;

@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.internal.process.MachineZone;
+import io.sluice.internal.process.settings.MachineZone;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TimeZone;

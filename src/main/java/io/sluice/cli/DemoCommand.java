@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.internal.operate.NewHome;
-import io.sluice.internal.process.Home;
+import io.sluice.internal.process.settings.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

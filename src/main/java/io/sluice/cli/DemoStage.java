@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.internal.process.Home;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.process.settings.Settings;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;

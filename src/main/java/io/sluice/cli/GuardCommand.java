@@ -5,7 +5,7 @@ import io.sluice.internal.guard.Survey.Finding;
 import io.sluice.internal.operate.CheckShapes;
 import io.sluice.internal.operate.HomeCamel;
 import io.sluice.internal.operate.Shape;
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.run.PreparedProcesses;
 import io.sluice.internal.store.Database;

@@ -1,9 +1,9 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.internal.process.Home;
-import io.sluice.internal.process.ProcessFolder;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.reader.ProcessFolder;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;

@@ -4,8 +4,8 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
 import io.sluice.internal.operate.Printable;
-import io.sluice.internal.process.MachineZone;
-import io.sluice.internal.process.Secrets;
+import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.process.settings.MachineZone;
 
 /** Writes each log event without secrets, as one line that a file's name cannot break or forge. */
 final class LogLines extends AppenderBase<ILoggingEvent> {

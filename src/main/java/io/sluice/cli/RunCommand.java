@@ -2,7 +2,7 @@ package io.sluice.cli;
 
 import io.sluice.Sluice;
 import io.sluice.internal.operate.Tally;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Engine;
 import io.sluice.internal.run.RunListener;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import java.util.Optional;
 
 /** A running Sluice, which stops in good order when it is closed or the JVM is told to end. */

@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.internal.process.MachineZone;
+import io.sluice.internal.process.settings.MachineZone;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;

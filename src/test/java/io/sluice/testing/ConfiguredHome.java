@@ -1,11 +1,11 @@
 package io.sluice.testing;
 
 import io.sluice.Sluice;
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Home;
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Kind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -65,7 +65,7 @@ public final class ConfiguredHome {
     return processes;
   }
 
-  public Definition definition(String name) {
+  public ProcessDefinition definition(String name) {
     return read().find(name).orElseThrow();
   }
 

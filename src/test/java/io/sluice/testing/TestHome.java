@@ -2,8 +2,8 @@ package io.sluice.testing;
 
 import io.sluice.Sluice;
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.process.Home;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Engine;
 import io.sluice.internal.run.RunListener;
 import io.sluice.internal.run.RunReport;

@@ -2,14 +2,14 @@ package io.sluice.internal.bapi;
 
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Problems;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.rule.Reads;
+import io.sluice.internal.rule.TablesRead;
 import io.sluice.internal.run.Fix;
 import io.sluice.internal.run.LogonGuard;
 import io.sluice.internal.run.Preparation;
@@ -38,7 +38,7 @@ final class Bapi implements PreparedProcess {
   private final BapiDefinition definition;
   private final Preparation preparation;
   private final boolean baselines;
-  private final Reads reads;
+  private final TablesRead reads;
   private final LogonGuard logon = new LogonGuard("SAP");
   private final Map<String, String> waitsFor = new ConcurrentHashMap<>();
 
@@ -64,7 +64,7 @@ final class Bapi implements PreparedProcess {
   }
 
   @Override
-  public Definition definition() {
+  public ProcessDefinition definition() {
     return definition;
   }
 

@@ -1,10 +1,10 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Basics;
-import io.sluice.internal.process.Definition;
 import io.sluice.internal.process.FileIntake;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.rule.RuleDefinition;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.rule.definition.RuleDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param firstNumber the floor of the home's counter
  */
 record BapiDefinition(
-    Basics basics,
+    ProcessBasics basics,
     String function,
     EventSource events,
     List<Located> key,
@@ -25,7 +25,7 @@ record BapiDefinition(
     Destination destination,
     @Nullable Confirmation confirmation,
     List<Located> resolvedBy)
-    implements Definition {
+    implements ProcessDefinition {
 
   BapiDefinition {
     key = List.copyOf(key);

@@ -1,18 +1,18 @@
 package io.sluice.internal.bapi;
 
 import io.sluice.internal.format.Format;
-import io.sluice.internal.process.Basics;
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.DefinitionReader;
-import io.sluice.internal.process.IntakeReader;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Scalars;
-import io.sluice.internal.process.Section;
-import io.sluice.internal.process.SqlNames;
-import io.sluice.internal.process.Value;
-import io.sluice.internal.rule.DeclaredColumns;
-import io.sluice.internal.rule.RuleDefinition;
-import io.sluice.internal.rule.RulesReader;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.reader.DefinitionReader;
+import io.sluice.internal.process.reader.IntakeReader;
+import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.process.value.SqlNames;
+import io.sluice.internal.rule.definition.DeclaredColumns;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.definition.RulesReader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ public final class BapiDefinitionReader implements DefinitionReader {
   }
 
   @Override
-  public Optional<Definition> read(Basics basics, Section section) {
+  public Optional<ProcessDefinition> read(ProcessBasics basics, Section section) {
     Optional<String> function = section.require("function").as(SapNames::plain);
     Optional<Section> events = section.require("events").section();
     boolean inFiles = section.has("file") || events.filter(keys -> keys.has("file")).isPresent();

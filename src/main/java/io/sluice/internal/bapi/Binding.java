@@ -1,11 +1,11 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Place;
-import io.sluice.internal.process.Problems;
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.rule.Columns;
-import io.sluice.internal.rule.SqlMistake;
-import io.sluice.internal.rule.Surroundings;
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.rule.RuleScope;
+import io.sluice.internal.rule.SqlProblems;
+import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.store.Schema;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;
@@ -16,9 +16,8 @@ import java.util.function.Supplier;
 
 /** What the names and the SQL of a definition are checked against. */
 record Binding(Session session, Schema schema, Processes processes, Problems problems) {
-  Surroundings around(String process, String alias, Columns columns) {
-    return new Surroundings(
-        process, alias, columns, processes, schema, session.dialect(), problems);
+  RuleScope around(String process, String alias, Columns columns) {
+    return new RuleScope(process, alias, columns, processes, schema, session.dialect(), problems);
   }
 
   /** Has the database look at the user's SQL. If it finds a mistake, that becomes a problem. */
@@ -31,7 +30,7 @@ record Binding(Session session, Schema schema, Processes processes, Problems pro
         throw e;
       }
       session.rollback(savepoint);
-      SqlMistake.report(e, place, around("", "", new Columns(List.of())), columns);
+      SqlProblems.report(e, place, around("", "", new Columns(List.of())), columns);
       return Optional.empty();
     }
   }

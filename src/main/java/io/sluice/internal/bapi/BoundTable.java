@@ -1,8 +1,8 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.Excerpt;
+import io.sluice.internal.rule.row.Excerpt;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

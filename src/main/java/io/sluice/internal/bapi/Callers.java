@@ -1,9 +1,9 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.RunException;
 import io.sluice.internal.store.Session;
 import java.util.HashSet;
@@ -103,7 +103,7 @@ final class Callers {
 
   private static Optional<String> vanished(Session session, String function, Processes processes) {
     Set<String> accountedFor = new HashSet<>(processes.disabled());
-    for (Definition other : processes.all()) {
+    for (ProcessDefinition other : processes.all()) {
       accountedFor.add(other.name());
       accountedFor.add(Objects.toString(other.basics().formerly(), ""));
     }

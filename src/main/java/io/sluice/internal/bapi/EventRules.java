@@ -3,16 +3,16 @@ package io.sluice.internal.bapi;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.Column;
-import io.sluice.internal.rule.Columns;
-import io.sluice.internal.rule.Row;
-import io.sluice.internal.rule.RuleDefinition;
-import io.sluice.internal.rule.Rulebook;
+import io.sluice.internal.rule.RowValidator;
+import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.SqlText;
-import io.sluice.internal.rule.Validator;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Column;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Rehearsal;
 import io.sluice.internal.store.Session;
@@ -41,9 +41,9 @@ final class EventRules {
   private final Map<String, Integer> slots = new HashMap<>();
   private final Map<RuleDefinition.Check, Formula> memberChecks = new LinkedHashMap<>();
   private final Columns declared;
-  private final Rulebook rulebook;
+  private final RuleSet rulebook;
   private final boolean hasSteps;
-  private @Nullable Validator validator;
+  private @Nullable RowValidator validator;
 
   /** To be made before anything else asks the scope for a value that a lookup takes. */
   EventRules(BapiDefinition definition, Scope events, Binding binding) {
@@ -63,7 +63,7 @@ final class EventRules {
     }
     hasSteps = !typed.isEmpty();
     declared = new Columns(List.copyOf(columns.values()));
-    rulebook = new Rulebook(typed, binding.around(definition.name(), events.alias(), declared));
+    rulebook = new RuleSet(typed, binding.around(definition.name(), events.alias(), declared));
   }
 
   /** The engine's timestamps have no zone, so such a check is a formula too. */
@@ -111,7 +111,7 @@ final class EventRules {
           binding
               .processes()
               .find(parent.process().text())
-              .flatMap(Definition::target)
+              .flatMap(ProcessDefinition::target)
               .map(target -> target.table().name())
               .orElse("");
       parent.match().forEach(pair -> addInput(pair.mine(), typeIn(table, pair.theirs())));

@@ -2,8 +2,8 @@ package io.sluice.internal.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.format.UnreadableFileException;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.rule.RuleDefinition;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.rule.definition.RuleDefinition;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

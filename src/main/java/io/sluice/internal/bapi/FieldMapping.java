@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.store.ColumnType;
 import java.util.Arrays;
 import java.util.Locale;

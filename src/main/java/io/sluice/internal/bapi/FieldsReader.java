@@ -1,10 +1,10 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Scalars;
-import io.sluice.internal.process.Section;
-import io.sluice.internal.process.Value;
-import io.sluice.internal.rule.ColumnTypes;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.rule.definition.ColumnTypes;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;

@@ -2,7 +2,7 @@ package io.sluice.internal.bapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Delivery;
 import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;

@@ -2,7 +2,7 @@ package io.sluice.internal.bapi;
 
 import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.format.csv.PlainCsv;
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.RefusedException;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.SqlNames;
-import io.sluice.internal.process.Value;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.value.SqlNames;
 import io.sluice.internal.rule.SqlText;
 import java.util.List;
 import java.util.Locale;

@@ -1,11 +1,11 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.rule.Reads;
 import io.sluice.internal.rule.SqlText;
+import io.sluice.internal.rule.TablesRead;
 import io.sluice.internal.store.ColumnSpec;
 import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Scratch;
@@ -33,8 +33,8 @@ final class HeldSiblings {
     List<String> key = plan.definition().keyNames();
     for (TableMapping table : plan.definition().mapping().tables()) {
       From from = table.from();
-      for (Definition load :
-          from == null ? List.<Definition>of() : loadsOf(from, processes, session)) {
+      for (ProcessDefinition load :
+          from == null ? List.<ProcessDefinition>of() : loadsOf(from, processes, session)) {
         if (groupsBy(load, key)) {
           Scratch.Texts groups = scratch.newMap();
           new Quarantine(session, load.name()).forEachHeldGroup(groups::add);
@@ -59,7 +59,7 @@ final class HeldSiblings {
         Stream.concat(definition.mapping().froms().stream(), Stream.of(events.from()))
             .distinct()
             .toList()) {
-      for (Definition load : loadsOf(from, processes, session)) {
+      for (ProcessDefinition load : loadsOf(from, processes, session)) {
         TableSpec table = load.target().orElseThrow().table();
         if (load.basics().kind().equals("load")
             && !groupsBy(load, key)
@@ -93,7 +93,7 @@ final class HeldSiblings {
   }
 
   private static boolean isTable(From from, TableSpec table) {
-    return !from.isSelect() && new Reads(Set.of(from.text()), false).names(table.name());
+    return !from.isSelect() && new TablesRead(Set.of(from.text()), false).names(table.name());
   }
 
   private static boolean isOptional(From from, BapiDefinition definition) {
@@ -101,14 +101,14 @@ final class HeldSiblings {
         .anyMatch(it -> from.equals(it.from()) && it.optional());
   }
 
-  private static boolean groupsBy(Definition load, List<String> key) {
+  private static boolean groupsBy(ProcessDefinition load, List<String> key) {
     return !load.together().isEmpty() && key.containsAll(load.together());
   }
 
-  private static List<Definition> loadsOf(From from, Processes processes, Session session) {
+  private static List<ProcessDefinition> loadsOf(From from, Processes processes, Session session) {
     Set<String> tables = new HashSet<>();
     from.tables().forEach(table -> addWithSources(table.text(), session, tables));
-    Reads reads = new Reads(tables, false);
+    TablesRead reads = new TablesRead(tables, false);
     return processes.all().stream()
         .filter(
             other ->

@@ -5,8 +5,8 @@ import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.format.value.Values;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.rule.RuleDefinition;
-import io.sluice.internal.rule.Slots;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.RowSlots;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +58,8 @@ final class Holdings {
     if (event.key != null) {
       return Event.slotOf(event.key);
     }
-    return Slots.ofContent(event.delivered == null ? content(plan, event) : event.delivered.text());
+    return RowSlots.ofContent(
+        event.delivered == null ? content(plan, event) : event.delivered.text());
   }
 
   /** Whether a record is of the event as it is now, fixes aside. */

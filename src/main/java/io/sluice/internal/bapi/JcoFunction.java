@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.rule.Excerpt;
+import io.sluice.internal.rule.row.Excerpt;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Base64;

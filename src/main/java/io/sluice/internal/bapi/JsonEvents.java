@@ -10,7 +10,7 @@ import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Holding;
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.Columns;
+import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Identity;
 import java.util.ArrayList;

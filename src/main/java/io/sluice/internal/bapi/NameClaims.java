@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Place;
-import io.sluice.internal.process.Value;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.problem.Place;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

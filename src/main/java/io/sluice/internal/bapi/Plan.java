@@ -1,8 +1,8 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.RuleDefinition;
+import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Session;

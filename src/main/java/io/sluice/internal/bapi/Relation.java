@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.StoredColumn;
 import io.sluice.internal.store.StoredTable;

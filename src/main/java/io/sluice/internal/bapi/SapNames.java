@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Scalars;
+import io.sluice.internal.process.value.Scalars;
 import java.util.Locale;
 
 /** Checks the names of functions, parameters and fields. An unfit one is refused for the user. */

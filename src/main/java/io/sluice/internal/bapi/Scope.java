@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Place;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.rule.SqlText;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Rows;

@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.Snapshot;

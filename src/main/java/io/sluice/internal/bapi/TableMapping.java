@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.problem.Located;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,8 +1,8 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Section;
-import io.sluice.internal.process.Value;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.problem.Located;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

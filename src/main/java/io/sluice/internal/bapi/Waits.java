@@ -1,11 +1,11 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.rule.Reads;
-import io.sluice.internal.rule.RuleDefinition;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.rule.SqlText;
+import io.sluice.internal.rule.TablesRead;
+import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.store.Schema;
 import io.sluice.internal.store.StoredTable;
 import java.util.ArrayList;
@@ -67,7 +67,7 @@ final class Waits {
   }
 
   /** Every table that its sources, expressions and rules name. */
-  static Reads reads(BapiDefinition definition, Processes processes, Schema schema) {
+  static TablesRead reads(BapiDefinition definition, Processes processes, Schema schema) {
     Set<String> names = new HashSet<>();
     definition.lookupTables().forEach(table -> names.add(table.text()));
     definition
@@ -76,7 +76,7 @@ final class Waits {
             parent ->
                 processes
                     .find(parent.text())
-                    .flatMap(Definition::target)
+                    .flatMap(ProcessDefinition::target)
                     .ifPresent(it -> names.add(it.table().name())));
     List<@Nullable Located> sql = new ArrayList<>();
     definition.mapping().allFields().forEach(field -> sql.add(field.value()));
@@ -91,6 +91,6 @@ final class Waits {
         .forEach(text -> names.addAll(new SqlText(text.text()).tables()));
     boolean throughView =
         names.stream().flatMap(name -> schema.planned(name).stream()).anyMatch(StoredTable::view);
-    return new Reads(names, throughView);
+    return new TablesRead(names, throughView);
   }
 }

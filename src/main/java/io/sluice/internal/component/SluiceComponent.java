@@ -1,7 +1,7 @@
 package io.sluice.internal.component;
 
-import io.sluice.internal.process.Problems;
 import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.Installation;
 import java.util.Map;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.sluice.internal.component;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Problems;
 import java.util.List;
 import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
@@ -25,13 +25,13 @@ abstract class SluiceEndpoint extends DefaultEndpoint {
   }
 
   /** The enabled process of that name; any other name is refused. */
-  final Definition process(String name) {
+  final ProcessDefinition process(String name) {
     Processes all =
         sluice.processes().orElseGet(() -> sluice.installation().processes().definitions());
     if (all.disabled().contains(name)) {
       throw new IllegalArgumentException("the process \"%s\" is disabled".formatted(name));
     }
-    List<String> names = all.all().stream().map(Definition::name).toList();
+    List<String> names = all.all().stream().map(ProcessDefinition::name).toList();
     return all.find(name)
         .orElseThrow(
             () ->

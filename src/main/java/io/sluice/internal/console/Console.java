@@ -1,7 +1,7 @@
 package io.sluice.internal.console;
 
 import com.sun.net.httpserver.HttpServer;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Installation;
 import io.sluice.internal.run.Kind;
 import io.sluice.internal.run.Lifetime;

@@ -1,7 +1,7 @@
 package io.sluice.internal.console;
 
-import io.sluice.internal.process.Scalars;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.process.value.Scalars;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.sluice.internal.console;
 
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -98,7 +98,7 @@ final class Diagram {
 
   /** The processes that hang together, each family in the order in which they run. */
   private List<List<String>> families() {
-    List<String> all = processes.all().stream().map(Definition::name).toList();
+    List<String> all = processes.all().stream().map(ProcessDefinition::name).toList();
     Map<String, String> eldest = new HashMap<>();
     all.forEach(name -> eldest.put(name, name));
     for (String name : all) {

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.problem.Problems;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -3,7 +3,7 @@ package io.sluice.internal.console;
 import io.sluice.internal.operate.Backlog;
 import io.sluice.internal.operate.ProcessStatus;
 import io.sluice.internal.operate.ProcessStatus.State;
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.run.Cause;
 import io.sluice.internal.run.RunReport;
 import java.util.StringJoiner;
@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 record ProcessRow(
     ProcessStatus status,
-    @Nullable Definition definition,
+    @Nullable ProcessDefinition definition,
     Backlog backlog,
     @Nullable RunReport delivery,
     Live.@Nullable Progress progress) {
 
   static ProcessRow of(Station station, ProcessStatus status, Backlog all) {
     String name = status.process();
-    Definition definition = station.definitions().find(name).orElse(null);
+    ProcessDefinition definition = station.definitions().find(name).orElse(null);
     RunReport last = status.lastRun();
     RunReport delivery =
         last != null && last.cause() == Cause.FILE

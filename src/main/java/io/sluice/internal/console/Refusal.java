@@ -2,7 +2,7 @@ package io.sluice.internal.console;
 
 import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.operate.UnfinishedException;
-import io.sluice.internal.process.Secrets;
+import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.run.Failures;
 import io.sluice.process.ConfigurationException;

@@ -1,6 +1,6 @@
 package io.sluice.internal.console;
 
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.problem.Problems;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -14,9 +14,9 @@ import io.sluice.internal.operate.RunHistory;
 import io.sluice.internal.operate.Selection;
 import io.sluice.internal.operate.Starter;
 import io.sluice.internal.operate.Status;
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Installation;
 import io.sluice.internal.run.Kind;
 import io.sluice.internal.run.PreparedProcesses;
@@ -143,7 +143,7 @@ final class Station implements AutoCloseable {
 
   /** Of the enabled processes, sorted. */
   List<String> names() {
-    return definitions().all().stream().map(Definition::name).sorted().toList();
+    return definitions().all().stream().map(ProcessDefinition::name).sorted().toList();
   }
 
   boolean hasKind(String kind) {
@@ -153,7 +153,7 @@ final class Station implements AutoCloseable {
   List<String> namesOf(String kind) {
     return definitions().all().stream()
         .filter(it -> it.basics().kind().equals(kind))
-        .map(Definition::name)
+        .map(ProcessDefinition::name)
         .toList();
   }
 

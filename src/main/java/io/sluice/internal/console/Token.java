@@ -1,6 +1,6 @@
 package io.sluice.internal.console;
 
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Failures;
 import io.sluice.internal.store.Digests;
 import io.sluice.process.ConfigurationException;

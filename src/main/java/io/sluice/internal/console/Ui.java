@@ -1,7 +1,7 @@
 package io.sluice.internal.console;
 
 import io.sluice.internal.operate.RunShapes;
-import io.sluice.internal.process.MachineZone;
+import io.sluice.internal.process.settings.MachineZone;
 import io.sluice.internal.run.Counts;
 import io.sluice.internal.run.RunReport;
 import io.sluice.internal.store.Rows;

@@ -1,6 +1,6 @@
 package io.sluice.internal.draft;
 
-import io.sluice.internal.process.SqlNames;
+import io.sluice.internal.process.value.SqlNames;
 import java.text.Normalizer;
 import java.util.LinkedHashSet;
 import java.util.List;

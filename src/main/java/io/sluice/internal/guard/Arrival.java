@@ -1,6 +1,6 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.FileSources;
 import io.sluice.internal.store.Digests;
 import java.io.ByteArrayInputStream;

@@ -1,6 +1,6 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.PreparedProcesses;
 import java.util.ArrayList;
 import java.util.Collection;

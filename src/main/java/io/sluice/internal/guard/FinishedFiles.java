@@ -1,6 +1,6 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.EndpointUri;
 import io.sluice.internal.run.OpenFiles;
 import java.io.File;

@@ -1,12 +1,12 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Home;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Place;
-import io.sluice.internal.process.Problems;
-import io.sluice.internal.process.RouteFolder;
-import io.sluice.internal.process.Secrets;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.process.reader.RouteFolder;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.Failures;
 import io.sluice.internal.run.FileSources;
 import io.sluice.internal.run.Installation;
@@ -177,7 +177,7 @@ final class Guard extends LifecycleStrategySupport {
   }
 
   private boolean mayBeIgnored(Step step, boolean callable) {
-    for (Definition definition : processes.definitions().all()) {
+    for (ProcessDefinition definition : processes.definitions().all()) {
       boolean applies = definition.name().equals(step.route()) || callable;
       if (applies
           && definition instanceof Tuning tuning

@@ -1,10 +1,10 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Home;
-import io.sluice.internal.process.Place;
-import io.sluice.internal.process.Problems;
-import io.sluice.internal.process.RouteFolder;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.RouteFolder;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.Failures;
 import io.sluice.internal.run.FileSources;
 import io.sluice.internal.run.PreparedProcesses;
@@ -118,7 +118,7 @@ public final class HomeRoutes {
     List<String> known = new ArrayList<>(byId.keySet());
     Home home = processes.settings().home();
     known.addAll(RouteFolder.hostsRoutes(home));
-    for (Definition definition : processes.definitions().all()) {
+    for (ProcessDefinition definition : processes.definitions().all()) {
       if (definition instanceof Tuning tuning) {
         Outline outline = byId.get(tuning.name());
         if (RouteKind.isSluices(tuning.name())) {

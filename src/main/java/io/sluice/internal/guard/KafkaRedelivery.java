@@ -1,6 +1,6 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.BackOff;
 import io.sluice.internal.run.EndpointUri;
 import io.sluice.internal.run.Installation;

@@ -1,8 +1,8 @@
 package io.sluice.internal.guard;
 
 import io.sluice.internal.format.Limits;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.Failures;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.run.PreparedProcesses;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,7 +43,7 @@ final class Outline {
   Outline(RouteDefinition route, CamelContext context, PreparedProcesses processes) {
     this.route = route;
     this.context = context;
-    Definition known = processes.definitions().find(route.getRouteId()).orElse(null);
+    ProcessDefinition known = processes.definitions().find(route.getRouteId()).orElse(null);
     scene =
         new Scene(
             route.getRouteId(),

@@ -1,7 +1,7 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.DefinitionReader;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.run.Installation;
 import io.sluice.internal.run.Kind;
 import io.sluice.internal.run.Preparation;
@@ -62,7 +62,7 @@ public final class RouteKind implements Kind {
   }
 
   @Override
-  public PreparedProcess prepare(Definition definition, Preparation preparation) {
+  public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
     return new RouteProcess((Tuning) definition);
   }
 

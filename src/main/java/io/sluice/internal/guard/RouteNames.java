@@ -1,8 +1,8 @@
 package io.sluice.internal.guard;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.process.Home;
-import io.sluice.internal.process.RouteFolder;
+import io.sluice.internal.process.reader.RouteFolder;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.quarantine.HeldPages;
 import io.sluice.internal.run.PreparedProcesses;
 import io.sluice.internal.store.Session;

@@ -1,6 +1,6 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.RefusedException;

@@ -1,7 +1,7 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Home;
-import io.sluice.internal.process.Secrets;
+import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.EndpointUri;
 import io.sluice.internal.store.Digests;
 import io.sluice.internal.store.Session;

@@ -1,9 +1,9 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Basics;
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Place;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Place;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param loadsRepeats whether a file is processed although one with its name and content has been
  */
 record Tuning(
-    Basics basics,
+    ProcessBasics basics,
     @Nullable Located key,
     Disposition onFailure,
     Map<String, StepTuning> steps,
     List<Located> resolvedBy,
     boolean loadsRepeats)
-    implements Definition {
+    implements ProcessDefinition {
   record StepTuning(Place place, Disposition disposition) {}
 
   Tuning {

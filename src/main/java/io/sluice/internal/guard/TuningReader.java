@@ -1,10 +1,10 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.process.Basics;
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.DefinitionReader;
-import io.sluice.internal.process.RouteFolder;
-import io.sluice.internal.process.Section;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.reader.DefinitionReader;
+import io.sluice.internal.process.reader.RouteFolder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +23,7 @@ record TuningReader(Predicate<String> guards) implements DefinitionReader {
   }
 
   @Override
-  public Optional<Definition> read(Basics basics, Section section) {
+  public Optional<ProcessDefinition> read(ProcessBasics basics, Section section) {
     Map<String, Tuning.StepTuning> steps = new HashMap<>();
     for (Section.Entry step : section.get("steps").entries()) {
       Optional<String> id = step.key().text();

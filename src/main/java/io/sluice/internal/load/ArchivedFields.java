@@ -7,7 +7,7 @@ import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.format.read.RecordReaders;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.SlotFilter;

@@ -5,7 +5,7 @@ import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.HeldStatus;
 import io.sluice.internal.quarantine.Holding;
 import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.rule.Slots;
+import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.run.Counts;
 import io.sluice.internal.run.Delivery;
 import java.util.HashMap;
@@ -117,7 +117,7 @@ final class Bookkeeper {
   private void hold(Candidate candidate, Delivery from) {
     Holding holding =
         new Holding(
-            candidate.slot == null ? Slots.ofContent(candidate.gist()) : candidate.slot,
+            candidate.slot == null ? RowSlots.ofContent(candidate.gist()) : candidate.slot,
             candidate.rowKey(plan),
             from.name(),
             candidate.line,

@@ -6,9 +6,9 @@ import io.sluice.internal.quarantine.Group;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.HeldStatus;
 import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.rule.Columns;
-import io.sluice.internal.rule.Row;
-import io.sluice.internal.rule.Slots;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
+import io.sluice.internal.rule.row.RowSlots;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -114,7 +114,7 @@ final class Candidate {
   void readKey(Plan plan) {
     keyed = plan.hasKey() && row.has(plan.key());
     if (keyed) {
-      slot = Slots.ofKey(row.values(), plan.key());
+      slot = RowSlots.ofKey(row.values(), plan.key());
     }
   }
 

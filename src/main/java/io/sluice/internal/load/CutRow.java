@@ -9,7 +9,7 @@ import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.HeldStatus;
 import io.sluice.internal.quarantine.Ledger;
 import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.rule.Column;
+import io.sluice.internal.rule.row.Column;
 import io.sluice.internal.run.Continuation;
 import io.sluice.internal.run.Counts;
 import io.sluice.internal.run.Delivery;

@@ -2,8 +2,8 @@ package io.sluice.internal.load;
 
 import io.sluice.internal.quarantine.Group;
 import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.rule.OwnParent;
-import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.SelfParentRule;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Digests;
 import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Scratch;
@@ -104,7 +104,7 @@ final class Facts {
     List<String> offers = new ArrayList<>();
     // A snapshot removes the stored rows that it does not have itself.
     boolean tableCounts = !ofDelivery || plan.mode() != Mode.SNAPSHOT;
-    for (OwnParent parent : plan.rules().ownParents()) {
+    for (SelfParentRule parent : plan.rules().ownParents()) {
       boolean missing = parent.pardon(row);
       needs.add(new Fact.Need(Objects.toString(parent.neededBy(row), ""), tableCounts && !missing));
       offers.add(Objects.toString(parent.offeredBy(row), ""));

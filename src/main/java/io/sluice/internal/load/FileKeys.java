@@ -3,12 +3,12 @@ package io.sluice.internal.load;
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.Format;
 import io.sluice.internal.format.value.DecimalMark;
-import io.sluice.internal.process.IntakeReader;
-import io.sluice.internal.process.Scalars;
-import io.sluice.internal.process.Section;
-import io.sluice.internal.process.Value;
-import io.sluice.internal.rule.ColumnsReader;
-import io.sluice.internal.rule.DeclaredColumns;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.reader.IntakeReader;
+import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.rule.definition.ColumnsReader;
+import io.sluice.internal.rule.definition.DeclaredColumns;
 import java.util.Optional;
 
 /** Reads the keys under {@code file}. */

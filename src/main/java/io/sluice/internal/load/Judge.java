@@ -1,7 +1,7 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.rule.Row;
-import io.sluice.internal.rule.Validator;
+import io.sluice.internal.rule.RowValidator;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.Delivery;
 import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Judge {
   private final Plan plan;
-  private final Validator validator;
+  private final RowValidator validator;
   private final KeyGuard keys;
   private final Baselines baselines;
   private final @Nullable Recall recall;
@@ -68,7 +68,7 @@ final class Judge {
   }
 
   /** The part of judging that needs neither the table nor the quarantine. */
-  static void screen(Plan plan, Validator validator, List<Candidate> chunk) {
+  static void screen(Plan plan, RowValidator validator, List<Candidate> chunk) {
     List<Row> rows = new ArrayList<>(chunk.size());
     for (Candidate candidate : chunk) {
       rows.add(candidate.row);

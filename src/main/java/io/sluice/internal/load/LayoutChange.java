@@ -3,12 +3,12 @@ package io.sluice.internal.load;
 import io.sluice.internal.format.AllFields;
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.value.Cell;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.RecordDetail;
-import io.sluice.internal.rule.Slots;
-import io.sluice.internal.rule.Validator;
+import io.sluice.internal.rule.RowValidator;
+import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.run.ProcessStates;
 import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
@@ -55,7 +55,7 @@ final class LayoutChange {
     ProcessStates.lockForOperator(session, plan.process(), LOCK_SECONDS);
     FieldLayout former = stored == null ? null : FieldLayout.parse(stored);
     try (Scratch scratch = new Scratch()) {
-      Validator validator = plan.rules().open(session);
+      RowValidator validator = plan.rules().open(session);
       Baselines baselines = new Baselines(plan, session, scratch);
       ArchivedFields archive = new ArchivedFields(plan, session, settings, scratch);
       new Quarantine(session, plan.process())
@@ -107,7 +107,8 @@ final class LayoutChange {
         session,
         changed.stream()
             .collect(
-                Collectors.toMap(HeldRecord::id, it -> Slots.ofContent(Content.gistOf(it, plan)))));
+                Collectors.toMap(
+                    HeldRecord::id, it -> RowSlots.ofContent(Content.gistOf(it, plan)))));
     return candidates;
   }
 
@@ -117,7 +118,7 @@ final class LayoutChange {
 
   /** A column that a baseline lacks is taken as it is now. */
   private void rebase(
-      List<Candidate> page, Validator validator, Baselines baselines, boolean haveNone) {
+      List<Candidate> page, RowValidator validator, Baselines baselines, boolean haveNone) {
     Judge.screen(plan, validator, page);
     List<Candidate> placed = page.stream().filter(baselines::hasPlace).toList();
     Map<Long, String> before =

@@ -1,13 +1,13 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.rule.Columns;
-import io.sluice.internal.rule.Rulebook;
-import io.sluice.internal.rule.Surroundings;
+import io.sluice.internal.rule.RuleScope;
+import io.sluice.internal.rule.RuleSet;
+import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.run.Cargo;
 import io.sluice.internal.run.Fix;
 import io.sluice.internal.run.Preparation;
@@ -33,8 +33,8 @@ final class Load implements PreparedProcess {
   Load(LoadDefinition definition, Preparation preparation) {
     String name = definition.table().text();
     Columns columns = new Columns(definition.columns());
-    Surroundings around =
-        new Surroundings(
+    RuleScope around =
+        new RuleScope(
             definition.name(),
             name,
             columns,
@@ -58,7 +58,7 @@ final class Load implements PreparedProcess {
         new Plan(
             definition,
             columns,
-            new Rulebook(definition.rules(), around),
+            new RuleSet(definition.rules(), around),
             new TableRows(definition.tableSpec(), table),
             preparation.settings().chunkRows());
     source =
@@ -71,7 +71,7 @@ final class Load implements PreparedProcess {
   }
 
   @Override
-  public Definition definition() {
+  public ProcessDefinition definition() {
     return plan.definition();
   }
 

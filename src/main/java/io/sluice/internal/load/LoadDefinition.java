@@ -1,13 +1,13 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.process.Basics;
-import io.sluice.internal.process.Ceiling;
-import io.sluice.internal.process.Definition;
 import io.sluice.internal.process.FileIntake;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Target;
-import io.sluice.internal.rule.Column;
-import io.sluice.internal.rule.RuleDefinition;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.ProcessTarget;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.value.RowLimit;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Column;
 import io.sluice.internal.store.ColumnSpec;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.TableSpec;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param loadsRepeats {@code repeats: load}
  */
 public record LoadDefinition(
-    Basics basics,
+    ProcessBasics basics,
     Source source,
     Located table,
     List<Column> columns,
@@ -34,11 +34,11 @@ public record LoadDefinition(
     boolean loadsRepeats,
     @Nullable String version,
     List<String> together,
-    @Nullable Ceiling maxHeld,
-    @Nullable Ceiling maxRemoved,
+    @Nullable RowLimit maxHeld,
+    @Nullable RowLimit maxRemoved,
     boolean allowEmpty,
     boolean lineage)
-    implements Definition {
+    implements ProcessDefinition {
 
   static final List<ColumnSpec> LINEAGE =
       List.of(
@@ -68,8 +68,8 @@ public record LoadDefinition(
   }
 
   @Override
-  public Optional<Target> target() {
-    return Optional.of(new Target(tableSpec(), table.place(), mode.removesRows()));
+  public Optional<ProcessTarget> target() {
+    return Optional.of(new ProcessTarget(tableSpec(), table.place(), mode.removesRows()));
   }
 
   @Override

@@ -1,18 +1,18 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.process.Basics;
-import io.sluice.internal.process.Ceiling;
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.DefinitionReader;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Section;
-import io.sluice.internal.process.TableKey;
-import io.sluice.internal.process.Value;
-import io.sluice.internal.rule.Column;
-import io.sluice.internal.rule.ColumnsReader;
-import io.sluice.internal.rule.DeclaredColumns;
-import io.sluice.internal.rule.RuleDefinition;
-import io.sluice.internal.rule.RulesReader;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.reader.DefinitionReader;
+import io.sluice.internal.process.reader.TableKey;
+import io.sluice.internal.process.value.RowLimit;
+import io.sluice.internal.rule.definition.ColumnsReader;
+import io.sluice.internal.rule.definition.DeclaredColumns;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.definition.RulesReader;
+import io.sluice.internal.rule.row.Column;
 import io.sluice.internal.store.ColumnType;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ public final class LoadDefinitionReader implements DefinitionReader {
   }
 
   @Override
-  public Optional<Definition> read(Basics basics, Section section) {
+  public Optional<ProcessDefinition> read(ProcessBasics basics, Section section) {
     Optional<FileKeys> file = section.get("file").section("match").map(FileKeys::new);
     DeclaredColumns declared =
         file.map(FileKeys::columnsReader)
@@ -42,8 +42,8 @@ public final class LoadDefinitionReader implements DefinitionReader {
     boolean holdsDuplicates = is(section.get("duplicates").oneOf("last", "hold"), "hold");
     boolean loadsRepeats = is(section.get("repeats").oneOf("skip", "load"), "load");
     String version = version(section.get("version"), declared).orElse(null);
-    Ceiling maxHeld = section.get("maxHeld").as(Ceiling::parse).orElse(null);
-    Ceiling maxRemoved = section.get("maxRemoved").as(Ceiling::parse).orElse(null);
+    RowLimit maxHeld = section.get("maxHeld").as(RowLimit::parse).orElse(null);
+    RowLimit maxRemoved = section.get("maxRemoved").as(RowLimit::parse).orElse(null);
     boolean allowEmpty = section.get("allowEmpty").flag().orElse(false);
     boolean lineage = section.get("lineage").flag().orElse(false);
     modeKeys.check();

@@ -1,9 +1,9 @@
 package io.sluice.internal.load;
 
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.Columns;
-import io.sluice.internal.rule.Excerpt;
-import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Excerpt;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.TableRows;
 
 /** The errors that come from a load itself, and not from a column or a rule. */

@@ -1,7 +1,7 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.DefinitionReader;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.run.Kind;
 import io.sluice.internal.run.Preparation;
 import io.sluice.internal.run.PreparedProcess;
@@ -20,7 +20,7 @@ public final class LoadKind implements Kind {
   }
 
   @Override
-  public PreparedProcess prepare(Definition definition, Preparation preparation) {
+  public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
     return new Load((LoadDefinition) definition, preparation);
   }
 }

@@ -1,6 +1,6 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.run.Cause;
 import io.sluice.internal.run.Chunks;

@@ -1,7 +1,7 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.process.Section;
-import io.sluice.internal.process.Value;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;

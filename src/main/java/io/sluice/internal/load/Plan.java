@@ -1,8 +1,8 @@
 package io.sluice.internal.load;
 
 import io.sluice.internal.format.FileField;
-import io.sluice.internal.rule.Columns;
-import io.sluice.internal.rule.Rulebook;
+import io.sluice.internal.rule.RuleSet;
+import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.TableRows;
 import java.util.List;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Plan {
   private final LoadDefinition definition;
   private final Columns columns;
-  private final Rulebook rules;
+  private final RuleSet rules;
   private final TableRows table;
   private final int chunkRows;
   private final List<String> fields;
@@ -22,7 +22,7 @@ final class Plan {
   private final int[] together;
   private final int[] all;
 
-  Plan(LoadDefinition definition, Columns columns, Rulebook rules, TableRows table, int chunkRows) {
+  Plan(LoadDefinition definition, Columns columns, RuleSet rules, TableRows table, int chunkRows) {
     this.definition = definition;
     this.columns = columns;
     this.rules = rules;
@@ -51,7 +51,7 @@ final class Plan {
     return columns;
   }
 
-  Rulebook rules() {
+  RuleSet rules() {
     return rules;
   }
 

@@ -5,8 +5,8 @@ import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.read.RecordReaders;
-import io.sluice.internal.rule.SqlMistake;
-import io.sluice.internal.rule.Surroundings;
+import io.sluice.internal.rule.RuleScope;
+import io.sluice.internal.rule.SqlProblems;
 import io.sluice.internal.run.Cause;
 import io.sluice.internal.run.Delivery;
 import io.sluice.internal.run.Preparation;
@@ -39,9 +39,9 @@ final class QuerySender implements Sender {
   private final Database database;
   private final SourceDatabases sources;
   private final Limits limits;
-  private final Surroundings around;
+  private final RuleScope around;
 
-  QuerySender(Source.Query query, Plan plan, Preparation preparation, Surroundings around) {
+  QuerySender(Source.Query query, Plan plan, Preparation preparation, RuleScope around) {
     this.query = query;
     this.plan = plan;
     this.around = around;
@@ -69,7 +69,7 @@ final class QuerySender implements Sender {
         throw e;
       }
       session.rollback(savepoint);
-      SqlMistake.report(e, query.sql().place(), around, List.of());
+      SqlProblems.report(e, query.sql().place(), around, List.of());
     }
   }
 

@@ -4,9 +4,9 @@ import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.HeldStatus;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.SlotFilter;
-import io.sluice.internal.rule.Row;
-import io.sluice.internal.rule.Slots;
-import io.sluice.internal.rule.Validator;
+import io.sluice.internal.rule.RowValidator;
+import io.sluice.internal.rule.row.Row;
+import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.run.Delivery;
 import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
@@ -32,7 +32,7 @@ final class Recall {
   private final Plan plan;
   private final Session session;
   private final Quarantine quarantine;
-  private final Validator validator;
+  private final RowValidator validator;
   private final long delivery;
   private final Scratch.Texts repeated;
   private final @Nullable SlotFilter filter;
@@ -44,7 +44,7 @@ final class Recall {
   Recall(
       Plan plan,
       Session session,
-      Validator validator,
+      RowValidator validator,
       Delivery delivery,
       @Nullable LaterRepeats later,
       Scratch scratch) {
@@ -83,7 +83,7 @@ final class Recall {
   void apply(List<Candidate> chunk) {
     for (Candidate candidate : chunk) {
       if (!candidate.keyed && seeksByContent) {
-        candidate.slot = Slots.ofContent(candidate.gist());
+        candidate.slot = RowSlots.ofContent(candidate.gist());
       }
     }
     Map<String, List<HeldRecord>> live = liveFor(chunk);

@@ -5,7 +5,7 @@ import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.rule.Slots;
+import io.sluice.internal.rule.row.RowSlots;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -59,10 +59,10 @@ final class Rematch {
     }
     Content content = new Content(cells, faultOf(old.content()));
     String fix = old.fixedContent();
-    boolean byContent = old.slot() != null && Slots.isOfContent(old.slot());
+    boolean byContent = old.slot() != null && RowSlots.isOfContent(old.slot());
     return record.with(
         new Holding(
-            byContent ? Slots.ofContent(content.gist(old.payload())) : old.slot(),
+            byContent ? RowSlots.ofContent(content.gist(old.payload())) : old.slot(),
             old.rowKey(),
             old.source(),
             old.line(),

@@ -1,6 +1,6 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.rule.Validator;
+import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.store.Session;
 import java.util.List;
 
@@ -12,7 +12,7 @@ final class Screen implements Feed {
   private final Plan plan;
   private final Feed feed;
   private final Session session;
-  private final Validator validator;
+  private final RowValidator validator;
   private List<Candidate> rest = List.of();
 
   /** Closing it closes the feed and the session. */

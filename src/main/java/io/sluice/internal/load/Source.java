@@ -2,7 +2,7 @@ package io.sluice.internal.load;
 
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.process.FileIntake;
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.problem.Located;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

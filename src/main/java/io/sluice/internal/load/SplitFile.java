@@ -5,7 +5,7 @@ import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.format.value.Cell;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Delivery;
 import io.sluice.internal.run.Remainder;
 import io.sluice.internal.run.Run;

@@ -3,8 +3,8 @@ package io.sluice.internal.load;
 import io.sluice.internal.quarantine.Group;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.OwnParent;
-import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.SelfParentRule;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.RunException;
 import io.sluice.internal.store.Scratch;
 import java.util.List;
@@ -181,7 +181,7 @@ final class Survey {
       candidate.rivals = candidate.rivals.stream().filter(rival -> !isDeclined(rival)).toList();
     }
     Row row = candidate.row;
-    List<OwnParent> parents = plan.rules().ownParents();
+    List<SelfParentRule> parents = plan.rules().ownParents();
     for (int i = 0; i < parents.size(); i++) {
       parents.get(i).pardon(row);
       if (!contagion.isMet(fact.needs().get(i)) && parents.get(i).neededBy(row) != null) {

@@ -1,11 +1,11 @@
 package io.sluice.internal.load;
 
 import io.sluice.internal.format.Trailer;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Scalars;
-import io.sluice.internal.process.Section;
-import io.sluice.internal.process.Value;
-import io.sluice.internal.rule.DeclaredColumns;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.rule.definition.DeclaredColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.sluice.internal.load;
 
 import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.rule.Row;
-import io.sluice.internal.rule.Validator;
+import io.sluice.internal.rule.RowValidator;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Session;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Versions {
   private final Plan plan;
   private final Session session;
-  private final Validator validator;
+  private final RowValidator validator;
   private final int position;
   private final boolean inTurn;
   private final Map<String, Optional<Object>> ofCrowds = new HashMap<>();
@@ -29,7 +29,7 @@ final class Versions {
    *
    * @param inTurn whether each record is applied before the next, which then has to be no older
    */
-  Versions(Plan plan, Session session, Validator validator, String column, boolean inTurn) {
+  Versions(Plan plan, Session session, RowValidator validator, String column, boolean inTurn) {
     this.inTurn = inTurn;
     this.plan = plan;
     this.session = session;

@@ -1,6 +1,6 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.process.Ceiling;
+import io.sluice.internal.process.value.RowLimit;
 import io.sluice.internal.run.Counts;
 import io.sluice.internal.run.Delivery;
 import io.sluice.internal.run.Run;
@@ -103,7 +103,7 @@ final class WholePass implements Pass {
   }
 
   private void enforceLimits() {
-    Ceiling maxHeld = plan.definition().maxHeld();
+    RowLimit maxHeld = plan.definition().maxHeld();
     if (maxHeld != null && maxHeld.isExceededBy(counts.held(), counts.selected())) {
       throw RunException.rejected(
           "%d of %d rows would be held, more than maxHeld (%s) allows%s"
@@ -122,7 +122,7 @@ final class WholePass implements Pass {
   }
 
   private void enforceMaxRemoved() {
-    Ceiling declared = plan.definition().maxRemoved();
+    RowLimit declared = plan.definition().maxRemoved();
     if (declared != null) {
       if (counts.removed() > 0 && declared.isExceededBy(counts.removed(), rowsBefore())) {
         throw tooManyRemoved(counts.removed(), declared);
@@ -133,8 +133,8 @@ final class WholePass implements Pass {
     long gone = counts.removed() - (plan.hasKey() ? 0 : counts.inserted());
     long going = gone + (sweep == null ? 0 : sweep.awaitingRelease());
     boolean meantToEmpty = plan.definition().allowEmpty() && counts.selected() == 0;
-    if (!meantToEmpty && Ceiling.USUAL_REMOVAL.isExceededByMany(going, this::rowsBefore)) {
-      throw tooManyRemoved(going, Ceiling.USUAL_REMOVAL);
+    if (!meantToEmpty && RowLimit.USUAL_REMOVAL.isExceededByMany(going, this::rowsBefore)) {
+      throw tooManyRemoved(going, RowLimit.USUAL_REMOVAL);
     }
   }
 
@@ -142,7 +142,7 @@ final class WholePass implements Pass {
     return plan.table().count(run.session()) - counts.inserted() + counts.removed();
   }
 
-  private RunException tooManyRemoved(long rows, Ceiling limit) {
+  private RunException tooManyRemoved(long rows, RowLimit limit) {
     return RunException.rejected(
         "%d of %d rows would be removed, more than maxRemoved (%s) allows; \"sluice trigger %s --force\" lets the next delivery pass"
             .formatted(rows, rowsBefore(), limit, plan.process()));

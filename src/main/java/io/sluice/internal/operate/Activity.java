@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
@@ -78,7 +78,7 @@ public record Activity(List<Step> steps, long runs, long failed, long rejected) 
                 it ->
                     !it.intakes().isEmpty()
                         || List.of("route", "package").contains(it.basics().kind()))
-            .map(Definition::name)
+            .map(ProcessDefinition::name)
             .toArray();
     String sql =
         """

@@ -3,7 +3,7 @@ package io.sluice.internal.operate;
 import io.sluice.internal.bapi.BapiKind;
 import io.sluice.internal.bapi.Baseline;
 import io.sluice.internal.bapi.Settlement;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Audit;
 import io.sluice.internal.run.Kind;
 import io.sluice.internal.run.PreparedProcesses;

@@ -4,7 +4,7 @@ import io.sluice.internal.bapi.FlatVerifier.Loss;
 import io.sluice.internal.guard.Survey.Finding;
 import io.sluice.internal.operate.FileCheck.CodeCount;
 import io.sluice.internal.operate.FileCheck.Forecast;
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.store.Rows;
 
@@ -23,7 +23,9 @@ public final class CheckShapes {
 
   public static final Shape<Processes> SOUND =
       Shape.<Processes>of()
-          .with("processes", processes -> processes.all().stream().map(Definition::name).toList())
+          .with(
+              "processes",
+              processes -> processes.all().stream().map(ProcessDefinition::name).toList())
           .with("disabled", Processes::disabled);
 
   public static final Shape<Finding> FINDING =

@@ -5,7 +5,7 @@ import io.sluice.internal.format.grid.CellText;
 import io.sluice.internal.format.grid.GridWriter;
 import io.sluice.internal.format.grid.WorkbookWriter;
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.Errors;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.HeldStatus;

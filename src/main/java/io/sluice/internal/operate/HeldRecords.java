@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.process.Home;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.quarantine.Actions;
 import io.sluice.internal.quarantine.HeldPages;
 import io.sluice.internal.quarantine.HeldRecord;

@@ -3,7 +3,7 @@ package io.sluice.internal.operate;
 import io.sluice.internal.component.SluiceComponent;
 import io.sluice.internal.guard.HomeRoutes;
 import io.sluice.internal.guard.Survey;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.PreparedProcesses;
 import io.sluice.process.ConfigurationException;
 import java.util.List;

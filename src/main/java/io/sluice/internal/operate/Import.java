@@ -3,7 +3,7 @@ package io.sluice.internal.operate;
 import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.format.grid.GridReader;
 import io.sluice.internal.format.value.DayOrder;
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.quarantine.Actions;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.Errors;
@@ -13,7 +13,7 @@ import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.quarantine.StoredError;
-import io.sluice.internal.rule.Columns;
+import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.run.Fix;
 import io.sluice.internal.run.PreparedProcesses;
 import io.sluice.internal.run.Triggers;
@@ -196,7 +196,7 @@ public final class Import {
   private List<String> declaredOf(@Nullable HeldRecord record) {
     return Optional.ofNullable(record)
         .flatMap(it -> processes.definitions().find(it.process()))
-        .map(Definition::valueNames)
+        .map(ProcessDefinition::valueNames)
         .orElse(List.of());
   }
 

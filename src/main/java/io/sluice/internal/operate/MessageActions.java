@@ -2,7 +2,7 @@ package io.sluice.internal.operate;
 
 import io.sluice.internal.operate.Messages.Message;
 import io.sluice.internal.packaging.Cancellation;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.run.Audit;
 import io.sluice.internal.run.ProcessStates;

@@ -2,7 +2,7 @@ package io.sluice.internal.operate;
 
 import io.sluice.internal.packaging.PackageProcess;
 import io.sluice.internal.packaging.Receipt;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.PreparedProcesses;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Rows;

@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.process.Home;
+import io.sluice.internal.process.settings.Home;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.JarURLConnection;

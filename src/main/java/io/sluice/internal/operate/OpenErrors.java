@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.process.Home;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import java.time.Instant;

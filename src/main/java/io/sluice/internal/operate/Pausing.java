@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Audit;
 import io.sluice.internal.run.Pauses;
 import io.sluice.internal.store.Database;

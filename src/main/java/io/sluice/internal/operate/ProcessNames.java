@@ -1,10 +1,10 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Home;
-import io.sluice.internal.process.Problems;
-import io.sluice.internal.process.ProcessFolder;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.ProcessFolder;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
@@ -52,11 +52,11 @@ public final class ProcessNames {
   }
 
   /** The definition of an enabled process; any other name is refused. */
-  public static Definition enabled(Processes processes, String name) {
+  public static ProcessDefinition enabled(Processes processes, String name) {
     if (processes.disabled().contains(name)) {
       throw new RefusedException("The process \"%s\" is disabled.".formatted(name));
     }
-    List<String> names = processes.all().stream().map(Definition::name).toList();
+    List<String> names = processes.all().stream().map(ProcessDefinition::name).toList();
     return processes.find(name).orElseThrow(() -> unknown(name, names));
   }
 

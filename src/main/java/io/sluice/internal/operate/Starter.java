@@ -1,8 +1,8 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.process.Problems;
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Audit;
 import io.sluice.internal.run.Cause;
 import io.sluice.internal.run.Failures;

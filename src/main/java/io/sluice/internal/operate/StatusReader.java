@@ -3,7 +3,7 @@ package io.sluice.internal.operate;
 import io.sluice.internal.operate.ProcessStatus.State;
 import io.sluice.internal.packaging.MessageBacklog;
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.run.OkFile;
 import io.sluice.internal.run.Pauses;

@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.RefusedException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

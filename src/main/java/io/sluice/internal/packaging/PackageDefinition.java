@@ -2,10 +2,10 @@ package io.sluice.internal.packaging;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import io.sluice.internal.format.FileLayout;
-import io.sluice.internal.process.Basics;
-import io.sluice.internal.process.Definition;
 import io.sluice.internal.process.FileIntake;
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Located;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param retention for how long an id is known
  */
 record PackageDefinition(
-    Basics basics,
+    ProcessBasics basics,
     List<Interface> interfaces,
     Packaging packaging,
     @Nullable Collect collect,
@@ -29,7 +29,7 @@ record PackageDefinition(
     List<Located> resolvedBy,
     boolean loadsRepeats,
     Duration retention)
-    implements Definition {
+    implements ProcessDefinition {
 
   /** What the two switches come to. */
   enum Mode {

@@ -7,15 +7,15 @@ import io.sluice.internal.packaging.PackageDefinition.Collect;
 import io.sluice.internal.packaging.PackageDefinition.Interface;
 import io.sluice.internal.packaging.PackageDefinition.Mode;
 import io.sluice.internal.packaging.PackageDefinition.Packaging;
-import io.sluice.internal.process.Basics;
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.DefinitionReader;
 import io.sluice.internal.process.FileIntake;
-import io.sluice.internal.process.IntakeReader;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Scalars;
-import io.sluice.internal.process.Section;
-import io.sluice.internal.process.Value;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.reader.DefinitionReader;
+import io.sluice.internal.process.reader.IntakeReader;
+import io.sluice.internal.process.value.Scalars;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -46,7 +46,7 @@ record PackageDefinitionReader(boolean standalone) implements DefinitionReader {
   }
 
   @Override
-  public Optional<Definition> read(Basics basics, Section section) {
+  public Optional<ProcessDefinition> read(ProcessBasics basics, Section section) {
     JsonPointer id = section.get("id").as(PackageDefinitionReader::pointer).orElse(null);
     JsonPointer key = section.get("correlate").as(PackageDefinitionReader::pointer).orElse(null);
     Value declared = section.require("interfaces");

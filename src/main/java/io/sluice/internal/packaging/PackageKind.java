@@ -1,8 +1,8 @@
 package io.sluice.internal.packaging;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.DefinitionReader;
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.run.Cause;
 import io.sluice.internal.run.Installation;
 import io.sluice.internal.run.Kind;
@@ -45,7 +45,7 @@ public final class PackageKind implements Kind {
   }
 
   @Override
-  public PreparedProcess prepare(Definition definition, Preparation preparation) {
+  public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
     return new PackageProcess((PackageDefinition) definition, preparation);
   }
 

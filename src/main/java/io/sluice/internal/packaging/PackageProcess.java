@@ -2,11 +2,11 @@ package io.sluice.internal.packaging;
 
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.packaging.PackageDefinition.Interface;
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Problems;
-import io.sluice.internal.process.Scalars;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.RefusedException;
@@ -61,11 +61,11 @@ public final class PackageProcess implements PreparedProcess {
   }
 
   /** Refuses all but an interface of a package process. */
-  public static void requireInterface(Definition process, String name) {
+  public static void requireInterface(ProcessDefinition process, String name) {
     interfaceOf(process, name);
   }
 
-  private static Interface interfaceOf(Definition process, String name) {
+  private static Interface interfaceOf(ProcessDefinition process, String name) {
     if (!(process instanceof PackageDefinition own)) {
       throw new RefusedException("The process \"%s\" takes no messages.".formatted(process.name()));
     }

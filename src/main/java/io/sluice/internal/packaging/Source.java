@@ -1,6 +1,6 @@
 package io.sluice.internal.packaging;
 
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.run.Failures;
 import io.sluice.internal.run.Installation;
 import io.sluice.internal.run.WorkSource;

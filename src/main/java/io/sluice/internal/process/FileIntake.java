@@ -1,5 +1,7 @@
 package io.sluice.internal.process;
 
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.value.Glob;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileIntake {
   private final Located match;
   private final Glob glob;
-  private final @Nullable Marker marker;
+  private final @Nullable MarkerPattern marker;
   private final @Nullable Schedule expect;
 
   /**
@@ -20,11 +22,11 @@ public final class FileIntake {
     this(match, marker, null);
   }
 
-  FileIntake(Located match, @Nullable String marker, @Nullable Schedule expect) {
+  public FileIntake(Located match, @Nullable String marker, @Nullable Schedule expect) {
     this.expect = expect;
     this.match = match;
     this.glob = new Glob(match.text());
-    this.marker = marker == null ? null : new Marker(marker);
+    this.marker = marker == null ? null : new MarkerPattern(marker);
   }
 
   public Located match() {

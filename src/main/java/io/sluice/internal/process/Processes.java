@@ -1,5 +1,16 @@
 package io.sluice.internal.process;
 
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.ClashCheck;
+import io.sluice.internal.process.reader.DefinitionReader;
+import io.sluice.internal.process.reader.DiscoveredProcess;
+import io.sluice.internal.process.reader.ProcessFile;
+import io.sluice.internal.process.reader.ProcessFolder;
+import io.sluice.internal.process.reader.ProcessIndex;
+import io.sluice.internal.process.reader.ProcessReader;
+import io.sluice.internal.process.reader.RouteFolder;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.process.ConfigurationException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,16 +30,16 @@ public final class Processes {
   private final Predicate<String> expected;
   private volatile Order order;
 
-  private record Order(Graph graph, Map<String, Definition> byName) {
-    static Order of(List<Definition> definitions) {
-      Order order = new Order(new Graph(definitions), new LinkedHashMap<>());
+  private record Order(DependencyGraph graph, Map<String, ProcessDefinition> byName) {
+    static Order of(List<ProcessDefinition> definitions) {
+      Order order = new Order(new DependencyGraph(definitions), new LinkedHashMap<>());
       order.graph.ordered().forEach(definition -> order.byName.put(definition.name(), definition));
       return order;
     }
   }
 
   private Processes(
-      List<Definition> definitions,
+      List<ProcessDefinition> definitions,
       List<String> disabled,
       boolean whole,
       Predicate<String> expected) {
@@ -45,14 +56,14 @@ public final class Processes {
   public static Processes read(
       Settings settings, List<DefinitionReader> readers, Problems problems) {
     Predicate<String> expected = name -> readers.stream().anyMatch(it -> it.expects(name));
-    Roster roster = new Roster(problems, expected);
+    ProcessIndex roster = new ProcessIndex(problems, expected);
     boolean whole = enrol(settings, roster, problems);
     ProcessReader reader = new ProcessReader(readers, roster, settings, problems);
-    Conflicts conflicts = new Conflicts(roster, problems);
-    List<Definition> definitions = new ArrayList<>();
+    ClashCheck conflicts = new ClashCheck(roster, problems);
+    List<ProcessDefinition> definitions = new ArrayList<>();
     List<String> disabled = new ArrayList<>();
-    for (Candidate candidate : roster.candidates()) {
-      Optional<Definition> definition = reader.read(candidate);
+    for (DiscoveredProcess candidate : roster.candidates()) {
+      Optional<ProcessDefinition> definition = reader.read(candidate);
       definition.ifPresent(definitions::add);
       definition.ifPresent(conflicts::add);
       if (candidate.disabled()) {
@@ -70,17 +81,19 @@ public final class Processes {
    *
    * @throws ConfigurationException if its name is unfit or taken
    */
-  public synchronized Definition admit(Located name, DefinitionReader reader, Settings settings) {
+  public synchronized ProcessDefinition admit(
+      Located name, DefinitionReader reader, Settings settings) {
     Problems problems = new Problems();
-    Roster roster = new Roster(problems, any -> false);
-    for (Definition known : all()) {
-      Basics basics = known.basics();
-      roster.add(Candidate.implied(new Located(basics.name(), basics.place()), basics.kind()));
+    ProcessIndex roster = new ProcessIndex(problems, any -> false);
+    for (ProcessDefinition known : all()) {
+      ProcessBasics basics = known.basics();
+      roster.add(
+          DiscoveredProcess.implied(new Located(basics.name(), basics.place()), basics.kind()));
     }
-    Candidate candidate = Candidate.implied(name, reader.kind());
+    DiscoveredProcess candidate = DiscoveredProcess.implied(name, reader.kind());
     roster.add(candidate);
     problems.throwIfAny();
-    Definition admitted =
+    ProcessDefinition admitted =
         new ProcessReader(List.of(reader), roster, settings, problems)
             .read(candidate)
             .orElseThrow();
@@ -89,11 +102,11 @@ public final class Processes {
   }
 
   /** The enabled processes, each after those that it depends on, and otherwise by name. */
-  public List<Definition> all() {
+  public List<ProcessDefinition> all() {
     return List.copyOf(order.byName().values());
   }
 
-  public Optional<Definition> find(String name) {
+  public Optional<ProcessDefinition> find(String name) {
     return Optional.ofNullable(order.byName().get(name));
   }
 
@@ -117,7 +130,7 @@ public final class Processes {
   public List<String> resolvedAfter(String name) {
     return all().stream()
         .filter(other -> other.resolvedBy().stream().anyMatch(it -> it.text().equals(name)))
-        .map(Definition::name)
+        .map(ProcessDefinition::name)
         .toList();
   }
 
@@ -139,12 +152,12 @@ public final class Processes {
   }
 
   /** Whether every file's processes got onto the roster. */
-  private static boolean enrol(Settings settings, Roster roster, Problems problems) {
+  private static boolean enrol(Settings settings, ProcessIndex roster, Problems problems) {
     int before = problems.count();
     List<Path> files = ProcessFolder.files(settings.home(), problems);
     boolean whole = problems.count() == before;
     for (Path file : files) {
-      for (Candidate candidate : new ProcessFile(file, settings, problems).candidates()) {
+      for (DiscoveredProcess candidate : new ProcessFile(file, settings, problems).candidates()) {
         whole &= roster.add(candidate);
       }
     }

@@ -2,7 +2,7 @@ package io.sluice.internal.quarantine;
 
 import static io.sluice.internal.store.Rows.storable;
 
-import io.sluice.internal.process.Secrets;
+import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.InlineTable;
 import io.sluice.internal.store.Session;

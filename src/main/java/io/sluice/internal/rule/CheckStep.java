@@ -1,6 +1,9 @@
 package io.sluice.internal.rule;
 
 import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +16,8 @@ final class CheckStep extends ExpressionStep {
   private final String sql;
   private final @Nullable String place;
 
-  CheckStep(RuleDefinition.Check rule, Surroundings around) {
-    super(new Expression(rule.sql(), null, around));
+  CheckStep(RuleDefinition.Check rule, RuleScope around) {
+    super(new RowExpression(rule.sql(), null, around));
     this.rule = rule;
     sql = rule.sql().text().strip().replaceAll("\\s+", " ");
     place = inputs().length == 0 ? null : around.columns().place(inputs());

@@ -1,6 +1,8 @@
 package io.sluice.internal.rule;
 
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +12,8 @@ final class DeriveStep extends ExpressionStep {
   private final Columns columns;
   private final int position;
 
-  DeriveStep(int position, Located sql, Surroundings around) {
-    super(new Expression(sql, around.columns().get(position).name(), around));
+  DeriveStep(int position, Located sql, RuleScope around) {
+    super(new RowExpression(sql, around.columns().get(position).name(), around));
     this.position = position;
     columns = around.columns();
   }

@@ -1,13 +1,14 @@
 package io.sluice.internal.rule;
 
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
 import java.util.List;
 
 /** A step that has the database evaluate one expression, and remembers nothing. */
-abstract sealed class ExpressionStep implements Step permits CheckStep, DeriveStep {
-  final Expression expression;
+abstract sealed class ExpressionStep implements RuleStep permits CheckStep, DeriveStep {
+  final RowExpression expression;
 
-  ExpressionStep(Expression expression) {
+  ExpressionStep(RowExpression expression) {
     this.expression = expression;
   }
 
@@ -19,7 +20,7 @@ abstract sealed class ExpressionStep implements Step permits CheckStep, DeriveSt
   }
 
   @Override
-  public final Reads reads() {
+  public final TablesRead reads() {
     return expression.reads();
   }
 

@@ -1,7 +1,10 @@
 package io.sluice.internal.rule;
 
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.Reference.Matches;
+import io.sluice.internal.rule.ReferenceTable.Matches;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.StoredColumn;
 import io.sluice.internal.store.StoredTable;
@@ -14,20 +17,20 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Fails a row that no row of a table matches, and copies columns from the one that does. */
-final class LookupStep implements Step {
+final class LookupStep implements RuleStep {
   private final RuleDefinition.Lookup rule;
   private final Columns columns;
-  private final Reference reference;
+  private final ReferenceTable reference;
   private final List<StoredColumn> taken = new ArrayList<>();
   private final int[] outputs;
   private final int[] matched;
   private final String place;
-  private final Reads reads;
+  private final TablesRead reads;
 
-  private LookupStep(RuleDefinition.Lookup rule, StoredTable table, Surroundings around) {
+  private LookupStep(RuleDefinition.Lookup rule, StoredTable table, RuleScope around) {
     this.rule = rule;
     columns = around.columns();
-    reference = new Reference(rule.table().text(), table, rule.match(), around);
+    reference = new ReferenceTable(rule.table().text(), table, rule.match(), around);
     List<String> tables = new ArrayList<>(List.of(rule.table().text()));
     if (rule.where() != null) {
       SqlText where = new SqlText(rule.where().text());
@@ -46,7 +49,7 @@ final class LookupStep implements Step {
   }
 
   /** Empty if a table or column is unknown, which is then a problem. */
-  static Optional<Step> of(RuleDefinition.Lookup rule, Surroundings around) {
+  static Optional<RuleStep> of(RuleDefinition.Lookup rule, RuleScope around) {
     String name = rule.table().text();
     Optional<StoredTable> table = around.schema().planned(name);
     if (table.isEmpty() && around.processes().isWhole()) {
@@ -55,7 +58,7 @@ final class LookupStep implements Step {
     return table
         .map(found -> new LookupStep(rule, found, around))
         .filter(step -> step.reference.isWhole())
-        .map(Step.class::cast);
+        .map(RuleStep.class::cast);
   }
 
   @Override
@@ -69,7 +72,7 @@ final class LookupStep implements Step {
   }
 
   @Override
-  public Reads reads() {
+  public TablesRead reads() {
     return reads;
   }
 
@@ -93,8 +96,9 @@ final class LookupStep implements Step {
   @Override
   public Evaluation open(Session session, boolean remembers) {
     int[] inputs = inputs();
-    Memo<Matches> memo =
-        new Memo<>(inputs, remembers, rows -> reference.seek(session, rows, taken), Matches::first);
+    LookupCache<Matches> memo =
+        new LookupCache<>(
+            inputs, remembers, rows -> reference.seek(session, rows, taken), Matches::first);
     return rows -> {
       memo.answer(rows, this::judge);
       if (outputs.length > 0) {

@@ -1,10 +1,14 @@
 package io.sluice.internal.rule;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Target;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.ProcessTarget;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.Reference.Matches;
+import io.sluice.internal.rule.ReferenceTable.Matches;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
+import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.StoredColumn;
 import io.sluice.internal.store.StoredTable;
@@ -18,11 +22,11 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Fails a row whose parent is not loaded, or has a newer version that is held. */
-final class ParentStep implements Step {
+final class ParentStep implements RuleStep {
   private final RuleDefinition.Parent rule;
   private final Columns columns;
   private final String table;
-  private final Reference reference;
+  private final ReferenceTable reference;
   private final List<StoredColumn> key;
   private final int[] inputs;
 
@@ -32,20 +36,20 @@ final class ParentStep implements Step {
     HELD
   }
 
-  private ParentStep(RuleDefinition.Parent rule, TableSpec parent, Surroundings around) {
+  private ParentStep(RuleDefinition.Parent rule, TableSpec parent, RuleScope around) {
     this.rule = rule;
     columns = around.columns();
     table = parent.name();
     StoredTable stored = around.schema().planned(table).orElseThrow();
-    reference = new Reference(table, stored, rule.match(), around);
+    reference = new ReferenceTable(table, stored, rule.match(), around);
     key = parent.key().stream().map(name -> stored.column(name).orElseThrow()).toList();
     inputs = reference.inputs();
   }
 
   /** Empty if the process or a column is unknown, which is then a problem. */
-  static Optional<ParentStep> of(RuleDefinition.Parent rule, Surroundings around) {
-    Optional<Definition> parent = around.processes().find(rule.process().text());
-    Optional<Target> target = parent.flatMap(Definition::target);
+  static Optional<ParentStep> of(RuleDefinition.Parent rule, RuleScope around) {
+    Optional<ProcessDefinition> parent = around.processes().find(rule.process().text());
+    Optional<ProcessTarget> target = parent.flatMap(ProcessDefinition::target);
     boolean disabled = around.processes().disabled().contains(rule.process().text());
     if (target.isEmpty() && (parent.isPresent() || disabled)) {
       String why = disabled ? "is disabled" : "fills no table";
@@ -64,8 +68,8 @@ final class ParentStep implements Step {
   }
 
   @Override
-  public Reads reads() {
-    return new Reads(Set.of(table), false);
+  public TablesRead reads() {
+    return new TablesRead(Set.of(table), false);
   }
 
   @Override
@@ -76,8 +80,8 @@ final class ParentStep implements Step {
   @Override
   public Evaluation open(Session session, boolean remembers) {
     // Never remembered: a parent that is removed or held meanwhile must stop its children.
-    Memo<Standing> memo =
-        new Memo<>(inputs, false, rows -> standings(session, rows), any -> List.of());
+    LookupCache<Standing> memo =
+        new LookupCache<>(inputs, false, rows -> standings(session, rows), any -> List.of());
     return rows ->
         memo.answer(
             rows,
@@ -92,7 +96,8 @@ final class ParentStep implements Step {
     List<Matches> found = reference.seek(session, rows, key);
     int[] all = IntStream.range(0, key.size()).toArray();
     List<String> slots = new ArrayList<>();
-    found.forEach(m -> slots.add(m.first().isEmpty() ? "" : Slots.ofKey(m.first().toArray(), all)));
+    found.forEach(
+        m -> slots.add(m.first().isEmpty() ? "" : RowSlots.ofKey(m.first().toArray(), all)));
     Quarantine parents = new Quarantine(session, rule.process().text());
     Set<String> held = parents.holdsAny() ? parents.heldAmong(slots) : Set.of();
     List<Standing> standings = new ArrayList<>();

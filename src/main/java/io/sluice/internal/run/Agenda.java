@@ -1,8 +1,8 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.process.SqlNames;
+import io.sluice.internal.process.value.SqlNames;
 import io.sluice.internal.run.Task.Outcome;
 import java.time.Duration;
 import java.util.Comparator;
@@ -53,10 +53,10 @@ final class Agenda {
     this.processes = processes;
     this.patience = patience;
     this.steady = steady;
-    for (Definition definition : processes.all()) {
+    for (ProcessDefinition definition : processes.all()) {
       lanes.put(definition.name(), new Lane(definition.name(), lanes.size()));
     }
-    for (Definition definition : processes.all()) {
+    for (ProcessDefinition definition : processes.all()) {
       Lane lane = lane(definition.name());
       List<Lane> dependencies =
           processes.dependenciesOf(lane.process).stream().map(this::lane).toList();
@@ -78,11 +78,11 @@ final class Agenda {
     notifyAll();
   }
 
-  private static boolean sharesTable(Definition one, Definition other) {
+  private static boolean sharesTable(ProcessDefinition one, ProcessDefinition other) {
     return tableOf(one).isPresent() && tableOf(one).equals(tableOf(other));
   }
 
-  private static Optional<String> tableOf(Definition definition) {
+  private static Optional<String> tableOf(ProcessDefinition definition) {
     return definition.target().map(target -> SqlNames.identity(target.table().name()));
   }
 

@@ -1,6 +1,6 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Home;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.store.Session;
 import java.nio.file.Path;
 import java.util.Optional;

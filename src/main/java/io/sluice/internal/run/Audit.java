@@ -1,7 +1,7 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Secrets;
-import io.sluice.internal.rule.Excerpt;
+import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
 import java.time.Instant;

@@ -4,7 +4,7 @@ import io.sluice.internal.quarantine.Errors;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Ledger;
 import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.rule.Columns;
+import io.sluice.internal.rule.row.Columns;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

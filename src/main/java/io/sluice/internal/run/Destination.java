@@ -2,7 +2,7 @@ package io.sluice.internal.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sluice.internal.process.Home;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.Deliveries.Finished;
 import io.sluice.internal.store.Digests;
 import java.io.IOException;

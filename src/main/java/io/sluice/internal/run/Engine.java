@@ -1,8 +1,8 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Schedule;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.store.Daemons;
 import io.sluice.internal.store.OutOfMemory;
 import java.nio.file.Path;
@@ -142,7 +142,7 @@ public final class Engine {
     templates.addRoute("timers", "resolver", Map.of("every", settings.resolverEvery().toMillis()));
     templates.addRoute("timers", "liveness", Map.of());
     boolean scheduled = false;
-    for (Definition definition : processes.definitions().all()) {
+    for (ProcessDefinition definition : processes.definitions().all()) {
       Schedule schedule = definition.basics().schedule();
       if (schedule != null) {
         String name = definition.name();

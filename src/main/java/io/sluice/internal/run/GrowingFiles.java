@@ -1,6 +1,6 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Home;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.Deliveries.Finished;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;

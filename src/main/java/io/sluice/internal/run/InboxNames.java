@@ -2,8 +2,8 @@ package io.sluice.internal.run;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import io.sluice.internal.process.Definition;
 import io.sluice.internal.process.FileIntake;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import java.io.File;
 import java.nio.file.Files;
@@ -42,7 +42,7 @@ public final class InboxNames {
 
   public InboxNames(Processes processes) {
     this.processes = processes;
-    for (Definition definition : processes.all()) {
+    for (ProcessDefinition definition : processes.all()) {
       definition.intakes().forEach(intake -> intakes.add(new Data(definition.name(), intake)));
     }
   }

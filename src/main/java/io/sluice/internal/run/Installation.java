@@ -1,7 +1,7 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.store.Session;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -74,7 +74,7 @@ public final class Installation {
 
   /** Gives each process of a kind a route from the kind's template. */
   public void addFlowForEachProcess(Kind kind) {
-    for (Definition definition : processes().definitions().all()) {
+    for (ProcessDefinition definition : processes().definitions().all()) {
       if (definition.basics().kind().equals(kind.reader().kind())) {
         addFlow(kind, "sluice-run-" + definition.name(), Map.of("process", definition.name()));
       }

@@ -1,7 +1,7 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.DefinitionReader;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 
@@ -19,7 +19,7 @@ public interface Kind {
   Object steps();
 
   /** Checks one of its own definitions against the database, and reports to the problems. */
-  PreparedProcess prepare(Definition definition, Preparation preparation);
+  PreparedProcess prepare(ProcessDefinition definition, Preparation preparation);
 
   /** Adds its routes to a context. It is called even if the home has no process of the kind. */
   default void attach(Installation installation) {

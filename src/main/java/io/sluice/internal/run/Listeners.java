@@ -1,6 +1,6 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Secrets;
+import io.sluice.internal.process.problem.Secrets;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 

@@ -1,6 +1,6 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.Quarantine;
@@ -13,7 +13,7 @@ import java.util.Optional;
 /** A process that is ready to run. Thread-safe. */
 public interface PreparedProcess {
 
-  Definition definition();
+  ProcessDefinition definition();
 
   default String name() {
     return definition().name();

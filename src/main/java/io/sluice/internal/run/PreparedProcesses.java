@@ -1,11 +1,11 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.ProcessTarget;
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.process.Settings;
-import io.sluice.internal.process.Target;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.store.Claim;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Rehearsal;
@@ -70,11 +70,11 @@ public final class PreparedProcesses implements AutoCloseable {
     Preparation preparation =
         new Preparation(settings, definitions, database, sources, schema, problems);
     boolean sound = problems.isEmpty();
-    for (Definition definition : definitions.all()) {
+    for (ProcessDefinition definition : definitions.all()) {
       byName.put(definition.name(), kindOf(definition).prepare(definition, preparation));
       Renaming.check(session, definition, problems);
       // In a file with mistakes, the types and the key may not be the ones that are meant.
-      for (Target target : sound ? definition.targets() : List.<Target>of()) {
+      for (ProcessTarget target : sound ? definition.targets() : List.<ProcessTarget>of()) {
         schema.obstacles(target.table().name()).forEach(why -> problems.add(target.place(), why));
       }
     }
@@ -87,8 +87,8 @@ public final class PreparedProcesses implements AutoCloseable {
 
   private void installEach(Session session, Schema schema) {
     Problems problems = new Problems();
-    for (Definition definition : definitions.all()) {
-      for (Target target : definition.targets()) {
+    for (ProcessDefinition definition : definitions.all()) {
+      for (ProcessTarget target : definition.targets()) {
         schema.widen(target.table().name()).ifPresent(why -> problems.add(target.place(), why));
       }
     }
@@ -128,12 +128,15 @@ public final class PreparedProcesses implements AutoCloseable {
   private Schema schema(Session session) {
     return new Schema(
         session,
-        definitions.all().stream().flatMap(d -> d.targets().stream()).map(Target::table).toList());
+        definitions.all().stream()
+            .flatMap(d -> d.targets().stream())
+            .map(ProcessTarget::table)
+            .toList());
   }
 
   /** Adds a process that has no file, and has turned up only now. */
   PreparedProcess admit(Kind kind, Located name) {
-    Definition definition = definitions.admit(name, kind.reader(), settings);
+    ProcessDefinition definition = definitions.admit(name, kind.reader(), settings);
     try (Session session = database.session()) {
       Problems problems = new Problems();
       PreparedProcess process =
@@ -152,7 +155,7 @@ public final class PreparedProcesses implements AutoCloseable {
     return kinds.values();
   }
 
-  Kind kindOf(Definition definition) {
+  Kind kindOf(ProcessDefinition definition) {
     return Objects.requireNonNull(kinds.get(definition.basics().kind()));
   }
 

@@ -1,6 +1,6 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Deliveries.Finished;
 import io.sluice.internal.store.Digests;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Problems;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.store.Session;
 import java.util.List;
 
@@ -47,7 +47,7 @@ final class Renaming {
   private Renaming() {}
 
   /** Two histories cannot be put in one order, so an old held row might overwrite a new one. */
-  static void check(Session session, Definition definition, Problems problems) {
+  static void check(Session session, ProcessDefinition definition, Problems problems) {
     Located formerly = definition.basics().formerly();
     String delivered =
         """
@@ -65,7 +65,7 @@ final class Renaming {
     }
   }
 
-  static void apply(Session session, Definition definition) {
+  static void apply(Session session, ProcessDefinition definition) {
     Located formerly = definition.basics().formerly();
     if (formerly == null || !isKnown(session, formerly.text())) {
       return;

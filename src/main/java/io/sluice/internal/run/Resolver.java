@@ -1,6 +1,6 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Target;
+import io.sluice.internal.process.ProcessTarget;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.store.Session;
 import java.util.List;
@@ -32,7 +32,8 @@ public final class Resolver {
     if (run.status() != RunStatus.DONE || inVain) {
       return;
     }
-    List<Target> targets = processes.definitions().find(run.process()).orElseThrow().targets();
+    List<ProcessTarget> targets =
+        processes.definitions().find(run.process()).orElseThrow().targets();
     for (PreparedProcess process : processes.all()) {
       if (targets.stream().anyMatch(target -> process.watches(target.table().name()))) {
         agenda.look(process.name());

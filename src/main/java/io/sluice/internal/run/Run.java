@@ -1,6 +1,6 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Secrets;
+import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import java.time.Clock;

@@ -1,6 +1,6 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Secrets;
+import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.store.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;

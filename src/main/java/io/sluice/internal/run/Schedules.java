@@ -1,6 +1,6 @@
 package io.sluice.internal.run;
 
-import io.sluice.internal.process.Definition;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Schedule;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
@@ -51,7 +51,7 @@ public final class Schedules {
     Instant now = lastLook.truncatedTo(ChronoUnit.MILLIS).plusMillis(EARLY_MILLIS);
     nextLook = now.plus(LONGEST_PAUSE);
     try (Session session = processes.database().session()) {
-      for (Definition definition : processes.definitions().all()) {
+      for (ProcessDefinition definition : processes.definitions().all()) {
         Schedule schedule = definition.basics().schedule();
         if (schedule == null) {
           continue;

@@ -4,7 +4,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.sluice.internal.process.Home;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.Deliveries.Finished;
 import io.sluice.internal.store.Folders;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.process.Glob;
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.value.Glob;
 import io.sluice.internal.store.ColumnSpec;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.TableSpec;

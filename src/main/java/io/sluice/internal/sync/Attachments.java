@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.process.Scalars;
+import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.quarantine.Requests;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.row.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

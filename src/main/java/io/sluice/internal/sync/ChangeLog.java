@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.process.SqlNames;
+import io.sluice.internal.process.value.SqlNames;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Digests;
 import io.sluice.internal.store.Indexes;

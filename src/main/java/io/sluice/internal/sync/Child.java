@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.process.Located;
-import io.sluice.internal.rule.Column;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.rule.row.Column;
 import io.sluice.internal.store.ColumnSpec;
 import io.sluice.internal.store.TableSpec;
 import java.util.ArrayList;

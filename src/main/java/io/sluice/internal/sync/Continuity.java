@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.process.Located;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.run.RunException;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.StoredTable;

@@ -3,7 +3,7 @@ package io.sluice.internal.sync;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Scratch;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.rule.Excerpt;
+import io.sluice.internal.rule.row.Excerpt;
 import org.jspecify.annotations.Nullable;
 
 /** A field that has changed on both sides, with the value of each. */

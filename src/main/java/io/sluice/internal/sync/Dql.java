@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.process.Scalars;
+import io.sluice.internal.process.value.Scalars;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -2,7 +2,7 @@ package io.sluice.internal.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.internal.rule.Column;
+import io.sluice.internal.rule.row.Column;
 import java.util.Locale;
 
 /** A column of the main table. */

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.Excerpt;
+import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.store.Digests;
 import io.sluice.internal.store.Identity;
 import java.io.IOException;

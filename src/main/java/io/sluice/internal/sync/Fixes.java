@@ -7,7 +7,7 @@ import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.Fix;
 import io.sluice.internal.store.Session;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.rule.Slots;
+import io.sluice.internal.rule.row.RowSlots;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ record HeldContent(Map<String, Cell> cells, Note note) {
 
   /** Where a document is held. This is where a {@code parent} rule looks, too. */
   static String slotOf(String unid) {
-    return Slots.ofKey(new Object[] {unid}, new int[] {0});
+    return RowSlots.ofKey(new Object[] {unid}, new int[] {0});
   }
 
   static boolean isDocument(HeldRecord record) {

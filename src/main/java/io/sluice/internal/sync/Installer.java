@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.rule.Excerpt;
+import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.store.Catalog;
 import io.sluice.internal.store.Schema;
 import io.sluice.internal.store.Session;

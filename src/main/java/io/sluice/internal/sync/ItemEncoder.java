@@ -12,7 +12,7 @@ import io.sluice.internal.format.value.BooleanWords;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.rule.Excerpt;
+import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.store.Identity;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;

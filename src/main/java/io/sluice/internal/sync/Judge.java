@@ -7,7 +7,7 @@ import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.HeldStatus;
 import io.sluice.internal.quarantine.Holding;
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.row.Row;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

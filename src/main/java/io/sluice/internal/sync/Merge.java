@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.row.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,15 +1,15 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.format.value.ValueSpec;
-import io.sluice.internal.process.Glob;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Scalars;
-import io.sluice.internal.process.Section;
-import io.sluice.internal.process.SqlNames;
-import io.sluice.internal.process.Value;
-import io.sluice.internal.rule.Column;
-import io.sluice.internal.rule.ColumnTypes;
-import io.sluice.internal.rule.ColumnsReader;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.value.Glob;
+import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.process.value.SqlNames;
+import io.sluice.internal.rule.definition.ColumnTypes;
+import io.sluice.internal.rule.definition.ColumnsReader;
+import io.sluice.internal.rule.row.Column;
 import io.sluice.internal.store.ColumnType;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,12 +2,12 @@ package io.sluice.internal.sync;
 
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.process.Settings;
-import io.sluice.internal.rule.Columns;
-import io.sluice.internal.rule.OwnParent;
-import io.sluice.internal.rule.Row;
-import io.sluice.internal.rule.Rulebook;
-import io.sluice.internal.rule.Surroundings;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.rule.RuleScope;
+import io.sluice.internal.rule.RuleSet;
+import io.sluice.internal.rule.SelfParentRule;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.Preparation;
 import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Session;
@@ -27,7 +27,7 @@ final class Plan {
   private final Settings settings;
   private final Columns columns;
   private final List<Columns> childColumns;
-  private final Rulebook rules;
+  private final RuleSet rules;
   private final int[] key;
   private final int[] delivered;
 
@@ -38,9 +38,9 @@ final class Plan {
     childColumns =
         definition.children().stream().map(child -> new Columns(child.columns())).toList();
     rules =
-        new Rulebook(
+        new RuleSet(
             definition.rules(),
-            new Surroundings(
+            new RuleScope(
                 definition.name(),
                 definition.table().text(),
                 columns,
@@ -75,7 +75,7 @@ final class Plan {
     return childColumns.get(child);
   }
 
-  Rulebook rules() {
+  RuleSet rules() {
     return rules;
   }
 
@@ -131,8 +131,8 @@ final class Plan {
   /** Applies the rules. Sound rows that wait only for each other pass together. */
   void validate(Session session, List<Row> rows) {
     rules.open(session).validate(rows);
-    Map<Row, List<OwnParent>> pardoned = new LinkedHashMap<>();
-    for (OwnParent rule : rules.ownParents()) {
+    Map<Row, List<SelfParentRule>> pardoned = new LinkedHashMap<>();
+    for (SelfParentRule rule : rules.ownParents()) {
       rows.stream()
           .filter(rule::pardon)
           .forEach(row -> pardoned.computeIfAbsent(row, any -> new ArrayList<>()).add(rule));
@@ -147,9 +147,9 @@ final class Plan {
                       .filter(Row::isSound)
                       .forEach(row -> offered.add(rule.offeredBy(row))));
       failed = false;
-      for (Map.Entry<Row, List<OwnParent>> waiting : pardoned.entrySet()) {
+      for (Map.Entry<Row, List<SelfParentRule>> waiting : pardoned.entrySet()) {
         Row row = waiting.getKey();
-        List<OwnParent> unmet =
+        List<SelfParentRule> unmet =
             waiting.getValue().stream()
                 .filter(rule -> !offered.contains(rule.neededBy(row)))
                 .toList();

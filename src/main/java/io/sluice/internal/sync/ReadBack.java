@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Identity;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.process.Ceiling;
+import io.sluice.internal.process.value.RowLimit;
 
 /** What becomes of the rows of documents that are gone. */
-record Removal(Treatment whenDeleted, Treatment whenUnselected, Ceiling ceiling) {
+record Removal(Treatment whenDeleted, Treatment whenUnselected, RowLimit ceiling) {
   enum Treatment {
     REMOVE,
     DEACTIVATE

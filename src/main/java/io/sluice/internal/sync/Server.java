@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.process.Scalars;
-import io.sluice.internal.process.Section;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.value.Scalars;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package io.sluice.internal.sync;
 
 import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.format.value.Cell;
-import io.sluice.internal.process.Scalars;
-import io.sluice.internal.process.Section;
-import io.sluice.internal.process.Value;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.store.ColumnType;
 import java.util.List;
 import java.util.Optional;

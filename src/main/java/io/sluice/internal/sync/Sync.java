@@ -2,9 +2,9 @@ package io.sluice.internal.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Problems;
-import io.sluice.internal.process.Target;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.ProcessTarget;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.Errors;
 import io.sluice.internal.quarantine.HeldPages;
@@ -13,7 +13,7 @@ import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.quarantine.StoredError;
-import io.sluice.internal.rule.Row;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.Cause;
 import io.sluice.internal.run.Fix;
 import io.sluice.internal.run.LogonGuard;
@@ -91,7 +91,7 @@ final class Sync implements PreparedProcess {
   }
 
   /** A table that exists may have one of a sync's own columns for something else. */
-  private static void requireFit(Target target, Schema schema, Problems problems) {
+  private static void requireFit(ProcessTarget target, Schema schema, Problems problems) {
     for (ColumnSpec own :
         List.of(SyncDefinition.UNID, SyncDefinition.ACTIVE, SyncDefinition.POSITION)) {
       schema
@@ -110,7 +110,7 @@ final class Sync implements PreparedProcess {
   }
 
   @Override
-  public Definition definition() {
+  public ProcessDefinition definition() {
     return definition;
   }
 

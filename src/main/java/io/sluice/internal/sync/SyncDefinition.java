@@ -1,11 +1,11 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.process.Basics;
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Target;
-import io.sluice.internal.rule.Column;
-import io.sluice.internal.rule.RuleDefinition;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.ProcessTarget;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Column;
 import io.sluice.internal.store.ColumnSpec;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Digests;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A process file of the kind {@code sync}. */
 record SyncDefinition(
-    Basics basics,
+    ProcessBasics basics,
     Server server,
     String form,
     @Nullable String select,
@@ -35,7 +35,7 @@ record SyncDefinition(
     List<Child> children,
     List<AttachmentRule> attachments,
     WayBack back)
-    implements Definition {
+    implements ProcessDefinition {
   static final ColumnSpec UNID = new ColumnSpec("unid", ColumnType.TEXT);
   static final ColumnSpec ACTIVE = new ColumnSpec("active", ColumnType.BOOLEAN);
   static final ColumnSpec POSITION = new ColumnSpec("position", ColumnType.INTEGER);
@@ -124,15 +124,17 @@ record SyncDefinition(
   }
 
   @Override
-  public Optional<Target> target() {
-    return Optional.of(new Target(spec(), table.place(), true));
+  public Optional<ProcessTarget> target() {
+    return Optional.of(new ProcessTarget(spec(), table.place(), true));
   }
 
   @Override
-  public List<Target> targets() {
-    List<Target> all = new ArrayList<>(target().stream().toList());
-    children.forEach(child -> all.add(new Target(child.spec(), child.table().place(), true)));
-    attachments.forEach(rule -> all.add(new Target(rule.spec(), rule.table().place(), true)));
+  public List<ProcessTarget> targets() {
+    List<ProcessTarget> all = new ArrayList<>(target().stream().toList());
+    children.forEach(
+        child -> all.add(new ProcessTarget(child.spec(), child.table().place(), true)));
+    attachments.forEach(
+        rule -> all.add(new ProcessTarget(rule.spec(), rule.table().place(), true)));
     return all;
   }
 

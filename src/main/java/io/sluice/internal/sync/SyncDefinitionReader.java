@@ -1,19 +1,19 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.process.Basics;
-import io.sluice.internal.process.Ceiling;
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.DefinitionReader;
-import io.sluice.internal.process.Located;
-import io.sluice.internal.process.Scalars;
-import io.sluice.internal.process.Section;
-import io.sluice.internal.process.TableKey;
-import io.sluice.internal.process.Value;
-import io.sluice.internal.rule.Column;
-import io.sluice.internal.rule.ColumnsReader;
-import io.sluice.internal.rule.DeclaredColumns;
-import io.sluice.internal.rule.RuleDefinition;
-import io.sluice.internal.rule.RulesReader;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.reader.DefinitionReader;
+import io.sluice.internal.process.reader.TableKey;
+import io.sluice.internal.process.value.RowLimit;
+import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.rule.definition.ColumnsReader;
+import io.sluice.internal.rule.definition.DeclaredColumns;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.definition.RulesReader;
+import io.sluice.internal.rule.row.Column;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ final class SyncDefinitionReader implements DefinitionReader {
   }
 
   @Override
-  public Optional<Definition> read(Basics basics, Section section) {
+  public Optional<ProcessDefinition> read(ProcessBasics basics, Section section) {
     Optional<Server> server = section.require("domino").section().flatMap(Server::read);
     Optional<String> form = section.require("form").text();
     String select = section.get("select").as(Dql::condition).orElse(null);
@@ -75,7 +75,7 @@ final class SyncDefinitionReader implements DefinitionReader {
             .get("whenUnselected")
             .oneOf(Removal.Treatment.class)
             .orElse(Removal.Treatment.DEACTIVATE),
-        section.get("maxRemoved").as(Ceiling::parse).orElse(Ceiling.USUAL_REMOVAL));
+        section.get("maxRemoved").as(RowLimit::parse).orElse(RowLimit.USUAL_REMOVAL));
   }
 
   private static WayBack wayBack(Section section) {

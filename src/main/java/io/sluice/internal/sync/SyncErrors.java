@@ -6,7 +6,7 @@ import io.sluice.internal.quarantine.Errors;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.RecordError;
 import io.sluice.internal.quarantine.StoredError;
-import io.sluice.internal.rule.Excerpt;
+import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.TableRows;
 import java.util.List;

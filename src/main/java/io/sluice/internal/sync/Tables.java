@@ -2,7 +2,7 @@ package io.sluice.internal.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.internal.process.Target;
+import io.sluice.internal.process.ProcessTarget;
 import io.sluice.internal.run.RunException;
 import io.sluice.internal.store.Catalog;
 import io.sluice.internal.store.Session;
@@ -36,7 +36,7 @@ final class Tables {
     declared = definition.fields().size();
     Catalog catalog = new Catalog(session);
     Statements statements = new Statements(context, session);
-    for (Target target : definition.targets()) {
+    for (ProcessTarget target : definition.targets()) {
       String name = target.table().name();
       parts.add(
           new Table(

@@ -1,7 +1,7 @@
 package io.sluice.internal.watch;
 
-import io.sluice.internal.process.Definition;
 import io.sluice.internal.process.FileIntake;
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.run.Cause;
 import io.sluice.internal.run.Firings;
 import io.sluice.internal.run.InboxNames;
@@ -34,7 +34,7 @@ final class Expectations implements Chore, RunListener {
 
   Expectations(Installation installation) {
     this.installation = installation;
-    for (Definition definition : installation.processes().definitions().all()) {
+    for (ProcessDefinition definition : installation.processes().definitions().all()) {
       for (FileIntake intake : definition.intakes()) {
         intake.expect().ifPresent(due -> all.add(new Expectation(definition.name(), intake, due)));
       }

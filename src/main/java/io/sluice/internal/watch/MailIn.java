@@ -1,7 +1,7 @@
 package io.sluice.internal.watch;
 
-import io.sluice.internal.process.Definition;
-import io.sluice.internal.process.Mailbox;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.settings.Mailbox;
 import io.sluice.internal.run.Audit;
 import io.sluice.internal.run.Cause;
 import io.sluice.internal.run.EndpointUri;
@@ -112,7 +112,7 @@ final class MailIn implements Processor {
 
   private Optional<String> enabled(String name) {
     List<String> names =
-        installation.processes().definitions().all().stream().map(Definition::name).toList();
+        installation.processes().definitions().all().stream().map(ProcessDefinition::name).toList();
     return names.contains(name)
         ? Optional.of(name)
         : names.stream().filter(name::equalsIgnoreCase).findFirst();

@@ -1,7 +1,7 @@
 package io.sluice.internal.watch;
 
 import io.sluice.internal.operate.Printable;
-import io.sluice.internal.rule.Excerpt;
+import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.run.BackOff;
 import io.sluice.internal.run.EndpointUri;
 import io.sluice.internal.run.Failures;

@@ -2,8 +2,8 @@ package io.sluice.internal.watch;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.sluice.internal.operate.OpenErrors;
-import io.sluice.internal.process.Secrets;
-import io.sluice.internal.rule.Excerpt;
+import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.run.RunReport;
 import io.sluice.internal.run.RunStatus;
 import io.sluice.internal.store.Rows;

@@ -1,6 +1,6 @@
 package io.sluice.internal.watch;
 
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Installation;
 import io.sluice.internal.run.Mishaps;
 import io.sluice.internal.store.Session;

@@ -2,8 +2,8 @@ package io.sluice.internal.bapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.process.Problems;
 import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.testing.ConfiguredHome;
 import java.nio.file.Path;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.Sluice;
 import io.sluice.internal.component.SluiceComponent;
 import io.sluice.internal.console.Routes.Route;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Installation;
 import io.sluice.process.ConfigurationException;
 import io.sluice.testing.Store;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.Limits;
-import io.sluice.internal.process.Basics;
-import io.sluice.internal.process.Place;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.quarantine.HeldRecord;
 import io.sluice.internal.quarantine.HeldStatus;
 import io.sluice.internal.quarantine.Holding;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class MenderTest {
   private static final Tuning TUNING =
       new Tuning(
-          new Basics("orders", "route", new Place("", 0, 0), null, List.of(), null, ""),
+          new ProcessBasics("orders", "route", new Place("", 0, 0), null, List.of(), null, ""),
           null,
           Disposition.REDIRECT,
           Map.of(),

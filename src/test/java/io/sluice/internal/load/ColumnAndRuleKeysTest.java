@@ -2,8 +2,8 @@ package io.sluice.internal.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.rule.Column;
-import io.sluice.internal.rule.RuleDefinition;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Column;
 import io.sluice.testing.ConfiguredHome;
 import java.math.BigDecimal;
 import java.nio.file.Path;

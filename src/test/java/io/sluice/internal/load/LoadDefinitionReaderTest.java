@@ -3,9 +3,9 @@ package io.sluice.internal.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.format.FileLayout;
-import io.sluice.internal.process.Problems;
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.rule.Column;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.rule.row.Column;
 import io.sluice.testing.ConfiguredHome;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Sluice;
 import io.sluice.internal.operate.OpenErrors.ByValue;
-import io.sluice.internal.process.Problems;
 import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.HeldStatus;
 import io.sluice.internal.run.Kind;
 import io.sluice.testing.OnBothDatabases;

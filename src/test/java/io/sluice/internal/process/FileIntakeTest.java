@@ -2,6 +2,9 @@ package io.sluice.internal.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.process.value.Glob;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

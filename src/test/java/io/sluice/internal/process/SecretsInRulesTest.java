@@ -3,6 +3,7 @@ package io.sluice.internal.process;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.internal.process.problem.Secrets;
 import io.sluice.testing.OnBothDatabases;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.sluice.Sluice;
-import io.sluice.internal.process.Home;
-import io.sluice.internal.process.Settings;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.store.Address;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.SluiceProcess;

@@ -1,0 +1,54 @@
+package io.sluice.internal.process;
+
+import io.sluice.internal.process.problem.Located;
+import java.util.List;
+import java.util.Optional;
+
+/** What a process file says, as far as the shared packages need to know. */
+public interface ProcessDefinition {
+  ProcessBasics basics();
+
+  default String name() {
+    return basics().name();
+  }
+
+  /** The files that it takes from the inbox. */
+  default List<FileIntake> intakes() {
+    return List.of();
+  }
+
+  /** The table that it fills. */
+  default Optional<ProcessTarget> target() {
+    return Optional.empty();
+  }
+
+  /** That table, and those that it fills with the parts of its rows. */
+  default List<ProcessTarget> targets() {
+    return target().stream().toList();
+  }
+
+  /** The values that each of its records should come with, if it declares them. */
+  default List<String> valueNames() {
+    return List.of();
+  }
+
+  /** The columns by which the rows of its table load all or none. */
+  default List<String> together() {
+    return List.of();
+  }
+
+  /** The tables in which its rules look values up. */
+  default List<Located> lookupTables() {
+    return List.of();
+  }
+
+  /** The processes whose rows its own rows wait for. */
+  default List<Located> parents() {
+    return List.of();
+  }
+
+  /** The processes after whose runs it retries what it holds. */
+  default List<Located> resolvedBy() {
+    return List.of();
+  }
+}

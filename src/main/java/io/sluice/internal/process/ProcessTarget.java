@@ -1,0 +1,11 @@
+package io.sluice.internal.process;
+
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.store.TableSpec;
+
+/**
+ * The table that a process fills.
+ *
+ * @param removesRows whether a run may delete rows, which rules out sharing the table
+ */
+public record ProcessTarget(TableSpec table, Place place, boolean removesRows) {}

@@ -1,0 +1,116 @@
+package io.sluice.internal.process.reader;
+
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.ConfigFile;
+import io.sluice.internal.process.settings.ParameterSet;
+import io.sluice.internal.process.settings.Placeholders;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.process.yaml.PlaceholderSubstitution;
+import io.sluice.internal.process.yaml.YamlFile;
+import io.sluice.internal.process.yaml.YamlNode;
+import io.sluice.internal.process.yaml.YamlNode.Broken;
+import io.sluice.internal.process.yaml.YamlNode.Mapping;
+import io.sluice.internal.process.yaml.YamlNode.Member;
+import io.sluice.internal.process.yaml.YamlNode.Scalar;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one file into its processes: one, or one for each parameter set. */
+public final class ProcessFile {
+  private final Path path;
+  private final String family;
+  private final Place start;
+  private final Settings settings;
+  private final Problems problems;
+
+  public ProcessFile(Path path, Settings settings, Problems problems) {
+    String fileName = path.getFileName().toString();
+    this.path = path;
+    this.family = fileName.substring(0, fileName.lastIndexOf('.'));
+    this.start = new Place(settings.home().nameOf(path), 1, 1);
+    this.settings = settings;
+    this.problems = problems;
+  }
+
+  public List<DiscoveredProcess> candidates() {
+    return ConfigFile.read(settings.home(), path, problems)
+        .flatMap(file -> YamlFile.parse(file, problems))
+        .flatMap(
+            root -> keys(root, "a process file holds keys with values, such as \"kind: load\""))
+        .flatMap(this::candidates)
+        .orElseGet(() -> List.of(DiscoveredProcess.unreadable(family, null, start)));
+  }
+
+  private Optional<List<DiscoveredProcess>> candidates(Mapping root) {
+    Optional<YamlNode> parameters = root.get("parameters");
+    if (parameters.isEmpty()) {
+      return Optional.of(List.of(candidate(root, null, start)));
+    }
+    return keys(parameters.get(), "parameters takes named sets, such as {de: {country: DE}}")
+        .map(sets -> sets.members().stream().map(set -> candidate(root, set)).toList());
+  }
+
+  private DiscoveredProcess candidate(Mapping root, Member set) {
+    Scalar name = set.key();
+    return values(set.value())
+        .map(values -> candidate(root, new ParameterSet(name.text(), values), name.place()))
+        .orElseGet(() -> DiscoveredProcess.unreadable(family, name.text(), name.place()));
+  }
+
+  private DiscoveredProcess candidate(Mapping root, @Nullable ParameterSet set, Place place) {
+    String setName = set == null ? null : set.name();
+    PlaceholderSubstitution substitution =
+        new PlaceholderSubstitution(new Placeholders(settings.sources(), set), problems);
+    Optional<Boolean> enabled =
+        root.get("enabled").map(substitution::in).map(this::flag).orElse(Optional.of(true));
+    if (enabled.isEmpty()) {
+      return DiscoveredProcess.unreadable(family, setName, place);
+    }
+    Mapping rest = root.without("parameters").without("enabled");
+    return enabled.get()
+        ? new DiscoveredProcess(family, setName, place, false, substitution.inMembers(rest))
+        : new DiscoveredProcess(family, setName, place, true, null);
+  }
+
+  private Optional<Boolean> flag(YamlNode node) {
+    if (node instanceof Scalar scalar && scalar.text().strip().matches("(?i)true|false")) {
+      return Optional.of(Scalars.flag(scalar.text().strip()));
+    }
+    return refuse(node, "enabled takes true or false");
+  }
+
+  private Optional<Map<String, String>> values(YamlNode set) {
+    if (!(set instanceof Mapping mapping)) {
+      return set instanceof Scalar scalar && scalar.isOmitted()
+          ? Optional.of(Map.of())
+          : refuse(set, "a parameter set takes keys with values, such as {country: DE}");
+    }
+    Map<String, String> values = new HashMap<>();
+    for (Member member : mapping.members()) {
+      if (!(member.value() instanceof Scalar scalar)) {
+        return refuse(member.value(), "a parameter takes a single value");
+      }
+      values.put(member.key().text(), scalar.text());
+    }
+    return Optional.of(values);
+  }
+
+  private Optional<Mapping> keys(YamlNode node, String otherwise) {
+    return node instanceof Mapping mapping && !mapping.members().isEmpty()
+        ? Optional.of(mapping)
+        : refuse(node, otherwise);
+  }
+
+  private <T> Optional<T> refuse(YamlNode node, String message) {
+    if (!(node instanceof Broken)) {
+      problems.add(node.place(), message);
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,148 @@
+package io.sluice.internal.process.reader;
+
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.ConfigFile;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.process.settings.Placeholders;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.process.yaml.PlaceholderSubstitution;
+import io.sluice.internal.process.yaml.YamlFile;
+import io.sluice.internal.process.yaml.YamlNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Knows the user's routes by name, without Camel: those in {@code routes}, and those that a host
+ * application has had guarded. Each is a process, with or without a process file.
+ */
+public final class RouteFolder {
+  public static final String KIND = "route";
+
+  /** Each step that nests others takes three to five levels of YAML. */
+  private static final int MOST_LEVELS = 800;
+
+  private RouteFolder() {}
+
+  /** Sluice's own templates lie in a folder below, and are not among them. */
+  public static List<Path> files(Home home) {
+    return ProcessFolder.files(home, home.routes(), new Problems());
+  }
+
+  /** The name of a route that has no id: that of its file, with a number from the second on. */
+  public static String nameOf(Path file, int number) {
+    return ProcessFolder.stemOf(file) + (number > 1 ? "-" + number : "");
+  }
+
+  static List<String> names(Home home) {
+    Stream<Located> inFiles = inFiles(home, new Problems(), any -> {}).stream();
+    return Stream.concat(inFiles, ofHost(home).stream()).map(Located::text).toList();
+  }
+
+  /** Adds the routes that have no process file. */
+  public static void enrol(Settings settings, ProcessIndex roster, Problems problems) {
+    Map<String, Place> seen = new HashMap<>();
+    Placeholders placeholders = new Placeholders(settings.sources(), null);
+    // Camel resolves these placeholders, and reports what they lack. This only learns their
+    // secrets.
+    PlaceholderSubstitution secrets = new PlaceholderSubstitution(placeholders, new Problems());
+    for (Located written : inFiles(settings.home(), problems, secrets::in)) {
+      Located id =
+          new Located(
+              placeholders.resolve(written, problems).orElse(written.text()), written.place());
+      Place first = seen.putIfAbsent(id.text(), id.place());
+      if (first != null) {
+        problems.add(id.place(), "there is a route \"%s\" already, at %s".formatted(id, first));
+      } else if (roster.find(id.text()).filter(file -> mayTune(file, id)).isEmpty()) {
+        roster.add(DiscoveredProcess.implied(id, KIND));
+      }
+    }
+    ofHost(settings.home()).stream()
+        .filter(id -> roster.find(id.text()).isEmpty())
+        .forEach(id -> roster.add(DiscoveredProcess.implied(id, KIND)));
+  }
+
+  private static boolean mayTune(DiscoveredProcess file, Located route) {
+    return file.name().equals(route.text()) && file.kind().orElse(KIND).equalsIgnoreCase(KIND);
+  }
+
+  private static List<Located> inFiles(Home home, Problems problems, Consumer<YamlNode> reader) {
+    List<Located> ids = new ArrayList<>();
+    for (Path path : ProcessFolder.files(home, home.routes(), problems)) {
+      YamlNode root =
+          ConfigFile.read(home, path, problems)
+              .flatMap(it -> YamlFile.parse(it, problems, MOST_LEVELS))
+              .orElse(null);
+      if (root instanceof YamlNode.Sequence items) {
+        reader.accept(items);
+        addIds(path, items, ids);
+      } else if (root instanceof YamlNode.Mapping keys) {
+        problems.add(
+            keys.place(), "a file of routes is a list, whose items start with \"- route:\"");
+      }
+    }
+    return ids;
+  }
+
+  private static void addIds(Path file, YamlNode.Sequence items, List<Located> ids) {
+    int unnamed = 0;
+    for (YamlNode item : items.items()) {
+      Optional<YamlNode> id =
+          at(item, "route", "id").or(() -> at(item, "templatedRoute", "routeId"));
+      if (id.orElse(null) instanceof YamlNode.Scalar text) {
+        ids.add(new Located(text.text(), text.place()));
+      } else if (Stream.of("route", "from", "templatedRoute")
+          .anyMatch(key -> at(item, key).isPresent())) {
+        ids.add(new Located(nameOf(file, ++unnamed), item.place()));
+      }
+    }
+  }
+
+  private static Optional<YamlNode> at(YamlNode start, String... keys) {
+    Optional<YamlNode> node = Optional.of(start);
+    for (String key : keys) {
+      node =
+          node.flatMap(it -> it instanceof YamlNode.Mapping map ? map.get(key) : Optional.empty());
+    }
+    return node;
+  }
+
+  public static List<String> hostsRoutes(Home home) {
+    return ofHost(home).stream().map(Located::text).toList();
+  }
+
+  private static List<Located> ofHost(Home home) {
+    Place place = new Place(home.nameOf(home.hostsRoutes()), 0, 0);
+    try {
+      return Files.notExists(home.hostsRoutes())
+          ? List.of()
+          : Files.readAllLines(home.hostsRoutes()).stream()
+              .filter(line -> !line.isBlank())
+              .map(line -> new Located(line, place))
+              .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Lets the commands know a host's routes, whose code they never see. */
+  public static void noteHostsRoutes(Home home, Collection<String> ids) throws IOException {
+    Path note = home.hostsRoutes();
+    Path next = Files.createDirectories(note.getParent()).resolve("." + UUID.randomUUID());
+    Files.write(next, ids);
+    Files.move(next, note, StandardCopyOption.ATOMIC_MOVE);
+  }
+}

@@ -1,0 +1,94 @@
+package io.sluice.internal.process.settings;
+
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.problem.Secrets;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+
+/** Where settings come from: system properties, then the environment, then the file. */
+public record SettingSources(
+    Home home, Map<String, Located> file, Map<String, String> environment, Properties system) {
+  static final String HOME = "sluice.home";
+
+  /** Every shell sets these, and nobody who writes {@code lang=de} wants them to win. */
+  private static final Set<String> AMBIENT =
+      Set.of(
+          "HOME",
+          "HOSTNAME",
+          "LANG",
+          "LANGUAGE",
+          "LOGNAME",
+          "MAIL",
+          "PATH",
+          "PWD",
+          "SHELL",
+          "TERM",
+          "USER",
+          "USERNAME");
+
+  static String variableOf(String key) {
+    return key.toUpperCase(Locale.ROOT).replace('.', '_').replace('-', '_');
+  }
+
+  static boolean isSecret(String key) {
+    return key.endsWith("password") || key.endsWith("token") || key.endsWith("secret");
+  }
+
+  /** The value that wins, with its placeholders still in it. */
+  Optional<Located> find(String key) {
+    if (key.equals(HOME)) {
+      return outside(HOME, home.root().toString());
+    }
+    return fromSystem(key)
+        .or(() -> fromEnvironment(key))
+        .or(() -> Optional.ofNullable(file.get(key)));
+  }
+
+  /** Whether braces in the value are just braces, as in a path or a generated password. */
+  boolean isLiteral(String key, Located value) {
+    return key.equals(HOME) || (isSecret(key) && value.place().line() == 0);
+  }
+
+  /** A found value with its placeholders replaced, or nothing once the reasons are reported. */
+  Optional<String> resolve(String key, Located value, Problems problems) {
+    return isLiteral(key, value)
+        ? Optional.of(value.text())
+        : new Placeholders(this, null).resolve(value, problems);
+  }
+
+  /** Of all sources, since Camel resolves the placeholders of routes by itself. */
+  void learnSecrets() {
+    file.forEach((key, value) -> Secrets.learn(key, value.text()));
+    environment.forEach(Secrets::learn);
+    system.stringPropertyNames().forEach(key -> Secrets.learn(key, system.getProperty(key, "")));
+  }
+
+  /** The keys of the file and of the system properties. */
+  Set<String> keys() {
+    Set<String> keys = new LinkedHashSet<>(file.keySet());
+    keys.addAll(system.stringPropertyNames());
+    return keys;
+  }
+
+  private Optional<Located> fromSystem(String key) {
+    return Optional.ofNullable(system.getProperty(key))
+        .flatMap(value -> outside("system property " + key, value));
+  }
+
+  private Optional<Located> fromEnvironment(String key) {
+    String variable = variableOf(key);
+    return Optional.ofNullable(environment.get(variable))
+        .filter(value -> !value.isEmpty() && !AMBIENT.contains(variable))
+        .flatMap(value -> outside("environment variable " + variable, value));
+  }
+
+  private static Optional<Located> outside(String source, String value) {
+    return Optional.of(new Located(value, new Place(source, 0, 0)));
+  }
+}

@@ -1,0 +1,65 @@
+package io.sluice.internal.process.yaml;
+
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.process.settings.Placeholders;
+import io.sluice.internal.process.yaml.YamlNode.Broken;
+import io.sluice.internal.process.yaml.YamlNode.Mapping;
+import io.sluice.internal.process.yaml.YamlNode.Member;
+import io.sluice.internal.process.yaml.YamlNode.Scalar;
+import io.sluice.internal.process.yaml.YamlNode.Sequence;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Resolves the placeholders in parsed YAML. Doing so after parsing means that no value can change
+ * the file's structure, whatever characters it has.
+ */
+public record PlaceholderSubstitution(Placeholders placeholders, Problems problems) {
+
+  public YamlNode in(YamlNode node) {
+    if (node instanceof Mapping mapping) {
+      Mapping resolved = inMembers(mapping);
+      boolean complete = resolved.members().size() == mapping.members().size();
+      return complete ? resolved : new Broken(node.place());
+    }
+    if (node instanceof Sequence sequence) {
+      return new Sequence(node.place(), sequence.items().stream().map(this::in).toList());
+    }
+    return node instanceof Scalar scalar && !scalar.isOmitted() ? inText(scalar, true) : node;
+  }
+
+  public Mapping inMembers(Mapping mapping) {
+    List<Member> members = new ArrayList<>();
+    for (Member member : mapping.members()) {
+      // What stands under a key such as "password" is never repeated.
+      YamlNode value =
+          member.value() instanceof Scalar scalar
+                  && !scalar.isOmitted()
+                  && Secrets.isNamed(member.key().text())
+              ? inText(scalar, false)
+              : in(member.value());
+      if (in(member.key()) instanceof Scalar key) {
+        members.add(new Member(key, value));
+      }
+    }
+    return Mapping.of(mapping.place(), members, problems);
+  }
+
+  private YamlNode inText(Scalar scalar, boolean mayBeRepeated) {
+    Place place = scalar.place();
+    List<String> secrets = new ArrayList<>();
+    Optional<String> resolved =
+        placeholders.resolve(new Located(scalar.text(), place), problems, secrets);
+    if (mayBeRepeated) {
+      resolved.ifPresent(text -> secrets.forEach(secret -> Secrets.learnWithin(text, secret)));
+    }
+    return resolved
+        .<YamlNode>map(
+            text -> new Scalar(place, text, scalar.quoted() || !text.equals(scalar.text())))
+        .orElseGet(() -> new Broken(place));
+  }
+}

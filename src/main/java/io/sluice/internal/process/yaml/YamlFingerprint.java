@@ -1,0 +1,45 @@
+package io.sluice.internal.process.yaml;
+
+import io.sluice.internal.process.yaml.YamlNode.Mapping;
+import io.sluice.internal.process.yaml.YamlNode.Member;
+import io.sluice.internal.process.yaml.YamlNode.Scalar;
+import io.sluice.internal.process.yaml.YamlNode.Sequence;
+import io.sluice.internal.store.Digests;
+import java.util.Comparator;
+import java.util.List;
+
+/** A digest of what a process file says, blind to comments, quoting and layout. */
+public final class YamlFingerprint {
+  private final StringBuilder content = new StringBuilder();
+
+  private YamlFingerprint() {}
+
+  public static String of(Mapping root) {
+    YamlFingerprint fingerprint = new YamlFingerprint();
+    // Only at the top is order known to mean nothing: columns may be read by position.
+    fingerprint.add(
+        root.members().stream().sorted(Comparator.comparing(each -> each.key().text())).toList());
+    return Digests.of(fingerprint.content.toString());
+  }
+
+  private void add(List<Member> members) {
+    content.append('{');
+    for (Member member : members) {
+      add(member.key());
+      add(member.value());
+    }
+    content.append('}');
+  }
+
+  private void add(YamlNode node) {
+    if (node instanceof Scalar scalar) {
+      content.append(scalar.text().length()).append(':').append(scalar.text());
+    } else if (node instanceof Mapping mapping) {
+      add(mapping.members());
+    } else if (node instanceof Sequence sequence) {
+      content.append('[');
+      sequence.items().forEach(this::add);
+      content.append(']');
+    }
+  }
+}

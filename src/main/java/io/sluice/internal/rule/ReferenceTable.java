@@ -1,0 +1,190 @@
+package io.sluice.internal.rule;
+
+import static java.util.stream.Collectors.joining;
+
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Excerpt;
+import io.sluice.internal.rule.row.Row;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.InlineTable;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.StoredColumn;
+import io.sluice.internal.store.StoredTable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table in which rows are sought by some of their values. The database does the comparing, for
+ * many values at once, so the table's size does not matter.
+ */
+final class ReferenceTable {
+  private final RuleScope around;
+  private final String name;
+  private final StoredTable table;
+  private final List<Integer> inputs = new ArrayList<>();
+  private final List<String> conditions = new ArrayList<>();
+  private final List<StoredColumn> matched = new ArrayList<>();
+  private boolean whole = true;
+
+  /**
+   * What the table has for one set of values.
+   *
+   * @param count 0, 1, or 2 for more; never 2 where no column is wanted
+   * @param first the wanted columns of the first row
+   */
+  record Matches(int count, List<@Nullable Object> first) {
+    static final Matches NONE = new Matches(0, List.of());
+    static final Matches SOME = new Matches(1, List.of());
+  }
+
+  ReferenceTable(
+      String name, StoredTable table, List<RuleDefinition.Pair> match, RuleScope around) {
+    this.around = around;
+    this.name = name;
+    this.table = table;
+    for (RuleDefinition.Pair pair : match) {
+      StoredColumn theirs = column(pair.theirs());
+      ColumnType mine = input(pair.mine());
+      if (theirs != null) {
+        matched.add(theirs);
+        conditions.add(equality(theirs, lastInput(), mine));
+      }
+    }
+    if (whole) {
+      around.schema().searchedBy(name, matched.stream().map(StoredColumn::name).toList());
+    }
+  }
+
+  /** Texts and whole numbers compare as texts, but in a way that an index can serve. */
+  private static String equality(StoredColumn theirs, String value, ColumnType mine) {
+    if (theirs.kind() == ColumnType.Kind.TEXT && !theirs.comparesWith(mine)) {
+      return "%s = cast(%s as varchar)".formatted(theirs.sql(), value);
+    }
+    String equal = theirs.equalTo(value, mine);
+    return theirs.kind() == ColumnType.Kind.INTEGER && mine.equals(ColumnType.TEXT)
+        ? "%1$s = case when %2$s ~ '^-?[0-9]{1,19}(?!.|\\s)' then %3$s end and %4$s"
+            .formatted(theirs.sql(), value, wholeNumber(value), equal)
+        : equal;
+  }
+
+  private static String wholeNumber(String digits) {
+    return "case when cast(%1$s as numeric(19)) between %2$d and %3$d then cast(%1$s as bigint) end"
+        .formatted(digits, Long.MIN_VALUE, Long.MAX_VALUE);
+  }
+
+  /** Whether every column that was named exists. Each that does not is a problem by now. */
+  boolean isWhole() {
+    return whole;
+  }
+
+  @Nullable StoredColumn column(Located column) {
+    StoredColumn found = table.column(column.text()).orElse(null);
+    if (found == null) {
+      whole = false;
+      around.problems().unknown(column.place(), "column", column.text(), table.columnNames());
+    }
+    return found;
+  }
+
+  void narrowTo(SqlText where) {
+    conditions.add(where.quoting(table.columnNames(), around.dialect()));
+  }
+
+  void narrowTo(RuleDefinition.Validity valid) {
+    ColumnType type = input(valid.at());
+    bound(valid.from(), "<=", type);
+    bound(valid.to(), ">=", type);
+  }
+
+  private void bound(@Nullable Located column, String comparison, ColumnType type) {
+    StoredColumn theirs = column == null ? null : column(column);
+    if (column == null || theirs == null) {
+      return;
+    }
+    if (!theirs.comparesWith(type)) {
+      whole = false;
+      String message = "%s.%s is %s, which cannot be compared with a %s.";
+      around
+          .problems()
+          .add(column.place(), message.formatted(name, column, theirs.typeName(), type));
+    }
+    // A last day includes all its hours.
+    String at =
+        theirs.kind() == ColumnType.Kind.DATE
+            ? "cast(" + lastInput() + " as date)"
+            : theirs.inUtc(lastInput(), type);
+    conditions.add("(%1$s is null or %1$s %2$s %3$s)".formatted(theirs.sql(), comparison, at));
+  }
+
+  private ColumnType input(Located mine) {
+    int position = around.columns().names().indexOf(mine.text());
+    inputs.add(position);
+    return around.columns().get(position).type();
+  }
+
+  private String lastInput() {
+    return InlineTable.value(inputs.size() - 1);
+  }
+
+  /** The positions of the row's columns that are sought: those of {@code match} first. */
+  int[] inputs() {
+    return inputs.stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  /** The matches of each row, of which the {@link #inputs} are read. */
+  List<Matches> seek(Session session, List<Row> rows, List<StoredColumn> wanted) {
+    List<ColumnType> types = inputs.stream().map(i -> around.columns().get(i).type()).toList();
+    InlineTable given = InlineTable.of(session.dialect(), types);
+    Matches[] found = new Matches[rows.size()];
+    Arrays.fill(found, Matches.NONE);
+    session.forEach(
+        query(given, wanted),
+        row -> {
+          if (row.getBoolean(2)) {
+            int index = row.getInt(1) - 1;
+            List<@Nullable Object> values = new ArrayList<>(wanted.size());
+            for (StoredColumn column : wanted) {
+              values.add(column.read(row, values.size() + 3));
+            }
+            int count = Math.min(found[index].count() + 1, 2);
+            found[index] = wanted.isEmpty() ? Matches.SOME : new Matches(count, values);
+          }
+        },
+        given.parameters(rows.stream().map(Row::values).toList(), inputs()));
+    return Arrays.asList(found);
+  }
+
+  private String query(InlineTable given, List<StoredColumn> wanted) {
+    String condition = String.join(" and ", conditions);
+    if (wanted.isEmpty()) {
+      return "select sluice_n, true from %s where exists (select 1 from %s where %s)"
+          .formatted(given.sql(), table.sql(), condition);
+    }
+    return "select sluice_n, %s is not null, %s from %s left join %s on %s"
+        .formatted(
+            matched.get(0).sql(),
+            wanted.stream().map(StoredColumn::sql).collect(joining(", ")),
+            given.sql(),
+            table.sql(),
+            condition);
+  }
+
+  /** Such as {@code name = "Peter"}. */
+  String describe(Row row) {
+    List<String> parts = new ArrayList<>();
+    for (int i = 0; i < matched.size(); i++) {
+      Object value = Objects.requireNonNull(row.values()[inputs.get(i)]);
+      parts.add(matched.get(i).name() + " = " + Excerpt.of(value));
+    }
+    return String.join(" and ", parts);
+  }
+
+  /** The positions of the row's columns in {@code match}. */
+  int[] matchedInputs() {
+    return Arrays.copyOf(inputs(), matched.size());
+  }
+}

@@ -1,0 +1,106 @@
+package io.sluice.internal.rule;
+
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.Dialect;
+import io.sluice.internal.store.InlineTable;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A SQL expression over a row's columns, which the database evaluates a chunk at a time. */
+final class RowExpression {
+  private final int[] inputs;
+  private final int[] bound;
+  private final InlineTable rows;
+  private final String sql;
+  private final TablesRead reads;
+
+  /** What an expression gave for a row. */
+  @FunctionalInterface
+  interface Result {
+    void accept(Row row, @Nullable Object value);
+  }
+
+  /**
+   * Prepares the expression.
+   *
+   * @param filled the column that it fills, which it cannot mean
+   */
+  RowExpression(Located text, @Nullable String filled, RuleScope around) {
+    Columns columns = around.columns();
+    Dialect dialect = around.dialect();
+    SqlText parsed = new SqlText(text.text());
+    List<String> others = columns.names().stream().filter(name -> !name.equals(filled)).toList();
+    List<String> names = parsed.columns(around.alias(), others);
+    inputs = columns.positionsOf(names);
+    // An inline table needs a column, even if the expression reads none.
+    bound = names.isEmpty() ? new int[] {0} : inputs;
+    List<ColumnType> types = Arrays.stream(bound).mapToObj(i -> columns.get(i).type()).toList();
+    List<String> quoted =
+        names.isEmpty() ? List.of("sluice_unused") : names.stream().map(dialect::quote).toList();
+    rows = new InlineTable(dialect, dialect.quote(around.alias()), quoted, types);
+    sql = parsed.quoting(names, dialect);
+    reads = around.readsOf(parsed.tables());
+  }
+
+  int[] inputs() {
+    return inputs;
+  }
+
+  TablesRead reads() {
+    return reads;
+  }
+
+  /** Gives the expression's value for each row. */
+  void select(Session session, List<Row> chunk, Result result, BiConsumer<Row, String> failure) {
+    run(session, "select sluice_n, " + sql + " from " + rows.sql(), chunk, result, failure);
+  }
+
+  /** Gives the rows for which the expression is false. */
+  void refute(Session session, List<Row> chunk, Result result, BiConsumer<Row, String> failure) {
+    String query = "select sluice_n, false from " + rows.sql() + " where not " + sql;
+    run(session, query, chunk, result, failure);
+  }
+
+  /** One row may break the statement, as by dividing by zero. Halving the chunk finds it. */
+  private void run(
+      Session session,
+      String query,
+      List<Row> chunk,
+      Result result,
+      BiConsumer<Row, String> failure) {
+    List<@Nullable Object[]> values = chunk.stream().map(Row::values).toList();
+    List<Runnable> results = new ArrayList<>();
+    Optional<StoreException> refusal =
+        session.attempt(
+            () ->
+                session.forEach(
+                    query,
+                    found -> {
+                      Row row = chunk.get(found.getInt(1) - 1);
+                      Object value = Rows.value(found, 2);
+                      results.add(() -> result.accept(row, value));
+                    },
+                    rows.parameters(values, bound)));
+    if (refusal.isEmpty()) {
+      results.forEach(Runnable::run);
+    } else if (chunk.isEmpty()) {
+      throw refusal.get();
+    } else if (chunk.size() == 1) {
+      failure.accept(chunk.get(0), String.valueOf(refusal.get().getMessage()));
+    } else {
+      int half = chunk.size() / 2;
+      run(session, query, chunk.subList(0, half), result, failure);
+      run(session, query, chunk.subList(half, chunk.size()), result, failure);
+    }
+  }
+}

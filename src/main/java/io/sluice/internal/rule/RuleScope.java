@@ -1,0 +1,42 @@
+package io.sluice.internal.rule;
+
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.store.Dialect;
+import io.sluice.internal.store.Schema;
+import java.util.Collection;
+import java.util.Set;
+
+/**
+ * What the rules of one process are checked against.
+ *
+ * @param table the process's own table, by whose name its SQL may call the row at hand
+ */
+public record RuleScope(
+    String process,
+    String table,
+    Columns columns,
+    Processes processes,
+    Schema schema,
+    Dialect dialect,
+    Problems problems) {
+
+  String alias() {
+    return table.substring(table.indexOf('.') + 1);
+  }
+
+  /** Those of the names that are tables. */
+  TablesRead readsOf(Collection<String> names) {
+    TablesRead reads = TablesRead.NOTHING;
+    for (String name : names) {
+      TablesRead table =
+          schema
+              .planned(name)
+              .map(found -> new TablesRead(Set.of(name), found.view()))
+              .orElse(TablesRead.NOTHING);
+      reads = reads.and(table);
+    }
+    return reads;
+  }
+}

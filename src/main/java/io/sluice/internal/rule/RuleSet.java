@@ -1,0 +1,177 @@
+package io.sluice.internal.rule;
+
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.store.Rehearsal;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The rules and derived columns of one process, in the order in which they need each other. */
+public final class RuleSet {
+  private final RuleScope around;
+  private final Map<RuleStep, Place> places = new LinkedHashMap<>();
+  private final Map<RuleStep, Place> usersSql = new HashMap<>();
+  private final List<RuleStep> steps = new ArrayList<>();
+  private final List<SelfParentRule> ownParents = new ArrayList<>();
+  private TablesRead reads = TablesRead.NOTHING;
+  private boolean readsOwnTable;
+
+  /** Whatever is wrong is added to the problems, and the rulebook must then not be used. */
+  public RuleSet(List<RuleDefinition> rules, RuleScope around) {
+    this.around = around;
+    for (int i = 0; i < around.columns().names().size(); i++) {
+      Located derive = around.columns().get(i).derive();
+      if (derive != null) {
+        usersSql.put(add(new DeriveStep(i, derive, around), derive.place()), derive.place());
+      }
+    }
+    rules.forEach(this::add);
+    order();
+  }
+
+  private void add(RuleDefinition rule) {
+    Place place = rule.code().place();
+    if (rule instanceof RuleDefinition.Check check) {
+      usersSql.put(add(new CheckStep(check, around), place), check.sql().place());
+    } else if (rule instanceof RuleDefinition.Lookup lookup) {
+      Optional<RuleStep> step = LookupStep.of(lookup, around).map(found -> add(found, place));
+      Located where = lookup.where();
+      if (where != null) {
+        step.ifPresent(found -> usersSql.put(found, where.place()));
+      }
+    } else if (rule instanceof RuleDefinition.Parent parent) {
+      ParentStep.of(parent, around).ifPresent(step -> addParent(parent, step));
+    }
+  }
+
+  private void addParent(RuleDefinition.Parent rule, ParentStep step) {
+    if (!rule.process().text().equals(around.process())) {
+      add(step, rule.code().place());
+      return;
+    }
+    for (RuleDefinition.Pair pair : rule.match()) {
+      Located theirs = pair.theirs();
+      if (!around.columns().names().contains(theirs.text())) {
+        around
+            .problems()
+            .unknown(theirs.place(), "column", theirs.text(), around.columns().names());
+        return;
+      }
+    }
+    places.put(step, rule.code().place());
+    reads = reads.and(step.reads());
+    ownParents.add(new SelfParentRule(step, rule, around.columns()));
+  }
+
+  private RuleStep add(RuleStep step, Place place) {
+    places.put(step, place);
+    reads = reads.and(step.reads());
+    readsOwnTable |= step.reads().names(around.table());
+    return step;
+  }
+
+  private void order() {
+    List<RuleStep> open = new ArrayList<>(places.keySet());
+    while (!open.isEmpty()) {
+      Optional<RuleStep> ready =
+          open.stream().filter(step -> open.stream().noneMatch(o -> feeds(o, step))).findFirst();
+      if (ready.isEmpty()) {
+        reportCircle(open);
+        return;
+      }
+      open.remove(ready.get());
+      steps.add(ready.get());
+    }
+  }
+
+  private static boolean feeds(RuleStep first, RuleStep second) {
+    return Arrays.stream(first.outputs())
+        .anyMatch(filled -> Arrays.stream(second.inputs()).anyMatch(read -> read == filled));
+  }
+
+  private void reportCircle(List<RuleStep> open) {
+    List<RuleStep> filling = open.stream().filter(step -> step.outputs().length > 0).toList();
+    int[] columns = filling.stream().flatMapToInt(step -> Arrays.stream(step.outputs())).toArray();
+    String message = "the columns %s are computed from each other, so none can come first.";
+    places.entrySet().stream()
+        .filter(entry -> filling.contains(entry.getKey()))
+        .limit(1)
+        .forEach(
+            e ->
+                around
+                    .problems()
+                    .add(e.getValue(), message.formatted(around.columns().place(columns))));
+  }
+
+  public boolean hasUsersSql() {
+    return !usersSql.isEmpty();
+  }
+
+  /** Adds a problem for each piece of the user's SQL that the database does not take. */
+  public void tryOut(Session session, Rehearsal rehearsal) {
+    usersSql.forEach(
+        (step, place) -> {
+          if (rehearsal.incomplete().stream().noneMatch(step.reads()::names)) {
+            tryOut(session, step, place);
+          }
+        });
+  }
+
+  private void tryOut(Session session, RuleStep step, Place place) {
+    Savepoint savepoint = session.savepoint();
+    try {
+      step.tryOut(session);
+    } catch (StoreException e) {
+      if (!e.isMistake()) {
+        throw e;
+      }
+      session.rollback(savepoint);
+      List<String> columns = new ArrayList<>(around.columns().names());
+      step.reads()
+          .tables()
+          .forEach(
+              t ->
+                  around
+                      .schema()
+                      .planned(t)
+                      .ifPresent(found -> columns.addAll(found.columnNames())));
+      SqlProblems.report(e, place, around, columns);
+    }
+  }
+
+  public TablesRead reads() {
+    return reads;
+  }
+
+  /** Whether a row's fate may hang on the rows just before it, {@link #ownParents} aside. */
+  public boolean readsOwnTable() {
+    return readsOwnTable;
+  }
+
+  public List<SelfParentRule> ownParents() {
+    return List.copyOf(ownParents);
+  }
+
+  /** For each error code that can pass by itself, what it waits for. */
+  public Map<String, String> waitsFor() {
+    Map<String, String> waits = new HashMap<>();
+    steps.forEach(step -> waits.putAll(step.waitsFor()));
+    return waits;
+  }
+
+  /**
+   * Starts evaluating in a session. What it reads of references it may remember, so use it once.
+   */
+  public RowValidator open(Session session) {
+    return new RowValidator(session, steps, around.table());
+  }
+}

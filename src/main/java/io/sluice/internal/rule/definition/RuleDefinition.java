@@ -1,0 +1,47 @@
+package io.sluice.internal.rule.definition;
+
+import io.sluice.internal.process.problem.Located;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One entry under {@code rules}. Table and column names are in lower case. */
+public sealed interface RuleDefinition {
+
+  /** The rule's name, which is its error code. */
+  Located code();
+
+  @Nullable String message();
+
+  /** A column of the row at hand beside a column of the other table. */
+  record Pair(Located mine, Located theirs) {}
+
+  /** The row's column {@code at} must lie within the other row's {@code from} and {@code to}. */
+  record Validity(Located at, @Nullable Located from, @Nullable Located to) {}
+
+  /** Passes when a row of a table matches. */
+  record Lookup(
+      Located code,
+      @Nullable String message,
+      Located table,
+      List<Pair> match,
+      @Nullable Located where,
+      @Nullable Validity valid,
+      List<Pair> take)
+      implements RuleDefinition {
+    public Lookup {
+      match = List.copyOf(match);
+      take = List.copyOf(take);
+    }
+  }
+
+  /** Passes when a process has loaded the matching row and holds no newer version of it. */
+  record Parent(Located code, @Nullable String message, Located process, List<Pair> match)
+      implements RuleDefinition {
+    public Parent {
+      match = List.copyOf(match);
+    }
+  }
+
+  /** Passes unless a SQL expression is false. */
+  record Check(Located code, @Nullable String message, Located sql) implements RuleDefinition {}
+}

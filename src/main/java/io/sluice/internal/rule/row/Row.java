@@ -1,0 +1,76 @@
+package io.sluice.internal.rule.row;
+
+import io.sluice.internal.quarantine.RecordError;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The typed values of one record, in the order of its columns, and its errors so far.
+ *
+ * <p>A value that could not be read or computed is <em>unknown</em>, which is not the same as null:
+ * what depends on it is not evaluated, so one fault shows as one error.
+ */
+public final class Row {
+  private final @Nullable Object[] values;
+  private @Nullable BitSet unknown;
+  private List<RecordError> errors = List.of();
+
+  Row(int width) {
+    values = new Object[width];
+  }
+
+  /** The row's own array, not a copy. */
+  public @Nullable Object[] values() {
+    return values;
+  }
+
+  public List<RecordError> errors() {
+    return errors;
+  }
+
+  public boolean isSound() {
+    return errors.isEmpty();
+  }
+
+  public void fail(RecordError error) {
+    if (errors.isEmpty()) {
+      errors = new ArrayList<>(2);
+    }
+    errors.add(error);
+  }
+
+  /** Takes back the errors of a code, and tells whether there were any. */
+  public boolean pardon(String code) {
+    return !errors.isEmpty() && errors.removeIf(error -> error.code().equals(code));
+  }
+
+  /** Whether all these columns have a value, neither unknown nor null. */
+  public boolean has(int[] positions) {
+    for (int position : positions) {
+      if (values[position] == null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  public boolean knows(int[] positions) {
+    if (unknown != null) {
+      for (int position : positions) {
+        if (unknown.get(position)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  public void forget(int position) {
+    if (unknown == null) {
+      unknown = new BitSet();
+    }
+    unknown.set(position);
+  }
+}

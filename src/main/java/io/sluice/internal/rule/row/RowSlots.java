@@ -1,0 +1,22 @@
+package io.sluice.internal.rule.row;
+
+import io.sluice.internal.store.Digests;
+import io.sluice.internal.store.Identity;
+import org.jspecify.annotations.Nullable;
+
+/** The slots of rows in the quarantine: by their key or, failing that, by their content. */
+public final class RowSlots {
+  private RowSlots() {}
+
+  public static String ofKey(@Nullable Object[] row, int[] key) {
+    return "k".concat(Identity.of(row, key));
+  }
+
+  public static String ofContent(String content) {
+    return "c".concat(Digests.of(content));
+  }
+
+  public static boolean isOfContent(String slot) {
+    return slot.startsWith("c");
+  }
+}
