@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.internal.bapi.Settlement;
+import io.sluice.internal.bapi.calls.CallSettlement;
 import io.sluice.internal.operate.Calls;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.store.Database;
@@ -27,7 +27,7 @@ final class CallsSettleCommand implements Subcommand {
     }
     Shell shell = invocation.shell();
     try (Database database = invocation.databaseOrEmpty()) {
-      Settlement.Settled settled =
+      CallSettlement.Settled settled =
           new Calls(invocation.settings(), database)
               .settle(number, posted, shell.user(), shell.clock().instant());
       shell

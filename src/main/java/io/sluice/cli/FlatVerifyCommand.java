@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.internal.bapi.FlatVerifier.Loss;
-import io.sluice.internal.bapi.FlatVerifier.Totals;
+import io.sluice.internal.bapi.flat.FlatVerifier.Loss;
+import io.sluice.internal.bapi.flat.FlatVerifier.Totals;
 import io.sluice.internal.operate.CheckShapes;
 import io.sluice.internal.operate.FlatCheck;
 import io.sluice.internal.operate.Listing;

@@ -1,6 +1,6 @@
 package io.sluice.standin;
 
-import io.sluice.internal.bapi.SoapXml;
+import io.sluice.internal.bapi.sap.SoapXml;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package io.sluice.standin;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.sluice.internal.bapi.SoapXml;
+import io.sluice.internal.bapi.sap.SoapXml;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.quarantine.RefusedException;
 import java.io.Closeable;

@@ -1,5 +1,7 @@
 package io.sluice.internal.bapi;
 
+import io.sluice.internal.bapi.definition.BapiDefinition;
+import io.sluice.internal.bapi.definition.BapiDefinitionReader;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.run.Kind;
@@ -38,6 +40,6 @@ public final class BapiKind implements Kind {
 
   @Override
   public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
-    return new Bapi((BapiDefinition) definition, preparation, baselines);
+    return new BapiProcess((BapiDefinition) definition, preparation, baselines);
   }
 }

@@ -1,5 +1,23 @@
 package io.sluice.internal.bapi;
 
+import io.sluice.internal.bapi.calls.BapiErrors;
+import io.sluice.internal.bapi.calls.CallingProcesses;
+import io.sluice.internal.bapi.calls.InFlightCalls;
+import io.sluice.internal.bapi.definition.CallDestination;
+import io.sluice.internal.bapi.events.BoundDefinition;
+import io.sluice.internal.bapi.events.BusinessEvent;
+import io.sluice.internal.bapi.events.EventClassifier;
+import io.sluice.internal.bapi.events.JsonEvents;
+import io.sluice.internal.bapi.flat.FlatFile;
+import io.sluice.internal.bapi.flat.FlatRowWriter;
+import io.sluice.internal.bapi.sap.EndpointSapClient;
+import io.sluice.internal.bapi.sap.JcoSapClient;
+import io.sluice.internal.bapi.sap.SapClient;
+import io.sluice.internal.bapi.sap.SoapSapClient;
+import io.sluice.internal.bapi.source.EventReader;
+import io.sluice.internal.bapi.source.ExpectedMembers;
+import io.sluice.internal.bapi.source.FileEventReader;
+import io.sluice.internal.bapi.source.HeldEventReader;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.run.Cause;
 import io.sluice.internal.run.Chunks;
@@ -19,53 +37,53 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a bapi process: which events it is for, and where their calls go. */
 public final class BapiRun {
-  private final Bapi process;
+  private final BapiProcess process;
   private final Run run;
-  private final Plan plan;
-  private final Books books;
-  private final List<Pass> passes = new ArrayList<>();
-  private @Nullable Outlet outlet;
-  private @Nullable Chunks<Chunk> chunks;
+  private final BoundDefinition plan;
+  private final EventResults books;
+  private final List<EventPass> passes = new ArrayList<>();
+  private @Nullable CallSink outlet;
+  private @Nullable Chunks<EventChunk> chunks;
   private int finishedPasses;
 
-  BapiRun(Bapi process, Run run) {
+  BapiRun(BapiProcess process, Run run) {
     this.process = process;
     this.run = run;
     Scratch scratch = new Scratch();
     run.onClose(scratch::close);
     plan = process.plan(run.session());
-    books = new Books(plan, run, scratch);
+    books = new EventResults(plan, run, scratch);
   }
 
   /** Stages the file, if there is one, and takes over what an interrupted run has left. */
   void open(CamelContext context) throws IOException {
-    Callers.requireWholeBaseline(run.session(), plan.process());
+    CallingProcesses.requireWholeBaseline(run.session(), plan.process());
     stage();
     long edits = books.lock();
-    Flights.recover(run.session(), plan.process(), run.now());
-    boolean isFlat = plan.definition().destination() instanceof Destination.Flat;
+    InFlightCalls.recover(run.session(), plan.process(), run.now());
+    boolean isFlat = plan.definition().destination() instanceof CallDestination.Flat;
     FlatFile file = new FlatFile(run, process.settings().home().outbox());
-    file.recover(isFlat ? FlatText.header(plan.layout()) : "");
+    file.recover(isFlat ? FlatRowWriter.header(plan.layout()) : "");
     books.commit();
     if (run.delivery().isPresent() && plan.definition().confirmation() != null && holdsDoubt()) {
-      addHeld(Clerk.Reach.IN_DOUBT);
+      addHeld(EventClassifier.Reach.IN_DOUBT);
     }
     if (plan.definition().readsFiles()) {
-      run.delivery().ifPresentOrElse(this::addDelivery, () -> addHeld(Clerk.Reach.HELD));
+      run.delivery().ifPresentOrElse(this::addDelivery, () -> addHeld(EventClassifier.Reach.HELD));
     } else {
       addTables(edits);
     }
     outlet =
         isFlat
-            ? new FlatOutlet(plan, run.session(), books, file)
-            : new Poster(plan, run, books, sap(context), process.logon());
+            ? new FlatFileSink(plan, run.session(), books, file)
+            : new SapSink(plan, run, books, sap(context), process.logon());
   }
 
   /** Like {@link #open}, for a file of which nothing is to be sent or written. */
   void openDry() {
     stage();
     run.delivery().ifPresent(this::addDelivery);
-    outlet = new DryOutlet(plan, run.session(), books);
+    outlet = new DryRunSink(plan, run.session(), books);
   }
 
   private boolean holdsDoubt() {
@@ -79,34 +97,40 @@ public final class BapiRun {
     }
   }
 
-  private Sap sap(CamelContext context) {
-    Destination destination = plan.definition().destination();
-    if (destination instanceof Destination.Soap soap) {
-      return new SoapSap(soap, process.settings().limits());
-    } else if (destination instanceof Destination.Jco jco) {
-      return new JcoSap(jco, process.settings().home().lib());
+  private SapClient sap(CamelContext context) {
+    CallDestination destination = plan.definition().destination();
+    if (destination instanceof CallDestination.Soap soap) {
+      return new SoapSapClient(soap, process.settings().limits());
+    } else if (destination instanceof CallDestination.Jco jco) {
+      return new JcoSapClient(jco, process.settings().home().lib());
     }
-    EndpointSap endpoint =
-        new EndpointSap(context, process.name(), (Destination.Endpoint) destination);
+    EndpointSapClient endpoint =
+        new EndpointSapClient(context, process.name(), (CallDestination.Endpoint) destination);
     run.onClose(endpoint::close);
     return endpoint;
   }
 
   private void addTables(long edits) {
-    Clerk.Reach usual = run.cause() == Cause.RESOLVER ? Clerk.Reach.HELD : Clerk.Reach.NEW_AND_HELD;
-    Clerk clerk = new Clerk(plan, run.session(), run.isFull() ? Clerk.Reach.ALL : usual, run.now());
-    Feed feed = process.tableFeed(plan, clerk::wanted);
+    EventClassifier.Reach usual =
+        run.cause() == Cause.RESOLVER
+            ? EventClassifier.Reach.HELD
+            : EventClassifier.Reach.NEW_AND_HELD;
+    EventClassifier clerk =
+        new EventClassifier(
+            plan, run.session(), run.isFull() ? EventClassifier.Reach.ALL : usual, run.now());
+    EventReader feed = process.tableFeed(plan, clerk::wanted);
     run.onClose(feed::close);
     passes.add(
-        new Pass(
+        new EventPass(
             feed,
             clerk,
-            () -> Vanished.supersede(run, books, process.settings().chunkRows(), edits)));
+            () -> RemovedEvents.supersede(run, books, process.settings().chunkRows(), edits)));
   }
 
   private void addDelivery(Delivery delivery) {
     JsonEvents events = new JsonEvents(plan);
-    FileFeed feed = new FileFeed(plan, run.session(), delivery, process.settings(), events);
+    FileEventReader feed =
+        new FileEventReader(plan, run.session(), delivery, process.settings(), events);
     run.onClose(feed::close);
     boolean whole = run.position() == 0;
     feed.skip(run.position());
@@ -121,25 +145,31 @@ public final class BapiRun {
             run.warn("no event has a member called " + String.join(" or ", absent));
           }
         };
-    passes.add(new Pass(feed, new Clerk(plan, run.session(), Clerk.Reach.ALL, run.now()), remark));
+    passes.add(
+        new EventPass(
+            feed,
+            new EventClassifier(plan, run.session(), EventClassifier.Reach.ALL, run.now()),
+            remark));
   }
 
-  private void addHeld(Clerk.Reach reach) {
-    Feed feed = new HeldFeed(plan, run.session(), process.settings().chunkRows());
-    passes.add(new Pass(feed, new Clerk(plan, run.session(), reach, run.now()), () -> {}));
+  private void addHeld(EventClassifier.Reach reach) {
+    EventReader feed = new HeldEventReader(plan, run.session(), process.settings().chunkRows());
+    passes.add(
+        new EventPass(feed, new EventClassifier(plan, run.session(), reach, run.now()), () -> {}));
   }
 
-  Chunks<Chunk> chunks() {
+  Chunks<EventChunk> chunks() {
     chunks = run.chunks(this::nextChunk);
     return chunks;
   }
 
-  private Optional<Chunk> nextChunk() {
+  private Optional<EventChunk> nextChunk() {
     for (; finishedPasses < passes.size(); finishedPasses++) {
-      Pass pass = passes.get(finishedPasses);
-      List<Event> events = pass.feed().next();
+      EventPass pass = passes.get(finishedPasses);
+      List<BusinessEvent> events = pass.feed().next();
       if (!events.isEmpty()) {
-        return Optional.of(new Chunk(events, pass.clerk(), books, Objects.requireNonNull(outlet)));
+        return Optional.of(
+            new EventChunk(events, pass.clerk(), books, Objects.requireNonNull(outlet)));
       }
     }
     return Optional.empty();

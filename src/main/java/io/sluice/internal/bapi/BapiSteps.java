@@ -12,15 +12,15 @@ public final class BapiSteps {
     run.open(context);
   }
 
-  public Iterator<Chunk> events(BapiRun run) {
+  public Iterator<EventChunk> events(BapiRun run) {
     return run.chunks();
   }
 
-  public void judge(Chunk chunk) {
+  public void judge(EventChunk chunk) {
     chunk.judge();
   }
 
-  public void deliver(Chunk chunk) {
+  public void deliver(EventChunk chunk) {
     chunk.deliver();
   }
 

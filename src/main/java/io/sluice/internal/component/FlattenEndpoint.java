@@ -1,6 +1,6 @@
 package io.sluice.internal.component;
 
-import io.sluice.internal.bapi.Flattener;
+import io.sluice.internal.bapi.flat.Flattener;
 import java.util.Collection;
 import java.util.Map;
 import org.apache.camel.InvalidPayloadException;

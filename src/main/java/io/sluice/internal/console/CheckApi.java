@@ -1,6 +1,6 @@
 package io.sluice.internal.console;
 
-import io.sluice.internal.bapi.FlatVerifier.Loss;
+import io.sluice.internal.bapi.flat.FlatVerifier.Loss;
 import io.sluice.internal.operate.CheckShapes;
 import io.sluice.internal.operate.Drafting;
 import io.sluice.internal.operate.FileCheck;

@@ -1,6 +1,6 @@
 package io.sluice.internal.console;
 
-import io.sluice.internal.bapi.Settlement;
+import io.sluice.internal.bapi.calls.CallSettlement;
 import io.sluice.internal.operate.Calls;
 import io.sluice.internal.operate.RunShapes;
 import io.sluice.internal.operate.Status;
@@ -108,7 +108,7 @@ record ProcessApi(Station station) {
 
   private Reply settle(Request request) throws IOException {
     boolean posted = CallPages.isPosted(new JsonBody(request, List.of("outcome")).text("outcome"));
-    Settlement.Settled settled =
+    CallSettlement.Settled settled =
         station.calls().settle(request.id(), posted, request.actor(), station.clock().instant());
     return Reply.json(Map.of("process", settled.process(), "event_key", settled.eventKey()));
   }

@@ -1,8 +1,8 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.bapi.BapiKind;
-import io.sluice.internal.bapi.Baseline;
-import io.sluice.internal.bapi.Settlement;
+import io.sluice.internal.bapi.CallBaseline;
+import io.sluice.internal.bapi.calls.CallSettlement;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.Audit;
 import io.sluice.internal.run.Kind;
@@ -80,8 +80,8 @@ public final class Calls {
   }
 
   /** Settles a call whose outcome is unknown, and triggers its process. */
-  public Settlement.Settled settle(long number, boolean posted, String actor, Instant now) {
-    Settlement.Settled settled = Settlement.settle(database, number, posted, actor, now);
+  public CallSettlement.Settled settle(long number, boolean posted, String actor, Instant now) {
+    CallSettlement.Settled settled = CallSettlement.settle(database, number, posted, actor, now);
     Starter.announce(settings, settled.process());
     return settled;
   }
@@ -93,7 +93,7 @@ public final class Calls {
         PreparedProcesses.check(settings, database, BapiKind.forBaseline(kinds))) {
       String process = ProcessNames.enabled(processes.definitions(), name).name();
       processes.createTables();
-      long events = Baseline.of(processes.find(process).orElseThrow(), database, files, now);
+      long events = CallBaseline.of(processes.find(process).orElseThrow(), database, files, now);
       try (Session session = database.session()) {
         Audit.count(session, Audit.record(session, actor, "baseline", process, null, now), events);
         session.commitDurably();

@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.bapi.FlatVerifier.Loss;
+import io.sluice.internal.bapi.flat.FlatVerifier.Loss;
 import io.sluice.internal.guard.Survey.Finding;
 import io.sluice.internal.operate.FileCheck.CodeCount;
 import io.sluice.internal.operate.FileCheck.Forecast;

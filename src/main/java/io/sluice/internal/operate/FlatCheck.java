@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.bapi.FlatVerifier;
-import io.sluice.internal.bapi.FlatVerifier.Loss;
+import io.sluice.internal.bapi.flat.FlatVerifier;
+import io.sluice.internal.bapi.flat.FlatVerifier.Loss;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.csv.PlainCsv;
 import java.io.IOException;

@@ -76,22 +76,22 @@ public final class Bookings {
         .formatted(url, Stream.of(more).map(key -> ", " + key).collect(Collectors.joining()));
   }
 
-  static TestHome install(TestHome home, String posting) {
+  public static TestHome install(TestHome home, String posting) {
     return home.process("events", EVENTS).process("items", ITEMS).process("post", posting);
   }
 
-  static TestHome deliverBoth(TestHome home) {
+  public static TestHome deliverBoth(TestHome home) {
     return home.deliver("events.csv", EVENT_LINES.toArray(String[]::new))
         .deliver("items.csv", ITEM_LINES.toArray(String[]::new));
   }
 
   /** As {@code run --once}, with only the runs of the process {@code post}. */
-  static List<String> post(TestHome home) {
+  public static List<String> post(TestHome home) {
     return home.runOnce().stream().filter(run -> run.startsWith("post ")).toList();
   }
 
   /** Each call as {@code number,key,status}. */
-  static List<String> calls(TestHome home) {
+  public static List<String> calls(TestHome home) {
     return home.rows("select sequence_no, event_key, status from sluice_calls order by 1");
   }
 

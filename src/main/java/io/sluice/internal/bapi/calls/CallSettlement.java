@@ -1,0 +1,139 @@
+package io.sluice.internal.bapi.calls;
+
+import io.sluice.internal.bapi.events.BusinessEvent;
+import io.sluice.internal.quarantine.Actions;
+import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.Ledger;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.run.Audit;
+import io.sluice.internal.run.Cause;
+import io.sluice.internal.run.ProcessStates;
+import io.sluice.internal.run.Triggers;
+import io.sluice.internal.store.Claim;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** An operator's word on a call whose outcome is unknown. */
+public final class CallSettlement {
+  private static final int LOCK_SECONDS = 60;
+
+  private final Session session;
+  private final String actor;
+  private final Instant now;
+
+  /** The call that was settled. */
+  public record Settled(String process, String eventKey) {}
+
+  private CallSettlement(Session session, String actor, Instant now) {
+    this.session = session;
+    this.actor = actor;
+    this.now = now;
+  }
+
+  /**
+   * Records the word durably, and owes the process a run.
+   *
+   * @param posted whether SAP has the posting; if not, the event is sent again
+   */
+  public static Settled settle(
+      Database database, long number, boolean posted, String actor, Instant now) {
+    try (Session session = database.session()) {
+      String process =
+          session
+              .find(
+                  "select process from sluice_calls where sequence_no = ?",
+                  row -> row.getString(1),
+                  number)
+              .orElseThrow(() -> new RefusedException("There is no call " + number + "."));
+      CallSettlement settlement = new CallSettlement(session, actor, now);
+      if (settlement.call(number).status() == CallStatus.SENDING) {
+        settlement.recover(database, process);
+      }
+      return settlement.settle(process, number, posted);
+    }
+  }
+
+  /** After a crash, a call says that it is being sent until someone looks. */
+  private void recover(Database database, String process) {
+    session.rollback();
+    Optional<Claim> claim = database.tryClaim(session, process);
+    if (claim.isPresent()) {
+      try {
+        InFlightCalls.recover(session, process, now);
+        session.commit();
+      } finally {
+        claim.get().close();
+      }
+    }
+  }
+
+  private Settled settle(String process, long number, boolean posted) {
+    ProcessStates.lockForOperator(session, process, LOCK_SECONDS);
+    StoredCall call = call(number);
+    if (call.status() != CallStatus.UNKNOWN) {
+      throw new RefusedException("Call %d %s".formatted(number, whyNot(call.status())));
+    }
+    String word = "%s, as %s has settled it".formatted(posted ? "posted" : "not posted", actor);
+    new CallStore(session, process)
+        .answer(
+            number,
+            new CallOutcome(
+                posted ? CallStatus.POSTED : CallStatus.UNPOSTED,
+                word + " (" + call.response() + ")"),
+            now);
+    String slot = BusinessEvent.slotOf(call.eventKey());
+    String detail = "call " + number + (posted ? " has posted" : " is to be sent again");
+    Ledger ledger = new Ledger(process, now);
+    for (HeldRecord record :
+        new Quarantine(session, process).liveIn(Set.of(slot)).getOrDefault(slot, List.of())) {
+      if (record.isHeld()) {
+        new Actions(session, actor, now).note(record, "settle", detail);
+        if (posted && wasSent(record, call)) {
+          ledger.release(record.id());
+        }
+      } else if (!posted) {
+        // Asking for it to be sent takes back the discard.
+        ledger.displace(record.id());
+        ledger.hold(record.holding(), List.of(BapiErrors.unknown(number, call.response())));
+      }
+    }
+    ledger.write(session);
+    Audit.record(session, actor, "settle", process, detail, now);
+    Triggers.owe(session, process, Cause.MANUAL, false);
+    session.commitDurably();
+    return new Settled(process, call.eventKey());
+  }
+
+  /** A record that has taken the place of the call's own is of a changed event. A run judges it. */
+  private boolean wasSent(HeldRecord record, StoredCall call) {
+    Instant answered = call.answeredAt();
+    String later =
+        "select count(*) from sluice_record where id = ? and (held_at > ? or fixed_content is not null)";
+    return answered != null && session.number(later, record.id(), answered) == 0;
+  }
+
+  private static String whyNot(CallStatus status) {
+    return switch (status) {
+      case SENDING -> "is being sent. Wait for its answer.";
+      case REFUSED ->
+          "was refused, so its outcome is known. \"sluice quarantine retry\" sends its event again.";
+      case UNPOSTED -> "has been settled already.";
+      default -> "is " + Rows.word(status) + ", and only an unknown one can be settled.";
+    };
+  }
+
+  private StoredCall call(long number) {
+    return session
+        .find(
+            "select " + StoredCall.COLUMNS + " from sluice_call where sequence_no = ?",
+            StoredCall::read,
+            number)
+        .orElseThrow(() -> new RefusedException("There is no call " + number + "."));
+  }
+}

@@ -1,0 +1,90 @@
+package io.sluice.internal.bapi.calls;
+
+import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.Holding;
+import io.sluice.internal.quarantine.Ledger;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** The calls that are on their way, each with all that is needed to hold its event. */
+public final class InFlightCalls {
+  private static final String INTERRUPTED =
+      "Sluice was interrupted before it had recorded an answer";
+
+  private InFlightCalls() {}
+
+  private record Flight(long number, Holding holding) {}
+
+  public static void begin(Session session, String process, long number, Holding holding) {
+    session.update(
+        "insert into sluice_flight values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        number,
+        process,
+        holding.slot(),
+        holding.rowKey(),
+        holding.source(),
+        holding.line(),
+        Rows.storable(holding.payload()),
+        holding.content(),
+        holding.delivery());
+  }
+
+  public static void end(Session session, long number) {
+    session.update("delete from sluice_flight where sequence_no = ?", number);
+  }
+
+  /** Holds the event of a call that no run is waiting for. Only for whoever has the claim. */
+  public static void recover(Session session, String process, Instant now) {
+    for (Flight flight :
+        session.list(
+            "select * from sluice_flight where process = ?", InFlightCalls::read, process)) {
+      new CallStore(session, process)
+          .answer(flight.number(), CallOutcome.unknown(INTERRUPTED), now);
+      CallingProcesses.needsPing(session, process, true);
+      hold(session, new Ledger(process, now), process, flight);
+      end(session, flight.number());
+    }
+  }
+
+  private static void hold(Session session, Ledger ledger, String process, Flight flight) {
+    List<RecordError> errors = List.of(BapiErrors.unknown(flight.number(), INTERRUPTED));
+    String slot = Objects.requireNonNull(flight.holding().slot());
+    boolean held = false;
+    for (HeldRecord record :
+        new Quarantine(session, process).liveIn(Set.of(slot)).getOrDefault(slot, List.of())) {
+      if (record.isHeld() && record.holding().content().equals(flight.holding().content())) {
+        ledger.recheck(record.id(), errors);
+        held = true;
+      } else {
+        ledger.displace(record.id());
+      }
+    }
+    if (!held) {
+      ledger.hold(flight.holding(), errors);
+    }
+    ledger.write(session);
+  }
+
+  private static Flight read(ResultSet row) throws SQLException {
+    return new Flight(
+        row.getLong("sequence_no"),
+        new Holding(
+            row.getString("slot"),
+            row.getString("row_key"),
+            row.getString("source"),
+            Rows.longOrNull(row, "line"),
+            row.getString("payload"),
+            row.getString("content"),
+            null,
+            Rows.longOrNull(row, "delivery_id"),
+            null));
+  }
+}

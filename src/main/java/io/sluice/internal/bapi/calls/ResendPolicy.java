@@ -1,0 +1,66 @@
+package io.sluice.internal.bapi.calls;
+
+import io.sluice.internal.bapi.definition.BapiDefinition;
+import io.sluice.internal.bapi.definition.CallDestination;
+import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.run.ClockSkew;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import java.time.Instant;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether a call that SAP has refused may be made again. */
+public final class ResendPolicy {
+  private final Session session;
+  private final Instant resolvedAt;
+  private final boolean rollsBack;
+  private final Instant now;
+
+  public ResendPolicy(Session session, BapiDefinition definition, Instant now) {
+    this.now = now;
+    this.session = session;
+    rollsBack = definition.destination() instanceof CallDestination.Jco jco && jco.commits();
+    resolvedAt =
+        definition.resolvedBy().stream()
+            .flatMap(
+                process ->
+                    session
+                        .find(
+                            "select finished_at from sluice_run where process = ? and status = 'done' order by id desc limit 1",
+                            row -> Rows.instant(row, "finished_at"),
+                            process.text())
+                        .stream())
+            .max(Comparator.naturalOrder())
+            .orElse(Instant.MIN);
+  }
+
+  /**
+   * Only if, since then, an operator has asked for it or a process in {@code resolvedBy} has run.
+   */
+  public boolean permit(StoredCall refused, @Nullable HeldRecord record) {
+    Instant refusedAt = refused.answeredAt();
+    // Before format 6, an answer with both errors and signs of success was stored as a refusal.
+    if (refusedAt != null
+        && isResolvedSince(refusedAt)
+        && (rollsBack || !CallOutcome.showsSuccess(refused.response()))) {
+      return true;
+    }
+    if (record == null || record.version() == 1) {
+      return false;
+    }
+    String asked =
+        "select count(*) from sluice_action where record_id = ? and version >= ? and action in ('retry', 'fix')";
+    return session.number(
+            asked, record.id(), record.id() == refused.recordId() ? refused.recordVersion() : 0)
+        > 0;
+  }
+
+  /** A time from a clock that was set ahead is older than those stored since. */
+  private boolean isResolvedSince(Instant refusedAt) {
+    boolean refusedAhead = ClockSkew.isAhead(refusedAt, now);
+    return refusedAhead == ClockSkew.isAhead(resolvedAt, now)
+        ? resolvedAt.isAfter(refusedAt)
+        : refusedAhead && !resolvedAt.equals(Instant.MIN);
+  }
+}

@@ -1,0 +1,51 @@
+package io.sluice.internal.bapi.calls;
+
+import io.sluice.internal.store.Rows;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call as the database has it.
+ *
+ * @param recordId the held record that it was made of, or 0
+ */
+public record StoredCall(
+    long number,
+    String eventKey,
+    CallStatus status,
+    long digest,
+    long mapping,
+    long recordId,
+    long recordVersion,
+    String response,
+    @Nullable Instant answeredAt) {
+
+  static final String COLUMNS =
+      "sequence_no, event_key, status, digest, mapping, record_id, record_version, response, answered_at";
+
+  static StoredCall read(ResultSet row) throws SQLException {
+    CallStatus status = CallStatus.valueOf(row.getString(3).toUpperCase(Locale.ROOT));
+    return new StoredCall(
+        row.getLong(1),
+        row.getString(2),
+        status,
+        row.getLong(4),
+        row.getLong(5),
+        row.getLong(6),
+        row.getLong(7),
+        Objects.toString(row.getString(8), ""),
+        Rows.instantOrNull(row, "answered_at"));
+  }
+
+  /** Of two calls of one event, the one that decides: one that has posted, or else the later. */
+  static StoredCall decisive(StoredCall a, StoredCall b) {
+    if (a.status.isRecorded() != b.status.isRecorded()) {
+      return a.status.isRecorded() ? a : b;
+    }
+    return a.number > b.number ? a : b;
+  }
+}

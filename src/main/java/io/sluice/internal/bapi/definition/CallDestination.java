@@ -1,0 +1,38 @@
+package io.sluice.internal.bapi.definition;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What stands under {@code deliver}. */
+public sealed interface CallDestination {
+  record Flat() implements CallDestination {}
+
+  /** The address has the client and the language in it. */
+  record Soap(URI address, @Nullable String user, String password, Duration timeout)
+      implements CallDestination {
+
+    /** Without the password. */
+    @Override
+    public String toString() {
+      return address.toString();
+    }
+  }
+
+  /**
+   * A destination of JCo.
+   *
+   * @param logon its properties; without any, JCo looks the name up by itself
+   * @param commits whether {@code BAPI_TRANSACTION_COMMIT} follows each call
+   */
+  record Jco(String name, Map<String, String> logon, boolean commits) implements CallDestination {
+    /** Without the password. */
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  record Endpoint(String uri) implements CallDestination {}
+}

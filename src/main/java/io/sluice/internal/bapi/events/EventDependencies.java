@@ -1,0 +1,99 @@
+package io.sluice.internal.bapi.events;
+
+import io.sluice.internal.bapi.calls.BapiErrors;
+import io.sluice.internal.bapi.definition.BapiDefinition;
+import io.sluice.internal.bapi.definition.FieldMapping;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.rule.SqlText;
+import io.sluice.internal.rule.TablesRead;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.store.Schema;
+import io.sluice.internal.store.StoredTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the held events of a process wait for, as far as its definition says. */
+public final class EventDependencies {
+  private EventDependencies() {}
+
+  /** By error code, without the rules. */
+  public static Map<String, String> of(BapiDefinition definition) {
+    Map<String, String> waits = new HashMap<>();
+    String resolvers =
+        definition.resolvedBy().stream()
+            .map(name -> ", or a run of " + name)
+            .collect(Collectors.joining());
+    waits.put(BapiErrors.SAP_REFUSED, "sluice quarantine retry" + resolvers);
+    BapiDefinition.Confirmation confirmation = definition.confirmation();
+    waits.put(
+        BapiErrors.OUTCOME_UNKNOWN,
+        "sluice calls settle"
+            + (confirmation == null
+                ? ""
+                : ", or " + confirmation.function() + " to find the posting"));
+    waits.put(BapiErrors.FILE_LOST, "the next run");
+    if (definition.readsFiles()) {
+      return waits;
+    }
+    String change = "a change of the event's rows";
+    Stream.of(
+            BapiErrors.UNREADABLE_ROWS,
+            BapiErrors.DUPLICATE_KEY,
+            BapiErrors.TOO_LARGE,
+            BapiErrors.BAD_WHEN)
+        .forEach(code -> waits.put(code, change));
+    definition.mapping().allFields().forEach(field -> waits.put("BAD_" + field.code(), change));
+    definition
+        .mapping()
+        .allFields()
+        .filter(FieldMapping::required)
+        .forEach(field -> waits.put("MISSING_" + field.code(), change));
+    String tables =
+        definition.mapping().froms().stream()
+            .map(from -> from.isSelect() ? "its select" : from.text())
+            .distinct()
+            .collect(Collectors.joining(" or "));
+    waits.put(
+        BapiErrors.EMPTY_TABLE, tables.isEmpty() ? change : "rows for the event in " + tables);
+    waits.put(BapiErrors.SIBLING_HELD, "the held rows of the event");
+    waits.put(BapiErrors.CHANGED_AFTER_POSTING, "an operator, or the event to be as it was posted");
+    return waits;
+  }
+
+  /** Every table that its sources, expressions and rules name. */
+  public static TablesRead reads(BapiDefinition definition, Processes processes, Schema schema) {
+    Set<String> names = new HashSet<>();
+    definition.lookupTables().forEach(table -> names.add(table.text()));
+    definition
+        .parents()
+        .forEach(
+            parent ->
+                processes
+                    .find(parent.text())
+                    .flatMap(ProcessDefinition::target)
+                    .ifPresent(it -> names.add(it.table().name())));
+    List<@Nullable Located> sql = new ArrayList<>();
+    definition.mapping().allFields().forEach(field -> sql.add(field.value()));
+    definition
+        .mapping()
+        .tables()
+        .forEach(table -> table.rows().forEach(row -> sql.add(row.when())));
+    definition.rulesOf(RuleDefinition.Check.class).forEach(check -> sql.add(check.sql()));
+    definition.rulesOf(RuleDefinition.Lookup.class).forEach(lookup -> sql.add(lookup.where()));
+    sql.stream()
+        .flatMap(Stream::ofNullable)
+        .forEach(text -> names.addAll(new SqlText(text.text()).tables()));
+    boolean throughView =
+        names.stream().flatMap(name -> schema.planned(name).stream()).anyMatch(StoredTable::view);
+    return new TablesRead(names, throughView);
+  }
+}

@@ -1,0 +1,137 @@
+package io.sluice.internal.bapi.mapping;
+
+import io.sluice.internal.bapi.calls.BapiErrors;
+import io.sluice.internal.bapi.calls.CallValues;
+import io.sluice.internal.bapi.definition.CallMapping;
+import io.sluice.internal.bapi.definition.FieldMapping;
+import io.sluice.internal.bapi.definition.FromClause;
+import io.sluice.internal.bapi.definition.TableMapping;
+import io.sluice.internal.quarantine.RecordError;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the call of an event, and the digest by which a later change is noticed. */
+public final class CallMapper {
+  private final CallMapping mapping;
+  private final RowScope events;
+  private final boolean forXml;
+  private final Function<FromClause, Optional<SourceRelation>> relations;
+  private final List<BoundField> scalars;
+  private final @Nullable BoundTable[] tables;
+  private final int[] owners;
+  private final List<Integer> ownersFirst = new ArrayList<>();
+  private final List<int[]> steady = new ArrayList<>();
+
+  /** For JSON there are no relations. */
+  public CallMapper(
+      CallMapping mapping,
+      RowScope events,
+      boolean forXml,
+      Function<FromClause, Optional<SourceRelation>> relations) {
+    this.mapping = mapping;
+    this.events = events;
+    this.forXml = forXml;
+    this.relations = relations;
+    List<String> names = mapping.layout().scalars();
+    scalars = BoundField.bind(mapping.fields(), names, events, forXml);
+    tables = new BoundTable[mapping.tables().size()];
+    List<String> tableNames = mapping.tables().stream().map(TableMapping::name).toList();
+    owners =
+        mapping.tables().stream()
+            .mapToInt(t -> tableNames.indexOf(Objects.toString(t.per(), "")))
+            .toArray();
+    for (int i = 0; i < tables.length; i++) {
+      bind(i);
+      TableMapping table = mapping.tables().get(i);
+      steady.add(
+          steadyAmong(
+              table.fieldNames(), table.rows().stream().flatMap(row -> row.fields().stream())));
+    }
+    steady.add(steadyAmong(names, mapping.fields().stream()));
+  }
+
+  private BoundTable bind(int index) {
+    BoundTable bound = tables[index];
+    if (bound == null) {
+      TableMapping table = mapping.tables().get(index);
+      RowScope owner = owners[index] < 0 ? events : bind(owners[index]).scope();
+      FromClause from = table.from();
+      RowScope scope =
+          from == null
+              ? owner
+              : owner.child(from, relations.apply(from).orElse(null), table.name());
+      bound = new BoundTable(table, scope, forXml);
+      tables[index] = bound;
+      ownersFirst.add(index);
+    }
+    return bound;
+  }
+
+  /** Today's date in a field is no change of the event. */
+  private static int[] steadyAmong(List<String> names, Stream<FieldMapping> fields) {
+    List<String> changing =
+        fields.filter(f -> !BoundField.isSteady(f)).map(FieldMapping::name).toList();
+    return IntStream.range(0, names.size()).filter(i -> !changing.contains(names.get(i))).toArray();
+  }
+
+  public CallValues make(EventRow event, Consumer<RecordError> errors) {
+    List<String> values = new ArrayList<>(scalars.size());
+    for (BoundField field : scalars) {
+      values.add(field.of(event, null, errors));
+    }
+    BoundTable.Made[] made = new BoundTable.Made[tables.length];
+    for (int index : ownersFirst) {
+      int owner = owners[index];
+      made[index] =
+          bind(index).make(owner < 0 ? BoundTable.Made.ofEvent(event) : made[owner], errors);
+      if (owner >= 0 && made[owner].rows().isEmpty() && isOptional(owner) && !isOptional(index)) {
+        errors.accept(BapiErrors.emptyTable(mapping.tables().get(index).name()));
+      }
+    }
+    List<List<String[]>> rows = new ArrayList<>(made.length);
+    for (BoundTable.Made table : made) {
+      rows.add(table.rows());
+    }
+    return new CallValues(values, rows);
+  }
+
+  private boolean isOptional(int table) {
+    return mapping.tables().get(table).optional();
+  }
+
+  /** It is stored for good, so its arithmetic must never change. */
+  public long digest(CallValues call) {
+    long digest = 0;
+    for (int position : steady.get(tables.length)) {
+      digest = mix(digest, call.scalars().get(position));
+    }
+    for (int i = 0; i < tables.length; i++) {
+      digest = mix(digest, call.tables().get(i).size());
+      for (String[] row : call.tables().get(i)) {
+        for (int position : steady.get(i)) {
+          digest = mix(digest, row[position]);
+        }
+      }
+    }
+    return digest;
+  }
+
+  private static long mix(long digest, String text) {
+    long mixed = mix(digest, text.length());
+    for (int i = 0; i < text.length(); i++) {
+      mixed = mix(mixed, text.charAt(i));
+    }
+    return mixed;
+  }
+
+  private static long mix(long digest, int value) {
+    return Long.rotateLeft((digest + value + 1) * 0x9E3779B97F4A7C15L, 31);
+  }
+}

@@ -1,0 +1,170 @@
+package io.sluice.internal.bapi.mapping;
+
+import io.sluice.internal.format.value.Values;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.Dialect;
+import io.sluice.internal.store.InlineTable;
+import io.sluice.internal.store.StoredColumn;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values that an expression reads of the rows of one scope, as a table for the database. JSON
+ * declares no types, so the values give them. Not thread-safe.
+ */
+final class ExpressionOperands {
+  private static final int USUAL_DIGITS = 38;
+
+  private final String alias;
+  private final int index;
+  private final List<String> names;
+  private final int[] slots;
+  private final List<@Nullable ColumnType> latest;
+  private final Map<Integer, StoredColumn> zoned;
+  private final boolean typed;
+
+  /** A table of given rows: what stands after {@code from}, and its parameters. */
+  record Table(String sql, List<Object> parameters) {}
+
+  /**
+   * Starts with the types that are known.
+   *
+   * @param index the scope's place among the children of its parent
+   * @param zoned by slot, the columns with a time zone, whose values have been read as UTC
+   */
+  ExpressionOperands(
+      String alias,
+      int index,
+      List<String> names,
+      int[] slots,
+      List<@Nullable ColumnType> types,
+      Map<Integer, StoredColumn> zoned) {
+    this.alias = alias;
+    this.index = index;
+    this.names = names;
+    this.slots = slots;
+    this.zoned = Map.copyOf(zoned);
+    latest = new ArrayList<>(types);
+    typed = !latest.contains(null);
+  }
+
+  String alias() {
+    return alias;
+  }
+
+  int index() {
+    return index;
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  /** Whether the database has declared every type. */
+  boolean isTyped() {
+    return typed;
+  }
+
+  List<@Nullable Object> of(EventRow line) {
+    @Nullable Object[] values = new Object[slots.length];
+    Arrays.setAll(values, i -> line.values[slots[i]]);
+    return Arrays.asList(values);
+  }
+
+  /** Equal for rows that can share a table without changing a value's type or scale. */
+  static List<@Nullable ColumnType> signature(List<@Nullable Object> row) {
+    List<@Nullable ColumnType> types = new ArrayList<>(row.size());
+    row.forEach(value -> types.add(value == null ? null : typeOf(value)));
+    return types;
+  }
+
+  /**
+   * Makes the table.
+   *
+   * @param otherwise the type of a column that has never had a value
+   */
+  Table table(Dialect dialect, List<List<@Nullable Object>> rows, ColumnType otherwise) {
+    // A table needs a column, even if the expression reads none.
+    List<String> columns = new ArrayList<>(List.of("sluice_unused"));
+    List<ColumnType> types = new ArrayList<>(List.of(ColumnType.BOOLEAN));
+    List<@Nullable Object[]> given = new ArrayList<>();
+    rows.forEach(row -> given.add(new Object[slots.length + 1]));
+    for (int column = 0; column < slots.length; column++) {
+      ColumnType type = Objects.requireNonNullElse(learn(rows, column), otherwise);
+      columns.add(dialect.quote(names.get(column)));
+      types.add(type);
+      for (int i = 0; i < rows.size(); i++) {
+        Object value = rows.get(i).get(column);
+        given.get(i)[column + 1] =
+            value != null && type.equals(ColumnType.TEXT) ? Values.text(value) : value;
+      }
+    }
+    InlineTable table = new InlineTable(dialect, dialect.quote(alias), columns, types);
+    return new Table(withZones(dialect, table), List.of(table.parameters(given)));
+  }
+
+  /** The database would take a timestamp without its zone to be in the machine's. */
+  private String withZones(Dialect dialect, InlineTable table) {
+    if (Arrays.stream(slots).noneMatch(zoned::containsKey)) {
+      return table.sql();
+    }
+    StringJoiner selection = new StringJoiner(", ").add("sluice_n");
+    for (int i = 0; i < slots.length; i++) {
+      String name = dialect.quote(names.get(i));
+      StoredColumn column = zoned.get(slots[i]);
+      selection.add(
+          column == null ? name : column.inUtc(name, ColumnType.TIMESTAMP) + " as " + name);
+    }
+    return "(select %s from %s) as %s".formatted(selection, table.sql(), dialect.quote(alias));
+  }
+
+  private @Nullable ColumnType learn(List<List<@Nullable Object>> rows, int column) {
+    rows.stream()
+        .flatMap(row -> Stream.ofNullable(row.get(column)))
+        .map(ExpressionOperands::typeOf)
+        .reduce(ExpressionOperands::wider)
+        .ifPresent(type -> latest.set(column, type));
+    return latest.get(column);
+  }
+
+  private static ColumnType wider(ColumnType a, ColumnType b) {
+    if (a.kind() != b.kind()) {
+      return ColumnType.TEXT;
+    }
+    return a.kind() == ColumnType.Kind.DECIMAL
+        ? decimal(
+            Math.max(a.precision() - a.scale(), b.precision() - b.scale()),
+            Math.max(a.scale(), b.scale()))
+        : a;
+  }
+
+  private static ColumnType typeOf(Object value) {
+    if (value instanceof BigDecimal number) {
+      return decimal(
+          Math.max(USUAL_DIGITS, number.precision() - number.scale()), Math.max(0, number.scale()));
+    } else if (value instanceof Long) {
+      return ColumnType.INTEGER;
+    } else if (value instanceof Double) {
+      return ColumnType.DOUBLE;
+    } else if (value instanceof Boolean) {
+      return ColumnType.BOOLEAN;
+    } else if (value instanceof LocalDate) {
+      return ColumnType.DATE;
+    }
+    return value instanceof LocalDateTime ? ColumnType.TIMESTAMP : ColumnType.TEXT;
+  }
+
+  private static ColumnType decimal(int digits, int scale) {
+    int most = ColumnType.MAX_PRECISION;
+    return ColumnType.decimal(Math.min(digits + scale, most), Math.min(scale, most));
+  }
+}

@@ -1,0 +1,38 @@
+package io.sluice.internal.bapi.mapping;
+
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.rule.RuleScope;
+import io.sluice.internal.rule.SqlProblems;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.store.Schema;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.sql.Savepoint;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What the names and the SQL of a definition are checked against. */
+public record SchemaBinding(
+    Session session, Schema schema, Processes processes, Problems problems) {
+  public RuleScope around(String process, String alias, Columns columns) {
+    return new RuleScope(process, alias, columns, processes, schema, session.dialect(), problems);
+  }
+
+  /** Has the database look at the user's SQL. If it finds a mistake, that becomes a problem. */
+  <T> Optional<T> attempt(Place place, List<String> columns, Supplier<T> work) {
+    Savepoint savepoint = session.savepoint();
+    try {
+      return Optional.of(work.get());
+    } catch (StoreException e) {
+      if (!e.isMistake()) {
+        throw e;
+      }
+      session.rollback(savepoint);
+      SqlProblems.report(e, place, around("", "", new Columns(List.of())), columns);
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.sluice.internal.bapi.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.store.Digests;
+import io.sluice.internal.store.Identity;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What the tables have of an event, apart from its call. The call also changes with the mapping and
+ * with what a lookup finds, and a discard has to outlast both.
+ */
+public final class SourceDigests {
+  private static final int HEX_DIGITS = 12;
+
+  private SourceDigests() {}
+
+  /** One for each column that is read, and one for the whole rows of each table. */
+  public static Map<String, String> of(RowScope events, EventRow event) {
+    Map<String, String> digests = new TreeMap<>();
+    addColumns("", events, List.of(event), digests);
+    for (RowScope child : events.children()) {
+      List<EventRow> rows = event.children.get(child.index());
+      addColumns(child.alias() + ".", child, rows, digests);
+      List<RowScope.Input> all =
+          child.inputs().stream().sorted(Comparator.comparing(RowScope.Input::name)).toList();
+      digests.put(
+          child.alias() + all.stream().map(RowScope.Input::name).toList(),
+          digest(rows, all.stream().mapToInt(RowScope.Input::slot).toArray()));
+    }
+    return digests;
+  }
+
+  private static void addColumns(
+      String prefix, RowScope scope, List<EventRow> rows, Map<String, String> digests) {
+    scope
+        .inputs()
+        .forEach(
+            input -> digests.put(prefix + input.name(), digest(rows, new int[] {input.slot()})));
+  }
+
+  /** The database gives rows in any order. */
+  private static String digest(List<EventRow> rows, int[] slots) {
+    List<String> texts =
+        rows.stream()
+            .map(row -> slots.length == 0 ? "" : Identity.of(row.values, slots))
+            .sorted()
+            .toList();
+    return Digests.of(StrictJson.text(texts)).substring(0, HEX_DIGITS);
+  }
+
+  /** Whether they agree in all that both have read. */
+  public static boolean agree(JsonNode stored, Map<String, String> now) {
+    return now.entrySet().stream()
+        .allMatch(
+            digest ->
+                stored.path(digest.getKey()).asText(digest.getValue()).equals(digest.getValue()));
+  }
+}

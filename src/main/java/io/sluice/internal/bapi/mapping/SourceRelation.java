@@ -1,0 +1,125 @@
+package io.sluice.internal.bapi.mapping;
+
+import io.sluice.internal.bapi.definition.FromClause;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.StoredColumn;
+import io.sluice.internal.store.StoredTable;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * A table or a select, as the database describes it.
+ *
+ * @param sql what stands after {@code from}
+ * @param key the columns of the event's key
+ * @param order the columns by which its rows are sorted where nothing else says how
+ */
+public record SourceRelation(
+    String sql, List<StoredColumn> columns, List<StoredColumn> key, List<String> order) {
+
+  /** Empty if it is faulty or lacks a key column, which is then a problem. */
+  public static Optional<SourceRelation> of(
+      FromClause from, List<Located> key, SchemaBinding binding) {
+    Optional<StoredTable> table = from.isSelect() ? selected(from, binding) : stored(from, binding);
+    return table.flatMap(found -> of(from, found, key, binding.problems()));
+  }
+
+  private static Optional<SourceRelation> of(
+      FromClause from, StoredTable table, List<Located> key, Problems problems) {
+    List<StoredColumn> keyColumns = new ArrayList<>();
+    for (Located name : key) {
+      table
+          .column(name.text())
+          .ifPresentOrElse(
+              keyColumns::add,
+              () ->
+                  problems.add(
+                      from.source().place(),
+                      "%s lacks the event's key column \"%s\". %s"
+                          .formatted(
+                              from.isSelect() ? "the select" : from.text(),
+                              name,
+                              Problems.advice(name.text(), table.columnNames()))));
+    }
+    List<String> order =
+        table.indexes().stream()
+            .filter(StoredTable.Index::unique)
+            .map(StoredTable.Index::columns)
+            .filter(table.columnNames()::containsAll)
+            .min(Comparator.comparing(List::toString))
+            .orElse(table.columnNames());
+    return keyColumns.size() == key.size()
+        ? Optional.of(new SourceRelation(table.sql(), table.columns(), keyColumns, order))
+        : Optional.empty();
+  }
+
+  private static Optional<StoredTable> stored(FromClause from, SchemaBinding binding) {
+    Optional<StoredTable> table = binding.schema().planned(from.text());
+    if (table.isEmpty() && binding.processes().isWhole()) {
+      binding
+          .problems()
+          .unknown(from.source().place(), "table", from.text(), binding.schema().names());
+    }
+    return table;
+  }
+
+  private static Optional<StoredTable> selected(FromClause from, SchemaBinding binding) {
+    // The line break ends a comment at the end.
+    String sql = "(" + from.text() + "\n) sluice_source";
+    List<String> known = new ArrayList<>();
+    from.tables()
+        .forEach(
+            t ->
+                binding.schema().planned(t.text()).ifPresent(it -> known.addAll(it.columnNames())));
+    return binding.attempt(
+        from.source().place(),
+        known,
+        () ->
+            new StoredTable(sql, binding.session().call(c -> columnsOf(sql, c)), List.of(), true));
+  }
+
+  private static List<StoredColumn> columnsOf(String sql, Connection connection)
+      throws SQLException {
+    try (PreparedStatement query = connection.prepareStatement("select * from " + sql)) {
+      ResultSetMetaData metadata = query.getMetaData();
+      List<StoredColumn> columns = new ArrayList<>();
+      for (int i = 1; i <= metadata.getColumnCount(); i++) {
+        StoredColumn column = StoredColumn.of(metadata, i);
+        if (columns.stream().anyMatch(other -> other.name().equals(column.name()))) {
+          throw new SQLException(
+              "the select gives the column " + column.name() + " twice", "42702");
+        }
+        columns.add(column);
+      }
+      return columns;
+    }
+  }
+
+  Optional<StoredColumn> column(String name) {
+    return columns.stream().filter(column -> column.name().equals(name)).findFirst();
+  }
+
+  List<String> names() {
+    return columns.stream().map(StoredColumn::name).toList();
+  }
+
+  /** A declared type that holds the values of a column. Types that Sluice lacks pass as text. */
+  public static ColumnType typeOf(StoredColumn column) {
+    ColumnType.Kind kind = Objects.requireNonNullElse(column.kind(), ColumnType.Kind.TEXT);
+    if (kind != ColumnType.Kind.DECIMAL) {
+      return new ColumnType(kind, 0, 0);
+    }
+    int scale =
+        column.scale() < 0 || column.scale() > ColumnType.MAX_PRECISION / 2 ? 30 : column.scale();
+    return ColumnType.decimal(scale + 60, scale);
+  }
+}

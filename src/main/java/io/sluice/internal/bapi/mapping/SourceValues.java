@@ -1,0 +1,92 @@
+package io.sluice.internal.bapi.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.StoredColumn;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalTime;
+import java.util.Base64;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/** Values of the database and of JSON, in the few classes that the rest of the kind knows. */
+public final class SourceValues {
+  /** Far beyond any amount. Writing out the zeros of {@code 1e999999999} would fill the memory. */
+  private static final int MOST_DIGITS = 400;
+
+  private SourceValues() {}
+
+  public static @Nullable Object stored(StoredColumn column, ResultSet row, int index)
+      throws SQLException {
+    return column.kind() == null ? computed(row, index) : column.read(row, index);
+  }
+
+  static @Nullable Object computed(ResultSet row, int index) throws SQLException {
+    Object value = row.getObject(index);
+    if (value instanceof byte[] raw) {
+      return Base64.getEncoder().encodeToString(raw);
+    } else if (value instanceof java.sql.Time) {
+      return LocalTime.parse(row.getString(index).replaceFirst("[+-].*", ""));
+    } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+      return ((Number) value).longValue();
+    }
+    return Rows.value(row, index);
+  }
+
+  /** A member by its name, in any letter case, or by a path with dots. Null if there is none. */
+  public static @Nullable JsonNode member(JsonNode object, String name) {
+    JsonNode found = object.get(name);
+    for (Iterator<String> names = object.fieldNames(); found == null && names.hasNext(); ) {
+      String other = names.next();
+      found = other.equalsIgnoreCase(name) ? object.get(other) : null;
+    }
+    int dot = name.indexOf('.');
+    if (found != null || dot < 0) {
+      return found;
+    }
+    JsonNode outer = member(object, name.substring(0, dot));
+    return outer == null ? null : member(outer, name.substring(dot + 1));
+  }
+
+  public static @Nullable Object of(@Nullable JsonNode member, String name) {
+    if (member == null || member.isNull()) {
+      return null;
+    } else if (member.isContainerNode()) {
+      return new EventRow.Fault(name + " is not a single value");
+    } else if (member.isBoolean()) {
+      return member.booleanValue();
+    } else if (member.isNumber()) {
+      BigDecimal number = member.decimalValue();
+      return number.precision() + Math.abs((long) number.scale()) > MOST_DIGITS
+          ? new EventRow.Fault(name + " has too many digits")
+          : number.setScale(Math.max(0, number.scale()));
+    }
+    String text = member.textValue();
+    return SapValueFormatter.unfit(text, false) < 0
+        ? text
+        : new EventRow.Fault(name + " contains NUL or half a character");
+  }
+
+  /** Orders two values of one column. Null comes last, and texts go by their characters. */
+  public static int compare(@Nullable Object a, @Nullable Object b) {
+    if (a instanceof Long x && b instanceof Long y) {
+      return x.compareTo(y);
+    } else if (a == null || b == null) {
+      return Boolean.compare(a == null, b == null);
+    } else if (isNumber(a) != isNumber(b)) {
+      return isNumber(a) ? -1 : 1;
+    }
+    return isNumber(a) ? Identity.compare(a, b) : Identity.compare(textual(a), textual(b));
+  }
+
+  private static boolean isNumber(Object value) {
+    return value instanceof Number && !(value instanceof Double number && !Double.isFinite(number));
+  }
+
+  private static Object textual(Object value) {
+    return value instanceof Number ? value.toString() : value;
+  }
+}

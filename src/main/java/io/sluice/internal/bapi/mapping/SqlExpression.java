@@ -1,0 +1,199 @@
+package io.sluice.internal.bapi.mapping;
+
+import io.sluice.internal.rule.SqlText;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.Dialect;
+import io.sluice.internal.store.InlineTable;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A SQL expression over the values of rows. The database evaluates it a chunk at a time, and a row
+ * for which it cannot gets a {@link EventRow.Fault} in place of failing the run. Not thread-safe.
+ */
+public final class SqlExpression {
+  private static final Pattern NULL_TEST = Pattern.compile("(?i)[\\w\"]+\\s+is\\s+(not\\s+)?null");
+  private static final Pattern CHANGING =
+      Pattern.compile(
+          "(?i)\\b(current_(date|time|timestamp)|localtime(stamp)?|next\\s+value)\\b"
+              + "|\\b(now|rand|random|nextval|clock_timestamp|\\w*uuid)\\s*\\(");
+  private static final Pattern WRONG_FOR_ANY_VALUE =
+      Pattern.compile(
+          "(?i)^syntax error|^(column|table|relation|function) \"?[^ (]+\"? (not found|does not exist)");
+  private static final List<ColumnType> GUESSES =
+      List.of(ColumnType.TEXT, ColumnType.decimal(38, 0), ColumnType.BOOLEAN);
+
+  private final String text;
+  private final String sql;
+  private final ExpressionOperands operands;
+  private final List<ExpressionOperands> arrays;
+  private final Dialect dialect;
+
+  SqlExpression(
+      String text, ExpressionOperands operands, List<ExpressionOperands> arrays, Dialect dialect) {
+    this.text = text;
+    this.operands = operands;
+    this.arrays = arrays;
+    this.dialect = dialect;
+    sql = new SqlText(text).quoting(operands.names(), dialect);
+  }
+
+  /** Whether SQL gives another value each time, for the same row. */
+  static boolean isChanging(String text) {
+    return CHANGING.matcher(text).find();
+  }
+
+  /** Throws what the database finds wrong with it. */
+  SqlExpression triedOut(Session session) {
+    evaluate(
+        session, List.of(), arrays.stream().map(any -> List.<List<@Nullable Object>>of()).toList());
+    return this;
+  }
+
+  /** Puts its value into a slot of each row. Rows with equal operands are asked for once. */
+  void fill(Session session, List<EventRow> lines, int slot) {
+    Matcher nullTest = NULL_TEST.matcher(text);
+    boolean testsNull = nullTest.matches() && operands.names().size() == 1;
+    boolean changing = isChanging(text);
+    Map<Object, List<EventRow>> alike = new LinkedHashMap<>();
+    for (EventRow line : lines) {
+      List<@Nullable Object> values = operands.of(line);
+      line.values[slot] = faultIn(values);
+      if (line.values[slot] == null && testsNull) {
+        line.values[slot] = (values.get(0) == null) == (nullTest.start(1) < 0);
+      } else if (line.values[slot] == null) {
+        alike.computeIfAbsent(changing ? line : values, any -> new ArrayList<>(2)).add(line);
+      }
+    }
+    Map<Object, List<List<EventRow>>> byTypes = new HashMap<>();
+    for (List<EventRow> group : alike.values()) {
+      byTypes
+          .computeIfAbsent(
+              ExpressionOperands.signature(operands.of(group.get(0))), any -> new ArrayList<>())
+          .add(group);
+    }
+    byTypes.values().forEach(groups -> fillGroups(session, groups, slot));
+  }
+
+  private void fillGroups(Session session, List<List<EventRow>> groups, int slot) {
+    for (int from = 0; from < groups.size(); from += InlineTable.MAX_ROWS) {
+      List<List<EventRow>> some =
+          groups.subList(from, Math.min(groups.size(), from + InlineTable.MAX_ROWS));
+      List<@Nullable Object> results =
+          evaluate(
+              session, some.stream().map(group -> operands.of(group.get(0))).toList(), List.of());
+      for (int i = 0; i < some.size(); i++) {
+        for (EventRow line : some.get(i)) {
+          line.values[slot] = results.get(i);
+        }
+      }
+    }
+  }
+
+  /** Its value for one row, whose arrays it may read. */
+  public @Nullable Object valueFor(Session session, EventRow line) {
+    List<List<List<@Nullable Object>>> elements =
+        arrays.stream()
+            .map(a -> line.children.get(a.index()).stream().map(a::of).toList())
+            .toList();
+    List<@Nullable Object> own = operands.of(line);
+    Object fault =
+        Stream.concat(Stream.of(own), elements.stream().flatMap(List::stream))
+            .flatMap(values -> Stream.ofNullable(faultIn(values)))
+            .findFirst()
+            .orElse(null);
+    return fault != null ? fault : evaluate(session, List.of(own), elements).get(0);
+  }
+
+  private static @Nullable Object faultIn(List<@Nullable Object> values) {
+    for (Object value : values) {
+      if (value instanceof EventRow.Fault) {
+        return value;
+      }
+    }
+    return null;
+  }
+
+  private List<@Nullable Object> evaluate(
+      Session session,
+      List<List<@Nullable Object>> rows,
+      List<List<List<@Nullable Object>>> elements) {
+    StoreException first = null;
+    for (ColumnType guess :
+        operands.isTyped() && arrays.isEmpty() ? GUESSES.subList(0, 1) : GUESSES) {
+      Savepoint savepoint = session.savepoint();
+      try {
+        List<@Nullable Object> results = query(session, rows, elements, guess);
+        session.release(savepoint);
+        return results;
+      } catch (StoreException e) {
+        if (!hangsOnValues(e, rows)) {
+          throw e;
+        }
+        session.rollback(savepoint);
+        session.release(savepoint);
+        first = first == null ? e : first;
+      }
+    }
+    return blame(session, rows, Objects.requireNonNull(first));
+  }
+
+  private boolean hangsOnValues(StoreException failure, List<?> rows) {
+    if (operands.isTyped() && arrays.isEmpty()) {
+      return failure.isRefusal() && !rows.isEmpty();
+    }
+    return failure.isMistake()
+        && !WRONG_FOR_ANY_VALUE.matcher(String.valueOf(failure.getMessage())).find();
+  }
+
+  /** One row may break the statement, as by dividing by zero. Halving the rows finds it. */
+  private List<@Nullable Object> blame(
+      Session session, List<List<@Nullable Object>> rows, StoreException failure) {
+    if (rows.size() <= 1 || !failure.isRefusal()) {
+      String reason = text.strip() + " cannot be evaluated: " + failure.getMessage();
+      return Collections.nCopies(rows.size(), new EventRow.Fault(reason));
+    }
+    int half = rows.size() / 2;
+    List<@Nullable Object> results =
+        new ArrayList<>(evaluate(session, rows.subList(0, half), List.of()));
+    results.addAll(evaluate(session, rows.subList(half, rows.size()), List.of()));
+    return results;
+  }
+
+  private List<@Nullable Object> query(
+      Session session,
+      List<List<@Nullable Object>> rows,
+      List<List<List<@Nullable Object>>> elements,
+      ColumnType guess) {
+    StringJoiner with = new StringJoiner(", ", "with ", " ").setEmptyValue("");
+    List<Object> parameters = new ArrayList<>();
+    for (int i = 0; i < arrays.size(); i++) {
+      ExpressionOperands.Table array = arrays.get(i).table(dialect, elements.get(i), guess);
+      with.add(
+          "%s as (select * from %s)".formatted(dialect.quote(arrays.get(i).alias()), array.sql()));
+      parameters.addAll(array.parameters());
+    }
+    ExpressionOperands.Table table = operands.table(dialect, rows, guess);
+    parameters.addAll(table.parameters());
+    @Nullable Object[] results = new Object[rows.size()];
+    session.forEach(
+        with + "select sluice_n, " + sql + " from " + table.sql(),
+        row -> results[row.getInt(1) - 1] = SourceValues.computed(row, 2),
+        parameters.toArray());
+    return Arrays.asList(results);
+  }
+}

@@ -1,0 +1,217 @@
+package io.sluice.internal.bapi.sap;
+
+import io.sluice.internal.bapi.definition.SapNames;
+import io.sluice.internal.rule.row.Excerpt;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One function of JCo, to be filled, executed and read. */
+record JcoFunction(JcoObject function) {
+  private static final List<String> INPUTS =
+      List.of("getImportParameterList", "getChangingParameterList", "getTableParameterList");
+  private static final List<String> OUTPUTS =
+      List.of("getExportParameterList", "getChangingParameterList", "getTableParameterList");
+
+  /** {@code TYPE_CHAR} and {@code TYPE_NUM}, whose length counts characters. */
+  private static final Set<Integer> CUT_TYPES = Set.of(0, 6);
+
+  /** The initial values of {@code TYPE_DATE} and {@code TYPE_TIME}. */
+  private static final Map<Integer, String> ZEROS = Map.of(1, "00000000", 3, "000000");
+
+  private static final int PACKED_TYPE = 2;
+  private static final int RAW_TYPE = 4;
+  private static final int XSTRING_TYPE = 30;
+
+  static JcoFunction of(JcoObject destination, String name) throws JcoException {
+    return new JcoFunction(
+        destination
+            .get("getRepository")
+            .find("getFunction", name)
+            .orElseThrow(() -> new JcoException("SAP has no function " + name)));
+  }
+
+  /**
+   * Sets every parameter.
+   *
+   * @return why a value does not fit its field, if one does not
+   * @throws JcoException if the function lacks a parameter or a field
+   */
+  Optional<String> fill(SapRequest request) throws JcoException {
+    List<String> misfits = new ArrayList<>();
+    for (Map.Entry<String, String> scalar : request.scalars().entrySet()) {
+      set(input(scalar.getKey()), Map.ofEntries(scalar), misfits);
+    }
+    for (Map.Entry<String, Map<String, String>> structure : request.structures().entrySet()) {
+      String name = structure.getKey();
+      set(input(name).get("getStructure", name), structure.getValue(), misfits);
+    }
+    for (Map.Entry<String, List<Map<String, String>>> rows : request.tables().entrySet()) {
+      JcoObject table = input(rows.getKey()).get("getTable", rows.getKey());
+      for (Map<String, String> row : rows.getValue()) {
+        table.call("appendRow");
+        set(table, row, misfits);
+      }
+    }
+    return misfits.stream().findFirst();
+  }
+
+  private static void set(JcoObject record, Map<String, String> values, List<String> misfits)
+      throws JcoException {
+    JcoObject shape = record.get("getMetaData");
+    for (Map.Entry<String, String> field : values.entrySet()) {
+      String name = field.getKey();
+      String value = field.getValue();
+      if (!shape.is("hasField", name)) {
+        throw new JcoException("the function has no field " + name);
+      }
+      try {
+        if (wouldChange(shape, name, value)) {
+          misfits.add("%s would cut or round %s".formatted(name, Excerpt.of(value)));
+        } else if (value.isEmpty()) {
+          setInitial(record, shape, name);
+        } else {
+          record.call("setValue", name, isBinary(shape, name) ? bytesOf(value) : value);
+        }
+      } catch (JcoException e) {
+        misfits.add(name + ": " + e.getMessage());
+      }
+    }
+  }
+
+  /** A parameter that is not set at all gets the default that the function declares. */
+  private static void setInitial(JcoObject record, JcoObject shape, String name)
+      throws JcoException {
+    try {
+      record.call("setValue", name, isBinary(shape, name) ? new byte[0] : "");
+    } catch (JcoException needsDigits) {
+      record.call("setValue", name, ZEROS.getOrDefault(shape.number("getType", name), "0"));
+    }
+  }
+
+  private static boolean isBinary(JcoObject shape, String name) throws JcoException {
+    int type = shape.number("getType", name);
+    return type == RAW_TYPE || type == XSTRING_TYPE;
+  }
+
+  /** JCo would read a text as hexadecimal. */
+  private static byte[] bytesOf(String value) throws JcoException {
+    try {
+      return Base64.getDecoder().decode(value);
+    } catch (IllegalArgumentException e) {
+      throw new JcoException(Excerpt.of(value) + " is neither binary nor Base64");
+    }
+  }
+
+  private static boolean wouldChange(JcoObject shape, String name, String value)
+      throws JcoException {
+    int type = shape.number("getType", name);
+    if (type == PACKED_TYPE && value.matches("-?\\d*\\.\\d+")) {
+      return new BigDecimal(value).stripTrailingZeros().scale() > shape.number("getDecimals", name);
+    } else if (type == RAW_TYPE) {
+      return bytesOf(value).length > shape.number("getLength", name);
+    }
+    return CUT_TYPES.contains(type)
+        && value.stripTrailing().length() > shape.number("getLength", name);
+  }
+
+  void execute(JcoObject destination) throws JcoException {
+    function.call("execute", destination);
+  }
+
+  boolean hasReturn() throws JcoException {
+    return listWith(OUTPUTS, SapNames.RETURN).isPresent();
+  }
+
+  /** The rows of {@code RETURN}, be it a structure or a table. */
+  List<Map<String, String>> returned() throws JcoException {
+    JcoObject list = listWith(OUTPUTS, SapNames.RETURN).orElse(null);
+    return list == null ? List.of() : rowsOf(list, SapNames.RETURN);
+  }
+
+  /** A structure is one row. */
+  private static List<Map<String, String>> rowsOf(JcoObject list, String name) throws JcoException {
+    if (!list.get("getMetaData").is("isTable", name)) {
+      return List.of(scalarsOf(list.get("getStructure", name)));
+    }
+    List<Map<String, String>> rows = new ArrayList<>();
+    JcoObject table = list.get("getTable", name);
+    for (int i = 0; i < table.number("getNumRows"); i++) {
+      table.call("setRow", i);
+      rows.add(scalarsOf(table));
+    }
+    return rows;
+  }
+
+  /** Each parameter that comes back, as a text, a map or a list of maps, but for some tables. */
+  Map<String, Object> outputs() throws JcoException {
+    Map<String, Object> outputs = new LinkedHashMap<>();
+    for (String method : OUTPUTS) {
+      JcoObject list = function.find(method).orElse(null);
+      if (list != null) {
+        outputs.putAll(scalarsOf(list));
+        addNested(list, outputs);
+      }
+    }
+    return outputs;
+  }
+
+  private static void addNested(JcoObject list, Map<String, Object> outputs) throws JcoException {
+    JcoObject shape = list.get("getMetaData");
+    for (int i = 0; i < shape.number("getFieldCount"); i++) {
+      String name = shape.text("getName", i);
+      if (shape.is("isStructure", name)) {
+        outputs.put(name, scalarsOf(list.get("getStructure", name)));
+      } else if (shape.is("isTable", name)) {
+        outputs.put(name, rowsOf(list, name));
+      }
+    }
+  }
+
+  /** The text of a scalar or of {@code STRUCTURE.FIELD}, or the number of a table's rows. */
+  String valueOf(String parameter) throws JcoException {
+    String[] path = parameter.split("\\.", -1);
+    JcoObject list =
+        listWith(OUTPUTS, path[0])
+            .orElseThrow(() -> new JcoException("the function does not return " + path[0]));
+    if (list.get("getMetaData").is("isTable", path[0])) {
+      return Integer.toString(list.get("getTable", path[0]).number("getNumRows"));
+    }
+    return path.length == 1
+        ? list.text("getString", parameter)
+        : list.get("getStructure", path[0]).text("getString", path[1]);
+  }
+
+  private static Map<String, String> scalarsOf(JcoObject record) throws JcoException {
+    JcoObject shape = record.get("getMetaData");
+    Map<String, String> values = new LinkedHashMap<>();
+    for (int i = 0; i < shape.number("getFieldCount"); i++) {
+      String name = shape.text("getName", i);
+      if (!shape.is("isTable", name) && !shape.is("isStructure", name)) {
+        values.put(name, record.text("getString", name));
+      }
+    }
+    return values;
+  }
+
+  private JcoObject input(String name) throws JcoException {
+    return listWith(INPUTS, name)
+        .orElseThrow(() -> new JcoException("the function has no parameter " + name));
+  }
+
+  /** A function lacks the lists for which it has no parameter. */
+  private Optional<JcoObject> listWith(List<String> lists, String name) throws JcoException {
+    for (String method : lists) {
+      Optional<JcoObject> list = function.find(method);
+      if (list.isPresent() && list.get().get("getMetaData").is("hasField", name)) {
+        return list;
+      }
+    }
+    return Optional.empty();
+  }
+}

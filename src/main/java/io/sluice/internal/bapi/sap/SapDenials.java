@@ -1,0 +1,62 @@
+package io.sluice.internal.bapi.sap;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Recognises the errors with which SAP turns a call away before its function runs: the user lacks
+ * the authorisation for the function, or there is none of that name.
+ */
+final class SapDenials {
+  /**
+   * As a whole, since a runtime error such as OPEN_DATASET_NO_AUTHORITY strikes in mid-function.
+   */
+  private static final Pattern TYPE =
+      Pattern.compile(
+          "(?i)(JCO_|RFC_?|CALL_FUNCTION_)?(ERROR_)?(NO_?AUTH[A-Z]*|NOT_?AUTHORI[SZ]ED|AUTHORI(TY|[SZ]ATION)_?(FAIL[A-Z]*|ERROR|EXCEPTION|MISSING))"
+              + "|FU(NCTION)?_NOT_FOUND");
+
+  private static final String DENIED =
+      "\\b((no|not|missing) authori\\w+ (for|to call|to execute|to run|to use)|keine Berechtigung f\\S+r) (the |den |die )?";
+
+  private static final Pattern WORDS =
+      Pattern.compile(
+          "(?i)\\bRFC_NO_AUTHORITY\\b|\\bS_RFC\\b|\\bRFC[ -](authori[sz]ation|authority|Berechtigung)"
+              + "|\\bauth?ori[sz]ation (for )?RFC\\b"
+              + "|"
+              + DENIED
+              + "(function (module|group)|Funktions(baustein|gruppe))");
+
+  private static final Pattern NAMED_FUNCTION =
+      Pattern.compile("(?i:function module|Funktionsbaustein) \"?([A-Z/][A-Z0-9_/]+)");
+
+  private SapDenials() {}
+
+  /**
+   * An error that names another function comes from a call within this one, which has run.
+   *
+   * @param type the name of the error, or an empty text
+   */
+  static boolean matches(String function, String type, String message) {
+    Matcher named = NAMED_FUNCTION.matcher(message);
+    if (named.find() && !named.group(1).equals(function)) {
+      return false;
+    }
+    return TYPE.matcher(type).matches()
+        || WORDS.matcher(message).find()
+        || Pattern.compile("(?i)" + DENIED + "(function )?[\"']?" + Pattern.quote(function) + "\\b")
+            .matcher(message)
+            .find();
+  }
+
+  /** A function's own exception may be about one event, such as its company code. */
+  static boolean matchesException(String name) {
+    return name.equals("RFC_NO_AUTHORITY");
+  }
+
+  static NotSentException of(String function, String reason) {
+    return new NotSentException(
+        "SAP has not run %s: %s. Check the function's name, and the user's authorisation S_RFC."
+            .formatted(function, reason));
+  }
+}

@@ -1,0 +1,206 @@
+package io.sluice.internal.bapi.sap;
+
+import io.sluice.internal.bapi.calls.CallOutcome;
+import io.sluice.internal.bapi.definition.CallDestination;
+import io.sluice.internal.bapi.definition.SapNames;
+import io.sluice.internal.format.Limits;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.Authenticator;
+import java.net.HttpRetryException;
+import java.net.HttpURLConnection;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls functions through SAP's generic SOAP handler.
+ *
+ * <p>Each call has a connection of its own, made before anything is recorded. A pooled one may have
+ * been closed by the server, and a call into it could not be told from one whose answer was lost.
+ */
+public final class SoapSapClient implements SapClient {
+  private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
+
+  /** An answer repeats the tables of its request, in XML. */
+  private static final int ANSWER_TO_RECORD = 4;
+
+  /** With these a server turns a request away before any function runs. */
+  private static final Set<Integer> TURNED_AWAY = Set.of(301, 307, 308, 401, 407);
+
+  /** The same, unless the body is a fault, which the handler itself has written. */
+  private static final Set<Integer> NO_HANDLER = Set.of(403, 404, 405);
+
+  private final CallDestination.Soap target;
+  private final Limits limits;
+
+  public SoapSapClient(CallDestination.Soap target, Limits limits) {
+    this.target = target;
+    this.limits = limits;
+  }
+
+  @Override
+  public CallOutcome post(SapRequest request, Intent intent) throws NotSentException {
+    try {
+      return requireRun(request, exchange(request, List.of(SapNames.RETURN), intent::record))
+          .outcomeOf(request);
+    } catch (IOException e) {
+      return CallOutcome.unknown(String.valueOf(e.getMessage()));
+    }
+  }
+
+  @Override
+  public void ping() throws NotSentException {
+    SoapAnswer answer = read(SapRequest.PING, List.of());
+    String function = SapRequest.PING.function();
+    // A user may lack the right to ping, and the denial shows as well that SAP is there.
+    if (answer.responseOf(function).isEmpty() && answer.denialOf(function).isEmpty()) {
+      throw new NotSentException(answer.outcomeOf(SapRequest.PING).response());
+    }
+  }
+
+  @Override
+  public String ask(SapRequest request, String parameter) throws NotSentException {
+    List<String> wanted = List.of(parameter.replaceFirst("\\..*", ""), SapNames.RETURN);
+    return requireRun(request, read(request, wanted)).valueOf(request.function(), parameter);
+  }
+
+  private static SoapAnswer requireRun(SapRequest request, SoapAnswer answer)
+      throws NotSentException {
+    Optional<String> denial = answer.denialOf(request.function());
+    if (denial.isPresent()) {
+      throw SapDenials.of(request.function(), denial.get());
+    }
+    return answer;
+  }
+
+  private SoapAnswer read(SapRequest request, List<String> wanted) throws NotSentException {
+    try {
+      return exchange(request, wanted, () -> {});
+    } catch (IOException e) {
+      throw new NotSentException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** A table comes back only if the request has it, so the wanted ones are sent empty. */
+  private SoapAnswer exchange(SapRequest request, List<String> wanted, Runnable departure)
+      throws NotSentException, IOException {
+    Map<String, Object> parameters = request.parameters();
+    wanted.forEach(name -> parameters.putIfAbsent(name, ""));
+    byte[] body = SoapXml.envelope(SoapXml.function(request.function(), parameters));
+    HttpURLConnection http = connect(body.length);
+    CompletableFuture<Void> exchanged = new CompletableFuture<>();
+    try {
+      departure.run();
+      // The socket's own time-out covers neither writing nor an answer that trickles.
+      var unused =
+          exchanged
+              .orTimeout(target.timeout().toMillis(), TimeUnit.MILLISECONDS)
+              .exceptionallyAsync(late -> breakOff(http));
+      return send(http, body, exchanged);
+    } catch (IOException e) {
+      boolean late = exchanged.isDone() || e instanceof SocketTimeoutException;
+      throw new IOException(
+          late
+              ? "there was no answer within " + target.timeout().toMillis() + " ms"
+              : "no whole answer came: " + e.getMessage(),
+          e);
+    } finally {
+      exchanged.complete(null);
+      http.disconnect();
+    }
+  }
+
+  private static @Nullable Void breakOff(HttpURLConnection http) {
+    http.disconnect();
+    return null;
+  }
+
+  private HttpURLConnection connect(int length) throws NotSentException {
+    try {
+      HttpURLConnection http = (HttpURLConnection) target.address().toURL().openConnection();
+      http.setRequestMethod("POST");
+      http.setDoOutput(true);
+      // Java keeps a connection in spite of "close", and reuses it for the same authenticator.
+      http.setAuthenticator(new Authenticator() {});
+      http.setInstanceFollowRedirects(false);
+      // Only in this mode does Java never send a request again after a broken connection.
+      http.setFixedLengthStreamingMode(length);
+      http.setConnectTimeout(
+          (int) Math.min(target.timeout().toMillis(), LONGEST_CONNECT.toMillis()));
+      http.setReadTimeout((int) target.timeout().toMillis());
+      http.setRequestProperty("Content-Type", "text/xml; charset=utf-8");
+      http.setRequestProperty("Accept", "text/xml");
+      http.setRequestProperty("SOAPAction", '"' + SoapXml.FUNCTIONS + '"');
+      http.setRequestProperty("Connection", "close");
+      if (target.user() != null) {
+        byte[] logon = (target.user() + ":" + target.password()).getBytes(StandardCharsets.UTF_8);
+        http.setRequestProperty(
+            "Authorization", "Basic " + Base64.getEncoder().encodeToString(logon));
+      }
+      http.connect();
+      return http;
+    } catch (IOException | IllegalArgumentException e) {
+      String reason = e instanceof UnknownHostException ? "the host is unknown" : e.getMessage();
+      throw new NotSentException("SAP cannot be reached at " + target + ": " + reason);
+    }
+  }
+
+  private SoapAnswer send(HttpURLConnection http, byte[] body, CompletableFuture<Void> exchanged)
+      throws NotSentException, IOException {
+    int status;
+    try {
+      try (OutputStream out = http.getOutputStream()) {
+        out.write(body);
+      }
+      status = http.getResponseCode();
+    } catch (HttpRetryException e) {
+      status = e.responseCode();
+    }
+    if (TURNED_AWAY.contains(status)) {
+      throw turnedAway(status);
+    }
+    ByteArrayOutputStream answer = new ByteArrayOutputStream();
+    try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
+      byte[] piece = new byte[8192];
+      for (int length = in == null ? -1 : in.read(piece); length >= 0; length = in.read(piece)) {
+        answer.write(piece, 0, length);
+        if (exchanged.isDone() || answer.size() / ANSWER_TO_RECORD > limits.recordBytes()) {
+          throw new IOException("it is larger than four times sluice.limits.record");
+        }
+      }
+    }
+    SoapAnswer whole = new SoapAnswer(status, answer.toByteArray(), limits.depth());
+    if (NO_HANDLER.contains(status) && !whole.isFault()) {
+      throw turnedAway(status);
+    }
+    return whole;
+  }
+
+  private NotSentException turnedAway(int status) {
+    return switch (status) {
+      case HttpURLConnection.HTTP_UNAUTHORIZED ->
+          new NotSentException(
+              "the logon failed at %s (HTTP 401). Check user, password and client."
+                  .formatted(target),
+              true);
+      case HttpURLConnection.HTTP_FORBIDDEN ->
+          new NotSentException(
+              "%s answers HTTP 403. The service may be inactive in SICF, or need https."
+                  .formatted(target));
+      default ->
+          new NotSentException("%s answers HTTP %d. Check the url.".formatted(target, status));
+    };
+  }
+}

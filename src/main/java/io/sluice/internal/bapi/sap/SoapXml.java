@@ -1,0 +1,130 @@
+package io.sluice.internal.bapi.sap;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.xml.XMLConstants;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import org.w3c.dom.Element;
+import org.w3c.dom.Node;
+import org.xml.sax.SAXException;
+import org.xml.sax.helpers.DefaultHandler;
+
+/** The XML of SAP's generic RFC handler, for both of its sides. */
+public final class SoapXml {
+  public static final String FUNCTIONS = "urn:sap-com:document:sap:rfc:functions";
+  private static final String ENVELOPE = "http://schemas.xmlsoap.org/soap/envelope/";
+
+  private SoapXml() {}
+
+  public static byte[] envelope(String content) {
+    return ("<?xml version=\"1.0\" encoding=\"UTF-8\"?><e:Envelope xmlns:e=\""
+            + ENVELOPE
+            + "\"><e:Body>"
+            + content
+            + "</e:Body></e:Envelope>")
+        .getBytes(StandardCharsets.UTF_8);
+  }
+
+  /** The element of a function or of its answer. A list is a table, and a map a structure. */
+  public static String function(String name, Map<String, ?> parameters) {
+    StringBuilder xml = new StringBuilder();
+    xml.append("<f:").append(escaped(name)).append(" xmlns:f=\"" + FUNCTIONS + "\">");
+    append(xml, parameters);
+    return xml.append("</f:").append(escaped(name)).append('>').toString();
+  }
+
+  private static void append(StringBuilder xml, Object value) {
+    if (value instanceof Map<?, ?> fields) {
+      fields.forEach((name, field) -> element(xml, escaped(name.toString()), field));
+    } else if (value instanceof List<?> rows) {
+      rows.forEach(row -> element(xml, "item", row));
+    } else {
+      // A parser would turn a bare carriage return into a line feed.
+      xml.append(
+          value
+              .toString()
+              .replace("&", "&amp;")
+              .replace("<", "&lt;")
+              .replace(">", "&gt;")
+              .replace("\r", "&#13;"));
+    }
+  }
+
+  private static void element(StringBuilder xml, String name, Object value) {
+    int opened = xml.append('<').append(name).append('>').length();
+    append(xml, value);
+    if (xml.length() == opened) {
+      xml.insert(opened - 1, '/');
+    } else {
+      xml.append("</").append(name).append('>');
+    }
+  }
+
+  private static String escaped(String name) {
+    return name.replace("/", "_-");
+  }
+
+  /**
+   * The element in the body of an envelope. No entity is resolved.
+   *
+   * @throws IOException with the reason, if this is no SOAP message or has a document type
+   */
+  public static Element bodyOf(byte[] message, int depth) throws IOException {
+    Element root;
+    try {
+      root = parser(depth).parse(new ByteArrayInputStream(message)).getDocumentElement();
+    } catch (SAXException e) {
+      String reason = String.valueOf(e.getMessage());
+      throw new IOException(
+          reason.contains("DOCTYPE")
+              ? "it declares a document type or entities, and is refused"
+              : reason,
+          e);
+    }
+    return child(root, "Body")
+        .filter(body -> nameOf(root).equals("Envelope"))
+        .flatMap(body -> children(body).stream().findFirst())
+        .orElseThrow(() -> new IOException("it is not a SOAP envelope with a body"));
+  }
+
+  private static DocumentBuilder parser(int depth) {
+    try {
+      DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
+      factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+      factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+      factory.setAttribute("jdk.xml.maxElementDepth", Integer.toString(depth));
+      DocumentBuilder parser = factory.newDocumentBuilder();
+      // Left to itself, the parser prints its complaints to standard error.
+      parser.setErrorHandler(new DefaultHandler());
+      return parser;
+    } catch (ParserConfigurationException e) {
+      throw new IllegalStateException("every Java has this parser", e);
+    }
+  }
+
+  /** Without its prefix, and with its slashes. */
+  public static String nameOf(Element element) {
+    return element.getLocalName().replace("_-", "/");
+  }
+
+  public static List<Element> children(Element parent) {
+    List<Element> children = new ArrayList<>();
+    for (Node node = parent.getFirstChild(); node != null; node = node.getNextSibling()) {
+      if (node instanceof Element element) {
+        children.add(element);
+      }
+    }
+    return children;
+  }
+
+  public static Optional<Element> child(Element parent, String name) {
+    return children(parent).stream().filter(child -> nameOf(child).equals(name)).findFirst();
+  }
+}

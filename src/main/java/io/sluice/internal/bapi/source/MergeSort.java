@@ -1,0 +1,69 @@
+package io.sluice.internal.bapi.source;
+
+import io.sluice.internal.store.Scratch;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts any number of texts in bounded memory. Sorted batches go to scratch one after the other,
+ * and are merged from there, since a tree that is filled in random order keeps rewriting its pages.
+ */
+final class MergeSort implements AutoCloseable {
+  private static final long BATCH_CHARACTERS = 4_000_000;
+  private static final int WEIGHT_PER_TEXT = 48;
+
+  private final Scratch scratch = new Scratch();
+  private final Scratch.Texts stored = scratch.newMap();
+  private final List<String> batch = new ArrayList<>();
+  private final Queue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::text));
+  private long weight;
+  private long count;
+
+  /** The lowest text that is left of a batch, which lies at a position before its end. */
+  private record Head(String text, long position, long end) {}
+
+  void add(String text) {
+    batch.add(text);
+    weight += text.length() + WEIGHT_PER_TEXT;
+    if (weight > BATCH_CHARACTERS) {
+      store();
+    }
+  }
+
+  private void store() {
+    Collections.sort(batch);
+    heads.add(new Head(batch.get(0), count, count + batch.size()));
+    batch.forEach(text -> stored.put(HexFormat.of().toHexDigits(count++), text));
+    batch.clear();
+    weight = 0;
+  }
+
+  /** Takes out the lowest text, once all have been added; null at the end. */
+  @Nullable String next() {
+    if (!batch.isEmpty()) {
+      store();
+    }
+    Head head = heads.poll();
+    if (head == null) {
+      return null;
+    }
+    long following = head.position() + 1;
+    if (following < head.end()) {
+      String text = Objects.requireNonNull(stored.get(HexFormat.of().toHexDigits(following)));
+      heads.add(new Head(text, following, head.end()));
+    }
+    return head.text();
+  }
+
+  @Override
+  public void close() {
+    scratch.close();
+  }
+}

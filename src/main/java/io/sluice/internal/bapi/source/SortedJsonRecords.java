@@ -1,0 +1,171 @@
+package io.sluice.internal.bapi.source;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.internal.bapi.definition.BapiDefinition;
+import io.sluice.internal.bapi.definition.EventSource;
+import io.sluice.internal.bapi.events.JsonEvents;
+import io.sluice.internal.bapi.mapping.SourceValues;
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.format.RecordReader;
+import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.read.RecordReaders;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.run.Delivery;
+import io.sluice.internal.store.ColumnType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a JSON file by key, and then as delivered. Only an unsorted file is copied. */
+public final class SortedJsonRecords implements AutoCloseable {
+  /** Added to a number, it puts negative ones first and gives all the same width. */
+  private static final BigDecimal OFFSET = new BigDecimal("5" + "0".repeat(39));
+
+  /** Ends a part of a text that is sorted. No key has it. */
+  private static final char END = '\0';
+
+  private static final int HEX_DIGITS = 16;
+  private static final Pattern DIGITS = Pattern.compile("\\d{1,30}");
+
+  private final BapiDefinition definition;
+  private final Settings settings;
+  private final Delivery delivery;
+  private final List<String> key;
+  private final MergeSort sort = new MergeSort();
+  private @Nullable RecordReader inOrder;
+
+  record Entry(long line, String text) {}
+
+  SortedJsonRecords(BapiDefinition definition, Settings settings, Delivery delivery) {
+    this.definition = definition;
+    this.settings = settings;
+    this.delivery = delivery;
+    key = definition.keyNames();
+    try {
+      if (isSorted()) {
+        inOrder = open();
+      } else {
+        copy();
+      }
+    } catch (IOException e) {
+      sort.close();
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static RecordReader open(
+      BapiDefinition definition, Settings settings, InputStream in, String name)
+      throws IOException {
+    FileLayout layout = ((EventSource.InFiles) definition.events()).layoutOf(name);
+    List<FileField> key =
+        definition.keyNames().stream()
+            .map(member -> new FileField(member, List.of(), true, ValueSpec.of(ColumnType.TEXT)))
+            .toList();
+    return RecordReaders.open(in, name, layout, key, settings.limits());
+  }
+
+  private RecordReader open() throws IOException {
+    return open(
+        definition, settings, delivery.content().open(), Objects.requireNonNull(delivery.name()));
+  }
+
+  private boolean isSorted() throws IOException {
+    try (RecordReader reader = open()) {
+      String latest = "";
+      for (SourceRecord record = reader.next(); record != null; record = reader.next()) {
+        String next = sortKey(record);
+        if (next.compareTo(latest) < 0) {
+          return false;
+        }
+        latest = next;
+      }
+      return true;
+    }
+  }
+
+  private void copy() throws IOException {
+    HexFormat hex = HexFormat.of();
+    try (RecordReader reader = open()) {
+      long count = 0;
+      for (SourceRecord record = reader.next(); record != null; record = reader.next()) {
+        sort.add(
+            sortKey(record)
+                + hex.toHexDigits(count++)
+                + hex.toHexDigits(record.line())
+                + record.text());
+      }
+    }
+  }
+
+  /** Sorts as the key does: numbers by their value, and before texts. */
+  private String sortKey(SourceRecord record) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < key.size(); i++) {
+      Object value = keyValue(record, i);
+      text.append(
+              value instanceof BigDecimal number
+                  ? "n" + number.add(OFFSET).toPlainString()
+                  : "t" + Objects.toString(value, "").replace(END, ' '))
+          .append(END);
+    }
+    return text.toString();
+  }
+
+  /** The reader has found a plain member already, which spares parsing the record again. */
+  private @Nullable Object keyValue(SourceRecord record, int part) {
+    Cell cell = record.cells().get(part);
+    if (cell != null && cell.origin() != Cell.Origin.EXACT) {
+      return cell.text();
+    } else if (cell != null && DIGITS.matcher(cell.text()).matches()) {
+      return new BigDecimal(cell.text());
+    }
+    JsonNode members = JsonEvents.Parsed.of(record.text()).members();
+    return members == null
+        ? null
+        : SourceValues.of(SourceValues.member(members, key.get(part)), key.get(part));
+  }
+
+  /** Null at the end. */
+  @Nullable Entry next() {
+    try {
+      if (inOrder != null) {
+        SourceRecord record = inOrder.next();
+        return record == null ? null : new Entry(record.line(), record.text());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    String sorted = sort.next();
+    return sorted == null ? null : entryIn(sorted);
+  }
+
+  private Entry entryIn(String sorted) {
+    int at = 0;
+    for (int i = 0; i < key.size(); i++) {
+      at = sorted.indexOf(END, at) + 1;
+    }
+    int text = at + 2 * HEX_DIGITS;
+    return new Entry(
+        HexFormat.fromHexDigitsToLong(sorted, at + HEX_DIGITS, text), sorted.substring(text));
+  }
+
+  @Override
+  public void close() {
+    try (sort) {
+      if (inOrder != null) {
+        inOrder.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package io.sluice.internal.bapi.source;
+
+import io.sluice.internal.bapi.mapping.EventRow;
+import io.sluice.internal.bapi.mapping.RowScope;
+import io.sluice.internal.bapi.mapping.SourceRelation;
+import io.sluice.internal.bapi.mapping.SourceValues;
+import io.sluice.internal.run.RunException;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.Dialect;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Snapshot;
+import io.sluice.internal.store.StoredColumn;
+import io.sluice.store.StoreException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one table or select in the order of the event's key, read as they are needed. */
+final class SortedTableRows {
+  /** What a row and a value cost in memory besides their text, in characters. */
+  private static final int VALUE_WEIGHT = 24;
+
+  private final RowScope scope;
+  private final SourceRelation relation;
+  private final Dialect dialect;
+  private final ResultSet rows;
+  private final List<StoredColumn> columns = new ArrayList<>();
+  private final int[] positions;
+  private @Nullable Object[] key = {};
+  private @Nullable Object[] latest = {};
+  private boolean ended;
+  private long characters;
+  private long values;
+
+  /** Leaves out the rows whose first key column is below the given value, if there is one. */
+  SortedTableRows(Snapshot snapshot, RowScope scope, @Nullable Object from) {
+    this.scope = scope;
+    relation = Objects.requireNonNull(scope.relation());
+    dialect = snapshot.session().dialect();
+    columns.addAll(relation.key());
+    scope.inputs().stream()
+        .map(RowScope.Input::column)
+        .filter(c -> !relation.key().contains(c))
+        .forEach(columns::add);
+    positions =
+        scope.inputs().stream().mapToInt(input -> columns.indexOf(input.column())).toArray();
+    Object bound = Rows.isZoned(columns.get(0).typeName()) ? Rows.inUtc(from) : from;
+    List<String> order = relation.key().stream().map(this::sortable).toList();
+    rows =
+        snapshot.open(
+            "select %s from %s%s order by %s"
+                .formatted(
+                    columns.stream().map(StoredColumn::sql).collect(Collectors.joining(", ")),
+                    relation.sql(),
+                    from == null ? "" : " where " + order.get(0) + " >= ?",
+                    String.join(", ", order)),
+            Stream.ofNullable(bound).toArray());
+    advance();
+  }
+
+  private String sortable(StoredColumn column) {
+    if (column.kind() == null
+        || column.typeName().matches("(?i)citext|.*ignorecase|.*large object")) {
+      return dialect.inPlainOrder("cast(" + column.sql() + " as varchar)");
+    }
+    return column.kind() == ColumnType.Kind.TEXT
+        ? dialect.inPlainOrder(column.sql())
+        : column.sql();
+  }
+
+  boolean hasRow() {
+    return !ended;
+  }
+
+  /** The key of the row at hand, which may have nulls in it. */
+  @Nullable Object[] key() {
+    return key;
+  }
+
+  /** Whether the row at hand has that key. It moves on to the first row that is not below it. */
+  boolean reaches(@Nullable Object[] wanted) {
+    while (!ended) {
+      int order = isWhole(key) ? compare(key, wanted) : -1;
+      if (order >= 0) {
+        return order == 0;
+      }
+      advance();
+    }
+    return false;
+  }
+
+  /** Reads the row at hand, and moves on. */
+  EventRow take() {
+    EventRow line = new EventRow(scope);
+    try {
+      for (int i = 0; i < positions.length; i++) {
+        int position = positions[i];
+        Object value =
+            position < key.length
+                ? key[position]
+                : SourceValues.stored(columns.get(position), rows, position + 1);
+        line.values[scope.inputs().get(i).slot()] = value;
+        characters += value instanceof String text ? text.length() : Long.BYTES;
+      }
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+    characters++;
+    values += line.values.length + 1;
+    advance();
+    return line;
+  }
+
+  /** The size of all that has been taken. */
+  long characters() {
+    return characters;
+  }
+
+  /** About what all that has been taken needs in memory. */
+  long weight() {
+    return characters + VALUE_WEIGHT * values;
+  }
+
+  void advance() {
+    try {
+      ended = !rows.next();
+      key = new Object[relation.key().size()];
+      for (int i = 0; i < key.length && !ended; i++) {
+        key[i] = columns.get(i).read(rows, i + 1);
+      }
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+    if (isWhole(key)) {
+      // Merging streams that are sorted differently would take rows from their events.
+      if (latest.length > 0 && compare(latest, key) > 0) {
+        throw RunException.failed(
+            "the database sorts the keys of %s by a collation, and Sluice needs them in plain order"
+                .formatted(scope.source()));
+      }
+      latest = key;
+    }
+  }
+
+  private static boolean isWhole(@Nullable Object[] key) {
+    for (Object value : key) {
+      if (value == null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private int compare(@Nullable Object[] a, @Nullable Object[] b) {
+    int order = 0;
+    for (int i = 0; i < a.length && order == 0; i++) {
+      order =
+          a[i] instanceof String x && b[i] instanceof String y
+              ? dialect.compareTexts(x, y)
+              : SourceValues.compare(a[i], b[i]);
+    }
+    return order;
+  }
+}
