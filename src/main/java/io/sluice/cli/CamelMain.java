@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.internal.guard.HomeRoutes;
+import io.sluice.internal.guard.home.HomeRoutes;
 import io.sluice.internal.operate.HomeCamel;
 import io.sluice.internal.process.settings.Settings;
 import org.apache.camel.CamelContext;

@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.internal.guard.Survey.Finding;
+import io.sluice.internal.guard.home.ProtectionReport.Finding;
 import io.sluice.internal.operate.CheckShapes;
 import io.sluice.internal.operate.HomeCamel;
 import io.sluice.internal.operate.Shape;

@@ -1,6 +1,6 @@
 package io.sluice.internal.component;
 
-import io.sluice.internal.guard.Records;
+import io.sluice.internal.guard.execution.RouteTriggers;
 import org.apache.camel.Producer;
 
 /** {@code sluice:trigger:NAME} starts a process, as its ok file does. */
@@ -26,7 +26,7 @@ public final class TriggerEndpoint extends SluiceEndpoint {
     return producerOf(
         exchange -> {
           process(process);
-          if (!Records.triggerWithCommit(exchange, process, full)) {
+          if (!RouteTriggers.triggerWithCommit(exchange, process, full)) {
             sluice().installation().trigger(process, full);
           }
         });

@@ -1,5 +1,10 @@
 package io.sluice.internal.guard;
 
+import io.sluice.internal.guard.definition.GuardDefinition;
+import io.sluice.internal.guard.definition.GuardDefinitionReader;
+import io.sluice.internal.guard.home.HomeRoutes;
+import io.sluice.internal.guard.message.MessageProgress;
+import io.sluice.internal.guard.retry.RetrySteps;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.run.Installation;
@@ -35,7 +40,7 @@ public final class RouteKind implements Kind {
     return new RouteKind(patterns, false);
   }
 
-  static boolean isSluices(String routeId) {
+  public static boolean isSluices(String routeId) {
     return routeId.startsWith(OWN_ROUTES);
   }
 
@@ -53,22 +58,22 @@ public final class RouteKind implements Kind {
 
   @Override
   public DefinitionReader reader() {
-    return new TuningReader(this::isHosts);
+    return new GuardDefinitionReader(this::isHosts);
   }
 
   @Override
   public Object steps() {
-    return new RouteSteps();
+    return new RetrySteps();
   }
 
   @Override
   public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
-    return new RouteProcess((Tuning) definition);
+    return new RouteProcess((GuardDefinition) definition);
   }
 
   @Override
   public long purge(Session session, Instant before, int rows) {
-    return Progress.purge(session, before);
+    return MessageProgress.purge(session, before);
   }
 
   /** A home without routes pays nothing for this kind. */
@@ -80,7 +85,7 @@ public final class RouteKind implements Kind {
         || !patterns.isEmpty()
         || processes.all().stream().anyMatch(RouteProcess.class::isInstance)) {
       installation.addFlow(this, "sluice-replay", Map.of());
-      new Guard(this, installation).install();
+      new GuardInstaller(this, installation).install();
     }
     if (loads) {
       HomeRoutes.load(installation.context(), processes);

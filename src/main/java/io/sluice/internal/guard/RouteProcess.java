@@ -1,5 +1,10 @@
 package io.sluice.internal.guard;
 
+import io.sluice.internal.guard.definition.GuardDefinition;
+import io.sluice.internal.guard.message.Decisions;
+import io.sluice.internal.guard.model.GuardedRoute;
+import io.sluice.internal.guard.retry.RetrySteps;
+import io.sluice.internal.guard.snapshot.SnapshotEditor;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.HeldRecord;
@@ -27,12 +32,12 @@ import org.jspecify.annotations.Nullable;
  * A user's route as a process. Commands use it without the route, which only a context has. Its SQL
  * is not tried out, since its steps may make their own tables.
  */
-final class RouteProcess implements PreparedProcess {
-  static final String STEP_FAILED = "STEP_FAILED";
+public final class RouteProcess implements PreparedProcess {
+  public static final String STEP_FAILED = "STEP_FAILED";
 
   private static final long LONGEST_WAIT_SECONDS = 60;
 
-  private final Tuning tuning;
+  private final GuardDefinition tuning;
   private final ReadWriteLock turn = new ReentrantReadWriteLock(true);
   private final AtomicReference<Decisions.@Nullable Index> decided = new AtomicReference<>();
   private final ExactNumbers numbers = new ExactNumbers();
@@ -41,7 +46,7 @@ final class RouteProcess implements PreparedProcess {
   private volatile @Nullable GuardedRoute route;
   private Instant pruned = Instant.EPOCH;
 
-  RouteProcess(Tuning tuning) {
+  RouteProcess(GuardDefinition tuning) {
     this.tuning = tuning;
   }
 
@@ -49,7 +54,7 @@ final class RouteProcess implements PreparedProcess {
     route = built;
   }
 
-  GuardedRoute requireRoute() {
+  public GuardedRoute requireRoute() {
     GuardedRoute served = route;
     if (served == null) {
       throw RunException.failed(
@@ -58,36 +63,36 @@ final class RouteProcess implements PreparedProcess {
     return served;
   }
 
-  AtomicReference<Decisions.@Nullable Index> decided() {
+  public AtomicReference<Decisions.@Nullable Index> decided() {
     return decided;
   }
 
-  AmbiguousAnswers answersOf(String step) {
+  public AmbiguousAnswers answersOf(String step) {
     return answers.computeIfAbsent(step, any -> new AmbiguousAnswers());
   }
 
-  RemovedFiles removedFiles() {
+  public RemovedFiles removedFiles() {
     return removedFiles;
   }
 
-  ExactNumbers numbers() {
+  public ExactNumbers numbers() {
     return numbers;
   }
 
   /** True once a day. */
-  synchronized boolean isTimeToPrune(Instant now) {
+  public synchronized boolean isTimeToPrune(Instant now) {
     boolean due = Duration.between(pruned, now).abs().toDays() > 0;
     pruned = due ? now : pruned;
     return due;
   }
 
   /** Messages share it, and a replay has it alone. */
-  ReadWriteLock turn() {
+  public ReadWriteLock turn() {
     return turn;
   }
 
   /** Does work while no message is in hand. */
-  void alone(Runnable work) {
+  public void alone(Runnable work) {
     try {
       if (!turn.writeLock().tryLock(LONGEST_WAIT_SECONDS, TimeUnit.SECONDS)) {
         throw RunException.failed("a message has been in hand for a minute");
@@ -104,7 +109,7 @@ final class RouteProcess implements PreparedProcess {
   }
 
   @Override
-  public Tuning definition() {
+  public GuardDefinition definition() {
     return tuning;
   }
 
@@ -130,8 +135,8 @@ final class RouteProcess implements PreparedProcess {
   }
 
   @Override
-  public RouteSteps.Retrial begin(Run run) {
-    return new RouteSteps.Retrial(this, run);
+  public RetrySteps.Retrial begin(Run run) {
+    return new RetrySteps.Retrial(this, run);
   }
 
   @Override
@@ -141,6 +146,6 @@ final class RouteProcess implements PreparedProcess {
 
   @Override
   public Amendment amend(Session session, HeldRecord record, Fix fix) {
-    return new Mender(tuning, record).amend(session, fix);
+    return new SnapshotEditor(tuning, record).amend(session, fix);
   }
 }

@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.bapi.flat.FlatVerifier.Loss;
-import io.sluice.internal.guard.Survey.Finding;
+import io.sluice.internal.guard.home.ProtectionReport.Finding;
 import io.sluice.internal.operate.FileCheck.CodeCount;
 import io.sluice.internal.operate.FileCheck.Forecast;
 import io.sluice.internal.process.ProcessDefinition;

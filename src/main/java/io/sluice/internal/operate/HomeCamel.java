@@ -1,8 +1,8 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.component.SluiceComponent;
-import io.sluice.internal.guard.HomeRoutes;
-import io.sluice.internal.guard.Survey;
+import io.sluice.internal.guard.home.HomeRoutes;
+import io.sluice.internal.guard.home.ProtectionReport;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.PreparedProcesses;
 import io.sluice.process.ConfigurationException;
@@ -28,7 +28,7 @@ public class HomeCamel extends org.apache.camel.main.Main {
   }
 
   /** Has Camel build the home's routes without starting them, and says how they are guarded. */
-  public static List<Survey.Finding> survey(PreparedProcesses processes) {
+  public static List<ProtectionReport.Finding> survey(PreparedProcesses processes) {
     if (!HomeRoutes.areAny(processes)) {
       return List.of();
     }
@@ -36,7 +36,7 @@ public class HomeCamel extends org.apache.camel.main.Main {
     CamelContext context = camel.configured();
     try {
       SluiceComponent.of(context).know(processes.definitions());
-      return Survey.of(context, processes);
+      return ProtectionReport.of(context, processes);
     } finally {
       context.stop();
     }

@@ -166,8 +166,8 @@ class ChangingFilesTest extends RoutesOnBothDatabases {
     assertThat(booked()).containsExactly("1", "2", "2", "3", "5", "9");
   }
 
-  private Host hostWith(Processor step) throws Exception {
-    return new Host(
+  private HostApplication hostWith(Processor step) throws Exception {
+    return new HostApplication(
         home,
         r ->
             r.from("file:" + home.root().resolve("in"))
@@ -188,7 +188,7 @@ class ChangingFilesTest extends RoutesOnBothDatabases {
     AtomicBoolean first = new AtomicBoolean(true);
 
     for (int start = 0; start < 2; start++) {
-      try (Host started =
+      try (HostApplication started =
           hostWith(
               any ->
                   Files.writeString(
@@ -208,7 +208,7 @@ class ChangingFilesTest extends RoutesOnBothDatabases {
       Files.setLastModifiedTime(
           home.root().resolve("in/" + names.get(i)), FileTime.fromMillis(1000L * (i + 1)));
     }
-    try (Host away =
+    try (HostApplication away =
         hostWith(
             it -> {
               if (it.getMessage().getBody().equals("2")) {

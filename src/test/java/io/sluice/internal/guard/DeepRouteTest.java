@@ -79,7 +79,7 @@ class DeepRouteTest extends RoutesOnBothDatabases {
 
   @Test
   void failureAtEachStepIsNamedAndLeavesNothingOfItsRecord() throws Exception {
-    host = new Host(home, DeepRouteTest::generate);
+    host = new HostApplication(home, DeepRouteTest::generate);
     // The record with the id n fails at the step n. A sound one follows every tenth.
     int[] ids =
         IntStream.range(0, STEPS)
@@ -111,7 +111,7 @@ class DeepRouteTest extends RoutesOnBothDatabases {
     }
     home.execute("delete from trail");
 
-    host = new Host(home, DeepRouteTest::generate);
+    host = new HostApplication(home, DeepRouteTest::generate);
 
     assertThat(outputOf(host.context)).isEqualTo(unguarded);
     assertThat(home.rows(TRAIL)).hasSize(2 * WRITES);

@@ -369,7 +369,8 @@ class HomeRoutesTest extends RoutesOnBothDatabases {
     try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String uri = "kafka:orders?brokers=127.0.0.1:" + server.getLocalPort() + "&" + option;
 
-      assertThatThrownBy(() -> new Host(home, r -> r.from(uri).routeId("orders").to(INSERT)))
+      assertThatThrownBy(
+              () -> new HostApplication(home, r -> r.from(uri).routeId("orders").to(INSERT)))
           .hasStackTraceContaining("cannot be guarded with " + option.replaceAll("=.*", ""));
     }
   }
@@ -387,7 +388,8 @@ class HomeRoutesTest extends RoutesOnBothDatabases {
 
     assertThatThrownBy(this::runOnce).hasMessageContaining(refusal);
     String uri = "file:" + home.root().resolve("in") + "?" + option;
-    assertThatThrownBy(() -> new Host(home, r -> r.from(uri).routeId("orders").to(INSERT)))
+    assertThatThrownBy(
+            () -> new HostApplication(home, r -> r.from(uri).routeId("orders").to(INSERT)))
         .hasStackTraceContaining(refusal);
   }
 
@@ -404,7 +406,7 @@ class HomeRoutesTest extends RoutesOnBothDatabases {
               .to("mock:remembered");
         };
 
-    try (Host files = new Host(home, routes)) {
+    try (HostApplication files = new HostApplication(home, routes)) {
       files.settle();
 
       assertThat(files.received("remembered")).containsExactly(0);

@@ -85,7 +85,7 @@ class HostTransactionsTest extends RoutesOnBothDatabases {
     home.execute("create table booked (n integer check (n > 0))");
     other = new DelegatingDataSource(home.database().dataSource());
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               PlatformTransactionManager chosen = managerOf(manager);

@@ -34,7 +34,7 @@ class HttpCallersTest extends RoutesOnBothDatabases {
     loopback.setBindPort(0);
     server = new VertxPlatformHttpServer(loopback);
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               r.getContext().addService(server);
@@ -163,7 +163,7 @@ class HttpCallersTest extends RoutesOnBothDatabases {
   @Test
   void recordWhoseStepReadsACredentialWaitsUntilAFixGivesIt() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")
@@ -177,7 +177,7 @@ class HttpCallersTest extends RoutesOnBothDatabases {
         });
     host.close();
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")
@@ -242,7 +242,7 @@ class HttpCallersTest extends RoutesOnBothDatabases {
   void upgradeRemovesTheCredentialsThatFormat5HasStored() throws Exception {
     LambdaRouteBuilder routes = r -> r.from("direct:orders").routeId("orders").to(INSERT);
     home.execute("insert into t values (1)");
-    try (Host old = new Host(home, routes)) {
+    try (HostApplication old = new HostApplication(home, routes)) {
       old.send(Map.of("id", 1));
     }
     String content =
@@ -266,7 +266,7 @@ class HttpCallersTest extends RoutesOnBothDatabases {
     assertThat(everythingStored())
         .doesNotContain("s3cret")
         .contains("\"header.region\":\"north\"", "id: \"0\" -> \"1\"");
-    host = new Host(home, routes);
+    host = new HostApplication(home, routes);
     host.retryAll();
     assertThat(stored()).containsExactly(1);
   }

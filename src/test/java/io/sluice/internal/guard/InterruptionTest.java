@@ -77,7 +77,7 @@ class InterruptionTest extends RoutesOnBothDatabases {
           }
         };
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> r.from("direct:orders").routeId("orders").split(body()).process(stall).to(INSERT));
 
@@ -103,7 +103,7 @@ class InterruptionTest extends RoutesOnBothDatabases {
           }
         };
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               r.errorHandler(r.deadLetterChannel("mock:dead"));

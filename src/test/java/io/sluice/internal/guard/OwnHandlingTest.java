@@ -30,7 +30,7 @@ class OwnHandlingTest extends RoutesOnBothDatabases {
   void onExceptionHandlesItsOwnAndTheRestIsHeld() throws Exception {
     AtomicInteger tries = new AtomicInteger();
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               r.onException(SQLException.class).handled(true).to("mock:handled");
@@ -60,7 +60,7 @@ class OwnHandlingTest extends RoutesOnBothDatabases {
   @Test
   void deadLetterChannelGetsWhatItGetsUnguarded() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               r.errorHandler(r.deadLetterChannel("mock:dead"));
@@ -91,7 +91,7 @@ class OwnHandlingTest extends RoutesOnBothDatabases {
   @Test
   void doTryAroundTheSplitGetsOnlyWhatItCatches() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               TryDefinition block = r.from("direct:orders").routeId("orders").doTry();
@@ -134,7 +134,7 @@ class OwnHandlingTest extends RoutesOnBothDatabases {
               .hasMessageContaining("missing");
         };
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")
@@ -172,7 +172,7 @@ class OwnHandlingTest extends RoutesOnBothDatabases {
           }
         };
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               r.getContext().getRegistry().bind("required", policy);
@@ -198,7 +198,7 @@ class OwnHandlingTest extends RoutesOnBothDatabases {
   void ignoreUndoesItsStepAndGoesOnWithTheMessageAsItWas() throws Exception {
     home.process("orders", "kind: route\nsteps: {geocode: ignore, vital: fail}");
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               r.from("direct:orders")
@@ -232,7 +232,7 @@ class OwnHandlingTest extends RoutesOnBothDatabases {
   void ignoreForTheRouteYieldsToStepsAndToTheAuthor() throws Exception {
     home.process("orders", "kind: route\nonFailure: ignore\nsteps: {main: redirect}");
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               SplitDefinition records = r.from("direct:orders").routeId("orders").split(body());

@@ -48,7 +48,7 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
 
   private void startWithSplit() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")
@@ -97,7 +97,7 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
   @Test
   void singleMessagesAreHeldUntilTheThirdInARow() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home, r -> r.from("direct:orders").routeId("orders").marshal().json().to(receiver));
     answers.putAll(Map.of(ALL, 404, 2, 204));
 
@@ -113,7 +113,7 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
   void tableThatOneRecordNamesIsThatRecordsFault() throws Exception {
     home.execute("create table t2 (n integer)");
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")
@@ -130,7 +130,7 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
   @Test
   void laterRecordSupersedesOneThatIsNotJudgedYet() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")

@@ -31,7 +31,7 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
   @Test
   void aggregationSeesOnlyRecordsThatPassedAndHidesNoFailedChild() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               RouteDefinition route = r.from("direct:orders").routeId("orders");
@@ -60,7 +60,7 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
   void recordsAndTheirPartsMayRunOnOtherThreads() throws Exception {
     CountDownLatch together = new CountDownLatch(3);
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")
@@ -100,7 +100,7 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
   @Test
   void tappedCopyIsNotUndoneAndAnExchangeThatABeanSendsIs() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               ProducerTemplate producer = r.getContext().createProducerTemplate();
@@ -129,7 +129,7 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
   void idempotentConsumerForgetsARecordThatIsHeld() throws Exception {
     home.execute("insert into t values (2)");
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")
@@ -150,7 +150,7 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
   void eachOutermostSplitHasItsOwnRecordsAndKeys() throws Exception {
     home.execute("insert into t values (1), (102)");
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               RouteDefinition route = r.from("direct:orders").routeId("orders");
@@ -177,7 +177,7 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
             Map.of("id", 7L, "due", LocalDate.of(2024, 2, 29), "amount", new BigDecimal("1.50")));
     Map<String, Object> delivered = Map.copyOf(record);
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")
@@ -207,7 +207,8 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
                     it.getVariable("rate")));
 
     host =
-        new Host(home, r -> r.from("direct:orders").routeId("orders").split(body()).process(look));
+        new HostApplication(
+            home, r -> r.from("direct:orders").routeId("orders").split(body()).process(look));
     host.retryAll();
     assertThat(seen).as("it lacks a header").isEmpty();
     held.retry("7");
@@ -230,7 +231,7 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
           }
         };
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               r.from("direct:orders").routeId("orders").process(reader);
@@ -256,7 +257,7 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
   @Test
   void bodyThatCannotBeStoredFailsTheRunOnlyIfItFails() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> r.from("direct:orders").routeId("orders").split(body()).to(INSERT).id("insert"));
     Object lock = new Object();
@@ -279,7 +280,7 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
   void recordsThatLackAPartOfTheirKeyDoNotSupersedeEachOther() throws Exception {
     home.process("orders", "kind: route\nkey: \"${body[region]}/${body[no]}\"");
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> r.from("direct:orders").routeId("orders").split(body()).to(INSERT).id("insert"));
 
@@ -295,7 +296,7 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
   @Test
   void kafkaOffsetIsProcessedOnce() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               // Only the headers that camel-kafka sets matter here.

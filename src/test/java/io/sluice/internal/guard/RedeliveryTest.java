@@ -32,8 +32,8 @@ class RedeliveryTest extends RoutesOnBothDatabases {
   private void runTwice(Consumer<ProcessorDefinition<?>> steps) throws Exception {
     write("in/a.json", "[{\"id\": 1}, {\"id\": 2}, {\"id\": 3}, {\"id\": 4}]");
     for (int start = 0; start < 2; start++) {
-      try (Host started =
-          new Host(
+      try (HostApplication started =
+          new HostApplication(
               home,
               r ->
                   steps.accept(
@@ -133,7 +133,7 @@ class RedeliveryTest extends RoutesOnBothDatabases {
   @Test
   void idempotentConsumerForgetsRecordsThatAreRolledBackWithTheirMessage() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")
@@ -157,7 +157,7 @@ class RedeliveryTest extends RoutesOnBothDatabases {
   void idempotentConsumerForgetsTheLinesOfARecordThatIsHeld() throws Exception {
     home.execute("insert into t values (2)");
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")

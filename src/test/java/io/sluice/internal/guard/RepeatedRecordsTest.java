@@ -28,7 +28,7 @@ class RepeatedRecordsTest extends RoutesOnBothDatabases {
 
   private void start() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")
@@ -152,7 +152,7 @@ class RepeatedRecordsTest extends RoutesOnBothDatabases {
   void listInAHeaderIsHeldAsItWasAtTheTop() throws Exception {
     host.close();
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from("direct:orders")

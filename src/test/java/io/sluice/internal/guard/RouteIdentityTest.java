@@ -101,7 +101,7 @@ class RouteIdentityTest extends RoutesOnBothDatabases {
       host.close();
     }
     host =
-        new Host(
+        new HostApplication(
             home,
             r ->
                 r.from(source).routeId("orders").to("sql:insert into " + table + " values (:#id)"));
@@ -129,8 +129,8 @@ class RouteIdentityTest extends RoutesOnBothDatabases {
     assertThat(rows()).as("the first route, on another source").containsExactly("a,1", "b,2");
   }
 
-  private Host hostWithSplits(String... tables) throws Exception {
-    return new Host(
+  private HostApplication hostWithSplits(String... tables) throws Exception {
+    return new HostApplication(
         home,
         r -> {
           RouteDefinition route = r.from("direct:orders").routeId("orders");
@@ -144,7 +144,7 @@ class RouteIdentityTest extends RoutesOnBothDatabases {
 
   @Test
   void splitsWithoutIdsKeepTheirRecordsWhenTheyMoveOrOneGoes() throws Exception {
-    try (Host first = hostWithSplits("a", "b", "c")) {
+    try (HostApplication first = hostWithSplits("a", "b", "c")) {
       first.send(
           Map.of(
               "a", List.of(Map.of("id", 1)),
@@ -154,7 +154,7 @@ class RouteIdentityTest extends RoutesOnBothDatabases {
     home.execute("insert into t values (1), (2), (3)");
 
     for (String[] tables : new String[][] {{"c", "b"}, {"b"}}) {
-      try (Host later = hostWithSplits(tables)) {
+      try (HostApplication later = hostWithSplits(tables)) {
         later.retryAll();
       }
       assertThat(rows()).containsExactly("b,2", "c,3");
@@ -164,7 +164,8 @@ class RouteIdentityTest extends RoutesOnBothDatabases {
   @Test
   void hostsRouteWithoutAnIdIsRefused() throws Exception {
     String refusal = "The route from direct:orders has no id of its own, and cannot be guarded";
-    assertThatThrownBy(() -> new Host(home, "*", r -> r.from("direct:orders").to(INSERT)))
+    assertThatThrownBy(
+            () -> new HostApplication(home, "*", r -> r.from("direct:orders").to(INSERT)))
         .hasStackTraceContaining(refusal);
 
     try (CamelContext started = new DefaultCamelContext()) {

@@ -15,12 +15,12 @@ import org.junit.jupiter.api.BeforeEach;
 abstract class RoutesOnBothDatabases extends OnBothDatabases {
   static final String INSERT = "sql:insert into t values (:#${body[id]})";
 
-  Held held;
-  Host host;
+  HeldRouteRecords held;
+  HostApplication host;
 
   @BeforeEach
   void makeTable() {
-    held = new Held(home);
+    held = new HeldRouteRecords(home);
     home.execute("create table t (n integer primary key check (n > 0))");
   }
 

@@ -16,7 +16,9 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 /** A fault of the whole table holds nothing, and a value that the table would change is held. */
 class TableFaultsInRoutesTest extends RoutesOnBothDatabases {
   private void start(String uri) throws Exception {
-    host = new Host(home, r -> r.from("direct:orders").routeId("orders").split(body()).to(uri));
+    host =
+        new HostApplication(
+            home, r -> r.from("direct:orders").routeId("orders").split(body()).to(uri));
   }
 
   private void assertThatTheRunFailsAndHoldsNothing() {
@@ -50,7 +52,7 @@ class TableFaultsInRoutesTest extends RoutesOnBothDatabases {
             ? home.address().url().replaceFirst(";.*", ";DATABASE_TO_LOWER=TRUE")
             : home.address().url().replaceFirst("\\?.*", "");
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               r.bindToRegistry("reader", new DriverManagerDataSource(url, user, "reader"));
@@ -97,7 +99,7 @@ class TableFaultsInRoutesTest extends RoutesOnBothDatabases {
   @Test
   void addressThatARecordHasMadeIsThatRecordsFault() throws Exception {
     host =
-        new Host(
+        new HostApplication(
             home,
             r -> {
               r.from("direct:orders")

@@ -1,0 +1,85 @@
+package io.sluice.internal.guard.consumer;
+
+import io.sluice.internal.guard.model.StepEffects;
+import io.sluice.internal.store.Digests;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Message;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanWrapper;
+import org.springframework.beans.BeanWrapperImpl;
+
+/** The consumer of a route that reads from JMS. It goes by names, since a host may lack JMS. */
+public final class JmsSource {
+  /** Begins the identity of each of its messages. */
+  public static final String PREFIX = "jms:";
+
+  private static final String FACTORY = "connectionFactory";
+
+  private final CamelContext context;
+  private final @Nullable Object factory;
+  private final boolean transacted;
+  private final Map<String, Boolean> joining = new ConcurrentHashMap<>();
+
+  private JmsSource(Endpoint endpoint) {
+    context = endpoint.getCamelContext();
+    BeanWrapper options = new BeanWrapperImpl(endpoint);
+    factory = options.getPropertyValue(FACTORY);
+    transacted =
+        Boolean.TRUE.equals(options.getPropertyValue("transacted"))
+            || isA(options.getPropertyValue("transactionManager"), ".JmsTransactionManager")
+            || isA(options.getPropertyValue("transactionManager"), ".JtaTransactionManager");
+    if (!transacted
+        && options.getPropertyValue("acknowledgementModeName") == null
+        && options.getPropertyValue("configuration.acknowledgementMode") instanceof Integer mode
+        && mode < 0) {
+      // By default a message is acknowledged before its route runs, and lost if the run fails.
+      options.setPropertyValue("acknowledgementModeName", "CLIENT_ACKNOWLEDGE");
+    }
+  }
+
+  /** To be called before the consumer is made. Null for any other endpoint. */
+  public static @Nullable JmsSource arrange(Endpoint endpoint) {
+    return isA(endpoint, ".jms.JmsEndpoint") ? new JmsSource(endpoint) : null;
+  }
+
+  private static boolean isA(@Nullable Object object, String className) {
+    return object != null
+        && Stream.<Class<?>>iterate(object.getClass(), it -> it != null, Class::getSuperclass)
+            .anyMatch(type -> type.getName().endsWith(className));
+  }
+
+  /** Null if the sender has turned the ids off. */
+  static @Nullable String identityOf(Message message) {
+    Object id = message.getHeader("JMSMessageID");
+    return id == null
+        ? null
+        : PREFIX
+            + Digests.of(
+                Arrays.asList(
+                        id, message.getHeader("JMSTimestamp"), message.getHeader("JMSDestination"))
+                    .toString());
+  }
+
+  public boolean isTransacted() {
+    return transacted;
+  }
+
+  /** Whether what a step sends there is rolled back with the message that is being consumed. */
+  public boolean takesIn(String uri) {
+    return transacted && !uri.isEmpty() && joining.computeIfAbsent(uri, this::hasSameFactory);
+  }
+
+  private boolean hasSameFactory(String uri) {
+    Object endpoint = uri.contains("${") ? null : context.hasEndpoint(uri);
+    Object sender = endpoint == null ? context.hasComponent(StepEffects.schemeOf(uri)) : endpoint;
+    return sender != null
+        && (isA(sender, ".jms.JmsEndpoint") || isA(sender, ".jms.JmsComponent"))
+        && factory != null
+        && factory.equals(new BeanWrapperImpl(sender).getPropertyValue(FACTORY));
+  }
+}

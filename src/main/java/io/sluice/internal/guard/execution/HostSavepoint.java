@@ -1,0 +1,89 @@
+package io.sluice.internal.guard.execution;
+
+import io.sluice.internal.store.JoinedTransaction;
+import io.sluice.store.StoreException;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.transaction.support.ResourceHolderSupport;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * The state of the host's transactions on this thread before a record or a step. A failure that
+ * Sluice takes care of must neither doom them nor leave its writes in them.
+ */
+public final class HostSavepoint {
+  private final List<Resource> resources = new ArrayList<>(1);
+
+  /** Sluice's own connection has its layers, and a broker has no savepoints. */
+  private record Resource(ResourceHolderSupport holder, @Nullable Savepoint savepoint) {}
+
+  public HostSavepoint(DataSource own) {
+    try {
+      for (Map.Entry<Object, Object> bound :
+          TransactionSynchronizationManager.getResourceMap().entrySet()) {
+        if (isOther(bound, own) && bound.getValue() instanceof ConnectionHolder holder) {
+          if (!holder.isRollbackOnly() && holder.supportsSavepoints()) {
+            resources.add(new Resource(holder, holder.createSavepoint()));
+          }
+        } else if (bound.getValue() instanceof ResourceHolderSupport holder
+            && !holder.isRollbackOnly()) {
+          resources.add(new Resource(holder, null));
+        }
+      }
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+  }
+
+  private static boolean isOther(Map.Entry<Object, Object> bound, DataSource own) {
+    return bound.getKey() instanceof DataSource source
+        && !source.equals(own)
+        && JoinedTransaction.isOpenOn(source);
+  }
+
+  /** Whether this thread is in a transaction on another data source, which tells of its end. */
+  public static boolean isInOtherTransaction(DataSource own) {
+    return TransactionSynchronizationManager.isSynchronizationActive()
+        && TransactionSynchronizationManager.getResourceMap().entrySet().stream()
+            .anyMatch(bound -> isOther(bound, own));
+  }
+
+  /** Whether a transaction of this thread can only be rolled back. */
+  public static boolean isAnyDoomed() {
+    return TransactionSynchronizationManager.getResourceMap().values().stream()
+        .anyMatch(it -> it instanceof ResourceHolderSupport holder && holder.isRollbackOnly());
+  }
+
+  public void end(boolean kept) {
+    for (Resource resource : resources) {
+      Savepoint savepoint = resource.savepoint();
+      if (savepoint != null) {
+        end((ConnectionHolder) resource.holder(), savepoint, kept);
+      }
+      if (!kept) {
+        resource.holder().resetRollbackOnly();
+      }
+    }
+  }
+
+  private static void end(ConnectionHolder holder, Savepoint savepoint, boolean kept) {
+    try {
+      if (!kept) {
+        holder.getConnection().rollback(savepoint);
+      }
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+    try {
+      holder.getConnection().releaseSavepoint(savepoint);
+    } catch (SQLException unsupported) {
+      // Some drivers keep their savepoints to the end of the transaction.
+    }
+  }
+}

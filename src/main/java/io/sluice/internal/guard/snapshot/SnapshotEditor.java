@@ -1,0 +1,280 @@
+package io.sluice.internal.guard.snapshot;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.internal.format.Limits;
+import io.sluice.internal.guard.definition.GuardDefinition;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.run.Fix;
+import io.sluice.internal.store.Credentials;
+import io.sluice.internal.store.Session;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what an operator's fix makes of a held record. */
+public final class SnapshotEditor {
+  /** Ends a name whose value is given as JSON, as in {@code amount:=12.5}. */
+  private static final String AS_JSON = ":";
+
+  /** Moves a record to another top of its route. */
+  public static final String TOP = "route.top";
+
+  private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
+  private static final Pattern DIGITS = Pattern.compile("[-+\\d.,]+");
+  private static final int MOST_NAMES_LISTED = 30;
+
+  private final GuardDefinition tuning;
+  private final HeldRecord record;
+  private final ExchangeSnapshot parcel;
+  private final StringJoiner change = new StringJoiner(", ");
+
+  /** Whether the body is JSON text, whose members are fixed in place of the text. */
+  private boolean document;
+
+  private JsonNode body;
+  private String top;
+  private @Nullable String key;
+
+  public SnapshotEditor(GuardDefinition tuning, HeldRecord record) {
+    this.tuning = tuning;
+    this.record = record;
+    parcel = ExchangeSnapshot.read(record.holding().currentContent());
+    Optional<JsonNode> parsed = SnapshotMembers.documentIn(parcel.body());
+    top = parcel.top();
+    document = parsed.isPresent();
+    body = parsed.orElse(parcel.body());
+    key = record.holding().rowKey();
+  }
+
+  public Amendment amend(Session session, Fix fix) {
+    fix.values().forEach(this::set);
+    JsonNode fixed = document ? withDocument() : body;
+    boolean rekeyed = !Objects.equals(key, record.holding().rowKey()) || !top.equals(parcel.top());
+    String slot = rekeyed ? RouteSlots.of(top, key) : record.holding().slot();
+    return new Amendment(
+        parcel.with(top, fixed).content(),
+        slot,
+        key,
+        change.toString(),
+        rekeyed && slot != null ? rivals(session, slot, fix) : List.of(),
+        List.of());
+  }
+
+  /** A text that no fix has touched stays as it was written. */
+  private JsonNode withDocument() {
+    return SnapshotMembers.documentIn(parcel.body()).filter(body::equals).isPresent()
+        ? parcel.body()
+        : withText(parcel.body(), body.toString());
+  }
+
+  private void set(String given, String text) {
+    boolean json = given.endsWith(AS_JSON);
+    String name = given.replaceFirst(AS_JSON + "$", "").replaceAll("\\[([^]]*)]", ".$1");
+    boolean secret = isCredential(name);
+    SnapshotMembers.Member member =
+        find(name)
+            .or(() -> wholeBody(name))
+            .or(() -> top(name))
+            .orElseGet(() -> added(name, json || secret));
+    String old = member.text();
+    JsonNode value = json ? literal(name, text) : like(member, text);
+    member.place().accept(value);
+    if (secret && !parcel.credentials().contains(member.name())) {
+      parcel.credentials().add(member.name());
+    }
+    change.add(
+        secret
+            ? member.name() + ": " + Credentials.MASK
+            : "%s: \"%s\" -> \"%s\"".formatted(member.name(), old, text));
+    if (isKey(member.name()) && old.equals(Objects.toString(key, ""))) {
+      key = value.isNull() || text.isBlank() ? null : TypedJson.bare(value).asText();
+    }
+  }
+
+  private boolean isCredential(String name) {
+    return parcel.credentials().stream().anyMatch(name::equalsIgnoreCase)
+        || (name.matches("(header|property|variable)\\.[^.]*")
+            && Credentials.isName(name.substring(name.indexOf('.') + 1)));
+  }
+
+  private Optional<SnapshotMembers.Member> top(String name) {
+    return Optional.of(
+            new SnapshotMembers.Member(TOP, TypedJson.NODES.textNode(top), to -> top = to.asText()))
+        .filter(any -> name.equals(TOP));
+  }
+
+  private List<SnapshotMembers.Member> members() {
+    return SnapshotMembers.of(parcel, body, whole -> body = whole);
+  }
+
+  private Optional<SnapshotMembers.Member> find(String name) {
+    String member = name.replaceFirst("^(body)?\\.", "");
+    List<SnapshotMembers.Member> found =
+        members().stream()
+            .filter(it -> it.name().equalsIgnoreCase(name) || it.name().equalsIgnoreCase(member))
+            .toList();
+    if (found.size() > 1) {
+      throw new RefusedException(
+          "Record %d has several members called \"%s\". Give the whole body, as body:=JSON."
+              .formatted(record.id(), name));
+    }
+    return found.stream().findFirst();
+  }
+
+  private Optional<SnapshotMembers.Member> wholeBody(String name) {
+    Consumer<JsonNode> place =
+        whole -> {
+          document &= whole.isContainerNode() && !TypedJson.isTyped(whole);
+          body = whole;
+        };
+    return name.equalsIgnoreCase(ExchangeSnapshot.BODY)
+        ? Optional.of(
+            new SnapshotMembers.Member(
+                ExchangeSnapshot.BODY, document ? parcel.body() : body, place))
+        : Optional.empty();
+  }
+
+  /** Only JSON adds a member, so that a misspelt name is refused. */
+  private SnapshotMembers.Member added(String name, boolean json) {
+    int dot = name.lastIndexOf('.');
+    if (!json || !(containerAt(name.substring(0, Math.max(0, dot))) instanceof ObjectNode parent)) {
+      throw unknown(name);
+    }
+    return new SnapshotMembers.Member(
+        name, TypedJson.NODES.nullNode(), value -> parent.set(name.substring(dot + 1), value));
+  }
+
+  private JsonNode containerAt(String path) {
+    JsonNode node = TypedJson.bare(body);
+    for (String part : path.isEmpty() ? List.<String>of() : List.of(path.split("\\.", -1))) {
+      node =
+          TypedJson.bare(
+              part.matches("\\d{1,9}") && node.isArray()
+                  ? node.path(Integer.parseInt(part))
+                  : node.path(part));
+    }
+    return switch (node.isMissingNode() ? path : "") {
+      case ExchangeSnapshot.HEADER -> parcel.headers();
+      case ExchangeSnapshot.PROPERTY -> parcel.properties();
+      case ExchangeSnapshot.VARIABLE -> parcel.variables();
+      default -> node;
+    };
+  }
+
+  private RefusedException unknown(String name) {
+    String names =
+        members().stream()
+            .filter(member -> !member.isCamels())
+            .limit(MOST_NAMES_LISTED)
+            .map(SnapshotMembers.Member::name)
+            .collect(Collectors.joining(", "));
+    return new RefusedException(
+        "Record %d has no member \"%s\". A fix can set: %s. NAME:=JSON adds a member."
+            .formatted(record.id(), name, names));
+  }
+
+  private JsonNode literal(String name, String text) {
+    JsonNode value =
+        TypedJson.parse(text)
+            .orElseThrow(() -> new RefusedException("%s: %s is not JSON.".formatted(name, text)));
+    return document && !name.matches("(header|property|variable)\\..*")
+        ? value
+        : ValueEncoder.pack(TypedJson.json().convertValue(value, Object.class), Limits.DEFAULT);
+  }
+
+  /** The text as a value of the type that the member has. */
+  private JsonNode like(SnapshotMembers.Member member, String text) {
+    JsonNode old = member.value();
+    Optional<ScalarType> scalar = ScalarType.named(TypedJson.typeOf(old));
+    if (text.isEmpty()) {
+      return TypedJson.NODES.nullNode();
+    } else if (TypedJson.bare(old).isContainerNode()) {
+      return literal(member.name(), text);
+    } else if (scalar.isPresent()) {
+      return asScalar(member, scalar.get(), text);
+    } else if (TypedJson.isTyped(old)) {
+      return withText(old, text);
+    } else if (old.isNumber() || old.isBoolean()) {
+      boolean fits = old.isNumber() ? NUMBER.matcher(text).matches() : text.matches("true|false");
+      return literal(
+          member.name(), fits ? text : refuse(member, text, old.isNumber() ? "number" : "boolean"));
+    }
+    return wasMeantAsNumber(member, text)
+        ? literal(member.name(), text)
+        : TypedJson.NODES.textNode(text);
+  }
+
+  private static JsonNode asScalar(SnapshotMembers.Member member, ScalarType type, String text) {
+    try {
+      return TypedJson.typed(type.name(), type.printer().apply(type.parser().apply(text)));
+    } catch (IllegalArgumentException | java.time.DateTimeException e) {
+      return TypedJson.NODES.textNode(refuse(member, text, type.name()));
+    }
+  }
+
+  private static String refuse(SnapshotMembers.Member member, String text, String type) {
+    throw new RefusedException(
+        "%1$s is of the type %2$s, as in %3$s, and \"%4$s\" is not. %1$s:=JSON sets any type."
+            .formatted(member.name(), type, member.text(), text));
+  }
+
+  /**
+   * In a body that has numbers, such as one from JSON, a number that takes the place of null or of
+   * a word is a number. A row of CSV has texts alone, and keeps to them.
+   */
+  private boolean wasMeantAsNumber(SnapshotMembers.Member member, String text) {
+    return NUMBER.matcher(text).matches()
+        && !DIGITS.matcher(member.text()).matches()
+        && !member.name().matches("(header|property|variable)\\..*")
+        && (document || hasNumber(TypedJson.plain(body)));
+  }
+
+  private static boolean hasNumber(JsonNode node) {
+    return node.isNumber() || node.valueStream().anyMatch(SnapshotEditor::hasNumber);
+  }
+
+  /** Keeps a stream a stream, and bytes bytes. */
+  private static JsonNode withText(JsonNode old, String text) {
+    if (!TypedJson.isTyped(old)) {
+      return TypedJson.NODES.textNode(text);
+    }
+    String type = TypedJson.typeOf(old);
+    return TypedJson.typed(
+        type.equals(TypedJson.BASE64) ? TypedJson.UTF8 : type,
+        withText(old.get(TypedJson.VALUE), text));
+  }
+
+  private boolean isKey(String member) {
+    Located expression = tuning.key();
+    String last = member.substring(member.lastIndexOf('.') + 1);
+    return expression == null
+        ? member.matches("(?i)(0\\.)?id")
+        : expression.text().matches("(?i)\\$\\{[^}]*\\b" + Pattern.quote(last) + "\\b[^}]*}");
+  }
+
+  /** The other records with the new key, which give way. */
+  private List<Long> rivals(Session session, String slot, Fix fix) {
+    List<HeldRecord> rivals =
+        new Quarantine(session, record.process())
+            .liveIn(Set.of(slot)).getOrDefault(slot, List.of()).stream()
+                .filter(other -> other.id() != record.id() && slot.equals(other.holding().slot()))
+                .toList();
+    if (!fix.overwrite() && rivals.stream().anyMatch(HeldRecord::isHeld)) {
+      throw new RefusedException(
+          "Record %d would take the key %s, which a held record has. Add --overwrite if it is to replace that record."
+              .formatted(record.id(), key));
+    }
+    return rivals.stream().map(HeldRecord::id).toList();
+  }
+}
