@@ -1,7 +1,7 @@
 package io.sluice.internal.component;
 
 import io.sluice.internal.packaging.PackageProcess;
-import io.sluice.internal.packaging.Receipt;
+import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.run.PreparedProcess;
 import java.io.File;
 import java.io.InputStream;
@@ -48,7 +48,7 @@ public final class MessageEndpoint extends SluiceEndpoint {
     }
     Object body = message.getMandatoryBody();
     String source = message.getHeader(Exchange.FILE_NAME, String.class);
-    Receipt receipt;
+    MessageReceipt receipt;
     if (body instanceof GenericFile<?> file && file.getCharset() != null) {
       try (Reader text = textOf(file, message)) {
         receipt = taker.take(interfaceName, text, source);

@@ -4,7 +4,7 @@ import io.sluice.internal.operate.MessageFilter;
 import io.sluice.internal.operate.Messages;
 import io.sluice.internal.operate.ProcessNames;
 import io.sluice.internal.packaging.PackageProcess;
-import io.sluice.internal.packaging.Receipt;
+import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.run.Failures;
 import java.io.IOException;
@@ -52,7 +52,7 @@ record MessageApi(Station station) {
       throw new Refusal(404, String.valueOf(unknown.getMessage()));
     }
     try {
-      Receipt receipt = Messages.handIn(station.processes(), process, via, request.body());
+      MessageReceipt receipt = Messages.handIn(station.processes(), process, via, request.body());
       return Reply.json(Messages.RECEIPT.one(receipt)).withStatus(202);
     } catch (RejectedExecutionException | InterruptedException e) {
       throw new Refusal(503, "Send it again: " + Failures.reasonOf(e));

@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.operate.Messages.Message;
-import io.sluice.internal.packaging.Cancellation;
+import io.sluice.internal.packaging.correction.MessageCancellation;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.RefusedException;
 import io.sluice.internal.run.Audit;
@@ -93,7 +93,8 @@ public record MessageActions(Settings settings, Database database, String actor,
 
   private long cancel(Session session, String process, List<Long> ids) {
     ProcessStates.lockForOperator(session, process, LOCK_SECONDS);
-    Cancellation cancellation = new Cancellation(session, process, actor, clock.instant());
+    MessageCancellation cancellation =
+        new MessageCancellation(session, process, actor, clock.instant());
     long cancelled = 0;
     for (int from = 0; from < ids.size(); from += PAGE) {
       cancelled += cancellation.cancel(ids.subList(from, Math.min(ids.size(), from + PAGE)));

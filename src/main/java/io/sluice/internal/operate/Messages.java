@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.packaging.PackageProcess;
-import io.sluice.internal.packaging.Receipt;
+import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.PreparedProcesses;
 import io.sluice.internal.store.Database;
@@ -41,11 +41,11 @@ public record Messages(Settings settings, Database database) {
           .with("created_at", Parcel::createdAt)
           .with("delivered_at", Parcel::deliveredAt);
 
-  public static final Shape<Receipt> RECEIPT =
-      Shape.<Receipt>of()
-          .with("accepted", Receipt::accepted)
-          .with("skipped", Receipt::skipped)
-          .with("held", Receipt::held);
+  public static final Shape<MessageReceipt> RECEIPT =
+      Shape.<MessageReceipt>of()
+          .with("accepted", MessageReceipt::accepted)
+          .with("skipped", MessageReceipt::skipped)
+          .with("held", MessageReceipt::held);
 
   private static final long WINDOW = 5000;
 
@@ -84,7 +84,7 @@ public record Messages(Settings settings, Database database) {
    * @throws RefusedException for an unknown process or interface, and for what is past a limit
    * @throws RejectedExecutionException after an outage, for the sender to try again
    */
-  public static Receipt handIn(
+  public static MessageReceipt handIn(
       PreparedProcesses running, String process, String interfaceName, InputStream json)
       throws IOException, InterruptedException {
     PackageProcess.requireInterface(

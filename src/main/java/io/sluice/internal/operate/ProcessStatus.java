@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.packaging.MessageBacklog;
+import io.sluice.internal.packaging.queue.MessageBacklog;
 import io.sluice.internal.run.RunReport;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.operate.ProcessStatus.State;
-import io.sluice.internal.packaging.MessageBacklog;
+import io.sluice.internal.packaging.queue.MessageBacklog;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.Quarantine;

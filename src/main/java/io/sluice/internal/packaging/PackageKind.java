@@ -1,5 +1,10 @@
 package io.sluice.internal.packaging;
 
+import io.sluice.internal.packaging.consumer.InterfaceConsumer;
+import io.sluice.internal.packaging.definition.PackageDefinition;
+import io.sluice.internal.packaging.definition.PackageDefinitionReader;
+import io.sluice.internal.packaging.delivery.PackagingJob;
+import io.sluice.internal.packaging.queue.MessagePurge;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.reader.DefinitionReader;
@@ -51,13 +56,13 @@ public final class PackageKind implements Kind {
 
   @Override
   public long purge(Session session, Instant before, int rows) {
-    return Purge.some(session, before, rows);
+    return MessagePurge.some(session, before, rows);
   }
 
   @Override
   public void attach(Installation installation) {
     installation.addFlowForEachProcess(this);
-    Map<Source, String> claimed = new LinkedHashMap<>();
+    Map<InterfaceConsumer, String> claimed = new LinkedHashMap<>();
     for (PreparedProcess process : installation.processes().all()) {
       if (process instanceof PackageProcess own) {
         attach(installation, own, claimed);
@@ -66,13 +71,14 @@ public final class PackageKind implements Kind {
   }
 
   private static void attach(
-      Installation installation, PackageProcess process, Map<Source, String> claimed) {
+      Installation installation, PackageProcess process, Map<InterfaceConsumer, String> claimed) {
     PackageProcess.Running running = process.attach(installation);
-    Job job = running.job();
-    List<Source> sources = new ArrayList<>();
+    PackagingJob job = running.job();
+    List<InterfaceConsumer> sources = new ArrayList<>();
     for (PackageDefinition.Interface via : process.definition().interfaces()) {
       if (via.from() != null) {
-        Source source = Source.of(installation, process, via, running.reception());
+        InterfaceConsumer source =
+            InterfaceConsumer.of(installation, process, via, running.reception());
         requireNoRival(source, via.from(), claimed);
         claimed.put(source, process.name() + "/" + via.name());
         sources.add(source);
@@ -93,7 +99,8 @@ public final class PackageKind implements Kind {
     runWithContext(installation.context(), running, sources);
   }
 
-  private static void requireNoRival(Source source, Located from, Map<Source, String> claimed) {
+  private static void requireNoRival(
+      InterfaceConsumer source, Located from, Map<InterfaceConsumer, String> claimed) {
     claimed.forEach(
         (other, name) -> {
           if (source.competesWith(other)) {
@@ -105,18 +112,18 @@ public final class PackageKind implements Kind {
   }
 
   private static void runWithContext(
-      CamelContext context, PackageProcess.Running running, List<Source> sources) {
+      CamelContext context, PackageProcess.Running running, List<InterfaceConsumer> sources) {
     Runnable start =
         () -> {
           running.job().start();
-          sources.forEach(Source::start);
+          sources.forEach(InterfaceConsumer::start);
         };
     Lifetime.follow(context, start, () -> stop(running, sources));
   }
 
-  private static void stop(PackageProcess.Running running, List<Source> sources) {
+  private static void stop(PackageProcess.Running running, List<InterfaceConsumer> sources) {
     try {
-      for (Source source : sources) {
+      for (InterfaceConsumer source : sources) {
         source.stop();
       }
       running.job().stop();

@@ -1,7 +1,19 @@
 package io.sluice.internal.packaging;
 
 import io.sluice.internal.format.Limits;
-import io.sluice.internal.packaging.PackageDefinition.Interface;
+import io.sluice.internal.packaging.correction.MessageFixes;
+import io.sluice.internal.packaging.definition.PackageDefinition;
+import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
+import io.sluice.internal.packaging.delivery.PackageOutcomeWriter;
+import io.sluice.internal.packaging.delivery.PackageTransaction;
+import io.sluice.internal.packaging.delivery.PackagingJob;
+import io.sluice.internal.packaging.intake.MessageFileRun;
+import io.sluice.internal.packaging.intake.SenderIntake;
+import io.sluice.internal.packaging.message.BodySplitter;
+import io.sluice.internal.packaging.message.IncomingMessage;
+import io.sluice.internal.packaging.message.MessageParser;
+import io.sluice.internal.packaging.message.MessageReceipt;
+import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
@@ -38,20 +50,20 @@ public final class PackageProcess implements PreparedProcess {
   private final PackageDefinition definition;
   private final Settings settings;
   private final Database database;
-  private final Inspector inspector;
-  private final Batches batches;
+  private final MessageParser inspector;
+  private final BodySplitter batches;
   private volatile @Nullable Running running;
 
   /** What it has once it is installed in a context. */
-  record Running(Job job, Reception reception) {}
+  record Running(PackagingJob job, SenderIntake reception) {}
 
   PackageProcess(PackageDefinition definition, Preparation preparation) {
     this.definition = definition;
     settings = preparation.settings();
     database = preparation.database();
-    inspector = new Inspector(definition, settings.limits());
+    inspector = new MessageParser(definition, settings.limits());
     batches =
-        new Batches(
+        new BodySplitter(
             inspector,
             settings
                 .get("sluice.limits.body")
@@ -85,24 +97,24 @@ public final class PackageProcess implements PreparedProcess {
    * @throws RefusedException if it is past a limit, or there is no such interface
    * @throws RejectedExecutionException after an outage, for the sender to try again
    */
-  public Receipt take(String interfaceName, Object body, @Nullable String source)
+  public MessageReceipt take(String interfaceName, Object body, @Nullable String source)
       throws IOException, InterruptedException {
     Interface via = interfaceOf(definition, interfaceName);
     return running()
         .reception()
-        .take(batches.of(via, body, new Arrival.Origin(Rows.storable(source), null, null)));
+        .take(batches.of(via, body, new IncomingMessage.Origin(Rows.storable(source), null, null)));
   }
 
   Running attach(Installation installation) {
     DataSource source = database.dataSource();
     Shift clock = installation.shiftOf(name());
-    Outlet outlet = new Outlet(installation.context(), source, definition);
-    Job job =
-        new Job(
+    ReceiverEndpoint outlet = new ReceiverEndpoint(installation.context(), source, definition);
+    PackagingJob job =
+        new PackagingJob(
             installation,
-            new Dispatch(
+            new PackageTransaction(
                 definition, inspector, outlet, source, clock::now, installation::isStopping, null));
-    Running made = new Running(job, new Reception(definition, installation, job));
+    Running made = new Running(job, new SenderIntake(definition, installation, job));
     running = made;
     return made;
   }
@@ -111,19 +123,19 @@ public final class PackageProcess implements PreparedProcess {
     return Objects.requireNonNull(running, "Sluice has not been installed");
   }
 
-  Inspector inspector() {
+  public MessageParser inspector() {
     return inspector;
   }
 
-  Batches batches() {
+  public BodySplitter batches() {
     return batches;
   }
 
-  Limits limits() {
+  public Limits limits() {
     return settings.limits();
   }
 
-  int chunkRows() {
+  public int chunkRows() {
     return settings.chunkRows();
   }
 
@@ -136,7 +148,9 @@ public final class PackageProcess implements PreparedProcess {
   public Map<String, String> waitsFor() {
     String others =
         definition.resolvedBy().stream().map(Located::text).collect(Collectors.joining(" or "));
-    return others.isEmpty() ? Map.of() : Map.of(Settlement.DELIVERY_FAILED, "a run of " + others);
+    return others.isEmpty()
+        ? Map.of()
+        : Map.of(PackageOutcomeWriter.DELIVERY_FAILED, "a run of " + others);
   }
 
   /** The package in hand may be about to hold a message for want of what has just come. */
@@ -153,17 +167,17 @@ public final class PackageProcess implements PreparedProcess {
   }
 
   @Override
-  public FileRun begin(Run run) {
-    return new FileRun(this, run, running().job());
+  public MessageFileRun begin(Run run) {
+    return new MessageFileRun(this, run, running().job());
   }
 
   @Override
   public void rehearse(Run run) {
-    new Forecast(this, run, database.dataSource()).perform();
+    new PackageDryRun(this, run, database.dataSource()).perform();
   }
 
   @Override
   public Amendment amend(Session session, HeldRecord record, Fix fix) {
-    return new Mender(definition, inspector, session).amend(record, fix);
+    return new MessageFixes(definition, inspector, session).amend(record, fix);
   }
 }

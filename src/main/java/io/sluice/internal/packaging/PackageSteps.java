@@ -1,5 +1,6 @@
 package io.sluice.internal.packaging;
 
+import io.sluice.internal.packaging.intake.MessageFileRun;
 import java.io.IOException;
 import java.util.Iterator;
 
@@ -7,19 +8,19 @@ import java.util.Iterator;
 public final class PackageSteps {
   PackageSteps() {}
 
-  public void open(FileRun run) {
+  public void open(MessageFileRun run) {
     run.open();
   }
 
-  public Iterator<FileRun.Chunk> chunks(FileRun run) throws IOException {
+  public Iterator<MessageFileRun.Chunk> chunks(MessageFileRun run) throws IOException {
     return run.chunks();
   }
 
-  public void record(FileRun.Chunk chunk) {
+  public void record(MessageFileRun.Chunk chunk) {
     chunk.run().record(chunk.arrivals());
   }
 
-  public void conclude(FileRun run) {
+  public void conclude(MessageFileRun run) {
     run.conclude();
   }
 }

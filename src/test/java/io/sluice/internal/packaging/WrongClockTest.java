@@ -2,6 +2,7 @@ package io.sluice.internal.packaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.packaging.queue.MessagePurge;
 import io.sluice.internal.store.Session;
 import io.sluice.testing.TestClock;
 import io.sluice.testing.Waiting;
@@ -30,7 +31,8 @@ class WrongClockTest extends OnAPackage {
 
     home.execute("update sluice_message set ended_at = null where sender_id = 'A1'");
     try (Session session = home.database().session()) {
-      assertThat(Purge.some(session, Instant.parse("2024-06-01T00:00:00Z"), 10)).isEqualTo(2);
+      assertThat(MessagePurge.some(session, Instant.parse("2024-06-01T00:00:00Z"), 10))
+          .isEqualTo(2);
     }
   }
 

@@ -1,0 +1,91 @@
+package io.sluice.internal.packaging.consumer;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one consumer from passing over records that the database lacks. Not thread-safe. */
+final class KafkaPositions {
+  private static final Logger LOG = LoggerFactory.getLogger(KafkaPositions.class);
+  private static final Duration PATIENCE = Duration.ofSeconds(15);
+
+  private final Consumer<Object, Object> consumer;
+  private final Function<TopicPartition, Optional<Long>> lastRecorded;
+  private final java.util.function.Consumer<String> losses;
+  private final Map<TopicPartition, Long> expected = new HashMap<>();
+
+  KafkaPositions(
+      Consumer<Object, Object> consumer,
+      Function<TopicPartition, Optional<Long>> lastRecorded,
+      java.util.function.Consumer<String> losses) {
+    this.consumer = consumer;
+    this.lastRecorded = lastRecorded;
+    this.losses = losses;
+  }
+
+  /** To be called with the partitions that the consumer has just been given. */
+  void takeUp(Collection<TopicPartition> partitions) {
+    Map<TopicPartition, OffsetAndMetadata> committed =
+        consumer.committed(Set.copyOf(partitions), PATIENCE);
+    consumer
+        .beginningOffsets(partitions, PATIENCE)
+        .forEach(
+            (partition, first) -> {
+              takeUp(partition, first, Optional.ofNullable(committed.get(partition)));
+              expected.put(partition, consumer.position(partition, PATIENCE));
+            });
+  }
+
+  private void takeUp(TopicPartition partition, long first, Optional<OffsetAndMetadata> committed) {
+    Optional<Long> last = lastRecorded.apply(partition);
+    long unrecorded = last.map(it -> it + 1).orElse(-1L);
+    // The group is rightly ahead by records without a value, and by the marks of transactions.
+    long unread = Math.max(unrecorded, committed.map(OffsetAndMetadata::offset).orElse(-1L));
+    if (unread >= 0 && unread < first) {
+      losses.accept(
+          "Kafka has deleted the offsets %d to %d of %s before they were read"
+              .formatted(unread, first - 1, partition));
+      consumer.seek(partition, first);
+      consumer.commitSync(Map.of(partition, new OffsetAndMetadata(first)), PATIENCE);
+    } else if (last.isPresent() && consumer.position(partition, PATIENCE) > unrecorded) {
+      if (first > unrecorded + 1) {
+        LOG.warn(
+            "The database has no message from the offsets {} to {} of {}, which Kafka has deleted",
+            unrecorded,
+            first - 1,
+            partition);
+      }
+      consumer.seek(partition, Math.max(first, last.get()));
+    } else if (committed.filter(it -> it.offset() < first).isPresent()) {
+      consumer.seek(partition, first);
+    } else if (last.isEmpty() && committed.isEmpty()) {
+      // With autoOffsetReset=latest, the next consumer would begin at a later end.
+      long start = consumer.position(partition, PATIENCE);
+      consumer.commitSync(Map.of(partition, new OffsetAndMetadata(start)), PATIENCE);
+    }
+  }
+
+  /** Throws if records were deleted under the consumer. The next one then says which. */
+  void requireNoLoss(ConsumerRecords<Object, Object> polled) {
+    for (TopicPartition partition : polled.partitions()) {
+      long next = expected.getOrDefault(partition, Long.MAX_VALUE);
+      if (polled.records(partition).get(0).offset() > next
+          && consumer.beginningOffsets(Set.of(partition), PATIENCE).getOrDefault(partition, 0L)
+              > next) {
+        consumer.commitSync(Map.of(partition, new OffsetAndMetadata(next)), PATIENCE);
+        throw new IllegalStateException("unread records of " + partition + " have been deleted");
+      }
+    }
+    polled.nextOffsets().forEach((partition, next) -> expected.put(partition, next.offset()));
+  }
+}

@@ -1,0 +1,172 @@
+package io.sluice.internal.packaging.consumer;
+
+import io.sluice.internal.packaging.definition.PackageDefinition;
+import io.sluice.internal.run.EndpointUri;
+import io.sluice.internal.run.Failures;
+import io.sluice.internal.run.FileSources;
+import io.sluice.internal.run.Installation;
+import java.util.Optional;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.Producer;
+import org.apache.camel.Route;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.component.file.GenericFileEndpoint;
+import org.apache.camel.component.sql.SqlComponent;
+import org.apache.camel.spi.BrowsableEndpoint;
+import org.apache.camel.support.ScheduledPollConsumer;
+import org.apache.camel.support.ScheduledPollEndpoint;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Any consumer of Camel's, in a route that acknowledges a message once it is durable. */
+final class RouteConsumer implements InterfaceConsumer {
+  private static final Logger LOG = LoggerFactory.getLogger(RouteConsumer.class);
+  private static final long TICK_MILLIS = 10;
+  private static final long BACK_OFF_MILLIS = 2000;
+
+  private final Installation installation;
+  private final String process;
+  private final String routeId;
+  private final Endpoint endpoint;
+  private final AtomicLong taken = new AtomicLong();
+  private volatile boolean failed;
+  private volatile boolean halted;
+  private boolean polled;
+
+  RouteConsumer(
+      Installation installation, String process, PackageDefinition.Interface via, String uri) {
+    this.installation = installation;
+    this.process = process;
+    routeId = "sluice-from-" + process + "/" + via.name();
+    CamelContext context = installation.context();
+    if (uri.startsWith("sql:")
+        && !new EndpointUri(uri).sets("dataSource")
+        && context.getComponent("sql") instanceof SqlComponent sql
+        && sql.getDataSource() == null) {
+      sql.setDataSource(installation.processes().database().dataSource());
+    }
+    endpoint = context.getEndpoint(uri);
+    if (endpoint instanceof GenericFileEndpoint<?> files) {
+      requireEachFileOnce(files);
+      FileSources.rememberOnlyWhenTaken(files);
+    }
+    if (!installation.isSteady() && endpoint instanceof ScheduledPollEndpoint polling) {
+      polling.setStartScheduler(false);
+      polling.setSendEmptyMessageWhenIdle(false);
+    }
+    try {
+      context.addRoutes(route("sluice:message:" + process + "/" + via.name()));
+    } catch (Exception e) {
+      throw org.apache.camel.RuntimeCamelException.wrapRuntimeCamelException(e);
+    }
+  }
+
+  private static void requireEachFileOnce(GenericFileEndpoint<?> files) {
+    Optional<String> stranding = FileSources.strandingOption(files);
+    if (stranding.isPresent()) {
+      throw new IllegalArgumentException(
+          "%s would strand a file after a crash. %s"
+              .formatted(stranding.get(), FileSources.INSTEAD_OF_STRANDING));
+    }
+    // Ids do not do: they are forgotten after the retention, and a message may lack one.
+    boolean skipsRepeats =
+        FileSources.remembers(files)
+            && files.getIdempotentRepository() != null
+            && !(files.getIdempotentRepository() instanceof MemoryIdempotentRepository);
+    if (!FileSources.removes(files) && !skipsRepeats) {
+      throw new IllegalArgumentException(
+          "the files would stay where they are, and be recorded again. Set move or delete=true, or else noop=true and an idempotentRepository that outlasts a restart");
+    }
+  }
+
+  /** Not from a template, whose parameters would be read as a part of a URI once more. */
+  private RouteBuilder route(String target) {
+    return new RouteBuilder() {
+      @Override
+      public void configure() throws Exception {
+        Producer producer = getContext().getEndpoint(target).createProducer();
+        from(endpoint)
+            .routeId(routeId)
+            .errorHandler(noErrorHandler())
+            .process(exchange -> hand(exchange, producer));
+      }
+    };
+  }
+
+  /**
+   * A consumer that works off a list would go on with the next message, which would then overtake.
+   */
+  private void hand(Exchange exchange, Producer producer) throws Exception {
+    boolean inLine =
+        endpoint instanceof ScheduledPollEndpoint || endpoint.getEndpointUri().startsWith("seda:");
+    if (inLine && halted) {
+      throw new RejectedExecutionException("an earlier message could not be taken");
+    }
+    while (true) {
+      try {
+        producer.process(exchange);
+        taken.incrementAndGet();
+        return;
+      } catch (Exception e) {
+        failed = true;
+        installation.failed(process, Failures.reasonBehind(e));
+        boolean outage = inLine && e instanceof RejectedExecutionException;
+        if (!outage || !installation.isSteady() || installation.isStopping()) {
+          if (outage) {
+            halted = true;
+          }
+          throw e;
+        }
+        LOG.error("{} cannot go on for now: {}", process, Failures.reasonBehind(e));
+        Thread.sleep(BACK_OFF_MILLIS);
+        org.apache.camel.support.MessageHelper.resetStreamCache(exchange.getMessage());
+      }
+    }
+  }
+
+  @Override
+  public void start() {
+    halted = false;
+  }
+
+  @Override
+  public boolean drain() throws InterruptedException {
+    Route route = installation.context().getRoute(routeId);
+    long before = taken.get();
+    if (!installation.isSteady()
+        && route != null
+        && route.getConsumer() instanceof ScheduledPollConsumer consumer) {
+      poll(consumer);
+    }
+    // It looks twice, since a message is in neither place for a moment after it leaves a queue.
+    for (int looks = 0; looks < 2 && !installation.isStopping(); ) {
+      Thread.sleep(TICK_MILLIS);
+      looks = isBusy() ? 0 : looks + 1;
+    }
+    return taken.get() != before;
+  }
+
+  /** Only files are known to be gone once they are taken. Any other source gets one poll. */
+  private void poll(ScheduledPollConsumer consumer) {
+    boolean runsDry =
+        endpoint instanceof GenericFileEndpoint<?> files && FileSources.removes(files);
+    for (long before = -1;
+        before != taken.get() && !failed && (runsDry || !polled) && !installation.isStopping(); ) {
+      before = taken.get();
+      polled = true;
+      consumer.run();
+    }
+  }
+
+  private boolean isBusy() {
+    return installation.context().getInflightRepository().size(routeId) > 0
+        || (endpoint.getEndpointUri().startsWith("seda:")
+            && endpoint instanceof BrowsableEndpoint queue
+            && queue.getBrowseStatus(1).size() > 0);
+  }
+}

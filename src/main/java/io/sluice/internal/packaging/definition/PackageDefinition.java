@@ -1,0 +1,81 @@
+package io.sluice.internal.packaging.definition;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.process.FileIntake;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Located;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A process of the kind {@code package}.
+ *
+ * @param collect null if each message goes to {@code to} by itself
+ * @param loadsRepeats whether a file gives its messages without an id again when it comes again
+ * @param retention for how long an id is known
+ */
+public record PackageDefinition(
+    ProcessBasics basics,
+    List<Interface> interfaces,
+    Packaging packaging,
+    @Nullable Collect collect,
+    Located to,
+    List<Located> resolvedBy,
+    boolean loadsRepeats,
+    Duration retention)
+    implements ProcessDefinition {
+
+  /** What the two switches come to. */
+  public enum Mode {
+    /** Delivered in the transaction that takes it in, and not kept. */
+    UNRECORDED,
+    /** Recorded, and then delivered in a transaction of its own. */
+    SINGLY,
+    PACKAGED
+  }
+
+  /** One way in. It can always be sent to, whether or not it has files or a consumer. */
+  public record Interface(
+      String name,
+      @Nullable FileIntake files,
+      FileLayout layout,
+      @Nullable Located from,
+      @Nullable JsonPointer id,
+      @Nullable JsonPointer correlate) {}
+
+  /** When a package closes. Unless the mode is {@code PACKAGED}, that is at its first message. */
+  public record Packaging(Mode mode, int messages, int bytes, Duration longestWait) {}
+
+  /**
+   * When an instance is complete.
+   *
+   * @param count 0 if no number of messages completes it
+   * @param mostBytes what a bundle may grow to
+   */
+  public record Collect(
+      int count, @Nullable Duration timeout, Set<String> required, int mostBytes) {}
+
+  public PackageDefinition {
+    interfaces = List.copyOf(interfaces);
+    resolvedBy = List.copyOf(resolvedBy);
+  }
+
+  @Override
+  public List<FileIntake> intakes() {
+    return interfaces.stream().map(Interface::files).filter(Objects::nonNull).toList();
+  }
+
+  public Mode mode() {
+    return packaging.mode();
+  }
+
+  public Optional<Interface> find(String name) {
+    return interfaces.stream().filter(it -> it.name().equals(name)).findFirst();
+  }
+}

@@ -1,0 +1,46 @@
+package io.sluice.internal.packaging.queue;
+
+import io.sluice.internal.packaging.message.RecordedMessage;
+import io.sluice.internal.store.Rows;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The messages that have gathered under one key. Not thread-safe. */
+public final class CollectInstance {
+  public final String key;
+  public final Instant openedAt;
+  public final List<Long> members = new ArrayList<>();
+  public final Set<String> interfaces = new TreeSet<>();
+  public long bytes;
+
+  public CollectInstance(String key, Instant openedAt) {
+    this.key = key;
+    this.openedAt = openedAt;
+  }
+
+  static CollectInstance read(ResultSet row) throws SQLException {
+    CollectInstance instance =
+        new CollectInstance(row.getString("correlation"), Rows.instant(row, "opened_at"));
+    for (String id : row.getString("members").split(",", -1)) {
+      instance.members.add(Long.valueOf(id));
+    }
+    instance.interfaces.addAll(List.of(row.getString("interfaces").split(",", -1)));
+    instance.bytes = row.getLong("bytes");
+    return instance;
+  }
+
+  public void add(RecordedMessage message) {
+    members.add(message.id());
+    interfaces.add(message.interfaceName());
+    bytes += message.bytes();
+  }
+
+  public String siding() {
+    return BlockedKeys.nameOf(key, 0);
+  }
+}

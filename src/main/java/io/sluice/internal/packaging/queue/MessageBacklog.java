@@ -1,0 +1,63 @@
+package io.sluice.internal.packaging.queue;
+
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages that wait for a process.
+ *
+ * @param waiting all of them, those in instances and those behind a held one included
+ * @param collecting those in instances
+ * @param oldest when the one that has waited longest was received
+ */
+public record MessageBacklog(long waiting, long collecting, @Nullable Instant oldest) {
+  /** Empty for a process that has never had a message. It does not read the delivered ones. */
+  public static Optional<MessageBacklog> of(Session session, String process) {
+    QueueState state = QueueState.of(session, process);
+    if (state.recorded() == 0) {
+      return Optional.empty();
+    }
+    MessageBacklog queued =
+        part(
+            session,
+            "select count(*), min(received_at) as oldest from sluice_message where process = ? and place > ? and state = 'queued'",
+            process,
+            state.taken());
+    MessageBacklog parked =
+        part(
+            session,
+            "select count(*), min(m.received_at) as oldest from sluice_parked p "
+                + session.dialect().leftJoinByIndex("sluice_message", "m", "m.id = p.message_id")
+                + " where p.process = ? and not p.held",
+            process);
+    MessageBacklog collected =
+        part(
+            session,
+            "select sum(messages), min(opened_at) as oldest from sluice_instance where process = ?",
+            process);
+    Instant oldest =
+        Stream.of(queued, parked, collected)
+            .map(MessageBacklog::oldest)
+            .filter(Objects::nonNull)
+            .min(Comparator.naturalOrder())
+            .orElse(null);
+    return Optional.of(
+        new MessageBacklog(
+            queued.waiting + parked.waiting + collected.waiting, collected.waiting, oldest));
+  }
+
+  private static MessageBacklog part(Session session, String sql, Object... values) {
+    return session
+        .find(
+            sql,
+            row -> new MessageBacklog(row.getLong(1), 0, Rows.instantOrNull(row, "oldest")),
+            values)
+        .orElseThrow();
+  }
+}

@@ -1,0 +1,59 @@
+package io.sluice.internal.packaging.queue;
+
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the queue of a process stands.
+ *
+ * @param recorded how many places have been given out
+ * @param taken how many of them the packaging job has got through
+ * @param oldestInstance when the oldest of its instances was opened
+ */
+public record QueueState(
+    long recorded,
+    long taken,
+    boolean paused,
+    boolean hasSidings,
+    boolean hasDueSidings,
+    @Nullable Instant oldestInstance) {
+  private static final String SQL =
+      """
+      select i.recorded, q.taken,
+        (select count(*) from sluice_pause where process = ?) as paused,
+        (select 1 from sluice_siding where process = ? limit 1) as sidings,
+        (select 1 from sluice_siding where process = ? and due >= 0 limit 1) as due,
+        (select opened_at from sluice_instance where process = ?
+          order by process, opened_at limit 1) as oldest
+      from sluice_intake i, sluice_queue q where i.process = ? and q.process = ?
+      """;
+
+  public static QueueState of(Session session, String process) {
+    return session
+        .find(SQL, QueueState::read, Collections.nCopies(6, process).toArray())
+        .orElse(new QueueState(0, 0, false, false, false, null));
+  }
+
+  private static QueueState read(ResultSet row) throws SQLException {
+    return new QueueState(
+        row.getLong("recorded"),
+        row.getLong("taken"),
+        row.getLong("paused") > 0,
+        row.getLong("sidings") > 0,
+        row.getLong("due") > 0,
+        Rows.instantOrNull(row, "oldest"));
+  }
+
+  /** Gives a process its queue. Another node may be first. */
+  public static void create(Session session, String process) {
+    for (String table : List.of("sluice_intake", "sluice_queue")) {
+      session.attempt(() -> session.update("insert into " + table + " values (?, 0)", process));
+    }
+  }
+}
