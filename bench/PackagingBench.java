@@ -1,6 +1,6 @@
 import io.sluice.Sluice;
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.internal.store.Address;
 import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;

@@ -1,4 +1,4 @@
-@import io.sluice.internal.run.RunReport
+@import io.sluice.internal.run.state.RunReport
 @param ProcessPages.Overview it
 @param Ui ui
 <div id="live" hx-get="${ui.here()}" hx-trigger="every 4s" hx-select="#live" hx-swap="outerHTML">
@@ -52,7 +52,7 @@
         <tr>
           <th scope="row"><a href="${Ui.linkTo(row.name())}">${row.name()}</a> <small>${row.kind()}</small></th>
           <td>@template.badge(row.state())</td>
-          <td data-label="Last delivery">@if(row.delivery() != null)<a class="plain" href="/runs/${row.delivery().id()}">${Ui.shown(row.delivery().source(), 36)}</a> <small>@template.ago(ui, row.delivery().startedAt())</small>@if(row.delivery().status() == io.sluice.internal.run.RunStatus.REJECTED) @template.badge("rejected")@endif@endif</td>
+          <td data-label="Last delivery">@if(row.delivery() != null)<a class="plain" href="/runs/${row.delivery().id()}">${Ui.shown(row.delivery().source(), 36)}</a> <small>@template.ago(ui, row.delivery().startedAt())</small>@if(row.delivery().status() == io.sluice.internal.run.state.RunStatus.REJECTED) @template.badge("rejected")@endif@endif</td>
           <td data-label="Last run">@if(row.progress() != null)@template.progress(row.progress())@elseif(last == null)<small>never</small>@else<a class="plain" href="/runs/${last.id()}">${Ui.word(last.status())}</a> <small>@template.ago(ui, last.startedAt())</small>@endif</td>
           <td>@if(!row.held().isEmpty())<a class="warn" href="${Ui.link("/quarantine", "process", row.name())}">${row.held()}</a> @endif${row.waiting()}</td>
           <td class="end">@template.controls(ui, row)</td>

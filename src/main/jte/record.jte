@@ -1,6 +1,6 @@
 @import io.sluice.internal.operate.RecordSummary
-@import io.sluice.internal.quarantine.Actions.Action
-@import io.sluice.internal.quarantine.RecordError
+@import io.sluice.internal.quarantine.OperatorActions.Action
+@import io.sluice.internal.quarantine.record.RecordError
 @param RecordPage.View it
 @param Ui ui
 !{RecordSummary record = it.record();}

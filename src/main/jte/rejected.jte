@@ -1,4 +1,4 @@
-@import io.sluice.internal.run.RunReport
+@import io.sluice.internal.run.state.RunReport
 @param RunPages.All it
 @param Ui ui
 <header>

@@ -1,5 +1,5 @@
-@import io.sluice.internal.run.RunReport
-@import io.sluice.internal.run.RunStatus
+@import io.sluice.internal.run.state.RunReport
+@import io.sluice.internal.run.state.RunStatus
 @param RunPages.One it
 @param Ui ui
 !{RunReport run = it.run(); boolean running = run.status() == RunStatus.RUNNING;}
@@ -16,7 +16,7 @@
   @for(var field : io.sluice.internal.operate.RunShapes.COUNTS.fields())
     !{long count = (Long) field.value().apply(run.counts());}
     @if(count > 0 && field.name().equals("held"))
-      <a class="warn" href="${Ui.link("/quarantine", "process", run.process(), "source", run.cause() == io.sluice.internal.run.Cause.FILE ? run.source() : null)}"><span>held</span><strong>${Ui.number(count)}</strong></a>
+      <a class="warn" href="${Ui.link("/quarantine", "process", run.process(), "source", run.cause() == io.sluice.internal.run.state.Cause.FILE ? run.source() : null)}"><span>held</span><strong>${Ui.number(count)}</strong></a>
     @else
       <div class="${count == 0 ? "quiet" : null}"><span>${field.name()}</span><strong>${Ui.number(count)}</strong></div>
     @endif

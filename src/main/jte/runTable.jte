@@ -1,4 +1,4 @@
-@import io.sluice.internal.run.RunReport
+@import io.sluice.internal.run.state.RunReport
 @param Ui ui
 @param RunPages.Runs runs
 <table>

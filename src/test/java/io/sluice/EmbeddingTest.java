@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.internal.operate.Filter;
 import io.sluice.internal.operate.Operator;
 import io.sluice.internal.operate.Selection;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Waiting;
 import java.nio.charset.Charset;

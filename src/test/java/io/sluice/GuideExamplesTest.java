@@ -3,7 +3,7 @@ package io.sluice;
 import static io.sluice.testing.Manual.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.standin.DominoStandIn;
 import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package io.sluice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Catalog;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;

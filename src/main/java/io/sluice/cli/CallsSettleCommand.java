@@ -2,7 +2,7 @@ package io.sluice.cli;
 
 import io.sluice.internal.bapi.calls.CallSettlement;
 import io.sluice.internal.operate.Calls;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.internal.operate.SyncConflicts;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.sync.Settlements;
 import io.sluice.internal.sync.Side;

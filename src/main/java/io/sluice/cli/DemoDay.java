@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.Sluice;
-import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.standin.DominoDatabase;
 import io.sluice.standin.DominoStandIn;
 import io.sluice.standin.SapFault;

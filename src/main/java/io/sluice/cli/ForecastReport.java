@@ -5,8 +5,8 @@ import io.sluice.internal.operate.FileCheck.Forecast;
 import io.sluice.internal.operate.RecordShapes;
 import io.sluice.internal.operate.RecordSummary;
 import io.sluice.internal.operate.RunShapes;
-import io.sluice.internal.run.RunReport;
-import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
 import java.util.stream.Collectors;
 
 /** What {@code check FILE} says. */

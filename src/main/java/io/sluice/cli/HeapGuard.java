@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.internal.run.GcOverhead;
+import io.sluice.internal.run.scheduler.GcOverhead;
 import io.sluice.internal.store.Daemons;
 import io.sluice.internal.store.OutOfMemory;
 import java.io.FileDescriptor;

@@ -2,7 +2,7 @@ package io.sluice.cli;
 
 import io.sluice.internal.operate.NewHome;
 import io.sluice.internal.process.settings.Home;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import java.io.IOException;
 import java.nio.file.Files;
 import picocli.CommandLine.Command;

@@ -4,7 +4,7 @@ import io.sluice.Sluice;
 import io.sluice.internal.process.reader.ProcessFolder;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
 import java.nio.file.Files;

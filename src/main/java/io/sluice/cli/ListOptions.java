@@ -2,7 +2,7 @@ package io.sluice.cli;
 
 import io.sluice.internal.operate.Listing;
 import io.sluice.internal.operate.Shape;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

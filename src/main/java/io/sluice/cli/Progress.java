@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.internal.run.RunListener;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

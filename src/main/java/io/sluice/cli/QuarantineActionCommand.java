@@ -3,7 +3,7 @@ package io.sluice.cli;
 import io.sluice.Sluice;
 import io.sluice.internal.operate.Operator;
 import io.sluice.internal.operate.Selection;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Database;
 import java.util.ArrayList;
 import java.util.List;

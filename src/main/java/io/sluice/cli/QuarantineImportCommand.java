@@ -2,7 +2,7 @@ package io.sluice.cli;
 
 import io.sluice.Sluice;
 import io.sluice.internal.operate.Import;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Database;
 import java.io.IOException;
 import java.nio.charset.Charset;

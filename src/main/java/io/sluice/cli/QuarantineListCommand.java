@@ -6,7 +6,7 @@ import io.sluice.internal.operate.Listing;
 import io.sluice.internal.operate.RecordShapes;
 import io.sluice.internal.operate.RecordSummary;
 import io.sluice.internal.operate.Shape;
-import io.sluice.internal.quarantine.HeldStatus;
+import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

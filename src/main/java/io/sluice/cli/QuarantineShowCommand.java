@@ -4,7 +4,7 @@ import io.sluice.internal.operate.HeldRecords;
 import io.sluice.internal.operate.HeldRecords.Detail;
 import io.sluice.internal.operate.RecordShapes;
 import io.sluice.internal.operate.RecordSummary;
-import io.sluice.internal.quarantine.Actions.Action;
+import io.sluice.internal.quarantine.OperatorActions.Action;
 import io.sluice.internal.store.Database;
 import java.time.ZoneId;
 import picocli.CommandLine.Command;

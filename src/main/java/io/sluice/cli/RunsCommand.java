@@ -4,7 +4,7 @@ import io.sluice.internal.operate.Listing;
 import io.sluice.internal.operate.RunHistory;
 import io.sluice.internal.operate.RunShapes;
 import io.sluice.internal.operate.Shape;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.store.Database;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

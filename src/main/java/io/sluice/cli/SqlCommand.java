@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.internal.operate.UsersSql;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
 import java.util.List;
 import java.util.regex.Pattern;

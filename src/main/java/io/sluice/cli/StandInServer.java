@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.BindException;

@@ -6,7 +6,7 @@ import io.sluice.internal.operate.RunShapes;
 import io.sluice.internal.operate.Status;
 import io.sluice.internal.operate.StatusShapes;
 import io.sluice.internal.packaging.queue.MessageBacklog;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Rows;
 import java.io.IOException;

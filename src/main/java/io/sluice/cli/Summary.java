@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.internal.operate.Tally;
-import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.Rows;
 import java.time.Duration;
 import java.util.LinkedHashMap;

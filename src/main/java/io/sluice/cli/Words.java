@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.store.Rows;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package io.sluice.standin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.sluice.standin;
 
 import com.sun.net.httpserver.HttpServer;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Rows;
 import java.io.IOException;
 import java.net.InetAddress;

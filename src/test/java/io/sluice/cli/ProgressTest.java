@@ -3,7 +3,7 @@ package io.sluice.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.sluice.internal.run.RunListener;
+import io.sluice.internal.run.state.RunListener;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Clock;

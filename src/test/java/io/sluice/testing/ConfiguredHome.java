@@ -6,7 +6,7 @@ import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.Kind;
+import io.sluice.internal.run.kind.Kind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

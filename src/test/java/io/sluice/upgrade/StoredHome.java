@@ -1,6 +1,6 @@
 package io.sluice.upgrade;
 
-import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.standin.DominoDatabase;
 import io.sluice.standin.DominoStandIn;
 import io.sluice.testing.Postgres;

@@ -4,9 +4,9 @@ import io.sluice.internal.bapi.definition.BapiDefinition;
 import io.sluice.internal.bapi.definition.BapiDefinitionReader;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.reader.DefinitionReader;
-import io.sluice.internal.run.Kind;
-import io.sluice.internal.run.Preparation;
-import io.sluice.internal.run.PreparedProcess;
+import io.sluice.internal.run.kind.Kind;
+import io.sluice.internal.run.kind.Preparation;
+import io.sluice.internal.run.kind.PreparedProcess;
 import java.util.List;
 
 /** The kind {@code bapi}: business events in, one call of a function for each out. */

@@ -20,17 +20,17 @@ import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.Amendment;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.rule.TablesRead;
-import io.sluice.internal.run.Fix;
-import io.sluice.internal.run.LogonGuard;
-import io.sluice.internal.run.Preparation;
-import io.sluice.internal.run.PreparedProcess;
-import io.sluice.internal.run.ReadAhead;
-import io.sluice.internal.run.Run;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.kind.Preparation;
+import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.run.pipeline.LogonGuard;
+import io.sluice.internal.run.pipeline.ReadAhead;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Rehearsal;
 import io.sluice.internal.store.Schema;
 import io.sluice.internal.store.Scratch;
@@ -190,7 +190,7 @@ final class BapiProcess implements PreparedProcess {
     definition.rules().forEach(rule -> passing.add(rule.code().text()));
     // Whoever lets these pass owes the run as well.
     passing.removeAll(List.of(BapiErrors.SAP_REFUSED, BapiErrors.OUTCOME_UNKNOWN));
-    return new Quarantine(session, name()).hasOpen(passing)
+    return new QuarantineReader(session, name()).hasOpen(passing)
         && EventReleaseProbe.seesPassing(this, session);
   }
 

@@ -18,12 +18,12 @@ import io.sluice.internal.bapi.source.EventReader;
 import io.sluice.internal.bapi.source.ExpectedMembers;
 import io.sluice.internal.bapi.source.FileEventReader;
 import io.sluice.internal.bapi.source.HeldEventReader;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Chunks;
-import io.sluice.internal.run.Delivery;
-import io.sluice.internal.run.Run;
-import io.sluice.internal.run.Staging;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.pipeline.Chunks;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.Staging;
+import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.store.Scratch;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -87,7 +87,7 @@ public final class BapiRun {
   }
 
   private boolean holdsDoubt() {
-    return new Quarantine(run.session(), plan.process())
+    return new QuarantineReader(run.session(), plan.process())
         .hasOpen(List.of(BapiErrors.OUTCOME_UNKNOWN));
   }
 

@@ -13,11 +13,11 @@ import io.sluice.internal.bapi.events.JsonEvents;
 import io.sluice.internal.bapi.source.EventReader;
 import io.sluice.internal.bapi.source.FileEventReader;
 import io.sluice.internal.bapi.source.HeldEventReader;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.run.Delivery;
-import io.sluice.internal.run.PreparedProcess;
-import io.sluice.internal.run.ProcessStates;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.store.Claim;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
@@ -120,7 +120,7 @@ public final class CallBaseline {
         List<EventDecision> fresh =
             clerk.judge(chunk).stream().filter(CallBaseline::isUnposted).toList();
         calls.add(fresh, calls.drawUnseen(fresh.size()), CallStatus.BASELINED, plan.fingerprint());
-        Ledger ledger = new Ledger(plan.process(), now);
+        QuarantineWriter ledger = new QuarantineWriter(plan.process(), now);
         fresh.stream()
             .flatMap(verdict -> Stream.ofNullable(verdict.record()))
             .forEach(it -> ledger.displace(it.id()));

@@ -7,10 +7,10 @@ import io.sluice.internal.bapi.events.EventClassifier;
 import io.sluice.internal.bapi.events.EventDecision;
 import io.sluice.internal.bapi.source.EventReader;
 import io.sluice.internal.bapi.source.HeldEventReader;
-import io.sluice.internal.quarantine.Errors;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.quarantine.StoredError;
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.quarantine.record.StoredError;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.HashMap;
@@ -48,7 +48,7 @@ final class EventReleaseProbe {
         now.put(record.id(), verdict.errors());
       }
     }
-    return Errors.of(session, now.keySet()).entrySet().stream()
+    return RecordErrors.of(session, now.keySet()).entrySet().stream()
         .anyMatch(
             stored -> passes(stored.getValue(), now.getOrDefault(stored.getKey(), List.of())));
   }

@@ -6,13 +6,13 @@ import io.sluice.internal.bapi.events.BusinessEvent;
 import io.sluice.internal.bapi.events.EventDecision;
 import io.sluice.internal.bapi.events.EventDecision.Fate;
 import io.sluice.internal.bapi.events.HeldEvents;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.Delivery;
-import io.sluice.internal.run.Run;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.store.Scratch;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ final class EventResults {
   private final Run run;
   private final Scratch.Texts heldSlots;
   private final List<EventDecision> adopted = new ArrayList<>();
-  private Ledger ledger;
+  private QuarantineWriter ledger;
   private @Nullable Long edits;
   private long selected;
   private long inserted;
@@ -38,7 +38,7 @@ final class EventResults {
     this.plan = plan;
     this.run = run;
     heldSlots = scratch.newMap();
-    ledger = new Ledger(plan.process(), run.now());
+    ledger = new QuarantineWriter(plan.process(), run.now());
   }
 
   /** Keeps operators away until the next commit, and returns how often they have acted. */
@@ -166,7 +166,7 @@ final class EventResults {
     new CallStore(run.session(), plan.process()).adopt(adopted, plan.fingerprint());
     run.count(new Counts(selected, inserted, 0, 0, selected - inserted - held, held, released));
     run.checkpoint();
-    ledger = new Ledger(plan.process(), run.now());
+    ledger = new QuarantineWriter(plan.process(), run.now());
     adopted.clear();
     edits = null;
     selected = 0;

@@ -14,12 +14,12 @@ import io.sluice.internal.bapi.events.HeldEvents;
 import io.sluice.internal.bapi.sap.NotSentException;
 import io.sluice.internal.bapi.sap.SapClient;
 import io.sluice.internal.bapi.sap.SapRequest;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.run.LogonGuard;
-import io.sluice.internal.run.Run;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.pipeline.LogonGuard;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
 import java.util.List;
 import java.util.Objects;
@@ -142,7 +142,7 @@ final class SapSink implements CallSink {
   private boolean wasFixedMeanwhile(EventDecision verdict) {
     HeldRecord sent = verdict.record();
     return sent != null
-        && Quarantine.find(session, sent.id())
+        && QuarantineReader.find(session, sent.id())
             .filter(
                 now ->
                     now.isHeld()

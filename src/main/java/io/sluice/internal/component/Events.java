@@ -1,10 +1,10 @@
 package io.sluice.internal.component;
 
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.RunListener;
-import io.sluice.internal.run.RunReport;
-import io.sluice.internal.run.RunStatus;
-import io.sluice.internal.run.WorkSource;
+import io.sluice.internal.run.engine.WorkSource;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.Rows;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import io.sluice.internal.run.Delivery;
+import io.sluice.internal.run.delivery.Delivery;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package io.sluice.internal.component;
 
 import io.sluice.internal.process.FileIntake;
-import io.sluice.internal.run.RunException;
-import io.sluice.internal.run.RunReport;
-import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
 import java.io.File;
 import java.io.InputStream;
 import java.io.Reader;

@@ -2,7 +2,7 @@ package io.sluice.internal.component;
 
 import io.sluice.internal.packaging.PackageProcess;
 import io.sluice.internal.packaging.message.MessageReceipt;
-import io.sluice.internal.run.PreparedProcess;
+import io.sluice.internal.run.kind.PreparedProcess;
 import java.io.File;
 import java.io.InputStream;
 import java.io.InputStreamReader;

@@ -2,7 +2,7 @@ package io.sluice.internal.component;
 
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.run.Installation;
+import io.sluice.internal.run.engine.Installation;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.camel.CamelContext;

@@ -8,7 +8,7 @@ import io.sluice.internal.operate.FlatCheck;
 import io.sluice.internal.operate.HomeCamel;
 import io.sluice.internal.operate.Listing;
 import io.sluice.internal.operate.Shape;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;

@@ -6,7 +6,7 @@ import io.sluice.internal.operate.OpenErrors;
 import io.sluice.internal.operate.ProcessStatus;
 import io.sluice.internal.operate.ProcessStatus.State;
 import io.sluice.internal.operate.Status;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.sync.Settlements;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -2,9 +2,9 @@ package io.sluice.internal.console;
 
 import com.sun.net.httpserver.HttpServer;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.Kind;
-import io.sluice.internal.run.Lifetime;
+import io.sluice.internal.run.camel.ContextLifecycle;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.kind.Kind;
 import io.sluice.process.ConfigurationException;
 import java.io.IOException;
 import java.net.BindException;
@@ -70,7 +70,7 @@ public final class Console {
     installation.listen(live);
     Runnable start = () -> start(installation, kinds, live);
     CamelContext context = installation.context();
-    Lifetime.follow(context, start, this::stop);
+    ContextLifecycle.follow(context, start, this::stop);
   }
 
   /** Where it listens, unless it has stopped. */

@@ -1,7 +1,7 @@
 package io.sluice.internal.console;
 
 import io.sluice.internal.operate.Printable;
-import io.sluice.internal.run.ClockSkew;
+import io.sluice.internal.run.state.ClockSkew;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package io.sluice.internal.console;
 
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.RunListener;
-import io.sluice.internal.run.RunReport;
-import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;

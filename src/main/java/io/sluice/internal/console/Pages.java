@@ -5,7 +5,7 @@ import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.sluice.internal.console.Visit.Notice;
 import io.sluice.internal.operate.UnfinishedException;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -9,7 +9,7 @@ import io.sluice.internal.operate.ProcessStatus;
 import io.sluice.internal.operate.Status;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.settings.MachineZone;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.state.RunReport;
 import java.io.IOException;
 import java.time.ZonedDateTime;
 import java.util.Comparator;

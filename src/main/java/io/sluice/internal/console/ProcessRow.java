@@ -4,8 +4,8 @@ import io.sluice.internal.operate.Backlog;
 import io.sluice.internal.operate.ProcessStatus;
 import io.sluice.internal.operate.ProcessStatus.State;
 import io.sluice.internal.process.ProcessDefinition;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.RunReport;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 

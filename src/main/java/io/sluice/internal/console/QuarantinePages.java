@@ -12,7 +12,7 @@ import io.sluice.internal.operate.Page;
 import io.sluice.internal.operate.RecordSummary;
 import io.sluice.internal.operate.RemainingErrors;
 import io.sluice.internal.operate.Selection;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

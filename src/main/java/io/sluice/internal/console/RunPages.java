@@ -3,8 +3,8 @@ package io.sluice.internal.console;
 import io.sluice.internal.console.Pages.Section;
 import io.sluice.internal.operate.Page;
 import io.sluice.internal.operate.RunHistory;
-import io.sluice.internal.run.RunReport;
-import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package io.sluice.internal.console;
 
 import io.sluice.internal.operate.RunShapes;
 import io.sluice.internal.process.settings.MachineZone;
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.store.Rows;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

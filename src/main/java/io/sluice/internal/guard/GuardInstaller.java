@@ -25,11 +25,11 @@ import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.process.reader.RouteFolder;
 import io.sluice.internal.process.settings.Home;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.FileSources;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.OutsideRun;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.camel.FileSources;
+import io.sluice.internal.run.engine.ConsumerRun;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
 import io.sluice.process.ConfigurationException;
 import java.io.IOException;
@@ -147,7 +147,7 @@ final class GuardInstaller extends LifecycleStrategySupport {
     RouteProcess process = (RouteProcess) installation.admit(kind, name);
     if (!guarded.contains(id)) {
       try (Session session = processes.database().session()) {
-        OutsideRun.failInterrupted(session, id, installation.clock().instant());
+        ConsumerRun.failInterrupted(session, id, installation.clock().instant());
         session.commit();
       }
     }

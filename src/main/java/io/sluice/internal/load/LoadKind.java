@@ -1,10 +1,12 @@
 package io.sluice.internal.load;
 
+import io.sluice.internal.load.definition.LoadDefinition;
+import io.sluice.internal.load.definition.LoadDefinitionReader;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.reader.DefinitionReader;
-import io.sluice.internal.run.Kind;
-import io.sluice.internal.run.Preparation;
-import io.sluice.internal.run.PreparedProcess;
+import io.sluice.internal.run.kind.Kind;
+import io.sluice.internal.run.kind.Preparation;
+import io.sluice.internal.run.kind.PreparedProcess;
 
 /** The kind {@code load}: files or a query in, validated rows in a table out. */
 public final class LoadKind implements Kind {
@@ -21,6 +23,6 @@ public final class LoadKind implements Kind {
 
   @Override
   public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
-    return new Load((LoadDefinition) definition, preparation);
+    return new LoadProcess((LoadDefinition) definition, preparation);
   }
 }

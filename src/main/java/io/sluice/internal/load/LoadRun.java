@@ -1,13 +1,23 @@
 package io.sluice.internal.load;
 
+import io.sluice.internal.load.evaluate.LaterRepeats;
+import io.sluice.internal.load.evaluate.ValidatedRows;
+import io.sluice.internal.load.overlap.EarlierFiles;
+import io.sluice.internal.load.overlap.SplitFile;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.source.DeliveredRows;
+import io.sluice.internal.load.source.Feed;
+import io.sluice.internal.load.source.FeedAhead;
+import io.sluice.internal.load.source.LoadInput;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Chunks;
-import io.sluice.internal.run.Delivery;
-import io.sluice.internal.run.Run;
-import io.sluice.internal.run.RunException;
-import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.pipeline.Chunks;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
@@ -18,19 +28,19 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a load: the passes over its delivery, if any, and then those over what is held. */
 public final class LoadRun {
-  private final Plan plan;
-  private final Sender sender;
+  private final LoadPlan plan;
+  private final LoadInput sender;
   private final Run run;
   private final Database database;
   private final Settings settings;
   private final Scratch scratch = new Scratch();
   private boolean rechecks;
   private @Nullable EarlierFiles earlier;
-  private @Nullable Pass pass;
+  private @Nullable LoadPass pass;
   private @Nullable Feed feed;
-  private @Nullable Chunks<Chunk> chunks;
+  private @Nullable Chunks<LoadChunk> chunks;
 
-  LoadRun(Plan plan, Sender sender, Run run, Database database, Settings settings) {
+  LoadRun(LoadPlan plan, LoadInput sender, Run run, Database database, Settings settings) {
     this.settings = settings;
     this.plan = plan;
     this.sender = sender;
@@ -53,8 +63,9 @@ public final class LoadRun {
       long from = run.position();
       LaterRepeats later =
           new LaterRepeats(
-              plan, run.session(), () -> new DeliveryFeed(plan, sender, delivery, from), scratch);
-      Scope scope = new Scope(plan, run, delivery, () -> feedOf(delivery, from), later, scratch);
+              plan, run.session(), () -> new DeliveredRows(plan, sender, delivery, from), scratch);
+      LoadScope scope =
+          new LoadScope(plan, run, delivery, () -> feedOf(delivery, from), later, scratch);
       // Passes over a whole delivery would take the part that is left for all of it.
       pass = from == 0 ? scope.start() : new StreamingPass(scope);
     }
@@ -78,14 +89,14 @@ public final class LoadRun {
 
   private Feed feedOf(Delivery delivery, long from) {
     Feed records =
-        Objects.requireNonNull(earlier).settle(new DeliveryFeed(plan, sender, delivery, from));
+        Objects.requireNonNull(earlier).settle(new DeliveredRows(plan, sender, delivery, from));
     if (delivery.records() <= plan.chunkRows()) {
       return records;
     }
     // A second session must not come to wait for a lock that this one keeps from chunk to chunk.
     boolean commitsEachChunk = delivery.stored() && plan.streamsDeliveries();
     return new FeedAhead(
-        commitsEachChunk ? new Screen(plan, records, database.session()) : records);
+        commitsEachChunk ? new ValidatedRows(plan, records, database.session()) : records);
   }
 
   private void turnToHeld() {
@@ -93,9 +104,9 @@ public final class LoadRun {
       earlier.loaded();
       earlier = null;
     }
-    boolean due = rechecks && new Quarantine(run.session(), plan.process()).holdsAny();
+    boolean due = rechecks && new QuarantineReader(run.session(), plan.process()).holdsAny();
     rechecks = false;
-    pass = due ? new Scope(plan, run, null, this::feedOfHeld, null, scratch).start() : null;
+    pass = due ? new LoadScope(plan, run, null, this::feedOfHeld, null, scratch).start() : null;
   }
 
   /** Another session can read ahead only where this one has nothing uncommitted that matters. */
@@ -104,24 +115,24 @@ public final class LoadRun {
       return Feed.ofHeld(plan, run.session());
     }
     Session reading = database.session();
-    return new FeedAhead(new Screen(plan, Feed.ofHeld(plan, reading), reading));
+    return new FeedAhead(new ValidatedRows(plan, Feed.ofHeld(plan, reading), reading));
   }
 
   boolean hasPass() {
     return pass != null;
   }
 
-  Chunks<Chunk> chunks() {
-    Pass current = Objects.requireNonNull(pass);
+  Chunks<LoadChunk> chunks() {
+    LoadPass current = Objects.requireNonNull(pass);
     Feed opened = current.open();
     feed = opened;
     chunks = run.chunks(() -> nextChunk(current, opened));
     return chunks;
   }
 
-  private static Optional<Chunk> nextChunk(Pass pass, Feed feed) {
-    List<Candidate> candidates = pass.isCutShort() ? List.of() : feed.next();
-    return candidates.isEmpty() ? Optional.empty() : Optional.of(new Chunk(pass, candidates));
+  private static Optional<LoadChunk> nextChunk(LoadPass pass, Feed feed) {
+    List<LoadRow> candidates = pass.isCutShort() ? List.of() : feed.next();
+    return candidates.isEmpty() ? Optional.empty() : Optional.of(new LoadChunk(pass, candidates));
   }
 
   void concludePass() {

@@ -15,15 +15,15 @@ public final class LoadSteps {
     return run.hasPass();
   }
 
-  public Iterator<Chunk> chunks(LoadRun run) {
+  public Iterator<LoadChunk> chunks(LoadRun run) {
     return run.chunks();
   }
 
-  public void validate(Chunk chunk) {
+  public void validate(LoadChunk chunk) {
     chunk.pass().validate(chunk.candidates());
   }
 
-  public void publish(Chunk chunk) {
+  public void publish(LoadChunk chunk) {
     chunk.pass().publish(chunk.candidates());
   }
 

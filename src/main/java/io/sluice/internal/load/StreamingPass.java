@@ -1,19 +1,22 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.run.Run;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.source.Feed;
+import io.sluice.internal.load.write.Publisher;
+import io.sluice.internal.run.pipeline.Run;
 import java.util.List;
 import java.util.Optional;
 
 /** Publishes records whose fates are their own, and commits each chunk with the progress. */
-final class StreamingPass implements Pass {
-  private final Scope scope;
+final class StreamingPass implements LoadPass {
+  private final LoadScope scope;
   private final Run run;
   private final Publisher publisher;
   private long edits;
   private boolean locked = true;
   private boolean cutShort;
 
-  StreamingPass(Scope scope) {
+  StreamingPass(LoadScope scope) {
     this.scope = scope;
     run = scope.run();
     edits = run.lock();
@@ -26,7 +29,7 @@ final class StreamingPass implements Pass {
   }
 
   @Override
-  public void validate(List<Candidate> chunk) {
+  public void validate(List<LoadRow> chunk) {
     long latest = locked ? edits : run.lock();
     if (latest != edits) {
       edits = latest;
@@ -40,7 +43,7 @@ final class StreamingPass implements Pass {
   }
 
   @Override
-  public void publish(List<Candidate> chunk) {
+  public void publish(List<LoadRow> chunk) {
     if (cutShort) {
       return;
     }
@@ -58,7 +61,7 @@ final class StreamingPass implements Pass {
   }
 
   @Override
-  public Optional<Pass> conclude() {
+  public Optional<LoadPass> conclude() {
     if (cutShort) {
       run.note("an operator has changed what is held, so the next run checks the rest");
     }

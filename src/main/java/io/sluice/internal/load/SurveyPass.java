@@ -1,19 +1,23 @@
 package io.sluice.internal.load;
 
+import io.sluice.internal.load.evaluate.RowEvaluator;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.source.Feed;
+import io.sluice.internal.load.survey.RowSurvey;
 import java.util.List;
 import java.util.Optional;
 
 /** Validates every record and publishes none, to learn what they mean for each other. */
-final class SurveyPass implements Pass {
-  private final Scope scope;
-  private final Judge judge;
-  private final Survey survey;
+final class SurveyPass implements LoadPass {
+  private final LoadScope scope;
+  private final RowEvaluator judge;
+  private final RowSurvey survey;
 
-  SurveyPass(Scope scope) {
+  SurveyPass(LoadScope scope) {
     this.scope = scope;
     scope.run().lock();
-    judge = Judge.surveying(scope);
-    survey = new Survey(scope.plan(), scope.delivery() != null, scope.scratch());
+    judge = RowEvaluator.surveying(scope);
+    survey = new RowSurvey(scope.plan(), scope.delivery() != null, scope.scratch());
   }
 
   @Override
@@ -22,19 +26,19 @@ final class SurveyPass implements Pass {
   }
 
   @Override
-  public void validate(List<Candidate> chunk) {
+  public void validate(List<LoadRow> chunk) {
     judge.judge(chunk);
     survey.note(chunk);
   }
 
   @Override
-  public void publish(List<Candidate> chunk) {
+  public void publish(List<LoadRow> chunk) {
     scope.pulse(chunk);
   }
 
   @Override
-  public Optional<Pass> conclude() {
+  public Optional<LoadPass> conclude() {
     survey.conclude();
-    return Optional.of(new WholePass(scope, survey));
+    return Optional.of(new AtomicPass(scope, survey));
   }
 }

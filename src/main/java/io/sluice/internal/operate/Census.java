@@ -2,8 +2,8 @@ package io.sluice.internal.operate;
 
 import io.sluice.internal.operate.Backlog.Count;
 import io.sluice.internal.operate.OpenErrors.ByValue;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import java.time.Clock;

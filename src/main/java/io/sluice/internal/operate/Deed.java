@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.run.Audit;
+import io.sluice.internal.run.state.Audit;
 import io.sluice.internal.store.Session;
 import java.time.Clock;
 import java.util.HashMap;

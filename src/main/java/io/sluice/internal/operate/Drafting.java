@@ -2,7 +2,7 @@ package io.sluice.internal.operate;
 
 import io.sluice.internal.draft.Draft;
 import io.sluice.internal.format.Limits;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Catalog;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Database;

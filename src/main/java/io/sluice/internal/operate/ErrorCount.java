@@ -1,8 +1,8 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.operate.OpenErrors.ByCode;
-import io.sluice.internal.quarantine.Errors;
-import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
@@ -48,7 +48,7 @@ final class ErrorCount {
     this.process = process;
     this.lacks = lacks;
     try (Snapshot snapshot = new Snapshot(database)) {
-      waits.putAll(Errors.waitsOf(snapshot.session(), process));
+      waits.putAll(RecordErrors.waitsOf(snapshot.session(), process));
       String sql =
           """
           select r.id, r.seen_at, e.code, e.missing_value, e.opened_at from sluice_record r %s
@@ -61,7 +61,7 @@ final class ErrorCount {
       readAbsences(snapshot.session());
       read(
           snapshot.open(
-              sql.formatted(errors, Quarantine.heldInOrder(snapshot.session())), process));
+              sql.formatted(errors, QuarantineReader.heldInOrder(snapshot.session())), process));
     } catch (SQLException e) {
       throw new StoreException(e);
     }

@@ -6,15 +6,15 @@ import io.sluice.internal.format.grid.GridWriter;
 import io.sluice.internal.format.grid.WorkbookWriter;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.quarantine.Errors;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.quarantine.StoredError;
-import io.sluice.internal.run.Audit;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.quarantine.record.StoredError;
+import io.sluice.internal.run.state.Audit;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import java.io.IOException;
@@ -97,7 +97,7 @@ public final class Export {
     Set<String> processes = new HashSet<>();
     long records = 0;
     for (List<Long> page = pages.next(); !page.isEmpty(); page = pages.next()) {
-      for (HeldRecord record : Quarantine.findAll(session, page)) {
+      for (HeldRecord record : QuarantineReader.findAll(session, page)) {
         if (processes.add(record.process())) {
           definitions.find(record.process()).ifPresent(it -> names.addAll(it.valueNames()));
         }
@@ -121,8 +121,8 @@ public final class Export {
       throws IOException {
     long records = 0;
     for (List<Long> page = pages.next(); !page.isEmpty(); page = pages.next()) {
-      Map<Long, List<StoredError>> errors = Errors.of(session, page);
-      for (HeldRecord record : Quarantine.findAll(session, page)) {
+      Map<Long, List<StoredError>> errors = RecordErrors.of(session, page);
+      for (HeldRecord record : QuarantineReader.findAll(session, page)) {
         List<RecordError> open = open(errors.getOrDefault(record.id(), List.of()));
         grid.row(texts(record, open, names), column -> isPlaceOf(open, names, column));
         records++;
@@ -144,7 +144,7 @@ public final class Export {
 
   private static List<String> texts(
       HeldRecord record, List<RecordError> errors, List<String> names) {
-    Holding holding = record.holding();
+    RecordData holding = record.holding();
     Map<String, String> values = ContentValues.of(holding.currentContent());
     List<String> texts = new ArrayList<>();
     texts.add(String.valueOf(record.id()));

@@ -1,11 +1,11 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.run.DryRun;
-import io.sluice.internal.run.InboxNames;
-import io.sluice.internal.run.PreparedProcesses;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.inbox.InboxNames;
+import io.sluice.internal.run.kind.DryRun;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.store.Session;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.process.settings.Home;
-import io.sluice.internal.quarantine.Actions;
 import io.sluice.internal.quarantine.HeldPages;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
@@ -30,7 +30,7 @@ public final class HeldRecords {
    * @param values by column, as they stand after any fixes
    */
   public record Detail(
-      RecordSummary summary, Map<String, String> values, List<Actions.Action> history) {}
+      RecordSummary summary, Map<String, String> values, List<OperatorActions.Action> history) {}
 
   /** The status that a user has named; null for "all". */
   public static @Nullable HeldStatus statusCalled(String word) {
@@ -127,12 +127,12 @@ public final class HeldRecords {
               .findFirst()
               .orElseThrow(() -> unknown(id));
       String content = require(session, id).holding().currentContent();
-      return new Detail(summary, ContentValues.of(content), Actions.historyOf(session, id));
+      return new Detail(summary, ContentValues.of(content), OperatorActions.historyOf(session, id));
     }
   }
 
   static HeldRecord require(Session session, long id) {
-    return Quarantine.find(session, id).orElseThrow(() -> unknown(id));
+    return QuarantineReader.find(session, id).orElseThrow(() -> unknown(id));
   }
 
   static void visit(

@@ -4,7 +4,7 @@ import io.sluice.internal.component.SluiceComponent;
 import io.sluice.internal.guard.home.HomeRoutes;
 import io.sluice.internal.guard.home.ProtectionReport;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.process.ConfigurationException;
 import java.util.List;
 import org.apache.camel.CamelContext;

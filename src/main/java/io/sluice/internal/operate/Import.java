@@ -4,19 +4,19 @@ import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.format.grid.GridReader;
 import io.sluice.internal.format.value.DayOrder;
 import io.sluice.internal.process.ProcessDefinition;
-import io.sluice.internal.quarantine.Actions;
 import io.sluice.internal.quarantine.Amendment;
-import io.sluice.internal.quarantine.Errors;
+import io.sluice.internal.quarantine.Fix;
 import io.sluice.internal.quarantine.HeldPages;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.quarantine.StoredError;
+import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.quarantine.record.StoredError;
 import io.sluice.internal.rule.row.Columns;
-import io.sluice.internal.run.Fix;
-import io.sluice.internal.run.PreparedProcesses;
-import io.sluice.internal.run.Triggers;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;
 import java.io.IOException;
@@ -152,8 +152,8 @@ public final class Import {
   private List<Refusal> take(Session session, List<SheetRow> rows, Source source, Deed deed) {
     List<Long> ids = rows.stream().flatMap(row -> row.id().stream()).distinct().toList();
     Map<Long, HeldRecord> records = new HashMap<>();
-    Quarantine.findAll(session, ids).forEach(record -> records.put(record.id(), record));
-    Map<Long, List<StoredError>> errors = Errors.of(session, ids);
+    QuarantineReader.findAll(session, ids).forEach(record -> records.put(record.id(), record));
+    Map<Long, List<StoredError>> errors = RecordErrors.of(session, ids);
     List<Refusal> refusals = new ArrayList<>();
     Map<String, List<Correction>> byProcess = new TreeMap<>();
     for (SheetRow row : rows) {
@@ -203,7 +203,7 @@ public final class Import {
   /** A record that has changed since it was read here is refused by its version. */
   private int apply(
       Session session, List<Correction> corrections, Source source, List<Refusal> refusals) {
-    Actions actions = new Actions(session, actor, clock.instant());
+    OperatorActions actions = new OperatorActions(session, actor, clock.instant());
     int applied = 0;
     for (Correction correction : corrections) {
       HeldRecord record = correction.record();

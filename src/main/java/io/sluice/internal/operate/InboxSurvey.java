@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.run.InboxNames;
+import io.sluice.internal.run.inbox.InboxNames;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

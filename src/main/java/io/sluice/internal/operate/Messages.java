@@ -3,7 +3,7 @@ package io.sluice.internal.operate;
 import io.sluice.internal.packaging.PackageProcess;
 import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;

@@ -1,14 +1,14 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.quarantine.Actions;
 import io.sluice.internal.quarantine.Amendment;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.run.Fix;
-import io.sluice.internal.run.PreparedProcess;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;
@@ -36,7 +36,7 @@ public final class Operator {
 
   @FunctionalInterface
   private interface Action {
-    void apply(Session session, Actions actions, List<HeldRecord> records);
+    void apply(Session session, OperatorActions actions, List<HeldRecord> records);
   }
 
   public Operator(Settings settings, Database database, String actor, Clock clock) {
@@ -82,7 +82,7 @@ public final class Operator {
     return processes.find(record.process()).orElseThrow(() -> cannotRun(record));
   }
 
-  private static HeldRecord restored(Actions actions, HeldRecord record) {
+  private static HeldRecord restored(OperatorActions actions, HeldRecord record) {
     return record.status() == HeldStatus.DISCARDED ? actions.restore(record) : record;
   }
 
@@ -136,7 +136,8 @@ public final class Operator {
               selection,
               names::hasFile,
               records -> {
-                action.apply(session, new Actions(session, actor, clock.instant()), records);
+                action.apply(
+                    session, new OperatorActions(session, actor, clock.instant()), records);
                 deed.count(session, records.get(0).process(), records.size());
               });
       try {

@@ -1,8 +1,8 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.Audit;
-import io.sluice.internal.run.Pauses;
+import io.sluice.internal.run.state.Audit;
+import io.sluice.internal.run.state.Pauses;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.reader.ProcessFolder;
 import io.sluice.internal.process.settings.Home;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.packaging.queue.MessageBacklog;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.state.RunReport;
 import org.jspecify.annotations.Nullable;
 
 /**

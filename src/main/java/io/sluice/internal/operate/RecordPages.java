@@ -1,8 +1,8 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.quarantine.HeldPages;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
@@ -51,7 +51,7 @@ final class RecordPages {
 
   /** A few held records among millions of released ones are found by the index of each process. */
   private static List<Query> heldSeeks(Session session, Filter filter) {
-    String seek = "and " + Quarantine.heldInOrder(session);
+    String seek = "and " + QuarantineReader.heldInOrder(session);
     List<String> processes =
         filter.process() == null ? ProcessNames.stored(session) : List.of(filter.process());
     return processes.stream().map(process -> Query.of(seek, process)).toList();
@@ -60,7 +60,7 @@ final class RecordPages {
   /** How many records a process holds, counting no further than the given number. */
   static long countHeld(Session session, String process, int most) {
     String sql = "select count(*) from (select id from sluice_record r where %s limit ?) first";
-    return session.number(sql.formatted(Quarantine.heldInOrder(session)), process, most);
+    return session.number(sql.formatted(QuarantineReader.heldInOrder(session)), process, most);
   }
 
   /** Leaves out the records up to this id. */

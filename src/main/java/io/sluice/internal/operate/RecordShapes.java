@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.operate.HeldRecords.Detail;
-import io.sluice.internal.quarantine.Actions.Action;
+import io.sluice.internal.quarantine.OperatorActions.Action;
 
 /** Records in the quarantine, with the names of the views {@code sluice_held} and its errors. */
 public final class RecordShapes {

@@ -1,9 +1,9 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.quarantine.Errors;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.quarantine.StoredError;
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.quarantine.record.StoredError;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.InlineTable;
 import io.sluice.internal.store.Rows;
@@ -47,7 +47,7 @@ public record RecordSummary(
   }
 
   static List<RecordSummary> of(Session session, List<Long> ids) {
-    Map<Long, List<StoredError>> errors = Errors.of(session, ids);
+    Map<Long, List<StoredError>> errors = RecordErrors.of(session, ids);
     InlineTable wanted = InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
     String sql =
         """

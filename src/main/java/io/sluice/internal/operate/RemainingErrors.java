@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.quarantine.Errors;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.record.RecordError;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +19,7 @@ public final class RemainingErrors {
 
   void add(long id, List<RecordError> errors) {
     if (!errors.isEmpty() && records++ < MOST_KEPT) {
-      first.add(new Remaining(id, errors.stream().map(Errors::masked).toList()));
+      first.add(new Remaining(id, errors.stream().map(RecordErrors::masked).toList()));
     }
   }
 

@@ -1,9 +1,9 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.process.settings.Home;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.run.RunReport;
-import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;

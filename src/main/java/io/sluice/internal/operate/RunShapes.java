@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunReport;
 
 /** Runs, with the names of the view {@code sluice_runs}. */
 public final class RunShapes {

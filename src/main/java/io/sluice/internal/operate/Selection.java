@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Session;
 import java.util.List;
 import java.util.Map;

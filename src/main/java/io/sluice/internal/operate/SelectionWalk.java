@@ -1,10 +1,10 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.run.ProcessStates;
-import io.sluice.internal.run.Triggers;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.run.state.ProcessStates;
+import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;
 import java.util.List;
@@ -86,7 +86,7 @@ final class SelectionWalk {
   private void byPage(String process, RecordPages pages) {
     lock(process);
     for (List<Long> page = pages.next(); !page.isEmpty(); page = pages.next()) {
-      action.accept(Quarantine.findAll(session, page));
+      action.accept(QuarantineReader.findAll(session, page));
       commit(Set.of(process), page.size());
       lock(process);
     }

@@ -6,9 +6,9 @@ import io.sluice.internal.format.grid.CellCorrection.Saving;
 import io.sluice.internal.format.grid.CellText;
 import io.sluice.internal.format.grid.GridReader;
 import io.sluice.internal.format.value.DayOrder;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Rows;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -104,7 +104,7 @@ record SheetRow(Layout layout, GridReader.Line line) {
   }
 
   /** Nearly all records are at version 1, so a mistyped id would fit another. */
-  private void requireOrigin(Holding holding) {
+  private void requireOrigin(RecordData holding) {
     String source = CellText.shown(Objects.toString(holding.source(), "")).strip();
     boolean otherSource =
         !own(SheetColumns.SOURCE).isEmpty() && !own(SheetColumns.SOURCE).equalsIgnoreCase(source);

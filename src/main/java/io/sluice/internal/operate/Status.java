@@ -3,7 +3,7 @@ package io.sluice.internal.operate;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.Kind;
+import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;

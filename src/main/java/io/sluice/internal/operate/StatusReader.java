@@ -4,12 +4,12 @@ import io.sluice.internal.operate.ProcessStatus.State;
 import io.sluice.internal.packaging.queue.MessageBacklog;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.run.OkFile;
-import io.sluice.internal.run.Pauses;
-import io.sluice.internal.run.RunReport;
-import io.sluice.internal.run.RunStatus;
-import io.sluice.internal.run.Triggers;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.run.inbox.OkFile;
+import io.sluice.internal.run.state.Pauses;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
+import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Claim;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
@@ -34,7 +34,7 @@ record StatusReader(
     processes.disabled().forEach(name -> all.put(name, dormant(name, State.DISABLED)));
     for (String name : ProcessNames.stored(session)) {
       if (!all.containsKey(name)
-          && (new Quarantine(session, name).holdsAny()
+          && (new QuarantineReader(session, name).holdsAny()
               || hasWaiting(MessageBacklog.of(session, name).orElse(null)))) {
         all.put(name, dormant(name, State.REMOVED));
       }

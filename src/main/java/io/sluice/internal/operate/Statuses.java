@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.sync.Difference;
@@ -53,7 +53,7 @@ public final class SyncConflicts {
                 .after(after);
         Stream.generate(pages::next)
             .takeWhile(page -> !page.isEmpty())
-            .flatMap(page -> Quarantine.findAll(session, page).stream())
+            .flatMap(page -> QuarantineReader.findAll(session, page).stream())
             .flatMap(record -> Settlements.conflictOf(session, record).stream())
             .limit(limit)
             .forEach(visitor);

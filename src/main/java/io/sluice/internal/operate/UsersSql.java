@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;

@@ -8,14 +8,14 @@ import io.sluice.internal.packaging.queue.MessagePurge;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.reader.DefinitionReader;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.Kind;
-import io.sluice.internal.run.Lifetime;
-import io.sluice.internal.run.Preparation;
-import io.sluice.internal.run.PreparedProcess;
-import io.sluice.internal.run.RunListener;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.camel.ContextLifecycle;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.kind.Kind;
+import io.sluice.internal.run.kind.Preparation;
+import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.store.Session;
 import io.sluice.process.ConfigurationException;
 import io.sluice.store.StoreException;
@@ -118,7 +118,7 @@ public final class PackageKind implements Kind {
           running.job().start();
           sources.forEach(InterfaceConsumer::start);
         };
-    Lifetime.follow(context, start, () -> stop(running, sources));
+    ContextLifecycle.follow(context, start, () -> stop(running, sources));
   }
 
   private static void stop(PackageProcess.Running running, List<InterfaceConsumer> sources) {

@@ -20,15 +20,15 @@ import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.quarantine.Amendment;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.run.Fix;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.Preparation;
-import io.sluice.internal.run.PreparedProcess;
-import io.sluice.internal.run.ProcessStates;
-import io.sluice.internal.run.Run;
-import io.sluice.internal.run.Shift;
+import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.engine.RollingRun;
+import io.sluice.internal.run.kind.Preparation;
+import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
@@ -107,7 +107,7 @@ public final class PackageProcess implements PreparedProcess {
 
   Running attach(Installation installation) {
     DataSource source = database.dataSource();
-    Shift clock = installation.shiftOf(name());
+    RollingRun clock = installation.shiftOf(name());
     ReceiverEndpoint outlet = new ReceiverEndpoint(installation.context(), source, definition);
     PackagingJob job =
         new PackagingJob(

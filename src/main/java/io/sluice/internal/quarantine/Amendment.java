@@ -1,5 +1,6 @@
 package io.sluice.internal.quarantine;
 
+import io.sluice.internal.quarantine.record.RecordError;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

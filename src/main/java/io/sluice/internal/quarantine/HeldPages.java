@@ -1,5 +1,6 @@
 package io.sluice.internal.quarantine;
 
+import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class HeldPages {
   public List<HeldRecord> next() {
     List<HeldRecord> page = from == 0 ? List.of() : window();
     while (page.isEmpty()) {
-      long id = new Quarantine(session, process).firstHeldFrom(from);
+      long id = new QuarantineReader(session, process).firstHeldFrom(from);
       if (id == 0) {
         return List.of();
       }

@@ -1,6 +1,6 @@
 package io.sluice.internal.rule;
 
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;

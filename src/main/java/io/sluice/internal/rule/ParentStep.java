@@ -2,8 +2,8 @@ package io.sluice.internal.rule;
 
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.ProcessTarget;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.ReferenceTable.Matches;
 import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.rule.row.Columns;
@@ -98,7 +98,7 @@ final class ParentStep implements RuleStep {
     List<String> slots = new ArrayList<>();
     found.forEach(
         m -> slots.add(m.first().isEmpty() ? "" : RowSlots.ofKey(m.first().toArray(), all)));
-    Quarantine parents = new Quarantine(session, rule.process().text());
+    QuarantineReader parents = new QuarantineReader(session, rule.process().text());
     Set<String> held = parents.holdsAny() ? parents.heldAmong(slots) : Set.of();
     List<Standing> standings = new ArrayList<>();
     for (int i = 0; i < found.size(); i++) {

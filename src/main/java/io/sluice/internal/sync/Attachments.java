@@ -1,9 +1,9 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.process.value.Scalars;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.quarantine.Requests;
+import io.sluice.internal.quarantine.RetryRequests;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -85,7 +85,7 @@ final class Attachments implements AutoCloseable {
       return;
     }
     if (HeldContent.of(record).note().version().equals(candidate.document.version())
-        && !Requests.isOpen(job.session(), record)) {
+        && !RetryRequests.isOpen(job.session(), record)) {
       SyncErrors.openOf(job.session(), record).stream()
           .filter(error -> error.code().equals(SyncErrors.BAD_ATTACHMENT))
           // A download that has failed has no place, and is tried again.

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.Requests;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.RetryRequests;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RecordData;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,7 +34,7 @@ final class Bookkeeper {
   }
 
   void record(List<Candidate> chunk) {
-    Ledger ledger = job.ledger();
+    QuarantineWriter ledger = job.ledger();
     for (Candidate candidate : chunk) {
       if (candidate.fate == null) {
         hold(candidate, ledger);
@@ -65,15 +65,15 @@ final class Bookkeeper {
     };
   }
 
-  private void hold(Candidate candidate, Ledger ledger) {
+  private void hold(Candidate candidate, QuarantineWriter ledger) {
     HeldRecord record = candidate.record;
     String content = candidate.content(plan, false).encode();
     if (record != null
         && record.isHeld()
         && (record.holding().content().equals(content) || keepsDecision(candidate, record))) {
       ledger.recheck(record.id(), candidate.errors);
-      if (Requests.isOpen(job.session(), record)) {
-        Requests.answer(job.session(), record.id());
+      if (RetryRequests.isOpen(job.session(), record)) {
+        RetryRequests.answer(job.session(), record.id());
       }
       candidate.fate = Candidate.Fate.STILL_HELD;
       return;
@@ -85,7 +85,7 @@ final class Bookkeeper {
     payload.setAll(candidate.document.items());
     String fixed = candidate.isFixed() ? candidate.content(plan, true).encode() : null;
     ledger.hold(
-        new Holding(
+        new RecordData(
             HeldContent.slotOf(candidate.unid()),
             plan.rowKey(candidate.domino().values(), candidate.unid()),
             job.run().direction().orElseThrow(),
@@ -112,7 +112,7 @@ final class Bookkeeper {
     return HeldContent.of(record).note().version().equals(candidate.document.version());
   }
 
-  private static void close(Candidate candidate, HeldRecord record, Ledger ledger) {
+  private static void close(Candidate candidate, HeldRecord record, QuarantineWriter ledger) {
     if (record.isHeld() && (candidate.isFixed() || isOfSameVersion(candidate, record))) {
       ledger.release(record.id());
       candidate.released = candidate.fate != Candidate.Fate.DELETING;

@@ -3,8 +3,8 @@ package io.sluice.internal.sync;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.format.value.Cell;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Row;
 import java.util.ArrayList;
 import java.util.Arrays;

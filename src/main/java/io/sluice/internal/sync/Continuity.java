@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.process.problem.Located;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.StoredTable;
 import java.util.ArrayList;

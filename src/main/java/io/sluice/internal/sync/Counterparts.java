@@ -2,7 +2,7 @@ package io.sluice.internal.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Scratch;
 import java.util.ArrayList;
@@ -86,7 +86,7 @@ final class Counterparts {
     if (held == null) {
       held = scratch.newMap();
       Scratch.Texts slots = scratch.newMap();
-      new Quarantine(job.session(), job.run().process()).forEachLiveSlot(slots::add);
+      new QuarantineReader(job.session(), job.run().process()).forEachLiveSlot(slots::add);
       while (!slots.isEmpty()) {
         List<String> page = new ArrayList<>();
         while (page.size() < PAGE && !slots.isEmpty()) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Scratch;

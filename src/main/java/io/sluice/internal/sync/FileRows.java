@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sluice.internal.format.value.BadValueException;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.store.Digests;
 import io.sluice.internal.store.Identity;

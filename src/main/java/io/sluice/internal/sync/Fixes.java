@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.Amendment;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.run.Fix;
 import io.sluice.internal.store.Session;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

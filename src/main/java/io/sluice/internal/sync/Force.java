@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.run.Run;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Rows;
 
 /**

@@ -1,8 +1,8 @@
 package io.sluice.internal.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.run.Run;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.RunException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.sluice.internal.sync;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.format.value.Cell;
-import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.rule.row.RowSlots;
 import java.util.LinkedHashMap;
 import java.util.List;

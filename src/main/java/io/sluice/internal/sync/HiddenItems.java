@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.state.RunException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;

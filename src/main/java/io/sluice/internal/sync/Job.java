@@ -1,9 +1,9 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.run.Run;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.store.Session;
 import java.util.HashMap;
 import java.util.List;
@@ -35,14 +35,14 @@ record Job(
     run.pulse(run.counts().selected(), 0);
   }
 
-  Ledger ledger() {
-    return new Ledger(run.process(), run.now());
+  QuarantineWriter ledger() {
+    return new QuarantineWriter(run.process(), run.now());
   }
 
   /** The live records in some slots, by slot. */
   Map<String, HeldRecord> liveIn(List<String> slots) {
     Map<String, HeldRecord> live = new HashMap<>();
-    new Quarantine(session(), run.process())
+    new QuarantineReader(session(), run.process())
         .liveIn(slots)
         .forEach((slot, records) -> live.put(slot, records.get(0)));
     return live;

@@ -3,10 +3,10 @@ package io.sluice.internal.sync;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.format.value.Cell;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Row;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -98,7 +98,7 @@ final class Judge {
   }
 
   /** Neither a further column nor a save that changes no mapped item ends a discard. */
-  private boolean isAsDiscarded(Candidate candidate, Holding holding) {
+  private boolean isAsDiscarded(Candidate candidate, RecordData holding) {
     HeldContent then = HeldContent.decode(holding.content());
     HeldContent now = candidate.content(plan, false);
     return then.note().selected() == now.note().selected()

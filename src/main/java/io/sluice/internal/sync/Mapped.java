@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.format.value.Cell;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package io.sluice.internal.sync;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Identity;
 import java.time.Instant;
 import java.util.Arrays;

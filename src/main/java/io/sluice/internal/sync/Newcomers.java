@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.QuarantineReader;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ final class Newcomers {
     this.job = job;
     if (!sends && job.tables().main().isEmpty() && job.agreements().isEmpty()) {
       met = new BitSet(BITS);
-      new Quarantine(job.session(), job.run().process()).forEachLiveSlot(this::meet);
+      new QuarantineReader(job.session(), job.run().process()).forEachLiveSlot(this::meet);
     }
   }
 

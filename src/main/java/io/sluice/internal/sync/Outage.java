@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.state.RunException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -3,8 +3,8 @@ package io.sluice.internal.sync;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.state.RunException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

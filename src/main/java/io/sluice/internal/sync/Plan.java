@@ -8,7 +8,7 @@ import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.SelfParentRule;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.run.Preparation;
+import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Session;
 import java.util.ArrayList;

@@ -3,12 +3,12 @@ package io.sluice.internal.sync;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.quarantine.HeldPages;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.Run;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Scratch;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -113,7 +113,7 @@ final class Pull extends Direction {
       job.tables().requireUpperCaseUnids();
     }
     boolean knowsAny =
-        !job.tables().areEmpty() || new Quarantine(job.session(), run.process()).holdsAny();
+        !job.tables().areEmpty() || new QuarantineReader(job.session(), run.process()).holdsAny();
     run.checkpoint();
     Sweep leavers = new Sweep(job, rereading, scratch, since, knowsAny);
     sweep = leavers;

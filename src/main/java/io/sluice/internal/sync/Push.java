@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.run.Run;
+import io.sluice.internal.run.pipeline.Run;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.HeldPages;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.quarantine.Requests;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.RetryRequests;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordError;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +69,8 @@ final class Refusals {
         .filter(record -> record.holding().content().equals(parcel.content()))
         .filter(
             record ->
-                !record.isHeld() || (wasIgnored(record) && !Requests.isOpen(job.session(), record)))
+                !record.isHeld()
+                    || (wasIgnored(record) && !RetryRequests.isOpen(job.session(), record)))
         .isPresent();
   }
 
@@ -82,22 +83,22 @@ final class Refusals {
 
   Tally hold(Parcel parcel, List<RecordError> errors) {
     job.run().lock();
-    Ledger ledger = job.ledger();
+    QuarantineWriter ledger = job.ledger();
     String content = parcel.content();
     Optional<HeldRecord> before = recordOf(parcel.name());
     boolean again = before.filter(record -> record.holding().content().equals(content)).isPresent();
     if (again) {
       HeldRecord record = before.orElseThrow();
       ledger.recheck(record.id(), errors);
-      if (Requests.isOpen(job.session(), record)) {
-        Requests.answer(job.session(), record.id());
+      if (RetryRequests.isOpen(job.session(), record)) {
+        RetryRequests.answer(job.session(), record.id());
       }
     } else {
       before.ifPresent(record -> ledger.displace(record.id()));
       ObjectNode payload = StrictJson.object();
       parcel.cells().forEach((column, cell) -> payload.put(column, cell.text()));
       ledger.hold(
-          new Holding(
+          new RecordData(
               PREFIX + parcel.name(),
               parcel.rowKey(),
               Sync.TO_DOMINO,
@@ -121,7 +122,7 @@ final class Refusals {
     job.run().lock();
     Optional<HeldRecord> record = recordOf(name);
     boolean releases = sent && record.filter(HeldRecord::isHeld).isPresent();
-    Ledger ledger = job.ledger();
+    QuarantineWriter ledger = job.ledger();
     record.map(HeldRecord::id).ifPresent(releases ? ledger::release : ledger::displace);
     ledger.write(job.session());
     return releases;

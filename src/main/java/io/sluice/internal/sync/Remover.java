@@ -2,10 +2,10 @@ package io.sluice.internal.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.Run;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.Counts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -159,7 +159,7 @@ final class Remover {
   }
 
   private void endRecords(Map<String, Fate> page) {
-    Ledger ledger = job.ledger();
+    QuarantineWriter ledger = job.ledger();
     for (HeldRecord record :
         job.liveIn(page.keySet().stream().map(HeldContent::slotOf).toList()).values()) {
       if (endsRecord(requireNonNull(page.get(HeldContent.of(record).note().unid())), record)) {

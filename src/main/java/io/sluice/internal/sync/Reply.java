@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.run.Failures;
+import io.sluice.internal.run.state.Failures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;

@@ -1,12 +1,12 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.quarantine.Actions;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.run.Audit;
-import io.sluice.internal.run.ProcessStates;
-import io.sluice.internal.run.Triggers;
+import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.state.Audit;
+import io.sluice.internal.run.state.ProcessStates;
+import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
@@ -51,7 +51,7 @@ public final class Settlements {
     }
     HeldContent.Note read = HeldContent.of(record).note();
     Side settled =
-        Actions.historyOf(session, record.id()).stream()
+        OperatorActions.historyOf(session, record.id()).stream()
             .filter(action -> action.action().equals(ACTION))
             .map(action -> Side.valueOf(String.valueOf(action.detail()).toUpperCase(Locale.ROOT)))
             .reduce((earlier, later) -> later)
@@ -79,7 +79,7 @@ public final class Settlements {
                             ? "Record %d is no conflict.".formatted(id)
                             : "Record %d is %s, not held. \"sluice conflicts list\" has the conflicts as they are now."
                                 .formatted(id, Rows.word(record.status()))));
-    new Actions(session, actor, now).note(record, ACTION, Rows.word(winner));
+    new OperatorActions(session, actor, now).note(record, ACTION, Rows.word(winner));
     Audit.record(
         session,
         actor,
@@ -93,7 +93,7 @@ public final class Settlements {
   }
 
   private static HeldRecord record(Session session, long id) {
-    return Quarantine.find(session, id)
+    return QuarantineReader.find(session, id)
         .orElseThrow(() -> new RefusedException("There is no conflict " + id + "."));
   }
 

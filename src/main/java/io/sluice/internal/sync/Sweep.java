@@ -1,9 +1,9 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.quarantine.HeldPages;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.run.Run;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Scratch;
 import io.sluice.internal.sync.Remover.Fate;
 import java.time.Instant;

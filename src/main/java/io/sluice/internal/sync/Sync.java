@@ -6,20 +6,20 @@ import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.ProcessTarget;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.Amendment;
-import io.sluice.internal.quarantine.Errors;
+import io.sluice.internal.quarantine.Fix;
 import io.sluice.internal.quarantine.HeldPages;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.quarantine.StoredError;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.quarantine.record.StoredError;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Fix;
-import io.sluice.internal.run.LogonGuard;
-import io.sluice.internal.run.Preparation;
-import io.sluice.internal.run.PreparedProcess;
-import io.sluice.internal.run.Run;
+import io.sluice.internal.run.kind.Preparation;
+import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.run.pipeline.LogonGuard;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.store.ColumnSpec;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Rehearsal;
@@ -145,7 +145,7 @@ final class Sync implements PreparedProcess {
   @Override
   public boolean couldRelease(Session session) {
     Set<String> codes = plan.rules().waitsFor().keySet();
-    if (!new Quarantine(session, name()).hasOpen(codes)) {
+    if (!new QuarantineReader(session, name()).hasOpen(codes)) {
       return false;
     }
     HeldPages pages = new HeldPages(session, name(), PAGE);
@@ -156,7 +156,7 @@ final class Sync implements PreparedProcess {
           .forEach(record -> rows.put(record.id(), plan.read(HeldContent.of(record).cells())));
       plan.validate(session, List.copyOf(rows.values()));
       for (Map.Entry<Long, List<StoredError>> stored :
-          Errors.of(session, rows.keySet()).entrySet()) {
+          RecordErrors.of(session, rows.keySet()).entrySet()) {
         List<RecordError> now = requireNonNull(rows.get(stored.getKey())).errors();
         if (stored.getValue().stream()
             .anyMatch(

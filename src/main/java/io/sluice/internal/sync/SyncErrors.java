@@ -2,10 +2,10 @@ package io.sluice.internal.sync;
 
 import static java.util.stream.Collectors.joining;
 
-import io.sluice.internal.quarantine.Errors;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.quarantine.StoredError;
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.quarantine.record.StoredError;
 import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.TableRows;
@@ -44,7 +44,9 @@ final class SyncErrors {
   private SyncErrors() {}
 
   static List<RecordError> openOf(Session session, HeldRecord record) {
-    return Errors.of(session, List.of(record.id())).getOrDefault(record.id(), List.of()).stream()
+    return RecordErrors.of(session, List.of(record.id()))
+        .getOrDefault(record.id(), List.of())
+        .stream()
         .filter(stored -> !stored.mended())
         .map(StoredError::error)
         .toList();

@@ -2,9 +2,9 @@ package io.sluice.internal.sync;
 
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.reader.DefinitionReader;
-import io.sluice.internal.run.Kind;
-import io.sluice.internal.run.Preparation;
-import io.sluice.internal.run.PreparedProcess;
+import io.sluice.internal.run.kind.Kind;
+import io.sluice.internal.run.kind.Preparation;
+import io.sluice.internal.run.kind.PreparedProcess;
 
 /** The kind {@code sync}: Domino documents and SQL rows, kept in step. */
 public final class SyncKind implements Kind {

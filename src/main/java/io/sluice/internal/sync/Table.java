@@ -2,7 +2,7 @@ package io.sluice.internal.sync;
 
 import static java.util.stream.Collectors.joining;
 
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.store.ColumnSpec;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.StoredColumn;

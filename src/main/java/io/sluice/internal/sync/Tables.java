@@ -3,7 +3,7 @@ package io.sluice.internal.sync;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.process.ProcessTarget;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Catalog;
 import io.sluice.internal.store.Session;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package io.sluice.internal.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.Run;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.Counts;
 
 /** What one document counts as in a run. */
 @SuppressWarnings("ImmutableEnumChecker") // Counts is a record of numbers.

@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.run.ReadAhead;
+import io.sluice.internal.run.pipeline.ReadAhead;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,13 +2,13 @@ package io.sluice.internal.watch;
 
 import io.sluice.internal.operate.Listing;
 import io.sluice.internal.operate.OpenErrors;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.Mishaps;
-import io.sluice.internal.run.PreparedProcesses;
-import io.sluice.internal.run.RunListener;
-import io.sluice.internal.run.RunReport;
-import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.FailedRuns;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;
 import java.time.Instant;
@@ -73,7 +73,7 @@ final class Changes implements Chore, RunListener {
     if (last) {
       restsUntil = now;
     }
-    return (!stale.isEmpty() && now - restsUntil >= 0) || Mishaps.hasAny(session);
+    return (!stale.isEmpty() && now - restsUntil >= 0) || FailedRuns.hasAny(session);
   }
 
   private static List<Stamp> stamps(Session session) {
@@ -90,7 +90,7 @@ final class Changes implements Chore, RunListener {
   public void work(Session session) {
     List<RunReport> mishaps;
     do {
-      mishaps = Mishaps.take(session, MISHAPS_PER_COMMIT);
+      mishaps = FailedRuns.take(session, MISHAPS_PER_COMMIT);
       mishaps.stream()
           .filter(run -> !repeatsFailure(session, run))
           .forEach(run -> Notice.of(run).store(session));
@@ -114,7 +114,8 @@ final class Changes implements Chore, RunListener {
         && session.list(before, RunReport::read, run.process(), run.id()).stream()
             .filter(earlier -> Objects.equals(earlier.source(), run.source()))
             .findFirst()
-            .filter(earlier -> earlier.status() == run.status() && Mishaps.covers(session, earlier))
+            .filter(
+                earlier -> earlier.status() == run.status() && FailedRuns.covers(session, earlier))
             .filter(earlier -> gist(earlier.message()).equals(gist(run.message())))
             .isPresent();
   }

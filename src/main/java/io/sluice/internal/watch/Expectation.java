@@ -2,8 +2,8 @@ package io.sluice.internal.watch;
 
 import io.sluice.internal.process.FileIntake;
 import io.sluice.internal.process.Schedule;
-import io.sluice.internal.run.ClockSkew;
-import io.sluice.internal.run.Firings;
+import io.sluice.internal.run.scheduler.Firings;
+import io.sluice.internal.run.state.ClockSkew;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
 import java.time.Instant;

@@ -2,12 +2,12 @@ package io.sluice.internal.watch;
 
 import io.sluice.internal.process.FileIntake;
 import io.sluice.internal.process.ProcessDefinition;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Firings;
-import io.sluice.internal.run.InboxNames;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.RunListener;
-import io.sluice.internal.run.RunReport;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.inbox.InboxNames;
+import io.sluice.internal.run.scheduler.Firings;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.store.Session;
 import java.io.File;
 import java.time.Duration;

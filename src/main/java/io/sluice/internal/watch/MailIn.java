@@ -2,12 +2,12 @@ package io.sluice.internal.watch;
 
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.settings.Mailbox;
-import io.sluice.internal.run.Audit;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.EndpointUri;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.Triggers;
+import io.sluice.internal.run.camel.EndpointUri;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.state.Audit;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
 import io.sluice.process.ConfigurationException;
 import jakarta.mail.MessagingException;

@@ -2,10 +2,10 @@ package io.sluice.internal.watch;
 
 import io.sluice.internal.operate.Printable;
 import io.sluice.internal.rule.row.Excerpt;
-import io.sluice.internal.run.BackOff;
-import io.sluice.internal.run.EndpointUri;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.Installation;
+import io.sluice.internal.run.camel.EndpointUri;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.scheduler.BackOff;
+import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Daemons;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;

@@ -1,11 +1,11 @@
 package io.sluice.internal.watch;
 
 import io.sluice.internal.quarantine.OldRecords;
-import io.sluice.internal.run.ClockSkew;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.Kind;
-import io.sluice.internal.run.Mishaps;
-import io.sluice.internal.run.OldRuns;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.kind.Kind;
+import io.sluice.internal.run.state.ClockSkew;
+import io.sluice.internal.run.state.FailedRuns;
+import io.sluice.internal.run.state.OldRuns;
 import io.sluice.internal.store.Session;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,9 +56,9 @@ final class Retention implements Chore {
       } while (deleted > 0 && !installation.isStopping());
     }
     if (installation.processes().settings().notifyTo().isEmpty()) {
-      Mishaps.forget(session, before);
+      FailedRuns.forget(session, before);
     }
-    Mishaps.redate(session, now);
+    FailedRuns.redate(session, now);
     long records = walk(session, "sluice_record", "held_at", before, OldRecords::delete);
     long runs = walk(session, "sluice_run", "started_at", before, OldRuns::delete);
     rows += session.update("delete from sluice_absence where resolved_at < ?", before);

@@ -1,7 +1,7 @@
 package io.sluice.internal.watch;
 
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.Installation;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Claim;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;

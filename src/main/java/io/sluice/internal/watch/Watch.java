@@ -1,8 +1,8 @@
 package io.sluice.internal.watch;
 
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.Mishaps;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.state.FailedRuns;
 import io.sluice.internal.store.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class Watch {
         chores.add(expectations);
       }
       if (settings.notifyTo().isPresent()) {
-        Mishaps.beginNoting(session, installation.clock().instant());
+        FailedRuns.beginNoting(session, installation.clock().instant());
         Changes changes = new Changes(installation);
         installation.listen(changes);
         chores.add(changes);

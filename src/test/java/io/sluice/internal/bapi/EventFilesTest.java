@@ -8,7 +8,7 @@ import io.sluice.Sluice;
 import io.sluice.internal.operate.FileCheck;
 import io.sluice.internal.operate.Filter;
 import io.sluice.internal.operate.Selection;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -7,7 +7,7 @@ import io.sluice.Sluice;
 import io.sluice.internal.component.SluiceComponent;
 import io.sluice.internal.console.Routes.Route;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.Installation;
+import io.sluice.internal.run.engine.Installation;
 import io.sluice.process.ConfigurationException;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;

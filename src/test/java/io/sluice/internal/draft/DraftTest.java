@@ -9,9 +9,9 @@ import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.survey.FileSurvey;
 import io.sluice.internal.format.value.ValueReader;
-import io.sluice.internal.load.LoadDefinition;
-import io.sluice.internal.load.LoadDefinitionReader;
-import io.sluice.internal.load.Source;
+import io.sluice.internal.load.definition.LoadDefinition;
+import io.sluice.internal.load.definition.LoadDefinitionReader;
+import io.sluice.internal.load.definition.LoadSource;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.settings.Home;
@@ -225,7 +225,7 @@ class DraftTest {
 
   private long soundRows(String yaml, Path file) throws Exception {
     LoadDefinition load = parse(yaml);
-    var source = (Source.Files) load.source();
+    var source = (LoadSource.Files) load.source();
     String name = file.getFileName().toString();
     assertThat(source.intake().matches(name)).isTrue();
     List<FileField> fields = new Columns(load.columns()).fields();

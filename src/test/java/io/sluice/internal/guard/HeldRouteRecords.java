@@ -4,7 +4,7 @@ import io.sluice.Sluice;
 import io.sluice.internal.operate.Filter;
 import io.sluice.internal.operate.Operator;
 import io.sluice.internal.operate.Selection;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.testing.TestHome;
 import java.time.Clock;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.sluice.internal.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Sluice;
-import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.TestHome;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,6 +3,9 @@ package io.sluice.internal.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.load.definition.LoadDefinition;
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.definition.LoadSource;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.rule.row.Column;
@@ -35,8 +38,8 @@ class LoadDefinitionReaderTest {
     LoadDefinition load = (LoadDefinition) home.definition("Pay-ments.v2");
 
     assertThat(load.table()).hasToString("pay_ments_v2");
-    assertThat(load.mode()).isEqualTo(Mode.APPEND);
-    assertThat(((Source.Files) load.source()).layout()).isEqualTo(FileLayout.DEFAULT);
+    assertThat(load.mode()).isEqualTo(LoadMode.APPEND);
+    assertThat(((LoadSource.Files) load.source()).layout()).isEqualTo(FileLayout.DEFAULT);
     assertThat(load.intakes().get(0).markerOf("a.csv")).isEmpty();
     assertThat(load.columns()).extracting(Column::name).containsExactly("id");
   }
@@ -64,7 +67,7 @@ class LoadDefinitionReaderTest {
         .filteredOn(Column::required)
         .extracting(Column::name)
         .containsExactly("id", "day");
-    assertThat(load.mode()).isEqualTo(Mode.SNAPSHOT);
+    assertThat(load.mode()).isEqualTo(LoadMode.SNAPSHOT);
     assertThat(load.version()).isEqualTo("day");
     assertThat(load.together()).containsExactly("name");
     assertThat(load.maxHeld()).hasToString("500");
@@ -76,7 +79,7 @@ class LoadDefinitionReaderTest {
   @Test
   void aKeyMeansUpsertAndRepeatsCanBeLoaded() {
     home.load("p", "key: id");
-    assertThat(definition().mode()).isEqualTo(Mode.UPSERT);
+    assertThat(definition().mode()).isEqualTo(LoadMode.UPSERT);
 
     home.load("p", "repeats: load");
     assertThat(definition().loadsRepeats()).isTrue();

@@ -4,6 +4,7 @@ import static io.sluice.internal.load.Shape.Option.KEY;
 import static io.sluice.internal.load.Shape.Option.TOGETHER;
 import static io.sluice.internal.load.Shape.Option.VERSION;
 
+import io.sluice.internal.load.definition.LoadMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -119,7 +120,7 @@ final class LoadModel {
   }
 
   void deliver(List<Line> file) {
-    boolean appends = shape.mode() == Mode.APPEND;
+    boolean appends = shape.mode() == LoadMode.APPEND;
     List<Line> lines = appends && !isKeyed() ? unseen(file) : file;
     if (appends && !files.add(file)) {
       return;
@@ -130,7 +131,7 @@ final class LoadModel {
     if (lines.size() < file.size() && (lines.isEmpty() || startsAsEarlier(file, lines.size()))) {
       file.subList(0, file.size() - lines.size()).forEach(line -> arrive(line, present));
     }
-    if (shape.mode() == Mode.SNAPSHOT
+    if (shape.mode() == LoadMode.SNAPSHOT
         && isKeyed()
         && !isOld
         && lines.stream().allMatch(Line::isReadable)) {
@@ -190,9 +191,9 @@ final class LoadModel {
     Set<Integer> docs = lastOfEachKey(lines).stream().map(Line::doc).collect(Collectors.toSet());
     for (Held held : quarantine) {
       boolean covered =
-          shape.mode() == Mode.SNAPSHOT
+          shape.mode() == LoadMode.SNAPSHOT
               ? !isOld
-              : shape.mode() == Mode.REPLACE && docs.contains(held.delivered.doc());
+              : shape.mode() == LoadMode.REPLACE && docs.contains(held.delivered.doc());
       if (covered && !present.contains(held)) {
         held.forget();
       }
@@ -263,7 +264,7 @@ final class LoadModel {
     boolean hasKey = isKeyed() && line.isReadable();
     for (Held held : quarantine) {
       boolean repeatable =
-          shape.mode() != Mode.APPEND || (hasKey ? held.isDecided() : held.is("discarded"));
+          shape.mode() != LoadMode.APPEND || (hasKey ? held.isDecided() : held.is("discarded"));
       if (repeatable
           && held.remembered
           && held.delivered.equals(line)
@@ -332,7 +333,7 @@ final class LoadModel {
 
   /** The stored rows that a release of the line would replace. */
   private List<Line> inPlaceOf(Line line) {
-    boolean byGroup = shape.mode() == Mode.REPLACE && !isKeyed();
+    boolean byGroup = shape.mode() == LoadMode.REPLACE && !isKeyed();
     return table.stream()
         .filter(stored -> byGroup ? stored.doc() == line.doc() : sameKey(stored, line))
         .toList();
@@ -340,11 +341,11 @@ final class LoadModel {
 
   private boolean isOvertaken(Held held) {
     List<Line> now = inPlaceOf(held.current);
-    if (shape.mode() == Mode.APPEND || alike(now, held.baseline)) {
+    if (shape.mode() == LoadMode.APPEND || alike(now, held.baseline)) {
       return false;
     }
     if (now.isEmpty()) {
-      return shape.mode() != Mode.REPLACE;
+      return shape.mode() != LoadMode.REPLACE;
     }
     boolean olderVersion =
         isOlder(now.get(0), held.current)
@@ -353,7 +354,7 @@ final class LoadModel {
   }
 
   private void clear(int doc) {
-    table.removeIf(stored -> shape.mode() == Mode.REPLACE && stored.doc() == doc);
+    table.removeIf(stored -> shape.mode() == LoadMode.REPLACE && stored.doc() == doc);
   }
 
   private void store(Line line) {
@@ -373,7 +374,7 @@ final class LoadModel {
         table.stream().anyMatch(stored -> sameKey(stored, line) && !stored.equals(line));
     return line.isReadable()
         && reference.contains(line.name())
-        && !(shape.mode() == Mode.APPEND && changesStored);
+        && !(shape.mode() == LoadMode.APPEND && changesStored);
   }
 
   private boolean isOlderThanStored(Line line) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.internal.operate.Filter;
 import io.sluice.internal.operate.Selection;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;

@@ -1,15 +1,16 @@
 package io.sluice.internal.load;
 
-import static io.sluice.internal.load.Mode.APPEND;
-import static io.sluice.internal.load.Mode.REPLACE;
-import static io.sluice.internal.load.Mode.SNAPSHOT;
-import static io.sluice.internal.load.Mode.UPSERT;
 import static io.sluice.internal.load.Shape.Option.HOLD_DUPLICATES;
 import static io.sluice.internal.load.Shape.Option.KEY;
 import static io.sluice.internal.load.Shape.Option.TOGETHER;
 import static io.sluice.internal.load.Shape.Option.VERSION;
+import static io.sluice.internal.load.definition.LoadMode.APPEND;
+import static io.sluice.internal.load.definition.LoadMode.REPLACE;
+import static io.sluice.internal.load.definition.LoadMode.SNAPSHOT;
+import static io.sluice.internal.load.definition.LoadMode.UPSERT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.TestHome;
 import java.nio.file.Path;
@@ -65,7 +66,7 @@ class RandomLoadsTest extends OnBothDatabases {
   @MethodSource("io.sluice.internal.load.Story#seeds")
   void chunksMakeNoDifferenceWhateverKeysAreCombined(long seed, @TempDir Path folder) {
     Random random = new Random(seed * 7919);
-    List<Shape> shapes = Stream.of(Mode.values()).map(mode -> anyShape(mode, random)).toList();
+    List<Shape> shapes = Stream.of(LoadMode.values()).map(mode -> anyShape(mode, random)).toList();
     try (TestHome other = new TestHome(folder, store.newDatabase(folder))) {
       Story rowByRow = new Story(home.set("sluice.chunk.rows", "1"), shapes, seed, true);
       Story atOnce = new Story(other, shapes, seed, true);
@@ -91,7 +92,7 @@ class RandomLoadsTest extends OnBothDatabases {
         runs.stream().filter(run -> run.startsWith(Story.nameOf(process) + " file")).toList());
   }
 
-  private static Shape anyShape(Mode mode, Random random) {
+  private static Shape anyShape(LoadMode mode, Random random) {
     Set<Shape.Option> options = new HashSet<>();
     Stream.of(Shape.Option.values()).filter(any -> random.nextInt(5) < 2).forEach(options::add);
     if (mode == UPSERT || options.contains(VERSION) || options.contains(HOLD_DUPLICATES)) {

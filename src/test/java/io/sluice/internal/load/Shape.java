@@ -1,11 +1,12 @@
 package io.sluice.internal.load;
 
+import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.store.Rows;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** One combination of the keys that decide what becomes of a row. */
-record Shape(Mode mode, Set<Option> options) {
+record Shape(LoadMode mode, Set<Option> options) {
   enum Option {
     KEY("key: [id]"),
     TOGETHER("together: [doc]"),
@@ -20,7 +21,7 @@ record Shape(Mode mode, Set<Option> options) {
     }
   }
 
-  static Shape of(Mode mode, Option... options) {
+  static Shape of(LoadMode mode, Option... options) {
     return new Shape(mode, Set.of(options));
   }
 
@@ -40,7 +41,7 @@ record Shape(Mode mode, Set<Option> options) {
         """
         .formatted(
             Rows.word(mode)
-                + (mode == Mode.SNAPSHOT ? "\nallowEmpty: true" : "")
+                + (mode == LoadMode.SNAPSHOT ? "\nallowEmpty: true" : "")
                 + (mode.removesRows() ? "\nmaxRemoved: 100%" : ""),
             options.stream().map(option -> option.yaml).collect(Collectors.joining("\n")),
             changed

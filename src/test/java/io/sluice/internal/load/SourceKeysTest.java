@@ -7,6 +7,8 @@ import io.sluice.internal.format.Format;
 import io.sluice.internal.format.Trailer;
 import io.sluice.internal.format.value.DecimalMark;
 import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.load.definition.LoadDefinition;
+import io.sluice.internal.load.definition.LoadSource;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.testing.ConfiguredHome;
 import java.nio.charset.StandardCharsets;
@@ -115,10 +117,11 @@ class SourceKeysTest {
     source(
         "query: {sql: select 1, database: old-erp, since: {column: day, overlap: 2d}}", "key: id");
     assertThat(query().database()).hasToString("old_erp");
-    assertThat(query().since().overlap()).isEqualTo(new Source.Overlap.Time(Duration.ofDays(2)));
+    assertThat(query().since().overlap())
+        .isEqualTo(new LoadSource.Overlap.Time(Duration.ofDays(2)));
 
     source("query: {sql: select 1, since: {column: id, overlap: 100}}", "key: id");
-    assertThat(query().since().overlap()).isEqualTo(new Source.Overlap.Steps(100));
+    assertThat(query().since().overlap()).isEqualTo(new LoadSource.Overlap.Steps(100));
 
     source("query: {sql: select 1, since: ID}");
     assertThat(query().since().column()).hasToString("id");
@@ -144,11 +147,11 @@ class SourceKeysTest {
   }
 
   private FileLayout layout() {
-    return ((Source.Files) definition().source()).layout();
+    return ((LoadSource.Files) definition().source()).layout();
   }
 
-  private Source.Query query() {
-    return (Source.Query) definition().source();
+  private LoadSource.Query query() {
+    return (LoadSource.Query) definition().source();
   }
 
   private LoadDefinition definition() {

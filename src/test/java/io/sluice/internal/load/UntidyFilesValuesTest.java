@@ -3,7 +3,7 @@ package io.sluice.internal.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.operate.FileCheck;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package io.sluice.internal.operate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.quarantine.HeldPages;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.store.Session;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
@@ -27,7 +27,7 @@ class QuarantinePlansTest {
         session.execute("set local plan_cache_mode = force_generic_plan");
         long before = recordsRead(session);
 
-        assertThat(new Quarantine(session, "senders").holdsAny()).isFalse();
+        assertThat(new QuarantineReader(session, "senders").holdsAny()).isFalse();
         assertThat(new HeldPages(session, "senders", 100).next()).isEmpty();
         assertThat(RecordPages.countHeld(session, "senders", 100)).isZero();
         Filter senders = new Filter("senders", null, null);

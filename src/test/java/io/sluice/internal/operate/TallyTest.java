@@ -2,10 +2,10 @@ package io.sluice.internal.operate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.RunReport;
-import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
 import java.time.Instant;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.operate.MessageFilter;
-import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.Waiting;
 import java.time.Clock;
 import java.time.Instant;

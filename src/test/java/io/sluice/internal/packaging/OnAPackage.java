@@ -6,7 +6,7 @@ import io.sluice.internal.operate.MessageActions;
 import io.sluice.internal.operate.Operator;
 import io.sluice.internal.operate.Pausing;
 import io.sluice.internal.operate.Selection;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
 import java.time.Clock;
 import java.util.LinkedHashMap;

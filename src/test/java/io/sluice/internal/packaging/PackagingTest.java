@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.run.Engine;
-import io.sluice.internal.run.Kind;
+import io.sluice.internal.run.engine.Engine;
+import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.store.Session;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;

@@ -2,6 +2,7 @@ package io.sluice.internal.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.run.camel.ProducerEndpoints;
 import java.util.Objects;
 import org.apache.camel.CamelContext;
 import org.apache.camel.component.file.GenericFileEndpoint;
@@ -23,7 +24,7 @@ class DestinationsTest {
     try (CamelContext context = new DefaultCamelContext()) {
       context.start();
       Object name =
-          ((GenericFileEndpoint<?>) Destinations.producerOf(context, uri).getEndpoint())
+          ((GenericFileEndpoint<?>) ProducerEndpoints.producerOf(context, uri).getEndpoint())
               .getTempFileName();
 
       assertThat(Objects.toString(name, "")).contains(temporary);

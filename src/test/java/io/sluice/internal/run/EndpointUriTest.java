@@ -2,6 +2,8 @@ package io.sluice.internal.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.run.camel.EndpointUri;
+import io.sluice.internal.run.camel.FileSources;
 import org.apache.camel.CamelContext;
 import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFileExist;

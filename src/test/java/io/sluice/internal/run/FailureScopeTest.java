@@ -8,6 +8,8 @@ import static io.sluice.internal.store.FailureScope.SETUP;
 import static io.sluice.internal.store.FailureScope.UNCLEAR;
 
 import com.sun.net.httpserver.HttpServer;
+import io.sluice.internal.run.camel.Outages;
+import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.FailureScope;
 import io.sluice.internal.store.Session;
 import io.sluice.testing.OnBothDatabases;

@@ -2,6 +2,8 @@ package io.sluice.internal.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.run.camel.FileSources;
+import io.sluice.internal.run.camel.ProducerEndpoints;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -33,7 +35,7 @@ class FileEndpointsTest {
   }
 
   private Exchange write(String options, Object body) throws Exception {
-    Producer producer = Destinations.producerOf(context, "file:" + folder + options);
+    Producer producer = ProducerEndpoints.producerOf(context, "file:" + folder + options);
     producer.start();
     Exchange exchange = producer.getEndpoint().createExchange();
     exchange.getMessage().setBody(body);

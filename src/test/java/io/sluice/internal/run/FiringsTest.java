@@ -3,6 +3,7 @@ package io.sluice.internal.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.process.Schedule;
+import io.sluice.internal.run.scheduler.Firings;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;

@@ -2,6 +2,7 @@ package io.sluice.internal.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.run.scheduler.GcOverhead;
 import org.junit.jupiter.api.Test;
 
 class GcOverheadTest {

@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.sluice.Sluice;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.run.inbox.InboxNames;
+import io.sluice.internal.run.kind.Kind;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
 import io.sluice.testing.Waiting;

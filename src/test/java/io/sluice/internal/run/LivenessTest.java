@@ -3,6 +3,7 @@ package io.sluice.internal.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.sluice.internal.run.scheduler.Liveness;
 import io.sluice.internal.store.Daemons;
 import io.sluice.internal.store.Session;
 import io.sluice.testing.OnBothDatabases;

@@ -2,6 +2,7 @@ package io.sluice.internal.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.TestClock;
 import io.sluice.testing.TestHome;

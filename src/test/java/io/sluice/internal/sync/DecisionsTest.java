@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Sluice;
 import io.sluice.internal.operate.Selection;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

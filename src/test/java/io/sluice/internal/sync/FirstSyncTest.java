@@ -2,7 +2,7 @@ package io.sluice.internal.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.Tripwires;
 import java.io.IOException;
 import java.util.List;

@@ -8,7 +8,7 @@ import io.sluice.internal.operate.Filter;
 import io.sluice.internal.operate.Operator;
 import io.sluice.internal.operate.Selection;
 import io.sluice.internal.operate.Starter;
-import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.standin.DominoCall;
 import io.sluice.standin.DominoDatabase;
 import io.sluice.standin.DominoRequest;

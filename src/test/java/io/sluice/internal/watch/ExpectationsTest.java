@@ -2,7 +2,7 @@ package io.sluice.internal.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.TestClock;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.internal.operate.Filter;
 import io.sluice.internal.operate.Operator;
 import io.sluice.internal.operate.Selection;
-import io.sluice.internal.run.Engine;
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.TestClock;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi.calls;
 
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.store.Rows;
 import java.util.List;
 

@@ -1,15 +1,15 @@
 package io.sluice.internal.bapi.calls;
 
 import io.sluice.internal.bapi.events.BusinessEvent;
-import io.sluice.internal.quarantine.Actions;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.run.Audit;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.ProcessStates;
-import io.sluice.internal.run.Triggers;
+import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.state.Audit;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.ProcessStates;
+import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Claim;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Rows;
@@ -89,11 +89,11 @@ public final class CallSettlement {
             now);
     String slot = BusinessEvent.slotOf(call.eventKey());
     String detail = "call " + number + (posted ? " has posted" : " is to be sent again");
-    Ledger ledger = new Ledger(process, now);
+    QuarantineWriter ledger = new QuarantineWriter(process, now);
     for (HeldRecord record :
-        new Quarantine(session, process).liveIn(Set.of(slot)).getOrDefault(slot, List.of())) {
+        new QuarantineReader(session, process).liveIn(Set.of(slot)).getOrDefault(slot, List.of())) {
       if (record.isHeld()) {
-        new Actions(session, actor, now).note(record, "settle", detail);
+        new OperatorActions(session, actor, now).note(record, "settle", detail);
         if (posted && wasSent(record, call)) {
           ledger.release(record.id());
         }

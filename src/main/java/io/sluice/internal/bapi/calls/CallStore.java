@@ -2,7 +2,7 @@ package io.sluice.internal.bapi.calls;
 
 import io.sluice.internal.bapi.events.BusinessEvent;
 import io.sluice.internal.bapi.events.EventDecision;
-import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.InlineTable;
 import io.sluice.internal.store.Rows;

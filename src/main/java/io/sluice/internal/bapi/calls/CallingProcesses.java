@@ -5,7 +5,7 @@ import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
 import java.util.HashSet;
 import java.util.Locale;

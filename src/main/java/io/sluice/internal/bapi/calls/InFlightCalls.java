@@ -1,10 +1,10 @@
 package io.sluice.internal.bapi.calls;
 
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
 import java.sql.ResultSet;
@@ -21,9 +21,9 @@ public final class InFlightCalls {
 
   private InFlightCalls() {}
 
-  private record Flight(long number, Holding holding) {}
+  private record Flight(long number, RecordData holding) {}
 
-  public static void begin(Session session, String process, long number, Holding holding) {
+  public static void begin(Session session, String process, long number, RecordData holding) {
     session.update(
         "insert into sluice_flight values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         number,
@@ -49,17 +49,18 @@ public final class InFlightCalls {
       new CallStore(session, process)
           .answer(flight.number(), CallOutcome.unknown(INTERRUPTED), now);
       CallingProcesses.needsPing(session, process, true);
-      hold(session, new Ledger(process, now), process, flight);
+      hold(session, new QuarantineWriter(process, now), process, flight);
       end(session, flight.number());
     }
   }
 
-  private static void hold(Session session, Ledger ledger, String process, Flight flight) {
+  private static void hold(
+      Session session, QuarantineWriter ledger, String process, Flight flight) {
     List<RecordError> errors = List.of(BapiErrors.unknown(flight.number(), INTERRUPTED));
     String slot = Objects.requireNonNull(flight.holding().slot());
     boolean held = false;
     for (HeldRecord record :
-        new Quarantine(session, process).liveIn(Set.of(slot)).getOrDefault(slot, List.of())) {
+        new QuarantineReader(session, process).liveIn(Set.of(slot)).getOrDefault(slot, List.of())) {
       if (record.isHeld() && record.holding().content().equals(flight.holding().content())) {
         ledger.recheck(record.id(), errors);
         held = true;
@@ -76,7 +77,7 @@ public final class InFlightCalls {
   private static Flight read(ResultSet row) throws SQLException {
     return new Flight(
         row.getLong("sequence_no"),
-        new Holding(
+        new RecordData(
             row.getString("slot"),
             row.getString("row_key"),
             row.getString("source"),

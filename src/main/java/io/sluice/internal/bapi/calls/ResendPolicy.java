@@ -2,8 +2,8 @@ package io.sluice.internal.bapi.calls;
 
 import io.sluice.internal.bapi.definition.BapiDefinition;
 import io.sluice.internal.bapi.definition.CallDestination;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.run.ClockSkew;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.state.ClockSkew;
 import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package io.sluice.internal.bapi.definition;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.value.Scalars;
-import io.sluice.internal.run.EndpointUri;
+import io.sluice.internal.run.camel.EndpointUri;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

@@ -17,7 +17,7 @@ import io.sluice.internal.bapi.mapping.SourceDigests;
 import io.sluice.internal.bapi.mapping.SourceRelation;
 import io.sluice.internal.bapi.sap.SapRequest;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Identity;

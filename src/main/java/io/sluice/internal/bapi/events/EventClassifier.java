@@ -7,10 +7,10 @@ import io.sluice.internal.bapi.calls.CallingProcesses;
 import io.sluice.internal.bapi.calls.ResendPolicy;
 import io.sluice.internal.bapi.calls.StoredCall;
 import io.sluice.internal.bapi.events.EventDecision.Fate;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.SlotFilter;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public final class EventClassifier {
   private final BoundDefinition plan;
   private final Session session;
   private final Reach reach;
-  private final Quarantine quarantine;
+  private final QuarantineReader quarantine;
   private final ResendPolicy retries;
   private final boolean hasCalls;
   private final SlotFilter live = new SlotFilter();
@@ -48,7 +48,7 @@ public final class EventClassifier {
     this.plan = plan;
     this.session = session;
     this.reach = reach;
-    quarantine = new Quarantine(session, plan.process());
+    quarantine = new QuarantineReader(session, plan.process());
     retries = new ResendPolicy(session, plan.definition(), now);
     hasCalls = CallingProcesses.isKnown(session, plan.process());
     if (!plan.definition().readsFiles()) {

@@ -2,8 +2,8 @@ package io.sluice.internal.bapi.events;
 
 import io.sluice.internal.bapi.calls.CallStatus;
 import io.sluice.internal.bapi.calls.StoredCall;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

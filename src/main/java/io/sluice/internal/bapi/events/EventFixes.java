@@ -5,10 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.bapi.mapping.RowScope;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.quarantine.Amendment;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.run.Fix;
+import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Session;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +58,7 @@ public final class EventFixes {
           "A fix cannot change the key of record %d, by which its calls are known."
               .formatted(record.id()));
     }
-    if (!new Quarantine(session, plan.process())
+    if (!new QuarantineReader(session, plan.process())
         .liveIn(Set.of(BusinessEvent.slotOf(key)))
         .isEmpty()) {
       throw new RefusedException(

@@ -12,7 +12,7 @@ import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.format.value.Values;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Located;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.SqlText;

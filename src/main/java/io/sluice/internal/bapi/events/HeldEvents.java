@@ -6,8 +6,8 @@ import io.sluice.internal.bapi.mapping.SourceDigests;
 import io.sluice.internal.bapi.sap.SapRequest;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Holding;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.rule.row.RowSlots;
 import java.util.LinkedHashMap;
@@ -26,7 +26,7 @@ public final class HeldEvents {
 
   private HeldEvents() {}
 
-  public static Holding of(BoundDefinition plan, BusinessEvent event) {
+  public static RecordData of(BoundDefinition plan, BusinessEvent event) {
     if (event.origin != null) {
       return event.origin.holding();
     }
@@ -34,7 +34,7 @@ public final class HeldEvents {
     if (delivered == null) {
       Map<String, Object> payload = new LinkedHashMap<>(columns(plan, event));
       payload.putAll(SapRequest.of("", plan.layout(), event.call, null).tables());
-      return new Holding(
+      return new RecordData(
           slot(plan, event),
           event.key,
           null,
@@ -45,7 +45,7 @@ public final class HeldEvents {
           null,
           null);
     }
-    return new Holding(
+    return new RecordData(
         slot(plan, event),
         event.key,
         delivered.source(),

@@ -11,9 +11,9 @@ import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.ValueSpec;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Identity;
@@ -104,7 +104,7 @@ public final class JsonEvents {
 
   /** The event in a held record, as it stands after any fixes. */
   public BusinessEvent of(HeldRecord record, String content) {
-    Holding holding = record.holding();
+    RecordData holding = record.holding();
     Parsed parsed = HeldEvents.membersIn(content);
     long line = Objects.requireNonNullElse(holding.line(), 0L);
     BusinessEvent event =

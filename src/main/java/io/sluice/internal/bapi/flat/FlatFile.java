@@ -2,11 +2,11 @@ package io.sluice.internal.bapi.flat;
 
 import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.calls.CallStore;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.run.Run;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Folders;
 import io.sluice.internal.store.Session;
 import java.io.IOException;
@@ -125,8 +125,8 @@ public final class FlatFile {
             lost.first(),
             run.process());
     for (long id : ids) {
-      Ledger ledger = new Ledger(run.process(), run.now());
-      Quarantine.find(session, id)
+      QuarantineWriter ledger = new QuarantineWriter(run.process(), run.now());
+      QuarantineReader.find(session, id)
           .filter(record -> record.status() == HeldStatus.RELEASED)
           .ifPresent(
               record -> {

@@ -3,7 +3,7 @@ package io.sluice.internal.bapi.flat;
 import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.calls.CallValues;
 import io.sluice.internal.bapi.definition.CallLayout;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -4,7 +4,7 @@ import io.sluice.internal.bapi.definition.CallLayout;
 import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.format.csv.PlainCsv;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package io.sluice.internal.bapi.mapping;
 
 import io.sluice.internal.bapi.definition.FieldMapping;
 import io.sluice.internal.process.problem.Located;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

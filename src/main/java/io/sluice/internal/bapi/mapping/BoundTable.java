@@ -4,7 +4,7 @@ import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.definition.FromClause;
 import io.sluice.internal.bapi.definition.TableMapping;
 import io.sluice.internal.process.problem.Located;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Excerpt;
 import java.util.ArrayList;
 import java.util.Arrays;

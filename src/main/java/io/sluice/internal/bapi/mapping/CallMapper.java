@@ -6,7 +6,7 @@ import io.sluice.internal.bapi.definition.CallMapping;
 import io.sluice.internal.bapi.definition.FieldMapping;
 import io.sluice.internal.bapi.definition.FromClause;
 import io.sluice.internal.bapi.definition.TableMapping;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -5,7 +5,7 @@ import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.ValueSpec;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.store.ColumnType;
 import java.math.BigDecimal;

@@ -7,12 +7,12 @@ import io.sluice.internal.bapi.definition.CallDestination;
 import io.sluice.internal.bapi.definition.SapNames;
 import io.sluice.internal.bapi.events.JsonEvents;
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.run.Awaited;
-import io.sluice.internal.run.Destinations;
-import io.sluice.internal.run.EndpointUri;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.JsonBody;
-import io.sluice.internal.run.Outages;
+import io.sluice.internal.run.camel.AwaitedExchanges;
+import io.sluice.internal.run.camel.EndpointUri;
+import io.sluice.internal.run.camel.JsonMapBody;
+import io.sluice.internal.run.camel.Outages;
+import io.sluice.internal.run.camel.ProducerEndpoints;
+import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.FailureScope;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
@@ -60,7 +60,7 @@ public final class EndpointSapClient implements SapClient {
 
   /** Camel would write one call over another of the same name. */
   private static String withoutOverwriting(String uri) {
-    return Destinations.isFile(uri)
+    return ProducerEndpoints.isFile(uri)
         ? new EndpointUri(uri).withDefault("fileExist", "Fail").text()
         : uri;
   }
@@ -69,20 +69,20 @@ public final class EndpointSapClient implements SapClient {
   public CallOutcome post(SapRequest request, Intent intent) throws NotSentException {
     Producer started = producer();
     Exchange exchange = started.getEndpoint().createExchange();
-    exchange.getMessage().setBody(new JsonBody(request.parameters()));
+    exchange.getMessage().setBody(new JsonMapBody(request.parameters()));
     exchange.getMessage().setHeader("SluiceFunction", request.function());
     exchange.getMessage().setHeader("SluiceSequenceNo", intent.number());
     exchange.getMessage().setHeader("SluiceEventKey", intent.eventKey());
-    if (Destinations.isFile(uri)) {
-      Destinations.nameFile(exchange.getMessage(), process, intent.number());
+    if (ProducerEndpoints.isFile(uri)) {
+      ProducerEndpoints.nameFile(exchange.getMessage(), process, intent.number());
     }
     if (QUEUE.matcher(uri).matches()) {
       exchange.setPattern(ExchangePattern.InOut);
     }
-    if (Destinations.isHttp(uri)) {
-      Destinations.postAsJson(exchange.getMessage());
+    if (ProducerEndpoints.isHttp(uri)) {
+      ProducerEndpoints.postAsJson(exchange.getMessage());
     }
-    Awaited.mark(exchange);
+    AwaitedExchanges.mark(exchange);
     intent.record();
     try {
       started.process(exchange);
@@ -127,7 +127,7 @@ public final class EndpointSapClient implements SapClient {
   private boolean wasTurnedAway(Exception failure) {
     FailureScope scope = Outages.scopeOf(failure);
     EndpointUri options = new EndpointUri(uri);
-    if (failure instanceof HttpResponseAware answer && Destinations.isHttp(uri)) {
+    if (failure instanceof HttpResponseAware answer && ProducerEndpoints.isHttp(uri)) {
       // A redirect, and whatever comes after it, may follow a posting.
       int status = answer.getHttpResponseCode();
       return status / 100 == 4
@@ -190,8 +190,8 @@ public final class EndpointSapClient implements SapClient {
   private Producer producer() throws NotSentException {
     if (producer == null) {
       try {
-        JsonBody.makeConvertible(context);
-        Producer made = Destinations.producerOf(context, uri);
+        JsonMapBody.makeConvertible(context);
+        Producer made = ProducerEndpoints.producerOf(context, uri);
         ServiceHelper.startService(made);
         producer = made;
       } catch (Exception e) {

@@ -6,7 +6,7 @@ import io.sluice.internal.bapi.events.BusinessEvent;
 import io.sluice.internal.bapi.events.JsonEvents;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.Delivery;
+import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
 import java.util.ArrayList;

@@ -11,7 +11,7 @@ import io.sluice.internal.bapi.mapping.RowScope;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.rule.SqlText;
 import io.sluice.internal.rule.TablesRead;
 import io.sluice.internal.store.ColumnSpec;
@@ -49,7 +49,7 @@ public final class HeldSiblings {
           from == null ? List.<ProcessDefinition>of() : loadsOf(from, processes, session)) {
         if (groupsBy(load, key)) {
           Scratch.Texts groups = scratch.newMap();
-          new Quarantine(session, load.name()).forEachHeldGroup(groups::add);
+          new QuarantineReader(session, load.name()).forEachHeldGroup(groups::add);
           List<Integer> slots =
               load.together().stream().map(name -> plan.key()[key.indexOf(name)]).toList();
           RowScope scope = plan.events().child(Objects.requireNonNull(from), null, table.name());

@@ -13,7 +13,7 @@ import io.sluice.internal.format.read.RecordReaders;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.Delivery;
+import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,7 +4,7 @@ import io.sluice.internal.bapi.mapping.EventRow;
 import io.sluice.internal.bapi.mapping.RowScope;
 import io.sluice.internal.bapi.mapping.SourceRelation;
 import io.sluice.internal.bapi.mapping.SourceValues;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Dialect;
 import io.sluice.internal.store.Rows;

@@ -1,6 +1,6 @@
 package io.sluice.internal.guard.consumer;
 
-import io.sluice.internal.run.BackOff;
+import io.sluice.internal.run.scheduler.BackOff;
 import java.io.File;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,8 +1,8 @@
 package io.sluice.internal.guard.consumer;
 
 import io.sluice.internal.guard.model.GuardedRoute;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.FileSources;
+import io.sluice.internal.run.camel.FileSources;
+import io.sluice.internal.run.state.Failures;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;

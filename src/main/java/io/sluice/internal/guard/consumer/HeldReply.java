@@ -1,7 +1,7 @@
 package io.sluice.internal.guard.consumer;
 
 import io.sluice.internal.guard.snapshot.TypedJson;
-import io.sluice.internal.quarantine.HeldStatus;
+import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.store.Rows;
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -3,7 +3,7 @@ package io.sluice.internal.guard.consumer;
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.run.FileSources;
+import io.sluice.internal.run.camel.FileSources;
 import io.sluice.internal.store.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

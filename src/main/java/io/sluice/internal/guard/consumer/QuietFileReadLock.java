@@ -1,8 +1,8 @@
 package io.sluice.internal.guard.consumer;
 
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.EndpointUri;
-import io.sluice.internal.run.OpenFiles;
+import io.sluice.internal.run.camel.EndpointUri;
+import io.sluice.internal.run.inbox.OpenFiles;
 import java.io.File;
 import java.time.Duration;
 import java.util.HashMap;

@@ -2,9 +2,9 @@ package io.sluice.internal.guard.consumer;
 
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.guard.model.StepEffects;
-import io.sluice.internal.run.EndpointUri;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.WorkSource;
+import io.sluice.internal.run.camel.EndpointUri;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.engine.WorkSource;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -4,7 +4,7 @@ import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.guard.model.RecordTop;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.snapshot.ExchangeCopy;
-import io.sluice.internal.run.Layer;
+import io.sluice.internal.run.camel.NestedTransaction;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -125,7 +125,7 @@ public final class RecordAttempt {
     return over;
   }
 
-  public Layer layer() {
+  public NestedTransaction layer() {
     return course.layer();
   }
 

@@ -2,9 +2,9 @@ package io.sluice.internal.guard.execution;
 
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.guard.model.RouteStep;
-import io.sluice.internal.run.Outages;
-import io.sluice.internal.run.RunException;
-import io.sluice.internal.run.Transaction;
+import io.sluice.internal.run.camel.Outages;
+import io.sluice.internal.run.camel.Transaction;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.FailureScope;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;

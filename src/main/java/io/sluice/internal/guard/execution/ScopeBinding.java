@@ -1,7 +1,7 @@
 package io.sluice.internal.guard.execution;
 
-import io.sluice.internal.run.BorrowedConnection;
-import io.sluice.internal.run.Layer;
+import io.sluice.internal.run.camel.BorrowedConnection;
+import io.sluice.internal.run.camel.NestedTransaction;
 import io.sluice.internal.store.JoinedTransaction;
 import java.sql.Connection;
 import java.util.Date;
@@ -82,9 +82,10 @@ public final class ScopeBinding implements AutoCloseable {
   }
 
   /** The given layer, or a transaction of the author's that this thread has opened inside it. */
-  static Layer innermost(Layer layer) {
+  static NestedTransaction innermost(NestedTransaction layer) {
     ScopeBinding current = CURRENT.get();
-    Layer own = current == null || current.connection == null ? layer : current.connection.layer();
+    NestedTransaction own =
+        current == null || current.connection == null ? layer : current.connection.layer();
     return current != null && current.course != null && current.course.layer() == layer
         ? own
         : layer;

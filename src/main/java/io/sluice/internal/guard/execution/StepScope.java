@@ -2,9 +2,9 @@ package io.sluice.internal.guard.execution;
 
 import io.sluice.internal.guard.definition.Disposition;
 import io.sluice.internal.guard.model.RouteStep;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.Layer;
-import io.sluice.internal.run.Transaction;
+import io.sluice.internal.run.camel.NestedTransaction;
+import io.sluice.internal.run.camel.Transaction;
+import io.sluice.internal.run.state.Failures;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record StepScope(
     RouteTransaction passage,
-    Layer layer,
+    NestedTransaction layer,
     @Nullable RecordAttempt attempt,
     @Nullable Ruling ruling,
     List<Class<?>> caught,
@@ -96,7 +96,7 @@ public record StepScope(
 
   /** The course within a step. */
   public StepScope into(RouteStep step) {
-    Layer inner = ScopeBinding.innermost(layer);
+    NestedTransaction inner = ScopeBinding.innermost(layer);
     Ruling own = step.rulingBy(passage.route().tuning());
     long entered = attempt == null && step.isTop() ? passage.enterSplit(step) : split;
     if (inner == layer && own == null && step.caught().isEmpty() && entered == split) {
@@ -111,7 +111,7 @@ public record StepScope(
         entered);
   }
 
-  StepScope inLayer(Layer inner, @Nullable RecordAttempt of) {
+  StepScope inLayer(NestedTransaction inner, @Nullable RecordAttempt of) {
     return new StepScope(passage, inner, of, ruling, caught, split);
   }
 

@@ -6,7 +6,7 @@ import io.sluice.internal.guard.execution.StepScope;
 import io.sluice.internal.guard.model.RouteOutline;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.model.StepEffects;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

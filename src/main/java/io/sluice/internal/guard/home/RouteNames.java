@@ -8,7 +8,7 @@ import io.sluice.internal.guard.snapshot.TypedJson;
 import io.sluice.internal.process.reader.RouteFolder;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.quarantine.HeldPages;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Session;
 import java.nio.file.Path;
 import java.util.ArrayList;

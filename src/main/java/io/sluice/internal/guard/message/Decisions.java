@@ -3,11 +3,11 @@ package io.sluice.internal.guard.message;
 import io.sluice.internal.guard.RouteProcess;
 import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
 import io.sluice.internal.guard.snapshot.UnstorableException;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.SlotFilter;
-import io.sluice.internal.run.OutsideRun;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.store.Session;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * same message. Guarded by the message's transaction.
  */
 public final class Decisions {
-  private final OutsideRun run;
+  private final ConsumerRun run;
   private final RouteProcess process;
   private final Map<String, List<Decided>> bySlot = new HashMap<>();
   private final Set<Long> met = new HashSet<>();
@@ -40,7 +40,7 @@ public final class Decisions {
    */
   public record Index(long edits, @Nullable SlotFilter slots) {}
 
-  Decisions(OutsideRun run, RouteProcess process) {
+  Decisions(ConsumerRun run, RouteProcess process) {
     this.run = run;
     this.process = process;
   }
@@ -87,7 +87,7 @@ public final class Decisions {
 
   private List<Decided> read(String slot) {
     List<Decided> decided =
-        new Quarantine(run.session(), process.name())
+        new QuarantineReader(run.session(), process.name())
             .liveIn(Set.of(slot)).getOrDefault(slot, List.of()).stream()
                 .filter(it -> !it.isHeld() || it.holding().fixedContent() != null)
                 .map(it -> new Decided(it, ExchangeSnapshot.read(it.holding().content())))

@@ -2,13 +2,13 @@ package io.sluice.internal.guard.message;
 
 import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
 import io.sluice.internal.guard.snapshot.RouteSlots;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.OutsideRun;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.engine.ConsumerRun;
+import io.sluice.internal.run.state.Counts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +31,7 @@ final class MessageOutcomes {
   private static final Counts HELD = new Counts(1, 0, 0, 0, 0, 1, 0);
   private static final Counts REPEATED = new Counts(1, 0, 0, 0, 1, 0, 0);
 
-  private final OutsideRun run;
+  private final ConsumerRun run;
   private final String process;
   private final @Nullable String source;
   private final Decisions decisions;
@@ -51,12 +51,12 @@ final class MessageOutcomes {
   private record Outcome(
       @Nullable String slot, @Nullable Fault fault, @Nullable HeldRecord upheld) {}
 
-  private record Fault(Holding holding, RecordError error) {}
+  private record Fault(RecordData holding, RecordError error) {}
 
   /** One that is held with the ledger in hand. */
-  private record Fresh(Ledger.Entry entry, Holding holding) {}
+  private record Fresh(QuarantineWriter.Entry entry, RecordData holding) {}
 
-  MessageOutcomes(OutsideRun run, String process, @Nullable String source, Decisions decisions) {
+  MessageOutcomes(ConsumerRun run, String process, @Nullable String source, Decisions decisions) {
     this.run = run;
     this.process = process;
     this.source = source;
@@ -97,7 +97,7 @@ final class MessageOutcomes {
   void displaceOvertaken() {
     if (!decisions.overtaken().isEmpty()) {
       run.lock();
-      Ledger ledger = new Ledger(process, run.now());
+      QuarantineWriter ledger = new QuarantineWriter(process, run.now());
       decisions.overtaken().forEach(ledger::displace);
       ledger.write(run.session());
     }
@@ -106,8 +106,8 @@ final class MessageOutcomes {
   void hold(ExchangeSnapshot parcel, @Nullable String key, RecordError error) {
     String slot = RouteSlots.of(parcel.top(), key);
     String shown = RouteSlots.shown(key);
-    Holding holding =
-        new Holding(
+    RecordData holding =
+        new RecordData(
             slot, shown, source, null, parcel.payload(), parcel.content(), null, null, null);
     outcomes.add(new Outcome(slot, new Fault(holding, error), null));
     characters += holding.content().length();
@@ -141,7 +141,7 @@ final class MessageOutcomes {
   }
 
   void write() {
-    Quarantine quarantine = new Quarantine(run.session(), process);
+    QuarantineReader quarantine = new QuarantineReader(run.session(), process);
     Set<String> slots =
         outcomes.stream().map(Outcome::slot).filter(Objects::nonNull).collect(Collectors.toSet());
     boolean holds =
@@ -149,7 +149,7 @@ final class MessageOutcomes {
     if (holds
         || (!slots.isEmpty() && quarantine.holdsAny() && !quarantine.liveIn(slots).isEmpty())) {
       run.lock();
-      Ledger ledger = new Ledger(process, run.now());
+      QuarantineWriter ledger = new QuarantineWriter(process, run.now());
       Map<String, List<HeldRecord>> live = new HashMap<>(quarantine.liveIn(slots));
       Map<String, Fresh> fresh = new HashMap<>();
       outcomes.forEach(outcome -> enter(outcome, ledger, live, fresh));
@@ -161,7 +161,7 @@ final class MessageOutcomes {
 
   private void enter(
       Outcome outcome,
-      Ledger ledger,
+      QuarantineWriter ledger,
       Map<String, List<HeldRecord>> live,
       Map<String, Fresh> fresh) {
     String slot = outcome.slot();
@@ -179,7 +179,7 @@ final class MessageOutcomes {
     if (outcome.upheld() != null) {
       ledger.keep(outcome.upheld().id(), run.id(), null);
     } else if (fault != null) {
-      Ledger.Entry entry = ledger.hold(fault.holding(), List.of(fault.error()));
+      QuarantineWriter.Entry entry = ledger.hold(fault.holding(), List.of(fault.error()));
       latestId = entry::id;
       count(HELD);
       if (slot != null) {
@@ -189,7 +189,7 @@ final class MessageOutcomes {
   }
 
   /** One that a fix has moved to another key is no version of this record. */
-  private void vacate(String slot, List<HeldRecord> earlier, Ledger ledger) {
+  private void vacate(String slot, List<HeldRecord> earlier, QuarantineWriter ledger) {
     earlier.stream()
         .filter(record -> slot.equals(record.holding().slot()) && !decisions.hasMet(record.id()))
         .forEach(record -> ledger.displace(record.id()));
@@ -199,12 +199,12 @@ final class MessageOutcomes {
     return earlier != null && isSame(earlier.holding(), fault.holding());
   }
 
-  private static boolean isSame(Holding one, Holding other) {
+  private static boolean isSame(RecordData one, RecordData other) {
     return ExchangeSnapshot.read(one.content()).repeats(ExchangeSnapshot.read(other.content()));
   }
 
   /** A faulty record that comes again unchanged keeps its age, and any fix or discard. */
-  private boolean repeats(Fault fault, List<HeldRecord> earlier, Ledger ledger) {
+  private boolean repeats(Fault fault, List<HeldRecord> earlier, QuarantineWriter ledger) {
     for (HeldRecord record : earlier) {
       if (isSame(record.holding(), fault.holding())) {
         latestId = record::id;

@@ -1,9 +1,9 @@
 package io.sluice.internal.guard.message;
 
 import io.sluice.internal.guard.consumer.JmsSource;
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.OutsideRun;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.engine.ConsumerRun;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public final class MessageProgress {
 
   private static final String OWN = " where identity_digest = ? and process = ?";
 
-  private final OutsideRun run;
+  private final ConsumerRun run;
   private final String process;
   private final @Nullable String identity;
 
@@ -40,7 +40,7 @@ public final class MessageProgress {
   private final List<Long> held = new ArrayList<>();
   private long predecessor;
 
-  MessageProgress(OutsideRun run, String process, @Nullable String identity) {
+  MessageProgress(ConsumerRun run, String process, @Nullable String identity) {
     this.run = run;
     this.process = process;
     this.identity = identity;

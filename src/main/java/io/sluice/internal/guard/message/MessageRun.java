@@ -12,13 +12,13 @@ import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.guard.model.RecordTop;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.model.StepAggregation;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.FileSources;
-import io.sluice.internal.run.Layer;
-import io.sluice.internal.run.OutsideRun;
-import io.sluice.internal.run.RunException;
-import io.sluice.internal.run.RunStatus;
+import io.sluice.internal.run.camel.FileSources;
+import io.sluice.internal.run.camel.NestedTransaction;
+import io.sluice.internal.run.engine.ConsumerRun;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.JoinedTransaction;
 import io.sluice.store.StoreException;
 import java.io.File;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** One message that the consumer of a guarded route has received, which makes one run. */
 public final class MessageRun extends RouteTransaction {
 
-  private final OutsideRun run;
+  private final ConsumerRun run;
   private final MessageOrigin arrival;
   private final MessageProgress progress;
   private final Decisions decisions;
@@ -57,7 +57,7 @@ public final class MessageRun extends RouteTransaction {
   private volatile boolean gathers;
   private volatile boolean rolledBack;
 
-  private MessageRun(GuardedRoute route, OutsideRun run, MessageOrigin arrival) {
+  private MessageRun(GuardedRoute route, ConsumerRun run, MessageOrigin arrival) {
     super(route, run.session(), arrival.identity() != null);
     this.run = run;
     this.arrival = arrival;
@@ -80,7 +80,7 @@ public final class MessageRun extends RouteTransaction {
   static boolean take(
       GuardedRoute route, Exchange exchange, MessageOrigin arrival, Consumer<StepScope> steps) {
     Lock shared = route.process().turn().readLock();
-    try (OutsideRun run = route.installation().beginRun(route.name(), arrival.file())) {
+    try (ConsumerRun run = route.installation().beginRun(route.name(), arrival.file())) {
       shared.lockInterruptibly();
       try {
         MessageRun message = new MessageRun(route, run, arrival);
@@ -117,7 +117,7 @@ public final class MessageRun extends RouteTransaction {
       } else if (isRolledBack(exchange) && failure() == null) {
         // The consumer and the sender are to see only what they would unguarded.
         end();
-        run.fail(OutsideRun.ROLLED_BACK);
+        run.fail(ConsumerRun.ROLLED_BACK);
         return;
       } else if (arrival.mayBeLeft() && arrival.hasGrown()) {
         fail(
@@ -382,7 +382,7 @@ public final class MessageRun extends RouteTransaction {
   }
 
   void ended(MessagePart part, RecordAttempt attempt) {
-    Layer around = Objects.requireNonNull(attempt.layer().parent);
+    NestedTransaction around = Objects.requireNonNull(attempt.layer().parent);
     if (around != transaction().root()) {
       // The author's own transaction spans the records.
       transaction().keepWhole();
@@ -412,7 +412,7 @@ public final class MessageRun extends RouteTransaction {
     }
   }
 
-  private void save(Layer layer) {
+  private void save(NestedTransaction layer) {
     try {
       if (!transaction().isWhole() && layer == transaction().root()) {
         if (transaction().tryEnter(layer)) {

@@ -9,10 +9,10 @@ import io.sluice.internal.guard.model.RecordTop;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.model.StepEffects;
 import io.sluice.internal.guard.weave.StepWrapper;
-import io.sluice.internal.run.Awaited;
-import io.sluice.internal.run.Enlistment;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.camel.AwaitedExchanges;
+import io.sluice.internal.run.camel.Enlistment;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.util.concurrent.RejectedExecutionException;
@@ -60,7 +60,7 @@ public record MessageRunner(GuardedRoute route) {
   /** A package or a call to SAP holds what fails, and a copy held here would be sent twice. */
   private static boolean isItsSenders(Exchange exchange) {
     return Enlistment.isActive()
-        || (Awaited.is(exchange) && StepScope.carriedBy(exchange) != StepScope.Mark.APART);
+        || (AwaitedExchanges.is(exchange) && StepScope.carriedBy(exchange) != StepScope.Mark.APART);
   }
 
   private static Consumer<StepScope> asRecord(RecordTop top, Exchange exchange) {

@@ -3,7 +3,7 @@ package io.sluice.internal.guard.message;
 import io.sluice.internal.guard.RouteProcess;
 import io.sluice.internal.guard.model.RecordTop;
 import io.sluice.internal.guard.snapshot.BodyCopy;
-import io.sluice.internal.run.OutsideRun;
+import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.store.Digests;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +25,7 @@ final class TakenRecords {
   private static final String OWN = " where name_digest = ? and process = ?";
   private static final int DIGITS = 16;
 
-  private final OutsideRun run;
+  private final ConsumerRun run;
   private final RouteProcess process;
   private final String name;
   private final StringBuilder fresh = new StringBuilder();
@@ -38,7 +38,7 @@ final class TakenRecords {
   private @Nullable String stem;
   private boolean outdated;
 
-  TakenRecords(OutsideRun run, RouteProcess process, String file) {
+  TakenRecords(ConsumerRun run, RouteProcess process, String file) {
     this.run = run;
     this.process = process;
     name = Digests.of(file);

@@ -3,7 +3,7 @@ package io.sluice.internal.guard.model;
 import io.sluice.internal.guard.RouteKind;
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

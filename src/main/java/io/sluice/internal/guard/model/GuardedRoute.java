@@ -6,9 +6,9 @@ import io.sluice.internal.guard.consumer.FileBackOff;
 import io.sluice.internal.guard.consumer.JmsSource;
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.guard.execution.ExchangeFailures;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.OutsideRun;
+import io.sluice.internal.run.engine.ConsumerRun;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.state.Failures;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
@@ -62,7 +62,7 @@ public record GuardedRoute(
 
   /** Stores a failed run that no message belongs to. */
   public void fail(String reason) {
-    try (OutsideRun run = installation.beginRun(name(), null)) {
+    try (ConsumerRun run = installation.beginRun(name(), null)) {
       run.fail(reason);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -6,7 +6,7 @@ import io.sluice.internal.guard.snapshot.BodyCopy;
 import io.sluice.internal.guard.snapshot.SnapshotMembers;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.run.Failures;
+import io.sluice.internal.run.state.Failures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

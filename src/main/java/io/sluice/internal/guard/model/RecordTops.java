@@ -1,6 +1,6 @@
 package io.sluice.internal.guard.model;
 
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Session;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -2,7 +2,7 @@ package io.sluice.internal.guard.model;
 
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.process.ProcessDefinition;
-import io.sluice.internal.run.PreparedProcesses;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

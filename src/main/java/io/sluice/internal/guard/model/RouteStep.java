@@ -3,7 +3,7 @@ package io.sluice.internal.guard.model;
 import io.sluice.internal.guard.definition.Disposition;
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.guard.execution.StepScope;
-import io.sluice.internal.run.EndpointUri;
+import io.sluice.internal.run.camel.EndpointUri;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

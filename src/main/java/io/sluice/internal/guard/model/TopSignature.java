@@ -2,7 +2,7 @@ package io.sluice.internal.guard.model;
 
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.process.settings.Home;
-import io.sluice.internal.run.EndpointUri;
+import io.sluice.internal.run.camel.EndpointUri;
 import io.sluice.internal.store.Digests;
 import io.sluice.internal.store.Session;
 import java.util.List;

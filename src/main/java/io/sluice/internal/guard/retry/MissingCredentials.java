@@ -6,7 +6,7 @@ import io.sluice.internal.guard.model.RecordTop;
 import io.sluice.internal.guard.model.RouteOutline;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
-import io.sluice.internal.run.Failures;
+import io.sluice.internal.run.state.Failures;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

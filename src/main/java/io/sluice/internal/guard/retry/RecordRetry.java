@@ -14,17 +14,17 @@ import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
 import io.sluice.internal.guard.snapshot.RouteSlots;
 import io.sluice.internal.guard.snapshot.SnapshotEditor;
 import io.sluice.internal.guard.snapshot.UnstorableException;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.quarantine.Requests;
-import io.sluice.internal.run.Cause;
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.OutsideRun;
-import io.sluice.internal.run.Run;
-import io.sluice.internal.run.RunException;
-import io.sluice.internal.run.Triggers;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.RetryRequests;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.engine.ConsumerRun;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.FailureScope;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
@@ -49,12 +49,12 @@ public final class RecordRetry extends RouteTransaction {
   private final Run run;
 
   private final Map<String, MissingCredentials> credentials = new HashMap<>();
-  private Ledger ledger;
+  private QuarantineWriter ledger;
 
   RecordRetry(GuardedRoute route, Run run) {
     super(route, run.session(), false);
     this.run = run;
-    ledger = new Ledger(run.process(), run.now());
+    ledger = new QuarantineWriter(run.process(), run.now());
   }
 
   /** Throws if the run is to fail, having committed the records before the failure if it can. */
@@ -64,7 +64,7 @@ public final class RecordRetry extends RouteTransaction {
       for (long id : ids) {
         // An operator may have acted since the page was read.
         HeldRecord record =
-            Quarantine.find(run.session(), id).filter(HeldRecord::isHeld).orElse(null);
+            QuarantineReader.find(run.session(), id).filter(HeldRecord::isHeld).orElse(null);
         if (record != null && failure() == null) {
           retry(record);
         }
@@ -103,7 +103,7 @@ public final class RecordRetry extends RouteTransaction {
                 .computeIfAbsent(top.name(), any -> new MissingCredentials(route(), top))
                 .restore(parcel, exchange));
       }
-      if (!lacking.isEmpty() && !Requests.isOpen(run.session(), record)) {
+      if (!lacking.isEmpty() && !RetryRequests.isOpen(run.session(), record)) {
         // A step might take what is missing for null, and book that.
         run.count(STILL_HELD);
         run.note(
@@ -161,7 +161,7 @@ public final class RecordRetry extends RouteTransaction {
     if (failure == null && exchange.isRollbackOnly() && route().isTransacted()) {
       failure =
           new StepFailures.Failure(
-              RunException.failed(OutsideRun.ROLLED_BACK), null, StepScope.startOf(this), null);
+              RunException.failed(ConsumerRun.ROLLED_BACK), null, StepScope.startOf(this), null);
     }
     synchronized (transaction()) {
       settle(attempt, failure == null);
@@ -219,7 +219,7 @@ public final class RecordRetry extends RouteTransaction {
 
   private void keep(HeldRecord record, RecordError error) {
     ledger.recheck(record.id(), List.of(error));
-    Requests.answer(run.session(), record.id());
+    RetryRequests.answer(run.session(), record.id());
     run.count(STILL_HELD);
   }
 
@@ -227,7 +227,7 @@ public final class RecordRetry extends RouteTransaction {
   public void commit() {
     transaction().requireSound();
     ledger.write(run.session());
-    ledger = new Ledger(run.process(), run.now());
+    ledger = new QuarantineWriter(run.process(), run.now());
     List<Start> starts = takeStarts();
     starts.forEach(it -> Triggers.owe(run.session(), it.process(), Cause.MANUAL, it.full()));
     run.checkpoint();

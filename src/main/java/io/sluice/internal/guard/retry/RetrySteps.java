@@ -2,9 +2,9 @@ package io.sluice.internal.guard.retry;
 
 import io.sluice.internal.guard.RouteProcess;
 import io.sluice.internal.quarantine.HeldPages;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Requests;
-import io.sluice.internal.run.Run;
+import io.sluice.internal.quarantine.RetryRequests;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.pipeline.Run;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
@@ -37,7 +37,7 @@ public final class RetrySteps {
     Function<Long, List<Long>> after =
         last ->
             run.isForChosenRecords()
-                ? Requests.open(run.session(), run.process(), last, PAGE_RECORDS)
+                ? RetryRequests.open(run.session(), run.process(), last, PAGE_RECORDS)
                 : all.next().stream().map(HeldRecord::id).toList();
     // A message that is in hand may be about to hold a record.
     alone(retrial, () -> {});

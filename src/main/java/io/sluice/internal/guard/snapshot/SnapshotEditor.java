@@ -6,10 +6,10 @@ import io.sluice.internal.format.Limits;
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.quarantine.Amendment;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.RefusedException;
-import io.sluice.internal.run.Fix;
+import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Credentials;
 import io.sluice.internal.store.Session;
 import java.util.List;
@@ -266,7 +266,7 @@ public final class SnapshotEditor {
   /** The other records with the new key, which give way. */
   private List<Long> rivals(Session session, String slot, Fix fix) {
     List<HeldRecord> rivals =
-        new Quarantine(session, record.process())
+        new QuarantineReader(session, record.process())
             .liveIn(Set.of(slot)).getOrDefault(slot, List.of()).stream()
                 .filter(other -> other.id() != record.id() && slot.equals(other.holding().slot()))
                 .toList();

@@ -1,7 +1,7 @@
 package io.sluice.internal.guard.weave;
 
 import io.sluice.internal.guard.model.StepEffects;
-import io.sluice.internal.run.Failures;
+import io.sluice.internal.run.state.Failures;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;

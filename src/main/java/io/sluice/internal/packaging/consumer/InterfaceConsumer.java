@@ -4,9 +4,9 @@ import io.sluice.internal.packaging.PackageProcess;
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.intake.SenderIntake;
 import io.sluice.internal.process.problem.Located;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.WorkSource;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.engine.WorkSource;
+import io.sluice.internal.run.state.Failures;
 import io.sluice.process.ConfigurationException;
 import java.util.Objects;
 

@@ -1,6 +1,6 @@
 package io.sluice.internal.packaging.consumer;
 
-import io.sluice.internal.run.EndpointUri;
+import io.sluice.internal.run.camel.EndpointUri;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;

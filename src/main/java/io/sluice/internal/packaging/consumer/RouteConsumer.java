@@ -1,10 +1,10 @@
 package io.sluice.internal.packaging.consumer;
 
 import io.sluice.internal.packaging.definition.PackageDefinition;
-import io.sluice.internal.run.EndpointUri;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.FileSources;
-import io.sluice.internal.run.Installation;
+import io.sluice.internal.run.camel.EndpointUri;
+import io.sluice.internal.run.camel.FileSources;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.state.Failures;
 import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;

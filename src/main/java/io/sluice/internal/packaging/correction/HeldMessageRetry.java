@@ -11,12 +11,12 @@ import io.sluice.internal.packaging.queue.BlockedKeys;
 import io.sluice.internal.packaging.queue.KnownIds;
 import io.sluice.internal.packaging.queue.MessageTable;
 import io.sluice.internal.packaging.queue.MessageWithdrawal;
-import io.sluice.internal.quarantine.Actions;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.Requests;
-import io.sluice.internal.run.Run;
+import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.RetryRequests;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
 import java.util.HashSet;
@@ -75,7 +75,7 @@ public final class HeldMessageRetry {
       MessageRecorder intake = new MessageRecorder(definition, session, run.now(), null);
       run.lock();
       for (long id : page) {
-        Quarantine.find(session, id)
+        QuarantineReader.find(session, id)
             .filter(HeldRecord::isHeld)
             .filter(record -> !answered.contains(id))
             .ifPresent(record -> recall(record, intake));
@@ -97,7 +97,7 @@ public final class HeldMessageRetry {
   }
 
   private Supplier<List<Long>> requested() {
-    return pagesOf(after -> Requests.open(session, run.process(), after, PAGE));
+    return pagesOf(after -> RetryRequests.open(session, run.process(), after, PAGE));
   }
 
   /** What the job holds meanwhile has just been tried. */
@@ -120,8 +120,8 @@ public final class HeldMessageRetry {
   }
 
   private void recall(HeldRecord record, MessageRecorder intake) {
-    if (Requests.isOpen(session, record)) {
-      Requests.answer(session, record.id());
+    if (RetryRequests.isOpen(session, record)) {
+      RetryRequests.answer(session, record.id());
       answered.add(record.id());
     }
     BlockedKeys.Siding siding =
@@ -129,7 +129,7 @@ public final class HeldMessageRetry {
     if (siding == null) {
       return;
     }
-    Ledger ledger = new Ledger(run.process(), run.now());
+    QuarantineWriter ledger = new QuarantineWriter(run.process(), run.now());
     if (!siding.bundled()) {
       recallMessage(record, siding, intake, ledger);
     } else if (definition.collect() == null) {
@@ -148,7 +148,7 @@ public final class HeldMessageRetry {
     MessageTable table = new MessageTable(session);
     List<Long> ids = table.cancelledWith(run.process(), record.id());
     if (ids.isEmpty()) {
-      new Actions(session, "sluice", run.now()).discard(List.of(record));
+      new OperatorActions(session, "sluice", run.now()).discard(List.of(record));
       run.warn("record " + record.id() + " stays discarded, since its messages are no longer kept");
       return Optional.empty();
     }
@@ -161,7 +161,7 @@ public final class HeldMessageRetry {
       sidings.hold(first.siding(), ids, record.id(), bundled);
       return sidings.ofRecord(record.id());
     }
-    Ledger ledger = new Ledger(run.process(), run.now());
+    QuarantineWriter ledger = new QuarantineWriter(run.process(), run.now());
     ledger.displace(record.id());
     ledger.write(session);
     for (long id : ids) {
@@ -175,7 +175,10 @@ public final class HeldMessageRetry {
   }
 
   private void recallMessage(
-      HeldRecord record, BlockedKeys.Siding siding, MessageRecorder intake, Ledger ledger) {
+      HeldRecord record,
+      BlockedKeys.Siding siding,
+      MessageRecorder intake,
+      QuarantineWriter ledger) {
     RecordedMessage message = sidings.heldMessage(siding.name());
     IncomingMessage now = inspector.inspectAgain(message, HeldMessageContent.of(record));
     if (now.fault() != null) {

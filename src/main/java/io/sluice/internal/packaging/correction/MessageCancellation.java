@@ -5,9 +5,9 @@ import io.sluice.internal.packaging.message.RecordedMessage.State;
 import io.sluice.internal.packaging.queue.BlockedKeys;
 import io.sluice.internal.packaging.queue.MessageTable;
 import io.sluice.internal.packaging.queue.MessageWithdrawal;
-import io.sluice.internal.quarantine.Actions;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,11 +43,11 @@ public record MessageCancellation(Session session, String process, String actor,
       return false;
     }
     Optional<HeldRecord> record =
-        Quarantine.find(session, Objects.requireNonNull(message.record()))
+        QuarantineReader.find(session, Objects.requireNonNull(message.record()))
             .filter(HeldRecord::isHeld);
     record.ifPresent(
         held -> {
-          new Actions(session, actor, now).discard(List.of(held));
+          new OperatorActions(session, actor, now).discard(List.of(held));
           withdrawal.giveUp(message.siding());
         });
     return record.isPresent();

@@ -1,8 +1,8 @@
 package io.sluice.internal.packaging.delivery;
 
 import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
-import io.sluice.internal.run.AmbiguousAnswers;
-import io.sluice.internal.run.Enlistment;
+import io.sluice.internal.run.camel.AmbiguousAnswers;
+import io.sluice.internal.run.camel.Enlistment;
 import io.sluice.internal.store.FailureScope;
 import io.sluice.internal.store.Session;
 import java.time.Duration;

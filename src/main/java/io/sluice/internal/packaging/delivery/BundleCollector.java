@@ -3,7 +3,7 @@ package io.sluice.internal.packaging.delivery;
 import io.sluice.internal.packaging.definition.PackageDefinition.Collect;
 import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.packaging.queue.CollectInstance;
-import io.sluice.internal.run.ClockSkew;
+import io.sluice.internal.run.state.ClockSkew;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;

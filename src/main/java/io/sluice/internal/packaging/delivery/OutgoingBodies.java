@@ -11,7 +11,7 @@ import io.sluice.internal.packaging.message.HeldMessageContent;
 import io.sluice.internal.packaging.message.MessageParser;
 import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.packaging.queue.MessageTable;
-import io.sluice.internal.run.JsonBody;
+import io.sluice.internal.run.camel.JsonMapBody;
 import io.sluice.internal.store.Session;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 
 /** Makes the bodies of parcels, of the messages in hand and of those that it has to read. */
 public final class OutgoingBodies {
-  private static final ObjectReader BODIES = StrictJson.MAPPER.readerFor(JsonBody.class);
+  private static final ObjectReader BODIES = StrictJson.MAPPER.readerFor(JsonMapBody.class);
 
   private final PackageDefinition definition;
   private final MessageTable table;
@@ -76,7 +76,7 @@ public final class OutgoingBodies {
         .collect(Collectors.joining(",", head, "]}"));
   }
 
-  public JsonBody bodyOf(OutgoingMessage parcel) throws JsonProcessingException {
+  public JsonMapBody bodyOf(OutgoingMessage parcel) throws JsonProcessingException {
     return BODIES.readValue(textOf(parcel));
   }
 

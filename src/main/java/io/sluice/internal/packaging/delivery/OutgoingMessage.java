@@ -1,7 +1,7 @@
 package io.sluice.internal.packaging.delivery;
 
 import io.sluice.internal.packaging.message.RecordedMessage;
-import io.sluice.internal.quarantine.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -10,10 +10,10 @@ import io.sluice.internal.packaging.queue.CollectInstance;
 import io.sluice.internal.packaging.queue.InstanceTable;
 import io.sluice.internal.packaging.queue.MessageTable;
 import io.sluice.internal.packaging.queue.PendingRepeats;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.RecordError;
-import io.sluice.internal.run.Counts;
-import io.sluice.internal.run.Failures;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ public final class PackageOutcomeWriter {
   private final Instant now;
   private final @Nullable Long delivery;
   private final BlockedKeys sidings;
-  private final Ledger ledger;
+  private final QuarantineWriter ledger;
   private final List<Long> delivered = new ArrayList<>();
   private final List<Long> collected = new ArrayList<>();
   private final Map<String, List<Long>> parked = new LinkedHashMap<>();
@@ -65,7 +65,7 @@ public final class PackageOutcomeWriter {
     this.contents = contents;
     now = dispatch.clock().get();
     sidings = new BlockedKeys(session, definition.name());
-    ledger = new Ledger(definition.name(), now);
+    ledger = new QuarantineWriter(definition.name(), now);
   }
 
   Counts write(GroupedPackage sorting, Instant closedAt) {
@@ -128,8 +128,8 @@ public final class PackageOutcomeWriter {
     String text = contents.textOf(parcel);
     boolean bundled = parcel.reason != null;
     String rowKey = bundled || first.senderId() == null ? first.key() : first.senderId();
-    Ledger own = new Ledger(definition.name(), now);
-    Ledger.Entry entry =
+    QuarantineWriter own = new QuarantineWriter(definition.name(), now);
+    QuarantineWriter.Entry entry =
         own.hold(
             HeldMessageContent.holding(
                 rowKey,

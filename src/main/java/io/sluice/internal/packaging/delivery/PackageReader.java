@@ -12,8 +12,8 @@ import io.sluice.internal.packaging.queue.CollectInstance;
 import io.sluice.internal.packaging.queue.InstanceTable;
 import io.sluice.internal.packaging.queue.MessageTable;
 import io.sluice.internal.packaging.queue.QueueState;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.store.Session;
 import java.time.Duration;
 import java.time.Instant;
@@ -110,7 +110,7 @@ final class PackageReader {
 
   /** Null if an operator has changed the record in a way that the run which is owed must see to. */
   private @Nullable OutgoingMessage retryOf(BlockedKeys.Siding siding, long id) {
-    HeldRecord record = Quarantine.find(session, id).filter(HeldRecord::isHeld).orElse(null);
+    HeldRecord record = QuarantineReader.find(session, id).filter(HeldRecord::isHeld).orElse(null);
     List<Long> members = sidings.held(siding.name());
     if (record == null || siding.bundled() != (definition.collect() != null)) {
       return null;

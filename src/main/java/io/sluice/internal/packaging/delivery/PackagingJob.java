@@ -2,12 +2,12 @@ package io.sluice.internal.packaging.delivery;
 
 import io.sluice.internal.packaging.delivery.PackageTransaction.Round;
 import io.sluice.internal.packaging.message.MessageReceipt;
-import io.sluice.internal.run.BackOff;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.Installation;
-import io.sluice.internal.run.Liveness;
-import io.sluice.internal.run.RunException;
-import io.sluice.internal.run.Shift;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.engine.RollingRun;
+import io.sluice.internal.run.scheduler.BackOff;
+import io.sluice.internal.run.scheduler.Liveness;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Daemons;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;
@@ -36,7 +36,7 @@ public final class PackagingJob {
 
   private final Installation installation;
   private final PackageTransaction dispatch;
-  private final Shift shift;
+  private final RollingRun shift;
   private final String process;
 
   /** Whoever has it uses the outlet and the shift. Taken before any lock in the database. */

@@ -14,9 +14,9 @@ import io.sluice.internal.packaging.queue.MessageTable;
 import io.sluice.internal.packaging.queue.MessageWithdrawal;
 import io.sluice.internal.packaging.queue.PendingRepeats;
 import io.sluice.internal.packaging.queue.QueueState;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.run.ProcessStates;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -217,7 +217,7 @@ public final class MessageRecorder {
       return former.has(arrival.text());
     }
     return earlier.state() == State.HELD
-        && Quarantine.find(session, Objects.requireNonNull(earlier.record()))
+        && QuarantineReader.find(session, Objects.requireNonNull(earlier.record()))
             .filter(record -> record.holding().fixedContent() != null)
             .isPresent()
         && textsOf(earlier).has(arrival.text());
@@ -295,8 +295,8 @@ public final class MessageRecorder {
     if (faulty.isEmpty()) {
       return;
     }
-    Ledger ledger = new Ledger(process, now);
-    Map<Long, Ledger.Entry> records = new LinkedHashMap<>();
+    QuarantineWriter ledger = new QuarantineWriter(process, now);
+    Map<Long, QuarantineWriter.Entry> records = new LinkedHashMap<>();
     faulty.forEach(
         (id, it) ->
             records.put(

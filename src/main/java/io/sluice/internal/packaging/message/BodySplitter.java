@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
-import io.sluice.internal.quarantine.RefusedException;
+import io.sluice.internal.quarantine.record.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;

@@ -3,8 +3,8 @@ package io.sluice.internal.packaging.message;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Holding;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordData;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -57,12 +57,12 @@ public final class HeldMessageContent {
   }
 
   /** The delivery is given in a dry run alone, which finds its records by it. */
-  public static Holding holding(
+  public static RecordData holding(
       @Nullable String rowKey,
       IncomingMessage.Origin origin,
       String text,
       @Nullable Long delivery) {
-    return new Holding(
+    return new RecordData(
         null, rowKey, origin.source(), origin.line(), text, contentOf(text), null, delivery, null);
   }
 }

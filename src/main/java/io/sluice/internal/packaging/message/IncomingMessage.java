@@ -1,7 +1,7 @@
 package io.sluice.internal.packaging.message;
 
 import io.sluice.internal.packaging.intake.RecordedOffsets;
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package io.sluice.internal.packaging.message;
 
-import io.sluice.internal.run.Counts;
+import io.sluice.internal.run.state.Counts;
 
 /**
  * What has become of the messages that were handed in.

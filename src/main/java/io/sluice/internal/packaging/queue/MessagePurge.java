@@ -1,6 +1,6 @@
 package io.sluice.internal.packaging.queue;
 
-import io.sluice.internal.run.ClockSkew;
+import io.sluice.internal.run.state.ClockSkew;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.Collections;

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.packaging.message.HeldMessageContent;
 import io.sluice.internal.packaging.message.RecordedMessage;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.Ledger;
-import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.Iterator;
@@ -29,7 +29,7 @@ public record MessageWithdrawal(Session session, String process, Instant now) {
       }
       case HELD -> {
         Optional<HeldRecord> record =
-            Quarantine.find(session, Objects.requireNonNull(message.record()))
+            QuarantineReader.find(session, Objects.requireNonNull(message.record()))
                 .filter(HeldRecord::isHeld);
         if (record.isEmpty()) {
           return false;
@@ -57,7 +57,7 @@ public record MessageWithdrawal(Session session, String process, Instant now) {
           .held(siding)
           .forEach(id -> new MessageTable(session).fix(id, StrictJson.text(fixed.next())));
     }
-    Ledger ledger = new Ledger(process, now);
+    QuarantineWriter ledger = new QuarantineWriter(process, now);
     ledger.displace(record.id());
     ledger.write(session);
     sidings.dissolve(siding);

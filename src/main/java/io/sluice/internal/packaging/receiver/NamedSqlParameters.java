@@ -1,6 +1,6 @@
 package io.sluice.internal.packaging.receiver;
 
-import io.sluice.internal.run.JsonBody;
+import io.sluice.internal.run.camel.JsonMapBody;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -82,7 +82,7 @@ final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
       String sql, String preparedSql, int expected, Exchange whole, Object row)
       throws SQLException {
     Exchange exchange = row instanceof Exchange own ? own : whole;
-    JsonBody body = (JsonBody) Objects.requireNonNull(exchange.getMessage().getBody());
+    JsonMapBody body = (JsonMapBody) Objects.requireNonNull(exchange.getMessage().getBody());
     if (names == null) {
       return super.createPopulateIterator(sql, preparedSql, expected, exchange, body);
     }

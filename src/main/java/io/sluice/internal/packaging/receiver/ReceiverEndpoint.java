@@ -5,13 +5,13 @@ import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.delivery.OutgoingBodies;
 import io.sluice.internal.packaging.delivery.OutgoingMessage;
 import io.sluice.internal.packaging.message.RecordedMessage;
-import io.sluice.internal.run.AmbiguousAnswers;
-import io.sluice.internal.run.Destinations;
-import io.sluice.internal.run.EndpointUri;
-import io.sluice.internal.run.Failures;
-import io.sluice.internal.run.JsonBody;
-import io.sluice.internal.run.Outages;
-import io.sluice.internal.run.RunException;
+import io.sluice.internal.run.camel.AmbiguousAnswers;
+import io.sluice.internal.run.camel.EndpointUri;
+import io.sluice.internal.run.camel.JsonMapBody;
+import io.sluice.internal.run.camel.Outages;
+import io.sluice.internal.run.camel.ProducerEndpoints;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.FailureScope;
 import io.sluice.internal.store.Session;
 import java.nio.charset.StandardCharsets;
@@ -65,11 +65,11 @@ public final class ReceiverEndpoint implements AutoCloseable {
       return;
     }
     try {
-      JsonBody.makeConvertible(context);
+      JsonMapBody.makeConvertible(context);
       Producer made =
           uri.startsWith("sql:")
               ? sqlEndpoint().createProducer()
-              : Destinations.producerOf(context, withoutOverwriting());
+              : ProducerEndpoints.producerOf(context, withoutOverwriting());
       ServiceHelper.startService(made);
       producer = made;
     } catch (Exception e) {
@@ -82,7 +82,7 @@ public final class ReceiverEndpoint implements AutoCloseable {
   /** Camel would write one message over another, unless the name is the message's own. */
   private String withoutOverwriting() {
     EndpointUri options = new EndpointUri(uri);
-    return Destinations.isFile(uri)
+    return ProducerEndpoints.isFile(uri)
             && options
                 .option("fileName")
                 .filter(name -> !name.contains("sluicemessageid"))
@@ -176,16 +176,16 @@ public final class ReceiverEndpoint implements AutoCloseable {
             : members.stream()
                 .map(RecordedMessage::interfaceName)
                 .collect(Collectors.joining(",")));
-    if (Destinations.isHttp(uri)) {
-      Destinations.postAsJson(exchange.getMessage());
+    if (ProducerEndpoints.isHttp(uri)) {
+      ProducerEndpoints.postAsJson(exchange.getMessage());
       // A key is the sender's text, which a header of HTTP cannot always carry.
       headers.remove("SluiceKey");
       headers.put("SluiceInterface", first.interfaceName());
     } else if (uri.startsWith("kafka:")) {
       headers.put("CamelKafkaKey", first.key());
-    } else if (Destinations.isFile(uri)) {
-      Destinations.nameFile(exchange.getMessage(), process, id);
-      exchange.setProperty(Destinations.KNOWN_BY_CONTENT, first.senderId() != null);
+    } else if (ProducerEndpoints.isFile(uri)) {
+      ProducerEndpoints.nameFile(exchange.getMessage(), process, id);
+      exchange.setProperty(ProducerEndpoints.KNOWN_BY_CONTENT, first.senderId() != null);
     }
     return exchange;
   }

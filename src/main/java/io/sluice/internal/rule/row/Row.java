@@ -1,6 +1,6 @@
 package io.sluice.internal.rule.row;
 
-import io.sluice.internal.quarantine.RecordError;
+import io.sluice.internal.quarantine.record.RecordError;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -9,10 +9,10 @@ import io.sluice.internal.guard.definition.Disposition;
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.process.ProcessBasics;
 import io.sluice.internal.process.problem.Place;
-import io.sluice.internal.quarantine.HeldRecord;
-import io.sluice.internal.quarantine.HeldStatus;
-import io.sluice.internal.quarantine.Holding;
-import io.sluice.internal.run.Fix;
+import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RecordData;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Collections;
@@ -43,7 +43,8 @@ class SnapshotEditorTest {
             TypedJson.NODES.objectNode(),
             List.of(),
             List.of());
-    Holding holding = new Holding(null, null, null, null, "", parcel.content(), null, null, null);
+    RecordData holding =
+        new RecordData(null, null, null, null, "", parcel.content(), null, null, null);
     SnapshotEditor mender =
         new SnapshotEditor(TUNING, new HeldRecord(1, "orders", HeldStatus.HELD, 1, holding));
     // Only a fix of the key asks the database.

@@ -1,0 +1,154 @@
+package io.sluice.internal.load;
+
+import io.sluice.internal.load.definition.LoadDefinition;
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.definition.LoadSource;
+import io.sluice.internal.load.layout.LayoutChange;
+import io.sluice.internal.load.row.LoadErrors;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.source.FileInput;
+import io.sluice.internal.load.source.LoadInput;
+import io.sluice.internal.load.source.QueryInput;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.rule.RuleScope;
+import io.sluice.internal.rule.RuleSet;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.run.kind.Preparation;
+import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.run.kind.SmallFiles;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Rehearsal;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.StoredTable;
+import io.sluice.internal.store.TableRows;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A load that is ready to run. */
+final class LoadProcess implements PreparedProcess {
+  private final LoadPlan plan;
+  private final LoadInput source;
+  private final Database database;
+  private final Settings settings;
+
+  LoadProcess(LoadDefinition definition, Preparation preparation) {
+    String name = definition.table().text();
+    Columns columns = new Columns(definition.columns());
+    RuleScope around =
+        new RuleScope(
+            definition.name(),
+            name,
+            columns,
+            preparation.processes(),
+            preparation.schema(),
+            preparation.database().dialect(),
+            preparation.problems());
+    StoredTable table = preparation.schema().planned(name).orElseThrow();
+    if (table.view()) {
+      preparation
+          .problems()
+          .add(definition.table().place(), name + " is a view, and a load needs a table.");
+    }
+    if (!definition.key().isEmpty()) {
+      preparation.schema().searchedBy(name, definition.key());
+    }
+    if (definition.mode() == LoadMode.REPLACE && !definition.together().isEmpty()) {
+      preparation.schema().searchedBy(name, definition.together());
+    }
+    plan =
+        new LoadPlan(
+            definition,
+            columns,
+            new RuleSet(definition.rules(), around),
+            new TableRows(definition.tableSpec(), table),
+            preparation.settings().chunkRows());
+    source =
+        definition.source() instanceof LoadSource.Query query
+            ? new QueryInput(query, plan, preparation, around)
+            : new FileInput(
+                (LoadSource.Files) definition.source(), plan, preparation.settings().limits());
+    database = preparation.database();
+    settings = preparation.settings();
+  }
+
+  @Override
+  public ProcessDefinition definition() {
+    return plan.definition();
+  }
+
+  @Override
+  public boolean hasUsersSql() {
+    return plan.rules().hasUsersSql() || source instanceof QueryInput;
+  }
+
+  @Override
+  public void tryOut(Session session, Rehearsal rehearsal) {
+    plan.rules().tryOut(session, rehearsal);
+    if (source instanceof QueryInput query && rehearsal.incomplete().isEmpty()) {
+      query.tryOut(session);
+    }
+  }
+
+  @Override
+  public void started(Session session) {
+    new LayoutChange(plan, session, settings).apply();
+  }
+
+  @Override
+  public Map<String, String> waitsFor() {
+    Map<String, String> waits = new HashMap<>(plan.rules().waitsFor());
+    if (plan.isGrouped()) {
+      waits.put(LoadErrors.SIBLING_HELD, "the other rows of its group");
+    }
+    return waits;
+  }
+
+  @Override
+  public boolean watches(String table) {
+    return plan.rules().reads().mayInclude(table);
+  }
+
+  @Override
+  public boolean couldRelease(Session session) {
+    return new QuarantineReader(session, name()).hasOpen(waitsFor().keySet())
+        && LoadProbe.seesPassing(plan, session);
+  }
+
+  @Override
+  public LoadRun begin(Run run) {
+    return new LoadRun(plan, source, run, database, settings);
+  }
+
+  @Override
+  public boolean loadsTogether() {
+    return SmallFilesPass.suits(plan);
+  }
+
+  @Override
+  public List<SmallFiles.Loaded> loadTogether(SmallFiles cargo) {
+    return new SmallFilesPass(plan, (FileInput) source, cargo).load();
+  }
+
+  @Override
+  public void rehearse(Run run) {
+    new LoadSteps().walk(begin(run));
+  }
+
+  @Override
+  public Amendment amend(Session session, HeldRecord record, Fix fix) {
+    return new RowFix(plan, session).amend(record, fix);
+  }
+
+  @Override
+  public Optional<Amendment> overwriting(Session session, HeldRecord record) {
+    return Optional.of(amend(session, record, new Fix(Map.of(), true, false)));
+  }
+}

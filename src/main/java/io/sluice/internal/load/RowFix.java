@@ -1,0 +1,133 @@
+package io.sluice.internal.load;
+
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.DecimalMark;
+import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.evaluate.Baselines;
+import io.sluice.internal.load.evaluate.RepeatedRows;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.row.RowContent;
+import io.sluice.internal.load.row.StoredRows;
+import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.store.Scratch;
+import io.sluice.internal.store.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what an operator's fix makes of a held row. */
+final class RowFix {
+  private final LoadPlan plan;
+  private final Session session;
+
+  RowFix(LoadPlan plan, Session session) {
+    this.plan = plan;
+    this.session = session;
+  }
+
+  Amendment amend(HeldRecord record, Fix fix) {
+    RowContent before = RowContent.decode(record.holding().currentContent(), plan.fields());
+    List<@Nullable Cell> cells = new ArrayList<>(before.cells());
+    StringJoiner change = new StringJoiner(", ");
+    fix.values()
+        .forEach(
+            (name, text) -> {
+              String column = name.toLowerCase(Locale.ROOT);
+              int field = fieldOf(column, fix);
+              Cell old = cells.set(field, cellOf(field, text, cells.get(field)));
+              change.add(
+                  column + ": " + quoted(old == null ? "" : old.text()) + " -> " + quoted(text));
+            });
+    // The cells of a malformed row may be shifted, so only someone who has seen them can vouch.
+    RowContent after = new RowContent(cells, fix.inspected() ? null : before.fault());
+    LoadRow fixed = LoadRow.of(record, after, plan);
+    plan.rules().open(session).validate(List.of(fixed.row));
+    fixed.readKey(plan);
+    List<Long> displaced = fixed.isRekeyed() ? takeKey(fixed, fix) : List.of();
+    Amendment.Baseline baseline = checkPlace(fixed, fix.overwrite() || fixed.isRekeyed());
+    return new Amendment(
+        after.encode(plan.fields()),
+        fixed.slot,
+        fixed.rowKey(plan),
+        change.toString(),
+        displaced,
+        fixed.row.errors(),
+        baseline);
+  }
+
+  /** Accepts what the table has in the record's place by now, or else fails the row for that. */
+  private Amendment.@Nullable Baseline checkPlace(LoadRow fixed, boolean accepts) {
+    try (Scratch scratch = new Scratch()) {
+      Baselines baselines = new Baselines(plan, session, scratch);
+      if (accepts && baselines.hasPlace(fixed)) {
+        return new Amendment.Baseline(baselines.stored(List.of(fixed)).get(0).encode());
+      }
+      baselines.guard(List.of(fixed), false);
+      return null;
+    }
+  }
+
+  /** Where the file writes {@code 12,30}, an operator may also write it as the table shows it. */
+  private Cell cellOf(int field, String text, @Nullable Cell old) {
+    ValueSpec spec = plan.columns().fields().get(field).value();
+    if (!spec.type().kind().isNumber()
+        || spec.decimal() != DecimalMark.COMMA
+        || !text.matches("-?\\d+\\.\\d+")) {
+      return Cell.text(text);
+    }
+    boolean grouped = text.matches("-?[1-9]\\d{0,2}\\.\\d{3}");
+    // A typed cell is shown with a decimal point, which the file's own spelling takes for a group.
+    if (grouped && old != null && old.origin() == Cell.Origin.EXACT) {
+      throw new RefusedException(
+          "%s has two readings here. Write %s or %s."
+              .formatted(text, text.replace('.', ','), text.replace(".", "")));
+    }
+    return grouped ? Cell.text(text) : Cell.exact(text);
+  }
+
+  private static String quoted(String text) {
+    return '"' + text + '"';
+  }
+
+  private int fieldOf(String column, Fix fix) {
+    int field = plan.fields().indexOf(column);
+    if (field < 0) {
+      String why =
+          plan.columns().names().contains(column) ? "computes the column" : "has no column";
+      throw new RefusedException(
+          "%s %s \"%s\". A fix can set: %s."
+              .formatted(plan.process(), why, column, String.join(", ", plan.fields())));
+    }
+    if (plan.mode() == LoadMode.REPLACE
+        && plan.definition().together().contains(column)
+        && !fix.overwrite()) {
+      throw new RefusedException(
+          "With another %s the row would replace the stored rows of that group. Add --overwrite if that is meant."
+              .formatted(column));
+    }
+    return field;
+  }
+
+  /** The other records with the new key, which give way. */
+  private List<Long> takeKey(LoadRow fixed, Fix fix) {
+    QuarantineReader quarantine = new QuarantineReader(session, plan.process());
+    List<HeldRecord> rivals =
+        RepeatedRows.rivalsOf(fixed, quarantine.liveIn(Set.of(fixed.requireSlot())));
+    boolean stored = StoredRows.of(plan, session, List.of(fixed)).get(0) != null;
+    if (!fix.overwrite() && (stored || rivals.stream().anyMatch(HeldRecord::isHeld))) {
+      throw new RefusedException(
+          "Record %d would take the key %s, which a %s row has. Add --overwrite if it is to replace that row."
+              .formatted(fixed.position, fixed.rowKey(plan), stored ? "stored" : "held"));
+    }
+    return rivals.stream().map(HeldRecord::id).toList();
+  }
+}

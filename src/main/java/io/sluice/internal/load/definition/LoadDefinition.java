@@ -1,0 +1,95 @@
+package io.sluice.internal.load.definition;
+
+import io.sluice.internal.process.FileIntake;
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.ProcessTarget;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.value.RowLimit;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Column;
+import io.sluice.internal.store.ColumnSpec;
+import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.TableSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A process file of the kind {@code load}.
+ *
+ * @param holdsDuplicates {@code duplicates: hold}
+ * @param loadsRepeats {@code repeats: load}
+ */
+public record LoadDefinition(
+    ProcessBasics basics,
+    LoadSource source,
+    Located table,
+    List<Column> columns,
+    List<String> key,
+    List<RuleDefinition> rules,
+    LoadMode mode,
+    boolean holdsDuplicates,
+    boolean loadsRepeats,
+    @Nullable String version,
+    List<String> together,
+    @Nullable RowLimit maxHeld,
+    @Nullable RowLimit maxRemoved,
+    boolean allowEmpty,
+    boolean lineage)
+    implements ProcessDefinition {
+
+  static final List<ColumnSpec> LINEAGE =
+      List.of(
+          new ColumnSpec("sluice_run", ColumnType.INTEGER),
+          new ColumnSpec("sluice_line", ColumnType.INTEGER));
+
+  public LoadDefinition {
+    columns = List.copyOf(columns);
+    key = List.copyOf(key);
+    rules = List.copyOf(rules);
+    together = List.copyOf(together);
+  }
+
+  public TableSpec tableSpec() {
+    List<ColumnSpec> specs = new ArrayList<>();
+    columns.forEach(
+        column -> specs.add(new ColumnSpec(column.name(), column.type(), column.value().length())));
+    if (lineage) {
+      specs.addAll(LINEAGE);
+    }
+    return new TableSpec(table.text(), specs, key);
+  }
+
+  @Override
+  public List<FileIntake> intakes() {
+    return source instanceof LoadSource.Files files ? List.of(files.intake()) : List.of();
+  }
+
+  @Override
+  public Optional<ProcessTarget> target() {
+    return Optional.of(new ProcessTarget(tableSpec(), table.place(), mode.removesRows()));
+  }
+
+  @Override
+  public List<Located> lookupTables() {
+    return rulesOf(RuleDefinition.Lookup.class).stream().map(RuleDefinition.Lookup::table).toList();
+  }
+
+  @Override
+  public List<Located> parents() {
+    return rulesOf(RuleDefinition.Parent.class).stream()
+        .map(RuleDefinition.Parent::process)
+        .toList();
+  }
+
+  private <T extends RuleDefinition> List<T> rulesOf(Class<T> type) {
+    return rules.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  @Override
+  public List<String> valueNames() {
+    return columns.stream().filter(Column::delivered).map(Column::name).toList();
+  }
+}

@@ -1,0 +1,71 @@
+package io.sluice.internal.load.evaluate;
+
+import io.sluice.internal.load.row.LoadErrors;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.row.StoredRows;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.store.Scratch;
+import io.sluice.internal.store.Session;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the rows that must not take the place of a stored one. */
+final class KeyClashes {
+  private final LoadPlan plan;
+  private final Session session;
+  private final Scratch.Texts foundFree;
+
+  KeyClashes(LoadPlan plan, Session session, Scratch scratch) {
+    this.plan = plan;
+    this.session = session;
+    foundFree = scratch.newMap();
+  }
+
+  /** {@code append} only adds. */
+  void guardAppended(List<LoadRow> chunk) {
+    List<LoadRow> sound = chunk.stream().filter(LoadRow::isPublishable).toList();
+    List<@Nullable Object @Nullable []> stored = fetch(sound);
+    for (int i = 0; i < sound.size(); i++) {
+      refuseIfDifferent(sound.get(i), stored.get(i));
+    }
+  }
+
+  /**
+   * While its key was unknown, no newer row could supersede a record. So a stored row with that key
+   * may be the newer one, and only a person can tell.
+   */
+  void guardRekeyed(List<LoadRow> chunk) {
+    List<LoadRow> rekeyed = chunk.stream().filter(LoadRow::isRekeyed).toList();
+    List<@Nullable Object @Nullable []> stored = fetch(rekeyed);
+    Map<String, List<HeldRecord>> live =
+        new QuarantineReader(session, plan.process())
+            .liveIn(new HashSet<>(rekeyed.stream().map(LoadRow::requireSlot).toList()));
+    for (int i = 0; i < rekeyed.size(); i++) {
+      LoadRow candidate = rekeyed.get(i);
+      List<HeldRecord> rivals = RepeatedRows.rivalsOf(candidate, live);
+      if (rivals.stream().anyMatch(rival -> rival.isHeld() && rival.id() > candidate.position)) {
+        candidate.fate = LoadRow.Fate.STALE;
+      } else if (stored.get(i) == null || foundFree.has(candidate.requireSlot())) {
+        foundFree.add(candidate.requireSlot());
+        candidate.rivals = rivals;
+      } else {
+        refuseIfDifferent(candidate, stored.get(i));
+        candidate.spares = true;
+      }
+    }
+  }
+
+  private List<@Nullable Object @Nullable []> fetch(List<LoadRow> candidates) {
+    return StoredRows.of(plan, session, candidates);
+  }
+
+  private void refuseIfDifferent(LoadRow candidate, @Nullable Object @Nullable [] stored) {
+    if (stored != null && candidate.row.isSound() && !plan.same(stored, candidate.row.values())) {
+      candidate.row.fail(LoadErrors.keyStored(plan, candidate.row));
+    }
+  }
+}

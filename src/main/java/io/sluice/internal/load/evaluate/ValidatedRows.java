@@ -1,0 +1,65 @@
+package io.sluice.internal.load.evaluate;
+
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.source.Feed;
+import io.sluice.internal.rule.RowValidator;
+import io.sluice.internal.store.Session;
+import java.util.List;
+
+/**
+ * Applies the rules to records as they are read, in a session of its own, so that the run's session
+ * is free to write. It sees only what is committed.
+ */
+public final class ValidatedRows implements Feed {
+  private final LoadPlan plan;
+  private final Feed feed;
+  private final Session session;
+  private final RowValidator validator;
+  private List<LoadRow> rest = List.of();
+
+  /** Closing it closes the feed and the session. */
+  public ValidatedRows(LoadPlan plan, Feed feed, Session session) {
+    this.plan = plan;
+    this.feed = feed;
+    this.session = session;
+    validator = plan.rules().open(session);
+  }
+
+  @Override
+  public List<LoadRow> next() {
+    if (rest.isEmpty()) {
+      rest = screened();
+    }
+    List<LoadRow> chunk = rest.subList(0, fitting());
+    rest = rest.subList(chunk.size(), rest.size());
+    return chunk;
+  }
+
+  /** Holding a record takes far more than loading it, so a chunk ends early where many fail. */
+  private int fitting() {
+    int room = session.dialect().recordsPerCommit();
+    int taken = 0;
+    while (taken < rest.size() && room > 0) {
+      room -= rest.get(taken++).row.isSound() ? 0 : 1;
+    }
+    return taken;
+  }
+
+  private List<LoadRow> screened() {
+    List<LoadRow> chunk = feed.next();
+    if (!plan.rules().readsOwnTable()) {
+      RowEvaluator.screen(plan, validator, chunk);
+    }
+    // An open transaction would keep PostgreSQL from cleaning up for as long as the run takes.
+    session.rollback();
+    return chunk;
+  }
+
+  @Override
+  public void close() {
+    try (session) {
+      feed.close();
+    }
+  }
+}

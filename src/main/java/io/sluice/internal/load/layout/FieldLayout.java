@@ -1,0 +1,52 @@
+package io.sluice.internal.load.layout;
+
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.store.ColumnType;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Which fields of a record a load reads, and into which columns. As text it has a line for each
+ * delivered column with its headers, and a last line with all columns.
+ */
+record FieldLayout(List<FileField> fields, String text) {
+  static FieldLayout of(LoadPlan plan) {
+    List<FileField> fields = plan.columns().fields();
+    StringJoiner text = new StringJoiner("\n");
+    for (FileField field : fields) {
+      text.add(
+          Stream.concat(Stream.of(field.name()), field.headers().stream())
+              .map(name -> URLEncoder.encode(name, StandardCharsets.UTF_8))
+              .collect(Collectors.joining(" ")));
+    }
+    return new FieldLayout(fields, text.add(String.join(" ", plan.columns().names())).toString());
+  }
+
+  /** Its fields are texts that may be absent, which is all that matching their names needs. */
+  static FieldLayout parse(String text) {
+    List<String> lines = text.lines().toList();
+    List<FileField> fields = new ArrayList<>();
+    for (String line : lines.subList(0, lines.size() - 1)) {
+      List<String> names =
+          Stream.of(line.split(" ", -1))
+              .map(name -> URLDecoder.decode(name, StandardCharsets.UTF_8))
+              .toList();
+      fields.add(
+          new FileField(
+              names.get(0), names.subList(1, names.size()), true, ValueSpec.of(ColumnType.TEXT)));
+    }
+    return new FieldLayout(fields, text);
+  }
+
+  List<String> names() {
+    return fields.stream().map(FileField::name).toList();
+  }
+}

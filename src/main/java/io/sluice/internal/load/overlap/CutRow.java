@@ -1,0 +1,175 @@
+package io.sluice.internal.load.overlap;
+
+import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueReader;
+import io.sluice.internal.format.value.Values;
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.evaluate.RowEvaluator;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.row.RowContent;
+import io.sluice.internal.load.row.StoredRows;
+import io.sluice.internal.load.source.LoadInput;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.rule.row.Column;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.pipeline.Continuation;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes back the last row of a file that was cut short in the middle of that row, when the whole
+ * file comes. The row may have had a cut amount, or a cut key and so another row's place.
+ */
+public final class CutRow {
+  private static final Duration KEPT = Duration.ofDays(7);
+
+  /** In place of the replaced row, where the key had none. */
+  private static final String NO_ROW = "";
+
+  private final LoadPlan plan;
+  private final LoadInput sender;
+  private final Run run;
+  private final Session session;
+
+  CutRow(LoadPlan plan, LoadInput sender, Run run) {
+    this.plan = plan;
+    this.sender = sender;
+    this.run = run;
+    session = run.session();
+  }
+
+  /** Keeps the stored row that the last row of a file has met, in case that was cut short. */
+  public static void remember(LoadPlan plan, Session session, Delivery file, LoadRow last) {
+    if (file.name() == null
+        || last.fate == LoadRow.Fate.OPEN
+        || !plan.hasKey()
+        || !file.mayEndInMidLine()) {
+      return;
+    }
+    Instant now = Instant.now();
+    session.update(
+        "delete from sluice_replaced_row where process = ? and (name = ? or replaced_at < ?)",
+        plan.process(),
+        file.name(),
+        now.minus(KEPT));
+    @Nullable Object[] row = last.replaced;
+    if (row != null || last.fate == LoadRow.Fate.INSERTED) {
+      session.update(
+          "insert into sluice_replaced_row values (?, ?, ?, ?)",
+          plan.process(),
+          file.name(),
+          row == null ? NO_ROW : encode(row, plan),
+          now);
+    }
+  }
+
+  private static String encode(@Nullable Object[] row, LoadPlan plan) {
+    List<@Nullable Cell> cells = new ArrayList<>();
+    for (int position : plan.all()) {
+      cells.add(row[position] == null ? null : Cell.text(Values.text(row[position])));
+    }
+    return new RowContent(cells, null).encode(plan.columns().names());
+  }
+
+  /** Tells whether the earlier file's last row was cut. With {@code undoes}, takes it back. */
+  boolean find(Continuation continued, Delivery whole, boolean undoes) {
+    if (continued.cutLine() == null || continued.records() == 0) {
+      return false;
+    }
+    SourceRecord cut = sender.recordAt(continued.partOf(whole), continued.records());
+    SourceRecord complete = sender.recordAt(whole, continued.records());
+    if (cut == null || (complete != null && complete.text().equals(cut.text()))) {
+      return false;
+    }
+    if (undoes) {
+      takeBack(LoadRow.of(continued.records(), cut, plan), continued.earlier(), whole);
+    }
+    return true;
+  }
+
+  private void takeBack(LoadRow cut, long earlier, Delivery whole) {
+    run.lock();
+    run.note("line " + cut.line + " was cut short when this file came before, and is taken back");
+    List<HeldRecord> records = new QuarantineReader(session, plan.process()).at(earlier, cut.line);
+    QuarantineWriter ledger = new QuarantineWriter(plan.process(), run.now());
+    records.forEach(record -> ledger.displace(record.id()));
+    ledger.write(session);
+    if (records.stream().anyMatch(record -> record.status() != HeldStatus.RELEASED)) {
+      return;
+    }
+    LoadRow loaded = records.isEmpty() ? cut : LoadRow.of(records.get(0), plan);
+    RowEvaluator.screen(plan, plan.rules().open(session), List.of(loaded));
+    // A row that others refer to by now stays, and the whole row takes its place if it can.
+    if (loaded.keyed) {
+      session.attempt(() -> restore(loaded, Objects.requireNonNull(whole.name())));
+    } else if (!plan.hasKey() && plan.mode() == LoadMode.APPEND) {
+      session.attempt(() -> removeOne(loaded));
+    }
+  }
+
+  private void restore(LoadRow loaded, String name) {
+    @Nullable Object[] stored = StoredRows.of(plan, session, List.of(loaded)).get(0);
+    String before =
+        session
+            .find(
+                "select content from sluice_replaced_row where process = ? and name = ?",
+                row -> row.getString(1),
+                plan.process(),
+                name)
+            .orElse(null);
+    if (stored == null || before == null || !isAsDelivered(stored, loaded)) {
+      return;
+    }
+    List<@Nullable Object[]> rows = Collections.singletonList(stored);
+    if (before.equals(NO_ROW)) {
+      run.count(Counts.ofRemoved(plan.table().deleteIf(session, plan.key(), rows, any -> true)));
+      return;
+    }
+    List<@Nullable Cell> cells = RowContent.decode(before, plan.columns().names()).cells();
+    for (int position : plan.all()) {
+      stored[position] = valueOf(plan.columns().get(position), cells.get(position));
+    }
+    plan.table().update(session, rows);
+  }
+
+  private static @Nullable Object valueOf(Column column, @Nullable Cell cell) {
+    try {
+      return ValueReader.of(column.value()).fit(cell == null ? null : cell.text());
+    } catch (BadValueException e) {
+      throw StoreException.refusal(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void removeOne(LoadRow loaded) {
+    AtomicBoolean found = new AtomicBoolean();
+    long removed =
+        plan.table()
+            .deleteIf(session, stored -> isAsDelivered(stored, loaded) && !found.getAndSet(true));
+    run.count(Counts.ofRemoved(removed));
+  }
+
+  /** Computed columns may come out differently by now. */
+  private boolean isAsDelivered(@Nullable Object[] stored, LoadRow loaded) {
+    return Arrays.stream(plan.all())
+        .filter(position -> plan.columns().get(position).delivered())
+        .allMatch(position -> Identity.same(stored[position], loaded.row.values()[position]));
+  }
+}

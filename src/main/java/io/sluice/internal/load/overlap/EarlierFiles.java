@@ -1,0 +1,84 @@
+package io.sluice.internal.load.overlap;
+
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.overlap.AppendedFile.Shared;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.source.Feed;
+import io.sluice.internal.load.source.LoadInput;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.pipeline.Continuation;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.RunException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What follows for a delivered file from those that have brought some of its rows before. */
+public final class EarlierFiles {
+  private final LoadPlan plan;
+  private final Run run;
+  private @Nullable AppendedFile appended;
+  private Shared shared = Shared.NONE;
+
+  /** Takes back a row that was cut short, unless the run takes over from one that has done so. */
+  public EarlierFiles(LoadPlan plan, LoadInput sender, Run run, Delivery delivery) {
+    this.plan = plan;
+    this.run = run;
+    String name = delivery.name();
+    if (name == null) {
+      return;
+    }
+    if (plan.comparesFiles() && !delivery.isRows()) {
+      appended = AppendedFile.read(sender, delivery);
+      List<AppendedFile> earlier =
+          AppendedFile.resembling(run.session(), plan.process(), List.of(appended));
+      shared = appended.sharedWith(earlier, sender, delivery);
+    }
+    if (shared.size() > 0 && shared.size() == delivery.records() && run.position() == 0) {
+      throw RunException.skipped(
+          "it has the same rows as " + shared.file() + "; \"repeats: load\" would load it again");
+    }
+    Continuation continued = Continuation.of(run, delivery).orElse(null);
+    if (continued != null) {
+      boolean cut = new CutRow(plan, sender, run).find(continued, delivery, run.position() == 0);
+      long whole = continued.records() - (cut ? 1 : 0);
+      if (!plan.hasKey() && plan.mode() == LoadMode.APPEND && whole > shared.size()) {
+        shared = new Shared(1, whole, name);
+      }
+    }
+    if (shared.size() > 0) {
+      run.warn(
+          "%d of its rows have come before in %s, and are skipped"
+              .formatted(shared.size(), shared.file()));
+    }
+  }
+
+  /** The records of a feed, of which those that have come before are settled. */
+  public Feed settle(Feed feed) {
+    if (shared.size() == 0) {
+      return feed;
+    }
+    return new Feed() {
+      @Override
+      public List<LoadRow> next() {
+        List<LoadRow> chunk = feed.next();
+        chunk.stream()
+            .filter(it -> shared.has(it.position))
+            .forEach(it -> it.fate = LoadRow.Fate.SETTLED);
+        return chunk;
+      }
+
+      @Override
+      public void close() {
+        feed.close();
+      }
+    };
+  }
+
+  /** To be called in the transaction that ends the run. */
+  public void loaded() {
+    if (appended != null) {
+      AppendedFile.store(run.session(), plan.process(), List.of(appended));
+    }
+  }
+}

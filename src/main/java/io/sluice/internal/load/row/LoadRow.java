@@ -1,0 +1,183 @@
+package io.sluice.internal.load.row;
+
+import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordGroup;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
+import io.sluice.internal.rule.row.RowSlots;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One record on its way through a pass, whose steps fill in what they find. */
+public final class LoadRow {
+  /** Its number in the delivery, or its id in the quarantine. */
+  public final long position;
+
+  public final long line;
+  public final String payload;
+
+  /** As delivered, or in a release as it stands now. */
+  public final RowContent content;
+
+  /** Null for a record from the quarantine. */
+  public @Nullable SourceRecord source;
+
+  public Row row;
+
+  /** Whether the rules have been applied to it already, as to all of its chunk. */
+  public boolean screened;
+
+  /** Null for a record that nothing can repeat or supersede. */
+  public @Nullable String slot;
+
+  /** Whether its key could be read, and so is its slot. */
+  public boolean keyed;
+
+  /** Its record in the quarantine: the one that it is, or that it repeats unchanged. */
+  public @Nullable HeldRecord record;
+
+  /** The other live records in its slot. */
+  public List<HeldRecord> rivals = List.of();
+
+  /** Reads its rivals, where they are too many to be read unless they are needed. */
+  public @Nullable Supplier<List<HeldRecord>> crowd;
+
+  /**
+   * Those of its rivals that an operator has decided about, and that the delivery repeats later.
+   */
+  public List<HeldRecord> following = List.of();
+
+  /** What the table has in its place, if that is to be remembered for a record. */
+  public @Nullable RowDigest baseline;
+
+  /** The baseline of a held record that is about to be released. */
+  public @Nullable RowDigest expected;
+
+  /** The stored row that it has met under its key. */
+  public @Nullable Object @Nullable [] replaced;
+
+  /** Whether it leaves others in its slot as they are, not being newer than they. */
+  public boolean spares;
+
+  public @Nullable RecordGroup group;
+  public Fate fate = Fate.OPEN;
+
+  /** What becomes of a record. One that stays open has errors, and is held. */
+  public enum Fate {
+    OPEN,
+    INSERTED,
+    UPDATED,
+    UNCHANGED,
+    /** A newer version of its key is known. */
+    STALE,
+    /** Another record of this pass counts for its key. */
+    OUTVOTED,
+    /** An operator has fixed it or chosen its rival before, and that stands. */
+    SETTLED
+  }
+
+  private LoadRow(long position, long line, String payload, RowContent content, LoadPlan plan) {
+    this.position = position;
+    this.line = line;
+    this.payload = payload;
+    this.content = content;
+    row = plan.columns().read(content.cells(), content.fault());
+  }
+
+  public static LoadRow of(long position, SourceRecord record, LoadPlan plan) {
+    RowContent content = new RowContent(record.cells(), record.fault());
+    LoadRow candidate = new LoadRow(position, record.line(), record.text(), content, plan);
+    candidate.source = record;
+    return candidate;
+  }
+
+  public static LoadRow of(HeldRecord record, LoadPlan plan) {
+    return of(record, RowContent.decode(record.holding().currentContent(), plan.fields()), plan);
+  }
+
+  public static LoadRow of(HeldRecord record, RowContent content, LoadPlan plan) {
+    RecordData holding = record.holding();
+    long line = Objects.requireNonNullElse(holding.line(), 0L);
+    LoadRow candidate = new LoadRow(record.id(), line, holding.payload(), content, plan);
+    candidate.record = record;
+    candidate.slot = holding.slot();
+    return candidate;
+  }
+
+  /** Takes its key as its slot, if it has a readable one by now. */
+  public void readKey(LoadPlan plan) {
+    keyed = plan.hasKey() && row.has(plan.key());
+    if (keyed) {
+      slot = RowSlots.ofKey(row.values(), plan.key());
+    }
+  }
+
+  public String requireSlot() {
+    return Objects.requireNonNull(slot);
+  }
+
+  public HeldRecord requireRecord() {
+    return Objects.requireNonNull(record);
+  }
+
+  public boolean isPublishable() {
+    return fate == Fate.OPEN && row.isSound();
+  }
+
+  public boolean isDiscarded() {
+    return record != null && record.status() == HeldStatus.DISCARDED;
+  }
+
+  public void readCrowd() {
+    if (crowd != null) {
+      rivals = crowd.get();
+      crowd = null;
+    }
+  }
+
+  /** The live records in its slot that stay, though it has changed the stored row. */
+  public List<HeldRecord> overwritten() {
+    if (fate != Fate.INSERTED && fate != Fate.UPDATED) {
+      return List.of();
+    }
+    return spares ? rivals : following;
+  }
+
+  /** Whether it begins to wait under its key, or has changed the row under the key of others. */
+  public boolean needsBaseline() {
+    if (fate != Fate.OPEN) {
+      return !overwritten().isEmpty();
+    }
+    return record == null || record.status() == HeldStatus.RELEASED || (isRekeyed() && !spares);
+  }
+
+  /** Whether it is a held record whose key reads differently from when it was held. */
+  public boolean isRekeyed() {
+    return keyed && record != null && !requireSlot().equals(record.holding().slot());
+  }
+
+  /** Its record's content after an operator's fix, unless a discard has given that up too. */
+  public @Nullable String fix() {
+    return record == null || isDiscarded() ? null : record.holding().fixedContent();
+  }
+
+  public String gist() {
+    return content.gist(payload);
+  }
+
+  /** The key for people: as read, or else as written, where it is one column. */
+  public @Nullable String rowKey(LoadPlan plan) {
+    if (keyed) {
+      return Columns.text(row, plan.key());
+    }
+    int field = plan.key().length == 1 ? plan.fields().indexOf(plan.definition().key().get(0)) : -1;
+    Cell cell = field < 0 || content.fault() != null ? null : content.cells().get(field);
+    return cell == null || cell.text().isEmpty() ? null : cell.text();
+  }
+}

@@ -1,0 +1,132 @@
+package io.sluice.internal.load.row;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.store.Rows;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cells of a record, as the quarantine keeps them so that any later definition can read them:
+ * {@code {"id":"7","amount":{"exact":"1.5"},"":"why its shape is wrong"}}.
+ */
+public record RowContent(List<@Nullable Cell> cells, @Nullable String fault) {
+  /** No column has this name. */
+  private static final String FAULT = "";
+
+  /** In a class of its own, so that a load that holds nothing does not load Jackson. */
+  static final class Json {
+    /** Escaping all but ASCII also keeps half a surrogate pair, which no database stores. */
+    static final JsonFactory FACTORY =
+        JsonFactory.builder()
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .streamReadConstraints(
+                StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+            .build();
+  }
+
+  public String encode(List<String> fields) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = Json.FACTORY.createGenerator(text)) {
+      json.writeStartObject();
+      for (int i = 0; i < fields.size(); i++) {
+        Cell cell = cells.get(i);
+        if (cell != null) {
+          json.writeFieldName(fields.get(i));
+          writeCell(json, cell);
+        }
+      }
+      if (fault != null) {
+        json.writeStringField(FAULT, fault);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  /** A field that the text lacks has no cell. */
+  public static RowContent decode(String text, List<String> fields) {
+    Map<String, Cell> members = membersOf(text);
+    List<@Nullable Cell> cells = new ArrayList<>(fields.size());
+    fields.forEach(field -> cells.add(members.get(field)));
+    Cell fault = members.get(FAULT);
+    return new RowContent(cells, fault == null ? null : fault.text());
+  }
+
+  /** The cells by the names that their columns had. */
+  public static Map<String, Cell> cellsOf(String text) {
+    Map<String, Cell> cells = membersOf(text);
+    cells.remove(FAULT);
+    return cells;
+  }
+
+  private static Map<String, Cell> membersOf(String text) {
+    Map<String, Cell> members = new LinkedHashMap<>();
+    try (JsonParser json = Json.FACTORY.createParser(text)) {
+      json.nextToken();
+      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+        json.nextToken();
+        members.put(name, readCell(json));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return members;
+  }
+
+  static void writeCell(JsonGenerator json, Cell cell) throws IOException {
+    if (cell.origin() == Cell.Origin.TEXT) {
+      json.writeString(cell.text());
+    } else {
+      json.writeStartObject();
+      json.writeStringField(Rows.word(cell.origin()), cell.text());
+      json.writeEndObject();
+    }
+  }
+
+  /** The one at whose first token the parser stands. */
+  static Cell readCell(JsonParser json) throws IOException {
+    if (json.currentToken() == JsonToken.VALUE_STRING) {
+      return Cell.text(json.getText());
+    }
+    Cell.Origin origin = Cell.Origin.valueOf(json.nextFieldName().toUpperCase(Locale.ROOT));
+    Cell cell = new Cell(json.nextTextValue(), origin);
+    json.nextToken();
+    return cell;
+  }
+
+  /**
+   * Equal for records that say the same, however their files were laid out. The cells of a
+   * malformed record may not be all of it, so its whole text counts.
+   */
+  public String gist(String payload) {
+    if (fault != null) {
+      return "!" + Rows.storable(payload);
+    }
+    StringBuilder gist = new StringBuilder();
+    for (Cell cell : cells) {
+      String text = cell == null ? "" : cell.text();
+      gist.append(text.length()).append(':').append(text);
+    }
+    return gist.toString();
+  }
+
+  /** That of a record as it was delivered. */
+  public static String gistOf(HeldRecord record, LoadPlan plan) {
+    return decode(record.holding().content(), plan.fields()).gist(record.holding().payload());
+  }
+}

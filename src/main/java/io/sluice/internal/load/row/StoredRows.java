@@ -1,0 +1,32 @@
+package io.sluice.internal.load.row;
+
+import io.sluice.internal.store.Session;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the rows that the table has under the keys of some records. */
+public final class StoredRows {
+  private StoredRows() {}
+
+  /**
+   * For each record the stored row, or null. A key that an existing table's type does not take,
+   * such as a text that is no UUID, breaks the statement. Halving finds it, and it has no row.
+   */
+  public static List<@Nullable Object @Nullable []> of(
+      LoadPlan plan, Session session, List<LoadRow> candidates) {
+    List<@Nullable Object @Nullable []> stored = new ArrayList<>(candidates.size());
+    List<@Nullable Object[]> rows = candidates.stream().map(c -> c.row.values()).toList();
+    if (rows.isEmpty()
+        || session.attempt(() -> stored.addAll(plan.table().fetch(session, rows))).isEmpty()) {
+      return stored;
+    }
+    if (rows.size() == 1) {
+      stored.add(null);
+    } else {
+      stored.addAll(of(plan, session, candidates.subList(0, rows.size() / 2)));
+      stored.addAll(of(plan, session, candidates.subList(rows.size() / 2, rows.size())));
+    }
+    return stored;
+  }
+}

@@ -1,0 +1,142 @@
+package io.sluice.internal.load.source;
+
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.RecordReader;
+import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.format.survey.FileSurvey;
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.definition.LoadSource;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.Staging;
+import io.sluice.internal.store.Digests;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+
+/** Deliveries that are files. */
+public final class FileInput implements LoadInput {
+  private final LoadSource.Files files;
+  private final LoadPlan plan;
+  private final Limits limits;
+
+  /** Spares each pass over a delivery the survey that staging has made. */
+  private final Map<Delivery, FileSurvey> surveys =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  public FileInput(LoadSource.Files files, LoadPlan plan, Limits limits) {
+    this.files = files;
+    this.plan = plan;
+    this.limits = limits;
+  }
+
+  @Override
+  public void stage(Run run) {
+    if (run.awaitsFile()) {
+      stageFile(run);
+    } else {
+      run.delivery().ifPresent(delivery -> recount(run, delivery));
+    }
+    if (plan.mode() == LoadMode.APPEND) {
+      run.delivery()
+          .filter(delivery -> !delivery.isRows())
+          .ifPresent(delivery -> run.identify(digest(delivery), plan.definition().loadsRepeats()));
+    }
+  }
+
+  private void stageFile(Run run) {
+    var staged = new AtomicReference<FileSurvey>();
+    Staging.stageFile(
+        run,
+        (in, name) -> {
+          FileSurvey survey = survey(in, name);
+          staged.set(survey);
+          return survey.records();
+        });
+    FileSurvey survey = Objects.requireNonNull(staged.get());
+    surveys.put(run.delivery().orElseThrow(), survey);
+    survey.remark().ifPresent(run::warn);
+  }
+
+  /** A delivery that format 5 has stored counts its totals and lines of dashes as records. */
+  private void recount(Run run, Delivery delivery) {
+    try {
+      FileSurvey survey = surveyOf(delivery);
+      if (survey.records() < delivery.records()) {
+        survey
+            .recordsAmong(delivery.content().open(), run.position(), delivery.records())
+            .ifPresent(done -> Staging.recount(run, survey.records(), done));
+      }
+    } catch (UnreadableFileException leftToThePasses) {
+      // They know whether any of it has loaded.
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public RecordReader open(Delivery delivery) throws IOException {
+    return surveyOf(delivery).open(delivery.content().open());
+  }
+
+  /** Whether the file's run has more to say than its counts. */
+  public boolean hasRemark(Delivery delivery) throws IOException {
+    return surveyOf(delivery).remark().isPresent();
+  }
+
+  private FileSurvey surveyOf(Delivery delivery) throws IOException {
+    FileSurvey survey = surveys.get(delivery);
+    if (survey == null) {
+      survey = survey(delivery.content().open(), Objects.requireNonNull(delivery.name()));
+      surveys.put(delivery, survey);
+    }
+    return survey;
+  }
+
+  private FileSurvey survey(InputStream in, String name) throws IOException {
+    BufferedInputStream content = new BufferedInputStream(in);
+    List<FileField> fields = plan.columns().fields();
+    if (Delivery.startsAsRows(content)) {
+      fields = fields.stream().map(FileField::asOptional).toList();
+    }
+    return FileSurvey.of(content, name, files.layout(), fields, limits);
+  }
+
+  /** Of the unpacked bytes, since packing the same file again gives different ones. */
+  public static String digest(Delivery delivery) {
+    MessageDigest digest = Digests.start();
+    try (InputStream in = new BufferedInputStream(delivery.content().open())) {
+      in.mark(2);
+      boolean packed = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+      in.reset();
+      try (InputStream content = packed ? unpack(in) : in) {
+        content.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
+  private static InputStream unpack(InputStream in) throws IOException {
+    return GzipCompressorInputStream.builder()
+        .setInputStream(in)
+        .setDecompressConcatenated(true)
+        .get();
+  }
+}

@@ -1,0 +1,151 @@
+package io.sluice.internal.load.survey;
+
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.evaluate.Versions;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.write.RowRemover;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordGroup;
+import io.sluice.internal.rule.SelfParentRule;
+import io.sluice.internal.rule.row.Row;
+import io.sluice.internal.store.Digests;
+import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.Scratch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The facts of the records that count: of several with one key, only the winner's. */
+final class SurveyedRows {
+  private final LoadPlan plan;
+  private final boolean ofDelivery;
+  private final Scratch.Texts facts;
+  private final Scratch.Texts contenders;
+  private final int[] version;
+
+  SurveyedRows(LoadPlan plan, boolean ofDelivery, Scratch scratch) {
+    this.plan = plan;
+    this.ofDelivery = ofDelivery;
+    facts = scratch.newMap();
+    contenders = scratch.newMap();
+    String column = plan.definition().version();
+    version = plan.columns().positionsOf(column == null ? List.of() : List.of(column));
+  }
+
+  void add(LoadRow candidate) {
+    SurveyedRow fact = describe(candidate);
+    String id = contestsKey(candidate) ? candidate.requireSlot() : idAt(candidate.position);
+    SurveyedRow earlier = contestsKey(candidate) ? get(id) : null;
+    boolean holds = plan.definition().holdsDuplicates();
+    if (earlier == null) {
+      facts.put(id, fact.encode());
+    } else if (holds
+        && fact.discarded() == earlier.discarded()
+        && (earlier.contested() || !fact.gist().equals(earlier.gist()))) {
+      contest(id, earlier, fact);
+    } else if (!yields(candidate, fact, earlier)) {
+      facts.put(id, fact.encode());
+    }
+  }
+
+  /** Each differing record of a key is held once, however often the delivery has it. */
+  private void contest(String slot, SurveyedRow earlier, SurveyedRow fact) {
+    contenders.add(slot + SurveyedRow.SEPARATOR + earlier.gist());
+    if (contenders.add(slot + SurveyedRow.SEPARATOR + fact.gist())) {
+      facts.put(idAt(earlier.position()), earlier.asContested().encode());
+      facts.put(slot, fact.asContested().encode());
+    }
+  }
+
+  /** The later record wins, unless it is an older version or an operator chose the other. */
+  private boolean yields(LoadRow candidate, SurveyedRow fact, SurveyedRow earlier) {
+    if (plan.definition().holdsDuplicates() && fact.discarded() != earlier.discarded()) {
+      return fact.discarded();
+    }
+    return !fact.version().isEmpty()
+        && !earlier.version().isEmpty()
+        && Versions.isBelow(candidate.row.values()[version[0]], earlier.version());
+  }
+
+  /** The id of a record's fact, or null if another record counts in its place. */
+  @Nullable String idOf(LoadRow candidate) {
+    SurveyedRow winner = contestsKey(candidate) ? get(candidate.requireSlot()) : null;
+    if (winner != null && winner.position() == candidate.position) {
+      return candidate.slot;
+    }
+    return facts.has(idAt(candidate.position)) ? idAt(candidate.position) : null;
+  }
+
+  /** Whether a different record has won this one's key. */
+  boolean isOutvoted(LoadRow candidate) {
+    return contestsKey(candidate) && facts.has(candidate.requireSlot()) && idOf(candidate) == null;
+  }
+
+  @Nullable SurveyedRow get(String id) {
+    String text = facts.get(id);
+    return text == null ? null : SurveyedRow.decode(text);
+  }
+
+  void forEach(BiConsumer<String, SurveyedRow> visitor) {
+    facts.forEach("", (id, text) -> visitor.accept(id, SurveyedRow.decode(text)));
+  }
+
+  private boolean contestsKey(LoadRow candidate) {
+    return candidate.keyed && plan.picksWinners();
+  }
+
+  /** Sorts as the positions do, which keeps the writes to the scratch file in one place. */
+  private static String idAt(long position) {
+    String digits = Long.toString(position);
+    return "p" + (char) ('a' + digits.length()) + digits;
+  }
+
+  private SurveyedRow describe(LoadRow candidate) {
+    Row row = candidate.row;
+    List<SurveyedRow.Need> needs = new ArrayList<>();
+    List<String> offers = new ArrayList<>();
+    // A snapshot removes the stored rows that it does not have itself.
+    boolean tableCounts = !ofDelivery || plan.mode() != LoadMode.SNAPSHOT;
+    for (SelfParentRule parent : plan.rules().ownParents()) {
+      boolean missing = parent.pardon(row);
+      needs.add(
+          new SurveyedRow.Need(
+              Objects.toString(parent.neededBy(row), ""), tableCounts && !missing));
+      offers.add(Objects.toString(parent.offeredBy(row), ""));
+    }
+    RecordGroup heldIn = candidate.record == null ? null : candidate.record.holding().group();
+    return new SurveyedRow(
+        candidate.position,
+        row.isSound(),
+        candidate.isDiscarded(),
+        false,
+        heldIn == null ? 0 : heldIn.size(),
+        version.length > 0 && row.has(version) ? Identity.of(row.values(), version) : "",
+        plan.definition().holdsDuplicates() ? gistOf(candidate) : "",
+        groupOf(candidate),
+        plan.mode().removesRows() ? RowRemover.identityOf(row.values(), plan) : "",
+        needs,
+        offers);
+  }
+
+  private String gistOf(LoadRow candidate) {
+    Row row = candidate.row;
+    return row.isSound() ? Identity.of(row.values(), plan.all()) : Digests.of(candidate.gist());
+  }
+
+  /** Held records keep the group that they had in their delivery. */
+  String groupOf(LoadRow candidate) {
+    if (!plan.isGrouped()) {
+      return "";
+    }
+    if (ofDelivery) {
+      return Identity.of(candidate.row.values(), plan.together());
+    }
+    RecordData holding = candidate.requireRecord().holding();
+    RecordGroup group = holding.group();
+    return group == null ? "" : holding.delivery() + " " + group.key();
+  }
+}

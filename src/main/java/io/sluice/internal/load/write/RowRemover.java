@@ -1,0 +1,135 @@
+package io.sluice.internal.load.write;
+
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.survey.KeptRows;
+import io.sluice.internal.load.survey.RowSurvey;
+import io.sluice.internal.quarantine.record.RecordGroup;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.Scratch;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Removes the stored rows that a snapshot or a replacement does not have. It goes before the
+ * writing, so that a new row may take a unique value from an old one. Without a key, rows are told
+ * apart by all their values, and equal ones are counted.
+ */
+public final class RowRemover {
+  private final LoadPlan plan;
+  private final Session session;
+  private final RowSurvey survey;
+  private final KeptRows extent;
+  private final Scratch.Texts loading;
+  private final Scratch.Texts standing;
+  private final Scratch.Texts sweptGroups;
+  private final Scratch.Texts heldGroups;
+  private long awaitingRelease;
+
+  public RowRemover(LoadPlan plan, Session session, RowSurvey survey, Scratch scratch) {
+    this.plan = plan;
+    this.session = session;
+    this.survey = survey;
+    extent = survey.extent();
+    loading = scratch.newMap();
+    standing = scratch.newMap();
+    sweptGroups = scratch.newMap();
+    heldGroups = scratch.newMap();
+    if (plan.mode() == LoadMode.REPLACE || !plan.hasKey()) {
+      survey.forEachLoading(identity -> loading.increase(identity, 1));
+    }
+  }
+
+  public static String identityOf(@Nullable Object[] row, LoadPlan plan) {
+    return Identity.of(row, plan.hasKey() ? plan.key() : plan.all());
+  }
+
+  public long sweepTable() {
+    return removing(() -> plan.table().deleteIf(session, this::isUnwanted));
+  }
+
+  /** Sweeps each group that is about to load its first row. */
+  long sweepGroups(List<LoadRow> chunk) {
+    List<@Nullable Object[]> firsts = new ArrayList<>();
+    for (LoadRow candidate : chunk) {
+      if (candidate.isPublishable() && survey.isInGroup(candidate)) {
+        String group = Identity.of(candidate.row.values(), plan.together());
+        if (!extent.isOutdated(group) && sweptGroups.add(group)) {
+          firsts.add(candidate.row.values());
+        }
+      }
+    }
+    return removing(
+        () -> plan.table().deleteIf(session, plan.together(), firsts, this::isUnwanted));
+  }
+
+  /**
+   * Notes by how many rows each held group is smaller than the stored one that it is to replace.
+   */
+  void noteHeldGroups(List<LoadRow> chunk) {
+    Map<String, Long> shortfalls = new HashMap<>();
+    List<@Nullable Object[]> firsts = new ArrayList<>();
+    for (LoadRow candidate : chunk) {
+      RecordGroup group = candidate.group;
+      if (group != null && heldGroups.add(group.key())) {
+        shortfalls.put(group.key(), -group.size());
+        firsts.add(candidate.row.values());
+      }
+    }
+    plan.table()
+        .forEachAlike(
+            session,
+            plan.together(),
+            firsts,
+            row -> shortfalls.merge(Identity.of(row, plan.together()), 1L, Long::sum));
+    awaitingRelease += shortfalls.values().stream().mapToLong(rows -> Math.max(0, rows)).sum();
+  }
+
+  /** How many rows the table will lose once the held groups are released. */
+  public long awaitingRelease() {
+    return awaitingRelease;
+  }
+
+  private boolean isUnwanted(@Nullable Object[] stored) {
+    String identity = identityOf(stored, plan);
+    long wanted = loading.count(identity) + extent.keeps(identity);
+    if (plan.hasKey() || standing.count(identity) >= wanted) {
+      return !plan.hasKey() || wanted == 0;
+    }
+    standing.increase(identity, 1);
+    return false;
+  }
+
+  /** Without a key, finds the rows that the table has already. */
+  void recognise(List<LoadRow> chunk) {
+    for (LoadRow candidate : chunk) {
+      if (!plan.hasKey() && candidate.isPublishable()) {
+        String identity = identityOf(candidate.row.values(), plan);
+        if (standing.count(identity) > 0) {
+          standing.increase(identity, -1);
+          candidate.fate = LoadRow.Fate.UNCHANGED;
+        }
+      }
+    }
+  }
+
+  private static long removing(LongSupplier deletion) {
+    try {
+      return deletion.getAsLong();
+    } catch (StoreException e) {
+      if (e.isRefusal()) {
+        throw RunException.rejected(
+            "the database refuses to remove a row that the delivery lacks: " + e.getMessage());
+      }
+      throw e;
+    }
+  }
+}

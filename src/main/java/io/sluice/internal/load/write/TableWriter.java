@@ -1,0 +1,133 @@
+package io.sluice.internal.load.write;
+
+import io.sluice.internal.load.evaluate.Baselines;
+import io.sluice.internal.load.row.LoadErrors;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.row.LoadRow.Fate;
+import io.sluice.internal.load.row.StoredRows;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.TableFaults;
+import io.sluice.store.StoreException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the sound rows of a chunk in bulk, with the outcome of writing them one by one. */
+public final class TableWriter {
+  private final LoadPlan plan;
+  private final Session session;
+  private final long run;
+
+  /** While every key has been new, the next chunk is inserted without looking first. */
+  private boolean expectsNewKeys;
+
+  public TableWriter(LoadPlan plan, Session session, long run) {
+    this.plan = plan;
+    this.session = session;
+    this.run = run;
+  }
+
+  /** Gives each publishable record its fate, or the error that the database refused it. */
+  public void write(List<LoadRow> chunk) {
+    List<LoadRow> sound = new ArrayList<>(chunk.size());
+    for (LoadRow candidate : chunk) {
+      if (candidate.isPublishable()) {
+        sound.add(candidate);
+      }
+    }
+    boolean unseen = expectsNewKeys && sound.stream().noneMatch(TableWriter::expectsRow);
+    if (!sound.isEmpty() && !(unseen && session.attempt(() -> insert(sound)).isEmpty())) {
+      isolateRefusals(sound);
+    }
+  }
+
+  /** The database refuses a statement as a whole, so halving finds the rows to blame. */
+  private void isolateRefusals(List<LoadRow> rows) {
+    Optional<StoreException> refusal =
+        session.attempt(plan.hasKey() ? () -> merge(rows) : () -> insert(rows));
+    if (refusal.isEmpty()) {
+      return;
+    }
+    if (rows.size() == 1) {
+      TableFaults.requireOfTheRow(session, refusal.get(), plan.definition().tableSpec());
+      LoadRow refused = rows.get(0);
+      refused.fate = Fate.OPEN;
+      if (refused.expected == null
+          || !plan.hasKey()
+          || !isOvertaken(refused, StoredRows.of(plan, session, rows).get(0))) {
+        refused.row.fail(LoadErrors.refused(String.valueOf(refusal.get().getMessage())));
+      }
+    } else {
+      isolateRefusals(rows.subList(0, rows.size() / 2));
+      isolateRefusals(rows.subList(rows.size() / 2, rows.size()));
+    }
+  }
+
+  private void insert(List<LoadRow> rows) {
+    List<@Nullable Object[]> values = new ArrayList<>(rows.size());
+    for (LoadRow candidate : rows) {
+      values.add(valuesOf(candidate));
+      candidate.fate = Fate.INSERTED;
+    }
+    plan.table().insert(session, values);
+  }
+
+  private void merge(List<LoadRow> rows) {
+    List<@Nullable Object[]> values = rows.stream().map(this::valuesOf).toList();
+    plan.table()
+        .lock(
+            session,
+            rows.stream().filter(TableWriter::expectsRow).map(row -> row.row.values()).toList());
+    List<@Nullable Object @Nullable []> stored = plan.table().fetch(session, values);
+    Map<String, @Nullable Object[]> inserts = new LinkedHashMap<>();
+    Map<String, @Nullable Object[]> updates = new LinkedHashMap<>();
+    for (int i = 0; i < rows.size(); i++) {
+      LoadRow candidate = rows.get(i);
+      if (isOvertaken(candidate, stored.get(i))) {
+        continue;
+      }
+      Map<String, @Nullable Object[]> writes = stored.get(i) == null ? inserts : updates;
+      @Nullable Object[] current = writes.getOrDefault(candidate.requireSlot(), stored.get(i));
+      candidate.replaced = current;
+      if (current != null && plan.same(current, values.get(i))) {
+        candidate.fate = Fate.UNCHANGED;
+      } else {
+        candidate.fate = current == null ? Fate.INSERTED : Fate.UPDATED;
+        writes.put(candidate.requireSlot(), values.get(i));
+      }
+    }
+    expectsNewKeys = inserts.size() == rows.size() && plan.table().refusesRepeatedKey();
+    plan.table().update(session, new ArrayList<>(updates.values()));
+    plan.table().insert(session, new ArrayList<>(inserts.values()));
+  }
+
+  private static boolean expectsRow(LoadRow candidate) {
+    return candidate.expected != null && !candidate.expected.isNone();
+  }
+
+  /** Fails a held record whose key someone has written since it was held. */
+  private boolean isOvertaken(LoadRow candidate, @Nullable Object @Nullable [] stored) {
+    if (!candidate.row.isSound()) {
+      return true;
+    }
+    Baselines.clash(plan, candidate, stored).ifPresent(candidate.row::fail);
+    candidate.fate = Fate.OPEN;
+    return !candidate.row.isSound();
+  }
+
+  private @Nullable Object[] valuesOf(LoadRow candidate) {
+    @Nullable Object[] values = candidate.row.values();
+    if (!plan.definition().lineage()) {
+      return values;
+    }
+    @Nullable Object[] withLineage = Arrays.copyOf(values, values.length + 2);
+    withLineage[values.length] = run;
+    withLineage[values.length + 1] = candidate.line;
+    return withLineage;
+  }
+}

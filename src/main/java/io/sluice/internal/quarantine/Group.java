@@ -1,8 +1,0 @@
-package io.sluice.internal.quarantine;
-
-/**
- * Records of one delivery that pass all or none.
- *
- * @param size how many were held, so that a group that has lost one is known
- */
-public record Group(String key, long size) {}

@@ -1,0 +1,241 @@
+package io.sluice.internal.quarantine;
+
+import static io.sluice.internal.store.Rows.storable;
+
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.quarantine.record.RecordGroup;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What one chunk of a run does to the quarantine, gathered and then written in bulk. */
+public final class QuarantineWriter {
+  private static final List<String> COLUMNS =
+      List.of(
+          "id",
+          "process",
+          "status",
+          "slot",
+          "live",
+          "row_key",
+          "source",
+          "line",
+          "payload",
+          "content",
+          "fixed_content",
+          "characters",
+          "delivery_id",
+          "group_key",
+          "group_size",
+          "version",
+          "held_at",
+          "resolved_at");
+
+  private final String process;
+  private final Instant now;
+  private final List<Entry> entries = new ArrayList<>();
+  private final SortedSet<Long> released = new TreeSet<>();
+  private final SortedSet<Long> reopened = new TreeSet<>();
+  private final SortedSet<Long> displaced = new TreeSet<>();
+  private final List<@Nullable Object[]> kept = new ArrayList<>();
+  private final List<@Nullable Object[]> moved = new ArrayList<>();
+  private final Map<Long, List<RecordError>> rechecked = new LinkedHashMap<>();
+  private final Map<Long, @Nullable String> baselines = new HashMap<>();
+
+  /** A record that is about to be held. */
+  public static final class Entry {
+    private final RecordData holding;
+    private final List<RecordError> errors;
+    private HeldStatus status = HeldStatus.HELD;
+    private @Nullable String baseline;
+    private @Nullable String fields;
+    private long id;
+
+    private Entry(RecordData holding, List<RecordError> errors) {
+      this.holding = holding;
+      this.errors = List.copyOf(errors);
+    }
+
+    /** Known once the ledger is written. */
+    public long id() {
+      return id;
+    }
+
+    /** Gives it its {@linkplain RecordDetail details}. */
+    public void detail(@Nullable String baseline, @Nullable String fields) {
+      this.baseline = baseline;
+      this.fields = fields;
+    }
+
+    /** A later record of the same chunk takes its place. */
+    public void supersede() {
+      status = HeldStatus.SUPERSEDED;
+    }
+  }
+
+  public QuarantineWriter(String process, Instant now) {
+    this.process = process;
+    this.now = now;
+  }
+
+  public Entry hold(RecordData holding, List<RecordError> errors) {
+    Entry entry = new Entry(holding, errors);
+    entries.add(entry);
+    return entry;
+  }
+
+  /** A held record has passed. With a fix it stays live, so that the fix outlasts a repeat. */
+  public void release(long id) {
+    released.add(id);
+  }
+
+  /** A released record is held again. Tells whether that is news. */
+  public boolean reopen(long id) {
+    return reopened.add(id);
+  }
+
+  /** Something else takes a live record's slot. If it is held, it is superseded. */
+  public void displace(long id) {
+    displaced.add(id);
+  }
+
+  /** A delivery has repeated a live record, which now belongs to that delivery and its group. */
+  public void keep(long id, long delivery, @Nullable RecordGroup group) {
+    kept.add(
+        new @Nullable Object[] {
+          now, delivery, group == null ? null : group.key(), group == null ? null : group.size(), id
+        });
+  }
+
+  /** A held record still fails, with these errors. */
+  public void recheck(long id, List<RecordError> errors) {
+    rechecked.put(id, List.copyOf(errors));
+  }
+
+  /** A held record's key has become readable, or reads differently now. */
+  public void move(long id, String slot, @Nullable String rowKey) {
+    moved.add(new @Nullable Object[] {slot, storable(rowKey), id});
+  }
+
+  /** The process itself has changed what the table has in a live record's place. */
+  public void rebase(long id, @Nullable String baseline) {
+    baselines.put(id, baseline);
+  }
+
+  public int size() {
+    return entries.size() + released.size() + displaced.size() + kept.size() + rechecked.size();
+  }
+
+  public void write(Session session) {
+    session.batch(
+        "update sluice_record set seen_at = ?, delivery_id = ?, group_key = ?, group_size = ?"
+            + " where id = ?",
+        kept);
+    moved.forEach(set -> FormerSlots.remember(session, (Long) Objects.requireNonNull(set[2])));
+    session.batch(
+        "update sluice_record set slot = ?, row_key = ?, version = version + 1 where id = ?",
+        moved);
+    session.batch(
+        "update sluice_record set status = 'held', resolved_at = null, version = version + 1"
+            + " where id = ?",
+        reopened.stream().<@Nullable Object[]>map(id -> new Object[] {id}).toList());
+    RecordErrors.revise(session, rechecked, RecordErrors.of(session, rechecked.keySet()), now);
+    RecordDetail.BASELINE.replace(session, baselines);
+    close(session);
+    insert(session);
+  }
+
+  private void close(Session session) {
+    session.batch(
+        """
+        update sluice_record set status = 'released', resolved_at = ?, version = version + 1,
+          live = (fixed_content is not null and slot is not null)
+        where id between ? and ?
+        """,
+        ranges(released));
+    session.batch(
+        """
+        update sluice_record set live = false, version = version + 1,
+          resolved_at = coalesce(resolved_at, ?),
+          status = case when status = 'held' then 'superseded' else status end
+        where id between ? and ?
+        """,
+        ranges(displaced));
+  }
+
+  /** Records that were held together mostly go together, so a chunk is often one statement. */
+  private List<@Nullable Object[]> ranges(SortedSet<Long> ids) {
+    List<@Nullable Object[]> ranges = new ArrayList<>();
+    Set<Long> all = new HashSet<>(ids);
+    long first = 0;
+    for (long id : ids) {
+      first = all.contains(id - 1) ? first : id;
+      if (!all.contains(id + 1)) {
+        ranges.add(new Object[] {now, first, id});
+      }
+    }
+    return ranges;
+  }
+
+  private void insert(Session session) {
+    if (entries.isEmpty()) {
+      return;
+    }
+    List<Long> ids = session.dialect().nextIds(session, "sluice_record_id", entries.size());
+    List<@Nullable Object[]> rows = new ArrayList<>(entries.size());
+    Map<Long, List<RecordError>> errors = new LinkedHashMap<>();
+    Map<Long, @Nullable String> firstBaselines = new LinkedHashMap<>();
+    Map<Long, @Nullable String> fields = new LinkedHashMap<>();
+    for (int i = 0; i < entries.size(); i++) {
+      Entry entry = entries.get(i);
+      entry.id = ids.get(i);
+      rows.add(row(entry.id, entry));
+      errors.put(entry.id, entry.errors);
+      firstBaselines.put(entry.id, entry.baseline);
+      fields.put(entry.id, entry.fields);
+    }
+    RecordDetail.BASELINE.insert(session, firstBaselines);
+    RecordDetail.FIELDS.insert(session, fields);
+    session.dialect().insert(session, "sluice_record", COLUMNS, rows);
+    RecordErrors.revise(session, errors, Map.of(), now);
+  }
+
+  private @Nullable Object[] row(long id, Entry entry) {
+    RecordData holding = entry.holding;
+    RecordGroup group = holding.group();
+    boolean held = entry.status == HeldStatus.HELD;
+    return new @Nullable Object[] {
+      id,
+      process,
+      Rows.word(entry.status),
+      holding.slot(),
+      held,
+      storable(holding.rowKey()),
+      holding.source(),
+      holding.line(),
+      storable(holding.payload()),
+      holding.content(),
+      holding.fixedContent(),
+      (long) holding.payload().length() + holding.content().length(),
+      holding.delivery(),
+      group == null ? null : group.key(),
+      group == null ? null : group.size(),
+      1L,
+      now,
+      held ? null : now
+    };
+  }
+}

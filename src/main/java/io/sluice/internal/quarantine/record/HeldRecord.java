@@ -1,0 +1,59 @@
+package io.sluice.internal.quarantine.record;
+
+import io.sluice.internal.store.Rows;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/**
+ * A record in the quarantine.
+ *
+ * @param version rises with every change, so that an action on an outdated reading is refused
+ */
+public record HeldRecord(
+    long id, String process, HeldStatus status, long version, RecordData holding) {
+  /** What {@link #read} takes, of {@code sluice_record r}. */
+  public static final String COLUMNS =
+      """
+      r.id, r.process, r.status, r.version, r.slot, r.row_key, r.source, r.line, r.payload,
+      r.content, r.fixed_content, r.delivery_id, r.group_key, r.group_size
+      """;
+
+  public static HeldRecord read(ResultSet row) throws SQLException {
+    String group = row.getString("group_key");
+    return new HeldRecord(
+        row.getLong("id"),
+        row.getString("process"),
+        Rows.constant(row, "status", HeldStatus.class),
+        row.getLong("version"),
+        new RecordData(
+            row.getString("slot"),
+            row.getString("row_key"),
+            row.getString("source"),
+            Rows.longOrNull(row, "line"),
+            row.getString("payload"),
+            row.getString("content"),
+            row.getString("fixed_content"),
+            Rows.longOrNull(row, "delivery_id"),
+            group == null ? null : new RecordGroup(group, row.getLong("group_size"))));
+  }
+
+  public HeldRecord with(RecordData other) {
+    return new HeldRecord(id, process, status, version, other);
+  }
+
+  public boolean isHeld() {
+    return status == HeldStatus.HELD;
+  }
+
+  /** Whether an operator has fixed or discarded it. */
+  public boolean isDecided() {
+    return status == HeldStatus.DISCARDED || holding.fixedContent() != null;
+  }
+
+  /** Refuses an operator's action on a record that is resolved. */
+  public void requireHeld() {
+    if (!isHeld()) {
+      throw new RefusedException("Record %d is %s, not held.".formatted(id, Rows.word(status)));
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package io.sluice.internal.run.camel;
+
+import org.apache.camel.CamelContext;
+import org.apache.camel.support.LifecycleStrategySupport;
+
+/** A class of its own, so that those who use it can be loaded without Camel. */
+public final class ContextLifecycle extends LifecycleStrategySupport {
+  private final Runnable start;
+  private final Runnable stop;
+
+  private ContextLifecycle(Runnable start, Runnable stop) {
+    this.start = start;
+    this.stop = stop;
+  }
+
+  /** Starts something once the context has started, which may be now, and stops it first. */
+  public static void follow(CamelContext context, Runnable start, Runnable stop) {
+    context.addLifecycleStrategy(new ContextLifecycle(start, stop));
+    if (context.isStarted()) {
+      start.run();
+    }
+  }
+
+  @Override
+  public void onContextStarted(CamelContext started) {
+    start.run();
+  }
+
+  @Override
+  public void onContextStopping(CamelContext stopping) {
+    stop.run();
+  }
+}

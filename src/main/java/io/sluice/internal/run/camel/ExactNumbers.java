@@ -1,0 +1,70 @@
+package io.sluice.internal.run.camel;
+
+import io.sluice.internal.store.ExactParameters;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.sql.Connection;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses a number with more decimals than the column that a step binds it to, which both databases
+ * would round. It remembers the columns for a while, since a message may be a single row.
+ */
+public final class ExactNumbers {
+  private static final Pattern DECIMAL = Pattern.compile("[+-]?\\d*+\\.\\d++");
+  private static final Duration REMEMBERED = Duration.ofSeconds(10);
+  private static final int MOST_STATEMENTS = 500;
+
+  /** The digits of a double beyond these are noise, as in 0.1 + 0.2. */
+  private static final MathContext OF_A_DOUBLE = new MathContext(15);
+
+  private final Map<String, Described> bySql = new ConcurrentHashMap<>();
+
+  private record Described(ExactParameters parameters, long at) {}
+
+  void require(Connection connection, String sql, int index, @Nullable Object value)
+      throws SQLException {
+    Object fraction = fractionIn(value);
+    if (fraction == null) {
+      return;
+    }
+    Described known = bySql.get(sql);
+    if (known != null && System.nanoTime() - known.at() < REMEMBERED.toNanos()) {
+      try {
+        known.parameters().require(index, fraction);
+        return;
+      } catch (SQLDataException e) {
+        // The column may have been widened since.
+      }
+    }
+    if (bySql.size() >= MOST_STATEMENTS) {
+      forget();
+    }
+    ExactParameters parameters = new ExactParameters(connection, sql);
+    bySql.put(sql, new Described(parameters, System.nanoTime()));
+    parameters.require(index, fraction);
+  }
+
+  /** A table or column is missing, and may be there next time. */
+  void forget() {
+    bySql.clear();
+  }
+
+  /** Null for all that no column's scale would change. */
+  private static @Nullable Object fractionIn(@Nullable Object value) {
+    if (value instanceof String text) {
+      return text.indexOf('.') >= 0 && DECIMAL.matcher(text).matches() ? text : null;
+    } else if (value instanceof Double || value instanceof Float) {
+      return Double.isFinite(((Number) value).doubleValue())
+          ? fractionIn(new BigDecimal(value.toString()).round(OF_A_DOUBLE).stripTrailingZeros())
+          : null;
+    }
+    return value instanceof BigDecimal number && number.scale() > 0 ? number : null;
+  }
+}

@@ -1,0 +1,281 @@
+package io.sluice.internal.run.camel;
+
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.store.Savepoints;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTransientException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one transaction in which the steps of a message write, many records to a commit.
+ *
+ * <p>A {@link NestedTransaction} gets its savepoint with its first statement. Savepoints form a
+ * stack, so a thread whose layer is not on top of it waits: parallel records take turns from their
+ * first statement to their end. Whoever needs the session itself synchronizes on this object.
+ */
+public final class Transaction implements AutoCloseable {
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+  private static final Pattern WRITES =
+      Pattern.compile("(?i)\\b(insert|update|delete|merge|drop|truncate|call|do|copy)\\b");
+  private static final Pattern DEFINES =
+      Pattern.compile("(?i)\\s*(create|alter|drop|truncate|comment|grant|revoke|analyze)\\s");
+
+  private final Session session;
+  private final Savepoints savepoints;
+  private final boolean resumable;
+  private final Runnable committer;
+  private final ExactNumbers numbers;
+  private final NestedTransaction root = new NestedTransaction();
+  private NestedTransaction top = root;
+
+  /** The depth of a savepoint after which nothing has been written, or 0. */
+  private int fresh;
+
+  private boolean whole;
+  private boolean writtenOutside;
+  private @Nullable String whyNoWrites;
+  private volatile @Nullable RuntimeException lost;
+
+  /** A call of the driver. */
+  @FunctionalInterface
+  interface Call {
+    @Nullable Object make() throws SQLException;
+  }
+
+  /** What a call of the driver can do to the transaction. */
+  enum Sort {
+    /** It only asks, but on PostgreSQL its failure aborts the transaction all the same. */
+    QUESTION,
+    STATEMENT,
+    /** It may fail after a part of its work. */
+    BATCH
+  }
+
+  /**
+   * Begins with an empty stack.
+   *
+   * @param resumable whether a redelivery skips the records that have committed
+   * @param committer commits together with the bookkeeping, before the database would by itself
+   */
+  public Transaction(Session session, boolean resumable, Runnable committer, ExactNumbers numbers) {
+    this.numbers = numbers;
+    this.resumable = resumable;
+    this.session = session;
+    this.committer = committer;
+    savepoints = new Savepoints(session);
+  }
+
+  public NestedTransaction root() {
+    return root;
+  }
+
+  ExactNumbers numbers() {
+    return numbers;
+  }
+
+  Connection connection() {
+    return session.call(connection -> connection);
+  }
+
+  /** Makes a call as a connection that commits each statement would: all of it, or nothing. */
+  synchronized @Nullable Object execute(NestedTransaction layer, Sort sort, String sql, Call call)
+      throws SQLException {
+    boolean defines =
+        sort != Sort.QUESTION && savepoints.definitionCommits() && DEFINES.matcher(sql).lookingAt();
+    boolean shielded = !defines && (sort == Sort.BATCH || savepoints.failureAborts());
+    try {
+      awaitTurn(layer);
+      if (whyNoWrites != null && sort != Sort.QUESTION && WRITES.matcher(sql).find()) {
+        throw RunException.failed(whyNoWrites);
+      }
+      if (defines) {
+        committer.run();
+      } else {
+        enter(layer, shielded);
+      }
+    } catch (StoreException | RunException e) {
+      lose(e);
+      throw new SQLNonTransientConnectionException(e.getMessage(), "08000", e);
+    }
+    try {
+      Object result = call.make();
+      if (sort != Sort.QUESTION) {
+        noteStatement(layer, sql);
+      }
+      return result;
+    } catch (SQLException e) {
+      if (shielded && lost == null) {
+        undoStatement();
+      }
+      throw e;
+    }
+  }
+
+  private void noteStatement(NestedTransaction layer, String sql) {
+    fresh = 0;
+    if (!layer.ofRecord) {
+      writtenOutside |= WRITES.matcher(sql).find();
+      // Even a query may write, or give other parts next time, of which the wrong ones are skipped.
+      whole |= writtenOutside || (resumable && !DEFINES.matcher(sql).lookingAt());
+    }
+  }
+
+  private void awaitTurn(NestedTransaction layer) throws SQLException {
+    long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+    try {
+      while (layer.isOpen() && !layer.isWithin(top) && lost == null) {
+        if (System.nanoTime() - deadline > 0) {
+          throw new java.sql.SQLTimeoutException(
+              "another part of the message keeps the connection");
+        }
+        wait(LONGEST_WAIT.toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SQLTransientException("interrupted while waiting for the connection", e);
+    }
+    requireSound();
+    if (!layer.isOpen()) {
+      throw new SQLException("the record that this statement belongs to has ended");
+    }
+  }
+
+  private void enter(NestedTransaction layer, boolean shielded) {
+    for (int depth = top.depth + 1; depth <= layer.depth; depth++) {
+      savepoints.set(depth);
+      fresh = depth;
+    }
+    top = layer;
+    if (shielded && fresh == 0) {
+      savepoints.set(layer.depth + 1);
+      fresh = layer.depth + 1;
+    }
+  }
+
+  /**
+   * Learns of every failure of the driver, since a step may catch one that ends the transaction.
+   */
+  void notice(SQLException failure) {
+    if (String.valueOf(failure.getSQLState()).startsWith("42")) {
+      numbers.forget();
+    }
+    if (Outages.endsTransaction(failure)) {
+      lose(new StoreException(failure));
+    }
+  }
+
+  private void undoStatement() {
+    try {
+      savepoints.rollBackTo(fresh);
+    } catch (StoreException e) {
+      lose(e);
+    }
+  }
+
+  /** Ends a layer. Its writes become those of its parent. */
+  public synchronized void keep(NestedTransaction layer) {
+    layer.ended = true;
+    leave(layer);
+  }
+
+  /** Takes back the writes of a layer, which stays open. */
+  synchronized void undo(NestedTransaction layer) {
+    try {
+      if (top.isWithin(layer) && lost == null) {
+        savepoints.rollBackTo(layer.depth);
+        fresh = layer.depth;
+      }
+    } catch (StoreException e) {
+      lose(e);
+    }
+    leave(layer);
+  }
+
+  public synchronized void end(NestedTransaction layer, boolean kept) {
+    if (!kept) {
+      undo(layer);
+    }
+    keep(layer);
+  }
+
+  private void leave(NestedTransaction layer) {
+    if (top.isWithin(layer)) {
+      top = Objects.requireNonNullElse(layer.parent, root);
+    }
+    notifyAll();
+  }
+
+  /** Lets Sluice write in a layer, unless another part of the message has the connection. */
+  public synchronized boolean tryEnter(NestedTransaction layer) {
+    requireSound();
+    if (!layer.isWithin(top)) {
+      return false;
+    }
+    enter(layer, false);
+    fresh = 0;
+    return true;
+  }
+
+  /** To be called after each commit. */
+  public synchronized void committed() {
+    savepoints.forget();
+    top = root;
+    fresh = 0;
+    notifyAll();
+  }
+
+  /** From now on the message commits as a whole, since it could not go on from the middle. */
+  public synchronized void keepWhole() {
+    whole = true;
+  }
+
+  /** The same, for what goes wrong only if a redelivery skips records. */
+  public synchronized void forbidResuming() {
+    whole |= resumable;
+  }
+
+  /** Whether a step outside the records has written, as one that empties their table does. */
+  public synchronized boolean hasWrittenOutside() {
+    return writtenOutside;
+  }
+
+  /** From now on a statement that writes loses the transaction, for that reason. */
+  public synchronized void refuseWrites(String reason) {
+    whyNoWrites = reason;
+  }
+
+  public synchronized boolean isWhole() {
+    return whole;
+  }
+
+  /** Throws why the transaction is gone, if it is. */
+  public void requireSound() {
+    RuntimeException reason = lost;
+    if (reason != null) {
+      throw reason;
+    }
+  }
+
+  public synchronized void lose(RuntimeException reason) {
+    lost = reason;
+    notifyAll();
+  }
+
+  public boolean isLost() {
+    return lost != null;
+  }
+
+  @Override
+  public synchronized void close() {
+    root.ended = true;
+    savepoints.close();
+    notifyAll();
+  }
+}

@@ -1,0 +1,93 @@
+package io.sluice.internal.run.delivery;
+
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.store.Daemons;
+import java.io.ByteArrayInputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import net.jpountz.lz4.LZ4Factory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores the bytes of a delivery as compressed blocks, unless they fit into one. A block is
+ * compressed on another thread while the next one fills.
+ */
+public final class BlockWriter extends OutputStream {
+  private static final int BLOCK_BYTES = 1 << 20;
+
+  private final Run run;
+  private byte[] block = new byte[8192];
+  private int filled;
+  private long blocks;
+  private @Nullable CompletableFuture<Packed> packing;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Packed(long number, int bytes, byte[] content) {}
+
+  public BlockWriter(Run run) {
+    this.run = run;
+  }
+
+  @Override
+  public void write(int b) {
+    write(new byte[] {(byte) b}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) {
+    for (int done = 0; done < length; ) {
+      if (filled == BLOCK_BYTES) {
+        packing = packNext();
+      } else if (filled == block.length) {
+        block = Arrays.copyOf(block, BLOCK_BYTES);
+      }
+      int part = Math.min(length - done, block.length - filled);
+      System.arraycopy(bytes, offset + done, block, filled, part);
+      filled += part;
+      done += part;
+    }
+  }
+
+  /**
+   * Stores the last block, or returns all the bytes if it is also the first and need not be stored.
+   */
+  public Optional<byte[]> finish(boolean storesAll) {
+    if (blocks == 0 && !storesAll) {
+      return Optional.of(Arrays.copyOf(block, filled));
+    }
+    store(packNext().join());
+    return Optional.empty();
+  }
+
+  /** Starts on the block that has filled, and meanwhile stores the one before. */
+  private CompletableFuture<Packed> packNext() {
+    byte[] bytes = Arrays.copyOf(block, filled);
+    long number = blocks++;
+    CompletableFuture<Packed> next =
+        CompletableFuture.supplyAsync(
+            () ->
+                new Packed(
+                    number,
+                    bytes.length,
+                    LZ4Factory.fastestInstance().fastCompressor().compress(bytes)),
+            task -> Daemons.start("sluice-packer", task));
+    filled = 0;
+    if (packing != null) {
+      store(packing.join());
+    }
+    return next;
+  }
+
+  private void store(Packed packed) {
+    run.giveUpIfStopping();
+    run.session()
+        .update(
+            "insert into sluice_block values (?, ?, ?, ?)",
+            run.id(),
+            packed.number(),
+            packed.bytes(),
+            new ByteArrayInputStream(packed.content()));
+  }
+}

@@ -1,0 +1,81 @@
+package io.sluice.internal.run.delivery;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+
+/**
+ * A file as it was at one moment.
+ *
+ * @param touched when it was last written, renamed or given a time, which no copying tool fakes
+ */
+public record DataFile(Path path, Instant modified, Instant touched, long size) {
+  public static final Comparator<DataFile> OLDEST_FIRST =
+      Comparator.comparing(DataFile::modified).thenComparing(DataFile::name);
+
+  /** Empty if there is no such file. */
+  public static Optional<DataFile> at(Path path) {
+    try {
+      BasicFileAttributes basic = Files.readAttributes(path, BasicFileAttributes.class);
+      FileTime touched =
+          path.getFileSystem().supportedFileAttributeViews().contains("unix")
+              ? (FileTime) Files.getAttribute(path, "unix:ctime")
+              : basic.creationTime();
+      Instant modified = basic.lastModifiedTime().toInstant();
+      return Optional.of(new DataFile(path, modified, touched.toInstant(), basic.size()));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public String name() {
+    return path.getFileName().toString();
+  }
+
+  /** Tells this delivery from any other, even from the same file put into the inbox again. */
+  public String stamp() {
+    return nanos(touched) + " " + nanos(modified) + " " + size + " " + name();
+  }
+
+  /** A stamp that outlasts a change of owner or mode, for a file known to have stayed. */
+  public static String loosened(String stamp) {
+    return "*" + stamp.substring(stamp.indexOf(' '));
+  }
+
+  /** Empty for a loose stamp. */
+  public static Optional<Instant> touchedIn(String stamp) {
+    return stamp.startsWith("*")
+        ? Optional.empty()
+        : Optional.of(
+            Instant.ofEpochSecond(Long.parseLong(stamp.substring(0, stamp.indexOf('.')))));
+  }
+
+  public String looseStamp() {
+    return loosened(stamp());
+  }
+
+  public boolean has(String stamp) {
+    return stamp.equals(stamp()) || stamp.equals(looseStamp());
+  }
+
+  public Optional<FileEnd> end() {
+    return FileEnd.of(path, size);
+  }
+
+  public boolean isUnchanged() {
+    return at(path).filter(this::equals).isPresent();
+  }
+
+  private static String nanos(Instant instant) {
+    return instant.getEpochSecond() + "." + instant.getNano();
+  }
+}

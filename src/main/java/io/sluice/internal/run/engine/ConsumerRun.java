@@ -1,0 +1,296 @@
+package io.sluice.internal.run.engine;
+
+import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.FailedRuns;
+import io.sluice.internal.run.state.ProcessStates;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
+import io.sluice.internal.run.state.RunTable;
+import io.sluice.internal.run.state.Triggers;
+import io.sluice.internal.store.Claim;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.JoinedTransaction;
+import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run that a consumer begins, and not a worker. Whoever sent its message sends it again if it
+ * fails, so nothing is staged. Runs for messages go side by side, and one that commits only once is
+ * stored only then. If the sender has a transaction open on Sluice's data source, the run is part
+ * of it, and ends with it. Not thread-safe.
+ */
+public final class ConsumerRun implements AutoCloseable {
+  public static final String ROLLED_BACK = "the transaction was rolled back";
+
+  private static final long BUSY_PAUSE_MILLIS = 20;
+
+  /** Only the latest runs can have been in hand, and a process may have millions. */
+  private static final int MOST_IN_HAND = 200;
+
+  private final Runner runner;
+
+  private final String process;
+  private final @Nullable String file;
+  private final Instant startedAt;
+  private final Map<String, Cause> owed = new LinkedHashMap<>();
+  private Session session;
+  private @Nullable JoinedTransaction joined;
+  private @Nullable Claim claim;
+  private long id;
+  private boolean stored;
+  private Counts committed = Counts.NONE;
+
+  private ConsumerRun(Runner runner, String process, @Nullable String file) {
+    this.runner = runner;
+    this.process = process;
+    this.file = file;
+    Database database = runner.parts().processes().database();
+    joined = file == null ? JoinedTransaction.in(database).orElse(null) : null;
+    session = joined == null ? database.session() : joined.session();
+    startedAt = now();
+  }
+
+  static ConsumerRun begin(Runner runner, String process, @Nullable String file)
+      throws InterruptedException {
+    ConsumerRun run = new ConsumerRun(runner, process, file);
+    try {
+      if (file != null) {
+        run.claim();
+      }
+      return run;
+    } catch (RuntimeException | InterruptedException e) {
+      run.close();
+      throw e;
+    }
+  }
+
+  private void claim() throws InterruptedException {
+    Database database = runner.parts().processes().database();
+    while ((claim = database.tryClaim(session, process).orElse(null)) == null) {
+      Thread.sleep(BUSY_PAUSE_MILLIS);
+    }
+    failInterrupted(session, process, now());
+    commit(Counts.NONE);
+  }
+
+  /** One that is under way after all, on another node, says so again with its next commit. */
+  public static void failInterrupted(Session session, String process, Instant now) {
+    String inHand =
+        """
+        status = 'running' and id in (
+          select id from sluice_run where process = ? order by process desc, id desc limit ?)
+        """;
+    RunTable.failWhere(session, Runner.INTERRUPTED, now, inHand, process, MOST_IN_HAND);
+  }
+
+  public long id() {
+    if (id == 0) {
+      id = session.nextId("sluice_run_id");
+    }
+    return id;
+  }
+
+  public Session session() {
+    return session;
+  }
+
+  /** Whether it commits only when its sender does. */
+  public boolean isJoined() {
+    return joined != null;
+  }
+
+  public Instant now() {
+    return runner.now();
+  }
+
+  /** Keeps operators away from what the process holds, to the end of this transaction. */
+  public void lock() {
+    ProcessStates.lockForRun(session, process);
+  }
+
+  /** Takes the counts away from a failed run whose work this one goes on with, and returns them. */
+  public Counts takeOver(long predecessor) {
+    Counts counts =
+        session
+            .find("select * from sluice_run where id = ?", Counts::read, predecessor)
+            .orElse(Counts.NONE);
+    RunTable.count(session, predecessor, Counts.NONE);
+    return counts;
+  }
+
+  /** Starts another process with the next commit. */
+  public void owe(String other, Cause cause, boolean full) {
+    Triggers.owe(session, other, cause, full);
+    owed.put(other, cause);
+  }
+
+  /** Commits the work so far. */
+  public void commit(Counts counts) {
+    store(report(RunStatus.RUNNING, counts, null));
+    if (joined == null) {
+      session.commit();
+      committed(counts);
+    }
+    stored = true;
+  }
+
+  /** Commits the end of the run, together with the triggers that it causes. */
+  public void finish(RunStatus status, Counts counts, @Nullable String message) {
+    RunReport report = report(status, counts, message);
+    owed.putAll(runner.oweFollowers(session, report));
+    store(report);
+    FailedRuns.noteIfRejected(session, report);
+    commitDurably(
+        () -> {
+          committed(counts);
+          if (file != null) {
+            runner.parts().resolver().lookAfter(report);
+          }
+          runner.tell(report, null);
+        });
+  }
+
+  /** Commits and leaves no row, unless there is one already. */
+  public void finishUnrecorded() {
+    if (stored) {
+      store(report(RunStatus.DONE, committed, null));
+    }
+    commitDurably(() -> committed(committed));
+  }
+
+  private void commitDurably(Runnable afterwards) {
+    if (joined == null) {
+      session.commitDurably();
+      afterwards.run();
+    } else {
+      joined.keep(afterwards, () -> failApart(ROLLED_BACK));
+    }
+  }
+
+  /** Undoes what has not been committed, and goes on outside the sender's transaction. */
+  public void startOver() {
+    owed.clear();
+    if (joined == null) {
+      session.rollback();
+    } else {
+      joined.undo();
+      session = runner.parts().processes().database().session();
+      joined = null;
+      stored = false;
+      id = 0;
+    }
+  }
+
+  /** Undoes what has not been committed, and records the failure if the database can be reached. */
+  public void fail(String reason) {
+    try {
+      startOver();
+      recordFailure(session, reason);
+      tellFailure(reason);
+    } catch (StoreException lost) {
+      failApart(reason);
+    }
+  }
+
+  private void failApart(String reason) {
+    // The sender's transaction may still have a row of that number.
+    id = joined == null ? id : 0;
+    try (Session other = runner.parts().processes().database().session()) {
+      recordFailure(other, reason);
+    } catch (StoreException away) {
+      // It goes on saying that it is running, until the next run or start sees to it.
+    }
+    tellFailure(reason);
+  }
+
+  private void tellFailure(String reason) {
+    runner.tell(
+        new RunReport(
+            id, process, cause(), file, RunStatus.FAILED, committed, startedAt, now(), reason),
+        null);
+  }
+
+  /** A commit that got no answer may have gone through, so what is stored is left as it is. */
+  private void recordFailure(Session in, String reason) {
+    id = id == 0 ? in.nextId("sluice_run_id") : id;
+    if (in.number("select count(*) from sluice_run where id = ?", id) == 0) {
+      insert(in, report(RunStatus.RUNNING, Counts.NONE, null));
+    }
+    in.update(
+        "update sluice_run set status = 'failed', finished_at = ?, message = ? where id = ? and status <> 'done'",
+        now(),
+        Rows.storable(Secrets.mask(reason)),
+        id);
+    FailedRuns.note(in, id);
+    in.commit();
+  }
+
+  private void committed(Counts counts) {
+    stored = true;
+    committed = counts;
+    runner.announce(owed);
+    owed.clear();
+  }
+
+  private Cause cause() {
+    return file == null ? Cause.MESSAGE : Cause.FILE;
+  }
+
+  private RunReport report(RunStatus status, Counts counts, @Nullable String message) {
+    Instant end = status == RunStatus.RUNNING ? null : now();
+    return new RunReport(id(), process, cause(), file, status, counts, startedAt, end, message);
+  }
+
+  private void store(RunReport report) {
+    if (!stored) {
+      insert(session, report);
+      return;
+    }
+    RunTable.count(session, id, report.counts());
+    session.update(
+        "update sluice_run set status = ?, finished_at = ?, message = ? where id = ?",
+        Rows.word(report.status()),
+        report.finishedAt(),
+        Rows.storable(report.message()),
+        id);
+  }
+
+  private void insert(Session in, RunReport report) {
+    Counts counts = report.counts();
+    in.update(
+        """
+        insert into sluice_run (id, process, cause, source, status, selected, inserted, skipped,
+          held, started_at, finished_at, message)
+        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        """,
+        id,
+        process,
+        Rows.word(cause()),
+        file,
+        Rows.word(report.status()),
+        counts.selected(),
+        counts.inserted(),
+        counts.skipped(),
+        counts.held(),
+        startedAt,
+        report.finishedAt(),
+        Rows.storable(report.message()));
+  }
+
+  @Override
+  public void close() {
+    Session own = joined == null ? session : null;
+    try (own) {
+      if (claim != null) {
+        claim.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package io.sluice.internal.run.engine;
+
+import io.sluice.internal.run.delivery.DataFile;
+import io.sluice.internal.run.scheduler.RunQueue;
+import io.sluice.internal.run.scheduler.Task;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one file that is not in the inbox through the turns of its process. */
+final class DirectDelivery implements RunListener {
+  private static final long BUSY_PAUSE_MILLIS = 20;
+
+  private final RunQueue agenda;
+  private final TaskRunner turns;
+  private final RunListeners listeners;
+  private final Thread caller = Thread.currentThread();
+  private @Nullable RunReport latest;
+  private String failure = "the file has gone";
+
+  DirectDelivery(RunQueue agenda, TaskRunner turns, RunListeners listeners) {
+    this.agenda = agenda;
+    this.turns = turns;
+    this.listeners = listeners;
+  }
+
+  /** What the process owes from earlier goes first. If that fails, so does the handover. */
+  RunReport deliver(String process, Path path) throws InterruptedException {
+    Task task = new Task(process, false, DataFile.at(path).orElseThrow(), List.of(), false);
+    agenda.giveWay(process);
+    listeners.add(this);
+    try {
+      while (!agenda.isClosed()) {
+        latest = null;
+        Task.Outcome outcome = turns.take(task);
+        if (outcome.isFailure()) {
+          // A delivery that has been staged is finished by the workers.
+          agenda.trigger(process);
+          throw RunException.failed(failure);
+        } else if (outcome == Task.Outcome.PAUSED) {
+          throw RunException.failed("it is paused");
+        } else if (outcome == Task.Outcome.BUSY) {
+          Thread.sleep(BUSY_PAUSE_MILLIS);
+        } else if (outcome == Task.Outcome.TOOK_FILE || outcome == Task.Outcome.FILE_CHANGED) {
+          return Optional.ofNullable(latest).orElseThrow(() -> RunException.failed(failure));
+        }
+      }
+      throw RunException.failed("Sluice is being stopped");
+    } finally {
+      listeners.remove(this);
+    }
+  }
+
+  @Override
+  public void finished(RunReport run) {
+    if (caller.equals(Thread.currentThread())) {
+      latest = run;
+      failure = Objects.requireNonNullElse(run.message(), failure);
+    }
+  }
+
+  @Override
+  public void failed(String process, String reason) {
+    if (caller.equals(Thread.currentThread())) {
+      failure = reason;
+    }
+  }
+}

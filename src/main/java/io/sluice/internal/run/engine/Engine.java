@@ -1,0 +1,232 @@
+package io.sluice.internal.run.engine;
+
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.Schedule;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.run.camel.Templates;
+import io.sluice.internal.run.inbox.FileArchiver;
+import io.sluice.internal.run.inbox.GrowingFiles;
+import io.sluice.internal.run.inbox.Inbox;
+import io.sluice.internal.run.inbox.InboxNames;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.run.scheduler.Liveness;
+import io.sluice.internal.run.scheduler.RunQueue;
+import io.sluice.internal.run.scheduler.Task;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.store.Daemons;
+import io.sluice.internal.store.OutOfMemory;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TimeZone;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The routes and the threads that run a home's processes in a Camel context. */
+public final class Engine {
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+  private static final Duration STOP_GRACE = Duration.ofSeconds(8);
+
+  private final PreparedProcesses processes;
+  private final Settings settings;
+  private final Pace pace;
+  private final RunQueue agenda;
+  private final TaskRunner turns;
+  private final Schedules schedules;
+  private final Installation installation;
+  private final Liveness liveness = new Liveness(System::nanoTime);
+  private final List<Thread> workers = new ArrayList<>();
+
+  /** How long an engine is meant to run. */
+  public enum Pace {
+    /** Until it is stopped, with schedules, and with retries of what fails. */
+    STEADY(200),
+    /** Until the work at hand is done, trying each thing once. */
+    ONCE(15);
+
+    private final int pollMillis;
+
+    Pace(int pollMillis) {
+      this.pollMillis = pollMillis;
+    }
+  }
+
+  /** Adds the routes. Nothing runs before {@link #runWithContext}. */
+  public Engine(
+      CamelContext context,
+      PreparedProcesses processes,
+      Pace pace,
+      Clock clock,
+      RunListener listener) {
+    this.processes = processes;
+    this.pace = pace;
+    settings = processes.settings();
+    agenda = new RunQueue(processes.definitions(), patience(), pace == Pace.STEADY);
+    Path inbox = settings.inbox();
+    InboxNames names = new InboxNames(processes.definitions());
+    ProducerTemplate producer = context.createProducerTemplate();
+    OkFileWriter announcer = new OkFileWriter(producer, inbox, agenda);
+    Resolver resolver = new Resolver(processes, agenda, announcer);
+    GrowingFiles growing = new GrowingFiles(settings.home(), inbox, processes.database());
+    FileArchiver shelf = new FileArchiver(settings.home(), inbox, names, growing);
+    RunListeners listeners = new RunListeners(listener);
+    Runner runner =
+        new Runner(
+            new Runner.Parts(
+                processes, producer, agenda, announcer, resolver, shelf, clock, listeners));
+    turns = new TaskRunner(processes, runner, resolver, listeners, liveness);
+    Templates templates = new Templates(context);
+    installation = new Installation(context, templates, runner, turns, listeners);
+    installation.bind("sluiceInbox", new Inbox(inbox, names, settings.quiet(), agenda, growing));
+    installation.bind("sluiceInboxFolder", inbox.toFile());
+    installation.bind("sluiceResolver", resolver);
+    schedules = new Schedules(processes, announcer, clock);
+    installation.bind("sluiceSchedules", schedules);
+    installation.bind("sluiceLiveness", liveness);
+    addRoutes(templates);
+  }
+
+  /** No file that is on its way gets ready before the quiet time is over. */
+  private Duration patience() {
+    return settings.patience().plus(settings.quiet());
+  }
+
+  /** Lets each kind add its routes, and then starts and stops with the context. */
+  public void runWithContext() {
+    CamelContext context = installation.context();
+    context.addLifecycleStrategy(
+        new LifecycleStrategySupport() {
+          @Override
+          public void onContextInitializing(CamelContext initializing) {
+            installation.bindAgain();
+          }
+
+          @Override
+          public void onContextStarting(CamelContext starting) {
+            installation.bindAgain();
+            agenda.open();
+          }
+
+          @Override
+          public void onContextStarted(CamelContext started) {
+            start();
+          }
+
+          @Override
+          public void onContextStopping(CamelContext stopping) {
+            stop();
+          }
+
+          @Override
+          public void onContextStopped(CamelContext stopped) {
+            processes.close();
+            processes.database().close();
+          }
+        });
+    processes.kinds().forEach(kind -> kind.attach(installation));
+    if (context.isStarted()) {
+      start();
+    }
+  }
+
+  public Installation installation() {
+    return installation;
+  }
+
+  private void addRoutes(Templates templates) {
+    templates.addRoute("inbox", "ok-file", Map.of());
+    templates.addRoute("inbox", "inbox", Map.of("delay", pace.pollMillis));
+    if (pace == Pace.STEADY) {
+      addTimers(templates);
+    }
+  }
+
+  private void addTimers(Templates templates) {
+    templates.addRoute("timers", "resolver", Map.of("every", settings.resolverEvery().toMillis()));
+    templates.addRoute("timers", "liveness", Map.of());
+    boolean scheduled = false;
+    for (ProcessDefinition definition : processes.definitions().all()) {
+      Schedule schedule = definition.basics().schedule();
+      if (schedule != null) {
+        String name = definition.name();
+        Map<String, Object> parameters =
+            Map.of(
+                "process",
+                name,
+                "cron",
+                schedule.cron(),
+                "zone",
+                TimeZone.getTimeZone(schedule.zone()).getID());
+        templates.addRoute("timers", "schedule", "sluice-schedule-" + name, parameters);
+        scheduled = true;
+      }
+    }
+    if (scheduled) {
+      templates.addRoute("timers", "missed-firings", Map.of());
+    }
+  }
+
+  private synchronized void start() {
+    workers.removeIf(worker -> !worker.isAlive());
+    if (pace == Pace.STEADY) {
+      schedules.fireWhatIsDue();
+    }
+    int count = settings.workers().orElse(processes.database().dialect().workers());
+    while (workers.size() < count) {
+      workers.add(Daemons.start("sluice-worker-" + workers.size(), this::work));
+    }
+    liveness.expect(workers);
+  }
+
+  private void work() {
+    try {
+      for (Optional<Task> task = agenda.take(); task.isPresent(); task = agenda.take()) {
+        Task.Outcome outcome = Task.Outcome.FAILED;
+        try {
+          outcome = turns.take(task.get());
+        } catch (Error e) {
+          // As when there was no memory left to report the first one. The turn is tried again.
+          OutOfMemory.notice(e);
+          LOG.error("{} cannot go on for now", task.get().process(), e);
+        } finally {
+          agenda.end(task.get(), outcome);
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /**
+   * Waits until inbox, triggers, releases and every {@link WorkSource} are exhausted.
+   *
+   * @return why the inbox could not be read, if it could not
+   */
+  public Optional<String> awaitExhausted() throws InterruptedException {
+    do {
+      agenda.awaitExhausted(patience());
+    } while (installation.drainSources() && !agenda.isClosed());
+    return agenda.inboxFailure();
+  }
+
+  /** Lets each run finish its chunk, or else rolls it back. */
+  private synchronized void stop() {
+    agenda.close();
+    long deadline = System.nanoTime() + STOP_GRACE.toNanos();
+    try {
+      for (Thread worker : workers) {
+        worker.join(Math.max(1, Duration.ofNanos(deadline - System.nanoTime()).toMillis()));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    turns.abort();
+  }
+}

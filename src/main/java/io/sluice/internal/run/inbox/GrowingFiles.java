@@ -1,0 +1,123 @@
+package io.sluice.internal.run.inbox;
+
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.run.delivery.ArchivePlace;
+import io.sluice.internal.run.delivery.DataFile;
+import io.sluice.internal.run.delivery.Deliveries;
+import io.sluice.internal.run.delivery.Deliveries.Finished;
+import io.sluice.internal.run.delivery.FileEnd;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Watches the files that have lately left the inbox. A sender that had only stalled goes on writing
+ * into its open file, wherever that lies by now, so one that grows goes back into the inbox.
+ * Thread-safe.
+ */
+public final class GrowingFiles {
+  private static final Logger LOG = LoggerFactory.getLogger(GrowingFiles.class);
+  private static final int MOST_WATCHED = 1000;
+  private static final Duration LONGEST_STALL = Duration.ofDays(1);
+  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+
+  private final Home home;
+  private final Path inbox;
+  private final Database database;
+  private final Map<Path, Finished> watched = new LinkedHashMap<>();
+  private final RemovedFiles removed = new RemovedFiles();
+  private boolean knowsEarlierOnes;
+  private long lastLook = System.nanoTime() - BETWEEN_LOOKS.toNanos();
+
+  public GrowingFiles(Home home, Path inbox, Database database) {
+    this.home = home;
+    this.inbox = inbox;
+    this.database = database;
+  }
+
+  synchronized void watch(Path place, Finished file) {
+    watched.remove(place);
+    watched.put(place, file);
+    if (watched.size() > MOST_WATCHED) {
+      watched.remove(watched.keySet().iterator().next());
+    }
+  }
+
+  /** To be called before a file is deleted from the inbox. */
+  synchronized void keepOpen(DataFile file) throws IOException {
+    removed.keepOpen(file.path(), file.size(), null);
+  }
+
+  /** What fails is tried again at the next look. */
+  synchronized void takeBack() {
+    if (System.nanoTime() - lastLook < BETWEEN_LOOKS.toNanos()) {
+      return;
+    }
+    try {
+      recallEarlierOnes();
+      for (Map.Entry<Path, Finished> entry : List.copyOf(watched.entrySet())) {
+        if (mayGoBack(entry.getKey(), entry.getValue())) {
+          takeBack(entry.getKey(), entry.getValue());
+        }
+      }
+      removed.copyBack();
+    } catch (IOException | UncheckedIOException | StoreException e) {
+      LOG.warn("A file that has grown may have to wait: {}", Failures.reasonOf(e));
+    }
+    lastLook = System.nanoTime();
+  }
+
+  private void recallEarlierOnes() {
+    if (!knowsEarlierOnes) {
+      try (Session session = database.session()) {
+        for (Finished file : Deliveries.latestFiles(session, MOST_WATCHED)) {
+          new ArchivePlace(home, file).taken().ifPresent(place -> watch(place, file));
+        }
+      }
+      knowsEarlierOnes = true;
+    }
+  }
+
+  /** Whether it has grown, and nothing else has its name in the inbox. */
+  private boolean mayGoBack(Path place, Finished file) {
+    return file.end() != null
+        && place.toFile().length() > file.end().bytes()
+        && Files.notExists(inbox.resolve(file.name()), LinkOption.NOFOLLOW_LINKS);
+  }
+
+  private void takeBack(Path place, Finished file) throws IOException {
+    FileEnd end = Objects.requireNonNull(file.end());
+    DataFile now = DataFile.at(place).orElse(null);
+    boolean grown =
+        now != null
+            && DataFile.touchedIn(file.stamp())
+                .filter(then -> now.modified().isAfter(then.plus(LONGEST_STALL)))
+                .isEmpty()
+            && FileEnd.of(place, end.bytes()).filter(end::equals).isPresent();
+    try (Session session = database.session()) {
+      // Another node may have taken it back, and put the whole file in the same place.
+      if (grown && !Deliveries.hasLater(session, file, place.toFile().length())) {
+        Files.move(place, inbox.resolve(file.name()));
+        Files.deleteIfExists(
+            place.resolveSibling(place.getFileName() + ArchivePlace.REASON_SUFFIX));
+        LOG.warn("{} has grown after it was taken, and is back in the inbox", file.name());
+        Deliveries.restamp(session, file.id(), null);
+        session.commit();
+      }
+    }
+    watched.remove(place);
+  }
+}

@@ -1,0 +1,165 @@
+package io.sluice.internal.run.inbox;
+
+import io.sluice.internal.run.delivery.DataFile;
+import io.sluice.internal.run.scheduler.RunQueue;
+import io.sluice.internal.run.state.Failures;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.camel.Consumer;
+import org.apache.camel.Endpoint;
+import org.apache.camel.component.file.GenericFile;
+import org.apache.camel.component.file.GenericFileEndpoint;
+import org.apache.camel.component.file.GenericFileFilter;
+import org.apache.camel.spi.PollingConsumerPollStrategy;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The filter and the sorter of the one file consumer, on whose thread all of this runs. */
+public final class Inbox
+    implements GenericFileFilter<File>, Comparator<GenericFile<File>>, PollingConsumerPollStrategy {
+  private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
+
+  private final Path folder;
+  private final InboxNames names;
+  private final RunQueue agenda;
+  private final GrowingFiles growing;
+  private final Stability stability;
+  private final Map<String, Ready> ready = new HashMap<>();
+  private final Map<String, List<DataFile>> settling = new HashMap<>();
+  private Markers markers;
+  private @Nullable String failure;
+  private Set<String> strays = new HashSet<>();
+  private Set<String> knownStrays = Set.of();
+
+  /** An ok file has no data. */
+  private record Ready(String process, @Nullable DataFile data) {}
+
+  public Inbox(
+      Path folder, InboxNames names, Duration quiet, RunQueue agenda, GrowingFiles growing) {
+    this.growing = growing;
+    this.folder = folder;
+    this.names = names;
+    this.agenda = agenda;
+    stability = new Stability(quiet);
+    markers = new Markers(folder, names);
+  }
+
+  @Override
+  public boolean begin(Consumer consumer, Endpoint endpoint) {
+    if (!agenda.beginPoll()) {
+      return false;
+    }
+    // Camel would never let go of a name with a backslash.
+    ((GenericFileEndpoint<?>) endpoint).getInProgressRepository().clear();
+    growing.takeBack();
+    stability.beginLook();
+    markers = new Markers(folder, names);
+    failure = whyUnreadable();
+    return true;
+  }
+
+  /** Camel takes a folder that it cannot list for an empty one. */
+  @SuppressWarnings("StreamResourceLeak") // It is closed at once.
+  private @Nullable String whyUnreadable() {
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      Files.newDirectoryStream(folder).close();
+      return null;
+    } catch (FileAlreadyExistsException e) {
+      return e.getFile() + " is not a folder";
+    } catch (IOException e) {
+      return Failures.reasonOf(e);
+    }
+  }
+
+  @Override
+  public boolean accept(GenericFile<File> file) {
+    String name = file.getFileNameOnly();
+    if (agenda.has(name)) {
+      return false;
+    }
+    InboxNames.Meaning meaning = names.meaningOf(file.getFile());
+    if (meaning instanceof InboxNames.Ok ok && agenda.awaitsTrigger(ok.process())) {
+      ready.put(name, new Ready(ok.process(), null));
+    } else if (meaning instanceof InboxNames.Data data) {
+      DataFile.at(folder.resolve(name)).ifPresent(found -> consider(found, data));
+    } else if (meaning instanceof InboxNames.Stray stray
+        && strays.add(name)
+        && !knownStrays.contains(name)) {
+      LOG.warn("{} stays in the inbox: {}", name, stray.reason());
+    }
+    return ready.containsKey(name);
+  }
+
+  private void consider(DataFile file, InboxNames.Data data) {
+    boolean vouchedFor = false;
+    if (data.intake().marker() != null) {
+      DataFile marker = markers.of(file.name()).flatMap(DataFile::at).orElse(null);
+      if (marker == null) {
+        return;
+      }
+      // A file that has changed since its marker came may be written anew under the old one.
+      vouchedFor = !marker.touched().isBefore(file.touched());
+    }
+    if (vouchedFor || stability.isStable(file)) {
+      ready.put(file.name(), new Ready(data.process(), file));
+    } else {
+      settling.computeIfAbsent(data.process(), any -> new ArrayList<>()).add(file);
+    }
+  }
+
+  @Override
+  public int compare(GenericFile<File> a, GenericFile<File> b) {
+    return Comparator.comparingInt((Ready r) -> agenda.rankOf(r.process()))
+        .thenComparing(Ready::data, Comparator.nullsFirst(DataFile.OLDEST_FIRST))
+        .compare(readied(a), readied(b));
+  }
+
+  public void putOnAgenda(GenericFile<File> file) {
+    Ready taken = readied(file);
+    if (taken.data() == null) {
+      agenda.trigger(taken.process());
+    } else {
+      agenda.add(taken.process(), taken.data());
+    }
+  }
+
+  private Ready readied(GenericFile<File> file) {
+    return Objects.requireNonNull(ready.get(file.getFileNameOnly()));
+  }
+
+  @Override
+  public void commit(Consumer consumer, Endpoint endpoint, int polled) {
+    endPoll();
+  }
+
+  @Override
+  public boolean rollback(Consumer consumer, Endpoint endpoint, int retries, Exception cause) {
+    failure = Failures.reasonOf(cause);
+    endPoll();
+    return false;
+  }
+
+  private void endPoll() {
+    agenda.endPoll(Map.copyOf(settling), failure);
+    settling.clear();
+    ready.clear();
+    knownStrays = strays;
+    strays = new HashSet<>();
+  }
+}

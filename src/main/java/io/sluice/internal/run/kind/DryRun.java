@@ -1,0 +1,81 @@
+package io.sluice.internal.run.kind;
+
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.delivery.DataFile;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.RunOrigin;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
+import io.sluice.internal.run.state.RunTable;
+import io.sluice.internal.store.Rehearsal;
+import io.sluice.internal.store.Session;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.function.BiFunction;
+
+/** A real run of a file, in a transaction that is rolled back. */
+public final class DryRun {
+  /** The id of the run and of its delivery, which no real one has. */
+  public static final long ID = 0;
+
+  private DryRun() {}
+
+  /**
+   * Runs the file, and lets the caller look at the database as it would be.
+   *
+   * @param processes checked, not necessarily installed
+   */
+  public static <T> T of(
+      PreparedProcesses processes,
+      PreparedProcess process,
+      Path path,
+      BiFunction<Session, RunReport, T> inspection) {
+    DataFile file =
+        DataFile.at(path).orElseThrow(() -> new RefusedException(path + " does not exist."));
+    try (Session session = processes.database().session();
+        Rehearsal rehearsal = processes.rehearse(session)) {
+      requireTables(process, rehearsal);
+      rehearsal.allowRows(processes.database());
+      Run.Setting setting =
+          new Run.Setting(
+              processes.database(),
+              session,
+              Clock.systemUTC(),
+              new RunListener() {},
+              () -> false,
+              true);
+      Run run =
+          new Run(
+              setting,
+              process.name(),
+              RunOrigin.of(file),
+              new RunTable.Start(ID, Counts.NONE, 0, null));
+      return inspection.apply(session, rehearse(process, run));
+    }
+  }
+
+  private static void requireTables(PreparedProcess process, Rehearsal rehearsal) {
+    String own = process.definition().target().map(target -> target.table().name()).orElse("");
+    for (String table : rehearsal.incomplete()) {
+      if (table.equals(own) || process.watches(table)) {
+        throw new RefusedException(
+            "The table %s is not yet as declared, and a dry run changes nothing. Start Sluice once first."
+                .formatted(table));
+      }
+    }
+  }
+
+  private static RunReport rehearse(PreparedProcess process, Run run) {
+    try {
+      process.rehearse(run);
+      return run.report(RunStatus.DONE, null);
+    } catch (RunException ended) {
+      return run.report(ended.status(), ended.getMessage());
+    } finally {
+      run.close();
+    }
+  }
+}

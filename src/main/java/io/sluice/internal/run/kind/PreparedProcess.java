@@ -1,0 +1,104 @@
+package io.sluice.internal.run.kind;
+
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.store.Rehearsal;
+import io.sluice.internal.store.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A process that is ready to run. Thread-safe. */
+public interface PreparedProcess {
+
+  ProcessDefinition definition();
+
+  default String name() {
+    return definition().name();
+  }
+
+  /** Whether {@link #tryOut} has anything to try. */
+  default boolean hasUsersSql() {
+    return false;
+  }
+
+  /** Adds a problem for each piece of the user's SQL that the database does not take. */
+  default void tryOut(Session session, Rehearsal rehearsal) {}
+
+  /** For each error code that can pass by itself, what it waits for. */
+  Map<String, String> waitsFor();
+
+  /** Whether a change in a table might let something pass that it holds. */
+  default boolean watches(String table) {
+    return false;
+  }
+
+  /**
+   * Whether at least one open error would pass now, by a run's own evaluation. Writes nothing, so
+   * it is false where only steps with effects could tell.
+   */
+  default boolean couldRelease(Session session) {
+    return false;
+  }
+
+  /**
+   * Whether it holds anything for a run that only {@code resolvedBy} or the resolver asks for. If
+   * not, there is no such run.
+   */
+  default boolean holdsAny(Session session) {
+    return new QuarantineReader(session, name()).holdsAny();
+  }
+
+  /** Makes in the database what its declared tables cannot say, before those are created. */
+  default void install(Session session) {}
+
+  /** At each start, once its tables exist: brings what it holds in line with its definition. */
+  default void started(Session session) {}
+
+  /** If it has any, triggers make one run for each of these, in order, until one fails. */
+  default List<String> directions(Cause cause) {
+    return List.of();
+  }
+
+  /** Whether its runs go on during a pause, which it then has to heed by itself. */
+  default boolean runsWhilePaused() {
+    return false;
+  }
+
+  /** The endpoint of the route that does its runs. */
+  default String flow() {
+    return "direct:sluice-run-" + name();
+  }
+
+  /** The body with which its route starts. */
+  Object begin(Run run);
+
+  /** Whether it is worth offering it several small files at once. */
+  default boolean loadsTogether() {
+    return false;
+  }
+
+  /**
+   * Writes as many of the files, from the first on, as have the same outcome together as one by
+   * one. Commits nothing. If it returns none, all that it has done is rolled back.
+   */
+  default List<SmallFiles.Loaded> loadTogether(SmallFiles cargo) {
+    return List.of();
+  }
+
+  /** Does what its route does, without Camel, for a run that will be rolled back. */
+  void rehearse(Run run);
+
+  /** What a held record would be after a fix. Writes nothing, and may refuse. */
+  Amendment amend(Session session, HeldRecord record, Fix fix);
+
+  /** The record with leave to replace what is stored in its place, if that can stand in its way. */
+  default Optional<Amendment> overwriting(Session session, HeldRecord record) {
+    return Optional.empty();
+  }
+}

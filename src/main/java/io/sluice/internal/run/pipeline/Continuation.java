@@ -1,0 +1,105 @@
+package io.sluice.internal.run.pipeline;
+
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.run.delivery.Deliveries;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.delivery.FileEnd;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A delivery that is the whole of one that has loaded: it has that one's name, and starts with its
+ * bytes.
+ *
+ * @param earlier the id of the one that has loaded
+ * @param bytes how many bytes that had
+ * @param records how many records that had
+ * @param cutLine the number of its last line, if that goes on in this one
+ */
+public record Continuation(long earlier, long bytes, long records, @Nullable Long cutLine) {
+  /**
+   * Only an earlier delivery whose last line goes on, or whose own file has grown, is continued.
+   */
+  public static Optional<Continuation> of(Run run, Delivery delivery) {
+    String name = delivery.name();
+    Deliveries.Loaded last =
+        name == null
+            ? null
+            : Deliveries.lastLoaded(run.session(), run.process(), name).orElse(null);
+    // A single value that starts like another may well be another value.
+    if (last == null || !(last.takenBack() || (last.end().inMidLine() && last.records() != 1))) {
+      return Optional.empty();
+    }
+    try (InputStream in = new BufferedInputStream(delivery.content().open())) {
+      int next =
+          FileEnd.of(in, last.end().bytes()).filter(last.end()::equals).isPresent()
+              ? in.read()
+              : -1;
+      boolean cut = last.end().inMidLine() && next != '\n' && next != '\r';
+      return next < 0 || !(cut || last.takenBack())
+          ? Optional.empty()
+          : Optional.of(
+              new Continuation(
+                  last.id(),
+                  last.end().bytes(),
+                  last.records(),
+                  cut ? lastLine(delivery, last.end().bytes()) : null));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static long lastLine(Delivery delivery, long bytes) throws IOException {
+    long lines = 1;
+    try (InputStream in = start(delivery, bytes)) {
+      for (byte[] block = in.readNBytes(1 << 16);
+          block.length > 0;
+          block = in.readNBytes(1 << 16)) {
+        for (byte one : block) {
+          lines += one == '\n' ? 1 : 0;
+        }
+      }
+    }
+    return lines;
+  }
+
+  private static InputStream start(Delivery delivery, long bytes) throws IOException {
+    return BoundedInputStream.builder()
+        .setInputStream(delivery.content().open())
+        .setMaxCount(bytes)
+        .get();
+  }
+
+  /** The earlier delivery, whose bytes are the first of the whole one. */
+  public Delivery partOf(Delivery whole) {
+    return new Delivery(earlier, whole.name(), records, null, false, () -> start(whole, bytes));
+  }
+
+  /** A line that was held for being broken off has now come whole. */
+  void supersedeBrokenLine(Run run) {
+    if (cutLine != null) {
+      run.lock();
+      QuarantineWriter ledger = new QuarantineWriter(run.process(), run.now());
+      for (HeldRecord record :
+          new QuarantineReader(run.session(), run.process()).at(earlier, cutLine)) {
+        if (RecordErrors.of(run.session(), List.of(record.id()))
+            .getOrDefault(record.id(), List.of())
+            .stream()
+            .anyMatch(stored -> stored.error().code().equals(Columns.MALFORMED_ROW))) {
+          ledger.displace(record.id());
+        }
+      }
+      ledger.write(run.session());
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package io.sluice.internal.run.pipeline;
+
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.store.Daemons;
+import io.sluice.internal.store.OutOfMemory;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/** Reads the next chunk on a thread of its own, while the caller works on this one. */
+public final class ReadAhead<T> implements Supplier<List<T>>, AutoCloseable {
+  private final Supplier<List<T>> chunks;
+  private final ExecutorService thread =
+      Executors.newSingleThreadExecutor(task -> Daemons.of("sluice-reader", task));
+  private CompletableFuture<List<T>> coming;
+
+  /** An empty chunk is the end. */
+  public ReadAhead(Supplier<List<T>> chunks) {
+    this.chunks = chunks;
+    coming = CompletableFuture.supplyAsync(chunks, thread);
+  }
+
+  @Override
+  public List<T> get() {
+    try {
+      List<T> chunk = coming.join();
+      if (!chunk.isEmpty()) {
+        coming = CompletableFuture.supplyAsync(chunks, thread);
+      }
+      return chunk;
+    } catch (CompletionException e) {
+      OutOfMemory.notice(e);
+      throw e.getCause() instanceof RuntimeException cause
+          ? cause
+          : RunException.failed(e.getCause() + " while reading");
+    }
+  }
+
+  /** Waits for the chunk in hand, since H2 closes its file when a thread in it is interrupted. */
+  @Override
+  public void close() {
+    coming.exceptionally(unwanted -> List.of()).join();
+    thread.shutdown();
+  }
+}

@@ -1,0 +1,277 @@
+package io.sluice.internal.run.pipeline;
+
+import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.run.delivery.Deliveries;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.ProcessStates;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
+import io.sluice.internal.run.state.RunTable;
+import io.sluice.internal.run.state.Triggers;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run, as its kind sees it. The kind works in the run's session and commits only through {@link
+ * #checkpoint}; what is left is committed together with the run's end. Not thread-safe.
+ */
+public final class Run {
+
+  private final Setting setting;
+  private final String process;
+  private final RunOrigin origin;
+  private final long id;
+  private final long force;
+  private final Instant startedAt;
+  private final StringBuilder log = new StringBuilder();
+  private final List<String> warnings = new ArrayList<>();
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+  private @Nullable Delivery delivery;
+  private @Nullable String digest;
+  private Counts counts;
+  private Counts committed;
+  private long position;
+  private BooleanSupplier flowHasFailed = () -> false;
+
+  /**
+   * Where a run takes place.
+   *
+   * @param rehearsal whether it will be rolled back, and so must never commit
+   */
+  public record Setting(
+      Database database,
+      Session session,
+      Clock clock,
+      RunListener listener,
+      BooleanSupplier stopping,
+      boolean rehearsal) {}
+
+  public Run(Setting setting, String process, RunOrigin origin, RunTable.Start start) {
+    this.setting = setting;
+    this.process = process;
+    this.origin = origin;
+    id = start.id();
+    counts = start.counts();
+    committed = counts;
+    position = start.position();
+    delivery = origin.staged();
+    startedAt = now();
+    force = Triggers.latestForce(session(), process);
+    if (start.predecessor() != null) {
+      note(
+          "takes over from run "
+              + start.predecessor()
+              + " after "
+              + counts.selected()
+              + " records");
+    }
+  }
+
+  public long id() {
+    return id;
+  }
+
+  public String process() {
+    return process;
+  }
+
+  public Cause cause() {
+    return origin.cause();
+  }
+
+  /** Which of its process's {@link PreparedProcess#directions} it is for. */
+  public Optional<String> direction() {
+    return Optional.ofNullable(origin.direction());
+  }
+
+  /** Whether {@code trigger --full} asks it to compare everything. */
+  public boolean isFull() {
+    return origin.triggers().stream().anyMatch(Triggers.Trigger::full);
+  }
+
+  /** Whether nothing but operators' actions on held records has asked for it. */
+  public boolean isForChosenRecords() {
+    return !origin.triggers().isEmpty()
+        && origin.triggers().stream().allMatch(Triggers.Trigger::forRecords);
+  }
+
+  public Session session() {
+    return setting.session();
+  }
+
+  public Instant now() {
+    return setting.clock().instant().truncatedTo(ChronoUnit.MICROS);
+  }
+
+  /** What it has staged, or has taken over from a failed run. */
+  public Optional<Delivery> delivery() {
+    return Optional.ofNullable(delivery);
+  }
+
+  /** Whether it is for a file that has yet to be staged. */
+  public boolean awaitsFile() {
+    return origin.file() != null && delivery == null;
+  }
+
+  /** How many records of the delivery are done with. */
+  public long position() {
+    return position;
+  }
+
+  public Counts counts() {
+    return counts;
+  }
+
+  public void count(Counts more) {
+    counts = counts.plus(more);
+  }
+
+  /**
+   * Keeps operators away from what the process holds, to the end of this transaction.
+   *
+   * @return a number that changes whenever one of them has acted
+   */
+  public long lock() {
+    long edits = ProcessStates.lockForRun(session(), process);
+    session().dialect().checkConstraintsAtOnce(session());
+    return edits;
+  }
+
+  /** Whether {@code trigger --force} lets this delivery pass. Loading it uses that up. */
+  public boolean isForced() {
+    return force > 0;
+  }
+
+  /** For a run without a delivery. It takes effect with the next commit. */
+  public void useUpForce() {
+    Triggers.useUpForce(session(), process, force);
+  }
+
+  public long force() {
+    return force;
+  }
+
+  /** Notes that so many records of the delivery are done with. */
+  public void advance(long records) {
+    position = records;
+  }
+
+  /** Commits the work so far, if a later run could go on from here, and tells whether it did. */
+  public boolean checkpoint() {
+    boolean resumable = !setting.rehearsal() && (delivery == null || delivery.stored());
+    if (resumable) {
+      RunTable.progress(session(), this, position);
+      session().commit();
+      committed = counts;
+    }
+    return resumable;
+  }
+
+  /** For the splitter of its route. The source is not asked again once it has given nothing. */
+  public <T> Chunks<T> chunks(Supplier<Optional<T>> source) {
+    return new Chunks<>(source, flowHasFailed);
+  }
+
+  public void travelsIn(Exchange exchange) {
+    flowHasFailed = exchange::isFailed;
+  }
+
+  /** Shows progress, and gives up if Sluice is being stopped. */
+  public void pulse(long done, long total) {
+    giveUpIfStopping();
+    setting.listener().progressed(process, done, total);
+  }
+
+  public void giveUpIfStopping() {
+    if (setting.stopping().getAsBoolean()) {
+      throw RunException.failed("Sluice was stopped; the next start goes on from here");
+    }
+  }
+
+  /** Records what the file contains, and skips it if such a one has loaded and may not again. */
+  public void identify(String contentDigest, boolean mayRepeat) {
+    digest = contentDigest;
+    Optional<String> earlier = Deliveries.loadedWith(session(), process, contentDigest);
+    if (earlier.isPresent() && !mayRepeat && position == 0) {
+      throw RunException.skipped(
+          "it has the same content as "
+              + earlier.get()
+              + "; \"repeats: load\" would load it again");
+    }
+  }
+
+  /** Adds a line to the run's own log. */
+  public void note(String line) {
+    log.append(now().truncatedTo(ChronoUnit.MILLIS))
+        .append(' ')
+        .append(Secrets.mask(line))
+        .append('\n');
+  }
+
+  /** Adds to the run's message what its counts alone would hide. */
+  public void warn(String warning) {
+    note(warning);
+    warnings.add(warning);
+  }
+
+  /** Has something closed when the run's route is through, however that ends. */
+  public void onClose(Runnable closer) {
+    closers.push(closer);
+  }
+
+  public void close() {
+    while (!closers.isEmpty()) {
+      closers.pop().run();
+    }
+  }
+
+  public RunReport report(RunStatus status, @Nullable String reason) {
+    Counts lasting =
+        switch (status) {
+          case DONE -> counts;
+          case FAILED -> committed;
+          default -> Counts.NONE;
+        };
+    String message = reason != null || warnings.isEmpty() ? reason : String.join("; ", warnings);
+    return new RunReport(
+        id, process, cause(), origin.source(), status, lasting, startedAt, now(), message);
+  }
+
+  void staged(Delivery staged) {
+    delivery = staged;
+    position = 0;
+  }
+
+  Setting setting() {
+    return setting;
+  }
+
+  public RunOrigin origin() {
+    return origin;
+  }
+
+  public @Nullable String digest() {
+    return digest;
+  }
+
+  public String log() {
+    return log.toString();
+  }
+}

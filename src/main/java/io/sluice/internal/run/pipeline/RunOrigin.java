@@ -1,0 +1,62 @@
+package io.sluice.internal.run.pipeline;
+
+import io.sluice.internal.run.delivery.DataFile;
+import io.sluice.internal.run.delivery.Deliveries;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.Triggers;
+import io.sluice.internal.run.state.Triggers.Trigger;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run is for.
+ *
+ * @param source the file's name, or the direction
+ * @param stamp what tells that file from any other
+ * @param file the file, if it has yet to be staged
+ * @param staged the delivery that an earlier run left unfinished
+ * @param last whether no further run answers the same triggers
+ */
+public record RunOrigin(
+    Cause cause,
+    @Nullable String source,
+    @Nullable String stamp,
+    @Nullable DataFile file,
+    @Nullable Delivery staged,
+    List<Trigger> triggers,
+    boolean last) {
+
+  public static RunOrigin of(DataFile file) {
+    return new RunOrigin(Cause.FILE, file.name(), file.stamp(), file, null, List.of(), true);
+  }
+
+  /** The runs that answer triggers: one for each direction, or just one. */
+  public static List<RunOrigin> of(List<Trigger> triggers, PreparedProcess process) {
+    Cause cause = Triggers.causeOf(triggers);
+    List<String> directions = process.directions(cause);
+    if (directions.isEmpty()) {
+      return List.of(new RunOrigin(cause, null, null, null, null, triggers, true));
+    }
+    String last = directions.get(directions.size() - 1);
+    return directions.stream()
+        .map(way -> new RunOrigin(cause, way, null, null, null, triggers, way.equals(last)))
+        .toList();
+  }
+
+  public @Nullable String direction() {
+    return stamp == null && staged == null ? source : null;
+  }
+
+  /** Triggers that came after the delivery was staged stay owed: they ask for a newer one. */
+  public static RunOrigin of(Deliveries.Unfinished unfinished, List<Trigger> owed) {
+    Delivery delivery = unfinished.delivery();
+    List<Trigger> answered =
+        owed.stream().filter(t -> Objects.equals(t.delivery(), delivery.id())).toList();
+    Cause cause = delivery.name() == null ? Triggers.causeOf(answered) : Cause.FILE;
+    return new RunOrigin(
+        cause, delivery.name(), unfinished.stamp(), null, delivery, answered, true);
+  }
+}

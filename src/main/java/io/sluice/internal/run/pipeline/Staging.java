@@ -1,0 +1,139 @@
+package io.sluice.internal.run.pipeline;
+
+import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.run.delivery.BlockReader;
+import io.sluice.internal.run.delivery.BlockWriter;
+import io.sluice.internal.run.delivery.DataFile;
+import io.sluice.internal.run.delivery.Deliveries;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.state.RunTable;
+import io.sluice.internal.run.state.Triggers;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.apache.commons.io.input.TeeInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a run its delivery: reads it once, checks its shape, and makes it durable. */
+public final class Staging {
+  private Staging() {}
+
+  /** Reads a file to its end and counts its records. */
+  @FunctionalInterface
+  public interface ShapeCheck {
+    long count(InputStream in, String fileName) throws IOException;
+  }
+
+  /** Writes the records of a source that is no file. */
+  @FunctionalInterface
+  public interface Extraction {
+    Extracted writeTo(OutputStream out) throws IOException;
+  }
+
+  /** How many records were written, and how far that has read the source. */
+  public record Extracted(long records, @Nullable String readThrough) {}
+
+  /** What is stored is what was checked, whatever happens to the file meanwhile. */
+  public static void stageFile(Run run, ShapeCheck check) {
+    stage(run, extractionOfFile(run, check), false);
+  }
+
+  /** Stores even a small file, for a run that cannot be one transaction. */
+  public static void storeFile(Run run, ShapeCheck check) {
+    stage(run, extractionOfFile(run, check), true);
+  }
+
+  private static Extraction extractionOfFile(Run run, ShapeCheck check) {
+    DataFile file = Objects.requireNonNull(run.origin().file());
+    return out -> new Extracted(read(file, check, out), null);
+  }
+
+  private static long read(DataFile file, ShapeCheck check, OutputStream copy) throws IOException {
+    try (InputStream in = new TeeInputStream(Files.newInputStream(file.path()), copy)) {
+      long records = check.count(CloseShieldInputStream.wrap(in), file.name());
+      in.transferTo(OutputStream.nullOutputStream());
+      requireUnchanged(file);
+      return records;
+    } catch (UnreadableFileException e) {
+      requireUnchanged(file);
+      throw RunException.rejected(Objects.toString(e.getMessage()));
+    } catch (AccessDeniedException e) {
+      throw RunException.rejected("Sluice has no permission to read the file.");
+    }
+  }
+
+  private static void requireUnchanged(DataFile file) {
+    if (!file.isUnchanged()) {
+      throw RunException.skipped("the file changed while it was read, and will be taken anew");
+    }
+  }
+
+  public static void stage(Run run, Extraction extraction) {
+    stage(run, extraction, false);
+  }
+
+  private static void stage(Run run, Extraction extraction, boolean storesAll) {
+    try {
+      Delivery delivery =
+          run.setting().rehearsal() ? inPlace(run, extraction) : copied(run, extraction, storesAll);
+      if (delivery.stored()) {
+        Deliveries.store(run.session(), run.process(), delivery, run.origin().stamp());
+        Triggers.answerWith(run.session(), run.origin().triggers(), delivery.id());
+        RunTable.staged(run.session(), run, delivery.id());
+        run.session().commit();
+      }
+      // A stored delivery is read by another session, and so only once it is committed.
+      Continuation.of(run, delivery).ifPresent(whole -> whole.supersedeBrokenLine(run));
+      run.staged(delivery);
+      run.note("staged " + delivery.records() + " records");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Gives a stored delivery another number of records, of which so many are done with. */
+  public static void recount(Run run, long records, long done) {
+    Delivery old = run.delivery().orElseThrow();
+    run.session().update("update sluice_delivery set records = ? where id = ?", records, old.id());
+    run.staged(new Delivery(old.id(), old.name(), records, old.readThrough(), true, old.content()));
+    run.advance(done);
+    run.checkpoint();
+  }
+
+  private static Delivery copied(Run run, Extraction extraction, boolean storesAll)
+      throws IOException {
+    BlockWriter blocks = new BlockWriter(run);
+    Extracted extracted = extraction.writeTo(blocks);
+    Optional<byte[]> small = blocks.finish(storesAll);
+    Delivery.Content content =
+        small.isPresent()
+            ? () -> new ByteArrayInputStream(small.get())
+            : () -> new BlockReader(run.setting().database(), run.id());
+    return delivery(run, extracted, small.isEmpty(), content);
+  }
+
+  private static Delivery inPlace(Run run, Extraction extraction) throws IOException {
+    DataFile file = Objects.requireNonNull(run.origin().file());
+    Extracted extracted = extraction.writeTo(OutputStream.nullOutputStream());
+    return delivery(run, extracted, false, () -> Files.newInputStream(file.path()));
+  }
+
+  private static Delivery delivery(
+      Run run, Extracted extracted, boolean stored, Delivery.Content content) {
+    return new Delivery(
+        run.id(),
+        run.origin().source(),
+        extracted.records(),
+        extracted.readThrough(),
+        stored,
+        content);
+  }
+}

@@ -1,0 +1,150 @@
+package io.sluice.internal.run.scheduler;
+
+import io.sluice.internal.run.delivery.DataFile;
+import io.sluice.internal.run.engine.SmallFileBatch;
+import io.sluice.internal.run.scheduler.Task.Outcome;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/** The work that waits for one process. Times are those of {@link System#nanoTime}. */
+final class ProcessQueue {
+
+  private static final int LONGEST_CONVOY = 200;
+  private static final Duration BUSY_PAUSE = Duration.ofMillis(200);
+  private static final Duration BETWEEN_ASKING_IF_RESUMED = Duration.ofMillis(500);
+  private static final Duration COSTLY_LOOK = Duration.ofSeconds(1);
+  private static final int PAUSE_PER_COSTLY_LOOK = 10;
+
+  /** Beyond an unfinished delivery, a trigger, a look and a release, they just keep coming. */
+  private static final int MOST_TURNS_BEFORE_A_FILE = 5;
+
+  final String process;
+  final int rank;
+  final NavigableSet<DataFile> files = new TreeSet<>(DataFile.OLDEST_FIRST);
+
+  /** Its files that have yet to stay unchanged for long enough. */
+  List<DataFile> settling = List.of();
+
+  boolean triggered;
+  boolean looks = true;
+
+  /** Whether it is to look once there is nothing else to do. */
+  boolean looksAtLeisure;
+
+  boolean running;
+  boolean givenUp;
+  long lastTurn;
+
+  private Outcome latest = Outcome.IDLE;
+  private int convoyLength = LONGEST_CONVOY;
+  private long turnsHad;
+  private int failures;
+  private int passedOver;
+  private long begunAt;
+  private long notBefore = System.nanoTime();
+  private long noLeisureBefore = System.nanoTime();
+
+  ProcessQueue(String process, int rank) {
+    this.process = process;
+    this.rank = rank;
+  }
+
+  boolean hasWork() {
+    return !givenUp && !isPaused(System.nanoTime()) && (triggered || looks || !files.isEmpty());
+  }
+
+  /** Nobody waits for a paused process. */
+  boolean isPaused(long now) {
+    return latest == Outcome.PAUSED && !hasRested(now);
+  }
+
+  boolean hasRested(long now) {
+    return now - notBefore >= 0;
+  }
+
+  boolean wantsLeisure(long now) {
+    return looksAtLeisure && !givenUp && !isPaused(now) && now - noLeisureBefore >= 0;
+  }
+
+  /** How its latest turn ended. */
+  Outcome latest() {
+    return latest;
+  }
+
+  /** The turns in which it got to its work, with success or not. */
+  long turnsHad() {
+    return turnsHad;
+  }
+
+  /** How many turns in a row have failed. */
+  int failures() {
+    return failures;
+  }
+
+  /** With {@code alone}, no file of anyone can belong between those that it has. */
+  Task begin(long turn, long now, boolean alone) {
+    List<DataFile> convoy =
+        files.stream().limit(alone ? convoyLength : 0).takeWhile(SmallFileBatch::isSmall).toList();
+    boolean overdue = passedOver >= MOST_TURNS_BEFORE_A_FILE && !files.isEmpty();
+    DataFile file = files.isEmpty() ? null : files.first();
+    Task task = new Task(process, looks && !overdue, file, convoy, overdue);
+    running = true;
+    triggered = overdue;
+    looksAtLeisure &= !task.looks();
+    looks &= overdue;
+    lastTurn = turn;
+    begunAt = now;
+    return task;
+  }
+
+  /** Puts back what the task has left undone. */
+  void end(Task task, Outcome outcome, long now) {
+    running = false;
+    turnsHad += outcome == Outcome.BUSY || outcome == Outcome.AWAY ? 0 : 1;
+    // A look between two tries of a failing file says nothing about that file.
+    if (outcome != Outcome.LOOKED || latest != Outcome.FAILED || files.isEmpty()) {
+      failures = outcome.isFailure() ? (outcome == latest ? failures : 0) + 1 : 0;
+      latest = outcome;
+    }
+    passedOver = outcome.passesFileOver() && task.file() != null ? passedOver + 1 : 0;
+    notBefore = now + pauseAfter(outcome).toNanos();
+    switch (outcome) {
+      case TOOK_FILE, FILE_CHANGED -> files.remove(task.file());
+      case LOOKED -> rationLeisure(now);
+      case RECHECKED, IDLE -> {}
+      case RAN, BUSY, PAUSED, FAILED, AWAY -> {
+        triggered = true;
+        looks |= task.looks();
+      }
+    }
+  }
+
+  /** Drops the files that went with the task's own, and returns them. */
+  List<DataFile> dropConvoy(Task task) {
+    List<DataFile> gone =
+        task.convoy().stream().takeWhile(file -> Files.notExists(file.path())).toList();
+    gone.forEach(files::remove);
+    // Files behind a faulty one were read in vain, so the length follows what gets through.
+    convoyLength = Math.max(2, Math.min(convoyLength / 2 + 2 * gone.size() - 2, LONGEST_CONVOY));
+    return gone;
+  }
+
+  /** With much held and files trickling in, it would otherwise do little else than look. */
+  private void rationLeisure(long now) {
+    long took = now - begunAt;
+    noLeisureBefore = now + (took < COSTLY_LOOK.toNanos() ? 0 : took * PAUSE_PER_COSTLY_LOOK);
+  }
+
+  private Duration pauseAfter(Outcome outcome) {
+    return switch (outcome) {
+      case FAILED -> BackOff.after(failures);
+      case AWAY -> BackOff.withoutDatabase(failures);
+      case BUSY -> BUSY_PAUSE;
+      case PAUSED -> BETWEEN_ASKING_IF_RESUMED;
+      default -> Duration.ZERO;
+    };
+  }
+}

@@ -1,0 +1,281 @@
+package io.sluice.internal.run.scheduler;
+
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.value.SqlNames;
+import io.sluice.internal.run.delivery.DataFile;
+import io.sluice.internal.run.scheduler.Task.Outcome;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Whose turn it is on this node. All of it can be lost: the inbox and the database hold the work.
+ * Thread-safe.
+ */
+public final class RunQueue {
+  private static final Logger LOG = LoggerFactory.getLogger(RunQueue.class);
+
+  /** Listing a full inbox costs, so it is done less often while there is work in hand. */
+  private static final Duration BUSY_POLLING = Duration.ofMillis(500);
+
+  private static final long TICK_MILLIS = 100;
+
+  private final Map<String, ProcessQueue> lanes = new LinkedHashMap<>();
+  private final Set<String> fileNames = new HashSet<>();
+  private final Map<ProcessQueue, DependencyWait> rights = new LinkedHashMap<>();
+  private final Processes processes;
+  private final Duration patience;
+  private final boolean steady;
+  private boolean polling = true;
+  private boolean pollIsOwed;
+  private boolean closed;
+  private long turns;
+  private long turnsAtLastIdlePoll = -1;
+  private long lastPoll = System.nanoTime() - BUSY_POLLING.toNanos();
+  private long lastTurnEnd = System.nanoTime();
+  private @Nullable String inboxFailure;
+
+  /**
+   * An agenda on which every process has a look to do.
+   *
+   * @param steady whether what fails is tried again
+   */
+  public RunQueue(Processes processes, Duration patience, boolean steady) {
+    this.processes = processes;
+    this.patience = patience;
+    this.steady = steady;
+    for (ProcessDefinition definition : processes.all()) {
+      lanes.put(definition.name(), new ProcessQueue(definition.name(), lanes.size()));
+    }
+    for (ProcessDefinition definition : processes.all()) {
+      ProcessQueue lane = lane(definition.name());
+      List<ProcessQueue> dependencies =
+          processes.dependenciesOf(lane.process).stream().map(this::lane).toList();
+      List<ProcessQueue> tableMates =
+          processes.all().stream()
+              .filter(other -> !other.name().equals(lane.process) && sharesTable(other, definition))
+              .map(other -> lane(other.name()))
+              .toList();
+      rights.put(lane, new DependencyWait(lane, dependencies, tableMates, patience));
+    }
+  }
+
+  /** Adds a process that depends on none, in one step with what makes it known to the inbox. */
+  public synchronized void admit(String process, Runnable admission) {
+    admission.run();
+    ProcessQueue lane = new ProcessQueue(process, lanes.size());
+    lanes.put(process, lane);
+    rights.put(lane, new DependencyWait(lane, List.of(), List.of(), patience));
+    notifyAll();
+  }
+
+  private static boolean sharesTable(ProcessDefinition one, ProcessDefinition other) {
+    return tableOf(one).isPresent() && tableOf(one).equals(tableOf(other));
+  }
+
+  private static Optional<String> tableOf(ProcessDefinition definition) {
+    return definition.target().map(target -> SqlNames.identity(target.table().name()));
+  }
+
+  public boolean isSteady() {
+    return steady;
+  }
+
+  /** No turn begins during a poll, so that files which came together are seen together. */
+  public synchronized boolean beginPoll() {
+    long now = System.nanoTime();
+    boolean idle = isIdle();
+    if (!idle && !pollIsOwed && now - lastPoll < BUSY_POLLING.toNanos()) {
+      return false;
+    }
+    lastPoll = now;
+    turnsAtLastIdlePoll = idle ? turns : -1;
+    polling = true;
+    pollIsOwed = false;
+    return true;
+  }
+
+  /**
+   * Lets turns begin again.
+   *
+   * @param failure why the inbox could not be read, if it could not
+   */
+  public synchronized void endPoll(Map<String, List<DataFile>> settling, @Nullable String failure) {
+    lanes.forEach((name, lane) -> lane.settling = settling.getOrDefault(name, List.of()));
+    if (failure != null && !failure.equals(inboxFailure)) {
+      LOG.error("The inbox cannot be read: {}", failure);
+    }
+    inboxFailure = failure;
+    polling = false;
+    lastPoll = System.nanoTime();
+    notifyAll();
+  }
+
+  public synchronized Optional<String> inboxFailure() {
+    return Optional.ofNullable(inboxFailure);
+  }
+
+  public synchronized boolean has(String fileName) {
+    return fileNames.contains(fileName);
+  }
+
+  public synchronized boolean awaitsTrigger(String process) {
+    return !lane(process).triggered && !lane(process).running;
+  }
+
+  public synchronized int rankOf(String process) {
+    return lane(process).rank;
+  }
+
+  public synchronized void add(String process, DataFile file) {
+    fileNames.add(file.name());
+    lane(process).files.add(file);
+  }
+
+  public synchronized void trigger(String process) {
+    lane(process).triggered = true;
+    notifyAll();
+  }
+
+  public synchronized void look(String process) {
+    lane(process).looks = true;
+    notifyAll();
+  }
+
+  public synchronized void lookAtLeisure(String process) {
+    lane(process).looksAtLeisure = true;
+  }
+
+  /** Waits for a turn; empty once the agenda is closed. */
+  public synchronized Optional<Task> take() throws InterruptedException {
+    while (!closed) {
+      long now = System.nanoTime();
+      Optional<ProcessQueue> next = polling || pollIsOwed ? Optional.empty() : next(now);
+      if (next.isPresent()) {
+        boolean alone = Objects.requireNonNull(rights.get(next.get())).isAlone();
+        return Optional.of(next.get().begin(++turns, now, alone));
+      }
+      wait(TICK_MILLIS);
+    }
+    return Optional.empty();
+  }
+
+  private Optional<ProcessQueue> next(long now) {
+    Optional<ProcessQueue> next = longestWaiting(now);
+    if (next.isPresent() || lanes.values().stream().anyMatch(lane -> lane.running)) {
+      return next;
+    }
+    lanes.values().forEach(lane -> lane.looks |= lane.wantsLeisure(now));
+    return longestWaiting(now);
+  }
+
+  private Optional<ProcessQueue> longestWaiting(long now) {
+    return rights.entrySet().stream()
+        .filter(right -> right.getValue().isClear(now))
+        .map(Map.Entry::getKey)
+        .min(Comparator.comparingLong(lane -> lane.lastTurn));
+  }
+
+  public synchronized void end(Task task, Outcome outcome) {
+    ProcessQueue lane = lane(task.process());
+    Outcome before = lane.latest();
+    lastTurnEnd = System.nanoTime();
+    lane.end(task, outcome, lastTurnEnd);
+    if (outcome == Outcome.TOOK_FILE && task.convoy().size() > 1) {
+      lane.dropConvoy(task).forEach(file -> fileNames.remove(file.name()));
+    }
+    lane.givenUp = (outcome.isFailure() || outcome == Outcome.PAUSED) && !steady;
+    if (outcome == Outcome.PAUSED && before != Outcome.PAUSED) {
+      LOG.info(
+          "{} is paused, so its work waits for \"sluice resume {}\"", lane.process, lane.process);
+    }
+    if (task.file() != null && !lane.files.contains(task.file())) {
+      fileNames.remove(task.file().name());
+    }
+    // A file that was only touched keeps its place, which a newer one would take meanwhile.
+    pollIsOwed |= outcome == Outcome.FILE_CHANGED;
+    if (!lane.latest().isFailure() && outcome != Outcome.BUSY) {
+      catchUpAfter(before);
+    }
+    notifyAll();
+  }
+
+  /** A run may have committed unheard, over a connection that broke or on a node that died. */
+  private void catchUpAfter(Outcome before) {
+    for (ProcessQueue lane : lanes.values()) {
+      lane.looks |= before.isFailure();
+      lane.looksAtLeisure |= before == Outcome.BUSY;
+    }
+  }
+
+  /**
+   * Waits until a fresh look into the inbox leaves nothing to do.
+   *
+   * @param settling how long to wait for a file that is still being written
+   */
+  public synchronized void awaitExhausted(Duration settling) throws InterruptedException {
+    turnsAtLastIdlePoll = -1;
+    lastTurnEnd = System.nanoTime();
+    while (!closed && (polling || turnsAtLastIdlePoll != turns || !isIdle() || settles(settling))) {
+      wait(TICK_MILLIS);
+    }
+  }
+
+  /** Lets the work of a process and of those that it depends on go first, though not for ever. */
+  public synchronized void giveWay(String process) throws InterruptedException {
+    Set<String> names = new HashSet<>(processes.dependenciesOf(process));
+    names.add(process);
+    List<ProcessQueue> ahead =
+        lanes.values().stream().filter(it -> names.contains(it.process)).toList();
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (!closed
+        && System.nanoTime() - deadline < 0
+        && (polling || ahead.stream().anyMatch(RunQueue::isAtWork))) {
+      wait(TICK_MILLIS);
+    }
+  }
+
+  private static boolean isAtWork(ProcessQueue lane) {
+    return lane.running || (lane.failures() == 0 && (lane.hasWork() || !lane.settling.isEmpty()));
+  }
+
+  private boolean isIdle() {
+    long now = System.nanoTime();
+    return lanes.values().stream()
+        .noneMatch(lane -> lane.running || lane.hasWork() || lane.wantsLeisure(now));
+  }
+
+  private boolean settles(Duration longest) {
+    return lanes.values().stream().anyMatch(lane -> !lane.settling.isEmpty() && !lane.givenUp)
+        && System.nanoTime() - lastTurnEnd < longest.toNanos();
+  }
+
+  public synchronized void close() {
+    closed = true;
+    notifyAll();
+  }
+
+  /** Others may have worked while it was closed, so every process looks again. */
+  public synchronized void open() {
+    lanes.values().forEach(lane -> lane.looks |= closed);
+    closed = false;
+  }
+
+  public synchronized boolean isClosed() {
+    return closed;
+  }
+
+  private ProcessQueue lane(String process) {
+    return Objects.requireNonNull(lanes.get(process), process);
+  }
+}

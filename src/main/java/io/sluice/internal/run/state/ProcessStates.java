@@ -1,0 +1,64 @@
+package io.sluice.internal.run.state;
+
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.store.Session;
+import java.util.Optional;
+
+/** The one row that each process has, whose lock puts its runs and its operators in a line. */
+public final class ProcessStates {
+  private static final int RUN_LOCK_SECONDS = 600;
+
+  private ProcessStates() {}
+
+  public static void register(Session session, PreparedProcess process) {
+    String name = process.name();
+    String fingerprint = process.definition().basics().fingerprint();
+    Renaming.apply(session, process.definition());
+    Optional<String> stored =
+        session.find(
+            "select fingerprint from sluice_process where name = ?", row -> row.getString(1), name);
+    if (stored.isEmpty()) {
+      // Another node may be first.
+      String insert = "insert into sluice_process (name, fingerprint) values (?, ?)";
+      session.attempt(() -> session.update(insert, name, fingerprint));
+    } else if (!stored.get().equals(fingerprint)) {
+      session.update("update sluice_process set fingerprint = ? where name = ?", fingerprint, name);
+      if (new QuarantineReader(session, name).holdsAny()) {
+        Triggers.owe(session, name, Cause.RESOLVER, false);
+      }
+    }
+    session.attempt(() -> RecordErrors.describe(session, name, process.waitsFor()));
+  }
+
+  /**
+   * Keeps operators and other nodes away from the process, to the end of the transaction.
+   *
+   * @return how often operators have acted so far
+   */
+  public static long lockForRun(Session session, String process) {
+    return lock(session, process, RUN_LOCK_SECONDS);
+  }
+
+  public static long lock(Session session, String process, int seconds) {
+    String query = "select edits from sluice_process where name = ?";
+    return session.number(session.dialect().forUpdate(session, query, seconds), process);
+  }
+
+  /** Waits for the chunk in hand, and lets the run know that what it has read may be outdated. */
+  public static void lockForOperator(Session session, String process, int seconds) {
+    lock(session, process, seconds);
+    session.update("update sluice_process set edits = edits + 1 where name = ?", process);
+  }
+
+  /** How far the source of a process has been read, in its kind's own terms. */
+  public static Optional<String> readThrough(Session session, String process) {
+    return session.find(
+        "select read_through from sluice_process where name = ?", row -> row.getString(1), process);
+  }
+
+  public static void readThrough(Session session, String process, String position) {
+    session.update("update sluice_process set read_through = ? where name = ?", position, process);
+  }
+}
