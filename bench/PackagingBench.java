@@ -1,7 +1,7 @@
 import io.sluice.Sluice;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.run.engine.Engine;
-import io.sluice.internal.store.Address;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
@@ -40,8 +40,8 @@ public record PackagingBench(Path home, Path file, Database database, CamelConte
   public static void main(String[] arguments) throws Exception {
     Path home = Path.of(arguments[0]);
     String url = System.getenv("SLUICE_DATABASE_URL");
-    Address address =
-        url == null ? Connections.h2In(home.resolve("data/db")) : new Address(url, null, null);
+    DatabaseAddress address =
+        url == null ? Connections.h2In(home.resolve("data/db")) : new DatabaseAddress(url, null, null);
     try (Database database = Database.open(address);
         CamelContext context = new DefaultCamelContext()) {
       PackagingBench bench = new PackagingBench(home, Path.of(arguments[2]), database, context);

@@ -1,5 +1,5 @@
 import io.sluice.Sluice;
-import io.sluice.internal.store.Address;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
@@ -43,8 +43,8 @@ public final class RouteBench {
 
   private void run(boolean guarded) throws Exception {
     String url = System.getenv("SLUICE_DATABASE_URL");
-    Address address =
-        url == null ? Connections.h2In(home.resolve("data/db")) : new Address(url, null, null);
+    DatabaseAddress address =
+        url == null ? Connections.h2In(home.resolve("data/db")) : new DatabaseAddress(url, null, null);
     try (Database database = Database.open(address);
         Session session = database.session();
         CamelContext context = new DefaultCamelContext()) {

@@ -13,9 +13,9 @@ import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.state.RunListener;
-import io.sluice.internal.store.Address;
 import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.internal.sync.SyncKind;
 import io.sluice.internal.watch.Watch;
 import java.net.URI;
@@ -87,7 +87,7 @@ public final class Sluice {
    *
    * @hidden internal
    */
-  public static Address addressOf(Settings settings) {
+  public static DatabaseAddress addressOf(Settings settings) {
     return settings.database().orElseGet(() -> Connections.h2In(settings.home().database()));
   }
 

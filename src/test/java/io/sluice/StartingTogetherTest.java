@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.kind.PreparedProcesses;
-import io.sluice.internal.store.Catalog;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.StoredTable;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.table.Catalog;
 import io.sluice.testing.OnBothDatabases;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.internal.store.OutOfMemory;
+import io.sluice.internal.support.OutOfMemory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

@@ -7,8 +7,8 @@ import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.store.Address;
-import io.sluice.internal.store.PoolerException;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
+import io.sluice.internal.store.postgres.PoolerException;
 import io.sluice.process.ConfigurationException;
 import io.sluice.store.StoreException;
 import java.io.IOException;
@@ -83,7 +83,7 @@ record Complaint(Invocation invocation) {
 
   /** Drivers quote a URL that they cannot read, password and all. */
   private String withoutSecrets(String text) {
-    Address address = invocation.settingsRead().flatMap(Settings::database).orElse(null);
+    DatabaseAddress address = invocation.settingsRead().flatMap(Settings::database).orElse(null);
     return Secrets.mask(address == null ? text : text.replace(address.url(), address.toString()));
   }
 

@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
 import io.sluice.internal.run.scheduler.GcOverhead;
-import io.sluice.internal.store.Daemons;
-import io.sluice.internal.store.OutOfMemory;
+import io.sluice.internal.support.DaemonThreads;
+import io.sluice.internal.support.OutOfMemory;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -33,7 +33,7 @@ final class HeapGuard {
     Thread idle = new Thread();
     Runtime.getRuntime().addShutdownHook(idle);
     Runtime.getRuntime().removeShutdownHook(idle);
-    Daemons.start("sluice-heap-guard", guard::watch);
+    DaemonThreads.start("sluice-heap-guard", guard::watch);
   }
 
   private static void uncaught(Thread thread, Throwable failure) {

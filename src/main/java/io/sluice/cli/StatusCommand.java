@@ -8,7 +8,7 @@ import io.sluice.internal.operate.StatusShapes;
 import io.sluice.internal.packaging.queue.MessageBacklog;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -75,7 +75,7 @@ final class StatusCommand implements Subcommand {
         + ", run "
         + run.id()
         + " "
-        + Rows.word(run.status())
+        + SqlValues.word(run.status())
         + ": "
         + RunShapes.outcome(run);
   }

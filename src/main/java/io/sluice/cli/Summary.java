@@ -2,7 +2,7 @@ package io.sluice.cli;
 
 import io.sluice.internal.operate.Tally;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -34,7 +34,7 @@ record Summary(Output out, Tally tally, @Nullable String inboxFailure) {
               ? incident.process()
               : incident.source() + " for " + incident.process();
       String verb = incident.status() == RunStatus.FAILED ? " " : " was ";
-      out.line(what + verb + Rows.word(incident.status()) + ": " + incident.reason());
+      out.line(what + verb + SqlValues.word(incident.status()) + ": " + incident.reason());
     }
     if (tally.furtherIncidents() > 0) {
       out.line("… and " + tally.furtherIncidents() + " more, which \"sluice runs\" lists.");

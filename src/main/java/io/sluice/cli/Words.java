@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -42,7 +42,7 @@ final class Words {
     if (value instanceof Instant time) {
       return time(time, zone);
     } else if (value instanceof Enum<?> constant) {
-      return Rows.word(constant).replace('_', ' ');
+      return SqlValues.word(constant).replace('_', ' ');
     } else if (value instanceof List<?> values) {
       return values.stream().map(each -> of(each, zone)).collect(Collectors.joining(", "));
     }

@@ -3,7 +3,7 @@ package io.sluice.standin;
 import com.sun.net.httpserver.HttpServer;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.record.RefusedException;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -25,7 +25,7 @@ final class Loopback {
   /** The constant that a user spells as {@code no-return}. Refuses an unknown name. */
   static <E extends Enum<E>> E named(String what, String name, E[] constants) {
     List<String> names =
-        Stream.of(constants).map(constant -> Rows.word(constant).replace('_', '-')).toList();
+        Stream.of(constants).map(constant -> SqlValues.word(constant).replace('_', '-')).toList();
     if (!names.contains(name)) {
       throw new RefusedException(
           "Unknown %s \"%s\". %s".formatted(what, name, Problems.advice(name, names)));

@@ -1,6 +1,6 @@
 package io.sluice.store;
 
-import io.sluice.internal.store.FailureScope;
+import io.sluice.internal.store.failure.FailureScope;
 import java.io.IOException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;

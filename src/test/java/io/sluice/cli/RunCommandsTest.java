@@ -9,10 +9,10 @@ import io.sluice.Sluice;
 import io.sluice.cli.Desk.Result;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.store.Address;
-import io.sluice.internal.store.Claim;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.Claim;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import org.junit.jupiter.api.Test;
 
 class RunCommandsTest extends AtBothDesks {
@@ -124,7 +124,8 @@ class RunCommandsTest extends AtBothDesks {
   void aRunCountsAsRunningOnlyWhileSomeoneHasItsClaim() {
     desk.withHeldPayments()
         .out("sql", "update sluice_run set status = 'running' where process = 'totals'");
-    Address address = Sluice.addressOf(Settings.read(new Home(desk.home), desk.environment));
+    DatabaseAddress address =
+        Sluice.addressOf(Settings.read(new Home(desk.home), desk.environment));
 
     try (Database database = Database.open(address);
         Session session = database.session()) {

@@ -1,6 +1,6 @@
 package io.sluice.testing;
 
-import io.sluice.internal.store.Address;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -98,7 +98,7 @@ public final class Postgres implements AutoCloseable {
   }
 
   /** The output of one of PostgreSQL's client programs, run on a database of this server. */
-  public String client(String program, Address database, String... arguments) {
+  public String client(String program, DatabaseAddress database, String... arguments) {
     List<String> command = new ArrayList<>(List.of(pgCtl.resolveSibling(program).toString()));
     command.add("--dbname=" + database.url().replaceFirst("jdbc:", ""));
     command.addAll(List.of(arguments));

@@ -1,7 +1,7 @@
 package io.sluice.testing;
 
-import io.sluice.internal.store.Address;
 import io.sluice.internal.store.Connections;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import java.nio.file.Path;
 
 /** The databases on which every behaviour must be the same. */
@@ -10,9 +10,9 @@ public enum Store {
   POSTGRES;
 
   /** A new and empty database for a home. */
-  public Address newDatabase(Path home) {
+  public DatabaseAddress newDatabase(Path home) {
     return this == H2
         ? Connections.h2In(home.resolve("data/db"))
-        : new Address(Postgres.shared().newDatabase(), null, null);
+        : new DatabaseAddress(Postgres.shared().newDatabase(), null, null);
   }
 }

@@ -7,11 +7,11 @@ import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.internal.run.state.RunListener;
 import io.sluice.internal.run.state.RunReport;
-import io.sluice.internal.store.Address;
 import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -40,7 +40,7 @@ import org.junit.jupiter.api.function.Executable;
 /** A real home on a real database, run by the real engine in this JVM. */
 public final class TestHome implements AutoCloseable {
   private final Path root;
-  private final Address address;
+  private final DatabaseAddress address;
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final BlockingQueue<RunReport> finished = new LinkedBlockingQueue<>();
   private final BlockingQueue<String> failures = new LinkedBlockingQueue<>();
@@ -50,7 +50,7 @@ public final class TestHome implements AutoCloseable {
   private CamelContext context;
   private Sluice sluice;
 
-  public TestHome(Path root, Address address) {
+  public TestHome(Path root, DatabaseAddress address) {
     this.root = root;
     this.address = address;
     if (!address.equals(Connections.h2In(root.resolve("data/db")))) {
@@ -63,7 +63,7 @@ public final class TestHome implements AutoCloseable {
     return root;
   }
 
-  public Address address() {
+  public DatabaseAddress address() {
     return address;
   }
 
@@ -233,9 +233,9 @@ public final class TestHome implements AutoCloseable {
     String outcome =
         switch (run.status()) {
           case DONE -> run.counts() + (run.message() == null ? "" : "; " + run.message());
-          default -> Rows.word(run.status()) + ", " + run.message();
+          default -> SqlValues.word(run.status()) + ", " + run.message();
         };
-    return run.process() + " " + Rows.word(run.cause()) + ": " + outcome;
+    return run.process() + " " + SqlValues.word(run.cause()) + ": " + outcome;
   }
 
   public Database database() {
@@ -260,7 +260,7 @@ public final class TestHome implements AutoCloseable {
           row -> {
             StringJoiner line = new StringJoiner(",");
             for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
-              Object value = Rows.value(row, i);
+              Object value = SqlValues.value(row, i);
               line.add(value == null ? "" : Values.text(value));
             }
             return line.toString();

@@ -31,11 +31,11 @@ import io.sluice.internal.run.pipeline.LogonGuard;
 import io.sluice.internal.run.pipeline.ReadAhead;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Rehearsal;
-import io.sluice.internal.store.Schema;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.Snapshot;
+import io.sluice.internal.store.SnapshotSession;
+import io.sluice.internal.store.table.TargetSchema;
+import io.sluice.internal.store.table.TrialTables;
+import io.sluice.internal.support.ScratchFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashSet;
@@ -60,7 +60,7 @@ final class BapiProcess implements PreparedProcess {
     this.definition = definition;
     this.preparation = preparation;
     this.baselines = baselines;
-    Schema schema = preparation.schema();
+    TargetSchema schema = preparation.schema();
     reads = EventDependencies.reads(definition, preparation.processes(), schema);
     waitsFor.putAll(EventDependencies.of(definition));
 
@@ -88,7 +88,7 @@ final class BapiProcess implements PreparedProcess {
   }
 
   @Override
-  public void tryOut(Session session, Rehearsal rehearsal) {
+  public void tryOut(Session session, TrialTables rehearsal) {
     Problems problems = preparation.problems();
     HeldSiblings.requireWhole(definition, preparation.processes(), session, problems);
     if (!baselines) {
@@ -112,7 +112,7 @@ final class BapiProcess implements PreparedProcess {
     Problems problems = new Problems();
     SchemaBinding binding =
         new SchemaBinding(
-            session, new Schema(session, List.of()), preparation.processes(), problems);
+            session, new TargetSchema(session, List.of()), preparation.processes(), problems);
     return BoundDefinition.of(definition, binding)
         .filter(plan -> problems.isEmpty())
         .orElseThrow(() -> RunException.failed(problems.toString()));
@@ -120,8 +120,8 @@ final class BapiProcess implements PreparedProcess {
 
   /** The events of its tables, read on a thread of their own. The caller closes it. */
   EventReader tableFeed(BoundDefinition plan, TableEventReader.Sieve sieve) {
-    Snapshot snapshot = new Snapshot(preparation.database());
-    Scratch scratch = new Scratch();
+    SnapshotSession snapshot = new SnapshotSession(preparation.database());
+    ScratchFile scratch = new ScratchFile();
     try {
       HeldSiblings siblings =
           new HeldSiblings(plan, preparation.processes(), snapshot.session(), scratch);

@@ -24,7 +24,7 @@ import io.sluice.internal.run.pipeline.Chunks;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.Staging;
 import io.sluice.internal.run.state.Cause;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class BapiRun {
   BapiRun(BapiProcess process, Run run) {
     this.process = process;
     this.run = run;
-    Scratch scratch = new Scratch();
+    ScratchFile scratch = new ScratchFile();
     run.onClose(scratch::close);
     plan = process.plan(run.session());
     books = new EventResults(plan, run, scratch);

@@ -13,7 +13,7 @@ import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class EventResults {
   private final BoundDefinition plan;
   private final Run run;
-  private final Scratch.Texts heldSlots;
+  private final ScratchFile.Texts heldSlots;
   private final List<EventDecision> adopted = new ArrayList<>();
   private QuarantineWriter ledger;
   private @Nullable Long edits;
@@ -34,7 +34,7 @@ final class EventResults {
   private long released;
   private long incomparable;
 
-  EventResults(BoundDefinition plan, Run run, Scratch scratch) {
+  EventResults(BoundDefinition plan, Run run, ScratchFile scratch) {
     this.plan = plan;
     this.run = run;
     heldSlots = scratch.newMap();

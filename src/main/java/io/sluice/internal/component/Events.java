@@ -5,7 +5,7 @@ import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunListener;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ final class Events implements RunListener, WorkSource {
   /** Sets the headers that tell of a run. */
   static void describe(RunReport run, Message message) {
     message.setHeader(PROCESS, run.process());
-    message.setHeader(STATUS, Rows.word(run.status()));
+    message.setHeader(STATUS, SqlValues.word(run.status()));
     message.setHeader(RUN, run.id());
   }
 
@@ -53,7 +53,7 @@ final class Events implements RunListener, WorkSource {
 
   @Override
   public void failed(String process, String reason) {
-    String status = Rows.word(RunStatus.FAILED);
+    String status = SqlValues.word(RunStatus.FAILED);
     publish(
         process,
         message -> {
@@ -70,9 +70,9 @@ final class Events implements RunListener, WorkSource {
     Map<String, @Nullable Object> body = new LinkedHashMap<>();
     body.put("id", run.id());
     body.put("process", run.process());
-    body.put("cause", Rows.word(run.cause()));
+    body.put("cause", SqlValues.word(run.cause()));
     body.put("source", run.source());
-    body.put("status", Rows.word(run.status()));
+    body.put("status", SqlValues.word(run.status()));
     body.put("selected", counts.selected());
     body.put("inserted", counts.inserted());
     body.put("updated", counts.updated());

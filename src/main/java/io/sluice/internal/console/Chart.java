@@ -1,7 +1,7 @@
 package io.sluice.internal.console;
 
 import io.sluice.internal.operate.Activity;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -41,7 +41,10 @@ record Chart(String title, String tone, long total, long top, List<Bar> bars, Li
     }
 
     static Range called(String word) {
-      return Stream.of(values()).filter(it -> Rows.word(it).equals(word)).findFirst().orElse(DAY);
+      return Stream.of(values())
+          .filter(it -> SqlValues.word(it).equals(word))
+          .findFirst()
+          .orElse(DAY);
     }
   }
 

@@ -5,7 +5,7 @@ import io.sluice.internal.console.Visit.Notice;
 import io.sluice.internal.operate.Listing;
 import io.sluice.internal.operate.Page;
 import io.sluice.internal.operate.SyncConflicts;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.sync.Settlements.Conflict;
 import io.sluice.internal.sync.Side;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ record ConflictPages(Station station, Pages pages) {
   private Conflict settle(Request request, @Nullable String winner) {
     Side side =
         Stream.of(Side.values())
-            .filter(it -> Rows.word(it).equals(winner))
+            .filter(it -> SqlValues.word(it).equals(winner))
             .findFirst()
             .orElseThrow(() -> new Refusal(400, "Give the winner, \"domino\" or \"sql\"."));
     return conflicts().settle(request.id(), side, request.actor(), station.clock().instant());

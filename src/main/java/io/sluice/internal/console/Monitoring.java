@@ -8,7 +8,7 @@ import io.sluice.internal.operate.Status;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +95,7 @@ record Monitoring(Station station) {
             "process",
             process.process(),
             "state",
-            Rows.word(state));
+            SqlValues.word(state));
       }
     }
     Family files = Family.of(out, "waiting_files", "Data files in the inbox.");
@@ -117,7 +117,11 @@ record Monitoring(Station station) {
           .forEach(
               it ->
                   runs.add(
-                      live.sumOf(process, it).runs(), "process", process, "status", Rows.word(it)));
+                      live.sumOf(process, it).runs(),
+                      "process",
+                      process,
+                      "status",
+                      SqlValues.word(it)));
     }
     // The counts of a failed run move to the run that finishes its work.
     Family records = Family.of(out, "records_total", "The counts of the runs that are done.");

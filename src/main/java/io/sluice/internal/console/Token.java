@@ -2,7 +2,7 @@ package io.sluice.internal.console;
 
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import io.sluice.process.ConfigurationException;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import io.sluice.internal.operate.RunShapes;
 import io.sluice.internal.process.settings.MachineZone;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunReport;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
@@ -52,7 +52,7 @@ final class Ui {
   }
 
   static String word(Enum<?> constant) {
-    return Rows.word(constant).replace('_', ' ');
+    return SqlValues.word(constant).replace('_', ' ');
   }
 
   /** The colour of any state or status, as the style sheet names it. */

@@ -4,7 +4,7 @@ import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.value.DecimalMark;
 import io.sluice.internal.format.value.ValueSpec;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package io.sluice.internal.draft;
 
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

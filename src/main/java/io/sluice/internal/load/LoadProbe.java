@@ -10,8 +10,8 @@ import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.StoredError;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.ScratchFile;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
@@ -20,9 +20,9 @@ import java.util.function.BiPredicate;
 final class LoadProbe {
   private final LoadPlan plan;
   private final Session session;
-  private final Scratch scratch;
+  private final ScratchFile scratch;
 
-  private LoadProbe(LoadPlan plan, Session session, Scratch scratch) {
+  private LoadProbe(LoadPlan plan, Session session, ScratchFile scratch) {
     this.plan = plan;
     this.session = session;
     this.scratch = scratch;
@@ -30,7 +30,7 @@ final class LoadProbe {
 
   /** Whether at least one open error would pass now. */
   static boolean seesPassing(LoadPlan plan, Session session) {
-    try (Scratch scratch = new Scratch()) {
+    try (ScratchFile scratch = new ScratchFile()) {
       return new LoadProbe(plan, session, scratch).look();
     } catch (RunException readDifferently) {
       // A look locks nothing. Whatever has changed between its passes brings a run or another look.

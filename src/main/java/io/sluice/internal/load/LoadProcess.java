@@ -23,10 +23,10 @@ import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.SmallFiles;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Rehearsal;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.StoredTable;
-import io.sluice.internal.store.TableRows;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.table.TableRows;
+import io.sluice.internal.store.table.TrialTables;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +90,7 @@ final class LoadProcess implements PreparedProcess {
   }
 
   @Override
-  public void tryOut(Session session, Rehearsal rehearsal) {
+  public void tryOut(Session session, TrialTables rehearsal) {
     plan.rules().tryOut(session, rehearsal);
     if (source instanceof QueryInput query && rehearsal.incomplete().isEmpty()) {
       query.tryOut(session);

@@ -19,8 +19,8 @@ import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.ScratchFile;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,7 +33,7 @@ public final class LoadRun {
   private final Run run;
   private final Database database;
   private final Settings settings;
-  private final Scratch scratch = new Scratch();
+  private final ScratchFile scratch = new ScratchFile();
   private boolean rechecks;
   private @Nullable EarlierFiles earlier;
   private @Nullable LoadPass pass;

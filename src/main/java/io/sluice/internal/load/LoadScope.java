@@ -7,7 +7,7 @@ import io.sluice.internal.load.source.Feed;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.Counts;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public record LoadScope(
     @Nullable Delivery delivery,
     Supplier<Feed> feed,
     @Nullable LaterRepeats later,
-    Scratch scratch) {
+    ScratchFile scratch) {
 
   /** Its first pass. */
   LoadPass start() {

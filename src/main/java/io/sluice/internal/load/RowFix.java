@@ -15,8 +15,8 @@ import io.sluice.internal.quarantine.Fix;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RefusedException;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +66,7 @@ final class RowFix {
 
   /** Accepts what the table has in the record's place by now, or else fails the row for that. */
   private Amendment.@Nullable Baseline checkPlace(LoadRow fixed, boolean accepts) {
-    try (Scratch scratch = new Scratch()) {
+    try (ScratchFile scratch = new ScratchFile()) {
       Baselines baselines = new Baselines(plan, session, scratch);
       if (accepts && baselines.hasPlace(fixed)) {
         return new Amendment.Baseline(baselines.stored(List.of(fixed)).get(0).encode());

@@ -16,7 +16,7 @@ import io.sluice.internal.load.write.TableWriter;
 import io.sluice.internal.quarantine.QuarantineWriter;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.kind.SmallFiles;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ record SmallFilesPass(LoadPlan plan, FileInput sender, SmallFiles cargo) {
       return List.of();
     }
     Delivery any = cargo.files().get(0);
-    try (Scratch scratch = new Scratch()) {
+    try (ScratchFile scratch = new ScratchFile()) {
       new RowEvaluator(plan, cargo.session(), any, scratch).judge(rowsOf(files));
     }
     List<File> plain = files.stream().takeWhile(File::isPlain).toList();

@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -53,11 +53,11 @@ public final class AuditTrail {
   private static Entry read(ResultSet row) throws SQLException {
     return new Entry(
         row.getLong("id"),
-        Rows.instant(row, "acted_at"),
+        SqlValues.instant(row, "acted_at"),
         row.getString("actor"),
         row.getString("action"),
         row.getString("process"),
-        Rows.longOrNull(row, "records"),
+        SqlValues.longOrNull(row, "records"),
         row.getString("detail"));
   }
 }

@@ -6,7 +6,7 @@ import io.sluice.internal.operate.FileCheck.CodeCount;
 import io.sluice.internal.operate.FileCheck.Forecast;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 
 /** What the checks of a home, a file and the routes find. */
 public final class CheckShapes {
@@ -32,7 +32,7 @@ public final class CheckShapes {
       Shape.<Finding>of()
           .with("route", Finding::route)
           .with("step", Finding::step)
-          .with("protection", it -> Rows.word(it.protection()).replace('_', ' '))
+          .with("protection", it -> SqlValues.word(it.protection()).replace('_', ' '))
           .with("does", Finding::does)
           .with("note", Finding::note)
           .with("depth", Finding::depth);

@@ -4,9 +4,9 @@ import io.sluice.internal.operate.OpenErrors.ByCode;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.Snapshot;
+import io.sluice.internal.store.SnapshotSession;
+import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.store.StoreException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -47,7 +47,7 @@ final class ErrorCount {
   ErrorCount(Database database, String process, Consumer<Lack> lacks) {
     this.process = process;
     this.lacks = lacks;
-    try (Snapshot snapshot = new Snapshot(database)) {
+    try (SnapshotSession snapshot = new SnapshotSession(database)) {
       waits.putAll(RecordErrors.waitsOf(snapshot.session(), process));
       String sql =
           """
@@ -80,8 +80,8 @@ final class ErrorCount {
     session.forEach(
         "select * from sluice_absence where process = ? and resolved_at is null order by pattern",
         row -> {
-          Instant first = Rows.instant(row, "first_seen");
-          Instant last = Rows.instant(row, "last_seen");
+          Instant first = SqlValues.instant(row, "first_seen");
+          Instant last = SqlValues.instant(row, "last_seen");
           String waitsFor = "a file " + row.getString("pattern");
           ByCode error = new ByCode(process, "DELIVERY_MISSING", 0, first, last, waitsFor);
           codes.merge(error.code(), error, ErrorCount::sum);
@@ -101,8 +101,8 @@ final class ErrorCount {
       }
       String code = rows.getString(3);
       if (code != null) {
-        Instant opened = Rows.instant(rows, "opened_at");
-        Instant seen = Objects.requireNonNullElse(Rows.instantOrNull(rows, "seen_at"), opened);
+        Instant opened = SqlValues.instant(rows, "opened_at");
+        Instant seen = Objects.requireNonNullElse(SqlValues.instantOrNull(rows, "seen_at"), opened);
         errors.add(new Open(code, rows.getString(4), opened, later(opened, seen)));
       }
     }

@@ -8,8 +8,8 @@ import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class HeldRecords {
       return null;
     }
     return Stream.of(HeldStatus.values())
-        .filter(each -> Rows.word(each).equals(word))
+        .filter(each -> SqlValues.word(each).equals(word))
         .findFirst()
         .orElseThrow(
             () ->

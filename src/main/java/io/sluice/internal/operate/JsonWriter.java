@@ -1,6 +1,6 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -32,7 +32,7 @@ public final class JsonWriter {
       members.end("}");
     } else {
       out.accept(
-          quoted(value instanceof Enum<?> constant ? Rows.word(constant) : value.toString()));
+          quoted(value instanceof Enum<?> constant ? SqlValues.word(constant) : value.toString()));
     }
   }
 

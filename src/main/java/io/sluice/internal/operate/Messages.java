@@ -5,8 +5,8 @@ import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.ResultSet;
@@ -150,8 +150,8 @@ public record Messages(Settings settings, Database database) {
                     row.getLong("messages"),
                     row.getLong("bytes"),
                     row.getString("status"),
-                    Rows.instant(row, "created_at"),
-                    Rows.instant(row, "delivered_at")));
+                    SqlValues.instant(row, "created_at"),
+                    SqlValues.instant(row, "delivered_at")));
   }
 
   private static Message read(ResultSet row) throws SQLException {
@@ -170,9 +170,9 @@ public record Messages(Settings settings, Database database) {
         row.getString("correlation"),
         row.getString("status"),
         waitsFor,
-        Rows.longOrNull(row, "package_id"),
-        Rows.longOrNull(row, "held_id"),
-        Rows.instant(row, "received_at"),
-        Rows.instantOrNull(row, "delivered_at"));
+        SqlValues.longOrNull(row, "package_id"),
+        SqlValues.longOrNull(row, "held_id"),
+        SqlValues.instant(row, "received_at"),
+        SqlValues.instantOrNull(row, "delivered_at"));
   }
 }

@@ -2,7 +2,7 @@ package io.sluice.internal.operate;
 
 import io.sluice.internal.operate.OpenErrors.ByCode;
 import io.sluice.internal.operate.OpenErrors.ByValue;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -25,8 +25,8 @@ final class MissingValues implements AutoCloseable {
   /** No stored text has it, and it sorts before all others. */
   private static final String BETWEEN = "\0";
 
-  private final Scratch scratch = new Scratch();
-  private final Scratch.Texts spilled = scratch.newMap();
+  private final ScratchFile scratch = new ScratchFile();
+  private final ScratchFile.Texts spilled = scratch.newMap();
   private final Map<String, Sum> recent = new HashMap<>();
   private final Map<String, String> waits = new HashMap<>();
   private int spills;
@@ -88,7 +88,7 @@ final class MissingValues implements AutoCloseable {
       first((int) Math.min(limit, MOST_IN_MEMORY), ByValue.BY_ROWS).forEach(visitor);
       return;
     }
-    Scratch.Texts ranked = scratch.newMap();
+    ScratchFile.Texts ranked = scratch.newMap();
     HexFormat hex = HexFormat.of();
     forEach((key, sum) -> ranked.put(hex.toHexDigits(~sum.rows()) + BETWEEN + key, sum.text()));
     AtomicLong left = new AtomicLong(limit);

@@ -4,8 +4,8 @@ import io.sluice.internal.quarantine.HeldPages;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.store.Indexes;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +38,7 @@ final class RecordPages {
     String hasStatus =
         status == null
             ? ""
-            : "and %s = '%s'".formatted(Indexes.bypass("r.status"), Rows.word(status));
+            : "and %s = '%s'".formatted(Indexes.bypass("r.status"), SqlValues.word(status));
     conditions = filter.conditions().plus(hasStatus).plus(more);
     seeks =
         status == HeldStatus.HELD ? heldSeeks(session, filter) : List.of(Query.of("order by id"));

@@ -4,10 +4,10 @@ import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.StoredError;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.InlineTable;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -69,17 +69,17 @@ public record RecordSummary(
   }
 
   private static RecordSummary read(ResultSet row, List<StoredError> errors) throws SQLException {
-    HeldStatus status = Rows.constant(row, "status", HeldStatus.class);
+    HeldStatus status = SqlValues.constant(row, "status", HeldStatus.class);
     return new RecordSummary(
         row.getLong("id"),
         row.getString("process"),
         row.getString("source"),
-        Rows.longOrNull(row, "line"),
+        SqlValues.longOrNull(row, "line"),
         row.getString("row_key"),
         row.getString("payload"),
         status,
-        Rows.instant(row, "held_at"),
-        Rows.instantOrNull(row, "resolved_at"),
+        SqlValues.instant(row, "held_at"),
+        SqlValues.instantOrNull(row, "resolved_at"),
         row.getLong("version"),
         errors.stream()
             .map(it -> new Reason(it.error(), status == HeldStatus.HELD && !it.mended()))

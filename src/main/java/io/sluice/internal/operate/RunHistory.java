@@ -5,8 +5,8 @@ import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The runs that there have been. */
 public final class RunHistory {
   public static final List<String> STATUSES =
-      Stream.of(RunStatus.values()).map(Rows::word).toList();
+      Stream.of(RunStatus.values()).map(SqlValues::word).toList();
 
   private static final String RUNS =
       """

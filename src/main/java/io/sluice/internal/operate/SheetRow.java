@@ -9,7 +9,7 @@ import io.sluice.internal.format.value.DayOrder;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RefusedException;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -121,7 +121,7 @@ record SheetRow(Layout layout, GridReader.Line line) {
     long version = number(SheetColumns.VERSION).orElseThrow();
     if (!record.isHeld()) {
       throw new RefusedException(
-          "it is stale, since the record has been " + Rows.word(record.status()));
+          "it is stale, since the record has been " + SqlValues.word(record.status()));
     }
     if (record.version() != version) {
       throw new RefusedException(

@@ -1,7 +1,7 @@
 package io.sluice.internal.operate;
 
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -58,7 +58,7 @@ final class SqlTexts {
       case Types.NUMERIC, Types.DECIMAL, Types.DOUBLE, Types.FLOAT, Types.REAL ->
           number(row.getString(index), type);
       case Types.BOOLEAN, Types.BIT, Types.DATE, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE ->
-          text(Objects.requireNonNull(Rows.value(row, index)));
+          text(Objects.requireNonNull(SqlValues.value(row, index)));
       default -> row.getString(index);
     };
   }

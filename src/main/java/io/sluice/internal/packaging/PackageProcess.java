@@ -30,8 +30,8 @@ import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -102,7 +102,9 @@ public final class PackageProcess implements PreparedProcess {
     Interface via = interfaceOf(definition, interfaceName);
     return running()
         .reception()
-        .take(batches.of(via, body, new IncomingMessage.Origin(Rows.storable(source), null, null)));
+        .take(
+            batches.of(
+                via, body, new IncomingMessage.Origin(SqlValues.storable(source), null, null)));
   }
 
   Running attach(Installation installation) {

@@ -1,7 +1,7 @@
 package io.sluice.internal.process;
 
 import io.sluice.internal.process.problem.Place;
-import io.sluice.internal.store.TableSpec;
+import io.sluice.internal.store.metadata.TableSpec;
 
 /**
  * The table that a process fills.

@@ -1,12 +1,12 @@
 package io.sluice.internal.quarantine;
 
-import static io.sluice.internal.store.Rows.storable;
+import static io.sluice.internal.store.jdbc.SqlValues.storable;
 
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RefusedException;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class OperatorActions {
             new Action(
                 row.getString("action"),
                 row.getString("actor"),
-                Rows.instant(row, "acted_at"),
+                SqlValues.instant(row, "acted_at"),
                 row.getString("detail")),
         id);
   }

@@ -2,10 +2,10 @@ package io.sluice.internal.quarantine;
 
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
-import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Indexes;
-import io.sluice.internal.store.InlineTable;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

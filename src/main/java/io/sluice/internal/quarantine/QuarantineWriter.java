@@ -1,13 +1,13 @@
 package io.sluice.internal.quarantine;
 
-import static io.sluice.internal.store.Rows.storable;
+import static io.sluice.internal.store.jdbc.SqlValues.storable;
 
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.RecordGroup;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -220,7 +220,7 @@ public final class QuarantineWriter {
     return new @Nullable Object[] {
       id,
       process,
-      Rows.word(entry.status),
+      SqlValues.word(entry.status),
       holding.slot(),
       held,
       storable(holding.rowKey()),

@@ -1,13 +1,13 @@
 package io.sluice.internal.quarantine;
 
-import static io.sluice.internal.store.Rows.storable;
+import static io.sluice.internal.store.jdbc.SqlValues.storable;
 
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.StoredError;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.InlineTable;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;

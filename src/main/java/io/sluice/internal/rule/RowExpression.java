@@ -3,11 +3,11 @@ package io.sluice.internal.rule;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.Dialect;
-import io.sluice.internal.store.InlineTable;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -87,7 +87,7 @@ final class RowExpression {
                     query,
                     found -> {
                       Row row = chunk.get(found.getInt(1) - 1);
-                      Object value = Rows.value(found, 2);
+                      Object value = SqlValues.value(found, 2);
                       results.add(() -> result.accept(row, value));
                     },
                     rows.parameters(values, bound)));

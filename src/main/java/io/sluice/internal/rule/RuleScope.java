@@ -3,8 +3,8 @@ package io.sluice.internal.rule;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.rule.row.Columns;
-import io.sluice.internal.store.Dialect;
-import io.sluice.internal.store.Schema;
+import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.table.TargetSchema;
 import java.util.Collection;
 import java.util.Set;
 
@@ -18,7 +18,7 @@ public record RuleScope(
     String table,
     Columns columns,
     Processes processes,
-    Schema schema,
+    TargetSchema schema,
     Dialect dialect,
     Problems problems) {
 

@@ -3,8 +3,8 @@ package io.sluice.internal.rule;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.rule.definition.RuleDefinition;
-import io.sluice.internal.store.Rehearsal;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.TrialTables;
 import io.sluice.store.StoreException;
 import java.sql.Savepoint;
 import java.util.ArrayList;
@@ -117,7 +117,7 @@ public final class RuleSet {
   }
 
   /** Adds a problem for each piece of the user's SQL that the database does not take. */
-  public void tryOut(Session session, Rehearsal rehearsal) {
+  public void tryOut(Session session, TrialTables rehearsal) {
     usersSql.forEach(
         (step, place) -> {
           if (rehearsal.incomplete().stream().noneMatch(step.reads()::names)) {

@@ -3,7 +3,7 @@ package io.sluice.internal.rule;
 import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.table.RowIdentity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ public final class SelfParentRule {
   }
 
   private @Nullable String link(Row row, int[] positions) {
-    return row.has(positions) ? code + " " + Identity.of(row.values(), positions) : null;
+    return row.has(positions) ? code + " " + RowIdentity.of(row.values(), positions) : null;
   }
 
   /** Takes back the rule's finding, and tells whether it was that the parent is missing. */

@@ -1,6 +1,6 @@
 package io.sluice.internal.rule;
 
-import io.sluice.internal.store.Dialect;
+import io.sluice.internal.store.dialect.Dialect;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;

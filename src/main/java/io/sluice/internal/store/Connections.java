@@ -1,5 +1,8 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.store.h2.H2File;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
+import io.sluice.internal.store.postgres.KeepAliveSocketFactory;
 import io.sluice.store.StoreException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -17,15 +20,15 @@ public class Connections extends AbstractDataSource implements AutoCloseable {
       ";DATABASE_TO_LOWER=TRUE;CASE_INSENSITIVE_IDENTIFIERS=TRUE;DEFAULT_NULL_ORDERING=HIGH"
           + ";NON_KEYWORDS=KEY,VALUE,YEAR,MONTH,DAY,HOUR,MINUTE,SECOND";
 
-  private final Address address;
+  private final DatabaseAddress address;
   private volatile int loginSeconds;
 
-  Connections(Address address) {
+  public Connections(DatabaseAddress address) {
     this.address = address;
   }
 
   /** The default database: H2 in a file in the given folder. */
-  public static Address h2In(Path folder) {
+  public static DatabaseAddress h2In(Path folder) {
     if (folder.toAbsolutePath().toString().contains(";")) {
       throw new StoreException(
           new SQLException(
@@ -33,15 +36,16 @@ public class Connections extends AbstractDataSource implements AutoCloseable {
                   .formatted(folder)));
     }
     String url = "jdbc:h2:file:" + folder.toAbsolutePath().resolve("sluice");
-    return new Address(url + H2_LIKE_POSTGRES, "sa", "");
+    return new DatabaseAddress(url + H2_LIKE_POSTGRES, "sa", "");
   }
 
   /** Like the default database, and gone with its last connection. */
-  public static Address h2InMemory(String name) {
-    return new Address("jdbc:h2:mem:" + name + H2_LIKE_POSTGRES + ";DB_CLOSE_DELAY=10", "sa", "");
+  public static DatabaseAddress h2InMemory(String name) {
+    return new DatabaseAddress(
+        "jdbc:h2:mem:" + name + H2_LIKE_POSTGRES + ";DB_CLOSE_DELAY=10", "sa", "");
   }
 
-  static Connections to(Address address, boolean serves) {
+  static Connections to(DatabaseAddress address, boolean serves) {
     return H2File.isAt(address) ? new H2File(address, serves) : new Connections(address);
   }
 
@@ -67,13 +71,13 @@ public class Connections extends AbstractDataSource implements AutoCloseable {
   }
 
   /** Asks the one driver that fits, since looking for drivers costs a tenth of a second. */
-  final Connection connect(String url) throws SQLException {
+  public final Connection connect(String url) throws SQLException {
     Properties properties = address.credentials();
     Driver driver;
     if (url.startsWith("jdbc:postgresql:")) {
       driver = new org.postgresql.Driver();
       properties.setProperty("ApplicationName", "sluice");
-      WatchfulSockets.chooseIn(properties);
+      KeepAliveSocketFactory.chooseIn(properties);
     } else {
       driver = new org.h2.Driver();
     }
@@ -99,7 +103,9 @@ public class Connections extends AbstractDataSource implements AutoCloseable {
     try (Statement statement = connection.createStatement()) {
       statement.execute(
           sql.formatted(
-              WatchfulSockets.IDLE_SECONDS, WatchfulSockets.PROBE_SECONDS, WatchfulSockets.PROBES));
+              KeepAliveSocketFactory.IDLE_SECONDS,
+              KeepAliveSocketFactory.PROBE_SECONDS,
+              KeepAliveSocketFactory.PROBES));
     } catch (SQLException e) {
       connection.close();
       throw e;

@@ -1,5 +1,12 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.store.dialect.Claim;
+import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.h2.H2Dialect;
+import io.sluice.internal.store.h2.H2TrialTables;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
+import io.sluice.internal.store.postgres.PoolerCheck;
+import io.sluice.internal.store.postgres.PostgresDialect;
 import io.sluice.store.StoreException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -21,7 +28,7 @@ public final class Database implements AutoCloseable {
       try (Session session = session()) {
         Migrations.apply(this, session);
         if (dialect instanceof H2Dialect) {
-          H2StandIns.removeAbandoned(this, session);
+          H2TrialTables.removeAbandoned(this, session);
         }
       }
     } catch (RuntimeException e) {
@@ -36,18 +43,18 @@ public final class Database implements AutoCloseable {
   }
 
   /** For one short command: no pool, and an H2 file is not served to other processes. */
-  public static Database visit(Address address) {
+  public static Database visit(DatabaseAddress address) {
     Connections connections = Connections.to(address, false);
     return new Database(connections, connections::close);
   }
 
   /** For a process that runs: pooled, and an H2 file is served to commands on this machine. */
-  public static Database open(Address address) {
+  public static Database open(DatabaseAddress address) {
     Connections connections = Connections.to(address, true);
     try {
       // The pool would wait for its time-out before it passed on a wrong password.
       Connection first = connections.getConnection();
-      Pool pool = new Pool(connections);
+      ConnectionPool pool = new ConnectionPool(connections);
       try (first) {
         return new Database(pool, pool::close);
       }

@@ -1,5 +1,6 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.store.dialect.Claim;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.store.dialect.Claim;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;

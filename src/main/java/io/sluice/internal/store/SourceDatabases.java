@@ -1,5 +1,8 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.store.jdbc.DatabaseAddress;
+import io.sluice.internal.store.postgres.KeepAliveSocketFactory;
+import io.sluice.internal.support.Jars;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URLClassLoader;
@@ -15,24 +18,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The named databases that queries read, with drivers from the jars in a folder. */
 public final class SourceDatabases implements AutoCloseable {
-  private final Map<String, Address> addresses;
+  private final Map<String, DatabaseAddress> addresses;
   private final Path lib;
   private @Nullable URLClassLoader drivers;
 
-  public SourceDatabases(Map<String, Address> addresses, Path lib) {
+  public SourceDatabases(Map<String, DatabaseAddress> addresses, Path lib) {
     this.addresses = Map.copyOf(addresses);
     this.lib = lib;
   }
 
   /** A new connection, which the caller closes. */
   public Connection connect(String name) throws SQLException {
-    Address address = Objects.requireNonNull(addresses.get(name), name);
+    DatabaseAddress address = Objects.requireNonNull(addresses.get(name), name);
     // DriverManager hides drivers that the calling class cannot see.
     for (Driver driver : ServiceLoader.load(Driver.class, drivers())) {
       if (driver.acceptsURL(address.url())) {
         Properties properties = address.credentials();
         if (driver instanceof org.postgresql.Driver) {
-          WatchfulSockets.chooseIn(properties);
+          KeepAliveSocketFactory.chooseIn(properties);
         }
         Connection connection = driver.connect(address.url(), properties);
         return driver instanceof org.postgresql.Driver || driver instanceof org.h2.Driver

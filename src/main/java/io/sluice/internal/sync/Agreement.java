@@ -3,7 +3,7 @@ package io.sluice.internal.sync;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.table.RowIdentity;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.Collections;
@@ -58,7 +58,7 @@ record Agreement(
     }
 
     static @Nullable String identity(@Nullable Object value) {
-      return value == null ? null : Identity.of(new Object[] {value}, new int[] {0});
+      return value == null ? null : RowIdentity.of(new Object[] {value}, new int[] {0});
     }
 
     static @Nullable String looseIdentity(@Nullable Object value) {

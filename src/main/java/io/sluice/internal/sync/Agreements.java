@@ -1,10 +1,10 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Indexes;
-import io.sluice.internal.store.InlineTable;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -2,9 +2,9 @@ package io.sluice.internal.sync;
 
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.value.Glob;
-import io.sluice.internal.store.ColumnSpec;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.TableSpec;
+import io.sluice.internal.store.metadata.ColumnSpec;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.TableSpec;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;

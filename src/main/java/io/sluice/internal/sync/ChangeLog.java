@@ -1,11 +1,11 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.process.value.SqlNames;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.Digests;
 import io.sluice.internal.store.Indexes;
-import io.sluice.internal.store.InlineTable;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.support.Digests;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

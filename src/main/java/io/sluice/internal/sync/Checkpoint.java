@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +25,8 @@ record Checkpoint(
         row ->
             new Checkpoint(
                 row.getString("signature"),
-                Rows.instantOrNull(row, "read_through"),
-                Rows.instantOrNull(row, "reconciled_at"),
+                SqlValues.instantOrNull(row, "read_through"),
+                SqlValues.instantOrNull(row, "reconciled_at"),
                 row.getString("rights")),
         process);
   }

@@ -2,8 +2,8 @@ package io.sluice.internal.sync;
 
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.rule.row.Column;
-import io.sluice.internal.store.ColumnSpec;
-import io.sluice.internal.store.TableSpec;
+import io.sluice.internal.store.metadata.ColumnSpec;
+import io.sluice.internal.store.metadata.TableSpec;
 import java.util.ArrayList;
 import java.util.List;
 

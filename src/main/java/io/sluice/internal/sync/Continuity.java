@@ -3,7 +3,7 @@ package io.sluice.internal.sync;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.StoredTable;
+import io.sluice.internal.store.metadata.StoredTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,17 +18,17 @@ final class Counterparts {
 
   private final Job job;
   private final Plan plan;
-  private final Scratch scratch;
+  private final ScratchFile scratch;
 
   /**
    * The UNIDs of rows by key, since each of many new rows with one key would read all the others.
    */
-  private final Scratch.Texts paired;
+  private final ScratchFile.Texts paired;
 
   /** The UNIDs of the documents in the quarantine, by key. */
-  private Scratch.@Nullable Texts held;
+  private ScratchFile.@Nullable Texts held;
 
-  Counterparts(Job job, Scratch scratch) {
+  Counterparts(Job job, ScratchFile scratch) {
     this.job = job;
     this.scratch = scratch;
     paired = scratch.newMap();
@@ -82,10 +82,10 @@ final class Counterparts {
     return document.tooLarge() || key.equals(plan.keyOf(new Mapped(plan, document).row().values()));
   }
 
-  private Scratch.Texts held() {
+  private ScratchFile.Texts held() {
     if (held == null) {
       held = scratch.newMap();
-      Scratch.Texts slots = scratch.newMap();
+      ScratchFile.Texts slots = scratch.newMap();
       new QuarantineReader(job.session(), job.run().process()).forEachLiveSlot(slots::add);
       while (!slots.isEmpty()) {
         List<String> page = new ArrayList<>();
@@ -98,7 +98,7 @@ final class Counterparts {
     return held;
   }
 
-  private void noteKeys(List<String> slots, Scratch.Texts unids) {
+  private void noteKeys(List<String> slots, ScratchFile.Texts unids) {
     job.liveIn(slots).values().stream()
         .filter(HeldContent::isDocument)
         .map(HeldContent::of)

@@ -7,7 +7,7 @@ import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Indexes;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ final class Creator {
   private final Outage outage;
   private final ReadBack readBack;
   private final Counterparts counterparts;
-  private final Scratch.Texts made;
+  private final ScratchFile.Texts made;
   private String after = "";
   private boolean warned;
 
@@ -39,7 +39,7 @@ final class Creator {
     this.refusals = refusals;
     outage = job.outage();
     plan = job.plan();
-    Scratch scratch = new Scratch();
+    ScratchFile scratch = new ScratchFile();
     job.run().onClose(scratch::close);
     made = scratch.newMap();
     counterparts = new Counterparts(job, scratch);

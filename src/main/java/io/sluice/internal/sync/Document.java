@@ -3,7 +3,7 @@ package io.sluice.internal.sync;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.store.FailureScope;
+import io.sluice.internal.store.failure.FailureScope;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 

@@ -6,7 +6,7 @@ import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.process.value.Scalars;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.ClosedChannelException;

@@ -1,6 +1,6 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.table.RowIdentity;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -36,7 +36,7 @@ sealed interface Edit {
     }
     BitSet changed = new BitSet();
     for (int i = 0; i < wanted.length; i++) {
-      changed.set(i, !Identity.same(stored[i], wanted[i]));
+      changed.set(i, !RowIdentity.same(stored[i], wanted[i]));
     }
     return changed.isEmpty() ? Optional.empty() : Optional.of(new Update(wanted, changed));
   }

@@ -1,7 +1,7 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Daemons;
+import io.sluice.internal.support.DaemonThreads;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
@@ -20,7 +20,7 @@ final class Fetchers implements AutoCloseable {
 
   private final Job job;
   private final ExecutorService threads =
-      Executors.newFixedThreadPool(THREADS, task -> Daemons.of("sluice-fetcher", task));
+      Executors.newFixedThreadPool(THREADS, task -> DaemonThreads.of("sluice-fetcher", task));
   private final List<Downloads> all;
   private final ConcurrentLinkedDeque<Downloads> idle;
 

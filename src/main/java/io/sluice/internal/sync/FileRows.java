@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Excerpt;
-import io.sluice.internal.store.Digests;
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.Digests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
@@ -139,7 +139,7 @@ final class FileRows {
       return file.size() == null
           || rows.stream()
               .filter(row -> AttachmentRule.ORIGINAL.equals(row[VARIANT]))
-              .allMatch(row -> Identity.same(row[SIZE], file.size()));
+              .allMatch(row -> RowIdentity.same(row[SIZE], file.size()));
     }
 
     boolean isUnchangedSince(Agreement.KnownFile known) {

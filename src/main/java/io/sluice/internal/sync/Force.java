@@ -2,7 +2,7 @@ package io.sluice.internal.sync;
 
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 
 /**
  * {@code trigger --force} opens one guard, once: the one that has refused last, or else the first
@@ -27,7 +27,7 @@ final class Force {
         run.session()
             .find(
                 "select guard from sluice_sync where process = ?",
-                row -> Rows.constant(row, "guard", State.class),
+                row -> SqlValues.constant(row, "guard", State.class),
                 run.process())
             .orElse(State.NONE);
   }
@@ -66,6 +66,8 @@ final class Force {
   private void store(State now) {
     run.session()
         .update(
-            "update sluice_sync set guard = ? where process = ?", Rows.word(now), run.process());
+            "update sluice_sync set guard = ? where process = ?",
+            SqlValues.word(now),
+            run.process());
   }
 }

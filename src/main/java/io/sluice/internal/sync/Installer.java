@@ -1,11 +1,11 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.rule.row.Excerpt;
-import io.sluice.internal.store.Catalog;
-import io.sluice.internal.store.Schema;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.StoredTable;
-import io.sluice.internal.store.TableSpec;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.metadata.TableSpec;
+import io.sluice.internal.store.table.Catalog;
+import io.sluice.internal.store.table.TargetSchema;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,7 @@ final class Installer {
     List<TableSpec> specs =
         new ArrayList<>(List.of(new TableSpec(main.name(), main.columns(), List.of())));
     definition.attachments().forEach(rule -> specs.add(rule.spec()));
-    Schema schema = new Schema(session, specs);
+    TargetSchema schema = new TargetSchema(session, specs);
     boolean isNew = schema.stored(main.name()).isEmpty();
     Continuity continuity = new Continuity(session, definition);
     continuity.check(schema.stored(main.name()).orElse(null));
@@ -80,7 +80,8 @@ final class Installer {
     if (obstacle.isPresent()) {
       LoggerFactory.getLogger(Installer.class)
           .warn("{}.unid cannot be made unique: {}", name, obstacle.get());
-      Schema schema = new Schema(session, List.of(new TableSpec(name, List.of(), List.of())));
+      TargetSchema schema =
+          new TargetSchema(session, List.of(new TableSpec(name, List.of(), List.of())));
       schema.searchedBy(name, unid);
       schema.create();
     }

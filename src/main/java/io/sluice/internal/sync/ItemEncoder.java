@@ -13,7 +13,7 @@ import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.Values;
 import io.sluice.internal.rule.row.Excerpt;
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.table.RowIdentity;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -68,7 +68,7 @@ record ItemEncoder(Field field, String richText) {
       return fresh;
     }
     return spellings(now, value)
-        .filter(item -> now.isNumber() || Identity.same(read(item), value))
+        .filter(item -> now.isNumber() || RowIdentity.same(read(item), value))
         .findFirst()
         .orElseThrow(
             () ->

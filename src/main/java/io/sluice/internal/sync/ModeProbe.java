@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.table.RowIdentity;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -149,7 +149,7 @@ final class ModeProbe {
               MainRow row = rows.get(candidate.unid());
               return row != null
                   && Arrays.stream(positions)
-                      .anyMatch(i -> !Identity.same(row.value(i), absent[i]));
+                      .anyMatch(i -> !RowIdentity.same(row.value(i), absent[i]));
             })
         .toList();
   }

@@ -10,7 +10,7 @@ import io.sluice.internal.process.value.SqlNames;
 import io.sluice.internal.rule.definition.ColumnTypes;
 import io.sluice.internal.rule.definition.ColumnsReader;
 import io.sluice.internal.rule.row.Column;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

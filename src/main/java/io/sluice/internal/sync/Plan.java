@@ -9,8 +9,8 @@ import io.sluice.internal.rule.SelfParentRule;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.kind.Preparation;
-import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.RowIdentity;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -120,12 +120,12 @@ final class Plan {
         return null;
       }
     }
-    return key.length == 0 ? null : Identity.of(row, key);
+    return key.length == 0 ? null : RowIdentity.of(row, key);
   }
 
   /** The key as people see it. */
   String rowKey(@Nullable Object[] row, String otherwise) {
-    return keyOf(row) == null ? otherwise : Identity.join(row, key, Values::text);
+    return keyOf(row) == null ? otherwise : RowIdentity.join(row, key, Values::text);
   }
 
   /** Applies the rules. Sound rows that wait only for each other pass together. */

@@ -9,7 +9,7 @@ import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,16 +28,16 @@ final class Pull extends Direction {
   private final Run run;
   private final @Nullable Checkpoint before;
   private final Rereading rereading;
-  private final Scratch scratch = new Scratch();
-  private final Scratch.Texts seen = scratch.newMap();
+  private final ScratchFile scratch = new ScratchFile();
+  private final ScratchFile.Texts seen = scratch.newMap();
 
   /** Selected documents that are to be read again, once those that have gone are out of the way. */
-  private final Scratch.Texts deferred = scratch.newMap();
+  private final ScratchFile.Texts deferred = scratch.newMap();
 
   /**
    * Held documents that have changed, and of which only a query can say whether they are selected.
    */
-  private final Scratch.Texts moved = scratch.newMap();
+  private final ScratchFile.Texts moved = scratch.newMap();
 
   private final List<Long> truncations;
   private @Nullable Instant upperBound;

@@ -2,7 +2,7 @@ package io.sluice.internal.sync;
 
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.table.RowIdentity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,7 +52,7 @@ final class ReadBack {
       if (!alike
           && field.goesBack()
           && !reply.tooLarge()
-          && Identity.same(domino, before.apply(position))) {
+          && RowIdentity.same(domino, before.apply(position))) {
         result.ignored().add(ignored(field));
         continue;
       }

@@ -2,8 +2,8 @@ package io.sluice.internal.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.internal.store.Identity;
-import io.sluice.internal.store.TableFaults;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.store.table.TableFaults;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -147,7 +147,7 @@ final class RowWriter {
       MainRow merged = requireNonNull(candidate.stored);
       if (now == null
           || !Arrays.stream(job.plan().delivered())
-              .allMatch(i -> Identity.same(now.value(i), merged.value(i)))) {
+              .allMatch(i -> RowIdentity.same(now.value(i), merged.value(i)))) {
         throw new OutdatedException();
       }
     }

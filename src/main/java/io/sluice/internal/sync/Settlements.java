@@ -7,8 +7,8 @@ import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.state.Audit;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.Triggers;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -78,14 +78,14 @@ public final class Settlements {
                         record.isHeld()
                             ? "Record %d is no conflict.".formatted(id)
                             : "Record %d is %s, not held. \"sluice conflicts list\" has the conflicts as they are now."
-                                .formatted(id, Rows.word(record.status()))));
-    new OperatorActions(session, actor, now).note(record, ACTION, Rows.word(winner));
+                                .formatted(id, SqlValues.word(record.status()))));
+    new OperatorActions(session, actor, now).note(record, ACTION, SqlValues.word(winner));
     Audit.record(
         session,
         actor,
         "settle",
         record.process(),
-        "conflict %d for %s".formatted(id, Rows.word(winner)),
+        "conflict %d for %s".formatted(id, SqlValues.word(winner)),
         now);
     Triggers.oweForRecords(session, record.process());
     return new Conflict(

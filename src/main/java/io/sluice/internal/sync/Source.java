@@ -5,7 +5,7 @@ import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.value.Scalars;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

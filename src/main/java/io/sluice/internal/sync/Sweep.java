@@ -4,7 +4,7 @@ import io.sluice.internal.quarantine.HeldPages;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import io.sluice.internal.sync.Remover.Fate;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -27,17 +27,17 @@ final class Sweep {
   private final Run run;
   private final Removal removal;
   private final Rereading rereading;
-  private final Scratch scratch;
+  private final ScratchFile scratch;
   private final boolean reconciles;
   private final boolean needed;
 
   /** The documents of the window, selected or not. */
-  private final Scratch.Texts listed;
+  private final ScratchFile.Texts listed;
 
-  private final Scratch.Texts gone;
-  private final Scratch.Texts orphans;
+  private final ScratchFile.Texts gone;
+  private final ScratchFile.Texts orphans;
   private final Dql window;
-  private Scratch.@Nullable Texts selectedAgain;
+  private ScratchFile.@Nullable Texts selectedAgain;
   private long deleted;
   private long weighed;
   private long weighedInactive;
@@ -50,7 +50,12 @@ final class Sweep {
   /**
    * To be made before the selected documents are asked for, so that no new one looks unselected.
    */
-  Sweep(Job job, Rereading rereading, Scratch scratch, @Nullable Instant since, boolean knowsAny) {
+  Sweep(
+      Job job,
+      Rereading rereading,
+      ScratchFile scratch,
+      @Nullable Instant since,
+      boolean knowsAny) {
     this.job = job;
     this.rereading = rereading;
     this.scratch = scratch;
@@ -68,7 +73,7 @@ final class Sweep {
     }
   }
 
-  private Scratch.Texts list(Dql query, Scratch.Texts unids) {
+  private ScratchFile.Texts list(Dql query, ScratchFile.Texts unids) {
     try (Elements reply = job.domino().unids(query)) {
       for (Document document = reply.nextDocument();
           document != null;
@@ -106,8 +111,8 @@ final class Sweep {
    *
    * @param overlooked gets the documents that turn out to be selected
    */
-  boolean sweep(Scratch.Texts seen, Scratch.Texts overlooked, @Nullable Checkpoint before) {
-    Scratch.Texts absent = scratch.newMap();
+  boolean sweep(ScratchFile.Texts seen, ScratchFile.Texts overlooked, @Nullable Checkpoint before) {
+    ScratchFile.Texts absent = scratch.newMap();
     Consumer<String> note =
         unid -> {
           if (!seen.has(unid)) {
@@ -146,7 +151,7 @@ final class Sweep {
     return unfinished;
   }
 
-  private void inPages(Scratch.Texts all, Consumer<Map<String, String>> action) {
+  private void inPages(ScratchFile.Texts all, Consumer<Map<String, String>> action) {
     Map<String, String> page = new LinkedHashMap<>();
     all.forEach(
         "",
@@ -162,7 +167,7 @@ final class Sweep {
     }
   }
 
-  private void confirm(Map<String, String> page, Scratch.Texts overlooked) {
+  private void confirm(Map<String, String> page, ScratchFile.Texts overlooked) {
     job.pulse();
     List<String> unids = List.copyOf(page.keySet());
     Map<String, MainRow> rows = job.tables().rowsOf(unids);

@@ -20,13 +20,13 @@ import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.pipeline.LogonGuard;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.Cause;
-import io.sluice.internal.store.ColumnSpec;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.Rehearsal;
-import io.sluice.internal.store.Schema;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.StoredColumn;
-import io.sluice.internal.store.StoredTable;
+import io.sluice.internal.store.metadata.ColumnSpec;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.StoredColumn;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.table.TargetSchema;
+import io.sluice.internal.store.table.TrialTables;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ final class Sync implements PreparedProcess {
   Sync(SyncDefinition definition, Preparation preparation) {
     this.definition = definition;
     plan = new Plan(definition, preparation);
-    Schema schema = preparation.schema();
+    TargetSchema schema = preparation.schema();
     // The installer indexes the main table.
     definition.targets().stream()
         .skip(1)
@@ -91,7 +91,7 @@ final class Sync implements PreparedProcess {
   }
 
   /** A table that exists may have one of a sync's own columns for something else. */
-  private static void requireFit(ProcessTarget target, Schema schema, Problems problems) {
+  private static void requireFit(ProcessTarget target, TargetSchema schema, Problems problems) {
     for (ColumnSpec own :
         List.of(SyncDefinition.UNID, SyncDefinition.ACTIVE, SyncDefinition.POSITION)) {
       schema
@@ -120,7 +120,7 @@ final class Sync implements PreparedProcess {
   }
 
   @Override
-  public void tryOut(Session session, Rehearsal rehearsal) {
+  public void tryOut(Session session, TrialTables rehearsal) {
     plan.rules().tryOut(session, rehearsal);
   }
 

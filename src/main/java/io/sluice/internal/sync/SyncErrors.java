@@ -8,7 +8,7 @@ import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.StoredError;
 import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.TableRows;
+import io.sluice.internal.store.table.TableRows;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

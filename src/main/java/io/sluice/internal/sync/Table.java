@@ -3,12 +3,12 @@ package io.sluice.internal.sync;
 import static java.util.stream.Collectors.joining;
 
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.store.ColumnSpec;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.StoredColumn;
-import io.sluice.internal.store.StoredTable;
-import io.sluice.internal.store.TableRows;
-import io.sluice.internal.store.TableSpec;
+import io.sluice.internal.store.metadata.ColumnSpec;
+import io.sluice.internal.store.metadata.StoredColumn;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.metadata.TableSpec;
+import io.sluice.internal.store.table.TableRows;
 import io.sluice.store.StoreException;
 import java.sql.Types;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.process.ProcessTarget;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Catalog;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.Catalog;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

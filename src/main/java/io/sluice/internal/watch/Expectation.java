@@ -4,8 +4,8 @@ import io.sluice.internal.process.FileIntake;
 import io.sluice.internal.process.Schedule;
 import io.sluice.internal.run.scheduler.Firings;
 import io.sluice.internal.run.state.ClockSkew;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.HashSet;
@@ -129,9 +129,9 @@ record Expectation(String process, FileIntake intake, Schedule schedule) {
             "select * from sluice_expectation" + OWN,
             row ->
                 new State(
-                    Rows.instant(row, "since"),
+                    SqlValues.instant(row, "since"),
                     row.getLong("seen_run"),
-                    Rows.instantOrNull(row, "arrived_at"),
+                    SqlValues.instantOrNull(row, "arrived_at"),
                     filesIn(row.getString("waiting"))),
             process,
             pattern());
@@ -191,7 +191,7 @@ record Expectation(String process, FileIntake intake, Schedule schedule) {
                 row.getLong(1),
                 row.getString(2),
                 row.getBoolean(3),
-                Rows.instant(row, "started_at")),
+                SqlValues.instant(row, "started_at")),
         process,
         id);
   }

@@ -1,6 +1,6 @@
 package io.sluice.internal.watch;
 
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Multipart;

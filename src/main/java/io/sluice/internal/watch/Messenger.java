@@ -6,9 +6,9 @@ import io.sluice.internal.run.camel.EndpointUri;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.scheduler.BackOff;
 import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.store.Daemons;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.support.DaemonThreads;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -88,7 +88,7 @@ final class Messenger implements Chore {
   private Optional<String> send(Notice notice) {
     FutureTask<Exchange> task =
         new FutureTask<>(() -> producer.send(uri, exchange -> fill(exchange.getMessage(), notice)));
-    Thread thread = Daemons.start("sluice-notice", task);
+    Thread thread = DaemonThreads.start("sluice-notice", task);
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     try {
       while (!task.isDone() && System.nanoTime() - deadline < 0 && !installation.isStopping()) {
@@ -107,7 +107,7 @@ final class Messenger implements Chore {
 
   private void fill(Message message, Notice notice) {
     message.setHeader("SluiceNotice", notice.id());
-    message.setHeader("SluiceEvent", Rows.word(notice.event()));
+    message.setHeader("SluiceEvent", SqlValues.word(notice.event()));
     message.setHeader("SluiceProcess", notice.process());
     if (notice.code() != null) {
       message.setHeader("SluiceCode", notice.code());

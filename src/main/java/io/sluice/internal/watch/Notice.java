@@ -6,8 +6,8 @@ import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -74,7 +74,7 @@ record Notice(
   void store(Session session) {
     session.update(
         "insert into sluice_notice values (nextval('sluice_notice_id'), ?, ?, ?, ?, ?, ?, ?, ?)",
-        Rows.word(event),
+        SqlValues.word(event),
         process,
         code,
         openRows,
@@ -95,14 +95,14 @@ record Notice(
         row ->
             new Notice(
                 row.getLong("id"),
-                Rows.constant(row, "event", Event.class),
+                SqlValues.constant(row, "event", Event.class),
                 row.getString("process"),
                 row.getString("code"),
-                Rows.longOrNull(row, "open_rows"),
-                Rows.longOrNull(row, "run_id"),
+                SqlValues.longOrNull(row, "open_rows"),
+                SqlValues.longOrNull(row, "run_id"),
                 row.getString("source"),
                 row.getString("summary"),
-                Rows.instant(row, "noted_at")),
+                SqlValues.instant(row, "noted_at")),
         id);
   }
 
@@ -115,7 +115,7 @@ record Notice(
     return JsonNodeFactory.instance
             .objectNode()
             .put("id", id)
-            .put("event", Rows.word(event))
+            .put("event", SqlValues.word(event))
             .put("process", process)
             .put("code", code)
             .put("open_rows", openRows)

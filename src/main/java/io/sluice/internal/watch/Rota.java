@@ -2,9 +2,9 @@ package io.sluice.internal.watch;
 
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.store.Claim;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.Claim;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -11,7 +11,7 @@ import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.sluice.internal.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.store.Address;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.testing.DropsDatabases;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
@@ -21,7 +21,7 @@ class PostgresTablesTest {
 
   @BeforeEach
   void makeHome(@TempDir Path root) {
-    Address admin = Store.POSTGRES.newDatabase(root);
+    DatabaseAddress admin = Store.POSTGRES.newDatabase(root);
     String user = "clerk_" + UUID.randomUUID().toString().substring(0, 8);
     try (TestHome setup = new TestHome(root, admin)) {
       setup.execute(
@@ -30,7 +30,8 @@ class PostgresTablesTest {
           "alter role %1$s set search_path = %1$s".formatted(user));
     }
     home =
-        new TestHome(root, new Address(admin.url().replace("=postgres", "=" + user), null, null));
+        new TestHome(
+            root, new DatabaseAddress(admin.url().replace("=postgres", "=" + user), null, null));
     home.execute("create table t (id integer primary key, name varchar(5), token uuid)");
     home.load("t", "key: [id]\ncolumns: {id: integer, name: text, token: text}");
   }

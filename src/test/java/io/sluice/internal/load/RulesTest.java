@@ -3,8 +3,8 @@ package io.sluice.internal.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.sluice.internal.store.Catalog;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.Catalog;
 import io.sluice.testing.Store;
 import java.time.LocalDateTime;
 import java.time.ZoneId;

@@ -1,7 +1,7 @@
 package io.sluice.internal.load;
 
 import io.sluice.internal.load.definition.LoadMode;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -40,7 +40,7 @@ record Shape(LoadMode mode, Set<Option> options) {
           %s
         """
         .formatted(
-            Rows.word(mode)
+            SqlValues.word(mode)
                 + (mode == LoadMode.SNAPSHOT ? "\nallowEmpty: true" : "")
                 + (mode.removesRows() ? "\nmaxRemoved: 100%" : ""),
             options.stream().map(option -> option.yaml).collect(Collectors.joining("\n")),

@@ -9,7 +9,7 @@ import io.sluice.internal.format.value.DecimalMark;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.load.definition.LoadDefinition;
 import io.sluice.internal.load.definition.LoadSource;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.testing.ConfiguredHome;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package io.sluice.internal.packaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.store.ExactParameters;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.parameter.ExactParameters;
 import io.sluice.testing.Store;
 import io.sluice.testing.Waiting;
 import java.math.BigDecimal;

@@ -1,17 +1,17 @@
 package io.sluice.internal.run;
 
-import static io.sluice.internal.store.FailureScope.ADDRESS;
-import static io.sluice.internal.store.FailureScope.OUTAGE;
-import static io.sluice.internal.store.FailureScope.RECORD;
-import static io.sluice.internal.store.FailureScope.SERVER_ERROR;
-import static io.sluice.internal.store.FailureScope.SETUP;
-import static io.sluice.internal.store.FailureScope.UNCLEAR;
+import static io.sluice.internal.store.failure.FailureScope.ADDRESS;
+import static io.sluice.internal.store.failure.FailureScope.OUTAGE;
+import static io.sluice.internal.store.failure.FailureScope.RECORD;
+import static io.sluice.internal.store.failure.FailureScope.SERVER_ERROR;
+import static io.sluice.internal.store.failure.FailureScope.SETUP;
+import static io.sluice.internal.store.failure.FailureScope.UNCLEAR;
 
 import com.sun.net.httpserver.HttpServer;
 import io.sluice.internal.run.camel.Outages;
 import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.store.FailureScope;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Store;
 import java.net.InetAddress;

@@ -2,7 +2,7 @@ package io.sluice.internal.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.store.Address;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.SluiceProcess;
 import io.sluice.testing.Tripwires;
@@ -36,7 +36,7 @@ class InterruptedCheckTest extends OnBothDatabases {
     wires.disarm("late");
 
     // As a host would open it, with none of Sluice's help.
-    Address address = home.address();
+    DatabaseAddress address = home.address();
     DriverManager.getConnection(address.url(), address.user(), address.password()).close();
     try (SluiceProcess next = new SluiceProcess(home, "sql", "select id from sluice_held")) {
       assertThat(next.awaitExit()).as(next.err()).isZero();

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.sluice.internal.run.scheduler.Liveness;
-import io.sluice.internal.store.Daemons;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.DaemonThreads;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Store;
 import io.sluice.testing.Waiting;
@@ -30,7 +30,7 @@ class LivenessTest extends OnBothDatabases {
   }
 
   private Thread work(Runnable task) {
-    return Daemons.start(
+    return DaemonThreads.start(
         "worker",
         () -> {
           Liveness.Busy busy = liveness.begin("t");
@@ -66,7 +66,7 @@ class LivenessTest extends OnBothDatabases {
   void aWorkerThatWaitsForItsBusyReaderIsNotStuck() {
     work(
         () -> {
-          Daemons.start("reader", this::read);
+          DaemonThreads.start("reader", this::read);
           end.join();
         });
     awaitRound();

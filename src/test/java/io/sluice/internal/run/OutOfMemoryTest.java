@@ -6,7 +6,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.sluice.Sluice;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.store.Address;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.SluiceProcess;
 import io.sluice.testing.Store;
@@ -32,7 +32,7 @@ class OutOfMemoryTest extends OnBothDatabases {
     public static void main(String[] arguments) throws Exception {
       Path root = Path.of("").toAbsolutePath();
       Sluice.Builder builder = Sluice.builder().home(root).console();
-      Address address = Sluice.addressOf(Settings.read(new Home(root), Map.of()));
+      DatabaseAddress address = Sluice.addressOf(Settings.read(new Home(root), Map.of()));
       try (HikariDataSource pool = new HikariDataSource();
           CamelContext context = new DefaultCamelContext()) {
         pool.setJdbcUrl(address.url());

@@ -3,8 +3,8 @@ package io.sluice.internal.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import io.sluice.internal.store.Address;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.testing.Postgres;
 import io.sluice.testing.SluiceProcess;
 import io.sluice.testing.Store;
@@ -43,7 +43,7 @@ class OutageTest {
     }
   }
 
-  private void makeHome(Address address) {
+  private void makeHome(DatabaseAddress address) {
     home = new TestHome(root, address);
     home.load("receivers", OrderTest.RECEIVERS).load("payments", OrderTest.PAYMENTS).runOnce();
   }
@@ -61,7 +61,7 @@ class OutageTest {
   @Test
   void postgresStopsInMidRunAndWhileIdleAndIsAwayAtAStart() throws Exception {
     try (Postgres server = Postgres.start()) {
-      makeHome(new Address(server.newDatabase(), null, null));
+      makeHome(new DatabaseAddress(server.newDatabase(), null, null));
       Tripwires wires = new Tripwires(home, Store.POSTGRES);
       wires.arm("publishing", "receivers", "name like 'r1200 %'");
       home.set("sluice.chunk.rows", "500").deliver("receivers.csv", largeReference());
@@ -135,9 +135,9 @@ class OutageTest {
   @ParameterizedTest
   @EnumSource
   void aLockTimeOutFailsTheRunAndHoldsNothing(Store store) {
-    Address usual = store.newDatabase(root);
+    DatabaseAddress usual = store.newDatabase(root);
     String impatient = store == Store.H2 ? ";LOCK_TIMEOUT=200" : "&options=-c%20lock_timeout%3D200";
-    makeHome(new Address(usual.url() + impatient, usual.user(), usual.password()));
+    makeHome(new DatabaseAddress(usual.url() + impatient, usual.user(), usual.password()));
     home.deliver("receivers.csv", "name", "Anna", "Peter");
     home.deliver("payments.csv", "id,receiver", "1,Anna").runOnce();
 

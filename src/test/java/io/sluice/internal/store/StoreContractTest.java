@@ -4,6 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.sluice.internal.store.dialect.Claim;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.ColumnSpec;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.metadata.TableSpec;
+import io.sluice.internal.store.table.Catalog;
+import io.sluice.internal.store.table.TableRows;
+import io.sluice.internal.store.table.TargetSchema;
+import io.sluice.internal.store.table.TrialTables;
 import io.sluice.store.StoreException;
 import io.sluice.testing.OnBothDatabases;
 import java.math.BigDecimal;
@@ -40,7 +50,7 @@ class StoreContractTest extends OnBothDatabases {
   }
 
   private TableRows create(TableSpec spec) {
-    new Schema(session, List.of(spec)).create();
+    new TargetSchema(session, List.of(spec)).create();
     return new TableRows(spec, stored(spec.name()));
   }
 
@@ -219,7 +229,7 @@ class StoreContractTest extends OnBothDatabases {
     assertThat(
             session.list(
                 "select cast(? as timestamp(6) with time zone) as t from people",
-                row -> Rows.instant(row, "t"),
+                row -> SqlValues.instant(row, "t"),
                 time))
         .hasSize(2500)
         .containsOnly(time);
@@ -231,7 +241,7 @@ class StoreContractTest extends OnBothDatabases {
         "create table people (id integer primary key, extra varchar(3))",
         "insert into people values (1, 'old')");
     for (int start = 0; start < 2; start++) {
-      Schema schema = new Schema(session, List.of(PEOPLE));
+      TargetSchema schema = new TargetSchema(session, List.of(PEOPLE));
       schema.searchedBy("people", List.of("name"));
       assertThat(schema.planned("people").orElseThrow().columnNames())
           .containsExactly("id", "extra", "name");
@@ -247,7 +257,7 @@ class StoreContractTest extends OnBothDatabases {
 
   @Test
   void aRehearsalLeavesNoTable() {
-    try (Rehearsal rehearsal = new Schema(session, List.of(PEOPLE)).rehearse()) {
+    try (TrialTables rehearsal = new TargetSchema(session, List.of(PEOPLE)).rehearse()) {
       assertThat(rehearsal.incomplete()).isEmpty();
       assertThat(session.number("select count(name) from people")).isZero();
     }

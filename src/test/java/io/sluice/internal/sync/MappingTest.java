@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.Sluice;
 import io.sluice.internal.run.kind.PreparedProcesses;
-import io.sluice.internal.store.Catalog;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.StoredTable;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.table.Catalog;
 import io.sluice.standin.DominoQuirk;
 import java.util.List;
 import java.util.Map;

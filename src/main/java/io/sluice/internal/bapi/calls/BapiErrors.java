@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi.calls;
 
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.List;
 
 /** The errors that come from the kind itself, and not from a field or a rule. */
@@ -39,7 +39,7 @@ public final class BapiErrors {
     String how =
         call.status() == CallStatus.BASELINED
             ? "baselined"
-            : Rows.word(call.status()) + " as call " + call.number();
+            : SqlValues.word(call.status()) + " as call " + call.number();
     return new RecordError(
         CHANGED_AFTER_POSTING,
         null,

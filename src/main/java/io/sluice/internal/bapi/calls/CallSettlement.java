@@ -10,10 +10,10 @@ import io.sluice.internal.run.state.Audit;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.Triggers;
-import io.sluice.internal.store.Claim;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.Claim;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -124,7 +124,7 @@ public final class CallSettlement {
       case REFUSED ->
           "was refused, so its outcome is known. \"sluice quarantine retry\" sends its event again.";
       case UNPOSTED -> "has been settled already.";
-      default -> "is " + Rows.word(status) + ", and only an unknown one can be settled.";
+      default -> "is " + SqlValues.word(status) + ", and only an unknown one can be settled.";
     };
   }
 

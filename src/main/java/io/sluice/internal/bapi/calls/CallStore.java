@@ -3,10 +3,10 @@ package io.sluice.internal.bapi.calls;
 import io.sluice.internal.bapi.events.BusinessEvent;
 import io.sluice.internal.bapi.events.EventDecision;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.InlineTable;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,7 +62,7 @@ public final class CallStore {
   /** Stores a call for each event, numbered from the first on. */
   public void add(List<EventDecision> due, long first, CallStatus status, long mapping) {
     List<@Nullable Object[]> rows = new ArrayList<>(due.size());
-    String word = Rows.word(status);
+    String word = SqlValues.word(status);
     for (EventDecision verdict : due) {
       HeldRecord record = verdict.record();
       rows.add(
@@ -83,8 +83,8 @@ public final class CallStore {
   public void answer(long number, CallOutcome outcome, Instant now) {
     session.update(
         "update sluice_call set status = ?, response = ?, answered_at = ? where sequence_no = ?",
-        Rows.word(outcome.status()),
-        Rows.storable(outcome.response()),
+        SqlValues.word(outcome.status()),
+        SqlValues.storable(outcome.response()),
         now,
         number);
   }

@@ -5,8 +5,8 @@ import io.sluice.internal.quarantine.QuarantineWriter;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -32,7 +32,7 @@ public final class InFlightCalls {
         holding.rowKey(),
         holding.source(),
         holding.line(),
-        Rows.storable(holding.payload()),
+        SqlValues.storable(holding.payload()),
         holding.content(),
         holding.delivery());
   }
@@ -81,11 +81,11 @@ public final class InFlightCalls {
             row.getString("slot"),
             row.getString("row_key"),
             row.getString("source"),
-            Rows.longOrNull(row, "line"),
+            SqlValues.longOrNull(row, "line"),
             row.getString("payload"),
             row.getString("content"),
             null,
-            Rows.longOrNull(row, "delivery_id"),
+            SqlValues.longOrNull(row, "delivery_id"),
             null));
   }
 }

@@ -4,8 +4,8 @@ import io.sluice.internal.bapi.definition.BapiDefinition;
 import io.sluice.internal.bapi.definition.CallDestination;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.state.ClockSkew;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ public final class ResendPolicy {
                     session
                         .find(
                             "select finished_at from sluice_run where process = ? and status = 'done' order by id desc limit 1",
-                            row -> Rows.instant(row, "finished_at"),
+                            row -> SqlValues.instant(row, "finished_at"),
                             process.text())
                         .stream())
             .max(Comparator.naturalOrder())

@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi.calls;
 
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -38,7 +38,7 @@ public record StoredCall(
         row.getLong(6),
         row.getLong(7),
         Objects.toString(row.getString(8), ""),
-        Rows.instantOrNull(row, "answered_at"));
+        SqlValues.instantOrNull(row, "answered_at"));
   }
 
   /** Of two calls of one event, the one that decides: one that has posted, or else the later. */

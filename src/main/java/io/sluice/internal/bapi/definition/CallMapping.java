@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi.definition;
 
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;

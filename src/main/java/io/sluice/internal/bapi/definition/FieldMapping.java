@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi.definition;
 
 import io.sluice.internal.process.problem.Located;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

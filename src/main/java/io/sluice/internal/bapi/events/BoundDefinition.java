@@ -19,10 +19,10 @@ import io.sluice.internal.bapi.sap.SapRequest;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.definition.RuleDefinition;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.StoredColumn;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.StoredColumn;
+import io.sluice.internal.store.table.RowIdentity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -171,7 +171,7 @@ public final class BoundDefinition {
                 "MISSING_" + SapNames.onTheWire(name), name, name + ": a value is required"));
       }
     }
-    event.key = event.broken ? null : Identity.of(event.line.values, key);
+    event.key = event.broken ? null : RowIdentity.of(event.line.values, key);
   }
 
   /** What {@code confirm} is asked with; empty if that cannot be told for the event. */

@@ -9,8 +9,8 @@ import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.rule.SqlText;
 import io.sluice.internal.rule.TablesRead;
 import io.sluice.internal.rule.definition.RuleDefinition;
-import io.sluice.internal.store.Schema;
-import io.sluice.internal.store.StoredTable;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.table.TargetSchema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -70,7 +70,8 @@ public final class EventDependencies {
   }
 
   /** Every table that its sources, expressions and rules name. */
-  public static TablesRead reads(BapiDefinition definition, Processes processes, Schema schema) {
+  public static TablesRead reads(
+      BapiDefinition definition, Processes processes, TargetSchema schema) {
     Set<String> names = new HashSet<>();
     definition.lookupTables().forEach(table -> names.add(table.text()));
     definition

@@ -20,10 +20,10 @@ import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.rule.row.Column;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.Rehearsal;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.StoredColumn;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.StoredColumn;
+import io.sluice.internal.store.table.TrialTables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -158,7 +158,7 @@ public final class EventRules {
             name.text(), name.place(), ValueSpec.of(type), false, List.of(), null, null, taken));
   }
 
-  public void tryOut(Rehearsal rehearsal) {
+  public void tryOut(TrialTables rehearsal) {
     rulebook.tryOut(binding.session(), rehearsal);
   }
 

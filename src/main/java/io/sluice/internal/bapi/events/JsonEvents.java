@@ -15,8 +15,8 @@ import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Columns;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.table.RowIdentity;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -164,7 +164,7 @@ public final class JsonEvents {
             .map(RowScope.Input::name)
             .allMatch(
                 name ->
-                    Identity.same(
+                    RowIdentity.same(
                         SourceValues.of(SourceValues.member(a, name), name),
                         SourceValues.of(SourceValues.member(b, name), name)))
         && scope.children().stream()

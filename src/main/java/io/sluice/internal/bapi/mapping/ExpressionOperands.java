@@ -1,10 +1,10 @@
 package io.sluice.internal.bapi.mapping;
 
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.Dialect;
-import io.sluice.internal.store.InlineTable;
-import io.sluice.internal.store.StoredColumn;
+import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.StoredColumn;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -4,10 +4,10 @@ import io.sluice.internal.bapi.definition.FromClause;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.rule.SqlText;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.StoredColumn;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.StoredColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -155,7 +155,7 @@ public final class RowScope {
   }
 
   private void noteZone(int slot, @Nullable StoredColumn column) {
-    if (column != null && Rows.isZoned(column.typeName())) {
+    if (column != null && SqlValues.isZoned(column.typeName())) {
       zoned.put(slot, column);
     }
   }

@@ -7,7 +7,7 @@ import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Excerpt;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDate;

@@ -6,8 +6,8 @@ import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.rule.RuleScope;
 import io.sluice.internal.rule.SqlProblems;
 import io.sluice.internal.rule.row.Columns;
-import io.sluice.internal.store.Schema;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.TargetSchema;
 import io.sluice.store.StoreException;
 import java.sql.Savepoint;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 
 /** What the names and the SQL of a definition are checked against. */
 public record SchemaBinding(
-    Session session, Schema schema, Processes processes, Problems problems) {
+    Session session, TargetSchema schema, Processes processes, Problems problems) {
   public RuleScope around(String process, String alias, Columns columns) {
     return new RuleScope(process, alias, columns, processes, schema, session.dialect(), problems);
   }

@@ -2,8 +2,8 @@ package io.sluice.internal.bapi.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.store.Digests;
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.Digests;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ public final class SourceDigests {
   private static String digest(List<EventRow> rows, int[] slots) {
     List<String> texts =
         rows.stream()
-            .map(row -> slots.length == 0 ? "" : Identity.of(row.values, slots))
+            .map(row -> slots.length == 0 ? "" : RowIdentity.of(row.values, slots))
             .sorted()
             .toList();
     return Digests.of(StrictJson.text(texts)).substring(0, HEX_DIGITS);

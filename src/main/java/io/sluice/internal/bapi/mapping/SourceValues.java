@@ -1,9 +1,9 @@
 package io.sluice.internal.bapi.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.store.Identity;
-import io.sluice.internal.store.Rows;
-import io.sluice.internal.store.StoredColumn;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.StoredColumn;
+import io.sluice.internal.store.table.RowIdentity;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -33,7 +33,7 @@ public final class SourceValues {
     } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
       return ((Number) value).longValue();
     }
-    return Rows.value(row, index);
+    return SqlValues.value(row, index);
   }
 
   /** A member by its name, in any letter case, or by a path with dots. Null if there is none. */
@@ -79,7 +79,7 @@ public final class SourceValues {
     } else if (isNumber(a) != isNumber(b)) {
       return isNumber(a) ? -1 : 1;
     }
-    return isNumber(a) ? Identity.compare(a, b) : Identity.compare(textual(a), textual(b));
+    return isNumber(a) ? RowIdentity.compare(a, b) : RowIdentity.compare(textual(a), textual(b));
   }
 
   private static boolean isNumber(Object value) {

@@ -1,10 +1,10 @@
 package io.sluice.internal.bapi.mapping;
 
 import io.sluice.internal.rule.SqlText;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.Dialect;
-import io.sluice.internal.store.InlineTable;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.store.StoreException;
 import java.sql.Savepoint;
 import java.util.ArrayList;

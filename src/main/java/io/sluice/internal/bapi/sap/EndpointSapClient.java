@@ -13,7 +13,7 @@ import io.sluice.internal.run.camel.JsonMapBody;
 import io.sluice.internal.run.camel.Outages;
 import io.sluice.internal.run.camel.ProducerEndpoints;
 import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.store.FailureScope;
+import io.sluice.internal.store.failure.FailureScope;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.NoRouteToHostException;

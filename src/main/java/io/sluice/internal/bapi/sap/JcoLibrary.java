@@ -2,7 +2,7 @@ package io.sluice.internal.bapi.sap;
 
 import io.sluice.internal.bapi.definition.CallDestination;
 import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.store.Jars;
+import io.sluice.internal.support.Jars;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;

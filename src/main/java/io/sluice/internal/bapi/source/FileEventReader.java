@@ -7,8 +7,8 @@ import io.sluice.internal.bapi.events.JsonEvents;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -33,9 +33,9 @@ public final class FileEventReader implements EventReader {
   private @Nullable BusinessEvent ahead;
 
   /** The differing events with the key in hand, of which there may be any number. */
-  private final Scratch scratch = new Scratch();
+  private final ScratchFile scratch = new ScratchFile();
 
-  private final Scratch.Texts versions = scratch.newMap();
+  private final ScratchFile.Texts versions = scratch.newMap();
   private long versionCount;
   private long nextVersion;
   private @Nullable JsonNode lastVersion;

@@ -14,11 +14,11 @@ import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.rule.SqlText;
 import io.sluice.internal.rule.TablesRead;
-import io.sluice.internal.store.ColumnSpec;
-import io.sluice.internal.store.Identity;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.TableSpec;
+import io.sluice.internal.store.metadata.ColumnSpec;
+import io.sluice.internal.store.metadata.TableSpec;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -39,16 +39,17 @@ public final class HeldSiblings {
       String process,
       List<Integer> slots,
       RowScope scope,
-      Scratch.Texts groups) {}
+      ScratchFile.Texts groups) {}
 
-  public HeldSiblings(BoundDefinition plan, Processes processes, Session session, Scratch scratch) {
+  public HeldSiblings(
+      BoundDefinition plan, Processes processes, Session session, ScratchFile scratch) {
     List<String> key = plan.definition().keyNames();
     for (TableMapping table : plan.definition().mapping().tables()) {
       FromClause from = table.from();
       for (ProcessDefinition load :
           from == null ? List.<ProcessDefinition>of() : loadsOf(from, processes, session)) {
         if (groupsBy(load, key)) {
-          Scratch.Texts groups = scratch.newMap();
+          ScratchFile.Texts groups = scratch.newMap();
           new QuarantineReader(session, load.name()).forEachHeldGroup(groups::add);
           List<Integer> slots =
               load.together().stream().map(name -> plan.key()[key.indexOf(name)]).toList();
@@ -154,7 +155,7 @@ public final class HeldSiblings {
       int[] slots = filler.slots().stream().mapToInt(Integer::intValue).toArray();
       boolean wouldGo =
           filler.table().optional() || !event.line.children.get(filler.scope().index()).isEmpty();
-      if (wouldGo && filler.groups().has(Identity.of(event.line.values, slots))) {
+      if (wouldGo && filler.groups().has(RowIdentity.of(event.line.values, slots))) {
         event.fail(BapiErrors.siblingHeld(filler.table().name(), filler.process()));
       }
     }

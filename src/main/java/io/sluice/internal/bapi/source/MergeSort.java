@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi.source;
 
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -19,8 +19,8 @@ final class MergeSort implements AutoCloseable {
   private static final long BATCH_CHARACTERS = 4_000_000;
   private static final int WEIGHT_PER_TEXT = 48;
 
-  private final Scratch scratch = new Scratch();
-  private final Scratch.Texts stored = scratch.newMap();
+  private final ScratchFile scratch = new ScratchFile();
+  private final ScratchFile.Texts stored = scratch.newMap();
   private final List<String> batch = new ArrayList<>();
   private final Queue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::text));
   private long weight;

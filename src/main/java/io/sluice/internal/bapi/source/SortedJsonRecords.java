@@ -14,7 +14,7 @@ import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -5,11 +5,11 @@ import io.sluice.internal.bapi.mapping.RowScope;
 import io.sluice.internal.bapi.mapping.SourceRelation;
 import io.sluice.internal.bapi.mapping.SourceValues;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.Dialect;
-import io.sluice.internal.store.Rows;
-import io.sluice.internal.store.Snapshot;
-import io.sluice.internal.store.StoredColumn;
+import io.sluice.internal.store.SnapshotSession;
+import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.store.StoreException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -38,7 +38,7 @@ final class SortedTableRows {
   private long values;
 
   /** Leaves out the rows whose first key column is below the given value, if there is one. */
-  SortedTableRows(Snapshot snapshot, RowScope scope, @Nullable Object from) {
+  SortedTableRows(SnapshotSession snapshot, RowScope scope, @Nullable Object from) {
     this.scope = scope;
     relation = Objects.requireNonNull(scope.relation());
     dialect = snapshot.session().dialect();
@@ -49,7 +49,7 @@ final class SortedTableRows {
         .forEach(columns::add);
     positions =
         scope.inputs().stream().mapToInt(input -> columns.indexOf(input.column())).toArray();
-    Object bound = Rows.isZoned(columns.get(0).typeName()) ? Rows.inUtc(from) : from;
+    Object bound = SqlValues.isZoned(columns.get(0).typeName()) ? SqlValues.inUtc(from) : from;
     List<String> order = relation.key().stream().map(this::sortable).toList();
     rows =
         snapshot.open(

@@ -5,9 +5,9 @@ import io.sluice.internal.bapi.events.BoundDefinition;
 import io.sluice.internal.bapi.events.BusinessEvent;
 import io.sluice.internal.bapi.mapping.EventRow;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.Snapshot;
+import io.sluice.internal.store.SnapshotSession;
+import io.sluice.internal.store.table.RowIdentity;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableEventReader implements EventReader {
   private final BoundDefinition plan;
   private final Settings settings;
-  private final Snapshot snapshot;
+  private final SnapshotSession snapshot;
   private final Sieve sieve;
   private final HeldSiblings siblings;
   private final SortedTableRows events;
@@ -39,7 +39,7 @@ public final class TableEventReader implements EventReader {
   public TableEventReader(
       BoundDefinition plan,
       Settings settings,
-      Snapshot snapshot,
+      SnapshotSession snapshot,
       HeldSiblings siblings,
       Sieve sieve) {
     this.plan = plan;
@@ -99,7 +99,7 @@ public final class TableEventReader implements EventReader {
 
   private static boolean isSame(@Nullable Object[] a, @Nullable Object[] b) {
     for (int i = 0; i < a.length; i++) {
-      if (!Identity.same(a[i], b[i])) {
+      if (!RowIdentity.same(a[i], b[i])) {
         return false;
       }
     }

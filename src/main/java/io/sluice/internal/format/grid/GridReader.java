@@ -20,7 +20,7 @@ import io.sluice.internal.format.xlsx.SheetCell;
 import io.sluice.internal.format.xlsx.SheetScanner;
 import io.sluice.internal.format.xlsx.SheetStart;
 import io.sluice.internal.format.xlsx.Workbook;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -13,7 +13,7 @@ import io.sluice.internal.format.value.NumberParser;
 import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.format.value.TimePattern;
 import io.sluice.internal.format.value.ValueReader;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;

@@ -10,7 +10,7 @@ import io.sluice.internal.format.value.NumberParser;
 import io.sluice.internal.format.value.SignedDigits;
 import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.format.value.ValueSpec;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;

@@ -4,7 +4,7 @@ import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.Header;
 import io.sluice.internal.format.cursor.CurrentRow;
 import io.sluice.internal.format.value.Currencies;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package io.sluice.internal.format.value;
 
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;

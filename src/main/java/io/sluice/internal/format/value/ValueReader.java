@@ -1,6 +1,6 @@
 package io.sluice.internal.format.value;
 
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.sql.Clob;
 import java.sql.SQLException;
 import java.util.List;

@@ -4,7 +4,7 @@ import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.CutNumber;
 import io.sluice.internal.format.value.Texts;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import org.jspecify.annotations.Nullable;
 
 /**

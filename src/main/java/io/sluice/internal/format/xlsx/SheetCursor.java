@@ -13,7 +13,7 @@ import io.sluice.internal.format.cursor.RowCursor;
 import io.sluice.internal.format.io.Resources;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.Texts;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.sluice.internal.guard.consumer;
 
 import io.sluice.internal.guard.snapshot.TypedJson;
 import io.sluice.internal.quarantine.record.HeldStatus;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.camel.Endpoint;
@@ -45,7 +45,7 @@ public final class HeldReply {
       reply.setHeader(Exchange.HTTP_RESPONSE_CODE, ACCEPTED);
       reply.setHeader(Exchange.CONTENT_TYPE, "application/json");
       Object answer =
-          TypedJson.NODES.objectNode().put("heldId", id).put("status", Rows.word(status));
+          TypedJson.NODES.objectNode().put("heldId", id).put("status", SqlValues.word(status));
       reply.setBody(isMarshalled(exchange) ? answer : answer.toString());
     }
     reply.setHeader(HELD, true);

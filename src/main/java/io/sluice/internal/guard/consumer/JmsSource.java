@@ -1,7 +1,7 @@
 package io.sluice.internal.guard.consumer;
 
 import io.sluice.internal.guard.model.StepEffects;
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

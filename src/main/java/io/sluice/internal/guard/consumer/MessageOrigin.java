@@ -4,7 +4,7 @@ import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.camel.FileSources;
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;

@@ -1,6 +1,6 @@
 package io.sluice.internal.guard.message;
 
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -14,7 +14,7 @@ import io.sluice.internal.guard.snapshot.UnstorableException;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.store.FailureScope;
+import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.store.StoreException;
 import java.util.Objects;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import io.sluice.internal.guard.execution.StepFailures;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.camel.Outages;
-import io.sluice.internal.store.FailureScope;
+import io.sluice.internal.store.failure.FailureScope;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

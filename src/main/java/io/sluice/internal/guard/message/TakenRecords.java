@@ -4,7 +4,7 @@ import io.sluice.internal.guard.RouteProcess;
 import io.sluice.internal.guard.model.RecordTop;
 import io.sluice.internal.guard.snapshot.BodyCopy;
 import io.sluice.internal.run.engine.ConsumerRun;
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -25,7 +25,7 @@ import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.Triggers;
-import io.sluice.internal.store.FailureScope;
+import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashMap;

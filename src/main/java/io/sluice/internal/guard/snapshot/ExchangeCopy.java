@@ -3,7 +3,7 @@ package io.sluice.internal.guard.snapshot;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.Limits;
-import io.sluice.internal.store.Credentials;
+import io.sluice.internal.support.Credentials;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;

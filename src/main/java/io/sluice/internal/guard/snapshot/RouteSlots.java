@@ -1,6 +1,6 @@
 package io.sluice.internal.guard.snapshot;
 
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import org.jspecify.annotations.Nullable;
 
 /** What a later record of a route is matched by. */

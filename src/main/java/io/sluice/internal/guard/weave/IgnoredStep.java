@@ -7,7 +7,7 @@ import io.sluice.internal.guard.execution.StepFailures;
 import io.sluice.internal.guard.execution.StepScope;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.run.camel.AmbiguousAnswers;
-import io.sluice.internal.store.FailureScope;
+import io.sluice.internal.store.failure.FailureScope;
 import java.util.List;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;

@@ -13,7 +13,7 @@ import io.sluice.internal.rule.definition.DeclaredColumns;
 import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.rule.definition.RulesReader;
 import io.sluice.internal.rule.row.Column;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
 import java.util.Optional;
 

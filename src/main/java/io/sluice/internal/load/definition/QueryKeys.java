@@ -6,7 +6,7 @@ import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.rule.definition.DeclaredColumns;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.Optional;
 
 /** Reads the keys under {@code query}. */

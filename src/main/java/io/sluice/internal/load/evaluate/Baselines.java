@@ -8,9 +8,9 @@ import io.sluice.internal.load.row.RowDigest;
 import io.sluice.internal.load.row.StoredRows;
 import io.sluice.internal.quarantine.RecordDetail;
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.store.Identity;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.ScratchFile;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class Baselines {
   private final LoadPlan plan;
   private final Session session;
-  private final Scratch.Texts groups;
+  private final ScratchFile.Texts groups;
 
-  public Baselines(LoadPlan plan, Session session, Scratch scratch) {
+  public Baselines(LoadPlan plan, Session session, ScratchFile scratch) {
     this.plan = plan;
     this.session = session;
     groups = scratch.newMap();
@@ -171,6 +171,6 @@ public final class Baselines {
   }
 
   private String groupOf(@Nullable Object[] row) {
-    return Identity.of(row, plan.together());
+    return RowIdentity.of(row, plan.together());
   }
 }

@@ -5,8 +5,8 @@ import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.RowContent;
 import io.sluice.internal.load.survey.SurveyedRow;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.store.Digests;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.Digests;
+import io.sluice.internal.support.ScratchFile;
 import java.util.HexFormat;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +21,10 @@ final class CrowdedSlots {
   static final int FEW = 16;
 
   private final LoadPlan plan;
-  private final Scratch.Texts slots;
-  private final Scratch.Texts records;
+  private final ScratchFile.Texts slots;
+  private final ScratchFile.Texts records;
 
-  CrowdedSlots(LoadPlan plan, Scratch scratch) {
+  CrowdedSlots(LoadPlan plan, ScratchFile scratch) {
     this.plan = plan;
     slots = scratch.newMap();
     records = scratch.newMap();

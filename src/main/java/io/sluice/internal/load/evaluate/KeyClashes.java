@@ -6,8 +6,8 @@ import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.StoredRows;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.ScratchFile;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class KeyClashes {
   private final LoadPlan plan;
   private final Session session;
-  private final Scratch.Texts foundFree;
+  private final ScratchFile.Texts foundFree;
 
-  KeyClashes(LoadPlan plan, Session session, Scratch scratch) {
+  KeyClashes(LoadPlan plan, Session session, ScratchFile scratch) {
     this.plan = plan;
     this.session = session;
     foundFree = scratch.newMap();

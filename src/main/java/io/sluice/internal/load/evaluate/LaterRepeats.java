@@ -7,9 +7,9 @@ import io.sluice.internal.load.source.Feed;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.SlotFilter;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.store.Digests;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.Digests;
+import io.sluice.internal.support.ScratchFile;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +23,11 @@ public final class LaterRepeats {
   private final LoadPlan plan;
   private final Session session;
   private final Supplier<Feed> delivery;
-  private final Scratch scratch;
-  private Scratch.@Nullable Texts lastPositions;
+  private final ScratchFile scratch;
+  private ScratchFile.@Nullable Texts lastPositions;
 
-  public LaterRepeats(LoadPlan plan, Session session, Supplier<Feed> delivery, Scratch scratch) {
+  public LaterRepeats(
+      LoadPlan plan, Session session, Supplier<Feed> delivery, ScratchFile scratch) {
     this.plan = plan;
     this.session = session;
     this.delivery = delivery;
@@ -45,11 +46,11 @@ public final class LaterRepeats {
     lastPositions = null;
   }
 
-  private Scratch.Texts read() {
+  private ScratchFile.Texts read() {
     SlotFilter decided = new SlotFilter();
     new QuarantineReader(session, plan.process())
         .forEachDecided(record -> decided.add(RowContent.gistOf(record, plan)));
-    Scratch.Texts positions = scratch.newMap();
+    ScratchFile.Texts positions = scratch.newMap();
     try (Feed feed = delivery.get()) {
       for (List<LoadRow> chunk = feed.next(); !chunk.isEmpty(); chunk = feed.next()) {
         for (LoadRow candidate : chunk) {

@@ -12,8 +12,8 @@ import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,7 +38,7 @@ public final class RepeatedRows {
   private final QuarantineReader quarantine;
   private final RowValidator validator;
   private final long delivery;
-  private final Scratch.Texts repeated;
+  private final ScratchFile.Texts repeated;
   private final @Nullable SlotFilter filter;
   private final @Nullable LaterRepeats later;
   private final CrowdedSlots crowds;
@@ -51,7 +51,7 @@ public final class RepeatedRows {
       RowValidator validator,
       Delivery delivery,
       @Nullable LaterRepeats later,
-      Scratch scratch) {
+      ScratchFile scratch) {
     this.plan = plan;
     this.session = session;
     this.later = later;

@@ -8,8 +8,8 @@ import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ public final class RowEvaluator {
 
   /** Without a delivery, the records are those that are held. */
   public RowEvaluator(
-      LoadPlan plan, Session session, @Nullable Delivery delivery, Scratch scratch) {
+      LoadPlan plan, Session session, @Nullable Delivery delivery, ScratchFile scratch) {
     this(plan, session, delivery, null, scratch, Purpose.LOOK);
   }
 
@@ -59,7 +59,7 @@ public final class RowEvaluator {
       Session session,
       @Nullable Delivery delivery,
       @Nullable LaterRepeats later,
-      Scratch scratch,
+      ScratchFile scratch,
       Purpose purpose) {
     writes = purpose == Purpose.PUBLISH;
     boolean inTurn = purpose != Purpose.SURVEY && !plan.picksWinners();

@@ -6,8 +6,8 @@ import io.sluice.internal.load.row.StoredRows;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.RowIdentity;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,6 +104,6 @@ public final class Versions {
   }
 
   public static boolean isBelow(@Nullable Object version, @Nullable Object other) {
-    return version != null && other != null && Identity.compare(version, other) < 0;
+    return version != null && other != null && RowIdentity.compare(version, other) < 0;
   }
 }

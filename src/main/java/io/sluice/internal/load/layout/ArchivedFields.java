@@ -15,9 +15,9 @@ import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.SlotFilter;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.delivery.ArchivedFiles;
-import io.sluice.internal.store.Digests;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.Digests;
+import io.sluice.internal.support.ScratchFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,11 +31,11 @@ final class ArchivedFields {
   private final LoadPlan plan;
   private final Session session;
   private final Settings settings;
-  private final Scratch.Texts filesRead;
-  private final Scratch.Texts byText;
+  private final ScratchFile.Texts filesRead;
+  private final ScratchFile.Texts byText;
   private @Nullable SlotFilter wanted;
 
-  ArchivedFields(LoadPlan plan, Session session, Settings settings, Scratch scratch) {
+  ArchivedFields(LoadPlan plan, Session session, Settings settings, ScratchFile scratch) {
     this.plan = plan;
     this.session = session;
     this.settings = settings;

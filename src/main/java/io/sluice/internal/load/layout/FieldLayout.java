@@ -3,7 +3,7 @@ package io.sluice.internal.load.layout;
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.load.row.LoadPlan;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

@@ -17,8 +17,8 @@ import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.run.state.ProcessStates;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -61,7 +61,7 @@ public final class LayoutChange {
     }
     ProcessStates.lockForOperator(session, plan.process(), LOCK_SECONDS);
     FieldLayout former = stored == null ? null : FieldLayout.parse(stored);
-    try (Scratch scratch = new Scratch()) {
+    try (ScratchFile scratch = new ScratchFile()) {
       RowValidator validator = plan.rules().open(session);
       Baselines baselines = new Baselines(plan, session, scratch);
       ArchivedFields archive = new ArchivedFields(plan, session, settings, scratch);

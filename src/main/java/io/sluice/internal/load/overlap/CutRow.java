@@ -21,8 +21,8 @@ import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.pipeline.Continuation;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.Counts;
-import io.sluice.internal.store.Identity;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
@@ -170,6 +170,6 @@ public final class CutRow {
   private boolean isAsDelivered(@Nullable Object[] stored, LoadRow loaded) {
     return Arrays.stream(plan.all())
         .filter(position -> plan.columns().get(position).delivered())
-        .allMatch(position -> Identity.same(stored[position], loaded.row.values()[position]));
+        .allMatch(position -> RowIdentity.same(stored[position], loaded.row.values()[position]));
   }
 }

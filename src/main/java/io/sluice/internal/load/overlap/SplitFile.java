@@ -13,7 +13,7 @@ import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.pipeline.FileRemainder;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

@@ -5,7 +5,7 @@ import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.store.TableRows;
+import io.sluice.internal.store.table.TableRows;
 
 /** The errors that come from a load itself, and not from a column or a rule. */
 public final class LoadErrors {

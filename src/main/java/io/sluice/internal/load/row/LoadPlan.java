@@ -5,8 +5,8 @@ import io.sluice.internal.load.definition.LoadDefinition;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.row.Columns;
-import io.sluice.internal.store.Identity;
-import io.sluice.internal.store.TableRows;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.store.table.TableRows;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +129,7 @@ public final class LoadPlan {
   /** Whether two rows of the table have the same declared values. */
   public boolean same(@Nullable Object[] a, @Nullable Object[] b) {
     for (int position : all) {
-      if (!Identity.same(a[position], b[position]) && !isInKey(position)) {
+      if (!RowIdentity.same(a[position], b[position]) && !isInKey(position)) {
         return false;
       }
     }

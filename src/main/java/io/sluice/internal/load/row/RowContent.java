@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -93,7 +93,7 @@ public record RowContent(List<@Nullable Cell> cells, @Nullable String fault) {
       json.writeString(cell.text());
     } else {
       json.writeStartObject();
-      json.writeStringField(Rows.word(cell.origin()), cell.text());
+      json.writeStringField(SqlValues.word(cell.origin()), cell.text());
       json.writeEndObject();
     }
   }
@@ -115,7 +115,7 @@ public record RowContent(List<@Nullable Cell> cells, @Nullable String fault) {
    */
   public String gist(String payload) {
     if (fault != null) {
-      return "!" + Rows.storable(payload);
+      return "!" + SqlValues.storable(payload);
     }
     StringBuilder gist = new StringBuilder();
     for (Cell cell : cells) {

@@ -1,7 +1,7 @@
 package io.sluice.internal.load.row;
 
-import io.sluice.internal.store.Digests;
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.Digests;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ public record RowDigest(Map<String, Long> columns) {
     Map<String, Long> columns = new LinkedHashMap<>();
     for (int position : plan.all()) {
       long digest =
-          row[position] == null ? 0 : Digests.brief(Identity.of(row, new int[] {position}));
+          row[position] == null ? 0 : Digests.brief(RowIdentity.of(row, new int[] {position}));
       columns.put(plan.columns().names().get(position), digest);
     }
     return new RowDigest(columns);

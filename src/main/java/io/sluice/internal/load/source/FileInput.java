@@ -11,7 +11,7 @@ import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.Staging;
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

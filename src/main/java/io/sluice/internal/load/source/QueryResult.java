@@ -7,7 +7,7 @@ import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.value.Values;
 import io.sluice.internal.run.pipeline.Staging;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -90,7 +90,7 @@ final class QueryResult {
           throw RunException.rejected(
               "row " + (count + 1) + " of the query is larger than sluice.limits.record");
         }
-        if (news == null || news.take(Rows.value(rows, indexOf(news.column())), line)) {
+        if (news == null || news.take(SqlValues.value(rows, indexOf(news.column())), line)) {
           line.writeTo(out);
           count++;
         }
@@ -108,7 +108,7 @@ final class QueryResult {
     json.writeStartObject();
     for (Map.Entry<String, Integer> column : indexes.entrySet()) {
       json.writeFieldName(column.getKey());
-      Object value = Rows.value(row, column.getValue());
+      Object value = SqlValues.value(row, column.getValue());
       if (value == null) {
         json.writeNull();
       } else if (value instanceof Boolean truth) {

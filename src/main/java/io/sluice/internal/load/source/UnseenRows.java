@@ -1,9 +1,9 @@
 package io.sluice.internal.load.source;
 
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Digests;
-import io.sluice.internal.store.Identity;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.Digests;
+import io.sluice.internal.support.ScratchFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,8 +29,8 @@ final class UnseenRows implements AutoCloseable {
   private final LocalDateTime latestCredible;
   private final @Nullable SeenRows before;
   private final SeenRows seen;
-  private final Scratch scratch = new Scratch();
-  private final Scratch.Texts doubtful = scratch.newMap();
+  private final ScratchFile scratch = new ScratchFile();
+  private final ScratchFile.Texts doubtful = scratch.newMap();
   private long doubtfulCount;
   private @Nullable Object mark;
 
@@ -81,7 +81,7 @@ final class UnseenRows implements AutoCloseable {
     } else if (value instanceof OffsetDateTime time && other instanceof OffsetDateTime otherTime) {
       return time.isEqual(otherTime);
     }
-    return Identity.same(value, other);
+    return RowIdentity.same(value, other);
   }
 
   /**

@@ -1,6 +1,6 @@
 package io.sluice.internal.load.survey;
 
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import java.util.Objects;
 
 /**
@@ -9,15 +9,15 @@ import java.util.Objects;
  */
 final class GroupHolds {
   private final SurveyedRows facts;
-  private final Scratch.Texts members;
-  private final Scratch.Texts offered;
-  private final Scratch.Texts children;
-  private final Scratch.Texts held;
-  private final Scratch.Texts heldGroups;
-  private final Scratch.Texts heldParents;
-  private final Scratch.Texts unspread;
+  private final ScratchFile.Texts members;
+  private final ScratchFile.Texts offered;
+  private final ScratchFile.Texts children;
+  private final ScratchFile.Texts held;
+  private final ScratchFile.Texts heldGroups;
+  private final ScratchFile.Texts heldParents;
+  private final ScratchFile.Texts unspread;
 
-  GroupHolds(SurveyedRows facts, Scratch scratch) {
+  GroupHolds(SurveyedRows facts, ScratchFile scratch) {
     this.facts = facts;
     members = scratch.newMap();
     offered = scratch.newMap();
@@ -74,7 +74,7 @@ final class GroupHolds {
     }
   }
 
-  private void holdAll(Scratch.Texts relation, String owner) {
+  private void holdAll(ScratchFile.Texts relation, String owner) {
     String prefix = owner + SurveyedRow.SEPARATOR;
     relation.forEach(prefix, (pair, none) -> hold(pair.substring(prefix.length())));
   }

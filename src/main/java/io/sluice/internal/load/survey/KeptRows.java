@@ -4,19 +4,19 @@ import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.write.RowRemover;
-import io.sluice.internal.store.Identity;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.ScratchFile;
 
 /** What a snapshot or a replacement must leave in the table, besides the rows that it loads. */
 public final class KeptRows {
   private static final String WHOLE_TABLE = "";
 
   private final LoadPlan plan;
-  private final Scratch.Texts kept;
-  private final Scratch.Texts outdated;
+  private final ScratchFile.Texts kept;
+  private final ScratchFile.Texts outdated;
   private long unreadableKeys;
 
-  KeptRows(LoadPlan plan, Scratch scratch) {
+  KeptRows(LoadPlan plan, ScratchFile scratch) {
     this.plan = plan;
     kept = scratch.newMap();
     outdated = scratch.newMap();
@@ -36,7 +36,7 @@ public final class KeptRows {
       outdated.add(
           plan.mode() == LoadMode.SNAPSHOT
               ? WHOLE_TABLE
-              : Identity.of(candidate.row.values(), plan.together()));
+              : RowIdentity.of(candidate.row.values(), plan.together()));
     }
   }
 

@@ -4,7 +4,7 @@ import io.sluice.internal.load.row.LoadErrors;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 
 /**
  * The errors that showed only while rows were written. Publishing then starts over without those
@@ -14,9 +14,9 @@ public final class LateErrors {
   private static final String AFTER_OTHERS = " (once the rows before it have loaded)";
 
   private final LoadPlan plan;
-  private final Scratch.Texts byPosition;
+  private final ScratchFile.Texts byPosition;
 
-  LateErrors(LoadPlan plan, Scratch scratch) {
+  LateErrors(LoadPlan plan, ScratchFile scratch) {
     this.plan = plan;
     byPosition = scratch.newMap();
   }

@@ -9,7 +9,7 @@ import io.sluice.internal.quarantine.record.RecordGroup;
 import io.sluice.internal.rule.SelfParentRule;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.support.ScratchFile;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -25,17 +25,17 @@ public final class RowSurvey {
   private final SurveyedRows facts;
   private final GroupHolds contagion;
   private final KeptRows extent;
-  private final Scratch.Texts groupSizes;
-  private final Scratch.Texts absentFromGroup;
-  private final Scratch.Texts passedOver;
-  private final Scratch.Texts declined;
-  private final Scratch.Texts changedGroups;
+  private final ScratchFile.Texts groupSizes;
+  private final ScratchFile.Texts absentFromGroup;
+  private final ScratchFile.Texts passedOver;
+  private final ScratchFile.Texts declined;
+  private final ScratchFile.Texts changedGroups;
   private final LateErrors lateErrors;
   private boolean anyDiscarded;
   private boolean overtaken;
   private boolean contests;
 
-  public RowSurvey(LoadPlan plan, boolean ofDelivery, Scratch scratch) {
+  public RowSurvey(LoadPlan plan, boolean ofDelivery, ScratchFile scratch) {
     this.plan = plan;
     this.ofDelivery = ofDelivery;
     facts = new SurveyedRows(plan, ofDelivery, scratch);

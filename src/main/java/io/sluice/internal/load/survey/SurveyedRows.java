@@ -9,9 +9,9 @@ import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordGroup;
 import io.sluice.internal.rule.SelfParentRule;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.store.Digests;
-import io.sluice.internal.store.Identity;
-import io.sluice.internal.store.Scratch;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.Digests;
+import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 final class SurveyedRows {
   private final LoadPlan plan;
   private final boolean ofDelivery;
-  private final Scratch.Texts facts;
-  private final Scratch.Texts contenders;
+  private final ScratchFile.Texts facts;
+  private final ScratchFile.Texts contenders;
   private final int[] version;
 
-  SurveyedRows(LoadPlan plan, boolean ofDelivery, Scratch scratch) {
+  SurveyedRows(LoadPlan plan, boolean ofDelivery, ScratchFile scratch) {
     this.plan = plan;
     this.ofDelivery = ofDelivery;
     facts = scratch.newMap();
@@ -123,7 +123,7 @@ final class SurveyedRows {
         candidate.isDiscarded(),
         false,
         heldIn == null ? 0 : heldIn.size(),
-        version.length > 0 && row.has(version) ? Identity.of(row.values(), version) : "",
+        version.length > 0 && row.has(version) ? RowIdentity.of(row.values(), version) : "",
         plan.definition().holdsDuplicates() ? gistOf(candidate) : "",
         groupOf(candidate),
         plan.mode().removesRows() ? RowRemover.identityOf(row.values(), plan) : "",
@@ -133,7 +133,7 @@ final class SurveyedRows {
 
   private String gistOf(LoadRow candidate) {
     Row row = candidate.row;
-    return row.isSound() ? Identity.of(row.values(), plan.all()) : Digests.of(candidate.gist());
+    return row.isSound() ? RowIdentity.of(row.values(), plan.all()) : Digests.of(candidate.gist());
   }
 
   /** Held records keep the group that they had in their delivery. */
@@ -142,7 +142,7 @@ final class SurveyedRows {
       return "";
     }
     if (ofDelivery) {
-      return Identity.of(candidate.row.values(), plan.together());
+      return RowIdentity.of(candidate.row.values(), plan.together());
     }
     RecordData holding = candidate.requireRecord().holding();
     RecordGroup group = holding.group();

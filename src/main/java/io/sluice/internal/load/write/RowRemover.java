@@ -7,9 +7,9 @@ import io.sluice.internal.load.survey.KeptRows;
 import io.sluice.internal.load.survey.RowSurvey;
 import io.sluice.internal.quarantine.record.RecordGroup;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Identity;
-import io.sluice.internal.store.Scratch;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.ScratchFile;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,13 +28,13 @@ public final class RowRemover {
   private final Session session;
   private final RowSurvey survey;
   private final KeptRows extent;
-  private final Scratch.Texts loading;
-  private final Scratch.Texts standing;
-  private final Scratch.Texts sweptGroups;
-  private final Scratch.Texts heldGroups;
+  private final ScratchFile.Texts loading;
+  private final ScratchFile.Texts standing;
+  private final ScratchFile.Texts sweptGroups;
+  private final ScratchFile.Texts heldGroups;
   private long awaitingRelease;
 
-  public RowRemover(LoadPlan plan, Session session, RowSurvey survey, Scratch scratch) {
+  public RowRemover(LoadPlan plan, Session session, RowSurvey survey, ScratchFile scratch) {
     this.plan = plan;
     this.session = session;
     this.survey = survey;
@@ -49,7 +49,7 @@ public final class RowRemover {
   }
 
   public static String identityOf(@Nullable Object[] row, LoadPlan plan) {
-    return Identity.of(row, plan.hasKey() ? plan.key() : plan.all());
+    return RowIdentity.of(row, plan.hasKey() ? plan.key() : plan.all());
   }
 
   public long sweepTable() {
@@ -61,7 +61,7 @@ public final class RowRemover {
     List<@Nullable Object[]> firsts = new ArrayList<>();
     for (LoadRow candidate : chunk) {
       if (candidate.isPublishable() && survey.isInGroup(candidate)) {
-        String group = Identity.of(candidate.row.values(), plan.together());
+        String group = RowIdentity.of(candidate.row.values(), plan.together());
         if (!extent.isOutdated(group) && sweptGroups.add(group)) {
           firsts.add(candidate.row.values());
         }
@@ -89,7 +89,7 @@ public final class RowRemover {
             session,
             plan.together(),
             firsts,
-            row -> shortfalls.merge(Identity.of(row, plan.together()), 1L, Long::sum));
+            row -> shortfalls.merge(RowIdentity.of(row, plan.together()), 1L, Long::sum));
     awaitingRelease += shortfalls.values().stream().mapToLong(rows -> Math.max(0, rows)).sum();
   }
 

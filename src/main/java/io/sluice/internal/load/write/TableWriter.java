@@ -7,7 +7,7 @@ import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.LoadRow.Fate;
 import io.sluice.internal.load.row.StoredRows;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.TableFaults;
+import io.sluice.internal.store.table.TableFaults;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
 import java.util.Arrays;

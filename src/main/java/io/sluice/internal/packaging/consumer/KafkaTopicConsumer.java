@@ -7,8 +7,8 @@ import io.sluice.internal.packaging.intake.SenderIntake;
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.store.Daemons;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.DaemonThreads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -77,7 +77,8 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
   @Override
   public synchronized void start() {
     if (installation.isSteady()) {
-      thread = Daemons.start("sluice-kafka-" + process.name() + "-" + via.name(), this::follow);
+      thread =
+          DaemonThreads.start("sluice-kafka-" + process.name() + "-" + via.name(), this::follow);
     }
   }
 

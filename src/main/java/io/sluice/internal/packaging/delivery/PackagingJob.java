@@ -8,8 +8,8 @@ import io.sluice.internal.run.scheduler.BackOff;
 import io.sluice.internal.run.scheduler.Liveness;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Daemons;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.DaemonThreads;
 import io.sluice.store.StoreException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -67,7 +67,7 @@ public final class PackagingJob {
     open = installation.isSteady();
     failures = 0;
     if (thread == null || !thread.isAlive()) {
-      thread = Daemons.start("sluice-package-" + process, this::work);
+      thread = DaemonThreads.start("sluice-package-" + process, this::work);
     }
   }
 

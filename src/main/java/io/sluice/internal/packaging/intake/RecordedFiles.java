@@ -2,9 +2,9 @@ package io.sluice.internal.packaging.intake;
 
 import io.sluice.internal.format.json.JsonTexts;
 import io.sluice.internal.packaging.message.HeldMessageContent;
-import io.sluice.internal.store.Digests;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.support.Digests;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -104,7 +104,7 @@ record RecordedFiles(Session session, String process, String interfaceName) {
                     row.getLong("messages"),
                     row.getString("stem_digest"),
                     row.getString("last_digest"),
-                    Rows.longOrNull(row, "last_message")),
+                    SqlValues.longOrNull(row, "last_message")),
             alone,
             amongOthers,
             process,

@@ -9,9 +9,9 @@ import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.engine.RollingRun;
 import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.store.Daemons;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.support.DaemonThreads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -84,7 +84,7 @@ public final class SenderIntake {
     worked = true;
     if (!staffed) {
       staffed = true;
-      Daemons.start("sluice-reception-" + definition.name(), this::work);
+      DaemonThreads.start("sluice-reception-" + definition.name(), this::work);
     }
   }
 

@@ -1,6 +1,6 @@
 package io.sluice.internal.packaging.message;
 
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -12,7 +12,7 @@ import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.RefusedException;
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.sluice.internal.packaging.message;
 
 import io.sluice.internal.packaging.queue.BlockedKeys;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -58,13 +58,13 @@ public record RecordedMessage(
         row.getString("interface"),
         row.getString("sender_id"),
         row.getString("correlation"),
-        Rows.constant(row, "state", State.class),
+        SqlValues.constant(row, "state", State.class),
         row.getLong("bytes"),
         row.getString("source"),
-        Rows.longOrNull(row, "line"),
-        Rows.longOrNull(row, "package_id") != null,
-        Rows.longOrNull(row, "record_id"),
-        Rows.instant(row, "received_at"),
+        SqlValues.longOrNull(row, "line"),
+        SqlValues.longOrNull(row, "package_id") != null,
+        SqlValues.longOrNull(row, "record_id"),
+        SqlValues.instant(row, "received_at"),
         FormerTexts.parse(row.getString("former_texts")),
         row.getString("payload"));
   }

@@ -1,10 +1,10 @@
 package io.sluice.internal.packaging.queue;
 
 import io.sluice.internal.packaging.message.RecordedMessage;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.InlineTable;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ public record BlockedKeys(Session session, String process) {
   public record Siding(String name, @Nullable Long record, boolean bundled) {
     private static Siding read(ResultSet row) throws SQLException {
       return new Siding(
-          row.getString("name"), Rows.longOrNull(row, "record_id"), row.getBoolean("bundled"));
+          row.getString("name"), SqlValues.longOrNull(row, "record_id"), row.getBoolean("bundled"));
     }
   }
 

@@ -1,7 +1,7 @@
 package io.sluice.internal.packaging.queue;
 
 import io.sluice.internal.packaging.message.RecordedMessage;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -25,7 +25,7 @@ public final class CollectInstance {
 
   static CollectInstance read(ResultSet row) throws SQLException {
     CollectInstance instance =
-        new CollectInstance(row.getString("correlation"), Rows.instant(row, "opened_at"));
+        new CollectInstance(row.getString("correlation"), SqlValues.instant(row, "opened_at"));
     for (String id : row.getString("members").split(",", -1)) {
       instance.members.add(Long.valueOf(id));
     }

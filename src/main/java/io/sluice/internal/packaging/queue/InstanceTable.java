@@ -1,8 +1,8 @@
 package io.sluice.internal.packaging.queue;
 
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.InlineTable;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -2,10 +2,10 @@ package io.sluice.internal.packaging.queue;
 
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.packaging.message.RecordedMessage;
-import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Indexes;
-import io.sluice.internal.store.InlineTable;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

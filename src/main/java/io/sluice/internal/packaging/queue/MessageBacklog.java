@@ -1,7 +1,7 @@
 package io.sluice.internal.packaging.queue;
 
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Objects;
@@ -56,7 +56,7 @@ public record MessageBacklog(long waiting, long collecting, @Nullable Instant ol
     return session
         .find(
             sql,
-            row -> new MessageBacklog(row.getLong(1), 0, Rows.instantOrNull(row, "oldest")),
+            row -> new MessageBacklog(row.getLong(1), 0, SqlValues.instantOrNull(row, "oldest")),
             values)
         .orElseThrow();
   }

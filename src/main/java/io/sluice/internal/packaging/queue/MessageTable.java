@@ -2,9 +2,9 @@ package io.sluice.internal.packaging.queue;
 
 import io.sluice.internal.packaging.message.FormerTexts;
 import io.sluice.internal.packaging.message.RecordedMessage;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.InlineTable;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;

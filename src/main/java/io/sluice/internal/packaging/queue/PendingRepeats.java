@@ -1,8 +1,8 @@
 package io.sluice.internal.packaging.queue;
 
 import io.sluice.internal.packaging.message.IncomingMessage;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ public record PendingRepeats(Session session) {
                         row.getLong("n"),
                         row.getString("payload"),
                         row.getString("source"),
-                        Rows.longOrNull(row, "line")),
+                        SqlValues.longOrNull(row, "line")),
                 id);
         oldest.ifPresent(standby -> use(id, standby));
         any |= oldest.isPresent();

@@ -1,7 +1,7 @@
 package io.sluice.internal.packaging.queue;
 
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -47,7 +47,7 @@ public record QueueState(
         row.getLong("paused") > 0,
         row.getLong("sidings") > 0,
         row.getLong("due") > 0,
-        Rows.instantOrNull(row, "oldest"));
+        SqlValues.instantOrNull(row, "oldest"));
   }
 
   /** Gives a process its queue. Another node may be first. */

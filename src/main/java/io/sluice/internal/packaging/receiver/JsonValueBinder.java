@@ -2,8 +2,8 @@ package io.sluice.internal.packaging.receiver;
 
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.packaging.message.MessageParser;
-import io.sluice.internal.store.ColumnType;
-import io.sluice.internal.store.ExactParameters;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.parameter.ExactParameters;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.ParameterMetaData;

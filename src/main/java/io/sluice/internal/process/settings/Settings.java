@@ -5,7 +5,7 @@ import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.process.value.Scalars;
-import io.sluice.internal.store.Address;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.process.ConfigurationException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** The settings of a home, checked as a whole when they are read. */
 public final class Settings {
   private final SettingSources sources;
-  private final @Nullable Address database;
-  private final Map<String, Address> databases;
+  private final @Nullable DatabaseAddress database;
+  private final Map<String, DatabaseAddress> databases;
   private final Path inbox;
   private final Duration quiet;
   private final Duration patience;
@@ -91,12 +91,12 @@ public final class Settings {
   }
 
   /** Sluice's own database; nothing stands for H2 in the home. */
-  public Optional<Address> database() {
+  public Optional<DatabaseAddress> database() {
     return Optional.ofNullable(database);
   }
 
   /** The further databases that queries may read, by name. */
-  public Map<String, Address> databases() {
+  public Map<String, DatabaseAddress> databases() {
     return databases;
   }
 

@@ -4,7 +4,7 @@ import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.problem.Secrets;
-import io.sluice.internal.store.Address;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -44,14 +44,15 @@ final class SettingsReader {
     sources.find(key).ifPresent(value -> problems.add(value.place(), key + ": " + reason));
   }
 
-  Optional<Address> address(String prefix) {
+  Optional<DatabaseAddress> address(String prefix) {
     String user = read(prefix + ".user", text -> text).orElse(null);
     String password = read(prefix + ".password", text -> text).orElse(null);
-    return read(prefix + ".url", SettingsReader::url).map(url -> new Address(url, user, password));
+    return read(prefix + ".url", SettingsReader::url)
+        .map(url -> new DatabaseAddress(url, user, password));
   }
 
-  Map<String, Address> namedDatabases() {
-    Map<String, Address> databases = new TreeMap<>();
+  Map<String, DatabaseAddress> namedDatabases() {
+    Map<String, DatabaseAddress> databases = new TreeMap<>();
     for (String name : databaseNames()) {
       address(DATABASES + name).ifPresent(address -> databases.put(name, address));
     }

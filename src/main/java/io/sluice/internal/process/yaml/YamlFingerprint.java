@@ -4,7 +4,7 @@ import io.sluice.internal.process.yaml.YamlNode.Mapping;
 import io.sluice.internal.process.yaml.YamlNode.Member;
 import io.sluice.internal.process.yaml.YamlNode.Scalar;
 import io.sluice.internal.process.yaml.YamlNode.Sequence;
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.util.Comparator;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.sluice.internal.quarantine.record;
 
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
@@ -23,17 +23,17 @@ public record HeldRecord(
     return new HeldRecord(
         row.getLong("id"),
         row.getString("process"),
-        Rows.constant(row, "status", HeldStatus.class),
+        SqlValues.constant(row, "status", HeldStatus.class),
         row.getLong("version"),
         new RecordData(
             row.getString("slot"),
             row.getString("row_key"),
             row.getString("source"),
-            Rows.longOrNull(row, "line"),
+            SqlValues.longOrNull(row, "line"),
             row.getString("payload"),
             row.getString("content"),
             row.getString("fixed_content"),
-            Rows.longOrNull(row, "delivery_id"),
+            SqlValues.longOrNull(row, "delivery_id"),
             group == null ? null : new RecordGroup(group, row.getLong("group_size"))));
   }
 
@@ -53,7 +53,8 @@ public record HeldRecord(
   /** Refuses an operator's action on a record that is resolved. */
   public void requireHeld() {
     if (!isHeld()) {
-      throw new RefusedException("Record %d is %s, not held.".formatted(id, Rows.word(status)));
+      throw new RefusedException(
+          "Record %d is %s, not held.".formatted(id, SqlValues.word(status)));
     }
   }
 }

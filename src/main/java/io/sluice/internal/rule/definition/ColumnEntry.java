@@ -4,7 +4,7 @@ import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.rule.row.Column;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package io.sluice.internal.rule.definition;
 
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.value.Scalars;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

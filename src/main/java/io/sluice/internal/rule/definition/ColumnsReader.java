@@ -11,7 +11,7 @@ import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.process.value.SqlNames;
 import io.sluice.internal.rule.row.Column;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.value.SqlNames;
 import io.sluice.internal.rule.row.Column;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -3,7 +3,7 @@ package io.sluice.internal.rule.row;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,7 @@ import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.Values;
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.table.RowIdentity;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -120,6 +120,6 @@ public final class Columns {
 
   /** The values of some columns as people see a key: bare, or with bars between them. */
   public static String text(Row row, int[] positions) {
-    return Identity.join(row.values(), positions, Values::text);
+    return RowIdentity.join(row.values(), positions, Values::text);
   }
 }

@@ -1,7 +1,7 @@
 package io.sluice.internal.rule.row;
 
-import io.sluice.internal.store.Digests;
-import io.sluice.internal.store.Identity;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.Digests;
 import org.jspecify.annotations.Nullable;
 
 /** The slots of rows in the quarantine: by their key or, failing that, by their content. */
@@ -9,7 +9,7 @@ public final class RowSlots {
   private RowSlots() {}
 
   public static String ofKey(@Nullable Object[] row, int[] key) {
-    return "k".concat(Identity.of(row, key));
+    return "k".concat(RowIdentity.of(row, key));
   }
 
   public static String ofContent(String content) {

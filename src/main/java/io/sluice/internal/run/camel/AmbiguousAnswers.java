@@ -1,6 +1,6 @@
 package io.sluice.internal.run.camel;
 
-import io.sluice.internal.store.FailureScope;
+import io.sluice.internal.store.failure.FailureScope;
 import java.time.Duration;
 import java.time.Instant;
 

@@ -1,6 +1,6 @@
 package io.sluice.internal.run.camel;
 
-import io.sluice.internal.store.ExactParameters;
+import io.sluice.internal.store.parameter.ExactParameters;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.sql.Connection;

@@ -1,9 +1,9 @@
 package io.sluice.internal.run.camel;
 
 import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.store.FailureScope;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.TableFaults;
+import io.sluice.internal.store.failure.FailureScope;
+import io.sluice.internal.store.table.TableFaults;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.sluice.internal.run.camel;
 
-import io.sluice.internal.store.Folders;
+import io.sluice.internal.support.Folders;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.delivery.Deliveries.Finished;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

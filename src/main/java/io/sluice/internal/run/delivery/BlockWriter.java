@@ -1,7 +1,7 @@
 package io.sluice.internal.run.delivery;
 
 import io.sluice.internal.run.pipeline.Run;
-import io.sluice.internal.store.Daemons;
+import io.sluice.internal.support.DaemonThreads;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -72,7 +72,7 @@ public final class BlockWriter extends OutputStream {
                     number,
                     bytes.length,
                     LZ4Factory.fastestInstance().fastCompressor().compress(bytes)),
-            task -> Daemons.start("sluice-packer", task));
+            task -> DaemonThreads.start("sluice-packer", task));
     filled = 0;
     if (packing != null) {
       store(packing.join());

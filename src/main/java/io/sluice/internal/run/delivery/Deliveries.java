@@ -5,12 +5,12 @@ import io.sluice.internal.run.pipeline.Continuation;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.internal.store.ColumnType;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Indexes;
-import io.sluice.internal.store.InlineTable;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ public final class Deliveries {
           row.getLong("id"),
           row.getString("name"),
           row.getString("stamp"),
-          Rows.constant(row, "outcome", RunStatus.class),
+          SqlValues.constant(row, "outcome", RunStatus.class),
           row.getLong("finished_by"),
           row.getString("message"),
           end == null ? null : FileEnd.parse(end));
@@ -251,7 +251,7 @@ public final class Deliveries {
             files.get(i).stamp(),
             loaded.get(i).digest(),
             run.counts().selected(),
-            Rows.word(run.status()),
+            SqlValues.word(run.status()),
             run.id(),
             endOf(files.get(i))
           });
@@ -290,7 +290,7 @@ public final class Deliveries {
         file == null ? null : file.stamp(),
         run.digest(),
         delivery == null ? 0 : delivery.records(),
-        Rows.word(outcome),
+        SqlValues.word(outcome),
         run.id(),
         file == null ? null : endOf(file));
   }

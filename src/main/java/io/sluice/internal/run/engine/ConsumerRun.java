@@ -9,11 +9,11 @@ import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.run.state.RunTable;
 import io.sluice.internal.run.state.Triggers;
-import io.sluice.internal.store.Claim;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.JoinedTransaction;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.Claim;
+import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.store.StoreException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -226,7 +226,7 @@ public final class ConsumerRun implements AutoCloseable {
     in.update(
         "update sluice_run set status = 'failed', finished_at = ?, message = ? where id = ? and status <> 'done'",
         now(),
-        Rows.storable(Secrets.mask(reason)),
+        SqlValues.storable(Secrets.mask(reason)),
         id);
     FailedRuns.note(in, id);
     in.commit();
@@ -256,9 +256,9 @@ public final class ConsumerRun implements AutoCloseable {
     RunTable.count(session, id, report.counts());
     session.update(
         "update sluice_run set status = ?, finished_at = ?, message = ? where id = ?",
-        Rows.word(report.status()),
+        SqlValues.word(report.status()),
         report.finishedAt(),
-        Rows.storable(report.message()),
+        SqlValues.storable(report.message()),
         id);
   }
 
@@ -272,16 +272,16 @@ public final class ConsumerRun implements AutoCloseable {
         """,
         id,
         process,
-        Rows.word(cause()),
+        SqlValues.word(cause()),
         file,
-        Rows.word(report.status()),
+        SqlValues.word(report.status()),
         counts.selected(),
         counts.inserted(),
         counts.skipped(),
         counts.held(),
         startedAt,
         report.finishedAt(),
-        Rows.storable(report.message()));
+        SqlValues.storable(report.message()));
   }
 
   @Override

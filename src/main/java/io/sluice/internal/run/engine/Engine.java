@@ -13,8 +13,8 @@ import io.sluice.internal.run.scheduler.Liveness;
 import io.sluice.internal.run.scheduler.RunQueue;
 import io.sluice.internal.run.scheduler.Task;
 import io.sluice.internal.run.state.RunListener;
-import io.sluice.internal.store.Daemons;
-import io.sluice.internal.store.OutOfMemory;
+import io.sluice.internal.support.DaemonThreads;
+import io.sluice.internal.support.OutOfMemory;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -180,7 +180,7 @@ public final class Engine {
     }
     int count = settings.workers().orElse(processes.database().dialect().workers());
     while (workers.size() < count) {
-      workers.add(Daemons.start("sluice-worker-" + workers.size(), this::work));
+      workers.add(DaemonThreads.start("sluice-worker-" + workers.size(), this::work));
     }
     liveness.expect(workers);
   }

@@ -4,8 +4,8 @@ import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
@@ -98,7 +98,7 @@ public final class RollingRun {
           "insert into sluice_run (id, process, cause, status, started_at) values (?, ?, ?, 'done', ?)",
           report.id(),
           process,
-          Rows.word(report.cause()),
+          SqlValues.word(report.cause()),
           report.startedAt());
     }
     Counts counts = report.counts();

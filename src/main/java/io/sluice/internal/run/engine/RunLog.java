@@ -2,7 +2,7 @@ package io.sluice.internal.run.engine;
 
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.RunReport;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,7 +21,7 @@ final class RunLog {
             .formatted(
                 report.process(),
                 report.id(),
-                Objects.toString(report.source(), Rows.word(report.cause())));
+                Objects.toString(report.source(), SqlValues.word(report.cause())));
     switch (report.status()) {
       case FAILED -> LOG.error("{} failed: {}", run, report.message(), trace);
       case REJECTED -> LOG.warn("{} was rejected: {}", run, report.message());

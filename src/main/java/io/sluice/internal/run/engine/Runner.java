@@ -21,8 +21,8 @@ import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.run.state.RunTable;
 import io.sluice.internal.run.state.Triggers;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -167,7 +167,7 @@ final class Runner {
     } catch (RuntimeException e) {
       if (Failures.unwrap(e) instanceof RunException ended && ended.status() != RunStatus.FAILED) {
         run.session().rollback();
-        run.note(Rows.word(ended.status()) + ": " + ended.getMessage());
+        run.note(SqlValues.word(ended.status()) + ": " + ended.getMessage());
         return run.report(ended.status(), ended.getMessage());
       }
       throw e;

@@ -7,8 +7,8 @@ import io.sluice.internal.run.scheduler.Firings;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.ClockSkew;
 import io.sluice.internal.run.state.Triggers;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.store.StoreException;
 import java.time.Clock;
 import java.time.Duration;
@@ -75,7 +75,7 @@ public final class Schedules {
     Optional<Instant> through =
         session.find(
             "select fired_through from sluice_schedule where process = ?",
-            row -> Rows.instant(row, "fired_through"),
+            row -> SqlValues.instant(row, "fired_through"),
             process);
     if (through.isEmpty()) {
       session.attempt(

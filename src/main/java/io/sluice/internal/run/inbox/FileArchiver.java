@@ -9,7 +9,7 @@ import io.sluice.internal.run.delivery.ArchivePlace;
 import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.delivery.Deliveries.Finished;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.store.Folders;
+import io.sluice.internal.support.Folders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;

@@ -2,8 +2,8 @@ package io.sluice.internal.run.inbox;
 
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Triggers;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -27,7 +27,7 @@ public record OkFile(Path inbox, String process) {
   }
 
   public static String text(Cause cause) {
-    return ANNOUNCEMENT + Rows.word(cause) + "\n";
+    return ANNOUNCEMENT + SqlValues.word(cause) + "\n";
   }
 
   public boolean exists() {

@@ -1,6 +1,6 @@
 package io.sluice.internal.run.inbox;
 
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;

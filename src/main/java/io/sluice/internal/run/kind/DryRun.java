@@ -10,8 +10,8 @@ import io.sluice.internal.run.state.RunListener;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.run.state.RunTable;
-import io.sluice.internal.store.Rehearsal;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.TrialTables;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.function.BiFunction;
@@ -36,7 +36,7 @@ public final class DryRun {
     DataFile file =
         DataFile.at(path).orElseThrow(() -> new RefusedException(path + " does not exist."));
     try (Session session = processes.database().session();
-        Rehearsal rehearsal = processes.rehearse(session)) {
+        TrialTables rehearsal = processes.rehearse(session)) {
       requireTables(process, rehearsal);
       rehearsal.allowRows(processes.database());
       Run.Setting setting =
@@ -57,7 +57,7 @@ public final class DryRun {
     }
   }
 
-  private static void requireTables(PreparedProcess process, Rehearsal rehearsal) {
+  private static void requireTables(PreparedProcess process, TrialTables rehearsal) {
     String own = process.definition().target().map(target -> target.table().name()).orElse("");
     for (String table : rehearsal.incomplete()) {
       if (table.equals(own) || process.watches(table)) {

@@ -4,8 +4,8 @@ import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Schema;
 import io.sluice.internal.store.SourceDatabases;
+import io.sluice.internal.store.table.TargetSchema;
 
 /** What a definition is prepared against. The schema and the problems are of no use afterwards. */
 public record Preparation(
@@ -13,5 +13,5 @@ public record Preparation(
     Processes processes,
     Database database,
     SourceDatabases sources,
-    Schema schema,
+    TargetSchema schema,
     Problems problems) {}

@@ -7,8 +7,8 @@ import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.Cause;
-import io.sluice.internal.store.Rehearsal;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.TrialTables;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public interface PreparedProcess {
   }
 
   /** Adds a problem for each piece of the user's SQL that the database does not take. */
-  default void tryOut(Session session, Rehearsal rehearsal) {}
+  default void tryOut(Session session, TrialTables rehearsal) {}
 
   /** For each error code that can pass by itself, what it waits for. */
   Map<String, String> waitsFor();

@@ -8,12 +8,12 @@ import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.Renaming;
-import io.sluice.internal.store.Claim;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Rehearsal;
-import io.sluice.internal.store.Schema;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.SourceDatabases;
+import io.sluice.internal.store.dialect.Claim;
+import io.sluice.internal.store.table.TargetSchema;
+import io.sluice.internal.store.table.TrialTables;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,7 +57,7 @@ public final class PreparedProcesses implements AutoCloseable {
     try (Session session = database.session()) {
       Claim turn = database.claimSchema(session);
       try (turn) {
-        Schema schema = processes.schema(session);
+        TargetSchema schema = processes.schema(session);
         processes.prepareEach(session, schema, problems);
         problems.throwIfAny();
         if (installs) {
@@ -68,7 +68,7 @@ public final class PreparedProcesses implements AutoCloseable {
     return processes;
   }
 
-  private void prepareEach(Session session, Schema schema, Problems problems) {
+  private void prepareEach(Session session, TargetSchema schema, Problems problems) {
     Preparation preparation =
         new Preparation(settings, definitions, database, sources, schema, problems);
     boolean sound = problems.isEmpty();
@@ -81,13 +81,13 @@ public final class PreparedProcesses implements AutoCloseable {
       }
     }
     if (all().stream().anyMatch(PreparedProcess::hasUsersSql)) {
-      try (Rehearsal rehearsal = schema.rehearse()) {
+      try (TrialTables rehearsal = schema.rehearse()) {
         all().forEach(process -> process.tryOut(session, rehearsal));
       }
     }
   }
 
-  private void installEach(Session session, Schema schema) {
+  private void installEach(Session session, TargetSchema schema) {
     Problems problems = new Problems();
     for (ProcessDefinition definition : definitions.all()) {
       for (ProcessTarget target : definition.targets()) {
@@ -108,7 +108,7 @@ public final class PreparedProcesses implements AutoCloseable {
     try (Session session = database.session()) {
       Claim turn = database.claimSchema(session);
       try (turn) {
-        Schema schema = schema(session);
+        TargetSchema schema = schema(session);
         all().forEach(process -> process.install(session));
         schema.create();
       }
@@ -116,7 +116,7 @@ public final class PreparedProcesses implements AutoCloseable {
   }
 
   /** Gives a session empty stand-ins for the declared tables that are missing. */
-  Rehearsal rehearse(Session session) {
+  TrialTables rehearse(Session session) {
     // Ending a claim rolls its session back, and the stand-ins with it.
     try (Session waiting = database.session()) {
       Claim turn = database.claimSchema(waiting);
@@ -127,8 +127,8 @@ public final class PreparedProcesses implements AutoCloseable {
   }
 
   /** The declared tables beside those that the database has now. */
-  private Schema schema(Session session) {
-    return new Schema(
+  private TargetSchema schema(Session session) {
+    return new TargetSchema(
         session,
         definitions.all().stream()
             .flatMap(d -> d.targets().stream())

@@ -10,7 +10,7 @@ import io.sluice.internal.run.delivery.FileEnd;
 import io.sluice.internal.run.inbox.Stability;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.internal.store.Digests;
+import io.sluice.internal.support.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;

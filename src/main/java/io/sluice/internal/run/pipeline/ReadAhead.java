@@ -1,8 +1,8 @@
 package io.sluice.internal.run.pipeline;
 
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Daemons;
-import io.sluice.internal.store.OutOfMemory;
+import io.sluice.internal.support.DaemonThreads;
+import io.sluice.internal.support.OutOfMemory;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 public final class ReadAhead<T> implements Supplier<List<T>>, AutoCloseable {
   private final Supplier<List<T>> chunks;
   private final ExecutorService thread =
-      Executors.newSingleThreadExecutor(task -> Daemons.of("sluice-reader", task));
+      Executors.newSingleThreadExecutor(task -> DaemonThreads.of("sluice-reader", task));
   private CompletableFuture<List<T>> coming;
 
   /** An empty chunk is the end. */

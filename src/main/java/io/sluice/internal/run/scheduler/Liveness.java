@@ -1,8 +1,8 @@
 package io.sluice.internal.run.scheduler;
 
 import com.sun.management.ThreadMXBean;
-import io.sluice.internal.store.Daemons;
-import io.sluice.internal.store.OutOfMemory;
+import io.sluice.internal.support.DaemonThreads;
+import io.sluice.internal.support.OutOfMemory;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Arrays;
@@ -53,7 +53,7 @@ public final class Liveness {
       boolean inStatement = false;
       for (Map.Entry<Thread, StackTraceElement[]> stack : stacks.entrySet()) {
         Thread other = stack.getKey();
-        if (other.equals(thread) || Daemons.isMadeBy(other, thread)) {
+        if (other.equals(thread) || DaemonThreads.isMadeBy(other, thread)) {
           bytes += allocatedBy(other);
           inStatement |= isInStatement(other, stack.getValue());
         }

@@ -2,8 +2,8 @@ package io.sluice.internal.run.state;
 
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.rule.row.Excerpt;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -30,10 +30,12 @@ public final class Audit {
         "insert into sluice_audit_entry values (?, ?, ?, ?, ?, null, ?)",
         id,
         now,
-        Rows.storable(actor),
+        SqlValues.storable(actor),
         action,
         process,
-        detail == null ? null : Rows.storable(Excerpt.cut(Secrets.mask(detail), LONGEST_DETAIL)));
+        detail == null
+            ? null
+            : SqlValues.storable(Excerpt.cut(Secrets.mask(detail), LONGEST_DETAIL)));
     return id;
   }
 

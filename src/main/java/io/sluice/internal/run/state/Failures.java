@@ -2,7 +2,7 @@ package io.sluice.internal.run.state;
 
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.rule.row.Excerpt;
-import io.sluice.internal.store.OutOfMemory;
+import io.sluice.internal.support.OutOfMemory;
 import io.sluice.process.ConfigurationException;
 import io.sluice.store.StoreException;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.sluice.internal.run.state;
 
 import io.sluice.internal.process.problem.Secrets;
-import io.sluice.internal.store.Rows;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -27,12 +27,12 @@ public record RunReport(
     return new RunReport(
         row.getLong("id"),
         row.getString("process"),
-        Rows.constant(row, "cause", Cause.class),
+        SqlValues.constant(row, "cause", Cause.class),
         row.getString("source"),
-        Rows.constant(row, "status", RunStatus.class),
+        SqlValues.constant(row, "status", RunStatus.class),
         Counts.read(row),
-        Rows.instant(row, "started_at"),
-        Rows.instantOrNull(row, "finished_at"),
+        SqlValues.instant(row, "started_at"),
+        SqlValues.instantOrNull(row, "finished_at"),
         row.getString("message"));
   }
 }

@@ -2,8 +2,8 @@ package io.sluice.internal.run.state;
 
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.RunOrigin;
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class RunTable {
         """,
         id,
         process,
-        Rows.word(origin.cause()),
+        SqlValues.word(origin.cause()),
         origin.source(),
         now);
     Predecessor before = predecessor(session, process).orElse(null);
@@ -82,9 +82,9 @@ public final class RunTable {
           new @Nullable Object[] {
             run.id(),
             run.process(),
-            Rows.word(run.cause()),
+            SqlValues.word(run.cause()),
             run.source(),
-            Rows.word(run.status()),
+            SqlValues.word(run.status()),
             counts.selected(),
             counts.inserted(),
             counts.updated(),
@@ -115,7 +115,7 @@ public final class RunTable {
           "update sluice_run set status = 'failed', finished_at = ?, message = ?"
               + " where id = ? and status = 'running'",
           now,
-          Rows.storable(reason),
+          SqlValues.storable(reason),
           id);
       FailedRuns.note(session, id);
     }
@@ -135,17 +135,17 @@ public final class RunTable {
     count(session, run.id(), report.counts());
     session.update(
         "update sluice_run set status = ?, finished_at = ?, message = ?, log = ? where id = ?",
-        Rows.word(report.status()),
+        SqlValues.word(report.status()),
         report.finishedAt(),
-        Rows.storable(report.message()),
-        Rows.storable(run.log()),
+        SqlValues.storable(report.message()),
+        SqlValues.storable(run.log()),
         run.id());
     FailedRuns.noteIfRejected(session, report);
   }
 
   public static void log(Session session, Run run) {
     session.update(
-        "update sluice_run set log = ? where id = ?", Rows.storable(run.log()), run.id());
+        "update sluice_run set log = ? where id = ?", SqlValues.storable(run.log()), run.id());
   }
 
   /** Every commit of a run passes here, so a run that has lost its claim cannot commit. */

@@ -1,7 +1,7 @@
 package io.sluice.internal.run.state;
 
-import io.sluice.internal.store.Rows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ public final class Triggers {
         "insert into sluice_trigger (id, process, cause, is_full)"
             + " values (nextval('sluice_trigger_id'), ?, ?, ?)",
         process,
-        Rows.word(cause),
+        SqlValues.word(cause),
         full);
   }
 
@@ -72,10 +72,10 @@ public final class Triggers {
         row ->
             new Trigger(
                 row.getLong("id"),
-                Rows.constant(row, "cause", Cause.class),
+                SqlValues.constant(row, "cause", Cause.class),
                 row.getBoolean("is_full"),
                 row.getBoolean("for_records"),
-                Rows.longOrNull(row, "delivery_id")),
+                SqlValues.longOrNull(row, "delivery_id")),
         process);
   }
 

@@ -3,7 +3,7 @@ package io.sluice.internal.bapi.mapping;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.bapi.definition.FieldMapping;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.internal.format.Sample;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.value.Cell;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -9,7 +9,7 @@ import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.Sample;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueSpec;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

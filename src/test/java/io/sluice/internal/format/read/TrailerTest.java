@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.Sample;
 import io.sluice.internal.format.Trailer;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -15,7 +15,7 @@ import io.sluice.internal.format.grid.GridReader;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.Outcomes;
 import io.sluice.internal.format.value.ValueSpec;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -11,7 +11,7 @@ import io.sluice.internal.format.Sample;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.TestWorkbook;
 import io.sluice.internal.format.value.ValueSpec;
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

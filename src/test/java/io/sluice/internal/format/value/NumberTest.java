@@ -2,7 +2,7 @@ package io.sluice.internal.format.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

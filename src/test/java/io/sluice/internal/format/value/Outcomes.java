@@ -1,6 +1,6 @@
 package io.sluice.internal.format.value;
 
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
 
 /** What a column makes of a text: the value's canonical text, or the refusal. */

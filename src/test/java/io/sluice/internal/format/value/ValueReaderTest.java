@@ -3,7 +3,7 @@ package io.sluice.internal.format.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.internal.store.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.Timestamp;

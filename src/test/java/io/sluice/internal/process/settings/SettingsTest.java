@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.sluice.internal.format.Limits;
-import io.sluice.internal.store.Address;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.process.ConfigurationException;
 import io.sluice.testing.ConfiguredHome;
 import java.io.IOException;
@@ -100,11 +100,11 @@ class SettingsTest {
     Settings settings = home.readSettings();
 
     assertThat(settings.database())
-        .contains(new Address("jdbc:postgresql://db/shop", null, "a{{b "));
+        .contains(new DatabaseAddress("jdbc:postgresql://db/shop", null, "a{{b "));
     assertThat(settings.databases())
         .containsExactly(
-            entry("crm", new Address("jdbc:h2:mem:crm", null, null)),
-            entry("old-erp", new Address("jdbc:h2:mem:old", "me", null)));
+            entry("crm", new DatabaseAddress("jdbc:h2:mem:crm", null, null)),
+            entry("old-erp", new DatabaseAddress("jdbc:h2:mem:old", "me", null)));
   }
 
   @Test

@@ -1,7 +1,0 @@
-package io.sluice.internal.store;
-
-/** The sole right to some work. The database ends it when its holder dies. */
-public interface Claim extends AutoCloseable {
-  @Override
-  void close();
-}

@@ -1,0 +1,65 @@
+package io.sluice.internal.store.dialect;
+
+import io.sluice.internal.store.metadata.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows from memory that a query can join, bound as one array for each column. The extra column
+ * {@code sluice_n} numbers them from 1.
+ */
+public final class InlineTable {
+  /** H2 takes no longer array. */
+  public static final int MAX_ROWS = 65_536;
+
+  private final List<ColumnType> types;
+  private final String sql;
+
+  /** The alias and the names are SQL, quoted where they need it. */
+  public InlineTable(Dialect dialect, String alias, List<String> names, List<ColumnType> types) {
+    this.types = List.copyOf(types);
+    StringJoiner arrays = new StringJoiner(", ", "unnest(", ")");
+    types.forEach(type -> arrays.add(dialect.arrayParameter(type)));
+    sql = arrays + " with ordinality as " + alias + "(" + String.join(", ", names) + ", sluice_n)";
+  }
+
+  /** A table whose columns are called as {@link #value} says. */
+  public static InlineTable of(Dialect dialect, List<ColumnType> types) {
+    List<String> names = IntStream.range(0, types.size()).mapToObj(InlineTable::value).toList();
+    return new InlineTable(dialect, "sluice_inline", names, types);
+  }
+
+  public static String value(int column) {
+    return "sluice_v" + column;
+  }
+
+  /** What stands after {@code from}. */
+  public String sql() {
+    return sql;
+  }
+
+  /** The parameters for the given rows, of which the given positions are taken. */
+  public Object[] parameters(List<@Nullable Object[]> rows, int[] positions) {
+    Object[] parameters = new Object[types.size()];
+    for (int column = 0; column < parameters.length; column++) {
+      List<@Nullable Object> values = new ArrayList<>(rows.size());
+      for (@Nullable Object[] row : rows) {
+        values.add(row[positions[column]]);
+      }
+      parameters[column] = new ValueArray(types.get(column), values);
+    }
+    return parameters;
+  }
+
+  public Object[] parameters(List<@Nullable Object[]> rows) {
+    return parameters(rows, IntStream.range(0, types.size()).toArray());
+  }
+
+  /** The parameter of a table with one column. */
+  public Object parameter(List<?> values) {
+    return new ValueArray(types.get(0), new ArrayList<>(values));
+  }
+}

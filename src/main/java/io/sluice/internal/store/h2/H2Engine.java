@@ -1,0 +1,46 @@
+package io.sluice.internal.store.h2;
+
+import io.sluice.internal.support.OutOfMemory;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.message.DbException;
+import org.h2.mvstore.MVStore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An H2 database in this JVM. H2 closes its store when the heap or the disk runs out, but leaves
+ * its sessions open, and a further statement in one of them, even a rollback, may spin for ever.
+ */
+public record H2Engine(org.h2.engine.Database database, MVStore store) {
+  /** Null for a connection to any other database. */
+  public static @Nullable H2Engine of(Connection connection) throws SQLException {
+    return connection.isWrapperFor(JdbcConnection.class)
+            && connection.unwrap(JdbcConnection.class).getSession() instanceof SessionLocal local
+            && !local.isClosed()
+        ? new H2Engine(local.getDatabase(), local.getDatabase().getStore().getMvStore())
+        : null;
+  }
+
+  /** Tells whether the store is closed. If so, every connection to it fails from now on. */
+  public boolean endSessionsIfClosed() {
+    if (!store.isClosed()) {
+      return false;
+    }
+    OutOfMemory.notice(store.getPanicException());
+    synchronized (store) {
+      database.shutdownImmediately();
+      // A session then closes without a statement.
+      database.setPowerOffCount(-1);
+      for (SessionLocal session : database.getSessions(false)) {
+        try {
+          session.close();
+        } catch (DbException expected) {
+          // It says that the database is closed.
+        }
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,250 @@
+package io.sluice.internal.store.h2;
+
+import io.sluice.internal.store.Connections;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.h2.engine.SysProperties;
+import org.h2.store.fs.FileUtils;
+import org.h2.tools.Server;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An H2 file that several processes share: the one that runs owns it and serves it on loopback,
+ * under a random name that only the file's owner can read.
+ *
+ * <p>H2's {@code AUTO_SERVER} would let a short command become the server and end under the feet of
+ * a run, and it stalls for seconds after a crash.
+ */
+public final class H2File extends Connections {
+  private static final Pattern URL =
+      Pattern.compile("jdbc:h2:(?!mem:|tcp:|ssl:|zip:)(?:file:)?([^;]+)(.*)");
+  private static final String BIND_ADDRESS = "h2.bindAddress";
+  private static final String LOOPBACK = "127.0.0.1";
+  private static final Duration GUESTS_GRACE = Duration.ofSeconds(3);
+  private static final int MOST_RECOVERIES = 20;
+
+  private final boolean serves;
+  private final String file;
+  private final String options;
+  private final LockFile gate;
+
+  /** The owner stays inside. Once it has died, its port may be any other program's. */
+  private final LockFile serving;
+
+  private volatile @Nullable Connection keeper;
+  private volatile @Nullable H2Engine engine;
+  private @Nullable Server server;
+  private @Nullable H2Compactor compactor;
+  private boolean closed;
+
+  public H2File(DatabaseAddress address, boolean serves) {
+    super(address);
+    keepToLoopback();
+    this.serves = serves;
+    Matcher url = URL.matcher(address.url());
+    if (!url.matches()) {
+      throw new IllegalArgumentException("not the address of an H2 file");
+    }
+    file = FileUtils.toRealPath(url.group(1));
+    // By default H2 loses the last commits when it is killed, and closes under a stopping run.
+    options =
+        withDefaults(
+            url.group(2),
+            "WRITE_DELAY=0",
+            "DB_CLOSE_ON_EXIT=FALSE",
+            "TRACE_LEVEL_FILE=0",
+            "QUERY_CACHE_SIZE=64",
+            "AUTO_COMPACT_FILL_RATE=" + H2Compactor.LEAST_IN_USE,
+            "LOCK_TIMEOUT=60000");
+    gate = new LockFile(Path.of(file + ".gate"));
+    serving = new LockFile(Path.of(file + ".serving"));
+  }
+
+  /** H2 reads this once, when it is loaded, and would otherwise listen on every interface. */
+  private static void keepToLoopback() {
+    System.getProperties().putIfAbsent(BIND_ADDRESS, LOOPBACK);
+  }
+
+  public static boolean isAt(DatabaseAddress address) {
+    return URL.matcher(address.url()).matches()
+        && !address.url().toUpperCase(Locale.ROOT).contains("AUTO_SERVER=TRUE");
+  }
+
+  private static String withDefaults(String options, String... defaults) {
+    StringBuilder all = new StringBuilder(options);
+    for (String option : defaults) {
+      String name = option.substring(0, option.indexOf('=') + 1);
+      if (!options.toUpperCase(Locale.ROOT).contains(";" + name)) {
+        all.append(';').append(option);
+      }
+    }
+    return all.toString();
+  }
+
+  @Override
+  public synchronized Connection getConnection() throws SQLException {
+    try {
+      return keeper != null ? connectToFile() : elect();
+    } catch (IOException e) {
+      throw new SQLException("cannot open the database in " + file + ": " + e, e);
+    }
+  }
+
+  /** Joins the process that serves the file, or else takes the file. */
+  private Connection elect() throws IOException, SQLException {
+    gate.enter();
+    try {
+      Connection guest = connectToOwner();
+      if (guest != null) {
+        return guest;
+      }
+      keep();
+      if (serves) {
+        serve();
+      }
+      return connectToFile();
+    } finally {
+      // A command that has the file to itself makes the others wait for it.
+      if (serves || keeper == null) {
+        gate.leave();
+      }
+    }
+  }
+
+  /** Takes the file, which stays open for as long as one connection does. */
+  private void keep() throws SQLException {
+    Connection connection = recover();
+    keeper = connection;
+    stopCompacting();
+    H2Engine opened = Objects.requireNonNull(H2Engine.of(connection));
+    engine = opened;
+    compactor = new H2Compactor(opened.store());
+  }
+
+  /**
+   * After a crash, H2 gives up its rollback at the first row of each temporary table, as a user's
+   * SQL may have one. It keeps what it has undone, and the next attempt gets past that table.
+   */
+  private Connection recover() throws SQLException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return connectToFile();
+      } catch (SQLException e) {
+        if (attempt == MOST_RECOVERIES || !failedInRollback(e)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static boolean failedInRollback(SQLException failure) {
+    return failure.getCause() != null
+        && Arrays.stream(failure.getCause().getStackTrace())
+            .anyMatch(frame -> frame.getMethodName().equals("endLeftoverTransactions"));
+  }
+
+  private void stopCompacting() {
+    if (compactor != null) {
+      compactor.close();
+    }
+  }
+
+  private Connection connectToFile() throws SQLException {
+    return connect("jdbc:h2:file:" + file + options);
+  }
+
+  private @Nullable Connection connectToOwner() throws IOException, SQLException {
+    String served = gate.note();
+    try {
+      return served.isEmpty() || !serving.isOccupied()
+          ? null
+          : connect("jdbc:h2:tcp://" + served + options);
+    } catch (SQLNonTransientConnectionException ownerDied) {
+      return null;
+    }
+  }
+
+  private void serve() throws IOException, SQLException {
+    String key = UUID.randomUUID().toString();
+    server = Server.createTcpServer("-tcpPort", "0", "-tcpDaemon", "-key", key, file).start();
+    serving.enter();
+    gate.note(LOOPBACK + ":" + server.getPort() + "/" + key);
+    if (SysProperties.BIND_ADDRESS == null) {
+      logger.warn(
+          "H2 was in use before Sluice, so port %d is open on every interface, though only to this machine. Start Java with -D%s=%s"
+              .formatted(server.getPort(), BIND_ADDRESS, LOOPBACK));
+    }
+  }
+
+  /**
+   * Opens the file anew if H2 has shut it, and tells whether it had. After a write that fails, as
+   * on a full disk, H2 closes its file, and would go on to hand out connections to the closed
+   * database.
+   */
+  public boolean revive() throws SQLException {
+    H2Engine seen = engine;
+    if (seen == null || !seen.endSessionsIfClosed()) {
+      return false;
+    }
+    synchronized (this) {
+      if (!closed && seen.equals(engine)) {
+        keep();
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    stopCompacting();
+    if (engine != null) {
+      engine.endSessionsIfClosed();
+    }
+    try (gate;
+        serving;
+        Connection last = keeper) {
+      if (server != null && last != null && Files.exists(gate.file())) {
+        gate.enter();
+        gate.note("");
+        if (!last.isClosed()) {
+          awaitGuests(last);
+        }
+        server.stop();
+      }
+    } catch (IOException | SQLException e) {
+      logger.warn("The database in " + file + " did not close cleanly: " + e.getMessage());
+    }
+  }
+
+  private static void awaitGuests(Connection last) throws SQLException {
+    long deadline = System.nanoTime() + GUESTS_GRACE.toNanos();
+    while (sessions(last) > 1 && System.nanoTime() < deadline) {
+      LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+    }
+  }
+
+  private static int sessions(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row =
+            statement.executeQuery("select count(*) from information_schema.sessions")) {
+      row.next();
+      return row.getInt(1);
+    }
+  }
+}

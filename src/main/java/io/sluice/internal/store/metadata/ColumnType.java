@@ -1,0 +1,68 @@
+package io.sluice.internal.store.metadata;
+
+import java.util.Locale;
+
+/**
+ * The type of a declared column. Precision and scale are zero for every kind but {@code DECIMAL}.
+ */
+public record ColumnType(Kind kind, int precision, int scale) {
+  public static final ColumnType TEXT = of(Kind.TEXT);
+  public static final ColumnType INTEGER = of(Kind.INTEGER);
+  public static final ColumnType DOUBLE = of(Kind.DOUBLE);
+  public static final ColumnType BOOLEAN = of(Kind.BOOLEAN);
+  public static final ColumnType DATE = of(Kind.DATE);
+  public static final ColumnType TIMESTAMP = of(Kind.TIMESTAMP);
+
+  /** The most digits that both databases store. */
+  public static final int MAX_PRECISION = 1000;
+
+  /** Each kind has one Java class for its values. */
+  public enum Kind {
+    /** {@link String}. */
+    TEXT,
+    /** {@link Long}. */
+    INTEGER,
+    /** {@link java.math.BigDecimal}, at exactly the column's scale. */
+    DECIMAL,
+    /** {@link Double}, finite. */
+    DOUBLE,
+    /** {@link Boolean}. */
+    BOOLEAN,
+    /** {@link java.time.LocalDate}, in the years 1 to 9999. */
+    DATE,
+    /** {@link java.time.LocalDateTime}, in the years 1 to 9999, to the microsecond. */
+    TIMESTAMP;
+
+    public boolean isNumber() {
+      return this == INTEGER || this == DECIMAL || this == DOUBLE;
+    }
+
+    public boolean isTime() {
+      return this == DATE || this == TIMESTAMP;
+    }
+  }
+
+  public ColumnType {
+    if (kind == Kind.DECIMAL
+        && (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision)) {
+      throw new IllegalArgumentException(
+          "decimal(p,s) needs p from 1 to " + MAX_PRECISION + " and s from 0 to p");
+    }
+  }
+
+  public static ColumnType decimal(int precision, int scale) {
+    return new ColumnType(Kind.DECIMAL, precision, scale);
+  }
+
+  private static ColumnType of(Kind kind) {
+    return new ColumnType(kind, 0, 0);
+  }
+
+  /** The spelling in a process file. */
+  @Override
+  public String toString() {
+    return kind == Kind.DECIMAL
+        ? "decimal(" + precision + "," + scale + ")"
+        : kind.name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,47 @@
+package io.sluice.internal.store.metadata;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A table or view as the database has it.
+ *
+ * @param sql the name as it stands in a statement
+ */
+public record StoredTable(
+    String sql, List<StoredColumn> columns, List<Index> indexes, boolean view) {
+
+  /** An index over the whole table. Column names are in lower case. */
+  public record Index(List<String> columns, boolean unique) {
+    public Index {
+      columns = List.copyOf(columns);
+    }
+  }
+
+  /** Its constraint's name, and its columns in lower case. */
+  public record PrimaryKey(String name, Set<String> columns) {}
+
+  public StoredTable {
+    columns = List.copyOf(columns);
+    indexes = List.copyOf(indexes);
+  }
+
+  public Optional<StoredColumn> column(String name) {
+    return columns.stream().filter(column -> column.name().equals(name)).findFirst();
+  }
+
+  public List<String> columnNames() {
+    return columns.stream().map(StoredColumn::name).toList();
+  }
+
+  /** Whether the database refuses a second row with the same values in these columns. */
+  public boolean isUniqueIn(List<String> names) {
+    return indexes.stream().anyMatch(index -> index.unique() && names.containsAll(index.columns()));
+  }
+
+  /** Whether an index starts with one of these columns. */
+  public boolean isIndexedBy(List<String> names) {
+    return indexes.stream().anyMatch(index -> names.contains(index.columns().get(0)));
+  }
+}

@@ -1,0 +1,66 @@
+package io.sluice.internal.store.postgres;
+
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/** Rows as text, which the server reads into a column of any type. */
+final class CopyText implements CopyFormat {
+  private final StringBuilder piece = new StringBuilder();
+  private Instant lastInstant = Instant.EPOCH;
+  private String lastSpelling = "1970-01-01T00:00:00Z";
+
+  @Override
+  public String name() {
+    return "text";
+  }
+
+  @Override
+  public byte[] piece(Iterator<@Nullable Object[]> rows) {
+    piece.setLength(0);
+    while (piece.length() < PIECE_SIZE && rows.hasNext()) {
+      append(rows.next());
+    }
+    return piece.toString().getBytes(StandardCharsets.UTF_8);
+  }
+
+  private void append(@Nullable Object[] row) {
+    for (Object value : row) {
+      if (value == null) {
+        piece.append("\\N");
+      } else if (value instanceof String text) {
+        appendEscaped(text);
+      } else if (value instanceof Long number) {
+        piece.append(number.longValue());
+      } else if (value instanceof Instant instant) {
+        piece.append(spell(instant));
+      } else {
+        piece.append(value);
+      }
+      piece.append('\t');
+    }
+    piece.setCharAt(piece.length() - 1, '\n');
+  }
+
+  /** The rows of a chunk share their time, and spelling it costs more than the rest of a row. */
+  private String spell(Instant instant) {
+    if (!instant.equals(lastInstant)) {
+      lastInstant = instant;
+      lastSpelling = instant.toString();
+    }
+    return lastSpelling;
+  }
+
+  private void appendEscaped(String text) {
+    int plainFrom = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '\\' || c == '\t' || c == '\n' || c == '\r') {
+        piece.append(text, plainFrom, i).append('\\').append("\\tnr".charAt("\\\t\n\r".indexOf(c)));
+        plainFrom = i + 1;
+      }
+    }
+    piece.append(plainFrom == 0 ? text : text.substring(plainFrom));
+  }
+}

@@ -1,0 +1,60 @@
+package io.sluice.internal.store.postgres;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.Properties;
+import javax.net.SocketFactory;
+import jdk.net.ExtendedSocketOptions;
+
+/**
+ * Sockets that notice within a minute that the other machine has vanished, where the system would
+ * take two hours. A time-out on reading could not tell that from a long statement.
+ */
+public final class KeepAliveSocketFactory extends SocketFactory {
+  public static final int IDLE_SECONDS = 30;
+  public static final int PROBE_SECONDS = 10;
+  public static final int PROBES = 3;
+
+  /** Has PostgreSQL's driver use these, unless the URL says otherwise. */
+  public static void chooseIn(Properties properties) {
+    properties.setProperty("socketFactory", KeepAliveSocketFactory.class.getName());
+    properties.setProperty("tcpKeepAlive", "true");
+    properties.setProperty("loginTimeout", "" + IDLE_SECONDS);
+  }
+
+  @Override
+  public Socket createSocket() throws IOException {
+    Socket socket = new Socket();
+    if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
+      socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, IDLE_SECONDS);
+      socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, PROBE_SECONDS);
+      socket.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, PROBES);
+    }
+    return socket;
+  }
+
+  @Override
+  public Socket createSocket(String host, int port) {
+    throw notAskedFor();
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port) {
+    throw notAskedFor();
+  }
+
+  @Override
+  public Socket createSocket(String host, int port, InetAddress local, int localPort) {
+    throw notAskedFor();
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort) {
+    throw notAskedFor();
+  }
+
+  private static UnsupportedOperationException notAskedFor() {
+    return new UnsupportedOperationException("the driver connects its sockets itself");
+  }
+}

@@ -1,0 +1,63 @@
+package io.sluice.internal.store.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import io.sluice.internal.store.Session;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+
+/** Inserts rows with {@code COPY}. The table and the columns are SQL. */
+public record PostgresCopy(Session session, String table, List<String> columns) {
+  /** Below this, asking for the columns' types costs more than the binary format saves. */
+  public static final int BINARY_FROM_ROWS = 500;
+
+  long insert(List<@Nullable Object[]> rows) {
+    CopyFormat format =
+        rows.size() >= BINARY_FROM_ROWS && CopyBinary.suits(storedTypes(), rows)
+            ? new CopyBinary()
+            : new CopyText();
+    String sql =
+        "copy %s (%s) from stdin (format %s)"
+            .formatted(table, String.join(", ", columns), format.name());
+    return session.call(
+        c -> send(c.unwrap(PGConnection.class).getCopyAPI().copyIn(sql), format, rows));
+  }
+
+  /**
+   * Asked anew each time, which also locks them: a column that someone has changed from bigint to
+   * double would take the same eight bytes for another number.
+   */
+  private List<Integer> storedTypes() {
+    String types =
+        columns.stream().map(c -> "cast(pg_typeof(t." + c + ") as oid)").collect(joining(", "));
+    List<Integer> found = new ArrayList<>();
+    session.forEach(
+        "select %s from (values (1)) one left join %s t on false".formatted(types, table),
+        row -> {
+          for (int i = 1; i <= columns.size(); i++) {
+            found.add((int) row.getLong(i));
+          }
+        });
+    return found;
+  }
+
+  private static long send(CopyIn copy, CopyFormat format, List<@Nullable Object[]> rows)
+      throws SQLException {
+    try {
+      for (Iterator<@Nullable Object[]> rest = rows.iterator(); rest.hasNext(); ) {
+        byte[] piece = format.piece(rest);
+        copy.writeToCopy(piece, 0, piece.length);
+      }
+      return copy.endCopy();
+    } finally {
+      if (copy.isActive()) {
+        copy.cancelCopy();
+      }
+    }
+  }
+}

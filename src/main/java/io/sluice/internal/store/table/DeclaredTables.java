@@ -1,0 +1,80 @@
+package io.sluice.internal.store.table;
+
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.ColumnSpec;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.TableSpec;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The target tables as they were declared at the latest start, by which a change is known. */
+final class DeclaredTables {
+  private final Session session;
+  private final Map<String, Map<String, Declared>> tables = new HashMap<>();
+
+  private record Declared(ColumnSpec column, boolean inKey) {}
+
+  DeclaredTables(Session session) {
+    this.session = session;
+    session.forEach(
+        "select * from sluice_declared_column order by column_name",
+        row -> {
+          ColumnType type =
+              new ColumnType(
+                  SqlValues.constant(row, "kind", ColumnType.Kind.class),
+                  row.getInt("digits"),
+                  row.getInt("decimals"));
+          Long length = SqlValues.longOrNull(row, "characters");
+          String name = row.getString("column_name");
+          ColumnSpec column = new ColumnSpec(name, type, length == null ? null : length.intValue());
+          tables
+              .computeIfAbsent(row.getString("table_name"), any -> new LinkedHashMap<>())
+              .put(name, new Declared(column, row.getBoolean("in_key")));
+        });
+  }
+
+  /** With the columns that it has had before, too. */
+  Optional<TableSpec> of(String table) {
+    return Optional.ofNullable(tables.get(table))
+        .map(Map::values)
+        .map(
+            all ->
+                new TableSpec(
+                    table,
+                    all.stream().map(Declared::column).toList(),
+                    all.stream().filter(Declared::inKey).map(it -> it.column().name()).toList()));
+  }
+
+  void store(TableSpec spec) {
+    Map<String, Declared> before = tables.getOrDefault(spec.name(), Map.of());
+    Map<String, Declared> now = new HashMap<>();
+    before.forEach((name, old) -> now.put(name, new Declared(old.column(), false)));
+    spec.columns()
+        .forEach(it -> now.put(it.name(), new Declared(it, spec.key().contains(it.name()))));
+    if (now.equals(before)) {
+      return;
+    }
+    session.update("delete from sluice_declared_column where table_name = ?", spec.name());
+    session.batch(
+        "insert into sluice_declared_column values (?, ?, ?, ?, ?, ?, ?)",
+        now.values().stream().map(it -> row(spec.name(), it)).toList());
+  }
+
+  private static @Nullable Object[] row(String table, Declared declared) {
+    ColumnSpec column = declared.column();
+    ColumnType type = column.type();
+    return new @Nullable Object[] {
+      table,
+      column.name(),
+      SqlValues.word(type.kind()),
+      type.precision(),
+      type.scale(),
+      column.length(),
+      declared.inKey()
+    };
+  }
+}

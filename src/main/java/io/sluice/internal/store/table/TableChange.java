@@ -1,0 +1,242 @@
+package io.sluice.internal.store.table;
+
+import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.metadata.ColumnSpec;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.ColumnType.Kind;
+import io.sluice.internal.store.metadata.StoredColumn;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.metadata.TableSpec;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a changed declaration asks of a table that exists. A column that only grows is widened. Any
+ * other change may alter or merge stored rows, so it is left to the user, who gets the statement.
+ */
+final class TableChange {
+  private final Dialect dialect;
+  private final TableSpec spec;
+  private final @Nullable TableSpec former;
+  private final StoredTable table;
+
+  TableChange(Dialect dialect, TableSpec spec, @Nullable TableSpec former, StoredTable table) {
+    this.dialect = dialect;
+    this.spec = spec;
+    this.former = former;
+    this.table = table;
+  }
+
+  /** The column as it is to be, if its declaration has grown beyond it. */
+  Optional<StoredColumn> widened(StoredColumn stored) {
+    ColumnSpec now = columnIn(spec, stored.name());
+    ColumnSpec before = columnIn(former, stored.name());
+    if (now == null || before == null || now.equals(before) || now.type().kind() != stored.kind()) {
+      return Optional.empty();
+    }
+    return switch (now.type().kind()) {
+      case TEXT -> longer(stored, lengthOf(before), lengthOf(now));
+      case DECIMAL -> morePrecise(stored, before.type(), now.type());
+      default -> Optional.empty();
+    };
+  }
+
+  private static int lengthOf(ColumnSpec column) {
+    return Objects.requireNonNullElse(column.length(), Integer.MAX_VALUE);
+  }
+
+  private static Optional<StoredColumn> longer(StoredColumn stored, int before, int now) {
+    if (now <= before || now <= stored.size() || !stored.mayAlter(ColumnType.TEXT)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        now == Integer.MAX_VALUE
+            ? stored.retyped("varchar", Types.VARCHAR, 0, 0)
+            : stored.retyped("varchar(" + now + ")", Types.VARCHAR, now, 0));
+  }
+
+  private Optional<StoredColumn> morePrecise(
+      StoredColumn stored, ColumnType before, ColumnType now) {
+    if (stored.scale() > ColumnType.MAX_PRECISION) {
+      return Optional.empty();
+    }
+    int declaredWhole = now.precision() - now.scale();
+    boolean grown =
+        now.scale() > before.scale() || declaredWhole > before.precision() - before.scale();
+    int scale = Math.max(stored.scale(), now.scale());
+    int whole = Math.max(stored.size() - stored.scale(), declaredWhole);
+    if (!grown || whole + scale == stored.size()) {
+      return Optional.empty();
+    }
+    String type = "numeric(%d,%d)".formatted(whole + scale, scale);
+    return Optional.of(stored.retyped(type, Types.NUMERIC, whole + scale, scale));
+  }
+
+  /** The statements for all columns that are {@linkplain #widened widened}. */
+  List<String> widenings() {
+    return table.columns().stream()
+        .flatMap(column -> widened(column).stream())
+        .map(column -> alterColumn(column.sql(), "set data type " + column.typeName()))
+        .toList();
+  }
+
+  /** Why the table cannot be filled as it is declared, each with the statement that mends it. */
+  List<String> obstacles(Supplier<Optional<StoredTable.PrimaryKey>> primaryKey) {
+    List<String> obstacles = new ArrayList<>();
+    for (ColumnSpec column : spec.columns()) {
+      table
+          .column(column.name())
+          .filter(stored -> misfits(column, stored))
+          .ifPresent(stored -> obstacles.add(retyping(column, stored)));
+    }
+    if (hasOtherKey()) {
+      rekeying(primaryKey.get().orElse(null)).ifPresent(obstacles::add);
+    }
+    return obstacles;
+  }
+
+  /** The database would read a text by its own rules, so that {@code 0815} became 815. */
+  private boolean misfits(ColumnSpec column, StoredColumn stored) {
+    Kind kind = column.type().kind();
+    if (stored.kind() == null
+        || stored.kind() == kind
+        || (kind == Kind.INTEGER && stored.kind() == Kind.DECIMAL)
+        || (kind == Kind.DATE && stored.kind() == Kind.TIMESTAMP)) {
+      return false;
+    }
+    ColumnSpec before = columnIn(former, column.name());
+    return kind == Kind.TEXT || (before != null && before.type().kind() != kind);
+  }
+
+  private String retyping(ColumnSpec column, StoredColumn stored) {
+    String type = dialect.typeName(column.type());
+    return "\"%s\" is declared as %s, but the table %s has it as %s. Declare it as that, or migrate the table: %s"
+        .formatted(
+            column.name(),
+            column.type(),
+            spec.name(),
+            stored.typeName().toLowerCase(Locale.ROOT),
+            alterColumn(
+                stored.sql(),
+                "set data type %s using cast(%s as %s)"
+                    .formatted(type, castable(stored, column.type().kind()), type)));
+  }
+
+  /** The databases cast a boolean only to a small integer, and a number to no date. */
+  private static String castable(StoredColumn stored, Kind to) {
+    Kind from = Objects.requireNonNull(stored.kind());
+    if ((from == Kind.BOOLEAN && to.isNumber()) || (from.isNumber() && to == Kind.BOOLEAN)) {
+      return "cast(" + stored.sql() + " as integer)";
+    }
+    return from.isNumber() && to.isTime() ? "cast(" + stored.sql() + " as varchar)" : stored.sql();
+  }
+
+  /** For a table that is met for the first time, whether its rows go by more than the key. */
+  private boolean hasOtherKey() {
+    if (former != null) {
+      return !Set.copyOf(former.key()).equals(Set.copyOf(spec.key()));
+    }
+    return !spec.key().isEmpty()
+        && !table.isUniqueIn(spec.key())
+        && table.indexes().stream().anyMatch(it -> it.unique() && isLongerKey(it.columns()));
+  }
+
+  private boolean isLongerKey(List<String> columns) {
+    return columns.containsAll(spec.key())
+        && columns.stream().allMatch(name -> columnIn(spec, name) != null);
+  }
+
+  private Optional<String> rekeying(StoredTable.@Nullable PrimaryKey primary) {
+    Set<String> key = Set.copyOf(spec.key());
+    Set<String> stored = primary == null ? Set.of() : primary.columns();
+    boolean isFormerKey = primary != null && isFormerKey(stored);
+    boolean hasKey =
+        key.isEmpty()
+            || table.indexes().stream()
+                .anyMatch(it -> it.unique() && key.equals(Set.copyOf(it.columns())));
+    // Two unique keys can stand side by side, but a part of the new key must be allowed to repeat.
+    boolean inTheWay = isFormerKey && (key.isEmpty() || key.containsAll(stored));
+    if ((hasKey && !inTheWay) || (former == null && !isFormerKey)) {
+      return Optional.empty();
+    }
+    List<String> statements = keyStatements(primary, isFormerKey, hasKey);
+    boolean addsColumn = !table.columnNames().containsAll(key);
+    return Optional.of(
+        "the key is declared as %s, but the rows of the table %s go by %s. Put the key back, or migrate the table%s: %s"
+            .formatted(
+                spec.key(),
+                spec.name(),
+                former == null ? new TreeSet<>(stored) : former.key(),
+                addsColumn ? ", with the value that its rows are to have as the default" : "",
+                String.join("; ", statements)));
+  }
+
+  private boolean isFormerKey(Set<String> columns) {
+    return former == null
+        ? isLongerKey(List.copyOf(columns))
+        : columns.equals(Set.copyOf(former.key()));
+  }
+
+  private List<String> keyStatements(
+      StoredTable.@Nullable PrimaryKey primary, boolean isFormerKey, boolean hasKey) {
+    Set<String> stored = primary == null ? Set.of() : primary.columns();
+    List<String> statements = new ArrayList<>();
+    if (primary != null && isFormerKey) {
+      statements.add(alter("drop constraint " + Dialect.quoteExactly(primary.name())));
+      stored.stream()
+          .filter(name -> !spec.key().contains(name))
+          .sorted()
+          .forEach(name -> statements.add(alterColumn(sqlOf(name), "drop not null")));
+    }
+    if (!hasKey) {
+      spec.key().stream()
+          .filter(name -> !stored.contains(name))
+          .map(this::required)
+          .forEach(statements::add);
+      String columns = spec.key().stream().map(this::sqlOf).collect(Collectors.joining(", "));
+      statements.add(
+          alter(
+              "add %s (%s)"
+                  .formatted(primary == null || isFormerKey ? "primary key" : "unique", columns)));
+    }
+    return statements;
+  }
+
+  private String required(String name) {
+    if (table.column(name).isPresent()) {
+      return alterColumn(sqlOf(name), "set not null");
+    }
+    ColumnType type = Objects.requireNonNull(columnIn(spec, name)).type();
+    String value = type.kind() == Kind.TEXT ? "" : type.kind().isTime() ? "1970-01-01" : "0";
+    return alter(
+        "add column %s %s default '%s' not null"
+            .formatted(sqlOf(name), dialect.typeName(type), value));
+  }
+
+  private String sqlOf(String column) {
+    return table.column(column).map(StoredColumn::sql).orElseGet(() -> dialect.quote(column));
+  }
+
+  private String alterColumn(String column, String change) {
+    return alter("alter column " + column + " " + change);
+  }
+
+  private String alter(String change) {
+    return "alter table " + table.sql() + " " + change;
+  }
+
+  private static @Nullable ColumnSpec columnIn(@Nullable TableSpec table, String name) {
+    return table == null
+        ? null
+        : table.columns().stream().filter(it -> it.name().equals(name)).findFirst().orElse(null);
+  }
+}

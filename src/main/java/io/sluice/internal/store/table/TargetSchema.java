@@ -1,0 +1,236 @@
+package io.sluice.internal.store.table;
+
+import static java.util.stream.Collectors.joining;
+
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.metadata.ColumnSpec;
+import io.sluice.internal.store.metadata.StoredColumn;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.metadata.TableSpec;
+import io.sluice.internal.support.Digests;
+import io.sluice.store.StoreException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The declared tables beside the stored ones, and the changes that bring them together. One that is
+ * to create or rehearse is made and used under {@link Database#claimSchema}.
+ */
+public final class TargetSchema {
+  private final Session session;
+  private final Dialect dialect;
+  private final Catalog catalog;
+  private final Map<String, TableSpec> declared = new LinkedHashMap<>();
+  private final Set<Search> searches = new LinkedHashSet<>();
+  private @Nullable DeclaredTables declarations;
+
+  private record Search(String table, List<String> columns) {}
+
+  public TargetSchema(Session session, List<TableSpec> tables) {
+    this.session = session;
+    dialect = session.dialect();
+    catalog = new Catalog(session);
+    tables.forEach(table -> declared.merge(table.name(), table, TargetSchema::union));
+  }
+
+  private static TableSpec union(TableSpec first, TableSpec second) {
+    Set<ColumnSpec> columns = new LinkedHashSet<>(first.columns());
+    List<String> names = first.columns().stream().map(ColumnSpec::name).toList();
+    second.columns().stream().filter(c -> !names.contains(c.name())).forEach(columns::add);
+    return new TableSpec(first.name(), List.copyOf(columns), first.key());
+  }
+
+  /** Every table that exists or is declared. */
+  public Set<String> names() {
+    Set<String> names = new LinkedHashSet<>(declared.keySet());
+    names.addAll(catalog.names());
+    return names;
+  }
+
+  boolean isDeclared(String table) {
+    return declared.containsKey(table);
+  }
+
+  /** The table as it is now. */
+  public Optional<StoredTable> stored(String table) {
+    return catalog.find(table);
+  }
+
+  /** The table as it will be once {@link #create} has run. */
+  public Optional<StoredTable> planned(String table) {
+    TableSpec spec = declared.get(table);
+    Optional<StoredTable> stored = stored(table);
+    if (spec == null) {
+      return stored;
+    }
+    StoredTable base = stored.orElseGet(() -> withoutColumns(spec));
+    List<StoredColumn> columns = new ArrayList<>(base.columns());
+    changeOf(table).ifPresent(change -> columns.replaceAll(it -> change.widened(it).orElse(it)));
+    missingColumns(spec, base).forEach(column -> columns.add(StoredColumn.of(column, dialect)));
+    return Optional.of(new StoredTable(base.sql(), columns, base.indexes(), base.view()));
+  }
+
+  /** Why a declared table cannot be filled as it is, each with the statement that migrates it. */
+  public List<String> obstacles(String table) {
+    return changeOf(table)
+        .map(it -> it.obstacles(() -> catalog.primaryKey(table)))
+        .orElse(List.of());
+  }
+
+  /** Widens the columns whose declaration has grown, and returns why that has failed, if it has. */
+  public Optional<String> widen(String table) {
+    for (String statement : changeOf(table).map(TableChange::widenings).orElse(List.of())) {
+      try {
+        session.execute(statement);
+        session.commit();
+      } catch (StoreException e) {
+        if (!e.isMistake()) {
+          throw e;
+        }
+        session.rollback();
+        return Optional.of(
+            "a column of %s cannot be widened as declared (%s). Migrate the table: %s"
+                .formatted(table, e.getMessage(), statement));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Stores the declarations, against which those of the next start are compared. */
+  public void remember() {
+    declared.values().forEach(declarations()::store);
+  }
+
+  private Optional<TableChange> changeOf(String table) {
+    TableSpec spec = declared.get(table);
+    return spec == null
+        ? Optional.empty()
+        : stored(table)
+            .filter(it -> !it.view())
+            .map(it -> new TableChange(dialect, spec, declarations().of(table).orElse(null), it));
+  }
+
+  private DeclaredTables declarations() {
+    if (declarations == null) {
+      declarations = new DeclaredTables(session);
+    }
+    return declarations;
+  }
+
+  private StoredTable withoutColumns(TableSpec spec) {
+    List<StoredTable.Index> key =
+        spec.key().isEmpty() ? List.of() : List.of(new StoredTable.Index(spec.key(), true));
+    return new StoredTable(dialect.quoteTable(spec.name()), List.of(), key, false);
+  }
+
+  private static List<ColumnSpec> missingColumns(TableSpec spec, StoredTable table) {
+    return spec.columns().stream().filter(c -> table.column(c.name()).isEmpty()).toList();
+  }
+
+  /**
+   * Notes that rows are sought by these columns, so that the table gets an index for it. One that
+   * no process declares gets it only where a join cannot do without.
+   */
+  public void searchedBy(String table, List<String> columns) {
+    searches.add(new Search(table, List.copyOf(columns)));
+  }
+
+  /** Creates what is missing and commits. Nothing is dropped or narrowed. */
+  public void create() {
+    List<String> statements = new ArrayList<>();
+    for (TableSpec spec : declared.values()) {
+      stored(spec.name())
+          .ifPresentOrElse(
+              table -> missingColumns(spec, table).forEach(c -> statements.add(add(table, c))),
+              () -> statements.add(create(spec)));
+    }
+    List<String> indexes = searches.stream().filter(this::lacksIndex).map(this::index).toList();
+    statements.forEach(session::execute);
+    session.commit();
+    indexes.forEach(this::createIfAllowed);
+  }
+
+  /** An index only saves time, and someone else's table or an odd type may not allow one. */
+  private void createIfAllowed(String index) {
+    try {
+      session.execute(index);
+      session.commit();
+    } catch (StoreException e) {
+      session.rollback();
+      LoggerFactory.getLogger(TargetSchema.class)
+          .warn("Searches may be slow, since \"{}\" failed: {}", index, e.getMessage());
+    }
+  }
+
+  /**
+   * Lets empty temporary tables stand in for the missing ones, so that SQL can be tried without
+   * changing anything.
+   *
+   * @return to be closed, which undoes everything done since
+   */
+  public TrialTables rehearse() {
+    Map<String, String> standIns = new LinkedHashMap<>();
+    List<String> incomplete = new ArrayList<>();
+    for (TableSpec spec : declared.values()) {
+      Optional<StoredTable> stored = stored(spec.name());
+      if (stored.isEmpty() && !spec.name().contains(".")) {
+        standIns.put(dialect.quote(spec.name()), body(spec));
+      } else if (stored.isEmpty() || !missingColumns(spec, stored.get()).isEmpty()) {
+        incomplete.add(spec.name());
+      }
+    }
+    return new TrialTables(session, standIns, incomplete);
+  }
+
+  private boolean lacksIndex(Search search) {
+    return (isDeclared(search.table()) || !dialect.joinsWithoutIndex())
+        && planned(search.table())
+            .filter(t -> !t.view() && !t.isIndexedBy(search.columns()))
+            .isPresent();
+  }
+
+  private String create(TableSpec spec) {
+    return "create table if not exists " + dialect.quoteTable(spec.name()) + " " + body(spec);
+  }
+
+  private String body(TableSpec spec) {
+    StringJoiner body = new StringJoiner(", ", "(", ")");
+    spec.columns().forEach(column -> body.add(definition(column)));
+    if (!spec.key().isEmpty()) {
+      body.add("primary key " + list(spec.key()));
+    }
+    return body.toString();
+  }
+
+  private String add(StoredTable table, ColumnSpec column) {
+    return "alter table " + table.sql() + " add column if not exists " + definition(column);
+  }
+
+  private String index(Search search) {
+    StoredTable table = planned(search.table()).orElseThrow();
+    String name = "sluice_by_" + Digests.of(search.table() + search.columns()).substring(0, 16);
+    String columns =
+        search.columns().stream()
+            .map(column -> table.column(column).orElseThrow().sql())
+            .collect(joining(", "));
+    return "create index if not exists %s on %s (%s)".formatted(name, table.sql(), columns);
+  }
+
+  private String definition(ColumnSpec column) {
+    return dialect.quote(column.name()) + " " + dialect.typeName(column.type());
+  }
+
+  private String list(List<String> columns) {
+    return columns.stream().map(dialect::quote).collect(joining(", ", "(", ")"));
+  }
+}

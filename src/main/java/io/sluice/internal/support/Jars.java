@@ -1,0 +1,31 @@
+package io.sluice.internal.support;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The libraries that a user has put into a folder. */
+public final class Jars {
+  private Jars() {}
+
+  /** Loads classes from the folder's jars, if there are any, and from Sluice's own. */
+  public static URLClassLoader in(Path folder) {
+    List<URL> urls = new ArrayList<>();
+    if (Files.isDirectory(folder)) {
+      try (DirectoryStream<Path> jars = Files.newDirectoryStream(folder, "*.jar")) {
+        for (Path jar : jars) {
+          urls.add(jar.toUri().toURL());
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return new URLClassLoader(urls.toArray(URL[]::new), Jars.class.getClassLoader());
+  }
+}
