@@ -24,10 +24,10 @@ record AttachmentRule(
     return new TableSpec(
         table.text(),
         List.of(
-            SyncDefinition.UNID,
+            AddedColumns.UNID,
             new ColumnSpec("name", ColumnType.TEXT),
             new ColumnSpec("variant", ColumnType.TEXT),
-            SyncDefinition.POSITION,
+            AddedColumns.POSITION,
             new ColumnSpec("size", ColumnType.INTEGER),
             new ColumnSpec("time", ColumnType.TIMESTAMP)),
         List.of("unid", "name", "variant"));

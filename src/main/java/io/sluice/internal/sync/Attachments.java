@@ -87,7 +87,7 @@ final class Attachments implements AutoCloseable {
     if (HeldContent.of(record).note().version().equals(candidate.document.version())
         && !RetryRequests.isOpen(job.session(), record)) {
       SyncErrors.openOf(job.session(), record).stream()
-          .filter(error -> error.code().equals(SyncErrors.BAD_ATTACHMENT))
+          .filter(error -> error.code().equals(SyncErrorCodes.BAD_ATTACHMENT))
           // A download that has failed has no place, and is tried again.
           .filter(error -> error.place() != null)
           .forEach(candidate.errors::add);
@@ -135,7 +135,8 @@ final class Attachments implements AutoCloseable {
       candidate.fate = Candidate.Fate.OVERTAKEN;
     } else {
       candidate.errors.add(
-          new RecordError(SyncErrors.BAD_ATTACHMENT, null, String.valueOf(failure.getMessage())));
+          new RecordError(
+              SyncErrorCodes.BAD_ATTACHMENT, null, String.valueOf(failure.getMessage())));
     }
   }
 

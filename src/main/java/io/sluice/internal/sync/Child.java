@@ -19,7 +19,7 @@ record Child(Located table, List<Column> columns, List<List<Source>> rows, boole
   }
 
   TableSpec spec() {
-    List<ColumnSpec> specs = new ArrayList<>(List.of(SyncDefinition.UNID, SyncDefinition.POSITION));
+    List<ColumnSpec> specs = new ArrayList<>(List.of(AddedColumns.UNID, AddedColumns.POSITION));
     columns.forEach(
         column -> specs.add(new ColumnSpec(column.name(), column.type(), column.value().length())));
     return new TableSpec(table.text(), specs, List.of("unid", "position"));

@@ -86,7 +86,7 @@ final class Continuity {
     }
     if (definition.isTwoWay()) {
       List<String> marked = vendor.markedColumns(session, table.sql());
-      Stream.concat(goingBack(definition), Stream.of(SyncDefinition.UNID.name()))
+      Stream.concat(goingBack(definition), Stream.of(AddedColumns.UNID.name()))
           .filter(name -> !marked.contains(name))
           .forEach(
               name ->
@@ -102,7 +102,7 @@ final class Continuity {
    */
   static List<String> replacedColumns(Session session, SyncDefinition definition, String table) {
     List<String> marked = Vendor.of(session).markedColumns(session, table);
-    return marked.contains(SyncDefinition.UNID.name())
+    return marked.contains(AddedColumns.UNID.name())
         ? goingBack(definition).filter(name -> !marked.contains(name)).toList()
         : List.of();
   }

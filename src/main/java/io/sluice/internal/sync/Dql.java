@@ -1,7 +1,6 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.process.value.Scalars;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -28,19 +27,6 @@ record Dql(String text, Map<String, Object> variables) {
     return names.size() == 1
         ? new Dql("Form = ?form", Map.of("form", names.get(0)))
         : anyOf("", Document.FORM, names, Map.of());
-  }
-
-  /** Checks that a user's condition stays within the brackets that it will get. */
-  static String condition(String text) {
-    int depth = 0;
-    String bare = text.replaceAll("'[^']*'", "");
-    for (int i = 0; i < bare.length() && depth >= 0; i++) {
-      depth += bare.charAt(i) == '(' ? 1 : bare.charAt(i) == ')' ? -1 : 0;
-    }
-    if (depth != 0 || bare.contains("'")) {
-      throw Scalars.refusal(text, "a DQL condition: check its quotes and brackets");
-    }
-    return text;
   }
 
   /** Replicated edits keep their old time of modification, but not this one. */

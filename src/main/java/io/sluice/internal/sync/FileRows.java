@@ -76,7 +76,7 @@ final class FileRows {
       } catch (BadValueException e) {
         candidate.errors.add(
             new RecordError(
-                SyncErrors.BAD_ATTACHMENT,
+                SyncErrorCodes.BAD_ATTACHMENT,
                 rule.table().text(),
                 Excerpt.of(file.name()) + ": " + e.getMessage()));
       } catch (IOException e) {

@@ -82,7 +82,7 @@ final class Fixes {
   }
 
   private static boolean isAboutParts(RecordError error) {
-    return SyncErrors.OWN_CODES.contains(error.code())
+    return SyncErrorCodes.OWN_CODES.contains(error.code())
         || String.valueOf(error.place()).contains(".");
   }
 

@@ -71,7 +71,7 @@ final class Installer {
 
   /** Someone else's table may not allow a unique index, and then gets a plain one. */
   private static void index(Session session, String name) {
-    List<String> unid = List.of(SyncDefinition.UNID.name());
+    List<String> unid = List.of(AddedColumns.UNID.name());
     StoredTable table = new Catalog(session).find(name).orElseThrow();
     if (table.view() || table.indexes().contains(new StoredTable.Index(unid, true))) {
       return;

@@ -95,4 +95,24 @@ final class ItemValues {
       throw new BadValueException("its rich text is not UTF-8 in Base64");
     }
   }
+
+  /** One cell for each value that a document has for a column. */
+  static List<Cell> cellsIn(Document document, Source source, ColumnType type)
+      throws BadValueException {
+    if (source.item() != null) {
+      return cells(document.item(source.item()), type);
+    }
+    return source.constant() == null ? List.of() : List.of(Cell.text(source.constant()));
+  }
+
+  /** The one value that a document has for a column, or an empty cell if it has none. */
+  static Cell cellIn(Document document, Source source, ColumnType type) throws BadValueException {
+    List<Cell> cells = cellsIn(document, source, type);
+    if (cells.size() > 1) {
+      throw new BadValueException(
+          "%s has %d values, and a column takes one; map it under \"children\""
+              .formatted(source.item(), cells.size()));
+    }
+    return cells.isEmpty() ? EMPTY : cells.get(0);
+  }
 }

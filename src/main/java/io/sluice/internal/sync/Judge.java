@@ -85,7 +85,7 @@ final class Judge {
     } else if (candidate.document.tooLarge()) {
       candidate.errors.add(
           new RecordError(
-              SyncErrors.DOCUMENT_TOO_LARGE, null, "it is larger than sluice.limits.record"));
+              SyncErrorCodes.DOCUMENT_TOO_LARGE, null, "it is larger than sluice.limits.record"));
     } else {
       if (!merge.conflicts().isEmpty()) {
         candidate.errors.add(SyncErrors.conflict(merge.conflicts()));

@@ -44,7 +44,7 @@ final class Mapped {
   private Cell cell(int position) {
     Field field = plan.field(position);
     try {
-      return field.source().cellIn(document, field.column().type());
+      return ItemValues.cellIn(document, field.source(), field.column().type());
     } catch (BadValueException e) {
       unfit.put(position, SyncErrors.badValue(field.name(), field.name(), e.getMessage()));
       return Cell.text(StrictJson.storable(document.item(field.item())));
@@ -116,7 +116,7 @@ final class Mapped {
       List<@Nullable Cell> row = new ArrayList<>(sources.size());
       for (Source source : sources) {
         try {
-          row.add(source.cellIn(document, child.columns().get(row.size()).type()));
+          row.add(ItemValues.cellIn(document, source, child.columns().get(row.size()).type()));
         } catch (BadValueException e) {
           return unreadable(child, row.size(), e);
         }
@@ -134,7 +134,7 @@ final class Mapped {
     boolean uneven = false;
     for (Source source : sources) {
       try {
-        lists.add(source.cellsIn(document, child.columns().get(lists.size()).type()));
+        lists.add(ItemValues.cellsIn(document, source, child.columns().get(lists.size()).type()));
       } catch (BadValueException e) {
         return unreadable(child, lists.size(), e);
       }
@@ -165,7 +165,7 @@ final class Mapped {
             .mapToObj(i -> sources.get(i).item() + " has " + lists.get(i).size())
             .collect(joining(", "));
     return new RecordError(
-        SyncErrors.UNEVEN_LISTS,
+        SyncErrorCodes.UNEVEN_LISTS,
         child.table().text(),
         child.table() + ": its lists differ in length: " + lengths);
   }

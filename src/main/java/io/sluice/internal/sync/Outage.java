@@ -28,7 +28,7 @@ final class Outage {
     if (failure.isRefusal()) {
       return Optional.of(
           new RecordError(
-              SyncErrors.REFUSED_BY_DOMINO, null, String.valueOf(failure.getMessage())));
+              SyncErrorCodes.REFUSED_BY_DOMINO, null, String.valueOf(failure.getMessage())));
     }
     postpone(failure);
     return Optional.empty();

@@ -242,7 +242,7 @@ final class Pull extends Direction {
     for (Candidate candidate : candidates) {
       if (defers
           && candidate.errors.stream()
-              .anyMatch(error -> error.code().equals(SyncErrors.DUPLICATE_KEY))) {
+              .anyMatch(error -> error.code().equals(SyncErrorCodes.DUPLICATE_KEY))) {
         candidate.fate = Candidate.Fate.DEFERRED;
       }
     }
@@ -264,7 +264,7 @@ final class Pull extends Direction {
           candidate.fate == Candidate.Fate.HELD
               && since != null
               && candidate.errors.stream()
-                  .anyMatch(error -> error.code().equals(SyncErrors.DUPLICATE_KEY));
+                  .anyMatch(error -> error.code().equals(SyncErrorCodes.DUPLICATE_KEY));
       owesReconciliation |= newDuplicate || candidate.fate == Candidate.Fate.OVERTAKEN;
     }
   }

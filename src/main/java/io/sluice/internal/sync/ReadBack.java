@@ -72,7 +72,7 @@ final class ReadBack {
 
   private static RecordError ignored(Field field) {
     return new RecordError(
-        SyncErrors.REFUSED_BY_DOMINO,
+        SyncErrorCodes.REFUSED_BY_DOMINO,
         field.name(),
         "Domino has kept the old value of "
             + field.item()

@@ -78,7 +78,8 @@ final class Refusals {
   private boolean wasIgnored(HeldRecord record) {
     return SyncErrors.openOf(job.session(), record).stream()
         .anyMatch(
-            error -> error.code().equals(SyncErrors.REFUSED_BY_DOMINO) && error.place() != null);
+            error ->
+                error.code().equals(SyncErrorCodes.REFUSED_BY_DOMINO) && error.place() != null);
   }
 
   Tally hold(Parcel parcel, List<RecordError> errors) {

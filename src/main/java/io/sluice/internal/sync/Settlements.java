@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Held conflicts, and people's decisions about them. A run carries those out. */
 public final class Settlements {
   /** The code of a conflict's error. */
-  public static final String CODE = SyncErrors.CONFLICT;
+  public static final String CODE = SyncErrorCodes.CONFLICT;
 
   private static final String ACTION = "settle";
   private static final int LOCK_SECONDS = 60;

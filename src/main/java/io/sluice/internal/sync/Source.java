@@ -1,12 +1,8 @@
 package io.sluice.internal.sync;
 
-import io.sluice.internal.format.value.BadValueException;
-import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.value.Scalars;
-import io.sluice.internal.store.metadata.ColumnType;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,24 +27,5 @@ record Source(@Nullable String item, @Nullable String constant) {
       throw Scalars.refusal(text, "the name of an item: use letters, digits, _ and $");
     }
     return text;
-  }
-
-  /** One cell for each of its values. */
-  List<Cell> cellsIn(Document document, ColumnType type) throws BadValueException {
-    if (item != null) {
-      return ItemValues.cells(document.item(item), type);
-    }
-    return constant == null ? List.of() : List.of(Cell.text(constant));
-  }
-
-  /** Its one value, which is empty if there is none. */
-  Cell cellIn(Document document, ColumnType type) throws BadValueException {
-    List<Cell> cells = cellsIn(document, type);
-    if (cells.size() > 1) {
-      throw new BadValueException(
-          "%s has %d values, and a column takes one; map it under \"children\""
-              .formatted(item, cells.size()));
-    }
-    return cells.isEmpty() ? ItemValues.EMPTY : cells.get(0);
   }
 }

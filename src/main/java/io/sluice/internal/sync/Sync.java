@@ -51,13 +51,12 @@ final class Sync implements PreparedProcess {
     definition.targets().stream()
         .skip(1)
         .forEach(
-            target ->
-                schema.searchedBy(target.table().name(), List.of(SyncDefinition.UNID.name())));
+            target -> schema.searchedBy(target.table().name(), List.of(AddedColumns.UNID.name())));
     if (!definition.key().isEmpty()) {
       schema.searchedBy(definition.table().text(), definition.key());
     }
     if (definition.back().creates()) {
-      schema.searchedBy(definition.table().text(), List.of(SyncDefinition.ORIGIN.name()));
+      schema.searchedBy(definition.table().text(), List.of(AddedColumns.ORIGIN.name()));
     }
     definition.targets().forEach(target -> requireFit(target, schema, preparation.problems()));
     schema
@@ -69,11 +68,11 @@ final class Sync implements PreparedProcess {
    * A document that takes a row over by its key makes it active, whatever that column has meant.
    */
   private void requireFreeActive(StoredTable table, Preparation preparation) {
-    StoredColumn active = table.column(SyncDefinition.ACTIVE.name()).orElse(null);
+    StoredColumn active = table.column(AddedColumns.ACTIVE.name()).orElse(null);
     if (definition.key().isEmpty()
         || active == null
         || !active.comparesWith(ColumnType.BOOLEAN)
-        || table.column(SyncDefinition.UNID.name()).isPresent()) {
+        || table.column(AddedColumns.UNID.name()).isPresent()) {
       return;
     }
     try (Session session = preparation.database().session()) {
@@ -92,8 +91,7 @@ final class Sync implements PreparedProcess {
 
   /** A table that exists may have one of a sync's own columns for something else. */
   private static void requireFit(ProcessTarget target, TargetSchema schema, Problems problems) {
-    for (ColumnSpec own :
-        List.of(SyncDefinition.UNID, SyncDefinition.ACTIVE, SyncDefinition.POSITION)) {
+    for (ColumnSpec own : List.of(AddedColumns.UNID, AddedColumns.ACTIVE, AddedColumns.POSITION)) {
       schema
           .stored(target.table().name())
           .flatMap(table -> table.column(own.name()))
@@ -132,7 +130,8 @@ final class Sync implements PreparedProcess {
   @Override
   public Map<String, String> waitsFor() {
     Map<String, String> waits = new HashMap<>(plan.rules().waitsFor());
-    waits.put(SyncErrors.CONFLICT, "equal values on both sides, or \"sluice conflicts settle\"");
+    waits.put(
+        SyncErrorCodes.CONFLICT, "equal values on both sides, or \"sluice conflicts settle\"");
     return waits;
   }
 

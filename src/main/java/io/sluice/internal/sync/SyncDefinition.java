@@ -7,7 +7,6 @@ import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.rule.row.Column;
 import io.sluice.internal.store.metadata.ColumnSpec;
-import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.metadata.TableSpec;
 import io.sluice.internal.support.Digests;
 import java.time.Duration;
@@ -36,13 +35,6 @@ record SyncDefinition(
     List<AttachmentRule> attachments,
     WayBack back)
     implements ProcessDefinition {
-  static final ColumnSpec UNID = new ColumnSpec("unid", ColumnType.TEXT);
-  static final ColumnSpec ACTIVE = new ColumnSpec("active", ColumnType.BOOLEAN);
-  static final ColumnSpec POSITION = new ColumnSpec("position", ColumnType.INTEGER);
-
-  /** Names a new row for as long as it has no document. */
-  static final ColumnSpec ORIGIN = new ColumnSpec("sluice_origin", ColumnType.TEXT);
-
   SyncDefinition {
     key = List.copyOf(key);
     fields = List.copyOf(fields);
@@ -63,8 +55,11 @@ record SyncDefinition(
             specs.add(
                 new ColumnSpec(
                     field.name(), field.column().type(), field.column().value().length())));
-    specs.addAll(back.creates() ? List.of(UNID, ACTIVE, ORIGIN) : List.of(UNID, ACTIVE));
-    return new TableSpec(table.text(), specs, List.of(UNID.name()));
+    specs.addAll(
+        back.creates()
+            ? List.of(AddedColumns.UNID, AddedColumns.ACTIVE, AddedColumns.ORIGIN)
+            : List.of(AddedColumns.UNID, AddedColumns.ACTIVE));
+    return new TableSpec(table.text(), specs, List.of(AddedColumns.UNID.name()));
   }
 
   /** The items that it maps. */

@@ -32,7 +32,7 @@ final class SyncDefinitionReader implements DefinitionReader {
   public Optional<ProcessDefinition> read(ProcessBasics basics, Section section) {
     Optional<Server> server = section.require("domino").section().flatMap(Server::read);
     Optional<String> form = section.require("form").text();
-    String select = section.get("select").as(Dql::condition).orElse(null);
+    String select = section.get("select").as(SyncDefinitionReader::condition).orElse(null);
     Duration overlap = section.get("overlap").as(Scalars::duration).orElse(Duration.ofMinutes(5));
     Duration reconcile = section.get("reconcile").as(Scalars::duration).orElse(Duration.ofHours(1));
     Removal removal = removal(section);
@@ -149,12 +149,25 @@ final class SyncDefinitionReader implements DefinitionReader {
     for (Section.Entry rule : rules.entries()) {
       rule.key()
           .text()
-          .filter(code -> SyncErrors.OWN_CODES.contains(code.toUpperCase(Locale.ROOT)))
+          .filter(code -> SyncErrorCodes.OWN_CODES.contains(code.toUpperCase(Locale.ROOT)))
           .ifPresent(
               code ->
                   rule.key()
                       .report(
                           "the error code " + code + " is built in. Give this rule another name."));
     }
+  }
+
+  /** Checks that a user's condition stays within the brackets that it will get. */
+  private static String condition(String text) {
+    int depth = 0;
+    String bare = text.replaceAll("'[^']*'", "");
+    for (int i = 0; i < bare.length() && depth >= 0; i++) {
+      depth += bare.charAt(i) == '(' ? 1 : bare.charAt(i) == ')' ? -1 : 0;
+    }
+    if (depth != 0 || bare.contains("'")) {
+      throw Scalars.refusal(text, "a DQL condition: check its quotes and brackets");
+    }
+    return text;
   }
 }

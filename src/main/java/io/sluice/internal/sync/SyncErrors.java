@@ -11,33 +11,13 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.TableRows;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The errors that a sync finds besides those of columns and rules. */
 final class SyncErrors {
-  static final String CONFLICT = "CONFLICT";
-  static final String BAD_ATTACHMENT = "BAD_ATTACHMENT";
-  static final String UNEVEN_LISTS = "UNEVEN_LISTS";
-  static final String DOCUMENT_TOO_LARGE = "DOCUMENT_TOO_LARGE";
-  static final String REPLICATION_CONFLICT = "REPLICATION_CONFLICT";
-  static final String REFUSED_BY_DOMINO = "REFUSED_BY_DOMINO";
-  static final String DUPLICATE_KEY = "DUPLICATE_KEY";
-  static final String REFUSED_BY_DATABASE = "REFUSED_BY_DATABASE";
-
-  /** The codes that no other kind has, and that are therefore free for a rule elsewhere. */
-  static final Set<String> OWN_CODES =
-      Set.of(
-          CONFLICT,
-          BAD_ATTACHMENT,
-          UNEVEN_LISTS,
-          DOCUMENT_TOO_LARGE,
-          REPLICATION_CONFLICT,
-          REFUSED_BY_DOMINO);
-
   static final RecordError LOSER =
       new RecordError(
-          REPLICATION_CONFLICT,
+          SyncErrorCodes.REPLICATION_CONFLICT,
           null,
           "it is the losing version of a replication conflict; resolve that in Domino");
 
@@ -58,23 +38,23 @@ final class SyncErrors {
 
   static RecordError conflict(List<Difference> differences) {
     return new RecordError(
-        CONFLICT,
+        SyncErrorCodes.CONFLICT,
         differences.stream().map(Difference::column).collect(joining(", ")),
         differences.stream().map(Difference::describe).collect(joining("; ")));
   }
 
   static RecordError duplicate(List<String> key, String value, String reason) {
     return new RecordError(
-        DUPLICATE_KEY, String.join(", ", key), "the key " + value + " " + reason);
+        SyncErrorCodes.DUPLICATE_KEY, String.join(", ", key), "the key " + value + " " + reason);
   }
 
   static RecordError refusedByDatabase(@Nullable String reason) {
-    return new RecordError(REFUSED_BY_DATABASE, null, String.valueOf(reason));
+    return new RecordError(SyncErrorCodes.REFUSED_BY_DATABASE, null, String.valueOf(reason));
   }
 
   static RecordError altered(String table, TableRows.Alteration alteration) {
     return new RecordError(
-        REFUSED_BY_DATABASE,
+        SyncErrorCodes.REFUSED_BY_DATABASE,
         alteration.column(),
         "%s.%s is %s, which would not keep %s as it is"
             .formatted(

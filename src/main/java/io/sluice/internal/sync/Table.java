@@ -47,7 +47,7 @@ final class Table {
     columns = names.stream().map(this::column).toList();
     bulk = new TableRows(spec, stored);
     key = spec.key().stream().mapToInt(names::indexOf).toArray();
-    unid = names.indexOf(SyncDefinition.UNID.name());
+    unid = names.indexOf(AddedColumns.UNID.name());
   }
 
   private StoredColumn column(String name) {

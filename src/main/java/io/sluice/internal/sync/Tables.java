@@ -125,7 +125,7 @@ final class Tables {
 
   /** Whether new rows have had origins, as they do with {@code create}. */
   boolean hasOrigins() {
-    return main.has(SyncDefinition.ORIGIN);
+    return main.has(AddedColumns.ORIGIN);
   }
 
   /** In another spelling, a row would not be found, and its document would get a second. */
