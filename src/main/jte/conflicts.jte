@@ -1,6 +1,6 @@
-@import io.sluice.internal.sync.Difference
-@import io.sluice.internal.sync.Settlements.Conflict
-@import io.sluice.internal.sync.Side
+@import io.sluice.internal.sync.held.FieldConflict
+@import io.sluice.internal.sync.held.ConflictDecisions.Conflict
+@import io.sluice.internal.sync.definition.SyncSide
 @param ConflictPages.View it
 @param Ui ui
 <header>
@@ -17,7 +17,7 @@
     </header>
     <div class="sides">
       <span></span><b>Domino</b><b>SQL</b>
-      @for(Difference field : conflict.fields())
+      @for(FieldConflict field : conflict.fields())
         <span>${field.column()}</span>
         <samp class="${field.domino() == null ? "quiet" : null}">${field.domino() == null ? "empty" : Ui.shown(field.domino(), 4000)}</samp>
         <samp class="${field.sql() == null ? "quiet" : null}">${field.sql() == null ? "empty" : Ui.shown(field.sql(), 4000)}</samp>
@@ -27,7 +27,7 @@
         <button name="winner" value="domino" data-confirm="Overwrite these fields in SQL with Domino's values?">Keep Domino's</button>
         <button name="winner" value="sql" data-confirm="Overwrite these fields in Domino with SQL's values?">Keep SQL's</button>
       @else
-        @for(Side side : Side.values())<div>@if(side == conflict.settled())<span class="badge busy">wins at the next run</span>@endif</div>@endfor
+        @for(SyncSide side : SyncSide.values())<div>@if(side == conflict.settled())<span class="badge busy">wins at the next run</span>@endif</div>@endfor
       @endif
     </div>
   </form>

@@ -15,7 +15,7 @@
       @template.proof(ui)
       <input type="hidden" name="id" value="${record.id()}"><input type="hidden" name="version${record.id()}" value="${record.version()}">
       @if(record.codes().contains(CallPages.UNKNOWN))<a class="button primary" href="${Ui.link("/calls", "process", record.process(), "event", record.rowKey())}">Settle its call</a>@endif
-      @if(record.codes().contains(io.sluice.internal.sync.Settlements.CODE))<a class="button primary" href="${Ui.link("/conflicts", "process", record.process(), "from", record.id() - 1)}">Choose a side</a>@endif
+      @if(record.codes().contains(io.sluice.internal.sync.held.ConflictDecisions.CODE))<a class="button primary" href="${Ui.link("/conflicts", "process", record.process(), "from", record.id() - 1)}">Choose a side</a>@endif
       <button>Retry</button>
       <button class="danger" formaction="/quarantine/discard" data-confirm="Discard record ${record.id()}? It stays out, also if it is delivered again.">Discard</button>
     </form>

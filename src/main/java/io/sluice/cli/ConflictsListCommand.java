@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.sluice.internal.operate.Shape;
 import io.sluice.internal.operate.SyncConflicts;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.sync.Difference;
-import io.sluice.internal.sync.Settlements.Conflict;
+import io.sluice.internal.sync.held.ConflictDecisions.Conflict;
+import io.sluice.internal.sync.held.FieldConflict;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +19,9 @@ final class ConflictsListCommand implements Subcommand {
   private static final Shape<Conflict> COLUMNS =
       SyncConflicts.CONFLICT
           .only("id", "process", "key")
-          .with("field", conflict -> each(conflict, Difference::column))
-          .with("domino", conflict -> each(conflict, Difference::domino))
-          .with("sql", conflict -> each(conflict, Difference::sql))
+          .with("field", conflict -> each(conflict, FieldConflict::column))
+          .with("domino", conflict -> each(conflict, FieldConflict::domino))
+          .with("sql", conflict -> each(conflict, FieldConflict::sql))
           .with("settled", Conflict::settled);
 
   @Option(names = "--process", paramLabel = "NAME", description = "Only conflicts of this process.")
@@ -42,7 +42,7 @@ final class ConflictsListCommand implements Subcommand {
     return Exit.DONE;
   }
 
-  private static String each(Conflict conflict, Function<Difference, @Nullable String> part) {
+  private static String each(Conflict conflict, Function<FieldConflict, @Nullable String> part) {
     return conflict.fields().stream()
         .map(field -> Objects.toString(part.apply(field), ""))
         .collect(joining(" | "));

@@ -3,8 +3,8 @@ package io.sluice.cli;
 import io.sluice.internal.operate.SyncConflicts;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.sync.Settlements;
-import io.sluice.internal.sync.Side;
+import io.sluice.internal.sync.definition.SyncSide;
+import io.sluice.internal.sync.held.ConflictDecisions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -27,9 +27,10 @@ final class ConflictsSettleCommand implements Subcommand {
     }
     Shell shell = invocation.shell();
     try (Database database = invocation.databaseOrEmpty()) {
-      Settlements.Conflict settled =
+      ConflictDecisions.Conflict settled =
           new SyncConflicts(invocation.settings(), database)
-              .settle(id, sql ? Side.SQL : Side.DOMINO, shell.user(), shell.clock().instant());
+              .settle(
+                  id, sql ? SyncSide.SQL : SyncSide.DOMINO, shell.user(), shell.clock().instant());
       shell
           .out()
           .line(

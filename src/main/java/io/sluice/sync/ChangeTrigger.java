@@ -1,6 +1,6 @@
 package io.sluice.sync;
 
-import io.sluice.internal.sync.ChangeLog;
+import io.sluice.internal.sync.state.ChangeLog;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -7,7 +7,7 @@ import io.sluice.internal.operate.ProcessStatus;
 import io.sluice.internal.operate.ProcessStatus.State;
 import io.sluice.internal.operate.Status;
 import io.sluice.internal.run.state.RunReport;
-import io.sluice.internal.sync.Settlements;
+import io.sluice.internal.sync.held.ConflictDecisions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -61,7 +61,7 @@ record Concern(String tone, String title, String detail, @Nullable String link) 
       all.add(
           new Concern("warn", title, "Only a look into SAP can tell what was posted.", "/calls"));
     }
-    long conflicts = backlog.rowsWith(Settlements.CODE);
+    long conflicts = backlog.rowsWith(ConflictDecisions.CODE);
     if (conflicts > 0) {
       String title = Ui.count(conflicts, "conflict") + " to settle";
       all.add(

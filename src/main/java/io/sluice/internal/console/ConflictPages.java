@@ -6,8 +6,8 @@ import io.sluice.internal.operate.Listing;
 import io.sluice.internal.operate.Page;
 import io.sluice.internal.operate.SyncConflicts;
 import io.sluice.internal.store.jdbc.SqlValues;
-import io.sluice.internal.sync.Settlements.Conflict;
-import io.sluice.internal.sync.Side;
+import io.sluice.internal.sync.definition.SyncSide;
+import io.sluice.internal.sync.held.ConflictDecisions.Conflict;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -62,8 +62,8 @@ record ConflictPages(Station station, Pages pages) {
   }
 
   private Conflict settle(Request request, @Nullable String winner) {
-    Side side =
-        Stream.of(Side.values())
+    SyncSide side =
+        Stream.of(SyncSide.values())
             .filter(it -> SqlValues.word(it).equals(winner))
             .findFirst()
             .orElseThrow(() -> new Refusal(400, "Give the winner, \"domino\" or \"sql\"."));

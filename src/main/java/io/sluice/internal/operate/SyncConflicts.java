@@ -6,29 +6,29 @@ import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.sync.Difference;
-import io.sluice.internal.sync.Settlements;
-import io.sluice.internal.sync.Side;
+import io.sluice.internal.sync.definition.SyncSide;
+import io.sluice.internal.sync.held.ConflictDecisions;
+import io.sluice.internal.sync.held.FieldConflict;
 import java.time.Instant;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What an operator can ask and do about fields that changed on both sides of a sync. */
 public final class SyncConflicts {
-  private static final Shape<Difference> FIELD =
-      Shape.<Difference>of()
-          .with("column", Difference::column)
-          .with("domino", Difference::domino)
-          .with("sql", Difference::sql);
+  private static final Shape<FieldConflict> FIELD =
+      Shape.<FieldConflict>of()
+          .with("column", FieldConflict::column)
+          .with("domino", FieldConflict::domino)
+          .with("sql", FieldConflict::sql);
 
-  public static final Shape<Settlements.Conflict> CONFLICT =
-      Shape.<Settlements.Conflict>of()
-          .with("id", Settlements.Conflict::id)
-          .with("process", Settlements.Conflict::process)
-          .with("unid", Settlements.Conflict::unid)
-          .with("key", Settlements.Conflict::key)
+  public static final Shape<ConflictDecisions.Conflict> CONFLICT =
+      Shape.<ConflictDecisions.Conflict>of()
+          .with("id", ConflictDecisions.Conflict::id)
+          .with("process", ConflictDecisions.Conflict::process)
+          .with("unid", ConflictDecisions.Conflict::unid)
+          .with("key", ConflictDecisions.Conflict::key)
           .with("fields", conflict -> FIELD.many(conflict.fields()))
-          .with("settled", Settlements.Conflict::settled);
+          .with("settled", ConflictDecisions.Conflict::settled);
 
   private final Settings settings;
   private final Database database;
@@ -39,14 +39,14 @@ public final class SyncConflicts {
   }
 
   /** Oldest first, from above the given id on. Without a process, those of all. */
-  public Listing<Settlements.Conflict> list(@Nullable String process, long after) {
+  public Listing<ConflictDecisions.Conflict> list(@Nullable String process, long after) {
     new ProcessNames(settings.home(), database).require(process);
     return (limit, visitor) -> {
       try (Session session = database.session()) {
         RecordPages pages =
             new RecordPages(
                     session,
-                    new Filter(process, Settlements.CODE, null),
+                    new Filter(process, ConflictDecisions.CODE, null),
                     HeldStatus.HELD,
                     Query.of(""),
                     RecordPages.lastId(session))
@@ -54,7 +54,7 @@ public final class SyncConflicts {
         Stream.generate(pages::next)
             .takeWhile(page -> !page.isEmpty())
             .flatMap(page -> QuarantineReader.findAll(session, page).stream())
-            .flatMap(record -> Settlements.conflictOf(session, record).stream())
+            .flatMap(record -> ConflictDecisions.conflictOf(session, record).stream())
             .limit(limit)
             .forEach(visitor);
       }
@@ -64,9 +64,10 @@ public final class SyncConflicts {
   /**
    * Lets one side win every field of a conflict, and triggers its process, which carries that out.
    */
-  public Settlements.Conflict settle(long id, Side winner, String actor, Instant now) {
+  public ConflictDecisions.Conflict settle(long id, SyncSide winner, String actor, Instant now) {
     try (Session session = database.session()) {
-      Settlements.Conflict settled = Settlements.settle(session, id, winner, actor, now);
+      ConflictDecisions.Conflict settled =
+          ConflictDecisions.settle(session, id, winner, actor, now);
       if (!new ProcessNames(settings.home(), database).hasFile(settled.process())) {
         throw new RefusedException(
             "Conflict %d is of the process \"%s\", which is disabled or gone."

@@ -1,6 +1,13 @@
 package io.sluice.internal.sync;
 
 import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.sync.attachments.AttachmentFetcher;
+import io.sluice.internal.sync.merge.DocumentMerger;
+import io.sluice.internal.sync.merge.MergedDocument;
+import io.sluice.internal.sync.merge.RowMatcher;
+import io.sluice.internal.sync.tables.TableContinuity;
+import io.sluice.internal.sync.write.DocumentRowWriter;
+import io.sluice.internal.sync.write.OutcomeRecorder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -9,40 +16,40 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a sync. The directions differ in which documents they take, and what follows. */
-abstract class Direction {
+public abstract class Direction {
   private static final int MOST_ATTEMPTS = 5;
 
-  final Job job;
-  final Pairing pairing;
-  private final Judge judge;
-  private final Attachments attachments;
-  private final RowWriter writer;
-  private final Bookkeeper bookkeeper;
+  public final Job job;
+  public final RowMatcher pairing;
+  private final DocumentMerger judge;
+  private final AttachmentFetcher attachments;
+  private final DocumentRowWriter writer;
+  private final OutcomeRecorder bookkeeper;
   private final Deque<Supplier<Pass>> passes = new ArrayDeque<>();
   private @Nullable Pass pass;
-  private List<Candidate> chunk = List.of();
+  private List<MergedDocument> chunk = List.of();
   private long edits;
 
   /** One source of documents. */
   @FunctionalInterface
-  interface Pass {
+  public interface Pass {
     /** Some of them, maybe none; empty at the end. */
-    Optional<List<Candidate>> next();
+    Optional<List<MergedDocument>> next();
   }
 
   /** A thorough one takes nothing for unchanged because its document is. */
-  Direction(Job job, boolean thorough, boolean sends) {
+  public Direction(Job job, boolean thorough, boolean sends) {
     this.job = job;
-    pairing = new Pairing(job, sends);
-    judge = new Judge(job, pairing, thorough);
-    attachments = new Attachments(job, thorough);
+    pairing = new RowMatcher(job, sends);
+    judge = new DocumentMerger(job, pairing, thorough);
+    attachments = new AttachmentFetcher(job, thorough);
     job.run().onClose(attachments::close);
-    writer = new RowWriter(job);
-    bookkeeper = new Bookkeeper(job, pairing, sends);
+    writer = new DocumentRowWriter(job);
+    bookkeeper = new OutcomeRecorder(job, pairing, sends);
   }
 
   /** Adds a pass, which begins when those before it have ended. */
-  final void then(Supplier<Pass> later) {
+  public final void then(Supplier<Pass> later) {
     passes.add(later);
   }
 
@@ -52,7 +59,7 @@ abstract class Direction {
     while (chunk.isEmpty() && (pass != null || !passes.isEmpty())) {
       job.pulse();
       pass = pass == null ? passes.remove().get() : pass;
-      Optional<List<Candidate>> next = pass.next();
+      Optional<List<MergedDocument>> next = pass.next();
       chunk = next.orElse(List.of());
       pass = next.isPresent() ? pass : null;
     }
@@ -79,7 +86,7 @@ abstract class Direction {
       merge();
       fetchAttachments();
     }
-    Continuity.requireCurrent(job.session(), job.definition());
+    TableContinuity.requireCurrent(job.session(), job.definition());
     bookkeeper.record(chunk);
   }
 
@@ -90,7 +97,7 @@ abstract class Direction {
       }
       writer.write(chunk);
       return true;
-    } catch (RowWriter.OutdatedException e) {
+    } catch (DocumentRowWriter.OutdatedException e) {
       job.session().rollback();
       return false;
     }
@@ -102,10 +109,10 @@ abstract class Direction {
   }
 
   /** May set documents aside before they are written. */
-  void judged(List<Candidate> candidates) {}
+  public void judged(List<MergedDocument> candidates) {}
 
   /** Counts them, in their transaction. */
-  abstract void written(List<Candidate> candidates);
+  public abstract void written(List<MergedDocument> candidates);
 
-  abstract void conclude();
+  public abstract void conclude();
 }

@@ -5,6 +5,15 @@ import io.sluice.internal.quarantine.QuarantineWriter;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.sync.definition.SyncDefinition;
+import io.sluice.internal.sync.domino.DominoClient;
+import io.sluice.internal.sync.domino.DominoFailures;
+import io.sluice.internal.sync.domino.FormSchema;
+import io.sluice.internal.sync.mapping.SyncMapping;
+import io.sluice.internal.sync.state.AgreementStore;
+import io.sluice.internal.sync.state.ChangeLog;
+import io.sluice.internal.sync.state.RemovalOverride;
+import io.sluice.internal.sync.tables.SyncTables;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,35 +21,35 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the parts of one run share. */
-record Job(
-    Plan plan,
+public record Job(
+    SyncMapping plan,
     Run run,
-    Domino domino,
-    Form form,
-    Outage outage,
-    Tables tables,
-    Agreements agreements,
+    DominoClient domino,
+    FormSchema form,
+    DominoFailures outage,
+    SyncTables tables,
+    AgreementStore agreements,
     ChangeLog changes,
-    Force force) {
-  SyncDefinition definition() {
+    RemovalOverride force) {
+  public SyncDefinition definition() {
     return plan.definition();
   }
 
-  Session session() {
+  public Session session() {
     return run.session();
   }
 
   /** Shows progress, of which no total is known, and gives up if Sluice is being stopped. */
-  void pulse() {
+  public void pulse() {
     run.pulse(run.counts().selected(), 0);
   }
 
-  QuarantineWriter ledger() {
+  public QuarantineWriter ledger() {
     return new QuarantineWriter(run.process(), run.now());
   }
 
   /** The live records in some slots, by slot. */
-  Map<String, HeldRecord> liveIn(List<String> slots) {
+  public Map<String, HeldRecord> liveIn(List<String> slots) {
     Map<String, HeldRecord> live = new HashMap<>();
     new QuarantineReader(session(), run.process())
         .liveIn(slots)
@@ -51,7 +60,7 @@ record Job(
   /**
    * Changes with whatever makes other rows of the same documents, in the process or in the schema.
    */
-  String signature() {
+  public String signature() {
     return Stream.concat(Stream.of(definition().signature()), form.renamedItems().stream())
         .collect(Collectors.joining(" "));
   }

@@ -6,7 +6,7 @@ import org.apache.camel.CamelContext;
 public final class SyncSteps {
   SyncSteps() {}
 
-  public Direction open(Sync.Start start, CamelContext context) {
+  public Direction open(SyncProcess.Start start, CamelContext context) {
     return start.process().open(start.run(), context);
   }
 

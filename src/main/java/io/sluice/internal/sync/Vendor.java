@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.UUID;
 
 /** What a sync needs that differs between H2 and PostgreSQL. */
-enum Vendor {
+public enum Vendor {
   H2("blob", "random_uuid()", "nocheck") {
     @Override
-    List<String> triggersOn(Session session, String table) {
+    public List<String> triggersOn(Session session, String table) {
       return session.list(
           """
           select distinct lower(trigger_name) from information_schema.triggers
@@ -20,7 +20,7 @@ enum Vendor {
     }
 
     @Override
-    boolean isReferredTo(Session session, String table) {
+    public boolean isReferredTo(Session session, String table) {
       String sql =
           """
           select count(*) from information_schema.referential_constraints r
@@ -32,7 +32,7 @@ enum Vendor {
     }
 
     @Override
-    List<String> markedColumns(Session session, String table) {
+    public List<String> markedColumns(Session session, String table) {
       return session.list(
           """
           select lower(column_name) from information_schema.constraint_column_usage
@@ -44,7 +44,7 @@ enum Vendor {
     }
 
     @Override
-    void createTriggers(Session session, String table, String feed) {
+    public void createTriggers(Session session, String table, String feed) {
       // The name is the schema's, and a table that was renamed may still have it.
       if (!triggersOn(session, table).contains(feed)) {
         dropTriggers(session, table, feed);
@@ -55,12 +55,12 @@ enum Vendor {
     }
 
     @Override
-    void dropTriggers(Session session, String table, String feed) {
+    public void dropTriggers(Session session, String table, String feed) {
       session.execute("drop trigger if exists " + schemaOf(table) + "." + feed);
     }
 
     @Override
-    void mark(Session session, String feed) {
+    public void mark(Session session, String feed) {
       session.update("set " + ChangeTrigger.MARK + " = ?", feed);
     }
 
@@ -71,7 +71,7 @@ enum Vendor {
 
   POSTGRESQL("bytea", "gen_random_uuid()", "not valid") {
     @Override
-    List<String> triggersOn(Session session, String table) {
+    public List<String> triggersOn(Session session, String table) {
       return session.list(
           "select tgname from pg_trigger where tgrelid = to_regclass(?) and not tgisinternal",
           row -> row.getString(1),
@@ -79,14 +79,14 @@ enum Vendor {
     }
 
     @Override
-    boolean isReferredTo(Session session, String table) {
+    public boolean isReferredTo(Session session, String table) {
       return session.number(
               "select count(*) from pg_constraint where confrelid = to_regclass(?)", table)
           > 0;
     }
 
     @Override
-    List<String> markedColumns(Session session, String table) {
+    public List<String> markedColumns(Session session, String table) {
       return session.list(
           """
           select lower(attname) from pg_constraint join pg_attribute on attrelid = conrelid and attnum = conkey[1]
@@ -98,7 +98,7 @@ enum Vendor {
     }
 
     @Override
-    void createTriggers(Session session, String table, String feed) {
+    public void createTriggers(Session session, String table, String feed) {
       // A table that was renamed still has them, and would go on logging as this one.
       session
           .list(
@@ -121,14 +121,14 @@ enum Vendor {
     }
 
     @Override
-    void dropTriggers(Session session, String table, String feed) {
+    public void dropTriggers(Session session, String table, String feed) {
       session.execute(
           "drop trigger if exists %2$s on %1$s; drop trigger if exists %2$s_all on %1$s"
               .formatted(table, feed));
     }
 
     @Override
-    void mark(Session session, String feed) {
+    public void mark(Session session, String feed) {
       session.find("select set_config('sluice.origin', ?, true)", row -> row.getString(1), feed);
     }
   };
@@ -145,7 +145,7 @@ enum Vendor {
     this.unchecked = unchecked;
   }
 
-  static Vendor of(Session session) {
+  public static Vendor of(Session session) {
     return session
             .call(connection -> connection.getMetaData().getDatabaseProductName())
             .equals("H2")
@@ -153,35 +153,35 @@ enum Vendor {
         : POSTGRESQL;
   }
 
-  String binaryType() {
+  public String binaryType() {
     return binaryType;
   }
 
-  String newUuid() {
+  public String newUuid() {
     return newUuid;
   }
 
   /** The names of the triggers on a table, whose own name is given as SQL. */
-  abstract List<String> triggersOn(Session session, String table);
+  public abstract List<String> triggersOn(Session session, String table);
 
   /** Whether a foreign key points at a table. */
-  abstract boolean isReferredTo(Session session, String table);
+  public abstract boolean isReferredTo(Session session, String table);
 
   /** The names of the columns that {@link #markColumn} has marked. */
-  abstract List<String> markedColumns(Session session, String table);
+  public abstract List<String> markedColumns(Session session, String table);
 
   /** Adds a constraint that every value meets, and that goes when its column is dropped. */
-  void markColumn(Session session, String table, String column) {
+  public void markColumn(Session session, String table, String column) {
     String name = COLUMN_MARK + UUID.randomUUID().toString().replace("-", "");
     session.execute(
         "alter table %s add constraint %s check (%3$s is null or %3$s is not null) %4$s"
             .formatted(table, name, column, unchecked));
   }
 
-  abstract void createTriggers(Session session, String table, String feed);
+  public abstract void createTriggers(Session session, String table, String feed);
 
-  abstract void dropTriggers(Session session, String table, String feed);
+  public abstract void dropTriggers(Session session, String table, String feed);
 
   /** Keeps this session's writes out of a feed. An empty one ends that. */
-  abstract void mark(Session session, String feed);
+  public abstract void mark(Session session, String feed);
 }

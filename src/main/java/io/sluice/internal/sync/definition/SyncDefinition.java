@@ -1,0 +1,158 @@
+package io.sluice.internal.sync.definition;
+
+import io.sluice.internal.process.ProcessBasics;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.ProcessTarget;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Column;
+import io.sluice.internal.store.metadata.ColumnSpec;
+import io.sluice.internal.store.metadata.TableSpec;
+import io.sluice.internal.support.Digests;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A process file of the kind {@code sync}. */
+public record SyncDefinition(
+    ProcessBasics basics,
+    DominoServer server,
+    String form,
+    @Nullable String select,
+    Duration overlap,
+    Duration reconcile,
+    RemovalPolicy removal,
+    Located table,
+    List<String> key,
+    List<SyncColumn> fields,
+    List<RuleDefinition> rules,
+    List<ChildTable> children,
+    List<AttachmentTable> attachments,
+    PushOptions back)
+    implements ProcessDefinition {
+  public SyncDefinition {
+    key = List.copyOf(key);
+    fields = List.copyOf(fields);
+    rules = List.copyOf(rules);
+    children = List.copyOf(children);
+    attachments = List.copyOf(attachments);
+  }
+
+  public boolean isTwoWay() {
+    return back.creates() || back.deletes() || fields.stream().anyMatch(SyncColumn::goesBack);
+  }
+
+  /** The declared columns, then {@code unid} and {@code active}. */
+  public TableSpec spec() {
+    List<ColumnSpec> specs = new ArrayList<>();
+    fields.forEach(
+        field ->
+            specs.add(
+                new ColumnSpec(
+                    field.name(), field.column().type(), field.column().value().length())));
+    specs.addAll(
+        back.creates()
+            ? List.of(AddedColumns.UNID, AddedColumns.ACTIVE, AddedColumns.ORIGIN)
+            : List.of(AddedColumns.UNID, AddedColumns.ACTIVE));
+    return new TableSpec(table.text(), specs, List.of(AddedColumns.UNID.name()));
+  }
+
+  /** The items that it maps. */
+  public List<String> items() {
+    Stream<ItemSource> ofChildren =
+        children.stream().flatMap(child -> child.rows().stream()).flatMap(List::stream);
+    return Stream.concat(
+            Stream.concat(fields.stream().map(SyncColumn::source), ofChildren)
+                .map(ItemSource::item),
+            attachments.stream().map(AttachmentTable::orderBy))
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
+  }
+
+  /** Those of its items that it takes several values from. */
+  public List<String> lists() {
+    Stream<String> ofChildren =
+        children.stream()
+            .filter(ChildTable::parallel)
+            .flatMap(child -> child.rows().get(0).stream())
+            .map(ItemSource::item);
+    return Stream.concat(ofChildren, attachments.stream().map(AttachmentTable::orderBy))
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
+  }
+
+  /** Changes with whatever makes other rows of the same documents, or reads other documents. */
+  public String signature() {
+    List<@Nullable Object> parts =
+        new ArrayList<>(
+            Arrays.asList(
+                server,
+                server.mode(),
+                server.richText(),
+                form,
+                select,
+                table,
+                key,
+                rules,
+                attachments,
+                back));
+    parts.addAll(List.of(removal.whenDeleted(), removal.whenUnselected()));
+    fields.forEach(
+        field -> parts.addAll(List.of(meaningOf(field.column()), field.source(), field.owner())));
+    for (ChildTable child : children) {
+      parts.addAll(List.of(child.table(), child.rows(), child.parallel()));
+      child.columns().forEach(column -> parts.add(meaningOf(column)));
+    }
+    return Digests.of(parts.toString());
+  }
+
+  private static String meaningOf(Column column) {
+    return Arrays.asList(
+            column.name(), column.value(), column.required(), column.fallback(), column.derive())
+        .toString();
+  }
+
+  @Override
+  public Optional<ProcessTarget> target() {
+    return Optional.of(new ProcessTarget(spec(), table.place(), true));
+  }
+
+  @Override
+  public List<ProcessTarget> targets() {
+    List<ProcessTarget> all = new ArrayList<>(target().stream().toList());
+    children.forEach(
+        child -> all.add(new ProcessTarget(child.spec(), child.table().place(), true)));
+    attachments.forEach(
+        rule -> all.add(new ProcessTarget(rule.spec(), rule.table().place(), true)));
+    return all;
+  }
+
+  @Override
+  public List<Located> lookupTables() {
+    return rules.stream()
+        .flatMap(
+            rule ->
+                rule instanceof RuleDefinition.Lookup lookup
+                    ? Stream.of(lookup.table())
+                    : Stream.empty())
+        .toList();
+  }
+
+  @Override
+  public List<Located> parents() {
+    return rules.stream()
+        .flatMap(
+            rule ->
+                rule instanceof RuleDefinition.Parent parent
+                    ? Stream.of(parent.process())
+                    : Stream.empty())
+        .toList();
+  }
+}

@@ -1,0 +1,142 @@
+package io.sluice.internal.sync.domino;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.sync.domino.DocumentReader.Element;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Makes a document of one element of a reply, with only the wanted items. */
+final class DocumentParser {
+  private static final Set<String> ERROR_KEYS =
+      Set.of("status", "statusCode", "errorId", "message", "details", "unid");
+
+  private final Map<String, List<String>> wanted;
+  private final int mostNames;
+  private final Map<String, List<String>> spellings = new HashMap<>();
+
+  /** Domino ignores the case of names, so each item may be wanted under several. */
+  DocumentParser(ItemNames items, int mostNames) {
+    this.mostNames = mostNames;
+    wanted = items.inReplies();
+  }
+
+  /** From the start of its object on. Of one that is too large, it reads no items. */
+  Element read(JsonParser parser, boolean tooLarge) throws IOException {
+    ObjectNode meta = StrictJson.object();
+    ObjectNode items = StrictJson.object();
+    ObjectNode error = StrictJson.object();
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      JsonToken token = parser.nextToken();
+      List<String> names = tooLarge ? List.of() : namesOf(name);
+      if (name.startsWith("@")) {
+        readMeta(parser, name.substring(1), meta);
+      } else if (!names.isEmpty() || (!tooLarge && ERROR_KEYS.contains(name))) {
+        JsonNode value = value(parser);
+        names.forEach(asked -> items.set(asked, value));
+        if (ERROR_KEYS.contains(name)) {
+          error.set(name, value);
+        }
+      } else if (token == JsonToken.START_OBJECT && !tooLarge) {
+        addGroup(value(parser), items);
+      } else {
+        parser.skipChildren();
+      }
+    }
+    String unid = meta.path("unid").asText("").toUpperCase(Locale.ROOT);
+    if (!Document.isUnid(unid) || (error.has("errorId") && !meta.has("lastmodified"))) {
+      return new Element(null, unid.isEmpty() ? error : error.put("unid", unid));
+    }
+    return new Element(
+        new Document(
+            unid,
+            meta.path("revision").textValue(),
+            meta.path("lastmodified").textValue(),
+            items,
+            tooLarge),
+        error);
+  }
+
+  private List<String> namesOf(String name) {
+    if (spellings.size() > mostNames) {
+      spellings.clear();
+    }
+    return spellings.computeIfAbsent(
+        name, any -> wanted.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()));
+  }
+
+  /** Some replies have {@code @meta}, and others {@code @unid} and the like. */
+  private static void readMeta(JsonParser parser, String name, ObjectNode meta) throws IOException {
+    if (name.equals("meta") && parser.currentToken() == JsonToken.START_OBJECT) {
+      for (String inner = parser.nextFieldName(); inner != null; inner = parser.nextFieldName()) {
+        parser.nextToken();
+        readMeta(parser, inner, meta);
+      }
+    } else if (parser.currentToken() == JsonToken.VALUE_STRING
+        && (name.equals("unid") || name.equals("revision") || name.equals("lastmodified"))) {
+      meta.put(name, parser.getText());
+    } else {
+      parser.skipChildren();
+    }
+  }
+
+  /**
+   * A field group comes as an object of rows "0", "1" and so on, and is made parallel lists again.
+   */
+  private void addGroup(JsonNode group, ObjectNode items) {
+    for (int row = 0; group.has(String.valueOf(row)); row++) {
+      for (Map.Entry<String, JsonNode> member : group.path(String.valueOf(row)).properties()) {
+        for (String name : namesOf(member.getKey())) {
+          ArrayNode list =
+              items.get(name) instanceof ArrayNode known ? known : items.putArray(name);
+          IntStream.range(list.size(), group.size()).forEach(any -> list.addNull());
+          list.set(row, member.getValue());
+        }
+      }
+    }
+  }
+
+  private static JsonNode value(JsonParser parser) throws IOException {
+    JsonNodeFactory nodes = JsonNodeFactory.instance;
+    switch (parser.currentToken()) {
+      case START_ARRAY -> {
+        ArrayNode list = nodes.arrayNode();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+          list.add(value(parser));
+        }
+        return list;
+      }
+      case START_OBJECT -> {
+        ObjectNode object = nodes.objectNode();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+          parser.nextToken();
+          object.set(name, value(parser));
+        }
+        return object;
+      }
+      default -> {
+        return scalar(parser, nodes);
+      }
+    }
+  }
+
+  private static JsonNode scalar(JsonParser parser, JsonNodeFactory nodes) throws IOException {
+    return switch (parser.currentToken()) {
+      case VALUE_STRING -> nodes.textNode(parser.getText());
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> DecimalNode.valueOf(parser.getDecimalValue());
+      case VALUE_TRUE, VALUE_FALSE -> nodes.booleanNode(parser.getBooleanValue());
+      default -> nodes.nullNode();
+    };
+  }
+}

@@ -1,0 +1,237 @@
+package io.sluice.internal.sync.domino;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.internal.format.Limits;
+import java.io.ByteArrayInputStream;
+import java.io.CharConversionException;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the documents of a reply one by one, and of each only the wanted items. A reply counts as
+ * complete only once its array has closed.
+ */
+public final class DocumentReader implements AutoCloseable {
+  /** More than the parser reads ahead. */
+  private static final int SLACK = 16_384;
+
+  private final SpooledResponse reply;
+  private final ItemNames items;
+  private final DocumentParser elements;
+  private final Limits limits;
+  private final JsonFactory factory;
+  private JsonParser parser;
+  private long shift;
+  private long ceiling = Long.MAX_VALUE;
+  private boolean begun;
+  private long start;
+  private boolean skims;
+
+  /** A document, or else what stands in its place. */
+  record Element(@Nullable Document document, ObjectNode error) {}
+
+  private static final class TooLargeException extends IOException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  /** Takes the reply over. */
+  DocumentReader(SpooledResponse reply, ItemNames items, Limits limits) {
+    this.reply = reply;
+    this.limits = limits;
+    this.items = items;
+    elements = new DocumentParser(items, limits.columns());
+    factory =
+        JsonFactory.builder()
+            .streamReadConstraints(
+                StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNestingDepth(limits.depth())
+                    .build())
+            .build();
+    try {
+      parser = parserAt(0, "");
+    } catch (IOException e) {
+      reply.close();
+      throw unreadable(e);
+    } catch (RuntimeException e) {
+      reply.close();
+      throw e;
+    }
+  }
+
+  /** How many bytes have been read. */
+  public long position() {
+    return shift + parser.currentLocation().getByteOffset();
+  }
+
+  /** The next element of an array, or null at its end. */
+  @Nullable Element next() {
+    try {
+      if (!begun) {
+        begun = true;
+        requireArray();
+      }
+      if (parser.nextToken() != JsonToken.END_ARRAY) {
+        return bounded("[");
+      }
+      if (parser.nextToken() != null) {
+        throw malformed();
+      }
+      return null;
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private void requireArray() throws IOException {
+    if (parser.nextToken() == JsonToken.START_OBJECT) {
+      throw DominoException.ofElement(reply.call(), bounded("").error());
+    }
+    if (parser.currentToken() != JsonToken.START_ARRAY) {
+      throw malformed();
+    }
+  }
+
+  /** The next document of an array in which an error means that the rest is missing. */
+  public @Nullable Document nextDocument() {
+    Element element = next();
+    return element == null ? null : documentOf(element);
+  }
+
+  /** How many bytes have arrived and are not read yet. */
+  public long backlog() {
+    return reply.size() - position();
+  }
+
+  /** Like {@link #nextDocument}, without its items. */
+  public @Nullable Document skim() {
+    skims = true;
+    try {
+      return nextDocument();
+    } finally {
+      skims = false;
+    }
+  }
+
+  /** Where the latest element starts. */
+  public long start() {
+    return start;
+  }
+
+  /** Another reader of the same reply, which needs no closing. */
+  public DocumentReader again() {
+    return new DocumentReader(reply, items, limits);
+  }
+
+  /** The document that starts at a position. */
+  public Document at(long position) {
+    try {
+      parser.close();
+      parser = parserAt(position, "");
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+    return only();
+  }
+
+  /** The document that is the whole reply. */
+  Document only() {
+    try {
+      parser.nextToken();
+      return documentOf(bounded(""));
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private Document documentOf(Element element) {
+    Document document = element.document();
+    if (document == null) {
+      throw element.error().isEmpty()
+          ? malformed()
+          : DominoException.ofElement(reply.call(), element.error());
+    }
+    return document;
+  }
+
+  /** An element past the limit is read again, for its UNID alone. */
+  private Element bounded(String opening) throws IOException {
+    if (parser.currentToken() != JsonToken.START_OBJECT) {
+      throw malformed();
+    }
+    start = position() - 1;
+    if (skims) {
+      return elements.read(parser, true);
+    }
+    try {
+      ceiling = start + limits.recordBytes() + SLACK;
+      Element element = elements.read(parser, false);
+      if (position() - start <= limits.recordBytes()) {
+        return element;
+      }
+    } catch (TooLargeException e) {
+      parser.close();
+    } finally {
+      ceiling = Long.MAX_VALUE;
+    }
+    parser = parserAt(start, opening);
+    while (parser.currentToken() != JsonToken.START_OBJECT) {
+      parser.nextToken();
+    }
+    return elements.read(parser, true);
+  }
+
+  private JsonParser parserAt(long from, String opening) throws IOException {
+    shift = from - opening.length();
+    InputStream rest =
+        new FilterInputStream(reply.open(from)) {
+          private long position = from;
+
+          @Override
+          public int read(byte[] bytes, int offset, int length) throws IOException {
+            if (position > ceiling) {
+              throw new TooLargeException();
+            }
+            // A parser that is made for one document would read several times its size.
+            int read = super.read(bytes, offset, (int) Math.min(length, 1024 + position - from));
+            position += Math.max(read, 0);
+            return read;
+          }
+        };
+    return factory.createParser(
+        new SequenceInputStream(new ByteArrayInputStream(opening.getBytes(UTF_8)), rest));
+  }
+
+  private DominoException malformed() {
+    return new DominoException(
+        "Domino's reply to " + reply.call() + " is incomplete, or is not the JSON of documents");
+  }
+
+  private RuntimeException unreadable(IOException cause) {
+    if (cause instanceof StreamConstraintsException
+        && String.valueOf(cause.getMessage()).contains("nesting")) {
+      return new DominoException(
+          "Domino's reply to " + reply.call() + " is nested deeper than sluice.limits.depth");
+    }
+    return cause instanceof JsonProcessingException || cause instanceof CharConversionException
+        ? malformed()
+        : new UncheckedIOException(cause);
+  }
+
+  @Override
+  public void close() {
+    reply.close();
+  }
+}

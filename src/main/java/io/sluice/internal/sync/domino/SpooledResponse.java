@@ -1,0 +1,155 @@
+package io.sluice.internal.sync.domino;
+
+import io.sluice.internal.run.state.Failures;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The body of a reply, which goes to disk as fast as the server sends it and is read meanwhile. The
+ * server gives a query only so long, however much time the documents take here.
+ */
+public final class SpooledResponse
+    implements HttpResponse.BodySubscriber<SpooledResponse>, AutoCloseable {
+  private final SpoolFile spool = new SpoolFile();
+  private final String call;
+  private final Duration patience;
+  private final long mostBytes;
+  private Flow.@Nullable Subscription subscription;
+  private @Nullable Throwable failure;
+  private boolean ended;
+  private volatile boolean page;
+  private volatile boolean measured;
+
+  /** Past the most bytes, the reply ends early. */
+  SpooledResponse(String call, Duration patience, long mostBytes) {
+    this.call = call;
+    this.patience = patience;
+    this.mostBytes = mostBytes;
+  }
+
+  public String call() {
+    return call;
+  }
+
+  SpooledResponse headed(HttpResponse.ResponseInfo head) {
+    page = head.headers().firstValue("Content-Type").orElse("").matches("(?i)text/html\\b.*");
+    measured = head.headers().firstValue("Content-Length").isPresent();
+    return this;
+  }
+
+  /** Whether it has said its length, so that it cannot end early and in good order. */
+  public boolean isMeasured() {
+    return measured;
+  }
+
+  /** Whether it calls itself HTML. */
+  public boolean isPage() {
+    return page;
+  }
+
+  /** How many bytes have arrived. */
+  long size() {
+    return spool.size();
+  }
+
+  /** Reading it throws a {@link DominoException} where the reply breaks off or stalls. */
+  public InputStream open(long from) {
+    return spool.open(from, this::awaitMore);
+  }
+
+  private synchronized long awaitMore(long position) throws InterruptedIOException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (!ended && spool.size() <= position) {
+      long left = deadline - System.nanoTime();
+      if (left <= 0) {
+        throw new DominoException(
+            "Domino fell silent in its reply to " + call + ", for longer than domino.timeout");
+      }
+      try {
+        TimeUnit.NANOSECONDS.timedWait(this, left);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("Sluice was stopped");
+      }
+    }
+    if (failure != null && spool.size() <= position) {
+      throw new DominoException(
+          "Domino's reply to %s broke off: %s".formatted(call, Failures.reasonOf(failure)));
+    }
+    return spool.size();
+  }
+
+  @Override
+  public CompletionStage<SpooledResponse> getBody() {
+    return CompletableFuture.completedStage(this);
+  }
+
+  @Override
+  public void onSubscribe(Flow.Subscription given) {
+    synchronized (this) {
+      subscription = given;
+    }
+    given.request(Long.MAX_VALUE);
+  }
+
+  @Override
+  public void onNext(List<ByteBuffer> buffers) {
+    try {
+      for (ByteBuffer buffer : buffers) {
+        spool.append(buffer);
+      }
+    } catch (IOException e) {
+      cancel(e);
+    }
+    if (spool.size() > mostBytes) {
+      cancel(null);
+    }
+    synchronized (this) {
+      notifyAll();
+    }
+  }
+
+  @Override
+  public void onError(Throwable cause) {
+    end(cause);
+  }
+
+  @Override
+  public void onComplete() {
+    end(null);
+  }
+
+  /** Returns what is left to cancel. */
+  private synchronized Flow.@Nullable Subscription end(@Nullable Throwable cause) {
+    if (ended) {
+      return null;
+    }
+    ended = true;
+    failure = cause;
+    notifyAll();
+    return subscription;
+  }
+
+  private void cancel(@Nullable Throwable cause) {
+    Flow.Subscription open = end(cause);
+    if (open != null) {
+      open.cancel();
+    }
+  }
+
+  @Override
+  public void close() {
+    cancel(new IOException("it was closed"));
+    spool.close();
+  }
+}

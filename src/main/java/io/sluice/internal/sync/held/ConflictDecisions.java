@@ -1,0 +1,115 @@
+package io.sluice.internal.sync.held;
+
+import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.state.Audit;
+import io.sluice.internal.run.state.ProcessStates;
+import io.sluice.internal.run.state.Triggers;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.sync.SyncProcess;
+import io.sluice.internal.sync.definition.SyncErrorCodes;
+import io.sluice.internal.sync.definition.SyncSide;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Held conflicts, and people's decisions about them. A run carries those out. */
+public final class ConflictDecisions {
+  /** The code of a conflict's error. */
+  public static final String CODE = SyncErrorCodes.CONFLICT;
+
+  private static final String ACTION = "settle";
+  private static final int LOCK_SECONDS = 60;
+
+  private ConflictDecisions() {}
+
+  /**
+   * A document that is held as a conflict.
+   *
+   * @param id of its record in the quarantine
+   * @param settled the side that an operator has chosen, if no run has seen to that yet
+   */
+  public record Conflict(
+      long id,
+      String process,
+      String unid,
+      @Nullable String key,
+      List<FieldConflict> fields,
+      @Nullable SyncSide settled) {}
+
+  /** Empty for any other record. */
+  public static Optional<Conflict> conflictOf(Session session, HeldRecord record) {
+    // Only a sync's records have this source, and the content of others need not be JSON.
+    boolean ofSync =
+        Set.of(SyncProcess.TO_SQL, SyncProcess.TO_DOMINO)
+                .contains(String.valueOf(record.holding().source()))
+            && record.holding().delivery() == null;
+    if (!record.isHeld() || !ofSync || HeldDocument.of(record).note().conflicts().isEmpty()) {
+      return Optional.empty();
+    }
+    HeldDocument.Note read = HeldDocument.of(record).note();
+    SyncSide settled =
+        OperatorActions.historyOf(session, record.id()).stream()
+            .filter(action -> action.action().equals(ACTION))
+            .map(
+                action ->
+                    SyncSide.valueOf(String.valueOf(action.detail()).toUpperCase(Locale.ROOT)))
+            .reduce((earlier, later) -> later)
+            .orElse(null);
+    return Optional.of(
+        new Conflict(
+            record.id(),
+            record.process(),
+            read.unid(),
+            record.holding().rowKey(),
+            read.conflicts(),
+            settled));
+  }
+
+  /** Records the decision and owes the run. The caller commits. */
+  public static Conflict settle(
+      Session session, long id, SyncSide winner, String actor, Instant now) {
+    ProcessStates.lockForOperator(session, record(session, id).process(), LOCK_SECONDS);
+    HeldRecord record = record(session, id);
+    Conflict conflict =
+        conflictOf(session, record)
+            .orElseThrow(
+                () ->
+                    new RefusedException(
+                        record.isHeld()
+                            ? "Record %d is no conflict.".formatted(id)
+                            : "Record %d is %s, not held. \"sluice conflicts list\" has the conflicts as they are now."
+                                .formatted(id, SqlValues.word(record.status()))));
+    new OperatorActions(session, actor, now).note(record, ACTION, SqlValues.word(winner));
+    Audit.record(
+        session,
+        actor,
+        "settle",
+        record.process(),
+        "conflict %d for %s".formatted(id, SqlValues.word(winner)),
+        now);
+    Triggers.oweForRecords(session, record.process());
+    return new Conflict(
+        id, conflict.process(), conflict.unid(), conflict.key(), conflict.fields(), winner);
+  }
+
+  private static HeldRecord record(Session session, long id) {
+    return QuarantineReader.find(session, id)
+        .orElseThrow(() -> new RefusedException("There is no conflict " + id + "."));
+  }
+
+  /** A decision holds only for the very values that the operator was shown. */
+  public static @Nullable SyncSide winnerOf(
+      Session session, HeldRecord record, FieldConflict difference) {
+    return conflictOf(session, record)
+        .filter(conflict -> conflict.fields().contains(difference))
+        .map(Conflict::settled)
+        .orElse(null);
+  }
+}

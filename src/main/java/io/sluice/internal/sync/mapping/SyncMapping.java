@@ -1,0 +1,163 @@
+package io.sluice.internal.sync.mapping;
+
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.Values;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.rule.RuleScope;
+import io.sluice.internal.rule.RuleSet;
+import io.sluice.internal.rule.SelfParentRule;
+import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
+import io.sluice.internal.run.kind.Preparation;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.sync.definition.SyncColumn;
+import io.sluice.internal.sync.definition.SyncDefinition;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What follows from a definition, worked out once. Thread-safe. */
+public final class SyncMapping {
+  private final SyncDefinition definition;
+  private final Settings settings;
+  private final Columns columns;
+  private final List<Columns> childColumns;
+  private final RuleSet rules;
+  private final int[] key;
+  private final int[] delivered;
+
+  public SyncMapping(SyncDefinition definition, Preparation preparation) {
+    this.definition = definition;
+    settings = preparation.settings();
+    columns = new Columns(definition.fields().stream().map(SyncColumn::column).toList());
+    childColumns =
+        definition.children().stream().map(child -> new Columns(child.columns())).toList();
+    rules =
+        new RuleSet(
+            definition.rules(),
+            new RuleScope(
+                definition.name(),
+                definition.table().text(),
+                columns,
+                preparation.processes(),
+                preparation.schema(),
+                preparation.database().dialect(),
+                preparation.problems()));
+    key = columns.positionsOf(definition.key());
+    delivered =
+        IntStream.range(0, definition.fields().size())
+            .filter(i -> columns.get(i).delivered())
+            .toArray();
+  }
+
+  public SyncDefinition definition() {
+    return definition;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public SyncColumn field(int position) {
+    return definition.fields().get(position);
+  }
+
+  public int width() {
+    return definition.fields().size();
+  }
+
+  Columns childColumns(int child) {
+    return childColumns.get(child);
+  }
+
+  public RuleSet rules() {
+    return rules;
+  }
+
+  /** The positions of the key's columns. */
+  public int[] key() {
+    return key;
+  }
+
+  /** The positions of the columns that are not computed. */
+  public int[] delivered() {
+    return delivered;
+  }
+
+  /** Types cells that stand at the positions of their columns. */
+  Row read(Cell[] cells) {
+    List<@Nullable Cell> given = new ArrayList<>(delivered.length);
+    for (int position : delivered) {
+      given.add(cells[position]);
+    }
+    return columns.read(given, null);
+  }
+
+  public Row read(Map<String, Cell> cells) {
+    return read(
+        columns.names().stream()
+            .map(name -> cells.getOrDefault(name, ItemValues.EMPTY))
+            .toArray(Cell[]::new));
+  }
+
+  public Map<String, Cell> byName(IntFunction<Cell> cells) {
+    Map<String, Cell> named = new LinkedHashMap<>();
+    for (int position : delivered) {
+      named.put(field(position).name(), cells.apply(position));
+    }
+    return named;
+  }
+
+  /** The identity of a row's key, unless it has none. */
+  public @Nullable String keyOf(@Nullable Object[] row) {
+    for (int position : key) {
+      if (row[position] == null) {
+        return null;
+      }
+    }
+    return key.length == 0 ? null : RowIdentity.of(row, key);
+  }
+
+  /** The key as people see it. */
+  public String rowKey(@Nullable Object[] row, String otherwise) {
+    return keyOf(row) == null ? otherwise : RowIdentity.join(row, key, Values::text);
+  }
+
+  /** Applies the rules. Sound rows that wait only for each other pass together. */
+  public void validate(Session session, List<Row> rows) {
+    rules.open(session).validate(rows);
+    Map<Row, List<SelfParentRule>> pardoned = new LinkedHashMap<>();
+    for (SelfParentRule rule : rules.ownParents()) {
+      rows.stream()
+          .filter(rule::pardon)
+          .forEach(row -> pardoned.computeIfAbsent(row, any -> new ArrayList<>()).add(rule));
+    }
+    for (boolean failed = !pardoned.isEmpty(); failed; ) {
+      Set<@Nullable String> offered = new HashSet<>();
+      rules
+          .ownParents()
+          .forEach(
+              rule ->
+                  rows.stream()
+                      .filter(Row::isSound)
+                      .forEach(row -> offered.add(rule.offeredBy(row))));
+      failed = false;
+      for (Map.Entry<Row, List<SelfParentRule>> waiting : pardoned.entrySet()) {
+        Row row = waiting.getKey();
+        List<SelfParentRule> unmet =
+            waiting.getValue().stream()
+                .filter(rule -> !offered.contains(rule.neededBy(row)))
+                .toList();
+        unmet.forEach(rule -> rule.fail(row));
+        failed |= waiting.getValue().removeAll(unmet);
+      }
+    }
+  }
+}

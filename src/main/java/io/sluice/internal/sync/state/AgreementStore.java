@@ -1,0 +1,116 @@
+package io.sluice.internal.sync.state;
+
+import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.store.Indexes;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.sync.tables.SyncTable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The stored agreements of a process. */
+public final class AgreementStore {
+  private static final int PAGE = 2000;
+  private static final List<String> COLUMNS = List.of("unid", "process", "agreement");
+
+  private final Session session;
+  private final String process;
+
+  public AgreementStore(Session session, String process) {
+    this.session = session;
+    this.process = process;
+  }
+
+  public Map<String, Agreement> of(List<String> unids) {
+    Map<String, Agreement> found = new HashMap<>();
+    if (!unids.isEmpty()) {
+      InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
+      session.forEach(
+          "select unid, agreement from %s %s where %s = ?"
+              .formatted(
+                  given.sql(),
+                  session.dialect().leftJoinByIndex("sluice_document", "d", "d.unid = sluice_v0"),
+                  Indexes.bypass("process")),
+          row -> found.put(row.getString(1), StrictJson.read(row.getString(2), Agreement.class)),
+          given.parameter(unids),
+          process);
+    }
+    return found;
+  }
+
+  /**
+   * The origins of the rows whose creates have had no answer. Those that the process has begun
+   * under another name become its own.
+   */
+  public List<String> attemptsOf(SyncTable main) {
+    List<String> origins =
+        session.list(
+            "select distinct d.unid from %s t join sluice_document d on d.unid = t.sluice_origin where t.unid is null"
+                .formatted(main.sql()),
+            row -> row.getString(1));
+    for (String origin : origins) {
+      session.update("update sluice_document set process = ? where unid = ?", process, origin);
+    }
+    return origins;
+  }
+
+  public boolean isEmpty() {
+    return session.number("select 1 from sluice_document where process = ? limit 1", process) == 0;
+  }
+
+  public long count() {
+    return session.number("select count(*) from sluice_document where process = ?", process);
+  }
+
+  public void put(String unid, Agreement agreement) {
+    forget(List.of(unid));
+    add(Map.of(unid, agreement));
+  }
+
+  /** For UNIDs that have none. */
+  public void add(Map<String, Agreement> agreements) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    agreements.forEach(
+        (unid, agreement) ->
+            rows.add(new Object[] {unid, process, StrictJson.storable(agreement)}));
+    session.dialect().insert(session, "sluice_document", COLUMNS, rows);
+  }
+
+  /** Changes all agreements. */
+  public void revise(UnaryOperator<Agreement> change) {
+    for (List<String> page = unidsAfter("");
+        !page.isEmpty();
+        page = unidsAfter(page.get(page.size() - 1))) {
+      Map<String, Agreement> changed = new HashMap<>();
+      for (Map.Entry<String, Agreement> stored : of(page).entrySet()) {
+        Agreement rest = change.apply(stored.getValue());
+        if (!rest.equals(stored.getValue())) {
+          changed.put(stored.getKey(), rest);
+        }
+      }
+      forget(changed.keySet());
+      add(changed);
+    }
+  }
+
+  private List<String> unidsAfter(String last) {
+    return session.list(
+        "select unid from sluice_document where unid > ? and process = ? order by unid limit "
+            + PAGE,
+        row -> row.getString(1),
+        last,
+        process);
+  }
+
+  public void forget(Collection<String> unids) {
+    List<@Nullable Object[]> sets = new ArrayList<>();
+    unids.forEach(unid -> sets.add(new Object[] {unid, process}));
+    session.batch("delete from sluice_document where unid = ? and process = ?", sets);
+  }
+}

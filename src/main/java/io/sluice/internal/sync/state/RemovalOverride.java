@@ -1,0 +1,73 @@
+package io.sluice.internal.sync.state;
+
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.store.jdbc.SqlValues;
+
+/**
+ * {@code trigger --force} opens one guard, once: the one that has refused last, or else the first
+ * that needs it. So letting rows go never deletes documents of which nobody was warned.
+ */
+public final class RemovalOverride {
+  private enum State {
+    NONE,
+    REMOVALS_REFUSED,
+    DELETIONS_REFUSED,
+    /** The run towards SQL has handed a force on. */
+    DELETIONS_FORCED
+  }
+
+  private final Run run;
+  private final State state;
+  private boolean used;
+
+  public RemovalOverride(Run run) {
+    this.run = run;
+    state =
+        run.session()
+            .find(
+                "select guard from sluice_sync where process = ?",
+                row -> SqlValues.constant(row, "guard", State.class),
+                run.process())
+            .orElse(State.NONE);
+  }
+
+  public boolean isForRemovals() {
+    return run.isForced() && state != State.DELETIONS_REFUSED;
+  }
+
+  public boolean isForDeletions() {
+    return state == State.DELETIONS_FORCED;
+  }
+
+  /** Fails the run, unless it is forced to remove rows all the same. */
+  public void objectToRemovals(String reason) {
+    if (!isForRemovals()) {
+      store(State.REMOVALS_REFUSED);
+      run.checkpoint();
+      throw RunException.failed(
+          "%s, so nothing is removed. If that is as it should be, use \"sluice trigger %s --force\"."
+              .formatted(reason, run.process()));
+    }
+    used = true;
+  }
+
+  public void endPull() {
+    boolean handsOn = run.isForced() && !used && state != State.REMOVALS_REFUSED;
+    run.useUpForce();
+    store(handsOn ? State.DELETIONS_FORCED : state == State.DELETIONS_REFUSED ? state : State.NONE);
+  }
+
+  public void endPush(boolean refused) {
+    store(refused ? State.DELETIONS_REFUSED : State.NONE);
+    run.checkpoint();
+  }
+
+  private void store(State now) {
+    run.session()
+        .update(
+            "update sluice_sync set guard = ? where process = ?",
+            SqlValues.word(now),
+            run.process());
+  }
+}

@@ -1,0 +1,67 @@
+package io.sluice.internal.sync.tables;
+
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.Values;
+import io.sluice.internal.sync.mapping.ItemValues;
+import io.sluice.internal.sync.mapping.SyncMapping;
+import io.sluice.internal.sync.state.Agreement;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of the main table: the declared columns, {@code unid}, {@code active} and maybe its origin.
+ */
+public final class MainRow {
+  private final @Nullable Object[] values;
+  private final int declared;
+
+  public MainRow(@Nullable Object[] values, int declared) {
+    this.values = values;
+    this.declared = declared;
+  }
+
+  /** The row's own array, not a copy. */
+  public @Nullable Object[] values() {
+    return values;
+  }
+
+  /** Domino has no empty text besides the absent one. */
+  public @Nullable Object value(int position) {
+    return "".equals(values[position]) ? null : values[position];
+  }
+
+  public Cell cell(int position) {
+    Object value = value(position);
+    return value == null ? ItemValues.EMPTY : Cell.exact(Values.text(value));
+  }
+
+  public @Nullable String unid() {
+    return (String) values[declared];
+  }
+
+  public boolean isActive() {
+    return !Objects.equals(values[declared + 1], false);
+  }
+
+  public @Nullable String origin() {
+    return values.length > declared + 2 ? (String) values[declared + 2] : null;
+  }
+
+  /** A value on which the sides have never agreed may be one that only the row has. */
+  public boolean hasUnsentEdit(SyncMapping plan, @Nullable Agreement agreement) {
+    Agreement known = Objects.requireNonNullElse(agreement, Agreement.NONE);
+    return IntStream.range(0, declared)
+        .anyMatch(i -> plan.field(i).goesBack() && known.isEdited(plan.field(i), value(i)));
+  }
+
+  /** The row as that of a document, which needs no origin any more. */
+  public MainRow of(String unid, boolean active) {
+    @Nullable Object[] copy = values.clone();
+    Arrays.fill(copy, declared, copy.length, null);
+    copy[declared] = unid;
+    copy[declared + 1] = active;
+    return new MainRow(copy, declared);
+  }
+}

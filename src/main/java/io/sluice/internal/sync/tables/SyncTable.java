@@ -1,0 +1,242 @@
+package io.sluice.internal.sync.tables;
+
+import static java.util.stream.Collectors.joining;
+
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.metadata.ColumnSpec;
+import io.sluice.internal.store.metadata.StoredColumn;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.metadata.TableSpec;
+import io.sluice.internal.store.table.TableRows;
+import io.sluice.internal.sync.Vendor;
+import io.sluice.internal.sync.definition.AddedColumns;
+import io.sluice.internal.sync.mapping.SyncErrors;
+import io.sluice.store.StoreException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A table that a sync fills. A row is an array in the order of its declaration. */
+public final class SyncTable {
+  /** H2 compares each row with the whole list. */
+  private static final int ROWS_PER_LOCK = 200;
+
+  private final TableSpec spec;
+  private final StoredTable stored;
+  private final List<StoredColumn> columns;
+  private final TableRows bulk;
+  private final Session session;
+  private final SqlStatements statements;
+  private final int[] key;
+  private final int unid;
+
+  SyncTable(TableSpec spec, StoredTable stored, Session session, SqlStatements statements) {
+    this.spec = spec;
+    this.stored = stored;
+    this.session = session;
+    this.statements = statements;
+    List<String> names = spec.columns().stream().map(ColumnSpec::name).toList();
+    columns = names.stream().map(this::column).toList();
+    bulk = new TableRows(spec, stored);
+    key = spec.key().stream().mapToInt(names::indexOf).toArray();
+    unid = names.indexOf(AddedColumns.UNID.name());
+  }
+
+  private StoredColumn column(String name) {
+    return stored
+        .column(name)
+        .orElseThrow(() -> SyncTables.lost("the column " + spec.name() + "." + name));
+  }
+
+  public String sql() {
+    return stored.sql();
+  }
+
+  /** Whether it has a column, declared or not. */
+  boolean has(ColumnSpec column) {
+    return stored.column(column.name()).isPresent();
+  }
+
+  /** Whether deleting a row and inserting it again loses nothing, here or in another table. */
+  public boolean mayRewriteRows() {
+    return stored.columns().size() == columns.size()
+        && !Vendor.of(session).isReferredTo(session, sql());
+  }
+
+  public int width() {
+    return columns.size();
+  }
+
+  /** Whether a column changes some values without a word, as {@code char(n)} does. */
+  boolean hasOddColumns() {
+    return columns.stream()
+        .anyMatch(column -> column.kind() == null || column.jdbcType() == Types.CHAR);
+  }
+
+  public boolean isEmpty() {
+    return session.number("select 1 from " + sql() + " limit 1") == 0;
+  }
+
+  /** A table that someone else made may be narrower than declared, and round without a word. */
+  public Optional<RecordError> alteration(@Nullable Object[] row) {
+    return bulk.alteration(row).map(found -> SyncErrors.altered(spec.name(), found));
+  }
+
+  /** The rows of some documents, by UNID. */
+  public Map<String, List<@Nullable Object[]>> rowsOf(Collection<String> unids) {
+    Map<String, List<@Nullable Object[]>> rows = new HashMap<>();
+    for (@Nullable Object[] row : rowsWith(unid, unids)) {
+      rows.computeIfAbsent(String.valueOf(row[unid]), any -> new ArrayList<>()).add(row);
+    }
+    return rows;
+  }
+
+  List<@Nullable Object[]> rowsWith(int position, Collection<String> values) {
+    List<@Nullable Object[]> patterns = new ArrayList<>();
+    values.forEach(value -> patterns.add(pattern(position, value)));
+    return rowsLike(patterns, position);
+  }
+
+  private @Nullable Object[] pattern(int position, String value) {
+    @Nullable Object[] row = new Object[position + 1];
+    row[position] = value;
+    return row;
+  }
+
+  /** The rows that share some columns with one of the given, once for each. */
+  public List<@Nullable Object[]> rowsLike(List<@Nullable Object[]> patterns, int... positions) {
+    return bulk.alike(session, positions, patterns);
+  }
+
+  public List<@Nullable Object[]> select(String conditions, Object... parameters) {
+    return bulk.select(session, all -> all + " " + conditions, parameters);
+  }
+
+  /** The rows of some documents, which nobody else can change until the transaction ends. */
+  public List<@Nullable Object[]> lock(List<String> unids, int seconds) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    for (int first = 0; first < unids.size(); first += ROWS_PER_LOCK) {
+      List<String> some = unids.subList(first, Math.min(first + ROWS_PER_LOCK, unids.size()));
+      String among =
+          " where %s in (%s)"
+              .formatted(columns.get(unid).sql(), ", ?".repeat(some.size()).substring(2));
+      rows.addAll(
+          bulk.select(
+              session,
+              all -> session.dialect().forUpdate(session, all + among, seconds),
+              some.toArray()));
+    }
+    return rows;
+  }
+
+  /** Gives a row that is known by other columns a UNID. Tells whether there was such a row. */
+  boolean name(@Nullable Object[] row, int[] knownBy, String newUnid) {
+    String own = columns.get(unid).sql();
+    int[] positions = row[unid] == null ? knownBy : new int[] {unid};
+    String sql =
+        "update %s set %s = ? where %s%s"
+            .formatted(
+                sql(),
+                own,
+                pairs(positions, " and "),
+                row[unid] == null ? " and " + own + " is null" : "");
+    List<@Nullable Object> set = new ArrayList<>(List.of(newUnid));
+    Arrays.stream(positions).forEach(position -> set.add(row[position]));
+    return statements.batch(sql, Collections.singletonList(set.toArray())) > 0;
+  }
+
+  public void deleteRowsOf(Collection<String> unids) {
+    List<@Nullable Object[]> sets = new ArrayList<>();
+    unids.forEach(each -> sets.add(new Object[] {each}));
+    statements.batch("delete from %s where %s".formatted(sql(), equalTo(unid, "?")), sets);
+    if (!rowsWith(unid, unids).isEmpty()) {
+      throw bulk.passedOver();
+    }
+  }
+
+  /** Deletes, then updates, then inserts. */
+  public void apply(List<RowEdit> edits) {
+    List<String> cleared = new ArrayList<>();
+    List<@Nullable Object[]> deletes = new ArrayList<>();
+    Map<BitSet, List<@Nullable Object[]>> updates = new LinkedHashMap<>();
+    List<@Nullable Object[]> inserts = new ArrayList<>();
+    for (RowEdit edit : edits) {
+      if (edit instanceof RowEdit.Insert insert) {
+        inserts.add(insert.row());
+      } else if (edit instanceof RowEdit.Clear clear) {
+        cleared.add(String.valueOf(clear.row()[unid]));
+      } else if (edit instanceof RowEdit.Delete delete) {
+        deletes.add(pick(delete.row(), Arrays.stream(key)));
+      } else if (edit instanceof RowEdit.Update update) {
+        updates
+            .computeIfAbsent(update.changed(), any -> new ArrayList<>())
+            .add(
+                pick(
+                    update.row(), IntStream.concat(update.changed().stream(), Arrays.stream(key))));
+      }
+    }
+    if (!cleared.isEmpty() && !mayRewriteRows()) {
+      throw StoreException.refusal(
+          spec.name()
+              + " has rows of this document whose position is repeated or null; delete those");
+    }
+    deleteRowsOf(cleared);
+    String byKey = " where " + pairs(key, " and ");
+    bulk.requireChanged(statements.batch("delete from " + sql() + byKey, deletes), deletes);
+    updates.forEach(
+        (changed, sets) -> {
+          String update = "update " + sql() + " set " + pairs(changed.stream().toArray(), ", ");
+          bulk.requireChanged(statements.batch(update + byKey, sets), sets);
+        });
+    if (!inserts.isEmpty()) {
+      insert(inserts);
+    }
+  }
+
+  /** Only the rows of attachments have content, which streams through a statement. */
+  private void insert(List<@Nullable Object[]> rows) {
+    if (rows.get(0).length == columns.size()) {
+      bulk.insert(session, rows);
+      return;
+    }
+    String insert =
+        "insert into %s (%s, %s) values (%s, ?)"
+            .formatted(
+                sql(),
+                columns.stream().map(StoredColumn::sql).collect(joining(", ")),
+                column(SyncTables.CONTENT).sql(),
+                IntStream.range(0, columns.size())
+                    .mapToObj(i -> accepted(i, "?"))
+                    .collect(joining(", ")));
+    bulk.requireInserted(session, statements.batch(insert, rows), rows);
+  }
+
+  private static @Nullable Object[] pick(@Nullable Object[] row, IntStream positions) {
+    return positions.mapToObj(position -> row[position]).toArray();
+  }
+
+  private String pairs(int[] positions, String separator) {
+    return Arrays.stream(positions)
+        .mapToObj(position -> equalTo(position, "?"))
+        .collect(joining(separator));
+  }
+
+  private String equalTo(int position, String value) {
+    return columns.get(position).sql() + " = " + accepted(position, value);
+  }
+
+  private String accepted(int position, String value) {
+    return columns.get(position).accept(value, spec.columns().get(position).type());
+  }
+}

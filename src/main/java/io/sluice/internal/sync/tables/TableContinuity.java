@@ -1,0 +1,141 @@
+package io.sluice.internal.sync.tables;
+
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.sync.Vendor;
+import io.sluice.internal.sync.definition.AddedColumns;
+import io.sluice.internal.sync.definition.SyncColumn;
+import io.sluice.internal.sync.definition.SyncDefinition;
+import io.sluice.internal.sync.state.AgreementStore;
+import io.sluice.internal.sync.state.ChangeLog;
+import io.sluice.internal.sync.state.SyncCheckpoint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An agreement holds only for the column that it was made with. Against another, every difference
+ * would pass for an edit, and an empty column would erase its item in all documents.
+ */
+public final class TableContinuity {
+  private final Session session;
+  private final SyncDefinition definition;
+  private final Vendor vendor;
+  private final String feed;
+
+  /** Of the process, whose renaming takes effect only afterwards. */
+  private final List<String> names = new ArrayList<>();
+
+  TableContinuity(Session session, SyncDefinition definition) {
+    this.session = session;
+    this.definition = definition;
+    vendor = Vendor.of(session);
+    feed = ChangeLog.feedOf(definition);
+    names.add(definition.name());
+    Optional.ofNullable(definition.basics().formerly()).map(Located::text).ifPresent(names::add);
+  }
+
+  /**
+   * Has the two sides meet for the first time in each column that is not known to be the same. It
+   * commits, and so comes before anything is added to the table.
+   */
+  void check(@Nullable StoredTable table) {
+    List<String> feeds = table == null ? List.of() : feedsOf(table);
+    List<String> replaced =
+        table == null ? List.of() : replacedColumns(session, definition, table.sql());
+    for (String process : names) {
+      Optional<String> agreed = agreedFeed(session, process);
+      // Triggers go with a table that is renamed, and are gone from one that is made anew.
+      boolean same =
+          agreed
+              .map(it -> feeds.contains(it) || (it.equals(feed) && !definition.isTwoWay()))
+              .orElse(!feeds.isEmpty() || !definition.isTwoWay());
+      if (!same && agreed.isPresent()) {
+        // What happened to a table while it was not synced, deletions above all, is not to be sent.
+        new ChangeLog(session, definition).clear();
+      }
+      Set<String> renewed =
+          definition.fields().stream()
+              .filter(
+                  field ->
+                      !same
+                          || table == null
+                          || table.column(field.name()).isEmpty()
+                          || replaced.contains(field.name()))
+              .map(SyncColumn::link)
+              .collect(Collectors.toSet());
+      if (!renewed.isEmpty()) {
+        new AgreementStore(session, process)
+            .revise(agreement -> agreement.without(link -> !same || renewed.contains(link)));
+        SyncCheckpoint.oweReconciliation(session, process);
+      }
+    }
+    session.commit();
+  }
+
+  /** Once the table has its own triggers, takes over from those of its former names. */
+  void settle(StoredTable table) {
+    for (String process : names) {
+      session.update("delete from sluice_agreed_table where process = ?", process);
+      session.update("insert into sluice_agreed_table values (?, ?)", process, feed);
+    }
+    for (String former : feedsOf(table)) {
+      if (!former.equals(feed)) {
+        session.update("update sluice_change set feed = ? where feed = ?", feed, former);
+        vendor.dropTriggers(session, table.sql(), former);
+      }
+    }
+    if (definition.isTwoWay()) {
+      List<String> marked = vendor.markedColumns(session, table.sql());
+      Stream.concat(goingBack(definition), Stream.of(AddedColumns.UNID.name()))
+          .filter(name -> !marked.contains(name))
+          .forEach(
+              name ->
+                  vendor.markColumn(session, table.sql(), table.column(name).orElseThrow().sql()));
+    }
+    session.commit();
+  }
+
+  /**
+   * The columns that go back and have lost their marks, as one does that is dropped and added
+   * again. No trigger sees that. The mark of {@code unid} comes last, and says that the others were
+   * made.
+   */
+  static List<String> replacedColumns(Session session, SyncDefinition definition, String table) {
+    List<String> marked = Vendor.of(session).markedColumns(session, table);
+    return marked.contains(AddedColumns.UNID.name())
+        ? goingBack(definition).filter(name -> !marked.contains(name)).toList()
+        : List.of();
+  }
+
+  private static Stream<String> goingBack(SyncDefinition definition) {
+    return definition.fields().stream().filter(SyncColumn::goesBack).map(SyncColumn::name);
+  }
+
+  /** Fails a run on a node that still has the process as it was before its table was changed. */
+  public static void requireCurrent(Session session, SyncDefinition definition) {
+    String own = ChangeLog.feedOf(definition);
+    if (!agreedFeed(session, definition.name()).orElse(own).equals(own)) {
+      throw RunException.failed(
+          "another Sluice has started with a table other than %s for this process. Restart this one."
+              .formatted(definition.table()));
+    }
+  }
+
+  private static Optional<String> agreedFeed(Session session, String process) {
+    return session.find(
+        "select feed from sluice_agreed_table where process = ?", row -> row.getString(1), process);
+  }
+
+  private List<String> feedsOf(StoredTable table) {
+    return vendor.triggersOn(session, table.sql()).stream()
+        .filter(name -> name.matches(ChangeLog.PREFIX + "[0-9a-f]+"))
+        .toList();
+  }
+}

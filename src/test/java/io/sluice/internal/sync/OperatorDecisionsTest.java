@@ -1,0 +1,107 @@
+package io.sluice.internal.sync;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.Sluice;
+import io.sluice.internal.operate.Selection;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** What an operator or a writer of the table has decided about a held document stands. */
+class OperatorDecisionsTest extends WithCatalog {
+  private static final String KNOWN =
+      "key: [no]\nrules: {UNKNOWN: {lookup: known, match: {no: no}}}";
+
+  private String heldForItsReference() {
+    home.execute("create table known (no varchar)");
+    define(TWO_WAY, PRICES, KNOWN);
+    String unid = product("A", "Stock", 5, "Price", List.of(1, 2.5), "Color", "red");
+    syncAndRest();
+    home.execute("insert into known values ('A')");
+    return unid;
+  }
+
+  @Test
+  void aDiscardOutlastsItsReferenceASaveAndAFurtherColumnUntilAValueChanges() {
+    String unid = heldForItsReference();
+    operator().discard(held());
+    // As it was stored before format 6.
+    home.execute("update sluice_record set content = replace(content, '\"5\"', '\"5.0\"')");
+
+    define(TWO_WAY, "  color: {item: Color, type: text}", PRICES, KNOWN);
+    sync();
+    define(TWO_WAY, PRICES, KNOWN);
+    edit(unid, "Unmapped", "x");
+    syncFully();
+    assertThat(rows("no")).isEmpty();
+
+    edit(unid, "Price", List.of(1, 3));
+    sync();
+    assertThat(rows("no")).containsExactly("A");
+  }
+
+  @Test
+  void aFixOfAnOlderRecordDoesNotBringItsOtherNumbersAsTheyWereSpelt() {
+    define(ONE_WAY.replace("Title, type: text", "Title, type: text, length: 3"));
+    product("A", "ArticleNo", 16061);
+    sync();
+    // As it was stored before format 6.
+    home.execute("update sluice_record set content = replace(content, '\"16061\"', '\"16061.0\"')");
+    assertThat(home.value("select content from sluice_record")).contains("16061.0");
+
+    try (PreparedProcesses processes =
+        PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds())) {
+      operator().fix(processes, held(), Map.of("title", "new"), false);
+    }
+    settle();
+
+    assertThat(rows("no, title")).containsExactly("16061,new");
+  }
+
+  @Test
+  void aDiscardIsTakenBackWithTheColumnsOfToday() {
+    heldForItsReference();
+    Selection record = held();
+    operator().discard(record);
+    define(TWO_WAY, "  color: {item: Color, type: text}", PRICES, KNOWN);
+    sync();
+
+    operator().retry(record);
+    settle();
+
+    assertThat(rows("no, color")).containsExactly("A,red");
+    assertThat(home.quarantine()).containsExactly("A,released");
+  }
+
+  @Test
+  void aReleaseDoesNotOverwriteWhatWasWrittenSince() {
+    heldForItsReference();
+    home.execute("insert into item (no, title) values ('A', 'newer')");
+
+    sync();
+
+    assertThat(rows("title")).containsExactly("newer");
+    assertThat(home.openErrors()).containsExactly("A,CONFLICT");
+  }
+
+  @Test
+  void aSecretInARuleIsMaskedAlsoWhereItIsJoinedToAValue() {
+    home.set("pepper.secret", "Zk4pepper7");
+    define(
+        ONE_WAY,
+        """
+        rules:
+          SAME: {check: "title = '{{pepper.secret}}'"}
+          JOINED: {check: "cast(title || '{{pepper.secret}}' as integer) > 0"}
+        """);
+    product("A");
+
+    sync();
+
+    assertThat(home.rows("select message from sluice_errors"))
+        .hasSize(2)
+        .allMatch(message -> message.contains("***") && !message.contains("Zk4pepper7"));
+  }
+}
