@@ -447,7 +447,7 @@
         <configuration>
           <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
           <contentType>Html</contentType>
-          <packageName>io.sluice.internal.console</packageName>
+          <packageName>io.sluice.internal.console.pages</packageName>
         </configuration>
         <executions>
           <execution>

@@ -1,10 +1,10 @@
-@import io.sluice.internal.operate.Calls
+@import io.sluice.internal.operate.kinds.CallOperations
 @param CallPages.View it
 @param Ui ui
 <header>
   <div><h1>BAPI calls</h1><p>Each business event is posted once. Where SAP's answer was lost, a person decides.</p></div>
 </header>
-@for(Calls.Call call : it.unknown().rows())
+@for(CallOperations.Call call : it.unknown().rows())
   <form class="card decision" method="post" action="/calls/${call.number()}/settle">
     @template.proof(ui)
     <header>
@@ -23,7 +23,7 @@
 <form class="filters" action="/calls" role="search">
   <input type="search" name="event" value="${ui.asked("event")}" placeholder="Key of an event ( / )" aria-label="Key of an event">
   @template.choice(ui, "process", "All processes", it.processes())
-  @template.choice(ui, "status", "Any status", Calls.STATUSES)
+  @template.choice(ui, "status", "Any status", CallOperations.STATUSES)
   <noscript><button>Show</button></noscript>
 </form>
 <section class="card">
@@ -33,7 +33,7 @@
     <table>
       <thead><tr><th>Call</th><th>Status</th><th>Process</th><th>Event</th><th>Response</th></tr></thead>
       <tbody>
-      @for(Calls.Call call : it.calls().rows())
+      @for(CallOperations.Call call : it.calls().rows())
         <tr>
           <th scope="row">${call.number()}</th>
           <td>@template.badge(call.status())</td>

@@ -1,6 +1,6 @@
-@import io.sluice.internal.operate.OpenErrors.ByCode
+@import io.sluice.internal.operate.errors.OpenErrors.ByCode
 @param Ui ui
-@param io.sluice.internal.operate.Backlog backlog
+@param io.sluice.internal.operate.errors.QuarantineCounts backlog
 <table id="codes">
   <thead><tr><th>Code</th><th>Process</th><th class="number">Rows</th><th>Waits for</th><th>Open since</th><th>Last seen</th></tr></thead>
   <tbody>

@@ -1,4 +1,4 @@
-@import io.sluice.internal.operate.OpenErrors.ByValue
+@import io.sluice.internal.operate.errors.OpenErrors.ByValue
 @param ProcessPages.Errors it
 @param Ui ui
 !{java.util.List<ByValue> values = it.backlog().values();}

@@ -1,4 +1,4 @@
-@param Pages.Frame it
+@param PageRenderer.Frame it
 @param Ui ui
 <!doctype html>
 <html lang="en">
@@ -17,7 +17,7 @@
 <aside class="side">
   <a class="brand" href="/">@template.logo()<span>Sluice<small>${it.home()}</small></span></a>
   <nav aria-label="Pages">
-    @for(Pages.Section section : it.menu())
+    @for(PageRenderer.Section section : it.menu())
       <a href="${section.path}" aria-current="${section == it.section() ? "page" : null}">@template.icon(Ui.word(section))${section.label}</a>
     @endfor
   </nav>

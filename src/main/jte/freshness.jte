@@ -1,5 +1,5 @@
 @param Ui ui
-@param io.sluice.internal.operate.Backlog backlog
+@param io.sluice.internal.operate.errors.QuarantineCounts backlog
 @if(!backlog.isComplete())
   <p class="notice busy" id="counting">Still counting what ${String.join(" and ", backlog.uncounted())} ${backlog.uncounted().size() == 1 ? "holds" : "hold"}. Until then, the figures here lack it.</p>
 @elseif(backlog.outdatedSince().isPresent())

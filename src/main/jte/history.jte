@@ -1,5 +1,5 @@
-@import io.sluice.internal.operate.AuditTrail.Entry
-@param HistoryPages.View it
+@import io.sluice.internal.operate.control.AuditTrail.Entry
+@param AuditPage.View it
 @param Ui ui
 <header>
   <div><h1>Who did what</h1><p>Every action of an operator, by command, console or API.</p></div>

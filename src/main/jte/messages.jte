@@ -1,11 +1,11 @@
-@import io.sluice.internal.operate.Messages.Message
+@import io.sluice.internal.operate.kinds.MessageQueries.Message
 @param MessagePages.MessageList it
 @param Ui ui
 @template.messageHead(ui, "Messages")
 <form class="filters" action="/messages" role="search">
   <input type="search" name="key" value="${ui.asked("key")}" placeholder="Correlation key ( / )" aria-label="Correlation key">
   @template.choice(ui, "process", "All processes", it.processes())
-  @template.choice(ui, "status", "Any status", io.sluice.internal.operate.MessageFilter.STATUSES)
+  @template.choice(ui, "status", "Any status", io.sluice.internal.operate.kinds.MessageFilter.STATUSES)
   @if(!ui.asked("package").isEmpty())
     <input type="hidden" name="package" value="${ui.asked("package")}">
     <a class="chip" href="${ui.hereWith("package", null, "from", null, "trail", null)}" title="Remove this filter">in package <b>${ui.asked("package")}</b> ×</a>

@@ -8,7 +8,7 @@
     <p>${Ui.count(it.processes().size(), "process")}, as of ${ui.now()}</p>
   </div>
   <nav class="tabs" aria-label="Stretch of time">
-    @for(Chart.Range range : Chart.Range.values())
+    @for(BarChart.Range range : BarChart.Range.values())
       <a id="range-${Ui.word(range)}" href="${Ui.link("/", "range", Ui.word(range))}" aria-current="${range == it.range() ? "true" : null}">${range.label}</a>
     @endfor
   </nav>
@@ -22,7 +22,7 @@
 </div>
 @if(!it.concerns().isEmpty())
   <ul class="concerns" aria-label="Needs attention">
-    @for(Concern concern : it.concerns())
+    @for(Alert concern : it.concerns())
       <li class="${concern.tone()}">
         @if(concern.link() == null)<strong>${Ui.shown(concern.title(), 120)}</strong>@else<a href="${concern.link()}"><strong>${Ui.shown(concern.title(), 120)}</strong></a>@endif
         <span>${Ui.shown(concern.detail(), 200)}</span>
@@ -39,7 +39,7 @@
       <div class="scroll">@template.diagram(it)</div>
     </section>
     <section class="card charts">
-      @for(Chart chart : it.charts())@template.chart(chart, it.range())@endfor
+      @for(BarChart chart : it.charts())@template.chart(chart, it.range())@endfor
     </section>
   </div>
   <section class="card">

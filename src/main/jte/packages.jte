@@ -1,4 +1,4 @@
-@import io.sluice.internal.operate.Messages.Parcel
+@import io.sluice.internal.operate.kinds.MessageQueries.Parcel
 @param MessagePages.PackageList it
 @param Ui ui
 @template.messageHead(ui, "Packages")

@@ -1,4 +1,4 @@
-@param Pages.Problem it
+@param PageRenderer.Problem it
 @param Ui ui
 <header><h1>${it.title()}</h1></header>
 <section class="card">

@@ -1,4 +1,4 @@
-@import io.sluice.internal.operate.RecordSummary
+@import io.sluice.internal.operate.records.RecordSummary
 @import java.util.List
 @param QuarantinePages.View it
 @param Ui ui

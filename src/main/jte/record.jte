@@ -1,4 +1,4 @@
-@import io.sluice.internal.operate.RecordSummary
+@import io.sluice.internal.operate.records.RecordSummary
 @import io.sluice.internal.quarantine.OperatorActions.Action
 @import io.sluice.internal.quarantine.record.RecordError
 @param RecordPage.View it

@@ -4,7 +4,7 @@
   <div><h1>Runs</h1><p>Every piece of work, newest first.</p></div>
   <form class="filters" action="/runs">
     @template.choice(ui, "process", "All processes", it.processes())
-    @template.choice(ui, "status", "Any status", io.sluice.internal.operate.RunHistory.STATUSES)
+    @template.choice(ui, "status", "Any status", io.sluice.internal.operate.control.RunHistory.STATUSES)
     <noscript><button>Show</button></noscript>
   </form>
 </header>

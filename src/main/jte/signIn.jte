@@ -1,4 +1,4 @@
-@param SignIn.View it
+@param SignInPage.View it
 <!doctype html>
 <html lang="en">
 <head>

@@ -17,7 +17,7 @@ import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.internal.sync.SyncKind;
-import io.sluice.internal.watch.Watch;
+import io.sluice.internal.watch.BackgroundTasks;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -153,7 +153,7 @@ public final class Sluice {
     Engine installed = new Engine(context, processes, pace, clock, listener);
     engine = installed;
     SluiceComponent.of(context).attach(installed.installation());
-    Watch.attach(installed.installation());
+    BackgroundTasks.attach(installed.installation());
     installed.runWithContext();
     return installed.installation();
   }

@@ -3,9 +3,9 @@ package io.sluice;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Operator;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Waiting;
@@ -140,8 +140,12 @@ class EmbeddingTest extends OnBothDatabases {
 
     try (PreparedProcesses processes =
         PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds())) {
-      new Operator(home.settings(), home.database(), "olga", Clock.systemUTC())
-          .fix(processes, new Selection(List.of(1L), Filter.NONE, null), Map.of("id", "1"), false);
+      new RecordActions(home.settings(), home.database(), "olga", Clock.systemUTC())
+          .fix(
+              processes,
+              new RecordSelection(List.of(1L), RecordFilter.NONE, null),
+              Map.of("id", "1"),
+              false);
     }
     context.start();
 

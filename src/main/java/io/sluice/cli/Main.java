@@ -1,5 +1,9 @@
 package io.sluice.cli;
 
+import io.sluice.internal.cli.Cli;
+import io.sluice.internal.cli.OutOfMemoryExit;
+import io.sluice.internal.cli.output.Logging;
+import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.process.settings.MachineZone;
 import java.util.Locale;
 
@@ -19,7 +23,7 @@ public final class Main {
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "300");
     System.getProperties().putIfAbsent("sun.net.httpserver.maxRspTime", "3600");
     Logging.install();
-    HeapGuard.install();
+    OutOfMemoryExit.install();
     System.exit(new Cli(Shell.ofThisProcess()).execute(arguments));
   }
 }

@@ -1,5 +1,6 @@
 package io.sluice.standin;
 
+import io.sluice.internal.standin.StandInSupport;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,7 +36,7 @@ public enum DominoCall {
 
   /** Refuses an unknown name. */
   public static DominoCall named(String name) {
-    return Loopback.named("call", name, values());
+    return StandInSupport.named("call", name, values());
   }
 
   static Optional<DominoCall> of(String method, String rawPath) {

@@ -3,6 +3,9 @@ package io.sluice.standin;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.standin.DominoErrorReply;
+import io.sluice.internal.standin.DominoReply;
+import io.sluice.internal.standin.DqlValues;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -19,7 +22,7 @@ record DominoControls(DominoStandIn domino, DominoExchange exchange) {
       steer(method.equals("POST") ? name : "");
       return DominoReply.done(name);
     } catch (RefusedException | IllegalArgumentException e) {
-      throw new DominoError(400, String.valueOf(e.getMessage()));
+      throw new DominoErrorReply(400, String.valueOf(e.getMessage()));
     }
   }
 
@@ -40,7 +43,7 @@ record DominoControls(DominoStandIn domino, DominoExchange exchange) {
       case "replicate" -> replicate();
       case "mode" -> defineMode();
       default ->
-          throw new DominoError(
+          throw new DominoErrorReply(
               404,
               "Under /stand-in/ there are GET requests, and POST fault, quirk, clock, pace, expire, hide, show, restore, replicate and mode");
     }
@@ -61,8 +64,8 @@ record DominoControls(DominoStandIn domino, DominoExchange exchange) {
 
   private void replicate() {
     Instant modified =
-        DominoValues.time(exchange.parameter("modified"))
-            .orElseThrow(() -> new DominoError(400, "The parameter modified is not a time"));
+        DqlValues.time(exchange.parameter("modified"))
+            .orElseThrow(() -> new DominoErrorReply(400, "The parameter modified is not a time"));
     database().replicate(unid(), exchange.body(), modified);
   }
 

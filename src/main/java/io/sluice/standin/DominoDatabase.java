@@ -180,7 +180,7 @@ public final class DominoDatabase {
 
   /** Narrows a view to a DQL condition. A view that is not defined has every document. */
   public void view(String name, String dql) {
-    design.view(name, DominoQuery.parse(dql, DominoJson.object(), true));
+    design.view(name, DqlParser.parse(dql, DominoJson.object(), true));
   }
 
   /** Of all documents that exist, hidden ones too. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.sluice.internal.standin.DominoErrorReply;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 
 /** What an administrator sets up for a scope: aliases, modes, views and access. Thread-safe. */
-final class DominoDesign {
+public final class DominoDesign {
   static final Mode EVERYTHING = new Mode(Set.of(), Set.of(), Map.of(), List.of());
   static final Mode FORM_ALONE = new Mode(Set.of("Form"), Set.of(), Map.of(), List.of());
 
@@ -28,7 +29,7 @@ final class DominoDesign {
    * @param external by item, the name that documents carry in its place
    * @param formNames a form's name and its aliases, of which the last stands for all
    */
-  record Mode(
+  public record Mode(
       Set<String> items, Set<String> single, Map<String, String> external, List<String> formNames) {
     String externalName(String item) {
       return external.getOrDefault(item, item);
@@ -89,7 +90,7 @@ final class DominoDesign {
 
   Mode mode(String name) {
     if (lacksMode(name)) {
-      throw new DominoError(400, "The form has no mode " + name);
+      throw new DominoErrorReply(400, "The form has no mode " + name);
     }
     return new Mode(
         modes.getOrDefault(name, Set.of()),
@@ -114,7 +115,7 @@ final class DominoDesign {
   ObjectNode describe(String form, boolean withExternalNames) {
     boolean hasAliases = formNames.stream().anyMatch(form::equalsIgnoreCase);
     if (!hasAliases && modes.isEmpty() && droppedModes.isEmpty()) {
-      throw new DominoError(404, "The form has no schema");
+      throw new DominoErrorReply(404, "The form has no schema");
     }
     List<String> names = hasAliases ? formNames : List.of(form);
     ObjectNode described = DominoJson.object().put("formName", names.get(0));

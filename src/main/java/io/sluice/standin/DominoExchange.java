@@ -3,6 +3,7 @@ package io.sluice.standin;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
+import io.sluice.internal.standin.DominoErrorReply;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLDecoder;
@@ -55,7 +56,7 @@ final class DominoExchange {
 
   static String unid(String text) {
     if (text.length() != 32 || !text.chars().allMatch(HexFormat::isHexDigit)) {
-      throw new DominoError(400, "A UNID has 32 hex digits, unlike " + text);
+      throw new DominoErrorReply(400, "A UNID has 32 hex digits, unlike " + text);
     }
     return text.toUpperCase(Locale.ROOT);
   }
@@ -63,7 +64,7 @@ final class DominoExchange {
   String parameter(String name) {
     String value = parameter(name, "");
     if (value.isEmpty()) {
-      throw new DominoError(400, "The parameter " + name + " is missing");
+      throw new DominoErrorReply(400, "The parameter " + name + " is missing");
     }
     return value;
   }
@@ -76,33 +77,33 @@ final class DominoExchange {
     try {
       return Integer.parseInt(parameter(name, String.valueOf(otherwise)));
     } catch (NumberFormatException e) {
-      throw new DominoError(400, "The parameter " + name + " is not a whole number");
+      throw new DominoErrorReply(400, "The parameter " + name + " is not a whole number");
     }
   }
 
   /** The body, with no keys but these if any are named. */
   ObjectNode body(String... keys) {
     if (!contentType.toLowerCase(Locale.ROOT).startsWith("application/json")) {
-      throw new DominoError(400, "The Content-Type must be application/json");
+      throw new DominoErrorReply(400, "The Content-Type must be application/json");
     }
     try {
       if (!(DominoJson.MAPPER.readTree(content) instanceof ObjectNode body)) {
-        throw new DominoError(400, "The body is not a JSON object");
+        throw new DominoErrorReply(400, "The body is not a JSON object");
       }
       for (Map.Entry<String, JsonNode> member : body.properties()) {
         if (keys.length > 0 && !List.of(keys).contains(member.getKey())) {
-          throw new DominoError(400, "The body may not have the key " + member.getKey());
+          throw new DominoErrorReply(400, "The body may not have the key " + member.getKey());
         }
       }
       return body;
     } catch (IOException e) {
-      throw new DominoError(400, 0, "The body is not JSON", e.getMessage());
+      throw new DominoErrorReply(400, 0, "The body is not JSON", e.getMessage());
     }
   }
 
   static String text(JsonNode body, String key) {
     if (!body.path(key).isTextual()) {
-      throw new DominoError(400, "The body needs the text " + key);
+      throw new DominoErrorReply(400, "The body needs the text " + key);
     }
     return body.path(key).asText();
   }
@@ -110,10 +111,10 @@ final class DominoExchange {
   /** The list of a bulk call. */
   List<JsonNode> elements(ObjectNode body, String key) {
     if (!body.path(key).isArray()) {
-      throw new DominoError(400, "The body needs the array " + key);
+      throw new DominoErrorReply(400, "The body needs the array " + key);
     }
     if (has(DominoQuirk.SMALL_BULK) && body.path(key).size() > 100) {
-      throw new DominoError(413, "A bulk call takes at most 100 elements");
+      throw new DominoErrorReply(413, "A bulk call takes at most 100 elements");
     }
     return body.path(key).valueStream().toList();
   }

@@ -1,5 +1,7 @@
 package io.sluice.standin;
 
+import io.sluice.internal.standin.StandInSupport;
+
 /** What can go wrong with a request to the Domino stand-in. */
 public enum DominoFault {
   NONE,
@@ -38,7 +40,7 @@ public enum DominoFault {
 
   /** Refuses an unknown name. */
   public static DominoFault named(String name) {
-    return Loopback.named("fault", name, values());
+    return StandInSupport.named("fault", name, values());
   }
 
   boolean halves() {

@@ -2,6 +2,8 @@ package io.sluice.standin;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.internal.standin.DominoErrorReply;
+import io.sluice.internal.standin.DominoReply;
 import io.sluice.standin.DominoDocument.Attachment;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -48,7 +50,7 @@ record DominoFiles(DominoExchange exchange, DominoDocument document) {
     String name = exchange.argument(1);
     return document
         .attachment(name)
-        .orElseThrow(() -> new DominoError(404, "The document has no attachment " + name));
+        .orElseThrow(() -> new DominoErrorReply(404, "The document has no attachment " + name));
   }
 
   DominoReply upload(DominoDatabase database) {
@@ -74,7 +76,7 @@ record DominoFiles(DominoExchange exchange, DominoDocument document) {
   private List<Attachment> parts() {
     Matcher boundary = BOUNDARY.matcher(exchange.contentType());
     if (!boundary.lookingAt()) {
-      throw new DominoError(400, "The Content-Type must be multipart/form-data");
+      throw new DominoErrorReply(400, "The Content-Type must be multipart/form-data");
     }
     byte[] content = exchange.content();
     // Latin-1 gives one character for each byte, so positions in the text are positions in it.
@@ -86,7 +88,7 @@ record DominoFiles(DominoExchange exchange, DominoDocument document) {
       int body = text.indexOf("\r\n\r\n", at) + 4;
       int end = text.indexOf("\r\n" + delimiter, body);
       if (at < 0 || body < at + 4 || end < 0) {
-        throw new DominoError(400, "The multipart body is not complete");
+        throw new DominoErrorReply(400, "The multipart body is not complete");
       }
       Matcher name = FILE_NAME.matcher(new String(content, at, body - at, StandardCharsets.UTF_8));
       if (name.find()) {
@@ -96,7 +98,7 @@ record DominoFiles(DominoExchange exchange, DominoDocument document) {
       at = end + 2;
     }
     if (parts.isEmpty()) {
-      throw new DominoError(400, "The body has no file");
+      throw new DominoErrorReply(400, "The body has no file");
     }
     return parts;
   }

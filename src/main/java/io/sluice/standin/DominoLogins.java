@@ -1,6 +1,8 @@
 package io.sluice.standin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.internal.standin.DominoErrorReply;
+import io.sluice.internal.standin.DominoReply;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -31,14 +33,14 @@ final class DominoLogins {
     String given = DominoExchange.text(body, "password");
     Instant now = clock.now();
     if (now.isBefore(lockedUntil)) {
-      throw new DominoError(401, 1008, "The user is locked out", null);
+      throw new DominoErrorReply(401, 1008, "The user is locked out", null);
     }
     if (!user.equals("demo") || !given.equals(password)) {
       if (user.equals("demo") && ++failures == MOST_FAILURES) {
         lockedUntil = now.plus(LOCK_OUT);
         failures = 0;
       }
-      throw new DominoError(401, 1008, "Invalid credentials", null);
+      throw new DominoErrorReply(401, 1008, "Invalid credentials", null);
     }
     failures = 0;
     String token = UUID.randomUUID().toString();
@@ -56,7 +58,7 @@ final class DominoLogins {
 
   synchronized void admit(String authorization) {
     if (!clock.now().isBefore(expiries.getOrDefault(authorization, Instant.MIN))) {
-      throw new DominoError(401, "The token is missing, unknown or expired");
+      throw new DominoErrorReply(401, "The token is missing, unknown or expired");
     }
   }
 

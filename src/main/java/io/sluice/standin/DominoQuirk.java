@@ -1,5 +1,7 @@
 package io.sluice.standin;
 
+import io.sluice.internal.standin.StandInSupport;
+
 /** Ways in which a real server may differ from the stand-in, since HCL does not document them. */
 public enum DominoQuirk {
   /** A stale {@code revision} is accepted, as without {@code requireRevisionToUpdate}. */
@@ -45,6 +47,6 @@ public enum DominoQuirk {
 
   /** Refuses an unknown name. */
   public static DominoQuirk named(String name) {
-    return Loopback.named("quirk", name, values());
+    return StandInSupport.named("quirk", name, values());
   }
 }

@@ -2,6 +2,8 @@ package io.sluice.standin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.internal.standin.DominoErrorReply;
+import io.sluice.internal.standin.DominoReply;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,18 +33,19 @@ record DominoReads(DominoExchange exchange, DominoDatabase database, DominoClock
             "markRead");
     String query = DominoExchange.text(body, "query");
     Predicate<DominoDocument> condition =
-        DominoQuery.parse(
+        DqlParser.parse(
             exchange.has(DominoQuirk.LAX_CONDITIONS)
                 ? query.replaceFirst(" and \\(\\w+ > ''.*", "")
                 : query,
             body.path("variables"),
             !exchange.has(DominoQuirk.NO_DATE_VARIABLES));
     if (!action.equals("execute")) {
-      throw new DominoError(
+      throw new DominoErrorReply(
           action.matches("explain|parse") ? 501 : 400, "The action must be execute");
     }
     if (database.size() > body.path("maxScanDocs").asInt(MOST_SCANNED)) {
-      throw new DominoError(500, "The query would scan more documents than maxScanDocs allows");
+      throw new DominoErrorReply(
+          500, "The query would scan more documents than maxScanDocs allows");
     }
     String mode = body.path("mode").asText("dql");
     if (database.design().lacksMode(mode)) {
@@ -110,13 +113,13 @@ record DominoReads(DominoExchange exchange, DominoDatabase database, DominoClock
     ObjectNode body = exchange.body("type", "formula", "save", "user", "unid", "query");
     Stream.of("type", "user").forEach(key -> DominoExchange.text(body, key));
     if (!body.path("save").isBoolean()) {
-      throw new DominoError(400, "The body needs save, as true or false");
+      throw new DominoErrorReply(400, "The body needs save, as true or false");
     }
     if (exchange.has(DominoQuirk.NO_FORMULA)) {
-      throw new DominoError(403, "The user may not run formulas");
+      throw new DominoErrorReply(403, "The user may not run formulas");
     }
     if (!DominoExchange.text(body, "formula").strip().equalsIgnoreCase("@Now")) {
-      throw new DominoError(501, "The only formula here is @Now");
+      throw new DominoErrorReply(501, "The only formula here is @Now");
     }
     ObjectNode reply = DominoJson.object().set("request", body);
     ObjectNode result = reply.putArray("result").addObject().put("unid", "");
@@ -126,7 +129,7 @@ record DominoReads(DominoExchange exchange, DominoDatabase database, DominoClock
 
   DominoReply form() {
     if (exchange.has(DominoQuirk.NO_FORM_SCHEMA)) {
-      throw new DominoError(403, "The user may not read the schema");
+      throw new DominoErrorReply(403, "The user may not read the schema");
     }
     return DominoReply.of(
         database
@@ -147,15 +150,15 @@ record DominoReads(DominoExchange exchange, DominoDatabase database, DominoClock
   DominoDocument visible(String unid) {
     synchronized (database) {
       if (database.isDamaged(unid)) {
-        throw new DominoError(500, 0, "The document is damaged", unid);
+        throw new DominoErrorReply(500, 0, "The document is damaged", unid);
       }
       boolean exists = database.exists(unid);
       if (exists && !database.hides(unid)) {
         return database.document(unid);
       }
       throw exists && exchange.has(DominoQuirk.HIDDEN_IS_FORBIDDEN)
-          ? new DominoError(403, 0, "The user may not read this document", unid)
-          : DominoError.noDocument(unid);
+          ? new DominoErrorReply(403, 0, "The user may not read this document", unid)
+          : DominoErrorReply.noDocument(unid);
     }
   }
 

@@ -3,6 +3,10 @@ package io.sluice.standin;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.sluice.internal.standin.DominoErrorReply;
+import io.sluice.internal.standin.DominoReply;
+import io.sluice.internal.standin.DominoThrottle;
+import io.sluice.internal.standin.StandInSupport;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -31,7 +35,7 @@ public final class DominoStandIn implements Closeable {
   private final DominoScript script = new DominoScript();
   private final Set<DominoQuirk> quirks = ConcurrentHashMap.newKeySet();
   private final Map<String, DominoDatabase> databases = new ConcurrentHashMap<>();
-  private volatile DominoPace pace = DominoPace.FULL;
+  private volatile DominoThrottle pace = DominoThrottle.FULL;
 
   /**
    * Starts listening.
@@ -39,7 +43,7 @@ public final class DominoStandIn implements Closeable {
    * @param port 0 for any free one
    */
   public DominoStandIn(int port) throws IOException {
-    server = Loopback.bind(port);
+    server = StandInSupport.bind(port);
     server.createContext("/", this::serve);
     server.setExecutor(threads);
     server.start();
@@ -100,7 +104,7 @@ public final class DominoStandIn implements Closeable {
 
   /** Delays each reply, and sends only so many elements of an array a second, or all for 0. */
   public void pace(Duration delay, int elementsPerSecond) {
-    pace = new DominoPace(delay, elementsPerSecond);
+    pace = new DominoThrottle(delay, elementsPerSecond);
   }
 
   /** Makes every token invalid, as a restart of the server does. */
@@ -145,30 +149,30 @@ public final class DominoStandIn implements Closeable {
         String text = call == DominoCall.UPLOAD ? "" : new String(body, StandardCharsets.UTF_8);
         script.note(new DominoRequest(call, method, http.getRequestURI().toString(), text));
         if (call == null) {
-          throw DominoError.noUrl();
+          throw DominoErrorReply.noUrl();
         }
         if (body.length > most) {
-          throw new DominoError(413, "The body is larger than " + (most >> 20) + " MB");
+          throw new DominoErrorReply(413, "The body is larger than " + (most >> 20) + " MB");
         }
         scene.before().run();
         String token = Objects.toString(http.getRequestHeaders().getFirst("Authorization"), "");
         reply = answer(call, exchange, token, scene.fault());
       }
-    } catch (DominoError e) {
+    } catch (DominoErrorReply e) {
       reply = DominoReply.of(e);
     }
     scene.after().run();
-    new DominoWire(http, scene, call == null ? DominoPace.FULL : pace).send(reply);
+    new DominoReplySender(http, scene, call == null ? DominoThrottle.FULL : pace).send(reply);
   }
 
   private DominoReply answer(
       DominoCall call, DominoExchange exchange, String token, DominoFault fault) {
     return switch (fault) {
-      case ERROR -> throw new DominoError(500, "The server has failed");
-      case FORBIDDEN -> throw new DominoError(403, "Access is denied");
-      case UNAUTHORIZED -> throw new DominoError(401, "The user is not authenticated");
-      case NO_SCOPE -> throw new DominoError(404, 1112, "The scope is not configured", null);
-      case NO_URL -> throw DominoError.noUrl();
+      case ERROR -> throw new DominoErrorReply(500, "The server has failed");
+      case FORBIDDEN -> throw new DominoErrorReply(403, "Access is denied");
+      case UNAUTHORIZED -> throw new DominoErrorReply(401, "The user is not authenticated");
+      case NO_SCOPE -> throw new DominoErrorReply(404, 1112, "The scope is not configured", null);
+      case NO_URL -> throw DominoErrorReply.noUrl();
       case UNAVAILABLE, LOSE -> DominoReply.page(503, "Service Unavailable");
       case HTML -> DominoReply.page(200, "Please sign in");
       default -> {

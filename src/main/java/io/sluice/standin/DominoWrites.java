@@ -2,13 +2,15 @@ package io.sluice.standin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.internal.standin.DominoErrorReply;
+import io.sluice.internal.standin.DominoReply;
 import java.util.Map;
 
 /** The calls that change the documents of one database. */
 record DominoWrites(DominoExchange exchange, DominoDatabase database, DominoReads reads) {
   DominoReply carryOut(DominoCall call) {
     if (database.design().access().level().equals("READER")) {
-      throw new DominoError(403, "The user may only read");
+      throw new DominoErrorReply(403, "The user may only read");
     }
     // Nothing may come between the look at a revision and the save.
     synchronized (database) {
@@ -56,10 +58,10 @@ record DominoWrites(DominoExchange exchange, DominoDatabase database, DominoRead
     DominoDocument old = reads.visible(exchange.unid());
     if (!exchange.parameter("revision", old.revision()).equals(old.revision())
         && !exchange.has(DominoQuirk.IGNORE_REVISION)) {
-      throw new DominoError(staleStatus(), "The document has changed since that revision");
+      throw new DominoErrorReply(staleStatus(), "The document has changed since that revision");
     }
     if (body.path(DominoDocument.spelling(body, "Form")).isNull()) {
-      throw new DominoError(400, "A document needs its Form");
+      throw new DominoErrorReply(400, "A document needs its Form");
     }
     DominoJson json = reads.inMode();
     return DominoReply.of(json.document(database.update(old.unid(), writable(body, json))));
@@ -82,7 +84,7 @@ record DominoWrites(DominoExchange exchange, DominoDatabase database, DominoRead
                   .valueStream()
                   .anyMatch(
                       one -> one.isNull() || one.getNodeType() != value.path(0).getNodeType())) {
-            throw new DominoError(400, "The values of " + name + " are not of one type");
+            throw new DominoErrorReply(400, "The values of " + name + " are not of one type");
           }
           json.mode().itemCalled(name).ifPresent(item -> items.set(item, value));
         });

@@ -1,5 +1,7 @@
 package io.sluice.standin;
 
+import io.sluice.internal.standin.StandInSupport;
+
 /** What can go wrong with a request to the SAP stand-in. */
 public enum SapFault {
   NONE,
@@ -30,7 +32,7 @@ public enum SapFault {
 
   /** Refuses an unknown name. */
   public static SapFault named(String name) {
-    return Loopback.named("fault", name, values());
+    return StandInSupport.named("fault", name, values());
   }
 
   /** Whether it also strikes a function that only reads. */

@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.sluice.internal.bapi.sap.SoapXml;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.standin.StandInSupport;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -50,7 +51,7 @@ public final class SapStandIn implements Closeable {
    */
   public SapStandIn(int port, Set<String> committing) throws IOException {
     functions = new SapFunctions(committing);
-    server = Loopback.bind(port);
+    server = StandInSupport.bind(port);
     server.createContext("/", this::serve);
     server.setExecutor(threads);
     server.start();

@@ -30,7 +30,7 @@ class DominoStandInTest {
 
   private DominoStandIn domino;
   private DominoDatabase shop;
-  private DominoCaller caller;
+  private DominoStandInClient caller;
   private String anvil;
   private String bell;
 
@@ -64,7 +64,7 @@ class DominoStandInTest {
                 List.of("red"),
                 "Since",
                 "2026-01-01T01:00:00+01:00"));
-    caller = new DominoCaller(domino.url());
+    caller = new DominoStandInClient(domino.url());
     caller.logIn("demo");
   }
 
@@ -352,7 +352,7 @@ class DominoStandInTest {
             "--quirk",
             "hidden-is-forbidden")) {
       Waiting.until(() -> !command.isAlive() || command.out().contains("/auth"));
-      caller = new DominoCaller(command.out().replaceFirst("(?s).*?(http[^,]+).*", "$1"));
+      caller = new DominoStandInClient(command.out().replaceFirst("(?s).*?(http[^,]+).*", "$1"));
       caller.logIn("demo");
       assertThat(caller.query("@all").toString()).isEqualTo("[]");
       String unid = caller.call("POST", "/document", "{`Form`:`Any`}").at("/@meta/unid").asText();

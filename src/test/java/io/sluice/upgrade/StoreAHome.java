@@ -3,10 +3,10 @@ package io.sluice.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Operator;
-import io.sluice.internal.operate.Pausing;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.control.PauseControl;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
 import java.io.IOException;
@@ -49,7 +49,7 @@ class StoreAHome {
 
       holdAndDiscardPrices(stored);
 
-      new Pausing(home.settings(), home.database()).pause("orders", "olga", Instant.now());
+      new PauseControl(home.settings(), home.database()).pause("orders", "olga", Instant.now());
       home.start(Sluice.Builder::homeRoutes);
       home.context()
           .createProducerTemplate()
@@ -70,8 +70,8 @@ class StoreAHome {
     home.deliver("prices1.csv", "id,receiver,amount", "1,Anna,10").deliver("prices2.csv", PRICES);
     stored.runOnce();
     long last = Long.parseLong(home.value("select max(id) from sluice_held"));
-    new Operator(home.settings(), home.database(), "olga", Clock.systemUTC())
-        .discard(new Selection(List.of(last), Filter.NONE, null));
+    new RecordActions(home.settings(), home.database(), "olga", Clock.systemUTC())
+        .discard(new RecordSelection(List.of(last), RecordFilter.NONE, null));
     stored.runOnce();
   }
 

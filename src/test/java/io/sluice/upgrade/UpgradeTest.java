@@ -3,7 +3,7 @@ package io.sluice.upgrade;
 import static io.sluice.upgrade.StoreAHome.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.operate.Pausing;
+import io.sluice.internal.operate.control.PauseControl;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
 import java.io.IOException;
@@ -37,7 +37,8 @@ class UpgradeTest {
       assertThat(stored.views()).isEqualTo(stored.storedViews());
 
       assertThat(
-              new Pausing(home.settings(), home.database()).resume("orders", "olga", Instant.now()))
+              new PauseControl(home.settings(), home.database())
+                  .resume("orders", "olga", Instant.now()))
           .isTrue();
       stored.catalog.edit(stored.anvil, Map.of("Title", "Steel anvil"));
       home.deliver("receivers-new.csv", "name", "Peter")

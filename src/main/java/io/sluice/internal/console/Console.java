@@ -1,6 +1,10 @@
 package io.sluice.internal.console;
 
 import com.sun.net.httpserver.HttpServer;
+import io.sluice.internal.console.http.AccessToken;
+import io.sluice.internal.console.http.ConsoleSettings;
+import io.sluice.internal.operate.Operations;
+import io.sluice.internal.operate.status.RunStatistics;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.camel.ContextLifecycle;
 import io.sluice.internal.run.engine.Installation;
@@ -34,11 +38,11 @@ public final class Console {
   private static final int STOP_SECONDS = 3;
 
   private final ConsoleSettings settings;
-  private final Token token;
+  private final AccessToken token;
   private @Nullable HttpServer server;
   private @Nullable Serving serving;
 
-  private record Serving(Station station, ExecutorService threads) {}
+  private record Serving(Operations station, ExecutorService threads) {}
 
   /**
    * Takes the port, so that a mistake shows before any work has begun.
@@ -56,7 +60,7 @@ public final class Console {
     // The server writes headers and body apart, and each reply would wait 40 ms between the two.
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
     settings = ConsoleSettings.of(all);
-    token = Token.of(all);
+    token = AccessToken.of(all);
     server = bind();
   }
 
@@ -66,7 +70,7 @@ public final class Console {
    * @param kinds makes fresh kinds, for checks that must not touch the running ones
    */
   public void attach(Installation installation, Supplier<List<Kind>> kinds) {
-    Live live = new Live();
+    RunStatistics live = new RunStatistics();
     installation.listen(live);
     Runnable start = () -> start(installation, kinds, live);
     CamelContext context = installation.context();
@@ -81,7 +85,7 @@ public final class Console {
   }
 
   private synchronized void start(
-      Installation installation, Supplier<List<Kind>> kinds, Live live) {
+      Installation installation, Supplier<List<Kind>> kinds, RunStatistics live) {
     if (serving != null) {
       return;
     }
@@ -91,18 +95,19 @@ public final class Console {
     ExecutorService threads =
         new ThreadPoolExecutor(
             0, MOST_THREADS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), named);
-    Station station =
-        new Station(installation, kinds, live, Executors.newSingleThreadExecutor(named));
+    Operations station =
+        new Operations(installation, kinds, live, Executors.newSingleThreadExecutor(named));
     serving = new Serving(station, threads);
     bound.setExecutor(threads);
     bound.createContext(
-        "/", new Site(station, token, bound.getAddress().getPort(), settings.bodyBytes()));
+        "/",
+        new RequestDispatcher(station, token, bound.getAddress().getPort(), settings.bodyBytes()));
     bound.start();
     LOG.info(
         "The console is at {} and its token is in {}",
         address().orElseThrow(),
-        token.whereabouts().equals(Token.FILE)
-            ? station.settings().home().root().resolve(Token.FILE)
+        token.whereabouts().equals(AccessToken.FILE)
+            ? station.settings().home().root().resolve(AccessToken.FILE)
             : token.whereabouts());
     if (!bound.getAddress().getAddress().isLoopbackAddress()) {
       LOG.warn(

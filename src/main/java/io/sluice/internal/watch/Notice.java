@@ -1,7 +1,7 @@
 package io.sluice.internal.watch;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.sluice.internal.operate.OpenErrors;
+import io.sluice.internal.operate.errors.OpenErrors;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.run.state.RunReport;

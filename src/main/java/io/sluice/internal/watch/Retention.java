@@ -16,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Deletes what has been finished for longer than {@code sluice.retention}, a batch at a time. */
-final class Retention implements Chore {
+final class Retention implements PeriodicTask {
   private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
   private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
   private static final int ROWS = 1000;

@@ -1,8 +1,8 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Operator;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.testing.TestHome;
 import java.time.Clock;
 import java.util.Comparator;
@@ -104,11 +104,11 @@ public final class Bookings {
         .toList();
   }
 
-  static Operator operator(TestHome home) {
-    return new Operator(home.settings(), home.database(), "olga", Clock.systemUTC());
+  static RecordActions operator(TestHome home) {
+    return new RecordActions(home.settings(), home.database(), "olga", Clock.systemUTC());
   }
 
-  static Selection withCode(String code) {
-    return new Selection(List.of(), new Filter(null, code, null), null);
+  static RecordSelection withCode(String code) {
+    return new RecordSelection(List.of(), new RecordFilter(null, code, null), null);
   }
 }

@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import io.sluice.Sluice;
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
@@ -94,7 +94,8 @@ class EndpointPostingTest extends OnBothDatabases {
     long second = Long.parseLong(home.value("select id from sluice_held where row_key = '1002'"));
     Hook.outcome =
         () -> {
-          Bookings.operator(home).discard(new Selection(List.of(second), Filter.NONE, null));
+          Bookings.operator(home)
+              .discard(new RecordSelection(List.of(second), RecordFilter.NONE, null));
           return "S";
         };
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.FileCheck;
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.check.FileCheck;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;
@@ -275,7 +275,7 @@ class EventFilesTest extends OnBothDatabases {
     assertThat(Bookings.calls(home)).containsExactly("1,2,written");
 
     long id = Long.parseLong(home.value("select id from sluice_held where row_key = '1'"));
-    Bookings.operator(home).retry(new Selection(List.of(id), Filter.NONE, null));
+    Bookings.operator(home).retry(new RecordSelection(List.of(id), RecordFilter.NONE, null));
     home.runOnce();
     assertThat(Bookings.calls(home)).containsExactly("1,2,written", "2,1,written");
   }

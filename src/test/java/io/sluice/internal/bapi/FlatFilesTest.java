@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.Calls;
-import io.sluice.internal.operate.Starter;
+import io.sluice.internal.operate.control.ManualTrigger;
+import io.sluice.internal.operate.kinds.CallOperations;
 import io.sluice.store.StoreException;
 import io.sluice.testing.InBerlin;
 import io.sluice.testing.OnBothDatabases;
@@ -190,7 +190,7 @@ class FlatFilesTest extends OnBothDatabases {
         "insert into things values (1), (2), (3)",
         "alter table sluice_call add constraint obstacle check (event_key <> '2')");
     home.runOnce();
-    Calls operator = new Calls(home.settings(), home.database());
+    CallOperations operator = new CallOperations(home.settings(), home.database());
     assertThatThrownBy(
             () -> operator.baseline(Sluice.kinds(), "post", List.of(), "olga", Instant.now()))
         .isInstanceOf(StoreException.class);
@@ -234,7 +234,7 @@ class FlatFilesTest extends OnBothDatabases {
   }
 
   private List<String> runFull() {
-    new Starter(home.settings(), Sluice.kinds(), "post")
+    new ManualTrigger(home.settings(), Sluice.kinds(), "post")
         .trigger(home.database(), true, false, "olga", Instant.now());
     return post(home);
   }

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.Calls;
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Selection;
-import io.sluice.internal.operate.Starter;
+import io.sluice.internal.operate.control.ManualTrigger;
+import io.sluice.internal.operate.kinds.CallOperations;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.standin.SapCall;
 import io.sluice.standin.SapFault;
 import io.sluice.standin.SapStandIn;
@@ -46,7 +46,8 @@ class SoapPostingTest extends OnBothDatabases {
   }
 
   private void settle(long number, boolean posted) {
-    new Calls(home.settings(), home.database()).settle(number, posted, "olga", Instant.now());
+    new CallOperations(home.settings(), home.database())
+        .settle(number, posted, "olga", Instant.now());
   }
 
   @Test
@@ -284,7 +285,7 @@ class SoapPostingTest extends OnBothDatabases {
     post(home);
     post(home);
     home.execute("update items set amount = 1");
-    new Starter(home.settings(), Sluice.kinds(), "post")
+    new ManualTrigger(home.settings(), Sluice.kinds(), "post")
         .trigger(home.database(), true, false, "olga", Instant.now());
     post(home);
     for (String code : List.of("OUTCOME_UNKNOWN", "CHANGED_AFTER_POSTING")) {
@@ -295,7 +296,7 @@ class SoapPostingTest extends OnBothDatabases {
         home.rows("select id from sluice_held where status = 'discarded'").stream()
             .map(Long::valueOf)
             .toList();
-    Bookings.operator(home).retry(new Selection(ids, Filter.NONE, null));
+    Bookings.operator(home).retry(new RecordSelection(ids, RecordFilter.NONE, null));
     post(home);
 
     assertThat(home.openErrors())

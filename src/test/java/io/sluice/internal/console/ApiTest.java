@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.Sluice;
 import io.sluice.internal.bapi.Bookings;
-import io.sluice.internal.console.Routes.Route;
+import io.sluice.internal.console.http.Router.Route;
 import io.sluice.standin.DominoDatabase;
 import io.sluice.standin.DominoStandIn;
 import io.sluice.standin.SapFault;
@@ -33,7 +33,7 @@ class ApiTest extends OnBothDatabases {
   private static final String PAYMENTS = "id,receiver,amount";
 
   private final Set<String> called = new TreeSet<>();
-  private Caller caller;
+  private ConsoleClient caller;
   private JsonNode description;
   private OpenApi checker;
 
@@ -41,8 +41,8 @@ class ApiTest extends OnBothDatabases {
   void everyOperationDoesWhatItsDescriptionSays() throws IOException {
     try (SapStandIn sap = new SapStandIn(0, Set.of());
         DominoStandIn domino = new DominoStandIn(0)) {
-      Caller.withCatalog(home, domino);
-      Caller.withOrders(home);
+      ConsoleClient.withCatalog(home, domino);
+      ConsoleClient.withOrders(home);
       start(sap);
       routesAreThoseDescribed();
       looking();
@@ -63,7 +63,7 @@ class ApiTest extends OnBothDatabases {
     home.execute("create table things (id bigint primary key)");
     String things =
         "kind: bapi\nfunction: Z_%s\nevents: {from: things, key: id}\nfields: {ID: id}\ndeliver: {%s}";
-    Caller.withPayments(home)
+    ConsoleClient.withPayments(home)
         .process("post", things.formatted("POST", Bookings.soap(sap.url())))
         .process("old", things.formatted("OLD", "flat: {}"))
         .deliver("receivers.csv", "name", "Anna")
@@ -75,13 +75,13 @@ class ApiTest extends OnBothDatabases {
             "3,Peter,x",
             "4,Zoë & Co,4",
             "5,Anna,")
-        .set("sluice.console.token", Caller.TOKEN);
+        .set("sluice.console.token", ConsoleClient.TOKEN);
     Files.writeString(
         Files.createDirectory(home.root().resolve("routes")).resolve("own.yaml"),
         "- route: {id: own, from: {uri: 'direct:own', steps: [{setBody: {constant: x}}]}}");
-    caller = Caller.start(home, Sluice.Builder::homeRoutes);
+    caller = ConsoleClient.start(home, Sluice.Builder::homeRoutes);
     home.settle();
-    description = Caller.json(caller.get("/api/openapi.json").body());
+    description = ConsoleClient.json(caller.get("/api/openapi.json").body());
     JsonNode strict = description.deepCopy();
     // A member that a reply has and the description lacks is a fault too.
     for (JsonNode schema :
@@ -120,7 +120,7 @@ class ApiTest extends OnBothDatabases {
 
   private void routesAreThoseDescribed() {
     assertThat(
-            DoorsTest.routesOf(home).stream()
+            AccessTest.routesOf(home).stream()
                 .filter(it -> it.path().matches("/api/.*|/health|/metrics"))
                 .collect(Collectors.toMap(it -> it.method() + " " + it.path(), Route::parameters)))
         .isEqualTo(described());
@@ -212,7 +212,7 @@ class ApiTest extends OnBothDatabases {
   }
 
   private void choosing(DominoDatabase catalog) {
-    Caller.makeConflict(home, catalog);
+    ConsoleClient.makeConflict(home, catalog);
     JsonNode conflict = get("/api/conflicts?process=catalog").get(0);
     assertThat(rows(conflict.path("fields"), "column", "sql"))
         .containsExactly("title Forged anvil");
@@ -300,11 +300,11 @@ class ApiTest extends OnBothDatabases {
   }
 
   private JsonNode get(String target) {
-    return Caller.json(call("GET", target, "", 200));
+    return ConsoleClient.json(call("GET", target, "", 200));
   }
 
   private JsonNode post(String target, String body, int status) {
-    return Caller.json(call("POST", target, body, status));
+    return ConsoleClient.json(call("POST", target, body, status));
   }
 
   private String call(String method, String target, String body, int status) {
@@ -326,7 +326,7 @@ class ApiTest extends OnBothDatabases {
     HttpResponse<String> reply =
         method.equals("GET") ? caller.get(target) : caller.post(target, body);
     assertThat(reply.statusCode()).as(target + " " + body + ": " + reply.body()).isEqualTo(status);
-    assertThat(Caller.json(reply.body()).path("error").textValue()).contains(reason);
+    assertThat(ConsoleClient.json(reply.body()).path("error").textValue()).contains(reason);
   }
 
   private static List<String> rows(JsonNode array, String... members) {

@@ -46,9 +46,9 @@ class BrowserTest {
         SapStandIn sap = new SapStandIn(0, Set.of());
         DominoStandIn domino = new DominoStandIn(0)) {
       home = made;
-      Caller.withCatalog(home, domino);
-      Caller.withOrders(home);
-      Caller caller = start(sap);
+      ConsoleClient.withCatalog(home, domino);
+      ConsoleClient.withOrders(home);
+      ConsoleClient caller = start(sap);
       signIn(caller);
       findTheMissingReceiver();
       fixARowAndSeeItLoad();
@@ -66,10 +66,10 @@ class BrowserTest {
     }
   }
 
-  private Caller start(SapStandIn sap) {
+  private ConsoleClient start(SapStandIn sap) {
     home.execute("create table things (id bigint primary key)", "insert into things values (7)");
     sap.fail(SapFault.GATEWAY, 1);
-    Caller.withPayments(home)
+    ConsoleClient.withPayments(home)
         .process(
             "post",
             "kind: bapi\nfunction: Z_POST\nevents: {from: things, key: id}\nfields: {ID: id}\ndeliver: {"
@@ -86,19 +86,19 @@ class BrowserTest {
             "3,Peter,3",
             "4," + SCRIPT + ",4",
             "5,Anna,\"fi\nve\"");
-    Caller caller = Caller.start(home);
+    ConsoleClient caller = ConsoleClient.start(home);
     Waiting.until(() -> home.quarantine().size() == 5);
     return caller;
   }
 
-  private void signIn(Caller caller) {
+  private void signIn(ConsoleClient caller) {
     browser.get(caller.address + "?range=week");
     assertThat(find("button").getCssValue("border-radius"))
         .as("styled under its policy")
         .isEqualTo("7px");
     find("[name=token]").sendKeys("guess", Keys.ENTER);
     see("[role=alert]", "That is not the token.");
-    find("[name=token]").sendKeys(Caller.TOKEN, Keys.TAB, "olga", Keys.ENTER);
+    find("[name=token]").sendKeys(ConsoleClient.TOKEN, Keys.TAB, "olga", Keys.ENTER);
     see("#held", "5");
     see(".tabs [aria-current]", "7 days");
     see(".concerns", "1 BAPI call to settle");
@@ -156,7 +156,7 @@ class BrowserTest {
     assertThat(home.quarantine()).contains("3,discarded", "4,discarded", "5,held", "6,held");
   }
 
-  private void importACorrection(Caller caller) throws IOException {
+  private void importACorrection(ConsoleClient caller) throws IOException {
     click(".side a[href='/quarantine']");
     find("[type=search]").sendKeys("6,Peter");
     see("#total", "1 record ");
@@ -170,7 +170,7 @@ class BrowserTest {
     Waiting.until(() -> home.quarantine().contains("6,released"));
   }
 
-  private void pauseAndCancelAMessage(Caller caller) {
+  private void pauseAndCancelAMessage(ConsoleClient caller) {
     click(".side a[href='/']");
     click("[aria-label='Pause orders']");
     see(".concerns", "orders is paused");
@@ -197,7 +197,7 @@ class BrowserTest {
   }
 
   private void settleAConflict(DominoDatabase catalog) {
-    String unid = Caller.makeConflict(home, catalog);
+    String unid = ConsoleClient.makeConflict(home, catalog);
     click(".side a[href='/conflicts']");
     see(".sides", "title Steel <b>anvil</b> Forged anvil");
     click("[value=sql]");

@@ -16,11 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class FormsTest {
   private TestHome home;
-  private Caller caller;
+  private ConsoleClient caller;
 
   @BeforeEach
   void start(@TempDir Path folder) {
-    home = Caller.withPayments(new TestHome(folder, Store.H2.newDatabase(folder)));
+    home = ConsoleClient.withPayments(new TestHome(folder, Store.H2.newDatabase(folder)));
     home.deliver("receivers.csv", "name", "Anna")
         .deliver(
             "payments.csv",
@@ -29,7 +29,7 @@ class FormsTest {
             "2,Peter,x",
             "3,\"Pe\nter\",y",
             "4,Anna,4");
-    caller = Caller.start(home);
+    caller = ConsoleClient.start(home);
     home.settle();
   }
 

@@ -1,9 +1,9 @@
 package io.sluice.internal.guard;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Operator;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.testing.TestHome;
 import java.time.Clock;
@@ -47,16 +47,16 @@ record HeldRouteRecords(TestHome home) {
     }
   }
 
-  private Operator operator() {
-    return new Operator(home.settings(), home.database(), "olga", Clock.systemUTC());
+  private RecordActions operator() {
+    return new RecordActions(home.settings(), home.database(), "olga", Clock.systemUTC());
   }
 
-  private Selection selection(String key) {
+  private RecordSelection selection(String key) {
     String id =
         home.value(
             "select id from sluice_held where status = 'held' and coalesce(row_key, '') = '"
                 + key
                 + "'");
-    return new Selection(List.of(Long.valueOf(id)), Filter.NONE, null);
+    return new RecordSelection(List.of(Long.valueOf(id)), RecordFilter.NONE, null);
   }
 }

@@ -3,9 +3,9 @@ package io.sluice.internal.guard;
 import static org.apache.camel.builder.Builder.body;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Operator;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -68,8 +68,8 @@ class RepeatedRecordsTest extends RoutesOnBothDatabases {
     send(good(7, 10));
     send(good(7, 20));
     long id = Long.parseLong(home.value("select id from sluice_held where row_key = '8'"));
-    new Operator(home.settings(), home.database(), "olga", Clock.systemUTC())
-        .retry(new Selection(List.of(id), Filter.NONE, null));
+    new RecordActions(home.settings(), home.database(), "olga", Clock.systemUTC())
+        .retry(new RecordSelection(List.of(id), RecordFilter.NONE, null));
     host.settle();
     assertThat(goods()).containsExactly("7,20", "8,20", "9,20");
   }

@@ -2,7 +2,7 @@ package io.sluice.internal.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.operate.FileCheck;
+import io.sluice.internal.operate.check.FileCheck;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import java.io.IOException;
 import java.nio.file.Files;

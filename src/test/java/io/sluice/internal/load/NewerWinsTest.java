@@ -3,7 +3,7 @@ package io.sluice.internal.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.store.Session;
 import io.sluice.testing.Store;
 import io.sluice.testing.Waiting;
@@ -66,7 +66,7 @@ class NewerWinsTest extends OnALoad {
   void discardedRowStaysOutUntilTheDiscardIsTakenBack(String keys) {
     declareWithReference(COLUMNS + keys);
     deliver(HEADER, "1,1,no");
-    Selection record = record("1,1,no");
+    RecordSelection record = record("1,1,no");
     discard("1,1,no");
     know("no");
 
@@ -95,7 +95,7 @@ class NewerWinsTest extends OnALoad {
   void discardEndsWithOtherValuesAndCannotBeTakenBackThen() {
     declareWithReference(KEYED);
     deliver(HEADER, "1,1,no");
-    Selection record = record("1,1,no");
+    RecordSelection record = record("1,1,no");
     discard("1,1,no");
     deliver(HEADER, "1,2,ok");
 

@@ -1,10 +1,10 @@
 package io.sluice.internal.load;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Operator;
-import io.sluice.internal.operate.Selection;
-import io.sluice.internal.operate.Starter;
+import io.sluice.internal.operate.control.ManualTrigger;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
@@ -59,7 +59,7 @@ abstract class OnALoad extends OnBothDatabases {
   }
 
   List<String> trigger(boolean full, boolean force) {
-    new Starter(home.settings(), Sluice.kinds(), "t")
+    new ManualTrigger(home.settings(), Sluice.kinds(), "t")
         .trigger(home.database(), full, force, "olga", Instant.now());
     return work();
   }
@@ -73,8 +73,8 @@ abstract class OnALoad extends OnBothDatabases {
         "select message from sluice_errors where status = 'open' order by held_id, code");
   }
 
-  Operator operator() {
-    return new Operator(home.settings(), home.database(), "anna", Clock.systemUTC());
+  RecordActions operator() {
+    return new RecordActions(home.settings(), home.database(), "anna", Clock.systemUTC());
   }
 
   PreparedProcesses checked() {
@@ -82,14 +82,14 @@ abstract class OnALoad extends OnBothDatabases {
   }
 
   /** The held record that came from this line of text. */
-  Selection record(String payload) {
+  RecordSelection record(String payload) {
     String id =
         home.value(
             "select id from sluice_held where status = 'held' and payload = '" + payload + "'");
-    return new Selection(List.of(Long.valueOf(id)), Filter.NONE, null);
+    return new RecordSelection(List.of(Long.valueOf(id)), RecordFilter.NONE, null);
   }
 
-  void amend(Selection records, Map<String, String> values, boolean overwrite) {
+  void amend(RecordSelection records, Map<String, String> values, boolean overwrite) {
     try (PreparedProcesses processes = checked()) {
       operator().fix(processes, records, values, overwrite);
     }

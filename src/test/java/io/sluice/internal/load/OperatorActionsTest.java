@@ -3,8 +3,8 @@ package io.sluice.internal.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.quarantine.record.RefusedException;
 import java.util.List;
 import java.util.Map;
@@ -72,8 +72,8 @@ class OperatorActionsTest extends OnALoad {
   @Test
   void actionOnARecordThatHasChangedIsRefused() {
     deliver(HEADER, "1,no", "2,no");
-    Selection first = record("1,no");
-    Selection second = new Selection(record("2,no").ids(), Filter.NONE, 1L);
+    RecordSelection first = record("1,no");
+    RecordSelection second = new RecordSelection(record("2,no").ids(), RecordFilter.NONE, 1L);
     deliver(HEADER, "1,ok");
     fix("2,no", "name", "never");
 
@@ -87,7 +87,10 @@ class OperatorActionsTest extends OnALoad {
   @Test
   void onlyAFixByIdVouchesForAMalformedRow() {
     deliver(HEADER, "1");
-    amend(new Selection(List.of(), new Filter("t", null, null), null), Map.of("name", "ok"), false);
+    amend(
+        new RecordSelection(List.of(), new RecordFilter("t", null, null), null),
+        Map.of("name", "ok"),
+        false);
     assertThat(work()).containsExactly("t manual: 1 selected, 1 held");
 
     fix("1", "name", "ok");

@@ -1,9 +1,9 @@
 package io.sluice.internal.load;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Operator;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.internal.run.kind.PreparedProcesses;
@@ -53,7 +53,7 @@ final class Story {
   private final StringBuilder log = new StringBuilder();
   private final List<List<Line>> files = new ArrayList<>();
   private final Map<Integer, Integer> addedFromOutside = new HashMap<>();
-  private final Operator operator;
+  private final RecordActions operator;
   private PreparedProcesses processes;
   private boolean changed;
 
@@ -65,7 +65,7 @@ final class Story {
     home.load("ref", "key: [name]\nmode: snapshot\nallowEmpty: true\ncolumns: {name: text}");
     start();
     home.settle();
-    operator = new Operator(home.settings(), home.database(), "anna", Clock.systemUTC());
+    operator = new RecordActions(home.settings(), home.database(), "anna", Clock.systemUTC());
   }
 
   private void start() {
@@ -195,8 +195,8 @@ final class Story {
       }
       String chosen = choices.get(choice % choices.size());
       int rank = all.indexOf(chosen);
-      Selection record =
-          new Selection(List.of(Long.valueOf(chosen.split(",")[0])), Filter.NONE, null);
+      RecordSelection record =
+          new RecordSelection(List.of(Long.valueOf(chosen.split(",")[0])), RecordFilter.NONE, null);
       if (action == 2) {
         operator.discard(record);
         audience.discarded(process, rank);
@@ -211,7 +211,7 @@ final class Story {
   }
 
   /** False if that is refused. */
-  private boolean retry(Selection record, boolean overwrite) {
+  private boolean retry(RecordSelection record, boolean overwrite) {
     try {
       return (overwrite ? operator.overwrite(processes, record) : operator.retry(record)).records()
           == 1;

@@ -2,8 +2,8 @@ package io.sluice.internal.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,7 +76,7 @@ class VersionsAndDuplicatesTest extends OnALoad {
   void discardingBothDuplicatesLoadsNeitherWhenTheyComeAgain() {
     declare(KEYED + "duplicates: hold");
     deliver(HEADER, "1,1,a", "1,1,b");
-    operator().discard(new Selection(List.of(), new Filter("t", null, null), null));
+    operator().discard(new RecordSelection(List.of(), new RecordFilter("t", null, null), null));
     work();
 
     assertThat(deliver(HEADER, "1,1,a", "1,1,b")).containsExactly("t file: 2 selected, 2 skipped");

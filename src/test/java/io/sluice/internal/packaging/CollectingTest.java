@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.operate.MessageFilter;
+import io.sluice.internal.operate.kinds.MessageFilter;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.Waiting;
 import java.time.Clock;

@@ -3,7 +3,7 @@ package io.sluice.internal.packaging;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.internal.operate.MessageFilter;
+import io.sluice.internal.operate.kinds.MessageFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import javax.net.ssl.SSLHandshakeException;

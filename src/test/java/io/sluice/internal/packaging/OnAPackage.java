@@ -1,11 +1,11 @@
 package io.sluice.internal.packaging;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.MessageActions;
-import io.sluice.internal.operate.Operator;
-import io.sluice.internal.operate.Pausing;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.control.PauseControl;
+import io.sluice.internal.operate.kinds.MessageActions;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.testing.OnBothDatabases;
 import java.time.Clock;
@@ -93,16 +93,16 @@ abstract class OnAPackage extends OnBothDatabases {
     home.execute("alter table booked drop constraint positive");
   }
 
-  Operator operator() {
-    return new Operator(home.settings(), home.database(), "ada", Clock.systemUTC());
+  RecordActions operator() {
+    return new RecordActions(home.settings(), home.database(), "ada", Clock.systemUTC());
   }
 
   MessageActions actions() {
     return new MessageActions(home.settings(), home.database(), "ada", Clock.systemUTC());
   }
 
-  Pausing pausing() {
-    return new Pausing(home.settings(), home.database());
+  PauseControl pausing() {
+    return new PauseControl(home.settings(), home.database());
   }
 
   List<Long> message(String id) {
@@ -112,10 +112,10 @@ abstract class OnAPackage extends OnBothDatabases {
   }
 
   /** The oldest record that is held. */
-  Selection held() {
-    return new Selection(
+  RecordSelection held() {
+    return new RecordSelection(
         List.of(Long.valueOf(home.value("select min(id) from sluice_held where status = 'held'"))),
-        Filter.NONE,
+        RecordFilter.NONE,
         null);
   }
 

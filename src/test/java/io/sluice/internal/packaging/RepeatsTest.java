@@ -2,8 +2,8 @@ package io.sluice.internal.packaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.operate.MessageFilter;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.kinds.MessageFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -20,10 +20,11 @@ class RepeatsTest extends OnAPackage {
     orders();
     deliver("A1!", "B1!", "B2");
     home.runOnce();
-    Selection first = held();
+    RecordSelection first = held();
     operator().discard(first);
     actions().cancel(message("B1"), MessageFilter.NONE);
-    Selection second = new Selection(List.of(first.ids().get(0) + 1), first.filter(), null);
+    RecordSelection second =
+        new RecordSelection(List.of(first.ids().get(0) + 1), first.filter(), null);
     allowAnyAmount();
     deliver("A1!", "B1!", "B2");
     home.runOnce();
@@ -41,7 +42,7 @@ class RepeatsTest extends OnAPackage {
     orders();
     deliver("A1!", "A2!");
     home.runOnce();
-    Selection first = held();
+    RecordSelection first = held();
     operator().discard(first);
     home.runOnce();
     operator().retry(first);

@@ -3,7 +3,7 @@ package io.sluice.internal.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.internal.operate.Pausing;
+import io.sluice.internal.operate.control.PauseControl;
 import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PausesTest extends OnBothDatabases {
-  private Pausing pausing() {
-    return new Pausing(home.settings(), home.database());
+  private PauseControl pausing() {
+    return new PauseControl(home.settings(), home.database());
   }
 
   @Test

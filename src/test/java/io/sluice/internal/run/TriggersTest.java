@@ -3,7 +3,7 @@ package io.sluice.internal.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.Starter;
+import io.sluice.internal.operate.control.ManualTrigger;
 import io.sluice.testing.OnBothDatabases;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +28,7 @@ class TriggersTest extends OnBothDatabases {
   }
 
   private void triggerByCommand(String process) {
-    new Starter(home.settings(), Sluice.kinds(), process)
+    new ManualTrigger(home.settings(), Sluice.kinds(), process)
         .trigger(home.database(), false, false, "olga", Instant.now());
   }
 

@@ -3,7 +3,7 @@ package io.sluice.internal.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +63,7 @@ class OperatorDecisionsTest extends WithCatalog {
   @Test
   void aDiscardIsTakenBackWithTheColumnsOfToday() {
     heldForItsReference();
-    Selection record = held();
+    RecordSelection record = held();
     operator().discard(record);
     define(TWO_WAY, "  color: {item: Color, type: text}", PRICES, KNOWN);
     sync();

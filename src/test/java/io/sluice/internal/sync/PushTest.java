@@ -3,8 +3,8 @@ package io.sluice.internal.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.internal.operate.Listing;
-import io.sluice.internal.operate.SyncConflicts;
+import io.sluice.internal.operate.kinds.SyncConflicts;
+import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.sync.definition.SyncSide;
 import io.sluice.internal.sync.held.FieldConflict;

@@ -2,8 +2,8 @@ package io.sluice.internal.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.operate.Listing;
-import io.sluice.internal.operate.SyncConflicts;
+import io.sluice.internal.operate.kinds.SyncConflicts;
+import io.sluice.internal.operate.listing.Listing;
 import io.sluice.standin.DominoCall;
 import io.sluice.standin.DominoFault;
 import io.sluice.standin.DominoQuirk;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Operator;
-import io.sluice.internal.operate.Selection;
-import io.sluice.internal.operate.Starter;
+import io.sluice.internal.operate.control.ManualTrigger;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.standin.DominoCall;
 import io.sluice.standin.DominoDatabase;
@@ -132,7 +132,7 @@ abstract class WithCatalog extends OnBothDatabases {
   }
 
   private List<String> sync(boolean full, boolean force) {
-    new Starter(home.settings(), Sluice.kinds(), process)
+    new ManualTrigger(home.settings(), Sluice.kinds(), process)
         .trigger(home.database(), full, force, "ada", MORNING);
     return settle();
   }
@@ -205,15 +205,15 @@ abstract class WithCatalog extends OnBothDatabases {
     return home.rows("select " + columns + " from item order by no");
   }
 
-  Operator operator() {
-    return new Operator(home.settings(), home.database(), "ada", Clock.systemUTC());
+  RecordActions operator() {
+    return new RecordActions(home.settings(), home.database(), "ada", Clock.systemUTC());
   }
 
   long heldId() {
     return Long.parseLong(home.value("select id from sluice_held where status = 'held'"));
   }
 
-  Selection held() {
-    return new Selection(List.of(heldId()), Filter.NONE, null);
+  RecordSelection held() {
+    return new RecordSelection(List.of(heldId()), RecordFilter.NONE, null);
   }
 }

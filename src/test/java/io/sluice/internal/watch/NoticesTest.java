@@ -15,11 +15,11 @@ class NoticesTest extends OnBothDatabases {
   private static final String OPENED =
       "orders: NO_CITY holds 3 records, waiting for a matching row in cities";
 
-  private Receiver receiver;
+  private NoticeReceiver receiver;
 
   @BeforeEach
   void define() throws IOException {
-    receiver = new Receiver();
+    receiver = new NoticeReceiver();
     home.set("sluice.notify.to", receiver.uri())
         .load("cities", "key: [name]\ncolumns: {name: text}")
         .load(
@@ -90,9 +90,9 @@ class NoticesTest extends OnBothDatabases {
 
   @Test
   void anotherStatusIsAnotherReasonAndAnotherPortIsNot() {
-    assertThat(Changes.gist("HTTP 503 from port 40123"))
-        .isEqualTo(Changes.gist("HTTP 503 from port 51200"))
-        .isNotEqualTo(Changes.gist("HTTP 401 from port 40123"));
+    assertThat(NoticeRecorder.gist("HTTP 503 from port 40123"))
+        .isEqualTo(NoticeRecorder.gist("HTTP 503 from port 51200"))
+        .isNotEqualTo(NoticeRecorder.gist("HTTP 401 from port 40123"));
   }
 
   @Test

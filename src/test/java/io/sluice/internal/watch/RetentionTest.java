@@ -2,9 +2,9 @@ package io.sluice.internal.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.operate.Filter;
-import io.sluice.internal.operate.Operator;
-import io.sluice.internal.operate.Selection;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.TestClock;
@@ -27,11 +27,11 @@ class RetentionTest extends OnBothDatabases {
         IntStream.range(10, 2510).mapToObj(id -> id + ",Ulm").collect(Collectors.joining("\n"));
     home.deliver("orders.csv", "id,city", "1,Hof", "2,Aue", many).deliver("journal.csv", "n", "1");
     runAt("2024-01-01T00:00:00Z");
-    new Operator(home.settings(), home.database(), "olga", clock)
+    new RecordActions(home.settings(), home.database(), "olga", clock)
         .discard(
-            new Selection(
+            new RecordSelection(
                 List.of(Long.valueOf(home.value("select id from sluice_held where row_key = '2'"))),
-                Filter.NONE,
+                RecordFilter.NONE,
                 null));
     home.deliver("cities.csv", "name", "Ulm").deliver("journal2.csv", "n", "2");
     runAt("2024-01-01T00:00:00Z");

@@ -1,0 +1,151 @@
+package io.sluice.internal.cli;
+
+import io.sluice.internal.cli.command.ExitStatus;
+import io.sluice.internal.cli.command.Invocation;
+import io.sluice.internal.cli.command.Subcommand;
+import io.sluice.internal.cli.control.AuditCommand;
+import io.sluice.internal.cli.control.PauseCommand;
+import io.sluice.internal.cli.control.ResumeCommand;
+import io.sluice.internal.cli.control.RunsCommand;
+import io.sluice.internal.cli.control.StatusCommand;
+import io.sluice.internal.cli.control.TriggerCommand;
+import io.sluice.internal.cli.demo.DemoCommand;
+import io.sluice.internal.cli.demo.StandInCommand;
+import io.sluice.internal.cli.kinds.CallsCommand;
+import io.sluice.internal.cli.kinds.ConflictsCommand;
+import io.sluice.internal.cli.kinds.FlatCommand;
+import io.sluice.internal.cli.kinds.MessagesCommand;
+import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.cli.records.ErrorsCommand;
+import io.sluice.internal.cli.records.QuarantineCommand;
+import io.sluice.internal.cli.service.RunCommand;
+import io.sluice.internal.cli.setup.CheckCommand;
+import io.sluice.internal.cli.setup.DraftCommand;
+import io.sluice.internal.cli.setup.GuardCommand;
+import io.sluice.internal.cli.setup.InitCommand;
+import io.sluice.internal.cli.sql.SqlCommand;
+import io.sluice.internal.support.OutOfMemory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Properties;
+import picocli.CommandLine;
+
+/** Runs one command line. */
+public final class Cli {
+  private static final List<String> COMMANDS =
+      List.of(
+          "demo",
+          "init",
+          "draft",
+          "check",
+          "run",
+          "trigger",
+          "status",
+          "runs",
+          "errors",
+          "quarantine",
+          "audit",
+          "guard",
+          "calls",
+          "flat",
+          "messages",
+          "pause",
+          "resume",
+          "conflicts",
+          "sql",
+          "stand-in");
+
+  private final Shell shell;
+  private final Invocation invocation;
+
+  public Cli(Shell shell) {
+    this.shell = shell;
+    invocation = new Invocation(shell);
+  }
+
+  /** Returns the exit status, having said what went wrong if anything did. */
+  public int execute(String... arguments) {
+    try {
+      int status = dispatch(parser(arguments).parseArgs(arguments));
+      shell.out().flush();
+      return status;
+    } catch (Exception failure) {
+      OutOfMemory.notice(failure);
+      return new FailureReporter(invocation).about(failure);
+    }
+  }
+
+  private int dispatch(CommandLine.ParseResult parsed) throws Exception {
+    List<CommandLine> path = parsed.asCommandLineList();
+    CommandLine last = path.get(path.size() - 1);
+    if (path.stream().anyMatch(CommandLine::isVersionHelpRequested)) {
+      shell.out().line("sluice " + version());
+      return ExitStatus.DONE;
+    }
+    if (path.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
+      shell.out().tell(last.getUsageMessage(CommandLine.Help.Ansi.OFF));
+      return ExitStatus.DONE;
+    }
+    if (last.getCommand() instanceof Subcommand command) {
+      return command.run(invocation);
+    }
+    shell.err().tell(last.getUsageMessage(CommandLine.Help.Ansi.OFF));
+    return ExitStatus.MISTAKE;
+  }
+
+  private CommandLine parser(String[] arguments) {
+    CommandLine parser = new CommandLine(invocation);
+    needed(arguments).forEach(name -> parser.addSubcommand(command(name)));
+    return parser.setExpandAtFiles(false).setUsageHelpWidth(100);
+  }
+
+  /** Reading the annotations of all commands would take longer than most commands do. */
+  private static List<String> needed(String[] arguments) {
+    int at = 0;
+    while (at < arguments.length
+        && (arguments[at].startsWith("--home") || arguments[at].equals("--debug"))) {
+      at += arguments[at].equals("--home") ? 2 : 1;
+    }
+    return at < arguments.length && COMMANDS.contains(arguments[at])
+        ? List.of(arguments[at])
+        : COMMANDS;
+  }
+
+  private static Object command(String name) {
+    return switch (name) {
+      case "demo" -> new DemoCommand();
+      case "init" -> new InitCommand();
+      case "draft" -> new DraftCommand();
+      case "check" -> new CheckCommand();
+      case "run" -> new RunCommand();
+      case "trigger" -> new TriggerCommand();
+      case "status" -> new StatusCommand();
+      case "runs" -> new RunsCommand();
+      case "errors" -> new ErrorsCommand();
+      case "quarantine" -> new QuarantineCommand();
+      case "audit" -> new AuditCommand();
+      case "guard" -> new GuardCommand();
+      case "calls" -> new CallsCommand();
+      case "messages" -> new MessagesCommand();
+      case "pause" -> new PauseCommand();
+      case "resume" -> new ResumeCommand();
+      case "conflicts" -> new ConflictsCommand();
+      case "flat" -> new FlatCommand();
+      case "stand-in" -> new StandInCommand();
+      case "sql" -> new SqlCommand();
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  private static String version() throws IOException {
+    Properties build = new Properties();
+    try (InputStream in =
+        Cli.class.getResourceAsStream("/META-INF/maven/io.sluice/sluice/pom.properties")) {
+      if (in != null) {
+        build.load(in);
+      }
+    }
+    return build.getProperty("version", "(not packaged)");
+  }
+}

@@ -1,0 +1,101 @@
+package io.sluice.internal.cli;
+
+import io.sluice.Sluice;
+import io.sluice.internal.cli.command.ExitStatus;
+import io.sluice.internal.cli.command.Invocation;
+import io.sluice.internal.cli.output.Output;
+import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.operate.control.UnfinishedException;
+import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
+import io.sluice.internal.store.postgres.PoolerException;
+import io.sluice.process.ConfigurationException;
+import io.sluice.store.StoreException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+
+/** Turns a failure into one message without secrets, and an exit status. */
+record FailureReporter(Invocation invocation) {
+
+  private record Verdict(int status, String message) {}
+
+  int about(Throwable failure) {
+    Verdict verdict = verdictOn(failure);
+    String text = verdict.message() + (invocation.debug ? "\n" + traceOf(failure) : "");
+    flushResults();
+    invocation.shell().err().tell(withoutSecrets(text));
+    return verdict.status();
+  }
+
+  private Verdict verdictOn(Throwable failure) {
+    if (failure instanceof ParameterException usage) {
+      return new Verdict(ExitStatus.MISTAKE, usageOf(usage));
+    }
+    String message = String.valueOf(failure.getMessage());
+    if (failure instanceof ConfigurationException
+        || failure instanceof RefusedException
+        || failure instanceof PoolerException
+        || failure instanceof InvalidPathException) {
+      return new Verdict(ExitStatus.MISTAKE, message);
+    }
+    if (failure instanceof UnfinishedException) {
+      return new Verdict(
+          failure.getCause() instanceof RefusedException ? ExitStatus.MISTAKE : ExitStatus.FAILED,
+          message);
+    }
+    return new Verdict(ExitStatus.FAILED, reasonOf(failure, message));
+  }
+
+  private String reasonOf(Throwable failure, String message) {
+    if (failure instanceof StoreException) {
+      String where = invocation.settingsRead().map(read -> " " + Sluice.addressOf(read)).orElse("");
+      return "The database" + where + " failed: " + message;
+    } else if (failure instanceof Output.Closed) {
+      // Whoever closes a pipe, as "head" does, has seen enough.
+      return message.endsWith("Broken pipe") ? "" : message;
+    } else if (failure instanceof UnreadableFileException) {
+      return "The file cannot be read: " + message;
+    } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+      return Failures.reasonOf(failure);
+    }
+    return "Sluice has met a fault of its own; --debug shows where: " + failure;
+  }
+
+  private static String usageOf(ParameterException usage) {
+    StringWriter text = new StringWriter();
+    PrintWriter lines = new PrintWriter(text);
+    lines.println(usage.getMessage());
+    CommandLine.UnmatchedArgumentException.printSuggestions(usage, lines);
+    lines.println(
+        "See \"" + usage.getCommandLine().getCommandSpec().qualifiedName() + " --help\".");
+    return text.toString();
+  }
+
+  private static String traceOf(Throwable failure) {
+    StringWriter trace = new StringWriter();
+    failure.printStackTrace(new PrintWriter(trace));
+    return trace.toString();
+  }
+
+  /** Drivers quote a URL that they cannot read, password and all. */
+  private String withoutSecrets(String text) {
+    DatabaseAddress address = invocation.settingsRead().flatMap(Settings::database).orElse(null);
+    return Secrets.mask(address == null ? text : text.replace(address.url(), address.toString()));
+  }
+
+  private void flushResults() {
+    try {
+      invocation.shell().out().flush();
+    } catch (Output.Closed gone) {
+      // The failure in hand is the one to report.
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package io.sluice.internal.cli.command;
+
+import io.sluice.Sluice;
+import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.process.reader.ProcessFolder;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.store.Connections;
+import io.sluice.internal.store.Database;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The options that every command takes, and the home that they lead to. */
+@Command(
+    name = "sluice",
+    description = "Loads what is sound, holds what is not, and releases it once the cause is gone.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer =
+        "%nExit status: 0 done, 1 a run failed or a file was rejected, 2 wrong usage or configuration.")
+public final class Invocation {
+  private static final AtomicLong STAND_INS = new AtomicLong();
+
+  private final Shell shell;
+  private @Nullable Settings settings;
+
+  @Option(
+      names = "--home",
+      paramLabel = "DIR",
+      scope = ScopeType.INHERIT,
+      description = "The home; default: SLUICE_HOME, else the current folder.")
+  private @Nullable String home;
+
+  @Option(
+      names = "--debug",
+      scope = ScopeType.INHERIT,
+      description = "Show the stack trace of a failure.")
+  public boolean debug;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show the version.")
+  boolean version;
+
+  public Invocation(Shell shell) {
+    this.shell = shell;
+  }
+
+  public Shell shell() {
+    return shell;
+  }
+
+  /** The home, which need not exist. */
+  public Home home() {
+    if (home != null && home.isEmpty()) {
+      throw new RefusedException("--home is empty. Name a folder.");
+    }
+    return new Home(
+        shell
+            .folder()
+            .resolve(home != null ? home : shell.environment().getOrDefault("SLUICE_HOME", "")));
+  }
+
+  public Settings settings() {
+    if (settings == null) {
+      Path root = home().root();
+      if (!Files.isDirectory(root)) {
+        throw new RefusedException(
+            "The home %s is not a folder. \"sluice init\" makes one.".formatted(root));
+      }
+      settings = Settings.read(home(), shell.environment(), shell.system());
+    }
+    return settings;
+  }
+
+  /** The settings, if the command got as far as reading them. */
+  public Optional<Settings> settingsRead() {
+    return Optional.ofNullable(settings);
+  }
+
+  /** A file named on the command line. */
+  public Path file(String name) {
+    Path file = shell.folder().resolve(name);
+    if (!Files.isRegularFile(file)) {
+      throw new RefusedException(
+          name + (Files.exists(file) ? " is not a file." : " does not exist."));
+    }
+    return file;
+  }
+
+  public boolean hasDatabase() {
+    return settings().database().isPresent()
+        || Files.exists(settings().home().database().resolve("sluice.mv.db"));
+  }
+
+  /** The database, which is made if it is the default one and not there yet. */
+  public Database database() {
+    return Database.visit(Sluice.addressOf(settings()));
+  }
+
+  /** The database, or an empty one in memory, so that a mere question leaves no files behind. */
+  public Database databaseOrEmpty() {
+    return hasDatabase()
+        ? database()
+        : Database.visit(Connections.h2InMemory("empty" + STAND_INS.incrementAndGet()));
+  }
+
+  /** Refuses a folder that is no home at all, and points out one that has nothing to run. */
+  public void expectProcesses() {
+    Home checked = settings().home();
+    if (Files.notExists(checked.processes())
+        && Files.notExists(checked.settingsFile())
+        && Files.notExists(checked.routes())) {
+      throw new RefusedException(
+          "%s has no config/processes. Name a home with --home, or make one with \"sluice init --examples\"."
+              .formatted(checked.root()));
+    }
+    if (ProcessFolder.names(checked).isEmpty()) {
+      shell
+          .err()
+          .tell(
+              "There are no process files in %s. \"sluice draft FILE\" writes one, and \"sluice init --examples\" adds examples."
+                  .formatted(checked.processes()));
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package io.sluice.internal.cli.control;
+
+import io.sluice.internal.cli.command.ExitStatus;
+import io.sluice.internal.cli.command.Invocation;
+import io.sluice.internal.cli.command.Subcommand;
+import io.sluice.internal.operate.control.PauseControl;
+import io.sluice.internal.store.Database;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "resume", description = "Lets a paused process go on.")
+public final class ResumeCommand implements Subcommand {
+  @Parameters(paramLabel = "NAME", description = "The process.")
+  private String process = "";
+
+  @Override
+  public int run(Invocation invocation) {
+    try (Database database = invocation.databaseOrEmpty()) {
+      boolean changed =
+          new PauseControl(invocation.settings(), database)
+              .resume(process, invocation.shell().user(), invocation.shell().clock().instant());
+      invocation
+          .shell()
+          .out()
+          .line(changed ? "Resumed " + process + "." : process + " is not paused.");
+    }
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,51 @@
+package io.sluice.internal.cli.kinds;
+
+import io.sluice.Sluice;
+import io.sluice.internal.cli.command.ExitStatus;
+import io.sluice.internal.cli.command.Invocation;
+import io.sluice.internal.cli.command.Subcommand;
+import io.sluice.internal.cli.output.DisplayText;
+import io.sluice.internal.operate.kinds.CallOperations;
+import io.sluice.internal.store.Database;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "baseline",
+    description = "Records the existing events of a process without posting them.")
+final class CallsBaselineCommand implements Subcommand {
+  @Parameters(index = "0", paramLabel = "NAME", description = "The process.")
+  private String process = "";
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "FILE",
+      description = "For a process that takes files: those whose events are to be recorded.")
+  private List<String> files = new ArrayList<>();
+
+  @Override
+  public int run(Invocation invocation) {
+    List<Path> paths = files.stream().map(invocation::file).toList();
+    invocation.expectProcesses();
+    try (Database database = invocation.database()) {
+      long events =
+          new CallOperations(invocation.settings(), database)
+              .baseline(
+                  Sluice.kinds(),
+                  process,
+                  paths,
+                  invocation.shell().user(),
+                  invocation.shell().clock().instant());
+      invocation
+          .shell()
+          .out()
+          .line(
+              "Recorded %s of %s, and posted nothing."
+                  .formatted(DisplayText.count(events, "event"), process));
+    }
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,10 @@
+package io.sluice.internal.cli.kinds;
+
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "conflicts",
+    description = "Lists and settles fields that changed on both sides of a sync.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {ConflictsListCommand.class, ConflictsSettleCommand.class})
+public final class ConflictsCommand {}

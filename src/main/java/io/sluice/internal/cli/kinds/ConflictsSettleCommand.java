@@ -1,0 +1,46 @@
+package io.sluice.internal.cli.kinds;
+
+import io.sluice.internal.cli.command.ExitStatus;
+import io.sluice.internal.cli.command.Invocation;
+import io.sluice.internal.cli.command.Subcommand;
+import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.operate.kinds.SyncConflicts;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.sync.definition.SyncSide;
+import io.sluice.internal.sync.held.ConflictDecisions;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "settle", description = "Says which side wins a conflict.")
+final class ConflictsSettleCommand implements Subcommand {
+  @Parameters(paramLabel = "ID", description = "The conflict's id.")
+  private long id;
+
+  @Option(names = "--domino", description = "The row gets the document's values.")
+  private boolean domino;
+
+  @Option(names = "--sql", description = "The document gets the row's values.")
+  private boolean sql;
+
+  @Override
+  public int run(Invocation invocation) {
+    if (domino == sql) {
+      throw new RefusedException("Say which side wins, with either --domino or --sql.");
+    }
+    Shell shell = invocation.shell();
+    try (Database database = invocation.databaseOrEmpty()) {
+      ConflictDecisions.Conflict settled =
+          new SyncConflicts(invocation.settings(), database)
+              .settle(
+                  id, sql ? SyncSide.SQL : SyncSide.DOMINO, shell.user(), shell.clock().instant());
+      shell
+          .out()
+          .line(
+              "%s wins conflict %d. Triggered %s."
+                  .formatted(sql ? "SQL" : "Domino", id, settled.process()));
+    }
+    return ExitStatus.DONE;
+  }
+}

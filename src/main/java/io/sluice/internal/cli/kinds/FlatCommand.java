@@ -1,0 +1,10 @@
+package io.sluice.internal.cli.kinds;
+
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "flat",
+    description = "Checks flat BAPI files.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = FlatVerifyCommand.class)
+public final class FlatCommand {}

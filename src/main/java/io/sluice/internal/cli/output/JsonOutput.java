@@ -1,0 +1,19 @@
+package io.sluice.internal.cli.output;
+
+import io.sluice.internal.operate.listing.JsonWriter;
+import io.sluice.internal.operate.listing.Shape;
+
+/** Prints what {@code --json} asks for. */
+public final class JsonOutput {
+  private JsonOutput() {}
+
+  public static <T> void print(Output out, Shape<T> shape, T row) {
+    new JsonWriter(out::raw).value(shape.one(row));
+    out.raw("\n");
+  }
+
+  public static <T> void print(Output out, Shape.Many<T> rows) {
+    new JsonWriter(out::raw).value(rows);
+    out.raw("\n");
+  }
+}

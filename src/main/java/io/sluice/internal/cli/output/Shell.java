@@ -1,0 +1,36 @@
+package io.sluice.internal.cli.output;
+
+import io.sluice.internal.process.settings.MachineZone;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
+import java.util.Properties;
+
+/**
+ * All that a command takes from the process that runs it.
+ *
+ * @param folder the current one
+ */
+public record Shell(
+    Output out,
+    Output err,
+    Map<String, String> environment,
+    Properties system,
+    Path folder,
+    Clock clock) {
+
+  public static Shell ofThisProcess() {
+    return new Shell(
+        Output.STANDARD,
+        Output.ERROR,
+        System.getenv(),
+        System.getProperties(),
+        Path.of("").toAbsolutePath(),
+        Clock.system(MachineZone.get()));
+  }
+
+  /** Who is acting, for the history of a record. */
+  public String user() {
+    return system.getProperty("user.name", "unknown");
+  }
+}

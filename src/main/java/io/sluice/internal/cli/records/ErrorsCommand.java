@@ -1,0 +1,63 @@
+package io.sluice.internal.cli.records;
+
+import io.sluice.internal.cli.command.ExitStatus;
+import io.sluice.internal.cli.command.Invocation;
+import io.sluice.internal.cli.command.ListOptions;
+import io.sluice.internal.cli.command.Subcommand;
+import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.operate.errors.OpenErrors;
+import io.sluice.internal.operate.errors.OpenErrors.ByCode;
+import io.sluice.internal.operate.errors.OpenErrors.ByValue;
+import io.sluice.internal.operate.listing.Listing;
+import io.sluice.internal.operate.listing.Shape;
+import io.sluice.internal.store.Database;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "errors",
+    description = "Lists the open errors by process and code, and what they wait for.")
+public final class ErrorsCommand implements Subcommand {
+  @Option(
+      names = "--values",
+      description = "List the missing reference values, and how many rows each holds.")
+  private boolean values;
+
+  @Option(names = "--process", paramLabel = "NAME", description = "Only those of this process.")
+  private @Nullable String process;
+
+  @Option(names = "--code", paramLabel = "CODE", description = "Only those with this code.")
+  private @Nullable String code;
+
+  @Mixin private ListOptions options = new ListOptions();
+
+  @Override
+  public int run(Invocation invocation) {
+    try (Database database = invocation.databaseOrEmpty()) {
+      OpenErrors errors = new OpenErrors(invocation.home(), database);
+      if (values) {
+        printByValue(invocation.shell(), errors.byValue(process, code));
+      } else {
+        printByCode(invocation.shell(), errors.byCode(process, code));
+      }
+    }
+    return ExitStatus.DONE;
+  }
+
+  private void printByCode(Shell shell, Listing<ByCode> errors) {
+    Shape<ByCode> whole = OpenErrors.BY_CODE;
+    options.print(
+        shell,
+        errors,
+        whole,
+        whole.only("process", "code", "open_rows", "waits_for"),
+        "There are no open errors.");
+  }
+
+  private void printByValue(Shell shell, Listing<ByValue> errors) {
+    Shape<ByValue> whole = OpenErrors.BY_VALUE;
+    options.print(shell, errors, whole, whole, "No held row waits for a missing value.");
+  }
+}

@@ -1,0 +1,65 @@
+package io.sluice.internal.cli.records;
+
+import io.sluice.Sluice;
+import io.sluice.internal.cli.command.ExitStatus;
+import io.sluice.internal.cli.command.Invocation;
+import io.sluice.internal.cli.command.Subcommand;
+import io.sluice.internal.cli.output.Output;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordSelection;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.store.Database;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The actions that need nothing but the records. */
+abstract class QuarantineActionCommand implements Subcommand {
+  @Parameters(paramLabel = "ID", description = "The records; or choose them by the options.")
+  private List<Long> ids = new ArrayList<>();
+
+  @Mixin private ActionOptions options = new ActionOptions();
+
+  abstract void act(Invocation invocation, Database database, RecordSelection selection);
+
+  @Override
+  public int run(Invocation invocation) {
+    RecordSelection selection = options.selection(ids);
+    try (Database database = invocation.databaseOrEmpty()) {
+      act(invocation, database, selection);
+    }
+    return ExitStatus.DONE;
+  }
+
+  @Command(name = "retry", description = "Has held records checked again, or takes a discard back.")
+  static final class Retry extends QuarantineActionCommand {
+    @Option(names = "--overwrite", description = ActionOptions.OVERWRITE)
+    private boolean overwrite;
+
+    @Override
+    void act(Invocation invocation, Database database, RecordSelection selection) {
+      RecordActions operator = ActionOptions.operator(invocation, database);
+      Output out = invocation.shell().out();
+      if (!overwrite) {
+        ActionOptions.print(out, "Retried", operator.retry(selection));
+        return;
+      }
+      try (PreparedProcesses processes =
+          PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
+        ActionOptions.print(out, "Retried", operator.overwrite(processes, selection));
+      }
+    }
+  }
+
+  @Command(name = "discard", description = "Gives up on held records.")
+  static final class Discard extends QuarantineActionCommand {
+    @Override
+    void act(Invocation invocation, Database database, RecordSelection selection) {
+      RecordActions operator = ActionOptions.operator(invocation, database);
+      ActionOptions.print(invocation.shell().out(), "Discarded", operator.discard(selection));
+    }
+  }
+}

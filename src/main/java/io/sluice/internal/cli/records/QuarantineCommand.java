@@ -1,0 +1,18 @@
+package io.sluice.internal.cli.records;
+
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "quarantine",
+    description = "Lists, shows, fixes, retries, discards, exports and imports held records.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      QuarantineListCommand.class,
+      QuarantineShowCommand.class,
+      QuarantineFixCommand.class,
+      QuarantineActionCommand.Retry.class,
+      QuarantineActionCommand.Discard.class,
+      QuarantineExportCommand.class,
+      QuarantineImportCommand.class
+    })
+public final class QuarantineCommand {}

@@ -1,0 +1,71 @@
+package io.sluice.internal.cli.records;
+
+import io.sluice.Sluice;
+import io.sluice.internal.cli.command.ExitStatus;
+import io.sluice.internal.cli.command.Invocation;
+import io.sluice.internal.cli.command.Subcommand;
+import io.sluice.internal.cli.output.DisplayText;
+import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.format.Format;
+import io.sluice.internal.operate.records.SheetExport;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.kind.Kind;
+import io.sluice.internal.store.Database;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "export", description = "Writes held records to Excel or CSV, to be corrected.")
+final class QuarantineExportCommand implements Subcommand {
+  @Parameters(
+      paramLabel = "FILE",
+      description = "Ends in .xlsx or .csv. It is replaced if it exists.")
+  private String name = "";
+
+  @Mixin private FilterOptions chosen = new FilterOptions();
+
+  @Override
+  public int run(Invocation invocation) throws IOException {
+    Shell shell = invocation.shell();
+    Format format = SheetExport.formatOf(name);
+    Path file = shell.folder().resolve(name);
+    if (!Files.isDirectory(file.resolveSibling("")) || Files.isDirectory(file)) {
+      throw new RefusedException(name + " is not a file in a folder that exists.");
+    }
+    // A failure must not cost the corrections in an earlier file of that name.
+    Path part = file.resolveSibling(".sluice-" + ProcessHandle.current().pid() + ".part");
+    long records;
+    try (Database database = invocation.databaseOrEmpty()) {
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(part))) {
+        records =
+            new SheetExport(
+                    invocation.settings(),
+                    database,
+                    definitions(invocation.settings()),
+                    shell.user(),
+                    shell.clock())
+                .write(chosen.filter(), format, out);
+      }
+      Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(part);
+    }
+    shell.out().line("Exported " + DisplayText.count(records, "record") + " to " + name + ".");
+    return ExitStatus.DONE;
+  }
+
+  /** A mistake in a process file only costs the columns that none of its records has. */
+  private static Processes definitions(Settings settings) {
+    return Processes.read(
+        settings, Sluice.kinds().stream().map(Kind::reader).toList(), new Problems());
+  }
+}

@@ -1,0 +1,31 @@
+package io.sluice.internal.cli.service;
+
+import io.sluice.Sluice;
+import io.sluice.internal.guard.home.HomeRoutes;
+import io.sluice.internal.operate.check.HomeCamel;
+import io.sluice.internal.process.settings.Settings;
+import org.apache.camel.CamelContext;
+
+/** A home's Camel, with Sluice installed. */
+final class CamelMain extends HomeCamel {
+  CamelMain(Settings settings) {
+    super(settings);
+  }
+
+  void startWith(Sluice sluice) {
+    CamelContext context = configured();
+    context.getCamelContextExtension().registerEndpointCallback(new DefaultCronZone());
+    sluice.install(context);
+    internalBeforeStart();
+    try {
+      start();
+    } catch (RuntimeException e) {
+      throw HomeRoutes.mistakeIn(e).orElseThrow(() -> e);
+    }
+  }
+
+  /** Waits for {@link #completed}, or for the end that {@code camel.main.duration*} sets. */
+  void awaitCompletion() {
+    waitUntilCompleted();
+  }
+}

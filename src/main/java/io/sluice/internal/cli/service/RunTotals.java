@@ -1,0 +1,80 @@
+package io.sluice.internal.cli.service;
+
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up the runs of one start of Sluice, in memory that does not grow with them. Thread-safe. */
+public final class RunTotals implements RunListener {
+  private static final int MOST_INCIDENTS = 20;
+
+  private final Map<String, Total> totals = new LinkedHashMap<>();
+  private final List<Incident> incidents = new ArrayList<>();
+  private long troubles;
+  private long unlisted;
+
+  /** The runs of one process. */
+  public record Total(String process, long runs, Counts counts) {}
+
+  /**
+   * Work that did not end as done.
+   *
+   * @param source the file, if there was one
+   */
+  public record Incident(
+      String process, @Nullable String source, RunStatus status, String reason) {}
+
+  @Override
+  public synchronized void finished(RunReport run) {
+    totals.merge(
+        run.process(),
+        new Total(run.process(), 1, run.counts()),
+        (sum, more) -> new Total(sum.process(), sum.runs() + 1, sum.counts().plus(more.counts())));
+    if (run.status() != RunStatus.DONE) {
+      add(
+          new Incident(
+              run.process(), run.source(), run.status(), Objects.toString(run.message(), "")));
+    }
+  }
+
+  @Override
+  public synchronized void failed(String process, String reason) {
+    add(new Incident(process, null, RunStatus.FAILED, reason));
+  }
+
+  /** Skipped files have a share of their own, so that they cannot crowd out what went wrong. */
+  private void add(Incident incident) {
+    troubles += incident.status() == RunStatus.SKIPPED ? 0 : 1;
+    if (incidents.stream().filter(other -> other.status() == incident.status()).count()
+        < MOST_INCIDENTS) {
+      incidents.add(incident);
+    } else {
+      unlisted++;
+    }
+  }
+
+  /** In the order of their first runs. */
+  public synchronized List<Total> totals() {
+    return List.copyOf(totals.values());
+  }
+
+  public synchronized List<Incident> firstIncidents() {
+    return List.copyOf(incidents);
+  }
+
+  public synchronized long furtherIncidents() {
+    return unlisted;
+  }
+
+  /** Whether something failed or was rejected. */
+  public synchronized boolean hasTrouble() {
+    return troubles > 0;
+  }
+}

@@ -1,0 +1,73 @@
+package io.sluice.internal.cli.setup;
+
+import io.sluice.Sluice;
+import io.sluice.internal.cli.command.ExitStatus;
+import io.sluice.internal.cli.command.Invocation;
+import io.sluice.internal.cli.command.ListOptions;
+import io.sluice.internal.cli.command.Subcommand;
+import io.sluice.internal.cli.output.JsonOutput;
+import io.sluice.internal.cli.output.Output;
+import io.sluice.internal.operate.check.CheckShapes;
+import io.sluice.internal.operate.check.FileCheck;
+import io.sluice.internal.operate.check.HomeCamel;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.store.Database;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "check",
+    description = "Checks the configuration, or what a file would do. Changes nothing.")
+public final class CheckCommand implements Subcommand {
+  @Parameters(arity = "0..1", paramLabel = "FILE", description = "A data file to run dry.")
+  private @Nullable String file;
+
+  @Option(
+      names = "--process",
+      paramLabel = "NAME",
+      description = "The process for the file; default: the one whose file.match fits.")
+  private @Nullable String process;
+
+  @Mixin private ListOptions options = new ListOptions();
+
+  @Override
+  public int run(Invocation invocation) {
+    if (file == null && process != null) {
+      throw new RefusedException("--process goes with a FILE.");
+    }
+    invocation.expectProcesses();
+    try (Database database = invocation.databaseOrEmpty();
+        PreparedProcesses processes =
+            PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
+      if (file == null) {
+        HomeCamel.survey(processes);
+        printSound(invocation.shell().out(), processes.definitions());
+        return ExitStatus.DONE;
+      }
+      ForecastReport report = new ForecastReport(invocation.shell(), options);
+      return new FileCheck(processes).run(invocation.file(file), process, report::print);
+    }
+  }
+
+  private void printSound(Output out, Processes processes) {
+    List<String> enabled = processes.all().stream().map(ProcessDefinition::name).toList();
+    if (options.json) {
+      JsonOutput.print(out, CheckShapes.SOUND, processes);
+      return;
+    }
+    out.line("The configuration is sound.");
+    if (!enabled.isEmpty()) {
+      out.line("Processes: " + String.join(", ", enabled));
+    }
+    if (!processes.disabled().isEmpty()) {
+      out.line("Disabled: " + String.join(", ", processes.disabled()));
+    }
+  }
+}

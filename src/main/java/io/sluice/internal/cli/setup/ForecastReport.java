@@ -1,0 +1,66 @@
+package io.sluice.internal.cli.setup;
+
+import io.sluice.internal.cli.command.ExitStatus;
+import io.sluice.internal.cli.command.ListOptions;
+import io.sluice.internal.cli.output.JsonOutput;
+import io.sluice.internal.cli.output.Output;
+import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.cli.output.TextTable;
+import io.sluice.internal.operate.check.CheckShapes;
+import io.sluice.internal.operate.check.FileCheck.Forecast;
+import io.sluice.internal.operate.control.RunShapes;
+import io.sluice.internal.operate.records.RecordShapes;
+import io.sluice.internal.operate.records.RecordSummary;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
+import java.util.stream.Collectors;
+
+/** What {@code check FILE} says. */
+record ForecastReport(Shell shell, ListOptions options) {
+  /** Returns the exit status that the real run would have. */
+  int print(Forecast forecast) {
+    if (options.json) {
+      JsonOutput.print(shell.out(), CheckShapes.forecast(options.limit()), forecast);
+    } else {
+      printForPeople(forecast);
+    }
+    RunStatus status = forecast.run().status();
+    return status == RunStatus.REJECTED || status == RunStatus.FAILED
+        ? ExitStatus.FAILED
+        : ExitStatus.DONE;
+  }
+
+  private void printForPeople(Forecast forecast) {
+    RunReport run = forecast.run();
+    Output out = shell.out();
+    String fate =
+        switch (run.status()) {
+          case DONE, RUNNING -> "load";
+          case SKIPPED -> "be skipped";
+          case REJECTED -> "be rejected";
+          case FAILED -> "fail";
+        };
+    out.line(
+        "%s for %s would %s: %s"
+            .formatted(run.source(), run.process(), fate, RunShapes.outcome(run)));
+    if (!forecast.errors().isEmpty()) {
+      out.line("");
+      TextTable.print(shell, CheckShapes.CODES, forecast.errors());
+      out.line("");
+      options.table(
+          shell,
+          forecast.held(),
+          RecordShapes.RECORD
+              .only("line", "codes", "payload")
+              .with("reasons", ForecastReport::reasons));
+      out.line("");
+    }
+    out.line("Nothing was changed.");
+  }
+
+  private static String reasons(RecordSummary record) {
+    return record.errors().stream()
+        .map(reason -> reason.error().message())
+        .collect(Collectors.joining("; "));
+  }
+}

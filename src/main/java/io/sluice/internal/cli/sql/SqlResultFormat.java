@@ -1,0 +1,89 @@
+package io.sluice.internal.cli.sql;
+
+import io.sluice.internal.format.value.Values;
+import io.sluice.internal.store.jdbc.SqlValues;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Spells the names and values of a result alike on both databases. */
+final class SqlResultFormat {
+  private static final Pattern FUNCTION_CALL =
+      Pattern.compile("([A-Z_][A-Z_0-9]*)\\(.*\\)", Pattern.DOTALL);
+  private static final DateTimeFormatter TIMESTAMP =
+      new DateTimeFormatterBuilder()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE)
+          .appendLiteral(' ')
+          .append(DateTimeFormatter.ISO_LOCAL_TIME)
+          .toFormatter(Locale.ROOT);
+
+  private SqlResultFormat() {}
+
+  /**
+   * The name as PostgreSQL would give it, where H2 says {@code ID} or {@code COUNT(*)}.
+   *
+   * @param foldsToUpperCase whether the database does so with names that are not quoted
+   */
+  static String name(String label, String statement, boolean foldsToUpperCase) {
+    if (statement.contains('"' + label + '"')) {
+      return label;
+    }
+    Matcher call = FUNCTION_CALL.matcher(label);
+    if (call.matches()) {
+      return call.group(1).toLowerCase(Locale.ROOT);
+    }
+    boolean folded = foldsToUpperCase && label.equals(label.toUpperCase(Locale.ROOT));
+    return folded ? label.toLowerCase(Locale.ROOT) : label;
+  }
+
+  static @Nullable String value(ResultSet row, int index, int type) throws SQLException {
+    if (row.getString(index) == null) {
+      return null;
+    }
+    return switch (type) {
+      case Types.BINARY, Types.VARBINARY, Types.BLOB -> binary(row, index);
+      case Types.NUMERIC, Types.DECIMAL, Types.DOUBLE, Types.FLOAT, Types.REAL ->
+          number(row.getString(index), type);
+      case Types.BOOLEAN, Types.BIT, Types.DATE, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE ->
+          text(Objects.requireNonNull(SqlValues.value(row, index)));
+      default -> row.getString(index);
+    };
+  }
+
+  /** H2 counts a UUID among the binary types. */
+  private static String binary(ResultSet row, int index) throws SQLException {
+    return row.getObject(index) instanceof UUID id
+        ? id.toString()
+        : "\\x" + HexFormat.of().formatHex(row.getBytes(index));
+  }
+
+  private static String number(String text, int type) {
+    try {
+      BigDecimal number = new BigDecimal(text);
+      boolean hasScale = type == Types.NUMERIC || type == Types.DECIMAL;
+      return Values.text(hasScale ? number : number.stripTrailingZeros());
+    } catch (NumberFormatException infiniteOrMoney) {
+      return text;
+    }
+  }
+
+  private static String text(Object value) {
+    if (value instanceof OffsetDateTime time) {
+      return TIMESTAMP.format(time.withOffsetSameInstant(ZoneOffset.UTC)) + "+00:00";
+    }
+    return value instanceof LocalDateTime time ? TIMESTAMP.format(time) : value.toString();
+  }
+}

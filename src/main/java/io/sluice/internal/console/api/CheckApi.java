@@ -1,0 +1,107 @@
+package io.sluice.internal.console.api;
+
+import io.sluice.internal.bapi.flat.FlatVerifier.Loss;
+import io.sluice.internal.console.http.RequestFields;
+import io.sluice.internal.console.http.Router;
+import io.sluice.internal.console.http.UploadedFile;
+import io.sluice.internal.console.http.WebRequest;
+import io.sluice.internal.console.http.WebResponse;
+import io.sluice.internal.operate.Operations;
+import io.sluice.internal.operate.check.CheckShapes;
+import io.sluice.internal.operate.check.DraftRequest;
+import io.sluice.internal.operate.check.FileCheck;
+import io.sluice.internal.operate.check.HomeCamel;
+import io.sluice.internal.operate.kinds.FlatCheck;
+import io.sluice.internal.operate.listing.Listing;
+import io.sluice.internal.operate.listing.Shape;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+
+/** The API for what looks at the home or at a file, and changes nothing. */
+public record CheckApi(Operations station) {
+  public void addTo(Router routes) {
+    routes.get("/api/check", request -> check());
+    routes.post(
+        "/api/check?name&process&limit",
+        request -> withFile(request, WebResponse.JSON, this::forecast));
+    routes.post(
+        "/api/draft?name&charset", request -> withFile(request, "application/yaml", this::draft));
+    routes.post(
+        "/api/flat/verify?name&sequence&charset&limit",
+        request -> withFile(request, WebResponse.JSON, this::verify));
+    routes.get("/api/guard", request -> guard());
+  }
+
+  @FunctionalInterface
+  private interface FileWork {
+    void write(Path file, RequestFields query, OutputStream out) throws IOException;
+  }
+
+  private static WebResponse withFile(WebRequest request, String type, FileWork work) {
+    return WebResponse.of(
+        type,
+        out -> {
+          try (UploadedFile upload = new UploadedFile(request)) {
+            work.write(upload.file(), request.query(), out);
+          }
+        });
+  }
+
+  /** The process files as they are now, which may differ from those that are running. */
+  private PreparedProcesses onDisk() {
+    return PreparedProcesses.check(station.settings(), station.database(), station.kinds());
+  }
+
+  private WebResponse check() {
+    try (PreparedProcesses processes = onDisk()) {
+      HomeCamel.survey(processes);
+      return WebResponse.json(CheckShapes.SOUND.one(processes.definitions()));
+    }
+  }
+
+  private WebResponse guard() {
+    try (PreparedProcesses processes = onDisk()) {
+      return WebResponse.json(CheckShapes.FINDING.many(HomeCamel.survey(processes)));
+    }
+  }
+
+  private void forecast(Path file, RequestFields query, OutputStream out) {
+    Shape<FileCheck.Forecast> shape = CheckShapes.forecast(query.limit());
+    try (PreparedProcesses processes = onDisk()) {
+      new FileCheck(processes)
+          .run(
+              file,
+              query.optional("process"),
+              forecast -> {
+                WebResponse.writeJson(shape.one(forecast), out);
+                return forecast.run();
+              });
+    }
+  }
+
+  private void draft(Path file, RequestFields query, OutputStream out) throws IOException {
+    DraftRequest drafting =
+        new DraftRequest(
+            file,
+            DraftRequest.charsetCalled(query.text("charset", "UTF-8")),
+            station.settings().limits());
+    out.write(drafting.withLookupsIn(station.database()).getBytes(StandardCharsets.UTF_8));
+  }
+
+  private void verify(Path file, RequestFields query, OutputStream out) throws IOException {
+    Charset charset = DraftRequest.charsetCalled(query.text("charset", "UTF-8"));
+    FlatCheck check =
+        new FlatCheck(
+            file,
+            query.text("name"),
+            charset,
+            query.optional("sequence"),
+            station.settings().limits());
+    Listing<Loss> losses = check::run;
+    WebResponse.writeJson(new Shape.Many<>(CheckShapes.LOSS, losses, query.limit()), out);
+  }
+}

@@ -1,0 +1,85 @@
+package io.sluice.internal.console.http;
+
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.support.Digests;
+import io.sluice.process.ConfigurationException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+
+/** The secret that opens the console. Only its digest is kept, so it cannot end up in a message. */
+public final class AccessToken {
+  public static final String FILE = "data/console.token";
+  static final String SETTING = "sluice.console.token";
+
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private final byte[] digest;
+  private final String whereabouts;
+
+  public AccessToken(String secret, String whereabouts) {
+    digest = Digests.bytesOf(secret);
+    this.whereabouts = whereabouts;
+  }
+
+  /** The one that is set, or else the one in the home's file, which is made if it is missing. */
+  public static AccessToken of(Settings settings) {
+    return ConsoleSettings.text(settings, SETTING)
+        .map(secret -> new AccessToken(secret, SETTING))
+        .orElseGet(() -> new AccessToken(kept(settings.home().root().resolve(FILE)), FILE));
+  }
+
+  /** 256 bits that fit in a URL, a cookie and a shell's word. */
+  static String random() {
+    byte[] bytes = new byte[32];
+    RANDOM.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+
+  /** Digests have one length, so the time that this takes tells nothing of the secret. */
+  public boolean is(String offered) {
+    return MessageDigest.isEqual(digest, Digests.bytesOf(offered.strip()));
+  }
+
+  /** The file or the setting in which an operator finds it. */
+  public String whereabouts() {
+    return whereabouts;
+  }
+
+  private static String kept(Path file) {
+    try {
+      if (Files.notExists(file)) {
+        create(file);
+      }
+      String secret = Files.readString(file).strip();
+      if (secret.isEmpty()) {
+        throw new ConfigurationException(FILE + " is empty. Delete it to get a new token.");
+      }
+      return secret;
+    } catch (IOException e) {
+      throw new ConfigurationException(
+          "The console's token cannot be kept in %s: %s. Set %s instead."
+              .formatted(FILE, Failures.reasonOf(e), SETTING));
+    }
+  }
+
+  /** A temporary file is its owner's alone from birth, and a link never replaces another node's. */
+  private static void create(Path file) throws IOException {
+    Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), ".token", "");
+    try {
+      Files.writeString(draft, random() + "\n", StandardOpenOption.SYNC);
+      Files.createLink(file, draft);
+    } catch (IOException | UnsupportedOperationException takenOrNoLinks) {
+      if (Files.notExists(file)) {
+        Files.move(draft, file);
+      }
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package io.sluice.internal.console.http;
+
+import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.operate.control.UnfinishedException;
+import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.process.ConfigurationException;
+import io.sluice.store.StoreException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A request is turned down with a status of HTTP, for a reason that the message gives. */
+public final class HttpStatusException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+  private static final Logger LOG = LoggerFactory.getLogger(HttpStatusException.class);
+
+  private final int status;
+
+  public HttpStatusException(int status, String message) {
+    super(message);
+    this.status = status;
+  }
+
+  /** What to tell the caller of any failure. */
+  public static HttpStatusException of(Exception failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof HttpStatusException refusal) {
+        return refusal;
+      }
+    }
+    String message = String.valueOf(failure.getMessage());
+    if (failure instanceof RefusedException || failure instanceof ConfigurationException) {
+      return new HttpStatusException(400, message);
+    } else if (failure instanceof UnfinishedException) {
+      return new HttpStatusException(409, message);
+    } else if (failure instanceof UnreadableFileException) {
+      return new HttpStatusException(400, "The file cannot be read: " + message);
+    } else if (failure instanceof StoreException) {
+      return new HttpStatusException(503, "The database failed: " + message);
+    } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+      return new HttpStatusException(500, Failures.reasonOf(failure));
+    }
+    LOG.error("The console has met a fault of its own", failure);
+    return new HttpStatusException(500, "Sluice has met a fault of its own. Its log says where.");
+  }
+
+  /** Looks up what a path names, and takes an operation's refusal to mean that there is none. */
+  public static <T> T unlessMissing(Supplier<T> lookup) {
+    try {
+      return lookup.get();
+    } catch (RefusedException missing) {
+      throw new HttpStatusException(404, String.valueOf(missing.getMessage()));
+    }
+  }
+
+  public int status() {
+    return status;
+  }
+
+  public String reason() {
+    return Secrets.mask(String.valueOf(getMessage()));
+  }
+}

@@ -1,0 +1,166 @@
+package io.sluice.internal.console.http;
+
+import com.sun.net.httpserver.HttpExchange;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** One request, and who has sent it. Not thread-safe. */
+public final class WebRequest {
+  /** The most that a stranger can have read into memory. */
+  private static final int SIGN_IN_BYTES = 16 * 1024;
+
+  private final HttpExchange exchange;
+  private final int bodyBytes;
+  private RequestFields path = new RequestFields();
+  private @Nullable RequestFields form;
+  private @Nullable UserSession visit;
+
+  public WebRequest(HttpExchange exchange, int bodyBytes) {
+    this.exchange = exchange;
+    this.bodyBytes = bodyBytes;
+  }
+
+  /** A HEAD is answered as a GET is, without the body. */
+  public String method() {
+    return isHead() ? "GET" : exchange.getRequestMethod();
+  }
+
+  boolean isHead() {
+    return exchange.getRequestMethod().equals("HEAD");
+  }
+
+  public boolean changes() {
+    return !method().equals("GET");
+  }
+
+  public String path() {
+    return Objects.toString(exchange.getRequestURI().getRawPath(), "");
+  }
+
+  /** The path with its query. */
+  public String target() {
+    String query = exchange.getRequestURI().getRawQuery();
+    return query == null ? path() : path() + "?" + query;
+  }
+
+  public boolean isFromProgram() {
+    return path().startsWith("/api/") || path().equals("/metrics") || path().equals("/health");
+  }
+
+  /** Whether htmx is renewing a part of a page that is on show. */
+  public boolean isRefresh() {
+    return !header("HX-Request").isEmpty();
+  }
+
+  /** Empty if it is absent. */
+  String header(String name) {
+    return Objects.toString(exchange.getRequestHeaders().getFirst(name), "");
+  }
+
+  String cookie(String name) {
+    return exchange.getRequestHeaders().getOrDefault("Cookie", List.of()).stream()
+        .flatMap(line -> Stream.of(line.split(";", -1)))
+        .map(String::strip)
+        .filter(pair -> pair.startsWith(name + "="))
+        .map(pair -> pair.substring(name.length() + 1))
+        .findFirst()
+        .orElse("");
+  }
+
+  public void routed(RequestFields parts) {
+    path = parts;
+  }
+
+  /** What stands in the path for {@code {name}}. */
+  public String part(String name) {
+    return path.text(name);
+  }
+
+  public long id() {
+    if (!part("id").matches("[0-9]{1,18}")) {
+      throw new HttpStatusException(404, "\"%s\" is not an id.".formatted(part("id")));
+    }
+    return Long.parseLong(part("id"));
+  }
+
+  public RequestFields query() {
+    return RequestFields.parse(exchange.getRequestURI().getRawQuery());
+  }
+
+  public void admitted(UserSession visitor) {
+    visit = visitor;
+  }
+
+  public boolean isAdmitted() {
+    return visit != null;
+  }
+
+  public UserSession visit() {
+    return Objects.requireNonNull(visit);
+  }
+
+  public String actor() {
+    return visit().actor();
+  }
+
+  boolean hasForm() {
+    return header("Content-Type").startsWith("application/x-www-form-urlencoded");
+  }
+
+  public RequestFields form() throws IOException {
+    return form(bodyBytes, "sluice.limits.body");
+  }
+
+  public RequestFields signInForm() throws IOException {
+    return form(SIGN_IN_BYTES, "a sign-in");
+  }
+
+  private RequestFields form(int most, String limit) throws IOException {
+    if (form == null) {
+      form =
+          RequestFields.parse(new String(body(most, limit).readAllBytes(), StandardCharsets.UTF_8));
+    }
+    return form;
+  }
+
+  /** Refuses a body whose declared length is past the limit. */
+  public void checkLength() {
+    checkLength(bodyBytes, "sluice.limits.body");
+  }
+
+  /** Reading it past the limit throws a {@link HttpStatusException}. */
+  public InputStream body() throws IOException {
+    return body(bodyBytes, "sluice.limits.body");
+  }
+
+  private InputStream body(int most, String limit) throws IOException {
+    checkLength(most, limit);
+    return BoundedInputStream.builder()
+        .setInputStream(exchange.getRequestBody())
+        .setPropagateClose(false)
+        .setMaxCount(most + 1L)
+        .setOnMaxCount(
+            (max, count) -> {
+              throw tooLarge(most, limit);
+            })
+        .get();
+  }
+
+  private void checkLength(int most, String limit) {
+    String declared = header("Content-Length");
+    if (declared.matches("[0-9]{1,18}") && Long.parseLong(declared) > most) {
+      throw tooLarge(most, limit);
+    }
+  }
+
+  private static HttpStatusException tooLarge(int most, String limit) {
+    return new HttpStatusException(
+        413, "The body is larger than the %d bytes that %s allows.".formatted(most, limit));
+  }
+}

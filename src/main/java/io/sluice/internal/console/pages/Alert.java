@@ -1,0 +1,80 @@
+package io.sluice.internal.console.pages;
+
+import io.sluice.internal.operate.errors.OpenErrors;
+import io.sluice.internal.operate.errors.QuarantineCounts;
+import io.sluice.internal.operate.status.HomeStatus;
+import io.sluice.internal.operate.status.ProcessStatus;
+import io.sluice.internal.operate.status.ProcessStatus.State;
+import io.sluice.internal.operate.status.RunActivity;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.sync.held.ConflictDecisions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that will not right itself, or has not so far.
+ *
+ * @param link where to go on; null if no page says more
+ */
+record Alert(String tone, String title, String detail, @Nullable String link) {
+  private static final int MOST_STRAYS = 3;
+
+  /** The gravest come first. */
+  static List<Alert> of(
+      HomeStatus status, QuarantineCounts backlog, RunActivity activity, BarChart.Range range) {
+    List<Alert> all = new ArrayList<>();
+    status.processes().forEach(process -> addProcess(all, process));
+    if (activity.rejected() > 0) {
+      String title = Ui.count(activity.rejected(), "rejected file") + " in " + range.label;
+      all.add(new Alert("bad", title, "Nothing of a rejected file is loaded.", "/rejected"));
+    }
+    addErrors(all, backlog);
+    addStrays(all, status.strayFiles());
+    all.sort(Comparator.comparing(concern -> !concern.tone().equals("bad")));
+    return all;
+  }
+
+  private static void addProcess(List<Alert> all, ProcessStatus status) {
+    String name = status.process();
+    RunReport last = status.lastRun();
+    if (status.state() == State.FAILING && last != null) {
+      String reason = Objects.toString(last.message(), "");
+      all.add(new Alert("bad", name + " is failing", reason, "/runs/" + last.id()));
+    }
+    if (status.paused()) {
+      all.add(new Alert("warn", name + " is paused", "Its work waits.", Ui.linkTo(name)));
+    }
+  }
+
+  private static void addErrors(List<Alert> all, QuarantineCounts backlog) {
+    for (OpenErrors.ByCode error : backlog.codes()) {
+      if (error.openRows() == 0) {
+        String title = "A delivery for " + error.process() + " has not come";
+        all.add(new Alert("bad", title, "It waits for " + error.waitsFor(), "/errors"));
+      }
+    }
+    long unknown = backlog.rowsWith(CallPages.UNKNOWN);
+    if (unknown > 0) {
+      String title = Ui.count(unknown, "BAPI call") + " to settle";
+      all.add(new Alert("warn", title, "Only a look into SAP can tell what was posted.", "/calls"));
+    }
+    long conflicts = backlog.rowsWith(ConflictDecisions.CODE);
+    if (conflicts > 0) {
+      String title = Ui.count(conflicts, "conflict") + " to settle";
+      all.add(new Alert("warn", title, "A field has changed in Domino and in SQL.", "/conflicts"));
+    }
+  }
+
+  private static void addStrays(List<Alert> all, List<HomeStatus.StrayFile> strays) {
+    for (HomeStatus.StrayFile file : strays.subList(0, Math.min(MOST_STRAYS, strays.size()))) {
+      all.add(new Alert("warn", file.name() + " stays in the inbox", file.reason(), null));
+    }
+    if (strays.size() > MOST_STRAYS) {
+      String title = Ui.count(strays.size() - MOST_STRAYS, "more file") + " that no process takes";
+      all.add(new Alert("warn", title, "\"sluice status\" lists all.", null));
+    }
+  }
+}

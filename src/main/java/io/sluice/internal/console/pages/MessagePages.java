@@ -1,0 +1,62 @@
+package io.sluice.internal.console.pages;
+
+import io.sluice.internal.console.api.MessageApi;
+import io.sluice.internal.console.http.RequestFields;
+import io.sluice.internal.console.http.Router;
+import io.sluice.internal.console.http.UserSession.Notice;
+import io.sluice.internal.console.http.WebRequest;
+import io.sluice.internal.console.http.WebResponse;
+import io.sluice.internal.console.pages.PageRenderer.Section;
+import io.sluice.internal.operate.Operations;
+import io.sluice.internal.operate.kinds.MessageFilter;
+import io.sluice.internal.operate.kinds.MessageQueries.Message;
+import io.sluice.internal.operate.kinds.MessageQueries.Parcel;
+import io.sluice.internal.operate.listing.Listing;
+import io.sluice.internal.operate.listing.Page;
+import java.util.List;
+
+/** Messages, and the packages in which they were delivered. */
+public record MessagePages(Operations station, PageRenderer pages) {
+  private static final int PAGE = 50;
+
+  record MessageList(Page<Message> page, List<String> processes) {}
+
+  record PackageList(Page<Parcel> page, List<String> processes) {}
+
+  public void addTo(Router routes) {
+    routes.get("/messages", this::messages);
+    routes.get("/packages", this::packages);
+    routes.post("/messages/{id}/retry", request -> pages.act(request, form -> retry(request)));
+    routes.post("/messages/{id}/cancel", request -> pages.act(request, form -> cancel(request)));
+  }
+
+  private WebResponse messages(WebRequest request) {
+    RequestFields query = request.query();
+    Listing<Message> latest =
+        station.messages().latest(MessageApi.filterOf(query), query.number("from", Long.MAX_VALUE));
+    MessageList view =
+        new MessageList(Page.of(latest, PAGE, Message::id), station.namesOf("package"));
+    return pages.show(request, Section.MESSAGES, "Messages", "messages", view);
+  }
+
+  private WebResponse packages(WebRequest request) {
+    RequestFields query = request.query();
+    Listing<Parcel> latest =
+        station
+            .messages()
+            .packages(query.optional("process"), query.number("from", Long.MAX_VALUE));
+    PackageList view =
+        new PackageList(Page.of(latest, PAGE, Parcel::id), station.namesOf("package"));
+    return pages.show(request, Section.MESSAGES, "Packages", "packages", view);
+  }
+
+  private Notice retry(WebRequest request) {
+    station.messageActions(request).retry(List.of(request.id()), MessageFilter.NONE);
+    return Notice.done("Message " + request.id() + " will be tried again.");
+  }
+
+  private Notice cancel(WebRequest request) {
+    station.messageActions(request).cancel(List.of(request.id()), MessageFilter.NONE);
+    return Notice.done("Cancelled message " + request.id() + ".");
+  }
+}

@@ -1,0 +1,119 @@
+package io.sluice.internal.console.pages;
+
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import io.sluice.internal.console.http.HttpStatusException;
+import io.sluice.internal.console.http.RequestFields;
+import io.sluice.internal.console.http.UserSession.Notice;
+import io.sluice.internal.console.http.WebRequest;
+import io.sluice.internal.console.http.WebResponse;
+import io.sluice.internal.operate.Operations;
+import io.sluice.internal.operate.control.UnfinishedException;
+import io.sluice.internal.quarantine.record.RefusedException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Renders the precompiled templates, each within the frame that all pages share. */
+public final class PageRenderer {
+  private final Operations station;
+  private final TemplateEngine engine =
+      TemplateEngine.createPrecompiled(
+          null,
+          ContentType.Html,
+          PageRenderer.class.getClassLoader(),
+          PageRenderer.class.getPackageName());
+
+  /** A part of the console, as the menu has it. */
+  enum Section {
+    OVERVIEW("Overview", "/", null),
+    ERRORS("Errors", "/errors", null),
+    QUARANTINE("Quarantine", "/quarantine", null),
+    RUNS("Runs", "/runs", null),
+    REJECTED("Rejected files", "/rejected", null),
+    MESSAGES("Messages", "/messages", "package"),
+    CALLS("BAPI calls", "/calls", "bapi"),
+    CONFLICTS("Conflicts", "/conflicts", "sync"),
+    HISTORY("Who did what", "/history", null);
+
+    final String label;
+    final String path;
+
+    /** It is in the menu of a home that has a process of this kind. */
+    private final @Nullable String kind;
+
+    Section(String label, String path, @Nullable String kind) {
+      this.label = label;
+      this.path = path;
+      this.kind = kind;
+    }
+  }
+
+  /** What surrounds a page. */
+  record Frame(
+      String title,
+      @Nullable Section section,
+      List<Section> menu,
+      String home,
+      String actor,
+      @Nullable Notice notice,
+      String content) {}
+
+  /** Why a page cannot be shown. */
+  record Problem(String title, String reason) {}
+
+  /** Something that a form asks for. */
+  @FunctionalInterface
+  interface Action {
+    Notice take(RequestFields form) throws IOException;
+  }
+
+  public PageRenderer(Operations station) {
+    this.station = station;
+  }
+
+  WebResponse show(
+      WebRequest request, @Nullable Section section, String title, String template, Object view) {
+    Ui ui = new Ui(station.clock(), request);
+    List<Section> menu =
+        Stream.of(Section.values())
+            .filter(it -> it.kind == null || it == section || station.hasKind(it.kind))
+            .toList();
+    Frame frame =
+        new Frame(
+            title,
+            section,
+            menu,
+            Objects.toString(station.settings().home().root().getFileName(), "/"),
+            request.actor(),
+            request.isRefresh() ? null : request.visit().takeNotice(),
+            render(template, Map.of("it", view, "ui", ui)));
+    return WebResponse.text("text/html", render("frame", Map.of("it", frame, "ui", ui)));
+  }
+
+  public WebResponse problem(WebRequest request, int status, String reason) {
+    String title = status == 404 ? "Not found" : status < 500 ? "Refused" : "That did not work";
+    return show(request, null, title, "problem", new Problem(title, reason));
+  }
+
+  /** Takes an action, and leads back to the page of its form, which then tells the outcome. */
+  WebResponse act(WebRequest request, Action action) throws IOException {
+    RequestFields form = request.form();
+    try {
+      request.visit().tell(action.take(form));
+    } catch (RefusedException | UnfinishedException e) {
+      request.visit().tell(Notice.refused(HttpStatusException.of(e).reason()));
+    }
+    return WebResponse.redirect(form.text("back"));
+  }
+
+  String render(String template, Map<String, Object> parameters) {
+    StringOutput output = new StringOutput();
+    engine.render(template + ".jte", parameters, output);
+    return output.toString();
+  }
+}

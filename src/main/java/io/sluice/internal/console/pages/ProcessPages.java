@@ -1,0 +1,136 @@
+package io.sluice.internal.console.pages;
+
+import io.sluice.internal.console.http.HttpStatusException;
+import io.sluice.internal.console.http.RequestFields;
+import io.sluice.internal.console.http.Router;
+import io.sluice.internal.console.http.UserSession.Notice;
+import io.sluice.internal.console.http.WebRequest;
+import io.sluice.internal.console.http.WebResponse;
+import io.sluice.internal.console.pages.PageRenderer.Section;
+import io.sluice.internal.operate.Operations;
+import io.sluice.internal.operate.errors.QuarantineCounts;
+import io.sluice.internal.operate.listing.Page;
+import io.sluice.internal.operate.status.HomeStatus;
+import io.sluice.internal.operate.status.ProcessStatus;
+import io.sluice.internal.operate.status.RunActivity;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.settings.MachineZone;
+import io.sluice.internal.run.state.RunReport;
+import java.io.IOException;
+import java.time.ZonedDateTime;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The overview, the page of one process, and the page of open errors. */
+public record ProcessPages(Operations station, PageRenderer pages) {
+  private static final int RUNS_SHOWN = 10;
+
+  record Overview(
+      List<ProcessRow> processes,
+      ProcessDiagram diagram,
+      QuarantineCounts backlog,
+      List<Alert> concerns,
+      RunActivity activity,
+      BarChart.Range range) {
+    List<BarChart> charts() {
+      return List.of(
+          BarChart.of("Loaded", "good", activity, range, RunActivity.Step::loaded),
+          BarChart.of("Newly held", "warn", activity, range, RunActivity.Step::held));
+    }
+
+    Optional<ProcessRow> find(String name) {
+      return processes.stream().filter(it -> it.name().equals(name)).findFirst();
+    }
+
+    long waitingMessages() {
+      return processes.stream().mapToLong(it -> it.status().waitingMessages()).sum();
+    }
+
+    long waitingFiles() {
+      return processes.stream().mapToLong(it -> it.status().waitingFiles()).sum();
+    }
+  }
+
+  record One(
+      ProcessRow process, Set<String> dependencies, List<String> followers, RunPages.Runs runs) {}
+
+  record Errors(QuarantineCounts backlog, List<String> processes) {}
+
+  public void addTo(Router routes) {
+    routes.get("/", this::overview);
+    routes.post(
+        "/processes/{process}/pause", request -> pages.act(request, form -> pause(request, true)));
+    routes.post(
+        "/processes/{process}/resume",
+        request -> pages.act(request, form -> pause(request, false)));
+    routes.get("/errors", this::errors);
+    routes.get("/processes/{process}", this::process);
+    routes.post(
+        "/processes/{process}/trigger",
+        request -> pages.act(request, form -> trigger(request, form)));
+  }
+
+  private WebResponse overview(WebRequest request) throws IOException {
+    BarChart.Range range = BarChart.Range.called(request.query().text("range"));
+    ProcessDiagram diagram = new ProcessDiagram(station.definitions());
+    QuarantineCounts backlog = station.backlog();
+    HomeStatus status = station.status(backlog);
+    ZonedDateTime now = station.clock().instant().atZone(MachineZone.get());
+    RunActivity activity =
+        RunActivity.of(station.database(), station.definitions(), now, range.unit, range.steps);
+    List<ProcessRow> rows =
+        status.processes().stream()
+            .map(it -> ProcessRow.of(station, it, backlog))
+            .sorted(Comparator.comparing(ProcessRow::name))
+            .toList();
+    Overview view =
+        new Overview(
+            rows, diagram, backlog, Alert.of(status, backlog, activity, range), activity, range);
+    return pages.show(request, Section.OVERVIEW, "Overview", "overview", view);
+  }
+
+  private WebResponse errors(WebRequest request) {
+    Errors view =
+        new Errors(station.backlog().of(request.query().optional("process")), station.names());
+    return pages.show(request, Section.ERRORS, "Errors", "errors", view);
+  }
+
+  private WebResponse process(WebRequest request) throws IOException {
+    String name = request.part("process");
+    QuarantineCounts backlog = station.backlog();
+    ProcessStatus status =
+        station.status(backlog).processes().stream()
+            .filter(it -> it.process().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () -> new HttpStatusException(404, "There is no process \"%s\".".formatted(name)));
+    List<RunReport> runs =
+        status.lastRun() == null
+            ? List.of()
+            : Page.of(station.runs().list(name), RUNS_SHOWN, RunReport::id).rows();
+    Processes all = station.definitions();
+    One view =
+        new One(
+            ProcessRow.of(station, status, backlog),
+            all.directDependenciesOf(name),
+            all.downstreamOf(name),
+            new RunPages.Runs(runs, station.live()));
+    return pages.show(request, Section.OVERVIEW, name, "process", view);
+  }
+
+  private Notice pause(WebRequest request, boolean paused) {
+    station.pause(request, paused);
+    return Notice.done(
+        request.part("process")
+            + (paused
+                ? " is paused. What it has in hand is finished, and the rest waits."
+                : " goes on."));
+  }
+
+  private Notice trigger(WebRequest request, RequestFields form) {
+    station.trigger(request, form.flag("full"), form.flag("force"));
+    return Notice.done("Triggered " + request.part("process") + ".");
+  }
+}

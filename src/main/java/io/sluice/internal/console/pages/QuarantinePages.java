@@ -1,0 +1,199 @@
+package io.sluice.internal.console.pages;
+
+import io.sluice.internal.console.http.RequestFields;
+import io.sluice.internal.console.http.Router;
+import io.sluice.internal.console.http.UserSession.Notice;
+import io.sluice.internal.console.http.WebRequest;
+import io.sluice.internal.console.http.WebResponse;
+import io.sluice.internal.console.pages.PageRenderer.Section;
+import io.sluice.internal.operate.Operations;
+import io.sluice.internal.operate.errors.OpenErrors;
+import io.sluice.internal.operate.errors.QuarantineCounts;
+import io.sluice.internal.operate.listing.Page;
+import io.sluice.internal.operate.records.RecordActions;
+import io.sluice.internal.operate.records.RecordActions.Outcome;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordQueries;
+import io.sluice.internal.operate.records.RecordSelection;
+import io.sluice.internal.operate.records.RecordSummary;
+import io.sluice.internal.operate.records.RemainingErrors;
+import io.sluice.internal.quarantine.record.RefusedException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The list of records, and actions on those that are ticked or fit its filter. */
+public record QuarantinePages(Operations station, PageRenderer pages) {
+  private static final int PAGE = 50;
+  private static final Duration SEARCH_TIME = Duration.ofSeconds(2);
+
+  /**
+   * One page of the list.
+   *
+   * @param total how many records fit, if that is known without a search
+   * @param through the newest record that there was when the page was made
+   */
+  record View(
+      Page<RecordSummary> page,
+      RecordFilter filter,
+      String status,
+      QuarantineCounts backlog,
+      @Nullable Long total,
+      long through,
+      List<String> processes) {
+    boolean isHeld() {
+      return status.equals("held");
+    }
+
+    /** The codes to choose from. The chosen one stays among them when its last record has gone. */
+    List<String> codes() {
+      return Stream.concat(
+              backlog.codes().stream().map(OpenErrors.ByCode::code),
+              Stream.ofNullable(filter.code()))
+          .distinct()
+          .sorted()
+          .toList();
+    }
+
+    String export(String format) {
+      return Ui.link(
+          "/quarantine/export",
+          "format",
+          format,
+          "process",
+          filter.process(),
+          "code",
+          filter.code(),
+          "source",
+          filter.source(),
+          "value",
+          filter.value(),
+          "text",
+          filter.text());
+    }
+
+    /** Says which records an action by the filter reaches. */
+    String scope(long records) {
+      String conditions =
+          Stream.of(filter.process(), filter.code(), filter.source(), filter.value(), filter.text())
+              .filter(Objects::nonNull)
+              .map(part -> '"' + Ui.shown(part, 40) + '"')
+              .collect(Collectors.joining(", "));
+      return (records == 1 ? "the record" : "all " + Ui.count(records, "record"))
+          + " with "
+          + conditions;
+    }
+  }
+
+  public void addTo(Router routes) {
+    routes.get("/quarantine", this::list);
+    routes.post(
+        "/quarantine/retry",
+        request ->
+            pages.act(
+                request,
+                form -> told("Retried", station.operator(request).retry(selection(form)))));
+    routes.post(
+        "/quarantine/discard",
+        request ->
+            pages.act(
+                request,
+                form -> told("Discarded", station.operator(request).discard(selection(form)))));
+    routes.post("/quarantine/fix", request -> pages.act(request, form -> fix(request, form)));
+  }
+
+  private WebResponse list(WebRequest request) {
+    RequestFields query = request.query();
+    RecordFilter filter = query.filter();
+    String status = query.text("status", "held");
+    RecordQueries records = station.records();
+    long through = records.lastId();
+    Page<RecordSummary> page =
+        records.page(
+            filter, RecordQueries.statusCalled(status), query.number("from", 0), PAGE, SEARCH_TIME);
+    QuarantineCounts backlog = station.backlog().of(filter.process());
+    boolean whole = page.next() == null && query.number("from", 0) == 0;
+    Long total = null;
+    if (whole) {
+      total = (long) page.rows().size();
+    } else if (status.equals("held")) {
+      total = query.flag("count") ? Long.valueOf(records.count(filter)) : counted(filter, backlog);
+    }
+    View view = new View(page, filter, status, backlog, total, through, station.names());
+    return pages.show(request, Section.QUARANTINE, "Quarantine", "quarantine", view);
+  }
+
+  private static @Nullable Long counted(RecordFilter filter, QuarantineCounts backlog) {
+    boolean known = backlog.isComplete() && backlog.outdatedSince().isEmpty();
+    if (!known || !filter.equals(new RecordFilter(filter.process(), filter.code(), null))) {
+      return null;
+    }
+    return filter.code() == null ? backlog.held() : backlog.rowsWith(filter.code());
+  }
+
+  /** Only the word "filter" reaches beyond the ticked records, never the mere lack of ticks. */
+  private RecordSelection selection(RequestFields form) {
+    if (form.text("scope").equals("filter")) {
+      RecordSelection all = new RecordSelection(List.of(), form.filter(), null);
+      long fitting = station.records().count(all.filter());
+      if (fitting > form.number("total", 0)) {
+        throw new RefusedException(
+            "By now %s records fit the filter, more than you saw. Nothing was changed."
+                .formatted(Ui.number(fitting)));
+      }
+      return all;
+    } else if (form.all("id").isEmpty()) {
+      throw new RefusedException("Tick the records first.");
+    }
+    Map<Long, Long> versions = new HashMap<>();
+    form.numbers("id").forEach(id -> versions.put(id, form.number("version" + id, 0)));
+    return RecordSelection.ticked(versions);
+  }
+
+  private Notice fix(WebRequest request, RequestFields form) {
+    if (form.text("column").isBlank()) {
+      throw new RefusedException("Name the column to change.");
+    }
+    return told(
+        station.fix(
+            request, selection(form), Map.of(form.text("column").strip(), form.text("to")), false));
+  }
+
+  static Notice told(RecordActions.Fixed fixed) {
+    return new Notice(true, told("Fixed", fixed.outcome()).text(), linesOf(fixed.remaining()));
+  }
+
+  public static List<String> linesOf(RemainingErrors remaining) {
+    List<String> details = new ArrayList<>();
+    for (RemainingErrors.Remaining record : remaining.first()) {
+      record
+          .errors()
+          .forEach(
+              error ->
+                  details.add(
+                      "Record %d still has %s: %s"
+                          .formatted(record.id(), error.code(), error.message())));
+    }
+    if (remaining.records() > remaining.first().size()) {
+      details.add("In all, " + Ui.number(remaining.records()) + " of them still have errors.");
+    }
+    return details;
+  }
+
+  private static Notice told(String verb, Outcome outcome) {
+    if (outcome.records() == 0) {
+      return Notice.refused("There are no held records that fit.");
+    }
+    String triggered =
+        outcome.triggered().isEmpty()
+            ? ""
+            : ", and triggered " + String.join(", ", outcome.triggered());
+    return Notice.done(verb + " " + Ui.count(outcome.records(), "record") + triggered + ".");
+  }
+}

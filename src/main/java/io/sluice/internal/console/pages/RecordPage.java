@@ -1,0 +1,191 @@
+package io.sluice.internal.console.pages;
+
+import io.sluice.internal.console.http.HttpStatusException;
+import io.sluice.internal.console.http.RequestFields;
+import io.sluice.internal.console.http.Router;
+import io.sluice.internal.console.http.UserSession.Notice;
+import io.sluice.internal.console.http.WebRequest;
+import io.sluice.internal.console.http.WebResponse;
+import io.sluice.internal.console.pages.PageRenderer.Section;
+import io.sluice.internal.operate.Operations;
+import io.sluice.internal.operate.control.UnfinishedException;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordQueries.Detail;
+import io.sluice.internal.operate.records.RecordSelection;
+import io.sluice.internal.operate.records.RecordSummary;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.quarantine.record.RefusedException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** One record, with its errors at their fields, and the form that fixes it. */
+public record RecordPage(Operations station, PageRenderer pages) {
+  private static final int LONGEST_EDITABLE = 20_000;
+  private static final String FIELD = "value:";
+
+  /** One value, as it stands or as a refused form had it. */
+  record Value(String name, String text, List<RecordError> errors) {
+    String field() {
+      return FIELD + name;
+    }
+
+    /** A form would change or lose some characters, and is not made for megabytes. */
+    boolean isEditable() {
+      return text.length() <= LONGEST_EDITABLE
+          && !name.contains("\0")
+          && !name.contains("\n")
+          && !name.contains("\r")
+          && text.codePoints()
+              .noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
+    }
+
+    boolean hasLines() {
+      return text.contains("\n") || text.contains("\r");
+    }
+  }
+
+  /** The page, which after a refusal has what was typed. */
+  record View(Detail detail, List<Value> values, boolean refused) {
+    RecordSummary record() {
+      return detail.summary();
+    }
+
+    boolean isHeld() {
+      return record().status() == HeldStatus.HELD;
+    }
+
+    boolean meetsNewerRow() {
+      return record().codes().contains("STORED_ROW_CHANGED");
+    }
+
+    boolean isDiscarded() {
+      return record().status() == HeldStatus.DISCARDED;
+    }
+
+    /** The open errors that belong to no one value. */
+    List<RecordError> generalErrors() {
+      return openErrors(record())
+          .filter(error -> values.stream().noneMatch(it -> it.errors().contains(error)))
+          .toList();
+    }
+
+    List<RecordError> formerErrors() {
+      return record().errors().stream()
+          .filter(it -> !it.open())
+          .map(RecordSummary.Reason::error)
+          .toList();
+    }
+  }
+
+  public void addTo(Router routes) {
+    routes.get("/quarantine/{id}", request -> show(request, detail(request), new RequestFields()));
+    routes.post("/quarantine/{id}", this::fix);
+  }
+
+  private Detail detail(WebRequest request) {
+    return HttpStatusException.unlessMissing(() -> station.records().show(request.id()));
+  }
+
+  private WebResponse show(WebRequest request, Detail detail, RequestFields typed) {
+    List<Value> values = new ArrayList<>();
+    for (Value value : valuesOf(detail)) {
+      values.add(
+          typed.names().contains(value.field())
+              ? new Value(value.name(), typed.text(value.field()), value.errors())
+              : value);
+    }
+    return pages.show(
+        request,
+        Section.QUARANTINE,
+        "Record " + request.id(),
+        "record",
+        new View(detail, values, !typed.names().isEmpty()));
+  }
+
+  /** A declared column that the record lacks gets an empty field, since that may be the fault. */
+  private List<Value> valuesOf(Detail detail) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    station
+        .definitions()
+        .find(detail.summary().process())
+        .ifPresent(it -> it.valueNames().forEach(field -> texts.put(field, "")));
+    texts.putAll(detail.values());
+    return texts.entrySet().stream()
+        .map(
+            it ->
+                new Value(
+                    it.getKey(),
+                    it.getValue(),
+                    openErrors(detail.summary())
+                        .filter(error -> isAt(error, it.getKey()))
+                        .toList()))
+        .toList();
+  }
+
+  private static Stream<RecordError> openErrors(RecordSummary record) {
+    return record.errors().stream()
+        .filter(RecordSummary.Reason::open)
+        .map(RecordSummary.Reason::error);
+  }
+
+  /** The place of a rule on several columns names them all. */
+  private static boolean isAt(RecordError error, String name) {
+    return Stream.of(Objects.toString(error.place(), "").split(",", -1))
+        .anyMatch(place -> place.strip().equalsIgnoreCase(name));
+  }
+
+  private WebResponse fix(WebRequest request) throws IOException {
+    RequestFields form = request.form();
+    Detail detail = detail(request);
+    long version = form.number("version", -1);
+    if (version != detail.summary().version()) {
+      request
+          .visit()
+          .tell(
+              Notice.refused(
+                  "The record has changed since you opened it, so nothing was saved. This is how it stands now."));
+      return show(request, detail, new RequestFields()).withStatus(409);
+    }
+    try {
+      RecordSelection selection =
+          new RecordSelection(List.of(request.id()), RecordFilter.NONE, version);
+      request
+          .visit()
+          .tell(
+              QuarantinePages.told(
+                  station.fix(request, selection, changes(detail, form), form.flag("overwrite"))));
+      return WebResponse.redirect(request.path());
+    } catch (RefusedException | UnfinishedException e) {
+      request.visit().tell(Notice.refused(HttpStatusException.of(e).reason()));
+      return show(request, detail, form).withStatus(400);
+    }
+  }
+
+  /** A browser sends every line break as CR LF, which is no change. */
+  private Map<String, String> changes(Detail detail, RequestFields form) {
+    Map<String, String> changes = new LinkedHashMap<>();
+    for (Value value : valuesOf(detail)) {
+      String typed = withPlainBreaks(form.text(value.field()));
+      if (form.names().contains(value.field()) && !typed.equals(withPlainBreaks(value.text()))) {
+        changes.put(value.name(), value.text().contains("\r\n") ? form.text(value.field()) : typed);
+      }
+    }
+    if (!form.text("column").isBlank()) {
+      changes.put(form.text("column").strip(), form.text("to"));
+    }
+    if (changes.isEmpty() && !form.flag("overwrite")) {
+      throw new RefusedException("No value was changed.");
+    }
+    return changes;
+  }
+
+  private static String withPlainBreaks(String text) {
+    return text.replaceAll("\r\n?", "\n");
+  }
+}

@@ -1,0 +1,45 @@
+package io.sluice.internal.console.pages;
+
+import io.sluice.internal.console.http.Authenticator;
+import io.sluice.internal.console.http.RequestFields;
+import io.sluice.internal.console.http.Router;
+import io.sluice.internal.console.http.WebRequest;
+import io.sluice.internal.console.http.WebResponse;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The way in and out for browsers. */
+public record SignInPage(Authenticator door, PageRenderer pages, String whereabouts) {
+  /** The form. It carries the style sheet within it, since every asset needs the token. */
+  record View(String next, String name, @Nullable String problem, String whereabouts) {}
+
+  public void addTo(Router routes) {
+    routes.open("GET", "/sign-in", request -> form("/", "", null));
+    routes.open("POST", "/sign-in", this::enter);
+    routes.post(
+        "/sign-out",
+        request -> WebResponse.redirect("/sign-in").with("Set-Cookie", door.signOut(request)));
+  }
+
+  public WebResponse form(String next, String name, @Nullable String problem) {
+    return WebResponse.text(
+            "text/html",
+            pages.render("signIn", Map.of("it", new View(next, name, problem, whereabouts))))
+        .with(
+            "Content-Security-Policy",
+            "default-src 'none'; style-src '%s'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+                .formatted(Assets.STYLES.hash()));
+  }
+
+  private WebResponse enter(WebRequest request) throws IOException {
+    RequestFields form = request.signInForm();
+    return door.signIn(request, form.text("token"), form.text("name"))
+        .map(cookie -> WebResponse.redirect(form.text("next")).with("Set-Cookie", cookie))
+        .orElseGet(
+            () ->
+                form(form.text("next"), form.text("name"), "That is not the token.")
+                    .withStatus(401)
+                    .with("WWW-Authenticate", "Bearer"));
+  }
+}

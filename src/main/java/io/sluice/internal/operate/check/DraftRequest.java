@@ -1,0 +1,98 @@
+package io.sluice.internal.operate.check;
+
+import io.sluice.internal.draft.Draft;
+import io.sluice.internal.format.Limits;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.StoredColumn;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.table.Catalog;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Drafts a process for a sample file, with lookups in the tables that there are. */
+public final class DraftRequest {
+  private static final int VALUES_A_QUERY = 500;
+  private static final Pattern WHOLE_NUMBER = Pattern.compile("0|-?[1-9][0-9]{0,17}");
+
+  private final Path file;
+  private final Charset charset;
+  private final Limits limits;
+
+  public DraftRequest(Path file, Charset charset, Limits limits) {
+    this.file = file;
+    this.charset = charset;
+    this.limits = limits;
+  }
+
+  public static Charset charsetCalled(String charset) {
+    try {
+      return Charset.forName(charset);
+    } catch (IllegalArgumentException unknown) {
+      throw new RefusedException(
+          "Unknown charset \"%s\". Use a name such as UTF-8 or windows-1252.".formatted(charset));
+    }
+  }
+
+  public String withoutLookups() throws IOException {
+    return Draft.of(file, charset, limits, List.of());
+  }
+
+  public String withLookupsIn(Database database) throws IOException {
+    try (Session session = database.session()) {
+      Catalog catalog = new Catalog(session);
+      List<Draft.Reference> references = new ArrayList<>();
+      for (String name : catalog.names()) {
+        catalog
+            .find(name)
+            .ifPresent(
+                table ->
+                    keysOf(table)
+                        .forEach(
+                            key ->
+                                references.add(
+                                    new Draft.Reference(
+                                        name,
+                                        key.name(),
+                                        values ->
+                                            2 * count(session, table, key, values)
+                                                > values.size()))));
+      }
+      return Draft.of(file, charset, limits, references);
+    }
+  }
+
+  private static Stream<StoredColumn> keysOf(StoredTable table) {
+    return table.indexes().stream()
+        .filter(index -> index.unique() && index.columns().size() == 1)
+        .flatMap(index -> table.column(index.columns().get(0)).stream())
+        .filter(key -> key.kind() == ColumnType.Kind.TEXT || key.kind() == ColumnType.Kind.INTEGER)
+        .distinct();
+  }
+
+  private static long count(
+      Session session, StoredTable table, StoredColumn key, Set<String> texts) {
+    List<?> values =
+        key.kind() == ColumnType.Kind.INTEGER
+            ? texts.stream().filter(WHOLE_NUMBER.asMatchPredicate()).map(Long::valueOf).toList()
+            : texts.stream().filter(text -> text.indexOf('\0') < 0).toList();
+    long found = 0;
+    for (int from = 0; from < values.size(); from += VALUES_A_QUERY) {
+      List<?> some = values.subList(from, Math.min(from + VALUES_A_QUERY, values.size()));
+      String marks = String.join(", ", Collections.nCopies(some.size(), "?"));
+      String sql =
+          "select count(*) from " + table.sql() + " where " + key.sql() + " in (" + marks + ")";
+      found += session.number(sql, some.toArray());
+    }
+    return found;
+  }
+}

@@ -1,0 +1,100 @@
+package io.sluice.internal.operate.check;
+
+import io.sluice.internal.operate.control.ProcessNames;
+import io.sluice.internal.operate.listing.ListQuery;
+import io.sluice.internal.operate.listing.Listing;
+import io.sluice.internal.operate.records.RecordFilter;
+import io.sluice.internal.operate.records.RecordIdCursor;
+import io.sluice.internal.operate.records.RecordQueries;
+import io.sluice.internal.operate.records.RecordSummary;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.inbox.InboxNames;
+import io.sluice.internal.run.kind.DryRun;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.store.Session;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Says what a file would do, and changes nothing. */
+public final class FileCheck {
+  /**
+   * A record that the file merely repeats has been seen since it was held, and counts as skipped.
+   */
+  private static final ListQuery NEWLY_HELD =
+      ListQuery.of("and r.delivery_id = ? and r.seen_at is null", DryRun.ID);
+
+  private final PreparedProcesses processes;
+
+  /**
+   * What would become of a file.
+   *
+   * @param held can be visited only while the dry run lasts
+   */
+  public record Forecast(RunReport run, List<CodeCount> errors, Listing<RecordSummary> held) {}
+
+  /** How many records would be held with an error. */
+  public record CodeCount(String code, long rows) {}
+
+  public FileCheck(PreparedProcesses processes) {
+    this.processes = processes;
+  }
+
+  /**
+   * Runs the file dry, and lets the caller look at the outcome.
+   *
+   * @param process null for the one that would take it from the inbox
+   */
+  public <T> T run(Path file, @Nullable String process, Function<Forecast, T> inspection) {
+    String name = process == null ? takerOf(file) : process;
+    if (ProcessNames.enabled(processes.definitions(), name).intakes().isEmpty()) {
+      throw new RefusedException("The process \"%s\" takes no files.".formatted(name));
+    }
+    return DryRun.of(
+        processes,
+        processes.find(name).orElseThrow(),
+        file,
+        (session, run) ->
+            inspection.apply(new Forecast(run, codes(session, name), held(session, name))));
+  }
+
+  private String takerOf(Path file) {
+    String name = String.valueOf(file.getFileName());
+    InboxNames.Meaning meaning = new InboxNames(processes.definitions()).meaningOf(name);
+    if (meaning instanceof InboxNames.Data data) {
+      return data.process();
+    }
+    String reason =
+        meaning instanceof InboxNames.Stray stray
+            ? stray.reason()
+            : "it is named like a marker or a temporary file";
+    throw new RefusedException(
+        "No process would take %s: %s. Name one with --process.".formatted(name, reason));
+  }
+
+  private static List<CodeCount> codes(Session session, String process) {
+    return ListQuery.of(
+            """
+            select e.code, count(distinct r.id) from sluice_record r
+            join sluice_error e on e.record_id = r.id
+            where r.process = ? and r.status = 'held' and not e.mended
+            """,
+            process)
+        .plus(NEWLY_HELD)
+        .plus("group by e.code order by e.code")
+        .list(session, row -> new CodeCount(row.getString(1), row.getLong(2)));
+  }
+
+  private static Listing<RecordSummary> held(Session session, String process) {
+    return (limit, visitor) -> {
+      RecordFilter own = RecordFilter.NONE.within(process);
+      RecordIdCursor pages =
+          new RecordIdCursor(
+              session, own, HeldStatus.HELD, NEWLY_HELD, RecordIdCursor.lastId(session));
+      RecordQueries.visit(session, pages, limit, visitor);
+    };
+  }
+}

@@ -1,0 +1,67 @@
+package io.sluice.internal.operate.control;
+
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.ProcessFolder;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Which processes there are, known without reading a process file, since one may be broken. */
+public final class ProcessNames {
+  private final Home home;
+  private final Database database;
+
+  public ProcessNames(Home home, Database database) {
+    this.home = home;
+    this.database = database;
+  }
+
+  /** Every process that has ever started on this database. */
+  public static List<String> stored(Session session) {
+    return session.list("select name from sluice_process", row -> row.getString(1)).stream()
+        .sorted()
+        .toList();
+  }
+
+  /** Whether a file has its name, or might have it among its parameter sets. */
+  public boolean hasFile(String process) {
+    return ProcessFolder.names(home).stream()
+        .anyMatch(file -> process.equals(file) || process.startsWith(file + "-"));
+  }
+
+  /** Refuses a name that neither the database nor the folder of process files knows. */
+  public void require(@Nullable String process) {
+    if (process == null) {
+      return;
+    }
+    try (Session session = database.session()) {
+      List<String> known = new ArrayList<>(stored(session));
+      boolean started = !known.isEmpty();
+      known.addAll(ProcessFolder.names(home));
+      if (!known.contains(process) && (started || !hasFile(process))) {
+        throw unknown(process, known);
+      }
+    }
+  }
+
+  /** The definition of an enabled process; any other name is refused. */
+  public static ProcessDefinition enabled(Processes processes, String name) {
+    if (processes.disabled().contains(name)) {
+      throw new RefusedException("The process \"%s\" is disabled.".formatted(name));
+    }
+    List<String> names = processes.all().stream().map(ProcessDefinition::name).toList();
+    return processes.find(name).orElseThrow(() -> unknown(name, names));
+  }
+
+  private static RefusedException unknown(String name, Collection<String> known) {
+    return new RefusedException(
+        "Unknown process \"%s\". %s".formatted(name, Problems.advice(name, known)));
+  }
+}

@@ -1,0 +1,93 @@
+package io.sluice.internal.operate.control;
+
+import io.sluice.internal.operate.listing.ListQuery;
+import io.sluice.internal.operate.listing.Listing;
+import io.sluice.internal.operate.listing.StatusNames;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The runs that there have been. */
+public final class RunHistory {
+  public static final List<String> STATUSES =
+      Stream.of(RunStatus.values()).map(SqlValues::word).toList();
+
+  private static final String RUNS =
+      """
+      select id, process, cause, source, status, selected, inserted, updated, removed, skipped, held,
+        released, started_at, finished_at, message from sluice_run where true
+      """;
+
+  /** H2 reads an index backwards only for an order that names all of its columns. */
+  private static final String NEWEST_OF_PROCESS = "order by process desc, id desc";
+
+  private final Database database;
+  private final ProcessNames names;
+
+  /** A run with the lines of its own log. */
+  public record Logged(RunReport run, List<String> log) {
+    public Logged {
+      log = List.copyOf(log);
+    }
+  }
+
+  public RunHistory(Home home, Database database) {
+    this.database = database;
+    names = new ProcessNames(home, database);
+  }
+
+  /** The runs of one process or of all, newest first. */
+  public Listing<RunReport> list(@Nullable String process) {
+    return list(process, null, null);
+  }
+
+  /** Those with a status, and with an id below the given one. What is null does not narrow them. */
+  public Listing<RunReport> list(
+      @Nullable String process, @Nullable String status, @Nullable Long before) {
+    names.require(process);
+    StatusNames.require(status, STATUSES);
+    return ListQuery.of(RUNS)
+        .and("process = ?", process)
+        .and("status = ?", status)
+        .and("id < ?", before)
+        .plus(process == null ? "order by id desc" : NEWEST_OF_PROCESS)
+        .listing(database, RunReport::read);
+  }
+
+  /** The last run of a process that had a file. */
+  public Optional<RunReport> lastDelivery(String process) {
+    try (Session session = database.session()) {
+      String sql = RUNS + " and process = ? and cause = 'file' " + NEWEST_OF_PROCESS;
+      return session.find(sql + " limit 1", RunReport::read, process);
+    }
+  }
+
+  public Logged show(long id) {
+    try (Session session = database.session()) {
+      return session
+          .find("select * from sluice_run where id = ?", RunHistory::logged, id)
+          .orElseThrow(() -> new RefusedException("There is no run " + id + "."));
+    }
+  }
+
+  public static List<RunReport> latest(Session session, String process, int count) {
+    String sql = RUNS + " and process = ? " + NEWEST_OF_PROCESS + " limit ?";
+    return session.list(sql, RunReport::read, process, count);
+  }
+
+  private static Logged logged(ResultSet row) throws SQLException {
+    String log = Objects.requireNonNullElse(row.getString("log"), "");
+    return new Logged(RunReport.read(row), log.lines().toList());
+  }
+}

@@ -1,0 +1,47 @@
+package io.sluice.internal.operate.listing;
+
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement with its values, put together from the parts that apply. */
+public record ListQuery(String sql, List<Object> values) {
+  public ListQuery {
+    values = List.copyOf(values);
+  }
+
+  public static ListQuery of(String sql, Object... values) {
+    return new ListQuery(sql, List.of(values));
+  }
+
+  public ListQuery plus(ListQuery more) {
+    List<Object> all = new ArrayList<>(values);
+    all.addAll(more.values);
+    return new ListQuery(sql + " " + more.sql, all);
+  }
+
+  public ListQuery plus(String more, Object... moreValues) {
+    return plus(of(more, moreValues));
+  }
+
+  /** Adds a condition on one value, unless there is no value. */
+  public ListQuery and(String condition, @Nullable Object value) {
+    return value == null ? this : plus("and " + condition, value);
+  }
+
+  public <T> List<T> list(Session session, Session.Mapper<T> mapper) {
+    return session.list(sql, mapper, values.toArray());
+  }
+
+  public <T> Listing<T> listing(Database database, Session.Mapper<T> mapper) {
+    return (limit, visitor) -> {
+      ListQuery limited = limit == Listing.ALL ? this : plus("limit ?", limit);
+      try (Session session = database.session()) {
+        session.forEach(
+            limited.sql, row -> visitor.accept(mapper.map(row)), limited.values.toArray());
+      }
+    };
+  }
+}

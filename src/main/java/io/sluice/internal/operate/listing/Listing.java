@@ -1,0 +1,18 @@
+package io.sluice.internal.operate.listing;
+
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Rows of any number, read from the database while they are visited. */
+@FunctionalInterface
+public interface Listing<T> {
+  /** No limit. */
+  long ALL = Long.MAX_VALUE;
+
+  /** Visits the first rows in order. */
+  void forEach(long limit, Consumer<? super T> visitor);
+
+  static <T> Listing<T> of(List<T> rows) {
+    return (limit, visitor) -> rows.stream().limit(limit).forEach(visitor);
+  }
+}

@@ -1,0 +1,48 @@
+package io.sluice.internal.operate.listing;
+
+import java.util.HexFormat;
+
+/** Keeps other people's data from steering the terminal. */
+public final class Printable {
+  private Printable() {}
+
+  /** The text on one line. */
+  public static String of(String text) {
+    return escape(text, "");
+  }
+
+  /** The text with its tabs and line feeds. */
+  public static String keepingLayout(String text) {
+    return escape(text, "\t\n");
+  }
+
+  /** Control characters, and those that end a line or turn the direction of the text after them. */
+  static boolean isUnsafe(char c) {
+    return Character.isISOControl(c)
+        || (c >= 0x2028 && c <= 0x202e)
+        || (c >= 0x2066 && c <= 0x2069);
+  }
+
+  /** As JSON and Java spell it. */
+  public static String spelling(char c) {
+    return switch (c) {
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      default -> "\\u" + HexFormat.of().toHexDigits(c);
+    };
+  }
+
+  private static String escape(String text, String kept) {
+    StringBuilder safe = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (isUnsafe(c) && kept.indexOf(c) < 0) {
+        safe.append(spelling(c));
+      } else {
+        safe.append(c);
+      }
+    }
+    return safe.toString();
+  }
+}

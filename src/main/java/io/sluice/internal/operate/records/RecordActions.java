@@ -1,0 +1,170 @@
+package io.sluice.internal.operate.records;
+
+import io.sluice.internal.operate.control.ManualTrigger;
+import io.sluice.internal.operate.control.ProcessNames;
+import io.sluice.internal.operate.control.UnfinishedException;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+
+/** One person's actions on held records. Each goes into the record's history and the audit. */
+public final class RecordActions {
+  private final Settings settings;
+  private final Database database;
+  private final ProcessNames names;
+  private final String actor;
+  private final Clock clock;
+
+  /**
+   * What an action came to.
+   *
+   * @param triggered the processes that will now run
+   */
+  public record Outcome(long records, List<String> triggered) {}
+
+  /** What a fix came to, with the errors that it leaves. */
+  public record Fixed(Outcome outcome, RemainingErrors remaining) {}
+
+  @FunctionalInterface
+  private interface Action {
+    void apply(Session session, OperatorActions actions, List<HeldRecord> records);
+  }
+
+  public RecordActions(Settings settings, Database database, String actor, Clock clock) {
+    this.settings = settings;
+    this.database = database;
+    this.actor = actor;
+    this.clock = clock;
+    names = new ProcessNames(settings.home(), database);
+  }
+
+  /** Has the records checked again. For one that is chosen by its id, it takes a discard back. */
+  public Outcome retry(RecordSelection selection) {
+    return walk(
+        new AuditedAction(actor, "retry", selection.toString(), clock),
+        selection,
+        (session, actions, records) -> {
+          if (!names.hasFile(records.get(0).process())) {
+            throw cannotRun(records.get(0));
+          }
+          actions.retry(records.stream().map(it -> restored(actions, it)).toList());
+        });
+  }
+
+  /** A retry after which the records replace the rows that are stored under their keys by now. */
+  public Outcome overwrite(PreparedProcesses processes, RecordSelection selection) {
+    return walk(
+        new AuditedAction(actor, "retry", selection + ": overwrite", clock),
+        selection,
+        (session, actions, records) -> {
+          for (HeldRecord chosen : records) {
+            HeldRecord record = restored(actions, chosen);
+            record.requireHeld();
+            processOf(processes, record)
+                .overwriting(session, record)
+                .ifPresentOrElse(
+                    amendment -> actions.overwrite(record, amendment),
+                    () -> actions.retry(List.of(record)));
+          }
+        });
+  }
+
+  private static PreparedProcess processOf(PreparedProcesses processes, HeldRecord record) {
+    return processes.find(record.process()).orElseThrow(() -> cannotRun(record));
+  }
+
+  private static HeldRecord restored(OperatorActions actions, HeldRecord record) {
+    return record.status() == HeldStatus.DISCARDED ? actions.restore(record) : record;
+  }
+
+  public Outcome discard(RecordSelection selection) {
+    return walk(
+        new AuditedAction(actor, "discard", selection.toString(), clock),
+        selection,
+        (session, actions, records) -> actions.discard(records));
+  }
+
+  /**
+   * Gives the records new values.
+   *
+   * @param values texts by column; an empty one is null
+   * @param overwrite whether a record may replace a stored row that may be newer
+   */
+  public Fixed fix(
+      PreparedProcesses processes,
+      RecordSelection selection,
+      Map<String, String> values,
+      boolean overwrite) {
+    if (values.isEmpty() && overwrite) {
+      return new Fixed(overwrite(processes, selection), new RemainingErrors());
+    }
+    if (values.isEmpty()) {
+      throw new RefusedException("Say what to change, as COLUMN=VALUE.");
+    }
+    Fix fix = new Fix(values, overwrite, selection.isInspected());
+    RemainingErrors remaining = new RemainingErrors();
+    Action action =
+        (session, actions, records) -> {
+          for (HeldRecord record : records) {
+            record.requireHeld();
+            Amendment amendment = processOf(processes, record).amend(session, record, fix);
+            actions.fix(record, amendment);
+            remaining.add(record.id(), amendment.remaining());
+          }
+        };
+    AuditedAction deed =
+        new AuditedAction(
+            actor, "fix", selection + ": " + String.join(", ", values.keySet()), clock);
+    return new Fixed(walk(deed, selection, action), remaining);
+  }
+
+  private Outcome walk(AuditedAction deed, RecordSelection selection, Action action) {
+    names.require(selection.filter().process());
+    try (Session session = database.session()) {
+      // Nobody would ever settle a trigger for a process whose file is gone.
+      SelectionUpdate walk =
+          new SelectionUpdate(
+              session,
+              selection,
+              names::hasFile,
+              records -> {
+                action.apply(
+                    session, new OperatorActions(session, actor, clock.instant()), records);
+                deed.count(session, records.get(0).process(), records.size());
+              });
+      try {
+        walk.run();
+      } catch (RefusedException | StoreException | UnfinishedException e) {
+        throw walk.committed() == 0 ? e : stoppedHalfway(walk, e);
+      } finally {
+        walk.triggered().forEach(process -> ManualTrigger.announce(settings, process));
+      }
+      return new Outcome(walk.committed(), walk.triggered());
+    }
+  }
+
+  private static UnfinishedException stoppedHalfway(SelectionUpdate walk, RuntimeException cause) {
+    return new UnfinishedException(
+        "Stopped after %d of the records, which stay changed: %s"
+            .formatted(walk.committed(), cause.getMessage()),
+        cause);
+  }
+
+  static RefusedException cannotRun(HeldRecord record) {
+    return new RefusedException(
+        "Record %d is of the process \"%s\", which is disabled or gone. Bring it back, or discard the record."
+            .formatted(record.id(), record.process()));
+  }
+}

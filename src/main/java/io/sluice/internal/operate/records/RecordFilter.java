@@ -1,0 +1,76 @@
+package io.sluice.internal.operate.records;
+
+import io.sluice.internal.operate.listing.ListQuery;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Narrows the records of the quarantine by all the parts that it has.
+ *
+ * @param code of an open error; for a record that is no longer held, of any error that it had
+ * @param source the name of the delivered file
+ * @param value the missing value of such an error
+ * @param text is part of the record as delivered or as fixed, in any case
+ * @param through the highest id, so that an action spares what was held after someone looked
+ */
+public record RecordFilter(
+    @Nullable String process,
+    @Nullable String code,
+    @Nullable String source,
+    @Nullable String value,
+    @Nullable String text,
+    @Nullable Long through) {
+  public static final RecordFilter NONE = new RecordFilter(null, null, null);
+
+  public RecordFilter(@Nullable String process, @Nullable String code, @Nullable String source) {
+    this(process, code, source, null, null, null);
+  }
+
+  /** Whether it says anything about the records, and not just where they end. */
+  public boolean narrows() {
+    return Stream.of(process, code, source, value, text).anyMatch(Objects::nonNull);
+  }
+
+  public RecordFilter within(String oneProcess) {
+    return new RecordFilter(oneProcess, code, source, value, text, through);
+  }
+
+  /** Conditions on {@code sluice_record r}, each with its "and" before it. */
+  ListQuery conditions() {
+    ListQuery conditions =
+        ListQuery.of("")
+            .and("r.process = ?", process)
+            .and("r.source = ?", source)
+            .and("r.id + 0 <= ?", through);
+    if (text != null) {
+      conditions =
+          conditions.plus(
+              "and (position(lower(?) in lower(r.payload)) > 0 or position(lower(?) in lower(r.fixed_content)) > 0)",
+              text,
+              text);
+    }
+    if (code == null && value == null) {
+      return conditions;
+    }
+    // A scalar subquery stays a probe by record, where "exists" may become a join with all errors.
+    return conditions
+        .plus("and (select count(*) from sluice_error e where e.record_id = r.id")
+        .and("e.code = ?", code)
+        .and("e.missing_value = ?", value)
+        .plus("and (r.status <> 'held' or not e.mended)) > 0");
+  }
+
+  /** As the audit tells it, which names the process by itself. */
+  @Override
+  public String toString() {
+    StringJoiner parts = new StringJoiner(", ", "all with ", "").setEmptyValue("all");
+    Optional.ofNullable(code).ifPresent(it -> parts.add("code " + it));
+    Optional.ofNullable(source).ifPresent(it -> parts.add("source " + it));
+    Optional.ofNullable(value).ifPresent(it -> parts.add("missing value " + it));
+    Optional.ofNullable(text).ifPresent(it -> parts.add("text " + it));
+    return parts.toString();
+  }
+}

@@ -1,0 +1,160 @@
+package io.sluice.internal.operate.records;
+
+import io.sluice.internal.operate.control.ProcessNames;
+import io.sluice.internal.operate.listing.ListQuery;
+import io.sluice.internal.operate.listing.Listing;
+import io.sluice.internal.operate.listing.Page;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.quarantine.HeldPages;
+import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Looks into the quarantine. */
+public final class RecordQueries {
+  private final Database database;
+  private final ProcessNames names;
+
+  /**
+   * All that is known of one record.
+   *
+   * @param values by column, as they stand after any fixes
+   */
+  public record Detail(
+      RecordSummary summary, Map<String, String> values, List<OperatorActions.Action> history) {}
+
+  /** The status that a user has named; null for "all". */
+  public static @Nullable HeldStatus statusCalled(String word) {
+    if (word.equals("all")) {
+      return null;
+    }
+    return Stream.of(HeldStatus.values())
+        .filter(each -> SqlValues.word(each).equals(word))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    "Unknown status \"%s\". Use held, released, superseded, discarded or all."
+                        .formatted(word)));
+  }
+
+  public RecordQueries(Home home, Database database) {
+    this.database = database;
+    names = new ProcessNames(home, database);
+  }
+
+  /**
+   * Oldest first.
+   *
+   * @param status null for any
+   */
+  public Listing<RecordSummary> list(RecordFilter filter, @Nullable HeldStatus status) {
+    return list(filter, status, 0);
+  }
+
+  /** Those with an id above the given one. */
+  public Listing<RecordSummary> list(RecordFilter filter, @Nullable HeldStatus status, long after) {
+    names.require(filter.process());
+    return (limit, visitor) -> {
+      try (Session session = database.session()) {
+        RecordIdCursor pages =
+            new RecordIdCursor(
+                session, filter, status, ListQuery.of(""), RecordIdCursor.lastId(session));
+        visit(session, pages.after(after), limit, visitor);
+      }
+    };
+  }
+
+  /** How many held records fit. It reads them all. */
+  public long count(RecordFilter filter) {
+    names.require(filter.process());
+    try (Session session = database.session()) {
+      RecordIdCursor pages =
+          new RecordIdCursor(
+              session, filter, HeldStatus.HELD, ListQuery.of(""), RecordIdCursor.lastId(session));
+      return Stream.generate(pages::next).mapToLong(List::size).takeWhile(size -> size > 0).sum();
+    }
+  }
+
+  /** The id of the newest record. */
+  public long lastId() {
+    try (Session session = database.session()) {
+      return RecordIdCursor.lastId(session);
+    }
+  }
+
+  /**
+   * The next records after an id. The page ends early, and may even be empty, when its records are
+   * very large or the search has used up its time.
+   */
+  public Page<RecordSummary> page(
+      RecordFilter filter, @Nullable HeldStatus status, long after, int size, Duration time) {
+    names.require(filter.process());
+    long deadline = System.nanoTime() + time.toNanos();
+    List<RecordSummary> found = new ArrayList<>();
+    try (Session session = database.session()) {
+      RecordIdCursor pages =
+          new RecordIdCursor(
+                  session, filter, status, ListQuery.of(""), RecordIdCursor.lastId(session))
+              .after(after);
+      for (Optional<List<Long>> ids = pages.step(); ids.isPresent(); ids = pages.step()) {
+        int room = size - found.size();
+        found.addAll(RecordSummary.of(session, ids.get().stream().limit(room).toList()));
+        if (ids.get().size() > room) {
+          return new Page<>(found, found.get(found.size() - 1).id());
+        }
+        long characters = found.stream().mapToLong(it -> it.payload().length()).sum();
+        if (characters > HeldPages.PAGE_CHARACTERS || System.nanoTime() - deadline > 0) {
+          return new Page<>(found, pages.position());
+        }
+      }
+    }
+    return new Page<>(found, null);
+  }
+
+  public Detail show(long id) {
+    try (Session session = database.session()) {
+      // The version is read first: one newer than the values shown would vouch for what nobody saw.
+      RecordSummary summary =
+          RecordSummary.of(session, List.of(id)).stream()
+              .findFirst()
+              .orElseThrow(() -> unknown(id));
+      String content = require(session, id).holding().currentContent();
+      return new Detail(summary, ContentValues.of(content), OperatorActions.historyOf(session, id));
+    }
+  }
+
+  static HeldRecord require(Session session, long id) {
+    return QuarantineReader.find(session, id).orElseThrow(() -> unknown(id));
+  }
+
+  public static void visit(
+      Session session, RecordIdCursor pages, long limit, Consumer<? super RecordSummary> visitor) {
+    long left = limit;
+    while (left > 0) {
+      List<Long> page = pages.next().stream().limit(left).toList();
+      if (page.isEmpty()) {
+        return;
+      }
+      RecordSummary.of(session, page).forEach(visitor);
+      left -= page.size();
+    }
+  }
+
+  private static RefusedException unknown(long id) {
+    return new RefusedException("There is no record " + id + " in the quarantine.");
+  }
+}

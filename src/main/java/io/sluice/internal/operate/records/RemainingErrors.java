@@ -1,0 +1,33 @@
+package io.sluice.internal.operate.records;
+
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.record.RecordError;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The errors that fixed records still have: the count of those records, and the first of them. */
+public final class RemainingErrors {
+  private static final int MOST_KEPT = 20;
+
+  private final List<Remaining> first = new ArrayList<>();
+  private long records;
+
+  /** The errors of one record. */
+  public record Remaining(long id, List<RecordError> errors) {}
+
+  RemainingErrors() {}
+
+  void add(long id, List<RecordError> errors) {
+    if (!errors.isEmpty() && records++ < MOST_KEPT) {
+      first.add(new Remaining(id, errors.stream().map(RecordErrors::masked).toList()));
+    }
+  }
+
+  public long records() {
+    return records;
+  }
+
+  public List<Remaining> first() {
+    return List.copyOf(first);
+  }
+}

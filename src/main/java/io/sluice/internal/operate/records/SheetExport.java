@@ -1,0 +1,167 @@
+package io.sluice.internal.operate.records;
+
+import io.sluice.internal.format.Format;
+import io.sluice.internal.format.grid.CellText;
+import io.sluice.internal.format.grid.GridWriter;
+import io.sluice.internal.format.grid.WorkbookWriter;
+import io.sluice.internal.operate.control.ProcessNames;
+import io.sluice.internal.operate.listing.ListQuery;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.quarantine.record.StoredError;
+import io.sluice.internal.run.state.Audit;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Held records as a table for the people who own the data. {@link SheetImport} takes it back. */
+public final class SheetExport {
+  private final Settings settings;
+  private final Database database;
+  private final Processes definitions;
+  private final String actor;
+  private final Clock clock;
+
+  public SheetExport(
+      Settings settings, Database database, Processes definitions, String actor, Clock clock) {
+    this.settings = settings;
+    this.database = database;
+    this.definitions = definitions;
+    this.actor = actor;
+    this.clock = clock;
+  }
+
+  /** The format that a file's name asks for. */
+  public static Format formatOf(String fileName) {
+    String name = fileName.toLowerCase(Locale.ROOT);
+    if (!name.endsWith(".xlsx") && !name.endsWith(".csv")) {
+      throw new RefusedException("The name of the file must end in .xlsx or .csv.");
+    }
+    return name.endsWith(".xlsx") ? Format.XLSX : Format.CSV;
+  }
+
+  /**
+   * Writes the held records that fit, oldest first, and counts them. A refusal comes before the
+   * first byte. Leaves the stream open.
+   */
+  public long write(RecordFilter filter, Format format, OutputStream out) throws IOException {
+    new ProcessNames(settings.home(), database).require(filter.process());
+    try (Session session = database.session()) {
+      long lastId = RecordIdCursor.lastId(session);
+      Supplier<RecordIdCursor> pages =
+          () -> new RecordIdCursor(session, filter, HeldStatus.HELD, ListQuery.of(""), lastId);
+      List<String> names = survey(session, pages.get(), format);
+      GridWriter grid = GridWriter.of(format, out);
+      grid.row(
+          Stream.of(
+                  SheetColumns.BEFORE,
+                  names.stream().map(SheetColumns::header).toList(),
+                  SheetColumns.AFTER)
+              .flatMap(List::stream)
+              .toList(),
+          column -> false);
+      long records = rows(session, pages.get(), names, grid);
+      grid.finish();
+      Audit.count(
+          session,
+          Audit.record(
+              session, actor, "export", filter.process(), filter.toString(), clock.instant()),
+          records);
+      session.commit();
+      return records;
+    }
+  }
+
+  /** The names of all values: a record may lack a declared one, and those of a route differ. */
+  private List<String> survey(Session session, RecordIdCursor pages, Format format) {
+    int most = settings.limits().columns() - SheetColumns.BEFORE.size() - SheetColumns.AFTER.size();
+    Set<String> names = new LinkedHashSet<>();
+    Set<String> processes = new HashSet<>();
+    long records = 0;
+    for (List<Long> page = pages.next(); !page.isEmpty(); page = pages.next()) {
+      for (HeldRecord record : QuarantineReader.findAll(session, page)) {
+        if (processes.add(record.process())) {
+          definitions.find(record.process()).ifPresent(it -> names.addAll(it.valueNames()));
+        }
+        names.addAll(ContentValues.of(record.holding().currentContent()).keySet());
+        if (names.size() > most) {
+          throw new RefusedException(
+              "These records have more than %d different columns (sluice.limits.columns). Export fewer at a time."
+                  .formatted(most));
+        }
+      }
+      records += page.size();
+      if (format == Format.XLSX && records >= WorkbookWriter.MOST_ROWS) {
+        throw new RefusedException(
+            "There are more records than a sheet has rows. Export fewer at a time, or to CSV.");
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  private static long rows(
+      Session session, RecordIdCursor pages, List<String> names, GridWriter grid)
+      throws IOException {
+    long records = 0;
+    for (List<Long> page = pages.next(); !page.isEmpty(); page = pages.next()) {
+      Map<Long, List<StoredError>> errors = RecordErrors.of(session, page);
+      for (HeldRecord record : QuarantineReader.findAll(session, page)) {
+        List<RecordError> open = open(errors.getOrDefault(record.id(), List.of()));
+        grid.row(texts(record, open, names), column -> isPlaceOf(open, names, column));
+        records++;
+      }
+    }
+    return records;
+  }
+
+  static List<RecordError> open(List<StoredError> errors) {
+    return errors.stream().filter(stored -> !stored.mended()).map(StoredError::error).toList();
+  }
+
+  private static boolean isPlaceOf(List<RecordError> errors, List<String> names, int column) {
+    int value = column - SheetColumns.BEFORE.size();
+    return value >= 0
+        && value < names.size()
+        && errors.stream().anyMatch(error -> names.get(value).equalsIgnoreCase(error.place()));
+  }
+
+  private static List<String> texts(
+      HeldRecord record, List<RecordError> errors, List<String> names) {
+    RecordData holding = record.holding();
+    Map<String, String> values = ContentValues.of(holding.currentContent());
+    List<String> texts = new ArrayList<>();
+    texts.add(String.valueOf(record.id()));
+    texts.add(String.valueOf(record.version()));
+    texts.add(
+        errors.stream()
+            .map(it -> it.code() + ": " + it.message())
+            .collect(Collectors.joining("; ")));
+    names.forEach(name -> texts.add(values.getOrDefault(name, "")));
+    texts.add(record.process());
+    texts.add(Objects.toString(holding.source(), ""));
+    texts.add(Objects.toString(holding.line(), ""));
+    texts.add(holding.payload());
+    texts.replaceAll(CellText::shown);
+    return texts;
+  }
+}

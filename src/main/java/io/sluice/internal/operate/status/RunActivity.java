@@ -1,0 +1,130 @@
+package io.sluice.internal.operate.status;
+
+import io.sluice.internal.operate.listing.ListQuery;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/** What the runs of a stretch of time have done, step by step. */
+public record RunActivity(List<Step> steps, long runs, long failed, long rejected) {
+  /** Every time zone is a whole number of these away from UTC. */
+  private static final int SLICE_SECONDS = 900;
+
+  /** Ids rise with time only roughly, since clocks differ and some runs get theirs late. */
+  private static final Duration SLACK = Duration.ofDays(1);
+
+  /**
+   * The runs that began from one moment up to the next step.
+   *
+   * @param loaded rows inserted or updated
+   * @param held records that were delivered and held; one that a release leaves held is no news
+   */
+  public record Step(ZonedDateTime start, long loaded, long held) {}
+
+  private record Slice(
+      Instant start, long loaded, long held, long runs, long failed, long rejected) {}
+
+  public RunActivity {
+    steps = List.copyOf(steps);
+  }
+
+  /** The last of the steps is the one that now lies in. */
+  public static RunActivity of(
+      Database database, Processes processes, ZonedDateTime now, ChronoUnit unit, int count) {
+    List<Slice> slices;
+    ZonedDateTime first = now.truncatedTo(unit).minus(count - 1, unit);
+    try (Session session = database.session()) {
+      slices = slices(session, processes, first.toInstant());
+    }
+    List<Step> steps = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      ZonedDateTime start = first.plus(i, unit);
+      Instant from = start.toInstant();
+      Instant to = i == count - 1 ? Instant.MAX : first.plus(i + 1, unit).toInstant();
+      List<Slice> within =
+          slices.stream()
+              .filter(it -> !it.start().isBefore(from) && it.start().isBefore(to))
+              .toList();
+      steps.add(new Step(start, sum(within, Slice::loaded), sum(within, Slice::held)));
+    }
+    return new RunActivity(
+        steps, sum(slices, Slice::runs), sum(slices, Slice::failed), sum(slices, Slice::rejected));
+  }
+
+  public long loaded() {
+    return sum(steps, Step::loaded);
+  }
+
+  public long held() {
+    return sum(steps, Step::held);
+  }
+
+  private static <T> long sum(List<T> all, ToLongFunction<T> part) {
+    return all.stream().mapToLong(part).sum();
+  }
+
+  private static List<Slice> slices(Session session, Processes processes, Instant from) {
+    // A process that is sent its records does nothing but release in a run without file or message.
+    Object[] fed =
+        processes.all().stream()
+            .filter(
+                it ->
+                    !it.intakes().isEmpty()
+                        || List.of("route", "package").contains(it.basics().kind()))
+            .map(ProcessDefinition::name)
+            .toArray();
+    String sql =
+        """
+        select slice, sum(inserted + updated),
+          sum(case when source is null and cause <> 'message'
+            and (cause = 'resolver' or process in (''%s)) then 0 else held end),
+          count(*), count(case when status = 'failed' then 1 end),
+          count(case when status = 'rejected' then 1 end)
+        """;
+    return ListQuery.of(sql.formatted(", ?".repeat(fed.length)), fed)
+        .plus(
+            """
+            from (select cast(floor(extract(epoch from started_at) / %d) as bigint) as slice,
+              process, cause, source, status, inserted, updated, held
+              from sluice_run where id >= ? and started_at >= ?) r group by slice
+            """
+                .formatted(SLICE_SECONDS),
+            firstId(session, from.minus(SLACK)),
+            from)
+        .list(
+            session,
+            row ->
+                new Slice(
+                    Instant.ofEpochSecond(row.getLong(1) * SLICE_SECONDS),
+                    row.getLong(2),
+                    row.getLong(3),
+                    row.getLong(4),
+                    row.getLong(5),
+                    row.getLong(6)));
+  }
+
+  /** Bisects the ids, which spares every run the upkeep of an index by time. */
+  private static long firstId(Session session, Instant from) {
+    String isOlder =
+        "select case when started_at < ? then 1 else 0 end from sluice_run where id >= ? order by id limit 1";
+    long low = 0;
+    long high = session.number("select max(id) from sluice_run");
+    while (high - low > 1000) {
+      long middle = (low + high) >>> 1;
+      if (session.number(isOlder, from, middle) == 1) {
+        low = middle;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+}

@@ -1,0 +1,56 @@
+package io.sluice.internal.operate.status;
+
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * What only this node knows: how far its runs have got, and what they have done since it started.
+ */
+public final class RunStatistics implements RunListener {
+  private final Map<String, Progress> progress = new ConcurrentHashMap<>();
+  private final Map<Ending, Sum> sums = new ConcurrentHashMap<>();
+
+  /** So many records of a delivery are done. */
+  public record Progress(long done, long total) {}
+
+  /** The runs of a process that ended in one way. */
+  public record Sum(long runs, Counts counts, Duration time) {
+    static final Sum NONE = new Sum(0, Counts.NONE, Duration.ZERO);
+
+    Sum plus(Sum other) {
+      return new Sum(runs + other.runs, counts.plus(other.counts), time.plus(other.time));
+    }
+  }
+
+  private record Ending(String process, RunStatus status) {}
+
+  @Override
+  public void progressed(String process, long done, long total) {
+    progress.put(process, new Progress(done, total));
+  }
+
+  @Override
+  public void finished(RunReport run) {
+    progress.remove(run.process());
+    Duration time =
+        Duration.between(
+            run.startedAt(), Objects.requireNonNullElse(run.finishedAt(), run.startedAt()));
+    sums.merge(
+        new Ending(run.process(), run.status()), new Sum(1, run.counts(), time.abs()), Sum::plus);
+  }
+
+  public Optional<Progress> progressOf(String process) {
+    return Optional.ofNullable(progress.get(process)).filter(it -> it.total() > 0);
+  }
+
+  public Sum sumOf(String process, RunStatus status) {
+    return sums.getOrDefault(new Ending(process, status), Sum.NONE);
+  }
+}

@@ -1,0 +1,109 @@
+package io.sluice.internal.operate.status;
+
+import io.sluice.internal.operate.control.ProcessNames;
+import io.sluice.internal.operate.control.RunHistory;
+import io.sluice.internal.operate.status.ProcessStatus.State;
+import io.sluice.internal.packaging.queue.MessageBacklog;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.run.inbox.OkFile;
+import io.sluice.internal.run.state.Pauses;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
+import io.sluice.internal.run.state.Triggers;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.Claim;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the state of each process from the database and the inbox. */
+record StatusReader(
+    Settings settings,
+    Database database,
+    Session session,
+    InboxContents inbox,
+    ToLongFunction<String> held) {
+
+  List<ProcessStatus> read(Processes processes) {
+    Map<String, ProcessStatus> all = new LinkedHashMap<>();
+    processes.all().forEach(process -> all.put(process.name(), enabled(process.name())));
+    processes.disabled().forEach(name -> all.put(name, dormant(name, State.DISABLED)));
+    for (String name : ProcessNames.stored(session)) {
+      if (!all.containsKey(name)
+          && (new QuarantineReader(session, name).holdsAny()
+              || hasWaiting(MessageBacklog.of(session, name).orElse(null)))) {
+        all.put(name, dormant(name, State.REMOVED));
+      }
+    }
+    return List.copyOf(all.values());
+  }
+
+  private ProcessStatus dormant(String process, State state) {
+    return status(process, state, latestRun(process));
+  }
+
+  private ProcessStatus enabled(String process) {
+    RunReport last = latestRun(process);
+    if (last == null || last.status() != RunStatus.RUNNING) {
+      return atRest(process, last);
+    }
+    // A killed run goes on saying that it is running, but its claim is free.
+    session.rollback();
+    Optional<Claim> claim = database.tryClaim(session, process);
+    try {
+      return claim.isEmpty()
+          ? status(process, State.RUNNING, last)
+          : atRest(process, latestRun(process));
+    } finally {
+      claim.ifPresent(Claim::close);
+    }
+  }
+
+  private ProcessStatus atRest(String process, @Nullable RunReport last) {
+    return status(
+        process, stateAfter(process, last == null ? RunStatus.DONE : last.status()), last);
+  }
+
+  private State stateAfter(String process, RunStatus last) {
+    if (Pauses.all(session).contains(process)) {
+      return State.PAUSED;
+    }
+    if (last == RunStatus.RUNNING) {
+      return State.INTERRUPTED;
+    }
+    if (last == RunStatus.FAILED) {
+      return State.FAILING;
+    }
+    if (Triggers.isOwed(session, process) || new OkFile(settings.inbox(), process).exists()) {
+      return State.OWED;
+    }
+    return inbox.filesOf(process) > 0 ? State.FILES_WAITING : State.IDLE;
+  }
+
+  private ProcessStatus status(String process, State state, @Nullable RunReport last) {
+    MessageBacklog backlog = MessageBacklog.of(session, process).orElse(null);
+    return new ProcessStatus(
+        process,
+        state == State.IDLE && hasWaiting(backlog) ? State.MESSAGES_WAITING : state,
+        inbox.filesOf(process),
+        Triggers.isForced(session, process),
+        held.applyAsLong(process),
+        Pauses.all(session).contains(process),
+        backlog,
+        last);
+  }
+
+  private @Nullable RunReport latestRun(String process) {
+    return RunHistory.latest(session, process, 1).stream().findFirst().orElse(null);
+  }
+
+  private static boolean hasWaiting(@Nullable MessageBacklog backlog) {
+    return backlog != null && backlog.waiting() > 0;
+  }
+}

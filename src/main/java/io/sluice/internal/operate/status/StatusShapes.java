@@ -1,0 +1,34 @@
+package io.sluice.internal.operate.status;
+
+import io.sluice.internal.operate.control.RunShapes;
+import io.sluice.internal.operate.listing.Shape;
+import io.sluice.internal.operate.status.HomeStatus.StrayFile;
+
+/** The state of a home. */
+public final class StatusShapes {
+  private StatusShapes() {}
+
+  public static Shape<ProcessStatus> basics() {
+    return Shape.<ProcessStatus>of()
+        .with("process", ProcessStatus::process)
+        .with("state", ProcessStatus::state)
+        .with("waiting_files", ProcessStatus::waitingFiles)
+        .with("held", ProcessStatus::held);
+  }
+
+  public static Shape<HomeStatus> whole() {
+    Shape<ProcessStatus> process =
+        basics()
+            .with("forced", ProcessStatus::forced)
+            .with("paused", ProcessStatus::paused)
+            .with("backlog", it -> it.backlog() == null ? 0 : it.backlog().waiting())
+            .with("collecting", it -> it.backlog() == null ? 0 : it.backlog().collecting())
+            .with("oldest_waiting_since", it -> it.backlog() == null ? null : it.backlog().oldest())
+            .with("last_run", it -> RunShapes.RUN.one(it.lastRun()));
+    Shape<StrayFile> stray =
+        Shape.<StrayFile>of().with("name", StrayFile::name).with("reason", StrayFile::reason);
+    return Shape.<HomeStatus>of()
+        .with("processes", status -> process.many(status.processes()))
+        .with("stray_files", status -> stray.many(status.strayFiles()));
+  }
+}

@@ -1,0 +1,46 @@
+package io.sluice.internal.standin;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.standin.DominoJson;
+import org.jspecify.annotations.Nullable;
+
+/** A refusal, which the Domino stand-in answers with its status and an error body. */
+public final class DominoErrorReply extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final int status;
+  private final int errorId;
+  private final @Nullable String details;
+
+  public DominoErrorReply(int status, String message) {
+    this(status, 0, message, null);
+  }
+
+  public DominoErrorReply(int status, int errorId, String message, @Nullable String details) {
+    super(message, null, false, false);
+    this.status = status;
+    this.errorId = errorId;
+    this.details = details;
+  }
+
+  public static DominoErrorReply noDocument(String unid) {
+    return new DominoErrorReply(404, 1029, "There is no accessible document with this UNID", unid);
+  }
+
+  public static DominoErrorReply noUrl() {
+    return new DominoErrorReply(404, "This is not a URL of the API");
+  }
+
+  int status() {
+    return status;
+  }
+
+  public ObjectNode json() {
+    ObjectNode json =
+        DominoJson.object()
+            .put("status", status)
+            .put("message", getMessage())
+            .put("errorId", errorId);
+    return details == null ? json : json.put("details", details);
+  }
+}

@@ -1,0 +1,118 @@
+package io.sluice.internal.watch;
+
+import io.sluice.internal.process.FileIntake;
+import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.inbox.InboxNames;
+import io.sluice.internal.run.scheduler.Firings;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.store.Session;
+import java.io.File;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BinaryOperator;
+
+/** Looks for the files that are expected: at each firing, after each file, and now and then. */
+final class ExpectedFileMonitor implements PeriodicTask, RunListener {
+  private static final Duration ANYWAY = Duration.ofSeconds(10);
+
+  private final Installation installation;
+  private final List<ExpectedFile> all = new ArrayList<>();
+  private volatile boolean fileCame;
+  private Instant lastLook = Instant.MIN;
+  private Instant nextLook = Instant.MIN;
+
+  ExpectedFileMonitor(Installation installation) {
+    this.installation = installation;
+    for (ProcessDefinition definition : installation.processes().definitions().all()) {
+      for (FileIntake intake : definition.intakes()) {
+        intake.expect().ifPresent(due -> all.add(new ExpectedFile(definition.name(), intake, due)));
+      }
+    }
+  }
+
+  boolean hasAny() {
+    return !all.isEmpty();
+  }
+
+  /** Forgets what is no longer expected, and closes its error. */
+  void register(Session session) {
+    record Stored(String process, String pattern) {}
+    List<Stored> gone =
+        session.list(
+            "select process, pattern from sluice_expectation",
+            row -> new Stored(row.getString(1), row.getString(2)));
+    all.forEach(expected -> gone.remove(new Stored(expected.process(), expected.pattern())));
+    for (Stored old : gone) {
+      ExpectedFile.close(session, old.process(), old.pattern(), installation.clock().instant());
+      session.update(
+          "delete from sluice_expectation where process = ? and pattern = ?",
+          old.process(),
+          old.pattern());
+    }
+  }
+
+  @Override
+  public void finished(RunReport run) {
+    if (run.cause() == Cause.FILE) {
+      fileCame = true;
+    }
+  }
+
+  @Override
+  public String name() {
+    return "expectations";
+  }
+
+  @Override
+  public boolean isDue(Session session, boolean last) {
+    Instant now = installation.clock().instant();
+    return last || fileCame || now.isBefore(lastLook) || !now.isBefore(nextLook);
+  }
+
+  @Override
+  public void work(Session session) {
+    fileCame = false;
+    Instant now = installation.clock().instant();
+    // First the inbox and then the runs, or a file that moves from one to the other is missed.
+    Map<FileIntake, Set<String>> waiting = readyFiles();
+    all.forEach(it -> it.judge(session, waiting.getOrDefault(it.intake(), Set.of()), now));
+    session.commit();
+    lastLook = now;
+    nextLook =
+        all.stream()
+            .flatMap(expected -> Firings.next(expected.schedule(), now).stream())
+            .reduce(now.plus(ANYWAY), BinaryOperator.minBy(Comparator.naturalOrder()));
+  }
+
+  /** An inbox that cannot be read has none. */
+  private Map<FileIntake, Set<String>> readyFiles() {
+    File[] listed = installation.processes().settings().inbox().toFile().listFiles();
+    List<File> files = listed == null ? List.of() : List.of(listed);
+    Set<String> present = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    files.forEach(file -> present.add(file.getName()));
+    InboxNames names = new InboxNames(installation.processes().definitions());
+    Map<FileIntake, Set<String>> ready = new HashMap<>();
+    for (File file : files) {
+      long modified = file.lastModified();
+      if (modified > 0
+          && names.meaningOf(file.getName()) instanceof InboxNames.Data data
+          && data.intake().markerOf(file.getName()).map(present::contains).orElse(true)) {
+        ready
+            .computeIfAbsent(data.intake(), any -> new HashSet<>())
+            .add(file.getName() + "/" + modified);
+      }
+    }
+    return ready;
+  }
+}

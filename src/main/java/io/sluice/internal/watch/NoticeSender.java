@@ -1,0 +1,126 @@
+package io.sluice.internal.watch;
+
+import io.sluice.internal.operate.listing.Printable;
+import io.sluice.internal.rule.row.Excerpt;
+import io.sluice.internal.run.camel.EndpointUri;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.scheduler.BackOff;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.support.DaemonThreads;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.ProducerTemplate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends the stored notices in order, each at least once. */
+final class NoticeSender implements PeriodicTask {
+  private static final Logger LOG = LoggerFactory.getLogger(NoticeSender.class);
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final int ROUNDS_IN_ORDER = 4;
+  private static final int ROUNDS_PER_WARNING = 60;
+  private static final int LONGEST_SUBJECT = 150;
+
+  private final Installation installation;
+  private final String uri;
+  private final boolean mail;
+  private final ProducerTemplate producer;
+  private int failedRounds;
+  private long pausesUntil = System.nanoTime();
+
+  NoticeSender(Installation installation, String uri) {
+    this.installation = installation;
+    mail = uri.startsWith("smtp");
+    boolean needsSubject = mail && !uri.matches("(?i).*subject=.*");
+    this.uri =
+        needsSubject ? new EndpointUri(uri).withDefault("useHeaderSubject", "true").text() : uri;
+    producer = installation.context().createProducerTemplate();
+  }
+
+  @Override
+  public String name() {
+    return "notices";
+  }
+
+  @Override
+  public boolean isDue(Session session, boolean last) {
+    return System.nanoTime() - pausesUntil >= 0 && Notice.after(session, 0).isPresent();
+  }
+
+  /** After some rounds, others may pass a notice that the receiver might never take. */
+  @Override
+  public void work(Session session) {
+    Map<String, String> failures = new LinkedHashMap<>();
+    Optional<Notice> next = Notice.after(session, 0);
+    while (next.isPresent()
+        && !installation.isStopping()
+        && (failures.isEmpty() || failedRounds >= ROUNDS_IN_ORDER)) {
+      Notice notice = next.get();
+      session.rollback();
+      if (!failures.containsKey(notice.topic())) {
+        send(notice)
+            .ifPresentOrElse(
+                reason -> failures.put(notice.topic(), reason), () -> notice.forget(session));
+        session.commit();
+      }
+      next = Notice.after(session, notice.id());
+    }
+    failures.values().stream().findFirst().ifPresentOrElse(this::backOff, () -> failedRounds = 0);
+  }
+
+  private void backOff(String reason) {
+    if (failedRounds++ % ROUNDS_PER_WARNING == 0) {
+      LOG.warn("Notices are kept until sluice.notify.to takes them: {}", reason);
+    }
+    pausesUntil = System.nanoTime() + BackOff.after(failedRounds).toNanos();
+  }
+
+  /** Returns why it has failed. On a thread of its own, a receiver that hangs delays no stop. */
+  private Optional<String> send(Notice notice) {
+    FutureTask<Exchange> task =
+        new FutureTask<>(() -> producer.send(uri, exchange -> fill(exchange.getMessage(), notice)));
+    Thread thread = DaemonThreads.start("sluice-notice", task);
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    try {
+      while (!task.isDone() && System.nanoTime() - deadline < 0 && !installation.isStopping()) {
+        thread.join(100);
+      }
+      if (!task.cancel(true)) {
+        return Optional.ofNullable(task.get().getException()).map(Failures::reasonOf);
+      }
+    } catch (ExecutionException e) {
+      return Optional.of(Failures.reasonOf(Objects.requireNonNullElse(e.getCause(), e)));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return Optional.of("it has not answered");
+  }
+
+  private void fill(Message message, Notice notice) {
+    message.setHeader("SluiceNotice", notice.id());
+    message.setHeader("SluiceEvent", SqlValues.word(notice.event()));
+    message.setHeader("SluiceProcess", notice.process());
+    if (notice.code() != null) {
+      message.setHeader("SluiceCode", notice.code());
+    }
+    if (mail) {
+      message.setHeader(
+          "Subject", "Sluice: " + Excerpt.cut(Printable.of(notice.text()), LONGEST_SUBJECT));
+      message.setHeader(Exchange.CONTENT_TYPE, "text/plain; charset=UTF-8");
+      message.setHeader("Auto-Submitted", "auto-generated");
+      message.setBody(notice.text() + "\n\n" + notice.at() + "\n");
+    } else {
+      message.setHeader(Exchange.CONTENT_TYPE, "application/json; charset=UTF-8");
+      message.setBody(notice.json());
+    }
+  }
+}

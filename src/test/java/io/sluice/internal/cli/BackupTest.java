@@ -1,0 +1,27 @@
+package io.sluice.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BackupTest {
+  @Test
+  void aWrongHomeDoesNotReplaceTheBackup(@TempDir Path home, @TempDir Path wrong)
+      throws IOException {
+    Path backup = home.resolve("sluice.zip");
+    String statement = "backup to '" + backup + "'";
+    CliHome desk = new CliHome(home);
+    desk.out("sql", "create table booked (id integer)");
+    desk.out("sql", statement);
+    byte[] saved = Files.readAllBytes(backup);
+
+    assertThat(new CliHome(wrong).sluice("sql", statement).status()).isEqualTo(2);
+
+    assertThat(backup).hasBinaryContent(saved);
+    assertThat(wrong.resolve("data/db")).doesNotExist();
+  }
+}

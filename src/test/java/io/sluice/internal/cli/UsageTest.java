@@ -1,0 +1,210 @@
+package io.sluice.internal.cli;
+
+import static io.sluice.internal.cli.CliHome.Result.done;
+import static io.sluice.internal.cli.CliHome.Result.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.internal.cli.CliHome.Result;
+import io.sluice.internal.cli.output.Output;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class UsageTest {
+  private CliHome desk;
+
+  @BeforeEach
+  void makeDesk(@TempDir Path home) {
+    desk = new CliHome(home);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--home nowhere quarantine list",
+        "quarantine --home=nowhere list",
+        "quarantine list --home nowhere",
+        "runs show 1 --home nowhere"
+      })
+  void theHomeMayBeNamedAnywhereAndMustExist(String command) {
+    desk.environment.put("SLUICE_HOME", desk.home.toString());
+
+    assertThat(desk.sluice(command.split(" ")))
+        .isEqualTo(
+            refused(
+                "The home "
+                    + desk.home.resolve("nowhere")
+                    + " is not a folder. \"sluice init\" makes one."));
+  }
+
+  @Test
+  void theVariableNamesTheHomeIfNoOptionDoes() {
+    desk.environment.put("SLUICE_HOME", "other");
+
+    desk.out("init");
+
+    assertThat(desk.home.resolve("other/data/inbox")).isDirectory();
+  }
+
+  @Test
+  void wrongUsageGetsAHint() {
+    assertThat(desk.sluice("stats"))
+        .isEqualTo(
+            refused(
+                "Unmatched argument at index 0: 'stats'\nDid you mean: sluice status or sluice stand-in or sluice flat?\nSee \"sluice --help\"."));
+    assertThat(desk.sluice("sql"))
+        .isEqualTo(refused("Missing required parameter: 'STATEMENT'\nSee \"sluice sql --help\"."));
+    assertThat(desk.sluice("sql", "--", "-- nothing;"))
+        .isEqualTo(refused("There is no statement to run."));
+    assertThat(desk.sluice("quarantine").status()).isEqualTo(2);
+    assertThat(desk.out("quarantine", "show", "--help"))
+        .startsWith("Usage: sluice quarantine show");
+    assertThat(desk.out("--version")).startsWith("sluice ");
+  }
+
+  @Test
+  void theReferenceHasEveryCommandAndOption() throws IOException {
+    String reference = Files.readString(Path.of("docs/commands.md"));
+    Pattern listed = Pattern.compile("(?m)^  ([a-z]+)  ");
+    List<String> commands = new ArrayList<>(List.of(""));
+    for (int i = 0; i < commands.size(); i++) {
+      String command = commands.get(i);
+      String help = desk.out((command + " --help").strip().split(" "));
+      listed.matcher(help).results().forEach(found -> commands.add(command + " " + found.group(1)));
+      Pattern.compile("--[a-z-]+")
+          .matcher(help)
+          .results()
+          .forEach(option -> assertThat(reference).contains(option.group()));
+    }
+
+    assertThat(commands)
+        .hasSizeGreaterThan(15)
+        .allSatisfy(command -> assertThat(reference).contains(command.replaceFirst(".* ", "")));
+  }
+
+  @Test
+  void argumentsThatStartWithAnAtOrADashStayText() {
+    desk.write("@a.csv", "id\n1\n");
+    desk.write("-a.csv", "id\n1\n");
+
+    assertThat(desk.out("draft", "@a.csv")).contains("id: integer");
+    assertThat(desk.out("draft", "--", "-a.csv")).contains("id: integer");
+    assertThat(desk.sluice("draft", "b.csv")).isEqualTo(refused("b.csv does not exist."));
+  }
+
+  @Test
+  void aDraftReadsTheCharsetThatItIsTold() throws IOException {
+    Files.writeString(
+        desk.home.resolve("a.csv"), "id,name\n1,Émile\n", StandardCharsets.ISO_8859_1);
+
+    Result unreadable = desk.sluice("draft", "a.csv");
+
+    assertThat(unreadable.status()).isEqualTo(1);
+    assertThat(unreadable.err()).contains("--charset").hasLineCount(1);
+    assertThat(desk.out("draft", "a.csv", "--charset", "windows-1252")).contains("windows-1252");
+    assertThat(desk.sluice("draft", "a.csv", "--charset", "?").status()).isEqualTo(2);
+  }
+
+  @Test
+  void initNeverOverwrites() {
+    desk.write("config/processes/payments.yaml", "mine");
+
+    assertThat(desk.out("init", "--examples"))
+        .contains("kept  config/processes/payments.yaml\n", "made  config/processes/totals.yaml\n");
+
+    assertThat(desk.read("config/processes/payments.yaml")).isEqualTo("mine");
+    assertThat(desk.home.resolve("config/process.schema.json"))
+        .hasSameTextualContentAs(Path.of("config/process.schema.json"));
+  }
+
+  @Test
+  void questionsLeaveNoDatabaseBehind() {
+    desk.withExamples();
+
+    assertThat(desk.sluice("check"))
+        .isEqualTo(
+            done("The configuration is sound.\nProcesses: receivers, senders, payments, totals\n"));
+    assertThat(desk.out("check", "config/samples/senders.csv"))
+        .isEqualTo(
+            "senders.csv for senders would load: 2 selected, 2 inserted\nNothing was changed.\n");
+    assertThat(desk.out("runs", "payments")).isEqualTo("There are no runs.\n");
+    assertThat(desk.out("errors")).isEqualTo("There are no open errors.\n");
+    assertThat(desk.out("quarantine", "list")).isEqualTo("There are no held records.\n");
+    desk.out("status");
+    desk.out("draft", "config/samples/senders.csv");
+
+    assertThat(desk.home.resolve("data/db")).doesNotExist();
+  }
+
+  @Test
+  void runRefusesAFolderThatIsNoHomeAndPointsOutAnEmptyOne() {
+    Result noHome = desk.sluice("run");
+    assertThat(noHome.status()).isEqualTo(2);
+    assertThat(noHome.err()).contains("sluice init");
+    assertThat(desk.home).isEmptyDirectory();
+
+    desk.out("init");
+    Result empty = desk.sluice("run", "--once");
+    assertThat(empty.status()).isZero();
+    assertThat(empty.err()).startsWith("There are no process files in ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"check", "run", "run --once", "status"})
+  void aMistakeInAProcessFileIsRefusedWithoutAStackTrace(String command) {
+    desk.write(
+        "config/processes/a.yaml",
+        "kind: load\nquery: select 1 as id\ncolumns: {id: integer}\nkye: [id]");
+
+    assertThat(desk.sluice(command.split(" ")))
+        .isEqualTo(
+            refused("config/processes/a.yaml:4:1: unknown key \"kye\". Did you mean \"key\"?"));
+    assertThat(desk.sluice((command + " --debug").split(" ")).err()).contains("\tat io.sluice.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sql values(1)", "run --once", "check", "status"})
+  void aDatabaseThatIsAwayIsAFailureAndItsPasswordStaysSecret(String command) throws IOException {
+    int closed;
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      closed = socket.getLocalPort();
+    }
+    String address = "jdbc:postgresql://127.0.0.1:" + closed + "/books";
+    desk.withExamples().environment.put("SLUICE_DATABASE_URL", address + "?password=hunter2");
+
+    Result result = desk.sluice(command.split(" "));
+
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.err())
+        .startsWith("The database " + address + " failed: ")
+        .doesNotContain("hunter2")
+        .hasLineCount(1);
+  }
+
+  @Test
+  void outputThatCannotBeWrittenIsAFailure() throws IOException {
+    Writer closed = Writer.nullWriter();
+    closed.close();
+    StringWriter err = new StringWriter();
+
+    int status =
+        new Cli(desk.shell(new Output(closed, false), new Output(err, false)))
+            .execute("sql", "select 1");
+
+    assertThat(status).isEqualTo(1);
+    assertThat(err).hasToString("The output cannot be written: Stream closed\n");
+  }
+}
