@@ -1,11 +1,11 @@
 package io.sluice.internal.process.key;
 
+import io.sluice.internal.process.file.YamlNode.Mapping;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.reader.DiscoveredProcess;
 import io.sluice.internal.process.reader.ProcessIndex;
 import io.sluice.internal.process.settings.MachineZone;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.process.yaml.YamlNode.Mapping;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

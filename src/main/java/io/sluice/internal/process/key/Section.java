@@ -1,11 +1,11 @@
 package io.sluice.internal.process.key;
 
+import io.sluice.internal.process.file.YamlNode.Mapping;
+import io.sluice.internal.process.file.YamlNode.Member;
 import io.sluice.internal.process.problem.NearestName;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.reader.ProcessIndex;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.process.yaml.YamlNode.Mapping;
-import io.sluice.internal.process.yaml.YamlNode.Member;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;

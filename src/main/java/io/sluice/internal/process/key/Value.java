@@ -1,14 +1,14 @@
 package io.sluice.internal.process.key;
 
+import io.sluice.internal.process.file.YamlNode;
+import io.sluice.internal.process.file.YamlNode.Broken;
+import io.sluice.internal.process.file.YamlNode.Mapping;
+import io.sluice.internal.process.file.YamlNode.Scalar;
+import io.sluice.internal.process.file.YamlNode.Sequence;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.process.value.Scalars;
-import io.sluice.internal.process.yaml.YamlNode;
-import io.sluice.internal.process.yaml.YamlNode.Broken;
-import io.sluice.internal.process.yaml.YamlNode.Mapping;
-import io.sluice.internal.process.yaml.YamlNode.Scalar;
-import io.sluice.internal.process.yaml.YamlNode.Sequence;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;

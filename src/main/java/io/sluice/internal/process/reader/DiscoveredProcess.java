@@ -1,9 +1,9 @@
 package io.sluice.internal.process.reader;
 
+import io.sluice.internal.process.file.YamlNode;
+import io.sluice.internal.process.file.YamlNode.Mapping;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
-import io.sluice.internal.process.yaml.YamlNode;
-import io.sluice.internal.process.yaml.YamlNode.Mapping;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,19 +1,18 @@
 package io.sluice.internal.process.reader;
 
+import io.sluice.internal.process.file.ConfigFile;
+import io.sluice.internal.process.file.YamlFile;
+import io.sluice.internal.process.file.YamlNode;
+import io.sluice.internal.process.file.YamlNode.Broken;
+import io.sluice.internal.process.file.YamlNode.Mapping;
+import io.sluice.internal.process.file.YamlNode.Member;
+import io.sluice.internal.process.file.YamlNode.Scalar;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.process.settings.ConfigFile;
 import io.sluice.internal.process.settings.ParameterSet;
 import io.sluice.internal.process.settings.Placeholders;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.process.value.Scalars;
-import io.sluice.internal.process.yaml.PlaceholderSubstitution;
-import io.sluice.internal.process.yaml.YamlFile;
-import io.sluice.internal.process.yaml.YamlNode;
-import io.sluice.internal.process.yaml.YamlNode.Broken;
-import io.sluice.internal.process.yaml.YamlNode.Mapping;
-import io.sluice.internal.process.yaml.YamlNode.Member;
-import io.sluice.internal.process.yaml.YamlNode.Scalar;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

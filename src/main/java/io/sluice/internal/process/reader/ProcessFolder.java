@@ -1,8 +1,8 @@
 package io.sluice.internal.process.reader;
 
+import io.sluice.internal.process.file.ConfigFile;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.process.settings.ConfigFile;
 import io.sluice.internal.process.settings.Home;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,15 +2,15 @@ package io.sluice.internal.process.reader;
 
 import io.sluice.internal.process.ProcessBasics;
 import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.file.YamlFingerprint;
+import io.sluice.internal.process.file.YamlNode;
+import io.sluice.internal.process.file.YamlNode.Mapping;
 import io.sluice.internal.process.key.ReadContext;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.problem.NearestName;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.process.yaml.YamlFingerprint;
-import io.sluice.internal.process.yaml.YamlNode;
-import io.sluice.internal.process.yaml.YamlNode.Mapping;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,15 +1,14 @@
 package io.sluice.internal.process.reader;
 
+import io.sluice.internal.process.file.ConfigFile;
+import io.sluice.internal.process.file.YamlFile;
+import io.sluice.internal.process.file.YamlNode;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.process.settings.ConfigFile;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Placeholders;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.process.yaml.PlaceholderSubstitution;
-import io.sluice.internal.process.yaml.YamlFile;
-import io.sluice.internal.process.yaml.YamlNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

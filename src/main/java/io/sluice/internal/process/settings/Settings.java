@@ -1,6 +1,8 @@
 package io.sluice.internal.process.settings;
 
 import io.sluice.internal.format.Limits;
+import io.sluice.internal.process.file.ConfigFile;
+import io.sluice.internal.process.file.PropertiesFile;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.problem.Secrets;

@@ -1,9 +1,9 @@
-package io.sluice.internal.process.yaml;
+package io.sluice.internal.process.file;
 
-import io.sluice.internal.process.yaml.YamlNode.Mapping;
-import io.sluice.internal.process.yaml.YamlNode.Member;
-import io.sluice.internal.process.yaml.YamlNode.Scalar;
-import io.sluice.internal.process.yaml.YamlNode.Sequence;
+import io.sluice.internal.process.file.YamlNode.Mapping;
+import io.sluice.internal.process.file.YamlNode.Member;
+import io.sluice.internal.process.file.YamlNode.Scalar;
+import io.sluice.internal.process.file.YamlNode.Sequence;
 import io.sluice.internal.support.Digests;
 import java.util.Comparator;
 import java.util.List;

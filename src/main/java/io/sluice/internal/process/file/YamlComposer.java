@@ -1,12 +1,12 @@
-package io.sluice.internal.process.yaml;
+package io.sluice.internal.process.file;
 
+import io.sluice.internal.process.file.YamlNode.Broken;
+import io.sluice.internal.process.file.YamlNode.Mapping;
+import io.sluice.internal.process.file.YamlNode.Member;
+import io.sluice.internal.process.file.YamlNode.Scalar;
+import io.sluice.internal.process.file.YamlNode.Sequence;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.process.yaml.YamlNode.Broken;
-import io.sluice.internal.process.yaml.YamlNode.Mapping;
-import io.sluice.internal.process.yaml.YamlNode.Member;
-import io.sluice.internal.process.yaml.YamlNode.Scalar;
-import io.sluice.internal.process.yaml.YamlNode.Sequence;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;

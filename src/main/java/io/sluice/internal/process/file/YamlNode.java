@@ -1,4 +1,4 @@
-package io.sluice.internal.process.yaml;
+package io.sluice.internal.process.file;
 
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
@@ -26,7 +26,7 @@ public sealed interface YamlNode {
   record Mapping(Place place, List<Member> members) implements YamlNode {
 
     /** Reports a repeated key, and keeps its first value. */
-    static Mapping of(Place place, List<Member> members, Problems problems) {
+    public static Mapping of(Place place, List<Member> members, Problems problems) {
       Map<String, Place> seen = new HashMap<>();
       List<Member> distinct = new ArrayList<>();
       for (Member member : members) {

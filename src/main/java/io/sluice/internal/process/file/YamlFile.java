@@ -1,8 +1,7 @@
-package io.sluice.internal.process.yaml;
+package io.sluice.internal.process.file;
 
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.process.settings.ConfigFile;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;

@@ -1,15 +1,16 @@
-package io.sluice.internal.process.yaml;
+package io.sluice.internal.process.reader;
 
+import io.sluice.internal.process.file.YamlNode;
+import io.sluice.internal.process.file.YamlNode.Broken;
+import io.sluice.internal.process.file.YamlNode.Mapping;
+import io.sluice.internal.process.file.YamlNode.Member;
+import io.sluice.internal.process.file.YamlNode.Scalar;
+import io.sluice.internal.process.file.YamlNode.Sequence;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.process.settings.Placeholders;
-import io.sluice.internal.process.yaml.YamlNode.Broken;
-import io.sluice.internal.process.yaml.YamlNode.Mapping;
-import io.sluice.internal.process.yaml.YamlNode.Member;
-import io.sluice.internal.process.yaml.YamlNode.Scalar;
-import io.sluice.internal.process.yaml.YamlNode.Sequence;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package io.sluice.internal.process.yaml;
+package io.sluice.internal.process.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,7 +1,8 @@
-package io.sluice.internal.process.settings;
+package io.sluice.internal.process.file;
 
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.Home;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;

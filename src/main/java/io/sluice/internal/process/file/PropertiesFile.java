@@ -1,4 +1,4 @@
-package io.sluice.internal.process.settings;
+package io.sluice.internal.process.file;
 
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.Properties;
 
 /** Reads a properties file entry by entry, since {@link Properties} forgets the lines. */
-final class PropertiesFile {
+public final class PropertiesFile {
   private PropertiesFile() {}
 
   /** The values by key. Of a repeated key the last one counts, as everywhere in Java. */
-  static Map<String, Located> parse(ConfigFile file, Problems problems) {
+  public static Map<String, Located> parse(ConfigFile file, Problems problems) {
     Map<String, Located> values = new LinkedHashMap<>();
     List<String> lines = file.text().lines().toList();
     int first = 0;
