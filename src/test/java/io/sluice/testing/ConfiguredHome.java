@@ -4,6 +4,7 @@ import io.sluice.Sluice;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.kind.Kind;
@@ -53,7 +54,7 @@ public final class ConfiguredHome {
   }
 
   public Processes read(Problems problems) {
-    return Processes.read(
+    return HomeReader.read(
         readSettings(), Sluice.kinds().stream().map(Kind::reader).toList(), problems);
   }
 

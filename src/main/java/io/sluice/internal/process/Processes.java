@@ -1,19 +1,6 @@
 package io.sluice.internal.process;
 
-import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.process.reader.ClashCheck;
-import io.sluice.internal.process.reader.DefinitionReader;
-import io.sluice.internal.process.reader.DiscoveredProcess;
-import io.sluice.internal.process.reader.ProcessFile;
-import io.sluice.internal.process.reader.ProcessFolder;
-import io.sluice.internal.process.reader.ProcessIndex;
-import io.sluice.internal.process.reader.ProcessReader;
-import io.sluice.internal.process.reader.RouteFolder;
-import io.sluice.internal.process.settings.Settings;
-import io.sluice.process.ConfigurationException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,67 +25,31 @@ public final class Processes {
     }
   }
 
-  private Processes(
+  /**
+   * Puts definitions in the order of their dependencies.
+   *
+   * @param whole whether every enabled process gave a definition
+   * @param expected whether a process of that name may be added later
+   */
+  public Processes(
       List<ProcessDefinition> definitions,
       List<String> disabled,
       boolean whole,
       Predicate<String> expected) {
     this.expected = expected;
     this.order = Order.of(definitions);
-    this.disabled = disabled;
+    this.disabled = List.copyOf(disabled);
     this.whole = whole;
   }
 
-  /**
-   * Reads every process file. Mistakes go to {@code problems}, and what is sound is returned all
-   * the same so that further checks can add theirs. Nothing may run unless there are none.
-   */
-  public static Processes read(
-      Settings settings, List<DefinitionReader> readers, Problems problems) {
-    Predicate<String> expected = name -> readers.stream().anyMatch(it -> it.expects(name));
-    ProcessIndex roster = new ProcessIndex(problems, expected);
-    boolean whole = enrol(settings, roster, problems);
-    ProcessReader reader = new ProcessReader(readers, roster, settings, problems);
-    ClashCheck conflicts = new ClashCheck(roster, problems);
-    List<ProcessDefinition> definitions = new ArrayList<>();
-    List<String> disabled = new ArrayList<>();
-    for (DiscoveredProcess candidate : roster.candidates()) {
-      Optional<ProcessDefinition> definition = reader.read(candidate);
-      definition.ifPresent(definitions::add);
-      definition.ifPresent(conflicts::add);
-      if (candidate.disabled()) {
-        disabled.add(candidate.name());
-      }
-      whole &= candidate.disabled() || definition.isPresent();
-    }
-    Processes processes = new Processes(definitions, List.copyOf(disabled), whole, expected);
-    processes.order.graph().reportCycles(problems);
-    return processes;
+  /** Adds a process that has appeared after the home was read. */
+  public synchronized void add(ProcessDefinition definition) {
+    order = Order.of(Stream.concat(all().stream(), Stream.of(definition)).toList());
   }
 
-  /**
-   * Adds a process that has no file, and has turned up only after the home was read.
-   *
-   * @throws ConfigurationException if its name is unfit or taken
-   */
-  public synchronized ProcessDefinition admit(
-      Located name, DefinitionReader reader, Settings settings) {
-    Problems problems = new Problems();
-    ProcessIndex roster = new ProcessIndex(problems, any -> false);
-    for (ProcessDefinition known : all()) {
-      ProcessBasics basics = known.basics();
-      roster.add(
-          DiscoveredProcess.implied(new Located(basics.name(), basics.place()), basics.kind()));
-    }
-    DiscoveredProcess candidate = DiscoveredProcess.implied(name, reader.kind());
-    roster.add(candidate);
-    problems.throwIfAny();
-    ProcessDefinition admitted =
-        new ProcessReader(List.of(reader), roster, settings, problems)
-            .read(candidate)
-            .orElseThrow();
-    order = Order.of(Stream.concat(all().stream(), Stream.of(admitted)).toList());
-    return admitted;
+  /** Reports each cycle that the key {@code after} forms. */
+  public void reportCycles(Problems problems) {
+    order.graph().reportCycles(problems);
   }
 
   /** The enabled processes, each after those that it depends on, and otherwise by name. */
@@ -148,20 +99,6 @@ public final class Processes {
    * False if a file gave no definition, so that a table or parent may be missing for that alone.
    */
   public boolean isWhole() {
-    return whole;
-  }
-
-  /** Whether every file's processes got onto the roster. */
-  private static boolean enrol(Settings settings, ProcessIndex roster, Problems problems) {
-    int before = problems.count();
-    List<Path> files = ProcessFolder.files(settings.home(), problems);
-    boolean whole = problems.count() == before;
-    for (Path file : files) {
-      for (DiscoveredProcess candidate : new ProcessFile(file, settings, problems).candidates()) {
-        whole &= roster.add(candidate);
-      }
-    }
-    RouteFolder.enrol(settings, roster, problems);
     return whole;
   }
 }

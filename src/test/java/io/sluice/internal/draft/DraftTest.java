@@ -14,6 +14,7 @@ import io.sluice.internal.load.definition.LoadDefinitionReader;
 import io.sluice.internal.load.definition.LoadSource;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.rule.row.Columns;
@@ -251,7 +252,7 @@ class DraftTest {
     Files.writeString(Files.createDirectories(home.processes()).resolve("drafted.yaml"), yaml);
     var problems = new Problems();
     Processes processes =
-        Processes.read(
+        HomeReader.read(
             Settings.read(home, Map.of()), List.of(new LoadDefinitionReader()), problems);
     problems.throwIfAny();
     return (LoadDefinition) processes.find("drafted").orElseThrow();

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.sluice.Sluice;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.internal.run.inbox.InboxNames;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.testing.Store;
@@ -34,7 +35,7 @@ class InboxTest extends OnH2 {
 
   private InboxNames.Meaning meaningOf(String name) {
     Processes processes =
-        Processes.read(
+        HomeReader.read(
             home.settings(), Sluice.kinds().stream().map(Kind::reader).toList(), new Problems());
     return new InboxNames(processes).meaningOf(inInbox(name).toFile());
   }

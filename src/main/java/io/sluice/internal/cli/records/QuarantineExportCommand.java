@@ -10,6 +10,7 @@ import io.sluice.internal.format.Format;
 import io.sluice.internal.operate.records.SheetExport;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.kind.Kind;
@@ -65,7 +66,7 @@ final class QuarantineExportCommand implements Subcommand {
 
   /** A mistake in a process file only costs the columns that none of its records has. */
   private static Processes definitions(Settings settings) {
-    return Processes.read(
+    return HomeReader.read(
         settings, Sluice.kinds().stream().map(Kind::reader).toList(), new Problems());
   }
 }

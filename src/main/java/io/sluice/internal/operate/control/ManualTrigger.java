@@ -2,6 +2,7 @@ package io.sluice.internal.operate.control;
 
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.inbox.OkFile;
 import io.sluice.internal.run.kind.Kind;
@@ -24,7 +25,7 @@ public final class ManualTrigger {
   public ManualTrigger(Settings settings, List<Kind> kinds, String process) {
     Problems problems = new Problems();
     Processes processes =
-        Processes.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
+        HomeReader.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
     if (processes.find(process).isEmpty()) {
       problems.throwIfAny();
     }

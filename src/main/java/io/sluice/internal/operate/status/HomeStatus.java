@@ -2,6 +2,7 @@ package io.sluice.internal.operate.status;
 
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.store.Database;
@@ -26,7 +27,7 @@ public record HomeStatus(List<ProcessStatus> processes, List<StrayFile> strayFil
       throws IOException {
     Problems problems = new Problems();
     Processes processes =
-        Processes.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
+        HomeReader.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
     problems.throwIfAny();
     return of(settings, database, processes);
   }

@@ -2,7 +2,6 @@ package io.sluice.internal.process.file;
 
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.process.settings.Home;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -17,8 +16,8 @@ import java.util.Optional;
 public record ConfigFile(String name, String text) {
   private static final int MOST_BYTES = 2 * 1024 * 1024;
 
-  public static Optional<ConfigFile> read(Home home, Path path, Problems problems) {
-    String name = home.nameOf(path);
+  /** Reads a file that messages call {@code name}. Returns nothing after reporting why not. */
+  public static Optional<ConfigFile> read(String name, Path path, Problems problems) {
     try {
       if (Files.size(path) <= MOST_BYTES) {
         return decode(name, Files.readAllBytes(path), problems);

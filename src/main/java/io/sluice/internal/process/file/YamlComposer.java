@@ -12,12 +12,14 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.CollectionEndEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.events.SequenceStartEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /** Builds nodes from the parser's events, and explains the slips that YAML itself lets pass. */
@@ -56,12 +58,17 @@ final class YamlComposer {
     return documents.isEmpty() ? new Scalar(new Place(file, 1, 1), "", false) : documents.get(0);
   }
 
+  static Place placeOf(String file, Optional<Mark> mark) {
+    return mark.map(at -> new Place(file, at.getLine() + 1, at.getColumn() + 1))
+        .orElseGet(() -> new Place(file, 1, 1));
+  }
+
   private YamlNode node(NodeEvent event, int level) {
     int before = nodes++;
     if (nodes > MOST_NODES || level > mostLevels) {
       throw new YamlEngineException("it nests too deep, or its aliases repeat too much");
     }
-    Place place = YamlFile.placeOf(file, event.getStartMark());
+    Place place = placeOf(file, event.getStartMark());
     if (event instanceof AliasEvent alias) {
       return aliased(alias.getAlias().getValue(), place);
     }

@@ -1,11 +1,9 @@
 package io.sluice.internal.process.file;
 
-import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
-import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -31,7 +29,7 @@ public final class YamlFile {
       problems.addAll(slips);
       return Optional.of(document);
     } catch (MarkedYamlEngineException e) {
-      problems.add(placeOf(file.name(), e.getProblemMark()), explain(file, e));
+      problems.add(YamlComposer.placeOf(file.name(), e.getProblemMark()), explain(file, e));
     } catch (ReaderException e) {
       problems.add(
           file.placeOf(Math.max(0, file.text().indexOf(e.getCodePoint()))),
@@ -42,14 +40,9 @@ public final class YamlFile {
     return Optional.empty();
   }
 
-  static Place placeOf(String file, Optional<Mark> mark) {
-    return mark.map(at -> new Place(file, at.getLine() + 1, at.getColumn() + 1))
-        .orElseGet(() -> new Place(file, 1, 1));
-  }
-
   private static String explain(ConfigFile file, MarkedYamlEngineException failure) {
-    int line = placeOf(file.name(), failure.getProblemMark()).line();
-    int start = placeOf(file.name(), failure.getContextMark()).line();
+    int line = YamlComposer.placeOf(file.name(), failure.getProblemMark()).line();
+    int start = YamlComposer.placeOf(file.name(), failure.getContextMark()).line();
     String text = file.text().lines().skip(line - 1L).findFirst().orElse("");
     String context =
         failure.getContextMark().isPresent() && start != line

@@ -37,32 +37,32 @@ public final class ProcessFile {
     this.problems = problems;
   }
 
-  public List<DiscoveredProcess> candidates() {
-    return ConfigFile.read(settings.home(), path, problems)
+  public List<DiscoveredProcess> processes() {
+    return ConfigFile.read(start.file(), path, problems)
         .flatMap(file -> YamlFile.parse(file, problems))
         .flatMap(
             root -> keys(root, "a process file holds keys with values, such as \"kind: load\""))
-        .flatMap(this::candidates)
+        .flatMap(this::processes)
         .orElseGet(() -> List.of(DiscoveredProcess.unreadable(family, null, start)));
   }
 
-  private Optional<List<DiscoveredProcess>> candidates(Mapping root) {
+  private Optional<List<DiscoveredProcess>> processes(Mapping root) {
     Optional<YamlNode> parameters = root.get("parameters");
     if (parameters.isEmpty()) {
-      return Optional.of(List.of(candidate(root, null, start)));
+      return Optional.of(List.of(process(root, null, start)));
     }
     return keys(parameters.get(), "parameters takes named sets, such as {de: {country: DE}}")
-        .map(sets -> sets.members().stream().map(set -> candidate(root, set)).toList());
+        .map(sets -> sets.members().stream().map(set -> process(root, set)).toList());
   }
 
-  private DiscoveredProcess candidate(Mapping root, Member set) {
+  private DiscoveredProcess process(Mapping root, Member set) {
     Scalar name = set.key();
     return values(set.value())
-        .map(values -> candidate(root, new ParameterSet(name.text(), values), name.place()))
+        .map(values -> process(root, new ParameterSet(name.text(), values), name.place()))
         .orElseGet(() -> DiscoveredProcess.unreadable(family, name.text(), name.place()));
   }
 
-  private DiscoveredProcess candidate(Mapping root, @Nullable ParameterSet set, Place place) {
+  private DiscoveredProcess process(Mapping root, @Nullable ParameterSet set, Place place) {
     String setName = set == null ? null : set.name();
     PlaceholderSubstitution substitution =
         new PlaceholderSubstitution(new Placeholders(settings.sources(), set), problems);

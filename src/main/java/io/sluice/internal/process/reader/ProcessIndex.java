@@ -63,7 +63,7 @@ public final class ProcessIndex {
     }
   }
 
-  public List<DiscoveredProcess> candidates() {
+  public List<DiscoveredProcess> processes() {
     return new ArrayList<>(byName.values());
   }
 

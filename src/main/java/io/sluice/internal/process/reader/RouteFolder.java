@@ -38,12 +38,12 @@ public final class RouteFolder {
 
   /** Sluice's own templates lie in a folder below, and are not among them. */
   public static List<Path> files(Home home) {
-    return ProcessFolder.files(home, home.routes(), new Problems());
+    return YamlFolder.files(home, home.routes(), new Problems());
   }
 
   /** The name of a route that has no id: that of its file, with a number from the second on. */
   public static String nameOf(Path file, int number) {
-    return ProcessFolder.stemOf(file) + (number > 1 ? "-" + number : "");
+    return YamlFolder.stemOf(file) + (number > 1 ? "-" + number : "");
   }
 
   static List<String> names(Home home) {
@@ -52,7 +52,7 @@ public final class RouteFolder {
   }
 
   /** Adds the routes that have no process file. */
-  public static void enrol(Settings settings, ProcessIndex roster, Problems problems) {
+  public static void discover(Settings settings, ProcessIndex roster, Problems problems) {
     Map<String, Place> seen = new HashMap<>();
     Placeholders placeholders = new Placeholders(settings.sources(), null);
     // Camel resolves these placeholders, and reports what they lack. This only learns their
@@ -80,9 +80,9 @@ public final class RouteFolder {
 
   private static List<Located> inFiles(Home home, Problems problems, Consumer<YamlNode> reader) {
     List<Located> ids = new ArrayList<>();
-    for (Path path : ProcessFolder.files(home, home.routes(), problems)) {
+    for (Path path : YamlFolder.files(home, home.routes(), problems)) {
       YamlNode root =
-          ConfigFile.read(home, path, problems)
+          ConfigFile.read(home.nameOf(path), path, problems)
               .flatMap(it -> YamlFile.parse(it, problems, MOST_LEVELS))
               .orElse(null);
       if (root instanceof YamlNode.Sequence items) {

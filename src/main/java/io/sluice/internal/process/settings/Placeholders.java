@@ -33,6 +33,11 @@ public final class Placeholders {
     return problems.count() == before ? Optional.of(resolved) : Optional.empty();
   }
 
+  /** The same for the value of a setting, unless its braces are meant literally. */
+  Optional<String> resolveSetting(String key, Located value, Problems problems) {
+    return sources.isLiteral(key, value) ? Optional.of(value.text()) : resolve(value, problems);
+  }
+
   private final class Resolution {
     private final Place place;
     private final Problems problems;

@@ -2,7 +2,6 @@ package io.sluice.internal.process.settings;
 
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
-import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.problem.Secrets;
 import java.util.LinkedHashSet;
 import java.util.Locale;
@@ -53,13 +52,6 @@ public record SettingSources(
   /** Whether braces in the value are just braces, as in a path or a generated password. */
   boolean isLiteral(String key, Located value) {
     return key.equals(HOME) || (isSecret(key) && value.place().line() == 0);
-  }
-
-  /** A found value with its placeholders replaced, or nothing once the reasons are reported. */
-  Optional<String> resolve(String key, Located value, Problems problems) {
-    return isLiteral(key, value)
-        ? Optional.of(value.text())
-        : new Placeholders(this, null).resolve(value, problems);
   }
 
   /** Of all sources, since Camel resolves the placeholders of routes by itself. */

@@ -87,7 +87,10 @@ public final class Settings {
    */
   public Optional<String> get(String key) {
     Problems problems = new Problems();
-    Optional<String> value = sources.find(key).flatMap(raw -> sources.resolve(key, raw, problems));
+    Optional<String> value =
+        sources
+            .find(key)
+            .flatMap(raw -> new Placeholders(sources, null).resolveSetting(key, raw, problems));
     problems.throwIfAny();
     return value;
   }
@@ -175,7 +178,7 @@ public final class Settings {
     if (Files.notExists(home.settingsFile(), LinkOption.NOFOLLOW_LINKS)) {
       return Map.of();
     }
-    return ConfigFile.read(home, home.settingsFile(), problems)
+    return ConfigFile.read(home.nameOf(home.settingsFile()), home.settingsFile(), problems)
         .map(file -> PropertiesFile.parse(file, problems))
         .orElse(Map.of());
   }

@@ -76,8 +76,8 @@ final class SettingsReader {
 
   private <T> Optional<T> parse(String key, Located value, Function<String, T> parser) {
     try {
-      return sources
-          .resolve(key, value, problems)
+      return new Placeholders(sources, null)
+          .resolveSetting(key, value, problems)
           .map(text -> SettingSources.isSecret(key) ? text : text.strip())
           .filter(text -> !text.isEmpty())
           .map(

@@ -5,6 +5,7 @@ import io.sluice.internal.process.ProcessTarget;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.Renaming;
@@ -36,7 +37,7 @@ public final class PreparedProcesses implements AutoCloseable {
     this.settings = settings;
     this.database = database;
     kinds.forEach(kind -> this.kinds.put(kind.reader().kind(), kind));
-    definitions = Processes.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
+    definitions = HomeReader.read(settings, kinds.stream().map(Kind::reader).toList(), problems);
     sources = new SourceDatabases(settings.databases(), settings.home().lib());
   }
 
@@ -138,7 +139,7 @@ public final class PreparedProcesses implements AutoCloseable {
 
   /** Adds a process that has no file, and has turned up only now. */
   public PreparedProcess admit(Kind kind, Located name) {
-    ProcessDefinition definition = definitions.admit(name, kind.reader(), settings);
+    ProcessDefinition definition = HomeReader.admit(definitions, name, kind.reader(), settings);
     try (Session session = database.session()) {
       Problems problems = new Problems();
       PreparedProcess process =

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.testing.ConfiguredHome;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +26,7 @@ class BapiDefinitionReaderTest {
   }
 
   private Processes read(String yaml, Problems problems) {
-    return Processes.read(
+    return HomeReader.read(
         home.file("post.yaml", yaml).readSettings(), List.of(new BapiDefinitionReader()), problems);
   }
 

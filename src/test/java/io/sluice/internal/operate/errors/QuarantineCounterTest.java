@@ -14,6 +14,7 @@ import io.sluice.internal.operate.records.RecordSummary;
 import io.sluice.internal.operate.status.RunActivity;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.testing.OnBothDatabases;
@@ -165,7 +166,7 @@ class QuarantineCounterTest extends OnBothDatabases {
   }
 
   private Processes definitions() {
-    return Processes.read(
+    return HomeReader.read(
         home.settings(), Sluice.kinds().stream().map(Kind::reader).toList(), new Problems());
   }
 

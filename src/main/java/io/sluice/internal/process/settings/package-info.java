@@ -1,0 +1,2 @@
+/** The folders of a home, its {@code sluice.*} settings, and placeholders. */
+package io.sluice.internal.process.settings;
