@@ -1,8 +1,8 @@
 package io.sluice.internal.draft;
 
-import io.sluice.internal.format.read.FileSample;
 import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.TimePattern;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.store.metadata.ColumnType;
@@ -11,7 +11,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,7 @@ final class DateProfile {
   private static final ValueReader ANY_SPELLING =
       ValueReader.of(ValueSpec.of(ColumnType.TIMESTAMP));
 
-  private record Spelling(String day, String format, Predicate<String> fits) {}
+  private record Spelling(String day, String format, TimePattern pattern) {}
 
   private static final Map<String, List<Spelling>> SPELLINGS =
       DAYS.stream().collect(Collectors.toUnmodifiableMap(day -> day, DateProfile::spellings));
@@ -55,7 +54,7 @@ final class DateProfile {
             ? HALF_DAY_CLOCKS.stream().map(clock -> unpadded + clock)
             : Stream.empty();
     return Stream.concat(CLOCKS.stream().map(clock -> day + clock), halfDays)
-        .map(format -> new Spelling(day, format, FileSample.inFormat(format)))
+        .map(format -> new Spelling(day, format, TimePattern.of(format)))
         .toList();
   }
 
@@ -92,7 +91,7 @@ final class DateProfile {
 
   private boolean fits(String day, String text) {
     for (Spelling spelling : SPELLINGS.getOrDefault(day, List.of())) {
-      if (spelling.fits.test(text)) {
+      if (spelling.pattern.read(text) != null) {
         used.add(spelling);
         return true;
       }

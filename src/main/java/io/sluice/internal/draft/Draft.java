@@ -7,22 +7,14 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Predicate;
 
 /** Writes the {@code load} process for a sample file. */
 public final class Draft {
   private Draft() {}
 
-  /**
-   * A column of an existing table that the file's values may refer to.
-   *
-   * @param containsMostOf whether it holds most of these values, given as their canonical texts
-   */
-  public record Reference(String table, String column, Predicate<Set<String>> containsMostOf) {}
-
   /** The process for a file in UTF-8, or in what its byte-order mark says. */
-  public static String of(Path file, Limits limits, List<Reference> references) throws IOException {
+  public static String of(Path file, Limits limits, List<ReferenceColumn> references)
+      throws IOException {
     return of(file, StandardCharsets.UTF_8, limits, references);
   }
 
@@ -32,7 +24,8 @@ public final class Draft {
    *
    * @throws UnreadableFileException if no process could load the file
    */
-  public static String of(Path file, Charset charset, Limits limits, List<Reference> references)
+  public static String of(
+      Path file, Charset charset, Limits limits, List<ReferenceColumn> references)
       throws IOException {
     try {
       SampleProfile survey = SampleProfile.of(file, charset, limits);

@@ -29,7 +29,7 @@ final class DraftWriter {
   private final Map<String, String> refused = new HashMap<>();
   private final List<String> lines = new ArrayList<>();
 
-  DraftWriter(SampleProfile survey, List<Draft.Reference> references) {
+  DraftWriter(SampleProfile survey, List<ReferenceColumn> references) {
     this.survey = survey;
     this.lookups = new LookupSuggestions(references);
     this.mark = mark(survey.columns());

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Suggests lookups, as lines of YAML. One that might hold a row of the sample is commented out. */
-record LookupSuggestions(List<Draft.Reference> references) {
+record LookupSuggestions(List<ReferenceColumn> references) {
 
   /** The rule for a column, if a reference has its values. */
   Optional<String> rule(ColumnProfile column, ProposedType type, boolean isKey) {
@@ -26,7 +26,7 @@ record LookupSuggestions(List<Draft.Reference> references) {
         .map(reference -> line(column, reference, !isKey && containsAll(reference, column)));
   }
 
-  private static boolean isNamedAfter(String column, Draft.Reference reference) {
+  private static boolean isNamedAfter(String column, ReferenceColumn reference) {
     String subject =
         reference
             .table()
@@ -37,13 +37,13 @@ record LookupSuggestions(List<Draft.Reference> references) {
         || (column.contains("_") && column.equalsIgnoreCase(reference.column()));
   }
 
-  private static boolean containsAll(Draft.Reference reference, ColumnProfile column) {
+  private static boolean containsAll(ReferenceColumn reference, ColumnProfile column) {
     return column.keptAll()
         && column.distinct().stream()
             .allMatch(value -> reference.containsMostOf().test(Set.of(value)));
   }
 
-  private static String line(ColumnProfile column, Draft.Reference reference, boolean sure) {
+  private static String line(ColumnProfile column, ReferenceColumn reference, boolean sure) {
     String rule =
         "INVALID_%s: {lookup: %s, match: {%s: %s}}"
             .formatted(

@@ -1,9 +1,9 @@
 package io.sluice.internal.draft;
 
-import io.sluice.internal.format.read.FileSample;
 import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.DecimalMark;
+import io.sluice.internal.format.value.NumberParser;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.store.metadata.ColumnType;
@@ -79,8 +79,8 @@ final class NumberProfile {
       return;
     }
     String text = cell.text().strip();
-    BigDecimal withPoint = point.possible ? FileSample.number(cell, DecimalMark.POINT) : null;
-    BigDecimal withComma = comma.possible ? FileSample.number(cell, DecimalMark.COMMA) : null;
+    BigDecimal withPoint = point.possible ? NumberParser.tryParse(cell, DecimalMark.POINT) : null;
+    BigDecimal withComma = comma.possible ? NumberParser.tryParse(cell, DecimalMark.COMMA) : null;
     point.add(withPoint);
     comma.add(withComma);
     boolean digits = text.chars().allMatch(Character::isDigit);

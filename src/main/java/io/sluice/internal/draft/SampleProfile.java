@@ -6,7 +6,7 @@ import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
-import io.sluice.internal.format.read.FileSample;
+import io.sluice.internal.format.cursor.FileSample;
 import io.sluice.internal.format.read.RecordReaders;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,7 +33,7 @@ record SampleProfile(
     String fileName = String.valueOf(file.getFileName());
     FileSample sample;
     try (InputStream in = Files.newInputStream(file)) {
-      sample = FileSample.of(in, fileName, charset, limits);
+      sample = RecordReaders.sample(in, fileName, charset, limits);
     }
     var remarks = new ArrayList<String>(sample.remarks());
     List<ColumnProfile> columns = columns(sample, remarks);

@@ -1,11 +1,21 @@
 package io.sluice.internal.format;
 
+import org.jspecify.annotations.Nullable;
+
 /** The rejections that several kinds of file share. */
 public final class FileRejections {
   private FileRejections() {}
 
   public static UnreadableFileException empty() {
     return new UnreadableFileException("the file is empty");
+  }
+
+  public static UnreadableFileException noColumns() {
+    return new UnreadableFileException("the file shows no columns");
+  }
+
+  public static UnreadableFileException damagedWorkbook(@Nullable Exception cause) {
+    return new UnreadableFileException("the workbook is damaged or cut off", cause);
   }
 
   public static UnreadableFileException atLine(long line, String cause) {

@@ -140,7 +140,7 @@ class DraftTest {
         Files.writeString(
             folder.resolve("a.csv"),
             "id,sender,receiver,count\n1,Ann,Bob,1\n2,Bob,Ann,2\n3,Ann,Cy,1\n");
-    List<Draft.Reference> references =
+    List<ReferenceColumn> references =
         List.of(
             reference("ref_person", "name", "Ann", "Bob"),
             reference("airline", "id", "1", "2", "3"));
@@ -193,8 +193,8 @@ class DraftTest {
     assertThat(rows).isEqualTo(20);
   }
 
-  private static Draft.Reference reference(String table, String column, String... values) {
-    return new Draft.Reference(
+  private static ReferenceColumn reference(String table, String column, String... values) {
+    return new ReferenceColumn(
         table,
         column,
         asked -> 2 * asked.stream().filter(Set.of(values)::contains).count() > asked.size());

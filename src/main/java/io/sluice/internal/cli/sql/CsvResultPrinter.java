@@ -1,7 +1,7 @@
 package io.sluice.internal.cli.sql;
 
 import io.sluice.internal.cli.output.Output;
-import io.sluice.internal.format.grid.CsvWriter;
+import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.operate.listing.Printable;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ final class CsvResultPrinter implements SqlScriptRunner.Results {
   public void row(List<@Nullable String> values) {
     StringBuilder line = new StringBuilder();
     for (int i = 0; i < values.size(); i++) {
-      line.append(i == 0 ? "" : ",").append(CsvWriter.field(Objects.toString(values.get(i), "")));
+      line.append(i == 0 ? "" : ",").append(Texts.csvField(Objects.toString(values.get(i), "")));
     }
     // Readers pass over an empty line, and would lose the row.
     String text = line.isEmpty() ? "\"\"" : line.toString();

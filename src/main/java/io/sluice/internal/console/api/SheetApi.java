@@ -11,6 +11,7 @@ import io.sluice.internal.console.pages.QuarantinePages;
 import io.sluice.internal.console.pages.Ui;
 import io.sluice.internal.format.Format;
 import io.sluice.internal.format.grid.GridWriter;
+import io.sluice.internal.format.grid.Grids;
 import io.sluice.internal.operate.Operations;
 import io.sluice.internal.operate.check.DraftRequest;
 import io.sluice.internal.operate.errors.OpenErrors;
@@ -77,7 +78,7 @@ public record SheetApi(Operations station) {
         "missing-values",
         Format.CSV,
         out -> {
-          GridWriter grid = GridWriter.of(Format.CSV, out);
+          GridWriter grid = Grids.writer(Format.CSV, out);
           grid.row(fields.stream().map(Shape.Field::name).toList(), column -> false);
           values.forEach(
               Listing.ALL,

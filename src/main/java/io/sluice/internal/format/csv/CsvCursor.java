@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a CSV file. */
-public final class CsvCursor implements RowCursor {
+final class CsvCursor implements RowCursor {
   private static final int REMEMBERS_FROM_RECORD = 1000;
 
   /** The cells of a column take up to two megabytes. */
@@ -55,7 +55,7 @@ public final class CsvCursor implements RowCursor {
   private boolean onRow;
   private boolean onHeader;
 
-  public CsvCursor(TextWindow window, FileLayout layout, List<FileField> fields, Limits limits)
+  CsvCursor(TextWindow window, FileLayout layout, List<FileField> fields, Limits limits)
       throws IOException {
     var declared = new FieldNames(fields);
     CsvStart start = CsvStart.find(window, layout, declared, limits);
@@ -65,7 +65,7 @@ public final class CsvCursor implements RowCursor {
     this.header = start.header();
     this.scanner = new CsvScanner(window, start.separator(), limits);
     this.current = new CsvRow(window, scanner);
-    this.origin = start.separator() == ';' ? Cell.Origin.SEMICOLON_TEXT : Cell.Origin.TEXT;
+    this.origin = scanner.origin();
     this.width = RowWidth.of(header, new CsvPreview(window, start.separator(), limits));
     this.repeatedHeader = new RepeatedHeader(header, declared);
     this.initials = scanner::initial;

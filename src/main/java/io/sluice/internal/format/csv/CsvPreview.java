@@ -1,13 +1,14 @@
 package io.sluice.internal.format.csv;
 
 import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.cursor.SampledTable;
 import io.sluice.internal.format.io.TextWindow;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** The next few rows of a file, read with a separator on trial and left unconsumed. */
-public final class CsvPreview {
-  public static final int MOST_ROWS = 200;
+final class CsvPreview {
+  private static final int MOST_ROWS = SampledTable.MOST_ROWS;
 
   /** A score that outweighs one point for each row. */
   static final int FITTING_ROW = MOST_ROWS + 1;
@@ -16,13 +17,13 @@ public final class CsvPreview {
   private final CsvScanner scanner;
   private int rows;
 
-  public CsvPreview(TextWindow window, char separator, Limits limits) throws IOException {
+  CsvPreview(TextWindow window, char separator, Limits limits) throws IOException {
     this.text = window.preview();
     this.scanner = new CsvScanner(text, separator, limits);
   }
 
   /** The scanner on the next row that is not blank; null at the end or at a broken row. */
-  public @Nullable CsvScanner next() throws IOException {
+  @Nullable CsvScanner next() throws IOException {
     if (rows > 0) {
       scanner.consume();
     }
@@ -37,7 +38,7 @@ public final class CsvPreview {
   }
 
   /** The line of the current row, counted from 1 at the start of the preview. */
-  public long line() {
+  long line() {
     return text.line();
   }
 }

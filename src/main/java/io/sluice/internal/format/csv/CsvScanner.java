@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * <p>FastCSV gives neither a record's original text, which a held record must keep, nor a way to
  * try one line with several separators, which finding the header needs.
  */
-public final class CsvScanner {
+final class CsvScanner {
   /** How a scan ended. */
   enum Outcome {
     RECORD,
@@ -46,7 +46,7 @@ public final class CsvScanner {
   private int openQuote;
   private int strayQuote;
 
-  public CsvScanner(TextWindow window, char separator, Limits limits) {
+  CsvScanner(TextWindow window, char separator, Limits limits) {
     this.window = window;
     this.separator = separator;
     this.limits = limits;
@@ -74,7 +74,7 @@ public final class CsvScanner {
   }
 
   /** Scans, and rejects the file unless a record with a certain end is found. */
-  public void scanRecord() throws IOException {
+  void scanRecord() throws IOException {
     Outcome outcome = scan();
     if (outcome != Outcome.RECORD) {
       throw refusal(outcome);
@@ -193,15 +193,19 @@ public final class CsvScanner {
     kinds[count++] = kind;
   }
 
-  public void consume() {
+  void consume() {
     window.consumeLine(length, lineBreaks);
+  }
+
+  Cell.Origin origin() {
+    return separator == ';' ? Cell.Origin.SEMICOLON_TEXT : Cell.Origin.TEXT;
   }
 
   char separator() {
     return separator;
   }
 
-  public int count() {
+  int count() {
     return count;
   }
 
@@ -209,7 +213,7 @@ public final class CsvScanner {
     return lineBreaks;
   }
 
-  public boolean hasTextAfterQuote() {
+  boolean hasTextAfterQuote() {
     return strayQuote >= 0;
   }
 
@@ -217,7 +221,7 @@ public final class CsvScanner {
     return window.text(length);
   }
 
-  public String field(int index, boolean trim) {
+  String field(int index, boolean trim) {
     String text = new String(window.chars(), starts[index], ends[index] - starts[index]);
     if (isAsWritten(index, trim)) {
       return text;
@@ -250,7 +254,7 @@ public final class CsvScanner {
     return recent.of(window.chars(), starts[index], ends[index]);
   }
 
-  public List<String> fields() {
+  List<String> fields() {
     return IntStream.range(0, count).mapToObj(i -> field(i, true)).toList();
   }
 
@@ -271,7 +275,7 @@ public final class CsvScanner {
     return from == ends[index];
   }
 
-  public boolean isEmptyFrom(int first) {
+  boolean isEmptyFrom(int first) {
     for (int index = first; index < count; index++) {
       if (!isEmpty(index)) {
         return false;
@@ -280,7 +284,7 @@ public final class CsvScanner {
     return true;
   }
 
-  public boolean isBlank() {
+  boolean isBlank() {
     return isEmptyFrom(0) || (length == 1 && initial(0) == END_OF_DOS_FILE);
   }
 

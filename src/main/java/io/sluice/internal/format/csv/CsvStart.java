@@ -16,12 +16,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The separator and the header of a CSV file, found by reading up to its first row of data. */
-public record CsvStart(char separator, Header header) {
+record CsvStart(char separator, Header header) {
   private static final List<Character> USUAL_SEPARATORS = List.of(',', ';', '\t', '|');
   private static final Pattern HINT = Pattern.compile("(?i)\"?sep=([^\"])\"?[,;\\t ]*");
 
-  public static CsvStart find(
-      TextWindow window, FileLayout layout, FieldNames declared, Limits limits) throws IOException {
+  static CsvStart find(TextWindow window, FileLayout layout, FieldNames declared, Limits limits)
+      throws IOException {
     List<Character> separators = separators(window, layout);
     return layout.header()
         ? byHeader(window, separators, declared, limits)
@@ -29,8 +29,7 @@ public record CsvStart(char separator, Header header) {
   }
 
   /** The separators worth trying. Consumes the line with which Excel is told the separator. */
-  public static List<Character> separators(TextWindow window, FileLayout layout)
-      throws IOException {
+  static List<Character> separators(TextWindow window, FileLayout layout) throws IOException {
     int length = window.lineLength();
     Matcher hint = HINT.matcher(CharBuffer.wrap(window.chars(), window.start(), length));
     List<Character> separators = USUAL_SEPARATORS;

@@ -1,5 +1,7 @@
 package io.sluice.internal.format.cursor;
 
+import io.sluice.internal.format.FileLayout;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param misfits the rows of another width among them
  */
 public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
+  /** How many rows at the start of a file are looked at. */
+  public static final int MOST_ROWS = 200;
+
   private static final int MOST_TITLE_ROWS = 100;
   private static final Pattern VALUE =
       Pattern.compile("[-+(\\p{Sc}]*\\d[-\\d.,:/'TZ+)\\h\\p{Sc}]*");
@@ -159,14 +164,20 @@ public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
                         > below(column).count());
   }
 
-  public List<String> names() {
+  public FileSample toSample(
+      Charset charset, @Nullable Character separator, @Nullable String sheet) {
+    var layout = new FileLayout(null, charset, hasHeader(), separator, true, sheet, null);
+    return new FileSample(layout, names(), remarks());
+  }
+
+  private List<String> names() {
     if (hasHeader()) {
       return rows.get(0).fields.subList(0, rows.get(0).filledWidth());
     }
     return Collections.nCopies(rows.stream().mapToInt(Row::filledWidth).max().orElse(1), "");
   }
 
-  public List<String> remarks() {
+  private List<String> remarks() {
     var remarks = new ArrayList<String>();
     long line = rows.get(0).line;
     if (!above.isEmpty() && hasHeader()) {

@@ -1,9 +1,9 @@
 package io.sluice.internal.format.grid;
 
-import io.sluice.internal.format.read.FileSample;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.DayOrder;
 import io.sluice.internal.format.value.DecimalMark;
+import io.sluice.internal.format.value.NumberParser;
 import io.sluice.internal.format.value.Texts;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -142,7 +142,7 @@ public final class CellCorrection {
     }
     Cell bare = Cell.text(text.replaceAll("\\p{Sc}", ""));
     return Stream.of(DecimalMark.values())
-            .map(mark -> FileSample.number(bare, mark))
+            .map(mark -> NumberParser.tryParse(bare, mark))
             .anyMatch(read -> read != null && read.compareTo(amount) == 0)
         && !text.matches("-?0\\d.*");
   }

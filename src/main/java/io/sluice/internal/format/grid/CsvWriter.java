@@ -1,5 +1,6 @@
 package io.sluice.internal.format.grid;
 
+import io.sluice.internal.format.value.Texts;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,26 +11,12 @@ import java.util.List;
 import java.util.function.IntPredicate;
 
 /** RFC 4180 in UTF-8, with the byte-order mark without which Excel takes it for another charset. */
-public final class CsvWriter implements GridWriter {
+final class CsvWriter implements GridWriter {
   private final Writer out;
 
   CsvWriter(OutputStream stream) throws IOException {
     out = new BufferedWriter(new OutputStreamWriter(stream, StandardCharsets.UTF_8));
     out.write('\uFEFF');
-  }
-
-  /** A text as one field, in quotes if it needs them. */
-  public static String field(String text) {
-    boolean plain =
-        text.indexOf(',') < 0
-            && text.indexOf('"') < 0
-            && text.indexOf('\n') < 0
-            && text.indexOf('\r') < 0;
-    return plain ? text : quoted(text);
-  }
-
-  private static String quoted(String text) {
-    return '"' + text.replace("\"", "\"\"") + '"';
   }
 
   @Override
@@ -38,7 +25,8 @@ public final class CsvWriter implements GridWriter {
       String text = CellText.guarded(texts.get(i));
       // A spreadsheet may split at these as well, and take what follows for a formula.
       boolean splittable = text.indexOf(';') >= 0 || text.indexOf('\t') >= 0;
-      out.append(i == 0 ? "" : ",").append(splittable ? quoted(text) : field(text));
+      out.append(i == 0 ? "" : ",")
+          .append(splittable ? Texts.csvQuoted(text) : Texts.csvField(text));
     }
     out.write("\r\n");
   }

@@ -1,8 +1,6 @@
 package io.sluice.internal.format.grid;
 
-import io.sluice.internal.format.Format;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.function.IntPredicate;
 
@@ -17,8 +15,4 @@ public interface GridWriter {
 
   /** Completes the file, and leaves the stream open. */
   void finish() throws IOException;
-
-  static GridWriter of(Format format, OutputStream out) throws IOException {
-    return format == Format.XLSX ? new WorkbookWriter(out) : new CsvWriter(out);
-  }
 }

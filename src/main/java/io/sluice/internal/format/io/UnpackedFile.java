@@ -30,7 +30,7 @@ public record UnpackedFile(InputStream bytes, Format format) {
       bytes = new PushbackInputStream(new GzipStream(bytes, limits), SIGNATURE_BYTES);
       signature = signature(bytes);
     }
-    Format format = layout.format() != null ? layout.format() : byExtension(name);
+    Format format = layout.format() != null ? layout.format() : Format.byExtension(name);
     check(signature, format);
     return new UnpackedFile(bytes, format);
   }
@@ -42,17 +42,6 @@ public record UnpackedFile(InputStream bytes, Format format) {
     }
     in.unread(head);
     return new String(head, StandardCharsets.ISO_8859_1);
-  }
-
-  private static Format byExtension(String fileName) {
-    String name =
-        fileName.endsWith(".gz") ? fileName.substring(0, fileName.length() - 3) : fileName;
-    return switch (name.substring(Math.max(0, name.lastIndexOf('.')))) {
-      case ".json" -> Format.JSON;
-      case ".jsonl", ".ndjson" -> Format.JSONL;
-      case ".xlsx", ".xlsm" -> Format.XLSX;
-      default -> Format.CSV;
-    };
   }
 
   private static void check(String signature, Format format) {

@@ -12,15 +12,14 @@ import java.util.List;
  * The records of a JSON array. Each element is cut out by its brackets before it is parsed, which
  * keeps its text and bounds its size.
  */
-public final class JsonArrayCursor extends JsonCursor {
+final class JsonArrayCursor extends JsonCursor {
   private static final int END = -1;
 
   private JsonMembers members = new JsonMembers(List.of(), List.of(), false, null);
   private boolean closed;
   private boolean afterReturn;
 
-  public JsonArrayCursor(TextWindow window, List<FileField> fields, Limits limits)
-      throws IOException {
+  JsonArrayCursor(TextWindow window, List<FileField> fields, Limits limits) throws IOException {
     super(window, fields, limits);
     if (peek() == END) {
       throw FileRejections.empty();
@@ -131,7 +130,7 @@ public final class JsonArrayCursor extends JsonCursor {
   }
 
   @Override
-  public JsonMembers members() {
+  JsonMembers members() {
     return members;
   }
 }

@@ -20,8 +20,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a JSON file, whose members can be had without declaring them. */
-public abstract sealed class JsonCursor implements RowCursor
-    permits JsonArrayCursor, JsonLinesCursor {
+abstract sealed class JsonCursor implements RowCursor permits JsonArrayCursor, JsonLinesCursor {
   final TextWindow window;
   final Limits limits;
   private final FieldNames declared;
@@ -44,7 +43,7 @@ public abstract sealed class JsonCursor implements RowCursor
     splitter = record -> parser.parse(record, 0).all();
   }
 
-  public abstract JsonMembers members();
+  abstract JsonMembers members();
 
   final void moveTo(String nextText, long nextLine) {
     text = nextText;

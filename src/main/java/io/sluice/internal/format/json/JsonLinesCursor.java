@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** The records of a file with one JSON object a line. A broken line spoils only itself. */
-public final class JsonLinesCursor extends JsonCursor {
+final class JsonLinesCursor extends JsonCursor {
   private static final Pattern ARRAY_START = Pattern.compile("\\s*\\[\\s*(\\{|$)");
 
-  public JsonLinesCursor(TextWindow window, List<FileField> fields, Limits limits) {
+  JsonLinesCursor(TextWindow window, List<FileField> fields, Limits limits) {
     super(window, fields, limits);
   }
 
@@ -68,7 +68,7 @@ public final class JsonLinesCursor extends JsonCursor {
   }
 
   @Override
-  public JsonMembers members() {
+  JsonMembers members() {
     return parse();
   }
 }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param cells null for a JSON null
  * @param broken why the text is not JSON, in which case the members are those before the break
  */
-public record JsonMembers(
+record JsonMembers(
     List<String> names, List<@Nullable Cell> cells, boolean isObject, @Nullable String broken) {
 
   /** Parses records within the limits. */

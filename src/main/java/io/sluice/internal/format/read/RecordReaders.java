@@ -2,24 +2,37 @@ package io.sluice.internal.format.read;
 
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.format.Format;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.Trailer;
 import io.sluice.internal.format.UnreadableFileException;
-import io.sluice.internal.format.csv.CsvCursor;
+import io.sluice.internal.format.csv.CsvReader;
+import io.sluice.internal.format.cursor.FileSample;
+import io.sluice.internal.format.cursor.FormatReader;
 import io.sluice.internal.format.cursor.RowCursor;
 import io.sluice.internal.format.io.Resources;
 import io.sluice.internal.format.io.UnpackedFile;
-import io.sluice.internal.format.json.JsonArrayCursor;
-import io.sluice.internal.format.json.JsonLinesCursor;
-import io.sluice.internal.format.xlsx.SheetCursor;
+import io.sluice.internal.format.json.JsonReader;
+import io.sluice.internal.format.xlsx.WorkbookReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.List;
 
 /** Opens a file of any format as records. */
 public final class RecordReaders {
   private RecordReaders() {}
+
+  /** Each format is registered here, and the compiler reports one that is missing. */
+  private static FormatReader readerOf(Format format) {
+    return switch (format) {
+      case CSV -> new CsvReader();
+      case JSON -> JsonReader.ARRAY;
+      case JSONL -> JsonReader.LINES;
+      case XLSX -> new WorkbookReader();
+    };
+  }
 
   /**
    * A reader that takes over the stream: closing it, or a failure here, closes the stream. What the
@@ -34,6 +47,7 @@ public final class RecordReaders {
     return new CursorReader(rows(in, fileName, layout, fields, limits));
   }
 
+  /** Like {@link #open}, but gives a cursor, which can inspect a row without building a record. */
   public static RowCursor rows(
       InputStream in, String fileName, FileLayout layout, List<FileField> fields, Limits limits)
       throws IOException {
@@ -44,16 +58,23 @@ public final class RecordReaders {
   private static RowCursor rows(
       UnpackedFile content, FileLayout layout, List<FileField> fields, Limits limits)
       throws IOException {
-    RowCursor rows =
-        switch (content.format()) {
-          case CSV -> new CsvCursor(content.text(layout, limits), layout, fields, limits);
-          case JSON -> new JsonArrayCursor(content.text(layout, limits), fields, limits);
-          case JSONL -> new JsonLinesCursor(content.text(layout, limits), fields, limits);
-          case XLSX -> SheetCursor.open(content.bytes(), layout, fields, limits);
-        };
+    RowCursor rows = readerOf(content.format()).open(content, layout, fields, limits);
     Trailer trailer = layout.trailer();
     return trailer == null
         ? rows
         : Resources.handOver(rows, () -> new TrailerCursor(rows, trailer, fields));
+  }
+
+  /**
+   * Finds the layout and the column names of a file for which nothing is declared. Leaves the
+   * stream open.
+   *
+   * @throws UnreadableFileException if the file shows no columns
+   */
+  public static FileSample sample(InputStream in, String fileName, Charset charset, Limits limits)
+      throws IOException {
+    var layout = new FileLayout(null, charset, true, null, true, null, null);
+    UnpackedFile content = UnpackedFile.of(in, fileName, layout, limits);
+    return readerOf(content.format()).sample(content, layout, limits);
   }
 }

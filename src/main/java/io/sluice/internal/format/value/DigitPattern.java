@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A format of nothing but numbers and punctuation, such as {@code yyyyMMdd} or {@code dd.MM.yy
  * HH:mm}. Most formats are, and reading them by hand is many times faster than a formatter.
  */
-final class DigitPattern implements TimePattern {
+final class DigitPattern {
   private static final String UNITS = "yMdHms";
   private static final int YEAR = 0;
   private static final int HOUR = 3;
@@ -76,8 +76,7 @@ final class DigitPattern implements TimePattern {
     return end;
   }
 
-  @Override
-  public @Nullable WrittenTime read(String text) {
+  @Nullable WrittenTime read(String text) {
     int[] values = new int[UNITS.length()];
     int at = 0;
     for (Step step : steps) {

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Any {@link DateTimeFormatter} pattern, resolved strictly, with English or German names. */
-final class FormatterPattern implements TimePattern {
+final class FormatterPattern {
   private static final Pattern QUOTED = Pattern.compile("'[^']*'");
   private static final Pattern QUOTED_OR_YEAR = Pattern.compile("'[^']*'|([yu]+)");
   private static final Pattern CLOCK_LETTER = Pattern.compile("[HhKkmsSnNAaB]");
@@ -89,8 +89,7 @@ final class FormatterPattern implements TimePattern {
             == (parsed.query(TemporalQueries.localTime()) != null);
   }
 
-  @Override
-  public @Nullable WrittenTime read(String text) {
+  @Nullable WrittenTime read(String text) {
     for (DateTimeFormatter formatter : formatters) {
       WrittenTime moment = read(formatter, text);
       if (moment != null) {

@@ -12,6 +12,11 @@ public final class NumberParser implements ValueParser {
   private static final int SAFE_DOUBLE_DIGITS = 15;
   private static final int GROUP = 3;
 
+  private static final NumberParser WITH_POINT =
+      new NumberParser(ColumnType.DOUBLE, DecimalMark.POINT);
+  private static final NumberParser WITH_COMMA =
+      new NumberParser(ColumnType.DOUBLE, DecimalMark.COMMA);
+
   private final ColumnType type;
   private final @Nullable DecimalMark mark;
   private final boolean needsAllDigits;
@@ -29,6 +34,18 @@ public final class NumberParser implements ValueParser {
     this.needsAllDigits = key || isWhole(type);
     this.currency = currency;
     this.meansCurrency = currency == null ? any -> true : Currencies.meaning(currency);
+  }
+
+  /** The number in a cell, with its scale as written, or null if it is none with that mark. */
+  public static @Nullable BigDecimal tryParse(Cell cell, DecimalMark mark) {
+    String text = Texts.strip(cell.text());
+    try {
+      return text.isEmpty()
+          ? null
+          : (mark == DecimalMark.POINT ? WITH_POINT : WITH_COMMA).number(text, cell.origin());
+    } catch (BadValueException e) {
+      return null;
+    }
   }
 
   public static boolean holdsThousandths(ColumnType type) {

@@ -41,6 +41,20 @@ public final class Texts {
     return '"' + printable(value, SHOWN_OF_VALUE) + '"';
   }
 
+  /** A text as one field of a line of CSV, in quotes if it needs them. */
+  public static String csvField(String text) {
+    boolean plain =
+        text.indexOf(',') < 0
+            && text.indexOf('"') < 0
+            && text.indexOf('\n') < 0
+            && text.indexOf('\r') < 0;
+    return plain ? text : csvQuoted(text);
+  }
+
+  public static String csvQuoted(String text) {
+    return '"' + text.replace("\"", "\"\"") + '"';
+  }
+
   public static String excerpt(String line) {
     return printable(line, SHOWN_OF_LINE);
   }

@@ -3,13 +3,13 @@ package io.sluice.internal.format.value;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code format} of a date or timestamp column. */
-public sealed interface TimePattern permits DigitPattern, FormatterPattern {
+public interface TimePattern {
 
   /** Null if the text is not in this format or names no real time. */
   @Nullable WrittenTime read(String text);
 
   static TimePattern of(String format) {
     DigitPattern digits = DigitPattern.of(format);
-    return digits != null ? digits : new FormatterPattern(format);
+    return digits != null ? digits::read : new FormatterPattern(format)::read;
   }
 }

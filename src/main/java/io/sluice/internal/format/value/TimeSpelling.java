@@ -6,7 +6,9 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,22 @@ record TimeSpelling(String text, List<String> formats, DayOrder order) {
                   + "(?<month>\\p{L}+)\\.?[-/ ](?<day>\\d\\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])"
                   + YEAR));
 
+  /** The months in English and German, in full and shortened. */
+  private static final List<Set<String>> MONTHS =
+      List.of(
+          Set.of("jan", "january", "januar", "jän", "jänner"),
+          Set.of("feb", "february", "februar", "febr"),
+          Set.of("mar", "march", "mär", "märz", "mrz", "maerz"),
+          Set.of("apr", "april"),
+          Set.of("may", "mai"),
+          Set.of("jun", "june", "juni"),
+          Set.of("jul", "july", "juli"),
+          Set.of("aug", "august"),
+          Set.of("sep", "sept", "september"),
+          Set.of("oct", "october", "okt", "oktober"),
+          Set.of("nov", "november"),
+          Set.of("dec", "december", "dez", "dezember"));
+
   private static Pattern spelling(String date) {
     return Pattern.compile(date + CLOCK, Pattern.CASE_INSENSITIVE);
   }
@@ -69,7 +87,7 @@ record TimeSpelling(String text, List<String> formats, DayOrder order) {
 
   private LocalDate date(Matcher parts, boolean eitherOrder) throws BadValueException {
     int year = number(parts, "year");
-    int month = MonthNames.number(parts.group("month"));
+    int month = monthNumber(parts.group("month"));
     int day = number(parts, "day");
     LocalDate date = WrittenTime.day(year, month, day);
     LocalDate swapped =
@@ -121,5 +139,19 @@ record TimeSpelling(String text, List<String> formats, DayOrder order) {
   private static int number(Matcher parts, String group) {
     String digits = parts.group(group);
     return digits == null ? 0 : Integer.parseInt(digits);
+  }
+
+  /** The number of a month that is given by name or in digits; 0 for an unknown name. */
+  private static int monthNumber(String month) {
+    if (Texts.isDigit(month.charAt(0))) {
+      return Integer.parseInt(month);
+    }
+    String name = month.toLowerCase(Locale.ROOT);
+    for (int i = 0; i < MONTHS.size(); i++) {
+      if (MONTHS.get(i).contains(name)) {
+        return i + 1;
+      }
+    }
+    return 0;
   }
 }

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Gives the rows of a sheet what their merged cells show. A sheet stores it in the first only. */
-public final class MergedCells {
+final class MergedCells {
   private static final int MOST_RANGES = 1 << 20;
   private static final Pattern RANGE =
       Pattern.compile("\\$?([A-Z]{1,3})\\$?(\\d{1,9}):\\$?([A-Z]{1,3})\\$?(\\d{1,9})");
@@ -54,7 +54,7 @@ public final class MergedCells {
   }
 
   /** To be given the rows of data in their order. Fills no more than the table's columns. */
-  public void fill(SheetScanner row, int width) {
+  void fill(SheetScanner row, int width) {
     while (!ahead.isEmpty() && ahead.element().top <= row.line()) {
       Range range = ahead.remove();
       if (range.top == row.line() && range.left < width && !row.cell(range.left).isEmpty()) {

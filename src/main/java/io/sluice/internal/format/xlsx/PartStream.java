@@ -62,13 +62,13 @@ final class PartStream extends InputStream {
       check(count < 0);
       return count;
     } catch (ZipException | EOFException e) {
-      throw WorkbookArchive.damaged(e);
+      throw FileRejections.damagedWorkbook(e);
     }
   }
 
   private void check(boolean atEnd) {
     if (position > entry.getSize() || (atEnd && checksum.getValue() != entry.getCrc())) {
-      throw WorkbookArchive.damaged(null);
+      throw FileRejections.damagedWorkbook(null);
     }
     if (position - tokenStart > Math.max(MARKUP_BYTES, limits.recordBytes() / TOKENS_PER_RECORD)) {
       throw new UnreadableFileException(

@@ -87,7 +87,7 @@ final class SharedStrings implements Closeable {
 
   String get(int index) throws IOException {
     if (index < 0 || index >= count) {
-      throw WorkbookArchive.damaged(null);
+      throw FileRejections.damagedWorkbook(null);
     }
     String text =
         rest != null && index >= first.size() ? rest.get(index - first.size()) : first.get(index);

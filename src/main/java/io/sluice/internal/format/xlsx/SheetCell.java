@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param currency what its format shows beside a number
  */
-public record SheetCell(
+record SheetCell(
     String text, Kind kind, @Nullable String currency, @Nullable String formula, Merge merge) {
   static final SheetCell EMPTY = new SheetCell("", Kind.TEXT);
 
   /** What the text is. */
-  public enum Kind {
+  enum Kind {
     TEXT,
     /** A number, a date or a boolean. */
     TYPED,
@@ -28,7 +28,7 @@ public record SheetCell(
   }
 
   /** Which cell has given it its value. */
-  public enum Merge {
+  enum Merge {
     NONE,
     FROM_ABOVE,
     FROM_LEFT
@@ -46,11 +46,11 @@ public record SheetCell(
     return kind == Kind.TEXT && Texts.strip(text).isEmpty();
   }
 
-  public boolean hasNoValue() {
+  boolean hasNoValue() {
     return kind == Kind.ERROR || kind == Kind.UNCALCULATED;
   }
 
-  public Cell toCell(boolean trim) {
+  Cell toCell(boolean trim) {
     return kind == Kind.TYPED ? Cell.exact(text) : Cell.text(trim ? Texts.strip(text) : text);
   }
 

@@ -1,5 +1,6 @@
 package io.sluice.internal.format.xlsx;
 
+import io.sluice.internal.format.FileRejections;
 import io.sluice.internal.format.value.Texts;
 import java.io.IOException;
 import java.util.List;
@@ -74,7 +75,7 @@ record SheetCellReader(SharedStrings strings, List<NumberStyle> styles, boolean 
     try {
       return Integer.parseInt(digits);
     } catch (NumberFormatException e) {
-      throw WorkbookArchive.damaged(e);
+      throw FileRejections.damagedWorkbook(e);
     }
   }
 }

@@ -5,12 +5,10 @@ import io.sluice.internal.format.FieldNames;
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.Header;
-import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.cursor.CurrentRow;
 import io.sluice.internal.format.cursor.RepeatedHeader;
 import io.sluice.internal.format.cursor.RowCursor;
-import io.sluice.internal.format.io.Resources;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.store.metadata.ColumnType;
@@ -22,7 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one sheet of a workbook. A record's line is its row's number. */
-public final class SheetCursor implements RowCursor {
+final class SheetCursor implements RowCursor {
   private final InputStream in;
   private final Workbook workbook;
   private final FileLayout layout;
@@ -35,7 +33,7 @@ public final class SheetCursor implements RowCursor {
   private long linesPassedOver;
   private boolean onHeader;
 
-  private SheetCursor(InputStream in, Workbook workbook, FileLayout layout, List<FileField> fields)
+  SheetCursor(InputStream in, Workbook workbook, FileLayout layout, List<FileField> fields)
       throws IOException {
     var declared = new FieldNames(fields);
     SheetStart start = SheetStart.find(workbook, layout, declared);
@@ -47,12 +45,6 @@ public final class SheetCursor implements RowCursor {
     this.header = start.header();
     this.merged = workbook.mergedCells(start.sheet());
     this.repeatedHeader = new RepeatedHeader(header, declared);
-  }
-
-  public static RowCursor open(
-      InputStream in, FileLayout layout, List<FileField> fields, Limits limits) throws IOException {
-    Workbook workbook = Workbook.open(in, limits);
-    return Resources.handOver(workbook, () -> new SheetCursor(in, workbook, layout, fields));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.sluice.internal.format.xlsx;
 
+import io.sluice.internal.format.FileRejections;
 import io.sluice.internal.format.value.Values;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -35,11 +36,11 @@ record SheetNumbers(boolean from1904) {
     try {
       BigDecimal number = stored.length() > LONGEST_NUMBER ? null : new BigDecimal(stored);
       if (number == null || Math.abs((long) number.scale()) > LONGEST_NUMBER) {
-        throw WorkbookArchive.damaged(null);
+        throw FileRejections.damagedWorkbook(null);
       }
       return number;
     } catch (NumberFormatException e) {
-      throw WorkbookArchive.damaged(e);
+      throw FileRejections.damagedWorkbook(e);
     }
   }
 

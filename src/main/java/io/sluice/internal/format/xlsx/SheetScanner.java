@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** A cursor over the rows of one sheet that are not empty. */
-public final class SheetScanner implements Closeable {
+final class SheetScanner implements Closeable {
   private static final int LETTERS = 26;
   private static final int MOST_LETTERS = 4;
 
@@ -27,7 +27,7 @@ public final class SheetScanner implements Closeable {
     this.limits = limits;
   }
 
-  public boolean advance() throws IOException {
+  boolean advance() throws IOException {
     cells.clear();
     while (cells.isEmpty() && xml.next()) {
       xml.startRecord();
@@ -82,7 +82,7 @@ public final class SheetScanner implements Closeable {
   }
 
   /** The row's number in the sheet. */
-  public long line() {
+  long line() {
     return line;
   }
 
@@ -91,7 +91,7 @@ public final class SheetScanner implements Closeable {
     return cells.size();
   }
 
-  public SheetCell cell(int column) {
+  SheetCell cell(int column) {
     return column < cells.size() ? cells.get(column) : SheetCell.EMPTY;
   }
 
@@ -99,17 +99,15 @@ public final class SheetScanner implements Closeable {
     return List.copyOf(cells);
   }
 
-  public List<String> fields() {
+  List<String> fields() {
     return cells.stream().map(cell -> Texts.strip(cell.text())).toList();
   }
 
   /** The row as a line of CSV. */
-  public String text() {
+  String text() {
     var text = new StringJoiner(",");
     for (SheetCell cell : cells) {
-      String value = cell.text();
-      boolean quoted = value.chars().anyMatch(c -> c == ',' || c == '"' || c == '\n' || c == '\r');
-      text.add(quoted ? '"' + value.replace("\"", "\"\"") + '"' : value);
+      text.add(Texts.csvField(cell.text()));
     }
     return text.toString();
   }

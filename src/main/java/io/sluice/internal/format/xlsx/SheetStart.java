@@ -8,10 +8,10 @@ import io.sluice.internal.format.value.Texts;
 import java.io.IOException;
 
 /** The sheet that holds the table, read up to its first row of data. */
-public record SheetStart(Workbook.Sheet sheet, SheetScanner scanner, Header header) {
+record SheetStart(Workbook.Sheet sheet, SheetScanner scanner, Header header) {
 
   /** A scanner that is left open by a failure closes with its workbook. */
-  public static SheetStart find(Workbook workbook, FileLayout layout, FieldNames declared)
+  static SheetStart find(Workbook workbook, FileLayout layout, FieldNames declared)
       throws IOException {
     var search = new HeaderSearch(declared);
     boolean toTheEnd = true;

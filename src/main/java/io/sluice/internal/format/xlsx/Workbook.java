@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * <p>It reads the XML itself because the streaming libraries keep all shared strings in memory, and
  * bound neither a row nor what a part unpacks to.
  */
-public final class Workbook implements Closeable {
+final class Workbook implements Closeable {
   /** A worksheet, and the archive's entry that holds it. */
-  public record Sheet(String name, String part, boolean hidden) {}
+  record Sheet(String name, String part, boolean hidden) {}
 
   private record Relation(String id, String type, String part) {}
 
@@ -42,7 +42,7 @@ public final class Workbook implements Closeable {
   }
 
   /** Reads the stream to its end, and leaves it open. */
-  public static Workbook open(InputStream in, Limits limits) throws IOException {
+  static Workbook open(InputStream in, Limits limits) throws IOException {
     var workbook = new Workbook(WorkbookArchive.of(in, limits), limits);
     return Resources.handOver(workbook, workbook::load);
   }
@@ -101,7 +101,7 @@ public final class Workbook implements Closeable {
   }
 
   /** The sheet of that name, or all of them with the hidden ones last. */
-  public List<Sheet> sheets(@Nullable String name) {
+  List<Sheet> sheets(@Nullable String name) {
     if (name == null) {
       return sheets;
     }
@@ -119,11 +119,11 @@ public final class Workbook implements Closeable {
     return named;
   }
 
-  public MergedCells mergedCells(Sheet sheet) throws IOException {
+  MergedCells mergedCells(Sheet sheet) throws IOException {
     return new MergedCells(archive, sheet.part);
   }
 
-  public SheetScanner scan(Sheet sheet) throws IOException {
+  SheetScanner scan(Sheet sheet) throws IOException {
     return new SheetScanner(
         archive.part(sheet.part), new SheetCellReader(strings, styles, from1904), limits);
   }

@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
-import org.jspecify.annotations.Nullable;
 
 /** The zip archive of a workbook, copied to a temporary file since its index is at its end. */
 final class WorkbookArchive implements Closeable {
@@ -52,12 +51,8 @@ final class WorkbookArchive implements Closeable {
       return new ZipFile(
           copy.toFile(), ZipFile.OPEN_READ | ZipFile.OPEN_DELETE, StandardCharsets.ISO_8859_1);
     } catch (ZipException | EOFException e) {
-      throw damaged(e);
+      throw FileRejections.damagedWorkbook(e);
     }
-  }
-
-  static UnreadableFileException damaged(@Nullable Exception cause) {
-    return new UnreadableFileException("the workbook is damaged or cut off", cause);
   }
 
   long size() {

@@ -91,7 +91,7 @@ final class XmlPart implements Closeable {
         && !(failure instanceof CharacterCodingException)) {
       throw failure;
     }
-    return WorkbookArchive.damaged(e);
+    return FileRejections.damagedWorkbook(e);
   }
 
   int depth() {

@@ -1,6 +1,7 @@
 package io.sluice.internal.operate.check;
 
 import io.sluice.internal.draft.Draft;
+import io.sluice.internal.draft.ReferenceColumn;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
@@ -50,7 +51,7 @@ public final class DraftRequest {
   public String withLookupsIn(Database database) throws IOException {
     try (Session session = database.session()) {
       Catalog catalog = new Catalog(session);
-      List<Draft.Reference> references = new ArrayList<>();
+      List<ReferenceColumn> references = new ArrayList<>();
       for (String name : catalog.names()) {
         catalog
             .find(name)
@@ -60,7 +61,7 @@ public final class DraftRequest {
                         .forEach(
                             key ->
                                 references.add(
-                                    new Draft.Reference(
+                                    new ReferenceColumn(
                                         name,
                                         key.name(),
                                         values ->

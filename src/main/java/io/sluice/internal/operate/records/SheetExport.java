@@ -3,7 +3,7 @@ package io.sluice.internal.operate.records;
 import io.sluice.internal.format.Format;
 import io.sluice.internal.format.grid.CellText;
 import io.sluice.internal.format.grid.GridWriter;
-import io.sluice.internal.format.grid.WorkbookWriter;
+import io.sluice.internal.format.grid.Grids;
 import io.sluice.internal.operate.control.ProcessNames;
 import io.sluice.internal.operate.listing.ListQuery;
 import io.sluice.internal.process.Processes;
@@ -71,7 +71,7 @@ public final class SheetExport {
       Supplier<RecordIdCursor> pages =
           () -> new RecordIdCursor(session, filter, HeldStatus.HELD, ListQuery.of(""), lastId);
       List<String> names = survey(session, pages.get(), format);
-      GridWriter grid = GridWriter.of(format, out);
+      GridWriter grid = Grids.writer(format, out);
       grid.row(
           Stream.of(
                   SheetColumns.BEFORE,
@@ -111,7 +111,7 @@ public final class SheetExport {
         }
       }
       records += page.size();
-      if (format == Format.XLSX && records >= WorkbookWriter.MOST_ROWS) {
+      if (format == Format.XLSX && records >= Grids.MOST_SHEET_ROWS) {
         throw new RefusedException(
             "There are more records than a sheet has rows. Export fewer at a time, or to CSV.");
       }

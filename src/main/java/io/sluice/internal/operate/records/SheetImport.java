@@ -1,7 +1,8 @@
 package io.sluice.internal.operate.records;
 
 import io.sluice.internal.format.UnreadableFileException;
-import io.sluice.internal.format.grid.GridReader;
+import io.sluice.internal.format.cursor.GridReader;
+import io.sluice.internal.format.grid.Grids;
 import io.sluice.internal.format.value.DayOrder;
 import io.sluice.internal.operate.control.ManualTrigger;
 import io.sluice.internal.operate.control.UnfinishedException;
@@ -125,8 +126,7 @@ public final class SheetImport {
     List<String> known = List.of(SheetColumns.ID, SheetColumns.VERSION);
     try (InputStream in = Files.newInputStream(source.file());
         GridReader grid =
-            GridReader.open(
-                in, source.name(), source.charset(), known, processes.settings().limits())) {
+            Grids.open(in, source.name(), source.charset(), known, processes.settings().limits())) {
       SheetRow.Layout layout = SheetRow.Layout.of(grid, days);
       List<SheetRow> rows = new ArrayList<>();
       long characters = 0;

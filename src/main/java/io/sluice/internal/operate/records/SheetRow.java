@@ -1,10 +1,10 @@
 package io.sluice.internal.operate.records;
 
 import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.format.cursor.GridReader;
 import io.sluice.internal.format.grid.CellCorrection;
 import io.sluice.internal.format.grid.CellCorrection.Saving;
 import io.sluice.internal.format.grid.CellText;
-import io.sluice.internal.format.grid.GridReader;
 import io.sluice.internal.format.value.DayOrder;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.internal.format.Format;
 import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.cursor.GridReader;
 import io.sluice.internal.format.grid.CellCorrection.Saving;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.DayOrder;
@@ -53,7 +54,7 @@ class CellTextTest {
   @EnumSource(names = {"CSV", "XLSX"})
   void everyValueComesBackUnchanged(Format format) throws IOException {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
-    GridWriter out = GridWriter.of(format, file);
+    GridWriter out = Grids.writer(format, file);
     out.row(List.of("n", "value"), column -> false);
     for (String value : AWKWARD) {
       out.row(List.of("1", CellText.shown(value)), column -> column == 1);
@@ -61,7 +62,7 @@ class CellTextTest {
     out.finish();
 
     try (GridReader in =
-        GridReader.open(
+        Grids.open(
             new ByteArrayInputStream(file.toByteArray()),
             "a." + format,
             StandardCharsets.UTF_8,

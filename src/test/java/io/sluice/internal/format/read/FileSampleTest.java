@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.Sample;
 import io.sluice.internal.format.TestWorkbook;
+import io.sluice.internal.format.cursor.FileSample;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -16,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FileSampleTest {
   private static FileSample of(Sample file) throws IOException {
-    return FileSample.of(
+    return RecordReaders.sample(
         new ByteArrayInputStream(file.bytes()),
         file.name(),
         StandardCharsets.UTF_8,

@@ -11,7 +11,8 @@ import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.Sample;
 import io.sluice.internal.format.TestWorkbook;
-import io.sluice.internal.format.grid.GridReader;
+import io.sluice.internal.format.cursor.GridReader;
+import io.sluice.internal.format.grid.Grids;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.Outcomes;
 import io.sluice.internal.format.value.ValueSpec;
@@ -353,7 +354,7 @@ class FileSurveyTest {
             .sample();
 
     try (GridReader grid =
-        GridReader.open(
+        Grids.open(
             new ByteArrayInputStream(file.bytes()),
             file.name(),
             StandardCharsets.UTF_8,

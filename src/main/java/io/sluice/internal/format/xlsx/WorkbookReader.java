@@ -1,0 +1,65 @@
+package io.sluice.internal.format.xlsx;
+
+import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.format.FileRejections;
+import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.cursor.FileSample;
+import io.sluice.internal.format.cursor.FormatReader;
+import io.sluice.internal.format.cursor.RowCursor;
+import io.sluice.internal.format.cursor.SampledTable;
+import io.sluice.internal.format.io.Resources;
+import io.sluice.internal.format.io.UnpackedFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads Excel workbooks. */
+public final class WorkbookReader implements FormatReader {
+  @Override
+  public RowCursor open(UnpackedFile file, FileLayout layout, List<FileField> fields, Limits limits)
+      throws IOException {
+    Workbook workbook = Workbook.open(file.bytes(), limits);
+    return Resources.handOver(
+        workbook, () -> new SheetCursor(file.bytes(), workbook, layout, fields));
+  }
+
+  /** Takes the first sheet that has several columns, or else the first that is not empty. */
+  @Override
+  public FileSample sample(UnpackedFile file, FileLayout layout, Limits limits) throws IOException {
+    try (Workbook workbook = Workbook.open(file.bytes(), limits)) {
+      List<Workbook.Sheet> sheets = workbook.sheets(null);
+      FileSample narrow = null;
+      for (Workbook.Sheet sheet : sheets) {
+        SampledTable table = SampledTable.among(firstRows(workbook, sheet));
+        String name = sheets.size() > 1 ? sheet.name() : null;
+        FileSample sample = table == null ? null : table.toSample(layout.charset(), null, name);
+        if (sample != null && sample.names().size() > 1) {
+          return sample;
+        }
+        narrow = narrow != null ? narrow : sample;
+      }
+      if (narrow == null) {
+        throw FileRejections.empty();
+      }
+      return narrow;
+    }
+  }
+
+  /** Pads the rows to one width, since a sheet does not store its empty cells. */
+  private static List<SampledTable.Row> firstRows(Workbook workbook, Workbook.Sheet sheet)
+      throws IOException {
+    var rows = new ArrayList<SampledTable.Row>();
+    long length = 0;
+    try (SheetScanner scanner = workbook.scan(sheet)) {
+      while (rows.size() < SampledTable.MOST_ROWS
+          && length < Limits.DEFAULT.recordBytes()
+          && scanner.advance()) {
+        rows.add(new SampledTable.Row(scanner.line(), scanner.fields()));
+        length += scanner.text().length();
+      }
+    }
+    int width = rows.stream().mapToInt(row -> row.fields().size()).max().orElse(0);
+    return rows.stream().map(row -> row.paddedTo(width)).toList();
+  }
+}

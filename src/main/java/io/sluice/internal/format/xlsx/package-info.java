@@ -1,0 +1,2 @@
+/** Reads Excel workbooks in bounded memory, with their dates, formulas and merged cells. */
+package io.sluice.internal.format.xlsx;
