@@ -11,7 +11,7 @@ import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
-import io.sluice.internal.store.postgres.PoolerException;
+import io.sluice.internal.store.vendor.postgres.PoolerException;
 import io.sluice.process.ConfigurationException;
 import io.sluice.store.StoreException;
 import java.io.IOException;

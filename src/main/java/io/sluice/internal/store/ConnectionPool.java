@@ -2,7 +2,7 @@ package io.sluice.internal.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import io.sluice.internal.store.h2.H2File;
+import io.sluice.internal.store.vendor.h2.H2File;
 import java.sql.Connection;
 import java.sql.SQLException;
 

@@ -1,8 +1,8 @@
 package io.sluice.internal.store;
 
-import io.sluice.internal.store.h2.H2File;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
-import io.sluice.internal.store.postgres.KeepAliveSocketFactory;
+import io.sluice.internal.store.vendor.h2.H2File;
+import io.sluice.internal.store.vendor.postgres.KeepAliveSocketFactory;
 import io.sluice.store.StoreException;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -2,11 +2,11 @@ package io.sluice.internal.store;
 
 import io.sluice.internal.store.dialect.Claim;
 import io.sluice.internal.store.dialect.Dialect;
-import io.sluice.internal.store.h2.H2Dialect;
-import io.sluice.internal.store.h2.H2TrialTables;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
-import io.sluice.internal.store.postgres.PoolerCheck;
-import io.sluice.internal.store.postgres.PostgresDialect;
+import io.sluice.internal.store.vendor.h2.H2Dialect;
+import io.sluice.internal.store.vendor.h2.H2TrialTables;
+import io.sluice.internal.store.vendor.postgres.PoolerCheck;
+import io.sluice.internal.store.vendor.postgres.PostgresDialect;
 import io.sluice.store.StoreException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

@@ -1,6 +1,6 @@
 package io.sluice.internal.store;
 
-import io.sluice.internal.store.h2.H2Dialect;
+import io.sluice.internal.store.vendor.h2.H2Dialect;
 import java.sql.Savepoint;
 import java.util.Optional;
 import javax.sql.DataSource;

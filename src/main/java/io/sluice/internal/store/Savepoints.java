@@ -1,6 +1,6 @@
 package io.sluice.internal.store;
 
-import io.sluice.internal.store.postgres.PostgresDialect;
+import io.sluice.internal.store.vendor.postgres.PostgresDialect;
 import java.sql.PreparedStatement;
 import java.util.HashMap;
 import java.util.Map;

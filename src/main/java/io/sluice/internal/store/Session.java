@@ -2,7 +2,7 @@ package io.sluice.internal.store;
 
 import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.dialect.ValueArray;
-import io.sluice.internal.store.h2.H2Engine;
+import io.sluice.internal.store.vendor.h2.H2Engine;
 import io.sluice.internal.support.OutOfMemory;
 import io.sluice.store.StoreException;
 import java.io.ByteArrayInputStream;

@@ -1,7 +1,7 @@
 package io.sluice.internal.store;
 
 import io.sluice.internal.store.jdbc.DatabaseAddress;
-import io.sluice.internal.store.postgres.KeepAliveSocketFactory;
+import io.sluice.internal.store.vendor.postgres.KeepAliveSocketFactory;
 import io.sluice.internal.support.Jars;
 import java.io.IOException;
 import java.io.UncheckedIOException;

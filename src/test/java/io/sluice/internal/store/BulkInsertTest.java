@@ -2,7 +2,7 @@ package io.sluice.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.store.postgres.PostgresCopy;
+import io.sluice.internal.store.vendor.postgres.PostgresCopy;
 import io.sluice.testing.OnBothDatabases;
 import java.math.BigDecimal;
 import java.math.BigInteger;

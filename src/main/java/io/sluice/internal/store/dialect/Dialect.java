@@ -1,9 +1,9 @@
 package io.sluice.internal.store.dialect;
 
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.h2.H2TrialTables;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.table.TableRows;
+import io.sluice.internal.store.vendor.h2.H2TrialTables;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;

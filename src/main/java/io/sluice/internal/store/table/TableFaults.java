@@ -4,7 +4,7 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.internal.store.metadata.ColumnSpec;
 import io.sluice.internal.store.metadata.TableSpec;
-import io.sluice.internal.store.postgres.PostgresDialect;
+import io.sluice.internal.store.vendor.postgres.PostgresDialect;
 import io.sluice.store.StoreException;
 import java.sql.SQLException;
 import java.util.Collection;

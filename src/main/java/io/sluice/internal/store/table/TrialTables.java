@@ -2,8 +2,8 @@ package io.sluice.internal.store.table;
 
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.h2.H2Dialect;
-import io.sluice.internal.store.h2.H2TrialTables;
+import io.sluice.internal.store.vendor.h2.H2Dialect;
+import io.sluice.internal.store.vendor.h2.H2TrialTables;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
