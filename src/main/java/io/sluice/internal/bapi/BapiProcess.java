@@ -1,8 +1,8 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.calls.CallingProcesses;
 import io.sluice.internal.bapi.definition.BapiDefinition;
+import io.sluice.internal.bapi.definition.BapiErrorCodes;
 import io.sluice.internal.bapi.events.BoundDefinition;
 import io.sluice.internal.bapi.events.BusinessEvent;
 import io.sluice.internal.bapi.events.EventDependencies;
@@ -189,7 +189,7 @@ final class BapiProcess implements PreparedProcess {
     Set<String> passing = new HashSet<>(waitsFor.keySet());
     definition.rules().forEach(rule -> passing.add(rule.code().text()));
     // Whoever lets these pass owes the run as well.
-    passing.removeAll(List.of(BapiErrors.SAP_REFUSED, BapiErrors.OUTCOME_UNKNOWN));
+    passing.removeAll(List.of(BapiErrorCodes.SAP_REFUSED, BapiErrorCodes.OUTCOME_UNKNOWN));
     return new QuarantineReader(session, name()).hasOpen(passing)
         && EventReleaseProbe.seesPassing(this, session);
   }

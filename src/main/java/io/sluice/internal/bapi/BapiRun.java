@@ -1,8 +1,8 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.calls.CallingProcesses;
 import io.sluice.internal.bapi.calls.InFlightCalls;
+import io.sluice.internal.bapi.definition.BapiErrorCodes;
 import io.sluice.internal.bapi.definition.CallDestination;
 import io.sluice.internal.bapi.events.BoundDefinition;
 import io.sluice.internal.bapi.events.BusinessEvent;
@@ -88,7 +88,7 @@ public final class BapiRun {
 
   private boolean holdsDoubt() {
     return new QuarantineReader(run.session(), plan.process())
-        .hasOpen(List.of(BapiErrors.OUTCOME_UNKNOWN));
+        .hasOpen(List.of(BapiErrorCodes.OUTCOME_UNKNOWN));
   }
 
   private void stage() {

@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.bapi.calls.BapiErrors;
+import io.sluice.internal.bapi.definition.BapiErrorCodes;
 import io.sluice.internal.bapi.events.BoundDefinition;
 import io.sluice.internal.bapi.events.BusinessEvent;
 import io.sluice.internal.bapi.events.EventClassifier;
@@ -55,7 +55,7 @@ final class EventReleaseProbe {
 
   private static boolean passes(List<StoredError> before, List<RecordError> now) {
     return before.stream()
-        .filter(old -> !old.error().code().equals(BapiErrors.SAP_REFUSED))
+        .filter(old -> !old.error().code().equals(BapiErrorCodes.SAP_REFUSED))
         .anyMatch(old -> !old.mended() && now.stream().noneMatch(old.error()::continues));
   }
 }

@@ -1,6 +1,5 @@
 package io.sluice.internal.bapi.definition;
 
-import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.format.Format;
 import io.sluice.internal.process.ProcessBasics;
 import io.sluice.internal.process.ProcessDefinition;
@@ -155,7 +154,7 @@ public final class BapiDefinitionReader implements DefinitionReader {
   }
 
   private static void refuseBuiltInCodes(Value rules, CallMapping mapping) {
-    Set<String> codes = new HashSet<>(BapiErrors.CODES);
+    Set<String> codes = new HashSet<>(BapiErrorCodes.RESERVED);
     mapping.allFields().forEach(field -> codes.add("BAD_" + field.code()));
     mapping
         .allFields()

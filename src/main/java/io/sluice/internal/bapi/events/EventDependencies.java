@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi.events;
 
-import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.definition.BapiDefinition;
+import io.sluice.internal.bapi.definition.BapiErrorCodes;
 import io.sluice.internal.bapi.definition.FieldMapping;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
@@ -32,24 +32,24 @@ public final class EventDependencies {
         definition.resolvedBy().stream()
             .map(name -> ", or a run of " + name)
             .collect(Collectors.joining());
-    waits.put(BapiErrors.SAP_REFUSED, "sluice quarantine retry" + resolvers);
+    waits.put(BapiErrorCodes.SAP_REFUSED, "sluice quarantine retry" + resolvers);
     BapiDefinition.Confirmation confirmation = definition.confirmation();
     waits.put(
-        BapiErrors.OUTCOME_UNKNOWN,
+        BapiErrorCodes.OUTCOME_UNKNOWN,
         "sluice calls settle"
             + (confirmation == null
                 ? ""
                 : ", or " + confirmation.function() + " to find the posting"));
-    waits.put(BapiErrors.FILE_LOST, "the next run");
+    waits.put(BapiErrorCodes.FILE_LOST, "the next run");
     if (definition.readsFiles()) {
       return waits;
     }
     String change = "a change of the event's rows";
     Stream.of(
-            BapiErrors.UNREADABLE_ROWS,
-            BapiErrors.DUPLICATE_KEY,
-            BapiErrors.TOO_LARGE,
-            BapiErrors.BAD_WHEN)
+            BapiErrorCodes.UNREADABLE_ROWS,
+            BapiErrorCodes.DUPLICATE_KEY,
+            BapiErrorCodes.TOO_LARGE,
+            BapiErrorCodes.BAD_WHEN)
         .forEach(code -> waits.put(code, change));
     definition.mapping().allFields().forEach(field -> waits.put("BAD_" + field.code(), change));
     definition
@@ -63,9 +63,10 @@ public final class EventDependencies {
             .distinct()
             .collect(Collectors.joining(" or "));
     waits.put(
-        BapiErrors.EMPTY_TABLE, tables.isEmpty() ? change : "rows for the event in " + tables);
-    waits.put(BapiErrors.SIBLING_HELD, "the held rows of the event");
-    waits.put(BapiErrors.CHANGED_AFTER_POSTING, "an operator, or the event to be as it was posted");
+        BapiErrorCodes.EMPTY_TABLE, tables.isEmpty() ? change : "rows for the event in " + tables);
+    waits.put(BapiErrorCodes.SIBLING_HELD, "the held rows of the event");
+    waits.put(
+        BapiErrorCodes.CHANGED_AFTER_POSTING, "an operator, or the event to be as it was posted");
     return waits;
   }
 

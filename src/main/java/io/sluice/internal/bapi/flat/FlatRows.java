@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi.flat;
 
-import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.calls.CallValues;
+import io.sluice.internal.bapi.definition.BapiErrorCodes;
 import io.sluice.internal.bapi.definition.CallLayout;
 import io.sluice.internal.quarantine.record.RecordError;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ public final class FlatRows {
     if (call.height() == 0) {
       errors.accept(
           new RecordError(
-              BapiErrors.UNREADABLE_ROWS,
+              BapiErrorCodes.UNREADABLE_ROWS,
               null,
               "every table is empty, so there is no flat row and the connector would see no call"));
     }
@@ -62,7 +62,7 @@ public final class FlatRows {
             ? "row 1 of %s is blank".formatted(table)
             : "row %d of %s equals the one before".formatted(read + 1, table);
     return new RecordError(
-        BapiErrors.UNREADABLE_ROWS,
+        BapiErrorCodes.UNREADABLE_ROWS,
         table,
         "%s, so the connector would read only %d of its %d rows. A \"number\" tells rows apart."
             .formatted(why, read, rows));

@@ -1,6 +1,7 @@
 package io.sluice.internal.bapi.mapping;
 
 import io.sluice.internal.bapi.calls.BapiErrors;
+import io.sluice.internal.bapi.definition.BapiErrorCodes;
 import io.sluice.internal.bapi.definition.FromClause;
 import io.sluice.internal.bapi.definition.TableMapping;
 import io.sluice.internal.process.problem.Located;
@@ -132,7 +133,7 @@ final class BoundTable {
           condition instanceof EventRow.Fault fault
               ? fault.reason()
               : Excerpt.of(condition) + " is neither true nor false";
-      errors.accept(new RecordError(BapiErrors.BAD_WHEN, mapping.name(), "when: " + reason));
+      errors.accept(new RecordError(BapiErrorCodes.BAD_WHEN, mapping.name(), "when: " + reason));
     }
     return condition instanceof Boolean truth && truth;
   }
