@@ -1,23 +1,15 @@
 """The processes of a soak: PostgreSQL, the stand-ins of SAP and Domino, and two nodes."""
 import contextlib
-import glob
 import json
 import os
 import re
-import shutil
 import socket
 import subprocess
 import sys
 import time
 import urllib.request
 
-from harness import ROOT, SMALL_HEAP, YARDSTICK, output
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+from harness import ROOT, SMALL_HEAP, Postgres, free_port, jdk, output
 
 
 def http(url, authorization=None, body=None, method=None):
@@ -25,24 +17,6 @@ def http(url, authorization=None, body=None, method=None):
     data = None if body is None else json.dumps(body).encode()
     with urllib.request.urlopen(urllib.request.Request(url, data, headers, method=method), timeout=60) as reply:
         return json.loads(reply.read() or "null")
-
-
-class Postgres:
-    def __init__(self, folder):
-        self.folder = folder
-        self.url = output(YARDSTICK / "postgres", "start", folder)
-
-    def rows(self, statement):
-        return output("psql", "-XAtq", "-F,", self.url.removeprefix("jdbc:"), "-c", statement).splitlines()
-
-    def crash_and_restart(self):
-        pg_ctl = max(glob.glob("/usr/lib/postgresql/*/bin/pg_ctl"), default=shutil.which("pg_ctl"))
-        owner = ["runuser", "-u", "postgres", "--"] if os.geteuid() == 0 else []
-        subprocess.run([*owner, pg_ctl, "restart", "--silent", "--wait", "--mode=immediate", "-D", self.folder,
-                        "-l", self.folder / "yardstick.log"], cwd="/", check=True, stdin=subprocess.DEVNULL)
-
-    def stop(self):
-        output(YARDSTICK / "postgres", "stop", self.folder)
 
 
 class Server:
@@ -87,8 +61,7 @@ class Cluster(contextlib.ExitStack):
         self.home = home
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("SLUICE_")}
         self.env.update(SLUICE_HOME=str(home), JAVA_OPTS=f"{SMALL_HEAP} {self.env.get('JAVA_OPTS', '')}")
-        self.postgres = Postgres(home / "postgres")
-        self.callback(self.postgres.stop)
+        self.postgres = self.enter_context(Postgres(home / "postgres"))
         self.sap = self.server("sap", "stand-in", "sap", "--port", "{port}")
         self.domino = self.server("domino", "stand-in", "domino", "--port", "{port}")
         self.env.update(SAP=self.sap.url, DOMINO=self.domino.url)
@@ -120,7 +93,7 @@ class Cluster(contextlib.ExitStack):
     def measure_steady(self):
         pid = self.steady.process.pid
         # The histogram collects the garbage first.
-        live_bytes = re.search(r"Total +\d+ +(\d+)", output("jcmd", pid, "GC.class_histogram"))[1]
+        live_bytes = re.search(r"Total +\d+ +(\d+)", output(jdk("jcmd"), pid, "GC.class_histogram"))[1]
         connections = "select count(*) from pg_stat_activity where application_name = 'steady'"
         return {"heap MB": int(live_bytes) / 1e6,
                 "threads": len(os.listdir(f"/proc/{pid}/task")),
