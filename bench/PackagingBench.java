@@ -1,10 +1,10 @@
 import io.sluice.Sluice;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.run.engine.Engine;
-import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +41,9 @@ public record PackagingBench(Path home, Path file, Database database, CamelConte
     Path home = Path.of(arguments[0]);
     String url = System.getenv("SLUICE_DATABASE_URL");
     DatabaseAddress address =
-        url == null ? Connections.h2In(home.resolve("data/db")) : new DatabaseAddress(url, null, null);
+        url == null
+            ? Connections.h2In(home.resolve("data/db"))
+            : new DatabaseAddress(url, null, null);
     try (Database database = Database.open(address);
         CamelContext context = new DefaultCamelContext()) {
       PackagingBench bench = new PackagingBench(home, Path.of(arguments[2]), database, context);
@@ -179,7 +181,8 @@ public record PackagingBench(Path home, Path file, Database database, CamelConte
       for (int unseen = 0; unseen < count; LockSupport.parkNanos(1_000_000)) {
         sending.getNow(null);
         List<Integer> ids = new ArrayList<>();
-        session.forEach("select id from booked where id >= ?", row -> ids.add(row.getInt(1)), unseen);
+        session.forEach(
+            "select id from booked where id >= ?", row -> ids.add(row.getInt(1)), unseen);
         long elapsed = System.nanoTime() - start;
         ids.stream()
             .filter(id -> millis[id] == 0)

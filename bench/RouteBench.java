@@ -1,8 +1,8 @@
 import io.sluice.Sluice;
-import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,7 +44,9 @@ public final class RouteBench {
   private void run(boolean guarded) throws Exception {
     String url = System.getenv("SLUICE_DATABASE_URL");
     DatabaseAddress address =
-        url == null ? Connections.h2In(home.resolve("data/db")) : new DatabaseAddress(url, null, null);
+        url == null
+            ? Connections.h2In(home.resolve("data/db"))
+            : new DatabaseAddress(url, null, null);
     try (Database database = Database.open(address);
         Session session = database.session();
         CamelContext context = new DefaultCamelContext()) {
@@ -53,7 +55,11 @@ public final class RouteBench {
       session.commit();
       context.getComponent("sql", SqlComponent.class).setDataSource(database.dataSource());
       if (guarded) {
-        Sluice.builder().home(home).dataSource(database.dataSource()).guard("bench").build()
+        Sluice.builder()
+            .home(home)
+            .dataSource(database.dataSource())
+            .guard("bench")
+            .build()
             .install(context);
       }
       RouteBuilder.addRoutes(context, this::addRoutes);
@@ -76,9 +82,13 @@ public final class RouteBench {
     var part =
         r.from("file:" + home.resolve("in") + "?initialDelay=0&delay=5&delete=true&readLock=none")
             .routeId("bench")
-            .onCompletion().process(any -> filesDone.release()).end()
-            .split(r.body().tokenize("\n")).streaming()
-            .unmarshal().json()
+            .onCompletion()
+            .process(any -> filesDone.release())
+            .end()
+            .split(r.body().tokenize("\n"))
+            .streaming()
+            .unmarshal()
+            .json()
             .to(INSERT_HEAD);
     if (shape.equals("orders")) {
       part.setHeader("head", r.simple("${body[id]}")).to("direct:lines");
@@ -97,7 +107,8 @@ public final class RouteBench {
       }
       return (System.nanoTime() - start) / 1e9;
     }
-    String line = "{\"id\":%d,\"customer\":\"Anna\",\"lines\":[{\"amount\":1},{\"amount\":2},{\"amount\":3}]}";
+    String line =
+        "{\"id\":%d,\"customer\":\"Anna\",\"lines\":[{\"amount\":1},{\"amount\":2},{\"amount\":3}]}";
     List<String> lines = IntStream.range(first, first + records).mapToObj(line::formatted).toList();
     Path file = Files.write(home.resolve("next"), lines);
     long start = System.nanoTime();

@@ -3,7 +3,7 @@ package io.sluice.standin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.testing.OpenApi;
+import io.sluice.testing.DominoDescription;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -31,8 +31,7 @@ final class DominoStandInClient {
   JsonNode call(String method, String path, String body) throws Exception {
     HttpResponse<String> reply = send(method, path, "application/json", body.replace('`', '"'));
     String uri = reply.uri().toString();
-    assertThat(OpenApi.domino().replyProblems(method, uri, reply.statusCode(), reply.body()))
-        .isEmpty();
+    DominoDescription.checkReply(method, uri, reply.statusCode(), reply.body());
     JsonNode json = DominoJson.MAPPER.readTree(reply.body());
     assertThat(json.path("status").asInt(200)).isEqualTo(reply.statusCode());
     return json;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.testing.DominoDescription;
 import io.sluice.testing.OpenApi;
 import io.sluice.testing.SluiceProcess;
 import io.sluice.testing.Waiting;
@@ -264,8 +265,7 @@ class DominoStandInTest {
         "--b\r\nContent-Disposition: form-data; name=\"filename\"; filename=\"ä +.png\"\r\n\r\nö\r\n--c\r\n--b--\r\n";
     String path = "/attachments/" + anvil;
     HttpResponse<String> reply = caller.send("POST", path, "multipart/form-data; boundary=b", form);
-    assertThat(OpenApi.domino().replyProblems("POST", "/api/v1" + path, 200, reply.body()))
-        .isEmpty();
+    DominoDescription.checkReply("POST", "/api/v1" + path, 200, reply.body());
     assertThat(caller.send("GET", path + "/%C3%A4%20+-2.png", "", "").body()).isEqualTo("ö\r\n--c");
     assertThat(caller.send("POST", path, "multipart/form-data; boundary=z", form).statusCode())
         .isEqualTo(400);
@@ -324,7 +324,7 @@ class DominoStandInTest {
 
   @Test
   void theCheckerFindsWhatTheDescriptionForbids() {
-    OpenApi api = OpenApi.domino();
+    OpenApi api = DominoDescription.required();
     String query = "/api/v1/query?dataSource=s&action=execute";
     assertThat(api.requestProblems("POST", query + "&count=5", "{\"query\":\"@all\"}")).isEmpty();
     assertThat(api.requestProblems("PATCH", "/api/v1/document/A?dataSource=s", "{\"a\":null}"))

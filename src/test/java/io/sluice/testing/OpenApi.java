@@ -7,8 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.dialect.Dialects;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -21,12 +19,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Checks requests and replies against an OpenAPI 3.0 description. Thread-safe. */
 public final class OpenApi {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static @Nullable OpenApi domino;
 
   private final JsonNode description;
   private final SchemaRegistry registry = SchemaRegistry.withDialect(Dialects.getOpenApi30());
@@ -34,22 +30,6 @@ public final class OpenApi {
 
   public OpenApi(JsonNode description) {
     this.description = description;
-  }
-
-  /** HCL's description of the Domino REST API. */
-  public static synchronized OpenApi domino() {
-    if (domino == null) {
-      try {
-        JsonNode file =
-            JSON.readTree(Shared.path("reference/domino-openapi/openapi.json").toFile());
-        // It demands a Form inside @meta, which none of its own examples has.
-        file.withObject("/components/schemas/DocumentMeta").remove("required");
-        domino = new OpenApi(file);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-    return domino;
   }
 
   /** What is wrong with a request. A body that is not described as JSON is not looked at. */

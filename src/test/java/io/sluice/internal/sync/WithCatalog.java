@@ -13,8 +13,8 @@ import io.sluice.standin.DominoCall;
 import io.sluice.standin.DominoDatabase;
 import io.sluice.standin.DominoRequest;
 import io.sluice.standin.DominoStandIn;
+import io.sluice.testing.DominoDescription;
 import io.sluice.testing.OnBothDatabases;
-import io.sluice.testing.OpenApi;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -81,11 +81,7 @@ abstract class WithCatalog extends OnBothDatabases {
         .distinct()
         .forEach(
             request ->
-                assertThat(
-                        OpenApi.domino()
-                            .requestProblems(request.method(), request.uri(), request.body()))
-                    .as(request.toString())
-                    .isEmpty());
+                DominoDescription.checkRequest(request.method(), request.uri(), request.body()));
     return requests;
   }
 
