@@ -6,6 +6,7 @@ import io.sluice.internal.bapi.calls.CallStatus;
 import io.sluice.internal.bapi.calls.CallStore;
 import io.sluice.internal.bapi.calls.CallingProcesses;
 import io.sluice.internal.bapi.calls.InFlightCalls;
+import io.sluice.internal.bapi.calls.SuccessSigns;
 import io.sluice.internal.bapi.definition.BapiDefinition;
 import io.sluice.internal.bapi.events.BoundDefinition;
 import io.sluice.internal.bapi.events.EventClassifier;
@@ -111,12 +112,13 @@ final class SapSink implements CallSink {
   private void post(EventDecision verdict) throws NotSentException {
     Departure call = new Departure(verdict, calls.draw(1, plan.definition().firstNumber()));
     CallOutcome outcome;
-    try {
-      outcome =
-          sap.post(
-              SapRequest.of(
-                  plan.definition().function(), plan.layout(), verdict.event().call, call.number),
-              call);
+    SapRequest request =
+        SapRequest.of(
+            plan.definition().function(), plan.layout(), verdict.event().call, call.number);
+    try (SapClient.PreparedCall prepared =
+        sap.prepare(request, call.number, Objects.requireNonNull(verdict.event().key))) {
+      call.record();
+      outcome = prepared.send();
     } catch (NotSentException e) {
       call.takeBack();
       throw e;
@@ -159,10 +161,10 @@ final class SapSink implements CallSink {
       throws NotSentException {
     books.commit();
     SapRequest question = plan.question(confirmation, verdict.event()).orElse(null);
-    String found = question == null ? "" : sap.ask(question, confirmation.found());
+    String found = question == null ? "" : sap.query(question, confirmation.found());
     books.lock();
     EventDecision latest = clerk.judge(List.of(verdict.event())).get(0);
-    if ((latest.isInDoubt() || latest.isResend()) && !CallOutcome.isInitial(found)) {
+    if ((latest.isInDoubt() || latest.isResend()) && !SuccessSigns.isInitial(found)) {
       long number = latest.requireCall().number();
       String response =
           "found by %s: %s=%s".formatted(confirmation.function(), confirmation.found(), found);
@@ -188,7 +190,7 @@ final class SapSink implements CallSink {
   }
 
   /** One call, from its number to its departure. */
-  private final class Departure implements SapClient.Intent {
+  private final class Departure {
     private final EventDecision verdict;
     private final long number;
     private boolean recorded;
@@ -198,18 +200,7 @@ final class SapSink implements CallSink {
       this.number = number;
     }
 
-    @Override
-    public long number() {
-      return number;
-    }
-
-    @Override
-    public String eventKey() {
-      return Objects.requireNonNull(verdict.event().key);
-    }
-
-    @Override
-    public void record() {
+    void record() {
       if (!entered) {
         CallingProcesses.enter(session, plan.definition());
         entered = true;

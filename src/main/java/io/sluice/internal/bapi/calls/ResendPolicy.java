@@ -43,7 +43,7 @@ public final class ResendPolicy {
     // Before format 6, an answer with both errors and signs of success was stored as a refusal.
     if (refusedAt != null
         && isResolvedSince(refusedAt)
-        && (rollsBack || !CallOutcome.showsSuccess(refused.response()))) {
+        && (rollsBack || !SuccessSigns.occurIn(refused.response()))) {
       return true;
     }
     if (record == null || record.version() == 1) {

@@ -10,7 +10,7 @@ import io.sluice.internal.bapi.definition.SapNames;
 import io.sluice.internal.bapi.flat.FlatRows;
 import io.sluice.internal.bapi.mapping.BoundField;
 import io.sluice.internal.bapi.mapping.CallMapper;
-import io.sluice.internal.bapi.mapping.EventRow;
+import io.sluice.internal.bapi.mapping.InvalidValue;
 import io.sluice.internal.bapi.mapping.RowScope;
 import io.sluice.internal.bapi.mapping.SchemaBinding;
 import io.sluice.internal.bapi.mapping.SourceDigests;
@@ -49,7 +49,7 @@ public final class BoundDefinition {
   private final CallLayout layout;
   private final RowScope events;
   private final EventRules rules;
-  private final CallMapper maker;
+  private final CallMapper mapper;
   private final int[] key;
   private final long fingerprint;
   private final List<BoundField> businessKey;
@@ -70,7 +70,7 @@ public final class BoundDefinition {
             .mapToInt(name -> events.input(name.text(), name.place()))
             .toArray();
     boolean forXml = definition.destination() instanceof CallDestination.Soap;
-    maker =
+    mapper =
         new CallMapper(
             definition.mapping(), events, forXml, it -> Optional.ofNullable(relations.get(it)));
     BapiDefinition.Confirmation confirmation = definition.confirmation();
@@ -137,17 +137,15 @@ public final class BoundDefinition {
     boolean isFlat = definition.destination() instanceof CallDestination.Flat;
     for (BusinessEvent event : whole) {
       rules.checkMembers(session, event);
-      event.call = maker.make(event.line, event::fail);
-      event.digest = maker.digest(event.call);
-      if (isFlat && (event.call.height() > 0 || event.errors.isEmpty())) {
+      event.call = mapper.map(event.line, event::fail);
+      event.digest = mapper.digest(event.call);
+      if (isFlat && (event.call.flatRowCount() > 0 || event.errors.isEmpty())) {
         FlatRows.readBack(layout, event.call, event::fail);
       }
       if (event.delivered == null && (!isFlat || meetsQuarantine(event))) {
         event.source = SourceDigests.of(events, event.line);
       }
-      for (RowScope child : events.children()) {
-        event.line.children.set(child.index(), List.of());
-      }
+      event.line.dropChildren();
     }
   }
 
@@ -161,9 +159,9 @@ public final class BoundDefinition {
   /** Gives an event its key, or the reasons why it has none. */
   public void readKey(BusinessEvent event) {
     for (int i = 0; i < key.length; i++) {
-      Object value = event.line.values[key[i]];
+      Object value = event.line.get(key[i]);
       String name = definition.key().get(i).text();
-      if (value instanceof EventRow.Fault fault) {
+      if (value instanceof InvalidValue fault) {
         event.breakOff(new RecordError("BAD_" + SapNames.onTheWire(name), name, fault.reason()));
       } else if (value == null || (value instanceof String text && text.isEmpty())) {
         event.breakOff(
@@ -171,7 +169,7 @@ public final class BoundDefinition {
                 "MISSING_" + SapNames.onTheWire(name), name, name + ": a value is required"));
       }
     }
-    event.key = event.broken ? null : RowIdentity.of(event.line.values, key);
+    event.key = event.broken ? null : RowIdentity.of(event.line.values(), key);
   }
 
   /** What {@code confirm} is asked with; empty if that cannot be told for the event. */

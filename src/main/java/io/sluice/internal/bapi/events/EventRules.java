@@ -3,6 +3,7 @@ package io.sluice.internal.bapi.events;
 import io.sluice.internal.bapi.definition.BapiDefinition;
 import io.sluice.internal.bapi.definition.SapNames;
 import io.sluice.internal.bapi.mapping.EventRow;
+import io.sluice.internal.bapi.mapping.InvalidValue;
 import io.sluice.internal.bapi.mapping.RowScope;
 import io.sluice.internal.bapi.mapping.SchemaBinding;
 import io.sluice.internal.bapi.mapping.SourceRelation;
@@ -62,7 +63,9 @@ public final class EventRules {
     for (RuleDefinition rule : definition.rules()) {
       if (rule instanceof RuleDefinition.Check check
           && (definition.readsFiles() || readsZone(check))) {
-        events.formulaOf(check.sql(), arraysIn(check)).ifPresent(it -> memberChecks.put(check, it));
+        events
+            .expressionOf(check.sql(), arraysIn(check))
+            .ifPresent(it -> memberChecks.put(check, it));
       } else if (isSound(rule)) {
         addInputs(rule);
         typed.add(rule);
@@ -83,7 +86,7 @@ public final class EventRules {
   /** The scope knows every column that a misspelt one may be, and the engine only those in use. */
   private boolean isSound(RuleDefinition rule) {
     return !(rule instanceof RuleDefinition.Check check)
-        || events.formulaOf(check.sql(), List.of()).isPresent();
+        || events.expressionOf(check.sql(), List.of()).isPresent();
   }
 
   private List<RowScope> arraysIn(RuleDefinition.Check check) {
@@ -188,8 +191,8 @@ public final class EventRules {
       int position = 0;
       for (Column column : columns.values()) {
         if (column.taken()) {
-          event.line.values[slotOf(column)] = rows.get(i).values()[position];
-        } else if (event.line.values[slotOf(column)] instanceof EventRow.Fault fault) {
+          event.line.set(slotOf(column), rows.get(i).values()[position]);
+        } else if (event.line.get(slotOf(column)) instanceof InvalidValue fault) {
           event.fail(
               new RecordError(
                   "BAD_" + SapNames.onTheWire(column.name()), column.name(), fault.reason()));
@@ -202,12 +205,10 @@ public final class EventRules {
   private List<@Nullable Cell> cells(EventRow line) {
     List<@Nullable Cell> cells = new ArrayList<>();
     for (Column column : columns.values()) {
-      Object value = line.values[slotOf(column)];
+      Object value = line.get(slotOf(column));
       if (!column.taken()) {
         cells.add(
-            value == null || value instanceof EventRow.Fault
-                ? null
-                : Cell.exact(Values.text(value)));
+            value == null || value instanceof InvalidValue ? null : Cell.exact(Values.text(value)));
       }
     }
     return cells;
@@ -223,7 +224,7 @@ public final class EventRules {
         (check, formula) -> {
           Object result = formula.valueFor(session, event.line);
           String code = check.code().text();
-          if (result instanceof EventRow.Fault fault) {
+          if (result instanceof InvalidValue fault) {
             event.fail(new RecordError(code, null, fault.reason()));
           } else if (result != null && !(result instanceof Boolean truth && truth)) {
             event.fail(

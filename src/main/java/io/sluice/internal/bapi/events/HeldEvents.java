@@ -3,7 +3,6 @@ package io.sluice.internal.bapi.events;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.bapi.mapping.RowScope;
 import io.sluice.internal.bapi.mapping.SourceDigests;
-import io.sluice.internal.bapi.sap.SapRequest;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.format.value.Values;
 import io.sluice.internal.quarantine.record.HeldRecord;
@@ -33,7 +32,7 @@ public final class HeldEvents {
     BusinessEvent.Delivered delivered = event.delivered;
     if (delivered == null) {
       Map<String, Object> payload = new LinkedHashMap<>(columns(plan, event));
-      payload.putAll(SapRequest.of("", plan.layout(), event.call, null).tables());
+      payload.putAll(event.call.tablesByName(plan.layout()));
       return new RecordData(
           slot(plan, event),
           event.key,
@@ -104,7 +103,7 @@ public final class HeldEvents {
         plan.definition().rulesOf(RuleDefinition.Lookup.class).stream()
             .anyMatch(lookup -> !lookup.take().isEmpty());
     return plan.events().children().isEmpty()
-        || SapRequest.of("", plan.layout(), event.call, null).tables().entrySet().stream()
+        || event.call.tablesByName(plan.layout()).entrySet().stream()
             .filter(table -> payload.has(table.getKey()))
             .allMatch(table -> hasSameRows(payload.path(table.getKey()), table.getValue(), takes));
   }
@@ -165,7 +164,7 @@ public final class HeldEvents {
   private static Map<String, String> columns(BoundDefinition plan, BusinessEvent event) {
     Map<String, String> columns = new LinkedHashMap<>();
     for (RowScope.Input input : plan.events().inputs()) {
-      Object value = event.line.values[input.slot()];
+      Object value = event.line.get(input.slot());
       columns.put(input.name(), value == null ? "" : Values.text(value));
     }
     return columns;

@@ -65,7 +65,7 @@ public final class JsonEvents {
   }
 
   public BusinessEvent of(BusinessEvent.Delivered delivered, String fault) {
-    BusinessEvent event = new BusinessEvent(new EventRow(plan.events()));
+    BusinessEvent event = new BusinessEvent(plan.events().newRow());
     event.delivered = delivered;
     JsonNode members = delivered.members();
     if (members == null) {
@@ -73,8 +73,7 @@ public final class JsonEvents {
       return event;
     }
     for (RowScope.Input input : plan.events().inputs()) {
-      event.line.values[input.slot()] =
-          SourceValues.of(member(members, input.name()), input.name());
+      event.line.set(input.slot(), SourceValues.of(member(members, input.name()), input.name()));
     }
     keyNames.forEach(name -> requireAllDigits(event, delivered, name));
     plan.readKey(event);
@@ -132,7 +131,7 @@ public final class JsonEvents {
                 child.source() + " is not an array of objects"));
       }
       List<EventRow> lines = linesOf(child, elements);
-      line.children.add(lines);
+      line.addChildren(lines);
       for (int i = 0; i < lines.size(); i++) {
         addArrays(event, child, lines.get(i), elements.get(i));
       }
@@ -143,16 +142,16 @@ public final class JsonEvents {
    * A member that some element has is the array's own, so one that lacks it takes nobody else's.
    */
   private List<EventRow> linesOf(RowScope scope, List<JsonNode> elements) {
-    List<EventRow> lines = elements.stream().map(any -> new EventRow(scope)).toList();
+    List<EventRow> lines = elements.stream().map(any -> scope.newRow()).toList();
     for (RowScope.Input input : scope.inputs()) {
       boolean own = false;
       for (int i = 0; i < lines.size(); i++) {
         JsonNode member = member(elements.get(i), input.name());
         own |= member != null;
-        lines.get(i).values[input.slot()] = SourceValues.of(member, input.name());
+        lines.get(i).set(input.slot(), SourceValues.of(member, input.name()));
       }
       if (!own) {
-        lines.forEach(line -> line.values[input.slot()] = EventRow.ABSENT);
+        lines.forEach(line -> line.set(input.slot(), EventRow.ABSENT));
       }
     }
     return lines;

@@ -3,16 +3,19 @@ package io.sluice.internal.bapi.flat;
 import java.util.Arrays;
 import java.util.List;
 
-/** The rule by which a row-based connector reads one table down the flat rows of a call. */
+/**
+ * How a row-based connector, such as the DataStage BAPI stage, reads one table from the flat rows
+ * of a call.
+ */
 final class ConnectorRule {
   private ConnectorRule() {}
 
-  /** Whether it stops, without a word, where one row follows the other. */
+  /** The connector silently stops at the first row that equals the one before. */
   static boolean stopsAt(String[] previous, String[] row) {
     return Arrays.equals(previous, row);
   }
 
-  /** The rows that it passes on. Nothing but blanks is taken for no row. */
+  /** The rows that the connector passes to SAP. A single blank row counts as no row. */
   static List<String[]> read(List<String[]> flat) {
     int count = Math.min(1, flat.size());
     while (count < flat.size() && !stopsAt(flat.get(count - 1), flat.get(count))) {

@@ -41,7 +41,7 @@ public final class FlatRowWriter {
     call.scalars().forEach(this::field);
     byte[] scalars = Arrays.copyOfRange(bytes, start, length);
     length = start;
-    int height = call.height();
+    int height = call.flatRowCount();
     for (int row = 0; row < height; row++) {
       put(scalars);
       for (List<String[]> table : tables) {

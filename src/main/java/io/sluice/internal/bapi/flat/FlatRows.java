@@ -10,11 +10,14 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The max-and-repeat rule: each table fills the first rows of a call, and repeats its last. */
+/**
+ * The rule for flat rows: a call has as many as its longest table, and each shorter table repeats
+ * its last row.
+ */
 public final class FlatRows {
   private FlatRows() {}
 
-  /** One table down all flat rows of a call. A table without rows is blank. */
+  /** The rows of one table, padded to the given number. A table without rows is blank. */
   static <R> List<R> padded(List<R> rows, int height, Supplier<R> blank) {
     if (rows.size() == height) {
       return rows;
@@ -29,7 +32,8 @@ public final class FlatRows {
   }
 
   static List<String[]> padded(CallLayout layout, CallValues call, int table) {
-    return padded(call.tables().get(table), call.height(), () -> blank(layout.tables().get(table)));
+    return padded(
+        call.tables().get(table), call.flatRowCount(), () -> blank(layout.tables().get(table)));
   }
 
   private static String[] blank(CallLayout.Table table) {
@@ -38,9 +42,11 @@ public final class FlatRows {
     return row;
   }
 
-  /** Reads the flat rows back as the connector would, and reports where that is not the call. */
+  /**
+   * Reads the flat rows as the connector would, and reports each table that it would not get whole.
+   */
   public static void readBack(CallLayout layout, CallValues call, Consumer<RecordError> errors) {
-    if (call.height() == 0) {
+    if (call.flatRowCount() == 0) {
       errors.accept(
           new RecordError(
               BapiErrorCodes.UNREADABLE_ROWS,

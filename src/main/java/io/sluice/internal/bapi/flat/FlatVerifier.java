@@ -14,14 +14,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a flat file of any tool as a row-based connector would, in constant memory. Columns named
- * {@code TABLE.FIELD} make up a table, and rows that follow each other with one number a call.
+ * Finds the rows of any tool's flat file that a row-based connector would lose, in constant memory.
+ * Columns named {@code TABLE.FIELD} make up a table, and consecutive rows with the same number make
+ * up a call.
  */
 public final class FlatVerifier {
   private final PlainCsv csv;
   private final List<String> header;
   private final int sequence;
-  private final List<Part> parts = new ArrayList<>();
+  private final List<ColumnGroup> groups = new ArrayList<>();
 
   /**
    * A row that never reaches SAP.
@@ -32,7 +33,7 @@ public final class FlatVerifier {
   public record Loss(
       long line, String call, @Nullable String table, Map<String, String> values, long stopLine) {}
 
-  /** What a whole file came to. */
+  /** The counts for a whole file. */
   public record Totals(long calls, long rows, long lost, long damagedCalls) {}
 
   /**
@@ -62,7 +63,8 @@ public final class FlatVerifier {
           "its first line must name the column with the call's number, and the fields as TABLE.FIELD");
     }
     columns.forEach(
-        (table, positions) -> parts.add(new Part(table.isEmpty() ? null : table, positions)));
+        (table, positions) ->
+            groups.add(new ColumnGroup(table.isEmpty() ? null : table, positions)));
   }
 
   private int usualSequence() {
@@ -79,16 +81,16 @@ public final class FlatVerifier {
     for (List<String> row = next(); !row.isEmpty(); row = next()) {
       boolean opens = !row.get(sequence).equals(call);
       call = row.get(sequence);
-      if (!opens && parts.size() == 1 && parts.get(0).table == null) {
+      if (!opens && groups.size() == 1 && groups.get(0).table == null) {
         throw new UnreadableFileException(
             "call %s has several rows, but no column is named TABLE.FIELD, so there is no telling which make up a table"
                 .formatted(call));
       }
       calls += opens ? 1 : 0;
       rows++;
-      for (Part part : parts) {
-        if (part.loses(row, opens)) {
-          losses.accept(part.loss(call));
+      for (ColumnGroup group : groups) {
+        if (group.loses(row, opens)) {
+          losses.accept(group.loss(call));
           lost++;
           damaged += lastDamaged == calls ? 0 : 1;
           lastDamaged = calls;
@@ -108,19 +110,22 @@ public final class FlatVerifier {
     return row;
   }
 
-  /** One table, or the scalar fields, on the way down the file. */
-  private final class Part {
+  /** The columns of one table, or the scalar columns, and how far the connector has read them. */
+  private final class ColumnGroup {
     private final @Nullable String table;
     private final List<Integer> positions;
     private String[] latest = {};
     private long stopLine;
 
-    Part(@Nullable String table, List<Integer> positions) {
+    ColumnGroup(@Nullable String table, List<Integer> positions) {
       this.table = table;
       this.positions = positions;
     }
 
-    /** A repeat is padding. What else comes after the stop is lost. */
+    /**
+     * Whether this row is lost. After the connector has stopped, every row is lost that is not just
+     * a repeat.
+     */
     boolean loses(List<String> row, boolean opensCall) {
       String[] previous = latest;
       latest = positions.stream().map(row::get).toArray(String[]::new);

@@ -14,8 +14,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A nested event as flat rows, for the endpoint {@code sluice:flatten}. A member that is a list is
- * a table, one that is a map is a structure, and any other is a scalar.
+ * Turns a nested event into flat rows, for the endpoint {@code sluice:flatten}. A member that is a
+ * list is a table, one that is a map is a structure, and any other is a scalar.
  */
 public final class Flattener {
   private final Map<String, @Nullable Object> scalars = new LinkedHashMap<>();
@@ -28,7 +28,7 @@ public final class Flattener {
             tables.put(
                 name.toString(), rows.stream().map(row -> row(name.toString(), row)).toList());
           } else {
-            spread(name.toString(), value, scalars);
+            addColumns(name.toString(), value, scalars);
           }
         });
   }
@@ -64,14 +64,14 @@ public final class Flattener {
       throw new IllegalArgumentException("a row of " + table + " is not a map or a JSON object");
     }
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    spread(table, row, fields);
+    addColumns(table, row, fields);
     return fields;
   }
 
-  private static void spread(
+  private static void addColumns(
       String name, @Nullable Object value, Map<String, @Nullable Object> columns) {
     if (value instanceof Map<?, ?> structure) {
-      structure.forEach((field, inner) -> spread(name + "." + field, inner, columns));
+      structure.forEach((field, inner) -> addColumns(name + "." + field, inner, columns));
     } else if (value instanceof Collection) {
       throw new IllegalArgumentException(
           name
@@ -82,27 +82,27 @@ public final class Flattener {
   }
 
   private List<Map<String, @Nullable Object>> rows() {
-    List<CallLayout.Table> shapes = new ArrayList<>();
+    List<CallLayout.Table> layouts = new ArrayList<>();
     List<List<String[]>> texts = new ArrayList<>();
     tables.forEach(
         (name, rows) -> {
           List<String> columns =
               rows.stream().flatMap(row -> row.keySet().stream()).distinct().toList();
-          shapes.add(new CallLayout.Table(name, columns));
+          layouts.add(new CallLayout.Table(name, columns));
           texts.add(rows.stream().map(row -> texts(row, columns)).toList());
         });
     CallValues call = new CallValues(List.of(), texts);
     FlatRows.readBack(
-        new CallLayout(null, List.of(), shapes),
+        new CallLayout(null, List.of(), layouts),
         call,
         error -> {
           throw new IllegalArgumentException(error.code() + ": " + error.message());
         });
     List<Map<String, @Nullable Object>> flat = new ArrayList<>();
-    while (flat.size() < call.height()) {
+    while (flat.size() < call.flatRowCount()) {
       flat.add(new LinkedHashMap<>(scalars));
     }
-    shapes.forEach(table -> fill(flat, table));
+    layouts.forEach(table -> fill(flat, table));
     return flat;
   }
 

@@ -9,12 +9,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A field that knows where its value is.
+ * A field of a call, bound to the slot that has its value.
  *
  * @param slot -1 for a constant
- * @param position its place in a row of its table
+ * @param position the field's position in a row of its table
  */
-public record BoundField(FieldMapping mapping, int slot, int position, SapValueFormatter text) {
+public record BoundField(
+    FieldMapping mapping, int slot, int position, SapValueFormatter formatter) {
   public static List<BoundField> bind(
       List<FieldMapping> fields, List<String> names, RowScope scope, boolean forXml) {
     List<BoundField> bound = new ArrayList<>();
@@ -28,13 +29,13 @@ public record BoundField(FieldMapping mapping, int slot, int position, SapValueF
     return bound;
   }
 
-  /** Whether its value is the same whenever it is made of the same event. */
-  static boolean isSteady(FieldMapping field) {
+  /** Whether the same event always gives the field the same value. */
+  static boolean isDeterministic(FieldMapping field) {
     Located value = field.value();
-    return value == null || !SqlExpression.isChanging(value.text());
+    return value == null || !SqlExpression.isVolatile(value.text());
   }
 
-  public String of(EventRow line, @Nullable String table, Consumer<RecordError> errors) {
-    return text.of(slot < 0 ? mapping.constant() : line.values[slot], table, errors);
+  public String of(EventRow row, @Nullable String table, Consumer<RecordError> errors) {
+    return formatter.of(slot < 0 ? mapping.constant() : row.get(slot), table, errors);
   }
 }

@@ -14,26 +14,26 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the rows of one table of a call. */
+/** Maps the source rows of an event to the rows of one table of its call. */
 final class BoundTable {
   private final TableMapping mapping;
   private final RowScope scope;
   private final int source;
   private final int width;
-  private final List<RowMaker> makers = new ArrayList<>();
+  private final List<BoundRow> boundRows = new ArrayList<>();
   private final @Nullable Comparator<EventRow> order;
 
-  /** The condition's slot is -1 if there is none. */
-  private record RowMaker(int condition, List<BoundField> fields) {}
+  /** One entry of {@code rows}. The condition is the slot of its {@code when}, or -1. */
+  private record BoundRow(int condition, List<BoundField> fields) {}
 
-  /** The rows of a table, each with the line that it was made of and its number. */
-  record Made(List<String[]> rows, List<EventRow> lines, List<String> numbers) {
-    static Made ofEvent(EventRow event) {
-      return new Made(List.of(), List.of(event), List.of());
+  /** The rows of a table, with the source row and the item number of each. */
+  record MappedRows(List<String[]> rows, List<EventRow> sourceRows, List<String> numbers) {
+    static MappedRows ofEvent(EventRow event) {
+      return new MappedRows(List.of(), List.of(event), List.of());
     }
   }
 
-  /** The scope is that of its source or, without one, that of the rows that it is made for. */
+  /** The scope is that of the table's {@code from}, or of its parent if it has none. */
   BoundTable(TableMapping mapping, RowScope scope, boolean forXml) {
     this.mapping = mapping;
     this.scope = scope;
@@ -42,8 +42,8 @@ final class BoundTable {
     width = names.size();
     for (TableMapping.RowMapping row : mapping.rows()) {
       Located when = row.when();
-      makers.add(
-          new RowMaker(
+      boundRows.add(
+          new BoundRow(
               when == null ? -1 : scope.value(when),
               BoundField.bind(row.fields(), names, scope, forXml)));
     }
@@ -51,7 +51,8 @@ final class BoundTable {
   }
 
   /**
-   * The database may give rows in any order, so ties must be broken for a call to be repeatable.
+   * The declared order, with ties broken by further columns, so that the same data always gives the
+   * same call.
    */
   private @Nullable Comparator<EventRow> order() {
     List<Comparator<EventRow>> all = new ArrayList<>();
@@ -72,65 +73,68 @@ final class BoundTable {
   }
 
   private static Comparator<EventRow> bySlot(int slot) {
-    return (a, b) -> SourceValues.compare(a.values[slot], b.values[slot]);
+    return (a, b) -> SourceValues.compare(a.get(slot), b.get(slot));
   }
 
   RowScope scope() {
     return scope;
   }
 
-  /** Makes the rows for the event, or for each row of the table that {@code per} names. */
-  Made make(Made owners, Consumer<RecordError> errors) {
-    Made made = new Made(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-    for (int i = 0; i < owners.lines().size(); i++) {
-      EventRow owner = owners.lines().get(i);
-      String inherited = mapping.per() == null ? null : owners.numbers().get(i);
+  /** Maps the rows for the event, or for each row of the table that {@code per} names. */
+  MappedRows map(MappedRows parents, Consumer<RecordError> errors) {
+    MappedRows mapped = new MappedRows(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    for (int i = 0; i < parents.sourceRows().size(); i++) {
+      EventRow parent = parents.sourceRows().get(i);
+      String inherited = mapping.per() == null ? null : parents.numbers().get(i);
       if (source < 0) {
-        add(made, owner, inherited, errors);
+        add(mapped, parent, inherited, errors);
       } else {
-        for (EventRow line : sorted(owner.children.get(source))) {
-          add(made, line, inherited, errors);
+        for (EventRow sourceRow : sorted(parent.children(source))) {
+          add(mapped, sourceRow, inherited, errors);
         }
       }
     }
-    // An empty table is one fault, however many others are made from it.
-    if (made.rows().isEmpty() && !mapping.optional() && !owners.lines().isEmpty()) {
+    // If the parent table is empty, its error is enough.
+    if (mapped.rows().isEmpty() && !mapping.optional() && !parents.sourceRows().isEmpty()) {
       errors.accept(BapiErrors.emptyTable(mapping.name()));
     }
-    return made;
+    return mapped;
   }
 
-  private List<EventRow> sorted(List<EventRow> lines) {
-    if (order == null || lines.size() < 2) {
-      return lines;
+  private List<EventRow> sorted(List<EventRow> sourceRows) {
+    if (order == null || sourceRows.size() < 2) {
+      return sourceRows;
     }
-    List<EventRow> sorted = new ArrayList<>(lines);
+    List<EventRow> sorted = new ArrayList<>(sourceRows);
     sorted.sort(order);
     return sorted;
   }
 
   private void add(
-      Made made, EventRow line, @Nullable String inherited, Consumer<RecordError> errors) {
-    for (RowMaker maker : makers) {
-      if (maker.condition() < 0 || holds(line.values[maker.condition()], errors)) {
-        String number = inherited == null ? Integer.toString(made.rows().size() + 1) : inherited;
+      MappedRows mapped,
+      EventRow sourceRow,
+      @Nullable String inherited,
+      Consumer<RecordError> errors) {
+    for (BoundRow bound : boundRows) {
+      if (bound.condition() < 0 || isTrue(sourceRow.get(bound.condition()), errors)) {
+        String number = inherited == null ? Integer.toString(mapped.rows().size() + 1) : inherited;
         String[] row = new String[width];
         Arrays.fill(row, "");
         row[0] = mapping.number() == null ? "" : number;
-        for (BoundField field : maker.fields()) {
-          row[field.position()] = field.of(line, mapping.name(), errors);
+        for (BoundField field : bound.fields()) {
+          row[field.position()] = field.of(sourceRow, mapping.name(), errors);
         }
-        made.rows().add(row);
-        made.lines().add(line);
-        made.numbers().add(number);
+        mapped.rows().add(row);
+        mapped.sourceRows().add(sourceRow);
+        mapped.numbers().add(number);
       }
     }
   }
 
-  private boolean holds(@Nullable Object condition, Consumer<RecordError> errors) {
+  private boolean isTrue(@Nullable Object condition, Consumer<RecordError> errors) {
     if (condition != null && !(condition instanceof Boolean)) {
       String reason =
-          condition instanceof EventRow.Fault fault
+          condition instanceof InvalidValue fault
               ? fault.reason()
               : Excerpt.of(condition) + " is neither true nor false";
       errors.accept(new RecordError(BapiErrorCodes.BAD_WHEN, mapping.name(), "when: " + reason));

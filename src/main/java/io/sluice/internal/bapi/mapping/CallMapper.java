@@ -17,7 +17,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the call of an event, and the digest by which a later change is noticed. */
+/**
+ * Maps an event to the values of its call, and computes the digest by which a later change is
+ * noticed.
+ */
 public final class CallMapper {
   private final CallMapping mapping;
   private final RowScope events;
@@ -25,11 +28,11 @@ public final class CallMapper {
   private final Function<FromClause, Optional<SourceRelation>> relations;
   private final List<BoundField> scalars;
   private final @Nullable BoundTable[] tables;
-  private final int[] owners;
-  private final List<Integer> ownersFirst = new ArrayList<>();
-  private final List<int[]> steady = new ArrayList<>();
+  private final int[] parents;
+  private final List<Integer> parentsFirst = new ArrayList<>();
+  private final List<int[]> digested = new ArrayList<>();
 
-  /** For JSON there are no relations. */
+  /** For events in JSON files, {@code relations} returns nothing. */
   public CallMapper(
       CallMapping mapping,
       RowScope events,
@@ -43,60 +46,67 @@ public final class CallMapper {
     scalars = BoundField.bind(mapping.fields(), names, events, forXml);
     tables = new BoundTable[mapping.tables().size()];
     List<String> tableNames = mapping.tables().stream().map(TableMapping::name).toList();
-    owners =
+    parents =
         mapping.tables().stream()
             .mapToInt(t -> tableNames.indexOf(Objects.toString(t.per(), "")))
             .toArray();
     for (int i = 0; i < tables.length; i++) {
       bind(i);
       TableMapping table = mapping.tables().get(i);
-      steady.add(
-          steadyAmong(
+      digested.add(
+          deterministicPositions(
               table.fieldNames(), table.rows().stream().flatMap(row -> row.fields().stream())));
     }
-    steady.add(steadyAmong(names, mapping.fields().stream()));
+    digested.add(deterministicPositions(names, mapping.fields().stream()));
   }
 
   private BoundTable bind(int index) {
     BoundTable bound = tables[index];
     if (bound == null) {
       TableMapping table = mapping.tables().get(index);
-      RowScope owner = owners[index] < 0 ? events : bind(owners[index]).scope();
+      RowScope parent = parents[index] < 0 ? events : bind(parents[index]).scope();
       FromClause from = table.from();
       RowScope scope =
           from == null
-              ? owner
-              : owner.child(from, relations.apply(from).orElse(null), table.name());
+              ? parent
+              : parent.child(from, relations.apply(from).orElse(null), table.name());
       bound = new BoundTable(table, scope, forXml);
       tables[index] = bound;
-      ownersFirst.add(index);
+      parentsFirst.add(index);
     }
     return bound;
   }
 
-  /** Today's date in a field is no change of the event. */
-  private static int[] steadyAmong(List<String> names, Stream<FieldMapping> fields) {
-    List<String> changing =
-        fields.filter(f -> !BoundField.isSteady(f)).map(FieldMapping::name).toList();
-    return IntStream.range(0, names.size()).filter(i -> !changing.contains(names.get(i))).toArray();
+  /**
+   * The positions of the fields that the digest covers. A field with today's date, for example, is
+   * left out.
+   */
+  private static int[] deterministicPositions(List<String> names, Stream<FieldMapping> fields) {
+    List<String> excluded =
+        fields.filter(f -> !BoundField.isDeterministic(f)).map(FieldMapping::name).toList();
+    return IntStream.range(0, names.size()).filter(i -> !excluded.contains(names.get(i))).toArray();
   }
 
-  public CallValues make(EventRow event, Consumer<RecordError> errors) {
+  public CallValues map(EventRow event, Consumer<RecordError> errors) {
     List<String> values = new ArrayList<>(scalars.size());
     for (BoundField field : scalars) {
       values.add(field.of(event, null, errors));
     }
-    BoundTable.Made[] made = new BoundTable.Made[tables.length];
-    for (int index : ownersFirst) {
-      int owner = owners[index];
-      made[index] =
-          bind(index).make(owner < 0 ? BoundTable.Made.ofEvent(event) : made[owner], errors);
-      if (owner >= 0 && made[owner].rows().isEmpty() && isOptional(owner) && !isOptional(index)) {
+    BoundTable.MappedRows[] mapped = new BoundTable.MappedRows[tables.length];
+    for (int index : parentsFirst) {
+      int parent = parents[index];
+      mapped[index] =
+          bind(index)
+              .map(parent < 0 ? BoundTable.MappedRows.ofEvent(event) : mapped[parent], errors);
+      if (parent >= 0
+          && mapped[parent].rows().isEmpty()
+          && isOptional(parent)
+          && !isOptional(index)) {
         errors.accept(BapiErrors.emptyTable(mapping.tables().get(index).name()));
       }
     }
-    List<List<String[]>> rows = new ArrayList<>(made.length);
-    for (BoundTable.Made table : made) {
+    List<List<String[]>> rows = new ArrayList<>(mapped.length);
+    for (BoundTable.MappedRows table : mapped) {
       rows.add(table.rows());
     }
     return new CallValues(values, rows);
@@ -106,16 +116,16 @@ public final class CallMapper {
     return mapping.tables().get(table).optional();
   }
 
-  /** It is stored for good, so its arithmetic must never change. */
+  /** The digest is stored with each call, so the way it is computed must never change. */
   public long digest(CallValues call) {
     long digest = 0;
-    for (int position : steady.get(tables.length)) {
+    for (int position : digested.get(tables.length)) {
       digest = mix(digest, call.scalars().get(position));
     }
     for (int i = 0; i < tables.length; i++) {
       digest = mix(digest, call.tables().get(i).size());
       for (String[] row : call.tables().get(i)) {
-        for (int position : steady.get(i)) {
+        for (int position : digested.get(i)) {
           digest = mix(digest, row[position]);
         }
       }

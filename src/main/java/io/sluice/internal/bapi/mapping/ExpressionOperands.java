@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values that an expression reads of the rows of one scope, as a table for the database. JSON
- * declares no types, so the values give them. Not thread-safe.
+ * The values that a SQL expression reads from the rows of one scope, passed to the database as an
+ * inline table. JSON declares no types, so they are inferred from the values. Not thread-safe.
  */
 final class ExpressionOperands {
   private static final int USUAL_DIGITS = 38;
@@ -28,17 +28,17 @@ final class ExpressionOperands {
   private final int index;
   private final List<String> names;
   private final int[] slots;
-  private final List<@Nullable ColumnType> latest;
+  private final List<@Nullable ColumnType> knownTypes;
   private final Map<Integer, StoredColumn> zoned;
   private final boolean typed;
 
-  /** A table of given rows: what stands after {@code from}, and its parameters. */
+  /** The SQL to put after {@code from}, and its parameters. */
   record Table(String sql, List<Object> parameters) {}
 
   /**
-   * Starts with the types that are known.
+   * A type is null if it has to be inferred.
    *
-   * @param index the scope's place among the children of its parent
+   * @param index the position of the scope among the children of its parent
    * @param zoned by slot, the columns with a time zone, whose values have been read as UTC
    */
   ExpressionOperands(
@@ -53,8 +53,8 @@ final class ExpressionOperands {
     this.names = names;
     this.slots = slots;
     this.zoned = Map.copyOf(zoned);
-    latest = new ArrayList<>(types);
-    typed = !latest.contains(null);
+    knownTypes = new ArrayList<>(types);
+    typed = !knownTypes.contains(null);
   }
 
   String alias() {
@@ -74,13 +74,16 @@ final class ExpressionOperands {
     return typed;
   }
 
-  List<@Nullable Object> of(EventRow line) {
+  List<@Nullable Object> of(EventRow row) {
     @Nullable Object[] values = new Object[slots.length];
-    Arrays.setAll(values, i -> line.values[slots[i]]);
+    Arrays.setAll(values, i -> row.get(slots[i]));
     return Arrays.asList(values);
   }
 
-  /** Equal for rows that can share a table without changing a value's type or scale. */
+  /**
+   * The types of a row's values. Rows with equal signatures can share a table without changing a
+   * value's type or scale.
+   */
   static List<@Nullable ColumnType> signature(List<@Nullable Object> row) {
     List<@Nullable ColumnType> types = new ArrayList<>(row.size());
     row.forEach(value -> types.add(value == null ? null : typeOf(value)));
@@ -88,18 +91,18 @@ final class ExpressionOperands {
   }
 
   /**
-   * Makes the table.
+   * The rows as an inline table.
    *
-   * @param otherwise the type of a column that has never had a value
+   * @param fallbackType the type of a column that has never had a value
    */
-  Table table(Dialect dialect, List<List<@Nullable Object>> rows, ColumnType otherwise) {
+  Table table(Dialect dialect, List<List<@Nullable Object>> rows, ColumnType fallbackType) {
     // A table needs a column, even if the expression reads none.
     List<String> columns = new ArrayList<>(List.of("sluice_unused"));
     List<ColumnType> types = new ArrayList<>(List.of(ColumnType.BOOLEAN));
     List<@Nullable Object[]> given = new ArrayList<>();
     rows.forEach(row -> given.add(new Object[slots.length + 1]));
     for (int column = 0; column < slots.length; column++) {
-      ColumnType type = Objects.requireNonNullElse(learn(rows, column), otherwise);
+      ColumnType type = Objects.requireNonNullElse(inferType(rows, column), fallbackType);
       columns.add(dialect.quote(names.get(column)));
       types.add(type);
       for (int i = 0; i < rows.size(); i++) {
@@ -112,7 +115,7 @@ final class ExpressionOperands {
     return new Table(withZones(dialect, table), List.of(table.parameters(given)));
   }
 
-  /** The database would take a timestamp without its zone to be in the machine's. */
+  /** Marks timestamps as UTC. The database would otherwise assume the machine's time zone. */
   private String withZones(Dialect dialect, InlineTable table) {
     if (Arrays.stream(slots).noneMatch(zoned::containsKey)) {
       return table.sql();
@@ -127,13 +130,13 @@ final class ExpressionOperands {
     return "(select %s from %s) as %s".formatted(selection, table.sql(), dialect.quote(alias));
   }
 
-  private @Nullable ColumnType learn(List<List<@Nullable Object>> rows, int column) {
+  private @Nullable ColumnType inferType(List<List<@Nullable Object>> rows, int column) {
     rows.stream()
         .flatMap(row -> Stream.ofNullable(row.get(column)))
         .map(ExpressionOperands::typeOf)
         .reduce(ExpressionOperands::wider)
-        .ifPresent(type -> latest.set(column, type));
-    return latest.get(column);
+        .ifPresent(type -> knownTypes.set(column, type));
+    return knownTypes.get(column);
   }
 
   private static ColumnType wider(ColumnType a, ColumnType b) {

@@ -20,8 +20,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values that are needed of each row of one source, each with its slot in a {@link EventRow}. A
- * name that the source lacks means the column of the row that this one belongs to.
+ * The values that a process needs from each row of one source, such as the events or their items.
+ * Each value gets a slot in an {@link EventRow}. A name that the source lacks is looked up in the
+ * parent scope.
  */
 public final class RowScope {
   private static final Pattern COLUMN =
@@ -42,18 +43,20 @@ public final class RowScope {
   private final Map<Integer, StoredColumn> zoned = new HashMap<>();
   private final List<String> taken = new ArrayList<>();
   private final List<Input> inputs = new ArrayList<>();
-  private final List<Heritage> heritage = new ArrayList<>();
+  private final List<Inherited> inherited = new ArrayList<>();
   private final List<Computed> computed = new ArrayList<>();
   private final List<RowScope> children = new ArrayList<>();
 
-  /** A value that is read from the source: from a column or, without one, from a member. */
+  /**
+   * A value that is read from the source. It comes from a JSON member if {@code column} is null.
+   */
   public record Input(int slot, String name, @Nullable StoredColumn column) {}
 
-  private record Heritage(int slot, int from, boolean always) {}
+  private record Inherited(int slot, int parentSlot, boolean always) {}
 
-  private record Computed(int slot, SqlExpression formula) {}
+  private record Computed(int slot, SqlExpression expression) {}
 
-  /** Without a relation, the source is JSON. */
+  /** The relation is null if the source is JSON. */
   public RowScope(
       @Nullable RowScope parent,
       @Nullable SourceRelation relation,
@@ -67,28 +70,35 @@ public final class RowScope {
     this.binding = binding;
   }
 
-  /** Tables with one source share it, so that it is read once. */
-  public RowScope child(FromClause from, @Nullable SourceRelation described, String table) {
+  /**
+   * The scope of a child source. Tables with the same {@code from} share it, so it is read once.
+   */
+  public RowScope child(FromClause from, @Nullable SourceRelation childRelation, String table) {
     for (RowScope child : children) {
       if (child.source.equals(from.text())) {
         return child;
       }
     }
-    children.add(new RowScope(this, described, from.text(), from.alias(table), binding));
+    children.add(new RowScope(this, childRelation, from.text(), from.alias(table), binding));
     return children.get(children.size() - 1);
   }
 
-  /** The slot of a column, a member or a SQL expression. */
+  /** An empty row with a slot for each value of this scope. */
+  public EventRow newRow() {
+    return new EventRow(width(), children.size());
+  }
+
+  /** Returns the slot of a column, a member or a SQL expression, and adds it if it is new. */
   int value(Located text) {
     Matcher column = COLUMN.matcher(text.text());
     if (KEYWORD.matcher(text.text()).matches()) {
-      return formula(text);
+      return expression(text);
     } else if (relation == null) {
       return MEMBER.matcher(text.text()).matches()
           ? input(unquoted(text.text()), text.place())
-          : formula(text);
+          : expression(text);
     } else if (!column.matches()) {
-      return formula(text);
+      return expression(text);
     }
     String name = unquoted(column.group(2)).toLowerCase(Locale.ROOT);
     String qualifier = column.group(1);
@@ -98,12 +108,15 @@ public final class RowScope {
     if (parent == null
         || !(qualifier.equalsIgnoreCase(parent.alias)
             || OF_EVENT.matcher(qualifier + ".").matches())) {
-      return formula(text);
+      return expression(text);
     }
     return inherit(add(text.text(), null), parent, name, text.place(), true);
   }
 
-  /** The members of JSON that a value reads. Which names in a subquery are members is not known. */
+  /**
+   * The JSON members that a value reads. Empty if it has a subquery, where a name may as well be a
+   * column.
+   */
   public static List<String> membersIn(String value) {
     if (MEMBER.matcher(value).matches() && !KEYWORD.matcher(value).matches()) {
       return List.of(unquoted(value));
@@ -115,7 +128,10 @@ public final class RowScope {
     return name.replace("\"", "");
   }
 
-  /** The slot of a column or a member. An unknown column is a problem. */
+  /**
+   * Returns the slot of a column or a member, and adds it if it is new. An unknown column is
+   * reported as a problem.
+   */
   public int input(String name, Place place) {
     Integer known = slots.get(name);
     if (known != null) {
@@ -139,14 +155,17 @@ public final class RowScope {
   }
 
   private int inherit(int slot, RowScope from, String name, Place place, boolean always) {
-    int theirs = from.input(name, place);
-    types.set(slot, from.types.get(theirs));
-    Optional.ofNullable(from.zoned.get(theirs)).ifPresent(column -> zoned.put(slot, column));
-    heritage.add(new Heritage(slot, theirs, always));
+    int parentSlot = from.input(name, place);
+    types.set(slot, from.types.get(parentSlot));
+    Optional.ofNullable(from.zoned.get(parentSlot)).ifPresent(column -> zoned.put(slot, column));
+    inherited.add(new Inherited(slot, parentSlot, always));
     return slot;
   }
 
-  /** The slot of a value that a lookup fills, from a column of its reference if that is known. */
+  /**
+   * Adds a slot for a value that a lookup takes from the column {@code origin} of its reference
+   * table.
+   */
   public int take(String name, ColumnType type, @Nullable StoredColumn origin) {
     taken.add(name);
     int slot = add(name, type);
@@ -160,27 +179,28 @@ public final class RowScope {
     }
   }
 
-  private int formula(Located text) {
+  private int expression(Located text) {
     String name = "=" + text.text();
     Integer known = slots.get(name);
     if (known != null) {
       return known;
     }
-    Optional<SqlExpression> formula = formulaOf(text, List.of());
+    Optional<SqlExpression> expression = expressionOf(text, List.of());
     int slot = add(name, null);
-    formula.ifPresent(sound -> computed.add(new Computed(slot, sound)));
+    expression.ifPresent(valid -> computed.add(new Computed(slot, valid)));
     return slot;
   }
 
   /**
-   * An expression over this scope; empty if it has a mistake, which is then a problem.
+   * Binds a SQL expression to this scope. If it has a mistake, that is reported as a problem and
+   * the result is empty.
    *
-   * @param arrays those of its children that the expression may read as tables
+   * @param arrays the child scopes that the expression may read as tables
    */
-  public Optional<SqlExpression> formulaOf(Located text, List<RowScope> arrays) {
+  public Optional<SqlExpression> expressionOf(Located text, List<RowScope> arrays) {
     SqlText sql = new SqlText(text.text());
     List<String> names = relation == null ? sql.operands() : sql.columns(alias, names());
-    SqlExpression formula =
+    SqlExpression expression =
         new SqlExpression(
             text.text(),
             operands(names, text.place()),
@@ -189,7 +209,7 @@ public final class RowScope {
     List<String> known = new ArrayList<>(names());
     sql.tables()
         .forEach(t -> binding.schema().planned(t).ifPresent(it -> known.addAll(it.columnNames())));
-    return binding.attempt(text.place(), known, () -> formula.triedOut(binding.session()));
+    return binding.attempt(text.place(), known, () -> expression.checkedIn(binding.session()));
   }
 
   private ExpressionOperands operands(List<String> names, Place place) {
@@ -205,7 +225,10 @@ public final class RowScope {
     return width() - 1;
   }
 
-  /** The columns that a name may mean. Those of JSON are not known. */
+  /**
+   * The names of all columns that a value may use here. The members of JSON are not known in
+   * advance.
+   */
   public List<String> names() {
     List<String> names = new ArrayList<>(taken);
     names.addAll(relation == null ? List.of() : relation.names());
@@ -213,36 +236,39 @@ public final class RowScope {
     return names;
   }
 
-  /** Fills in what the rows and their children inherit, and what is computed of them. */
-  public void complete(Session session, List<EventRow> lines) {
-    computed.forEach(each -> each.formula().fill(session, lines, each.slot()));
+  /**
+   * Evaluates the expressions for these rows and their children, and copies inherited values to the
+   * children.
+   */
+  public void complete(Session session, List<EventRow> rows) {
+    computed.forEach(each -> each.expression().fill(session, rows, each.slot()));
     for (int i = 0; i < children.size(); i++) {
       RowScope child = children.get(i);
-      List<EventRow> theirs = new ArrayList<>();
-      for (EventRow line : lines) {
-        child.inheritFrom(line, line.children.get(i));
-        theirs.addAll(line.children.get(i));
+      List<EventRow> childRows = new ArrayList<>();
+      for (EventRow row : rows) {
+        child.inheritFrom(row, row.children(i));
+        childRows.addAll(row.children(i));
       }
-      child.complete(session, theirs);
+      child.complete(session, childRows);
     }
   }
 
-  private void inheritFrom(EventRow owner, List<EventRow> lines) {
-    for (Heritage each : heritage) {
-      for (EventRow line : lines) {
-        if (each.always() || EventRow.ABSENT.equals(line.values[each.slot()])) {
-          line.values[each.slot()] = owner.values[each.from()];
+  private void inheritFrom(EventRow owner, List<EventRow> rows) {
+    for (Inherited each : inherited) {
+      for (EventRow row : rows) {
+        if (each.always() || EventRow.ABSENT.equals(row.get(each.slot()))) {
+          row.set(each.slot(), owner.get(each.parentSlot()));
         }
       }
     }
   }
 
-  /** Its place among the children of its parent. */
+  /** The position of this scope among the children of its parent. */
   public int index() {
     return parent == null ? 0 : parent.children.indexOf(this);
   }
 
-  int width() {
+  private int width() {
     return types.size();
   }
 
@@ -258,7 +284,7 @@ public final class RowScope {
     return relation;
   }
 
-  /** As {@code from} has it. */
+  /** The table, select or array as it is written under {@code from}. */
   public String source() {
     return source;
   }

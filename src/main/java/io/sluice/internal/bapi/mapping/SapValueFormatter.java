@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Spells the values of one field as SAP takes them. Nothing is cut or rounded. */
+/** Formats the values of one field as the texts that SAP expects. Nothing is cut or rounded. */
 public final class SapValueFormatter {
   private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HHmmss", Locale.ROOT);
 
@@ -38,24 +38,25 @@ public final class SapValueFormatter {
   }
 
   /**
-   * The text of a value.
+   * Returns the text of a value.
    *
-   * @param table where the field is, or null for a scalar
-   * @param errors is told why the value is unfit, in which case the text is a best effort
+   * @param table the table that has the field, or null for a scalar
+   * @param errors receives the reason if the value cannot be sent; the text is then only for
+   *     display
    */
   String of(@Nullable Object value, @Nullable String table, Consumer<RecordError> errors) {
     String text = "";
-    String fault;
+    String problem;
     try {
       Object typed = typed(value);
-      text = typed == null || typed instanceof EventRow.Fault ? "" : padded(spelt(typed));
-      fault = typed instanceof EventRow.Fault failed ? failed.reason() : faultOf(typed, text);
+      text = typed == null || typed instanceof InvalidValue ? "" : padded(textOf(typed));
+      problem = typed instanceof InvalidValue failed ? failed.reason() : problemWith(typed, text);
     } catch (BadValueException | DateTimeException e) {
       text = String.valueOf(value);
-      fault = e.getMessage();
+      problem = e.getMessage();
     }
-    if (fault != null) {
-      errors.accept(error("BAD_", table, fault));
+    if (problem != null) {
+      errors.accept(error("BAD_", table, problem));
     } else if (text.isEmpty() && field.required()) {
       errors.accept(error("MISSING_", table, "a value is required"));
     }
@@ -63,13 +64,13 @@ public final class SapValueFormatter {
   }
 
   private @Nullable Object typed(@Nullable Object value) throws BadValueException {
-    if (reader == null || value instanceof EventRow.Fault) {
+    if (reader == null || value instanceof InvalidValue) {
       return value;
     }
     return value instanceof String text ? reader.read(Cell.text(text)) : reader.fit(value);
   }
 
-  private @Nullable String faultOf(@Nullable Object value, String text) {
+  private @Nullable String problemWith(@Nullable Object value, String text) {
     Integer length = field.length();
     if (length != null && text.length() > length && !text.substring(length).isBlank()) {
       return "%s has %d characters, and SAP would cut it to %d"
@@ -85,12 +86,12 @@ public final class SapValueFormatter {
       return "%s has a fraction of a second. Say with \"format\" what SAP is to get, such as %s"
           .formatted(text, time instanceof LocalTime ? "HHmmss" : "yyyyMMddHHmmss");
     }
-    int unfit = value instanceof String ? unfit(text, forXml) : -1;
-    return unfit < 0 ? null : "the character U+%04X cannot be sent".formatted(unfit);
+    int illegal = value instanceof String ? firstIllegalCharacter(text, forXml) : -1;
+    return illegal < 0 ? null : "the character U+%04X cannot be sent".formatted(illegal);
   }
 
   /** The first character that cannot be stored or written, or -1. */
-  static int unfit(String text, boolean forXml) {
+  static int firstIllegalCharacter(String text, boolean forXml) {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c >= ' ' && c < Character.MIN_SURROGATE) {
@@ -109,7 +110,7 @@ public final class SapValueFormatter {
     return c == '\t' || c == '\n' || c == '\r' || (c >= ' ' && c < 0xFFFE);
   }
 
-  private String spelt(Object value) {
+  private String textOf(Object value) {
     if (value instanceof String text) {
       return text;
     } else if (value instanceof Long) {
@@ -123,10 +124,10 @@ public final class SapValueFormatter {
     } else if (value instanceof BigDecimal number) {
       return number.toPlainString();
     }
-    return value instanceof TemporalAccessor time ? spelt(time) : value.toString();
+    return value instanceof TemporalAccessor time ? textOf(time) : value.toString();
   }
 
-  private String spelt(TemporalAccessor time) {
+  private String textOf(TemporalAccessor time) {
     if (format != null) {
       return format.format(time);
     } else if (time instanceof LocalDate date) {
@@ -138,10 +139,10 @@ public final class SapValueFormatter {
       BigDecimal fraction = BigDecimal.valueOf(clock.getNano(), 9).stripTrailingZeros();
       return TIME.format(clock) + fraction.toPlainString().substring(1);
     }
-    return spelt(LocalDate.from(time)) + spelt(LocalTime.from(time));
+    return textOf(LocalDate.from(time)) + textOf(LocalTime.from(time));
   }
 
-  /** As SAP does with its keys: only what is all digits is filled. */
+  /** Adds leading zeros only to a text that is all digits, as SAP does with its keys. */
   private String padded(String text) {
     int lacking = field.pad() - text.length();
     return lacking > 0 && text.matches("\\d+") ? "0".repeat(lacking) + text : text;

@@ -14,14 +14,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What the names and the SQL of a definition are checked against. */
+/**
+ * The database and the processes against which the names and the SQL of a definition are checked.
+ */
 public record SchemaBinding(
     Session session, TargetSchema schema, Processes processes, Problems problems) {
   public RuleScope around(String process, String alias, Columns columns) {
     return new RuleScope(process, alias, columns, processes, schema, session.dialect(), problems);
   }
 
-  /** Has the database look at the user's SQL. If it finds a mistake, that becomes a problem. */
+  /**
+   * Runs the user's SQL. If the database finds a mistake, that is reported as a problem and the
+   * result is empty.
+   */
   <T> Optional<T> attempt(Place place, List<String> columns, Supplier<T> work) {
     Savepoint savepoint = session.savepoint();
     try {

@@ -10,20 +10,21 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What the tables have of an event, apart from its call. The call also changes with the mapping and
- * with what a lookup finds, and a discard has to outlast both.
+ * Digests of the values that an event has in its tables. They show whether a discarded event has
+ * changed. The digest of its call cannot, because that also changes with the mapping and with the
+ * results of lookups.
  */
 public final class SourceDigests {
   private static final int HEX_DIGITS = 12;
 
   private SourceDigests() {}
 
-  /** One for each column that is read, and one for the whole rows of each table. */
+  /** One digest for each column that is read, and one for the whole rows of each child table. */
   public static Map<String, String> of(RowScope events, EventRow event) {
     Map<String, String> digests = new TreeMap<>();
     addColumns("", events, List.of(event), digests);
     for (RowScope child : events.children()) {
-      List<EventRow> rows = event.children.get(child.index());
+      List<EventRow> rows = event.children(child.index());
       addColumns(child.alias() + ".", child, rows, digests);
       List<RowScope.Input> all =
           child.inputs().stream().sorted(Comparator.comparing(RowScope.Input::name)).toList();
@@ -42,17 +43,20 @@ public final class SourceDigests {
             input -> digests.put(prefix + input.name(), digest(rows, new int[] {input.slot()})));
   }
 
-  /** The database gives rows in any order. */
+  /** The rows are sorted first, because the database returns them in any order. */
   private static String digest(List<EventRow> rows, int[] slots) {
     List<String> texts =
         rows.stream()
-            .map(row -> slots.length == 0 ? "" : RowIdentity.of(row.values, slots))
+            .map(row -> slots.length == 0 ? "" : RowIdentity.of(row.values(), slots))
             .sorted()
             .toList();
     return Digests.of(StrictJson.text(texts)).substring(0, HEX_DIGITS);
   }
 
-  /** Whether they agree in all that both have read. */
+  /**
+   * Whether the digests that both sides have are equal. A column that only one side reads is
+   * ignored.
+   */
   public static boolean agree(JsonNode stored, Map<String, String> now) {
     return now.entrySet().stream()
         .allMatch(

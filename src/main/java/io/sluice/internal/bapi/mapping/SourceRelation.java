@@ -17,16 +17,19 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * A table or a select, as the database describes it.
+ * A table or a select that events are read from, as the database describes it.
  *
- * @param sql what stands after {@code from}
+ * @param sql the SQL to put after {@code from}
  * @param key the columns of the event's key
- * @param order the columns by which its rows are sorted where nothing else says how
+ * @param order the columns that break ties when its rows are sorted
  */
 public record SourceRelation(
     String sql, List<StoredColumn> columns, List<StoredColumn> key, List<String> order) {
 
-  /** Empty if it is faulty or lacks a key column, which is then a problem. */
+  /**
+   * Describes the source. If it is invalid or lacks a key column, that is reported as a problem and
+   * the result is empty.
+   */
   public static Optional<SourceRelation> of(
       FromClause from, List<Located> key, SchemaBinding binding) {
     Optional<StoredTable> table = from.isSelect() ? selected(from, binding) : stored(from, binding);
@@ -73,7 +76,7 @@ public record SourceRelation(
   }
 
   private static Optional<StoredTable> selected(FromClause from, SchemaBinding binding) {
-    // The line break ends a comment at the end.
+    // The line break ends a comment on the last line of the select.
     String sql = "(" + from.text() + "\n) sluice_source";
     List<String> known = new ArrayList<>();
     from.tables()
@@ -112,7 +115,10 @@ public record SourceRelation(
     return columns.stream().map(StoredColumn::name).toList();
   }
 
-  /** A declared type that holds the values of a column. Types that Sluice lacks pass as text. */
+  /**
+   * The column type that fits all values of a column. A type that Sluice does not have is read as
+   * text.
+   */
   public static ColumnType typeOf(StoredColumn column) {
     ColumnType.Kind kind = Objects.requireNonNullElse(column.kind(), ColumnType.Kind.TEXT);
     if (kind != ColumnType.Kind.DECIMAL) {

@@ -12,10 +12,16 @@ import java.util.Base64;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
-/** Values of the database and of JSON, in the few classes that the rest of the kind knows. */
+/**
+ * Converts values from the database and from JSON to the few Java classes that the mapping works
+ * with, and compares them.
+ */
 public final class SourceValues {
-  /** Far beyond any amount. Writing out the zeros of {@code 1e999999999} would fill the memory. */
-  private static final int MOST_DIGITS = 400;
+  /**
+   * Far more than any amount has. Writing out the zeros of {@code 1e999999999} would fill the
+   * memory.
+   */
+  private static final int MAX_DIGITS = 400;
 
   private SourceValues() {}
 
@@ -55,22 +61,25 @@ public final class SourceValues {
     if (member == null || member.isNull()) {
       return null;
     } else if (member.isContainerNode()) {
-      return new EventRow.Fault(name + " is not a single value");
+      return new InvalidValue(name + " is not a single value");
     } else if (member.isBoolean()) {
       return member.booleanValue();
     } else if (member.isNumber()) {
       BigDecimal number = member.decimalValue();
-      return number.precision() + Math.abs((long) number.scale()) > MOST_DIGITS
-          ? new EventRow.Fault(name + " has too many digits")
+      return number.precision() + Math.abs((long) number.scale()) > MAX_DIGITS
+          ? new InvalidValue(name + " has too many digits")
           : number.setScale(Math.max(0, number.scale()));
     }
     String text = member.textValue();
-    return SapValueFormatter.unfit(text, false) < 0
+    return SapValueFormatter.firstIllegalCharacter(text, false) < 0
         ? text
-        : new EventRow.Fault(name + " contains NUL or half a character");
+        : new InvalidValue(name + " contains NUL or half a character");
   }
 
-  /** Orders two values of one column. Null comes last, and texts go by their characters. */
+  /**
+   * Compares two values of one column. Null comes last, and texts are compared character by
+   * character.
+   */
   public static int compare(@Nullable Object a, @Nullable Object b) {
     if (a instanceof Long x && b instanceof Long y) {
       return x.compareTo(y);

@@ -22,19 +22,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A SQL expression over the values of rows. The database evaluates it a chunk at a time, and a row
- * for which it cannot gets a {@link EventRow.Fault} in place of failing the run. Not thread-safe.
+ * A SQL expression from the process file, which the database evaluates for many rows at once. A row
+ * for which it fails gets an {@link InvalidValue}, and the run goes on. Not thread-safe.
  */
 public final class SqlExpression {
   private static final Pattern NULL_TEST = Pattern.compile("(?i)[\\w\"]+\\s+is\\s+(not\\s+)?null");
-  private static final Pattern CHANGING =
+  private static final Pattern VOLATILE =
       Pattern.compile(
           "(?i)\\b(current_(date|time|timestamp)|localtime(stamp)?|next\\s+value)\\b"
               + "|\\b(now|rand|random|nextval|clock_timestamp|\\w*uuid)\\s*\\(");
   private static final Pattern WRONG_FOR_ANY_VALUE =
       Pattern.compile(
           "(?i)^syntax error|^(column|table|relation|function) \"?[^ (]+\"? (not found|does not exist)");
-  private static final List<ColumnType> GUESSES =
+  private static final List<ColumnType> FALLBACK_TYPES =
       List.of(ColumnType.TEXT, ColumnType.decimal(38, 0), ColumnType.BOOLEAN);
 
   private final String text;
@@ -52,35 +52,40 @@ public final class SqlExpression {
     sql = new SqlText(text).quoting(operands.names(), dialect);
   }
 
-  /** Whether SQL gives another value each time, for the same row. */
-  static boolean isChanging(String text) {
-    return CHANGING.matcher(text).find();
+  /**
+   * Whether the SQL uses the clock, a sequence or random numbers, so that its value changes for the
+   * same row.
+   */
+  static boolean isVolatile(String text) {
+    return VOLATILE.matcher(text).find();
   }
 
-  /** Throws what the database finds wrong with it. */
-  SqlExpression triedOut(Session session) {
+  /** Runs it on no rows, so that the database throws if it has a mistake. */
+  SqlExpression checkedIn(Session session) {
     evaluate(
         session, List.of(), arrays.stream().map(any -> List.<List<@Nullable Object>>of()).toList());
     return this;
   }
 
-  /** Puts its value into a slot of each row. Rows with equal operands are asked for once. */
-  void fill(Session session, List<EventRow> lines, int slot) {
+  /** Stores its value in a slot of each row. Rows with equal operands are evaluated only once. */
+  void fill(Session session, List<EventRow> eventRows, int slot) {
     Matcher nullTest = NULL_TEST.matcher(text);
     boolean testsNull = nullTest.matches() && operands.names().size() == 1;
-    boolean changing = isChanging(text);
-    Map<Object, List<EventRow>> alike = new LinkedHashMap<>();
-    for (EventRow line : lines) {
-      List<@Nullable Object> values = operands.of(line);
-      line.values[slot] = faultIn(values);
-      if (line.values[slot] == null && testsNull) {
-        line.values[slot] = (values.get(0) == null) == (nullTest.start(1) < 0);
-      } else if (line.values[slot] == null) {
-        alike.computeIfAbsent(changing ? line : values, any -> new ArrayList<>(2)).add(line);
+    boolean isVolatile = isVolatile(text);
+    Map<Object, List<EventRow>> byOperands = new LinkedHashMap<>();
+    for (EventRow eventRow : eventRows) {
+      List<@Nullable Object> values = operands.of(eventRow);
+      eventRow.set(slot, firstInvalid(values));
+      if (eventRow.get(slot) == null && testsNull) {
+        eventRow.set(slot, (values.get(0) == null) == (nullTest.start(1) < 0));
+      } else if (eventRow.get(slot) == null) {
+        byOperands
+            .computeIfAbsent(isVolatile ? eventRow : values, any -> new ArrayList<>(2))
+            .add(eventRow);
       }
     }
     Map<Object, List<List<EventRow>>> byTypes = new HashMap<>();
-    for (List<EventRow> group : alike.values()) {
+    for (List<EventRow> group : byOperands.values()) {
       byTypes
           .computeIfAbsent(
               ExpressionOperands.signature(operands.of(group.get(0))), any -> new ArrayList<>())
@@ -97,31 +102,31 @@ public final class SqlExpression {
           evaluate(
               session, some.stream().map(group -> operands.of(group.get(0))).toList(), List.of());
       for (int i = 0; i < some.size(); i++) {
-        for (EventRow line : some.get(i)) {
-          line.values[slot] = results.get(i);
+        for (EventRow eventRow : some.get(i)) {
+          eventRow.set(slot, results.get(i));
         }
       }
     }
   }
 
-  /** Its value for one row, whose arrays it may read. */
-  public @Nullable Object valueFor(Session session, EventRow line) {
+  /** Evaluates it for one row, with that row's arrays as tables. */
+  public @Nullable Object valueFor(Session session, EventRow eventRow) {
     List<List<List<@Nullable Object>>> elements =
         arrays.stream()
-            .map(a -> line.children.get(a.index()).stream().map(a::of).toList())
+            .map(a -> eventRow.children(a.index()).stream().map(a::of).toList())
             .toList();
-    List<@Nullable Object> own = operands.of(line);
-    Object fault =
+    List<@Nullable Object> own = operands.of(eventRow);
+    Object invalid =
         Stream.concat(Stream.of(own), elements.stream().flatMap(List::stream))
-            .flatMap(values -> Stream.ofNullable(faultIn(values)))
+            .flatMap(values -> Stream.ofNullable(firstInvalid(values)))
             .findFirst()
             .orElse(null);
-    return fault != null ? fault : evaluate(session, List.of(own), elements).get(0);
+    return invalid != null ? invalid : evaluate(session, List.of(own), elements).get(0);
   }
 
-  private static @Nullable Object faultIn(List<@Nullable Object> values) {
+  private static @Nullable Object firstInvalid(List<@Nullable Object> values) {
     for (Object value : values) {
-      if (value instanceof EventRow.Fault) {
+      if (value instanceof InvalidValue) {
         return value;
       }
     }
@@ -133,15 +138,15 @@ public final class SqlExpression {
       List<List<@Nullable Object>> rows,
       List<List<List<@Nullable Object>>> elements) {
     StoreException first = null;
-    for (ColumnType guess :
-        operands.isTyped() && arrays.isEmpty() ? GUESSES.subList(0, 1) : GUESSES) {
+    for (ColumnType fallbackType :
+        operands.isTyped() && arrays.isEmpty() ? FALLBACK_TYPES.subList(0, 1) : FALLBACK_TYPES) {
       Savepoint savepoint = session.savepoint();
       try {
-        List<@Nullable Object> results = query(session, rows, elements, guess);
+        List<@Nullable Object> results = query(session, rows, elements, fallbackType);
         session.release(savepoint);
         return results;
       } catch (StoreException e) {
-        if (!hangsOnValues(e, rows)) {
+        if (!dependsOnValues(e, rows)) {
           throw e;
         }
         session.rollback(savepoint);
@@ -149,10 +154,10 @@ public final class SqlExpression {
         first = first == null ? e : first;
       }
     }
-    return blame(session, rows, Objects.requireNonNull(first));
+    return isolateFailure(session, rows, Objects.requireNonNull(first));
   }
 
-  private boolean hangsOnValues(StoreException failure, List<?> rows) {
+  private boolean dependsOnValues(StoreException failure, List<?> rows) {
     if (operands.isTyped() && arrays.isEmpty()) {
       return failure.isRefusal() && !rows.isEmpty();
     }
@@ -160,12 +165,12 @@ public final class SqlExpression {
         && !WRONG_FOR_ANY_VALUE.matcher(String.valueOf(failure.getMessage())).find();
   }
 
-  /** One row may break the statement, as by dividing by zero. Halving the rows finds it. */
-  private List<@Nullable Object> blame(
+  /** A single row can fail the statement, as by a division by zero. Halving the rows finds it. */
+  private List<@Nullable Object> isolateFailure(
       Session session, List<List<@Nullable Object>> rows, StoreException failure) {
     if (rows.size() <= 1 || !failure.isRefusal()) {
       String reason = text.strip() + " cannot be evaluated: " + failure.getMessage();
-      return Collections.nCopies(rows.size(), new EventRow.Fault(reason));
+      return Collections.nCopies(rows.size(), new InvalidValue(reason));
     }
     int half = rows.size() / 2;
     List<@Nullable Object> results =
@@ -178,16 +183,16 @@ public final class SqlExpression {
       Session session,
       List<List<@Nullable Object>> rows,
       List<List<List<@Nullable Object>>> elements,
-      ColumnType guess) {
+      ColumnType fallbackType) {
     StringJoiner with = new StringJoiner(", ", "with ", " ").setEmptyValue("");
     List<Object> parameters = new ArrayList<>();
     for (int i = 0; i < arrays.size(); i++) {
-      ExpressionOperands.Table array = arrays.get(i).table(dialect, elements.get(i), guess);
+      ExpressionOperands.Table array = arrays.get(i).table(dialect, elements.get(i), fallbackType);
       with.add(
           "%s as (select * from %s)".formatted(dialect.quote(arrays.get(i).alias()), array.sql()));
       parameters.addAll(array.parameters());
     }
-    ExpressionOperands.Table table = operands.table(dialect, rows, guess);
+    ExpressionOperands.Table table = operands.table(dialect, rows, fallbackType);
     parameters.addAll(table.parameters());
     @Nullable Object[] results = new Object[rows.size()];
     session.forEach(

@@ -1,11 +1,10 @@
 package io.sluice.internal.bapi.sap;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import io.sluice.internal.bapi.calls.CallOutcome;
 import io.sluice.internal.bapi.calls.CallStatus;
 import io.sluice.internal.bapi.definition.CallDestination;
 import io.sluice.internal.bapi.definition.SapNames;
-import io.sluice.internal.bapi.events.JsonEvents;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.run.camel.AwaitedExchanges;
 import io.sluice.internal.run.camel.EndpointUri;
@@ -38,13 +37,18 @@ import org.apache.camel.support.service.ServiceHelper;
 import org.apache.camel.util.ObjectHelper;
 import org.jspecify.annotations.Nullable;
 
-/** Hands calls to a Camel endpoint: as a map, which is JSON to whoever needs text or bytes. */
+/**
+ * Sends calls to a Camel endpoint. The body is a map, which converts to JSON where the endpoint
+ * needs text or bytes.
+ */
 public final class EndpointSapClient implements SapClient {
-  /** These do nothing but connect and send, so a connection that fails is the call's own. */
+  /** These components only connect and send, so a failed connection means that nothing was sent. */
   private static final Pattern TRANSPORT =
       Pattern.compile("(?s)(https?|s?ftps?|smtps?|netty(-http)?|vertx-http):.*");
 
-  /** These return once a message is in memory, unless a reply is expected. */
+  /**
+   * These components return as soon as the message is queued in memory, unless a reply is expected.
+   */
   private static final Pattern QUEUE = Pattern.compile("(?s)(seda|disruptor(-vm)?|stub):.*");
 
   private final CamelContext context;
@@ -58,7 +62,7 @@ public final class EndpointSapClient implements SapClient {
     uri = withoutOverwriting(target.uri());
   }
 
-  /** Camel would write one call over another of the same name. */
+  /** By default, Camel would overwrite the file of an earlier call that has the same name. */
   private static String withoutOverwriting(String uri) {
     return ProducerEndpoints.isFile(uri)
         ? new EndpointUri(uri).withDefault("fileExist", "Fail").text()
@@ -66,15 +70,16 @@ public final class EndpointSapClient implements SapClient {
   }
 
   @Override
-  public CallOutcome post(SapRequest request, Intent intent) throws NotSentException {
+  public PreparedCall prepare(SapRequest request, long number, String eventKey)
+      throws NotSentException {
     Producer started = producer();
     Exchange exchange = started.getEndpoint().createExchange();
     exchange.getMessage().setBody(new JsonMapBody(request.parameters()));
     exchange.getMessage().setHeader("SluiceFunction", request.function());
-    exchange.getMessage().setHeader("SluiceSequenceNo", intent.number());
-    exchange.getMessage().setHeader("SluiceEventKey", intent.eventKey());
+    exchange.getMessage().setHeader("SluiceSequenceNo", number);
+    exchange.getMessage().setHeader("SluiceEventKey", eventKey);
     if (ProducerEndpoints.isFile(uri)) {
-      ProducerEndpoints.nameFile(exchange.getMessage(), process, intent.number());
+      ProducerEndpoints.nameFile(exchange.getMessage(), process, number);
     }
     if (QUEUE.matcher(uri).matches()) {
       exchange.setPattern(ExchangePattern.InOut);
@@ -83,7 +88,11 @@ public final class EndpointSapClient implements SapClient {
       ProducerEndpoints.postAsJson(exchange.getMessage());
     }
     AwaitedExchanges.mark(exchange);
-    intent.record();
+    return () -> send(started, exchange, request);
+  }
+
+  private CallOutcome send(Producer started, Exchange exchange, SapRequest request)
+      throws NotSentException {
     try {
       started.process(exchange);
     } catch (Exception e) {
@@ -93,10 +102,10 @@ public final class EndpointSapClient implements SapClient {
     if (failure == null) {
       return outcomeOf(request, exchange);
     }
-    if (neverLeft(exchange, failure)) {
+    if (wasNotSent(exchange, failure)) {
       throw new NotSentException("the endpoint cannot be reached: " + Failures.reasonOf(failure));
     }
-    if (wasTurnedAway(failure)) {
+    if (wasRejected(failure)) {
       throw new NotSentException(
           "the endpoint takes no call: " + Failures.reasonBehind(failure),
           failure instanceof HttpResponseAware answer
@@ -105,8 +114,11 @@ public final class EndpointSapClient implements SapClient {
     return CallOutcome.unknown("the endpoint failed: " + Failures.reasonOf(failure));
   }
 
-  /** A route behind the endpoint may have posted before a later step found nobody. */
-  private boolean neverLeft(Exchange exchange, Exception failure) {
+  /**
+   * Whether the call never reached its receiver. A missing consumer counts only for the endpoint
+   * itself, because a route behind it may have posted before a later step failed.
+   */
+  private boolean wasNotSent(Exchange exchange, Exception failure) {
     if (uri.startsWith("direct:")) {
       return failure instanceof DirectConsumerNotAvailableException
           && exchange.getProperty(Exchange.FAILURE_ROUTE_ID) == null
@@ -123,8 +135,11 @@ public final class EndpointSapClient implements SapClient {
     return false;
   }
 
-  /** Only an endpoint that does one thing has done nothing when it lacks what that needs. */
-  private boolean wasTurnedAway(Exception failure) {
+  /**
+   * Whether the endpoint has rejected the call without any effect. That is certain only if it does
+   * a single thing, such as one request or one file.
+   */
+  private boolean wasRejected(Exception failure) {
     FailureScope scope = Outages.scopeOf(failure);
     EndpointUri options = new EndpointUri(uri);
     if (failure instanceof HttpResponseAware answer && ProducerEndpoints.isHttp(uri)) {
@@ -153,17 +168,30 @@ public final class EndpointSapClient implements SapClient {
     return outcomeOfReply(request, returned.getMessage());
   }
 
-  /** A reply need not have a {@code RETURN}, but one that it has counts, in a map or in JSON. */
+  /**
+   * A reply need not have {@code RETURN}. If it has, as a map or as JSON, that decides the outcome.
+   */
   private static CallOutcome outcomeOfReply(SapRequest request, Message reply) {
     Object body = reply.getBody();
     String text = body instanceof Map ? null : reply.getBody(String.class);
     if (text == null || !text.contains(SapNames.RETURN)) {
       return outcomeOfReturn(request, body instanceof Map<?, ?> parameters ? parameters : Map.of());
     }
-    JsonNode members = JsonEvents.Parsed.of(text).members();
-    return members == null || !members.has(SapNames.RETURN)
-        ? CallOutcome.unknown("the reply mentions RETURN, but is no JSON object with that member")
-        : outcomeOfReturn(request, StrictJson.MAPPER.convertValue(members, Map.class));
+    Map<?, ?> parameters = objectIn(text);
+    return parameters.containsKey(SapNames.RETURN)
+        ? outcomeOfReturn(request, parameters)
+        : CallOutcome.unknown("the reply mentions RETURN, but is no JSON object with that member");
+  }
+
+  /** The members of a JSON object, or none if the text is anything else. */
+  private static Map<?, ?> objectIn(String text) {
+    try {
+      return StrictJson.MAPPER.readValue(text, Object.class) instanceof Map<?, ?> members
+          ? members
+          : Map.of();
+    } catch (JsonProcessingException | NumberFormatException notJson) {
+      return Map.of();
+    }
   }
 
   private static CallOutcome outcomeOfReturn(SapRequest request, Map<?, ?> reply) {
@@ -181,7 +209,7 @@ public final class EndpointSapClient implements SapClient {
         readable &= Objects.toString(row, "").isBlank();
       }
     }
-    CallOutcome outcome = CallOutcome.of(rows, request.withoutEchoes(reply));
+    CallOutcome outcome = SapReply.to(request, rows, reply).outcome();
     return readable || outcome.status() == CallStatus.REFUSED
         ? outcome
         : CallOutcome.unknown("the RETURN of the reply has no TYPE: " + returned);
@@ -207,10 +235,11 @@ public final class EndpointSapClient implements SapClient {
   }
 
   @Override
-  public String ask(SapRequest request, String parameter) {
+  public String query(SapRequest request, String parameter) {
     throw new UnsupportedOperationException("confirm is refused with an endpoint");
   }
 
+  @Override
   public void close() {
     ServiceHelper.stopService(producer);
   }

@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** One function of JCo, to be filled, executed and read. */
+/**
+ * A function object of JCo. It is filled with a request and executed, and then the reply is read
+ * from it.
+ */
 record JcoFunction(JcoObject function) {
   private static final List<String> INPUTS =
       List.of("getImportParameterList", "getChangingParameterList", "getTableParameterList");
@@ -19,7 +22,7 @@ record JcoFunction(JcoObject function) {
       List.of("getExportParameterList", "getChangingParameterList", "getTableParameterList");
 
   /** {@code TYPE_CHAR} and {@code TYPE_NUM}, whose length counts characters. */
-  private static final Set<Integer> CUT_TYPES = Set.of(0, 6);
+  private static final Set<Integer> TRUNCATING_TYPES = Set.of(0, 6);
 
   /** The initial values of {@code TYPE_DATE} and {@code TYPE_TIME}. */
   private static final Map<Integer, String> ZEROS = Map.of(1, "00000000", 3, "000000");
@@ -43,59 +46,59 @@ record JcoFunction(JcoObject function) {
    * @throws JcoException if the function lacks a parameter or a field
    */
   Optional<String> fill(SapRequest request) throws JcoException {
-    List<String> misfits = new ArrayList<>();
+    List<String> badValues = new ArrayList<>();
     for (Map.Entry<String, String> scalar : request.scalars().entrySet()) {
-      set(input(scalar.getKey()), Map.ofEntries(scalar), misfits);
+      set(input(scalar.getKey()), Map.ofEntries(scalar), badValues);
     }
     for (Map.Entry<String, Map<String, String>> structure : request.structures().entrySet()) {
       String name = structure.getKey();
-      set(input(name).get("getStructure", name), structure.getValue(), misfits);
+      set(input(name).get("getStructure", name), structure.getValue(), badValues);
     }
     for (Map.Entry<String, List<Map<String, String>>> rows : request.tables().entrySet()) {
       JcoObject table = input(rows.getKey()).get("getTable", rows.getKey());
       for (Map<String, String> row : rows.getValue()) {
         table.call("appendRow");
-        set(table, row, misfits);
+        set(table, row, badValues);
       }
     }
-    return misfits.stream().findFirst();
+    return badValues.stream().findFirst();
   }
 
-  private static void set(JcoObject record, Map<String, String> values, List<String> misfits)
+  private static void set(JcoObject record, Map<String, String> values, List<String> badValues)
       throws JcoException {
-    JcoObject shape = record.get("getMetaData");
+    JcoObject metadata = record.get("getMetaData");
     for (Map.Entry<String, String> field : values.entrySet()) {
       String name = field.getKey();
       String value = field.getValue();
-      if (!shape.is("hasField", name)) {
+      if (!metadata.is("hasField", name)) {
         throw new JcoException("the function has no field " + name);
       }
       try {
-        if (wouldChange(shape, name, value)) {
-          misfits.add("%s would cut or round %s".formatted(name, Excerpt.of(value)));
+        if (wouldChange(metadata, name, value)) {
+          badValues.add("%s would cut or round %s".formatted(name, Excerpt.of(value)));
         } else if (value.isEmpty()) {
-          setInitial(record, shape, name);
+          setInitial(record, metadata, name);
         } else {
-          record.call("setValue", name, isBinary(shape, name) ? bytesOf(value) : value);
+          record.call("setValue", name, isBinary(metadata, name) ? bytesOf(value) : value);
         }
       } catch (JcoException e) {
-        misfits.add(name + ": " + e.getMessage());
+        badValues.add(name + ": " + e.getMessage());
       }
     }
   }
 
-  /** A parameter that is not set at all gets the default that the function declares. */
-  private static void setInitial(JcoObject record, JcoObject shape, String name)
+  /** Sets an empty value, because a parameter that is not set gets the function's default. */
+  private static void setInitial(JcoObject record, JcoObject metadata, String name)
       throws JcoException {
     try {
-      record.call("setValue", name, isBinary(shape, name) ? new byte[0] : "");
+      record.call("setValue", name, isBinary(metadata, name) ? new byte[0] : "");
     } catch (JcoException needsDigits) {
-      record.call("setValue", name, ZEROS.getOrDefault(shape.number("getType", name), "0"));
+      record.call("setValue", name, ZEROS.getOrDefault(metadata.number("getType", name), "0"));
     }
   }
 
-  private static boolean isBinary(JcoObject shape, String name) throws JcoException {
-    int type = shape.number("getType", name);
+  private static boolean isBinary(JcoObject metadata, String name) throws JcoException {
+    int type = metadata.number("getType", name);
     return type == RAW_TYPE || type == XSTRING_TYPE;
   }
 
@@ -108,16 +111,17 @@ record JcoFunction(JcoObject function) {
     }
   }
 
-  private static boolean wouldChange(JcoObject shape, String name, String value)
+  private static boolean wouldChange(JcoObject metadata, String name, String value)
       throws JcoException {
-    int type = shape.number("getType", name);
+    int type = metadata.number("getType", name);
     if (type == PACKED_TYPE && value.matches("-?\\d*\\.\\d+")) {
-      return new BigDecimal(value).stripTrailingZeros().scale() > shape.number("getDecimals", name);
+      return new BigDecimal(value).stripTrailingZeros().scale()
+          > metadata.number("getDecimals", name);
     } else if (type == RAW_TYPE) {
-      return bytesOf(value).length > shape.number("getLength", name);
+      return bytesOf(value).length > metadata.number("getLength", name);
     }
-    return CUT_TYPES.contains(type)
-        && value.stripTrailing().length() > shape.number("getLength", name);
+    return TRUNCATING_TYPES.contains(type)
+        && value.stripTrailing().length() > metadata.number("getLength", name);
   }
 
   void execute(JcoObject destination) throws JcoException {
@@ -128,13 +132,13 @@ record JcoFunction(JcoObject function) {
     return listWith(OUTPUTS, SapNames.RETURN).isPresent();
   }
 
-  /** The rows of {@code RETURN}, be it a structure or a table. */
+  /** The rows of {@code RETURN}, which may be a structure or a table. */
   List<Map<String, String>> returned() throws JcoException {
     JcoObject list = listWith(OUTPUTS, SapNames.RETURN).orElse(null);
     return list == null ? List.of() : rowsOf(list, SapNames.RETURN);
   }
 
-  /** A structure is one row. */
+  /** The rows of a table. A structure counts as one row. */
   private static List<Map<String, String>> rowsOf(JcoObject list, String name) throws JcoException {
     if (!list.get("getMetaData").is("isTable", name)) {
       return List.of(scalarsOf(list.get("getStructure", name)));
@@ -148,7 +152,9 @@ record JcoFunction(JcoObject function) {
     return rows;
   }
 
-  /** Each parameter that comes back, as a text, a map or a list of maps, but for some tables. */
+  /**
+   * The parameters of the reply. A scalar is a text, a structure a map, and a table a list of maps.
+   */
   Map<String, Object> outputs() throws JcoException {
     Map<String, Object> outputs = new LinkedHashMap<>();
     for (String method : OUTPUTS) {
@@ -162,12 +168,12 @@ record JcoFunction(JcoObject function) {
   }
 
   private static void addNested(JcoObject list, Map<String, Object> outputs) throws JcoException {
-    JcoObject shape = list.get("getMetaData");
-    for (int i = 0; i < shape.number("getFieldCount"); i++) {
-      String name = shape.text("getName", i);
-      if (shape.is("isStructure", name)) {
+    JcoObject metadata = list.get("getMetaData");
+    for (int i = 0; i < metadata.number("getFieldCount"); i++) {
+      String name = metadata.text("getName", i);
+      if (metadata.is("isStructure", name)) {
         outputs.put(name, scalarsOf(list.get("getStructure", name)));
-      } else if (shape.is("isTable", name)) {
+      } else if (metadata.is("isTable", name)) {
         outputs.put(name, rowsOf(list, name));
       }
     }
@@ -188,11 +194,11 @@ record JcoFunction(JcoObject function) {
   }
 
   private static Map<String, String> scalarsOf(JcoObject record) throws JcoException {
-    JcoObject shape = record.get("getMetaData");
+    JcoObject metadata = record.get("getMetaData");
     Map<String, String> values = new LinkedHashMap<>();
-    for (int i = 0; i < shape.number("getFieldCount"); i++) {
-      String name = shape.text("getName", i);
-      if (!shape.is("isTable", name) && !shape.is("isStructure", name)) {
+    for (int i = 0; i < metadata.number("getFieldCount"); i++) {
+      String name = metadata.text("getName", i);
+      if (!metadata.is("isTable", name) && !metadata.is("isStructure", name)) {
         values.put(name, record.text("getString", name));
       }
     }
@@ -204,7 +210,7 @@ record JcoFunction(JcoObject function) {
         .orElseThrow(() -> new JcoException("the function has no parameter " + name));
   }
 
-  /** A function lacks the lists for which it has no parameter. */
+  /** The parameter list that has this name. JCo returns null for a list without parameters. */
   private Optional<JcoObject> listWith(List<String> lists, String name) throws JcoException {
     for (String method : lists) {
       Optional<JcoObject> list = function.find(method);

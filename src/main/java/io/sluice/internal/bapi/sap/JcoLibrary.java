@@ -12,11 +12,14 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** SAP's Java Connector, which may not be shipped, and so is reached by reflection. */
+/**
+ * Loads SAP's Java Connector from the home's {@code lib} folder. It may not be shipped with Sluice,
+ * so it is used by reflection.
+ */
 final class JcoLibrary {
   private static final String PACKAGE = "com.sap.conn.jco.";
 
-  /** A native library can be loaded by only one class loader, which therefore stays. */
+  /** A native library can be loaded by only one class loader, so each loader is kept for good. */
   private static final Map<Path, JcoLibrary> LOADED = new HashMap<>();
 
   private final ClassLoader loader;
@@ -57,7 +60,7 @@ final class JcoLibrary {
     return type("JCoDestinationManager").get("getDestination", target.name());
   }
 
-  /** JCo takes a logon only from a provider, of which there can be one. */
+  /** JCo accepts logon data only from a destination provider, and allows only one provider. */
   private synchronized void register(CallDestination.Jco target) throws JcoException {
     if (logons.isEmpty()) {
       InvocationHandler provider =

@@ -7,13 +7,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An object or a class of JCo, whose methods are found by name. */
+/** An object or a class of JCo, whose methods are called by reflection. */
 record JcoObject(Object target) {
   @Nullable Object call(String method, Object... arguments) throws JcoException {
     Object[] bare =
         Stream.of(arguments).map(it -> it instanceof JcoObject own ? own.target : it).toArray();
     try {
-      // This finds a method on the public interface, where JCo's classes are hidden.
+      // JCo's implementation classes are not public. Expression finds the method on the
+      // interface.
       return new Expression(target, method, bare).getValue();
     } catch (Exception | LinkageError e) {
       throw new JcoException(e);

@@ -5,7 +5,6 @@ import io.sluice.internal.bapi.calls.CallStatus;
 import io.sluice.internal.bapi.definition.CallDestination;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +13,9 @@ public final class JcoSapClient implements SapClient {
   private static final SapRequest COMMIT =
       SapRequest.of("BAPI_TRANSACTION_COMMIT", List.of("WAIT"), List.of("X"));
   private static final String ROLLBACK = "BAPI_TRANSACTION_ROLLBACK";
+
+  /** The number of the error group {@code JCO_ERROR_LOGON_FAILURE}. */
+  private static final String LOGON_FAILURE = "103";
 
   private final CallDestination.Jco target;
   private final Path lib;
@@ -24,26 +26,27 @@ public final class JcoSapClient implements SapClient {
   }
 
   @Override
-  public CallOutcome post(SapRequest request, Intent intent) throws NotSentException {
+  public PreparedCall prepare(SapRequest request, long number, String eventKey)
+      throws NotSentException {
     JcoLibrary library = JcoLibrary.in(lib);
     try {
       JcoObject destination = library.destination(target);
       JcoObject context = library.type("JCoContext");
       context.call("begin", destination);
       try {
-        return post(destination, request, intent);
-      } finally {
+        return prepare(request, context, destination);
+      } catch (JcoException | RuntimeException e) {
         end(context, destination);
+        throw e;
       }
     } catch (JcoException e) {
       throw notSent(e);
     }
   }
 
-  /** Throws only if nothing has run, or nothing is left of it. */
-  private CallOutcome post(JcoObject destination, SapRequest request, Intent intent)
-      throws JcoException, NotSentException {
-    // Descriptions of functions are cached, so only this shows that SAP is there.
+  private PreparedCall prepare(SapRequest request, JcoObject context, JcoObject destination)
+      throws JcoException {
+    // JCo caches the descriptions of functions, so only a ping shows that SAP can be reached.
     destination.call("ping");
     JcoFunction function = JcoFunction.of(destination, request.function());
     JcoFunction commit = target.commits() ? JcoFunction.of(destination, COMMIT.function()) : null;
@@ -51,29 +54,39 @@ public final class JcoSapClient implements SapClient {
       throw new JcoException(
           request.function() + " has no RETURN, so no answer would show success");
     }
-    Optional<String> misfit = function.fill(request);
-    intent.record();
-    if (misfit.isPresent()) {
-      return CallOutcome.refused("it was not sent, since " + misfit.get());
-    }
-    return execute(function, request, commit, destination);
+    Optional<String> badValue = function.fill(request);
+    return new PreparedCall() {
+      @Override
+      public CallOutcome send() throws NotSentException {
+        return badValue.isPresent()
+            ? CallOutcome.refused("it was not sent, since " + badValue.get())
+            : execute(function, request, commit, destination);
+      }
+
+      @Override
+      public void close() {
+        end(context, destination);
+      }
+    };
   }
 
-  /** Without a commit to follow, the function's work cannot be rolled back. */
+  /**
+   * Runs the function, and commits or rolls back. Without {@code commit}, the function commits its
+   * own work, which cannot be rolled back.
+   */
   private CallOutcome execute(
       JcoFunction function, SapRequest request, @Nullable JcoFunction commit, JcoObject destination)
       throws NotSentException {
     try {
       function.execute(destination);
-      List<Map<String, String>> returned = function.returned();
-      Map<String, String> exports = request.withoutEchoes(function.outputs());
-      CallOutcome said = CallOutcome.ofReturn(returned, exports);
-      if (commit != null && said.status() == CallStatus.POSTED) {
-        return commit(commit, destination, said);
+      SapReply reply = SapReply.to(request, function.returned(), function.outputs());
+      CallOutcome reported = reply.reportedOutcome();
+      if (commit != null && reported.status() == CallStatus.POSTED) {
+        return commit(commit, destination, reported);
       }
-      return commit != null && rollBack(destination) ? said : CallOutcome.of(returned, exports);
+      return commit != null && rollBack(destination) ? reported : reply.outcome();
     } catch (JcoException e) {
-      requireRun(request, e);
+      requireNotDenied(request, e);
       if (!e.isRaised()) {
         return CallOutcome.unknown(String.valueOf(e.getMessage()));
       }
@@ -84,10 +97,10 @@ public final class JcoSapClient implements SapClient {
     }
   }
 
-  private void requireRun(SapRequest request, JcoException failure) throws NotSentException {
-    if (failure.denies(request.function())) {
+  private void requireNotDenied(SapRequest request, JcoException failure) throws NotSentException {
+    if (isDenial(failure, request.function())) {
       throw SapDenials.of(request.function(), String.valueOf(failure.getMessage()));
-    } else if (failure.isFailedLogon()) {
+    } else if (isFailedLogon(failure)) {
       throw notSent(failure);
     }
   }
@@ -97,13 +110,13 @@ public final class JcoSapClient implements SapClient {
     try {
       commit.fill(COMMIT);
       commit.execute(destination);
-      CallOutcome outcome = CallOutcome.ofReturn(commit.returned(), Map.of());
+      CallOutcome outcome = SapReply.of(commit.returned()).reportedOutcome();
       return outcome.status() == CallStatus.POSTED
           ? call
           : CallOutcome.refused("the commit failed: " + outcome.response());
     } catch (JcoException e) {
-      if (e.denies(COMMIT.function())) {
-        // The end of the context discards the work, should the rollback be denied too.
+      if (isDenial(e, COMMIT.function())) {
+        // If the rollback is denied too, ending the context discards the work.
         rollBack(destination);
         throw SapDenials.of(COMMIT.function(), String.valueOf(e.getMessage()));
       }
@@ -111,7 +124,7 @@ public final class JcoSapClient implements SapClient {
     }
   }
 
-  /** Tells whether SAP has answered. */
+  /** Returns whether SAP has confirmed the rollback. */
   private static boolean rollBack(JcoObject destination) {
     try {
       JcoFunction.of(destination, ROLLBACK).execute(destination);
@@ -125,7 +138,7 @@ public final class JcoSapClient implements SapClient {
     try {
       context.call("end", destination);
     } catch (JcoException e) {
-      // The outcome stands, and must not be taken for a call that never ran.
+      // The call's outcome is known by now, and this failure must not make it look unsent.
     }
   }
 
@@ -135,15 +148,15 @@ public final class JcoSapClient implements SapClient {
       JcoObject destination = JcoLibrary.in(lib).destination(target);
       JcoFunction.of(destination, SapRequest.PING.function()).execute(destination);
     } catch (JcoException e) {
-      // A user may lack the right to ping, and the denial shows as well that SAP is there.
-      if (!e.denies(SapRequest.PING.function())) {
+      // The user may not be authorised to ping, but a denial also shows that SAP is up.
+      if (!isDenial(e, SapRequest.PING.function())) {
         throw notSent(e);
       }
     }
   }
 
   @Override
-  public String ask(SapRequest request, String parameter) throws NotSentException {
+  public String query(SapRequest request, String parameter) throws NotSentException {
     try {
       JcoObject destination = JcoLibrary.in(lib).destination(target);
       JcoFunction function = JcoFunction.of(destination, request.function());
@@ -159,15 +172,37 @@ public final class JcoSapClient implements SapClient {
       throws NotSentException {
     try {
       function.execute(destination);
-      return CallOutcome.ofReturn(function.returned(), Map.of()).status() == CallStatus.POSTED;
+      return !SapReply.of(function.returned()).hasErrors();
     } catch (JcoException e) {
-      requireRun(request, e);
+      requireNotDenied(request, e);
       return false;
     }
   }
 
+  private static boolean isFailedLogon(JcoException failure) {
+    return propertyOf(failure, "getGroup").equals(LOGON_FAILURE);
+  }
+
+  /** Whether SAP has rejected the call without running the function. */
+  private static boolean isDenial(JcoException failure, String function) {
+    String key = propertyOf(failure, "getKey");
+    return failure.isRaised()
+        ? SapDenials.matchesException(key)
+        : SapDenials.matches(function, key, String.valueOf(failure.getMessage()));
+  }
+
+  /** A property of the exception that JCo has thrown, or an empty text if it has no such getter. */
+  private static String propertyOf(JcoException failure, String getter) {
+    Throwable thrown = failure.getCause();
+    try {
+      return thrown == null ? "" : new JcoObject(thrown).text(getter);
+    } catch (JcoException noSuchGetter) {
+      return "";
+    }
+  }
+
   private NotSentException notSent(JcoException cause) {
-    boolean logon = cause.isFailedLogon();
+    boolean logon = isFailedLogon(cause);
     String what =
         logon ? "the logon failed at the destination " : "JCo cannot call the destination ";
     return new NotSentException(what + target + ": " + cause.getMessage(), logon);

@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi.sap;
 
-/** A request has provably not run, so it may be sent again. */
+/** A request has certainly not run in SAP, so it is safe to send it again. */
 public final class NotSentException extends Exception {
   private static final long serialVersionUID = 1L;
 

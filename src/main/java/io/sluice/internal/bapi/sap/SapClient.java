@@ -2,23 +2,37 @@ package io.sluice.internal.bapi.sap;
 
 import io.sluice.internal.bapi.calls.CallOutcome;
 
-/** A way to call functions. It never repeats a request by itself. */
-public interface SapClient {
-  /** A call that is about to be made. */
-  interface Intent {
-    long number();
+/** Calls functions in SAP. A client never repeats a request by itself. */
+public interface SapClient extends AutoCloseable {
+  /**
+   * A posting that is ready to be sent. The caller stores it as {@code sending}, then sends it, and
+   * closes it on the thread that prepared it.
+   */
+  @FunctionalInterface
+  interface PreparedCall extends AutoCloseable {
+    /**
+     * Sends the request. If it may have run but there is no clear answer, the outcome is unknown.
+     */
+    CallOutcome send() throws NotSentException;
 
-    String eventKey();
-
-    /** To be called at the last moment at which nothing has been sent, if that comes. */
-    void record();
+    @Override
+    default void close() {}
   }
 
-  CallOutcome post(SapRequest request, Intent intent) throws NotSentException;
+  /**
+   * Connects and builds the request, but sends nothing. So if SAP is down, no call has to be stored
+   * and none is left in doubt.
+   */
+  PreparedCall prepare(SapRequest request, long number, String eventKey) throws NotSentException;
 
-  /** Returns only if SAP answers {@code RFC_PING}. */
+  /** Returns normally only if SAP answers {@code RFC_PING}. */
   void ping() throws NotSentException;
 
-  /** The value that a reading function gives for a parameter, or an empty one if it fails. */
-  String ask(SapRequest request, String parameter) throws NotSentException;
+  /**
+   * Calls a function that only reads, and returns one parameter of its reply. Empty if it fails.
+   */
+  String query(SapRequest request, String parameter) throws NotSentException;
+
+  @Override
+  default void close() {}
 }

@@ -4,12 +4,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Recognises the errors with which SAP turns a call away before its function runs: the user lacks
- * the authorisation for the function, or there is none of that name.
+ * Recognises the errors with which SAP rejects a call before the function runs: the user is not
+ * authorised for the function, or it does not exist.
  */
 final class SapDenials {
   /**
-   * As a whole, since a runtime error such as OPEN_DATASET_NO_AUTHORITY strikes in mid-function.
+   * Must match the whole name, because a runtime error such as OPEN_DATASET_NO_AUTHORITY happens
+   * while the function is running.
    */
   private static final Pattern TYPE =
       Pattern.compile(
@@ -33,7 +34,8 @@ final class SapDenials {
   private SapDenials() {}
 
   /**
-   * An error that names another function comes from a call within this one, which has run.
+   * Whether an error is such a rejection. If it names another function, it comes from a nested
+   * call, so this function has run.
    *
    * @param type the name of the error, or an empty text
    */
@@ -49,7 +51,10 @@ final class SapDenials {
             .find();
   }
 
-  /** A function's own exception may be about one event, such as its company code. */
+  /**
+   * The same for an exception that the function declares. Only one name counts, because the others
+   * may be about a single event, such as its company code.
+   */
   static boolean matchesException(String name) {
     return name.equals("RFC_NO_AUTHORITY");
   }

@@ -1,7 +1,6 @@
 package io.sluice.internal.bapi.sap;
 
 import io.sluice.internal.bapi.calls.CallOutcome;
-import io.sluice.internal.bapi.calls.CallStatus;
 import io.sluice.internal.bapi.definition.SapNames;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -13,7 +12,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.w3c.dom.Element;
 
-/** An answer of the generic handler, which is believed only as far as it is unmistakable. */
+/**
+ * An HTTP response of the SOAP handler. Unless it is clearly a success or a refusal, the outcome is
+ * unknown.
+ */
 final class SoapAnswer {
   private static final String RESPONSE = ".Response";
 
@@ -59,9 +61,9 @@ final class SoapAnswer {
     }
   }
 
-  /** SAP's words, if it has turned the call away without running the function. */
+  /** SAP's message, if it has rejected the call without running the function. */
   Optional<String> denialOf(String function) {
-    return fault().filter(fault -> denies(fault, function)).map(SoapAnswer::wordsOf);
+    return fault().filter(fault -> denies(fault, function)).map(SoapAnswer::messageOf);
   }
 
   private static boolean denies(Element fault, String function) {
@@ -76,7 +78,7 @@ final class SoapAnswer {
             .flatMap(error -> SoapXml.child(error, "type"))
             .map(SoapAnswer::text)
             .orElse("");
-    return SapDenials.matches(function, type, wordsOf(fault));
+    return SapDenials.matches(function, type, messageOf(fault));
   }
 
   private static Optional<Element> detail(Element fault, String name) {
@@ -98,9 +100,7 @@ final class SoapAnswer {
   /** The text of a parameter or of {@code STRUCTURE.FIELD}, unless the function has failed. */
   String valueOf(String function, String parameter) {
     Optional<Element> element =
-        responseOf(function)
-            .filter(
-                it -> CallOutcome.ofReturn(rowsOf(it), Map.of()).status() != CallStatus.REFUSED);
+        responseOf(function).filter(it -> !SapReply.of(rowsOf(it)).hasErrors());
     for (String name : parameter.split("\\.", -1)) {
       element = element.flatMap(parent -> SoapXml.child(parent, name));
     }
@@ -121,7 +121,7 @@ final class SoapAnswer {
     if (!text(returned).isEmpty() && rows.stream().noneMatch(row -> row.containsKey("TYPE"))) {
       return CallOutcome.unknown("the RETURN of the answer has no TYPE: " + text(returned));
     }
-    return CallOutcome.of(rows, request.withoutEchoes(fieldsOf(response)));
+    return SapReply.to(request, rows, fieldsOf(response)).outcome();
   }
 
   private static Map<String, Object> fieldsOf(Element parent) {
@@ -157,14 +157,14 @@ final class SoapAnswer {
     }
   }
 
-  /** An exception is the function's own "no". After any other fault it may have got anywhere. */
+  /** A declared exception is a refusal. After any other fault, the function may have posted. */
   private static CallOutcome outcomeOfFault(Element fault, String function) {
     return detail(fault, function + ".Exception").isPresent()
-        ? CallOutcome.refused(function + " raised an exception: " + wordsOf(fault))
-        : CallOutcome.unknown("SAP answered with a fault: " + wordsOf(fault));
+        ? CallOutcome.refused(function + " raised an exception: " + messageOf(fault))
+        : CallOutcome.unknown("SAP answered with a fault: " + messageOf(fault));
   }
 
-  private static String wordsOf(Element fault) {
+  private static String messageOf(Element fault) {
     List<String> texts = new ArrayList<>();
     addTexts(fault, texts);
     return String.join(": ", texts.stream().distinct().toList());

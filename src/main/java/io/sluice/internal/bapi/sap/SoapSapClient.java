@@ -27,19 +27,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * Calls functions through SAP's generic SOAP handler.
  *
- * <p>Each call has a connection of its own, made before anything is recorded. A pooled one may have
- * been closed by the server, and a call into it could not be told from one whose answer was lost.
+ * <p>Each call opens a new connection before it is stored as {@code sending}. The server may have
+ * closed a pooled connection, and a request into that would look like one whose answer was lost.
  */
 public final class SoapSapClient implements SapClient {
-  private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
+  private static final Duration MAX_CONNECT_TIME = Duration.ofSeconds(10);
 
-  /** An answer repeats the tables of its request, in XML. */
-  private static final int ANSWER_TO_RECORD = 4;
+  /** An answer may be this many times the size of a record, since it repeats the request in XML. */
+  private static final int ANSWER_SIZE_FACTOR = 4;
 
-  /** With these a server turns a request away before any function runs. */
-  private static final Set<Integer> TURNED_AWAY = Set.of(301, 307, 308, 401, 407);
+  /** With these statuses a server rejects a request before any function runs. */
+  private static final Set<Integer> REJECTED = Set.of(301, 307, 308, 401, 407);
 
-  /** The same, unless the body is a fault, which the handler itself has written. */
+  /**
+   * These are rejections too, unless the body is a SOAP fault, which shows that the handler ran.
+   */
   private static final Set<Integer> NO_HANDLER = Set.of(403, 404, 405);
 
   private final CallDestination.Soap target;
@@ -51,32 +53,44 @@ public final class SoapSapClient implements SapClient {
   }
 
   @Override
-  public CallOutcome post(SapRequest request, Intent intent) throws NotSentException {
-    try {
-      return requireRun(request, exchange(request, List.of(SapNames.RETURN), intent::record))
-          .outcomeOf(request);
-    } catch (IOException e) {
-      return CallOutcome.unknown(String.valueOf(e.getMessage()));
-    }
+  public PreparedCall prepare(SapRequest request, long number, String eventKey)
+      throws NotSentException {
+    byte[] body = envelope(request, List.of(SapNames.RETURN));
+    HttpURLConnection http = connect(body.length);
+    return new PreparedCall() {
+      @Override
+      public CallOutcome send() throws NotSentException {
+        try {
+          return requireNotDenied(request, exchange(http, body)).outcomeOf(request);
+        } catch (IOException e) {
+          return CallOutcome.unknown(String.valueOf(e.getMessage()));
+        }
+      }
+
+      @Override
+      public void close() {
+        http.disconnect();
+      }
+    };
   }
 
   @Override
   public void ping() throws NotSentException {
     SoapAnswer answer = read(SapRequest.PING, List.of());
     String function = SapRequest.PING.function();
-    // A user may lack the right to ping, and the denial shows as well that SAP is there.
+    // The user may not be authorised to ping, but a denial also shows that SAP is up.
     if (answer.responseOf(function).isEmpty() && answer.denialOf(function).isEmpty()) {
       throw new NotSentException(answer.outcomeOf(SapRequest.PING).response());
     }
   }
 
   @Override
-  public String ask(SapRequest request, String parameter) throws NotSentException {
+  public String query(SapRequest request, String parameter) throws NotSentException {
     List<String> wanted = List.of(parameter.replaceFirst("\\..*", ""), SapNames.RETURN);
-    return requireRun(request, read(request, wanted)).valueOf(request.function(), parameter);
+    return requireNotDenied(request, read(request, wanted)).valueOf(request.function(), parameter);
   }
 
-  private static SoapAnswer requireRun(SapRequest request, SoapAnswer answer)
+  private static SoapAnswer requireNotDenied(SapRequest request, SoapAnswer answer)
       throws NotSentException {
     Optional<String> denial = answer.denialOf(request.function());
     if (denial.isPresent()) {
@@ -86,28 +100,31 @@ public final class SoapSapClient implements SapClient {
   }
 
   private SoapAnswer read(SapRequest request, List<String> wanted) throws NotSentException {
+    byte[] body = envelope(request, wanted);
     try {
-      return exchange(request, wanted, () -> {});
+      return exchange(connect(body.length), body);
     } catch (IOException e) {
       throw new NotSentException(String.valueOf(e.getMessage()));
     }
   }
 
-  /** A table comes back only if the request has it, so the wanted ones are sent empty. */
-  private SoapAnswer exchange(SapRequest request, List<String> wanted, Runnable departure)
-      throws NotSentException, IOException {
+  /** SAP returns a table only if the request has it, so the wanted ones are sent empty. */
+  private static byte[] envelope(SapRequest request, List<String> wanted) {
     Map<String, Object> parameters = request.parameters();
     wanted.forEach(name -> parameters.putIfAbsent(name, ""));
-    byte[] body = SoapXml.envelope(SoapXml.function(request.function(), parameters));
-    HttpURLConnection http = connect(body.length);
+    return SoapXml.envelope(SoapXml.function(request.function(), parameters));
+  }
+
+  /** Sends the body and reads the answer within the time-out, and then closes the connection. */
+  private SoapAnswer exchange(HttpURLConnection http, byte[] body)
+      throws NotSentException, IOException {
     CompletableFuture<Void> exchanged = new CompletableFuture<>();
     try {
-      departure.run();
-      // The socket's own time-out covers neither writing nor an answer that trickles.
+      // The socket's time-out covers neither writing nor an answer that arrives slowly.
       var unused =
           exchanged
               .orTimeout(target.timeout().toMillis(), TimeUnit.MILLISECONDS)
-              .exceptionallyAsync(late -> breakOff(http));
+              .exceptionallyAsync(late -> disconnect(http));
       return send(http, body, exchanged);
     } catch (IOException e) {
       boolean late = exchanged.isDone() || e instanceof SocketTimeoutException;
@@ -122,7 +139,7 @@ public final class SoapSapClient implements SapClient {
     }
   }
 
-  private static @Nullable Void breakOff(HttpURLConnection http) {
+  private static @Nullable Void disconnect(HttpURLConnection http) {
     http.disconnect();
     return null;
   }
@@ -138,7 +155,7 @@ public final class SoapSapClient implements SapClient {
       // Only in this mode does Java never send a request again after a broken connection.
       http.setFixedLengthStreamingMode(length);
       http.setConnectTimeout(
-          (int) Math.min(target.timeout().toMillis(), LONGEST_CONNECT.toMillis()));
+          (int) Math.min(target.timeout().toMillis(), MAX_CONNECT_TIME.toMillis()));
       http.setReadTimeout((int) target.timeout().toMillis());
       http.setRequestProperty("Content-Type", "text/xml; charset=utf-8");
       http.setRequestProperty("Accept", "text/xml");
@@ -168,27 +185,27 @@ public final class SoapSapClient implements SapClient {
     } catch (HttpRetryException e) {
       status = e.responseCode();
     }
-    if (TURNED_AWAY.contains(status)) {
-      throw turnedAway(status);
+    if (REJECTED.contains(status)) {
+      throw rejection(status);
     }
     ByteArrayOutputStream answer = new ByteArrayOutputStream();
     try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
       byte[] piece = new byte[8192];
       for (int length = in == null ? -1 : in.read(piece); length >= 0; length = in.read(piece)) {
         answer.write(piece, 0, length);
-        if (exchanged.isDone() || answer.size() / ANSWER_TO_RECORD > limits.recordBytes()) {
+        if (exchanged.isDone() || answer.size() / ANSWER_SIZE_FACTOR > limits.recordBytes()) {
           throw new IOException("it is larger than four times sluice.limits.record");
         }
       }
     }
     SoapAnswer whole = new SoapAnswer(status, answer.toByteArray(), limits.depth());
     if (NO_HANDLER.contains(status) && !whole.isFault()) {
-      throw turnedAway(status);
+      throw rejection(status);
     }
     return whole;
   }
 
-  private NotSentException turnedAway(int status) {
+  private NotSentException rejection(int status) {
     return switch (status) {
       case HttpURLConnection.HTTP_UNAUTHORIZED ->
           new NotSentException(

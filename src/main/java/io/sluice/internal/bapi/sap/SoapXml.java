@@ -16,7 +16,7 @@ import org.w3c.dom.Node;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
-/** The XML of SAP's generic RFC handler, for both of its sides. */
+/** Writes and reads the XML of SAP's generic RFC handler, for the client and for the stand-in. */
 public final class SoapXml {
   public static final String FUNCTIONS = "urn:sap-com:document:sap:rfc:functions";
   private static final String ENVELOPE = "http://schemas.xmlsoap.org/soap/envelope/";
@@ -101,7 +101,7 @@ public final class SoapXml {
       factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
       factory.setAttribute("jdk.xml.maxElementDepth", Integer.toString(depth));
       DocumentBuilder parser = factory.newDocumentBuilder();
-      // Left to itself, the parser prints its complaints to standard error.
+      // Without a handler, the parser prints its errors to standard error.
       parser.setErrorHandler(new DefaultHandler());
       return parser;
     } catch (ParserConfigurationException e) {
@@ -109,7 +109,7 @@ public final class SoapXml {
     }
   }
 
-  /** Without its prefix, and with its slashes. */
+  /** An element's name without its prefix, and with {@code _-} turned back into a slash. */
   public static String nameOf(Element element) {
     return element.getLocalName().replace("_-", "/");
   }

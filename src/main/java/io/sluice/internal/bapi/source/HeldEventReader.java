@@ -49,7 +49,7 @@ public final class HeldEventReader implements EventReader {
 
   private int byKey(BusinessEvent a, BusinessEvent b) {
     return Arrays.stream(plan.key())
-        .map(slot -> SourceValues.compare(a.line.values[slot], b.line.values[slot]))
+        .map(slot -> SourceValues.compare(a.line.get(slot), b.line.get(slot)))
         .filter(order -> order != 0)
         .findFirst()
         .orElse(0);

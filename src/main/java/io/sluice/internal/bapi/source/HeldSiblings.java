@@ -154,8 +154,8 @@ public final class HeldSiblings {
     for (Filler filler : event.broken ? List.<Filler>of() : fillers) {
       int[] slots = filler.slots().stream().mapToInt(Integer::intValue).toArray();
       boolean wouldGo =
-          filler.table().optional() || !event.line.children.get(filler.scope().index()).isEmpty();
-      if (wouldGo && filler.groups().has(RowIdentity.of(event.line.values, slots))) {
+          filler.table().optional() || !event.line.children(filler.scope().index()).isEmpty();
+      if (wouldGo && filler.groups().has(RowIdentity.of(event.line.values(), slots))) {
         event.fail(BapiErrors.siblingHeld(filler.table().name(), filler.process()));
       }
     }

@@ -96,7 +96,7 @@ final class SortedTableRows {
 
   /** Reads the row at hand, and moves on. */
   EventRow take() {
-    EventRow line = new EventRow(scope);
+    EventRow line = scope.newRow();
     try {
       for (int i = 0; i < positions.length; i++) {
         int position = positions[i];
@@ -104,14 +104,14 @@ final class SortedTableRows {
             position < key.length
                 ? key[position]
                 : SourceValues.stored(columns.get(position), rows, position + 1);
-        line.values[scope.inputs().get(i).slot()] = value;
+        line.set(scope.inputs().get(i).slot(), value);
         characters += value instanceof String text ? text.length() : Long.BYTES;
       }
     } catch (SQLException e) {
       throw new StoreException(e);
     }
     characters++;
-    values += line.values.length + 1;
+    values += line.values().length + 1;
     advance();
     return line;
   }

@@ -88,7 +88,7 @@ public final class TableEventReader implements EventReader {
       plan.readKey(event);
       while (event.key != null && events.hasRow() && isSame(events.key(), key)) {
         event.twins++;
-        if (!isSame(events.take().values, event.line.values)) {
+        if (!isSame(events.take().values(), event.line.values())) {
           event.fail(BapiErrors.duplicateKey(event.key));
         }
       }
@@ -108,7 +108,7 @@ public final class TableEventReader implements EventReader {
 
   private void addRows(BusinessEvent event) {
     @Nullable Object[] key = new Object[plan.key().length];
-    Arrays.setAll(key, i -> event.line.values[plan.key()[i]]);
+    Arrays.setAll(key, i -> event.line.get(plan.key()[i]));
     // Starting at the first event that is wanted spares most runs nearly all rows.
     while (children.size() < plan.events().children().size()) {
       children.add(
@@ -122,10 +122,10 @@ public final class TableEventReader implements EventReader {
         lines.add(rows.take());
       }
       room -= rows.characters() - before;
-      event.line.children.add(lines);
+      event.line.addChildren(lines);
     }
     if (room < 0) {
-      event.line.children.clear();
+      event.line.dropChildren();
       event.breakOff(BapiErrors.tooLarge());
     }
   }

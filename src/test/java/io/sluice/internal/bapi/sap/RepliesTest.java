@@ -3,7 +3,6 @@ package io.sluice.internal.bapi.sap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.bapi.Bookings;
-import io.sluice.internal.bapi.calls.CallOutcome;
 import io.sluice.internal.bapi.calls.CallStatus;
 import io.sluice.testing.OnBothDatabases;
 import java.util.HashMap;
@@ -51,7 +50,7 @@ class RepliesTest extends OnBothDatabases {
             "Z", Map.of(), Map.of(), Map.of("ITEMS", List.of(Map.of("REF_DOC_NO", "77"))));
     Map<String, Object> reply = Map.of("ITEMS", List.of(Map.of(field, value)));
 
-    assertThat(CallOutcome.of(List.of(Map.of("TYPE", "E")), request.withoutEchoes(reply)).status())
+    assertThat(SapReply.to(request, List.of(Map.of("TYPE", "E")), reply).outcome().status())
         .isEqualTo(expected);
   }
 }

@@ -37,7 +37,7 @@ class SoapSapClientTest {
       SapRequest.of("/DEMO/POST", List.of("source", "HEADER.ID"), List.of("a<b", ""));
 
   private final List<String> requests = new CopyOnWriteArrayList<>();
-  private final AtomicInteger intents = new AtomicInteger();
+  private final AtomicInteger prepared = new AtomicInteger();
   private HttpServer server;
   private volatile int status;
   private volatile String answer;
@@ -79,7 +79,14 @@ class SoapSapClientTest {
     CallDestination.Soap target =
         new CallDestination.Soap(
             URI.create(url() + "/rfc"), "user", "secret", Duration.ofSeconds(30));
-    return new SoapSapClient(target, Limits.DEFAULT).post(CALL, new CountedIntent(intents));
+    return send(new SoapSapClient(target, Limits.DEFAULT));
+  }
+
+  private CallOutcome send(SapClient sap) throws NotSentException {
+    try (SapClient.PreparedCall call = sap.prepare(CALL, 1, "key")) {
+      prepared.incrementAndGet();
+      return call.send();
+    }
   }
 
   private static String envelope(String content) {
@@ -259,8 +266,7 @@ class SoapSapClientTest {
               new CallDestination.Soap(address, null, "", Duration.ofSeconds(10)), Limits.DEFAULT);
       List<Socket> open = new CopyOnWriteArrayList<>();
       for (int call = 0; call < 3; call++) {
-        FutureTask<CallOutcome> outcome =
-            new FutureTask<>(() -> sap.post(CALL, new CountedIntent(intents)));
+        FutureTask<CallOutcome> outcome = new FutureTask<>(() -> send(sap));
         new Thread(outcome).start();
         keeping.setSoTimeout(10_000);
         open.add(keeping.accept());
@@ -276,10 +282,10 @@ class SoapSapClientTest {
   }
 
   @Test
-  void aRefusedConnectionRecordsNoIntent() {
+  void aRefusedConnectionFailsBeforeTheCallIsPrepared() {
     server.stop(0);
     assertThatThrownBy(() -> post(200, "")).isInstanceOf(NotSentException.class);
-    assertThat(intents).hasValue(0);
+    assertThat(prepared).hasValue(0);
   }
 
   @Test
