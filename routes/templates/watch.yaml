@@ -1,16 +1,16 @@
 - routeTemplate:
-    id: sluice-chore
+    id: sluice-task
     parameters:
-      - name: chore
-        description: What is seen to, which is also the name of its bean.
+      - name: task
+        description: The background task, which also names its bean.
     route:
       from:
-        uri: "scheduler:sluice-watch-{{chore}}"
+        uri: "scheduler:sluice-watch-{{task}}"
         parameters:
           initialDelay: 0
           delay: 1000
         steps:
-          - bean: {ref: "sluice-{{chore}}", method: takeTurn}
+          - bean: {ref: "sluice-{{task}}", method: runIfDue}
 
 # A mail is marked as seen only once its trigger is stored.
 - routeTemplate:

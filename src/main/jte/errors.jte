@@ -1,7 +1,7 @@
-@import io.sluice.internal.operate.errors.OpenErrors.ByValue
+@import io.sluice.internal.operate.errors.MissingValueCount
 @param ProcessPages.Errors it
 @param Ui ui
-!{java.util.List<ByValue> values = it.backlog().values();}
+!{java.util.List<MissingValueCount> values = it.backlog().values();}
 <header>
   <div><h1>Errors</h1><p>Why records are held, and what would release them.</p></div>
   <form class="filters" action="/errors">@template.choice(ui, "process", "All processes", it.processes())<noscript><button>Show</button></noscript></form>
@@ -21,7 +21,7 @@
       <table id="values">
         <thead><tr><th>Value</th><th colspan="2">Would release</th><th class="number">Holds</th><th>Waits for</th><th>Process</th></tr></thead>
         <tbody>
-        @for(ByValue value : values)
+        @for(MissingValueCount value : values)
           <tr>
             <th scope="row" class="long"><a class="datum" href="${Ui.link("/quarantine", "process", value.process(), "code", value.code(), "value", value.value())}">${Ui.shown(value.value(), 120)}</a></th>
             <td class="number tight" data-label="Would release">${Ui.number(value.wouldRelease())}</td>

@@ -1,4 +1,4 @@
-@import io.sluice.internal.operate.kinds.MessageQueries.Parcel
+@import io.sluice.internal.operate.kinds.MessageQueries.DeliveredPackage
 @param MessagePages.PackageList it
 @param Ui ui
 @template.messageHead(ui, "Packages")
@@ -10,14 +10,14 @@
     <table>
       <thead><tr><th>Package</th><th>Status</th><th>Process</th><th class="number">Messages</th><th class="number">Bytes</th><th>Delivered</th></tr></thead>
       <tbody>
-      @for(Parcel parcel : it.page().rows())
+      @for(DeliveredPackage delivered : it.page().rows())
         <tr>
-          <th scope="row"><a href="${Ui.link("/messages", "package", parcel.id())}">#${parcel.id()}</a></th>
-          <td>@template.badge(parcel.status())</td>
-          <td><a class="plain" href="${Ui.linkTo(parcel.process())}">${parcel.process()}</a></td>
-          <td class="number" data-label="Messages">${Ui.number(parcel.messages())}</td>
-          <td class="number" data-label="Bytes">${Ui.number(parcel.bytes())}</td>
-          <td>@template.ago(ui, parcel.deliveredAt())</td>
+          <th scope="row"><a href="${Ui.link("/messages", "package", delivered.id())}">#${delivered.id()}</a></th>
+          <td>@template.badge(delivered.status())</td>
+          <td><a class="plain" href="${Ui.linkTo(delivered.process())}">${delivered.process()}</a></td>
+          <td class="number" data-label="Messages">${Ui.number(delivered.messages())}</td>
+          <td class="number" data-label="Bytes">${Ui.number(delivered.bytes())}</td>
+          <td>@template.ago(ui, delivered.deliveredAt())</td>
         </tr>
       @endfor
       </tbody>

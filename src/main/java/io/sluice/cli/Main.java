@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import io.sluice.Sluice;
 import io.sluice.internal.cli.Cli;
 import io.sluice.internal.cli.OutOfMemoryExit;
 import io.sluice.internal.cli.output.Logging;
@@ -19,11 +20,11 @@ public final class Main {
     System.setProperty("h2.bindAddress", "127.0.0.1");
     // H2 would hash every value to share it with equal ones, which costs more than it saves.
     System.setProperty("h2.objectCache", "false");
-    // The seconds that a request and a reply may take, so that no client keeps a thread for good.
+    // Limits a request and a response in seconds, so that no client keeps a thread forever.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "300");
     System.getProperties().putIfAbsent("sun.net.httpserver.maxRspTime", "3600");
     Logging.install();
     OutOfMemoryExit.install();
-    System.exit(new Cli(Shell.ofThisProcess()).execute(arguments));
+    System.exit(new Cli(Shell.ofThisProcess(), Sluice::kinds).execute(arguments));
   }
 }

@@ -24,14 +24,16 @@ import io.sluice.internal.cli.setup.DraftCommand;
 import io.sluice.internal.cli.setup.GuardCommand;
 import io.sluice.internal.cli.setup.InitCommand;
 import io.sluice.internal.cli.sql.SqlCommand;
+import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.support.OutOfMemory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 
-/** Runs one command line. */
+/** Parses a command line and runs its command. */
 public final class Cli {
   private static final List<String> COMMANDS =
       List.of(
@@ -57,14 +59,16 @@ public final class Cli {
           "stand-in");
 
   private final Shell shell;
+  private final Supplier<List<Kind>> kinds;
   private final Invocation invocation;
 
-  public Cli(Shell shell) {
+  public Cli(Shell shell, Supplier<List<Kind>> kinds) {
     this.shell = shell;
-    invocation = new Invocation(shell);
+    this.kinds = kinds;
+    invocation = new Invocation(shell, kinds);
   }
 
-  /** Returns the exit status, having said what went wrong if anything did. */
+  /** Returns the exit status. A failure has been printed by then. */
   public int execute(String... arguments) {
     try {
       int status = dispatch(parser(arguments).parseArgs(arguments));
@@ -72,7 +76,7 @@ public final class Cli {
       return status;
     } catch (Exception failure) {
       OutOfMemory.notice(failure);
-      return new FailureReporter(invocation).about(failure);
+      return new FailureReporter(invocation).report(failure);
     }
   }
 
@@ -84,13 +88,13 @@ public final class Cli {
       return ExitStatus.DONE;
     }
     if (path.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
-      shell.out().tell(last.getUsageMessage(CommandLine.Help.Ansi.OFF));
+      shell.out().message(last.getUsageMessage(CommandLine.Help.Ansi.OFF));
       return ExitStatus.DONE;
     }
     if (last.getCommand() instanceof Subcommand command) {
       return command.run(invocation);
     }
-    shell.err().tell(last.getUsageMessage(CommandLine.Help.Ansi.OFF));
+    shell.err().message(last.getUsageMessage(CommandLine.Help.Ansi.OFF));
     return ExitStatus.MISTAKE;
   }
 
@@ -100,7 +104,7 @@ public final class Cli {
     return parser.setExpandAtFiles(false).setUsageHelpWidth(100);
   }
 
-  /** Reading the annotations of all commands would take longer than most commands do. */
+  /** The commands to register. Reading the annotations of all would take longer than most run. */
   private static List<String> needed(String[] arguments) {
     int at = 0;
     while (at < arguments.length
@@ -112,9 +116,10 @@ public final class Cli {
         : COMMANDS;
   }
 
-  private static Object command(String name) {
+  private Object command(String name) {
     return switch (name) {
-      case "demo" -> new DemoCommand();
+      case "demo" ->
+          new DemoCommand((demoShell, arguments) -> new Cli(demoShell, kinds).execute(arguments));
       case "init" -> new InitCommand();
       case "draft" -> new DraftCommand();
       case "check" -> new CheckCommand();

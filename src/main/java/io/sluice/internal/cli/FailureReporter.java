@@ -22,36 +22,36 @@ import java.nio.file.InvalidPathException;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
-/** Turns a failure into one message without secrets, and an exit status. */
+/** Prints a failure as one message without secrets, and chooses the exit status. */
 record FailureReporter(Invocation invocation) {
 
-  private record Verdict(int status, String message) {}
+  private record Explanation(int status, String message) {}
 
-  int about(Throwable failure) {
-    Verdict verdict = verdictOn(failure);
-    String text = verdict.message() + (invocation.debug ? "\n" + traceOf(failure) : "");
+  int report(Throwable failure) {
+    Explanation explanation = explain(failure);
+    String text = explanation.message() + (invocation.debug ? "\n" + traceOf(failure) : "");
     flushResults();
-    invocation.shell().err().tell(withoutSecrets(text));
-    return verdict.status();
+    invocation.shell().err().message(withoutSecrets(text));
+    return explanation.status();
   }
 
-  private Verdict verdictOn(Throwable failure) {
+  private Explanation explain(Throwable failure) {
     if (failure instanceof ParameterException usage) {
-      return new Verdict(ExitStatus.MISTAKE, usageOf(usage));
+      return new Explanation(ExitStatus.MISTAKE, usageOf(usage));
     }
     String message = String.valueOf(failure.getMessage());
     if (failure instanceof ConfigurationException
         || failure instanceof RefusedException
         || failure instanceof PoolerException
         || failure instanceof InvalidPathException) {
-      return new Verdict(ExitStatus.MISTAKE, message);
+      return new Explanation(ExitStatus.MISTAKE, message);
     }
     if (failure instanceof UnfinishedException) {
-      return new Verdict(
+      return new Explanation(
           failure.getCause() instanceof RefusedException ? ExitStatus.MISTAKE : ExitStatus.FAILED,
           message);
     }
-    return new Verdict(ExitStatus.FAILED, reasonOf(failure, message));
+    return new Explanation(ExitStatus.FAILED, reasonOf(failure, message));
   }
 
   private String reasonOf(Throwable failure, String message) {
@@ -95,7 +95,7 @@ record FailureReporter(Invocation invocation) {
     try {
       invocation.shell().out().flush();
     } catch (Output.Closed gone) {
-      // The failure in hand is the one to report.
+      // The original failure is the one to report.
     }
   }
 }

@@ -11,30 +11,30 @@ import java.nio.charset.StandardCharsets;
 import org.slf4j.LoggerFactory;
 
 /**
- * Ends the command when the heap has run out. Any thread may then have died half-way through
- * anything, so it ends as by {@code kill -9}, from which the next start recovers.
+ * Ends the JVM when the heap has run out. Any thread may have died in the middle of its work by
+ * then, so it halts as {@code kill -9} would, and the next start recovers.
  */
 public final class OutOfMemoryExit {
   private static final String MESSAGE =
       "Java has run out of memory. Give it more, as with JAVA_OPTS=-Xmx1g.";
 
-  private static final long LOOK_MILLIS = 1000;
+  private static final long CHECK_MILLIS = 1000;
 
-  // Made while there is memory.
+  // These are allocated in advance, while there is memory.
   private final byte[] line = (MESSAGE + "\n").getBytes(StandardCharsets.UTF_8);
   private final FileOutputStream err = new FileOutputStream(FileDescriptor.err);
 
   private OutOfMemoryExit() {}
 
   public static void install() {
-    OutOfMemoryExit guard = new OutOfMemoryExit();
-    OutOfMemory.handleBy(guard::halt);
+    OutOfMemoryExit exit = new OutOfMemoryExit();
+    OutOfMemory.handleBy(exit::halt);
     Thread.setDefaultUncaughtExceptionHandler(OutOfMemoryExit::uncaught);
-    // This has Java load now what it needs to halt.
+    // Adding a hook makes Java load now the classes that it needs to halt.
     Thread idle = new Thread();
     Runtime.getRuntime().addShutdownHook(idle);
     Runtime.getRuntime().removeShutdownHook(idle);
-    DaemonThreads.start("sluice-heap-guard", guard::watch);
+    DaemonThreads.start("sluice-heap-guard", exit::watch);
   }
 
   private static void uncaught(Thread thread, Throwable failure) {
@@ -46,10 +46,10 @@ public final class OutOfMemoryExit {
   private void watch() {
     try {
       // Most commands have ended by then, and need not load Java's management classes.
-      Thread.sleep(LOOK_MILLIS);
+      Thread.sleep(CHECK_MILLIS);
       GcOverhead overhead = new GcOverhead();
       while (!overhead.isExcessive()) {
-        Thread.sleep(LOOK_MILLIS);
+        Thread.sleep(CHECK_MILLIS);
       }
       halt();
     } catch (InterruptedException e) {
@@ -61,7 +61,7 @@ public final class OutOfMemoryExit {
     try {
       err.write(line);
     } catch (IOException closed) {
-      // The status says it too.
+      // The exit status still tells the cause.
     } finally {
       Runtime.getRuntime().halt(ExitStatus.OUT_OF_MEMORY);
     }

@@ -17,6 +17,7 @@ import io.sluice.internal.operate.records.RecordQueries;
 import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.operate.status.HomeStatus;
 import io.sluice.internal.operate.status.RunStatistics;
+import io.sluice.internal.operate.status.StatusReader;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.settings.Settings;
@@ -24,6 +25,8 @@ import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
@@ -89,8 +92,16 @@ public final class Operations implements AutoCloseable {
 
   /** With the held records as the backlog has them. */
   public HomeStatus status(QuarantineCounts backlog) throws IOException {
-    return HomeStatus.of(
+    return StatusReader.read(
         settings(), database(), definitions(), process -> backlog.of(process).held());
+  }
+
+  public boolean isDatabaseReachable() {
+    try (Session session = database().session()) {
+      return session.call(connection -> connection.isValid(5));
+    } catch (StoreException unreachable) {
+      return false;
+    }
   }
 
   public RecordQueries records() {

@@ -8,48 +8,50 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Adds what goes on beside the runs: expected files, notices, retention and mail-in. */
+/**
+ * Adds the background tasks to an installation: expected files, notices, retention and the mailbox.
+ */
 public final class BackgroundTasks {
   private BackgroundTasks() {}
 
-  /** Only what the home asks for gets a route. */
+  /** A task that the home does not configure gets no route. */
   public static void attach(Installation installation) {
     Settings settings = installation.processes().settings();
-    List<PeriodicTask> chores = new ArrayList<>();
+    List<PeriodicTask> tasks = new ArrayList<>();
     try (Session session = installation.processes().database().session()) {
       ExpectedFileMonitor expectations = new ExpectedFileMonitor(installation);
       expectations.register(session);
       if (expectations.hasAny()) {
         installation.listen(expectations);
-        chores.add(expectations);
+        tasks.add(expectations);
       }
       if (settings.notifyTo().isPresent()) {
         FailedRuns.beginNoting(session, installation.clock().instant());
-        NoticeRecorder changes = new NoticeRecorder(installation);
-        installation.listen(changes);
-        chores.add(changes);
-        chores.add(new NoticeSender(installation, settings.notifyTo().get()));
+        NoticeRecorder recorder = new NoticeRecorder(installation);
+        installation.listen(recorder);
+        tasks.add(recorder);
+        tasks.add(new NoticeSender(installation, settings.notifyTo().get()));
       }
       session.commit();
     }
-    chores.add(new Retention(installation));
-    chores.forEach(chore -> add(installation, chore));
+    tasks.add(new Retention(installation));
+    tasks.forEach(task -> add(installation, task));
     if (installation.isSteady() && settings.mailbox().isPresent()) {
       MailTrigger.attach(installation, settings.mailbox().get());
     }
   }
 
-  private static void add(Installation installation, PeriodicTask chore) {
-    PeriodicTaskRunner rota = new PeriodicTaskRunner(chore, installation);
+  private static void add(Installation installation, PeriodicTask task) {
+    PeriodicTaskRunner runner = new PeriodicTaskRunner(task, installation);
     installation.add(
         () -> {
-          rota.attend(true);
+          runner.runLast();
           return false;
         });
     if (installation.isSteady()) {
-      String id = "sluice-" + chore.name();
-      installation.bind(id, rota);
-      installation.addRoute("watch", "chore", id, Map.of("chore", chore.name()));
+      String id = "sluice-" + task.name();
+      installation.bind(id, runner);
+      installation.addRoute("watch", "task", id, Map.of("task", task.name()));
     }
   }
 }

@@ -16,15 +16,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One {@code file.expect}. A file counts once, when it is first seen ready, whatever its run makes
- * of it.
+ * Tracks one {@code file.expect}. A file counts once, when it is first seen ready, whether or not
+ * its run succeeds.
  */
 record ExpectedFile(String process, FileIntake intake, Schedule schedule) {
-  private static final String OWN = " where process = ? and pattern = ?";
+  private static final String WHERE_OWN = " where process = ? and pattern = ?";
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss VV", Locale.ROOT);
 
-  /** What is stored of it. The runs up to {@code seenRun} have been looked through. */
+  /** Its stored state. The runs up to {@code seenRun} have been examined. */
   private record State(
       Instant since, long seenRun, @Nullable Instant arrivedAt, Set<String> waiting) {
     boolean hasFileSince(Instant time) {
@@ -32,26 +32,26 @@ record ExpectedFile(String process, FileIntake intake, Schedule schedule) {
     }
   }
 
-  private record Taken(long run, String name, boolean finished, Instant at) {}
+  private record FileRun(long run, String name, boolean finished, Instant at) {}
 
   String pattern() {
     return intake.match().text();
   }
 
   /**
-   * Opens, prolongs or closes its error.
+   * Opens, extends or closes the error for the missing file.
    *
    * @param waiting its files in the inbox, each as its name, a slash and its time
    */
-  void judge(Session session, Set<String> waiting, Instant now) {
-    forgetFuture(session, now);
+  void check(Session session, Set<String> waiting, Instant now) {
+    resetFutureTimes(session, now);
     State before = stateIn(session, now);
     State state = catchUp(session, before, waiting, now);
     Instant arrived = state.arrivedAt();
     if (arrived != null) {
       session.update(
           "update sluice_absence set resolved_at = ?"
-              + OWN
+              + WHERE_OWN
               + " and resolved_at is null and last_seen < ?",
           arrived,
           process,
@@ -64,50 +64,60 @@ record ExpectedFile(String process, FileIntake intake, Schedule schedule) {
     }
     Instant from = Firings.latest(schedule, due.minusSeconds(1)).orElse(Instant.EPOCH);
     if (!state.hasFileSince(from)) {
-      miss(session, due);
+      recordMissing(session, due);
       return;
     }
     close(session, process, pattern(), now);
     if (state.hasFileSince(due) && !before.hasFileSince(from) && !wasMissed(session, due)) {
-      // It was first seen after the firing that it stands for, and must not serve the next too.
-      session.update("update sluice_expectation set arrived_at = ?" + OWN, due, process, pattern());
+      // The file was first seen after the firing that it is for, and must not count for the next
+      // one too.
+      session.update(
+          "update sluice_expectation set arrived_at = ?" + WHERE_OWN, due, process, pattern());
     }
   }
 
-  /** What a clock that was ahead has stored would keep every firing until then from counting. */
-  private void forgetFuture(Session session, Instant now) {
+  /**
+   * Resets times in the future. A clock that was ahead stored them, and they would hide every
+   * firing until then.
+   */
+  private void resetFutureTimes(Session session, Instant now) {
     Instant credible = ClockSkew.latestCredible(now);
     for (String column : List.of("since", "arrived_at")) {
-      String sql = "update sluice_expectation set %1$s = ?%2$s and %1$s > ?".formatted(column, OWN);
+      String sql =
+          "update sluice_expectation set %1$s = ?%2$s and %1$s > ?".formatted(column, WHERE_OWN);
       session.update(sql, now, process, pattern(), credible);
     }
     session.update(
-        "delete from sluice_absence" + OWN + " and first_seen > ?", process, pattern(), credible);
+        "delete from sluice_absence" + WHERE_OWN + " and first_seen > ?",
+        process,
+        pattern(),
+        credible);
     session.update(
-        "update sluice_absence set last_seen = first_seen" + OWN + " and last_seen > ?",
+        "update sluice_absence set last_seen = first_seen" + WHERE_OWN + " and last_seen > ?",
         process,
         pattern(),
         credible);
   }
 
   private boolean wasMissed(Session session, Instant due) {
-    String query = "select count(*) from sluice_absence" + OWN + " and last_seen >= ?";
+    String query = "select count(*) from sluice_absence" + WHERE_OWN + " and last_seen >= ?";
     return session.number(query, process, pattern(), due) > 0;
   }
 
   static void close(Session session, String process, String pattern, Instant now) {
     session.update(
-        "update sluice_absence set resolved_at = ?" + OWN + " and resolved_at is null",
+        "update sluice_absence set resolved_at = ?" + WHERE_OWN + " and resolved_at is null",
         now,
         process,
         pattern);
   }
 
-  private void miss(Session session, Instant due) {
+  private void recordMissing(Session session, Instant due) {
     if (wasMissed(session, due)) {
       return;
     }
-    String prolong = "update sluice_absence set last_seen = ?" + OWN + " and resolved_at is null";
+    String prolong =
+        "update sluice_absence set last_seen = ?" + WHERE_OWN + " and resolved_at is null";
     if (session.update(prolong, due, process, pattern()) == 0) {
       String message =
           "no file %s had come by %s"
@@ -122,11 +132,11 @@ record ExpectedFile(String process, FileIntake intake, Schedule schedule) {
     }
   }
 
-  /** Only firings after the first look count. */
+  /** Reads the state, or creates it. Only firings after its creation count. */
   private State stateIn(Session session, Instant now) {
     Optional<State> stored =
         session.find(
-            "select * from sluice_expectation" + OWN,
+            "select * from sluice_expectation" + WHERE_OWN,
             row ->
                 new State(
                     SqlValues.instant(row, "since"),
@@ -142,16 +152,19 @@ record ExpectedFile(String process, FileIntake intake, Schedule schedule) {
     return stored.orElse(new State(now, 0, null, Set.of()));
   }
 
-  /** The arrival is kept here, since its run may go before the next file is due. */
+  /**
+   * Notes the latest arrival. It is stored here, since retention may delete its run before the next
+   * file is due.
+   */
   private State catchUp(Session session, State old, Set<String> waiting, Instant now) {
     Set<String> counted = new HashSet<>();
     old.waiting().forEach(file -> counted.add(file.split("/", -1)[0]));
     long seen = old.seenRun();
     Instant arrived = old.arrivedAt();
-    for (List<Taken> runs = runsAfter(session, seen);
+    for (List<FileRun> runs = runsAfter(session, seen);
         !runs.isEmpty();
         runs = runsAfter(session, seen)) {
-      for (Taken run : runs) {
+      for (FileRun run : runs) {
         seen = run.run();
         if (intake.matches(run.name()) && counted.add(run.name())) {
           arrived = ClockSkew.isAhead(run.at(), now) ? now : run.at();
@@ -165,7 +178,7 @@ record ExpectedFile(String process, FileIntake intake, Schedule schedule) {
         new State(old.since(), seen, old.waiting().containsAll(waiting) ? arrived : now, waiting);
     if (!state.equals(old)) {
       session.update(
-          "update sluice_expectation set seen_run = ?, arrived_at = ?, waiting = ?" + OWN,
+          "update sluice_expectation set seen_run = ?, arrived_at = ?, waiting = ?" + WHERE_OWN,
           seen,
           state.arrivedAt(),
           String.join("//", waiting),
@@ -179,7 +192,7 @@ record ExpectedFile(String process, FileIntake intake, Schedule schedule) {
     return stored.isEmpty() ? Set.of() : Set.of(stored.split("//", -1));
   }
 
-  private List<Taken> runsAfter(Session session, long id) {
+  private List<FileRun> runsAfter(Session session, long id) {
     return session.list(
         """
         select id, source, finished_at is not null and status <> 'failed', started_at from sluice_run
@@ -187,7 +200,7 @@ record ExpectedFile(String process, FileIntake intake, Schedule schedule) {
         order by process, id limit 1000
         """,
         row ->
-            new Taken(
+            new FileRun(
                 row.getLong(1),
                 row.getString(2),
                 row.getBoolean(3),

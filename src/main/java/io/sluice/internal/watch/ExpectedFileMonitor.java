@@ -22,15 +22,18 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 
-/** Looks for the files that are expected: at each firing, after each file, and now and then. */
+/**
+ * Checks the expected files at each firing of their schedules, after each file, and every ten
+ * seconds.
+ */
 final class ExpectedFileMonitor implements PeriodicTask, RunListener {
-  private static final Duration ANYWAY = Duration.ofSeconds(10);
+  private static final Duration MAX_INTERVAL = Duration.ofSeconds(10);
 
   private final Installation installation;
   private final List<ExpectedFile> all = new ArrayList<>();
-  private volatile boolean fileCame;
-  private Instant lastLook = Instant.MIN;
-  private Instant nextLook = Instant.MIN;
+  private volatile boolean fileArrived;
+  private Instant lastCheck = Instant.MIN;
+  private Instant nextCheck = Instant.MIN;
 
   ExpectedFileMonitor(Installation installation) {
     this.installation = installation;
@@ -65,7 +68,7 @@ final class ExpectedFileMonitor implements PeriodicTask, RunListener {
   @Override
   public void finished(RunReport run) {
     if (run.cause() == Cause.FILE) {
-      fileCame = true;
+      fileArrived = true;
     }
   }
 
@@ -77,25 +80,25 @@ final class ExpectedFileMonitor implements PeriodicTask, RunListener {
   @Override
   public boolean isDue(Session session, boolean last) {
     Instant now = installation.clock().instant();
-    return last || fileCame || now.isBefore(lastLook) || !now.isBefore(nextLook);
+    return last || fileArrived || now.isBefore(lastCheck) || !now.isBefore(nextCheck);
   }
 
   @Override
-  public void work(Session session) {
-    fileCame = false;
+  public void run(Session session) {
+    fileArrived = false;
     Instant now = installation.clock().instant();
     // First the inbox and then the runs, or a file that moves from one to the other is missed.
     Map<FileIntake, Set<String>> waiting = readyFiles();
-    all.forEach(it -> it.judge(session, waiting.getOrDefault(it.intake(), Set.of()), now));
+    all.forEach(it -> it.check(session, waiting.getOrDefault(it.intake(), Set.of()), now));
     session.commit();
-    lastLook = now;
-    nextLook =
+    lastCheck = now;
+    nextCheck =
         all.stream()
             .flatMap(expected -> Firings.next(expected.schedule(), now).stream())
-            .reduce(now.plus(ANYWAY), BinaryOperator.minBy(Comparator.naturalOrder()));
+            .reduce(now.plus(MAX_INTERVAL), BinaryOperator.minBy(Comparator.naturalOrder()));
   }
 
-  /** An inbox that cannot be read has none. */
+  /** The files that are ready in the inbox. There are none if it cannot be read. */
   private Map<FileIntake, Set<String>> readyFiles() {
     File[] listed = installation.processes().settings().inbox().toFile().listFiles();
     List<File> files = listed == null ? List.of() : List.of(listed);

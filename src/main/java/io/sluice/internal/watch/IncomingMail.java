@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What matters of a mail.
+ * The parts of a mail that decide whether it triggers a process.
  *
  * @param sender the bare address, or empty unless there is exactly one
  * @param lines the subject, and then the sender's own lines of text
@@ -32,8 +32,8 @@ import java.util.stream.Stream;
  * @param digest the same whenever this mail is offered
  */
 record IncomingMail(String sender, List<String> lines, boolean automatic, String digest) {
-  private static final int MOST_BYTES = 256 * 1024;
-  private static final int DEEPEST = 5;
+  private static final int MAX_BYTES = 256 * 1024;
+  private static final int MAX_DEPTH = 5;
   private static final Pattern COMMAND = Pattern.compile("(?iU)\\s*run\\s+([\\w.-]*\\w)");
 
   /** Where a mail program begins to quote an earlier mail. */
@@ -41,7 +41,7 @@ record IncomingMail(String sender, List<String> lines, boolean automatic, String
       Pattern.compile(
           "(?iU)\\s*(>|-{2,} ?\\w.*-{2,}|_{10,}|(from|von|van|d[ea]|od|fra|från)\\s?:\\s).*");
 
-  /** Fails only if the mailbox does. What is wrong with the mail leaves it with less to say. */
+  /** Throws only if the mailbox fails. The unreadable parts of a malformed mail count as empty. */
   static IncomingMail of(MimeMessage message) throws MessagingException, IOException {
     String sender = senderOf(message);
     String id = header(message, "Message-ID");
@@ -98,13 +98,13 @@ record IncomingMail(String sender, List<String> lines, boolean automatic, String
     }
   }
 
-  /** Fetches first and takes apart afterwards, so that the mailbox's faults are not the mail's. */
+  /** Fetches the bytes before parsing them, to tell a failing mailbox from a malformed mail. */
   private static String textOf(MimeMessage message) throws MessagingException, IOException {
     InternetHeaders headers = new InternetHeaders();
     Collections.list(message.getAllHeaderLines()).forEach(headers::addHeaderLine);
     byte[] content;
     try (InputStream in = message.getRawInputStream()) {
-      content = in.readNBytes(MOST_BYTES);
+      content = in.readNBytes(MAX_BYTES);
     }
     try {
       return textOf(new MimeBodyPart(headers, content), 0);
@@ -116,7 +116,7 @@ record IncomingMail(String sender, List<String> lines, boolean automatic, String
   /** The first part that is text and no attachment. */
   private static String textOf(Part part, int depth) throws MessagingException, IOException {
     if (part.isMimeType("multipart/*")
-        && depth < DEEPEST
+        && depth < MAX_DEPTH
         && part.getContent() instanceof Multipart parts) {
       for (int i = 0; i < parts.getCount(); i++) {
         String text = textOf(parts.getBodyPart(i), depth + 1);
@@ -132,7 +132,7 @@ record IncomingMail(String sender, List<String> lines, boolean automatic, String
     try (InputStream in = part.getInputStream()) {
       String text =
           new String(
-              in.readNBytes(MOST_BYTES),
+              in.readNBytes(MAX_BYTES),
               charset == null ? "UTF-8" : MimeUtility.javaCharset(charset));
       return part.isMimeType("text/html") ? withoutMarkup(text) : text;
     }

@@ -33,7 +33,7 @@ final class MailTrigger implements Processor {
   private static final Logger LOG = LoggerFactory.getLogger(MailTrigger.class);
 
   /**
-   * Unless the URI says otherwise. The pause after a failure keeps an account from being locked.
+   * Defaults for the mailbox's URI. The pause after a failure keeps the account from being locked.
    */
   private static final Map<String, String> OPTIONS =
       Map.of("delay", "5000", "backoffErrorThreshold", "1", "backoffMultiplier", "12");
@@ -59,7 +59,7 @@ final class MailTrigger implements Processor {
     }
     // Camel would fetch every attachment, and fail on a mail that it cannot take apart.
     endpoint.getConfiguration().setMapMailMessage(false);
-    endpoint.setPollStrategy(new Polls());
+    endpoint.setPollStrategy(new QuietPollStrategy());
     installation.bind("sluiceMailbox", endpoint);
     installation.bind("sluiceMailIn", new MailTrigger(installation, mailbox));
     installation.addRoute("watch", "mail", "sluice-mail", Map.of());
@@ -99,7 +99,9 @@ final class MailTrigger implements Processor {
     }
   }
 
-  /** It never quotes the mail, in which any word may be the secret or a near miss of it. */
+  /**
+   * Why the mail is refused, or null. It never quotes the mail, where any word may be the secret.
+   */
   private @Nullable String refusal(IncomingMail mail, @Nullable String process) {
     if (!mail.has(mailbox.secret())) {
       return "it lacks the secret";
@@ -118,22 +120,22 @@ final class MailTrigger implements Processor {
         : names.stream().filter(name::equalsIgnoreCase).findFirst();
   }
 
-  /** Says once, and in one line, that the mailbox is away. */
-  private static final class Polls extends DefaultPollingConsumerPollStrategy {
-    private volatile boolean away;
+  /** Logs one line when the mailbox becomes unreachable, and nothing while it stays so. */
+  private static final class QuietPollStrategy extends DefaultPollingConsumerPollStrategy {
+    private volatile boolean unreachable;
 
     @Override
     public void commit(Consumer consumer, Endpoint endpoint, int polled) {
-      away = false;
+      unreachable = false;
     }
 
     @Override
     public boolean rollback(Consumer consumer, Endpoint endpoint, int retries, Exception cause)
         throws Exception {
-      if (!away) {
+      if (!unreachable) {
         LOG.warn("The mailbox cannot be read, and is tried again: {}", Failures.reasonOf(cause));
       }
-      away = true;
+      unreachable = true;
       throw cause;
     }
   }

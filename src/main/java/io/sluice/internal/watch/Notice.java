@@ -1,7 +1,7 @@
 package io.sluice.internal.watch;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.sluice.internal.operate.errors.OpenErrors;
+import io.sluice.internal.operate.errors.ErrorCount;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.run.state.RunReport;
@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing to tell, which is stored until it has been sent.
+ * A notification for {@code sluice.notify.to}, which is stored until it has been sent.
  *
  * @param id the same each time that it is sent; 0 before it is stored
  */
@@ -29,7 +29,7 @@ record Notice(
     String text,
     Instant at) {
 
-  private static final int LONGEST_TEXT = 2000;
+  private static final int MAX_TEXT_LENGTH = 2000;
 
   enum Event {
     ERROR_OPENED,
@@ -38,7 +38,7 @@ record Notice(
     FILE_REJECTED
   }
 
-  static Notice opened(OpenErrors.ByCode error, Instant now) {
+  static Notice opened(ErrorCount error, Instant now) {
     long rows = error.openRows();
     String extent = rows == 0 ? "is open" : "holds " + rows + (rows == 1 ? " record" : " records");
     String text =
@@ -80,7 +80,7 @@ record Notice(
         openRows,
         run,
         source,
-        Excerpt.cut(Secrets.mask(text), LONGEST_TEXT),
+        Excerpt.cut(Secrets.mask(text), MAX_TEXT_LENGTH),
         at);
   }
 
@@ -106,7 +106,7 @@ record Notice(
         id);
   }
 
-  void forget(Session session) {
+  void delete(Session session) {
     session.update("delete from sluice_notice where id = ?", id);
   }
 

@@ -22,24 +22,25 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns what has changed into notices. Errors are compared with what was last told, in the
- * transaction that stores the notice, so neither a crash nor a second node loses or repeats one.
+ * Stores a notice for each error that opens or closes, and for each failed or rejected run. Open
+ * errors are compared with the codes last reported, in the transaction that stores the notice. So
+ * neither a crash nor a second node loses or repeats one.
  */
 final class NoticeRecorder implements PeriodicTask, RunListener {
-  private static final int MISHAPS_PER_COMMIT = 100;
+  private static final int RUNS_PER_COMMIT = 100;
 
-  /** Counting a large quarantine takes at most one part in so many of the time. */
-  private static final int REST_PER_COUNT = 10;
+  /** After a count it pauses, so that counting takes at most a tenth of the time. */
+  private static final int PAUSE_FACTOR = 10;
 
   private final Installation installation;
   private final OpenErrors errors;
   private final Set<String> stale = ConcurrentHashMap.newKeySet();
-  private final Map<String, Stamp> stamps = new HashMap<>();
+  private final Map<String, ChangeMarker> markers = new HashMap<>();
   private long lastRound = System.nanoTime();
-  private long restsUntil = System.nanoTime();
+  private long pausedUntil = System.nanoTime();
 
-  /** What changes when errors may have, other than by a run on this node. */
-  private record Stamp(String process, long edits, long absences) {}
+  /** Changes when a process's errors may have changed other than by a run on this node. */
+  private record ChangeMarker(String process, long edits, long absences) {}
 
   NoticeRecorder(Installation installation) {
     this.installation = installation;
@@ -60,52 +61,52 @@ final class NoticeRecorder implements PeriodicTask, RunListener {
   @Override
   public boolean isDue(Session session, boolean last) {
     long now = System.nanoTime();
-    // A node may have died between its run and its look.
+    // Another node may have died after a run and before it stored the notices.
     if (now - lastRound > installation.processes().settings().resolverEvery().toNanos()) {
-      stamps.clear();
+      markers.clear();
       lastRound = now;
     }
-    for (Stamp stamp : stamps(session)) {
-      if (!stamp.equals(stamps.put(stamp.process(), stamp))) {
-        stale.add(stamp.process());
+    for (ChangeMarker marker : markers(session)) {
+      if (!marker.equals(markers.put(marker.process(), marker))) {
+        stale.add(marker.process());
       }
     }
     if (last) {
-      restsUntil = now;
+      pausedUntil = now;
     }
-    return (!stale.isEmpty() && now - restsUntil >= 0) || FailedRuns.hasAny(session);
+    return (!stale.isEmpty() && now - pausedUntil >= 0) || FailedRuns.hasAny(session);
   }
 
-  private static List<Stamp> stamps(Session session) {
+  private static List<ChangeMarker> markers(Session session) {
     return session.list(
         """
         select name, edits,
           (select count(*) from sluice_absence where process = name and resolved_at is null)
         from sluice_process
         """,
-        row -> new Stamp(row.getString(1), row.getLong(2), row.getLong(3)));
+        row -> new ChangeMarker(row.getString(1), row.getLong(2), row.getLong(3)));
   }
 
   @Override
-  public void work(Session session) {
-    List<RunReport> mishaps;
+  public void run(Session session) {
+    List<RunReport> failures;
     do {
-      mishaps = FailedRuns.take(session, MISHAPS_PER_COMMIT);
-      mishaps.stream()
+      failures = FailedRuns.take(session, RUNS_PER_COMMIT);
+      failures.stream()
           .filter(run -> !repeatsFailure(session, run))
           .forEach(run -> Notice.of(run).store(session));
       session.commit();
-    } while (mishaps.size() == MISHAPS_PER_COMMIT);
+    } while (failures.size() == RUNS_PER_COMMIT);
     long start = System.nanoTime();
-    if (start - restsUntil >= 0) {
+    if (start - pausedUntil >= 0) {
       new TreeSet<>(stale).forEach(process -> compare(session, process));
-      restsUntil = start + (System.nanoTime() - start) * REST_PER_COUNT;
+      pausedUntil = start + (System.nanoTime() - start) * PAUSE_FACTOR;
     }
   }
 
   /**
-   * A run that ends as the one before is no change, though a port or a time in its reason may
-   * differ. Each rejected file is news, since it is another file.
+   * Whether a run failed like the one before it, apart from a port or a time in the reason. Such a
+   * run gets no notice. Every rejected file gets one, since it is a different file.
    */
   private static boolean repeatsFailure(Session session, RunReport run) {
     String before =
@@ -116,12 +117,13 @@ final class NoticeRecorder implements PeriodicTask, RunListener {
             .findFirst()
             .filter(
                 earlier -> earlier.status() == run.status() && FailedRuns.covers(session, earlier))
-            .filter(earlier -> gist(earlier.message()).equals(gist(run.message())))
+            .filter(
+                earlier -> withoutNumbers(earlier.message()).equals(withoutNumbers(run.message())))
             .isPresent();
   }
 
-  /** Without its numbers, but for what may be an HTTP status. */
-  static String gist(@Nullable String reason) {
+  /** The reason without its numbers, except those that may be an HTTP status. */
+  static String withoutNumbers(@Nullable String reason) {
     return String.valueOf(reason).replaceAll("\\b(?![45]\\d\\d\\b)\\w*\\d\\w*", "");
   }
 
@@ -130,7 +132,7 @@ final class NoticeRecorder implements PeriodicTask, RunListener {
     stale.remove(process);
     try {
       Instant now = installation.clock().instant();
-      List<String> told =
+      List<String> reported =
           session.list(
               "select code from sluice_told where process = ? order by code",
               row -> row.getString(1),
@@ -140,12 +142,12 @@ final class NoticeRecorder implements PeriodicTask, RunListener {
           .forEach(
               Listing.ALL,
               error -> {
-                if (!told.remove(error.code())) {
+                if (!reported.remove(error.code())) {
                   session.update("insert into sluice_told values (?, ?)", process, error.code());
                   Notice.opened(error, now).store(session);
                 }
               });
-      for (String code : told) {
+      for (String code : reported) {
         session.update("delete from sluice_told where process = ? and code = ?", process, code);
         Notice.closed(process, code, now).store(session);
       }

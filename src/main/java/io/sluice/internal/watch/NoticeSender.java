@@ -25,17 +25,17 @@ import org.slf4j.LoggerFactory;
 /** Sends the stored notices in order, each at least once. */
 final class NoticeSender implements PeriodicTask {
   private static final Logger LOG = LoggerFactory.getLogger(NoticeSender.class);
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
   private static final int ROUNDS_IN_ORDER = 4;
   private static final int ROUNDS_PER_WARNING = 60;
-  private static final int LONGEST_SUBJECT = 150;
+  private static final int MAX_SUBJECT_LENGTH = 150;
 
   private final Installation installation;
   private final String uri;
   private final boolean mail;
   private final ProducerTemplate producer;
   private int failedRounds;
-  private long pausesUntil = System.nanoTime();
+  private long pausedUntil = System.nanoTime();
 
   NoticeSender(Installation installation, String uri) {
     this.installation = installation;
@@ -53,12 +53,12 @@ final class NoticeSender implements PeriodicTask {
 
   @Override
   public boolean isDue(Session session, boolean last) {
-    return System.nanoTime() - pausesUntil >= 0 && Notice.after(session, 0).isPresent();
+    return System.nanoTime() - pausedUntil >= 0 && Notice.after(session, 0).isPresent();
   }
 
-  /** After some rounds, others may pass a notice that the receiver might never take. */
+  /** After several failed rounds, notices on other topics overtake one that keeps failing. */
   @Override
-  public void work(Session session) {
+  public void run(Session session) {
     Map<String, String> failures = new LinkedHashMap<>();
     Optional<Notice> next = Notice.after(session, 0);
     while (next.isPresent()
@@ -69,7 +69,7 @@ final class NoticeSender implements PeriodicTask {
       if (!failures.containsKey(notice.topic())) {
         send(notice)
             .ifPresentOrElse(
-                reason -> failures.put(notice.topic(), reason), () -> notice.forget(session));
+                reason -> failures.put(notice.topic(), reason), () -> notice.delete(session));
         session.commit();
       }
       next = Notice.after(session, notice.id());
@@ -81,15 +81,18 @@ final class NoticeSender implements PeriodicTask {
     if (failedRounds++ % ROUNDS_PER_WARNING == 0) {
       LOG.warn("Notices are kept until sluice.notify.to takes them: {}", reason);
     }
-    pausesUntil = System.nanoTime() + BackOff.after(failedRounds).toNanos();
+    pausedUntil = System.nanoTime() + BackOff.after(failedRounds).toNanos();
   }
 
-  /** Returns why it has failed. On a thread of its own, a receiver that hangs delays no stop. */
+  /**
+   * Returns the reason if sending fails. It uses a thread of its own, so that a receiver that hangs
+   * does not delay a stop.
+   */
   private Optional<String> send(Notice notice) {
     FutureTask<Exchange> task =
         new FutureTask<>(() -> producer.send(uri, exchange -> fill(exchange.getMessage(), notice)));
     Thread thread = DaemonThreads.start("sluice-notice", task);
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     try {
       while (!task.isDone() && System.nanoTime() - deadline < 0 && !installation.isStopping()) {
         thread.join(100);
@@ -114,7 +117,7 @@ final class NoticeSender implements PeriodicTask {
     }
     if (mail) {
       message.setHeader(
-          "Subject", "Sluice: " + Excerpt.cut(Printable.of(notice.text()), LONGEST_SUBJECT));
+          "Subject", "Sluice: " + Excerpt.cut(Printable.of(notice.text()), MAX_SUBJECT_LENGTH));
       message.setHeader(Exchange.CONTENT_TYPE, "text/plain; charset=UTF-8");
       message.setHeader("Auto-Submitted", "auto-generated");
       message.setBody(notice.text() + "\n\n" + notice.at() + "\n");

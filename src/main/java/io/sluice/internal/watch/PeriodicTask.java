@@ -2,18 +2,18 @@ package io.sluice.internal.watch;
 
 import io.sluice.internal.store.Session;
 
-/** Something that is seen to from time to time, by one node at a time. */
+/** A background task that runs from time to time, on one node at a time. */
 interface PeriodicTask {
   /** Names its route and its claim. */
   String name();
 
   /**
-   * Asked every second, so it is cheap and writes nothing.
+   * Is called every second, so it must be cheap and write nothing.
    *
    * @param last whether Sluice is about to end, so that nothing may be put off
    */
   boolean isDue(Session session, boolean last);
 
-  /** Commits its own work. */
-  void work(Session session);
+  /** Does the work, and commits it. */
+  void run(Session session);
 }

@@ -8,48 +8,56 @@ import io.sluice.internal.store.dialect.Claim;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives a chore its turns. What goes wrong is logged, and never reaches a run. Thread-safe. */
+/**
+ * Runs a task when it is due and no other node is running it. A failure is logged, and never
+ * affects a run. Thread-safe.
+ */
 public final class PeriodicTaskRunner {
   private static final Logger LOG = LoggerFactory.getLogger(PeriodicTaskRunner.class);
 
-  private final PeriodicTask chore;
+  private final PeriodicTask task;
   private final Installation installation;
-  private boolean troubled;
+  private boolean failing;
 
-  PeriodicTaskRunner(PeriodicTask chore, Installation installation) {
-    this.chore = chore;
+  PeriodicTaskRunner(PeriodicTask task, Installation installation) {
+    this.task = task;
     this.installation = installation;
   }
 
-  public void takeTurn() {
-    attend(false);
+  public void runIfDue() {
+    run(false);
   }
 
-  synchronized void attend(boolean last) {
+  /** The last run before Sluice ends, which puts nothing off. */
+  void runLast() {
+    run(true);
+  }
+
+  private synchronized void run(boolean last) {
     if (installation.isStopping()) {
       return;
     }
     Database database = installation.processes().database();
     try (Session session = database.session()) {
-      if (chore.isDue(session, last)) {
+      if (task.isDue(session, last)) {
         session.rollback();
-        database.tryClaim(session, "sluice:" + chore.name()).ifPresent(it -> work(session, it));
+        database
+            .tryClaim(session, "sluice:" + task.name())
+            .ifPresent(it -> runClaimed(session, it));
       }
-      troubled = false;
+      failing = false;
     } catch (RuntimeException e) {
-      if (!troubled && !installation.isStopping()) {
+      if (!failing && !installation.isStopping()) {
         LOG.warn(
-            "The work on {} waits, and will be tried again: {}",
-            chore.name(),
-            Failures.reasonOf(e));
+            "The work on {} waits, and will be tried again: {}", task.name(), Failures.reasonOf(e));
       }
-      troubled = true;
+      failing = true;
     }
   }
 
-  private void work(Session session, Claim claim) {
+  private void runClaimed(Session session, Claim claim) {
     try (claim) {
-      chore.work(session);
+      task.run(session);
     }
   }
 }

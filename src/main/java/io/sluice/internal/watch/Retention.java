@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 /** Deletes what has been finished for longer than {@code sluice.retention}, a batch at a time. */
 final class Retention implements PeriodicTask {
   private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
-  private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+  private static final Duration MAX_INTERVAL = Duration.ofHours(1);
   private static final int ROWS = 1000;
 
   private final Installation installation;
@@ -43,7 +43,7 @@ final class Retention implements PeriodicTask {
   }
 
   @Override
-  public void work(Session session) {
+  public void run(Session session) {
     Instant now = installation.clock().instant();
     Instant before = now.minus(kept);
     long rows = 0;
@@ -59,8 +59,8 @@ final class Retention implements PeriodicTask {
       FailedRuns.forget(session, before);
     }
     FailedRuns.redate(session, now);
-    long records = walk(session, "sluice_record", "held_at", before, OldRecords::delete);
-    long runs = walk(session, "sluice_run", "started_at", before, OldRuns::delete);
+    long records = deleteOld(session, "sluice_record", "held_at", before, OldRecords::delete);
+    long runs = deleteOld(session, "sluice_run", "started_at", before, OldRuns::delete);
     rows += session.update("delete from sluice_absence where resolved_at < ?", before);
     session.commit();
     if (rows + records + runs > 0) {
@@ -72,19 +72,20 @@ final class Retention implements PeriodicTask {
           rows);
     }
     lastRound = now;
-    nextRound = now.plus(Collections.min(List.of(kept, LONGEST_PAUSE)));
+    nextRound = now.plus(Collections.min(List.of(kept, MAX_INTERVAL)));
   }
 
-  /** Deletes what is over among the rows with ids from {@code from} to before {@code to}. */
-  private interface Window {
+  /** Deletes the finished rows with ids from {@code from} to before {@code to}. */
+  private interface RangeDeletion {
     long delete(Session session, long from, long to, Instant before);
   }
 
   /**
-   * Ids rise with time, so the walk ends at the first window that has nothing old enough. Rows from
-   * a clock that was ahead say nothing about those behind them.
+   * Deletes range by range. Ids rise with time, so it stops at the first range that has no old row.
+   * A row dated in the future by a wrong clock does not stop it.
    */
-  private long walk(Session session, String table, String begun, Instant before, Window window) {
+  private long deleteOld(
+      Session session, String table, String begun, Instant before, RangeDeletion deletion) {
     String seek = "select id from " + table + " where id >= ? order by id limit 1";
     String old =
         "select count(*) from %s where id >= ? and id < ? and %s not between ? and ?"
@@ -96,7 +97,7 @@ final class Retention implements PeriodicTask {
             && session.number(old, from, from + ROWS, before, credible) > 0
             && !installation.isStopping();
         from = session.number(seek, from + ROWS)) {
-      deleted += window.delete(session, from, from + ROWS, before);
+      deleted += deletion.delete(session, from, from + ROWS, before);
       session.commit();
     }
     return deleted;

@@ -14,9 +14,9 @@ class BackupTest {
       throws IOException {
     Path backup = home.resolve("sluice.zip");
     String statement = "backup to '" + backup + "'";
-    CliHome desk = new CliHome(home);
-    desk.out("sql", "create table booked (id integer)");
-    desk.out("sql", statement);
+    CliHome cli = new CliHome(home);
+    cli.out("sql", "create table booked (id integer)");
+    cli.out("sql", statement);
     byte[] saved = Files.readAllBytes(backup);
 
     assertThat(new CliHome(wrong).sluice("sql", statement).status()).isEqualTo(2);

@@ -19,7 +19,7 @@ class CallsCommandsTest extends CommandsOnBothDatabases {
 
   @BeforeEach
   void twoEvents() {
-    desk.out(
+    cli.out(
         "sql", "create table things (id bigint primary key); insert into things values (1), (2)");
   }
 
@@ -27,61 +27,61 @@ class CallsCommandsTest extends CommandsOnBothDatabases {
   void anUnknownCallIsListedAndSettled() throws IOException {
     try (SapStandIn sap = new SapStandIn(0, Set.of())) {
       sap.fail(SapFault.GATEWAY, 1);
-      desk.write("config/processes/post.yaml", THINGS.formatted(Bookings.soap(sap.url())));
-      desk.out("trigger", "post");
-      assertThat(desk.sluice("run", "--once").status()).isEqualTo(1);
-      JsonNode call = desk.json("calls", "list", "--status", "unknown", "--json").get(0);
+      cli.write("config/processes/post.yaml", THINGS.formatted(Bookings.soap(sap.url())));
+      cli.out("trigger", "post");
+      assertThat(cli.sluice("run", "--once").status()).isEqualTo(1);
+      JsonNode call = cli.json("calls", "list", "--status", "unknown", "--json").get(0);
       assertThat(call.fieldNames())
           .toIterable()
           .containsExactly("process", "sequence_no", "event_key", "status", "response");
 
-      assertThat(desk.sluice("calls", "settle", "1").status()).isEqualTo(2);
-      assertThat(desk.sluice("calls", "settle", "9", "--posted"))
+      assertThat(cli.sluice("calls", "settle", "1").status()).isEqualTo(2);
+      assertThat(cli.sluice("calls", "settle", "9", "--posted"))
           .isEqualTo(CliHome.Result.refused("There is no call 9."));
-      assertThat(desk.sluice("quarantine", "fix", "1", "id=3").err()).contains("Correct it there");
-      assertThat(desk.out("calls", "settle", "1", "--posted"))
+      assertThat(cli.sluice("quarantine", "fix", "1", "id=3").err()).contains("Correct it there");
+      assertThat(cli.out("calls", "settle", "1", "--posted"))
           .isEqualTo("Call 1 counts as posted. Triggered post.\n");
-      desk.out("run", "--once");
+      cli.out("run", "--once");
 
-      assertThat(desk.out("calls", "list", "--event", "1"))
+      assertThat(cli.out("calls", "list", "--event", "1"))
           .contains("posted, as olga has settled it");
-      assertThat(desk.out("quarantine", "show", "1")).contains("settle by olga: call 1 has posted");
+      assertThat(cli.out("quarantine", "show", "1")).contains("settle by olga: call 1 has posted");
       assertThat(sap.postings()).hasSize(2);
     }
   }
 
   @Test
   void aBaselineLetsANewProcessStartAndPostOnlyWhatComesLater() throws IOException {
-    Path old = desk.write("config/processes/old.yaml", THINGS.formatted("flat: {}"));
-    desk.out("trigger", "old");
-    desk.out("run", "--once");
+    Path old = cli.write("config/processes/old.yaml", THINGS.formatted("flat: {}"));
+    cli.out("trigger", "old");
+    cli.out("run", "--once");
     Files.move(old, old.resolveSibling("new.yaml"));
-    assertThat(desk.sluice("check").status()).isEqualTo(2);
+    assertThat(cli.sluice("check").status()).isEqualTo(2);
 
-    assertThat(desk.out("calls", "baseline", "new"))
+    assertThat(cli.out("calls", "baseline", "new"))
         .isEqualTo("Recorded 2 events of new, and posted nothing.\n");
-    assertThat(desk.out("calls", "baseline", "new")).startsWith("Recorded 0 events");
-    desk.out("sql", "insert into things values (3)");
-    desk.out("trigger", "new", "--full");
-    desk.out("run", "--once");
+    assertThat(cli.out("calls", "baseline", "new")).startsWith("Recorded 0 events");
+    cli.out("sql", "insert into things values (3)");
+    cli.out("trigger", "new", "--full");
+    cli.out("run", "--once");
 
-    assertThat(desk.rows("select process, sequence_no, event_key from sluice_calls order by 2"))
+    assertThat(cli.rows("select process, sequence_no, event_key from sluice_calls order by 2"))
         .containsExactly("old,1,1", "old,2,2", "new,3,3");
-    assertThat(desk.rows("select id from sluice_held")).isEmpty();
+    assertThat(cli.rows("select id from sluice_held")).isEmpty();
   }
 
   @Test
   void theEventsOfFilesAreBaselinedByNamingTheFiles() {
-    desk.write(
+    cli.write(
         "config/processes/post.yaml",
         THINGS.formatted("flat: {}").replace("from: things", "file: \"*.jsonl\""));
-    desk.write("past.jsonl", "{\"id\":1}\n");
-    assertThat(desk.out("calls", "baseline", "post", "past.jsonl"))
+    cli.write("past.jsonl", "{\"id\":1}\n");
+    assertThat(cli.out("calls", "baseline", "post", "past.jsonl"))
         .startsWith("Recorded 1 event of");
 
-    desk.deliver("all.jsonl", "{\"id\":1}\n{\"id\":2}\n");
-    desk.out("run", "--once");
+    cli.deliver("all.jsonl", "{\"id\":1}\n{\"id\":2}\n");
+    cli.out("run", "--once");
 
-    assertThat(desk.rows("select sequence_no, event_key from sluice_calls")).containsExactly("1,2");
+    assertThat(cli.rows("select sequence_no, event_key from sluice_calls")).containsExactly("1,2");
   }
 }

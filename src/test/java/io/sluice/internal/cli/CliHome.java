@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sluice.Sluice;
 import io.sluice.internal.cli.output.Output;
 import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.run.kind.Kind;
 import io.sluice.testing.Store;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -19,18 +21,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A home at which commands are typed, in this JVM and with their output captured. */
-final class CliHome {
+/** A home in which a test runs commands, in this JVM and with their output captured. */
+public final class CliHome {
   static final Instant NOW = Instant.parse("2024-03-01T09:00:00Z");
 
   final Path home;
-  final Map<String, String> environment = new HashMap<>(Map.of("SLUICE_INBOX_QUIET", "0"));
+  public final Map<String, String> environment = new HashMap<>(Map.of("SLUICE_INBOX_QUIET", "0"));
   final Properties system = new Properties();
 
-  record Result(int status, String out, String err) {
+  /** The kinds that the commands know. A test may add one of its own. */
+  public Supplier<List<Kind>> kinds = Sluice::kinds;
+
+  public record Result(int status, String out, String err) {
     static Result done(String out) {
       return new Result(0, out, "");
     }
@@ -40,22 +46,23 @@ final class CliHome {
     }
   }
 
-  CliHome(Path home) {
+  public CliHome(Path home) {
     this.home = home;
     system.setProperty("user.name", "olga");
   }
 
-  CliHome(Path home, Store store) {
+  public CliHome(Path home, Store store) {
     this(home);
     if (store != Store.H2) {
       environment.put("SLUICE_DATABASE_URL", store.newDatabase(home).url());
     }
   }
 
-  Result sluice(String... arguments) {
+  public Result sluice(String... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    int status = new Cli(shell(new Output(out, false), new Output(err, false))).execute(arguments);
+    int status =
+        new Cli(shell(new Output(out, false), new Output(err, false)), kinds).execute(arguments);
     return new Result(status, out.toString(), err.toString());
   }
 
@@ -64,7 +71,7 @@ final class CliHome {
   }
 
   /** The output of a command that must succeed. */
-  String out(String... arguments) {
+  public String out(String... arguments) {
     Result result = sluice(arguments);
     assertThat(result.status()).as(result.toString()).isZero();
     return result.out();
@@ -78,7 +85,7 @@ final class CliHome {
         .replaceAll("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z?", "TIME");
   }
 
-  JsonNode json(String... arguments) {
+  public JsonNode json(String... arguments) {
     try {
       return new ObjectMapper().readTree(out(arguments));
     } catch (IOException e) {
@@ -87,7 +94,7 @@ final class CliHome {
   }
 
   /** The lines of a query's result, without its header. */
-  List<String> rows(String query) {
+  public List<String> rows(String query) {
     return out("sql", query).lines().skip(1).toList();
   }
 
@@ -124,7 +131,7 @@ final class CliHome {
   }
 
   /** The file arrives whole, since a Sluice may be watching. */
-  void deliver(String name, String text) {
+  public void deliver(String name, String text) {
     try {
       Files.move(write("data/inbox/" + name + ".part", text), home.resolve("data/inbox/" + name));
     } catch (IOException e) {
@@ -132,7 +139,7 @@ final class CliHome {
     }
   }
 
-  Path write(String name, String text) {
+  public Path write(String name, String text) {
     try {
       Files.createDirectories(home.resolve(name).getParent());
       return Files.writeString(home.resolve(name), text);

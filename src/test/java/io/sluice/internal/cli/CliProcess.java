@@ -10,14 +10,14 @@ import java.util.Map;
 final class CliProcess implements AutoCloseable {
   private final SluiceProcess process;
 
-  CliProcess(CliHome desk, List<String> javaOptions, String... arguments) throws IOException {
-    Map<String, String> environment = new HashMap<>(desk.environment);
+  CliProcess(CliHome cli, List<String> javaOptions, String... arguments) throws IOException {
+    Map<String, String> environment = new HashMap<>(cli.environment);
     environment.put("LC_ALL", "C");
-    process = new SluiceProcess(desk.home, environment, javaOptions, arguments);
+    process = new SluiceProcess(cli.home, environment, javaOptions, arguments);
   }
 
-  CliProcess(CliHome desk, String... arguments) throws IOException {
-    this(desk, List.of(), arguments);
+  CliProcess(CliHome cli, String... arguments) throws IOException {
+    this(cli, List.of(), arguments);
   }
 
   void awaitLog(String text) throws IOException {

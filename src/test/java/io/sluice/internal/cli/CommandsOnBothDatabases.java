@@ -18,10 +18,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(120)
 abstract class CommandsOnBothDatabases {
   @Parameter Store store;
-  CliHome desk;
+  CliHome cli;
 
   @BeforeEach
   void makeDesk(@TempDir Path home) {
-    desk = new CliHome(home, store);
+    cli = new CliHome(home, store);
   }
 }

@@ -11,10 +11,10 @@ class ExportImportTest extends CommandsOnBothDatabases {
 
   @Test
   void correctionsComeBackAsFixesAndAStaleOneIsRefusedByItself() {
-    desk.withHeldPayments();
-    assertThat(desk.out("quarantine", "export", "held.csv"))
+    cli.withHeldPayments();
+    assertThat(cli.out("quarantine", "export", "held.csv"))
         .isEqualTo("Exported 2 records to held.csv.\n");
-    String exported = desk.read("held.csv");
+    String exported = cli.read("held.csv");
     assertThat(exported)
         .startsWith(
             """
@@ -23,43 +23,43 @@ class ExportImportTest extends CommandsOnBothDatabases {
             1,1,"INVALID_RECEIVER: ref_receiver has no row with name = ""Peter""\",2,Marc,Peter,20240101,12.3,\
             payments,payments.csv,3,"2,Marc,Peter,20240101,12.3"\r
             """);
-    desk.write(
+    cli.write(
         "held.csv",
         exported.replaceFirst(",Peter,", ",Omar,").replaceFirst(",20240230,", ",20240228,"));
-    desk.out("quarantine", "fix", "2", "amount=8");
+    cli.out("quarantine", "fix", "2", "amount=8");
 
     String stale =
         "Line 3 (record 2) is refused: it is stale, since the record has changed and is at version 2, not 1; export it again\n";
-    assertThat(desk.sluice("quarantine", "import", "held.csv"))
+    assertThat(cli.sluice("quarantine", "import", "held.csv"))
         .isEqualTo(
             new CliHome.Result(
                 1,
                 stale
                     + "Fixed 1 record, and triggered payments. Rows without a change: 0. Rows refused: 1.\n",
                 ""));
-    assertThat(desk.sluice("quarantine", "import", "held.csv").out())
+    assertThat(cli.sluice("quarantine", "import", "held.csv").out())
         .isEqualTo(stale + "Fixed 0 records. Rows without a change: 1. Rows refused: 1.\n");
-    desk.out("trigger", "totals", "--full");
-    desk.out("run", "--once");
-    desk.out("quarantine", "discard", "--code", "BAD_DATE");
+    cli.out("trigger", "totals", "--full");
+    cli.out("run", "--once");
+    cli.out("quarantine", "discard", "--code", "BAD_DATE");
 
-    assertThat(desk.rows("select receiver from payments where id = 2")).containsExactly("Omar");
-    assertThat(desk.out("quarantine", "show", "1")).contains("receiver: \"Peter\" -> \"Omar\"");
-    assertThat(desk.rows(AUDIT))
+    assertThat(cli.rows("select receiver from payments where id = 2")).containsExactly("Omar");
+    assertThat(cli.out("quarantine", "show", "1")).contains("receiver: \"Peter\" -> \"Omar\"");
+    assertThat(cli.rows(AUDIT))
         .containsExactly(
             "olga,export,,2,all",
             "olga,fix,payments,1,record 2: amount",
             "olga,import,payments,1,held.csv",
             "olga,trigger,totals,,--full",
             "olga,discard,payments,1,all with code BAD_DATE");
-    assertThat(desk.json("audit", "--json", "--process", "payments").findValuesAsText("action"))
+    assertThat(cli.json("audit", "--json", "--process", "payments").findValuesAsText("action"))
         .containsExactly("discard", "import", "fix");
   }
 
   @Test
   void peopleMayRearrangeTheTableAndEachBadRowIsNamed() {
-    desk.withHeldPayments();
-    desk.write(
+    cli.withHeldPayments();
+    cli.write(
         "back.csv",
         """
         Corrections;;;;
@@ -72,7 +72,7 @@ class ExportImportTest extends CommandsOnBothDatabases {
         20240101;;;1;2
         20240101;1;1;2
         """);
-    assertThat(desk.sluice("quarantine", "import", "back.csv").out())
+    assertThat(cli.sluice("quarantine", "import", "back.csv").out())
         .isEqualTo(
             """
             Line 5 (record 2) is refused: Record 2 has changed since it was read. Look at it again.
@@ -84,53 +84,52 @@ class ExportImportTest extends CommandsOnBothDatabases {
             Fixed 1 record, and triggered payments. Rows without a change: 0. Rows refused: 5.
             """);
 
-    desk.write("broken.csv", "sluice_id,sluice_version,receiver\n1,1,Omar\n2,1,\"open\n");
-    assertThat(desk.sluice("quarantine", "import", "broken.csv").err())
+    cli.write("broken.csv", "sluice_id,sluice_version,receiver\n1,1,Omar\n2,1,\"open\n");
+    assertThat(cli.sluice("quarantine", "import", "broken.csv").err())
         .startsWith("The file cannot be read: line 3");
-    assertThat(desk.rows("select count(*) from sluice_action")).containsExactly("1");
+    assertThat(cli.rows("select count(*) from sluice_action")).containsExactly("1");
   }
 
   @Test
   void recordsOfEveryShapeGoThroughAWorkbookAndAMissingValueCanBeFilledIn() {
-    desk.out("init", "--examples");
-    desk.deliverSamples("receivers.csv");
-    desk.write("data/invoices/invoices.json", desk.read("config/samples/invoices.json"));
-    desk.write(
+    cli.out("init", "--examples");
+    cli.deliverSamples("receivers.csv");
+    cli.write("data/invoices/invoices.json", cli.read("config/samples/invoices.json"));
+    cli.write(
         "config/processes/notes.yaml",
         "kind: load\nfile: {match: \"notes*\"}\ncolumns: {a: text, b: {type: text, required: true}}");
-    desk.deliver("notes.jsonl", "{\"a\": \"=HYPERLINK(\\\"x\\\")\", \"b\": null}\n");
-    desk.out("run", "--once");
-    assertThat(desk.rows("select distinct process from sluice_held"))
+    cli.deliver("notes.jsonl", "{\"a\": \"=HYPERLINK(\\\"x\\\")\", \"b\": null}\n");
+    cli.out("run", "--once");
+    assertThat(cli.rows("select distinct process from sluice_held"))
         .containsExactlyInAnyOrder("invoices", "notes");
 
-    desk.out("quarantine", "export", "all.xlsx");
-    assertThat(desk.out("quarantine", "import", "all.xlsx"))
+    cli.out("quarantine", "export", "all.xlsx");
+    assertThat(cli.out("quarantine", "import", "all.xlsx"))
         .matches("Fixed 0 records. Rows without a change: [2-9].\n");
-    desk.out("quarantine", "export", "notes.csv", "--process", "notes");
-    assertThat(desk.read("notes.csv")).contains(",\"'=HYPERLINK(\"\"x\"\")\",,notes");
-    desk.write("notes.csv", desk.read("notes.csv").replace(",,notes", ",'007,notes"));
-    desk.out("quarantine", "import", "notes.csv");
-    desk.out("quarantine", "export", "invoices.csv", "--process", "invoices");
-    desk.write("invoices.csv", desk.read("invoices.csv").replace(",pens,-5,", ",pens,5,"));
-    desk.out("quarantine", "import", "invoices.csv");
-    desk.out("run", "--once");
-    assertThat(desk.rows("select amount from invoice_line where item = 'pens'"))
+    cli.out("quarantine", "export", "notes.csv", "--process", "notes");
+    assertThat(cli.read("notes.csv")).contains(",\"'=HYPERLINK(\"\"x\"\")\",,notes");
+    cli.write("notes.csv", cli.read("notes.csv").replace(",,notes", ",'007,notes"));
+    cli.out("quarantine", "import", "notes.csv");
+    cli.out("quarantine", "export", "invoices.csv", "--process", "invoices");
+    cli.write("invoices.csv", cli.read("invoices.csv").replace(",pens,-5,", ",pens,5,"));
+    cli.out("quarantine", "import", "invoices.csv");
+    cli.out("run", "--once");
+    assertThat(cli.rows("select amount from invoice_line where item = 'pens'"))
         .containsExactly("5.00");
-    assertThat(desk.rows("select a, b from notes"))
-        .containsExactly("\"=HYPERLINK(\"\"x\"\")\",007");
+    assertThat(cli.rows("select a, b from notes")).containsExactly("\"=HYPERLINK(\"\"x\"\")\",007");
   }
 
   @Test
   void nothingIsGuessedOfAShiftedRowAMistypedIdOrThreeDecimals() {
-    desk.write(
+    cli.write(
         "config/processes/t.yaml",
         "kind: load\nfile: {match: \"t*\", decimal: \",\"}\ncolumns: {n: \"decimal(9,3)\", day: date}");
-    desk.deliver("t1.csv", "n;day\n1;x;y\n2;x;y\n3;x\n4;x\n");
-    desk.out("run", "--once");
-    desk.deliver("t2.jsonl", "{\"n\": 1.234, \"day\": \"x\"}\n");
-    desk.out("run", "--once");
-    List<String> ids = desk.rows("select id from sluice_held order by id");
-    desk.write(
+    cli.deliver("t1.csv", "n;day\n1;x;y\n2;x;y\n3;x\n4;x\n");
+    cli.out("run", "--once");
+    cli.deliver("t2.jsonl", "{\"n\": 1.234, \"day\": \"x\"}\n");
+    cli.out("run", "--once");
+    List<String> ids = cli.rows("select id from sluice_held order by id");
+    cli.write(
         "back.csv",
         """
         sluice_id,sluice_version,sluice_errors,n,day,sluice_line
@@ -141,13 +140,13 @@ class ExportImportTest extends CommandsOnBothDatabases {
         %s,1,BAD_DAY,'1.235,2024-01-01,1
         """
             .formatted(ids.toArray()));
-    assertThat(desk.sluice("quarantine", "import", "back.csv").out())
+    assertThat(cli.sluice("quarantine", "import", "back.csv").out())
         .contains(
             "are not those of the record with that id",
             "write 1235, or '1,2350 for a fraction",
             "Write 1,235 or 1235.",
             "still has MALFORMED_ROW");
-    desk.out("run", "--once");
-    assertThat(desk.rows("select n from t")).containsExactly("2.000");
+    cli.out("run", "--once");
+    assertThat(cli.rows("select n from t")).containsExactly("2.000");
   }
 }

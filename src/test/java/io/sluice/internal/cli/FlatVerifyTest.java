@@ -22,16 +22,16 @@ class FlatVerifyTest {
       8;X;2;c;2;B
       """;
 
-  private CliHome desk;
+  private CliHome cli;
 
   @BeforeEach
   void makeDesk(@TempDir Path home) {
-    desk = new CliHome(home);
+    cli = new CliHome(home);
   }
 
   private Result verify(String text, String... options) {
-    desk.write("flat.csv", text);
-    return desk.sluice(
+    cli.write("flat.csv", text);
+    return cli.sluice(
         Stream.concat(Stream.of("flat", "verify", "flat.csv"), Stream.of(options))
             .toArray(String[]::new));
   }
@@ -56,7 +56,7 @@ class FlatVerifyTest {
   void paddingAndARowThatComesBackLoseNothing() {
     assertThat(verify("\uFEFFT.V,SEQUENCE_NO,U.V\r\na,1,x\r\nb,1,x\r\na,1,x\r\na,2,\r\n"))
         .isEqualTo(Result.done("The connector would read every row: 2 calls in 4 rows.\n"));
-    assertThat(desk.home.toFile().list()).containsExactly("flat.csv");
+    assertThat(cli.home.toFile().list()).containsExactly("flat.csv");
   }
 
   @Test

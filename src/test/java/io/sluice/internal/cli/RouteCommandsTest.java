@@ -24,51 +24,51 @@ class RouteCommandsTest {
                     - to: {id: store, uri: "sql:insert into t values (:#n)"}
       """;
 
-  private CliHome desk;
+  private CliHome cli;
 
   @BeforeEach
   void makeDesk(@TempDir Path home) {
-    desk = new CliHome(home);
+    cli = new CliHome(home);
   }
 
   @Test
   void routeIsAProcessForEveryCommandWithoutAProcessFile() {
-    desk.write("routes/orders.yaml", ROUTE);
-    desk.write("data/in/a.json", "[{\"id\": 1, \"n\": 1}, {\"id\": 2, \"n\": \"two\"}]");
-    desk.out("sql", "create table t (n integer)");
+    cli.write("routes/orders.yaml", ROUTE);
+    cli.write("data/in/a.json", "[{\"id\": 1, \"n\": 1}, {\"id\": 2, \"n\": \"two\"}]");
+    cli.out("sql", "create table t (n integer)");
 
-    assertThat(desk.out("check")).isEqualTo("The configuration is sound.\nProcesses: orders\n");
-    assertThat(desk.home.resolve("data/in/a.json")).exists();
-    assertThat(desk.out("run", "--once"))
+    assertThat(cli.out("check")).isEqualTo("The configuration is sound.\nProcesses: orders\n");
+    assertThat(cli.home.resolve("data/in/a.json")).exists();
+    assertThat(cli.out("run", "--once"))
         .startsWith("orders  1 run: 2 selected, 1 inserted, 1 held\n");
-    assertThat(desk.json("status", "--json").toString()).contains("\"orders\"");
-    assertThat(desk.json("quarantine", "show", "1", "--json").get("values").toString())
+    assertThat(cli.json("status", "--json").toString()).contains("\"orders\"");
+    assertThat(cli.json("quarantine", "show", "1", "--json").get("values").toString())
         .isEqualTo("{\"id\":\"2\",\"n\":\"two\"}");
-    assertThat(desk.sluice("quarantine", "fix", "1", "m=2"))
+    assertThat(cli.sluice("quarantine", "fix", "1", "m=2"))
         .isEqualTo(
             CliHome.Result.refused(
                 "Record 1 has no member \"m\". A fix can set: id, n. NAME:=JSON adds a member."));
 
-    desk.out("trigger", "orders");
-    assertThat(desk.out("run", "--once")).startsWith("orders  1 run: 1 selected, 1 held\n");
-    desk.out("quarantine", "fix", "1", "n=2");
-    desk.out("run", "--once");
-    assertThat(desk.rows("select n from t order by n")).containsExactly("1", "2");
+    cli.out("trigger", "orders");
+    assertThat(cli.out("run", "--once")).startsWith("orders  1 run: 1 selected, 1 held\n");
+    cli.out("quarantine", "fix", "1", "n=2");
+    cli.out("run", "--once");
+    assertThat(cli.rows("select n from t order by n")).containsExactly("1", "2");
   }
 
   @Test
   void fileThatCannotBeSplitFailsOnceAndStays() {
-    desk.write("routes/orders.yaml", ROUTE);
-    desk.write("data/in/a.json", "[{");
+    cli.write("routes/orders.yaml", ROUTE);
+    cli.write("data/in/a.json", "[{");
 
-    CliHome.Result result = desk.sluice("run", "--once");
+    CliHome.Result result = cli.sluice("run", "--once");
 
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.out())
         .contains(
             "a.json for orders failed: the step orders.unmarshal1 failed: Unexpected end-of-input");
-    assertThat(desk.rows("select status from sluice_runs")).containsExactly("failed");
-    assertThat(desk.home.resolve("data/in/a.json")).exists();
+    assertThat(cli.rows("select status from sluice_runs")).containsExactly("failed");
+    assertThat(cli.home.resolve("data/in/a.json")).exists();
   }
 
   @Test
@@ -77,15 +77,15 @@ class RouteCommandsTest {
     for (int level = 0; level < 60; level++) {
       steps = "filter: {constant: true, steps: [" + steps + "]}";
     }
-    desk.write("routes/deep.yaml", "- from: {uri: \"direct:deep\", steps: [" + steps + "]}");
+    cli.write("routes/deep.yaml", "- from: {uri: \"direct:deep\", steps: [" + steps + "]}");
 
-    assertThat(desk.json("guard", "--json")).hasSize(61);
+    assertThat(cli.json("guard", "--json")).hasSize(61);
   }
 
   @Test
   void guardListsEachStep() {
-    desk.write("config/processes/orders.yaml", "kind: route\nsteps: {geocode: ignore}");
-    desk.write(
+    cli.write("config/processes/orders.yaml", "kind: route\nsteps: {geocode: ignore}");
+    cli.write(
         "routes/orders.yaml",
         ROUTE
             + """
@@ -104,7 +104,7 @@ class RouteCommandsTest {
                 from: {uri: "direct:more", steps: [to: {id: again, uri: "sql:delete from t"}]}
             """);
 
-    assertThat(desk.out("guard"))
+    assertThat(cli.out("guard"))
         .isEqualTo(
             """
             ROUTE   STEP               PROTECTION    DOES                               NOTE
@@ -121,20 +121,20 @@ class RouteCommandsTest {
             orders      orders.to1     guarded       to log:part
             more    again              own handling  to sql:delete from t               dead letter channel
             """);
-    assertThat(desk.json("guard", "more", "--json").toString())
+    assertThat(cli.json("guard", "more", "--json").toString())
         .isEqualTo(
             "[{\"route\":\"more\",\"step\":\"again\",\"protection\":\"own handling\",\"does\":\"to sql:delete from t\",\"note\":\"dead letter channel\",\"depth\":0}]");
-    assertThat(desk.home.resolve("data")).doesNotExist();
+    assertThat(cli.home.resolve("data")).doesNotExist();
   }
 
   @Test
   void mistakesInProcessFilesOfRoutesAreNamedWithTheirPlaces() {
-    desk.write("routes/orders.yaml", ROUTE);
-    desk.write(
+    cli.write("routes/orders.yaml", ROUTE);
+    cli.write(
         "config/processes/orders.yaml", "kind: route\nkey: \"${bodi[id]}\"\nsteps: {stor: ignore}");
-    desk.write("config/processes/ordres.yaml", "kind: route");
+    cli.write("config/processes/ordres.yaml", "kind: route");
 
-    CliHome.Result checked = desk.sluice("check");
+    CliHome.Result checked = cli.sluice("check");
 
     assertThat(checked.status()).isEqualTo(2);
     assertThat(checked.err().lines())
@@ -151,30 +151,30 @@ class RouteCommandsTest {
                 assertThat(route)
                     .isEqualTo(
                         "config/processes/ordres.yaml:1:1: unknown route \"ordres\". Did you mean \"orders\"?"));
-    assertThat(desk.sluice("run", "--once")).isEqualTo(checked);
+    assertThat(cli.sluice("run", "--once")).isEqualTo(checked);
   }
 
   @Test
   void mistakesInRoutesAreRefusedBeforeAnythingRuns() {
-    desk.write("routes/orders.yaml", ROUTE.replace("- unmarshal", "- unmarshall"));
-    assertThat(desk.sluice("check"))
+    cli.write("routes/orders.yaml", ROUTE.replace("- unmarshal", "- unmarshall"));
+    assertThat(cli.sluice("check"))
         .isEqualTo(CliHome.Result.refused("routes/orders.yaml:6:11: Unknown node id: unmarshall"));
 
-    desk.write("routes/orders.yaml", ROUTE.replace("sql:", "sequel:"));
-    assertThat(desk.sluice("check").err())
+    cli.write("routes/orders.yaml", ROUTE.replace("sql:", "sequel:"));
+    assertThat(cli.sluice("check").err())
         .startsWith("The route orders cannot start: No endpoint could be found for: sequel:");
-    assertThat(desk.sluice("run", "--once")).isEqualTo(desk.sluice("check"));
+    assertThat(cli.sluice("run", "--once")).isEqualTo(cli.sluice("check"));
 
-    desk.write("routes/orders.yaml", ROUTE.replaceFirst("sql:[^\"]*", "sluice:trigger:order"));
-    assertThat(desk.sluice("check"))
+    cli.write("routes/orders.yaml", ROUTE.replaceFirst("sql:[^\"]*", "sluice:trigger:order"));
+    assertThat(cli.sluice("check"))
         .isEqualTo(
             CliHome.Result.refused(
                 "The route orders cannot start: unknown process \"order\". Did you mean \"orders\"?"));
 
-    desk.write("routes/orders.yaml", ROUTE);
-    desk.write("routes/second.yml", ROUTE);
-    desk.write("config/processes/orders.yaml", "kind: load\nfile: a.csv\ncolumns: {n: text}");
-    assertThat(desk.sluice("check"))
+    cli.write("routes/orders.yaml", ROUTE);
+    cli.write("routes/second.yml", ROUTE);
+    cli.write("config/processes/orders.yaml", "kind: load\nfile: a.csv\ncolumns: {n: text}");
+    assertThat(cli.sluice("check"))
         .isEqualTo(
             CliHome.Result.refused(
                 """

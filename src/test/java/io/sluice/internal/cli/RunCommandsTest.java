@@ -19,10 +19,10 @@ class RunCommandsTest extends CommandsOnBothDatabases {
 
   @Test
   void aRejectedFileIsNamedInTheSummaryAndFailsTheCommand() {
-    desk.withExamples().deliverSamples("senders.csv");
-    desk.deliver("receivers.csv", "name,city\n\"Anna,Bremen\n");
+    cli.withExamples().deliverSamples("senders.csv");
+    cli.deliver("receivers.csv", "name,city\n\"Anna,Bremen\n");
 
-    Result result = desk.sluice("run", "--once");
+    Result result = cli.sluice("run", "--once");
 
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.out().lines())
@@ -38,49 +38,47 @@ class RunCommandsTest extends CommandsOnBothDatabases {
             line ->
                 assertThat(line)
                     .isEqualTo("A rejected file is in data/rejected, with its reason beside it."));
-    assertThat(desk.out("run", "--once")).startsWith("There was nothing to do.\n");
+    assertThat(cli.out("run", "--once")).startsWith("There was nothing to do.\n");
   }
 
   @Test
   void aFailedRunIsTriedOnceAndStaysOwed() {
-    desk.out("sql", "create table divisor as select 0 as n");
-    desk.write(
+    cli.out("sql", "create table divisor as select 0 as n");
+    cli.write(
         "config/processes/ratio.yaml",
         "kind: load\nquery: select 6 / n as r from divisor\ncolumns: {r: integer}");
-    desk.out("trigger", "ratio");
+    cli.out("trigger", "ratio");
 
-    Result result = desk.sluice("run", "--once");
+    Result result = cli.sluice("run", "--once");
 
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.out()).contains("ratio failed: ", "stays owed");
-    assertThat(desk.json("status", "--json").at("/processes/0/state").asText())
-        .isEqualTo("failing");
+    assertThat(cli.json("status", "--json").at("/processes/0/state").asText()).isEqualTo("failing");
 
-    desk.out("sql", "update divisor set n = 2");
-    desk.out("run", "--once");
-    assertThat(desk.json("runs", "--json").findValuesAsText("status"))
+    cli.out("sql", "update divisor set n = 2");
+    cli.out("run", "--once");
+    assertThat(cli.json("runs", "--json").findValuesAsText("status"))
         .containsExactly("done", "failed");
-    assertThat(desk.rows("select r from ratio")).containsExactly("3");
+    assertThat(cli.rows("select r from ratio")).containsExactly("3");
   }
 
   @Test
   void statusNamesEachProcessAndTheFilesThatNoneTakes() {
-    desk.withExamples().deliverSamples("senders.csv");
-    desk.write(
+    cli.withExamples().deliverSamples("senders.csv");
+    cli.write(
         "config/processes/old.yaml",
         "kind: load\nenabled: false\nquery: select 1\ncolumns: {id: integer}");
-    desk.deliver("notes.txt", "");
+    cli.deliver("notes.txt", "");
 
-    assertThat(desk.sluice("trigger", "totals", "--force", "--full"))
+    assertThat(cli.sluice("trigger", "totals", "--force", "--full"))
         .isEqualTo(done("Triggered totals. Its next delivery may pass maxRemoved.\n"));
 
-    assertThat(desk.sluice("trigger", "old"))
-        .isEqualTo(refused("The process \"old\" is disabled."));
-    assertThat(desk.sluice("trigger", "totls"))
+    assertThat(cli.sluice("trigger", "old")).isEqualTo(refused("The process \"old\" is disabled."));
+    assertThat(cli.sluice("trigger", "totls"))
         .isEqualTo(refused("Unknown process \"totls\". Did you mean \"totals\"?"));
-    assertThat(desk.rows("select process, cause, is_full from sluice_trigger"))
+    assertThat(cli.rows("select process, cause, is_full from sluice_trigger"))
         .containsExactly("totals,manual,true");
-    assertThat(desk.out("status"))
+    assertThat(cli.out("status"))
         .isEqualTo(
             """
             PROCESS    STATE          WAITING FILES  HELD  LAST RUN
@@ -100,53 +98,52 @@ class RunCommandsTest extends CommandsOnBothDatabases {
 
   @Test
   void runsAreListedNewestFirstAndShownWithTheirLog() {
-    desk.withHeldPayments();
+    cli.withHeldPayments();
 
-    assertThat(desk.json("runs", "--json").findValuesAsText("process"))
+    assertThat(cli.json("runs", "--json").findValuesAsText("process"))
         .containsExactly("totals", "payments", "senders", "receivers");
-    assertThat(desk.timeless("runs", "payments", "--json"))
+    assertThat(cli.timeless("runs", "payments", "--json"))
         .isEqualTo(
             """
             [{"id":3,"process":"payments","cause":"file","source":"payments.csv","status":"done",\
             "selected":5,"inserted":3,"updated":0,"removed":0,"skipped":0,"held":2,"released":0,\
             "started_at":"TIME","finished_at":"TIME","message":null}]
             """);
-    assertThat(desk.timeless("runs", "show", "3"))
+    assertThat(cli.timeless("runs", "show", "3"))
         .startsWith("id           3\n")
         .endsWith("  TIME ended with 5 selected, 3 inserted, 2 held\n");
-    assertThat(desk.sluice("runs", "show", "9")).isEqualTo(refused("There is no run 9."));
-    JsonNode payments = desk.json("status", "--json").at("/processes/2");
+    assertThat(cli.sluice("runs", "show", "9")).isEqualTo(refused("There is no run 9."));
+    JsonNode payments = cli.json("status", "--json").at("/processes/2");
     assertThat(payments.get("held").asInt()).isEqualTo(2);
     assertThat(payments.at("/last_run/id").asInt()).isEqualTo(3);
   }
 
   @Test
   void aRunCountsAsRunningOnlyWhileSomeoneHasItsClaim() {
-    desk.withHeldPayments()
+    cli.withHeldPayments()
         .out("sql", "update sluice_run set status = 'running' where process = 'totals'");
-    DatabaseAddress address =
-        Sluice.addressOf(Settings.read(new Home(desk.home), desk.environment));
+    DatabaseAddress address = Sluice.addressOf(Settings.read(new Home(cli.home), cli.environment));
 
     try (Database database = Database.open(address);
         Session session = database.session()) {
       Claim claim = database.tryClaim(session, "totals").orElseThrow();
-      assertThat(desk.json("status", "--json").at("/processes/3/state").asText())
+      assertThat(cli.json("status", "--json").at("/processes/3/state").asText())
           .isEqualTo("running");
       claim.close();
-      assertThat(desk.json("status", "--json").at("/processes/3/state").asText())
+      assertThat(cli.json("status", "--json").at("/processes/3/state").asText())
           .isEqualTo("interrupted");
     }
   }
 
   @Test
   void aDryRunSaysWhatWouldBeHeldAndChangesNothing() {
-    desk.withHeldPayments();
-    desk.write(
+    cli.withHeldPayments();
+    cli.write(
         "new.csv",
         "id,sender,receiver,date,amount\n2,Marc,Peter,20240101,12.3\n6,Marc,Zoe,20240101,1\n7,Marc,Anna,20240101,1\n");
-    desk.write("payments-bad.csv", "a,b\n1,2\n");
+    cli.write("payments-bad.csv", "a,b\n1,2\n");
 
-    assertThat(desk.sluice("check", "new.csv", "--process", "payments"))
+    assertThat(cli.sluice("check", "new.csv", "--process", "payments"))
         .isEqualTo(
             done(
                 """
@@ -161,36 +158,36 @@ class RunCommandsTest extends CommandsOnBothDatabases {
                 Nothing was changed.
                 """));
     assertThat(
-            desk.json("check", "new.csv", "--process=payments", "--json")
+            cli.json("check", "new.csv", "--process=payments", "--json")
                 .at("/held_rows/0/row_key")
                 .asText())
         .isEqualTo("6");
-    assertThat(desk.sluice("check", "new.csv"))
+    assertThat(cli.sluice("check", "new.csv"))
         .isEqualTo(
             refused(
                 "No process would take new.csv: no process's file.match fits it. Name one with --process."));
-    Result rejected = desk.sluice("check", "payments-bad.csv");
+    Result rejected = cli.sluice("check", "payments-bad.csv");
     assertThat(rejected.status()).isEqualTo(1);
     assertThat(rejected.out()).startsWith("payments-bad.csv for payments would be rejected: ");
     assertThat(
-            desk.rows(
+            cli.rows(
                 "select (select count(*) from payments) p, (select count(*) from sluice_held) h, (select count(*) from sluice_runs) r"))
         .containsExactly("3,2,4");
   }
 
   @Test
   void aDraftLooksUpInTheTablesThatThereAreAndLoadsItsSample() {
-    desk.out(
+    cli.out(
         "sql",
         "create table country (code varchar primary key); insert into country values ('DE'), ('AT')");
-    desk.deliver("shops.csv", "id,postcode,country\n1,01067,DE\n2,8010,AT\n");
+    cli.deliver("shops.csv", "id,postcode,country\n1,01067,DE\n2,8010,AT\n");
 
-    String draft = desk.out("draft", "data/inbox/shops.csv");
-    desk.write("config/processes/shops.yaml", draft);
-    desk.out("run", "--once");
+    String draft = cli.out("draft", "data/inbox/shops.csv");
+    cli.write("config/processes/shops.yaml", draft);
+    cli.out("run", "--once");
 
     assertThat(draft).contains("\n  INVALID_COUNTRY: {lookup: country, match: {country: code}}");
-    assertThat(desk.rows("select * from shops order by id"))
+    assertThat(cli.rows("select * from shops order by id"))
         .containsExactly("1,01067,DE", "2,8010,AT");
   }
 }

@@ -17,11 +17,11 @@ class SecretsCommandsTest {
 
   @Test
   void noSecretReachesTheLogTheTablesANoticeOrAnError(@TempDir Path home) throws Exception {
-    CliHome desk = withEverythingFailing(home);
-    desk.out("trigger", "copy");
+    CliHome cli = withEverythingFailing(home);
+    cli.out("trigger", "copy");
 
     List<String> seen = new ArrayList<>();
-    try (CliProcess child = new CliProcess(desk, "run")) {
+    try (CliProcess child = new CliProcess(cli, "run")) {
       for (String line :
           List.of(
               "logging in with ***",
@@ -33,28 +33,28 @@ class SecretsCommandsTest {
       }
       seen.add(child.terminate().toString());
     }
-    assertThat(desk.rows("select message from sluice_errors"))
+    assertThat(cli.rows("select message from sluice_errors"))
         .containsExactly("refused *** and ***");
-    assertThat(desk.rows("select summary from sluice_notice"))
+    assertThat(cli.rows("select summary from sluice_notice"))
         .anyMatch(text -> text.startsWith("copy: run"));
     for (String table : List.of("sluice_run", "sluice_notice", "sluice_record", "sluice_audit")) {
-      seen.add(desk.out("sql", "select * from " + table));
+      seen.add(cli.out("sql", "select * from " + table));
     }
-    seen.add(desk.out("guard") + desk.out("status", "--json") + desk.sluice("check"));
-    desk.environment.put(
+    seen.add(cli.out("guard") + cli.out("status", "--json") + cli.sluice("check"));
+    cli.environment.put(
         "SLUICE_DATABASE_URL", "jdbc:postgresql://127.0.0.1:x/db?password=Erp-Pass-1");
-    seen.add(desk.sluice("status", "--debug").toString());
+    seen.add(cli.sluice("status", "--debug").toString());
 
     assertThat(String.join("\n", seen)).doesNotContain(SECRETS);
   }
 
   @Test
   void aMailboxWithoutSendersOrSecretIsRefusedWithoutBeingQuoted(@TempDir Path home) {
-    CliHome desk = new CliHome(home);
-    desk.write(
+    CliHome cli = new CliHome(home);
+    cli.write(
         "config/application.properties",
         "sluice.mail.from=imap://127.0.0.1?password=abc\nsluice.notify.to=olga@example.org");
-    assertThat(desk.sluice("check").err())
+    assertThat(cli.sluice("check").err())
         .contains(
             "needs sluice.mail.senders and sluice.mail.secret",
             "sluice.notify.to: this is not a Camel URI")
@@ -62,13 +62,13 @@ class SecretsCommandsTest {
   }
 
   private static CliHome withEverythingFailing(Path home) throws IOException {
-    CliHome desk = new CliHome(home);
+    CliHome cli = new CliHome(home);
     int closed;
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       closed = socket.getLocalPort();
     }
-    desk.environment.put("SLUICE_MAIL_SECRET", "Mail-Secret-3");
-    desk.write(
+    cli.environment.put("SLUICE_MAIL_SECRET", "Mail-Secret-3");
+    cli.write(
         "config/application.properties",
         """
         sluice.databases.erp.url=jdbc:unknown://127.0.0.1:%1$d/erp?password=Erp-Pass-1
@@ -78,10 +78,10 @@ class SecretsCommandsTest {
         feed.password=Route-Pass-4
         """
             .formatted(closed));
-    desk.write(
+    cli.write(
         "config/processes/copy.yaml",
         "kind: load\nquery: {sql: select 1 as id, database: erp}\ncolumns: {id: integer}");
-    desk.write(
+    cli.write(
         "routes/feed.yaml",
         """
         - route:
@@ -94,6 +94,6 @@ class SecretsCommandsTest {
                     exceptionType: java.lang.IllegalStateException
                     message: "refused {{feed.password}} and Mail-Secret-3"
         """);
-    return desk;
+    return cli;
   }
 }

@@ -21,30 +21,30 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SeparateProcessesTest {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-  private CliHome desk;
+  private CliHome cli;
 
   @BeforeEach
   void makeDesk(@TempDir Path home) {
-    desk = new CliHome(home).withExamples();
+    cli = new CliHome(home).withExamples();
   }
 
   @Test
   void commandsWorkWhileRunIsRunning() throws Exception {
-    desk.deliverSamples("senders.csv", "receivers.csv", "payments.csv");
-    try (CliProcess run = new CliProcess(desk, "run")) {
+    cli.deliverSamples("senders.csv", "receivers.csv", "payments.csv");
+    try (CliProcess run = new CliProcess(cli, "run")) {
       run.awaitLog("totals, run 4");
 
-      assertThat(desk.json("status", "--json").at("/processes/2/held").asInt()).isEqualTo(2);
-      assertThat(new CliProcess(desk, "quarantine", "fix", "2", "date=20240229").end())
+      assertThat(cli.json("status", "--json").at("/processes/2/held").asInt()).isEqualTo(2);
+      assertThat(new CliProcess(cli, "quarantine", "fix", "2", "date=20240229").end())
           .isEqualTo(Result.done("Fixed 1 record, and triggered payments.\n"));
       run.awaitLog("totals, run 6 (upstream)");
-      desk.out("trigger", "senders");
+      cli.out("trigger", "senders");
       run.awaitLog("senders, run 7 (manual)");
-      desk.deliverSamples("later/receivers-new.csv");
-      assertThat(new CliProcess(desk, "run", "--once").end().status()).isZero();
+      cli.deliverSamples("later/receivers-new.csv");
+      assertThat(new CliProcess(cli, "run", "--once").end().status()).isZero();
       await()
           .atMost(PATIENCE)
-          .until(() -> desk.rows("select sum(amount) from totals"), List.of("189.75")::equals);
+          .until(() -> cli.rows("select sum(amount) from totals"), List.of("189.75")::equals);
 
       Result stopped = run.terminate();
       assertThat(stopped.out()).isEmpty();
@@ -57,57 +57,57 @@ class SeparateProcessesTest {
 
   @Test
   void commandsThatStartAtTheSameMomentLoadEachRowOnce() throws Exception {
-    desk.deliverSamples("senders.csv", "receivers.csv", "payments.csv");
-    try (CliProcess run = new CliProcess(desk, "run");
-        CliProcess once = new CliProcess(desk, "run", "--once");
+    cli.deliverSamples("senders.csv", "receivers.csv", "payments.csv");
+    try (CliProcess run = new CliProcess(cli, "run");
+        CliProcess once = new CliProcess(cli, "run", "--once");
         CliProcess sql =
-            new CliProcess(desk, "sql", "select distinct chr(252) as u from sluice_version");
-        CliProcess trigger = new CliProcess(desk, "trigger", "totals")) {
+            new CliProcess(cli, "sql", "select distinct chr(252) as u from sluice_version");
+        CliProcess trigger = new CliProcess(cli, "trigger", "totals")) {
 
       assertThat(sql.end()).isEqualTo(Result.done("u\nü\n"));
       assertThat(trigger.end()).isEqualTo(Result.done("Triggered totals.\n"));
       Result result = once.end();
       assertThat(result.status()).as(result.toString()).isZero();
       run.awaitLog("Sluice is ready");
-      desk.deliverSamples("later/receivers-new.csv");
+      cli.deliverSamples("later/receivers-new.csv");
 
       await()
           .atMost(PATIENCE)
-          .until(() -> desk.rows("select sum(amount) from totals"), List.of("182.25")::equals);
-      assertThat(desk.rows("select sum(inserted) from sluice_runs where process = 'payments'"))
+          .until(() -> cli.rows("select sum(amount) from totals"), List.of("182.25")::equals);
+      assertThat(cli.rows("select sum(inserted) from sluice_runs where process = 'payments'"))
           .containsExactly("4");
     }
   }
 
   @Test
   void sigtermEndsARunAtAChunkAndTheNextStartFinishesIt() throws Exception {
-    desk.deliverSamples("senders.csv", "receivers.csv");
+    cli.deliverSamples("senders.csv", "receivers.csv");
     // Over a megabyte, since a smaller file is one transaction.
-    desk.deliver("payments.csv", CliHome.payments(50_000, "Anna"));
-    desk.environment.put("SLUICE_CHUNK_ROWS", "20");
-    try (CliProcess run = new CliProcess(desk, "run")) {
+    cli.deliver("payments.csv", CliHome.payments(50_000, "Anna"));
+    cli.environment.put("SLUICE_CHUNK_ROWS", "20");
+    try (CliProcess run = new CliProcess(cli, "run")) {
       run.awaitLog("Sluice is ready");
       await()
           .atMost(PATIENCE)
           .pollInterval(Duration.ofMillis(10))
-          .until(() -> !desk.rows("select id from payments limit 1").isEmpty());
+          .until(() -> !cli.rows("select id from payments limit 1").isEmpty());
 
       assertThat(run.terminate().status()).isEqualTo(143);
     }
-    assertThat(desk.rows("select status, message from sluice_runs where process = 'payments'"))
+    assertThat(cli.rows("select status, message from sluice_runs where process = 'payments'"))
         .containsExactly("failed,Sluice was stopped; the next start goes on from here");
 
-    desk.environment.remove("SLUICE_CHUNK_ROWS");
-    desk.out("run", "--once");
-    assertThat(desk.rows("select count(*) from payments")).containsExactly("50000");
-    assertThat(desk.rows("select sum(inserted) from sluice_runs where process = 'payments'"))
+    cli.environment.remove("SLUICE_CHUNK_ROWS");
+    cli.out("run", "--once");
+    assertThat(cli.rows("select count(*) from payments")).containsExactly("50000");
+    assertThat(cli.rows("select sum(inserted) from sluice_runs where process = 'payments'"))
         .containsExactly("50000");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"status", "sql values(1)"})
   void shortCommandsLoadNoCamel(String command) throws Exception {
-    Result result = new CliProcess(desk, List.of("-verbose:class"), command.split(" ")).end();
+    Result result = new CliProcess(cli, List.of("-verbose:class"), command.split(" ")).end();
 
     assertThat(result.status()).isZero();
     assertThat(result.out().lines())
@@ -117,21 +117,21 @@ class SeparateProcessesTest {
 
   @Test
   void camelsOwnSettingsApply() throws Exception {
-    desk.write(
+    cli.write(
         "config/application.properties", "camel.main.durationMaxSeconds={{seconds}}\nseconds=1");
-    assertThat(new CliProcess(desk, "run").end().status()).isZero();
+    assertThat(new CliProcess(cli, "run").end().status()).isZero();
 
-    desk.write("config/application.properties", "camel.main.noSuchThing=1");
-    Result refused = new CliProcess(desk, "run").end();
+    cli.write("config/application.properties", "camel.main.noSuchThing=1");
+    Result refused = new CliProcess(cli, "run").end();
     assertThat(refused.status()).isEqualTo(2);
     assertThat(refused.err()).contains("camel.main.noSuchThing").hasLineCount(1);
   }
 
   @Test
   void aDemoThatIsKeptGoesOnRunningInItsHome() throws Exception {
-    Path temporary = Files.createDirectory(desk.home.resolve("tmp"));
+    Path temporary = Files.createDirectory(cli.home.resolve("tmp"));
     try (CliProcess demo =
-        new CliProcess(desk, List.of("-Djava.io.tmpdir=" + temporary), "demo", "--keep")) {
+        new CliProcess(cli, List.of("-Djava.io.tmpdir=" + temporary), "demo", "--keep")) {
       demo.awaitLog("Sluice is ready");
       String[] homes = temporary.toFile().list((folder, name) -> name.startsWith("sluice-demo-"));
       CliHome kept = new CliHome(temporary.resolve(Objects.requireNonNull(homes)[0]));

@@ -24,7 +24,7 @@ class SqlCommandTest extends CommandsOnBothDatabases {
           cast('ab' as bytea) as bytes, cast(null as date) as nothing, count(*)
         """;
 
-    assertThat(desk.sluice("sql", query))
+    assertThat(cli.sluice("sql", query))
         .isEqualTo(
             done(
                 """
@@ -37,38 +37,38 @@ class SqlCommandTest extends CommandsOnBothDatabases {
   @Test
   void quotesOnlyWhatNeedsItAndKeepsARowThatIsOneNull() {
     assertThat(
-            desk.out("sql", "select 'a,b' a, 'say \"hi\"' b, 'x\ny' c, ' ü ' d; select null as n"))
+            cli.out("sql", "select 'a,b' a, 'say \"hi\"' b, 'x\ny' c, ' ü ' d; select null as n"))
         .isEqualTo("a,b,c,d\n\"a,b\",\"say \"\"hi\"\"\",\"x\ny\", ü \n\nn\n\"\"\n");
   }
 
   @Test
   void commitsSeveralStatementsAndCountsTheirRowsOnStandardError() {
     assertThat(
-            desk.sluice("sql", "create table t (v varchar); insert into t values ('a;b'), ('c');"))
+            cli.sluice("sql", "create table t (v varchar); insert into t values ('a;b'), ('c');"))
         .isEqualTo(new Result(0, "", "0 rows changed.\n2 rows changed.\n"));
 
-    assertThat(desk.rows("select v from t order by v")).containsExactly("a;b", "c");
+    assertThat(cli.rows("select v from t order by v")).containsExactly("a;b", "c");
   }
 
   @Test
   void aWrongStatementUndoesThoseBeforeIt() {
-    desk.out("sql", "create table t (v int primary key); insert into t values (1)");
+    cli.out("sql", "create table t (v int primary key); insert into t values (1)");
 
-    Result result = desk.sluice("sql", "delete from t; insert into tt values (2)");
+    Result result = cli.sluice("sql", "delete from t; insert into tt values (2)");
 
     assertThat(result.status()).isEqualTo(2);
     assertThat(result.err()).startsWith("Statement 2 failed: ").contains("\"tt\"").hasLineCount(1);
-    assertThat(desk.rows("select v from t")).containsExactly("1");
+    assertThat(cli.rows("select v from t")).containsExactly("1");
   }
 
   @Test
   void runsWhatCannotRunInATransaction() {
     assumeTrue(store == Store.POSTGRES, "only PostgreSQL has such statements");
 
-    desk.out("sql", "vacuum");
-    desk.out("sql", "create table t as select 1 as v; vacuum t; insert into t values (2)");
+    cli.out("sql", "vacuum");
+    cli.out("sql", "create table t as select 1 as v; vacuum t; insert into t values (2)");
 
-    assertThat(desk.rows("select v from t order by v")).containsExactly("1", "2");
+    assertThat(cli.rows("select v from t order by v")).containsExactly("1", "2");
   }
 
   @Test
@@ -76,9 +76,10 @@ class SqlCommandTest extends CommandsOnBothDatabases {
     String query = "select 'a' || chr(27) || '[2J' as v";
     StringWriter screen = new StringWriter();
 
-    new Cli(desk.shell(new Output(screen, true), new Output(screen, true))).execute("sql", query);
+    new Cli(cli.shell(new Output(screen, true), new Output(screen, true)), cli.kinds)
+        .execute("sql", query);
 
     assertThat(screen).hasToString("v\na\\u001b[2J\n");
-    assertThat(desk.out("sql", query)).isEqualTo("v\na\033[2J\n");
+    assertThat(cli.out("sql", query)).isEqualTo("v\na\033[2J\n");
   }
 }

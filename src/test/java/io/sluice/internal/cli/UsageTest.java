@@ -24,11 +24,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class UsageTest {
-  private CliHome desk;
+  private CliHome cli;
 
   @BeforeEach
   void makeDesk(@TempDir Path home) {
-    desk = new CliHome(home);
+    cli = new CliHome(home);
   }
 
   @ParameterizedTest
@@ -40,39 +40,38 @@ class UsageTest {
         "runs show 1 --home nowhere"
       })
   void theHomeMayBeNamedAnywhereAndMustExist(String command) {
-    desk.environment.put("SLUICE_HOME", desk.home.toString());
+    cli.environment.put("SLUICE_HOME", cli.home.toString());
 
-    assertThat(desk.sluice(command.split(" ")))
+    assertThat(cli.sluice(command.split(" ")))
         .isEqualTo(
             refused(
                 "The home "
-                    + desk.home.resolve("nowhere")
+                    + cli.home.resolve("nowhere")
                     + " is not a folder. \"sluice init\" makes one."));
   }
 
   @Test
   void theVariableNamesTheHomeIfNoOptionDoes() {
-    desk.environment.put("SLUICE_HOME", "other");
+    cli.environment.put("SLUICE_HOME", "other");
 
-    desk.out("init");
+    cli.out("init");
 
-    assertThat(desk.home.resolve("other/data/inbox")).isDirectory();
+    assertThat(cli.home.resolve("other/data/inbox")).isDirectory();
   }
 
   @Test
   void wrongUsageGetsAHint() {
-    assertThat(desk.sluice("stats"))
+    assertThat(cli.sluice("stats"))
         .isEqualTo(
             refused(
                 "Unmatched argument at index 0: 'stats'\nDid you mean: sluice status or sluice stand-in or sluice flat?\nSee \"sluice --help\"."));
-    assertThat(desk.sluice("sql"))
+    assertThat(cli.sluice("sql"))
         .isEqualTo(refused("Missing required parameter: 'STATEMENT'\nSee \"sluice sql --help\"."));
-    assertThat(desk.sluice("sql", "--", "-- nothing;"))
+    assertThat(cli.sluice("sql", "--", "-- nothing;"))
         .isEqualTo(refused("There is no statement to run."));
-    assertThat(desk.sluice("quarantine").status()).isEqualTo(2);
-    assertThat(desk.out("quarantine", "show", "--help"))
-        .startsWith("Usage: sluice quarantine show");
-    assertThat(desk.out("--version")).startsWith("sluice ");
+    assertThat(cli.sluice("quarantine").status()).isEqualTo(2);
+    assertThat(cli.out("quarantine", "show", "--help")).startsWith("Usage: sluice quarantine show");
+    assertThat(cli.out("--version")).startsWith("sluice ");
   }
 
   @Test
@@ -82,7 +81,7 @@ class UsageTest {
     List<String> commands = new ArrayList<>(List.of(""));
     for (int i = 0; i < commands.size(); i++) {
       String command = commands.get(i);
-      String help = desk.out((command + " --help").strip().split(" "));
+      String help = cli.out((command + " --help").strip().split(" "));
       listed.matcher(help).results().forEach(found -> commands.add(command + " " + found.group(1)));
       Pattern.compile("--[a-z-]+")
           .matcher(help)
@@ -97,67 +96,66 @@ class UsageTest {
 
   @Test
   void argumentsThatStartWithAnAtOrADashStayText() {
-    desk.write("@a.csv", "id\n1\n");
-    desk.write("-a.csv", "id\n1\n");
+    cli.write("@a.csv", "id\n1\n");
+    cli.write("-a.csv", "id\n1\n");
 
-    assertThat(desk.out("draft", "@a.csv")).contains("id: integer");
-    assertThat(desk.out("draft", "--", "-a.csv")).contains("id: integer");
-    assertThat(desk.sluice("draft", "b.csv")).isEqualTo(refused("b.csv does not exist."));
+    assertThat(cli.out("draft", "@a.csv")).contains("id: integer");
+    assertThat(cli.out("draft", "--", "-a.csv")).contains("id: integer");
+    assertThat(cli.sluice("draft", "b.csv")).isEqualTo(refused("b.csv does not exist."));
   }
 
   @Test
   void aDraftReadsTheCharsetThatItIsTold() throws IOException {
-    Files.writeString(
-        desk.home.resolve("a.csv"), "id,name\n1,Émile\n", StandardCharsets.ISO_8859_1);
+    Files.writeString(cli.home.resolve("a.csv"), "id,name\n1,Émile\n", StandardCharsets.ISO_8859_1);
 
-    Result unreadable = desk.sluice("draft", "a.csv");
+    Result unreadable = cli.sluice("draft", "a.csv");
 
     assertThat(unreadable.status()).isEqualTo(1);
     assertThat(unreadable.err()).contains("--charset").hasLineCount(1);
-    assertThat(desk.out("draft", "a.csv", "--charset", "windows-1252")).contains("windows-1252");
-    assertThat(desk.sluice("draft", "a.csv", "--charset", "?").status()).isEqualTo(2);
+    assertThat(cli.out("draft", "a.csv", "--charset", "windows-1252")).contains("windows-1252");
+    assertThat(cli.sluice("draft", "a.csv", "--charset", "?").status()).isEqualTo(2);
   }
 
   @Test
   void initNeverOverwrites() {
-    desk.write("config/processes/payments.yaml", "mine");
+    cli.write("config/processes/payments.yaml", "mine");
 
-    assertThat(desk.out("init", "--examples"))
+    assertThat(cli.out("init", "--examples"))
         .contains("kept  config/processes/payments.yaml\n", "made  config/processes/totals.yaml\n");
 
-    assertThat(desk.read("config/processes/payments.yaml")).isEqualTo("mine");
-    assertThat(desk.home.resolve("config/process.schema.json"))
+    assertThat(cli.read("config/processes/payments.yaml")).isEqualTo("mine");
+    assertThat(cli.home.resolve("config/process.schema.json"))
         .hasSameTextualContentAs(Path.of("config/process.schema.json"));
   }
 
   @Test
   void questionsLeaveNoDatabaseBehind() {
-    desk.withExamples();
+    cli.withExamples();
 
-    assertThat(desk.sluice("check"))
+    assertThat(cli.sluice("check"))
         .isEqualTo(
             done("The configuration is sound.\nProcesses: receivers, senders, payments, totals\n"));
-    assertThat(desk.out("check", "config/samples/senders.csv"))
+    assertThat(cli.out("check", "config/samples/senders.csv"))
         .isEqualTo(
             "senders.csv for senders would load: 2 selected, 2 inserted\nNothing was changed.\n");
-    assertThat(desk.out("runs", "payments")).isEqualTo("There are no runs.\n");
-    assertThat(desk.out("errors")).isEqualTo("There are no open errors.\n");
-    assertThat(desk.out("quarantine", "list")).isEqualTo("There are no held records.\n");
-    desk.out("status");
-    desk.out("draft", "config/samples/senders.csv");
+    assertThat(cli.out("runs", "payments")).isEqualTo("There are no runs.\n");
+    assertThat(cli.out("errors")).isEqualTo("There are no open errors.\n");
+    assertThat(cli.out("quarantine", "list")).isEqualTo("There are no held records.\n");
+    cli.out("status");
+    cli.out("draft", "config/samples/senders.csv");
 
-    assertThat(desk.home.resolve("data/db")).doesNotExist();
+    assertThat(cli.home.resolve("data/db")).doesNotExist();
   }
 
   @Test
   void runRefusesAFolderThatIsNoHomeAndPointsOutAnEmptyOne() {
-    Result noHome = desk.sluice("run");
+    Result noHome = cli.sluice("run");
     assertThat(noHome.status()).isEqualTo(2);
     assertThat(noHome.err()).contains("sluice init");
-    assertThat(desk.home).isEmptyDirectory();
+    assertThat(cli.home).isEmptyDirectory();
 
-    desk.out("init");
-    Result empty = desk.sluice("run", "--once");
+    cli.out("init");
+    Result empty = cli.sluice("run", "--once");
     assertThat(empty.status()).isZero();
     assertThat(empty.err()).startsWith("There are no process files in ");
   }
@@ -165,14 +163,14 @@ class UsageTest {
   @ParameterizedTest
   @ValueSource(strings = {"check", "run", "run --once", "status"})
   void aMistakeInAProcessFileIsRefusedWithoutAStackTrace(String command) {
-    desk.write(
+    cli.write(
         "config/processes/a.yaml",
         "kind: load\nquery: select 1 as id\ncolumns: {id: integer}\nkye: [id]");
 
-    assertThat(desk.sluice(command.split(" ")))
+    assertThat(cli.sluice(command.split(" ")))
         .isEqualTo(
             refused("config/processes/a.yaml:4:1: unknown key \"kye\". Did you mean \"key\"?"));
-    assertThat(desk.sluice((command + " --debug").split(" ")).err()).contains("\tat io.sluice.");
+    assertThat(cli.sluice((command + " --debug").split(" ")).err()).contains("\tat io.sluice.");
   }
 
   @ParameterizedTest
@@ -183,9 +181,9 @@ class UsageTest {
       closed = socket.getLocalPort();
     }
     String address = "jdbc:postgresql://127.0.0.1:" + closed + "/books";
-    desk.withExamples().environment.put("SLUICE_DATABASE_URL", address + "?password=hunter2");
+    cli.withExamples().environment.put("SLUICE_DATABASE_URL", address + "?password=hunter2");
 
-    Result result = desk.sluice(command.split(" "));
+    Result result = cli.sluice(command.split(" "));
 
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.err())
@@ -201,7 +199,7 @@ class UsageTest {
     StringWriter err = new StringWriter();
 
     int status =
-        new Cli(desk.shell(new Output(closed, false), new Output(err, false)))
+        new Cli(cli.shell(new Output(closed, false), new Output(err, false)), cli.kinds)
             .execute("sql", "select 1");
 
     assertThat(status).isEqualTo(1);

@@ -90,9 +90,9 @@ class NoticesTest extends OnBothDatabases {
 
   @Test
   void anotherStatusIsAnotherReasonAndAnotherPortIsNot() {
-    assertThat(NoticeRecorder.gist("HTTP 503 from port 40123"))
-        .isEqualTo(NoticeRecorder.gist("HTTP 503 from port 51200"))
-        .isNotEqualTo(NoticeRecorder.gist("HTTP 401 from port 40123"));
+    assertThat(NoticeRecorder.withoutNumbers("HTTP 503 from port 40123"))
+        .isEqualTo(NoticeRecorder.withoutNumbers("HTTP 503 from port 51200"))
+        .isNotEqualTo(NoticeRecorder.withoutNumbers("HTTP 401 from port 40123"));
   }
 
   @Test

@@ -1,11 +1,11 @@
 package io.sluice.internal.cli.command;
 
-/** The exit statuses. */
+/** The exit statuses of the command. */
 public final class ExitStatus {
-  /** Held rows are normal. */
+  /** Success, even if rows were held. */
   public static final int DONE = 0;
 
-  /** A run failed, a file was rejected, or the database is away. */
+  /** A run failed, a file was rejected, or the database is unreachable. */
   public static final int FAILED = 1;
 
   /** Wrong usage or configuration. */

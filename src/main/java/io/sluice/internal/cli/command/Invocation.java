@@ -2,22 +2,29 @@ package io.sluice.internal.cli.command;
 
 import io.sluice.Sluice;
 import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.internal.process.reader.ProcessFolder;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.kind.Kind;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** The options that every command takes, and the home that they lead to. */
+/** The options that every command takes, and access to the home, the settings and the database. */
 @Command(
     name = "sluice",
     description = "Loads what is sound, holds what is not, and releases it once the cause is gone.",
@@ -25,9 +32,10 @@ import picocli.CommandLine.ScopeType;
     footer =
         "%nExit status: 0 done, 1 a run failed or a file was rejected, 2 wrong usage or configuration.")
 public final class Invocation {
-  private static final AtomicLong STAND_INS = new AtomicLong();
+  private static final AtomicLong EMPTY_DATABASES = new AtomicLong();
 
   private final Shell shell;
+  private final Supplier<List<Kind>> kinds;
   private @Nullable Settings settings;
 
   @Option(
@@ -57,8 +65,9 @@ public final class Invocation {
       description = "Show the version.")
   boolean version;
 
-  public Invocation(Shell shell) {
+  public Invocation(Shell shell, Supplier<List<Kind>> kinds) {
     this.shell = shell;
+    this.kinds = kinds;
   }
 
   public Shell shell() {
@@ -88,6 +97,21 @@ public final class Invocation {
     return settings;
   }
 
+  /** New instances of the kinds that process files may name. */
+  public List<Kind> kinds() {
+    return kinds.get();
+  }
+
+  /** Reads the process files, and reports their mistakes to {@code problems}. */
+  public Processes definitions(Problems problems) {
+    return HomeReader.read(settings(), kinds().stream().map(Kind::reader).toList(), problems);
+  }
+
+  /** Reads the process files and checks them against the database, without changing it. */
+  public PreparedProcesses prepare(Database database) {
+    return PreparedProcesses.check(settings(), database, kinds());
+  }
+
   /** The settings, if the command got as far as reading them. */
   public Optional<Settings> settingsRead() {
     return Optional.ofNullable(settings);
@@ -113,14 +137,14 @@ public final class Invocation {
     return Database.visit(Sluice.addressOf(settings()));
   }
 
-  /** The database, or an empty one in memory, so that a mere question leaves no files behind. */
+  /** The database, or an empty one in memory if there is none, so that a query creates no files. */
   public Database databaseOrEmpty() {
     return hasDatabase()
         ? database()
-        : Database.visit(Connections.h2InMemory("empty" + STAND_INS.incrementAndGet()));
+        : Database.visit(Connections.h2InMemory("empty" + EMPTY_DATABASES.incrementAndGet()));
   }
 
-  /** Refuses a folder that is no home at all, and points out one that has nothing to run. */
+  /** Refuses a folder that is not a home, and warns if the home has no process files. */
   public void expectProcesses() {
     Home checked = settings().home();
     if (Files.notExists(checked.processes())
@@ -133,7 +157,7 @@ public final class Invocation {
     if (ProcessFolder.names(checked).isEmpty()) {
       shell
           .err()
-          .tell(
+          .message(
               "There are no process files in %s. \"sluice draft FILE\" writes one, and \"sluice init --examples\" adds examples."
                   .formatted(checked.processes()));
     }

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How a command that lists is told to print. */
+/** The options {@code --json} and {@code --limit} of commands that list rows. */
 public final class ListOptions {
   private static final int TABLE_ROWS = 100;
 
@@ -63,7 +63,7 @@ public final class ListOptions {
     table.end();
     if (seen.get() > most) {
       shell.out().flush();
-      shell.err().tell("There are more than these " + most + ". \"--limit 0\" lists all.");
+      shell.err().message("There are more than these " + most + ". \"--limit 0\" lists all.");
     }
     return table.rows();
   }

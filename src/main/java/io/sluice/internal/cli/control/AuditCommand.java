@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code sluice audit}. */
 @Command(name = "audit", description = "Lists who did what, newest first.")
 public final class AuditCommand implements Subcommand {
   @Option(names = "--process", paramLabel = "NAME", description = "Only for this process.")

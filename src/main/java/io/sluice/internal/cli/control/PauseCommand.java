@@ -9,6 +9,7 @@ import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice pause}. */
 @Command(name = "pause", description = "Has a process leave its work waiting until it is resumed.")
 public final class PauseCommand implements Subcommand {
   @Parameters(paramLabel = "NAME", description = "The process.")

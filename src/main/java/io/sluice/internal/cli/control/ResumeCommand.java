@@ -8,6 +8,7 @@ import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice resume}. */
 @Command(name = "resume", description = "Lets a paused process go on.")
 public final class ResumeCommand implements Subcommand {
   @Parameters(paramLabel = "NAME", description = "The process.")

@@ -1,6 +1,5 @@
 package io.sluice.internal.cli.control;
 
-import io.sluice.Sluice;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
@@ -12,8 +11,11 @@ import io.sluice.internal.cli.output.TextTable;
 import io.sluice.internal.operate.control.RunShapes;
 import io.sluice.internal.operate.status.HomeStatus;
 import io.sluice.internal.operate.status.ProcessStatus;
+import io.sluice.internal.operate.status.StatusReader;
 import io.sluice.internal.operate.status.StatusShapes;
 import io.sluice.internal.packaging.queue.MessageBacklog;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.jdbc.SqlValues;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The command {@code sluice status}. */
 @Command(
     name = "status",
     description = "Shows the state of each process, and the files that none takes.")
@@ -37,7 +40,10 @@ public final class StatusCommand implements Subcommand {
   public int run(Invocation invocation) throws IOException {
     HomeStatus status;
     try (Database database = invocation.databaseOrEmpty()) {
-      status = HomeStatus.of(invocation.settings(), database, Sluice.kinds());
+      Problems problems = new Problems();
+      Processes processes = invocation.definitions(problems);
+      problems.throwIfAny();
+      status = StatusReader.read(invocation.settings(), database, processes);
     }
     if (json) {
       JsonOutput.print(invocation.shell().out(), StatusShapes.whole(), status);

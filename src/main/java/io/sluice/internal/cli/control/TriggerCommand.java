@@ -1,6 +1,5 @@
 package io.sluice.internal.cli.control;
 
-import io.sluice.Sluice;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
@@ -10,6 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice trigger}. */
 @Command(name = "trigger", description = "Starts a process, now or at Sluice's next start.")
 public final class TriggerCommand implements Subcommand {
   @Parameters(paramLabel = "NAME", description = "The process.")
@@ -23,7 +23,7 @@ public final class TriggerCommand implements Subcommand {
 
   @Override
   public int run(Invocation invocation) {
-    ManualTrigger starter = new ManualTrigger(invocation.settings(), Sluice.kinds(), process);
+    ManualTrigger starter = new ManualTrigger(invocation.settings(), invocation.kinds(), process);
     try (Database database = invocation.database()) {
       starter.trigger(
           database, full, force, invocation.shell().user(), invocation.shell().clock().instant());

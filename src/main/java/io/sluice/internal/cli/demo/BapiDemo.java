@@ -1,6 +1,6 @@
 package io.sluice.internal.cli.demo;
 
-/** The demo's story of the kind {@code bapi}, told with the examples. */
+/** Demonstrates the kind {@code bapi} with the examples. */
 final class BapiDemo {
   private static final String PLAIN_JOIN =
       """
@@ -12,26 +12,27 @@ final class BapiDemo {
 
   private BapiDemo() {}
 
-  static void tell(DemoHome stage) {
-    stage.say("Two business events are to be posted in SAP. Each item has three characteristics.");
-    stage.deliver("transactions.csv", "transaction_items.csv");
-    stage.show("data/inbox/transaction_items.csv");
-    stage.sluice("run", "--once");
+  static void run(DemoHome demo) {
+    demo.explain(
+        "Two business events are to be posted in SAP. Each item has three characteristics.");
+    demo.deliver("transactions.csv", "transaction_items.csv");
+    demo.show("data/inbox/transaction_items.csv");
+    demo.sluice("run", "--once");
 
-    stage.say(
+    demo.explain(
         "A row-based connector stops reading a table at its first repeated row. From the plain join it loses item 2.");
-    stage.export(PLAIN_JOIN, "join.csv");
-    stage.show("join.csv");
-    stage.sluiceFindingFault("flat", "verify", "join.csv");
+    demo.export(PLAIN_JOIN, "join.csv");
+    demo.show("join.csv");
+    demo.sluiceExpectingFailure("flat", "verify", "join.csv");
 
-    stage.say("In Sluice's rows a table repeats only its last row, so every item arrives.");
+    demo.explain("In Sluice's rows a table repeats only its last row, so every item arrives.");
     String run =
-        stage.value("select id from sluice_runs where process = 'transfer' and inserted > 0");
+        demo.value("select id from sluice_runs where process = 'transfer' and inserted > 0");
     String file = "data/outbox/transfer-" + run + ".csv";
-    stage.show(file);
-    stage.sluice("flat", "verify", file);
+    demo.show(file);
+    demo.sluice("flat", "verify", file);
 
-    stage.say("Both events are recorded, and no later run posts them again.");
-    stage.sluice("calls", "list");
+    demo.explain("Both events are recorded, and no later run posts them again.");
+    demo.sluice("calls", "list");
   }
 }

@@ -1,5 +1,7 @@
 package io.sluice.internal.cli.demo;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.Sluice;
 import io.sluice.internal.cli.service.SluiceService;
 import io.sluice.internal.run.engine.Engine;
@@ -16,12 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
- * Leaves something on every page of the console: it plays a day of deliveries on a clock that is
- * set back, and keeps running the stand-ins that they need.
+ * Gives every page of the console something to show. It replays a day of deliveries on a clock that
+ * is set back, and keeps the stand-ins running that they need.
  */
 final class DemoHistory implements AutoCloseable {
   private static final List<String> KNOWN = List.of("Anna", "Omar", "Peter", "Lena");
@@ -72,20 +72,20 @@ final class DemoHistory implements AutoCloseable {
         terms: {item: Terms, type: text, owner: both}
       """;
 
-  private final DemoHome stage;
+  private final DemoHome demo;
   private final SapStandIn sap;
   private final DominoStandIn domino;
   private final Random random = new Random(1);
   private volatile Duration back = Duration.ZERO;
   private int payments = 1000;
 
-  DemoHistory(DemoHome stage) throws IOException {
-    this.stage = stage;
+  DemoHistory(DemoHome demo) throws IOException {
+    this.demo = demo;
     sap = new SapStandIn(0, Set.of());
     domino = new DominoStandIn(0);
   }
 
-  void play() {
+  void replay() {
     try {
       deliver();
     } catch (InterruptedException e) {
@@ -94,20 +94,20 @@ final class DemoHistory implements AutoCloseable {
   }
 
   private void deliver() throws InterruptedException {
-    stage.write("config/processes/refunds.yaml", POSTINGS.formatted(sap.url()));
-    stage.write("config/processes/suppliers.yaml", SUPPLIERS.formatted(domino.url()));
+    demo.write("config/processes/refunds.yaml", POSTINGS.formatted(sap.url()));
+    demo.write("config/processes/suppliers.yaml", SUPPLIERS.formatted(domino.url()));
     InstantSource time = () -> Instant.now().minus(back);
     Sluice.Builder builder =
         Sluice.builder().pace(Engine.Pace.ONCE).clock(time.withZone(ZoneOffset.UTC));
-    try (SluiceService service = SluiceService.start(stage.settings(), builder)) {
+    try (SluiceService service = SluiceService.start(demo.settings(), builder)) {
       for (int[] delivery : DELIVERIES) {
         back = Duration.ofHours(delivery[0]);
-        stage.write("data/inbox/payments-" + (24 - delivery[0]) + ".csv", payments(delivery[1]));
+        demo.write("data/inbox/payments-" + (24 - delivery[0]) + ".csv", payments(delivery[1]));
         service.awaitExhausted();
       }
       back = Duration.ofMinutes(20);
-      stage.write("data/inbox/receivers-export.csv", "customer,town\nYusuf,Izmir\n");
-      stage.write("data/inbox/orders-today.jsonl", orders());
+      demo.write("data/inbox/receivers-export.csv", "customer,town\nYusuf,Izmir\n");
+      demo.write("data/inbox/orders-today.jsonl", orders());
       conflict(service);
       refund(1, service);
       sap.fail(SapFault.GATEWAY, 1);
@@ -120,32 +120,39 @@ final class DemoHistory implements AutoCloseable {
     String unid =
         purchasing.create(
             "Supplier", Map.of("Name", "Nordlicht GmbH", "Street", "Kai 4", "Terms", "30 days"));
-    stage.write("data/inbox/suppliers.ok", "");
+    demo.write("data/inbox/suppliers.ok", "");
     service.awaitExhausted();
     purchasing.edit(unid, Map.of("Street", "Am Kai 4a", "Terms", "45 days"));
-    stage.sql("update supplier set street = 'Kai 14', terms = '14 days, less 2%'");
-    stage.write("data/inbox/suppliers.ok", "");
+    demo.sql("update supplier set street = 'Kai 14', terms = '14 days, less 2%'");
+    demo.write("data/inbox/suppliers.ok", "");
     service.awaitExhausted();
   }
 
   private void refund(int number, SluiceService service) throws InterruptedException {
-    stage.write(
+    demo.write(
         "data/inbox/refunds-" + number + ".jsonl",
-        "{\"refund\":\"R-" + number + "\",\"amount\":\"49.95\"}\n");
+        JsonNodeFactory.instance.objectNode().put("refund", "R-" + number).put("amount", "49.95")
+            + "\n");
     service.awaitExhausted();
   }
 
   /** One of the last has a bad amount, so that its customer's next one waits. */
   private String orders() {
-    return IntStream.range(0, 240)
-        .mapToObj(
-            i ->
-                "{\"id\":%s,\"customer\":\"%s\",\"amount\":%s}\n"
-                    .formatted(
-                        5000 + i,
-                        KNOWN.get(i % KNOWN.size()),
-                        i == 233 ? "\"twelve\"" : 1 + random.nextInt(90)))
-        .collect(Collectors.joining());
+    StringBuilder lines = new StringBuilder();
+    for (int i = 0; i < 240; i++) {
+      ObjectNode order =
+          JsonNodeFactory.instance
+              .objectNode()
+              .put("id", 5000 + i)
+              .put("customer", KNOWN.get(i % KNOWN.size()));
+      lines
+          .append(
+              i == 233
+                  ? order.put("amount", "twelve")
+                  : order.put("amount", 1 + random.nextInt(90)))
+          .append('\n');
+    }
+    return lines.toString();
   }
 
   private String payments(int count) {

@@ -1,6 +1,5 @@
 package io.sluice.internal.cli.demo;
 
-import io.sluice.internal.cli.Cli;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.output.Output;
 import io.sluice.internal.cli.output.Shell;
@@ -15,13 +14,14 @@ import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.ToIntBiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Where the demo's chapters act. Its commands are the real ones, but see none of the user's
- * variables and system properties, which might name a real database.
+ * The temporary home in which the demo runs real commands and prints them. They see none of the
+ * user's variables and system properties, which might name a real database.
  */
 final class DemoHome {
   private static final String INDENT = "  ";
@@ -29,17 +29,19 @@ final class DemoHome {
   /** The demo's files are whole when they arrive. */
   private static final Map<String, String> NO_WAITING = Map.of("SLUICE_INBOX_QUIET", "0");
 
-  private final Shell audience;
+  private final Shell terminal;
   private final Path home;
+  private final ToIntBiFunction<Shell, String[]> cli;
   private boolean begun;
 
-  DemoHome(Shell audience, Path home) {
-    this.audience = audience;
+  DemoHome(Shell terminal, Path home, ToIntBiFunction<Shell, String[]> cli) {
+    this.cli = cli;
+    this.terminal = terminal;
     this.home = home;
   }
 
-  void say(String paragraph) {
-    audience.out().tell((begun ? "\n" : "") + paragraph);
+  void explain(String paragraph) {
+    terminal.out().message((begun ? "\n" : "") + paragraph);
     begun = true;
   }
 
@@ -52,7 +54,7 @@ final class DemoHome {
     }
   }
 
-  /** Changes a file of the home off stage, and returns what it was. */
+  /** Changes a file of the home without showing it, and returns what it was. */
   String rewrite(String file, UnaryOperator<String> change) throws IOException {
     String before = Files.readString(home.resolve(file));
     Files.writeString(home.resolve(file), change.apply(before));
@@ -76,15 +78,17 @@ final class DemoHome {
 
   /** Shows a command and its result, up to the empty line after which a summary has its timing. */
   void sluice(String... arguments) {
-    play(ExitStatus.DONE, arguments);
+    runAndShow(ExitStatus.DONE, arguments);
   }
 
   /** Like {@link #sluice}, for a command that is to end with status 1. */
-  void sluiceFindingFault(String... arguments) {
-    play(ExitStatus.FAILED, arguments);
+  void sluiceExpectingFailure(String... arguments) {
+    runAndShow(ExitStatus.FAILED, arguments);
   }
 
-  /** Writes a file of the home, off stage. It appears whole, since Sluice may be watching. */
+  /**
+   * Writes a file of the home without showing it. It appears whole, since Sluice may be watching.
+   */
   void write(String file, String text) {
     try {
       Files.move(
@@ -100,12 +104,12 @@ final class DemoHome {
     return Settings.read(new Home(home), NO_WAITING, new Properties());
   }
 
-  /** Writes the result of a query to a file of the home, off stage. */
+  /** Writes the result of a query to a file of the home without showing it. */
   void export(String query, String file) {
     write(file, execute(ExitStatus.DONE, "sql", query));
   }
 
-  private void play(int status, String... arguments) {
+  private void runAndShow(int status, String... arguments) {
     String typed =
         Stream.of(arguments)
             .map(it -> it.contains(" ") ? '"' + it + '"' : it)
@@ -118,31 +122,30 @@ final class DemoHome {
             .collect(Collectors.joining("\n")));
   }
 
-  /** Runs a statement off stage. */
+  /** Runs a statement without showing it. */
   void sql(String statement) {
     execute(ExitStatus.DONE, "sql", statement);
   }
 
-  /** The one value of a query, asked off stage. */
+  /** The one value of a query, run without showing it. */
   String value(String query) {
     return execute(ExitStatus.DONE, "sql", query).lines().skip(1).findFirst().orElseThrow();
   }
 
   int keepRunning() {
-    Map<String, String> console = new HashMap<>(audience.environment());
+    Map<String, String> console = new HashMap<>(terminal.environment());
     console.keySet().removeIf(name -> !name.startsWith("SLUICE_CONSOLE_"));
-    return new Cli(shell(audience.out(), audience.err(), console)).execute("run");
+    return cli.applyAsInt(shell(terminal.out(), terminal.err(), console), new String[] {"run"});
   }
 
   private void quote(String command, String result) {
-    audience.out().tell("\n" + INDENT + "$ " + command + "\n" + result.indent(INDENT.length()));
+    terminal.out().message("\n" + INDENT + "$ " + command + "\n" + result.indent(INDENT.length()));
   }
 
   private String execute(int status, String... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    if (new Cli(shell(new Output(out, false), new Output(err, false), NO_WAITING))
-            .execute(arguments)
+    if (cli.applyAsInt(shell(new Output(out, false), new Output(err, false), NO_WAITING), arguments)
         != status) {
       throw new UncheckedIOException(
           new IOException(
@@ -153,7 +156,7 @@ final class DemoHome {
 
   private Shell shell(Output out, Output err, Map<String, String> environment) {
     Properties system = new Properties();
-    system.setProperty("user.name", audience.user());
-    return new Shell(out, err, environment, system, home, audience.clock());
+    system.setProperty("user.name", terminal.user());
+    return new Shell(out, err, environment, system, home, terminal.clock());
   }
 }

@@ -1,24 +1,24 @@
 package io.sluice.internal.cli.demo;
 
-/** The demo's story of the kind {@code package}, told with the examples. */
+/** Demonstrates the kind {@code package} with the examples. */
 final class PackageDemo {
   private PackageDemo() {}
 
-  static void tell(DemoHome stage) {
-    stage.say(
+  static void run(DemoHome demo) {
+    demo.explain(
         "Orders come as messages, and are booked many to a transaction. One has a bad amount, and one comes twice.");
-    stage.deliver("orders.jsonl");
-    stage.show("data/inbox/orders.jsonl");
-    stage.sluice("run", "--once");
+    demo.deliver("orders.jsonl");
+    demo.show("data/inbox/orders.jsonl");
+    demo.sluice("run", "--once");
 
-    stage.say("The bad order is held. Only Lena's next one waits for it.");
-    stage.sluice("messages", "list");
+    demo.explain("The bad order is held. Only Lena's next one waits for it.");
+    demo.sluice("messages", "list");
 
-    stage.say("An operator mends it, and both are booked, in their order.");
-    String id = stage.value("select id from sluice_held where process = 'orders'");
-    stage.sluice("quarantine", "fix", id, "amount=12");
-    stage.sluice("run", "--once");
-    stage.sluice(
+    demo.explain("An operator mends it, and both are booked, in their order.");
+    String id = demo.value("select id from sluice_held where process = 'orders'");
+    demo.sluice("quarantine", "fix", id, "amount=12");
+    demo.sluice("run", "--once");
+    demo.sluice(
         "sql", "select id, correlation, status, package_id from sluice_messages order by id");
   }
 }

@@ -1,6 +1,6 @@
 package io.sluice.internal.cli.demo;
 
-/** The demo's story of the kind {@code route}, told with the examples. */
+/** Demonstrates the kind {@code route} with the examples. */
 final class RouteDemo {
   private static final String LINES = "select * from invoice_line order by invoice, item";
   private static final String HELD =
@@ -8,26 +8,26 @@ final class RouteDemo {
 
   private RouteDemo() {}
 
-  static void tell(DemoHome stage) {
-    stage.say(
+  static void run(DemoHome demo) {
+    demo.explain(
         "Someone's Camel route stores invoices, and has no error handling. Sluice guards each of its steps.");
-    stage.sluice("guard");
+    demo.sluice("guard");
 
-    stage.say(
+    demo.explain(
         "Invoice 2 has a bad last line, and invoice 3 an unknown receiver. Both are undone and held.");
-    stage.copy("invoices.json", "data/invoices");
-    stage.show("data/invoices/invoices.json");
-    stage.sluice("run", "--once");
-    stage.sluice("sql", LINES);
-    stage.sluice("sql", HELD);
+    demo.copy("invoices.json", "data/invoices");
+    demo.show("data/invoices/invoices.json");
+    demo.sluice("run", "--once");
+    demo.sluice("sql", LINES);
+    demo.sluice("sql", HELD);
 
-    stage.say(
+    demo.explain(
         "Lena arrives, and an operator mends the line. Both invoices go through the route again.");
     String id =
-        stage.value("select id from sluice_held where process = 'invoices' and row_key = '2'");
-    stage.deliver("later/receivers-more.csv");
-    stage.sluice("quarantine", "fix", id, "lines.1.amount=5");
-    stage.sluice("run", "--once");
-    stage.sluice("sql", LINES);
+        demo.value("select id from sluice_held where process = 'invoices' and row_key = '2'");
+    demo.deliver("later/receivers-more.csv");
+    demo.sluice("quarantine", "fix", id, "lines.1.amount=5");
+    demo.sluice("run", "--once");
+    demo.sluice("sql", LINES);
   }
 }

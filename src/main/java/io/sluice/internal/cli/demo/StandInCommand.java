@@ -2,6 +2,7 @@ package io.sluice.internal.cli.demo;
 
 import picocli.CommandLine.Command;
 
+/** Groups the commands under {@code sluice stand-in}. */
 @Command(
     name = "stand-in",
     description = "Runs a simulator of an outside system.",

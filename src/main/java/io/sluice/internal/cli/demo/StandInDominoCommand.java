@@ -10,6 +10,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The command {@code sluice stand-in domino}. */
 @Command(
     name = "domino",
     description = "Simulates the Domino REST API on 127.0.0.1, with user and password demo.")

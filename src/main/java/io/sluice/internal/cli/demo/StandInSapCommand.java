@@ -11,6 +11,7 @@ import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The command {@code sluice stand-in sap}. */
 @Command(
     name = "sap",
     description = "Simulates SAP's SOAP handler on 127.0.0.1, with user and password demo.")

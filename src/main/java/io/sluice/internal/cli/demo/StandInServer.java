@@ -15,6 +15,9 @@ final class StandInServer {
   private StandInServer() {}
 
   /**
+   * Runs a stand-in until the command is stopped.
+   *
+   * @param ready sets the simulator up, and returns what to tell the user
    * @param ready sets the simulator up, and returns what to tell the user
    */
   static <T extends Closeable> int serve(
@@ -24,7 +27,7 @@ final class StandInServer {
       throw new RefusedException("--port takes a number from 0 to 65535.");
     }
     try (T standIn = open.get()) {
-      invocation.shell().out().tell(ready.apply(standIn));
+      invocation.shell().out().message(ready.apply(standIn));
       new CountDownLatch(1).await();
     } catch (BindException e) {
       throw new RefusedException("Port " + port + " cannot be used: " + e.getMessage());

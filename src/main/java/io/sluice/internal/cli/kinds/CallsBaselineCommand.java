@@ -1,6 +1,5 @@
 package io.sluice.internal.cli.kinds;
 
-import io.sluice.Sluice;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
@@ -13,6 +12,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice calls baseline}. */
 @Command(
     name = "baseline",
     description = "Records the existing events of a process without posting them.")
@@ -34,7 +34,7 @@ final class CallsBaselineCommand implements Subcommand {
       long events =
           new CallOperations(invocation.settings(), database)
               .baseline(
-                  Sluice.kinds(),
+                  invocation.kinds(),
                   process,
                   paths,
                   invocation.shell().user(),

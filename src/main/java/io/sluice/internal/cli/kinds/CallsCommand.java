@@ -2,6 +2,7 @@ package io.sluice.internal.cli.kinds;
 
 import picocli.CommandLine.Command;
 
+/** Groups the commands under {@code sluice calls}. */
 @Command(
     name = "calls",
     description = "Lists, settles and baselines BAPI calls.",

@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code sluice calls list}. */
 @Command(name = "list", description = "Lists calls by their number.")
 final class CallsListCommand implements Subcommand {
   @Option(names = "--process", paramLabel = "NAME", description = "Only calls of this process.")

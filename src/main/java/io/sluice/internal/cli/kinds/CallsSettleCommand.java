@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice calls settle}. */
 @Command(name = "settle", description = "Says what has become of a call whose outcome is unknown.")
 final class CallsSettleCommand implements Subcommand {
   @Parameters(paramLabel = "NUMBER", description = "The call's sequence number.")

@@ -18,6 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code sluice conflicts list}. */
 @Command(name = "list", description = "Lists conflicts with the values of both sides.")
 final class ConflictsListCommand implements Subcommand {
   private static final Shape<Conflict> COLUMNS =

@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice conflicts settle}. */
 @Command(name = "settle", description = "Says which side wins a conflict.")
 final class ConflictsSettleCommand implements Subcommand {
   @Parameters(paramLabel = "ID", description = "The conflict's id.")

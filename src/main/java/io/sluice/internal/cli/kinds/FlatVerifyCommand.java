@@ -25,6 +25,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice flat verify}. */
 @Command(
     name = "verify",
     description = "Names the rows of a flat file that a row-based connector would lose.")

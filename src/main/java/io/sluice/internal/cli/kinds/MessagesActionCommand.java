@@ -15,14 +15,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** What an operator can do to messages. */
+/** The commands {@code sluice messages retry} and {@code cancel}. */
 abstract class MessagesActionCommand implements Subcommand {
   @Parameters(paramLabel = "ID", description = "The messages; or choose them by the options.")
   private List<Long> ids = new ArrayList<>();
 
   @Mixin private MessageOptions chosen = new MessageOptions();
 
-  /** Returns what to say. */
+  /** Carries out the action, and returns the line to print. */
   abstract String act(MessageActions actions, List<Long> messages, MessageFilter filter);
 
   @Override

@@ -2,6 +2,7 @@ package io.sluice.internal.cli.kinds;
 
 import picocli.CommandLine.Command;
 
+/** Groups the commands under {@code sluice messages}. */
 @Command(
     name = "messages",
     description = "Lists, retries and cancels the messages of package processes.",

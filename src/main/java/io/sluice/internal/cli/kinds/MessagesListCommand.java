@@ -10,6 +10,7 @@ import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
+/** The command {@code sluice messages list}. */
 @Command(name = "list", description = "Lists messages, oldest first.")
 final class MessagesListCommand implements Subcommand {
   @Mixin private MessageOptions chosen = new MessageOptions();

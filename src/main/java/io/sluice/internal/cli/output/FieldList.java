@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One row for people, a field a line. */
+/** Prints one row with each field on a line of its own. */
 public final class FieldList {
   private FieldList() {}
 

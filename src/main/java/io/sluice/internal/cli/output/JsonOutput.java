@@ -8,12 +8,10 @@ public final class JsonOutput {
   private JsonOutput() {}
 
   public static <T> void print(Output out, Shape<T> shape, T row) {
-    new JsonWriter(out::raw).value(shape.one(row));
-    out.raw("\n");
+    JsonWriter.writeLine(shape.one(row), out.asWriter());
   }
 
   public static <T> void print(Output out, Shape.Many<T> rows) {
-    new JsonWriter(out::raw).value(rows);
-    out.raw("\n");
+    JsonWriter.writeLine(rows, out.asWriter());
   }
 }

@@ -23,6 +23,6 @@ final class LogLineAppender extends AppenderBase<ILoggingEvent> {
         event.getThrowableProxy() == null
             ? ""
             : "\n" + ThrowableProxyUtil.asString(event.getThrowableProxy());
-    output.tell(time + " " + event.getLevel() + " " + Secrets.mask(message + trace));
+    output.message(time + " " + event.getLevel() + " " + Secrets.mask(message + trace));
   }
 }

@@ -13,8 +13,8 @@ import org.slf4j.spi.MDCAdapter;
 import org.slf4j.spi.SLF4JServiceProvider;
 
 /**
- * Logback as the command sets it up. It is named in a system property and not in a resource, so a
- * host that embeds the jar never meets it, and no command pays for a search for configuration.
+ * Sets up Logback for the command. A system property selects this provider, not a service file, so
+ * it never affects a host, and no command spends time searching for a configuration.
  */
 public final class Logging implements SLF4JServiceProvider {
   private static final String OWN = "io.sluice";
@@ -33,12 +33,12 @@ public final class Logging implements SLF4JServiceProvider {
     }
   }
 
-  /** Does the work with only Sluice's warnings and errors in the log. */
+  /** Runs work while only Sluice's warnings and errors are logged. */
   public static void quietly(Runnable work) {
     atLevel(Level.WARN, work);
   }
 
-  /** Does work whose failures are intended with nothing of Sluice's in the log. */
+  /** Runs work whose failures are intended, while Sluice logs nothing. */
   public static void silently(Runnable work) {
     atLevel(Level.OFF, work);
   }
@@ -68,9 +68,9 @@ public final class Logging implements SLF4JServiceProvider {
     // A log step in a user's route has a logger of any name, so it is the libraries that are named.
     LIBRARIES.forEach(name -> context.getLogger(name).setLevel(Level.WARN));
     context.getLogger(OWN).setLevel(Level.INFO);
-    // Sluice reports a lost connection and a failed start itself, in one line.
-    // It warns several times a second while a broker is away, which Sluice reports by itself.
+    // Kafka warns several times a second while a broker is down, which Sluice reports itself.
     context.getLogger("org.apache.kafka").setLevel(Level.ERROR);
+    // Sluice reports a lost connection and a failed start itself, in one line.
     context.getLogger("com.zaxxer.hikari").setLevel(Level.ERROR);
     context.getLogger("org.apache.camel.impl.engine.AbstractCamelContext").setLevel(Level.OFF);
     // It advises against the short forms of the YAML DSL, at every start.

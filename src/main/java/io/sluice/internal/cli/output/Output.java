@@ -12,8 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * A stream of text in UTF-8, whatever the locale. Unlike a print writer it reports a full disk and
- * a closed pipe, as a {@link Closed}. Thread-safe.
+ * Standard output or error, in UTF-8 whatever the locale. Unlike a print writer it reports a full
+ * disk and a closed pipe, by throwing {@link Closed}. Thread-safe.
  */
 public final class Output {
   static final Output STANDARD = of(FileDescriptor.out, 1);
@@ -23,9 +23,9 @@ public final class Output {
 
   private final Writer writer;
   private final boolean terminal;
-  private boolean hasPassingLine;
+  private boolean hasTransientLine;
 
-  /** The stream takes no more. */
+  /** The stream cannot be written to. */
   public static final class Closed extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -61,34 +61,54 @@ public final class Output {
     return terminal;
   }
 
-  /** One line for people, in which control characters are spelt out. */
+  /** Prints one line, with its control characters escaped. */
   public void line(String text) {
     raw(Printable.of(text) + "\n");
   }
 
-  /** Several lines for people, written at once. */
-  public synchronized void tell(String text) {
+  /** Prints one or more lines together, and flushes them. */
+  public synchronized void message(String text) {
     text.lines().forEach(line -> raw(Printable.keepingLayout(line) + "\n"));
     flush();
   }
 
   /** Shows a line on a terminal until anything else is written. */
-  public synchronized void passingLine(String text) {
+  public synchronized void transientLine(String text) {
     raw(text);
-    hasPassingLine = !text.isEmpty();
+    hasTransientLine = !text.isEmpty();
     flush();
   }
 
   public synchronized void raw(String text) {
     try {
-      if (hasPassingLine) {
-        hasPassingLine = false;
+      if (hasTransientLine) {
+        hasTransientLine = false;
         writer.write(ERASE_LINE);
       }
       writer.write(text);
     } catch (IOException e) {
       throw new Closed(e);
     }
+  }
+
+  /** A view for libraries that write to a {@link Writer}. */
+  Writer asWriter() {
+    return new Writer() {
+      @Override
+      public void write(char[] text, int offset, int length) {
+        raw(new String(text, offset, length));
+      }
+
+      @Override
+      public void flush() {
+        Output.this.flush();
+      }
+
+      @Override
+      public void close() {
+        flush();
+      }
+    };
   }
 
   public synchronized void flush() {

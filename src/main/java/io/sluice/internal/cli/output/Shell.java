@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Properties;
 
 /**
- * All that a command takes from the process that runs it.
+ * The environment of a command: its streams, variables, working folder and clock.
  *
  * @param folder the current one
  */

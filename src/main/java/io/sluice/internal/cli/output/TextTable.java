@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** Rows in columns for people. The first rows settle the widths, and the rest stream. */
+/** Prints rows in aligned columns. The first rows decide the widths, and the rest are streamed. */
 public final class TextTable<T> {
   private static final int ROWS_MEASURED = 1000;
   private static final int WIDEST_CELL = 100;

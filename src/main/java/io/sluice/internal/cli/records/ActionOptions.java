@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What fix, retry and discard share: who acts on which records, and how the outcome is told. */
+/** The options and output that the commands fix, retry and discard share. */
 final class ActionOptions {
   static final String OVERWRITE =
       "Let a record replace the row that has its key, though that may be newer.";
@@ -28,7 +28,7 @@ final class ActionOptions {
     return new RecordSelection(ids, chosen.filter(), version);
   }
 
-  static RecordActions operator(Invocation invocation, Database database) {
+  static RecordActions actions(Invocation invocation, Database database) {
     return new RecordActions(
         invocation.settings(), database, invocation.shell().user(), invocation.shell().clock());
   }

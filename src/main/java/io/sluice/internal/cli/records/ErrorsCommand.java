@@ -5,9 +5,9 @@ import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.ListOptions;
 import io.sluice.internal.cli.command.Subcommand;
 import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.operate.errors.ErrorCount;
+import io.sluice.internal.operate.errors.MissingValueCount;
 import io.sluice.internal.operate.errors.OpenErrors;
-import io.sluice.internal.operate.errors.OpenErrors.ByCode;
-import io.sluice.internal.operate.errors.OpenErrors.ByValue;
 import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Shape;
 import io.sluice.internal.store.Database;
@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code sluice errors}. */
 @Command(
     name = "errors",
     description = "Lists the open errors by process and code, and what they wait for.")
@@ -46,8 +47,8 @@ public final class ErrorsCommand implements Subcommand {
     return ExitStatus.DONE;
   }
 
-  private void printByCode(Shell shell, Listing<ByCode> errors) {
-    Shape<ByCode> whole = OpenErrors.BY_CODE;
+  private void printByCode(Shell shell, Listing<ErrorCount> errors) {
+    Shape<ErrorCount> whole = OpenErrors.BY_CODE;
     options.print(
         shell,
         errors,
@@ -56,8 +57,8 @@ public final class ErrorsCommand implements Subcommand {
         "There are no open errors.");
   }
 
-  private void printByValue(Shell shell, Listing<ByValue> errors) {
-    Shape<ByValue> whole = OpenErrors.BY_VALUE;
+  private void printByValue(Shell shell, Listing<MissingValueCount> errors) {
+    Shape<MissingValueCount> whole = OpenErrors.BY_VALUE;
     options.print(shell, errors, whole, whole, "No held row waits for a missing value.");
   }
 }

@@ -1,6 +1,5 @@
 package io.sluice.internal.cli.records;
 
-import io.sluice.Sluice;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
@@ -16,7 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The actions that need nothing but the records. */
+/** The commands {@code sluice quarantine retry} and {@code discard}. */
 abstract class QuarantineActionCommand implements Subcommand {
   @Parameters(paramLabel = "ID", description = "The records; or choose them by the options.")
   private List<Long> ids = new ArrayList<>();
@@ -41,15 +40,14 @@ abstract class QuarantineActionCommand implements Subcommand {
 
     @Override
     void act(Invocation invocation, Database database, RecordSelection selection) {
-      RecordActions operator = ActionOptions.operator(invocation, database);
+      RecordActions actions = ActionOptions.actions(invocation, database);
       Output out = invocation.shell().out();
       if (!overwrite) {
-        ActionOptions.print(out, "Retried", operator.retry(selection));
+        ActionOptions.print(out, "Retried", actions.retry(selection));
         return;
       }
-      try (PreparedProcesses processes =
-          PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
-        ActionOptions.print(out, "Retried", operator.overwrite(processes, selection));
+      try (PreparedProcesses processes = invocation.prepare(database)) {
+        ActionOptions.print(out, "Retried", actions.overwrite(processes, selection));
       }
     }
   }
@@ -58,8 +56,8 @@ abstract class QuarantineActionCommand implements Subcommand {
   static final class Discard extends QuarantineActionCommand {
     @Override
     void act(Invocation invocation, Database database, RecordSelection selection) {
-      RecordActions operator = ActionOptions.operator(invocation, database);
-      ActionOptions.print(invocation.shell().out(), "Discarded", operator.discard(selection));
+      RecordActions actions = ActionOptions.actions(invocation, database);
+      ActionOptions.print(invocation.shell().out(), "Discarded", actions.discard(selection));
     }
   }
 }

@@ -2,6 +2,7 @@ package io.sluice.internal.cli.records;
 
 import picocli.CommandLine.Command;
 
+/** Groups the commands under {@code sluice quarantine}. */
 @Command(
     name = "quarantine",
     description = "Lists, shows, fixes, retries, discards, exports and imports held records.",

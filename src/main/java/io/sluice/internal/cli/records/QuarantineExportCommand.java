@@ -1,6 +1,5 @@
 package io.sluice.internal.cli.records;
 
-import io.sluice.Sluice;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
@@ -10,10 +9,7 @@ import io.sluice.internal.format.Format;
 import io.sluice.internal.operate.records.SheetExport;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.process.reader.HomeReader;
-import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.record.RefusedException;
-import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.store.Database;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -25,6 +21,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice quarantine export}. */
 @Command(name = "export", description = "Writes held records to Excel or CSV, to be corrected.")
 final class QuarantineExportCommand implements Subcommand {
   @Parameters(
@@ -42,18 +39,16 @@ final class QuarantineExportCommand implements Subcommand {
     if (!Files.isDirectory(file.resolveSibling("")) || Files.isDirectory(file)) {
       throw new RefusedException(name + " is not a file in a folder that exists.");
     }
-    // A failure must not cost the corrections in an earlier file of that name.
+    // The export goes to a temporary file, so that a failure spares an earlier file's corrections.
     Path part = file.resolveSibling(".sluice-" + ProcessHandle.current().pid() + ".part");
     long records;
+    // A mistake in a process file is no obstacle. It only costs the columns that no record has.
+    Processes definitions = invocation.definitions(new Problems());
     try (Database database = invocation.databaseOrEmpty()) {
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(part))) {
         records =
             new SheetExport(
-                    invocation.settings(),
-                    database,
-                    definitions(invocation.settings()),
-                    shell.user(),
-                    shell.clock())
+                    invocation.settings(), database, definitions, shell.user(), shell.clock())
                 .write(chosen.filter(), format, out);
       }
       Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
@@ -62,11 +57,5 @@ final class QuarantineExportCommand implements Subcommand {
     }
     shell.out().line("Exported " + DisplayText.count(records, "record") + " to " + name + ".");
     return ExitStatus.DONE;
-  }
-
-  /** A mistake in a process file only costs the columns that none of its records has. */
-  private static Processes definitions(Settings settings) {
-    return HomeReader.read(
-        settings, Sluice.kinds().stream().map(Kind::reader).toList(), new Problems());
   }
 }

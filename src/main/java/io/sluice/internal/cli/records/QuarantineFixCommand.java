@@ -1,6 +1,5 @@
 package io.sluice.internal.cli.records;
 
-import io.sluice.Sluice;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
@@ -23,6 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice quarantine fix}. */
 @Command(
     name = "fix",
     description = "Gives held records new values, and has them checked again.",
@@ -48,12 +48,10 @@ final class QuarantineFixCommand implements Subcommand {
         options.selection(
             arguments.stream().filter(ID.asMatchPredicate()).map(Long::valueOf).toList());
     try (Database database = invocation.databaseOrEmpty();
-        PreparedProcesses processes =
-            PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
+        PreparedProcesses processes = invocation.prepare(database)) {
       print(
           invocation.shell().out(),
-          ActionOptions.operator(invocation, database)
-              .fix(processes, selection, values, overwrite));
+          ActionOptions.actions(invocation, database).fix(processes, selection, values, overwrite));
     }
     return ExitStatus.DONE;
   }

@@ -1,6 +1,5 @@
 package io.sluice.internal.cli.records;
 
-import io.sluice.Sluice;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
@@ -17,6 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice quarantine import}. */
 @Command(name = "import", description = "Takes the corrections in an exported file as fixes.")
 final class QuarantineImportCommand implements Subcommand {
   @Parameters(paramLabel = "FILE", description = "An export, saved as Excel or CSV.")
@@ -38,8 +38,7 @@ final class QuarantineImportCommand implements Subcommand {
     Shell shell = invocation.shell();
     Path file = invocation.file(name);
     try (Database database = invocation.databaseOrEmpty();
-        PreparedProcesses processes =
-            PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
+        PreparedProcesses processes = invocation.prepare(database)) {
       SheetImport.Outcome outcome =
           new SheetImport(processes, shell.user(), shell.clock())
               .read(

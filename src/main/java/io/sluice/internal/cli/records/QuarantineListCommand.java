@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code sluice quarantine list}. */
 @Command(name = "list", description = "Lists held records, oldest first.")
 final class QuarantineListCommand implements Subcommand {
 

@@ -18,6 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice quarantine show}. */
 @Command(
     name = "show",
     description = "Shows one record with its values, its errors and its history.")

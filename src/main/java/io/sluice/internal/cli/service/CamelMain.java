@@ -6,7 +6,7 @@ import io.sluice.internal.operate.check.HomeCamel;
 import io.sluice.internal.process.settings.Settings;
 import org.apache.camel.CamelContext;
 
-/** A home's Camel, with Sluice installed. */
+/** Runs the Camel context of a home, with Sluice installed. */
 final class CamelMain extends HomeCamel {
   CamelMain(Settings settings) {
     super(settings);

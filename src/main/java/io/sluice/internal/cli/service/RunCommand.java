@@ -14,6 +14,7 @@ import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The command {@code sluice run}. */
 @Command(name = "run", description = "Runs the processes until it is stopped.")
 public final class RunCommand implements Subcommand {
   @Option(
@@ -26,10 +27,10 @@ public final class RunCommand implements Subcommand {
     invocation.expectProcesses();
     return once
         ? once(invocation.shell(), invocation.settings())
-        : steadily(invocation.shell(), invocation.settings());
+        : continuously(invocation.shell(), invocation.settings());
   }
 
-  private static int steadily(Shell shell, Settings settings) {
+  private static int continuously(Shell shell, Settings settings) {
     RunListener listener = ProgressDisplay.around(new RunListener() {}, shell);
     try (SluiceService service =
         SluiceService.start(settings, Sluice.builder().console().listener(listener))) {
@@ -42,9 +43,9 @@ public final class RunCommand implements Subcommand {
 
   private static int once(Shell shell, Settings settings) throws InterruptedException {
     long start = System.nanoTime();
-    RunTotals tally = new RunTotals();
+    RunTotals runTotals = new RunTotals();
     Sluice.Builder builder =
-        Sluice.builder().pace(Engine.Pace.ONCE).listener(ProgressDisplay.around(tally, shell));
+        Sluice.builder().pace(Engine.Pace.ONCE).listener(ProgressDisplay.around(runTotals, shell));
     Optional<String> inboxFailure;
     try (SluiceService service = SluiceService.start(settings, builder)) {
       inboxFailure = service.awaitExhausted();
@@ -52,8 +53,10 @@ public final class RunCommand implements Subcommand {
         return ExitStatus.FAILED;
       }
     }
-    new RunSummary(shell.out(), tally, inboxFailure.orElse(null))
+    new RunSummary(shell.out(), runTotals, inboxFailure.orElse(null))
         .print(Duration.ofNanos(System.nanoTime() - start));
-    return tally.hasTrouble() || inboxFailure.isPresent() ? ExitStatus.FAILED : ExitStatus.DONE;
+    return runTotals.hasFailures() || inboxFailure.isPresent()
+        ? ExitStatus.FAILED
+        : ExitStatus.DONE;
   }
 }

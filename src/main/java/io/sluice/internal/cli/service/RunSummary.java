@@ -11,17 +11,19 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code run --once} has done: the work, and after an empty line the time and what next. */
-record RunSummary(Output out, RunTotals tally, @Nullable String inboxFailure) {
+/**
+ * Prints the summary of {@code run --once}: the totals, and after an empty line the time and hints.
+ */
+record RunSummary(Output out, RunTotals runTotals, @Nullable String inboxFailure) {
 
   void print(Duration elapsed) {
     Map<String, String> totals = new LinkedHashMap<>();
-    for (RunTotals.Total total : tally.totals()) {
+    for (RunTotals.Total total : runTotals.totals()) {
       totals.put(total.process(), DisplayText.count(total.runs(), "run") + ": " + total.counts());
     }
     FieldList.aligned(totals).forEach(out::line);
     printIncidents();
-    if (totals.isEmpty() && !tally.hasTrouble() && inboxFailure == null) {
+    if (totals.isEmpty() && !runTotals.hasFailures() && inboxFailure == null) {
       out.line("There was nothing to do.");
     }
     out.line("");
@@ -30,7 +32,7 @@ record RunSummary(Output out, RunTotals tally, @Nullable String inboxFailure) {
   }
 
   private void printIncidents() {
-    for (RunTotals.Incident incident : tally.firstIncidents()) {
+    for (RunTotals.Incident incident : runTotals.firstIncidents()) {
       String what =
           incident.source() == null
               ? incident.process()
@@ -38,8 +40,8 @@ record RunSummary(Output out, RunTotals tally, @Nullable String inboxFailure) {
       String verb = incident.status() == RunStatus.FAILED ? " " : " was ";
       out.line(what + verb + SqlValues.word(incident.status()) + ": " + incident.reason());
     }
-    if (tally.furtherIncidents() > 0) {
-      out.line("… and " + tally.furtherIncidents() + " more, which \"sluice runs\" lists.");
+    if (runTotals.furtherIncidents() > 0) {
+      out.line("… and " + runTotals.furtherIncidents() + " more, which \"sluice runs\" lists.");
     }
     if (inboxFailure != null) {
       out.line("The inbox cannot be read: " + inboxFailure);
@@ -47,7 +49,7 @@ record RunSummary(Output out, RunTotals tally, @Nullable String inboxFailure) {
   }
 
   private void printNextSteps() {
-    if (tally.totals().stream().anyMatch(total -> total.counts().held() > 0)) {
+    if (runTotals.totals().stream().anyMatch(total -> total.counts().held() > 0)) {
       out.line(
           "\"sluice errors\" says what held rows wait for, and \"sluice quarantine list\" shows them.");
     }
@@ -61,6 +63,6 @@ record RunSummary(Output out, RunTotals tally, @Nullable String inboxFailure) {
   }
 
   private boolean has(RunStatus status) {
-    return tally.firstIncidents().stream().anyMatch(incident -> incident.status() == status);
+    return runTotals.firstIncidents().stream().anyMatch(incident -> incident.status() == status);
   }
 }

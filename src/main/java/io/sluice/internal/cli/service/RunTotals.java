@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds up the runs of one start of Sluice, in memory that does not grow with them. Thread-safe. */
 public final class RunTotals implements RunListener {
-  private static final int MOST_INCIDENTS = 20;
+  private static final int MAX_INCIDENTS = 20;
 
   private final Map<String, Total> totals = new LinkedHashMap<>();
   private final List<Incident> incidents = new ArrayList<>();
-  private long troubles;
+  private long failures;
   private long unlisted;
 
   /** The runs of one process. */
@@ -49,11 +49,11 @@ public final class RunTotals implements RunListener {
     add(new Incident(process, null, RunStatus.FAILED, reason));
   }
 
-  /** Skipped files have a share of their own, so that they cannot crowd out what went wrong. */
+  /** Each status has its own limit, so that skipped files cannot crowd out the failures. */
   private void add(Incident incident) {
-    troubles += incident.status() == RunStatus.SKIPPED ? 0 : 1;
+    failures += incident.status() == RunStatus.SKIPPED ? 0 : 1;
     if (incidents.stream().filter(other -> other.status() == incident.status()).count()
-        < MOST_INCIDENTS) {
+        < MAX_INCIDENTS) {
       incidents.add(incident);
     } else {
       unlisted++;
@@ -74,7 +74,7 @@ public final class RunTotals implements RunListener {
   }
 
   /** Whether something failed or was rejected. */
-  public synchronized boolean hasTrouble() {
-    return troubles > 0;
+  public synchronized boolean hasFailures() {
+    return failures > 0;
   }
 }

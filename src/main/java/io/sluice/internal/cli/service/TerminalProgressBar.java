@@ -8,7 +8,8 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 
 /**
- * A progress bar that log lines push down, in a class of its own so that its library loads late.
+ * A progress bar below the log lines. It is a class of its own so that its library is loaded only
+ * when a bar is shown.
  */
 final class TerminalProgressBar implements AutoCloseable {
   private static final int WIDTH = 78;
@@ -28,7 +29,7 @@ final class TerminalProgressBar implements AutoCloseable {
             .startsFrom(done, Duration.ZERO)
             .setStyle(ProgressBarStyle.ASCII)
             .setUpdateIntervalMillis(REDRAW_MILLIS)
-            .setConsumer(new DelegatingProgressBarConsumer(terminal::passingLine, WIDTH))
+            .setConsumer(new DelegatingProgressBarConsumer(terminal::transientLine, WIDTH))
             .build();
   }
 
@@ -48,6 +49,6 @@ final class TerminalProgressBar implements AutoCloseable {
   @Override
   public void close() {
     bar.close();
-    terminal.passingLine("");
+    terminal.transientLine("");
   }
 }

@@ -1,6 +1,5 @@
 package io.sluice.internal.cli.setup;
 
-import io.sluice.Sluice;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.ListOptions;
@@ -22,6 +21,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice check}. */
 @Command(
     name = "check",
     description = "Checks the configuration, or what a file would do. Changes nothing.")
@@ -44,8 +44,7 @@ public final class CheckCommand implements Subcommand {
     }
     invocation.expectProcesses();
     try (Database database = invocation.databaseOrEmpty();
-        PreparedProcesses processes =
-            PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
+        PreparedProcesses processes = invocation.prepare(database)) {
       if (file == null) {
         HomeCamel.survey(processes);
         printSound(invocation.shell().out(), processes.definitions());

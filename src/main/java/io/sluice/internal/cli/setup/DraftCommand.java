@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice draft}. */
 @Command(name = "draft", description = "Prints a load process for a sample file.")
 public final class DraftCommand implements Subcommand {
   @Parameters(paramLabel = "FILE", description = "CSV, JSON, JSON Lines or Excel.")
@@ -46,7 +47,7 @@ public final class DraftCommand implements Subcommand {
       invocation
           .shell()
           .err()
-          .tell(
+          .message(
               "The draft has no lookups, since the database did not answer. \"sluice check\" says why.");
       return drafting.withoutLookups();
     }

@@ -15,7 +15,7 @@ import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import java.util.stream.Collectors;
 
-/** What {@code check FILE} says. */
+/** Prints the result of {@code sluice check FILE}. */
 record ForecastReport(Shell shell, ListOptions options) {
   /** Returns the exit status that the real run would have. */
   int print(Forecast forecast) {
@@ -33,7 +33,7 @@ record ForecastReport(Shell shell, ListOptions options) {
   private void printForPeople(Forecast forecast) {
     RunReport run = forecast.run();
     Output out = shell.out();
-    String fate =
+    String outcome =
         switch (run.status()) {
           case DONE, RUNNING -> "load";
           case SKIPPED -> "be skipped";
@@ -42,7 +42,7 @@ record ForecastReport(Shell shell, ListOptions options) {
         };
     out.line(
         "%s for %s would %s: %s"
-            .formatted(run.source(), run.process(), fate, RunShapes.outcome(run)));
+            .formatted(run.source(), run.process(), outcome, RunShapes.outcome(run)));
     if (!forecast.errors().isEmpty()) {
       out.line("");
       TextTable.print(shell, CheckShapes.CODES, forecast.errors());

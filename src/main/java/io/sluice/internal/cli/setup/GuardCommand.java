@@ -1,6 +1,5 @@
 package io.sluice.internal.cli.setup;
 
-import io.sluice.Sluice;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
@@ -20,6 +19,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice guard}. */
 @Command(
     name = "guard",
     description = "Lists each step of the routes as guarded, own handling, or not undoable.")
@@ -34,8 +34,7 @@ public final class GuardCommand implements Subcommand {
   public int run(Invocation invocation) {
     List<Finding> findings;
     try (Database database = invocation.databaseOrEmpty();
-        PreparedProcesses processes =
-            PreparedProcesses.check(invocation.settings(), database, Sluice.kinds())) {
+        PreparedProcesses processes = invocation.prepare(database)) {
       findings = chosenFrom(HomeCamel.survey(processes));
     }
     Shape<Finding> columns =

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Makes a home, or what is missing of one. It never overwrites. */
+/** Creates a home, or the files that it lacks. It never overwrites one. */
 public final class HomeInitializer {
   private static final String SETTINGS = "/io/sluice/application.properties";
   private static final String SCHEMA = "/io/sluice/process.schema.json";

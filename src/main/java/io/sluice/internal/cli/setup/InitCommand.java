@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** The command {@code sluice init}. */
 @Command(name = "init", description = "Makes a home. It never overwrites a file.")
 public final class InitCommand implements Subcommand {
   @Option(names = "--examples", description = "Add the example processes and their sample files.")

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Results as RFC 4180 CSV, with an empty line between two of them. */
+/** Prints query results as RFC 4180 CSV, with an empty line between two results. */
 final class CsvResultPrinter implements SqlScriptRunner.Results {
   private final Output out;
   private boolean started;
@@ -32,7 +32,7 @@ final class CsvResultPrinter implements SqlScriptRunner.Results {
     for (int i = 0; i < values.size(); i++) {
       line.append(i == 0 ? "" : ",").append(Texts.csvField(Objects.toString(values.get(i), "")));
     }
-    // Readers pass over an empty line, and would lose the row.
+    // CSV readers skip an empty line, and would lose the row.
     String text = line.isEmpty() ? "\"\"" : line.toString();
     out.raw((out.isTerminal() ? Printable.keepingLayout(text) : text) + "\n");
   }

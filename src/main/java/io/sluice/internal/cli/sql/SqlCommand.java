@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** The command {@code sluice sql}. */
 @Command(name = "sql", description = "Runs SQL on Sluice's database, and prints results as CSV.")
 public final class SqlCommand implements Subcommand {
   /** In a wrong home, these would replace a backup by that of a new and empty database. */
@@ -35,7 +36,7 @@ public final class SqlCommand implements Subcommand {
       counts = new SqlScriptRunner(database, new CsvResultPrinter(shell.out())).run(script);
     }
     shell.out().flush();
-    counts.forEach(count -> shell.err().tell(DisplayText.count(count, "row") + " changed."));
+    counts.forEach(count -> shell.err().message(DisplayText.count(count, "row") + " changed."));
     return ExitStatus.DONE;
   }
 }

@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Spells the names and values of a result alike on both databases. */
+/** Formats the column names and values of a result the same way on H2 and PostgreSQL. */
 final class SqlResultFormat {
   private static final Pattern FUNCTION_CALL =
       Pattern.compile("([A-Z_][A-Z_0-9]*)\\(.*\\)", Pattern.DOTALL);

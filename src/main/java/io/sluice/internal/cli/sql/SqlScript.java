@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Cuts a text into statements, at the semicolons that are not within something else. */
+/** Splits a script into statements, at the semicolons outside quotes, comments and blocks. */
 final class SqlScript {
   private static final Pattern TOKEN =
       Pattern.compile(

@@ -24,7 +24,7 @@ public final class SqlScriptRunner {
   /** PostgreSQL's answers to VACUUM and its like, and to a procedure that commits. */
   private static final Set<String> NEEDS_NO_TRANSACTION = Set.of("25001", "2D000");
 
-  /** Beyond what a run counts as mistakes: all that a statement can get wrong by itself. */
+  /** SQL states that blame the statement, in addition to those that a run counts as mistakes. */
   private static final Pattern MISTAKEN = Pattern.compile("(2.|3.|P0)...|55000");
 
   private final Database database;

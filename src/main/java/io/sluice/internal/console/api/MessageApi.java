@@ -25,7 +25,7 @@ public record MessageApi(Operations station) {
       List.of("ids", "process", "interface", "key", "status", "package");
 
   public void addTo(Router routes) {
-    routes.post("/api/messages/{process}/{interface}", this::handIn);
+    routes.post("/api/messages/{process}/{interface}", this::submit);
     routes.get("/api/messages?process&interface&key&status&package&after&limit", this::messages);
     routes.get("/api/packages?process&before&limit", this::packages);
     routes.post("/api/messages/retry", this::retry);
@@ -50,7 +50,7 @@ public record MessageApi(Operations station) {
         body.number("package"));
   }
 
-  private WebResponse handIn(WebRequest request) throws IOException {
+  private WebResponse submit(WebRequest request) throws IOException {
     String process = station.process(request);
     String via = request.part("interface");
     try {
@@ -60,7 +60,7 @@ public record MessageApi(Operations station) {
     }
     try {
       MessageReceipt receipt =
-          MessageQueries.handIn(station.processes(), process, via, request.body());
+          MessageQueries.submit(station.processes(), process, via, request.body());
       return WebResponse.json(MessageQueries.RECEIPT.one(receipt)).withStatus(202);
     } catch (RejectedExecutionException | InterruptedException e) {
       throw new HttpStatusException(503, "Send it again: " + Failures.reasonOf(e));

@@ -54,7 +54,7 @@ public record MonitoringApi(Operations station) {
     boolean up =
         !installation.isStopping()
             && installation.liveness().isSound()
-            && HomeStatus.isReachable(station.database());
+            && station.isDatabaseReachable();
     return WebResponse.json(Map.of("status", up ? "UP" : "DOWN")).withStatus(up ? 200 : 503);
   }
 

@@ -13,7 +13,7 @@ import io.sluice.internal.console.pages.CallPages;
 import io.sluice.internal.operate.Operations;
 import io.sluice.internal.operate.control.RunShapes;
 import io.sluice.internal.operate.kinds.CallOperations;
-import io.sluice.internal.operate.status.HomeStatus;
+import io.sluice.internal.operate.status.StatusReader;
 import io.sluice.internal.operate.status.StatusShapes;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ public record ProcessApi(Operations station) {
   private WebResponse status() throws IOException {
     return WebResponse.json(
         StatusShapes.whole()
-            .one(HomeStatus.of(station.settings(), station.database(), station.definitions())));
+            .one(StatusReader.read(station.settings(), station.database(), station.definitions())));
   }
 
   private WebResponse trigger(WebRequest request) throws IOException {

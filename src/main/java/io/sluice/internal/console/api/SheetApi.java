@@ -14,8 +14,8 @@ import io.sluice.internal.format.grid.GridWriter;
 import io.sluice.internal.format.grid.Grids;
 import io.sluice.internal.operate.Operations;
 import io.sluice.internal.operate.check.DraftRequest;
+import io.sluice.internal.operate.errors.MissingValueCount;
 import io.sluice.internal.operate.errors.OpenErrors;
-import io.sluice.internal.operate.errors.OpenErrors.ByValue;
 import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Shape;
 import io.sluice.internal.operate.records.SheetExport;
@@ -72,8 +72,9 @@ public record SheetApi(Operations station) {
   }
 
   private WebResponse missingValues(WebRequest request) {
-    Listing<ByValue> values = station.errors().byValue(request.query().optional("process"), null);
-    List<Shape.Field<ByValue>> fields = OpenErrors.BY_VALUE.fields();
+    Listing<MissingValueCount> values =
+        station.errors().byValue(request.query().optional("process"), null);
+    List<Shape.Field<MissingValueCount>> fields = OpenErrors.BY_VALUE.fields();
     return download(
         "missing-values",
         Format.CSV,

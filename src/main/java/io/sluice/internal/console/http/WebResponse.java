@@ -3,15 +3,12 @@ package io.sluice.internal.console.http;
 import io.sluice.internal.operate.listing.JsonWriter;
 import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Shape;
-import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** An answer, whose body is made while it is sent. */
@@ -42,9 +39,7 @@ public record WebResponse(int status, Map<String, String> headers, Body body) {
   }
 
   public static void writeJson(@Nullable Object value, OutputStream out) {
-    Writer writer = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8));
-    new JsonWriter(text -> Uncheck.run(() -> writer.write(text))).value(value);
-    Uncheck.run(() -> writer.append('\n').flush());
+    JsonWriter.writeLine(value, new OutputStreamWriter(out, StandardCharsets.UTF_8));
   }
 
   /** To a page of the console; any other address leads to the overview. */

@@ -1,6 +1,6 @@
 package io.sluice.internal.console.pages;
 
-import io.sluice.internal.operate.errors.OpenErrors;
+import io.sluice.internal.operate.errors.ErrorCount;
 import io.sluice.internal.operate.errors.QuarantineCounts;
 import io.sluice.internal.operate.status.HomeStatus;
 import io.sluice.internal.operate.status.ProcessStatus;
@@ -50,7 +50,7 @@ record Alert(String tone, String title, String detail, @Nullable String link) {
   }
 
   private static void addErrors(List<Alert> all, QuarantineCounts backlog) {
-    for (OpenErrors.ByCode error : backlog.codes()) {
+    for (ErrorCount error : backlog.codes()) {
       if (error.openRows() == 0) {
         String title = "A delivery for " + error.process() + " has not come";
         all.add(new Alert("bad", title, "It waits for " + error.waitsFor(), "/errors"));

@@ -54,12 +54,12 @@ record BarChart(
       String tone,
       RunActivity activity,
       Range range,
-      ToLongFunction<RunActivity.Step> figure) {
-    List<RunActivity.Step> steps = activity.steps();
+      ToLongFunction<RunActivity.Interval> figure) {
+    List<RunActivity.Interval> steps = activity.intervals();
     DateTimeFormatter time = DateTimeFormatter.ofPattern(range.pattern, Locale.ENGLISH);
     long top = roundedUp(steps.stream().mapToLong(figure).max().orElse(0));
     List<Bar> bars = new ArrayList<>();
-    for (RunActivity.Step step : steps) {
+    for (RunActivity.Interval step : steps) {
       long value = figure.applyAsLong(step);
       bars.add(
           new Bar(

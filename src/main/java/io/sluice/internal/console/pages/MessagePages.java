@@ -9,8 +9,8 @@ import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.console.pages.PageRenderer.Section;
 import io.sluice.internal.operate.Operations;
 import io.sluice.internal.operate.kinds.MessageFilter;
+import io.sluice.internal.operate.kinds.MessageQueries.DeliveredPackage;
 import io.sluice.internal.operate.kinds.MessageQueries.Message;
-import io.sluice.internal.operate.kinds.MessageQueries.Parcel;
 import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Page;
 import java.util.List;
@@ -21,7 +21,7 @@ public record MessagePages(Operations station, PageRenderer pages) {
 
   record MessageList(Page<Message> page, List<String> processes) {}
 
-  record PackageList(Page<Parcel> page, List<String> processes) {}
+  record PackageList(Page<DeliveredPackage> page, List<String> processes) {}
 
   public void addTo(Router routes) {
     routes.get("/messages", this::messages);
@@ -41,12 +41,12 @@ public record MessagePages(Operations station, PageRenderer pages) {
 
   private WebResponse packages(WebRequest request) {
     RequestFields query = request.query();
-    Listing<Parcel> latest =
+    Listing<DeliveredPackage> latest =
         station
             .messages()
             .packages(query.optional("process"), query.number("from", Long.MAX_VALUE));
     PackageList view =
-        new PackageList(Page.of(latest, PAGE, Parcel::id), station.namesOf("package"));
+        new PackageList(Page.of(latest, PAGE, DeliveredPackage::id), station.namesOf("package"));
     return pages.show(request, Section.MESSAGES, "Packages", "packages", view);
   }
 

@@ -36,8 +36,8 @@ public record ProcessPages(Operations station, PageRenderer pages) {
       BarChart.Range range) {
     List<BarChart> charts() {
       return List.of(
-          BarChart.of("Loaded", "good", activity, range, RunActivity.Step::loaded),
-          BarChart.of("Newly held", "warn", activity, range, RunActivity.Step::held));
+          BarChart.of("Loaded", "good", activity, range, RunActivity.Interval::loaded),
+          BarChart.of("Newly held", "warn", activity, range, RunActivity.Interval::held));
     }
 
     Optional<ProcessRow> find(String name) {

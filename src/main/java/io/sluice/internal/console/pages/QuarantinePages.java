@@ -7,7 +7,7 @@ import io.sluice.internal.console.http.WebRequest;
 import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.console.pages.PageRenderer.Section;
 import io.sluice.internal.operate.Operations;
-import io.sluice.internal.operate.errors.OpenErrors;
+import io.sluice.internal.operate.errors.ErrorCount;
 import io.sluice.internal.operate.errors.QuarantineCounts;
 import io.sluice.internal.operate.listing.Page;
 import io.sluice.internal.operate.records.RecordActions;
@@ -54,8 +54,7 @@ public record QuarantinePages(Operations station, PageRenderer pages) {
     /** The codes to choose from. The chosen one stays among them when its last record has gone. */
     List<String> codes() {
       return Stream.concat(
-              backlog.codes().stream().map(OpenErrors.ByCode::code),
-              Stream.ofNullable(filter.code()))
+              backlog.codes().stream().map(ErrorCount::code), Stream.ofNullable(filter.code()))
           .distinct()
           .sorted()
           .toList();

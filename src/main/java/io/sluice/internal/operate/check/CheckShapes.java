@@ -12,7 +12,7 @@ import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.store.jdbc.SqlValues;
 
-/** What the checks of a home, a file and the routes find. */
+/** The fields in the results of {@code check}, {@code guard} and {@code flat verify}. */
 public final class CheckShapes {
   public static final Shape<CodeCount> CODES =
       Shape.<CodeCount>of().with("code", CodeCount::code).with("rows", CodeCount::rows);
@@ -43,7 +43,7 @@ public final class CheckShapes {
 
   private CheckShapes() {}
 
-  /** With at most so many of the rows that would be held. */
+  /** The fields of a forecast, with at most {@code limit} of the rows that would be held. */
   public static Shape<Forecast> forecast(long limit) {
     Shape<RecordSummary> held =
         RecordShapes.RECORD.only("line", "row_key", "payload", "codes", "errors");

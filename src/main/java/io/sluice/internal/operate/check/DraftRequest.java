@@ -20,9 +20,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Drafts a process for a sample file, with lookups in the tables that there are. */
+/** Drafts a process file for a sample file, with lookups in the tables that exist. */
 public final class DraftRequest {
-  private static final int VALUES_A_QUERY = 500;
+  private static final int VALUES_PER_QUERY = 500;
   private static final Pattern WHOLE_NUMBER = Pattern.compile("0|-?[1-9][0-9]{0,17}");
 
   private final Path file;
@@ -87,8 +87,8 @@ public final class DraftRequest {
             ? texts.stream().filter(WHOLE_NUMBER.asMatchPredicate()).map(Long::valueOf).toList()
             : texts.stream().filter(text -> text.indexOf('\0') < 0).toList();
     long found = 0;
-    for (int from = 0; from < values.size(); from += VALUES_A_QUERY) {
-      List<?> some = values.subList(from, Math.min(from + VALUES_A_QUERY, values.size()));
+    for (int from = 0; from < values.size(); from += VALUES_PER_QUERY) {
+      List<?> some = values.subList(from, Math.min(from + VALUES_PER_QUERY, values.size()));
       String marks = String.join(", ", Collections.nCopies(some.size(), "?"));
       String sql =
           "select count(*) from " + table.sql() + " where " + key.sql() + " in (" + marks + ")";

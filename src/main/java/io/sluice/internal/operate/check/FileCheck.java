@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Says what a file would do, and changes nothing. */
+/** Finds out what loading a file would do, and changes nothing. */
 public final class FileCheck {
   /**
    * A record that the file merely repeats has been seen since it was held, and counts as skipped.
@@ -30,7 +30,7 @@ public final class FileCheck {
   private final PreparedProcesses processes;
 
   /**
-   * What would become of a file.
+   * The outcome of a dry run.
    *
    * @param held can be visited only while the dry run lasts
    */
@@ -44,12 +44,12 @@ public final class FileCheck {
   }
 
   /**
-   * Runs the file dry, and lets the caller look at the outcome.
+   * Loads the file in a dry run, and passes the outcome to the caller before it is undone.
    *
    * @param process null for the one that would take it from the inbox
    */
   public <T> T run(Path file, @Nullable String process, Function<Forecast, T> inspection) {
-    String name = process == null ? takerOf(file) : process;
+    String name = process == null ? processFor(file) : process;
     if (ProcessNames.enabled(processes.definitions(), name).intakes().isEmpty()) {
       throw new RefusedException("The process \"%s\" takes no files.".formatted(name));
     }
@@ -61,7 +61,7 @@ public final class FileCheck {
             inspection.apply(new Forecast(run, codes(session, name), held(session, name))));
   }
 
-  private String takerOf(Path file) {
+  private String processFor(Path file) {
     String name = String.valueOf(file.getFileName());
     InboxNames.Meaning meaning = new InboxNames(processes.definitions()).meaningOf(name);
     if (meaning instanceof InboxNames.Data data) {

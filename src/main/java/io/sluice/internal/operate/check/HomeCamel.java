@@ -11,7 +11,10 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.component.properties.PropertiesComponent;
 import org.apache.camel.main.SimpleMainShutdownStrategy;
 
-/** Camel's own bootstrap, for the sake of its {@code camel.*} settings. */
+/**
+ * Makes the Camel context of a home. It extends Camel's main class, which applies the {@code
+ * camel.*} settings.
+ */
 public class HomeCamel extends org.apache.camel.main.Main {
   @SuppressWarnings("this-escape")
   protected HomeCamel(Settings settings) {
@@ -27,7 +30,7 @@ public class HomeCamel extends org.apache.camel.main.Main {
         .withAutoConfigurationLogSummary(false);
   }
 
-  /** Has Camel build the home's routes without starting them, and says how they are guarded. */
+  /** Builds the home's routes without starting them, and reports how each step is guarded. */
   public static List<ProtectionReport.Finding> survey(PreparedProcesses processes) {
     if (!HomeRoutes.areAny(processes)) {
       return List.of();

@@ -10,7 +10,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the record of who did what. */
+/** Reads the audit trail, which says who did what. */
 public final class AuditTrail {
   public static final Shape<Entry> ENTRY =
       Shape.<Entry>of()
@@ -38,7 +38,7 @@ public final class AuditTrail {
     this.database = database;
   }
 
-  /** Newest first, from below the given id on. What is null does not narrow them. */
+  /** Lists the entries below the id {@code before}, newest first. A null matches any value. */
   public Listing<Entry> latest(
       @Nullable String process,
       @Nullable String actor,

@@ -16,12 +16,12 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 
-/** Starts a process by hand, whether Sluice is running now or only later. */
+/** Triggers a process by hand. If Sluice is not running, the run follows at its next start. */
 public final class ManualTrigger {
   private final Settings settings;
   private final String process;
 
-  /** Refuses all but an enabled process. A mistake in another's file is no obstacle. */
+  /** Refuses a process that is not enabled. Mistakes in other processes' files do not matter. */
   public ManualTrigger(Settings settings, List<Kind> kinds, String process) {
     Problems problems = new Problems();
     Processes processes =
@@ -33,14 +33,14 @@ public final class ManualTrigger {
     this.process = ProcessNames.enabled(processes, process).name();
   }
 
-  /** For one of the processes that have been read already. */
+  /** Takes the process from definitions that have been read already. */
   public ManualTrigger(Settings settings, Processes processes, String process) {
     this.settings = settings;
     this.process = ProcessNames.enabled(processes, process).name();
   }
 
   /**
-   * Owes the run and writes the ok file.
+   * Stores the trigger, and writes the ok file that announces it.
    *
    * @param full whether the run compares everything
    * @param force whether the next delivery may pass {@code maxRemoved}

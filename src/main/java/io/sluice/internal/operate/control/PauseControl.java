@@ -8,9 +8,9 @@ import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.Set;
 
-/** Pauses and resumes a process of any kind, whether Sluice is running now or only later. */
+/** Pauses and resumes a process of any kind, whether or not Sluice is running. */
 public record PauseControl(Settings settings, Database database) {
-  /** What is in hand is finished. Returns false if the process was paused already. */
+  /** A run that has begun still finishes. Returns false if the process was paused already. */
   public boolean pause(String process, String actor, Instant now) {
     new ProcessNames(settings.home(), database).require(process);
     try (Session session = database.session()) {

@@ -13,7 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which processes there are, known without reading a process file, since one may be broken. */
+/** Checks the names of processes without parsing their files, since one may have a mistake. */
 public final class ProcessNames {
   private final Home home;
   private final Database database;
@@ -30,7 +30,7 @@ public final class ProcessNames {
         .toList();
   }
 
-  /** Whether a file has its name, or might have it among its parameter sets. */
+  /** Whether a process file has this name, or could define it as one of its parameter sets. */
   public boolean hasFile(String process) {
     return ProcessFolder.names(home).stream()
         .anyMatch(file -> process.equals(file) || process.startsWith(file + "-"));

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The runs that there have been. */
+/** Reads past and present runs. */
 public final class RunHistory {
   public static final List<String> STATUSES =
       Stream.of(RunStatus.values()).map(SqlValues::word).toList();
@@ -52,7 +52,7 @@ public final class RunHistory {
     return list(process, null, null);
   }
 
-  /** Those with a status, and with an id below the given one. What is null does not narrow them. */
+  /** Lists the runs below the id {@code before}, newest first. A null matches any value. */
   public Listing<RunReport> list(
       @Nullable String process, @Nullable String status, @Nullable Long before) {
     names.require(process);

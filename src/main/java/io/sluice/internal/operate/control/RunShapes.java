@@ -4,7 +4,7 @@ import io.sluice.internal.operate.listing.Shape;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunReport;
 
-/** Runs, with the names of the view {@code sluice_runs}. */
+/** The fields of a run, named as in the view {@code sluice_runs}. */
 public final class RunShapes {
   public static final Shape<Counts> COUNTS =
       Shape.<Counts>of()
@@ -35,7 +35,7 @@ public final class RunShapes {
 
   private RunShapes() {}
 
-  /** What a run has done, or else why it has not. */
+  /** A run's counts and its message, as one text. */
   public static String outcome(RunReport run) {
     if (run.message() == null) {
       return run.counts().toString();

@@ -1,6 +1,6 @@
 package io.sluice.internal.operate.control;
 
-/** A sound request was not carried out in full. The message says what was, and is for the user. */
+/** A valid request was carried out only in part. The message tells the user which part. */
 public final class UnfinishedException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -1,6 +1,5 @@
 package io.sluice.internal.operate.errors;
 
-import io.sluice.internal.operate.errors.OpenErrors.ByCode;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.store.Database;
@@ -23,30 +22,30 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts what one process holds, as of one moment. The records stream past, since H2 would keep
- * every group of a {@code group by} in memory.
+ * Counts the held records of one process in one snapshot. It reads them as a stream, because H2
+ * would keep every group of a {@code group by} in memory.
  */
 final class ErrorScan {
-  private static final String WAITS_FOR_NOTHING = "a corrected delivery, or an operator";
+  private static final String DEFAULT_WAITS_FOR = "a corrected delivery, or an operator";
 
   private final String process;
-  private final Consumer<Lack> lacks;
+  private final Consumer<MissingValue> missingValues;
   private final Map<String, String> waits = new HashMap<>();
-  private final Map<String, ByCode> codes = new TreeMap<>();
+  private final Map<String, ErrorCount> codes = new TreeMap<>();
   private long held;
 
   /**
-   * A record lacks a value.
+   * A value that one record is waiting for.
    *
-   * @param alone whether that is all that is wrong with it
+   * @param alone whether the record has no other error
    */
-  record Lack(String process, String code, String value, boolean alone) {}
+  record MissingValue(String process, String code, String value, boolean alone) {}
 
-  private record Open(String code, @Nullable String value, Instant first, Instant last) {}
+  private record OpenError(String code, @Nullable String value, Instant first, Instant last) {}
 
-  ErrorScan(Database database, String process, Consumer<Lack> lacks) {
+  ErrorScan(Database database, String process, Consumer<MissingValue> missingValues) {
     this.process = process;
-    this.lacks = lacks;
+    this.missingValues = missingValues;
     try (SnapshotSession snapshot = new SnapshotSession(database)) {
       waits.putAll(RecordErrors.waitsOf(snapshot.session(), process));
       String sql =
@@ -58,7 +57,7 @@ final class ErrorScan {
           database
               .dialect()
               .leftJoinByIndex("sluice_error", "e", "e.record_id = r.id and not e.mended");
-      readAbsences(snapshot.session());
+      readOverdueFiles(snapshot.session());
       read(
           snapshot.open(
               sql.formatted(errors, QuarantineReader.heldInOrder(snapshot.session())), process));
@@ -71,26 +70,26 @@ final class ErrorScan {
     return held;
   }
 
-  List<ByCode> byCode() {
+  List<ErrorCount> byCode() {
     return List.copyOf(codes.values());
   }
 
-  /** A file that has not come is an error that holds no record. */
-  private void readAbsences(Session session) {
+  /** An expected file that is overdue is an open error without a record. */
+  private void readOverdueFiles(Session session) {
     session.forEach(
         "select * from sluice_absence where process = ? and resolved_at is null order by pattern",
         row -> {
           Instant first = SqlValues.instant(row, "first_seen");
           Instant last = SqlValues.instant(row, "last_seen");
           String waitsFor = "a file " + row.getString("pattern");
-          ByCode error = new ByCode(process, "DELIVERY_MISSING", 0, first, last, waitsFor);
+          ErrorCount error = new ErrorCount(process, "DELIVERY_MISSING", 0, first, last, waitsFor);
           codes.merge(error.code(), error, ErrorScan::sum);
         },
         process);
   }
 
   private void read(ResultSet rows) throws SQLException {
-    List<Open> errors = new ArrayList<>();
+    List<OpenError> errors = new ArrayList<>();
     long record = -1;
     while (rows.next()) {
       if (rows.getLong(1) != record) {
@@ -103,22 +102,22 @@ final class ErrorScan {
       if (code != null) {
         Instant opened = SqlValues.instant(rows, "opened_at");
         Instant seen = Objects.requireNonNullElse(SqlValues.instantOrNull(rows, "seen_at"), opened);
-        errors.add(new Open(code, rows.getString(4), opened, later(opened, seen)));
+        errors.add(new OpenError(code, rows.getString(4), opened, later(opened, seen)));
       }
     }
     count(errors);
   }
 
   /** A record counts once for a code or a value, however many of its errors have it. */
-  private void count(List<Open> errors) {
+  private void count(List<OpenError> errors) {
     Set<String> counted = new HashSet<>();
-    Set<Lack> lacking = new HashSet<>();
-    for (Open error : errors) {
+    Set<MissingValue> missing = new HashSet<>();
+    for (OpenError error : errors) {
       int rows = counted.add(error.code()) ? 1 : 0;
-      String waitsFor = waits.getOrDefault(error.code(), WAITS_FOR_NOTHING);
+      String waitsFor = waits.getOrDefault(error.code(), DEFAULT_WAITS_FOR);
       codes.merge(
           error.code(),
-          new ByCode(process, error.code(), rows, error.first(), error.last(), waitsFor),
+          new ErrorCount(process, error.code(), rows, error.first(), error.last(), waitsFor),
           ErrorScan::sum);
       if (error.value() != null) {
         boolean alone =
@@ -127,14 +126,14 @@ final class ErrorScan {
                     it ->
                         it.code().equals(error.code())
                             && Objects.equals(it.value(), error.value()));
-        lacking.add(new Lack(process, error.code(), error.value(), alone));
+        missing.add(new MissingValue(process, error.code(), error.value(), alone));
       }
     }
-    lacking.forEach(lacks);
+    missing.forEach(missingValues);
   }
 
-  private static ByCode sum(ByCode one, ByCode other) {
-    return new ByCode(
+  private static ErrorCount sum(ErrorCount one, ErrorCount other) {
+    return new ErrorCount(
         one.process(),
         one.code(),
         one.openRows() + other.openRows(),

@@ -1,7 +1,5 @@
 package io.sluice.internal.operate.errors;
 
-import io.sluice.internal.operate.errors.OpenErrors.ByCode;
-import io.sluice.internal.operate.errors.OpenErrors.ByValue;
 import io.sluice.internal.support.ScratchFile;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,16 +12,19 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** Adds up and ranks missing values. Each held record may have its own, so they spill to a file. */
+/**
+ * Counts and ranks missing values. Every held record may lack a different one, so the counts spill
+ * to a temporary file when they outgrow memory.
+ */
 final class MissingValues implements AutoCloseable {
-  private static final int MOST_IN_MEMORY = 20_000;
-  private static final long MOST_CHARACTERS = 2_000_000;
+  private static final int MAX_IN_MEMORY = 20_000;
+  private static final long MAX_CHARACTERS = 2_000_000;
 
-  /** One share at a time is added up in memory. */
-  private static final int SHARES = 251;
+  /** Spilled values are split by their hash, and one partition at a time is added up in memory. */
+  private static final int PARTITIONS = 251;
 
-  /** No stored text has it, and it sorts before all others. */
-  private static final String BETWEEN = "\0";
+  /** No stored text contains this character, and it sorts before all others. */
+  private static final String SEPARATOR = "\0";
 
   private final ScratchFile scratch = new ScratchFile();
   private final ScratchFile.Texts spilled = scratch.newMap();
@@ -49,29 +50,29 @@ final class MissingValues implements AutoCloseable {
     }
   }
 
-  void add(ErrorScan.Lack lack) {
-    String key = String.join(BETWEEN, lack.process(), lack.code(), lack.value());
+  void add(ErrorScan.MissingValue missing) {
+    String key = String.join(SEPARATOR, missing.process(), missing.code(), missing.value());
     int before = recent.size();
-    recent.merge(key, new Sum(1, lack.alone() ? 1 : 0), Sum::plus);
+    recent.merge(key, new Sum(1, missing.alone() ? 1 : 0), Sum::plus);
     characters += recent.size() > before ? key.length() : 0;
-    if (recent.size() > MOST_IN_MEMORY || characters > MOST_CHARACTERS) {
+    if (recent.size() > MAX_IN_MEMORY || characters > MAX_CHARACTERS) {
       spill();
     }
   }
 
-  /** Learns what the codes wait for. */
-  void describe(List<ByCode> codes) {
-    codes.forEach(code -> waits.put(code.process() + BETWEEN + code.code(), code.waitsFor()));
+  /** Takes the text that says what each code waits for. */
+  void describe(List<ErrorCount> codes) {
+    codes.forEach(code -> waits.put(code.process() + SEPARATOR + code.code(), code.waitsFor()));
   }
 
-  /** How many values there are, once they have been ranked. */
+  /** The number of distinct values. It is known once they have been ranked. */
   long distinct() {
     return distinct;
   }
 
-  /** The first few in any order. */
-  List<ByValue> first(int count, Comparator<ByValue> order) {
-    NavigableSet<ByValue> best = new TreeSet<>(order);
+  /** The first few values in the given order. */
+  List<MissingValueCount> first(int count, Comparator<MissingValueCount> order) {
+    NavigableSet<MissingValueCount> best = new TreeSet<>(order);
     forEach(
         (key, sum) -> {
           best.add(valueOf(key, sum));
@@ -82,21 +83,21 @@ final class MissingValues implements AutoCloseable {
     return List.copyOf(best);
   }
 
-  /** Any number of them, those that hold the most rows first. */
-  void byRows(long limit, Consumer<? super ByValue> visitor) {
-    if (limit <= MOST_IN_MEMORY || spilled.isEmpty()) {
-      first((int) Math.min(limit, MOST_IN_MEMORY), ByValue.BY_ROWS).forEach(visitor);
+  /** Visits any number of values, starting with the one that holds the most rows. */
+  void byRows(long limit, Consumer<? super MissingValueCount> visitor) {
+    if (limit <= MAX_IN_MEMORY || spilled.isEmpty()) {
+      first((int) Math.min(limit, MAX_IN_MEMORY), MissingValueCount.BY_ROWS).forEach(visitor);
       return;
     }
     ScratchFile.Texts ranked = scratch.newMap();
     HexFormat hex = HexFormat.of();
-    forEach((key, sum) -> ranked.put(hex.toHexDigits(~sum.rows()) + BETWEEN + key, sum.text()));
+    forEach((key, sum) -> ranked.put(hex.toHexDigits(~sum.rows()) + SEPARATOR + key, sum.text()));
     AtomicLong left = new AtomicLong(limit);
     ranked.forEach(
         "",
         (key, sum) -> {
           if (left.getAndDecrement() > 0) {
-            visitor.accept(valueOf(key.substring(key.indexOf(BETWEEN) + 1), Sum.parse(sum)));
+            visitor.accept(valueOf(key.substring(key.indexOf(SEPARATOR) + 1), Sum.parse(sum)));
           }
         });
   }
@@ -109,48 +110,50 @@ final class MissingValues implements AutoCloseable {
     }
     spill();
     distinct = 0;
-    for (int share = 0; share < SHARES; share++) {
+    for (int partition = 0; partition < PARTITIONS; partition++) {
       Map<String, Sum> sums = new HashMap<>();
-      spilled.forEach(share + BETWEEN, (any, block) -> addUp(block, sums));
+      spilled.forEach(partition + SEPARATOR, (any, block) -> addUp(block, sums));
       distinct += sums.size();
       sums.forEach(visitor);
     }
   }
 
   private static void addUp(String block, Map<String, Sum> sums) {
-    String[] parts = block.split(BETWEEN, -1);
+    String[] parts = block.split(SEPARATOR, -1);
     for (int i = 0; i + 3 < parts.length; i += 4) {
-      String key = String.join(BETWEEN, parts[i], parts[i + 1], parts[i + 2]);
+      String key = String.join(SEPARATOR, parts[i], parts[i + 1], parts[i + 2]);
       sums.merge(key, Sum.parse(parts[i + 3]), Sum::plus);
     }
   }
 
-  /** Writes one block for each share of the values. A value always falls to the same share. */
+  /** Writes one block for each partition. */
   private void spill() {
     Map<Integer, StringBuilder> blocks = new HashMap<>();
     recent.forEach(
         (key, sum) ->
             blocks
-                .computeIfAbsent(Math.floorMod(key.hashCode(), SHARES), any -> new StringBuilder())
+                .computeIfAbsent(
+                    Math.floorMod(key.hashCode(), PARTITIONS), any -> new StringBuilder())
                 .append(key)
-                .append(BETWEEN)
+                .append(SEPARATOR)
                 .append(sum.text())
-                .append(BETWEEN));
-    blocks.forEach((share, block) -> spilled.put(share + BETWEEN + spills, block.toString()));
+                .append(SEPARATOR));
+    blocks.forEach(
+        (partition, block) -> spilled.put(partition + SEPARATOR + spills, block.toString()));
     spills++;
     recent.clear();
     characters = 0;
   }
 
-  private ByValue valueOf(String key, Sum sum) {
-    String[] parts = key.split(BETWEEN, 3);
-    return new ByValue(
+  private MissingValueCount valueOf(String key, Sum sum) {
+    String[] parts = key.split(SEPARATOR, 3);
+    return new MissingValueCount(
         parts[0],
         parts[1],
         parts[2],
         sum.rows(),
         sum.alone(),
-        waits.get(parts[0] + BETWEEN + parts[1]));
+        waits.get(parts[0] + SEPARATOR + parts[1]));
   }
 
   @Override

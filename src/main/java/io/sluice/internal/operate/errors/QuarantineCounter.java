@@ -2,7 +2,6 @@ package io.sluice.internal.operate.errors;
 
 import io.sluice.internal.operate.control.ProcessNames;
 import io.sluice.internal.operate.control.RunHistory;
-import io.sluice.internal.operate.errors.OpenErrors.ByValue;
 import io.sluice.internal.operate.errors.QuarantineCounts.Count;
 import io.sluice.internal.operate.records.RecordIdCursor;
 import io.sluice.internal.run.state.Failures;
@@ -23,47 +22,44 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Tells what the quarantine holds, in a time that does not grow with it. A process that holds few
- * records is counted on the spot. One that holds many is counted in the background, and until that
- * has ended its last count is given, marked as outdated. Thread-safe.
+ * Counts the held records, in a time that does not grow with their number. A process that holds few
+ * is counted at once. One that holds many is counted in the background, and until that ends its
+ * last count is returned, marked as outdated. Thread-safe.
  */
 public final class QuarantineCounter implements AutoCloseable {
-  static final int FEW = 5000;
-  static final int MOST_VALUES = 100;
-
   private static final Logger LOG = LoggerFactory.getLogger(QuarantineCounter.class);
 
-  /** Catches what leaves no trace among runs and operators' actions. */
-  private static final Duration LONGEST_TRUST = Duration.ofMinutes(10);
+  /** An older count is redone, in case of a change that no run or operator has recorded. */
+  private static final Duration MAX_AGE = Duration.ofMinutes(10);
 
   /** A process that changes all the time is counted for a quarter of the time. */
-  private static final int REST_FACTOR = 3;
+  private static final int PAUSE_FACTOR = 3;
 
-  /** Runs for messages go side by side, so the newest is not the only one that can be in hand. */
+  /** Runs for messages overlap, so the newest run is not the only one that can still commit. */
   private static final int RUNS_WATCHED = 16;
 
   private final Database database;
   private final Clock clock;
-  private final int few;
+  private final int threshold;
   private final Executor background;
-  private final Map<String, Kept> kept = new ConcurrentHashMap<>();
+  private final Map<String, CachedCount> cache = new ConcurrentHashMap<>();
   private final Set<String> counting = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  /** Differs once a process has committed anything, been acted on, or missed a delivery. */
-  private record Stamp(long edits, long overdue, List<RunReport> latestRuns) {}
+  /** Changes when a process commits anything, an operator acts on it, or a file is overdue. */
+  private record ChangeMarker(long edits, long overdue, List<RunReport> latestRuns) {}
 
-  private record Kept(Count count, Stamp stamp, Instant restsUntil) {}
+  private record CachedCount(Count count, ChangeMarker marker, Instant pausedUntil) {}
 
   public QuarantineCounter(Database database, Clock clock, Executor background) {
-    this(database, clock, background, FEW);
+    this(database, clock, background, QuarantineCounts.BACKGROUND_THRESHOLD);
   }
 
-  QuarantineCounter(Database database, Clock clock, Executor background, int few) {
+  QuarantineCounter(Database database, Clock clock, Executor background, int threshold) {
     this.database = database;
     this.clock = clock;
     this.background = background;
-    this.few = few;
+    this.threshold = threshold;
   }
 
   public QuarantineCounts read() {
@@ -76,13 +72,13 @@ public final class QuarantineCounter implements AutoCloseable {
               "select process from sluice_absence where resolved_at is null",
               row -> row.getString(1));
       for (String process : ProcessNames.stored(session)) {
-        long held = RecordIdCursor.countHeld(session, process, few + 1);
-        if (held > few) {
-          latest(process, stampOf(session, process))
+        long held = RecordIdCursor.countHeld(session, process, threshold + 1);
+        if (held > threshold) {
+          latest(process, markerOf(session, process))
               .ifPresentOrElse(counts::add, () -> uncounted.add(process));
           continue;
         }
-        kept.remove(process);
+        cache.remove(process);
         if (held > 0 || overdue.contains(process)) {
           small.add(process);
         }
@@ -92,16 +88,16 @@ public final class QuarantineCounter implements AutoCloseable {
     return new QuarantineCounts(counts, uncounted);
   }
 
-  private Optional<Count> latest(String process, Stamp stamp) {
-    Kept last = kept.get(process);
+  private Optional<Count> latest(String process, ChangeMarker marker) {
+    CachedCount last = cache.get(process);
     Instant now = clock.instant();
-    boolean changed = last == null || !last.stamp().equals(stamp);
+    boolean changed = last == null || !last.marker().equals(marker);
     boolean due =
         last == null
             || now.isBefore(last.count().at())
             || (changed
-                ? !now.isBefore(last.restsUntil())
-                : now.isAfter(last.count().at().plus(LONGEST_TRUST)));
+                ? !now.isBefore(last.pausedUntil())
+                : now.isAfter(last.count().at().plus(MAX_AGE)));
     if (due && counting.add(process)) {
       background.execute(() -> recount(process));
     }
@@ -110,14 +106,14 @@ public final class QuarantineCounter implements AutoCloseable {
 
   private void recount(String process) {
     try {
-      Stamp before;
+      ChangeMarker before;
       try (Session session = database.session()) {
-        before = stampOf(session, process);
+        before = markerOf(session, process);
       }
       Count count = count(process);
       Instant end = clock.instant();
-      Duration rest = Duration.between(count.at(), end).multipliedBy(REST_FACTOR);
-      kept.put(process, new Kept(count, before, end.plus(rest)));
+      Duration pause = Duration.between(count.at(), end).multipliedBy(PAUSE_FACTOR);
+      cache.put(process, new CachedCount(count, before, end.plus(pause)));
     } catch (RuntimeException e) {
       if (!closed) {
         LOG.warn("What {} holds could not be counted: {}", process, Failures.reasonOf(e));
@@ -132,14 +128,15 @@ public final class QuarantineCounter implements AutoCloseable {
     try (MissingValues values = new MissingValues()) {
       ErrorScan errors = new ErrorScan(database, process, values::add);
       values.describe(errors.byCode());
-      List<ByValue> first = values.first(MOST_VALUES, ByValue.BY_RELEASE);
+      List<MissingValueCount> first =
+          values.first(QuarantineCounts.MAX_VALUES, MissingValueCount.BY_RELEASE);
       return new Count(
           process, errors.held(), errors.byCode(), first, values.distinct(), start, false);
     }
   }
 
-  private static Stamp stampOf(Session session, String process) {
-    return new Stamp(
+  private static ChangeMarker markerOf(Session session, String process) {
+    return new ChangeMarker(
         session.number("select edits from sluice_process where name = ?", process),
         session.number(
             "select count(*) from sluice_absence where process = ? and resolved_at is null",
@@ -147,7 +144,7 @@ public final class QuarantineCounter implements AutoCloseable {
         RunHistory.latest(session, process, RUNS_WATCHED));
   }
 
-  /** A count that is under way may fail from now on, and says nothing of it. */
+  /** A count that is under way may fail after this, which is then not logged. */
   @Override
   public void close() {
     closed = true;

@@ -1,7 +1,5 @@
 package io.sluice.internal.operate.errors;
 
-import io.sluice.internal.operate.errors.OpenErrors.ByCode;
-import io.sluice.internal.operate.errors.OpenErrors.ByValue;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -9,11 +7,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the quarantine holds, as the {@link QuarantineCounter} knows it.
+ * The numbers of held records of all processes, by error code and by missing value.
  *
  * @param uncounted the processes that hold many records, and whose first count has not ended
  */
 public record QuarantineCounts(List<Count> counts, List<String> uncounted) {
+  /** A process that holds more records than this is counted in the background. */
+  static final int BACKGROUND_THRESHOLD = 5000;
+
+  static final int MAX_VALUES = 100;
+
   /**
    * The exact figures of one process at one moment.
    *
@@ -23,8 +26,8 @@ public record QuarantineCounts(List<Count> counts, List<String> uncounted) {
   public record Count(
       String process,
       long held,
-      List<ByCode> codes,
-      List<ByValue> values,
+      List<ErrorCount> codes,
+      List<MissingValueCount> values,
       long distinctValues,
       Instant at,
       boolean outdated) {
@@ -38,7 +41,7 @@ public record QuarantineCounts(List<Count> counts, List<String> uncounted) {
     uncounted = List.copyOf(uncounted);
   }
 
-  /** Of one process, or of all for null. */
+  /** The counts of one process, or of all if it is null. */
   public QuarantineCounts of(@Nullable String process) {
     return process == null
         ? this
@@ -57,30 +60,33 @@ public record QuarantineCounts(List<Count> counts, List<String> uncounted) {
     return counts.stream().filter(Count::outdated).map(Count::at).min(Comparator.naturalOrder());
   }
 
-  /** The held records or, unless it is complete, a number that they exceed. */
+  /** The number of held records. It is a lower bound unless {@link #isComplete}. */
   public long held() {
     return counts.stream().mapToLong(Count::held).sum()
-        + (long) uncounted.size() * QuarantineCounter.FEW;
+        + (long) uncounted.size() * BACKGROUND_THRESHOLD;
   }
 
-  /** Those that hold the most come first. */
-  public List<ByCode> codes() {
+  /** The codes with the most records come first. */
+  public List<ErrorCount> codes() {
     return counts.stream()
         .flatMap(count -> count.codes().stream())
-        .sorted(Comparator.comparingLong(ByCode::openRows).reversed())
+        .sorted(Comparator.comparingLong(ErrorCount::openRows).reversed())
         .toList();
   }
 
   public long rowsWith(String code) {
-    return codes().stream().filter(it -> it.code().equals(code)).mapToLong(ByCode::openRows).sum();
+    return codes().stream()
+        .filter(it -> it.code().equals(code))
+        .mapToLong(ErrorCount::openRows)
+        .sum();
   }
 
-  /** Those that would release the most come first. */
-  public List<ByValue> values() {
+  /** The values that would release the most records come first. */
+  public List<MissingValueCount> values() {
     return counts.stream()
         .flatMap(count -> count.values().stream())
-        .sorted(ByValue.BY_RELEASE)
-        .limit(QuarantineCounter.MOST_VALUES)
+        .sorted(MissingValueCount.BY_RELEASE)
+        .limit(MAX_VALUES)
         .toList();
   }
 

@@ -24,9 +24,9 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What an operator can ask and do about BAPI calls. */
+/** Lists and settles BAPI calls, and records baselines. */
 public final class CallOperations {
-  /** Those that the view {@code sluice_calls} shows. */
+  /** The statuses in the view {@code sluice_calls}. */
   public static final List<String> STATUSES =
       List.of("written", "sending", "posted", "refused", "unknown");
 
@@ -50,21 +50,21 @@ public final class CallOperations {
     this.database = database;
   }
 
-  /** By number. What is null does not narrow them. */
+  /** Lists calls by their number. A null matches any value. */
   public Listing<Call> list(
       @Nullable String process, @Nullable String status, @Nullable String eventKey) {
-    return fitting(process, status, eventKey)
+    return matching(process, status, eventKey)
         .plus("order by sequence_no")
         .listing(database, CallOperations::read);
   }
 
-  /** Newest first, from below the given number on. */
+  /** Lists the calls below the number {@code before}, newest first. */
   public Listing<Call> latest(
       @Nullable String process,
       @Nullable String status,
       @Nullable String eventKey,
       @Nullable Long before) {
-    return fitting(process, status, eventKey)
+    return matching(process, status, eventKey)
         .and("sequence_no < ?", before)
         .plus("order by sequence_no desc")
         .listing(database, CallOperations::read);
@@ -75,7 +75,7 @@ public final class CallOperations {
         row.getString(1), row.getLong(2), row.getString(3), row.getString(4), row.getString(5));
   }
 
-  private ListQuery fitting(
+  private ListQuery matching(
       @Nullable String process, @Nullable String status, @Nullable String eventKey) {
     new ProcessNames(settings.home(), database).require(process);
     StatusNames.require(status, STATUSES);

@@ -15,14 +15,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a flat file as a row-based connector would.
+ * Reads a flat BAPI file as a row-based connector would, to find the rows that it would lose.
  *
  * @param name what messages call the file
  * @param sequence the column that tells calls apart, if not the usual one
  */
 public record FlatCheck(
     Path file, String name, Charset charset, @Nullable String sequence, Limits limits) {
-  /** Visits the first of the rows that would be lost, and counts all. */
+  /** Visits at most {@code limit} of the rows that would be lost, and counts all of them. */
   public FlatVerifier.Totals run(long limit, Consumer<? super Loss> visitor) {
     AtomicLong shown = new AtomicLong();
     try (InputStream in = Files.newInputStream(file);

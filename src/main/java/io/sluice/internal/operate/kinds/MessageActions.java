@@ -28,14 +28,14 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * One person's actions on messages: on those with the given ids, or else on all that fit the
- * filter.
+ * Retries and cancels messages in the name of one actor. An action applies to the messages with the
+ * given ids or, if there are none, to all that match the filter.
  */
 public record MessageActions(Settings settings, Database database, String actor, Clock clock) {
   private static final int LOCK_SECONDS = 60;
   private static final int PAGE = 1000;
 
-  /** Has held messages delivered again. One of a bundle stands for the bundle. */
+  /** Retries held messages. Choosing one message of a bundle retries the whole bundle. */
   public RecordActions.Outcome retry(List<Long> ids, MessageFilter filter) {
     SortedSet<String> triggered = new TreeSet<>();
     AtomicLong messages = new AtomicLong();
@@ -65,9 +65,9 @@ public record MessageActions(Settings settings, Database database, String actor,
   }
 
   /**
-   * Gives up on waiting or held messages, so that those behind them go on, and returns how many. It
-   * is one transaction, or cancelling a held message would set free others that are to be cancelled
-   * too.
+   * Cancels waiting or held messages, so that later ones go on, and returns how many. It uses one
+   * transaction, because cancelling a held message unblocks others that may be meant to be
+   * cancelled too.
    */
   public long cancel(List<Long> ids, MessageFilter filter) {
     // Sorted, so that two operators take the locks in the same order.
@@ -132,7 +132,7 @@ public record MessageActions(Settings settings, Database database, String actor,
       throw new RefusedException(
           "Say which messages: by their ids, or by --process, --interface, --key or --status.");
     }
-    // What comes while this goes on is nothing that the operator has decided about.
+    // Messages that arrive from now on are left alone, since the operator has not seen them.
     long last = MessageQueries.firstBeyond(session, Long.MAX_VALUE, -1);
     for (long first = MessageQueries.firstBeyond(session, 0, 1);
         first != 0 && first <= last;

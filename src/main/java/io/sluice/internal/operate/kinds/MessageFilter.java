@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Narrows messages by all the parts that it has.
+ * Selects the messages that match all of its components that are not null.
  *
  * @param key the value under {@code correlate}
  */

@@ -19,7 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What an operator can ask about messages and packages, and how anybody hands messages in. */
+/** Lists messages and packages, and takes in the messages that are sent to the API. */
 public record MessageQueries(Settings settings, Database database) {
   public static final Shape<Message> MESSAGE =
       Shape.<Message>of()
@@ -35,15 +35,15 @@ public record MessageQueries(Settings settings, Database database) {
           .with("received_at", Message::receivedAt)
           .with("delivered_at", Message::deliveredAt);
 
-  public static final Shape<Parcel> PACKAGE =
-      Shape.<Parcel>of()
-          .with("id", Parcel::id)
-          .with("process", Parcel::process)
-          .with("messages", Parcel::messages)
-          .with("bytes", Parcel::bytes)
-          .with("status", Parcel::status)
-          .with("created_at", Parcel::createdAt)
-          .with("delivered_at", Parcel::deliveredAt);
+  public static final Shape<DeliveredPackage> PACKAGE =
+      Shape.<DeliveredPackage>of()
+          .with("id", DeliveredPackage::id)
+          .with("process", DeliveredPackage::process)
+          .with("messages", DeliveredPackage::messages)
+          .with("bytes", DeliveredPackage::bytes)
+          .with("status", DeliveredPackage::status)
+          .with("created_at", DeliveredPackage::createdAt)
+          .with("delivered_at", DeliveredPackage::deliveredAt);
 
   public static final Shape<MessageReceipt> RECEIPT =
       Shape.<MessageReceipt>of()
@@ -54,7 +54,7 @@ public record MessageQueries(Settings settings, Database database) {
   private static final long WINDOW = 5000;
 
   /**
-   * A row of the view {@code sluice_messages}, and a little more.
+   * A row of the view {@code sluice_messages}, with what it waits for.
    *
    * @param heldId the record in the quarantine that it is or was a part of
    */
@@ -72,7 +72,7 @@ public record MessageQueries(Settings settings, Database database) {
       @Nullable Instant deliveredAt) {}
 
   /** A row of the view {@code sluice_packages}. */
-  public record Parcel(
+  public record DeliveredPackage(
       long id,
       String process,
       long messages,
@@ -82,13 +82,13 @@ public record MessageQueries(Settings settings, Database database) {
       Instant deliveredAt) {}
 
   /**
-   * Hands one JSON object or an array of them to a running process, and returns once they are
-   * durable. A text that is no JSON is held.
+   * Passes one JSON object or an array of them to a running process, and returns once they are
+   * durable. A text that is not JSON is held.
    *
    * @throws RefusedException for an unknown process or interface, and for what is past a limit
    * @throws RejectedExecutionException after an outage, for the sender to try again
    */
-  public static MessageReceipt handIn(
+  public static MessageReceipt submit(
       PreparedProcesses running, String process, String interfaceName, InputStream json)
       throws IOException, InterruptedException {
     PackageProcess.requireInterface(
@@ -123,7 +123,7 @@ public record MessageQueries(Settings settings, Database database) {
     };
   }
 
-  /** 0 if there is none. */
+  /** The nearest id above (direction 1) or below (-1) the given one, or 0 if there is none. */
   static long firstBeyond(Session session, long id, int direction) {
     String order = direction > 0 ? "id > ? order by id" : "id < ? order by id desc";
     return session.number("select id from sluice_message where " + order + " limit 1", id);
@@ -140,7 +140,7 @@ public record MessageQueries(Settings settings, Database database) {
   }
 
   /** Newest first, from the first one with an id below the given one. */
-  public Listing<Parcel> packages(@Nullable String process, long beforeId) {
+  public Listing<DeliveredPackage> packages(@Nullable String process, long beforeId) {
     new ProcessNames(settings.home(), database).require(process);
     return ListQuery.of("select * from sluice_packages where id < ?", beforeId)
         .and("process = ?", process)
@@ -148,7 +148,7 @@ public record MessageQueries(Settings settings, Database database) {
         .listing(
             database,
             row ->
-                new Parcel(
+                new DeliveredPackage(
                     row.getLong("id"),
                     row.getString("process"),
                     row.getLong("messages"),

@@ -20,7 +20,7 @@ import java.time.Instant;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What an operator can ask and do about fields that changed on both sides of a sync. */
+/** Lists and settles conflicts: fields that changed on both sides of a sync. */
 public final class SyncConflicts {
   private static final Shape<FieldConflict> FIELD =
       Shape.<FieldConflict>of()
@@ -45,7 +45,9 @@ public final class SyncConflicts {
     this.database = database;
   }
 
-  /** Oldest first, from above the given id on. Without a process, those of all. */
+  /**
+   * Lists the conflicts above the id {@code after}, oldest first. A null process stands for all.
+   */
   public Listing<ConflictDecisions.Conflict> list(@Nullable String process, long after) {
     new ProcessNames(settings.home(), database).require(process);
     return (limit, visitor) -> {
@@ -68,9 +70,7 @@ public final class SyncConflicts {
     };
   }
 
-  /**
-   * Lets one side win every field of a conflict, and triggers its process, which carries that out.
-   */
+  /** Lets one side win every field of a conflict, and triggers the process to apply that. */
   public ConflictDecisions.Conflict settle(long id, SyncSide winner, String actor, Instant now) {
     try (Session session = database.session()) {
       ConflictDecisions.Conflict settled =

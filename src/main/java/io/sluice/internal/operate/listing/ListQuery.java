@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A statement with its values, put together from the parts that apply. */
+/** A query and its parameters, put together from the conditions that apply. */
 public record ListQuery(String sql, List<Object> values) {
   public ListQuery {
     values = List.copyOf(values);

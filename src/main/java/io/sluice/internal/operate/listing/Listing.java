@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 /** Rows of any number, read from the database while they are visited. */
 @FunctionalInterface
 public interface Listing<T> {
-  /** No limit. */
+  /** The limit that stands for all rows. */
   long ALL = Long.MAX_VALUE;
 
   /** Visits the first rows in order. */

@@ -6,9 +6,9 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of a listing.
+ * One page of a listing.
  *
- * @param next the id from which it goes on, unless this is its end
+ * @param next the id at which the next page starts; null on the last page
  */
 public record Page<T>(List<T> rows, @Nullable Long next) {
   public Page {

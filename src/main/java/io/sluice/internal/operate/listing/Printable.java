@@ -2,16 +2,16 @@ package io.sluice.internal.operate.listing;
 
 import java.util.HexFormat;
 
-/** Keeps other people's data from steering the terminal. */
+/** Escapes the characters with which foreign data could control a terminal. */
 public final class Printable {
   private Printable() {}
 
-  /** The text on one line. */
+  /** Escapes line breaks too, so that the text stays on one line. */
   public static String of(String text) {
     return escape(text, "");
   }
 
-  /** The text with its tabs and line feeds. */
+  /** Keeps tabs and line feeds. */
   public static String keepingLayout(String text) {
     return escape(text, "\t\n");
   }
@@ -23,8 +23,8 @@ public final class Printable {
         || (c >= 0x2066 && c <= 0x2069);
   }
 
-  /** As JSON and Java spell it. */
-  public static String spelling(char c) {
+  /** The escape sequence of a character, as JSON and Java write it. */
+  static String escaped(char c) {
     return switch (c) {
       case '\n' -> "\\n";
       case '\r' -> "\\r";
@@ -38,7 +38,7 @@ public final class Printable {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (isUnsafe(c) && kept.indexOf(c) < 0) {
-        safe.append(spelling(c));
+        safe.append(escaped(c));
       } else {
         safe.append(c);
       }

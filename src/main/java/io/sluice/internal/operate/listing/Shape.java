@@ -6,16 +6,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The named fields of a kind of row, from which its table or its JSON is made. */
+/** The named fields of one type of row. Tables and JSON are both printed from it. */
 public record Shape<T>(List<Field<T>> fields) {
 
-  /** Its value is a text, number, flag, instant or constant, a list or map of them, or nested. */
+  /**
+   * One field. Its value is a text, number, boolean, instant or enum constant, a list or map of
+   * those, or a nested row.
+   */
   public record Field<T>(String name, Function<T, @Nullable Object> value) {}
 
-  /** One row within another. */
+  /** A row with its shape, as a value of its own or of a field. */
   public record One<T>(Shape<T> shape, T row) {}
 
-  /** Rows within another. */
+  /** At most {@code limit} rows with their shape, which are read when they are printed. */
   public record Many<T>(Shape<T> shape, Listing<T> rows, long limit) {}
 
   public static <T> Shape<T> of() {

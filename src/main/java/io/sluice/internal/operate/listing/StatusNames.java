@@ -5,11 +5,11 @@ import io.sluice.internal.quarantine.record.RefusedException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The status by which an operator narrows a list. */
+/** Checks the status by which an operator filters a list. */
 public final class StatusNames {
   private StatusNames() {}
 
-  /** Refuses one that nothing can have. Null stands for any. */
+  /** Refuses an unknown status. Null stands for any. */
   public static void require(@Nullable String status, List<String> known) {
     if (status != null && !known.contains(status)) {
       throw new RefusedException(

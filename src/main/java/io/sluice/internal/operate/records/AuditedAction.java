@@ -6,7 +6,7 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One action on records, which gets one entry in the audit for each process that it touches. */
+/** The audit entries of one action on records: one for each process that it touches. */
 final class AuditedAction {
   private final String actor;
   private final String action;
@@ -21,7 +21,7 @@ final class AuditedAction {
     this.clock = clock;
   }
 
-  /** To be called in each transaction that touches records. After a rollback the deed is over. */
+  /** Counts records in the transaction that changes them. Do not call it again after a rollback. */
   void count(Session session, String process, long records) {
     long entry =
         entries.computeIfAbsent(

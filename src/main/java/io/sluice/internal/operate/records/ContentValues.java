@@ -11,8 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Reads a held record's values without its process file. Its content is a JSON object with a member
- * for each column: a text, or an object that wraps one. The member with no name is not a column.
+ * Reads the values of a held record without its process file. The content is a JSON object with a
+ * member for each column, which is a text or an object that wraps one. A member with an empty name
+ * is not a column.
  */
 final class ContentValues {
   private static final JsonFactory JSON =

@@ -19,7 +19,10 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 
-/** One person's actions on held records. Each goes into the record's history and the audit. */
+/**
+ * Fixes, retries and discards held records in the name of one actor. Each action is written to the
+ * record's history and to the audit trail.
+ */
 public final class RecordActions {
   private final Settings settings;
   private final Database database;
@@ -28,13 +31,13 @@ public final class RecordActions {
   private final Clock clock;
 
   /**
-   * What an action came to.
+   * How many records an action has changed.
    *
    * @param triggered the processes that will now run
    */
   public record Outcome(long records, List<String> triggered) {}
 
-  /** What a fix came to, with the errors that it leaves. */
+  /** The outcome of a fix, and the errors that the records still have. */
   public record Fixed(Outcome outcome, RemainingErrors remaining) {}
 
   @FunctionalInterface
@@ -50,9 +53,9 @@ public final class RecordActions {
     names = new ProcessNames(settings.home(), database);
   }
 
-  /** Has the records checked again. For one that is chosen by its id, it takes a discard back. */
+  /** Has the records checked again. A discarded record that is chosen by its id is held again. */
   public Outcome retry(RecordSelection selection) {
-    return walk(
+    return update(
         new AuditedAction(actor, "retry", selection.toString(), clock),
         selection,
         (session, actions, records) -> {
@@ -65,7 +68,7 @@ public final class RecordActions {
 
   /** A retry after which the records replace the rows that are stored under their keys by now. */
   public Outcome overwrite(PreparedProcesses processes, RecordSelection selection) {
-    return walk(
+    return update(
         new AuditedAction(actor, "retry", selection + ": overwrite", clock),
         selection,
         (session, actions, records) -> {
@@ -90,7 +93,7 @@ public final class RecordActions {
   }
 
   public Outcome discard(RecordSelection selection) {
-    return walk(
+    return update(
         new AuditedAction(actor, "discard", selection.toString(), clock),
         selection,
         (session, actions, records) -> actions.discard(records));
@@ -124,17 +127,17 @@ public final class RecordActions {
             remaining.add(record.id(), amendment.remaining());
           }
         };
-    AuditedAction deed =
+    AuditedAction audit =
         new AuditedAction(
             actor, "fix", selection + ": " + String.join(", ", values.keySet()), clock);
-    return new Fixed(walk(deed, selection, action), remaining);
+    return new Fixed(update(audit, selection, action), remaining);
   }
 
-  private Outcome walk(AuditedAction deed, RecordSelection selection, Action action) {
+  private Outcome update(AuditedAction audit, RecordSelection selection, Action action) {
     names.require(selection.filter().process());
     try (Session session = database.session()) {
-      // Nobody would ever settle a trigger for a process whose file is gone.
-      SelectionUpdate walk =
+      // A process whose file is gone gets no trigger, since it would never run.
+      SelectionUpdate update =
           new SelectionUpdate(
               session,
               selection,
@@ -142,23 +145,24 @@ public final class RecordActions {
               records -> {
                 action.apply(
                     session, new OperatorActions(session, actor, clock.instant()), records);
-                deed.count(session, records.get(0).process(), records.size());
+                audit.count(session, records.get(0).process(), records.size());
               });
       try {
-        walk.run();
+        update.run();
       } catch (RefusedException | StoreException | UnfinishedException e) {
-        throw walk.committed() == 0 ? e : stoppedHalfway(walk, e);
+        throw update.committed() == 0 ? e : stoppedHalfway(update, e);
       } finally {
-        walk.triggered().forEach(process -> ManualTrigger.announce(settings, process));
+        update.triggered().forEach(process -> ManualTrigger.announce(settings, process));
       }
-      return new Outcome(walk.committed(), walk.triggered());
+      return new Outcome(update.committed(), update.triggered());
     }
   }
 
-  private static UnfinishedException stoppedHalfway(SelectionUpdate walk, RuntimeException cause) {
+  private static UnfinishedException stoppedHalfway(
+      SelectionUpdate update, RuntimeException cause) {
     return new UnfinishedException(
         "Stopped after %d of the records, which stay changed: %s"
-            .formatted(walk.committed(), cause.getMessage()),
+            .formatted(update.committed(), cause.getMessage()),
         cause);
   }
 

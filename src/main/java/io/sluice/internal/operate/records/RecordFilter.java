@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Narrows the records of the quarantine by all the parts that it has.
+ * Selects the records of the quarantine that match all of its components that are not null.
  *
  * @param code of an open error; for a record that is no longer held, of any error that it had
  * @param source the name of the delivered file
@@ -29,7 +29,7 @@ public record RecordFilter(
     this(process, code, source, null, null, null);
   }
 
-  /** Whether it says anything about the records, and not just where they end. */
+  /** Whether it has a condition other than {@code through}. */
   public boolean narrows() {
     return Stream.of(process, code, source, value, text).anyMatch(Objects::nonNull);
   }
@@ -63,7 +63,7 @@ public record RecordFilter(
         .plus("and (r.status <> 'held' or not e.mended)) > 0");
   }
 
-  /** As the audit tells it, which names the process by itself. */
+  /** The text for the audit trail, which has the process in a column of its own. */
   @Override
   public String toString() {
     StringJoiner parts = new StringJoiner(", ", "all with ", "").setEmptyValue("all");

@@ -14,9 +14,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ids of the records that fit a condition, oldest first, in pages whose records fit in memory.
- *
- * <p>It looks at one window of ids at a time, which is cheap under any plan and any statistics.
+ * Reads the ids of the records that match a filter, oldest first, in pages whose records fit in
+ * memory. Each query covers a bounded range of ids, which is cheap whatever plan the database
+ * chooses.
  */
 public final class RecordIdCursor {
   private static final int WINDOW = 1000;
@@ -30,7 +30,7 @@ public final class RecordIdCursor {
   private record Sized(long id, long characters) {}
 
   /**
-   * Finds no record beyond the given id.
+   * Starts at the oldest record, and ends at {@code lastId}.
    *
    * @param status null for any
    */
@@ -82,7 +82,7 @@ public final class RecordIdCursor {
     return from - 1;
   }
 
-  /** What fits in the next window, which may be nothing; empty at the end. */
+  /** The matches in the next range of ids, which may be none. The optional is empty at the end. */
   Optional<List<Long>> step() {
     return seek() ? Optional.of(window()) : Optional.empty();
   }

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks into the quarantine. */
+/** Lists, counts and shows the records in the quarantine. */
 public final class RecordQueries {
   private final Database database;
   private final ProcessNames names;
@@ -36,7 +36,7 @@ public final class RecordQueries {
   public record Detail(
       RecordSummary summary, Map<String, String> values, List<OperatorActions.Action> history) {}
 
-  /** The status that a user has named; null for "all". */
+  /** Parses the status that a user has named. Returns null for "all". */
   public static @Nullable HeldStatus statusCalled(String word) {
     if (word.equals("all")) {
       return null;
@@ -57,7 +57,7 @@ public final class RecordQueries {
   }
 
   /**
-   * Oldest first.
+   * Lists the matching records, oldest first.
    *
    * @param status null for any
    */
@@ -65,7 +65,7 @@ public final class RecordQueries {
     return list(filter, status, 0);
   }
 
-  /** Those with an id above the given one. */
+  /** Lists the matching records with an id above {@code after}. */
   public Listing<RecordSummary> list(RecordFilter filter, @Nullable HeldStatus status, long after) {
     names.require(filter.process());
     return (limit, visitor) -> {
@@ -78,7 +78,7 @@ public final class RecordQueries {
     };
   }
 
-  /** How many held records fit. It reads them all. */
+  /** Counts the held records that match, by reading through them all. */
   public long count(RecordFilter filter) {
     names.require(filter.process());
     try (Session session = database.session()) {
@@ -127,7 +127,8 @@ public final class RecordQueries {
 
   public Detail show(long id) {
     try (Session session = database.session()) {
-      // The version is read first: one newer than the values shown would vouch for what nobody saw.
+      // The version is read before the values. Otherwise a fix could pass --if-version though the
+      // operator saw older values.
       RecordSummary summary =
           RecordSummary.of(session, List.of(id)).stream()
               .findFirst()

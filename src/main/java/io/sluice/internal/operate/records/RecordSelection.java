@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * the filter.
  *
  * @param version what the one chosen record's version must still be
- * @param listed the same by id, for records that were ticked in a list
+ * @param listed the expected version of each record that was ticked in a list
  */
 public record RecordSelection(
     List<Long> ids, RecordFilter filter, @Nullable Long version, Map<Long, Long> listed) {
@@ -48,7 +48,7 @@ public record RecordSelection(
     return !ids.isEmpty();
   }
 
-  /** Refuses a record chosen by id that is not what the operator takes it for. */
+  /** Refuses a record that was chosen by id if its version or the filter does not match. */
   void verify(Session session, HeldRecord record) {
     Long seen = version != null ? version : listed.get(record.id());
     if (seen != null && record.version() != seen) {
@@ -64,7 +64,7 @@ public record RecordSelection(
     }
   }
 
-  /** As the audit tells it. */
+  /** The text for the audit trail. */
   @Override
   public String toString() {
     if (!isById()) {

@@ -4,7 +4,7 @@ import io.sluice.internal.operate.listing.Shape;
 import io.sluice.internal.operate.records.RecordQueries.Detail;
 import io.sluice.internal.quarantine.OperatorActions.Action;
 
-/** Records in the quarantine, with the names of the views {@code sluice_held} and its errors. */
+/** The fields of a record, named as in the views {@code sluice_held} and {@code sluice_errors}. */
 public final class RecordShapes {
   private static final Shape<RecordSummary.Reason> ERROR =
       Shape.<RecordSummary.Reason>of()

@@ -5,9 +5,9 @@ import io.sluice.internal.quarantine.record.RecordError;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The errors that fixed records still have: the count of those records, and the first of them. */
+/** Counts the records that still have errors after a fix, and keeps the errors of the first few. */
 public final class RemainingErrors {
-  private static final int MOST_KEPT = 20;
+  private static final int MAX_KEPT = 20;
 
   private final List<Remaining> first = new ArrayList<>();
   private long records;
@@ -18,7 +18,7 @@ public final class RemainingErrors {
   RemainingErrors() {}
 
   void add(long id, List<RecordError> errors) {
-    if (!errors.isEmpty() && records++ < MOST_KEPT) {
+    if (!errors.isEmpty() && records++ < MAX_KEPT) {
       first.add(new Remaining(id, errors.stream().map(RecordErrors::masked).toList()));
     }
   }

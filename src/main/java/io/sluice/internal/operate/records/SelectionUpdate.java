@@ -18,8 +18,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * Takes one action through the records of a selection. Those chosen by id change all or none; those
- * chosen by a filter change a page at a time, so that runs go on in between.
+ * Applies one action to the selected records. Those chosen by id change in one transaction. Those
+ * chosen by a filter change a page at a time, so that runs can go on in between.
  */
 final class SelectionUpdate {
   private static final int LOCK_SECONDS = 60;
@@ -32,7 +32,7 @@ final class SelectionUpdate {
   private long committed;
 
   /**
-   * Prepares the walk.
+   * Prepares the update, which {@link #run} carries out.
    *
    * @param triggers whether a process is to be owed a run
    * @param action gets held records of one process, read under its lock
@@ -53,7 +53,7 @@ final class SelectionUpdate {
       byId();
       return;
     }
-    // What is held while the sweep goes on is nothing that the operator has decided about.
+    // Records that are held from now on are left alone, since the operator has not seen them.
     long lastId = RecordIdCursor.lastId(session);
     String only = selection.filter().process();
     for (String process : only == null ? ProcessNames.stored(session) : List.of(only)) {
@@ -105,7 +105,7 @@ final class SelectionUpdate {
     lock(session, process);
   }
 
-  /** Waits for the chunk that a run has in hand. */
+  /** Locks the process, which waits until a run has committed its current chunk. */
   static void lock(Session session, String process) {
     try {
       ProcessStates.lockForOperator(session, process, LOCK_SECONDS);

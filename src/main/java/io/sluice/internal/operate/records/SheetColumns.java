@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of an export that are Sluice's own, and how the others are named beside them. */
+/** Names the columns of an export: Sluice's own, and those with the values of the records. */
 final class SheetColumns {
   static final String ID = "sluice_id";
   static final String VERSION = "sluice_version";
@@ -15,12 +15,12 @@ final class SheetColumns {
   static final String LINE = "sluice_line";
   static final List<String> BEFORE = List.of(ID, VERSION, ERRORS);
 
-  /** A row of CSV that ends in these cannot lose a separator unnoticed. */
+  /** These come last, so that a CSV row that has lost a separator is noticed. */
   static final List<String> AFTER = List.of(PROCESS, SOURCE, LINE, "sluice_payload");
 
   private SheetColumns() {}
 
-  /** Which of its own columns a header names, in any case and spacing; null for a value's. */
+  /** The column of Sluice's own that a header names, ignoring case and spacing. Otherwise null. */
   static @Nullable String own(String header) {
     return Stream.concat(BEFORE.stream(), AFTER.stream())
         .filter(name -> isAlike(name, header))

@@ -34,7 +34,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Held records as a table for the people who own the data. {@link SheetImport} takes it back. */
+/** Writes held records to Excel or CSV, so that the owners of the data can correct them. */
 public final class SheetExport {
   private final Settings settings;
   private final Database database;
@@ -70,7 +70,7 @@ public final class SheetExport {
       long lastId = RecordIdCursor.lastId(session);
       Supplier<RecordIdCursor> pages =
           () -> new RecordIdCursor(session, filter, HeldStatus.HELD, ListQuery.of(""), lastId);
-      List<String> names = survey(session, pages.get(), format);
+      List<String> names = valueNames(session, pages.get(), format);
       GridWriter grid = Grids.writer(format, out);
       grid.row(
           Stream.of(
@@ -92,8 +92,8 @@ public final class SheetExport {
     }
   }
 
-  /** The names of all values: a record may lack a declared one, and those of a route differ. */
-  private List<String> survey(Session session, RecordIdCursor pages, Format format) {
+  /** Collects the names of all values, since records of one process need not have the same ones. */
+  private List<String> valueNames(Session session, RecordIdCursor pages, Format format) {
     int most = settings.limits().columns() - SheetColumns.BEFORE.size() - SheetColumns.AFTER.size();
     Set<String> names = new LinkedHashSet<>();
     Set<String> processes = new HashSet<>();

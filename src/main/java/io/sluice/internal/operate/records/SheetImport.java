@@ -44,8 +44,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the corrections in an {@link SheetExport} as fixes. Each row stands for itself, and one
- * whose values are those of its record changes nothing, so a file can be imported again.
+ * Applies the corrections in a file of {@link SheetExport} as fixes. Each row is accepted or
+ * refused by itself. A row with its record's present values changes nothing, so a file can be
+ * imported twice.
  */
 public final class SheetImport {
   private static final int ROWS_PER_COMMIT = 500;
@@ -74,7 +75,7 @@ public final class SheetImport {
   public record Refusal(long line, @Nullable Long id, String reason) {}
 
   /**
-   * How many rows met each fate.
+   * How many rows were fixed, unchanged and refused.
    *
    * @param ignoredColumns those that hold something for a record that has no such value
    */
@@ -88,7 +89,7 @@ public final class SheetImport {
 
   private record Correction(SheetRow row, HeldRecord record, Map<String, String> values) {}
 
-  /** For one file. */
+  /** An instance imports one file. */
   public SheetImport(PreparedProcesses processes, String actor, Clock clock) {
     this.processes = processes;
     this.actor = actor;
@@ -102,10 +103,10 @@ public final class SheetImport {
    * @throws UnreadableFileException before anything has changed
    */
   public Outcome read(Source source, Consumer<Refusal> refusals) throws IOException {
-    forEachBatch(source, this::survey);
-    AuditedAction deed = new AuditedAction(actor, "import", source.name(), clock);
+    forEachBatch(source, this::detectDayOrder);
+    AuditedAction audit = new AuditedAction(actor, "import", source.name(), clock);
     try (Session session = processes.database().session()) {
-      forEachBatch(source, rows -> take(session, rows, source, deed).forEach(refusals));
+      forEachBatch(source, rows -> take(session, rows, source, audit).forEach(refusals));
     } catch (StoreException | UnfinishedException e) {
       throw new UnfinishedException(
           "Stopped after fixing %d records; importing the file again goes on from there: %s"
@@ -118,7 +119,7 @@ public final class SheetImport {
         fixed, unchanged, refused, List.copyOf(ignored), List.copyOf(triggered), remaining);
   }
 
-  private void survey(List<SheetRow> rows) {
+  private void detectDayOrder(List<SheetRow> rows) {
     rows.forEach(row -> row.line().cells().forEach(cell -> days = days.with(cell)));
   }
 
@@ -142,7 +143,7 @@ public final class SheetImport {
       }
       visitor.accept(rows);
     } catch (UnreadableFileException e) {
-      // The advice of the readers is about the keys of a process.
+      // The readers' advice names keys of a process file, which do not apply to an import.
       throw new UnreadableFileException(
           String.valueOf(e.getMessage())
               .replace("the declared columns", "the columns of an export")
@@ -152,7 +153,7 @@ public final class SheetImport {
   }
 
   private List<Refusal> take(
-      Session session, List<SheetRow> rows, Source source, AuditedAction deed) {
+      Session session, List<SheetRow> rows, Source source, AuditedAction audit) {
     List<Long> ids = rows.stream().flatMap(row -> row.id().stream()).distinct().toList();
     Map<Long, HeldRecord> records = new HashMap<>();
     QuarantineReader.findAll(session, ids).forEach(record -> records.put(record.id(), record));
@@ -164,10 +165,11 @@ public final class SheetImport {
       try {
         List<RecordError> open = SheetExport.open(row.id().map(errors::get).orElse(List.of()));
         Map<String, String> values =
-            row.corrections(record, declaredOf(record), misspelt(open), ignored);
-        boolean vouched =
-            row.vouches() && open.stream().anyMatch(it -> it.code().equals(Columns.MALFORMED_ROW));
-        if (record == null || (values.isEmpty() && !(vouched && record.isHeld()))) {
+            row.corrections(record, declaredOf(record), unreadable(open), ignored);
+        boolean confirmed =
+            row.confirmsColumns()
+                && open.stream().anyMatch(it -> it.code().equals(Columns.MALFORMED_ROW));
+        if (record == null || (values.isEmpty() && !(confirmed && record.isHeld()))) {
           unchanged++;
         } else {
           row.requireCurrent(record);
@@ -182,14 +184,14 @@ public final class SheetImport {
     byProcess.forEach(
         (process, corrections) -> {
           SelectionUpdate.lock(session, process);
-          commit(session, process, apply(session, corrections, source, refusals), deed);
+          commit(session, process, apply(session, corrections, source, refusals), audit);
         });
     refused += refusals.size();
     refusals.sort(Comparator.comparingLong(Refusal::line));
     return refusals;
   }
 
-  private static Set<String> misspelt(List<RecordError> errors) {
+  private static Set<String> unreadable(List<RecordError> errors) {
     return errors.stream()
         .filter(error -> error.code().equalsIgnoreCase("BAD_" + error.place()))
         .map(error -> String.valueOf(error.place()))
@@ -218,7 +220,10 @@ public final class SheetImport {
                 .amend(
                     session,
                     record,
-                    new Fix(correction.values(), source.overwrite(), correction.row().vouches()));
+                    new Fix(
+                        correction.values(),
+                        source.overwrite(),
+                        correction.row().confirmsColumns()));
         actions.fix(record, amendment);
         remaining.add(record.id(), amendment.remaining());
         applied++;
@@ -229,12 +234,12 @@ public final class SheetImport {
     return applied;
   }
 
-  private void commit(Session session, String process, int records, AuditedAction deed) {
+  private void commit(Session session, String process, int records, AuditedAction audit) {
     if (records == 0) {
       session.rollback();
       return;
     }
-    deed.count(session, process, records);
+    audit.count(session, process, records);
     Triggers.oweForRecords(session, process);
     session.commitDurably();
     triggered.add(process);

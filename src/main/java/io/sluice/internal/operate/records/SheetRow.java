@@ -23,11 +23,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A row of an export that has come back. Whatever is wrong with it is a refusal of this row. */
+/** One row of an imported file. A mistake in it refuses this row alone. */
 record SheetRow(Layout layout, GridReader.Line line) {
   private static final Pattern WHOLE = Pattern.compile("(\\d{1,18})([.,]0{1,2})?");
 
-  /** Where the columns stand, however people have moved or removed them. */
+  /** The positions of the columns, which people may have moved or removed. */
   record Layout(Map<String, Integer> own, Map<String, Integer> values, Saving saving) {
     static Layout of(GridReader grid, DayOrder days) {
       Layout layout =
@@ -64,8 +64,10 @@ record SheetRow(Layout layout, GridReader.Line line) {
     return at == null ? "" : CellText.unguarded(line.cells().get(at).text().strip());
   }
 
-  /** Whether someone has emptied its errors, to say that its cells stand where they belong. */
-  boolean vouches() {
+  /**
+   * Whether its errors cell was emptied, which confirms that the values are in the right columns.
+   */
+  boolean confirmsColumns() {
     return layout.own().containsKey(SheetColumns.ERRORS) && own(SheetColumns.ERRORS).isEmpty();
   }
 
@@ -74,13 +76,13 @@ record SheetRow(Layout layout, GridReader.Line line) {
    *
    * @param record the one with its id as it is now, if there is one
    * @param declared the names of values that it may lack
-   * @param misspelt the names of those that could not be read
+   * @param unreadable the names of those that could not be read
    * @param ignored gets the columns that hold something and are no value of it
    */
   Map<String, String> corrections(
       @Nullable HeldRecord record,
       List<String> declared,
-      Set<String> misspelt,
+      Set<String> unreadable,
       Set<String> ignored) {
     if (line.fault() != null) {
       throw new RefusedException(line.fault());
@@ -100,10 +102,10 @@ record SheetRow(Layout layout, GridReader.Line line) {
     }
     Map<String, String> stored = new HashMap<>(ContentValues.of(record.holding().currentContent()));
     declared.forEach(name -> stored.putIfAbsent(name, ""));
-    return differences(stored, misspelt, ignored);
+    return differences(stored, unreadable, ignored);
   }
 
-  /** Nearly all records are at version 1, so a mistyped id would fit another. */
+  /** Compares source and line too: most records are at version 1, so a mistyped id would pass. */
   private void requireOrigin(RecordData holding) {
     String source = CellText.shown(Objects.toString(holding.source(), "")).strip();
     boolean otherSource =
@@ -131,7 +133,7 @@ record SheetRow(Layout layout, GridReader.Line line) {
   }
 
   private Map<String, String> differences(
-      Map<String, String> stored, Set<String> misspelt, Set<String> ignored) {
+      Map<String, String> stored, Set<String> unreadable, Set<String> ignored) {
     Map<String, String> changed = new LinkedHashMap<>();
     Map<String, Integer> left = new LinkedHashMap<>(layout.values());
     List<String> unmatched = new ArrayList<>();
@@ -140,7 +142,7 @@ record SheetRow(Layout layout, GridReader.Line line) {
       if (column == null) {
         unmatched.add(name);
       } else {
-        correction(name, stored, misspelt, column).ifPresent(text -> changed.put(name, text));
+        correction(name, stored, unreadable, column).ifPresent(text -> changed.put(name, text));
       }
     }
     left.forEach(
@@ -148,7 +150,7 @@ record SheetRow(Layout layout, GridReader.Line line) {
           Optional<String> name =
               unmatched.stream().filter(it -> SheetColumns.isAlike(it, header)).findFirst();
           if (name.isPresent()) {
-            correction(name.get(), stored, misspelt, column)
+            correction(name.get(), stored, unreadable, column)
                 .ifPresent(text -> changed.put(name.get(), text));
           } else if (!line.cells().get(column).text().isBlank()) {
             ignored.add(header.isEmpty() ? "one without a name" : header);
@@ -158,13 +160,13 @@ record SheetRow(Layout layout, GridReader.Line line) {
   }
 
   private Optional<String> correction(
-      String name, Map<String, String> stored, Set<String> misspelt, int column) {
+      String name, Map<String, String> stored, Set<String> unreadable, int column) {
     try {
       return CellCorrection.of(
           stored.getOrDefault(name, ""),
           line.cells().get(column),
           layout.saving(),
-          misspelt.contains(name));
+          unreadable.contains(name));
     } catch (IllegalArgumentException doubt) {
       throw new RefusedException(name + ": " + doubt.getMessage());
     }

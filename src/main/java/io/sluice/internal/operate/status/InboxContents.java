@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What lies in the inbox, by the names alone. */
+/** Sorts the files in the inbox by the process that takes them, judging by their names alone. */
 final class InboxContents {
   private final Map<String, Long> waiting = new HashMap<>();
   private final List<HomeStatus.StrayFile> strays = new ArrayList<>();

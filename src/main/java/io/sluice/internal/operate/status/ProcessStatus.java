@@ -5,7 +5,7 @@ import io.sluice.internal.run.state.RunReport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one process stands.
+ * The state of one process.
  *
  * @param waitingFiles its data files in the inbox, ready or not
  * @param forced whether a {@code trigger --force} has yet to be used

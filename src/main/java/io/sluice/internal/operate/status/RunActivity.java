@@ -13,30 +13,30 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
-/** What the runs of a stretch of time have done, step by step. */
-public record RunActivity(List<Step> steps, long runs, long failed, long rejected) {
-  /** Every time zone is a whole number of these away from UTC. */
+/** How many rows were loaded and held in each hour or day of a period. */
+public record RunActivity(List<Interval> intervals, long runs, long failed, long rejected) {
+  /** Runs are summed by quarter hour, since every time zone's offset is a multiple of that. */
   private static final int SLICE_SECONDS = 900;
 
-  /** Ids rise with time only roughly, since clocks differ and some runs get theirs late. */
-  private static final Duration SLACK = Duration.ofDays(1);
+  /** Ids rise with time only roughly, since clocks differ and some runs get their id late. */
+  private static final Duration MARGIN = Duration.ofDays(1);
 
   /**
-   * The runs that began from one moment up to the next step.
+   * The totals of the runs that began in one hour or day.
    *
    * @param loaded rows inserted or updated
-   * @param held records that were delivered and held; one that a release leaves held is no news
+   * @param held records that were newly held, without those that a retry left held
    */
-  public record Step(ZonedDateTime start, long loaded, long held) {}
+  public record Interval(ZonedDateTime start, long loaded, long held) {}
 
   private record Slice(
       Instant start, long loaded, long held, long runs, long failed, long rejected) {}
 
   public RunActivity {
-    steps = List.copyOf(steps);
+    intervals = List.copyOf(intervals);
   }
 
-  /** The last of the steps is the one that now lies in. */
+  /** Reads so many intervals of one unit. The last one contains {@code now}. */
   public static RunActivity of(
       Database database, Processes processes, ZonedDateTime now, ChronoUnit unit, int count) {
     List<Slice> slices;
@@ -44,7 +44,7 @@ public record RunActivity(List<Step> steps, long runs, long failed, long rejecte
     try (Session session = database.session()) {
       slices = slices(session, processes, first.toInstant());
     }
-    List<Step> steps = new ArrayList<>();
+    List<Interval> intervals = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       ZonedDateTime start = first.plus(i, unit);
       Instant from = start.toInstant();
@@ -53,18 +53,21 @@ public record RunActivity(List<Step> steps, long runs, long failed, long rejecte
           slices.stream()
               .filter(it -> !it.start().isBefore(from) && it.start().isBefore(to))
               .toList();
-      steps.add(new Step(start, sum(within, Slice::loaded), sum(within, Slice::held)));
+      intervals.add(new Interval(start, sum(within, Slice::loaded), sum(within, Slice::held)));
     }
     return new RunActivity(
-        steps, sum(slices, Slice::runs), sum(slices, Slice::failed), sum(slices, Slice::rejected));
+        intervals,
+        sum(slices, Slice::runs),
+        sum(slices, Slice::failed),
+        sum(slices, Slice::rejected));
   }
 
   public long loaded() {
-    return sum(steps, Step::loaded);
+    return sum(intervals, Interval::loaded);
   }
 
   public long held() {
-    return sum(steps, Step::held);
+    return sum(intervals, Interval::held);
   }
 
   private static <T> long sum(List<T> all, ToLongFunction<T> part) {
@@ -72,8 +75,9 @@ public record RunActivity(List<Step> steps, long runs, long failed, long rejecte
   }
 
   private static List<Slice> slices(Session session, Processes processes, Instant from) {
-    // A process that is sent its records does nothing but release in a run without file or message.
-    Object[] fed =
+    // If files or messages bring a process its records, a run without either only retries held
+    // ones.
+    Object[] pushed =
         processes.all().stream()
             .filter(
                 it ->
@@ -89,7 +93,7 @@ public record RunActivity(List<Step> steps, long runs, long failed, long rejecte
           count(*), count(case when status = 'failed' then 1 end),
           count(case when status = 'rejected' then 1 end)
         """;
-    return ListQuery.of(sql.formatted(", ?".repeat(fed.length)), fed)
+    return ListQuery.of(sql.formatted(", ?".repeat(pushed.length)), pushed)
         .plus(
             """
             from (select cast(floor(extract(epoch from started_at) / %d) as bigint) as slice,
@@ -97,7 +101,7 @@ public record RunActivity(List<Step> steps, long runs, long failed, long rejecte
               from sluice_run where id >= ? and started_at >= ?) r group by slice
             """
                 .formatted(SLICE_SECONDS),
-            firstId(session, from.minus(SLACK)),
+            firstId(session, from.minus(MARGIN)),
             from)
         .list(
             session,
@@ -111,7 +115,7 @@ public record RunActivity(List<Step> steps, long runs, long failed, long rejecte
                     row.getLong(6)));
   }
 
-  /** Bisects the ids, which spares every run the upkeep of an index by time. */
+  /** Finds about the first run after a time by bisecting the ids, which saves an index by time. */
   private static long firstId(Session session, Instant from) {
     String isOlder =
         "select case when started_at < ? then 1 else 0 end from sluice_run where id >= ? order by id limit 1";

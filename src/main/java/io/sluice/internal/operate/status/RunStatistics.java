@@ -10,17 +10,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * What only this node knows: how far its runs have got, and what they have done since it started.
- */
+/** The progress of this node's runs, and their totals since it started. Thread-safe. */
 public final class RunStatistics implements RunListener {
   private final Map<String, Progress> progress = new ConcurrentHashMap<>();
-  private final Map<Ending, Sum> sums = new ConcurrentHashMap<>();
+  private final Map<Key, Sum> sums = new ConcurrentHashMap<>();
 
-  /** So many records of a delivery are done. */
+  /** How many records of a delivery are done. */
   public record Progress(long done, long total) {}
 
-  /** The runs of a process that ended in one way. */
+  /** The totals of a process's runs that ended with one status. */
   public record Sum(long runs, Counts counts, Duration time) {
     static final Sum NONE = new Sum(0, Counts.NONE, Duration.ZERO);
 
@@ -29,7 +27,7 @@ public final class RunStatistics implements RunListener {
     }
   }
 
-  private record Ending(String process, RunStatus status) {}
+  private record Key(String process, RunStatus status) {}
 
   @Override
   public void progressed(String process, long done, long total) {
@@ -43,7 +41,7 @@ public final class RunStatistics implements RunListener {
         Duration.between(
             run.startedAt(), Objects.requireNonNullElse(run.finishedAt(), run.startedAt()));
     sums.merge(
-        new Ending(run.process(), run.status()), new Sum(1, run.counts(), time.abs()), Sum::plus);
+        new Key(run.process(), run.status()), new Sum(1, run.counts(), time.abs()), Sum::plus);
   }
 
   public Optional<Progress> progressOf(String process) {
@@ -51,6 +49,6 @@ public final class RunStatistics implements RunListener {
   }
 
   public Sum sumOf(String process, RunStatus status) {
-    return sums.getOrDefault(new Ending(process, status), Sum.NONE);
+    return sums.getOrDefault(new Key(process, status), Sum.NONE);
   }
 }

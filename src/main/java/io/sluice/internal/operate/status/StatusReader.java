@@ -15,6 +15,7 @@ import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.Claim;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,49 +24,83 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the state of each process from the database and the inbox. */
-record StatusReader(
-    Settings settings,
-    Database database,
-    Session session,
-    InboxContents inbox,
-    ToLongFunction<String> held) {
+public final class StatusReader {
+  private final Settings settings;
+  private final Database database;
+  private final Session session;
+  private final InboxContents inbox;
+  private final ToLongFunction<String> held;
 
-  List<ProcessStatus> read(Processes processes) {
+  private StatusReader(
+      Settings settings,
+      Database database,
+      Session session,
+      InboxContents inbox,
+      ToLongFunction<String> held) {
+    this.settings = settings;
+    this.database = database;
+    this.session = session;
+    this.inbox = inbox;
+    this.held = held;
+  }
+
+  /** Reads the status, and counts the held records exactly. */
+  public static HomeStatus read(Settings settings, Database database, Processes processes)
+      throws IOException {
+    try (Session session = database.session()) {
+      String held = "select count(*) from sluice_record where process = ? and status = 'held'";
+      return read(settings, database, processes, process -> session.number(held, process));
+    }
+  }
+
+  /** Takes the numbers of held records from the caller, since counting a million is slow. */
+  public static HomeStatus read(
+      Settings settings, Database database, Processes processes, ToLongFunction<String> held)
+      throws IOException {
+    InboxContents inbox = new InboxContents(settings.inbox(), processes);
+    try (Session session = database.session()) {
+      return new HomeStatus(
+          new StatusReader(settings, database, session, inbox, held).statusOfAll(processes),
+          inbox.strays());
+    }
+  }
+
+  private List<ProcessStatus> statusOfAll(Processes processes) {
     Map<String, ProcessStatus> all = new LinkedHashMap<>();
     processes.all().forEach(process -> all.put(process.name(), enabled(process.name())));
-    processes.disabled().forEach(name -> all.put(name, dormant(name, State.DISABLED)));
+    processes.disabled().forEach(name -> all.put(name, inactive(name, State.DISABLED)));
     for (String name : ProcessNames.stored(session)) {
       if (!all.containsKey(name)
           && (new QuarantineReader(session, name).holdsAny()
               || hasWaiting(MessageBacklog.of(session, name).orElse(null)))) {
-        all.put(name, dormant(name, State.REMOVED));
+        all.put(name, inactive(name, State.REMOVED));
       }
     }
     return List.copyOf(all.values());
   }
 
-  private ProcessStatus dormant(String process, State state) {
+  private ProcessStatus inactive(String process, State state) {
     return status(process, state, latestRun(process));
   }
 
   private ProcessStatus enabled(String process) {
     RunReport last = latestRun(process);
     if (last == null || last.status() != RunStatus.RUNNING) {
-      return atRest(process, last);
+      return notRunning(process, last);
     }
-    // A killed run goes on saying that it is running, but its claim is free.
+    // A killed run keeps the status "running", but nobody holds its claim.
     session.rollback();
     Optional<Claim> claim = database.tryClaim(session, process);
     try {
       return claim.isEmpty()
           ? status(process, State.RUNNING, last)
-          : atRest(process, latestRun(process));
+          : notRunning(process, latestRun(process));
     } finally {
       claim.ifPresent(Claim::close);
     }
   }
 
-  private ProcessStatus atRest(String process, @Nullable RunReport last) {
+  private ProcessStatus notRunning(String process, @Nullable RunReport last) {
     return status(
         process, stateAfter(process, last == null ? RunStatus.DONE : last.status()), last);
   }

@@ -4,7 +4,7 @@ import io.sluice.internal.operate.control.RunShapes;
 import io.sluice.internal.operate.listing.Shape;
 import io.sluice.internal.operate.status.HomeStatus.StrayFile;
 
-/** The state of a home. */
+/** The fields of {@code sluice status}. */
 public final class StatusShapes {
   private StatusShapes() {}
 

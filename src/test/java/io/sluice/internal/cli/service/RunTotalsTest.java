@@ -11,11 +11,11 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RunTotalsTest {
-  private final RunTotals tally = new RunTotals();
+  private final RunTotals runTotals = new RunTotals();
 
   private void finish(RunStatus status) {
     Counts counts = status == RunStatus.DONE ? new Counts(2, 1, 0, 0, 0, 1, 0) : Counts.NONE;
-    tally.finished(
+    runTotals.finished(
         new RunReport(
             1, "a", Cause.FILE, "a.csv", status, counts, Instant.EPOCH, Instant.EPOCH, "why"));
   }
@@ -26,20 +26,20 @@ class RunTotalsTest {
     finish(RunStatus.DONE);
     finish(RunStatus.SKIPPED);
 
-    assertThat(tally.totals())
+    assertThat(runTotals.totals())
         .containsExactly(new RunTotals.Total("a", 3, new Counts(4, 2, 0, 0, 0, 2, 0)));
-    assertThat(tally.hasTrouble()).isFalse();
+    assertThat(runTotals.hasFailures()).isFalse();
   }
 
   @Test
   void aFailureOutsideAnyRunIsListedHoweverManyFilesWereSkipped() {
     IntStream.range(0, 1000).forEach(i -> finish(RunStatus.SKIPPED));
-    tally.failed("b", "the disk is full");
+    runTotals.failed("b", "the disk is full");
 
-    assertThat(tally.hasTrouble()).isTrue();
-    assertThat(tally.firstIncidents())
+    assertThat(runTotals.hasFailures()).isTrue();
+    assertThat(runTotals.firstIncidents())
         .hasSize(21)
         .endsWith(new RunTotals.Incident("b", null, RunStatus.FAILED, "the disk is full"));
-    assertThat(tally.furtherIncidents()).isEqualTo(980);
+    assertThat(runTotals.furtherIncidents()).isEqualTo(980);
   }
 }

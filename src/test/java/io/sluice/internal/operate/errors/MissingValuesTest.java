@@ -2,7 +2,6 @@ package io.sluice.internal.operate.errors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.operate.errors.OpenErrors.ByValue;
 import io.sluice.internal.operate.listing.Listing;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,25 +18,26 @@ class MissingValuesTest {
     Map<String, Long> alone = new HashMap<>();
     try (MissingValues values = new MissingValues()) {
       for (int i = 0; i < 80_000; i++) {
-        ErrorScan.Lack lack =
-            new ErrorScan.Lack("t", "CODE", "v" + random.nextInt(40_000), random.nextBoolean());
+        ErrorScan.MissingValue lack =
+            new ErrorScan.MissingValue(
+                "t", "CODE", "v" + random.nextInt(40_000), random.nextBoolean());
         values.add(lack);
         rows.merge(lack.value(), 1L, Long::sum);
         alone.merge(lack.value(), lack.alone() ? 1L : 0L, Long::sum);
       }
-      List<ByValue> expected =
+      List<MissingValueCount> expected =
           rows.keySet().stream()
-              .map(it -> new ByValue("t", "CODE", it, rows.get(it), alone.get(it), null))
-              .sorted(ByValue.BY_ROWS)
+              .map(it -> new MissingValueCount("t", "CODE", it, rows.get(it), alone.get(it), null))
+              .sorted(MissingValueCount.BY_ROWS)
               .toList();
 
-      List<ByValue> all = new ArrayList<>();
+      List<MissingValueCount> all = new ArrayList<>();
       values.byRows(Listing.ALL, all::add);
 
       assertThat(all).isEqualTo(expected);
       assertThat(values.distinct()).isEqualTo(expected.size());
-      assertThat(values.first(100, ByValue.BY_RELEASE))
-          .isEqualTo(expected.stream().sorted(ByValue.BY_RELEASE).limit(100).toList());
+      assertThat(values.first(100, MissingValueCount.BY_RELEASE))
+          .isEqualTo(expected.stream().sorted(MissingValueCount.BY_RELEASE).limit(100).toList());
     }
   }
 }

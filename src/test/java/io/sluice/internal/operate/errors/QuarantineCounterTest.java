@@ -3,7 +3,6 @@ package io.sluice.internal.operate.errors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Sluice;
-import io.sluice.internal.operate.errors.OpenErrors.ByValue;
 import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Page;
 import io.sluice.internal.operate.records.RecordActions;
@@ -61,12 +60,12 @@ class QuarantineCounterTest extends OnBothDatabases {
         .start();
     home.settle();
     InstantSource time = () -> now;
-    QuarantineCounter census =
+    QuarantineCounter counter =
         new QuarantineCounter(home.database(), time.withZone(ZoneOffset.UTC), background::add, 2);
 
-    assertThat(census.read().uncounted()).containsExactly("t");
-    assertThat(census.read().counts()).isEmpty();
-    QuarantineCounts first = afterCounting(census);
+    assertThat(counter.read().uncounted()).containsExactly("t");
+    assertThat(counter.read().counts()).isEmpty();
+    QuarantineCounts first = afterCounting(counter);
     assertThat(first.held()).isEqualTo(5);
     assertThat(first.values())
         .map(QuarantineCounterTest::describe)
@@ -75,15 +74,15 @@ class QuarantineCounterTest extends OnBothDatabases {
 
     operator().discard(new RecordSelection(List.of(2L), RecordFilter.NONE, null));
     home.settle();
-    assertThat(census.read().outdatedSince()).contains(now);
-    assertThat(afterCounting(census).held()).isEqualTo(4);
+    assertThat(counter.read().outdatedSince()).contains(now);
+    assertThat(afterCounting(counter).held()).isEqualTo(4);
 
     home.deliver("t2.csv", HEADER, "6,c,n0,1").settle();
-    assertThat(census.read().outdatedSince()).isPresent();
-    assertThat(afterCounting(census).rowsWith("ONE")).isEqualTo(5);
+    assertThat(counter.read().outdatedSince()).isPresent();
+    assertThat(afterCounting(counter).rowsWith("ONE")).isEqualTo(5);
 
     home.deliver("names2.csv", "name", "b", "c").settle();
-    QuarantineCounts few = census.read();
+    QuarantineCounts few = counter.read();
     assertThat(few.values()).map(QuarantineCounterTest::describe).containsExactly("ONE a 2 2");
     assertThat(few.outdatedSince()).isEmpty();
     assertThat(background).isEmpty();
@@ -146,19 +145,19 @@ class QuarantineCounterTest extends OnBothDatabases {
     home.execute(
         "insert into sluice_absence (process, pattern, message, first_seen, last_seen) values ('t', 't*', 'late', current_timestamp, current_timestamp)");
 
-    QuarantineCounts backlog =
+    QuarantineCounts counts =
         new QuarantineCounter(home.database(), Clock.systemUTC(), background::add).read();
 
-    assertThat(backlog.codes()).map(OpenErrors.ByCode::code).containsExactly("DELIVERY_MISSING");
+    assertThat(counts.codes()).map(ErrorCount::code).containsExactly("DELIVERY_MISSING");
   }
 
-  private QuarantineCounts afterCounting(QuarantineCounter census) {
+  private QuarantineCounts afterCounting(QuarantineCounter counter) {
     assertThat(background).hasSize(1);
     background.remove(0).run();
-    QuarantineCounts backlog = census.read();
-    assertThat(backlog.isComplete()).isTrue();
-    assertThat(backlog.outdatedSince()).isEmpty();
-    return backlog;
+    QuarantineCounts counts = counter.read();
+    assertThat(counts.isComplete()).isTrue();
+    assertThat(counts.outdatedSince()).isEmpty();
+    return counts;
   }
 
   private RecordActions operator() {
@@ -170,7 +169,7 @@ class QuarantineCounterTest extends OnBothDatabases {
         home.settings(), Sluice.kinds().stream().map(Kind::reader).toList(), new Problems());
   }
 
-  private static String describe(ByValue value) {
+  private static String describe(MissingValueCount value) {
     return value.code() + " " + value.value() + " " + value.openRows() + " " + value.wouldRelease();
   }
 }

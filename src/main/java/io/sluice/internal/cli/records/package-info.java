@@ -1,0 +1,2 @@
+/** The commands for the held records of any kind: quarantine and errors. */
+package io.sluice.internal.cli.records;
