@@ -141,6 +141,12 @@
       <version>0.4.21</version>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <!-- The version of the Micrometer modules that Spring brings. -->
+      <version>1.16.9</version>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.0</version>

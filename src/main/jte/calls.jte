@@ -6,7 +6,7 @@
 </header>
 @for(CallOperations.Call call : it.unknown().rows())
   <form class="card decision" method="post" action="/calls/${call.number()}/settle">
-    @template.proof(ui)
+    @template.formFields(ui)
     <header>
       <div>
         <h2>Did SAP post call ${call.number()}?</h2>

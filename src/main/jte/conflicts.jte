@@ -10,7 +10,7 @@
 <div id="live" hx-get="${it.conflicts().rows().stream().anyMatch(conflict -> conflict.settled() != null) ? ui.here() : null}" hx-trigger="every 2s" hx-select="#live" hx-swap="outerHTML">
 @for(Conflict conflict : it.conflicts().rows())
   <form class="card conflict" method="post" action="/conflicts/${conflict.id()}/settle">
-    @template.proof(ui)
+    @template.formFields(ui)
     <header>
       <h2>${Ui.shown(conflict.key() == null ? conflict.unid() : conflict.key(), 120)} <small>in ${conflict.process()}</small></h2>
       <p><span class="code">${conflict.unid()}</span> · <a href="/quarantine/${conflict.id()}">record ${conflict.id()}</a></p>

@@ -3,7 +3,7 @@
 @if(row.definition() != null)
   !{String path = Ui.linkTo(row.name());}
   <form class="actions" method="post" action="${path}/trigger">
-    @template.proof(ui)
+    @template.formFields(ui)
     <button class="small" aria-label="Trigger ${row.name()}">Trigger</button>
     @if(row.status().paused())
       <button class="small primary switch" formaction="${path}/resume" aria-label="Resume ${row.name()}">Resume</button>

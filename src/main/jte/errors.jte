@@ -1,15 +1,15 @@
 @import io.sluice.internal.operate.errors.MissingValueCount
 @param ProcessPages.Errors it
 @param Ui ui
-!{java.util.List<MissingValueCount> values = it.backlog().values();}
+!{java.util.List<MissingValueCount> values = it.counts().values();}
 <header>
   <div><h1>Errors</h1><p>Why records are held, and what would release them.</p></div>
   <form class="filters" action="/errors">@template.choice(ui, "process", "All processes", it.processes())<noscript><button>Show</button></noscript></form>
 </header>
 <div id="live" hx-get="${ui.here()}" hx-trigger="every 5s" hx-select="#live" hx-swap="outerHTML">
-@template.freshness(ui, it.backlog())
-@if(!it.backlog().codes().isEmpty())
-  <section class="card"><header><h2>Open errors</h2><p>${Ui.count(it.backlog().counts().stream().mapToLong(count -> count.held()).sum(), "held record")}</p></header>@template.codes(ui, it.backlog())</section>
+@template.freshness(ui, it.counts())
+@if(!it.counts().codes().isEmpty())
+  <section class="card"><header><h2>Open errors</h2><p>${Ui.count(it.counts().counts().stream().mapToLong(count -> count.held()).sum(), "held record")}</p></header>@template.codes(ui, it.counts())</section>
   <section class="card">
     <header>
       <div><h2>Missing reference values</h2><p>Add one to its reference, and the rows that wait for nothing else load by themselves.</p></div>
@@ -33,10 +33,10 @@
         @endfor
         </tbody>
       </table>
-      @if(it.backlog().distinctValues() > values.size())<footer>These are the first ${values.size()} of ${Ui.number(it.backlog().distinctValues())} values.</footer>@endif
+      @if(it.counts().distinctValues() > values.size())<footer>These are the first ${values.size()} of ${Ui.number(it.counts().distinctValues())} values.</footer>@endif
     @endif
   </section>
-@elseif(it.backlog().isComplete())
+@elseif(it.counts().isComplete())
   <section class="card">@template.empty("check", "There are no open errors", "When a record is held, its reason shows here with what it waits for.")</section>
 @endif
 </div>

@@ -22,7 +22,7 @@
     @endfor
   </nav>
   <form class="visitor" method="post" action="/sign-out">
-    @template.proof(ui)
+    @template.formFields(ui)
     <span title="Actions are recorded under this name. Times are in ${ui.zone()}.">${it.actor()}</span>
     <button type="button" class="plain" id="theme" aria-label="Switch between light and dark" title="Light or dark">@template.icon("theme")</button>
     <button class="plain" aria-label="Sign out" title="Sign out">@template.icon("leave")</button>
@@ -31,10 +31,10 @@
 <main id="main" tabindex="-1">
   <p class="notice bad" id="offline" role="alert" hidden>Sluice does not answer, so this page may be out of date.</p>
   <div id="told">
-    @if(it.notice() != null)
-      <div class="notice ${!it.notice().good() ? "bad" : it.notice().details().isEmpty() ? "good" : "warn"}" role="${it.notice().good() ? "status" : "alert"}">
-        <strong>${Ui.shown(it.notice().text(), 2000)}</strong>
-        @for(String detail : it.notice().details())<p>${Ui.shown(detail, 500)}</p>@endfor
+    @if(it.flash() != null)
+      <div class="notice ${!it.flash().good() ? "bad" : it.flash().details().isEmpty() ? "good" : "warn"}" role="${it.flash().good() ? "status" : "alert"}">
+        <strong>${Ui.shown(it.flash().text(), 2000)}</strong>
+        @for(String detail : it.flash().details())<p>${Ui.shown(detail, 500)}</p>@endfor
       </div>
     @endif
   </div>

@@ -30,7 +30,7 @@
           <td>@template.ago(ui, message.receivedAt())</td>
           <td class="end">@if(held || message.status().equals("waiting"))
             <form class="actions" method="post" action="/messages/${message.id()}/retry">
-              @template.proof(ui)
+              @template.formFields(ui)
               @if(held)<button class="small" aria-label="Retry message ${message.id()}">Retry</button>@endif
               <button class="small danger" formaction="/messages/${message.id()}/cancel" data-confirm="Cancel message ${message.id()}? It is then never delivered, and those behind it go on.">Cancel it</button>
             </form>

@@ -13,19 +13,19 @@
     @endfor
   </nav>
 </header>
-@template.freshness(ui, it.backlog())
+@template.freshness(ui, it.counts())
 <div class="tiles">
   <a href="/runs"><span>Rows loaded</span><strong>${Ui.number(it.activity().loaded())}</strong><small>by ${Ui.count(it.activity().runs(), "run")} in ${it.range().label}</small></a>
-  <a href="/errors" class="${it.backlog().held() > 0 ? "warn" : null}"><span>Held now</span><strong id="held">${Ui.number(it.backlog().held())}${it.backlog().isComplete() ? "" : "+"}</strong><small>${it.backlog().isComplete() ? Ui.count(it.backlog().codes().size(), "open error") : "counting…"}</small></a>
+  <a href="/errors" class="${it.counts().held() > 0 ? "warn" : null}"><span>Held now</span><strong id="held">${Ui.number(it.counts().held())}${it.counts().isComplete() ? "" : "+"}</strong><small>${it.counts().isComplete() ? Ui.count(it.counts().codes().size(), "open error") : "counting…"}</small></a>
   <div><span>Waiting</span><strong>${Ui.number(it.waitingFiles() + it.waitingMessages())}</strong><small>${Ui.count(it.waitingFiles(), "file")}${it.waitingMessages() == 0 ? " in the inbox" : ", " + Ui.count(it.waitingMessages(), "message")}</small></div>
   <a href="/runs?status=failed" class="${it.activity().failed() > 0 ? "bad" : null}"><span>Failed runs</span><strong>${Ui.number(it.activity().failed())}</strong><small>in ${it.range().label}</small></a>
 </div>
-@if(!it.concerns().isEmpty())
+@if(!it.alerts().isEmpty())
   <ul class="concerns" aria-label="Needs attention">
-    @for(Alert concern : it.concerns())
-      <li class="${concern.tone()}">
-        @if(concern.link() == null)<strong>${Ui.shown(concern.title(), 120)}</strong>@else<a href="${concern.link()}"><strong>${Ui.shown(concern.title(), 120)}</strong></a>@endif
-        <span>${Ui.shown(concern.detail(), 200)}</span>
+    @for(Alert alert : it.alerts())
+      <li class="${alert.tone()}">
+        @if(alert.link() == null)<strong>${Ui.shown(alert.title(), 120)}</strong>@else<a href="${alert.link()}"><strong>${Ui.shown(alert.title(), 120)}</strong></a>@endif
+        <span>${Ui.shown(alert.detail(), 200)}</span>
       </li>
     @endfor
   </ul>

@@ -1,6 +1,6 @@
 @import io.sluice.internal.process.ProcessDefinition
 @import io.sluice.internal.process.FileIntake
-@param ProcessPages.One it
+@param ProcessPages.Detail it
 @param Ui ui
 !{ProcessRow row = it.process(); ProcessDefinition definition = row.definition();}
 <div id="live" hx-get="${ui.here()}" hx-trigger="every 3s" hx-select="#live" hx-swap="outerHTML">
@@ -11,7 +11,7 @@
   </div>
   @template.controls(ui, row)
 </header>
-@template.freshness(ui, row.backlog())
+@template.freshness(ui, row.counts())
 <section class="card">
   <dl class="facts">
     <div><dt>Kind</dt><dd>${definition == null ? "unknown" : row.kind()}</dd></div>
@@ -26,8 +26,8 @@
     <div><dt>Quarantine</dt><dd>@if(row.held().isEmpty())empty@else<a class="warn" href="${Ui.link("/quarantine", "process", row.name())}">${row.held()}</a>@endif</dd></div>
   </dl>
 </section>
-@if(!row.backlog().codes().isEmpty())
-  <section class="card"><header><h2>Open errors</h2></header>@template.codes(ui, row.backlog())</section>
+@if(!row.counts().codes().isEmpty())
+  <section class="card"><header><h2>Open errors</h2></header>@template.codes(ui, row.counts())</section>
 @endif
 <section class="card">
   <header><h2>Latest runs</h2>@if(!it.runs().rows().isEmpty())<a href="${Ui.link("/runs", "process", row.name())}">All runs</a>@endif</header>
@@ -39,7 +39,7 @@
 </section>
 @if(definition != null && !row.kind().equals("route") && !row.kind().equals("package"))
   <form class="card options" method="post" action="${Ui.linkTo(row.name())}/trigger">
-    @template.proof(ui)
+    @template.formFields(ui)
     @if(!row.kind().equals("load"))
       <div><p><strong>Compare everything</strong>Looks at all that there is, and not just at what has changed.</p><button name="full" value="true">Trigger in full</button></div>
     @endif

@@ -32,7 +32,7 @@
 </form>
 <div id="found">
 <form class="card" id="records" method="post" action="/quarantine/retry">
-  @template.proof(ui)
+  @template.formFields(ui)
   @for(String name : List.of("process", "code", "source", "value", "text"))<input type="hidden" name="${name}" value="${ui.asked(name)}">@endfor
   <input type="hidden" name="through" value="${it.through()}"><input type="hidden" name="total" value="${it.total() == null ? 0 : it.total()}">
   @if(it.page().rows().isEmpty())

@@ -12,7 +12,7 @@
   </div>
   @if(it.isHeld())
     <form class="actions" method="post" action="/quarantine/retry">
-      @template.proof(ui)
+      @template.formFields(ui)
       <input type="hidden" name="id" value="${record.id()}"><input type="hidden" name="version${record.id()}" value="${record.version()}">
       @if(record.codes().contains(CallPages.UNKNOWN))<a class="button primary" href="${Ui.link("/calls", "process", record.process(), "event", record.rowKey())}">Settle its call</a>@endif
       @if(record.codes().contains(io.sluice.internal.sync.held.ConflictDecisions.CODE))<a class="button primary" href="${Ui.link("/conflicts", "process", record.process(), "from", record.id() - 1)}">Choose a side</a>@endif
@@ -21,7 +21,7 @@
     </form>
   @elseif(it.isDiscarded())
     <form class="actions" method="post" action="/quarantine/retry">
-      @template.proof(ui)
+      @template.formFields(ui)
       <input type="hidden" name="id" value="${record.id()}"><input type="hidden" name="version${record.id()}" value="${record.version()}">
       <button>Take the discard back</button>
     </form>
@@ -33,7 +33,7 @@
 <div class="columns">
   <div>
     <form class="card" method="post" action="/quarantine/${record.id()}" autocomplete="off" data-changed="${it.refused()}">
-      @template.proof(ui)
+      @template.formFields(ui)
       <input type="hidden" name="version" value="${record.version()}">
       <header><h2>Values</h2>@if(it.isHeld())<p>As a file would spell them. Empty is null.</p>@endif</header>
       <div class="values">

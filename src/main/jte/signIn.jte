@@ -17,7 +17,7 @@
     <input type="hidden" name="next" value="${it.next()}">
     <label>Token
       <input type="password" name="token" autocomplete="current-password" required autofocus>
-      <small>It is in <code>${it.whereabouts()}</code>.</small>
+      <small>It is in <code>${it.location()}</code>.</small>
     </label>
     <label>Your name
       <input name="name" value="${it.name()}" maxlength="60" autocomplete="username">

@@ -9,34 +9,41 @@ import io.sluice.internal.standin.DqlValues;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.function.Function;
 
-/** The calls under {@code /stand-in/}, by which a client in another process steers it. */
-record DominoControls(DominoStandIn domino, DominoExchange exchange) {
+/** The calls under {@code /stand-in/}, with which another process controls the stand-in. */
+record DominoControls(
+    DominoScript script,
+    DominoClock clock,
+    DominoLogins logins,
+    Function<String, DominoDatabase> databases,
+    DominoExchange exchange) {
   static final String PATH = "/stand-in/";
 
   DominoReply answer(String method, String name) {
     if (method.equals("GET") && name.equals("requests")) {
-      return DominoReply.of(DominoJson.MAPPER.<JsonNode>valueToTree(domino.requests()));
+      return DominoReply.of(DominoJson.MAPPER.<JsonNode>valueToTree(script.requests()));
     }
     try {
-      steer(method.equals("POST") ? name : "");
+      control(method.equals("POST") ? name : "");
       return DominoReply.done(name);
     } catch (RefusedException | IllegalArgumentException e) {
       throw new DominoErrorReply(400, String.valueOf(e.getMessage()));
     }
   }
 
-  private void steer(String name) {
+  private void control(String name) {
     switch (name) {
       case "fault" -> fail();
       case "quirk" ->
-          domino.quirk(
+          script.quirk(
               DominoQuirk.named(exchange.parameter("name")),
               Boolean.parseBoolean(exchange.parameter("on", "true")));
-      case "clock" -> domino.clock().advance(Duration.ofSeconds(exchange.number("seconds", 0)));
+      case "clock" -> clock.advance(Duration.ofSeconds(exchange.number("seconds", 0)));
       case "pace" ->
-          domino.pace(Duration.ofMillis(exchange.number("delay", 0)), exchange.number("rate", 0));
-      case "expire" -> domino.expireTokens();
+          script.throttle(
+              Duration.ofMillis(exchange.number("delay", 0)), exchange.number("rate", 0));
+      case "expire" -> logins.expire();
       case "hide" -> database().hide(unid());
       case "show" -> database().show(unid());
       case "restore" -> database().restore(unid());
@@ -52,9 +59,9 @@ record DominoControls(DominoStandIn domino, DominoExchange exchange) {
   private void fail() {
     DominoFault fault = DominoFault.named(exchange.parameter("name"));
     if (fault == DominoFault.NONE) {
-      domino.heal();
+      script.heal();
     } else {
-      domino.fail(
+      script.fail(
           fault,
           DominoCall.named(exchange.parameter("call", "query")),
           exchange.number("skip", 0),
@@ -79,7 +86,7 @@ record DominoControls(DominoStandIn domino, DominoExchange exchange) {
   }
 
   private DominoDatabase database() {
-    return domino.database(exchange.parameter("dataSource"));
+    return databases.apply(exchange.parameter("dataSource"));
   }
 
   private String unid() {

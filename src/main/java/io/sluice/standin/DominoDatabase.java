@@ -183,7 +183,7 @@ public final class DominoDatabase {
     design.view(name, DqlParser.parse(dql, DominoJson.object(), true));
   }
 
-  /** Of all documents that exist, hidden ones too. */
+  /** The UNIDs of all documents that exist, including hidden ones. */
   public synchronized List<String> unids() {
     return List.copyOf(documents.keySet());
   }

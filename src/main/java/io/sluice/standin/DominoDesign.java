@@ -2,6 +2,7 @@ package io.sluice.standin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.sluice.internal.standin.DominoErrorReply;
@@ -118,7 +119,7 @@ public final class DominoDesign {
       throw new DominoErrorReply(404, "The form has no schema");
     }
     List<String> names = hasAliases ? formNames : List.of(form);
-    ObjectNode described = DominoJson.object().put("formName", names.get(0));
+    ObjectNode described = JsonNodeFactory.instance.objectNode().put("formName", names.get(0));
     names.subList(1, names.size()).forEach(described.putArray("alias")::add);
     Set<String> all = new TreeSet<>(List.of("default", "dql"));
     all.addAll(modes.keySet());

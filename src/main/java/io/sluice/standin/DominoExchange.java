@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** One request to the Domino stand-in, taken apart. What is wrong with it is a 400. */
+/** One parsed request to the Domino stand-in. A mistake in it is answered with 400. */
 final class DominoExchange {
   private final List<String> path;
   private final Map<String, String> parameters = new HashMap<>();

@@ -5,7 +5,7 @@ import io.sluice.internal.standin.StandInSupport;
 /** What can go wrong with a request to the Domino stand-in. */
 public enum DominoFault {
   NONE,
-  /** HTTP 500. Nothing is done, as with all up to {@link #LOSE}. */
+  /** HTTP 500. The call is not carried out, as with all faults up to {@link #LOSE}. */
   ERROR,
   /** A proxy answers 503 with a page. */
   UNAVAILABLE,

@@ -17,12 +17,12 @@ import java.util.Map;
 import java.util.Set;
 
 /** Documents as the Domino REST API writes them, in one mode and with some quirks. */
-public record DominoJson(Set<DominoQuirk> quirks, DominoDesign.Mode mode) {
+record DominoJson(Set<DominoQuirk> quirks, DominoDesign.Mode mode) {
   static final String FILES = "$FILES";
   static final ObjectMapper MAPPER =
       JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).build();
 
-  public static ObjectNode object() {
+  static ObjectNode object() {
     return MAPPER.createObjectNode();
   }
 

@@ -8,11 +8,15 @@ import io.sluice.internal.standin.DominoReply;
 import io.sluice.internal.standin.DominoThrottle;
 import java.io.IOException;
 
-/** Sends one reply, with the fault of its scene. An exception from here drops the connection. */
-record DominoReplySender(HttpExchange http, DominoScript.Scene scene, DominoThrottle pace) {
+/**
+ * Sends one reply, with the fault that is set up for it. An exception from here drops the
+ * connection.
+ */
+record DominoReplySender(
+    HttpExchange http, DominoScript.RequestSetup setup, DominoThrottle throttle) {
   void send(DominoReply reply) throws IOException {
-    pace.awaitReply();
-    switch (scene.fault()) {
+    throttle.awaitReply();
+    switch (setup.fault()) {
       case LOSE, DROP, HANG -> breakOff();
       case GATEWAY -> sendWhole(DominoReply.page(504, "Gateway Time-out"));
       default -> {
@@ -28,24 +32,24 @@ record DominoReplySender(HttpExchange http, DominoScript.Scene scene, DominoThro
 
   private void sendWhole(DominoReply.Whole reply) throws IOException {
     byte[] content = reply.content().array();
-    boolean halved = scene.fault().halves() && !onlyForArrays();
+    boolean halved = setup.fault().halves() && !onlyForArrays();
     int length = halved ? content.length / 2 : content.length;
     http.getResponseHeaders().set("Content-Type", reply.type());
     // The length 0 asks for chunks, in which the reply can end early and in good order.
     http.sendResponseHeaders(
-        reply.status(), scene.fault() == DominoFault.UNCLOSED ? 0 : content.length);
+        reply.status(), setup.fault() == DominoFault.UNCLOSED ? 0 : content.length);
     int piece = 1 << 16;
     for (int at = 0; at < length; at += piece) {
       http.getResponseBody().write(content, at, Math.min(piece, length - at));
     }
-    if (halved && scene.fault() != DominoFault.UNCLOSED) {
+    if (halved && setup.fault() != DominoFault.UNCLOSED) {
       http.getResponseBody().flush();
       breakOff();
     }
   }
 
   private boolean onlyForArrays() {
-    return scene.fault() == DominoFault.ERROR_ELEMENT || scene.fault() == DominoFault.SHORT;
+    return setup.fault() == DominoFault.ERROR_ELEMENT || setup.fault() == DominoFault.SHORT;
   }
 
   private void sendArray(DominoReply.Array array) throws IOException {
@@ -56,37 +60,37 @@ record DominoReplySender(HttpExchange http, DominoScript.Scene scene, DominoThro
     SerializerProvider provider = DominoJson.MAPPER.getSerializerProviderInstance();
     long began = System.nanoTime();
     out.writeStartArray();
-    int size = scene.fault().halves() ? array.size() / 2 : array.size();
+    int size = setup.fault().halves() ? array.size() / 2 : array.size();
     for (int index = 0; index <= size; index++) {
-      if (index == Math.min(size, scene.midway().elements())) {
+      if (index == Math.min(size, setup.midway().elements())) {
         out.flush();
-        scene.midway().action().run();
+        setup.midway().action().run();
       }
       if (index < size) {
-        pace.awaitElement(index, began);
+        throttle.awaitElement(index, began);
         array.element().apply(index).serialize(out, provider);
       }
     }
-    if (scene.fault() == DominoFault.ERROR_ELEMENT) {
+    if (setup.fault() == DominoFault.ERROR_ELEMENT) {
       out.writeTree(new DominoErrorReply(500, "The rest could not be read").json());
     }
-    if (!scene.fault().halves() || onlyForArrays()) {
+    if (!setup.fault().halves() || onlyForArrays()) {
       out.writeEndArray();
     }
     out.flush();
-    if (scene.fault() == DominoFault.CUT || scene.fault() == DominoFault.STALL) {
+    if (setup.fault() == DominoFault.CUT || setup.fault() == DominoFault.STALL) {
       breakOff();
     }
   }
 
   private void breakOff() throws IOException {
-    if (scene.fault() == DominoFault.HANG || scene.fault() == DominoFault.STALL) {
+    if (setup.fault() == DominoFault.HANG || setup.fault() == DominoFault.STALL) {
       try {
-        scene.switched().await();
+        setup.switched().await();
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
     }
-    throw new IOException("The fault " + scene.fault() + " drops the connection");
+    throw new IOException("The fault " + setup.fault() + " drops the connection");
   }
 }

@@ -1,41 +1,69 @@
 package io.sluice.standin;
 
+import io.sluice.internal.standin.DominoThrottle;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 
-/** What has been arranged to happen at coming requests, and the log of past ones. Thread-safe. */
+/**
+ * The faults, quirks and hooks that a test has set up, and the log of past requests. Thread-safe.
+ */
 final class DominoScript {
   private static final int LOG_CHARACTERS = 16 << 20;
 
   /** Something to run when so many elements of an array have been sent. */
   record Midway(int elements, Runnable action) {}
 
-  /** All that is arranged for one request. It counts as switched once {@code switched} opens. */
-  record Scene(
+  /** The fault and the hooks of one request. A request that hangs waits for {@code switched}. */
+  record RequestSetup(
       DominoFault fault, Runnable before, Runnable after, Midway midway, CountDownLatch switched) {}
 
-  private record Strike(DominoFault fault, int skip, int times) {}
+  private record PendingFault(DominoFault fault, int skip, int times) {}
 
-  private final Map<DominoCall, Strike> strikes = new EnumMap<>(DominoCall.class);
+  private final Map<DominoCall, PendingFault> faults = new EnumMap<>(DominoCall.class);
   private final Map<DominoCall, Runnable> befores = new EnumMap<>(DominoCall.class);
   private final Map<DominoCall, Runnable> afters = new EnumMap<>(DominoCall.class);
   private final Map<DominoCall, Midway> midways = new EnumMap<>(DominoCall.class);
   private final Deque<DominoRequest> log = new ArrayDeque<>();
+  private final Set<DominoQuirk> quirks = EnumSet.noneOf(DominoQuirk.class);
+  private DominoThrottle throttle = DominoThrottle.NONE;
   private long logged;
   private CountDownLatch switched = new CountDownLatch(1);
 
   synchronized void fail(DominoFault fault, DominoCall call, int skip, int times) {
-    strikes.put(call, new Strike(fault, skip, times));
+    faults.put(call, new PendingFault(fault, skip, times));
     release();
   }
 
+  synchronized void quirk(DominoQuirk quirk, boolean on) {
+    if (on) {
+      quirks.add(quirk);
+    } else {
+      quirks.remove(quirk);
+    }
+  }
+
+  synchronized Set<DominoQuirk> quirks() {
+    return Set.copyOf(quirks);
+  }
+
+  synchronized void throttle(Duration delay, int elementsPerSecond) {
+    throttle = new DominoThrottle(delay, elementsPerSecond);
+  }
+
+  synchronized DominoThrottle throttle() {
+    return throttle;
+  }
+
   synchronized void heal() {
-    strikes.clear();
+    faults.clear();
     release();
   }
 
@@ -56,9 +84,9 @@ final class DominoScript {
     midways.put(call, midway);
   }
 
-  /** Uses up what is arranged for the next such call. */
-  synchronized Scene next(DominoCall call) {
-    return new Scene(
+  /** Takes the fault and the hooks for the next such call. */
+  synchronized RequestSetup next(DominoCall call) {
+    return new RequestSetup(
         nextFault(call),
         Objects.requireNonNullElse(befores.remove(call), () -> {}),
         Objects.requireNonNullElse(afters.remove(call), () -> {}),
@@ -66,22 +94,22 @@ final class DominoScript {
         switched);
   }
 
-  static Scene undisturbed() {
-    return new Scene(
+  static RequestSetup noSetup() {
+    return new RequestSetup(
         DominoFault.NONE, () -> {}, () -> {}, new Midway(-1, () -> {}), new CountDownLatch(0));
   }
 
   private DominoFault nextFault(DominoCall call) {
-    Strike strike = strikes.get(call);
-    if (strike == null || strike.times() <= 0) {
+    PendingFault pending = faults.get(call);
+    if (pending == null || pending.times() <= 0) {
       return DominoFault.NONE;
     }
-    if (strike.skip() > 0) {
-      strikes.put(call, new Strike(strike.fault(), strike.skip() - 1, strike.times()));
+    if (pending.skip() > 0) {
+      faults.put(call, new PendingFault(pending.fault(), pending.skip() - 1, pending.times()));
       return DominoFault.NONE;
     }
-    strikes.put(call, new Strike(strike.fault(), 0, strike.times() - 1));
-    return strike.fault();
+    faults.put(call, new PendingFault(pending.fault(), 0, pending.times() - 1));
+    return pending.fault();
   }
 
   /** The oldest requests make room, so that a stand-in can run for days. */

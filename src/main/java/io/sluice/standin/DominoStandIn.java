@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -33,9 +32,7 @@ public final class DominoStandIn implements Closeable {
   private final DominoClock clock = new DominoClock();
   private final DominoLogins logins = new DominoLogins(clock);
   private final DominoScript script = new DominoScript();
-  private final Set<DominoQuirk> quirks = ConcurrentHashMap.newKeySet();
   private final Map<String, DominoDatabase> databases = new ConcurrentHashMap<>();
-  private volatile DominoThrottle pace = DominoThrottle.FULL;
 
   /**
    * Starts listening.
@@ -49,7 +46,7 @@ public final class DominoStandIn implements Closeable {
     server.start();
   }
 
-  /** Without the {@code /api/v1} that all calls start with. */
+  /** The base URL, without the {@code /api/v1} that all calls start with. */
   public String url() {
     return "http://127.0.0.1:" + server.getAddress().getPort();
   }
@@ -65,14 +62,10 @@ public final class DominoStandIn implements Closeable {
   }
 
   public void quirk(DominoQuirk quirk, boolean on) {
-    if (on) {
-      quirks.add(quirk);
-    } else {
-      quirks.remove(quirk);
-    }
+    script.quirk(quirk, on);
   }
 
-  /** Lets a fault strike the next so many such calls, and drops requests that hang. */
+  /** Makes the next {@code times} such calls fail, and drops the requests that hang. */
   public void fail(DominoFault fault, DominoCall call, int times) {
     fail(fault, call, 0, times);
   }
@@ -104,7 +97,7 @@ public final class DominoStandIn implements Closeable {
 
   /** Delays each reply, and sends only so many elements of an array a second, or all for 0. */
   public void pace(Duration delay, int elementsPerSecond) {
-    pace = new DominoThrottle(delay, elementsPerSecond);
+    script.throttle(delay, elementsPerSecond);
   }
 
   /** Makes every token invalid, as a restart of the server does. */
@@ -137,13 +130,13 @@ public final class DominoStandIn implements Closeable {
     DominoCall call = DominoCall.of(method, path).orElse(null);
     int most = call == DominoCall.UPLOAD ? MOST_UPLOADED_BYTES : MOST_BYTES;
     byte[] body = http.getRequestBody().readNBytes(most + 1);
-    DominoExchange exchange = new DominoExchange(http, body, Set.copyOf(quirks));
-    DominoScript.Scene scene = call == null ? DominoScript.undisturbed() : script.next(call);
+    DominoExchange exchange = new DominoExchange(http, body, script.quirks());
+    DominoScript.RequestSetup setup = call == null ? DominoScript.noSetup() : script.next(call);
     DominoReply reply;
     try {
       if (path.startsWith(DominoControls.PATH)) {
         reply =
-            new DominoControls(this, exchange)
+            new DominoControls(script, clock, logins, this::database, exchange)
                 .answer(method, path.substring(DominoControls.PATH.length()));
       } else {
         String text = call == DominoCall.UPLOAD ? "" : new String(body, StandardCharsets.UTF_8);
@@ -154,15 +147,16 @@ public final class DominoStandIn implements Closeable {
         if (body.length > most) {
           throw new DominoErrorReply(413, "The body is larger than " + (most >> 20) + " MB");
         }
-        scene.before().run();
+        setup.before().run();
         String token = Objects.toString(http.getRequestHeaders().getFirst("Authorization"), "");
-        reply = answer(call, exchange, token, scene.fault());
+        reply = answer(call, exchange, token, setup.fault());
       }
     } catch (DominoErrorReply e) {
       reply = DominoReply.of(e);
     }
-    scene.after().run();
-    new DominoReplySender(http, scene, call == null ? DominoThrottle.FULL : pace).send(reply);
+    setup.after().run();
+    new DominoReplySender(http, setup, call == null ? DominoThrottle.NONE : script.throttle())
+        .send(reply);
   }
 
   private DominoReply answer(

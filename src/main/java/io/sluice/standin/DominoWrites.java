@@ -74,7 +74,7 @@ record DominoWrites(DominoExchange exchange, DominoDatabase database, DominoRead
     return exchange.has(DominoQuirk.STALE_IS_412) ? 412 : 409;
   }
 
-  /** Items outside the mode are dropped without a word. */
+  /** Items outside the mode are silently dropped. */
   private static ObjectNode writable(JsonNode body, DominoJson json) {
     ObjectNode items = DominoJson.object();
     body.forEachEntry(

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  * Reads DQL: terms with {@code = < <= > >=}, {@code in} and {@code contains}, joined by {@code
  * and}, {@code or}, {@code not} and brackets. A mistake is a {@link DominoErrorReply}.
  */
-public final class DqlParser {
+final class DqlParser {
   private static final Pattern TOKEN =
       Pattern.compile("\\s*+('(?:[^']++|'')*+'|[<>]=?|[=(),]|[^\\s'<>=(),]++)");
   private static final Pattern ITEM = Pattern.compile("[\\p{L}_$][\\p{L}\\d_$]*");
@@ -42,7 +42,7 @@ public final class DqlParser {
       end = token.end();
     }
     if (!dql.substring(end).isBlank()) {
-      throw mistake("a closing quote", dql.substring(end).strip());
+      throw DominoErrorReply.badQuery("a closing quote", dql.substring(end).strip());
     }
   }
 
@@ -50,7 +50,7 @@ public final class DqlParser {
     DqlParser query = new DqlParser(dql, variables, dateVariables);
     Predicate<DominoDocument> condition = query.alternatives();
     if (!query.tokens.isEmpty()) {
-      throw mistake("and, or, or the end", query.next());
+      throw DominoErrorReply.badQuery("and, or, or the end", query.next());
     }
     return condition;
   }
@@ -97,7 +97,8 @@ public final class DqlParser {
     boolean all = listed && take("all");
     List<Object> wanted = listed ? list() : List.of(value());
     if (timed && !wanted.stream().allMatch(DqlValues::isTime)) {
-      throw mistake("a time, as in @dt('2026-03-01T08:00:00Z')", wanted.toString());
+      throw DominoErrorReply.badQuery(
+          "a time, as in @dt('2026-03-01T08:00:00Z')", wanted.toString());
     }
     return document -> {
       List<?> values = subject.apply(document);
@@ -117,7 +118,8 @@ public final class DqlParser {
       case "@documentuniqueid" -> document -> List.of(document.unid());
       default -> {
         if (!ITEM.matcher(name).matches()) {
-          throw mistake("an item, @ModifiedInThisFile, @Created, @DocumentUniqueID or @all", name);
+          throw DominoErrorReply.badQuery(
+              "an item, @ModifiedInThisFile, @Created, @DocumentUniqueID or @all", name);
         }
         yield document -> DqlValues.of(document.item(name));
       }
@@ -143,13 +145,15 @@ public final class DqlParser {
       expect("(");
       String text = next().replace("'", "");
       expect(")");
-      return DqlValues.time(text).orElseThrow(() -> mistake("a time in RFC 3339", text));
+      return DqlValues.time(text)
+          .orElseThrow(() -> DominoErrorReply.badQuery("a time in RFC 3339", text));
     }
     if (token.startsWith("?")) {
       return variable(token.substring(1));
     }
     if (!NUMBER.matcher(token).matches()) {
-      throw mistake("a text in single quotes, a number, @dt or a variable", token);
+      throw DominoErrorReply.badQuery(
+          "a text in single quotes, a number, @dt or a variable", token);
     }
     return Double.valueOf(token);
   }
@@ -172,7 +176,7 @@ public final class DqlParser {
 
   private void expect(String word) {
     if (!take(word)) {
-      throw mistake(word, next());
+      throw DominoErrorReply.badQuery(word, next());
     }
   }
 
@@ -181,9 +185,5 @@ public final class DqlParser {
       throw new DominoErrorReply(400, "The query ends too early");
     }
     return tokens.remove();
-  }
-
-  public static DominoErrorReply mistake(String expected, String found) {
-    return new DominoErrorReply(400, "The query needs %s, but has: %s".formatted(expected, found));
   }
 }

@@ -35,8 +35,8 @@ public enum SapFault {
     return StandInSupport.named("fault", name, values());
   }
 
-  /** Whether it also strikes a function that only reads. */
-  boolean strikesAll() {
+  /** Whether it also affects a function that only reads. */
+  boolean affectsReads() {
     return this == LOGON || this == INACTIVE || this == LOSE;
   }
 

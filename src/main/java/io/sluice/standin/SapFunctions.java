@@ -62,7 +62,7 @@ final class SapFunctions {
     return answer;
   }
 
-  /** The handler is stateless, so what a function leaves uncommitted is gone, with no word. */
+  /** SAP's handler is stateless, so what a function leaves uncommitted is silently lost. */
   private Map<String, String> post(SapCall call, SapFault fault) {
     long document = FIRST_DOCUMENT + postings.size();
     if (fault.stores()

@@ -66,7 +66,7 @@ public final class SapStandIn implements Closeable {
     return functions.postings();
   }
 
-  /** Lets a fault strike so many requests, and drops those that hang. */
+  /** Makes so many requests fail, and drops those that hang. */
   public synchronized void fail(SapFault chosen, int requests) {
     fault = chosen;
     times = requests;
@@ -75,7 +75,7 @@ public final class SapStandIn implements Closeable {
   }
 
   private synchronized SapFault faultFor(boolean posting) {
-    if (times == 0 || !(posting || fault.strikesAll())) {
+    if (times == 0 || !(posting || fault.affectsReads())) {
       return SapFault.NONE;
     }
     times--;
@@ -139,9 +139,9 @@ public final class SapStandIn implements Closeable {
       return;
     }
     CountDownLatch released = nextSwitch();
-    SapFault striking = faultFor(SapFunctions.posts(call));
-    Map<String, Object> answer = functions.run(call, striking);
-    switch (striking) {
+    SapFault applied = faultFor(SapFunctions.posts(call));
+    Map<String, Object> answer = functions.run(call, applied);
+    switch (applied) {
       case LOGON -> refuseLogon(http);
       case INACTIVE ->
           send(http, 403, HTML, "<html><body><h1>Service cannot be reached</h1></body></html>");

@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The pages and the JSON API of a running Sluice, served for as long as its context runs. */
+/** Serves the pages and the JSON API of a running Sluice, for as long as its context runs. */
 public final class Console {
   private static final Logger LOG = LoggerFactory.getLogger(Console.class);
-  private static final int MOST_THREADS = 256;
+  private static final int MAX_THREADS = 256;
   private static final int BACKLOG = 256;
   private static final int STOP_SECONDS = 3;
 
@@ -42,12 +42,12 @@ public final class Console {
   private @Nullable HttpServer server;
   private @Nullable Serving serving;
 
-  private record Serving(Operations station, ExecutorService threads) {}
+  private record Serving(Operations operations, ExecutorService threads) {}
 
   /**
-   * Takes the port, so that a mistake shows before any work has begun.
+   * Binds the port at once, so that a mistake shows before any work has begun.
    *
-   * @throws ConfigurationException if the port or a library is not to be had
+   * @throws ConfigurationException if the port or a library is not available
    */
   public Console(Settings all) {
     for (String library :
@@ -70,9 +70,9 @@ public final class Console {
    * @param kinds makes fresh kinds, for checks that must not touch the running ones
    */
   public void attach(Installation installation, Supplier<List<Kind>> kinds) {
-    RunStatistics live = new RunStatistics();
-    installation.listen(live);
-    Runnable start = () -> start(installation, kinds, live);
+    RunStatistics statistics = new RunStatistics();
+    installation.listen(statistics);
+    Runnable start = () -> start(installation, kinds, statistics);
     CamelContext context = installation.context();
     ContextLifecycle.follow(context, start, this::stop);
   }
@@ -85,7 +85,7 @@ public final class Console {
   }
 
   private synchronized void start(
-      Installation installation, Supplier<List<Kind>> kinds, RunStatistics live) {
+      Installation installation, Supplier<List<Kind>> kinds, RunStatistics statistics) {
     if (serving != null) {
       return;
     }
@@ -94,28 +94,29 @@ public final class Console {
     ThreadFactory named = new CamelThreadFactory("sluice-console-#counter#", "console", true);
     ExecutorService threads =
         new ThreadPoolExecutor(
-            0, MOST_THREADS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), named);
-    Operations station =
-        new Operations(installation, kinds, live, Executors.newSingleThreadExecutor(named));
-    serving = new Serving(station, threads);
+            0, MAX_THREADS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), named);
+    Operations operations =
+        new Operations(installation, kinds, statistics, Executors.newSingleThreadExecutor(named));
+    serving = new Serving(operations, threads);
     bound.setExecutor(threads);
     bound.createContext(
         "/",
-        new RequestDispatcher(station, token, bound.getAddress().getPort(), settings.bodyBytes()));
+        new RequestDispatcher(
+            operations, token, bound.getAddress().getPort(), settings.bodyBytes()));
     bound.start();
     LOG.info(
         "The console is at {} and its token is in {}",
         address().orElseThrow(),
-        token.whereabouts().equals(AccessToken.FILE)
-            ? station.settings().home().root().resolve(AccessToken.FILE)
-            : token.whereabouts());
+        token.location().equals(AccessToken.FILE)
+            ? operations.settings().home().root().resolve(AccessToken.FILE)
+            : token.location());
     if (!bound.getAddress().getAddress().isLoopbackAddress()) {
       LOG.warn(
           "The console speaks plain HTTP beyond this machine. Put a proxy with TLS before it.");
     }
   }
 
-  /** Gives up the port. Requests in hand get a moment to be answered. */
+  /** Frees the port. Requests that are under way get a moment to finish. */
   public synchronized void stop() {
     if (serving != null) {
       // An interrupt would close H2's file, so the threads are only ever waited for.
@@ -125,9 +126,9 @@ public final class Console {
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
-      serving.station().close();
+      serving.operations().close();
     } else if (server != null) {
-      // Only its own thread lets go of the port.
+      // A server frees its port only if it has been started.
       server.start();
     }
     if (server != null) {
@@ -137,9 +138,9 @@ public final class Console {
     server = null;
   }
 
-  /** A port that was not asked for must not keep a second Sluice on this machine from running. */
+  /** Falls back to a free port if none is set and the default is taken, as by a second Sluice. */
   private HttpServer bind() {
-    int port = Objects.requireNonNullElse(settings.port(), ConsoleSettings.USUAL_PORT);
+    int port = Objects.requireNonNullElse(settings.port(), ConsoleSettings.DEFAULT_PORT);
     try {
       try {
         return HttpServer.create(new InetSocketAddress(settings.host(), port), BACKLOG);

@@ -2,7 +2,9 @@ package io.sluice.internal.console;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
+import io.sluice.internal.console.api.CallApi;
 import io.sluice.internal.console.api.CheckApi;
+import io.sluice.internal.console.api.ConflictApi;
 import io.sluice.internal.console.api.MessageApi;
 import io.sluice.internal.console.api.MonitoringApi;
 import io.sluice.internal.console.api.ProcessApi;
@@ -26,6 +28,7 @@ import io.sluice.internal.console.pages.ProcessPages;
 import io.sluice.internal.console.pages.QuarantinePages;
 import io.sluice.internal.console.pages.RecordPage;
 import io.sluice.internal.console.pages.RunPages;
+import io.sluice.internal.console.pages.SheetPages;
 import io.sluice.internal.console.pages.SignInPage;
 import io.sluice.internal.operate.Operations;
 import java.io.IOException;
@@ -36,45 +39,49 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
-/** Takes each request through the door to its route, and turns what fails into an answer. */
+/** Authenticates each request, passes it to its route, and turns a failure into a response. */
 final class RequestDispatcher implements HttpHandler {
-  /** Requests share the database's connections with the runs. */
-  private static final int MOST_AT_WORK = 16;
+  /** Limits the requests at work, since they share the database's connections with the runs. */
+  private static final int MAX_CONCURRENT = 16;
 
-  private static final int PATIENCE_SECONDS = 10;
+  private static final int QUEUE_SECONDS = 10;
 
   private final Router routes = new Router();
-  private final Semaphore work = new Semaphore(MOST_AT_WORK, true);
+  private final Semaphore generalPermits = new Semaphore(MAX_CONCURRENT, true);
 
-  /** Senders of messages have their own share, so that they cannot lock the operator out. */
-  private final Semaphore intake = new Semaphore(MOST_AT_WORK, true);
+  /** Messages have a limit of their own, so that their senders cannot lock the operator out. */
+  private final Semaphore messagePermits = new Semaphore(MAX_CONCURRENT, true);
 
-  private final Authenticator door;
+  private final Authenticator authenticator;
   private final PageRenderer pages;
   private final SignInPage signIn;
   private final int bodyBytes;
 
-  RequestDispatcher(Operations station, AccessToken token, int port, int bodyBytes) {
+  RequestDispatcher(Operations operations, AccessToken token, int port, int bodyBytes) {
     this.bodyBytes = bodyBytes;
-    door = new Authenticator(token, station.clock(), port);
-    pages = new PageRenderer(station);
-    signIn = new SignInPage(door, pages, token.whereabouts());
+    authenticator = new Authenticator(token, operations.clock(), port);
+    pages = new PageRenderer(operations);
+    signIn = new SignInPage(authenticator, pages, token.location());
     signIn.addTo(routes);
     Assets.addTo(routes);
-    new MonitoringApi(station).addTo(routes);
-    new ProcessPages(station, pages).addTo(routes);
-    new QuarantinePages(station, pages).addTo(routes);
-    new RecordPage(station, pages).addTo(routes);
-    new RunPages(station, pages).addTo(routes);
-    new MessagePages(station, pages).addTo(routes);
-    new CallPages(station, pages).addTo(routes);
-    new ConflictPages(station, pages).addTo(routes);
-    new AuditPage(station, pages).addTo(routes);
-    new ProcessApi(station).addTo(routes);
-    new QuarantineApi(station).addTo(routes);
-    new MessageApi(station).addTo(routes);
-    new SheetApi(station).addTo(routes);
-    new CheckApi(station).addTo(routes);
+    new MonitoringApi(operations).addTo(routes);
+    new ProcessPages(operations, pages).addTo(routes);
+    new QuarantinePages(operations, pages).addTo(routes);
+    new RecordPage(operations, pages).addTo(routes);
+    new RunPages(operations, pages).addTo(routes);
+    new MessagePages(operations, pages).addTo(routes);
+    new CallPages(operations, pages).addTo(routes);
+    new ConflictPages(operations, pages).addTo(routes);
+    new AuditPage(operations, pages).addTo(routes);
+    new ProcessApi(operations).addTo(routes);
+    new QuarantineApi(operations).addTo(routes);
+    new MessageApi(operations).addTo(routes);
+    new CallApi(operations).addTo(routes);
+    new ConflictApi(operations).addTo(routes);
+    SheetApi sheets = new SheetApi(operations);
+    sheets.addTo(routes);
+    new SheetPages(sheets).addTo(routes);
+    new CheckApi(operations).addTo(routes);
   }
 
   Router routes() {
@@ -91,7 +98,7 @@ final class RequestDispatcher implements HttpHandler {
         // The server then drops the connection, so that nobody takes half a listing for the whole.
         throw e;
       }
-      new ResponseSender(exchange, refusal(request, HttpStatusException.of(e))).send();
+      new ResponseSender(exchange, errorResponse(request, HttpStatusException.of(e))).send();
     }
   }
 
@@ -101,20 +108,21 @@ final class RequestDispatcher implements HttpHandler {
       new ResponseSender(exchange, open.get().handler().answer(request)).send();
       return;
     }
-    request.admitted(door.admit(request));
+    request.setSession(authenticator.authenticate(request));
     request.checkLength();
-    Semaphore share = request.path().startsWith("/api/messages/") ? intake : work;
-    enter(share);
+    Semaphore permits =
+        request.path().startsWith("/api/messages/") ? messagePermits : generalPermits;
+    acquire(permits);
     try {
       new ResponseSender(exchange, answer(request)).send();
     } finally {
-      share.release();
+      permits.release();
     }
   }
 
-  private static void enter(Semaphore share) {
+  private static void acquire(Semaphore permits) {
     try {
-      if (share.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+      if (permits.tryAcquire(QUEUE_SECONDS, TimeUnit.SECONDS)) {
         return;
       }
     } catch (InterruptedException e) {
@@ -138,25 +146,26 @@ final class RequestDispatcher implements HttpHandler {
       throw new HttpStatusException(404, "There is nothing at this address.");
     }
     String methods = candidates.stream().map(Route::method).collect(Collectors.joining(", "));
-    return refusal(request, new HttpStatusException(405, "This address takes " + methods + "."))
+    return errorResponse(
+            request, new HttpStatusException(405, "This address takes " + methods + "."))
         .with("Allow", methods);
   }
 
-  private WebResponse refusal(WebRequest request, HttpStatusException refusal) {
-    String reason = refusal.reason();
-    WebResponse reply;
+  private WebResponse errorResponse(WebRequest request, HttpStatusException error) {
+    String reason = error.reason();
+    WebResponse response;
     if (request.isFromProgram()) {
-      reply = WebResponse.json(Map.of("error", reason));
-    } else if (request.isAdmitted()) {
-      reply = pages.problem(request, refusal.status(), reason);
+      response = WebResponse.json(Map.of("error", reason));
+    } else if (request.isAuthenticated()) {
+      response = pages.problem(request, error.status(), reason);
     } else {
-      reply =
+      response =
           signIn.form(
               request.changes() ? "/" : request.target(),
               "",
-              refusal.status() == 401 ? null : reason);
+              error.status() == 401 ? null : reason);
     }
-    reply = reply.withStatus(refusal.status());
-    return refusal.status() == 401 ? reply.with("WWW-Authenticate", "Bearer") : reply;
+    response = response.withStatus(error.status());
+    return error.status() == 401 ? response.with("WWW-Authenticate", "Bearer") : response;
   }
 }

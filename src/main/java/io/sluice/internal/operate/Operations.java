@@ -1,10 +1,8 @@
 package io.sluice.internal.operate;
 
-import io.sluice.internal.console.http.HttpStatusException;
-import io.sluice.internal.console.http.WebRequest;
+import io.sluice.internal.operate.control.AuditTrail;
 import io.sluice.internal.operate.control.ManualTrigger;
 import io.sluice.internal.operate.control.PauseControl;
-import io.sluice.internal.operate.control.ProcessNames;
 import io.sluice.internal.operate.control.RunHistory;
 import io.sluice.internal.operate.errors.OpenErrors;
 import io.sluice.internal.operate.errors.QuarantineCounter;
@@ -12,6 +10,7 @@ import io.sluice.internal.operate.errors.QuarantineCounts;
 import io.sluice.internal.operate.kinds.CallOperations;
 import io.sluice.internal.operate.kinds.MessageActions;
 import io.sluice.internal.operate.kinds.MessageQueries;
+import io.sluice.internal.operate.kinds.SyncConflicts;
 import io.sluice.internal.operate.records.RecordActions;
 import io.sluice.internal.operate.records.RecordQueries;
 import io.sluice.internal.operate.records.RecordSelection;
@@ -34,28 +33,32 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Supplier;
 
-/** The operations on one running Sluice, as pages and API reach them. Thread-safe. */
+/** The operations on one running Sluice, for the console's pages and its API. Thread-safe. */
 public final class Operations implements AutoCloseable {
+  private static final int HEALTH_CHECK_SECONDS = 5;
+
   private final Installation installation;
   private final Supplier<List<Kind>> kinds;
-  private final RunStatistics live;
+  private final RunStatistics statistics;
   private final ExecutorService background;
-  private final QuarantineCounter census;
+  private final QuarantineCounter counter;
 
+  /**
+   * Takes over the executor, and shuts it down when it is closed.
+   *
+   * @param kinds makes new instances, for checks that must not touch the running ones
+   * @param background counts the records of processes that hold many
+   */
   public Operations(
       Installation installation,
       Supplier<List<Kind>> kinds,
-      RunStatistics live,
+      RunStatistics statistics,
       ExecutorService background) {
     this.installation = installation;
     this.kinds = kinds;
-    this.live = live;
+    this.statistics = statistics;
     this.background = background;
-    census = new QuarantineCounter(database(), clock(), background);
-  }
-
-  public Installation installation() {
-    return installation;
+    counter = new QuarantineCounter(database(), clock(), background);
   }
 
   public PreparedProcesses processes() {
@@ -82,93 +85,12 @@ public final class Operations implements AutoCloseable {
     return kinds.get();
   }
 
-  public RunStatistics live() {
-    return live;
-  }
-
-  public QuarantineCounts backlog() {
-    return census.read();
-  }
-
-  /** With the held records as the backlog has them. */
-  public HomeStatus status(QuarantineCounts backlog) throws IOException {
-    return StatusReader.read(
-        settings(), database(), definitions(), process -> backlog.of(process).held());
-  }
-
-  public boolean isDatabaseReachable() {
-    try (Session session = database().session()) {
-      return session.call(connection -> connection.isValid(5));
-    } catch (StoreException unreachable) {
-      return false;
-    }
-  }
-
-  public RecordQueries records() {
-    return new RecordQueries(settings().home(), database());
-  }
-
-  public RunHistory runs() {
-    return new RunHistory(settings().home(), database());
-  }
-
-  public CallOperations calls() {
-    return new CallOperations(settings(), database());
-  }
-
-  public RecordActions operator(WebRequest request) {
-    return new RecordActions(settings(), database(), request.actor(), clock());
-  }
-
-  /** The enabled process that the path names. */
-  public String process(WebRequest request) {
-    return HttpStatusException.unlessMissing(
-            () -> ProcessNames.enabled(definitions(), request.part("process")))
-        .name();
-  }
-
-  public void trigger(WebRequest request, boolean full, boolean force) {
-    new ManualTrigger(settings(), definitions(), process(request))
-        .trigger(database(), full, force, request.actor(), clock().instant());
-  }
-
-  public RecordActions.Fixed fix(
-      WebRequest request,
-      RecordSelection selection,
-      Map<String, String> values,
-      boolean overwrite) {
-    return operator(request).fix(processes(), selection, values, overwrite);
-  }
-
-  public MessageQueries messages() {
-    return new MessageQueries(settings(), database());
-  }
-
-  public MessageActions messageActions(WebRequest request) {
-    return new MessageActions(settings(), database(), request.actor(), clock());
-  }
-
-  /** Pauses or resumes the process that the path names, and tells whether that was a change. */
-  public boolean pause(WebRequest request, boolean paused) {
-    PauseControl pausing = new PauseControl(settings(), database());
-    return paused
-        ? pausing.pause(process(request), request.actor(), clock().instant())
-        : pausing.resume(process(request), request.actor(), clock().instant());
-  }
-
-  public OpenErrors errors() {
-    return new OpenErrors(settings().home(), database());
-  }
-
-  /** Of the enabled processes, sorted. */
+  /** The names of the enabled processes, sorted. */
   public List<String> names() {
     return definitions().all().stream().map(ProcessDefinition::name).sorted().toList();
   }
 
-  public boolean hasKind(String kind) {
-    return !namesOf(kind).isEmpty();
-  }
-
+  /** The names of the enabled processes of one kind. */
   public List<String> namesOf(String kind) {
     return definitions().all().stream()
         .filter(it -> it.basics().kind().equals(kind))
@@ -176,9 +98,90 @@ public final class Operations implements AutoCloseable {
         .toList();
   }
 
+  /** Whether Sluice is running, none of its workers is stuck, and the database answers. */
+  public boolean isHealthy() {
+    if (installation.isStopping() || !installation.liveness().isSound()) {
+      return false;
+    }
+    try (Session session = database().session()) {
+      return session.call(connection -> connection.isValid(HEALTH_CHECK_SECONDS));
+    } catch (StoreException unreachable) {
+      return false;
+    }
+  }
+
+  public RunStatistics statistics() {
+    return statistics;
+  }
+
+  /** The numbers of held records. They may be outdated for a process that holds many. */
+  public QuarantineCounts counts() {
+    return counter.read();
+  }
+
+  /** The status of the home, with the numbers of held records taken from the given counts. */
+  public HomeStatus status(QuarantineCounts counts) throws IOException {
+    return StatusReader.read(
+        settings(), database(), definitions(), process -> counts.of(process).held());
+  }
+
+  public RunHistory runs() {
+    return new RunHistory(settings().home(), database());
+  }
+
+  public AuditTrail audit() {
+    return new AuditTrail(database());
+  }
+
+  public void trigger(String process, boolean full, boolean force, String actor) {
+    new ManualTrigger(settings(), definitions(), process)
+        .trigger(database(), full, force, actor, clock().instant());
+  }
+
+  /** Pauses or resumes a process, and returns whether that changed anything. */
+  public boolean setPaused(String process, boolean paused, String actor) {
+    PauseControl control = new PauseControl(settings(), database());
+    return paused
+        ? control.pause(process, actor, clock().instant())
+        : control.resume(process, actor, clock().instant());
+  }
+
+  public OpenErrors errors() {
+    return new OpenErrors(settings().home(), database());
+  }
+
+  public RecordQueries records() {
+    return new RecordQueries(settings().home(), database());
+  }
+
+  public RecordActions recordActions(String actor) {
+    return new RecordActions(settings(), database(), actor, clock());
+  }
+
+  public RecordActions.Fixed fix(
+      String actor, RecordSelection selection, Map<String, String> values, boolean overwrite) {
+    return recordActions(actor).fix(processes(), selection, values, overwrite);
+  }
+
+  public CallOperations calls() {
+    return new CallOperations(settings(), database());
+  }
+
+  public MessageQueries messages() {
+    return new MessageQueries(settings(), database());
+  }
+
+  public MessageActions messageActions(String actor) {
+    return new MessageActions(settings(), database(), actor, clock());
+  }
+
+  public SyncConflicts conflicts() {
+    return new SyncConflicts(settings(), database());
+  }
+
   @Override
   public void close() {
-    census.close();
+    counter.close();
     background.shutdown();
   }
 }

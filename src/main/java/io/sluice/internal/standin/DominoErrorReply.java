@@ -1,7 +1,7 @@
 package io.sluice.internal.standin;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.standin.DominoJson;
 import org.jspecify.annotations.Nullable;
 
 /** A refusal, which the Domino stand-in answers with its status and an error body. */
@@ -31,13 +31,19 @@ public final class DominoErrorReply extends RuntimeException {
     return new DominoErrorReply(404, "This is not a URL of the API");
   }
 
+  /** A mistake in a DQL query. */
+  public static DominoErrorReply badQuery(String expected, String found) {
+    return new DominoErrorReply(400, "The query needs %s, but has: %s".formatted(expected, found));
+  }
+
   int status() {
     return status;
   }
 
   public ObjectNode json() {
     ObjectNode json =
-        DominoJson.object()
+        JsonNodeFactory.instance
+            .objectNode()
             .put("status", status)
             .put("message", getMessage())
             .put("errorId", errorId);

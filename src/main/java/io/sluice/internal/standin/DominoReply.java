@@ -1,7 +1,7 @@
 package io.sluice.internal.standin;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.standin.DominoJson;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
-/** What the Domino stand-in answers, before any fault has struck. */
+/** A reply of the Domino stand-in, before any fault is applied to it. */
 public sealed interface DominoReply {
   String JSON = "application/json";
 
@@ -36,7 +36,11 @@ public sealed interface DominoReply {
 
   static Whole done(String message) {
     return of(
-        DominoJson.object().put("status", "OK").put("statusCode", 200).put("message", message));
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("status", "OK")
+            .put("statusCode", 200)
+            .put("message", message));
   }
 
   /** Does the work for each element at once. A refusal becomes that element's outcome. */

@@ -5,13 +5,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * How slowly the stand-in answers, since no real server is as near and as fast as it.
+ * Slows the stand-in's replies down, since no real server is as near and as fast.
  *
  * @param delay before each reply
  * @param elementsPerSecond of an array; 0 for no limit
  */
 public record DominoThrottle(Duration delay, int elementsPerSecond) {
-  public static final DominoThrottle FULL = new DominoThrottle(Duration.ZERO, 0);
+  public static final DominoThrottle NONE = new DominoThrottle(Duration.ZERO, 0);
 
   public DominoThrottle {
     if (delay.isNegative() || elementsPerSecond < 0) {
@@ -23,7 +23,7 @@ public record DominoThrottle(Duration delay, int elementsPerSecond) {
     awaitNanoTime(System.nanoTime() + delay.toNanos());
   }
 
-  /** Of an array that began at a {@link System#nanoTime}. */
+  /** Waits until an element is due, in an array that began at the given {@link System#nanoTime}. */
   public void awaitElement(int index, long began) {
     if (elementsPerSecond > 0) {
       awaitNanoTime(began + TimeUnit.SECONDS.toNanos(index) / elementsPerSecond);

@@ -1,7 +1,6 @@
 package io.sluice.internal.standin;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.standin.DqlParser;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
@@ -68,7 +67,7 @@ public final class DqlValues {
       case ">" -> ordered(order -> order > 0);
       case ">=" -> ordered(order -> order >= 0);
       case "contains" -> (value, sought) -> words(value).contains(words(sought));
-      default -> throw DqlParser.mistake("one of = < <= > >= in contains", operator);
+      default -> throw DominoErrorReply.badQuery("one of = < <= > >= in contains", operator);
     };
   }
 

@@ -1,7 +1,7 @@
 package io.sluice.internal.watch;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.sluice.internal.operate.errors.ErrorCount;
+import io.sluice.internal.operate.errors.ErrorCodeCount;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.run.state.RunReport;
@@ -38,7 +38,7 @@ record Notice(
     FILE_REJECTED
   }
 
-  static Notice opened(ErrorCount error, Instant now) {
+  static Notice opened(ErrorCodeCount error, Instant now) {
     long rows = error.openRows();
     String extent = rows == 0 ? "is open" : "holds " + rows + (rows == 1 ? " record" : " records");
     String text =

@@ -61,10 +61,10 @@ class AccessTest {
   /** The routes as a console has them, on the installation of the running home. */
   static List<Route> routesOf(TestHome home) {
     Installation installation = SluiceComponent.of(home.context()).installation();
-    try (Operations station =
+    try (Operations operations =
         new Operations(
             installation, List::of, new RunStatistics(), Executors.newSingleThreadExecutor())) {
-      return new RequestDispatcher(station, new AccessToken("", ""), 0, 0).routes().all();
+      return new RequestDispatcher(operations, new AccessToken("", ""), 0, 0).routes().all();
     }
   }
 

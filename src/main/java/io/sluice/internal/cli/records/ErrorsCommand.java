@@ -5,7 +5,7 @@ import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.ListOptions;
 import io.sluice.internal.cli.command.Subcommand;
 import io.sluice.internal.cli.output.Shell;
-import io.sluice.internal.operate.errors.ErrorCount;
+import io.sluice.internal.operate.errors.ErrorCodeCount;
 import io.sluice.internal.operate.errors.MissingValueCount;
 import io.sluice.internal.operate.errors.OpenErrors;
 import io.sluice.internal.operate.listing.Listing;
@@ -47,8 +47,8 @@ public final class ErrorsCommand implements Subcommand {
     return ExitStatus.DONE;
   }
 
-  private void printByCode(Shell shell, Listing<ErrorCount> errors) {
-    Shape<ErrorCount> whole = OpenErrors.BY_CODE;
+  private void printByCode(Shell shell, Listing<ErrorCodeCount> errors) {
+    Shape<ErrorCodeCount> whole = OpenErrors.BY_CODE;
     options.print(
         shell,
         errors,

@@ -21,8 +21,8 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 
-/** The API for what looks at the home or at a file, and changes nothing. */
-public record CheckApi(Operations station) {
+/** The API for checks of the home and of files, which change nothing. */
+public record CheckApi(Operations operations) {
   public void addTo(Router routes) {
     routes.get("/api/check", request -> check());
     routes.post(
@@ -53,7 +53,8 @@ public record CheckApi(Operations station) {
 
   /** The process files as they are now, which may differ from those that are running. */
   private PreparedProcesses onDisk() {
-    return PreparedProcesses.check(station.settings(), station.database(), station.kinds());
+    return PreparedProcesses.check(
+        operations.settings(), operations.database(), operations.kinds());
   }
 
   private WebResponse check() {
@@ -88,8 +89,8 @@ public record CheckApi(Operations station) {
         new DraftRequest(
             file,
             DraftRequest.charsetCalled(query.text("charset", "UTF-8")),
-            station.settings().limits());
-    out.write(drafting.withLookupsIn(station.database()).getBytes(StandardCharsets.UTF_8));
+            operations.settings().limits());
+    out.write(drafting.withLookupsIn(operations.database()).getBytes(StandardCharsets.UTF_8));
   }
 
   private void verify(Path file, RequestFields query, OutputStream out) throws IOException {
@@ -100,7 +101,7 @@ public record CheckApi(Operations station) {
             query.text("name"),
             charset,
             query.optional("sequence"),
-            station.settings().limits());
+            operations.settings().limits());
     Listing<Loss> losses = check::run;
     WebResponse.writeJson(new Shape.Many<>(CheckShapes.LOSS, losses, query.limit()), out);
   }

@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.RejectedExecutionException;
 
-/** The API that takes messages in, and administers them. */
-public record MessageApi(Operations station) {
+/** The API that takes messages in, and lists, retries and cancels them. */
+public record MessageApi(Operations operations) {
   private static final List<String> SELECTION =
       List.of("ids", "process", "interface", "key", "status", "package");
 
@@ -51,16 +51,16 @@ public record MessageApi(Operations station) {
   }
 
   private WebResponse submit(WebRequest request) throws IOException {
-    String process = station.process(request);
+    String process = request.enabledProcess(operations.definitions());
     String via = request.part("interface");
     try {
-      PackageProcess.requireInterface(ProcessNames.enabled(station.definitions(), process), via);
+      PackageProcess.requireInterface(ProcessNames.enabled(operations.definitions(), process), via);
     } catch (RefusedException unknown) {
       throw new HttpStatusException(404, String.valueOf(unknown.getMessage()));
     }
     try {
       MessageReceipt receipt =
-          MessageQueries.submit(station.processes(), process, via, request.body());
+          MessageQueries.submit(operations.processes(), process, via, request.body());
       return WebResponse.json(MessageQueries.RECEIPT.one(receipt)).withStatus(202);
     } catch (RejectedExecutionException | InterruptedException e) {
       throw new HttpStatusException(503, "Send it again: " + Failures.reasonOf(e));
@@ -71,7 +71,7 @@ public record MessageApi(Operations station) {
     RequestFields query = request.query();
     return WebResponse.json(
         MessageQueries.MESSAGE,
-        station.messages().list(filterOf(query), query.number("after", 0)),
+        operations.messages().list(filterOf(query), query.number("after", 0)),
         query.limit());
   }
 
@@ -79,7 +79,7 @@ public record MessageApi(Operations station) {
     RequestFields query = request.query();
     return WebResponse.json(
         MessageQueries.PACKAGE,
-        station
+        operations
             .messages()
             .packages(query.optional("process"), query.number("before", Long.MAX_VALUE)),
         query.limit());
@@ -90,7 +90,10 @@ public record MessageApi(Operations station) {
     return WebResponse.json(
         Map.of(
             "messages",
-            station.messageActions(request).retry(body.numbers("ids"), filterOf(body)).records()));
+            operations
+                .messageActions(request.actor())
+                .retry(body.numbers("ids"), filterOf(body))
+                .records()));
   }
 
   private WebResponse cancel(WebRequest request) throws IOException {
@@ -98,6 +101,8 @@ public record MessageApi(Operations station) {
     return WebResponse.json(
         Map.of(
             "messages",
-            station.messageActions(request).cancel(body.numbers("ids"), filterOf(body))));
+            operations
+                .messageActions(request.actor())
+                .cancel(body.numbers("ids"), filterOf(body))));
   }
 }

@@ -1,47 +1,45 @@
 package io.sluice.internal.console.api;
 
-import io.sluice.internal.bapi.calls.CallSettlement;
 import io.sluice.internal.console.http.HttpStatusException;
 import io.sluice.internal.console.http.JsonRequestBody;
 import io.sluice.internal.console.http.RequestFields;
 import io.sluice.internal.console.http.Router;
-import io.sluice.internal.console.http.UploadedFile;
 import io.sluice.internal.console.http.WebRequest;
 import io.sluice.internal.console.http.WebResponse;
-import io.sluice.internal.console.pages.Assets;
-import io.sluice.internal.console.pages.CallPages;
 import io.sluice.internal.operate.Operations;
+import io.sluice.internal.operate.control.AuditTrail;
 import io.sluice.internal.operate.control.RunShapes;
-import io.sluice.internal.operate.kinds.CallOperations;
 import io.sluice.internal.operate.status.StatusReader;
 import io.sluice.internal.operate.status.StatusShapes;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.IOUtils;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** The API for processes, their runs and their calls. */
-public record ProcessApi(Operations station) {
+/** The API for processes, their runs and the audit trail, and its own description. */
+public record ProcessApi(Operations operations) {
   public void addTo(Router routes) {
     routes.get("/api/openapi.json", request -> description());
     routes.get("/api/status", request -> status());
     routes.post("/api/processes/{process}/trigger?full&force", this::trigger);
     routes.post("/api/processes/{process}/pause", request -> pause(request, true));
     routes.post("/api/processes/{process}/resume", request -> pause(request, false));
-    routes.post("/api/processes/{process}/baseline?name", this::baseline);
     routes.get("/api/runs?process&status&before&limit", this::runs);
     routes.get("/api/runs/{id}", this::run);
-    routes.get("/api/calls?process&status&event&limit", this::calls);
-    routes.post("/api/calls/{id}/settle", this::settle);
+    routes.get("/api/audit?process&actor&action&before&limit", this::audit);
   }
 
-  private static WebResponse description() {
+  private static WebResponse description() throws IOException {
     LoadSettings settings = LoadSettings.builder().setMaxAliasesForCollections(1000).build();
-    Map<?, ?> description =
-        (Map<?, ?>)
-            new Load(settings).loadFromString(Assets.read("/io/sluice/console/openapi.yaml"));
+    String yaml =
+        IOUtils.resourceToString(
+            "io/sluice/console/openapi.yaml",
+            StandardCharsets.UTF_8,
+            ProcessApi.class.getClassLoader());
+    Map<?, ?> description = (Map<?, ?>) new Load(settings).loadFromString(yaml);
     description.remove("x-parts");
     return WebResponse.json(description);
   }
@@ -49,53 +47,34 @@ public record ProcessApi(Operations station) {
   private WebResponse status() throws IOException {
     return WebResponse.json(
         StatusShapes.whole()
-            .one(StatusReader.read(station.settings(), station.database(), station.definitions())));
+            .one(
+                StatusReader.read(
+                    operations.settings(), operations.database(), operations.definitions())));
   }
 
   private WebResponse trigger(WebRequest request) throws IOException {
     RequestFields query = request.query();
     JsonRequestBody body = new JsonRequestBody(request, List.of("full", "force"));
-    station.trigger(
-        request,
+    String process = request.enabledProcess(operations.definitions());
+    operations.trigger(
+        process,
         query.flag("full") || body.flag("full"),
-        query.flag("force") || body.flag("force"));
-    return WebResponse.json(Map.of("process", station.process(request))).withStatus(202);
+        query.flag("force") || body.flag("force"),
+        request.actor());
+    return WebResponse.json(Map.of("process", process)).withStatus(202);
   }
 
   private WebResponse pause(WebRequest request, boolean paused) {
-    return WebResponse.json(Map.of("changed", station.pause(request, paused)));
-  }
-
-  private WebResponse baseline(WebRequest request) throws IOException {
-    if (request.query().optional("name") == null) {
-      if (request.body().read() >= 0) {
-        throw new HttpStatusException(400, "\"name\" must give the name of the file in the body.");
-      }
-      return baseline(request, List.of());
-    }
-    try (UploadedFile upload = new UploadedFile(request)) {
-      return baseline(request, List.of(upload.file()));
-    }
-  }
-
-  private WebResponse baseline(WebRequest request, List<Path> files) {
-    long events =
-        station
-            .calls()
-            .baseline(
-                station.kinds(),
-                request.part("process"),
-                files,
-                request.actor(),
-                station.clock().instant());
-    return WebResponse.json(Map.of("events", events));
+    String process = request.enabledProcess(operations.definitions());
+    return WebResponse.json(
+        Map.of("changed", operations.setPaused(process, paused, request.actor())));
   }
 
   private WebResponse runs(WebRequest request) {
     RequestFields query = request.query();
     return WebResponse.json(
         RunShapes.RUN,
-        station
+        operations
             .runs()
             .list(query.optional("process"), query.optional("status"), query.number("before")),
         query.limit());
@@ -104,24 +83,20 @@ public record ProcessApi(Operations station) {
   private WebResponse run(WebRequest request) {
     return WebResponse.json(
         RunShapes.LOGGED.one(
-            HttpStatusException.unlessMissing(() -> station.runs().show(request.id()))));
+            HttpStatusException.unlessMissing(() -> operations.runs().show(request.id()))));
   }
 
-  private WebResponse calls(WebRequest request) {
+  private WebResponse audit(WebRequest request) {
     RequestFields query = request.query();
     return WebResponse.json(
-        CallOperations.CALL,
-        station
-            .calls()
-            .list(query.optional("process"), query.optional("status"), query.optional("event")),
+        AuditTrail.ENTRY,
+        operations
+            .audit()
+            .latest(
+                query.optional("process"),
+                query.optional("actor"),
+                query.optional("action"),
+                query.number("before")),
         query.limit());
-  }
-
-  private WebResponse settle(WebRequest request) throws IOException {
-    boolean posted =
-        CallPages.isPosted(new JsonRequestBody(request, List.of("outcome")).text("outcome"));
-    CallSettlement.Settled settled =
-        station.calls().settle(request.id(), posted, request.actor(), station.clock().instant());
-    return WebResponse.json(Map.of("process", settled.process(), "event_key", settled.eventKey()));
   }
 }

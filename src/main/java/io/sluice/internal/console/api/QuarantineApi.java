@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The API for open errors and held records. */
-public record QuarantineApi(Operations station) {
+public record QuarantineApi(Operations operations) {
   private static final List<String> SELECTION =
       List.of("ids", "process", "code", "source", "value", "text", "through", "if_version");
   private static final Shape<Outcome> OUTCOME =
@@ -52,14 +52,16 @@ public record QuarantineApi(Operations station) {
     routes.post(
         "/api/quarantine/discard",
         request ->
-            WebResponse.json(OUTCOME.one(station.operator(request).discard(selection(request)))));
+            WebResponse.json(
+                OUTCOME.one(
+                    operations.recordActions(request.actor()).discard(selection(request)))));
   }
 
   private WebResponse errors(WebRequest request) {
     RequestFields query = request.query();
     return WebResponse.json(
         OpenErrors.BY_CODE,
-        station.errors().byCode(query.optional("process"), query.optional("code")),
+        operations.errors().byCode(query.optional("process"), query.optional("code")),
         query.limit());
   }
 
@@ -67,7 +69,7 @@ public record QuarantineApi(Operations station) {
     RequestFields query = request.query();
     return WebResponse.json(
         OpenErrors.BY_VALUE,
-        station.errors().byValue(query.optional("process"), query.optional("code")),
+        operations.errors().byValue(query.optional("process"), query.optional("code")),
         query.limit());
   }
 
@@ -76,14 +78,14 @@ public record QuarantineApi(Operations station) {
     HeldStatus status = RecordQueries.statusCalled(query.text("status", "held"));
     return WebResponse.json(
         RecordShapes.RECORD,
-        station.records().list(query.filter(), status, query.number("after", 0)),
+        operations.records().list(query.filter(), status, query.number("after", 0)),
         query.limit());
   }
 
   private WebResponse show(WebRequest request) {
     return WebResponse.json(
         RecordShapes.detail()
-            .one(HttpStatusException.unlessMissing(() -> station.records().show(request.id()))));
+            .one(HttpStatusException.unlessMissing(() -> operations.records().show(request.id()))));
   }
 
   private WebResponse retry(WebRequest request) throws IOException {
@@ -93,8 +95,8 @@ public record QuarantineApi(Operations station) {
     return WebResponse.json(
         OUTCOME.one(
             body.flag("overwrite")
-                ? station.fix(request, selection(body), Map.of(), true).outcome()
-                : station.operator(request).retry(selection(body))));
+                ? operations.fix(request.actor(), selection(body), Map.of(), true).outcome()
+                : operations.recordActions(request.actor()).retry(selection(body))));
   }
 
   private WebResponse fix(WebRequest request) throws IOException {
@@ -103,7 +105,8 @@ public record QuarantineApi(Operations station) {
             request, Stream.concat(SELECTION.stream(), Stream.of("values", "overwrite")).toList());
     return WebResponse.json(
         FIXED.one(
-            station.fix(request, selection(body), body.texts("values"), body.flag("overwrite"))));
+            operations.fix(
+                request.actor(), selection(body), body.texts("values"), body.flag("overwrite"))));
   }
 
   private static RecordSelection selection(WebRequest request) throws IOException {

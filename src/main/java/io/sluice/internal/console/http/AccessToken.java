@@ -12,7 +12,7 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** The secret that opens the console. Only its digest is kept, so it cannot end up in a message. */
+/** The console's token. Only its digest is kept, so that it cannot end up in a message. */
 public final class AccessToken {
   public static final String FILE = "data/console.token";
   static final String SETTING = "sluice.console.token";
@@ -20,18 +20,20 @@ public final class AccessToken {
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private final byte[] digest;
-  private final String whereabouts;
+  private final String location;
 
-  public AccessToken(String secret, String whereabouts) {
+  public AccessToken(String secret, String location) {
     digest = Digests.bytesOf(secret);
-    this.whereabouts = whereabouts;
+    this.location = location;
   }
 
-  /** The one that is set, or else the one in the home's file, which is made if it is missing. */
+  /**
+   * The token from the settings, or else from the home's file, which is created if it is missing.
+   */
   public static AccessToken of(Settings settings) {
     return ConsoleSettings.text(settings, SETTING)
         .map(secret -> new AccessToken(secret, SETTING))
-        .orElseGet(() -> new AccessToken(kept(settings.home().root().resolve(FILE)), FILE));
+        .orElseGet(() -> new AccessToken(readOrCreate(settings.home().root().resolve(FILE)), FILE));
   }
 
   /** 256 bits that fit in a URL, a cookie and a shell's word. */
@@ -41,17 +43,17 @@ public final class AccessToken {
     return HexFormat.of().formatHex(bytes);
   }
 
-  /** Digests have one length, so the time that this takes tells nothing of the secret. */
+  /** Compares digests, so that the time it takes reveals nothing about the secret. */
   public boolean is(String offered) {
     return MessageDigest.isEqual(digest, Digests.bytesOf(offered.strip()));
   }
 
   /** The file or the setting in which an operator finds it. */
-  public String whereabouts() {
-    return whereabouts;
+  public String location() {
+    return location;
   }
 
-  private static String kept(Path file) {
+  private static String readOrCreate(Path file) {
     try {
       if (Files.notExists(file)) {
         create(file);
@@ -68,7 +70,9 @@ public final class AccessToken {
     }
   }
 
-  /** A temporary file is its owner's alone from birth, and a link never replaces another node's. */
+  /**
+   * Only its owner can read a temporary file, and linking it never replaces another node's token.
+   */
   private static void create(Path file) throws IOException {
     Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), ".token", "");
     try {

@@ -12,20 +12,21 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets in those who show the token, and remembers the browsers that have signed in. Thread-safe.
+ * Checks the token of each request, and keeps the sessions of browsers that have signed in.
+ * Thread-safe.
  */
 public final class Authenticator {
-  static final String PROOF_FIELD = "csrf";
+  static final String CSRF_FIELD = "csrf";
 
-  private static final Duration STAY = Duration.ofHours(12);
-  private static final int MOST_VISITS = 1000;
-  private static final int LONGEST_NAME = 60;
+  private static final Duration SESSION_LENGTH = Duration.ofHours(12);
+  private static final int MAX_SESSIONS = 1000;
+  private static final int MAX_NAME_LENGTH = 60;
   private static final String BEARER = "Bearer ";
 
   private final AccessToken token;
   private final Clock clock;
   private final String cookie;
-  private final Map<String, UserSession> visits = new LinkedHashMap<>();
+  private final Map<String, UserSession> sessions = new LinkedHashMap<>();
 
   /** Browsers share cookies among the ports of a host, so each port has a name of its own. */
   public Authenticator(AccessToken token, Clock clock, int port) {
@@ -34,8 +35,11 @@ public final class Authenticator {
     cookie = "sluice-" + port;
   }
 
-  /** Who sends the request. Refuses a stranger, and a change that another site has asked for. */
-  public UserSession admit(WebRequest request) throws IOException {
+  /**
+   * Returns the sender's session. Refuses an unknown sender, and a change that another site has
+   * sent.
+   */
+  public UserSession authenticate(WebRequest request) throws IOException {
     String authorization = request.header("Authorization");
     if (authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
       if (!token.is(authorization.substring(BEARER.length()))) {
@@ -43,46 +47,46 @@ public final class Authenticator {
       }
       return new UserSession(actor(request.header("Sluice-Actor"), "api"), clock.instant(), "");
     }
-    UserSession visit = find(request.cookie(cookie));
-    if (visit == null) {
+    UserSession session = find(request.cookie(cookie));
+    if (session == null) {
       throw new HttpStatusException(
           401, "This needs the token, as \"Authorization: Bearer TOKEN\".");
     }
     if (request.changes()) {
       refuseOtherSites(request);
       String header = request.header("Sluice-Csrf");
-      String proof =
-          header.isEmpty() && request.hasForm() ? request.form().text(PROOF_FIELD) : header;
-      if (!new AccessToken(visit.proof(), "").is(proof)) {
+      String csrfToken =
+          header.isEmpty() && request.hasForm() ? request.form().text(CSRF_FIELD) : header;
+      if (!new AccessToken(session.csrfToken(), "").is(csrfToken)) {
         throw new HttpStatusException(
             403, "This form is not from your present visit. Load its page again.");
       }
     }
-    return visit;
+    return session;
   }
 
-  /** The cookie for a browser that has shown the token. */
+  /** Starts a session and returns its cookie, if the token is right. */
   public Optional<String> signIn(WebRequest request, String offered, String name) {
     refuseOtherSites(request);
     if (!token.is(offered)) {
       return Optional.empty();
     }
     String key = AccessToken.random();
-    synchronized (visits) {
-      visits.remove(request.cookie(cookie));
-      if (visits.size() >= MOST_VISITS) {
-        visits.remove(visits.keySet().iterator().next());
+    synchronized (sessions) {
+      sessions.remove(request.cookie(cookie));
+      if (sessions.size() >= MAX_SESSIONS) {
+        sessions.remove(sessions.keySet().iterator().next());
       }
-      visits.put(
+      sessions.put(
           key, new UserSession(actor(name, "console"), clock.instant(), AccessToken.random()));
     }
     return Optional.of(cookie(request, key));
   }
 
-  /** Ends the visit, and returns the cookie that clears the browser's. */
+  /** Ends the session, and returns a cookie that clears the browser's. */
   public String signOut(WebRequest request) {
-    synchronized (visits) {
-      visits.remove(request.cookie(cookie));
+    synchronized (sessions) {
+      sessions.remove(request.cookie(cookie));
     }
     return cookie(request, "") + "; Max-Age=0";
   }
@@ -99,13 +103,13 @@ public final class Authenticator {
   }
 
   private @Nullable UserSession find(String key) {
-    synchronized (visits) {
-      UserSession visit = visits.get(key);
+    synchronized (sessions) {
+      UserSession session = sessions.get(key);
       Instant now = clock.instant();
-      return visit != null
-              && now.isBefore(visit.began().plus(STAY))
-              && !ClockSkew.isAhead(visit.began(), now)
-          ? visit
+      return session != null
+              && now.isBefore(session.began().plus(SESSION_LENGTH))
+              && !ClockSkew.isAhead(session.began(), now)
+          ? session
           : null;
     }
   }
@@ -117,11 +121,11 @@ public final class Authenticator {
     }
   }
 
-  /** All share one token, so a name is only what its bearer says, and is marked with the way in. */
-  private static String actor(String name, String way) {
-    if (name.length() > LONGEST_NAME) {
-      throw new HttpStatusException(400, "A name may have " + LONGEST_NAME + " characters.");
+  /** All users share one token, so the name is unverified. It is marked with "api" or "console". */
+  private static String actor(String name, String channel) {
+    if (name.length() > MAX_NAME_LENGTH) {
+      throw new HttpStatusException(400, "A name may have " + MAX_NAME_LENGTH + " characters.");
     }
-    return name.isBlank() ? way : Printable.of(name.strip()) + " (" + way + ")";
+    return name.isBlank() ? channel : Printable.of(name.strip()) + " (" + channel + ")";
   }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param port null if none is set
  */
 public record ConsoleSettings(String host, @Nullable Integer port, int bodyBytes) {
-  public static final int USUAL_PORT = 8480;
+  public static final int DEFAULT_PORT = 8480;
 
   public static ConsoleSettings of(Settings settings) {
     return new ConsoleSettings(

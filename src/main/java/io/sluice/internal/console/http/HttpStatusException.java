@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A request is turned down with a status of HTTP, for a reason that the message gives. */
+/** Ends a request with an HTTP status, and a message that gives the reason. */
 public final class HttpStatusException extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = LoggerFactory.getLogger(HttpStatusException.class);
@@ -25,7 +25,7 @@ public final class HttpStatusException extends RuntimeException {
     this.status = status;
   }
 
-  /** What to tell the caller of any failure. */
+  /** Maps any failure to a status and a message for the caller. */
   public static HttpStatusException of(Exception failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof HttpStatusException refusal) {
@@ -48,7 +48,7 @@ public final class HttpStatusException extends RuntimeException {
     return new HttpStatusException(500, "Sluice has met a fault of its own. Its log says where.");
   }
 
-  /** Looks up what a path names, and takes an operation's refusal to mean that there is none. */
+  /** Looks up what a path names, and turns a refusal into the status 404. */
   public static <T> T unlessMissing(Supplier<T> lookup) {
     try {
       return lookup.get();

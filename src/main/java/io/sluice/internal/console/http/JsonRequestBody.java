@@ -18,17 +18,17 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The JSON object of a request. It is read strictly, since a misspelt or empty condition that was
- * passed over would let an action reach more records than were meant.
+ * The JSON object in a request. It is read strictly, because ignoring a misspelt or empty condition
+ * would let an action reach more records than were meant.
  */
 public final class JsonRequestBody {
-  private static final int MOST_TOKENS = 200_000;
+  private static final int MAX_TOKENS = 200_000;
   private static final ObjectMapper JSON =
       new ObjectMapper(
               JsonFactory.builder()
                   .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                   .streamReadConstraints(
-                      StreamReadConstraints.builder().maxTokenCount(MOST_TOKENS).build())
+                      StreamReadConstraints.builder().maxTokenCount(MAX_TOKENS).build())
                   .build())
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
@@ -83,7 +83,7 @@ public final class JsonRequestBody {
         .toList();
   }
 
-  /** A number would lose its spelling, which the rules of its column have to judge. */
+  /** Takes only texts, since a JSON number would lose the spelling that its column has to parse. */
   public Map<String, String> texts(String name) {
     Map<String, String> texts = new LinkedHashMap<>();
     read(

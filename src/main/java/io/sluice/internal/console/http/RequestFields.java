@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The named texts of a path, a query or a form. An empty one counts as absent. */
+/** The parameters of a path, a query or a form. An empty one counts as absent. */
 public final class RequestFields {
   private final Map<String, List<String>> values = new LinkedHashMap<>();
 
@@ -72,16 +72,16 @@ public final class RequestFields {
     return text(name).isEmpty() ? null : text(name);
   }
 
-  public String text(String name, String usual) {
-    return Objects.requireNonNullElse(optional(name), usual);
+  public String text(String name, String fallback) {
+    return Objects.requireNonNullElse(optional(name), fallback);
   }
 
   public @Nullable Long number(String name) {
     return text(name).isEmpty() ? null : parseNumber(name, text(name));
   }
 
-  public long number(String name, long usual) {
-    return Objects.requireNonNullElse(number(name), usual);
+  public long number(String name, long fallback) {
+    return Objects.requireNonNullElse(number(name), fallback);
   }
 
   public List<Long> numbers(String name) {

@@ -9,13 +9,13 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends one reply. Its start is held back, so that a short reply gets its length, and an early
+ * Sends one response. It buffers the start, so that a short response gets its length, and an early
  * failure can still be answered with a status.
  */
 public final class ResponseSender extends OutputStream {
-  private static final int HELD_BACK = 256 * 1024;
-  private static final long MOST_DISCARDED = 256L * 1024 * 1024;
-  private static final Map<String, String> ALWAYS =
+  private static final int BUFFER_BYTES = 256 * 1024;
+  private static final long MAX_DISCARDED = 256L * 1024 * 1024;
+  private static final Map<String, String> SECURITY_HEADERS =
       Map.of(
           "Content-Security-Policy",
           "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
@@ -32,25 +32,25 @@ public final class ResponseSender extends OutputStream {
           "no-store");
 
   private final HttpExchange exchange;
-  private final WebResponse reply;
+  private final WebResponse response;
   private final ByteArrayOutputStream start = new ByteArrayOutputStream();
-  private @Nullable OutputStream wire;
+  private @Nullable OutputStream body;
 
-  public ResponseSender(HttpExchange exchange, WebResponse reply) {
+  public ResponseSender(HttpExchange exchange, WebResponse response) {
     this.exchange = exchange;
-    this.reply = reply;
+    this.response = response;
   }
 
   public void send() throws IOException {
-    reply.body().writeTo(this);
-    if (wire == null) {
+    response.body().writeTo(this);
+    if (body == null) {
       begin(start.size() == 0 ? -1 : start.size());
     }
-    if (reply.status() >= 400 && start.size() > 0 && !isHead()) {
-      // Closing on a client that is still sending would reset the connection, and lose it the
-      // reason.
+    if (response.status() >= 400 && start.size() > 0 && !isHead()) {
+      // Closing while the client is still sending would reset the connection, and lose the
+      // response.
       exchange.getResponseBody().flush();
-      IOUtils.skip(exchange.getRequestBody(), MOST_DISCARDED);
+      IOUtils.skip(exchange.getRequestBody(), MAX_DISCARDED);
     }
     exchange.close();
   }
@@ -62,19 +62,19 @@ public final class ResponseSender extends OutputStream {
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
-    if (wire == null && start.size() + length > HELD_BACK) {
+    if (body == null && start.size() + length > BUFFER_BYTES) {
       begin(0);
     }
-    (wire == null ? start : wire).write(bytes, offset, length);
+    (body == null ? start : body).write(bytes, offset, length);
   }
 
   /** To the server, a length of 0 is an unknown one, and -1 is none. */
   private void begin(long length) throws IOException {
-    ALWAYS.forEach(exchange.getResponseHeaders()::set);
-    reply.headers().forEach(exchange.getResponseHeaders()::set);
-    exchange.sendResponseHeaders(reply.status(), isHead() ? -1 : length);
-    wire = isHead() || length < 0 ? OutputStream.nullOutputStream() : exchange.getResponseBody();
-    start.writeTo(wire);
+    SECURITY_HEADERS.forEach(exchange.getResponseHeaders()::set);
+    response.headers().forEach(exchange.getResponseHeaders()::set);
+    exchange.sendResponseHeaders(response.status(), isHead() ? -1 : length);
+    body = isHead() || length < 0 ? OutputStream.nullOutputStream() : exchange.getResponseBody();
+    start.writeTo(body);
   }
 
   private boolean isHead() {

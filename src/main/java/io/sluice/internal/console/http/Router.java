@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Every route of the console. One needs the token unless it is added as open. */
+/** Finds the route of a request. A route needs the token unless it is added as open. */
 public final class Router {
   private final List<Route> all = new ArrayList<>();
 
@@ -91,7 +91,7 @@ public final class Router {
         .findFirst();
   }
 
-  /** The routes of a path, of any method. One that spells it out hides those with a variable. */
+  /** The routes of a path, for any method. An exact match hides those with a variable. */
   public List<Route> at(String path) {
     List<Route> exact = all.stream().filter(route -> route.path().equals(path)).toList();
     return exact.isEmpty()

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.file.PathUtils;
 
-/** The body of a request as a temporary file, under the name that its query gives. */
+/** Stores the body of a request as a temporary file, under the name in its query. */
 public final class UploadedFile implements AutoCloseable {
   private final Path folder;
   private final Path file;

@@ -5,28 +5,28 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Someone who has shown the token: a browser that has signed in, or one call of a program. */
+/** An authenticated user: a browser that has signed in, or one call of a program. */
 public final class UserSession {
   private final String actor;
   private final Instant began;
-  private final String proof;
-  private final AtomicReference<@Nullable Notice> notice = new AtomicReference<>();
+  private final String csrfToken;
+  private final AtomicReference<@Nullable FlashMessage> flash = new AtomicReference<>();
 
-  /** What an action came to, told on the next page. */
-  public record Notice(boolean good, String text, List<String> details) {
-    public static Notice done(String text) {
-      return new Notice(true, text, List.of());
+  /** The outcome of an action, which the next page shows. */
+  public record FlashMessage(boolean good, String text, List<String> details) {
+    public static FlashMessage done(String text) {
+      return new FlashMessage(true, text, List.of());
     }
 
-    public static Notice refused(String text) {
-      return new Notice(false, text, List.of());
+    public static FlashMessage refused(String text) {
+      return new FlashMessage(false, text, List.of());
     }
   }
 
-  UserSession(String actor, Instant began, String proof) {
+  UserSession(String actor, Instant began, String csrfToken) {
     this.actor = actor;
     this.began = began;
-    this.proof = proof;
+    this.csrfToken = csrfToken;
   }
 
   /** The name under which actions are recorded. */
@@ -38,16 +38,16 @@ public final class UserSession {
     return began;
   }
 
-  /** What its forms carry, and another site cannot know. */
-  public String proof() {
-    return proof;
+  /** The random value that its forms carry, which another site cannot know. */
+  public String csrfToken() {
+    return csrfToken;
   }
 
-  public void tell(Notice next) {
-    notice.set(next);
+  public void flash(FlashMessage next) {
+    flash.set(next);
   }
 
-  public @Nullable Notice takeNotice() {
-    return notice.getAndSet(null);
+  public @Nullable FlashMessage takeFlash() {
+    return flash.getAndSet(null);
   }
 }

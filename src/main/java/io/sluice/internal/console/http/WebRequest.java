@@ -1,6 +1,8 @@
 package io.sluice.internal.console.http;
 
 import com.sun.net.httpserver.HttpExchange;
+import io.sluice.internal.operate.control.ProcessNames;
+import io.sluice.internal.process.Processes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -10,16 +12,16 @@ import java.util.stream.Stream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** One request, and who has sent it. Not thread-safe. */
+/** One HTTP request, and the session of its sender. Not thread-safe. */
 public final class WebRequest {
-  /** The most that a stranger can have read into memory. */
+  /** The limit of a body that is read before its sender has signed in. */
   private static final int SIGN_IN_BYTES = 16 * 1024;
 
   private final HttpExchange exchange;
   private final int bodyBytes;
   private RequestFields path = new RequestFields();
   private @Nullable RequestFields form;
-  private @Nullable UserSession visit;
+  private @Nullable UserSession session;
 
   public WebRequest(HttpExchange exchange, int bodyBytes) {
     this.exchange = exchange;
@@ -82,6 +84,13 @@ public final class WebRequest {
     return path.text(name);
   }
 
+  /** The enabled process that the path names. Any other name gets the status 404. */
+  public String enabledProcess(Processes definitions) {
+    return HttpStatusException.unlessMissing(
+            () -> ProcessNames.enabled(definitions, part("process")))
+        .name();
+  }
+
   public long id() {
     if (!part("id").matches("[0-9]{1,18}")) {
       throw new HttpStatusException(404, "\"%s\" is not an id.".formatted(part("id")));
@@ -93,20 +102,20 @@ public final class WebRequest {
     return RequestFields.parse(exchange.getRequestURI().getRawQuery());
   }
 
-  public void admitted(UserSession visitor) {
-    visit = visitor;
+  public void setSession(UserSession authenticated) {
+    session = authenticated;
   }
 
-  public boolean isAdmitted() {
-    return visit != null;
+  public boolean isAuthenticated() {
+    return session != null;
   }
 
-  public UserSession visit() {
-    return Objects.requireNonNull(visit);
+  public UserSession session() {
+    return Objects.requireNonNull(session);
   }
 
   public String actor() {
-    return visit().actor();
+    return session().actor();
   }
 
   boolean hasForm() {

@@ -11,11 +11,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An answer, whose body is made while it is sent. */
+/** An HTTP response, whose body is produced while it is sent. */
 public record WebResponse(int status, Map<String, String> headers, Body body) {
   public static final String JSON = "application/json";
 
-  /** Writes a body. Until it has written much, it may still fail and be answered with that. */
+  /** Writes a body. If it fails before much is written, the client gets the error instead. */
   @FunctionalInterface
   public interface Body {
     void writeTo(OutputStream out) throws IOException;
@@ -29,7 +29,7 @@ public record WebResponse(int status, Map<String, String> headers, Body body) {
     return of(type + "; charset=utf-8", out -> out.write(text.getBytes(StandardCharsets.UTF_8)));
   }
 
-  /** Of whatever a field of a shape may hold. */
+  /** Takes any value that a field of a shape may hold. */
   public static WebResponse json(@Nullable Object value) {
     return of(JSON, out -> writeJson(value, out));
   }
@@ -42,7 +42,7 @@ public record WebResponse(int status, Map<String, String> headers, Body body) {
     JsonWriter.writeLine(value, new OutputStreamWriter(out, StandardCharsets.UTF_8));
   }
 
-  /** To a page of the console; any other address leads to the overview. */
+  /** Redirects to a page of the console. Any other address leads to the overview. */
   public static WebResponse redirect(String target) {
     boolean own = target.matches("/(?![/\\\\])[!-~]*");
     return new WebResponse(303, Map.of("Location", own ? target : "/"), out -> {});

@@ -1,6 +1,6 @@
 package io.sluice.internal.console.pages;
 
-import io.sluice.internal.operate.errors.ErrorCount;
+import io.sluice.internal.operate.errors.ErrorCodeCount;
 import io.sluice.internal.operate.errors.QuarantineCounts;
 import io.sluice.internal.operate.status.HomeStatus;
 import io.sluice.internal.operate.status.ProcessStatus;
@@ -15,25 +15,25 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that will not right itself, or has not so far.
+ * Something on the overview that needs a person's attention.
  *
  * @param link where to go on; null if no page says more
  */
 record Alert(String tone, String title, String detail, @Nullable String link) {
-  private static final int MOST_STRAYS = 3;
+  private static final int MAX_STRAYS = 3;
 
-  /** The gravest come first. */
+  /** Collects the alerts, with the most severe first. */
   static List<Alert> of(
-      HomeStatus status, QuarantineCounts backlog, RunActivity activity, BarChart.Range range) {
+      HomeStatus status, QuarantineCounts counts, RunActivity activity, BarChart.Range range) {
     List<Alert> all = new ArrayList<>();
     status.processes().forEach(process -> addProcess(all, process));
     if (activity.rejected() > 0) {
       String title = Ui.count(activity.rejected(), "rejected file") + " in " + range.label;
       all.add(new Alert("bad", title, "Nothing of a rejected file is loaded.", "/rejected"));
     }
-    addErrors(all, backlog);
+    addErrors(all, counts);
     addStrays(all, status.strayFiles());
-    all.sort(Comparator.comparing(concern -> !concern.tone().equals("bad")));
+    all.sort(Comparator.comparing(alert -> !alert.tone().equals("bad")));
     return all;
   }
 
@@ -49,19 +49,19 @@ record Alert(String tone, String title, String detail, @Nullable String link) {
     }
   }
 
-  private static void addErrors(List<Alert> all, QuarantineCounts backlog) {
-    for (ErrorCount error : backlog.codes()) {
+  private static void addErrors(List<Alert> all, QuarantineCounts counts) {
+    for (ErrorCodeCount error : counts.codes()) {
       if (error.openRows() == 0) {
         String title = "A delivery for " + error.process() + " has not come";
         all.add(new Alert("bad", title, "It waits for " + error.waitsFor(), "/errors"));
       }
     }
-    long unknown = backlog.rowsWith(CallPages.UNKNOWN);
+    long unknown = counts.rowsWith(CallPages.UNKNOWN);
     if (unknown > 0) {
       String title = Ui.count(unknown, "BAPI call") + " to settle";
       all.add(new Alert("warn", title, "Only a look into SAP can tell what was posted.", "/calls"));
     }
-    long conflicts = backlog.rowsWith(ConflictDecisions.CODE);
+    long conflicts = counts.rowsWith(ConflictDecisions.CODE);
     if (conflicts > 0) {
       String title = Ui.count(conflicts, "conflict") + " to settle";
       all.add(new Alert("warn", title, "A field has changed in Domino and in SQL.", "/conflicts"));
@@ -69,11 +69,11 @@ record Alert(String tone, String title, String detail, @Nullable String link) {
   }
 
   private static void addStrays(List<Alert> all, List<HomeStatus.StrayFile> strays) {
-    for (HomeStatus.StrayFile file : strays.subList(0, Math.min(MOST_STRAYS, strays.size()))) {
+    for (HomeStatus.StrayFile file : strays.subList(0, Math.min(MAX_STRAYS, strays.size()))) {
       all.add(new Alert("warn", file.name() + " stays in the inbox", file.reason(), null));
     }
-    if (strays.size() > MOST_STRAYS) {
-      String title = Ui.count(strays.size() - MOST_STRAYS, "more file") + " that no process takes";
+    if (strays.size() > MAX_STRAYS) {
+      String title = Ui.count(strays.size() - MAX_STRAYS, "more file") + " that no process takes";
       all.add(new Alert("warn", title, "\"sluice status\" lists all.", null));
     }
   }

@@ -9,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import org.apache.commons.io.IOUtils;
 
-/** The files that pages need, all from the class path. */
+/** The style sheet and scripts of the pages, which are read from the class path. */
 public enum Assets {
   STYLES("console.css", "text/css", "/io/sluice/console/"),
   SCRIPT("console.js", "text/javascript", "/io/sluice/console/"),
@@ -37,7 +37,7 @@ public enum Assets {
     }
   }
 
-  public static String read(String resource) {
+  private static String read(String resource) {
     try {
       return IOUtils.resourceToString(
           resource.substring(1), StandardCharsets.UTF_8, Assets.class.getClassLoader());
@@ -46,7 +46,7 @@ public enum Assets {
     }
   }
 
-  /** Changes with the content, so that browsers may keep it for good. */
+  /** The URL changes with the content, so that browsers may cache it forever. */
   String url() {
     return "/assets/" + file + "?" + Integer.toHexString(hash.hashCode());
   }
@@ -55,7 +55,7 @@ public enum Assets {
     return text;
   }
 
-  /** As a content security policy names it. */
+  /** The hash, as a content security policy names it. */
   String hash() {
     return hash;
   }

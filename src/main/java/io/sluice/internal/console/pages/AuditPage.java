@@ -11,34 +11,27 @@ import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Page;
 import java.util.List;
 
-/** The record of who did what, as a page and in the API. */
-public record AuditPage(Operations station, PageRenderer pages) {
+/** The page "Who did what", which lists the audit trail. */
+public record AuditPage(Operations operations, PageRenderer pages) {
   private static final int PAGE = 50;
 
   record View(Page<AuditTrail.Entry> entries, List<String> processes) {}
 
   public void addTo(Router routes) {
     routes.get("/history", this::show);
-    routes.get(
-        "/api/audit?process&actor&action&before&limit",
-        request ->
-            WebResponse.json(
-                AuditTrail.ENTRY, entries(request.query(), "before"), request.query().limit()));
   }
 
   private WebResponse show(WebRequest request) {
-    View view =
-        new View(
-            Page.of(entries(request.query(), "from"), PAGE, AuditTrail.Entry::id), station.names());
+    RequestFields query = request.query();
+    Listing<AuditTrail.Entry> entries =
+        operations
+            .audit()
+            .latest(
+                query.optional("process"),
+                query.optional("actor"),
+                query.optional("action"),
+                query.number("from"));
+    View view = new View(Page.of(entries, PAGE, AuditTrail.Entry::id), operations.names());
     return pages.show(request, Section.HISTORY, "Who did what", "history", view);
-  }
-
-  private Listing<AuditTrail.Entry> entries(RequestFields query, String start) {
-    return new AuditTrail(station.database())
-        .latest(
-            query.optional("process"),
-            query.optional("actor"),
-            query.optional("action"),
-            query.number(start));
   }
 }

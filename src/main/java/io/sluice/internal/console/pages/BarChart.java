@@ -11,7 +11,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Bars of one figure over time, in a drawing that is stretched to its place. */
+/** A bar chart of one figure over time, as an SVG that is stretched to fit. */
 record BarChart(
     String title, String tone, long total, long top, List<Bar> bars, List<String> ticks) {
   static final int HEIGHT = 100;
@@ -20,7 +20,7 @@ record BarChart(
   /** The least height of a bar that is not zero, so that one held row shows beside a million. */
   private static final int LEAST = 3;
 
-  /** One step in time. */
+  /** The bar of one hour or day. */
   record Bar(int x, long height, String label) {}
 
   /** How far a chart looks back. */
@@ -74,7 +74,7 @@ record BarChart(
     return new BarChart(title, tone, steps.stream().mapToLong(figure).sum(), top, bars, ticks);
   }
 
-  /** To one digit and zeros. */
+  /** Rounds up to one significant digit. */
   private static long roundedUp(long value) {
     long unit = 1;
     while (value > 10 * unit) {

@@ -3,7 +3,7 @@ package io.sluice.internal.console.pages;
 import io.sluice.internal.console.api.MessageApi;
 import io.sluice.internal.console.http.RequestFields;
 import io.sluice.internal.console.http.Router;
-import io.sluice.internal.console.http.UserSession.Notice;
+import io.sluice.internal.console.http.UserSession.FlashMessage;
 import io.sluice.internal.console.http.WebRequest;
 import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.console.pages.PageRenderer.Section;
@@ -15,8 +15,8 @@ import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Page;
 import java.util.List;
 
-/** Messages, and the packages in which they were delivered. */
-public record MessagePages(Operations station, PageRenderer pages) {
+/** The pages of messages, and of the packages in which they were delivered. */
+public record MessagePages(Operations operations, PageRenderer pages) {
   private static final int PAGE = 50;
 
   record MessageList(Page<Message> page, List<String> processes) {}
@@ -33,30 +33,32 @@ public record MessagePages(Operations station, PageRenderer pages) {
   private WebResponse messages(WebRequest request) {
     RequestFields query = request.query();
     Listing<Message> latest =
-        station.messages().latest(MessageApi.filterOf(query), query.number("from", Long.MAX_VALUE));
+        operations
+            .messages()
+            .latest(MessageApi.filterOf(query), query.number("from", Long.MAX_VALUE));
     MessageList view =
-        new MessageList(Page.of(latest, PAGE, Message::id), station.namesOf("package"));
+        new MessageList(Page.of(latest, PAGE, Message::id), operations.namesOf("package"));
     return pages.show(request, Section.MESSAGES, "Messages", "messages", view);
   }
 
   private WebResponse packages(WebRequest request) {
     RequestFields query = request.query();
     Listing<DeliveredPackage> latest =
-        station
+        operations
             .messages()
             .packages(query.optional("process"), query.number("from", Long.MAX_VALUE));
     PackageList view =
-        new PackageList(Page.of(latest, PAGE, DeliveredPackage::id), station.namesOf("package"));
+        new PackageList(Page.of(latest, PAGE, DeliveredPackage::id), operations.namesOf("package"));
     return pages.show(request, Section.MESSAGES, "Packages", "packages", view);
   }
 
-  private Notice retry(WebRequest request) {
-    station.messageActions(request).retry(List.of(request.id()), MessageFilter.NONE);
-    return Notice.done("Message " + request.id() + " will be tried again.");
+  private FlashMessage retry(WebRequest request) {
+    operations.messageActions(request.actor()).retry(List.of(request.id()), MessageFilter.NONE);
+    return FlashMessage.done("Message " + request.id() + " will be tried again.");
   }
 
-  private Notice cancel(WebRequest request) {
-    station.messageActions(request).cancel(List.of(request.id()), MessageFilter.NONE);
-    return Notice.done("Cancelled message " + request.id() + ".");
+  private FlashMessage cancel(WebRequest request) {
+    operations.messageActions(request.actor()).cancel(List.of(request.id()), MessageFilter.NONE);
+    return FlashMessage.done("Cancelled message " + request.id() + ".");
   }
 }

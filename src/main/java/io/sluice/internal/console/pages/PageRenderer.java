@@ -5,7 +5,7 @@ import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.sluice.internal.console.http.HttpStatusException;
 import io.sluice.internal.console.http.RequestFields;
-import io.sluice.internal.console.http.UserSession.Notice;
+import io.sluice.internal.console.http.UserSession.FlashMessage;
 import io.sluice.internal.console.http.WebRequest;
 import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.operate.Operations;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Renders the precompiled templates, each within the frame that all pages share. */
 public final class PageRenderer {
-  private final Operations station;
+  private final Operations operations;
   private final TemplateEngine engine =
       TemplateEngine.createPrecompiled(
           null,
@@ -28,7 +28,7 @@ public final class PageRenderer {
           PageRenderer.class.getClassLoader(),
           PageRenderer.class.getPackageName());
 
-  /** A part of the console, as the menu has it. */
+  /** An entry in the menu. */
   enum Section {
     OVERVIEW("Overview", "/", null),
     ERRORS("Errors", "/errors", null),
@@ -43,7 +43,7 @@ public final class PageRenderer {
     final String label;
     final String path;
 
-    /** It is in the menu of a home that has a process of this kind. */
+    /** If it is set, the entry shows only in a home that has a process of this kind. */
     private final @Nullable String kind;
 
     Section(String label, String path, @Nullable String kind) {
@@ -60,37 +60,38 @@ public final class PageRenderer {
       List<Section> menu,
       String home,
       String actor,
-      @Nullable Notice notice,
+      @Nullable FlashMessage flash,
       String content) {}
 
   /** Why a page cannot be shown. */
   record Problem(String title, String reason) {}
 
-  /** Something that a form asks for. */
+  /** The action of a form. */
   @FunctionalInterface
   interface Action {
-    Notice take(RequestFields form) throws IOException;
+    FlashMessage take(RequestFields form) throws IOException;
   }
 
-  public PageRenderer(Operations station) {
-    this.station = station;
+  public PageRenderer(Operations operations) {
+    this.operations = operations;
   }
 
   WebResponse show(
       WebRequest request, @Nullable Section section, String title, String template, Object view) {
-    Ui ui = new Ui(station.clock(), request);
+    Ui ui = new Ui(operations.clock(), request);
     List<Section> menu =
         Stream.of(Section.values())
-            .filter(it -> it.kind == null || it == section || station.hasKind(it.kind))
+            .filter(
+                it -> it.kind == null || it == section || !operations.namesOf(it.kind).isEmpty())
             .toList();
     Frame frame =
         new Frame(
             title,
             section,
             menu,
-            Objects.toString(station.settings().home().root().getFileName(), "/"),
+            Objects.toString(operations.settings().home().root().getFileName(), "/"),
             request.actor(),
-            request.isRefresh() ? null : request.visit().takeNotice(),
+            request.isRefresh() ? null : request.session().takeFlash(),
             render(template, Map.of("it", view, "ui", ui)));
     return WebResponse.text("text/html", render("frame", Map.of("it", frame, "ui", ui)));
   }
@@ -100,13 +101,13 @@ public final class PageRenderer {
     return show(request, null, title, "problem", new Problem(title, reason));
   }
 
-  /** Takes an action, and leads back to the page of its form, which then tells the outcome. */
+  /** Carries out an action, and redirects to the page of its form, which shows the outcome. */
   WebResponse act(WebRequest request, Action action) throws IOException {
     RequestFields form = request.form();
     try {
-      request.visit().tell(action.take(form));
+      request.session().flash(action.take(form));
     } catch (RefusedException | UnfinishedException e) {
-      request.visit().tell(Notice.refused(HttpStatusException.of(e).reason()));
+      request.session().flash(FlashMessage.refused(HttpStatusException.of(e).reason()));
     }
     return WebResponse.redirect(form.text("back"));
   }

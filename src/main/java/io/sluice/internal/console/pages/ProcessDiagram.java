@@ -38,18 +38,19 @@ final class ProcessDiagram {
 
   ProcessDiagram(Processes processes) {
     this.processes = processes;
-    List<String> loners = new ArrayList<>();
-    for (List<String> family : families()) {
-      if (family.size() == 1) {
-        loners.addAll(family);
+    List<String> unconnected = new ArrayList<>();
+    for (List<String> group : groups()) {
+      if (group.size() == 1) {
+        unconnected.addAll(group);
       } else {
-        place(family);
+        place(group);
       }
     }
     int columns = Math.max(LEAST_COLUMNS, width() / COLUMN + 1);
-    for (int i = 0; i < loners.size(); i++) {
+    for (int i = 0; i < unconnected.size(); i++) {
       nodes.put(
-          loners.get(i), new Node(loners.get(i), i % columns * COLUMN, (rows + i / columns) * ROW));
+          unconnected.get(i),
+          new Node(unconnected.get(i), i % columns * COLUMN, (rows + i / columns) * ROW));
     }
   }
 
@@ -96,32 +97,32 @@ final class ProcessDiagram {
         to.y() + middle);
   }
 
-  /** The processes that hang together, each family in the order in which they run. */
-  private List<List<String>> families() {
+  /** The groups of connected processes, each in the order in which they run. */
+  private List<List<String>> groups() {
     List<String> all = processes.all().stream().map(ProcessDefinition::name).toList();
-    Map<String, String> eldest = new HashMap<>();
-    all.forEach(name -> eldest.put(name, name));
+    Map<String, String> roots = new HashMap<>();
+    all.forEach(name -> roots.put(name, name));
     for (String name : all) {
       for (String other : processes.directDependenciesOf(name)) {
-        String joined = eldest.getOrDefault(name, name);
-        String joining = eldest.getOrDefault(other, other);
-        eldest.replaceAll((any, head) -> head.equals(joined) ? joining : head);
+        String joined = roots.getOrDefault(name, name);
+        String joining = roots.getOrDefault(other, other);
+        roots.replaceAll((any, head) -> head.equals(joined) ? joining : head);
       }
     }
     return List.copyOf(
         all.stream()
             .collect(
                 Collectors.groupingBy(
-                    name -> eldest.getOrDefault(name, name),
+                    name -> roots.getOrDefault(name, name),
                     LinkedHashMap::new,
                     Collectors.toList()))
             .values());
   }
 
-  private void place(List<String> family) {
-    Map<String, Integer> depths = depths(family);
+  private void place(List<String> group) {
+    Map<String, Integer> depths = depths(group);
     Map<Integer, List<String>> columns =
-        family.stream()
+        group.stream()
             .collect(
                 Collectors.groupingBy(
                     name -> depths.getOrDefault(name, 0), TreeMap::new, Collectors.toList()));
@@ -129,7 +130,7 @@ final class ProcessDiagram {
     columns.forEach(
         (depth, names) -> {
           List<String> sorted =
-              names.stream().sorted(Comparator.comparingDouble(this::pull)).toList();
+              names.stream().sorted(Comparator.comparingDouble(this::meanHeightOfInputs)).toList();
           int top = rows * ROW + (tallest - sorted.size()) * ROW / 2;
           for (int i = 0; i < sorted.size(); i++) {
             nodes.put(sorted.get(i), new Node(sorted.get(i), depth * COLUMN, top + i * ROW));
@@ -138,10 +139,13 @@ final class ProcessDiagram {
     rows += tallest;
   }
 
-  /** A process that depends on none then moves up to its first user, which keeps arrows short. */
-  private Map<String, Integer> depths(List<String> family) {
+  /**
+   * The column of each process. One without dependencies moves next to its first user, which keeps
+   * arrows short.
+   */
+  private Map<String, Integer> depths(List<String> group) {
     Map<String, Integer> depths = new HashMap<>();
-    for (String name : family) {
+    for (String name : group) {
       depths.put(
           name,
           processes.directDependenciesOf(name).stream()
@@ -149,9 +153,9 @@ final class ProcessDiagram {
               .max()
               .orElse(0));
     }
-    for (String name : family) {
+    for (String name : group) {
       if (processes.directDependenciesOf(name).isEmpty()) {
-        family.stream()
+        group.stream()
             .filter(user -> processes.directDependenciesOf(user).contains(name))
             .mapToInt(user -> depths.getOrDefault(user, 1) - 1)
             .min()
@@ -162,7 +166,7 @@ final class ProcessDiagram {
   }
 
   /** The mean height of what points at a process. Sorting by it undoes most crossings. */
-  private double pull(String name) {
+  private double meanHeightOfInputs(String name) {
     return processes.directDependenciesOf(name).stream()
         .flatMap(it -> Stream.ofNullable(nodes.get(it)))
         .mapToInt(Node::y)

@@ -3,7 +3,7 @@ package io.sluice.internal.console.pages;
 import io.sluice.internal.console.http.HttpStatusException;
 import io.sluice.internal.console.http.RequestFields;
 import io.sluice.internal.console.http.Router;
-import io.sluice.internal.console.http.UserSession.Notice;
+import io.sluice.internal.console.http.UserSession.FlashMessage;
 import io.sluice.internal.console.http.WebRequest;
 import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.console.pages.PageRenderer.Section;
@@ -24,14 +24,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The overview, the page of one process, and the page of open errors. */
-public record ProcessPages(Operations station, PageRenderer pages) {
+public record ProcessPages(Operations operations, PageRenderer pages) {
   private static final int RUNS_SHOWN = 10;
 
   record Overview(
       List<ProcessRow> processes,
       ProcessDiagram diagram,
-      QuarantineCounts backlog,
-      List<Alert> concerns,
+      QuarantineCounts counts,
+      List<Alert> alerts,
       RunActivity activity,
       BarChart.Range range) {
     List<BarChart> charts() {
@@ -53,10 +53,10 @@ public record ProcessPages(Operations station, PageRenderer pages) {
     }
   }
 
-  record One(
+  record Detail(
       ProcessRow process, Set<String> dependencies, List<String> followers, RunPages.Runs runs) {}
 
-  record Errors(QuarantineCounts backlog, List<String> processes) {}
+  record Errors(QuarantineCounts counts, List<String> processes) {}
 
   public void addTo(Router routes) {
     routes.get("/", this::overview);
@@ -74,34 +74,35 @@ public record ProcessPages(Operations station, PageRenderer pages) {
 
   private WebResponse overview(WebRequest request) throws IOException {
     BarChart.Range range = BarChart.Range.called(request.query().text("range"));
-    ProcessDiagram diagram = new ProcessDiagram(station.definitions());
-    QuarantineCounts backlog = station.backlog();
-    HomeStatus status = station.status(backlog);
-    ZonedDateTime now = station.clock().instant().atZone(MachineZone.get());
+    ProcessDiagram diagram = new ProcessDiagram(operations.definitions());
+    QuarantineCounts counts = operations.counts();
+    HomeStatus status = operations.status(counts);
+    ZonedDateTime now = operations.clock().instant().atZone(MachineZone.get());
     RunActivity activity =
-        RunActivity.of(station.database(), station.definitions(), now, range.unit, range.steps);
+        RunActivity.of(
+            operations.database(), operations.definitions(), now, range.unit, range.steps);
     List<ProcessRow> rows =
         status.processes().stream()
-            .map(it -> ProcessRow.of(station, it, backlog))
+            .map(it -> ProcessRow.of(operations, it, counts))
             .sorted(Comparator.comparing(ProcessRow::name))
             .toList();
     Overview view =
         new Overview(
-            rows, diagram, backlog, Alert.of(status, backlog, activity, range), activity, range);
+            rows, diagram, counts, Alert.of(status, counts, activity, range), activity, range);
     return pages.show(request, Section.OVERVIEW, "Overview", "overview", view);
   }
 
   private WebResponse errors(WebRequest request) {
     Errors view =
-        new Errors(station.backlog().of(request.query().optional("process")), station.names());
+        new Errors(operations.counts().of(request.query().optional("process")), operations.names());
     return pages.show(request, Section.ERRORS, "Errors", "errors", view);
   }
 
   private WebResponse process(WebRequest request) throws IOException {
     String name = request.part("process");
-    QuarantineCounts backlog = station.backlog();
+    QuarantineCounts counts = operations.counts();
     ProcessStatus status =
-        station.status(backlog).processes().stream()
+        operations.status(counts).processes().stream()
             .filter(it -> it.process().equals(name))
             .findFirst()
             .orElseThrow(
@@ -109,28 +110,30 @@ public record ProcessPages(Operations station, PageRenderer pages) {
     List<RunReport> runs =
         status.lastRun() == null
             ? List.of()
-            : Page.of(station.runs().list(name), RUNS_SHOWN, RunReport::id).rows();
-    Processes all = station.definitions();
-    One view =
-        new One(
-            ProcessRow.of(station, status, backlog),
+            : Page.of(operations.runs().list(name), RUNS_SHOWN, RunReport::id).rows();
+    Processes all = operations.definitions();
+    Detail view =
+        new Detail(
+            ProcessRow.of(operations, status, counts),
             all.directDependenciesOf(name),
             all.downstreamOf(name),
-            new RunPages.Runs(runs, station.live()));
+            new RunPages.Runs(runs, operations.statistics()));
     return pages.show(request, Section.OVERVIEW, name, "process", view);
   }
 
-  private Notice pause(WebRequest request, boolean paused) {
-    station.pause(request, paused);
-    return Notice.done(
-        request.part("process")
+  private FlashMessage pause(WebRequest request, boolean paused) {
+    String process = request.enabledProcess(operations.definitions());
+    operations.setPaused(process, paused, request.actor());
+    return FlashMessage.done(
+        process
             + (paused
                 ? " is paused. What it has in hand is finished, and the rest waits."
                 : " goes on."));
   }
 
-  private Notice trigger(WebRequest request, RequestFields form) {
-    station.trigger(request, form.flag("full"), form.flag("force"));
-    return Notice.done("Triggered " + request.part("process") + ".");
+  private FlashMessage trigger(WebRequest request, RequestFields form) {
+    String process = request.enabledProcess(operations.definitions());
+    operations.trigger(process, form.flag("full"), form.flag("force"), request.actor());
+    return FlashMessage.done("Triggered " + process + ".");
   }
 }

@@ -12,36 +12,36 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One process, as the overview and its own page show it.
+ * One process, as the overview and the counts of this process alone page show it.
  *
  * @param definition null if it is disabled or gone
- * @param backlog its own
+ * @param counts the counts of this process alone
  * @param delivery its last run that had a file
  */
 record ProcessRow(
     ProcessStatus status,
     @Nullable ProcessDefinition definition,
-    QuarantineCounts backlog,
+    QuarantineCounts counts,
     @Nullable RunReport delivery,
     RunStatistics.@Nullable Progress progress) {
 
-  static ProcessRow of(Operations station, ProcessStatus status, QuarantineCounts all) {
+  static ProcessRow of(Operations operations, ProcessStatus status, QuarantineCounts all) {
     String name = status.process();
-    ProcessDefinition definition = station.definitions().find(name).orElse(null);
+    ProcessDefinition definition = operations.definitions().find(name).orElse(null);
     RunReport last = status.lastRun();
     RunReport delivery =
         last != null && last.cause() == Cause.FILE
             ? last
             : definition == null || definition.intakes().isEmpty()
                 ? null
-                : station.runs().lastDelivery(name).orElse(null);
+                : operations.runs().lastDelivery(name).orElse(null);
     return new ProcessRow(
         status,
         definition,
         all.of(name),
         delivery,
-        station
-            .live()
+        operations
+            .statistics()
             .progressOf(name)
             .filter(any -> status.state() == State.RUNNING)
             .orElse(null));
@@ -61,9 +61,9 @@ record ProcessRow(
 
   /** Such as {@code 2 held}; empty if nothing is. */
   String held() {
-    return backlog.held() == 0
+    return counts.held() == 0
         ? ""
-        : Ui.number(backlog.held()) + (backlog.isComplete() ? "" : "+") + " held";
+        : Ui.number(counts.held()) + (counts.isComplete() ? "" : "+") + " held";
   }
 
   /** What waits for it, such as {@code 3 files}; empty if nothing does. */

@@ -2,12 +2,12 @@ package io.sluice.internal.console.pages;
 
 import io.sluice.internal.console.http.RequestFields;
 import io.sluice.internal.console.http.Router;
-import io.sluice.internal.console.http.UserSession.Notice;
+import io.sluice.internal.console.http.UserSession.FlashMessage;
 import io.sluice.internal.console.http.WebRequest;
 import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.console.pages.PageRenderer.Section;
 import io.sluice.internal.operate.Operations;
-import io.sluice.internal.operate.errors.ErrorCount;
+import io.sluice.internal.operate.errors.ErrorCodeCount;
 import io.sluice.internal.operate.errors.QuarantineCounts;
 import io.sluice.internal.operate.listing.Page;
 import io.sluice.internal.operate.records.RecordActions;
@@ -28,8 +28,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The list of records, and actions on those that are ticked or fit its filter. */
-public record QuarantinePages(Operations station, PageRenderer pages) {
+/** The list of held records, and the actions on those that are ticked or match its filter. */
+public record QuarantinePages(Operations operations, PageRenderer pages) {
   private static final int PAGE = 50;
   private static final Duration SEARCH_TIME = Duration.ofSeconds(2);
 
@@ -43,7 +43,7 @@ public record QuarantinePages(Operations station, PageRenderer pages) {
       Page<RecordSummary> page,
       RecordFilter filter,
       String status,
-      QuarantineCounts backlog,
+      QuarantineCounts counts,
       @Nullable Long total,
       long through,
       List<String> processes) {
@@ -54,7 +54,7 @@ public record QuarantinePages(Operations station, PageRenderer pages) {
     /** The codes to choose from. The chosen one stays among them when its last record has gone. */
     List<String> codes() {
       return Stream.concat(
-              backlog.codes().stream().map(ErrorCount::code), Stream.ofNullable(filter.code()))
+              counts.codes().stream().map(ErrorCodeCount::code), Stream.ofNullable(filter.code()))
           .distinct()
           .sorted()
           .toList();
@@ -97,13 +97,19 @@ public record QuarantinePages(Operations station, PageRenderer pages) {
         request ->
             pages.act(
                 request,
-                form -> told("Retried", station.operator(request).retry(selection(form)))));
+                form ->
+                    messageFor(
+                        "Retried",
+                        operations.recordActions(request.actor()).retry(selection(form)))));
     routes.post(
         "/quarantine/discard",
         request ->
             pages.act(
                 request,
-                form -> told("Discarded", station.operator(request).discard(selection(form)))));
+                form ->
+                    messageFor(
+                        "Discarded",
+                        operations.recordActions(request.actor()).discard(selection(form)))));
     routes.post("/quarantine/fix", request -> pages.act(request, form -> fix(request, form)));
   }
 
@@ -111,36 +117,36 @@ public record QuarantinePages(Operations station, PageRenderer pages) {
     RequestFields query = request.query();
     RecordFilter filter = query.filter();
     String status = query.text("status", "held");
-    RecordQueries records = station.records();
+    RecordQueries records = operations.records();
     long through = records.lastId();
     Page<RecordSummary> page =
         records.page(
             filter, RecordQueries.statusCalled(status), query.number("from", 0), PAGE, SEARCH_TIME);
-    QuarantineCounts backlog = station.backlog().of(filter.process());
+    QuarantineCounts counts = operations.counts().of(filter.process());
     boolean whole = page.next() == null && query.number("from", 0) == 0;
     Long total = null;
     if (whole) {
       total = (long) page.rows().size();
     } else if (status.equals("held")) {
-      total = query.flag("count") ? Long.valueOf(records.count(filter)) : counted(filter, backlog);
+      total = query.flag("count") ? Long.valueOf(records.count(filter)) : counted(filter, counts);
     }
-    View view = new View(page, filter, status, backlog, total, through, station.names());
+    View view = new View(page, filter, status, counts, total, through, operations.names());
     return pages.show(request, Section.QUARANTINE, "Quarantine", "quarantine", view);
   }
 
-  private static @Nullable Long counted(RecordFilter filter, QuarantineCounts backlog) {
-    boolean known = backlog.isComplete() && backlog.outdatedSince().isEmpty();
+  private static @Nullable Long counted(RecordFilter filter, QuarantineCounts counts) {
+    boolean known = counts.isComplete() && counts.outdatedSince().isEmpty();
     if (!known || !filter.equals(new RecordFilter(filter.process(), filter.code(), null))) {
       return null;
     }
-    return filter.code() == null ? backlog.held() : backlog.rowsWith(filter.code());
+    return filter.code() == null ? counts.held() : counts.rowsWith(filter.code());
   }
 
-  /** Only the word "filter" reaches beyond the ticked records, never the mere lack of ticks. */
+  /** The records to act on. A form without ticks selects by the filter only if it says so. */
   private RecordSelection selection(RequestFields form) {
     if (form.text("scope").equals("filter")) {
       RecordSelection all = new RecordSelection(List.of(), form.filter(), null);
-      long fitting = station.records().count(all.filter());
+      long fitting = operations.records().count(all.filter());
       if (fitting > form.number("total", 0)) {
         throw new RefusedException(
             "By now %s records fit the filter, more than you saw. Nothing was changed."
@@ -155,17 +161,21 @@ public record QuarantinePages(Operations station, PageRenderer pages) {
     return RecordSelection.ticked(versions);
   }
 
-  private Notice fix(WebRequest request, RequestFields form) {
+  private FlashMessage fix(WebRequest request, RequestFields form) {
     if (form.text("column").isBlank()) {
       throw new RefusedException("Name the column to change.");
     }
-    return told(
-        station.fix(
-            request, selection(form), Map.of(form.text("column").strip(), form.text("to")), false));
+    return messageFor(
+        operations.fix(
+            request.actor(),
+            selection(form),
+            Map.of(form.text("column").strip(), form.text("to")),
+            false));
   }
 
-  static Notice told(RecordActions.Fixed fixed) {
-    return new Notice(true, told("Fixed", fixed.outcome()).text(), linesOf(fixed.remaining()));
+  static FlashMessage messageFor(RecordActions.Fixed fixed) {
+    return new FlashMessage(
+        true, messageFor("Fixed", fixed.outcome()).text(), linesOf(fixed.remaining()));
   }
 
   public static List<String> linesOf(RemainingErrors remaining) {
@@ -185,14 +195,14 @@ public record QuarantinePages(Operations station, PageRenderer pages) {
     return details;
   }
 
-  private static Notice told(String verb, Outcome outcome) {
+  private static FlashMessage messageFor(String verb, Outcome outcome) {
     if (outcome.records() == 0) {
-      return Notice.refused("There are no held records that fit.");
+      return FlashMessage.refused("There are no held records that fit.");
     }
     String triggered =
         outcome.triggered().isEmpty()
             ? ""
             : ", and triggered " + String.join(", ", outcome.triggered());
-    return Notice.done(verb + " " + Ui.count(outcome.records(), "record") + triggered + ".");
+    return FlashMessage.done(verb + " " + Ui.count(outcome.records(), "record") + triggered + ".");
   }
 }

@@ -3,7 +3,7 @@ package io.sluice.internal.console.pages;
 import io.sluice.internal.console.http.HttpStatusException;
 import io.sluice.internal.console.http.RequestFields;
 import io.sluice.internal.console.http.Router;
-import io.sluice.internal.console.http.UserSession.Notice;
+import io.sluice.internal.console.http.UserSession.FlashMessage;
 import io.sluice.internal.console.http.WebRequest;
 import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.console.pages.PageRenderer.Section;
@@ -24,9 +24,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** One record, with its errors at their fields, and the form that fixes it. */
-public record RecordPage(Operations station, PageRenderer pages) {
-  private static final int LONGEST_EDITABLE = 20_000;
+/** The page of one record, with each error at its field, and the form that fixes it. */
+public record RecordPage(Operations operations, PageRenderer pages) {
+  private static final int MAX_EDITABLE_LENGTH = 20_000;
   private static final String FIELD = "value:";
 
   /** One value, as it stands or as a refused form had it. */
@@ -35,9 +35,9 @@ public record RecordPage(Operations station, PageRenderer pages) {
       return FIELD + name;
     }
 
-    /** A form would change or lose some characters, and is not made for megabytes. */
+    /** A form would change or lose some characters, and cannot hold megabytes. */
     boolean isEditable() {
-      return text.length() <= LONGEST_EDITABLE
+      return text.length() <= MAX_EDITABLE_LENGTH
           && !name.contains("\0")
           && !name.contains("\n")
           && !name.contains("\r")
@@ -89,7 +89,7 @@ public record RecordPage(Operations station, PageRenderer pages) {
   }
 
   private Detail detail(WebRequest request) {
-    return HttpStatusException.unlessMissing(() -> station.records().show(request.id()));
+    return HttpStatusException.unlessMissing(() -> operations.records().show(request.id()));
   }
 
   private WebResponse show(WebRequest request, Detail detail, RequestFields typed) {
@@ -111,7 +111,7 @@ public record RecordPage(Operations station, PageRenderer pages) {
   /** A declared column that the record lacks gets an empty field, since that may be the fault. */
   private List<Value> valuesOf(Detail detail) {
     Map<String, String> texts = new LinkedHashMap<>();
-    station
+    operations
         .definitions()
         .find(detail.summary().process())
         .ifPresent(it -> it.valueNames().forEach(field -> texts.put(field, "")));
@@ -146,9 +146,9 @@ public record RecordPage(Operations station, PageRenderer pages) {
     long version = form.number("version", -1);
     if (version != detail.summary().version()) {
       request
-          .visit()
-          .tell(
-              Notice.refused(
+          .session()
+          .flash(
+              FlashMessage.refused(
                   "The record has changed since you opened it, so nothing was saved. This is how it stands now."));
       return show(request, detail, new RequestFields()).withStatus(409);
     }
@@ -156,13 +156,14 @@ public record RecordPage(Operations station, PageRenderer pages) {
       RecordSelection selection =
           new RecordSelection(List.of(request.id()), RecordFilter.NONE, version);
       request
-          .visit()
-          .tell(
-              QuarantinePages.told(
-                  station.fix(request, selection, changes(detail, form), form.flag("overwrite"))));
+          .session()
+          .flash(
+              QuarantinePages.messageFor(
+                  operations.fix(
+                      request.actor(), selection, changes(detail, form), form.flag("overwrite"))));
       return WebResponse.redirect(request.path());
     } catch (RefusedException | UnfinishedException e) {
-      request.visit().tell(Notice.refused(HttpStatusException.of(e).reason()));
+      request.session().flash(FlashMessage.refused(HttpStatusException.of(e).reason()));
       return show(request, detail, form).withStatus(400);
     }
   }

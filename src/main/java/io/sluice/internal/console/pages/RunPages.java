@@ -15,14 +15,16 @@ import io.sluice.internal.run.state.RunStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The runs, one run with its log, and the rejected files. */
-public record RunPages(Operations station, PageRenderer pages) {
+/** The pages of all runs, of one run with its log, and of the rejected files. */
+public record RunPages(Operations operations, PageRenderer pages) {
   private static final int PAGE = 50;
 
-  /** Runs, of which those in hand on this node can tell how far they are. */
-  record Runs(List<RunReport> rows, RunStatistics live) {
+  /** A list of runs, with the progress of those that are running on this node. */
+  record Runs(List<RunReport> rows, RunStatistics statistics) {
     RunStatistics.@Nullable Progress progressOf(RunReport run) {
-      return run.status() == RunStatus.RUNNING ? live.progressOf(run.process()).orElse(null) : null;
+      return run.status() == RunStatus.RUNNING
+          ? statistics.progressOf(run.process()).orElse(null)
+          : null;
     }
   }
 
@@ -52,20 +54,20 @@ public record RunPages(Operations station, PageRenderer pages) {
     RequestFields query = request.query();
     Page<RunReport> page =
         Page.of(
-            station.runs().list(query.optional("process"), status, query.number("from")),
+            operations.runs().list(query.optional("process"), status, query.number("from")),
             PAGE,
             RunReport::id);
-    return new All(new Runs(page.rows(), station.live()), page.next(), station.names());
+    return new All(new Runs(page.rows(), operations.statistics()), page.next(), operations.names());
   }
 
   private WebResponse run(WebRequest request) {
     RunHistory.Logged logged =
-        HttpStatusException.unlessMissing(() -> station.runs().show(request.id()));
+        HttpStatusException.unlessMissing(() -> operations.runs().show(request.id()));
     One view =
         new One(
             logged.run(),
             logged.log(),
-            new Runs(List.of(), station.live()).progressOf(logged.run()));
+            new Runs(List.of(), operations.statistics()).progressOf(logged.run()));
     return pages.show(request, Section.RUNS, "Run " + request.id(), "run", view);
   }
 }

@@ -9,23 +9,24 @@ import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The way in and out for browsers. */
-public record SignInPage(Authenticator door, PageRenderer pages, String whereabouts) {
+/** Signs browsers in and out. */
+public record SignInPage(Authenticator authenticator, PageRenderer pages, String location) {
   /** The form. It carries the style sheet within it, since every asset needs the token. */
-  record View(String next, String name, @Nullable String problem, String whereabouts) {}
+  record View(String next, String name, @Nullable String problem, String location) {}
 
   public void addTo(Router routes) {
     routes.open("GET", "/sign-in", request -> form("/", "", null));
     routes.open("POST", "/sign-in", this::enter);
     routes.post(
         "/sign-out",
-        request -> WebResponse.redirect("/sign-in").with("Set-Cookie", door.signOut(request)));
+        request ->
+            WebResponse.redirect("/sign-in").with("Set-Cookie", authenticator.signOut(request)));
   }
 
   public WebResponse form(String next, String name, @Nullable String problem) {
     return WebResponse.text(
             "text/html",
-            pages.render("signIn", Map.of("it", new View(next, name, problem, whereabouts))))
+            pages.render("signIn", Map.of("it", new View(next, name, problem, location))))
         .with(
             "Content-Security-Policy",
             "default-src 'none'; style-src '%s'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -34,7 +35,8 @@ public record SignInPage(Authenticator door, PageRenderer pages, String whereabo
 
   private WebResponse enter(WebRequest request) throws IOException {
     RequestFields form = request.signInForm();
-    return door.signIn(request, form.text("token"), form.text("name"))
+    return authenticator
+        .signIn(request, form.text("token"), form.text("name"))
         .map(cookie -> WebResponse.redirect(form.text("next")).with("Set-Cookie", cookie))
         .orElseGet(
             () ->

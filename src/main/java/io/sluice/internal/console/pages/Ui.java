@@ -28,13 +28,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What every template needs: the spelling of values, and the addresses of other pages. */
+/** Helpers for the templates, which format values and build the addresses of pages. */
 public final class Ui {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
-  private static final Pattern UNSEEN = Pattern.compile("[[\\p{Cc}\\p{Cf}\\p{Z}]&&[^ \\t\\n\\r]]");
+  private static final Pattern INVISIBLE =
+      Pattern.compile("[[\\p{Cc}\\p{Cf}\\p{Z}]&&[^ \\t\\n\\r]]");
 
-  private static final int LONGEST_TRAIL = 30;
+  private static final int MAX_TRAIL = 30;
 
   private final ZonedDateTime now;
   private final WebRequest request;
@@ -68,14 +69,14 @@ public final class Ui {
     };
   }
 
-  /** Other people's text, cut to a length, with what would be invisible in it spelt out. */
+  /** Shortens a text from the data, and makes its invisible characters visible. */
   static String shown(@Nullable String text, int most) {
     String whole = Objects.toString(text, "");
     String cut =
         whole.length() <= most
             ? whole
             : whole.substring(0, whole.offsetByCodePoints(most + 1, -1)) + "…";
-    return UNSEEN.matcher(cut).replaceAll(it -> "⟨U+%04X⟩".formatted(it.group().codePointAt(0)));
+    return INVISIBLE.matcher(cut).replaceAll(it -> "⟨U+%04X⟩".formatted(it.group().codePointAt(0)));
   }
 
   /** Such as {@code 1,200 selected, 4 held}. */
@@ -145,8 +146,8 @@ public final class Ui {
             run.startedAt(), Objects.requireNonNullElse(run.finishedAt(), now.toInstant())));
   }
 
-  String proof() {
-    return request.visit().proof();
+  String csrfToken() {
+    return request.session().csrfToken();
   }
 
   /** The address of this page. */
@@ -170,11 +171,11 @@ public final class Ui {
     return link(request.path(), query.toArray());
   }
 
-  /** A listing can only be read onwards, so the address carries where the last pages began. */
+  /** A listing can only be read forwards, so the address carries where the earlier pages began. */
   String nextPage(long from) {
     List<String> trail = new ArrayList<>(trail());
     trail.add(asked("from"));
-    List<String> latest = trail.subList(Math.max(0, trail.size() - LONGEST_TRAIL), trail.size());
+    List<String> latest = trail.subList(Math.max(0, trail.size() - MAX_TRAIL), trail.size());
     return hereWith("from", from, "trail", joined(latest));
   }
 

@@ -31,7 +31,7 @@ final class ErrorScan {
   private final String process;
   private final Consumer<MissingValue> missingValues;
   private final Map<String, String> waits = new HashMap<>();
-  private final Map<String, ErrorCount> codes = new TreeMap<>();
+  private final Map<String, ErrorCodeCount> codes = new TreeMap<>();
   private long held;
 
   /**
@@ -70,7 +70,7 @@ final class ErrorScan {
     return held;
   }
 
-  List<ErrorCount> byCode() {
+  List<ErrorCodeCount> byCode() {
     return List.copyOf(codes.values());
   }
 
@@ -82,7 +82,8 @@ final class ErrorScan {
           Instant first = SqlValues.instant(row, "first_seen");
           Instant last = SqlValues.instant(row, "last_seen");
           String waitsFor = "a file " + row.getString("pattern");
-          ErrorCount error = new ErrorCount(process, "DELIVERY_MISSING", 0, first, last, waitsFor);
+          ErrorCodeCount error =
+              new ErrorCodeCount(process, "DELIVERY_MISSING", 0, first, last, waitsFor);
           codes.merge(error.code(), error, ErrorScan::sum);
         },
         process);
@@ -117,7 +118,7 @@ final class ErrorScan {
       String waitsFor = waits.getOrDefault(error.code(), DEFAULT_WAITS_FOR);
       codes.merge(
           error.code(),
-          new ErrorCount(process, error.code(), rows, error.first(), error.last(), waitsFor),
+          new ErrorCodeCount(process, error.code(), rows, error.first(), error.last(), waitsFor),
           ErrorScan::sum);
       if (error.value() != null) {
         boolean alone =
@@ -132,8 +133,8 @@ final class ErrorScan {
     missing.forEach(missingValues);
   }
 
-  private static ErrorCount sum(ErrorCount one, ErrorCount other) {
-    return new ErrorCount(
+  private static ErrorCodeCount sum(ErrorCodeCount one, ErrorCodeCount other) {
+    return new ErrorCodeCount(
         one.process(),
         one.code(),
         one.openRows() + other.openRows(),

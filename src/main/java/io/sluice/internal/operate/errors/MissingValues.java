@@ -61,7 +61,7 @@ final class MissingValues implements AutoCloseable {
   }
 
   /** Takes the text that says what each code waits for. */
-  void describe(List<ErrorCount> codes) {
+  void describe(List<ErrorCodeCount> codes) {
     codes.forEach(code -> waits.put(code.process() + SEPARATOR + code.code(), code.waitsFor()));
   }
 

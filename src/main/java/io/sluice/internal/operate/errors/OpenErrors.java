@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the open errors, by code or by missing value. */
 public final class OpenErrors {
-  public static final Shape<ErrorCount> BY_CODE =
-      Shape.<ErrorCount>of()
-          .with("process", ErrorCount::process)
-          .with("code", ErrorCount::code)
-          .with("open_rows", ErrorCount::openRows)
-          .with("first_seen", ErrorCount::firstSeen)
-          .with("last_seen", ErrorCount::lastSeen)
-          .with("waits_for", ErrorCount::waitsFor);
+  public static final Shape<ErrorCodeCount> BY_CODE =
+      Shape.<ErrorCodeCount>of()
+          .with("process", ErrorCodeCount::process)
+          .with("code", ErrorCodeCount::code)
+          .with("open_rows", ErrorCodeCount::openRows)
+          .with("first_seen", ErrorCodeCount::firstSeen)
+          .with("last_seen", ErrorCodeCount::lastSeen)
+          .with("waits_for", ErrorCodeCount::waitsFor);
   public static final Shape<MissingValueCount> BY_VALUE =
       Shape.<MissingValueCount>of()
           .with("process", MissingValueCount::process)
@@ -37,7 +37,7 @@ public final class OpenErrors {
     names = new ProcessNames(home, database);
   }
 
-  public Listing<ErrorCount> byCode(@Nullable String process, @Nullable String code) {
+  public Listing<ErrorCodeCount> byCode(@Nullable String process, @Nullable String code) {
     return Listing.of(
         processesFor(process).stream()
             .flatMap(name -> new ErrorScan(database, name, any -> {}).byCode().stream())

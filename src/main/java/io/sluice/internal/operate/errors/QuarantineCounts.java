@@ -26,7 +26,7 @@ public record QuarantineCounts(List<Count> counts, List<String> uncounted) {
   public record Count(
       String process,
       long held,
-      List<ErrorCount> codes,
+      List<ErrorCodeCount> codes,
       List<MissingValueCount> values,
       long distinctValues,
       Instant at,
@@ -67,17 +67,17 @@ public record QuarantineCounts(List<Count> counts, List<String> uncounted) {
   }
 
   /** The codes with the most records come first. */
-  public List<ErrorCount> codes() {
+  public List<ErrorCodeCount> codes() {
     return counts.stream()
         .flatMap(count -> count.codes().stream())
-        .sorted(Comparator.comparingLong(ErrorCount::openRows).reversed())
+        .sorted(Comparator.comparingLong(ErrorCodeCount::openRows).reversed())
         .toList();
   }
 
   public long rowsWith(String code) {
     return codes().stream()
         .filter(it -> it.code().equals(code))
-        .mapToLong(ErrorCount::openRows)
+        .mapToLong(ErrorCodeCount::openRows)
         .sum();
   }
 

@@ -148,7 +148,7 @@ class QuarantineCounterTest extends OnBothDatabases {
     QuarantineCounts counts =
         new QuarantineCounter(home.database(), Clock.systemUTC(), background::add).read();
 
-    assertThat(counts.codes()).map(ErrorCount::code).containsExactly("DELIVERY_MISSING");
+    assertThat(counts.codes()).map(ErrorCodeCount::code).containsExactly("DELIVERY_MISSING");
   }
 
   private QuarantineCounts afterCounting(QuarantineCounter counter) {

@@ -1,0 +1,2 @@
+/** The JSON API, and the endpoints for health and metrics. */
+package io.sluice.internal.console.api;

@@ -1,0 +1,2 @@
+/** What pages and API share: routing, requests, responses and authentication. */
+package io.sluice.internal.console.http;

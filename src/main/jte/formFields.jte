@@ -1,0 +1,2 @@
+@param Ui ui
+<input type="hidden" name="csrf" value="${ui.csrfToken()}"><input type="hidden" name="back" value="${ui.here()}">
