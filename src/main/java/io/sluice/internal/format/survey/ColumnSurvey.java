@@ -166,8 +166,8 @@ final class ColumnSurvey {
     return numbersShowComma || (!withComma.isEmpty() && !numbersShowPoint);
   }
 
-  /** Whether {@link #placed} can change a cell of this field. */
-  boolean bearsOn(int field) {
+  /** Whether {@link #annotated} can change a cell of this field. */
+  boolean affects(int field) {
     ValueSpec value = fields.get(field).value();
     return usualCurrency[field] != null
         || dates[field] != null
@@ -175,7 +175,7 @@ final class ColumnSurvey {
   }
 
   /** The cell with what the file has shown about it. */
-  Cell placed(int field, Cell cell) {
+  Cell annotated(int field, Cell cell) {
     DateColumn column = dates[field];
     if (column != null) {
       boolean doubtful = cell.isWritten() && column.doubts(Texts.strip(cell.text()));
@@ -192,11 +192,11 @@ final class ColumnSurvey {
               exact ? Cell.Origin.EXACT_IN_OTHER_CURRENCY : Cell.Origin.IN_OTHER_CURRENCY)
           : cell;
     }
-    return placed(cell);
+    return annotated(cell);
   }
 
   /** For a cell of any column. */
-  Cell placed(Cell cell) {
+  Cell annotated(Cell cell) {
     return cell.origin() == Cell.Origin.TEXT && hasDecimalComma() && cell.text().indexOf('.') > 0
         ? new Cell(cell.text(), Cell.Origin.AMID_DECIMAL_COMMAS)
         : cell;

@@ -10,7 +10,7 @@ import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.format.cursor.CurrentRow;
 import io.sluice.internal.format.cursor.RowCursor;
 import io.sluice.internal.format.read.RecordReaders;
-import io.sluice.internal.format.survey.TotalClassifier.Verdict;
+import io.sluice.internal.format.survey.TotalClassifier.Likelihood;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.Texts;
 import java.io.IOException;
@@ -61,8 +61,8 @@ public final class FileSurvey {
     }
     file.requireColumns();
     TotalMarks marks = totals.conclude();
-    passedOver = marks.of(Verdict.CERTAIN);
-    held = marks.of(Verdict.LIKELY);
+    passedOver = marks.of(Likelihood.CERTAIN);
+    held = marks.of(Likelihood.LIKELY);
     firstTotal = marks.firstCertainLine();
     columns.conclude();
   }
@@ -123,7 +123,7 @@ public final class FileSurvey {
   private final class SurveyedReader implements RecordReader {
     private final RowCursor file;
     private final int[] affected =
-        IntStream.range(0, fields.size()).filter(columns::bearsOn).toArray();
+        IntStream.range(0, fields.size()).filter(columns::affects).toArray();
     private long index = -1;
 
     SurveyedReader(RowCursor file) {
@@ -158,24 +158,24 @@ public final class FileSurvey {
       SourceRecord record = file.record();
       boolean total = record.fault() == null && isAmong(held);
       return total || affected.length > 0 || columns.hasDecimalComma()
-          ? placed(record, total)
+          ? annotated(record, total)
           : record;
     }
 
-    private SourceRecord placed(SourceRecord record, boolean total) {
+    private SourceRecord annotated(SourceRecord record, boolean total) {
       List<@Nullable Cell> cells = new ArrayList<>(record.cells());
       for (int field : affected) {
         Cell cell = cells.get(field);
-        cells.set(field, cell == null ? null : columns.placed(field, cell));
+        cells.set(field, cell == null ? null : columns.annotated(field, cell));
       }
       String fault = total ? TotalRows.FAULT : record.fault();
       Function<String, AllFields> splitter = Objects.requireNonNull(record.splitter());
       return new SourceRecord(
-          record.line(), record.text(), cells, fault, text -> placed(splitter.apply(text)));
+          record.line(), record.text(), cells, fault, text -> annotated(splitter.apply(text)));
     }
 
-    private AllFields placed(AllFields all) {
-      return new AllFields(all.names(), all.cells().stream().map(columns::placed).toList());
+    private AllFields annotated(AllFields all) {
+      return new AllFields(all.names(), all.cells().stream().map(columns::annotated).toList());
     }
 
     @Override

@@ -16,7 +16,7 @@ final class LeadingTotals {
 
   private final RowNumbers numbers;
   private final RowNumbers total;
-  private final TotalClassifier signs;
+  private final TotalClassifier classifier;
   private final int width;
   private final BitSet totals = new BitSet();
   private RowSums group;
@@ -25,9 +25,10 @@ final class LeadingTotals {
   private boolean anyOfSeveral;
   private boolean ruledOut;
 
-  LeadingTotals(Header header, List<FileField> fields, RowNumbers numbers, TotalClassifier signs) {
+  LeadingTotals(
+      Header header, List<FileField> fields, RowNumbers numbers, TotalClassifier classifier) {
     this.numbers = numbers;
-    this.signs = signs;
+    this.classifier = classifier;
     total = new RowNumbers(header, fields);
     width = header.namedWidth();
     group = new RowSums(numbers.size(), width);
@@ -38,7 +39,7 @@ final class LeadingTotals {
     if (ruledOut) {
       return;
     }
-    if (isBetweenGroups() && signs.mayLead(row)) {
+    if (isBetweenGroups() && classifier.mayLead(row)) {
       closeGroup();
       total.read(row);
       totals.set(index);

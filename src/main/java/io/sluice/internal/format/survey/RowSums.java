@@ -1,6 +1,7 @@
 package io.sluice.internal.format.survey;
 
 import io.sluice.internal.format.cursor.CurrentRow;
+import java.math.BigDecimal;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -10,11 +11,17 @@ final class RowSums {
   private static final double LEAST_DIFFERENCE = 1e-7;
   private static final double CENT = 0.01;
 
+  /** From so many digits on, an amount hardly equals a sum by chance. */
+  private static final int CONVINCING_DIGITS = 4;
+
   private final double[] withPoint;
   private final double[] withComma;
 
   /** For each number column, in how many rows it is not zero. */
   private final long[] terms;
+
+  /** For each number column, the largest amount without its sign. */
+  private final double[] largest;
 
   private final @Nullable String[] shared;
   private long rows;
@@ -23,6 +30,7 @@ final class RowSums {
     withPoint = new double[numbers];
     withComma = new double[numbers];
     terms = new long[numbers];
+    largest = new double[numbers];
     shared = new String[width];
   }
 
@@ -42,6 +50,7 @@ final class RowSums {
     System.arraycopy(withPoint, 0, copy.withPoint, 0, withPoint.length);
     System.arraycopy(withComma, 0, copy.withComma, 0, withComma.length);
     System.arraycopy(terms, 0, copy.terms, 0, terms.length);
+    System.arraycopy(largest, 0, copy.largest, 0, largest.length);
     System.arraycopy(shared, 0, copy.shared, 0, shared.length);
     copy.rows = rows;
     return copy;
@@ -59,6 +68,7 @@ final class RowSums {
       ScannedNumber number = numbers.get(slot);
       if (number != null && number.withPoint() != 0) {
         terms[slot] += sign;
+        largest[slot] = Math.max(largest[slot], Math.abs(number.withPoint()));
         withPoint[slot] += sign * number.withPoint();
         withComma[slot] += sign * number.withComma();
       }
@@ -82,6 +92,55 @@ final class RowSums {
       count += isHit(numbers, slot) ? 1 : 0;
     }
     return count;
+  }
+
+  /**
+   * Whether the row has a sum that a row of data would hardly have by chance. That is the sum of at
+   * least three amounts if it has many digits, or of at least four if it is twice the largest.
+   */
+  boolean isBeyondChance(RowNumbers numbers) {
+    for (int slot = 0; slot < terms.length; slot++) {
+      ScannedNumber number = numbers.get(slot);
+      if (number != null && terms[slot] >= 3 && isHit(numbers, slot)) {
+        double size = Math.abs(number.withPoint());
+        int digits = BigDecimal.valueOf(size).stripTrailingZeros().precision();
+        if (digits >= CONVINCING_DIGITS || (terms[slot] >= 4 && size >= 2 * largest[slot])) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether the row has this statistic of the summed rows in one of its number columns. */
+  boolean has(Statistic statistic, RowNumbers numbers) {
+    for (int slot = 0; slot < terms.length; slot++) {
+      ScannedNumber number = numbers.get(slot);
+      if (number != null
+          && (has(statistic, number.withPoint(), withPoint[slot], terms[slot])
+              || has(statistic, number.withComma(), withComma[slot], terms[slot]))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A spreadsheet leaves empty cells out, so it may have counted the amounts and not the rows. */
+  private boolean has(Statistic statistic, double value, double sum, long amounts) {
+    return switch (statistic) {
+      case COUNT -> value == (double) rows || (amounts > 1 && value == (double) amounts);
+      case AVERAGE ->
+          amounts > 1
+              && (isRounded(value, sum / (double) rows)
+                  || isRounded(value, sum / (double) amounts));
+    };
+  }
+
+  /** A number of one or two digits is often near an average by chance, so it must fit to a cent. */
+  private static boolean isRounded(double value, double exact) {
+    BigDecimal shown = BigDecimal.valueOf(value).stripTrailingZeros();
+    double unit = shown.precision() < 3 ? CENT : Math.pow(10, -Math.max(0, shown.scale()));
+    return Math.abs(value - exact) <= unit / 2 + Math.abs(value) * NOISE;
   }
 
   /** In how many it has another number, unless all the rows have that, such as their year. */

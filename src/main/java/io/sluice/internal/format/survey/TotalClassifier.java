@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Judges one row as the total of others, by its label and by the columns that it leaves empty. */
 final class TotalClassifier {
   /** What a row is taken for, from the weakest finding to the strongest. */
-  enum Verdict {
+  enum Likelihood {
     DATA,
+    /** Data, unless it is the last row with an amount. Then it is held. */
+    HELD_IF_LAST,
     /** A total if the rest of the file bears that out, since a sound row may look the same. */
     POSSIBLE,
     /** The same, but it is enough that no data follows it. */
@@ -28,7 +30,7 @@ final class TotalClassifier {
     /** To be passed over. */
     CERTAIN;
 
-    Verdict orStronger(Verdict other) {
+    Likelihood orStronger(Likelihood other) {
       return compareTo(other) > 0 ? this : other;
     }
   }
@@ -101,18 +103,17 @@ final class TotalClassifier {
   }
 
   /** For a row that is the sum of nothing known. */
-  Verdict withoutSum(CurrentRow row) {
-    if (!mayBeLabelled(row)) {
-      return Verdict.DATA;
-    }
+  Likelihood withoutSum(CurrentRow row) {
     List<String> texts = texts(row, null, declared.length);
     // There may be a total for each currency.
     boolean ofCurrency = texts.size() > 1 && texts.removeIf(Currencies::isCode);
     TotalLabel label = label(texts);
     if (texts.size() > 1) {
-      return Verdict.DATA;
+      return Likelihood.DATA;
     } else if (row.hasColumnSum()) {
-      return hasGap(row) || lacksText(row) || isKnown(label) ? Verdict.CERTAIN : Verdict.POSSIBLE;
+      return hasGap(row) || lacksText(row) || isKnown(label)
+          ? Likelihood.CERTAIN
+          : Likelihood.POSSIBLE;
     } else if (label == TotalLabel.PLAIN && numbers.hasAny()) {
       return plainWithoutSum(row, texts.get(0), ofCurrency);
     }
@@ -121,32 +122,42 @@ final class TotalClassifier {
         : suspectIf(row, sumsAreShort && texts.isEmpty());
   }
 
+  /** Whether its only text is a word such as "Average", and a number in it is that of the rows. */
+  boolean isStatisticOf(CurrentRow row, RowSums summed) {
+    if (summed.rows() < 2 || hasOwnNumber(row, summed)) {
+      return false;
+    }
+    List<String> texts = texts(row, summed, 2);
+    Statistic statistic = texts.size() == 1 ? Statistic.named(texts.get(0)) : null;
+    return statistic != null && summed.has(statistic, numbers);
+  }
+
   /** Its amount may be a sum that was rounded, or that could not be worked out. */
-  private Verdict suspectIf(CurrentRow row, boolean looksSo) {
+  private Likelihood suspectIf(CurrentRow row, boolean looksSo) {
     return looksSo && hasGap(row) && numbers.hasAmount() && !hasOwnNumber(row, null)
-        ? Verdict.SUSPECT
-        : Verdict.DATA;
+        ? Likelihood.SUSPECT
+        : Likelihood.DATA;
   }
 
   /** Total is also a company, so that word takes a further sign. */
-  private Verdict plainWithoutSum(CurrentRow row, String label, boolean ofCurrency) {
+  private Likelihood plainWithoutSum(CurrentRow row, String label, boolean ofCurrency) {
     if (label.startsWith("*")) {
       // Stars may also hide a name.
       return ofCurrency && !hasOwnNumber(row, null)
-          ? Verdict.SUSPECT
+          ? Likelihood.SUSPECT
           : suspectIf(row, sumsAreShort);
     } else if (hasGap(row) || (sampled == 0 && lacksText(row))) {
-      return Verdict.LIKELY;
+      return Likelihood.LIKELY;
     } else if (hasOwnNumber(row, null)) {
-      return Verdict.DATA;
+      return Likelihood.DATA;
     } else if (!TotalLabel.mayBeName(label)) {
-      return Verdict.LIKELY;
+      return Likelihood.LIKELY;
     }
-    return sumsAreShort || ofCurrency || lacksText(row) ? Verdict.SUSPECT : Verdict.DATA;
+    return sumsAreShort || ofCurrency || lacksText(row) ? Likelihood.SUSPECT : Likelihood.DATA;
   }
 
   /** A quick test that nearly every row of data fails, most by having two texts. */
-  private boolean mayBeLabelled(CurrentRow row) {
+  boolean mayBeLabelled(CurrentRow row) {
     if (row.hasColumnSum()) {
       return true;
     }
@@ -196,23 +207,33 @@ final class TotalClassifier {
   }
 
   /** For a row that has the sum of these rows in some column. */
-  Verdict withSum(CurrentRow row, RowSums summed) {
+  Likelihood withSum(CurrentRow row, RowSums summed) {
     List<String> texts = texts(row, summed, declared.length);
     TotalLabel label = label(texts);
     if (!isKnown(label)) {
-      return hasGap(row) && texts.size() <= 1 && addsUpAlone(row, summed)
-          ? unlabelled(row, summed, texts)
-          : Verdict.DATA;
+      return withSumButNoLabel(row, summed, texts);
     }
     boolean gap = hasGap(row);
     boolean several = summed.rows() > 1;
     boolean noName = label == TotalLabel.PLAIN && isNoName(row, texts);
     if (texts.size() > 1 || hasOwnNumber(row, summed)) {
-      return several && (gap || noName) ? Verdict.LIKELY : Verdict.DATA;
+      return several && (gap || noName) ? Likelihood.LIKELY : Likelihood.DATA;
     }
     return label == TotalLabel.PLAIN
         ? plain(noName, gap || several)
         : qualified(texts.get(0), gap, summed.rows());
+  }
+
+  private Likelihood withSumButNoLabel(CurrentRow row, RowSums summed, List<String> texts) {
+    if (texts.size() > 1 || !addsUpAlone(row, summed)) {
+      return Likelihood.DATA;
+    } else if (hasGap(row)) {
+      return unlabelled(row, summed, texts);
+    }
+    boolean hasWord = texts.size() == 1 && label(texts) == TotalLabel.UNKNOWN;
+    return hasWord && summed.misses(numbers) == 0 && summed.isBeyondChance(numbers)
+        ? Likelihood.HELD_IF_LAST
+        : Likelihood.DATA;
   }
 
   /** A name does not stand where a number belongs, or beside "all". */
@@ -230,20 +251,20 @@ final class TotalClassifier {
     return false;
   }
 
-  private static Verdict plain(boolean noName, boolean furtherSign) {
+  private static Likelihood plain(boolean noName, boolean furtherSign) {
     if (noName) {
-      return furtherSign ? Verdict.CERTAIN : Verdict.LIKELY;
+      return furtherSign ? Likelihood.CERTAIN : Likelihood.LIKELY;
     }
-    return furtherSign ? Verdict.PROBABLE : Verdict.SUSPECT;
+    return furtherSign ? Likelihood.PROBABLE : Likelihood.SUSPECT;
   }
 
   /** Total Energies may well be paid as much as the two before it. */
-  private static Verdict qualified(String label, boolean gap, long rows) {
+  private static Likelihood qualified(String label, boolean gap, long rows) {
     if (!gap) {
-      return rows > 1 ? Verdict.LIKELY : Verdict.POSSIBLE;
+      return rows > 1 ? Likelihood.LIKELY : Likelihood.POSSIBLE;
     }
     boolean convincing = rows >= CONVINCING_ROWS || (rows > 1 && TotalLabel.hasSureWord(label));
-    return convincing ? Verdict.PROBABLE : Verdict.LIKELY;
+    return convincing ? Likelihood.PROBABLE : Likelihood.LIKELY;
   }
 
   /** Without a label to go by, no other number may speak against it. */
@@ -252,29 +273,29 @@ final class TotalClassifier {
     return !hasOwnNumber(row, summed) && summed.misses(numbers) <= tolerated;
   }
 
-  private Verdict unlabelled(CurrentRow row, RowSums summed, List<String> own) {
+  private Likelihood unlabelled(CurrentRow row, RowSums summed, List<String> own) {
     if (!own.isEmpty()) {
       boolean words =
           label(own) == TotalLabel.UNKNOWN
               || (summed.terms(numbers) >= CONVINCING_ROWS && !TotalLabel.isCode(own.get(0)));
-      return words && summed.hits(numbers) > 0 ? Verdict.POSSIBLE : Verdict.DATA;
+      return words && summed.hits(numbers) > 0 ? Likelihood.POSSIBLE : Likelihood.DATA;
     }
     return texts(row, null, 1).isEmpty() && !summed.sharesNumber(numbers)
         ? onlyNumbers(row, summed)
-        : Verdict.POSSIBLE;
+        : Likelihood.POSSIBLE;
   }
 
-  private Verdict onlyNumbers(CurrentRow row, RowSums summed) {
+  private Likelihood onlyNumbers(CurrentRow row, RowSums summed) {
     long terms = summed.terms(numbers);
     if (terms > 1 && Arrays.stream(declared).anyMatch(field -> field != null && field.key())) {
-      return Verdict.PROBABLE;
+      return Likelihood.PROBABLE;
     } else if (summed.misses(numbers) > 0) {
-      return Verdict.POSSIBLE;
+      return Likelihood.POSSIBLE;
     }
     if (terms >= CONVINCING_ROWS) {
-      return hasUndeclared(row) ? Verdict.LIKELY : Verdict.PROBABLE;
+      return hasUndeclared(row) ? Likelihood.LIKELY : Likelihood.PROBABLE;
     }
-    return terms > 1 && gaps(row) > 1 ? Verdict.LIKELY : Verdict.SUSPECT;
+    return terms > 1 && gaps(row) > 1 ? Likelihood.LIKELY : Likelihood.SUSPECT;
   }
 
   /** Such columns are not summed, so a number in one may be the row's own. */

@@ -47,6 +47,9 @@ enum TotalLabel {
 
   static {
     Stream.concat(WORDS.stream(), COMPANIONS.stream()).forEach(word -> STARTS.set(start(word)));
+    Stream.of(Statistic.values())
+        .flatMap(Statistic::labels)
+        .forEach(word -> STARTS.set(start(word)));
   }
 
   private static Set<String> words(String text) {

@@ -1,6 +1,6 @@
 package io.sluice.internal.format.survey;
 
-import io.sluice.internal.format.survey.TotalClassifier.Verdict;
+import io.sluice.internal.format.survey.TotalClassifier.Likelihood;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.Map;
@@ -9,35 +9,35 @@ import java.util.stream.LongStream;
 
 /** The rows that are or may be totals, by their place among all rows of a file. */
 final class TotalMarks {
-  private final Map<Verdict, BitSet> byVerdict = new EnumMap<>(Verdict.class);
+  private final Map<Likelihood, BitSet> byLikelihood = new EnumMap<>(Likelihood.class);
   private final BitSet all = new BitSet();
   private final LongStream.Builder lines = LongStream.builder();
 
   TotalMarks() {
-    for (Verdict verdict : Verdict.values()) {
-      byVerdict.put(verdict, new BitSet());
+    for (Likelihood likelihood : Likelihood.values()) {
+      byLikelihood.put(likelihood, new BitSet());
     }
   }
 
   /** To be given the rows in their order. */
-  void add(int index, long line, Verdict verdict) {
-    of(verdict).set(index);
+  void add(int index, long line, Likelihood likelihood) {
+    of(likelihood).set(index);
     all.set(index);
     lines.add(line);
   }
 
-  BitSet of(Verdict verdict) {
-    return Objects.requireNonNull(byVerdict.get(verdict));
+  BitSet of(Likelihood likelihood) {
+    return Objects.requireNonNull(byLikelihood.get(likelihood));
   }
 
-  void change(Verdict from, Verdict to) {
+  void change(Likelihood from, Likelihood to) {
     of(to).or(of(from));
     of(from).clear();
   }
 
   /** The line of the first certain total, or 0. To be asked once, after the last row. */
   long firstCertainLine() {
-    int first = of(Verdict.CERTAIN).nextSetBit(0);
+    int first = of(Likelihood.CERTAIN).nextSetBit(0);
     return first < 0
         ? 0
         : lines.build().skip(all.get(0, first).cardinality()).findFirst().orElseThrow();

@@ -3,11 +3,12 @@ package io.sluice.internal.format.survey;
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.Header;
 import io.sluice.internal.format.cursor.CurrentRow;
-import io.sluice.internal.format.survey.TotalClassifier.Verdict;
+import io.sluice.internal.format.survey.TotalClassifier.Likelihood;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the totals and subtotals of a file, which would count its amounts twice if they loaded. */
@@ -18,13 +19,16 @@ final class TotalRows {
   private static final int LEVELS = 4;
 
   private final RowNumbers numbers;
-  private final TotalClassifier signs;
+  private final TotalClassifier classifier;
   private final int width;
   private final TotalMarks marks = new TotalMarks();
   private final LeadingTotals leading;
 
   /** The marked rows that have a sum other than zero. */
   private final BitSet summing = new BitSet();
+
+  /** The marked rows that have an average or a count. */
+  private final BitSet statistics = new BitSet();
 
   /**
    * The rows since the last total of each level, from the innermost; then all data, and all data
@@ -43,6 +47,9 @@ final class TotalRows {
   private int lastData = -1;
   private int lastTotal = -1;
 
+  /** The last row that is {@link Likelihood#HELD_IF_LAST}, or -1. */
+  private int heldIfLast = -1;
+
   /** A report may have its total on top. */
   private @Nullable CurrentRow first;
 
@@ -50,8 +57,8 @@ final class TotalRows {
 
   TotalRows(Header header, List<FileField> fields, RowNumbers numbers) {
     this.numbers = numbers;
-    signs = new TotalClassifier(header, fields, numbers);
-    leading = new LeadingTotals(header, fields, numbers, signs);
+    classifier = new TotalClassifier(header, fields, numbers);
+    leading = new LeadingTotals(header, fields, numbers, classifier);
     width = header.namedWidth();
     Arrays.fill(open, fresh());
   }
@@ -67,47 +74,64 @@ final class TotalRows {
     }
     int index = (int) place;
     leading.add(row, index);
+    boolean labelled = classifier.mayBeLabelled(row);
+    if (labelled && isStatistic(row)) {
+      statistics.set(index);
+      mark(row, index, line, Likelihood.LIKELY);
+      return false;
+    }
     int level = -1;
     RowSums summed = closed;
-    Verdict bySum = judge(row, summed);
-    while (bySum == Verdict.DATA && ++level < open.length) {
+    Likelihood bySum = classifyBySum(row, summed);
+    while (bySum == Likelihood.DATA && ++level < open.length) {
       summed = open[level];
-      bySum = isDistinct(level) ? judge(row, summed) : Verdict.DATA;
+      bySum = isDistinct(level) ? classifyBySum(row, summed) : Likelihood.DATA;
     }
-    Verdict verdict = bySum == Verdict.CERTAIN ? bySum : bySum.orStronger(signs.withoutSum(row));
+    if (bySum == Likelihood.HELD_IF_LAST) {
+      heldIfLast = index;
+      bySum = Likelihood.DATA;
+    }
+    Likelihood likelihood = labelled ? bySum.orStronger(classifier.withoutSum(row)) : bySum;
     if (index == 0) {
       first = row.detached();
-      firstIsData = verdict == Verdict.DATA;
+      firstIsData = likelihood == Likelihood.DATA;
     }
-    if (verdict == Verdict.DATA) {
+    if (likelihood == Likelihood.DATA) {
       addData(row, index);
       return true;
     }
-    if (bySum != Verdict.DATA) {
-      noteSum(Objects.requireNonNull(summed), index, verdict);
+    if (bySum != Likelihood.DATA) {
+      noteSum(Objects.requireNonNull(summed), index, likelihood);
       close(summed, level);
     } else {
       open[0] = fresh();
     }
-    mark(row, index, line, verdict);
+    mark(row, index, line, likelihood);
     return false;
   }
 
+  /** An average or a count is of the rows that the last total has summed, or of an open group. */
+  private boolean isStatistic(CurrentRow row) {
+    return (closed != null && classifier.isStatisticOf(row, closed))
+        || IntStream.rangeClosed(0, LEVELS)
+            .anyMatch(level -> isDistinct(level) && classifier.isStatisticOf(row, open[level]));
+  }
+
   void addMalformed() {
-    signs.noteUnreadable();
+    classifier.noteUnreadable();
   }
 
   private boolean isDistinct(int level) {
     return level == 0 || !open[level].equals(open[level - 1]);
   }
 
-  private Verdict judge(CurrentRow row, @Nullable RowSums summed) {
+  private Likelihood classifyBySum(CurrentRow row, @Nullable RowSums summed) {
     boolean addsUp = summed != null && (summed.hits(numbers) > 0 || summed.cancelsOut(numbers));
-    return addsUp ? signs.withSum(row, Objects.requireNonNull(summed)) : Verdict.DATA;
+    return addsUp ? classifier.withSum(row, Objects.requireNonNull(summed)) : Likelihood.DATA;
   }
 
   private void addData(CurrentRow row, int index) {
-    signs.noteData(row);
+    classifier.noteData(row);
     for (int level = 0; level < open.length; level++) {
       if (isDistinct(level)) {
         open[level].add(row, numbers);
@@ -120,18 +144,19 @@ final class TotalRows {
     }
   }
 
-  private void noteSum(RowSums summed, int index, Verdict verdict) {
+  private void noteSum(RowSums summed, int index, Likelihood likelihood) {
     int hits = summed.hits(numbers);
     int hitsWithMarked = open[LEVELS + 1].hits(numbers);
     summing.set(index, hits > 0);
     if (hitsWithMarked > hits || (isDistinct(LEVELS + 1) && summed.equals(open[LEVELS + 1]))) {
       // It counts the rows that might have been totals, so they are none.
-      marks.of(Verdict.POSSIBLE).clear();
-      marks.of(Verdict.SUSPECT).clear();
-      marks.change(Verdict.PROBABLE, Verdict.LIKELY);
+      marks.of(Likelihood.POSSIBLE).clear();
+      marks.of(Likelihood.SUSPECT).clear();
+      marks.change(Likelihood.PROBABLE, Likelihood.LIKELY);
+      marks.of(Likelihood.LIKELY).andNot(statistics);
       summing.clear(0, index);
     }
-    if (verdict.compareTo(Verdict.PROBABLE) >= 0) {
+    if (likelihood.compareTo(Likelihood.PROBABLE) >= 0) {
       lastTotal = index;
       boolean ofAll = summed.rows() > 1 && summed.equals(open[LEVELS]);
       boolean leavesOutMarked = hitsWithMarked < hits && summed.misses(numbers) == 0;
@@ -147,9 +172,9 @@ final class TotalRows {
     closed = summed;
   }
 
-  private void mark(CurrentRow row, int index, long line, Verdict verdict) {
-    marks.add(index, line, verdict);
-    if (verdict != Verdict.CERTAIN) {
+  private void mark(CurrentRow row, int index, long line, Likelihood likelihood) {
+    marks.add(index, line, likelihood);
+    if (likelihood != Likelihood.CERTAIN) {
       open[LEVELS + 1] = isDistinct(LEVELS + 1) ? open[LEVELS + 1] : open[LEVELS].copy();
       open[LEVELS + 1].add(row, numbers);
     }
@@ -157,34 +182,38 @@ final class TotalRows {
 
   /** Leaves the marks {@code CERTAIN}, to be passed over, and {@code LIKELY}, to be held. */
   TotalMarks conclude() {
-    boolean isReport = lastTotal > lastData || !marks.of(Verdict.CERTAIN).isEmpty();
-    marks.change(Verdict.PROBABLE, isReport ? Verdict.CERTAIN : Verdict.LIKELY);
-    if (grandTotal >= 0 && marks.of(Verdict.CERTAIN).get(grandTotal)) {
+    boolean isReport = lastTotal > lastData || !marks.of(Likelihood.CERTAIN).isEmpty();
+    marks.change(Likelihood.PROBABLE, isReport ? Likelihood.CERTAIN : Likelihood.LIKELY);
+    if (grandTotal >= 0 && marks.of(Likelihood.CERTAIN).get(grandTotal)) {
       // What it leaves out is no data.
-      marks.of(Verdict.CERTAIN).or(summing.get(0, grandTotal));
+      marks.of(Likelihood.CERTAIN).or(summing.get(0, grandTotal));
     }
     // A report that has totals ends in one, or has several.
     if (totalsOfSeveral > (closed == null ? 1 : 0)) {
-      marks.change(Verdict.POSSIBLE, Verdict.LIKELY);
+      marks.change(Likelihood.POSSIBLE, Likelihood.LIKELY);
     } else {
-      marks.of(Verdict.SUSPECT).clear(0, lastData + 1);
+      marks.of(Likelihood.SUSPECT).clear(0, lastData + 1);
     }
-    marks.change(Verdict.SUSPECT, Verdict.LIKELY);
-    marks.of(Verdict.LIKELY).or(leading.conclude());
+    marks.change(Likelihood.SUSPECT, Likelihood.LIKELY);
+    marks.of(Likelihood.LIKELY).or(leading.conclude());
+    if (heldIfLast >= 0 && heldIfLast == lastData && lastTotal < lastData) {
+      marks.of(Likelihood.LIKELY).set(heldIfLast);
+    }
     if (first != null) {
-      judgeOnTop(first);
+      classifyFirstRow(first);
     }
     return marks;
   }
 
   /** It takes a plain label as well to pass it over. */
-  private void judgeOnTop(CurrentRow row) {
+  private void classifyFirstRow(CurrentRow row) {
     numbers.read(row);
     RowSums rest = firstIsData ? open[LEVELS].without(numbers) : open[LEVELS];
-    Verdict verdict = rest.rows() > 1 && rest.hits(numbers) > 0 ? judge(row, rest) : Verdict.DATA;
-    if (verdict != Verdict.DATA) {
-      boolean certain = !firstIsData && verdict.compareTo(Verdict.PROBABLE) >= 0;
-      marks.of(certain ? Verdict.CERTAIN : Verdict.LIKELY).set(0);
+    Likelihood likelihood =
+        rest.rows() > 1 && rest.hits(numbers) > 0 ? classifyBySum(row, rest) : Likelihood.DATA;
+    if (likelihood.compareTo(Likelihood.HELD_IF_LAST) > 0) {
+      boolean certain = !firstIsData && likelihood.compareTo(Likelihood.PROBABLE) >= 0;
+      marks.of(certain ? Likelihood.CERTAIN : Likelihood.LIKELY).set(0);
     }
   }
 }

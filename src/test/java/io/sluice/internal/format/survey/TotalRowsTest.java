@@ -139,6 +139,32 @@ class TotalRowsTest {
           name;amount;count | Ann;10;10/Bo;20;30/Cy;5;35/;35;70/Di;1;71                      | ddddd
           name;city;amount;count | A;x;10;/B;y;20;/Carl;;30;/D;x;;5/E;y;;6/Summe;;60;11       | ddddd-
           name;key         | Ann;1/Bo;2/;3                                                   | ddd
+          name;amount      | Ann;12,34/Bo;56,78/Cy;9,10/Cyfanswm;78,22                       | dddh
+          name;amount      | Ann;10/Bo;20/Cy;30/Di;40/Cyfanswm;100/Printed by Ann;           | ddddhd
+          name;city;amount | Ann;EUR;10/Bo;EUR;20/Cy;EUR;30/Di;EUR;40/Cyfanswm;EUR;100       | ddddh
+          name;amount      | Ann;10/Bo;20/Cy;30/Dora;60                                      | dddd
+          name;amount      | Ann;12,34/Bo;56,78/Carl;69,12                                   | ddd
+          name;amount      | Ann;5/Bo;-4/Cy;3/Di;-2/Ed;1/Fred;3                              | dddddd
+          name;amount      | Ann;10/Bo;20/Cy;30/Di;40/Emil;100/Fred;7                        | dddddd
+          name;amount      | Ann;10/Bo;20/Cy;30/Di;40/Emil;100/Total;200                     | ddddd-
+          name;amount      | Emil;100/Ann;10/Bo;20/Cy;30/Di;40                               | ddddd
+          name;amount      | A-1;10/A-2;20/A-3;30/A-4;40/A-5;100                             | ddddd
+          id;name;amount   | 1;Ann;10/2;Bo;20/3;Cy;30/4;Di;40/5;Emil;100                     | ddddd
+          name;city;amount | Ann;x;10/Bo;y;20/Cy;x;30/Di;y;40/Emil;Bonn;100                  | ddddd
+          name;amount      | Ann;10/Bo;20/Total;30/Average;15/Count;2                        | dd-hh
+          name;amount      | Ann;10/Bo;20/Anzahl:;2/Mittelwert;15/Total;30                   | ddhh-
+          name;city;amount | Ann;x;1/Bo;y;2/Cy;z;4/Avg.;;2,33                                | dddh
+          name;amount      | Ann;10/Bo;/Cy;21/Average;15,5/Count;2                           | dddhh
+          id;name;amount   | 1;Ann;10/2;Bo;20/;Count;2                                       | ddh
+          name;amount      | A;1/B;3/Summe;4/Mean;2/C;5/D;9/Summe;14/Mean;7/Gesamt;18        | dd-hdd-h-
+          name;amount      | Good;10/Poor;30/Average;25                                      | ddd
+          name;amount      | Good;10/Poor;30/Average;20/Total;60                             | ddd-
+          name;amount      | Good;3/Poor;4/Average;4                                         | ddd
+          name;amount      | Duke;10/Earl;30/Count;25                                        | ddd
+          name;amount      | Good;10/Average;10                                              | dd
+          id;name;amount   | 1;Good;10/2;Poor;30/3;Average;20                                | ddd
+          name;city;amount | Good;x;10/Poor;y;30/Average;z;20                                | ddd
+          name;amount      | Ann;10/Bo;30/Average Joe;20                                     | ddd
           id;name          | 1;Ann/2;Bo/3;                                                   | ddd
           """)
   void totalsAreToldFromData(String header, String rows, String expected) throws IOException {
