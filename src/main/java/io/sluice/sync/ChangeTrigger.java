@@ -1,6 +1,5 @@
 package io.sluice.sync;
 
-import io.sluice.internal.sync.state.ChangeLog;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -10,11 +9,20 @@ import org.h2.api.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills the change table on H2, whose triggers are classes. Databases store this one's name, so it
- * must not move.
+ * Logs the changes of a synced table in {@code sluice_change} on H2, whose triggers are classes.
+ * Users' databases store this class's name, so it must not move. It is no part of the API.
  */
 public final class ChangeTrigger implements Trigger {
+  /**
+   * The session variable that names the feed from which the session's own writes are kept.
+   *
+   * @hidden
+   */
   public static final String MARK = "@sluice_origin";
+
+  private static final String FEED_PREFIX = "sluice_feed_";
+  private static final String INSERT =
+      "insert into sluice_change (feed, unid, deleted) values (?, ?, ?)";
 
   private String name = "";
   private String feed = "";
@@ -30,7 +38,7 @@ public final class ChangeTrigger implements Trigger {
       boolean before,
       int type) {
     String lower = trigger.toLowerCase(Locale.ROOT);
-    name = trigger.substring(lower.lastIndexOf(ChangeLog.PREFIX));
+    name = trigger.substring(lower.lastIndexOf(FEED_PREFIX));
     feed = name.toLowerCase(Locale.ROOT);
   }
 
@@ -78,7 +86,7 @@ public final class ChangeTrigger implements Trigger {
   }
 
   private void log(Connection connection, Object unid, boolean deleted) throws SQLException {
-    try (PreparedStatement insert = connection.prepareStatement(ChangeLog.INSERT)) {
+    try (PreparedStatement insert = connection.prepareStatement(INSERT)) {
       insert.setString(1, feed);
       insert.setString(2, unid.toString());
       insert.setBoolean(3, deleted);

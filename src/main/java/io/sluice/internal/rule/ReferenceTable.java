@@ -60,11 +60,11 @@ final class ReferenceTable {
   }
 
   /** Texts and whole numbers compare as texts, but in a way that an index can serve. */
-  private static String equality(StoredColumn theirs, String value, ColumnType mine) {
+  private String equality(StoredColumn theirs, String value, ColumnType mine) {
     if (theirs.kind() == ColumnType.Kind.TEXT && !theirs.comparesWith(mine)) {
       return "%s = cast(%s as varchar)".formatted(theirs.sql(), value);
     }
-    String equal = theirs.equalTo(value, mine);
+    String equal = around.dialect().equalTo(theirs, value, mine);
     return theirs.kind() == ColumnType.Kind.INTEGER && mine.equals(ColumnType.TEXT)
         ? "%1$s = case when %2$s ~ '^-?[0-9]{1,19}(?!.|\\s)' then %3$s end and %4$s"
             .formatted(theirs.sql(), value, wholeNumber(value), equal)
@@ -116,7 +116,7 @@ final class ReferenceTable {
     String at =
         theirs.kind() == ColumnType.Kind.DATE
             ? "cast(" + lastInput() + " as date)"
-            : theirs.inUtc(lastInput(), type);
+            : around.dialect().inUtc(theirs, lastInput(), type);
     conditions.add("(%1$s is null or %1$s %2$s %3$s)".formatted(theirs.sql(), comparison, at));
   }
 

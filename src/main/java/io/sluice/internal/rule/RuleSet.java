@@ -4,6 +4,7 @@ import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.table.TrialTables;
 import io.sluice.store.StoreException;
 import java.sql.Savepoint;
@@ -131,7 +132,7 @@ public final class RuleSet {
     try {
       step.tryOut(session);
     } catch (StoreException e) {
-      if (!e.isMistake()) {
+      if (!FailureClassifier.isMistake(e)) {
         throw e;
       }
       session.rollback(savepoint);

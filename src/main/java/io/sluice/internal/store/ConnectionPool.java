@@ -2,7 +2,10 @@ package io.sluice.internal.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import io.sluice.internal.store.vendor.h2.H2File;
+import com.zaxxer.hikari.SQLExceptionOverride;
+import io.sluice.internal.store.dialect.ErrorCodes;
+import io.sluice.internal.store.dialect.SqlError;
+import io.sluice.internal.store.jdbc.ConnectionSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -11,14 +14,26 @@ final class ConnectionPool extends HikariDataSource {
   private static final int CONNECT_MILLIS = 5000;
   private static final int MOST_CONNECTIONS = 64;
 
-  private final Connections connections;
+  private final ConnectionSource connections;
 
-  ConnectionPool(Connections connections) {
+  ConnectionPool(ConnectionSource connections) {
     super(configFor(connections));
     this.connections = connections;
   }
 
-  private static HikariConfig configFor(Connections connections) {
+  /**
+   * The pool takes "feature not supported" for a broken connection, which would hide the reason.
+   */
+  private static final class KeepOnUnsupported implements SQLExceptionOverride {
+    @java.lang.Override
+    public SQLExceptionOverride.Override adjudicate(SQLException failure) {
+      return SqlError.ofState(ErrorCodes.stateOf(failure)) == SqlError.UNSUPPORTED
+          ? SQLExceptionOverride.Override.DO_NOT_EVICT
+          : SQLExceptionOverride.Override.CONTINUE_EVICT;
+    }
+  }
+
+  private static HikariConfig configFor(ConnectionSource connections) {
     HikariConfig config = new HikariConfig();
     config.setPoolName("sluice");
     config.setDataSource(connections);
@@ -26,13 +41,13 @@ final class ConnectionPool extends HikariDataSource {
     config.setMaximumPoolSize(MOST_CONNECTIONS);
     config.setConnectionTimeout(CONNECT_MILLIS);
     config.setInitializationFailTimeout(-1);
-    config.setExceptionOverride(new Eviction());
+    config.setExceptionOverride(new KeepOnUnsupported());
     return config;
   }
 
   @Override
   public Connection getConnection() throws SQLException {
-    if (!isClosed() && connections instanceof H2File file && file.revive()) {
+    if (!isClosed() && connections.reopenIfShutDown()) {
       getHikariPoolMXBean().softEvictConnections();
     }
     return super.getConnection();

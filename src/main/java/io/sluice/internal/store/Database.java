@@ -1,23 +1,29 @@
 package io.sluice.internal.store;
 
 import io.sluice.internal.store.dialect.Claim;
-import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.dialect.StoreDialect;
+import io.sluice.internal.store.failure.StoreExceptions;
+import io.sluice.internal.store.jdbc.ConnectionSource;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
-import io.sluice.internal.store.vendor.h2.H2Dialect;
-import io.sluice.internal.store.vendor.h2.H2TrialTables;
-import io.sluice.internal.store.vendor.postgres.PoolerCheck;
-import io.sluice.internal.store.vendor.postgres.PostgresDialect;
-import io.sluice.store.StoreException;
+import io.sluice.internal.store.vendor.Vendors;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
+import org.slf4j.LoggerFactory;
 
-/** The database that holds the target tables and Sluice's own, migrated and ready. */
+/** The database that holds the target tables and Sluice's own, migrated and ready. Thread-safe. */
 public final class Database implements AutoCloseable {
+  /** The name of the claim on the schema. No process can have this name. */
+  private static final String SCHEMA_CLAIM = "the schema";
+
+  private static final Duration CLAIM_PAUSE = Duration.ofMillis(20);
+  private static final int ATTEMPTS_BEFORE_WARNING = 250;
+
   private final DataSource source;
-  private final Dialect dialect;
+  private final StoreDialect dialect;
   private final Runnable closer;
 
   private Database(DataSource source, Runnable closer) {
@@ -25,12 +31,7 @@ public final class Database implements AutoCloseable {
     this.closer = closer;
     try {
       dialect = detect(source);
-      try (Session session = session()) {
-        Migrations.apply(this, session);
-        if (dialect instanceof H2Dialect) {
-          H2TrialTables.removeAbandoned(this, session);
-        }
-      }
+      migrate();
     } catch (RuntimeException e) {
       closer.run();
       throw e;
@@ -44,13 +45,13 @@ public final class Database implements AutoCloseable {
 
   /** For one short command: no pool, and an H2 file is not served to other processes. */
   public static Database visit(DatabaseAddress address) {
-    Connections connections = Connections.to(address, false);
+    ConnectionSource connections = Vendors.storeConnections(address, false);
     return new Database(connections, connections::close);
   }
 
   /** For a process that runs: pooled, and an H2 file is served to commands on this machine. */
   public static Database open(DatabaseAddress address) {
-    Connections connections = Connections.to(address, true);
+    ConnectionSource connections = Vendors.storeConnections(address, true);
     try {
       // The pool would wait for its time-out before it passed on a wrong password.
       Connection first = connections.getConnection();
@@ -60,29 +61,32 @@ public final class Database implements AutoCloseable {
       }
     } catch (SQLException e) {
       connections.close();
-      throw new StoreException(e);
+      throw StoreExceptions.of(e);
     }
   }
 
-  private static Dialect detect(DataSource source) {
-    try (Connection connection = source.getConnection()) {
-      DatabaseMetaData metadata = connection.getMetaData();
-      String product = metadata.getDatabaseProductName();
-      return switch (product) {
-        case "H2" -> new H2Dialect(metadata.storesUpperCaseIdentifiers());
-        case "PostgreSQL" -> {
-          PoolerCheck.require(source, connection);
-          yield new PostgresDialect(connection);
-        }
-        default ->
-            throw new SQLException("Sluice keeps its tables in H2 or PostgreSQL, not " + product);
-      };
+  private static StoreDialect detect(DataSource source) {
+    try {
+      return Vendors.storeDialectOf(source);
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw StoreExceptions.of(e);
     }
   }
 
-  public Dialect dialect() {
+  private void migrate() {
+    try (Session session = session()) {
+      if (Migrations.areDue(session)) {
+        dialect.prepareClaims(session);
+        Claim schema = claimSchema(session);
+        try (schema) {
+          Migrations.apply(session);
+        }
+      }
+      dialect.removeLeftovers(session, this::session);
+    }
+  }
+
+  public StoreDialect dialect() {
     return dialect;
   }
 
@@ -103,7 +107,7 @@ public final class Database implements AutoCloseable {
       }
       return session;
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw StoreExceptions.of(e);
     }
   }
 
@@ -113,11 +117,23 @@ public final class Database implements AutoCloseable {
   }
 
   /**
-   * Waits until nobody else is making tables, and keeps them from it until the claim is closed.
-   * What is to last must be committed by then.
+   * Waits until nobody else is creating tables, and keeps others from it until the claim is closed.
+   * Without this, two nodes that start together would both find a table missing and create it.
+   * Commit before closing the claim.
    */
   public Claim claimSchema(Session session) {
-    return SchemaTurn.await(this, session);
+    for (int attempt = 1; ; attempt++) {
+      Optional<Claim> claim = tryClaim(session, SCHEMA_CLAIM);
+      if (claim.isPresent()) {
+        return claim.get();
+      }
+      session.rollback();
+      if (attempt == ATTEMPTS_BEFORE_WARNING) {
+        LoggerFactory.getLogger(Database.class)
+            .warn("Waiting for another Sluice, which is creating or changing tables");
+      }
+      LockSupport.parkNanos(CLAIM_PAUSE.toNanos());
+    }
   }
 
   @Override

@@ -1,6 +1,5 @@
 package io.sluice.internal.store;
 
-import io.sluice.internal.store.vendor.h2.H2Dialect;
 import java.sql.Savepoint;
 import java.util.Optional;
 import javax.sql.DataSource;
@@ -65,10 +64,7 @@ public final class JoinedTransaction {
     session.release(start);
     whenOver(
         () -> {
-          // A commit of H2 does not reach the disk by itself.
-          if (session.dialect() instanceof H2Dialect) {
-            session.dialect().sync(session);
-          }
+          session.dialect().flushHostCommit(session);
           committed.run();
         },
         rolledBack);

@@ -1,12 +1,12 @@
 package io.sluice.internal.store;
 
-import io.sluice.internal.store.dialect.Claim;
+import io.sluice.internal.store.failure.FailureClassifier;
+import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.sql.SQLException;
 import java.util.Optional;
 
 /**
@@ -18,18 +18,12 @@ final class Migrations {
 
   private Migrations() {}
 
-  static void apply(Database database, Session session) {
-    if (storedVersion(session) == CURRENT) {
-      return;
-    }
-    session.dialect().prepareClaims(session);
-    Claim turn = database.claimSchema(session);
-    try (turn) {
-      migrate(session);
-    }
+  static boolean areDue(Session session) {
+    return storedVersion(session) != CURRENT;
   }
 
-  private static void migrate(Session session) {
+  /** Applies the missing versions and commits. The caller has the claim on the schema. */
+  static void apply(Session session) {
     session.execute("create table if not exists sluice_version (version bigint not null)");
     for (long version = storedVersion(session) + 1; version <= CURRENT; version++) {
       session.execute(script("V" + version + ".sql").orElseThrow());
@@ -47,17 +41,16 @@ final class Migrations {
     try {
       version = session.number("select max(version) from sluice_version");
     } catch (StoreException e) {
-      if (!e.isMissingTable()) {
+      if (!FailureClassifier.isMissingTable(e)) {
         throw e;
       }
       session.rollback();
       return 0;
     }
     if (version > CURRENT) {
-      throw new StoreException(
-          new SQLException(
-              "the database has format %d, from a newer Sluice; this one knows formats up to %d"
-                  .formatted(version, CURRENT)));
+      throw StoreExceptions.of(
+          "the database has format %d, from a newer Sluice; this one knows formats up to %d"
+              .formatted(version, CURRENT));
     }
     return version;
   }

@@ -1,6 +1,5 @@
 package io.sluice.internal.store;
 
-import io.sluice.internal.store.vendor.postgres.PostgresDialect;
 import java.sql.PreparedStatement;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,38 +10,29 @@ import java.util.Map;
  */
 public final class Savepoints implements AutoCloseable {
   private final Session session;
-  private final boolean postgres;
+
   private final Map<String, PreparedStatement> statements = new HashMap<>();
   private int standing;
 
   public Savepoints(Session session) {
     this.session = session;
-    postgres = session.dialect() instanceof PostgresDialect;
   }
 
   /** Whether a statement that fails takes the whole transaction with it. */
   public boolean failureAborts() {
-    return postgres;
+    return session.dialect().failureAborts();
   }
 
   /** Whether creating or changing a table commits the transaction. */
   public boolean definitionCommits() {
-    return !postgres;
+    return session.dialect().definitionCommits();
   }
 
   /**
    * Sets the savepoint at a depth, counted from 1, and gives up those that stand there or deeper.
    */
   public void set(int depth) {
-    String name = "savepoint sluice_" + depth;
-    if (!postgres) {
-      execute(name);
-    } else if (standing == 0) {
-      // A constraint that waited for the commit could not be blamed on one record.
-      execute("set constraints all immediate; " + name);
-    } else {
-      execute(standing >= depth ? "release " + name + "; " + name : name);
-    }
+    execute(session.dialect().setSavepoint("sluice_" + depth, standing == 0, standing >= depth));
     standing = depth;
   }
 

@@ -1,7 +1,9 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.dialect.SessionZone;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
-import io.sluice.internal.store.vendor.postgres.KeepAliveSocketFactory;
+import io.sluice.internal.store.vendor.Vendors;
 import io.sluice.internal.support.Jars;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,7 +14,7 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Properties;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -33,14 +35,7 @@ public final class SourceDatabases implements AutoCloseable {
     // DriverManager hides drivers that the calling class cannot see.
     for (Driver driver : ServiceLoader.load(Driver.class, drivers())) {
       if (driver.acceptsURL(address.url())) {
-        Properties properties = address.credentials();
-        if (driver instanceof org.postgresql.Driver) {
-          KeepAliveSocketFactory.chooseIn(properties);
-        }
-        Connection connection = driver.connect(address.url(), properties);
-        return driver instanceof org.postgresql.Driver || driver instanceof org.h2.Driver
-            ? inUtc(connection)
-            : connection;
+        return inUtc(driver.connect(address.url(), Vendors.driverProperties(address)));
       }
     }
     throw new SQLException(
@@ -49,7 +44,10 @@ public final class SourceDatabases implements AutoCloseable {
 
   private static Connection inUtc(Connection connection) throws SQLException {
     try {
-      SessionZone.moveToUtc(connection);
+      Optional<Dialect> dialect = Vendors.dialectOf(connection);
+      if (dialect.isPresent()) {
+        SessionZone.moveToUtc(dialect.get(), connection);
+      }
       return connection;
     } catch (SQLException e) {
       connection.close();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.sluice.internal.store.dialect.Claim;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.store.metadata.ColumnSpec;
 import io.sluice.internal.store.metadata.ColumnType;
@@ -175,7 +176,7 @@ class StoreContractTest extends OnBothDatabases {
                 "1, 'abc', null",
                 "1, 'a', 7"))
         .map(values -> failureOf("insert into child values (" + values + ")"))
-        .allMatch(StoreException::isRefusal)
+        .allMatch(FailureClassifier::isRefusal)
         .noneMatch(failure -> failure.getMessage().matches("(?s).*(\n|insert into).*"));
     assertThat(
             List.of(
@@ -184,7 +185,9 @@ class StoreContractTest extends OnBothDatabases {
                 "select * from nowhere",
                 "select nothing(1)"))
         .map(this::failureOf)
-        .allMatch(failure -> failure.isMistake() && !failure.isRefusal());
+        .allMatch(
+            failure ->
+                FailureClassifier.isMistake(failure) && !FailureClassifier.isRefusal(failure));
   }
 
   @Test
@@ -195,7 +198,12 @@ class StoreContractTest extends OnBothDatabases {
 
     StoreException failure =
         failureOf(session.dialect().forUpdate(session, "select id from people", 1));
-    assertThat(failure).matches(e -> e.isLockTimeout() && !e.isRefusal() && !e.isMistake());
+    assertThat(failure)
+        .matches(
+            e ->
+                FailureClassifier.isLockTimeout(e)
+                    && !FailureClassifier.isRefusal(e)
+                    && !FailureClassifier.isMistake(e));
   }
 
   @Test
@@ -262,7 +270,7 @@ class StoreContractTest extends OnBothDatabases {
       assertThat(session.number("select count(name) from people")).isZero();
     }
 
-    assertThat(failureOf("select * from people").isMissingTable()).isTrue();
+    assertThat(FailureClassifier.isMissingTable(failureOf("select * from people"))).isTrue();
   }
 
   @Test

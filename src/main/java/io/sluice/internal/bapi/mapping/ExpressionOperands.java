@@ -125,7 +125,9 @@ final class ExpressionOperands {
       String name = dialect.quote(names.get(i));
       StoredColumn column = zoned.get(slots[i]);
       selection.add(
-          column == null ? name : column.inUtc(name, ColumnType.TIMESTAMP) + " as " + name);
+          column == null
+              ? name
+              : dialect.inUtc(column, name, ColumnType.TIMESTAMP) + " as " + name);
     }
     return "(select %s from %s) as %s".formatted(selection, table.sql(), dialect.quote(alias));
   }

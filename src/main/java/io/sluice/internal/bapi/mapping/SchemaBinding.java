@@ -7,6 +7,7 @@ import io.sluice.internal.rule.RuleScope;
 import io.sluice.internal.rule.SqlProblems;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.table.TargetSchema;
 import io.sluice.store.StoreException;
 import java.sql.Savepoint;
@@ -32,7 +33,7 @@ public record SchemaBinding(
     try {
       return Optional.of(work.get());
     } catch (StoreException e) {
-      if (!e.isMistake()) {
+      if (!FailureClassifier.isMistake(e)) {
         throw e;
       }
       session.rollback(savepoint);

@@ -3,6 +3,7 @@ package io.sluice.internal.bapi.mapping;
 import io.sluice.internal.bapi.definition.FromClause;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.store.metadata.StoredTable;
@@ -87,16 +88,20 @@ public record SourceRelation(
         from.source().place(),
         known,
         () ->
-            new StoredTable(sql, binding.session().call(c -> columnsOf(sql, c)), List.of(), true));
+            new StoredTable(
+                sql,
+                binding.session().call(c -> columnsOf(binding.session().dialect(), sql, c)),
+                List.of(),
+                true));
   }
 
-  private static List<StoredColumn> columnsOf(String sql, Connection connection)
+  private static List<StoredColumn> columnsOf(Dialect dialect, String sql, Connection connection)
       throws SQLException {
     try (PreparedStatement query = connection.prepareStatement("select * from " + sql)) {
       ResultSetMetaData metadata = query.getMetaData();
       List<StoredColumn> columns = new ArrayList<>();
       for (int i = 1; i <= metadata.getColumnCount(); i++) {
-        StoredColumn column = StoredColumn.of(metadata, i);
+        StoredColumn column = dialect.describe(metadata, i);
         if (columns.stream().anyMatch(other -> other.name().equals(column.name()))) {
           throw new SQLException(
               "the select gives the column " + column.name() + " twice", "42702");

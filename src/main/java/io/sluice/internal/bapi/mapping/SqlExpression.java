@@ -4,6 +4,7 @@ import io.sluice.internal.rule.SqlText;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.store.StoreException;
 import java.sql.Savepoint;
@@ -159,16 +160,16 @@ public final class SqlExpression {
 
   private boolean dependsOnValues(StoreException failure, List<?> rows) {
     if (operands.isTyped() && arrays.isEmpty()) {
-      return failure.isRefusal() && !rows.isEmpty();
+      return FailureClassifier.isRefusal(failure) && !rows.isEmpty();
     }
-    return failure.isMistake()
+    return FailureClassifier.isMistake(failure)
         && !WRONG_FOR_ANY_VALUE.matcher(String.valueOf(failure.getMessage())).find();
   }
 
   /** A single row can fail the statement, as by a division by zero. Halving the rows finds it. */
   private List<@Nullable Object> isolateFailure(
       Session session, List<List<@Nullable Object>> rows, StoreException failure) {
-    if (rows.size() <= 1 || !failure.isRefusal()) {
+    if (rows.size() <= 1 || !FailureClassifier.isRefusal(failure)) {
       String reason = text.strip() + " cannot be evaluated: " + failure.getMessage();
       return Collections.nCopies(rows.size(), new InvalidValue(reason));
     }

@@ -7,10 +7,10 @@ import io.sluice.internal.bapi.mapping.SourceValues;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.SnapshotSession;
 import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.metadata.StoredColumn;
-import io.sluice.store.StoreException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -108,7 +108,7 @@ final class SortedTableRows {
         characters += value instanceof String text ? text.length() : Long.BYTES;
       }
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw StoreExceptions.of(e);
     }
     characters++;
     values += line.values().length + 1;
@@ -134,7 +134,7 @@ final class SortedTableRows {
         key[i] = columns.get(i).read(rows, i + 1);
       }
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw StoreExceptions.of(e);
     }
     if (isWhole(key)) {
       // Merging streams that are sorted differently would take rows from their events.

@@ -3,6 +3,8 @@ package io.sluice.internal.cli.sql;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.SqlError;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.store.StoreException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -13,19 +15,11 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a user's statements in one transaction, as far as the database allows, and commits it. */
 public final class SqlScriptRunner {
   private static final int FETCH_ROWS = 1000;
-
-  /** PostgreSQL's answers to VACUUM and its like, and to a procedure that commits. */
-  private static final Set<String> NEEDS_NO_TRANSACTION = Set.of("25001", "2D000");
-
-  /** SQL states that blame the statement, in addition to those that a run counts as mistakes. */
-  private static final Pattern MISTAKEN = Pattern.compile("(2.|3.|P0)...|55000");
 
   private final Database database;
   private final Results results;
@@ -63,7 +57,9 @@ public final class SqlScriptRunner {
             statements.size() > 1 && done < statements.size()
                 ? "Statement " + (done + 1)
                 : "The statement";
-        throw isMistake(e) ? new RefusedException(which + " failed: " + e.getMessage()) : e;
+        throw FailureClassifier.isMistakeOfUser(e)
+            ? new RefusedException(which + " failed: " + e.getMessage())
+            : e;
       }
     }
     return counts;
@@ -75,7 +71,7 @@ public final class SqlScriptRunner {
     try {
       return execute(connection, sql);
     } catch (SQLException e) {
-      if (!NEEDS_NO_TRANSACTION.contains(String.valueOf(e.getSQLState()))) {
+      if (FailureClassifier.meaningOf(e) != SqlError.NEEDS_AUTOCOMMIT) {
         throw e;
       }
     }
@@ -121,11 +117,5 @@ public final class SqlScriptRunner {
       }
       results.row(values);
     }
-  }
-
-  private static boolean isMistake(StoreException failure) {
-    return failure.isMistake()
-        || (failure.getCause() instanceof SQLException cause
-            && MISTAKEN.matcher(String.valueOf(cause.getSQLState())).matches());
   }
 }

@@ -1,7 +1,7 @@
 package io.sluice.internal.guard.execution;
 
 import io.sluice.internal.store.JoinedTransaction;
-import io.sluice.store.StoreException;
+import io.sluice.internal.store.failure.StoreExceptions;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public final class HostSavepoint {
         }
       }
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw StoreExceptions.of(e);
     }
   }
 
@@ -78,7 +78,7 @@ public final class HostSavepoint {
         holder.getConnection().rollback(savepoint);
       }
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw StoreExceptions.of(e);
     }
     try {
       holder.getConnection().releaseSavepoint(savepoint);

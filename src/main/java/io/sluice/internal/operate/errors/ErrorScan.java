@@ -5,8 +5,8 @@ import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.SnapshotSession;
+import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.jdbc.SqlValues;
-import io.sluice.store.StoreException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -62,7 +62,7 @@ final class ErrorScan {
           snapshot.open(
               sql.formatted(errors, QuarantineReader.heldInOrder(snapshot.session())), process));
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw StoreExceptions.of(e);
     }
   }
 

@@ -2,6 +2,7 @@ package io.sluice.internal.operate.listing;
 
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlRunner;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +32,11 @@ public record ListQuery(String sql, List<Object> values) {
     return value == null ? this : plus("and " + condition, value);
   }
 
-  public <T> List<T> list(Session session, Session.Mapper<T> mapper) {
+  public <T> List<T> list(Session session, SqlRunner.Mapper<T> mapper) {
     return session.list(sql, mapper, values.toArray());
   }
 
-  public <T> Listing<T> listing(Database database, Session.Mapper<T> mapper) {
+  public <T> Listing<T> listing(Database database, SqlRunner.Mapper<T> mapper) {
     return (limit, visitor) -> {
       ListQuery limited = limit == Listing.ALL ? this : plus("limit ?", limit);
       try (Session session = database.session()) {

@@ -9,6 +9,7 @@ import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.store.StoreException;
 import java.util.List;
 import java.util.Set;
@@ -110,7 +111,7 @@ final class SelectionUpdate {
     try {
       ProcessStates.lockForOperator(session, process, LOCK_SECONDS);
     } catch (StoreException e) {
-      if (e.isLockTimeout()) {
+      if (FailureClassifier.isLockTimeout(e)) {
         throw new UnfinishedException(
             "A run of %s is in hand and has kept its records for %d seconds. Try again when it has ended."
                 .formatted(process, LOCK_SECONDS),

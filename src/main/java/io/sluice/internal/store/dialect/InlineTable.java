@@ -3,7 +3,6 @@ package io.sluice.internal.store.dialect;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,23 +14,27 @@ public final class InlineTable {
   /** H2 takes no longer array. */
   public static final int MAX_ROWS = 65_536;
 
-  private final List<ColumnType> types;
+  private final QueryDialect dialect;
+  private final int width;
   private final String sql;
 
   /** The alias and the names are SQL, quoted where they need it. */
-  public InlineTable(Dialect dialect, String alias, List<String> names, List<ColumnType> types) {
-    this.types = List.copyOf(types);
-    StringJoiner arrays = new StringJoiner(", ", "unnest(", ")");
-    types.forEach(type -> arrays.add(dialect.arrayParameter(type)));
-    sql = arrays + " with ordinality as " + alias + "(" + String.join(", ", names) + ", sluice_n)";
+  public InlineTable(
+      QueryDialect dialect, String alias, List<String> names, List<ColumnType> types) {
+    this.dialect = dialect;
+    width = types.size();
+    List<String> numbered = new ArrayList<>(names);
+    numbered.add("sluice_n");
+    sql = dialect.inlineTable(alias, numbered, types);
   }
 
   /** A table whose columns are called as {@link #value} says. */
-  public static InlineTable of(Dialect dialect, List<ColumnType> types) {
+  public static InlineTable of(QueryDialect dialect, List<ColumnType> types) {
     List<String> names = IntStream.range(0, types.size()).mapToObj(InlineTable::value).toList();
     return new InlineTable(dialect, "sluice_inline", names, types);
   }
 
+  /** The name of a column, which is counted from 0. */
   public static String value(int column) {
     return "sluice_v" + column;
   }
@@ -43,23 +46,23 @@ public final class InlineTable {
 
   /** The parameters for the given rows, of which the given positions are taken. */
   public Object[] parameters(List<@Nullable Object[]> rows, int[] positions) {
-    Object[] parameters = new Object[types.size()];
-    for (int column = 0; column < parameters.length; column++) {
+    Object[] parameters = new Object[width];
+    for (int column = 0; column < width; column++) {
       List<@Nullable Object> values = new ArrayList<>(rows.size());
       for (@Nullable Object[] row : rows) {
         values.add(row[positions[column]]);
       }
-      parameters[column] = new ValueArray(types.get(column), values);
+      parameters[column] = dialect.array(values);
     }
     return parameters;
   }
 
   public Object[] parameters(List<@Nullable Object[]> rows) {
-    return parameters(rows, IntStream.range(0, types.size()).toArray());
+    return parameters(rows, IntStream.range(0, width).toArray());
   }
 
   /** The parameter of a table with one column. */
   public Object parameter(List<?> values) {
-    return new ValueArray(types.get(0), new ArrayList<>(values));
+    return dialect.array(new ArrayList<>(values));
   }
 }

@@ -1,8 +1,8 @@
 package io.sluice.internal.store.metadata;
 
-import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.store.metadata.ColumnType.Kind;
+import io.sluice.internal.store.vendor.postgres.PostgresDialect;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -34,46 +34,49 @@ public record StoredColumn(
     int scale) {
   private static final int ANY_SCALE = Integer.MAX_VALUE;
 
-  /** A column of a result. */
-  public static StoredColumn of(ResultSetMetaData metadata, int index) throws SQLException {
-    String name = metadata.getColumnName(index);
-    String typeName =
-        metadata.getColumnTypeName(index).replaceFirst("^(small|big)?serial$", "bigint");
+  /** A column of a result, as JDBC describes it. A dialect may correct that. */
+  public static StoredColumn of(ResultSetMetaData metadata, int index, String sql)
+      throws SQLException {
     int jdbcType = metadata.getColumnType(index);
-    Kind kind = kindOf(jdbcType, typeName.toLowerCase(Locale.ROOT));
-    int size = metadata.getPrecision(index);
-    boolean floats = kind == Kind.DECIMAL && (size == 0 || typeName.equals("DECFLOAT"));
-    return new StoredColumn(
-        name.toLowerCase(Locale.ROOT),
-        Dialect.quoteExactly(name),
-        kind,
-        typeName,
-        jdbcType,
-        size,
-        floats ? ANY_SCALE : metadata.getScale(index));
+    StoredColumn column =
+        new StoredColumn(
+            metadata.getColumnName(index).toLowerCase(Locale.ROOT),
+            sql,
+            kindOf(jdbcType),
+            metadata.getColumnTypeName(index),
+            jdbcType,
+            metadata.getPrecision(index),
+            metadata.getScale(index));
+    return column.kind == Kind.DECIMAL && column.size == 0 ? column.withAnyScale() : column;
   }
 
-  /** The column that Sluice would create. */
-  public static StoredColumn of(ColumnSpec spec, Dialect dialect) {
+  /** A column that Sluice is going to create. */
+  public static StoredColumn planned(ColumnSpec spec, String sql, String typeName) {
     ColumnType type = spec.type();
     int scale = type.kind() == Kind.TIMESTAMP ? 6 : type.scale();
-    String sql = dialect.quote(spec.name());
-    return new StoredColumn(
-        spec.name(), sql, type.kind(), dialect.typeName(type), Types.OTHER, 0, scale);
+    return new StoredColumn(spec.name(), sql, type.kind(), typeName, Types.OTHER, 0, scale);
   }
 
   public StoredColumn retyped(String otherName, int otherJdbcType, int otherSize, int otherScale) {
     return new StoredColumn(name, sql, kind, otherName, otherJdbcType, otherSize, otherScale);
   }
 
-  private static @Nullable Kind kindOf(int jdbcType, String typeName) {
+  /** This column as one that keeps any number of decimals. */
+  public StoredColumn withAnyScale() {
+    return retyped(typeName, jdbcType, size, ANY_SCALE);
+  }
+
+  /** This column as one whose values Sluice passes as texts. */
+  public StoredColumn withoutKind() {
+    return new StoredColumn(name, sql, null, typeName, jdbcType, size, scale);
+  }
+
+  private static @Nullable Kind kindOf(int jdbcType) {
     return switch (jdbcType) {
-      case Types.CHAR, Types.VARCHAR, Types.CLOB ->
-          // PostgreSQL's driver calls an enum a varchar.
-          typeName.matches(".*(char|text).*") ? Kind.TEXT : null;
+      case Types.CHAR, Types.VARCHAR, Types.CLOB -> Kind.TEXT;
       case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Kind.INTEGER;
       case Types.NUMERIC, Types.DECIMAL -> Kind.DECIMAL;
-      case Types.REAL, Types.FLOAT, Types.DOUBLE -> typeName.equals("money") ? null : Kind.DOUBLE;
+      case Types.REAL, Types.FLOAT, Types.DOUBLE -> Kind.DOUBLE;
       case Types.BOOLEAN, Types.BIT -> Kind.BOOLEAN;
       case Types.DATE -> Kind.DATE;
       case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> Kind.TIMESTAMP;
@@ -81,7 +84,7 @@ public record StoredColumn(
     };
   }
 
-  /** Whether SQL compares this column with a value of that type as it is, on both databases. */
+  /** Whether SQL compares this column with a value of that type as it is. */
   public boolean comparesWith(ColumnType type) {
     Kind other = type.kind();
     return kind != null
@@ -90,27 +93,9 @@ public record StoredColumn(
             || (kind.isTime() && other.isTime()));
   }
 
-  /** SQL that compares this column with a value: as texts, where their types do not compare. */
-  public String equalTo(String value, ColumnType type) {
-    return comparesWith(type)
-        ? sql + " = " + inUtc(value, type)
-        : "cast(%s as varchar) = cast(%s as varchar)".formatted(sql, value);
-  }
-
-  /** SQL that gives a value of that type as one of this column. */
+  // Until the last caller uses the dialect.
   public String accept(String value, ColumnType type) {
-    return comparesWith(type) ? inUtc(value, type) : "cast(" + value + " as " + typeName + ")";
-  }
-
-  /**
-   * SQL that gives a date or timestamp the zone UTC, if this column has a zone. Both databases
-   * would take the session's, which is the machine's, and they differ on {@code at time zone}.
-   */
-  public String inUtc(String value, ColumnType type) {
-    return isZoned() && type.kind().isTime()
-        ? "cast(cast(cast(%s as timestamp) as varchar) || '+00' as timestamp with time zone)"
-            .formatted(value)
-        : value;
+    return new PostgresDialect().convert(this, value, type);
   }
 
   /** Whether the values of that type must be {@linkplain #fit fitted} before an insert. */
@@ -145,7 +130,8 @@ public record StoredColumn(
     return row.wasNull() ? null : value;
   }
 
-  private boolean isZoned() {
+  /** Whether this is a timestamp with time zone. */
+  public boolean isZoned() {
     return SqlValues.isZoned(typeName);
   }
 

@@ -1,8 +1,10 @@
 package io.sluice.internal.store.parameter;
 
+import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.metadata.ColumnType.Kind;
 import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.store.parameter.ParameterTargets.Target;
+import io.sluice.internal.store.vendor.Vendors;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -17,7 +19,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +34,14 @@ public final class ExactParameters {
 
   /** Asks for each table once, and executes nothing. Parameters are written {@code ?}. */
   public ExactParameters(Connection connection, String sql) throws SQLException {
-    if (!Set.of("H2", "PostgreSQL").contains(connection.getMetaData().getDatabaseProductName())) {
+    Dialect dialect = Vendors.dialectOf(connection).orElse(null);
+    if (dialect == null) {
       return;
     }
     Map<String, List<StoredColumn>> described = new HashMap<>();
     for (Target target : ParameterTargets.of(sql)) {
       List<StoredColumn> all =
-          described.computeIfAbsent(target.query(), it -> describe(connection, it));
+          described.computeIfAbsent(target.query(), it -> describe(dialect, connection, it));
       for (int i = 0; i < all.size(); i++) {
         if (i + 1 == target.column() || all.get(i).name().equals(target.name())) {
           columns.computeIfAbsent(target.parameter(), any -> new ArrayList<>()).add(all.get(i));
@@ -48,12 +50,12 @@ public final class ExactParameters {
     }
   }
 
-  private static List<StoredColumn> describe(Connection connection, String query) {
+  private static List<StoredColumn> describe(Dialect dialect, Connection connection, String query) {
     try (PreparedStatement statement = connection.prepareStatement(query)) {
       ResultSetMetaData metadata = statement.getMetaData();
       List<StoredColumn> found = new ArrayList<>();
       for (int i = 1; i <= metadata.getColumnCount(); i++) {
-        found.add(StoredColumn.of(metadata, i));
+        found.add(dialect.describe(metadata, i));
       }
       return found;
     } catch (SQLException leftToTheStatement) {

@@ -1,7 +1,7 @@
 package io.sluice.internal.store.table;
 
-import io.sluice.internal.store.Session;
-import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.TargetSession;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.store.metadata.StoredTable;
 import io.sluice.store.StoreException;
@@ -23,21 +23,17 @@ import java.util.TreeMap;
 
 /** The tables and views that the database has, each read once. Names are in lower case. */
 public final class Catalog {
-  private final Session session;
+  private final TargetSession session;
   private final Map<String, Entry> entries = new TreeMap<>();
   private final Map<String, Optional<StoredTable>> described = new HashMap<>();
 
   private record Entry(String schema, String name, boolean view) {}
 
-  public Catalog(Session session) {
+  public Catalog(TargetSession session) {
     this.session = session;
     String current = session.call(connection -> String.valueOf(connection.getSchema()));
     session.forEach(
-        """
-        select table_schema, table_name, table_type from information_schema.tables
-        where lower(table_schema) not in ('information_schema', 'pg_catalog')
-          and table_type <> 'LOCAL TEMPORARY'
-        """,
+        session.dialect().tablesQuery(),
         row -> {
           Entry entry =
               new Entry(row.getString(1), row.getString(2), row.getString(3).equals("VIEW"));
@@ -64,7 +60,10 @@ public final class Catalog {
     if (entry == null) {
       return probe(session.dialect().quoteTable(name));
     }
-    String sql = Dialect.quoteExactly(entry.schema()) + "." + Dialect.quoteExactly(entry.name());
+    String sql =
+        session.dialect().quoteExactly(entry.schema())
+            + "."
+            + session.dialect().quoteExactly(entry.name());
     return Optional.of(
         session.call(c -> new StoredTable(sql, columns(c, sql), indexes(c, entry), entry.view())));
   }
@@ -96,7 +95,7 @@ public final class Catalog {
       return Optional.of(
           session.call(c -> new StoredTable(sql, columns(c, sql), List.of(), false)));
     } catch (StoreException e) {
-      if (!e.isMissingTable()) {
+      if (!FailureClassifier.isMissingTable(e)) {
         throw e;
       }
       session.rollback(savepoint);
@@ -104,14 +103,13 @@ public final class Catalog {
     }
   }
 
-  private static List<StoredColumn> columns(Connection connection, String table)
-      throws SQLException {
+  private List<StoredColumn> columns(Connection connection, String table) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet none = statement.executeQuery("select * from " + table + " where 1 = 0")) {
       ResultSetMetaData metadata = none.getMetaData();
       List<StoredColumn> columns = new ArrayList<>();
       for (int i = 1; i <= metadata.getColumnCount(); i++) {
-        columns.add(StoredColumn.of(metadata, i));
+        columns.add(session.dialect().describe(metadata, i));
       }
       return columns;
     }

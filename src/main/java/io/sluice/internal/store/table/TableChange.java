@@ -54,14 +54,14 @@ final class TableChange {
     return Objects.requireNonNullElse(column.length(), Integer.MAX_VALUE);
   }
 
-  private static Optional<StoredColumn> longer(StoredColumn stored, int before, int now) {
+  private Optional<StoredColumn> longer(StoredColumn stored, int before, int now) {
     if (now <= before || now <= stored.size() || !stored.mayAlter(ColumnType.TEXT)) {
       return Optional.empty();
     }
     return Optional.of(
         now == Integer.MAX_VALUE
-            ? stored.retyped("varchar", Types.VARCHAR, 0, 0)
-            : stored.retyped("varchar(" + now + ")", Types.VARCHAR, now, 0));
+            ? stored.retyped(dialect.typeName(ColumnType.TEXT), Types.VARCHAR, 0, 0)
+            : stored.retyped(dialect.textType(now), Types.VARCHAR, now, 0));
   }
 
   private Optional<StoredColumn> morePrecise(
@@ -77,7 +77,7 @@ final class TableChange {
     if (!grown || whole + scale == stored.size()) {
       return Optional.empty();
     }
-    String type = "numeric(%d,%d)".formatted(whole + scale, scale);
+    String type = dialect.decimalType(whole + scale, scale);
     return Optional.of(stored.retyped(type, Types.NUMERIC, whole + scale, scale));
   }
 
@@ -85,7 +85,7 @@ final class TableChange {
   List<String> widenings() {
     return table.columns().stream()
         .flatMap(column -> widened(column).stream())
-        .map(column -> alterColumn(column.sql(), "set data type " + column.typeName()))
+        .map(column -> dialect.changeType(table.sql(), column.sql(), column.typeName()))
         .toList();
   }
 
@@ -125,10 +125,8 @@ final class TableChange {
             column.type(),
             spec.name(),
             stored.typeName().toLowerCase(Locale.ROOT),
-            alterColumn(
-                stored.sql(),
-                "set data type %s using cast(%s as %s)"
-                    .formatted(type, castable(stored, column.type().kind()), type)));
+            dialect.changeType(
+                table.sql(), stored.sql(), type, castable(stored, column.type().kind())));
   }
 
   /** The databases cast a boolean only to a small integer, and a number to no date. */
@@ -191,11 +189,11 @@ final class TableChange {
     Set<String> stored = primary == null ? Set.of() : primary.columns();
     List<String> statements = new ArrayList<>();
     if (primary != null && isFormerKey) {
-      statements.add(alter("drop constraint " + Dialect.quoteExactly(primary.name())));
+      statements.add(alter("drop constraint " + dialect.quoteExactly(primary.name())));
       stored.stream()
           .filter(name -> !spec.key().contains(name))
           .sorted()
-          .forEach(name -> statements.add(alterColumn(sqlOf(name), "drop not null")));
+          .forEach(name -> statements.add(dialect.changeNullable(table.sql(), sqlOf(name), true)));
     }
     if (!hasKey) {
       spec.key().stream()
@@ -213,7 +211,7 @@ final class TableChange {
 
   private String required(String name) {
     if (table.column(name).isPresent()) {
-      return alterColumn(sqlOf(name), "set not null");
+      return dialect.changeNullable(table.sql(), sqlOf(name), false);
     }
     ColumnType type = Objects.requireNonNull(columnIn(spec, name)).type();
     String value = type.kind() == Kind.TEXT ? "" : type.kind().isTime() ? "1970-01-01" : "0";
@@ -224,10 +222,6 @@ final class TableChange {
 
   private String sqlOf(String column) {
     return table.column(column).map(StoredColumn::sql).orElseGet(() -> dialect.quote(column));
-  }
-
-  private String alterColumn(String column, String change) {
-    return alter("alter column " + column + " " + change);
   }
 
   private String alter(String change) {

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.TargetSession;
 import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.metadata.ColumnSpec;
 import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.store.metadata.StoredTable;
@@ -27,7 +29,8 @@ import org.slf4j.LoggerFactory;
  * to create or rehearse is made and used under {@link Database#claimSchema}.
  */
 public final class TargetSchema {
-  private final Session session;
+  private final Session store;
+  private final TargetSession session;
   private final Dialect dialect;
   private final Catalog catalog;
   private final Map<String, TableSpec> declared = new LinkedHashMap<>();
@@ -36,7 +39,19 @@ public final class TargetSchema {
 
   private record Search(String table, List<String> columns) {}
 
+  /** For tables in the database that keeps Sluice's own. */
   public TargetSchema(Session session, List<TableSpec> tables) {
+    this(session, session, tables);
+  }
+
+  /**
+   * For tables in any database.
+   *
+   * @param store where the declarations of the last start are kept
+   * @param session where the tables are
+   */
+  public TargetSchema(Session store, TargetSession session, List<TableSpec> tables) {
+    this.store = store;
     this.session = session;
     dialect = session.dialect();
     catalog = new Catalog(session);
@@ -76,7 +91,7 @@ public final class TargetSchema {
     StoredTable base = stored.orElseGet(() -> withoutColumns(spec));
     List<StoredColumn> columns = new ArrayList<>(base.columns());
     changeOf(table).ifPresent(change -> columns.replaceAll(it -> change.widened(it).orElse(it)));
-    missingColumns(spec, base).forEach(column -> columns.add(StoredColumn.of(column, dialect)));
+    missingColumns(spec, base).forEach(column -> columns.add(dialect.columnFor(column)));
     return Optional.of(new StoredTable(base.sql(), columns, base.indexes(), base.view()));
   }
 
@@ -94,7 +109,7 @@ public final class TargetSchema {
         session.execute(statement);
         session.commit();
       } catch (StoreException e) {
-        if (!e.isMistake()) {
+        if (!FailureClassifier.isMistake(e)) {
           throw e;
         }
         session.rollback();
@@ -122,7 +137,7 @@ public final class TargetSchema {
 
   private DeclaredTables declarations() {
     if (declarations == null) {
-      declarations = new DeclaredTables(session);
+      declarations = new DeclaredTables(store);
     }
     return declarations;
   }
@@ -200,7 +215,7 @@ public final class TargetSchema {
   }
 
   private String create(TableSpec spec) {
-    return "create table if not exists " + dialect.quoteTable(spec.name()) + " " + body(spec);
+    return dialect.createTable(dialect.quoteTable(spec.name()), body(spec));
   }
 
   private String body(TableSpec spec) {
@@ -213,17 +228,16 @@ public final class TargetSchema {
   }
 
   private String add(StoredTable table, ColumnSpec column) {
-    return "alter table " + table.sql() + " add column if not exists " + definition(column);
+    return dialect.addColumn(
+        table.sql(), dialect.quote(column.name()), dialect.typeName(column.type()));
   }
 
   private String index(Search search) {
     StoredTable table = planned(search.table()).orElseThrow();
     String name = "sluice_by_" + Digests.of(search.table() + search.columns()).substring(0, 16);
-    String columns =
-        search.columns().stream()
-            .map(column -> table.column(column).orElseThrow().sql())
-            .collect(joining(", "));
-    return "create index if not exists %s on %s (%s)".formatted(name, table.sql(), columns);
+    List<String> columns =
+        search.columns().stream().map(column -> table.column(column).orElseThrow().sql()).toList();
+    return dialect.createIndex(name, table.sql(), columns);
   }
 
   private String definition(ColumnSpec column) {

@@ -1,58 +1,53 @@
 package io.sluice.internal.store.table;
 
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Session;
-import io.sluice.internal.store.vendor.h2.H2Dialect;
-import io.sluice.internal.store.vendor.h2.H2TrialTables;
+import io.sluice.internal.store.TargetSession;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Work against stand-in tables, of which nothing remains. */
+/**
+ * Empty temporary tables in place of the declared ones that do not exist yet, so that SQL can be
+ * tried without changing anything. Closing this undoes all that the session has done.
+ */
 public final class TrialTables implements AutoCloseable {
-  private final Session session;
-  private final Map<String, String> standIns;
+  private final TargetSession session;
+  private final Map<String, String> tables;
   private final List<String> incomplete;
-  private @Nullable H2TrialTables writable;
+  private Runnable removal = this::dropTemporaries;
 
   /**
-   * Creates empty temporary tables.
+   * Creates the tables.
    *
-   * @param standIns the quoted name of each, and its columns and key in parentheses
+   * @param tables the quoted name of each, and its columns and key in parentheses
    */
-  TrialTables(Session session, Map<String, String> standIns, List<String> incomplete) {
+  TrialTables(TargetSession session, Map<String, String> tables, List<String> incomplete) {
     this.session = session;
-    this.standIns = Map.copyOf(standIns);
+    this.tables = Map.copyOf(tables);
     this.incomplete = List.copyOf(incomplete);
-    standIns.forEach(
+    tables.forEach(
         (table, body) -> session.execute(session.dialect().createTemporary(table, body)));
   }
 
-  /** The declared tables for which no stand-in is possible, and which lack a declared column. */
+  /** The declared tables that lack a column, or that are missing and can have no trial table. */
   public List<String> incomplete() {
     return incomplete;
   }
 
   /** To be called before anything is written. */
   public void allowRows(Database database) {
-    if (session.dialect() instanceof H2Dialect && !standIns.isEmpty()) {
-      writable = H2TrialTables.open(database, session);
-      dropTemporaries();
-      writable.create(standIns);
+    if (!tables.isEmpty()) {
+      removal =
+          session.dialect().replaceTemporaries(session, tables, database::session).orElse(removal);
     }
   }
 
   @Override
   public void close() {
     session.rollback();
-    if (writable == null) {
-      dropTemporaries();
-    } else {
-      writable.close();
-    }
+    removal.run();
   }
 
   private void dropTemporaries() {
-    standIns.keySet().forEach(table -> session.dialect().dropTemporary(session, table));
+    tables.keySet().forEach(table -> session.dialect().dropTemporary(session, table));
   }
 }

@@ -1,0 +1,87 @@
+package io.sluice.internal.store.dialect;
+
+import io.sluice.internal.store.jdbc.Parameter;
+import io.sluice.internal.store.jdbc.SqlRunner;
+import io.sluice.internal.store.metadata.ColumnType;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** How a database pages, locks, joins and sorts. */
+public interface QueryDialect extends TypeDialect {
+  /** A query that gives only the first rows of the given one. It may stand as a subquery. */
+  default String limit(String query, long rows) {
+    return query + " fetch first " + rows + " rows only";
+  }
+
+  /**
+   * A query that also locks its rows until the transaction ends. It fails with {@link
+   * SqlError#LOCK_TIMEOUT} if another session keeps one of them for longer than the given time.
+   *
+   * @param seconds 0 for no wait at all
+   */
+  default String forUpdate(SqlRunner sql, String query, int seconds) {
+    return query + (seconds == 0 ? " for update nowait" : " for update wait " + seconds);
+  }
+
+  /** A query that locks its rows, and leaves out those that another session has locked. */
+  default String forUpdateSkippingLocked(String query) {
+    return query + " for update skip locked";
+  }
+
+  /** SQL that joins a table by one look into its index for each row on the left. */
+  default String leftJoinByIndex(String table, String alias, String condition) {
+    return "left join %s %s on %s".formatted(table, alias, condition);
+  }
+
+  /** Whether a join reads a table without a fitting index once, and not once for each value. */
+  default boolean joinsWithoutIndex() {
+    return false;
+  }
+
+  /**
+   * SQL for a table of values from memory. It has one {@link #array} parameter for each column.
+   *
+   * @param names the columns' names, and last that of a column which numbers the rows from 1
+   */
+  default String inlineTable(String alias, List<String> names, List<ColumnType> types) {
+    return "unnest(%s) with ordinality as %s(%s)"
+        .formatted(
+            types.stream().map(this::arrayMark).collect(Collectors.joining(", ")),
+            alias,
+            String.join(", ", names));
+  }
+
+  /** SQL for one {@link #array} parameter. */
+  default String arrayMark(ColumnType type) {
+    return "cast(? as " + typeName(type) + " array)";
+  }
+
+  /** One column of an {@link #inlineTable}, as a parameter. */
+  default Parameter array(List<@Nullable Object> values) {
+    return (statement, index) -> statement.setObject(index, values.toArray());
+  }
+
+  /** SQL that sorts a text as {@link #compareTexts} does, whatever the database's language. */
+  default String inPlainOrder(String text) {
+    return text;
+  }
+
+  default int compareTexts(String a, String b) {
+    return a.compareTo(b);
+  }
+
+  /** The isolation level at which all statements of a transaction see the same data. */
+  default int snapshotIsolation() {
+    return Connection.TRANSACTION_REPEATABLE_READ;
+  }
+
+  /** Starts a query so that its rows are made only as they are fetched. */
+  default ResultSet stream(SqlRunner sql, PreparedStatement query) throws SQLException {
+    return query.executeQuery();
+  }
+}

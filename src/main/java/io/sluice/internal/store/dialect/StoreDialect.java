@@ -1,0 +1,72 @@
+package io.sluice.internal.store.dialect;
+
+import io.sluice.internal.store.jdbc.SqlRunner;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** What Sluice needs beyond a {@link Dialect} from the database that keeps its own tables. */
+public interface StoreDialect extends Dialect {
+  /** The suffix of this database's own migration files. */
+  String name();
+
+  /** How many runs should write at once, unless {@code sluice.workers} says otherwise. */
+  int workers();
+
+  /** How many records of the quarantine one transaction should write at most, given the choice. */
+  int recordsPerCommit();
+
+  /** The given number of new values of a sequence, rising. */
+  List<Long> nextIds(SqlRunner sql, String sequence, int count);
+
+  /**
+   * SQL for a text column that equals a parameter, in a query that is sorted by that column first
+   * so that it uses the column's index.
+   */
+  default String equalByIndex(String column) {
+    return column + " = ?";
+  }
+
+  /** Creates what {@link #tryClaim} needs in a database that may be empty. */
+  default void prepareClaims(SqlRunner sql) {
+    // A database with named locks needs nothing.
+  }
+
+  /**
+   * Claims a name against every other session, on any node, unless one of them has it.
+   *
+   * @param sql the session that will do the claimed work, with no open transaction
+   * @param spare opens a further connection to the same database
+   */
+  Optional<Claim> tryClaim(SqlRunner sql, String name, Supplier<SqlRunner> spare);
+
+  /** Removes what killed processes have left in the database. Called at each start. */
+  default void removeLeftovers(SqlRunner sql, Supplier<SqlRunner> spare) {
+    // A server removes a lost session's temporary objects by itself.
+  }
+
+  /**
+   * SQL that sets a savepoint in one round trip.
+   *
+   * @param first whether it is the first of its transaction
+   * @param replaces whether one of that name exists, which is given up
+   */
+  default String setSavepoint(String name, boolean first, boolean replaces) {
+    return "savepoint " + name;
+  }
+
+  /**
+   * Like {@link #flushCommits}, on a host application's connection, which must not be committed.
+   */
+  default void flushHostCommit(SqlRunner sql) {
+    // The host has chosen how durable its commits are.
+  }
+
+  /** A quick check of whether the embedded database behind a connection has shut itself down. */
+  default BooleanSupplier shutdownCheck(Connection connection) throws SQLException {
+    return () -> false;
+  }
+}

@@ -1,0 +1,72 @@
+package io.sluice.internal.store.dialect;
+
+import io.sluice.internal.store.jdbc.SqlRunner;
+import io.sluice.internal.store.metadata.TargetColumns;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How rows are written to a database. Tables and columns are given as SQL. */
+public interface WriteDialect extends TypeDialect {
+  ErrorCodes errors();
+
+  /** Inserts rows by the fastest path, and counts them. Values may also be instants. */
+  default long insert(
+      SqlRunner sql, String table, List<String> columns, List<@Nullable Object[]> rows) {
+    return BatchWrites.insert(sql, table, columns, rows);
+  }
+
+  /** Whether {@link #insert} does to this table, as it is now, what a plain insert would do. */
+  default boolean allowsFastInsert(SqlRunner sql, String table) {
+    return true;
+  }
+
+  /** Whether the count of an insert into this table includes every row that it has stored. */
+  default boolean countsAllInserts(SqlRunner sql, String table) {
+    return true;
+  }
+
+  /** Sets the other columns of the stored rows that have these rows' keys, and counts them. */
+  default long update(SqlRunner sql, TargetColumns target, List<@Nullable Object[]> rows) {
+    return BatchWrites.update(sql, this, target, rows);
+  }
+
+  /**
+   * Inserts a row unless one with its key exists, and tells whether it did. If another session is
+   * inserting the same key, this waits for the end of that transaction.
+   */
+  default boolean insertIfAbsent(SqlRunner sql, KeyedRow row) {
+    return sql.attempt(
+            () -> sql.update(row.insertSql(), row.parameters()),
+            failure -> errors().meaningOf(failure.sqlCause()) == SqlError.DUPLICATE_KEY)
+        .isEmpty();
+  }
+
+  /** Inserts a row, or updates the one that has its key. The key must be the only unique one. */
+  default void upsert(SqlRunner sql, KeyedRow row) {
+    if (sql.update(row.updateSql(), row.parameters()) == 0 && !insertIfAbsent(sql, row)) {
+      // Another session has inserted it in between.
+      sql.update(row.updateSql(), row.parameters());
+    }
+  }
+
+  /** SQL for a text that tells apart even equal rows of a table, within one transaction. */
+  String rowAddress(String table);
+
+  /** Deletes the rows that have these values of {@link #rowAddress}, and counts them. */
+  long deleteByAddress(SqlRunner sql, String table, List<String> addresses);
+
+  /** Makes deferred constraints fire with each statement, so that the row at fault is known. */
+  default void checkConstraintsAtOnce(SqlRunner sql) {
+    // Most databases defer no constraint.
+  }
+
+  /** Whether a statement that fails takes the whole transaction with it. */
+  default boolean failureAborts() {
+    return false;
+  }
+
+  /** Forces what is committed to the disk, where a commit does not do so by itself. */
+  default void flushCommits(SqlRunner sql) {
+    // Most databases have written a commit before they confirm it.
+  }
+}
