@@ -1,29 +1,29 @@
-# One consumer serves every kind. It only takes note of a file: the file stays where it is until
-# its run has finished, so a crash cannot strand it.
+# One consumer finds the data files and the ok files of every process, and queues them. A data file
+# stays where it is until its run has been committed, so a crash cannot lose it.
 - routeTemplate:
     id: sluice-inbox
     parameters:
       - name: delay
-        description: Milliseconds between two looks into it.
+        description: Milliseconds between two polls.
     route:
       streamCache: false
       from:
         uri: file:sluice-inbox
         parameters:
-          file: "#sluiceInboxFolder" # as a bean, since a URI would misread + % # & ? $ {
+          file: "#sluice-inbox-folder" # as a bean, since a URI would misread + % # & ? $ {
           includeHiddenDirs: true # the inbox itself may be one
-          filter: "#sluiceInbox" # ok files, and data files that are stable or have their marker
-          sorter: "#sluiceInbox" # references first, then oldest first, then by name
-          pollStrategy: "#sluiceInbox"
+          filter: "#sluice-inbox" # ok files, and data files that are stable or have their marker
+          sorter: "#sluice-inbox" # references first, then oldest first, then by name
+          pollStrategy: "#sluice-inbox"
           noop: true
           idempotent: false
           readLock: none
           initialDelay: 0
           delay: "{{delay}}"
         steps:
-          - bean: {ref: sluiceInbox, method: putOnAgenda}
+          - bean: {id: enqueue, ref: sluice-inbox, method: enqueue} # comes out of sluice:runs:NAME
 
-# The resolver, "after" and schedules all start a process this way.
+# Writes NAME.ok for a run that is owed. The resolver, "after" and schedules start processes so.
 - routeTemplate:
     id: sluice-ok-file
     route:
@@ -33,9 +33,18 @@
       from:
         uri: direct:sluice-ok-file
         steps:
-          - to:
-              uri: file:sluice-inbox
-              parameters:
-                file: "#sluiceInboxFolder"
-                tempPrefix: "."
-                fileExist: Ignore # triggers that pile up make one run
+          - bean: {id: describe, ref: sluice-ok-files, method: describe}
+          - doTry:
+              steps:
+                - to:
+                    id: write
+                    uri: file:sluice-inbox
+                    parameters:
+                      file: "#sluice-inbox-folder"
+                      tempFileName: ".${exchangeId}"
+                      fileExist: Ignore # triggers that pile up make one run
+              doCatch:
+                - exception: [java.lang.Exception]
+                  steps:
+                    - bean: {id: warn, ref: sluice-ok-files, method: warnUnwritten}
+          - bean: {id: enqueue, ref: sluice-ok-files, method: enqueue}

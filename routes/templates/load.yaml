@@ -1,5 +1,6 @@
-# One run of a load. Most runs make one pass, over a delivery or over the records that are held.
-# Where a row's fate hangs on other rows, a pass that publishes nothing surveys them first.
+# One run of a load. Its chunks come from its delivery, or from the records that are held. Where a
+# row's fate depends on other rows, the chunks go through twice: to be surveyed, and to be written.
+# Small files that wait together come as one chunk.
 - routeTemplate:
     id: sluice-load
     parameters:
@@ -8,20 +9,19 @@
     route:
       streamCache: false
       errorHandler:
-        noErrorHandler: {} # a failure fails the run, which is retried as a whole
+        noErrorHandler: {} # a failure fails the run, which goes on from its last commit
       from:
-        uri: "direct:sluice-run-{{process}}"
+        uri: "sluice:runs:{{process}}"
         steps:
-          - bean: {ref: sluice-load-steps, method: stage}
+          - bean: {id: stage, ref: sluice-pipeline, method: stage} # makes the file or query durable
+          - bean: {id: read-first, ref: sluice-pipeline, method: read}
           - loop:
+              id: chunks
               doWhile: true
-              method: {ref: sluice-load-steps, method: hasPass}
+              method: {ref: sluice-pipeline, method: hasChunk}
               steps:
-                - split:
-                    method: {ref: sluice-load-steps, method: chunks}
-                    streaming: true
-                    stopOnException: true
-                    steps:
-                      - bean: {ref: sluice-load-steps, method: validate}
-                      - bean: {ref: sluice-load-steps, method: publish}
-                - bean: {ref: sluice-load-steps, method: concludePass}
+                - bean: {id: evaluate, ref: sluice-pipeline, method: evaluate} # types and rules
+                - bean: {id: apply, ref: sluice-pipeline, method: apply} # COPY, and the quarantine
+                - bean: {id: commit, ref: sluice-pipeline, method: commit} # with the position
+                - bean: {id: read, ref: sluice-pipeline, method: read}
+          - bean: {id: conclude, ref: sluice-pipeline, method: conclude}

@@ -1,3 +1,4 @@
+# Commits the run that a schedule owes, and has its ok file written.
 - routeTemplate:
     id: sluice-schedule
     parameters:
@@ -15,7 +16,7 @@
           trigger.timeZone: "RAW({{zone}})"
           ignoreExpiredNextFireTime: true # a schedule whose last year is over
         steps:
-          - bean: {ref: sluiceSchedules, method: fireWhatIsDue}
+          - bean: {id: fire, ref: sluice-schedules, method: fireWhatIsDue}
 
 # Makes up firings that fell into a stop, an outage, or the hour that the clocks skip. Unlike
 # "quartz" and "timer", "scheduler" goes on when the clock is set back.
@@ -27,23 +28,9 @@
         parameters:
           delay: 1000
         steps:
-          - bean: {ref: sluiceSchedules, method: fireWhatWasMissed}
+          - bean: {id: fire, ref: sluice-schedules, method: fireWhatWasMissed}
 
-# Others change reference tables too, and time passes.
-- routeTemplate:
-    id: sluice-resolver
-    parameters:
-      - name: every
-        description: Milliseconds between two looks at everything that is held.
-    route:
-      from:
-        uri: scheduler:sluice-resolver
-        parameters:
-          initialDelay: "{{every}}"
-          delay: "{{every}}"
-        steps:
-          - bean: {ref: sluiceResolver, method: lookAtAll}
-
+# Notices a worker that is stuck.
 - routeTemplate:
     id: sluice-liveness
     route:
@@ -53,4 +40,4 @@
           initialDelay: 10000
           delay: 10000
         steps:
-          - bean: {ref: sluiceLiveness, method: look}
+          - bean: {id: look, ref: sluice-liveness, method: look}

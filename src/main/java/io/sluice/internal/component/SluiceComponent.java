@@ -29,6 +29,8 @@ public final class SluiceComponent extends DefaultComponent {
           MessageEndpoint::new,
           "events",
           EventsEndpoint::new,
+          "runs",
+          RunsEndpoint::new,
           "flatten",
           FlattenEndpoint::new);
 

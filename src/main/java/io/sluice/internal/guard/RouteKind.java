@@ -8,7 +8,7 @@ import io.sluice.internal.guard.retry.RetrySteps;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.run.engine.Installation;
-import io.sluice.internal.run.kind.Kind;
+import io.sluice.internal.run.engine.KindWithRoutes;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.PreparedProcesses;
@@ -19,7 +19,7 @@ import java.util.Map;
 import org.apache.camel.support.PatternHelper;
 
 /** The kind {@code route}: a user's own Camel route, with its failing records held. */
-public final class RouteKind implements Kind {
+public final class RouteKind implements KindWithRoutes {
   private static final String OWN_ROUTES = "sluice-";
 
   private final List<String> patterns;

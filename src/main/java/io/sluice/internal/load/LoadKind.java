@@ -17,11 +17,6 @@ public final class LoadKind implements Kind {
   }
 
   @Override
-  public Object steps() {
-    return new LoadSteps();
-  }
-
-  @Override
   public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
     return new LoadProcess((LoadDefinition) definition, preparation);
   }

@@ -4,6 +4,7 @@ import io.sluice.internal.load.definition.LoadDefinition;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.definition.LoadSource;
 import io.sluice.internal.load.layout.LayoutChange;
+import io.sluice.internal.load.pass.SmallFilesPass;
 import io.sluice.internal.load.row.LoadErrors;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.source.FileInput;
@@ -22,6 +23,7 @@ import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.SmallFiles;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.RunPlan;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.metadata.StoredTable;
@@ -119,27 +121,24 @@ final class LoadProcess implements PreparedProcess {
   @Override
   public boolean couldRelease(Session session) {
     return new QuarantineReader(session, name()).hasOpen(waitsFor().keySet())
-        && LoadProbe.seesPassing(plan, session);
+        && LoadProbe.findsPassing(plan, session);
   }
 
   @Override
-  public LoadRun begin(Run run) {
+  public RunPlan begin(Run run) {
     return new LoadRun(plan, source, run, database, settings);
   }
 
   @Override
-  public boolean loadsTogether() {
+  public boolean takesFilesTogether() {
     return SmallFilesPass.suits(plan);
   }
 
   @Override
-  public List<SmallFiles.Loaded> loadTogether(SmallFiles cargo) {
-    return new SmallFilesPass(plan, (FileInput) source, cargo).load();
-  }
-
-  @Override
-  public void rehearse(Run run) {
-    new LoadSteps().walk(begin(run));
+  public RunPlan beginTogether(Run run, SmallFiles files) {
+    return () ->
+        List.of(
+            () -> Optional.of(new SmallFilesPass(plan, (FileInput) source, run.session(), files)));
   }
 
   @Override

@@ -1,20 +1,28 @@
 package io.sluice.internal.load;
 
-import io.sluice.internal.load.evaluate.LaterRepeats;
+import io.sluice.internal.load.evaluate.RowEvaluator;
 import io.sluice.internal.load.evaluate.ValidatedRows;
 import io.sluice.internal.load.overlap.EarlierFiles;
 import io.sluice.internal.load.overlap.SplitFile;
+import io.sluice.internal.load.pass.AtomicPass;
+import io.sluice.internal.load.pass.PassRows;
+import io.sluice.internal.load.pass.StreamingPass;
+import io.sluice.internal.load.pass.SurveyPass;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.row.RowContent;
 import io.sluice.internal.load.source.DeliveredRows;
-import io.sluice.internal.load.source.Feed;
-import io.sluice.internal.load.source.FeedAhead;
+import io.sluice.internal.load.source.HeldRows;
 import io.sluice.internal.load.source.LoadInput;
 import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.quarantine.LaterRepeats;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.run.pipeline.Chunks;
+import io.sluice.internal.run.pipeline.Pass;
+import io.sluice.internal.run.pipeline.ReadAhead;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.RunPlan;
+import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.RunStatus;
@@ -22,60 +30,40 @@ import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.ScratchFile;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a load: the passes over its delivery, if any, and then those over what is held. */
-public final class LoadRun {
+final class LoadRun implements RunPlan {
   private final LoadPlan plan;
-  private final LoadInput sender;
+  private final LoadInput input;
   private final Run run;
   private final Database database;
   private final Settings settings;
   private final ScratchFile scratch = new ScratchFile();
-  private boolean rechecks;
   private @Nullable EarlierFiles earlier;
-  private @Nullable LoadPass pass;
-  private @Nullable Feed feed;
-  private @Nullable Chunks<LoadChunk> chunks;
 
-  LoadRun(LoadPlan plan, LoadInput sender, Run run, Database database, Settings settings) {
-    this.settings = settings;
+  LoadRun(LoadPlan plan, LoadInput input, Run run, Database database, Settings settings) {
     this.plan = plan;
-    this.sender = sender;
+    this.input = input;
     this.run = run;
     this.database = database;
-    rechecks = run.cause() != Cause.FILE;
+    this.settings = settings;
     run.onClose(scratch::close);
-    run.onClose(this::closeFeed);
   }
 
-  void stage() {
+  @Override
+  public List<Supplier<Optional<Pass<?, ?>>>> stage() {
     stageDelivery();
-    Delivery delivery = run.delivery().orElse(null);
-    earlier = delivery == null ? null : new EarlierFiles(plan, sender, run, delivery);
-    boolean published =
-        delivery != null && run.position() > 0 && run.position() == delivery.records();
-    if (delivery == null || published) {
-      turnToHeld();
-    } else {
-      long from = run.position();
-      LaterRepeats later =
-          new LaterRepeats(
-              plan, run.session(), () -> new DeliveredRows(plan, sender, delivery, from), scratch);
-      LoadScope scope =
-          new LoadScope(plan, run, delivery, () -> feedOf(delivery, from), later, scratch);
-      // Passes over a whole delivery would take the part that is left for all of it.
-      pass = from == 0 ? scope.start() : new StreamingPass(scope);
-    }
+    return List.of(() -> run.delivery().flatMap(this::overDelivery), this::overHeld);
   }
 
   private void stageDelivery() {
     boolean isNewFile = run.awaitsFile();
-    SplitFile split = new SplitFile(plan, sender);
+    SplitFile split = new SplitFile(plan, input);
     try {
-      sender.stage(run);
+      input.stage(run);
     } catch (RunException ended) {
       throw ended.status() == RunStatus.REJECTED
           ? split.joinRejected(run, settings).orElse(ended)
@@ -87,74 +75,63 @@ public final class LoadRun {
     }
   }
 
-  private Feed feedOf(Delivery delivery, long from) {
-    Feed records =
-        Objects.requireNonNull(earlier).settle(new DeliveredRows(plan, sender, delivery, from));
+  private Optional<Pass<?, ?>> overDelivery(Delivery delivery) {
+    EarlierFiles files = new EarlierFiles(plan, input, run, delivery);
+    earlier = files;
+    long from = run.position();
+    if (from > 0 && from == delivery.records()) {
+      return Optional.empty();
+    }
+    Supplier<Source<LoadRow>> read = () -> new DeliveredRows(plan, input, delivery, from);
+    LaterRepeats later =
+        new LaterRepeats(
+            new QuarantineReader(run.session(), plan.process()),
+            held -> RowContent.fingerprintOf(held, plan),
+            visitor -> read.get().forEachChunk(chunk -> chunk.forEach(visitor)),
+            scratch);
+    PassRows rows =
+        new PassRows(
+            plan,
+            run,
+            new RowEvaluator.Rows(delivery, later),
+            () -> readAhead(files.settle(read.get()), delivery),
+            scratch);
+    // A pass over a whole delivery would take the part that is left for all of it.
+    if (from > 0 || plan.streamsDeliveries()) {
+      return Optional.of(new StreamingPass(rows));
+    }
+    return Optional.of(
+        plan.surveysDeliveries() ? new SurveyPass(rows) : new AtomicPass(rows, null));
+  }
+
+  private Source<LoadRow> readAhead(Source<LoadRow> rows, Delivery delivery) {
     if (delivery.records() <= plan.chunkRows()) {
-      return records;
+      return rows;
     }
     // A second session must not come to wait for a lock that this one keeps from chunk to chunk.
     boolean commitsEachChunk = delivery.stored() && plan.streamsDeliveries();
-    return new FeedAhead(
-        commitsEachChunk ? new ValidatedRows(plan, records, database.session()) : records);
+    return new ReadAhead<>(
+        commitsEachChunk ? new ValidatedRows(plan, rows, database.session()) : rows);
   }
 
-  private void turnToHeld() {
+  private Optional<Pass<?, ?>> overHeld() {
     if (earlier != null) {
       earlier.loaded();
-      earlier = null;
     }
-    boolean due = rechecks && new QuarantineReader(run.session(), plan.process()).holdsAny();
-    rechecks = false;
-    pass = due ? new LoadScope(plan, run, null, this::feedOfHeld, null, scratch).start() : null;
+    if (run.cause() == Cause.FILE
+        || !new QuarantineReader(run.session(), plan.process()).holdsAny()) {
+      return Optional.empty();
+    }
+    PassRows rows = new PassRows(plan, run, RowEvaluator.Rows.HELD, this::readHeld, scratch);
+    return Optional.of(plan.linksRows() ? new SurveyPass(rows) : new StreamingPass(rows));
   }
 
   /** Another session can read ahead only where this one has nothing uncommitted that matters. */
-  private Feed feedOfHeld() {
+  private Source<LoadRow> readHeld() {
     if (run.delivery().isPresent() || plan.linksRows()) {
-      return Feed.ofHeld(plan, run.session());
+      return HeldRows.of(plan, run.session());
     }
     Session reading = database.session();
-    return new FeedAhead(new ValidatedRows(plan, Feed.ofHeld(plan, reading), reading));
-  }
-
-  boolean hasPass() {
-    return pass != null;
-  }
-
-  Chunks<LoadChunk> chunks() {
-    LoadPass current = Objects.requireNonNull(pass);
-    Feed opened = current.open();
-    feed = opened;
-    chunks = run.chunks(() -> nextChunk(current, opened));
-    return chunks;
-  }
-
-  private static Optional<LoadChunk> nextChunk(LoadPass pass, Feed feed) {
-    List<LoadRow> candidates = pass.isCutShort() ? List.of() : feed.next();
-    return candidates.isEmpty() ? Optional.empty() : Optional.of(new LoadChunk(pass, candidates));
-  }
-
-  void concludePass() {
-    Objects.requireNonNull(chunks).requireExhausted();
-    closeFeed();
-    pass = Objects.requireNonNull(pass).conclude().orElse(null);
-    if (pass == null) {
-      turnToHeld();
-    }
-  }
-
-  private void closeFeed() {
-    Feed open = feed;
-    feed = null;
-    chunks = null;
-    if (open != null) {
-      open.close();
-    }
-  }
-
-  @Override
-  public String toString() {
-    return "run " + run.id() + " of " + plan.process();
+    return new ReadAhead<>(new ValidatedRows(plan, HeldRows.of(plan, reading), reading));
   }
 }

@@ -5,14 +5,13 @@ import io.sluice.internal.format.value.DecimalMark;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.evaluate.Baselines;
-import io.sluice.internal.load.evaluate.RepeatedRows;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.RowContent;
 import io.sluice.internal.load.row.StoredRows;
 import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.AmendmentBuilder;
 import io.sluice.internal.quarantine.Fix;
-import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Session;
@@ -20,8 +19,6 @@ import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what an operator's fix makes of a held row. */
@@ -37,42 +34,39 @@ final class RowFix {
   Amendment amend(HeldRecord record, Fix fix) {
     RowContent before = RowContent.decode(record.holding().currentContent(), plan.fields());
     List<@Nullable Cell> cells = new ArrayList<>(before.cells());
-    StringJoiner change = new StringJoiner(", ");
+    AmendmentBuilder amendment = new AmendmentBuilder(session, record, fix);
     fix.values()
         .forEach(
             (name, text) -> {
               String column = name.toLowerCase(Locale.ROOT);
               int field = fieldOf(column, fix);
               Cell old = cells.set(field, cellOf(field, text, cells.get(field)));
-              change.add(
-                  column + ": " + quoted(old == null ? "" : old.text()) + " -> " + quoted(text));
+              amendment.change(column, old == null ? "" : old.text(), text);
             });
     // The cells of a malformed row may be shifted, so only someone who has seen them can vouch.
     RowContent after = new RowContent(cells, fix.inspected() ? null : before.fault());
     LoadRow fixed = LoadRow.of(record, after, plan);
     plan.rules().open(session).validate(List.of(fixed.row));
-    fixed.readKey(plan);
-    List<Long> displaced = fixed.isRekeyed() ? takeKey(fixed, fix) : List.of();
-    Amendment.Baseline baseline = checkPlace(fixed, fix.overwrite() || fixed.isRekeyed());
-    return new Amendment(
-        after.encode(plan.fields()),
-        fixed.slot,
-        fixed.rowKey(plan),
-        change.toString(),
-        displaced,
-        fixed.row.errors(),
-        baseline);
+    fixed.readKey();
+    if (fixed.isRekeyed()
+        && !fix.overwrite()
+        && StoredRows.of(plan, session, List.of(fixed)).get(0) != null) {
+      throw amendment.keyTaken(fixed.rowKey(), "stored", "row");
+    }
+    amendment.key(fixed.slot, fixed.rowKey(), "row");
+    checkPlace(fixed, fix.overwrite() || fixed.isRekeyed(), amendment);
+    return amendment.build(after.encode(plan.fields()), fixed.row.errors());
   }
 
   /** Accepts what the table has in the record's place by now, or else fails the row for that. */
-  private Amendment.@Nullable Baseline checkPlace(LoadRow fixed, boolean accepts) {
+  private void checkPlace(LoadRow fixed, boolean accepts, AmendmentBuilder amendment) {
     try (ScratchFile scratch = new ScratchFile()) {
       Baselines baselines = new Baselines(plan, session, scratch);
       if (accepts && baselines.hasPlace(fixed)) {
-        return new Amendment.Baseline(baselines.stored(List.of(fixed)).get(0).encode());
+        amendment.baseline(baselines.stored(List.of(fixed)).get(0).encode());
+      } else {
+        baselines.guard(List.of(fixed), false);
       }
-      baselines.guard(List.of(fixed), false);
-      return null;
     }
   }
 
@@ -94,10 +88,6 @@ final class RowFix {
     return grouped ? Cell.text(text) : Cell.exact(text);
   }
 
-  private static String quoted(String text) {
-    return '"' + text + '"';
-  }
-
   private int fieldOf(String column, Fix fix) {
     int field = plan.fields().indexOf(column);
     if (field < 0) {
@@ -115,19 +105,5 @@ final class RowFix {
               .formatted(column));
     }
     return field;
-  }
-
-  /** The other records with the new key, which give way. */
-  private List<Long> takeKey(LoadRow fixed, Fix fix) {
-    QuarantineReader quarantine = new QuarantineReader(session, plan.process());
-    List<HeldRecord> rivals =
-        RepeatedRows.rivalsOf(fixed, quarantine.liveIn(Set.of(fixed.requireSlot())));
-    boolean stored = StoredRows.of(plan, session, List.of(fixed)).get(0) != null;
-    if (!fix.overwrite() && (stored || rivals.stream().anyMatch(HeldRecord::isHeld))) {
-      throw new RefusedException(
-          "Record %d would take the key %s, which a %s row has. Add --overwrite if it is to replace that row."
-              .formatted(fixed.position, fixed.rowKey(plan), stored ? "stored" : "held"));
-    }
-    return rivals.stream().map(HeldRecord::id).toList();
   }
 }

@@ -10,7 +10,7 @@ import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.run.camel.ContextLifecycle;
 import io.sluice.internal.run.engine.Installation;
-import io.sluice.internal.run.kind.Kind;
+import io.sluice.internal.run.engine.KindWithRoutes;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.state.Cause;
@@ -29,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The kind {@code package}: many small messages in, packages of one transaction each out. */
-public final class PackageKind implements Kind {
+public final class PackageKind implements KindWithRoutes {
   private static final Logger LOG = LoggerFactory.getLogger(PackageKind.class);
 
   private final boolean standalone;

@@ -41,6 +41,10 @@ public final class QuarantineReader {
     return session.find(sql, HeldRecord::read, id);
   }
 
+  List<HeldRecord> findAll(List<Long> ids) {
+    return ids.isEmpty() ? List.of() : findAll(session, ids);
+  }
+
   /** Those of the records that exist, by id. */
   public static List<HeldRecord> findAll(Session session, List<Long> ids) {
     InlineTable wanted = InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
@@ -50,7 +54,7 @@ public final class QuarantineReader {
   }
 
   /** More than there are records of all processes together, found at no cost. */
-  public static long upperBound(Session session) {
+  long upperBound() {
     return session.number("select max(id) from sluice_record")
         - session.number("select min(id) from sluice_record");
   }
@@ -92,6 +96,11 @@ public final class QuarantineReader {
         limit 1
         """;
     return session.number(sql.formatted(", ?".repeat(codes.size())), parameters.toArray()) == 1;
+  }
+
+  /** The live records that have the slot, or had it before a fix. */
+  public List<HeldRecord> liveIn(String slot) {
+    return liveIn(List.of(slot)).getOrDefault(slot, List.of());
   }
 
   /** The live records that have one of the slots, or had it before a fix, by that slot. */

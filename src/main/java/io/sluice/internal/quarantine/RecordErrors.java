@@ -148,4 +148,16 @@ public final class RecordErrors {
         process);
     return waits;
   }
+
+  /** The errors that the records have now, by record. */
+  public static Map<Long, List<RecordError>> openOf(Session session, Collection<Long> records) {
+    Map<Long, List<RecordError>> open = new HashMap<>();
+    of(session, records)
+        .forEach(
+            (id, errors) ->
+                open.put(
+                    id,
+                    errors.stream().filter(it -> !it.mended()).map(StoredError::error).toList()));
+    return open;
+  }
 }

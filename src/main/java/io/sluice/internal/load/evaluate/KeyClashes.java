@@ -46,15 +46,17 @@ final class KeyClashes {
             .liveIn(new HashSet<>(rekeyed.stream().map(LoadRow::requireSlot).toList()));
     for (int i = 0; i < rekeyed.size(); i++) {
       LoadRow candidate = rekeyed.get(i);
-      List<HeldRecord> rivals = RepeatedRows.rivalsOf(candidate, live);
+      List<HeldRecord> rivals =
+          candidate.match.rivalsAmong(
+              candidate.slot, live.getOrDefault(candidate.requireSlot(), List.of()));
       if (rivals.stream().anyMatch(rival -> rival.isHeld() && rival.id() > candidate.position)) {
         candidate.fate = LoadRow.Fate.STALE;
       } else if (stored.get(i) == null || foundFree.has(candidate.requireSlot())) {
         foundFree.add(candidate.requireSlot());
-        candidate.rivals = rivals;
+        candidate.match = candidate.match.withRivals(rivals);
       } else {
         refuseIfDifferent(candidate, stored.get(i));
-        candidate.spares = true;
+        candidate.match = candidate.match.sparingAll();
       }
     }
   }

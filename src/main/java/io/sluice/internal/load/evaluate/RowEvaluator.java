@@ -1,10 +1,10 @@
 package io.sluice.internal.load.evaluate;
 
-import io.sluice.internal.load.LoadScope;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.row.LoadErrors;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.quarantine.LaterRepeats;
 import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.delivery.Delivery;
@@ -15,92 +15,81 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds all that can be said of each record without knowing those after it. Runs and the resolver
- * both ask it, so they agree. It writes nothing, and serves one pass.
+ * Finds all that can be said of each row without knowing the rows after it. Runs and the resolver
+ * both use it, so they agree. It writes nothing, and serves one pass.
  */
 public final class RowEvaluator {
   private final LoadPlan plan;
   private final RowValidator validator;
   private final KeyClashes keys;
   private final Baselines baselines;
-  private final @Nullable RepeatedRows recall;
+  private final @Nullable RepeatedRows repeats;
   private final @Nullable Versions versions;
-  private final boolean writes;
+  private final Purpose purpose;
 
-  private enum Purpose {
-    LOOK,
+  /** What a pass does with the rows. */
+  public enum Purpose {
+    /** It asks whether any would pass. */
+    PROBE,
+    /** It writes nothing, so that no row has a bearing on the next. */
     SURVEY,
-    PUBLISH
+    WRITE
   }
 
-  /** Without a delivery, the records are those that are held. */
+  /**
+   * The rows that a pass goes through.
+   *
+   * @param delivery null for the rows that are held
+   * @param later looks ahead in the delivery
+   */
+  public record Rows(@Nullable Delivery delivery, @Nullable LaterRepeats later) {
+    public static final Rows HELD = new Rows(null, null);
+  }
+
   public RowEvaluator(
-      LoadPlan plan, Session session, @Nullable Delivery delivery, ScratchFile scratch) {
-    this(plan, session, delivery, null, scratch, Purpose.LOOK);
-  }
-
-  public static RowEvaluator publishing(LoadScope scope) {
-    return of(scope, Purpose.PUBLISH);
-  }
-
-  /** For a pass that publishes nothing, so that no record has a bearing on the next. */
-  public static RowEvaluator surveying(LoadScope scope) {
-    return of(scope, Purpose.SURVEY);
-  }
-
-  private static RowEvaluator of(LoadScope scope, Purpose purpose) {
-    Session session = scope.run().session();
-    return new RowEvaluator(
-        scope.plan(), session, scope.delivery(), scope.later(), scope.scratch(), purpose);
-  }
-
-  private RowEvaluator(
-      LoadPlan plan,
-      Session session,
-      @Nullable Delivery delivery,
-      @Nullable LaterRepeats later,
-      ScratchFile scratch,
-      Purpose purpose) {
-    writes = purpose == Purpose.PUBLISH;
-    boolean inTurn = purpose != Purpose.SURVEY && !plan.picksWinners();
+      LoadPlan plan, Session session, Rows rows, ScratchFile scratch, Purpose purpose) {
     this.plan = plan;
+    this.purpose = purpose;
     baselines = new Baselines(plan, session, scratch);
     validator = plan.rules().open(session);
     keys = new KeyClashes(plan, session, scratch);
-    recall =
+    Delivery delivery = rows.delivery();
+    repeats =
         delivery == null
             ? null
-            : new RepeatedRows(plan, session, validator, delivery, later, scratch);
+            : new RepeatedRows(
+                new RowType(plan, validator), session, delivery, rows.later(), scratch);
     String version = plan.definition().version();
+    boolean inTurn = purpose != Purpose.SURVEY && !plan.picksWinners();
     versions = version == null ? null : new Versions(plan, session, validator, version, inTurn);
   }
 
-  /** The part of judging that needs neither the table nor the quarantine. */
-  public static void screen(LoadPlan plan, RowValidator validator, List<LoadRow> chunk) {
+  /** The part of evaluating that needs neither the table nor the quarantine: rules and keys. */
+  public static void validate(RowValidator validator, List<LoadRow> chunk) {
     List<Row> rows = new ArrayList<>(chunk.size());
     for (LoadRow candidate : chunk) {
       rows.add(candidate.row);
     }
     validator.validate(rows);
     for (LoadRow candidate : chunk) {
-      candidate.readKey(plan);
-      candidate.screened = true;
+      candidate.readKey();
+      candidate.validated = true;
     }
   }
 
-  public void judge(List<LoadRow> chunk) {
-    if (!chunk.isEmpty() && !chunk.get(0).screened) {
-      screen(plan, validator, chunk);
+  public void evaluate(List<LoadRow> chunk) {
+    if (!chunk.isEmpty() && !chunk.get(0).validated) {
+      validate(validator, chunk);
     }
-    if (recall != null) {
-      recall.apply(chunk);
+    if (repeats != null) {
+      repeats.apply(chunk);
     }
     if (versions != null) {
       versions.apply(chunk);
     }
-    if (recall == null) {
+    if (repeats == null) {
       keys.guardRekeyed(chunk);
-      baselines.guard(chunk, writes && !plan.linksRows());
+      baselines.guard(chunk, purpose == Purpose.WRITE && !plan.linksRows());
     }
     if (plan.mode() == LoadMode.APPEND && plan.hasKey()) {
       keys.guardAppended(chunk);
@@ -111,17 +100,17 @@ public final class RowEvaluator {
     }
   }
 
-  /** To be told of each chunk once its errors are final. */
-  public void published(List<LoadRow> chunk) {
+  /** To be told of each chunk once it has been written, and its errors are final. */
+  public void written(List<LoadRow> chunk) {
     baselines.take(chunk);
-    if (recall != null) {
-      recall.expect(chunk);
+    if (repeats != null) {
+      repeats.expect(chunk);
     }
   }
 
   public void operatorHasActed() {
-    if (recall != null) {
-      recall.refresh();
+    if (repeats != null) {
+      repeats.operatorHasActed();
     }
   }
 }

@@ -2,8 +2,8 @@ package io.sluice.internal.load.evaluate;
 
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
-import io.sluice.internal.load.source.Feed;
 import io.sluice.internal.rule.RowValidator;
+import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.store.Session;
 import java.util.List;
 
@@ -11,15 +11,15 @@ import java.util.List;
  * Applies the rules to records as they are read, in a session of its own, so that the run's session
  * is free to write. It sees only what is committed.
  */
-public final class ValidatedRows implements Feed {
+public final class ValidatedRows implements Source<LoadRow> {
   private final LoadPlan plan;
-  private final Feed feed;
+  private final Source<LoadRow> feed;
   private final Session session;
   private final RowValidator validator;
   private List<LoadRow> rest = List.of();
 
   /** Closing it closes the feed and the session. */
-  public ValidatedRows(LoadPlan plan, Feed feed, Session session) {
+  public ValidatedRows(LoadPlan plan, Source<LoadRow> feed, Session session) {
     this.plan = plan;
     this.feed = feed;
     this.session = session;
@@ -29,7 +29,7 @@ public final class ValidatedRows implements Feed {
   @Override
   public List<LoadRow> next() {
     if (rest.isEmpty()) {
-      rest = screened();
+      rest = validated();
     }
     List<LoadRow> chunk = rest.subList(0, fitting());
     rest = rest.subList(chunk.size(), rest.size());
@@ -46,10 +46,10 @@ public final class ValidatedRows implements Feed {
     return taken;
   }
 
-  private List<LoadRow> screened() {
+  private List<LoadRow> validated() {
     List<LoadRow> chunk = feed.next();
     if (!plan.rules().readsOwnTable()) {
-      RowEvaluator.screen(plan, validator, chunk);
+      RowEvaluator.validate(validator, chunk);
     }
     // An open transaction would keep PostgreSQL from cleaning up for as long as the run takes.
     session.rollback();

@@ -60,10 +60,10 @@ public final class Versions {
 
   /** A discarded record has no say: its version may be the very thing that was wrong. */
   private Known known(LoadRow candidate, @Nullable Object @Nullable [] stored) {
-    Supplier<List<HeldRecord>> crowd = candidate.crowd;
+    Supplier<List<HeldRecord>> crowd = candidate.match.crowd();
     Optional<Object> held =
         crowd == null
-            ? highestHeld(candidate.rivals)
+            ? highestHeld(candidate.match.rivals())
             : ofCrowds.computeIfAbsent(candidate.requireSlot(), any -> highestHeld(crowd.get()));
     return new Known(stored == null ? null : stored[position], held.orElse(null));
   }
@@ -81,13 +81,16 @@ public final class Versions {
   private Known weigh(LoadRow candidate, Known known) {
     Object version = versionOf(candidate.row);
     boolean sound = candidate.row.isSound();
-    candidate.spares = isBelow(version, known.held());
-    if (isBelow(version, known.loaded()) || (candidate.spares && !sound)) {
+    boolean spares = isBelow(version, known.held());
+    if (spares) {
+      candidate.match = candidate.match.sparingAll();
+    }
+    if (isBelow(version, known.loaded()) || (spares && !sound)) {
       candidate.fate = LoadRow.Fate.STALE;
       return known;
     }
     return sound
-        ? new Known(version, candidate.spares ? known.held() : null)
+        ? new Known(version, spares ? known.held() : null)
         : new Known(known.loaded(), candidate.isDiscarded() ? null : version);
   }
 

@@ -64,7 +64,7 @@ final class FieldMatching {
     boolean byContent = old.slot() != null && RowSlots.isOfContent(old.slot());
     return record.with(
         new RecordData(
-            byContent ? RowSlots.ofContent(content.gist(old.payload())) : old.slot(),
+            byContent ? RowSlots.ofContent(content.fingerprint(old.payload())) : old.slot(),
             old.rowKey(),
             old.source(),
             old.line(),

@@ -115,7 +115,8 @@ public final class LayoutChange {
         changed.stream()
             .collect(
                 Collectors.toMap(
-                    HeldRecord::id, it -> RowSlots.ofContent(RowContent.gistOf(it, plan)))));
+                    HeldRecord::id,
+                    it -> RowSlots.ofContent(RowContent.fingerprintOf(it.holding(), plan)))));
     return candidates;
   }
 
@@ -126,7 +127,7 @@ public final class LayoutChange {
   /** A column that a baseline lacks is taken as it is now. */
   private void rebase(
       List<LoadRow> page, RowValidator validator, Baselines baselines, boolean haveNone) {
-    RowEvaluator.screen(plan, validator, page);
+    RowEvaluator.validate(validator, page);
     List<LoadRow> placed = page.stream().filter(baselines::hasPlace).toList();
     Map<Long, String> before =
         RecordDetail.BASELINE.of(session, placed.stream().map(c -> c.position).toList());

@@ -12,8 +12,8 @@ import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.RowContent;
 import io.sluice.internal.load.row.StoredRows;
 import io.sluice.internal.load.source.LoadInput;
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.quarantine.QuarantineWriter;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.rule.row.Column;
@@ -100,7 +100,7 @@ public final class CutRow {
       return false;
     }
     if (undoes) {
-      takeBack(LoadRow.of(continued.records(), cut, plan), continued.earlier(), whole);
+      takeBack(LoadRow.of(whole, continued.records(), cut, plan), continued.earlier(), whole);
     }
     return true;
   }
@@ -109,14 +109,14 @@ public final class CutRow {
     run.lock();
     run.note("line " + cut.line + " was cut short when this file came before, and is taken back");
     List<HeldRecord> records = new QuarantineReader(session, plan.process()).at(earlier, cut.line);
-    QuarantineWriter ledger = new QuarantineWriter(plan.process(), run.now());
-    records.forEach(record -> ledger.displace(record.id()));
-    ledger.write(session);
+    Quarantine quarantine = run.quarantine();
+    records.forEach(record -> quarantine.supersede(record.id()));
+    quarantine.write();
     if (records.stream().anyMatch(record -> record.status() != HeldStatus.RELEASED)) {
       return;
     }
     LoadRow loaded = records.isEmpty() ? cut : LoadRow.of(records.get(0), plan);
-    RowEvaluator.screen(plan, plan.rules().open(session), List.of(loaded));
+    RowEvaluator.validate(plan.rules().open(session), List.of(loaded));
     // A row that others refer to by now stays, and the whole row takes its place if it can.
     if (loaded.keyed) {
       session.attempt(() -> restore(loaded, Objects.requireNonNull(whole.name())));

@@ -4,11 +4,11 @@ import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.overlap.AppendedFile.Shared;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
-import io.sluice.internal.load.source.Feed;
 import io.sluice.internal.load.source.LoadInput;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.pipeline.Continuation;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.RunException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,25 +54,17 @@ public final class EarlierFiles {
   }
 
   /** The records of a feed, of which those that have come before are settled. */
-  public Feed settle(Feed feed) {
+  public Source<LoadRow> settle(Source<LoadRow> feed) {
     if (shared.size() == 0) {
       return feed;
     }
-    return new Feed() {
-      @Override
-      public List<LoadRow> next() {
-        List<LoadRow> chunk = feed.next();
-        chunk.stream()
-            .filter(it -> shared.has(it.position))
-            .forEach(it -> it.fate = LoadRow.Fate.SETTLED);
-        return chunk;
-      }
-
-      @Override
-      public void close() {
-        feed.close();
-      }
-    };
+    return feed.map(
+        chunk -> {
+          chunk.stream()
+              .filter(it -> shared.has(it.position))
+              .forEach(it -> it.fate = LoadRow.Fate.SETTLED);
+          return chunk;
+        });
   }
 
   /** To be called in the transaction that ends the run. */

@@ -93,7 +93,7 @@ public record SplitFile(LoadPlan plan, LoadInput sender) {
     }
     // A line of words is as likely to be a note, such as "No data".
     return whole.records() <= first.records() + 1
-        && LoadRow.of(0, completed, plan).row.isSound()
+        && LoadRow.of(null, 0, completed, plan).row.isSound()
         && (cut.fault() != null || !WORD.matcher(addedTo(cut, completed)).find());
   }
 
@@ -134,7 +134,7 @@ public record SplitFile(LoadPlan plan, LoadInput sender) {
   /** Whether it has a number, a date or a boolean in its place, which no header has. */
   private boolean hasTypedValue(SourceRecord record) {
     List<FileField> fields = plan.columns().fields();
-    @Nullable Object[] values = LoadRow.of(0, record, plan).row.values();
+    @Nullable Object[] values = LoadRow.of(null, 0, record, plan).row.values();
     for (int i = 0; record.fault() == null && i < fields.size(); i++) {
       Cell cell = record.cells().get(i);
       if (!isText(fields.get(i))

@@ -140,4 +140,9 @@ public final class LoadPlan {
   private boolean isInKey(int position) {
     return IntStream.of(key).anyMatch(part -> part == position);
   }
+
+  /** What tells a row from the others: its key, or else all its values. */
+  public String identityOf(@Nullable Object[] row) {
+    return RowIdentity.of(row, hasKey() ? key : all);
+  }
 }

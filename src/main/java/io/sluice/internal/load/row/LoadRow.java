@@ -2,6 +2,9 @@ package io.sluice.internal.load.row;
 
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.quarantine.Candidate;
+import io.sluice.internal.quarantine.Match;
+import io.sluice.internal.quarantine.RecordDetail;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordData;
@@ -9,13 +12,21 @@ import io.sluice.internal.quarantine.record.RecordGroup;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.rule.row.RowSlots;
+import io.sluice.internal.run.delivery.Delivery;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One record on its way through a pass, whose steps fill in what they find. */
-public final class LoadRow {
+public final class LoadRow implements Candidate {
+  private final LoadPlan plan;
+
+  /** Null for a record from the quarantine. */
+  private final @Nullable Delivery delivery;
+
   /** Its number in the delivery, or its id in the quarantine. */
   public final long position;
 
@@ -31,7 +42,7 @@ public final class LoadRow {
   public Row row;
 
   /** Whether the rules have been applied to it already, as to all of its chunk. */
-  public boolean screened;
+  public boolean validated;
 
   /** Null for a record that nothing can repeat or supersede. */
   public @Nullable String slot;
@@ -39,19 +50,8 @@ public final class LoadRow {
   /** Whether its key could be read, and so is its slot. */
   public boolean keyed;
 
-  /** Its record in the quarantine: the one that it is, or that it repeats unchanged. */
-  public @Nullable HeldRecord record;
-
-  /** The other live records in its slot. */
-  public List<HeldRecord> rivals = List.of();
-
-  /** Reads its rivals, where they are too many to be read unless they are needed. */
-  public @Nullable Supplier<List<HeldRecord>> crowd;
-
-  /**
-   * Those of its rivals that an operator has decided about, and that the delivery repeats later.
-   */
-  public List<HeldRecord> following = List.of();
+  /** What the quarantine has in its place. */
+  public Match match = Match.NONE;
 
   /** What the table has in its place, if that is to be remembered for a record. */
   public @Nullable RowDigest baseline;
@@ -61,9 +61,6 @@ public final class LoadRow {
 
   /** The stored row that it has met under its key. */
   public @Nullable Object @Nullable [] replaced;
-
-  /** Whether it leaves others in its slot as they are, not being newer than they. */
-  public boolean spares;
 
   public @Nullable RecordGroup group;
   public Fate fate = Fate.OPEN;
@@ -82,7 +79,15 @@ public final class LoadRow {
     SETTLED
   }
 
-  private LoadRow(long position, long line, String payload, RowContent content, LoadPlan plan) {
+  private LoadRow(
+      long position,
+      long line,
+      String payload,
+      RowContent content,
+      LoadPlan plan,
+      @Nullable Delivery delivery) {
+    this.plan = plan;
+    this.delivery = delivery;
     this.position = position;
     this.line = line;
     this.payload = payload;
@@ -90,9 +95,11 @@ public final class LoadRow {
     row = plan.columns().read(content.cells(), content.fault());
   }
 
-  public static LoadRow of(long position, SourceRecord record, LoadPlan plan) {
+  public static LoadRow of(
+      @Nullable Delivery delivery, long position, SourceRecord record, LoadPlan plan) {
     RowContent content = new RowContent(record.cells(), record.fault());
-    LoadRow candidate = new LoadRow(position, record.line(), record.text(), content, plan);
+    LoadRow candidate =
+        new LoadRow(position, record.line(), record.text(), content, plan, delivery);
     candidate.source = record;
     return candidate;
   }
@@ -104,14 +111,14 @@ public final class LoadRow {
   public static LoadRow of(HeldRecord record, RowContent content, LoadPlan plan) {
     RecordData holding = record.holding();
     long line = Objects.requireNonNullElse(holding.line(), 0L);
-    LoadRow candidate = new LoadRow(record.id(), line, holding.payload(), content, plan);
-    candidate.record = record;
+    LoadRow candidate = new LoadRow(record.id(), line, holding.payload(), content, plan, null);
+    candidate.match = Match.recheckOf(record);
     candidate.slot = holding.slot();
     return candidate;
   }
 
   /** Takes its key as its slot, if it has a readable one by now. */
-  public void readKey(LoadPlan plan) {
+  public void readKey() {
     keyed = plan.hasKey() && row.has(plan.key());
     if (keyed) {
       slot = RowSlots.ofKey(row.values(), plan.key());
@@ -123,7 +130,7 @@ public final class LoadRow {
   }
 
   public HeldRecord requireRecord() {
-    return Objects.requireNonNull(record);
+    return match.requireRecord();
   }
 
   public boolean isPublishable() {
@@ -131,14 +138,7 @@ public final class LoadRow {
   }
 
   public boolean isDiscarded() {
-    return record != null && record.status() == HeldStatus.DISCARDED;
-  }
-
-  public void readCrowd() {
-    if (crowd != null) {
-      rivals = crowd.get();
-      crowd = null;
-    }
+    return match.isDiscarded();
   }
 
   /** The live records in its slot that stay, though it has changed the stored row. */
@@ -146,7 +146,7 @@ public final class LoadRow {
     if (fate != Fate.INSERTED && fate != Fate.UPDATED) {
       return List.of();
     }
-    return spares ? rivals : following;
+    return match.takesSlot() ? match.spared() : match.rivals();
   }
 
   /** Whether it begins to wait under its key, or has changed the row under the key of others. */
@@ -154,25 +154,70 @@ public final class LoadRow {
     if (fate != Fate.OPEN) {
       return !overwritten().isEmpty();
     }
-    return record == null || record.status() == HeldStatus.RELEASED || (isRekeyed() && !spares);
+    HeldRecord record = match.record();
+    return record == null
+        || record.status() == HeldStatus.RELEASED
+        || (isRekeyed() && match.takesSlot());
   }
 
   /** Whether it is a held record whose key reads differently from when it was held. */
   public boolean isRekeyed() {
+    HeldRecord record = match.record();
     return keyed && record != null && !requireSlot().equals(record.holding().slot());
   }
 
-  /** Its record's content after an operator's fix, unless a discard has given that up too. */
-  public @Nullable String fix() {
-    return record == null || isDiscarded() ? null : record.holding().fixedContent();
+  @Override
+  public @Nullable String slot() {
+    return slot;
   }
 
-  public String gist() {
-    return content.gist(payload);
+  @Override
+  public boolean hasKey() {
+    return keyed;
+  }
+
+  @Override
+  public long position() {
+    return position;
+  }
+
+  @Override
+  public @Nullable RecordGroup group() {
+    return group;
+  }
+
+  @Override
+  public RecordData data() {
+    return new RecordData(
+        slot == null ? RowSlots.ofContent(fingerprint()) : slot,
+        rowKey(),
+        delivery == null ? null : delivery.name(),
+        line,
+        payload,
+        content.encode(plan.fields()),
+        match.fix(),
+        delivery == null ? null : delivery.id(),
+        group);
+  }
+
+  @Override
+  public Map<RecordDetail, String> details() {
+    Map<RecordDetail, String> details = new EnumMap<>(RecordDetail.class);
+    Optional.ofNullable(baseline)
+        .map(RowDigest::encode)
+        .ifPresent(it -> details.put(RecordDetail.BASELINE, it));
+    Optional.ofNullable(DeliveredFields.worthKeeping(source, plan))
+        .ifPresent(it -> details.put(RecordDetail.FIELDS, it));
+    return details;
+  }
+
+  @Override
+  public String fingerprint() {
+    return content.fingerprint(payload);
   }
 
   /** The key for people: as read, or else as written, where it is one column. */
-  public @Nullable String rowKey(LoadPlan plan) {
+  public @Nullable String rowKey() {
     if (keyed) {
       return Columns.text(row, plan.key());
     }

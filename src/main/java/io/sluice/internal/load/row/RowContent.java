@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.sluice.internal.format.value.Cell;
-import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -113,20 +113,20 @@ public record RowContent(List<@Nullable Cell> cells, @Nullable String fault) {
    * Equal for records that say the same, however their files were laid out. The cells of a
    * malformed record may not be all of it, so its whole text counts.
    */
-  public String gist(String payload) {
+  public String fingerprint(String payload) {
     if (fault != null) {
       return "!" + SqlValues.storable(payload);
     }
-    StringBuilder gist = new StringBuilder();
+    StringBuilder fingerprint = new StringBuilder();
     for (Cell cell : cells) {
       String text = cell == null ? "" : cell.text();
-      gist.append(text.length()).append(':').append(text);
+      fingerprint.append(text.length()).append(':').append(text);
     }
-    return gist.toString();
+    return fingerprint.toString();
   }
 
   /** That of a record as it was delivered. */
-  public static String gistOf(HeldRecord record, LoadPlan plan) {
-    return decode(record.holding().content(), plan.fields()).gist(record.holding().payload());
+  public static String fingerprintOf(RecordData held, LoadPlan plan) {
+    return decode(held.content(), plan.fields()).fingerprint(held.payload());
   }
 }

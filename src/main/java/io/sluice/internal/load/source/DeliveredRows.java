@@ -6,6 +6,7 @@ import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.RunException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a delivery from some position on, in chunks bounded in rows and in size. */
-public final class DeliveredRows implements Feed {
+public final class DeliveredRows implements Source<LoadRow> {
   private final LoadPlan plan;
   private final LoadInput sender;
   private final Delivery delivery;
@@ -63,7 +64,7 @@ public final class DeliveredRows implements Feed {
       if (record == null) {
         break;
       }
-      chunk.add(LoadRow.of(++position, record, plan));
+      chunk.add(LoadRow.of(delivery, ++position, record, plan));
       room.take(record);
     }
     return chunk;

@@ -3,7 +3,6 @@ package io.sluice.internal.load.survey;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
-import io.sluice.internal.load.write.RowRemover;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.support.ScratchFile;
 
@@ -30,7 +29,7 @@ public final class KeptRows {
       unreadableKeys++;
     } else if (candidate.fate == LoadRow.Fate.SETTLED
         || (plan.mode() == LoadMode.SNAPSHOT && candidate.keyed)) {
-      kept.increase(RowRemover.identityOf(candidate.row.values(), plan), 1);
+      kept.increase(plan.identityOf(candidate.row.values()), 1);
     }
     if (candidate.fate == LoadRow.Fate.STALE) {
       outdated.add(

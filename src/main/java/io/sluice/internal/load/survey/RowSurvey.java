@@ -161,7 +161,7 @@ public final class RowSurvey {
         apply(candidate, Objects.requireNonNull(facts.get(id)));
       } else if (facts.isOutvoted(candidate)) {
         candidate.fate =
-            isDeclined(candidate.record) ? LoadRow.Fate.SETTLED : LoadRow.Fate.OUTVOTED;
+            isDeclined(candidate.match.record()) ? LoadRow.Fate.SETTLED : LoadRow.Fate.OUTVOTED;
       } else {
         throw RunException.failed(
             "line "
@@ -178,10 +178,12 @@ public final class RowSurvey {
 
   private void apply(LoadRow candidate, SurveyedRow fact) {
     if (!fact.contested()) {
-      candidate.readCrowd();
+      candidate.match = candidate.match.withCrowdRead();
     }
-    if (!candidate.rivals.isEmpty()) {
-      candidate.rivals = candidate.rivals.stream().filter(rival -> !isDeclined(rival)).toList();
+    if (!candidate.match.rivals().isEmpty()) {
+      candidate.match =
+          candidate.match.withRivals(
+              candidate.match.rivals().stream().filter(rival -> !isDeclined(rival)).toList());
     }
     Row row = candidate.row;
     List<SelfParentRule> parents = plan.rules().ownParents();
@@ -193,7 +195,7 @@ public final class RowSurvey {
     }
     if (fact.contested()) {
       row.fail(LoadErrors.deliveredTwice(plan, row));
-      candidate.spares = true;
+      candidate.match = candidate.match.sparingAll();
     }
     lateErrors.restore(candidate);
     if (contagion.isGroupHeld(fact.group())) {

@@ -4,7 +4,7 @@ import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.evaluate.Versions;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
-import io.sluice.internal.load.write.RowRemover;
+import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordGroup;
 import io.sluice.internal.rule.SelfParentRule;
@@ -116,7 +116,8 @@ final class SurveyedRows {
               Objects.toString(parent.neededBy(row), ""), tableCounts && !missing));
       offers.add(Objects.toString(parent.offeredBy(row), ""));
     }
-    RecordGroup heldIn = candidate.record == null ? null : candidate.record.holding().group();
+    HeldRecord record = candidate.match.record();
+    RecordGroup heldIn = record == null ? null : record.holding().group();
     return new SurveyedRow(
         candidate.position,
         row.isSound(),
@@ -126,14 +127,16 @@ final class SurveyedRows {
         version.length > 0 && row.has(version) ? RowIdentity.of(row.values(), version) : "",
         plan.definition().holdsDuplicates() ? gistOf(candidate) : "",
         groupOf(candidate),
-        plan.mode().removesRows() ? RowRemover.identityOf(row.values(), plan) : "",
+        plan.mode().removesRows() ? plan.identityOf(row.values()) : "",
         needs,
         offers);
   }
 
   private String gistOf(LoadRow candidate) {
     Row row = candidate.row;
-    return row.isSound() ? RowIdentity.of(row.values(), plan.all()) : Digests.of(candidate.gist());
+    return row.isSound()
+        ? RowIdentity.of(row.values(), plan.all())
+        : Digests.of(candidate.fingerprint());
   }
 
   /** Held records keep the group that they had in their delivery. */

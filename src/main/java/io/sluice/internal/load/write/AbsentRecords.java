@@ -3,57 +3,40 @@ package io.sluice.internal.load.write;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.survey.KeptRows;
 import io.sluice.internal.load.survey.RowSurvey;
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.quarantine.QuarantineWriter;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.pipeline.Run;
 import java.util.function.Predicate;
 
-/** The records that a delivery speaks for without repeating them, and so supersedes. */
+/** Supersedes the live records that a delivery speaks for without repeating them. */
 public final class AbsentRecords {
-  private final Run run;
-  private final int batch;
-  private QuarantineWriter ledger;
-
-  private AbsentRecords(Run run, int batch) {
-    this.run = run;
-    this.batch = batch;
-    ledger = new QuarantineWriter(run.process(), run.now());
-  }
+  private AbsentRecords() {}
 
   public static void supersede(LoadPlan plan, Run run, Delivery delivery, RowSurvey survey) {
     if (!plan.mode().removesRows() && !survey.hasContestedKeys()) {
       return;
     }
-    KeptRows extent = survey.extent();
+    KeptRows kept = survey.extent();
     Predicate<QuarantineReader.Trace> covered =
         switch (plan.mode()) {
-          case SNAPSHOT -> trace -> !extent.isOutdated();
+          case SNAPSHOT -> trace -> !kept.isOutdated();
           case REPLACE ->
-              trace -> survey.hasGroup(trace.group()) && !extent.isOutdated(trace.group());
+              trace -> survey.hasGroup(trace.group()) && !kept.isOutdated(trace.group());
           case UPSERT, APPEND -> trace -> false;
         };
-    AbsentRecords leftovers = new AbsentRecords(run, plan.chunkRows());
+    Quarantine quarantine = run.quarantine();
     new QuarantineReader(run.session(), plan.process())
         .forEachLiveOutside(
             delivery.id(),
             trace -> {
               if (covered.test(trace) || survey.isContested(trace.slot())) {
-                leftovers.displace(trace.id());
+                quarantine.supersede(trace.id());
+              }
+              if (quarantine.pending() == plan.chunkRows()) {
+                quarantine.write();
               }
             });
-    leftovers.flush();
-  }
-
-  private void displace(long id) {
-    ledger.displace(id);
-    if (ledger.size() == batch) {
-      flush();
-    }
-  }
-
-  private void flush() {
-    ledger.write(run.session());
-    ledger = new QuarantineWriter(run.process(), run.now());
+    quarantine.write();
   }
 }

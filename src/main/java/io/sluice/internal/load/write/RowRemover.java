@@ -27,10 +27,10 @@ public final class RowRemover {
   private final LoadPlan plan;
   private final Session session;
   private final RowSurvey survey;
-  private final KeptRows extent;
+  private final KeptRows kept;
   private final ScratchFile.Texts loading;
   private final ScratchFile.Texts standing;
-  private final ScratchFile.Texts sweptGroups;
+  private final ScratchFile.Texts clearedGroups;
   private final ScratchFile.Texts heldGroups;
   private long awaitingRelease;
 
@@ -38,31 +38,38 @@ public final class RowRemover {
     this.plan = plan;
     this.session = session;
     this.survey = survey;
-    extent = survey.extent();
+    kept = survey.extent();
     loading = scratch.newMap();
     standing = scratch.newMap();
-    sweptGroups = scratch.newMap();
+    clearedGroups = scratch.newMap();
     heldGroups = scratch.newMap();
     if (plan.mode() == LoadMode.REPLACE || !plan.hasKey()) {
       survey.forEachLoading(identity -> loading.increase(identity, 1));
     }
   }
 
-  public static String identityOf(@Nullable Object[] row, LoadPlan plan) {
-    return RowIdentity.of(row, plan.hasKey() ? plan.key() : plan.all());
-  }
-
-  public long sweepTable() {
+  public long clearTable() {
     return removing(() -> plan.table().deleteIf(session, this::isUnwanted));
   }
 
-  /** Sweeps each group that is about to load its first row. */
-  long sweepGroups(List<LoadRow> chunk) {
+  /** To be called before a chunk is written. Returns how many rows it has removed. */
+  public long makeRoomFor(List<LoadRow> chunk, boolean delivered) {
+    boolean replaces = plan.mode() == LoadMode.REPLACE;
+    long removed = replaces ? clearGroups(chunk) : 0;
+    recognise(chunk);
+    if (replaces && delivered) {
+      noteHeldGroups(chunk);
+    }
+    return removed;
+  }
+
+  /** Removes the unwanted rows of each group that is about to load its first row. */
+  private long clearGroups(List<LoadRow> chunk) {
     List<@Nullable Object[]> firsts = new ArrayList<>();
     for (LoadRow candidate : chunk) {
       if (candidate.isPublishable() && survey.isInGroup(candidate)) {
         String group = RowIdentity.of(candidate.row.values(), plan.together());
-        if (!extent.isOutdated(group) && sweptGroups.add(group)) {
+        if (!kept.isOutdated(group) && clearedGroups.add(group)) {
           firsts.add(candidate.row.values());
         }
       }
@@ -74,7 +81,7 @@ public final class RowRemover {
   /**
    * Notes by how many rows each held group is smaller than the stored one that it is to replace.
    */
-  void noteHeldGroups(List<LoadRow> chunk) {
+  private void noteHeldGroups(List<LoadRow> chunk) {
     Map<String, Long> shortfalls = new HashMap<>();
     List<@Nullable Object[]> firsts = new ArrayList<>();
     for (LoadRow candidate : chunk) {
@@ -99,8 +106,8 @@ public final class RowRemover {
   }
 
   private boolean isUnwanted(@Nullable Object[] stored) {
-    String identity = identityOf(stored, plan);
-    long wanted = loading.count(identity) + extent.keeps(identity);
+    String identity = plan.identityOf(stored);
+    long wanted = loading.count(identity) + kept.keeps(identity);
     if (plan.hasKey() || standing.count(identity) >= wanted) {
       return !plan.hasKey() || wanted == 0;
     }
@@ -109,10 +116,10 @@ public final class RowRemover {
   }
 
   /** Without a key, finds the rows that the table has already. */
-  void recognise(List<LoadRow> chunk) {
+  private void recognise(List<LoadRow> chunk) {
     for (LoadRow candidate : chunk) {
       if (!plan.hasKey() && candidate.isPublishable()) {
-        String identity = identityOf(candidate.row.values(), plan);
+        String identity = plan.identityOf(candidate.row.values());
         if (standing.count(identity) > 0) {
           standing.increase(identity, -1);
           candidate.fate = LoadRow.Fate.UNCHANGED;

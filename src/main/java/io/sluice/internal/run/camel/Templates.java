@@ -26,14 +26,10 @@ public final class Templates {
         PluginHelper.getRoutesLoader(context)
             .loadRoutes(ResourceHelper.resolveMandatoryResource(context, location));
       }
-      context.addRouteFromTemplate(routeId, "sluice-" + template, parameters);
+      // The ids of steps have to be unique in the context, so each starts with that of its route.
+      context.addRouteFromTemplate(routeId, "sluice-" + template, routeId + "-", null, parameters);
     } catch (Exception e) {
       throw RuntimeCamelException.wrapRuntimeException(e);
     }
-  }
-
-  /** Adds the one route of a template, under the template's own id. */
-  public void addRoute(String file, String template, Map<String, Object> parameters) {
-    addRoute(file, template, "sluice-" + template, parameters);
   }
 }

@@ -1,6 +1,6 @@
 package io.sluice.internal.run.delivery;
 
-import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.store.Session;
 import io.sluice.internal.support.DaemonThreads;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class BlockWriter extends OutputStream {
   private static final int BLOCK_BYTES = 1 << 20;
 
-  private final Run run;
+  private final Session session;
+  private final long delivery;
+  private final Runnable beforeBlock;
   private byte[] block = new byte[8192];
   private int filled;
   private long blocks;
@@ -26,8 +28,11 @@ public final class BlockWriter extends OutputStream {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Packed(long number, int bytes, byte[] content) {}
 
-  public BlockWriter(Run run) {
-    this.run = run;
+  /** {@code beforeBlock} may throw, to give up. */
+  public BlockWriter(Session session, long delivery, Runnable beforeBlock) {
+    this.session = session;
+    this.delivery = delivery;
+    this.beforeBlock = beforeBlock;
   }
 
   @Override
@@ -72,7 +77,7 @@ public final class BlockWriter extends OutputStream {
                     number,
                     bytes.length,
                     LZ4Factory.fastestInstance().fastCompressor().compress(bytes)),
-            task -> DaemonThreads.start("sluice-packer", task));
+            task -> DaemonThreads.start("sluice-compressor", task));
     filled = 0;
     if (packing != null) {
       store(packing.join());
@@ -81,13 +86,12 @@ public final class BlockWriter extends OutputStream {
   }
 
   private void store(Packed packed) {
-    run.giveUpIfStopping();
-    run.session()
-        .update(
-            "insert into sluice_block values (?, ?, ?, ?)",
-            run.id(),
-            packed.number(),
-            packed.bytes(),
-            new ByteArrayInputStream(packed.content()));
+    beforeBlock.run();
+    session.update(
+        "insert into sluice_block values (?, ?, ?, ?)",
+        delivery,
+        packed.number(),
+        packed.bytes(),
+        new ByteArrayInputStream(packed.content()));
   }
 }

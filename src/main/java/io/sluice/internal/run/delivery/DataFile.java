@@ -17,6 +17,9 @@ import java.util.Optional;
  * @param touched when it was last written, renamed or given a time, which no copying tool fakes
  */
 public record DataFile(Path path, Instant modified, Instant touched, long size) {
+  /** Files up to this size may share a transaction. */
+  public static final int LARGEST_SMALL_FILE = 16 * 1024;
+
   public static final Comparator<DataFile> OLDEST_FIRST =
       Comparator.comparing(DataFile::modified).thenComparing(DataFile::name);
 
@@ -77,5 +80,9 @@ public record DataFile(Path path, Instant modified, Instant touched, long size) 
 
   private static String nanos(Instant instant) {
     return instant.getEpochSecond() + "." + instant.getNano();
+  }
+
+  public boolean isSmall() {
+    return size <= LARGEST_SMALL_FILE;
   }
 }

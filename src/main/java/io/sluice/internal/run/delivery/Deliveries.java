@@ -1,8 +1,6 @@
 package io.sluice.internal.run.delivery;
 
-import io.sluice.internal.run.kind.SmallFiles;
 import io.sluice.internal.run.pipeline.Continuation;
-import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.Database;
@@ -237,25 +235,29 @@ public final class Deliveries {
     return new HashSet<>(session.list(sql, row -> row.getString(1), parameters));
   }
 
-  /** Records files that were loaded together. The lists are in step, as far as there are runs. */
-  public static void storeLoaded(
-      Session session, List<RunReport> runs, List<Finished> files, List<SmallFiles.Loaded> loaded) {
-    List<@Nullable Object[]> rows = new ArrayList<>();
-    for (int i = 0; i < runs.size(); i++) {
-      RunReport run = runs.get(i);
-      rows.add(
-          new @Nullable Object[] {
-            run.id(),
-            run.process(),
-            run.source(),
-            files.get(i).stamp(),
-            loaded.get(i).digest(),
-            run.counts().selected(),
-            SqlValues.word(run.status()),
-            run.id(),
-            endOf(files.get(i))
-          });
+  /** A delivery as it is stored once its run has ended. */
+  public record Ended(
+      long id, RunReport run, long records, @Nullable String digest, @Nullable Finished file) {
+    private @Nullable Object[] row() {
+      FileEnd end = file == null ? null : file.end();
+      return new @Nullable Object[] {
+        id,
+        run.process(),
+        run.source(),
+        file == null ? null : file.stamp(),
+        digest,
+        records,
+        SqlValues.word(run.status()),
+        run.id(),
+        end == null ? null : end.text()
+      };
     }
+  }
+
+  /** Records deliveries that were loaded together, and were never stored. */
+  public static void finishAll(Session session, List<Ended> deliveries) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    deliveries.forEach(delivery -> rows.add(delivery.row()));
     session.dialect().insert(session, "sluice_delivery", OF_FINISHED, rows);
   }
 
@@ -274,28 +276,15 @@ public final class Deliveries {
         delivery.readThrough());
   }
 
-  /** Records how a delivery ended, whether or not it was stored, and drops its bytes. */
-  public static void finish(Session session, Run run, RunStatus outcome, @Nullable Finished file) {
-    Delivery delivery = run.delivery().orElse(null);
-    if (delivery != null && delivery.stored()) {
+  /** Records how a delivery ended, and drops its bytes if they were stored. */
+  public static void finish(Session session, Ended delivery, boolean wasStored) {
+    if (wasStored) {
       session.update("delete from sluice_block where delivery_id = ?", delivery.id());
       session.update("delete from sluice_delivery where id = ?", delivery.id());
     }
     session.update(
         "insert into sluice_delivery (%s) values (?, ?, ?, ?, ?, ?, ?, ?, ?)"
             .formatted(String.join(", ", OF_FINISHED)),
-        delivery == null ? run.id() : delivery.id(),
-        run.process(),
-        run.origin().source(),
-        file == null ? null : file.stamp(),
-        run.digest(),
-        delivery == null ? 0 : delivery.records(),
-        SqlValues.word(outcome),
-        run.id(),
-        file == null ? null : endOf(file));
-  }
-
-  private static @Nullable String endOf(Finished file) {
-    return file.end() == null ? null : file.end().text();
+        delivery.row());
   }
 }

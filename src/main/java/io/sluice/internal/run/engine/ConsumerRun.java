@@ -15,6 +15,7 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.Claim;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.store.StoreException;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -34,7 +35,9 @@ public final class ConsumerRun implements AutoCloseable {
   /** Only the latest runs can have been in hand, and a process may have millions. */
   private static final int MOST_IN_HAND = 200;
 
-  private final Runner runner;
+  private final Database database;
+  private final Clock clock;
+  private final RunFollowUp followUp;
 
   private final String process;
   private final @Nullable String file;
@@ -47,19 +50,23 @@ public final class ConsumerRun implements AutoCloseable {
   private boolean stored;
   private Counts committed = Counts.NONE;
 
-  private ConsumerRun(Runner runner, String process, @Nullable String file) {
-    this.runner = runner;
+  private ConsumerRun(
+      Database database, Clock clock, RunFollowUp followUp, String process, @Nullable String file) {
+    this.database = database;
+    this.clock = clock;
+    this.followUp = followUp;
     this.process = process;
     this.file = file;
-    Database database = runner.parts().processes().database();
+
     joined = file == null ? JoinedTransaction.in(database).orElse(null) : null;
     session = joined == null ? database.session() : joined.session();
     startedAt = now();
   }
 
-  static ConsumerRun begin(Runner runner, String process, @Nullable String file)
+  static ConsumerRun begin(
+      Database database, Clock clock, RunFollowUp followUp, String process, @Nullable String file)
       throws InterruptedException {
-    ConsumerRun run = new ConsumerRun(runner, process, file);
+    ConsumerRun run = new ConsumerRun(database, clock, followUp, process, file);
     try {
       if (file != null) {
         run.claim();
@@ -72,7 +79,7 @@ public final class ConsumerRun implements AutoCloseable {
   }
 
   private void claim() throws InterruptedException {
-    Database database = runner.parts().processes().database();
+
     while ((claim = database.tryClaim(session, process).orElse(null)) == null) {
       Thread.sleep(BUSY_PAUSE_MILLIS);
     }
@@ -87,12 +94,12 @@ public final class ConsumerRun implements AutoCloseable {
         status = 'running' and id in (
           select id from sluice_run where process = ? order by process desc, id desc limit ?)
         """;
-    RunTable.failWhere(session, Runner.INTERRUPTED, now, inHand, process, MOST_IN_HAND);
+    RunTable.failWhere(session, RunTable.INTERRUPTED, now, inHand, process, MOST_IN_HAND);
   }
 
   public long id() {
     if (id == 0) {
-      id = session.nextId("sluice_run_id");
+      id = RunTable.nextId(session);
     }
     return id;
   }
@@ -107,7 +114,7 @@ public final class ConsumerRun implements AutoCloseable {
   }
 
   public Instant now() {
-    return runner.now();
+    return clock.instant();
   }
 
   /** Keeps operators away from what the process holds, to the end of this transaction. */
@@ -144,16 +151,16 @@ public final class ConsumerRun implements AutoCloseable {
   /** Commits the end of the run, together with the triggers that it causes. */
   public void finish(RunStatus status, Counts counts, @Nullable String message) {
     RunReport report = report(status, counts, message);
-    owed.putAll(runner.oweFollowers(session, report));
+    owed.putAll(followUp.oweTriggers(session, report));
     store(report);
     FailedRuns.noteIfRejected(session, report);
     commitDurably(
         () -> {
           committed(counts);
           if (file != null) {
-            runner.parts().resolver().lookAfter(report);
+            followUp.resolveAfter(report);
           }
-          runner.tell(report, null);
+          followUp.report(report, null);
         });
   }
 
@@ -181,7 +188,7 @@ public final class ConsumerRun implements AutoCloseable {
       session.rollback();
     } else {
       joined.undo();
-      session = runner.parts().processes().database().session();
+      session = database.session();
       joined = null;
       stored = false;
       id = 0;
@@ -202,7 +209,7 @@ public final class ConsumerRun implements AutoCloseable {
   private void failApart(String reason) {
     // The sender's transaction may still have a row of that number.
     id = joined == null ? id : 0;
-    try (Session other = runner.parts().processes().database().session()) {
+    try (Session other = database.session()) {
       recordFailure(other, reason);
     } catch (StoreException away) {
       // It goes on saying that it is running, until the next run or start sees to it.
@@ -211,7 +218,7 @@ public final class ConsumerRun implements AutoCloseable {
   }
 
   private void tellFailure(String reason) {
-    runner.tell(
+    followUp.report(
         new RunReport(
             id, process, cause(), file, RunStatus.FAILED, committed, startedAt, now(), reason),
         null);
@@ -219,9 +226,9 @@ public final class ConsumerRun implements AutoCloseable {
 
   /** A commit that got no answer may have gone through, so what is stored is left as it is. */
   private void recordFailure(Session in, String reason) {
-    id = id == 0 ? in.nextId("sluice_run_id") : id;
+    id = id == 0 ? RunTable.nextId(in) : id;
     if (in.number("select count(*) from sluice_run where id = ?", id) == 0) {
-      insert(in, report(RunStatus.RUNNING, Counts.NONE, null));
+      RunTable.insert(in, report(RunStatus.RUNNING, Counts.NONE, null));
     }
     in.update(
         "update sluice_run set status = 'failed', finished_at = ?, message = ? where id = ? and status <> 'done'",
@@ -235,7 +242,7 @@ public final class ConsumerRun implements AutoCloseable {
   private void committed(Counts counts) {
     stored = true;
     committed = counts;
-    runner.announce(owed);
+    followUp.announce(owed);
     owed.clear();
   }
 
@@ -249,39 +256,11 @@ public final class ConsumerRun implements AutoCloseable {
   }
 
   private void store(RunReport report) {
-    if (!stored) {
-      insert(session, report);
-      return;
+    if (stored) {
+      RunTable.update(session, report);
+    } else {
+      RunTable.insert(session, report);
     }
-    RunTable.count(session, id, report.counts());
-    session.update(
-        "update sluice_run set status = ?, finished_at = ?, message = ? where id = ?",
-        SqlValues.word(report.status()),
-        report.finishedAt(),
-        SqlValues.storable(report.message()),
-        id);
-  }
-
-  private void insert(Session in, RunReport report) {
-    Counts counts = report.counts();
-    in.update(
-        """
-        insert into sluice_run (id, process, cause, source, status, selected, inserted, skipped,
-          held, started_at, finished_at, message)
-        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-        """,
-        id,
-        process,
-        SqlValues.word(cause()),
-        file,
-        SqlValues.word(report.status()),
-        counts.selected(),
-        counts.inserted(),
-        counts.skipped(),
-        counts.held(),
-        startedAt,
-        report.finishedAt(),
-        SqlValues.storable(report.message()));
   }
 
   @Override

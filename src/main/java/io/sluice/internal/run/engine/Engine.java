@@ -3,13 +3,12 @@ package io.sluice.internal.run.engine;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Schedule;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.run.camel.Templates;
 import io.sluice.internal.run.inbox.FileArchiver;
 import io.sluice.internal.run.inbox.GrowingFiles;
 import io.sluice.internal.run.inbox.Inbox;
 import io.sluice.internal.run.inbox.InboxNames;
+import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcesses;
-import io.sluice.internal.run.scheduler.Liveness;
 import io.sluice.internal.run.scheduler.RunQueue;
 import io.sluice.internal.run.scheduler.Task;
 import io.sluice.internal.run.state.RunListener;
@@ -24,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
 import org.apache.camel.CamelContext;
-import org.apache.camel.ProducerTemplate;
 import org.apache.camel.support.LifecycleStrategySupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,11 +35,11 @@ public final class Engine {
   private final PreparedProcesses processes;
   private final Settings settings;
   private final Pace pace;
-  private final RunQueue agenda;
-  private final TaskRunner turns;
+  private final RunQueue queue;
+
   private final Schedules schedules;
   private final Installation installation;
-  private final Liveness liveness = new Liveness(System::nanoTime);
+
   private final List<Thread> workers = new ArrayList<>();
 
   /** How long an engine is meant to run. */
@@ -68,29 +66,22 @@ public final class Engine {
     this.processes = processes;
     this.pace = pace;
     settings = processes.settings();
-    agenda = new RunQueue(processes.definitions(), patience(), pace == Pace.STEADY);
+    queue = new RunQueue(processes.definitions(), patience(), pace == Pace.STEADY);
     Path inbox = settings.inbox();
     InboxNames names = new InboxNames(processes.definitions());
-    ProducerTemplate producer = context.createProducerTemplate();
-    OkFileWriter announcer = new OkFileWriter(producer, inbox, agenda);
-    Resolver resolver = new Resolver(processes, agenda, announcer);
     GrowingFiles growing = new GrowingFiles(settings.home(), inbox, processes.database());
-    FileArchiver shelf = new FileArchiver(settings.home(), inbox, names, growing);
-    RunListeners listeners = new RunListeners(listener);
-    Runner runner =
-        new Runner(
-            new Runner.Parts(
-                processes, producer, agenda, announcer, resolver, shelf, clock, listeners));
-    turns = new TaskRunner(processes, runner, resolver, listeners, liveness);
-    Templates templates = new Templates(context);
-    installation = new Installation(context, templates, runner, turns, listeners);
-    installation.bind("sluiceInbox", new Inbox(inbox, names, settings.quiet(), agenda, growing));
-    installation.bind("sluiceInboxFolder", inbox.toFile());
-    installation.bind("sluiceResolver", resolver);
-    schedules = new Schedules(processes, announcer, clock);
-    installation.bind("sluiceSchedules", schedules);
-    installation.bind("sluiceLiveness", liveness);
-    addRoutes(templates);
+    FileArchiver archiver = new FileArchiver(settings.home(), inbox, names, growing);
+    installation = new Installation(context, processes, queue, archiver, clock, listener);
+    schedules = new Schedules(processes, installation.okFiles(), clock);
+    installation.bind("sluice-inbox", new Inbox(inbox, names, settings.quiet(), queue, growing));
+    installation.bind("sluice-inbox-folder", inbox.toFile());
+    installation.bind("sluice-schedules", schedules);
+    addRoute("inbox", "ok-file", Map.of());
+    addRoute("inbox", "inbox", Map.of("delay", pace.pollMillis));
+    addRoute("resolver", "resolve", Map.of());
+    if (pace == Pace.STEADY) {
+      addTimers();
+    }
   }
 
   /** No file that is on its way gets ready before the quiet time is over. */
@@ -111,7 +102,7 @@ public final class Engine {
           @Override
           public void onContextStarting(CamelContext starting) {
             installation.bindAgain();
-            agenda.open();
+            queue.open();
           }
 
           @Override
@@ -130,7 +121,13 @@ public final class Engine {
             processes.database().close();
           }
         });
-    processes.kinds().forEach(kind -> kind.attach(installation));
+    for (Kind kind : processes.kinds()) {
+      if (kind instanceof KindWithRoutes own) {
+        own.attach(installation);
+      } else {
+        installation.addFlowForEachProcess(kind);
+      }
+    }
     if (context.isStarted()) {
       start();
     }
@@ -140,17 +137,13 @@ public final class Engine {
     return installation;
   }
 
-  private void addRoutes(Templates templates) {
-    templates.addRoute("inbox", "ok-file", Map.of());
-    templates.addRoute("inbox", "inbox", Map.of("delay", pace.pollMillis));
-    if (pace == Pace.STEADY) {
-      addTimers(templates);
-    }
+  private void addRoute(String file, String template, Map<String, Object> parameters) {
+    installation.addRoute(file, template, "sluice-" + template, parameters);
   }
 
-  private void addTimers(Templates templates) {
-    templates.addRoute("timers", "resolver", Map.of("every", settings.resolverEvery().toMillis()));
-    templates.addRoute("timers", "liveness", Map.of());
+  private void addTimers() {
+    addRoute("resolver", "resolver", Map.of("every", settings.resolverEvery().toMillis()));
+    addRoute("timers", "liveness", Map.of());
     boolean scheduled = false;
     for (ProcessDefinition definition : processes.definitions().all()) {
       Schedule schedule = definition.basics().schedule();
@@ -164,12 +157,12 @@ public final class Engine {
                 schedule.cron(),
                 "zone",
                 TimeZone.getTimeZone(schedule.zone()).getID());
-        templates.addRoute("timers", "schedule", "sluice-schedule-" + name, parameters);
+        installation.addRoute("timers", "schedule", "sluice-schedule-" + name, parameters);
         scheduled = true;
       }
     }
     if (scheduled) {
-      templates.addRoute("timers", "missed-firings", Map.of());
+      addRoute("timers", "missed-firings", Map.of());
     }
   }
 
@@ -182,21 +175,21 @@ public final class Engine {
     while (workers.size() < count) {
       workers.add(DaemonThreads.start("sluice-worker-" + workers.size(), this::work));
     }
-    liveness.expect(workers);
+    installation.liveness().expect(workers);
   }
 
   private void work() {
     try {
-      for (Optional<Task> task = agenda.take(); task.isPresent(); task = agenda.take()) {
+      for (Optional<Task> task = queue.take(); task.isPresent(); task = queue.take()) {
         Task.Outcome outcome = Task.Outcome.FAILED;
         try {
-          outcome = turns.take(task.get());
+          outcome = installation.tasks().take(task.get());
         } catch (Error e) {
           // As when there was no memory left to report the first one. The turn is tried again.
           OutOfMemory.notice(e);
           LOG.error("{} cannot go on for now", task.get().process(), e);
         } finally {
-          agenda.end(task.get(), outcome);
+          queue.end(task.get(), outcome);
         }
       }
     } catch (InterruptedException e) {
@@ -211,14 +204,14 @@ public final class Engine {
    */
   public Optional<String> awaitExhausted() throws InterruptedException {
     do {
-      agenda.awaitExhausted(patience());
-    } while (installation.drainSources() && !agenda.isClosed());
-    return agenda.inboxFailure();
+      queue.awaitExhausted(patience());
+    } while (installation.drainSources() && !queue.isClosed());
+    return queue.inboxFailure();
   }
 
   /** Lets each run finish its chunk, or else rolls it back. */
   private synchronized void stop() {
-    agenda.close();
+    queue.close();
     long deadline = System.nanoTime() + STOP_GRACE.toNanos();
     try {
       for (Thread worker : workers) {
@@ -227,6 +220,6 @@ public final class Engine {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    turns.abort();
+    installation.tasks().abort();
   }
 }

@@ -2,10 +2,15 @@ package io.sluice.internal.run.engine;
 
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.run.camel.DirectRoutes;
+import io.sluice.internal.run.camel.RunConsumers;
 import io.sluice.internal.run.camel.Templates;
+import io.sluice.internal.run.inbox.FileArchiver;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.run.pipeline.PipelineSteps;
+import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.scheduler.Liveness;
 import io.sluice.internal.run.scheduler.RunQueue;
 import io.sluice.internal.run.state.Cause;
@@ -16,6 +21,7 @@ import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,27 +34,76 @@ import org.jspecify.annotations.Nullable;
 public final class Installation {
   private final CamelContext context;
   private final Templates templates;
-  private final Runner runner;
-  private final TaskRunner turns;
+  private final PreparedProcesses processes;
+  private final Clock clock;
+  private final RunQueue queue;
+  private final DirectRoutes direct;
+  private final RunConsumers consumers = new RunConsumers();
   private final RunListeners listeners;
-  private final RunQueue agenda;
+  private final Liveness liveness = new Liveness(System::nanoTime);
+  private final OkFileWriter okFiles;
+  private final RunFollowUp followUp;
+  private final TaskRunner tasks;
   private final Pauses pauses;
   private final Map<String, Object> beans = new ConcurrentHashMap<>();
   private final List<WorkSource> sources = new CopyOnWriteArrayList<>();
 
+  /** Wires the parts that do runs, and binds those that the route templates name. */
   Installation(
       CamelContext context,
-      Templates templates,
-      Runner runner,
-      TaskRunner turns,
-      RunListeners listeners) {
+      PreparedProcesses processes,
+      RunQueue queue,
+      FileArchiver archiver,
+      Clock clock,
+      RunListener listener) {
     this.context = context;
-    this.templates = templates;
-    this.runner = runner;
-    this.turns = turns;
-    this.listeners = listeners;
-    agenda = runner.parts().agenda();
-    pauses = new Pauses(runner.parts().processes().database());
+    this.processes = processes;
+    this.queue = queue;
+    // No more exact than the database keeps it.
+    this.clock = Clock.tick(clock, Duration.ofNanos(1000));
+    templates = new Templates(context);
+    direct = new DirectRoutes(context);
+    listeners = new RunListeners(listener);
+    pauses = new Pauses(processes.database());
+    okFiles = new OkFileWriter(direct, processes.settings().inbox(), queue);
+    Resolver resolver = new Resolver(processes, queue, direct);
+    followUp = new RunFollowUp(processes.definitions(), okFiles, resolver, listeners);
+    Run.Setting setting =
+        new Run.Setting(
+            processes.database(), context, this.clock, listeners, queue::isClosed, true);
+    RunRoutes routes = new RunRoutes(consumers, context.createProducerTemplate());
+    FinishedFileMover mover = new FinishedFileMover(archiver);
+    tasks =
+        new TaskRunner(
+            processes,
+            new Runner(setting, routes, mover, followUp),
+            new SmallFileBatch(setting, routes, mover, followUp),
+            mover,
+            resolver,
+            listeners,
+            liveness);
+    bind("sluice-pipeline", new PipelineSteps());
+    bind("sluice-ok-files", okFiles);
+    bind("sluice-resolver", resolver);
+    bind("sluice-liveness", liveness);
+  }
+
+  TaskRunner tasks() {
+    return tasks;
+  }
+
+  OkFileWriter okFiles() {
+    return okFiles;
+  }
+
+  /** Where the consumers of {@code sluice:runs} get their runs from. */
+  public RunConsumers consumers() {
+    return consumers;
+  }
+
+  /** For calling further routes of a kind. */
+  public DirectRoutes direct() {
+    return direct;
   }
 
   public CamelContext context() {
@@ -56,24 +111,24 @@ public final class Installation {
   }
 
   public PreparedProcesses processes() {
-    return runner.parts().processes();
+    return processes;
   }
 
   /** Whether it runs until it is stopped, and not just until the work at hand is done. */
   public boolean isSteady() {
-    return agenda.isSteady();
+    return queue.isSteady();
   }
 
   public Clock clock() {
-    return runner.parts().clock();
+    return clock;
   }
 
   public Liveness liveness() {
-    return turns.liveness();
+    return liveness;
   }
 
   public boolean isStopping() {
-    return agenda.isClosed();
+    return queue.isClosed();
   }
 
   /** Binds a bean for as long as Sluice is installed. */
@@ -99,7 +154,10 @@ public final class Installation {
   /** Adds one route from the template of a kind. */
   public void addFlow(Kind kind, String routeId, Map<String, Object> parameters) {
     String name = kind.reader().kind();
-    bind("sluice-" + name + "-steps", kind.steps());
+    Object steps = kind.steps();
+    if (steps != null) {
+      bind("sluice-" + name + "-steps", steps);
+    }
     templates.addRoute(name, name, routeId, parameters);
   }
 
@@ -115,7 +173,7 @@ public final class Installation {
     if (known.isPresent()) {
       return known.get();
     }
-    agenda.admit(name.text(), () -> processes().admit(kind, name));
+    queue.admit(name.text(), () -> processes().admit(kind, name));
     return processes().find(name.text()).orElseThrow();
   }
 
@@ -130,12 +188,12 @@ public final class Installation {
 
   /** Makes a trigger known that has been committed. */
   public void announce(String process, Cause cause) {
-    runner.parts().announcer().announce(process, cause);
+    okFiles.announce(process, cause);
   }
 
   /** Lets the work of a process and of those that it depends on go first, though not for ever. */
   public void giveWay(String process) throws InterruptedException {
-    agenda.giveWay(process);
+    queue.giveWay(process);
   }
 
   /**
@@ -144,12 +202,12 @@ public final class Installation {
    * @param file the name of its file; a run for a file waits until it has the process to itself
    */
   public ConsumerRun beginRun(String process, @Nullable String file) throws InterruptedException {
-    return ConsumerRun.begin(runner, process, file);
+    return ConsumerRun.begin(processes.database(), clock, followUp, process, file);
   }
 
   /** For the runs of a process that works in many short transactions of its own. */
   public RollingRun shiftOf(String process) {
-    return new RollingRun(runner, process);
+    return new RollingRun(processes.database(), clock, followUp, process);
   }
 
   /** Whether an operator has paused a process, as of a moment ago. */
@@ -159,7 +217,7 @@ public final class Installation {
 
   /** Has a process take a file from anywhere, on the caller's thread, and leaves the file there. */
   public RunReport deliver(String process, Path file) throws InterruptedException {
-    return new DirectDelivery(agenda, turns, listeners).deliver(process, file);
+    return new DirectDelivery(queue, tasks, listeners).deliver(process, file);
   }
 
   /** Reports that work for a process has failed outside any run. */

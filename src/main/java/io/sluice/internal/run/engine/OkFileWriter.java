@@ -1,42 +1,69 @@
 package io.sluice.internal.run.engine;
 
+import io.sluice.internal.run.camel.DirectRoutes;
 import io.sluice.internal.run.inbox.OkFile;
 import io.sluice.internal.run.scheduler.RunQueue;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Failures;
 import java.nio.file.Path;
-import org.apache.camel.CamelExecutionException;
 import org.apache.camel.Exchange;
-import org.apache.camel.ProducerTemplate;
+import org.apache.camel.ExchangeProperty;
+import org.apache.camel.RuntimeCamelException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes the ok file for a trigger that has been committed. */
-final class OkFileWriter {
+/** Has the ok file written for a trigger that has been committed. Thread-safe. */
+public final class OkFileWriter {
   private static final Logger LOG = LoggerFactory.getLogger(OkFileWriter.class);
 
-  private final ProducerTemplate producer;
-  private final Path inbox;
-  private final RunQueue agenda;
+  private static final String RUN = "SluiceOwedRun";
 
-  OkFileWriter(ProducerTemplate producer, Path inbox, RunQueue agenda) {
-    this.producer = producer;
+  private final DirectRoutes routes;
+  private final Path inbox;
+  private final RunQueue queue;
+
+  /** A run that is owed to a process. */
+  public record OwedRun(String process, Cause cause) {}
+
+  OkFileWriter(DirectRoutes routes, Path inbox, RunQueue queue) {
+    this.routes = routes;
     this.inbox = inbox;
-    this.agenda = agenda;
+    this.queue = queue;
   }
 
-  synchronized void announce(String process, Cause cause) {
-    OkFile file = new OkFile(inbox, process);
+  void announce(String process, Cause cause) {
     try {
-      producer.sendBodyAndHeader(
-          "direct:sluice-ok-file", OkFile.text(cause), Exchange.FILE_NAME, file.name());
-    } catch (CamelExecutionException e) {
-      LOG.warn(
-          "{} could not be written, so only this node knows: {}",
-          file.name(),
-          Failures.reasonOf(e));
+      routes.send("direct:sluice-ok-file", new OwedRun(process, cause));
+    } catch (RuntimeCamelException e) {
+      // The route is not running, as during a start or a stop.
+      warn(process, e);
+      queue.trigger(process);
     }
-    // Those that depend on the process must wait for it from now on, not from the next poll.
-    agenda.trigger(process);
+  }
+
+  /** A step of the route: makes the message the ok file of the run in its body. */
+  public void describe(OwedRun run, Exchange exchange) {
+    exchange.setProperty(RUN, run);
+    exchange.getMessage().setHeader(Exchange.FILE_NAME, new OkFile(inbox, run.process()).name());
+    exchange.getMessage().setBody(OkFile.text(run.cause()));
+  }
+
+  /** A step of the route. The database has the trigger, so a file that is missing loses nothing. */
+  public void warnUnwritten(@ExchangeProperty(RUN) OwedRun run, Exception failure) {
+    warn(run.process(), failure);
+  }
+
+  /**
+   * A step of the route. Others have to wait for the process from now on, not from the next poll.
+   */
+  public void enqueue(@ExchangeProperty(RUN) OwedRun run) {
+    queue.trigger(run.process());
+  }
+
+  private void warn(String process, Exception failure) {
+    LOG.warn(
+        "{} could not be written, so only this node knows: {}",
+        new OkFile(inbox, process).name(),
+        Failures.reasonOf(failure));
   }
 }

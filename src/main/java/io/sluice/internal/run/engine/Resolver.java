@@ -2,6 +2,7 @@ package io.sluice.internal.run.engine;
 
 import io.sluice.internal.process.ProcessTarget;
 import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.run.camel.DirectRoutes;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.scheduler.RunQueue;
@@ -15,17 +16,25 @@ import java.util.List;
 /** Asks which held records could pass now, and starts their process only if there are any. */
 public final class Resolver {
   private final PreparedProcesses processes;
-  private final RunQueue agenda;
-  private final OkFileWriter announcer;
+  private final RunQueue queue;
+  private final DirectRoutes routes;
 
-  Resolver(PreparedProcesses processes, RunQueue agenda, OkFileWriter announcer) {
+  /** One look at the held records of a process, in a session that has the claim on it. */
+  public record Look(Session session, PreparedProcess process) {
+    @Override
+    public String toString() {
+      return "a look at " + process.name();
+    }
+  }
+
+  Resolver(PreparedProcesses processes, RunQueue queue, DirectRoutes routes) {
     this.processes = processes;
-    this.agenda = agenda;
-    this.announcer = announcer;
+    this.queue = queue;
+    this.routes = routes;
   }
 
   public void lookAtAll() {
-    processes.all().forEach(process -> agenda.look(process.name()));
+    processes.all().forEach(process -> queue.look(process.name()));
   }
 
   /**
@@ -43,25 +52,35 @@ public final class Resolver {
         processes.definitions().find(run.process()).orElseThrow().targets();
     for (PreparedProcess process : processes.all()) {
       if (targets.stream().anyMatch(target -> process.watches(target.table().name()))) {
-        agenda.look(process.name());
+        queue.look(process.name());
       } else if (!process.name().equals(run.process())) {
-        agenda.lookAtLeisure(process.name());
-      } else if (run.cause() == Cause.FILE && agenda.isSteady()) {
+        queue.lookAtLeisure(process.name());
+      } else if (run.cause() == Cause.FILE && queue.isSteady()) {
         // With "run --once" it has looked just before, and a large file may have held much.
-        agenda.lookAtLeisure(process.name());
+        queue.lookAtLeisure(process.name());
       }
     }
   }
 
   /** The look itself, which is made in a turn of the process so that no run of it is under way. */
   void look(Session session, PreparedProcess process) {
+    routes.send("direct:sluice-resolve", new Look(session, process));
+  }
+
+  /** A step of the route: whether at least one open error would pass now. */
+  public boolean couldRelease(Look look) {
+    Session session = look.session();
     boolean passes =
-        new QuarantineReader(session, process.name()).holdsAny() && process.couldRelease(session);
+        new QuarantineReader(session, look.process().name()).holdsAny()
+            && look.process().couldRelease(session);
     session.rollback();
-    if (passes) {
-      Triggers.owe(session, process.name(), Cause.RESOLVER, false);
-      session.commit();
-      announcer.announce(process.name(), Cause.RESOLVER);
-    }
+    return passes;
+  }
+
+  /** A step of the route: commits the trigger that the ok file will announce. */
+  public OkFileWriter.OwedRun oweRun(Look look) {
+    Triggers.owe(look.session(), look.process().name(), Cause.RESOLVER, false);
+    look.session().commit();
+    return new OkFileWriter.OwedRun(look.process().name(), Cause.RESOLVER);
   }
 }

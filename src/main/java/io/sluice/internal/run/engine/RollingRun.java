@@ -4,9 +4,11 @@ import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
+import io.sluice.internal.run.state.RunTable;
+import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.store.StoreException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -21,19 +23,23 @@ public final class RollingRun {
   private static final Duration LONGEST_BREAK = Duration.ofSeconds(1);
   private static final Duration LONGEST_RUN = Duration.ofSeconds(30);
 
-  private final Runner runner;
+  private final Database database;
+  private final Clock clock;
+  private final RunFollowUp followUp;
   private final String process;
   private @Nullable RunReport run;
   private long begunAt;
   private long workedAt;
 
-  RollingRun(Runner runner, String process) {
-    this.runner = runner;
+  RollingRun(Database database, Clock clock, RunFollowUp followUp, String process) {
+    this.database = database;
+    this.clock = clock;
+    this.followUp = followUp;
     this.process = process;
   }
 
   public Instant now() {
-    return runner.now();
+    return clock.instant();
   }
 
   /** Commits a transaction by the given means, with its counts and the triggers that it causes. */
@@ -42,17 +48,21 @@ public final class RollingRun {
       committer.run();
       return;
     }
-    RunReport part = report(run == null ? session.nextId("sluice_run_id") : run.id(), counts, null);
+    RunReport part = report(run == null ? RunTable.nextId(session) : run.id(), counts, null);
     // Two processes that resolve each other would otherwise retry in vain for ever.
     Map<String, Cause> followers =
-        counts.changedData() ? runner.oweFollowers(session, part) : Map.of();
+        counts.changedData() ? followUp.oweTriggers(session, part) : Map.of();
     RunReport whole = run == null ? part : report(run.id(), run.counts().plus(counts), null);
-    store(session, whole);
+    if (run == null) {
+      RunTable.insert(session, whole);
+    } else {
+      RunTable.update(session, whole);
+    }
     committer.run();
     workedAt = System.nanoTime();
     begunAt = run == null ? workedAt : begunAt;
     run = whole;
-    runner.announce(followers);
+    followUp.announce(followers);
     endIfOver();
   }
 
@@ -68,20 +78,20 @@ public final class RollingRun {
     RunReport ended = run;
     run = null;
     if (ended != null) {
-      runner.parts().resolver().lookAfter(ended);
-      runner.tell(ended, null);
+      followUp.resolveAfter(ended);
+      followUp.report(ended, null);
     }
   }
 
   /** Records a failed run, if the database can be reached, and tells of it. */
   public void fail(String reason) {
     end();
-    try (ConsumerRun failed = ConsumerRun.begin(runner, process, null)) {
+    try (ConsumerRun failed = ConsumerRun.begin(database, clock, followUp, process, null)) {
       failed.fail(reason);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (StoreException away) {
-      runner.tell(report(0, Counts.NONE, reason), null);
+      followUp.report(report(0, Counts.NONE, reason), null);
     }
   }
 
@@ -90,29 +100,5 @@ public final class RollingRun {
     RunStatus status = failure == null ? RunStatus.DONE : RunStatus.FAILED;
     Instant start = run == null ? now : run.startedAt();
     return new RunReport(id, process, Cause.MESSAGE, null, status, counts, start, now, failure);
-  }
-
-  private void store(Session session, RunReport report) {
-    if (run == null) {
-      session.update(
-          "insert into sluice_run (id, process, cause, status, started_at) values (?, ?, ?, 'done', ?)",
-          report.id(),
-          process,
-          SqlValues.word(report.cause()),
-          report.startedAt());
-    }
-    Counts counts = report.counts();
-    session.update(
-        """
-        update sluice_run set selected = ?, inserted = ?, skipped = ?, held = ?, released = ?,
-          finished_at = ? where id = ?
-        """,
-        counts.selected(),
-        counts.inserted(),
-        counts.skipped(),
-        counts.held(),
-        counts.released(),
-        report.finishedAt(),
-        report.id());
   }
 }

@@ -11,7 +11,7 @@ import org.slf4j.event.Level;
 
 /** The one line that the end of a run leaves in the log. */
 final class RunLog {
-  private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+  private static final Logger LOG = LoggerFactory.getLogger(RunLog.class);
 
   private RunLog() {}
 

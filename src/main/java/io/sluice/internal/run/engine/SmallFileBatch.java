@@ -4,17 +4,19 @@ import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Deliveries.Finished;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.run.delivery.FileEnd;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.SmallFiles;
 import io.sluice.internal.run.kind.SmallFiles.Loaded;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.RunOrigin;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.ProcessStates;
+import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunProgress;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.run.state.RunTable;
-import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;
 import java.io.ByteArrayInputStream;
@@ -25,77 +27,101 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
- * Loads a row of small files in one transaction, each with a run of its own. It takes only files
- * with which all is well: whatever else may be the matter, it leaves to an ordinary run.
+ * Takes several small files through the route of their process in one transaction, and records a
+ * run for each. It takes only files with which all is well, and leaves the rest to ordinary runs.
  */
-public final class SmallFileBatch {
-  private static final int LARGEST_FILE = 16 * 1024;
+final class SmallFileBatch {
   private static final int LOCK_SECONDS = 60;
 
-  private final Runner runner;
-  private final Session session;
-  private final PreparedProcess process;
-  private final String name;
+  private final Run.Setting setting;
+  private final RunRoutes routes;
+  private final FinishedFileMover mover;
+  private final RunFollowUp followUp;
 
-  SmallFileBatch(Runner runner, Session session, PreparedProcess process) {
-    this.runner = runner;
-    this.session = session;
-    this.process = process;
-    name = process.name();
-  }
-
-  public static boolean isSmall(DataFile file) {
-    return file.size() <= LARGEST_FILE;
+  /** The setting is that of ordinary runs. */
+  SmallFileBatch(
+      Run.Setting setting, RunRoutes routes, FinishedFileMover mover, RunFollowUp followUp) {
+    this.setting =
+        new Run.Setting(
+            setting.database(),
+            setting.context(),
+            setting.clock(),
+            new RunListener() {},
+            () -> false,
+            false);
+    this.routes = routes;
+    this.mover = mover;
+    this.followUp = followUp;
   }
 
   /** Whether it has loaded the first of the files, and maybe some or all after it. */
-  boolean take(List<DataFile> files) {
-    Instant start = runner.now();
-    List<Loaded> loaded = write(files);
+  boolean take(Session session, PreparedProcess process, List<DataFile> files) {
+    Instant start = setting.clock().instant();
+    List<Loaded> loaded = write(session, process, files);
     if (loaded.isEmpty() || !files.stream().limit(loaded.size()).allMatch(DataFile::isUnchanged)) {
       session.rollback();
       return false;
     }
     List<Long> ids = session.dialect().nextIds(session, "sluice_run_id", loaded.size());
-    Instant end = runner.now();
-    List<RunReport> reports = new ArrayList<>();
-    List<Finished> finished = new ArrayList<>();
+    Instant end = setting.clock().instant();
+    List<Deliveries.Ended> ended = new ArrayList<>();
     for (int i = 0; i < loaded.size(); i++) {
-      String source = files.get(i).name();
+      DataFile file = files.get(i);
       Counts counts = loaded.get(i).counts();
       long id = ids.get(i);
-      reports.add(
-          new RunReport(id, name, Cause.FILE, source, RunStatus.DONE, counts, start, end, null));
-      FileEnd fileEnd = files.get(i).end().orElse(null);
-      finished.add(
-          new Finished(id, source, files.get(i).stamp(), RunStatus.DONE, id, null, fileEnd));
+      RunReport run =
+          new RunReport(
+              id,
+              process.name(),
+              Cause.FILE,
+              file.name(),
+              RunStatus.DONE,
+              counts,
+              start,
+              end,
+              null);
+      Finished finished =
+          new Finished(
+              id, file.name(), file.stamp(), RunStatus.DONE, id, null, file.end().orElse(null));
+      ended.add(new Deliveries.Ended(id, run, counts.selected(), loaded.get(i).digest(), finished));
     }
-    commit(reports, finished, loaded);
+    commit(session, ended);
     try {
-      runner.putAway(session, finished);
+      mover.move(session, ended.stream().map(it -> Objects.requireNonNull(it.file())).toList());
     } finally {
-      reports.forEach(report -> runner.tell(report, null));
+      ended.forEach(it -> followUp.report(it.run(), null));
     }
     return true;
   }
 
-  private List<Loaded> write(List<DataFile> files) {
-    if (RunTable.hasUnfinished(session, name) || Triggers.isForced(session, name)) {
+  private List<Loaded> write(Session session, PreparedProcess process, List<DataFile> files) {
+    if (RunProgress.hasUnfinished(session, process.name())) {
+      return List.of();
+    }
+    Run run =
+        new Run(setting, RunOrigin.of(files.get(0)), RunProgress.fresh(session, process.name(), 0));
+    if (run.isForced()) {
       return List.of();
     }
     try {
-      ProcessStates.lock(session, name, LOCK_SECONDS);
+      ProcessStates.lock(session, process.name(), LOCK_SECONDS);
       session.dialect().checkConstraintsAtOnce(session);
-      return process.loadTogether(new SmallFiles(session, name, readWhileNew(files)));
+      SmallFiles small = new SmallFiles(readWhileNew(session, files));
+      routes.send(process, run, process.beginTogether(run, small));
+      return small.loaded();
     } catch (IOException | StoreException leftToAnOrdinaryRun) {
       return List.of();
+    } finally {
+      run.close();
     }
   }
 
-  private List<Delivery> readWhileNew(List<DataFile> files) throws IOException {
+  private static List<Delivery> readWhileNew(Session session, List<DataFile> files)
+      throws IOException {
     Set<String> known = Deliveries.stampsKnownOf(session, files);
     Set<String> continuable =
         Deliveries.continuable(session, files.stream().map(DataFile::name).toList());
@@ -107,7 +133,7 @@ public final class SmallFileBatch {
         break;
       }
       try (InputStream in = Files.newInputStream(file.path())) {
-        byte[] bytes = in.readNBytes(LARGEST_FILE);
+        byte[] bytes = in.readNBytes(DataFile.LARGEST_SMALL_FILE);
         deliveries.add(
             new Delivery(0, file.name(), 0, null, false, () -> new ByteArrayInputStream(bytes)));
       }
@@ -115,16 +141,18 @@ public final class SmallFileBatch {
     return deliveries;
   }
 
-  private void commit(List<RunReport> reports, List<Finished> files, List<Loaded> loaded) {
-    RunReport telling =
-        reports.stream().filter(run -> run.counts().changedData()).findAny().orElse(reports.get(0));
+  private void commit(Session session, List<Deliveries.Ended> deliveries) {
+    List<RunReport> runs = deliveries.stream().map(Deliveries.Ended::run).toList();
+    RunReport decisive =
+        runs.stream().filter(run -> run.counts().changedData()).findAny().orElse(runs.get(0));
     String log =
-        "%s loaded in one transaction of %d files\n".formatted(runner.now(), reports.size());
-    RunTable.storeFinished(session, reports, log);
-    Deliveries.storeLoaded(session, reports, files, loaded);
-    Map<String, Cause> followers = runner.oweFollowers(session, telling);
+        "%s loaded in one transaction of %d files\n"
+            .formatted(setting.clock().instant(), runs.size());
+    RunTable.insert(session, runs, log);
+    Deliveries.finishAll(session, deliveries);
+    Map<String, Cause> triggers = followUp.oweTriggers(session, decisive);
     session.commitDurably();
-    runner.announce(followers);
-    runner.parts().resolver().lookAfter(telling);
+    followUp.announce(triggers);
+    followUp.resolveAfter(decisive);
   }
 }

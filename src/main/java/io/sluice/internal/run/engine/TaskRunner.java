@@ -38,6 +38,8 @@ final class TaskRunner {
   private final PreparedProcesses processes;
   private final Database database;
   private final Runner runner;
+  private final SmallFileBatch batch;
+  private final FinishedFileMover mover;
   private final Resolver resolver;
   private final RunListener listener;
   private final Liveness liveness;
@@ -46,12 +48,16 @@ final class TaskRunner {
   TaskRunner(
       PreparedProcesses processes,
       Runner runner,
+      SmallFileBatch batch,
+      FinishedFileMover mover,
       Resolver resolver,
       RunListener listener,
       Liveness liveness) {
     this.liveness = liveness;
     this.processes = processes;
     this.runner = runner;
+    this.batch = batch;
+    this.mover = mover;
     this.resolver = resolver;
     this.listener = listener;
     database = processes.database();
@@ -86,10 +92,6 @@ final class TaskRunner {
       listener.failed(task.process(), reason);
       return onFailure;
     }
-  }
-
-  Liveness liveness() {
-    return liveness;
   }
 
   /** Cuts the connections of the turns under way, which rolls back what they have in hand. */
@@ -138,7 +140,7 @@ final class TaskRunner {
   }
 
   private RunStatus answer(Session session, PreparedProcess process, List<Trigger> owed) {
-    for (RunOrigin origin : RunOrigin.of(owed, process)) {
+    for (RunOrigin origin : RunOrigin.of(owed, process.directions(Triggers.causeOf(owed)))) {
       RunStatus status = runner.run(session, process, origin);
       if (status != RunStatus.DONE) {
         return status;
@@ -151,8 +153,9 @@ final class TaskRunner {
     if (task.file() == null) {
       return Outcome.IDLE;
     }
-    boolean together = task.convoy().size() > 1 && process.loadsTogether() && !hasMarkers(process);
-    return together && new SmallFileBatch(runner, session, process).take(task.convoy())
+    boolean together =
+        task.batch().size() > 1 && process.takesFilesTogether() && !hasMarkers(process);
+    return together && batch.take(session, process, task.batch())
         ? outcomeOfTaking(task.file())
         : takeFile(session, process, task.file());
   }
@@ -171,14 +174,15 @@ final class TaskRunner {
   private void recover(Session session, String process) {
     runner.failInterrupted(session, process);
     session.commit();
-    Deliveries.latestFinished(session, process).ifPresent(file -> runner.putAway(session, file));
+    Deliveries.latestFinished(session, process)
+        .ifPresent(file -> mover.move(session, List.of(file)));
   }
 
   private Outcome takeFile(Session session, PreparedProcess process, DataFile file) {
     if (file.isUnchanged()) {
       Optional<Finished> finished = Deliveries.finished(session, file);
       if (finished.isPresent()) {
-        runner.putAway(session, finished.get());
+        mover.move(session, List.of(finished.get()));
       } else if (runner.run(session, process, RunOrigin.of(file)) == RunStatus.FAILED) {
         return Outcome.FAILED;
       }

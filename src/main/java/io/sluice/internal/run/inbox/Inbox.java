@@ -34,7 +34,7 @@ public final class Inbox
 
   private final Path folder;
   private final InboxNames names;
-  private final RunQueue agenda;
+  private final RunQueue queue;
   private final GrowingFiles growing;
   private final Stability stability;
   private final Map<String, Ready> ready = new HashMap<>();
@@ -48,18 +48,18 @@ public final class Inbox
   private record Ready(String process, @Nullable DataFile data) {}
 
   public Inbox(
-      Path folder, InboxNames names, Duration quiet, RunQueue agenda, GrowingFiles growing) {
+      Path folder, InboxNames names, Duration quiet, RunQueue queue, GrowingFiles growing) {
     this.growing = growing;
     this.folder = folder;
     this.names = names;
-    this.agenda = agenda;
+    this.queue = queue;
     stability = new Stability(quiet);
     markers = new Markers(folder, names);
   }
 
   @Override
   public boolean begin(Consumer consumer, Endpoint endpoint) {
-    if (!agenda.beginPoll()) {
+    if (!queue.beginPoll()) {
       return false;
     }
     // Camel would never let go of a name with a backslash.
@@ -90,11 +90,11 @@ public final class Inbox
   @Override
   public boolean accept(GenericFile<File> file) {
     String name = file.getFileNameOnly();
-    if (agenda.has(name)) {
+    if (queue.has(name)) {
       return false;
     }
     InboxNames.Meaning meaning = names.meaningOf(file.getFile());
-    if (meaning instanceof InboxNames.Ok ok && agenda.awaitsTrigger(ok.process())) {
+    if (meaning instanceof InboxNames.Ok ok && queue.awaitsTrigger(ok.process())) {
       ready.put(name, new Ready(ok.process(), null));
     } else if (meaning instanceof InboxNames.Data data) {
       DataFile.at(folder.resolve(name)).ifPresent(found -> consider(found, data));
@@ -125,17 +125,17 @@ public final class Inbox
 
   @Override
   public int compare(GenericFile<File> a, GenericFile<File> b) {
-    return Comparator.comparingInt((Ready r) -> agenda.rankOf(r.process()))
+    return Comparator.comparingInt((Ready r) -> queue.rankOf(r.process()))
         .thenComparing(Ready::data, Comparator.nullsFirst(DataFile.OLDEST_FIRST))
         .compare(readied(a), readied(b));
   }
 
-  public void putOnAgenda(GenericFile<File> file) {
+  public void enqueue(GenericFile<File> file) {
     Ready taken = readied(file);
     if (taken.data() == null) {
-      agenda.trigger(taken.process());
+      queue.trigger(taken.process());
     } else {
-      agenda.add(taken.process(), taken.data());
+      queue.add(taken.process(), taken.data());
     }
   }
 
@@ -156,7 +156,7 @@ public final class Inbox
   }
 
   private void endPoll() {
-    agenda.endPoll(Map.copyOf(settling), failure);
+    queue.endPoll(Map.copyOf(settling), failure);
     settling.clear();
     ready.clear();
     knownStrays = strays;

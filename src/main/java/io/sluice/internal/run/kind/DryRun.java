@@ -4,12 +4,11 @@ import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.RunOrigin;
-import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunProgress;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.internal.run.state.RunTable;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.TrialTables;
 import java.nio.file.Path;
@@ -42,17 +41,13 @@ public final class DryRun {
       Run.Setting setting =
           new Run.Setting(
               processes.database(),
-              session,
+              null,
               Clock.systemUTC(),
               new RunListener() {},
               () -> false,
-              true);
+              false);
       Run run =
-          new Run(
-              setting,
-              process.name(),
-              RunOrigin.of(file),
-              new RunTable.Start(ID, Counts.NONE, 0, null));
+          new Run(setting, RunOrigin.of(file), RunProgress.fresh(session, process.name(), ID));
       return inspection.apply(session, rehearse(process, run));
     }
   }

@@ -2,29 +2,26 @@ package io.sluice.internal.run.kind;
 
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.reader.DefinitionReader;
-import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A kind of process, as the shared packages know it.
+ * A kind of process, as the core knows it.
  *
- * <p>Its flow is the route template {@code sluice-KIND} in {@code KIND.yaml}. That route consumes
- * {@code direct:sluice-run-PROCESS}, gets what {@link PreparedProcess#begin} returns as its body,
- * and finds {@link #steps} as the bean {@code sluice-KIND-steps}.
+ * <p>Its flow is the route template {@code sluice-KIND} in {@code io/sluice/templates/KIND.yaml} on
+ * the class path. Each process gets a route from it, which consumes {@code sluice:runs:PROCESS} and
+ * calls the steps of the bean {@code sluice-pipeline}.
  */
 public interface Kind {
-
   DefinitionReader reader();
-
-  Object steps();
 
   /** Checks one of its own definitions against the database, and reports to the problems. */
   PreparedProcess prepare(ProcessDefinition definition, Preparation preparation);
 
-  /** Adds its routes to a context. It is called even if the home has no process of the kind. */
-  default void attach(Installation installation) {
-    installation.addFlowForEachProcess(this);
+  /** The bean {@code sluice-KIND-steps}, if its template has further steps. */
+  default @Nullable Object steps() {
+    return null;
   }
 
   /**

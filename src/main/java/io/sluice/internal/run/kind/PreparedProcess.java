@@ -5,7 +5,9 @@ import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.Fix;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.pipeline.Pipeline;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.RunPlan;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.TrialTables;
@@ -79,20 +81,22 @@ public interface PreparedProcess {
   Object begin(Run run);
 
   /** Whether it is worth offering it several small files at once. */
-  default boolean loadsTogether() {
+  default boolean takesFilesTogether() {
     return false;
   }
 
   /**
-   * Writes as many of the files, from the first on, as have the same outcome together as one by
-   * one. Commits nothing. If it returns none, all that it has done is rolled back.
+   * What it does with several small files in one transaction: it writes as many of them, from the
+   * first on, as have the same outcome together as one by one, and reports those to the files.
    */
-  default List<SmallFiles.Loaded> loadTogether(SmallFiles cargo) {
-    return List.of();
+  default RunPlan beginTogether(Run run, SmallFiles files) {
+    return List::of;
   }
 
-  /** Does what its route does, without Camel, for a run that will be rolled back. */
-  void rehearse(Run run);
+  /** Does a dry run, for which there is no Camel context. */
+  default void rehearse(Run run) {
+    new Pipeline(run, (RunPlan) begin(run)).runDirectly();
+  }
 
   /** What a held record would be after a fix. Writes nothing, and may refuse. */
   Amendment amend(Session session, HeldRecord record, Fix fix);

@@ -99,7 +99,9 @@ public final class PreparedProcesses implements AutoCloseable {
     all().forEach(process -> process.install(session));
     schema.create();
     schema.remember();
-    all().forEach(process -> ProcessStates.register(session, process));
+    all()
+        .forEach(
+            process -> ProcessStates.register(session, process.definition(), process.waitsFor()));
     all().forEach(process -> process.started(session));
     session.commit();
   }
@@ -147,7 +149,7 @@ public final class PreparedProcesses implements AutoCloseable {
               definition,
               new Preparation(settings, definitions, database, sources, schema(session), problems));
       problems.throwIfAny();
-      ProcessStates.register(session, process);
+      ProcessStates.register(session, process.definition(), process.waitsFor());
       session.commit();
       byName.put(process.name(), process);
       return process;

@@ -1,19 +1,15 @@
 package io.sluice.internal.run.kind;
 
-import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.state.Counts;
-import io.sluice.internal.store.Session;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Small files of one process, oldest first, that may share a transaction.
- *
- * @param files not yet checked or counted, and with no run as yet
- */
-public record SmallFiles(Session session, String process, List<Delivery> files) {
+/** Small files of one process, oldest first, that may share a transaction. */
+public final class SmallFiles {
+  private final List<Delivery> deliveries;
+  private final List<Loaded> loaded = new ArrayList<>();
 
   /**
    * A file that has been written.
@@ -22,8 +18,21 @@ public record SmallFiles(Session session, String process, List<Delivery> files) 
    */
   public record Loaded(Counts counts, @Nullable String digest) {}
 
-  /** Those of the digests with which the process has loaded a file before. */
-  public Set<String> loadedAmong(List<String> digests) {
-    return Deliveries.loadedAmong(session, process, digests);
+  /** The deliveries have not been checked or counted, and have no run as yet. */
+  public SmallFiles(List<Delivery> deliveries) {
+    this.deliveries = List.copyOf(deliveries);
+  }
+
+  public List<Delivery> deliveries() {
+    return deliveries;
+  }
+
+  /** Reports the next file as written. If none is, all that has been done is rolled back. */
+  public void add(Loaded file) {
+    loaded.add(file);
+  }
+
+  public List<Loaded> loaded() {
+    return List.copyOf(loaded);
   }
 }

@@ -1,7 +1,7 @@
 package io.sluice.internal.run.pipeline;
 
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.quarantine.QuarantineWriter;
 import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.rule.row.Columns;
@@ -89,17 +89,17 @@ public record Continuation(long earlier, long bytes, long records, @Nullable Lon
   void supersedeBrokenLine(Run run) {
     if (cutLine != null) {
       run.lock();
-      QuarantineWriter ledger = new QuarantineWriter(run.process(), run.now());
+      Quarantine quarantine = run.quarantine();
       for (HeldRecord record :
           new QuarantineReader(run.session(), run.process()).at(earlier, cutLine)) {
         if (RecordErrors.of(run.session(), List.of(record.id()))
             .getOrDefault(record.id(), List.of())
             .stream()
             .anyMatch(stored -> stored.error().code().equals(Columns.MALFORMED_ROW))) {
-          ledger.displace(record.id());
+          quarantine.supersede(record.id());
         }
       }
-      ledger.write(run.session());
+      quarantine.write();
     }
   }
 }

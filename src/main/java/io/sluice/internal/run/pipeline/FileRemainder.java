@@ -50,7 +50,7 @@ public final class FileRemainder {
    */
   public static List<FileRemainder> of(Run run, Settings settings) {
     DataFile file = run.origin().file();
-    if (file == null || run.setting().rehearsal() || !file.path().startsWith(settings.inbox())) {
+    if (file == null || run.isDry() || !file.path().startsWith(settings.inbox())) {
       return List.of();
     }
     List<FileRemainder> ways = new ArrayList<>();

@@ -11,24 +11,29 @@ import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
 /** Reads the next chunk on a thread of its own, while the caller works on this one. */
-public final class ReadAhead<T> implements Supplier<List<T>>, AutoCloseable {
-  private final Supplier<List<T>> chunks;
+public final class ReadAhead<T> implements Supplier<List<T>>, Source<T> {
+  private final Source<T> chunks;
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(task -> DaemonThreads.of("sluice-reader", task));
   private CompletableFuture<List<T>> coming;
 
-  /** An empty chunk is the end. */
-  public ReadAhead(Supplier<List<T>> chunks) {
+  /** Closing it closes the source. */
+  public ReadAhead(Source<T> chunks) {
     this.chunks = chunks;
-    coming = CompletableFuture.supplyAsync(chunks, thread);
+    coming = CompletableFuture.supplyAsync(chunks::next, thread);
   }
 
   @Override
   public List<T> get() {
+    return next();
+  }
+
+  @Override
+  public List<T> next() {
     try {
       List<T> chunk = coming.join();
       if (!chunk.isEmpty()) {
-        coming = CompletableFuture.supplyAsync(chunks, thread);
+        coming = CompletableFuture.supplyAsync(chunks::next, thread);
       }
       return chunk;
     } catch (CompletionException e) {
@@ -44,5 +49,6 @@ public final class ReadAhead<T> implements Supplier<List<T>>, AutoCloseable {
   public void close() {
     coming.exceptionally(unwanted -> List.of()).join();
     thread.shutdown();
+    chunks.close();
   }
 }

@@ -1,17 +1,17 @@
 package io.sluice.internal.run.pipeline;
 
 import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.RunListener;
+import io.sluice.internal.run.state.RunProgress;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.internal.run.state.RunTable;
 import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
@@ -22,9 +22,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class Run {
 
   private final Setting setting;
+  private final RunProgress progress;
   private final String process;
   private final RunOrigin origin;
   private final long id;
@@ -53,21 +56,23 @@ public final class Run {
   /**
    * Where a run takes place.
    *
-   * @param rehearsal whether it will be rolled back, and so must never commit
+   * @param context null for a dry run
+   * @param commits false if its caller commits or rolls back all that it has done
    */
   public record Setting(
       Database database,
-      Session session,
+      @Nullable CamelContext context,
       Clock clock,
       RunListener listener,
       BooleanSupplier stopping,
-      boolean rehearsal) {}
+      boolean commits) {}
 
-  public Run(Setting setting, String process, RunOrigin origin, RunTable.Start start) {
+  public Run(Setting setting, RunOrigin origin, RunProgress start) {
     this.setting = setting;
-    this.process = process;
+    progress = start;
+    process = start.process();
     this.origin = origin;
-    id = start.id();
+    id = start.run();
     counts = start.counts();
     committed = counts;
     position = start.position();
@@ -96,7 +101,7 @@ public final class Run {
     return origin.cause();
   }
 
-  /** Which of its process's {@link PreparedProcess#directions} it is for. */
+  /** Which of its process's directions it is for. */
   public Optional<String> direction() {
     return Optional.ofNullable(origin.direction());
   }
@@ -113,7 +118,26 @@ public final class Run {
   }
 
   public Session session() {
-    return setting.session();
+    return progress.session();
+  }
+
+  /** Whether it is a dry run, which will be rolled back, and must send nothing. */
+  public boolean isDry() {
+    return setting.context() == null;
+  }
+
+  /** Not for a dry run, which has none. */
+  public CamelContext context() {
+    return Objects.requireNonNull(setting.context());
+  }
+
+  /** The quarantine for the records of its delivery, or without one for those that are held. */
+  public Quarantine quarantine() {
+    return new Quarantine(session(), process, now(), delivery == null ? null : delivery.id());
+  }
+
+  public RunProgress progress() {
+    return progress;
   }
 
   public Instant now() {
@@ -159,13 +183,9 @@ public final class Run {
     return force > 0;
   }
 
-  /** For a run without a delivery. It takes effect with the next commit. */
+  /** Takes effect with the next commit. The end of a run with a delivery does this by itself. */
   public void useUpForce() {
     Triggers.useUpForce(session(), process, force);
-  }
-
-  public long force() {
-    return force;
   }
 
   /** Notes that so many records of the delivery are done with. */
@@ -175,9 +195,9 @@ public final class Run {
 
   /** Commits the work so far, if a later run could go on from here, and tells whether it did. */
   public boolean checkpoint() {
-    boolean resumable = !setting.rehearsal() && (delivery == null || delivery.stored());
+    boolean resumable = setting.commits() && (delivery == null || delivery.stored());
     if (resumable) {
-      RunTable.progress(session(), this, position);
+      progress.advance(position, counts);
       session().commit();
       committed = counts;
     }

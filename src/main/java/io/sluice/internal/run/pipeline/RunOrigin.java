@@ -3,7 +3,6 @@ package io.sluice.internal.run.pipeline;
 import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.run.state.Triggers.Trigger;
@@ -34,9 +33,8 @@ public record RunOrigin(
   }
 
   /** The runs that answer triggers: one for each direction, or just one. */
-  public static List<RunOrigin> of(List<Trigger> triggers, PreparedProcess process) {
+  public static List<RunOrigin> of(List<Trigger> triggers, List<String> directions) {
     Cause cause = Triggers.causeOf(triggers);
-    List<String> directions = process.directions(cause);
     if (directions.isEmpty()) {
       return List.of(new RunOrigin(cause, null, null, null, null, triggers, true));
     }

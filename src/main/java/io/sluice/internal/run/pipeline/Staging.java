@@ -7,7 +7,6 @@ import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.run.state.RunTable;
 import io.sluice.internal.run.state.Triggers;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -83,11 +82,11 @@ public final class Staging {
   private static void stage(Run run, Extraction extraction, boolean storesAll) {
     try {
       Delivery delivery =
-          run.setting().rehearsal() ? inPlace(run, extraction) : copied(run, extraction, storesAll);
+          run.isDry() ? inPlace(run, extraction) : copied(run, extraction, storesAll);
       if (delivery.stored()) {
         Deliveries.store(run.session(), run.process(), delivery, run.origin().stamp());
         Triggers.answerWith(run.session(), run.origin().triggers(), delivery.id());
-        RunTable.staged(run.session(), run, delivery.id());
+        run.progress().staged(delivery.id());
         run.session().commit();
       }
       // A stored delivery is read by another session, and so only once it is committed.
@@ -110,7 +109,7 @@ public final class Staging {
 
   private static Delivery copied(Run run, Extraction extraction, boolean storesAll)
       throws IOException {
-    BlockWriter blocks = new BlockWriter(run);
+    BlockWriter blocks = new BlockWriter(run.session(), run.id(), run::giveUpIfStopping);
     Extracted extracted = extraction.writeTo(blocks);
     Optional<byte[]> small = blocks.finish(storesAll);
     Delivery.Content content =

@@ -1,7 +1,6 @@
 package io.sluice.internal.run.scheduler;
 
 import io.sluice.internal.run.delivery.DataFile;
-import io.sluice.internal.run.engine.SmallFileBatch;
 import io.sluice.internal.run.scheduler.Task.Outcome;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -12,7 +11,7 @@ import java.util.TreeSet;
 /** The work that waits for one process. Times are those of {@link System#nanoTime}. */
 final class ProcessQueue {
 
-  private static final int LONGEST_CONVOY = 200;
+  private static final int LARGEST_BATCH = 200;
   private static final Duration BUSY_PAUSE = Duration.ofMillis(200);
   private static final Duration BETWEEN_ASKING_IF_RESUMED = Duration.ofMillis(500);
   private static final Duration COSTLY_LOOK = Duration.ofSeconds(1);
@@ -39,7 +38,7 @@ final class ProcessQueue {
   long lastTurn;
 
   private Outcome latest = Outcome.IDLE;
-  private int convoyLength = LONGEST_CONVOY;
+  private int batchSize = LARGEST_BATCH;
   private long turnsHad;
   private int failures;
   private int passedOver;
@@ -86,11 +85,11 @@ final class ProcessQueue {
 
   /** With {@code alone}, no file of anyone can belong between those that it has. */
   Task begin(long turn, long now, boolean alone) {
-    List<DataFile> convoy =
-        files.stream().limit(alone ? convoyLength : 0).takeWhile(SmallFileBatch::isSmall).toList();
+    List<DataFile> batch =
+        files.stream().limit(alone ? batchSize : 0).takeWhile(DataFile::isSmall).toList();
     boolean overdue = passedOver >= MOST_TURNS_BEFORE_A_FILE && !files.isEmpty();
     DataFile file = files.isEmpty() ? null : files.first();
-    Task task = new Task(process, looks && !overdue, file, convoy, overdue);
+    Task task = new Task(process, looks && !overdue, file, batch, overdue);
     running = true;
     triggered = overdue;
     looksAtLeisure &= !task.looks();
@@ -123,12 +122,12 @@ final class ProcessQueue {
   }
 
   /** Drops the files that went with the task's own, and returns them. */
-  List<DataFile> dropConvoy(Task task) {
+  List<DataFile> dropBatch(Task task) {
     List<DataFile> gone =
-        task.convoy().stream().takeWhile(file -> Files.notExists(file.path())).toList();
+        task.batch().stream().takeWhile(file -> Files.notExists(file.path())).toList();
     gone.forEach(files::remove);
     // Files behind a faulty one were read in vain, so the length follows what gets through.
-    convoyLength = Math.max(2, Math.min(convoyLength / 2 + 2 * gone.size() - 2, LONGEST_CONVOY));
+    batchSize = Math.max(2, Math.min(batchSize / 2 + 2 * gone.size() - 2, LARGEST_BATCH));
     return gone;
   }
 

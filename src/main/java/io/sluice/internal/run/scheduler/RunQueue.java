@@ -191,8 +191,8 @@ public final class RunQueue {
     Outcome before = lane.latest();
     lastTurnEnd = System.nanoTime();
     lane.end(task, outcome, lastTurnEnd);
-    if (outcome == Outcome.TOOK_FILE && task.convoy().size() > 1) {
-      lane.dropConvoy(task).forEach(file -> fileNames.remove(file.name()));
+    if (outcome == Outcome.TOOK_FILE && task.batch().size() > 1) {
+      lane.dropBatch(task).forEach(file -> fileNames.remove(file.name()));
     }
     lane.givenUp = (outcome.isFailure() || outcome == Outcome.PAUSED) && !steady;
     if (outcome == Outcome.PAUSED && before != Outcome.PAUSED) {

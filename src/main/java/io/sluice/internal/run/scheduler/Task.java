@@ -8,15 +8,11 @@ import org.jspecify.annotations.Nullable;
  * One turn of a process, in which it does the first of these that there is: an unfinished delivery,
  * an owed trigger, the resolver's look, its oldest file.
  *
- * @param convoy that file and the small ones after it, which may be taken with it; or none
+ * @param batch that file and the small ones after it, which may be taken with it; or none
  * @param overdue whether the file has been passed over so often that it goes before triggers
  */
 public record Task(
-    String process,
-    boolean looks,
-    @Nullable DataFile file,
-    List<DataFile> convoy,
-    boolean overdue) {
+    String process, boolean looks, @Nullable DataFile file, List<DataFile> batch, boolean overdue) {
 
   public enum Outcome {
     /** The file is done with, or gone. */

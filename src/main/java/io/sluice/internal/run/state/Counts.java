@@ -30,6 +30,12 @@ public record Counts(
         row.getLong("released"));
   }
 
+  /** Of so many records, those that were neither inserted, updated nor held were skipped. */
+  public static Counts of(long selected, long inserted, long updated, long held, long released) {
+    return new Counts(
+        selected, inserted, updated, 0, selected - inserted - updated - held, held, released);
+  }
+
   public static Counts ofRemoved(long removed) {
     return new Counts(0, 0, 0, removed, 0, 0, 0);
   }

@@ -1,9 +1,10 @@
 package io.sluice.internal.run.state;
 
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordErrors;
-import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.store.Session;
+import java.util.Map;
 import java.util.Optional;
 
 /** The one row that each process has, whose lock puts its runs and its operators in a line. */
@@ -12,10 +13,11 @@ public final class ProcessStates {
 
   private ProcessStates() {}
 
-  public static void register(Session session, PreparedProcess process) {
-    String name = process.name();
-    String fingerprint = process.definition().basics().fingerprint();
-    Renaming.apply(session, process.definition());
+  public static void register(
+      Session session, ProcessDefinition definition, Map<String, String> waitsFor) {
+    String name = definition.name();
+    String fingerprint = definition.basics().fingerprint();
+    Renaming.apply(session, definition);
     Optional<String> stored =
         session.find(
             "select fingerprint from sluice_process where name = ?", row -> row.getString(1), name);
@@ -29,7 +31,7 @@ public final class ProcessStates {
         Triggers.owe(session, name, Cause.RESOLVER, false);
       }
     }
-    session.attempt(() -> RecordErrors.describe(session, name, process.waitsFor()));
+    session.attempt(() -> RecordErrors.describe(session, name, waitsFor));
   }
 
   /**

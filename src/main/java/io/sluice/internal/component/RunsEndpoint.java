@@ -1,0 +1,51 @@
+package io.sluice.internal.component;
+
+import io.sluice.internal.run.camel.RunConsumers;
+import org.apache.camel.Consumer;
+import org.apache.camel.Processor;
+import org.apache.camel.support.DefaultConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code sluice:runs:NAME} gives a message for each run of a process, which the route has to do.
+ * {@code sluice:runs?kind=KIND} does so for all processes of a kind. Sluice's own route templates
+ * consume from it.
+ */
+public final class RunsEndpoint extends SluiceEndpoint {
+  private final String process;
+  private @Nullable String kind;
+
+  RunsEndpoint(String uri, SluiceComponent component, String process) {
+    super(uri, component);
+    this.process = process;
+  }
+
+  public void setKind(String kind) {
+    this.kind = kind;
+  }
+
+  @Override
+  public Consumer createConsumer(Processor processor) throws Exception {
+    if (process.isEmpty() == (kind == null)) {
+      throw new IllegalArgumentException("write sluice:runs:NAME");
+    }
+    RunConsumers.Selector selector =
+        new RunConsumers.Selector(kind != null, kind == null ? process : kind);
+    Consumer consumer =
+        new DefaultConsumer(this, processor) {
+          @Override
+          protected void doStart() throws Exception {
+            super.doStart();
+            sluice().installation().consumers().add(selector, this);
+          }
+
+          @Override
+          protected void doStop() throws Exception {
+            sluice().installation().consumers().remove(selector, this);
+            super.doStop();
+          }
+        };
+    configureConsumer(consumer);
+    return consumer;
+  }
+}

@@ -1,0 +1,64 @@
+package io.sluice.internal.load.pass;
+
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.process.value.RowLimit;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.store.Session;
+
+/**
+ * Rejects a delivery that holds or removes more than its process allows.
+ *
+ * @param counts those of the whole delivery, which has been written and not committed
+ */
+record DeliveryLimits(LoadPlan plan, Session session, Counts counts) {
+  /** The example ends the message. */
+  void checkHeld(String example) {
+    RowLimit maxHeld = plan.definition().maxHeld();
+    if (maxHeld != null && maxHeld.isExceededBy(counts.held(), counts.selected())) {
+      throw RunException.rejected(
+          "%d of %d rows would be held, more than maxHeld (%s) allows%s"
+              .formatted(counts.held(), counts.selected(), maxHeld, example));
+    }
+  }
+
+  /** So many further rows will go when the held groups are released. */
+  void checkRemoved(long awaitingRelease, boolean forced) {
+    if (plan.mode() == LoadMode.SNAPSHOT
+        && counts.removed() > 0
+        && !plan.definition().allowEmpty()
+        && plan.table().count(session) == 0) {
+      throw RunException.rejected(
+          "the snapshot would empty the table, which needs \"allowEmpty: true\"");
+    }
+    if (!plan.mode().removesRows() || forced) {
+      return;
+    }
+    RowLimit declared = plan.definition().maxRemoved();
+    if (declared == null) {
+      checkShrinkage(awaitingRelease);
+    } else if (counts.removed() > 0 && declared.isExceededBy(counts.removed(), rowsBefore())) {
+      throw tooManyRemoved(counts.removed(), declared);
+    }
+  }
+
+  private void checkShrinkage(long awaitingRelease) {
+    // Without a key, a row that has only changed counts as removed and inserted.
+    long going = counts.removed() - (plan.hasKey() ? 0 : counts.inserted()) + awaitingRelease;
+    boolean meantToEmpty = plan.definition().allowEmpty() && counts.selected() == 0;
+    if (!meantToEmpty && RowLimit.USUAL_REMOVAL.isExceededByMany(going, this::rowsBefore)) {
+      throw tooManyRemoved(going, RowLimit.USUAL_REMOVAL);
+    }
+  }
+
+  private long rowsBefore() {
+    return plan.table().count(session) - counts.inserted() + counts.removed();
+  }
+
+  private RunException tooManyRemoved(long rows, RowLimit limit) {
+    return RunException.rejected(
+        "%d of %d rows would be removed, more than maxRemoved (%s) allows; \"sluice trigger %s --force\" lets the next delivery pass"
+            .formatted(rows, rowsBefore(), limit, plan.process()));
+  }
+}

@@ -1,0 +1,155 @@
+package io.sluice.internal.load.pass;
+
+import io.sluice.internal.format.RecordReader;
+import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.evaluate.RowEvaluator;
+import io.sluice.internal.load.overlap.AppendedFile;
+import io.sluice.internal.load.overlap.CutRow;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.source.ChunkLimit;
+import io.sluice.internal.load.source.FileInput;
+import io.sluice.internal.load.write.RowOutcomes;
+import io.sluice.internal.load.write.TableWriter;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.run.delivery.Deliveries;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.kind.SmallFiles;
+import io.sluice.internal.run.pipeline.Applied;
+import io.sluice.internal.run.pipeline.Pass;
+import io.sluice.internal.run.pipeline.Source;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.support.ScratchFile;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes small files as one chunk, up to the first that has anything to do with the quarantine. A
+ * chunk has the outcome of its rows one by one, so the result is that of a run for each file.
+ */
+public final class SmallFilesPass implements Pass<SmallFilesPass.File, List<SmallFilesPass.File>> {
+  private final LoadPlan plan;
+  private final FileInput input;
+  private final Session session;
+  private final SmallFiles files;
+
+  /** A file that has been read. */
+  public record File(
+      Delivery delivery, List<LoadRow> rows, @Nullable String digest, AppendedFile appended) {}
+
+  public SmallFilesPass(LoadPlan plan, FileInput input, Session session, SmallFiles files) {
+    this.plan = plan;
+    this.input = input;
+    this.session = session;
+    this.files = files;
+  }
+
+  /** Whether no row's fate depends on its delivery as a whole, or on the number of its run. */
+  public static boolean suits(LoadPlan plan) {
+    return !plan.surveysDeliveries()
+        && !plan.rules().readsOwnTable()
+        && !plan.definition().lineage();
+  }
+
+  @Override
+  public Source<File> open() {
+    return Source.of(untilResembling(untilRepeat(read())));
+  }
+
+  @Override
+  public List<File> evaluate(List<File> chunk) {
+    try (ScratchFile scratch = new ScratchFile()) {
+      RowEvaluator.Rows rows = new RowEvaluator.Rows(chunk.get(0).delivery(), null);
+      new RowEvaluator(plan, session, rows, scratch, RowEvaluator.Purpose.WRITE)
+          .evaluate(rowsOf(chunk));
+    }
+    return chunk.stream()
+        .takeWhile(
+            file -> file.rows().stream().allMatch(it -> it.isPublishable() && it.match.isEmpty()))
+        .toList();
+  }
+
+  @Override
+  public Applied apply(List<File> chunk) {
+    List<LoadRow> rows = rowsOf(chunk);
+    new TableWriter(plan, session, 0).write(rows);
+    if (!rows.stream().allMatch(it -> it.row.isSound())) {
+      return Applied.NOTHING;
+    }
+    AppendedFile.store(session, plan.process(), chunk.stream().map(File::appended).toList());
+    Quarantine untouched = new Quarantine(session, plan.process(), Instant.EPOCH);
+    Counts all = Counts.NONE;
+    for (File file : chunk) {
+      if (!file.rows().isEmpty()) {
+        CutRow.remember(plan, session, file.delivery(), file.rows().get(file.rows().size() - 1));
+      }
+      Counts counts = RowOutcomes.report(file.rows(), untouched, true);
+      files.add(new SmallFiles.Loaded(counts, file.digest()));
+      all = all.plus(counts);
+    }
+    return Applied.of(all);
+  }
+
+  /** As many whole files as can be read and fit into a chunk. */
+  private List<File> read() {
+    List<File> read = new ArrayList<>();
+    ChunkLimit room = new ChunkLimit(plan);
+    for (Delivery delivery : files.deliveries()) {
+      List<LoadRow> rows = new ArrayList<>();
+      AppendedFile appended = AppendedFile.empty(delivery);
+      try (RecordReader reader = input.open(delivery)) {
+        if (input.hasRemark(delivery)) {
+          return read;
+        }
+        for (SourceRecord record = reader.next(); record != null; record = reader.next()) {
+          if (room.isFull()) {
+            return read;
+          }
+          room.take(record);
+          appended = plan.comparesFiles() ? appended.plus(reader.digest()) : appended;
+          rows.add(LoadRow.of(delivery, rows.size() + 1L, record, plan));
+        }
+      } catch (IOException | UnreadableFileException leftToAnOrdinaryRun) {
+        return read;
+      }
+      String digest = plan.mode() == LoadMode.APPEND ? FileInput.digest(delivery) : null;
+      read.add(new File(delivery, rows, digest, appended));
+    }
+    return read;
+  }
+
+  private List<File> untilRepeat(List<File> read) {
+    if (plan.mode() != LoadMode.APPEND || plan.definition().loadsRepeats()) {
+      return read;
+    }
+    List<String> digests = read.stream().map(it -> Objects.requireNonNull(it.digest())).toList();
+    Set<String> seen = new HashSet<>(Deliveries.loadedAmong(session, plan.process(), digests));
+    return read.stream().takeWhile(it -> seen.add(Objects.requireNonNull(it.digest()))).toList();
+  }
+
+  private List<File> untilResembling(List<File> read) {
+    if (!plan.comparesFiles()) {
+      return read;
+    }
+    List<AppendedFile> all = read.stream().map(File::appended).toList();
+    List<AppendedFile> earlier = AppendedFile.resembling(session, plan.process(), all);
+    int fresh = 0;
+    while (fresh < all.size() && earlier.stream().noneMatch(all.get(fresh)::resembles)) {
+      earlier.add(all.get(fresh++));
+    }
+    return read.subList(0, fresh);
+  }
+
+  private static List<LoadRow> rowsOf(List<File> chunk) {
+    return chunk.stream().flatMap(file -> file.rows().stream()).toList();
+  }
+}

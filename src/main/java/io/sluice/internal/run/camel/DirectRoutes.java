@@ -1,0 +1,29 @@
+package io.sluice.internal.run.camel;
+
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.RuntimeCamelException;
+import org.jspecify.annotations.Nullable;
+
+/** Calls Sluice's own routes on the caller's thread. Thread-safe. */
+public final class DirectRoutes {
+  private final ProducerTemplate producer;
+
+  public DirectRoutes(CamelContext context) {
+    producer = context.createProducerTemplate();
+  }
+
+  /** Returns the body with which the route has ended, and throws what it has thrown. */
+  public @Nullable Object send(String uri, Object body) {
+    Exchange done = producer.send(uri, exchange -> exchange.getMessage().setBody(body));
+    throwFailureOf(done);
+    return done.getMessage().getBody();
+  }
+
+  static void throwFailureOf(Exchange exchange) {
+    if (exchange.getException() != null) {
+      throw RuntimeCamelException.wrapRuntimeException(exchange.getException());
+    }
+  }
+}
