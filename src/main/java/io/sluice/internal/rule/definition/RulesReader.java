@@ -17,12 +17,12 @@ public final class RulesReader {
   private static final String[] TYPES = {"lookup", "parent", "check"};
 
   private final DeclaredColumns columns;
-  private final ErrorCodes codes;
+  private final RuleCodes codes;
 
   /** The columns learn from this reader which of them a lookup takes. */
   public RulesReader(DeclaredColumns columns, List<String> key) {
     this.columns = columns;
-    this.codes = new ErrorCodes(columns.columns(key));
+    this.codes = new RuleCodes(columns.columns(key));
   }
 
   /** The rules in their order, less those that make no sense. */

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Sees to it that within a process each error code has one meaning. */
-final class ErrorCodes {
+final class RuleCodes {
   private static final List<String> BUILT_IN =
       List.of(
           "MALFORMED_ROW",
@@ -22,7 +22,7 @@ final class ErrorCodes {
 
   private final Map<String, String> owners = new HashMap<>();
 
-  ErrorCodes(List<Column> columns) {
+  RuleCodes(List<Column> columns) {
     BUILT_IN.forEach(code -> owners.put(code, "is built in"));
     for (Column column : columns) {
       String owner = "is built in for the column \"" + column.name() + "\"";
@@ -35,7 +35,7 @@ final class ErrorCodes {
 
   /** Reads a rule's name. One that is taken is reported, and returned all the same. */
   Optional<Located> claim(Value name) {
-    Optional<Located> code = name.located(ErrorCodes::checked);
+    Optional<Located> code = name.located(RuleCodes::checked);
     code.ifPresent(claimed -> claim(claimed.text(), name));
     return code;
   }
