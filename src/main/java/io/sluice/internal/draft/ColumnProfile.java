@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the values of one column of a sample file have in common. */
 final class ColumnProfile {
-  /** Nobody means these as text. */
+  /** These always mean null. */
   static final Set<String> SURE_NULLS =
       Set.of("\\N", "NULL", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!");
 
@@ -51,7 +51,7 @@ final class ColumnProfile {
     this.uniqueness = mayBeKey ? new UniquenessCheck() : null;
   }
 
-  /** The column as text, for the pass that finds out what it holds. */
+  /** The column declared as text, for the pass that finds out what it holds. */
   FileField field() {
     var spec = new ValueSpec(ColumnType.TEXT, null, List.of(), null, List.copyOf(SURE_NULLS));
     return new FileField(name, header == null ? List.of() : List.of(header), false, spec);

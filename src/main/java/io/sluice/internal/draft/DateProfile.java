@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether all values of a column are dates, and in which format. */
+/** Finds out whether all values of a column are dates, and in which format. */
 final class DateProfile {
   private static final String ISO = "yyyy-MM-dd";
   private static final String COMPACT = "yyyyMMdd";
@@ -99,7 +99,7 @@ final class DateProfile {
     return false;
   }
 
-  /** Null if the column holds something else. */
+  /** The type to propose, or null if the column holds something other than dates. */
   @Nullable ProposedType type() {
     ColumnType type = hasTime ? ColumnType.TIMESTAMP : ColumnType.DATE;
     if (days.size() > 1 && !needsNoFormat) {

@@ -28,9 +28,9 @@ public final class Draft {
       Path file, Charset charset, Limits limits, List<ReferenceColumn> references)
       throws IOException {
     try {
-      SampleProfile survey = SampleProfile.of(file, charset, limits);
-      var writer = new DraftWriter(survey, references);
-      return writer.yaml(new TrialRead(file, survey.layout(), limits).refusals(writer.fields()));
+      SampleProfile profile = SampleProfile.of(file, charset, limits);
+      var writer = new DraftWriter(profile, references);
+      return writer.yaml(new TrialRead(file, profile.layout(), limits).refusals(writer.fields()));
     } catch (UnreadableFileException e) {
       String message = String.valueOf(e.getMessage());
       throw new UnreadableFileException(message.replace("set file.charset", "set --charset"), e);

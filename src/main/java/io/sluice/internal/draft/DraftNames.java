@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Names for a draft that SQL and file patterns take as they are. */
+/** Makes column names that SQL takes without quotes, and the pattern that matches a file's name. */
 final class DraftNames {
   /** Leaves room for a number within PostgreSQL's 63 characters. */
   private static final int LONGEST = 56;

@@ -17,23 +17,26 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Settles what holds for the whole file, and writes the process. */
+/**
+ * Chooses the decimal mark, the words for null and the key of a profiled file, and writes the YAML
+ * of its process.
+ */
 final class DraftWriter {
   private static final Pattern KEY_NAME =
       Pattern.compile("(^|_)(id|key|no|nr|number|code|sku|uuid)$|nummer$");
 
-  private final SampleProfile survey;
+  private final SampleProfile profile;
   private final LookupSuggestions lookups;
   private final @Nullable DecimalMark mark;
   private final Set<String> nulls;
   private final Map<String, String> refused = new HashMap<>();
   private final List<String> lines = new ArrayList<>();
 
-  DraftWriter(SampleProfile survey, List<ReferenceColumn> references) {
-    this.survey = survey;
+  DraftWriter(SampleProfile profile, List<ReferenceColumn> references) {
+    this.profile = profile;
     this.lookups = new LookupSuggestions(references);
-    this.mark = mark(survey.columns());
-    this.nulls = nulls(survey.columns(), mark);
+    this.mark = mark(profile.columns());
+    this.nulls = nulls(profile.columns(), mark);
   }
 
   /** The decimal mark, if some column shows it and none shows the other. */
@@ -46,7 +49,10 @@ final class DraftWriter {
     return marks.size() == 1 ? marks.get(0) : null;
   }
 
-  /** The words for null apply to every column, so one that a text column uses stays a word. */
+  /**
+   * The words that mean null. They apply to every column, so a word that occurs in a text column is
+   * left out.
+   */
   private static Set<String> nulls(List<ColumnProfile> columns, @Nullable DecimalMark mark) {
     var nulls = new TreeSet<String>();
     columns.forEach(column -> nulls.addAll(column.nullWords()));
@@ -62,7 +68,7 @@ final class DraftWriter {
   /** The columns as the values alone suggest them. */
   List<FileField> fields() {
     ColumnProfile key = key();
-    return survey.columns().stream()
+    return profile.columns().stream()
         .map(column -> field(column, column.equals(key) && isSureKey(column)))
         .toList();
   }
@@ -73,23 +79,26 @@ final class DraftWriter {
     return new FileField(column.name(), column.field().headers(), false, spec, key, null);
   }
 
-  /** A column for which a refusal is given stays text, and is no key. */
+  /**
+   * The text of the process. A column that has an entry in {@code refusals} stays text, and is not
+   * made the key.
+   */
   String yaml(Map<String, String> refusals) {
     refused.putAll(refusals);
-    survey.remarks().forEach(remark -> lines.add(DraftYaml.comment(remark)));
+    profile.remarks().forEach(remark -> lines.add(DraftYaml.comment(remark)));
     lines.add("kind: load");
-    writeFile(survey.layout());
+    writeFile(profile.layout());
     ColumnProfile key = key();
     writeKey(key);
     lines.add("columns:");
-    survey.columns().forEach(this::writeColumn);
+    profile.columns().forEach(this::writeColumn);
     writeRules(key);
     return String.join("\n", lines) + "\n";
   }
 
   private void writeFile(FileLayout layout) {
     lines.add("file:");
-    lines.add("  match: " + DraftYaml.scalar(DraftNames.match(survey.fileName())));
+    lines.add("  match: " + DraftYaml.scalar(DraftNames.match(profile.fileName())));
     writeSetting(
         "charset",
         layout.charset().equals(StandardCharsets.UTF_8) ? null : layout.charset().name());
@@ -112,8 +121,8 @@ final class DraftWriter {
 
   /** A column that no value repeats in: the one named id, or else the first. */
   private @Nullable ColumnProfile key() {
-    return survey.columns().stream()
-        .filter(column -> survey.rows() > 0 && column.isUniqueIn(survey.rows()))
+    return profile.columns().stream()
+        .filter(column -> profile.rows() > 0 && column.isUniqueIn(profile.rows()))
         .filter(column -> !refused.containsKey(column.name()))
         .filter(
             column ->
@@ -125,9 +134,9 @@ final class DraftWriter {
   }
 
   private boolean isSureKey(ColumnProfile column) {
-    boolean numbersTheRows = !survey.layout().header() && type(column).is(ColumnType.Kind.INTEGER);
+    boolean numbersTheRows = !profile.layout().header() && type(column).is(ColumnType.Kind.INTEGER);
     boolean looksLikeKey = numbersTheRows || KEY_NAME.matcher(column.name()).find();
-    return column.name().equals("id") || (looksLikeKey && survey.rows() > 1);
+    return column.name().equals("id") || (looksLikeKey && profile.rows() > 1);
   }
 
   private void writeKey(@Nullable ColumnProfile key) {
@@ -168,7 +177,7 @@ final class DraftWriter {
 
   private void writeRules(@Nullable ColumnProfile key) {
     List<String> rules =
-        survey.columns().stream()
+        profile.columns().stream()
             .flatMap(
                 column ->
                     lookups

@@ -5,7 +5,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The little YAML that a draft needs. A library would write no comments. */
+/**
+ * Writes YAML scalars, lists and comments. A draft needs comments, which a YAML mapper does not
+ * write.
+ */
 final class DraftYaml {
   private static final Pattern PLAIN =
       Pattern.compile("(?i)(?!(null|true|false|yes|no|on|off|y|n)$)[a-z][\\w./-]*");

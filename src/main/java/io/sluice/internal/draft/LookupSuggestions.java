@@ -16,10 +16,11 @@ record LookupSuggestions(List<ReferenceColumn> references) {
     if (!comparable || column.distinct().isEmpty()) {
       return Optional.empty();
     }
-    // Small numbers are in any table's key, and a key is in the table that it was loaded into.
-    boolean needsKinship = isKey || type.is(ColumnType.Kind.INTEGER);
+    // Values alone prove little for an integer or a key: small numbers occur in any table, and a
+    // key occurs in the table that it was loaded into. So the names must match too.
+    boolean needsMatchingName = isKey || type.is(ColumnType.Kind.INTEGER);
     return references.stream()
-        .filter(reference -> !needsKinship || isNamedAfter(column.name(), reference))
+        .filter(reference -> !needsMatchingName || isNamedAfter(column.name(), reference))
         .sorted(Comparator.comparing(reference -> !isNamedAfter(column.name(), reference)))
         .filter(reference -> reference.containsMostOf().test(Set.copyOf(column.distinct())))
         .findFirst()

@@ -15,7 +15,10 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Whether all values of a column are numbers, with which decimal mark, and how large. */
+/**
+ * Finds out whether all values of a column are numbers, with which decimal mark, and how large they
+ * are.
+ */
 final class NumberProfile {
   /** Longer runs of digits are card or account numbers. */
   private static final int MOST_INTEGER_DIGITS = 14;
@@ -31,7 +34,7 @@ final class NumberProfile {
   private static final Pattern NO_CURRENCY = Pattern.compile("[eE][-+]?\\d+|[^\\p{L}\\p{Sc}]");
   private static final ValueReader UNSETTLED = ValueReader.of(ValueSpec.of(ColumnType.DOUBLE));
 
-  /** The column as one decimal mark reads it. */
+  /** The sizes of the column's numbers when they are read with one decimal mark. */
   private static final class Reading {
     private boolean possible = true;
     private int wholeDigits;
@@ -99,7 +102,10 @@ final class NumberProfile {
     }
   }
 
-  /** A postcode, a telephone number or a card number, which would lose by being a number. */
+  /**
+   * Whether it is a postcode, a telephone number or a card number, which a number type would
+   * change.
+   */
   private static boolean isCode(String text, boolean digits) {
     boolean leadingZero =
         text.length() > 1 && text.charAt(0) == '0' && Character.isDigit(text.charAt(1));
@@ -141,7 +147,7 @@ final class NumberProfile {
     return plainWholeNumbers;
   }
 
-  /** Null if the column is not numeric. */
+  /** The type to propose, or null if the column is not numeric. */
   @Nullable ProposedType type(@Nullable DecimalMark fileMark) {
     if (!isNumeric()) {
       return null;

@@ -15,9 +15,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads a sample as its draft would, since some faults show only among typed columns. */
+/**
+ * Reads a sample with the proposed types, since some faults show only once the columns are typed.
+ */
 record TrialRead(Path file, FileLayout layout, Limits limits) {
-  /** For each column that would hold a row, why it would hold the first. */
+  /** For each column in which a value would be held, the reason for the first such value. */
   Map<String, String> refusals(List<FileField> fields) throws IOException {
     String name = String.valueOf(file.getFileName());
     FileSurvey survey = FileSurvey.of(Files.newInputStream(file), name, layout, fields, limits);

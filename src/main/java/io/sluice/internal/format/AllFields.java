@@ -15,14 +15,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record AllFields(@Nullable List<String> names, List<Cell> cells) {
   /**
-   * The cells for some fields.
+   * The cells that were found for the declared fields.
    *
    * @param cells one for each field: null if the record has no such field, else at least empty
    * @param fault set if two names fit one field equally well
    */
   public record Selection(List<@Nullable Cell> cells, @Nullable String fault) {}
 
-  /** Matches as a header does, so it needs all the fields of a process, in their order. */
+  /**
+   * Finds the cell of each declared field by the rules for a header. Pass all the fields of the
+   * process, in their order.
+   */
   public Selection select(List<FileField> fields) {
     Header header =
         names == null ? Header.byPosition(fields) : Header.of(names, new FieldNames(fields));

@@ -18,10 +18,16 @@ public final class FieldNames {
   public static final int LONGEST_NAME = 4096;
   private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}\\p{Pd}\\p{Cf}_]+");
 
-  /** Added to the distance of a field's own name where it declares other headers. */
+  /**
+   * A field that declares headers is matched by its own name only as a second choice. This is added
+   * to the distance of such a match.
+   */
   private static final int SECOND_CHOICE = 3;
 
-  /** The fields, by index, that a name comes closest to; the lower the distance, the closer. */
+  /**
+   * The indexes of the fields that a name matches best. The distance is 0 for an exact match, and
+   * higher for a looser one.
+   */
   record Match(List<Integer> fields, int distance) {
     static final Match NONE = new Match(List.of(), Integer.MAX_VALUE);
   }
@@ -51,7 +57,10 @@ public final class FieldNames {
     return fields;
   }
 
-  /** A name without case and spacing. A name of nothing but spacing stays as it is. */
+  /**
+   * Removes the differences of case and spacing. A name that consists only of spacing stays as it
+   * is.
+   */
   private static String loose(String name) {
     String plain = SPACING.matcher(Normalizer.normalize(name, Normalizer.Form.NFKC)).replaceAll("");
     return plain.isEmpty() ? name : plain.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
@@ -91,7 +100,7 @@ public final class FieldNames {
     return declared.equalsIgnoreCase(Texts.strip(name)) ? 1 : 2;
   }
 
-  /** A field as a message names it. */
+  /** The field's name for a message: its declared headers, or else its own name. */
   public static String describe(FileField field) {
     return field.headers().isEmpty()
         ? field.name()

@@ -32,7 +32,7 @@ public record FileField(
     return new FileField(name, headers, true, value, key, currency);
   }
 
-  /** Whether every digit of a number counts, as in an article number. */
+  /** Whether every digit of a number matters, as in an article number. */
   public boolean needsAllDigits() {
     return key || NumberParser.isWhole(value.type());
   }

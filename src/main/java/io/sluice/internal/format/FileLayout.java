@@ -4,7 +4,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/** How a file is laid out. What is null is found from the file's name and content. */
+/** How a file is laid out. A setting that is null is detected from the file's name and content. */
 public record FileLayout(
     @Nullable Format format,
     Charset charset,

@@ -2,7 +2,7 @@ package io.sluice.internal.format;
 
 import org.jspecify.annotations.Nullable;
 
-/** The rejections that several kinds of file share. */
+/** The messages with which the readers reject a whole file. */
 public final class FileRejections {
   private FileRejections() {}
 

@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where each declared field stands among a row of names. */
+/** Maps each declared field to its column in a row of names. */
 public final class Header {
   public static final int ABSENT = -1;
 
@@ -48,7 +48,7 @@ public final class Header {
     return header;
   }
 
-  /** The header of a file that has none: the fields in their declared order. */
+  /** For a file without a header, whose columns are the fields in their declared order. */
   public static Header byPosition(List<FileField> fields) {
     var header = new Header(fields, fields.stream().map(FileField::name).toList());
     Arrays.setAll(header.positions, i -> i);
@@ -103,7 +103,7 @@ public final class Header {
     return Arrays.equals(positions, other.positions);
   }
 
-  /** What is wrong if two names fit one field equally well, else null. */
+  /** A message if two names match one field equally well, and null otherwise. */
   public @Nullable String clash() {
     for (int i = 0; i < rivals.length; i++) {
       if (rivals[i] != ABSENT) {

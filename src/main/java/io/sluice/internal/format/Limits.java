@@ -1,7 +1,7 @@
 package io.sluice.internal.format;
 
 /**
- * The most that a file may ask of the memory.
+ * The limits that bound how much memory a file can take.
  *
  * @param recordBytes {@code sluice.limits.record}
  * @param columns {@code sluice.limits.columns}

@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
  */
 public interface RecordReader extends Closeable {
 
-  /** The next record, or null at the end of a file that is whole. */
+  /**
+   * The next record, or null at the end of the file. A file that is cut off is rejected instead.
+   */
   @Nullable SourceRecord next() throws IOException;
 
-  /** Passes over one record with the same checks as {@link #next}; false at the end. */
+  /** Skips one record, with the same checks as {@link #next}. Returns false at the end. */
   default boolean skip() throws IOException {
     return next() != null;
   }
 
-  /** A digest of all the values of the record that it has just read or passed over. */
+  /** A digest of all the values of the record that was last read or skipped. */
   long digest();
 }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param cells one for each field that the reader was asked for, null where the record has none;
  *     not copied, since millions pass through here
  * @param fault why the record's shape is wrong, in which case its cells are only a best effort
- * @param splitter gives {@link #allFields} from the text, so that a sound row pays nothing for them
+ * @param splitter makes {@link #allFields} from the text on demand, since only held records need
+ *     them
  */
 public record SourceRecord(
     long line,
@@ -26,7 +27,10 @@ public record SourceRecord(
     this(line, text, cells, fault, null);
   }
 
-  /** Works on any thread, and after the reader has closed. Null if the cells are all there is. */
+  /**
+   * Splits the text into all its fields, or returns null if the record has only its cells. It may
+   * be called on any thread, also after the reader has closed.
+   */
   public @Nullable AllFields allFields() {
     return splitter == null ? null : splitter.apply(text);
   }

@@ -5,7 +5,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file's last line, which vouches for the rows above it.
+ * The declared last line of a file, which shows that the file is complete and may state the count
+ * and the sums of its rows.
  *
  * @param countGroup the group of {@code match} that holds the number of rows
  */

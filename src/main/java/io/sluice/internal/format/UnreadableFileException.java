@@ -2,7 +2,7 @@ package io.sluice.internal.format;
 
 import org.jspecify.annotations.Nullable;
 
-/** The content of a file is at fault, so reading it again would not help. */
+/** Thrown if the content of a file is at fault, so that reading it again would not help. */
 public final class UnreadableFileException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -24,12 +24,12 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a CSV file. */
+/** A cursor over the records of a CSV file. */
 final class CsvCursor implements RowCursor {
-  private static final int REMEMBERS_FROM_RECORD = 1000;
+  private static final int CACHE_FROM_RECORD = 1000;
 
-  /** The cells of a column take up to two megabytes. */
-  private static final int MOST_REMEMBERED_COLUMNS = 12;
+  /** The cache of one column takes up to two megabytes, so only the first columns get one. */
+  private static final int MOST_CACHED_COLUMNS = 12;
 
   private final TextWindow window;
   private final List<FileField> fields;
@@ -45,7 +45,7 @@ final class CsvCursor implements RowCursor {
   private final List<RecentCells> recent = new ArrayList<>();
   private long records;
   private long linesPassedOver;
-  private @Nullable StrayQuotes swallowedRows;
+  private @Nullable StrayQuotes strayQuotes;
   private @Nullable String ruleAbove;
 
   /** A file with lines of dashes is a printed report, which has its header on every page. */
@@ -155,9 +155,9 @@ final class CsvCursor implements RowCursor {
 
   @Override
   public SourceRecord record() {
-    if (++records == REMEMBERS_FROM_RECORD) {
+    if (++records == CACHE_FROM_RECORD) {
       fields.stream()
-          .limit(MOST_REMEMBERED_COLUMNS)
+          .limit(MOST_CACHED_COLUMNS)
           .forEach(any -> recent.add(new RecentCells(origin)));
     }
     @Nullable Cell[] cells = new Cell[fields.size()];
@@ -184,7 +184,7 @@ final class CsvCursor implements RowCursor {
     if (!width.fits(scanner)) {
       return width.fault(scanner);
     }
-    if (scanner.lineBreaks() > 0 && swallowedRows().areIn(scanner.text(), scanner.count())) {
+    if (scanner.lineBreaks() > 0 && strayQuotes().areIn(scanner.text(), scanner.count())) {
       return "quotes join "
           + (scanner.lineBreaks() + 1)
           + " lines that each look like a row; check for a stray quote";
@@ -192,11 +192,11 @@ final class CsvCursor implements RowCursor {
     return null;
   }
 
-  private StrayQuotes swallowedRows() {
-    if (swallowedRows == null) {
-      swallowedRows = new StrayQuotes(header, fields, scanner.separator(), origin);
+  private StrayQuotes strayQuotes() {
+    if (strayQuotes == null) {
+      strayQuotes = new StrayQuotes(header, fields, scanner.separator(), origin);
     }
-    return swallowedRows;
+    return strayQuotes;
   }
 
   @Override

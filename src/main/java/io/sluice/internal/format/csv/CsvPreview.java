@@ -6,11 +6,14 @@ import io.sluice.internal.format.io.TextWindow;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The next few rows of a file, read with a separator on trial and left unconsumed. */
+/** Scans the next rows of a file with a given separator, without consuming them. */
 final class CsvPreview {
   private static final int MOST_ROWS = SampledTable.MOST_ROWS;
 
-  /** A score that outweighs one point for each row. */
+  /**
+   * The score of a row that fits. It is more than all the previewed rows can reach with one point
+   * each.
+   */
   static final int FITTING_ROW = MOST_ROWS + 1;
 
   private final TextWindow text;
@@ -22,7 +25,10 @@ final class CsvPreview {
     this.scanner = new CsvScanner(text, separator, limits);
   }
 
-  /** The scanner on the next row that is not blank; null at the end or at a broken row. */
+  /**
+   * Moves to the next row that is not blank. Returns null at the end, or at a row that cannot be
+   * scanned.
+   */
   @Nullable CsvScanner next() throws IOException {
     if (rows > 0) {
       scanner.consume();

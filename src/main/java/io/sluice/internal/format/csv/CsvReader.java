@@ -8,6 +8,7 @@ import io.sluice.internal.format.cursor.FileSample;
 import io.sluice.internal.format.cursor.FormatReader;
 import io.sluice.internal.format.cursor.RowCursor;
 import io.sluice.internal.format.cursor.SampledTable;
+import io.sluice.internal.format.cursor.SampledTable.SampledRow;
 import io.sluice.internal.format.io.TextWindow;
 import io.sluice.internal.format.io.UnpackedFile;
 import java.io.IOException;
@@ -51,7 +52,7 @@ public final class CsvReader implements FormatReader {
       TextWindow window, List<Character> separators, FileLayout layout, Limits limits)
       throws IOException {
     for (char separator : separators.size() == 1 ? separators : List.of(',', ';', '|', '\t')) {
-      List<SampledTable.Row> rows = firstRows(window, separator, limits);
+      List<SampledRow> rows = firstRows(window, separator, limits);
       SampledTable table = SampledTable.among(rows);
       if (table != null && rows.stream().allMatch(row -> row.filledWidth() == 1)) {
         return table.toSample(layout.charset(), separator == ',' ? null : separator, null);
@@ -63,13 +64,13 @@ public final class CsvReader implements FormatReader {
         : FileRejections.noColumns();
   }
 
-  private static List<SampledTable.Row> firstRows(TextWindow window, char separator, Limits limits)
+  private static List<SampledRow> firstRows(TextWindow window, char separator, Limits limits)
       throws IOException {
-    var rows = new ArrayList<SampledTable.Row>();
+    var rows = new ArrayList<SampledRow>();
     var preview = new CsvPreview(window, separator, limits);
     for (CsvScanner row = preview.next(); row != null; row = preview.next()) {
       if (!row.hasTextAfterQuote()) {
-        rows.add(new SampledTable.Row(window.line() + preview.line() - 1, row.fields()));
+        rows.add(new SampledRow(window.line() + preview.line() - 1, row.fields()));
       }
     }
     return rows;

@@ -6,7 +6,10 @@ import io.sluice.internal.format.value.Texts;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The row that a scanner stands on, read in place. */
+/**
+ * A view of a scanner's current row, which copies no text. It also serves as the text of the cell
+ * that was last asked for.
+ */
 final class CsvRow implements CurrentRow, CharSequence {
   private final TextWindow window;
   private final CsvScanner scanner;

@@ -14,7 +14,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Finds the fields of the record at the start of a window, without copying or consuming anything.
+ * Finds where each field of the record at the start of a window begins and ends. It copies nothing
+ * and creates no object, so its caller decides what to build from the offsets.
  *
  * <p>FastCSV gives neither a record's original text, which a held record must keep, nor a way to
  * try one line with several separators, which finding the header needs.
@@ -73,7 +74,7 @@ final class CsvScanner {
     }
   }
 
-  /** Scans, and rejects the file unless a record with a certain end is found. */
+  /** Scans the next record, and rejects the file if it is unclear where the record ends. */
   void scanRecord() throws IOException {
     Outcome outcome = scan();
     if (outcome != Outcome.RECORD) {

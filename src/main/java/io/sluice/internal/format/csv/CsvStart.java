@@ -28,7 +28,10 @@ record CsvStart(char separator, Header header) {
         : byPosition(window, separators, declared.fields(), limits);
   }
 
-  /** The separators worth trying. Consumes the line with which Excel is told the separator. */
+  /**
+   * The separators to try. A first line such as {@code sep=;}, which tells Excel the separator, is
+   * obeyed and consumed.
+   */
   static List<Character> separators(TextWindow window, FileLayout layout) throws IOException {
     int length = window.lineLength();
     Matcher hint = HINT.matcher(CharBuffer.wrap(window.chars(), window.start(), length));
@@ -45,13 +48,13 @@ record CsvStart(char separator, Header header) {
       TextWindow window, List<Character> separators, FieldNames declared, Limits limits)
       throws IOException {
     var search = new HeaderSearch(declared);
-    UnreadableFileException obstacle = null;
+    UnreadableFileException scanFailure = null;
     while (window.line() <= HeaderSearch.MOST_LINES && !window.exhausted()) {
       for (char separator : separators) {
         var scanner = new CsvScanner(window, separator, limits);
         CsvScanner.Outcome outcome = scanner.scan();
         if (outcome != CsvScanner.Outcome.RECORD) {
-          obstacle = obstacle != null ? obstacle : scanner.refusal(outcome);
+          scanFailure = scanFailure != null ? scanFailure : scanner.refusal(outcome);
         } else if (!scanner.isBlank()) {
           Header header = search.offer(scanner.fields(), "line " + window.line(), scanner.text());
           if (header != null) {
@@ -63,7 +66,7 @@ record CsvStart(char separator, Header header) {
       }
       window.consumeLine(window.lineLength(), 0);
     }
-    throw obstacle != null ? obstacle : search.failure(window.exhausted());
+    throw scanFailure != null ? scanFailure : search.failure(window.exhausted());
   }
 
   /** Takes the separator with which most of the first rows have the declared width. */
@@ -73,7 +76,8 @@ record CsvStart(char separator, Header header) {
     Header header = Header.byPosition(fields);
     char best = separators.get(0);
     long bestScore = 0;
-    // Any separator that is absent would give one column, and so would hide a row of two.
+    // With one declared column, any separator that the file lacks would fit, and would hide a row
+    // that has two fields.
     for (char separator : fields.size() > 1 ? separators : List.of(best)) {
       long score = score(window, separator, fields.size(), limits);
       if (score > bestScore) {

@@ -12,7 +12,10 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A CSV file as it stands: every field of every line, with nothing trimmed or passed over. */
+/**
+ * Reads every field of every line of a CSV file, without trimming, and without looking for a
+ * header.
+ */
 public final class PlainCsv implements Closeable {
   private final TextWindow window;
   private final CsvScanner scanner;
@@ -35,7 +38,7 @@ public final class PlainCsv implements Closeable {
     scanner = new CsvScanner(window, best, limits);
   }
 
-  /** The fields of the next line that is not empty; none at the end. */
+  /** The fields of the next line that is not empty, or an empty list at the end. */
   public List<String> next() throws IOException {
     List<String> fields = new ArrayList<>();
     while (fields.isEmpty() && !window.exhausted()) {
@@ -51,7 +54,7 @@ public final class PlainCsv implements Closeable {
     return fields;
   }
 
-  /** Where the latest record starts. */
+  /** The line on which the last record that was read starts. */
   public long line() {
     return line;
   }

@@ -4,14 +4,14 @@ import io.sluice.internal.format.value.Cell;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cells that one column has had lately. Most columns repeat a few thousand values, and one
- * object for each makes all that follows cheaper: hashing, comparing, writing and collecting.
+ * A cache of the recent cells of one column. Most columns repeat a few thousand values, and sharing
+ * one object for each makes hashing, comparing, writing and garbage collection cheaper.
  */
 final class RecentCells {
   private static final int SLOT_BITS = 14;
   private static final int LONGEST_TEXT = 40;
 
-  /** A column whose values so seldom come again is not worth remembering. */
+  /** The cache switches itself off once it has had this many more misses than hits. */
   private static final int MOST_MISSES_OVER_HITS = 20_000;
 
   private final Cell.Origin origin;

@@ -9,8 +9,9 @@ import java.util.Map;
 /**
  * How many fields the rows of a CSV file must have.
  *
- * <p>A trailing separator is a habit of the whole file. Taken row by row it would hide faults:
- * under {@code id,name,note}, the row {@code 2,Doe, John,} has one field too many.
+ * <p>Whether rows end in a separator is decided once for the whole file. Deciding it for each row
+ * would hide faults: under {@code id,name,note}, the row {@code 2,Doe, John,} has one field too
+ * many.
  *
  * @param named the header's width without its trailing separators
  * @param header the header's width with them
@@ -31,15 +32,15 @@ record RowWidth(int named, int header, int usual) {
     }
     int usual = full;
     for (Map.Entry<Integer, Integer> vote : votes.entrySet()) {
-      if (outvotes(vote.getValue(), votes.getOrDefault(usual, 0))) {
+      if (beats(vote.getValue(), votes.getOrDefault(usual, 0))) {
         usual = vote.getKey();
       }
     }
     return new RowWidth(named, full, usual);
   }
 
-  /** Doubtful rows decide only where no row is clear. */
-  private static boolean outvotes(int score, int other) {
+  /** Whether a score beats another. Doubtful rows count only if no row is clear. */
+  private static boolean beats(int score, int other) {
     return other == 0 ? score > 0 : score / CsvPreview.FITTING_ROW > other / CsvPreview.FITTING_ROW;
   }
 

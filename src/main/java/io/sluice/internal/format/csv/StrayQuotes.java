@@ -12,11 +12,12 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * Recognises two stray quotes that happen to pair up. The result is sound CSV, but its one value
- * has swallowed rows. The sign is that each of its lines would be a sound row by itself.
+ * Recognises two stray quotes that happen to pair up. The result is valid CSV, but one value then
+ * contains several rows. It shows in that each of the record's lines would be a sound row by
+ * itself.
  */
 final class StrayQuotes {
-  /** With only text to go by, fewer lines or columns than this may be an address. */
+  /** If all columns are text, a value with fewer lines or columns than this may be an address. */
   private static final int LEAST_WITHOUT_TYPES = 3;
 
   private record Typed(int position, ValueReader reader) {}

@@ -2,17 +2,25 @@ package io.sluice.internal.format.cursor;
 
 import org.jspecify.annotations.Nullable;
 
-/** A look at the row on which a cursor stands, without the cost of making a record of it. */
+/** A view of the row on which a cursor stands. It is cheaper than building a record. */
 public interface CurrentRow {
-  /** Without the spaces around it, and empty beyond the row's end. Valid until the next call. */
+  /**
+   * The text of a cell without the spaces around it, or the empty text beyond the row's end. The
+   * result is valid only until the next call.
+   */
   CharSequence text(int column);
 
-  /** How many it has beyond those of the header, and in no fixed order. */
+  /**
+   * How many columns the row has after those of the header. Their order may differ from row to row.
+   */
   default int furtherColumns() {
     return 0;
   }
 
-  /** Whether the source had typed the value, so that it has one reading. */
+  /**
+   * Whether the file stores the value with a type, as JSON does a number, so that it is
+   * unambiguous.
+   */
   default boolean isTyped(int column) {
     return false;
   }
@@ -31,7 +39,7 @@ public interface CurrentRow {
     return false;
   }
 
-  /** Whether the cell only continues the one to its left. */
+  /** Whether the cell is merged with the one to its left. */
   default boolean continuesCell(int column) {
     return false;
   }

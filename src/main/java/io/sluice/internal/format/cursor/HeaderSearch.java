@@ -10,21 +10,24 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Judges the first rows of a table as its header, and remembers the nearest miss. */
+/**
+ * Tests the first rows of a table for being its header. It remembers the closest row, to name it if
+ * none fits.
+ */
 public final class HeaderSearch {
   public static final int MOST_LINES = 1000;
 
-  private record Miss(String place, String text, int found, List<FileField> missing) {}
+  private record Candidate(String place, String text, int found, List<FileField> missing) {}
 
   private final FieldNames declared;
-  private @Nullable Miss nearest;
+  private @Nullable Candidate nearest;
 
   public HeaderSearch(FieldNames declared) {
     this.declared = declared;
   }
 
   /**
-   * The header, if these names are one.
+   * Returns the header if these names have all the required fields, and null otherwise.
    *
    * @param place such as "line 3"
    */
@@ -38,12 +41,15 @@ public final class HeaderSearch {
       return header;
     }
     if (nearest == null || header.found() > nearest.found) {
-      nearest = new Miss(place, Texts.excerpt(text), header.found(), header.missing());
+      nearest = new Candidate(place, Texts.excerpt(text), header.found(), header.missing());
     }
     return null;
   }
 
-  /** The rejection of a file without a header, whether it was searched to its end or not. */
+  /**
+   * The rejection of a file in which no header was found. The argument says whether all of it was
+   * searched.
+   */
   public UnreadableFileException failure(boolean toTheEnd) {
     if (nearest == null) {
       return toTheEnd
@@ -65,10 +71,12 @@ public final class HeaderSearch {
             + advice(nearest));
   }
 
-  private static String advice(Miss miss) {
-    if (miss.text.contains("\\u0000")) {
+  private static String advice(Candidate candidate) {
+    if (candidate.text.contains("\\u0000")) {
       return " (if the file is UTF-16, set file.charset)";
     }
-    return miss.found == 0 ? " (see file.header, file.separator and each column's header)" : "";
+    return candidate.found == 0
+        ? " (see file.header, file.separator and each column's header)"
+        : "";
   }
 }

@@ -8,7 +8,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 
-/** Recognises a header amid the rows, as joining two files leaves it. */
+/** Recognises a header among the rows of data, which happens when two files are joined. */
 public final class RepeatedHeader {
   public static final String FAULT = "the row repeats the header";
 
@@ -34,7 +34,9 @@ public final class RepeatedHeader {
     return stripped.isEmpty() ? ' ' : stripped.charAt(0);
   }
 
-  /** A quick test that nearly every row of data fails, by the first character in each column. */
+  /**
+   * A quick test of the first character in each column, which rules out nearly every row of data.
+   */
   public boolean mayBe(IntUnaryOperator initialOfColumn) {
     for (int field = 0; field < declared.fields().size(); field++) {
       int column = header.position(field);
@@ -45,7 +47,10 @@ public final class RepeatedHeader {
     return true;
   }
 
-  /** Whether the row is a header. Another order rejects the file, as its rows would be misread. */
+  /**
+   * Whether the row repeats the header. A header in another order rejects the file, since the rows
+   * below it would be misread.
+   */
   public boolean is(List<String> row, long line) {
     Header again = Header.of(row, declared);
     if (again.found() == 0 || !again.isComplete()) {

@@ -6,10 +6,13 @@ import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A cursor over the records of one kind of file, which builds a record only when asked. */
+/** A cursor over the records of a file. It builds a record only when asked to. */
 public interface RowCursor extends Closeable {
 
-  /** Moves to the next record and makes every check that can reject the file; false at the end. */
+  /**
+   * Moves to the next record, and makes every check that can reject the file. Returns false at the
+   * end.
+   */
   boolean advance() throws IOException;
 
   /** The current record as delivered. */
@@ -23,25 +26,28 @@ public interface RowCursor extends Closeable {
     return ValuesDigest.of(record());
   }
 
-  /** Where the current record starts. */
+  /** The line on which the current record starts. */
   long line();
 
   /** Where the declared fields stand among the columns of {@link #current}. */
   Header header();
 
-  /** Null if the current record is malformed. */
+  /** A view of the current record, or null if it is malformed. */
   @Nullable CurrentRow current();
 
-  /** The last line of dashes between the previous record and this one, or the end. */
+  /** The last line of dashes that {@link #advance} has just skipped, or null if it skipped none. */
   default @Nullable String ruleAbove() {
     return null;
   }
 
-  /** How many lines of dashes and headers of further pages it has passed so far. */
+  /** How many lines of dashes and repeated page headers have been skipped so far. */
   default long linesPassedOver() {
     return 0;
   }
 
-  /** Rejects a file that had no header to show a column missing, after {@link #current} of all. */
+  /**
+   * Rejects the file if no record had a required column. It is for formats without a header, and is
+   * called after {@link #current} has been called for every record.
+   */
   default void requireColumns() {}
 }

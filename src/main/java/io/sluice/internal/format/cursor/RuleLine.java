@@ -10,7 +10,10 @@ public final class RuleLine {
 
   private RuleLine() {}
 
-  /** A dash or two in a field are a way to write null, unless each of several fields has two. */
+  /**
+   * Whether it is such a line. One or two dashes in a field may mean null, so it takes three in a
+   * row, or two in each of several fields.
+   */
   public static boolean is(CharSequence line, char separator) {
     int strokes = 0;
     int longest = 0;
@@ -29,7 +32,7 @@ public final class RuleLine {
     return longest >= LEAST_STROKES || pairs > 1;
   }
 
-  /** A quick test that nearly every row of data fails. */
+  /** A quick test of the first character, which rules out nearly every row of data. */
   public static boolean mayStartWith(char c) {
     return !Character.isLetterOrDigit(c);
   }

@@ -11,13 +11,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The table within the first rows of a file, below any title.
+ * The table that is found in the first rows of a file, below any title.
  *
- * @param above the rows before it
- * @param rows those of its width, the first of which may be a header
- * @param misfits the rows of another width among them
+ * @param above the rows before the table
+ * @param rows the rows that have the table's width, the first of which may be a header
+ * @param misfits how many rows among them have another width
  */
-public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
+public record SampledTable(List<SampledRow> above, List<SampledRow> rows, int misfits) {
   /** How many rows at the start of a file are looked at. */
   public static final int MOST_ROWS = 200;
 
@@ -27,7 +27,7 @@ public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
   /** A row that is not empty. */
-  public record Row(long line, List<String> fields) {
+  public record SampledRow(long line, List<String> fields) {
     public int filledWidth() {
       int width = fields.size();
       while (width > 0 && fields.get(width - 1).isEmpty()) {
@@ -36,8 +36,8 @@ public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
       return width;
     }
 
-    public Row paddedTo(int width) {
-      return new Row(line, IntStream.range(0, width).mapToObj(this::field).toList());
+    public SampledRow paddedTo(int width) {
+      return new SampledRow(line, IntStream.range(0, width).mapToObj(this::field).toList());
     }
 
     private String field(int column) {
@@ -48,24 +48,27 @@ public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
       return fields.stream().filter(field -> !field.isEmpty()).count();
     }
 
-    private boolean fits(Row first) {
+    private boolean fits(SampledRow first) {
       return fields.size() == first.fields.size()
           || (fields.size() >= first.filledWidth()
               && filledWidth() <= first.filledWidth()
               && Math.abs(fields.size() - first.fields.size()) == 1);
     }
 
-    /** Such as "Account:;123", or a title that a spreadsheet filled up with separators. */
-    private boolean isTitleAbove(List<Row> below) {
+    /**
+     * Whether the row is a label with its value, such as "Account:;123", or a title that a
+     * spreadsheet has padded with separators.
+     */
+    private boolean isTitleAbove(List<SampledRow> below) {
       if (below.isEmpty()) {
         return false;
       }
       boolean label = field(0).endsWith(":") && filled() <= 3 && filledWidth() <= 3;
       return label
-          || below.stream().limit(filled() == 1 ? MOST_TITLE_ROWS : 1).anyMatch(this::isOutdoneBy);
+          || below.stream().limit(filled() == 1 ? MOST_TITLE_ROWS : 1).anyMatch(this::isTitleOf);
     }
 
-    private boolean isOutdoneBy(Row other) {
+    private boolean isTitleOf(SampledRow other) {
       return other.filled() > filled()
           && (filled() == 1
               || fields.subList(0, filledWidth()).contains("")
@@ -75,14 +78,17 @@ public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
     }
   }
 
-  /** The likeliest table: wide, long and regular. Null if there are no rows. */
-  public static @Nullable SampledTable among(List<Row> all) {
+  /**
+   * Chooses the start that gives the widest, longest and most regular table. Returns null if there
+   * are no rows.
+   */
+  public static @Nullable SampledTable among(List<SampledRow> all) {
     SampledTable best = null;
     for (int i = 0; i < Math.min(all.size(), MOST_TITLE_ROWS); i++) {
-      Row first = all.get(i);
-      List<Row> rest = all.subList(i, all.size());
+      SampledRow first = all.get(i);
+      List<SampledRow> rest = all.subList(i, all.size());
       if (!first.isTitleAbove(rest.subList(1, rest.size()))) {
-        List<Row> rows = rest.stream().filter(row -> row.fits(first)).toList();
+        List<SampledRow> rows = rest.stream().filter(row -> row.fits(first)).toList();
         var table = new SampledTable(all.subList(0, i), rows, rest.size() - rows.size());
         best = best == null || table.score() > best.score() ? table : best;
         if (table.misfits == 0) {
@@ -103,7 +109,10 @@ public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
     return rows.size();
   }
 
-  /** Whether the separator makes columns, and does not just occur in the values of one. */
+  /**
+   * Whether the separator really divides columns, and does not just occur in the values of a single
+   * column.
+   */
   public boolean isSplit() {
     boolean belowLoneName = above.size() == 1 && above.get(0).fields.size() == 1 && !hasHeader();
     boolean amidLoneValues =
@@ -125,7 +134,7 @@ public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
     if (columns().anyMatch(this::startsWithValue)) {
       return false;
     }
-    return hasTypedColumn() || columns().noneMatch(this::startsLikeItGoesOn);
+    return hasTypedColumn() || columns().noneMatch(this::startsLikeData);
   }
 
   private IntStream columns() {
@@ -140,7 +149,10 @@ public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
     return rows.stream().skip(1).map(row -> row.field(column)).filter(field -> !field.isEmpty());
   }
 
-  /** A year above numbers that are no years is a name. */
+  /**
+   * Whether the column's first row is a value. A year above numbers that are no years counts as a
+   * name.
+   */
   private boolean startsWithValue(int column) {
     boolean namesYear =
         column > 0
@@ -149,7 +161,7 @@ public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
     return isValue(first(column)) && !namesYear;
   }
 
-  private boolean startsLikeItGoesOn(int column) {
+  private boolean startsLikeData(int column) {
     return first(column).isEmpty()
         ? below(column).findAny().isPresent()
         : below(column).anyMatch(first(column)::equals);
@@ -174,7 +186,7 @@ public record SampledTable(List<Row> above, List<Row> rows, int misfits) {
     if (hasHeader()) {
       return rows.get(0).fields.subList(0, rows.get(0).filledWidth());
     }
-    return Collections.nCopies(rows.stream().mapToInt(Row::filledWidth).max().orElse(1), "");
+    return Collections.nCopies(rows.stream().mapToInt(SampledRow::filledWidth).max().orElse(1), "");
   }
 
   private List<String> remarks() {

@@ -8,8 +8,8 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 
 /**
- * A digest of all the values of a record, whatever its quotes, line ends, the spaces around its
- * values and the empty fields at its end. Digests are stored, so this must not change.
+ * Computes a digest of all the values of a record. It ignores quotes, line ends, the spaces around
+ * values and empty fields at the end. Digests are stored, so the algorithm must not change.
  */
 public final class ValuesDigest {
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
@@ -21,7 +21,7 @@ public final class ValuesDigest {
     return of(cells.size(), field -> Texts.strip(cells.get(field).text()));
   }
 
-  /** Works on the characters where they lie, since every row of a file passes through here. */
+  /** Reads the characters without copying them, since every row of a file passes through here. */
   public static long of(int fields, IntFunction<CharSequence> texts) {
     long digest = 1;
     for (int field = 0; field < fields; field++) {

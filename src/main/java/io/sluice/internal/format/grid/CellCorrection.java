@@ -28,7 +28,10 @@ public final class CellCorrection {
       Pattern.compile("[-+]?\\d{1,100}([.,]\\d{1,100})?([eE][-+]?\\d{1,3})?");
   private static final Pattern TWO_READINGS = Pattern.compile("-?[1-9]\\d{0,2}[.,]\\d{3}");
 
-  /** What is left of a long number: six digits and an exponent, or fifteen and zeros. */
+  /**
+   * What a spreadsheet leaves of a long number: six digits and an exponent, or fifteen digits and
+   * zeros.
+   */
   private static final Pattern ROUNDED =
       Pattern.compile("-?(\\d([.,]\\d+)?E\\+\\d+|[1-9]\\d{14}0+)");
 
@@ -40,7 +43,7 @@ public final class CellCorrection {
 
   private CellCorrection() {}
 
-  /** What the whole file tells of how its cells were saved. */
+  /** How the file was saved: whether as a workbook, and with which order of day and month. */
   public record Saving(boolean workbook, DayOrder days) {}
 
   /**
@@ -100,12 +103,15 @@ public final class CellCorrection {
     return !inWorkbook || (!shown.startsWith("'") && !CellText.guarded(shown).equals(shown));
   }
 
-  /** Spreadsheets keep a line break, but not its kind. */
+  /** Unifies line breaks, since spreadsheets change CRLF to LF and back. */
   private static String lines(String text) {
     return text.replace("\r\n", "\n").replace('\r', '\n');
   }
 
-  /** Whether opening and saving is all that has happened to a value that had no apostrophe. */
+  /**
+   * Whether the cell is only the old value as a spreadsheet writes it after opening and saving the
+   * file.
+   */
   private static boolean isRespelt(String old, Cell cell, DayOrder days) {
     String text = cell.text();
     Matcher date = CellText.DATE.matcher(old);
@@ -127,12 +133,18 @@ public final class CellCorrection {
         || (old.equalsIgnoreCase("false") && text.matches("FALSE|false|FALSCH"));
   }
 
-  /** Whether one country's spelling of the old date is another's of a corrected one. */
+  /**
+   * Whether the text could be the old date in one order of day and month, and a corrected date in
+   * the other.
+   */
   private static boolean mayBeSwapped(String text, DayOrder days) {
     return (days == DayOrder.UNSEEN || days == DayOrder.MIXED) && DayOrder.isOpenIn(text);
   }
 
-  /** Whether a cell has an amount in some number format. One who writes 1,000 for 1 means more. */
+  /**
+   * Whether the cell is this amount in some number format. {@code 1,000} in place of 1 counts as a
+   * correction.
+   */
   private static boolean isFormatted(BigDecimal amount, Cell cell) {
     String text = cell.text();
     if (TWO_READINGS.matcher(text).matches()) {
@@ -194,7 +206,10 @@ public final class CellCorrection {
             .anyMatch(scale -> isFormatted(amount.setScale(scale, RoundingMode.HALF_UP), cell));
   }
 
-  /** A charset that lacks a letter has a question mark for it, and the wrong one two letters. */
+  /**
+   * Whether the text is the old one in another charset, with a question mark or two characters in
+   * place of a letter.
+   */
   private static boolean hasLostLetters(String old, String text) {
     if (new String(old.getBytes(StandardCharsets.UTF_8), WINDOWS).equals(text)) {
       return true;

@@ -2,7 +2,9 @@ package io.sluice.internal.format.grid;
 
 import java.util.regex.Pattern;
 
-/** A value as it goes into a cell, so that a spreadsheet neither runs nor spoils it. */
+/**
+ * Prepares a value for a cell, so that a spreadsheet neither runs it as a formula nor changes it.
+ */
 public final class CellText {
   /** Excel holds 32,767, and an apostrophe may be added. */
   static final int LONGEST = 32_766;
@@ -10,7 +12,9 @@ public final class CellText {
   private static final String CUT = "… [cut]";
   static final Pattern DATE = Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)");
 
-  /** Excel saves what it shows, and that is eleven characters. */
+  /**
+   * An amount that Excel keeps. It saves to CSV what it shows, which is at most eleven characters.
+   */
   static final Pattern AMOUNT = Pattern.compile("(?!.{12})-?(0|[1-9]\\d*)(\\.\\d{1,2})?");
 
   private static final Pattern FORMULA = Pattern.compile("(?sU)[-=+@'#\\s＝＋－＠].*|.*\\s");
@@ -25,7 +29,7 @@ public final class CellText {
 
   private CellText() {}
 
-  /** What a cell shows of a value: with symbols for what it cannot hold, and cut to its limit. */
+  /** The value as a cell can hold it: control characters become symbols, and a long text is cut. */
   public static String shown(String value) {
     boolean fits = value.length() <= LONGEST;
     String text = fits ? value : value.substring(0, LONGEST - CUT.length()) + CUT;
@@ -44,7 +48,10 @@ public final class CellText {
     return Character.getType(c) == Character.SURROGATE || c == 0xFFFE || c == 0xFFFF ? 0xFFFD : c;
   }
 
-  /** For CSV: with an apostrophe before a text that a spreadsheet would run or spoil. */
+  /**
+   * Puts an apostrophe before a text that a spreadsheet would run or change when it opens a CSV
+   * file.
+   */
   static String guarded(String text) {
     boolean safe =
         AMOUNT.matcher(text).matches()
@@ -53,7 +60,7 @@ public final class CellText {
     return safe ? text : "'" + text;
   }
 
-  /** Without the apostrophe that {@link #guarded} may have added. */
+  /** Removes the apostrophe that {@link #guarded} may have added. */
   public static String unguarded(String text) {
     return text.startsWith("'") && guarded(text.substring(1)).equals(text)
         ? text.substring(1)

@@ -10,7 +10,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.IntPredicate;
 
-/** RFC 4180 in UTF-8, with the byte-order mark without which Excel takes it for another charset. */
+/**
+ * Writes RFC 4180 CSV in UTF-8. It starts with a byte-order mark, without which Excel assumes
+ * another charset.
+ */
 final class CsvWriter implements GridWriter {
   private final Writer out;
 

@@ -7,9 +7,9 @@ import java.util.function.IntPredicate;
 /** Writes a table of texts, row by row, so that a spreadsheet leaves them as they are. */
 public interface GridWriter {
   /**
-   * The first row is the header.
+   * Writes a row. The first is the header.
    *
-   * @param marked the columns whose cells should catch the eye
+   * @param marked the columns whose cells are highlighted
    */
   void row(List<String> texts, IntPredicate marked) throws IOException;
 

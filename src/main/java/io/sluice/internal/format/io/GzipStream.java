@@ -10,8 +10,8 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Unpacks gzip within the limit, and tells a damaged file from a failing stream. The JDK's class
- * will not do: it can end without a word after the first of several joined members.
+ * Unpacks gzip up to the limit on unpacking, and tells a damaged file from a stream that fails. The
+ * JDK's class is not used because it can silently stop after the first of several joined members.
  */
 final class GzipStream extends InputStream {
   private final Packed packed;

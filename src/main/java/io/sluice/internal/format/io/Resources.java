@@ -3,7 +3,7 @@ package io.sluice.internal.format.io;
 import java.io.Closeable;
 import java.io.IOException;
 
-/** Passes a resource to a new owner without leaking it. */
+/** Passes a resource to the object that will close it, without leaking it on a failure. */
 public final class Resources {
   private Resources() {}
 
@@ -12,7 +12,7 @@ public final class Resources {
     T make() throws IOException;
   }
 
-  /** The new owner; if making it fails, the resource is closed. */
+  /** Makes the owner and returns it. If that fails, the resource is closed. */
   public static <T> T handOver(Closeable resource, Owner<T> owner) throws IOException {
     try {
       return owner.make();

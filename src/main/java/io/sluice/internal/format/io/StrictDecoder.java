@@ -55,7 +55,10 @@ public final class StrictDecoder implements Closeable {
     bytes.position(bytes.position() + Math.max(count, 0)).flip();
   }
 
-  /** The text for a consumer that has no use for lines, instead of {@link #fill}. */
+  /**
+   * The text as a reader, for a caller that does not report lines. Do not mix it with {@link
+   * #fill}.
+   */
   public Reader asReader() {
     return new InputStreamReader(in, decoder);
   }
@@ -64,7 +67,7 @@ public final class StrictDecoder implements Closeable {
     return ended;
   }
 
-  /** What stopped the decoding, if anything did. */
+  /** Which byte could not be decoded, or null if all could so far. */
   @Nullable String failure() {
     return failure;
   }

@@ -9,9 +9,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a file's text that is in memory: from the start of the current record, and never much
- * more than one record may be long. Scanners read {@link #chars} directly, and start their record
- * again after {@link #extend}, which may move it.
+ * The part of a file's text that is in memory. It begins at the current record, and is never much
+ * longer than the limit for one record. Scanners read {@link #chars} directly. After {@link
+ * #extend} they scan their record again, since it may have moved.
  */
 public final class TextWindow implements Closeable {
   private static final int USUAL_SIZE = 64 * 1024;
@@ -38,7 +38,7 @@ public final class TextWindow implements Closeable {
     this.chars = chars;
   }
 
-  /** A text that is in memory already. */
+  /** A window over a text that is in memory already. */
   public static TextWindow of(String text, Limits limits) {
     var window = new TextWindow(null, limits, text.toCharArray());
     window.end = text.length();
@@ -83,7 +83,7 @@ public final class TextWindow implements Closeable {
     line += lineBreaks;
   }
 
-  /** Brings more text in; false if the window already holds more than a record may have. */
+  /** Reads more text. Returns false if the window already holds more than a record may have. */
   public boolean extend() throws IOException {
     if (end - start - 2 > limits.recordBytes()) {
       return false;
@@ -114,7 +114,7 @@ public final class TextWindow implements Closeable {
     }
   }
 
-  /** The next whole lines as a text of their own, to be looked at without consuming them. */
+  /** A copy of the next whole lines, which can be scanned without consuming them here. */
   public TextWindow preview() throws IOException {
     refill(chars);
     int length = Math.min(end, USUAL_SIZE);
@@ -128,7 +128,9 @@ public final class TextWindow implements Closeable {
     return preview;
   }
 
-  /** The length of the current line, which is brought in together with its line end. */
+  /**
+   * The length of the current line. It first reads the whole line and its line end into the window.
+   */
   public int lineLength() throws IOException {
     int length = 0;
     while (true) {
@@ -145,7 +147,10 @@ public final class TextWindow implements Closeable {
     }
   }
 
-  /** Whether a line end is known in full: a CR at the edge may be half of a CRLF. */
+  /**
+   * Whether the window has the whole line end at this index. A CR at its edge may be half of a
+   * CRLF.
+   */
   public boolean hasLineEndAt(int index) {
     return index + 1 < end || (index < end && chars[index] == '\n');
   }

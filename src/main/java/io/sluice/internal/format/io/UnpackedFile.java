@@ -14,7 +14,10 @@ import java.util.Locale;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
-/** The unpacked bytes of a file, known not to be of another kind than its format says. */
+/**
+ * The bytes of a file after gzip is undone, and its format. A file whose first bytes contradict the
+ * format is rejected.
+ */
 public record UnpackedFile(InputStream bytes, Format format) {
   private static final int SIGNATURE_BYTES = 4;
   private static final String GZIP = "\u001f\u008b";

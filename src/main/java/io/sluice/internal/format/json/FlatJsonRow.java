@@ -7,8 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A line with the same members as the one before, and with no escape or nested value, as a survey
- * sees it. Most lines are such, and finding their values takes a fraction of parsing them.
+ * A fast view of a JSON record that has the same members as the one before it, and no escape or
+ * nested value. Most records are like that, and finding their values takes a fraction of the time
+ * of parsing them.
  */
 final class FlatJsonRow implements CurrentRow {
   private final Header header;
@@ -17,7 +18,7 @@ final class FlatJsonRow implements CurrentRow {
   private final int[] starts;
   private final int[] ends;
 
-  /** A survey asks for most values several times. */
+  /** The texts are cached, since the survey asks for most of them several times. */
   private final @Nullable String[] texts;
 
   private String line = "";
@@ -32,7 +33,7 @@ final class FlatJsonRow implements CurrentRow {
     texts = new String[names.size()];
   }
 
-  /** False if the line needs the parser. */
+  /** Finds the values in a record. Returns false if it has to be parsed instead. */
   boolean read(String text) {
     line = text;
     at = 0;

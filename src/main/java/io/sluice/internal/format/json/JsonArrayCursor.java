@@ -9,8 +9,8 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * The records of a JSON array. Each element is cut out by its brackets before it is parsed, which
- * keeps its text and bounds its size.
+ * A cursor over the elements of a JSON array. Each is cut out by its brackets before it is parsed,
+ * which keeps its text and bounds its size.
  */
 final class JsonArrayCursor extends JsonCursor {
   private static final int END = -1;
@@ -71,7 +71,7 @@ final class JsonArrayCursor extends JsonCursor {
     window.consume(length, window.lineBreaks(length));
   }
 
-  /** END if the window ends first. */
+  /** The length of the element at the start of the window, or END if the window ends within it. */
   private int elementLength() {
     char[] chars = window.chars();
     int depth = 0;

@@ -19,7 +19,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a JSON file, whose members can be had without declaring them. */
+/**
+ * What the cursors over a JSON array and over JSON Lines share: matching members to the declared
+ * fields.
+ */
 abstract sealed class JsonCursor implements RowCursor permits JsonArrayCursor, JsonLinesCursor {
   final TextWindow window;
   final Limits limits;
@@ -54,7 +57,7 @@ abstract sealed class JsonCursor implements RowCursor permits JsonArrayCursor, J
     return parser.parse(text, line);
   }
 
-  /** Where the current record starts; 0 before the first. */
+  /** The line on which the current record starts, or 0 before the first. */
   @Override
   public final long line() {
     return line;
@@ -71,7 +74,10 @@ abstract sealed class JsonCursor implements RowCursor permits JsonArrayCursor, J
     return members.toRecord(line, text, match(members), declared.fields().size(), splitter);
   }
 
-  /** Most records have the members of the one before. */
+  /**
+   * Matches the members to the fields. The result is reused, since most records have the members of
+   * the one before.
+   */
   private Header match(JsonMembers members) {
     if (!members.names().equals(names)) {
       names = members.names();

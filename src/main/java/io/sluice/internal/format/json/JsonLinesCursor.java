@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The records of a file with one JSON object a line. A broken line spoils only itself. */
+/**
+ * A cursor over a file with one JSON object on each line. A broken line does not affect the others.
+ */
 final class JsonLinesCursor extends JsonCursor {
   private static final Pattern ARRAY_START = Pattern.compile("\\s*\\[\\s*(\\{|$)");
 
@@ -50,14 +52,17 @@ final class JsonLinesCursor extends JsonCursor {
     return false;
   }
 
-  /** Counting spares nearly every line the parser when it is only skipped. */
+  /**
+   * Whether the line has to be parsed to check the limits. Counting brackets and colons rules that
+   * out for nearly every line.
+   */
   private boolean mayExceedLimits() {
     int length = text().length();
     return (length > limits.depth() && count('{') + count('[') > limits.depth())
         || (length > limits.columns() && count(':') > limits.columns());
   }
 
-  /** Several times as fast as a loop over the characters. */
+  /** Uses {@code indexOf}, which is several times as fast as a loop over the characters. */
   private int count(char c) {
     String text = text();
     int count = 0;

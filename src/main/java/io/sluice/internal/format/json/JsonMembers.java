@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The members of one JSON record, in order.
  *
- * @param cells null for a JSON null
+ * @param cells the value of each member, which is null for a JSON null
  * @param broken why the text is not JSON, in which case the members are those before the break
  */
 record JsonMembers(
@@ -37,7 +37,8 @@ record JsonMembers(
 
     Parser(Limits limits) {
       this.limits = limits;
-      // The record limit bounds these already, and names its setting.
+      // Jackson's limits on lengths are lifted, since the limit on a record covers them and its
+      // message names the setting.
       StreamReadConstraints constraints =
           StreamReadConstraints.builder()
               .maxNestingDepth(limits.depth())

@@ -6,7 +6,10 @@ import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.Texts;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON record as a survey sees it: the declared fields, and after them all of its members. */
+/**
+ * A view of a parsed JSON record. Its columns are the declared fields, followed by all of its
+ * members.
+ */
 record JsonRow(JsonMembers members, Header header, int fields) implements CurrentRow {
   private @Nullable Cell cell(int column) {
     int position = column < fields ? header.position(column) : column - fields;

@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The JSON values of a file as they are written: its lines, the elements of its array, or else all
- * of it as one. Only an array has to be sound as a whole. Not thread-safe.
+ * Reads the JSON values of a file as unparsed texts: its lines, the elements of its array, or else
+ * the whole file as one value. Only an array is rejected for broken JSON. Not thread-safe.
  */
 public final class JsonTexts implements Closeable {
   private final TextWindow window;
@@ -37,7 +37,10 @@ public final class JsonTexts implements Closeable {
     }
   }
 
-  /** Takes over the stream. Unless layout or name say that it is JSON, it has a value a line. */
+  /**
+   * Takes over the stream. The file is read as JSON Lines unless its layout or name says that it is
+   * JSON.
+   */
   public static JsonTexts open(InputStream in, String fileName, FileLayout layout, Limits limits)
       throws IOException {
     return Resources.handOver(
@@ -74,7 +77,7 @@ public final class JsonTexts implements Closeable {
     }
   }
 
-  /** Null at the end of a file that is whole. */
+  /** The next value, or null at the end of the file. */
   public @Nullable Text next() throws IOException {
     if (rows != null) {
       return rows.advance() ? new Text(rows.line(), rows.text()) : null;
@@ -89,7 +92,7 @@ public final class JsonTexts implements Closeable {
     int length = window.end() - window.start();
     window.checkLength(length);
     String text = window.text(length).strip();
-    // For the sake of the limits alone: a text that is no JSON is the caller's to hold.
+    // This only checks the limits. If the text is not JSON, the caller holds it.
     new JsonMembers.Parser(limits).parse(text, 1);
     return new Text(1, text);
   }

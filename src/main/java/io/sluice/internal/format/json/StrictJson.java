@@ -14,9 +14,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.value.Texts;
 import java.io.UncheckedIOException;
 
-/** JSON in which numbers keep their digits, and nothing is ambiguous. */
+/**
+ * Reads and writes JSON with Jackson, so that numbers keep all their digits. Repeated members and
+ * text after the value are refused.
+ */
 public final class StrictJson {
-  /** The readers of files see to the limits. */
+  /** It does not limit the length of a string, since the readers of files do that. */
   public static final ObjectMapper MAPPER =
       JsonMapper.builder(
               JsonFactory.builder()
@@ -43,7 +46,9 @@ public final class StrictJson {
     }
   }
 
-  /** In ASCII, which also keeps half a surrogate pair where no database would. */
+  /**
+   * Writes JSON in ASCII. That also preserves half a surrogate pair, which no database would store.
+   */
   public static String storable(Object value) {
     try {
       return MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(value);
@@ -52,7 +57,7 @@ public final class StrictJson {
     }
   }
 
-  /** For text that Sluice has written itself. */
+  /** Parses JSON that Sluice has written itself, so that a failure is unchecked. */
   public static JsonNode tree(String text) {
     try {
       return MAPPER.readTree(text);
@@ -61,7 +66,7 @@ public final class StrictJson {
     }
   }
 
-  /** Like {@link #tree}, as a record or a kind of node. */
+  /** Like {@link #tree}, but binds the JSON to a record or to a subclass of node. */
   public static <T> T read(String text, Class<T> type) {
     try {
       return MAPPER.readValue(text, type);
@@ -70,7 +75,7 @@ public final class StrictJson {
     }
   }
 
-  /** Jackson's words, without its advice to programmers. */
+  /** Jackson's message for a user, without its advice to programmers. */
   public static String reasonOf(JsonProcessingException e) {
     return Texts.excerpt(
         e.getOriginalMessage()
@@ -79,8 +84,8 @@ public final class StrictJson {
   }
 
   /**
-   * What an operator has typed in place of a value. A text stays a text; anything else is read as
-   * JSON where it is that.
+   * Converts what an operator has typed in place of a value. If the old value was a text, so is the
+   * new one. Otherwise it is read as JSON if it is valid JSON.
    */
   public static JsonNode valueLike(JsonNode old, String text) {
     if (text.isEmpty()) {

@@ -78,7 +78,10 @@ final class ControlTotals {
     return Texts.strip(Objects.requireNonNullElse(trailer.group(group), ""));
   }
 
-  /** Adds numbers as written, so one that is too fine for its column is held but still counts. */
+  /**
+   * The sum of one column. It adds numbers as written, so a value that is held for too many
+   * decimals still counts.
+   */
   private static final class Total {
     private final Trailer.Sum sum;
     private final int index;
@@ -87,7 +90,10 @@ final class ControlTotals {
     private BigDecimal value = BigDecimal.ZERO;
     private Cell.Origin origin = Cell.Origin.TEXT;
 
-    /** Kept until the end, since a missing trailer explains a broken last row better. */
+    /**
+     * Why the sum cannot be checked. It is thrown only at the end, since a missing trailer explains
+     * a broken last row better.
+     */
     private @Nullable UnreadableFileException doubt;
 
     Total(Trailer.Sum sum, int index, ValueSpec spec) {

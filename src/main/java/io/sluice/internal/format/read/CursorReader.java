@@ -6,7 +6,7 @@ import io.sluice.internal.format.cursor.RowCursor;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The reader of a file in which every row is a record. */
+/** Reads each row of a cursor as a record. */
 record CursorReader(RowCursor rows) implements RecordReader {
 
   @Override

@@ -14,13 +14,16 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a file whose last line vouches for the others. */
+/** Wraps a cursor, takes the last row as the trailer, and checks the other rows against it. */
 final class TrailerCursor implements RowCursor {
   private final RowCursor rows;
   private final TrailerMatcher trailer;
   private final ControlTotals totals;
 
-  /** A row that may have been the trailer but had another after it, on which the cursor stands. */
+  /**
+   * A row that looked like the trailer, but is not the last. The wrapped cursor already stands on
+   * the row after it.
+   */
   private @Nullable SourceRecord lookalike;
 
   private @Nullable CurrentRow lookalikeRow;
@@ -77,7 +80,7 @@ final class TrailerCursor implements RowCursor {
     return !ahead;
   }
 
-  /** A report may be known to be whole by the line of dashes that ends it. */
+  /** The trailer may also be the line of dashes that ends a report. */
   private void verifyClosingRule() {
     long line = rows.line();
     String rule = rows.ruleAbove();

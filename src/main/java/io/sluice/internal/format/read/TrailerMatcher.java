@@ -10,10 +10,10 @@ import java.util.regex.Pattern;
 final class TrailerMatcher {
   private static final int MOST_CHARACTERS = 4096;
 
-  /** Enough to tell most rows from the trailer. */
+  /** The steps that a match may take on any row. They are enough to rule out most rows. */
   private static final int STEPS_PER_CHARACTER = 32;
 
-  /** A fraction of a second. */
+  /** The steps that a match may take on the last line, which need a fraction of a second. */
   private static final int STEPS_FOR_LAST_LINE = 40_000_000;
 
   private final Matcher matcher;
@@ -29,7 +29,10 @@ final class TrailerMatcher {
     return matcher.pattern();
   }
 
-  /** Also true where the answer takes long, since only that for the last line is needed. */
+  /**
+   * Whether the line may be the trailer. It is also true if the match takes long, since only the
+   * last line needs an exact answer.
+   */
   boolean mayMatch(String text) {
     try {
       return matches(text, (long) STEPS_PER_CHARACTER * text.length());
@@ -66,7 +69,10 @@ final class TrailerMatcher {
     return text.substring(0, end).strip();
   }
 
-  /** The engine cannot be interrupted, but it reads the text at every step. */
+  /**
+   * Counts the steps of a match. A regular expression cannot be interrupted, but it reads the text
+   * at every step.
+   */
   private final class Counted implements CharSequence {
     private final String text;
 

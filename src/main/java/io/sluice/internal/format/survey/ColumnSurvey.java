@@ -22,7 +22,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the other values of a file say about each one: its decimal mark, currency and date order.
+ * Finds the decimal mark, the currencies and the date orders that a file uses, and marks the cells
+ * that these put in doubt.
  */
 final class ColumnSurvey {
   private static final int LONGEST_TAIL = 12;
@@ -42,7 +43,7 @@ final class ColumnSurvey {
   private boolean numbersShowComma;
   private boolean numbersShowPoint;
 
-  /** Among all columns, declared or not. */
+  /** The columns, declared or not, that have a number with a decimal comma. */
   private final BitSet withComma = new BitSet();
 
   private final BitSet withLists = new BitSet();
@@ -142,7 +143,10 @@ final class ColumnSurvey {
     }
   }
 
-  /** A workbook gives the currency of a cell only to a column that has one to compare it with. */
+  /**
+   * The fields, each with the currency that most of its amounts have. A workbook's cursor reports a
+   * cell's currency only for a field that has one.
+   */
   List<FileField> fieldsWithCurrencies() {
     var settled = new ArrayList<FileField>();
     for (FileField field : fields) {
@@ -161,7 +165,10 @@ final class ColumnSurvey {
     return settled;
   }
 
-  /** In a text, {@code 1,2} may be a list, so the number columns have the last word. */
+  /**
+   * Whether the file uses a decimal comma. The number columns decide, since {@code 1,2} in a text
+   * column may be a list.
+   */
   boolean hasDecimalComma() {
     return numbersShowComma || (!withComma.isEmpty() && !numbersShowPoint);
   }
@@ -174,7 +181,7 @@ final class ColumnSurvey {
         || (hasDecimalComma() && value.type().kind().isNumber());
   }
 
-  /** The cell with what the file has shown about it. */
+  /** Returns the cell with an origin that records any doubt that the file has cast on it. */
   Cell annotated(int field, Cell cell) {
     DateColumn column = dates[field];
     if (column != null) {
@@ -195,7 +202,10 @@ final class ColumnSurvey {
     return annotated(cell);
   }
 
-  /** For a cell of any column. */
+  /**
+   * Marks a number with a point in a file that uses a decimal comma. It applies to any column,
+   * declared or not.
+   */
   Cell annotated(Cell cell) {
     return cell.origin() == Cell.Origin.TEXT && hasDecimalComma() && cell.text().indexOf('.') > 0
         ? new Cell(cell.text(), Cell.Origin.AMID_DECIMAL_COMMAS)

@@ -10,7 +10,7 @@ import io.sluice.internal.format.value.TimePattern;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The orders of day and month that one column of a file shows. */
+/** Tracks the orders of day and month that the dates of one column have. */
 final class DateColumn {
   private final FileField field;
   private final DateOrders declared;
@@ -24,7 +24,8 @@ final class DateColumn {
   }
 
   /**
-   * Rejects the file for a date in the other order, since its like cannot be told from sound ones.
+   * Notes a date. One in the other order than the declared one rejects the file, since other dates
+   * may be swapped without showing it.
    */
   void add(CharSequence text, long line) {
     DateOrders.Numeric date = DateOrders.Numeric.of(text);
@@ -74,7 +75,7 @@ final class DateColumn {
     return shown == DayOrder.MIXED || (shown.isSettled() && !formats.isEmpty());
   }
 
-  /** Whether the column would get two orders by this value. */
+  /** Whether reading this value would leave the column with dates in both orders. */
   boolean doubts(String text) {
     DateOrders.Numeric date = DateOrders.Numeric.of(text);
     if (date == null || date.first() == date.second()) {

@@ -26,8 +26,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What only a whole file can tell: its totals, and what its values say about each other. It depends
- * on nothing but the file and the declaration, so a delivery that is resumed finds the same again.
+ * The result of a first pass over a whole file: which rows are totals, and which values the others
+ * put in doubt. It depends only on the file and the declaration, so a resumed delivery gets the
+ * same result.
  */
 public final class FileSurvey {
   private final String fileName;
@@ -85,7 +86,7 @@ public final class FileSurvey {
     return rows - passedOver.cardinality();
   }
 
-  /** What the count of records leaves out, for the run's message. */
+  /** A remark for the run's message, if rows of totals were passed over. */
   public Optional<String> remark() {
     int count = passedOver.cardinality();
     return count == 0
@@ -96,15 +97,15 @@ public final class FileSurvey {
                     Texts.count(count, "row"), count == 1 ? "on" : "the first on", firstTotal));
   }
 
-  /** Takes over a stream of the same file. */
+  /** Reads the records of the surveyed file from a new stream, and takes the stream over. */
   public RecordReader open(InputStream in) throws IOException {
     return new SurveyedReader(
         RecordReaders.rows(in, fileName, layout, columns.fieldsWithCurrencies(), limits));
   }
 
   /**
-   * How many records there are among the first rows, for a position that counts totals and lines of
-   * dashes too. Empty unless the file has so many rows in all. Closes the stream.
+   * Converts a position that also counts totals and lines of dashes into a number of records.
+   * Returns nothing unless the file has {@code allRows} rows by that count. Closes the stream.
    */
   public OptionalLong recordsAmong(InputStream in, long firstRows, long allRows)
       throws IOException {
@@ -119,7 +120,10 @@ public final class FileSurvey {
     }
   }
 
-  /** Gives each record what the survey has found. */
+  /**
+   * Skips the certain totals, marks the likely ones as malformed, and marks the cells that are in
+   * doubt.
+   */
   private final class SurveyedReader implements RecordReader {
     private final RowCursor file;
     private final int[] affected =

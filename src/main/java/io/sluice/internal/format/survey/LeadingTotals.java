@@ -61,7 +61,7 @@ final class LeadingTotals {
     group = new RowSums(numbers.size(), width);
   }
 
-  /** By their place among all rows. */
+  /** The indexes of the rows that are totals. Call it after the last row. */
   BitSet conclude() {
     boolean whole = !ruledOut && isBetweenGroups();
     closeGroup();

@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The values of the number columns in one row after another. */
+/**
+ * Holds the numbers of the current row. Each number column has a slot, and the slots count from 0.
+ */
 final class RowNumbers {
   private final int[] columns;
   private final int[] slots;
@@ -48,7 +50,7 @@ final class RowNumbers {
     return false;
   }
 
-  /** Whether any is other than zero. */
+  /** Whether the row has a number other than zero. */
   boolean hasAmount() {
     for (int slot = 0; slot < columns.length; slot++) {
       if (filled[slot] && numbers[slot].withPoint() != 0) {
@@ -67,7 +69,7 @@ final class RowNumbers {
     return columns[slot];
   }
 
-  /** Null if the row has no number in that one of the number columns. */
+  /** The number in this slot, or null if the row has none there. */
   @Nullable ScannedNumber get(int slot) {
     return filled[slot] ? numbers[slot] : null;
   }

@@ -5,7 +5,10 @@ import java.math.BigDecimal;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What a run of rows adds up to, and which texts all of them have. */
+/**
+ * The sums of a group of rows, and the texts that all of them share. A row is compared with it to
+ * see whether it is their total.
+ */
 final class RowSums {
   private static final double NOISE = 1e-11;
   private static final double LEAST_DIFFERENCE = 1e-7;
@@ -56,7 +59,7 @@ final class RowSums {
     return copy;
   }
 
-  /** The sums of the other rows. */
+  /** A copy from which this row is subtracted. */
   RowSums without(RowNumbers numbers) {
     RowSums rest = copy();
     rest.add(numbers, -1);
@@ -85,7 +88,7 @@ final class RowSums {
     return common != null && common.contentEquals(text);
   }
 
-  /** In how many columns the row has the sum. A zero says nothing. */
+  /** The number of columns in which the row has the sum. A zero does not count. */
   int hits(RowNumbers numbers) {
     int count = 0;
     for (int slot = 0; slot < terms.length; slot++) {
@@ -143,7 +146,10 @@ final class RowSums {
     return Math.abs(value - exact) <= unit / 2 + Math.abs(value) * NOISE;
   }
 
-  /** In how many it has another number, unless all the rows have that, such as their year. */
+  /**
+   * The number of columns in which the row has another number than the sum. One that all the rows
+   * share, such as their year, does not count.
+   */
   int misses(RowNumbers numbers) {
     int count = 0;
     for (int slot = 0; slot < terms.length; slot++) {
@@ -168,7 +174,7 @@ final class RowSums {
         && isSum(number.withPoint() * (double) rows, withPoint[slot]);
   }
 
-  /** How many rows have a share in the sums that the row has. Rows of zeros have none. */
+  /** How many amounts other than zero make up the sums that the row has. */
   long terms(RowNumbers numbers) {
     long count = 0;
     for (int slot = 0; slot < terms.length; slot++) {

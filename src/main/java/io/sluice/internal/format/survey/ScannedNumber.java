@@ -10,8 +10,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The number in one cell after another, read quickly and with either decimal mark. It is exact
- * enough to compare sums by; values are read by {@link NumberParser}.
+ * Reads numbers quickly and approximately, with both decimal marks. One instance is reused for many
+ * cells. It is exact enough to compare sums; the values that are loaded come from {@link
+ * NumberParser}.
  */
 final class ScannedNumber {
   private static final int LONGEST = 48;
@@ -25,7 +26,7 @@ final class ScannedNumber {
   private @Nullable DecimalMark mark;
   private @Nullable String currency;
 
-  /** False if the text is no number. */
+  /** Reads a text, and returns false if it is not a number. */
   boolean read(CharSequence text, boolean typed) {
     currency = null;
     if (text.length() == 0 || text.length() > LONGEST) {
@@ -87,7 +88,7 @@ final class ScannedNumber {
     return c == '.' || c == ',' || c == '\'' || c == '\u2019' || Texts.isSpace(c);
   }
 
-  /** Gives the last mark its meaning. */
+  /** Decides whether the last mark is a decimal mark, groups thousands, or could do either. */
   private void place(CharSequence text, int from, int last, boolean grouped, boolean typed) {
     char symbol = text.charAt(last);
     if (symbol != '.' && symbol != ',') {

@@ -12,22 +12,25 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Judges one row as the total of others, by its label and by the columns that it leaves empty. */
+/**
+ * Classifies one row as data or as a total, by its label, its sums and the columns that it leaves
+ * empty.
+ */
 final class TotalClassifier {
-  /** What a row is taken for, from the weakest finding to the strongest. */
+  /** How likely a row is to be a total, from the least to the most. */
   enum Likelihood {
     DATA,
     /** Data, unless it is the last row with an amount. Then it is held. */
     HELD_IF_LAST,
     /** A total if the rest of the file bears that out, since a sound row may look the same. */
     POSSIBLE,
-    /** The same, but it is enough that no data follows it. */
+    /** Like {@code POSSIBLE}, but it is also held if no data follows it. */
     SUSPECT,
-    /** To be held. */
+    /** The row is held. */
     LIKELY,
     /** Certain if the file ends in a total or has a certain one, and else likely. */
     PROBABLE,
-    /** To be passed over. */
+    /** The row is passed over. */
     CERTAIN;
 
     Likelihood orStronger(Likelihood other) {
@@ -52,7 +55,7 @@ final class TotalClassifier {
   private final String[] nulls;
   private long rows;
   private long sampled;
-  private boolean sumsAreShort;
+  private boolean sumsAreIncomplete;
 
   TotalClassifier(Header header, List<FileField> fields, RowNumbers numbers) {
     this.numbers = numbers;
@@ -73,7 +76,7 @@ final class TotalClassifier {
 
   /** Learns which columns the rows of data fill, and whether their amounts can be read. */
   void noteData(CurrentRow row) {
-    sumsAreShort |= hasUnreadable(row);
+    sumsAreIncomplete |= hasUnreadable(row);
     if (rows++ > SAMPLED_IN_FULL && rows % SAMPLING_STEP != 0) {
       return;
     }
@@ -97,12 +100,12 @@ final class TotalClassifier {
     return row.continuesCell(column);
   }
 
-  /** Learns that the sums may lack an amount. */
+  /** Notes that a row could not be read, so that the sums may lack an amount. */
   void noteUnreadable() {
-    sumsAreShort = true;
+    sumsAreIncomplete = true;
   }
 
-  /** For a row that is the sum of nothing known. */
+  /** Classifies a row that {@link #mayBeLabelled} by its looks alone, without regard to sums. */
   Likelihood withoutSum(CurrentRow row) {
     List<String> texts = texts(row, null, declared.length);
     // There may be a total for each currency.
@@ -118,8 +121,8 @@ final class TotalClassifier {
       return plainWithoutSum(row, texts.get(0), ofCurrency);
     }
     return label == TotalLabel.QUALIFIED
-        ? suspectIf(row, sumsAreShort || TotalLabel.hasSureWord(texts.get(0)))
-        : suspectIf(row, sumsAreShort && texts.isEmpty());
+        ? suspectIf(row, sumsAreIncomplete || TotalLabel.hasSureWord(texts.get(0)))
+        : suspectIf(row, sumsAreIncomplete && texts.isEmpty());
   }
 
   /** Whether its only text is a word such as "Average", and a number in it is that of the rows. */
@@ -132,20 +135,25 @@ final class TotalClassifier {
     return statistic != null && summed.has(statistic, numbers);
   }
 
-  /** Its amount may be a sum that was rounded, or that could not be worked out. */
+  /**
+   * A row that looks like a total is suspect even without the sum, which may be rounded or unknown.
+   */
   private Likelihood suspectIf(CurrentRow row, boolean looksSo) {
     return looksSo && hasGap(row) && numbers.hasAmount() && !hasOwnNumber(row, null)
         ? Likelihood.SUSPECT
         : Likelihood.DATA;
   }
 
-  /** Total is also a company, so that word takes a further sign. */
+  /**
+   * Classifies a row with a plain label but not the sum. "Total" is also a company, so that word
+   * needs a further sign.
+   */
   private Likelihood plainWithoutSum(CurrentRow row, String label, boolean ofCurrency) {
     if (label.startsWith("*")) {
       // Stars may also hide a name.
       return ofCurrency && !hasOwnNumber(row, null)
           ? Likelihood.SUSPECT
-          : suspectIf(row, sumsAreShort);
+          : suspectIf(row, sumsAreIncomplete);
     } else if (hasGap(row) || (sampled == 0 && lacksText(row))) {
       return Likelihood.LIKELY;
     } else if (hasOwnNumber(row, null)) {
@@ -153,10 +161,10 @@ final class TotalClassifier {
     } else if (!TotalLabel.mayBeName(label)) {
       return Likelihood.LIKELY;
     }
-    return sumsAreShort || ofCurrency || lacksText(row) ? Likelihood.SUSPECT : Likelihood.DATA;
+    return sumsAreIncomplete || ofCurrency || lacksText(row) ? Likelihood.SUSPECT : Likelihood.DATA;
   }
 
-  /** A quick test that nearly every row of data fails, most by having two texts. */
+  /** A quick test that rules out nearly every row of data, most of them for having two texts. */
   boolean mayBeLabelled(CurrentRow row) {
     if (row.hasColumnSum()) {
       return true;
@@ -173,7 +181,7 @@ final class TotalClassifier {
     for (int column = 0; texts == 0 && column < declared.length; column++) {
       label = label || TotalLabel.mayBePlain(row.text(column));
     }
-    return texts < 2 && (label || (sumsAreShort && hasGap(row)));
+    return texts < 2 && (label || (sumsAreIncomplete && hasGap(row)));
   }
 
   /** Whether it could be the total of the rows below it. */
@@ -206,7 +214,7 @@ final class TotalClassifier {
     return declared[column] != null && !numbers.isNumberColumn(column);
   }
 
-  /** For a row that has the sum of these rows in some column. */
+  /** Classifies a row that has the sum of these rows in some column. */
   Likelihood withSum(CurrentRow row, RowSums summed) {
     List<String> texts = texts(row, summed, declared.length);
     TotalLabel label = label(texts);
@@ -236,7 +244,7 @@ final class TotalClassifier {
         : Likelihood.DATA;
   }
 
-  /** A name does not stand where a number belongs, or beside "all". */
+  /** Whether the label cannot be a name, as when it stands in a number column or beside "all". */
   private boolean isNoName(CurrentRow row, List<String> texts) {
     return !texts.stream().allMatch(TotalClassifier::mayBeName)
         || (texts.size() == 1 ? hasUnreadable(row) : texts.stream().allMatch(TotalLabel::meansAll));
@@ -258,7 +266,10 @@ final class TotalClassifier {
     return furtherSign ? Likelihood.PROBABLE : Likelihood.SUSPECT;
   }
 
-  /** Total Energies may well be paid as much as the two before it. */
+  /**
+   * Classifies a label with further words. It takes more evidence, since "Total Energies" may be
+   * paid as much as the two rows before it.
+   */
   private static Likelihood qualified(String label, boolean gap, long rows) {
     if (!gap) {
       return rows > 1 ? Likelihood.LIKELY : Likelihood.POSSIBLE;
@@ -267,7 +278,10 @@ final class TotalClassifier {
     return convincing ? Likelihood.PROBABLE : Likelihood.LIKELY;
   }
 
-  /** Without a label to go by, no other number may speak against it. */
+  /**
+   * Whether the row's other numbers agree with its being a total, which they must if it has no
+   * known label.
+   */
   private boolean addsUpAlone(CurrentRow row, RowSums summed) {
     int tolerated = summed.terms(numbers) < CONVINCING_ROWS ? 0 : summed.hits(numbers);
     return !hasOwnNumber(row, summed) && summed.misses(numbers) <= tolerated;
@@ -298,7 +312,10 @@ final class TotalClassifier {
     return terms > 1 && gaps(row) > 1 ? Likelihood.LIKELY : Likelihood.SUSPECT;
   }
 
-  /** Such columns are not summed, so a number in one may be the row's own. */
+  /**
+   * Whether the row fills a column that is not declared. Those are not summed, so a number there
+   * may be the row's own.
+   */
   private boolean hasUndeclared(CurrentRow row) {
     return IntStream.range(0, declared.length)
         .anyMatch(column -> declared[column] == null && !isEmpty(row, column));
@@ -320,8 +337,8 @@ final class TotalClassifier {
   }
 
   /**
-   * Whether it is numbered as rows are. The third of rows 1, 2 and 3 is no total. A number that
-   * several summed rows share is that of their group.
+   * Whether the row has an id of its own, so that the third of the rows 1, 2 and 3 is not taken for
+   * their total. A number that the summed rows share belongs to their group.
    */
   private boolean hasOwnNumber(CurrentRow row, @Nullable RowSums summed) {
     for (int column = 0; column < declared.length; column++) {
@@ -345,7 +362,9 @@ final class TotalClassifier {
         : numbers.inColumn(column) != null;
   }
 
-  /** What the row has besides numbers, and besides what all the summed rows have, like "EUR". */
+  /**
+   * The row's texts, without its numbers and without what all the summed rows share, such as "EUR".
+   */
   private List<String> texts(CurrentRow row, @Nullable RowSums summed, int most) {
     var texts = new ArrayList<String>(2);
     for (int column = 0; column < declared.length && texts.size() < most; column++) {

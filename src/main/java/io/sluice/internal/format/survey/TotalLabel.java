@@ -10,7 +10,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** How much a text says that its row is a total. */
+/** How clearly a text says that its row is a total. */
 enum TotalLabel {
   /** Nothing but words for a total, or the stars of an SAP list. */
   PLAIN,
@@ -88,12 +88,12 @@ enum TotalLabel {
     return wordsOf(text).stream().anyMatch(word -> WORDS.contains(word) && !NAMES.contains(word));
   }
 
-  /** Whether a total may have it in a column that it sums across. */
+  /** Whether the text stands for all values of its column, as "Total" and "all regions" do. */
   static boolean meansAll(String text) {
     return of(text) == PLAIN || ALL.matcher(text).lookingAt();
   }
 
-  /** As {@code A-17} or a date is, and {@code 3 rows} is not. */
+  /** Whether the text is a code, such as {@code A-17} or a date. {@code 3 rows} is not one. */
   static boolean isCode(String text) {
     return text.length() > LONGEST
         || Stream.of(text.split(" ")).allMatch(part -> part.chars().anyMatch(Character::isDigit));
@@ -108,7 +108,10 @@ enum TotalLabel {
     return NAMES.contains(text.toLowerCase(Locale.ROOT));
   }
 
-  /** A quick test that nearly every text but a plain label of words fails. */
+  /**
+   * A quick test of the first letters, which rules out nearly every text that is not the label of a
+   * total or a statistic.
+   */
   static boolean mayBePlain(CharSequence text) {
     return text.length() > 1 && text.length() <= LONGEST && STARTS.get(start(text));
   }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.LongStream;
 
-/** The rows that are or may be totals, by their place among all rows of a file. */
+/** The indexes of the rows that are or may be totals, by their likelihood. */
 final class TotalMarks {
   private final Map<Likelihood, BitSet> byLikelihood = new EnumMap<>(Likelihood.class);
   private final BitSet all = new BitSet();
@@ -19,7 +19,7 @@ final class TotalMarks {
     }
   }
 
-  /** To be given the rows in their order. */
+  /** Marks a row. Rows must be added in their order. */
   void add(int index, long line, Likelihood likelihood) {
     of(likelihood).set(index);
     all.set(index);
@@ -35,7 +35,7 @@ final class TotalMarks {
     of(from).clear();
   }
 
-  /** The line of the first certain total, or 0. To be asked once, after the last row. */
+  /** The line of the first certain total, or 0. Call it only once, after the last row. */
   long firstCertainLine() {
     int first = of(Likelihood.CERTAIN).nextSetBit(0);
     return first < 0

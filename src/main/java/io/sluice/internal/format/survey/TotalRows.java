@@ -31,12 +31,16 @@ final class TotalRows {
   private final BitSet statistics = new BitSet();
 
   /**
-   * The rows since the last total of each level, from the innermost; then all data, and all data
-   * with the rows that may be totals. Neighbours are one object for as long as they are alike.
+   * The sums of the rows since the last total of each level, from the innermost. The last two
+   * entries sum all data, and all data together with the rows that may be totals. Neighbouring
+   * entries share one object while they cover the same rows.
    */
   private final RowSums[] open = new RowSums[LEVELS + 2];
 
-  /** What the last row has summed up, if it was a total; the next may say the same again. */
+  /**
+   * The rows that the previous row has summed, if it was a total. The next row may repeat that
+   * total.
+   */
   private @Nullable RowSums closed;
 
   private long totalsOfSeveral;
@@ -50,7 +54,7 @@ final class TotalRows {
   /** The last row that is {@link Likelihood#HELD_IF_LAST}, or -1. */
   private int heldIfLast = -1;
 
-  /** A report may have its total on top. */
+  /** The first row, which is kept because a report may have its total on top. */
   private @Nullable CurrentRow first;
 
   private boolean firstIsData;
@@ -149,7 +153,7 @@ final class TotalRows {
     int hitsWithMarked = open[LEVELS + 1].hits(numbers);
     summing.set(index, hits > 0);
     if (hitsWithMarked > hits || (isDistinct(LEVELS + 1) && summed.equals(open[LEVELS + 1]))) {
-      // It counts the rows that might have been totals, so they are none.
+      // This total includes the rows that might have been totals, so they are data.
       marks.of(Likelihood.POSSIBLE).clear();
       marks.of(Likelihood.SUSPECT).clear();
       marks.change(Likelihood.PROBABLE, Likelihood.LIKELY);
@@ -164,7 +168,10 @@ final class TotalRows {
     }
   }
 
-  /** A total that follows its like is one of the next level, over a single group. */
+  /**
+   * Starts new groups after a total. If it repeats the total before it, it closes the next level,
+   * which had only one group.
+   */
   private void close(RowSums summed, int level) {
     int through = level < 0 ? Arrays.asList(open).indexOf(summed) : level;
     totalsOfSeveral += summed.rows() > 1 && level >= 0 ? 1 : 0;
@@ -180,12 +187,15 @@ final class TotalRows {
     }
   }
 
-  /** Leaves the marks {@code CERTAIN}, to be passed over, and {@code LIKELY}, to be held. */
+  /**
+   * Settles all marks after the last row. Only two remain: {@code CERTAIN} rows are passed over,
+   * and {@code LIKELY} rows are held.
+   */
   TotalMarks conclude() {
     boolean isReport = lastTotal > lastData || !marks.of(Likelihood.CERTAIN).isEmpty();
     marks.change(Likelihood.PROBABLE, isReport ? Likelihood.CERTAIN : Likelihood.LIKELY);
     if (grandTotal >= 0 && marks.of(Likelihood.CERTAIN).get(grandTotal)) {
-      // What it leaves out is no data.
+      // The marked rows that the grand total leaves out are totals too.
       marks.of(Likelihood.CERTAIN).or(summing.get(0, grandTotal));
     }
     // A report that has totals ends in one, or has several.
@@ -205,7 +215,10 @@ final class TotalRows {
     return marks;
   }
 
-  /** It takes a plain label as well to pass it over. */
+  /**
+   * Tests the first row for being the total of all others. It is passed over only if it also has a
+   * plain label, and is held otherwise.
+   */
   private void classifyFirstRow(CurrentRow row) {
     numbers.read(row);
     RowSums rest = firstIsData ? open[LEVELS].without(numbers) : open[LEVELS];

@@ -1,6 +1,9 @@
 package io.sluice.internal.format.value;
 
-/** A text is no value of its column. It has no stack trace, since a file may hold millions. */
+/**
+ * Thrown if a text is not a valid value of its column. It has no stack trace, since a file may
+ * cause millions.
+ */
 public final class BadValueException extends Exception {
   private static final long serialVersionUID = 1L;
 

@@ -1,9 +1,12 @@
 package io.sluice.internal.format.value;
 
-/** One value as delivered, with what is needed to read it again long after its file is gone. */
+/**
+ * The text of one value as it was delivered, with its origin. That is enough to read it again after
+ * its file is gone.
+ */
 public record Cell(String text, Origin origin) {
 
-  /** Where the text comes from, which decides how many readings it has. */
+  /** Where the text comes from, which decides how it may be read. */
   public enum Origin {
     /** Written by people or their tools, in any spelling. */
     TEXT,
@@ -28,7 +31,7 @@ public record Cell(String text, Origin origin) {
     MERGED
   }
 
-  /** Whether it is text that nothing speaks against yet. */
+  /** Whether it is plain text, on which the survey of its file has cast no doubt. */
   public boolean isWritten() {
     return origin == Origin.TEXT || origin == Origin.SEMICOLON_TEXT;
   }

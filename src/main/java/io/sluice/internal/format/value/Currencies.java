@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Which currency a sign beside an amount stands for. */
+/** Knows the currency codes, and the signs that stand for them beside an amount. */
 public final class Currencies {
   private static final Map<String, String> CODES =
       Map.ofEntries(
@@ -47,7 +47,10 @@ public final class Currencies {
   private static final int CODE_LENGTH = 3;
   private static final int LETTERS = 26;
 
-  /** By {@link #number}, since the texts of every row are looked up here. */
+  /**
+   * The ISO codes, each as its {@link #number}. A bit set is used since the texts of every row are
+   * looked up.
+   */
   private static final BitSet ISO =
       Currency.getAvailableCurrencies().stream()
           .mapToInt(currency -> number(currency.getCurrencyCode()))
@@ -62,7 +65,7 @@ public final class Currencies {
     return word.length() == CODE_LENGTH && ISO.get(number(word));
   }
 
-  /** 0 unless it is all capital letters. */
+  /** Packs a word of capital letters into a number. Returns 0 for any other word. */
   private static int number(CharSequence word) {
     int number = 1;
     for (int i = 0; i < word.length(); i++) {
@@ -79,13 +82,19 @@ public final class Currencies {
     return isCode(word) || SIGN.matcher(word).matches();
   }
 
-  /** The same for a sign and for the code that it most often means. */
+  /**
+   * The code that a sign most often means, such as USD for {@code $}. Any other text is returned as
+   * it is.
+   */
   public static String usualCode(String written) {
     return CODES.getOrDefault(written, written);
   }
 
-  /** Tests what is written beside an amount. At home, every dollar is just {@code $}. */
-  static Predicate<String> meaning(String code) {
+  /**
+   * A test of whether a sign or code means this currency. A plain {@code $} passes for any dollar
+   * or peso, since that is how it is written in its own country.
+   */
+  static Predicate<String> matcherFor(String code) {
     Currency currency = Currency.getInstance(code);
     Locale home = new Locale("en", code.substring(0, 2));
     String name = currency.getDisplayName(Locale.ENGLISH);

@@ -16,12 +16,18 @@ public final class CutNumber {
 
   private CutNumber() {}
 
-  /** In a column of texts, {@code 12E3} and {@code 7E12} are codes. */
+  /**
+   * Whether a value of a text column is a cut number. It needs a plus sign, since {@code 12E3} and
+   * {@code 7E12} may be codes.
+   */
   static boolean isInText(String text) {
     return text.length() <= LONGEST && text.indexOf('+') > 0 && is(text.strip(), false);
   }
 
-  /** Programs write round numbers as {@code 1e+05} or {@code 1.0E7}, and lose nothing by it. */
+  /**
+   * Whether the text is a cut number. Round numbers that programs write as {@code 1e+05} or {@code
+   * 1.0E7} are not, since they have lost nothing.
+   */
   static boolean is(String text, boolean typed) {
     Matcher parts = EXPONENT.matcher(text);
     if (!parts.matches()) {
@@ -37,7 +43,10 @@ public final class CutNumber {
         : exponent >= ALWAYS_CUT || (parts.group(2).equals("E+") && parts.group(3).length() > 1);
   }
 
-  /** As Excel shows a whole number whose digits after the fifteenth are zeros; else null. */
+  /**
+   * If all digits after the fifteenth are zeros, Excel may have cut the number. Returns it with an
+   * exponent then, and null otherwise.
+   */
   public static @Nullable String ofStored(String digits) {
     if (digits.length() <= Values.SHOWN_DIGITS || !digits.matches("[1-9]\\d{14}0+")) {
       return null;

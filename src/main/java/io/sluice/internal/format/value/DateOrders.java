@@ -17,7 +17,7 @@ public final class DateOrders {
 
   /** A date that starts with its day and its month as numbers, in either order. */
   public record Numeric(int first, char separator, int second, boolean longYear) {
-    /** Null for any other text. */
+    /** Parses such a date, or returns null for any other text. */
     public static @Nullable Numeric of(CharSequence text) {
       if (text.length() < 3 || (Texts.isDigit(text.charAt(1)) && Texts.isDigit(text.charAt(2)))) {
         return null;
@@ -48,7 +48,7 @@ public final class DateOrders {
       return at;
     }
 
-    /** The only order in which it is a day of some year; unseen if both or none are. */
+    /** The only order in which it is a possible date, or {@code UNSEEN} if both or neither are. */
     public DayOrder shown() {
       boolean dayFirst = isDay(first, second);
       if (dayFirst == isDay(second, first)) {
@@ -92,7 +92,8 @@ public final class DateOrders {
       bySeparator.merge(separator.isEmpty() ? ' ' : separator.charAt(0), order, DayOrder::and);
       overall = overall.and(order);
     }
-    // Nobody writes 2024-31-01 or 01.31.2024 by habit, so such a value is one slip.
+    // No country writes 2024-31-01 or 01.31.2024, so such a value is a typing error and says
+    // nothing about the others.
     boolean customary = yearFirst ? !dayFirst : dayFirst && separator.startsWith(".");
     if (!customary) {
       swapped.add(
@@ -110,7 +111,9 @@ public final class DateOrders {
     return bySeparator.getOrDefault(separator, DayOrder.UNSEEN);
   }
 
-  /** As {@link #ownOf}, or else that of the other formats. */
+  /**
+   * The order of the formats that have this separator or, if none has, that of the other formats.
+   */
   public DayOrder of(char separator) {
     DayOrder own = ownOf(separator);
     return own == DayOrder.UNSEEN ? overall : own;

@@ -3,7 +3,10 @@ package io.sluice.internal.format.value;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The order of day and month in some dates. One program writes them all alike. */
+/**
+ * The order of day and month that a set of dates shows. A program writes all its dates in one
+ * order.
+ */
 public enum DayOrder {
   UNSEEN,
   DAY_FIRST,
@@ -23,7 +26,7 @@ public enum DayOrder {
     return first != second && Math.max(first, second) <= 12;
   }
 
-  /** What is known once a further cell is seen. */
+  /** The order that is known after a further cell has been seen. */
   public DayOrder with(Cell cell) {
     Matcher date = SLASHED.matcher(cell.text());
     if (!date.matches()) {

@@ -17,51 +17,51 @@ final class DigitPattern {
   private static final int LITERAL = -1;
 
   /** A number of {@code least} to {@code most} digits for a unit, or the character itself. */
-  private record Step(int unit, int least, int most, char symbol) {}
+  private record Token(int unit, int least, int most, char symbol) {}
 
-  private final Step[] steps;
+  private final Token[] tokens;
 
-  private DigitPattern(List<Step> steps) {
-    this.steps = steps.toArray(new Step[0]);
+  private DigitPattern(List<Token> tokens) {
+    this.tokens = tokens.toArray(new Token[0]);
   }
 
-  /** Null if the format needs a formatter. */
+  /** Compiles the format, or returns null if it needs a {@link FormatterPattern}. */
   static @Nullable DigitPattern of(String format) {
     String pattern = format.replace("'T'", "\0").replace('u', 'y');
-    var steps = new ArrayList<Step>();
+    var tokens = new ArrayList<Token>();
     int units = 0;
     int at = 0;
     while (at < pattern.length()) {
-      Step step = step(pattern, at);
-      if (step == null || (step.unit != LITERAL && (units & 1 << step.unit) != 0)) {
+      Token token = token(pattern, at);
+      if (token == null || (token.unit != LITERAL && (units & 1 << token.unit) != 0)) {
         return null;
       }
-      steps.add(step);
-      units |= step.unit == LITERAL ? 0 : 1 << step.unit;
-      at = step.unit == LITERAL ? at + 1 : endOfRun(pattern, at);
+      tokens.add(token);
+      units |= token.unit == LITERAL ? 0 : 1 << token.unit;
+      at = token.unit == LITERAL ? at + 1 : endOfRun(pattern, at);
     }
     boolean wholeDateAndNoGaps = units >= 0b111 && (units & (units + 1)) == 0;
-    return wholeDateAndNoGaps ? new DigitPattern(steps) : null;
+    return wholeDateAndNoGaps ? new DigitPattern(tokens) : null;
   }
 
-  private static @Nullable Step step(String pattern, int at) {
+  private static @Nullable Token token(String pattern, int at) {
     char symbol = pattern.charAt(at);
     int unit = UNITS.indexOf(symbol);
     if (unit == LITERAL) {
       return "\0-./:_, ".indexOf(symbol) < 0
           ? null
-          : new Step(LITERAL, 1, 1, symbol == 0 ? 'T' : symbol);
+          : new Token(LITERAL, 1, 1, symbol == 0 ? 'T' : symbol);
     }
     int end = endOfRun(pattern, at);
     int width = end - at;
     if (unit == YEAR) {
-      return width == 2 || width == 4 ? new Step(unit, width, width, symbol) : null;
+      return width == 2 || width == 4 ? new Token(unit, width, width, symbol) : null;
     }
-    // Spreadsheets drop leading zeros, which leaves no doubt where punctuation parts the numbers.
+    // Spreadsheets drop leading zeros. That is unambiguous where punctuation separates the numbers.
     if (width <= 2 && unit <= HOUR && !isUnit(pattern, at - 1) && !isUnit(pattern, end)) {
-      return new Step(unit, 1, 2, symbol);
+      return new Token(unit, 1, 2, symbol);
     }
-    return width == 2 ? new Step(unit, 2, 2, symbol) : null;
+    return width == 2 ? new Token(unit, 2, 2, symbol) : null;
   }
 
   private static boolean isUnit(String pattern, int at) {
@@ -79,8 +79,8 @@ final class DigitPattern {
   @Nullable WrittenTime read(String text) {
     int[] values = new int[UNITS.length()];
     int at = 0;
-    for (Step step : steps) {
-      at = step.unit == LITERAL ? literal(step, text, at) : number(step, text, at, values);
+    for (Token token : tokens) {
+      at = token.unit == LITERAL ? literal(token, text, at) : number(token, text, at, values);
       if (at < 0) {
         return null;
       }
@@ -92,23 +92,23 @@ final class DigitPattern {
         : new WrittenTime(date, time, null);
   }
 
-  private static int literal(Step step, String text, int at) {
-    return at < text.length() && text.charAt(at) == step.symbol ? at + 1 : -1;
+  private static int literal(Token token, String text, int at) {
+    return at < text.length() && text.charAt(at) == token.symbol ? at + 1 : -1;
   }
 
-  private static int number(Step step, String text, int from, int[] values) {
-    int end = Math.min(text.length(), from + step.most);
+  private static int number(Token token, String text, int from, int[] values) {
+    int end = Math.min(text.length(), from + token.most);
     int value = 0;
     int at = from;
     while (at < end && Texts.isDigit(text.charAt(at))) {
       value = value * 10 + text.charAt(at++) - '0';
     }
-    boolean shortYear = step.unit == YEAR && step.most == 2;
-    values[step.unit] =
+    boolean shortYear = token.unit == YEAR && token.most == 2;
+    values[token.unit] =
         shortYear
             ? WrittenTime.FIRST_SHORT_YEAR
                 + Math.floorMod(value - WrittenTime.FIRST_SHORT_YEAR, 100)
             : value;
-    return at - from < step.least ? -1 : at;
+    return at - from < token.least ? -1 : at;
   }
 }

@@ -70,7 +70,10 @@ final class FormatterPattern {
     return builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
   }
 
-  /** To a strict formatter, {@code yyyy} is a year that lacks its era. */
+  /**
+   * Appends the year as a plain number, since a strict formatter would demand an era with {@code
+   * yyyy}.
+   */
   private static void appendYear(DateTimeFormatterBuilder builder, int letters) {
     if (letters == 2) {
       builder.appendValueReduced(ChronoField.YEAR, 2, 2, WrittenTime.FIRST_SHORT_YEAR);
@@ -79,7 +82,10 @@ final class FormatterPattern {
     }
   }
 
-  /** Finds YYYY and DD meant as year and day, mm meant as month, and hh with no AM or PM. */
+  /**
+   * Writes a date and reads it back. That exposes YYYY and DD meant as year and day, mm meant as
+   * month, and hh without AM or PM.
+   */
   private static boolean readsWhatItWrites(DateTimeFormatter formatter, String letters) {
     ZonedDateTime sample = ZonedDateTime.of(2024, 11, 1, 15, 4, 5, 0, ZoneId.of("UTC"));
     TemporalAccessor parsed = formatter.parse(formatter.format(sample));
@@ -107,7 +113,7 @@ final class FormatterPattern {
           Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
       ZoneId zone =
           Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), zoneOrUtc(parsed));
-      // A clock change gives a local time no offset or two.
+      // When the clocks change, a local time may have no offset or two, and is then not read.
       List<ZoneOffset> offsets = zone.getRules().getValidOffsets(date.atTime(time));
       return offsets.size() == 1 ? new WrittenTime(date, time, offsets.get(0)) : null;
     } catch (DateTimeException e) {

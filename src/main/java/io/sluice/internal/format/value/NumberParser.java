@@ -33,7 +33,7 @@ public final class NumberParser implements ValueParser {
     this.mark = mark;
     this.needsAllDigits = key || isWhole(type);
     this.currency = currency;
-    this.meansCurrency = currency == null ? any -> true : Currencies.meaning(currency);
+    this.meansCurrency = currency == null ? any -> true : Currencies.matcherFor(currency);
   }
 
   /** The number in a cell, with its scale as written, or null if it is none with that mark. */
@@ -101,14 +101,17 @@ public final class NumberParser implements ValueParser {
       return plain;
     }
     if (exact && text.indexOf(',') >= 0) {
-      // No source spells a typed number so; this is a text that SQL computed.
+      // A typed number never has a comma, so this is a text that SQL computed.
       settled = mark;
     }
     boolean pointMayGroup = (!exact && origin != Cell.Origin.TEXT) || !holdsThousandths(type);
     return new NumberSpelling(text, settled, pointMayGroup).read();
   }
 
-  /** The fast path: a minus, up to 18 digits and a mark that is beyond doubt. Else null. */
+  /**
+   * Reads the usual spelling quickly: an optional minus, up to 18 digits, and an unambiguous
+   * decimal mark. Returns null for any other.
+   */
   private static @Nullable BigDecimal plain(String text, @Nullable DecimalMark settled) {
     int first = text.charAt(0) == '-' ? 1 : 0;
     int end = text.length();
@@ -163,7 +166,7 @@ public final class NumberParser implements ValueParser {
     if (Double.isInfinite(value) || (value == 0 && number.signum() != 0)) {
       throw Texts.bad(text, "is outside the range of double");
     }
-    // A fraction is near its double by nature, but a changed whole number is another number.
+    // A double may approximate a fraction, but it must not change a whole number.
     if (number.scale() == 0
         && number.precision() > SAFE_DOUBLE_DIGITS
         && new BigDecimal(value).compareTo(number) != 0

@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A number in any of the spellings that people use, read once with each decimal mark.
+ * Reads a number in any usual spelling. It tries both decimal marks, and refuses a number that has
+ * two readings.
  *
  * @param settled the decimal mark, if it is known
  * @param pointMayGroup whether {@code 1.234} could be a thousand and more
@@ -52,8 +53,8 @@ record NumberSpelling(String text, @Nullable DecimalMark settled, boolean pointM
     BigDecimal withComma = reading(WITH_COMMA, signed);
     if (settled != null) {
       return settled == DecimalMark.POINT
-          ? obey(withPoint, withComma, '.')
-          : obey(withComma, withPoint, ',');
+          ? withDeclaredMark(withPoint, withComma, '.')
+          : withDeclaredMark(withComma, withPoint, ',');
     }
     BigDecimal first = withPoint != null ? withPoint : withComma;
     if (first == null) {
@@ -80,8 +81,8 @@ record NumberSpelling(String text, @Nullable DecimalMark settled, boolean pointM
     return PADDED_GROUP.matcher(signed.digits()).matches() ? reading.movePointRight(3) : reading;
   }
 
-  private BigDecimal obey(@Nullable BigDecimal wanted, @Nullable BigDecimal other, char mark)
-      throws BadValueException {
+  private BigDecimal withDeclaredMark(
+      @Nullable BigDecimal wanted, @Nullable BigDecimal other, char mark) throws BadValueException {
     if (wanted != null) {
       return wanted;
     }

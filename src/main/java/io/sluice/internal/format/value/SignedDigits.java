@@ -6,8 +6,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A number taken out of what people write around it: a sign before or after, accounting
- * parentheses, and a currency.
+ * The digits of a number, separated from what is written around them: a sign before or after,
+ * accounting parentheses, and a currency.
  *
  * @param digits from the first digit or mark to the last
  * @param currency the sign or code as written
@@ -29,7 +29,7 @@ public record SignedDigits(boolean negative, String digits, @Nullable String cur
   private static final Pattern WORD = Pattern.compile("[^-+()#\\h]+");
   private static final Pattern SPACES = Pattern.compile("\\h+");
 
-  /** Null if anything else stands around the digits. */
+  /** Splits a number, or returns null if anything else stands around its digits. */
   public static @Nullable SignedDigits of(String written) {
     String text = NO_CENTS.matcher(written.replace('\u2212', '-')).replaceFirst("00");
     Matcher parts = PARTS.matcher(text);

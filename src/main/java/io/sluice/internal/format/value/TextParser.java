@@ -2,7 +2,7 @@ package io.sluice.internal.format.value;
 
 import org.jspecify.annotations.Nullable;
 
-/** Lets through the texts that both databases store unchanged. */
+/** Accepts the texts that both databases store unchanged. */
 record TextParser(@Nullable Integer length, boolean key) implements ValueParser {
 
   @Override

@@ -1,6 +1,6 @@
 package io.sluice.internal.format.value;
 
-/** What the readers share about spaces, and about showing a user's text in a message. */
+/** Helpers for trimming and quoting text, and for showing a user's text in a message. */
 public final class Texts {
   private static final int SHOWN_OF_VALUE = 60;
   private static final int SHOWN_OF_LINE = 200;
@@ -24,7 +24,10 @@ public final class Texts {
     return text.substring(from, to);
   }
 
-  /** Exports write {@code ="007"} so that a spreadsheet shows 007 and keeps the zeros. */
+  /**
+   * Removes the wrapper from {@code ="007"}, which exports write so that a spreadsheet keeps the
+   * zeros.
+   */
   public static String unwrapped(String text) {
     if (text.length() < 3 || !text.startsWith("=\"") || !text.endsWith("\"")) {
       return text;

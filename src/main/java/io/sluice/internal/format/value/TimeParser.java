@@ -7,7 +7,10 @@ import java.time.LocalTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates and timestamps: by the declared formats first, then by any spelling beyond doubt. */
+/**
+ * Reads dates and timestamps. It tries the declared formats first, and then any unambiguous
+ * spelling.
+ */
 final class TimeParser implements ValueParser {
   private static final TimePattern[] ISO = {
     TimePattern.of("yyyy-MM-dd"), TimePattern.of("yyyy-MM-dd'T'HH:mm:ss")

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** One {@code format} of a date or timestamp column. */
 public interface TimePattern {
 
-  /** Null if the text is not in this format or names no real time. */
+  /** Reads a text, or returns null if it is not in this format or is no real date and time. */
   @Nullable WrittenTime read(String text);
 
   static TimePattern of(String format) {

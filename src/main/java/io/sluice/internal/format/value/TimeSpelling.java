@@ -14,10 +14,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A date, and perhaps a time, in any usual spelling that has one reading.
+ * Reads a date, with or without a time, in any usual spelling that is unambiguous.
  *
- * @param formats those that were tried in vain, for the message
- * @param order that of the formats with the same separator
+ * @param formats the declared formats, which did not fit; they are named in the message
+ * @param order the order of day and month in the declared formats that have the same separator
  */
 record TimeSpelling(String text, List<String> formats, DayOrder order) {
   private static final int MOST_CHARACTERS = 80;

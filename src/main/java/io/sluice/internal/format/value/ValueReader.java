@@ -66,7 +66,7 @@ public final class ValueReader {
     return parser.parse(text, cell.origin());
   }
 
-  /** A value that SQL computed, of any JDBC class, as a value of the column's class. */
+  /** Converts a value that SQL computed, of any JDBC class, to the column's class. */
   public @Nullable Object fit(@Nullable Object value) throws BadValueException {
     if (value == null) {
       return null;

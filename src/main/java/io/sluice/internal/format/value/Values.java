@@ -11,7 +11,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 
-/** The one spelling of each value. */
+/** Writes values in their canonical spelling. */
 public final class Values {
   /** Beyond this no column holds the number, and writing out its zeros could fill the memory. */
   private static final int MOST_PLAIN_SCALE = 2 * ColumnType.MAX_PRECISION;
@@ -24,7 +24,10 @@ public final class Values {
 
   private Values() {}
 
-  /** To the 15 digits that Excel shows. Those beyond are the noise of binary fractions. */
+  /**
+   * Rounds to the 15 digits that Excel shows. Further digits only come from storing fractions in
+   * binary.
+   */
   public static BigDecimal withoutBinaryNoise(BigDecimal number) {
     return number.round(SHOWN).stripTrailingZeros();
   }

@@ -13,14 +13,14 @@ public record WrittenTime(LocalDate date, LocalTime time, @Nullable ZoneOffset o
   /** Two-digit years run from this year to 2069. */
   static final int FIRST_SHORT_YEAR = 1970;
 
-  /** Null if the calendar has no such day. */
+  /** The date, or null if the calendar has no such day. */
   static @Nullable LocalDate day(int year, int month, int day) {
     boolean exists =
         month >= 1 && month <= 12 && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
     return exists ? LocalDate.of(year, month, day) : null;
   }
 
-  /** Null if the clock has no such time. */
+  /** The time, or null if a day has no such time. */
   static @Nullable LocalTime clock(int hour, int minute, int second, int nano) {
     return hour < 24 && minute < 60 && second < 60
         ? LocalTime.of(hour, minute, second, nano)

@@ -10,7 +10,10 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Gives the rows of a sheet what their merged cells show. A sheet stores it in the first only. */
+/**
+ * Copies the value of a merged cell to the other cells of its range. A sheet stores it only in the
+ * first.
+ */
 final class MergedCells {
   private static final int MOST_RANGES = 1 << 20;
   private static final Pattern RANGE =
@@ -18,12 +21,12 @@ final class MergedCells {
 
   private record Range(int top, int left, int bottom, int right) {}
 
-  private record Begun(Range range, SheetCell value) {}
+  private record OpenRange(Range range, SheetCell value) {}
 
   private final Queue<Range> ahead = new PriorityQueue<>(Comparator.comparingInt(Range::top));
-  private final Map<Integer, Begun> byLeftColumn = new TreeMap<>();
+  private final Map<Integer, OpenRange> byLeftColumn = new TreeMap<>();
 
-  /** The ranges follow the rows, so this takes a pass of its own if the sheet has any. */
+  /** A sheet lists its merged ranges after its rows, so reading them takes a pass of its own. */
   MergedCells(WorkbookArchive archive, String part) throws IOException {
     if (!archive.mentions(part, "mergeCell")) {
       return;
@@ -53,27 +56,30 @@ final class MergedCells {
     }
   }
 
-  /** To be given the rows of data in their order. Fills no more than the table's columns. */
+  /**
+   * Fills the merged cells of a row, up to the table's width. Call it for each row of data, in
+   * order.
+   */
   void fill(SheetScanner row, int width) {
     while (!ahead.isEmpty() && ahead.element().top <= row.line()) {
       Range range = ahead.remove();
       if (range.top == row.line() && range.left < width && !row.cell(range.left).isEmpty()) {
-        byLeftColumn.put(range.left, new Begun(range, row.cell(range.left)));
+        byLeftColumn.put(range.left, new OpenRange(range, row.cell(range.left)));
       }
     }
-    byLeftColumn.values().removeIf(begun -> begun.range.bottom < row.line());
-    byLeftColumn.values().forEach(begun -> fill(row, begun, width));
+    byLeftColumn.values().removeIf(open -> open.range.bottom < row.line());
+    byLeftColumn.values().forEach(open -> fill(row, open, width));
   }
 
   /** A number that spans columns belongs to the first, or it would count twice. */
-  private static void fill(SheetScanner row, Begun begun, int width) {
-    Range range = begun.range;
-    if (range.top < row.line() && !row.cell(range.left).text().equals(begun.value.text())) {
-      row.place(begun.value.merged(SheetCell.Merge.FROM_ABOVE), range.left);
+  private static void fill(SheetScanner row, OpenRange open, int width) {
+    Range range = open.range;
+    if (range.top < row.line() && !row.cell(range.left).text().equals(open.value.text())) {
+      row.place(open.value.merged(SheetCell.Merge.FROM_ABOVE), range.left);
     }
-    boolean text = begun.value.kind() == SheetCell.Kind.TEXT;
+    boolean text = open.value.kind() == SheetCell.Kind.TEXT;
     for (int column = range.left + 1; text && column <= range.right && column < width; column++) {
-      row.place(begun.value.merged(SheetCell.Merge.FROM_LEFT), column);
+      row.place(open.value.merged(SheetCell.Merge.FROM_LEFT), column);
     }
   }
 }

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a cell's format makes of its number.
+ * How a cell's format shows its number: as a number, a date, a time or a duration.
  *
  * @param digits the width to which zeros fill a whole number
  * @param currency the sign or code that it shows beside the number
@@ -44,7 +44,7 @@ record NumberStyle(Kind kind, int digits, @Nullable String currency) {
     this(kind, digits, null);
   }
 
-  /** The style of each cell format in a styles part, which it closes. */
+  /** Reads the style of each cell format from the styles part, and closes the part. */
   static List<NumberStyle> read(XmlPart xml) throws IOException {
     var custom = new HashMap<String, NumberStyle>();
     var styles = new ArrayList<NumberStyle>();

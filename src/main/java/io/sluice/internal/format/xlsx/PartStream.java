@@ -12,14 +12,17 @@ import java.util.zip.ZipException;
 
 /**
  * The bytes of one entry of a workbook. They are checked against the entry's size and checksum,
- * which {@link java.util.zip.ZipFile} does not do, and rationed, since an XML parser would gather a
- * comment or an attribute of any size in memory.
+ * which {@link java.util.zip.ZipFile} does not do. The bytes of each record and each token are
+ * limited, since an XML parser would keep a comment or an attribute of any size in memory.
  */
 final class PartStream extends InputStream {
-  /** For the tags around a row's values, and for what the parser reads ahead. */
+  /** The allowance for the tags around a row's values, and for what the parser reads ahead. */
   private static final int MARKUP_BYTES = 1024 * 1024;
 
-  /** The parser needs many times the size of a tag or comment, while it streams text in pieces. */
+  /**
+   * A tag or comment gets only a part of the limit on a record, since the parser needs many times
+   * its size in memory.
+   */
   private static final int TOKENS_PER_RECORD = 8;
 
   private final InputStream in;

@@ -10,7 +10,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The texts that a workbook's cells refer to by number: the first in memory, the rest on disk. */
+/**
+ * The texts that a workbook's cells refer to by number. The first are kept in memory, and the rest
+ * on disk.
+ */
 final class SharedStrings implements Closeable {
   private static final int MEMORY_BYTES = 8 * 1024 * 1024;
   private static final int BYTES_OF_EMPTY_STRING = 48;
@@ -22,7 +25,10 @@ final class SharedStrings implements Closeable {
   private long count;
   private long memory;
 
-  /** A few bytes can refer to a long text any number of times, which is unpacking too. */
+  /**
+   * Many cells can refer to one long text, so the characters that are handed out count against the
+   * limit on unpacking.
+   */
   private double charsLeft;
 
   SharedStrings(long packedSize, Limits limits) {

@@ -27,7 +27,7 @@ record SheetCell(
     UNCALCULATED
   }
 
-  /** Which cell has given it its value. */
+  /** Whether the value was copied from another cell of a merged range, and from where. */
   enum Merge {
     NONE,
     FROM_ABOVE,
@@ -54,7 +54,10 @@ record SheetCell(
     return kind == Kind.TYPED ? Cell.exact(text) : Cell.text(trim ? Texts.strip(text) : text);
   }
 
-  /** With what a column that is declared later has to know about it. */
+  /**
+   * The cell for a column that is not declared. It keeps what is needed to read it if the column is
+   * declared later.
+   */
   Cell toUndeclaredCell(boolean trim) {
     if (hasNoValue()) {
       return new Cell(text, Cell.Origin.NO_VALUE);
@@ -65,7 +68,10 @@ record SheetCell(
     return mergedNumber ? new Cell(text, Cell.Origin.MERGED) : Cell.exact(text);
   }
 
-  /** With all that a column of this type has to know about it. */
+  /**
+   * The cell for a declared field, marked if it is merged, and with its currency or its lost digits
+   * shown.
+   */
   Cell toCell(FileField field, boolean trim) {
     ColumnType.Kind type = field.value().type().kind();
     if (merge != Merge.NONE

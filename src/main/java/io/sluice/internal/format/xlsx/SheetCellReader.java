@@ -8,7 +8,7 @@ import java.util.List;
 /** Reads cell elements, looking up the texts and styles that they refer to. */
 record SheetCellReader(SharedStrings strings, List<NumberStyle> styles, boolean from1904) {
 
-  /** The cell whose start tag is the current one. */
+  /** Reads the cell on whose start tag the XML stands. */
   SheetCell read(XmlPart xml) throws IOException {
     String type = xml.attribute("t");
     String style = xml.attribute("s");

@@ -19,7 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The records of one sheet of a workbook. A record's line is its row's number. */
+/** A cursor over the records of one sheet of a workbook. A record's line is its row's number. */
 final class SheetCursor implements RowCursor {
   private final InputStream in;
   private final Workbook workbook;
@@ -134,7 +134,10 @@ final class SheetCursor implements RowCursor {
     return onHeader ? RepeatedHeader.FAULT : null;
   }
 
-  /** A column of any other type than text refuses an error by itself, as a bad value. */
+  /**
+   * Why the cell makes its row malformed, or null. An error such as #N/A does so only in a text
+   * column, since other types refuse it as a bad value.
+   */
   private static @Nullable String fault(SheetCell cell, FileField field) {
     if (cell.kind() == SheetCell.Kind.UNCALCULATED) {
       return "the formula for "

@@ -6,7 +6,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Locale;
 
-/** The text of a number cell, which its style may make a date or a time. */
+/** Turns a number cell into text. Depending on its style, that is a number, a date or a time. */
 record SheetNumbers(boolean from1904) {
   private static final int LONGEST_NUMBER = 400;
   private static final long MILLIS_PER_DAY = 86_400_000;
@@ -44,7 +44,10 @@ record SheetNumbers(boolean from1904) {
     }
   }
 
-  /** Other programs write whole numbers with more digits than Excel would, and mean them. */
+  /**
+   * Whole numbers keep all their digits, since other programs than Excel write more than 15 on
+   * purpose.
+   */
   private static String number(BigDecimal stored, int digits) {
     BigDecimal shown = stored.scale() == 0 ? stored : Values.withoutBinaryNoise(stored);
     String text = shown.toPlainString();

@@ -8,9 +8,12 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A row of a sheet, as a survey sees it. */
+/** A view of one row of a sheet, with its formulas and merged cells. */
 record SheetRowView(List<SheetCell> cells) implements CurrentRow {
-  /** A table's totals row refers to its column by name. */
+  /**
+   * A formula that sums a column, by a range of cells or, in the totals row of an Excel table, by
+   * the column's name.
+   */
   private static final Pattern SUM =
       Pattern.compile(
           "SUBTOTAL\\(\\d+,\\w*\\[[^@#\\[\\]]+]\\)"
@@ -44,7 +47,7 @@ record SheetRowView(List<SheetCell> cells) implements CurrentRow {
         && (sum.group(1) == null || SheetScanner.column(sum.group(1), 0) == column);
   }
 
-  /** A row with a number of its own is data, which may quote the sum for comparison. */
+  /** A row that also has a typed-in number is data, which may only show the sum for comparison. */
   @Override
   public boolean hasColumnSum() {
     return IntStream.range(0, cells.size()).anyMatch(this::sumsColumn)

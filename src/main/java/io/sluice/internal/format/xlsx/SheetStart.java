@@ -10,7 +10,10 @@ import java.io.IOException;
 /** The sheet that holds the table, read up to its first row of data. */
 record SheetStart(Workbook.Sheet sheet, SheetScanner scanner, Header header) {
 
-  /** A scanner that is left open by a failure closes with its workbook. */
+  /**
+   * Finds the first sheet that has the header. If this fails, closing the workbook closes the
+   * scanner.
+   */
   static SheetStart find(Workbook workbook, FileLayout layout, FieldNames declared)
       throws IOException {
     var search = new HeaderSearch(declared);

@@ -96,7 +96,7 @@ final class Workbook implements Closeable {
         }
       }
     }
-    // A hidden sheet is often an old copy of the visible one.
+    // Hidden sheets are tried last, since one is often an old copy of the visible sheet.
     sheets.sort(Comparator.comparing(Sheet::hidden));
   }
 

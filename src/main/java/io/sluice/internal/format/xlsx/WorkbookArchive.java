@@ -64,7 +64,9 @@ final class WorkbookArchive implements Closeable {
     return Resources.handOver(bytes, () -> new XmlPart(bytes, limits));
   }
 
-  /** Whether a part has this word, which is many times quicker to find out than parsing it. */
+  /**
+   * Whether a part contains this word. Searching the bytes is many times quicker than parsing them.
+   */
   boolean mentions(String name, String word) throws IOException {
     byte[] block = new byte[BLOCK];
     try (PartStream bytes = bytes(name)) {

@@ -8,6 +8,7 @@ import io.sluice.internal.format.cursor.FileSample;
 import io.sluice.internal.format.cursor.FormatReader;
 import io.sluice.internal.format.cursor.RowCursor;
 import io.sluice.internal.format.cursor.SampledTable;
+import io.sluice.internal.format.cursor.SampledTable.SampledRow;
 import io.sluice.internal.format.io.Resources;
 import io.sluice.internal.format.io.UnpackedFile;
 import java.io.IOException;
@@ -47,15 +48,15 @@ public final class WorkbookReader implements FormatReader {
   }
 
   /** Pads the rows to one width, since a sheet does not store its empty cells. */
-  private static List<SampledTable.Row> firstRows(Workbook workbook, Workbook.Sheet sheet)
+  private static List<SampledRow> firstRows(Workbook workbook, Workbook.Sheet sheet)
       throws IOException {
-    var rows = new ArrayList<SampledTable.Row>();
+    var rows = new ArrayList<SampledRow>();
     long length = 0;
     try (SheetScanner scanner = workbook.scan(sheet)) {
       while (rows.size() < SampledTable.MOST_ROWS
           && length < Limits.DEFAULT.recordBytes()
           && scanner.advance()) {
-        rows.add(new SampledTable.Row(scanner.line(), scanner.fields()));
+        rows.add(new SampledRow(scanner.line(), scanner.fields()));
         length += scanner.text().length();
       }
     }

@@ -31,7 +31,7 @@ final class XmlPart implements Closeable {
     factory.setProperty("jdk.xml.totalEntitySizeLimit", "0");
     factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
     try {
-      // Left to decode by itself, the parser prints its complaints to standard error.
+      // If the parser did the decoding, it would print its errors to standard error.
       xml =
           factory.createXMLStreamReader(
               UnpackedFile.decode(bytes, StandardCharsets.UTF_8).asReader());
@@ -55,7 +55,7 @@ final class XmlPart implements Closeable {
     return false;
   }
 
-  /** The text in the current element, which it moves past. */
+  /** Reads the text in the current element, and moves past its end. */
   String text() throws IOException {
     var text = new StringBuilder();
     int own = depth;
@@ -102,12 +102,15 @@ final class XmlPart implements Closeable {
     return xml.getLocalName().equals(name);
   }
 
-  /** Empty if the element lacks it. */
+  /** The attribute's value, or the empty text if the element lacks it. */
   String attribute(String name) {
     return Objects.requireNonNullElse(xml.getAttributeValue(null, name), "");
   }
 
-  /** Grants the memory for one more record; without this, the whole document counts as one. */
+  /**
+   * Starts a new record for the limit on a record's size. Without this, the whole document counts
+   * as one.
+   */
   void startRecord() {
     bytes.startRecord();
   }
