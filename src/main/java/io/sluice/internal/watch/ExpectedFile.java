@@ -193,12 +193,13 @@ record ExpectedFile(String process, FileIntake intake, Schedule schedule) {
   }
 
   private List<FileRun> runsAfter(Session session, long id) {
-    return session.list(
+    return session.page(
         """
         select id, source, finished_at is not null and status <> 'failed', started_at from sluice_run
         where process = ? and id > ? and cause = 'file' and source is not null
-        order by process, id limit 1000
+        order by process, id
         """,
+        1000,
         row ->
             new FileRun(
                 row.getLong(1),

@@ -9,6 +9,7 @@ import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.KeyedRow;
 import io.sluice.process.ConfigurationException;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
@@ -83,8 +84,7 @@ final class MailTrigger implements Processor {
     String process = mail.name().flatMap(this::enabled).orElse(null);
     String refusal = refusal(mail, process);
     try (Session session = installation.processes().database().session()) {
-      String remember = "insert into sluice_mail values (?)";
-      if (session.attempt(() -> session.update(remember, mail.digest())).isPresent()) {
+      if (!session.insertIfAbsent(KeyedRow.in("sluice_mail").key("digest", mail.digest()))) {
         return Optional.empty();
       }
       String detail = refusal == null ? "triggered" : "refused, since " + refusal;

@@ -90,8 +90,8 @@ record Notice(
   }
 
   static Optional<Notice> after(Session session, long id) {
-    return session.find(
-        "select * from sluice_notice where id > ? order by id limit 1",
+    return session.first(
+        "select * from sluice_notice where id > ? order by id",
         row ->
             new Notice(
                 row.getLong("id"),

@@ -110,9 +110,9 @@ final class NoticeRecorder implements PeriodicTask, RunListener {
    */
   private static boolean repeatsFailure(Session session, RunReport run) {
     String before =
-        "select * from sluice_run where process = ? and id < ? order by process desc, id desc limit 10";
+        "select * from sluice_run where process = ? and id < ? order by process desc, id desc";
     return (run.status() == RunStatus.FAILED || run.cause() != Cause.FILE)
-        && session.list(before, RunReport::read, run.process(), run.id()).stream()
+        && session.page(before, 10, RunReport::read, run.process(), run.id()).stream()
             .filter(earlier -> Objects.equals(earlier.source(), run.source()))
             .findFirst()
             .filter(

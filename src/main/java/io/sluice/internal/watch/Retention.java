@@ -86,17 +86,17 @@ final class Retention implements PeriodicTask {
    */
   private long deleteOld(
       Session session, String table, String begun, Instant before, RangeDeletion deletion) {
-    String seek = "select id from " + table + " where id >= ? order by id limit 1";
+    String seek = "select id from " + table + " where id >= ? order by id";
     String old =
         "select count(*) from %s where id >= ? and id < ? and %s not between ? and ?"
             .formatted(table, begun);
     Instant credible = ClockSkew.latestCredible(installation.clock().instant());
     long deleted = 0;
-    for (long from = session.number(seek, 0);
+    for (long from = session.firstNumber(seek, 0);
         from > 0
             && session.number(old, from, from + ROWS, before, credible) > 0
             && !installation.isStopping();
-        from = session.number(seek, from + ROWS)) {
+        from = session.firstNumber(seek, from + ROWS)) {
       deleted += deletion.delete(session, from, from + ROWS, before);
       session.commit();
     }

@@ -5,6 +5,7 @@ import io.sluice.internal.bapi.events.EventDecision;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.dialect.KeyedRow;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.time.Instant;
@@ -54,7 +55,8 @@ public final class CallStore {
         "update sluice_counter set next_value = greatest(next_value, ?) + ? where name = ?";
     while (session.update(advance, floor, count, counter) == 0) {
       // Another process may be first.
-      session.attempt(() -> session.update("insert into sluice_counter values (?, 0)", counter));
+      session.insertIfAbsent(
+          KeyedRow.in("sluice_counter").key("name", counter).set("next_value", 0));
     }
     return session.number("select next_value from sluice_counter where name = ?", counter) - count;
   }

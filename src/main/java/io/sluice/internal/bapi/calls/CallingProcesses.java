@@ -124,8 +124,8 @@ public final class CallingProcesses {
 
   private static boolean hasPosted(Session session, String process) {
     String sql =
-        "select 1 from sluice_call where process = ? and status not in ('refused', 'unposted') limit 1";
-    return session.number(sql, process) == 1;
+        "select 1 from sluice_call where process = ? and status not in ('refused', 'unposted')";
+    return session.exists(sql, process);
   }
 
   private static String keyOf(BapiDefinition definition) {

@@ -26,8 +26,8 @@ public final class ResendPolicy {
             .flatMap(
                 process ->
                     session
-                        .find(
-                            "select finished_at from sluice_run where process = ? and status = 'done' order by id desc limit 1",
+                        .first(
+                            "select finished_at from sluice_run where process = ? and status = 'done' order by id desc",
                             row -> SqlValues.instant(row, "finished_at"),
                             process.text())
                         .stream())

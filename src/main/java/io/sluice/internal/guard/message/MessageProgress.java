@@ -52,11 +52,10 @@ public final class MessageProgress {
    */
   public static long purge(Session session, Instant before) {
     long recent =
-        session.number(
-            "select id from sluice_run where started_at >= ? order by id limit 1", before);
+        session.firstNumber("select id from sluice_run where started_at >= ? order by id", before);
     long old =
-        session.number(
-            "select id from sluice_run where id < ? order by id desc limit 1",
+        session.firstNumber(
+            "select id from sluice_run where id < ? order by id desc",
             recent == 0 ? Long.MAX_VALUE : recent);
     return old == 0
         ? 0

@@ -4,6 +4,7 @@ import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.camel.EndpointUri;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.KeyedRow;
 import io.sluice.internal.support.Digests;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -95,13 +96,13 @@ public record TopSignature(String process, String name, String source, String pa
   }
 
   void store(Session session) {
-    String update =
-        "update sluice_top set source = ?, parts = ?, steps = ? where process = ? and name = ?";
-    if (session.update(update, source, parts, steps, process, name) == 0) {
-      // Another node may be first.
-      String insert = "insert into sluice_top values (?, ?, ?, ?, ?)";
-      session.attempt(() -> session.update(insert, process, name, source, parts, steps));
-    }
+    session.upsert(
+        KeyedRow.in("sluice_top")
+            .key("process", process)
+            .key("name", name)
+            .set("source", source)
+            .set("parts", parts)
+            .set("steps", steps));
   }
 
   TopSignature named(String other) {

@@ -69,7 +69,7 @@ public final class RunHistory {
   public Optional<RunReport> lastDelivery(String process) {
     try (Session session = database.session()) {
       String sql = RUNS + " and process = ? and cause = 'file' " + NEWEST_OF_PROCESS;
-      return session.find(sql + " limit 1", RunReport::read, process);
+      return session.first(sql, RunReport::read, process);
     }
   }
 
@@ -82,8 +82,8 @@ public final class RunHistory {
   }
 
   public static List<RunReport> latest(Session session, String process, int count) {
-    String sql = RUNS + " and process = ? " + NEWEST_OF_PROCESS + " limit ?";
-    return session.list(sql, RunReport::read, process, count);
+    String sql = RUNS + " and process = ? " + NEWEST_OF_PROCESS;
+    return session.page(sql, count, RunReport::read, process);
   }
 
   private static Logged logged(ResultSet row) throws SQLException {

@@ -126,17 +126,15 @@ public record MessageQueries(Settings settings, Database database) {
   /** The nearest id above (direction 1) or below (-1) the given one, or 0 if there is none. */
   static long firstBeyond(Session session, long id, int direction) {
     String order = direction > 0 ? "id > ? order by id" : "id < ? order by id desc";
-    return session.number("select id from sluice_message where " + order + " limit 1", id);
+    return session.firstNumber("select id from sluice_message where " + order, id);
   }
 
   static List<Message> between(
       Session session, MessageFilter filter, long first, long last, int direction, long limit) {
     return ListQuery.of("select * from sluice_all_messages where id between ? and ?", first, last)
         .plus(filter.conditions())
-        .plus(
-            direction > 0 ? "order by id limit ?" : "order by id desc limit ?",
-            Math.min(limit, WINDOW))
-        .list(session, MessageQueries::read);
+        .plus(direction > 0 ? "order by id" : "order by id desc")
+        .page(session, (int) Math.min(limit, WINDOW), MessageQueries::read);
   }
 
   /** Newest first, from the first one with an id below the given one. */

@@ -36,12 +36,16 @@ public record ListQuery(String sql, List<Object> values) {
     return session.list(sql, mapper, values.toArray());
   }
 
+  /** The first rows. */
+  public <T> List<T> page(Session session, int rows, SqlRunner.Mapper<T> mapper) {
+    return session.page(sql, rows, mapper, values.toArray());
+  }
+
   public <T> Listing<T> listing(Database database, SqlRunner.Mapper<T> mapper) {
     return (limit, visitor) -> {
-      ListQuery limited = limit == Listing.ALL ? this : plus("limit ?", limit);
       try (Session session = database.session()) {
-        session.forEach(
-            limited.sql, row -> visitor.accept(mapper.map(row)), limited.values.toArray());
+        String limited = limit == Listing.ALL ? sql : session.dialect().limit(sql, limit);
+        session.forEach(limited, row -> visitor.accept(mapper.map(row)), values.toArray());
       }
     };
   }

@@ -67,8 +67,9 @@ public final class RecordIdCursor {
 
   /** How many records a process holds, counting no further than the given number. */
   public static long countHeld(Session session, String process, int most) {
-    String sql = "select count(*) from (select id from sluice_record r where %s limit ?) first";
-    return session.number(sql.formatted(QuarantineReader.heldInOrder(session)), process, most);
+    String held = "select id from sluice_record r where " + QuarantineReader.heldInOrder(session);
+    return session.number(
+        "select count(*) from (" + session.dialect().limit(held, most) + ") first", process);
   }
 
   /** Leaves out the records up to this id. */
@@ -100,9 +101,7 @@ public final class RecordIdCursor {
     ListQuery start = ListQuery.of("select id from sluice_record r where id >= ?", from);
     from =
         seeks.stream()
-            .flatMap(
-                seek ->
-                    start.plus(seek).plus("limit 1").list(session, row -> row.getLong(1)).stream())
+            .flatMap(seek -> start.plus(seek).page(session, 1, row -> row.getLong(1)).stream())
             .reduce(end, Math::min);
     return from < end;
   }

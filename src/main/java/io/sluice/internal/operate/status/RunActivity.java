@@ -118,12 +118,12 @@ public record RunActivity(List<Interval> intervals, long runs, long failed, long
   /** Finds about the first run after a time by bisecting the ids, which saves an index by time. */
   private static long firstId(Session session, Instant from) {
     String isOlder =
-        "select case when started_at < ? then 1 else 0 end from sluice_run where id >= ? order by id limit 1";
+        "select case when started_at < ? then 1 else 0 end from sluice_run where id >= ? order by id";
     long low = 0;
     long high = session.number("select max(id) from sluice_run");
     while (high - low > 1000) {
       long middle = (low + high) >>> 1;
-      if (session.number(isOlder, from, middle) == 1) {
+      if (session.firstNumber(isOlder, from, middle) == 1) {
         low = middle;
       } else {
         high = middle;

@@ -104,10 +104,10 @@ public final class HeldMessageRetry {
   private Supplier<List<Long>> all() {
     long last = session.number("select max(record_id) from sluice_siding");
     String sql =
-        "select record_id from sluice_siding where record_id > ? and record_id <= ? and %s = ? order by record_id limit ?"
+        "select record_id from sluice_siding where record_id > ? and record_id <= ? and %s = ? order by record_id"
             .formatted(Indexes.bypass("process"));
     return pagesOf(
-        after -> session.list(sql, row -> row.getLong(1), after, last, run.process(), PAGE));
+        after -> session.page(sql, PAGE, row -> row.getLong(1), after, last, run.process()));
   }
 
   private static Supplier<List<Long>> pagesOf(Function<Long, List<Long>> pageAfter) {

@@ -3,6 +3,7 @@ package io.sluice.internal.packaging.intake;
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.KeyedRow;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -90,20 +91,13 @@ public final class RecordedOffsets {
   }
 
   private static void write(Session session, String process, Source source, Offset offset) {
-    Object[] values = {
-      offset.offset(),
-      offset.part(),
-      offset.timestamp(),
-      process,
-      source.interfaceName(),
-      source.partition()
-    };
-    String update =
-        "update sluice_offset set last_offset = ?, last_part = ?, latest_timestamp = ? where process = ? and interface = ? and topic_partition = ?";
-    if (session.update(update, values) == 0) {
-      session.update(
-          "insert into sluice_offset (last_offset, last_part, latest_timestamp, process, interface, topic_partition) values (?, ?, ?, ?, ?, ?)",
-          values);
-    }
+    session.upsert(
+        KeyedRow.in("sluice_offset")
+            .key("process", process)
+            .key("interface", source.interfaceName())
+            .key("topic_partition", source.partition())
+            .set("last_offset", offset.offset())
+            .set("last_part", offset.part())
+            .set("latest_timestamp", offset.timestamp()));
   }
 }

@@ -45,24 +45,23 @@ public record BlockedKeys(Session session, String process) {
 
   /** Those that are to go on, oldest first. */
   public List<Siding> due(int limit) {
-    return session.list(
-        "select * from sluice_siding where process = ? and due >= 0 order by process, due limit ?",
+    return session.page(
+        "select * from sluice_siding where process = ? and due >= 0 order by process, due",
+        limit,
         Siding::read,
-        process,
-        limit);
+        process);
   }
 
   /** Some of those whose record has been discarded. */
   public List<Siding> discarded(int limit) {
-    return session.list(
+    return session.page(
         """
         select * from sluice_siding s where process = ? and record_id is not null
         and (select count(*) from sluice_held h where h.id = s.record_id and h.status = 'held') = 0
-        limit ?
         """,
+        limit,
         Siding::read,
-        process,
-        limit);
+        process);
   }
 
   /** Those of the names that a siding has. */
@@ -83,12 +82,12 @@ public record BlockedKeys(Session session, String process) {
 
   /** The ids of the first messages of a siding, in order. */
   public List<Long> first(String name, int limit) {
-    return session.list(
-        "select message_id from sluice_parked where process = ? and siding = ? order by process, siding, place limit ?",
+    return session.page(
+        "select message_id from sluice_parked where process = ? and siding = ? order by process, siding, place",
+        limit,
         row -> row.getLong(1),
         process,
-        name,
-        limit);
+        name);
   }
 
   /** The ids of the messages of its held record, in order. */

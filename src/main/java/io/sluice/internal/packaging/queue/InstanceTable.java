@@ -37,12 +37,12 @@ public record InstanceTable(Session session, String process) {
 
   /** The oldest of those that were opened at that time or before. */
   public List<CollectInstance> openedBy(Instant time, int limit) {
-    return session.list(
-        "select * from sluice_instance where process = ? and opened_at <= ? order by process, opened_at limit ?",
+    return session.page(
+        "select * from sluice_instance where process = ? and opened_at <= ? order by process, opened_at",
+        limit,
         CollectInstance::read,
         process,
-        time,
-        limit);
+        time);
   }
 
   /** Removes the instances with the given keys, and stores the open ones. */

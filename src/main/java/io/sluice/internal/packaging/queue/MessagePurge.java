@@ -27,13 +27,13 @@ public final class MessagePurge {
   private static long some(
       Session session, String table, String begun, String ended, Instant before, int rows) {
     String next =
-        "select case when %1$s < ? then id end from %2$s where id >= ? and %1$s <= ? order by id limit 1"
+        "select case when %1$s < ? then id end from %2$s where id >= ? and %1$s <= ? order by id"
             .formatted(begun, table);
     String delete = "delete from %s where id >= ? and id < ? and %s < ?".formatted(table, ended);
     Instant credible = ClockSkew.latestCredible(Collections.max(List.of(Instant.now(), before)));
     long removed = 0;
     for (long from = 0; removed == 0; from += rows) {
-      from = session.number(next, before, from, credible);
+      from = session.firstNumber(next, before, from, credible);
       if (from == 0) {
         break;
       }

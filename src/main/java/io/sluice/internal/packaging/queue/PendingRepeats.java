@@ -37,11 +37,11 @@ public record PendingRepeats(Session session) {
   /** Gives each of the messages the text of its oldest stand-by, and tells whether any had one. */
   public boolean stepIn(List<Long> messages) {
     boolean any = false;
-    if (session.number("select 1 from sluice_standby limit 1") == 1) {
+    if (session.exists("select 1 from sluice_standby")) {
       for (long id : messages) {
         Optional<Standby> oldest =
-            session.find(
-                "select * from sluice_standby where message_id = ? order by message_id, n limit 1",
+            session.first(
+                "select * from sluice_standby where message_id = ? order by message_id, n",
                 row ->
                     new Standby(
                         row.getLong("n"),

@@ -1,12 +1,13 @@
 package io.sluice.internal.packaging.queue;
 
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.dialect.KeyedRow;
 import io.sluice.internal.store.jdbc.SqlValues;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,20 +24,25 @@ public record QueueState(
     boolean hasSidings,
     boolean hasDueSidings,
     @Nullable Instant oldestInstance) {
-  private static final String SQL =
-      """
-      select i.recorded, q.taken,
-        (select count(*) from sluice_pause where process = ?) as paused,
-        (select 1 from sluice_siding where process = ? limit 1) as sidings,
-        (select 1 from sluice_siding where process = ? and due >= 0 limit 1) as due,
-        (select opened_at from sluice_instance where process = ?
-          order by process, opened_at limit 1) as oldest
-      from sluice_intake i, sluice_queue q where i.process = ? and q.process = ?
-      """;
+  private static String query(Dialect dialect) {
+    String blocked = "select 1 from sluice_siding where process = ?";
+    String oldest =
+        "select opened_at from sluice_instance where process = ? order by process, opened_at";
+    return """
+        select i.recorded, q.taken,
+          (select count(*) from sluice_pause where process = ?) as paused,
+          (%s) as sidings, (%s) as due, (%s) as oldest
+        from sluice_intake i, sluice_queue q where i.process = ? and q.process = ?
+        """
+        .formatted(
+            dialect.limit(blocked, 1),
+            dialect.limit(blocked + " and due >= 0", 1),
+            dialect.limit(oldest, 1));
+  }
 
   public static QueueState of(Session session, String process) {
     return session
-        .find(SQL, QueueState::read, Collections.nCopies(6, process).toArray())
+        .find(query(session.dialect()), QueueState::read, Collections.nCopies(6, process).toArray())
         .orElse(new QueueState(0, 0, false, false, false, null));
   }
 
@@ -52,8 +58,7 @@ public record QueueState(
 
   /** Gives a process its queue. Another node may be first. */
   public static void create(Session session, String process) {
-    for (String table : List.of("sluice_intake", "sluice_queue")) {
-      session.attempt(() -> session.update("insert into " + table + " values (?, 0)", process));
-    }
+    session.insertIfAbsent(KeyedRow.in("sluice_intake").key("process", process).set("recorded", 0));
+    session.insertIfAbsent(KeyedRow.in("sluice_queue").key("process", process).set("taken", 0));
   }
 }

@@ -2,15 +2,15 @@ package io.sluice.internal.packaging.receiver;
 
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.packaging.message.MessageParser;
+import io.sluice.internal.store.dialect.ParameterDialect;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.parameter.ExactParameters;
+import io.sluice.internal.store.vendor.Vendors;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -31,7 +31,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGStatement;
 
 /**
  * Binds the values of JSON, which has dates and much else as texts, so that both databases read
@@ -51,7 +50,7 @@ final class JsonValueBinder {
   private String askedSql = "";
   private long askedAt;
   private @Nullable ExactParameters exact;
-  private boolean postgres;
+  private ParameterDialect dialect = ParameterDialect.STANDARD;
 
   /** The scale is the most decimals that are kept, where the database says so. */
   private record Type(String name, int scale) {
@@ -80,10 +79,10 @@ final class JsonValueBinder {
 
   private void learn(PreparedStatement statement, String sql, List<@Nullable Object> row)
       throws SQLException {
-    postgres = statement.isWrapperFor(PGStatement.class);
+    dialect = Vendors.parameterDialectOf(statement.getConnection());
     statement.clearParameters();
     types = ask(statement);
-    if (types.isEmpty() && postgres) {
+    if (types.isEmpty() && dialect.infersTypesFromValues()) {
       types = askWithNumbers(statement, row);
     }
     exact = new ExactParameters(statement.getConnection(), sql);
@@ -111,7 +110,9 @@ final class JsonValueBinder {
       ParameterMetaData parameters = statement.getParameterMetaData();
       List<Type> found = new ArrayList<>();
       for (int i = 1; i <= parameters.getParameterCount(); i++) {
-        boolean scaled = !postgres && EXACT_TYPES.contains(parameters.getParameterTypeName(i));
+        boolean scaled =
+            dialect.reportsParameterScale()
+                && EXACT_TYPES.contains(parameters.getParameterTypeName(i));
         found.add(
             new Type(
                 parameters.getParameterTypeName(i).toLowerCase(Locale.ROOT),
@@ -149,11 +150,7 @@ final class JsonValueBinder {
       throw new IllegalArgumentException(
           "%s would be rounded to %d decimals".formatted(number, known.scale()));
     } else if (value != null && type.startsWith("json")) {
-      String json = StrictJson.text(value);
-      statement.setObject(
-          index,
-          postgres ? json : json.getBytes(StandardCharsets.UTF_8),
-          postgres ? Types.OTHER : Types.VARBINARY);
+      dialect.json(StrictJson.text(value)).bind(statement, index);
     } else if (value instanceof String text) {
       bindText(statement, index, text, known);
     } else if (value instanceof Map || value instanceof Collection) {
@@ -200,7 +197,7 @@ final class JsonValueBinder {
           }
           bind(statement, index, new BigDecimal(text), known);
         }
-        default -> statement.setObject(index, text, postgres ? Types.OTHER : Types.VARCHAR);
+        default -> dialect.literal(text).bind(statement, index);
       }
     } catch (DateTimeParseException e) {
       throw new IllegalArgumentException(

@@ -1,6 +1,7 @@
 package io.sluice.internal.packaging.receiver;
 
 import io.sluice.internal.run.camel.JsonMapBody;
+import io.sluice.internal.store.dialect.ParameterDialect;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,12 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
   private static final Pattern PLAIN_NAME = Pattern.compile(":\\?(\\w+)");
 
-  private static final Pattern OPERAND =
-      Pattern.compile(
-          "(?i)\\?(?=\\s*(\\*(?!/)|/(?!\\*)|[+-](?!-|\\s*interval)))|(?<=(?<![-*/])[-+*/]\\s{0,20})\\?");
-
   private final String query;
-  private boolean onH2;
+  private ParameterDialect dialect = ParameterDialect.STANDARD;
 
   /** Null if there are expressions among them, which are Camel's to evaluate. */
   private final @Nullable List<String> names;
@@ -59,8 +56,8 @@ final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
     return query.contains(":?in:");
   }
 
-  void configure(SqlEndpoint endpoint, String database) {
-    onH2 = database.equals("H2");
+  void configure(SqlEndpoint endpoint, ParameterDialect databaseDialect) {
+    dialect = databaseDialect;
     endpoint.setPrepareStatementStrategy(this);
     // Camel would otherwise ask the database twice for each batch.
     endpoint.setParametersCount(varies() ? 0 : query.split(":\\?", -1).length - 1);
@@ -70,9 +67,7 @@ final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
   public String prepareQuery(String sql, boolean allowsNames, Exchange exchange)
       throws SQLException {
     if (prepared == null || varies()) {
-      String plain = super.prepareQuery(sql, allowsNames, exchange);
-      // H2 gives an operand the type of its neighbour, so that 12.34 * 100 would be 1200.
-      prepared = onH2 ? OPERAND.matcher(plain).replaceAll("cast(? as decfloat)") : plain;
+      prepared = dialect.withExactOperands(super.prepareQuery(sql, allowsNames, exchange));
     }
     return prepared;
   }

@@ -13,7 +13,9 @@ import io.sluice.internal.run.camel.ProducerEndpoints;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.ParameterDialect;
 import io.sluice.internal.store.failure.FailureScope;
+import io.sluice.internal.store.vendor.Vendors;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +35,7 @@ import org.apache.camel.component.sql.SqlEndpoint;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.jdbc.support.JdbcUtils;
 
 /** The endpoint under {@code to}. It is opened at its first use. Not thread-safe. */
 public final class ReceiverEndpoint implements AutoCloseable {
@@ -107,10 +110,10 @@ public final class ReceiverEndpoint implements AutoCloseable {
                 ? proxy.getTargetDataSource()
                 : source);
     Optional<NamedSqlParameters> values = NamedSqlParameters.of(endpoint);
-    String database =
-        org.springframework.jdbc.support.JdbcUtils.extractDatabaseMetaData(
-            source, java.sql.DatabaseMetaData::getDatabaseProductName);
-    values.ifPresent(it -> it.configure(endpoint, database));
+    ParameterDialect dialect =
+        JdbcUtils.extractDatabaseMetaData(
+            source, metadata -> Vendors.parameterDialectOf(metadata.getConnection()));
+    values.ifPresent(it -> it.configure(endpoint, dialect));
     batches =
         values.filter(it -> !it.varies()).isPresent()
             && BATCHABLE.matcher(endpoint.getQuery()).matches();

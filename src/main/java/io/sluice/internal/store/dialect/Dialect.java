@@ -7,6 +7,6 @@ package io.sluice.internal.store.dialect;
  *
  * <p>The database that keeps Sluice's own tables needs more, which is in {@link StoreDialect}.
  */
-public interface Dialect extends QueryDialect, WriteDialect, SchemaDialect {
+public interface Dialect extends QueryDialect, WriteDialect, SchemaDialect, ParameterDialect {
   ChangeTriggers changeTriggers();
 }
