@@ -8,7 +8,7 @@ import static io.sluice.internal.store.failure.FailureScope.SETUP;
 import static io.sluice.internal.store.failure.FailureScope.UNCLEAR;
 
 import com.sun.net.httpserver.HttpServer;
-import io.sluice.internal.run.camel.Outages;
+import io.sluice.internal.run.camel.EndpointFailures;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.failure.FailureScope;
@@ -171,12 +171,12 @@ class FailureScopeTest extends OnBothDatabases {
     Exception failure = exchange.getException();
     try (Session session = home.database().session()) {
       softly
-          .assertThat(failure == null ? null : Outages.scopeOf(failure, exchange, session))
+          .assertThat(failure == null ? null : EndpointFailures.scopeOf(failure, exchange, session))
           .as("%s: %s", row.name(), failure == null ? "" : Failures.chainOf(failure))
           .isEqualTo(row.scope());
     }
     if (failure != null && row.scope() != RECORD && row.scope() != SETUP) {
-      softly.assertThat(Outages.scopeOf(failure)).as(row.name()).isEqualTo(row.scope());
+      softly.assertThat(EndpointFailures.scopeOf(failure)).as(row.name()).isEqualTo(row.scope());
     }
   }
 

@@ -7,9 +7,9 @@ import io.sluice.internal.bapi.definition.CallDestination;
 import io.sluice.internal.bapi.definition.SapNames;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.run.camel.AwaitedExchanges;
+import io.sluice.internal.run.camel.EndpointFailures;
 import io.sluice.internal.run.camel.EndpointUri;
 import io.sluice.internal.run.camel.JsonMapBody;
-import io.sluice.internal.run.camel.Outages;
 import io.sluice.internal.run.camel.ProducerEndpoints;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.failure.FailureScope;
@@ -140,7 +140,7 @@ public final class EndpointSapClient implements SapClient {
    * a single thing, such as one request or one file.
    */
   private boolean wasRejected(Exception failure) {
-    FailureScope scope = Outages.scopeOf(failure);
+    FailureScope scope = EndpointFailures.scopeOf(failure);
     EndpointUri options = new EndpointUri(uri);
     if (failure instanceof HttpResponseAware answer && ProducerEndpoints.isHttp(uri)) {
       // A redirect, and whatever comes after it, may follow a posting.

@@ -2,7 +2,7 @@ package io.sluice.internal.guard.execution;
 
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.guard.model.RouteStep;
-import io.sluice.internal.run.camel.Outages;
+import io.sluice.internal.run.camel.EndpointFailures;
 import io.sluice.internal.run.camel.Transaction;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
@@ -103,8 +103,8 @@ public abstract class RouteTransaction {
           return FailureScope.OUTAGE;
         }
         return failed == null
-            ? Outages.scopeOf(cause.exception())
-            : Outages.scopeOf(cause.exception(), failed, session);
+            ? EndpointFailures.scopeOf(cause.exception())
+            : EndpointFailures.scopeOf(cause.exception(), failed, session);
       } catch (StoreException e) {
         transaction.lose(e);
         return FailureScope.OUTAGE;

@@ -4,7 +4,7 @@ import io.sluice.internal.guard.RouteProcess;
 import io.sluice.internal.guard.execution.StepFailures;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.run.camel.AmbiguousAnswers;
-import io.sluice.internal.run.camel.Outages;
+import io.sluice.internal.run.camel.EndpointFailures;
 import io.sluice.internal.store.failure.FailureScope;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ public final class PendingHolds {
         return RECORD;
       }
       return scope == FailureScope.SETUP
-              && Outages.mayDependOnRecord(failure.exception(), failure.exchange())
+              && EndpointFailures.mayDependOnRecord(failure.exception(), failure.exchange())
           ? ENDPOINT
           : null;
     }

@@ -6,9 +6,9 @@ import io.sluice.internal.packaging.delivery.OutgoingBodies;
 import io.sluice.internal.packaging.delivery.OutgoingMessage;
 import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.run.camel.AmbiguousAnswers;
+import io.sluice.internal.run.camel.EndpointFailures;
 import io.sluice.internal.run.camel.EndpointUri;
 import io.sluice.internal.run.camel.JsonMapBody;
-import io.sluice.internal.run.camel.Outages;
 import io.sluice.internal.run.camel.ProducerEndpoints;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.RunException;
@@ -205,7 +205,9 @@ public final class ReceiverEndpoint implements AutoCloseable {
 
   /** How far the failure of the last sending reaches, once that has been undone. */
   public FailureScope scopeOf(Exception failure, Session session) {
-    return last == null ? Outages.scopeOf(failure) : Outages.scopeOf(failure, last, session);
+    return last == null
+        ? EndpointFailures.scopeOf(failure)
+        : EndpointFailures.scopeOf(failure, last, session);
   }
 
   @Override

@@ -23,7 +23,7 @@ public final class AmbiguousAnswers {
   /** Whether a failure of that scope is such an answer. */
   public static boolean include(Throwable failure, FailureScope scope) {
     return (scope == FailureScope.ADDRESS || scope == FailureScope.SERVER_ERROR)
-        && Outages.isAnswer(failure);
+        && EndpointFailures.isAnswer(failure);
   }
 
   /** The receiver has answered differently, so it works. */

@@ -166,7 +166,7 @@ public final class Transaction implements AutoCloseable {
     if (String.valueOf(failure.getSQLState()).startsWith("42")) {
       numbers.forget();
     }
-    if (Outages.endsTransaction(failure)) {
+    if (EndpointFailures.endsTransaction(failure)) {
       lose(new StoreException(failure));
     }
   }

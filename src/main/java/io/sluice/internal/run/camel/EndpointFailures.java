@@ -18,12 +18,12 @@ import org.apache.camel.spi.HttpResponseAware;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the failure of a Camel endpoint or route to {@link FailureScope}. */
-public final class Outages {
+public final class EndpointFailures {
   /** With one of these, a message says where it goes or what is executed. */
   private static final List<String> DIRECTING_HEADERS =
       List.of(Exchange.HTTP_URI, Exchange.HTTP_PATH, Exchange.HTTP_QUERY, SqlConstants.SQL_QUERY);
 
-  private Outages() {}
+  private EndpointFailures() {}
 
   /** Whether the surroundings are at fault, as far as the failure alone can tell. */
   public static boolean isOutage(Throwable failure) {
