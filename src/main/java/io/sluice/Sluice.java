@@ -55,7 +55,11 @@ public final class Sluice {
     withConsole = builder.console;
     boolean homeRoutes = builder.homeRoutes;
     List<String> guarded = List.copyOf(builder.guarded);
-    freshKinds = () -> homeRoutes ? kinds() : kinds(RouteKind.ofHost(guarded), false);
+    Supplier<List<Kind>> given = builder.kinds;
+    freshKinds =
+        given != null
+            ? given
+            : () -> homeRoutes ? kinds() : kinds(RouteKind.ofHost(guarded), false);
     List<Kind> kinds = freshKinds.get();
     // Opening the database takes about as long as starting Camel, so the two go side by side.
     prepared =
@@ -187,6 +191,7 @@ public final class Sluice {
     private Path home = Path.of("");
     private @Nullable Settings settings;
     private @Nullable DataSource dataSource;
+    private @Nullable Supplier<List<Kind>> kinds;
     private Engine.Pace pace = Engine.Pace.STEADY;
     private Clock clock = Clock.systemUTC();
     private RunListener listener = new RunListener() {};
@@ -245,6 +250,16 @@ public final class Sluice {
      */
     public Builder pace(Engine.Pace chosen) {
       pace = chosen;
+      return this;
+    }
+
+    /**
+     * The kinds of process, in place of {@link Sluice#kinds()}. Each call has to make new ones.
+     *
+     * @hidden internal
+     */
+    public Builder kinds(Supplier<List<Kind>> chosen) {
+      kinds = chosen;
       return this;
     }
 

@@ -22,9 +22,17 @@ final class Events implements RunListener, WorkSource {
   private static final String STATUS = "SluiceStatus";
   private static final String RUN = "SluiceRun";
 
-  private final List<EventsConsumer> consumers = new CopyOnWriteArrayList<>();
+  private final List<Subscriber> consumers = new CopyOnWriteArrayList<>();
   private long pending;
   private boolean worked;
+
+  /** A route that consumes events. */
+  interface Subscriber {
+    String getRouteId();
+
+    /** Calls {@code done} in any case, once the route is through or the event is dropped. */
+    void offer(String process, Consumer<Message> event, Runnable done);
+  }
 
   /** Sets the headers that tell of a run. */
   static void describe(RunReport run, Message message) {
@@ -33,11 +41,11 @@ final class Events implements RunListener, WorkSource {
     message.setHeader(RUN, run.id());
   }
 
-  void subscribe(EventsConsumer consumer) {
+  void subscribe(Subscriber consumer) {
     consumers.add(consumer);
   }
 
-  void unsubscribe(EventsConsumer consumer) {
+  void unsubscribe(Subscriber consumer) {
     consumers.remove(consumer);
   }
 
@@ -89,7 +97,7 @@ final class Events implements RunListener, WorkSource {
   /** A guarded route that hears of runs makes runs itself, of which nobody is told. */
   private void publish(String process, Consumer<Message> event) {
     if (consumers.stream().noneMatch(consumer -> process.equals(consumer.getRouteId()))) {
-      for (EventsConsumer consumer : consumers) {
+      for (Subscriber consumer : consumers) {
         count(1);
         consumer.offer(process, event, () -> count(-1));
       }

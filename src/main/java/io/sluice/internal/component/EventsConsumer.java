@@ -10,14 +10,14 @@ import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Hands events to one route, in order and on a thread of its own, so that no run waits for it. */
-final class EventsConsumer extends DefaultConsumer {
+final class EventsConsumer extends DefaultConsumer implements Events.Subscriber {
   private static final int GRACE_MILLIS = 5000;
 
   private final Events events;
   private final @Nullable String only;
   private volatile @Nullable ExecutorService thread;
 
-  EventsConsumer(EventsEndpoint endpoint, Processor processor, @Nullable String only) {
+  EventsConsumer(SluiceEndpoint endpoint, Processor processor, @Nullable String only) {
     super(endpoint, processor);
     this.only = only;
     events = endpoint.sluice().events();
@@ -46,8 +46,8 @@ final class EventsConsumer extends DefaultConsumer {
     super.doStop();
   }
 
-  /** Calls {@code done} in any case, once the route is through or the event is dropped. */
-  void offer(String process, Consumer<Message> event, Runnable done) {
+  @Override
+  public void offer(String process, Consumer<Message> event, Runnable done) {
     ExecutorService own = thread;
     if (own == null || (only != null && !only.equals(process))) {
       done.run();

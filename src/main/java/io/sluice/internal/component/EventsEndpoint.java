@@ -1,5 +1,6 @@
 package io.sluice.internal.component;
 
+import org.apache.camel.Component;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
 import org.jspecify.annotations.Nullable;
@@ -8,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class EventsEndpoint extends SluiceEndpoint {
   private @Nullable String process;
 
-  EventsEndpoint(String uri, SluiceComponent component, String path) {
-    super(uri, component);
+  EventsEndpoint(String uri, Component component, ComponentState sluice, String path) {
+    super(uri, component, sluice);
     if (!path.isEmpty()) {
       throw new IllegalArgumentException(
           "to hear of one process, write sluice:events?process=" + path);

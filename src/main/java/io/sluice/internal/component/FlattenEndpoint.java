@@ -3,14 +3,15 @@ package io.sluice.internal.component;
 import io.sluice.internal.bapi.flat.Flattener;
 import java.util.Collection;
 import java.util.Map;
+import org.apache.camel.Component;
 import org.apache.camel.InvalidPayloadException;
 import org.apache.camel.Message;
 import org.apache.camel.Producer;
 
 /** {@code sluice:flatten} turns a nested event, a map or JSON, into a list of flat rows. */
 public final class FlattenEndpoint extends SluiceEndpoint {
-  FlattenEndpoint(String uri, SluiceComponent component, String path) {
-    super(uri, component);
+  FlattenEndpoint(String uri, Component component, ComponentState sluice, String path) {
+    super(uri, component, sluice);
     if (!path.isEmpty()) {
       throw new IllegalArgumentException(
           "sluice:flatten takes no name; the event says what its tables are");

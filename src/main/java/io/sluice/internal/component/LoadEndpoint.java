@@ -17,6 +17,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.camel.Component;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.Producer;
@@ -30,10 +31,10 @@ public final class LoadEndpoint extends SluiceEndpoint {
 
   private final String process;
 
-  LoadEndpoint(String uri, SluiceComponent component, String process) {
-    super(uri, component);
+  LoadEndpoint(String uri, Component component, ComponentState sluice, String process) {
+    super(uri, component, sluice);
     this.process = process;
-    component.processes().ifPresent(any -> intake());
+    sluice.processes().ifPresent(any -> intake());
   }
 
   private FileIntake intake() {

@@ -12,6 +12,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.camel.Component;
 import org.apache.camel.Exchange;
 import org.apache.camel.Producer;
 import org.apache.camel.component.file.GenericFile;
@@ -21,15 +22,15 @@ public final class MessageEndpoint extends SluiceEndpoint {
   private final String process;
   private final String interfaceName;
 
-  MessageEndpoint(String uri, SluiceComponent component, String path) {
-    super(uri, component);
+  MessageEndpoint(String uri, Component component, ComponentState sluice, String path) {
+    super(uri, component, sluice);
     String[] parts = path.split("/", 2);
     if (parts.length < 2) {
       throw new IllegalArgumentException("write sluice:message:NAME/INTERFACE");
     }
     process = parts[0];
     interfaceName = parts[1];
-    component
+    sluice
         .processes()
         .ifPresent(any -> PackageProcess.requireInterface(process(process), interfaceName));
   }

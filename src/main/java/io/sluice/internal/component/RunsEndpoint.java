@@ -1,6 +1,7 @@
 package io.sluice.internal.component;
 
 import io.sluice.internal.run.camel.RunConsumers;
+import org.apache.camel.Component;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
 import org.apache.camel.support.DefaultConsumer;
@@ -15,8 +16,8 @@ public final class RunsEndpoint extends SluiceEndpoint {
   private final String process;
   private @Nullable String kind;
 
-  RunsEndpoint(String uri, SluiceComponent component, String process) {
-    super(uri, component);
+  RunsEndpoint(String uri, Component component, ComponentState sluice, String process) {
+    super(uri, component, sluice);
     this.process = process;
   }
 

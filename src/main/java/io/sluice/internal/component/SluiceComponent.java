@@ -4,12 +4,11 @@ import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.engine.Installation;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Component;
 import org.apache.camel.Endpoint;
 import org.apache.camel.support.DefaultComponent;
 import org.apache.camel.support.LifecycleStrategySupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code sluice:} endpoints. Camel finds the component by itself, so a host's routes can name
@@ -34,14 +33,12 @@ public final class SluiceComponent extends DefaultComponent {
           "flatten",
           FlattenEndpoint::new);
 
-  private final Events events = new Events();
-  private volatile @Nullable Processes processes;
-  private volatile @Nullable Installation installation;
+  private final ComponentState state = new ComponentState();
 
   @FunctionalInterface
   private interface Maker {
     /** Gets what follows the word and its colon, which may be nothing. */
-    SluiceEndpoint make(String uri, SluiceComponent component, String path);
+    SluiceEndpoint make(String uri, Component component, ComponentState sluice, String path);
   }
 
   /** The component of a context. */
@@ -54,14 +51,11 @@ public final class SluiceComponent extends DefaultComponent {
 
   /** Lets endpoints refuse unknown processes when their routes are built. */
   public void know(Processes known) {
-    processes = known;
+    state.know(known);
   }
 
   public void attach(Installation installed) {
-    know(installed.processes().definitions());
-    installation = installed;
-    installed.listen(events);
-    installed.add(events);
+    state.attach(installed);
     installed
         .context()
         .addLifecycleStrategy(
@@ -86,25 +80,12 @@ public final class SluiceComponent extends DefaultComponent {
           "there is no endpoint sluice:%s. %s"
               .formatted(parts[0], Problems.advice(parts[0], ENDPOINTS.keySet())));
     }
-    SluiceEndpoint endpoint = maker.make(uri, this, parts.length > 1 ? parts[1] : "");
+    SluiceEndpoint endpoint = maker.make(uri, this, state, parts.length > 1 ? parts[1] : "");
     setProperties(endpoint, parameters);
     return endpoint;
   }
 
   public Installation installation() {
-    Installation installed = installation;
-    if (installed == null) {
-      throw new IllegalStateException("Sluice has not been installed in this context");
-    }
-    return installed;
-  }
-
-  /** Empty until the home has been read. */
-  Optional<Processes> processes() {
-    return Optional.ofNullable(processes);
-  }
-
-  Events events() {
-    return events;
+    return state.installation();
   }
 }

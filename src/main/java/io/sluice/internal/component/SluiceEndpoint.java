@@ -4,6 +4,7 @@ import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import java.util.List;
+import org.apache.camel.Component;
 import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
@@ -13,14 +14,14 @@ import org.apache.camel.support.DefaultProducer;
 
 /** An endpoint that can neither be sent to nor consumed from, until a subclass says so. */
 abstract class SluiceEndpoint extends DefaultEndpoint {
-  private final SluiceComponent sluice;
+  private final ComponentState sluice;
 
-  SluiceEndpoint(String uri, SluiceComponent component) {
+  SluiceEndpoint(String uri, Component component, ComponentState sluice) {
     super(uri, component);
-    sluice = component;
+    this.sluice = sluice;
   }
 
-  final SluiceComponent sluice() {
+  final ComponentState sluice() {
     return sluice;
   }
 

@@ -1,6 +1,7 @@
 package io.sluice.internal.component;
 
 import io.sluice.internal.guard.execution.RouteTriggers;
+import org.apache.camel.Component;
 import org.apache.camel.Producer;
 
 /** {@code sluice:trigger:NAME} starts a process, as its ok file does. */
@@ -8,10 +9,10 @@ public final class TriggerEndpoint extends SluiceEndpoint {
   private final String process;
   private boolean full;
 
-  TriggerEndpoint(String uri, SluiceComponent component, String process) {
-    super(uri, component);
+  TriggerEndpoint(String uri, Component component, ComponentState sluice, String process) {
+    super(uri, component, sluice);
     this.process = process;
-    if (component.processes().filter(all -> !all.expects(process)).isPresent()) {
+    if (sluice.processes().filter(all -> !all.expects(process)).isPresent()) {
       process(process);
     }
   }

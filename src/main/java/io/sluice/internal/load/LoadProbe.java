@@ -3,7 +3,7 @@ package io.sluice.internal.load;
 import io.sluice.internal.load.evaluate.RowEvaluator;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
-import io.sluice.internal.load.source.HeldRows;
+import io.sluice.internal.load.source.RowSources;
 import io.sluice.internal.load.survey.LateErrors;
 import io.sluice.internal.load.survey.RowSurvey;
 import io.sluice.internal.quarantine.RecordErrors;
@@ -55,7 +55,7 @@ record LoadProbe(LoadPlan plan, Session session, ScratchFile scratch) {
     RowEvaluator evaluator =
         new RowEvaluator(
             plan, session, RowEvaluator.Rows.HELD, scratch, RowEvaluator.Purpose.PROBE);
-    return HeldRows.of(plan, session)
+    return RowSources.held(plan, session)
         .map(
             chunk -> {
               evaluator.evaluate(chunk);

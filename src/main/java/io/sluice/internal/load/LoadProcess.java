@@ -37,7 +37,7 @@ import java.util.Optional;
 /** A load that is ready to run. */
 final class LoadProcess implements PreparedProcess {
   private final LoadPlan plan;
-  private final LoadInput source;
+  private final LoadInput input;
   private final Database database;
   private final Settings settings;
 
@@ -72,7 +72,7 @@ final class LoadProcess implements PreparedProcess {
             new RuleSet(definition.rules(), around),
             new TableRows(definition.tableSpec(), table),
             preparation.settings().chunkRows());
-    source =
+    input =
         definition.source() instanceof LoadSource.Query query
             ? new QueryInput(query, plan, preparation, around)
             : new FileInput(
@@ -88,13 +88,13 @@ final class LoadProcess implements PreparedProcess {
 
   @Override
   public boolean hasUsersSql() {
-    return plan.rules().hasUsersSql() || source instanceof QueryInput;
+    return plan.rules().hasUsersSql() || input instanceof QueryInput;
   }
 
   @Override
   public void tryOut(Session session, TrialTables rehearsal) {
     plan.rules().tryOut(session, rehearsal);
-    if (source instanceof QueryInput query && rehearsal.incomplete().isEmpty()) {
+    if (input instanceof QueryInput query && rehearsal.incomplete().isEmpty()) {
       query.tryOut(session);
     }
   }
@@ -126,7 +126,7 @@ final class LoadProcess implements PreparedProcess {
 
   @Override
   public RunPlan begin(Run run) {
-    return new LoadRun(plan, source, run, database, settings);
+    return new LoadRun(plan, input, run, database, settings);
   }
 
   @Override
@@ -138,7 +138,7 @@ final class LoadProcess implements PreparedProcess {
   public RunPlan beginTogether(Run run, SmallFiles files) {
     return () ->
         List.of(
-            () -> Optional.of(new SmallFilesPass(plan, (FileInput) source, run.session(), files)));
+            () -> Optional.of(new SmallFilesPass(plan, (FileInput) input, run.session(), files)));
   }
 
   @Override

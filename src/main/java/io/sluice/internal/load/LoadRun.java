@@ -11,9 +11,8 @@ import io.sluice.internal.load.pass.SurveyPass;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.RowContent;
-import io.sluice.internal.load.source.DeliveredRows;
-import io.sluice.internal.load.source.HeldRows;
 import io.sluice.internal.load.source.LoadInput;
+import io.sluice.internal.load.source.RowSources;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.LaterRepeats;
 import io.sluice.internal.quarantine.QuarantineReader;
@@ -82,7 +81,7 @@ final class LoadRun implements RunPlan {
     if (from > 0 && from == delivery.records()) {
       return Optional.empty();
     }
-    Supplier<Source<LoadRow>> read = () -> new DeliveredRows(plan, input, delivery, from);
+    Supplier<Source<LoadRow>> read = () -> RowSources.delivered(plan, input, delivery, from);
     LaterRepeats later =
         new LaterRepeats(
             new QuarantineReader(run.session(), plan.process()),
@@ -129,9 +128,9 @@ final class LoadRun implements RunPlan {
   /** Another session can read ahead only where this one has nothing uncommitted that matters. */
   private Source<LoadRow> readHeld() {
     if (run.delivery().isPresent() || plan.linksRows()) {
-      return HeldRows.of(plan, run.session());
+      return RowSources.held(plan, run.session());
     }
     Session reading = database.session();
-    return new ReadAhead<>(new ValidatedRows(plan, HeldRows.of(plan, reading), reading));
+    return new ReadAhead<>(new ValidatedRows(plan, RowSources.held(plan, reading), reading));
   }
 }

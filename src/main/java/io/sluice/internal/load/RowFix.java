@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what an operator's fix makes of a held row. */
+/** Works out what a held row is after an operator's fix. */
 final class RowFix {
   private final LoadPlan plan;
   private final Session session;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A record as it is after a fix.
  *
  * @param change the old and the new values, for its history
- * @param displaced the other live records whose slot it takes
+ * @param superseded the other live records whose slot it takes
  * @param remaining the errors that it would have if it were rechecked by itself now
  * @param baseline set if the record may replace what the table has now
  */
@@ -17,7 +17,7 @@ public record Amendment(
     @Nullable String slot,
     @Nullable String rowKey,
     String change,
-    List<Long> displaced,
+    List<Long> superseded,
     List<RecordError> remaining,
     @Nullable Baseline baseline) {
   /** What the table has in the record's place; null for nothing. */
@@ -29,13 +29,13 @@ public record Amendment(
       @Nullable String slot,
       @Nullable String rowKey,
       String change,
-      List<Long> displaced,
+      List<Long> superseded,
       List<RecordError> remaining) {
-    this(content, slot, rowKey, change, displaced, remaining, null);
+    this(content, slot, rowKey, change, superseded, remaining, null);
   }
 
   public Amendment {
-    displaced = List.copyOf(displaced);
+    superseded = List.copyOf(superseded);
     remaining = List.copyOf(remaining);
   }
 }

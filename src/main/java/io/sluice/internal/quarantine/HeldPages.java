@@ -12,8 +12,6 @@ import java.util.List;
  * statistics are always stale just after a million records were held.
  */
 public final class HeldPages {
-  /** As much of records as fits in memory at once. */
-  public static final long PAGE_CHARACTERS = 4_000_000;
 
   private static final String WINDOW =
       " from sluice_record r where %s = ? and %s = 'held' and id >= ? and id < ?"
@@ -48,7 +46,7 @@ public final class HeldPages {
     long width = rows;
     while (width > 1
         && session.number("select sum(characters)" + WINDOW, process, from, from + width)
-            > PAGE_CHARACTERS) {
+            > QuarantineReader.PAGE_CHARACTERS) {
       width /= 2;
     }
     String sql = "select " + HeldRecord.COLUMNS + WINDOW + " order by id";

@@ -101,12 +101,12 @@ public final class OperatorActions {
         amendment.slot(),
         storable(amendment.rowKey()),
         record.id());
-    QuarantineWriter ledger = new QuarantineWriter(record.process(), now);
-    amendment.displaced().forEach(ledger::displace);
+    QuarantineWriter writer = new QuarantineWriter(record.process(), now);
+    amendment.superseded().forEach(writer::displace);
     if (amendment.baseline() != null) {
-      ledger.rebase(record.id(), amendment.baseline().digests());
+      writer.rebase(record.id(), amendment.baseline().digests());
     }
-    ledger.write(session);
+    writer.write(session);
   }
 
   private void act(List<HeldRecord> records, String action, @Nullable String detail) {

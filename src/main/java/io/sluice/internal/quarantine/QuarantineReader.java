@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * or a discard until something else is delivered in its place.
  */
 public final class QuarantineReader {
+  /** As much of records as fits in memory at once. */
+  public static final long PAGE_CHARACTERS = 4_000_000;
+
   private final Session session;
   private final String process;
   private final InlineTable slots;
@@ -152,7 +155,7 @@ public final class QuarantineReader {
     forEachLive(
         record -> {
           page.add(record);
-          if (characters.addAndGet(record.holding().payload().length()) > HeldPages.PAGE_CHARACTERS
+          if (characters.addAndGet(record.holding().payload().length()) > PAGE_CHARACTERS
               || page.size() == rows) {
             visitor.accept(List.copyOf(page));
             page.clear();

@@ -21,7 +21,9 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** What one chunk of a run does to the quarantine, gathered and then written in bulk. */
+/**
+ * Gathers changes to the quarantine, and writes them in bulk. {@link Quarantine} decides on them.
+ */
 public final class QuarantineWriter {
   private static final List<String> COLUMNS =
       List.of(
@@ -69,7 +71,7 @@ public final class QuarantineWriter {
       this.errors = List.copyOf(errors);
     }
 
-    /** Known once the ledger is written. */
+    /** Known once it has been written. */
     public long id() {
       return id;
     }

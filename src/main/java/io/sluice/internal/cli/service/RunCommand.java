@@ -25,15 +25,16 @@ public final class RunCommand implements Subcommand {
   @Override
   public int run(Invocation invocation) throws InterruptedException {
     invocation.expectProcesses();
+    Sluice.Builder builder = Sluice.builder().kinds(invocation::kinds);
     return once
-        ? once(invocation.shell(), invocation.settings())
-        : continuously(invocation.shell(), invocation.settings());
+        ? once(builder, invocation.shell(), invocation.settings())
+        : continuously(builder, invocation.shell(), invocation.settings());
   }
 
-  private static int continuously(Shell shell, Settings settings) {
+  private static int continuously(Sluice.Builder builder, Shell shell, Settings settings) {
     RunListener listener = ProgressDisplay.around(new RunListener() {}, shell);
     try (SluiceService service =
-        SluiceService.start(settings, Sluice.builder().console().listener(listener))) {
+        SluiceService.start(settings, builder.console().listener(listener))) {
       LoggerFactory.getLogger(RunCommand.class)
           .info("Sluice is ready and watches {}", settings.inbox());
       service.awaitEnd();
@@ -41,11 +42,11 @@ public final class RunCommand implements Subcommand {
     return ExitStatus.DONE;
   }
 
-  private static int once(Shell shell, Settings settings) throws InterruptedException {
+  private static int once(Sluice.Builder builder, Shell shell, Settings settings)
+      throws InterruptedException {
     long start = System.nanoTime();
     RunTotals runTotals = new RunTotals();
-    Sluice.Builder builder =
-        Sluice.builder().pace(Engine.Pace.ONCE).listener(ProgressDisplay.around(runTotals, shell));
+    builder.pace(Engine.Pace.ONCE).listener(ProgressDisplay.around(runTotals, shell));
     Optional<String> inboxFailure;
     try (SluiceService service = SluiceService.start(settings, builder)) {
       inboxFailure = service.awaitExhausted();

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the rows that must not take the place of a stored one. */
+/** Fails the rows that must not replace a stored row with their key. */
 final class KeyClashes {
   private final LoadPlan plan;
   private final Session session;

@@ -90,7 +90,7 @@ final class RepeatedRows {
         && row.fate == LoadRow.Fate.OPEN
         && type.laterWins()
         && (!row.row.isSound() || match.spared().stream().anyMatch(this::fillsItsKey))) {
-      row.fate = LoadRow.Fate.OUTVOTED;
+      row.fate = LoadRow.Fate.REPLACED;
     }
   }
 

@@ -8,20 +8,20 @@ import io.sluice.internal.store.Session;
 import java.util.List;
 
 /**
- * Applies the rules to records as they are read, in a session of its own, so that the run's session
- * is free to write. It sees only what is committed.
+ * Applies the rules to rows as they are read, in a session of its own, so that the session of the
+ * run is free to write. It sees only what is committed.
  */
 public final class ValidatedRows implements Source<LoadRow> {
   private final LoadPlan plan;
-  private final Source<LoadRow> feed;
+  private final Source<LoadRow> source;
   private final Session session;
   private final RowValidator validator;
   private List<LoadRow> rest = List.of();
 
-  /** Closing it closes the feed and the session. */
-  public ValidatedRows(LoadPlan plan, Source<LoadRow> feed, Session session) {
+  /** Closing it closes the source and the session. */
+  public ValidatedRows(LoadPlan plan, Source<LoadRow> source, Session session) {
     this.plan = plan;
-    this.feed = feed;
+    this.source = source;
     this.session = session;
     validator = plan.rules().open(session);
   }
@@ -47,7 +47,7 @@ public final class ValidatedRows implements Source<LoadRow> {
   }
 
   private List<LoadRow> validated() {
-    List<LoadRow> chunk = feed.next();
+    List<LoadRow> chunk = source.next();
     if (!plan.rules().readsOwnTable()) {
       RowEvaluator.validate(validator, chunk);
     }
@@ -59,7 +59,7 @@ public final class ValidatedRows implements Source<LoadRow> {
   @Override
   public void close() {
     try (session) {
-      feed.close();
+      source.close();
     }
   }
 }

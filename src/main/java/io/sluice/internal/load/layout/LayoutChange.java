@@ -81,7 +81,7 @@ public final class LayoutChange {
     Map<Long, String> kept = RecordDetail.FIELDS.of(session, idsOf(page));
     Map<Long, @Nullable String> found = new HashMap<>();
     List<HeldRecord> changed = new ArrayList<>();
-    List<LoadRow> candidates = new ArrayList<>();
+    List<LoadRow> rows = new ArrayList<>();
     for (HeldRecord record : page) {
       Map<String, Cell> cells = RowContent.cellsOf(record.holding().content());
       List<FileField> fields = former == null ? fieldsNamed(cells.keySet()) : former.fields();
@@ -106,7 +106,7 @@ public final class LayoutChange {
       if (!read.equals(record)) {
         changed.add(read);
       }
-      candidates.add(LoadRow.of(read, plan));
+      rows.add(LoadRow.of(read, plan));
     }
     RecordDetail.FIELDS.replace(session, found);
     QuarantineReader.rewrite(session, changed);
@@ -117,7 +117,7 @@ public final class LayoutChange {
                 Collectors.toMap(
                     HeldRecord::id,
                     it -> RowSlots.ofContent(RowContent.fingerprintOf(it.holding(), plan)))));
-    return candidates;
+    return rows;
   }
 
   private List<FileField> fieldsNamed(Set<String> names) {

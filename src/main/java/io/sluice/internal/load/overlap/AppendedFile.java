@@ -18,8 +18,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a file for an {@code append} without a key, by which a later file is known to have
- * them too. Rows go by all their values, so line ends, quotes and separators make no difference.
+ * Digests of the rows of a file for an {@code append} without a key. By these, a later file is
+ * recognised to have the same rows. They cover the values, so line ends, quotes and separators make
+ * no difference.
  *
  * @param first the digest of the first row
  * @param last that of the last
@@ -48,15 +49,15 @@ public record AppendedFile(String name, long records, long first, long last, lon
     return new AppendedFile(Objects.requireNonNull(delivery.name()), 0, 0, 0, 0);
   }
 
-  static AppendedFile read(LoadInput sender, Delivery delivery) {
-    return read(sender, delivery, start -> {});
+  static AppendedFile read(LoadInput input, Delivery delivery) {
+    return read(input, delivery, start -> {});
   }
 
   /** Shows the visitor each start of the file, from its first record to all of them. */
   private static AppendedFile read(
-      LoadInput sender, Delivery delivery, Consumer<AppendedFile> visitor) {
+      LoadInput input, Delivery delivery, Consumer<AppendedFile> visitor) {
     AppendedFile file = empty(delivery);
-    try (RecordReader reader = sender.open(delivery)) {
+    try (RecordReader reader = input.open(delivery)) {
       while (reader.skip()) {
         file = file.plus(reader.digest());
         visitor.accept(file);
@@ -114,7 +115,7 @@ public record AppendedFile(String name, long records, long first, long last, lon
    * The most records at its start or at its end that are all those of one earlier file. A single
    * row at the end is not enough, since two rows may be equal by chance.
    */
-  Shared sharedWith(List<AppendedFile> earlier, LoadInput sender, Delivery delivery) {
+  Shared sharedWith(List<AppendedFile> earlier, LoadInput input, Delivery delivery) {
     Map<Long, Long> sums = new HashMap<>();
     for (AppendedFile other : earlier) {
       if (other.records == records && other.all == all) {
@@ -125,7 +126,7 @@ public record AppendedFile(String name, long records, long first, long last, lon
       }
     }
     if (!sums.isEmpty()) {
-      read(sender, delivery, start -> sums.replace(start.records, start.all));
+      read(input, delivery, start -> sums.replace(start.records, start.all));
     }
     Shared most = Shared.NONE;
     for (AppendedFile other : earlier) {

@@ -45,13 +45,13 @@ public final class CutRow {
   private static final String NO_ROW = "";
 
   private final LoadPlan plan;
-  private final LoadInput sender;
+  private final LoadInput input;
   private final Run run;
   private final Session session;
 
-  CutRow(LoadPlan plan, LoadInput sender, Run run) {
+  CutRow(LoadPlan plan, LoadInput input, Run run) {
     this.plan = plan;
-    this.sender = sender;
+    this.input = input;
     this.run = run;
     session = run.session();
   }
@@ -94,8 +94,8 @@ public final class CutRow {
     if (continued.cutLine() == null || continued.records() == 0) {
       return false;
     }
-    SourceRecord cut = sender.recordAt(continued.partOf(whole), continued.records());
-    SourceRecord complete = sender.recordAt(whole, continued.records());
+    SourceRecord cut = input.recordAt(continued.partOf(whole), continued.records());
+    SourceRecord complete = input.recordAt(whole, continued.records());
     if (cut == null || (complete != null && complete.text().equals(cut.text()))) {
       return false;
     }

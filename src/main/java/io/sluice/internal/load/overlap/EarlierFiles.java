@@ -13,7 +13,10 @@ import io.sluice.internal.run.state.RunException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What follows for a delivered file from those that have brought some of its rows before. */
+/**
+ * Finds the rows of a file that an earlier file has brought already, so that they do not load
+ * twice.
+ */
 public final class EarlierFiles {
   private final LoadPlan plan;
   private final Run run;
@@ -21,7 +24,7 @@ public final class EarlierFiles {
   private Shared shared = Shared.NONE;
 
   /** Takes back a row that was cut short, unless the run takes over from one that has done so. */
-  public EarlierFiles(LoadPlan plan, LoadInput sender, Run run, Delivery delivery) {
+  public EarlierFiles(LoadPlan plan, LoadInput input, Run run, Delivery delivery) {
     this.plan = plan;
     this.run = run;
     String name = delivery.name();
@@ -29,10 +32,10 @@ public final class EarlierFiles {
       return;
     }
     if (plan.comparesFiles() && !delivery.isRows()) {
-      appended = AppendedFile.read(sender, delivery);
+      appended = AppendedFile.read(input, delivery);
       List<AppendedFile> earlier =
           AppendedFile.resembling(run.session(), plan.process(), List.of(appended));
-      shared = appended.sharedWith(earlier, sender, delivery);
+      shared = appended.sharedWith(earlier, input, delivery);
     }
     if (shared.size() > 0 && shared.size() == delivery.records() && run.position() == 0) {
       throw RunException.skipped(
@@ -40,7 +43,7 @@ public final class EarlierFiles {
     }
     Continuation continued = Continuation.of(run, delivery).orElse(null);
     if (continued != null) {
-      boolean cut = new CutRow(plan, sender, run).find(continued, delivery, run.position() == 0);
+      boolean cut = new CutRow(plan, input, run).find(continued, delivery, run.position() == 0);
       long whole = continued.records() - (cut ? 1 : 0);
       if (!plan.hasKey() && plan.mode() == LoadMode.APPEND && whole > shared.size()) {
         shared = new Shared(1, whole, name);
@@ -53,12 +56,12 @@ public final class EarlierFiles {
     }
   }
 
-  /** The records of a feed, of which those that have come before are settled. */
-  public Source<LoadRow> settle(Source<LoadRow> feed) {
+  /** The same rows, with those that have come before marked to be skipped. */
+  public Source<LoadRow> settle(Source<LoadRow> source) {
     if (shared.size() == 0) {
-      return feed;
+      return source;
     }
-    return feed.map(
+    return source.map(
         chunk -> {
           chunk.stream()
               .filter(it -> shared.has(it.position))

@@ -21,8 +21,11 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Mends a file that its sender has written in parts, which were taken one by one. */
-public record SplitFile(LoadPlan plan, LoadInput sender) {
+/**
+ * Joins the parts of a file that its sender has written piece by piece, and that were taken one by
+ * one.
+ */
+public record SplitFile(LoadPlan plan, LoadInput input) {
   private static final Pattern WORD = Pattern.compile("\\p{L}{2}");
 
   /**
@@ -39,7 +42,7 @@ public record SplitFile(LoadPlan plan, LoadInput sender) {
 
   /** Where no header is needed, the rest of a line shows only as a malformed first record. */
   public Optional<RunException> joinStaged(Run run, Settings settings) {
-    SourceRecord first = sender.recordAt(run.delivery().orElseThrow(), 1);
+    SourceRecord first = input.recordAt(run.delivery().orElseThrow(), 1);
     return first == null || first.fault() == null
         ? Optional.empty()
         : join(
@@ -80,11 +83,11 @@ public record SplitFile(LoadPlan plan, LoadInput sender) {
   private boolean goesOn(FileRemainder rest, Shape first, Shape whole) {
     Delivery joined = rest.joined();
     SourceRecord cut = first.last();
-    SourceRecord next = sender.recordAt(joined, first.records() + 1);
+    SourceRecord next = input.recordAt(joined, first.records() + 1);
     if (cut == null || !rest.startsInMidLine()) {
       return rest.followsSoon() && next != null && hasTypedValue(next);
     }
-    SourceRecord completed = sender.recordAt(joined, first.records());
+    SourceRecord completed = input.recordAt(joined, first.records());
     if (completed == null || completed.fault() != null) {
       return false;
     }
@@ -152,7 +155,7 @@ public record SplitFile(LoadPlan plan, LoadInput sender) {
     long records = 0;
     SourceRecord last = null;
     boolean wellFormed = true;
-    try (RecordReader reader = sender.open(delivery)) {
+    try (RecordReader reader = input.open(delivery)) {
       for (SourceRecord record = reader.next(); record != null; record = reader.next()) {
         wellFormed &= last == null || last.fault() == null;
         last = record;

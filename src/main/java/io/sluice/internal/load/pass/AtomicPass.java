@@ -44,7 +44,7 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
     if (survey != null && (plan.mode() == LoadMode.REPLACE || isSnapshot)) {
       remover = new RowRemover(plan, run.session(), survey, rows.scratch());
       if (isSnapshot) {
-        clearTable(remover, survey.extent());
+        clearTable(remover, survey.keptRows());
       }
     } else {
       remover = null;
@@ -95,7 +95,7 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
 
   @Override
   public Optional<Pass<?, ?>> conclude(Counts counts) {
-    if (survey != null && survey.isOvertaken()) {
+    if (survey != null && survey.mustStartOver()) {
       run.note("rows failed that others depend on, so publishing starts over");
       run.session().rollback(start);
       return Optional.of(new AtomicPass(rows, survey));

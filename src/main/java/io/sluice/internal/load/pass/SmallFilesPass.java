@@ -9,7 +9,6 @@ import io.sluice.internal.load.overlap.AppendedFile;
 import io.sluice.internal.load.overlap.CutRow;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
-import io.sluice.internal.load.source.ChunkLimit;
 import io.sluice.internal.load.source.FileInput;
 import io.sluice.internal.load.write.RowOutcomes;
 import io.sluice.internal.load.write.TableWriter;
@@ -18,6 +17,7 @@ import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.kind.SmallFiles;
 import io.sluice.internal.run.pipeline.Applied;
+import io.sluice.internal.run.pipeline.ChunkLimit;
 import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
@@ -102,7 +102,7 @@ public final class SmallFilesPass implements Pass<SmallFilesPass.File, List<Smal
   /** As many whole files as can be read and fit into a chunk. */
   private List<File> read() {
     List<File> read = new ArrayList<>();
-    ChunkLimit room = new ChunkLimit(plan);
+    ChunkLimit room = new ChunkLimit(plan.chunkRows());
     for (Delivery delivery : files.deliveries()) {
       List<LoadRow> rows = new ArrayList<>();
       AppendedFile appended = AppendedFile.empty(delivery);
@@ -114,7 +114,7 @@ public final class SmallFilesPass implements Pass<SmallFilesPass.File, List<Smal
           if (room.isFull()) {
             return read;
           }
-          room.take(record);
+          room.take(record.text().length(), plan.all().length);
           appended = plan.comparesFiles() ? appended.plus(reader.digest()) : appended;
           rows.add(LoadRow.of(delivery, rows.size() + 1L, record, plan));
         }

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What a load's definition comes to: positions in a row, and which passes a run needs. */
+/**
+ * What follows from the definition of a load: the positions of its columns, and which passes a run
+ * needs.
+ */
 public final class LoadPlan {
   private final LoadDefinition definition;
   private final Columns columns;

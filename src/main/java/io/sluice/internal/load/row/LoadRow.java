@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One record on its way through a pass, whose steps fill in what they find. */
+/** One row on its way through a pass. Each step fills in what it finds. */
 public final class LoadRow implements Candidate {
   private final LoadPlan plan;
 
@@ -74,7 +74,7 @@ public final class LoadRow implements Candidate {
     /** A newer version of its key is known. */
     STALE,
     /** Another record of this pass counts for its key. */
-    OUTVOTED,
+    REPLACED,
     /** An operator has fixed it or chosen its rival before, and that stands. */
     SETTLED
   }

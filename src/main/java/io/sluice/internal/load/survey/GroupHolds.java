@@ -4,43 +4,43 @@ import io.sluice.internal.support.ScratchFile;
 import java.util.Objects;
 
 /**
- * Which records are held for the sake of others: the rest of a group, and the descendants of a row.
- * It spreads from the faulty records only, so sound rows that wait just for each other all pass.
+ * Finds the rows that are held because of others: the rest of a group, and the descendants of a
+ * row. It starts from the faulty rows only, so sound rows that wait just for each other all pass.
  */
 final class GroupHolds {
-  private final SurveyedRows facts;
+  private final SurveyedRows surveyed;
   private final ScratchFile.Texts members;
   private final ScratchFile.Texts offered;
   private final ScratchFile.Texts children;
   private final ScratchFile.Texts held;
   private final ScratchFile.Texts heldGroups;
   private final ScratchFile.Texts heldParents;
-  private final ScratchFile.Texts unspread;
+  private final ScratchFile.Texts unvisited;
 
-  GroupHolds(SurveyedRows facts, ScratchFile scratch) {
-    this.facts = facts;
+  GroupHolds(SurveyedRows surveyed, ScratchFile scratch) {
+    this.surveyed = surveyed;
     members = scratch.newMap();
     offered = scratch.newMap();
     children = scratch.newMap();
     held = scratch.newMap();
     heldGroups = scratch.newMap();
     heldParents = scratch.newMap();
-    unspread = scratch.newMap();
+    unvisited = scratch.newMap();
   }
 
-  /** To be called for every fact, and only then {@link #linkToParents}. */
-  void enrol(String id, SurveyedRow fact) {
-    if (!fact.group().isEmpty()) {
-      members.add(fact.group() + SurveyedRow.SEPARATOR + id);
+  /** To be called for every row, and only then {@link #linkToParents}. */
+  void add(String id, SurveyedRow row) {
+    if (!row.group().isEmpty()) {
+      members.add(row.group() + SurveyedRow.SEPARATOR + id);
     }
-    fact.offers().stream().filter(link -> !link.isEmpty()).forEach(offered::add);
-    if (!fact.sound() || fact.contested()) {
+    row.offers().stream().filter(link -> !link.isEmpty()).forEach(offered::add);
+    if (!row.sound() || row.contested()) {
       hold(id);
     }
   }
 
-  void linkToParents(String id, SurveyedRow fact) {
-    for (SurveyedRow.Need need : fact.needs()) {
+  void linkToParents(String id, SurveyedRow row) {
+    for (SurveyedRow.Need need : row.needs()) {
       if (offered.has(need.link())) {
         children.add(need.link() + SurveyedRow.SEPARATOR + id);
       } else if (!isMet(need)) {
@@ -51,7 +51,7 @@ final class GroupHolds {
 
   /** Tells whether the record was not held before. */
   boolean hold(String id) {
-    return held.add(id) && unspread.add(id);
+    return held.add(id) && unvisited.add(id);
   }
 
   void holdGroup(String group) {
@@ -60,13 +60,13 @@ final class GroupHolds {
     }
   }
 
-  void spread() {
-    for (String id = unspread.poll(); id != null; id = unspread.poll()) {
-      SurveyedRow fact = Objects.requireNonNull(facts.get(id));
-      if (!fact.group().isEmpty()) {
-        holdGroup(fact.group());
+  void propagate() {
+    for (String id = unvisited.poll(); id != null; id = unvisited.poll()) {
+      SurveyedRow row = Objects.requireNonNull(surveyed.get(id));
+      if (!row.group().isEmpty()) {
+        holdGroup(row.group());
       }
-      for (String link : fact.offers()) {
+      for (String link : row.offers()) {
         if (!link.isEmpty() && heldParents.add(link)) {
           holdAll(children, link);
         }

@@ -6,7 +6,10 @@ import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.support.ScratchFile;
 
-/** What a snapshot or a replacement must leave in the table, besides the rows that it loads. */
+/**
+ * The stored rows that a snapshot or a replacement must leave in the table, besides those that it
+ * loads.
+ */
 public final class KeptRows {
   private static final String WHOLE_TABLE = "";
 

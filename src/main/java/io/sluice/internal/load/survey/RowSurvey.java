@@ -16,15 +16,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What follows for each record from all the others: of a delivery, or of those that are held. It is
- * gathered in one pass and applied in the next.
+ * Works out what the rows of a delivery, or the held rows, mean for each other: groups, duplicates
+ * and parents in the same table. One pass gathers this, and the next applies it.
  */
 public final class RowSurvey {
   private final LoadPlan plan;
   private final boolean ofDelivery;
-  private final SurveyedRows facts;
-  private final GroupHolds contagion;
-  private final KeptRows extent;
+  private final SurveyedRows surveyed;
+  private final GroupHolds holds;
+  private final KeptRows keptRows;
   private final ScratchFile.Texts groupSizes;
   private final ScratchFile.Texts absentFromGroup;
   private final ScratchFile.Texts passedOver;
@@ -32,15 +32,15 @@ public final class RowSurvey {
   private final ScratchFile.Texts changedGroups;
   private final LateErrors lateErrors;
   private boolean anyDiscarded;
-  private boolean overtaken;
+  private boolean failedLate;
   private boolean contests;
 
   public RowSurvey(LoadPlan plan, boolean ofDelivery, ScratchFile scratch) {
     this.plan = plan;
     this.ofDelivery = ofDelivery;
-    facts = new SurveyedRows(plan, ofDelivery, scratch);
-    contagion = new GroupHolds(facts, scratch);
-    extent = new KeptRows(plan, scratch);
+    surveyed = new SurveyedRows(plan, ofDelivery, scratch);
+    holds = new GroupHolds(surveyed, scratch);
+    keptRows = new KeptRows(plan, scratch);
     groupSizes = scratch.newMap();
     absentFromGroup = scratch.newMap();
     passedOver = scratch.newMap();
@@ -56,8 +56,8 @@ public final class RowSurvey {
       } else {
         countAsPresent(candidate);
       }
-      extent.note(candidate);
-      if (needsFacts()) {
+      keptRows.note(candidate);
+      if (needsEachRow()) {
         remember(candidate);
       }
     }
@@ -68,7 +68,7 @@ public final class RowSurvey {
       passedOver.put(Long.toString(candidate.position), candidate.fate.name());
       return;
     }
-    facts.add(candidate);
+    surveyed.add(candidate);
     anyDiscarded |= candidate.isDiscarded();
     if (plan.definition().holdsDuplicates() && candidate.isDiscarded()) {
       declined.add(Long.toString(candidate.requireRecord().id()));
@@ -76,7 +76,7 @@ public final class RowSurvey {
   }
 
   /** All that a plain snapshot with a key needs to know is its keys. */
-  private boolean needsFacts() {
+  private boolean needsEachRow() {
     return plan.picksWinners() || !plan.hasKey();
   }
 
@@ -95,7 +95,7 @@ public final class RowSurvey {
   }
 
   private void countAsPresent(LoadRow candidate) {
-    String group = facts.groupOf(candidate);
+    String group = surveyed.groupOf(candidate);
     RecordGroup held = candidate.requireRecord().holding().group();
     if (held != null && !group.isEmpty()) {
       absentFromGroup.increase(group, absentFromGroup.has(group) ? -1 : held.size() - 1);
@@ -104,16 +104,16 @@ public final class RowSurvey {
 
   /** To be called once every record has been noted. */
   public void conclude() {
-    facts.forEach(
-        (id, fact) -> {
-          contagion.enrol(id, fact);
-          contests |= fact.contested();
-          if (!fact.group().isEmpty()) {
-            groupSizes.increase(fact.group(), 1);
+    surveyed.forEach(
+        (id, noted) -> {
+          holds.add(id, noted);
+          contests |= noted.contested();
+          if (!noted.group().isEmpty()) {
+            groupSizes.increase(noted.group(), 1);
           }
         });
     if (!plan.rules().ownParents().isEmpty()) {
-      facts.forEach(contagion::linkToParents);
+      surveyed.forEach(holds::linkToParents);
     }
     if (anyDiscarded && plan.isGrouped()) {
       keepDiscardsOut();
@@ -122,31 +122,31 @@ public final class RowSurvey {
         "",
         (group, absent) -> {
           if (!absent.equals("0")) {
-            contagion.holdGroup(group);
+            holds.holdGroup(group);
           }
         });
-    contagion.spread();
+    holds.propagate();
   }
 
   /** A discarded row is missing from its group, unless that has come with other rows or values. */
   private void keepDiscardsOut() {
-    facts.forEach(
-        (id, fact) -> {
-          if (fact.heldWith() != groupSizes.count(fact.group())) {
-            changedGroups.add(fact.group());
+    surveyed.forEach(
+        (id, noted) -> {
+          if (noted.heldWith() != groupSizes.count(noted.group())) {
+            changedGroups.add(noted.group());
           }
         });
-    facts.forEach(
-        (id, fact) -> {
-          if (fact.discarded() && !changedGroups.has(fact.group())) {
-            absentFromGroup.increase(fact.group(), 1);
+    surveyed.forEach(
+        (id, noted) -> {
+          if (noted.discarded() && !changedGroups.has(noted.group())) {
+            absentFromGroup.increase(noted.group(), 1);
           }
         });
   }
 
-  /** Gives the records of a later pass what they owe to the others. */
+  /** Gives the rows of the second pass the errors and fates that follow from the other rows. */
   public void apply(List<LoadRow> chunk) {
-    if (!needsFacts()) {
+    if (!needsEachRow()) {
       return;
     }
     for (LoadRow candidate : chunk) {
@@ -156,12 +156,12 @@ public final class RowSurvey {
       if (fate != null) {
         continue;
       }
-      String id = facts.idOf(candidate);
+      String id = surveyed.idOf(candidate);
       if (id != null) {
-        apply(candidate, Objects.requireNonNull(facts.get(id)));
-      } else if (facts.isOutvoted(candidate)) {
+        apply(candidate, Objects.requireNonNull(surveyed.get(id)));
+      } else if (surveyed.isReplaced(candidate)) {
         candidate.fate =
-            isDeclined(candidate.match.record()) ? LoadRow.Fate.SETTLED : LoadRow.Fate.OUTVOTED;
+            isDeclined(candidate.match.record()) ? LoadRow.Fate.SETTLED : LoadRow.Fate.REPLACED;
       } else {
         throw RunException.failed(
             "line "
@@ -176,8 +176,8 @@ public final class RowSurvey {
     return record != null && declined.has(Long.toString(record.id()));
   }
 
-  private void apply(LoadRow candidate, SurveyedRow fact) {
-    if (!fact.contested()) {
+  private void apply(LoadRow candidate, SurveyedRow noted) {
+    if (!noted.contested()) {
       candidate.match = candidate.match.withCrowdRead();
     }
     if (!candidate.match.rivals().isEmpty()) {
@@ -189,19 +189,19 @@ public final class RowSurvey {
     List<SelfParentRule> parents = plan.rules().ownParents();
     for (int i = 0; i < parents.size(); i++) {
       parents.get(i).pardon(row);
-      if (!contagion.isMet(fact.needs().get(i)) && parents.get(i).neededBy(row) != null) {
+      if (!holds.isMet(noted.needs().get(i)) && parents.get(i).neededBy(row) != null) {
         parents.get(i).fail(row);
       }
     }
-    if (fact.contested()) {
+    if (noted.contested()) {
       row.fail(LoadErrors.deliveredTwice(plan, row));
       candidate.match = candidate.match.sparingAll();
     }
     lateErrors.restore(candidate);
-    if (contagion.isGroupHeld(fact.group())) {
-      candidate.group = new RecordGroup(fact.group(), groupSizes.count(fact.group()));
+    if (holds.isGroupHeld(noted.group())) {
+      candidate.group = new RecordGroup(noted.group(), groupSizes.count(noted.group()));
       if (row.isSound()) {
-        row.fail(LoadErrors.siblingHeld(plan, row, absentFromGroup.count(fact.group()) != 0));
+        row.fail(LoadErrors.siblingHeld(plan, row, absentFromGroup.count(noted.group()) != 0));
       }
     }
   }
@@ -213,40 +213,40 @@ public final class RowSurvey {
   public void review(List<LoadRow> chunk) {
     for (LoadRow candidate : chunk) {
       boolean failed = candidate.fate == LoadRow.Fate.OPEN && !candidate.row.isSound();
-      String id = failed && (plan.linksRows() || !plan.hasKey()) ? facts.idOf(candidate) : null;
-      if (id != null && contagion.hold(id)) {
-        overtaken = true;
+      String id = failed && (plan.linksRows() || !plan.hasKey()) ? surveyed.idOf(candidate) : null;
+      if (id != null && holds.hold(id)) {
+        failedLate = true;
         lateErrors.remember(candidate);
       }
     }
   }
 
   /** Whether the pass just made has to be made again. If so, the survey is ready for that. */
-  public boolean isOvertaken() {
-    boolean again = overtaken;
-    overtaken = false;
-    contagion.spread();
+  public boolean mustStartOver() {
+    boolean again = failedLate;
+    failedLate = false;
+    holds.propagate();
     return again;
   }
 
   /** What the records cover, whether or not they load. */
-  public KeptRows extent() {
-    return extent;
+  public KeptRows keptRows() {
+    return keptRows;
   }
 
   /** Visits the identity of each row that will load. */
   public void forEachLoading(Consumer<String> visitor) {
-    facts.forEach(
-        (id, fact) -> {
-          if (!contagion.isHeld(id)) {
-            visitor.accept(fact.identity());
+    surveyed.forEach(
+        (id, noted) -> {
+          if (!holds.isHeld(id)) {
+            visitor.accept(noted.identity());
           }
         });
   }
 
   /** A record that was held before its process had groups is in none. */
   public boolean isInGroup(LoadRow candidate) {
-    return !facts.groupOf(candidate).isEmpty();
+    return !surveyed.groupOf(candidate).isEmpty();
   }
 
   /** Whether the delivery has a group. */
@@ -259,7 +259,7 @@ public final class RowSurvey {
   }
 
   public boolean isContested(String slot) {
-    SurveyedRow fact = facts.get(slot);
-    return fact != null && fact.contested();
+    SurveyedRow noted = surveyed.get(slot);
+    return noted != null && noted.contested();
   }
 }

@@ -11,7 +11,7 @@ import java.util.List;
  * @param discarded whether it repeats a record that an operator gave up
  * @param contested whether it is held for a key that differs twice
  * @param heldWith the size of the group in which the record that it repeats was held, or 0
- * @param gist equal for records that say the same
+ * @param fingerprint equal for records that say the same
  * @param identity how its row is known in the table: by key, or by all its values
  * @param needs for each parent rule on its own table, the parent that it needs
  * @param offers for each such rule, the parent that it is
@@ -23,7 +23,7 @@ public record SurveyedRow(
     boolean contested,
     long heldWith,
     String version,
-    String gist,
+    String fingerprint,
     String group,
     String identity,
     List<Need> needs,
@@ -39,7 +39,17 @@ public record SurveyedRow(
 
   SurveyedRow asContested() {
     return new SurveyedRow(
-        position, sound, discarded, true, heldWith, version, gist, group, identity, needs, offers);
+        position,
+        sound,
+        discarded,
+        true,
+        heldWith,
+        version,
+        fingerprint,
+        group,
+        identity,
+        needs,
+        offers);
   }
 
   String encode() {
@@ -50,7 +60,7 @@ public record SurveyedRow(
                 Long.toString(position),
                 flags,
                 version,
-                gist,
+                fingerprint,
                 group,
                 identity,
                 Long.toString(heldWith)));

@@ -18,79 +18,81 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The facts of the records that count: of several with one key, only the winner's. */
+/**
+ * What the survey remembers of the rows that count. Of several with one key, that is the winner.
+ */
 final class SurveyedRows {
   private final LoadPlan plan;
   private final boolean ofDelivery;
-  private final ScratchFile.Texts facts;
+  private final ScratchFile.Texts byId;
   private final ScratchFile.Texts contenders;
   private final int[] version;
 
   SurveyedRows(LoadPlan plan, boolean ofDelivery, ScratchFile scratch) {
     this.plan = plan;
     this.ofDelivery = ofDelivery;
-    facts = scratch.newMap();
+    byId = scratch.newMap();
     contenders = scratch.newMap();
     String column = plan.definition().version();
     version = plan.columns().positionsOf(column == null ? List.of() : List.of(column));
   }
 
   void add(LoadRow candidate) {
-    SurveyedRow fact = describe(candidate);
+    SurveyedRow surveyed = describe(candidate);
     String id = contestsKey(candidate) ? candidate.requireSlot() : idAt(candidate.position);
     SurveyedRow earlier = contestsKey(candidate) ? get(id) : null;
     boolean holds = plan.definition().holdsDuplicates();
     if (earlier == null) {
-      facts.put(id, fact.encode());
+      byId.put(id, surveyed.encode());
     } else if (holds
-        && fact.discarded() == earlier.discarded()
-        && (earlier.contested() || !fact.gist().equals(earlier.gist()))) {
-      contest(id, earlier, fact);
-    } else if (!yields(candidate, fact, earlier)) {
-      facts.put(id, fact.encode());
+        && surveyed.discarded() == earlier.discarded()
+        && (earlier.contested() || !surveyed.fingerprint().equals(earlier.fingerprint()))) {
+      contest(id, earlier, surveyed);
+    } else if (!yields(candidate, surveyed, earlier)) {
+      byId.put(id, surveyed.encode());
     }
   }
 
   /** Each differing record of a key is held once, however often the delivery has it. */
-  private void contest(String slot, SurveyedRow earlier, SurveyedRow fact) {
-    contenders.add(slot + SurveyedRow.SEPARATOR + earlier.gist());
-    if (contenders.add(slot + SurveyedRow.SEPARATOR + fact.gist())) {
-      facts.put(idAt(earlier.position()), earlier.asContested().encode());
-      facts.put(slot, fact.asContested().encode());
+  private void contest(String slot, SurveyedRow earlier, SurveyedRow surveyed) {
+    contenders.add(slot + SurveyedRow.SEPARATOR + earlier.fingerprint());
+    if (contenders.add(slot + SurveyedRow.SEPARATOR + surveyed.fingerprint())) {
+      byId.put(idAt(earlier.position()), earlier.asContested().encode());
+      byId.put(slot, surveyed.asContested().encode());
     }
   }
 
   /** The later record wins, unless it is an older version or an operator chose the other. */
-  private boolean yields(LoadRow candidate, SurveyedRow fact, SurveyedRow earlier) {
-    if (plan.definition().holdsDuplicates() && fact.discarded() != earlier.discarded()) {
-      return fact.discarded();
+  private boolean yields(LoadRow candidate, SurveyedRow surveyed, SurveyedRow earlier) {
+    if (plan.definition().holdsDuplicates() && surveyed.discarded() != earlier.discarded()) {
+      return surveyed.discarded();
     }
-    return !fact.version().isEmpty()
+    return !surveyed.version().isEmpty()
         && !earlier.version().isEmpty()
         && Versions.isBelow(candidate.row.values()[version[0]], earlier.version());
   }
 
-  /** The id of a record's fact, or null if another record counts in its place. */
+  /** The id under which a row is remembered, or null if another row counts in its place. */
   @Nullable String idOf(LoadRow candidate) {
     SurveyedRow winner = contestsKey(candidate) ? get(candidate.requireSlot()) : null;
     if (winner != null && winner.position() == candidate.position) {
       return candidate.slot;
     }
-    return facts.has(idAt(candidate.position)) ? idAt(candidate.position) : null;
+    return byId.has(idAt(candidate.position)) ? idAt(candidate.position) : null;
   }
 
   /** Whether a different record has won this one's key. */
-  boolean isOutvoted(LoadRow candidate) {
-    return contestsKey(candidate) && facts.has(candidate.requireSlot()) && idOf(candidate) == null;
+  boolean isReplaced(LoadRow candidate) {
+    return contestsKey(candidate) && byId.has(candidate.requireSlot()) && idOf(candidate) == null;
   }
 
   @Nullable SurveyedRow get(String id) {
-    String text = facts.get(id);
+    String text = byId.get(id);
     return text == null ? null : SurveyedRow.decode(text);
   }
 
   void forEach(BiConsumer<String, SurveyedRow> visitor) {
-    facts.forEach("", (id, text) -> visitor.accept(id, SurveyedRow.decode(text)));
+    byId.forEach("", (id, text) -> visitor.accept(id, SurveyedRow.decode(text)));
   }
 
   private boolean contestsKey(LoadRow candidate) {
@@ -125,14 +127,14 @@ final class SurveyedRows {
         false,
         heldIn == null ? 0 : heldIn.size(),
         version.length > 0 && row.has(version) ? RowIdentity.of(row.values(), version) : "",
-        plan.definition().holdsDuplicates() ? gistOf(candidate) : "",
+        plan.definition().holdsDuplicates() ? fingerprintOf(candidate) : "",
         groupOf(candidate),
         plan.mode().removesRows() ? plan.identityOf(row.values()) : "",
         needs,
         offers);
   }
 
-  private String gistOf(LoadRow candidate) {
+  private String fingerprintOf(LoadRow candidate) {
     Row row = candidate.row;
     return row.isSound()
         ? RowIdentity.of(row.values(), plan.all())

@@ -17,7 +17,7 @@ public final class AbsentRecords {
     if (!plan.mode().removesRows() && !survey.hasContestedKeys()) {
       return;
     }
-    KeptRows kept = survey.extent();
+    KeptRows kept = survey.keptRows();
     Predicate<QuarantineReader.Trace> covered =
         switch (plan.mode()) {
           case SNAPSHOT -> trace -> !kept.isOutdated();

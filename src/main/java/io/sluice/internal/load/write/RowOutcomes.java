@@ -21,7 +21,7 @@ public final class RowOutcomes {
       updated += row.fate == Fate.UPDATED ? 1 : 0;
       switch (row.fate) {
         case INSERTED, UPDATED, UNCHANGED -> loaded(row, quarantine);
-        case STALE, OUTVOTED, SETTLED -> passedOver(row, quarantine, delivered);
+        case STALE, REPLACED, SETTLED -> passedOver(row, quarantine, delivered);
         case OPEN -> failed(row, quarantine);
       }
     }
@@ -41,7 +41,7 @@ public final class RowOutcomes {
     HeldRecord record = row.match.record();
     if (record != null && !delivered) {
       quarantine.supersede(record.id());
-    } else if (record != null && row.fate != Fate.OUTVOTED) {
+    } else if (record != null && row.fate != Fate.REPLACED) {
       row.group = record.holding().group();
       quarantine.skip(row, row.match.sparingAll());
     }

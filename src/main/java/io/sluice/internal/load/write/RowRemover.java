@@ -38,7 +38,7 @@ public final class RowRemover {
     this.plan = plan;
     this.session = session;
     this.survey = survey;
-    kept = survey.extent();
+    kept = survey.keptRows();
     loading = scratch.newMap();
     standing = scratch.newMap();
     clearedGroups = scratch.newMap();

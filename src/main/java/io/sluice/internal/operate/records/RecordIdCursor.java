@@ -2,7 +2,6 @@ package io.sluice.internal.operate.records;
 
 import io.sluice.internal.operate.control.ProcessNames;
 import io.sluice.internal.operate.listing.ListQuery;
-import io.sluice.internal.quarantine.HeldPages;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.store.Indexes;
@@ -117,7 +116,7 @@ public final class RecordIdCursor {
     List<Long> page = new ArrayList<>();
     long characters = 0;
     for (Sized record : found) {
-      if (characters > HeldPages.PAGE_CHARACTERS) {
+      if (characters > QuarantineReader.PAGE_CHARACTERS) {
         from = record.id();
         return page;
       }

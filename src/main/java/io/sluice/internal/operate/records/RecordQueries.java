@@ -5,7 +5,6 @@ import io.sluice.internal.operate.listing.ListQuery;
 import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Page;
 import io.sluice.internal.process.settings.Home;
-import io.sluice.internal.quarantine.HeldPages;
 import io.sluice.internal.quarantine.OperatorActions;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
@@ -117,7 +116,7 @@ public final class RecordQueries {
           return new Page<>(found, found.get(found.size() - 1).id());
         }
         long characters = found.stream().mapToLong(it -> it.payload().length()).sum();
-        if (characters > HeldPages.PAGE_CHARACTERS || System.nanoTime() - deadline > 0) {
+        if (characters > QuarantineReader.PAGE_CHARACTERS || System.nanoTime() - deadline > 0) {
           return new Page<>(found, pages.position());
         }
       }

@@ -9,7 +9,6 @@ import io.sluice.internal.operate.control.UnfinishedException;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.Fix;
-import io.sluice.internal.quarantine.HeldPages;
 import io.sluice.internal.quarantine.OperatorActions;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordErrors;
@@ -135,7 +134,7 @@ public final class SheetImport {
         SheetRow row = new SheetRow(layout, line);
         rows.add(row);
         characters += row.characters();
-        if (rows.size() == ROWS_PER_COMMIT || characters > HeldPages.PAGE_CHARACTERS) {
+        if (rows.size() == ROWS_PER_COMMIT || characters > QuarantineReader.PAGE_CHARACTERS) {
           visitor.accept(rows);
           rows = new ArrayList<>();
           characters = 0;

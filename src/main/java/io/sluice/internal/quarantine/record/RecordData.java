@@ -3,7 +3,7 @@ package io.sluice.internal.quarantine.record;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the quarantine keeps of a record.
+ * What the quarantine stores of a record.
  *
  * @param slot what a later record of the process is matched by, if anything
  * @param payload the record as delivered, for people

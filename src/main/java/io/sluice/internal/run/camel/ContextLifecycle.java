@@ -3,7 +3,10 @@ package io.sluice.internal.run.camel;
 import org.apache.camel.CamelContext;
 import org.apache.camel.support.LifecycleStrategySupport;
 
-/** A class of its own, so that those who use it can be loaded without Camel. */
+/**
+ * Starts and stops something with a Camel context. It is a class of its own, so that its users can
+ * be loaded without Camel.
+ */
 public final class ContextLifecycle extends LifecycleStrategySupport {
   private final Runnable start;
   private final Runnable stop;

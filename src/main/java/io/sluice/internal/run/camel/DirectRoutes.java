@@ -1,5 +1,6 @@
 package io.sluice.internal.run.camel;
 
+import java.util.Map;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
@@ -16,7 +17,18 @@ public final class DirectRoutes {
 
   /** Returns the body with which the route has ended, and throws what it has thrown. */
   public @Nullable Object send(String uri, Object body) {
-    Exchange done = producer.send(uri, exchange -> exchange.getMessage().setBody(body));
+    return send(uri, body, Map.of());
+  }
+
+  /** The same, with properties on the exchange for what all steps need, such as a session. */
+  public @Nullable Object send(String uri, Object body, Map<String, Object> properties) {
+    Exchange done =
+        producer.send(
+            uri,
+            exchange -> {
+              exchange.getMessage().setBody(body);
+              properties.forEach(exchange::setProperty);
+            });
     throwFailureOf(done);
     return done.getMessage().getBody();
   }

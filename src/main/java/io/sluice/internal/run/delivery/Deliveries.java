@@ -1,6 +1,5 @@
 package io.sluice.internal.run.delivery;
 
-import io.sluice.internal.run.pipeline.Continuation;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.Database;
@@ -19,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the database knows of deliveries, finished or not. */
+/** Reads and writes what is stored of deliveries, finished or not. */
 public final class Deliveries {
   private static final String FINISHED =
       """
@@ -44,7 +43,7 @@ public final class Deliveries {
   /** A stored delivery that waits to be finished, and the stamp of its file. */
   public record Unfinished(Delivery delivery, @Nullable String stamp) {}
 
-  /** A file that needs no run any more, only putting away. */
+  /** A file whose run has ended, and that only has to be archived. */
   public record Finished(
       long id,
       String name,
@@ -94,10 +93,7 @@ public final class Deliveries {
         process);
   }
 
-  /**
-   * Those of the names under which a file has come that another might {@link Continuation
-   * continue}.
-   */
+  /** Those of the names under which a file has come that a longer one might continue. */
   public static Set<String> continuable(Session session, List<String> names) {
     return found(
         session,

@@ -9,7 +9,8 @@ import java.util.Optional;
 import java.util.zip.CRC32C;
 
 /**
- * How a file ended when it was read, by which a longer one is known to be the same file, grown.
+ * The length and the last bytes of a file when it was read. By these a longer file is recognised as
+ * the same one, grown.
  *
  * @param tail a checksum of its last bytes
  * @param inMidLine whether its last line has no line end, and so may have been cut short

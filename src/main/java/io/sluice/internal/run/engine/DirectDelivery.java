@@ -12,35 +12,35 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one file that is not in the inbox through the turns of its process. */
+/** Has a process take one file that is not in the inbox, on the thread of the caller. */
 final class DirectDelivery implements RunListener {
   private static final long BUSY_PAUSE_MILLIS = 20;
 
-  private final RunQueue agenda;
-  private final TaskRunner turns;
+  private final RunQueue queue;
+  private final TaskRunner tasks;
   private final RunListeners listeners;
   private final Thread caller = Thread.currentThread();
   private @Nullable RunReport latest;
   private String failure = "the file has gone";
 
-  DirectDelivery(RunQueue agenda, TaskRunner turns, RunListeners listeners) {
-    this.agenda = agenda;
-    this.turns = turns;
+  DirectDelivery(RunQueue queue, TaskRunner tasks, RunListeners listeners) {
+    this.queue = queue;
+    this.tasks = tasks;
     this.listeners = listeners;
   }
 
-  /** What the process owes from earlier goes first. If that fails, so does the handover. */
+  /** Work that the process has from earlier goes first. If that fails, so does this delivery. */
   RunReport deliver(String process, Path path) throws InterruptedException {
     Task task = new Task(process, false, DataFile.at(path).orElseThrow(), List.of(), false);
-    agenda.giveWay(process);
+    queue.giveWay(process);
     listeners.add(this);
     try {
-      while (!agenda.isClosed()) {
+      while (!queue.isClosed()) {
         latest = null;
-        Task.Outcome outcome = turns.take(task);
+        Task.Outcome outcome = tasks.take(task);
         if (outcome.isFailure()) {
           // A delivery that has been staged is finished by the workers.
-          agenda.trigger(process);
+          queue.trigger(process);
           throw RunException.failed(failure);
         } else if (outcome == Task.Outcome.PAUSED) {
           throw RunException.failed("it is paused");

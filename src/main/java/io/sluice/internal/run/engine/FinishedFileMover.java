@@ -52,7 +52,7 @@ final class FinishedFileMover {
   void move(Session session, List<Finished> files) {
     for (Finished file : files) {
       try {
-        archiver.putAway(file);
+        archiver.archive(file);
       } catch (IOException e) {
         noteStuck(session, files);
         throw RunException.failed(

@@ -39,7 +39,8 @@ public final class Resolver {
 
   /**
    * Those that read the table of a run look at once, even if it changed no row: it may have ended
-   * the held version of their parent. The others look at leisure, for changes made from outside.
+   * the held version of their parent. The others look when Sluice is idle, for changes made from
+   * outside.
    */
   void lookAfter(RunReport run) {
     // Were a look and its release ever to disagree, they would otherwise go on for ever.
@@ -54,10 +55,10 @@ public final class Resolver {
       if (targets.stream().anyMatch(target -> process.watches(target.table().name()))) {
         queue.look(process.name());
       } else if (!process.name().equals(run.process())) {
-        queue.lookAtLeisure(process.name());
+        queue.lookWhenIdle(process.name());
       } else if (run.cause() == Cause.FILE && queue.isSteady()) {
         // With "run --once" it has looked just before, and a large file may have held much.
-        queue.lookAtLeisure(process.name());
+        queue.lookWhenIdle(process.name());
       }
     }
   }

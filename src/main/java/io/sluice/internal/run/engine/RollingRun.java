@@ -15,9 +15,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The runs of a process that works in many short transactions. Those that follow each other closely
- * share one run, which is stored as done from the first on, so that a crash leaves none unfinished.
- * Not thread-safe.
+ * The runs of a process that works in many short transactions. Transactions that follow each other
+ * closely share one run. It is stored as done from the first on, so that a crash leaves no run
+ * unfinished. Not thread-safe.
  */
 public final class RollingRun {
   private static final Duration LONGEST_BREAK = Duration.ofSeconds(1);

@@ -32,14 +32,14 @@ public final class Schedules {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
 
   private final PreparedProcesses processes;
-  private final OkFileWriter announcer;
+  private final OkFileWriter okFiles;
   private final Clock clock;
   private Instant lastLook = Instant.MIN;
   private Instant nextLook = Instant.MIN;
 
-  Schedules(PreparedProcesses processes, OkFileWriter announcer, Clock clock) {
+  Schedules(PreparedProcesses processes, OkFileWriter okFiles, Clock clock) {
     this.processes = processes;
-    this.announcer = announcer;
+    this.okFiles = okFiles;
     this.clock = clock;
   }
 
@@ -62,7 +62,7 @@ public final class Schedules {
           continue;
         }
         if (fire(session, definition.name(), schedule, now)) {
-          announcer.announce(definition.name(), Cause.SCHEDULE);
+          okFiles.announce(definition.name(), Cause.SCHEDULE);
         }
         nextLook = Firings.next(schedule, now).filter(nextLook::isAfter).orElse(nextLook);
       }

@@ -31,7 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds what a process has to do next, by the inbox and the database alone, and has it done. */
+/** Finds what a process has to do next, from the inbox and the database alone, and runs it. */
 final class TaskRunner {
   private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
 

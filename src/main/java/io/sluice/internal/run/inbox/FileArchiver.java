@@ -65,7 +65,7 @@ public final class FileArchiver {
   }
 
   /** Moves the delivered file out of the inbox, if it is there. Safe to repeat after a crash. */
-  public void putAway(Finished finished) throws IOException {
+  public void archive(Finished finished) throws IOException {
     ArchivePlace destination = new ArchivePlace(home, finished);
     DataFile file = inInbox(finished).orElse(null);
     if (file != null) {
@@ -117,7 +117,7 @@ public final class FileArchiver {
     }
   }
 
-  /** Keeps what was staged of a file that is gone or written over, for {@link #putAway}. */
+  /** Keeps what was staged of a file that is gone or written over, for {@link #archive}. */
   public Path keep(Finished finished, Delivery delivery) throws IOException {
     ArchivePlace destination = new ArchivePlace(home, finished);
     try (InputStream in = delivery.content().open()) {

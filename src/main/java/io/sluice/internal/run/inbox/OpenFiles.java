@@ -13,8 +13,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that programs on this machine have open for writing, at one moment. Only Linux tells,
- * and only of the programs that Sluice's user may look into; elsewhere there seem to be none.
+ * The files that programs on this machine have open for writing, at one moment. Only Linux reports
+ * them, and only for the programs that Sluice's user may inspect. Elsewhere the list is empty.
  */
 public final class OpenFiles {
   private static final Path PROCESSES = Path.of("/proc");

@@ -18,7 +18,7 @@ import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A delivery that is the whole of one that has loaded: it has that one's name, and starts with its
+ * A delivery that continues one that has loaded: it has the same name, and starts with the same
  * bytes.
  *
  * @param earlier the id of the one that has loaded

@@ -219,6 +219,7 @@ public final class Run {
     setting.listener().progressed(process, done, total);
   }
 
+  /** Fails the run if Sluice is being stopped. The next start goes on from its last commit. */
   public void giveUpIfStopping() {
     if (setting.stopping().getAsBoolean()) {
       throw RunException.failed("Sluice was stopped; the next start goes on from here");

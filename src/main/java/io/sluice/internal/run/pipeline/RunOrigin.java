@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run is for.
+ * What has started a run: a file, an unfinished delivery, or triggers.
  *
  * @param source the file's name, or the direction
  * @param stamp what tells that file from any other

@@ -20,12 +20,17 @@ public interface Source<R> extends AutoCloseable {
   @Override
   default void close() {}
 
-  /** The same, with a function applied to each chunk. It must not make a chunk empty. */
+  /** The same, with a function applied to each chunk. A chunk that it makes empty is skipped. */
   default <T> Source<T> map(Function<List<R>, List<T>> function) {
     return readBy(
         () -> {
-          List<R> chunk = next();
-          return chunk.isEmpty() ? List.of() : function.apply(chunk);
+          for (List<R> chunk = next(); !chunk.isEmpty(); chunk = next()) {
+            List<T> mapped = function.apply(chunk);
+            if (!mapped.isEmpty()) {
+              return mapped;
+            }
+          }
+          return List.of();
         });
   }
 

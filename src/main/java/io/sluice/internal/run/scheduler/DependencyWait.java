@@ -8,8 +8,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whom one process lets go first, and for how long. It sits out all that they had to do when it
- * began to wait; only what comes later, or does not get ready, uses up its patience.
+ * Keeps a process waiting while those that it depends on have work. It waits for all that they had
+ * to do when it began to wait. Work that comes later, or never gets ready, is waited for only as
+ * long as {@code patience}.
  */
 final class DependencyWait {
   /** A reference that is being loaded is worth a far longer wait than one that has yet to start. */
@@ -18,9 +19,9 @@ final class DependencyWait {
   /** Besides its files, a process may have a trigger, a look and a release to do, or retries. */
   private static final int FURTHER_TURNS = 4;
 
-  private final ProcessQueue lane;
+  private final ProcessQueue own;
   private final List<ProcessQueue> dependencies;
-  private final List<ProcessQueue> tableMates;
+  private final List<ProcessQueue> sameTable;
   private final Duration patience;
   private @Nullable Wait current;
 
@@ -28,28 +29,28 @@ final class DependencyWait {
   private record Wait(long since, long turnsSoFar, long turnsGranted) {}
 
   /**
-   * The right of way of a lane.
+   * For the queue of one process.
    *
-   * @param tableMates the others that write its table
+   * @param sameTable the others that write its table
    */
   DependencyWait(
-      ProcessQueue lane,
+      ProcessQueue own,
       List<ProcessQueue> dependencies,
-      List<ProcessQueue> tableMates,
+      List<ProcessQueue> sameTable,
       Duration patience) {
-    this.lane = lane;
+    this.own = own;
     this.dependencies = List.copyOf(dependencies);
-    this.tableMates = List.copyOf(tableMates);
+    this.sameTable = List.copyOf(sameTable);
     this.patience = patience;
   }
 
-  /** Whether the lane may start now. Asking starts the clock of its patience. */
+  /** Whether the process may start now. The first question starts the time of waiting. */
   boolean isClear(long now) {
-    if (lane.running) {
+    if (own.running) {
       return false;
     }
     // Whoever happened to ask first after an outage would otherwise overtake its references.
-    if (!lane.hasWork() || ahead().anyMatch(other -> lastEnded(other, Outcome.AWAY))) {
+    if (!own.hasWork() || ahead().anyMatch(other -> lastEnded(other, Outcome.AWAY))) {
       current = null;
       return false;
     }
@@ -61,18 +62,18 @@ final class DependencyWait {
     current = waits ? waitAt(now) : null;
     long longest = patience.toNanos() * (behindRun ? PATIENCE_WITH_A_RUN : 1);
     return (current == null || now - current.since() >= longest)
-        && tableMates.stream().noneMatch(other -> other.running)
-        && lane.hasRested(now);
+        && sameTable.stream().noneMatch(other -> other.running)
+        && own.hasRested(now);
   }
 
   /** Whether nothing else waits for its table that could be older than one of its ready files. */
   boolean isAlone() {
-    return lane.settling.isEmpty() && tableMates.stream().noneMatch(DependencyWait::isAboutToWork);
+    return own.settling.isEmpty() && sameTable.stream().noneMatch(DependencyWait::isAboutToWork);
   }
 
   /** The rank settles who goes first among processes that depend on each other. */
   private Stream<ProcessQueue> ahead() {
-    return dependencies.stream().filter(other -> other.rank < lane.rank);
+    return dependencies.stream().filter(other -> other.rank < own.rank);
   }
 
   private static boolean lastEnded(ProcessQueue other, Outcome outcome) {
@@ -86,16 +87,16 @@ final class DependencyWait {
   }
 
   private boolean hasOlderFileAhead() {
-    if (lane.files.isEmpty()) {
+    if (own.files.isEmpty()) {
       return false;
     }
-    Stream<DataFile> ofMates =
-        tableMates.stream()
+    Stream<DataFile> forSameTable =
+        sameTable.stream()
             .filter(other -> !dependencies.contains(other) && isAboutToWork(other))
             .flatMap(
                 other -> Stream.concat(other.files.stream().limit(1), other.settling.stream()));
-    return Stream.concat(lane.settling.stream(), ofMates)
-        .anyMatch(file -> DataFile.OLDEST_FIRST.compare(file, lane.files.first()) < 0);
+    return Stream.concat(own.settling.stream(), forSameTable)
+        .anyMatch(file -> DataFile.OLDEST_FIRST.compare(file, own.files.first()) < 0);
   }
 
   private Wait waitAt(long now) {
@@ -110,6 +111,6 @@ final class DependencyWait {
   }
 
   private Stream<ProcessQueue> others() {
-    return Stream.concat(dependencies.stream(), tableMates.stream());
+    return Stream.concat(dependencies.stream(), sameTable.stream());
   }
 }

@@ -31,7 +31,7 @@ final class ProcessQueue {
   boolean looks = true;
 
   /** Whether it is to look once there is nothing else to do. */
-  boolean looksAtLeisure;
+  boolean looksWhenIdle;
 
   boolean running;
   boolean givenUp;
@@ -44,7 +44,7 @@ final class ProcessQueue {
   private int passedOver;
   private long begunAt;
   private long notBefore = System.nanoTime();
-  private long noLeisureBefore = System.nanoTime();
+  private long noIdleLookBefore = System.nanoTime();
 
   ProcessQueue(String process, int rank) {
     this.process = process;
@@ -64,8 +64,8 @@ final class ProcessQueue {
     return now - notBefore >= 0;
   }
 
-  boolean wantsLeisure(long now) {
-    return looksAtLeisure && !givenUp && !isPaused(now) && now - noLeisureBefore >= 0;
+  boolean wantsIdleLook(long now) {
+    return looksWhenIdle && !givenUp && !isPaused(now) && now - noIdleLookBefore >= 0;
   }
 
   /** How its latest turn ended. */
@@ -92,7 +92,7 @@ final class ProcessQueue {
     Task task = new Task(process, looks && !overdue, file, batch, overdue);
     running = true;
     triggered = overdue;
-    looksAtLeisure &= !task.looks();
+    looksWhenIdle &= !task.looks();
     looks &= overdue;
     lastTurn = turn;
     begunAt = now;
@@ -112,7 +112,7 @@ final class ProcessQueue {
     notBefore = now + pauseAfter(outcome).toNanos();
     switch (outcome) {
       case TOOK_FILE, FILE_CHANGED -> files.remove(task.file());
-      case LOOKED -> rationLeisure(now);
+      case LOOKED -> limitIdleLooks(now);
       case RECHECKED, IDLE -> {}
       case RAN, BUSY, PAUSED, FAILED, AWAY -> {
         triggered = true;
@@ -132,9 +132,9 @@ final class ProcessQueue {
   }
 
   /** With much held and files trickling in, it would otherwise do little else than look. */
-  private void rationLeisure(long now) {
+  private void limitIdleLooks(long now) {
     long took = now - begunAt;
-    noLeisureBefore = now + (took < COSTLY_LOOK.toNanos() ? 0 : took * PAUSE_PER_COSTLY_LOOK);
+    noIdleLookBefore = now + (took < COSTLY_LOOK.toNanos() ? 0 : took * PAUSE_PER_COSTLY_LOOK);
   }
 
   private Duration pauseAfter(Outcome outcome) {

@@ -19,8 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Whose turn it is on this node. All of it can be lost: the inbox and the database hold the work.
- * Thread-safe.
+ * The work that waits on this node, from which the workers take their tasks. It is only in memory
+ * and can be lost, since the inbox and the database hold the work. Thread-safe.
  */
 public final class RunQueue {
   private static final Logger LOG = LoggerFactory.getLogger(RunQueue.class);
@@ -30,9 +30,9 @@ public final class RunQueue {
 
   private static final long TICK_MILLIS = 100;
 
-  private final Map<String, ProcessQueue> lanes = new LinkedHashMap<>();
+  private final Map<String, ProcessQueue> queues = new LinkedHashMap<>();
   private final Set<String> fileNames = new HashSet<>();
-  private final Map<ProcessQueue, DependencyWait> rights = new LinkedHashMap<>();
+  private final Map<ProcessQueue, DependencyWait> waits = new LinkedHashMap<>();
   private final Processes processes;
   private final Duration patience;
   private final boolean steady;
@@ -46,7 +46,7 @@ public final class RunQueue {
   private @Nullable String inboxFailure;
 
   /**
-   * An agenda on which every process has a look to do.
+   * Starts with a look at the held records of every process.
    *
    * @param steady whether what fails is tried again
    */
@@ -55,27 +55,28 @@ public final class RunQueue {
     this.patience = patience;
     this.steady = steady;
     for (ProcessDefinition definition : processes.all()) {
-      lanes.put(definition.name(), new ProcessQueue(definition.name(), lanes.size()));
+      queues.put(definition.name(), new ProcessQueue(definition.name(), queues.size()));
     }
     for (ProcessDefinition definition : processes.all()) {
-      ProcessQueue lane = lane(definition.name());
+      ProcessQueue queue = queueOf(definition.name());
       List<ProcessQueue> dependencies =
-          processes.dependenciesOf(lane.process).stream().map(this::lane).toList();
-      List<ProcessQueue> tableMates =
+          processes.dependenciesOf(queue.process).stream().map(this::queueOf).toList();
+      List<ProcessQueue> sameTable =
           processes.all().stream()
-              .filter(other -> !other.name().equals(lane.process) && sharesTable(other, definition))
-              .map(other -> lane(other.name()))
+              .filter(
+                  other -> !other.name().equals(queue.process) && sharesTable(other, definition))
+              .map(other -> queueOf(other.name()))
               .toList();
-      rights.put(lane, new DependencyWait(lane, dependencies, tableMates, patience));
+      waits.put(queue, new DependencyWait(queue, dependencies, sameTable, patience));
     }
   }
 
   /** Adds a process that depends on none, in one step with what makes it known to the inbox. */
   public synchronized void admit(String process, Runnable admission) {
     admission.run();
-    ProcessQueue lane = new ProcessQueue(process, lanes.size());
-    lanes.put(process, lane);
-    rights.put(lane, new DependencyWait(lane, List.of(), List.of(), patience));
+    ProcessQueue queue = new ProcessQueue(process, queues.size());
+    queues.put(process, queue);
+    waits.put(queue, new DependencyWait(queue, List.of(), List.of(), patience));
     notifyAll();
   }
 
@@ -111,7 +112,7 @@ public final class RunQueue {
    * @param failure why the inbox could not be read, if it could not
    */
   public synchronized void endPoll(Map<String, List<DataFile>> settling, @Nullable String failure) {
-    lanes.forEach((name, lane) -> lane.settling = settling.getOrDefault(name, List.of()));
+    queues.forEach((name, queue) -> queue.settling = settling.getOrDefault(name, List.of()));
     if (failure != null && !failure.equals(inboxFailure)) {
       LOG.error("The inbox cannot be read: {}", failure);
     }
@@ -130,39 +131,39 @@ public final class RunQueue {
   }
 
   public synchronized boolean awaitsTrigger(String process) {
-    return !lane(process).triggered && !lane(process).running;
+    return !queueOf(process).triggered && !queueOf(process).running;
   }
 
   public synchronized int rankOf(String process) {
-    return lane(process).rank;
+    return queueOf(process).rank;
   }
 
   public synchronized void add(String process, DataFile file) {
     fileNames.add(file.name());
-    lane(process).files.add(file);
+    queueOf(process).files.add(file);
   }
 
   public synchronized void trigger(String process) {
-    lane(process).triggered = true;
+    queueOf(process).triggered = true;
     notifyAll();
   }
 
   public synchronized void look(String process) {
-    lane(process).looks = true;
+    queueOf(process).looks = true;
     notifyAll();
   }
 
-  public synchronized void lookAtLeisure(String process) {
-    lane(process).looksAtLeisure = true;
+  public synchronized void lookWhenIdle(String process) {
+    queueOf(process).looksWhenIdle = true;
   }
 
-  /** Waits for a turn; empty once the agenda is closed. */
+  /** Waits for a turn; empty once the queue is closed. */
   public synchronized Optional<Task> take() throws InterruptedException {
     while (!closed) {
       long now = System.nanoTime();
       Optional<ProcessQueue> next = polling || pollIsOwed ? Optional.empty() : next(now);
       if (next.isPresent()) {
-        boolean alone = Objects.requireNonNull(rights.get(next.get())).isAlone();
+        boolean alone = Objects.requireNonNull(waits.get(next.get())).isAlone();
         return Optional.of(next.get().begin(++turns, now, alone));
       }
       wait(TICK_MILLIS);
@@ -172,39 +173,39 @@ public final class RunQueue {
 
   private Optional<ProcessQueue> next(long now) {
     Optional<ProcessQueue> next = longestWaiting(now);
-    if (next.isPresent() || lanes.values().stream().anyMatch(lane -> lane.running)) {
+    if (next.isPresent() || queues.values().stream().anyMatch(queue -> queue.running)) {
       return next;
     }
-    lanes.values().forEach(lane -> lane.looks |= lane.wantsLeisure(now));
+    queues.values().forEach(queue -> queue.looks |= queue.wantsIdleLook(now));
     return longestWaiting(now);
   }
 
   private Optional<ProcessQueue> longestWaiting(long now) {
-    return rights.entrySet().stream()
-        .filter(right -> right.getValue().isClear(now))
+    return waits.entrySet().stream()
+        .filter(entry -> entry.getValue().isClear(now))
         .map(Map.Entry::getKey)
-        .min(Comparator.comparingLong(lane -> lane.lastTurn));
+        .min(Comparator.comparingLong(queue -> queue.lastTurn));
   }
 
   public synchronized void end(Task task, Outcome outcome) {
-    ProcessQueue lane = lane(task.process());
-    Outcome before = lane.latest();
+    ProcessQueue queue = queueOf(task.process());
+    Outcome before = queue.latest();
     lastTurnEnd = System.nanoTime();
-    lane.end(task, outcome, lastTurnEnd);
+    queue.end(task, outcome, lastTurnEnd);
     if (outcome == Outcome.TOOK_FILE && task.batch().size() > 1) {
-      lane.dropBatch(task).forEach(file -> fileNames.remove(file.name()));
+      queue.dropBatch(task).forEach(file -> fileNames.remove(file.name()));
     }
-    lane.givenUp = (outcome.isFailure() || outcome == Outcome.PAUSED) && !steady;
+    queue.givenUp = (outcome.isFailure() || outcome == Outcome.PAUSED) && !steady;
     if (outcome == Outcome.PAUSED && before != Outcome.PAUSED) {
       LOG.info(
-          "{} is paused, so its work waits for \"sluice resume {}\"", lane.process, lane.process);
+          "{} is paused, so its work waits for \"sluice resume {}\"", queue.process, queue.process);
     }
-    if (task.file() != null && !lane.files.contains(task.file())) {
+    if (task.file() != null && !queue.files.contains(task.file())) {
       fileNames.remove(task.file().name());
     }
     // A file that was only touched keeps its place, which a newer one would take meanwhile.
     pollIsOwed |= outcome == Outcome.FILE_CHANGED;
-    if (!lane.latest().isFailure() && outcome != Outcome.BUSY) {
+    if (!queue.latest().isFailure() && outcome != Outcome.BUSY) {
       catchUpAfter(before);
     }
     notifyAll();
@@ -212,9 +213,9 @@ public final class RunQueue {
 
   /** A run may have committed unheard, over a connection that broke or on a node that died. */
   private void catchUpAfter(Outcome before) {
-    for (ProcessQueue lane : lanes.values()) {
-      lane.looks |= before.isFailure();
-      lane.looksAtLeisure |= before == Outcome.BUSY;
+    for (ProcessQueue queue : queues.values()) {
+      queue.looks |= before.isFailure();
+      queue.looksWhenIdle |= before == Outcome.BUSY;
     }
   }
 
@@ -236,7 +237,7 @@ public final class RunQueue {
     Set<String> names = new HashSet<>(processes.dependenciesOf(process));
     names.add(process);
     List<ProcessQueue> ahead =
-        lanes.values().stream().filter(it -> names.contains(it.process)).toList();
+        queues.values().stream().filter(it -> names.contains(it.process)).toList();
     long deadline = System.nanoTime() + patience.toNanos();
     while (!closed
         && System.nanoTime() - deadline < 0
@@ -245,18 +246,19 @@ public final class RunQueue {
     }
   }
 
-  private static boolean isAtWork(ProcessQueue lane) {
-    return lane.running || (lane.failures() == 0 && (lane.hasWork() || !lane.settling.isEmpty()));
+  private static boolean isAtWork(ProcessQueue queue) {
+    return queue.running
+        || (queue.failures() == 0 && (queue.hasWork() || !queue.settling.isEmpty()));
   }
 
   private boolean isIdle() {
     long now = System.nanoTime();
-    return lanes.values().stream()
-        .noneMatch(lane -> lane.running || lane.hasWork() || lane.wantsLeisure(now));
+    return queues.values().stream()
+        .noneMatch(queue -> queue.running || queue.hasWork() || queue.wantsIdleLook(now));
   }
 
   private boolean settles(Duration longest) {
-    return lanes.values().stream().anyMatch(lane -> !lane.settling.isEmpty() && !lane.givenUp)
+    return queues.values().stream().anyMatch(queue -> !queue.settling.isEmpty() && !queue.givenUp)
         && System.nanoTime() - lastTurnEnd < longest.toNanos();
   }
 
@@ -267,7 +269,7 @@ public final class RunQueue {
 
   /** Others may have worked while it was closed, so every process looks again. */
   public synchronized void open() {
-    lanes.values().forEach(lane -> lane.looks |= closed);
+    queues.values().forEach(queue -> queue.looks |= closed);
     closed = false;
   }
 
@@ -275,7 +277,7 @@ public final class RunQueue {
     return closed;
   }
 
-  private ProcessQueue lane(String process) {
-    return Objects.requireNonNull(lanes.get(process), process);
+  private ProcessQueue queueOf(String process) {
+    return Objects.requireNonNull(queues.get(process), process);
   }
 }

@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One turn of a process, in which it does the first of these that there is: an unfinished delivery,
- * an owed trigger, the resolver's look, its oldest file.
+ * One turn of a process on a worker. It does the first of these that there is: an unfinished
+ * delivery, an owed trigger, the resolver's look, its oldest file.
  *
  * @param batch that file and the small ones after it, which may be taken with it; or none
  * @param overdue whether the file has been passed over so often that it goes before triggers

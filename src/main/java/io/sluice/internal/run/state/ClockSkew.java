@@ -3,7 +3,10 @@ package io.sluice.internal.run.state;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Tells a stored time that a wrong clock has left behind, and for which nothing must wait. */
+/**
+ * Recognises a stored time that a wrong clock has put into the future, so that nothing waits for
+ * it.
+ */
 public final class ClockSkew {
   /** Nodes' clocks differ and are corrected by less than this, which must not repeat any work. */
   private static final Duration TOLERATED = Duration.ofMinutes(5);

@@ -11,7 +11,7 @@ import java.util.List;
 public final class FailedRuns {
   private FailedRuns() {}
 
-  /** From now on mishaps are noted, by every node. */
+  /** From now on such runs are noted, by every node. */
   public static void beginNoting(Session session, Instant now) {
     session.update(
         "insert into sluice_notifying select cast(? as timestamp with time zone)"
@@ -42,7 +42,7 @@ public final class FailedRuns {
     }
   }
 
-  /** Whether a run ended while mishaps were being noted. */
+  /** Whether a run ended while such runs were being noted. */
   public static boolean covers(Session session, RunReport run) {
     String sql = "select count(*) from sluice_notifying where since <= ?";
     return session.number(sql, run.finishedAt()) > 0;

@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.apache.camel.CamelExchangeException;
 import org.apache.camel.RuntimeCamelException;
 
-/** What went wrong, for people. */
+/** Turns failures into messages for people. */
 public final class Failures {
   private static final int LONGEST_REASON = 2000;
 

@@ -7,7 +7,10 @@ import io.sluice.internal.store.Session;
 import java.util.Map;
 import java.util.Optional;
 
-/** The one row that each process has, whose lock puts its runs and its operators in a line. */
+/**
+ * The one row that each process has in {@code sluice_process}. Its runs and its operators take
+ * turns by locking that row.
+ */
 public final class ProcessStates {
   private static final int RUN_LOCK_SECONDS = 600;
 

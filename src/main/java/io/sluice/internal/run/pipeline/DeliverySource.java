@@ -1,12 +1,9 @@
-package io.sluice.internal.load.source;
+package io.sluice.internal.run.pipeline;
 
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
-import io.sluice.internal.load.row.LoadPlan;
-import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.RunException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,28 +11,40 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a delivery from some position on, in chunks bounded in rows and in size. */
-public final class DeliveredRows implements Source<LoadRow> {
-  private final LoadPlan plan;
-  private final LoadInput sender;
+/** The records of a delivery from some position on, in chunks bounded in records and in bytes. */
+public final class DeliverySource<R> implements Source<R> {
   private final Delivery delivery;
   private final long from;
+  private final int chunkRecords;
+  private final Format<R> format;
   private @Nullable RecordReader reader;
   private long position;
 
-  public DeliveredRows(LoadPlan plan, LoadInput sender, Delivery delivery, long from) {
-    this.plan = plan;
-    this.sender = sender;
+  /** How a kind reads its deliveries. */
+  public interface Format<R> {
+    RecordReader open(Delivery delivery) throws IOException;
+
+    /** The kind's record for the one at a position, which is counted from 1. */
+    R record(Delivery delivery, long position, SourceRecord record);
+
+    /** How many values the kind's record has in memory. */
+    default int cellsOf(SourceRecord record) {
+      return record.cells().size();
+    }
+  }
+
+  /** Skips the first {@code from} records, which an earlier run has committed. */
+  public DeliverySource(Delivery delivery, long from, int chunkRecords, Format<R> format) {
     this.delivery = delivery;
     this.from = from;
+    this.chunkRecords = chunkRecords;
+    this.format = format;
   }
 
   @Override
-  public List<LoadRow> next() {
+  public List<R> next() {
     try {
-      return Math.max(from, position) == delivery.records() && reader == null
-          ? List.of()
-          : read(reader());
+      return from == delivery.records() ? List.of() : read(reader());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (UnreadableFileException e) {
@@ -45,7 +54,7 @@ public final class DeliveredRows implements Source<LoadRow> {
 
   private RecordReader reader() throws IOException {
     if (reader == null) {
-      reader = sender.open(delivery);
+      reader = format.open(delivery);
       while (position < from && reader.skip()) {
         position++;
       }
@@ -53,10 +62,10 @@ public final class DeliveredRows implements Source<LoadRow> {
     return reader;
   }
 
-  private List<LoadRow> read(RecordReader records) throws IOException {
-    List<LoadRow> chunk = new ArrayList<>();
-    ChunkLimit room = new ChunkLimit(plan);
-    while (!room.isFull()) {
+  private List<R> read(RecordReader records) throws IOException {
+    List<R> chunk = new ArrayList<>();
+    ChunkLimit limit = new ChunkLimit(chunkRecords);
+    while (!limit.isFull()) {
       SourceRecord record = records.next();
       if (record == null ? position != delivery.records() : position == delivery.records()) {
         throw changed("it no longer has " + delivery.records() + " records");
@@ -64,8 +73,8 @@ public final class DeliveredRows implements Source<LoadRow> {
       if (record == null) {
         break;
       }
-      chunk.add(LoadRow.of(delivery, ++position, record, plan));
-      room.take(record);
+      chunk.add(format.record(delivery, ++position, record));
+      limit.take(record.text().length(), format.cellsOf(record));
     }
     return chunk;
   }

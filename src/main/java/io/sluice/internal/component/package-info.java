@@ -1,0 +1,2 @@
+/** The Camel component {@code sluice:} and its endpoints. */
+package io.sluice.internal.component;

@@ -1,0 +1,2 @@
+/** Reads held rows anew when the columns of their load have changed. */
+package io.sluice.internal.load.layout;

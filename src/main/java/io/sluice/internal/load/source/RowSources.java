@@ -1,0 +1,46 @@
+package io.sluice.internal.load.source;
+
+import io.sluice.internal.format.RecordReader;
+import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.pipeline.DeliverySource;
+import io.sluice.internal.run.pipeline.Source;
+import io.sluice.internal.store.Session;
+import java.io.IOException;
+
+/** Where the passes of a load get their rows from. */
+public final class RowSources {
+  private RowSources() {}
+
+  /** The rows of a delivery after the first {@code from}. */
+  public static Source<LoadRow> delivered(
+      LoadPlan plan, LoadInput input, Delivery delivery, long from) {
+    return new DeliverySource<>(delivery, from, plan.chunkRows(), new RowFormat(plan, input));
+  }
+
+  /** The rows that the load holds, oldest first. */
+  public static Source<LoadRow> held(LoadPlan plan, Session session) {
+    return Source.ofHeld(session, plan.process(), plan.chunkRows())
+        .map(page -> page.stream().map(record -> LoadRow.of(record, plan)).toList());
+  }
+
+  private record RowFormat(LoadPlan plan, LoadInput input)
+      implements DeliverySource.Format<LoadRow> {
+    @Override
+    public RecordReader open(Delivery delivery) throws IOException {
+      return input.open(delivery);
+    }
+
+    @Override
+    public LoadRow record(Delivery delivery, long position, SourceRecord record) {
+      return LoadRow.of(delivery, position, record, plan);
+    }
+
+    @Override
+    public int cellsOf(SourceRecord record) {
+      return plan.all().length;
+    }
+  }
+}
