@@ -64,9 +64,8 @@ public final class QuarantineReader {
 
   /** Whether a discard still stands. */
   public boolean hasDiscarded() {
-    String sql =
-        "select 1 from sluice_record where process = ? and status = 'discarded' and live limit 1";
-    return session.number(sql, process) == 1;
+    String sql = "select 1 from sluice_record where process = ? and status = 'discarded' and live";
+    return session.exists(sql, process);
   }
 
   public boolean holdsAny() {
@@ -75,8 +74,8 @@ public final class QuarantineReader {
 
   /** The lowest id of a held record that is not below the given one, or 0. */
   long firstHeldFrom(long id) {
-    String sql = "select id from sluice_record r where id >= ? and %s limit 1";
-    return session.number(sql.formatted(heldInOrder(session)), id, process);
+    String sql = "select id from sluice_record r where id >= ? and %s";
+    return session.firstNumber(sql.formatted(heldInOrder(session)), id, process);
   }
 
   /**
@@ -96,9 +95,8 @@ public final class QuarantineReader {
         """
         select 1 from sluice_record r where process = ? and status = 'held' and exists (
           select 1 from sluice_error e where e.record_id = r.id and not mended and code in (null%s))
-        limit 1
         """;
-    return session.number(sql.formatted(", ?".repeat(codes.size())), parameters.toArray()) == 1;
+    return session.exists(sql.formatted(", ?".repeat(codes.size())), parameters.toArray());
   }
 
   /** The live records that have the slot, or had it before a fix. */

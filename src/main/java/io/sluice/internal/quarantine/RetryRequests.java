@@ -10,17 +10,17 @@ public final class RetryRequests {
 
   /** Those with an id above the given one, oldest first. */
   public static List<Long> open(Session session, String process, long after, int limit) {
-    return session.list(
+    return session.page(
         """
         select r.id from sluice_action a
         join sluice_record r on r.id = a.record_id and r.version = a.version + 1
         where r.process = ? and r.status = 'held' and a.record_id > ?
-        order by a.record_id limit ?
+        order by a.record_id
         """,
+        limit,
         row -> row.getLong(1),
         process,
-        after,
-        limit);
+        after);
   }
 
   public static boolean isOpen(Session session, HeldRecord record) {

@@ -9,9 +9,9 @@ import static io.sluice.internal.store.failure.FailureScope.UNCLEAR;
 
 import com.sun.net.httpserver.HttpServer;
 import io.sluice.internal.run.camel.EndpointFailures;
-import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.failure.FailureScope;
+import io.sluice.internal.support.Causes;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Store;
 import java.net.InetAddress;
@@ -172,7 +172,7 @@ class FailureScopeTest extends OnBothDatabases {
     try (Session session = home.database().session()) {
       softly
           .assertThat(failure == null ? null : EndpointFailures.scopeOf(failure, exchange, session))
-          .as("%s: %s", row.name(), failure == null ? "" : Failures.chainOf(failure))
+          .as("%s: %s", row.name(), failure == null ? "" : Causes.chainOf(failure))
           .isEqualTo(row.scope());
     }
     if (failure != null && row.scope() != RECORD && row.scope() != SETUP) {

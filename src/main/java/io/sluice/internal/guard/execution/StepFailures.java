@@ -5,6 +5,7 @@ import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.snapshot.ExchangeCopy;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.support.Causes;
 import java.util.IdentityHashMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -59,7 +60,7 @@ public final class StepFailures {
   }
 
   private Optional<Failure> find(Exception exception) {
-    return Failures.chainOf(exception).stream()
+    return Causes.chainOf(exception).stream()
         .map(failures::get)
         .filter(Objects::nonNull)
         .findFirst();

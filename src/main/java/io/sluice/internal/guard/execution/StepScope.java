@@ -4,7 +4,7 @@ import io.sluice.internal.guard.definition.Disposition;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.run.camel.NestedTransaction;
 import io.sluice.internal.run.camel.Transaction;
-import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.support.Causes;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -129,7 +129,7 @@ public record StepScope(
 
   /** Whether a {@code doCatch} of the author's waits further out. */
   public boolean isCaught(Throwable failure) {
-    return Failures.chainOf(failure).stream()
+    return Causes.chainOf(failure).stream()
         .anyMatch(cause -> caught.stream().anyMatch(type -> type.isInstance(cause)));
   }
 

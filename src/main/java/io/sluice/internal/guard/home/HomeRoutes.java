@@ -17,6 +17,7 @@ import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.camel.FileSources;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.support.Causes;
 import io.sluice.process.ConfigurationException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -151,7 +152,7 @@ public final class HomeRoutes {
 
   /** Camel's reason for not building or starting a user's route, as a mistake in the home. */
   public static Optional<ConfigurationException> mistakeIn(Throwable failure) {
-    for (Throwable cause : Failures.chainOf(failure)) {
+    for (Throwable cause : Causes.chainOf(failure)) {
       String id =
           cause instanceof org.apache.camel.FailedToCreateRouteException it
               ? it.getRouteId()

@@ -6,7 +6,7 @@ import io.sluice.internal.guard.model.RecordTop;
 import io.sluice.internal.guard.model.RouteOutline;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
-import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.support.Causes;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -107,7 +107,7 @@ final class MissingCredentials {
   /** Whether a server has turned the record away for want of them, which is no outage. */
   static boolean explain(ExchangeSnapshot parcel, Throwable failure) {
     return !parcel.missingCredentials().isEmpty()
-        && Failures.chainOf(failure).stream()
+        && Causes.chainOf(failure).stream()
             .anyMatch(
                 it ->
                     it instanceof HttpResponseAware http

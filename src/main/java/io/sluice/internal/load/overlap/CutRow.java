@@ -22,8 +22,8 @@ import io.sluice.internal.run.pipeline.Continuation;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.table.RowIdentity;
-import io.sluice.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -154,7 +154,7 @@ public final class CutRow {
     try {
       return ValueReader.of(column.value()).fit(cell == null ? null : cell.text());
     } catch (BadValueException e) {
-      throw StoreException.refusal(String.valueOf(e.getMessage()));
+      throw StoreExceptions.refusal(String.valueOf(e.getMessage()));
     }
   }
 

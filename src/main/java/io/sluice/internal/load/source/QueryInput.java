@@ -19,6 +19,8 @@ import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.SourceDatabases;
+import io.sluice.internal.store.failure.FailureClassifier;
+import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -68,7 +70,7 @@ public final class QueryInput implements LoadInput {
             .unknown(query.sql().place(), "column of the query", lacking, result.labels());
       }
     } catch (StoreException e) {
-      if (!e.isMistake()) {
+      if (!FailureClassifier.isMistake(e)) {
         throw e;
       }
       session.rollback(savepoint);
@@ -123,7 +125,7 @@ public final class QueryInput implements LoadInput {
       connection.rollback();
       return extracted;
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw StoreExceptions.of(e);
     }
   }
 

@@ -8,6 +8,7 @@ import io.sluice.internal.load.survey.RowSurvey;
 import io.sluice.internal.quarantine.record.RecordGroup;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.support.ScratchFile;
 import io.sluice.store.StoreException;
@@ -132,7 +133,7 @@ public final class RowRemover {
     try {
       return deletion.getAsLong();
     } catch (StoreException e) {
-      if (e.isRefusal()) {
+      if (FailureClassifier.isRefusal(e)) {
         throw RunException.rejected(
             "the database refuses to remove a row that the delivery lacks: " + e.getMessage());
       }

@@ -1,9 +1,10 @@
 package io.sluice.internal.run.camel;
 
-import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.internal.store.table.TableFaults;
+import io.sluice.internal.support.Causes;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +18,10 @@ import org.apache.camel.component.sql.SqlEndpoint;
 import org.apache.camel.spi.HttpResponseAware;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the failure of a Camel endpoint or route to {@link FailureScope}. */
+/**
+ * Asks the {@link FailureClassifier} about the failure of a Camel endpoint or route, and adds what
+ * only Camel knows: the HTTP status, the failed statement, and whether a record chose the address.
+ */
 public final class EndpointFailures {
   /** With one of these, a message says where it goes or what is executed. */
   private static final List<String> DIRECTING_HEADERS =
@@ -42,8 +46,8 @@ public final class EndpointFailures {
 
   public static FailureScope scopeOf(Throwable failure) {
     return Stream.concat(
-            Stream.of(FailureScope.of(Failures.chainOf(failure))),
-            statusesOf(failure).map(FailureScope::ofHttp))
+            Stream.of(FailureClassifier.scopeOf(failure)),
+            statusesOf(failure).map(FailureClassifier::scopeOfHttp))
         .max(Comparator.naturalOrder())
         .orElseThrow();
   }
@@ -59,7 +63,7 @@ public final class EndpointFailures {
     Endpoint endpoint =
         uri == null ? exchange.getFromEndpoint() : exchange.getContext().hasEndpoint(uri);
     String statement = endpoint instanceof SqlEndpoint sql ? sql.getQuery() : "";
-    return Failures.chainOf(failure).stream()
+    return Causes.chainOf(failure).stream()
             .filter(SQLException.class::isInstance)
             .limit(1)
             .anyMatch(it -> TableFaults.isOfTheStatement(session, (SQLException) it, statement))
@@ -75,7 +79,7 @@ public final class EndpointFailures {
     String uri = failedUriOf(exchange);
     return isAnswer(failure)
         ? statusesOf(failure)
-            .anyMatch(it -> FailureScope.ofHttpItem(it, true) == FailureScope.RECORD)
+            .anyMatch(it -> FailureClassifier.scopeOfHttpItem(it, true) == FailureScope.RECORD)
         : uri == null || isComputed(uri, exchange);
   }
 
@@ -87,7 +91,7 @@ public final class EndpointFailures {
   }
 
   private static Stream<Integer> statusesOf(Throwable failure) {
-    return Failures.chainOf(failure).stream()
+    return Causes.chainOf(failure).stream()
         .filter(HttpResponseAware.class::isInstance)
         .map(link -> ((HttpResponseAware) link).getHttpResponseCode());
   }
@@ -106,10 +110,5 @@ public final class EndpointFailures {
                 .anyMatch(
                     name ->
                         !Objects.toString(exchange.getMessage().getHeader(name), "").isEmpty()));
-  }
-
-  /** Whether the writes of earlier records may be gone too, whoever handles the failure. */
-  static boolean endsTransaction(SQLException failure) {
-    return FailureScope.endsTransaction(failure);
   }
 }

@@ -3,6 +3,8 @@ package io.sluice.internal.run.camel;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Savepoints;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.failure.FailureClassifier;
+import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.store.StoreException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -163,11 +165,11 @@ public final class Transaction implements AutoCloseable {
    * Learns of every failure of the driver, since a step may catch one that ends the transaction.
    */
   void notice(SQLException failure) {
-    if (String.valueOf(failure.getSQLState()).startsWith("42")) {
+    if (FailureClassifier.meaningOf(failure).isFaultOfStatement()) {
       numbers.forget();
     }
-    if (EndpointFailures.endsTransaction(failure)) {
-      lose(new StoreException(failure));
+    if (FailureClassifier.endsTransaction(failure)) {
+      lose(StoreExceptions.of(failure));
     }
   }
 

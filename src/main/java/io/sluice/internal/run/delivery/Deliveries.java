@@ -74,15 +74,15 @@ public final class Deliveries {
 
   /** The latest file of that name that has loaded, if its end is known. */
   public static Optional<Loaded> lastLoaded(Session session, String process, String name) {
-    String sql =
+    String loaded =
         """
-        select * from (
-          select id, records, read_through, stamp from sluice_delivery
-          where %s and %s = ? and outcome = 'done' order by name desc, id desc limit 1) latest
-        where read_through is not null
-        """;
+        select id, records, read_through, stamp from sluice_delivery
+        where %s and %s = ? and outcome = 'done' order by name desc, id desc
+        """
+            .formatted(session.dialect().equalByIndex("name"), Indexes.bypass("process"));
     return session.find(
-        sql.formatted(session.dialect().equalByIndex("name"), Indexes.bypass("process")),
+        "select * from (%s) latest where read_through is not null"
+            .formatted(session.dialect().limit(loaded, 1)),
         row ->
             new Loaded(
                 row.getLong(1),
@@ -107,13 +107,13 @@ public final class Deliveries {
    * has returned to the inbox.
    */
   public static List<Finished> latestNamed(Session session, String process, String name, int most) {
-    String latest =
+    String named =
         """
-        from (
-          select * from sluice_delivery where %s and %s = ? and outcome in ('done', 'rejected')
-          order by name desc, id desc limit ?) d"""
+        select * from sluice_delivery where %s and %s = ? and outcome in ('done', 'rejected')
+        order by name desc, id desc
+        """
             .formatted(session.dialect().equalByIndex("name"), Indexes.bypass("process"));
-    String sql = FINISHED.replace("from sluice_delivery d", latest) + "order by d.id desc";
+    String sql = finishedAmong(session.dialect().limit(named, most)) + "order by d.id desc";
     return session
         .list(
             sql,
@@ -122,8 +122,7 @@ public final class Deliveries {
                     ? Optional.<Finished>empty()
                     : Optional.of(Finished.read(row)),
             name,
-            process,
-            most)
+            process)
         .stream()
         .takeWhile(Optional::isPresent)
         .map(Optional::orElseThrow)
@@ -132,13 +131,15 @@ public final class Deliveries {
 
   /** The files among the latest deliveries of all processes, oldest first. */
   public static List<Finished> latestFiles(Session session, int deliveries) {
+    String latest =
+        session.dialect().limit("select * from sluice_delivery order by id desc", deliveries);
     return session.list(
-        FINISHED.replace(
-                "from sluice_delivery d",
-                "from (select * from sluice_delivery order by id desc limit ?) d")
-            + "where d.outcome is not null and d.stamp is not null order by d.id",
-        Finished::read,
-        deliveries);
+        finishedAmong(latest) + "where d.outcome is not null and d.stamp is not null order by d.id",
+        Finished::read);
+  }
+
+  private static String finishedAmong(String deliveries) {
+    return FINISHED.replace("from sluice_delivery d", "from (" + deliveries + ") d");
   }
 
   /** Whether a file with its name and with that size has been finished after it. */

@@ -89,12 +89,10 @@ public final class ConsumerRun implements AutoCloseable {
 
   /** One that is under way after all, on another node, says so again with its next commit. */
   public static void failInterrupted(Session session, String process, Instant now) {
+    String latest = "select id from sluice_run where process = ? order by process desc, id desc";
     String inHand =
-        """
-        status = 'running' and id in (
-          select id from sluice_run where process = ? order by process desc, id desc limit ?)
-        """;
-    RunTable.failWhere(session, RunTable.INTERRUPTED, now, inHand, process, MOST_IN_HAND);
+        "status = 'running' and id in (" + session.dialect().limit(latest, MOST_IN_HAND) + ")";
+    RunTable.failWhere(session, RunTable.INTERRUPTED, now, inHand, process);
   }
 
   public long id() {

@@ -8,6 +8,7 @@ import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.ClockSkew;
 import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.KeyedRow;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.store.StoreException;
 import java.time.Clock;
@@ -78,8 +79,8 @@ public final class Schedules {
             row -> SqlValues.instant(row, "fired_through"),
             process);
     if (through.isEmpty()) {
-      session.attempt(
-          () -> session.update("insert into sluice_schedule values (?, ?)", process, now));
+      session.insertIfAbsent(
+          KeyedRow.in("sluice_schedule").key("process", process).set("fired_through", now));
       session.commit();
       return false;
     }

@@ -62,10 +62,10 @@ public final class FailedRuns {
   /** Takes the oldest ones off the list. */
   public static List<RunReport> take(Session session, int most) {
     List<RunReport> runs =
-        session.list(
-            "select * from sluice_run where id in (select run_id from sluice_mishap) order by id limit ?",
-            RunReport::read,
-            most);
+        session.page(
+            "select * from sluice_run where id in (select run_id from sluice_mishap) order by id",
+            most,
+            RunReport::read);
     runs.forEach(run -> session.update("delete from sluice_mishap where run_id = ?", run.id()));
     return runs;
   }

@@ -2,6 +2,8 @@ package io.sluice.internal.run.state;
 
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.rule.row.Excerpt;
+import io.sluice.internal.store.failure.StoreExceptions;
+import io.sluice.internal.support.Causes;
 import io.sluice.internal.support.OutOfMemory;
 import io.sluice.process.ConfigurationException;
 import io.sluice.store.StoreException;
@@ -9,7 +11,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -53,18 +54,9 @@ public final class Failures {
         isExpected(inner) ? Objects.toString(inner.getMessage()) : inner.toString());
   }
 
-  /** The failure itself, and then each of its causes. */
-  public static List<Throwable> chainOf(Throwable failure) {
-    List<Throwable> chain = new ArrayList<>();
-    for (Throwable link = failure; link != null && !chain.contains(link); link = link.getCause()) {
-      chain.add(link);
-    }
-    return chain;
-  }
-
   /** The mistake in the home that Camel has wrapped, if that is what the failure is. */
   public static Optional<RuntimeException> configurationIn(Throwable failure) {
-    return chainOf(failure).stream()
+    return Causes.chainOf(failure).stream()
         .filter(ConfigurationException.class::isInstance)
         .map(RuntimeException.class::cast)
         .findFirst();
@@ -73,16 +65,14 @@ public final class Failures {
   /** For a user's step or endpoint: its own words in one line, without Camel's and Spring's. */
   public static String reasonBehind(Throwable failure) {
     OutOfMemory.notice(failure);
-    List<Throwable> chain = chainOf(failure);
+    List<Throwable> chain = Causes.chainOf(failure);
     Throwable telling =
         chain.stream()
             .filter(link -> link.getCause() == null || !isWrapper(link))
             .findFirst()
             .orElse(failure);
     String message =
-        telling instanceof SQLException sql
-            ? new StoreException(sql).getMessage()
-            : telling.getMessage();
+        telling instanceof SQLException sql ? StoreExceptions.reasonOf(sql) : telling.getMessage();
     String line =
         Secrets.mask(Objects.toString(message, telling.getClass().getName()))
             .replaceAll("\\.? Exchange\\[[^]]*]", "")

@@ -35,22 +35,23 @@ public final class OldRuns {
               before);
     }
     // A file's stamp and digest are what keeps it from loading twice. A query's result has none.
+    String newest =
+        "select id from sluice_delivery l where l.process = d.process order by l.process desc, l.id desc";
     session.update(
         """
         delete from sluice_delivery d
         where id >= ? and id < ? and outcome is not null and name is null
         and (select count(*) from sluice_run r where r.id = d.finished_by) = 0
-        and id < (select id from sluice_delivery l where l.process = d.process
-          order by l.process desc, l.id desc limit 1)
-        """,
+        and id < (%s)
+        """
+            .formatted(session.dialect().limit(newest, 1)),
         from,
         to);
     return runs;
   }
 
   private static long latest(Session session, String process, String condition) {
-    String sql =
-        "select id from sluice_run where process = ? %s order by process desc, id desc limit 1";
-    return session.number(sql.formatted(condition), process);
+    String sql = "select id from sluice_run where process = ? %s order by process desc, id desc";
+    return session.firstNumber(sql.formatted(condition), process);
   }
 }

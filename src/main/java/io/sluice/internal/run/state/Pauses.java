@@ -2,6 +2,7 @@ package io.sluice.internal.run.state;
 
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.KeyedRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -23,8 +24,11 @@ public final class Pauses {
 
   /** Tells whether that is news. */
   public static boolean pause(Session session, String process, String actor, Instant now) {
-    String sql = "insert into sluice_pause (process, paused_by, paused_at) values (?, ?, ?)";
-    return session.attempt(() -> session.update(sql, process, actor, now)).isEmpty();
+    return session.insertIfAbsent(
+        KeyedRow.in("sluice_pause")
+            .key("process", process)
+            .set("paused_by", actor)
+            .set("paused_at", now));
   }
 
   /** Tells whether it was paused. */

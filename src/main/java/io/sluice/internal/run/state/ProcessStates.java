@@ -4,6 +4,7 @@ import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.KeyedRow;
 import java.util.Map;
 import java.util.Optional;
 
@@ -26,8 +27,8 @@ public final class ProcessStates {
             "select fingerprint from sluice_process where name = ?", row -> row.getString(1), name);
     if (stored.isEmpty()) {
       // Another node may be first.
-      String insert = "insert into sluice_process (name, fingerprint) values (?, ?)";
-      session.attempt(() -> session.update(insert, name, fingerprint));
+      session.insertIfAbsent(
+          KeyedRow.in("sluice_process").key("name", name).set("fingerprint", fingerprint));
     } else if (!stored.get().equals(fingerprint)) {
       session.update("update sluice_process set fingerprint = ? where name = ?", fingerprint, name);
       if (new QuarantineReader(session, name).holdsAny()) {

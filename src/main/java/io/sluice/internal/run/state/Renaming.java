@@ -53,11 +53,11 @@ public final class Renaming {
         """
         select 1 from (select process from sluice_delivery union all select process from sluice_sync
           union all select process from sluice_intake) d
-        where process = ? limit 1
+        where process = ?
         """;
     if (formerly != null
         && isKnown(session, formerly.text())
-        && session.number(delivered, definition.name()) == 1) {
+        && session.exists(delivered, definition.name())) {
       problems.add(
           formerly.place(),
           "\"%s\" has had deliveries of its own, so it cannot take over those of \"%s\" as well."
