@@ -1,21 +1,17 @@
 package io.sluice.internal.guard;
 
-import io.sluice.internal.guard.consumer.FileBackOff;
-import io.sluice.internal.guard.consumer.JmsSource;
-import io.sluice.internal.guard.consumer.KafkaRedelivery;
-import io.sluice.internal.guard.consumer.MessageOrigin;
 import io.sluice.internal.guard.consumer.RouteConsumers;
+import io.sluice.internal.guard.consumer.RouteSource;
 import io.sluice.internal.guard.definition.Disposition;
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.guard.home.RouteNames;
 import io.sluice.internal.guard.message.MessageRunner;
 import io.sluice.internal.guard.model.CalledRoutes;
 import io.sluice.internal.guard.model.GuardedRoute;
-import io.sluice.internal.guard.model.KeyExtractor;
-import io.sluice.internal.guard.model.RecordTops;
 import io.sluice.internal.guard.model.RouteOutline;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.model.StepEffects;
+import io.sluice.internal.guard.retry.RetryTarget;
 import io.sluice.internal.guard.weave.RouteRebuilder;
 import io.sluice.internal.guard.weave.RouteWeaver;
 import io.sluice.internal.process.ProcessDefinition;
@@ -25,10 +21,11 @@ import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.process.reader.RouteFolder;
 import io.sluice.internal.process.settings.Home;
-import io.sluice.internal.run.camel.FileSources;
 import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
 import io.sluice.process.ConfigurationException;
@@ -40,35 +37,44 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Predicate;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
-import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.support.LifecycleStrategySupport;
-import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.RoutePolicySupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Guards the routes of one context: those that it has, and each that it builds from now on. */
+/** Guards the routes of one context: those that it has already, and each that it builds later. */
 final class GuardInstaller extends LifecycleStrategySupport {
   private static final Logger LOG = LoggerFactory.getLogger(GuardInstaller.class);
 
-  private final RouteKind kind;
   private final Installation installation;
+  private final Kind kind;
+  private final Predicate<String> selected;
+  private final boolean ofHome;
   private final CamelContext context;
   private final PreparedProcesses processes;
   private final RouteConsumers consumers;
-  private final Set<String> guarded = new java.util.concurrent.ConcurrentSkipListSet<>();
+  private final Set<String> guarded = new ConcurrentSkipListSet<>();
 
-  /** Those whose route Camel has yet to finish, or has failed to build. */
+  /** The weavers of the routes that Camel is still building, or has failed to build. */
   private final Map<RouteDefinition, RouteWeaver> weavers = new ConcurrentHashMap<>();
 
-  GuardInstaller(RouteKind kind, Installation installation) {
-    this.kind = kind;
+  /**
+   * Guards nothing before {@link #install}.
+   *
+   * @param selected chooses the routes to guard, by their ids
+   * @param ofHome whether the routes are a home's, and not a host application's
+   */
+  GuardInstaller(Installation installation, Kind kind, Predicate<String> selected, boolean ofHome) {
     this.installation = installation;
+    this.kind = kind;
+    this.selected = selected;
+    this.ofHome = ofHome;
     context = installation.context();
     processes = installation.processes();
     consumers = new RouteConsumers(installation);
@@ -82,48 +88,95 @@ final class GuardInstaller extends LifecycleStrategySupport {
       String id = route.getRouteId();
       if (id != null && context.getRouteController().getRouteStatus(id) != null && guards(id)) {
         requireOwnId(route);
-        new CalledRoutes(new RouteOutline(route, context, processes), context, processes)
-            .routes()
-            .forEach(outline -> built.add(outline.route()));
+        new CalledRoutes(outlineOf(route)).routes().forEach(outline -> built.add(outline.route()));
       }
     }
     RouteRebuilder.rebuild(context, built);
   }
 
   private boolean guards(String id) {
-    return kind.guards(id) && !processes.definitions().disabled().contains(id);
+    return !RouteOutline.isSluices(id)
+        && selected.test(id)
+        && !processes.definitions().disabled().contains(id);
   }
 
+  private RouteOutline outlineOf(RouteDefinition route) {
+    return new RouteOutline(route, context, processes);
+  }
+
+  /**
+   * The steps of every {@code direct:} route are intercepted too, since a guarded route may call
+   * it.
+   */
   @Override
   public void onRouteContextCreate(Route route) {
     String id = route.getRouteId();
     boolean callable = StepEffects.directIn(route.getEndpoint().getEndpointUri()).isPresent();
-    if (!(route.getRoute() instanceof RouteDefinition definition)
-        || RouteKind.isSluices(id)
+    if (!(route.getRoute() instanceof RouteDefinition model)
+        || RouteOutline.isSluices(id)
         || !(callable || guards(id))) {
       return;
     }
-    unweave(definition);
-    RouteProcess process = guards(id) ? admit(requireOwnId(definition)) : null;
-    if (process != null) {
-      supplyDataSource(new RouteOutline(definition, context, processes));
+    unweave(model);
+    if (guards(id)) {
+      guard(route, model, callable);
+    } else {
+      weave(route, outlineOf(model), callable);
     }
-    RouteOutline outline = new RouteOutline(definition, context, processes);
-    GuardedRoute built = process == null ? null : prepare(process, route, outline);
+  }
+
+  private void guard(Route route, RouteDefinition model, boolean callable) {
+    RouteProcess process = register(requireOwnId(model));
+    supplyDataSource(outlineOf(model));
+    // Whether an SQL step can be undone depends on the data source, so this outline is made anew.
+    RouteOutline outline = outlineOf(model);
+    Problems problems = new Problems();
+    RouteSource.check(route, process.definition(), problems);
+    GuardedRoute guardedRoute =
+        GuardedRoute.of(route, process.definition(), outline, processes, problems);
+    RouteSource source =
+        new RouteSource(guardedRoute, installation, process.state().removedFiles());
+    weave(route, outline, callable)
+        .guard(
+            guardedRoute.tops(),
+            new MessageRunner(guardedRoute, source, process.state(), installation));
+    whenBuilt(
+        route,
+        () -> {
+          guardedRoute.tops().prepareRetries(route);
+          process.setRoute(
+              new RetryTarget(
+                  guardedRoute,
+                  process.state(),
+                  other -> installation.announce(other, Cause.MANUAL)));
+          consumers.add(source);
+          if (guarded.add(process.name()) && (!ofHome || RouteNames.isOutOfPlace(model))) {
+            noteRouteName(process.name());
+          }
+        });
+  }
+
+  private RouteWeaver weave(Route route, RouteOutline outline, boolean callable) {
     RouteWeaver weaver = new RouteWeaver(route, outline);
-    weavers.put(definition, weaver);
-    weaver.watchSteps(step -> mayBeIgnored(step, callable));
-    if (built != null) {
-      weaver.guard(new MessageRunner(built));
-    }
+    weavers.put(outline.route(), weaver);
+    weaver.interceptSteps(step -> mayBeIgnored(step, callable));
+    whenBuilt(route, () -> unweave(outline.route()));
+    return weaver;
+  }
+
+  private void unweave(RouteDefinition model) {
+    Optional.ofNullable(weavers.remove(model)).ifPresent(RouteWeaver::unweave);
+  }
+
+  /** Runs an action once Camel has built the steps, and before it creates the consumer. */
+  private static void whenBuilt(Route route, Runnable action) {
     route
         .getRoutePolicyList()
         .add(
             new RoutePolicySupport() {
               @Override
-              public void onInit(Route ready) {
-                unweave(definition);
-                Optional.ofNullable(built).ifPresent(GuardInstaller.this::serve);
+              public void onInit(Route built) {
+                action.run();
               }
             });
   }
@@ -138,11 +191,11 @@ final class GuardInstaller extends LifecycleStrategySupport {
     return route.getRouteId();
   }
 
-  private void unweave(RouteDefinition definition) {
-    Optional.ofNullable(weavers.remove(definition)).ifPresent(RouteWeaver::unweave);
-  }
-
-  private RouteProcess admit(String id) {
+  /**
+   * The process of a route. The first time, the runs that a crash has left open are marked as
+   * failed.
+   */
+  private RouteProcess register(String id) {
     Located name = new Located(id, new Place("the route " + id, 0, 0));
     RouteProcess process = (RouteProcess) installation.admit(kind, name);
     if (!guarded.contains(id)) {
@@ -154,73 +207,26 @@ final class GuardInstaller extends LifecycleStrategySupport {
     return process;
   }
 
-  private void supplyDataSource(RouteOutline start) {
-    for (RouteOutline outline : new CalledRoutes(start, context, processes).routes()) {
-      StepEffects reach = outline.reach();
-      outline.steps().forEach(step -> reach.uriOf(step.node()).ifPresent(reach::supplyDataSource));
-    }
-  }
-
-  private GuardedRoute prepare(RouteProcess process, Route route, RouteOutline outline) {
-    Problems problems = new Problems();
-    KeyExtractor keys =
-        new KeyExtractor(process.definition(), context, processes.settings().limits(), problems);
-    CalledRoutes calls = new CalledRoutes(outline, context, processes);
-    calls.check(process.definition(), problems);
-    MessageOrigin.checkSource(
-        FileSources.strandingOption(route.getEndpoint()), process.definition(), problems);
-    if (RouteConsumers.isKafka(route)) {
-      KafkaRedelivery.check(route, process.definition(), problems);
-    }
-    problems.throwIfAny();
-    if (route.getEndpoint() instanceof GenericFileEndpoint<?> files) {
-      FileSources.takeEachVersionInOrder(files);
-      FileSources.rememberOnlyWhenTaken(files);
-      FileSources.rememberMany(files, installation.isSteady());
-    }
-    return new GuardedRoute(
-        installation,
-        process,
-        route,
-        outline,
-        keys,
-        new RecordTops(outline, processes),
-        JmsSource.arrange(route.getEndpoint()),
-        new FileBackOff(installation.isSteady()),
-        calls.pause(),
-        context
-            .getExecutorServiceManager()
-            .newSingleThreadScheduledExecutor(route, "sluice-commit"),
-        new CopyOnWriteArrayList<>(),
-        PluginHelper.getAsyncProcessorAwaitManager(context));
+  private static void supplyDataSource(RouteOutline start) {
+    new CalledRoutes(start).steps().forEach(step -> start.effects().supplyDataSource(step.uri()));
   }
 
   private boolean mayBeIgnored(RouteStep step, boolean callable) {
-    for (ProcessDefinition definition : processes.definitions().all()) {
-      boolean applies = definition.name().equals(step.route()) || callable;
-      if (applies
-          && definition instanceof GuardDefinition tuning
-          && (tuning.onFailure() == Disposition.IGNORE
-              || tuning.dispositionOf(step.id()) == Disposition.IGNORE)) {
+    for (ProcessDefinition process : processes.definitions().all()) {
+      if ((callable || process.name().equals(step.route()))
+          && process instanceof GuardDefinition definition
+          && (definition.onFailure() == Disposition.IGNORE
+              || definition.dispositionOf(step.id()) == Disposition.IGNORE)) {
         return true;
       }
     }
     return false;
   }
 
-  private void serve(GuardedRoute route) {
-    route.tops().prepareReplays(route.route());
-    route.process().serve(route);
-    consumers.pace(route);
-    if (guarded.add(route.name())
-        && (!kind.isOfHome() || RouteNames.isOutOfPlace(route.outline().route()))) {
-      noteRoutes(route.name());
-    }
-  }
-
-  private synchronized void noteRoutes(String added) {
+  /** Writes the name into the home, since the command cannot find it in a route file. */
+  private synchronized void noteRouteName(String added) {
     Home home = processes.settings().home();
-    Set<String> names = new TreeSet<>(kind.isOfHome() ? RouteFolder.hostsRoutes(home) : guarded);
+    Set<String> names = new TreeSet<>(ofHome ? RouteFolder.hostsRoutes(home) : guarded);
     names.add(added);
     try {
       RouteFolder.noteHostsRoutes(home, names);

@@ -20,7 +20,6 @@ import org.apache.camel.support.PatternHelper;
 
 /** The kind {@code route}: a user's own Camel route, with its failing records held. */
 public final class RouteKind implements KindWithRoutes {
-  private static final String OWN_ROUTES = "sluice-";
 
   private final List<String> patterns;
   private final boolean ofHome;
@@ -38,18 +37,6 @@ public final class RouteKind implements KindWithRoutes {
   /** Guards those routes of a host whose ids match one of Camel's patterns. */
   public static RouteKind ofHost(List<String> patterns) {
     return new RouteKind(patterns, false);
-  }
-
-  public static boolean isSluices(String routeId) {
-    return routeId.startsWith(OWN_ROUTES);
-  }
-
-  boolean guards(String routeId) {
-    return !isSluices(routeId) && (ofHome || isHosts(routeId));
-  }
-
-  boolean isOfHome() {
-    return ofHome;
   }
 
   private boolean isHosts(String routeId) {
@@ -76,7 +63,7 @@ public final class RouteKind implements KindWithRoutes {
     return MessageProgress.purge(session, before);
   }
 
-  /** A home without routes pays nothing for this kind. */
+  /** Installs nothing if there is no route to guard. */
   @Override
   public void attach(Installation installation) {
     PreparedProcesses processes = installation.processes();
@@ -85,7 +72,7 @@ public final class RouteKind implements KindWithRoutes {
         || !patterns.isEmpty()
         || processes.all().stream().anyMatch(RouteProcess.class::isInstance)) {
       installation.addFlow(this, "sluice-replay", Map.of());
-      new GuardInstaller(this, installation).install();
+      new GuardInstaller(installation, this, id -> ofHome || isHosts(id), ofHome).install();
     }
     if (loads) {
       HomeRoutes.load(installation.context(), processes);

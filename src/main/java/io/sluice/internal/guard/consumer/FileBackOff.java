@@ -8,43 +8,42 @@ import org.apache.camel.component.file.GenericFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a file whose run has failed from its consumer for a while. The others go on, unless it has
- * met an outage: then it would pass after them, and overwrite what is newer.
+ * Keeps a file whose run has failed away from its consumer for a while. Other files go on, unless
+ * the run has met an outage. Then they wait, since the failed file would otherwise pass after them
+ * and overwrite newer data.
  */
-public final class FileBackOff {
-
+final class FileBackOff {
   private final boolean retries;
   private final Map<String, Pause> pauses = new ConcurrentHashMap<>();
-  private volatile boolean failed;
-  private volatile @Nullable GenericFile<?> first;
+
+  /** The file that has met an outage, for which the others wait. */
+  private volatile @Nullable GenericFile<?> blocking;
 
   private record Pause(long modified, int failures, long until) {}
 
-  public FileBackOff(boolean retries) {
+  /** Without retries, as under {@code run --once}, a failed file is not offered again. */
+  FileBackOff(boolean retries) {
     this.retries = retries;
   }
 
-  /** Notes how the run of a message has ended. */
-  public void note(@Nullable GenericFile<?> file, boolean failure, boolean outage) {
-    failed |= failure;
-    if (file != null) {
-      first = outage ? file : null;
-    }
-    if (file != null && !failure) {
-      pauses.remove(file.getFileName());
-    } else if (file != null) {
-      long now = System.nanoTime();
-      pauses.values().removeIf(old -> retries && now - old.until() > BackOff.LONGEST.toNanos());
-      Pause before = pauses.get(file.getFileName());
-      int failures = before == null ? 1 : before.failures() + 1;
-      long pause = BackOff.after(failures).toNanos();
-      pauses.put(file.getFileName(), new Pause(file.getLastModified(), failures, now + pause));
-    }
+  void passed(GenericFile<?> file) {
+    blocking = null;
+    pauses.remove(file.getFileName());
   }
 
-  /** A file that has long been due and has not come is gone. */
-  public boolean isBehindAnother(GenericFile<?> file) {
-    GenericFile<?> other = first;
+  void failed(GenericFile<?> file, boolean outage) {
+    blocking = outage ? file : null;
+    long now = System.nanoTime();
+    pauses.values().removeIf(old -> retries && now - old.until() > BackOff.LONGEST.toNanos());
+    Pause before = pauses.get(file.getFileName());
+    int failures = before == null ? 1 : before.failures() + 1;
+    long pause = BackOff.after(failures).toNanos();
+    pauses.put(file.getFileName(), new Pause(file.getLastModified(), failures, now + pause));
+  }
+
+  /** Whether a file has to wait for another. That one counts as removed once it is long overdue. */
+  boolean isBehindAnother(GenericFile<?> file) {
+    GenericFile<?> other = blocking;
     Pause pause = other == null ? null : pauses.get(other.getFileName());
     return other != null
         && pause != null
@@ -53,11 +52,7 @@ public final class FileBackOff {
         && (!retries || System.nanoTime() - pause.until() < BackOff.LONGEST.toNanos());
   }
 
-  boolean hasEverFailed() {
-    return failed;
-  }
-
-  /** A file that has been written anew gets its chance at once. */
+  /** Whether the consumer may take a file now. A failed file that has changed need not wait. */
   boolean admits(GenericFile<?> file) {
     if (!file.isDirectory() && isBehindAnother(file)) {
       return false;

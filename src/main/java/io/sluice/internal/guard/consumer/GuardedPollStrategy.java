@@ -2,8 +2,8 @@ package io.sluice.internal.guard.consumer;
 
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.run.camel.FileSources;
+import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.state.Failures;
-import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -18,40 +18,48 @@ import org.apache.camel.support.ScheduledPollConsumer;
 import org.apache.camel.support.ScheduledPollEndpoint;
 import org.jspecify.annotations.Nullable;
 
-/** Paces the consumer of a route that polls, and knows when it has run dry. */
+/** Decides when the consumer of a guarded route may poll, and knows when its source is empty. */
 final class GuardedPollStrategy implements PollingConsumerPollStrategy {
-  private static final long BRISK_MILLIS = 20;
+  private static final long SHORT_DELAY_MILLIS = 20;
 
+  private final RouteSource source;
   private final GuardedRoute route;
+  private final Installation installation;
   private final ScheduledPollEndpoint endpoint;
-  private final PollingConsumerPollStrategy authors;
+  private final PollingConsumerPollStrategy delegate;
   private final BooleanSupplier ready;
   private final @Nullable QuietFileReadLock<?> readLock;
   private volatile long begunAt;
-  private volatile long dryAsOf = System.nanoTime();
+  private volatile long emptyAsOf = System.nanoTime();
   private volatile boolean finished;
 
-  private record PausingFilter<T>(@Nullable GenericFileFilter<T> authors, FileBackOff backOff)
+  private record PausingFilter<T>(@Nullable GenericFileFilter<T> delegate, FileBackOff backOff)
       implements GenericFileFilter<T> {
     @Override
     public boolean accept(GenericFile<T> file) {
-      return backOff.admits(file) && (authors == null || authors.accept(file));
+      return backOff.admits(file) && (delegate == null || delegate.accept(file));
     }
   }
 
   /**
-   * Configures the endpoint, whose consumer has yet to be made.
+   * Configures the endpoint, whose consumer must not have been created yet.
    *
    * @param ready whether polling may begin
    */
-  GuardedPollStrategy(GuardedRoute route, ScheduledPollEndpoint endpoint, BooleanSupplier ready) {
-    this.route = route;
+  GuardedPollStrategy(
+      RouteSource source,
+      Installation installation,
+      ScheduledPollEndpoint endpoint,
+      BooleanSupplier ready) {
+    this.source = source;
+    this.installation = installation;
+    route = source.route();
     this.endpoint = endpoint;
     this.ready = ready;
     PollingConsumerPollStrategy before = endpoint.getPollStrategy();
-    authors =
+    delegate =
         before instanceof GuardedPollStrategy earlier
-            ? earlier.authors
+            ? earlier.delegate
             : Objects.requireNonNullElseGet(
                 before, org.apache.camel.support.DefaultPollingConsumerPollStrategy::new);
     endpoint.setPollStrategy(this);
@@ -60,11 +68,11 @@ final class GuardedPollStrategy implements PollingConsumerPollStrategy {
     }
     readLock =
         endpoint instanceof GenericFileEndpoint<?> files
-            ? QuietFileReadLock.arrange(files, route.installation().processes().settings())
+            ? QuietFileReadLock.install(files, installation.processes().settings())
             : null;
-    if (!route.installation().isSteady()) {
+    if (!installation.isSteady()) {
       endpoint.setInitialDelay(0);
-      endpoint.setDelay(BRISK_MILLIS);
+      endpoint.setDelay(SHORT_DELAY_MILLIS);
       endpoint.setTimeUnit(TimeUnit.MILLISECONDS);
       endpoint.setSendEmptyMessageWhenIdle(false);
     }
@@ -74,87 +82,75 @@ final class GuardedPollStrategy implements PollingConsumerPollStrategy {
     GenericFileFilter<T> before = files.getFilter();
     files.setFilter(
         new PausingFilter<>(
-            before instanceof PausingFilter<T> it ? it.authors() : before, route.backOff()));
+            before instanceof PausingFilter<T> it ? it.delegate() : before, source.backOff()));
   }
 
-  /** It waits and does not decline, since a poll that is declined may be the only one. */
+  /** Waits until it may poll. It does not skip the poll instead, since that may be the only one. */
   @Override
   public boolean begin(Consumer consumer, Endpoint polled) {
     try {
-      while (!ready.getAsBoolean() && !route.installation().isStopping()) {
-        Thread.sleep(BRISK_MILLIS);
+      while (!ready.getAsBoolean() && !installation.isStopping()) {
+        Thread.sleep(SHORT_DELAY_MILLIS);
       }
-      route.installation().giveWay(route.name());
+      installation.giveWay(route.name());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;
     }
-    if (finished || route.installation().isStopping() || isPaused()) {
+    if (finished || installation.isStopping() || isPaused()) {
       return false;
     }
-    takeBackGrownFiles();
+    source.restoreGrownFiles();
     if (readLock != null) {
       readLock.beginPoll();
     }
     begunAt = System.nanoTime();
-    boolean begins = authors.begin(consumer, polled);
-    dryAsOf = begins ? dryAsOf : begunAt;
-    return begins;
-  }
-
-  private void takeBackGrownFiles() {
-    try {
-      route.process().removedFiles().copyBack();
-    } catch (IOException e) {
-      route
-          .installation()
-          .failed(route.name(), "a file has grown after it was taken: " + Failures.reasonOf(e));
-    }
+    boolean matches = delegate.begin(consumer, polled);
+    emptyAsOf = matches ? emptyAsOf : begunAt;
+    return matches;
   }
 
   private boolean isPaused() {
-    boolean paused = route.installation().isPaused(route.name());
-    dryAsOf = paused ? System.nanoTime() : dryAsOf;
+    boolean paused = installation.isPaused(route.name());
+    emptyAsOf = paused ? System.nanoTime() : emptyAsOf;
     return paused;
   }
 
   @Override
   public void commit(Consumer consumer, Endpoint polled, int messages) {
-    authors.commit(consumer, polled, messages);
+    delegate.commit(consumer, polled, messages);
     if (readLock == null || !readLock.isAnyAwaited()) {
-      dryAsOf = messages == 0 ? begunAt : dryAsOf;
-      finished = !route.installation().isSteady() && !runsDry();
+      emptyAsOf = messages == 0 ? begunAt : emptyAsOf;
+      finished = !installation.isSteady() && !emptiesSource();
     }
   }
 
-  /**
-   * Whether what it has consumed is gone from its source. If not, one poll is all there is to do.
-   */
-  private boolean runsDry() {
+  /** Whether consumed messages leave the source. If not, {@code run --once} polls only once. */
+  private boolean emptiesSource() {
     if (endpoint instanceof GenericFileEndpoint<?> files) {
       return FileSources.removes(files) || FileSources.remembers(files);
     }
     return endpoint instanceof SqlEndpoint sql
         && sql.getOnConsume() != null
-        && !route.backOff().hasEverFailed();
+        && !source.hasEverFailed();
   }
 
   @Override
   public boolean rollback(Consumer consumer, Endpoint polled, int retries, Exception cause)
       throws Exception {
-    if (authors.rollback(consumer, polled, retries, cause)) {
+    if (delegate.rollback(consumer, polled, retries, cause)) {
       return true;
     }
-    route.installation().failed(route.name(), Failures.reasonBehind(cause));
-    dryAsOf = begunAt;
-    finished = !route.installation().isSteady();
+    installation.failed(route.name(), Failures.reasonBehind(cause));
+    emptyAsOf = begunAt;
+    finished = !installation.isSteady();
     return false;
   }
 
   /** Whether a poll that began after that moment has found nothing, or there will be none. */
-  boolean isDrySince(long moment) {
+  boolean isEmptySince(long moment) {
     return finished
-        || dryAsOf - moment > 0
+        || emptyAsOf - moment > 0
         || !(route.route().getConsumer() instanceof ScheduledPollConsumer consumer)
         || !consumer.isStarted()
         || !consumer.isSchedulerStarted();

@@ -14,7 +14,9 @@ import org.apache.camel.model.rest.RestBindingDefinition;
 import org.apache.camel.spi.RestConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** What the sender of a message learns of the records that are held. */
+/**
+ * Tells the sender of a message that records are held, by headers and for HTTP also by the status.
+ */
 public final class HeldReply {
   public static final String HELD = "SluiceHeld";
   private static final String ID = "SluiceHeldId";
@@ -31,9 +33,10 @@ public final class HeldReply {
   }
 
   /**
-   * Answers for a message that was one record.
+   * Makes the reply to a message that was one record, and is held.
    *
-   * @param headers those at its top, since what its steps have set was meant for others
+   * @param headers those that it came with. An HTTP caller does not get what the steps have set,
+   *     which was meant for other endpoints
    */
   public static void give(
       Exchange exchange, long id, HeldStatus status, Map<String, Object> headers) {
@@ -52,7 +55,10 @@ public final class HeldReply {
     reply.setHeader(ID, id);
   }
 
-  /** Within the application, a message of which nothing is held stays as it would be unguarded. */
+  /**
+   * Sets the number of held records. Only an HTTP caller gets a count of zero, so that other
+   * messages stay as they would be unguarded.
+   */
   public static void count(Exchange exchange, long held) {
     if (held > 0 || isHttp(exchange.getFromEndpoint())) {
       exchange.getMessage().setHeader(COUNT, held);
@@ -61,7 +67,7 @@ public final class HeldReply {
     }
   }
 
-  /** The binding of a REST route would make a JSON string of a text. */
+  /** Whether a REST binding will write the body as JSON. It would put quotes around a text. */
   private static boolean isMarshalled(Exchange exchange) {
     RouteDefinition route =
         ((ModelCamelContext) exchange.getContext()).getRouteDefinition(exchange.getFromRouteId());

@@ -13,9 +13,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanWrapper;
 import org.springframework.beans.BeanWrapperImpl;
 
-/** The consumer of a route that reads from JMS. It goes by names, since a host may lack JMS. */
+/**
+ * The JMS endpoint that a route consumes from. It is read by reflection, since a host may not have
+ * the JMS classes.
+ */
 public final class JmsSource {
-  /** Begins the identity of each of its messages. */
+  /** The identity of each JMS message starts with this. */
   public static final String PREFIX = "jms:";
 
   private static final String FACTORY = "connectionFactory";
@@ -42,8 +45,10 @@ public final class JmsSource {
     }
   }
 
-  /** To be called before the consumer is made. Null for any other endpoint. */
-  public static @Nullable JmsSource arrange(Endpoint endpoint) {
+  /**
+   * Configures a JMS endpoint, before its consumer is created. Returns null for any other endpoint.
+   */
+  public static @Nullable JmsSource configure(Endpoint endpoint) {
     return isA(endpoint, ".jms.JmsEndpoint") ? new JmsSource(endpoint) : null;
   }
 
@@ -53,7 +58,7 @@ public final class JmsSource {
             .anyMatch(type -> type.getName().endsWith(className));
   }
 
-  /** Null if the sender has turned the ids off. */
+  /** The identity of a message, or null if the sender has turned message ids off. */
   static @Nullable String identityOf(Message message) {
     Object id = message.getHeader("JMSMessageID");
     return id == null
@@ -69,8 +74,8 @@ public final class JmsSource {
     return transacted;
   }
 
-  /** Whether what a step sends there is rolled back with the message that is being consumed. */
-  public boolean takesIn(String uri) {
+  /** Whether a message that a step sends to this URI is rolled back with the one being consumed. */
+  public boolean sharesTransactionWith(String uri) {
     return transacted && !uri.isEmpty() && joining.computeIfAbsent(uri, this::hasSameFactory);
   }
 

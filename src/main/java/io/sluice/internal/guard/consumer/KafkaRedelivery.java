@@ -1,7 +1,6 @@
 package io.sluice.internal.guard.consumer;
 
 import io.sluice.internal.guard.definition.GuardDefinition;
-import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.camel.EndpointUri;
 import io.sluice.internal.run.engine.Installation;
@@ -27,7 +26,9 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
 
-/** Has Kafka offer a message again whose run has failed. Camel's consumer would commit past it. */
+/**
+ * Has a Kafka consumer read a message again whose run has failed. By default Camel commits past it.
+ */
 public final class KafkaRedelivery {
   private static final long TICK_MILLIS = 50;
 
@@ -39,18 +40,18 @@ public final class KafkaRedelivery {
     this.installation = installation;
   }
 
-  /** Reports the options with which a consumer does not go back to just the failed message. */
-  public static void check(Route route, GuardDefinition tuning, Problems problems) {
+  /** Reports the options with which a consumer would not go back to exactly the failed message. */
+  public static void check(Route route, GuardDefinition definition, Problems problems) {
     KafkaEndpoint endpoint = (KafkaEndpoint) route.getEndpoint();
-    if (isDeclinedBy(endpoint)) {
+    if (isTurnedOffIn(endpoint)) {
       return;
     }
     BiConsumer<String, String> refuse =
         (option, harm) ->
             problems.add(
-                tuning.basics().place(),
+                definition.basics().place(),
                 "the route %s cannot be guarded with %s: after a failed run, %s. Remove it"
-                    .formatted(tuning.name(), option, harm));
+                    .formatted(definition.name(), option, harm));
     if (endpoint.getConfiguration().isBatching()) {
       refuse.accept("batching", "messages that have passed would come again in another batch");
     }
@@ -59,26 +60,31 @@ public final class KafkaRedelivery {
     }
   }
 
-  private static boolean isDeclinedBy(KafkaEndpoint endpoint) {
+  private static boolean isTurnedOffIn(KafkaEndpoint endpoint) {
     return new EndpointUri(endpoint.getEndpointUri()).sets("breakOnFirstError", "false");
   }
 
-  /** To be called before the route's consumer is made. */
-  static void arrange(GuardedRoute route) {
-    KafkaEndpoint endpoint = (KafkaEndpoint) route.route().getEndpoint();
-    if (isDeclinedBy(endpoint)) {
-      return;
+  /**
+   * Configures the endpoint, before its consumer is created.
+   *
+   * @return what to do after each message
+   */
+  static java.util.function.Consumer<Exchange> configure(Route route, Installation installation) {
+    KafkaEndpoint endpoint = (KafkaEndpoint) route.getEndpoint();
+    if (isTurnedOffIn(endpoint)) {
+      return any -> {};
     }
     endpoint.getConfiguration().setBreakOnFirstError(true);
-    if (!(endpoint.getKafkaClientFactory() instanceof Anchoring)) {
-      endpoint.setKafkaClientFactory(new Anchoring(endpoint.getKafkaClientFactory()));
+    if (!(endpoint.getKafkaClientFactory() instanceof StartCommittingFactory)) {
+      endpoint.setKafkaClientFactory(new StartCommittingFactory(endpoint.getKafkaClientFactory()));
     }
-    if (route.installation().isSteady()) {
-      route.afterEachMessage().add(new KafkaRedelivery(route.installation())::backOff);
-    }
+    return installation.isSteady() ? new KafkaRedelivery(installation)::backOff : any -> {};
   }
 
-  /** The messages before the failed one may come again too, so a success ends no series. */
+  /**
+   * Waits after a failure, longer each time for the same message. A success does not reset the
+   * wait, since the messages before the failed one may come again too.
+   */
   private void backOff(Exchange exchange) {
     if (!exchange.isFailed()) {
       return;
@@ -99,21 +105,21 @@ public final class KafkaRedelivery {
   }
 
   /**
-   * Commits where a new group begins. After a failure Camel connects anew, and a group without an
-   * offset would begin at the end of the topic once more.
+   * Makes consumers that commit the starting position of a new group. After a failure Camel
+   * connects again, and a group without an offset would start at the end of the topic once more.
    */
   @SuppressWarnings("rawtypes") // As in Camel's interface.
-  private record Anchoring(KafkaClientFactory authors) implements KafkaClientFactory {
+  private record StartCommittingFactory(KafkaClientFactory delegate) implements KafkaClientFactory {
     @Override
     public Consumer getConsumer(Properties properties) {
-      Consumer<?, ?> consumer = authors.getConsumer(properties);
-      Set<TopicPartition> anchored = new HashSet<>();
+      Consumer<?, ?> consumer = delegate.getConsumer(properties);
+      Set<TopicPartition> started = new HashSet<>();
       InvocationHandler handler =
           (proxy, method, arguments) -> {
             try {
               Object result = method.invoke(consumer, arguments);
               if (result instanceof ConsumerRecords<?, ?> polled) {
-                anchor(consumer, polled, anchored);
+                commitStart(consumer, polled, started);
               }
               return result;
             } catch (InvocationTargetException e) {
@@ -125,9 +131,9 @@ public final class KafkaRedelivery {
               Consumer.class.getClassLoader(), new Class<?>[] {Consumer.class}, handler);
     }
 
-    private static void anchor(
-        Consumer<?, ?> consumer, ConsumerRecords<?, ?> polled, Set<TopicPartition> anchored) {
-      if (polled.isEmpty() || anchored.containsAll(consumer.assignment())) {
+    private static void commitStart(
+        Consumer<?, ?> consumer, ConsumerRecords<?, ?> polled, Set<TopicPartition> started) {
+      if (polled.isEmpty() || started.containsAll(consumer.assignment())) {
         return;
       }
       Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
@@ -141,17 +147,17 @@ public final class KafkaRedelivery {
       }
       consumer.commitSync(starts);
       polled.nextOffsets().forEach(consumer::seek);
-      anchored.addAll(consumer.assignment());
+      started.addAll(consumer.assignment());
     }
 
     @Override
     public Producer getProducer(Properties properties) {
-      return authors.getProducer(properties);
+      return delegate.getProducer(properties);
     }
 
     @Override
     public String getBrokers(KafkaConfiguration configuration) {
-      return authors.getBrokers(configuration);
+      return delegate.getBrokers(configuration);
     }
   }
 }

@@ -1,9 +1,6 @@
 package io.sluice.internal.guard.consumer;
 
-import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.guard.model.GuardedRoute;
-import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.run.camel.FileSources;
 import io.sluice.internal.support.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -17,7 +14,6 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -28,19 +24,19 @@ import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a message is, as far as its source tells.
+ * Where a message comes from, and how it is recognized when it comes again.
  *
  * @param file the name of its file
  * @param identity the same when it is delivered again, and for no other message
- * @param mayBeLeft whether its source offers it again after a failure
- * @param content that of its file, if it can be read beside the route
+ * @param staysOnFailure whether it is a file that stays in its folder if its run fails
+ * @param content that of its file, if it can be read without disturbing the route
  * @param local its file, if that is on this machine's file systems
  * @param length that of the local file when it was taken
  */
 public record MessageOrigin(
     @Nullable String file,
     @Nullable String identity,
-    boolean mayBeLeft,
+    boolean staysOnFailure,
     @Nullable IOSupplier<InputStream> content,
     @Nullable File local,
     long length) {
@@ -49,25 +45,14 @@ public record MessageOrigin(
   private static final List<String> KAFKA_POSITION =
       List.of("CamelKafkaTopic", "CamelKafkaPartition", "CamelKafkaOffset", "CamelKafkaTimestamp");
 
-  /** Reports a source that would not offer its message again after a crash. */
-  public static void checkSource(
-      Optional<String> strandingOption, GuardDefinition tuning, Problems problems) {
-    strandingOption.ifPresent(
-        option ->
-            problems.add(
-                tuning.basics().place(),
-                "the route %s cannot be guarded with %s, which strands a file after a crash or a failed run. %s"
-                    .formatted(tuning.name(), option, FileSources.INSTEAD_OF_STRANDING)));
-  }
-
-  public static MessageOrigin of(GuardedRoute route, Exchange exchange) throws IOException {
+  static MessageOrigin of(GuardedRoute route, boolean isJms, Exchange exchange) throws IOException {
     Endpoint source = route.route().getEndpoint();
     GenericFile<?> file = fileOf(source, exchange);
     if (file != null) {
       String name =
           exchange.getMessage().getHeader(Exchange.FILE_NAME, file.getFileName(), String.class);
-      // An empty file is a signal, and the same signal may well come again.
-      boolean mayRepeat = route.tuning().loadsRepeats() || file.getFileLength() == 0;
+      // An empty file is a signal, and a signal with the same name may come many times.
+      boolean mayRepeat = route.definition().loadsRepeats() || file.getFileLength() == 0;
       File local = file.getFile() instanceof File it ? it : null;
       long length = local == null ? 0 : local.length();
       IOSupplier<InputStream> content = contentOf(file);
@@ -77,12 +62,12 @@ public record MessageOrigin(
       return new MessageOrigin(
           name,
           Digests.of(String.join("\n", name, String.valueOf(digest), time)),
-          mayBeLeft(route),
+          leavesFailedFiles(source),
           content,
           local,
           length);
     }
-    if (route.jms() != null) {
+    if (isJms) {
       return knownBy(JmsSource.identityOf(exchange.getMessage()));
     }
     List<Object> position = kafkaPositionOf(exchange);
@@ -96,9 +81,8 @@ public record MessageOrigin(
     return new MessageOrigin(null, identity, false, null, null, 0);
   }
 
-  public static boolean mayBeLeft(GuardedRoute route) {
-    return route.route().getEndpoint() instanceof GenericFileEndpoint<?> files
-        && files.getMoveFailed() == null;
+  static boolean leavesFailedFiles(Endpoint source) {
+    return source instanceof GenericFileEndpoint<?> files && files.getMoveFailed() == null;
   }
 
   static List<Object> kafkaPositionOf(Exchange exchange) {

@@ -16,8 +16,9 @@ import org.apache.camel.component.file.GenericFileOperations;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The read lock of a consumer that has none: as in the inbox, a file is taken once it has been
- * unchanged for the quiet time, and no program has it open for writing. For the polling thread.
+ * The read lock for a file consumer that has none. As in the inbox, a file is taken once it has
+ * been unchanged for the quiet time and no program has it open for writing. Only the polling thread
+ * uses it.
  */
 final class QuietFileReadLock<T> implements GenericFileExclusiveReadLockStrategy<T> {
   private final Duration quiet;
@@ -27,7 +28,7 @@ final class QuietFileReadLock<T> implements GenericFileExclusiveReadLockStrategy
   private OpenFiles open = new OpenFiles();
   private boolean awaited;
 
-  /** The last two are of {@link System#nanoTime}. */
+  /** What a poll has seen of a file. The last two values are from {@link System#nanoTime}. */
   private record Sighting(long size, long modified, long unchangedSince, long firstSeen) {}
 
   private QuietFileReadLock(Settings settings) {
@@ -35,8 +36,11 @@ final class QuietFileReadLock<T> implements GenericFileExclusiveReadLockStrategy
     patience = settings.patience();
   }
 
-  /** Null if the author has chosen how to tell that a file is whole. */
-  static <T> @Nullable QuietFileReadLock<T> arrange(
+  /**
+   * Gives the endpoint such a lock. Returns null if the route has its own way to tell that a file
+   * is whole.
+   */
+  static <T> @Nullable QuietFileReadLock<T> install(
       GenericFileEndpoint<T> files, Settings settings) {
     Object given = files.getExclusiveReadLockStrategy();
     if ((given != null && !(given instanceof QuietFileReadLock))
@@ -87,7 +91,7 @@ final class QuietFileReadLock<T> implements GenericFileExclusiveReadLockStrategy
     return ready;
   }
 
-  // It takes no lock, and goes by Sluice's settings.
+  // The rest is empty, since nothing is locked and the times come from Sluice's settings.
 
   @Override
   public void prepareOnStartup(GenericFileOperations<T> operations, GenericFileEndpoint<T> files) {}

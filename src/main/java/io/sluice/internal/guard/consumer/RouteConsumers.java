@@ -15,13 +15,16 @@ import org.apache.camel.support.ScheduledPollEndpoint;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 
-/** The consumers of the guarded routes, and what it means that they have nothing left to do. */
+/**
+ * Sets how often the consumers of the guarded routes poll or fire, and knows when they have nothing
+ * left to do.
+ */
 public final class RouteConsumers implements WorkSource {
   private static final long TICK_MILLIS = 10;
   private static final Set<String> SCHEDULES = Set.of("timer", "scheduler", "quartz", "cron");
 
   private final Installation installation;
-  private final Map<String, Source> sources = new ConcurrentHashMap<>();
+  private final Map<String, ConsumerState> consumers = new ConcurrentHashMap<>();
 
   /** Rises with each message that a guarded route has taken. */
   private final AtomicLong activity = new AtomicLong();
@@ -33,14 +36,15 @@ public final class RouteConsumers implements WorkSource {
    *
    * @param firings how many more times its timer will fire
    */
-  private record Source(Route route, @Nullable GuardedPollStrategy poller, AtomicLong firings) {
+  private record ConsumerState(
+      Route route, @Nullable GuardedPollStrategy poller, AtomicLong firings) {
     boolean hasFired() {
       return firings.get() <= 0 || Boolean.FALSE.equals(route.isAutoStartup());
     }
 
     boolean isQuietSince(long moment) {
       return hasFired()
-          && (poller == null || poller.isDrySince(moment))
+          && (poller == null || poller.isEmptySince(moment))
           && !hasQueued()
           && route.getCamelContext().getInflightRepository().size(route.getRouteId()) == 0;
     }
@@ -57,8 +61,12 @@ public final class RouteConsumers implements WorkSource {
     this.installation = installation;
   }
 
-  /** To be called before the route's consumer is made. */
-  public void pace(GuardedRoute guarded) {
+  /**
+   * Adds a route, before its consumer is created. The manual's table for {@code run --once} is
+   * decided here.
+   */
+  public void add(RouteSource source) {
+    GuardedRoute guarded = source.route();
     Route route = guarded.route();
     String uri = route.getEndpoint().getEndpointUri();
     boolean timed = SCHEDULES.contains(StepEffects.schemeOf(uri));
@@ -71,7 +79,7 @@ public final class RouteConsumers implements WorkSource {
       route.setAutoStartup(false);
     } else if (timed && !installation.isSteady() && repeats.matches("[1-9]\\d{0,8}")) {
       firings.set(Long.parseLong(repeats));
-      guarded.afterEachMessage().add(any -> firings.decrementAndGet());
+      source.afterEachMessage(any -> firings.decrementAndGet());
     } else if (!installation.isSteady()
         && (timed
             || new EndpointUri(uri).option("scheduler").orElse("").matches("(quartz|spring).*"))) {
@@ -80,18 +88,16 @@ public final class RouteConsumers implements WorkSource {
       // A timer that fires only at the start tends to prepare what the other routes need.
       poller =
           new GuardedPollStrategy(
-              guarded, endpoint, () -> sources.values().stream().allMatch(Source::hasFired));
+              source,
+              installation,
+              endpoint,
+              () -> consumers.values().stream().allMatch(ConsumerState::hasFired));
     }
-    guarded.afterEachMessage().add(any -> activity.incrementAndGet());
-    if (isKafka(route)) {
-      KafkaRedelivery.arrange(guarded);
+    source.afterEachMessage(any -> activity.incrementAndGet());
+    if (RouteSource.isKafka(route)) {
+      source.afterEachMessage(KafkaRedelivery.configure(route, installation));
     }
-    sources.put(guarded.name(), new Source(route, poller, firings));
-  }
-
-  /** By name, since a host may lack the class. */
-  public static boolean isKafka(Route route) {
-    return route.getEndpoint().getClass().getName().endsWith(".kafka.KafkaEndpoint");
+    consumers.put(guarded.name(), new ConsumerState(route, poller, firings));
   }
 
   @Override
@@ -106,12 +112,12 @@ public final class RouteConsumers implements WorkSource {
     return worked;
   }
 
-  /** It looks twice, since a message is in neither place for a moment after it leaves a queue. */
+  /** Checks twice, since a message that has just left a queue is not yet counted as in flight. */
   private void awaitQuiet() throws InterruptedException {
     long moment = System.nanoTime();
-    for (int looks = 0; looks < 2 && !installation.isStopping(); ) {
+    for (int checks = 0; checks < 2 && !installation.isStopping(); ) {
       Thread.sleep(TICK_MILLIS);
-      looks = sources.values().stream().allMatch(it -> it.isQuietSince(moment)) ? looks + 1 : 0;
+      checks = consumers.values().stream().allMatch(it -> it.isQuietSince(moment)) ? checks + 1 : 0;
     }
   }
 }

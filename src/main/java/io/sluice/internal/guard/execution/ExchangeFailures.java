@@ -10,9 +10,9 @@ import org.apache.camel.spi.UnitOfWork;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.UnitOfWorkHelper;
 
-/** Sets and clears the state by which Camel knows a failed exchange. */
+/** Sets and clears the state by which Camel knows that an exchange has failed. */
 public final class ExchangeFailures {
-  private static final List<ExchangePropertyKey> TRACES_OF_FAILURE =
+  private static final List<ExchangePropertyKey> FAILURE_PROPERTIES =
       List.of(
           ExchangePropertyKey.EXCEPTION_CAUGHT,
           ExchangePropertyKey.FAILURE_ENDPOINT,
@@ -21,25 +21,28 @@ public final class ExchangeFailures {
 
   private ExchangeFailures() {}
 
-  /** No error handler may take it up: it would acknowledge a message whose writes are undone. */
+  /**
+   * Fails an exchange so that no error handler takes the failure up. A handler would acknowledge a
+   * message whose writes are undone.
+   */
   public static void abort(Exchange exchange, Exception failure) {
     exchange.setException(failure);
     exchange.getExchangeExtension().setErrorHandlerHandled(null);
     exchange.getExchangeExtension().setRedeliveryExhausted(true);
   }
 
-  public static void forgive(Exchange exchange) {
+  public static void clear(Exchange exchange) {
     exchange.setException(null);
     exchange.setRollbackOnly(false);
     exchange.setRollbackOnlyLast(false);
-    TRACES_OF_FAILURE.forEach(exchange::removeProperty);
+    FAILURE_PROPERTIES.forEach(exchange::removeProperty);
     ExchangeExtension state = exchange.getExchangeExtension();
     state.setRedeliveryExhausted(false);
     state.setFailureHandled(false);
     state.setErrorHandlerHandled(null);
   }
 
-  /** What is to be done when the exchange completes. */
+  /** The callbacks that are to run when the exchange completes. */
   public static List<Synchronization> completionsOf(Exchange exchange) {
     List<Synchronization> completions = new ArrayList<>();
     UnitOfWork work = exchange.getUnitOfWork();
@@ -50,16 +53,18 @@ public final class ExchangeFailures {
   }
 
   /**
-   * Tells of the failure all that steps have left to be done on completion. An idempotent consumer
-   * would otherwise remember the record, and drop it when it is retried.
+   * Runs the exchange's completion callbacks as for a failure. An idempotent consumer would
+   * otherwise remember the record, and drop it when it is retried.
+   *
+   * @param except the callbacks that were there before the failed steps began
    */
   public static void failCompletions(Exchange exchange, List<Synchronization> except) {
     UnitOfWork work = exchange.getUnitOfWork();
     if (work != null) {
-      Exchange taker = new DefaultExchange(exchange.getContext());
-      work.handoverSynchronization(taker, completion -> !except.contains(completion));
+      Exchange receiver = new DefaultExchange(exchange.getContext());
+      work.handoverSynchronization(receiver, completion -> !except.contains(completion));
       UnitOfWorkHelper.doneSynchronizations(
-          exchange, taker.getExchangeExtension().handoverCompletions());
+          exchange, receiver.getExchangeExtension().handoverCompletions());
     }
   }
 }

@@ -14,13 +14,17 @@ import org.springframework.transaction.support.ResourceHolderSupport;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * The state of the host's transactions on this thread before a record or a step. A failure that
- * Sluice takes care of must neither doom them nor leave its writes in them.
+ * A savepoint in each of the host's transactions on this thread, taken before a record or a step.
+ * After a failure that Sluice handles, those transactions must not keep its writes or be marked for
+ * rollback.
  */
 public final class HostSavepoint {
   private final List<Resource> resources = new ArrayList<>(1);
 
-  /** Sluice's own connection has its layers, and a broker has no savepoints. */
+  /**
+   * One resource of a host's transaction. It has no savepoint if it is a broker, or Sluice's own
+   * connection, which {@link Transaction} undoes.
+   */
   private record Resource(ResourceHolderSupport holder, @Nullable Savepoint savepoint) {}
 
   public HostSavepoint(DataSource own) {
@@ -47,7 +51,9 @@ public final class HostSavepoint {
         && JoinedTransaction.isOpenOn(source);
   }
 
-  /** Whether this thread is in a transaction on another data source, which tells of its end. */
+  /**
+   * Whether this thread is in a transaction on another data source, and Spring will report its end.
+   */
   public static boolean isInOtherTransaction(DataSource own) {
     return TransactionSynchronizationManager.isSynchronizationActive()
         && TransactionSynchronizationManager.getResourceMap().entrySet().stream()
@@ -55,7 +61,7 @@ public final class HostSavepoint {
   }
 
   /** Whether a transaction of this thread can only be rolled back. */
-  public static boolean isAnyDoomed() {
+  public static boolean isAnyRollbackOnly() {
     return TransactionSynchronizationManager.getResourceMap().values().stream()
         .anyMatch(it -> it instanceof ResourceHolderSupport holder && holder.isRollbackOnly());
   }

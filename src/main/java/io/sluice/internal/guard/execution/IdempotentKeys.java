@@ -10,8 +10,9 @@ import org.apache.camel.spi.Synchronization;
 import org.apache.camel.support.DefaultExchange;
 
 /**
- * What idempotent consumers have noted of records that may yet be undone. They must forget it then,
- * or they would drop those records when they come again. Thread-safe.
+ * The keys that idempotent consumers have stored for records that are not committed yet. If the
+ * records are undone, the keys must be removed, or the records would be dropped when they come
+ * again. Thread-safe.
  */
 final class IdempotentKeys {
   private final Set<Synchronization> completions = new HashSet<>();
@@ -26,11 +27,12 @@ final class IdempotentKeys {
     other.add(take());
   }
 
-  /** The records have committed. */
+  /** Leaves the keys in their repositories, since the records have committed. */
   void keep() {
     take();
   }
 
+  /** Removes the keys from their repositories. */
   void forget(CamelContext context) {
     take().forEach(completion -> completion.onFailure(new DefaultExchange(context)));
   }

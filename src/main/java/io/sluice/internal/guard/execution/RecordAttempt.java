@@ -1,97 +1,106 @@
 package io.sluice.internal.guard.execution;
 
 import io.sluice.internal.guard.model.GuardedRoute;
-import io.sluice.internal.guard.model.RecordTop;
+import io.sluice.internal.guard.model.KeyExtractor;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.snapshot.ExchangeCopy;
 import io.sluice.internal.run.camel.NestedTransaction;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.apache.camel.Exchange;
 import org.apache.camel.spi.Synchronization;
 import org.jspecify.annotations.Nullable;
 
-/** One record on its way from its top to its end. */
+/** The state of one record while it goes from its top to its end. Steps on any thread add to it. */
 public final class RecordAttempt {
-  private final GuardedRoute route;
+  private final KeyExtractor keys;
   private final Exchange exchange;
-  private final StepScope course;
+  private final NestedTransaction layer;
   private final ExchangeCopy copy;
+  private final Predicate<String> stopsAtKey;
+  private final HostSavepoint hostSavepoint;
   private final List<Synchronization> earlierCompletions;
-  private final StepFailures blame = new StepFailures();
-  private final List<RouteTransaction.Start> starts = new CopyOnWriteArrayList<>();
-  private final IdempotentKeys seenKeys = new IdempotentKeys();
-  private final HostSavepoint host;
-  private final Predicate<RecordAttempt> isDecided;
+  private final StepFailures failures = new StepFailures();
+  private final List<RequestedRun> requestedRuns = new CopyOnWriteArrayList<>();
+  private final IdempotentKeys idempotentKeys = new IdempotentKeys();
   private volatile @Nullable String key;
-  private volatile boolean seeksKey;
-  private volatile boolean reachedOut;
-  private volatile boolean stopped;
+  private volatile boolean keyMayFollow;
+  private volatile boolean hasLastingEffect;
   private volatile boolean sentInTransaction;
+  private volatile boolean stopped;
   private volatile boolean over;
+  private @Nullable StepFailure failure;
 
-  /**
-   * Prepares it.
-   *
-   * @param isDecided is asked as soon as the key is known, and stops the record there
-   */
-  public RecordAttempt(
-      StepScope outer, Exchange exchange, ExchangeCopy copy, Predicate<RecordAttempt> isDecided) {
-    this.copy = copy;
-    this.isDecided = isDecided;
+  RecordAttempt(
+      GuardedRoute route,
+      NestedTransaction layer,
+      Exchange exchange,
+      ExchangeCopy copy,
+      Predicate<String> stopsAtKey) {
+    this.layer = layer;
     this.exchange = exchange;
-    route = outer.passage().route();
-    course = outer.inLayer(ScopeBinding.innermost(outer.layer()).innerForRecord(), this);
-    host = new HostSavepoint(outer.passage().dataSource());
+    this.copy = copy;
+    this.stopsAtKey = stopsAtKey;
+    keys = route.keys();
+    hostSavepoint = new HostSavepoint(route.database().dataSource());
     earlierCompletions = ExchangeFailures.completionsOf(exchange);
-    key = route.keys().of(exchange, copy.body());
-    seeksKey = key == null;
+    key = keys.of(exchange, copy.body());
+    keyMayFollow = key == null;
   }
 
-  /** Leaves its layer open, for the caller to keep or undo. */
-  public Optional<StepFailures.Failure> run(RecordTop top) {
-    try {
-      if (key == null || !isDecided.test(this)) {
-        course.run(top.steps(), exchange);
-      }
-    } finally {
-      over = true;
-      if (stopped) {
-        exchange.setRouteStop(false);
-      }
-    }
-    return Optional.ofNullable(exchange.getException()).map(failure -> blame.of(failure, course));
+  /** Whether the key is known, and says that the record is not to run. */
+  boolean isToStop() {
+    String known = key;
+    return known != null && stopsAtKey.test(known);
   }
 
-  /** A record may have to be parsed before its key can be read. */
-  public void passed(RouteStep step, Exchange through) {
-    if (seeksKey && through == exchange) {
+  /** Tries again to read the key, since a record may have to be parsed for that. */
+  public void stepPassed(RouteStep step, Exchange through) {
+    if (keyMayFollow && through == exchange) {
       if (step.preparesRecord()) {
-        key = route.keys().after(step, exchange);
+        key = keys.after(step, exchange);
       }
-      seeksKey = key == null && step.preparesRecord();
-      if (key != null && isDecided.test(this)) {
+      keyMayFollow = key == null && step.preparesRecord();
+      if (isToStop()) {
         stopped = true;
         exchange.setRouteStop(true);
       }
     }
   }
 
-  /** Ends the failure, once the record is safe in the quarantine's hands. */
-  public void setAside() {
+  /** Notes that the steps have ended, and how. */
+  void end(FailurePolicy policy) {
+    over = true;
+    if (stopped) {
+      exchange.setRouteStop(false);
+    }
+    Exception exception = exchange.getException();
+    failure = exception == null ? null : failures.of(exception, policy);
+  }
+
+  /** Why the record has failed, or null if it has passed. */
+  public @Nullable StepFailure failure() {
+    return failure;
+  }
+
+  /** Lets the exchange go on without its exception, once the record is held. */
+  public void clearFailure() {
     ExchangeFailures.failCompletions(exchange, earlierCompletions);
-    ExchangeFailures.forgive(exchange);
+    ExchangeFailures.clear(exchange);
   }
 
-  /** It has done something that cannot be undone, and so is committed at once. */
-  public void reachOut() {
-    reachedOut = true;
+  /** Notes a step that cannot be undone, after which the record commits at once. */
+  public void noteLastingEffect() {
+    hasLastingEffect = true;
   }
 
-  /** It has sent a message that is rolled back only together with the one being consumed. */
-  public void sendInTransaction() {
+  boolean hasLastingEffect() {
+    return hasLastingEffect;
+  }
+
+  /** Notes that it has sent a JMS message, which only a rollback of the consumer can take back. */
+  public void noteSentInTransaction() {
     sentInTransaction = true;
   }
 
@@ -99,38 +108,35 @@ public final class RecordAttempt {
     return sentInTransaction;
   }
 
-  HostSavepoint host() {
-    return host;
+  /** Notes that an exchange of the record has passed an idempotent consumer. */
+  public void noteIdempotentKeys(Exchange through) {
+    idempotentKeys.addThoseOf(through, earlierCompletions);
   }
 
-  boolean hasReachedOut() {
-    return reachedOut;
+  IdempotentKeys idempotentKeys() {
+    return idempotentKeys;
   }
 
-  /** The processes that it starts, if it passes. */
-  public List<RouteTransaction.Start> starts() {
-    return starts;
+  HostSavepoint hostSavepoint() {
+    return hostSavepoint;
   }
 
-  /** An exchange of the record has passed an idempotent consumer. */
-  public void noteKeysOf(Exchange through) {
-    seenKeys.addThoseOf(through, earlierCompletions);
-  }
-
-  IdempotentKeys seenKeys() {
-    return seenKeys;
+  /** The runs that are to start if the record passes. */
+  public List<RequestedRun> requestedRuns() {
+    return requestedRuns;
   }
 
   boolean isOver() {
     return over;
   }
 
+  /** The part of the transaction that has the record's writes. */
   public NestedTransaction layer() {
-    return course.layer();
+    return layer;
   }
 
-  StepFailures blame() {
-    return blame;
+  StepFailures failures() {
+    return failures;
   }
 
   public @Nullable String key() {

@@ -2,6 +2,7 @@ package io.sluice.internal.guard.execution;
 
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.guard.model.RouteStep;
+import io.sluice.internal.guard.model.StepAggregation;
 import io.sluice.internal.run.camel.EndpointFailures;
 import io.sluice.internal.run.camel.Transaction;
 import io.sluice.internal.run.state.RunException;
@@ -14,12 +15,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import javax.sql.DataSource;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
-/** Records on their way through a route in one transaction: those of a message, or held ones. */
-public abstract class RouteTransaction {
+/**
+ * The transaction in which the records of a message, or some held records, go through a route. It
+ * knows whether the run has failed, and when a commit is due.
+ *
+ * <p>The parts of a split may run in parallel, so whoever ends a record or commits synchronizes on
+ * {@link #jdbc}.
+ */
+public final class RouteTransaction {
   /** How long a record that has passed waits for others to commit with. */
   public static final Duration COMMIT_EVERY = Duration.ofMillis(100);
 
@@ -27,171 +33,167 @@ public abstract class RouteTransaction {
 
   private final GuardedRoute route;
   private final Session session;
-  private final Transaction transaction;
-  private final StepFailures blame = new StepFailures();
-  private final AtomicReference<StepFailures.@Nullable Failure> failure = new AtomicReference<>();
-  private final AtomicReference<StepFailures.@Nullable Failure> firstIgnored =
-      new AtomicReference<>();
+  private final Transaction jdbc;
+  private final StepFailures outerFailures = new StepFailures();
+  private final AtomicReference<@Nullable StepFailure> failure = new AtomicReference<>();
+  private final AtomicReference<@Nullable StepFailure> firstIgnored = new AtomicReference<>();
   private final AtomicLong ignored = new AtomicLong();
-  private final List<Start> starts = new ArrayList<>();
+  private final List<RequestedRun> requestedRuns = new ArrayList<>();
   private final IdempotentKeys uncommittedKeys = new IdempotentKeys();
-  private long lastSave = System.nanoTime();
-  private int unsaved;
+  private long lastCommit = System.nanoTime();
+  private int uncommitted;
+  private volatile boolean aggregates;
   private volatile boolean over;
 
-  /** A process that a step has asked for. */
-  public record Start(String process, boolean full) {}
-
-  public RouteTransaction(GuardedRoute route, Session session, boolean resumable) {
+  /** Takes over a transaction on the session, which {@link #end} closes. */
+  public RouteTransaction(GuardedRoute route, Session session, Transaction jdbc) {
     this.route = route;
     this.session = session;
+    this.jdbc = jdbc;
     session.useHostZone();
-    transaction = new Transaction(session, resumable, this::commit, route.process().numbers());
   }
 
-  /** Commits the records that have ended, with all that is known of them. */
-  public abstract void commit();
-
-  /** Returns the number of an outermost split that the message is entering. */
-  public abstract long enterSplit(RouteStep split);
-
-  /** A step outside the records is about to run. */
-  public abstract void beforeStep(StepScope course);
-
-  /** Returns false if a step is not to run. */
-  public boolean admits(RouteStep step, StepScope course, Exchange exchange) {
-    return true;
-  }
-
-  /** A step outside the records has ended. */
-  public void afterStep(RouteStep step, Exchange exchange) {}
-
-  /** A step of a record has passed. */
-  public void passed(RouteStep step) {}
-
-  public final GuardedRoute route() {
+  public GuardedRoute route() {
     return route;
   }
 
-  public final Transaction transaction() {
-    return transaction;
+  public Transaction jdbc() {
+    return jdbc;
   }
 
-  public final DataSource dataSource() {
-    return route.installation().processes().database().dataSource();
+  /** The failures of the steps outside the records. */
+  StepFailures outerFailures() {
+    return outerFailures;
   }
 
-  public final StepFailures blame() {
-    return blame;
-  }
-
-  /** The run fails. No further step runs. */
-  public final void fail(StepFailures.Failure cause) {
+  /** Fails the run, so that no further record starts. The first failure counts. */
+  public void fail(StepFailure cause) {
     failure.compareAndSet(null, cause);
   }
 
-  public final void fail(Exception exception) {
-    fail(new StepFailures.Failure(exception, null, StepScope.startOf(this), null));
+  public void fail(Exception exception) {
+    fail(StepFailure.of(exception));
   }
 
-  /** How far a failure reaches. */
-  public final FailureScope scopeOf(StepFailures.Failure cause) {
-    Exchange failed = cause.exchange();
-    synchronized (transaction) {
-      try {
-        if (transaction.isLost()) {
-          return FailureScope.OUTAGE;
-        }
-        return failed == null
-            ? EndpointFailures.scopeOf(cause.exception())
-            : EndpointFailures.scopeOf(cause.exception(), failed, session);
-      } catch (StoreException e) {
-        transaction.lose(e);
-        return FailureScope.OUTAGE;
-      }
-    }
-  }
-
-  /** Why the run fails, if it does. */
-  public final StepFailures.@Nullable Failure failure() {
+  /** Why the run fails, or null if it does not. */
+  public @Nullable StepFailure failure() {
     try {
-      transaction.requireSound();
+      jdbc.requireSound();
     } catch (StoreException | RunException lost) {
       fail(lost);
     }
     return failure.get();
   }
 
-  public final void ignore(StepFailures.Failure passedOver) {
-    firstIgnored.compareAndSet(null, passedOver);
+  public boolean hasFailed() {
+    return failure() != null;
+  }
+
+  /** Whether a failure is that of one record, or would hit every record. */
+  public FailureScope scopeOf(StepFailure cause) {
+    Exchange failed = cause.exchange();
+    synchronized (jdbc) {
+      try {
+        if (jdbc.isLost()) {
+          return FailureScope.OUTAGE;
+        }
+        return failed == null
+            ? EndpointFailures.scopeOf(cause.exception())
+            : EndpointFailures.scopeOf(cause.exception(), failed, session);
+      } catch (StoreException e) {
+        jdbc.lose(e);
+        return FailureScope.OUTAGE;
+      }
+    }
+  }
+
+  public void noteIgnored(StepFailure ignoredFailure) {
+    firstIgnored.compareAndSet(null, ignoredFailure);
     ignored.incrementAndGet();
   }
 
-  /** What the counts of the run would hide. */
-  public final Optional<String> ignoredFailures() {
+  /**
+   * A sentence on the ignored failures for the run's message, since its counts do not show them.
+   */
+  public Optional<String> describeIgnored() {
     return Optional.ofNullable(firstIgnored.get())
         .map(
             first ->
                 ignored.get() == 1
-                    ? "ignored that " + first.sentence()
+                    ? "ignored that " + first.describe()
                     : "ignored %d failures; at first %s"
-                        .formatted(ignored.get(), first.sentence()));
+                        .formatted(ignored.get(), first.describe()));
   }
 
-  public final void start(List<Start> more) {
-    synchronized (transaction) {
-      starts.addAll(more);
+  /** Notes that the message enters an outermost split, which may make it commit as a whole. */
+  public void enterSplit(RouteStep split) {
+    aggregates |= StepAggregation.of(split.node()).isPresent();
+    if (split.needsEveryPart()) {
+      jdbc.keepWhole();
     }
   }
 
-  /** The starts that are to be owed with the commit in hand. */
-  public final List<Start> takeStarts() {
-    List<Start> taken = starts.stream().distinct().toList();
-    starts.clear();
+  /**
+   * Whether the route gives its result only with all records of a file, so that none may be
+   * skipped.
+   */
+  public boolean needsEveryRecord() {
+    return aggregates || jdbc.hasWrittenOutside();
+  }
+
+  /** Adds runs that are to start with the next commit. */
+  public void request(List<RequestedRun> runs) {
+    synchronized (jdbc) {
+      requestedRuns.addAll(runs);
+    }
+  }
+
+  /** Returns the runs that have been requested since the last call. */
+  public List<RequestedRun> takeRequestedRuns() {
+    List<RequestedRun> taken = requestedRuns.stream().distinct().toList();
+    requestedRuns.clear();
     return taken;
   }
 
-  /** Counts a record that has ended, and tells whether it is time to save. */
-  public final boolean isDueAfter(RecordAttempt attempt) {
-    return ++unsaved >= MOST_RECORDS_UNCOMMITTED
-        || attempt.hasReachedOut()
-        || route.pauses()
-        || System.nanoTime() - lastSave >= COMMIT_EVERY.toNanos();
-  }
-
-  public final boolean hasUnsaved() {
-    return unsaved > 0;
-  }
-
-  public final void saved() {
-    unsaved = 0;
-    lastSave = System.nanoTime();
-  }
-
-  /** Ends the layer of a record, and with it what idempotent consumers know of the record. */
-  public final void settle(RecordAttempt attempt, boolean passed) {
-    transaction.end(attempt.layer(), passed);
-    attempt.host().end(passed);
-    if (passed) {
-      attempt.seenKeys().moveTo(uncommittedKeys);
+  /** Keeps or undoes what a record has written, here, in the host and in idempotent consumers. */
+  public void endRecord(RecordAttempt attempt, boolean keep) {
+    jdbc.end(attempt.layer(), keep);
+    attempt.hostSavepoint().end(keep);
+    if (keep) {
+      attempt.idempotentKeys().moveTo(uncommittedKeys);
     } else {
-      attempt.seenKeys().forget(route.installation().context());
+      attempt.idempotentKeys().forget(route.route().getCamelContext());
     }
   }
 
-  /** To be called after each commit. */
-  public final void committed() {
-    transaction.committed();
-    uncommittedKeys.keep();
+  /** Counts a record that has ended, and tells whether it is time to commit. */
+  public boolean isCommitDueAfter(RecordAttempt attempt) {
+    return ++uncommitted >= MOST_RECORDS_UNCOMMITTED
+        || attempt.hasLastingEffect()
+        || route.hasDelays()
+        || System.nanoTime() - lastCommit >= COMMIT_EVERY.toNanos();
   }
 
-  public final boolean isOver() {
+  public boolean hasUncommittedRecords() {
+    return uncommitted > 0;
+  }
+
+  /** To be called after each commit. */
+  public void committed() {
+    jdbc.committed();
+    uncommittedKeys.keep();
+    uncommitted = 0;
+    lastCommit = System.nanoTime();
+  }
+
+  public boolean isOver() {
     return over;
   }
 
-  public final void end() {
+  /** Ends it for the steps. What has not been committed is left for the session to roll back. */
+  public void end() {
     over = true;
-    transaction.close();
-    uncommittedKeys.forget(route.installation().context());
+    jdbc.close();
+    uncommittedKeys.forget(route.route().getCamelContext());
   }
 }

@@ -12,20 +12,24 @@ import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * Gives a thread the connection of a record, in the place where camel-sql and Spring look for one.
- * The data source and the components stay untouched. Closing it puts back what the thread had.
+ * Binds the connection of a scope to the current thread, where camel-sql and Spring look for one.
+ * So neither the data source nor any component has to be replaced. Closing it restores what the
+ * thread had before.
  */
 public final class ScopeBinding implements AutoCloseable {
   private static final ThreadLocal<ScopeBinding> CURRENT = new ThreadLocal<>();
 
   private final DataSource source;
-  private final @Nullable StepScope course;
+  private final @Nullable StepScope scope;
   private final @Nullable BorrowedConnection connection;
   private final @Nullable ScopeBinding outer = CURRENT.get();
-  private final @Nullable Object displaced;
+  private final @Nullable Object previous;
   private final @Nullable Holder holder;
 
-  /** Within a transaction of the host's, it lets steps join that as they would unguarded. */
+  /**
+   * Says that a transaction is active if the host has one, so that steps join it as they would
+   * unguarded.
+   */
   private static final class Holder extends ConnectionHolder {
     Holder(Connection connection, boolean inTransaction) {
       super(connection, inTransaction);
@@ -43,19 +47,19 @@ public final class ScopeBinding implements AutoCloseable {
     }
   }
 
-  private ScopeBinding(DataSource source, @Nullable StepScope course) {
+  private ScopeBinding(DataSource source, @Nullable StepScope scope) {
     this.source = source;
-    this.course = course;
+    this.scope = scope;
     boolean inTransaction =
         TransactionSynchronizationManager.getResource(source) instanceof Holder own
             ? own.isInTransaction()
             : JoinedTransaction.isOpenOn(source);
-    displaced = TransactionSynchronizationManager.unbindResourceIfPossible(source);
+    previous = TransactionSynchronizationManager.unbindResourceIfPossible(source);
     connection =
-        course == null ? null : new BorrowedConnection(course.transaction(), course.layer());
+        scope == null ? null : new BorrowedConnection(scope.transaction().jdbc(), scope.layer());
     holder = connection == null ? null : new Holder(connection.connection(), inTransaction);
     if (holder != null) {
-      if (displaced instanceof ConnectionHolder host) {
+      if (previous instanceof ConnectionHolder host) {
         holder.takeDeadlineOf(host);
       }
       TransactionSynchronizationManager.bindResource(source, holder);
@@ -63,32 +67,33 @@ public final class ScopeBinding implements AutoCloseable {
     CURRENT.set(this);
   }
 
-  /** Null if the thread has that binding already. Without a course, it takes the thread's away. */
-  public static @Nullable ScopeBinding to(@Nullable StepScope course) {
+  /**
+   * Binds a scope, or unbinds the thread's if it is null. Returns null if there is nothing to
+   * change.
+   */
+  public static @Nullable ScopeBinding to(@Nullable StepScope scope) {
     ScopeBinding current = CURRENT.get();
-    if (course == null) {
-      return current == null || current.course == null
+    if (scope == null) {
+      return current == null || current.scope == null
           ? null
           : new ScopeBinding(current.source, null);
     }
-    return current != null && current.course != null && current.course.layer() == course.layer()
+    return current != null && current.scope != null && current.scope.layer() == scope.layer()
         ? null
-        : new ScopeBinding(course.passage().dataSource(), course);
+        : new ScopeBinding(scope.transaction().route().database().dataSource(), scope);
   }
 
-  static @Nullable StepScope course() {
+  static @Nullable StepScope currentScope() {
     ScopeBinding current = CURRENT.get();
-    return current == null ? null : current.course;
+    return current == null ? null : current.scope;
   }
 
-  /** The given layer, or a transaction of the author's that this thread has opened inside it. */
+  /** The given layer, or a transaction that a step on this thread has opened inside it. */
   static NestedTransaction innermost(NestedTransaction layer) {
     ScopeBinding current = CURRENT.get();
     NestedTransaction own =
         current == null || current.connection == null ? layer : current.connection.layer();
-    return current != null && current.course != null && current.course.layer() == layer
-        ? own
-        : layer;
+    return current != null && current.scope != null && current.scope.layer() == layer ? own : layer;
   }
 
   @Override
@@ -97,11 +102,11 @@ public final class ScopeBinding implements AutoCloseable {
       TransactionSynchronizationManager.unbindResourceIfPossible(source);
       connection.giveBack();
     }
-    if (holder != null && holder.isRollbackOnly() && displaced instanceof ConnectionHolder host) {
+    if (holder != null && holder.isRollbackOnly() && previous instanceof ConnectionHolder host) {
       host.setRollbackOnly();
     }
-    if (displaced != null) {
-      TransactionSynchronizationManager.bindResource(source, displaced);
+    if (previous != null) {
+      TransactionSynchronizationManager.bindResource(source, previous);
     }
     if (outer == null) {
       CURRENT.remove();

@@ -1,65 +1,34 @@
 package io.sluice.internal.guard.execution;
 
-import io.sluice.internal.guard.RouteProcess;
 import io.sluice.internal.guard.model.RouteStep;
-import io.sluice.internal.guard.snapshot.ExchangeCopy;
-import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.support.Causes;
 import java.util.IdentityHashMap;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.camel.Exchange;
 import org.apache.camel.model.ThrowExceptionDefinition;
-import org.jspecify.annotations.Nullable;
 
-/** Which step raised which exception. The innermost step reports first. Thread-safe. */
+/** Remembers which step has thrown which exception. The innermost step counts. Thread-safe. */
 public final class StepFailures {
-  private final IdentityHashMap<Throwable, Failure> failures = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Throwable, StepFailure> failures = new IdentityHashMap<>(2);
 
-  /**
-   * A step has failed.
-   *
-   * @param course the course within that step
-   * @param exchange the one that has failed there, which may be a nested part
-   */
-  public record Failure(
-      Exception exception,
-      @Nullable RouteStep step,
-      StepScope course,
-      @Nullable Exchange exchange) {
-    public @Nullable String place() {
-      return step == null ? null : step.name();
-    }
+  StepFailures() {}
 
-    String reason() {
-      return Failures.reasonBehind(exception);
-    }
-
-    /** For the message of a run. */
-    public String sentence() {
-      return step == null ? reason() : "the step %s failed: %s".formatted(step.name(), reason());
-    }
-
-    public RecordError error(ExchangeCopy record) {
-      return new RecordError(RouteProcess.STEP_FAILED, place(), record.mask(reason()));
-    }
-  }
-
+  /** Called by each step that the exception passes, from the inside out. */
   public synchronized void note(
-      Exception exception, RouteStep step, StepScope course, Exchange exchange) {
-    // A route may throw one and the same exception in several places.
+      Exception exception, RouteStep step, FailurePolicy policy, Exchange exchange) {
+    // A route may throw one and the same exception object in several places.
     if (find(exception).isEmpty() || step.node() instanceof ThrowExceptionDefinition) {
-      failures.put(exception, new Failure(exception, step, course, exchange));
+      failures.put(exception, new StepFailure(exception, step, policy, exchange));
     }
   }
 
-  /** With no step, if none has reported it. */
-  public synchronized Failure of(Exception exception, StepScope otherwise) {
-    return find(exception).orElseGet(() -> new Failure(exception, null, otherwise, null));
+  /** The failure for an exception. If no step has noted it, it has no step and the given policy. */
+  public synchronized StepFailure of(Exception exception, FailurePolicy otherwise) {
+    return find(exception).orElseGet(() -> new StepFailure(exception, null, otherwise, null));
   }
 
-  private Optional<Failure> find(Exception exception) {
+  private Optional<StepFailure> find(Exception exception) {
     return Causes.chainOf(exception).stream()
         .map(failures::get)
         .filter(Objects::nonNull)

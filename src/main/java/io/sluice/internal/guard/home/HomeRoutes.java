@@ -1,8 +1,6 @@
 package io.sluice.internal.guard.home;
 
-import io.sluice.internal.guard.RouteKind;
-import io.sluice.internal.guard.RouteProcess;
-import io.sluice.internal.guard.consumer.MessageOrigin;
+import io.sluice.internal.guard.consumer.RouteSource;
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.guard.model.CalledRoutes;
 import io.sluice.internal.guard.model.KeyExtractor;
@@ -14,7 +12,6 @@ import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.reader.RouteFolder;
 import io.sluice.internal.process.settings.Home;
-import io.sluice.internal.run.camel.FileSources;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.support.Causes;
@@ -48,14 +45,14 @@ public final class HomeRoutes {
 
   private HomeRoutes() {}
 
-  /** Whether there are files of routes, or process files that speak of one. */
+  /** Whether the home has route files, or process files of the kind {@code route}. */
   public static boolean areAny(PreparedProcesses processes) {
     return !RouteFolder.files(processes.settings().home()).isEmpty()
-        || processes.all().stream().anyMatch(RouteProcess.class::isInstance);
+        || processes.definitions().all().stream().anyMatch(GuardDefinition.class::isInstance);
   }
 
   /**
-   * Returns the routes, less those whose process is disabled.
+   * Loads the routes, and returns those whose process is not disabled.
    *
    * @throws ConfigurationException with every mistake that can be seen before they are built
    */
@@ -75,7 +72,7 @@ public final class HomeRoutes {
       }
     }
     problems.throwIfAny();
-    RouteNames.give(byFile, context, processes);
+    RouteNames.assign(byFile, context, processes);
     List<RouteOutline> outlines = new ArrayList<>();
     for (RouteDefinition route : byFile.values().stream().flatMap(List::stream).toList()) {
       if (processes.definitions().disabled().contains(route.getId())) {
@@ -129,28 +126,32 @@ public final class HomeRoutes {
     List<String> known = new ArrayList<>(byId.keySet());
     Home home = processes.settings().home();
     known.addAll(RouteFolder.hostsRoutes(home));
-    for (ProcessDefinition definition : processes.definitions().all()) {
-      if (definition instanceof GuardDefinition tuning) {
-        RouteOutline outline = byId.get(tuning.name());
-        if (RouteKind.isSluices(tuning.name())) {
-          problems.add(tuning.basics().place(), "ids that start with \"sluice-\" are Sluice's own");
+    for (ProcessDefinition process : processes.definitions().all()) {
+      if (process instanceof GuardDefinition definition) {
+        RouteOutline outline = byId.get(definition.name());
+        if (RouteOutline.isSluices(definition.name())) {
+          problems.add(
+              definition.basics().place(), "ids that start with \"sluice-\" are Sluice's own");
         } else if (outline != null) {
-          new KeyExtractor(tuning, context, processes.settings().limits(), problems);
-          new CalledRoutes(outline, context, processes).check(tuning, problems);
+          new KeyExtractor(definition, context, processes.settings().limits(), problems);
+          new CalledRoutes(outline).checkStepIds(definition, problems);
           String source = outline.route().getInput().getEndpointUri();
-          MessageOrigin.checkSource(FileSources.strandingOption(source), tuning, problems);
-        } else if (!known.contains(tuning.name()) && hasProcessFile(tuning, home)) {
-          problems.unknown(tuning.basics().place(), "route", tuning.name(), known);
+          RouteSource.check(source, definition, problems);
+        } else if (!known.contains(definition.name()) && hasProcessFile(definition, home)) {
+          problems.unknown(definition.basics().place(), "route", definition.name(), known);
         }
       }
     }
   }
 
-  private static boolean hasProcessFile(GuardDefinition tuning, Home home) {
-    return home.root().resolve(tuning.basics().place().file()).startsWith(home.processes());
+  private static boolean hasProcessFile(GuardDefinition definition, Home home) {
+    return home.root().resolve(definition.basics().place().file()).startsWith(home.processes());
   }
 
-  /** Camel's reason for not building or starting a user's route, as a mistake in the home. */
+  /**
+   * Turns Camel's failure to build or start a user's route into a mistake in the home. Empty for
+   * any other failure.
+   */
   public static Optional<ConfigurationException> mistakeIn(Throwable failure) {
     for (Throwable cause : Causes.chainOf(failure)) {
       String id =
@@ -159,7 +160,7 @@ public final class HomeRoutes {
               : cause instanceof org.apache.camel.FailedToStartRouteException it
                   ? it.getRouteId()
                   : null;
-      if (id != null && !RouteKind.isSluices(id)) {
+      if (id != null && !RouteOutline.isSluices(id)) {
         Throwable reason = Objects.requireNonNullElse(cause.getCause(), cause);
         return Optional.of(
             new ConfigurationException(
@@ -169,7 +170,10 @@ public final class HomeRoutes {
     return Optional.empty();
   }
 
-  /** Camel would read a path as a URI, and pick its loader by the extension. */
+  /**
+   * A route file as a YAML resource. Camel would read its path as a URI, and choose the loader by
+   * its extension.
+   */
   private static final class RouteFile extends org.apache.camel.support.ResourceSupport {
     private final Path file;
 

@@ -2,7 +2,6 @@ package io.sluice.internal.guard.home;
 
 import io.sluice.internal.guard.definition.Disposition;
 import io.sluice.internal.guard.definition.GuardDefinition;
-import io.sluice.internal.guard.execution.StepScope;
 import io.sluice.internal.guard.model.RouteOutline;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.model.StepEffects;
@@ -18,7 +17,7 @@ import org.apache.camel.model.TryDefinition;
 import org.apache.camel.model.errorhandler.DeadLetterChannelDefinition;
 import org.jspecify.annotations.Nullable;
 
-/** Says how each step of a home's routes is protected. */
+/** Reports how each step of a home's routes is protected, for {@code sluice guard}. */
 public final class ProtectionReport {
   /** How a step is protected. */
   public enum Protection {
@@ -58,26 +57,26 @@ public final class ProtectionReport {
     List<Finding> findings = new ArrayList<>();
     for (RouteOutline loaded : outlines) {
       RouteOutline outline = new RouteOutline(loaded.route(), context, processes);
-      GuardDefinition tuning =
+      GuardDefinition definition =
           processes.definitions().find(outline.id()).map(GuardDefinition.class::cast).orElse(null);
-      outline.steps().forEach(step -> findings.add(findingOf(step, outline, tuning)));
+      outline.steps().forEach(step -> findings.add(findingOf(step, outline, definition)));
     }
     return findings;
   }
 
   private static Finding findingOf(
-      RouteStep step, RouteOutline outline, @Nullable GuardDefinition tuning) {
-    Optional<String> irreversible = whyNotUndoable(step);
+      RouteStep step, RouteOutline outline, @Nullable GuardDefinition definition) {
+    Optional<String> whyNotUndoable = whyNotUndoable(step);
     Optional<String> handling = handlingOf(step, outline);
     Protection protection =
-        irreversible.isPresent()
+        whyNotUndoable.isPresent()
             ? Protection.NOT_UNDOABLE
             : handling.isPresent() ? Protection.OWN_HANDLING : Protection.GUARDED;
     String note =
         Stream.of(
-                irreversible,
-                handling.map(it -> irreversible.isPresent() ? "own handling: " + it : it),
-                roleOf(step, outline, tuning))
+                whyNotUndoable,
+                handling.map(it -> whyNotUndoable.isPresent() ? "own handling: " + it : it),
+                roleOf(step, outline, definition))
             .flatMap(Optional::stream)
             .collect(Collectors.joining("; "));
     return new Finding(
@@ -89,11 +88,13 @@ public final class ProtectionReport {
         note.isEmpty() ? null : note);
   }
 
-  /** Without the options of the endpoint, among which may be passwords. */
+  /**
+   * The kind of step and its URI. The URI's options are left out, since they may have passwords.
+   */
   private static String does(RouteStep step, RouteOutline outline) {
     return step.node().getShortName()
         + outline
-            .reach()
+            .effects()
             .uriOf(step.node())
             .map(
                 uri ->
@@ -103,10 +104,10 @@ public final class ProtectionReport {
   }
 
   private static Optional<String> whyNotUndoable(RouteStep step) {
-    if (step.isApart()) {
+    if (step.isDetached()) {
       return Optional.of("it runs apart from its record, and a failure is not held");
     }
-    return Optional.ofNullable(step.irreversible())
+    return Optional.ofNullable(step.whyNotUndoable())
         .or(() -> Optional.of("its parts run in parallel").filter(any -> step.isParallel()));
   }
 
@@ -143,23 +144,25 @@ public final class ProtectionReport {
   }
 
   private static Optional<String> roleOf(
-      RouteStep step, RouteOutline outline, @Nullable GuardDefinition tuning) {
+      RouteStep step, RouteOutline outline, @Nullable GuardDefinition definition) {
     if (step.isTop()) {
       return Optional.of(
           step.needsEveryPart()
               ? "each part is a record; all commit together"
               : "each part is a record");
     }
-    if (step.isApart()
+    if (step.isDetached()
         || Stream.concat(Stream.of(step), step.ancestors())
             .anyMatch(it -> RouteStep.isRouteWide(it.node()))) {
       return Optional.empty();
     }
-    StepScope.Ruling ruling = tuning == null ? null : step.rulingBy(tuning);
+    RouteStep.Configured configured = definition == null ? null : step.configuredBy(definition);
     boolean outside = !outline.tops().isEmpty() && step.ancestors().noneMatch(RouteStep::isTop);
     Disposition usual =
-        outside ? Disposition.FAIL : tuning == null ? Disposition.REDIRECT : tuning.onFailure();
-    Disposition disposition = ruling == null ? usual : ruling.disposition();
+        outside
+            ? Disposition.FAIL
+            : definition == null ? Disposition.REDIRECT : definition.onFailure();
+    Disposition disposition = configured == null ? usual : configured.disposition();
     if (disposition == Disposition.IGNORE) {
       return Optional.of("a failure is ignored");
     } else if (outside) {

@@ -35,7 +35,7 @@ public final class RouteNames {
   private final PreparedProcesses processes;
   private final Home home;
 
-  /** The ids that routes have, and the names that go by position. */
+  /** The routes' own ids, and the names that unnamed routes would get by their position. */
   private final Set<String> taken;
 
   private record Unnamed(RouteDefinition route, List<TopSignature> tops) {}
@@ -49,7 +49,7 @@ public final class RouteNames {
     taken = new HashSet<>(ids);
   }
 
-  static void give(
+  static void assign(
       Map<Path, List<RouteDefinition>> byFile, CamelContext context, PreparedProcesses processes) {
     Map<Path, List<RouteDefinition>> unnamed = new LinkedHashMap<>();
     Set<String> ids = new HashSet<>();
@@ -67,11 +67,14 @@ public final class RouteNames {
     unnamed.forEach((file, routes) -> names.taken.addAll(byPosition(file, routes)));
     try (Session session = processes.database().session()) {
       List<TopSignature> stored = TopSignature.stored(session);
-      unnamed.forEach((file, routes) -> names.give(file, routes, stored, session));
+      unnamed.forEach((file, routes) -> names.assign(file, routes, stored, session));
     }
   }
 
-  /** Whether it has kept a name that its file no longer shows, as after the removal of another. */
+  /**
+   * Whether a route has kept a name that no position in its file would assign now, as after another
+   * route was removed.
+   */
   public static boolean isOutOfPlace(RouteDefinition route) {
     return route.getRouteProperties() != null
         && route.getRouteProperties().stream().anyMatch(it -> OUT_OF_PLACE.equals(it.getKey()));
@@ -84,7 +87,7 @@ public final class RouteNames {
         .toList();
   }
 
-  private void give(
+  private void assign(
       Path file, List<RouteDefinition> routes, List<TopSignature> stored, Session session) {
     List<String> free = new ArrayList<>(byPosition(file, routes));
     List<Unnamed> found = new ArrayList<>();
@@ -127,7 +130,10 @@ public final class RouteNames {
         route.tops().stream().anyMatch(a -> named.tops().stream().anyMatch(b -> alike.test(a, b)));
   }
 
-  /** A release that stored no signatures has left the folder of a file with each held record. */
+  /**
+   * The stored tops of a name. Older releases stored none, so then the source is taken from the
+   * file headers of a held record.
+   */
   private List<TopSignature> topsOf(String name, List<TopSignature> stored, Session session) {
     List<TopSignature> tops = stored.stream().filter(it -> it.process().equals(name)).toList();
     return !tops.isEmpty()

@@ -1,6 +1,5 @@
 package io.sluice.internal.guard.message;
 
-import io.sluice.internal.guard.RouteProcess;
 import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
 import io.sluice.internal.guard.snapshot.UnstorableException;
 import io.sluice.internal.quarantine.QuarantineReader;
@@ -14,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Decisions {
   private final ConsumerRun run;
-  private final RouteProcess process;
+  private final String process;
+  private final AtomicReference<@Nullable Index> shared;
   private final Map<String, List<Decided>> bySlot = new HashMap<>();
   private final Set<Long> met = new HashSet<>();
   private final Set<Long> overtaken = new HashSet<>();
@@ -40,13 +41,14 @@ public final class Decisions {
    */
   public record Index(long edits, @Nullable SlotFilter slots) {}
 
-  Decisions(ConsumerRun run, RouteProcess process) {
+  Decisions(ConsumerRun run, String process, AtomicReference<@Nullable Index> shared) {
+    this.shared = shared;
     this.run = run;
     this.process = process;
   }
 
   /** The decided record that this one repeats, if any. */
-  @Nullable HeldRecord repeatedBy(String slot, Supplier<ExchangeSnapshot> parcel) {
+  @Nullable HeldRecord repeatedBy(String slot, Supplier<ExchangeSnapshot> snapshot) {
     SlotFilter slots = index().slots();
     if (slots == null || !slots.mayHave(slot)) {
       return null;
@@ -54,7 +56,7 @@ public final class Decisions {
     List<Decided> decided = bySlot.computeIfAbsent(slot, this::read);
     try {
       for (Decided one : decided) {
-        if (one.delivered().repeats(parcel.get())) {
+        if (one.delivered().repeats(snapshot.get())) {
           return one.record();
         }
       }
@@ -87,7 +89,7 @@ public final class Decisions {
 
   private List<Decided> read(String slot) {
     List<Decided> decided =
-        new QuarantineReader(run.session(), process.name())
+        new QuarantineReader(run.session(), process)
             .liveIn(Set.of(slot)).getOrDefault(slot, List.of()).stream()
                 .filter(it -> !it.isHeld() || it.holding().fixedContent() != null)
                 .map(it -> new Decided(it, ExchangeSnapshot.read(it.holding().content())))
@@ -99,11 +101,10 @@ public final class Decisions {
   private Index index() {
     if (index == null) {
       Session session = run.session();
-      long edits =
-          session.number("select edits from sluice_process where name = ?", process.name());
-      Index known = process.decided().get();
+      long edits = session.number("select edits from sluice_process where name = ?", process);
+      Index known = shared.get();
       index = known != null && known.edits() == edits ? known : readIndex(session, edits);
-      process.decided().set(index);
+      shared.set(index);
     }
     return index;
   }
@@ -123,7 +124,7 @@ public final class Decisions {
           slots.add(row.getString(2));
           any[0] = true;
         },
-        process.name());
+        process);
     return new Index(edits, any[0] ? slots : null);
   }
 }

@@ -12,20 +12,20 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOSupplier;
 
 /**
- * The part of a file that stays when it grows: all but the end of a JSON array or of an XML root,
- * whatever its line endings.
+ * The digest of the part of a file that stays the same when it grows. That is all but the end of a
+ * JSON array or of an XML root element. Line endings do not count.
  */
 final class FilePrefix {
-  /** Begins no file. */
+  /** A prefix that matches no file. */
   static final String UNKNOWN = "0 unknown";
 
-  private static final Pattern CLOSER = Pattern.compile("\\s*(](\\s*})?|</[^<>]*>)\\s*\\z");
+  private static final Pattern CLOSING = Pattern.compile("\\s*(](\\s*})?|</[^<>]*>)\\s*\\z");
   private static final int TAIL_BYTES = 256;
   private static final int BLOCK_BYTES = 1 << 16;
 
   private FilePrefix() {}
 
-  /** Its length and its digest. */
+  /** The length and the digest of a file's prefix, as one text. */
   static String of(IOSupplier<InputStream> content) throws IOException {
     StringBuilder tail = new StringBuilder();
     long length =
@@ -37,12 +37,13 @@ final class FilePrefix {
               tail.delete(0, Math.max(0, tail.length() - TAIL_BYTES));
               tail.append(new String(block, size - last, last, StandardCharsets.ISO_8859_1));
             });
-    Matcher closer = CLOSER.matcher(tail);
+    Matcher closer = CLOSING.matcher(tail);
     return ofFirst(content, length - (closer.find() ? closer.group().length() : 0));
   }
 
-  static boolean begins(String stem, IOSupplier<InputStream> content) throws IOException {
-    return stem.equals(ofFirst(content, Long.parseLong(stem.substring(0, stem.indexOf(' ')))));
+  static boolean matches(String prefix, IOSupplier<InputStream> content) throws IOException {
+    return prefix.equals(
+        ofFirst(content, Long.parseLong(prefix.substring(0, prefix.indexOf(' ')))));
   }
 
   private static String ofFirst(IOSupplier<InputStream> content, long length) throws IOException {
@@ -51,20 +52,21 @@ final class FilePrefix {
     return found + " " + HexFormat.of().formatHex(digest.digest());
   }
 
-  /** Gives at most so many bytes that are no carriage return, and counts them. */
-  private static long read(IOSupplier<InputStream> content, long most, ObjIntConsumer<byte[]> taker)
+  /** Reads up to a number of bytes without the carriage returns, and counts them. */
+  private static long read(
+      IOSupplier<InputStream> content, long maxBytes, ObjIntConsumer<byte[]> consumer)
       throws IOException {
     byte[] block = new byte[BLOCK_BYTES];
     long total = 0;
     try (InputStream in = content.get()) {
-      for (int read = in.read(block); read > 0 && total < most; read = in.read(block)) {
+      for (int read = in.read(block); read > 0 && total < maxBytes; read = in.read(block)) {
         int size = 0;
-        for (int i = 0; i < read && total + size < most; i++) {
+        for (int i = 0; i < read && total + size < maxBytes; i++) {
           if (block[i] != '\r') {
             block[size++] = block[i];
           }
         }
-        taker.accept(block, size);
+        consumer.accept(block, size);
         total += size;
       }
     }

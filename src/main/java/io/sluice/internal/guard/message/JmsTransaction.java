@@ -3,20 +3,21 @@ package io.sluice.internal.guard.message;
 import io.sluice.internal.guard.consumer.JmsSource;
 import io.sluice.internal.guard.execution.HostSavepoint;
 import io.sluice.internal.guard.execution.RecordAttempt;
-import io.sluice.internal.guard.execution.RouteTransaction;
-import io.sluice.internal.guard.execution.StepScope;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.model.StepEffects;
+import io.sluice.internal.run.camel.Transaction;
+import io.sluice.internal.store.Database;
 import io.sluice.internal.store.JoinedTransaction;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.sql.SqlConstants;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The transaction in which a JMS consumer has received a message. It commits after Sluice's own, so
- * a message that is stored may come again, and what it had sent in that transaction is then gone.
- * Such a message runs again without its writes.
+ * The transaction in which a JMS consumer has received a message, if it has one. It commits after
+ * Sluice's own. If it is rolled back then, the stored message comes again, and what the route had
+ * sent in that transaction is gone. Such a message runs again without its writes.
  */
 final class JmsTransaction {
   static final String UNDOING =
@@ -24,79 +25,91 @@ final class JmsTransaction {
   static final String REPEATING =
       "this message has been stored before; what its consumer had rolled back was done again";
 
-  private final RouteTransaction passage;
+  private final @Nullable JmsSource jms;
   private final MessageProgress progress;
-  private final boolean identified;
-  private boolean onOtherSource;
-  private boolean repeats;
+  private final Database database;
+  private boolean spansOtherDataSource;
+  private boolean storedBefore;
   private volatile boolean sent;
   private volatile boolean sentByHeld;
 
-  JmsTransaction(RouteTransaction passage, MessageProgress progress, boolean identified) {
-    this.passage = passage;
+  /** The source is null if the message has come in no such transaction. */
+  JmsTransaction(@Nullable JmsSource jms, MessageProgress progress, Database database) {
+    this.jms = jms;
     this.progress = progress;
-    this.identified = identified;
+    this.database = database;
   }
 
-  /** To be called only if there is such a transaction, once the progress has been read. */
-  void begin() {
-    onOtherSource = identified && HostSavepoint.isInOtherTransaction(passage.dataSource());
-    repeats = progress.isWritten();
-    if (repeats) {
-      passage
-          .transaction()
-          .refuseWrites(
-              "this message has been stored, but its consumer has rolled back what it had sent. "
-                  + "It cannot run again, since a step other than a plain sql: would write twice");
+  boolean isActive() {
+    return jms != null;
+  }
+
+  /** To be called if it is active, once the progress has been read. */
+  void begin(Transaction jdbc) {
+    spansOtherDataSource =
+        progress.isStored() && HostSavepoint.isInOtherTransaction(database.dataSource());
+    storedBefore = progress.isWritten();
+    if (storedBefore) {
+      jdbc.refuseWrites(
+          "this message has been stored, but its consumer has rolled back what it had sent. "
+              + "It cannot run again, since a step other than a plain sql: would write twice");
     }
   }
 
-  /** Notes what a step sends. False for a write that has been committed before. */
-  boolean admits(RouteStep step, StepScope course, Exchange exchange) {
-    JmsSource jms = passage.route().jms();
-    RecordAttempt attempt = course.attempt();
-    boolean sends = jms != null && step.irreversible() != null && jms.takesIn(step.uri());
-    if (sends || StepEffects.UNKNOWN.equals(step.irreversible())) {
+  /**
+   * Notes what a step is about to send. Returns false for a write that has been committed before.
+   */
+  boolean allows(RouteStep step, @Nullable RecordAttempt attempt, Exchange exchange) {
+    if (jms == null) {
+      return true;
+    }
+    boolean sends = step.whyNotUndoable() != null && jms.sharesTransactionWith(step.uri());
+    if (sends || StepEffects.UNKNOWN.equals(step.whyNotUndoable())) {
       sent = true;
     }
     if (sends && attempt != null) {
-      attempt.sendInTransaction();
+      attempt.noteSentInTransaction();
     }
-    return !(repeats
+    return !(storedBefore
         && step.onlyWrites()
-        && (step.irreversible() == null || progress.isWrittenEverywhere())
+        && (step.whyNotUndoable() == null || progress.isWrittenEverywhere())
         && exchange.getMessage().getHeader(SqlConstants.SQL_RETRIEVE_GENERATED_KEYS) == null);
   }
 
   void noteHeld(RecordAttempt attempt, long number) {
-    if (passage.route().consumesInTransaction()) {
+    if (isActive()) {
       progress.noteHeld(number);
       sentByHeld |= attempt.hasSentInTransaction();
     }
   }
 
-  /** Only a message that is known again can leave its held records out next time. */
+  /**
+   * Whether a held record has sent something that only a rollback takes back. That needs a message
+   * with an id, so that its held records are left out when it comes again.
+   */
   boolean isToBeRolledBack() {
-    return sentByHeld && identified;
+    return sentByHeld && progress.isStored();
   }
 
-  /** Writes what is left to do if the message comes again. */
+  /**
+   * Marks the message as complete, or as written if a rollback could still lose a part of its work.
+   */
   void finish() {
-    if (!repeats && (sent || onOtherSource)) {
-      progress.written(!onOtherSource);
-    } else if (!repeats) {
+    if (!storedBefore && (sent || spansOtherDataSource)) {
+      progress.written(!spansOtherDataSource);
+    } else if (!storedBefore) {
       progress.complete();
     }
-    if (onOtherSource) {
+    if (spansOtherDataSource) {
       JoinedTransaction.whenOver(this::confirm, () -> {});
     }
   }
 
   private void confirm() {
-    try (Session session = passage.route().installation().processes().database().session()) {
+    try (Session session = database.session()) {
       progress.confirm(session, !sent);
-    } catch (StoreException away) {
-      // It matters only if the acknowledgement is lost too, which throwing would bring about.
+    } catch (StoreException unreachable) {
+      // The mark is needed only if the message comes again, and throwing would make it come again.
     }
   }
 }

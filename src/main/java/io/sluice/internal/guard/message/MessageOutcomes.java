@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what the records of a message do to the quarantine, and writes it in their order. */
@@ -94,7 +93,7 @@ final class MessageOutcomes {
   }
 
   /** To be called at the end of the message. */
-  void displaceOvertaken() {
+  void endReplacedDecisions() {
     if (!decisions.overtaken().isEmpty()) {
       run.lock();
       QuarantineWriter ledger = new QuarantineWriter(process, run.now());
@@ -103,15 +102,15 @@ final class MessageOutcomes {
     }
   }
 
-  void hold(ExchangeSnapshot parcel, @Nullable String key, RecordError error) {
-    String slot = RouteSlots.of(parcel.top(), key);
+  void hold(ExchangeSnapshot snapshot, @Nullable String key, RecordError error) {
+    String slot = RouteSlots.of(snapshot.top(), key);
     String shown = RouteSlots.shown(key);
     RecordData holding =
         new RecordData(
-            slot, shown, source, null, parcel.payload(), parcel.content(), null, null, null);
+            slot, shown, source, null, snapshot.payload(), snapshot.content(), null, null, null);
     outcomes.add(new Outcome(slot, new Fault(holding, error), null));
     characters += holding.content().length();
-    leftOut.addAll(parcel.leftOut());
+    leftOut.addAll(snapshot.leftOut());
   }
 
   void count(Counts more) {
@@ -127,12 +126,8 @@ final class MessageOutcomes {
     return outcomes.size() >= MOST_ENTRIES || characters >= MOST_CHARACTERS;
   }
 
-  /** What the run has to say beside its counts; empty if nothing. */
-  String message(Optional<String> first) {
-    return Stream.concat(first.stream(), warning().stream()).collect(Collectors.joining("; "));
-  }
-
-  private Optional<String> warning() {
+  /** What the run's message has to say of the held records, if anything. */
+  Optional<String> warning() {
     return leftOut.isEmpty()
         ? Optional.empty()
         : Optional.of(

@@ -2,6 +2,7 @@ package io.sluice.internal.guard.message;
 
 import io.sluice.internal.guard.execution.StepScope;
 import io.sluice.internal.guard.model.RecordTop;
+import io.sluice.internal.guard.snapshot.RouteSlots;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
@@ -9,19 +10,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record, and where it stands in its message.
  *
- * @param hash what it is known by when its file comes again, if it is from one
+ * @param outer the scope around it
+ * @param number the same in each delivery of the message
  */
-record MessagePart(
-    RecordTop top, StepScope outer, Exchange exchange, long number, @Nullable Long hash) {
+record MessagePart(RecordTop top, StepScope outer, Exchange exchange, long number) {
   private static final int BITS_FOR_PARTS = 40;
 
-  /** The same in each delivery of the message. */
-  static long numberOf(RecordTop top, StepScope course, Exchange exchange) {
-    long part =
+  static MessagePart of(RecordTop top, StepScope outer, Exchange exchange) {
+    long index =
         !top.isMessage()
-                && exchange.getProperty(ExchangePropertyKey.SPLIT_INDEX) instanceof Integer index
-            ? index
+                && exchange.getProperty(ExchangePropertyKey.SPLIT_INDEX) instanceof Integer it
+            ? it
             : 0;
-    return (course.split() << BITS_FOR_PARTS) | part;
+    return new MessagePart(top, outer, exchange, (outer.split() << BITS_FOR_PARTS) | index);
+  }
+
+  @Nullable String slotOf(@Nullable String key) {
+    return RouteSlots.of(top.name(), key);
   }
 }

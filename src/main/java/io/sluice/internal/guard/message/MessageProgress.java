@@ -15,26 +15,34 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which records of a message are finished. It commits with them, if the message has an identity.
+ * The position in a message: which of its records are finished, as ranges of their numbers in
+ * {@code sluice_passed}. It commits with those records. Nothing is stored for a message without an
+ * identity. Thread-safe.
  */
 public final class MessageProgress {
-  /** The first record of the one stretch that stands for a finished message. */
+  /** A range that starts with this number marks the message as finished. */
   private static final long COMPLETE = -1;
 
-  /** Sluice's data source has committed, and the consumer's transaction on another may not have. */
+  /**
+   * This one says that Sluice's data source has committed, and the consumer's transaction on
+   * another may not have.
+   */
   private static final long WRITTEN_TO_OWN = -2;
 
-  /** All data sources have committed, and the broker may have rolled back what the route sent. */
+  /**
+   * This one says that all data sources have committed, and the broker may have rolled back what
+   * the route sent.
+   */
   private static final long WRITTEN = -3;
 
-  private static final String OWN = " where identity_digest = ? and process = ?";
+  private static final String OF_MESSAGE = " where identity_digest = ? and process = ?";
 
   private final ConsumerRun run;
   private final String process;
   private final @Nullable String identity;
 
-  /** The last record of each stretch, by its first. Parallel records leave gaps for a while. */
-  private final NavigableMap<Long, Long> stretches = new TreeMap<>();
+  /** The last record of each range, by its first. Parallel records leave gaps for a while. */
+  private final NavigableMap<Long, Long> ranges = new TreeMap<>();
 
   private Map<Long, Long> stored = Map.of();
   private final List<Long> held = new ArrayList<>();
@@ -47,8 +55,9 @@ public final class MessageProgress {
   }
 
   /**
-   * Forgets the JMS messages of the runs before some time, and counts them. A broker does not send
-   * again what it has had acknowledged, whereas a file or a Kafka offset may come back at any time.
+   * Deletes the progress of the JMS messages whose runs began before some time, and counts the
+   * rows. A broker never sends an acknowledged message again, whereas a file or a Kafka offset may
+   * come back at any time.
    */
   public static long purge(Session session, Instant before) {
     long recent =
@@ -65,26 +74,34 @@ public final class MessageProgress {
             old);
   }
 
+  /** Whether the message has an identity, so that a later run can go on from this position. */
+  boolean isStored() {
+    return identity != null;
+  }
+
   synchronized void read() {
     if (identity != null) {
       run.session()
           .forEach(
-              "select first_record, last_record, run_id from sluice_passed" + OWN,
+              "select first_record, last_record, run_id from sluice_passed" + OF_MESSAGE,
               row -> {
-                stretches.put(row.getLong(1), row.getLong(2));
+                ranges.put(row.getLong(1), row.getLong(2));
                 predecessor = row.getLong(3);
               },
               identity,
               process);
-      stored = Map.copyOf(stretches);
+      stored = Map.copyOf(ranges);
     }
   }
 
   synchronized boolean isComplete() {
-    return stretches.containsKey(COMPLETE);
+    return ranges.containsKey(COMPLETE);
   }
 
-  /** Whether the message runs only for the sake of what its consumer's transaction has lost. */
+  /**
+   * Whether its writes are committed, so that it runs only to redo what its consumer has rolled
+   * back.
+   */
   synchronized boolean isWritten() {
     return stored.containsKey(WRITTEN_TO_OWN) || isWrittenEverywhere();
   }
@@ -93,29 +110,33 @@ public final class MessageProgress {
     return stored.containsKey(WRITTEN);
   }
 
-  /** The counts of the run that got this far, which become this one's. */
+  /** Takes the counts away from the run that got this far, and returns them for this run. */
   synchronized Optional<Counts> takeOver() {
     if (predecessor == 0) {
       return Optional.empty();
     }
-    run.session().update("update sluice_passed set run_id = ?" + OWN, run.id(), identity, process);
+    run.session()
+        .update("update sluice_passed set run_id = ?" + OF_MESSAGE, run.id(), identity, process);
     return Optional.of(run.takeOver(predecessor));
   }
 
   synchronized boolean has(long record) {
-    Map.Entry<Long, Long> stretch = stretches.floorEntry(record);
-    return stretch != null && stretch.getValue() >= record;
+    Map.Entry<Long, Long> range = ranges.floorEntry(record);
+    return range != null && range.getValue() >= record;
   }
 
   synchronized void add(long record) {
     if (identity != null) {
-      long first = has(record - 1) ? stretches.floorKey(record - 1) : record;
-      Long following = stretches.remove(record + 1);
-      stretches.put(first, following == null ? record : following);
+      long first = has(record - 1) ? ranges.floorKey(record - 1) : record;
+      Long following = ranges.remove(record + 1);
+      ranges.put(first, following == null ? record : following);
     }
   }
 
-  /** For a message that commits as a whole: it stays finished when the others run again. */
+  /**
+   * Notes a held record of a message that commits as a whole. It stays finished when the others run
+   * again.
+   */
   synchronized void noteHeld(long record) {
     held.add(record);
   }
@@ -126,8 +147,8 @@ public final class MessageProgress {
   }
 
   private void keepOnlyHeld() {
-    stretches.clear();
-    stretches.putAll(stored);
+    ranges.clear();
+    ranges.putAll(stored);
     held.forEach(this::add);
   }
 
@@ -136,17 +157,17 @@ public final class MessageProgress {
     if (identity != null) {
       keepOnlyHeld();
       long mark = everywhere ? WRITTEN : WRITTEN_TO_OWN;
-      stretches.put(mark, mark);
+      ranges.put(mark, mark);
       write();
     }
   }
 
-  /** The other data source has committed too. */
+  /** Notes that the other data source has committed too. */
   void confirm(Session session, boolean complete) {
     long mark = complete ? COMPLETE : WRITTEN;
     session.update(
         "update sluice_passed set first_record = ?, last_record = ?"
-            + OWN
+            + OF_MESSAGE
             + " and first_record = ?",
         mark,
         mark,
@@ -158,19 +179,22 @@ public final class MessageProgress {
 
   synchronized void complete() {
     if (identity != null) {
-      stretches.clear();
-      stretches.put(COMPLETE, Long.MAX_VALUE);
+      ranges.clear();
+      ranges.put(COMPLETE, Long.MAX_VALUE);
       write();
     }
   }
 
-  /** A second node that has the same message fails here, and so commits nothing twice. */
+  /**
+   * Writes what has changed. A second node that has the same message fails here, so no record
+   * commits twice.
+   */
   synchronized void write() {
     Session session = run.session();
-    String same = OWN + " and first_record = ? and last_record = ?";
+    String same = OF_MESSAGE + " and first_record = ? and last_record = ?";
     stored.forEach(
         (first, last) -> {
-          Long now = stretches.get(first);
+          Long now = ranges.get(first);
           int changed =
               now == null
                   ? session.update(
@@ -186,7 +210,7 @@ public final class MessageProgress {
             throw RunException.failed("another node has taken over");
           }
         });
-    stretches.forEach(
+    ranges.forEach(
         (first, last) -> {
           if (!stored.containsKey(first)) {
             session.update(
@@ -198,6 +222,6 @@ public final class MessageProgress {
                 run.id());
           }
         });
-    stored = Map.copyOf(stretches);
+    stored = Map.copyOf(ranges);
   }
 }

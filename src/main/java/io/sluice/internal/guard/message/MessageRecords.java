@@ -1,15 +1,15 @@
 package io.sluice.internal.guard.message;
 
+import io.sluice.internal.format.Limits;
 import io.sluice.internal.guard.consumer.HeldReply;
 import io.sluice.internal.guard.definition.Disposition;
 import io.sluice.internal.guard.execution.RecordAttempt;
-import io.sluice.internal.guard.execution.StepFailures;
-import io.sluice.internal.guard.execution.StepScope;
-import io.sluice.internal.guard.model.RecordTop;
+import io.sluice.internal.guard.execution.RouteTransaction;
+import io.sluice.internal.guard.execution.StepFailure;
+import io.sluice.internal.guard.execution.StepScopes;
 import io.sluice.internal.guard.snapshot.BodyCopy;
 import io.sluice.internal.guard.snapshot.ExchangeCopy;
 import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
-import io.sluice.internal.guard.snapshot.RouteSlots;
 import io.sluice.internal.guard.snapshot.UnstorableException;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
@@ -20,36 +20,42 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.camel.Exchange;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the records of one message, and enters what becomes of each. */
+/**
+ * Runs each record of one message, and notes whether it has passed, is skipped, or is to be held.
+ */
 final class MessageRecords {
-  private final MessageRun message;
+  private final MessageCommits commits;
+  private final RouteTransaction transaction;
+  private final Limits limits;
   private final MessageProgress progress;
+  private final TakenRecords taken;
   private final Decisions decisions;
-  private final MessageOutcomes books;
-  private final JmsTransaction consumers;
-  private final @Nullable TakenRecords taken;
+  private final MessageOutcomes outcomes;
   private final PendingHolds pending;
+  private final JmsTransaction jms;
   private final AtomicLong held = new AtomicLong();
   private Runnable reply = () -> {};
 
   MessageRecords(
-      MessageRun message,
+      MessageCommits commits,
       MessageProgress progress,
+      TakenRecords taken,
       Decisions decisions,
-      MessageOutcomes books,
-      JmsTransaction consumers,
-      @Nullable TakenRecords taken,
-      PendingHolds pending) {
-    this.message = message;
+      MessageOutcomes outcomes,
+      PendingHolds pending,
+      JmsTransaction jms) {
+    this.commits = commits;
     this.progress = progress;
-    this.decisions = decisions;
-    this.books = books;
-    this.consumers = consumers;
     this.taken = taken;
+    this.decisions = decisions;
+    this.outcomes = outcomes;
     this.pending = pending;
+    this.jms = jms;
+    transaction = commits.transaction();
+    limits = transaction.route().limits();
   }
 
   /** How many are held, also from earlier runs of the message. */
@@ -61,104 +67,129 @@ final class MessageRecords {
     held.addAndGet(earlier);
   }
 
-  /** Answers the sender of a message that is held, once its id is known. */
+  /**
+   * Replies to the sender of a held message. To be called after the commit, when its id is known.
+   */
   void reply() {
     reply.run();
   }
 
-  /** Leaves out a record that an earlier run has finished. */
-  void skipFinished(RecordTop top, Exchange exchange) {
-    if (taken != null) {
-      wasTaken(
-          TakenRecords.hashOf(
-              top, BodyCopy.ofData(exchange.getMessage(), message.route().limits())));
+  /** Leaves out a record that an earlier run of this message has finished. */
+  void skipFinished(MessagePart part) {
+    if (taken.isStored()) {
+      // It uses up its entry, so that a new record with the same content is not skipped for it.
+      wasTaken(taken.hashOf(part.top(), BodyCopy.ofData(part.exchange().getMessage(), limits)));
     }
-    StepScope.put(exchange, StepScope.Mark.LEFT_OUT);
+    StepScopes.put(part.exchange(), StepScopes.Mark.LEFT_OUT);
   }
 
   private boolean wasTaken(@Nullable Long hash) {
-    return taken != null && hash != null && !message.needsEveryRecord() && taken.strikeOff(hash);
+    return hash != null && !transaction.needsEveryRecord() && taken.match(hash);
   }
 
-  void take(RecordTop top, StepScope outer, Exchange exchange, long number) {
-    ExchangeCopy copy = new ExchangeCopy(exchange, message.route().limits());
-    Long hash = taken == null ? null : TakenRecords.hashOf(top, copy.body());
+  /** Runs a record, unless an earlier version of its file has brought it. */
+  void run(MessagePart part) {
+    ExchangeCopy copy = new ExchangeCopy(part.exchange(), limits);
+    Long hash = taken.hashOf(part.top(), copy.body());
     if (wasTaken(hash)) {
-      synchronized (message.transaction()) {
-        books.skip();
-        progress.add(number);
+      synchronized (transaction.jdbc()) {
+        outcomes.skip();
+        progress.add(part.number());
       }
-      StepScope.put(exchange, StepScope.Mark.LEFT_OUT);
+      StepScopes.put(part.exchange(), StepScopes.Mark.LEFT_OUT);
     } else {
-      attempt(new MessagePart(top, outer, exchange, number, hash), copy, null);
+      attempt(part, hash, copy, null);
     }
   }
 
   /**
-   * Runs a record, and enters its outcome.
+   * Sends a record through its steps, and notes the outcome.
    *
-   * @param fixed the released record whose fix runs in the place of this one, if any
+   * @param fixed the released record whose fixed values are sent in place of this one, if any
    */
-  private void attempt(MessagePart part, ExchangeCopy copy, @Nullable HeldRecord fixed) {
+  private void attempt(
+      MessagePart part, @Nullable Long hash, ExchangeCopy copy, @Nullable HeldRecord fixed) {
     AtomicReference<@Nullable HeldRecord> repeated = new AtomicReference<>(fixed);
+    Predicate<String> repeatsDecided =
+        key -> {
+          repeated.set(decisionOn(part, key, copy));
+          return repeated.get() != null;
+        };
     RecordAttempt attempt =
-        new RecordAttempt(
+        StepScopes.runRecord(
             part.outer(),
+            part.top(),
             part.exchange(),
             copy,
-            it -> {
-              if (fixed == null) {
-                repeated.set(decisionOn(part.top(), it));
-              }
-              return fixed == null && repeated.get() != null;
-            });
-    StepFailures.Failure failure =
-        attempt.run(part.top()).filter(it -> !part.outer().isCaught(it.exception())).orElse(null);
-    if (failure != null) {
-      failed(part, attempt, failure);
+            fixed == null ? repeatsDecided : any -> false);
+    StepFailure failure = attempt.failure();
+    if (failure != null && !part.outer().policy().isCaught(failure.exception())) {
+      failed(part, hash, attempt, failure);
       return;
     }
     HeldRecord decided = repeated.get();
-    String slot = RouteSlots.of(part.top().name(), attempt.key());
-    boolean again;
-    synchronized (message.transaction()) {
-      message.settle(attempt, true);
+    String slot = part.slotOf(attempt.key());
+    boolean sendsFix;
+    synchronized (transaction.jdbc()) {
+      transaction.endRecord(attempt, true);
       pending.holdProven(slot);
-      again = decided != null && fixed == null && decisions.isToBeStoredAgain(decided);
-      if (!again) {
+      sendsFix = decided != null && fixed == null && decisions.isToBeStoredAgain(decided);
+      if (!sendsFix) {
         if (decided == null) {
-          books.pass(slot);
+          outcomes.pass(slot);
         } else {
-          books.uphold(decided);
+          outcomes.uphold(decided);
         }
-        message.start(attempt.starts());
-        finished(part);
-        message.ended(part, attempt);
+        transaction.request(attempt.requestedRuns());
+        finished(part, hash);
+        commits.afterRecord(part.top(), attempt);
       }
     }
-    if (decided != null) {
-      uphold(part, copy, decided, again);
+    if (decided != null && sendsFix) {
+      ExchangeSnapshot.read(decided.holding().currentContent()).restoreInto(part.exchange());
+      attempt(part, hash, new ExchangeCopy(part.exchange(), limits), decided);
+    } else if (decided != null) {
+      leaveOut(part, copy, decided.status());
     }
   }
 
-  /** Holds a record, or fails the run. */
-  private void failed(MessagePart part, RecordAttempt attempt, StepFailures.Failure failure) {
-    FailureScope scope = message.scopeOf(failure);
-    PendingHolds.Suspect suspect = PendingHolds.Suspect.of(failure, scope);
-    ExchangeSnapshot parcel =
-        parcelOf(part.top(), attempt, failure, suspect == null && scope.isOfTheSurroundings());
-    synchronized (message.transaction()) {
-      message.settle(attempt, false);
-      if (parcel == null) {
+  /** The fixed or discarded record that this one repeats, if any. */
+  private @Nullable HeldRecord decisionOn(MessagePart part, String key, ExchangeCopy copy) {
+    String slot = Objects.requireNonNull(part.slotOf(key));
+    synchronized (transaction.jdbc()) {
+      try {
+        HeldRecord decided = decisions.repeatedBy(slot, () -> copy.snapshot(part.top().name()));
+        if (!decisions.overtaken().isEmpty()) {
+          // Only the end of the message shows whether the decided record comes again too.
+          transaction.jdbc().keepWhole();
+        }
+        return decided;
+      } catch (StoreException e) {
+        transaction.jdbc().lose(e);
+        return null;
+      }
+    }
+  }
+
+  /** Undoes a record, and either holds it or fails the run. */
+  private void failed(
+      MessagePart part, @Nullable Long hash, RecordAttempt attempt, StepFailure failure) {
+    FailureScope scope = transaction.scopeOf(failure);
+    StepFailure.Suspect suspect = failure.suspect(scope);
+    ExchangeSnapshot snapshot =
+        snapshotToHold(part, attempt, failure, suspect == null && scope.isOfTheSurroundings());
+    synchronized (transaction.jdbc()) {
+      transaction.endRecord(attempt, false);
+      if (snapshot == null) {
         return;
       }
-      String slot = RouteSlots.of(part.top().name(), attempt.key());
-      RecordError error = failure.error(attempt.copy());
+      String slot = part.slotOf(attempt.key());
+      RecordError error = failure.errorOf(attempt.copy());
       Runnable hold =
           () -> {
-            books.hold(parcel, attempt.key(), error);
-            consumers.noteHeld(attempt, part.number());
-            finished(part);
+            outcomes.hold(snapshot, attempt.key(), error);
+            jms.noteHeld(attempt, part.number());
+            finished(part, hash);
           };
       if (suspect == null) {
         Optional.ofNullable(failure.step()).ifPresent(pending::noteWorking);
@@ -166,80 +197,66 @@ final class MessageRecords {
         hold.run();
       } else {
         pending
-            .add(new PendingHolds.Pending(failure, suspect, slot, parcel.content().length(), hold))
-            .ifPresent(message::failForEndpoint);
+            .add(
+                new PendingHolds.Pending(failure, suspect, slot, snapshot.content().length(), hold))
+            .ifPresent(transaction::fail);
         if (part.top().isMessage()) {
-          message.concludePending();
+          decidePending();
         }
-        if (message.failure() != null) {
+        if (transaction.hasFailed()) {
           return;
         }
       }
-      message.ended(part, attempt);
+      commits.afterRecord(part.top(), attempt);
     }
-    attempt.setAside();
+    attempt.clearFailure();
     leaveOut(part, attempt.copy(), HeldStatus.HELD);
   }
 
-  private void uphold(MessagePart part, ExchangeCopy copy, HeldRecord decided, boolean again) {
-    if (again) {
-      ExchangeSnapshot.read(decided.holding().currentContent()).unpackInto(part.exchange());
-      attempt(part, new ExchangeCopy(part.exchange(), message.route().limits()), decided);
-    } else {
-      leaveOut(part, copy, decided.status());
+  /** The snapshot of a failed record, or null if its failure fails the run instead. */
+  private @Nullable ExchangeSnapshot snapshotToHold(
+      MessagePart part, RecordAttempt attempt, StepFailure failure, boolean outage) {
+    if (progress.isWritten() || failure.policy().disposition() == Disposition.FAIL || outage) {
+      transaction.fail(failure);
+      return null;
+    }
+    try {
+      return attempt.copy().snapshot(part.top().name());
+    } catch (UnstorableException e) {
+      transaction.fail(
+          new IllegalStateException(
+              "a record cannot be held, since its body cannot be stored: %s. It was to be held because %s"
+                  .formatted(e.getMessage(), failure.describe()),
+              failure.exception()));
+      return null;
     }
   }
 
-  /** The fixed or discarded record that one repeats, if any. */
-  private @Nullable HeldRecord decisionOn(RecordTop top, RecordAttempt attempt) {
-    String slot = Objects.requireNonNull(RouteSlots.of(top.name(), attempt.key()));
-    synchronized (message.transaction()) {
-      try {
-        HeldRecord decided = decisions.repeatedBy(slot, () -> attempt.copy().parcel(top.name()));
-        if (!decisions.overtaken().isEmpty()) {
-          // Only the end of the message shows whether the decided record comes again too.
-          message.transaction().keepWhole();
-        }
-        return decided;
-      } catch (StoreException e) {
-        message.transaction().lose(e);
-        return null;
+  /**
+   * At the end of a split or message: holds the records with ambiguous failures, or fails the run.
+   */
+  void decidePending() {
+    synchronized (transaction.jdbc()) {
+      if (!transaction.hasFailed()) {
+        pending.decide().ifPresent(transaction::fail);
       }
     }
   }
 
-  private void finished(MessagePart part) {
+  private void finished(MessagePart part, @Nullable Long hash) {
     progress.add(part.number());
-    if (taken != null && part.hash() != null) {
-      taken.add(part.hash());
+    if (hash != null) {
+      taken.add(hash);
     }
   }
 
+  /** Marks the exchange of a record that is held, or repeats a fixed or discarded one. */
   private void leaveOut(MessagePart part, ExchangeCopy copy, HeldStatus status) {
     held.addAndGet(status == HeldStatus.HELD ? 1 : 0);
     part.exchange().getMessage().setHeader(HeldReply.HELD, true);
-    StepScope.put(part.exchange(), StepScope.Mark.LEFT_OUT);
+    StepScopes.put(part.exchange(), StepScopes.Mark.LEFT_OUT);
     if (part.top().isMessage()) {
-      reply = () -> HeldReply.give(part.exchange(), books.latestId(), status, copy.headers());
-    }
-  }
-
-  /** What is to be held of a record that has failed, or null if it fails the run instead. */
-  private @Nullable ExchangeSnapshot parcelOf(
-      RecordTop top, RecordAttempt attempt, StepFailures.Failure failure, boolean outage) {
-    if (progress.isWritten() || failure.course().disposition() == Disposition.FAIL || outage) {
-      message.fail(failure);
-      return null;
-    }
-    try {
-      return attempt.copy().parcel(top.name());
-    } catch (UnstorableException e) {
-      message.fail(
-          new IllegalStateException(
-              "a record cannot be held, since its body cannot be stored: %s. It was to be held because %s"
-                  .formatted(e.getMessage(), failure.sentence()),
-              failure.exception()));
-      return null;
+      reply = () -> HeldReply.give(part.exchange(), outcomes.latestId(), status, copy.headers());
     }
   }
 }

@@ -1,430 +1,322 @@
 package io.sluice.internal.guard.message;
 
 import io.sluice.internal.guard.consumer.HeldReply;
+import io.sluice.internal.guard.consumer.JmsSource;
 import io.sluice.internal.guard.consumer.MessageOrigin;
+import io.sluice.internal.guard.consumer.RouteSource;
 import io.sluice.internal.guard.execution.ExchangeFailures;
 import io.sluice.internal.guard.execution.HostSavepoint;
 import io.sluice.internal.guard.execution.RecordAttempt;
 import io.sluice.internal.guard.execution.RouteTransaction;
-import io.sluice.internal.guard.execution.StepFailures;
+import io.sluice.internal.guard.execution.StepFailure;
+import io.sluice.internal.guard.execution.StepListener;
 import io.sluice.internal.guard.execution.StepScope;
+import io.sluice.internal.guard.execution.StepScopes;
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.guard.model.RecordTop;
 import io.sluice.internal.guard.model.RouteStep;
-import io.sluice.internal.guard.model.StepAggregation;
-import io.sluice.internal.run.camel.FileSources;
 import io.sluice.internal.run.camel.NestedTransaction;
 import io.sluice.internal.run.engine.ConsumerRun;
-import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.internal.store.JoinedTransaction;
-import io.sluice.store.StoreException;
-import java.io.File;
-import java.io.IOException;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.function.Consumer;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
-import org.apache.camel.component.file.GenericFileEndpoint;
 import org.jspecify.annotations.Nullable;
 
-/** One message that the consumer of a guarded route has received, which makes one run. */
-public final class MessageRun extends RouteTransaction {
-
+/**
+ * The run for one message of a guarded route. It finds out how far an earlier run has got, lets
+ * Camel run the steps, and ends the run. Camel hands it each record on the way.
+ */
+final class MessageRun implements StepListener {
+  private final GuardedRoute route;
+  private final RouteSource source;
+  private final RouteState state;
   private final ConsumerRun run;
-  private final MessageOrigin arrival;
+  private final MessageOrigin origin;
+  private final BooleanSupplier isStopping;
   private final MessageProgress progress;
-  private final Decisions decisions;
-  private final MessageOutcomes books;
-  private final JmsTransaction consumers;
-  private final @Nullable TakenRecords taken;
+  private final TakenRecords taken;
+  private final MessageOutcomes outcomes;
   private final PendingHolds pending;
+  private final MessageCommits commits;
+  private final RouteTransaction transaction;
+  private final JmsTransaction jms;
   private final MessageRecords records;
   private final AtomicLong splits = new AtomicLong();
 
-  /** The records of a parallel split may outlast its time-out. */
-  private final ReadWriteLock inHand = new ReentrantReadWriteLock();
+  /** Running records share it, since those of a parallel split may outlast its time-out. */
+  private final ReadWriteLock running = new ReentrantReadWriteLock();
 
-  private boolean saveIsPlanned;
-  private volatile boolean metOutage;
-  private volatile boolean gathers;
-  private volatile boolean rolledBack;
+  private volatile boolean markedForRollback;
 
-  private MessageRun(GuardedRoute route, ConsumerRun run, MessageOrigin arrival) {
-    super(route, run.session(), arrival.identity() != null);
+  MessageRun(
+      GuardedRoute route,
+      RouteSource source,
+      RouteState state,
+      ConsumerRun run,
+      MessageOrigin origin,
+      ScheduledExecutorService commitTimer,
+      BooleanSupplier isStopping) {
+    this.route = route;
+    this.source = source;
+    this.state = state;
     this.run = run;
-    this.arrival = arrival;
-    progress = new MessageProgress(run, route.name(), arrival.identity());
-    decisions = new Decisions(run, route.process());
-    books = new MessageOutcomes(run, route.name(), arrival.file(), decisions);
-    consumers = new JmsTransaction(this, progress, arrival.identity() != null);
-    pending = new PendingHolds(route.process());
+    this.origin = origin;
+    this.isStopping = isStopping;
+    progress = new MessageProgress(run, route.name(), origin.identity());
     taken =
-        arrival.file() != null && route.tops().areSplits()
-            ? new TakenRecords(run, route.process(), arrival.file())
-            : null;
-    records = new MessageRecords(this, progress, decisions, books, consumers, taken, pending);
-    if (run.isJoined() || route.consumesInTransaction()) {
-      transaction().keepWhole();
-    }
+        new TakenRecords(run, route.name(), route.tops().areSplits() ? origin.file() : null, state);
+    Decisions decisions = new Decisions(run, route.name(), state.decided());
+    outcomes = new MessageOutcomes(run, route.name(), origin.file(), decisions);
+    pending = new PendingHolds(state, run::now);
+    JmsSource jmsSource = source.transactedJms();
+    commits =
+        new MessageCommits(
+            route, state.numbers(), run, outcomes, progress, taken, commitTimer, jmsSource != null);
+    transaction = commits.transaction();
+    jms = new JmsTransaction(jmsSource, progress, route.database());
+    records = new MessageRecords(commits, progress, taken, decisions, outcomes, pending, jms);
   }
 
-  /** Makes a run of an exchange, which fails if the run does. False if it has met an outage. */
-  static boolean take(
-      GuardedRoute route, Exchange exchange, MessageOrigin arrival, Consumer<StepScope> steps) {
-    Lock shared = route.process().turn().readLock();
-    try (ConsumerRun run = route.installation().beginRun(route.name(), arrival.file())) {
-      shared.lockInterruptibly();
-      try {
-        MessageRun message = new MessageRun(route, run, arrival);
-        message.conduct(exchange, steps);
-        return !message.metOutage;
-      } finally {
-        // A retry must not overtake what the sender has yet to commit.
-        if (run.isJoined()) {
-          JoinedTransaction.whenOver(shared::unlock, shared::unlock);
-        } else {
-          shared.unlock();
-        }
-      }
-    } catch (StoreException e) {
-      route.refuse(exchange, e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      route.refuse(exchange, e);
-    }
-    return false;
+  boolean belongsTo(RouteState other) {
+    return state == other;
   }
 
-  private void conduct(Exchange exchange, Consumer<StepScope> steps) {
+  /**
+   * Runs the message. Its exchange fails if the run does.
+   *
+   * @param top null unless the whole message is one record
+   * @return whether the run has met an outage
+   */
+  boolean run(AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
     exchange.getMessage().removeHeaders(HeldReply.HELD + "*");
     try {
       if (!resume()) {
-        return;
+        return false;
       }
-      StepScope start = StepScope.startOf(this);
-      steps.accept(start);
+      StepScope root = StepScope.root(transaction, this);
+      if (top == null) {
+        StepScopes.run(root, steps, exchange);
+      } else {
+        runRecord(top, root, exchange);
+      }
       Exception exception = exchange.getException();
       if (exception != null) {
-        fail(blame().of(exception, start));
-      } else if (isRolledBack(exchange) && failure() == null) {
-        // The consumer and the sender are to see only what they would unguarded.
-        end();
+        transaction.fail(root.failures().of(exception, root.policy()));
+      } else if (isRolledBack(exchange) && !transaction.hasFailed()) {
+        // The consumer and the sender see no exception, as they would see none unguarded.
+        transaction.end();
         run.fail(ConsumerRun.ROLLED_BACK);
-        return;
-      } else if (arrival.mayBeLeft() && arrival.hasGrown()) {
-        fail(
+        return false;
+      } else if (origin.staysOnFailure() && origin.hasGrown()) {
+        transaction.fail(
             RunException.failed(
                 "the file has grown while it was read; the next run goes on with it"));
       }
-      concludePending();
-      conclude(exchange);
+      records.decidePending();
+      end(exchange);
     } catch (RuntimeException e) {
-      fail(e);
+      transaction.fail(e);
     } catch (Error e) {
-      end();
+      transaction.end();
       run.fail(e.toString());
       throw e;
     } finally {
-      end();
+      transaction.end();
     }
-    StepFailures.Failure failure = failure();
-    if (failure != null) {
-      metOutage |= arrival.file() != null && scopeOf(failure).isOfTheSurroundings();
-      run.fail(failure.sentence());
-      ExchangeFailures.abort(exchange, failure.exception());
-    } else {
+    return report(exchange);
+  }
+
+  /**
+   * Tells the consumer and the sender how the run has ended. Returns whether it has met an outage.
+   */
+  private boolean report(Exchange exchange) {
+    StepFailure failure = transaction.failure();
+    boolean outage = false;
+    if (failure == null) {
       records.reply();
-      watchFile();
+      source.watchForGrowth(
+          origin,
+          taken.isStored()
+              && !transaction.needsEveryRecord()
+              && !route.definition().loadsRepeats());
+    } else {
+      outage =
+          pending.hasFailedTheRun()
+              || (origin.file() != null && transaction.scopeOf(failure).isOfTheSurroundings());
+      run.fail(failure.describe());
+      ExchangeFailures.abort(exchange, failure.exception());
     }
-    if (route().tops().areSplits()) {
-      HeldReply.count(exchange, failure == null ? records.held() : books.counts().held());
+    if (route.tops().areSplits()) {
+      HeldReply.count(exchange, failure == null ? records.held() : outcomes.counts().held());
     }
-  }
-
-  /** A sender that had only stalled goes on writing after its file has been moved. */
-  private void watchFile() {
-    File local = arrival.local();
-    if (local == null
-        || !(route().route().getEndpoint() instanceof GenericFileEndpoint<?> files)
-        || !FileSources.removes(files)) {
-      return;
-    }
-    boolean resumable = taken != null && !needsEveryRecord() && !route().tuning().loadsRepeats();
-    try {
-      route()
-          .process()
-          .removedFiles()
-          .keepOpen(local.toPath(), arrival.length(), resumable ? null : reportOf(route(), local));
-    } catch (IOException e) {
-      // The route has removed it itself.
-    }
-  }
-
-  /** Static, so that it does not keep the run in memory. */
-  private static Runnable reportOf(GuardedRoute route, File grown) {
-    String reason =
-        grown.getName()
-            + " has grown after it was taken, and only its first part has run. Undo that part, and send the whole file again";
-    return () -> route.fail(reason);
+    return outage;
   }
 
   private boolean isRolledBack(Exchange exchange) {
-    boolean outer = run.isJoined() || route().consumesInTransaction();
-    return (outer && HostSavepoint.isAnyDoomed())
-        || ((outer || route().isTransacted()) && (rolledBack || exchange.isRollbackOnly()));
+    boolean inOuterTransaction = run.isJoined() || jms.isActive();
+    return (inOuterTransaction && HostSavepoint.isAnyRollbackOnly())
+        || ((inOuterTransaction || route.isTransacted())
+            && (markedForRollback || exchange.isRollbackOnly()));
   }
 
-  /** Goes on from where an earlier run stopped. False if that has finished the message. */
+  /** Reads how far earlier runs have got. Returns false if one has finished the message. */
   private boolean resume() {
     progress.read();
     if (progress.isComplete()) {
-      run.finish(RunStatus.SKIPPED, Counts.NONE, arrival.whyRepeated());
+      run.finish(RunStatus.SKIPPED, Counts.NONE, origin.whyRepeated());
       return false;
     }
-    if (taken != null) {
-      taken.read(arrival.content());
-    }
-    if (route().consumesInTransaction()) {
-      consumers.begin();
-    } else if (takeOver()) {
-      run.commit(books.counts());
+    taken.read(origin.content(), route.definition().loadsRepeats());
+    if (jms.isActive()) {
+      jms.begin(transaction.jdbc());
+    } else if (takeOverCounts()) {
+      run.commit(outcomes.counts());
     }
     return true;
   }
 
-  private boolean takeOver() {
+  private boolean takeOverCounts() {
     Optional<Counts> earlier = progress.takeOver();
     earlier.ifPresent(
         counts -> {
-          books.count(counts);
+          outcomes.count(counts);
           records.countHeld(counts.held());
         });
     return earlier.isPresent();
   }
 
-  private void conclude(Exchange exchange) {
-    inHand.writeLock().lock();
+  /** Waits for the records that are still running, and commits what is to stay. */
+  private void end(Exchange exchange) {
+    running.writeLock().lock();
     try {
-      synchronized (transaction()) {
+      synchronized (transaction.jdbc()) {
         try {
-          if (failure() == null && consumers.isToBeRolledBack()) {
-            holdAndRollBack(exchange);
-          } else if (failure() == null) {
+          if (transaction.hasFailed()) {
+            commits.commitBeforeFailure();
+          } else if (jms.isToBeRolledBack()) {
+            commitOnlyHeld(exchange);
+          } else {
             finish();
-          } else if (hasUnsaved() && !transaction().isWhole() && !transaction().isLost()) {
-            commit();
           }
         } finally {
-          end();
+          transaction.end();
         }
       }
     } finally {
-      inHand.writeLock().unlock();
+      running.writeLock().unlock();
     }
   }
 
-  /**
-   * Commits only what is held. The other records run once more when the broker sends them again.
-   */
-  private void holdAndRollBack(Exchange exchange) {
+  /** The other records run once more when the broker sends the message again. */
+  private void commitOnlyHeld(Exchange exchange) {
     run.startOver();
-    books.keepOnlyHeld();
-    takeOver();
-    books.write();
+    outcomes.keepOnlyHeld();
+    takeOverCounts();
+    outcomes.write();
     progress.writeOnlyHeld();
-    run.finish(RunStatus.DONE, books.counts(), JmsTransaction.UNDOING);
+    run.finish(RunStatus.DONE, outcomes.counts(), JmsTransaction.UNDOING);
     exchange.setRollbackOnly(true);
     ExchangeFailures.abort(exchange, RunException.failed(JmsTransaction.UNDOING));
   }
 
   private void finish() {
     if (progress.isWritten()) {
-      consumers.finish();
+      jms.finish();
       run.finish(RunStatus.SKIPPED, Counts.NONE, JmsTransaction.REPEATING);
-      committed();
+      transaction.committed();
       return;
     }
-    if (route().consumesInTransaction()) {
-      takeOver();
+    if (jms.isActive()) {
+      takeOverCounts();
     }
-    write();
-    books.displaceOvertaken();
-    writeTaken(true);
-    consumers.finish();
-    String message = books.message(ignoredFailures());
-    if (arrival.file() == null && books.counts().selected() == 0 && message.isEmpty()) {
-      // A poll that finds no record is not worth a row.
+    commits.writeLast();
+    jms.finish();
+    String message =
+        Stream.concat(transaction.describeIgnored().stream(), outcomes.warning().stream())
+            .collect(Collectors.joining("; "));
+    if (origin.file() == null && outcomes.counts().selected() == 0 && message.isEmpty()) {
+      // A poll that finds no record is not stored as a run.
       run.finishUnrecorded();
     } else {
-      run.finish(RunStatus.DONE, books.counts(), message.isEmpty() ? null : message);
+      run.finish(RunStatus.DONE, outcomes.counts(), message.isEmpty() ? null : message);
     }
-    committed();
+    transaction.committed();
   }
 
-  private void writeTaken(boolean finished) {
-    if (taken != null) {
-      if (needsEveryRecord()) {
-        taken.forget();
+  /**
+   * Runs one record, unless an earlier run has finished it. Its exchange fails only if the run
+   * does.
+   */
+  void runRecord(RecordTop top, StepScope outer, Exchange exchange) {
+    running.readLock().lock();
+    try {
+      MessagePart part = MessagePart.of(top, outer, exchange);
+      if (transaction.isOver()) {
+        ExchangeFailures.abort(
+            exchange, RunException.failed("the split ended before this part began"));
+      } else if (progress.has(part.number())) {
+        records.skipFinished(part);
+      } else if (origin.staysOnFailure() && isStopping.getAsBoolean()) {
+        transaction.fail(
+            RunException.failed("Sluice was stopped; the next start goes on from here"));
+      } else if (!transaction.hasFailed()) {
+        records.run(part);
       }
-      taken.write(finished);
+    } catch (RuntimeException e) {
+      transaction.fail(e);
+    } finally {
+      running.readLock().unlock();
     }
-  }
-
-  boolean needsEveryRecord() {
-    return gathers || transaction().hasWrittenOutside();
-  }
-
-  private void write() {
-    transaction().requireSound();
-    books.write();
-    takeStarts().forEach(start -> run.owe(start.process(), Cause.MANUAL, start.full()));
-    saved();
-  }
-
-  @Override
-  public void commit() {
-    write();
-    if (!transaction().isWhole()) {
-      progress.write();
-      writeTaken(false);
-    }
-    run.commit(books.counts());
-    committed();
+    Optional.ofNullable(transaction.failure())
+        .ifPresent(it -> ExchangeFailures.abort(exchange, it.exception()));
   }
 
   @Override
   public long enterSplit(RouteStep split) {
-    if (!split.route().equals(route().name())) {
+    if (!split.route().equals(route.name())) {
       return splits.get();
     }
-    gathers |= StepAggregation.of(split.node()).isPresent();
-    if (split.needsEveryPart()) {
-      transaction().keepWhole();
-    }
+    transaction.enterSplit(split);
     return splits.incrementAndGet();
   }
 
-  /** Whatever the step starts or tells may look for the records so far. */
+  /** Commits first, since the step may start or notify something that reads the records so far. */
   @Override
-  public void beforeStep(StepScope course) {
-    synchronized (transaction()) {
-      if (hasUnsaved() && failure() == null) {
-        save(course.layer());
-      }
+  public void beforeOuterStep(NestedTransaction layer) {
+    synchronized (transaction.jdbc()) {
+      commits.commitFinishedRecords(layer);
     }
   }
 
   @Override
-  public boolean admits(RouteStep step, StepScope course, Exchange exchange) {
-    return !route().consumesInTransaction() || consumers.admits(step, course, exchange);
+  public boolean allows(RouteStep step, @Nullable RecordAttempt attempt, Exchange exchange) {
+    return jms.allows(step, attempt, exchange);
   }
 
   @Override
-  public void afterStep(RouteStep step, Exchange exchange) {
-    if (step.route().equals(route().name())) {
-      // Its transaction clears the mark before the route ends.
-      rolledBack |= exchange.isRollbackOnlyLast();
+  public void afterOuterStep(RouteStep step, Exchange exchange) {
+    if (step.route().equals(route.name())) {
+      // The route's own transaction clears this mark before the route ends.
+      markedForRollback |= exchange.isRollbackOnlyLast();
       if (step.isTop()) {
-        concludePending();
+        records.decidePending();
         HeldReply.count(exchange, records.held());
       }
     }
   }
 
   @Override
-  public void passed(RouteStep step) {
+  public void afterRecordStep(RouteStep step) {
     pending.noteWorking(step);
-  }
-
-  void concludePending() {
-    synchronized (transaction()) {
-      if (failure() == null) {
-        pending.conclude(run.now()).ifPresent(this::failForEndpoint);
-      }
-    }
-  }
-
-  void failForEndpoint(StepFailures.Failure failure) {
-    metOutage = true;
-    fail(failure);
-  }
-
-  /** Takes one record through the route. Its exchange fails only if the run does. */
-  void record(RecordTop top, StepScope outer, Exchange exchange) {
-    inHand.readLock().lock();
-    try {
-      long number = MessagePart.numberOf(top, outer, exchange);
-      if (isOver()) {
-        ExchangeFailures.abort(
-            exchange, RunException.failed("the split ended before this part began"));
-      } else if (progress.has(number)) {
-        records.skipFinished(top, exchange);
-      } else if (arrival.mayBeLeft() && route().installation().isStopping()) {
-        fail(RunException.failed("Sluice was stopped; the next start goes on from here"));
-      } else if (failure() == null) {
-        records.take(top, outer, exchange, number);
-      }
-    } catch (RuntimeException e) {
-      fail(e);
-    } finally {
-      inHand.readLock().unlock();
-    }
-    Optional.ofNullable(failure())
-        .ifPresent(it -> ExchangeFailures.abort(exchange, it.exception()));
-  }
-
-  void ended(MessagePart part, RecordAttempt attempt) {
-    NestedTransaction around = Objects.requireNonNull(attempt.layer().parent);
-    if (around != transaction().root()) {
-      // The author's own transaction spans the records.
-      transaction().keepWhole();
-    }
-    if ((isDueAfter(attempt) || books.isFull()) && !part.top().isMessage()) {
-      save(around);
-    } else if (!part.top().isMessage()) {
-      saveSoon();
-    }
-  }
-
-  /** The next record may stall, and those before it should neither wait for it nor keep locks. */
-  @SuppressWarnings("FutureReturnValueIgnored") // A failure loses the transaction, and so the run.
-  private void saveSoon() {
-    if (!saveIsPlanned && !route().timer().isShutdown()) {
-      saveIsPlanned = true;
-      route().timer().schedule(this::saveAsPlanned, COMMIT_EVERY.toMillis(), TimeUnit.MILLISECONDS);
-    }
-  }
-
-  private void saveAsPlanned() {
-    synchronized (transaction()) {
-      saveIsPlanned = false;
-      if (!isOver()) {
-        beforeStep(StepScope.startOf(this));
-      }
-    }
-  }
-
-  private void save(NestedTransaction layer) {
-    try {
-      if (!transaction().isWhole() && layer == transaction().root()) {
-        if (transaction().tryEnter(layer)) {
-          commit();
-        }
-      } else if (books.isFull()
-          && !route().consumesInTransaction()
-          && transaction().tryEnter(layer)) {
-        books.write();
-      }
-    } catch (RuntimeException e) {
-      transaction().lose(e);
-    }
   }
 }

@@ -1,108 +1,150 @@
 package io.sluice.internal.guard.message;
 
-import io.sluice.internal.guard.consumer.HeldReply;
 import io.sluice.internal.guard.consumer.MessageOrigin;
+import io.sluice.internal.guard.consumer.RouteSource;
 import io.sluice.internal.guard.execution.ExchangeFailures;
 import io.sluice.internal.guard.execution.StepScope;
+import io.sluice.internal.guard.execution.StepScopes;
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.guard.model.RecordTop;
-import io.sluice.internal.guard.model.RouteStep;
-import io.sluice.internal.guard.model.StepEffects;
-import io.sluice.internal.guard.weave.StepWrapper;
 import io.sluice.internal.run.camel.AwaitedExchanges;
 import io.sluice.internal.run.camel.Enlistment;
+import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.store.JoinedTransaction;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Consumer;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.locks.Lock;
 import org.apache.camel.AsyncProcessor;
-import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.file.GenericFile;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Where a message enters a guarded route, and where each of its records does. */
-public record MessageRunner(GuardedRoute route) {
-  private static final long PAUSE_MILLIS = 50;
+/**
+ * Where messages and their parts enter a guarded route. It matches a {@link MessageRun} for each
+ * message.
+ */
+public final class MessageRunner {
+  private static final Logger LOG = LoggerFactory.getLogger(MessageRunner.class);
 
-  /** A message that comes from another route's run belongs to that run, or to its sender. */
-  public StepWrapper.Around ofMessage(AsyncProcessor steps, boolean isRecord) {
-    RecordTop top = isRecord ? route.tops().add(null, steps) : null;
-    return exchange -> {
-      if (StepScope.of(exchange) != null || isItsSenders(exchange)) {
-        return false;
-      }
-      take(exchange, top != null ? asRecord(top, exchange) : start -> start.run(steps, exchange));
-      return true;
-    };
+  private final GuardedRoute route;
+  private final RouteSource source;
+  private final RouteState state;
+  private final Installation installation;
+  private final ScheduledExecutorService commitTimer;
+
+  public MessageRunner(
+      GuardedRoute route, RouteSource source, RouteState state, Installation installation) {
+    this.route = route;
+    this.source = source;
+    this.state = state;
+    this.installation = installation;
+    commitTimer =
+        installation
+            .context()
+            .getExecutorServiceManager()
+            .newSingleThreadScheduledExecutor(route.route(), "sluice-commit");
   }
 
-  public StepWrapper.Around ofPart(RouteStep split, AsyncProcessor steps) {
-    RecordTop top = route.tops().add(split, steps);
-    return exchange -> {
-      StepScope course = StepScope.of(exchange);
-      if (course == null && isItsSenders(exchange)) {
-        return false;
-      } else if (course == null) {
-        // The part has outlasted its message, as after the time-out of a parallel split.
-        MessageRun.take(route, exchange, MessageOrigin.ANONYMOUS, asRecord(top, exchange));
-      } else if (course.attempt() == null
-          && course.passage().route().process() == route.process()) {
-        ((MessageRun) course.passage()).record(top, course, exchange);
-      } else {
-        return false;
-      }
-      return true;
-    };
-  }
-
-  /** A package or a call to SAP holds what fails, and a copy held here would be sent twice. */
-  private static boolean isItsSenders(Exchange exchange) {
-    return Enlistment.isActive()
-        || (AwaitedExchanges.is(exchange) && StepScope.carriedBy(exchange) != StepScope.Mark.APART);
-  }
-
-  private static Consumer<StepScope> asRecord(RecordTop top, Exchange exchange) {
-    return start -> ((MessageRun) start.passage()).record(top, start, exchange);
-  }
-
-  private void take(Exchange exchange, Consumer<StepScope> steps) {
-    GenericFile<?> file = MessageOrigin.fileOf(route.route().getEndpoint(), exchange);
-    if (file != null && MessageOrigin.mayBeLeft(route) && route.backOff().isBehindAnother(file)) {
-      // It was listed in the same poll as the file that has failed.
+  /**
+   * Sends a message through the route's steps, as a run.
+   *
+   * @param top null if the route has a split, whose parts are the records
+   * @return false, having done nothing, if the message is part of its caller's work
+   */
+  public boolean runMessage(AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
+    if (StepScopes.of(exchange) != null || isHeldBySender(exchange)) {
+      return false;
+    }
+    GenericFile<?> file = source.fileOf(exchange);
+    if (file != null && source.isBehindAnother(file)) {
       ExchangeFailures.abort(
           exchange, RunException.failed("it waits for an earlier file, which has met an outage"));
-      return;
+      return true;
     }
     boolean outage = false;
     try {
-      awaitResuming();
-      outage = !MessageRun.take(route, exchange, MessageOrigin.of(route, exchange), steps);
+      source.awaitResuming();
+      outage = run(source.originOf(exchange), steps, top, exchange);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      route.refuse(exchange, e);
+      refuse(exchange, e);
     } catch (IOException | StoreException | RejectedExecutionException e) {
       outage = !(e instanceof IOException);
-      route.refuse(exchange, e);
+      refuse(exchange, e);
     } finally {
-      route.backOff().note(file, exchange.isFailed(), outage && MessageOrigin.mayBeLeft(route));
-      route.afterEachMessage().forEach(step -> step.accept(exchange));
+      source.messageEnded(exchange, file, outage);
     }
+    return true;
   }
 
-  /** A consumer stands still during a pause. A caller that waits for an answer is turned away. */
-  private void awaitResuming() throws InterruptedException {
-    Installation installation = route.installation();
-    Endpoint source = route.route().getEndpoint();
-    while (installation.isPaused(route.name())) {
-      if (installation.isStopping()
-          || !installation.isSteady()
-          || StepEffects.directIn(source.getEndpointUri()).isPresent()
-          || HeldReply.isHttp(source)) {
-        throw new RejectedExecutionException(route.name() + " is paused");
-      }
-      Thread.sleep(PAUSE_MILLIS);
+  /**
+   * Sends a part of an outermost split through its steps, as a record.
+   *
+   * @return false, having done nothing, if the part belongs to a record or a sender further out
+   */
+  public boolean runPart(RecordTop top, Exchange exchange) {
+    StepScope scope = StepScopes.of(exchange);
+    if (scope == null && !isHeldBySender(exchange)) {
+      // The part has outlasted its message, as after the time-out of a parallel split.
+      run(MessageOrigin.ANONYMOUS, top.steps(), top, exchange);
+      return true;
     }
+    if (scope != null
+        && scope.attempt() == null
+        && scope.listener() instanceof MessageRun message
+        && message.belongsTo(state)) {
+      message.runRecord(top, scope, exchange);
+      return true;
+    }
+    return false;
+  }
+
+  /** A package or a call to SAP holds what fails, and a copy held here would be sent twice. */
+  private static boolean isHeldBySender(Exchange exchange) {
+    return Enlistment.isActive()
+        || (AwaitedExchanges.is(exchange)
+            && StepScopes.carriedBy(exchange) != StepScopes.Mark.DETACHED);
+  }
+
+  /** The exchange fails if the run does. Returns whether the run has met an outage. */
+  private boolean run(
+      MessageOrigin origin, AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
+    Lock lock = state.messageLock();
+    try (ConsumerRun run = installation.beginRun(route.name(), origin.file())) {
+      lock.lockInterruptibly();
+      try {
+        return new MessageRun(
+                route, source, state, run, origin, commitTimer, installation::isStopping)
+            .run(steps, top, exchange);
+      } finally {
+        // A retry must not overtake what the sender has yet to commit.
+        if (run.isJoined()) {
+          JoinedTransaction.whenOver(lock::unlock, lock::unlock);
+        } else {
+          lock.unlock();
+        }
+      }
+    } catch (StoreException e) {
+      refuse(exchange, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      refuse(exchange, e);
+    }
+    return true;
+  }
+
+  /** Fails a message for which no run could begin. */
+  private void refuse(Exchange exchange, Exception failure) {
+    String reason = Failures.reasonOf(failure);
+    LOG.error("{} cannot go on for now: {}", route.name(), reason);
+    installation.failed(route.name(), reason);
+    ExchangeFailures.abort(exchange, failure);
   }
 }

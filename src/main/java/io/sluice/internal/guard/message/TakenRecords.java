@@ -1,6 +1,5 @@
 package io.sluice.internal.guard.message;
 
-import io.sluice.internal.guard.RouteProcess;
 import io.sluice.internal.guard.model.RecordTop;
 import io.sluice.internal.guard.snapshot.BodyCopy;
 import io.sluice.internal.run.engine.ConsumerRun;
@@ -17,77 +16,93 @@ import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records that a route has taken from a file of some name, by their content. They are skipped
- * when the file comes again grown, or edited before it was finished. Thread-safe.
+ * The hashes of the records that a route has taken from the file of some name, in {@code
+ * sluice_taken}. When the file comes again grown, or edited before it was finished, those records
+ * are skipped. Thread-safe.
  */
 final class TakenRecords {
   private static final Duration KEPT = Duration.ofDays(90);
-  private static final String OWN = " where name_digest = ? and process = ?";
+  private static final String OF_FILE = " where name_digest = ? and process = ?";
   private static final int DIGITS = 16;
 
   private final ConsumerRun run;
-  private final RouteProcess process;
-  private final String name;
-  private final StringBuilder fresh = new StringBuilder();
-  private final BitSet found = new BitSet();
+  private final String process;
+  private final @Nullable String name;
+  private final RouteState state;
+  private final StringBuilder unwritten = new StringBuilder();
+  private final BitSet matched = new BitSet();
 
   /** Sorted, with one entry for each time that a record was taken. */
   private long[] earlier = {};
 
   private long rows;
-  private @Nullable String stem;
+  private @Nullable String prefix;
   private boolean outdated;
 
-  TakenRecords(ConsumerRun run, RouteProcess process, String file) {
+  /** The file is null if the records are not the parts of one. Then nothing is stored. */
+  TakenRecords(ConsumerRun run, String process, @Nullable String file, RouteState state) {
     this.run = run;
     this.process = process;
-    name = Digests.of(file);
+    this.state = state;
+    name = file == null ? null : Digests.of(file);
   }
 
-  /** Without a content that can be read again, a file is never known as grown. */
-  synchronized void read(@Nullable IOSupplier<InputStream> content) {
+  boolean isStored() {
+    return name != null;
+  }
+
+  /**
+   * Reads the hashes, unless they are of another file with this name.
+   *
+   * @param content null if it can be read only once. Then the file is never recognized as grown
+   */
+  synchronized void read(@Nullable IOSupplier<InputStream> content, boolean loadsRepeats) {
+    if (name == null) {
+      return;
+    }
     LongStream.Builder hashes = LongStream.builder();
     run.session()
         .forEach(
-            "select hashes, stem from sluice_taken" + OWN + " order by n",
+            "select hashes, stem from sluice_taken" + OF_FILE + " order by n",
             row -> {
               String text = row.getString(1);
               for (int at = 0; at < text.length(); at += DIGITS) {
                 hashes.add(HexFormat.fromHexDigitsToLong(text, at, at + DIGITS));
               }
-              stem = row.getString(2);
+              prefix = row.getString(2);
               rows++;
             },
             name,
-            process.name());
+            process);
     try {
       outdated =
-          stem != null
-              && (content == null
-                  || process.definition().loadsRepeats()
-                  || !FilePrefix.begins(stem, content));
-      stem = content == null ? FilePrefix.UNKNOWN : FilePrefix.of(content);
+          prefix != null
+              && (content == null || loadsRepeats || !FilePrefix.matches(prefix, content));
+      prefix = content == null ? FilePrefix.UNKNOWN : FilePrefix.of(content);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     earlier = outdated ? earlier : hashes.build().sorted().toArray();
   }
 
-  /** Null for a part that cannot be looked at without reading it. */
-  static @Nullable Long hashOf(RecordTop top, BodyCopy body) {
-    return body.ifAtHand()
+  /** Null if nothing is stored, or if the body is a stream that would have to be read. */
+  @Nullable Long hashOf(RecordTop top, BodyCopy body) {
+    if (name == null) {
+      return null;
+    }
+    return body.ifInMemory()
         .map(it -> Digests.bytesOf(top.name() + it.toString().replace("\\r", "")))
         .map(digest -> ByteBuffer.wrap(digest).getLong())
         .orElse(null);
   }
 
-  /** Whether such a record has been taken more often than this file has shown it so far. */
-  synchronized boolean strikeOff(long hash) {
+  /** Whether an earlier run has taken such a record. Each stored hash matches only one record. */
+  synchronized boolean match(long hash) {
     int low = 0;
     for (int high = earlier.length; low < high; ) {
       int middle = (low + high) >>> 1;
-      // Equal hashes are struck off from the left.
-      if (earlier[middle] < hash || (earlier[middle] == hash && found.get(middle))) {
+      // Equal hashes are matched from the left.
+      if (earlier[middle] < hash || (earlier[middle] == hash && matched.get(middle))) {
         low = middle + 1;
       } else {
         high = middle;
@@ -95,41 +110,41 @@ final class TakenRecords {
     }
     boolean taken = low < earlier.length && earlier[low] == hash;
     if (taken) {
-      found.set(low);
+      matched.set(low);
     }
     return taken;
   }
 
   synchronized void add(long hash) {
-    fresh.append(HexFormat.of().toHexDigits(hash));
+    unwritten.append(HexFormat.of().toHexDigits(hash));
   }
 
-  /** The file gives its result only with all of its records, so none may be skipped. */
+  /** Drops all hashes, for a route that needs every record of a file. */
   synchronized void forget() {
     earlier = new long[0];
-    fresh.setLength(0);
+    unwritten.setLength(0);
     outdated = true;
   }
 
   synchronized void write(boolean finished) {
     if (outdated && rows > 0) {
-      run.session().update("delete from sluice_taken" + OWN, name, process.name());
+      run.session().update("delete from sluice_taken" + OF_FILE, name, process);
       rows = 0;
     }
     outdated = false;
-    if (!fresh.isEmpty() || (finished && rows > 0)) {
+    if (!unwritten.isEmpty() || (finished && rows > 0)) {
       run.session()
           .update(
               "insert into sluice_taken values (?, ?, ?, ?, ?, ?)",
               name,
-              process.name(),
+              process,
               rows++,
-              fresh.toString(),
-              finished ? stem : null,
+              unwritten.toString(),
+              finished ? prefix : null,
               run.now());
-      fresh.setLength(0);
+      unwritten.setLength(0);
     }
-    if (finished && process.isTimeToPrune(run.now())) {
+    if (finished && name != null && state.isTimeToPrune(run.now())) {
       prune();
     }
   }
@@ -142,8 +157,8 @@ final class TakenRecords {
               select name_digest from sluice_taken where process = ?
               group by name_digest having max(taken_at) < ?)
             """,
-            process.name(),
-            process.name(),
+            process,
+            process,
             run.now().minus(KEPT));
   }
 }

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Pairs what a start finds with what earlier starts have stored, by one test after another. */
+/**
+ * Pairs the things that this start has found with those that earlier starts have stored. The caller
+ * applies its tests in order, the strictest first.
+ */
 public final class GreedyMatching<F, S> {
   private final List<F> found;
   private final List<S> stored;
@@ -17,7 +20,7 @@ public final class GreedyMatching<F, S> {
     this.stored = new ArrayList<>(stored);
   }
 
-  /** Pairs those that are left and alike, in their order. */
+  /** Pairs, in their order, those that have no partner yet and pass the test. */
   public GreedyMatching<F, S> by(BiPredicate<F, S> alike) {
     for (F one : List.copyOf(found)) {
       stored.stream()
@@ -33,7 +36,9 @@ public final class GreedyMatching<F, S> {
     return this;
   }
 
-  /** The same, but only if that leaves none of them over. */
+  /**
+   * The same, but only if there are as many stored candidates as found things without a partner.
+   */
   GreedyMatching<F, S> byAllOrNone(BiPredicate<F, S> alike) {
     long candidates =
         stored.stream().filter(it -> found.stream().anyMatch(one -> alike.test(one, it))).count();

@@ -1,80 +1,69 @@
 package io.sluice.internal.guard.model;
 
 import io.sluice.internal.format.Limits;
-import io.sluice.internal.guard.RouteProcess;
-import io.sluice.internal.guard.consumer.FileBackOff;
-import io.sluice.internal.guard.consumer.JmsSource;
 import io.sluice.internal.guard.definition.GuardDefinition;
-import io.sluice.internal.guard.execution.ExchangeFailures;
-import io.sluice.internal.run.engine.ConsumerRun;
-import io.sluice.internal.run.engine.Installation;
-import io.sluice.internal.run.state.Failures;
-import java.util.List;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.function.Consumer;
-import org.apache.camel.Exchange;
+import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.store.Database;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.spi.AsyncProcessorAwaitManager;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.apache.camel.support.PluginHelper;
 
 /**
- * A user's route as Camel has built it, with the guard woven in.
+ * A user's route that Sluice guards: Camel's route, its process file, and what has been worked out
+ * from the two.
  *
- * @param jms null unless it consumes from there
- * @param pauses whether it has steps that wait, and so gains nothing by committing records together
+ * @param hasDelays whether a step waits on purpose, so that records gain nothing by committing
+ *     together
+ * @param awaiter runs asynchronous steps and waits for their end
  */
 public record GuardedRoute(
-    Installation installation,
-    RouteProcess process,
     Route route,
+    GuardDefinition definition,
     RouteOutline outline,
     KeyExtractor keys,
     RecordTops tops,
-    @Nullable JmsSource jms,
-    FileBackOff backOff,
-    boolean pauses,
-    ScheduledExecutorService timer,
-    List<Consumer<Exchange>> afterEachMessage,
-    AsyncProcessorAwaitManager waiter) {
-  private static final Logger LOG = LoggerFactory.getLogger(GuardedRoute.class);
+    Database database,
+    Limits limits,
+    boolean hasDelays,
+    AsyncProcessorAwaitManager awaiter) {
+
+  /**
+   * Checks the process file against the route, and stores the route's tops for the next start.
+   *
+   * @param problems those found so far, which are thrown together with its own
+   */
+  public static GuardedRoute of(
+      Route route,
+      GuardDefinition definition,
+      RouteOutline outline,
+      PreparedProcesses processes,
+      Problems problems) {
+    CamelContext context = route.getCamelContext();
+    Limits limits = processes.settings().limits();
+    KeyExtractor keys = new KeyExtractor(definition, context, limits, problems);
+    CalledRoutes called = new CalledRoutes(outline);
+    called.checkStepIds(definition, problems);
+    problems.throwIfAny();
+    return new GuardedRoute(
+        route,
+        definition,
+        outline,
+        keys,
+        new RecordTops(outline, processes),
+        processes.database(),
+        limits,
+        called.haveDelays(),
+        PluginHelper.getAsyncProcessorAwaitManager(context));
+  }
 
   public String name() {
-    return process.name();
+    return definition.name();
   }
 
-  public GuardDefinition tuning() {
-    return process.definition();
-  }
-
-  public Limits limits() {
-    return installation.processes().settings().limits();
-  }
-
-  public boolean consumesInTransaction() {
-    return jms != null && jms.isTransacted();
-  }
-
+  /** Whether it has a {@code transacted} step. */
   public boolean isTransacted() {
     return outline.isTransacted();
-  }
-
-  /** Stores a failed run that no message belongs to. */
-  public void fail(String reason) {
-    try (ConsumerRun run = installation.beginRun(name(), null)) {
-      run.fail(reason);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      LOG.error("{}: {}", name(), reason);
-    }
-  }
-
-  /** Fails a message for which no run could begin. */
-  public void refuse(Exchange exchange, Exception failure) {
-    String reason = Failures.reasonOf(failure);
-    LOG.error("{} cannot go on for now: {}", name(), reason);
-    installation.failed(name(), reason);
-    ExchangeFailures.abort(exchange, failure);
   }
 }

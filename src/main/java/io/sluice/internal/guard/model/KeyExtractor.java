@@ -21,17 +21,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the keys of a route's records. */
 public final class KeyExtractor {
-  private final GuardDefinition tuning;
+  private final GuardDefinition definition;
   private final Limits limits;
   private final @Nullable Expression whole;
   private final List<Expression> parts = new ArrayList<>();
 
-  /** Reports an expression that Simple does not take. */
+  /** Adds a problem if the key is not a valid Simple expression. */
   public KeyExtractor(
-      GuardDefinition tuning, CamelContext context, Limits limits, Problems problems) {
-    this.tuning = tuning;
+      GuardDefinition definition, CamelContext context, Limits limits, Problems problems) {
+    this.definition = definition;
     this.limits = limits;
-    Located key = tuning.isKeyless() ? null : tuning.key();
+    Located key = definition.isKeyless() ? null : definition.key();
     Expression parsed = null;
     try {
       if (key != null) {
@@ -67,10 +67,10 @@ public final class KeyExtractor {
     return functions;
   }
 
-  /** At the top of a record. */
+  /** The key at the top of a record, or null if it has none there. */
   public @Nullable String of(Exchange exchange, BodyCopy body) {
-    if (tuning.key() == null) {
-      return body.ifAtHand().map(SnapshotMembers::idOf).orElse(null);
+    if (definition.key() == null) {
+      return body.ifInMemory().map(SnapshotMembers::idOf).orElse(null);
     }
     // Records that lack a part would share what is left, and supersede each other.
     for (Expression part : parts) {
@@ -81,14 +81,16 @@ public final class KeyExtractor {
     return whole == null ? null : valueOf(whole, exchange);
   }
 
-  /** After a step that has prepared the record. */
+  /**
+   * The key after a step that has parsed the record or set headers, or null if it still has none.
+   */
   public @Nullable String after(RouteStep step, Exchange exchange) {
     boolean parsed =
         step.node() instanceof UnmarshalDefinition || step.node() instanceof ConvertBodyDefinition;
-    if (tuning.key() == null) {
+    if (definition.key() == null) {
       return parsed ? of(exchange, BodyCopy.ofData(exchange.getMessage(), limits)) : null;
     }
-    // Simple reads the message that came in, and the step's result takes its place only later.
+    // Simple reads the incoming message, and Camel puts the step's result there only later.
     ExchangeHelper.prepareOutToIn(exchange);
     return of(exchange, BodyCopy.NONE);
   }

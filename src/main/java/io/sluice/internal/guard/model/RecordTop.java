@@ -9,9 +9,9 @@ import org.apache.camel.support.AsyncProcessorConverterHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where in a route its records start.
+ * A place in a route where records start: an outermost split, or the start of a route without one.
  *
- * @param name outlasts a restart, unlike the ids that Camel makes up
+ * @param name what its held records are stored under. It stays the same across restarts
  * @param split null if the record is the whole message
  * @param steps all that one record goes through
  */
@@ -19,7 +19,7 @@ public record RecordTop(String name, @Nullable RouteStep split, AsyncProcessor s
   /** The name of the top of a route without a split. */
   static final String MESSAGE = "message";
 
-  /** Whether the author has given the name. */
+  /** Whether the name is an id that the route's author has given. */
   static boolean isId(String name) {
     return !name.matches("(message|split)( \\d+)?");
   }
@@ -28,8 +28,11 @@ public record RecordTop(String name, @Nullable RouteStep split, AsyncProcessor s
     return split == null;
   }
 
-  /** For a record that goes through by itself: within each {@code transacted} around its split. */
-  RecordTop alone(Route route) {
+  /**
+   * The top for a retry, whose steps are wrapped in each {@code transacted} that lies around the
+   * split.
+   */
+  RecordTop forRetry(Route route) {
     if (split == null) {
       return this;
     }

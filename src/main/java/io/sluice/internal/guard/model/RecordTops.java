@@ -14,19 +14,20 @@ import org.apache.camel.Route;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tops of a guarded route. Each keeps its name through edits that leave its route's source or
- * its own steps as they were. Any other gets a new name, so that no old record goes into it.
+ * The tops of a guarded route, by name. A top keeps its name when the route is edited, as long as
+ * the route's source or the top's steps stay the same. Any other top gets a new name, so that no
+ * old held record is sent into it.
  */
 public final class RecordTops {
   private final List<RouteStep> splits;
   private final List<String> names = new ArrayList<>();
 
-  /** Also those of tops that are gone. */
+  /** All names that any start has given, including those of tops that no longer exist. */
   private final Set<String> known = new HashSet<>();
 
   private final Map<String, RecordTop> byName = new ConcurrentHashMap<>();
 
-  /** Stores them, for the next start. */
+  /** Names the tops, and stores their signatures for the next start. */
   public RecordTops(RouteOutline outline, PreparedProcesses processes) {
     splits = outline.tops();
     List<TopSignature> found = TopSignature.of(outline, processes.settings().home());
@@ -64,7 +65,10 @@ public final class RecordTops {
     return name;
   }
 
-  /** To be called while the route is built. Without a split, it is that of the whole message. */
+  /**
+   * Adds the top of a split, or of the whole message if that is null. To be called while Camel
+   * builds the route.
+   */
   public RecordTop add(@Nullable RouteStep split, AsyncProcessor steps) {
     RecordTop top =
         new RecordTop(names.get(split == null ? 0 : splits.indexOf(split)), split, steps);
@@ -73,8 +77,8 @@ public final class RecordTops {
   }
 
   /** To be called once the route is built, while Camel still has its model. */
-  public void prepareReplays(Route route) {
-    byName.replaceAll((name, top) -> top.alone(route));
+  public void prepareRetries(Route route) {
+    byName.replaceAll((name, top) -> top.forRetry(route));
   }
 
   public boolean areSplits() {
@@ -85,7 +89,10 @@ public final class RecordTops {
     return names;
   }
 
-  /** A name that no start has seen is from an older release. Its split may have got an id since. */
+  /**
+   * The top that a held record names. An unknown name was stored by an older release, which kept no
+   * signatures. It stands for the route's only top, whose split may have got an id since.
+   */
   public Optional<RecordTop> find(String name) {
     boolean isTheOnly =
         names.size() == 1 && !known.contains(name) && areSplits() != name.equals(RecordTop.MESSAGE);

@@ -29,28 +29,39 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps of a route, in the order in which they are written. */
 public final class RouteOutline {
+  private static final String SLUICES_PREFIX = "sluice-";
+
   private final RouteDefinition route;
+  private final String id;
   private final CamelContext context;
-  private final Scene scene;
+  private final PreparedProcesses processes;
+  private final @Nullable GuardDefinition definition;
+  private final StepEffects effects;
   private final List<RouteStep> steps = new ArrayList<>();
   private final IdentityHashMap<NamedNode, RouteStep> byNode = new IdentityHashMap<>();
   private final Map<String, Integer> unnamed = new HashMap<>();
 
   private boolean transacted;
 
-  /** What all steps of a route share. */
-  record Scene(String route, @Nullable GuardDefinition tuning, StepEffects reach) {}
-
   public RouteOutline(RouteDefinition route, CamelContext context, PreparedProcesses processes) {
     this.route = route;
     this.context = context;
     ProcessDefinition known = processes.definitions().find(route.getRouteId()).orElse(null);
-    scene =
-        new Scene(
-            route.getRouteId(),
-            known instanceof GuardDefinition tuning ? tuning : null,
-            new StepEffects(context, processes.database().dataSource()));
+    this.processes = processes;
+    id = route.getRouteId();
+    definition = known instanceof GuardDefinition it ? it : null;
+    effects = new StepEffects(context, processes.database().dataSource());
     add(new RouteStep.Position(null, route.getOutputs(), List.of()));
+  }
+
+  /** Whether a route is one of Sluice's own, which are never guarded. */
+  public static boolean isSluices(String routeId) {
+    return routeId.startsWith(SLUICES_PREFIX);
+  }
+
+  /** The outline of another route in the same context. */
+  RouteOutline outlineOf(RouteDefinition other) {
+    return new RouteOutline(other, context, processes);
   }
 
   private void add(RouteStep.Position position) {
@@ -61,7 +72,7 @@ public final class RouteOutline {
     if (byNode.containsKey(node)) {
       return;
     }
-    RouteStep step = new RouteStep(node, nameOf(node), position, scene);
+    RouteStep step = new RouteStep(node, nameOf(node), position, id, definition, effects);
     steps.add(step);
     byNode.put(node, step);
     transacted |= node instanceof TransactedDefinition;
@@ -74,14 +85,14 @@ public final class RouteOutline {
     }
   }
 
-  /** Camel's own numbers count through all routes of the JVM, and differ from start to start. */
+  /**
+   * Numbers the steps within their route. Camel's generated ids count through all routes, and
+   * differ from start to start.
+   */
   private String nameOf(ProcessorDefinition<?> node) {
     return node.hasCustomIdAssigned()
         ? context.resolvePropertyPlaceholders(node.getId())
-        : scene.route()
-            + "."
-            + node.getShortName()
-            + unnamed.merge(node.getShortName(), 1, Integer::sum);
+        : id + "." + node.getShortName() + unnamed.merge(node.getShortName(), 1, Integer::sum);
   }
 
   private static List<List<ProcessorDefinition<?>>> branchesOf(ProcessorDefinition<?> node) {
@@ -124,11 +135,11 @@ public final class RouteOutline {
   }
 
   public String id() {
-    return scene.route();
+    return id;
   }
 
-  public StepEffects reach() {
-    return scene.reach();
+  public StepEffects effects() {
+    return effects;
   }
 
   public List<RouteStep> steps() {
@@ -147,7 +158,7 @@ public final class RouteOutline {
     return steps.stream().filter(RouteStep::isTop).toList();
   }
 
-  /** What the records of an outermost split are stored under, unless it has had a name before. */
+  /** The name for the top of an outermost split, unless an earlier start has stored another. */
   String nameOfTop(RouteStep top) {
     return top.id() == null || RecordTop.MESSAGE.equals(top.id())
         ? "split " + (tops().indexOf(top) + 1)

@@ -2,7 +2,6 @@ package io.sluice.internal.guard.model;
 
 import io.sluice.internal.guard.definition.Disposition;
 import io.sluice.internal.guard.definition.GuardDefinition;
-import io.sluice.internal.guard.execution.StepScope;
 import io.sluice.internal.run.camel.EndpointUri;
 import java.util.List;
 import java.util.Objects;
@@ -19,12 +18,13 @@ import org.apache.camel.model.OnExceptionDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.ResequenceDefinition;
 import org.apache.camel.model.SplitDefinition;
+import org.apache.camel.model.ToDynamicDefinition;
 import org.apache.camel.model.TransactedDefinition;
 import org.apache.camel.model.WireTapDefinition;
 import org.apache.camel.model.language.ExpressionDefinition;
 import org.jspecify.annotations.Nullable;
 
-/** One step of a user's route, and what its place in the route means for a failure. */
+/** One step of a user's route, with what its kind and position mean for guarding it. */
 public final class RouteStep {
   private final ProcessorDefinition<?> node;
   private final String route;
@@ -32,9 +32,9 @@ public final class RouteStep {
   private final @Nullable RouteStep parent;
   private final List<ProcessorDefinition<?>> siblings;
   private final List<Class<?>> caught;
-  private final @Nullable String irreversible;
-  private final @Nullable GuardDefinition tuning;
-  private final boolean apart;
+  private final @Nullable String whyNotUndoable;
+  private final @Nullable GuardDefinition definition;
+  private final boolean detached;
   private final boolean top;
   private final boolean parallel;
   private final boolean taps;
@@ -44,25 +44,34 @@ public final class RouteStep {
   private final boolean onlyWrites;
 
   /**
-   * Where a step stands.
+   * Where a step stands in its route.
    *
-   * @param siblings the model's own list that has it
-   * @param caught what the {@code doTry} blocks around it catch
+   * @param siblings the list in Camel's model that contains the step
+   * @param caught the exceptions that the {@code doTry} blocks around it catch
    */
   record Position(
       @Nullable RouteStep parent, List<ProcessorDefinition<?>> siblings, List<Class<?>> caught) {}
 
-  RouteStep(ProcessorDefinition<?> node, String name, Position position, RouteOutline.Scene scene) {
+  /** A step that a process file names under {@code steps}, with its disposition there. */
+  public record Configured(RouteStep step, Disposition disposition) {}
+
+  RouteStep(
+      ProcessorDefinition<?> node,
+      String name,
+      Position position,
+      String route,
+      @Nullable GuardDefinition definition,
+      StepEffects effects) {
     this.node = node;
     this.name = name;
-    route = scene.route();
-    tuning = scene.tuning();
+    this.route = route;
+    this.definition = definition;
     parent = position.parent();
     siblings = position.siblings();
     caught = position.caught();
-    parallel = scene.reach().isParallel(node);
-    irreversible = scene.reach().whyNotUndoable(node);
-    uri = scene.reach().uriOf(node).orElse("");
+    parallel = effects.isParallel(node);
+    whyNotUndoable = effects.whyNotUndoable(node);
+    uri = effects.uriOf(node).orElse("");
     onlyWrites = uri.matches("(?is)sql:\\s*(insert|update|delete|merge)\\b(?!.*\\breturning\\b).*");
     taps =
         node instanceof WireTapDefinition
@@ -72,12 +81,12 @@ public final class RouteStep {
             || node instanceof ResequenceDefinition
             || node instanceof WireTapDefinition
             || uri.matches("(?s)(seda|disruptor|stub):.*");
-    mayFetchParts = irreversible != null || uri.matches("(?is).*stream[-_]?list.*");
-    apart = parent != null && (parent.apart || parent.detachesItsSteps());
+    mayFetchParts = whyNotUndoable != null || uri.matches("(?is).*stream[-_]?list.*");
+    detached = parent != null && (parent.detached || parent.detachesItsSteps());
     top =
         node instanceof SplitDefinition
-            && !apart
-            && !scene.reach().isDisabled(node)
+            && !detached
+            && !effects.isDisabled(node)
             && ancestors().noneMatch(it -> it.top || it.isHandler());
   }
 
@@ -89,7 +98,7 @@ public final class RouteStep {
     return route;
   }
 
-  /** Its id, or one made of its route and its place there. */
+  /** Its id, or else a name such as {@code invoices.to2}. */
   public String name() {
     return name;
   }
@@ -98,12 +107,12 @@ public final class RouteStep {
     return node.hasCustomIdAssigned() ? node.getId() : null;
   }
 
-  /** Where it sends to, or nothing. */
+  /** The URI that it sends to, or an empty text. */
   public String uri() {
     return uri;
   }
 
-  /** What it is given to work with, apart from the steps within it. */
+  /** Its URI, expression or label, without the steps within it. */
   public String text() {
     if (node instanceof ChoiceDefinition choice) {
       return choice.getWhenClauses().stream()
@@ -125,7 +134,7 @@ public final class RouteStep {
     return String.valueOf(expression);
   }
 
-  /** Whether it is a statement that gives the steps after it nothing but a count. */
+  /** Whether it is an SQL statement that writes and returns only a count. */
   public boolean onlyWrites() {
     return onlyWrites;
   }
@@ -151,9 +160,9 @@ public final class RouteStep {
     return caught;
   }
 
-  /** Why its effects outlast a failure of its record, if they do. */
-  public @Nullable String irreversible() {
-    return irreversible;
+  /** Why its effect stays when its record fails, or null if it is undone. */
+  public @Nullable String whyNotUndoable() {
+    return whyNotUndoable;
   }
 
   /** Whether it sends a copy that nobody waits for, even where a reply is expected. */
@@ -161,23 +170,37 @@ public final class RouteStep {
     return taps;
   }
 
-  /** Whether what has passed it may still wait in memory, and be lost in a crash. */
+  /** Whether messages may wait in memory behind it, where a crash loses them. */
   public boolean keepsInMemory() {
     return keepsInMemory;
   }
 
-  /** Whether it reads from outside the transaction, so that a later split may get other parts. */
+  /**
+   * Whether it may read from outside the transaction, so that a split after it may get other parts
+   * next time.
+   */
   public boolean mayFetchParts() {
     return mayFetchParts;
+  }
+
+  /** Whether it sends out of the transaction, or to an address that a record may have made. */
+  public boolean hasReceiver() {
+    return whyNotUndoable != null || node instanceof ToDynamicDefinition;
+  }
+
+  /** Whether it might call any {@code direct:} route, since its destination is computed. */
+  boolean maySendAnywhere() {
+    return StepEffects.UNKNOWN.equals(whyNotUndoable)
+        || StepEffects.directIn(uri).filter(it -> it.contains("${")).isPresent();
   }
 
   public boolean isParallel() {
     return parallel;
   }
 
-  /** Whether it runs after or beside the record that led to it. */
-  public boolean isApart() {
-    return apart;
+  /** Whether it belongs to no record, as the steps under {@code aggregate} do. */
+  public boolean isDetached() {
+    return detached;
   }
 
   /** Whether it is an outermost split, whose parts are records. */
@@ -185,12 +208,14 @@ public final class RouteStep {
     return top;
   }
 
-  /** The nearest first. */
+  /** The steps around it, the nearest first. */
   public Stream<RouteStep> ancestors() {
     return Stream.iterate(parent, Objects::nonNull, step -> step.parent);
   }
 
-  /** Whether it is a block that Camel runs for a reason of its own, and not in turn. */
+  /**
+   * Whether it is a block that runs on an event, such as {@code doCatch} or {@code onException}.
+   */
   public boolean isHandler() {
     return node instanceof CatchDefinition
         || node instanceof FinallyDefinition
@@ -211,8 +236,9 @@ public final class RouteStep {
   }
 
   /**
-   * Whether a split that skipped its finished parts after a crash would give another result. Under
-   * a {@code doTry}, only the end shows whether the failure of a part was handled.
+   * Whether this split would give another result if it skipped its finished parts after a crash.
+   * Under a {@code doTry}, only the end of the split shows whether the failure of a part was
+   * handled.
    */
   public boolean needsEveryPart() {
     SplitDefinition split = (SplitDefinition) node;
@@ -223,7 +249,9 @@ public final class RouteStep {
         || ancestors().anyMatch(it -> it.parallel || it.node instanceof TransactedDefinition);
   }
 
-  /** Whether the body after it is still the record, if in another form. */
+  /**
+   * Whether it only parses the record or sets headers, so that the key may still be read after it.
+   */
   public boolean preparesRecord() {
     return switch (node.getShortName()) {
       case "unmarshal", "convertBodyTo", "log", "validate" -> true;
@@ -233,19 +261,20 @@ public final class RouteStep {
   }
 
   /**
-   * The disposition that it or a step around it is given.
+   * The nearest step, starting with this one, that is named under {@code steps}.
    *
-   * @param records the process file of the route whose record it is, which wins over its own
+   * @param caller the definition of the route whose record this is. It wins over that of the step's
+   *     own route
    */
-  public StepScope.@Nullable Ruling rulingBy(GuardDefinition records) {
-    if (records.steps().isEmpty() && (tuning == null || tuning.steps().isEmpty())) {
+  public @Nullable Configured configuredBy(GuardDefinition caller) {
+    if (caller.steps().isEmpty() && (definition == null || definition.steps().isEmpty())) {
       return null;
     }
-    Disposition given = records.dispositionOf(id());
-    Disposition own = given != null || tuning == null ? given : tuning.dispositionOf(id());
+    Disposition given = caller.dispositionOf(id());
+    Disposition own = given != null || definition == null ? given : definition.dispositionOf(id());
     if (own != null) {
-      return new StepScope.Ruling(this, own);
+      return new Configured(this, own);
     }
-    return parent == null ? null : parent.rulingBy(records);
+    return parent == null ? null : parent.configuredBy(caller);
   }
 }

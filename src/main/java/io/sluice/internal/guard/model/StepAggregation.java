@@ -10,7 +10,10 @@ import org.apache.camel.model.RecipientListDefinition;
 import org.apache.camel.model.SplitDefinition;
 import org.jspecify.annotations.Nullable;
 
-/** The aggregation strategy of a step, for which the three steps that have one share no type. */
+/**
+ * The aggregation strategy of a split, multicast or recipient list. Camel's model has no common
+ * type that gives it for all three.
+ */
 public record StepAggregation(
     @Nullable AggregationStrategy bean,
     @Nullable String ref,

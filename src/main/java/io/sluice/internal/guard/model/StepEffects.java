@@ -25,9 +25,13 @@ import org.apache.camel.support.CamelContextHelper;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
-/** Knows where a step sends to, and whether that can be undone. */
+/**
+ * Finds out where a step sends to, and whether its effect is undone with its record.
+ *
+ * @param own Sluice's data source
+ */
 public record StepEffects(CamelContext context, DataSource own) {
-  /** These work on the message, call other steps, or leave nothing that matters. */
+  /** Components that only change the message, call other steps, or have no effect that matters. */
   private static final Set<String> HARMLESS =
       Set.of(
           "bean",
@@ -64,7 +68,7 @@ public record StepEffects(CamelContext context, DataSource own) {
     };
   }
 
-  /** As written, with placeholders resolved. Empty if the step does not send. */
+  /** The URI that a step sends to, with placeholders resolved. Empty if the step does not send. */
   public Optional<String> uriOf(ProcessorDefinition<?> node) {
     String written;
     if (node instanceof SendDefinition<?> send) {
@@ -119,7 +123,10 @@ public record StepEffects(CamelContext context, DataSource own) {
         && own.equals(proxy.getTargetDataSource());
   }
 
-  /** Gives camel-sql Sluice's data source if it has none, for an endpoint that names none. */
+  /**
+   * Makes Sluice's data source the default of camel-sql, if this endpoint needs a default and there
+   * is none.
+   */
   public void supplyDataSource(String uri) {
     if (schemeOf(uri).equals("sql")
         && !NAMED_SOURCE.matcher(uri).find()
@@ -139,15 +146,6 @@ public record StepEffects(CamelContext context, DataSource own) {
     return schemeOf(uri).equals("direct")
         ? Optional.of(uri.replaceFirst("(?s)direct:(//)?([^?]*).*", "$2"))
         : Optional.empty();
-  }
-
-  /** Whether the step might call any {@code direct:} route. */
-  boolean sendsAnywhere(RouteStep step) {
-    return UNKNOWN.equals(step.irreversible())
-        || uriOf(step.node())
-            .flatMap(StepEffects::directIn)
-            .filter(name -> name.contains("${"))
-            .isPresent();
   }
 
   boolean isParallel(ProcessorDefinition<?> node) {

@@ -12,7 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * How a top is known again at the next start, whatever its position and its route's name.
+ * The digests by which the next start recognizes a top, even if it has moved or its route has
+ * another name.
  *
  * @param name what its records are stored under
  * @param source a digest of what its route consumes from
@@ -24,14 +25,14 @@ public record TopSignature(String process, String name, String source, String pa
   private static final List<String> SELECTING =
       List.of("fileName", "include", "includeExt", "antInclude", "selector", "httpMethodRestrict");
 
-  /** What the text of an object has that differs from start to start. */
+  /** The addresses in the default text of an object or lambda, which differ from start to start. */
   private static final Pattern ADDRESS =
       Pattern.compile("\\$\\$Lambda[$\\d]*/\\w+|@\\p{XDigit}+\\b");
 
-  /** Those of its splits in order, or that of its whole message. */
+  /** The signatures of a route's outermost splits in order, or that of its whole message. */
   public static List<TopSignature> of(RouteOutline outline, Home home) {
     String source =
-        sourceOf(outline.reach().resolved(outline.route().getInput().getEndpointUri()), home);
+        sourceOf(outline.effects().resolved(outline.route().getInput().getEndpointUri()), home);
     if (outline.tops().isEmpty()) {
       Stream<RouteStep> own = outline.steps().stream().filter(step -> !step.isRouteWide());
       return List.of(
@@ -66,13 +67,13 @@ public record TopSignature(String process, String name, String source, String pa
         home);
   }
 
-  /** A home may move, and a password may change. */
+  /** Leaves out the home's path and passwords, which may change while the route stays the same. */
   private static String digestOf(String text, Home home) {
     String portable = text.replace(home.root().toString(), "");
     return Digests.of(ADDRESS.matcher(Secrets.mask(portable)).replaceAll(""));
   }
 
-  /** Those of a process that any start has seen. */
+  /** The signatures that earlier starts have stored for a process. */
   static List<TopSignature> stored(Session session, String process) {
     return read(session, "where process = ?", process);
   }

@@ -19,7 +19,10 @@ import org.apache.camel.model.SetVariableDefinition;
 import org.apache.camel.model.language.ExpressionDefinition;
 import org.apache.camel.spi.HttpResponseAware;
 
-/** What it means for the records of one top that their credentials have not been stored. */
+/**
+ * Deals with the credentials that were removed from the held records of one top: sets again those
+ * that it can, and finds those that a step needs.
+ */
 final class MissingCredentials {
   private static final Set<Integer> REFUSALS = Set.of(401, 403, 407);
   private static final Pattern OF_THE_MESSAGE =
@@ -36,8 +39,7 @@ final class MissingCredentials {
     List<RouteStep> own =
         outline.steps().stream().filter(step -> split == null || step.isWithin(split)).toList();
     texts =
-        new CalledRoutes(
-                outline, own, route.installation().context(), route.installation().processes())
+        new CalledRoutes(outline, own)
             .steps().stream()
                 .filter(step -> !step.node().getShortName().matches("log|remove.*"))
                 .map(RouteStep::text)
@@ -45,12 +47,12 @@ final class MissingCredentials {
   }
 
   /**
-   * Sets again those that the route had set from its configuration.
+   * Sets again the credentials that the route sets from its configuration.
    *
-   * @return those of the others that a step names, and so would take for null
+   * @return those of the others that a step reads, and would find null
    */
-  List<String> restore(ExchangeSnapshot parcel, Exchange exchange) {
-    return parcel.missingCredentials().stream()
+  List<String> restore(ExchangeSnapshot snapshot, Exchange exchange) {
+    return snapshot.missingCredentials().stream()
         .filter(name -> !restore(name, exchange))
         .filter(this::isRead)
         .toList();
@@ -74,7 +76,7 @@ final class MissingCredentials {
               exchange
                   .getContext()
                   .resolveLanguage(expression.getLanguage())
-                  .createExpression(outline.reach().resolved(expression.getExpression()))
+                  .createExpression(outline.effects().resolved(expression.getExpression()))
                   .evaluate(exchange, Object.class);
           String name = member.substring(member.indexOf('.') + 1);
           switch (member.substring(0, member.indexOf('.'))) {
@@ -97,16 +99,21 @@ final class MissingCredentials {
         : "";
   }
 
-  /** As in {@code ${header.token}}, {@code header(token)}, {@code [token]} and {@code :#token}. */
+  /**
+   * Whether a step names it, as in {@code ${header.token}}, {@code header(token)}, {@code [token]}
+   * or {@code :#token}.
+   */
   private boolean isRead(String member) {
     String name = Pattern.quote(member.substring(member.lastIndexOf('.') + 1));
     Pattern use = Pattern.compile("(?i)(?<=[.#({\\['\"]|:\\?|#in:)" + name + "(?![\\w-])");
     return texts.stream().anyMatch(text -> use.matcher(text).find());
   }
 
-  /** Whether a server has turned the record away for want of them, which is no outage. */
-  static boolean explain(ExchangeSnapshot parcel, Throwable failure) {
-    return !parcel.missingCredentials().isEmpty()
+  /**
+   * Whether a server has refused the record because of its missing credentials. That is no outage.
+   */
+  static boolean explain(ExchangeSnapshot snapshot, Throwable failure) {
+    return !snapshot.missingCredentials().isEmpty()
         && Causes.chainOf(failure).stream()
             .anyMatch(
                 it ->

@@ -1,14 +1,14 @@
 package io.sluice.internal.guard.retry;
 
-import io.sluice.internal.guard.RouteProcess;
 import io.sluice.internal.guard.execution.RecordAttempt;
+import io.sluice.internal.guard.execution.RequestedRun;
 import io.sluice.internal.guard.execution.RouteTransaction;
-import io.sluice.internal.guard.execution.StepFailures;
+import io.sluice.internal.guard.execution.StepFailure;
+import io.sluice.internal.guard.execution.StepListener;
 import io.sluice.internal.guard.execution.StepScope;
-import io.sluice.internal.guard.message.PendingHolds;
+import io.sluice.internal.guard.execution.StepScopes;
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.guard.model.RecordTop;
-import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.snapshot.ExchangeCopy;
 import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
 import io.sluice.internal.guard.snapshot.RouteSlots;
@@ -19,6 +19,7 @@ import io.sluice.internal.quarantine.QuarantineWriter;
 import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.camel.Transaction;
 import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.Cause;
@@ -32,6 +33,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.Route;
 import org.apache.camel.spi.UnitOfWork;
@@ -42,17 +44,26 @@ import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one page of held records through their route again, each from its top. */
-public final class RecordRetry extends RouteTransaction {
+public final class RecordRetry {
   private static final Counts RELEASED = new Counts(1, 1, 0, 0, 0, 0, 1);
   private static final Counts STILL_HELD = new Counts(1, 0, 0, 0, 0, 1, 0);
 
+  private final GuardedRoute route;
+  private final Consumer<String> announcer;
   private final Run run;
+  private final RouteTransaction transaction;
 
   private final Map<String, MissingCredentials> credentials = new HashMap<>();
   private QuarantineWriter ledger;
 
-  RecordRetry(GuardedRoute route, Run run) {
-    super(route, run.session(), false);
+  RecordRetry(RetryTarget target, Run run) {
+    route = target.route();
+    announcer = target.announcer();
+    transaction =
+        new RouteTransaction(
+            route,
+            run.session(),
+            new Transaction(run.session(), false, this::commit, target.state().numbers()));
     this.run = run;
     ledger = new QuarantineWriter(run.process(), run.now());
   }
@@ -65,46 +76,46 @@ public final class RecordRetry extends RouteTransaction {
         // An operator may have acted since the page was read.
         HeldRecord record =
             QuarantineReader.find(run.session(), id).filter(HeldRecord::isHeld).orElse(null);
-        if (record != null && failure() == null) {
+        if (record != null && transaction.failure() == null) {
           retry(record);
         }
       }
-      if (!transaction().isLost()) {
+      if (!transaction.jdbc().isLost()) {
         commit();
       }
-      StepFailures.Failure failure = failure();
+      StepFailure failure = transaction.failure();
       if (failure != null) {
-        throw RunException.failed(failure.sentence());
+        throw RunException.failed(failure.describe());
       }
-      ignoredFailures().ifPresent(run::note);
+      transaction.describeIgnored().ifPresent(run::note);
     } catch (StoreException e) {
       throw RunException.failed(
-          Optional.ofNullable(failure())
-              .map(StepFailures.Failure::sentence)
+          Optional.ofNullable(transaction.failure())
+              .map(StepFailure::describe)
               .orElse(String.valueOf(e.getMessage())));
     } finally {
-      end();
+      transaction.end();
     }
   }
 
   private void retry(HeldRecord record) {
-    Route route = route().route();
-    Exchange exchange = DefaultExchange.newFromEndpoint(route.getEndpoint());
+    Route camelRoute = route.route();
+    Exchange exchange = DefaultExchange.newFromEndpoint(camelRoute.getEndpoint());
     RecordTop top;
-    ExchangeSnapshot parcel;
+    ExchangeSnapshot snapshot;
     try {
-      parcel = ExchangeSnapshot.read(record.holding().currentContent());
-      top = topOf(record, parcel.top());
-      parcel.unpackInto(exchange);
-      List<String> lacking = new ArrayList<>(parcel.leftOut());
-      if (!parcel.credentials().isEmpty()) {
+      snapshot = ExchangeSnapshot.read(record.holding().currentContent());
+      top = topOf(record, snapshot.top());
+      snapshot.restoreInto(exchange);
+      List<String> lacking = new ArrayList<>(snapshot.leftOut());
+      if (!snapshot.credentials().isEmpty()) {
         lacking.addAll(
             credentials
-                .computeIfAbsent(top.name(), any -> new MissingCredentials(route(), top))
-                .restore(parcel, exchange));
+                .computeIfAbsent(top.name(), any -> new MissingCredentials(route, top))
+                .restore(snapshot, exchange));
       }
       if (!lacking.isEmpty() && !RetryRequests.isOpen(run.session(), record)) {
-        // A step might take what is missing for null, and book that.
+        // A step might read the missing value as null, and store that.
         run.count(STILL_HELD);
         run.note(
             "record %d lacks %s, and waits for an operator"
@@ -114,20 +125,19 @@ public final class RecordRetry extends RouteTransaction {
     } catch (StoreException e) {
       throw e;
     } catch (RuntimeException e) {
-      // A class has changed, or a fix has made something that it does not take.
+      // A class has changed, or a fix has set a value that it does not take.
       keep(
           record,
-          new RecordError(
-              RouteProcess.STEP_FAILED, null, "it cannot be sent again: " + e.getMessage()));
+          new RecordError(StepFailure.CODE, null, "it cannot be sent again: " + e.getMessage()));
       return;
     }
-    exchange.getExchangeExtension().setFromRouteId(route.getRouteId());
+    exchange.getExchangeExtension().setFromRouteId(camelRoute.getRouteId());
     UnitOfWork work =
-        PluginHelper.getUnitOfWorkFactory(route.getCamelContext()).createUnitOfWork(exchange);
+        PluginHelper.getUnitOfWorkFactory(camelRoute.getCamelContext()).createUnitOfWork(exchange);
     exchange.getExchangeExtension().setUnitOfWork(work);
-    work.pushRoute(route);
+    work.pushRoute(camelRoute);
     try {
-      attempt(record, parcel, top, exchange);
+      attempt(record, snapshot, top, exchange);
     } catch (RuntimeException e) {
       exchange.setException(e);
       throw e;
@@ -137,79 +147,83 @@ public final class RecordRetry extends RouteTransaction {
   }
 
   private RecordTop topOf(HeldRecord record, String name) {
-    RecordTop top = route().tops().find(name).orElse(null);
+    RecordTop top = route.tops().find(name).orElse(null);
     if (top == null) {
-      List<String> names = route().tops().names();
+      List<String> names = route.tops().names();
       throw new UnstorableException(
           "it came from another route or split, \"%s\", that had this name. If it belongs here, run: quarantine fix %d '%s=%s'"
               .formatted(name, record.id(), SnapshotEditor.TOP, String.join("|", names)));
     }
-    if (route().isTransacted()) {
-      // Camel knows nothing of the transaction that has been put around it.
+    if (route.isTransacted()) {
+      // Camel does not start the transaction policy that has been wrapped around the steps.
       ServiceHelper.startService(top.steps());
     }
     return top;
   }
 
-  /** A step that would fail a run leaves a held record held, or it would block all the others. */
+  /**
+   * A record that fails stays held even at a step that is set to {@code fail}, or it would block
+   * the others.
+   */
   private void attempt(
-      HeldRecord record, ExchangeSnapshot parcel, RecordTop top, Exchange exchange) {
-    ExchangeCopy copy = new ExchangeCopy(exchange, route().limits());
+      HeldRecord record, ExchangeSnapshot snapshot, RecordTop top, Exchange exchange) {
+    ExchangeCopy copy = new ExchangeCopy(exchange, route.limits());
     RecordAttempt attempt =
-        new RecordAttempt(StepScope.startOf(this), exchange, copy, any -> false);
-    StepFailures.Failure failure = attempt.run(top).orElse(null);
-    if (failure == null && exchange.isRollbackOnly() && route().isTransacted()) {
-      failure =
-          new StepFailures.Failure(
-              RunException.failed(ConsumerRun.ROLLED_BACK), null, StepScope.startOf(this), null);
+        StepScopes.runRecord(
+            StepScope.root(transaction, StepListener.NONE), top, exchange, copy, any -> false);
+    StepFailure failure = attempt.failure();
+    if (failure == null && exchange.isRollbackOnly() && route.isTransacted()) {
+      failure = StepFailure.of(RunException.failed(ConsumerRun.ROLLED_BACK));
     }
-    synchronized (transaction()) {
-      settle(attempt, failure == null);
-      boolean refused = failure != null && MissingCredentials.explain(parcel, failure.exception());
-      if (failure != null && (refused ? transaction().isLost() : isOutage(failure))) {
-        fail(failure);
+    synchronized (transaction.jdbc()) {
+      transaction.endRecord(attempt, failure == null);
+      boolean refused =
+          failure != null && MissingCredentials.explain(snapshot, failure.exception());
+      if (failure != null && (refused ? transaction.jdbc().isLost() : isOutage(failure))) {
+        transaction.fail(failure);
       }
-      if (failure() != null) {
+      if (transaction.failure() != null) {
         return;
       }
       if (failure == null) {
         ledger.release(record.id());
-        forgetCredentials(record, parcel);
+        forgetCredentials(record, snapshot);
         run.count(RELEASED);
-        start(attempt.starts());
+        transaction.request(attempt.requestedRuns());
       } else {
-        RecordError error = failure.error(copy);
+        RecordError error = failure.errorOf(copy);
         String lack =
             refused
-                ? "; it was stored without " + String.join(", ", parcel.missingCredentials())
+                ? "; it was stored without " + String.join(", ", snapshot.missingCredentials())
                 : "";
         keep(record, new RecordError(error.code(), error.place(), error.message() + lack));
         rekey(record, top, attempt.key());
       }
-      if (isDueAfter(attempt)) {
+      if (transaction.isCommitDueAfter(attempt)) {
         commit();
       }
     }
   }
 
-  /** A record that may be at fault itself stays held, or it would block all the others. */
-  private boolean isOutage(StepFailures.Failure failure) {
-    FailureScope scope = scopeOf(failure);
-    return scope.isOfTheSurroundings() && PendingHolds.Suspect.of(failure, scope) == null;
+  /** An ambiguous failure counts as the record's own here, or it would block the others. */
+  private boolean isOutage(StepFailure failure) {
+    FailureScope scope = transaction.scopeOf(failure);
+    return scope.isOfTheSurroundings() && failure.suspect(scope) == null;
   }
 
-  /** Those that a fix has given have done their work. */
-  private void forgetCredentials(HeldRecord record, ExchangeSnapshot parcel) {
-    if (record.holding().fixedContent() != null && !parcel.takeCredentials().names().isEmpty()) {
+  /** Deletes the credentials that a fix has given, now that the record is released. */
+  private void forgetCredentials(HeldRecord record, ExchangeSnapshot snapshot) {
+    if (record.holding().fixedContent() != null
+        && !snapshot.removeCredentials().names().isEmpty()) {
       run.session()
           .update(
               "update sluice_record set fixed_content = ? where id = ?",
-              parcel.content(),
+              snapshot.content(),
               record.id());
     }
   }
 
-  /** Its key may read differently by now, and a newer record has to find it under that. */
+  /** Moves the record to the key that it has now, under which a newer record has to find it. */
   private void rekey(HeldRecord record, RecordTop top, @Nullable String key) {
     String slot = RouteSlots.of(top.name(), key);
     if (slot != null && !slot.equals(record.holding().slot())) {
@@ -223,27 +237,15 @@ public final class RecordRetry extends RouteTransaction {
     run.count(STILL_HELD);
   }
 
-  @Override
-  public void commit() {
-    transaction().requireSound();
+  private void commit() {
+    transaction.jdbc().requireSound();
     ledger.write(run.session());
     ledger = new QuarantineWriter(run.process(), run.now());
-    List<Start> starts = takeStarts();
+    List<RequestedRun> starts = transaction.takeRequestedRuns();
     starts.forEach(it -> Triggers.owe(run.session(), it.process(), Cause.MANUAL, it.full()));
     run.checkpoint();
-    committed();
-    saved();
-    starts.forEach(it -> route().installation().announce(it.process(), Cause.MANUAL));
+    transaction.committed();
+    starts.forEach(it -> announcer.accept(it.process()));
     run.lock();
-  }
-
-  @Override
-  public long enterSplit(RouteStep split) {
-    return 0;
-  }
-
-  @Override
-  public void beforeStep(StepScope course) {
-    // Every step of a replay lies within a record.
   }
 }

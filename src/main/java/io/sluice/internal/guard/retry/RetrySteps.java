@@ -1,6 +1,6 @@
 package io.sluice.internal.guard.retry;
 
-import io.sluice.internal.guard.RouteProcess;
+import io.sluice.internal.guard.message.RouteState;
 import io.sluice.internal.quarantine.HeldPages;
 import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.quarantine.record.HeldRecord;
@@ -8,6 +8,7 @@ import io.sluice.internal.run.pipeline.Run;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The steps that the route template {@code sluice-route} names. */
@@ -16,11 +17,13 @@ public final class RetrySteps {
 
   /** A run that retries what a route holds. */
   public static final class Retrial {
-    private final RouteProcess process;
+    private final Supplier<RetryTarget> route;
+    private final RouteState state;
     private final Run run;
 
-    public Retrial(RouteProcess process, Run run) {
-      this.process = process;
+    public Retrial(Supplier<RetryTarget> route, RouteState state, Run run) {
+      this.route = route;
+      this.state = state;
       this.run = run;
     }
   }
@@ -51,13 +54,13 @@ public final class RetrySteps {
     Retrial retrial = page.retrial();
     Run run = retrial.run;
     run.pulse(0, 0);
-    alone(retrial, () -> new RecordRetry(retrial.process.requireRoute(), run).retry(page.ids()));
+    alone(retrial, () -> new RecordRetry(retrial.route.get(), run).retry(page.ids()));
   }
 
   /** An old record must not overwrite a newer one that is on its way. */
   private static void alone(Retrial retrial, Runnable work) {
     // The process's row is free meanwhile, since a message in hand may need it to end.
     retrial.run.session().commit();
-    retrial.process.alone(work);
+    retrial.state.withoutMessages(work);
   }
 }

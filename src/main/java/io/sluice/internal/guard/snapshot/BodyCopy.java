@@ -23,16 +23,19 @@ import org.apache.commons.io.input.BoundedReader;
 import org.apache.commons.io.input.SequenceReader;
 import org.jspecify.annotations.Nullable;
 
-/** The body of a record as it was at the record's top, whatever the steps do to it afterwards. */
+/**
+ * A copy of the body at the top of a record, which later steps cannot change. Files and cached
+ * streams are read only when the copy is needed.
+ */
 public final class BodyCopy {
   public static final BodyCopy NONE = unstorable(new UnstorableException("it has not been copied"));
 
-  private final Supplier<JsonNode> packed;
-  private final boolean atHand;
+  private final Supplier<JsonNode> encoded;
+  private final boolean inMemory;
 
-  private BodyCopy(Supplier<JsonNode> packed, boolean atHand) {
-    this.packed = packed;
-    this.atHand = atHand;
+  private BodyCopy(Supplier<JsonNode> encoded, boolean inMemory) {
+    this.encoded = encoded;
+    this.inMemory = inMemory;
   }
 
   /** A stream that can be read only once is replaced by one with the same content. */
@@ -40,23 +43,23 @@ public final class BodyCopy {
     Object body = message.getBody();
     try {
       if (body instanceof StreamCache cache) {
-        return new BodyCopy(() -> packCache(cache, limits), false);
+        return new BodyCopy(() -> encodeCache(cache, limits), false);
       } else if (body instanceof WrappedFile<?> file && !(file.getBody() instanceof InputStream)) {
-        return new BodyCopy(() -> packFile(file.getBody(), limits), false);
+        return new BodyCopy(() -> encodeFile(file.getBody(), limits), false);
       } else if (body instanceof File || body instanceof Path) {
-        return new BodyCopy(() -> packFile(body, limits), false);
+        return new BodyCopy(() -> encodeFile(body, limits), false);
       }
       JsonNode copy = copyOf(message, limits);
       return new BodyCopy(() -> copy, true);
     } catch (UnstorableException e) {
-      // That matters only if the record fails.
+      // The reason is reported only if the record fails and has to be stored.
       return unstorable(e);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  /** Leaves a stream alone. */
+  /** The same, but copies no stream, since that would read it. */
   public static BodyCopy ofData(Message message, Limits limits) {
     return message.getBody() instanceof AutoCloseable ? NONE : of(message, limits);
   }
@@ -75,17 +78,17 @@ public final class BodyCopy {
     if (body instanceof InputStream in) {
       byte[] start = in.readNBytes(limits.recordBytes() + 1);
       message.setBody(new SequenceInputStream(new ByteArrayInputStream(start), in));
-      return TypedJson.typed(TypedJson.STREAM, ValueEncoder.pack(start, limits));
+      return TypedJson.typed(TypedJson.STREAM, ValueEncoder.encode(start, limits));
     }
     if (body instanceof Reader in) {
       String start = IOUtils.toString(new BoundedReader(in, limits.recordBytes() + 1));
       message.setBody(new SequenceReader(new StringReader(start), in));
-      return TypedJson.typed(TypedJson.READER, ValueEncoder.pack(start, limits));
+      return TypedJson.typed(TypedJson.READER, ValueEncoder.encode(start, limits));
     }
-    return ValueEncoder.pack(body, limits);
+    return ValueEncoder.encode(body, limits);
   }
 
-  static JsonNode packCache(StreamCache cache, Limits limits) {
+  static JsonNode encodeCache(StreamCache cache, Limits limits) {
     if (cache.length() > limits.recordBytes()) {
       throw ValueEncoder.tooLarge(limits);
     }
@@ -93,38 +96,38 @@ public final class BodyCopy {
       cache.reset();
       if (cache instanceof Reader reader) {
         return TypedJson.typed(
-            TypedJson.READER, ValueEncoder.pack(IOUtils.toString(reader), limits));
+            TypedJson.READER, ValueEncoder.encode(IOUtils.toString(reader), limits));
       }
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       cache.writeTo(bytes);
-      return TypedJson.typed(TypedJson.STREAM, ValueEncoder.pack(bytes.toByteArray(), limits));
+      return TypedJson.typed(TypedJson.STREAM, ValueEncoder.encode(bytes.toByteArray(), limits));
     } catch (IOException e) {
       throw new UnstorableException("it cannot be read again: " + e);
     }
   }
 
-  /** A file comes back as its bytes, since its consumer will have moved it by then. */
-  private static JsonNode packFile(@Nullable Object content, Limits limits) {
+  /** A file is stored as its bytes, since its consumer will have moved it before a retry. */
+  private static JsonNode encodeFile(@Nullable Object content, Limits limits) {
     Path path =
         content instanceof File file ? file.toPath() : content instanceof Path it ? it : null;
     if (path == null) {
-      return ValueEncoder.pack(
+      return ValueEncoder.encode(
           content instanceof ByteArrayOutputStream it ? it.toByteArray() : content, limits);
     }
     try (InputStream in = Files.newInputStream(path)) {
-      return ValueEncoder.pack(in.readNBytes(limits.recordBytes() + 1), limits);
+      return ValueEncoder.encode(in.readNBytes(limits.recordBytes() + 1), limits);
     } catch (IOException e) {
       throw new UnstorableException("it cannot be read again: " + e);
     }
   }
 
   /** Throws an {@link UnstorableException} if the body cannot be stored. */
-  JsonNode packed() {
-    return packed.get();
+  JsonNode encoded() {
+    return encoded.get();
   }
 
-  /** The copy, if it takes no reading. */
-  public Optional<JsonNode> ifAtHand() {
-    return atHand ? Optional.of(packed.get()) : Optional.empty();
+  /** The copy, unless a file or stream would have to be read for it, or it cannot be stored. */
+  public Optional<JsonNode> ifInMemory() {
+    return inMemory ? Optional.of(encoded.get()) : Optional.empty();
   }
 }

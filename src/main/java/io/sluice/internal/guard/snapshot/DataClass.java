@@ -20,7 +20,7 @@ import org.springframework.objenesis.ObjenesisHelper;
  * accessor for each field.
  */
 final class DataClass {
-  private static final List<String> MACHINERY =
+  private static final List<String> FRAMEWORK_PACKAGES =
       List.of(
           "java.",
           "javax.",
@@ -57,7 +57,7 @@ final class DataClass {
     if (type.isSynthetic()
         || type.isAnonymousClass()
         || AutoCloseable.class.isAssignableFrom(type)
-        || MACHINERY.stream().anyMatch(type.getName()::startsWith)) {
+        || FRAMEWORK_PACKAGES.stream().anyMatch(type.getName()::startsWith)) {
       return Optional.empty();
     }
     Map<String, Field> fields = new LinkedHashMap<>();
@@ -112,7 +112,7 @@ final class DataClass {
     try {
       return type.isRecord() ? makeRecord(values) : makeBean(values);
     } catch (ReflectiveOperationException | IllegalArgumentException e) {
-      throw unmade(type, e);
+      throw cannotCreate(type, e);
     }
   }
 
@@ -143,11 +143,11 @@ final class DataClass {
       constructor.trySetAccessible();
       return constructor.newInstance();
     } catch (ReflectiveOperationException e) {
-      throw unmade(type, e);
+      throw cannotCreate(type, e);
     }
   }
 
-  private static UnstorableException unmade(Class<?> type, Exception failure) {
+  private static UnstorableException cannotCreate(Class<?> type, Exception failure) {
     Throwable reason = failure instanceof InvocationTargetException ? failure.getCause() : failure;
     return new UnstorableException("a " + type.getName() + " cannot be made of it: " + reason);
   }

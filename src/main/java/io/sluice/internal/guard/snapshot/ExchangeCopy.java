@@ -18,10 +18,11 @@ import org.apache.camel.StreamCache;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An exchange at the top of a record. Most records pass, so what no step can change is packed late.
+ * A copy of an exchange at the top of a record, from which a snapshot is made if the record fails.
+ * Most records pass, so only what a step could change is encoded at once.
  */
 public final class ExchangeCopy {
-  /** What Camel keeps apart from users' properties, and steps may ask for. */
+  /** Properties that steps may read, and that {@link Exchange#getProperties} does not list. */
   private static final List<ExchangePropertyKey> INTERNAL =
       List.of(
           ExchangePropertyKey.CHARSET_NAME,
@@ -41,7 +42,7 @@ public final class ExchangeCopy {
   private final Map<String, Object> properties;
   private final Map<String, Object> variables;
   private final IdentityHashMap<Object, JsonNode> copies = new IdentityHashMap<>(0);
-  private @Nullable ExchangeSnapshot surroundings;
+  private @Nullable ExchangeSnapshot withoutBody;
   private @Nullable Credentials credentials;
 
   public ExchangeCopy(Exchange exchange, Limits limits) {
@@ -66,7 +67,7 @@ public final class ExchangeCopy {
   private void copy(String name, @Nullable Object value) {
     if ((value instanceof Map || value instanceof Collection) && !name.startsWith("Camel")) {
       try {
-        copies.put(value, ValueEncoder.pack(value, limits, LARGEST_COPIED));
+        copies.put(value, ValueEncoder.encode(value, limits, LARGEST_COPIED));
       } catch (UnstorableException e) {
         // It is tried again if the record fails.
       }
@@ -82,56 +83,59 @@ public final class ExchangeCopy {
   }
 
   /** Throws an {@link UnstorableException} if the body cannot be stored. */
-  public ExchangeSnapshot parcel(String top) {
-    return surroundings().with(top, body.packed());
+  public ExchangeSnapshot snapshot(String top) {
+    return withoutBody().with(top, body.encoded());
   }
 
-  /** A text about the record, without its credentials. */
+  /** Masks the record's credentials in a text, such as an error message. */
   public String mask(String text) {
-    surroundings();
+    withoutBody();
     return Objects.requireNonNull(credentials).mask(text);
   }
 
-  /** All but the body. */
-  private ExchangeSnapshot surroundings() {
-    if (surroundings == null) {
+  /** The snapshot of the headers, properties and variables. */
+  private ExchangeSnapshot withoutBody() {
+    if (withoutBody == null) {
       List<String> leftOut = new ArrayList<>();
-      surroundings =
+      withoutBody =
           new ExchangeSnapshot(
               "",
               TypedJson.NODES.nullNode(),
-              pack(ExchangeSnapshot.HEADER, headers, leftOut),
-              pack(ExchangeSnapshot.PROPERTY, properties, leftOut),
-              pack(ExchangeSnapshot.VARIABLE, variables, leftOut),
+              encode(ExchangeSnapshot.HEADER, headers, leftOut),
+              encode(ExchangeSnapshot.PROPERTY, properties, leftOut),
+              encode(ExchangeSnapshot.VARIABLE, variables, leftOut),
               leftOut,
               new ArrayList<>());
-      credentials = surroundings.takeCredentials();
+      credentials = withoutBody.removeCredentials();
     }
-    return surroundings;
+    return withoutBody;
   }
 
-  /** Components put their own machinery among these, which no replay could use. */
-  private ObjectNode pack(String sort, Map<String, Object> values, List<String> leftOut) {
-    ObjectNode packed = TypedJson.NODES.objectNode();
+  /**
+   * Notes what cannot be stored, except the objects that components put there, which a retry does
+   * not need.
+   */
+  private ObjectNode encode(String prefix, Map<String, Object> values, List<String> leftOut) {
+    ObjectNode encoded = TypedJson.NODES.objectNode();
     values.forEach(
         (name, value) -> {
           try {
-            packed.set(name, packOne(value));
+            encoded.set(name, encodeOne(value));
           } catch (UnstorableException e) {
             if (!ExchangeSnapshot.isOfTransport(name)) {
-              leftOut.add(sort + "." + name);
+              leftOut.add(prefix + "." + name);
             }
           }
         });
-    return packed;
+    return encoded;
   }
 
-  private JsonNode packOne(@Nullable Object value) {
+  private JsonNode encodeOne(@Nullable Object value) {
     if (copies.containsKey(value)) {
       return copies.get(value).deepCopy();
     }
     return value instanceof StreamCache cache
-        ? BodyCopy.packCache(cache, limits)
-        : ValueEncoder.pack(value, limits);
+        ? BodyCopy.encodeCache(cache, limits)
+        : ValueEncoder.encode(value, limits);
   }
 }

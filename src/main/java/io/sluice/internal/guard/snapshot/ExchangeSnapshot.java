@@ -9,17 +9,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is needed to send a record through again, in {@link TypedJson} form.
+ * An exchange as it was at the top of its record, in {@link TypedJson} form. It has all that a
+ * retry needs.
  *
- * @param top where in its route the record starts
- * @param leftOut the headers, properties and variables that could not be stored
- * @param credentials those that were left out or masked, unless a fix has given them since
+ * @param top the name of the place in the route where the record starts
+ * @param leftOut the names of the headers, properties and variables that could not be stored
+ * @param credentials the names of the credentials that were removed or masked. A fix may have given
+ *     their values since
  */
 public record ExchangeSnapshot(
     String top,
@@ -29,18 +32,27 @@ public record ExchangeSnapshot(
     ObjectNode variables,
     List<String> leftOut,
     List<String> credentials) {
-  static final String BODY = "body";
+  private static final String BODY = "body";
   public static final String HEADER = "header";
   public static final String PROPERTY = "property";
   public static final String VARIABLE = "variable";
   private static final int MOST_VALUES_SHOWN = 1000;
 
-  /** What Camel, a broker or HTTP adds to a message, and may add differently the next time. */
+  /**
+   * The names of what Camel, a broker or HTTP adds to a message. Their values may differ each time
+   * that it is sent.
+   */
   private static final Pattern OF_TRANSPORT =
       Pattern.compile(
           "(?i)(camel|jms|sluice|kafka\\.|_amq|x-forwarded-|x-b3-|sec-|accept(-|$)).*|breadcrumbid|trace(parent|state)|baggage|b3"
               + "|(x-)?(amzn-trace|request|correlation)-?id|x-real-ip|forwarded|via|host|date|connection|keep-alive|upgrade|http2-settings|expect"
               + "|user-agent|referer|origin|cache-control|postman-token|content-(length|type)|transfer-encoding");
+
+  /** Whether it is a header or property that Camel has set, which operators are not shown. */
+  static boolean isCamels(SnapshotMembers.Member member) {
+    return member.name().startsWith(HEADER + ".Camel")
+        || member.name().startsWith(PROPERTY + ".Camel");
+  }
 
   static boolean isOfTransport(String name) {
     return OF_TRANSPORT.matcher(name).matches();
@@ -69,11 +81,14 @@ public record ExchangeSnapshot(
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
-  /** As the quarantine has it: the values for operators to see, and then the parcel itself. */
+  /**
+   * The text that the quarantine stores: the single values that operators see, and the snapshot
+   * itself under the empty name.
+   */
   public String content() {
     ObjectNode content = TypedJson.NODES.objectNode();
-    SnapshotMembers.of(this).stream()
-        .filter(member -> !member.isCamels() && !isGivenCredential(member))
+    members().stream()
+        .filter(member -> !isCamels(member) && !isGivenCredential(member))
         .limit(MOST_VALUES_SHOWN)
         .forEach(member -> content.put(member.name(), member.text()));
     ObjectNode stored = content.putObject("").put("top", top);
@@ -84,14 +99,15 @@ public record ExchangeSnapshot(
     leftOut.forEach(stored.putArray("leftOut")::add);
     credentials.forEach(name -> stored.withArrayProperty("credentials").add(name));
     try {
-      // Written as bytes, half a surrogate pair is escaped and so survives the database.
+      // Jackson escapes half a surrogate pair only when it writes bytes. The database would not
+      // keep it unescaped.
       return new String(TypedJson.json().writeValueAsBytes(content), StandardCharsets.UTF_8);
     } catch (JsonProcessingException e) {
       throw new UnstorableException(e.getOriginalMessage());
     }
   }
 
-  /** The body for people: a text as it is, and anything else as JSON. */
+  /** The body as operators see it: a text as it is, and anything else as JSON. */
   public String payload() {
     JsonNode plain = TypedJson.plain(body);
     return plain.isNull() ? "" : plain.isTextual() ? plain.asText() : plain.toString();
@@ -100,6 +116,24 @@ public record ExchangeSnapshot(
   ExchangeSnapshot with(String otherTop, JsonNode otherBody) {
     return new ExchangeSnapshot(
         otherTop, otherBody, headers, properties, variables, leftOut, credentials);
+  }
+
+  private List<SnapshotMembers.Member> members() {
+    return members(SnapshotMembers.documentIn(body).orElse(body), any -> {});
+  }
+
+  /**
+   * The single values, with another body in place of its own.
+   *
+   * @param bodySetter gets the new body if a body without members is set
+   */
+  List<SnapshotMembers.Member> members(JsonNode otherBody, Consumer<JsonNode> bodySetter) {
+    return new SnapshotMembers()
+        .addBody(otherBody, bodySetter)
+        .addWithin(HEADER + ".", headers)
+        .addWithin(PROPERTY + ".", properties)
+        .addWithin(VARIABLE + ".", variables)
+        .list();
   }
 
   private boolean isGivenCredential(SnapshotMembers.Member member) {
@@ -111,50 +145,56 @@ public record ExchangeSnapshot(
     List<SnapshotMembers.Member> given =
         credentials.isEmpty()
             ? List.of()
-            : SnapshotMembers.of(this).stream().filter(this::isGivenCredential).toList();
+            : members().stream().filter(this::isGivenCredential).toList();
     return credentials.stream()
         .filter(name -> given.stream().noneMatch(it -> it.name().equalsIgnoreCase(name)))
         .toList();
   }
 
-  /** Changes this parcel, and returns what it has taken out. */
-  public Credentials takeCredentials() {
+  /** Removes the credentials from this snapshot, and returns them. */
+  public Credentials removeCredentials() {
     Credentials found =
         Credentials.takeFrom(Map.of(HEADER, headers, PROPERTY, properties, VARIABLE, variables));
     found.names().stream().filter(name -> !credentials.contains(name)).forEach(credentials::add);
     return found;
   }
 
-  /** Whether the two differ only in how they travelled, such as in the name of their file. */
+  /**
+   * Whether both are the same record. Values of the transport, such as the name of a file, do not
+   * count.
+   */
   public boolean repeats(ExchangeSnapshot other) {
     return (body.equals(other.body)
             || SnapshotMembers.documentIn(body)
                 .filter(it -> SnapshotMembers.documentIn(other.body).filter(it::equals).isPresent())
                 .isPresent())
-        && usersOf(headers).equals(usersOf(other.headers))
-        && usersOf(properties).equals(usersOf(other.properties))
+        && withoutTransport(headers).equals(withoutTransport(other.headers))
+        && withoutTransport(properties).equals(withoutTransport(other.properties))
         && variables.equals(other.variables);
   }
 
-  private static ObjectNode usersOf(ObjectNode values) {
-    ObjectNode users = TypedJson.NODES.objectNode();
+  private static ObjectNode withoutTransport(ObjectNode values) {
+    ObjectNode kept = TypedJson.NODES.objectNode();
     values.properties().stream()
         .filter(value -> !isOfTransport(value.getKey()))
-        .forEach(value -> users.set(value.getKey(), value.getValue()));
-    return users;
+        .forEach(value -> kept.set(value.getKey(), value.getValue()));
+    return kept;
   }
 
-  /** Throws an {@link UnstorableException} if a value cannot be made again. */
-  public void unpackInto(Exchange exchange) {
-    ValueDecoder unpacker = new ValueDecoder(exchange.getContext().getClassResolver());
-    exchange.getMessage().setBody(unpacker.unpack(body));
-    unpack(headers, unpacker, exchange.getMessage()::setHeader);
-    unpack(properties, unpacker, exchange::setProperty);
-    unpack(variables, unpacker, exchange::setVariable);
+  /**
+   * Sets the body, headers, properties and variables of an exchange. Throws an {@link
+   * UnstorableException} if a value cannot be restored.
+   */
+  public void restoreInto(Exchange exchange) {
+    ValueDecoder decoder = new ValueDecoder(exchange.getContext().getClassResolver());
+    exchange.getMessage().setBody(decoder.decode(body));
+    decode(headers, decoder, exchange.getMessage()::setHeader);
+    decode(properties, decoder, exchange::setProperty);
+    decode(variables, decoder, exchange::setVariable);
   }
 
-  private static void unpack(
-      ObjectNode values, ValueDecoder unpacker, BiConsumer<String, @Nullable Object> setter) {
-    values.properties().forEach(it -> setter.accept(it.getKey(), unpacker.unpack(it.getValue())));
+  private static void decode(
+      ObjectNode values, ValueDecoder decoder, BiConsumer<String, @Nullable Object> setter) {
+    values.properties().forEach(it -> setter.accept(it.getKey(), decoder.decode(it.getValue())));
   }
 }

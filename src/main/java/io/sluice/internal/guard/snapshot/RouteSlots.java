@@ -3,9 +3,11 @@ package io.sluice.internal.guard.snapshot;
 import io.sluice.internal.support.Digests;
 import org.jspecify.annotations.Nullable;
 
-/** What a later record of a route is matched by. */
+/**
+ * Makes the slot of a route's record, by which a later record with the same key is matched with it.
+ */
 public final class RouteSlots {
-  /** An index of PostgreSQL takes about 2,700 bytes. */
+  /** A longer slot is digested, since an index entry of PostgreSQL holds about 2,700 bytes. */
   private static final int LONGEST = 300;
 
   private static final int LONGEST_KEY_SHOWN = 1000;
@@ -16,7 +18,10 @@ public final class RouteSlots {
     return key == null ? null : key.substring(0, Math.min(key.length(), LONGEST_KEY_SHOWN));
   }
 
-  /** The parts of two splits are different things, even if they count their ids alike. */
+  /**
+   * The slot has the name of the top, since the parts of two splits are different records even if
+   * their keys are equal. Null without a key.
+   */
   public static @Nullable String of(String top, @Nullable String key) {
     if (key == null) {
       return null;

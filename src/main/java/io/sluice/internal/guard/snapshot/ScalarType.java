@@ -21,7 +21,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A class whose values are stored as one text. */
+/** A class whose values are stored as one text, such as a date or a decimal. */
 record ScalarType(
     String name, Class<?> type, Function<String, Object> parser, Function<Object, String> printer) {
   private static final List<ScalarType> ALL =

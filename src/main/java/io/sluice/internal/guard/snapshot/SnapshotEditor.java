@@ -22,48 +22,49 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what an operator's fix makes of a held record. */
+/** Applies the values of an operator's fix to the snapshot of a held record. */
 public final class SnapshotEditor {
   /** Ends a name whose value is given as JSON, as in {@code amount:=12.5}. */
   private static final String AS_JSON = ":";
 
-  /** Moves a record to another top of its route. */
+  /** The name under which a fix moves a record to another top of its route. */
   public static final String TOP = "route.top";
 
   private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
   private static final Pattern DIGITS = Pattern.compile("[-+\\d.,]+");
   private static final int MOST_NAMES_LISTED = 30;
 
-  private final GuardDefinition tuning;
+  private final GuardDefinition definition;
   private final HeldRecord record;
-  private final ExchangeSnapshot parcel;
+  private final ExchangeSnapshot snapshot;
   private final StringJoiner change = new StringJoiner(", ");
 
-  /** Whether the body is JSON text, whose members are fixed in place of the text. */
+  /** Whether the body is JSON text, whose members are fixed in setter of the text. */
   private boolean document;
 
   private JsonNode body;
   private String top;
   private @Nullable String key;
 
-  public SnapshotEditor(GuardDefinition tuning, HeldRecord record) {
-    this.tuning = tuning;
+  public SnapshotEditor(GuardDefinition definition, HeldRecord record) {
+    this.definition = definition;
     this.record = record;
-    parcel = ExchangeSnapshot.read(record.holding().currentContent());
-    Optional<JsonNode> parsed = SnapshotMembers.documentIn(parcel.body());
-    top = parcel.top();
+    snapshot = ExchangeSnapshot.read(record.holding().currentContent());
+    Optional<JsonNode> parsed = SnapshotMembers.documentIn(snapshot.body());
+    top = snapshot.top();
     document = parsed.isPresent();
-    body = parsed.orElse(parcel.body());
+    body = parsed.orElse(snapshot.body());
     key = record.holding().rowKey();
   }
 
   public Amendment amend(Session session, Fix fix) {
     fix.values().forEach(this::set);
     JsonNode fixed = document ? withDocument() : body;
-    boolean rekeyed = !Objects.equals(key, record.holding().rowKey()) || !top.equals(parcel.top());
+    boolean rekeyed =
+        !Objects.equals(key, record.holding().rowKey()) || !top.equals(snapshot.top());
     String slot = rekeyed ? RouteSlots.of(top, key) : record.holding().slot();
     return new Amendment(
-        parcel.with(top, fixed).content(),
+        snapshot.with(top, fixed).content(),
         slot,
         key,
         change.toString(),
@@ -71,11 +72,13 @@ public final class SnapshotEditor {
         List.of());
   }
 
-  /** A text that no fix has touched stays as it was written. */
+  /**
+   * The body as text again. If the fix has not changed its members, it keeps its original spelling.
+   */
   private JsonNode withDocument() {
-    return SnapshotMembers.documentIn(parcel.body()).filter(body::equals).isPresent()
-        ? parcel.body()
-        : withText(parcel.body(), body.toString());
+    return SnapshotMembers.documentIn(snapshot.body()).filter(body::equals).isPresent()
+        ? snapshot.body()
+        : withText(snapshot.body(), body.toString());
   }
 
   private void set(String given, String text) {
@@ -88,22 +91,22 @@ public final class SnapshotEditor {
             .or(() -> top(name))
             .orElseGet(() -> added(name, json || secret));
     String old = member.text();
-    JsonNode value = json ? literal(name, text) : like(member, text);
-    member.place().accept(value);
-    if (secret && !parcel.credentials().contains(member.name())) {
-      parcel.credentials().add(member.name());
+    JsonNode value = json ? literal(name, text) : inTypeOf(member, text);
+    member.setter().accept(value);
+    if (secret && !snapshot.credentials().contains(member.name())) {
+      snapshot.credentials().add(member.name());
     }
     change.add(
         secret
             ? member.name() + ": " + Credentials.MASK
             : "%s: \"%s\" -> \"%s\"".formatted(member.name(), old, text));
     if (isKey(member.name()) && old.equals(Objects.toString(key, ""))) {
-      key = value.isNull() || text.isBlank() ? null : TypedJson.bare(value).asText();
+      key = value.isNull() || text.isBlank() ? null : TypedJson.unwrapped(value).asText();
     }
   }
 
   private boolean isCredential(String name) {
-    return parcel.credentials().stream().anyMatch(name::equalsIgnoreCase)
+    return snapshot.credentials().stream().anyMatch(name::equalsIgnoreCase)
         || (name.matches("(header|property|variable)\\.[^.]*")
             && Credentials.isName(name.substring(name.indexOf('.') + 1)));
   }
@@ -115,7 +118,7 @@ public final class SnapshotEditor {
   }
 
   private List<SnapshotMembers.Member> members() {
-    return SnapshotMembers.of(parcel, body, whole -> body = whole);
+    return snapshot.members(body, whole -> body = whole);
   }
 
   private Optional<SnapshotMembers.Member> find(String name) {
@@ -133,19 +136,19 @@ public final class SnapshotEditor {
   }
 
   private Optional<SnapshotMembers.Member> wholeBody(String name) {
-    Consumer<JsonNode> place =
+    Consumer<JsonNode> setter =
         whole -> {
           document &= whole.isContainerNode() && !TypedJson.isTyped(whole);
           body = whole;
         };
-    return name.equalsIgnoreCase(ExchangeSnapshot.BODY)
+    return name.equalsIgnoreCase(SnapshotMembers.BODY)
         ? Optional.of(
             new SnapshotMembers.Member(
-                ExchangeSnapshot.BODY, document ? parcel.body() : body, place))
+                SnapshotMembers.BODY, document ? snapshot.body() : body, setter))
         : Optional.empty();
   }
 
-  /** Only JSON adds a member, so that a misspelt name is refused. */
+  /** Adds a member. That needs a value given as JSON, so that a misspelt name is refused. */
   private SnapshotMembers.Member added(String name, boolean json) {
     int dot = name.lastIndexOf('.');
     if (!json || !(containerAt(name.substring(0, Math.max(0, dot))) instanceof ObjectNode parent)) {
@@ -156,18 +159,18 @@ public final class SnapshotEditor {
   }
 
   private JsonNode containerAt(String path) {
-    JsonNode node = TypedJson.bare(body);
+    JsonNode node = TypedJson.unwrapped(body);
     for (String part : path.isEmpty() ? List.<String>of() : List.of(path.split("\\.", -1))) {
       node =
-          TypedJson.bare(
+          TypedJson.unwrapped(
               part.matches("\\d{1,9}") && node.isArray()
                   ? node.path(Integer.parseInt(part))
                   : node.path(part));
     }
     return switch (node.isMissingNode() ? path : "") {
-      case ExchangeSnapshot.HEADER -> parcel.headers();
-      case ExchangeSnapshot.PROPERTY -> parcel.properties();
-      case ExchangeSnapshot.VARIABLE -> parcel.variables();
+      case ExchangeSnapshot.HEADER -> snapshot.headers();
+      case ExchangeSnapshot.PROPERTY -> snapshot.properties();
+      case ExchangeSnapshot.VARIABLE -> snapshot.variables();
       default -> node;
     };
   }
@@ -175,7 +178,7 @@ public final class SnapshotEditor {
   private RefusedException unknown(String name) {
     String names =
         members().stream()
-            .filter(member -> !member.isCamels())
+            .filter(member -> !ExchangeSnapshot.isCamels(member))
             .limit(MOST_NAMES_LISTED)
             .map(SnapshotMembers.Member::name)
             .collect(Collectors.joining(", "));
@@ -190,16 +193,16 @@ public final class SnapshotEditor {
             .orElseThrow(() -> new RefusedException("%s: %s is not JSON.".formatted(name, text)));
     return document && !name.matches("(header|property|variable)\\..*")
         ? value
-        : ValueEncoder.pack(TypedJson.json().convertValue(value, Object.class), Limits.DEFAULT);
+        : ValueEncoder.encode(TypedJson.json().convertValue(value, Object.class), Limits.DEFAULT);
   }
 
   /** The text as a value of the type that the member has. */
-  private JsonNode like(SnapshotMembers.Member member, String text) {
+  private JsonNode inTypeOf(SnapshotMembers.Member member, String text) {
     JsonNode old = member.value();
     Optional<ScalarType> scalar = ScalarType.named(TypedJson.typeOf(old));
     if (text.isEmpty()) {
       return TypedJson.NODES.nullNode();
-    } else if (TypedJson.bare(old).isContainerNode()) {
+    } else if (TypedJson.unwrapped(old).isContainerNode()) {
       return literal(member.name(), text);
     } else if (scalar.isPresent()) {
       return asScalar(member, scalar.get(), text);
@@ -230,8 +233,9 @@ public final class SnapshotEditor {
   }
 
   /**
-   * In a body that has numbers, such as one from JSON, a number that takes the place of null or of
-   * a word is a number. A row of CSV has texts alone, and keeps to them.
+   * Whether a number that replaces null or a word is to be stored as a number. It is if the body
+   * has other numbers, as one from JSON does. A row of CSV has only texts, so the new value is a
+   * text too.
    */
   private boolean wasMeantAsNumber(SnapshotMembers.Member member, String text) {
     return NUMBER.matcher(text).matches()
@@ -244,7 +248,7 @@ public final class SnapshotEditor {
     return node.isNumber() || node.valueStream().anyMatch(SnapshotEditor::hasNumber);
   }
 
-  /** Keeps a stream a stream, and bytes bytes. */
+  /** Replaces the text of a value and keeps its type, so that a stream stays a stream. */
   private static JsonNode withText(JsonNode old, String text) {
     if (!TypedJson.isTyped(old)) {
       return TypedJson.NODES.textNode(text);
@@ -256,7 +260,7 @@ public final class SnapshotEditor {
   }
 
   private boolean isKey(String member) {
-    Located expression = tuning.key();
+    Located expression = definition.key();
     String last = member.substring(member.lastIndexOf('.') + 1);
     return expression == null
         ? member.matches("(?i)(0\\.)?id")

@@ -11,56 +11,53 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The single values of a parcel, under the names by which operators see and fix them. */
+/**
+ * Lists the single values in a stored exchange, under the names by which operators see and fix
+ * them.
+ */
 public final class SnapshotMembers {
+  /** The name of a body that has no members. */
+  static final String BODY = "body";
+
   private final List<Member> members = new ArrayList<>();
 
   /**
    * One value, such as {@code lines.0.amount} or {@code header.region}.
    *
-   * @param place takes another value in its place
+   * @param setter replaces the value in the JSON that it was found in
    */
-  record Member(String name, JsonNode value, Consumer<JsonNode> place) {
+  record Member(String name, JsonNode value, Consumer<JsonNode> setter) {
     String text() {
-      JsonNode bare = TypedJson.bare(value);
-      return bare.isNull() ? "" : bare.isContainerNode() ? bare.toString() : bare.asText();
-    }
-
-    boolean isCamels() {
-      return name.startsWith(ExchangeSnapshot.HEADER + ".Camel")
-          || name.startsWith(ExchangeSnapshot.PROPERTY + ".Camel");
+      JsonNode unwrapped = TypedJson.unwrapped(value);
+      return unwrapped.isNull()
+          ? ""
+          : unwrapped.isContainerNode() ? unwrapped.toString() : unwrapped.asText();
     }
   }
 
-  private SnapshotMembers() {}
+  SnapshotMembers() {}
 
-  static List<Member> of(ExchangeSnapshot parcel) {
-    return of(parcel, documentIn(parcel.body()).orElse(parcel.body()), any -> {});
-  }
-
-  /** With the given body in place of the parcel's own. */
-  static List<Member> of(ExchangeSnapshot parcel, JsonNode body, Consumer<JsonNode> wholeBody) {
-    SnapshotMembers all = new SnapshotMembers();
-    JsonNode bare = TypedJson.bare(body);
-    if (bare.isContainerNode() && !bare.isEmpty()) {
-      all.addWithin("", bare);
-    } else {
-      all.members.add(new Member(ExchangeSnapshot.BODY, body, wholeBody));
+  SnapshotMembers addBody(JsonNode body, Consumer<JsonNode> setter) {
+    JsonNode unwrapped = TypedJson.unwrapped(body);
+    if (unwrapped.isContainerNode() && !unwrapped.isEmpty()) {
+      return addWithin("", unwrapped);
     }
-    all.addWithin(ExchangeSnapshot.HEADER + ".", parcel.headers());
-    all.addWithin(ExchangeSnapshot.PROPERTY + ".", parcel.properties());
-    all.addWithin(ExchangeSnapshot.VARIABLE + ".", parcel.variables());
-    return all.members;
+    members.add(new Member(BODY, body, setter));
+    return this;
   }
 
-  /** The JSON object or array that a body has as its text. */
+  List<Member> list() {
+    return members;
+  }
+
+  /** The parsed body, if it is the text of a JSON object or array. */
   static Optional<JsonNode> documentIn(JsonNode body) {
-    JsonNode bare = TypedJson.bare(body);
-    String text = bare.isTextual() ? bare.asText().stripLeading() : "";
+    JsonNode unwrapped = TypedJson.unwrapped(body);
+    String text = unwrapped.isTextual() ? unwrapped.asText().stripLeading() : "";
     return text.startsWith("{") || text.startsWith("[") ? TypedJson.parse(text) : Optional.empty();
   }
 
-  private void addWithin(String prefix, JsonNode container) {
+  SnapshotMembers addWithin(String prefix, JsonNode container) {
     if (container instanceof ObjectNode object) {
       for (Map.Entry<String, JsonNode> member : object.properties()) {
         add(prefix + member.getKey(), member.getValue(), to -> object.set(member.getKey(), to));
@@ -69,27 +66,28 @@ public final class SnapshotMembers {
       IntStream.range(0, array.size())
           .forEach(i -> add(prefix + i, array.get(i), to -> array.set(i, to)));
     }
+    return this;
   }
 
-  private void add(String name, JsonNode value, Consumer<JsonNode> place) {
-    JsonNode bare = TypedJson.bare(value);
-    if (bare.isContainerNode() && !bare.isEmpty()) {
-      addWithin(name + ".", bare);
+  private void add(String name, JsonNode value, Consumer<JsonNode> setter) {
+    JsonNode unwrapped = TypedJson.unwrapped(value);
+    if (unwrapped.isContainerNode() && !unwrapped.isEmpty()) {
+      addWithin(name + ".", unwrapped);
     } else if (!name.isEmpty()) {
-      members.add(new Member(name, value, place));
+      members.add(new Member(name, value, setter));
     }
   }
 
   /** The member {@code id} of a body, in any letter case. */
   public static @Nullable String idOf(JsonNode body) {
-    JsonNode record = documentIn(body).orElseGet(() -> TypedJson.bare(body));
+    JsonNode record = documentIn(body).orElseGet(() -> TypedJson.unwrapped(body));
     if (record.isArray() && record.size() == 1) {
       // One line of CSV is unmarshalled to a list of one row.
-      record = TypedJson.bare(record.get(0));
+      record = TypedJson.unwrapped(record.get(0));
     }
     for (Map.Entry<String, JsonNode> member : record.properties()) {
       if (member.getKey().equalsIgnoreCase("id")) {
-        JsonNode id = TypedJson.bare(member.getValue());
+        JsonNode id = TypedJson.unwrapped(member.getValue());
         return id.isValueNode() && !id.isNull() && !id.asText().isBlank() ? id.asText() : null;
       }
     }

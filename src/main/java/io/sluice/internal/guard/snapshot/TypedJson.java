@@ -18,8 +18,9 @@ import java.util.Base64;
 import java.util.Optional;
 
 /**
- * The form in which values are stored. Texts, flags, 32-bit integers, lists and maps are plain
- * JSON. All else says what it is: {@code {"$type": "decimal", "$value": "12.30"}}.
+ * The JSON form in which values are stored. Texts, booleans, 32-bit integers, lists and maps are
+ * plain JSON. Any other value is wrapped with its type: {@code {"$type": "decimal", "$value":
+ * "12.30"}}.
  */
 public final class TypedJson {
   static final String TYPE = "$type";
@@ -32,11 +33,18 @@ public final class TypedJson {
   static final String XML_DOCUMENT = "xml-document";
   static final String XML_ELEMENT = "xml-element";
   static final String ENTRY = "map-entry";
+
+  /**
+   * The type of a {@link JsonMapBody}. Held records have it under this name, wherever the class
+   * lies.
+   */
+  static final String JSON_MAP_BODY = "io.sluice.run.JsonBody";
+
   public static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   private TypedJson() {}
 
-  /** Made at first use, since a route in which nothing fails may never need it. */
+  /** Creates the mapper at first use, since a route in which nothing fails may never need it. */
   private static final class Json {
     static final ObjectMapper MAPPER =
         JsonMapper.builder(
@@ -75,12 +83,12 @@ public final class TypedJson {
     return node.path(TYPE).asText();
   }
 
-  /** The value within whatever says its type. */
-  static JsonNode bare(JsonNode node) {
-    return isTyped(node) ? bare(node.get(VALUE)) : node;
+  /** The value without the wrappers that name its type. */
+  static JsonNode unwrapped(JsonNode node) {
+    return isTyped(node) ? unwrapped(node.get(VALUE)) : node;
   }
 
-  /** Readable if they are text. */
+  /** Stores bytes as text if they are UTF-8, so that people can read them, and else as Base64. */
   static ObjectNode bytes(byte[] bytes) {
     try {
       return typed(
@@ -90,7 +98,7 @@ public final class TypedJson {
     }
   }
 
-  /** For people: JSON without the types. */
+  /** The same JSON without any types, for showing to people. */
   static JsonNode plain(JsonNode node) {
     if (isTyped(node)) {
       JsonNode value = node.get(VALUE);

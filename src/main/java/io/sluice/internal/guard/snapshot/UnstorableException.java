@@ -1,10 +1,10 @@
 package io.sluice.internal.guard.snapshot;
 
-/** A value could not be written down so that it would come back the same. */
+/** A value cannot be stored, or a stored value cannot be restored. */
 public final class UnstorableException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  /** With no stack trace, since a route may meet one with each of its records. */
+  /** It has no stack trace, since a route may throw one for each of its records. */
   public UnstorableException(String reason) {
     super(reason, null, false, false);
   }

@@ -1,6 +1,7 @@
 package io.sluice.internal.guard.snapshot;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.internal.run.camel.JsonMapBody;
 import java.io.ByteArrayInputStream;
 import java.io.StringReader;
 import java.lang.reflect.Array;
@@ -15,10 +16,13 @@ import java.util.stream.Stream;
 import org.apache.camel.spi.ClassResolver;
 import org.jspecify.annotations.Nullable;
 
-/** Makes values of their {@link TypedJson} form. */
+/** Restores values from their {@link TypedJson} form. */
 record ValueDecoder(ClassResolver classes) {
-  /** Throws an {@link UnstorableException} if a class has changed or gone since. */
-  @Nullable Object unpack(JsonNode node) {
+  /**
+   * Throws an {@link UnstorableException} if a class has changed or been removed since the value
+   * was stored.
+   */
+  @Nullable Object decode(JsonNode node) {
     if (TypedJson.isTyped(node)) {
       return typed(TypedJson.typeOf(node), node.get(TypedJson.VALUE));
     } else if (node.isObject()) {
@@ -38,13 +42,14 @@ record ValueDecoder(ClassResolver classes) {
       case TypedJson.UTF8 -> value.asText().getBytes(StandardCharsets.UTF_8);
       case TypedJson.BASE64 -> Base64.getDecoder().decode(value.asText());
       case TypedJson.STREAM ->
-          new ByteArrayInputStream((byte[]) Objects.requireNonNull(unpack(value)));
+          new ByteArrayInputStream((byte[]) Objects.requireNonNull(decode(value)));
       case TypedJson.READER -> new StringReader(value.asText());
-      case TypedJson.JSON_TREE -> TypedJson.json().valueToTree(unpack(value));
+      case TypedJson.JSON_TREE -> TypedJson.json().valueToTree(decode(value));
       case TypedJson.XML_DOCUMENT -> XmlNodes.parse(value.asText());
       case TypedJson.XML_ELEMENT -> XmlNodes.parse(value.asText()).getDocumentElement();
+      case TypedJson.JSON_MAP_BODY -> instance(JsonMapBody.class, value);
       case TypedJson.ENTRY ->
-          new java.util.AbstractMap.SimpleEntry<>(unpack(value.get(0)), unpack(value.get(1)));
+          new java.util.AbstractMap.SimpleEntry<>(decode(value.get(0)), decode(value.get(1)));
       default ->
           ScalarType.named(type)
               .map(scalar -> scalar.parser().apply(value.asText()))
@@ -72,7 +77,7 @@ record ValueDecoder(ClassResolver classes) {
     } else if (type.isArray()) {
       Object array = Array.newInstance(type.getComponentType(), value.size());
       for (int i = 0; i < value.size(); i++) {
-        Array.set(array, i, unpack(value.get(i)));
+        Array.set(array, i, decode(value.get(i)));
       }
       return array;
     } else if (Map.class.isAssignableFrom(type)) {
@@ -81,21 +86,21 @@ record ValueDecoder(ClassResolver classes) {
       return fill((Collection<@Nullable Object>) DataClass.construct(type), value);
     }
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    value.properties().forEach(field -> fields.put(field.getKey(), unpack(field.getValue())));
+    value.properties().forEach(field -> fields.put(field.getKey(), decode(field.getValue())));
     return DataClass.of(type).make(fields);
   }
 
   private Object fill(Map<@Nullable Object, @Nullable Object> map, JsonNode value) {
     if (value.isArray()) {
-      value.forEach(pair -> map.put(unpack(pair.get(0)), unpack(pair.get(1))));
+      value.forEach(pair -> map.put(decode(pair.get(0)), decode(pair.get(1))));
     } else {
-      value.properties().forEach(member -> map.put(member.getKey(), unpack(member.getValue())));
+      value.properties().forEach(member -> map.put(member.getKey(), decode(member.getValue())));
     }
     return map;
   }
 
   private Object fill(Collection<@Nullable Object> items, JsonNode value) {
-    value.forEach(item -> items.add(unpack(item)));
+    value.forEach(item -> items.add(decode(item)));
     return items;
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.Limits;
+import io.sluice.internal.run.camel.JsonMapBody;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,30 +18,30 @@ import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.LinkedCaseInsensitiveMap;
 
-/** Copies one value into its {@link TypedJson} form. */
+/** Copies one value into its {@link TypedJson} form, within the limits of size and depth. */
 final class ValueEncoder {
   private static final Set<Class<?>> PLAIN =
       Set.of(ArrayList.class, HashMap.class, LinkedHashMap.class);
 
   private final Limits limits;
-  private final long most;
+  private final long maxBytes;
   private long size;
 
-  private ValueEncoder(Limits limits, long most) {
-    this.most = most;
+  private ValueEncoder(Limits limits, long maxBytes) {
+    this.maxBytes = maxBytes;
     this.limits = limits;
   }
 
   /**
    * Throws an {@link UnstorableException} unless {@link ValueDecoder} would give an equal value.
    */
-  static JsonNode pack(@Nullable Object value, Limits limits) {
-    return pack(value, limits, limits.recordBytes());
+  static JsonNode encode(@Nullable Object value, Limits limits) {
+    return encode(value, limits, limits.recordBytes());
   }
 
-  /** Gives up beyond so many bytes. */
-  static JsonNode pack(@Nullable Object value, Limits limits, long most) {
-    return new ValueEncoder(limits, Math.min(most, limits.recordBytes())).value(value, 0);
+  /** The same, but also throws if the value has more than {@code maxBytes}. */
+  static JsonNode encode(@Nullable Object value, Limits limits, long maxBytes) {
+    return new ValueEncoder(limits, Math.min(maxBytes, limits.recordBytes())).value(value, 0);
   }
 
   static UnstorableException tooLarge(Limits limits) {
@@ -49,7 +50,7 @@ final class ValueEncoder {
   }
 
   private JsonNode value(@Nullable Object value, int depth) {
-    spend(value instanceof String text ? text.length() + 1 : 1);
+    addSize(value instanceof String text ? text.length() + 1 : 1);
     if (value == null) {
       return TypedJson.NODES.nullNode();
     } else if (value instanceof String text) {
@@ -59,7 +60,7 @@ final class ValueEncoder {
     } else if (value instanceof Boolean flag) {
       return TypedJson.NODES.booleanNode(flag);
     } else if (value instanceof byte[] bytes) {
-      spend(bytes.length);
+      addSize(bytes.length);
       return TypedJson.bytes(bytes);
     } else if (value instanceof Enum<?> constant) {
       return TypedJson.typed(constant.getDeclaringClass().getName(), constant.name());
@@ -85,8 +86,8 @@ final class ValueEncoder {
       return TypedJson.typed(
           TypedJson.JSON_TREE, value(TypedJson.json().convertValue(tree, Object.class), depth));
     } else if (value instanceof org.w3c.dom.Node node) {
-      JsonNode xml = XmlNodes.pack(node);
-      spend(TypedJson.bare(xml).asText().length());
+      JsonNode xml = XmlNodes.encode(node);
+      addSize(TypedJson.unwrapped(xml).asText().length());
       return xml;
     } else if (value.getClass().isArray()) {
       ArrayNode items = TypedJson.NODES.arrayNode();
@@ -104,25 +105,31 @@ final class ValueEncoder {
   private JsonNode map(Map<?, ?> map, int depth) {
     Class<?> type =
         map instanceof SortedMap<?, ?> sorted && sorted.comparator() != null
-            ? standInFor(sorted)
+            ? replacementFor(sorted)
             : restorable(map.getClass(), LinkedHashMap.class);
-    if (map.size() > most) {
+    if (map.size() > maxBytes) {
       throw tooLarge(limits);
     }
     for (Object key : map.keySet()) {
       if (!(key instanceof String) || key.equals(TypedJson.TYPE)) {
         ArrayNode pairs = TypedJson.NODES.arrayNode();
         map.entrySet().forEach(entry -> pairs.add(pair(entry, depth)));
-        return TypedJson.typed(type.getName(), pairs);
+        return TypedJson.typed(storedName(type), pairs);
       }
     }
     ObjectNode members = TypedJson.NODES.objectNode();
     map.forEach((key, member) -> members.set((String) key, value(member, depth)));
-    return PLAIN.contains(type) ? members : TypedJson.typed(type.getName(), members);
+    return PLAIN.contains(type) ? members : TypedJson.typed(storedName(type), members);
   }
 
-  /** A comparator is code, so only the order that it gave is kept. */
-  private static Class<?> standInFor(SortedMap<?, ?> sorted) {
+  private static String storedName(Class<?> mapType) {
+    return mapType == JsonMapBody.class ? TypedJson.JSON_MAP_BODY : mapType.getName();
+  }
+
+  /**
+   * A comparator cannot be stored, so the map comes back as one that keeps the order of its keys.
+   */
+  private static Class<?> replacementFor(SortedMap<?, ?> sorted) {
     return String.CASE_INSENSITIVE_ORDER.equals(sorted.comparator())
         ? LinkedCaseInsensitiveMap.class
         : LinkedHashMap.class;
@@ -150,9 +157,9 @@ final class ValueEncoder {
         .add(value(entry.getValue(), depth));
   }
 
-  private void spend(long bytes) {
+  private void addSize(long bytes) {
     size += bytes;
-    if (size > most) {
+    if (size > maxBytes) {
       throw tooLarge(limits);
     }
   }

@@ -18,11 +18,11 @@ import org.w3c.dom.Node;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
 
-/** The nodes that a split by XPath gives, as text and back. */
+/** Converts DOM nodes, such as the parts of a split by XPath, to text and back. */
 final class XmlNodes {
   private XmlNodes() {}
 
-  static JsonNode pack(Node node) {
+  static JsonNode encode(Node node) {
     if (!(node instanceof Document || node instanceof Element)) {
       return TypedJson.NODES.textNode(node.getTextContent());
     }

@@ -2,9 +2,12 @@ package io.sluice.internal.guard.weave;
 
 import io.sluice.internal.guard.definition.Disposition;
 import io.sluice.internal.guard.execution.ExchangeFailures;
+import io.sluice.internal.guard.execution.FailurePolicy;
 import io.sluice.internal.guard.execution.HostSavepoint;
-import io.sluice.internal.guard.execution.StepFailures;
+import io.sluice.internal.guard.execution.RouteTransaction;
+import io.sluice.internal.guard.execution.StepFailure;
 import io.sluice.internal.guard.execution.StepScope;
+import io.sluice.internal.guard.execution.StepScopes;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.store.failure.FailureScope;
@@ -15,46 +18,55 @@ import org.apache.camel.Message;
 import org.apache.camel.spi.Synchronization;
 import org.apache.camel.support.MessageHelper;
 
-/** Passes over the failure of a step, once the author's own handling has left it unhandled. */
+/**
+ * Runs a step whose disposition may be {@code ignore}. If it fails and the route does not handle
+ * that, the step is undone and the message goes on as it was before.
+ */
 record IgnoredStep(RouteStep step, AsyncProcessor steps) implements StepWrapper.Around {
   @Override
-  public boolean take(Exchange exchange) {
-    StepScope outer = StepScope.of(exchange);
+  public boolean handle(Exchange exchange) {
+    StepScope outer = StepScopes.of(exchange);
     if (outer == null || step.isTop()) {
       return false;
     }
-    StepScope course = outer.deeper();
+    RouteTransaction transaction = outer.transaction();
+    StepScope scope = StepScopes.nested(outer);
     Message before = exchange.getMessage().copy();
     List<Synchronization> completions = ExchangeFailures.completionsOf(exchange);
-    HostSavepoint host = new HostSavepoint(outer.passage().dataSource());
-    course.run(steps, exchange);
+    HostSavepoint host = new HostSavepoint(transaction.route().database().dataSource());
+    StepScopes.run(scope, steps, exchange);
     Exception exception = exchange.getException();
-    StepFailures.Failure failure =
-        exception == null ? null : course.blame().of(exception, course.into(step));
-    boolean ignored = failure != null && outer.passage().failure() == null && ignores(failure);
-    course.transaction().end(course.layer(), !ignored);
+    StepFailure failure =
+        exception == null
+            ? null
+            : scope.failures().of(exception, StepScopes.enter(scope, step).policy());
+    boolean ignored = failure != null && !transaction.hasFailed() && ignores(failure, transaction);
+    transaction.jdbc().end(scope.layer(), !ignored);
     host.end(!ignored);
     if (failure != null && ignored) {
-      outer.passage().ignore(failure);
+      transaction.noteIgnored(failure);
       ExchangeFailures.failCompletions(exchange, completions);
-      ExchangeFailures.forgive(exchange);
+      ExchangeFailures.clear(exchange);
       exchange.getMessage().copyFrom(before);
       MessageHelper.resetStreamCache(exchange.getMessage());
     }
     return true;
   }
 
-  /** Only a step that is named passes over an outage, since that would hit every record. */
-  private boolean ignores(StepFailures.Failure failure) {
-    StepScope course = failure.course();
-    StepScope.Ruling ruling = course.ruling();
-    return course.disposition() == Disposition.IGNORE
-        && (ruling == null ? !isOutage(failure) : ruling.step() == step)
-        && !course.isCaught(failure.exception());
+  /**
+   * An outage would hit every record, so it is ignored only in a step that is named under {@code
+   * steps}.
+   */
+  private boolean ignores(StepFailure failure, RouteTransaction transaction) {
+    FailurePolicy policy = failure.policy();
+    RouteStep.Configured configured = policy.configured();
+    return policy.disposition() == Disposition.IGNORE
+        && (configured == null ? !isOutage(failure, transaction) : configured.step() == step)
+        && !policy.isCaught(failure.exception());
   }
 
-  private static boolean isOutage(StepFailures.Failure failure) {
-    FailureScope scope = failure.course().passage().scopeOf(failure);
+  private static boolean isOutage(StepFailure failure, RouteTransaction transaction) {
+    FailureScope scope = transaction.scopeOf(failure);
     return scope.isOfTheSurroundings() && !AmbiguousAnswers.include(failure.exception(), scope);
   }
 }

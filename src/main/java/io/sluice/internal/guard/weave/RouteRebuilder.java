@@ -14,11 +14,14 @@ import org.apache.camel.ServiceStatus;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.RouteDefinition;
 
-/** Has Camel build routes anew that it built before the guard was there. */
+/**
+ * Has Camel build routes again that it had built before Sluice was installed, so that they can be
+ * guarded.
+ */
 public final class RouteRebuilder {
   private RouteRebuilder() {}
 
-  /** Each route finishes what it has in hand first. One that was stopped stays stopped. */
+  /** Each route finishes its current messages first. A route that was stopped stays stopped. */
   public static void rebuild(CamelContext context, Collection<RouteDefinition> routes) {
     // A route is stopped before those that it calls, and started after them.
     List<RouteDefinition> callersFirst =
@@ -49,7 +52,10 @@ public final class RouteRebuilder {
     return StepEffects.directIn(route.getInput().getEndpointUri()).isPresent();
   }
 
-  /** Removing a route removes its endpoints, of which the host may have kept or configured some. */
+  /**
+   * Adds the endpoints again that Camel has removed with the routes, since the host may use or have
+   * configured them.
+   */
   private static void putBack(CamelContext context, List<Endpoint> endpoints) throws Exception {
     for (Endpoint endpoint : endpoints) {
       if (context.hasEndpoint(endpoint.getEndpointUri()) == null) {

@@ -1,6 +1,8 @@
 package io.sluice.internal.guard.weave;
 
 import io.sluice.internal.guard.message.MessageRunner;
+import io.sluice.internal.guard.model.RecordTop;
+import io.sluice.internal.guard.model.RecordTops;
 import io.sluice.internal.guard.model.RouteOutline;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.model.StepAggregation;
@@ -26,45 +28,57 @@ import org.apache.camel.spi.Policy;
 import org.apache.camel.support.AsyncProcessorConverterHelper;
 
 /**
- * Weaves the guard into a route while Camel builds it. The model is changed only for that moment,
- * so the host sees its route as it wrote it.
+ * Weaves the guard into a route while Camel builds it. It changes Camel's model of the route and
+ * restores it afterwards, so the host sees its route as it wrote it.
  */
 public final class RouteWeaver {
   private final Route route;
   private final RouteOutline outline;
-  private final Deque<Runnable> undoing = new ArrayDeque<>();
+  private final Deque<Runnable> undoActions = new ArrayDeque<>();
 
   public RouteWeaver(Route route, RouteOutline outline) {
     this.route = route;
     this.outline = outline;
   }
 
-  /** Lets the steps take part in the record of whichever route calls them. */
-  public void watchSteps(Predicate<RouteStep> mayBeIgnored) {
-    boolean unhandled = outline.errorHandler().isEmpty() && outline.onExceptions().isEmpty();
+  /** Intercepts each step, so that it takes part in the record of whichever route calls it. */
+  public void interceptSteps(Predicate<RouteStep> mayBeIgnored) {
+    boolean hasDefaultErrorHandler =
+        outline.errorHandler().isEmpty() && outline.onExceptions().isEmpty();
     route
         .getInterceptStrategies()
         .add(
             (context, node, target, next) -> {
               RouteStep step = outline.stepOf(node);
-              return step == null ? target : new StepInterceptor(target, step, unhandled);
+              return step == null
+                  ? target
+                  : new StepInterceptor(target, step, hasDefaultErrorHandler);
             });
     for (RouteStep step : outline.steps()) {
       StepAggregation.of(step.node()).ifPresent(it -> guardAggregation(step.node(), it));
       if (mayBeIgnored.test(step)
           && !step.isHandler()
-          && !step.isApart()
+          && !step.isDetached()
           && step.ancestors().noneMatch(it -> RouteStep.isRouteWide(it.node()))) {
         wrap(step.siblings(), List.of(step.node()), steps -> new IgnoredStep(step, steps));
       }
     }
   }
 
-  /** Makes runs of the route's messages, and records of their parts. */
-  public void guard(MessageRunner entrances) {
+  /**
+   * Wraps the whole route and the steps of each outermost split, so that a message makes a run and
+   * each part is a record.
+   */
+  public void guard(RecordTops tops, MessageRunner runner) {
     for (RouteStep top : outline.tops()) {
       List<ProcessorDefinition<?>> body = top.node().getOutputs();
-      wrap(body, List.copyOf(body), steps -> entrances.ofPart(top, steps));
+      wrap(
+          body,
+          List.copyOf(body),
+          steps -> {
+            RecordTop recordTop = tops.add(top, steps);
+            return exchange -> runner.runPart(recordTop, exchange);
+          });
     }
     List<ProcessorDefinition<?>> all = outline.route().getOutputs();
     List<ProcessorDefinition<?>> own =
@@ -75,7 +89,8 @@ public final class RouteWeaver {
         own,
         steps -> {
           keepErrorHandlers(steps, handled);
-          return entrances.ofMessage(steps, outline.tops().isEmpty());
+          RecordTop recordTop = tops.areSplits() ? null : tops.add(null, steps);
+          return exchange -> runner.runMessage(steps, recordTop, exchange);
         });
   }
 
@@ -86,7 +101,10 @@ public final class RouteWeaver {
             route.getCamelContext(), topLevel, null, inherits);
   }
 
-  /** Camel gives every nested step the error handler, but not a {@code doTry} at the top level. */
+  /**
+   * Takes the error handler away again from the steps that would have none at the top level, such
+   * as {@code doTry}. Wrapping has nested them, and Camel gives every nested step one.
+   */
   @SuppressWarnings("NullAway") // Null is how a channel says that it has none.
   private static void keepErrorHandlers(AsyncProcessor steps, List<Boolean> handled) {
     List<Processor> channels =
@@ -98,16 +116,16 @@ public final class RouteWeaver {
     }
   }
 
-  private void guardAggregation(ProcessorDefinition<?> node, StepAggregation gathering) {
-    AggregationStrategy authors =
-        ProcessorReifier.reifier(route, node).getConfiguredAggregationStrategy(gathering);
-    if (!(authors instanceof UseOriginalAggregationStrategy)) {
-      gathering.setter().accept(new GuardedAggregation(authors));
-      undoing.push(() -> gathering.setter().accept(gathering.bean()));
+  private void guardAggregation(ProcessorDefinition<?> node, StepAggregation aggregation) {
+    AggregationStrategy own =
+        ProcessorReifier.reifier(route, node).getConfiguredAggregationStrategy(aggregation);
+    if (!(own instanceof UseOriginalAggregationStrategy)) {
+      aggregation.setter().accept(new GuardedAggregation(own));
+      undoActions.push(() -> aggregation.setter().accept(aggregation.bean()));
     }
   }
 
-  /** Puts a policy in the place of some neighbours in a list of the model. */
+  /** Replaces some adjacent steps in a list of the model with a policy that wraps them. */
   private void wrap(
       List<ProcessorDefinition<?>> list,
       List<ProcessorDefinition<?>> wrapped,
@@ -124,7 +142,7 @@ public final class RouteWeaver {
     wrapped.forEach(node -> node.setParent(policy));
     list.set(list.indexOf(wrapped.get(0)), policy);
     list.removeAll(wrapped);
-    undoing.push(
+    undoActions.push(
         () -> {
           list.clear();
           list.addAll(before);
@@ -137,8 +155,8 @@ public final class RouteWeaver {
 
   /** Puts the model back as it was. */
   public void unweave() {
-    while (!undoing.isEmpty()) {
-      undoing.pop().run();
+    while (!undoActions.isEmpty()) {
+      undoActions.pop().run();
     }
   }
 

@@ -1,6 +1,7 @@
 package io.sluice.internal.guard.weave;
 
 import io.sluice.internal.guard.execution.StepScope;
+import io.sluice.internal.guard.execution.StepScopes;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.NamedNode;
 import org.apache.camel.Processor;
@@ -21,16 +22,16 @@ public final class SavepointPolicy implements TransactedPolicy {
     return new StepWrapper(
         steps,
         exchange -> {
-          StepScope outer = StepScope.of(exchange);
+          StepScope outer = StepScopes.of(exchange);
           if (outer == null) {
             throw new IllegalStateException(
                 "transacted cannot stand among steps that run apart from their message");
           }
-          StepScope course = outer.deeper();
-          course.run(steps, exchange);
+          StepScope scope = StepScopes.nested(outer);
+          StepScopes.run(scope, steps, exchange);
           boolean undone =
               exchange.isFailed() || exchange.isRollbackOnly() || exchange.isRollbackOnlyLast();
-          course.transaction().end(course.layer(), !undone);
+          scope.transaction().jdbc().end(scope.layer(), !undone);
           return true;
         });
   }

@@ -3,8 +3,9 @@ package io.sluice.internal.guard.weave;
 import io.sluice.internal.guard.execution.ExchangeFailures;
 import io.sluice.internal.guard.execution.RecordAttempt;
 import io.sluice.internal.guard.execution.ScopeBinding;
-import io.sluice.internal.guard.execution.StepFailures;
+import io.sluice.internal.guard.execution.StepFailure;
 import io.sluice.internal.guard.execution.StepScope;
+import io.sluice.internal.guard.execution.StepScopes;
 import io.sluice.internal.guard.model.RouteStep;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
@@ -14,117 +15,112 @@ import org.apache.camel.model.IdempotentConsumerDefinition;
 import org.apache.camel.support.processor.DelegateAsyncProcessor;
 import org.jspecify.annotations.Nullable;
 
-/** Sits on one step: gives it the connection of its record, and notes its failure. */
+/** Intercepts one step: binds the connection of its record to the thread, and notes how it ends. */
 final class StepInterceptor extends DelegateAsyncProcessor {
   private final RouteStep step;
-  private final boolean unhandled;
-  private final boolean taps;
-  private final boolean deduplicated;
+  private final boolean hasDefaultErrorHandler;
+  private final boolean inIdempotentConsumer;
 
-  /**
-   * Watches a step.
-   *
-   * @param unhandled whether its route has nothing but Camel's default error handler
-   */
-  StepInterceptor(Processor processor, RouteStep step, boolean unhandled) {
+  StepInterceptor(Processor processor, RouteStep step, boolean hasDefaultErrorHandler) {
     super(processor);
     this.step = step;
-    this.unhandled = unhandled;
-    taps = step.taps();
-    deduplicated =
+    this.hasDefaultErrorHandler = hasDefaultErrorHandler;
+    inIdempotentConsumer =
         step.ancestors().limit(1).anyMatch(it -> it.node() instanceof IdempotentConsumerDefinition);
   }
 
   @Override
   public boolean process(Exchange exchange, AsyncCallback callback) {
-    if (step.isApart()) {
-      StepScope.put(exchange, StepScope.Mark.APART);
+    if (step.isDetached()) {
+      StepScopes.put(exchange, StepScopes.Mark.DETACHED);
     }
-    StepScope outer = StepScope.of(exchange);
+    StepScope outer = StepScopes.of(exchange);
     if (outer == null) {
-      return taps ? tap(exchange, callback) : bound(null, exchange, callback);
+      return step.taps() ? tap(exchange, callback) : processBound(null, exchange, callback);
     }
     RecordAttempt attempt = outer.attempt();
     if (attempt == null) {
-      outer.passage().beforeStep(outer);
+      outer.listener().beforeOuterStep(outer.layer());
     }
-    StepFailures.Failure failure = outer.passage().failure();
-    if (failure != null && (attempt == null || outer.transaction().isLost())) {
+    StepFailure failure = outer.transaction().failure();
+    if (failure != null && (attempt == null || outer.transaction().jdbc().isLost())) {
       ExchangeFailures.abort(exchange, failure.exception());
       callback.done(true);
       return true;
     }
-    if (!outer.passage().admits(step, outer, exchange)) {
+    if (!outer.listener().allows(step, attempt, exchange)) {
       callback.done(true);
       return true;
     }
-    return watch(outer.into(step), exchange, callback);
+    return processIn(StepScopes.enter(outer, step), exchange, callback);
   }
 
-  /** Nobody waits for the copy, so the route that gets it has to hold it. */
+  /** Nobody waits for a tapped copy, so it is marked for the route that gets it to hold it. */
   private boolean tap(Exchange exchange, AsyncCallback callback) {
-    SafeCopyProperty before = StepScope.carriedBy(exchange);
-    StepScope.put(exchange, StepScope.Mark.APART);
-    return bound(
+    SafeCopyProperty before = StepScopes.carriedBy(exchange);
+    StepScopes.put(exchange, StepScopes.Mark.DETACHED);
+    return processBound(
         null,
         exchange,
         sync -> {
-          StepScope.put(exchange, before);
+          StepScopes.put(exchange, before);
           callback.done(sync);
         });
   }
 
-  private boolean watch(StepScope course, Exchange exchange, AsyncCallback callback) {
-    SafeCopyProperty before = StepScope.carriedBy(exchange);
-    if (taps) {
-      StepScope.put(exchange, StepScope.Mark.APART);
+  private boolean processIn(StepScope scope, Exchange exchange, AsyncCallback callback) {
+    SafeCopyProperty before = StepScopes.carriedBy(exchange);
+    if (step.taps()) {
+      StepScopes.put(exchange, StepScopes.Mark.DETACHED);
     } else {
-      course.putOn(exchange);
+      StepScopes.put(exchange, scope);
     }
-    noteStart(course, exchange);
-    return bound(
-        taps ? null : course,
+    noteStart(scope, exchange);
+    return processBound(
+        step.taps() ? null : scope,
         exchange,
         sync -> {
-          StepScope.put(exchange, before);
-          noteEnd(course, exchange);
+          StepScopes.put(exchange, before);
+          noteEnd(scope, exchange);
           callback.done(sync);
         });
   }
 
-  private boolean bound(@Nullable StepScope course, Exchange exchange, AsyncCallback callback) {
-    ScopeBinding binding = ScopeBinding.to(course);
+  private boolean processBound(
+      @Nullable StepScope scope, Exchange exchange, AsyncCallback callback) {
+    ScopeBinding binding = ScopeBinding.to(scope);
     try (binding) {
       return processor.process(exchange, callback);
     }
   }
 
-  private void noteStart(StepScope course, Exchange exchange) {
-    RecordAttempt attempt = course.attempt();
+  private void noteStart(StepScope scope, Exchange exchange) {
+    RecordAttempt attempt = scope.attempt();
     if (step.keepsInMemory() || (attempt == null && step.mayFetchParts())) {
-      course.transaction().forbidResuming();
+      scope.transaction().jdbc().forbidResuming();
     }
-    if (attempt != null && step.irreversible() != null) {
-      attempt.reachOut();
+    if (attempt != null && step.whyNotUndoable() != null) {
+      attempt.noteLastingEffect();
     }
-    if (attempt != null && deduplicated) {
-      attempt.noteKeysOf(exchange);
+    if (attempt != null && inIdempotentConsumer) {
+      attempt.noteIdempotentKeys(exchange);
     }
   }
 
-  private void noteEnd(StepScope course, Exchange exchange) {
+  private void noteEnd(StepScope scope, Exchange exchange) {
     Exception exception = exchange.getException();
+    RecordAttempt attempt = scope.attempt();
     if (exception != null) {
-      course.blame().note(exception, step, course, exchange);
-      if (unhandled) {
-        // The default handler would only log a stack trace for each record that is held.
+      scope.failures().note(exception, step, scope.policy(), exchange);
+      if (hasDefaultErrorHandler) {
+        // That handler would do nothing but log a stack trace for each held record.
         exchange.getExchangeExtension().setRedeliveryExhausted(true);
       }
-    } else if (course.attempt() != null) {
-      course.attempt().passed(step, exchange);
-      course.passage().passed(step);
+    } else if (attempt != null) {
+      attempt.stepPassed(step, exchange);
+      scope.listener().afterRecordStep(step);
     } else {
-      course.passage().afterStep(step, exchange);
+      scope.listener().afterOuterStep(step, exchange);
     }
   }
 }

@@ -6,15 +6,21 @@ import org.apache.camel.Exchange;
 import org.apache.camel.spi.InterceptableProcessor;
 import org.apache.camel.support.processor.DelegateAsyncProcessor;
 
-/** Something that the guard puts around steps. The author's interceptors do not see it. */
+/**
+ * A processor that the guard puts around some steps. The interceptors of the route's author do not
+ * see it.
+ */
 public final class StepWrapper extends DelegateAsyncProcessor implements InterceptableProcessor {
   private final Around around;
 
-  /** Does its work on the caller's thread. */
+  /** What the wrapper does. It runs on the caller's thread. */
   @FunctionalInterface
   public interface Around {
-    /** Returns false, having done nothing, if the steps are to run as they are. */
-    boolean take(Exchange exchange);
+    /**
+     * Runs the steps for the exchange. Returns false, having done nothing, if they are to run as
+     * usual.
+     */
+    boolean handle(Exchange exchange);
   }
 
   StepWrapper(org.apache.camel.AsyncProcessor steps, Around around) {
@@ -25,7 +31,7 @@ public final class StepWrapper extends DelegateAsyncProcessor implements Interce
   @Override
   public boolean process(Exchange exchange, AsyncCallback callback) {
     try {
-      if (!around.take(exchange)) {
+      if (!around.handle(exchange)) {
         return processor.process(exchange, callback);
       }
     } catch (RuntimeException e) {

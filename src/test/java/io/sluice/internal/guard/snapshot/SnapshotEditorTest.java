@@ -34,17 +34,17 @@ class SnapshotEditorTest {
 
   private static ExchangeSnapshot fix(Object body, String name, String value) {
     ObjectNode headers = TypedJson.NODES.objectNode().put("Region", "north");
-    ExchangeSnapshot parcel =
+    ExchangeSnapshot snapshot =
         new ExchangeSnapshot(
             "message",
-            ValueEncoder.pack(body, Limits.DEFAULT),
+            ValueEncoder.encode(body, Limits.DEFAULT),
             headers,
             TypedJson.NODES.objectNode(),
             TypedJson.NODES.objectNode(),
             List.of(),
             List.of());
     RecordData holding =
-        new RecordData(null, null, null, null, "", parcel.content(), null, null, null);
+        new RecordData(null, null, null, null, "", snapshot.content(), null, null, null);
     SnapshotEditor mender =
         new SnapshotEditor(TUNING, new HeldRecord(1, "orders", HeldStatus.HELD, 1, holding));
     // Only a fix of the key asks the database.
@@ -53,7 +53,7 @@ class SnapshotEditorTest {
   }
 
   private static Object bodyAfter(Object body, String name, String value) {
-    return new ValueDecoder(new DefaultClassResolver()).unpack(fix(body, name, value).body());
+    return new ValueDecoder(new DefaultClassResolver()).decode(fix(body, name, value).body());
   }
 
   @Test

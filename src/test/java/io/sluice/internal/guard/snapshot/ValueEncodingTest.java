@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.internal.format.Limits;
+import io.sluice.internal.run.camel.JsonMapBody;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -102,10 +103,10 @@ class ValueEncodingTest {
         .map(value -> new Object[] {value});
   }
 
-  private static ExchangeSnapshot parcelOf(Object body) {
+  private static ExchangeSnapshot snapshotOf(Object body) {
     return new ExchangeSnapshot(
         "message",
-        ValueEncoder.pack(body, Limits.DEFAULT),
+        ValueEncoder.encode(body, Limits.DEFAULT),
         TypedJson.NODES.objectNode(),
         TypedJson.NODES.objectNode(),
         TypedJson.NODES.objectNode(),
@@ -113,11 +114,20 @@ class ValueEncodingTest {
         List.of());
   }
 
+  @Test
+  void bodyOfAPackageKeepsTheTypeNameThatHeldRecordsHave() {
+    JsonMapBody body = new JsonMapBody(Map.of("id", 7));
+
+    assertThat(ValueEncoder.encode(body, Limits.DEFAULT))
+        .hasToString("{\"$type\":\"io.sluice.run.JsonBody\",\"$value\":{\"id\":7}}");
+    assertThat(storedAndRead(body)).isInstanceOf(JsonMapBody.class).isEqualTo(body);
+  }
+
   private static Object storedAndRead(Object body) {
-    byte[] stored = parcelOf(body).content().getBytes(StandardCharsets.UTF_8);
+    byte[] stored = snapshotOf(body).content().getBytes(StandardCharsets.UTF_8);
     assertThat(stored).doesNotContain(0);
     return new ValueDecoder(new DefaultClassResolver())
-        .unpack(ExchangeSnapshot.read(new String(stored, StandardCharsets.UTF_8)).body());
+        .decode(ExchangeSnapshot.read(new String(stored, StandardCharsets.UTF_8)).body());
   }
 
   @ParameterizedTest(name = "{index}")
@@ -138,7 +148,7 @@ class ValueEncodingTest {
     row.put("ID", 1);
 
     assertThat(((Map<?, ?>) storedAndRead(row)).get("id")).isEqualTo(1);
-    assertThat(SnapshotMembers.idOf(parcelOf(row).body())).isEqualTo("1");
+    assertThat(SnapshotMembers.idOf(snapshotOf(row).body())).isEqualTo("1");
   }
 
   @Test
@@ -155,7 +165,7 @@ class ValueEncodingTest {
   @Test
   void payloadIsPlainJson() {
     assertThat(
-            parcelOf(
+            snapshotOf(
                     List.of(
                         new Line("nail", 3, Unit.PIECE),
                         new BigDecimal("1.50"),
@@ -170,13 +180,13 @@ class ValueEncodingTest {
     cycle.add(cycle);
     Runnable code = () -> {};
 
-    assertThatThrownBy(() -> parcelOf(cycle)).hasMessageStartingWith("it contains itself");
-    assertThatThrownBy(() -> parcelOf("x".repeat(9 << 20)))
+    assertThatThrownBy(() -> snapshotOf(cycle)).hasMessageStartingWith("it contains itself");
+    assertThatThrownBy(() -> snapshotOf("x".repeat(9 << 20)))
         .hasMessageContaining("sluice.limits.record");
     for (Object body :
         List.of(
             new Object(), code, Thread.currentThread(), new Closed("x"), List.of(1).iterator())) {
-      assertThatThrownBy(() -> parcelOf(body)).hasMessageEndingWith("is not plain data");
+      assertThatThrownBy(() -> snapshotOf(body)).hasMessageEndingWith("is not plain data");
     }
   }
 }

@@ -1,0 +1,80 @@
+package io.sluice.internal.guard.message;
+
+import io.sluice.internal.run.camel.AmbiguousAnswers;
+import io.sluice.internal.run.camel.ExactNumbers;
+import io.sluice.internal.run.inbox.RemovedFiles;
+import io.sluice.internal.run.state.RunException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+
+/** What the runs of one route share in memory. It outlasts a rebuild of the route. Thread-safe. */
+public final class RouteState {
+  private static final long LONGEST_WAIT_SECONDS = 60;
+
+  /** Messages share this lock, and a retry has it alone. */
+  private final ReadWriteLock lock = new ReentrantReadWriteLock(true);
+
+  private final AtomicReference<Decisions.@Nullable Index> decided = new AtomicReference<>();
+  private final ExactNumbers numbers = new ExactNumbers();
+  private final Map<String, AmbiguousAnswers> answers = new ConcurrentHashMap<>();
+  private final RemovedFiles removedFiles = new RemovedFiles();
+  private Instant pruned = Instant.EPOCH;
+
+  AtomicReference<Decisions.@Nullable Index> decided() {
+    return decided;
+  }
+
+  AmbiguousAnswers answersOf(String step) {
+    return answers.computeIfAbsent(step, any -> new AmbiguousAnswers());
+  }
+
+  public RemovedFiles removedFiles() {
+    return removedFiles;
+  }
+
+  public ExactNumbers numbers() {
+    return numbers;
+  }
+
+  /** True once a day. */
+  synchronized boolean isTimeToPrune(Instant now) {
+    boolean due = Duration.between(pruned, now).abs().toDays() > 0;
+    pruned = due ? now : pruned;
+    return due;
+  }
+
+  /** The lock to hold while a message runs. */
+  Lock messageLock() {
+    return lock.readLock();
+  }
+
+  /** Waits for the messages that are running now, which may be about to hold a record. */
+  public void awaitMessages() {
+    withoutMessages(() -> {});
+  }
+
+  /** Does work while no message runs. */
+  public void withoutMessages(Runnable work) {
+    try {
+      if (!lock.writeLock().tryLock(LONGEST_WAIT_SECONDS, TimeUnit.SECONDS)) {
+        throw RunException.failed("a message has been running for a minute");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw RunException.failed("it was interrupted");
+    }
+    try {
+      work.run();
+    } finally {
+      lock.writeLock().unlock();
+    }
+  }
+}
