@@ -62,12 +62,13 @@ final class WorkbookWriter implements GridWriter {
   }
 
   /**
-   * The text is written inline, because fastexcel keeps all shared strings in memory. It marks
-   * spaces and line breaks as significant only in rich text, and Excel drops others at the ends.
+   * The text is written inline, because fastexcel keeps all shared strings in memory. Excel keeps
+   * outer spaces and line breaks only if they are marked as significant, which fastexcel does only
+   * for rich text.
    */
   private void setText(int column, String text) {
     String escaped = escaped(text);
-    if (text.chars().anyMatch(c -> c < ' ') || text.startsWith(" ") || text.endsWith(" ")) {
+    if (text.charAt(0) <= ' ' || text.charAt(text.length() - 1) <= ' ' || text.indexOf('\n') >= 0) {
       sheet.inlineString(row, column, RichText.builder().run(escaped).end().build());
     } else {
       sheet.inlineString(row, column, escaped);
