@@ -450,6 +450,38 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <!-- Two jars: the library that a host depends on, and the command with its demo and the stand-ins. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <excludes>
+                <exclude>io/sluice/**/cli/**</exclude>
+                <exclude>io/sluice/**/standin/**</exclude>
+                <exclude>io/sluice/examples/**</exclude>
+                <exclude>io/sluice/application.properties</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>tools</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>tools</classifier>
+              <includes>
+                <include>io/sluice/**/cli/**</include>
+                <include>io/sluice/**/standin/**</include>
+                <include>io/sluice/examples/**</include>
+                <include>io/sluice/application.properties</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The console's templates become classes of its package, and are compiled with it. -->
       <plugin>
         <groupId>gg.jte</groupId>
@@ -566,9 +598,11 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <!-- The packages below this one are internal. -->
+              <!-- The API, with the two exceptions that Sluice.install throws. -->
               <sourceFileIncludes>
                 <include>io/sluice/*.java</include>
+                <include>io/sluice/process/*.java</include>
+                <include>io/sluice/store/*.java</include>
               </sourceFileIncludes>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
@@ -624,7 +658,7 @@
       </build>
     </profile>
 
-    <!-- For ./sluice: the jar and its libraries, in app/ under the build directory. -->
+    <!-- For ./sluice: the jars and their libraries, in app/ under the build directory. -->
     <profile>
       <id>launcher</id>
       <properties>
@@ -638,6 +672,14 @@
             <configuration>
               <outputDirectory>${project.build.directory}/app</outputDirectory>
             </configuration>
+            <executions>
+              <execution>
+                <id>tools</id>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/app/lib</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>

@@ -11,6 +11,12 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>${project.build.directory}/${project.build.finalName}-tools.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>sluice-tools.jar</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>src/dist/sluice.service</source>
     </file>
     <file>

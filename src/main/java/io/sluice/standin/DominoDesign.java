@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 
 /** What an administrator sets up for a scope: aliases, modes, views and access. Thread-safe. */
-public final class DominoDesign {
+final class DominoDesign {
   static final Mode EVERYTHING = new Mode(Set.of(), Set.of(), Map.of(), List.of());
   static final Mode FORM_ALONE = new Mode(Set.of("Form"), Set.of(), Map.of(), List.of());
 
@@ -30,7 +30,7 @@ public final class DominoDesign {
    * @param external by item, the name that documents carry in its place
    * @param formNames a form's name and its aliases, of which the last stands for all
    */
-  public record Mode(
+  record Mode(
       Set<String> items, Set<String> single, Map<String, String> external, List<String> formNames) {
     String externalName(String item) {
       return external.getOrDefault(item, item);

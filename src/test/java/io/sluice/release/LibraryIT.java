@@ -8,56 +8,157 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The library jar, as another Maven project gets it. */
+/** The library jar and the tools jar, as another Maven project gets them. */
 @DisabledOnOs(OS.WINDOWS)
 class LibraryIT {
   private static final String NAME = "sluice-" + VERSION;
+  private static final String USERS_REPOSITORY = System.getProperty("sluice.repository");
 
-  @Test
-  void aHostRunsALoadWithoutTheOptionalDependencies(@TempDir Path scratch)
-      throws IOException, InterruptedException {
+  private static Terminal host;
+
+  @BeforeAll
+  static void buildTheExampleHost(@TempDir Path scratch) throws IOException, InterruptedException {
     // A repository of its own, in front of the user's, which thus gets no Sluice installed.
     Path repository = scratch.resolve("repository");
     Path artifact = Files.createDirectories(repository.resolve("io/sluice/sluice/" + VERSION));
-    Files.copy(BUILT.resolve(NAME + ".jar"), artifact.resolve(NAME + ".jar"));
+    Files.copy(jar(""), artifact.resolve(NAME + ".jar"));
     Files.copy(Path.of("pom.xml"), artifact.resolve(NAME + ".pom"));
-    Terminal terminal = new Terminal(scratch);
+    host = new Terminal(scratch);
 
-    terminal.run(
+    host.run(
         """
         cp -R '%1$s/examples/host/.' .
         '%1$s/mvnw' -B -q '-Dmaven.repo.local=%2$s' '-Dmaven.repo.local.tail=%3$s' compile
         """
-            .formatted(
-                Path.of("").toAbsolutePath(), repository, System.getProperty("sluice.repository")));
+            .formatted(Path.of("").toAbsolutePath(), repository, USERS_REPOSITORY));
+  }
 
-    assertThat(terminal.folder().resolve("target/dependency"))
+  @Test
+  void aHostRunsALoadWithoutTheOptionalDependencies() throws IOException, InterruptedException {
+    assertThat(host.folder().resolve("target/dependency"))
         .isDirectoryContaining("glob:**/camel-sql-*")
         .isDirectoryNotContaining(
             "glob:**/{picocli,progressbar,logback,kafka,camel-kafka,camel-mail,vertx,jte,htmx}*");
-    String java = "\"$JAVA_HOME/bin/java\" $JAVA_OPTS -cp 'target/classes:target/dependency/*'";
-    assertThat(terminal.run(java + " example.Host").lines())
+    assertThat(java("example.Host", List.of()).lines())
         .containsExactly("loaded [Anna]", "held [Peter]");
   }
 
   @Test
-  void comesWithItsSourcesAndTheJavadocOfItsApi() throws IOException {
-    assertThat(entriesOf("sources")).contains("io/sluice/Sluice.java", "io/sluice/internal/run/Run.java");
-    assertThat(entriesOf("javadoc"))
-        .contains("io/sluice/Sluice.html", "io/sluice/Sluice.Builder.html")
-        .doesNotContain("io/sluice/internal/run/Run.html");
+  void aHostServesPagesAndMetricsWithTheTwoDependenciesThatTheManualNames()
+      throws IOException, InterruptedException {
+    List<Path> named =
+        Pattern.compile("`([\\w.]+):([\\w.-]+):([\\d.]+)`")
+            .matcher(Files.readString(Path.of("docs/embedding.md")))
+            .results()
+            .map(
+                it ->
+                    Path.of(
+                        USERS_REPOSITORY,
+                        it.group(1).replace('.', '/'),
+                        it.group(2),
+                        it.group(3),
+                        "*"))
+            .toList();
+    Files.writeString(
+        host.folder().resolve("WithConsole.java"),
+        """
+        class WithConsole {
+          public static void main(String[] arguments) throws Exception {
+            System.setProperty("sluice.console.port", "0");
+            System.setProperty("sluice.console.token", "secret");
+            try (var context = new org.apache.camel.impl.DefaultCamelContext()) {
+              var sluice = io.sluice.Sluice.builder().console().build();
+              sluice.install(context);
+              context.start();
+              for (String path : new String[] {"/", "/metrics"}) {
+                var call = sluice.consoleAddress().get().resolve(path).toURL().openConnection();
+                call.setRequestProperty("Authorization", "Bearer secret");
+                call.getInputStream().transferTo(System.out);
+              }
+            }
+          }
+        }
+        """);
+
+    assertThat(named).hasSize(2);
+    assertThat(java("WithConsole.java", named))
+        .contains("<title>Overview", "\nsluice_held_records{process=\"customers\"} 0\n");
   }
 
-  private static List<String> entriesOf(String classifier) throws IOException {
-    try (ZipFile jar = new ZipFile(BUILT.resolve(NAME + "-" + classifier + ".jar").toFile())) {
-      return jar.stream().map(ZipEntry::getName).toList();
+  @Test
+  void aHostThatAddsTheToolsJarHasTheStandIns() throws IOException, InterruptedException {
+    Files.writeString(
+        host.folder().resolve("WithStandIns.java"),
+        """
+        class WithStandIns {
+          public static void main(String[] arguments) throws Exception {
+            try (var domino = new io.sluice.standin.DominoStandIn(0);
+                var sap = new io.sluice.standin.SapStandIn(0, java.util.Set.of())) {
+              var catalog = domino.database("catalog");
+              String unid = catalog.create("Product", java.util.Map.of("Title", "Anvil"));
+              System.out.print(catalog.document(unid).items().get("Title") + " " + sap.postings());
+            }
+          }
+        }
+        """);
+
+    assertThat(java("WithStandIns.java", List.of(jar("-tools")))).isEqualTo("\"Anvil\" []");
+  }
+
+  @Test
+  void theCommandLineTheDemoAndTheStandInsAreInTheToolsJarAlone() throws IOException {
+    assertThat(filesIn(""))
+        .contains("io/sluice/Sluice.class", "io/sluice/sync/ChangeTrigger.class")
+        .noneMatch(name -> name.matches(".*(/cli/|/examples/|/standin/|StandIn|Demo).*"));
+    assertThat(filesIn("-tools"))
+        .contains(
+            "io/sluice/cli/Main.class",
+            "io/sluice/internal/cli/demo/DemoCommand.class",
+            "io/sluice/standin/DominoStandIn.class",
+            "io/sluice/examples/config/processes/payments.yaml")
+        .filteredOn(name -> !name.startsWith("META-INF/"))
+        .doesNotContainAnyElementsOf(filesIn(""));
+  }
+
+  @Test
+  void comesWithItsSourcesAndTheJavadocOfItsApi() throws IOException {
+    assertThat(filesIn("-sources"))
+        .contains("io/sluice/Sluice.java", "io/sluice/internal/console/Console.java");
+    assertThat(filesIn("-javadoc"))
+        .filteredOn(name -> name.matches("io/([a-z]+/)+[A-Z].*"))
+        .containsExactlyInAnyOrder(
+            "io/sluice/Sluice.html",
+            "io/sluice/Sluice.Builder.html",
+            "io/sluice/process/ConfigurationException.html",
+            "io/sluice/store/StoreException.html");
+  }
+
+  /** Runs a class or a source file of the host, with its dependencies and some more jars. */
+  private static String java(String main, List<Path> more)
+      throws IOException, InterruptedException {
+    String added = more.stream().map(jar -> ":" + jar).collect(Collectors.joining());
+    return host.run(
+        "\"$JAVA_HOME/bin/java\" $JAVA_OPTS -cp 'target/classes:target/dependency/*%s' %s"
+            .formatted(added, main));
+  }
+
+  private static Path jar(String suffix) {
+    return BUILT.resolve(NAME + suffix + ".jar");
+  }
+
+  private static List<String> filesIn(String suffix) throws IOException {
+    try (ZipFile jar = new ZipFile(jar(suffix).toFile())) {
+      return jar.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName).toList();
     }
   }
 }

@@ -12,7 +12,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the runs of one start of Sluice, in memory that does not grow with them. Thread-safe. */
-public final class RunTotals implements RunListener {
+final class RunTotals implements RunListener {
   private static final int MAX_INCIDENTS = 20;
 
   private final Map<String, Total> totals = new LinkedHashMap<>();
@@ -21,15 +21,14 @@ public final class RunTotals implements RunListener {
   private long unlisted;
 
   /** The runs of one process. */
-  public record Total(String process, long runs, Counts counts) {}
+  record Total(String process, long runs, Counts counts) {}
 
   /**
    * Work that did not end as done.
    *
    * @param source the file, if there was one
    */
-  public record Incident(
-      String process, @Nullable String source, RunStatus status, String reason) {}
+  record Incident(String process, @Nullable String source, RunStatus status, String reason) {}
 
   @Override
   public synchronized void finished(RunReport run) {
@@ -61,20 +60,20 @@ public final class RunTotals implements RunListener {
   }
 
   /** In the order of their first runs. */
-  public synchronized List<Total> totals() {
+  synchronized List<Total> totals() {
     return List.copyOf(totals.values());
   }
 
-  public synchronized List<Incident> firstIncidents() {
+  synchronized List<Incident> firstIncidents() {
     return List.copyOf(incidents);
   }
 
-  public synchronized long furtherIncidents() {
+  synchronized long furtherIncidents() {
     return unlisted;
   }
 
   /** Whether something failed or was rejected. */
-  public synchronized boolean hasFailures() {
+  synchronized boolean hasFailures() {
     return failures > 0;
   }
 }

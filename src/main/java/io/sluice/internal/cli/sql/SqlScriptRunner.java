@@ -18,26 +18,26 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a user's statements in one transaction, as far as the database allows, and commits it. */
-public final class SqlScriptRunner {
+final class SqlScriptRunner {
   private static final int FETCH_ROWS = 1000;
 
   private final Database database;
   private final Results results;
 
   /** Takes the results while they are read. */
-  public interface Results {
+  interface Results {
     void header(List<String> names);
 
     void row(List<@Nullable String> values);
   }
 
-  public SqlScriptRunner(Database database, Results results) {
+  SqlScriptRunner(Database database, Results results) {
     this.database = database;
     this.results = results;
   }
 
   /** Returns, for each statement that gives no result, how many rows it has changed. */
-  public List<Long> run(String script) {
+  List<Long> run(String script) {
     List<String> statements = SqlScript.statementsOf(script);
     if (statements.isEmpty()) {
       throw new RefusedException("There is no statement to run.");

@@ -178,7 +178,7 @@ public record QuarantinePages(Operations operations, PageRenderer pages) {
         true, messageFor("Fixed", fixed.outcome()).text(), linesOf(fixed.remaining()));
   }
 
-  public static List<String> linesOf(RemainingErrors remaining) {
+  static List<String> linesOf(RemainingErrors remaining) {
     List<String> details = new ArrayList<>();
     for (RemainingErrors.Remaining record : remaining.first()) {
       record

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Helpers for the templates, which format values and build the addresses of pages. */
-public final class Ui {
+final class Ui {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
   private static final Pattern INVISIBLE =
@@ -45,12 +45,12 @@ public final class Ui {
     this.request = request;
   }
 
-  public static String number(long number) {
+  static String number(long number) {
     return String.format(Locale.ROOT, "%,d", number);
   }
 
   /** Such as {@code 1 run} and {@code 2 runs}. */
-  public static String count(long count, String noun) {
+  static String count(long count, String noun) {
     return number(count) + " " + noun + (count == 1 ? "" : noun.endsWith("s") ? "es" : "s");
   }
 
