@@ -1,7 +1,7 @@
 import io.sluice.Sluice;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.run.engine.Engine;
-import io.sluice.internal.store.Connections;
+import io.sluice.internal.store.DefaultDatabase;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
@@ -42,7 +42,7 @@ public record PackagingBench(Path home, Path file, Database database, CamelConte
     String url = System.getenv("SLUICE_DATABASE_URL");
     DatabaseAddress address =
         url == null
-            ? Connections.h2In(home.resolve("data/db"))
+            ? DefaultDatabase.h2In(home.resolve("data/db"))
             : new DatabaseAddress(url, null, null);
     try (Database database = Database.open(address);
         CamelContext context = new DefaultCamelContext()) {

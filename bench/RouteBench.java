@@ -1,5 +1,5 @@
 import io.sluice.Sluice;
-import io.sluice.internal.store.Connections;
+import io.sluice.internal.store.DefaultDatabase;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
@@ -45,7 +45,7 @@ public final class RouteBench {
     String url = System.getenv("SLUICE_DATABASE_URL");
     DatabaseAddress address =
         url == null
-            ? Connections.h2In(home.resolve("data/db"))
+            ? DefaultDatabase.h2In(home.resolve("data/db"))
             : new DatabaseAddress(url, null, null);
     try (Database database = Database.open(address);
         Session session = database.session();

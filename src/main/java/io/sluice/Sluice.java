@@ -13,8 +13,8 @@ import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.state.RunListener;
-import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
+import io.sluice.internal.store.DefaultDatabase;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.internal.sync.SyncKind;
 import io.sluice.internal.watch.BackgroundTasks;
@@ -92,7 +92,7 @@ public final class Sluice {
    * @hidden internal
    */
   public static DatabaseAddress addressOf(Settings settings) {
-    return settings.database().orElseGet(() -> Connections.h2In(settings.home().database()));
+    return settings.database().orElseGet(() -> DefaultDatabase.h2In(settings.home().database()));
   }
 
   private static PreparedProcesses prepare(

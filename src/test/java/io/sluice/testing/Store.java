@@ -1,6 +1,6 @@
 package io.sluice.testing;
 
-import io.sluice.internal.store.Connections;
+import io.sluice.internal.store.DefaultDatabase;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
 import java.nio.file.Path;
 
@@ -12,7 +12,7 @@ public enum Store {
   /** A new and empty database for a home. */
   public DatabaseAddress newDatabase(Path home) {
     return this == H2
-        ? Connections.h2In(home.resolve("data/db"))
+        ? DefaultDatabase.h2In(home.resolve("data/db"))
         : new DatabaseAddress(Postgres.shared().newDatabase(), null, null);
   }
 }

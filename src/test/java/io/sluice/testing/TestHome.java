@@ -7,8 +7,8 @@ import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.internal.run.state.RunListener;
 import io.sluice.internal.run.state.RunReport;
-import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
+import io.sluice.internal.store.DefaultDatabase;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.internal.store.jdbc.SqlValues;
@@ -53,7 +53,7 @@ public final class TestHome implements AutoCloseable {
   public TestHome(Path root, DatabaseAddress address) {
     this.root = root;
     this.address = address;
-    if (!address.equals(Connections.h2In(root.resolve("data/db")))) {
+    if (!address.equals(DefaultDatabase.h2In(root.resolve("data/db")))) {
       settings.put("sluice.database.url", address.url());
     }
     set("sluice.inbox.quiet", "0s");

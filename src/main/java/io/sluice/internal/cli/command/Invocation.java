@@ -11,8 +11,8 @@ import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcesses;
-import io.sluice.internal.store.Connections;
 import io.sluice.internal.store.Database;
+import io.sluice.internal.store.DefaultDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -141,7 +141,7 @@ public final class Invocation {
   public Database databaseOrEmpty() {
     return hasDatabase()
         ? database()
-        : Database.visit(Connections.h2InMemory("empty" + EMPTY_DATABASES.incrementAndGet()));
+        : Database.visit(DefaultDatabase.h2InMemory("empty" + EMPTY_DATABASES.incrementAndGet()));
   }
 
   /** Refuses a folder that is not a home, and warns if the home has no process files. */

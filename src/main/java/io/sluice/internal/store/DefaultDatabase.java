@@ -6,8 +6,8 @@ import io.sluice.internal.store.vendor.h2.H2Connections;
 import java.nio.file.Path;
 
 /** The addresses of the databases that Sluice uses when none is configured. */
-public final class Connections {
-  private Connections() {}
+public final class DefaultDatabase {
+  private DefaultDatabase() {}
 
   /** The default database: H2 in a file in the given folder. */
   public static DatabaseAddress h2In(Path folder) {
