@@ -62,12 +62,16 @@ final class ReferenceTable {
   /** Texts and whole numbers compare as texts, but in a way that an index can serve. */
   private String equality(StoredColumn theirs, String value, ColumnType mine) {
     if (theirs.kind() == ColumnType.Kind.TEXT && !theirs.comparesWith(mine)) {
-      return "%s = cast(%s as varchar)".formatted(theirs.sql(), value);
+      return theirs.sql() + " = " + around.dialect().cast(value, ColumnType.TEXT);
     }
     String equal = around.dialect().equalTo(theirs, value, mine);
     return theirs.kind() == ColumnType.Kind.INTEGER && mine.equals(ColumnType.TEXT)
-        ? "%1$s = case when %2$s ~ '^-?[0-9]{1,19}(?!.|\\s)' then %3$s end and %4$s"
-            .formatted(theirs.sql(), value, wholeNumber(value), equal)
+        ? "%1$s = case when %2$s then %3$s end and %4$s"
+            .formatted(
+                theirs.sql(),
+                around.dialect().matches(value, "'^-?[0-9]{1,19}(?!.|\\s)'"),
+                wholeNumber(value),
+                equal)
         : equal;
   }
 

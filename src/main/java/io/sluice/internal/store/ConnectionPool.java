@@ -9,7 +9,9 @@ import io.sluice.internal.store.jdbc.ConnectionSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 
-/** The pooled connections of a process that runs. Closing it also closes their source. */
+/**
+ * The connection pool of a running Sluice. Closing it also closes the source of its connections.
+ */
 final class ConnectionPool extends HikariDataSource {
   private static final int CONNECT_MILLIS = 5000;
   private static final int MOST_CONNECTIONS = 64;

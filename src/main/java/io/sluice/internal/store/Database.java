@@ -44,12 +44,12 @@ public final class Database implements AutoCloseable {
   }
 
   /** For one short command: no pool, and an H2 file is not served to other processes. */
-  public static Database visit(DatabaseAddress address) {
+  public static Database openForCommand(DatabaseAddress address) {
     ConnectionSource connections = Vendors.storeConnections(address, false);
     return new Database(connections, connections::close);
   }
 
-  /** For a process that runs: pooled, and an H2 file is served to commands on this machine. */
+  /** For a running Sluice: pooled, and an H2 file is served to commands on this machine. */
   public static Database open(DatabaseAddress address) {
     ConnectionSource connections = Vendors.storeConnections(address, true);
     try {

@@ -39,7 +39,7 @@ public final class JoinedTransaction {
         && new Probe(source).findsTransaction();
   }
 
-  /** Empty unless there is one that takes writes, and that tells of its end. */
+  /** The host's transaction, if there is one that may write and that reports its end. */
   public static Optional<JoinedTransaction> in(Database database) {
     return TransactionSynchronizationManager.isSynchronizationActive()
             && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()
@@ -59,7 +59,9 @@ public final class JoinedTransaction {
     session.rollback(start);
   }
 
-  /** Leaves the work to the host, and has one of the two done when the host has decided. */
+  /**
+   * Leaves the work in the host's transaction, and runs one of the two actions when that has ended.
+   */
   public void keep(Runnable committed, Runnable rolledBack) {
     session.release(start);
     whenOver(
@@ -70,7 +72,10 @@ public final class JoinedTransaction {
         rolledBack);
   }
 
-  /** For any transaction on this thread. It comes before a broker's acknowledgement. */
+  /**
+   * Runs one of the two actions at the end of any transaction on this thread, before a broker's
+   * message is acknowledged.
+   */
   public static void whenOver(Runnable committed, Runnable rolledBack) {
     TransactionSynchronizationManager.registerSynchronization(
         new TransactionSynchronization() {

@@ -5,8 +5,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * A stack of savepoints in a session's transaction, each set in one round trip: giving one up waits
- * until the next takes its place.
+ * A stack of savepoints in a session's transaction. To save a round trip, a savepoint is released
+ * only when the next one takes its place.
  */
 public final class Savepoints implements AutoCloseable {
   private final Session session;

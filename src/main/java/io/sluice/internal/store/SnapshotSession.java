@@ -7,7 +7,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A session that sees all tables as of one moment, and reads large results side by side. */
+/**
+ * A session that sees all tables as they were at one moment, and can read several large results at
+ * the same time.
+ */
 public final class SnapshotSession implements AutoCloseable {
   private static final int FETCH_ROWS = 2000;
 

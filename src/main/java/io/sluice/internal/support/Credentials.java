@@ -20,13 +20,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The credentials that have been taken out of a message, so that it can be stored. They are known
- * by their name, by their form, or as a copy of one that is known.
+ * The credentials that have been taken out of a message so that it can be stored. A credential is
+ * recognised by its name, by its form, or as a copy of another one.
  */
 public final class Credentials {
   public static final String MASK = "***";
 
-  /** Of a name in lower case, without anything but its letters. */
+  /** Matches a name in lower case, from which all but the letters have been removed. */
   private static final Pattern NAME =
       Pattern.compile(
           ".*(authori[sz]ation|authentication|cookies?|tokens?|secret|passw(or)?d|passphrase|pwd"
@@ -46,7 +46,7 @@ public final class Credentials {
   /** A shorter value may be part of another by chance. */
   private static final int SHORTEST_TRACED = 8;
 
-  /** What says the type of a value, and the value within. */
+  /** The members of a JSON object that holds a value together with its type. */
   private static final String TYPE = "$type";
 
   private static final String VALUE = "$value";
@@ -78,12 +78,12 @@ public final class Credentials {
     return NAME.matcher(NO_LETTER.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("")).matches();
   }
 
-  /** Such as {@code header.Cookie} or {@code property.login.password}. */
+  /** The names of what was removed, such as {@code header.Cookie}. */
   public List<String> names() {
     return List.copyOf(names);
   }
 
-  /** A text about the message, such as its error, without them. */
+  /** Masks the credentials in a text about the message, such as its error. */
   public String mask(String text) {
     String masked = withoutCopies(text);
     return PARAMETER
@@ -124,7 +124,7 @@ public final class Credentials {
     return node;
   }
 
-  /** A flag such as {@code hasToken} only speaks of one. */
+  /** A flag such as {@code hasToken} is no credential, despite its name. */
   private static boolean isCredential(String name, JsonNode value) {
     JsonNode bare = value.has(TYPE) ? value.get(VALUE) : value;
     return (isName(name) && !bare.isNull() && !bare.isBoolean())

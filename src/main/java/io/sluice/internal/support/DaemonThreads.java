@@ -1,6 +1,8 @@
 package io.sluice.internal.support;
 
-/** Threads that never keep the JVM alive: whatever one has in hand, the next start takes over. */
+/**
+ * Makes threads that do not keep the JVM alive. The next start takes over their unfinished work.
+ */
 public final class DaemonThreads {
   private DaemonThreads() {}
 
@@ -23,7 +25,7 @@ public final class DaemonThreads {
     return new Daemon(name, task);
   }
 
-  /** Whether a thread is one of these, and the other has made it. */
+  /** Whether a thread was made by this class, at the request of the other thread. */
   public static boolean isMadeBy(Thread thread, Thread maker) {
     return thread instanceof Daemon daemon && daemon.maker == maker.getId();
   }

@@ -6,7 +6,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import net.jpountz.xxhash.XXHashFactory;
 
-/** Digests, wherever content stands for itself. */
+/** SHA-256 digests and short hashes, by which content is compared without being kept. */
 public final class Digests {
   private Digests() {}
 
@@ -22,7 +22,7 @@ public final class Digests {
     return HexFormat.of().formatHex(bytesOf(text));
   }
 
-  /** Quick and short, for telling whether one value has changed. */
+  /** A quick 64-bit hash, for telling whether one value has changed. */
   public static long brief(String text) {
     return brief(text.getBytes(StandardCharsets.UTF_8));
   }

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
-/** A file that is on the disk can still lose its name in a power cut, until its folder is too. */
+/**
+ * Forces a folder's entries to the disk. Until then, a power cut can lose a new file even if its
+ * content is written.
+ */
 public final class Folders {
   private Folders() {}
 

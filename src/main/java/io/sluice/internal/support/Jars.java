@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The libraries that a user has put into a folder. */
+/** Loads the libraries that a user has put into a folder. */
 public final class Jars {
   private Jars() {}
 

@@ -4,8 +4,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where any thread reports a failure that may be a lack of heap. H2, Camel and futures wrap that
- * error, so it would never reach a handler for uncaught ones. A host's JVM has no handler here.
+ * Finds a lack of heap among the causes of a failure, and reports it to a handler. H2, Camel and
+ * futures wrap that error, so it would never reach the handler for uncaught ones. In a host
+ * application no handler is set.
  */
 public final class OutOfMemory {
   /** A chain of causes may be a circle, and there is no memory for a set. */

@@ -64,7 +64,7 @@ public final class ScratchFile implements AutoCloseable {
     }
   }
 
-  /** One map. */
+  /** A sorted map from texts to texts. */
   public final class Texts {
     private final String name;
     private @Nullable MVMap<String, String> map;
@@ -125,7 +125,7 @@ public final class ScratchFile implements AutoCloseable {
       return first;
     }
 
-    /** The lowest key that starts so. */
+    /** The lowest key with this prefix. */
     public @Nullable String firstWith(String prefix) {
       String first = map == null ? null : map.ceilingKey(prefix);
       return first != null && first.startsWith(prefix) ? first : null;
@@ -137,7 +137,7 @@ public final class ScratchFile implements AutoCloseable {
       }
     }
 
-    /** Visits the keys that start alike, in order. This map must not change meanwhile. */
+    /** Visits the keys with this prefix, in order. The map must not change meanwhile. */
     public void forEach(String prefix, BiConsumer<String, String> visitor) {
       if (map == null) {
         return;

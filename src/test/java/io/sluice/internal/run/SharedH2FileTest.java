@@ -24,7 +24,7 @@ class SharedH2FileTest extends OnH2 {
     home.load("journal", JOURNAL).deliver("journal.csv", "id", "1");
     Thread starting = new Thread(home::start);
 
-    try (Database command = Database.visit(home.address())) {
+    try (Database command = Database.openForCommand(home.address())) {
       starting.start();
       Waiting.until(() -> starting.getState() == Thread.State.TIMED_WAITING);
       command.session().close();

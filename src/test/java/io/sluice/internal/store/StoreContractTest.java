@@ -265,7 +265,7 @@ class StoreContractTest extends OnBothDatabases {
 
   @Test
   void aRehearsalLeavesNoTable() {
-    try (TrialTables rehearsal = new TargetSchema(session, List.of(PEOPLE)).rehearse()) {
+    try (TrialTables rehearsal = new TargetSchema(session, List.of(PEOPLE)).createTrialTables()) {
       assertThat(rehearsal.incomplete()).isEmpty();
       assertThat(session.number("select count(name) from people")).isZero();
     }
@@ -300,12 +300,12 @@ class StoreContractTest extends OnBothDatabases {
 
   @Test
   void migratingAgainChangesNothingAndANewerFormatIsRefused() {
-    Database.visit(home.address()).close();
+    Database.openForCommand(home.address()).close();
     assertThat(home.value("select count(*) from sluice_version"))
         .isEqualTo("" + Migrations.CURRENT);
 
     home.execute("insert into sluice_version values (99)");
-    assertThatThrownBy(() -> Database.visit(home.address()))
+    assertThatThrownBy(() -> Database.openForCommand(home.address()))
         .isInstanceOf(StoreException.class)
         .hasMessage(
             "the database has format 99, from a newer Sluice; this one knows formats up to %d",

@@ -146,7 +146,7 @@ public final class EndpointSapClient implements SapClient {
       // A redirect, and whatever comes after it, may follow a posting.
       int status = answer.getHttpResponseCode();
       return status / 100 == 4
-          && scope.isOfTheSurroundings()
+          && scope.concernsAllRecords()
           && !options.sets("followRedirects", "true");
     } else if (uri.startsWith("bean:")) {
       return failure instanceof NoSuchBeanException;

@@ -134,14 +134,15 @@ public final class Invocation {
 
   /** The database, which is made if it is the default one and not there yet. */
   public Database database() {
-    return Database.visit(Sluice.addressOf(settings()));
+    return Database.openForCommand(Sluice.addressOf(settings()));
   }
 
   /** The database, or an empty one in memory if there is none, so that a query creates no files. */
   public Database databaseOrEmpty() {
     return hasDatabase()
         ? database()
-        : Database.visit(DefaultDatabase.h2InMemory("empty" + EMPTY_DATABASES.incrementAndGet()));
+        : Database.openForCommand(
+            DefaultDatabase.h2InMemory("empty" + EMPTY_DATABASES.incrementAndGet()));
   }
 
   /** Refuses a folder that is not a home, and warns if the home has no process files. */

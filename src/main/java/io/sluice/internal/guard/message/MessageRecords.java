@@ -177,7 +177,7 @@ final class MessageRecords {
     FailureScope scope = transaction.scopeOf(failure);
     StepFailure.Suspect suspect = failure.suspect(scope);
     ExchangeSnapshot snapshot =
-        snapshotToHold(part, attempt, failure, suspect == null && scope.isOfTheSurroundings());
+        snapshotToHold(part, attempt, failure, suspect == null && scope.concernsAllRecords());
     synchronized (transaction.jdbc()) {
       transaction.endRecord(attempt, false);
       if (snapshot == null) {

@@ -152,7 +152,7 @@ final class MessageRun implements StepListener {
     } else {
       outage =
           pending.hasFailedTheRun()
-              || (origin.file() != null && transaction.scopeOf(failure).isOfTheSurroundings());
+              || (origin.file() != null && transaction.scopeOf(failure).concernsAllRecords());
       run.fail(failure.describe());
       ExchangeFailures.abort(exchange, failure.exception());
     }

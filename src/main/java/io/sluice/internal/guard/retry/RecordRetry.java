@@ -208,7 +208,7 @@ public final class RecordRetry {
   /** An ambiguous failure counts as the record's own here, or it would block the others. */
   private boolean isOutage(StepFailure failure) {
     FailureScope scope = transaction.scopeOf(failure);
-    return scope.isOfTheSurroundings() && failure.suspect(scope) == null;
+    return scope.concernsAllRecords() && failure.suspect(scope) == null;
   }
 
   /** Deletes the credentials that a fix has given, now that the record is released. */

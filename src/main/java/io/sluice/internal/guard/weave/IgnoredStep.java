@@ -67,6 +67,6 @@ record IgnoredStep(RouteStep step, AsyncProcessor steps) implements StepWrapper.
 
   private static boolean isOutage(StepFailure failure, RouteTransaction transaction) {
     FailureScope scope = transaction.scopeOf(failure);
-    return scope.isOfTheSurroundings() && !AmbiguousAnswers.include(failure.exception(), scope);
+    return scope.concernsAllRecords() && !AmbiguousAnswers.include(failure.exception(), scope);
   }
 }

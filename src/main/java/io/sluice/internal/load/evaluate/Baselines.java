@@ -162,7 +162,7 @@ public final class Baselines {
             .toList();
     Map<String, RowDigest> sums = new HashMap<>();
     plan.table()
-        .forEachAlike(
+        .forEachMatching(
             session,
             plan.together(),
             unread,

@@ -93,7 +93,7 @@ public final class RowRemover {
       }
     }
     plan.table()
-        .forEachAlike(
+        .forEachMatching(
             session,
             plan.together(),
             firsts,

@@ -54,7 +54,7 @@ public final class TableWriter {
       return;
     }
     if (rows.size() == 1) {
-      TableFaults.requireOfTheRow(session, refusal.get(), plan.definition().tableSpec());
+      TableFaults.throwIfEveryRowFails(session, refusal.get(), plan.definition().tableSpec());
       LoadRow refused = rows.get(0);
       refused.fate = Fate.OPEN;
       if (refused.expected == null

@@ -103,7 +103,7 @@ final class BatchSender {
     }
     FailureScope scope = outlet.scopeOf(failure, session);
     boolean unclear = AmbiguousAnswers.include(failure, scope);
-    if (scope.isOfTheSurroundings() && !unclear) {
+    if (scope.concernsAllRecords() && !unclear) {
       outage = failure;
     } else if (open.size() == 1) {
       fail(open.get(0), failure, unclear);

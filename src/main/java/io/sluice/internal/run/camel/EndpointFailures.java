@@ -31,7 +31,7 @@ public final class EndpointFailures {
 
   /** Whether the surroundings are at fault, as far as the failure alone can tell. */
   public static boolean isOutage(Throwable failure) {
-    return scopeOf(failure).isOfTheSurroundings();
+    return scopeOf(failure).concernsAllRecords();
   }
 
   /**
@@ -41,7 +41,7 @@ public final class EndpointFailures {
    * @param session one in which the failed statement has been undone
    */
   public static boolean isOutage(Throwable failure, Exchange exchange, Session session) {
-    return scopeOf(failure, exchange, session).isOfTheSurroundings();
+    return scopeOf(failure, exchange, session).concernsAllRecords();
   }
 
   public static FailureScope scopeOf(Throwable failure) {
@@ -56,7 +56,7 @@ public final class EndpointFailures {
   public static FailureScope scopeOf(Throwable failure, Exchange exchange, Session session) {
     FailureScope scope = scopeOf(failure);
     String uri = failedUriOf(exchange);
-    if (scope.isOfTheSurroundings()) {
+    if (scope.concernsAllRecords()) {
       boolean computed = scope == FailureScope.ADDRESS && uri != null && isComputed(uri, exchange);
       return computed ? FailureScope.RECORD : scope;
     }
@@ -66,7 +66,7 @@ public final class EndpointFailures {
     return Causes.chainOf(failure).stream()
             .filter(SQLException.class::isInstance)
             .limit(1)
-            .anyMatch(it -> TableFaults.isOfTheStatement(session, (SQLException) it, statement))
+            .anyMatch(it -> TableFaults.failsForEveryRow(session, (SQLException) it, statement))
         ? FailureScope.SETUP
         : scope;
   }

@@ -82,7 +82,7 @@ public final class PreparedProcesses implements AutoCloseable {
       }
     }
     if (all().stream().anyMatch(PreparedProcess::hasUsersSql)) {
-      try (TrialTables rehearsal = schema.rehearse()) {
+      try (TrialTables rehearsal = schema.createTrialTables()) {
         all().forEach(process -> process.tryOut(session, rehearsal));
       }
     }
@@ -124,7 +124,7 @@ public final class PreparedProcesses implements AutoCloseable {
     try (Session waiting = database.session()) {
       Claim turn = database.claimSchema(waiting);
       try (turn) {
-        return schema(session).rehearse();
+        return schema(session).createTrialTables();
       }
     }
   }

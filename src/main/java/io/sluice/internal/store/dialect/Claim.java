@@ -1,6 +1,9 @@
 package io.sluice.internal.store.dialect;
 
-/** The sole right to some work. The database ends it when its holder dies. */
+/**
+ * A lock in the database that gives one session the right to some work. It ends when its holder
+ * dies.
+ */
 public interface Claim extends AutoCloseable {
   @Override
   void close();

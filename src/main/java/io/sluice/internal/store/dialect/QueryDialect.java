@@ -33,6 +33,19 @@ public interface QueryDialect extends TypeDialect {
     return query + " for update skip locked";
   }
 
+  /**
+   * Whether many rows are best locked by one join with their keys. H2 locks nothing in an outer
+   * join, and in any other it may read the whole table first.
+   */
+  default boolean locksRowsInJoin() {
+    return false;
+  }
+
+  /** SQL that tests whether a regular expression is found in a text. Both are given as SQL. */
+  default String matches(String text, String regex) {
+    return "regexp_like(" + text + ", " + regex + ")";
+  }
+
   /** SQL that joins a table by one look into its index for each row on the left. */
   default String leftJoinByIndex(String table, String alias, String condition) {
     return "left join %s %s on %s".formatted(table, alias, condition);

@@ -38,7 +38,7 @@ public enum FailureScope {
   }
 
   /** Whether every record would fail alike, even one that brings its own types. */
-  public boolean isOfTheSurroundings() {
+  public boolean concernsAllRecords() {
     return compareTo(ADDRESS) >= 0;
   }
 }

@@ -12,7 +12,7 @@ import java.time.temporal.Temporal;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** How single values are written and read. */
+/** Converts single values between Java and the database. */
 public final class SqlValues {
   private SqlValues() {}
 
@@ -30,7 +30,10 @@ public final class SqlValues {
     return row.wasNull() ? null : value;
   }
 
-  /** A value of any type. Dates skip {@code java.sql}, whose classes shift them with the zone. */
+  /**
+   * Reads a value of any type. Dates come as {@code java.time}, since {@code java.sql} shifts them
+   * with the zone.
+   */
   public static @Nullable Object value(ResultSet row, int index) throws SQLException {
     Object value = row.getObject(index);
     if (value instanceof java.sql.Date) {
@@ -54,13 +57,13 @@ public final class SqlValues {
     return typeName.equals("timestamptz") || typeName.equalsIgnoreCase("timestamp with time zone");
   }
 
-  /** A date or a timestamp with the zone that Sluice means by it, and any other value as it is. */
+  /** Gives a date or a timestamp the zone UTC, and returns any other value as it is. */
   public static @Nullable Object inUtc(@Nullable Object value) {
     Object time = value instanceof LocalDate date ? date.atStartOfDay() : value;
     return time instanceof LocalDateTime local ? local.atOffset(ZoneOffset.UTC) : value;
   }
 
-  /** A status or a cause as it is stored and shown. */
+  /** An enum's constant as it is stored and shown, in lower case. */
   public static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
   }
@@ -70,7 +73,9 @@ public final class SqlValues {
     return Enum.valueOf(type, row.getString(column).toUpperCase(Locale.ROOT));
   }
 
-  /** Text for people, in which the symbol for NUL stands for what PostgreSQL cannot store. */
+  /**
+   * Replaces NUL, which PostgreSQL cannot store, with its symbol. For texts that only people read.
+   */
   public static @Nullable String storable(@Nullable String text) {
     return text == null ? null : text.replace('\0', '␀');
   }

@@ -103,7 +103,10 @@ public record StoredColumn(
     return kind == Kind.INTEGER ? type.kind() != kind : isZoned() && type.kind().isTime();
   }
 
-  /** {@code COPY} takes no {@code 5.00} for an integer column, and no SQL that adds a zone. */
+  /**
+   * Converts a value for {@code COPY}, which takes no {@code 5.00} as an integer and cannot add a
+   * zone.
+   */
   public @Nullable Object fit(@Nullable Object value) {
     if (kind != Kind.INTEGER) {
       return SqlValues.inUtc(value) instanceof OffsetDateTime time ? time.toInstant() : value;
@@ -152,7 +155,10 @@ public record StoredColumn(
     return text != null && jdbcType == Types.CHAR ? text.stripTrailing() : text;
   }
 
-  /** Whether some value of that type would be changed, without an error, on its way in. */
+  /**
+   * Whether the database would change some values of that type, without an error, when it stores
+   * them.
+   */
   public boolean mayAlter(ColumnType type) {
     if (kind == null) {
       return false;

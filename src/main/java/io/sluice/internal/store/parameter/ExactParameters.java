@@ -63,7 +63,7 @@ public final class ExactParameters {
     }
   }
 
-  /** The index counts from 1. */
+  /** Throws if the value of a parameter would be rounded or cut. The index counts from 1. */
   public void require(int index, @Nullable Object value) throws SQLDataException {
     for (StoredColumn column : columns.getOrDefault(index, List.of())) {
       String loss = value == null ? null : lossOf(value, column);

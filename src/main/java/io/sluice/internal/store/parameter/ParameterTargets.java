@@ -9,9 +9,9 @@ import java.util.Set;
 import java.util.function.IntFunction;
 
 /**
- * Reads from a statement which columns and casts its parameters go into, which PostgreSQL does not
- * tell. It follows a value through sums and choices, but not through products and other functions:
- * whoever writes those expects a result with other digits.
+ * Finds in a statement the columns and casts that its parameters go into, which PostgreSQL does not
+ * report. It follows a value through sums and through choices such as {@code coalesce}. It stops at
+ * products and other functions, since whoever writes those expects a result with other digits.
  */
 final class ParameterTargets {
   private static final Set<String> CHOICES =

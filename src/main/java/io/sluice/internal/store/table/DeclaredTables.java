@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The target tables as they were declared at the latest start, by which a change is known. */
+/**
+ * The target tables as they were declared at the last start. A changed declaration is found by
+ * comparing with these.
+ */
 final class DeclaredTables {
   private final Session session;
   private final Map<String, Map<String, Declared>> tables = new HashMap<>();
@@ -37,7 +40,7 @@ final class DeclaredTables {
         });
   }
 
-  /** With the columns that it has had before, too. */
+  /** A table's last declaration, including the columns that only earlier ones had. */
   Optional<TableSpec> of(String table) {
     return Optional.ofNullable(tables.get(table))
         .map(Map::values)

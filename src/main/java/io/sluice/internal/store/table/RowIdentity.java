@@ -7,7 +7,10 @@ import java.time.LocalTime;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Texts that are equal exactly when values are, whichever of SQL's types each came in. */
+/**
+ * Turns values into texts that are equal exactly when the values are, whatever their SQL types. For
+ * example, 5 and 5.00 give the same text.
+ */
 public final class RowIdentity {
   /** Far below what PostgreSQL can index, at four bytes a character. */
   private static final int LONGEST = 200;
@@ -20,7 +23,7 @@ public final class RowIdentity {
     return text.length() <= LONGEST ? text : "\\#" + Digests.of(text);
   }
 
-  /** The texts of some columns of a row, a bare one or several with bars between them. */
+  /** Joins the texts of some columns of a row with bars. A single value is not escaped. */
   public static String join(
       @Nullable Object[] row, int[] positions, Function<Object, String> texts) {
     if (positions.length == 1 && row[positions[0]] != null) {

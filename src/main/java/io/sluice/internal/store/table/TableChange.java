@@ -89,7 +89,10 @@ final class TableChange {
         .toList();
   }
 
-  /** Why the table cannot be filled as it is declared, each with the statement that mends it. */
+  /**
+   * Why the table cannot be filled as it is declared, each reason with the statement that migrates
+   * it.
+   */
   List<String> obstacles(Supplier<Optional<StoredTable.PrimaryKey>> primaryKey) {
     List<String> obstacles = new ArrayList<>();
     for (ColumnSpec column : spec.columns()) {
@@ -104,7 +107,10 @@ final class TableChange {
     return obstacles;
   }
 
-  /** The database would read a text by its own rules, so that {@code 0815} became 815. */
+  /**
+   * Whether the column's type cannot take the declared one. For example, a text 0815 would be
+   * stored as 815.
+   */
   private boolean misfits(ColumnSpec column, StoredColumn stored) {
     Kind kind = column.type().kind();
     if (stored.kind() == null
@@ -138,7 +144,10 @@ final class TableChange {
     return from.isNumber() && to.isTime() ? "cast(" + stored.sql() + " as varchar)" : stored.sql();
   }
 
-  /** For a table that is met for the first time, whether its rows go by more than the key. */
+  /**
+   * Whether the key has changed. For a table without an earlier declaration: whether it has a
+   * longer key.
+   */
   private boolean hasOtherKey() {
     if (former != null) {
       return !Set.copyOf(former.key()).equals(Set.copyOf(spec.key()));

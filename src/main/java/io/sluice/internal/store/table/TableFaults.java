@@ -27,7 +27,7 @@ public final class TableFaults {
   private TableFaults() {}
 
   /** Throws if the table would refuse every new row as it has refused this one. */
-  public static void requireOfTheRow(
+  public static void throwIfEveryRowFails(
       TargetSession session, StoreException refusal, TableSpec table) {
     List<String> filled = table.columns().stream().map(ColumnSpec::name).toList();
     SQLException failure = StoreExceptions.originOf(refusal.sqlCause());
@@ -39,7 +39,7 @@ public final class TableFaults {
   }
 
   /** Whether a user's statement fails for every row. Its text is empty if it is not known. */
-  public static boolean isOfTheStatement(
+  public static boolean failsForEveryRow(
       TargetSession session, SQLException cause, String statement) {
     SQLException failure = StoreExceptions.originOf(cause);
     Matcher insert = INSERT.matcher(statement.replace("\"", "").toLowerCase(Locale.ROOT));

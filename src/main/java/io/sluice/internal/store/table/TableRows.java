@@ -62,7 +62,10 @@ public final class TableRows {
     return refusesRepeatedKey;
   }
 
-  /** A table that someone else made may be narrower than declared, and round without a word. */
+  /**
+   * Finds a value that the table would silently round or cut, as one that someone else made may be
+   * narrower than declared.
+   */
   public Optional<Alteration> alteration(@Nullable Object[] row) {
     for (int position : alterable) {
       Object value = row[position];
@@ -107,7 +110,7 @@ public final class TableRows {
     }
   }
 
-  /** For a row that a statement has left as it was, without a word. */
+  /** The refusal of a row that a statement has not written, though it reported no error. */
   public StoreException passedOver() {
     return StoreExceptions.refusal(
         "a trigger, rule or row-level policy of "
@@ -174,7 +177,7 @@ public final class TableRows {
     if (rows.isEmpty()) {
       return;
     }
-    if (dialect.joinsWithoutIndex()) {
+    if (dialect.locksRowsInJoin()) {
       InlineTable given = inline(session, key);
       String join =
           "select 1 from %s join %s on %s"
@@ -183,7 +186,7 @@ public final class TableRows {
           dialect.forUpdate(session, join, LOCK_SECONDS), row -> {}, given.parameters(rows, key));
       return;
     }
-    // H2 locks nothing in an outer join, and in any other it may read the whole table first.
+
     String where =
         Arrays.stream(key)
             .mapToObj(i -> dialect.assignment(target, i, dialect.cast("?", target.types().get(i))))
@@ -197,7 +200,7 @@ public final class TableRows {
   }
 
   /** Visits the stored rows that share some columns with one of the given, once for each. */
-  public void forEachAlike(
+  public void forEachMatching(
       TargetSession session,
       int[] shared,
       List<@Nullable Object[]> rows,

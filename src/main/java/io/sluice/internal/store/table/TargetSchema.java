@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * The declared tables beside the stored ones, and the changes that bring them together. One that is
- * to create or rehearse is made and used under {@link Database#claimSchema}.
+ * Compares the declared tables with the stored ones, and creates or widens what is missing. To
+ * change anything, or to make trial tables, create and use it under {@link Database#claimSchema}.
  */
 public final class TargetSchema {
   private final Session store;
@@ -153,8 +153,8 @@ public final class TargetSchema {
   }
 
   /**
-   * Notes that rows are sought by these columns, so that the table gets an index for it. One that
-   * no process declares gets it only where a join cannot do without.
+   * Notes that rows are looked up by these columns, so that the table gets an index. A table that
+   * no process declares gets one only if the database's joins need it.
    */
   public void searchedBy(String table, List<String> columns) {
     searches.add(new Search(table, List.copyOf(columns)));
@@ -188,23 +188,23 @@ public final class TargetSchema {
   }
 
   /**
-   * Lets empty temporary tables stand in for the missing ones, so that SQL can be tried without
+   * Creates empty temporary tables in place of the missing ones, so that SQL can be tried without
    * changing anything.
    *
    * @return to be closed, which undoes everything done since
    */
-  public TrialTables rehearse() {
-    Map<String, String> standIns = new LinkedHashMap<>();
+  public TrialTables createTrialTables() {
+    Map<String, String> temporaries = new LinkedHashMap<>();
     List<String> incomplete = new ArrayList<>();
     for (TableSpec spec : declared.values()) {
       Optional<StoredTable> stored = stored(spec.name());
       if (stored.isEmpty() && !spec.name().contains(".")) {
-        standIns.put(dialect.quote(spec.name()), body(spec));
+        temporaries.put(dialect.quote(spec.name()), body(spec));
       } else if (stored.isEmpty() || !missingColumns(spec, stored.get()).isEmpty()) {
         incomplete.add(spec.name());
       }
     }
-    return new TrialTables(session, standIns, incomplete);
+    return new TrialTables(session, temporaries, incomplete);
   }
 
   private boolean lacksIndex(Search search) {

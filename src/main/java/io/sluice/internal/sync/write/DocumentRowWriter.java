@@ -83,7 +83,8 @@ public final class DocumentRowWriter {
     } else if (some.size() == 1) {
       job.definition()
           .targets()
-          .forEach(it -> TableFaults.requireOfTheRow(job.session(), refusal.get(), it.table()));
+          .forEach(
+              it -> TableFaults.throwIfEveryRowFails(job.session(), refusal.get(), it.table()));
       some.get(0).errors.add(SyncErrors.refusedByDatabase(refusal.get().getMessage()));
     } else {
       isolateRefusals(some.subList(0, some.size() / 2));
