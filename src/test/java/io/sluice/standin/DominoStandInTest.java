@@ -339,7 +339,7 @@ class DominoStandInTest {
   }
 
   @Test
-  void theCommandCanBeSteeredFromOutside(@TempDir Path folder) throws Exception {
+  void theCommandCanBeControlledOverHttp(@TempDir Path folder) throws Exception {
     try (SluiceProcess command =
         new SluiceProcess(
             folder,

@@ -66,7 +66,7 @@ record FailureReporter(Invocation invocation) {
     } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
       return Failures.reasonOf(failure);
     }
-    return "Sluice has met a fault of its own; --debug shows where: " + failure;
+    return "Sluice has had an internal error; --debug shows where: " + failure;
   }
 
   private static String usageOf(ParameterException usage) {

@@ -20,17 +20,20 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Binds Sluice's meters to Micrometer registries. The counters are always current. The gauges show
- * what the last {@link #refresh} read from the database, so reading one never blocks. Thread-safe.
+ * Binds Sluice's meters to Micrometer registries. Meters appear with the next {@link #refresh}. The
+ * counters are always current. The gauges show what the last refresh read from the database, so
+ * reading one never blocks. Thread-safe.
  */
 public final class SluiceMeters implements MeterBinder {
   private static final String PROCESS = "process";
@@ -38,6 +41,9 @@ public final class SluiceMeters implements MeterBinder {
 
   private final Operations operations;
   private final List<Gauges> gauges = new ArrayList<>();
+
+  /** For each registry, the processes that have their counters in it. */
+  private final Map<MeterRegistry, Set<String>> counted = new HashMap<>();
 
   /** The gauges of one name. A set of tags has a gauge only while it has a value. */
   private static final class Gauges {
@@ -110,11 +116,9 @@ public final class SluiceMeters implements MeterBinder {
     this.operations = operations;
   }
 
-  /** Registers the counters. The gauges appear at the next {@link #refresh}. */
   @Override
   public synchronized void bindTo(MeterRegistry registry) {
-    operations.names().forEach(process -> bindCounters(registry, process));
-    operations.definitions().disabled().forEach(process -> bindCounters(registry, process));
+    counted.put(registry, new HashSet<>());
     bindGauges(registry, "held.records", "Records in the quarantine.", Reading::held);
     bindGauges(
         registry,
@@ -145,11 +149,19 @@ public final class SluiceMeters implements MeterBinder {
         it -> Map.of(Tags.empty(), (long) it.status().strayFiles().size()));
   }
 
-  /** Reads the quarantine's counts and the status once, and updates every registry's gauges. */
+  /** Reads the quarantine's counts and the status once, and updates every registry. */
   public synchronized void refresh() throws IOException {
     QuarantineCounts counts = operations.counts();
     Reading reading = new Reading(counts, operations.status(counts));
     gauges.forEach(it -> it.update(reading));
+    for (ProcessStatus process : reading.status().processes()) {
+      counted.forEach(
+          (registry, processes) -> {
+            if (processes.add(process.process())) {
+              bindCounters(registry, process.process());
+            }
+          });
+    }
   }
 
   private void bindGauges(
@@ -172,8 +184,7 @@ public final class SluiceMeters implements MeterBinder {
           .tag("status", SqlValues.word(status))
           .register(registry);
     }
-    // Only runs that are done count, since a failed run's counts move to the run that finishes its
-    // work.
+    // A failed run is left out, since its counts move to the run that finishes its work.
     for (Shape.Field<Counts> outcome : RunShapes.COUNTS.fields()) {
       counter(
               "records",

@@ -69,8 +69,7 @@ record ExpectedFile(String process, FileIntake intake, Schedule schedule) {
     }
     close(session, process, pattern(), now);
     if (state.hasFileSince(due) && !before.hasFileSince(from) && !wasMissed(session, due)) {
-      // The file was first seen after the firing that it is for, and must not count for the next
-      // one too.
+      // The file came late for its firing, and must not count for the next one too.
       session.update(
           "update sluice_expectation set arrived_at = ?" + WHERE_OWN, due, process, pattern());
     }

@@ -49,7 +49,9 @@ public final class PeriodicTaskRunner {
     } catch (RuntimeException e) {
       if (!failing && !installation.isStopping()) {
         LOG.warn(
-            "The work on {} waits, and will be tried again: {}", task.name(), Failures.reasonOf(e));
+            "The background task {} has failed, and will be tried again: {}",
+            task.name(),
+            Failures.reasonOf(e));
       }
       failing = true;
     }

@@ -21,7 +21,7 @@ abstract class CommandsOnBothDatabases {
   CliHome cli;
 
   @BeforeEach
-  void makeDesk(@TempDir Path home) {
+  void makeHome(@TempDir Path home) {
     cli = new CliHome(home, store);
   }
 }

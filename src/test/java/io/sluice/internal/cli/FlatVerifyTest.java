@@ -25,7 +25,7 @@ class FlatVerifyTest {
   private CliHome cli;
 
   @BeforeEach
-  void makeDesk(@TempDir Path home) {
+  void makeHome(@TempDir Path home) {
     cli = new CliHome(home);
   }
 

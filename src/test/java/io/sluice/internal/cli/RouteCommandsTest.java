@@ -27,7 +27,7 @@ class RouteCommandsTest {
   private CliHome cli;
 
   @BeforeEach
-  void makeDesk(@TempDir Path home) {
+  void makeHome(@TempDir Path home) {
     cli = new CliHome(home);
   }
 

@@ -24,7 +24,7 @@ class SeparateProcessesTest {
   private CliHome cli;
 
   @BeforeEach
-  void makeDesk(@TempDir Path home) {
+  void makeHome(@TempDir Path home) {
     cli = new CliHome(home).withExamples();
   }
 

@@ -27,7 +27,7 @@ class UsageTest {
   private CliHome cli;
 
   @BeforeEach
-  void makeDesk(@TempDir Path home) {
+  void makeHome(@TempDir Path home) {
     cli = new CliHome(home);
   }
 
@@ -129,7 +129,7 @@ class UsageTest {
   }
 
   @Test
-  void questionsLeaveNoDatabaseBehind() {
+  void readingCommandsCreateNoDatabase() {
     cli.withExamples();
 
     assertThat(cli.sluice("check"))
@@ -175,7 +175,7 @@ class UsageTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"sql values(1)", "run --once", "check", "status"})
-  void aDatabaseThatIsAwayIsAFailureAndItsPasswordStaysSecret(String command) throws IOException {
+  void anUnreachableDatabaseIsAFailureAndItsPasswordStaysSecret(String command) throws IOException {
     int closed;
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       closed = socket.getLocalPort();

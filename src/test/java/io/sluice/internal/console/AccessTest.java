@@ -69,8 +69,8 @@ class AccessTest {
   }
 
   @Test
-  void everyRouteButHealthAndTheSignInTurnsAwayWhoeverLacksTheToken() {
-    ConsoleClient caller = ConsoleClient.start(home);
+  void everyRouteButHealthAndSignInNeedsTheToken() {
+    ConsoleClient client = ConsoleClient.start(home);
     home.settle();
     List<String> open = new ArrayList<>();
     List<Route> routes = routesOf(home);
@@ -83,9 +83,9 @@ class AccessTest {
               List.of("Authorization", "Bearer " + ConsoleClient.TOKEN.substring(1)),
               List.of("Authorization", ConsoleClient.TOKEN),
               List.of(
-                  "Cookie", "sluice-" + caller.address.getPort() + "=" + ConsoleClient.TOKEN))) {
+                  "Cookie", "sluice-" + client.address.getPort() + "=" + ConsoleClient.TOKEN))) {
         HttpResponse<String> reply =
-            caller.send(
+            client.send(
                 route.method(),
                 path + "?token=" + ConsoleClient.TOKEN,
                 "id=1",
@@ -106,38 +106,38 @@ class AccessTest {
 
     assertThat(routes).hasSizeGreaterThan(40);
     assertThat(open).containsOnly("GET /health", "GET /sign-in");
-    assertThat(caller.send("GET", "/health/../api/status", "").statusCode()).isEqualTo(401);
-    assertThat(caller.send("DELETE", "/nowhere", "").statusCode()).isEqualTo(401);
+    assertThat(client.send("GET", "/health/../api/status", "").statusCode()).isEqualTo(401);
+    assertThat(client.send("DELETE", "/nowhere", "").statusCode()).isEqualTo(401);
     assertThat(home.settle()).isEmpty();
     assertThat(home.quarantine()).containsExactly("1,held");
   }
 
   @Test
-  void aBrowsersVisitNeedsItsProofForChangesAndEndsWithTimeOrSigningOut() {
+  void aSessionNeedsItsCsrfTokenForChangesAndEndsWithTimeOrSigningOut() {
     AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
     InstantSource time = now::get;
     home.set("sluice.console.token", ConsoleClient.TOKEN);
-    ConsoleClient caller =
+    ConsoleClient client =
         ConsoleClient.start(home, builder -> builder.clock(time.withZone(ZoneOffset.UTC)));
     home.settle();
-    HttpResponse<String> entry = signIn(caller, "//elsewhere.example/");
+    HttpResponse<String> entry = signIn(client, "//elsewhere.example/");
     String issued = entry.headers().firstValue("Set-Cookie").orElseThrow();
     assertThat(issued)
         .contains("; HttpOnly", "; SameSite=Strict")
         .doesNotContain(ConsoleClient.TOKEN);
     assertThat(entry.headers().firstValue("Location")).contains("/");
     String cookie = issued.split(";")[0];
-    String proof =
-        caller
+    String csrfToken =
+        client
             .send("GET", "/", "", "Cookie", cookie)
             .body()
             .split("name=\"csrf\" value=\"")[1]
             .split("\"")[0];
 
-    assertThat(post(caller, "/quarantine/discard", "id=1", cookie, "same-origin")).isEqualTo(403);
+    assertThat(post(client, "/quarantine/discard", "id=1", cookie, "same-origin")).isEqualTo(403);
     assertThat(
             post(
-                caller,
+                client,
                 "/quarantine/discard",
                 "id=1&version1=1&csrf=" + "0".repeat(64),
                 cookie,
@@ -145,41 +145,42 @@ class AccessTest {
         .isEqualTo(403);
     assertThat(
             post(
-                caller,
+                client,
                 "/quarantine/discard",
-                "id=1&version1=1&csrf=" + proof,
+                "id=1&version1=1&csrf=" + csrfToken,
                 cookie,
                 "same-site"))
         .isEqualTo(403);
     assertThat(
-            caller
+            client
                 .send("POST", "/api/quarantine/discard", "{\"ids\":[1]}", "Cookie", cookie)
                 .statusCode())
         .isEqualTo(403);
     assertThat(home.quarantine()).containsExactly("1,held");
     assertThat(
             post(
-                caller,
+                client,
                 "/quarantine/discard",
-                "id=1&version1=1&csrf=" + proof,
+                "id=1&version1=1&csrf=" + csrfToken,
                 cookie,
                 "same-origin"))
         .isEqualTo(303);
     assertThat(home.value("select actor from sluice_action")).isEqualTo("olga (console)");
 
-    assertThat(post(caller, "/sign-out", "csrf=" + proof, cookie, "same-origin")).isEqualTo(303);
-    assertThat(caller.send("GET", "/", "", "Cookie", cookie).statusCode()).isEqualTo(401);
-    entry = signIn(caller, "/runs?process=payments");
+    assertThat(post(client, "/sign-out", "csrf=" + csrfToken, cookie, "same-origin"))
+        .isEqualTo(303);
+    assertThat(client.send("GET", "/", "", "Cookie", cookie).statusCode()).isEqualTo(401);
+    entry = signIn(client, "/runs?process=payments");
     assertThat(entry.headers().firstValue("Location")).contains("/runs?process=payments");
     cookie = entry.headers().firstValue("Set-Cookie").orElseThrow().split(";")[0];
-    assertThat(caller.send("GET", "/", "", "Cookie", cookie).statusCode()).isEqualTo(200);
+    assertThat(client.send("GET", "/", "", "Cookie", cookie).statusCode()).isEqualTo(200);
     now.set(now.get().plus(Duration.ofHours(13)));
-    assertThat(caller.send("GET", "/", "", "Cookie", cookie).statusCode()).isEqualTo(401);
+    assertThat(client.send("GET", "/", "", "Cookie", cookie).statusCode()).isEqualTo(401);
   }
 
   @Test
   void aBodyPastTheLimitIsRefusedWhetherOrNotItsLengthIsDeclared() {
-    ConsoleClient caller = ConsoleClient.start(home.set("sluice.limits.body", "1000"));
+    ConsoleClient client = ConsoleClient.start(home.set("sluice.limits.body", "1000"));
     home.settle();
     String most = "{\"ids\":[1]}" + " ".repeat(989);
     byte[] more = (most + " ").getBytes(StandardCharsets.UTF_8);
@@ -187,8 +188,8 @@ class AccessTest {
 
     for (HttpResponse<String> reply :
         List.of(
-            caller.post("/api/quarantine/discard", most + " ".repeat(5_000_000)),
-            caller.send(
+            client.post("/api/quarantine/discard", most + " ".repeat(5_000_000)),
+            client.send(
                 "POST",
                 "/api/quarantine/discard",
                 HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(more)),
@@ -196,20 +197,20 @@ class AccessTest {
       assertThat(reply.statusCode()).isEqualTo(413);
       assertThat(reply.body()).contains("1000 bytes that sluice.limits.body allows");
     }
-    assertThat(caller.send("POST", "/sign-in", "name=" + "x".repeat(20_000)).statusCode())
+    assertThat(client.send("POST", "/sign-in", "name=" + "x".repeat(20_000)).statusCode())
         .isEqualTo(413);
     assertThat(home.quarantine()).containsExactly("1,held");
-    assertThat(caller.post("/api/quarantine/discard", most).statusCode()).isEqualTo(200);
+    assertThat(client.post("/api/quarantine/discard", most).statusCode()).isEqualTo(200);
   }
 
   @Test
   void theTokenIsMadeOnceInAFileThatOnlyItsOwnerReads() throws IOException {
-    ConsoleClient caller = ConsoleClient.start(home, builder -> builder);
+    ConsoleClient client = ConsoleClient.start(home, builder -> builder);
     String token = home.read("data/console.token").strip();
     assertThat(token).hasSize(64);
     assertThat(Files.getPosixFilePermissions(home.root().resolve("data/console.token")))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
-    assertThat(caller.address.getHost()).isEqualTo("127.0.0.1");
+    assertThat(client.address.getHost()).isEqualTo("127.0.0.1");
     home.stop();
     assertThat(home.sluice().consoleAddress()).isEmpty();
 
@@ -254,18 +255,18 @@ class AccessTest {
     }
   }
 
-  private static HttpResponse<String> signIn(ConsoleClient caller, String next) {
+  private static HttpResponse<String> signIn(ConsoleClient client, String next) {
     String form =
         "name=olga&token="
             + ConsoleClient.TOKEN
             + "&next="
             + URLEncoder.encode(next, StandardCharsets.UTF_8);
-    return caller.send("POST", "/sign-in", form, "Content-Type", FORM);
+    return client.send("POST", "/sign-in", form, "Content-Type", FORM);
   }
 
   private static int post(
-      ConsoleClient caller, String path, String form, String cookie, String site) {
-    return caller
+      ConsoleClient client, String path, String form, String cookie, String site) {
+    return client
         .send("POST", path, form, "Cookie", cookie, "Content-Type", FORM, "Sec-Fetch-Site", site)
         .statusCode();
   }

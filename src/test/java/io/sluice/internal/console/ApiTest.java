@@ -33,7 +33,7 @@ class ApiTest extends OnBothDatabases {
   private static final String PAYMENTS = "id,receiver,amount";
 
   private final Set<String> called = new TreeSet<>();
-  private ConsoleClient caller;
+  private ConsoleClient client;
   private JsonNode description;
   private OpenApi checker;
 
@@ -45,11 +45,11 @@ class ApiTest extends OnBothDatabases {
       ConsoleClient.withOrders(home);
       start(sap);
       routesAreThoseDescribed();
-      looking();
+      listing();
       mistakes();
-      mending();
+      fixing();
       settling(sap);
-      choosing(domino.database("catalog"));
+      settlingConflicts(domino.database("catalog"));
       messaging();
       correcting();
       checking();
@@ -79,9 +79,9 @@ class ApiTest extends OnBothDatabases {
     Files.writeString(
         Files.createDirectory(home.root().resolve("routes")).resolve("own.yaml"),
         "- route: {id: own, from: {uri: 'direct:own', steps: [{setBody: {constant: x}}]}}");
-    caller = ConsoleClient.start(home, Sluice.Builder::homeRoutes);
+    client = ConsoleClient.start(home, Sluice.Builder::homeRoutes);
     home.settle();
-    description = ConsoleClient.json(caller.get("/api/openapi.json").body());
+    description = ConsoleClient.json(client.get("/api/openapi.json").body());
     JsonNode strict = description.deepCopy();
     // A member that a reply has and the description lacks is a fault too.
     for (JsonNode schema :
@@ -127,7 +127,7 @@ class ApiTest extends OnBothDatabases {
     assertThat(get("/api/openapi.json").has("x-parts")).isFalse();
   }
 
-  private void looking() {
+  private void listing() {
     JsonNode status = get("/api/status");
     assertThat(status.path("processes").valueStream().filter(it -> it.path("held").asInt() > 0))
         .singleElement()
@@ -177,7 +177,7 @@ class ApiTest extends OnBothDatabases {
     assertThat(home.quarantine()).containsExactly("2,held", "3,held", "4,held", "5,held");
   }
 
-  private void mending() {
+  private void fixing() {
     JsonNode fixed =
         post(
             "/api/quarantine/fix", "{\"value\":\"Peter\",\"values\":{\"receiver\":\"Anna\"}}", 200);
@@ -211,7 +211,7 @@ class ApiTest extends OnBothDatabases {
         .containsExactly("settle olga (api)", "trigger olga (api)");
   }
 
-  private void choosing(DominoDatabase catalog) {
+  private void settlingConflicts(DominoDatabase catalog) {
     ConsoleClient.makeConflict(home, catalog);
     JsonNode conflict = get("/api/conflicts?process=catalog").get(0);
     assertThat(rows(conflict.path("fields"), "column", "sql"))
@@ -249,7 +249,7 @@ class ApiTest extends OnBothDatabases {
 
   private void correcting() {
     home.deliver("payments-3.csv", PAYMENTS, "6,=Omar(),6").settle();
-    assertThat(caller.get("/errors/values").body())
+    assertThat(client.get("/errors/values").body())
         .contains("payments,INVALID_RECEIVER,'=Omar(),1,1,");
     String sheet = call("GET", "/api/quarantine/export?source=payments-3.csv", "", 200);
     String corrected = sheet.replace(",'=Omar(),", ",Anna,");
@@ -278,7 +278,7 @@ class ApiTest extends OnBothDatabases {
     assertThat(rows(get("/api/guard"), "route", "protection")).containsExactly("own guarded");
     home.process("broken", "kind: lode");
     refused("GET", "/api/check", "", 400, "broken.yaml");
-    assertThat(caller.get("/").statusCode()).isEqualTo(200);
+    assertThat(client.get("/").statusCode()).isEqualTo(200);
   }
 
   private void monitoring() {
@@ -309,7 +309,7 @@ class ApiTest extends OnBothDatabases {
 
   private String call(String method, String target, String body, int status) {
     HttpResponse<String> reply =
-        method.equals("GET") ? caller.get(target) : caller.post(target, body);
+        method.equals("GET") ? client.get(target) : client.post(target, body);
     assertThat(reply.statusCode()).as(target + ": " + reply.body()).isEqualTo(status);
     assertThat(checker.requestProblems(method, target, body.isEmpty() ? "{}" : body)).isEmpty();
     assertThat(checker.replyProblems(method, target, status, reply.body())).as(target).isEmpty();
@@ -324,7 +324,7 @@ class ApiTest extends OnBothDatabases {
 
   private void refused(String method, String target, String body, int status, String reason) {
     HttpResponse<String> reply =
-        method.equals("GET") ? caller.get(target) : caller.post(target, body);
+        method.equals("GET") ? client.get(target) : client.post(target, body);
     assertThat(reply.statusCode()).as(target + " " + body + ": " + reply.body()).isEqualTo(status);
     assertThat(ConsoleClient.json(reply.body()).path("error").textValue()).contains(reason);
   }

@@ -40,7 +40,7 @@ class BrowserTest {
   private TestHome home;
 
   @Test
-  void anOperatorSignsInFindsWhatIsMissingAndMendsIt(@TempDir Path folder) throws IOException {
+  void anOperatorSignsInFindsWhatIsMissingAndFixesIt(@TempDir Path folder) throws IOException {
     browser = Chromium.start();
     try (TestHome made = new TestHome(folder, Store.H2.newDatabase(folder));
         SapStandIn sap = new SapStandIn(0, Set.of());
@@ -48,14 +48,14 @@ class BrowserTest {
       home = made;
       ConsoleClient.withCatalog(home, domino);
       ConsoleClient.withOrders(home);
-      ConsoleClient caller = start(sap);
-      signIn(caller);
+      ConsoleClient client = start(sap);
+      signIn(client);
       findTheMissingReceiver();
       fixARowAndSeeItLoad();
       seeAScriptAsText();
       discardByFilter();
-      importACorrection(caller);
-      pauseAndCancelAMessage(caller);
+      importACorrection(client);
+      pauseAndCancelAMessage(client);
       settleACall(sap);
       settleAConflict(domino.database("catalog"));
       visitEveryPageOnANarrowScreen();
@@ -86,13 +86,13 @@ class BrowserTest {
             "3,Peter,3",
             "4," + SCRIPT + ",4",
             "5,Anna,\"fi\nve\"");
-    ConsoleClient caller = ConsoleClient.start(home);
+    ConsoleClient client = ConsoleClient.start(home);
     Waiting.until(() -> home.quarantine().size() == 5);
-    return caller;
+    return client;
   }
 
-  private void signIn(ConsoleClient caller) {
-    browser.get(caller.address + "?range=week");
+  private void signIn(ConsoleClient client) {
+    browser.get(client.address + "?range=week");
     assertThat(find("button").getCssValue("border-radius"))
         .as("styled under its policy")
         .isEqualTo("7px");
@@ -156,11 +156,11 @@ class BrowserTest {
     assertThat(home.quarantine()).contains("3,discarded", "4,discarded", "5,held", "6,held");
   }
 
-  private void importACorrection(ConsoleClient caller) throws IOException {
+  private void importACorrection(ConsoleClient client) throws IOException {
     click(".side a[href='/quarantine']");
     find("[type=search]").sendKeys("6,Peter");
     see("#total", "1 record ");
-    String sheet = caller.get(find("a[href*='format=csv']").getDomAttribute("href")).body();
+    String sheet = client.get(find("a[href*='format=csv']").getDomAttribute("href")).body();
     assertThat(sheet.lines()).hasSize(2);
     Path file =
         Files.writeString(home.root().resolve("back.csv"), sheet.replaceFirst(",Peter,", ",Anna,"));
@@ -170,11 +170,11 @@ class BrowserTest {
     Waiting.until(() -> home.quarantine().contains("6,released"));
   }
 
-  private void pauseAndCancelAMessage(ConsoleClient caller) {
+  private void pauseAndCancelAMessage(ConsoleClient client) {
     click(".side a[href='/']");
     click("[aria-label='Pause orders']");
     see(".concerns", "orders is paused");
-    caller.post("/api/messages/orders/order", "[{\"id\":1,\"amount\":1},{\"id\":2,\"amount\":2}]");
+    client.post("/api/messages/orders/order", "[{\"id\":1,\"amount\":1},{\"id\":2,\"amount\":2}]");
     click(".side a[href='/messages']");
     click("[formaction$=cancel]");
     click("#confirm [value=yes]");

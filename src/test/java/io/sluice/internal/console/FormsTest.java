@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class FormsTest {
   private TestHome home;
-  private ConsoleClient caller;
+  private ConsoleClient client;
 
   @BeforeEach
   void start(@TempDir Path folder) {
@@ -29,7 +29,7 @@ class FormsTest {
             "2,Peter,x",
             "3,\"Pe\nter\",y",
             "4,Anna,4");
-    caller = ConsoleClient.start(home);
+    client = ConsoleClient.start(home);
     home.settle();
   }
 
@@ -71,7 +71,7 @@ class FormsTest {
   }
 
   private HttpResponse<String> post(String path, String form) {
-    HttpResponse<String> reply = caller.post(path, form);
+    HttpResponse<String> reply = client.post(path, form);
     home.settle();
     return reply;
   }

@@ -33,7 +33,7 @@ class NoticesTest extends OnBothDatabases {
   }
 
   @Test
-  void anErrorIsToldOnceWhenItOpensAndOnceWhenItClosesWhateverTheRowsAndNodes() {
+  void anErrorIsReportedOnceWhenItOpensAndOnceWhenItCloses() {
     home.deliver("orders.csv", "id,city", "1,Ulm", "2,Ulm", "3,Hof").runOnce();
     assertThat(receiver.texts()).containsExactly(OPENED);
 
@@ -69,7 +69,7 @@ class NoticesTest extends OnBothDatabases {
   }
 
   @Test
-  void whatANodeHasCommittedAndNotToldIsToldByTheNextAndARepeatedFailureIsNoNews() {
+  void theNextNodeReportsWhatOneLeftUnreportedButNoRepeatedFailure() {
     home.execute("create table source (id bigint)");
     home.process(
         "copy",
@@ -105,7 +105,7 @@ class NoticesTest extends OnBothDatabases {
   }
 
   @Test
-  void aFailureFromBeforeThereWasAReceiverIsToldWhenItHappensAgain() {
+  void aFailureFromBeforeThereWasAReceiverIsReportedWhenItRecurs() {
     home.execute("create table source as select 0 as id");
     home.process(
         "copy",

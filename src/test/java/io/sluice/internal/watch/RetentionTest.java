@@ -17,7 +17,7 @@ class RetentionTest extends OnBothDatabases {
   private final TestClock clock = new TestClock("2024-01-01T00:00:00Z");
 
   @Test
-  void whatIsOverGoesAndWhatIsOpenOrPreventsADoubleLoadStays() {
+  void deletesWhatIsFinishedAndKeepsWhatIsOpenOrPreventsADoubleLoad() {
     home.load("cities", "key: [name]\ncolumns: {name: text}")
         .load("journal", "columns: {n: integer}")
         .load(
@@ -65,7 +65,7 @@ class RetentionTest extends OnBothDatabases {
   }
 
   @Test
-  void runsFromAClockThatWasFarAheadKeepNoLaterOneFromGoing() {
+  void runsDatedInTheFutureDoNotKeepLaterRunsFromBeingDeleted() {
     home.load("journal", "columns: {n: integer}").deliver("journal.csv", "n", "0");
     runAt("2099-01-01T00:00:00Z");
     home.execute("alter sequence sluice_run_id restart with 5000");

@@ -18,7 +18,6 @@ final class StandInServer {
    * Runs a stand-in until the command is stopped.
    *
    * @param ready sets the simulator up, and returns what to tell the user
-   * @param ready sets the simulator up, and returns what to tell the user
    */
   static <T extends Closeable> int serve(
       Invocation invocation, int port, IOSupplier<T> open, Function<T, String> ready)

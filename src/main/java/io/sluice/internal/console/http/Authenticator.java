@@ -59,7 +59,7 @@ public final class Authenticator {
           header.isEmpty() && request.hasForm() ? request.form().text(CSRF_FIELD) : header;
       if (!new AccessToken(session.csrfToken(), "").is(csrfToken)) {
         throw new HttpStatusException(
-            403, "This form is not from your present visit. Load its page again.");
+            403, "This form is from an earlier session. Load its page again.");
       }
     }
     return session;

@@ -44,8 +44,8 @@ public final class HttpStatusException extends RuntimeException {
     } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
       return new HttpStatusException(500, Failures.reasonOf(failure));
     }
-    LOG.error("The console has met a fault of its own", failure);
-    return new HttpStatusException(500, "Sluice has met a fault of its own. Its log says where.");
+    LOG.error("The console has had an internal error", failure);
+    return new HttpStatusException(500, "Sluice has had an internal error. Its log says where.");
   }
 
   /** Looks up what a path names, and turns a refusal into the status 404. */

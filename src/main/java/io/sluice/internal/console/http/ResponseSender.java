@@ -47,8 +47,7 @@ public final class ResponseSender extends OutputStream {
       begin(start.size() == 0 ? -1 : start.size());
     }
     if (response.status() >= 400 && start.size() > 0 && !isHead()) {
-      // Closing while the client is still sending would reset the connection, and lose the
-      // response.
+      // Closing while the client still sends would reset the connection and lose the response.
       exchange.getResponseBody().flush();
       IOUtils.skip(exchange.getRequestBody(), MAX_DISCARDED);
     }

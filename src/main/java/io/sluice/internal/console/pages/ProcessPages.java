@@ -127,7 +127,7 @@ public record ProcessPages(Operations operations, PageRenderer pages) {
     return FlashMessage.done(
         process
             + (paused
-                ? " is paused. What it has in hand is finished, and the rest waits."
+                ? " is paused. Work that has begun is finished, and the rest waits."
                 : " goes on."));
   }
 

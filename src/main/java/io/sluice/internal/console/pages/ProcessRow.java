@@ -12,7 +12,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One process, as the overview and the counts of this process alone page show it.
+ * One process, as the overview and its own page show it.
  *
  * @param definition null if it is disabled or gone
  * @param counts the counts of this process alone

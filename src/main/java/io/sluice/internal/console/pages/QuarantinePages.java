@@ -142,7 +142,7 @@ public record QuarantinePages(Operations operations, PageRenderer pages) {
     return filter.code() == null ? counts.held() : counts.rowsWith(filter.code());
   }
 
-  /** The records to act on. A form without ticks selects by the filter only if it says so. */
+  /** The ticked records, or all that match the filter if the form's scope says "filter". */
   private RecordSelection selection(RequestFields form) {
     if (form.text("scope").equals("filter")) {
       RecordSelection all = new RecordSelection(List.of(), form.filter(), null);

@@ -113,7 +113,7 @@ final class SelectionUpdate {
     } catch (StoreException e) {
       if (FailureClassifier.isLockTimeout(e)) {
         throw new UnfinishedException(
-            "A run of %s is in hand and has kept its records for %d seconds. Try again when it has ended."
+            "A run of %s has kept its records locked for %d seconds. Try again when it has ended."
                 .formatted(process, LOCK_SECONDS),
             e);
       }

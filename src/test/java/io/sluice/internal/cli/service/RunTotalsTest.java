@@ -21,7 +21,7 @@ class RunTotalsTest {
   }
 
   @Test
-  void heldRowsAndSkippedFilesAreNoTrouble() {
+  void heldRowsAndSkippedFilesAreNoFailures() {
     finish(RunStatus.DONE);
     finish(RunStatus.DONE);
     finish(RunStatus.SKIPPED);
