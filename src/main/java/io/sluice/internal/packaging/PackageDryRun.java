@@ -1,74 +1,84 @@
 package io.sluice.internal.packaging;
 
-import io.sluice.internal.packaging.delivery.PackageTransaction;
-import io.sluice.internal.packaging.intake.MessageFileRun;
+import io.sluice.internal.packaging.delivery.DeliverySteps;
+import io.sluice.internal.packaging.delivery.TransactionOutcome;
+import io.sluice.internal.packaging.intake.MessageFiles;
+import io.sluice.internal.packaging.queue.QueuePositions;
 import io.sluice.internal.packaging.queue.QueueState;
 import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
 import io.sluice.internal.run.kind.DryRun;
+import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.RunPlan;
 import io.sluice.internal.run.state.Counts;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
 
-/** What {@code check FILE} does: it records the file, and delivers it where that can be undone. */
-record PackageDryRun(PackageProcess process, Run run, DataSource source) {
-  void perform() {
-    QueueState before = QueueState.of(run.session(), run.process());
-    MessageFileRun file = new MessageFileRun(process, run, null);
-    try {
-      file.open();
-      file.chunks().forEachRemaining(chunk -> file.record(chunk.arrivals()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    file.conclude();
-    long accepted = file.accepted();
-    String to = process.definition().to().text();
-    boolean tries =
+/**
+ * What {@code check FILE} does. It records the messages of the file, and then delivers them if a
+ * rollback can take that back and no other messages would be delivered with them.
+ */
+final class PackageDryRun implements RunPlan {
+  private final MessageFiles files;
+  private final Run run;
+  private final DataSource ownDatabase;
+  private final QueueState before;
+
+  PackageDryRun(MessageFiles files, Run run, DataSource ownDatabase) {
+    this.files = files;
+    this.run = run;
+    this.ownDatabase = ownDatabase;
+    before = new QueuePositions(run.session(), run.process()).state();
+  }
+
+  @Override
+  public List<Supplier<Optional<Pass<?, ?>>>> stage() {
+    return new PackageFileRun(files, run, null).stage();
+  }
+
+  @Override
+  public void conclude() {
+    long accepted = run.position() - run.counts().selected();
+    String to = files.definition().to().text();
+    boolean mayTry =
         to.startsWith("sql:")
             && !to.contains("dataSource=")
-            && before.taken() == before.recorded()
+            && !before.hasQueuedMessages()
             && !before.paused();
-    // A failing bundle may have messages that came before this file.
-    long held =
-        Math.min(accepted, (tries ? deliver() : Optional.<Long>empty()).orElseGet(this::untried));
+    OptionalLong refused = mayTry ? tryDelivery() : OptionalLong.empty();
+    if (refused.isEmpty()) {
+      run.warn("the delivery through \"to\" was not tried");
+    }
+    // A failing bundle may also have messages that came before this file.
+    long held = Math.min(accepted, refused.orElse(0));
     run.count(new Counts(accepted, accepted - held, 0, 0, 0, held, 0));
   }
 
-  private long untried() {
-    run.warn("the delivery through \"to\" was not tried");
-    return 0;
-  }
-
-  /** How many messages it would hold; empty if it cannot be tried. */
-  private Optional<Long> deliver() {
+  /** How many messages would be held; empty if the statement does what cannot be rolled back. */
+  private OptionalLong tryDelivery() {
     CamelContext context = new DefaultCamelContext();
     context.start();
-    try (ReceiverEndpoint outlet = new ReceiverEndpoint(context, source, process.definition())) {
-      outlet.open();
-      if (!outlet.isUndoable()) {
-        return Optional.empty();
+    try (ReceiverEndpoint receiver =
+        new ReceiverEndpoint(context, ownDatabase, files.definition())) {
+      receiver.open();
+      if (!receiver.isUndoable()) {
+        return OptionalLong.empty();
       }
-      PackageTransaction dispatch =
-          new PackageTransaction(
-              process.definition(),
-              process.inspector(),
-              outlet,
-              source,
-              run::now,
-              () -> false,
-              DryRun.ID);
+      DeliverySteps steps =
+          new DeliverySteps(
+              files.definition(), files.parser(), receiver, run::now, () -> false, DryRun.ID);
       long held = 0;
-      for (PackageTransaction.Round round = dispatch.round(run.session(), true);
-          round.worked();
-          round = dispatch.round(run.session(), true)) {
-        held += round.counts().held();
-      }
-      return Optional.of(held);
+      TransactionOutcome outcome;
+      do {
+        outcome = steps.deliverUncommitted(run.session());
+        held += outcome.counts().held();
+      } while (outcome.worked());
+      return OptionalLong.of(held);
     } finally {
       context.stop();
     }

@@ -1,19 +1,16 @@
 package io.sluice.internal.packaging;
 
-import io.sluice.internal.format.Limits;
+import io.sluice.internal.packaging.consumer.InterfaceConsumers;
 import io.sluice.internal.packaging.correction.MessageFixes;
+import io.sluice.internal.packaging.correction.RetryRun;
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
-import io.sluice.internal.packaging.delivery.PackageOutcomeWriter;
-import io.sluice.internal.packaging.delivery.PackageTransaction;
-import io.sluice.internal.packaging.delivery.PackagingJob;
-import io.sluice.internal.packaging.intake.MessageFileRun;
-import io.sluice.internal.packaging.intake.SenderIntake;
+import io.sluice.internal.packaging.delivery.DeliverySteps;
+import io.sluice.internal.packaging.intake.MessageFiles;
 import io.sluice.internal.packaging.message.BodySplitter;
-import io.sluice.internal.packaging.message.IncomingMessage;
+import io.sluice.internal.packaging.message.MessageOrigin;
 import io.sluice.internal.packaging.message.MessageParser;
 import io.sluice.internal.packaging.message.MessageReceipt;
-import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
@@ -24,10 +21,10 @@ import io.sluice.internal.quarantine.Fix;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.engine.Installation;
-import io.sluice.internal.run.engine.RollingRun;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.RunPlan;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
@@ -37,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,23 +44,22 @@ public final class PackageProcess implements PreparedProcess {
   private static final int USUAL_BODY_BYTES = 32 << 20;
 
   private final PackageDefinition definition;
-  private final Settings settings;
-  private final Database database;
-  private final MessageParser inspector;
-  private final BodySplitter batches;
-  private volatile @Nullable Running running;
 
-  /** What it has once it is installed in a context. */
-  record Running(PackagingJob job, SenderIntake reception) {}
+  private final Database database;
+  private final MessageParser parser;
+  private final BodySplitter splitter;
+  private final MessageFiles files;
+  private volatile @Nullable PackageRuntime runtime;
 
   PackageProcess(PackageDefinition definition, Preparation preparation) {
     this.definition = definition;
-    settings = preparation.settings();
+    Settings settings = preparation.settings();
     database = preparation.database();
-    inspector = new MessageParser(definition, settings.limits());
-    batches =
+    parser = new MessageParser(definition, settings.limits());
+    files = new MessageFiles(definition, parser, settings.limits(), settings.chunkRows());
+    splitter =
         new BodySplitter(
-            inspector,
+            parser,
             settings
                 .get("sluice.limits.body")
                 .map(String::strip)
@@ -100,45 +95,18 @@ public final class PackageProcess implements PreparedProcess {
   public MessageReceipt take(String interfaceName, Object body, @Nullable String source)
       throws IOException, InterruptedException {
     Interface via = interfaceOf(definition, interfaceName);
-    return running()
-        .reception()
-        .take(
-            batches.of(
-                via, body, new IncomingMessage.Origin(SqlValues.storable(source), null, null)));
+    MessageOrigin origin = MessageOrigin.of(SqlValues.storable(source), null);
+    return runtime().intake().take(splitter.split(via, body, origin));
   }
 
-  Running attach(Installation installation) {
-    DataSource source = database.dataSource();
-    RollingRun clock = installation.shiftOf(name());
-    ReceiverEndpoint outlet = new ReceiverEndpoint(installation.context(), source, definition);
-    PackagingJob job =
-        new PackagingJob(
-            installation,
-            new PackageTransaction(
-                definition, inspector, outlet, source, clock::now, installation::isStopping, null));
-    Running made = new Running(job, new SenderIntake(definition, installation, job));
-    running = made;
-    return made;
+  void attach(Installation installation, InterfaceConsumers consumers) {
+    PackageRuntime made = PackageRuntime.create(installation, definition, splitter, consumers);
+    runtime = made;
+    made.attach(installation, name());
   }
 
-  private Running running() {
-    return Objects.requireNonNull(running, "Sluice has not been installed");
-  }
-
-  public MessageParser inspector() {
-    return inspector;
-  }
-
-  public BodySplitter batches() {
-    return batches;
-  }
-
-  public Limits limits() {
-    return settings.limits();
-  }
-
-  public int chunkRows() {
-    return settings.chunkRows();
+  private PackageRuntime runtime() {
+    return Objects.requireNonNull(runtime, "Sluice has not been installed");
   }
 
   @Override
@@ -152,34 +120,34 @@ public final class PackageProcess implements PreparedProcess {
         definition.resolvedBy().stream().map(Located::text).collect(Collectors.joining(" or "));
     return others.isEmpty()
         ? Map.of()
-        : Map.of(PackageOutcomeWriter.DELIVERY_FAILED, "a run of " + others);
+        : Map.of(DeliverySteps.DELIVERY_FAILED, "a run of " + others);
   }
 
-  /** The package in hand may be about to hold a message for want of what has just come. */
+  /** Waits for the package in hand, which may be about to hold a message that could now pass. */
   @Override
   public boolean holdsAny(Session session) {
     ProcessStates.lockForRun(session, name());
     return PreparedProcess.super.holdsAny(session);
   }
 
-  /** It goes on taking messages in. The packaging job heeds the pause. */
+  /** It goes on recording files during a pause. Only the packaging job stops. */
   @Override
   public boolean runsWhilePaused() {
     return true;
   }
 
   @Override
-  public MessageFileRun begin(Run run) {
-    return new MessageFileRun(this, run, running().job());
-  }
-
-  @Override
-  public void rehearse(Run run) {
-    new PackageDryRun(this, run, database.dataSource()).perform();
+  public RunPlan begin(Run run) {
+    if (run.isDry()) {
+      return new PackageDryRun(files, run, database.dataSource());
+    }
+    return run.awaitsFile() || run.delivery().isPresent()
+        ? new PackageFileRun(files, run, runtime().job())
+        : new RetryRun(definition, parser, run);
   }
 
   @Override
   public Amendment amend(Session session, HeldRecord record, Fix fix) {
-    return new MessageFixes(definition, inspector, session).amend(record, fix);
+    return new MessageFixes(definition, parser, session).amend(record, fix);
   }
 }

@@ -31,7 +31,7 @@ class WrongClockTest extends OnAPackage {
 
     home.execute("update sluice_message set ended_at = null where sender_id = 'A1'");
     try (Session session = home.database().session()) {
-      assertThat(MessagePurge.some(session, Instant.parse("2024-06-01T00:00:00Z"), 10))
+      assertThat(MessagePurge.deleteSome(session, Instant.parse("2024-06-01T00:00:00Z"), 10))
           .isEqualTo(2);
     }
   }

@@ -1,6 +1,7 @@
 package io.sluice.internal.packaging.consumer;
 
-import java.time.Duration;
+import static io.sluice.internal.packaging.consumer.KafkaSettings.REQUEST_TIMEOUT;
+
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,10 +15,12 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps one consumer from passing over records that the database lacks. Not thread-safe. */
+/**
+ * Makes sure that one Kafka consumer skips no record that the database lacks, and reports those
+ * that Kafka has deleted unread. Not thread-safe.
+ */
 final class KafkaPositions {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaPositions.class);
-  private static final Duration PATIENCE = Duration.ofSeconds(15);
 
   private final Consumer<Object, Object> consumer;
   private final Function<TopicPartition, Optional<Long>> lastRecorded;
@@ -34,30 +37,32 @@ final class KafkaPositions {
   }
 
   /** To be called with the partitions that the consumer has just been given. */
-  void takeUp(Collection<TopicPartition> partitions) {
+  void seekToUnrecorded(Collection<TopicPartition> partitions) {
     Map<TopicPartition, OffsetAndMetadata> committed =
-        consumer.committed(Set.copyOf(partitions), PATIENCE);
+        consumer.committed(Set.copyOf(partitions), REQUEST_TIMEOUT);
     consumer
-        .beginningOffsets(partitions, PATIENCE)
+        .beginningOffsets(partitions, REQUEST_TIMEOUT)
         .forEach(
             (partition, first) -> {
-              takeUp(partition, first, Optional.ofNullable(committed.get(partition)));
-              expected.put(partition, consumer.position(partition, PATIENCE));
+              seekToUnrecorded(partition, first, Optional.ofNullable(committed.get(partition)));
+              expected.put(partition, consumer.position(partition, REQUEST_TIMEOUT));
             });
   }
 
-  private void takeUp(TopicPartition partition, long first, Optional<OffsetAndMetadata> committed) {
+  private void seekToUnrecorded(
+      TopicPartition partition, long first, Optional<OffsetAndMetadata> committed) {
     Optional<Long> last = lastRecorded.apply(partition);
     long unrecorded = last.map(it -> it + 1).orElse(-1L);
-    // The group is rightly ahead by records without a value, and by the marks of transactions.
+    // The group may be ahead of the database without any loss, since records without a value and
+    // the markers of transactions are read but not recorded.
     long unread = Math.max(unrecorded, committed.map(OffsetAndMetadata::offset).orElse(-1L));
     if (unread >= 0 && unread < first) {
       losses.accept(
           "Kafka has deleted the offsets %d to %d of %s before they were read"
               .formatted(unread, first - 1, partition));
       consumer.seek(partition, first);
-      consumer.commitSync(Map.of(partition, new OffsetAndMetadata(first)), PATIENCE);
-    } else if (last.isPresent() && consumer.position(partition, PATIENCE) > unrecorded) {
+      consumer.commitSync(Map.of(partition, new OffsetAndMetadata(first)), REQUEST_TIMEOUT);
+    } else if (last.isPresent() && consumer.position(partition, REQUEST_TIMEOUT) > unrecorded) {
       if (first > unrecorded + 1) {
         LOG.warn(
             "The database has no message from the offsets {} to {} of {}, which Kafka has deleted",
@@ -70,19 +75,24 @@ final class KafkaPositions {
       consumer.seek(partition, first);
     } else if (last.isEmpty() && committed.isEmpty()) {
       // With autoOffsetReset=latest, the next consumer would begin at a later end.
-      long start = consumer.position(partition, PATIENCE);
-      consumer.commitSync(Map.of(partition, new OffsetAndMetadata(start)), PATIENCE);
+      long start = consumer.position(partition, REQUEST_TIMEOUT);
+      consumer.commitSync(Map.of(partition, new OffsetAndMetadata(start)), REQUEST_TIMEOUT);
     }
   }
 
-  /** Throws if records were deleted under the consumer. The next one then says which. */
+  /**
+   * Throws if Kafka has deleted records just before they were polled. The next consumer reports
+   * which.
+   */
   void requireNoLoss(ConsumerRecords<Object, Object> polled) {
     for (TopicPartition partition : polled.partitions()) {
       long next = expected.getOrDefault(partition, Long.MAX_VALUE);
       if (polled.records(partition).get(0).offset() > next
-          && consumer.beginningOffsets(Set.of(partition), PATIENCE).getOrDefault(partition, 0L)
+          && consumer
+                  .beginningOffsets(Set.of(partition), REQUEST_TIMEOUT)
+                  .getOrDefault(partition, 0L)
               > next) {
-        consumer.commitSync(Map.of(partition, new OffsetAndMetadata(next)), PATIENCE);
+        consumer.commitSync(Map.of(partition, new OffsetAndMetadata(next)), REQUEST_TIMEOUT);
         throw new IllegalStateException("unread records of " + partition + " have been deleted");
       }
     }

@@ -1,6 +1,7 @@
 package io.sluice.internal.packaging.consumer;
 
 import io.sluice.internal.run.camel.EndpointUri;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -13,14 +14,19 @@ import org.apache.camel.component.kafka.KafkaConfiguration;
 import org.apache.camel.component.kafka.KafkaEndpoint;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** The settings of a {@code kafka:} endpoint, with defaults under which no message is lost. */
 final class KafkaSettings {
+  /** How long a request to the broker may take. */
+  static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(15);
+
   private static final int SESSION_MILLIS = 10_000;
 
-  /** Sluice has defaults for these, which give way to {@code additionalProperties} too. */
+  /** Sluice has defaults of its own for these. {@code additionalProperties} overrides them too. */
   private static final List<String> DEFAULTED =
       List.of(
           ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,
@@ -52,7 +58,7 @@ final class KafkaSettings {
     properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
     properties.put(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
     KafkaConfiguration usual = new KafkaConfiguration();
-    // Camel's own would put a replacement character for each byte that is not UTF-8.
+    // Camel's default would put a replacement character for each byte that is not UTF-8.
     if (configured.getValueDeserializer().equals(usual.getValueDeserializer())) {
       properties.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
     }
@@ -76,8 +82,8 @@ final class KafkaSettings {
     endpoint.updateClassProperties(properties);
   }
 
-  org.apache.kafka.clients.consumer.Consumer<Object, Object> newConsumer() {
-    return new org.apache.kafka.clients.consumer.KafkaConsumer<>(properties);
+  Consumer<Object, Object> newConsumer() {
+    return new KafkaConsumer<>(properties);
   }
 
   Admin newAdmin() {

@@ -1,10 +1,13 @@
 package io.sluice.internal.packaging.consumer;
 
-import io.sluice.internal.packaging.PackageProcess;
+import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
 import io.sluice.internal.packaging.intake.RecordedOffsets;
 import io.sluice.internal.packaging.intake.SenderIntake;
+import io.sluice.internal.packaging.message.BodySplitter;
 import io.sluice.internal.packaging.message.IncomingMessage;
+import io.sluice.internal.packaging.message.KafkaOffset;
+import io.sluice.internal.packaging.message.MessageOrigin;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
@@ -20,17 +23,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,34 +38,43 @@ import org.slf4j.LoggerFactory;
 /**
  * Reads the topics of a {@code kafka:} endpoint. What one poll brings is recorded in one
  * transaction with its offsets, and only then are they committed to the broker. Camel's own
- * consumer would commit past a message that failed, or pay a transaction for each.
+ * consumer would commit past a message that failed, or need a transaction for each.
  */
 final class KafkaTopicConsumer implements InterfaceConsumer {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaTopicConsumer.class);
+
   private static final Duration POLL = Duration.ofMillis(200);
-  private static final Duration PATIENCE = Duration.ofSeconds(15);
-  private static final Duration LONGEST_JOINING = Duration.ofMinutes(1);
   private static final Duration BACK_OFF = Duration.ofSeconds(2);
 
+  /** How long {@code run --once} waits for its partitions, or for the next records. */
+  private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
+
   private final Installation installation;
-  private final PackageProcess process;
+  private final PackageDefinition definition;
   private final Interface via;
-  private final SenderIntake reception;
+  private final BodySplitter splitter;
+  private final SenderIntake intake;
   private final KafkaSettings settings;
-  private final Map<String, String> topicIds = new HashMap<>();
+  private final KafkaPartitionNames partitionNames;
   private @Nullable Thread thread;
   private boolean assigned;
   private boolean drained;
 
   KafkaTopicConsumer(
-      Installation installation, PackageProcess process, Interface via, SenderIntake reception) {
+      Installation installation,
+      PackageDefinition definition,
+      Interface via,
+      BodySplitter splitter,
+      SenderIntake intake) {
     this.installation = installation;
-    this.process = process;
+    this.definition = definition;
     this.via = via;
-    this.reception = reception;
-    String group = "sluice-" + process.name() + "-" + via.name();
+    this.splitter = splitter;
+    this.intake = intake;
+    String group = "sluice-" + definition.name() + "-" + via.name();
     settings =
         new KafkaSettings(installation.context(), Objects.requireNonNull(via.from()).text(), group);
+    partitionNames = new KafkaPartitionNames(settings);
   }
 
   @Override
@@ -77,8 +85,8 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
   @Override
   public synchronized void start() {
     if (installation.isSteady()) {
-      thread =
-          DaemonThreads.start("sluice-kafka-" + process.name() + "-" + via.name(), this::follow);
+      String name = "sluice-kafka-" + definition.name() + "-" + via.name();
+      thread = DaemonThreads.start(name, this::consumeUntilStopped);
     }
   }
 
@@ -101,7 +109,7 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
     return true;
   }
 
-  private void follow() {
+  private void consumeUntilStopped() {
     try {
       while (!installation.isStopping()) {
         consume();
@@ -112,7 +120,7 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
     }
   }
 
-  /** After a failure a new consumer goes on from the offsets that the broker has. */
+  /** Ends at the first failure. A new consumer then goes on from the committed offsets. */
   private void consume() throws InterruptedException {
     Consumer<Object, Object> consumer = null;
     try {
@@ -121,15 +129,13 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
       if (subscribe(consumer, positions)) {
         read(consumer, positions);
       }
-    } catch (RuntimeException | ExecutionException | IOException e) {
+    } catch (RuntimeException | IOException e) {
       if (!installation.isStopping()) {
-        Throwable cause =
-            e instanceof ExecutionException ? Objects.requireNonNullElse(e.getCause(), e) : e;
         String reason =
             "the interface %s cannot read from Kafka: %s"
-                .formatted(via.name(), Failures.reasonBehind(cause));
-        LOG.error("{} cannot go on for now: {}", process.name(), reason);
-        installation.failed(process.name(), reason);
+                .formatted(via.name(), Failures.reasonBehind(e));
+        LOG.error("{} cannot go on for now: {}", definition.name(), reason);
+        installation.failed(definition.name(), reason);
       }
     } finally {
       if (consumer != null) {
@@ -139,10 +145,11 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
   }
 
   /**
-   * False if there is nothing to wait for. Asking for the topics shows that the broker is there.
+   * Returns false if {@code run --once} has nothing to read, since none of the topics exists.
+   * Listing the topics also makes it fail early if the broker cannot be reached.
    */
   private boolean subscribe(Consumer<Object, Object> consumer, KafkaPositions positions) {
-    Set<String> existing = consumer.listTopics(PATIENCE).keySet();
+    Set<String> existing = consumer.listTopics(KafkaSettings.REQUEST_TIMEOUT).keySet();
     assigned = false;
     ConsumerRebalanceListener listener =
         new ConsumerRebalanceListener() {
@@ -154,8 +161,8 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
           @Override
           public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
             assigned = true;
-            topicIds.clear();
-            positions.takeUp(partitions);
+            partitionNames.forgetTopicIds();
+            positions.seekToUnrecorded(partitions);
           }
         };
     settings
@@ -169,16 +176,16 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
   }
 
   private void read(Consumer<Object, Object> consumer, KafkaPositions positions)
-      throws InterruptedException, ExecutionException, IOException {
+      throws InterruptedException, IOException {
     Map<TopicPartition, Long> ends = new HashMap<>();
-    long deadline = System.nanoTime() + LONGEST_JOINING.toNanos();
+    long deadline = System.nanoTime() + LONGEST_SILENCE.toNanos();
     while (!installation.isStopping() && (installation.isSteady() || !hasReached(consumer, ends))) {
       ConsumerRecords<Object, Object> records = consumer.poll(POLL);
       positions.requireNoLoss(records);
       if (!records.isEmpty()) {
-        record(records);
+        intake.take(messagesOf(records));
         commit(consumer);
-        deadline = System.nanoTime() + LONGEST_JOINING.toNanos();
+        deadline = System.nanoTime() + LONGEST_SILENCE.toNanos();
       } else if (!installation.isSteady() && System.nanoTime() - deadline > 0) {
         throw new IllegalStateException(
             "nothing has come for a minute, and the end is not reached");
@@ -186,87 +193,53 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
     }
   }
 
+  /** Whether each partition has been read up to the end that it had when it was assigned. */
   private boolean hasReached(Consumer<Object, Object> consumer, Map<TopicPartition, Long> ends) {
+    Duration timeout = KafkaSettings.REQUEST_TIMEOUT;
     if (assigned && !ends.keySet().containsAll(consumer.assignment())) {
-      ends.putAll(consumer.endOffsets(consumer.assignment(), PATIENCE));
+      ends.putAll(consumer.endOffsets(consumer.assignment(), timeout));
     }
     return assigned
         && consumer.assignment().stream()
-            .allMatch(it -> consumer.position(it, PATIENCE) >= ends.getOrDefault(it, 0L));
+            .allMatch(it -> consumer.position(it, timeout) >= ends.getOrDefault(it, 0L));
   }
 
-  private void record(ConsumerRecords<Object, Object> records)
-      throws InterruptedException, ExecutionException, IOException {
-    List<IncomingMessage> arrivals = new ArrayList<>(records.count());
+  private List<IncomingMessage> messagesOf(ConsumerRecords<Object, Object> records)
+      throws IOException {
+    List<IncomingMessage> messages = new ArrayList<>(records.count());
     for (ConsumerRecord<Object, Object> record : records) {
       // A record without a value only tells a compacted topic to forget its key.
       if (record.value() != null) {
-        String partition = nameOf(record.topic(), record.partition());
+        String source = record.topic() + "-" + record.partition();
+        String partition = partitionNames.of(record.topic(), record.partition());
         long part = 0;
-        for (IncomingMessage arrival : process.batches().ofOrHeld(via, record.value())) {
-          RecordedOffsets.Offset offset =
-              new RecordedOffsets.Offset(partition, record.offset(), part++, record.timestamp());
-          arrivals.add(
-              arrival.from(
-                  new IncomingMessage.Origin(
-                      record.topic() + "-" + record.partition(), record.offset(), offset)));
+        for (IncomingMessage message : splitter.splitLeniently(via, record.value())) {
+          KafkaOffset offset =
+              new KafkaOffset(partition, record.offset(), part++, record.timestamp());
+          messages.add(message.withOrigin(new MessageOrigin(source, record.offset(), offset)));
         }
       }
     }
-    reception.take(arrivals);
+    return messages;
   }
 
   private Optional<Long> lastRecorded(TopicPartition partition) {
-    try {
-      String name = nameOf(partition.topic(), partition.partition());
-      try (Session session = installation.processes().database().session()) {
-        return RecordedOffsets.last(session, process.definition(), via.name(), name);
-      }
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
-    } catch (ExecutionException e) {
-      throw new KafkaException(e.getCause());
+    String name = partitionNames.of(partition.topic(), partition.partition());
+    try (Session session = installation.processes().database().session()) {
+      return new RecordedOffsets(session, definition).last(via.name(), name);
     }
   }
 
-  /** Nothing brings those records back, so it is a failed run and the reading goes on. */
+  /** Deleted records cannot be brought back, so their loss is a failed run and reading goes on. */
   private void reportLoss(String reason) {
-    installation.shiftOf(process.name()).fail(reason);
-  }
-
-  private String nameOf(String topic, int partition)
-      throws InterruptedException, ExecutionException {
-    return idOf(topic) + "-" + partition;
-  }
-
-  private String idOf(String topic) throws InterruptedException, ExecutionException {
-    String id = topicIds.get(topic);
-    if (id == null) {
-      try (Admin admin = settings.newAdmin()) {
-        DescribeTopicsOptions options =
-            new DescribeTopicsOptions().timeoutMs((int) PATIENCE.toMillis());
-        id =
-            topic
-                + " "
-                + Objects.requireNonNull(
-                        admin
-                            .describeTopics(List.of(topic), options)
-                            .allTopicNames()
-                            .get()
-                            .get(topic))
-                    .topicId();
-      }
-      topicIds.put(topic, id);
-    }
-    return id;
+    installation.shiftOf(definition.name()).fail(reason);
   }
 
   private static void commit(Consumer<Object, Object> consumer) {
     try {
-      consumer.commitSync(PATIENCE);
-    } catch (RebalanceInProgressException
-        | org.apache.kafka.clients.consumer.CommitFailedException e) {
-      // Whoever gets the partition reads these again, and finds them recorded.
+      consumer.commitSync(KafkaSettings.REQUEST_TIMEOUT);
+    } catch (RebalanceInProgressException | CommitFailedException e) {
+      // Whoever gets the partition reads these records again, and finds them recorded.
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.sluice.internal.packaging.consumer;
 
-import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.run.camel.EndpointUri;
 import io.sluice.internal.run.camel.FileSources;
 import io.sluice.internal.run.engine.Installation;
@@ -23,7 +22,10 @@ import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Any consumer of Camel's, in a route that acknowledges a message once it is durable. */
+/**
+ * Runs any Camel consumer in a route that sends each exchange to {@code sluice:message}, so that
+ * the consumer acknowledges a message only once it is durable.
+ */
 final class RouteConsumer implements InterfaceConsumer {
   private static final Logger LOG = LoggerFactory.getLogger(RouteConsumer.class);
   private static final long TICK_MILLIS = 10;
@@ -38,11 +40,10 @@ final class RouteConsumer implements InterfaceConsumer {
   private volatile boolean halted;
   private boolean polled;
 
-  RouteConsumer(
-      Installation installation, String process, PackageDefinition.Interface via, String uri) {
+  RouteConsumer(Installation installation, String process, String interfaceName, String uri) {
     this.installation = installation;
     this.process = process;
-    routeId = "sluice-from-" + process + "/" + via.name();
+    routeId = "sluice-from-" + process + "/" + interfaceName;
     CamelContext context = installation.context();
     if (uri.startsWith("sql:")
         && !new EndpointUri(uri).sets("dataSource")
@@ -60,7 +61,7 @@ final class RouteConsumer implements InterfaceConsumer {
       polling.setSendEmptyMessageWhenIdle(false);
     }
     try {
-      context.addRoutes(route("sluice:message:" + process + "/" + via.name()));
+      context.addRoutes(route("sluice:message:" + process + "/" + interfaceName));
     } catch (Exception e) {
       throw org.apache.camel.RuntimeCamelException.wrapRuntimeCamelException(e);
     }
@@ -73,7 +74,8 @@ final class RouteConsumer implements InterfaceConsumer {
           "%s would strand a file after a crash. %s"
               .formatted(stranding.get(), FileSources.INSTEAD_OF_STRANDING));
     }
-    // Ids do not do: they are forgotten after the retention, and a message may lack one.
+    // Senders' ids are not enough: they are forgotten after the retention, and a message may lack
+    // one.
     boolean skipsRepeats =
         FileSources.remembers(files)
             && files.getIdempotentRepository() != null
@@ -84,7 +86,7 @@ final class RouteConsumer implements InterfaceConsumer {
     }
   }
 
-  /** Not from a template, whose parameters would be read as a part of a URI once more. */
+  /** This is no template, since Camel would parse the user's URI a second time as a parameter. */
   private RouteBuilder route(String target) {
     return new RouteBuilder() {
       @Override
@@ -93,18 +95,21 @@ final class RouteConsumer implements InterfaceConsumer {
         from(endpoint)
             .routeId(routeId)
             .errorHandler(noErrorHandler())
-            .process(exchange -> hand(exchange, producer));
+            .process(exchange -> record(exchange, producer))
+            .id(routeId + "-record");
       }
     };
   }
 
   /**
-   * A consumer that works off a list would go on with the next message, which would then overtake.
+   * After a failure, a consumer that works through a list would go on with the next message, which
+   * would overtake this one. So for such a consumer an outage is retried here, and if that ends
+   * without success, all later messages are refused.
    */
-  private void hand(Exchange exchange, Producer producer) throws Exception {
-    boolean inLine =
+  private void record(Exchange exchange, Producer producer) throws Exception {
+    boolean worksThroughList =
         endpoint instanceof ScheduledPollEndpoint || endpoint.getEndpointUri().startsWith("seda:");
-    if (inLine && halted) {
+    if (worksThroughList && halted) {
       throw new RejectedExecutionException("an earlier message could not be taken");
     }
     while (true) {
@@ -115,7 +120,7 @@ final class RouteConsumer implements InterfaceConsumer {
       } catch (Exception e) {
         failed = true;
         installation.failed(process, Failures.reasonBehind(e));
-        boolean outage = inLine && e instanceof RejectedExecutionException;
+        boolean outage = worksThroughList && e instanceof RejectedExecutionException;
         if (!outage || !installation.isSteady() || installation.isStopping()) {
           if (outage) {
             halted = true;
@@ -143,7 +148,7 @@ final class RouteConsumer implements InterfaceConsumer {
         && route.getConsumer() instanceof ScheduledPollConsumer consumer) {
       poll(consumer);
     }
-    // It looks twice, since a message is in neither place for a moment after it leaves a queue.
+    // It looks twice, since a message that has just left a seda queue is not yet in flight.
     for (int looks = 0; looks < 2 && !installation.isStopping(); ) {
       Thread.sleep(TICK_MILLIS);
       looks = isBusy() ? 0 : looks + 1;
@@ -151,12 +156,18 @@ final class RouteConsumer implements InterfaceConsumer {
     return taken.get() != before;
   }
 
-  /** Only files are known to be gone once they are taken. Any other source gets one poll. */
+  /**
+   * A consumer that removes its files is polled until it finds none. Any other is polled once,
+   * since it may give the same again.
+   */
   private void poll(ScheduledPollConsumer consumer) {
-    boolean runsDry =
+    boolean removesFiles =
         endpoint instanceof GenericFileEndpoint<?> files && FileSources.removes(files);
     for (long before = -1;
-        before != taken.get() && !failed && (runsDry || !polled) && !installation.isStopping(); ) {
+        before != taken.get()
+            && !failed
+            && (removesFiles || !polled)
+            && !installation.isStopping(); ) {
       before = taken.get();
       polled = true;
       consumer.run();

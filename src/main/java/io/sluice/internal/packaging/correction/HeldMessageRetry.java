@@ -2,211 +2,154 @@ package io.sluice.internal.packaging.correction;
 
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.intake.MessageRecorder;
+import io.sluice.internal.packaging.message.BundleJson;
 import io.sluice.internal.packaging.message.HeldMessageContent;
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.packaging.message.MessageParser;
-import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.packaging.message.RecordedMessage;
+import io.sluice.internal.packaging.queue.BlockedKey;
 import io.sluice.internal.packaging.queue.BlockedKeys;
-import io.sluice.internal.packaging.queue.KnownIds;
+import io.sluice.internal.packaging.queue.MessageReader;
 import io.sluice.internal.packaging.queue.MessageTable;
 import io.sluice.internal.packaging.queue.MessageWithdrawal;
 import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.quarantine.QuarantineWriter;
-import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.run.pipeline.Run;
-import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
-import java.util.HashSet;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
- * What a trigger does: it frees the keys of discarded records, and gives held ones back to the
- * packaging job. That is all of them, unless operators have asked for certain ones.
+ * Parses held records again, with their fixes and by today's definition, and hands those that can
+ * be delivered back to the packaging job. It sends nothing itself, so a record that keeps its place
+ * stays held until the job has delivered it. The caller has the intake lock and that of the
+ * process.
  */
-public final class HeldMessageRetry {
-  private static final int PAGE = 100;
-
+final class HeldMessageRetry {
   private final PackageDefinition definition;
-  private final MessageParser inspector;
-  private final Run run;
+  private final MessageParser parser;
   private final Session session;
-  private final BlockedKeys sidings;
-  private final Set<Long> answered = new HashSet<>();
-  private long retried;
+  private final MessageRecorder recorder;
+  private final Instant now;
+  private final MessageReader reader;
+  private final BlockedKeys blockedKeys;
+  private final MessageWithdrawal withdrawal;
+  private final Quarantine quarantine;
 
-  public HeldMessageRetry(PackageDefinition definition, MessageParser inspector, Run run) {
+  /** What has become of a record. */
+  enum RetryResult {
+    /** The packaging job will try its messages again. */
+    HANDED_BACK,
+    /** Its text still cannot be delivered. */
+    STILL_FAULTY,
+    /** A fix has given it an id with which its sender has since sent another message. */
+    OBSOLETE,
+    /** Its discard was taken back, but retention has removed its messages. */
+    MESSAGES_GONE,
+    /** It is not held, or not any more. */
+    NOT_HELD
+  }
+
+  HeldMessageRetry(
+      PackageDefinition definition,
+      MessageParser parser,
+      Session session,
+      MessageRecorder recorder,
+      Instant now) {
     this.definition = definition;
-    this.inspector = inspector;
-    this.run = run;
-    session = run.session();
-    sidings = new BlockedKeys(session, run.process());
+    this.parser = parser;
+    this.session = session;
+    this.recorder = recorder;
+    this.now = now;
+    reader = new MessageReader(session);
+    blockedKeys = new BlockedKeys(session, definition.name());
+    withdrawal = new MessageWithdrawal(session, definition.name(), now);
+    quarantine = new Quarantine(session, definition.name(), now);
   }
 
-  /** Whether a record, as it reads now, can be delivered in the place that its message has. */
-  public static boolean isSame(RecordedMessage message, IncomingMessage now) {
-    return now.fault() == null
-        && Objects.equals(now.key(), message.key())
-        && Objects.equals(now.senderId(), message.senderId());
-  }
-
-  public void perform() {
-    freeDiscarded();
-    // Only a request names a record whose discard has been taken back, which has no siding.
-    recallEach(requested());
-    if (!run.isForChosenRecords()) {
-      recallEach(all());
+  RetryResult retry(long id) {
+    HeldRecord record = QuarantineReader.find(session, id).filter(HeldRecord::isHeld).orElse(null);
+    if (record == null) {
+      return RetryResult.NOT_HELD;
     }
-    if (retried > 0) {
-      run.warn(retried + " held, to be tried again");
+    quarantine.answerRequest(record);
+    RetryResult result =
+        blockedKeys.ofRecord(id).map(key -> retry(record, key)).orElseGet(() -> restore(record));
+    quarantine.write();
+    return result;
+  }
+
+  private RetryResult retry(HeldRecord record, BlockedKey key) {
+    if (!key.bundled()) {
+      return retryMessage(record, key.name());
     }
-  }
-
-  private void recallEach(Supplier<List<Long>> pages) {
-    for (List<Long> page = pages.get(); !page.isEmpty(); page = pages.get()) {
-      MessageRecorder intake = new MessageRecorder(definition, session, run.now(), null);
-      run.lock();
-      for (long id : page) {
-        QuarantineReader.find(session, id)
-            .filter(HeldRecord::isHeld)
-            .filter(record -> !answered.contains(id))
-            .ifPresent(record -> recall(record, intake));
-      }
-      run.checkpoint();
-      run.pulse(retried, 0);
+    if (definition.collect() == null) {
+      // The process no longer collects, so the messages of the bundle go one by one.
+      withdrawal.supersede(record, key.name());
+      return RetryResult.NOT_HELD;
     }
+    blockedKeys.markDue(key.name());
+    return RetryResult.HANDED_BACK;
   }
 
-  private void freeDiscarded() {
-    List<BlockedKeys.Siding> page;
-    do {
-      run.lock();
-      page = sidings.discarded(10 * PAGE);
-      page.forEach(
-          siding -> new MessageWithdrawal(session, run.process(), run.now()).giveUp(siding.name()));
-      run.checkpoint();
-    } while (!page.isEmpty());
-  }
-
-  private Supplier<List<Long>> requested() {
-    return pagesOf(after -> RetryRequests.open(session, run.process(), after, PAGE));
-  }
-
-  /** What the job holds meanwhile has just been tried. */
-  private Supplier<List<Long>> all() {
-    long last = session.number("select max(record_id) from sluice_siding");
-    String sql =
-        "select record_id from sluice_siding where record_id > ? and record_id <= ? and %s = ? order by record_id"
-            .formatted(Indexes.bypass("process"));
-    return pagesOf(
-        after -> session.page(sql, PAGE, row -> row.getLong(1), after, last, run.process()));
-  }
-
-  private static Supplier<List<Long>> pagesOf(Function<Long, List<Long>> pageAfter) {
-    AtomicLong after = new AtomicLong();
-    return () -> {
-      List<Long> page = pageAfter.apply(after.get());
-      page.forEach(after::set);
-      return page;
-    };
-  }
-
-  private void recall(HeldRecord record, MessageRecorder intake) {
-    if (RetryRequests.isOpen(session, record)) {
-      RetryRequests.answer(session, record.id());
-      answered.add(record.id());
+  private RetryResult retryMessage(HeldRecord record, String key) {
+    RecordedMessage message = blockedKeys.heldMessage(key);
+    IncomingMessage parsed = parser.parseAgain(message, HeldMessageContent.textOf(record));
+    if (parsed.error() != null) {
+      quarantine.recheck(record.id(), List.of(parsed.error()));
+      return RetryResult.STILL_FAULTY;
     }
-    BlockedKeys.Siding siding =
-        sidings.ofRecord(record.id()).or(() -> restore(record, intake)).orElse(null);
-    if (siding == null) {
-      return;
-    }
-    QuarantineWriter ledger = new QuarantineWriter(run.process(), run.now());
-    if (!siding.bundled()) {
-      recallMessage(record, siding, intake, ledger);
-    } else if (definition.collect() == null) {
-      new MessageWithdrawal(session, run.process(), run.now()).supersede(record, siding.name());
+    if (parsed.canStandFor(message) && definition.collect() == null) {
+      blockedKeys.markDue(key);
+    } else if (parsed.canStandFor(message)) {
+      // From here on it is a part of an instance, and no record of its own.
+      quarantine.release(record.id());
+      new MessageTable(session).applyFix(message.id(), parsed.text());
+      blockedKeys.detachRecord(key);
+    } else if (takesIdOfAnother(parsed, message)) {
+      withdrawal.withdraw(message);
+      return RetryResult.OBSOLETE;
     } else {
-      retry(siding);
+      // With another id or key it has no place in the order of its key, and is queued again.
+      quarantine.release(record.id());
+      blockedKeys.unpark(List.of(message.id()));
+      blockedKeys.detachRecord(key);
+      recorder.requeue(message, parsed);
     }
-    ledger.write(session);
+    return RetryResult.HANDED_BACK;
+  }
+
+  private boolean takesIdOfAnother(IncomingMessage parsed, RecordedMessage message) {
+    return !Objects.equals(parsed.senderId(), message.senderId())
+        && reader.isIdTaken(definition.name(), parsed, now.minus(definition.retention()));
   }
 
   /**
-   * Brings back the messages of a record whose discard has been taken back. Their key has gone on
-   * meanwhile, so they go to the end of the queue if it is held up anew.
+   * Brings back the cancelled messages of a record whose discard has been taken back. If their key
+   * has been blocked again meanwhile, they go to the end of the queue.
    */
-  private Optional<BlockedKeys.Siding> restore(HeldRecord record, MessageRecorder intake) {
-    MessageTable table = new MessageTable(session);
-    List<Long> ids = table.cancelledWith(run.process(), record.id());
+  private RetryResult restore(HeldRecord record) {
+    List<Long> ids = reader.cancelledWith(definition.name(), record.id());
     if (ids.isEmpty()) {
-      new OperatorActions(session, "sluice", run.now()).discard(List.of(record));
-      run.warn("record " + record.id() + " stays discarded, since its messages are no longer kept");
-      return Optional.empty();
+      new OperatorActions(session, "sluice", now).discard(List.of(record));
+      return RetryResult.MESSAGES_GONE;
     }
-    RecordedMessage first = table.withPayload(ids.get(0));
-    boolean bundled =
-        record.holding().payload().startsWith("{\"key\":")
-            && !record.holding().payload().equals(first.payload());
-    table.update(ids, "ended_at = null");
-    if (sidings.first(first.siding(), 1).isEmpty()) {
-      sidings.hold(first.siding(), ids, record.id(), bundled);
-      return sidings.ofRecord(record.id());
+    RecordedMessage first = reader.withPayload(ids.get(0));
+    String key = first.orderingKey();
+    boolean bundled = BundleJson.isBundle(record.holding().payload(), first);
+    if (blockedKeys.firstMessages(key, 1).isEmpty()) {
+      blockedKeys.block(key, ids, record.id(), bundled);
+      return retry(record, new BlockedKey(key, record.id(), bundled));
     }
-    QuarantineWriter ledger = new QuarantineWriter(run.process(), run.now());
-    ledger.displace(record.id());
-    ledger.write(session);
+    quarantine.supersede(record.id());
     for (long id : ids) {
-      RecordedMessage message = table.withPayload(id);
+      RecordedMessage message = reader.withPayload(id);
       String text =
-          bundled ? Objects.requireNonNull(message.payload()) : HeldMessageContent.of(record);
-      intake.requeue(message, inspector.inspectAgain(message, text));
+          bundled ? Objects.requireNonNull(message.payload()) : HeldMessageContent.textOf(record);
+      recorder.requeue(message, parser.parseAgain(message, text));
     }
-    retried++;
-    return Optional.empty();
-  }
-
-  private void recallMessage(
-      HeldRecord record,
-      BlockedKeys.Siding siding,
-      MessageRecorder intake,
-      QuarantineWriter ledger) {
-    RecordedMessage message = sidings.heldMessage(siding.name());
-    IncomingMessage now = inspector.inspectAgain(message, HeldMessageContent.of(record));
-    if (now.fault() != null) {
-      ledger.recheck(record.id(), List.of(now.fault()));
-      run.count(new MessageReceipt(0, 0, 1).counts());
-    } else if (isSame(message, now) && definition.collect() == null) {
-      retry(siding);
-    } else if (isSame(message, now)) {
-      ledger.release(record.id());
-      new MessageTable(session).fix(message.id(), now.text());
-      sidings.dissolve(siding.name());
-      retried++;
-    } else if (!Objects.equals(now.senderId(), message.senderId())
-        && intake.known(List.of(now)).containsKey(KnownIds.SenderId.of(now))) {
-      // The sender has sent it again, whole, since it was fixed.
-      new MessageWithdrawal(session, run.process(), run.now()).withdraw(message);
-      run.count(new MessageReceipt(0, 1, 0).counts());
-    } else {
-      ledger.release(record.id());
-      sidings.unpark(List.of(message.id()));
-      sidings.dissolve(siding.name());
-      intake.requeue(message, now);
-      retried++;
-    }
-  }
-
-  private void retry(BlockedKeys.Siding siding) {
-    sidings.open(siding.name());
-    retried++;
+    return RetryResult.HANDED_BACK;
   }
 }

@@ -1,17 +1,20 @@
 package io.sluice.internal.packaging.correction;
 
-import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.internal.format.json.JsonPlace;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.packaging.definition.PackageDefinition;
+import io.sluice.internal.packaging.message.BundleJson;
 import io.sluice.internal.packaging.message.HeldMessageContent;
 import io.sluice.internal.packaging.message.IncomingMessage;
+import io.sluice.internal.packaging.message.MessageJson;
 import io.sluice.internal.packaging.message.MessageParser;
 import io.sluice.internal.packaging.message.RecordedMessage;
+import io.sluice.internal.packaging.queue.BlockedKey;
 import io.sluice.internal.packaging.queue.BlockedKeys;
-import io.sluice.internal.packaging.queue.KnownIds;
+import io.sluice.internal.packaging.queue.MessageReader;
 import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.AmendmentBuilder;
 import io.sluice.internal.quarantine.Fix;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RefusedException;
@@ -20,109 +23,75 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** Works out what an operator's fix makes of a held message or bundle. */
-public record MessageFixes(PackageDefinition definition, MessageParser inspector, Session session) {
-  /** A name is that of a member, a path such as {@code messages.0.amount}, or {@code payload}. */
+/** Works out what an operator's fix makes of a held message or bundle. It writes nothing. */
+public record MessageFixes(PackageDefinition definition, MessageParser parser, Session session) {
+
+  /** A fix names a member, a path such as {@code messages.0.amount}, or {@code payload}. */
   public Amendment amend(HeldRecord record, Fix fix) {
-    String text = HeldMessageContent.of(record);
-    StringJoiner change = new StringJoiner(", ");
-    for (Map.Entry<String, String> value : fix.values().entrySet()) {
-      JsonNode members = HeldMessageContent.objectIn(text).orElse(null);
-      String old;
-      if (value.getKey().equals(HeldMessageContent.WHOLE)
-          && (members == null || !members.has(HeldMessageContent.WHOLE))) {
-        old = text;
-        text = value.getValue();
+    AmendmentBuilder amendment = new AmendmentBuilder(session, record, fix);
+    String text = HeldMessageContent.textOf(record);
+    for (Map.Entry<String, String> change : fix.values().entrySet()) {
+      String name = change.getKey();
+      String value = change.getValue();
+      JsonNode members = MessageJson.parseObject(text).orElse(null);
+      if (name.equals(HeldMessageContent.WHOLE_TEXT) && (members == null || !members.has(name))) {
+        amendment.change(name, text, value);
+        text = value;
       } else if (members == null) {
         throw new RefusedException(
             "Record %d is not a JSON object. Give all of it anew, as payload='{…}'."
                 .formatted(record.id()));
       } else {
-        old = set(members, value.getKey(), value.getValue());
+        amendment.change(name, placeOf(members, name).set(value), value);
         text = StrictJson.storable(members);
       }
-      change.add("%s: \"%s\" -> \"%s\"".formatted(value.getKey(), old, value.getValue()));
     }
-    if (HeldMessageContent.objectIn(text).isEmpty()) {
+    if (MessageJson.parseObject(text).isEmpty()) {
       throw new RefusedException(
           "The new payload of record %d is not a JSON object.".formatted(record.id()));
     }
-    return amendment(record, text, change.toString());
+    return complete(amendment, record.id(), text);
   }
 
-  private Amendment amendment(HeldRecord record, String text, String change) {
-    BlockedKeys sidings = new BlockedKeys(session, definition.name());
-    BlockedKeys.Siding siding =
-        sidings
-            .ofRecord(record.id())
+  /** A fix may add a member, unless its name looks misspelt. */
+  private static JsonPlace placeOf(JsonNode message, String path) {
+    return JsonPlace.find(message, path)
+        .filter(place -> !place.looksMisspelt())
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    "The record has no member \"%s\". A fix names a member, or a path such as messages.0.amount."
+                        .formatted(path)));
+  }
+
+  private Amendment complete(AmendmentBuilder amendment, long record, String text) {
+    BlockedKeys blockedKeys = new BlockedKeys(session, definition.name());
+    BlockedKey key =
+        blockedKeys
+            .ofRecord(record)
             .orElseThrow(
-                () -> new RefusedException("Record %d is not a message.".formatted(record.id())));
-    if (siding.bundled()) {
-      JsonNode messages = StrictJson.tree(text).path("messages");
-      if (messages.size() != sidings.held(siding.name()).size()
+                () -> new RefusedException("Record %d is not a message.".formatted(record)));
+    if (key.bundled()) {
+      JsonNode messages = BundleJson.messagesOf(text);
+      if (messages.size() != blockedKeys.heldMessages(key.name()).size()
           || !messages.valueStream().allMatch(JsonNode::isObject)) {
         throw new RefusedException(
             "A fix cannot add or remove messages of record %d. \"sluice messages cancel\" removes one."
-                .formatted(record.id()));
+                .formatted(record));
       }
-      return new Amendment(
-          HeldMessageContent.contentOf(text),
-          null,
-          record.holding().rowKey(),
-          change,
-          List.of(),
-          List.of());
+      return amendment.build(HeldMessageContent.of(text), List.of());
     }
-    RecordedMessage message = sidings.heldMessage(siding.name());
-    IncomingMessage mended = inspector.inspectAgain(message, text);
-    if (!Objects.equals(mended.senderId(), message.senderId())
-        && KnownIds.find(session, definition.name(), List.of(mended), Instant.EPOCH)
-            .containsKey(KnownIds.SenderId.of(mended))) {
+    RecordedMessage message = blockedKeys.heldMessage(key.name());
+    IncomingMessage fixed = parser.parseAgain(message, text);
+    if (!Objects.equals(fixed.senderId(), message.senderId())
+        && new MessageReader(session).isIdTaken(definition.name(), fixed, Instant.EPOCH)) {
       throw new RefusedException(
           "Record %d would take the id %s, which another message has."
-              .formatted(record.id(), mended.senderId()));
+              .formatted(record, fixed.senderId()));
     }
-    String rowKey = mended.senderId() == null ? mended.key() : mended.senderId();
-    return new Amendment(
-        HeldMessageContent.contentOf(text),
-        null,
-        rowKey,
-        change,
-        List.of(),
-        Stream.ofNullable(mended.fault()).toList());
-  }
-
-  /** Returns the text that was there. A member may be added, unless its name looks misspelt. */
-  private static String set(JsonNode message, String path, String text) {
-    JsonPointer pointer =
-        message.has(path)
-            ? JsonPointer.empty().appendProperty(path)
-            : JsonPointer.compile(
-                "/" + path.replace("~", "~0").replace("/", "~1").replace('.', '/'));
-    JsonNode owner = message.at(pointer.head());
-    JsonNode old = message.at(pointer);
-    if (owner instanceof com.fasterxml.jackson.databind.node.ArrayNode list
-        && !old.isMissingNode()) {
-      list.set(pointer.last().getMatchingIndex(), StrictJson.valueLike(old, text));
-    } else if (owner instanceof ObjectNode object) {
-      String name = pointer.last().getMatchingProperty();
-      if (old.isMissingNode()
-          && object.propertyStream().anyMatch(it -> it.getKey().equalsIgnoreCase(name))) {
-        throw noSuchMember(path);
-      }
-      object.set(name, StrictJson.valueLike(old, text));
-    } else {
-      throw noSuchMember(path);
-    }
-    return old.isContainerNode() ? StrictJson.text(old) : old.asText("");
-  }
-
-  private static RefusedException noSuchMember(String path) {
-    return new RefusedException(
-        "The record has no member \"%s\". A fix names a member, or a path such as messages.0.amount."
-            .formatted(path));
+    amendment.key(null, fixed.rowKey(), "message");
+    return amendment.build(HeldMessageContent.of(text), Stream.ofNullable(fixed.error()).toList());
   }
 }

@@ -1,126 +1,125 @@
 package io.sluice.internal.packaging.delivery;
 
 import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
+import io.sluice.internal.packaging.receiver.ReceiverMessage;
 import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.camel.Enlistment;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.failure.FailureScope;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the parcels of one package to the outlet, in order, and notes on each what has become of
- * it. After a failure it leaves out the later ones with that key; after an outage, all of them.
+ * Sends the messages of one package to the receiver, in order, and each attempt under a savepoint.
+ * After a message is refused it leaves out the later ones with that key, and after an outage all
+ * later ones.
  */
 final class BatchSender {
-  private static final long SLICE_BYTES = 2_000_000;
-
-  /** Operators wait for the package in hand, so one for a slow receiver is cut short. */
+  /** Operators' actions wait for the package in hand, so a slow receiver gets only so long. */
   static final Duration LONGEST = Duration.ofSeconds(15);
 
-  private final ReceiverEndpoint outlet;
+  /** About so many bytes of bodies are in memory at once. */
+  private static final long SLICE_BYTES = 2_000_000;
+
+  private final ReceiverEndpoint receiver;
   private final Session session;
   private final Enlistment enlistment;
-  private final OutgoingBodies contents;
   private final BooleanSupplier stopping;
-  private final Set<String> stopped = new HashSet<>();
   private final long deadline = System.nanoTime() + LONGEST.toNanos();
-  private final List<Exception> ambiguous;
+  private final List<OutgoingMessage> delivered = new ArrayList<>();
+  private final List<SendResults.Refused> refused = new ArrayList<>();
+  private final List<OutgoingMessage> unsent = new ArrayList<>();
+  private final Set<String> refusedKeys = new HashSet<>();
   private boolean receiverWorks;
-  private boolean begun;
   private @Nullable Exception outage;
 
-  /**
-   * Prepares it.
-   *
-   * @param ambiguous gathers the failures that may be a message's or the receiver's, and is emptied
-   *     if the receiver proves to work
-   */
+  private record WithBody(OutgoingMessage message, ReceiverMessage body) {}
+
   BatchSender(
-      ReceiverEndpoint outlet,
-      Session session,
-      Enlistment enlistment,
-      OutgoingBodies contents,
-      BooleanSupplier stopping,
-      List<Exception> ambiguous) {
-    this.outlet = outlet;
+      ReceiverEndpoint receiver, Session session, Enlistment enlistment, BooleanSupplier stopping) {
+    this.receiver = receiver;
     this.session = session;
     this.enlistment = enlistment;
-    this.contents = contents;
     this.stopping = stopping;
-    this.ambiguous = ambiguous;
   }
 
-  /** Returns the outage that has ended the round, if one has. */
-  Optional<Exception> deliver(List<OutgoingMessage> parcels) {
+  SendResults send(List<OutgoingMessage> outgoing, OutgoingBodies bodies) {
     int from = 0;
-    while (from < parcels.size() && !isHalted()) {
+    while (from < outgoing.size() && !isCutShort()) {
       int to = from;
-      for (long bytes = 0; to < parcels.size() && bytes < SLICE_BYTES; to++) {
-        bytes += parcels.get(to).bytes;
+      for (long bytes = 0; to < outgoing.size() && bytes < SLICE_BYTES; to++) {
+        bytes += outgoing.get(to).bytes();
       }
-      List<OutgoingMessage> slice = parcels.subList(from, to);
-      contents.fetch(slice);
-      if (outlet.takesBatches()) {
-        send(slice);
+      List<WithBody> slice = withBodies(outgoing.subList(from, to), bodies);
+      if (receiver.takesBatches()) {
+        sendBatch(slice);
       } else {
-        slice.forEach(parcel -> send(List.of(parcel)));
+        slice.forEach(one -> sendBatch(List.of(one)));
       }
       from = to;
     }
-    if (receiverWorks) {
-      ambiguous.clear();
-      outlet.answers().reset();
-    }
-    return Optional.ofNullable(outage);
+    unsent.addAll(outgoing.subList(from, outgoing.size()));
+    return new SendResults(delivered, refused, unsent, receiverWorks, outage);
   }
 
-  private boolean isHalted() {
+  private static List<WithBody> withBodies(List<OutgoingMessage> slice, OutgoingBodies bodies) {
+    List<ReceiverMessage> made = bodies.of(slice);
+    return IntStream.range(0, slice.size())
+        .mapToObj(i -> new WithBody(slice.get(i), made.get(i)))
+        .toList();
+  }
+
+  /** Unless there is an outage, at least one message gets its answer, so the job makes progress. */
+  private boolean isCutShort() {
+    boolean anyAnswered = !delivered.isEmpty() || !refused.isEmpty();
     return outage != null
-        || (begun && (stopping.getAsBoolean() || System.nanoTime() - deadline > 0));
+        || (anyAnswered && (stopping.getAsBoolean() || System.nanoTime() - deadline > 0));
   }
 
-  /** A batch that fails is halved until the parcel at fault is alone. */
-  private void send(List<OutgoingMessage> batch) {
-    List<OutgoingMessage> open =
-        stopped.isEmpty()
-            ? batch
-            : batch.stream().filter(it -> !stopped.contains(it.siding)).toList();
-    if (open.isEmpty() || isHalted()) {
+  /** A batch that fails is halved until the message at fault is alone. */
+  private void sendBatch(List<WithBody> candidates) {
+    boolean cutShort = isCutShort();
+    List<WithBody> batch = new ArrayList<>(candidates.size());
+    for (WithBody it : candidates) {
+      if (cutShort || refusedKeys.contains(it.message().orderingKey())) {
+        unsent.add(it.message());
+      } else {
+        batch.add(it);
+      }
+    }
+    if (batch.isEmpty()) {
       return;
     }
-    Exception failure = enlistment.attempt(() -> outlet.send(open, contents)).orElse(null);
+    List<ReceiverMessage> bodies = batch.stream().map(WithBody::body).toList();
+    Exception failure = enlistment.attempt(() -> receiver.send(bodies)).orElse(null);
     if (failure == null) {
-      open.forEach(parcel -> parcel.delivered = true);
-      begun = true;
+      batch.forEach(it -> delivered.add(it.message()));
       receiverWorks = true;
-      return;
-    }
-    FailureScope scope = outlet.scopeOf(failure, session);
-    boolean unclear = AmbiguousAnswers.include(failure, scope);
-    if (scope.concernsAllRecords() && !unclear) {
-      outage = failure;
-    } else if (open.size() == 1) {
-      fail(open.get(0), failure, unclear);
     } else {
-      send(open.subList(0, open.size() / 2));
-      send(open.subList(open.size() / 2, open.size()));
+      handleFailure(batch, failure);
     }
   }
 
-  private void fail(OutgoingMessage parcel, Exception failure, boolean unclear) {
-    parcel.failure = failure;
-    stopped.add(parcel.siding);
-    begun = true;
-    if (unclear) {
-      ambiguous.add(failure);
+  private void handleFailure(List<WithBody> batch, Exception failure) {
+    FailureScope scope = receiver.scopeOf(failure, session);
+    boolean ambiguous = AmbiguousAnswers.include(failure, scope);
+    if (scope.concernsAllRecords() && !ambiguous) {
+      outage = failure;
+      batch.forEach(it -> unsent.add(it.message()));
+    } else if (batch.size() == 1) {
+      OutgoingMessage message = batch.get(0).message();
+      refused.add(new SendResults.Refused(message, failure));
+      refusedKeys.add(message.orderingKey());
+      receiverWorks |= !ambiguous;
     } else {
-      receiverWorks = true;
+      sendBatch(batch.subList(0, batch.size() / 2));
+      sendBatch(batch.subList(batch.size() / 2, batch.size()));
     }
   }
 }

@@ -5,7 +5,7 @@ import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.packaging.queue.CollectInstance;
 import io.sluice.internal.run.state.ClockSkew;
 import java.time.Instant;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,77 +13,86 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Gathers the messages of one package, in memory. Time counts as the messages were received, so
- * that a backlog or a restart makes the same bundles as an undisturbed run.
+ * Adds the messages of one package to their instances, in memory, and makes a bundle of each
+ * instance that is complete. Timeouts go by the times at which the messages were received, so a
+ * backlog or a restart gives the same bundles as an undisturbed run.
  */
 final class BundleCollector {
   private final Collect collect;
-  private final List<OutgoingMessage> parcels;
   private final Instant now;
+  private final List<OutgoingMessage> bundles = new ArrayList<>();
   private final Map<String, CollectInstance> open = new LinkedHashMap<>();
-  private final Set<String> stored = new HashSet<>();
+  private final Set<String> read = new HashSet<>();
 
-  /** Completed instances are added to the parcels. */
-  BundleCollector(Collect collect, List<OutgoingMessage> parcels, Instant now) {
-    this.now = now;
+  BundleCollector(Collect collect, Instant now) {
     this.collect = collect;
-    this.parcels = parcels;
+    this.now = now;
   }
 
-  void takeOver(List<CollectInstance> instances) {
-    for (CollectInstance instance : instances) {
-      if (stored.add(instance.key)) {
-        open.put(instance.key, instance);
+  /** Completes stored instances whose timeout has passed. */
+  void expire(List<CollectInstance> overdue) {
+    for (CollectInstance instance : overdue) {
+      read.add(instance.key());
+      complete(instance, "timeout");
+    }
+  }
+
+  /** Goes on with stored instances, except those that have just expired. */
+  void resume(List<CollectInstance> stored) {
+    for (CollectInstance instance : stored) {
+      if (read.add(instance.key())) {
+        open.put(instance.key(), instance);
       }
     }
   }
 
-  void expire(List<CollectInstance> overdue) {
-    overdue.forEach(instance -> stored.add(instance.key));
-    overdue.forEach(instance -> complete(instance, "timeout"));
-  }
-
   void add(RecordedMessage message) {
-    // One that was recorded before the process began to collect may have no key.
+    // A message that was recorded before "collect" was added to its process may have no key.
     if (message.key() == null) {
-      parcels.add(
+      bundles.add(
           new OutgoingMessage(
-              message.siding(), List.of(message.id()), message.bytes(), "count", null));
+              message.orderingKey(), List.of(message.id()), message.bytes(), "count", null));
       return;
     }
     Instant received = ClockSkew.isAhead(message.receivedAt(), now) ? now : message.receivedAt();
     CollectInstance earlier = open.get(message.key());
-    if (earlier != null && isOverAt(earlier, received)) {
+    if (earlier != null && hasTimedOut(earlier, received)) {
       complete(earlier, "timeout");
-    } else if (earlier != null && earlier.bytes + message.bytes() > collect.mostBytes()) {
+    } else if (earlier != null && earlier.bytes() + message.bytes() > collect.mostBytes()) {
       complete(earlier, "size");
     }
     CollectInstance instance =
         open.computeIfAbsent(message.key(), key -> new CollectInstance(key, received));
     instance.add(message);
-    if (!collect.required().isEmpty() && instance.interfaces.containsAll(collect.required())) {
+    if (!collect.required().isEmpty() && instance.interfaces().containsAll(collect.required())) {
       complete(instance, "require");
-    } else if (collect.count() > 0 && instance.members.size() >= collect.count()) {
+    } else if (collect.count() > 0 && instance.members().size() >= collect.count()) {
       complete(instance, "count");
     }
   }
 
-  private boolean isOverAt(CollectInstance instance, Instant time) {
-    return collect.timeout() != null && !instance.openedAt.plus(collect.timeout()).isAfter(time);
+  private boolean hasTimedOut(CollectInstance instance, Instant time) {
+    return collect.timeout() != null && !instance.openedAt().plus(collect.timeout()).isAfter(time);
   }
 
   private void complete(CollectInstance instance, String reason) {
-    open.remove(instance.key);
-    parcels.add(
-        new OutgoingMessage(instance.siding(), instance.members, instance.bytes, reason, null));
+    open.remove(instance.key());
+    bundles.add(
+        new OutgoingMessage(
+            instance.orderingKey(), instance.members(), instance.bytes(), reason, null));
+  }
+
+  /** The bundles, in the order in which they were completed. */
+  List<OutgoingMessage> bundles() {
+    return bundles;
   }
 
   /** The keys of the instances that came from the database. */
-  Set<String> stored() {
-    return stored;
+  Set<String> readInstances() {
+    return read;
   }
 
-  Collection<CollectInstance> open() {
-    return open.values();
+  List<CollectInstance> openInstances() {
+    return List.copyOf(open.values());
   }
 }

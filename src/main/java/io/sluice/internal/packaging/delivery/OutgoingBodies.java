@@ -1,95 +1,62 @@
 package io.sluice.internal.packaging.delivery;
 
-import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
-import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.packaging.definition.PackageDefinition;
-import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
+import io.sluice.internal.packaging.message.BundleJson;
 import io.sluice.internal.packaging.message.HeldMessageContent;
-import io.sluice.internal.packaging.message.MessageParser;
 import io.sluice.internal.packaging.message.RecordedMessage;
-import io.sluice.internal.packaging.queue.MessageTable;
-import io.sluice.internal.run.camel.JsonMapBody;
+import io.sluice.internal.packaging.queue.MessageReader;
+import io.sluice.internal.packaging.receiver.ReceiverMessage;
 import io.sluice.internal.store.Session;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 
-/** Makes the bodies of parcels, of the messages in hand and of those that it has to read. */
-public final class OutgoingBodies {
-  private static final ObjectReader BODIES = StrictJson.MAPPER.readerFor(JsonMapBody.class);
-
+/**
+ * Makes the texts of outgoing messages. It reads the payloads that did not come with the package:
+ * large ones, and those of messages that an earlier package has collected.
+ */
+final class OutgoingBodies {
   private final PackageDefinition definition;
-  private final MessageTable table;
-  private final Map<Long, RecordedMessage> inHand = new HashMap<>();
-  private Map<Long, RecordedMessage> fetched = Map.of();
+  private final MessageReader reader;
+  private final Map<Long, RecordedMessage> withPayload = new HashMap<>();
 
-  OutgoingBodies(PackageDefinition definition, Session session, List<RecordedMessage> messages) {
+  OutgoingBodies(PackageDefinition definition, Session session, PackageContents contents) {
     this.definition = definition;
-    table = new MessageTable(session);
-    messages.stream().filter(it -> it.payload() != null).forEach(it -> inHand.put(it.id(), it));
+    reader = new MessageReader(session);
+    for (RecordedMessage message : contents.messages()) {
+      if (message.payload() != null) {
+        withPayload.put(message.id(), message);
+      }
+    }
   }
 
-  /** Reads what these parcels need, in place of what was read for others. */
-  void fetch(List<OutgoingMessage> parcels) {
-    fetched =
-        table.read(
-            parcels.stream()
-                .flatMap(it -> it.members.stream())
-                .filter(id -> !inHand.containsKey(id))
+  /** One for each, in the same order. The caller passes only as many as should be in memory. */
+  List<ReceiverMessage> of(List<OutgoingMessage> outgoing) {
+    Map<Long, RecordedMessage> read =
+        reader.withPayloads(
+            outgoing.stream()
+                .flatMap(it -> it.members().stream())
+                .filter(id -> !withPayload.containsKey(id))
                 .toList());
+    List<ReceiverMessage> bodies = new ArrayList<>(outgoing.size());
+    for (OutgoingMessage message : outgoing) {
+      List<RecordedMessage> members = new ArrayList<>(message.members().size());
+      for (Long id : message.members()) {
+        members.add(Objects.requireNonNull(withPayload.getOrDefault(id, read.get(id))));
+      }
+      bodies.add(new ReceiverMessage(textOf(message, members), members));
+    }
+    return bodies;
   }
 
-  public List<RecordedMessage> membersOf(OutgoingMessage parcel) {
-    List<RecordedMessage> members = new ArrayList<>(parcel.members.size());
-    for (Long id : parcel.members) {
-      members.add(
-          Objects.requireNonNull(inHand.containsKey(id) ? inHand.get(id) : fetched.get(id)));
+  private String textOf(OutgoingMessage message, List<RecordedMessage> members) {
+    if (message.retried() != null) {
+      return HeldMessageContent.textOf(message.retried());
     }
-    return members;
-  }
-
-  /** The messages keep the very text that they were sent in. */
-  String textOf(OutgoingMessage parcel) {
-    if (parcel.record != null) {
-      return HeldMessageContent.of(parcel.record);
-    }
-    List<RecordedMessage> members = membersOf(parcel);
-    if (parcel.reason == null) {
-      return Objects.requireNonNull(members.get(0).payload());
-    }
-    String head =
-        "{\"key\":"
-            + keyOf(members.get(0))
-            + ",\"count\":"
-            + members.size()
-            + ",\"reason\":\""
-            + parcel.reason
-            + "\",\"messages\":[";
-    return members.stream()
-        .map(RecordedMessage::payload)
-        .collect(Collectors.joining(",", head, "]}"));
-  }
-
-  public JsonMapBody bodyOf(OutgoingMessage parcel) throws JsonProcessingException {
-    return BODIES.readValue(textOf(parcel));
-  }
-
-  /** As the first message has it, so that a number stays a number. */
-  private String keyOf(RecordedMessage first) {
-    JsonPointer pointer =
-        definition.find(first.interfaceName()).map(Interface::correlate).orElse(null);
-    JsonNode message = StrictJson.tree(Objects.requireNonNull(first.payload()));
-    if (pointer != null
-        && first.key() != null
-        && first.key().equals(MessageParser.nameAt(message, pointer))) {
-      return StrictJson.storable(message.at(pointer));
-    }
-    return first.key() == null || first.key().isEmpty() ? "null" : StrictJson.storable(first.key());
+    return message.bundleReason() == null
+        ? Objects.requireNonNull(members.get(0).payload())
+        : BundleJson.of(definition, members, message.bundleReason());
   }
 }

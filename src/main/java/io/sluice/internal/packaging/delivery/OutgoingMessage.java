@@ -5,36 +5,23 @@ import io.sluice.internal.quarantine.record.HeldRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code to} gets at once: one message, or a bundle. */
-public final class OutgoingMessage {
-  final String siding;
-  final List<Long> members;
-  final long bytes;
-
-  /** Why its instance was complete; null for a single message. */
-  final @Nullable String reason;
-
-  /** The held record that is being tried again, whose content stands for the messages. */
-  final @Nullable HeldRecord record;
-
-  boolean delivered;
-  @Nullable Exception failure;
-
-  OutgoingMessage(
-      String siding,
-      List<Long> members,
-      long bytes,
-      @Nullable String reason,
-      @Nullable HeldRecord record) {
-    this.siding = siding;
-    this.members = members;
-    this.bytes = bytes;
-    this.reason = reason;
-    this.record = record;
-  }
+/**
+ * One message, or one bundle of messages, that is to be sent. It passes or is held as a whole.
+ *
+ * @param members the ids of its recorded messages, in order
+ * @param bundleReason why its instance was complete; null unless it is a new bundle
+ * @param retried the held record that is tried again. Its text is sent, since it may have been
+ *     fixed
+ */
+record OutgoingMessage(
+    String orderingKey,
+    List<Long> members,
+    long bytes,
+    @Nullable String bundleReason,
+    @Nullable HeldRecord retried) {
 
   static OutgoingMessage of(RecordedMessage message) {
     return new OutgoingMessage(
-        message.siding(), List.of(message.id()), message.bytes(), null, null);
+        message.orderingKey(), List.of(message.id()), message.bytes(), null, null);
   }
 }

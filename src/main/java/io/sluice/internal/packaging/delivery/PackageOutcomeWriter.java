@@ -3,14 +3,17 @@ package io.sluice.internal.packaging.delivery;
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.definition.PackageDefinition.Mode;
 import io.sluice.internal.packaging.message.HeldMessageContent;
-import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.packaging.queue.BlockedKeys;
 import io.sluice.internal.packaging.queue.CollectInstance;
 import io.sluice.internal.packaging.queue.InstanceTable;
+import io.sluice.internal.packaging.queue.MessageReader;
 import io.sluice.internal.packaging.queue.MessageTable;
 import io.sluice.internal.packaging.queue.PendingRepeats;
-import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.packaging.receiver.ReceiverMessage;
+import io.sluice.internal.quarantine.Effect;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.Failures;
@@ -28,164 +31,175 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes down what has become of each message of a package. */
-public final class PackageOutcomeWriter {
-  public static final String DELIVERY_FAILED = "DELIVERY_FAILED";
+/**
+ * Writes what has become of each message of one package: delivered, held, parked or collected. It
+ * does so in the transaction in which they were sent.
+ */
+final class PackageOutcomeWriter {
+  static final String DELIVERY_FAILED = "DELIVERY_FAILED";
 
   private final PackageDefinition definition;
   private final Session session;
-  private final PackageReader.Load load;
-  private final OutgoingBodies contents;
   private final Instant now;
-  private final @Nullable Long delivery;
-  private final BlockedKeys sidings;
-  private final QuarantineWriter ledger;
+  private final @Nullable Long dryRunDelivery;
+  private final BlockedKeys blockedKeys;
+  private final Quarantine quarantine;
   private final List<Long> delivered = new ArrayList<>();
-  private final List<Long> collected = new ArrayList<>();
   private final Map<String, List<Long>> parked = new LinkedHashMap<>();
 
-  /** The sidings that have a held record afterwards. */
-  private final Set<String> held = new HashSet<>();
+  /** The keys that a held record blocks after this package. */
+  private final Set<String> heldKeys = new HashSet<>();
 
-  /** The sidings of parcels that the courier has not got to. */
-  private final Set<String> unsent = new LinkedHashSet<>();
+  /** The keys with messages that are still to be sent. */
+  private final Set<String> unsentKeys = new LinkedHashSet<>();
 
-  private long failed;
+  private long held;
   private long released;
 
   PackageOutcomeWriter(
-      PackageTransaction dispatch,
-      Session session,
-      PackageReader.Load load,
-      OutgoingBodies contents) {
-    definition = dispatch.definition();
-    delivery = dispatch.delivery();
+      PackageDefinition definition, Session session, Instant now, @Nullable Long dryRunDelivery) {
+    this.definition = definition;
     this.session = session;
-    this.load = load;
-    this.contents = contents;
-    now = dispatch.clock().get();
-    sidings = new BlockedKeys(session, definition.name());
-    ledger = new QuarantineWriter(definition.name(), now);
+    this.now = now;
+    this.dryRunDelivery = dryRunDelivery;
+    blockedKeys = new BlockedKeys(session, definition.name());
+    quarantine = new Quarantine(session, definition.name(), now);
   }
 
-  Counts write(GroupedPackage sorting, Instant closedAt) {
-    if (!load.sidings().isEmpty()) {
-      sidings.unpark(load.messages().stream().map(RecordedMessage::id).toList());
+  Counts write(SentPackage sent) {
+    GroupedPackage grouped = sent.grouped();
+    PackageContents contents = grouped.closed().contents();
+    if (!contents.isFromQueue()) {
+      blockedKeys.unpark(contents.messages().stream().map(RecordedMessage::id).toList());
     }
-    parked.putAll(sorting.blocked);
-    sorting.parcels.forEach(this::settle);
-    if (sorting.collector != null) {
-      keep(sorting.collector);
+    grouped.blocked().forEach(this::park);
+    sent.results().delivered().forEach(this::noteDelivered);
+    holdAll(sent.results().refused(), contents);
+    sent.results().unsent().forEach(this::noteUnsent);
+    List<Long> collected = definition.collect() == null ? List.of() : storeInstances(grouped);
+    if (!contents.retries().isEmpty()) {
+      quarantine.write();
     }
-    if (!load.retries().isEmpty()) {
-      ledger.write(session);
-    }
-    sidings.park(parked);
-    sidings.passed(load.sidings().stream().filter(name -> !held.contains(name)).toList());
-    unsent.stream().filter(name -> !held.contains(name)).forEach(sidings::open);
-    mark(closedAt);
-    return new Counts(delivered.size() + failed, delivered.size(), 0, 0, 0, failed, released);
+    blockedKeys.park(parked);
+    blockedKeys.unblock(contents.dueKeys().stream().filter(it -> !heldKeys.contains(it)).toList());
+    unsentKeys.stream().filter(it -> !heldKeys.contains(it)).forEach(blockedKeys::markDue);
+    markMessages(grouped.closed(), collected);
+    return new Counts(delivered.size() + held, delivered.size(), 0, 0, 0, held, released);
   }
 
-  private void settle(OutgoingMessage parcel) {
-    if (parcel.delivered) {
-      delivered.addAll(parcel.members);
-    }
-
-    if (parcel.record != null) {
-      settleRetry(parcel, parcel.record.id());
-    } else if (parcel.failure != null) {
-      hold(parcel, errorOf(parcel.failure));
-    } else if (!parcel.delivered) {
-      park(parcel.siding, parcel.members);
-      unsent.add(parcel.siding);
+  private void noteDelivered(OutgoingMessage message) {
+    delivered.addAll(message.members());
+    if (message.retried() != null) {
+      quarantine.release(message.retried().id());
+      blockedKeys.unpark(message.members());
+      released += message.members().size();
     }
   }
 
-  private void settleRetry(OutgoingMessage parcel, long record) {
-    if (parcel.delivered) {
-      ledger.release(record);
-      sidings.unpark(parcel.members);
-      released += parcel.members.size();
+  /** A held record that was not tried stays as it is, and so its key stays due. */
+  private void noteUnsent(OutgoingMessage message) {
+    if (message.retried() != null) {
+      heldKeys.add(message.orderingKey());
+    } else {
+      park(message.orderingKey(), message.members());
+      unsentKeys.add(message.orderingKey());
+    }
+  }
+
+  private void holdAll(List<SendResults.Refused> refused, PackageContents contents) {
+    if (refused.isEmpty()) {
       return;
     }
-    held.add(parcel.siding);
-    if (parcel.failure != null) {
-      ledger.recheck(record, List.of(errorOf(parcel.failure)));
-      sidings.stop(parcel.siding);
-      failed += parcel.members.size();
-    }
-  }
-
-  private static RecordError errorOf(Exception failure) {
-    return new RecordError(DELIVERY_FAILED, "to", Failures.reasonBehind(failure));
-  }
-
-  /** One at a time, since each may be as large as a record can be. */
-  private void hold(OutgoingMessage parcel, RecordError error) {
-    contents.fetch(List.of(parcel));
-    RecordedMessage first = contents.membersOf(parcel).get(0);
-    String text = contents.textOf(parcel);
-    boolean bundled = parcel.reason != null;
-    String rowKey = bundled || first.senderId() == null ? first.key() : first.senderId();
-    QuarantineWriter own = new QuarantineWriter(definition.name(), now);
-    QuarantineWriter.Entry entry =
-        own.hold(
-            HeldMessageContent.holding(
-                rowKey,
-                new IncomingMessage.Origin(first.source(), first.line(), null),
-                text,
-                delivery),
-            List.of(error));
-    if (new PendingRepeats(session).stepIn(parcel.members)) {
-      entry.supersede();
-      own.write(session);
-      park(parcel.siding, parcel.members);
-      unsent.add(parcel.siding);
-      return;
-    }
-    own.write(session);
-    failed += parcel.members.size();
-    sidings.hold(parcel.siding, parcel.members, entry.id(), bundled);
-    held.add(parcel.siding);
-  }
-
-  private void park(String siding, List<Long> messages) {
-    parked.computeIfAbsent(siding, any -> new ArrayList<>()).addAll(messages);
-  }
-
-  /** An instance that was opened behind an undelivered bundle must not overtake it. */
-  private void keep(BundleCollector collector) {
-    Set<Long> inHand =
-        load.messages().stream().map(RecordedMessage::id).collect(Collectors.toSet());
-    List<CollectInstance> open = new ArrayList<>();
-    for (CollectInstance instance : collector.open()) {
-      if (held.contains(instance.siding()) || unsent.contains(instance.siding())) {
-        park(instance.siding(), instance.members);
+    OutgoingBodies bodies = new OutgoingBodies(definition, session, contents);
+    for (SendResults.Refused it : refused) {
+      OutgoingMessage message = it.message();
+      RecordError error =
+          new RecordError(DELIVERY_FAILED, "to", Failures.reasonBehind(it.failure()));
+      if (message.retried() != null) {
+        quarantine.recheck(message.retried().id(), List.of(error));
+        blockedKeys.markNotDue(message.orderingKey());
+        noteHeld(message);
       } else {
-        open.add(instance);
-        instance.members.stream().filter(inHand::contains).forEach(collected::add);
+        // One at a time, since each may be as large as a record can be.
+        hold(message, bodies.of(List.of(message)).get(0), error);
       }
     }
-    new InstanceTable(session, definition.name()).replace(collector.stored(), open);
   }
 
-  private void mark(Instant closedAt) {
-    Long packageId = definition.mode() == Mode.PACKAGED ? storePackage(closedAt) : null;
-    MessageTable table = new MessageTable(session);
-    table.deliver(delivered, packageId, now);
-    table.collect(collected, packageId);
-    if (definition.mode() == Mode.UNRECORDED) {
-      table.forgetUnlisted(delivered);
+  /** If the sender has meanwhile sent another text under its id, that supersedes it at once. */
+  private void hold(OutgoingMessage message, ReceiverMessage body, RecordError error) {
+    RecordedMessage first = body.members().get(0);
+    boolean bundled = message.bundleReason() != null;
+    String rowKey = bundled ? first.key() : first.rowKey();
+    RecordData data =
+        HeldMessageContent.recordData(rowKey, first.origin(), body.text(), dryRunDelivery);
+    if (new PendingRepeats(session).replaceFailed(message.members())) {
+      quarantine.holdSuperseded(data, List.of(error));
+      quarantine.write();
+      noteUnsent(message);
+    } else {
+      Effect record = quarantine.hold(data, List.of(error));
+      quarantine.write();
+      blockedKeys.block(message.orderingKey(), message.members(), record.id(), bundled);
+      noteHeld(message);
     }
   }
 
-  /** A package has the messages that it is the first to deliver or to collect. */
-  private @Nullable Long storePackage(Instant closedAt) {
+  private void noteHeld(OutgoingMessage message) {
+    heldKeys.add(message.orderingKey());
+    held += message.members().size();
+  }
+
+  private void park(String key, List<Long> messages) {
+    parked.computeIfAbsent(key, any -> new ArrayList<>()).addAll(messages);
+  }
+
+  /**
+   * An instance that was opened behind an undelivered bundle must not overtake it, so its messages
+   * are parked instead.
+   *
+   * @return the ids of the package's messages that are now in an instance
+   */
+  private List<Long> storeInstances(GroupedPackage grouped) {
+    Set<Long> inPackage =
+        grouped.closed().contents().messages().stream()
+            .map(RecordedMessage::id)
+            .collect(Collectors.toSet());
+    List<CollectInstance> open = new ArrayList<>();
+    List<Long> collected = new ArrayList<>();
+    for (CollectInstance instance : grouped.openInstances()) {
+      String key = instance.orderingKey();
+      if (heldKeys.contains(key) || unsentKeys.contains(key)) {
+        park(key, instance.members());
+      } else {
+        open.add(instance);
+        instance.members().stream().filter(inPackage::contains).forEach(collected::add);
+      }
+    }
+    new InstanceTable(session, definition.name()).replace(grouped.readInstances(), open);
+    return collected;
+  }
+
+  private void markMessages(ClosedPackage closed, List<Long> collected) {
+    Long packageId = definition.mode() == Mode.PACKAGED ? storePackage(closed, collected) : null;
+    MessageTable table = new MessageTable(session);
+    table.markDelivered(delivered, packageId, now);
+    table.markCollected(collected, packageId);
+    if (definition.mode() == Mode.UNRECORDED) {
+      table.deleteUnlisted(delivered);
+    }
+  }
+
+  /**
+   * A message counts in the first package that delivers or collects it. A package with no such
+   * message is not stored, and has no id.
+   */
+  private @Nullable Long storePackage(ClosedPackage closed, List<Long> collected) {
     Map<Long, RecordedMessage> known = new HashMap<>();
-    load.messages().forEach(message -> known.put(message.id(), message));
-    List<Long> retried = load.retries().stream().flatMap(it -> it.members.stream()).toList();
-    known.putAll(new MessageTable(session).read(retried, 0));
+    closed.contents().messages().forEach(message -> known.put(message.id(), message));
+    List<Long> retried =
+        closed.contents().retries().stream().flatMap(it -> it.members().stream()).toList();
+    known.putAll(new MessageReader(session).withoutPayloads(retried));
     List<RecordedMessage> own =
         Stream.concat(delivered.stream(), collected.stream())
             .map(known::get)
@@ -201,7 +215,7 @@ public final class PackageOutcomeWriter {
         definition.name(),
         own.size(),
         own.stream().mapToLong(RecordedMessage::bytes).sum(),
-        closedAt,
+        closed.closedAt(),
         now);
     return id;
   }

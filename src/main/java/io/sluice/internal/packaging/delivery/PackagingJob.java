@@ -1,7 +1,10 @@
 package io.sluice.internal.packaging.delivery;
 
-import io.sluice.internal.packaging.delivery.PackageTransaction.Round;
+import io.sluice.internal.packaging.definition.PackageDefinition;
+import io.sluice.internal.packaging.delivery.JobSignals.WorkRequest;
+import io.sluice.internal.packaging.message.MessageParser;
 import io.sluice.internal.packaging.message.MessageReceipt;
+import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.engine.RollingRun;
 import io.sluice.internal.run.scheduler.BackOff;
@@ -12,7 +15,9 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.support.DaemonThreads;
 import io.sluice.store.StoreException;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,14 +25,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The packaging job of one process on this node: a thread that delivers package after package. All
- * that it knows is in the database, so the jobs of several nodes merely take turns. Thread-safe.
+ * The packaging job of one process on this node: a thread that sends one transaction after another
+ * through the process's delivery route. The queue is all in the database and each transaction locks
+ * the process, so the jobs of several nodes simply take turns. Thread-safe.
  */
 public final class PackagingJob {
   private static final Logger LOG = LoggerFactory.getLogger(PackagingJob.class);
-
-  /** How soon it notices what another node or a command has done. */
-  private static final Duration POLL = Duration.ofMillis(250);
 
   private static final Duration STOP_GRACE = Duration.ofSeconds(8);
 
@@ -35,237 +38,187 @@ public final class PackagingJob {
   private static final Duration LONGEST_WAIT_OF_A_SENDER = Duration.ofSeconds(5);
 
   private final Installation installation;
-  private final PackageTransaction dispatch;
-  private final RollingRun shift;
   private final String process;
+  private final DeliverySteps steps;
+  private final String routeUri;
+  private final RollingRun run;
+  private final JobSignals signals;
 
-  /** Whoever has it uses the outlet and the shift. Taken before any lock in the database. */
-  private final ReentrantLock turn = new ReentrantLock(true);
+  /** Guards the steps and the run. It is taken before any lock in the database. */
+  private final ReentrantLock delivering = new ReentrantLock(true);
 
-  private volatile @Nullable Session inHand;
-  private @Nullable Thread thread;
-  private boolean open;
-  private boolean flushes;
-  private boolean worked;
+  private volatile @Nullable Session activeSession;
+  private volatile @Nullable Thread thread;
+
+  /** Whether the process was paused when the job last looked. Only its own thread uses this. */
   private boolean paused;
-  private int failures;
-  private long calls;
-  private long answered;
-  private long taken;
 
-  public PackagingJob(Installation installation, PackageTransaction dispatch) {
+  /** Adds the delivery route of the process to the context. */
+  public PackagingJob(
+      Installation installation, PackageDefinition definition, MessageParser parser) {
     this.installation = installation;
-    this.dispatch = dispatch;
-    process = dispatch.definition().name();
-    shift = installation.shiftOf(process);
+    process = definition.name();
+    run = installation.shiftOf(process);
+    signals = new JobSignals(installation::isSteady, installation::isStopping);
+    ReceiverEndpoint receiver =
+        new ReceiverEndpoint(
+            installation.context(), installation.processes().database().dataSource(), definition);
+    steps =
+        new DeliverySteps(definition, parser, receiver, run::now, installation::isStopping, null);
+    String id = "sluice-deliver-" + process;
+    installation.bind(id, steps);
+    installation.addRoute("package", "package-delivery", id, Map.of("process", process));
+    routeUri = "direct:" + id;
   }
 
-  /**
-   * With {@code run --once} it begins only when asked, so that references load and packages fill.
-   */
   public synchronized void start() {
-    open = installation.isSteady();
-    failures = 0;
-    if (thread == null || !thread.isAlive()) {
+    signals.start();
+    Thread running = thread;
+    if (running == null || !running.isAlive()) {
       thread = DaemonThreads.start("sluice-package-" + process, this::work);
     }
   }
 
-  public synchronized void wake() {
-    calls++;
-    notifyAll();
+  /** Tells it that there may be work. */
+  public void wake() {
+    signals.wake();
   }
 
-  /** Whether the caller is a part of one of its deliveries. */
-  public boolean isCaller() {
-    return turn.isHeldByCurrentThread();
+  /** Whether the calling thread is in the middle of one of its deliveries. */
+  public boolean isDeliveringOnThisThread() {
+    return delivering.isHeldByCurrentThread();
   }
 
-  /** Waits until the queue has been got through to a place, or will not be soon. */
-  public synchronized void awaitTaken(long place) throws InterruptedException {
-    open = true;
-    long call = ++calls;
-    notifyAll();
-    long deadline = System.nanoTime() + LONGEST_WAIT_OF_A_SENDER.toNanos();
-    while (taken < place && isGettingOn(call) && System.nanoTime() - deadline < 0) {
-      wait(POLL.toMillis());
-    }
-  }
-
-  private boolean isGettingOn(long call) {
-    return answered < call && failures == 0 && thread != null && !installation.isStopping();
+  /** Waits until it has dealt with a place of the queue, or will not do so soon. */
+  public void awaitTaken(long place) throws InterruptedException {
+    signals.awaitTaken(place, LONGEST_WAIT_OF_A_SENDER);
   }
 
   /** Waits until nothing is left that could be delivered now, and tells whether anything was. */
   public boolean drain() throws InterruptedException {
-    boolean result;
-    synchronized (this) {
-      open = true;
-      flushes = !installation.isSteady();
-      long call = ++calls;
-      notifyAll();
-      while (isGettingOn(call)) {
-        wait(POLL.toMillis());
-      }
-      flushes = false;
-      result = worked;
-      worked = false;
+    boolean worked = signals.awaitIdle();
+    exclusively(run::end);
+    return worked;
+  }
+
+  /**
+   * Records a message and delivers it in one transaction, on the caller's thread, as is done with
+   * the global switch off. If older messages wait, the oldest is delivered instead, and the new one
+   * stays in the queue.
+   */
+  public MessageReceipt recordAndDeliver(
+      Session session, Supplier<MessageReceipt> recording, Runnable committer) {
+    delivering.lock();
+    try {
+      MessageReceipt receipt = recording.get();
+      deliver(session, Closing.AT_ONCE, new PackageCommit(run, receipt, committer));
+      signals.deliveredElsewhere();
+      return receipt;
+    } finally {
+      delivering.unlock();
     }
-    inTurn(shift::end);
-    return result;
+  }
+
+  /** Lets the transaction in hand finish, or rolls it back if that takes too long. */
+  public void stop() throws InterruptedException {
+    signals.wake();
+    Thread running = thread;
+    if (running != null) {
+      running.join(STOP_GRACE.toMillis());
+    }
+    Session stuck = activeSession;
+    if (stuck != null) {
+      stuck.abort();
+    }
   }
 
   private void work() {
     try {
-      long seen = -1;
-      Duration rest = Duration.ZERO;
-      while (awaitCall(seen, rest)) {
-        boolean called;
-        boolean flush;
-        synchronized (this) {
-          called = calls != seen;
-          seen = calls;
-          flush = flushes;
-        }
-        rest = workOff(seen, called, flush);
+      long last = -1;
+      Duration pause = Duration.ZERO;
+      for (WorkRequest request; (request = signals.awaitRequest(last, pause)) != null; ) {
+        pause = serve(request, request.number() != last);
+        last = request.number();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-      inTurn(shift::end);
-      inTurn(dispatch.outlet()::close);
-    }
-  }
-
-  /** False once Sluice is stopping. No call cuts a back-off short. */
-  private synchronized boolean awaitCall(long seen, Duration rest) throws InterruptedException {
-    long deadline = System.nanoTime() + rest.toNanos();
-    while (!installation.isStopping()) {
-      long left = deadline - System.nanoTime();
-      boolean mayWork = open && (failures == 0 || installation.isSteady());
-      if (mayWork && (left <= 0 || (calls != seen && failures == 0))) {
-        return true;
-      }
-      TimeUnit.NANOSECONDS.timedWait(this, mayWork ? left : POLL.toNanos());
-    }
-    return false;
-  }
-
-  /** Returns how long to rest. */
-  private Duration workOff(long call, boolean called, boolean flush) {
-    try (Session session = installation.processes().database().session()) {
-      inHand = session;
-      Round round = called && !paused ? null : dispatch.peek(session).orElse(null);
-      while ((round == null || round.leavesWork()) && !installation.isStopping()) {
-        round = next(session, flush);
-      }
-      inTurn(shift::endIfOver);
-      return round == null ? Duration.ZERO : rest(call, round);
-    } catch (RuntimeException | VirtualMachineError | LinkageError e) {
-      return fail(e);
-    } finally {
-      inHand = null;
-    }
-  }
-
-  private Round watchedRound(Session session, boolean flush) {
-    Liveness.Busy busy = installation.liveness().begin(process);
-    try (busy) {
-      return dispatch.round(session, flush);
-    }
-  }
-
-  private Round next(Session session, boolean flush) {
-    turn.lock();
-    try {
-      Round round = watchedRound(session, flush);
-      if (round.worked()) {
-        shift.commit(session, round.counts(), session::commit);
-      } else {
-        session.rollback();
-      }
-      note(round);
-      if (round.outage() != null) {
-        throw RunException.failed(Failures.reasonBehind(round.outage()));
-      }
-      return round;
-    } finally {
-      turn.unlock();
-    }
-  }
-
-  private synchronized void note(Round round) {
-    worked |= round.worked();
-    taken = round.taken();
-    failures = 0;
-    notifyAll();
-  }
-
-  private synchronized Duration rest(long call, Round last) {
-    answered = call;
-    paused = last.state().paused();
-    failures = 0;
-    notifyAll();
-    Duration untilNext = last.next() == null ? POLL : Duration.between(shift.now(), last.next());
-    return untilNext.compareTo(POLL) < 0 ? untilNext : POLL;
-  }
-
-  private Duration fail(Throwable failure) {
-    if (!(failure instanceof RunException || failure instanceof StoreException)) {
-      LOG.error("The packaging job of {} has failed", process, failure);
-    }
-    inTurn(() -> shift.fail(Failures.reasonOf(failure)));
-    synchronized (this) {
-      failures++;
-      notifyAll();
-      return failure instanceof StoreException
-          ? BackOff.withoutDatabase(failures)
-          : BackOff.after(failures);
+      exclusively(run::end);
+      exclusively(steps::close);
     }
   }
 
   /**
-   * Takes a message in and delivers it in one transaction, on the caller's thread. If older
-   * messages wait, the oldest goes in its place, and it waits its turn.
+   * Delivers until nothing is left, and returns how long to pause. Unless it has been woken and so
+   * expects work, it first looks without a lock whether there is any.
    */
-  public MessageReceipt atOnce(
-      Session session, Supplier<MessageReceipt> intake, Runnable committer) {
-    turn.lock();
-    try {
-      MessageReceipt receipt = intake.get();
-      Round round = dispatch.round(session, true);
-      shift.commit(session, round.counts().plus(receipt.counts()), committer);
-      synchronized (this) {
-        worked = true;
+  private Duration serve(WorkRequest request, boolean woken) {
+    try (Session session = installation.processes().database().session()) {
+      activeSession = session;
+      TransactionOutcome last = woken && !paused ? null : steps.idle(session).orElse(null);
+      while ((last == null || last.leavesWork()) && !installation.isStopping()) {
+        last = nextTransaction(session, request.closing());
       }
-      return receipt;
+      exclusively(run::endIfOver);
+      if (last == null) {
+        return Duration.ZERO;
+      }
+      paused = last.state().paused();
+      signals.served(request);
+      return pauseUntil(last.nextWorkAt());
+    } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+      return fail(e);
     } finally {
-      turn.unlock();
+      activeSession = null;
     }
   }
 
-  private void inTurn(Runnable action) {
-    turn.lock();
+  private TransactionOutcome nextTransaction(Session session, Closing closing) {
+    delivering.lock();
+    Liveness.Busy busy = installation.liveness().begin(process);
+    try (busy) {
+      TransactionOutcome outcome =
+          deliver(session, closing, new PackageCommit(run, null, session::commit));
+      signals.transactionEnded(outcome);
+      if (outcome.outage() != null) {
+        throw RunException.failed(Failures.reasonBehind(outcome.outage()));
+      }
+      return outcome;
+    } finally {
+      delivering.unlock();
+    }
+  }
+
+  private TransactionOutcome deliver(Session session, Closing closing, PackageCommit commit) {
+    Map<String, Object> properties =
+        Map.of(DeliverySteps.SESSION, session, DeliverySteps.COMMIT, commit);
+    return (TransactionOutcome)
+        Objects.requireNonNull(installation.direct().send(routeUri, closing, properties));
+  }
+
+  private Duration pauseUntil(@Nullable Instant nextWork) {
+    Duration left = nextWork == null ? JobSignals.POLL : Duration.between(run.now(), nextWork);
+    return left.compareTo(JobSignals.POLL) < 0 ? left : JobSignals.POLL;
+  }
+
+  /** Records a failed run, and returns how long to back off. */
+  private Duration fail(Throwable failure) {
+    if (!(failure instanceof RunException || failure instanceof StoreException)) {
+      LOG.error("The packaging job of {} has failed", process, failure);
+    }
+    exclusively(() -> run.fail(Failures.reasonOf(failure)));
+    int failures = signals.failed();
+    return failure instanceof StoreException
+        ? BackOff.withoutDatabase(failures)
+        : BackOff.after(failures);
+  }
+
+  private void exclusively(Runnable action) {
+    delivering.lock();
     try {
       action.run();
     } finally {
-      turn.unlock();
-    }
-  }
-
-  /** Lets the package in hand finish, or else rolls it back. */
-  public void stop() throws InterruptedException {
-    Thread running;
-    synchronized (this) {
-      running = thread;
-      notifyAll();
-    }
-    if (running != null) {
-      running.join(STOP_GRACE.toMillis());
-    }
-    Session stuck = inHand;
-    if (stuck != null) {
-      stuck.abort();
+      delivering.unlock();
     }
   }
 }

@@ -1,15 +1,10 @@
 package io.sluice.internal.packaging.intake;
 
 import io.sluice.internal.format.json.JsonTexts;
-import io.sluice.internal.packaging.message.HeldMessageContent;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.SqlValues;
-import io.sluice.internal.support.Digests;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,114 +12,97 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files whose messages an interface has recorded. One that comes again, as it was or grown, is
- * known by its beginning, since messages without an id have nothing else to be known by.
+ * The files whose messages an interface has recorded ({@code sluice_message_file}). When one comes
+ * again, as it was or grown, it is recognised by its beginning. That is the only way to tell that a
+ * message without an id has come before.
  */
 record RecordedFiles(Session session, String process, String interfaceName) {
-  /**
-   * A recorded file.
-   *
-   * @param stem the digest of all its messages but the last
-   * @param cut the message that its last line became, if that was no whole JSON object
-   */
-  private record Recorded(long messages, String stem, String last, @Nullable Long cut) {}
+  /** Stored for a last line that was cut off, where the id of its message is not known. */
+  private static final long UNKNOWN_MESSAGE = 0;
+
+  private record RecordedFile(
+      long messages, String allButLast, String last, @Nullable Long cutOff) {}
 
   /**
    * The beginning of a file that has been recorded before.
    *
-   * @param cut the message that was made of the next line before that was complete
+   * @param cutOff the id of the message that was made of the next line while that was incomplete
    */
-  record Known(long messages, @Nullable Long cut) {
-    static final Known NOTHING = new Known(0, null);
-  }
-
-  /** The digests of the messages that have been read of a file. */
-  static final class Reading {
-    private final MessageDigest stem = Digests.start();
-    private String first = "";
-    private String last = "";
-    private long messages;
-
-    void add(String text) {
-      stem.update((last + "\n").getBytes(StandardCharsets.UTF_8));
-      last = text.replace("\r", "").strip();
-      first = messages++ == 0 ? last : first;
-    }
-
-    private String stem() {
-      try {
-        return HexFormat.of().formatHex(((MessageDigest) stem.clone()).digest());
-      } catch (CloneNotSupportedException e) {
-        throw new IllegalStateException(e);
-      }
-    }
-
-    /** A single message may well recur, so its file is known only under the same name. */
-    private String opening(String fileName, long inFile) {
-      return Digests.of(inFile == 1 ? fileName + "/" + first : first);
-    }
-  }
+  record KnownBeginning(long messages, @Nullable Long cutOff) {}
 
   /** Reads no further than the longest recorded file that has the same first message. */
-  Known beginningOf(JsonTexts texts, String fileName) throws IOException {
-    Reading reading = new Reading();
-    Map<Long, List<Recorded>> candidates = Map.of();
+  KnownBeginning beginningOf(JsonTexts texts, String fileName) throws IOException {
+    MessageFileDigests read = new MessageFileDigests();
+    Map<Long, List<RecordedFile>> byLength = Map.of();
     long longest = 1;
-    Known known = Known.NOTHING;
-    for (JsonTexts.Text text; reading.messages < longest && (text = texts.next()) != null; ) {
-      reading.add(text.text());
-      if (reading.messages == 1) {
-        candidates = withOpening(reading.opening(fileName, 1), reading.opening(fileName, 2));
-        longest = candidates.keySet().stream().max(Long::compare).orElse(1L);
+    KnownBeginning known = new KnownBeginning(0, null);
+    for (JsonTexts.Text text; read.messages() < longest && (text = texts.next()) != null; ) {
+      read.add(text.text());
+      if (read.messages() == 1) {
+        byLength = withSameFirst(read, fileName);
+        longest = byLength.keySet().stream().max(Long::compare).orElse(1L);
       }
-      known = match(candidates.getOrDefault(reading.messages, List.of()), reading).orElse(known);
+      known = match(byLength.getOrDefault(read.messages(), List.of()), read).orElse(known);
     }
     return known;
   }
 
-  private static Optional<Known> match(List<Recorded> ofThatLength, Reading reading) {
-    Known cut = null;
-    for (Recorded file : ofThatLength) {
-      if (file.stem().equals(reading.stem())) {
-        if (file.last().equals(Digests.of(reading.last))) {
-          return Optional.of(new Known(file.messages(), null));
-        }
-        cut = file.cut() == null ? cut : new Known(file.messages() - 1, file.cut());
+  private static Optional<KnownBeginning> match(
+      List<RecordedFile> sameLength, MessageFileDigests read) {
+    KnownBeginning upToCut = null;
+    for (RecordedFile file : sameLength) {
+      if (!file.allButLast().equals(read.ofAllButLast())) {
+        continue;
+      }
+      if (file.last().equals(read.ofLast())) {
+        return Optional.of(new KnownBeginning(file.messages(), null));
+      } else if (file.cutOff() != null) {
+        upToCut = new KnownBeginning(file.messages() - 1, file.cutOff());
       }
     }
-    return Optional.ofNullable(cut);
+    return Optional.ofNullable(upToCut);
   }
 
-  private Map<Long, List<Recorded>> withOpening(String alone, String amongOthers) {
+  private Map<Long, List<RecordedFile>> withSameFirst(MessageFileDigests read, String fileName) {
     return session
         .list(
             "select * from sluice_message_file where first_digest in (?, ?) and process = ? and interface = ? order by delivery_id",
             row ->
-                new Recorded(
+                new RecordedFile(
                     row.getLong("messages"),
                     row.getString("stem_digest"),
                     row.getString("last_digest"),
                     SqlValues.longOrNull(row, "last_message")),
-            alone,
-            amongOthers,
+            read.ofOnlyMessage(fileName),
+            read.ofFirst(),
             process,
             interfaceName)
         .stream()
-        .collect(Collectors.groupingBy(Recorded::messages));
+        .collect(Collectors.groupingBy(RecordedFile::messages));
   }
 
-  void add(long delivery, String fileName, Reading whole, @Nullable Long cut, Instant now) {
+  /**
+   * Remembers a file that has been read to its end.
+   *
+   * @param cutOff the id of its last message if that is malformed. A run that has taken over after
+   *     the last chunk does not know it
+   */
+  void add(
+      long delivery,
+      String fileName,
+      MessageFileDigests whole,
+      @Nullable Long cutOff,
+      Instant now) {
     session.update(
         "insert into sluice_message_file values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         delivery,
         process,
         interfaceName,
-        whole.opening(fileName, whole.messages),
-        whole.messages,
-        whole.stem(),
-        Digests.of(whole.last),
-        // A run that was taken over after its last chunk no longer knows that message.
-        cut == null && HeldMessageContent.objectIn(whole.last).isEmpty() ? Long.valueOf(0) : cut,
+        whole.messages() == 1 ? whole.ofOnlyMessage(fileName) : whole.ofFirst(),
+        whole.messages(),
+        whole.ofAllButLast(),
+        whole.ofLast(),
+        cutOff == null && !whole.endsWithObject() ? Long.valueOf(UNKNOWN_MESSAGE) : cutOff,
         now);
   }
 }

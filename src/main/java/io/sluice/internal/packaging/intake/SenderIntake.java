@@ -6,16 +6,18 @@ import io.sluice.internal.packaging.delivery.PackagingJob;
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.camel.DirectRoutes;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.engine.RollingRun;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.DaemonThreads;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -25,8 +27,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
- * Takes in what senders hand to one process on this node. One thread does the writing, so those who
- * come while it commits share the next commit. Thread-safe.
+ * Takes in what senders hand to one process on this node. One thread does the writing, so the
+ * senders that come while it commits share the next commit. That thread ends when nobody has come
+ * for a second, and the next sender starts another. Thread-safe.
  */
 public final class SenderIntake {
   private static final int MOST_MESSAGES_A_COMMIT = 10_000;
@@ -36,20 +39,32 @@ public final class SenderIntake {
   private final PackageDefinition definition;
   private final Database database;
   private final PackagingJob job;
-  private final RollingRun shift;
+  private final Supplier<Instant> clock;
+  private final RecordingSteps steps;
+  private final DirectRoutes routes;
+  private final String routeUri;
   private final BlockingQueue<Submission> waiting = new LinkedBlockingQueue<>();
-  private boolean staffed;
+  private boolean hasWriter;
   private boolean worked;
 
-  private record Submission(List<IncomingMessage> arrivals, CompletableFuture<Recorded> result) {}
+  private record Submission(
+      List<IncomingMessage> messages, CompletableFuture<Acknowledgement> result) {}
 
-  private record Recorded(MessageReceipt receipt, long place) {}
+  private record Acknowledgement(MessageReceipt receipt, long lastPlace) {}
 
-  public SenderIntake(PackageDefinition definition, Installation installation, PackagingJob job) {
+  /** Adds the recording route of the process to the context. */
+  public SenderIntake(Installation installation, PackageDefinition definition, PackagingJob job) {
     this.definition = definition;
     this.job = job;
     database = installation.processes().database();
-    shift = installation.shiftOf(definition.name());
+    RollingRun run = installation.shiftOf(definition.name());
+    clock = run::now;
+    steps = new RecordingSteps(definition, run, job);
+    String id = "sluice-record-" + definition.name();
+    installation.bind(id, steps);
+    installation.addRoute("package", "package-recording", id, Map.of("process", definition.name()));
+    routes = installation.direct();
+    routeUri = "direct:" + id;
   }
 
   /**
@@ -58,20 +73,20 @@ public final class SenderIntake {
    * @throws RejectedExecutionException if they may not be, so that the sender has to send them
    *     again
    */
-  public MessageReceipt take(List<IncomingMessage> arrivals) throws InterruptedException {
-    if (arrivals.isEmpty()) {
+  public MessageReceipt take(List<IncomingMessage> messages) throws InterruptedException {
+    if (messages.isEmpty()) {
       return MessageReceipt.NONE;
-    } else if (job.isCaller()) {
+    } else if (job.isDeliveringOnThisThread()) {
       throw new RefusedException("A process cannot deliver to itself.");
     }
-    Submission submission = new Submission(arrivals, new CompletableFuture<>());
+    Submission submission = new Submission(messages, new CompletableFuture<>());
     submit(submission);
     try {
-      Recorded recorded = submission.result().get();
+      Acknowledgement acknowledgement = submission.result().get();
       if (definition.mode() == Mode.SINGLY) {
-        job.awaitTaken(recorded.place());
+        job.awaitTaken(acknowledgement.lastPlace());
       }
-      return recorded.receipt();
+      return acknowledgement.receipt();
     } catch (ExecutionException e) {
       Throwable cause = Objects.requireNonNull(e.getCause());
       throw new RejectedExecutionException(
@@ -79,33 +94,38 @@ public final class SenderIntake {
     }
   }
 
+  /** Ends its run, and tells whether any sender has come since this was last called. */
+  public boolean drain() {
+    steps.endRun();
+    synchronized (this) {
+      boolean result = worked;
+      worked = false;
+      return result;
+    }
+  }
+
   private synchronized void submit(Submission submission) {
     waiting.add(submission);
     worked = true;
-    if (!staffed) {
-      staffed = true;
-      DaemonThreads.start("sluice-reception-" + definition.name(), this::work);
+    if (!hasWriter) {
+      hasWriter = true;
+      DaemonThreads.start("sluice-intake-" + definition.name(), this::writeUntilIdle);
     }
   }
 
-  private void work() {
-    for (List<Submission> group = nextGroup(); !group.isEmpty() || !leaves(); group = nextGroup()) {
-      try (Session session = group.isEmpty() ? null : database.session()) {
-        if (session != null) {
-          write(session, group);
-        }
-      } catch (RuntimeException | Error e) {
-        group.forEach(submission -> submission.result().completeExceptionally(e));
+  private void writeUntilIdle() {
+    do {
+      for (List<Submission> group = nextGroup(); !group.isEmpty(); group = nextGroup()) {
+        write(group);
       }
-    }
+      steps.endRun();
+    } while (staysWriter());
   }
 
-  private void write(Session session, List<Submission> group) {
-    if (definition.mode() == Mode.UNRECORDED) {
-      group.forEach(submission -> deliver(session, submission));
-    } else {
-      record(session, group);
-    }
+  /** A sender may have come since the writer found nobody waiting. */
+  private synchronized boolean staysWriter() {
+    hasWriter = !waiting.isEmpty();
+    return hasWriter;
   }
 
   /** Empty if nobody has come for a while. */
@@ -117,70 +137,51 @@ public final class SenderIntake {
       Submission next = waiting.poll(IDLE_MILLIS, TimeUnit.MILLISECONDS);
       while (next != null) {
         group.add(next);
-        messages += next.arrivals().size();
-        bytes += next.arrivals().stream().mapToLong(IncomingMessage::bytes).sum();
+        messages += next.messages().size();
+        bytes += next.messages().stream().mapToLong(IncomingMessage::bytes).sum();
         next =
             messages < MOST_MESSAGES_A_COMMIT && bytes < MOST_BYTES_A_COMMIT
                 ? waiting.poll()
                 : null;
       }
     } catch (InterruptedException e) {
-      // The thread is this class's own, and ends when nobody comes.
+      // Senders wait for this thread, so it ends only when there are none.
     }
     return group;
   }
 
-  private boolean leaves() {
-    endRun();
-    synchronized (this) {
-      staffed = !waiting.isEmpty();
-      return !staffed;
+  private void write(List<Submission> group) {
+    try (Session session = database.session()) {
+      if (definition.mode() == Mode.UNRECORDED) {
+        group.forEach(submission -> deliverOneByOne(session, submission));
+      } else {
+        record(session, group);
+      }
+    } catch (RuntimeException | Error e) {
+      group.forEach(submission -> submission.result().completeExceptionally(e));
     }
   }
 
   private void record(Session session, List<Submission> group) {
-    List<IncomingMessage> all = group.stream().flatMap(it -> it.arrivals().stream()).toList();
-    MessageRecorder intake = new MessageRecorder(definition, session, shift.now(), null);
-    Set<IncomingMessage> recorded = intake.record(all);
-    synchronized (shift) {
-      shift.commit(
-          session, MessageRecorder.receipt(all, recorded).counts(), session::commitDurably);
-    }
-    job.wake();
-    for (Submission submission : group) {
-      submission
-          .result()
-          .complete(
-              new Recorded(
-                  MessageRecorder.receipt(submission.arrivals(), recorded), intake.place()));
+    SenderBatch all =
+        new SenderBatch(group.stream().flatMap(it -> it.messages().stream()).toList());
+    Object result = routes.send(routeUri, all, Map.of(RecordingSteps.SESSION, session));
+    RecordedBatch batch = (RecordedBatch) Objects.requireNonNull(result);
+    for (Submission it : group) {
+      it.result().complete(new Acknowledgement(batch.receiptFor(it.messages()), batch.lastPlace()));
     }
   }
 
-  private void deliver(Session session, Submission submission) {
+  private void deliverOneByOne(Session session, Submission submission) {
     MessageReceipt receipt = MessageReceipt.NONE;
-    for (IncomingMessage arrival : submission.arrivals()) {
-      Supplier<MessageReceipt> intake =
+    for (IncomingMessage message : submission.messages()) {
+      Supplier<MessageReceipt> recording =
           () ->
-              new MessageRecorder(definition, session, shift.now(), null)
-                  .recordAll(List.of(arrival));
-      receipt = receipt.plus(job.atOnce(session, intake, session::commitDurably));
+              MessageRecorder.lock(definition, session, clock.get(), null)
+                  .record(List.of(message))
+                  .receipt();
+      receipt = receipt.plus(job.recordAndDeliver(session, recording, session::commitDurably));
     }
-    submission.result().complete(new Recorded(receipt, 0));
-  }
-
-  private void endRun() {
-    synchronized (shift) {
-      shift.end();
-    }
-  }
-
-  /** Tells whether anything has come since it was last asked. */
-  public boolean drain() {
-    endRun();
-    synchronized (this) {
-      boolean result = worked;
-      worked = false;
-      return result;
-    }
+    submission.result().complete(new Acknowledgement(receipt, 0));
   }
 }

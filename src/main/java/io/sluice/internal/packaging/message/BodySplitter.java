@@ -25,13 +25,15 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedReader;
 
 /**
- * Takes apart what a sender hands in at once. What is past a limit is a {@link RefusedException}.
+ * Splits a body that a sender hands in into its messages, and parses them.
+ *
+ * @param mostBytes the limit {@code sluice.limits.body}
  */
-public record BodySplitter(MessageParser inspector, int mostBytes) {
+public record BodySplitter(MessageParser parser, int mostBytes) {
   private static final String BYTE_ORDER_MARK = "\uFEFF";
   private static final char UNDECODABLE = 0xFFFD;
 
-  /** Times are written in ISO spelling, where Jackson would refuse them or count milliseconds. */
+  /** Writes times in ISO spelling. By default Jackson refuses them, or writes milliseconds. */
   private static final ObjectWriter OBJECTS =
       StrictJson.MAPPER
           .copy()
@@ -44,41 +46,43 @@ public record BodySplitter(MessageParser inspector, int mostBytes) {
           .without(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
           .with(JsonWriteFeature.ESCAPE_NON_ASCII);
 
-  /** The text of one message, and whether all of its bytes or characters could be read. */
-  private record Part(String text, boolean sound) {}
+  /** The text of one message, and whether all of its bytes could be decoded. */
+  private record MessageText(String text, boolean decoded) {}
 
-  /** A map or another object is one message, and a collection is as many as it has elements. */
-  public List<IncomingMessage> of(Interface via, Object body, IncomingMessage.Origin origin)
+  /**
+   * A map or another object is one message, and a collection is as many as it has elements.
+   *
+   * @throws RefusedException if the body or one of its messages is past a limit
+   */
+  public List<IncomingMessage> split(Interface via, Object body, MessageOrigin origin)
       throws IOException {
     return partsOf(body, mostBytes).stream()
         .map(
-            part ->
-                part.sound()
-                    ? inspector.inspect(via, part.text(), origin)
-                    : undecodable(via, part, origin))
+            it ->
+                it.decoded() ? parser.parse(via, it.text(), origin) : undecodable(via, it, origin))
         .toList();
   }
 
-  /** For a source that cannot be refused: each message that is past a limit is held. */
-  public List<IncomingMessage> ofOrHeld(Interface via, Object body) throws IOException {
-    IncomingMessage.Origin origin = IncomingMessage.Origin.NONE;
+  /** For a source that cannot be refused, such as a topic. A message past a limit is malformed. */
+  public List<IncomingMessage> splitLeniently(Interface via, Object body) throws IOException {
+    MessageOrigin origin = MessageOrigin.of(null, null);
     return partsOf(body, Integer.MAX_VALUE - 1).stream()
         .map(
-            part ->
-                part.sound()
-                    ? inspector.inspectOrHold(via, part.text(), origin)
-                    : undecodable(via, part, origin))
+            it ->
+                it.decoded()
+                    ? parser.parseLeniently(via, it.text(), origin)
+                    : undecodable(via, it, origin))
         .toList();
   }
 
   private static IncomingMessage undecodable(
-      Interface via, Part part, IncomingMessage.Origin origin) {
-    return MessageParser.unreadable(via, part.text(), "the message is not valid UTF-8", origin);
+      Interface via, MessageText text, MessageOrigin origin) {
+    return MessageParser.malformed(via, text.text(), "the message is not valid UTF-8", origin);
   }
 
-  private static List<Part> partsOf(Object body, int limit) throws IOException {
+  private static List<MessageText> partsOf(Object body, int limit) throws IOException {
     if (body instanceof Collection<?> elements) {
-      List<Part> parts = new ArrayList<>();
+      List<MessageText> parts = new ArrayList<>();
       for (Object element : elements) {
         Object content = element instanceof Exchange each ? each.getMessage().getBody() : element;
         parts.addAll(partsOf(Objects.requireNonNullElse(content, "null"), limit));
@@ -91,17 +95,19 @@ public record BodySplitter(MessageParser inspector, int mostBytes) {
     } else if (body instanceof byte[] bytes) {
       requireWithin(limit, bytes.length);
       String text = new String(bytes, StandardCharsets.UTF_8);
-      boolean sound =
+      boolean decoded =
           text.indexOf(UNDECODABLE) < 0
               || Arrays.equals(bytes, text.getBytes(StandardCharsets.UTF_8));
       return textsOf(text).stream()
-          .map(it -> new Part(it, sound || it.indexOf(UNDECODABLE) < 0))
+          .map(it -> new MessageText(it, decoded || it.indexOf(UNDECODABLE) < 0))
           .toList();
     }
     String text =
         body instanceof CharSequence given ? given.toString() : OBJECTS.writeValueAsString(body);
     requireWithin(limit, text.length());
-    return textsOf(text).stream().map(it -> new Part(it, MessageParser.isWhole(it))).toList();
+    return textsOf(text).stream()
+        .map(it -> new MessageText(it, MessageJson.isValidUnicode(it)))
+        .toList();
   }
 
   private static void requireWithin(int limit, int length) {
@@ -115,17 +121,16 @@ public record BodySplitter(MessageParser inspector, int mostBytes) {
     String text = (whole.startsWith(BYTE_ORDER_MARK) ? whole.substring(1) : whole).strip();
     if (text.startsWith("[")) {
       return elementsOf(text);
-    } else if (text.indexOf('\n') < 0 || HeldMessageContent.objectIn(text).isPresent()) {
+    } else if (text.indexOf('\n') < 0 || MessageJson.parseObject(text).isPresent()) {
       return List.of(text);
     }
     List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
-    // The lines of one broken message are few of them objects, and those are indented.
+    // It may also be one broken message. Then few of its lines are objects, and those are indented.
     boolean isJsonLines =
-        HeldMessageContent.objectIn(lines.get(0)).isPresent()
+        MessageJson.parseObject(lines.get(0)).isPresent()
             || 2
                     * lines.stream()
-                        .filter(
-                            it -> it.startsWith("{") && HeldMessageContent.objectIn(it).isPresent())
+                        .filter(it -> it.startsWith("{") && MessageJson.parseObject(it).isPresent())
                         .count()
                 >= lines.size();
     return isJsonLines ? lines : List.of(text);

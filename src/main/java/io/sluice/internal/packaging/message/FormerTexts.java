@@ -7,8 +7,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The texts that an id has had before its present one, as digests, so that their repeat does not
- * undo a fix.
+ * Digests of the texts that an id has had before its present one. If the sender repeats one of them
+ * after an operator's fix, it is skipped, and so does not undo the fix.
+ *
+ * @param words the digests, oldest first, followed by a word for each mark
  */
 public record FormerTexts(List<String> words) {
   public static final FormerTexts NONE = new FormerTexts(List.of());
@@ -18,7 +20,7 @@ public record FormerTexts(List<String> words) {
   private static final int DIGITS = 16;
   private static final int MOST = 100;
 
-  static FormerTexts parse(@Nullable String stored) {
+  public static FormerTexts parse(@Nullable String stored) {
     return stored == null ? NONE : new FormerTexts(List.of(stored.split(" ")));
   }
 
@@ -30,7 +32,7 @@ public record FormerTexts(List<String> words) {
     return words.contains(digestOf(text));
   }
 
-  /** Whether the present text is an operator's. */
+  /** Whether the present text comes from an operator's fix. */
   public boolean isFixed() {
     return words.contains(FIXED);
   }
@@ -40,7 +42,7 @@ public record FormerTexts(List<String> words) {
     return words.contains(VACATED);
   }
 
-  /** For a text that the sender has replaced. */
+  /** With one more former text, and without the marks, which were about that text. */
   public FormerTexts and(@Nullable String text) {
     List<String> more = new ArrayList<>(words);
     more.removeAll(List.of(FIXED, VACATED));

@@ -1,68 +1,61 @@
 package io.sluice.internal.packaging.message;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the quarantine keeps a message or a bundle: its text under the member with no name, and
- * beside it, for people, its first values by the paths that a fix takes.
+ * The content that the quarantine keeps for a message or a bundle. It is a JSON object whose member
+ * with the empty name is the whole text. The other members are for people: the first values of the
+ * text, each under the path by which a fix names it.
  */
 public final class HeldMessageContent {
-  /** What a fix calls the whole text. */
-  public static final String WHOLE = "payload";
+  /** The name by which a fix replaces the whole text. */
+  public static final String WHOLE_TEXT = "payload";
 
   private static final int MOST_VALUES = 200;
 
   private HeldMessageContent() {}
 
-  public static String contentOf(String text) {
+  public static String of(String text) {
     Map<String, String> content = new LinkedHashMap<>();
-    objectIn(text)
-        .ifPresentOrElse(it -> addValues("", it, content), () -> content.put(WHOLE, text));
+    MessageJson.parseObject(text)
+        .ifPresentOrElse(it -> addValues("", it, content), () -> content.put(WHOLE_TEXT, text));
     content.put("", text);
     return StrictJson.storable(content);
   }
 
-  public static String of(HeldRecord record) {
+  /** The text of a held message or bundle, with operators' fixes. */
+  public static String textOf(HeldRecord record) {
     return StrictJson.tree(record.holding().currentContent()).path("").asText();
   }
 
-  public static Optional<JsonNode> objectIn(String text) {
-    try {
-      return Optional.of(StrictJson.MAPPER.readTree(text)).filter(JsonNode::isObject);
-    } catch (JsonProcessingException | NumberFormatException broken) {
-      return Optional.empty();
-    }
+  /**
+   * All that is stored when a text is held.
+   *
+   * @param dryRunDelivery null, except in a dry run, which finds its records by this id
+   */
+  public static RecordData recordData(
+      @Nullable String rowKey, MessageOrigin origin, String text, @Nullable Long dryRunDelivery) {
+    return new RecordData(
+        null, rowKey, origin.source(), origin.line(), text, of(text), null, dryRunDelivery, null);
   }
 
   private static void addValues(String path, JsonNode node, Map<String, String> values) {
-    String before = path.isEmpty() ? "" : path + ".";
+    String prefix = path.isEmpty() ? "" : path + ".";
     if (node.isObject()) {
       node.properties()
-          .forEach(member -> addValues(before + member.getKey(), member.getValue(), values));
+          .forEach(member -> addValues(prefix + member.getKey(), member.getValue(), values));
     } else if (node.isArray()) {
       for (int i = 0; i < node.size(); i++) {
-        addValues(before + i, node.get(i), values);
+        addValues(prefix + i, node.get(i), values);
       }
     } else if (values.size() < MOST_VALUES) {
       values.put(path, node.asText(""));
     }
-  }
-
-  /** The delivery is given in a dry run alone, which finds its records by it. */
-  public static RecordData holding(
-      @Nullable String rowKey,
-      IncomingMessage.Origin origin,
-      String text,
-      @Nullable Long delivery) {
-    return new RecordData(
-        null, rowKey, origin.source(), origin.line(), text, contentOf(text), null, delivery, null);
   }
 }

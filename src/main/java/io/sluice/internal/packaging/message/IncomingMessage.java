@@ -1,13 +1,14 @@
 package io.sluice.internal.packaging.message;
 
-import io.sluice.internal.packaging.intake.RecordedOffsets;
 import io.sluice.internal.quarantine.record.RecordError;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message that has yet to be recorded.
+ * A message that has been parsed and is not yet recorded.
  *
- * @param fault why it cannot be delivered as it is
+ * @param key the value under {@code correlate}
+ * @param error why it cannot be delivered as it is
  */
 public record IncomingMessage(
     String interfaceName,
@@ -15,20 +16,28 @@ public record IncomingMessage(
     int bytes,
     @Nullable String senderId,
     @Nullable String key,
-    @Nullable RecordError fault,
-    Origin origin) {
+    @Nullable RecordError error,
+    MessageOrigin origin) {
 
-  /**
-   * Where a message comes from.
-   *
-   * @param source the name of its file or its partition
-   */
-  public record Origin(
-      @Nullable String source, @Nullable Long line, RecordedOffsets.@Nullable Offset offset) {
-    static final Origin NONE = new Origin(null, null, null);
+  public @Nullable SenderId qualifiedId() {
+    return senderId == null ? null : new SenderId(interfaceName, senderId);
   }
 
-  public IncomingMessage from(Origin other) {
-    return new IncomingMessage(interfaceName, text, bytes, senderId, key, fault, other);
+  /** What the quarantine shows as its key. */
+  public @Nullable String rowKey() {
+    return senderId == null ? key : senderId;
+  }
+
+  /**
+   * Whether it is sound and has the id and key of a recorded message, so that it fits its place.
+   */
+  public boolean canStandFor(RecordedMessage recorded) {
+    return error == null
+        && Objects.equals(key, recorded.key())
+        && Objects.equals(senderId, recorded.senderId());
+  }
+
+  public IncomingMessage withOrigin(MessageOrigin other) {
+    return new IncomingMessage(interfaceName, text, bytes, senderId, key, error, other);
   }
 }

@@ -1,6 +1,5 @@
 package io.sluice.internal.packaging.message;
 
-import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,21 +11,16 @@ import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.RefusedException;
-import io.sluice.internal.support.Digests;
 import java.nio.charset.StandardCharsets;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the id and the key of a message, or why it cannot be delivered. Thread-safe. */
 public final class MessageParser {
   public static final String MALFORMED = "MALFORMED_ROW";
-  static final String NO_KEY = "MISSING_CORRELATION";
+
+  private static final String NO_KEY = "MISSING_CORRELATION";
 
   /** The key of every message that is collected without {@code correlate}. */
   private static final String ONLY_KEY = "";
-
-  /** Longer ids and keys would not fit into an index. */
-  private static final int LONGEST_NAME = 200;
 
   private final PackageDefinition definition;
   private final boolean collects;
@@ -35,8 +29,8 @@ public final class MessageParser {
 
   public MessageParser(PackageDefinition definition, Limits limits) {
     this.definition = definition;
-    collects = definition.collect() != null;
     this.limits = limits;
+    collects = definition.collect() != null;
     mapper
         .getFactory()
         .setStreamReadConstraints(
@@ -49,7 +43,7 @@ public final class MessageParser {
   }
 
   /** Throws a {@link RefusedException} for a message that is past a limit. */
-  IncomingMessage inspect(Interface via, String text, IncomingMessage.Origin origin) {
+  IncomingMessage parse(Interface via, String text, MessageOrigin origin) {
     int bytes = text.getBytes(StandardCharsets.UTF_8).length;
     if (bytes > limits.recordBytes()) {
       throw new RefusedException(
@@ -65,102 +59,74 @@ public final class MessageParser {
             "A message is nested more than %d deep (sluice.limits.depth)."
                 .formatted(limits.depth()));
       }
-      return unreadable(
+      return malformed(
           via, text, "the message is not valid JSON: " + StrictJson.reasonOf(e), origin);
     } catch (NumberFormatException e) {
-      return unreadable(via, text, "the message has a number that is out of range", origin);
+      return malformed(via, text, "the message has a number that is out of range", origin);
     }
     if (!message.isObject()) {
-      return unreadable(via, text, "the message is not a JSON object", origin);
+      return malformed(via, text, "the message is not a JSON object", origin);
     } else if (message.size() > limits.columns()) {
       throw new RefusedException(
           "A message has more than %d members (sluice.limits.columns)."
               .formatted(limits.columns()));
     }
-    String key = collects && via.correlate() == null ? ONLY_KEY : nameAt(message, via.correlate());
-    RecordError fault =
-        collects && key == null
-            ? new RecordError(
-                NO_KEY,
-                String.valueOf(via.correlate()),
-                "the message has no value at " + via.correlate() + " to be collected by")
-            : null;
-    return new IncomingMessage(
-        via.name(), text, bytes, nameAt(message, via.id()), key, fault, origin);
+    String id = MessageJson.identifierAt(message, via.id());
+    String key =
+        collects && via.correlate() == null
+            ? ONLY_KEY
+            : MessageJson.identifierAt(message, via.correlate());
+    RecordError error = collects && key == null ? missingKey(via) : null;
+    return new IncomingMessage(via.name(), text, bytes, id, key, error, origin);
   }
 
-  /** For a message that nobody is there to be refused: one that is past a limit is held. */
-  public IncomingMessage inspectOrHold(Interface via, String text, IncomingMessage.Origin origin) {
-    try {
-      return inspect(via, text, origin);
-    } catch (RefusedException e) {
-      return refused(via, text, e, origin);
-    }
-  }
-
-  /** Only as much of it is kept as a message may have. */
-  private IncomingMessage refused(
-      Interface via, String text, RefusedException refusal, IncomingMessage.Origin origin) {
-    String kept = text.substring(0, Math.min(text.length(), limits.recordBytes()));
-    return unreadable(via, kept, String.valueOf(refusal.getMessage()), origin);
-  }
-
-  /** A held message as it reads now. If its interface is gone, it keeps its id and its key. */
-  public IncomingMessage inspectAgain(RecordedMessage message, String text) {
-    IncomingMessage.Origin origin =
-        new IncomingMessage.Origin(message.source(), message.line(), null);
-    Optional<Interface> via = definition.find(message.interfaceName());
-    IncomingMessage read =
-        inspectOrHold(
-            via.orElse(
-                new Interface(message.interfaceName(), null, FileLayout.DEFAULT, null, null, null)),
-            text,
-            origin);
-    return via.isPresent()
-        ? read
-        : new IncomingMessage(
-            read.interfaceName(),
-            read.text(),
-            read.bytes(),
-            message.senderId(),
-            message.key(),
-            read.fault(),
-            origin);
-  }
-
-  static IncomingMessage unreadable(
-      Interface via, String text, String reason, IncomingMessage.Origin origin) {
-    String kept = text.replace('\0', '␀');
-    int bytes = kept.getBytes(StandardCharsets.UTF_8).length;
-    return new IncomingMessage(
-        via.name(), kept, bytes, null, null, new RecordError(MALFORMED, null, reason), origin);
+  private static RecordError missingKey(Interface via) {
+    return new RecordError(
+        NO_KEY,
+        String.valueOf(via.correlate()),
+        "the message has no value at " + via.correlate() + " to be collected by");
   }
 
   /**
-   * The value as a text that either database can index. The number 7 and the text "7" are alike.
+   * For a message without a sender that could be refused, as from a file or a topic. One that is
+   * past a limit is malformed, and is cut to the limit of a record.
    */
-  public static @Nullable String nameAt(JsonNode message, @Nullable JsonPointer pointer) {
-    JsonNode value = pointer == null ? null : message.at(pointer);
-    if (value == null || value.isMissingNode() || value.isNull()) {
-      return null;
+  public IncomingMessage parseLeniently(Interface via, String text, MessageOrigin origin) {
+    try {
+      return parse(via, text, origin);
+    } catch (RefusedException e) {
+      String kept = text.substring(0, Math.min(text.length(), limits.recordBytes()));
+      return malformed(via, kept, String.valueOf(e.getMessage()), origin);
     }
-    String text = value.isContainerNode() ? StrictJson.text(value) : value.asText();
-    if (text.length() <= LONGEST_NAME && text.indexOf('\0') < 0 && isWhole(text)) {
-      return text.isEmpty() ? null : text;
-    }
-    String escaped = StrictJson.storable(text);
-    return escaped.substring(1, Math.min(escaped.length() - 1, LONGEST_NAME / 2))
-        + "…"
-        + Digests.of(escaped);
   }
 
-  /** Whether it has no half of a surrogate pair, for which UTF-8 would put a question mark. */
-  public static boolean isWhole(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
-        return StandardCharsets.UTF_8.newEncoder().canEncode(text);
-      }
+  /**
+   * Parses a recorded message again with the given text, by today's definition. If its interface
+   * has been removed, it keeps its id and its key.
+   */
+  public IncomingMessage parseAgain(RecordedMessage message, String text) {
+    String name = message.interfaceName();
+    Interface via = definition.find(name).orElse(null);
+    if (via != null) {
+      return parseLeniently(via, text, message.origin());
     }
-    return true;
+    Interface bare = new Interface(name, null, FileLayout.DEFAULT, null, null, null);
+    IncomingMessage read = parseLeniently(bare, text, message.origin());
+    return new IncomingMessage(
+        name,
+        read.text(),
+        read.bytes(),
+        message.senderId(),
+        message.key(),
+        read.error(),
+        message.origin());
+  }
+
+  static IncomingMessage malformed(
+      Interface via, String text, String reason, MessageOrigin origin) {
+    String storable = text.replace('\0', '␀');
+    int bytes = storable.getBytes(StandardCharsets.UTF_8).length;
+    return new IncomingMessage(
+        via.name(), storable, bytes, null, null, new RecordError(MALFORMED, null, reason), origin);
   }
 }

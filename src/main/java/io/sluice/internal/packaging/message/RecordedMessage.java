@@ -1,19 +1,16 @@
 package io.sluice.internal.packaging.message;
 
-import io.sluice.internal.packaging.queue.BlockedKeys;
-import io.sluice.internal.store.jdbc.SqlValues;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A recorded message.
+ * A row of {@code sluice_message}.
  *
- * @param place its turn among the messages of its process
- * @param packaged whether a package has had it
- * @param record the held record that it is or was a part of
- * @param payload null if it was too large to be read together with others, or is no longer kept
+ * @param place its position in the queue of its process, counted from 1
+ * @param key the value under {@code correlate}
+ * @param packaged whether it has been counted in a package
+ * @param record the id of the held record that it is or was a part of
+ * @param payload its text; null if that was not read, or has been dropped on delivery
  */
 public record RecordedMessage(
     long id,
@@ -23,57 +20,50 @@ public record RecordedMessage(
     @Nullable String key,
     State state,
     long bytes,
-    @Nullable String source,
-    @Nullable Long line,
+    MessageOrigin origin,
     boolean packaged,
     @Nullable Long record,
     Instant receivedAt,
     FormerTexts formerTexts,
     @Nullable String payload) {
 
+  /** Where a message is. */
   public enum State {
     QUEUED,
-    /** In a siding, behind a held message or about to go on. */
+    /** It has left the queue undelivered, and waits under a blocked key. */
     PARKED,
-    /** In an instance. */
+    /** It waits in an instance of {@code collect}. */
     COLLECTED,
     HELD,
     DELIVERED,
     CANCELLED
   }
 
-  /** What {@link #read} takes of {@code sluice_message m}, with payloads of up to so many bytes. */
-  public static String columns(long mostBytes) {
-    return "m.id, m.place, m.interface, m.sender_id, m.correlation, m.state, m.bytes, m.source, m.line,"
-        + " m.package_id, m.record_id, m.received_at, m.former_texts,"
-        + " case when m.bytes <= "
-        + mostBytes
-        + " then m.payload end as payload";
+  /** The ordering key of all messages with the given value under {@code correlate}. */
+  public static String orderingKeyOf(String key) {
+    return "=" + key;
   }
 
-  public static RecordedMessage read(ResultSet row) throws SQLException {
-    return new RecordedMessage(
-        row.getLong("id"),
-        row.getLong("place"),
-        row.getString("interface"),
-        row.getString("sender_id"),
-        row.getString("correlation"),
-        SqlValues.constant(row, "state", State.class),
-        row.getLong("bytes"),
-        row.getString("source"),
-        SqlValues.longOrNull(row, "line"),
-        SqlValues.longOrNull(row, "package_id") != null,
-        SqlValues.longOrNull(row, "record_id"),
-        SqlValues.instant(row, "received_at"),
-        FormerTexts.parse(row.getString("former_texts")),
-        row.getString("payload"));
+  /** The ordering key of a message without a key, which it shares with no other. */
+  public static String orderingKeyOf(long id) {
+    return "#" + id;
+  }
+
+  /** Messages with the same ordering key are delivered in order, and wait for each other. */
+  public String orderingKey() {
+    return key == null ? orderingKeyOf(id) : orderingKeyOf(key);
+  }
+
+  public @Nullable SenderId qualifiedId() {
+    return senderId == null ? null : new SenderId(interfaceName, senderId);
+  }
+
+  /** What the quarantine shows as its key. */
+  public @Nullable String rowKey() {
+    return senderId == null ? key : senderId;
   }
 
   public boolean isUnfinished() {
     return state != State.DELIVERED && state != State.CANCELLED;
-  }
-
-  public String siding() {
-    return BlockedKeys.nameOf(key, id);
   }
 }

@@ -1,6 +1,7 @@
 package io.sluice.internal.packaging.queue;
 
 import io.sluice.internal.packaging.message.RecordedMessage;
+import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.InlineTable;
 import io.sluice.internal.store.jdbc.SqlValues;
@@ -17,55 +18,60 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages of one process that have left its queue undelivered, by key. While a key has a
- * siding, each further message with that key joins it. The caller has the lock of the process.
+ * The blocked keys of one process ({@code sluice_siding}) and the messages that are parked under
+ * them ({@code sluice_parked}). While a key is blocked, each further message with that key is
+ * parked behind the others. A key is <em>due</em> when the packaging job is to try its messages
+ * again. The caller has the lock of the process.
  */
 public record BlockedKeys(Session session, String process) {
-  /**
-   * One of them.
-   *
-   * @param record the held record that its first messages belong to
-   * @param bundled whether that record is a bundle
-   */
-  public record Siding(String name, @Nullable Long record, boolean bundled) {
-    private static Siding read(ResultSet row) throws SQLException {
-      return new Siding(
-          row.getString("name"), SqlValues.longOrNull(row, "record_id"), row.getBoolean("bundled"));
-    }
+
+  private static BlockedKey read(ResultSet row) throws SQLException {
+    return new BlockedKey(
+        row.getString("name"), SqlValues.longOrNull(row, "record_id"), row.getBoolean("bundled"));
   }
 
-  /** A message without a key has a siding to itself. */
-  public static String nameOf(@Nullable String key, long message) {
-    return key == null ? "#" + message : "=" + key;
+  /** The key that a held record blocks. */
+  public Optional<BlockedKey> ofRecord(long record) {
+    return session.find(
+        "select * from sluice_siding where record_id = ?", BlockedKeys::read, record);
   }
 
-  public Optional<Siding> ofRecord(long record) {
-    return session.find("select * from sluice_siding where record_id = ?", Siding::read, record);
-  }
-
-  /** Those that are to go on, oldest first. */
-  public List<Siding> due(int limit) {
+  /** The keys that are due, oldest first. */
+  public List<BlockedKey> due(int limit) {
     return session.page(
         "select * from sluice_siding where process = ? and due >= 0 order by process, due",
         limit,
-        Siding::read,
+        BlockedKeys::read,
         process);
   }
 
-  /** Some of those whose record has been discarded. */
-  public List<Siding> discarded(int limit) {
+  /** Some of the keys whose record has been discarded. */
+  public List<BlockedKey> withDiscardedRecord(int limit) {
     return session.page(
         """
         select * from sluice_siding s where process = ? and record_id is not null
         and (select count(*) from sluice_held h where h.id = s.record_id and h.status = 'held') = 0
         """,
         limit,
-        Siding::read,
+        BlockedKeys::read,
         process);
   }
 
-  /** Those of the names that a siding has. */
-  public Set<String> among(Set<String> names) {
+  /** An id that no record which blocks a key now exceeds, in any process. */
+  public long newestRecord() {
+    return session.number("select max(record_id) from sluice_siding");
+  }
+
+  /** The first ids of records that block a key, above one id and up to another. */
+  public List<Long> recordsBetween(long after, long through, int limit) {
+    String sql =
+        "select record_id from sluice_siding where record_id > ? and record_id <= ? and %s = ? order by record_id"
+            .formatted(Indexes.bypass("process"));
+    return session.page(sql, limit, row -> row.getLong(1), after, through, process);
+  }
+
+  /** Those of the given ordering keys that are blocked. */
+  public Set<String> among(Set<String> keys) {
     InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
     String join =
         session
@@ -75,52 +81,52 @@ public record BlockedKeys(Session session, String process) {
     session.forEach(
         "select s.name from " + given.sql() + " " + join,
         row -> Optional.ofNullable(row.getString(1)).ifPresent(found::add),
-        given.parameter(List.copyOf(names)),
+        given.parameter(List.copyOf(keys)),
         process);
     return found;
   }
 
-  /** The ids of the first messages of a siding, in order. */
-  public List<Long> first(String name, int limit) {
+  /** The ids of the first messages under a key, held or not, in order. */
+  public List<Long> firstMessages(String key, int limit) {
     return session.page(
         "select message_id from sluice_parked where process = ? and siding = ? order by process, siding, place",
         limit,
         row -> row.getLong(1),
         process,
-        name);
+        key);
   }
 
-  /** The ids of the messages of its held record, in order. */
-  public List<Long> held(String name) {
+  /** The ids of the messages of the record that blocks a key, in order. */
+  public List<Long> heldMessages(String key) {
     return session.list(
         "select message_id from sluice_parked where process = ? and siding = ? and held order by place",
         row -> row.getLong(1),
         process,
-        name);
+        key);
   }
 
   /** The one message of a held record that is no bundle, without its payload. */
-  public RecordedMessage heldMessage(String name) {
-    return new MessageTable(session).one(held(name).get(0));
+  public RecordedMessage heldMessage(String key) {
+    return new MessageReader(session).withoutPayload(heldMessages(key).get(0));
   }
 
-  /** Puts messages into sidings, each at its own place. */
-  public void park(Map<String, List<Long>> messages) {
+  /** Parks messages under their keys. They are ordered there by their places in the queue. */
+  public void park(Map<String, List<Long>> messagesByKey) {
     new MessageTable(session)
-        .update(messages.values().stream().flatMap(List::stream).toList(), "state = 'parked'");
-    enter(messages, false);
+        .markParked(messagesByKey.values().stream().flatMap(List::stream).toList());
+    insertParked(messagesByKey, false);
   }
 
-  /** Makes messages those of a held record, which stops their siding. */
-  public void hold(String name, List<Long> messages, long record, boolean bundled) {
-    new MessageTable(session).update(messages, "state = 'held', record_id = ?", record);
-    enter(Map.of(name, messages), true);
-    put(new Siding(name, record, bundled), null);
+  /** Blocks a key with a held record, and notes which messages that record consists of. */
+  public void block(String key, List<Long> messages, long record, boolean bundled) {
+    new MessageTable(session).markHeld(messages, record);
+    insertParked(Map.of(key, messages), true);
+    store(new BlockedKey(key, record, bundled), null);
   }
 
-  private void enter(Map<String, List<Long>> messages, boolean held) {
+  private void insertParked(Map<String, List<Long>> messagesByKey, boolean held) {
     List<@Nullable Object[]> sets = new ArrayList<>();
-    messages.forEach((name, ids) -> ids.forEach(id -> sets.add(new Object[] {name, held, id})));
+    messagesByKey.forEach((key, ids) -> ids.forEach(id -> sets.add(new Object[] {key, held, id})));
     session.batch(
         """
         insert into sluice_parked (message_id, process, siding, place, held)
@@ -135,45 +141,49 @@ public record BlockedKeys(Session session, String process) {
         messages.stream().<@Nullable Object[]>map(id -> new Object[] {id}).toList());
   }
 
-  private void put(Siding siding, @Nullable Long due) {
-    session.update(
-        "delete from sluice_siding where process = ? and name = ?", process, siding.name());
+  private void store(BlockedKey key, @Nullable Long due) {
+    session.update("delete from sluice_siding where process = ? and name = ?", process, key.name());
     session.update(
         "insert into sluice_siding (process, name, record_id, bundled, due) values (?, ?, ?, ?, ?)",
         process,
-        siding.name(),
-        siding.record(),
-        siding.bundled(),
+        key.name(),
+        key.record(),
+        key.bundled(),
         due);
   }
 
-  /** Has the packaging job go on with a siding, which is made if there is none. */
-  public void open(String name) {
-    long first = first(name, 1).stream().findFirst().orElse(0L);
-    if (session.update(
-            "update sluice_siding set due = ? where process = ? and name = ?", first, process, name)
-        == 0) {
-      put(new Siding(name, null, false), first);
+  /** Has the packaging job go on with the parked messages of a key, before any from the queue. */
+  public void markDue(String key) {
+    long first = firstMessages(key, 1).stream().findFirst().orElse(0L);
+    String sql = "update sluice_siding set due = ? where process = ? and name = ?";
+    if (session.update(sql, first, process, key) == 0) {
+      store(new BlockedKey(key, null, false), first);
     }
   }
 
-  public void stop(String name) {
+  public void markNotDue(String key) {
     session.update(
-        "update sluice_siding set due = null where process = ? and name = ?", process, name);
+        "update sluice_siding set due = null where process = ? and name = ?", process, key);
   }
 
-  /** The messages of its record, which is no longer held, become waiting ones and go on. */
-  public void dissolve(String name) {
-    List<Long> members = held(name);
+  /**
+   * For a key whose record is no longer held. The messages of that record become ordinary parked
+   * ones, and the key is due.
+   */
+  public void detachRecord(String key) {
+    List<Long> members = heldMessages(key);
     unpark(members);
-    park(Map.of(name, members));
-    put(new Siding(name, null, false), members.isEmpty() ? 0 : members.get(0));
+    park(Map.of(key, members));
+    store(new BlockedKey(key, null, false), members.isEmpty() ? 0 : members.get(0));
   }
 
-  /** Their records have passed. Those that have no messages left are removed. */
-  public void passed(Collection<String> names) {
+  /**
+   * For due keys whose first messages have been delivered. A key with no parked messages left is no
+   * longer blocked, and any other stays due.
+   */
+  public void unblock(Collection<String> keys) {
     List<@Nullable Object[]> sets =
-        names.stream().<@Nullable Object[]>map(name -> new Object[] {process, name}).toList();
+        keys.stream().<@Nullable Object[]>map(key -> new Object[] {process, key}).toList();
     session.batch(
         """
         delete from sluice_siding s where process = ? and name = ? and not exists (

@@ -6,17 +6,20 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The messages that have gathered under one key. Not thread-safe. */
+/**
+ * An instance of {@code collect}: the messages that have gathered under one key. Not thread-safe.
+ */
 public final class CollectInstance {
-  public final String key;
-  public final Instant openedAt;
-  public final List<Long> members = new ArrayList<>();
-  public final Set<String> interfaces = new TreeSet<>();
-  public long bytes;
+  private final String key;
+  private final Instant openedAt;
+  private final List<Long> members = new ArrayList<>();
+  private final Set<String> interfaces = new TreeSet<>();
+  private long bytes;
 
   public CollectInstance(String key, Instant openedAt) {
     this.key = key;
@@ -40,7 +43,30 @@ public final class CollectInstance {
     bytes += message.bytes();
   }
 
-  public String siding() {
-    return BlockedKeys.nameOf(key, 0);
+  public String key() {
+    return key;
+  }
+
+  public String orderingKey() {
+    return RecordedMessage.orderingKeyOf(key);
+  }
+
+  /** When its first message was received. */
+  public Instant openedAt() {
+    return openedAt;
+  }
+
+  /** The ids of its messages, in order. */
+  public List<Long> members() {
+    return Collections.unmodifiableList(members);
+  }
+
+  /** The names of the interfaces that its messages came through. */
+  public Set<String> interfaces() {
+    return Collections.unmodifiableSet(interfaces);
+  }
+
+  public long bytes() {
+    return bytes;
   }
 }

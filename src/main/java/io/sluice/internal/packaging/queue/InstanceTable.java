@@ -11,12 +11,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The stored instances of one process. The caller has its lock. */
+/**
+ * The open instances of one process in {@code sluice_instance}. The caller has the process's lock.
+ */
 public record InstanceTable(Session session, String process) {
   private static final List<String> COLUMNS =
       List.of("process", "correlation", "messages", "bytes", "members", "interfaces", "opened_at");
 
-  public List<CollectInstance> of(Collection<String> keys) {
+  public List<CollectInstance> withKeys(Collection<String> keys) {
     InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
     String join =
         session
@@ -35,7 +37,7 @@ public record InstanceTable(Session session, String process) {
     return found;
   }
 
-  /** The oldest of those that were opened at that time or before. */
+  /** The oldest of the instances that were opened at that time or before. */
   public List<CollectInstance> openedBy(Instant time, int limit) {
     return session.page(
         "select * from sluice_instance where process = ? and opened_at <= ? order by process, opened_at",
@@ -45,33 +47,44 @@ public record InstanceTable(Session session, String process) {
         time);
   }
 
-  /** Removes the instances with the given keys, and stores the open ones. */
+  /** Deletes the instances with the given keys, and then stores the open ones. */
   public void replace(Collection<String> keys, Collection<CollectInstance> open) {
     session.batch(
         "delete from sluice_instance where process = ? and correlation = ?",
         keys.stream().<@Nullable Object[]>map(key -> new Object[] {process, key}).toList());
     List<@Nullable Object[]> rows = new ArrayList<>();
     for (CollectInstance it : open) {
-      String members = it.members.stream().map(String::valueOf).collect(Collectors.joining(","));
       rows.add(
           new Object[] {
             process,
-            it.key,
-            (long) it.members.size(),
-            it.bytes,
-            members,
-            String.join(",", it.interfaces),
-            it.openedAt
+            it.key(),
+            (long) it.members().size(),
+            it.bytes(),
+            it.members().stream().map(String::valueOf).collect(Collectors.joining(",")),
+            String.join(",", it.interfaces()),
+            it.openedAt()
           });
     }
     session.dialect().insert(session, "sluice_instance", COLUMNS, rows);
   }
 
-  /** Sends the messages of an instance through again, ahead of all others with their key. */
+  /**
+   * Deletes an instance and parks its messages, so that the packaging job takes them again before
+   * any later message with their key.
+   */
   public void dissolve(CollectInstance instance) {
-    replace(List.of(instance.key), List.of());
-    BlockedKeys sidings = new BlockedKeys(session, process);
-    sidings.park(Map.of(instance.siding(), instance.members));
-    sidings.open(instance.siding());
+    replace(List.of(instance.key()), List.of());
+    BlockedKeys blockedKeys = new BlockedKeys(session, process);
+    blockedKeys.park(Map.of(instance.orderingKey(), instance.members()));
+    blockedKeys.markDue(instance.orderingKey());
+  }
+
+  /** Makes instances that claim to have been opened in the future count as opened now. */
+  public void correctFutureTimes(Instant now) {
+    session.update(
+        "update sluice_instance set opened_at = ? where process = ? and opened_at > ?",
+        now,
+        process,
+        now);
   }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record MessageBacklog(long waiting, long collecting, @Nullable Instant oldest) {
   /** Empty for a process that has never had a message. It does not read the delivered ones. */
   public static Optional<MessageBacklog> of(Session session, String process) {
-    QueueState state = QueueState.of(session, process);
+    QueueState state = new QueuePositions(session, process).state();
     if (state.recorded() == 0) {
       return Optional.empty();
     }

@@ -7,24 +7,26 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Removes the messages and packages that were finished before some time. Waiting and held ones
- * stay.
+ * Deletes finished messages and packages when their retention is over. Waiting and held ones stay.
  */
 public final class MessagePurge {
   private MessagePurge() {}
 
-  /** Removes up to so many rows, and counts them. */
-  public static long some(Session session, Instant before, int rows) {
-    new PendingRepeats(session).removeNeedless();
+  /** Deletes up to so many rows that were finished before a time, and counts them. */
+  public static long deleteSome(Session session, Instant before, int rows) {
+    new PendingRepeats(session).deleteObsolete();
     session.update("delete from sluice_message_file where received_at < ?", before);
-    long messages = some(session, "sluice_message", "received_at", "ended_at", before, rows);
+    long messages = deleteSome(session, "sluice_message", "received_at", "ended_at", before, rows);
     return messages > 0
         ? messages
-        : some(session, "sluice_package", "created_at", "delivered_at", before, rows);
+        : deleteSome(session, "sluice_package", "created_at", "delivered_at", before, rows);
   }
 
-  /** Ids rise with time, so it stops at the first row that is young enough. */
-  private static long some(
+  /**
+   * Goes through the table in ranges of ids. Ids rise with time, so it stops at the first row that
+   * began after the given time, unless a wrong clock has dated that row far ahead.
+   */
+  private static long deleteSome(
       Session session, String table, String begun, String ended, Instant before, int rows) {
     String next =
         "select case when %1$s < ? then id end from %2$s where id >= ? and %1$s <= ? order by id"

@@ -1,6 +1,9 @@
 package io.sluice.internal.packaging.queue;
 
+import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.message.FormerTexts;
+import io.sluice.internal.packaging.message.IncomingMessage;
+import io.sluice.internal.packaging.message.MessageOrigin;
 import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.InlineTable;
@@ -10,49 +13,66 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and changes recorded messages by their ids. */
+/** Inserts and changes rows of {@code sluice_message}. */
 public record MessageTable(Session session) {
-  private static final int IDS_AT_ONCE = 10_000;
+  private static final List<String> COLUMNS =
+      List.of(
+          "id",
+          "process",
+          "place",
+          "interface",
+          "sender_id",
+          "correlation",
+          "state",
+          "listed",
+          "payload",
+          "bytes",
+          "source",
+          "line",
+          "received_at",
+          "former_texts");
 
-  /** With their payloads, whatever their size. */
-  public Map<Long, RecordedMessage> read(List<Long> ids) {
-    return read(ids, Integer.MAX_VALUE);
-  }
+  /** A message that is about to be inserted, and its place in the queue. */
+  public record NewMessage(IncomingMessage message, long place, FormerTexts formerTexts) {}
 
-  /** Without its payload. */
-  public RecordedMessage one(long id) {
-    return Objects.requireNonNull(read(List.of(id), 0).get(id));
-  }
-
-  public Map<Long, RecordedMessage> read(List<Long> ids, long mostBytes) {
-    Map<Long, RecordedMessage> found = new HashMap<>();
-    InlineTable given = integers();
-    String sql =
-        "select %s from %s %s"
-            .formatted(
-                RecordedMessage.columns(mostBytes),
-                given.sql(),
-                session.dialect().leftJoinByIndex("sluice_message", "m", "m.id = sluice_v0"));
-    for (List<Long> part : partsOf(ids)) {
-      session.forEach(
-          sql,
-          row -> {
-            if (row.getLong("id") != 0) {
-              found.put(row.getLong("id"), RecordedMessage.read(row));
-            }
-          },
-          given.parameter(part));
+  /** Inserts them as queued messages, and returns their ids in the same order. */
+  public List<Long> insert(PackageDefinition process, List<NewMessage> messages, Instant now) {
+    List<Long> ids =
+        messages.size() == 1
+            ? List.of(session.nextId("sluice_message_id"))
+            : session.dialect().nextIds(session, "sluice_message_id", messages.size());
+    boolean listed = process.mode() != PackageDefinition.Mode.UNRECORDED;
+    List<@Nullable Object[]> rows = new ArrayList<>(messages.size());
+    for (int i = 0; i < messages.size(); i++) {
+      IncomingMessage message = messages.get(i).message();
+      rows.add(
+          new @Nullable Object[] {
+            ids.get(i),
+            process.name(),
+            messages.get(i).place(),
+            message.interfaceName(),
+            message.senderId(),
+            message.key(),
+            "queued",
+            listed,
+            message.text(),
+            (long) message.bytes(),
+            message.origin().source(),
+            message.origin().line(),
+            now,
+            messages.get(i).formerTexts().stored()
+          });
     }
-    return found;
+    session.dialect().insert(session, "sluice_message", COLUMNS, rows);
+    return ids;
   }
 
-  public void deliver(List<Long> ids, @Nullable Long packageId, Instant now) {
+  /** A message that has been counted in a package keeps that one. */
+  public void markDelivered(List<Long> ids, @Nullable Long packageId, Instant now) {
     update(
         ids,
         "state = 'delivered', payload = null, ended_at = ?, package_id = coalesce(package_id, cast(? as bigint))",
@@ -60,43 +80,49 @@ public record MessageTable(Session session) {
         packageId);
   }
 
-  public void collect(List<Long> ids, @Nullable Long packageId) {
+  public void markCollected(List<Long> ids, @Nullable Long packageId) {
     update(
         ids,
         "state = 'collected', package_id = coalesce(package_id, cast(? as bigint))",
         packageId);
   }
 
-  public RecordedMessage withPayload(long id) {
-    return Objects.requireNonNull(read(List.of(id)).get(id));
+  void markParked(List<Long> ids) {
+    update(ids, "state = 'parked'");
   }
 
-  /** Gives a message the text of a repeat. */
-  void rewrite(long id, String payload) {
-    RecordedMessage old = withPayload(id);
-    write(id, payload, old.formerTexts().and(old.payload()));
+  void markHeld(List<Long> ids, long record) {
+    update(ids, "state = 'held', record_id = ?, ended_at = null", record);
   }
 
-  /** Gives a message the text that its held record has, which an operator may have fixed. */
-  public void fix(long id, String payload) {
-    RecordedMessage old = withPayload(id);
-    if (!payload.equals(old.payload())) {
-      write(id, payload, old.formerTexts().and(old.payload()).fixed());
+  void markCancelled(List<Long> ids, Instant now) {
+    update(ids, "state = 'cancelled', ended_at = ?", now);
+  }
+
+  /** Deletes those of the messages that came with the global switch off, and so are not listed. */
+  public void deleteUnlisted(List<Long> ids) {
+    executeFor(ids, "delete from sluice_message where not listed and ");
+  }
+
+  /** Queues a message again in a new place, with the text, id and key that it has after a fix. */
+  public void requeue(RecordedMessage message, IncomingMessage fixed, long place, Instant now) {
+    if (!Objects.equals(message.senderId(), fixed.senderId())) {
+      rememberFormerId(message.id(), now);
     }
-  }
-
-  private void write(long id, String payload, FormerTexts former) {
+    applyFix(message.id(), fixed.text());
     update(
-        List.of(id),
-        "payload = ?, bytes = ?, former_texts = ?",
-        payload,
-        payload.getBytes(StandardCharsets.UTF_8).length,
-        former.stored());
+        List.of(message.id()),
+        "state = 'queued', record_id = null, ended_at = null, place = ?, sender_id = ?, correlation = ?",
+        place,
+        fixed.senderId(),
+        fixed.key());
   }
 
-  /** Leaves a note under the id that a fix takes from a message, by which its repeat is known. */
-  public void vacateId(long id, Instant now) {
-    RecordedMessage old = withPayload(id);
+  /**
+   * Leaves a cancelled, unlisted row under the id that a fix takes away from a message. If the
+   * sender repeats the old text under that id, it is then still known as a repeat.
+   */
+  private void rememberFormerId(long id, Instant now) {
     session.update(
         """
         insert into sluice_message (id, process, place, interface, sender_id, state, listed, bytes,
@@ -106,59 +132,61 @@ public record MessageTable(Session session) {
         from sluice_message where id = ? and sender_id is not null
         """,
         now,
-        old.formerTexts().and(old.payload()).vacated().stored(),
+        textsSoFar(id).vacated().stored(),
         id);
   }
 
-  /** The messages that a discard of their record has cancelled, in order. */
-  public List<Long> cancelledWith(String process, long record) {
-    return session.list(
-        "select id from sluice_message where process = ? and record_id = ? and state = 'cancelled' order by place",
-        row -> row.getLong(1),
-        process,
-        record);
+  /** The former texts of a message, together with its present one. */
+  public FormerTexts textsSoFar(long id) {
+    RecordedMessage message = new MessageReader(session).withPayload(id);
+    return message.formerTexts().and(message.payload());
   }
 
-  void cancel(List<Long> ids, Instant now) {
-    update(ids, "state = 'cancelled', ended_at = ?", now);
+  /** Gives a message the text and origin with which its sender has sent it again. */
+  void replaceText(long id, String payload, MessageOrigin origin) {
+    writeText(id, payload, textsSoFar(id));
+    update(List.of(id), "source = ?, line = ?", origin.source(), origin.line());
   }
 
-  /** Removes those of the messages that were never meant to be kept. */
-  public void forgetUnlisted(List<Long> ids) {
-    forEachPart(ids, "delete from sluice_message where not listed and ");
+  /** Gives a message the text of its held record, if an operator has changed that. */
+  public void applyFix(long id, String payload) {
+    RecordedMessage old = new MessageReader(session).withPayload(id);
+    if (!payload.equals(old.payload())) {
+      writeText(id, payload, old.formerTexts().and(old.payload()).fixed());
+    }
   }
 
-  public void update(List<Long> ids, String assignments, @Nullable Object... values) {
-    forEachPart(ids, "update sluice_message set " + assignments + " where ", values);
+  private void writeText(long id, String payload, FormerTexts former) {
+    update(
+        List.of(id),
+        "payload = ?, bytes = ?, former_texts = ?",
+        payload,
+        payload.getBytes(StandardCharsets.UTF_8).length,
+        former.stored());
   }
 
-  /** Messages that came together have consecutive ids, so a package is mostly one range. */
-  private void forEachPart(List<Long> ids, String statement, @Nullable Object... values) {
-    for (List<Long> part : partsOf(ids.stream().sorted().toList())) {
-      long first = part.get(0);
-      long last = part.get(part.size() - 1);
+  private void update(List<Long> ids, String assignments, @Nullable Object... values) {
+    executeFor(ids, "update sluice_message set " + assignments + " where ", values);
+  }
+
+  /**
+   * Completes a statement with a condition on the ids, and executes it. Messages that came together
+   * have consecutive ids, so the condition for a package is mostly one range.
+   */
+  private void executeFor(List<Long> ids, String statement, @Nullable Object... values) {
+    for (List<Long> slice : MessageReader.slicesOf(ids.stream().sorted().toList())) {
+      long first = slice.get(0);
+      long last = slice.get(slice.size() - 1);
       List<@Nullable Object> parameters = new ArrayList<>(Arrays.asList(values));
-      if (last - first + 1 == part.size()) {
+      if (last - first + 1 == slice.size()) {
         Collections.addAll(parameters, first, last);
         session.update(statement + "id between ? and ?", parameters.toArray());
       } else {
-        InlineTable given = integers();
-        parameters.add(given.parameter(part));
+        InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
+        parameters.add(given.parameter(slice));
         session.update(
             statement + "id in (select sluice_v0 from " + given.sql() + ")", parameters.toArray());
       }
     }
-  }
-
-  private InlineTable integers() {
-    return InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
-  }
-
-  private static List<List<Long>> partsOf(List<Long> ids) {
-    List<List<Long>> parts = new ArrayList<>();
-    for (int from = 0; from < ids.size(); from += IDS_AT_ONCE) {
-      parts.add(ids.subList(from, Math.min(ids.size(), from + IDS_AT_ONCE)));
-    }
-    return parts;
   }
 }

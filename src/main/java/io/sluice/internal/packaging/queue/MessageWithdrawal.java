@@ -2,10 +2,11 @@ package io.sluice.internal.packaging.queue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.format.json.StrictJson;
+import io.sluice.internal.packaging.message.BundleJson;
 import io.sluice.internal.packaging.message.HeldMessageContent;
 import io.sluice.internal.packaging.message.RecordedMessage;
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.quarantine.QuarantineWriter;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
@@ -14,11 +15,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Takes single messages out of a process for good. The caller has the lock of the process. */
+/** Takes messages out of a process undelivered. The caller has the lock of the process. */
 public record MessageWithdrawal(Session session, String process, Instant now) {
+
   /**
-   * Cancels a message, wherever it waits. Its held record is superseded, and the others of its
-   * bundle or its instance gather anew.
+   * Cancels a message, wherever it waits. Its held record is superseded, and the other messages of
+   * its bundle or its instance are collected again.
    *
    * @return false if it is finished already, or its record has been discarded
    */
@@ -28,17 +30,17 @@ public record MessageWithdrawal(Session session, String process, Instant now) {
         return false;
       }
       case HELD -> {
-        Optional<HeldRecord> record =
-            QuarantineReader.find(session, Objects.requireNonNull(message.record()))
-                .filter(HeldRecord::isHeld);
-        if (record.isEmpty()) {
+        HeldRecord record = heldRecordOf(message).orElse(null);
+        if (record == null) {
           return false;
         }
-        supersede(record.get(), message.siding());
+        supersede(record, message.orderingKey());
       }
       case COLLECTED -> {
         InstanceTable instances = new InstanceTable(session, process);
-        instances.of(List.of(Objects.requireNonNull(message.key()))).forEach(instances::dissolve);
+        instances
+            .withKeys(List.of(Objects.requireNonNull(message.key())))
+            .forEach(instances::dissolve);
       }
       case QUEUED, PARKED -> {}
     }
@@ -46,33 +48,42 @@ public record MessageWithdrawal(Session session, String process, Instant now) {
     return true;
   }
 
-  /** Its messages go on without it. Those of a bundle keep what operators have fixed. */
-  public void supersede(HeldRecord record, String siding) {
-    BlockedKeys sidings = new BlockedKeys(session, process);
+  /** The record of a message in the state {@code HELD}; empty if that has been discarded. */
+  public Optional<HeldRecord> heldRecordOf(RecordedMessage message) {
+    return QuarantineReader.find(session, Objects.requireNonNull(message.record()))
+        .filter(HeldRecord::isHeld);
+  }
+
+  /**
+   * Ends a held record, and has the packaging job take its messages again. The messages of a bundle
+   * keep what operators have fixed in them.
+   */
+  public void supersede(HeldRecord record, String key) {
+    BlockedKeys blockedKeys = new BlockedKeys(session, process);
     if (record.holding().fixedContent() != null
-        && sidings.ofRecord(record.id()).filter(BlockedKeys.Siding::bundled).isPresent()) {
+        && blockedKeys.ofRecord(record.id()).filter(BlockedKey::bundled).isPresent()) {
       Iterator<JsonNode> fixed =
-          StrictJson.tree(HeldMessageContent.of(record)).path("messages").elements();
-      sidings
-          .held(siding)
-          .forEach(id -> new MessageTable(session).fix(id, StrictJson.text(fixed.next())));
+          BundleJson.messagesOf(HeldMessageContent.textOf(record)).elements();
+      for (long id : blockedKeys.heldMessages(key)) {
+        new MessageTable(session).applyFix(id, StrictJson.text(fixed.next()));
+      }
     }
-    QuarantineWriter ledger = new QuarantineWriter(process, now);
-    ledger.displace(record.id());
-    ledger.write(session);
-    sidings.dissolve(siding);
+    Quarantine quarantine = new Quarantine(session, process, now);
+    quarantine.supersede(record.id());
+    quarantine.write();
+    blockedKeys.detachRecord(key);
   }
 
-  /** Cancels the messages of a record that is no longer held, and lets those behind them go on. */
-  public void giveUp(String siding) {
-    BlockedKeys sidings = new BlockedKeys(session, process);
-    cancel(sidings.held(siding));
-    sidings.dissolve(siding);
+  /** Cancels the messages of the discarded record that blocks a key, so that later ones go on. */
+  public void cancelDiscarded(String key) {
+    BlockedKeys blockedKeys = new BlockedKeys(session, process);
+    cancel(blockedKeys.heldMessages(key));
+    blockedKeys.detachRecord(key);
   }
 
-  /** For messages that are in no instance and belong to no held record. */
+  /** Cancels messages that are in no instance and belong to no held record. */
   public void cancel(List<Long> messages) {
     new BlockedKeys(session, process).unpark(messages);
-    new MessageTable(session).cancel(messages, now);
+    new MessageTable(session).markCancelled(messages, now);
   }
 }

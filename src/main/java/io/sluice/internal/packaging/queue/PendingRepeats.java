@@ -1,6 +1,7 @@
 package io.sluice.internal.packaging.queue;
 
 import io.sluice.internal.packaging.message.IncomingMessage;
+import io.sluice.internal.packaging.message.MessageOrigin;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.ArrayList;
@@ -10,13 +11,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Repeats that came before the fate of their message was known. One by one they would have taken
- * its place if it was held, so they do that if it fails. The caller has the lock of the process.
+ * Messages that were sent again with another text while the first was still waiting ({@code
+ * sluice_standby}). Had the first been held already, such a repeat would have replaced it. So it is
+ * kept, and replaces the first if that fails. The caller has the lock of the process.
  */
 public record PendingRepeats(Session session) {
-  private record Standby(long n, String payload, @Nullable String source, @Nullable Long line) {}
 
-  /** Keeps those whose text differs from that of the message with the given id. */
+  private record PendingRepeat(long n, String payload, MessageOrigin origin) {}
+
+  /** Keeps each repeat whose text differs from that of the waiting message with the given id. */
   public void add(Map<Long, IncomingMessage> repeats) {
     List<@Nullable Object[]> sets = new ArrayList<>();
     repeats.forEach(
@@ -34,37 +37,36 @@ public record PendingRepeats(Session session) {
         sets);
   }
 
-  /** Gives each of the messages the text of its oldest stand-by, and tells whether any had one. */
-  public boolean stepIn(List<Long> messages) {
-    boolean any = false;
-    if (session.exists("select 1 from sluice_standby")) {
-      for (long id : messages) {
-        Optional<Standby> oldest =
-            session.first(
-                "select * from sluice_standby where message_id = ? order by message_id, n",
-                row ->
-                    new Standby(
-                        row.getLong("n"),
-                        row.getString("payload"),
-                        row.getString("source"),
-                        SqlValues.longOrNull(row, "line")),
-                id);
-        oldest.ifPresent(standby -> use(id, standby));
-        any |= oldest.isPresent();
+  /** Gives each failed message the text of its oldest repeat, and tells whether any had one. */
+  public boolean replaceFailed(List<Long> messages) {
+    if (!session.exists("select 1 from sluice_standby")) {
+      return false;
+    }
+    boolean replaced = false;
+    for (long id : messages) {
+      PendingRepeat repeat = oldestOf(id).orElse(null);
+      if (repeat != null) {
+        new MessageTable(session).replaceText(id, repeat.payload(), repeat.origin());
+        session.update("delete from sluice_standby where message_id = ? and n = ?", id, repeat.n());
+        replaced = true;
       }
     }
-    return any;
+    return replaced;
   }
 
-  private void use(long id, Standby standby) {
-    MessageTable table = new MessageTable(session);
-    table.rewrite(id, standby.payload());
-    table.update(List.of(id), "source = ?, line = ?", standby.source(), standby.line());
-    session.update("delete from sluice_standby where message_id = ? and n = ?", id, standby.n());
+  private Optional<PendingRepeat> oldestOf(long message) {
+    return session.first(
+        "select * from sluice_standby where message_id = ? order by message_id, n",
+        row ->
+            new PendingRepeat(
+                row.getLong("n"),
+                row.getString("payload"),
+                MessageOrigin.of(row.getString("source"), SqlValues.longOrNull(row, "line"))),
+        message);
   }
 
-  /** Removes those whose message is finished, which needs no lock. */
-  void removeNeedless() {
+  /** Deletes the repeats of finished messages. This needs no lock. */
+  void deleteObsolete() {
     session.update(
         """
         delete from sluice_standby s where not exists (

@@ -1,7 +1,7 @@
 package io.sluice.internal.packaging.receiver;
 
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.packaging.message.MessageParser;
+import io.sluice.internal.packaging.message.MessageJson;
 import io.sluice.internal.store.dialect.ParameterDialect;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.parameter.ExactParameters;
@@ -163,7 +163,7 @@ final class JsonValueBinder {
   private void bindText(PreparedStatement statement, int index, String text, Type known)
       throws SQLException {
     String type = known.name();
-    if (!MessageParser.isWhole(text)) {
+    if (!MessageJson.isValidUnicode(text)) {
       throw new IllegalArgumentException("a text has half of a surrogate pair");
     }
     try {

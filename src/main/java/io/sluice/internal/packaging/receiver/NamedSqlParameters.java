@@ -24,49 +24,50 @@ final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
   private static final Pattern PLAIN_NAME = Pattern.compile(":\\?(\\w+)");
 
   private final String query;
-  private ParameterDialect dialect = ParameterDialect.STANDARD;
+  private final ParameterDialect dialect;
 
-  /** Null if there are expressions among them, which are Camel's to evaluate. */
+  /** The names of the parameters; null if any is an expression or a list, which Camel evaluates. */
   private final @Nullable List<String> names;
 
   private @Nullable String prepared;
-  private final JsonValueBinder types = new JsonValueBinder();
+  private final JsonValueBinder binder = new JsonValueBinder();
 
-  private NamedSqlParameters(String query) {
+  private NamedSqlParameters(String query, ParameterDialect dialect) {
+    this.dialect = dialect;
     this.query = query;
     names =
-        query.contains(":?$") || varies()
+        query.contains(":?$") || hasList()
             ? null
             : PLAIN_NAME.matcher(query).results().map(it -> it.group(1)).toList();
   }
 
-  /** Empty for an endpoint that is left as its author has set it up. */
-  static Optional<NamedSqlParameters> of(SqlEndpoint endpoint) {
+  /**
+   * Sets itself as the strategy of an endpoint. Empty if that fills its parameters in another way.
+   */
+  static Optional<NamedSqlParameters> installIn(SqlEndpoint endpoint, ParameterDialect dialect) {
     String query = endpoint.getQuery();
-    boolean isPlain =
-        endpoint.getPrepareStatementStrategy() == null
-            && !endpoint.isUseMessageBodyForSql()
-            && endpoint.isAllowNamedParameters()
-            && query.contains(":?");
-    return isPlain ? Optional.of(new NamedSqlParameters(query)) : Optional.empty();
+    if (endpoint.getPrepareStatementStrategy() != null
+        || endpoint.isUseMessageBodyForSql()
+        || !endpoint.isAllowNamedParameters()
+        || !query.contains(":?")) {
+      return Optional.empty();
+    }
+    NamedSqlParameters parameters = new NamedSqlParameters(query, dialect);
+    endpoint.setPrepareStatementStrategy(parameters);
+    // Without a count, Camel would ask the database twice for each batch.
+    endpoint.setParametersCount(parameters.hasList() ? 0 : query.split(":\\?", -1).length - 1);
+    return Optional.of(parameters);
   }
 
-  /** With a list, the statement has as many parameters as each message has elements. */
-  boolean varies() {
+  /** With {@code :#in:name}, the number of parameters differs from message to message. */
+  boolean hasList() {
     return query.contains(":?in:");
-  }
-
-  void configure(SqlEndpoint endpoint, ParameterDialect databaseDialect) {
-    dialect = databaseDialect;
-    endpoint.setPrepareStatementStrategy(this);
-    // Camel would otherwise ask the database twice for each batch.
-    endpoint.setParametersCount(varies() ? 0 : query.split(":\\?", -1).length - 1);
   }
 
   @Override
   public String prepareQuery(String sql, boolean allowsNames, Exchange exchange)
       throws SQLException {
-    if (prepared == null || varies()) {
+    if (prepared == null || hasList()) {
       prepared = dialect.withExactOperands(super.prepareQuery(sql, allowsNames, exchange));
     }
     return prepared;
@@ -105,6 +106,6 @@ final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
             row.add(value);
           }
         });
-    types.bind(statement, Objects.requireNonNull(prepared), row);
+    binder.bind(statement, Objects.requireNonNull(prepared), row);
   }
 }

@@ -1,77 +1,70 @@
 package io.sluice.internal.packaging.receiver;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectReader;
+import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.packaging.definition.PackageDefinition;
-import io.sluice.internal.packaging.delivery.OutgoingBodies;
-import io.sluice.internal.packaging.delivery.OutgoingMessage;
 import io.sluice.internal.packaging.message.RecordedMessage;
-import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.camel.EndpointFailures;
 import io.sluice.internal.run.camel.EndpointUri;
+import io.sluice.internal.run.camel.Enlistment;
 import io.sluice.internal.run.camel.JsonMapBody;
 import io.sluice.internal.run.camel.ProducerEndpoints;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.dialect.ParameterDialect;
 import io.sluice.internal.store.failure.FailureScope;
-import io.sluice.internal.store.vendor.Vendors;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Producer;
-import org.apache.camel.component.sql.SqlComponent;
-import org.apache.camel.component.sql.SqlEndpoint;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
-import org.springframework.jdbc.support.JdbcUtils;
 
-/** The endpoint under {@code to}. It is opened at its first use. Not thread-safe. */
+/**
+ * The endpoint under {@code to}. It is opened at its first use, so that one which cannot be made
+ * fails a run and not the start. Not thread-safe.
+ */
 public final class ReceiverEndpoint implements AutoCloseable {
-  /** These return no rows, which a batch could not. */
-  private static final Pattern BATCHABLE =
-      Pattern.compile("(?is)\\s*(insert|update|delete|merge)\\s(?!.*(\\breturning\\b|;\\s*\\S)).*");
+  private static final ObjectReader BODIES = StrictJson.MAPPER.readerFor(JsonMapBody.class);
 
   private final CamelContext context;
-  private final DataSource own;
+  private final DataSource ownDatabase;
   private final String process;
   private final String uri;
   private final boolean recorded;
-  private final AmbiguousAnswers answers = new AmbiguousAnswers();
   private @Nullable Producer producer;
-  private @Nullable Exchange last;
-  private boolean batches;
-  private boolean undoable;
+  private @Nullable SqlReceiver sql;
+  private @Nullable Exchange lastSent;
 
-  public ReceiverEndpoint(CamelContext context, DataSource own, PackageDefinition definition) {
+  public ReceiverEndpoint(
+      CamelContext context, DataSource ownDatabase, PackageDefinition definition) {
     this.context = context;
-    this.own = own;
+    this.ownDatabase = ownDatabase;
     process = definition.name();
     uri = definition.to().text();
     recorded = definition.mode() != PackageDefinition.Mode.UNRECORDED;
   }
 
-  /** Fails the run if the endpoint cannot be made. */
+  /** Does nothing if it is open. Fails the run if the endpoint cannot be made. */
   public void open() {
     if (producer != null) {
       return;
     }
     try {
       JsonMapBody.makeConvertible(context);
+      sql = uri.startsWith("sql:") ? SqlReceiver.start(context, uri, ownDatabase) : null;
       Producer made =
-          uri.startsWith("sql:")
-              ? sqlEndpoint().createProducer()
+          sql != null
+              ? sql.endpoint().createProducer()
               : ProducerEndpoints.producerOf(context, withoutOverwriting());
       ServiceHelper.startService(made);
       producer = made;
@@ -82,76 +75,55 @@ public final class ReceiverEndpoint implements AutoCloseable {
     }
   }
 
-  /** Camel would write one message over another, unless the name is the message's own. */
+  /** Camel would write one message over another, unless the file's name has the message's id. */
   private String withoutOverwriting() {
     EndpointUri options = new EndpointUri(uri);
-    return ProducerEndpoints.isFile(uri)
+    boolean sharesNames =
+        ProducerEndpoints.isFile(uri)
             && options
                 .option("fileName")
                 .filter(name -> !name.contains("sluicemessageid"))
-                .isPresent()
-        ? options.withDefault("fileExist", "Fail").text()
-        : uri;
+                .isPresent();
+    return sharesNames ? options.withDefault("fileExist", "Fail").text() : uri;
   }
 
-  /** An endpoint of its own, since its options are changed. A host's component stays as it is. */
-  private Endpoint sqlEndpoint() throws Exception {
-    SqlComponent component = context.getComponent("sql", SqlComponent.class);
-    if (component.getDataSource() == null && !new EndpointUri(uri).sets("dataSource")) {
-      component = new SqlComponent(context);
-      component.setDataSource(own);
-      component.start();
+  /**
+   * Opens it, and has what it writes to Sluice's database join the transaction of a session. The
+   * caller sends within the attempts of the result, and closes that.
+   */
+  public Enlistment enlistIn(Session session) {
+    open();
+    if (sql == null) {
+      // It may be a route of the host, which is to run as it would without Sluice.
+      session.useHostZone();
     }
-    SqlEndpoint endpoint = (SqlEndpoint) component.createEndpoint(uri);
-    DataSource source = endpoint.getDataSource();
-    boolean joins =
-        own.equals(
-            source instanceof TransactionAwareDataSourceProxy proxy
-                ? proxy.getTargetDataSource()
-                : source);
-    Optional<NamedSqlParameters> values = NamedSqlParameters.of(endpoint);
-    ParameterDialect dialect =
-        JdbcUtils.extractDatabaseMetaData(
-            source, metadata -> Vendors.parameterDialectOf(metadata.getConnection()));
-    values.ifPresent(it -> it.configure(endpoint, dialect));
-    batches =
-        values.filter(it -> !it.varies()).isPresent()
-            && BATCHABLE.matcher(endpoint.getQuery()).matches();
-    undoable = batches && joins;
-    endpoint.setBatch(batches);
-    // With this option a batch is a transaction of its own, which is right for another database
-    // only.
-    endpoint.setBatchAutoCommitDisabled(!joins);
-    endpoint.start();
-    return endpoint;
+    return new Enlistment(ownDatabase, session);
   }
 
-  public AmbiguousAnswers answers() {
-    return answers;
-  }
-
+  /** Known once it is open. */
   public boolean takesBatches() {
-    return batches;
+    return sql != null && sql.batches();
   }
 
-  /** Whether it does nothing that a rollback would not take back. */
+  /** Whether a rollback takes back all that it does. Known once it is open. */
   public boolean isUndoable() {
-    return undoable;
+    return sql != null && sql.batches() && sql.onOwnDatabase();
   }
 
-  /** Sends several parcels only if it takes batches. */
-  public Exchange send(List<OutgoingMessage> parcels, OutgoingBodies contents) throws Exception {
+  /** Sends one message, or any number if it takes batches. Throws what the endpoint has thrown. */
+  public Exchange send(List<ReceiverMessage> messages) throws Exception {
     Producer started = Objects.requireNonNull(producer);
-    last = null;
-    List<Exchange> each = new ArrayList<>(parcels.size());
-    for (OutgoingMessage parcel : parcels) {
-      each.add(exchangeOf(started.getEndpoint(), parcel, contents));
+    lastSent = null;
+    List<Exchange> each = new ArrayList<>(messages.size());
+    for (ReceiverMessage message : messages) {
+      each.add(exchangeOf(started.getEndpoint(), message));
     }
-    Exchange exchange = batches ? started.getEndpoint().createExchange() : each.get(0);
-    if (batches) {
+    Exchange exchange = each.get(0);
+    if (takesBatches()) {
+      exchange = started.getEndpoint().createExchange();
       exchange.getMessage().setBody(each.iterator());
     }
-    last = exchange;
+    lastSent = exchange;
     started.process(exchange);
     if (exchange.getException() != null) {
       throw exchange.getException();
@@ -161,11 +133,12 @@ public final class ReceiverEndpoint implements AutoCloseable {
     return exchange;
   }
 
-  private Exchange exchangeOf(Endpoint endpoint, OutgoingMessage parcel, OutgoingBodies contents)
+  private Exchange exchangeOf(Endpoint endpoint, ReceiverMessage message)
       throws JsonProcessingException {
     Exchange exchange = endpoint.createExchange();
-    exchange.getMessage().setBody(contents.bodyOf(parcel));
-    List<RecordedMessage> members = contents.membersOf(parcel);
+    JsonMapBody body = BODIES.readValue(message.text());
+    exchange.getMessage().setBody(body);
+    List<RecordedMessage> members = message.members();
     RecordedMessage first = members.get(0);
     Map<String, Object> headers = exchange.getMessage().getHeaders();
     Object id = idOf(first);
@@ -181,7 +154,7 @@ public final class ReceiverEndpoint implements AutoCloseable {
                 .collect(Collectors.joining(",")));
     if (ProducerEndpoints.isHttp(uri)) {
       ProducerEndpoints.postAsJson(exchange.getMessage());
-      // A key is the sender's text, which a header of HTTP cannot always carry.
+      // A key is any text of the sender's, which an HTTP header cannot always carry.
       headers.remove("SluiceKey");
       headers.put("SluiceInterface", first.interfaceName());
     } else if (uri.startsWith("kafka:")) {
@@ -193,7 +166,10 @@ public final class ReceiverEndpoint implements AutoCloseable {
     return exchange;
   }
 
-  /** A message that is not recorded gets a new number each time that it is sent. */
+  /**
+   * With the global switch off, a message gets a new number each time that its sender sends it. So
+   * the sender's id, where there is one, gives the header a value that stays the same.
+   */
   private Object idOf(RecordedMessage message) {
     return recorded || message.senderId() == null
         ? message.id()
@@ -203,11 +179,11 @@ public final class ReceiverEndpoint implements AutoCloseable {
             .toString();
   }
 
-  /** How far the failure of the last sending reaches, once that has been undone. */
+  /** Whose fault the failure of the last {@link #send} is. Ask once its writes have been undone. */
   public FailureScope scopeOf(Exception failure, Session session) {
-    return last == null
+    return lastSent == null
         ? EndpointFailures.scopeOf(failure)
-        : EndpointFailures.scopeOf(failure, last, session);
+        : EndpointFailures.scopeOf(failure, lastSent, session);
   }
 
   @Override

@@ -1,0 +1,69 @@
+package io.sluice.internal.packaging.consumer;
+
+import io.sluice.internal.packaging.definition.PackageDefinition;
+import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
+import io.sluice.internal.packaging.intake.SenderIntake;
+import io.sluice.internal.packaging.message.BodySplitter;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.process.ConfigurationException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.camel.RuntimeCamelException;
+
+/** Makes the consumers for the {@code from} of all interfaces in one installation. */
+public final class InterfaceConsumers {
+  private final Installation installation;
+
+  /** Each consumer made so far, with its interface as {@code PROCESS/INTERFACE}. */
+  private final Map<InterfaceConsumer, String> made = new LinkedHashMap<>();
+
+  public InterfaceConsumers(Installation installation) {
+    this.installation = installation;
+  }
+
+  /**
+   * The consumers of one process.
+   *
+   * @throws ConfigurationException if Camel cannot make an endpoint, or two would share messages
+   */
+  public List<InterfaceConsumer> create(
+      PackageDefinition definition, BodySplitter splitter, SenderIntake intake) {
+    List<InterfaceConsumer> consumers = new ArrayList<>();
+    for (Interface via : definition.interfaces()) {
+      Located from = via.from();
+      if (from == null) {
+        continue;
+      }
+      InterfaceConsumer consumer;
+      try {
+        consumer =
+            from.text().startsWith("kafka:")
+                ? new KafkaTopicConsumer(installation, definition, via, splitter, intake)
+                : new RouteConsumer(installation, definition.name(), via.name(), from.text());
+      } catch (RuntimeCamelException | IllegalArgumentException | NoClassDefFoundError e) {
+        Throwable reason = Objects.requireNonNullElse(e.getCause(), e);
+        throw new ConfigurationException(from.place() + ": from: " + Failures.reasonBehind(reason));
+      }
+      requireNoCompetitor(consumer, from);
+      made.put(consumer, definition.name() + "/" + via.name());
+      consumers.add(consumer);
+    }
+    return consumers;
+  }
+
+  private void requireNoCompetitor(InterfaceConsumer consumer, Located from) {
+    made.forEach(
+        (other, name) -> {
+          if (consumer.competesWith(other)) {
+            throw new ConfigurationException(
+                "%s: from: %s reads the same topic with the same groupId, and each would record the other's messages again. Give each a topic of its own"
+                    .formatted(from.place(), name));
+          }
+        });
+  }
+}

@@ -1,0 +1,40 @@
+package io.sluice.internal.packaging.correction;
+
+import io.sluice.internal.run.pipeline.Applied;
+import io.sluice.internal.run.pipeline.Pass;
+import io.sluice.internal.run.pipeline.Source;
+import io.sluice.internal.run.state.Counts;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+
+/**
+ * Has held records tried again. Its chunks have only their ids. A record is read when it is its
+ * turn, since it may be large, and an earlier one may change what is to become of it.
+ *
+ * @param pageAfter gives the next ids above the one that it is given
+ */
+record HeldMessagesPass(LongFunction<List<Long>> pageAfter, Function<List<Long>, Counts> retry)
+    implements Pass<Long, List<Long>> {
+
+  @Override
+  public Source<Long> open() {
+    AtomicLong last = new AtomicLong();
+    return () -> {
+      List<Long> ids = pageAfter.apply(last.get());
+      ids.forEach(last::set);
+      return ids;
+    };
+  }
+
+  @Override
+  public List<Long> evaluate(List<Long> ids) {
+    return ids;
+  }
+
+  @Override
+  public Applied apply(List<Long> ids) {
+    return Applied.of(retry.apply(ids));
+  }
+}

@@ -1,0 +1,123 @@
+package io.sluice.internal.packaging.delivery;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the thread of a packaging job and other threads tell each other: that there may be work, and
+ * how far the job has got. Each wake-up is a numbered request, which is served when the job next
+ * finds nothing left to do. Thread-safe.
+ */
+final class JobSignals {
+  /** How soon the job notices what another node or a command has done. */
+  static final Duration POLL = Duration.ofMillis(250);
+
+  private final BooleanSupplier continuous;
+  private final BooleanSupplier stopping;
+  private boolean started;
+  private boolean enabled;
+  private Closing closing = Closing.AFTER_WAIT;
+  private long requested;
+  private long served;
+  private long taken;
+  private int failures;
+  private boolean worked;
+
+  /** The latest request, and how the packages that serve it are to close. */
+  record WorkRequest(long number, Closing closing) {}
+
+  /** Sluice is continuous unless it runs with {@code run --once}. */
+  JobSignals(BooleanSupplier continuous, BooleanSupplier stopping) {
+    this.continuous = continuous;
+    this.stopping = stopping;
+  }
+
+  /**
+   * With {@code run --once} the job begins only when someone waits for it, so that references load
+   * first and packages are full.
+   */
+  synchronized void start() {
+    started = true;
+    enabled = continuous.getAsBoolean();
+    failures = 0;
+  }
+
+  synchronized long wake() {
+    notifyAll();
+    return ++requested;
+  }
+
+  /** Waits until the job has dealt with a place of the queue, or will not do so in time. */
+  synchronized void awaitTaken(long place, Duration longest) throws InterruptedException {
+    enabled = true;
+    long request = wake();
+    long deadline = System.nanoTime() + longest.toNanos();
+    while (taken < place && isBeingServed(request) && System.nanoTime() - deadline < 0) {
+      wait(POLL.toMillis());
+    }
+  }
+
+  /** Waits until the job is idle, and tells whether it has worked since this was last called. */
+  synchronized boolean awaitIdle() throws InterruptedException {
+    enabled = true;
+    closing = continuous.getAsBoolean() ? Closing.AFTER_WAIT : Closing.AT_ONCE;
+    long request = wake();
+    while (isBeingServed(request)) {
+      wait(POLL.toMillis());
+    }
+    closing = Closing.AFTER_WAIT;
+    boolean result = worked;
+    worked = false;
+    return result;
+  }
+
+  private boolean isBeingServed(long request) {
+    return served < request && failures == 0 && started && !stopping.getAsBoolean();
+  }
+
+  /**
+   * For the job's thread: waits for a request after the given one, or else for the pause to end.
+   * After a failure no request cuts the pause short, and {@code run --once} does not try again.
+   *
+   * @return null once Sluice is stopping
+   */
+  synchronized @Nullable WorkRequest awaitRequest(long after, Duration pause)
+      throws InterruptedException {
+    long deadline = System.nanoTime() + pause.toNanos();
+    while (!stopping.getAsBoolean()) {
+      long left = deadline - System.nanoTime();
+      boolean mayWork = enabled && (failures == 0 || continuous.getAsBoolean());
+      if (mayWork && (left <= 0 || (requested != after && failures == 0))) {
+        return new WorkRequest(requested, closing);
+      }
+      TimeUnit.NANOSECONDS.timedWait(this, mayWork ? left : POLL.toNanos());
+    }
+    return null;
+  }
+
+  synchronized void transactionEnded(TransactionOutcome outcome) {
+    worked |= outcome.worked();
+    taken = outcome.taken();
+    failures = 0;
+    notifyAll();
+  }
+
+  /** A sender or a file has delivered a message on its own thread. */
+  synchronized void deliveredElsewhere() {
+    worked = true;
+  }
+
+  synchronized void served(WorkRequest request) {
+    served = request.number();
+    failures = 0;
+    notifyAll();
+  }
+
+  /** Returns how many failures there have been in a row. */
+  synchronized int failed() {
+    notifyAll();
+    return ++failures;
+  }
+}

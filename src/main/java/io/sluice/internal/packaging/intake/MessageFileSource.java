@@ -1,0 +1,51 @@
+package io.sluice.internal.packaging.intake;
+
+import io.sluice.internal.format.json.JsonTexts;
+import io.sluice.internal.run.pipeline.ChunkLimit;
+import io.sluice.internal.run.pipeline.Source;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.io.IOUtils;
+
+/** The texts of a file's messages, a chunk at a time. It adds each to the digests of the file. */
+final class MessageFileSource implements Source<JsonTexts.Text> {
+
+  private final JsonTexts texts;
+  private final MessageFileDigests digests;
+  private final long alreadyRecorded;
+  private final int chunkRows;
+
+  /** Passes over the first messages, which the run that this one takes over from has recorded. */
+  MessageFileSource(
+      JsonTexts texts, MessageFileDigests digests, long alreadyRecorded, int chunkRows) {
+    this.texts = texts;
+    this.digests = digests;
+    this.alreadyRecorded = alreadyRecorded;
+    this.chunkRows = chunkRows;
+  }
+
+  @Override
+  public List<JsonTexts.Text> next() {
+    List<JsonTexts.Text> chunk = new ArrayList<>();
+    ChunkLimit limit = new ChunkLimit(chunkRows);
+    try {
+      for (JsonTexts.Text text; !limit.isFull() && (text = texts.next()) != null; ) {
+        digests.add(text.text());
+        if (digests.messages() > alreadyRecorded) {
+          chunk.add(text);
+          limit.take(text.text().length(), 1);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return chunk;
+  }
+
+  @Override
+  public void close() {
+    IOUtils.closeQuietly(texts);
+  }
+}

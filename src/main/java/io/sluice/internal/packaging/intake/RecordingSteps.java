@@ -1,0 +1,45 @@
+package io.sluice.internal.packaging.intake;
+
+import io.sluice.internal.packaging.definition.PackageDefinition;
+import io.sluice.internal.packaging.delivery.PackagingJob;
+import io.sluice.internal.run.engine.RollingRun;
+import io.sluice.internal.store.Session;
+import org.apache.camel.Body;
+import org.apache.camel.ExchangeProperty;
+
+/**
+ * The steps of the route template {@code sluice-package-recording}, for one process. Thread-safe.
+ */
+public final class RecordingSteps {
+  /** The property in which the exchange has its {@link Session}. */
+  static final String SESSION = "SluiceSession";
+
+  private final PackageDefinition definition;
+  private final RollingRun run;
+  private final PackagingJob job;
+
+  RecordingSteps(PackageDefinition definition, RollingRun run, PackagingJob job) {
+    this.definition = definition;
+    this.run = run;
+    this.job = job;
+  }
+
+  public RecordedBatch record(@Body SenderBatch batch, @ExchangeProperty(SESSION) Session session) {
+    return MessageRecorder.lock(definition, session, run.now(), null).record(batch.messages());
+  }
+
+  /** Durably, since the senders are acknowledged next. */
+  public synchronized void commit(
+      @Body RecordedBatch batch, @ExchangeProperty(SESSION) Session session) {
+    run.commit(session, batch.receipt().counts(), session::commitDurably);
+  }
+
+  public void wakeJob() {
+    job.wake();
+  }
+
+  /** Ends the run that has counted the skipped and held messages, if there is one. */
+  synchronized void endRun() {
+    run.end();
+  }
+}

@@ -1,0 +1,169 @@
+package io.sluice.internal.packaging.queue;
+
+import io.sluice.internal.packaging.message.FormerTexts;
+import io.sluice.internal.packaging.message.IncomingMessage;
+import io.sluice.internal.packaging.message.MessageOrigin;
+import io.sluice.internal.packaging.message.RecordedMessage;
+import io.sluice.internal.packaging.message.SenderId;
+import io.sluice.internal.store.Indexes;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.ColumnType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Reads rows of {@code sluice_message}. A payload is read only if it is within a given size. */
+public record MessageReader(Session session) {
+  /** The size limit under which no payload is read. */
+  private static final long NO_PAYLOAD = 0;
+
+  private static final int IDS_AT_ONCE = 10_000;
+
+  public RecordedMessage withoutPayload(long id) {
+    return Objects.requireNonNull(withoutPayloads(List.of(id)).get(id));
+  }
+
+  public RecordedMessage withPayload(long id) {
+    return Objects.requireNonNull(withPayloads(List.of(id)).get(id));
+  }
+
+  public Map<Long, RecordedMessage> withoutPayloads(List<Long> ids) {
+    return byIds(ids, NO_PAYLOAD);
+  }
+
+  public Map<Long, RecordedMessage> withPayloads(List<Long> ids) {
+    return byIds(ids, Integer.MAX_VALUE);
+  }
+
+  /** Leaves out an id that no message has. */
+  public Map<Long, RecordedMessage> byIds(List<Long> ids, long largestPayload) {
+    Map<Long, RecordedMessage> found = new HashMap<>();
+    InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
+    String sql =
+        "select %s from %s %s"
+            .formatted(
+                columns(largestPayload),
+                given.sql(),
+                session.dialect().leftJoinByIndex("sluice_message", "m", "m.id = sluice_v0"));
+    for (List<Long> slice : slicesOf(ids)) {
+      session.forEach(
+          sql,
+          row -> {
+            if (row.getLong("id") != 0) {
+              found.put(row.getLong("id"), read(row));
+            }
+          },
+          given.parameter(slice));
+    }
+    return found;
+  }
+
+  /** The queued messages after one place and up to another, in order. */
+  public List<RecordedMessage> queued(
+      String process, long after, long through, long largestPayload) {
+    String sql =
+        "select "
+            + columns(largestPayload)
+            + " from sluice_message m where process = ? and place > ? and place <= ? and state = 'queued' order by place";
+    return session.list(sql, MessageReader::read, process, after, through);
+  }
+
+  /**
+   * The latest recorded message for the id of each incoming one, without its payload. A message
+   * that was finished before {@code since} does not count.
+   */
+  public Map<SenderId, RecordedMessage> withSameIds(
+      String process, List<IncomingMessage> incoming, Instant since) {
+    List<String> ids =
+        incoming.stream()
+            .map(IncomingMessage::senderId)
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList();
+    Map<SenderId, RecordedMessage> found = new HashMap<>();
+    InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
+    String sql =
+        "select %s from %s %s where %s = ? and (m.ended_at is null or m.ended_at >= ?)"
+            .formatted(
+                columns(NO_PAYLOAD),
+                given.sql(),
+                session.dialect().leftJoinByIndex("sluice_message", "m", "m.sender_id = sluice_v0"),
+                Indexes.bypass("m.process"));
+    for (List<String> slice : slicesOf(ids)) {
+      session.forEach(
+          sql,
+          row -> {
+            RecordedMessage message = read(row);
+            found.merge(
+                Objects.requireNonNull(message.qualifiedId()),
+                message,
+                (one, other) -> one.id() > other.id() ? one : other);
+          },
+          given.parameter(slice),
+          process,
+          since);
+    }
+    return found;
+  }
+
+  /** Whether a message that was not finished before {@code since} has the id of an incoming one. */
+  public boolean isIdTaken(String process, IncomingMessage incoming, Instant since) {
+    return withSameIds(process, List.of(incoming), since).containsKey(incoming.qualifiedId());
+  }
+
+  /** The id of the newest message in a place. Older ones there have been replaced by it. */
+  public long idAt(String process, long place) {
+    return session.number(
+        "select max(id) from sluice_message where process = ? and place = ?", process, place);
+  }
+
+  /** The ids of the messages that were cancelled when their record was discarded, in order. */
+  public List<Long> cancelledWith(String process, long record) {
+    return session.list(
+        "select id from sluice_message where process = ? and record_id = ? and state = 'cancelled' order by place",
+        row -> row.getLong(1),
+        process,
+        record);
+  }
+
+  private static String columns(long largestPayload) {
+    return "m.id, m.place, m.interface, m.sender_id, m.correlation, m.state, m.bytes, m.source, m.line,"
+        + " m.package_id, m.record_id, m.received_at, m.former_texts,"
+        + " case when m.bytes <= "
+        + largestPayload
+        + " then m.payload end as payload";
+  }
+
+  private static RecordedMessage read(ResultSet row) throws SQLException {
+    return new RecordedMessage(
+        row.getLong("id"),
+        row.getLong("place"),
+        row.getString("interface"),
+        row.getString("sender_id"),
+        row.getString("correlation"),
+        SqlValues.constant(row, "state", RecordedMessage.State.class),
+        row.getLong("bytes"),
+        MessageOrigin.of(row.getString("source"), SqlValues.longOrNull(row, "line")),
+        SqlValues.longOrNull(row, "package_id") != null,
+        SqlValues.longOrNull(row, "record_id"),
+        SqlValues.instant(row, "received_at"),
+        FormerTexts.parse(row.getString("former_texts")),
+        row.getString("payload"));
+  }
+
+  /** Cuts a list into pieces that each fit into one statement. */
+  static <T> List<List<T>> slicesOf(List<T> values) {
+    List<List<T>> slices = new ArrayList<>();
+    for (int from = 0; from < values.size(); from += IDS_AT_ONCE) {
+      slices.add(values.subList(from, Math.min(values.size(), from + IDS_AT_ONCE)));
+    }
+    return slices;
+  }
+}
