@@ -8,8 +8,8 @@ import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
 import io.sluice.internal.packaging.delivery.DeliverySteps;
 import io.sluice.internal.packaging.intake.MessageFiles;
 import io.sluice.internal.packaging.message.BodySplitter;
-import io.sluice.internal.packaging.message.MessageOrigin;
 import io.sluice.internal.packaging.message.MessageParser;
+import io.sluice.internal.packaging.message.MessageProvenance;
 import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Located;
@@ -95,7 +95,7 @@ public final class PackageProcess implements PreparedProcess {
   public MessageReceipt take(String interfaceName, Object body, @Nullable String source)
       throws IOException, InterruptedException {
     Interface via = interfaceOf(definition, interfaceName);
-    MessageOrigin origin = MessageOrigin.of(SqlValues.storable(source), null);
+    MessageProvenance origin = MessageProvenance.of(SqlValues.storable(source), null);
     return runtime().intake().take(splitter.split(via, body, origin));
   }
 

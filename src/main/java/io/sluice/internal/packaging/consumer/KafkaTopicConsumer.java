@@ -7,7 +7,7 @@ import io.sluice.internal.packaging.intake.SenderIntake;
 import io.sluice.internal.packaging.message.BodySplitter;
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.packaging.message.KafkaOffset;
-import io.sluice.internal.packaging.message.MessageOrigin;
+import io.sluice.internal.packaging.message.MessageProvenance;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
@@ -216,7 +216,7 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
         for (IncomingMessage message : splitter.splitLeniently(via, record.value())) {
           KafkaOffset offset =
               new KafkaOffset(partition, record.offset(), part++, record.timestamp());
-          messages.add(message.withOrigin(new MessageOrigin(source, record.offset(), offset)));
+          messages.add(message.withOrigin(new MessageProvenance(source, record.offset(), offset)));
         }
       }
     }

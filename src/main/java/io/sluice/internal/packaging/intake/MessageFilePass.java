@@ -6,8 +6,8 @@ import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
 import io.sluice.internal.packaging.definition.PackageDefinition.Mode;
 import io.sluice.internal.packaging.delivery.PackagingJob;
 import io.sluice.internal.packaging.message.IncomingMessage;
-import io.sluice.internal.packaging.message.MessageOrigin;
 import io.sluice.internal.packaging.message.MessageParser;
+import io.sluice.internal.packaging.message.MessageProvenance;
 import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.packaging.queue.MessageReader;
@@ -108,7 +108,7 @@ public final class MessageFilePass implements Pass<JsonTexts.Text, List<Incoming
             it ->
                 files
                     .parser()
-                    .parseLeniently(via, it.text(), MessageOrigin.of(fileName, it.line())))
+                    .parseLeniently(via, it.text(), MessageProvenance.of(fileName, it.line())))
         .toList();
   }
 

@@ -54,7 +54,7 @@ public record BodySplitter(MessageParser parser, int mostBytes) {
    *
    * @throws RefusedException if the body or one of its messages is past a limit
    */
-  public List<IncomingMessage> split(Interface via, Object body, MessageOrigin origin)
+  public List<IncomingMessage> split(Interface via, Object body, MessageProvenance origin)
       throws IOException {
     return partsOf(body, mostBytes).stream()
         .map(
@@ -65,7 +65,7 @@ public record BodySplitter(MessageParser parser, int mostBytes) {
 
   /** For a source that cannot be refused, such as a topic. A message past a limit is malformed. */
   public List<IncomingMessage> splitLeniently(Interface via, Object body) throws IOException {
-    MessageOrigin origin = MessageOrigin.of(null, null);
+    MessageProvenance origin = MessageProvenance.of(null, null);
     return partsOf(body, Integer.MAX_VALUE - 1).stream()
         .map(
             it ->
@@ -76,7 +76,7 @@ public record BodySplitter(MessageParser parser, int mostBytes) {
   }
 
   private static IncomingMessage undecodable(
-      Interface via, MessageText text, MessageOrigin origin) {
+      Interface via, MessageText text, MessageProvenance origin) {
     return MessageParser.malformed(via, text.text(), "the message is not valid UTF-8", origin);
   }
 

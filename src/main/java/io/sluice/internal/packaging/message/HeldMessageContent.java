@@ -40,7 +40,10 @@ public final class HeldMessageContent {
    * @param dryRunDelivery null, except in a dry run, which finds its records by this id
    */
   public static RecordData recordData(
-      @Nullable String rowKey, MessageOrigin origin, String text, @Nullable Long dryRunDelivery) {
+      @Nullable String rowKey,
+      MessageProvenance origin,
+      String text,
+      @Nullable Long dryRunDelivery) {
     return new RecordData(
         null, rowKey, origin.source(), origin.line(), text, of(text), null, dryRunDelivery, null);
   }

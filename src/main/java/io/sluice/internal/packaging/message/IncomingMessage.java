@@ -17,7 +17,7 @@ public record IncomingMessage(
     @Nullable String senderId,
     @Nullable String key,
     @Nullable RecordError error,
-    MessageOrigin origin) {
+    MessageProvenance origin) {
 
   public @Nullable SenderId qualifiedId() {
     return senderId == null ? null : new SenderId(interfaceName, senderId);
@@ -37,7 +37,7 @@ public record IncomingMessage(
         && Objects.equals(senderId, recorded.senderId());
   }
 
-  public IncomingMessage withOrigin(MessageOrigin other) {
+  public IncomingMessage withOrigin(MessageProvenance other) {
     return new IncomingMessage(interfaceName, text, bytes, senderId, key, error, other);
   }
 }

@@ -43,7 +43,7 @@ public final class MessageParser {
   }
 
   /** Throws a {@link RefusedException} for a message that is past a limit. */
-  IncomingMessage parse(Interface via, String text, MessageOrigin origin) {
+  IncomingMessage parse(Interface via, String text, MessageProvenance origin) {
     int bytes = text.getBytes(StandardCharsets.UTF_8).length;
     if (bytes > limits.recordBytes()) {
       throw new RefusedException(
@@ -91,7 +91,7 @@ public final class MessageParser {
    * For a message without a sender that could be refused, as from a file or a topic. One that is
    * past a limit is malformed, and is cut to the limit of a record.
    */
-  public IncomingMessage parseLeniently(Interface via, String text, MessageOrigin origin) {
+  public IncomingMessage parseLeniently(Interface via, String text, MessageProvenance origin) {
     try {
       return parse(via, text, origin);
     } catch (RefusedException e) {
@@ -123,7 +123,7 @@ public final class MessageParser {
   }
 
   static IncomingMessage malformed(
-      Interface via, String text, String reason, MessageOrigin origin) {
+      Interface via, String text, String reason, MessageProvenance origin) {
     String storable = text.replace('\0', '␀');
     int bytes = storable.getBytes(StandardCharsets.UTF_8).length;
     return new IncomingMessage(

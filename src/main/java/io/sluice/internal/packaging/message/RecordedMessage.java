@@ -20,7 +20,7 @@ public record RecordedMessage(
     @Nullable String key,
     State state,
     long bytes,
-    MessageOrigin origin,
+    MessageProvenance origin,
     boolean packaged,
     @Nullable Long record,
     Instant receivedAt,

@@ -2,7 +2,7 @@ package io.sluice.internal.packaging.queue;
 
 import io.sluice.internal.packaging.message.FormerTexts;
 import io.sluice.internal.packaging.message.IncomingMessage;
-import io.sluice.internal.packaging.message.MessageOrigin;
+import io.sluice.internal.packaging.message.MessageProvenance;
 import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.packaging.message.SenderId;
 import io.sluice.internal.store.Indexes;
@@ -150,7 +150,7 @@ public record MessageReader(Session session) {
         row.getString("correlation"),
         SqlValues.constant(row, "state", RecordedMessage.State.class),
         row.getLong("bytes"),
-        MessageOrigin.of(row.getString("source"), SqlValues.longOrNull(row, "line")),
+        MessageProvenance.of(row.getString("source"), SqlValues.longOrNull(row, "line")),
         SqlValues.longOrNull(row, "package_id") != null,
         SqlValues.longOrNull(row, "record_id"),
         SqlValues.instant(row, "received_at"),

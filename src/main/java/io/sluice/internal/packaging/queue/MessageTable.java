@@ -3,7 +3,7 @@ package io.sluice.internal.packaging.queue;
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.message.FormerTexts;
 import io.sluice.internal.packaging.message.IncomingMessage;
-import io.sluice.internal.packaging.message.MessageOrigin;
+import io.sluice.internal.packaging.message.MessageProvenance;
 import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.InlineTable;
@@ -143,7 +143,7 @@ public record MessageTable(Session session) {
   }
 
   /** Gives a message the text and origin with which its sender has sent it again. */
-  void replaceText(long id, String payload, MessageOrigin origin) {
+  void replaceText(long id, String payload, MessageProvenance origin) {
     writeText(id, payload, textsSoFar(id));
     update(List.of(id), "source = ?, line = ?", origin.source(), origin.line());
   }

@@ -1,7 +1,7 @@
 package io.sluice.internal.packaging.queue;
 
 import io.sluice.internal.packaging.message.IncomingMessage;
-import io.sluice.internal.packaging.message.MessageOrigin;
+import io.sluice.internal.packaging.message.MessageProvenance;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record PendingRepeats(Session session) {
 
-  private record PendingRepeat(long n, String payload, MessageOrigin origin) {}
+  private record PendingRepeat(long n, String payload, MessageProvenance origin) {}
 
   /** Keeps each repeat whose text differs from that of the waiting message with the given id. */
   public void add(Map<Long, IncomingMessage> repeats) {
@@ -61,7 +61,7 @@ public record PendingRepeats(Session session) {
             new PendingRepeat(
                 row.getLong("n"),
                 row.getString("payload"),
-                MessageOrigin.of(row.getString("source"), SqlValues.longOrNull(row, "line"))),
+                MessageProvenance.of(row.getString("source"), SqlValues.longOrNull(row, "line"))),
         message);
   }
 

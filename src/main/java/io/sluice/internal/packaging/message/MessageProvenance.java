@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
  * @param source the name of its file or of its Kafka partition
  * @param line its line in the file, or its offset in the partition
  */
-public record MessageOrigin(
+public record MessageProvenance(
     @Nullable String source, @Nullable Long line, @Nullable KafkaOffset offset) {
 
-  public static MessageOrigin of(@Nullable String source, @Nullable Long line) {
-    return new MessageOrigin(source, line, null);
+  public static MessageProvenance of(@Nullable String source, @Nullable Long line) {
+    return new MessageProvenance(source, line, null);
   }
 }
