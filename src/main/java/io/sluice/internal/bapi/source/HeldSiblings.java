@@ -135,13 +135,7 @@ public final class HeldSiblings {
     if (!tables.add(table)) {
       return;
     }
-    String definitions =
-        """
-        select view_definition from information_schema.views
-        where view_definition is not null and (lower(table_schema || '.' || table_name) = ?
-          or (table_schema = current_schema and lower(table_name) = ?))
-        """;
-    for (String select : session.list(definitions, row -> row.getString(1), table, table)) {
+    for (String select : session.dialect().viewDefinitions(session, table)) {
       // PostgreSQL puts joins in brackets.
       new SqlText(select.replace('(', ' '))
           .tables()

@@ -105,6 +105,17 @@ public interface SchemaDialect {
         && sql.number(triggers, name, schema) == 0;
   }
 
+  /** The query behind a view, or none for a table. The name is as declared, in lower case. */
+  default List<String> viewDefinitions(SqlRunner sql, String view) {
+    String query =
+        """
+        select view_definition from information_schema.views
+        where view_definition is not null and (lower(table_schema || '.' || table_name) = ?
+          or (table_schema = current_schema and lower(table_name) = ?))
+        """;
+    return sql.list(query, row -> row.getString(1), view, view);
+  }
+
   /** Whether a foreign key points at a table. */
   default boolean isReferredTo(SqlRunner sql, String table) {
     String query =
