@@ -2,17 +2,27 @@ package io.sluice.internal.sync;
 
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.reader.DefinitionReader;
-import io.sluice.internal.run.kind.Kind;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.engine.KindWithRoutes;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.sync.definition.SyncDefinition;
 import io.sluice.internal.sync.definition.SyncDefinitionReader;
+import io.sluice.internal.sync.tables.PositionalParameters;
+import io.sluice.internal.sync.tables.RunDataSource;
+import java.util.List;
+import java.util.Map;
 
-/** The kind {@code sync}: Domino documents and SQL rows, kept in step. */
-public final class SyncKind implements Kind {
+/** The kind {@code sync}, which keeps Domino documents and SQL rows in step. */
+public final class SyncKind implements KindWithRoutes {
   @Override
   public DefinitionReader reader() {
     return new SyncDefinitionReader();
+  }
+
+  @Override
+  public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
+    return new SyncProcess((SyncDefinition) definition, preparation);
   }
 
   @Override
@@ -20,8 +30,23 @@ public final class SyncKind implements Kind {
     return new SyncSteps();
   }
 
+  /** Gives each process two routes: one for its runs, and one that writes its rows. */
   @Override
-  public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
-    return new SyncProcess((SyncDefinition) definition, preparation);
+  public void attach(Installation installation) {
+    List<String> processes =
+        installation.processes().definitions().all().stream()
+            .filter(SyncDefinition.class::isInstance)
+            .map(ProcessDefinition::name)
+            .toList();
+    if (processes.isEmpty()) {
+      return;
+    }
+    installation.bind("sluice-sync-connection", new RunDataSource());
+    installation.bind("sluice-sync-parameters", new PositionalParameters());
+    installation.addFlowForEachProcess(this);
+    for (String process : processes) {
+      installation.addRoute(
+          "sync", "sync-write", "sluice-sync-write-" + process, Map.of("process", process));
+    }
   }
 }

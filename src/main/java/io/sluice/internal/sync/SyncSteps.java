@@ -1,36 +1,37 @@
 package io.sluice.internal.sync;
 
-import org.apache.camel.CamelContext;
+import io.sluice.internal.run.pipeline.EvaluatedChunk;
+import io.sluice.internal.run.pipeline.Pipeline;
+import io.sluice.internal.run.pipeline.PipelineSteps;
+import io.sluice.internal.sync.push.PushRun;
+import io.sluice.internal.sync.tables.RowCopy;
+import io.sluice.internal.sync.write.DocumentPass;
+import io.sluice.internal.sync.write.MergedChunk;
+import org.apache.camel.ExchangeProperty;
 
-/** The steps that the route template {@code sluice-sync} names. */
+/**
+ * The steps that the route templates of a sync have besides those of the pipeline, as the bean
+ * {@code sluice-sync-steps}.
+ */
 public final class SyncSteps {
   SyncSteps() {}
 
-  public Direction open(SyncProcess.Start start, CamelContext context) {
-    return start.process().open(start.run(), context);
+  /** Adds the attachments to a chunk of documents. Any other chunk passes unchanged. */
+  public EvaluatedChunk<?> fetchAttachments(EvaluatedChunk<?> chunk) {
+    return chunk.pass() instanceof DocumentPass pass && chunk.value() instanceof MergedChunk merged
+        ? new EvaluatedChunk<>(pass, pass.fetchAttachments(merged), chunk.records())
+        : chunk;
   }
 
-  public boolean nextDocuments(Direction run) {
-    return run.nextDocuments();
+  public boolean isPush(@ExchangeProperty(PipelineSteps.PIPELINE) Pipeline pipeline) {
+    return pipeline.plan() instanceof PushRun;
   }
 
-  public void merge(Direction run) {
-    run.merge();
+  public void send(@ExchangeProperty(PipelineSteps.PIPELINE) Pipeline pipeline) {
+    ((PushRun) pipeline.plan()).send();
   }
 
-  public void fetchAttachments(Direction run) {
-    run.fetchAttachments();
-  }
-
-  public void write(Direction run) {
-    run.write();
-  }
-
-  public void commit(Direction run) {
-    run.commit();
-  }
-
-  public void conclude(Direction run) {
-    run.conclude();
+  public void copy(RowCopy rows) {
+    rows.write();
   }
 }

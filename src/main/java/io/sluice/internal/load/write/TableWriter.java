@@ -7,6 +7,7 @@ import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.LoadRow.Fate;
 import io.sluice.internal.load.row.StoredRows;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.RefusalSearch;
 import io.sluice.internal.store.table.TableFaults;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
@@ -14,7 +15,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the sound rows of a chunk in bulk, with the outcome of writing them one by one. */
@@ -42,29 +42,17 @@ public final class TableWriter {
     }
     boolean unseen = expectsNewKeys && sound.stream().noneMatch(TableWriter::expectsRow);
     if (!sound.isEmpty() && !(unseen && session.attempt(() -> insert(sound)).isEmpty())) {
-      isolateRefusals(sound);
+      RefusalSearch.run(session, sound, plan.hasKey() ? this::merge : this::insert, this::refuse);
     }
   }
 
-  /** The database refuses a statement as a whole, so halving finds the rows to blame. */
-  private void isolateRefusals(List<LoadRow> rows) {
-    Optional<StoreException> refusal =
-        session.attempt(plan.hasKey() ? () -> merge(rows) : () -> insert(rows));
-    if (refusal.isEmpty()) {
-      return;
-    }
-    if (rows.size() == 1) {
-      TableFaults.throwIfEveryRowFails(session, refusal.get(), plan.definition().tableSpec());
-      LoadRow refused = rows.get(0);
-      refused.fate = Fate.OPEN;
-      if (refused.expected == null
-          || !plan.hasKey()
-          || !isOvertaken(refused, StoredRows.of(plan, session, rows).get(0))) {
-        refused.row.fail(LoadErrors.refused(String.valueOf(refusal.get().getMessage())));
-      }
-    } else {
-      isolateRefusals(rows.subList(0, rows.size() / 2));
-      isolateRefusals(rows.subList(rows.size() / 2, rows.size()));
+  private void refuse(LoadRow refused, StoreException refusal) {
+    TableFaults.throwIfEveryRowFails(session, refusal, plan.definition().tableSpec());
+    refused.fate = Fate.OPEN;
+    if (refused.expected == null
+        || !plan.hasKey()
+        || !isOvertaken(refused, StoredRows.of(plan, session, List.of(refused)).get(0))) {
+      refused.row.fail(LoadErrors.refused(String.valueOf(refusal.getMessage())));
     }
   }
 

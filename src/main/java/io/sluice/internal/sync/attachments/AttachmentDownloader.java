@@ -7,6 +7,7 @@ import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.sync.domino.AttachedFile;
 import io.sluice.internal.sync.domino.DominoClient;
 import io.sluice.internal.sync.domino.DominoException;
 import io.sluice.internal.sync.domino.SpoolFile;
@@ -18,33 +19,33 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches files into the temporary folder, and takes nothing else for them. */
+/** Downloads files into the temporary folder, and checks that each reply really is the file. */
 final class AttachmentDownloader implements AutoCloseable {
   private final DominoClient domino;
-  private final int mostBytes;
+  private final int maxBytes;
   private @Nullable SpoolFile spool;
   private boolean closed;
 
   AttachmentDownloader(DominoClient domino, Settings settings) {
     this.domino = domino;
-    mostBytes = settings.get("sluice.limits.attachment").map(Scalars::size).orElse(256 << 20);
+    maxBytes = settings.get("sluice.limits.attachment").map(Scalars::size).orElse(256 << 20);
   }
 
-  SpoolFile.Slice fetch(String unid, DominoClient.Attachment file, MessageDigest digest)
+  SpoolFile.Slice fetch(String unid, AttachedFile file, MessageDigest digest)
       throws IOException, BadValueException {
     String name = file.name();
     ValueReader.of(ValueSpec.of(ColumnType.TEXT)).read(Cell.text(name));
     if (name.matches("\\.{0,2}")) {
       throw new BadValueException("no address can have that name");
     }
-    try (SpooledResponse reply = domino.download(unid, name, mostBytes)) {
+    try (SpooledResponse reply = domino.download(unid, name, maxBytes)) {
       SpoolFile.Slice content =
-          spool().append(new DigestInputStream(reply.open(0), digest), mostBytes + 1L);
-      requireGenuine(file, reply, content.length());
-      if (content.length() > mostBytes) {
+          spool().append(new DigestInputStream(reply.open(0), digest), maxBytes + 1L);
+      requireTheFile(file, reply, content.length());
+      if (content.length() > maxBytes) {
         throw new BadValueException("it is larger than sluice.limits.attachment");
       }
-      if (file.size() == null && !reply.isMeasured()) {
+      if (file.size() == null && !reply.hasContentLength()) {
         requireSameLength(unid, name, content.length());
       }
       return content;
@@ -52,10 +53,10 @@ final class AttachmentDownloader implements AutoCloseable {
   }
 
   /**
-   * Where nothing says how long a file is, only a second download shows that one has ended early.
+   * If no length is known for a file, only a second download can show that the first ended early.
    */
   private void requireSameLength(String unid, String name, long length) throws IOException {
-    try (SpooledResponse again = domino.download(unid, name, mostBytes)) {
+    try (SpooledResponse again = domino.download(unid, name, maxBytes)) {
       if (again.open(0).transferTo(OutputStream.nullOutputStream()) != length) {
         throw DominoException.ofWrongFile(
             "Domino's replies to " + again.call() + " differ in length");
@@ -63,15 +64,15 @@ final class AttachmentDownloader implements AutoCloseable {
     }
   }
 
-  /** A reply may end early and in good order, or be the page of a proxy. */
-  private void requireGenuine(DominoClient.Attachment file, SpooledResponse reply, long length) {
+  /** A reply may end early without an error, or be the web page of a proxy. */
+  private void requireTheFile(AttachedFile file, SpooledResponse reply, long length) {
     Long size = file.size();
-    if (size != null && length != Math.min(size, mostBytes + 1L)) {
+    if (size != null && length != Math.min(size, maxBytes + 1L)) {
       throw DominoException.ofWrongFile(
           "Domino's reply to %s does not have the %d bytes that it lists for the file"
               .formatted(reply.call(), size));
     }
-    if (size == null && reply.isPage() && !file.name().matches("(?is).*\\.[sx]?html?")) {
+    if (size == null && reply.isHtml() && !file.name().matches("(?is).*\\.[sx]?html?")) {
       throw DominoException.ofWrongFile(
           "Domino's reply to " + reply.call() + " is a web page, and not the file");
     }
@@ -89,11 +90,11 @@ final class AttachmentDownloader implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    discard();
+    deleteFiles();
   }
 
-  /** Lets go of the files so far. Further ones may follow. */
-  synchronized void discard() {
+  /** Deletes the files that were downloaded so far. Further ones may follow. */
+  synchronized void deleteFiles() {
     if (spool != null) {
       spool.close();
       spool = null;

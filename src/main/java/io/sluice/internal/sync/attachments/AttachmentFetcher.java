@@ -1,161 +1,211 @@
 package io.sluice.internal.sync.attachments;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.sync.Job;
+import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.sync.definition.AttachmentTable;
 import io.sluice.internal.sync.definition.SyncErrorCodes;
+import io.sluice.internal.sync.domino.AttachedFile;
+import io.sluice.internal.sync.domino.DeferredFailures;
+import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.domino.DominoClient;
 import io.sluice.internal.sync.domino.DominoException;
 import io.sluice.internal.sync.held.HeldDocument;
-import io.sluice.internal.sync.mapping.SyncErrors;
+import io.sluice.internal.sync.held.HeldDocuments;
+import io.sluice.internal.sync.mapping.SyncMapping;
+import io.sluice.internal.sync.merge.DocumentEdits.AttachmentEdits;
+import io.sluice.internal.sync.merge.MatchedDocument;
 import io.sluice.internal.sync.merge.MergedDocument;
+import io.sluice.internal.sync.merge.MergedDocument.Action;
 import io.sluice.internal.sync.state.Agreement;
 import io.sluice.internal.sync.tables.RowEdit;
 import io.sluice.internal.sync.tables.SyncTable;
+import io.sluice.internal.sync.tables.SyncTables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Brings the attachments of a chunk up to date, outside any transaction. */
+/**
+ * Downloads the changed attachments of a chunk, outside any transaction, and adds the edits of
+ * their rows to each document.
+ */
 public final class AttachmentFetcher implements AutoCloseable {
-  private final Job job;
+  private final Run run;
+  private final DominoClient domino;
+  private final DeferredFailures failures;
   private final List<AttachmentTable> rules;
   private final List<SyncTable> tables;
-  private final boolean thorough;
-  private final AttachmentLister lists;
-  private final DownloadPool fetchers;
-  private final int mostMegapixels;
+  private final boolean full;
+  private final int maxMegapixels;
+  private final AttachmentLister lister;
+  private final DownloadPool pool;
 
   /**
-   * The attachments of one document.
-   *
-   * @param edits for each table
+   * By UNID, the files of the chunk in hand, which a second merge of it need not download again.
    */
-  public record Fetched(
-      List<List<RowEdit>> edits, Map<String, Agreement.KnownFile> known, String asOf) {}
+  private final Map<String, AttachmentEdits> fetched = new HashMap<>();
+
+  /** How the fetching of one document's files has ended. */
+  private sealed interface FetchResult {}
+
+  /** Every file has arrived, or is known to be broken. */
+  private record Arrived(AttachmentEdits edits, List<RecordError> errors) implements FetchResult {}
+
+  /** A call has failed, which was a download if the files were already listed. */
+  private record CallFailed(DominoException cause, boolean listed) implements FetchResult {}
 
   /**
-   * Why the files of a document have not come.
-   *
-   * @param listed whether their list has
+   * With {@code full}, it lists the files of unchanged documents too, and tries broken files again.
    */
-  private record Failure(DominoException cause, boolean listed) {}
-
-  /** A thorough one asks for the list even of a document that has not changed. */
-  public AttachmentFetcher(Job job, boolean thorough) {
-    this.job = job;
-    this.thorough = thorough;
-    rules = job.definition().attachments();
-    tables =
-        job.tables()
-            .parts()
-            .subList(job.definition().children().size(), job.tables().parts().size());
-    lists = new AttachmentLister(job, thorough);
-    fetchers = new DownloadPool(job);
-    mostMegapixels =
-        job.plan().settings().get("sluice.limits.image").map(Scalars::positive).orElse(100);
+  public AttachmentFetcher(
+      Run run,
+      SyncMapping mapping,
+      SyncTables tables,
+      DominoClient domino,
+      DeferredFailures failures,
+      boolean full) {
+    this.run = run;
+    this.domino = domino;
+    this.failures = failures;
+    this.tables = tables.attachmentTables();
+    this.full = full;
+    rules = mapping.definition().attachments();
+    lister = new AttachmentLister(domino, rules, full);
+    pool =
+        new DownloadPool(
+            () -> new AttachmentDownloader(domino, mapping.settings()), run::giveUpIfStopping);
+    maxMegapixels =
+        mapping.settings().get("sluice.limits.image").map(Scalars::positive).orElse(100);
   }
 
-  public void fetch(List<MergedDocument> chunk) {
+  /** Commits what is open, so that operators need not wait for the downloads. */
+  public List<MergedDocument> fetch(List<MergedDocument> documents) {
     if (rules.isEmpty()) {
-      return;
+      return documents;
     }
-    chunk.forEach(this::keepKnownErrors);
-    List<MergedDocument> open =
+    List<MergedDocument> chunk =
+        documents.stream().map(document -> document.failing(knownErrorsOf(document))).toList();
+    List<MergedDocument> wanted =
         chunk.stream()
-            .filter(
-                candidate -> candidate.isOpen() && candidate.selected && candidate.files == null)
+            .filter(document -> getsFiles(document) && !fetched.containsKey(document.unid()))
             .toList();
-    List<String> unids = open.stream().map(MergedDocument::unid).toList();
+    List<String> unids = wanted.stream().map(MergedDocument::unid).toList();
     List<Map<String, List<@Nullable Object[]>>> stored =
         tables.stream().map(table -> table.rowsOf(unids)).toList();
-    // Operators need not wait for the downloads.
-    job.run().checkpoint();
-    List<Future<Optional<Failure>>> coming =
-        open.stream()
-            .map(candidate -> fetchers.begin(downloads -> fetch(candidate, stored, downloads)))
+    run.checkpoint();
+    Map<String, Future<FetchResult>> results = new HashMap<>();
+    wanted.forEach(
+        document ->
+            results.put(
+                document.unid(),
+                pool.submit(downloader -> download(document.matched(), stored, downloader))));
+    List<MergedDocument> complete = new ArrayList<>();
+    for (MergedDocument document : chunk) {
+      Future<FetchResult> result = results.get(document.unid());
+      complete.add(withFiles(result == null ? document : accept(document, pool.await(result))));
+    }
+    return complete;
+  }
+
+  private static boolean getsFiles(MergedDocument document) {
+    return document.isWritable() && document.matched().selected();
+  }
+
+  private MergedDocument withFiles(MergedDocument document) {
+    return getsFiles(document)
+        ? document.with(document.edits().withFiles(requireNonNull(fetched.get(document.unid()))))
+        : document;
+  }
+
+  /**
+   * An unchanged document still has the same broken files, so they are fetched again only on
+   * request.
+   */
+  private List<RecordError> knownErrorsOf(MergedDocument document) {
+    HeldRecord record = document.matched().record();
+    if (full
+        || !document.isWritable()
+        || record == null
+        || !record.isHeld()
+        || !HeldDocument.of(record).isVersionOf(document.document())
+        || RetryRequests.isOpen(run.session(), record)) {
+      return List.of();
+    }
+    return new HeldDocuments(run.session(), run.process())
+        .openErrorsOf(record).stream()
+            .filter(error -> error.code().equals(SyncErrorCodes.BAD_ATTACHMENT))
+            // The error of a failed download names no table. That download is tried again.
+            .filter(error -> error.place() != null)
             .toList();
-    for (int i = 0; i < open.size(); i++) {
-      MergedDocument candidate = open.get(i);
-      fetchers
-          .await(coming.get(i))
-          .ifPresentOrElse(failure -> dealWith(failure, candidate), job.outage()::succeeded);
-    }
   }
 
-  /** The same document has the same broken file, unless someone asks for another try. */
-  private void keepKnownErrors(MergedDocument candidate) {
-    HeldRecord record = candidate.record;
-    if (thorough || !candidate.isOpen() || record == null || !record.isHeld()) {
-      return;
-    }
-    if (HeldDocument.of(record).note().version().equals(candidate.document.version())
-        && !RetryRequests.isOpen(job.session(), record)) {
-      SyncErrors.openOf(job.session(), record).stream()
-          .filter(error -> error.code().equals(SyncErrorCodes.BAD_ATTACHMENT))
-          // A download that has failed has no place, and is tried again.
-          .filter(error -> error.place() != null)
-          .forEach(candidate.errors::add);
-    }
-  }
-
-  /** On a fetcher's thread, which has the candidate to itself meanwhile. */
-  private Optional<Failure> fetch(
-      MergedDocument candidate,
+  /** Runs on a thread of the pool. */
+  private FetchResult download(
+      MatchedDocument matched,
       List<Map<String, List<@Nullable Object[]>>> stored,
-      AttachmentDownloader downloads) {
-    AttachmentRows rows = new AttachmentRows(downloads, mostMegapixels);
-    List<DominoClient.Attachment> listed = null;
+      AttachmentDownloader downloader) {
+    Document document = matched.document();
+    Agreement before = Objects.requireNonNullElse(matched.agreement(), Agreement.NONE);
+    List<AttachedFile> listed = null;
     try {
-      listed = lists.of(candidate);
-      Fetched fetched = new Fetched(new ArrayList<>(), new HashMap<>(), lists.asOf(candidate));
+      listed = lister.list(document, before);
+      AttachmentRows rows = new AttachmentRows(document, before, downloader, maxMegapixels);
+      List<List<RowEdit>> edits = new ArrayList<>();
       for (int i = 0; i < rules.size(); i++) {
-        List<@Nullable Object[]> own = stored.get(i).getOrDefault(candidate.unid(), List.of());
-        fetched.edits().add(rows.edits(candidate, rules.get(i), listed, own, fetched.known()));
+        edits.add(
+            rows.edits(
+                rules.get(i), listed, stored.get(i).getOrDefault(document.unid(), List.of())));
       }
-      candidate.files = candidate.errors.isEmpty() ? fetched : null;
-      return Optional.empty();
+      return new Arrived(
+          new AttachmentEdits(edits, rows.known(), lister.listVersion(document)), rows.errors());
     } catch (DominoException e) {
-      return Optional.of(new Failure(e, listed != null));
+      return new CallFailed(e, listed != null);
     }
   }
 
-  private void dealWith(Failure failure, MergedDocument candidate) {
+  private MergedDocument accept(MergedDocument document, FetchResult result) {
+    if (!(result instanceof Arrived arrived)) {
+      return afterFailure(document, (CallFailed) result);
+    }
+    failures.succeeded();
+    if (arrived.errors().isEmpty()) {
+      fetched.put(document.unid(), arrived.edits());
+    }
+    return document.failing(arrived.errors());
+  }
+
+  /**
+   * A file that is denied or missing holds its document, unless that has just changed. Any other
+   * failure is the server's.
+   */
+  private MergedDocument afterFailure(MergedDocument document, CallFailed failure) {
     DominoException cause = failure.cause();
-    if (!failure.listed() && cause.isMissingDocument()) {
-      candidate.fate = MergedDocument.Fate.OVERTAKEN;
-    } else if (cause.status() == 403 || (failure.listed() && cause.isAboutOneFile())) {
-      blame(candidate, cause);
-    } else {
-      candidate.fate = MergedDocument.Fate.OVERTAKEN;
-      if (!cause.isWrongFile() || !hasChanged(candidate)) {
-        job.outage().postpone(cause);
+    if (cause.status() == 403 || (failure.listed() && cause.isAboutOneFile())) {
+      if (!hasChanged(document.document())) {
+        return document.failing(
+            List.of(
+                new RecordError(
+                    SyncErrorCodes.BAD_ATTACHMENT, null, String.valueOf(cause.getMessage()))));
       }
+    } else if (!cause.isMissingDocument()
+        && !(cause.isWrongFile() && hasChanged(document.document()))) {
+      failures.defer(cause);
     }
+    return document.with(Action.RETRY_IN_NEXT_RUN);
   }
 
-  /** A file that is denied or not there is the document's fault, unless that has just changed. */
-  private void blame(MergedDocument candidate, DominoException failure) {
-    if (hasChanged(candidate)) {
-      candidate.fate = MergedDocument.Fate.OVERTAKEN;
-    } else {
-      candidate.errors.add(
-          new RecordError(
-              SyncErrorCodes.BAD_ATTACHMENT, null, String.valueOf(failure.getMessage())));
-    }
-  }
-
-  /** Of a document that cannot be read, no change is known. */
-  private boolean hasChanged(MergedDocument candidate) {
+  /** A document that cannot be read counts as unchanged. */
+  private boolean hasChanged(Document document) {
     try {
-      return !job.domino().isCurrent(candidate.document);
+      return !domino.isCurrent(document);
     } catch (DominoException e) {
       if (e.status() != 403 && !e.mayConcernOneDocument()) {
         throw e;
@@ -164,13 +214,14 @@ public final class AttachmentFetcher implements AutoCloseable {
     }
   }
 
-  /** Lets go of the files of a chunk that has been written. */
-  public void discard() {
-    fetchers.discard();
+  /** Deletes the downloaded files of a chunk that has been written. */
+  public void deleteFiles() {
+    fetched.clear();
+    pool.deleteFiles();
   }
 
   @Override
   public void close() {
-    fetchers.close();
+    pool.close();
   }
 }

@@ -1,53 +1,54 @@
 package io.sluice.internal.sync.attachments;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.sync.Job;
+import io.sluice.internal.sync.definition.AttachmentTable;
+import io.sluice.internal.sync.domino.AttachedFile;
 import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.domino.DominoClient;
-import io.sluice.internal.sync.merge.MergedDocument;
 import io.sluice.internal.sync.state.Agreement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
-/** Finds out which files documents have, and asks Domino only about those that have changed. */
+/**
+ * Finds out which files a document has. It asks Domino only if the document has changed since its
+ * files were listed. Thread-safe.
+ */
 final class AttachmentLister {
-  private final Job job;
-  private final boolean thorough;
+  private final DominoClient domino;
+  private final String rulesHash;
+  private final boolean full;
 
-  /** A thorough one asks even about a document that has not changed. */
-  AttachmentLister(Job job, boolean thorough) {
-    this.job = job;
-    this.thorough = thorough;
+  /** With {@code full}, it asks Domino about every document. */
+  AttachmentLister(DominoClient domino, List<AttachmentTable> rules, boolean full) {
+    this.domino = domino;
+    this.full = full;
+    rulesHash = Integer.toHexString(rules.toString().hashCode());
   }
 
   /**
-   * What a stored list holds for: one version of the document, and the rules that chose from it.
+   * What a stored list is valid for: one version of the document, and the rules that chose from its
+   * files.
    */
-  String asOf(MergedDocument candidate) {
-    return candidate.document.version()
-        + " "
-        + Integer.toHexString(job.definition().attachments().toString().hashCode());
+  String listVersion(Document document) {
+    return document.version() + " " + rulesHash;
   }
 
-  /** Thread-safe. */
-  List<DominoClient.Attachment> of(MergedDocument candidate) {
-    Agreement before = Objects.requireNonNullElse(candidate.storedAgreement, Agreement.NONE);
-    JsonNode names = candidate.document.item(Document.FILES);
+  List<AttachedFile> list(Document document, Agreement before) {
+    JsonNode names = document.item(Document.FILES);
     if (names.isArray() && names.isEmpty()) {
       return List.of();
     }
-    if (thorough || !asOf(candidate).equals(before.filesOf())) {
-      return job.domino().attachments(candidate.unid());
+    if (full || !listVersion(document).equals(before.filesOf())) {
+      return domino.attachments(document.unid());
     }
-    Map<String, DominoClient.Attachment> known = new HashMap<>();
+    Map<String, AttachedFile> known = new HashMap<>();
     before
         .files()
         .forEach(
             (key, file) -> {
               String name = key.substring(key.indexOf('/') + 1);
-              known.put(name, DominoClient.Attachment.stamped(name, file.stamp()));
+              known.put(name, AttachedFile.stamped(name, file.stamp()));
             });
     return List.copyOf(known.values());
   }

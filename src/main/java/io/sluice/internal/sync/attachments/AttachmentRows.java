@@ -1,7 +1,5 @@
 package io.sluice.internal.sync.attachments;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sluice.internal.format.value.BadValueException;
@@ -11,11 +9,9 @@ import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.support.Digests;
 import io.sluice.internal.sync.definition.AttachmentTable;
 import io.sluice.internal.sync.definition.SyncErrorCodes;
+import io.sluice.internal.sync.domino.AttachedFile;
 import io.sluice.internal.sync.domino.Document;
-import io.sluice.internal.sync.domino.DominoClient;
-import io.sluice.internal.sync.domino.DominoHttp;
 import io.sluice.internal.sync.domino.SpoolFile;
-import io.sluice.internal.sync.merge.MergedDocument;
 import io.sluice.internal.sync.state.Agreement;
 import io.sluice.internal.sync.tables.RowEdit;
 import java.io.IOException;
@@ -40,7 +36,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the rows of a document's files, for which it fetches and converts what has changed. */
+/**
+ * Works out the attachment rows of one document, for which it downloads and converts the files that
+ * have changed.
+ */
 final class AttachmentRows {
   private static final int NAME = 1;
   private static final int VARIANT = 2;
@@ -48,34 +47,43 @@ final class AttachmentRows {
   private static final int SIZE = 4;
   private static final int TIME = 5;
 
-  private final AttachmentDownloader downloads;
-  private final int mostMegapixels;
+  private final Document document;
+  private final Agreement agreement;
+  private final AttachmentDownloader downloader;
+  private final int maxMegapixels;
+  private final Map<String, Agreement.KnownFile> known = new HashMap<>();
+  private final List<RecordError> errors = new ArrayList<>();
 
-  AttachmentRows(AttachmentDownloader downloads, int mostMegapixels) {
-    this.downloads = downloads;
-    this.mostMegapixels = mostMegapixels;
+  /** The agreement says which files were stored before. */
+  AttachmentRows(
+      Document document, Agreement agreement, AttachmentDownloader downloader, int maxMegapixels) {
+    this.document = document;
+    this.agreement = agreement;
+    this.downloader = downloader;
+    this.maxMegapixels = maxMegapixels;
   }
 
-  /**
-   * The edits of one table. A broken file becomes an error of the candidate.
-   *
-   * @param known gets what is to be remembered of each file
-   */
+  /** What is to be remembered of each file, for all tables so far. */
+  Map<String, Agreement.KnownFile> known() {
+    return known;
+  }
+
+  /** An error for each broken file, for all tables so far. */
+  List<RecordError> errors() {
+    return errors;
+  }
+
+  /** The edits that bring the document's stored rows in one table up to date. */
   List<RowEdit> edits(
-      MergedDocument candidate,
-      AttachmentTable rule,
-      List<DominoClient.Attachment> listed,
-      List<@Nullable Object[]> stored,
-      Map<String, Agreement.KnownFile> known) {
+      AttachmentTable rule, List<AttachedFile> listed, List<@Nullable Object[]> stored) {
     Map<String, List<@Nullable Object[]>> rows = new HashMap<>();
     stored.forEach(
         row -> rows.computeIfAbsent(String.valueOf(row[NAME]), any -> new ArrayList<>()).add(row));
     List<RowEdit> edits = new ArrayList<>();
     long position = 0;
-    for (DominoClient.Attachment file : inOrder(rule, listed, candidate.document)) {
-      Wanted wanted =
-          new Wanted(
-              candidate,
+    for (AttachedFile file : inOrder(rule, listed)) {
+      TableFile wanted =
+          new TableFile(
               rule,
               file,
               ++position,
@@ -83,7 +91,7 @@ final class AttachmentRows {
       try {
         known.put(wanted.key(), update(wanted, edits));
       } catch (BadValueException e) {
-        candidate.errors.add(
+        errors.add(
             new RecordError(
                 SyncErrorCodes.BAD_ATTACHMENT,
                 rule.table().text(),
@@ -96,9 +104,11 @@ final class AttachmentRows {
     return edits;
   }
 
-  /** Those that the item names come first, and the others by name. */
-  private static List<DominoClient.Attachment> inOrder(
-      AttachmentTable rule, List<DominoClient.Attachment> listed, Document document) {
+  /**
+   * The files that belong into a table: first those that its {@code orderBy} item lists, then the
+   * others by name.
+   */
+  private List<AttachedFile> inOrder(AttachmentTable rule, List<AttachedFile> listed) {
     JsonNode item =
         rule.orderBy() == null ? MissingNode.getInstance() : document.item(rule.orderBy());
     Map<String, Integer> ranks = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -108,19 +118,15 @@ final class AttachmentRows {
     return listed.stream()
         .filter(file -> rule.match().matches(file.name()) && seen.add(file.name()))
         .sorted(
-            Comparator.<DominoClient.Attachment>comparingInt(
+            Comparator.<AttachedFile>comparingInt(
                     file -> ranks.getOrDefault(file.name(), Integer.MAX_VALUE))
-                .thenComparing(DominoClient.Attachment::name))
+                .thenComparing(AttachedFile::name))
         .toList();
   }
 
   /** One file for one table, with the rows that it has there. */
-  private record Wanted(
-      MergedDocument candidate,
-      AttachmentTable rule,
-      DominoClient.Attachment file,
-      long position,
-      List<@Nullable Object[]> rows) {
+  private record TableFile(
+      AttachmentTable rule, AttachedFile file, long position, List<@Nullable Object[]> rows) {
     String key() {
       return rule.table() + "/" + file.name();
     }
@@ -129,8 +135,8 @@ final class AttachmentRows {
       return ImageVariants.isImage(file.name()) ? rule.variants() : Map.of();
     }
 
-    /** What is known of the file, if all of it is stored as it should be. */
-    Optional<Agreement.KnownFile> stored() {
+    /** What is known of the file, if all its variants are stored as they should be. */
+    Optional<Agreement.KnownFile> storedIn(Agreement agreement) {
       Set<String> names = new HashSet<>(variants().keySet());
       names.add(AttachmentTable.ORIGINAL);
       boolean whole =
@@ -138,8 +144,7 @@ final class AttachmentRows {
               .map(row -> String.valueOf(row[VARIANT]))
               .collect(Collectors.toSet())
               .equals(names);
-      return Optional.ofNullable(candidate.storedAgreement)
-          .map(agreement -> agreement.files().get(key()))
+      return Optional.ofNullable(agreement.files().get(key()))
           .filter(
               known -> whole && hasListedSize() && known.variants().equals(variants().toString()));
     }
@@ -150,44 +155,41 @@ final class AttachmentRows {
               .filter(row -> AttachmentTable.ORIGINAL.equals(row[VARIANT]))
               .allMatch(row -> RowIdentity.same(row[SIZE], file.size()));
     }
-
-    boolean isUnchangedSince(Agreement.KnownFile known) {
-      return file.stamp() != null
-          ? file.stamp().equals(known.stamp())
-          : String.valueOf(requireNonNull(candidate.storedAgreement).filesOf())
-              .startsWith(candidate.document.version() + " ");
-    }
   }
 
-  private Agreement.KnownFile update(Wanted wanted, List<RowEdit> edits)
+  /** Without a stamp, a file counts as unchanged only while its document does. */
+  private boolean isUnchanged(AttachedFile file, Agreement.KnownFile before) {
+    return file.stamp() != null
+        ? file.stamp().equals(before.stamp())
+        : String.valueOf(agreement.filesOf()).startsWith(document.version() + " ");
+  }
+
+  private Agreement.KnownFile update(TableFile wanted, List<RowEdit> edits)
       throws IOException, BadValueException {
-    Agreement.KnownFile before = wanted.stored().orElse(null);
-    if (before != null && wanted.isUnchangedSince(before)) {
-      move(wanted, null, edits);
+    Agreement.KnownFile before = wanted.storedIn(agreement).orElse(null);
+    if (before != null && isUnchanged(wanted.file(), before)) {
+      updateMetadata(wanted, null, edits);
       return before;
     }
     MessageDigest digest = Digests.start();
-    SpoolFile.Slice original = downloads.fetch(wanted.candidate().unid(), wanted.file(), digest);
+    SpoolFile.Slice original = downloader.fetch(document.unid(), wanted.file(), digest);
     Agreement.KnownFile now =
         new Agreement.KnownFile(
             wanted.file().stamp(),
             HexFormat.of().formatHex(digest.digest()),
             wanted.variants().toString());
     if (before != null && before.digest().equals(now.digest())) {
-      move(wanted, utc(wanted.file().time()), edits);
+      updateMetadata(wanted, utc(wanted.file().time()), edits);
       return now;
     }
     Map<String, SpoolFile.Slice> contents =
         new LinkedHashMap<>(Map.of(AttachmentTable.ORIGINAL, original));
     if (!wanted.variants().isEmpty()) {
-      contents.putAll(ImageVariants.variants(original, wanted.variants(), mostMegapixels));
+      contents.putAll(ImageVariants.variants(original, wanted.variants(), maxMegapixels));
     }
-    Document document = wanted.candidate().document;
+
     LocalDateTime time =
-        utc(
-            Optional.ofNullable(wanted.file().time())
-                .or(() -> DominoHttp.timeIn(document.modified()))
-                .orElse(null));
+        utc(Optional.ofNullable(wanted.file().time()).or(document::modifiedAt).orElse(null));
     wanted.rows().forEach(row -> edits.add(new RowEdit.Delete(row)));
     contents.forEach(
         (variant, content) ->
@@ -211,7 +213,8 @@ final class AttachmentRows {
         : LocalDateTime.ofInstant(time.truncatedTo(ChronoUnit.MICROS), ZoneOffset.UTC);
   }
 
-  private static void move(Wanted wanted, @Nullable LocalDateTime time, List<RowEdit> edits) {
+  private static void updateMetadata(
+      TableFile wanted, @Nullable LocalDateTime time, List<RowEdit> edits) {
     for (@Nullable Object[] row : wanted.rows()) {
       @Nullable Object[] moved = row.clone();
       moved[POSITION] = wanted.position();

@@ -2,7 +2,6 @@ package io.sluice.internal.sync.attachments;
 
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.support.DaemonThreads;
-import io.sluice.internal.sync.Job;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
@@ -12,30 +11,35 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The threads that fetch files. Each file takes a call of its own, so a few go side by side. */
+/**
+ * The threads that download attachments. Each file takes a call of its own, so a few run at once.
+ */
 final class DownloadPool implements AutoCloseable {
   private static final int THREADS = 4;
-  private static final long PULSE_MILLIS = 200;
+  private static final long POLL_MILLIS = 200;
 
-  private final Job job;
+  private final Runnable stopCheck;
   private final ExecutorService threads =
       Executors.newFixedThreadPool(THREADS, task -> DaemonThreads.of("sluice-fetcher", task));
   private final List<AttachmentDownloader> all;
   private final ConcurrentLinkedDeque<AttachmentDownloader> idle;
 
-  DownloadPool(Job job) {
-    this.job = job;
-    all =
-        Stream.generate(() -> new AttachmentDownloader(job.domino(), job.plan().settings()))
-            .limit(THREADS)
-            .toList();
+  /**
+   * Makes a downloader for each thread.
+   *
+   * @param stopCheck throws if Sluice is being stopped
+   */
+  DownloadPool(Supplier<AttachmentDownloader> downloaders, Runnable stopCheck) {
+    this.stopCheck = stopCheck;
+    all = Stream.generate(downloaders).limit(THREADS).toList();
     idle = new ConcurrentLinkedDeque<>(all);
   }
 
-  /** The work must not touch the database. It has its downloads to itself. */
-  <T> Future<T> begin(Function<AttachmentDownloader, T> work) {
+  /** Starts work that has a downloader to itself, and must not use the database. */
+  <T> Future<T> submit(Function<AttachmentDownloader, T> work) {
     return threads.submit(
         () -> {
           AttachmentDownloader own = idle.pop();
@@ -47,14 +51,14 @@ final class DownloadPool implements AutoCloseable {
         });
   }
 
-  /** Throws what the work has thrown, and gives up if Sluice is being stopped. */
+  /** Waits for work, and throws what it has thrown. Gives up if Sluice is being stopped. */
   <T> T await(Future<T> work) {
-    job.pulse();
+    stopCheck.run();
     while (true) {
       try {
-        return work.get(PULSE_MILLIS, TimeUnit.MILLISECONDS);
+        return work.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException stillBusy) {
-        job.pulse();
+        stopCheck.run();
       } catch (ExecutionException e) {
         throw e.getCause() instanceof RuntimeException cause
             ? cause
@@ -66,9 +70,9 @@ final class DownloadPool implements AutoCloseable {
     }
   }
 
-  /** Lets go of the files so far, once no work is under way. */
-  void discard() {
-    all.forEach(AttachmentDownloader::discard);
+  /** Deletes the files that were downloaded so far. No work may be under way. */
+  void deleteFiles() {
+    all.forEach(AttachmentDownloader::deleteFiles);
   }
 
   @Override

@@ -32,13 +32,13 @@ final class ImageVariants {
   /** The decoder fills a JPEG that ends early with grey, and only warns. */
   private static final Pattern DAMAGE = Pattern.compile("(?is).*(truncated|premature).*");
 
-  private static final long COMFORTABLE_PIXELS = 6_000_000;
+  private static final long PREFERRED_PIXELS = 6_000_000;
 
   /** A pixel takes four bytes, and scaling needs about as many again. */
   private static final int PIXELS_AT_ONCE =
       (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 40);
 
-  private static final Semaphore ROOM = new Semaphore(PIXELS_AT_ONCE, true);
+  private static final Semaphore MEMORY = new Semaphore(PIXELS_AT_ONCE, true);
 
   private ImageVariants() {}
 
@@ -47,9 +47,12 @@ final class ImageVariants {
     return NAME.matcher(name).matches();
   }
 
-  /** Each upright, no larger than the original, and as JPEG if that was one, else as PNG. */
+  /**
+   * Makes a variant for each longest side. Each is upright, no larger than the original, and a JPEG
+   * if the original is one, else a PNG.
+   */
   static Map<String, SpoolFile.Slice> variants(
-      SpoolFile.Slice original, Map<String, Integer> sides, int mostMegapixels)
+      SpoolFile.Slice original, Map<String, Integer> sides, int maxMegapixels)
       throws BadValueException, IOException {
     Map<String, byte[]> encoded;
     try (ImageInputStream in = new SliceStream(original)) {
@@ -60,7 +63,7 @@ final class ImageVariants {
       ImageReader reader = readers.next();
       try {
         reader.setInput(in);
-        encoded = convert(reader, sides, mostMegapixels);
+        encoded = convert(reader, sides, maxMegapixels);
       } finally {
         reader.dispose();
       }
@@ -77,13 +80,13 @@ final class ImageVariants {
     return variants;
   }
 
-  /** Waits until the images that other threads have in hand leave room for this one. */
+  /** Waits until the images of other threads leave enough memory for this one, and converts it. */
   private static Map<String, byte[]> convert(
-      ImageReader reader, Map<String, Integer> sides, int mostMegapixels)
+      ImageReader reader, Map<String, Integer> sides, int maxMegapixels)
       throws IOException, BadValueException {
     long width = reader.getWidth(0);
     long height = reader.getHeight(0);
-    if (width * height > mostMegapixels * 1_000_000L) {
+    if (width * height > maxMegapixels * 1_000_000L) {
       throw new BadValueException(
           "it has %d by %d pixels, which is more than sluice.limits.image"
               .formatted(width, height));
@@ -95,7 +98,7 @@ final class ImageVariants {
             ? (long) reader.getTileWidth(0) * reader.getTileHeight(0)
             : 0;
     int pixels = (int) Math.min(PIXELS_AT_ONCE, width * height / step / step + strip);
-    ROOM.acquireUninterruptibly(pixels);
+    MEMORY.acquireUninterruptibly(pixels);
     try {
       String format = reader.getFormatName().equalsIgnoreCase("jpeg") ? "jpeg" : "png";
       BufferedImage image = decode(reader, step);
@@ -107,7 +110,7 @@ final class ImageVariants {
       }
       return encoded;
     } finally {
-      ROOM.release(pixels);
+      MEMORY.release(pixels);
     }
   }
 
@@ -115,8 +118,7 @@ final class ImageVariants {
   private static int step(long width, long height, int largestSide) {
     long longest = Math.max(width, height);
     int step = (int) Math.max(1, longest / (3L * largestSide));
-    while (width * height / step / step > COMFORTABLE_PIXELS
-        && longest / (step + 1) >= largestSide) {
+    while (width * height / step / step > PREFERRED_PIXELS && longest / (step + 1) >= largestSide) {
       step++;
     }
     return step;

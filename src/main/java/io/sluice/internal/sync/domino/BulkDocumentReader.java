@@ -1,8 +1,10 @@
 package io.sluice.internal.sync.domino;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sluice.internal.run.pipeline.Source;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -10,89 +12,112 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads documents by their UNIDs, in bulk calls of a size that the server and the memory take. */
+/**
+ * Reads documents by their UNIDs, in bulk calls that are small enough for the server and for
+ * memory.
+ */
 public final class BulkDocumentReader {
-  private static final long MOST_BYTES = 8 << 20;
+  private static final long MAX_BYTES = 8 << 20;
   private static final Pattern UNID = Pattern.compile("(?i)(?<![0-9A-F])[0-9A-F]{32}(?![0-9A-F])");
 
   private final DominoClient domino;
-  private final DominoFailures outage;
+  private final DeferredFailures failures;
   private int size = 100;
 
   /**
-   * What one call has found out.
+   * The result of one call.
    *
-   * @param missing deleted or hidden, which look the same
-   * @param denied those that the server will not show, and does not call missing
+   * @param missing the UNIDs of documents that are deleted or hidden, which look the same
+   * @param denied the UNIDs of documents that the server refuses to show for another reason
    */
-  public record Answers(List<Document> found, List<String> missing, List<String> denied) {}
+  public record Page(List<Document> found, List<String> missing, List<String> denied) {}
 
-  /** A document that the server fails on is in no answer, and is left to the outage. */
-  public BulkDocumentReader(DominoClient domino, DominoFailures outage) {
-    this.outage = outage;
+  /**
+   * A document on which the server fails is in no page. Its failure is deferred to the end of the
+   * run.
+   */
+  public BulkDocumentReader(DominoClient domino, DeferredFailures failures) {
+    this.failures = failures;
     this.domino = domino;
   }
 
-  /** Takes at least one UNID out of the open ones, and answers for those that it takes. */
-  public Answers next(Set<String> open) {
-    List<String> asked = open.stream().limit(size).toList();
+  /**
+   * Reads at least one of the pending documents, and removes those that it has read from the set.
+   */
+  public Page next(Set<String> pending) {
+    List<String> asked = pending.stream().limit(size).toList();
     try (DocumentReader reply = domino.bulk(asked)) {
-      int before = open.size();
-      Answers answers = read(reply, open);
-      if (open.size() == before) {
+      int before = pending.size();
+      Page page = read(reply, pending);
+      if (pending.size() == before) {
         throw new DominoException(
             "Domino's bulk reply says nothing of the document " + asked.get(0));
       }
-      return answers;
+      return page;
     } catch (DominoException e) {
       if ((e.status() != 400 && e.status() != 413) || asked.size() == 1) {
         throw e;
       }
       size = asked.size() / 2;
-      return next(open);
+      return next(pending);
     }
   }
 
   /**
-   * Like {@link #next}, for documents that are to be merged. Some bulk replies have no revisions.
+   * Like {@link #next}, but reads a document again by itself if the bulk reply lacks its revision,
+   * which a merge needs.
    */
-  public Answers nextWithRevisions(Set<String> open) {
-    Answers bulk = next(open);
-    Answers answers = new Answers(new ArrayList<>(), bulk.missing(), bulk.denied());
+  private Page nextWithRevisions(Set<String> pending) {
+    Page bulk = next(pending);
+    Page page = new Page(new ArrayList<>(), bulk.missing(), bulk.denied());
     for (Document document : bulk.found()) {
       try {
         (document.revision() == null ? domino.find(document.unid()) : Optional.of(document))
-            .ifPresentOrElse(answers.found()::add, () -> answers.missing().add(document.unid()));
+            .ifPresentOrElse(page.found()::add, () -> page.missing().add(document.unid()));
       } catch (DominoException e) {
-        outage.postpone(e);
+        failures.defer(e);
       }
     }
-    return answers;
+    return page;
   }
 
-  private Answers read(DocumentReader reply, Set<String> open) {
-    Answers answers = new Answers(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+  /**
+   * Reads the documents of each chunk of UNIDs, with their revisions. It asks for the next UNIDs
+   * only when all before them are read.
+   */
+  public Source<Page> pagesOf(Source<String> unids) {
+    Set<String> pending = new LinkedHashSet<>();
+    return () -> {
+      if (pending.isEmpty()) {
+        pending.addAll(unids.next());
+      }
+      return pending.isEmpty() ? List.of() : List.of(nextWithRevisions(pending));
+    };
+  }
+
+  private Page read(DocumentReader reply, Set<String> pending) {
+    Page page = new Page(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     Set<String> answered = new HashSet<>();
-    DocumentReader.Element element;
-    while (reply.position() < MOST_BYTES && (element = reply.next()) != null) {
+    ReplyElement element;
+    while (reply.position() < MAX_BYTES && (element = reply.next()) != null) {
       Document document = element.document();
       String unid = document == null ? subjectOf(element.error()) : document.unid();
-      if (!open.contains(unid) || !answered.add(unid)) {
+      if (!pending.contains(unid) || !answered.add(unid)) {
         continue;
       }
       if (document != null) {
-        answers.found().add(document);
-        outage.succeeded();
+        page.found().add(document);
+        failures.succeeded();
       } else if (failureOf(element.error()).isMissingDocument()) {
-        answers.missing().add(unid);
+        page.missing().add(unid);
       } else if (failureOf(element.error()).mayConcernOneDocument()) {
-        outage.postpone(failureOf(element.error()).about(unid));
+        failures.defer(failureOf(element.error()).about(unid));
       } else {
-        answers.denied().add(unid);
+        page.denied().add(unid);
       }
     }
-    open.removeAll(answered);
-    return answers;
+    pending.removeAll(answered);
+    return page;
   }
 
   /** The UNID that an error is about. Any other error means that the reply is incomplete. */

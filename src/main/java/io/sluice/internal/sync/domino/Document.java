@@ -4,14 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.support.Digests;
+import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a sync reads of a document.
+ * A Domino document, with the items that a sync needs.
  *
- * @param revision opaque; null where the reply had none
- * @param items those that are wanted, under the names by which they were asked for
- * @param tooLarge whether it is past the limit, and so comes without its items
+ * @param revision an opaque text that changes with each save; null if the reply had none
+ * @param items the wanted items, under the names that the process has for them
+ * @param tooLarge whether it exceeds {@code sluice.limits.record}, in which case it has no items
  */
 public record Document(
     String unid,
@@ -27,7 +29,12 @@ public record Document(
     return items.path(name);
   }
 
-  /** Changes whenever the document does. */
+  /** When it was last saved, if the reply says so. */
+  public Optional<Instant> modifiedAt() {
+    return DominoTimes.parse(modified);
+  }
+
+  /** A text that changes whenever the document does. */
   public String version() {
     return revision != null ? revision : Digests.of(modified + StrictJson.storable(items));
   }

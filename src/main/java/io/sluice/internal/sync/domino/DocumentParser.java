@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.sync.domino.DocumentReader.Element;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -17,23 +16,26 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Makes a document of one element of a reply, with only the wanted items. */
+/** Parses one element of a reply into a document that has only the wanted items. */
 final class DocumentParser {
   private static final Set<String> ERROR_KEYS =
       Set.of("status", "statusCode", "errorId", "message", "details", "unid");
 
   private final Map<String, List<String>> wanted;
-  private final int mostNames;
-  private final Map<String, List<String>> spellings = new HashMap<>();
+  private final int maxCachedNames;
+  private final Map<String, List<String>> namesByKey = new HashMap<>();
 
-  /** Domino ignores the case of names, so each item may be wanted under several. */
-  DocumentParser(ItemNames items, int mostNames) {
-    this.mostNames = mostNames;
+  /** Domino ignores letter case in names, so one item may be wanted under several spellings. */
+  DocumentParser(ItemNames items, int maxCachedNames) {
+    this.maxCachedNames = maxCachedNames;
     wanted = items.inReplies();
   }
 
-  /** From the start of its object on. Of one that is too large, it reads no items. */
-  Element read(JsonParser parser, boolean tooLarge) throws IOException {
+  /**
+   * Reads the object at whose start the parser stands. The items of one that is too large are
+   * skipped.
+   */
+  ReplyElement read(JsonParser parser, boolean tooLarge) throws IOException {
     ObjectNode meta = StrictJson.object();
     ObjectNode items = StrictJson.object();
     ObjectNode error = StrictJson.object();
@@ -56,9 +58,9 @@ final class DocumentParser {
     }
     String unid = meta.path("unid").asText("").toUpperCase(Locale.ROOT);
     if (!Document.isUnid(unid) || (error.has("errorId") && !meta.has("lastmodified"))) {
-      return new Element(null, unid.isEmpty() ? error : error.put("unid", unid));
+      return new ReplyElement(null, unid.isEmpty() ? error : error.put("unid", unid));
     }
-    return new Element(
+    return new ReplyElement(
         new Document(
             unid,
             meta.path("revision").textValue(),
@@ -69,10 +71,10 @@ final class DocumentParser {
   }
 
   private List<String> namesOf(String name) {
-    if (spellings.size() > mostNames) {
-      spellings.clear();
+    if (namesByKey.size() > maxCachedNames) {
+      namesByKey.clear();
     }
-    return spellings.computeIfAbsent(
+    return namesByKey.computeIfAbsent(
         name, any -> wanted.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()));
   }
 
@@ -92,7 +94,8 @@ final class DocumentParser {
   }
 
   /**
-   * A field group comes as an object of rows "0", "1" and so on, and is made parallel lists again.
+   * Turns a field group, which comes as an object of the rows "0", "1" and so on, back into
+   * parallel lists.
    */
   private void addGroup(JsonNode group, ObjectNode items) {
     for (int row = 0; group.has(String.valueOf(row)); row++) {

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.CharConversionException;
@@ -24,34 +23,31 @@ import org.jspecify.annotations.Nullable;
  * complete only once its array has closed.
  */
 public final class DocumentReader implements AutoCloseable {
-  /** More than the parser reads ahead. */
-  private static final int SLACK = 16_384;
+  /** More bytes than the parser reads ahead. */
+  private static final int READ_AHEAD_BYTES = 16_384;
 
   private final SpooledResponse reply;
   private final ItemNames items;
-  private final DocumentParser elements;
+  private final DocumentParser documents;
   private final Limits limits;
   private final JsonFactory factory;
   private JsonParser parser;
-  private long shift;
-  private long ceiling = Long.MAX_VALUE;
+  private long parserOffset;
+  private long readLimit = Long.MAX_VALUE;
   private boolean begun;
   private long start;
   private boolean skims;
-
-  /** A document, or else what stands in its place. */
-  record Element(@Nullable Document document, ObjectNode error) {}
 
   private static final class TooLargeException extends IOException {
     private static final long serialVersionUID = 1L;
   }
 
-  /** Takes the reply over. */
+  /** Closing the reader closes the reply. */
   DocumentReader(SpooledResponse reply, ItemNames items, Limits limits) {
     this.reply = reply;
     this.limits = limits;
     this.items = items;
-    elements = new DocumentParser(items, limits.columns());
+    documents = new DocumentParser(items, limits.columns());
     factory =
         JsonFactory.builder()
             .streamReadConstraints(
@@ -73,18 +69,18 @@ public final class DocumentReader implements AutoCloseable {
 
   /** How many bytes have been read. */
   public long position() {
-    return shift + parser.currentLocation().getByteOffset();
+    return parserOffset + parser.currentLocation().getByteOffset();
   }
 
   /** The next element of an array, or null at its end. */
-  @Nullable Element next() {
+  @Nullable ReplyElement next() {
     try {
       if (!begun) {
         begun = true;
         requireArray();
       }
       if (parser.nextToken() != JsonToken.END_ARRAY) {
-        return bounded("[");
+        return readWithinLimit("[");
       }
       if (parser.nextToken() != null) {
         throw malformed();
@@ -97,25 +93,28 @@ public final class DocumentReader implements AutoCloseable {
 
   private void requireArray() throws IOException {
     if (parser.nextToken() == JsonToken.START_OBJECT) {
-      throw DominoException.ofElement(reply.call(), bounded("").error());
+      throw DominoException.ofElement(reply.call(), readWithinLimit("").error());
     }
     if (parser.currentToken() != JsonToken.START_ARRAY) {
       throw malformed();
     }
   }
 
-  /** The next document of an array in which an error means that the rest is missing. */
+  /**
+   * The next document of an array, or null at its end. An error element is thrown, since it means
+   * that the rest is missing.
+   */
   public @Nullable Document nextDocument() {
-    Element element = next();
+    ReplyElement element = next();
     return element == null ? null : documentOf(element);
   }
 
   /** How many bytes have arrived and are not read yet. */
-  public long backlog() {
+  public long unreadBytes() {
     return reply.size() - position();
   }
 
-  /** Like {@link #nextDocument}, without its items. */
+  /** Like {@link #nextDocument}, but skips the document's items. */
   public @Nullable Document skim() {
     skims = true;
     try {
@@ -125,13 +124,13 @@ public final class DocumentReader implements AutoCloseable {
     }
   }
 
-  /** Where the latest element starts. */
+  /** The position at which the element that was read last starts. */
   public long start() {
     return start;
   }
 
   /** Another reader of the same reply, which needs no closing. */
-  public DocumentReader again() {
+  public DocumentReader secondReader() {
     return new DocumentReader(reply, items, limits);
   }
 
@@ -150,13 +149,13 @@ public final class DocumentReader implements AutoCloseable {
   Document only() {
     try {
       parser.nextToken();
-      return documentOf(bounded(""));
+      return documentOf(readWithinLimit(""));
     } catch (IOException e) {
       throw unreadable(e);
     }
   }
 
-  private Document documentOf(Element element) {
+  private Document documentOf(ReplyElement element) {
     Document document = element.document();
     if (document == null) {
       throw element.error().isEmpty()
@@ -166,45 +165,46 @@ public final class DocumentReader implements AutoCloseable {
     return document;
   }
 
-  /** An element past the limit is read again, for its UNID alone. */
-  private Element bounded(String opening) throws IOException {
+  /** Reads an element. One that exceeds the size limit is read a second time, for its UNID only. */
+  private ReplyElement readWithinLimit(String opening) throws IOException {
     if (parser.currentToken() != JsonToken.START_OBJECT) {
       throw malformed();
     }
     start = position() - 1;
     if (skims) {
-      return elements.read(parser, true);
+      return documents.read(parser, true);
     }
     try {
-      ceiling = start + limits.recordBytes() + SLACK;
-      Element element = elements.read(parser, false);
+      readLimit = start + limits.recordBytes() + READ_AHEAD_BYTES;
+      ReplyElement element = documents.read(parser, false);
       if (position() - start <= limits.recordBytes()) {
         return element;
       }
     } catch (TooLargeException e) {
       parser.close();
     } finally {
-      ceiling = Long.MAX_VALUE;
+      readLimit = Long.MAX_VALUE;
     }
     parser = parserAt(start, opening);
     while (parser.currentToken() != JsonToken.START_OBJECT) {
       parser.nextToken();
     }
-    return elements.read(parser, true);
+    return documents.read(parser, true);
   }
 
   private JsonParser parserAt(long from, String opening) throws IOException {
-    shift = from - opening.length();
+    parserOffset = from - opening.length();
     InputStream rest =
         new FilterInputStream(reply.open(from)) {
           private long position = from;
 
           @Override
           public int read(byte[] bytes, int offset, int length) throws IOException {
-            if (position > ceiling) {
+            if (position > readLimit) {
               throw new TooLargeException();
             }
-            // A parser that is made for one document would read several times its size.
+            // Reads start small, or a parser that is opened for one document would read several
+            // times its size.
             int read = super.read(bytes, offset, (int) Math.min(length, 1024 + position - from));
             position += Math.max(read, 0);
             return read;

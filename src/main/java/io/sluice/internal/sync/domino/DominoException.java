@@ -1,6 +1,7 @@
 package io.sluice.internal.sync.domino;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.failure.FailureScope;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,16 +12,16 @@ public final class DominoException extends UncheckedIOException {
   private static final int NO_DOCUMENT = 1029;
   private static final int NO_SCOPE = 1112;
 
-  /** An error id of Sluice's own, since Domino has none below 0. */
+  /** An error id that Sluice assigns itself. Domino has no negative ones. */
   private static final int WRONG_FILE = -1;
 
-  private static final int LONGEST_REASON = 300;
+  private static final int MAX_REASON_LENGTH = 300;
 
   private final int status;
   private final int errorId;
   private final FailureScope scope;
 
-  /** For a reply that never came, or that cannot be read. */
+  /** The failure of a call whose reply never came, or cannot be read. */
   public DominoException(String message) {
     this(message, 0, 0, FailureScope.OUTAGE);
   }
@@ -32,29 +33,29 @@ public final class DominoException extends UncheckedIOException {
     this.scope = scope;
   }
 
-  /** For an error reply, or an error among the elements of a sound one. */
+  /** The failure that an error reply reports, or an error element within a successful reply. */
   static DominoException of(String call, int status, JsonNode error) {
     String reason = error.path("message").asText("").replaceAll("\\s+", " ");
     String shown =
-        reason.length() > LONGEST_REASON ? reason.substring(0, LONGEST_REASON) + "…" : reason;
+        reason.length() > MAX_REASON_LENGTH ? reason.substring(0, MAX_REASON_LENGTH) + "…" : reason;
     return new DominoException(
         "Domino answered %s with status %d%s"
             .formatted(call, status, shown.isEmpty() ? "" : ": " + shown),
         status,
         error.path("errorId").asInt(),
-        FailureScope.ofHttpItem(status, !error.isEmpty()));
+        FailureClassifier.scopeOfHttpItem(status, !error.isEmpty()));
   }
 
   static DominoException ofElement(String call, JsonNode error) {
     return of(call, error.path("status").asInt(error.path("statusCode").asInt()), error);
   }
 
-  /** For a download that has ended in good order, and is not the file. */
+  /** The failure of a download that ended normally, but whose content is not the file. */
   public static DominoException ofWrongFile(String message) {
     return new DominoException(message, 0, WRONG_FILE, FailureScope.SERVER_ERROR);
   }
 
-  /** The same, for a call that was about several documents. */
+  /** A copy whose message names the document, for a call that was about several. */
   DominoException about(String unid) {
     return new DominoException(
         getMessage() + " (the document " + unid + ")", status, errorId, scope);
@@ -64,7 +65,7 @@ public final class DominoException extends UncheckedIOException {
     return errorId == WRONG_FILE;
   }
 
-  /** Whether the server has failed, and may yet do well with other documents. */
+  /** Whether this is an error of the server that other documents may not run into. */
   public boolean mayConcernOneDocument() {
     return scope == FailureScope.SERVER_ERROR;
   }
@@ -73,12 +74,15 @@ public final class DominoException extends UncheckedIOException {
     return status;
   }
 
-  /** A missing scope or address has the same status, and must never pass for a deletion. */
+  /**
+   * Whether the document does not exist. The error id matters, since an unknown scope or address
+   * has status 404 too, and must not be taken for a deletion.
+   */
   public boolean isMissingDocument() {
     return status == 404 && errorId == NO_DOCUMENT;
   }
 
-  /** Whether a download may have failed for the sake of its document or its name. */
+  /** Whether a download may have failed because of its document or its file name. */
   public boolean isAboutOneFile() {
     return status == 400 || (status == 404 && errorId != NO_SCOPE);
   }

@@ -19,8 +19,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +27,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** HTTP to the Domino REST API, with a token that is renewed when it expires. Thread-safe. */
+/**
+ * Sends HTTP requests to the Domino REST API, with a token that is renewed when it expires.
+ * Thread-safe.
+ */
 public final class DominoHttp {
   /** It follows no redirect, which might carry the token or the password elsewhere. */
   private static final HttpClient HTTP =
@@ -38,7 +39,7 @@ public final class DominoHttp {
           .connectTimeout(Duration.ofSeconds(20))
           .build();
 
-  private static final int MOST_SMALL_BYTES = 4 << 20;
+  private static final int MAX_JSON_BYTES = 4 << 20;
 
   private final DominoServer server;
   private final Function<String, RuntimeException> onBadLogin;
@@ -47,10 +48,10 @@ public final class DominoHttp {
   private @Nullable RuntimeException badLogin;
 
   /**
-   * One call.
+   * One request to the API.
    *
    * @param path below {@code /api/v1}, encoded
-   * @param parameters names and values in turn, of which a null value is left out
+   * @param parameters names and values in turn; a parameter whose value is null is left out
    */
   record Call(
       String method, String path, List<@Nullable String> parameters, @Nullable JsonNode body) {
@@ -80,7 +81,7 @@ public final class DominoHttp {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A");
   }
 
-  /** By the server's clock, if its reply has told that. */
+  /** When the first login took place by the server's clock, if its reply says so. */
   synchronized Optional<Instant> timeOfFirstLogin() {
     tokenOtherThan(null);
     return Optional.ofNullable(firstLogin);
@@ -95,7 +96,7 @@ public final class DominoHttp {
     Call call = Call.of("POST", "/auth", credentials);
     long nanos = System.nanoTime();
     JsonNode answer;
-    try (SpooledResponse reply = send(call, request(call, ""), MOST_SMALL_BYTES)) {
+    try (SpooledResponse reply = send(call, request(call, ""), MAX_JSON_BYTES)) {
       answer = tree(reply);
     } catch (DominoException e) {
       if (!Set.of(400, 401, 403).contains(e.status())) {
@@ -111,17 +112,9 @@ public final class DominoHttp {
       throw new DominoException("Domino's reply to " + call + " has no token");
     }
     if (token == null) {
-      firstLogin = timeIn(answer.path("issueDate").textValue()).orElse(null);
+      firstLogin = DominoTimes.parse(answer.path("issueDate").textValue()).orElse(null);
     }
     token = new Token(bearer, nanos, answer.path("expSeconds").asLong());
-  }
-
-  public static Optional<Instant> timeIn(@Nullable String text) {
-    try {
-      return Optional.of(OffsetDateTime.parse(String.valueOf(text)).toInstant());
-    } catch (DateTimeParseException e) {
-      return Optional.empty();
-    }
   }
 
   private synchronized Token tokenOtherThan(@Nullable Token refused) {
@@ -132,26 +125,26 @@ public final class DominoHttp {
   }
 
   /** The body of a successful reply, which the caller closes. */
-  SpooledResponse open(Call call, long mostBytes) {
+  SpooledResponse open(Call call, long maxBytes) {
     Token first = tokenOtherThan(null);
     try {
-      return authorized(call, first, mostBytes);
+      return authorized(call, first, maxBytes);
     } catch (DominoException e) {
       if (e.status() != 401) {
         throw e;
       }
-      return authorized(call, tokenOtherThan(first), mostBytes);
+      return authorized(call, tokenOtherThan(first), maxBytes);
     }
   }
 
-  /** For a reply that is small and no document. */
+  /** The whole body of a small reply, as JSON. */
   JsonNode json(Call call) {
-    try (SpooledResponse reply = open(call, MOST_SMALL_BYTES)) {
+    try (SpooledResponse reply = open(call, MAX_JSON_BYTES)) {
       return tree(reply);
     }
   }
 
-  private SpooledResponse authorized(Call call, Token with, long mostBytes) {
+  private SpooledResponse authorized(Call call, Token with, long maxBytes) {
     StringBuilder query = new StringBuilder("?dataSource=").append(encoded(server.scope()));
     for (int i = 0; i < call.parameters().size(); i += 2) {
       String value = call.parameters().get(i + 1);
@@ -162,7 +155,7 @@ public final class DominoHttp {
     return send(
         call,
         request(call, query.toString()).header("Authorization", "Bearer " + with.bearer()),
-        mostBytes);
+        maxBytes);
   }
 
   private HttpRequest.Builder request(Call call, String query) {
@@ -178,11 +171,11 @@ public final class DominoHttp {
             .method(call.method(), HttpRequest.BodyPublishers.ofString(StrictJson.storable(body)));
   }
 
-  private SpooledResponse send(Call call, HttpRequest.Builder request, long mostBytes) {
-    SpooledResponse reply = new SpooledResponse(call.toString(), server.timeout(), mostBytes);
+  private SpooledResponse send(Call call, HttpRequest.Builder request, long maxBytes) {
+    SpooledResponse reply = new SpooledResponse(call.toString(), server.timeout(), maxBytes);
     int status;
     try {
-      status = HTTP.send(request.build(), reply::headed).statusCode();
+      status = HTTP.send(request.build(), reply::withHeaders).statusCode();
     } catch (IOException e) {
       reply.close();
       String reason = e instanceof ConnectException ? "it cannot be reached" : Failures.reasonOf(e);
@@ -201,7 +194,7 @@ public final class DominoHttp {
     }
   }
 
-  /** A proxy in front of the server answers in HTML. */
+  /** The error in a reply, or an empty object if it is not JSON, as a proxy's page is not. */
   private static JsonNode errorIn(SpooledResponse reply) {
     try {
       return tree(reply);
@@ -212,7 +205,7 @@ public final class DominoHttp {
 
   private static JsonNode tree(SpooledResponse reply) {
     try {
-      return StrictJson.MAPPER.readTree(reply.open(0).readNBytes(MOST_SMALL_BYTES));
+      return StrictJson.MAPPER.readTree(reply.open(0).readNBytes(MAX_JSON_BYTES));
     } catch (JsonProcessingException e) {
       throw new DominoException("Domino's reply to " + reply.call() + " is not JSON");
     } catch (IOException e) {

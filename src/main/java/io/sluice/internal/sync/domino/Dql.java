@@ -16,9 +16,13 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A query in the Domino Query Language. Values travel as variables, and so stay values. */
+/**
+ * A query in the Domino Query Language. Values are bound as variables, so they need no escaping.
+ */
 public record Dql(String text, Map<String, Object> variables) {
-  /** Hundredths are the finest that Domino takes. Cutting the rest off only widens a window. */
+  /**
+   * Domino accepts hundredths of a second at most. Cutting off the rest only widens a time range.
+   */
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SS'Z'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
@@ -29,7 +33,10 @@ public record Dql(String text, Map<String, Object> variables) {
         : anyOf("", Document.FORM, names, Map.of());
   }
 
-  /** Replicated edits keep their old time of modification, but not this one. */
+  /**
+   * Narrows it to the documents that have changed in this replica since a time. A replicated edit
+   * keeps its old modification time, but gets a new {@code @ModifiedInThisFile}.
+   */
   public Dql since(@Nullable Instant time) {
     return time == null
         ? this
@@ -62,7 +69,7 @@ public record Dql(String text, Map<String, Object> variables) {
     return new Dql("%s and %s = ?%s".formatted(text, item, name), more);
   }
 
-  /** Like {@link #with}, whether the item is a number or its text, which never match each other. */
+  /** Like {@link #with}, but finds a number and its text alike. In DQL, 17 does not match "17". */
   public Dql withEitherType(String item, Object value) {
     String spelled =
         value instanceof BigDecimal number

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 record ItemNames(List<String> items, Map<String, String> external, Set<String> taken) {
   static final ItemNames NONE = new ItemNames(List.of(), Map.of(), Set.of());
 
-  /** By each name that a reply may have, in lower case, the items that it stands for. */
+  /** For each name that a reply may have, in lower case, the items that it stands for. */
   Map<String, List<String>> inReplies() {
     Map<String, List<String>> wanted = new HashMap<>();
     for (String item : items) {

@@ -9,21 +9,21 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 
 /**
- * A temporary file that grows at its end and is read anywhere. Where an open file can be deleted,
- * not even a crash leaves it behind. One thread may append while others read.
+ * A temporary file that is appended to and can be read at any position. One thread may append while
+ * others read. On systems that can delete an open file, not even a crash leaves it behind.
  */
 public final class SpoolFile implements AutoCloseable {
   private final FileChannel file;
   private volatile long size;
 
-  /** A stretch of a spool. */
+  /** A range of bytes in the file. */
   public record Slice(SpoolFile spool, long start, long length) {
     public InputStream open() {
       return spool.open(start, position -> start + length);
     }
   }
 
-  /** Says where the bytes end that may be read, and may first wait for more. */
+  /** Gives the position up to which a stream may read, and may wait for more bytes first. */
   @FunctionalInterface
   interface End {
     long seenFrom(long position) throws IOException;
@@ -52,12 +52,12 @@ public final class SpoolFile implements AutoCloseable {
     }
   }
 
-  /** Appends no more than so many bytes of a stream. */
-  public Slice append(InputStream in, long most) throws IOException {
+  /** Appends the bytes of a stream, up to a limit. */
+  public Slice append(InputStream in, long maxBytes) throws IOException {
     long start = size;
     byte[] buffer = new byte[1 << 16];
-    for (int read = 0; read >= 0 && size - start < most; ) {
-      read = in.read(buffer, 0, (int) Math.min(buffer.length, most - (size - start)));
+    for (int read = 0; read >= 0 && size - start < maxBytes; ) {
+      read = in.read(buffer, 0, (int) Math.min(buffer.length, maxBytes - (size - start)));
       append(ByteBuffer.wrap(buffer, 0, Math.max(read, 0)));
     }
     return new Slice(this, start, size - start);

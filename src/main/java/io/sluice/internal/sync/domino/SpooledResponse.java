@@ -15,46 +15,46 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The body of a reply, which goes to disk as fast as the server sends it and is read meanwhile. The
- * server gives a query only so long, however much time the documents take here.
+ * The body of a reply, which is written to disk as fast as the server sends it and can be read
+ * meanwhile. The server limits the time of a query, so it must not have to wait for Sluice.
  */
 public final class SpooledResponse
     implements HttpResponse.BodySubscriber<SpooledResponse>, AutoCloseable {
   private final SpoolFile spool = new SpoolFile();
   private final String call;
-  private final Duration patience;
-  private final long mostBytes;
+  private final Duration timeout;
+  private final long maxBytes;
   private Flow.@Nullable Subscription subscription;
   private @Nullable Throwable failure;
   private boolean ended;
-  private volatile boolean page;
-  private volatile boolean measured;
+  private volatile boolean html;
+  private volatile boolean hasLength;
 
-  /** Past the most bytes, the reply ends early. */
-  SpooledResponse(String call, Duration patience, long mostBytes) {
+  /** The reply is cancelled once it exceeds {@code maxBytes}. */
+  SpooledResponse(String call, Duration timeout, long maxBytes) {
     this.call = call;
-    this.patience = patience;
-    this.mostBytes = mostBytes;
+    this.timeout = timeout;
+    this.maxBytes = maxBytes;
   }
 
   public String call() {
     return call;
   }
 
-  SpooledResponse headed(HttpResponse.ResponseInfo head) {
-    page = head.headers().firstValue("Content-Type").orElse("").matches("(?i)text/html\\b.*");
-    measured = head.headers().firstValue("Content-Length").isPresent();
+  SpooledResponse withHeaders(HttpResponse.ResponseInfo head) {
+    html = head.headers().firstValue("Content-Type").orElse("").matches("(?i)text/html\\b.*");
+    hasLength = head.headers().firstValue("Content-Length").isPresent();
     return this;
   }
 
-  /** Whether it has said its length, so that it cannot end early and in good order. */
-  public boolean isMeasured() {
-    return measured;
+  /** Whether it has a {@code Content-Length}, so that a truncation would have been noticed. */
+  public boolean hasContentLength() {
+    return hasLength;
   }
 
-  /** Whether it calls itself HTML. */
-  public boolean isPage() {
-    return page;
+  /** Whether its {@code Content-Type} is HTML. */
+  public boolean isHtml() {
+    return html;
   }
 
   /** How many bytes have arrived. */
@@ -62,13 +62,16 @@ public final class SpooledResponse
     return spool.size();
   }
 
-  /** Reading it throws a {@link DominoException} where the reply breaks off or stalls. */
+  /**
+   * Opens the body at a position. The stream throws a {@link DominoException} if the reply breaks
+   * off or stalls.
+   */
   public InputStream open(long from) {
     return spool.open(from, this::awaitMore);
   }
 
   private synchronized long awaitMore(long position) throws InterruptedIOException {
-    long deadline = System.nanoTime() + patience.toNanos();
+    long deadline = System.nanoTime() + timeout.toNanos();
     while (!ended && spool.size() <= position) {
       long left = deadline - System.nanoTime();
       if (left <= 0) {
@@ -111,7 +114,7 @@ public final class SpooledResponse
     } catch (IOException e) {
       cancel(e);
     }
-    if (spool.size() > mostBytes) {
+    if (spool.size() > maxBytes) {
       cancel(null);
     }
     synchronized (this) {
@@ -129,7 +132,7 @@ public final class SpooledResponse
     end(null);
   }
 
-  /** Returns what is left to cancel. */
+  /** Marks the reply as ended, and returns its subscription unless it had ended already. */
   private synchronized Flow.@Nullable Subscription end(@Nullable Throwable cause) {
     if (ended) {
       return null;

@@ -9,9 +9,9 @@ import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.SqlValues;
-import io.sluice.internal.sync.SyncProcess;
 import io.sluice.internal.sync.definition.SyncErrorCodes;
 import io.sluice.internal.sync.definition.SyncSide;
+import io.sluice.internal.sync.state.SyncDirection;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +19,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Held conflicts, and people's decisions about them. A run carries those out. */
+/**
+ * Reads held conflicts, and records operators' decisions about them. The next run carries a
+ * decision out.
+ */
 public final class ConflictDecisions {
   /** The code of a conflict's error. */
   public static final String CODE = SyncErrorCodes.CONFLICT;
@@ -43,17 +46,17 @@ public final class ConflictDecisions {
       List<FieldConflict> fields,
       @Nullable SyncSide settled) {}
 
-  /** Empty for any other record. */
+  /** The conflict that a record is held for, or nothing if it is held for another reason. */
   public static Optional<Conflict> conflictOf(Session session, HeldRecord record) {
     // Only a sync's records have this source, and the content of others need not be JSON.
     boolean ofSync =
-        Set.of(SyncProcess.TO_SQL, SyncProcess.TO_DOMINO)
+        Set.of(SyncDirection.PULL.source(), SyncDirection.PUSH.source())
                 .contains(String.valueOf(record.holding().source()))
             && record.holding().delivery() == null;
-    if (!record.isHeld() || !ofSync || HeldDocument.of(record).note().conflicts().isEmpty()) {
+    if (!record.isHeld() || !ofSync || HeldDocument.of(record).metadata().conflicts().isEmpty()) {
       return Optional.empty();
     }
-    HeldDocument.Note read = HeldDocument.of(record).note();
+    HeldDocument.Metadata held = HeldDocument.of(record).metadata();
     SyncSide settled =
         OperatorActions.historyOf(session, record.id()).stream()
             .filter(action -> action.action().equals(ACTION))
@@ -66,13 +69,13 @@ public final class ConflictDecisions {
         new Conflict(
             record.id(),
             record.process(),
-            read.unid(),
+            held.unid(),
             record.holding().rowKey(),
-            read.conflicts(),
+            held.conflicts(),
             settled));
   }
 
-  /** Records the decision and owes the run. The caller commits. */
+  /** Records a decision, and triggers the run that carries it out. The caller commits. */
   public static Conflict settle(
       Session session, long id, SyncSide winner, String actor, Instant now) {
     ProcessStates.lockForOperator(session, record(session, id).process(), LOCK_SECONDS);
@@ -104,11 +107,14 @@ public final class ConflictDecisions {
         .orElseThrow(() -> new RefusedException("There is no conflict " + id + "."));
   }
 
-  /** A decision holds only for the very values that the operator was shown. */
+  /**
+   * The side that an operator has chosen for a field. A decision holds only for the very values
+   * that the operator was shown.
+   */
   public static @Nullable SyncSide winnerOf(
-      Session session, HeldRecord record, FieldConflict difference) {
+      Session session, HeldRecord record, FieldConflict field) {
     return conflictOf(session, record)
-        .filter(conflict -> conflict.fields().contains(difference))
+        .filter(conflict -> conflict.fields().contains(field))
         .map(Conflict::settled)
         .orElse(null);
   }

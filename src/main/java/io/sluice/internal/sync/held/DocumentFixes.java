@@ -4,105 +4,116 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.AmendmentBuilder;
 import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.sync.definition.SyncColumn;
 import io.sluice.internal.sync.definition.SyncErrorCodes;
+import io.sluice.internal.sync.mapping.DocumentValues;
 import io.sluice.internal.sync.mapping.ItemValues;
-import io.sluice.internal.sync.mapping.SyncErrors;
+import io.sluice.internal.sync.mapping.MappedDocument;
 import io.sluice.internal.sync.mapping.SyncMapping;
-import io.sluice.internal.sync.merge.MergedDocument;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Operators' fixes of held documents. A fix stands in for a faulty value of Domino's, for as long
- * as Domino keeps that value. It never changes the document.
+ * Operators' fixes of held documents. A fix stands in for a faulty value for as long as Domino
+ * keeps that value, and never changes the document.
  */
 public final class DocumentFixes {
-  private DocumentFixes() {}
+  private final SyncMapping mapping;
 
-  public static void apply(SyncMapping plan, MergedDocument candidate) {
-    HeldRecord record = candidate.record;
-    if (record == null || record.holding().fixedContent() == null) {
-      return;
+  public DocumentFixes(SyncMapping mapping) {
+    this.mapping = mapping;
+  }
+
+  /** The values of a document, with those fixes of its record that still apply. */
+  public DocumentValues apply(MappedDocument document, @Nullable HeldRecord record) {
+    String fix = record == null ? null : Match.recheckOf(record).fix();
+    if (record == null || fix == null) {
+      return new DocumentValues(document);
     }
     Map<String, Cell> faulty = HeldDocument.decode(record.holding().content()).cells();
-    Map<String, Cell> fixed = HeldDocument.of(record).cells();
-    Cell[] cells = candidate.cells.clone();
-    for (int position : plan.delivered()) {
-      String name = plan.field(position).name();
-      Cell held = faulty.get(name);
-      Cell set = fixed.get(name);
+    Map<String, Cell> fixed = HeldDocument.decode(fix).cells();
+    Cell[] cells = document.cells().clone();
+    for (int position : mapping.delivered()) {
+      SyncColumn field = mapping.field(position);
+      Cell held = faulty.get(field.name());
+      Cell set = fixed.get(field.name());
       // A cell that the fix has left alone may have an older spelling, such as 16061.0.
       if (set != null
           && !set.equals(held)
-          && ItemValues.isAsHeld(cells[position], held, plan.field(position).column().type())) {
+          && ItemValues.isAsHeld(cells[position], held, field.column().type())) {
         cells[position] = set;
       }
     }
-    candidate.cells = cells;
+    return new DocumentValues(document, cells);
   }
 
-  public static Amendment amend(SyncMapping plan, Session session, HeldRecord record, Fix fix) {
-    if (!HeldDocument.isDocument(record)) {
+  /** What a record would be after a fix. Refuses what has to be corrected elsewhere. */
+  public Amendment amend(Session session, HeldRecord record, Fix fix) {
+    if (SyncSlots.isWrite(record)) {
       throw new RefusedException(
           "Record %d is a row on its way to Domino. Correct it in %s, and it is sent again."
-              .formatted(record.id(), plan.definition().table()));
+              .formatted(record.id(), mapping.definition().table()));
     }
     HeldDocument content = HeldDocument.of(record);
-    if (!content.note().conflicts().isEmpty()) {
+    if (!content.metadata().conflicts().isEmpty()) {
       throw new RefusedException(
           "Record %d is a conflict. Settle it with \"sluice conflicts settle\"."
               .formatted(record.id()));
     }
     Map<String, Cell> cells = new LinkedHashMap<>(content.cells());
-    StringJoiner change = new StringJoiner(", ");
+    AmendmentBuilder amendment = new AmendmentBuilder(session, record, fix);
     fix.values()
         .forEach(
             (name, text) -> {
               String column = name.toLowerCase(Locale.ROOT);
-              requireFixable(plan, content, column);
-              Cell old = requireNonNull(cells.put(column, Cell.text(text)));
-              change.add("%s: \"%s\" -> \"%s\"".formatted(column, old.text(), text));
+              requireFixable(content, column);
+              amendment.change(
+                  column, requireNonNull(cells.put(column, Cell.text(text))).text(), text);
             });
-    Row row = plan.read(cells);
-    plan.validate(session, List.of(row));
+    Row row = mapping.read(cells);
+    mapping.validate(session, List.of(row));
     List<RecordError> remaining = new ArrayList<>(row.errors());
-    SyncErrors.openOf(session, record).stream()
-        .filter(DocumentFixes::isAboutParts)
-        .forEach(remaining::add);
-    return new Amendment(
-        new HeldDocument(cells, content.note()).encode(),
+    new HeldDocuments(session, record.process())
+        .openErrorsOf(record).stream()
+            .filter(DocumentFixes::isBeyondMainRow)
+            .forEach(remaining::add);
+    amendment.key(
         record.holding().slot(),
-        plan.rowKey(row.values(), content.note().unid()),
-        change.toString(),
-        List.of(),
-        remaining);
+        mapping.rowKey(row.values(), content.metadata().unid()),
+        "document");
+    return amendment.build(new HeldDocument(cells, content.metadata()).encode(), remaining);
   }
 
-  private static boolean isAboutParts(RecordError error) {
+  /**
+   * Whether an error is about the document as a whole or a child table, which no fix can change.
+   */
+  private static boolean isBeyondMainRow(RecordError error) {
     return SyncErrorCodes.OWN_CODES.contains(error.code())
         || String.valueOf(error.place()).contains(".");
   }
 
-  private static void requireFixable(SyncMapping plan, HeldDocument content, String column) {
+  private void requireFixable(HeldDocument content, String column) {
     if (!content.cells().containsKey(column)) {
       throw new RefusedException(
           "A fix cannot set \"%s\", but only: %s. Correct the rest in Domino."
               .formatted(column, String.join(", ", content.cells().keySet())));
     }
-    if (content.note().fromSql().contains(column)) {
+    if (content.metadata().fromSql().contains(column)) {
       throw new RefusedException(
           "The value of \"%s\" comes from %s. Correct it there."
-              .formatted(column, plan.definition().table()));
+              .formatted(column, mapping.definition().table()));
     }
   }
 }

@@ -1,15 +1,27 @@
 package io.sluice.internal.sync.held;
 
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Excerpt;
+import io.sluice.internal.sync.definition.SyncErrorCodes;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A field that has changed on both sides, with the value of each. */
 public record FieldConflict(String column, @Nullable String domino, @Nullable String sql) {
-  /** The row was deleted, and its document edited. */
+  /** The conflict of a row that was deleted while its document was edited. */
   public static final FieldConflict DELETION = new FieldConflict("(row)", "edited", "deleted");
 
-  public String describe() {
+  private String describe() {
     return "%s is %s in Domino and %s in SQL".formatted(column, shown(domino), shown(sql));
+  }
+
+  /** The one error for all conflicts of a document. */
+  public static RecordError errorOf(List<FieldConflict> conflicts) {
+    return new RecordError(
+        SyncErrorCodes.CONFLICT,
+        conflicts.stream().map(FieldConflict::column).collect(Collectors.joining(", ")),
+        conflicts.stream().map(FieldConflict::describe).collect(Collectors.joining("; ")));
   }
 
   private static String shown(@Nullable String value) {

@@ -4,49 +4,44 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.rule.row.RowSlots;
-import io.sluice.internal.sync.push.HeldWrites;
+import io.sluice.internal.sync.domino.Document;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * What the quarantine keeps of a document: enough to look whether a rule would pass, to fix it, and
- * to show a conflict. A release reads the document anew.
+ * What the quarantine stores of a document: enough to evaluate the rules again, to fix it, and to
+ * show a conflict. A release reads the document from Domino again.
+ *
+ * @param cells the values of the main table, by column
  */
-public record HeldDocument(Map<String, Cell> cells, Note note) {
-  private static final String NOTE = "";
+public record HeldDocument(Map<String, Cell> cells, Metadata metadata) {
+  /** The key of the metadata in the stored JSON, which no column can have. */
+  private static final String METADATA = "";
+
   private static final String EXACT = "exact";
 
   /**
-   * What is no column.
+   * What is stored besides the values.
    *
    * @param version of the document
-   * @param fromSql the columns whose values are not Domino's
+   * @param fromSql the columns whose values come from the row, and not from Domino
    */
-  public record Note(
+  public record Metadata(
       String unid,
       String version,
       boolean selected,
       List<String> fromSql,
       List<FieldConflict> conflicts) {}
 
-  /** Where a document is held. This is where a {@code parent} rule looks, too. */
-  public static String slotOf(String unid) {
-    return RowSlots.ofKey(new Object[] {unid}, new int[] {0});
-  }
-
-  public static boolean isDocument(HeldRecord record) {
-    return !HeldWrites.isOne(record);
-  }
-
+  /** The content of a record, with any fix. */
   public static HeldDocument of(HeldRecord record) {
     return decode(record.holding().currentContent());
   }
 
   public static HeldDocument decode(String content) {
     ObjectNode members = StrictJson.read(content, ObjectNode.class);
-    Note note = StrictJson.MAPPER.convertValue(members.remove(NOTE), Note.class);
+    Metadata metadata = StrictJson.MAPPER.convertValue(members.remove(METADATA), Metadata.class);
     Map<String, Cell> cells = new LinkedHashMap<>();
     members.forEachEntry(
         (name, value) ->
@@ -55,7 +50,7 @@ public record HeldDocument(Map<String, Cell> cells, Note note) {
                 value.isObject()
                     ? Cell.exact(value.path(EXACT).asText())
                     : Cell.text(value.asText())));
-    return new HeldDocument(cells, note);
+    return new HeldDocument(cells, metadata);
   }
 
   public String encode() {
@@ -68,6 +63,11 @@ public record HeldDocument(Map<String, Cell> cells, Note note) {
             members.put(name, cell.text());
           }
         });
-    return StrictJson.storable(members.putPOJO(NOTE, note));
+    return StrictJson.storable(members.putPOJO(METADATA, metadata));
+  }
+
+  /** Whether it was held in the version that a document has now. */
+  public boolean isVersionOf(Document document) {
+    return metadata.version().equals(document.version());
   }
 }

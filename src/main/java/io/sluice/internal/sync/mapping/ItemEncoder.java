@@ -27,16 +27,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of one column as items. An item keeps its shape and its type, since queries, views and
- * formulas tell the number 5 from the text "5".
+ * Converts the values of one column to the JSON of its item. An item keeps its shape and its type,
+ * since queries, views and formulas tell the number 5 from the text "5".
  */
 public record ItemEncoder(SyncColumn field, String richText) {
-  /** A number between what may be its currency or unit. */
+  /** A number, with what may be its currency or unit before and after it. */
   private static final Pattern AMOUNT =
       Pattern.compile(
           "(?s)[-+(]?([\\p{L}\\p{Sc}\\h]*+)(.*\\d[.,]?+)[-\\u2013\\u2014)]*+([\\p{L}\\p{Sc}\\h%]*+).*");
 
-  /** For an item that does not exist yet, and so gets the type of its column. */
+  /** The JSON for an item that does not exist yet, and so gets the type of its column. */
   public static JsonNode fresh(Object value) {
     if (value instanceof LocalDateTime time) {
       return TextNode.valueOf(Values.text(time.atOffset(ZoneOffset.UTC)));
@@ -49,7 +49,7 @@ public record ItemEncoder(SyncColumn field, String richText) {
         : TextNode.valueOf(Values.text(value));
   }
 
-  /** What takes the place of an item. Null removes it. */
+  /** The JSON that replaces the present value of an item. Null removes the item. */
   public JsonNode replacing(JsonNode now, @Nullable Object value) throws BadValueException {
     if (value == null) {
       return NullNode.getInstance();
@@ -64,7 +64,7 @@ public record ItemEncoder(SyncColumn field, String richText) {
           .put("content", Values.text(value));
     }
     JsonNode fresh = fresh(value);
-    // What is empty, or is rubbish that is being put right, says nothing of the item's type.
+    // An item that is empty or unreadable says nothing about the type that it should have.
     if (fresh.getNodeType() == now.getNodeType() || read(now) == null) {
       return fresh;
     }
@@ -81,7 +81,7 @@ public record ItemEncoder(SyncColumn field, String richText) {
                             now.isTextual() ? "text" : now.isNumber() ? "number" : "boolean")));
   }
 
-  /** A value in the type of an item, the most similar spelling first. */
+  /** The ways to write a value in the type of an item, the most similar one first. */
   private static Stream<JsonNode> spellings(JsonNode now, Object value) {
     String text = Values.text(value);
     if (now.isBoolean()) {
@@ -104,7 +104,10 @@ public record ItemEncoder(SyncColumn field, String richText) {
         : Stream.of(TextNode.valueOf(text));
   }
 
-  /** With the model's currency and separator. A further zero tells 1,2340 from a thousand. */
+  /**
+   * Writes a number with the currency and separator of an existing amount. A trailing zero keeps
+   * 1,2340 from being read as thousands.
+   */
   private static Stream<String> amountsLike(Matcher model, String number) {
     // The last mark is the decimal one, unless it is repeated and so groups the digits.
     String point = model.group(2).matches("[^,]*,[^.,]*|[^,]*\\.[^,]*\\.[^,]*") ? "," : ".";
@@ -130,7 +133,7 @@ public record ItemEncoder(SyncColumn field, String richText) {
     return Character.isUpperCase(model.charAt(0)) ? upper.charAt(0) + word.substring(1) : word;
   }
 
-  /** Null also for what the column cannot take. */
+  /** The value that the column would get from an item, or null if it is empty or unreadable. */
   private @Nullable Object read(JsonNode item) {
     try {
       List<Cell> cells = ItemValues.cells(item, field.column().type());

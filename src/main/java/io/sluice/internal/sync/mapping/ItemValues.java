@@ -18,19 +18,22 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The values of items in JSON, as cells for columns. */
+/** Converts the JSON values of items to cells. */
 public final class ItemValues {
   public static final Cell EMPTY = Cell.text("");
   private static final Pattern MIME = Pattern.compile("(?is)(multipart|message)/.*");
 
   private static final Pattern FRACTION = Pattern.compile("-?[0-9]+\\.[0-9]+");
 
-  /** With so many digits before the point, a fraction that is rounded away is no noise. */
+  /**
+   * The precision of a double. In a number with so many digits before the point, a fraction is not
+   * rounding noise.
+   */
   private static final int DIGITS_OF_A_DOUBLE = 15;
 
   private ItemValues() {}
 
-  /** Domino knows no empty list, and gives one empty text for it. */
+  /** One cell for each value of an item. Domino sends an empty list as one empty text. */
   static List<Cell> cells(JsonNode item, ColumnType type) throws BadValueException {
     List<Cell> cells = new ArrayList<>(item.isArray() ? item.size() : 1);
     for (JsonNode value : item.isArray() ? item : List.of(item)) {

@@ -20,43 +20,54 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A document as the values of its tables, before anything stored is looked at. */
+/**
+ * A document converted to the values of its main row and its child rows, without regard to what is
+ * stored.
+ */
 public final class MappedDocument {
-  private final SyncMapping plan;
+  private final SyncMapping mapping;
   private final Document document;
   private final Cell[] cells;
-  private final Map<Integer, RecordError> unfit = new HashMap<>(0);
+  private final Map<Integer, RecordError> cellErrors = new HashMap<>(0);
   private final List<List<@Nullable Object[]>> children = new ArrayList<>();
   private final List<RecordError> errors = new ArrayList<>(0);
-  private @Nullable Row unused;
+  private @Nullable Row preparedRow;
 
-  public MappedDocument(SyncMapping plan, Document document) {
-    this.plan = plan;
+  public MappedDocument(SyncMapping mapping, Document document) {
+    this.mapping = mapping;
     this.document = document;
-    cells = new Cell[plan.width()];
+    cells = new Cell[mapping.width()];
     for (int i = 0; i < cells.length; i++) {
       cells[i] = cell(i);
     }
-    unused = plan.read(cells);
-    for (int i = 0; i < plan.definition().children().size(); i++) {
-      children.add(rows(plan.definition().children().get(i), plan.childColumns(i)));
+    preparedRow = mapping.read(cells);
+    for (int i = 0; i < mapping.definition().children().size(); i++) {
+      children.add(rows(mapping.definition().children().get(i), mapping.childColumns(i)));
     }
     if (!document.item(Document.CONFLICT).isMissingNode()) {
-      errors.add(SyncErrors.LOSER);
+      errors.add(SyncErrors.REPLICATION_CONFLICT);
     }
   }
 
   private Cell cell(int position) {
-    SyncColumn field = plan.field(position);
+    SyncColumn field = mapping.field(position);
     try {
       return ItemValues.cellIn(document, field.source(), field.column().type());
     } catch (BadValueException e) {
-      unfit.put(position, SyncErrors.badValue(field.name(), field.name(), e.getMessage()));
+      cellErrors.put(position, SyncErrors.badValue(field.name(), field.name(), e.getMessage()));
       return Cell.text(StrictJson.storable(document.item(field.item())));
     }
   }
 
-  /** Of the main table, by position. Not a copy. */
+  public Document document() {
+    return document;
+  }
+
+  public String unid() {
+    return document.unid();
+  }
+
+  /** The cells of the main row, by the position of their column. The array is not a copy. */
   public Cell[] cells() {
     return cells;
   }
@@ -66,25 +77,28 @@ public final class MappedDocument {
     return children;
   }
 
-  /** Those that are not about a column of the main table. */
+  /** The errors that do not concern a column of the main table. */
   public List<RecordError> errors() {
     return errors;
   }
 
-  /** Its cells as a row that the caller may change. The first was made ahead, on another thread. */
+  /**
+   * The typed main row, which the caller may change. The first call returns one that was typed in
+   * advance, on the thread that read the document.
+   */
   public Row row() {
-    Row row = unused;
-    unused = null;
-    return marked(row == null ? plan.read(cells) : row, cells);
+    Row row = preparedRow;
+    preparedRow = null;
+    return withCellErrors(row == null ? mapping.read(cells) : row, cells);
   }
 
-  /** Like {@link #row}, with others in the place of some of its cells. */
+  /** Like {@link #row()}, but with other values in some of the cells. */
   public Row row(Cell[] merged) {
-    return marked(plan.read(merged), merged);
+    return withCellErrors(mapping.read(merged), merged);
   }
 
-  private Row marked(Row row, Cell[] read) {
-    unfit.forEach(
+  private Row withCellErrors(Row row, Cell[] read) {
+    cellErrors.forEach(
         (position, error) -> {
           if (read[position].equals(cells[position])) {
             row.pardon(error.code());
@@ -131,7 +145,10 @@ public final class MappedDocument {
     return rows;
   }
 
-  /** An absent item is null in every row. Lists of different lengths could pair in several ways. */
+  /**
+   * Makes a row of each position of parallel lists. An absent item is null in every row. Lists of
+   * different lengths are an error, since they could be paired in several ways.
+   */
   private List<List<@Nullable Cell>> parallel(ChildTable child) {
     List<ItemSource> sources = child.rows().get(0);
     List<List<Cell>> lists = new ArrayList<>(sources.size());

@@ -1,48 +1,33 @@
 package io.sluice.internal.sync.mapping;
 
-import static java.util.stream.Collectors.joining;
-
-import io.sluice.internal.quarantine.RecordErrors;
-import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.quarantine.record.StoredError;
 import io.sluice.internal.rule.row.Excerpt;
-import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.TableRows;
 import io.sluice.internal.sync.definition.SyncErrorCodes;
-import io.sluice.internal.sync.held.FieldConflict;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The errors that a sync finds besides those of columns and rules. */
+/** Builds the errors that a sync finds, besides those of columns and rules. */
 public final class SyncErrors {
-  public static final RecordError LOSER =
+  public static final RecordError REPLICATION_CONFLICT =
       new RecordError(
           SyncErrorCodes.REPLICATION_CONFLICT,
           null,
           "it is the losing version of a replication conflict; resolve that in Domino");
 
-  private SyncErrors() {}
+  public static final RecordError TOO_LARGE =
+      new RecordError(
+          SyncErrorCodes.DOCUMENT_TOO_LARGE, null, "it is larger than sluice.limits.record");
 
-  public static List<RecordError> openOf(Session session, HeldRecord record) {
-    return RecordErrors.of(session, List.of(record.id()))
-        .getOrDefault(record.id(), List.of())
-        .stream()
-        .filter(stored -> !stored.mended())
-        .map(StoredError::error)
-        .toList();
-  }
+  private SyncErrors() {}
 
   public static RecordError badValue(String column, String place, @Nullable String reason) {
     return new RecordError("BAD_" + column.toUpperCase(Locale.ROOT), place, place + ": " + reason);
   }
 
-  public static RecordError conflict(List<FieldConflict> differences) {
-    return new RecordError(
-        SyncErrorCodes.CONFLICT,
-        differences.stream().map(FieldConflict::column).collect(joining(", ")),
-        differences.stream().map(FieldConflict::describe).collect(joining("; ")));
+  public static RecordError refusedByDomino(@Nullable String column, @Nullable String reason) {
+    return new RecordError(SyncErrorCodes.REFUSED_BY_DOMINO, column, String.valueOf(reason));
   }
 
   public static RecordError duplicate(List<String> key, String value, String reason) {

@@ -3,6 +3,7 @@ package io.sluice.internal.sync.mapping;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.Values;
 import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.RuleScope;
 import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.SelfParentRule;
@@ -23,8 +24,11 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What follows from a definition, worked out once. Thread-safe. */
+/** The columns, key and rules of a sync, prepared once from its definition. Thread-safe. */
 public final class SyncMapping {
+  private static final int MAX_CHUNK = 5000;
+  private static final int MAX_CHUNK_WITH_ATTACHMENTS = 200;
+
   private final SyncDefinition definition;
   private final Settings settings;
   private final Columns columns;
@@ -115,7 +119,16 @@ public final class SyncMapping {
     return named;
   }
 
-  /** The identity of a row's key, unless it has none. */
+  /**
+   * How many documents a chunk may have. A rule that reads the process's own table must see each
+   * document before the next.
+   */
+  public int chunkSize() {
+    int limit = definition.attachments().isEmpty() ? MAX_CHUNK : MAX_CHUNK_WITH_ATTACHMENTS;
+    return rules.readsOwnTable() ? 1 : Math.min(limit, settings.chunkRows());
+  }
+
+  /** A row's key as a text for comparisons, or null if the key is undeclared or incomplete. */
   public @Nullable String keyOf(@Nullable Object[] row) {
     for (int position : key) {
       if (row[position] == null) {
@@ -125,21 +138,26 @@ public final class SyncMapping {
     return key.length == 0 ? null : RowIdentity.of(row, key);
   }
 
-  /** The key as people see it. */
+  /** A row's key as it is shown to people, or the given text if it has none. */
   public String rowKey(@Nullable Object[] row, String otherwise) {
     return keyOf(row) == null ? otherwise : RowIdentity.join(row, key, Values::text);
   }
 
-  /** Applies the rules. Sound rows that wait only for each other pass together. */
+  /** The error for a row whose key something else has. The reason completes "the key K". */
+  public RecordError duplicateKey(Row row, String reason) {
+    return SyncErrors.duplicate(definition.key(), rowKey(row.values(), ""), reason);
+  }
+
+  /** Applies the rules. A row whose parent is a valid row of the same list passes with it. */
   public void validate(Session session, List<Row> rows) {
     rules.open(session).validate(rows);
-    Map<Row, List<SelfParentRule>> pardoned = new LinkedHashMap<>();
+    Map<Row, List<SelfParentRule>> waitingRows = new LinkedHashMap<>();
     for (SelfParentRule rule : rules.ownParents()) {
       rows.stream()
           .filter(rule::pardon)
-          .forEach(row -> pardoned.computeIfAbsent(row, any -> new ArrayList<>()).add(rule));
+          .forEach(row -> waitingRows.computeIfAbsent(row, any -> new ArrayList<>()).add(rule));
     }
-    for (boolean failed = !pardoned.isEmpty(); failed; ) {
+    for (boolean failed = !waitingRows.isEmpty(); failed; ) {
       Set<@Nullable String> offered = new HashSet<>();
       rules
           .ownParents()
@@ -149,7 +167,7 @@ public final class SyncMapping {
                       .filter(Row::isSound)
                       .forEach(row -> offered.add(rule.offeredBy(row))));
       failed = false;
-      for (Map.Entry<Row, List<SelfParentRule>> waiting : pardoned.entrySet()) {
+      for (Map.Entry<Row, List<SelfParentRule>> waiting : waitingRows.entrySet()) {
         Row row = waiting.getKey();
         List<SelfParentRule> unmet =
             waiting.getValue().stream()

@@ -1,235 +1,207 @@
 package io.sluice.internal.sync.merge;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.quarantine.record.HeldStatus;
-import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.sync.Job;
-import io.sluice.internal.sync.definition.SyncErrorCodes;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.store.Session;
 import io.sluice.internal.sync.definition.SyncSide;
-import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.held.ConflictDecisions;
-import io.sluice.internal.sync.held.DocumentFixes;
-import io.sluice.internal.sync.held.HeldDocument;
-import io.sluice.internal.sync.mapping.ItemValues;
+import io.sluice.internal.sync.held.FieldConflict;
 import io.sluice.internal.sync.mapping.SyncErrors;
 import io.sluice.internal.sync.mapping.SyncMapping;
+import io.sluice.internal.sync.merge.MergedDocument.Action;
+import io.sluice.internal.sync.state.SyncDirection;
 import io.sluice.internal.sync.tables.MainRow;
 import io.sluice.internal.sync.tables.RowEdit;
 import io.sluice.internal.sync.tables.SyncTable;
+import io.sluice.internal.sync.tables.SyncTables;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what is to become of each document of a chunk. Writes nothing. */
+/**
+ * Works out what is to be done with each document of a chunk: merges its fields, compares its child
+ * rows and applies the rules. It writes nothing.
+ */
 public final class DocumentMerger {
-  private final Job job;
-  private final SyncMapping plan;
-  private final RowMatcher pairing;
-  private final boolean thorough;
+  private final Session session;
+  private final SyncDirection direction;
+  private final SyncMapping mapping;
+  private final SyncTables tables;
+  private final boolean full;
 
-  /** A child table that began empty has no rows but those of main rows. */
-  private final List<Boolean> beganEmpty;
+  /**
+   * For each child table, whether it was empty at the start, and so has no rows without a main row.
+   */
+  private final List<Boolean> startedEmpty;
 
-  /** A thorough one also computes anew the computed columns of rows that have not changed. */
-  public DocumentMerger(Job job, RowMatcher pairing, boolean thorough) {
-    this.job = job;
-    this.pairing = pairing;
-    this.thorough = thorough;
-    plan = job.plan();
-    beganEmpty = job.tables().parts().stream().map(SyncTable::isEmpty).toList();
+  /**
+   * Prepares the merging for one run.
+   *
+   * @param full whether derived columns are computed anew even in rows that have not changed
+   */
+  public DocumentMerger(Run run, SyncMapping mapping, SyncTables tables, boolean full) {
+    this.mapping = mapping;
+    this.tables = tables;
+    this.full = full;
+    session = run.session();
+    direction = SyncDirection.of(run);
+    startedEmpty = tables.childTables().stream().map(SyncTable::isEmpty).toList();
   }
 
-  public void judge(List<MergedDocument> chunk) {
-    List<String> known = pairing.knownAmong(chunk);
-    Map<String, HeldRecord> live = job.liveIn(known.stream().map(HeldDocument::slotOf).toList());
-    for (MergedDocument candidate : chunk) {
-      candidate.reset();
-      candidate.record = live.isEmpty() ? null : live.get(HeldDocument.slotOf(candidate.unid()));
-      DocumentFixes.apply(plan, candidate);
-      candidate.domino =
-          candidate.isFixed() ? candidate.mapped.row(candidate.cells) : candidate.mapped.row();
-    }
-    pairing.pair(chunk, known);
-    chunk.forEach(this::merge);
-    compareChildren(
-        chunk.stream().filter(candidate -> candidate.isOpen() && candidate.selected).toList());
-    List<MergedDocument> undecided =
-        chunk.stream()
-            .filter(candidate -> candidate.fate == null && !candidate.document.tooLarge())
-            .toList();
-    plan.validate(
-        job.session(),
-        undecided.stream()
-            .filter(candidate -> thorough || isTouched(candidate))
-            .map(candidate -> candidate.merge().row())
+  public List<MergedDocument> merge(List<MatchedDocument> chunk) {
+    List<MergedDocument> merged = withChildEdits(chunk.stream().map(this::mergeFields).toList());
+    mapping.validate(
+        session,
+        merged.stream()
+            .filter(document -> isSubjectToRules(document) && (full || isChanged(document)))
+            .map(document -> document.merge().row())
             .toList());
-    undecided.forEach(this::complete);
-    pairing.failDuplicates(chunk);
+    List<MergedDocument> validated =
+        merged.stream()
+            .map(document -> isSubjectToRules(document) ? withMainEdit(document) : document)
+            .toList();
+    return new DuplicateKeyCheck(mapping, tables).check(validated);
   }
 
-  private void merge(MergedDocument candidate) {
-    SyncSide winner = job.definition().back().winner();
-    HeldRecord record = candidate.record;
+  private MergedDocument mergeFields(MatchedDocument document) {
     FieldMerge merge =
-        new FieldMerge(
-            plan,
-            candidate,
-            difference ->
-                winner != null || record == null
-                    ? winner
-                    : ConflictDecisions.winnerOf(job.session(), record, difference));
-    candidate.merge = merge;
-    if (record != null
-        && record.status() == HeldStatus.DISCARDED
-        && isAsDiscarded(candidate, record.holding())) {
-      candidate.fate = MergedDocument.Fate.DISCARDED;
-    } else if (merge.deletes()) {
-      candidate.errors.clear();
-      candidate.fate = MergedDocument.Fate.DELETING;
-    } else if (candidate.stored == null && !candidate.selected && !candidate.rowDeleted) {
-      candidate.fate = MergedDocument.Fate.UNCHANGED;
-    } else if (candidate.document.tooLarge()) {
-      candidate.errors.add(
-          new RecordError(
-              SyncErrorCodes.DOCUMENT_TOO_LARGE, null, "it is larger than sluice.limits.record"));
-    } else {
-      if (!merge.conflicts().isEmpty()) {
-        candidate.errors.add(SyncErrors.conflict(merge.conflicts()));
-      }
-      candidate.errors.addAll(candidate.selected ? candidate.mapped.errors() : List.of());
-      if (record != null && isLoserStill(candidate, record)) {
-        candidate.errors.add(SyncErrors.LOSER);
-      }
+        FieldMerger.merge(mapping, document, conflict -> winnerOf(conflict, document.record()));
+    DocumentCandidate candidate = new DocumentCandidate(mapping, document, merge, direction);
+    RecordError unmatched = document.match().error();
+    List<RecordError> errors = unmatched == null ? List.of() : List.of(unmatched);
+    MergedDocument merged =
+        new MergedDocument(document, merge, Action.WRITE, List.of(), DocumentEdits.NONE);
+    if (candidate.isDiscarded()) {
+      return merged.failing(errors).with(Action.KEEP_DISCARDED);
+    } else if (merge.deletesDocument()) {
+      return merged.with(Action.DELETE);
+    } else if (document.row() == null && !document.selected() && !document.match().rowDeleted()) {
+      return merged.failing(errors).with(Action.IGNORE);
     }
+    return merged.failing(errors).failing(errorsOf(candidate));
   }
 
-  /** Neither a further column nor a save that changes no mapped item ends a discard. */
-  private boolean isAsDiscarded(MergedDocument candidate, RecordData holding) {
-    HeldDocument then = HeldDocument.decode(holding.content());
-    HeldDocument now = candidate.content(plan, false);
-    return then.note().selected() == now.note().selected()
-        && then.note().fromSql().equals(now.note().fromSql())
-        && then.note().conflicts().equals(now.note().conflicts())
-        && (then.note().version().equals(now.note().version())
-            || hasItems(candidate.document, StrictJson.tree(holding.payload())))
-        && job.definition().fields().stream()
-            .allMatch(
-                field -> {
-                  Cell held = then.cells().get(field.name());
-                  Cell cell = now.cells().get(field.name());
-                  return held == null
-                      || cell == null
-                      || ItemValues.isAsHeld(cell, held, field.column().type());
-                });
+  private @Nullable SyncSide winnerOf(FieldConflict conflict, @Nullable HeldRecord record) {
+    SyncSide always = mapping.definition().back().winner();
+    return always != null || record == null
+        ? always
+        : ConflictDecisions.winnerOf(session, record, conflict);
   }
 
-  /** Items tell nothing of a document's files, and need not show that a conflict is resolved. */
-  private boolean hasItems(Document document, JsonNode held) {
-    Comparator<JsonNode> byValue =
-        (a, b) ->
-            a.isNumber() && b.isNumber()
-                ? a.decimalValue().compareTo(b.decimalValue())
-                : a.equals(b) ? 0 : 1;
-    return job.definition().attachments().isEmpty()
-        && !held.has(Document.CONFLICT)
-        && job.definition().items().stream()
-            .allMatch(item -> held.path(item).equals(byValue, document.item(item)));
+  /** The errors of a document that neither the columns of its main row nor the rules find. */
+  private static List<RecordError> errorsOf(DocumentCandidate candidate) {
+    MatchedDocument document = candidate.document();
+    if (document.document().tooLarge()) {
+      return List.of(SyncErrors.TOO_LARGE);
+    }
+    List<RecordError> errors = new ArrayList<>(0);
+    if (!candidate.merge().conflicts().isEmpty()) {
+      errors.add(FieldConflict.errorOf(candidate.merge().conflicts()));
+    }
+    if (document.selected()) {
+      errors.addAll(document.values().mapped().errors());
+    }
+    if (!errors.contains(SyncErrors.REPLICATION_CONFLICT)
+        && candidate.isHeldAsReplicationConflict()) {
+      errors.add(SyncErrors.REPLICATION_CONFLICT);
+    }
+    return errors;
   }
 
-  /** Only one of the modes may show the mark of a replication conflict. */
-  private static boolean isLoserStill(MergedDocument candidate, HeldRecord record) {
-    return record.isHeld()
-        && !candidate.errors.contains(SyncErrors.LOSER)
-        && HeldDocument.of(record).note().version().equals(candidate.document.version())
-        && StrictJson.tree(record.holding().payload()).has(Document.CONFLICT);
-  }
-
-  private void compareChildren(List<MergedDocument> open) {
-    for (int child = 0; child < job.definition().children().size(); child++) {
-      SyncTable table = job.tables().parts().get(child);
-      boolean hasNoOrphans = beganEmpty.get(child);
-      Map<String, List<@Nullable Object[]>> stored =
+  private List<MergedDocument> withChildEdits(List<MergedDocument> chunk) {
+    if (tables.childTables().isEmpty()) {
+      return chunk;
+    }
+    List<MatchedDocument> compared =
+        chunk.stream().filter(DocumentMerger::getsChildRows).map(MergedDocument::matched).toList();
+    List<Map<String, List<@Nullable Object[]>>> stored = new ArrayList<>();
+    for (SyncTable table : tables.childTables()) {
+      boolean mayHaveOrphans = !startedEmpty.get(stored.size());
+      stored.add(
           table.rowsOf(
-              open.stream()
+              compared.stream()
                   .filter(
-                      candidate ->
-                          !hasNoOrphans || candidate.stored != null || candidate.base != null)
-                  .map(MergedDocument::unid)
-                  .toList());
-      for (MergedDocument candidate : open) {
-        List<@Nullable Object[]> wanted = candidate.mapped.children().get(child);
-        wanted.forEach(row -> table.alteration(row).ifPresent(candidate.errors::add));
-        candidate.childEdits.add(editsOf(stored.getOrDefault(candidate.unid(), List.of()), wanted));
-      }
+                      document ->
+                          mayHaveOrphans
+                              || document.row() != null
+                              || document.match().base() != null)
+                  .map(MatchedDocument::unid)
+                  .toList()));
     }
+    return chunk.stream()
+        .map(document -> getsChildRows(document) ? withChildEdits(document, stored) : document)
+        .toList();
   }
 
-  public static List<RowEdit> editsOf(
-      List<@Nullable Object[]> stored, List<@Nullable Object[]> wanted) {
-    List<RowEdit> edits = new ArrayList<>(wanted.size());
-    @Nullable Object[] @Nullable [] byPosition = new Object[wanted.size()][];
-    for (@Nullable Object[] row : stored) {
-      long position = row[1] instanceof Number number ? number.longValue() : 0;
-      boolean isWanted = position >= 1 && position <= wanted.size();
-      // In a table without a key, no statement could single out such a row.
-      if (row[1] == null || (isWanted && byPosition[(int) position - 1] != null)) {
-        return RowEdit.rewriting(row, wanted);
-      }
-      if (isWanted) {
-        byPosition[(int) position - 1] = row;
-      } else {
-        edits.add(new RowEdit.Delete(row));
-      }
+  private MergedDocument withChildEdits(
+      MergedDocument document, List<Map<String, List<@Nullable Object[]>>> stored) {
+    List<List<RowEdit>> edits = new ArrayList<>(stored.size());
+    List<RecordError> errors = new ArrayList<>(0);
+    for (SyncTable table : tables.childTables()) {
+      int child = edits.size();
+      List<@Nullable Object[]> wanted = document.matched().values().mapped().children().get(child);
+      wanted.forEach(row -> table.alteration(row).ifPresent(errors::add));
+      edits.add(
+          RowEdit.betweenChildRows(
+              stored.get(child).getOrDefault(document.unid(), List.of()), wanted));
     }
-    for (int i = 0; i < wanted.size(); i++) {
-      RowEdit.between(byPosition[i], wanted.get(i)).ifPresent(edits::add);
-    }
-    return edits;
+    return document.with(document.edits().withChildren(edits)).failing(errors);
+  }
+
+  private static boolean getsChildRows(MergedDocument document) {
+    return document.isWritable() && document.matched().selected();
+  }
+
+  private static boolean isSubjectToRules(MergedDocument document) {
+    return (document.isWritable() || document.action() == Action.HOLD)
+        && !document.document().tooLarge();
   }
 
   /** A row that has loaded is not checked again until something about it changes. */
-  private static boolean isTouched(MergedDocument candidate) {
-    MainRow stored = candidate.stored;
+  private static boolean isChanged(MergedDocument document) {
+    MatchedDocument matched = document.matched();
+    MainRow stored = matched.row();
     return stored == null
-        || candidate.takesRowOver()
-        || stored.isActive() != candidate.selected
-        || candidate.isHeld()
-        || !candidate.errors.isEmpty()
-        || !candidate.merge().taken().isEmpty()
-        || !candidate.merge().outgoing().isEmpty()
-        || candidate.childEdits.stream().anyMatch(edits -> !edits.isEmpty());
+        || matched.takesRowOver()
+        || stored.isActive() != matched.selected()
+        || matched.isHeld()
+        || !document.errors().isEmpty()
+        || !document.merge().taken().isEmpty()
+        || !document.merge().outgoing().isEmpty()
+        || document.edits().changesChildren();
   }
 
-  private void complete(MergedDocument candidate) {
-    Row row = candidate.merge().row();
-    boolean touched = isTouched(candidate);
-    if (touched) {
-      candidate.errors.addAll(0, row.errors());
+  /** Adds the errors that the columns and rules have found, or else the edit of the main row. */
+  private MergedDocument withMainEdit(MergedDocument document) {
+    Row row = document.merge().row();
+    boolean changed = isChanged(document);
+    if (changed && !row.isSound()) {
+      return document.heldFor(
+          Stream.concat(row.errors().stream(), document.errors().stream()).toList());
+    } else if (!document.isWritable()) {
+      return document;
     }
-    if (!candidate.errors.isEmpty()) {
-      return;
-    }
-    SyncTable main = job.tables().main();
-    MainRow stored = candidate.stored;
-    MainRow before = stored == null ? new MainRow(new Object[main.width()], plan.width()) : stored;
-    @Nullable Object[] wanted = before.of(candidate.unid(), candidate.selected).values();
-    boolean computes = (touched || thorough) && row.isSound();
-    for (int i = 0; i < plan.width(); i++) {
-      if (plan.field(i).column().delivered() ? candidate.merge().taken().get(i) : computes) {
+    SyncTable main = tables.main();
+    MainRow stored = document.matched().row();
+    MainRow before =
+        stored == null ? new MainRow(new Object[main.width()], mapping.width()) : stored;
+    @Nullable Object[] wanted = before.of(document.unid(), document.matched().selected()).values();
+    boolean derives = (changed || full) && row.isSound();
+    for (int i = 0; i < mapping.width(); i++) {
+      if (mapping.field(i).column().delivered() ? document.merge().taken().get(i) : derives) {
         wanted[i] = row.values()[i];
       }
     }
-    candidate.mainEdit =
-        RowEdit.between(stored == null ? null : stored.values(), wanted).orElse(null);
-    if (candidate.mainEdit != null) {
-      main.alteration(wanted).ifPresent(candidate.errors::add);
-    }
+    return RowEdit.between(stored == null ? null : stored.values(), wanted)
+        .map(
+            edit ->
+                document
+                    .with(document.edits().withMain(edit))
+                    .failing(main.alteration(wanted).map(List::of).orElse(List.of())))
+        .orElse(document);
   }
 }

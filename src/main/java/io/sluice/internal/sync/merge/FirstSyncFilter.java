@@ -1,57 +1,44 @@
 package io.sluice.internal.sync.merge;
 
-import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.sync.Job;
-import io.sluice.internal.sync.held.HeldDocument;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spares a first sync its lookups. Where nothing was stored at the start, the database can know
- * only the documents and keys that the run has met. One that is mistaken for those is just looked
- * up.
+ * Spares a first sync its lookups. If nothing was stored at the start of a run, the database can
+ * only know the documents and keys that this run has seen.
+ *
+ * <p>Those are remembered by hash. A collision only costs a lookup.
  */
 final class FirstSyncFilter {
   private static final int BITS = 1 << 25;
 
-  private final Job job;
+  /** Null if anything may be stored. */
+  private @Nullable BitSet seen;
 
-  /** By hash. Null where anything may be stored. */
-  private @Nullable BitSet met;
-
-  /** A run that sends stores documents that it has not met. */
-  FirstSyncFilter(Job job, boolean sends) {
-    this.job = job;
-    if (!sends && job.tables().main().isEmpty() && job.agreements().isEmpty()) {
-      met = new BitSet(BITS);
-      new QuarantineReader(job.session(), job.run().process()).forEachLiveSlot(this::meet);
-    }
+  FirstSyncFilter(boolean startsEmpty) {
+    seen = startsEmpty ? new BitSet(BITS) : null;
   }
 
-  /** Someone else may add rows meanwhile, which documents must find by their keys. */
-  void beginChunk() {
-    if (met != null && job.tables().hasNewRows()) {
-      met = null;
-    }
+  boolean isActive() {
+    return seen != null;
   }
 
-  /** Whether the document surely has no row, no agreement and no record. True only once. */
-  boolean isNew(MergedDocument candidate) {
-    return meet(HeldDocument.slotOf(candidate.unid()));
+  /** From now on, everything has to be looked up. */
+  void switchOff() {
+    seen = null;
   }
 
-  /** Whether surely no row has the key. True only once. */
-  boolean isNewKey(String key) {
-    return meet(key);
-  }
-
-  private boolean meet(String name) {
-    if (met == null) {
+  /**
+   * Notes a document's slot or a key, and returns whether it is certain that nothing is stored for
+   * it.
+   */
+  boolean addIfNew(String name) {
+    if (seen == null) {
       return false;
     }
     int bit = name.hashCode() & (BITS - 1);
-    boolean first = !met.get(bit);
-    met.set(bit);
+    boolean first = !seen.get(bit);
+    seen.set(bit);
     return first;
   }
 }

@@ -3,293 +3,280 @@ package io.sluice.internal.sync.merge;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.sync.Job;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.sync.definition.SyncColumn;
-import io.sluice.internal.sync.domino.DocumentReader;
+import io.sluice.internal.sync.domino.Document;
+import io.sluice.internal.sync.held.DocumentFixes;
 import io.sluice.internal.sync.held.HeldDocument;
-import io.sluice.internal.sync.mapping.SyncErrors;
+import io.sluice.internal.sync.held.HeldDocuments;
+import io.sluice.internal.sync.held.SyncSlots;
+import io.sluice.internal.sync.mapping.MappedDocument;
 import io.sluice.internal.sync.mapping.SyncMapping;
-import io.sluice.internal.sync.pull.DocumentRowRemover;
 import io.sluice.internal.sync.state.Agreement;
+import io.sluice.internal.sync.state.AgreementStore;
+import io.sluice.internal.sync.state.ChangeLog;
+import io.sluice.internal.sync.state.SyncDirection;
 import io.sluice.internal.sync.tables.MainRow;
+import io.sluice.internal.sync.tables.SyncTables;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the row of each document: by its UNID, else by its origin, else by its key. */
+/**
+ * Finds what is stored about each document of a chunk. Its row is sought by its UNID, else by its
+ * origin, else by its key.
+ */
 public final class RowMatcher {
-  private final Job job;
-  private final SyncMapping plan;
-  private final Map<String, String> origins = new HashMap<>();
+  private final SyncMapping mapping;
+  private final SyncTables tables;
+  private final AgreementStore agreements;
+  private final ChangeLog changes;
+  private final HeldDocuments held;
+  private final DocumentFixes fixes;
+  private final Map<String, String> origins;
+  private final FirstSyncFilter filter;
 
-  private final FirstSyncFilter newcomers;
-
-  public RowMatcher(Job job, boolean sends) {
-    this.job = job;
-    newcomers = new FirstSyncFilter(job, sends);
-    plan = job.plan();
+  /**
+   * Prepares the matching for one run.
+   *
+   * @param origins by UNID, the origins of documents that are known to have been created for rows
+   */
+  public RowMatcher(Run run, SyncMapping mapping, SyncTables tables, Map<String, String> origins) {
+    this.mapping = mapping;
+    this.tables = tables;
+    this.origins = origins;
+    agreements = new AgreementStore(run.session(), run.process());
+    changes = new ChangeLog(run.session(), mapping.definition());
+    held = new HeldDocuments(run.session(), run.process());
+    fixes = new DocumentFixes(mapping);
+    // A push stores agreements for the documents that it creates, which the filter would not see.
+    filter =
+        new FirstSyncFilter(
+            SyncDirection.of(run) == SyncDirection.PULL
+                && tables.main().isEmpty()
+                && agreements.isEmpty());
+    if (filter.isActive()) {
+      new QuarantineReader(run.session(), run.process()).forEachLiveSlot(filter::addIfNew);
+    }
   }
 
   /**
-   * Asks for the documents of creates that got no reply, since a query need not show their origin.
+   * Matches documents with different UNIDs, and keeps their order.
+   *
+   * @param selected whether they are known to meet {@code select}; if not, each counts as it did
+   *     before
    */
-  public void seekCreated() {
-    if (!job.tables().hasOrigins()) {
-      return;
+  public List<MatchedDocument> match(List<MappedDocument> documents, boolean selected) {
+    Map<String, MatchedDocument> chunk = byUnid(documents, selected);
+    if (mapping.definition().back().creates()) {
+      byOrigin(chunk.values()).forEach(found -> chunk.put(found.unid(), found));
     }
-    List<String> attempts = job.agreements().attemptsOf(job.tables().main());
-    if (!job.definition().back().creates()) {
-      if (!attempts.isEmpty() && plan.key().length == 0) {
-        throw RunException.failed(
-            "%d rows may have documents already, which would become second rows. Set \"create: true\" for one more run, or delete the row with the sluice_origin %s and its like."
-                .formatted(attempts.size(), attempts.get(0)));
-      }
-      return;
+    byKey(chunk).forEach(found -> chunk.put(found.unid(), found));
+    if (mapping.definition().back().deletes()) {
+      withDeletedRows(chunk.values()).forEach(found -> chunk.put(found.unid(), found));
     }
-    for (String origin : attempts) {
-      try (DocumentReader reply = job.domino().unids(job.form().documentsWithOrigin(origin))) {
-        Optional.ofNullable(reply.nextDocument())
-            .ifPresent(document -> origins.put(document.unid(), origin));
-      }
-    }
+    return List.copyOf(chunk.values());
   }
 
-  /** The UNIDs of which something may be stored. */
-  List<String> knownAmong(List<MergedDocument> chunk) {
-    newcomers.beginChunk();
-    return chunk.stream().filter(it -> !newcomers.isNew(it)).map(MergedDocument::unid).toList();
+  private Map<String, MatchedDocument> byUnid(List<MappedDocument> documents, boolean selected) {
+    // Someone else may add rows during a first sync, which documents must then find by their keys.
+    if (filter.isActive() && tables.hasNewRows()) {
+      filter.switchOff();
+    }
+    List<String> known =
+        documents.stream()
+            .map(MappedDocument::unid)
+            .filter(unid -> !filter.addIfNew(SyncSlots.ofDocument(unid)))
+            .toList();
+    Map<String, HeldRecord> records = held.liveOf(known);
+    Map<String, MainRow> rows = tables.rowsOf(known);
+    Map<String, Agreement> agreed = agreements.of(known);
+    Map<String, MatchedDocument> chunk = new LinkedHashMap<>();
+    for (MappedDocument document : documents) {
+      HeldRecord record = records.get(document.unid());
+      MainRow row = rows.get(document.unid());
+      Agreement agreement = agreed.get(document.unid());
+      chunk.put(
+          document.unid(),
+          new MatchedDocument(
+              fixes.apply(document, record),
+              record,
+              agreement,
+              selected || wasSelected(record, agreement, row),
+              RowMatch.byUnid(row, agreement)));
+    }
+    return chunk;
   }
 
-  void pair(List<MergedDocument> chunk, List<String> unids) {
-    Map<String, MainRow> rows = job.tables().rowsOf(unids);
-    Map<String, Agreement> agreements = job.agreements().of(unids);
-    for (MergedDocument candidate : chunk) {
-      candidate.stored = rows.get(candidate.unid());
-      candidate.storedAgreement = agreements.get(candidate.unid());
-      candidate.base = candidate.storedAgreement;
-      candidate.selected = candidate.listed != null ? candidate.listed : wasSelected(candidate);
+  private static boolean wasSelected(
+      @Nullable HeldRecord record, @Nullable Agreement agreement, @Nullable MainRow row) {
+    if (record != null && record.isHeld()) {
+      return HeldDocument.of(record).metadata().selected();
     }
-    if (job.definition().back().creates()) {
-      byOrigin(chunk);
-    }
-    byKey(chunk);
-    if (job.definition().back().deletes()) {
-      noteDeletions(chunk);
-    }
+    return agreement != null ? agreement.active() : row != null && row.isActive();
   }
 
-  private static boolean wasSelected(MergedDocument candidate) {
-    if (candidate.record != null && candidate.record.isHeld()) {
-      return HeldDocument.of(candidate.record).note().selected();
-    }
-    return candidate.base != null
-        ? candidate.base.active()
-        : candidate.stored != null && candidate.stored.isActive();
-  }
-
-  /** These were created for rows, and the reply was lost. */
-  private void byOrigin(List<MergedDocument> chunk) {
-    Map<String, MergedDocument> marked = new HashMap<>();
-    for (MergedDocument candidate : chunk) {
-      String origin = originOf(candidate);
-      if (candidate.stored == null && candidate.base == null && !origin.isEmpty()) {
-        marked.putIfAbsent(origin, candidate);
+  /** Returns the documents that were created for rows, and whose replies were lost. */
+  private List<MatchedDocument> byOrigin(Collection<MatchedDocument> chunk) {
+    Map<String, MatchedDocument> marked = new HashMap<>();
+    for (MatchedDocument document : chunk) {
+      String origin = originOf(document.document());
+      if (origin != null && document.row() == null && document.agreement() == null) {
+        marked.putIfAbsent(origin, document);
       }
     }
-    Map<String, Agreement> attempts = job.agreements().of(List.copyOf(marked.keySet()));
-    Map<String, MainRow> rows = job.tables().newRowsOf(attempts.keySet());
+    Map<String, Agreement> attempts = agreements.of(List.copyOf(marked.keySet()));
+    Map<String, MainRow> rows = tables.newRowsOf(attempts.keySet());
+    List<MatchedDocument> found = new ArrayList<>();
     attempts.forEach(
-        (origin, attempt) -> {
-          MergedDocument candidate = requireNonNull(marked.get(origin));
-          candidate.created = true;
-          candidate.stored = rows.get(origin);
-          candidate.base = candidate.stored == null ? attempt.withoutRow(null) : attempt;
-        });
+        (origin, attempt) ->
+            found.add(
+                requireNonNull(marked.get(origin))
+                    .with(RowMatch.byOrigin(rows.get(origin), attempt, origin))));
+    return found;
   }
 
-  /** The origin in a document, or an empty text. Anyone may have written into that item. */
-  public String originOf(MergedDocument candidate) {
-    JsonNode item = candidate.document.item(job.definition().back().originItem());
+  /**
+   * Anyone may have written into the origin item, so its value counts only if it has the form of an
+   * origin.
+   */
+  private @Nullable String originOf(Document document) {
+    JsonNode item = document.item(mapping.definition().back().originItem());
     String origin = (item.isArray() ? item.path(0) : item).asText("");
     return !origin.isEmpty() && origin.matches("[0-9a-f-]{36}")
         ? origin
-        : origins.getOrDefault(candidate.unid(), "");
-  }
-
-  private void byKey(List<MergedDocument> chunk) {
-    Map<String, List<MergedDocument>> seeking = new LinkedHashMap<>();
-    List<@Nullable Object[]> patterns = new ArrayList<>();
-    for (MergedDocument candidate : chunk) {
-      String key = plan.keyOf(candidate.domino().values());
-      if (key != null && !holds(candidate.stored, key)) {
-        if (!seeking.containsKey(key) && !newcomers.isNewKey(key)) {
-          patterns.add(candidate.domino().values());
-        }
-        seeking.computeIfAbsent(key, any -> new ArrayList<>()).add(candidate);
-      }
-    }
-    Map<@Nullable String, List<MainRow>> holders = new HashMap<>();
-    for (MainRow row : job.tables().mainRows(job.tables().main().rowsLike(patterns, plan.key()))) {
-      holders.computeIfAbsent(plan.keyOf(row.values()), any -> new ArrayList<>()).add(row);
-    }
-    Set<String> present = chunk.stream().map(MergedDocument::unid).collect(Collectors.toSet());
-    seeking.forEach(
-        (key, candidates) -> {
-          List<MainRow> rows = holders.getOrDefault(key, List.of());
-          if (rows.isEmpty()) {
-            return;
-          }
-          candidates.forEach(candidate -> candidate.keyHolders = rows);
-          candidates.stream()
-              .filter(candidate -> candidate.stored == null)
-              .min(
-                  Comparator.comparing(
-                      candidate ->
-                          !candidate.mapped.errors().isEmpty() || !candidate.domino().isSound()))
-              .ifPresent(candidate -> adopt(candidate, rows, present));
-        });
-  }
-
-  private boolean holds(@Nullable MainRow row, String key) {
-    return row != null && row.isActive() && key.equals(plan.keyOf(row.values()));
-  }
-
-  /** A row is free if it has no document, or one that is gone or has left the selection. */
-  private void adopt(MergedDocument candidate, List<MainRow> rows, Set<String> present) {
-    List<MainRow> unpaired = rows.stream().filter(row -> row.unid() == null).toList();
-    if (unpaired.size() > 1) {
-      candidate.errors.add(duplicate(candidate, "is that of " + unpaired.size() + " rows"));
-    } else if (unpaired.size() == 1) {
-      candidate.stored = unpaired.get(0);
-    } else if (candidate.selected
-        && rows.size() == 1
-        && !rows.get(0).isActive()
-        && !present.contains(rows.get(0).unid())) {
-      succeed(candidate, rows.get(0));
-    }
+        : origins.get(document.unid());
   }
 
   /**
-   * What the row has from its former document gives way. What it has from SQL was meant for that
-   * document, and so is met as at first sight, once it has been sent there.
+   * Returns the documents whose keys other rows have. For each key, one of them may take such a row
+   * over.
    */
-  private void succeed(MergedDocument candidate, MainRow row) {
+  private List<MatchedDocument> byKey(Map<String, MatchedDocument> chunk) {
+    Map<String, List<MatchedDocument>> seeking = new LinkedHashMap<>();
+    List<@Nullable Object[]> keys = new ArrayList<>();
+    for (MatchedDocument document : chunk.values()) {
+      @Nullable Object[] values = document.values().row().values();
+      String key = mapping.keyOf(values);
+      MainRow row = document.row();
+      if (key != null && (row == null || !row.isActiveWithKey(mapping, key))) {
+        if (!seeking.containsKey(key) && !filter.addIfNew(key)) {
+          keys.add(values);
+        }
+        seeking.computeIfAbsent(key, any -> new ArrayList<>()).add(document);
+      }
+    }
+    Map<@Nullable String, List<MainRow>> holders = new HashMap<>();
+    for (MainRow row : tables.rowsWithKeyOf(keys)) {
+      holders.computeIfAbsent(mapping.keyOf(row.values()), any -> new ArrayList<>()).add(row);
+    }
+    List<MatchedDocument> found = new ArrayList<>();
+    seeking.forEach(
+        (key, documents) -> {
+          List<MainRow> rows = holders.get(key);
+          if (rows != null) {
+            found.addAll(meetKeyHolders(documents, rows, chunk.keySet()));
+          }
+        });
+    return found;
+  }
+
+  /**
+   * Of several documents with one key and no row, the first sound one gets the chance to take a row
+   * over.
+   */
+  private List<MatchedDocument> meetKeyHolders(
+      List<MatchedDocument> documents, List<MainRow> rows, Set<String> inChunk) {
+    String first =
+        documents.stream()
+            .filter(document -> document.row() == null)
+            .min(
+                Comparator.comparing(
+                    document ->
+                        !document.values().mapped().errors().isEmpty()
+                            || !document.values().row().isSound()))
+            .map(MatchedDocument::unid)
+            .orElse("");
+    return documents.stream()
+        .map(document -> document.with(document.match().withKeyHolders(rows)))
+        .map(
+            document ->
+                document.unid().equals(first)
+                    ? document.with(takeFreeRow(document, inChunk))
+                    : document)
+        .toList();
+  }
+
+  /** A row is free if it has no document, or if its document is deleted or no longer selected. */
+  private RowMatch takeFreeRow(MatchedDocument document, Set<String> inChunk) {
+    RowMatch match = document.match();
+    List<MainRow> rows = match.keyHolders();
+    List<MainRow> unpaired = rows.stream().filter(row -> row.unid() == null).toList();
+    if (unpaired.size() > 1) {
+      return match.withError(
+          mapping.duplicateKey(document.values().row(), "is that of " + unpaired.size() + " rows"));
+    } else if (unpaired.size() == 1) {
+      return match.takingOver(unpaired.get(0), match.base());
+    }
+    MainRow row = rows.get(0);
+    boolean free = rows.size() == 1 && !row.isActive() && !inChunk.contains(row.unid());
+    return document.selected() && free ? takeDeactivatedRow(document, row) : match;
+  }
+
+  /**
+   * The values that the row has from its former document give way. Those that it has from SQL were
+   * meant for that document, so they have to be sent there first, and are then compared as at first
+   * sight.
+   */
+  private RowMatch takeDeactivatedRow(MatchedDocument document, MainRow row) {
     String former = requireNonNull(row.unid());
-    Agreement agreed = job.agreements().of(List.of(former)).getOrDefault(former, Agreement.NONE);
-    if (row.hasUnsentEdit(plan, agreed)
-        && !DocumentRowRemover.wasKept(agreed)
-        && !job.changes().among(List.of(former)).isEmpty()) {
-      candidate.errors.add(
-          duplicate(
-              candidate, "is that of a row whose edit has yet to reach the document " + former));
-      return;
+    Agreement agreed = agreements.find(former).orElse(Agreement.NONE);
+    if (row.hasUnsentEdit(mapping, agreed)
+        && !agreed.isUndeletable()
+        && !changes.among(List.of(former)).isEmpty()) {
+      return document
+          .match()
+          .withError(
+              mapping.duplicateKey(
+                  document.values().row(),
+                  "is that of a row whose edit has yet to reach the document " + former));
     }
     Set<String> fromSql =
-        IntStream.range(0, plan.width())
+        IntStream.range(0, mapping.width())
             .filter(
                 i ->
-                    plan.field(i).owner() == SyncColumn.Owner.SQL
-                        || agreed.isEdited(plan.field(i), row.value(i)))
-            .mapToObj(i -> plan.field(i).link())
+                    mapping.field(i).owner() == SyncColumn.Owner.SQL
+                        || agreed.isEdited(mapping.field(i), row.value(i)))
+            .mapToObj(i -> mapping.field(i).link())
             .collect(Collectors.toSet());
-    candidate.stored = row;
-    candidate.base = agreed.without(fromSql::contains);
+    return document.match().takingOver(row, agreed.without(fromSql::contains));
   }
 
-  /** A row that is merely missing, as after a truncation, comes back. */
-  private void noteDeletions(List<MergedDocument> chunk) {
-    List<MergedDocument> rowless =
+  /**
+   * Returns the documents whose rows were deleted. A row that is merely missing, as after a
+   * truncation, is not among them, and comes back.
+   */
+  private List<MatchedDocument> withDeletedRows(Collection<MatchedDocument> chunk) {
+    List<MatchedDocument> rowless =
         chunk.stream()
-            .filter(candidate -> candidate.stored == null && candidate.base != null)
+            .filter(document -> document.row() == null && document.match().base() != null)
             .toList();
     Map<String, Boolean> logged =
-        job.changes().among(rowless.stream().map(MergedDocument::unid).toList());
-    for (MergedDocument candidate : rowless) {
-      candidate.rowDeleted =
-          requireNonNull(candidate.base).rowDeleted()
-              || logged.getOrDefault(candidate.unid(), false);
-    }
-  }
-
-  /** Fails each document that would take a key which another keeps or takes first. */
-  void failDuplicates(List<MergedDocument> chunk) {
-    if (plan.key().length == 0) {
-      return;
-    }
-    Map<@Nullable String, MergedDocument> byUnid = new HashMap<>();
-    for (MergedDocument candidate : chunk) {
-      byUnid.put(candidate.unid(), candidate);
-      if (candidate.isOpen() && sendsKey(candidate)) {
-        candidate.keyHolders =
-            job.tables()
-                .mainRows(
-                    job.tables()
-                        .main()
-                        .rowsLike(
-                            Collections.singletonList(candidate.merge().row().values()),
-                            plan.key()));
-      }
-    }
-    // One that fails keeps its old key, which another may have counted on.
-    for (boolean failed = true; failed; ) {
-      failed = false;
-      Map<String, String> claims = new HashMap<>();
-      for (MergedDocument candidate : chunk) {
-        String rival =
-            candidate.isOpen() && candidate.selected ? rivalOf(candidate, byUnid, claims) : null;
-        if (rival != null) {
-          candidate.errors.add(duplicate(candidate, "is that of " + rival));
-          failed = true;
-        }
-      }
-    }
-  }
-
-  /** Who else has the key that a document or its row is about to take. */
-  private @Nullable String rivalOf(
-      MergedDocument candidate,
-      Map<@Nullable String, MergedDocument> byUnid,
-      Map<String, String> claims) {
-    String key = plan.keyOf(candidate.merge().row().values());
-    if (key == null
-        || (holds(candidate.stored, key) && !candidate.takesRowOver() && !sendsKey(candidate))) {
-      return null;
-    }
-    for (MainRow row : candidate.keyHolders) {
-      MergedDocument other = byUnid.get(row.unid());
-      boolean leaves =
-          other != null && other.isOpen() && !key.equals(plan.keyOf(other.merge().row().values()));
-      if (holds(row, key) && !leaves && !isOwn(row, candidate)) {
-        return row.unid() == null ? "another row" : "the document " + row.unid();
-      }
-    }
-    return claims.putIfAbsent(key, "the document " + candidate.unid());
-  }
-
-  private static boolean isOwn(MainRow row, MergedDocument candidate) {
-    return candidate.stored != null && Objects.equals(row.unid(), candidate.stored.unid());
-  }
-
-  private boolean sendsKey(MergedDocument candidate) {
-    List<Integer> outgoing = candidate.merge().outgoing();
-    return !outgoing.isEmpty() && Arrays.stream(plan.key()).anyMatch(outgoing::contains);
-  }
-
-  private RecordError duplicate(MergedDocument candidate, String reason) {
-    return SyncErrors.duplicate(
-        job.definition().key(), plan.rowKey(candidate.domino().values(), ""), reason);
+        changes.among(rowless.stream().map(MatchedDocument::unid).toList());
+    return rowless.stream()
+        .filter(
+            document -> document.base().rowDeleted() || logged.getOrDefault(document.unid(), false))
+        .map(document -> document.with(document.match().deleted()))
+        .toList();
   }
 }

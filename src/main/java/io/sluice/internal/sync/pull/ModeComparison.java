@@ -3,19 +3,17 @@ package io.sluice.internal.sync.pull;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.table.RowIdentity;
-import io.sluice.internal.sync.Job;
+import io.sluice.internal.sync.definition.SyncDefinition;
 import io.sluice.internal.sync.domino.BulkDocumentReader;
+import io.sluice.internal.sync.domino.DeferredFailures;
 import io.sluice.internal.sync.domino.Document;
-import io.sluice.internal.sync.domino.DominoFailures;
-import io.sluice.internal.sync.domino.DominoHttp;
-import io.sluice.internal.sync.mapping.SyncMapping;
-import io.sluice.internal.sync.merge.DocumentMerger;
-import io.sluice.internal.sync.merge.MergedDocument;
+import io.sluice.internal.sync.domino.DominoClient;
+import io.sluice.internal.sync.domino.FormSchema;
+import io.sluice.internal.sync.mapping.MappedDocument;
 import io.sluice.internal.sync.tables.MainRow;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,178 +25,146 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An item that a mode leaves out looks like an empty one, so some documents of a query are read in
- * both modes. Few documents may have an item, so a sample alone does not do.
+ * Finds out whether the query's mode shows the same items as other reads, by reading some documents
+ * in both. An item that a mode leaves out looks like an empty one.
+ *
+ * <p>Few documents may have an item, so a sample is not enough. While the query has not shown an
+ * item, every document that may have it is read twice.
  */
 final class ModeComparison {
   private static final int SAMPLE = 20;
 
-  private final Job job;
-  private final BulkDocumentReader rereading;
+  private final Run run;
+  private final SyncDefinition definition;
+  private final FormSchema form;
+  private final BulkDocumentReader reader;
+  private final ValueLossCheck losses;
+  private final boolean allAreChanged;
   private final @Nullable Instant readThrough;
 
-  /** Whether every document of the query is new or changed. */
-  private final boolean bringsOnlyNews;
-
   /** The items that the query has not shown so far, and that its mode is not known to have. */
-  private final Set<String> unseen;
+  private final Set<String> unseenInQuery;
 
   /** The items that other reads have not shown so far. */
-  private final Set<String> unread;
+  private final Set<String> unseenInReads;
 
   private boolean sampled;
-  private boolean thin;
+  private boolean queryLacksItems;
 
   /**
+   * Prepares the comparison for one query.
+   *
+   * @param allAreChanged whether every document of the query is new or changed
    * @param readThrough up to when earlier runs have seen all changes, if that is known
    */
-  ModeComparison(Job job, boolean incremental, @Nullable Instant readThrough) {
-    this.job = job;
+  ModeComparison(
+      Run run,
+      SyncDefinition definition,
+      DominoClient domino,
+      ValueLossCheck losses,
+      boolean allAreChanged,
+      @Nullable Instant readThrough) {
+    this.run = run;
+    this.definition = definition;
+    this.losses = losses;
+    this.allAreChanged = allAreChanged;
     this.readThrough = readThrough;
-    // A document that only the probe fails on is no reason to fail the run.
-    rereading = new BulkDocumentReader(job.domino(), new DominoFailures(job.domino()));
-    bringsOnlyNews = incremental || job.tables().main().isEmpty();
-    unseen = new HashSet<>(job.definition().items());
-    unread = new HashSet<>(unseen);
-    unseen.removeIf(job.form()::queriesShow);
+    form = domino.form();
+    // The failures are not the run's: a document that fails only here is no reason to fail that.
+    reader = new BulkDocumentReader(domino, new DeferredFailures());
+    unseenInQuery = new HashSet<>(definition.items());
+    unseenInReads = new HashSet<>(unseenInQuery);
+    unseenInQuery.removeIf(form::queriesShow);
   }
 
   /**
-   * The UNIDs of those that the query may have given in part. Fails the run if other reads lack
-   * items, since nothing can replace those.
+   * The UNIDs of the documents that the query may have given only in part. Fails the run if the
+   * other reads lack items, since nothing can replace those.
    */
-  Set<String> doubtfulOf(List<MergedDocument> chunk) {
-    Set<String> doubtful = new LinkedHashSet<>();
-    boolean hasTwoModes = job.definition().server().mode() == null;
-    if (hasTwoModes && !sampled && !thin) {
-      report(new TreeSet<>(job.form().itemsNotQueried()), Set.of());
+  Set<String> incompleteAmong(List<MappedDocument> chunk) {
+    Set<String> incomplete = new LinkedHashSet<>();
+    boolean hasTwoModes = definition.server().mode() == null;
+    if (hasTwoModes && !sampled && !queryLacksItems) {
+      report(new TreeSet<>(form.itemsNotQueried()), Set.of());
     }
-    if (hasTwoModes && !thin) {
+    if (hasTwoModes && !queryLacksItems) {
       Map<String, Document> probes = new LinkedHashMap<>();
-      for (MergedDocument candidate :
+      for (MappedDocument document :
           chunk.subList(0, sampled ? 0 : Math.min(SAMPLE, chunk.size()))) {
-        probes.put(candidate.unid(), candidate.document);
+        probes.put(document.unid(), document.document());
       }
       sampled = true;
-      addWitnesses(chunk, probes);
-      for (MergedDocument candidate : suspectsOf(chunk)) {
-        probes.put(candidate.unid(), candidate.document);
-        doubtful.add(candidate.unid());
+      addOneForEachItem(chunk, probes);
+      for (MappedDocument document : mayHaveUnseenItems(chunk)) {
+        probes.put(document.unid(), document.document());
+        incomplete.add(document.unid());
       }
-      doubtful.removeAll(compare(probes));
+      incomplete.removeAll(compare(probes));
     }
-    if (thin) {
-      chunk.forEach(candidate -> doubtful.add(candidate.unid()));
+    if (queryLacksItems) {
+      chunk.forEach(document -> incomplete.add(document.unid()));
     }
-    return doubtful;
+    return incomplete;
   }
 
-  /** One document for each item that is here, and has yet to be found in the other mode. */
-  private void addWitnesses(List<MergedDocument> chunk, Map<String, Document> probes) {
-    for (String item : unread) {
+  /**
+   * Adds one document for each item that the query shows, and that other reads have not shown yet.
+   */
+  private void addOneForEachItem(List<MappedDocument> chunk, Map<String, Document> probes) {
+    for (String item : unseenInReads) {
       chunk.stream()
-          .map(candidate -> candidate.document)
+          .map(MappedDocument::document)
           .filter(document -> document.items().has(item))
           .findFirst()
           .ifPresent(
-              witness -> {
-                unseen.remove(item);
-                probes.put(witness.unid(), witness);
+              example -> {
+                unseenInQuery.remove(item);
+                probes.put(example.unid(), example);
               });
     }
   }
 
-  /** Those that may have an unseen item: any that has changed, and any whose rows say so. */
-  private List<MergedDocument> suspectsOf(List<MergedDocument> chunk) {
-    if (unseen.isEmpty()) {
+  /**
+   * The documents that are new or changed, and those whose rows have a value from an unseen item.
+   */
+  private List<MappedDocument> mayHaveUnseenItems(List<MappedDocument> chunk) {
+    if (unseenInQuery.isEmpty()) {
       return List.of();
     }
-    List<MergedDocument> whole =
-        chunk.stream().filter(candidate -> !candidate.document.tooLarge()).toList();
-    if (bringsOnlyNews) {
+    List<MappedDocument> whole =
+        chunk.stream().filter(document -> !document.document().tooLarge()).toList();
+    if (allAreChanged) {
       return whole;
     }
-    Map<String, MainRow> rows =
-        job.tables().rowsOf(whole.stream().map(MergedDocument::unid).toList());
-    Set<MergedDocument> suspects = new LinkedHashSet<>(losing(whole, rows, unseen));
+    Map<String, MainRow> rows = losses.rowsOf(whole);
+    Set<MappedDocument> found = new LinkedHashSet<>(losses.losing(whole, rows, unseenInQuery));
     whole.stream()
-        .filter(candidate -> !rows.containsKey(candidate.unid()) || isKnownChanged(candidate))
-        .forEach(suspects::add);
-    return List.copyOf(suspects);
+        .filter(
+            document -> !rows.containsKey(document.unid()) || isKnownChanged(document.document()))
+        .forEach(found::add);
+    return List.copyOf(found);
   }
 
-  private boolean isKnownChanged(MergedDocument candidate) {
+  private boolean isKnownChanged(Document document) {
     Instant start = readThrough;
     return start != null
-        && secondOf(candidate.document).filter(at -> at >= start.getEpochSecond()).isPresent();
+        && secondOf(document).filter(at -> at >= start.getEpochSecond()).isPresent();
   }
 
-  /** Those whose rows would lose a value, if some items were taken for absent. */
-  Set<MergedDocument> losing(
-      List<MergedDocument> chunk, Map<String, MainRow> rows, Set<String> items) {
-    Set<MergedDocument> losing = new LinkedHashSet<>(losingInMain(chunk, rows, items));
-    for (int child = 0; child < job.definition().children().size(); child++) {
-      losing.addAll(losingInChild(chunk, child, items));
-    }
-    return losing;
-  }
-
-  private List<MergedDocument> losingInMain(
-      List<MergedDocument> chunk, Map<String, MainRow> rows, Set<String> items) {
-    SyncMapping plan = job.plan();
-    int[] positions =
-        Arrays.stream(plan.delivered())
-            .filter(i -> items.contains(plan.field(i).source().item()))
-            .toArray();
-    if (positions.length == 0) {
-      return List.of();
-    }
-    // What an absent item reads as, which is null unless its column has a default.
-    @Nullable Object[] absent = plan.read(Map.of()).values();
-    return chunk.stream()
-        .filter(
-            candidate -> {
-              MainRow row = rows.get(candidate.unid());
-              return row != null
-                  && Arrays.stream(positions)
-                      .anyMatch(i -> !RowIdentity.same(row.value(i), absent[i]));
-            })
-        .toList();
-  }
-
-  private List<MergedDocument> losingInChild(
-      List<MergedDocument> chunk, int child, Set<String> items) {
-    if (job.definition().children().get(child).rows().stream()
-        .flatMap(List::stream)
-        .noneMatch(source -> items.contains(source.item()))) {
-      return List.of();
-    }
-    Map<String, List<@Nullable Object[]>> stored =
-        job.tables().parts().get(child).rowsOf(chunk.stream().map(MergedDocument::unid).toList());
-    return chunk.stream()
-        .filter(
-            candidate ->
-                !DocumentMerger.editsOf(
-                        stored.getOrDefault(candidate.unid(), List.of()),
-                        candidate.mapped.children().get(child))
-                    .isEmpty())
-        .toList();
-  }
-
-  /** Returns the UNIDs of those that could be compared. */
+  /** Reads documents again, and returns the UNIDs of those that could be compared. */
   private Set<String> compare(Map<String, Document> queried) {
     Set<String> compared = new HashSet<>();
     Set<String> notQueried = new TreeSet<>();
     Set<String> notRead = new TreeSet<>();
-    List<String> items = job.definition().items();
-    Set<String> open = new LinkedHashSet<>(queried.keySet());
-    while (!open.isEmpty() && notQueried.isEmpty()) {
-      job.pulse();
-      for (Document read : rereading.next(open).found()) {
+    List<String> items = definition.items();
+    Set<String> pending = new LinkedHashSet<>(queried.keySet());
+    while (!pending.isEmpty() && notQueried.isEmpty()) {
+      run.giveUpIfStopping();
+      for (Document read : reader.next(pending).found()) {
         Document listed = requireNonNull(queried.get(read.unid()));
         if (areComparable(listed, read)) {
           compared.add(read.unid());
-          unread.removeIf(read.items()::has);
+          unseenInReads.removeIf(read.items()::has);
           items.stream().filter(item -> showsLess(listed, read, item)).forEach(notQueried::add);
           items.stream().filter(item -> showsLess(read, listed, item)).forEach(notRead::add);
         }
@@ -208,7 +174,9 @@ final class ModeComparison {
     return compared;
   }
 
-  /** A mode that declares an item as single yields only its first value. */
+  /**
+   * Whether one reading lacks an item that the other has, or has only the first value of its list.
+   */
   private static boolean showsLess(Document one, Document other, String item) {
     JsonNode whole = other.item(item);
     return one.items().has(item)
@@ -222,13 +190,12 @@ final class ModeComparison {
           "the mode default lacks %s, which would look empty. Add that to the mode, or set domino.mode."
               .formatted(String.join(", ", notRead)));
     }
-    thin = !notQueried.isEmpty();
-    if (thin) {
-      job.run()
-          .warn(
-              "the mode dql lacks "
-                  + String.join(", ", notQueried)
-                  + ", so every document is read twice");
+    queryLacksItems = !notQueried.isEmpty();
+    if (queryLacksItems) {
+      run.warn(
+          "the mode dql lacks "
+              + String.join(", ", notQueried)
+              + ", so every document is read twice");
     }
   }
 
@@ -241,6 +208,6 @@ final class ModeComparison {
   }
 
   private static Optional<Long> secondOf(Document document) {
-    return DominoHttp.timeIn(document.modified()).map(Instant::getEpochSecond);
+    return document.modifiedAt().map(Instant::getEpochSecond);
   }
 }

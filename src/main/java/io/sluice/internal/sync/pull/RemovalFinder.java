@@ -1,90 +1,121 @@
 package io.sluice.internal.sync.pull;
 
-import io.sluice.internal.quarantine.HeldPages;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.support.ScratchFile;
-import io.sluice.internal.sync.Job;
-import io.sluice.internal.sync.definition.RemovalPolicy;
+import io.sluice.internal.sync.definition.SyncDefinition;
 import io.sluice.internal.sync.domino.BulkDocumentReader;
 import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.domino.DocumentReader;
+import io.sluice.internal.sync.domino.DominoClient;
 import io.sluice.internal.sync.domino.Dql;
 import io.sluice.internal.sync.held.HeldDocument;
-import io.sluice.internal.sync.pull.DocumentRowRemover.Fate;
+import io.sluice.internal.sync.held.HeldDocuments;
+import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.state.Agreement;
-import io.sluice.internal.sync.state.SyncCheckpoint;
+import io.sluice.internal.sync.state.AgreementStore;
+import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.tables.MainRow;
+import io.sluice.internal.sync.tables.SyncTables;
 import java.time.Instant;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the known documents that a query has not brought, and tells those that were deleted from
- * those that left the selection. A hidden one looks deleted, so nothing goes before all is weighed.
+ * Finds the known documents that the query has not returned, and tells those that are deleted from
+ * those that are no longer selected. It removes nothing.
  */
 final class RemovalFinder {
   private static final int PAGE = 500;
 
-  private final Job job;
   private final Run run;
-  private final RemovalPolicy removal;
-  private final BulkDocumentReader rereading;
+  private final SyncDefinition definition;
+  private final SyncTables tables;
+  private final DominoClient domino;
+  private final BulkDocumentReader reader;
+  private final HeldDocuments held;
   private final ScratchFile scratch;
   private final boolean reconciles;
-  private final boolean needed;
 
-  /** The documents of the window, selected or not. */
+  /** The query for the documents of the form that have changed, whether selected or not. */
+  private final Dql unfiltered;
+
+  /** The result of that query, if there is a {@code select}. */
   private final ScratchFile.Texts listed;
 
-  private final ScratchFile.Texts gone;
+  /** The UNIDs of child rows and attachments without a main row. */
   private final ScratchFile.Texts orphans;
-  private final Dql window;
+
+  private final ScratchFile.Texts gone;
+  private final ScratchFile.Texts existing;
   private ScratchFile.@Nullable Texts selectedAgain;
   private long deleted;
-  private long weighed;
-  private long weighedInactive;
+  private long guarded;
+  private long guardedInactive;
   private long unclear;
-  private final DocumentRowRemover remover;
-  private Map<String, Agreement> agreements = Map.of();
-  private boolean unfinished;
-  private @Nullable String rights;
+  private boolean incomplete;
 
   /**
-   * To be made before the selected documents are asked for, so that no new one looks unselected.
+   * The documents that are gone.
+   *
+   * @param gone their UNIDs
+   * @param existing the UNIDs of those that still exist
+   * @param deleted how many are deleted or hidden
+   * @param guarded how many count towards {@code maxRemoved}
+   * @param guardedInactive how many of those have no active row
+   * @param unclear how many rows stay because it is not known what has become of their documents
+   * @param incomplete whether there are more that only a reconciliation can deal with
    */
-  RemovalFinder(
-      Job job,
-      BulkDocumentReader rereading,
-      ScratchFile scratch,
-      @Nullable Instant since,
-      boolean knowsAny) {
-    this.job = job;
-    this.rereading = rereading;
-    this.scratch = scratch;
-    run = job.run();
-    remover = new DocumentRowRemover(job);
-    removal = job.definition().removal();
-    reconciles = since == null;
-    needed = knowsAny;
-    window = job.form().documents().since(since);
-    listed = scratch.newMap();
-    gone = scratch.newMap();
-    orphans = scratch.newMap();
-    if (knowsAny && job.definition().select() != null) {
-      list(window, listed);
+  record Findings(
+      ScratchFile.Texts gone,
+      ScratchFile.Texts existing,
+      long deleted,
+      long guarded,
+      long guardedInactive,
+      long unclear,
+      boolean incomplete) {
+    RemovalReason reasonOf(String unid) {
+      return existing.has(unid) ? RemovalReason.UNSELECTED : RemovalReason.DELETED;
     }
   }
 
-  private ScratchFile.Texts list(Dql query, ScratchFile.Texts unids) {
-    try (DocumentReader reply = job.domino().unids(query)) {
+  /**
+   * Lists the changed documents. That has to happen before the selected ones are read, or one that
+   * is created in between would look unselected.
+   */
+  RemovalFinder(
+      Run run,
+      SyncMapping mapping,
+      SyncTables tables,
+      DominoClient domino,
+      BulkDocumentReader reader,
+      ScratchFile scratch,
+      @Nullable Instant since) {
+    this.run = run;
+    this.tables = tables;
+    this.domino = domino;
+    this.reader = reader;
+    this.scratch = scratch;
+    definition = mapping.definition();
+    held = new HeldDocuments(run.session(), run.process());
+    reconciles = since == null;
+    unfiltered = domino.form().documents().since(since);
+    listed = definition.select() == null ? scratch.newMap() : list(unfiltered);
+    gone = scratch.newMap();
+    existing = scratch.newMap();
+    orphans = scratch.newMap();
+  }
+
+  private ScratchFile.Texts list(Dql query) {
+    ScratchFile.Texts unids = scratch.newMap();
+    try (DocumentReader reply = domino.unids(query)) {
       for (Document document = reply.nextDocument();
           document != null;
           document = reply.nextDocument()) {
@@ -95,168 +126,133 @@ final class RemovalFinder {
   }
 
   /**
-   * Nothing but its absence from a reply says that a document is unselected, so that is asked
-   * twice.
-   */
-  private boolean isSelectedAfterAll(String unid) {
-    selectedAgain =
-        selectedAgain == null
-            ? list(window.and(job.definition().select()), scratch.newMap())
-            : selectedAgain;
-    return selectedAgain.has(unid);
-  }
-
-  boolean isNeeded() {
-    return needed;
-  }
-
-  /** The user's rights, as of after the listing. */
-  String rights() {
-    rights = rights == null ? job.domino().rights() : rights;
-    return rights;
-  }
-
-  /**
-   * Returns whether it has left something for a reconciliation.
+   * Asks Domino about each known document that the query has not returned.
    *
-   * @param overlooked gets the documents that turn out to be selected
+   * @param returned whether the query has returned a document
+   * @param stillSelected gets the documents that turn out to be selected after all
    */
-  boolean sweep(
-      ScratchFile.Texts seen, ScratchFile.Texts overlooked, @Nullable SyncCheckpoint before) {
+  Findings find(Predicate<String> returned, Consumer<String> stillSelected) {
     ScratchFile.Texts absent = scratch.newMap();
-    Consumer<String> note =
+    forEachKnown(
         unid -> {
-          if (!seen.has(unid)) {
+          if (!returned.test(unid)) {
             absent.put(unid, "");
           }
-        };
-    if (!reconciles) {
-      listed.forEach("", (unid, nothing) -> note.accept(unid));
-    } else if (needed) {
-      job.tables().forEachUnid(note);
-      job.tables().forEachOrphan(note.andThen(orphans::add));
-      job.changes().forEachDeleted(note);
-      HeldPages pages = new HeldPages(job.session(), run.process(), PAGE);
-      for (List<HeldRecord> page = pages.next(); !page.isEmpty(); page = pages.next()) {
-        page.stream()
-            .filter(HeldDocument::isDocument)
-            .forEach(record -> note.accept(HeldDocument.of(record).note().unid()));
-      }
-    }
-    inPages(absent, page -> confirm(page, overlooked));
-    requirePlausible(before);
-    inPages(
-        gone,
-        page ->
-            remover.carryOut(
-                page.entrySet().stream()
-                    .collect(
-                        Collectors.toMap(
-                            Map.Entry::getKey, fate -> Fate.valueOf(fate.getValue())))));
-    if (unclear > 0) {
-      run.warn(
-          unclear
-              + " rows stay as they are, since Domino denies their documents or their unid is none");
-    }
-    unfinished |= remover.conclude();
-    return unfinished;
-  }
-
-  private void inPages(ScratchFile.Texts all, Consumer<Map<String, String>> action) {
-    Map<String, String> page = new LinkedHashMap<>();
-    all.forEach(
+        });
+    List<String> page = new ArrayList<>();
+    absent.forEach(
         "",
-        (unid, value) -> {
-          page.put(unid, value);
+        (unid, nothing) -> {
+          page.add(unid);
           if (page.size() == PAGE) {
-            action.accept(page);
+            classify(page, stillSelected);
             page.clear();
           }
         });
-    if (!page.isEmpty()) {
-      action.accept(page);
-    }
+    classify(page, stillSelected);
+    return new Findings(gone, existing, deleted, guarded, guardedInactive, unclear, incomplete);
   }
 
-  private void confirm(Map<String, String> page, ScratchFile.Texts overlooked) {
-    job.pulse();
-    List<String> unids = List.copyOf(page.keySet());
-    Map<String, MainRow> rows = job.tables().rowsOf(unids);
-    Map<String, HeldRecord> records = job.liveIn(unids.stream().map(HeldDocument::slotOf).toList());
-    agreements = job.agreements().of(unids);
-    Set<String> open = new LinkedHashSet<>();
+  private void forEachKnown(Consumer<String> visitor) {
+    if (!reconciles) {
+      listed.forEach("", (unid, nothing) -> visitor.accept(unid));
+      return;
+    }
+    tables.forEachUnid(visitor);
+    tables.forEachOrphan(visitor.andThen(orphans::add));
+    new ChangeLog(run.session(), definition).forEachDeleted(visitor);
+    held.held(PAGE)
+        .forEachChunk(
+            records ->
+                records.forEach(
+                    record -> visitor.accept(HeldDocument.of(record).metadata().unid())));
+  }
+
+  /** Reads those of some absent documents whose removal would change anything. */
+  private void classify(List<String> unids, Consumer<String> stillSelected) {
+    run.giveUpIfStopping();
+    Map<String, MainRow> rows = tables.rowsOf(unids);
+    Map<String, HeldRecord> records = held.liveOf(unids);
+    Map<String, Agreement> agreements = new AgreementStore(run.session(), run.process()).of(unids);
+    Set<String> pending = new LinkedHashSet<>();
     for (String unid : unids) {
-      Fate presumed = listed.has(unid) ? Fate.UNSELECTED : Fate.DELETED;
+      RemovalReason presumed = listed.has(unid) ? RemovalReason.UNSELECTED : RemovalReason.DELETED;
       if (!Document.isUnid(unid)) {
         unclear++;
-      } else if (remover.changesRow(presumed, rows.get(unid))
+      } else if (presumed.changesRow(definition.removal(), rows.get(unid))
           || orphans.has(unid)
-          || DocumentRowRemover.changesAgreement(presumed, rows.get(unid), agreements.get(unid))
-          || DocumentRowRemover.endsRecord(presumed, records.get(HeldDocument.slotOf(unid)))) {
-        if (presumed == Fate.UNSELECTED && isSelectedAfterAll(unid)) {
-          overlooked.add(unid);
+          || presumed.changesAgreement(rows.get(unid), agreements.get(unid))
+          || presumed.supersedes(records.get(unid))) {
+        if (presumed == RemovalReason.UNSELECTED && isSelectedAfterAll(unid)) {
+          stillSelected.accept(unid);
         } else {
-          open.add(unid);
+          pending.add(unid);
         }
       }
     }
-    while (!open.isEmpty()) {
-      BulkDocumentReader.Answers answers = rereading.next(open);
-      unclear += answers.denied().size();
-      answers.found().forEach(document -> noteExisting(document, rows.get(document.unid())));
-      answers.missing().forEach(unid -> noteMissing(unid, rows.get(unid)));
+    while (!pending.isEmpty()) {
+      BulkDocumentReader.Page page = reader.next(pending);
+      unclear += page.denied().size();
+      page.found()
+          .forEach(
+              document ->
+                  noteExisting(
+                      document,
+                      rows.get(document.unid()),
+                      agreements.getOrDefault(document.unid(), Agreement.NONE)));
+      page.missing()
+          .forEach(
+              unid ->
+                  noteMissing(unid, rows.get(unid), agreements.getOrDefault(unid, Agreement.NONE)));
     }
   }
 
-  private void noteExisting(Document document, @Nullable MainRow row) {
+  /**
+   * Only its absence from a reply says that a document is unselected, so the query is asked a
+   * second time.
+   */
+  private boolean isSelectedAfterAll(String unid) {
+    selectedAgain =
+        selectedAgain == null ? list(unfiltered.and(definition.select())) : selectedAgain;
+    return selectedAgain.has(unid);
+  }
+
+  private void noteExisting(Document document, @Nullable MainRow row, Agreement agreement) {
     boolean isListed = listed.has(document.unid());
-    // A form may also come back under an alias, so another name proves little and is weighed.
-    if (!isListed && job.form().mayHave(document)) {
+    if (!isListed && domino.form().mayHave(document)) {
       throw RunException.failed(
           "Domino's query has left out the document %s, which exists, so nothing is removed. Does the form %s have the mode %s?"
-              .formatted(
-                  document.unid(), job.definition().form(), job.definition().server().queryMode()));
+              .formatted(document.unid(), definition.form(), definition.server().queryMode()));
     }
-    gone.put(document.unid(), Fate.UNSELECTED.name());
-    if (remover.changesRow(Fate.UNSELECTED, row)
-        && (!isListed || remover.removes(Fate.UNSELECTED))
-        && !DocumentRowRemover.wasKept(agreements.get(document.unid()))) {
-      weigh(row);
-    }
-  }
-
-  /** Only a reconciliation sees how many are missing in all. */
-  private void noteMissing(String unid, @Nullable MainRow row) {
-    if (reconciles && !listed.has(unid)) {
-      gone.put(unid, Fate.DELETED.name());
-      if (!DocumentRowRemover.wasKept(agreements.get(unid))) {
-        deleted++;
-        weigh(row);
-      }
-    } else {
-      unfinished = true;
+    RemovalReason reason = RemovalReason.UNSELECTED;
+    gone.add(document.unid());
+    existing.add(document.unid());
+    // A document that shows another form name may just show an alias, so it counts for the guard.
+    if (reason.changesRow(definition.removal(), row)
+        && (!isListed || reason.deletesRow(definition.removal()))
+        && !agreement.isUndeletable()) {
+      countForGuard(row);
     }
   }
 
-  private void weigh(@Nullable MainRow row) {
-    weighed++;
-    weighedInactive += row != null && row.isActive() ? 0 : 1;
+  /**
+   * Only a reconciliation sees how many documents are missing in all, so only it takes one for
+   * deleted.
+   */
+  private void noteMissing(String unid, @Nullable MainRow row, Agreement agreement) {
+    if (!reconciles || listed.has(unid)) {
+      incomplete = true;
+      return;
+    }
+    gone.add(unid);
+    if (!agreement.isUndeletable()) {
+      deleted++;
+      countForGuard(row);
+    }
   }
 
-  private void requirePlausible(@Nullable SyncCheckpoint before) {
-    if (deleted > 0 && before != null && !before.rights().equals(rights())) {
-      job.force()
-          .objectToRemovals(
-              "%d documents are deleted or hidden, and the user's rights have changed from \"%s\" to \"%s\""
-                  .formatted(deleted, before.rights(), rights()));
-    }
-    long known =
-        weighed == 0 ? 0 : job.tables().activeRows() - run.counts().inserted() + weighedInactive;
-    if (removal.isTooMany(weighed, known)) {
-      job.force()
-          .objectToRemovals(
-              "%d of %d documents are deleted, hidden or unselected, which is more than maxRemoved (%s)"
-                  .formatted(weighed, Math.max(known, weighed), removal.ceiling()));
-    }
+  private void countForGuard(@Nullable MainRow row) {
+    guarded++;
+    guardedInactive += row != null && row.isActive() ? 0 : 1;
   }
 }

@@ -6,23 +6,28 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.store.Indexes;
+import io.sluice.internal.run.pipeline.Applied;
+import io.sluice.internal.run.pipeline.Pass;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.support.ScratchFile;
-import io.sluice.internal.sync.Direction;
-import io.sluice.internal.sync.Job;
 import io.sluice.internal.sync.definition.SyncColumn;
 import io.sluice.internal.sync.domino.Document;
+import io.sluice.internal.sync.domino.DominoClient;
 import io.sluice.internal.sync.domino.DominoException;
-import io.sluice.internal.sync.domino.DominoFailures;
-import io.sluice.internal.sync.held.HeldDocument;
+import io.sluice.internal.sync.held.HeldDocuments;
 import io.sluice.internal.sync.mapping.ItemEncoder;
 import io.sluice.internal.sync.mapping.SyncErrors;
 import io.sluice.internal.sync.mapping.SyncMapping;
-import io.sluice.internal.sync.merge.MergedDocument;
+import io.sluice.internal.sync.push.WriteFailures.Operation;
 import io.sluice.internal.sync.state.Agreement;
+import io.sluice.internal.sync.state.AgreementStore;
+import io.sluice.internal.sync.state.ChangeLog;
+import io.sluice.internal.sync.state.ValuePair;
 import io.sluice.internal.sync.tables.MainRow;
-import io.sluice.internal.sync.write.DocumentCount;
-import java.util.ArrayList;
+import io.sluice.internal.sync.tables.SyncTables;
+import io.sluice.internal.sync.write.RecordOutcome;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,213 +36,234 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a document for each row that has none. Domino has no idempotency key, so the row's origin
- * is committed first, goes into the document, and is sought before any second attempt.
+ * The pass that gives each new row a document.
+ *
+ * <p>Domino has no idempotency key. So the row's origin is committed first and goes into the
+ * document, and a document with that origin is sought before any second attempt.
  */
-final class DocumentCreator {
+final class DocumentCreator implements Pass<MainRow, List<MainRow>> {
   private static final int PAGE = 20;
 
-  private final Job job;
-  private final SyncMapping plan;
-  private final HeldWrites refusals;
-  private final DominoFailures outage;
-  private final WriteVerifier readBack;
-  private final ExistingDocumentFinder counterparts;
-  private final ScratchFile.Texts made;
-  private String after = "";
-  private boolean warned;
+  private final Run run;
+  private final SyncMapping mapping;
+  private final SyncTables tables;
+  private final DominoClient domino;
+  private final AgreementStore agreements;
+  private final HeldWrites held;
+  private final WriteFailures failures;
+  private final WriteVerifier verifier;
+  private final ExistingDocumentFinder finder;
 
-  DocumentCreator(Job job, HeldWrites refusals, WriteVerifier readBack) {
-    this.readBack = readBack;
-    this.job = job;
-    this.refusals = refusals;
-    outage = job.outage();
-    plan = job.plan();
+  /** The UNIDs of the documents that it has created and counted. */
+  private final ScratchFile.Texts counted;
+
+  private String lastOrigin = "";
+  private boolean warnedOfOrigin;
+
+  DocumentCreator(
+      Run run,
+      SyncMapping mapping,
+      SyncTables tables,
+      DominoClient domino,
+      HeldWrites held,
+      WriteFailures failures,
+      WriteVerifier verifier) {
+    this.run = run;
+    this.mapping = mapping;
+    this.tables = tables;
+    this.domino = domino;
+    this.held = held;
+    this.failures = failures;
+    this.verifier = verifier;
+    agreements = new AgreementStore(run.session(), run.process());
     ScratchFile scratch = new ScratchFile();
-    job.run().onClose(scratch::close);
-    made = scratch.newMap();
-    counterparts = new ExistingDocumentFinder(job, scratch);
+    run.onClose(scratch::close);
+    counted = scratch.newMap();
+    finder = new ExistingDocumentFinder(run, mapping, tables, domino, scratch);
   }
 
-  /** It yields no documents itself: the change table has those that rows have got. */
-  Direction.Pass pass() {
-    long inactive =
-        job.session()
-            .number(
-                "select count(*) from %s where unid is null and sluice_origin is null and active is false"
-                    .formatted(job.tables().main().sql()));
+  @Override
+  public Source<MainRow> open() {
+    long inactive = tables.inactiveNewRows();
     if (inactive > 0) {
-      job.run().warn(inactive + " new rows get no document until they are active");
+      run.warn(inactive + " new rows get no document until they are active");
     }
-    job.tables().unlogged(job.tables()::nameNewRows);
-    job.run().checkpoint();
-    return this::next;
+    tables.withoutChangeLog(tables::assignOrigins);
+    run.checkpoint();
+    return () -> {
+      List<MainRow> rows = tables.newRowsAfter(lastOrigin, PAGE);
+      rows.forEach(row -> lastOrigin = requireNonNull(row.origin()));
+      return rows;
+    };
   }
 
-  /** Whether a document is new and has been counted as such, which is said only once. */
-  boolean takeMade(String unid) {
-    return made.has(unid) && "".equals(made.put(unid, "said"));
+  /**
+   * The rows are evaluated one at a time in {@link #apply}, since each create may take the key of
+   * the next row.
+   */
+  @Override
+  public List<MainRow> evaluate(List<MainRow> rows) {
+    return rows;
   }
 
-  private Optional<List<MergedDocument>> next() {
-    List<MainRow> rows =
-        job.tables()
-            .mainRows(
-                job.tables()
-                    .main()
-                    .select(
-                        "where sluice_origin > ? and "
-                            + Indexes.bypass("unid")
-                            + " = '' and active is not false order by sluice_origin limit "
-                            + PAGE,
-                        after));
-    refusals.expect(rows.stream().map(row -> requireNonNull(row.origin())).toList());
+  /** Commits and counts each row by itself, since a create cannot be rolled back. */
+  @Override
+  public Applied apply(List<MainRow> rows) {
+    held.prefetch(rows.stream().map(row -> requireNonNull(row.origin())).toList());
     for (MainRow row : rows) {
-      after = requireNonNull(row.origin());
-      job.pulse();
-      provide(row, after);
-      job.run().checkpoint();
+      run.giveUpIfStopping();
+      WriteResult result = findOrCreate(row, requireNonNull(row.origin()));
+      run.count(result.outcome().counts(run, result.released()));
+      run.checkpoint();
     }
-    return rows.isEmpty() ? Optional.empty() : Optional.of(List.of());
+    return Applied.NOTHING;
   }
 
-  private void provide(MainRow row, String origin) {
-    HeldWrites.Parcel parcel =
-        new HeldWrites.Parcel(origin, plan.rowKey(row.values(), origin), plan.byName(row::cell));
-    if (refusals.isInVain(parcel)) {
-      return;
+  /**
+   * Whether a document has just been created and counted, so that its first merge is not to count
+   * again. True only once for each.
+   */
+  boolean takeCounted(String unid) {
+    return counted.has(unid) && "".equals(counted.put(unid, "taken"));
+  }
+
+  private WriteResult findOrCreate(MainRow row, String origin) {
+    OutgoingWrite write =
+        new OutgoingWrite(origin, mapping.rowKey(row.values(), origin), mapping.byName(row::cell));
+    if (held.isNotToBeSent(write)) {
+      return WriteResult.PENDING;
     }
-    Row typed = plan.read(parcel.cells());
-    Agreement attempt = job.agreements().of(List.of(origin)).get(origin);
+    Row typed = mapping.read(write.cells());
+    Agreement attempt = agreements.find(origin).orElse(null);
     Optional<String> own;
     Optional<String> existing;
     try {
-      own = attempt == null ? Optional.empty() : counterparts.withOrigin(origin);
-      existing = own.or(() -> counterparts.withKeyOf(typed));
+      own = attempt == null ? Optional.empty() : finder.withOrigin(origin);
+      existing = own.or(() -> finder.withKeyOf(typed));
     } catch (DominoException e) {
-      // An earlier attempt stays on record, since nothing is known of it yet.
-      outage
-          .blame(e)
-          .ifPresent(error -> refusals.hold(parcel, List.of(error)).count(job.run(), false));
-      return;
+      // An earlier attempt stays on record, since it is still not known whether it succeeded.
+      return WriteResult.of(failures.failed(Operation.CREATE, write, e, List.of()));
     }
     if (existing.isPresent()) {
-      adopt(row, parcel, existing.get(), own.isPresent() ? attempt : null);
-      return;
+      return pairWithExisting(row, write, existing.get(), own.isPresent() ? attempt : null);
     }
-    plan.validate(job.session(), List.of(typed));
-    if (typed.isSound()) {
-      create(row, typed, parcel);
-    } else {
-      refusals.hold(parcel, typed.errors()).count(job.run(), false);
-    }
+    mapping.validate(run.session(), List.of(typed));
+    return typed.isSound()
+        ? create(row, typed, write)
+        : WriteResult.of(held.hold(write, typed.errors()));
   }
 
-  private void adopt(
-      MainRow row, HeldWrites.Parcel parcel, String unid, @Nullable Agreement attempt) {
-    if (!job.tables().rowsOf(List.of(unid)).isEmpty()) {
+  /** A row that is paired counts when it is merged, in the next round. */
+  private WriteResult pairWithExisting(
+      MainRow row, OutgoingWrite write, String unid, @Nullable Agreement attempt) {
+    if (!tables.rowsOf(List.of(unid)).isEmpty()) {
       RecordError error =
           SyncErrors.duplicate(
-              job.definition().key(),
-              parcel.rowKey(),
+              mapping.definition().key(),
+              write.rowKey(),
               "is that of the document " + unid + ", which has a row");
-      refusals.hold(parcel, List.of(error)).count(job.run(), false);
-      return;
+      return WriteResult.of(held.hold(write, List.of(error)));
     }
     // A document that is held gets its row when it is released.
-    if (!job.liveIn(List.of(HeldDocument.slotOf(unid))).isEmpty()) {
-      return;
+    if (new HeldDocuments(run.session(), run.process()).liveOf(List.of(unid)).isEmpty()) {
+      held.supersede(write.id());
+      Agreement agreement = Objects.requireNonNullElse(attempt, Agreement.NONE);
+      pair(row, unid, agreement.activated(mapping.definition().select() == null), attempt != null);
     }
-    refusals.end(parcel.name(), false);
-    pair(
-        row,
-        unid,
-        Objects.requireNonNullElse(attempt, Agreement.NONE)
-            .activated(job.definition().select() == null),
-        attempt != null);
+    return WriteResult.PENDING;
   }
 
-  private void create(MainRow row, Row typed, HeldWrites.Parcel parcel) {
-    ObjectNode content = StrictJson.object().put(Document.FORM, job.definition().form());
-    Map<String, Agreement.Pair> values = new HashMap<>();
-    Map<String, Agreement.Pair> sent = new HashMap<>();
-    List<Integer> given = new ArrayList<>();
-    for (int position : plan.delivered()) {
-      SyncColumn field = plan.field(position);
+  private WriteResult create(MainRow row, Row typed, OutgoingWrite write) {
+    List<Integer> given =
+        Arrays.stream(mapping.delivered())
+            .filter(i -> mapping.field(i).source().item() != null && row.value(i) != null)
+            .boxed()
+            .toList();
+    Agreement attempt = attemptOf(row, typed, given);
+    agreements.put(write.id(), attempt);
+    run.checkpoint();
+    run.session().commitDurably();
+    Document document;
+    try {
+      document = domino.create(itemsOf(typed, write.id()));
+    } catch (DominoException e) {
+      if (e.isRefusal()) {
+        agreements.delete(List.of(write.id()));
+      }
+      return WriteResult.of(failures.failed(Operation.CREATE, write, e, List.of()));
+    }
+    failures.succeeded(Operation.CREATE);
+    // A value that Domino has dropped is sent again by the next round, which holds it if that fails
+    // too.
+    Agreement agreed =
+        document.tooLarge()
+            ? attempt
+            : attempt.confirmed(
+                null, verifier.compare(document, row, given, position -> null).agreed());
+    pair(row, document.unid(), agreed, true);
+    warnIfOriginIsLost(document);
+    counted.add(document.unid());
+    return new WriteResult(RecordOutcome.INSERTED, held.release(write));
+  }
+
+  private ObjectNode itemsOf(Row typed, String origin) {
+    ObjectNode items = StrictJson.object().put(Document.FORM, mapping.definition().form());
+    for (int position : mapping.delivered()) {
+      String item = mapping.field(position).source().item();
       Object value = typed.values()[position];
-      boolean isGiven = field.source().item() != null && row.value(position) != null;
-      if (field.source().item() != null && value != null) {
-        content.set(field.item(), ItemEncoder.fresh(value));
+      if (item != null && value != null) {
+        items.set(item, ItemEncoder.fresh(value));
       }
-      if (isGiven) {
-        given.add(position);
-      }
+    }
+    return items.put(mapping.definition().back().originItem(), origin);
+  }
+
+  /**
+   * The record of what is about to be sent. As with a patch, a value counts as agreed only once
+   * Domino is seen to have it.
+   */
+  private Agreement attemptOf(MainRow row, Row typed, List<Integer> given) {
+    Map<String, ValuePair> values = new HashMap<>();
+    Map<String, ValuePair> sent = new HashMap<>();
+    for (int position : mapping.delivered()) {
+      SyncColumn field = mapping.field(position);
+      Object value = typed.values()[position];
+      boolean isGiven = given.contains(position);
       if (field.goesBack()) {
-        // As with a patch, a value counts as agreed only once Domino is seen to have it.
-        values.put(
-            field.link(),
-            new Agreement.Pair(isGiven ? null : Agreement.Pair.identity(value), null));
+        values.put(field.link(), ValuePair.of(isGiven ? null : value, null));
       }
       if (field.goesBack() || isGiven) {
         sent.put(
             field.link(),
-            new Agreement.Pair(
-                Agreement.Pair.looseIdentity(value), Agreement.Pair.identity(row.value(position))));
+            new ValuePair(ValuePair.looseIdentity(value), ValuePair.identity(row.value(position))));
       }
     }
-    content.put(job.definition().back().originItem(), parcel.name());
-    Agreement attempt = new Agreement(null, true, false, values, sent, Map.of(), null);
-    job.agreements().put(parcel.name(), attempt);
-    job.run().checkpoint();
-    job.session().commitDurably();
-    try {
-      Document document = job.domino().create(content);
-      outage.succeeded();
-      // What Domino has dropped is sent again by the next round, which holds it if that is in vain.
-      Agreement agreed =
-          document.tooLarge()
-              ? attempt
-              : attempt.answered(
-                  null, readBack.compare(document, row, given, position -> null).agreed());
-      pair(row, document.unid(), agreed, true);
-      checkOrigin(document);
-      made.add(document.unid());
-      DocumentCount.INSERTED.count(job.run(), refusals.end(parcel.name(), true));
-    } catch (DominoException e) {
-      outage
-          .blame(e)
-          .ifPresent(
-              error -> {
-                job.agreements().forget(List.of(parcel.name()));
-                refusals.hold(parcel, List.of(error)).count(job.run(), false);
-              });
-    }
+    return new Agreement(null, true, false, values, sent, Map.of(), null);
   }
 
   /**
-   * No trigger logs a row without a UNID, so an entry stands for what has happened to it meanwhile.
+   * Gives the row its UNID, and logs it as changed. No trigger logs a row without a UNID, so it may
+   * have been edited or deleted meanwhile.
    */
-  private void pair(MainRow row, String unid, Agreement agreement, boolean ours) {
-    job.tables()
-        .unlogged(
-            () -> {
-              boolean present = job.tables().pair(row, plan.key(), unid);
-              job.tables()
-                  .setActive(job.tables().rowsOf(List.of(unid)).values(), agreement.active());
-              job.agreements().forget(List.of(requireNonNull(row.origin())));
-              job.changes().add(List.of(unid), !present && ours);
-              job.agreements().put(unid, agreement);
-            });
+  private void pair(MainRow row, String unid, Agreement agreement, boolean createdForRow) {
+    tables.withoutChangeLog(
+        () -> {
+          boolean present = tables.pair(row, unid);
+          tables.setActive(tables.rowsOf(List.of(unid)).values(), agreement.active());
+          agreements.delete(List.of(requireNonNull(row.origin())));
+          new ChangeLog(run.session(), mapping.definition())
+              .add(List.of(unid), !present && createdForRow);
+          agreements.put(unid, agreement);
+        });
   }
 
-  private void checkOrigin(Document created) {
-    String item = job.definition().back().originItem();
-    if (!warned && created.item(item).isMissingNode()) {
-      warned = true;
-      job.run()
-          .warn(
-              "Domino has not kept the item %s, so a create whose reply is lost may be repeated; add it to the form's modes"
-                  .formatted(item));
+  private void warnIfOriginIsLost(Document created) {
+    String item = mapping.definition().back().originItem();
+    if (!warnedOfOrigin && created.item(item).isMissingNode()) {
+      warnedOfOrigin = true;
+      run.warn(
+          "Domino has not kept the item %s, so a create whose reply is lost may be repeated; add it to the form's modes"
+              .formatted(item));
     }
   }
 }

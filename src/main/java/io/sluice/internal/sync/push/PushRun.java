@@ -1,157 +1,151 @@
 package io.sluice.internal.sync.push;
 
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
-import io.sluice.internal.sync.Direction;
-import io.sluice.internal.sync.Job;
-import io.sluice.internal.sync.definition.RemovalPolicy;
+import io.sluice.internal.run.pipeline.RunPlan;
+import io.sluice.internal.run.pipeline.Source;
+import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.sync.domino.BulkDocumentReader;
+import io.sluice.internal.sync.domino.DeferredFailures;
 import io.sluice.internal.sync.domino.Document;
-import io.sluice.internal.sync.domino.DominoFailures;
-import io.sluice.internal.sync.merge.MergedDocument;
-import io.sluice.internal.sync.pull.QueryChunks;
+import io.sluice.internal.sync.domino.DominoClient;
+import io.sluice.internal.sync.held.HeldDocument;
+import io.sluice.internal.sync.held.SyncSlots;
+import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.state.ChangeLog;
-import io.sluice.internal.sync.state.SyncCheckpoint;
-import io.sluice.internal.sync.tables.MainRow;
-import io.sluice.internal.sync.write.DocumentCount;
+import io.sluice.internal.sync.tables.SyncTables;
+import io.sluice.internal.sync.write.DocumentOutcome;
+import io.sluice.internal.sync.write.DocumentPass;
+import io.sluice.internal.sync.write.DocumentProcessor;
+import io.sluice.internal.sync.write.DocumentSelection;
+import io.sluice.internal.sync.write.RecordOutcome;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
-/** A run from SQL to Domino: the changed rows, each against its document as that is now. */
-public final class PushRun extends Direction {
-  /** Few, so that a document is fresh when it is written to. */
-  private static final int PAGE = 50;
-
-  /** Rows that change meanwhile, and documents that do, get so many more turns in the same run. */
+/**
+ * A run from SQL to Domino. Its passes are: the changed rows, the new rows, and up to three more
+ * rounds of changed rows.
+ *
+ * <p>Each changed row is merged with its document as that is now. What is to go to Domino is
+ * committed first and sent afterwards, which is how the next run recognizes its own write if a
+ * reply is lost.
+ */
+public final class PushRun implements RunPlan {
+  /** Rows and documents that change meanwhile get so many more rounds in the same run. */
   private static final int FURTHER_ROUNDS = 3;
 
+  private static final int HELD_PAGE = 500;
+
   private final Run run;
-  private final BulkDocumentReader rereading;
-  private final HeldWrites refusals;
-  private final DominoFailures outage;
-  private final WriteVerifier readBack;
-  private final DocumentUpdater sender;
+  private final SyncTables tables;
+  private final boolean creates;
+  private final ChangeLog changes;
+  private final HeldWrites held;
+  private final WriteFailures failures;
+  private final WriteVerifier verifier;
+  private final DeletionGuard deletions;
+  private final ChangedRows changed;
+  private final DocumentProcessor processor;
+  private final DocumentUpdater updater;
   private final DocumentCreator creator;
 
-  /** The ids in the change table that were read before the rows of the chunk in hand. */
-  private final Map<String, List<Long>> entries = new LinkedHashMap<>();
+  /** The outcomes of the chunk in hand, from when they are written until they are sent. */
+  private List<DocumentOutcome> outbox = List.of();
 
-  private long denied;
-
-  public PushRun(Job job) {
-    super(job, false, true);
-    run = job.run();
-    rereading = new BulkDocumentReader(job.domino(), job.outage());
-    refusals = new HeldWrites(job);
-    outage = job.outage();
-    readBack = new WriteVerifier(job);
-    sender = new DocumentUpdater(job, refusals, readBack);
-    creator = new DocumentCreator(job, refusals, readBack);
-    if (job.definition().back().creates()) {
-      job.tables().unnameCopies();
-    }
-    refusals.requeue();
-    then(this::round);
-    if (job.definition().back().creates()) {
-      then(creator::pass);
-    }
-    for (int i = 0; i < FURTHER_ROUNDS; i++) {
-      then(
-          () ->
-              outage.isUnderWay() || sender.withholds() || denied > 0 ? Optional::empty : round());
-    }
-  }
-
-  private Pass round() {
-    long last = job.changes().lastId();
-    int size = Math.min(PAGE, QueryChunks.sizeOfChunks(job.plan()));
-    Set<String> open = new LinkedHashSet<>();
-    return new Pass() {
-      private long after;
-
-      @Override
-      public Optional<List<MergedDocument>> next() {
-        if (!open.isEmpty()) {
-          return Optional.of(read(open));
-        }
-        entries.clear();
-        for (ChangeLog.Change change : job.changes().between(after, last, 10 * PAGE)) {
-          if (entries.size() == size && !entries.containsKey(change.unid())) {
-            break;
-          }
-          entries.computeIfAbsent(change.unid(), any -> new ArrayList<>()).add(change.id());
-          after = change.id();
-        }
-        entries
-            .keySet()
-            .forEach(
-                unid -> {
-                  if (Document.isUnid(unid)) {
-                    open.add(unid);
-                  } else {
-                    done(unid);
-                  }
-                });
-        run.checkpoint();
-        return entries.isEmpty() ? Optional.empty() : Optional.of(List.of());
-      }
-    };
-  }
-
-  private List<MergedDocument> read(Set<String> open) {
-    BulkDocumentReader.Answers answers = rereading.nextWithRevisions(open);
-    denied += answers.denied().size();
-    Map<String, MainRow> rows = job.tables().rowsOf(answers.missing());
-    refusals.expect(answers.missing());
-    for (String unid : answers.missing()) {
-      // If it is only hidden, the comparison that finds it again also finds the edit.
-      MainRow row = rows.get(unid);
-      if (row == null) {
-        sender.forget(unid);
-      } else if (row.isActive()) {
-        SyncCheckpoint.oweReconciliation(job.session(), run.process());
-      } else if (job.definition().removal().whenDeleted() == RemovalPolicy.Treatment.REMOVE) {
-        // No comparison merges a document outside the selection, so this waits for it or the row's
-        // end.
-        continue;
-      }
-      refusals.end(unid, false);
-      DocumentCount.SKIPPED.count(run, false);
-      done(unid);
-    }
-    run.checkpoint();
-    return answers.found().stream()
-        .map(document -> new MergedDocument(job.plan(), document, null))
-        .toList();
-  }
-
-  private void done(String unid) {
-    job.changes().delete(entries.getOrDefault(unid, List.of()));
+  public PushRun(Run run, SyncMapping mapping, SyncTables tables, DominoClient domino) {
+    this.run = run;
+    this.tables = tables;
+    DeferredFailures deferred = new DeferredFailures();
+    creates = mapping.definition().back().creates();
+    changes = new ChangeLog(run.session(), mapping.definition());
+    held = new HeldWrites(run);
+    failures = new WriteFailures(run, domino, held, changes, deferred);
+    verifier = new WriteVerifier(mapping);
+    deletions = new DeletionGuard(run, mapping.definition().removal(), tables, changes);
+    changed =
+        new ChangedRows(
+            run, mapping, tables, changes, new BulkDocumentReader(domino, deferred), held);
+    processor = new DocumentProcessor(run, mapping, tables, domino, deferred, Map.of(), false);
+    updater =
+        new DocumentUpdater(
+            run, mapping, tables, domino, changed, held, failures, verifier, deletions);
+    creator = new DocumentCreator(run, mapping, tables, domino, held, failures, verifier);
   }
 
   @Override
-  public void written(List<MergedDocument> candidates) {
-    // What is about to be sent must be on record, in case the reply is lost.
-    run.checkpoint();
-    refusals.expect(candidates.stream().map(MergedDocument::unid).toList());
-    if (candidates.stream().anyMatch(candidate -> candidate.fate == MergedDocument.Fate.DELETING)) {
-      sender.weighDeletions();
+  public List<Supplier<Optional<Pass<?, ?>>>> stage() {
+    if (creates) {
+      tables.clearCopiedOrigins();
     }
-    for (MergedDocument candidate : candidates) {
-      job.pulse();
-      DocumentUpdater.Outcome outcome =
-          candidate.fate == MergedDocument.Fate.OVERTAKEN
-              ? DocumentUpdater.Outcome.LATER
-              : sender.send(candidate);
-      if (!creator.takeMade(candidate.unid()) || outcome.tally() == DocumentCount.HELD) {
-        outcome.tally().count(run, outcome.released());
+    Source.ofHeld(run.session(), run.process(), HELD_PAGE).forEachChunk(this::requeue);
+    List<Supplier<Optional<Pass<?, ?>>>> passes = new ArrayList<>();
+    passes.add(this::round);
+    passes.add(() -> creates ? Optional.of(creator) : Optional.empty());
+    passes.addAll(Collections.nCopies(FURTHER_ROUNDS, this::furtherRound));
+    return passes;
+  }
+
+  /** Puts held writes back into the change log, and ends the records of new rows that are gone. */
+  private void requeue(List<HeldRecord> records) {
+    List<String> ids =
+        records.stream()
+            .filter(SyncSlots::isWrite)
+            .map(record -> HeldDocument.of(record).metadata().unid())
+            .toList();
+    changes.add(ids.stream().filter(Document::isUnid).toList(), false);
+    List<String> origins = ids.stream().filter(id -> !Document.isUnid(id)).toList();
+    Set<String> waiting = creates ? tables.newRowsOf(origins).keySet() : Set.of();
+    held.prefetch(origins);
+    origins.stream().filter(origin -> !waiting.contains(origin)).forEach(held::supersede);
+    run.checkpoint();
+  }
+
+  private Optional<Pass<?, ?>> round() {
+    return Optional.of(
+        new DocumentPass(
+            processor, changed.open(), DocumentSelection.AS_BEFORE, this::putInOutbox));
+  }
+
+  /** There is none if rows were left in the change log that would only fail again. */
+  private Optional<Pass<?, ?>> furtherRound() {
+    failures.holdForbidden();
+    return failures.hasAny() || deletions.refuses() || changed.denied() > 0
+        ? Optional.empty()
+        : round();
+  }
+
+  /** The documents count when they are sent. */
+  private Counts putInOutbox(List<DocumentOutcome> outcomes) {
+    outbox = outcomes;
+    return Counts.NONE;
+  }
+
+  /**
+   * Sends what the chunk that was just committed has left for Domino, and commits after each
+   * document.
+   */
+  public void send() {
+    List<DocumentOutcome> outcomes = outbox;
+    outbox = List.of();
+    held.prefetch(outcomes.stream().map(DocumentOutcome::unid).toList());
+    if (outcomes.stream().anyMatch(DocumentOutcome::isToBeDeleted)) {
+      deletions.check();
+    }
+    for (DocumentOutcome outcome : outcomes) {
+      run.giveUpIfStopping();
+      WriteResult result = updater.send(outcome);
+      Counts counts = result.outcome().counts(run, result.released());
+      if (!creator.takeCounted(outcome.unid()) || counts.held() > 0) {
+        run.count(counts);
       }
-      if (outcome.done()) {
-        done(candidate.unid());
+      if (result.outcome() != RecordOutcome.PENDING) {
+        changed.acknowledge(outcome.unid());
       }
       run.checkpoint();
     }
@@ -159,11 +153,16 @@ public final class PushRun extends Direction {
 
   @Override
   public void conclude() {
-    if (denied > 0) {
-      run.warn(denied + " changed rows wait, since Domino denies their documents");
+    failures.holdForbidden();
+    if (changed.denied() > 0) {
+      run.warn(changed.denied() + " changed rows wait, since Domino denies their documents");
     }
-    readBack.conclude();
-    sender.conclude();
-    outage.throwIfAny();
+    if (!verifier.alteredItems().isEmpty()) {
+      run.warn(
+          "Domino has stored other values than it was sent in "
+              + String.join(", ", verifier.alteredItems()));
+    }
+    deletions.conclude();
+    failures.throwIfAny();
   }
 }

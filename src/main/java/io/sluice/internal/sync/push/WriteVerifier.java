@@ -1,16 +1,15 @@
 package io.sluice.internal.sync.push;
 
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.table.RowIdentity;
-import io.sluice.internal.sync.Job;
 import io.sluice.internal.sync.definition.SyncColumn;
-import io.sluice.internal.sync.definition.SyncErrorCodes;
 import io.sluice.internal.sync.domino.Document;
+import io.sluice.internal.sync.mapping.DocumentValues;
 import io.sluice.internal.sync.mapping.ItemValues;
 import io.sluice.internal.sync.mapping.MappedDocument;
-import io.sluice.internal.sync.merge.FieldMerge;
-import io.sluice.internal.sync.state.Agreement;
+import io.sluice.internal.sync.mapping.SyncErrors;
+import io.sluice.internal.sync.mapping.SyncMapping;
+import io.sluice.internal.sync.state.ValuePair;
 import io.sluice.internal.sync.tables.MainRow;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,77 +21,68 @@ import java.util.TreeSet;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Compares the reply to a write with what was sent, since Domino may alter or drop an item. */
+/**
+ * Compares the reply to a write with what was sent, since Domino may alter an item or ignore it.
+ */
 final class WriteVerifier {
-  private final Job job;
-  private final SortedSet<String> altered = new TreeSet<>();
+  private final SyncMapping mapping;
+  private final SortedSet<String> alteredItems = new TreeSet<>();
 
   /**
    * What Domino has made of one write.
    *
-   * @param agreed by field, of those that have arrived
-   * @param ignored an error for each of the others
+   * @param agreed by field, the values that have arrived
+   * @param ignored an error for each value that has not
    */
-  record Result(Map<String, Agreement.Pair> agreed, List<RecordError> ignored) {}
+  record Verification(Map<String, ValuePair> agreed, List<RecordError> ignored) {}
 
-  WriteVerifier(Job job) {
-    this.job = job;
+  WriteVerifier(SyncMapping mapping) {
+    this.mapping = mapping;
   }
 
   /**
-   * Compares the fields at some positions.
+   * Compares the columns at some positions.
    *
-   * @param before Domino's value at a position before the write
+   * @param before gives Domino's value at a position before the write
    */
-  Result compare(
+  Verification compare(
       Document reply, MainRow row, List<Integer> sent, IntFunction<@Nullable Object> before) {
-    MappedDocument mapped = new MappedDocument(job.plan(), reply);
-    Row typed = mapped.row();
-    Result result = new Result(new HashMap<>(), new ArrayList<>());
+    DocumentValues stored = new DocumentValues(new MappedDocument(mapping, reply));
+    Map<String, ValuePair> agreed = new HashMap<>();
+    List<RecordError> ignored = new ArrayList<>();
     for (int position : sent) {
-      SyncColumn field = job.plan().field(position);
-      Object domino = FieldMerge.valueOf(typed, mapped.cells(), position);
+      SyncColumn field = mapping.field(position);
+      Object domino = stored.valueAt(position);
       Object sql = row.value(position);
       boolean alike =
-          Objects.toString(Agreement.Pair.looseIdentity(domino), "")
-                  .equalsIgnoreCase(Objects.toString(Agreement.Pair.looseIdentity(sql), ""))
+          Objects.toString(ValuePair.looseIdentity(domino), "")
+                  .equalsIgnoreCase(Objects.toString(ValuePair.looseIdentity(sql), ""))
               || ItemValues.spells(
-                  Agreement.Pair.identity(sql), mapped.cells()[position], field.column().type());
+                  ValuePair.identity(sql), stored.cells()[position], field.column().type());
       if (!alike
           && field.goesBack()
           && !reply.tooLarge()
           && RowIdentity.same(domino, before.apply(position))) {
-        result.ignored().add(ignored(field));
+        ignored.add(
+            SyncErrors.refusedByDomino(
+                field.name(),
+                "Domino has kept the old value of "
+                    + field.item()
+                    + "; the item may be computed or not writable"));
         continue;
       }
       if (field.goesBack()) {
-        result
-            .agreed()
-            .put(
-                field.link(),
-                new Agreement.Pair(Agreement.Pair.identity(domino), Agreement.Pair.identity(sql)));
+        agreed.put(field.link(), ValuePair.of(domino, sql));
       }
       if (!alike) {
-        altered.add(field.item());
+        alteredItems.add(field.item());
       }
     }
-    return result;
+    return new Verification(agreed, ignored);
   }
 
-  private static RecordError ignored(SyncColumn field) {
-    return new RecordError(
-        SyncErrorCodes.REFUSED_BY_DOMINO,
-        field.name(),
-        "Domino has kept the old value of "
-            + field.item()
-            + "; the item may be computed or not writable");
-  }
-
-  /** Says what the counts would hide. */
-  void conclude() {
-    if (!altered.isEmpty()) {
-      job.run()
-          .warn("Domino has stored other values than it was sent in " + String.join(", ", altered));
-    }
+  /** The items in which Domino has stored another value than it was sent, in any write so far. */
+  SortedSet<String> alteredItems() {
+    return alteredItems;
   }
 }

@@ -5,16 +5,16 @@ import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.InlineTable;
 import io.sluice.internal.store.metadata.ColumnType;
-import io.sluice.internal.sync.tables.SyncTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The stored agreements of a process. */
+/** Reads and writes the agreements of one process, in the table {@code sluice_document}. */
 public final class AgreementStore {
   private static final int PAGE = 2000;
   private static final List<String> COLUMNS = List.of("unid", "process", "agreement");
@@ -27,6 +27,12 @@ public final class AgreementStore {
     this.process = process;
   }
 
+  /** The agreement under a UNID or an origin. */
+  public Optional<Agreement> find(String unid) {
+    return Optional.ofNullable(of(List.of(unid)).get(unid));
+  }
+
+  /** The agreements under some UNIDs or origins, as far as there are any. */
   public Map<String, Agreement> of(List<String> unids) {
     Map<String, Agreement> found = new HashMap<>();
     if (!unids.isEmpty()) {
@@ -45,14 +51,14 @@ public final class AgreementStore {
   }
 
   /**
-   * The origins of the rows whose creates have had no answer. Those that the process has begun
-   * under another name become its own.
+   * The origins of the rows whose creates have had no answer. If the process began them under a
+   * former name, they are moved to its present one.
    */
-  public List<String> attemptsOf(SyncTable main) {
+  public List<String> unansweredCreates(String mainTable) {
     List<String> origins =
         session.list(
             "select distinct d.unid from %s t join sluice_document d on d.unid = t.sluice_origin where t.unid is null"
-                .formatted(main.sql()),
+                .formatted(mainTable),
             row -> row.getString(1));
     for (String origin : origins) {
       session.update("update sluice_document set process = ? where unid = ?", process, origin);
@@ -61,7 +67,7 @@ public final class AgreementStore {
   }
 
   public boolean isEmpty() {
-    return session.number("select 1 from sluice_document where process = ? limit 1", process) == 0;
+    return !session.exists("select 1 from sluice_document where process = ?", process);
   }
 
   public long count() {
@@ -69,12 +75,12 @@ public final class AgreementStore {
   }
 
   public void put(String unid, Agreement agreement) {
-    forget(List.of(unid));
-    add(Map.of(unid, agreement));
+    delete(List.of(unid));
+    insert(Map.of(unid, agreement));
   }
 
-  /** For UNIDs that have none. */
-  public void add(Map<String, Agreement> agreements) {
+  /** Stores agreements for UNIDs that have none. */
+  public void insert(Map<String, Agreement> agreements) {
     List<@Nullable Object[]> rows = new ArrayList<>();
     agreements.forEach(
         (unid, agreement) ->
@@ -94,21 +100,21 @@ public final class AgreementStore {
           changed.put(stored.getKey(), rest);
         }
       }
-      forget(changed.keySet());
-      add(changed);
+      delete(changed.keySet());
+      insert(changed);
     }
   }
 
   private List<String> unidsAfter(String last) {
-    return session.list(
-        "select unid from sluice_document where unid > ? and process = ? order by unid limit "
-            + PAGE,
+    return session.page(
+        "select unid from sluice_document where unid > ? and process = ? order by unid",
+        PAGE,
         row -> row.getString(1),
         last,
         process);
   }
 
-  public void forget(Collection<String> unids) {
+  public void delete(Collection<String> unids) {
     List<@Nullable Object[]> sets = new ArrayList<>();
     unids.forEach(unid -> sets.add(new Object[] {unid, process}));
     session.batch("delete from sluice_document where unid = ? and process = ?", sets);

@@ -3,11 +3,11 @@ package io.sluice.internal.sync.state;
 import io.sluice.internal.process.value.SqlNames;
 import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.ChangeTriggers;
 import io.sluice.internal.store.dialect.InlineTable;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.support.Digests;
 import io.sluice.internal.sync.definition.SyncDefinition;
-import io.sluice.internal.sync.tables.SyncTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -17,12 +17,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of one table that others have changed. An id is drawn before its transaction commits, so
- * no id says that all below it are done: exactly those that were read are deleted.
+ * The entries in {@code sluice_change} for one table, which triggers write when someone else
+ * changes a row.
+ *
+ * <p>An id is drawn before its transaction commits, so a lower one may still appear after a higher
+ * one was read. There is therefore no position: exactly the entries that were read are deleted.
  */
 public final class ChangeLog {
-  public static final String PREFIX = "sluice_feed_";
-  public static final String INSERT =
+  private static final String INSERT =
       "insert into sluice_change (feed, unid, deleted) values (?, ?, ?)";
 
   private final Session session;
@@ -35,9 +37,13 @@ public final class ChangeLog {
     feed = feedOf(definition);
   }
 
-  /** Also the name of the table's trigger. It outlasts a renaming of the process. */
+  /**
+   * The name that the table's entries and its trigger have. It stays the same if the process is
+   * renamed.
+   */
   public static String feedOf(SyncDefinition definition) {
-    return PREFIX + Digests.of(SqlNames.identity(definition.table().text())).substring(0, 16);
+    return ChangeTriggers.FEED_PREFIX
+        + Digests.of(SqlNames.identity(definition.table().text())).substring(0, 16);
   }
 
   public long lastId() {
@@ -45,17 +51,17 @@ public final class ChangeLog {
   }
 
   public List<Change> between(long after, long last, int limit) {
-    return session.list(
-        "select id, unid from sluice_change where feed = ? and id > ? and id <= ? and %s <> '' order by id limit ?"
+    return session.page(
+        "select id, unid from sluice_change where feed = ? and id > ? and id <= ? and %s <> '' order by id"
             .formatted(Indexes.bypass("unid")),
+        limit,
         row -> new Change(row.getLong(1), row.getString(2)),
         feed,
         after,
-        last,
-        limit);
+        last);
   }
 
-  /** The entries that say that the table was truncated. */
+  /** The ids of the entries that say that the table was truncated. */
   public List<Long> truncations() {
     return session.list(
         "select id from sluice_change where unid is null and feed = ?",
@@ -79,7 +85,7 @@ public final class ChangeLog {
     session.update("delete from sluice_change where feed = ?", feed);
   }
 
-  /** Those of the UNIDs that have an entry, and whether one of them is a deletion. */
+  /** For each of the UNIDs that has entries, whether one of them is a deletion. */
   public Map<String, Boolean> among(List<String> unids) {
     Map<String, Boolean> deleted = new HashMap<>();
     if (!unids.isEmpty()) {
@@ -104,10 +110,11 @@ public final class ChangeLog {
         feed);
   }
 
-  public long deletionsFrom(SyncTable table) {
+  /** How many rows are logged as deleted, and have not come back. */
+  public long deletionsFrom(String table) {
     return session.number(
         "select count(distinct unid) from sluice_change c where feed = ? and deleted and not exists (select 1 from %s t where t.unid = c.unid)"
-            .formatted(table.sql()),
+            .formatted(table),
         feed);
   }
 }

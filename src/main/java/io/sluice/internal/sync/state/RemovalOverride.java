@@ -5,15 +5,18 @@ import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.jdbc.SqlValues;
 
 /**
- * {@code trigger --force} opens one guard, once: the one that has refused last, or else the first
- * that needs it. So letting rows go never deletes documents of which nobody was warned.
+ * Decides which guard {@code trigger --force} overrides: that on removing rows, or that on deleting
+ * documents.
+ *
+ * <p>One force overrides one guard, once. It is the guard that refused last, or else the first that
+ * needs it. So forcing the removal of rows never deletes documents that nobody was warned about.
  */
 public final class RemovalOverride {
   private enum State {
     NONE,
     REMOVALS_REFUSED,
     DELETIONS_REFUSED,
-    /** The run towards SQL has handed a force on. */
+    /** The pull did not need the force, and has left it to the push. */
     DELETIONS_FORCED
   }
 
@@ -32,17 +35,17 @@ public final class RemovalOverride {
             .orElse(State.NONE);
   }
 
-  public boolean isForRemovals() {
+  public boolean allowsRemovals() {
     return run.isForced() && state != State.DELETIONS_REFUSED;
   }
 
-  public boolean isForDeletions() {
+  public boolean allowsDeletions() {
     return state == State.DELETIONS_FORCED;
   }
 
   /** Fails the run, unless it is forced to remove rows all the same. */
-  public void objectToRemovals(String reason) {
-    if (!isForRemovals()) {
+  public void refuseRemovalsUnlessForced(String reason) {
+    if (!allowsRemovals()) {
       store(State.REMOVALS_REFUSED);
       run.checkpoint();
       throw RunException.failed(
@@ -53,9 +56,12 @@ public final class RemovalOverride {
   }
 
   public void endPull() {
-    boolean handsOn = run.isForced() && !used && state != State.REMOVALS_REFUSED;
+    boolean leftForPush = run.isForced() && !used && state != State.REMOVALS_REFUSED;
     run.useUpForce();
-    store(handsOn ? State.DELETIONS_FORCED : state == State.DELETIONS_REFUSED ? state : State.NONE);
+    store(
+        leftForPush
+            ? State.DELETIONS_FORCED
+            : state == State.DELETIONS_REFUSED ? state : State.NONE);
   }
 
   public void endPush(boolean refused) {

@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a sync has read Domino.
  *
- * @param signature of the definition under which that was
- * @param readThrough by the server's clock
- * @param reconciledAt by Sluice's; null while a reconciliation is due
- * @param rights of the user, at the last reconciliation
+ * @param signature of the definition that it has read with
+ * @param readThrough the time up to which all changes are read, by the server's clock
+ * @param reconciledAt when all documents were last compared, by Sluice's clock; null if that is due
+ * @param rights the user's rights at that time
  */
 public record SyncCheckpoint(
     String signature,
@@ -31,7 +31,7 @@ public record SyncCheckpoint(
         process);
   }
 
-  public static void oweReconciliation(Session session, String process) {
+  public static void requestReconciliation(Session session, String process) {
     session.update("update sluice_sync set reconciled_at = null where process = ?", process);
   }
 

@@ -11,7 +11,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row of the main table: the declared columns, {@code unid}, {@code active} and maybe its origin.
+ * A row of the main table. Its values are the declared columns, {@code unid}, {@code active} and,
+ * with {@code create}, its origin.
  */
 public final class MainRow {
   private final @Nullable Object[] values;
@@ -27,7 +28,10 @@ public final class MainRow {
     return values;
   }
 
-  /** Domino has no empty text besides the absent one. */
+  /**
+   * The value of a declared column. An empty text counts as null, since Domino does not tell them
+   * apart.
+   */
   public @Nullable Object value(int position) {
     return "".equals(values[position]) ? null : values[position];
   }
@@ -49,19 +53,27 @@ public final class MainRow {
     return values.length > declared + 2 ? (String) values[declared + 2] : null;
   }
 
-  /** A value on which the sides have never agreed may be one that only the row has. */
-  public boolean hasUnsentEdit(SyncMapping plan, @Nullable Agreement agreement) {
+  /**
+   * Whether the row has a value for Domino that differs from the agreed one, or was never agreed
+   * on.
+   */
+  public boolean hasUnsentEdit(SyncMapping mapping, @Nullable Agreement agreement) {
     Agreement known = Objects.requireNonNullElse(agreement, Agreement.NONE);
     return IntStream.range(0, declared)
-        .anyMatch(i -> plan.field(i).goesBack() && known.isEdited(plan.field(i), value(i)));
+        .anyMatch(i -> mapping.field(i).goesBack() && known.isEdited(mapping.field(i), value(i)));
   }
 
-  /** The row as that of a document, which needs no origin any more. */
+  /** A copy that belongs to a document, and so has no origin any more. */
   public MainRow of(String unid, boolean active) {
     @Nullable Object[] copy = values.clone();
     Arrays.fill(copy, declared, copy.length, null);
     copy[declared] = unid;
     copy[declared + 1] = active;
     return new MainRow(copy, declared);
+  }
+
+  /** Whether the row is active and has a key, given as {@link SyncMapping#keyOf} returns it. */
+  public boolean isActiveWithKey(SyncMapping mapping, String key) {
+    return isActive() && key.equals(mapping.keyOf(values));
   }
 }

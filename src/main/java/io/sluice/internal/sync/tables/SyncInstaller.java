@@ -6,7 +6,6 @@ import io.sluice.internal.store.metadata.StoredTable;
 import io.sluice.internal.store.metadata.TableSpec;
 import io.sluice.internal.store.table.Catalog;
 import io.sluice.internal.store.table.TargetSchema;
-import io.sluice.internal.sync.Vendor;
 import io.sluice.internal.sync.definition.AddedColumns;
 import io.sluice.internal.sync.definition.SyncDefinition;
 import io.sluice.internal.sync.state.ChangeLog;
@@ -18,10 +17,28 @@ import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes what a declared table cannot say: a UNID that may be null, binary content, and triggers.
+ * Creates the parts of a sync's tables that a declared table cannot express: a unique UNID that may
+ * be null, binary content, and triggers.
  */
 public final class SyncInstaller {
   private SyncInstaller() {}
+
+  /**
+   * Asks for the indexes that a run searches by. {@link #install} makes the one on the main table's
+   * UNID.
+   */
+  public static void requestIndexes(SyncDefinition definition, TargetSchema schema) {
+    definition.targets().stream()
+        .skip(1)
+        .forEach(
+            target -> schema.searchedBy(target.table().name(), List.of(AddedColumns.UNID.name())));
+    if (!definition.key().isEmpty()) {
+      schema.searchedBy(definition.table().text(), definition.key());
+    }
+    if (definition.back().creates()) {
+      schema.searchedBy(definition.table().text(), List.of(AddedColumns.ORIGIN.name()));
+    }
+  }
 
   public static void install(Session session, SyncDefinition definition) {
     TableSpec main = definition.spec();
@@ -38,12 +55,11 @@ public final class SyncInstaller {
     }
     Catalog catalog = new Catalog(session);
     complete(session, definition, catalog, isNew);
-    continuity.settle(catalog.find(main.name()).orElseThrow());
+    continuity.adopt(catalog.find(main.name()).orElseThrow());
   }
 
   private static void complete(
       Session session, SyncDefinition definition, Catalog catalog, boolean isNew) {
-    Vendor vendor = Vendor.of(session);
     String table = catalog.find(definition.table().text()).orElseThrow().sql();
     String feed = ChangeLog.feedOf(definition);
     List<String> statements = new ArrayList<>();
@@ -52,29 +68,34 @@ public final class SyncInstaller {
     }
     definition.attachments().stream()
         .map(rule -> catalog.find(rule.table().text()).orElseThrow())
-        .filter(files -> files.column(SyncTables.CONTENT).isEmpty())
+        .filter(files -> files.column(SyncTable.CONTENT).isEmpty())
         .forEach(
             files ->
                 statements.add(
-                    "alter table %s add column if not exists %s %s"
-                        .formatted(files.sql(), SyncTables.CONTENT, vendor.binaryType())));
-    boolean fed = vendor.triggersOn(session, table).contains(feed);
-    if (statements.isEmpty() && fed == definition.isTwoWay()) {
+                    session
+                        .dialect()
+                        .addColumn(
+                            files.sql(), SyncTable.CONTENT, session.dialect().binaryType())));
+    boolean hasTriggers = session.dialect().changeTriggers().namesOn(session, table).contains(feed);
+    if (statements.isEmpty() && hasTriggers == definition.isTwoWay()) {
       return;
     }
     statements.forEach(session::execute);
-    // Whatever has happened without triggers, only a comparison finds.
-    SyncCheckpoint.oweReconciliation(session, definition.name());
+    // Only a reconciliation finds what was changed while there were no triggers.
+    SyncCheckpoint.requestReconciliation(session, definition.name());
     if (definition.isTwoWay()) {
-      vendor.createTriggers(session, table, feed);
-    } else if (fed) {
-      vendor.dropTriggers(session, table, feed);
+      session.dialect().changeTriggers().create(session, table, feed);
+    } else if (hasTriggers) {
+      session.dialect().changeTriggers().drop(session, table, feed);
       new ChangeLog(session, definition).clear();
     }
     session.commit();
   }
 
-  /** Someone else's table may not allow a unique index, and then gets a plain one. */
+  /**
+   * Makes {@code unid} unique in an existing table, or gives it a plain index if that is not
+   * possible.
+   */
   private static void index(Session session, String name) {
     List<String> unid = List.of(AddedColumns.UNID.name());
     StoredTable table = new Catalog(session).find(name).orElseThrow();
@@ -93,12 +114,13 @@ public final class SyncInstaller {
   }
 
   /**
-   * Looks first, since even an index that fails would hold up the table's writers at each start.
+   * Returns why the index could not be made. It looks for repeated UNIDs first, since even an index
+   * that fails would block the table's writers at each start.
    */
   private static Optional<String> makeUnique(Session session, StoredTable table) {
     Optional<String> repeated =
-        session.find(
-            "select unid from %s where unid is not null group by unid having count(*) > 1 limit 1"
+        session.first(
+            "select unid from %s where unid is not null group by unid having count(*) > 1"
                 .formatted(table.sql()),
             row -> "several rows have " + Excerpt.of(row.getString(1)));
     if (repeated.isPresent()) {

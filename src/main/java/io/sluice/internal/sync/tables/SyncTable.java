@@ -3,16 +3,15 @@ package io.sluice.internal.sync.tables;
 import static java.util.stream.Collectors.joining;
 
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.store.Session;
+import io.sluice.internal.store.TargetSession;
+import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.metadata.ColumnSpec;
 import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.store.metadata.StoredTable;
 import io.sluice.internal.store.metadata.TableSpec;
 import io.sluice.internal.store.table.TableRows;
-import io.sluice.internal.sync.Vendor;
 import io.sluice.internal.sync.definition.AddedColumns;
 import io.sluice.internal.sync.mapping.SyncErrors;
-import io.sluice.store.StoreException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,25 +26,30 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A table that a sync fills. A row is an array in the order of its declaration. */
+/**
+ * One table that a sync fills. A row is an array of values in the order of the declared columns.
+ */
 public final class SyncTable {
-  /** H2 compares each row with the whole list. */
+  /** The column of an attachment table that has the bytes. */
+  static final String CONTENT = "content";
+
+  /** Rows are locked in small groups, since H2 compares each row with the whole list of UNIDs. */
   private static final int ROWS_PER_LOCK = 200;
 
   private final TableSpec spec;
   private final StoredTable stored;
   private final List<StoredColumn> columns;
   private final TableRows bulk;
-  private final Session session;
-  private final SqlStatements statements;
+  private final TargetSession session;
+  private final RowWriteRoute writes;
   private final int[] key;
   private final int unid;
 
-  SyncTable(TableSpec spec, StoredTable stored, Session session, SqlStatements statements) {
+  SyncTable(TableSpec spec, StoredTable stored, TargetSession session, RowWriteRoute writes) {
     this.spec = spec;
     this.stored = stored;
     this.session = session;
-    this.statements = statements;
+    this.writes = writes;
     List<String> names = spec.columns().stream().map(ColumnSpec::name).toList();
     columns = names.stream().map(this::column).toList();
     bulk = new TableRows(spec, stored);
@@ -56,7 +60,7 @@ public final class SyncTable {
   private StoredColumn column(String name) {
     return stored
         .column(name)
-        .orElseThrow(() -> SyncTables.lost("the column " + spec.name() + "." + name));
+        .orElseThrow(() -> MissingObjects.failure("the column " + spec.name() + "." + name));
   }
 
   public String sql() {
@@ -71,24 +75,27 @@ public final class SyncTable {
   /** Whether deleting a row and inserting it again loses nothing, here or in another table. */
   public boolean mayRewriteRows() {
     return stored.columns().size() == columns.size()
-        && !Vendor.of(session).isReferredTo(session, sql());
+        && !session.dialect().isReferredTo(session, sql());
   }
 
   public int width() {
     return columns.size();
   }
 
-  /** Whether a column changes some values without a word, as {@code char(n)} does. */
-  boolean hasOddColumns() {
+  /** Whether a column may silently change values, as {@code char(n)} does. */
+  boolean mayAlterValues() {
     return columns.stream()
         .anyMatch(column -> column.kind() == null || column.jdbcType() == Types.CHAR);
   }
 
   public boolean isEmpty() {
-    return session.number("select 1 from " + sql() + " limit 1") == 0;
+    return !session.exists("select 1 from " + sql());
   }
 
-  /** A table that someone else made may be narrower than declared, and round without a word. */
+  /**
+   * The error for a value that its column would silently round. An existing table may be narrower
+   * than declared.
+   */
   public Optional<RecordError> alteration(@Nullable Object[] row) {
     return bulk.alteration(row).map(found -> SyncErrors.altered(spec.name(), found));
   }
@@ -119,8 +126,10 @@ public final class SyncTable {
     return bulk.alike(session, positions, patterns);
   }
 
-  public List<@Nullable Object[]> select(String conditions, Object... parameters) {
-    return bulk.select(session, all -> all + " " + conditions, parameters);
+  /** The first rows that meet some conditions, which start with {@code where}. */
+  List<@Nullable Object[]> page(String conditions, int limit, Object... parameters) {
+    return bulk.select(
+        session, all -> session.dialect().limit(all + " " + conditions, limit), parameters);
   }
 
   /** The rows of some documents, which nobody else can change until the transaction ends. */
@@ -140,26 +149,25 @@ public final class SyncTable {
     return rows;
   }
 
-  /** Gives a row that is known by other columns a UNID. Tells whether there was such a row. */
-  boolean name(@Nullable Object[] row, int[] knownBy, String newUnid) {
+  /**
+   * Sets the UNID of a row, which is found by its old UNID or else by other columns. Returns
+   * whether the row was there.
+   */
+  boolean setUnid(@Nullable Object[] row, int[] knownBy, String newUnid) {
     String own = columns.get(unid).sql();
     int[] positions = row[unid] == null ? knownBy : new int[] {unid};
-    String sql =
-        "update %s set %s = ? where %s%s"
-            .formatted(
-                sql(),
-                own,
-                pairs(positions, " and "),
-                row[unid] == null ? " and " + own + " is null" : "");
+    String condition =
+        pairs(positions, " and ") + (row[unid] == null ? " and " + own + " is null" : "");
     List<@Nullable Object> set = new ArrayList<>(List.of(newUnid));
     Arrays.stream(positions).forEach(position -> set.add(row[position]));
-    return statements.batch(sql, Collections.singletonList(set.toArray())) > 0;
+    return writes.update(sql(), own + " = ?", condition, Collections.singletonList(set.toArray()))
+        > 0;
   }
 
   public void deleteRowsOf(Collection<String> unids) {
     List<@Nullable Object[]> sets = new ArrayList<>();
     unids.forEach(each -> sets.add(new Object[] {each}));
-    statements.batch("delete from %s where %s".formatted(sql(), equalTo(unid, "?")), sets);
+    writes.delete(sql(), equalTo(unid, "?"), sets);
     if (!rowsWith(unid, unids).isEmpty()) {
       throw bulk.passedOver();
     }
@@ -187,39 +195,35 @@ public final class SyncTable {
       }
     }
     if (!cleared.isEmpty() && !mayRewriteRows()) {
-      throw StoreException.refusal(
+      throw StoreExceptions.refusal(
           spec.name()
               + " has rows of this document whose position is repeated or null; delete those");
     }
     deleteRowsOf(cleared);
-    String byKey = " where " + pairs(key, " and ");
-    bulk.requireChanged(statements.batch("delete from " + sql() + byKey, deletes), deletes);
+    String byKey = pairs(key, " and ");
+    bulk.requireChanged(writes.delete(sql(), byKey, deletes), deletes);
     updates.forEach(
         (changed, sets) -> {
-          String update = "update " + sql() + " set " + pairs(changed.stream().toArray(), ", ");
-          bulk.requireChanged(statements.batch(update + byKey, sets), sets);
+          String assignments = pairs(changed.stream().toArray(), ", ");
+          bulk.requireChanged(writes.update(sql(), assignments, byKey, sets), sets);
         });
     if (!inserts.isEmpty()) {
       insert(inserts);
     }
   }
 
-  /** Only the rows of attachments have content, which streams through a statement. */
+  /** Inserts in bulk, except for attachments, whose content is streamed through a statement. */
   private void insert(List<@Nullable Object[]> rows) {
     if (rows.get(0).length == columns.size()) {
-      bulk.insert(session, rows);
+      writes.copy(sql(), bulk, rows);
       return;
     }
-    String insert =
-        "insert into %s (%s, %s) values (%s, ?)"
-            .formatted(
-                sql(),
-                columns.stream().map(StoredColumn::sql).collect(joining(", ")),
-                column(SyncTables.CONTENT).sql(),
-                IntStream.range(0, columns.size())
-                    .mapToObj(i -> accepted(i, "?"))
-                    .collect(joining(", ")));
-    bulk.requireInserted(session, statements.batch(insert, rows), rows);
+    String names = columns.stream().map(StoredColumn::sql).collect(joining(", "));
+    String values =
+        IntStream.range(0, columns.size()).mapToObj(i -> accepted(i, "?")).collect(joining(", "));
+    long inserted =
+        writes.insert(sql(), names + ", " + column(CONTENT).sql(), values + ", ?", rows);
+    bulk.requireInserted(session, inserted, rows);
   }
 
   private static @Nullable Object[] pick(@Nullable Object[] row, IntStream positions) {
@@ -237,6 +241,8 @@ public final class SyncTable {
   }
 
   private String accepted(int position, String value) {
-    return columns.get(position).accept(value, spec.columns().get(position).type());
+    return session
+        .dialect()
+        .convert(columns.get(position), value, spec.columns().get(position).type());
   }
 }

@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.process.ProcessTarget;
 import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.Catalog;
-import io.sluice.internal.sync.Vendor;
 import io.sluice.internal.sync.definition.AddedColumns;
 import io.sluice.internal.sync.definition.SyncDefinition;
 import io.sluice.internal.sync.domino.Document;
+import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.state.ChangeLog;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,57 +19,55 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of a sync as one run finds them. */
+/** The main, child and attachment tables of a sync, for the length of one run. */
 public final class SyncTables {
-  static final String CONTENT = "content";
+  private static final int LOCK_SECONDS = 60;
 
   private final Session session;
-  private final Vendor vendor;
   private final String feed;
-  private final boolean fed;
+  private final boolean hasTriggers;
   private final int declared;
   private final SyncTable main;
   private final List<SyncTable> parts = new ArrayList<>();
+  private final int children;
+  private final int[] key;
   private final boolean altersWrites;
 
-  public SyncTables(SyncDefinition definition, Session session, CamelContext context) {
+  public SyncTables(SyncMapping mapping, Session session, RowWriteRoute writes) {
+    SyncDefinition definition = mapping.definition();
+    children = definition.children().size();
+    key = mapping.key();
     this.session = session;
-    vendor = Vendor.of(session);
     feed = ChangeLog.feedOf(definition);
     declared = definition.fields().size();
     Catalog catalog = new Catalog(session);
-    SqlStatements statements = new SqlStatements(context, session);
+
     for (ProcessTarget target : definition.targets()) {
       String name = target.table().name();
       parts.add(
           new SyncTable(
               target.table(),
-              catalog.find(name).orElseThrow(() -> lost("the table " + name)),
+              catalog.find(name).orElseThrow(() -> MissingObjects.failure("the table " + name)),
               session,
-              statements));
+              writes));
     }
     main = parts.remove(0);
-    List<String> triggers = vendor.triggersOn(session, main.sql());
-    fed = triggers.contains(feed);
-    if (definition.isTwoWay() && !fed) {
-      throw lost("the trigger on " + definition.table());
+    List<String> triggers = session.dialect().changeTriggers().namesOn(session, main.sql());
+    hasTriggers = triggers.contains(feed);
+    if (definition.isTwoWay() && !hasTriggers) {
+      throw MissingObjects.failure("the trigger on " + definition.table());
     }
     List<String> replaced =
-        fed ? TableContinuity.replacedColumns(session, definition, main.sql()) : List.of();
+        hasTriggers ? TableContinuity.replacedColumns(session, definition, main.sql()) : List.of();
     if (!replaced.isEmpty()) {
       throw RunException.failed(
           "%s.%s has been dropped and added again. Restart Sluice, which then fills it from Domino."
               .formatted(definition.table(), replaced.get(0)));
     }
     altersWrites =
-        main.hasOddColumns() || triggers.stream().anyMatch(name -> !name.startsWith(feed));
-  }
-
-  static RunException lost(String what) {
-    return RunException.failed(what + " is gone. Sluice makes it again when it starts.");
+        main.mayAlterValues() || triggers.stream().anyMatch(name -> !name.startsWith(feed));
   }
 
   public SyncTable main() {
@@ -78,6 +77,14 @@ public final class SyncTables {
   /** The tables of children, then those of attachments. */
   public List<SyncTable> parts() {
     return parts;
+  }
+
+  public List<SyncTable> childTables() {
+    return parts.subList(0, children);
+  }
+
+  public List<SyncTable> attachmentTables() {
+    return parts.subList(children, parts.size());
   }
 
   public boolean areEmpty() {
@@ -96,7 +103,7 @@ public final class SyncTables {
     return rows;
   }
 
-  /** The rows without a document that have one of the origins, by that. */
+  /** The rows without a document that have one of the origins, by origin. */
   public Map<String, MainRow> newRowsOf(Collection<String> origins) {
     Map<String, MainRow> rows = new HashMap<>();
     mainRows(main.rowsWith(declared + 2, origins)).stream()
@@ -105,13 +112,40 @@ public final class SyncTables {
     return rows;
   }
 
-  public List<MainRow> mainRows(List<@Nullable Object[]> rows) {
+  /** The rows that have the key of one of the given rows, once for each. */
+  public List<MainRow> rowsWithKeyOf(List<@Nullable Object[]> rows) {
+    return mainRows(main.rowsLike(rows, key));
+  }
+
+  /** The rows of some documents, locked until the transaction ends. */
+  public List<MainRow> lock(List<String> unids) {
+    return mainRows(main.lock(unids, LOCK_SECONDS));
+  }
+
+  /** The next active rows that wait for a document, in the order of their origins. */
+  public List<MainRow> newRowsAfter(String origin, int limit) {
+    return mainRows(
+        main.page(
+            "where sluice_origin > ? and %s = '' and active is not false order by sluice_origin "
+                .formatted(Indexes.bypass("unid")),
+            limit,
+            origin));
+  }
+
+  /** How many rows were added as inactive since origins were last assigned. */
+  public long inactiveNewRows() {
+    return session.number(
+        "select count(*) from %s where unid is null and sluice_origin is null and active is false"
+            .formatted(main.sql()));
+  }
+
+  private List<MainRow> mainRows(List<@Nullable Object[]> rows) {
     return rows.stream().map(row -> new MainRow(row, declared)).toList();
   }
 
   /** Gives a row the UNID of its document, and tells whether the row was still there. */
-  public boolean pair(MainRow row, int[] key, String unid) {
-    return main.name(row.values(), row.origin() == null ? key : new int[] {declared + 2}, unid);
+  public boolean pair(MainRow row, String unid) {
+    return main.setUnid(row.values(), row.origin() == null ? key : new int[] {declared + 2}, unid);
   }
 
   public void setActive(Collection<MainRow> rows, boolean active) {
@@ -129,12 +163,15 @@ public final class SyncTables {
     parts.forEach(part -> part.deleteRowsOf(unids));
   }
 
-  /** Whether new rows have had origins, as they do with {@code create}. */
+  /** Whether the main table has the origin column, which {@code create} adds. */
   public boolean hasOrigins() {
     return main.has(AddedColumns.ORIGIN);
   }
 
-  /** In another spelling, a row would not be found, and its document would get a second. */
+  /**
+   * Fails the run if a UNID is not in upper case. Its row would not be found, and the document
+   * would get a second one.
+   */
   public void requireUpperCaseUnids() {
     session.forEach(
         "select unid from %s where unid <> upper(unid) and length(unid) = 32".formatted(main.sql()),
@@ -147,8 +184,11 @@ public final class SyncTables {
         });
   }
 
-  /** A copy of a waiting row has its origin. Unless a document may have that, both get new ones. */
-  public void unnameCopies() {
+  /**
+   * Clears the origins that several rows share because one was copied, so that each gets a new one.
+   * An origin that may be in a document already stays.
+   */
+  public void clearCopiedOrigins() {
     session.update(
         """
         update %1$s set sluice_origin = null where unid is null and sluice_origin in (
@@ -160,15 +200,15 @@ public final class SyncTables {
   }
 
   /** Gives each row that waits for a document an origin. */
-  public void nameNewRows() {
+  public void assignOrigins() {
     session.update(
         "update %s set sluice_origin = cast(%s as varchar) where unid is null and sluice_origin is null"
-            .formatted(main.sql(), vendor.newUuid()));
+            .formatted(main.sql(), session.dialect().newUuid()));
   }
 
-  /** Whether a row has no document. */
+  /** Whether any row has no document. */
   public boolean hasNewRows() {
-    return session.number("select 1 from %s where unid is null limit 1".formatted(main.sql())) > 0;
+    return session.exists("select 1 from %s where unid is null".formatted(main.sql()));
   }
 
   public long activeRows() {
@@ -183,7 +223,10 @@ public final class SyncTables {
         row -> visitor.accept(row.getString(1)));
   }
 
-  /** The UNIDs in other tables whose main row someone has deleted, some of them repeatedly. */
+  /**
+   * Visits the UNIDs of child rows and attachments whose main row is gone. A UNID may come several
+   * times.
+   */
   public void forEachOrphan(Consumer<String> visitor) {
     for (SyncTable part : parts) {
       session.forEach(
@@ -193,21 +236,22 @@ public final class SyncTables {
     }
   }
 
-  /** Writes that the triggers do not log, so that nothing echoes. */
-  public void unlogged(Runnable writes) {
-    if (!fed) {
+  /** Makes writes that the triggers do not log, so that they are not sent back to Domino. */
+  public void withoutChangeLog(Runnable writes) {
+    if (!hasTriggers) {
       writes.run();
       return;
     }
-    vendor.mark(session, feed);
+    session.dialect().changeTriggers().ignoreWrites(session, feed);
     try {
       writes.run();
     } catch (RuntimeException e) {
-      // On H2 the mark would outlast the transaction, and go back to the pool.
+      // On H2 the setting would outlast the transaction, and go back to the pool with the
+      // connection.
       session.rollback();
-      vendor.mark(session, "");
+      session.dialect().changeTriggers().logWrites(session);
       throw e;
     }
-    vendor.mark(session, "");
+    session.dialect().changeTriggers().logWrites(session);
   }
 }

@@ -3,8 +3,8 @@ package io.sluice.internal.sync.tables;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.ChangeTriggers;
 import io.sluice.internal.store.metadata.StoredTable;
-import io.sluice.internal.sync.Vendor;
 import io.sluice.internal.sync.definition.AddedColumns;
 import io.sluice.internal.sync.definition.SyncColumn;
 import io.sluice.internal.sync.definition.SyncDefinition;
@@ -20,30 +20,31 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An agreement holds only for the column that it was made with. Against another, every difference
- * would pass for an edit, and an empty column would erase its item in all documents.
+ * Notices at start that the main table or one of its columns has been replaced, and drops the
+ * agreed values that were made with the old one.
+ *
+ * <p>Otherwise every difference would be taken for an edit, and a new, empty column would erase its
+ * item in all documents.
  */
 public final class TableContinuity {
   private final Session session;
   private final SyncDefinition definition;
-  private final Vendor vendor;
   private final String feed;
 
-  /** Of the process, whose renaming takes effect only afterwards. */
+  /** The process's name and its former one, since a renaming takes effect only after this check. */
   private final List<String> names = new ArrayList<>();
 
   TableContinuity(Session session, SyncDefinition definition) {
     this.session = session;
     this.definition = definition;
-    vendor = Vendor.of(session);
     feed = ChangeLog.feedOf(definition);
     names.add(definition.name());
     Optional.ofNullable(definition.basics().formerly()).map(Located::text).ifPresent(names::add);
   }
 
   /**
-   * Has the two sides meet for the first time in each column that is not known to be the same. It
-   * commits, and so comes before anything is added to the table.
+   * Drops the agreed values of each column that is not known to be the same as before. It commits,
+   * so it must come before anything is added to the table.
    */
   void check(@Nullable StoredTable table) {
     List<String> feeds = table == null ? List.of() : feedsOf(table);
@@ -57,7 +58,8 @@ public final class TableContinuity {
               .map(it -> feeds.contains(it) || (it.equals(feed) && !definition.isTwoWay()))
               .orElse(!feeds.isEmpty() || !definition.isTwoWay());
       if (!same && agreed.isPresent()) {
-        // What happened to a table while it was not synced, deletions above all, is not to be sent.
+        // Changes from a time when the table was not synced must not be sent, least of all
+        // deletions.
         new ChangeLog(session, definition).clear();
       }
       Set<String> renewed =
@@ -73,14 +75,17 @@ public final class TableContinuity {
       if (!renewed.isEmpty()) {
         new AgreementStore(session, process)
             .revise(agreement -> agreement.without(link -> !same || renewed.contains(link)));
-        SyncCheckpoint.oweReconciliation(session, process);
+        SyncCheckpoint.requestReconciliation(session, process);
       }
     }
     session.commit();
   }
 
-  /** Once the table has its own triggers, takes over from those of its former names. */
-  void settle(StoredTable table) {
+  /**
+   * Records the table as the agreed one, and takes over the logged changes of its former names. The
+   * table must have its own triggers by now.
+   */
+  void adopt(StoredTable table) {
     for (String process : names) {
       session.update("delete from sluice_agreed_table where process = ?", process);
       session.update("insert into sluice_agreed_table values (?, ?)", process, feed);
@@ -88,27 +93,29 @@ public final class TableContinuity {
     for (String former : feedsOf(table)) {
       if (!former.equals(feed)) {
         session.update("update sluice_change set feed = ? where feed = ?", feed, former);
-        vendor.dropTriggers(session, table.sql(), former);
+        session.dialect().changeTriggers().drop(session, table.sql(), former);
       }
     }
     if (definition.isTwoWay()) {
-      List<String> marked = vendor.markedColumns(session, table.sql());
+      List<String> marked = session.dialect().markedColumns(session, table.sql());
       Stream.concat(goingBack(definition), Stream.of(AddedColumns.UNID.name()))
           .filter(name -> !marked.contains(name))
           .forEach(
               name ->
-                  vendor.markColumn(session, table.sql(), table.column(name).orElseThrow().sql()));
+                  session
+                      .dialect()
+                      .markColumn(session, table.sql(), table.column(name).orElseThrow().sql()));
     }
     session.commit();
   }
 
   /**
-   * The columns that go back and have lost their marks, as one does that is dropped and added
-   * again. No trigger sees that. The mark of {@code unid} comes last, and says that the others were
-   * made.
+   * The columns that go back to Domino and have lost their marks, as happens when a column is
+   * dropped and added again. No trigger sees that. The mark on {@code unid} is made last, and so
+   * shows that the others were made.
    */
   static List<String> replacedColumns(Session session, SyncDefinition definition, String table) {
-    List<String> marked = Vendor.of(session).markedColumns(session, table);
+    List<String> marked = session.dialect().markedColumns(session, table);
     return marked.contains(AddedColumns.UNID.name())
         ? goingBack(definition).filter(name -> !marked.contains(name)).toList()
         : List.of();
@@ -134,8 +141,8 @@ public final class TableContinuity {
   }
 
   private List<String> feedsOf(StoredTable table) {
-    return vendor.triggersOn(session, table.sql()).stream()
-        .filter(name -> name.matches(ChangeLog.PREFIX + "[0-9a-f]+"))
+    return session.dialect().changeTriggers().namesOn(session, table.sql()).stream()
+        .filter(name -> name.matches(ChangeTriggers.FEED_PREFIX + "[0-9a-f]+"))
         .toList();
   }
 }

@@ -2,13 +2,21 @@ package io.sluice.internal.sync.write;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.RefusalSearch;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.store.table.TableFaults;
-import io.sluice.internal.sync.Job;
 import io.sluice.internal.sync.mapping.SyncErrors;
+import io.sluice.internal.sync.mapping.SyncMapping;
+import io.sluice.internal.sync.merge.DocumentEdits;
+import io.sluice.internal.sync.merge.MatchedDocument;
 import io.sluice.internal.sync.merge.MergedDocument;
+import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.tables.MainRow;
 import io.sluice.internal.sync.tables.RowEdit;
+import io.sluice.internal.sync.tables.SyncTable;
 import io.sluice.internal.sync.tables.SyncTables;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
@@ -16,151 +24,170 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the sound documents of a chunk in bulk, each with all its rows or none. */
-public final class DocumentRowWriter {
-  private static final int LOCK_SECONDS = 60;
-
-  private final Job job;
+final class DocumentRowWriter {
+  private final Session session;
+  private final SyncMapping mapping;
   private final SyncTables tables;
+  private final AgreementStore agreements;
 
   /** Someone has changed a row since it was merged. */
-  public static final class OutdatedException extends RuntimeException {
+  static final class RowChangedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
 
-  public DocumentRowWriter(Job job) {
-    this.job = job;
-    tables = job.tables();
-  }
-
-  /** Gives each open document its fate, or the error that the database refused it. */
-  public void write(List<MergedDocument> chunk) {
-    List<MergedDocument> changing = new ArrayList<>();
-    for (MergedDocument candidate : chunk) {
-      if (candidate.isOpen() && changes(candidate)) {
-        changing.add(candidate);
-      } else if (candidate.isOpen()) {
-        candidate.fate = MergedDocument.Fate.UNCHANGED;
-      }
-    }
-    if (!changing.isEmpty()) {
-      tables.unlogged(() -> isolateRefusals(changing));
-    }
-  }
-
-  private boolean changes(MergedDocument candidate) {
-    return candidate.mainEdit != null
-        || IntStream.range(0, tables.parts().size())
-            .anyMatch(part -> !editsOf(candidate, part).isEmpty());
-  }
-
-  private List<RowEdit> editsOf(MergedDocument candidate, int part) {
-    int file = part - job.definition().children().size();
-    if (!candidate.selected) {
-      return List.of();
-    }
-    return file < 0
-        ? candidate.childEdits.get(part)
-        : requireNonNull(candidate.files).edits().get(file);
-  }
-
-  /** The database refuses a statement as a whole, so halving finds the documents to blame. */
-  private void isolateRefusals(List<MergedDocument> some) {
-    Optional<StoreException> refusal = job.session().attempt(() -> store(some));
-    if (refusal.isEmpty()) {
-      some.forEach(
-          candidate ->
-              candidate.fate =
-                  candidate.stored == null
-                      ? MergedDocument.Fate.INSERTED
-                      : MergedDocument.Fate.UPDATED);
-    } else if (some.size() == 1 && rewriteChildren(some.get(0))) {
-      isolateRefusals(some);
-    } else if (some.size() == 1) {
-      job.definition()
-          .targets()
-          .forEach(
-              it -> TableFaults.throwIfEveryRowFails(job.session(), refusal.get(), it.table()));
-      some.get(0).errors.add(SyncErrors.refusedByDatabase(refusal.get().getMessage()));
-    } else {
-      isolateRefusals(some.subList(0, some.size() / 2));
-      isolateRefusals(some.subList(some.size() / 2, some.size()));
-    }
+  DocumentRowWriter(Run run, SyncMapping mapping, SyncTables tables) {
+    this.mapping = mapping;
+    this.tables = tables;
+    session = run.session();
+    agreements = new AgreementStore(session, run.process());
   }
 
   /**
-   * Where values are unique among a document's children, a list in a new order breaks that halfway
-   * through its updates. Tells whether there is another way to try.
+   * Returns the chunk as it has been written. A document that the database has refused has that
+   * error.
    */
-  private boolean rewriteChildren(MergedDocument candidate) {
-    boolean any = false;
-    for (int child = 0; child < candidate.childEdits.size(); child++) {
+  List<MergedDocument> write(List<MergedDocument> chunk) {
+    List<MergedDocument> changed =
+        chunk.stream()
+            .filter(document -> document.isWritable() && !document.edits().isEmpty())
+            .toList();
+    if (changed.isEmpty()) {
+      return chunk;
+    }
+    Map<String, RecordError> refusals = new HashMap<>();
+    BiConsumer<MergedDocument, StoreException> onRefused =
+        (document, refusal) ->
+            retryWithNewChildRows(document, refusal)
+                .ifPresent(error -> refusals.put(document.unid(), error));
+    tables.withoutChangeLog(() -> RefusalSearch.run(session, changed, this::store, onRefused));
+    Map<String, MainRow> readBack =
+        tables.altersWrites()
+            ? tables.rowsOf(
+                changed.stream()
+                    .filter(document -> document.edits().main() != null)
+                    .map(MergedDocument::unid)
+                    .toList())
+            : Map.of();
+    return chunk.stream()
+        .map(
+            document ->
+                asWritten(document, refusals.get(document.unid()), readBack.get(document.unid())))
+        .toList();
+  }
+
+  private MergedDocument asWritten(
+      MergedDocument document, @Nullable RecordError refusal, @Nullable MainRow stored) {
+    if (refusal != null) {
+      return document.failing(List.of(refusal));
+    }
+    return stored == null
+        ? document
+        : document.with(document.merge().storedAs(stored, document.matched().values(), mapping));
+  }
+
+  /**
+   * Deletes and inserts a refused document's child rows in place of updating them, and returns the
+   * error if that does not help. Where a value is unique among them, updating a list into a new
+   * order breaks that halfway through.
+   */
+  private Optional<RecordError> retryWithNewChildRows(
+      MergedDocument document, StoreException refusal) {
+    List<List<RowEdit>> children = new ArrayList<>(document.edits().children());
+    boolean rewrites = false;
+    for (int child = 0; child < children.size(); child++) {
       Optional<RowEdit> update =
-          candidate.childEdits.get(child).stream()
-              .filter(RowEdit.Update.class::isInstance)
-              .findFirst();
-      if (update.isPresent() && tables.parts().get(child).mayRewriteRows()) {
-        candidate.childEdits.set(
-            child, RowEdit.rewriting(update.get().row(), candidate.mapped.children().get(child)));
-        any = true;
+          children.get(child).stream().filter(RowEdit.Update.class::isInstance).findFirst();
+      if (update.isPresent() && tables.childTables().get(child).mayRewriteRows()) {
+        children.set(
+            child,
+            RowEdit.rewriting(
+                update.get().row(), document.matched().values().mapped().children().get(child)));
+        rewrites = true;
       }
     }
-    return any;
+    Optional<StoreException> remaining =
+        rewrites
+            ? session.attempt(
+                () -> store(List.of(document.with(document.edits().withChildren(children)))))
+            : Optional.of(refusal);
+    return remaining.map(this::errorOf);
+  }
+
+  /** Fails the run instead, if a table would refuse every row. */
+  private RecordError errorOf(StoreException refusal) {
+    mapping
+        .definition()
+        .targets()
+        .forEach(target -> TableFaults.throwIfEveryRowFails(session, refusal, target.table()));
+    return SyncErrors.refusedByDatabase(refusal.getMessage());
   }
 
   private void store(List<MergedDocument> some) {
-    some.stream().filter(MergedDocument::takesRowOver).forEach(this::takeOver);
-    List<MergedDocument> edited =
-        some.stream().filter(candidate -> candidate.mainEdit != null).toList();
-    requireUnchanged(edited.stream().filter(candidate -> candidate.stored != null).toList());
+    some.stream()
+        .map(MergedDocument::matched)
+        .filter(MatchedDocument::takesRowOver)
+        .forEach(this::takeRowOver);
+    requireUnchanged(
+        some.stream()
+            .filter(document -> document.edits().main() != null && document.matched().row() != null)
+            .map(MergedDocument::matched)
+            .toList());
     tables
         .main()
-        .apply(edited.stream().map(candidate -> requireNonNull(candidate.mainEdit)).toList());
-    for (int part = 0; part < tables.parts().size(); part++) {
+        .apply(
+            some.stream()
+                .map(document -> document.edits().main())
+                .filter(Objects::nonNull)
+                .toList());
+    apply(tables.childTables(), some, DocumentEdits::ofChildTable);
+    apply(tables.attachmentTables(), some, DocumentEdits::ofAttachmentTable);
+  }
+
+  private static void apply(
+      List<SyncTable> targets,
+      List<MergedDocument> some,
+      BiFunction<DocumentEdits, Integer, List<RowEdit>> editsOf) {
+    for (int i = 0; i < targets.size(); i++) {
       List<RowEdit> edits = new ArrayList<>();
-      for (MergedDocument candidate : some) {
-        edits.addAll(editsOf(candidate, part));
+      for (MergedDocument document : some) {
+        edits.addAll(editsOf.apply(document.edits(), i));
       }
-      tables.parts().get(part).apply(edits);
-    }
-    if (tables.altersWrites()) {
-      Map<String, MainRow> written =
-          tables.rowsOf(edited.stream().map(MergedDocument::unid).toList());
-      edited.forEach(
-          candidate ->
-              Optional.ofNullable(written.get(candidate.unid()))
-                  .ifPresent(candidate.merge()::storedAs));
+      targets.get(i).apply(edits);
     }
   }
 
-  private void takeOver(MergedDocument candidate) {
-    MainRow row = requireNonNull(candidate.stored);
+  private void takeRowOver(MatchedDocument document) {
+    MainRow row = requireNonNull(document.row());
     String former = row.unid() != null ? row.unid() : row.origin();
     if (former != null) {
       tables.deletePartsOf(List.of(former));
-      job.agreements().forget(List.of(former));
+      agreements.delete(List.of(former));
     }
-    tables.pair(row, job.plan().key(), candidate.unid());
+    tables.pair(row, document.unid());
   }
 
-  /** Only rows that are to change are locked, so a user's open transaction holds up no other. */
-  private void requireUnchanged(List<MergedDocument> updated) {
+  /**
+   * Only the rows that are to change are locked, so a user's open transaction holds up no other.
+   */
+  private void requireUnchanged(List<MatchedDocument> updated) {
     Map<@Nullable String, MainRow> locked = new HashMap<>();
     tables
-        .mainRows(
-            tables.main().lock(updated.stream().map(MergedDocument::unid).toList(), LOCK_SECONDS))
+        .lock(updated.stream().map(MatchedDocument::unid).toList())
         .forEach(row -> locked.put(row.unid(), row));
-    for (MergedDocument candidate : updated) {
-      MainRow now = locked.get(candidate.unid());
-      MainRow merged = requireNonNull(candidate.stored);
+    for (MatchedDocument document : updated) {
+      MainRow now = locked.get(document.unid());
+      MainRow merged = requireNonNull(document.row());
       if (now == null
-          || !Arrays.stream(job.plan().delivered())
+          || !Arrays.stream(mapping.delivered())
               .allMatch(i -> RowIdentity.same(now.value(i), merged.value(i)))) {
-        throw new OutdatedException();
+        throw new RowChangedException();
       }
     }
   }

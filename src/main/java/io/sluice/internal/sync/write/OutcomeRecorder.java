@@ -2,185 +2,179 @@ package io.sluice.internal.sync.write;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.sluice.internal.format.json.StrictJson;
-import io.sluice.internal.quarantine.QuarantineWriter;
-import io.sluice.internal.quarantine.RetryRequests;
-import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.quarantine.record.HeldStatus;
-import io.sluice.internal.quarantine.record.RecordData;
-import io.sluice.internal.sync.Job;
-import io.sluice.internal.sync.attachments.AttachmentFetcher;
-import io.sluice.internal.sync.held.ConflictDecisions;
-import io.sluice.internal.sync.held.HeldDocument;
+import io.sluice.internal.quarantine.Effect;
+import io.sluice.internal.quarantine.Match;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.sync.mapping.SyncMapping;
+import io.sluice.internal.sync.merge.DocumentCandidate;
+import io.sluice.internal.sync.merge.DocumentEdits.AttachmentEdits;
 import io.sluice.internal.sync.merge.FieldMerge;
+import io.sluice.internal.sync.merge.MatchedDocument;
 import io.sluice.internal.sync.merge.MergedDocument;
-import io.sluice.internal.sync.merge.RowMatcher;
+import io.sluice.internal.sync.merge.MergedDocument.Action;
 import io.sluice.internal.sync.state.Agreement;
+import io.sluice.internal.sync.state.AgreementStore;
+import io.sluice.internal.sync.state.ChangeLog;
+import io.sluice.internal.sync.state.SyncDirection;
+import io.sluice.internal.sync.state.ValuePair;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Records what has become of the documents of a chunk, in their transaction. */
-public final class OutcomeRecorder {
-  private final Job job;
-  private final SyncMapping plan;
-  private final RowMatcher pairing;
-  private final boolean sends;
+/**
+ * Records what has become of the documents of a chunk, in the transaction that has written their
+ * rows: in the quarantine, the agreements and the change log.
+ */
+final class OutcomeRecorder {
+  private final Run run;
+  private final SyncDirection direction;
+  private final SyncMapping mapping;
+  private final AgreementStore agreements;
+  private final ChangeLog changes;
 
-  /** One that sends notes the outgoing values first. Any other leaves them to the change table. */
-  public OutcomeRecorder(Job job, RowMatcher pairing, boolean sends) {
-    this.job = job;
-    this.pairing = pairing;
-    this.sends = sends;
-    plan = job.plan();
+  OutcomeRecorder(Run run, SyncMapping mapping) {
+    this.run = run;
+    this.mapping = mapping;
+    direction = SyncDirection.of(run);
+    agreements = new AgreementStore(run.session(), run.process());
+    changes = new ChangeLog(run.session(), mapping.definition());
   }
 
-  public void record(List<MergedDocument> chunk) {
-    QuarantineWriter ledger = job.ledger();
-    for (MergedDocument candidate : chunk) {
-      if (candidate.fate == null) {
-        hold(candidate, ledger);
-      } else if (passes(candidate) && candidate.record != null) {
-        close(candidate, candidate.record, ledger);
-      }
+  List<DocumentOutcome> record(List<MergedDocument> chunk) {
+    Quarantine quarantine = run.quarantine();
+    List<DocumentOutcome> outcomes =
+        chunk.stream().map(document -> report(document, quarantine)).toList();
+    if (quarantine.pending() > 0) {
+      quarantine.write();
     }
-    if (ledger.size() > 0) {
-      ledger.write(job.session());
+    storeAgreements(outcomes);
+    changes.add(unidsOf(outcomes, outcome -> outcome.merged().merge().filledByTrigger()), false);
+    // A pull leaves what is to go to Domino in the change log, where the push finds it.
+    if (direction == SyncDirection.PULL) {
+      changes.add(unidsOf(outcomes, outcome -> !outcome.outgoing().isEmpty()), false);
+      changes.add(unidsOf(outcomes, DocumentOutcome::isToBeDeleted), true);
     }
-    agree(chunk);
-    job.changes().add(unidsOf(chunk, candidate -> candidate.merge().isAssigned()), false);
-    if (!sends) {
-      job.changes().add(unidsOf(chunk, candidate -> !candidate.outgoing().isEmpty()), false);
-      job.changes()
-          .add(unidsOf(chunk, candidate -> candidate.fate == MergedDocument.Fate.DELETING), true);
-    }
+    return outcomes;
   }
 
   private static List<String> unidsOf(
-      List<MergedDocument> chunk, Predicate<MergedDocument> wanted) {
-    return chunk.stream().filter(wanted).map(MergedDocument::unid).toList();
+      List<DocumentOutcome> outcomes, Predicate<DocumentOutcome> wanted) {
+    return outcomes.stream().filter(wanted).map(DocumentOutcome::unid).toList();
   }
 
-  private static boolean passes(MergedDocument candidate) {
-    return switch (requireNonNull(candidate.fate)) {
-      case INSERTED, UPDATED, UNCHANGED, DELETING -> true;
-      default -> false;
+  private DocumentOutcome report(MergedDocument document, Quarantine quarantine) {
+    return switch (document.action()) {
+      case WRITE, IGNORE, DELETE -> pass(document, quarantine);
+      case HOLD -> unwritten(document, hold(document, quarantine));
+      case KEEP_DISCARDED -> unwritten(document, RecordOutcome.SKIPPED);
+      case RETRY_IN_THIS_RUN, RETRY_IN_NEXT_RUN -> unwritten(document, RecordOutcome.PENDING);
     };
   }
 
-  private void hold(MergedDocument candidate, QuarantineWriter ledger) {
-    HeldRecord record = candidate.record;
-    String content = candidate.content(plan, false).encode();
-    if (record != null
-        && record.isHeld()
-        && (record.holding().content().equals(content) || keepsDecision(candidate, record))) {
-      ledger.recheck(record.id(), candidate.errors);
-      if (RetryRequests.isOpen(job.session(), record)) {
-        RetryRequests.answer(job.session(), record.id());
-      }
-      candidate.fate = MergedDocument.Fate.STILL_HELD;
-      return;
+  private DocumentOutcome pass(MergedDocument document, Quarantine quarantine) {
+    MatchedDocument matched = document.matched();
+    boolean released = false;
+    if (matched.record() != null) {
+      DocumentCandidate candidate = candidateOf(document);
+      released =
+          quarantine.pass(candidate, candidate.matchWhenSound()).type() == Effect.Type.RELEASED;
     }
-    if (record != null) {
-      ledger.displace(record.id());
+    if (document.action() == Action.DELETE) {
+      return new DocumentOutcome(
+          document,
+          RecordOutcome.SKIPPED,
+          false,
+          matched.base().withoutRow(document.document().version()));
+    } else if (document.edits().isEmpty()) {
+      return new DocumentOutcome(
+          document,
+          RecordOutcome.SKIPPED,
+          released,
+          matched.row() == null ? null : newAgreement(document));
     }
-    ObjectNode payload = StrictJson.object().put("@unid", candidate.unid());
-    payload.setAll(candidate.document.items());
-    String fixed = candidate.isFixed() ? candidate.content(plan, true).encode() : null;
-    ledger.hold(
-        new RecordData(
-            HeldDocument.slotOf(candidate.unid()),
-            plan.rowKey(candidate.domino().values(), candidate.unid()),
-            job.run().direction().orElseThrow(),
-            null,
-            payload.toString(),
-            content,
-            fixed,
-            null,
-            null),
-        candidate.errors);
-    candidate.fate = MergedDocument.Fate.HELD;
+    return new DocumentOutcome(
+        document,
+        matched.row() == null ? RecordOutcome.INSERTED : RecordOutcome.UPDATED,
+        released,
+        newAgreement(document));
   }
 
-  /** A new record would bring back a conflict that is settled, and waits for something else now. */
-  private boolean keepsDecision(MergedDocument candidate, HeldRecord record) {
-    return candidate.merge().conflicts().isEmpty()
-        && isOfSameVersion(candidate, record)
-        && ConflictDecisions.conflictOf(job.session(), record)
-            .map(ConflictDecisions.Conflict::settled)
-            .isPresent();
+  private RecordOutcome hold(MergedDocument document, Quarantine quarantine) {
+    DocumentCandidate candidate = candidateOf(document);
+    Match match = candidate.matchWhenFailed(run.session());
+    Optional.ofNullable(match.record()).ifPresent(quarantine::answerRequest);
+    return RecordOutcome.ofHolding(quarantine.hold(candidate, match, document.errors()));
   }
 
-  private static boolean isOfSameVersion(MergedDocument candidate, HeldRecord record) {
-    return HeldDocument.of(record).note().version().equals(candidate.document.version());
+  private DocumentCandidate candidateOf(MergedDocument document) {
+    return new DocumentCandidate(mapping, document.matched(), document.merge(), direction);
   }
 
-  private static void close(MergedDocument candidate, HeldRecord record, QuarantineWriter ledger) {
-    if (record.isHeld() && (candidate.isFixed() || isOfSameVersion(candidate, record))) {
-      ledger.release(record.id());
-      candidate.released = candidate.fate != MergedDocument.Fate.DELETING;
-    } else if (record.status() != HeldStatus.RELEASED || !candidate.isFixed()) {
-      ledger.displace(record.id());
-    }
+  /**
+   * The agreement stays, except that it has to remember a deleted row, whose entry in the change
+   * log is about to go.
+   */
+  private static DocumentOutcome unwritten(MergedDocument document, RecordOutcome outcome) {
+    MatchedDocument matched = document.matched();
+    Agreement agreement =
+        matched.match().rowDeleted()
+            ? matched.base().withoutRow(matched.base().version())
+            : matched.agreement();
+    return new DocumentOutcome(document, outcome, false, agreement);
   }
 
-  private void agree(List<MergedDocument> chunk) {
-    List<String> outdated = new ArrayList<>();
-    // In the order of the chunk, which is often that of the index.
-    Map<String, Agreement> fresh = new LinkedHashMap<>();
-    for (MergedDocument candidate : chunk) {
-      Agreement now = agreementOf(candidate);
-      candidate.agreement = now;
-      if (Objects.equals(now, candidate.storedAgreement)) {
-        continue;
-      }
-      if (candidate.storedAgreement != null || candidate.created) {
-        outdated.add(candidate.created ? pairing.originOf(candidate) : candidate.unid());
-      }
-      if (now != null) {
-        fresh.put(candidate.unid(), now);
-      }
-    }
-    job.agreements().forget(outdated);
-    job.agreements().add(fresh);
-  }
-
-  private @Nullable Agreement agreementOf(MergedDocument candidate) {
-    Agreement base = Objects.requireNonNullElse(candidate.base, Agreement.NONE);
-    if (candidate.fate == MergedDocument.Fate.DELETING) {
-      return base.withoutRow(candidate.document.version());
-    }
-    if (!passes(candidate)) {
-      // The change table is about to forget the deletion.
-      return candidate.rowDeleted ? base.withoutRow(base.version()) : candidate.storedAgreement;
-    }
-    FieldMerge merge = candidate.merge();
-    AttachmentFetcher.Fetched files = candidate.files;
-    boolean hasRow = candidate.stored != null || candidate.fate == MergedDocument.Fate.INSERTED;
-    if (!hasRow || (!job.definition().isTwoWay() && files == null && merge.agreed().isEmpty())) {
+  /** Null if there is nothing to remember, as is usual in a sync that only pulls. */
+  private @Nullable Agreement newAgreement(MergedDocument document) {
+    FieldMerge merge = document.merge();
+    AttachmentEdits files = document.edits().files();
+    if (!mapping.definition().isTwoWay() && files == null && merge.agreed().isEmpty()) {
       return null;
     }
-    Map<String, Agreement.Pair> sent = new HashMap<>();
-    for (int position : sends ? merge.outgoing() : List.<Integer>of()) {
+    // What a push is about to send is on record first, so that the next run knows it if the reply
+    // is lost.
+    Map<String, ValuePair> sent = new HashMap<>();
+    for (int position : direction == SyncDirection.PUSH ? merge.outgoing() : List.<Integer>of()) {
       sent.put(
-          plan.field(position).link(),
-          Agreement.Pair.sending(requireNonNull(candidate.stored).value(position)));
+          mapping.field(position).link(),
+          ValuePair.sending(requireNonNull(document.matched().row()).value(position)));
     }
-    String version = candidate.document.version();
+    Agreement base = document.matched().base();
     return new Agreement(
-        version,
-        candidate.selected,
+        document.document().version(),
+        document.matched().selected(),
         false,
         merge.agreed(),
         sent,
         files == null ? base.files() : files.known(),
-        files == null ? base.filesOf() : files.asOf());
+        files == null ? base.filesOf() : files.listVersion());
+  }
+
+  private void storeAgreements(List<DocumentOutcome> outcomes) {
+    List<String> outdated = new ArrayList<>();
+    // The order of the chunk is kept, since it is often that of the index.
+    Map<String, Agreement> current = new LinkedHashMap<>();
+    for (DocumentOutcome outcome : outcomes) {
+      MatchedDocument matched = outcome.merged().matched();
+      Agreement now = outcome.agreement();
+      if (Objects.equals(now, matched.agreement())) {
+        continue;
+      }
+      String origin = matched.match().origin();
+      if (origin != null || matched.agreement() != null) {
+        outdated.add(origin != null ? origin : matched.unid());
+      }
+      if (now != null) {
+        current.put(matched.unid(), now);
+      }
+    }
+    agreements.delete(outdated);
+    agreements.insert(current);
   }
 }

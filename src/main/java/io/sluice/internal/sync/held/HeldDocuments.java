@@ -1,0 +1,49 @@
+package io.sluice.internal.sync.held;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.pipeline.Source;
+import io.sluice.internal.store.Session;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the documents that a sync has in the quarantine. */
+public final class HeldDocuments {
+  private final Session session;
+  private final String process;
+  private final QuarantineReader reader;
+
+  public HeldDocuments(Session session, String process) {
+    this.session = session;
+    this.process = process;
+    reader = new QuarantineReader(session, process);
+  }
+
+  /** The live records of some documents, by UNID. A document has at most one. */
+  public Map<String, HeldRecord> liveOf(Collection<String> unids) {
+    Map<String, String> unidsBySlot = new HashMap<>();
+    unids.forEach(unid -> unidsBySlot.put(SyncSlots.ofDocument(unid), unid));
+    Map<String, HeldRecord> live = new HashMap<>();
+    reader
+        .liveIn(unidsBySlot.keySet())
+        .forEach(
+            (slot, records) -> live.put(requireNonNull(unidsBySlot.get(slot)), records.get(0)));
+    return live;
+  }
+
+  /** The records of the documents that are held, oldest first, in pages of at most a size. */
+  public Source<HeldRecord> held(int pageSize) {
+    return Source.ofHeld(session, process, pageSize)
+        .map(page -> page.stream().filter(SyncSlots::isDocument).toList());
+  }
+
+  public List<RecordError> openErrorsOf(HeldRecord record) {
+    return RecordErrors.openOf(session, List.of(record.id())).getOrDefault(record.id(), List.of());
+  }
+}

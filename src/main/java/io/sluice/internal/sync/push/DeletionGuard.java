@@ -1,0 +1,71 @@
+package io.sluice.internal.sync.push;
+
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.sync.definition.RemovalPolicy;
+import io.sluice.internal.sync.state.AgreementStore;
+import io.sluice.internal.sync.state.ChangeLog;
+import io.sluice.internal.sync.state.RemovalOverride;
+import io.sluice.internal.sync.tables.SyncTables;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a mistake in a {@code delete} statement from emptying Domino. If more than {@code
+ * maxRemoved} rows are deleted, their documents stay.
+ */
+final class DeletionGuard {
+  private final Run run;
+  private final RemovalPolicy policy;
+  private final SyncTables tables;
+  private final ChangeLog changes;
+  private final RemovalOverride override;
+  private long deleted;
+  private @Nullable String refusal;
+
+  DeletionGuard(Run run, RemovalPolicy policy, SyncTables tables, ChangeLog changes) {
+    this.run = run;
+    this.policy = policy;
+    this.tables = tables;
+    this.changes = changes;
+    override = new RemovalOverride(run);
+  }
+
+  /**
+   * Counts the deletions that are done and those that wait. Once they are too many, it refuses all
+   * for the rest of the run.
+   */
+  void check() {
+    if (refusal != null || override.allowsDeletions()) {
+      return;
+    }
+    long going = deleted + waiting();
+    if (policy.isTooMany(going, 0)
+        && policy.isTooMany(
+            going, deleted + new AgreementStore(run.session(), run.process()).count())) {
+      refusal =
+          "%d rows are deleted, which is more than maxRemoved (%s), so their documents stay. If they are to go, use \"sluice trigger %s --force\"; with \"delete: false\" the rows come back."
+              .formatted(going, policy.ceiling(), run.process());
+    }
+  }
+
+  private long waiting() {
+    return changes.deletionsFrom(tables.main().sql());
+  }
+
+  boolean refuses() {
+    return refusal != null;
+  }
+
+  void countDeleted() {
+    deleted++;
+  }
+
+  /** Fails the run if deletions wait for an operator. */
+  void conclude() {
+    String reason = refusal != null && waiting() > 0 ? refusal : null;
+    override.endPush(reason != null);
+    if (reason != null) {
+      throw RunException.failed(reason);
+    }
+  }
+}
