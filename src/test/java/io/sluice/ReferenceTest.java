@@ -2,7 +2,6 @@ package io.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -16,32 +15,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The manual names all that a user can write or meet. Commands are checked with their help. */
+/**
+ * The manual names every view and error code, and its links work. Keys, settings and commands have
+ * their own tests.
+ */
 class ReferenceTest {
   private static final List<Path> PAGES = filesUnder("docs", ".md");
 
   /** What the manual sets as code, in a line or in a block. */
   private static final String CODE =
       String.join("\n", found("(?s)(```.*?```|`[^`]+`)", textOf(PAGES)));
-
-  @Test
-  void namesEveryKeyOfAProcessFile() throws IOException {
-    Set<String> keys = new TreeSet<>();
-    new ObjectMapper()
-        .readTree(Path.of("config/process.schema.json").toFile())
-        .findValues("properties")
-        .forEach(properties -> properties.fieldNames().forEachRemaining(keys::add));
-
-    assertThat(keys).hasSizeGreaterThan(50).filteredOn(key -> !isNamed(key)).isEmpty();
-  }
-
-  @Test
-  void namesEverySetting() {
-    String sources = textOf(filesUnder("src/main/java", ".java"));
-    Set<String> settings = found("read\\(\\s*\"(sluice\\.[a-z.]+[a-z])\"", sources);
-
-    assertThat(settings).hasSizeGreaterThan(10).filteredOn(key -> !isSetting(key)).isEmpty();
-  }
 
   @Test
   void namesEveryView() {
@@ -77,13 +60,6 @@ class ReferenceTest {
 
   private static boolean isNamed(String word) {
     return Pattern.compile("\\b" + Pattern.quote(word) + "\\b").matcher(CODE).find();
-  }
-
-  /** Settings that share a row are written as {@code sluice.database.user}, {@code .password}. */
-  private static boolean isSetting(String key) {
-    int dot = key.lastIndexOf('.');
-    return isNamed(key)
-        || (isNamed(key.substring(0, dot)) && CODE.contains("`" + key.substring(dot) + "`"));
   }
 
   private static List<String> anchorsOf(Path page) {

@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 
 /** How the file is called whose arrival says that a data file is complete. */
 public final class MarkerPattern {
-  public static final String DEFAULT = "${file:name}.ok";
 
   private static final Pattern VARIABLE =
       Pattern.compile(

@@ -4,7 +4,7 @@ import io.sluice.internal.process.problem.Located;
 import java.util.List;
 import java.util.Optional;
 
-/** What a process file says, as far as the shared packages need to know. */
+/** What a process file says. Each kind has its own record; this is the part that the core uses. */
 public interface ProcessDefinition {
   ProcessBasics basics();
 
@@ -35,6 +35,23 @@ public interface ProcessDefinition {
   /** The columns by which the rows of its table load all or none. */
   default List<String> together() {
     return List.of();
+  }
+
+  /**
+   * Whether a run reads records from a source such as a query, and no file or message brings them.
+   */
+  default boolean pullsRecords() {
+    return false;
+  }
+
+  /** Whether {@code trigger --full}, which compares everything, has a meaning for it. */
+  default boolean offersFullRun() {
+    return false;
+  }
+
+  /** Whether it can have {@code maxRemoved}, which {@code trigger --force} lifts once. */
+  default boolean limitsRemovals() {
+    return false;
   }
 
   /** The tables in which its rules look values up. */

@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import io.sluice.Sluice;
+import io.sluice.internal.process.reader.ProcessSchema;
+import io.sluice.internal.run.kind.Kind;
 import io.sluice.testing.ConfiguredHome;
 import io.sluice.testing.Shared;
 import java.io.IOException;
@@ -29,16 +32,42 @@ class ProcessSchemaTest {
 
   @TempDir Path root;
 
-  @ParameterizedTest
-  @ValueSource(strings = {"data/openflights/processes", "yardstick/processes"})
-  void schemaAndReaderAcceptTheSharedProcesses(String folder) throws IOException {
+  @Test
+  void checkedInSchemaIsTheGeneratedOne() throws IOException {
+    String generated = ProcessSchema.of(Sluice.kinds().stream().map(Kind::reader).toList());
+    Path fresh = Files.createDirectories(Path.of("target")).resolve("process.schema.json");
+    Files.writeString(fresh, generated);
+
+    assertThat(Path.of("config/process.schema.json"))
+        .as("The schema is out of date. Run: cp target/process.schema.json config/")
+        .hasSameTextualContentAs(fresh);
+  }
+
+  @Test
+  void schemaAndReaderAcceptTheSharedProcesses() throws IOException {
+    assertBothAccept(Shared.path("data/openflights/processes"));
+  }
+
+  @Test
+  void schemaAndReaderAcceptTheYardstick() throws IOException {
+    assertBothAccept(Path.of("bench/yardstick/processes"));
+  }
+
+  @Test
+  void schemaAcceptsTheBenchmarks() throws IOException {
+    assertThat(yamlFiles(Path.of("bench")))
+        .isNotEmpty()
+        .allSatisfy(
+            file -> assertThat(faults(Files.readString(file))).as(file.toString()).isEmpty());
+  }
+
+  private void assertBothAccept(Path folder) throws IOException {
     ConfiguredHome home = new ConfiguredHome(root);
-    for (Path file : yamlFiles(Shared.path(folder))) {
+    for (Path file : yamlFiles(folder)) {
       assertThat(faults(Files.readString(file))).as(file.toString()).isEmpty();
       home.file(file.getFileName().toString(), Files.readString(file));
     }
-
-    assertThat(home.read().all()).hasSameSizeAs(yamlFiles(Shared.path(folder))).isNotEmpty();
+    assertThat(home.read().all()).hasSameSizeAs(yamlFiles(folder)).isNotEmpty();
   }
 
   @Test
@@ -57,6 +86,30 @@ class ProcessSchemaTest {
     assertThat(faults(start + "lineage: '{{x}}'\nmode: '{{m}}'\nmaxHeld: '{{h}}'")).isEmpty();
     assertThat(faults(start + "linage: true")).singleElement().asString().contains("linage");
     assertThat(faults(start + "mode: merge")).isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{file: a.csv, columns: {id: text}}",
+        "{kind: load, columns: {id: text}}",
+        "{kind: load, file: a, query: b, columns: {id: text}}",
+        "{kind: load, file: a, columns: {}}",
+        "{kind: load, file: a, columns: {id: varchar}}",
+        "{kind: load, file: a, columns: {id: {type: text, length: 0}}}",
+        "{kind: load, file: a, columns: {id: text}, maxHeld: many}",
+        "{kind: load, file: a, columns: {id: text}, rules: {A: {check: x, lookup: t}}}",
+        "{kind: load, file: a, columns: {id: text}, rules: {A: {lookup: t}}}",
+        "{kind: package, interfaces: {a: {}}, to: 'mock:a', id: id}",
+        "{kind: package, interfaces: {a: {}}, to: 'mock:a', collect: {}}",
+        "{kind: package, interfaces: {a: {}}, to: 'mock:a', packaging: {messages: 50001}}",
+        "{kind: bapi, function: F, events: {from: t, key: id}, fields: {A: a}, deliver: {}}",
+        "{kind: bapi, function: F, events: {from: t, key: id}, fields: {A: {}}, deliver: {flat: {}}}",
+        "{kind: sync, domino: {url: 'http://localhost', scope: s, user: u, password: p}, form: F, columns: {a: {type: text, header: A}}}"
+      })
+  void schemaAndReaderBothRefuse(String process) throws IOException {
+    assertThat(faults(process)).isNotEmpty();
+    assertThat(new ConfiguredHome(root).file("p.yaml", process).problems()).isNotEmpty();
   }
 
   /** The reader lists its keys where it meets one that is like none of them. */

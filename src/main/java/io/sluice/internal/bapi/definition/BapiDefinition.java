@@ -62,15 +62,23 @@ public record BapiDefinition(
       tables.addAll(stored.from().tables());
       mapping.froms().forEach(from -> tables.addAll(from.tables()));
     }
-    rulesOf(RuleDefinition.Lookup.class).forEach(lookup -> tables.add(lookup.table()));
+    tables.addAll(RuleDefinition.lookupTables(rules));
     return tables;
   }
 
   @Override
+  public boolean pullsRecords() {
+    return intakes().isEmpty();
+  }
+
+  @Override
+  public boolean offersFullRun() {
+    return true;
+  }
+
+  @Override
   public List<Located> parents() {
-    return rulesOf(RuleDefinition.Parent.class).stream()
-        .map(RuleDefinition.Parent::process)
-        .toList();
+    return RuleDefinition.parents(rules);
   }
 
   public <T extends RuleDefinition> List<T> rulesOf(Class<T> type) {

@@ -3,29 +3,26 @@ package io.sluice.internal.bapi.definition;
 import io.sluice.internal.format.Format;
 import io.sluice.internal.process.ProcessBasics;
 import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.process.reader.IntakeReader;
-import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.process.reader.ProcessScope;
 import io.sluice.internal.process.value.SqlNames;
 import io.sluice.internal.rule.definition.DeclaredColumns;
 import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.rule.definition.RulesReader;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Reads a process file of the kind {@code bapi}. */
 public final class BapiDefinitionReader implements DefinitionReader {
-  private static final String CONFIRM = "confirm";
 
   /** The usual posting BAPIs of which SAP documents that they leave the commit to their caller. */
   private static final Pattern NOT_COMMITTING =
@@ -39,29 +36,35 @@ public final class BapiDefinitionReader implements DefinitionReader {
   }
 
   @Override
-  public Optional<ProcessDefinition> read(ProcessBasics basics, Section section) {
-    Optional<String> function = section.require("function").as(SapNames::plain);
-    Optional<Section> events = section.require("events").section();
-    boolean inFiles = section.has("file") || events.filter(keys -> keys.has("file")).isPresent();
-    Optional<EventSource> source = events.flatMap(keys -> source(keys, section));
-    List<Located> key = events.map(keys -> key(keys.require("key"), inFiles)).orElse(List.of());
-    Optional<Section> deliver = section.require("deliver").section();
+  public KeySet keys() {
+    return BapiKeys.ALL;
+  }
+
+  @Override
+  public Optional<ProcessDefinition> read(ProcessBasics basics, Section bapi, ProcessScope scope) {
+    Optional<String> function = bapi.get(BapiKeys.FUNCTION);
+    Optional<Section> events = bapi.get(BapiKeys.EVENTS);
+    boolean inFiles =
+        bapi.has(BapiKeys.FILE) || events.filter(keys -> keys.has(BapiKeys.FILE)).isPresent();
+    Optional<EventSource> source = events.flatMap(keys -> source(keys, bapi, scope));
+    List<Located> key = events.map(keys -> key(keys.get(BapiKeys.KEY), inFiles)).orElse(List.of());
+    Optional<Section> deliver = bapi.get(BapiKeys.DELIVER);
     Optional<CallDestination> destination =
         deliver.flatMap(keys -> DestinationReader.read(keys, basics.name()));
     if (destination.filter(CallDestination.Soap.class::isInstance).isPresent()) {
-      function.ifPresent(name -> requireCommitting(name, section.get("function")));
+      function.ifPresent(name -> requireCommitting(name, bapi.value(BapiKeys.FUNCTION)));
     }
-    Optional<Section> sequence = section.get("sequence").section("field");
-    long start =
-        sequence.flatMap(keys -> keys.get("start").as(BapiDefinitionReader::start)).orElse(1L);
-    CallMapping mapping =
-        mapping(section, inFiles, deliver.filter(it -> it.has("flat")).isPresent());
+    Section sequence = Section.openOrDefaults(bapi.get(BapiKeys.SEQUENCE), BapiKeys.NUMBERING);
+    long start = sequence.get(BapiKeys.START);
+    boolean isFlat = deliver.filter(keys -> keys.has(DestinationReader.FLAT)).isPresent();
+    CallMapping mapping = mapping(bapi, sequence, inFiles, isFlat);
     List<RuleDefinition> rules =
-        new RulesReader(DeclaredColumns.open(), List.of()).read(section.get("rules"));
-    refuseBuiltInCodes(section.get("rules"), mapping);
+        new RulesReader(DeclaredColumns.open(), List.of(), scope).read(bapi);
+    RulesReader.refuseCodes(bapi, builtInCodes(mapping));
     BapiDefinition.Confirmation confirmation =
-        confirmation(section, deliver, mapping, key).orElse(null);
-    List<Located> resolvedBy = section.get("resolvedBy").processes();
+        ConfirmationReader.read(bapi, deliver.flatMap(DestinationReader::connection), mapping, key)
+            .orElse(null);
+    List<Located> resolvedBy = scope.processes(bapi.get(BapiKeys.RESOLVED_BY));
     if (function.isEmpty() || source.isEmpty() || key.isEmpty() || destination.isEmpty()) {
       return Optional.empty();
     }
@@ -89,36 +92,28 @@ public final class BapiDefinitionReader implements DefinitionReader {
   }
 
   /** {@code file} may also stand at the top, where a load has it. */
-  private static Optional<EventSource> source(Section events, Section top) {
-    Value from = events.get("from");
-    Value file = top.has("file") && !events.has("file") ? top.get("file") : events.get("file");
-    if (file.isPresent()) {
+  private static Optional<EventSource> source(Section events, Section top, ProcessScope scope) {
+    Value from = events.get(BapiKeys.FROM);
+    if (events.has(BapiKeys.FILE)) {
+      top.reportAsUnknown(BapiKeys.FILE);
+    }
+    Section withFile = events.has(BapiKeys.FILE) ? events : top;
+    if (withFile.has(BapiKeys.FILE)) {
       from.refuse("events come either \"from\" the database or in a \"file\", not both");
-      return file.section("match").flatMap(BapiDefinitionReader::files);
+      return withFile.get(BapiKeys.FILE).flatMap(file -> files(file, scope));
     }
     if (!from.isPresent()) {
-      events.lacks(events.place(), "events needs \"from\" or \"file\"", "from", "file");
+      events.reportMissing(
+          events.place(), "events needs \"from\" or \"file\"", BapiKeys.FROM, BapiKeys.FILE);
     }
     return FromClause.inDatabase(from).map(EventSource.InDatabase::new);
   }
 
-  private static Optional<EventSource> files(Section file) {
-    Format format =
-        file.get("format")
-            .oneOf("json", "jsonl")
-            .map(it -> it.equals("json") ? Format.JSON : Format.JSONL)
-            .orElse(null);
-    Charset charset =
-        file.get("charset").as(BapiDefinitionReader::charset).orElse(StandardCharsets.UTF_8);
-    return IntakeReader.read(file).map(intake -> new EventSource.InFiles(intake, format, charset));
-  }
-
-  private static Charset charset(String name) {
-    try {
-      return Charset.forName(name);
-    } catch (IllegalArgumentException e) {
-      throw Scalars.refusal(name, "a character set such as UTF-8 or windows-1252");
-    }
+  private static Optional<EventSource> files(Section file, ProcessScope scope) {
+    Format format = file.get(IntakeReader.JSON_FORMAT).orElse(null);
+    Charset charset = file.get(BapiKeys.CHARSET);
+    return IntakeReader.read(file, scope)
+        .map(intake -> new EventSource.InFiles(intake, format, charset));
   }
 
   private static List<Located> key(Value key, boolean inFiles) {
@@ -128,83 +123,28 @@ public final class BapiDefinitionReader implements DefinitionReader {
     return key.each(item -> inFiles ? item.located() : item.located(SqlNames::column));
   }
 
-  private static long start(String text) {
-    if (!text.matches("\\d{1,18}")) {
-      throw Scalars.refusal(text, "a whole number of up to 18 digits");
-    }
-    return Long.parseLong(text);
-  }
-
-  private static CallMapping mapping(Section section, boolean inFiles, boolean isFlat) {
+  private static CallMapping mapping(
+      Section bapi, Section sequence, boolean inFiles, boolean isFlat) {
     UsedSapNames names = new UsedSapNames();
-    Optional<Value> field = section.get("sequence").section("field").map(keys -> keys.get("field"));
-    String sequenceField = field.flatMap(value -> value.as(SapNames::scalar)).orElse(null);
+    String sequenceField = sequence.get(BapiKeys.FIELD).orElse(null);
     if (sequenceField != null) {
-      names.claimParameter(sequenceField, field.orElseThrow());
+      names.claimParameter(sequenceField, sequence.value(BapiKeys.FIELD));
     } else if (isFlat) {
-      names.claim(CallLayout.USUAL_SEQUENCE_FIELD, section.get("deliver"));
-    }
-    if (!section.has("fields") && !section.has("tables")) {
-      section.lacks(section.place(), "a bapi needs \"fields\" or \"tables\"", "fields", "tables");
+      names.claim(CallLayout.USUAL_SEQUENCE_FIELD, bapi.value(BapiKeys.DELIVER));
     }
     return new CallMapping(
         sequenceField,
-        FieldsReader.parameters(section.get("fields"), names),
-        new TablesReader(inFiles, names).read(section.get("tables")));
+        FieldsReader.parameters(bapi.get(FieldsReader.FIELDS), names),
+        new TablesReader(inFiles, names).read(bapi.get(TablesReader.TABLES)));
   }
 
-  private static void refuseBuiltInCodes(Value rules, CallMapping mapping) {
+  private static Set<String> builtInCodes(CallMapping mapping) {
     Set<String> codes = new HashSet<>(BapiErrorCodes.RESERVED);
     mapping.allFields().forEach(field -> codes.add("BAD_" + field.code()));
     mapping
         .allFields()
         .filter(FieldMapping::required)
-        .forEach(f -> codes.add("MISSING_" + f.code()));
-    for (Section.Entry rule : rules.entries()) {
-      rule.key()
-          .text()
-          .filter(code -> codes.contains(code.toUpperCase(Locale.ROOT)))
-          .ifPresent(
-              code ->
-                  rule.key()
-                      .report(
-                          "the error code " + code + " is built in. Give this rule another name."));
-    }
-  }
-
-  /** {@code confirm} may stand at the top, or with the keys of the connection. */
-  private static Optional<BapiDefinition.Confirmation> confirmation(
-      Section top, Optional<Section> deliver, CallMapping mapping, List<Located> key) {
-    Optional<Section> connection =
-        deliver.flatMap(keys -> keys.get("soap").section().or(() -> keys.get("jco").section()));
-    Value confirm =
-        connection
-            .map(keys -> keys.get(CONFIRM))
-            .filter(Value::isPresent)
-            .orElseGet(() -> top.get(CONFIRM));
-    if (connection.isEmpty()) {
-      confirm.refuse("confirm goes with soap or jco");
-    }
-    return confirm.section("function").flatMap(keys -> confirmation(keys, mapping, key));
-  }
-
-  private static Optional<BapiDefinition.Confirmation> confirmation(
-      Section keys, CallMapping mapping, List<Located> key) {
-    List<FieldMapping> fields =
-        keys.get("fields").isPresent()
-            ? FieldsReader.parameters(keys.get("fields"), new UsedSapNames())
-            : mapping.fields();
-    List<String> values =
-        fields.stream().flatMap(it -> Stream.ofNullable(it.value())).map(Located::text).toList();
-    // Asked with less than the key, the function would find another event's posting.
-    boolean hasKey =
-        key.stream().allMatch(name -> values.stream().anyMatch(name.text()::equalsIgnoreCase));
-    if (values.isEmpty() || (!keys.has("fields") && !hasKey)) {
-      keys.lacks(keys.place(), "confirm needs \"fields\" with the business key", "fields");
-    }
-    String found = SapNames.onTheWire(keys.get("found").as(SapNames::scalar).orElse("FOUND"));
-    return keys.require("function")
-        .as(SapNames::plain)
-        .map(name -> new BapiDefinition.Confirmation(SapNames.onTheWire(name), fields, found));
+        .forEach(field -> codes.add("MISSING_" + field.code()));
+    return codes;
   }
 }

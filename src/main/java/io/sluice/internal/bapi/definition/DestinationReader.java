@@ -1,10 +1,20 @@
 package io.sluice.internal.bapi.definition;
 
+import static io.sluice.internal.process.key.ValueType.LITERAL;
+import static io.sluice.internal.process.key.ValueType.POSITIVE_DURATION;
+import static io.sluice.internal.process.key.ValueType.STRING;
+import static io.sluice.internal.process.key.ValueType.TEXT;
+
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.key.ValueShape;
+import io.sluice.internal.process.key.ValueType;
 import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.run.camel.EndpointUri;
 import java.net.URI;
+import java.net.URL;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -18,33 +28,127 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads {@code deliver}. */
+/** Declares and reads the key {@code deliver}. */
 final class DestinationReader {
-  private static final String[] WAYS = {"flat", "soap", "jco", "to"};
   private static final String HANDLER = "/sap/bc/soap/rfc";
-  private static final Duration USUAL_TIMEOUT = Duration.ofMinutes(1);
-  private static final Map<String, String> JCO_LOGON =
+  private static final String NO_COMMIT =
+      "commit has no default. Write commit: function, if the function commits its own work";
+  private static final ValueType<Boolean> IN_SESSION = ValueType.either("function", "session");
+
+  // Under soap and under jco.
+  private static final Key<Value> CLIENT =
+      Key.unparsed("client", ValueShape.TEXT, "The client, such as \"100\".");
+  private static final Key<Value> LANGUAGE =
+      Key.unparsed("language", ValueShape.TEXT, "The logon language.");
+  private static final Key<Value> USER = Key.unparsed("user", ValueShape.TEXT, "The user.");
+  private static final Key<Optional<String>> PASSWORD =
+      Key.of("password", LITERAL, "The password, best as a placeholder.");
+
+  // Under soap.
+  private static final Key<Value> URL =
+      Key.unparsed(
+              "url", ValueShape.STRING, "The address. Without a path, " + HANDLER + " is added.")
+          .required();
+  private static final Key<Optional<Boolean>> SOAP_COMMIT =
+      Key.of(
+          "commit",
+          IN_SESSION.shaped(new ValueShape.Words(List.of("function"))),
+          "The function commits itself. This handler cannot commit separately.");
+  private static final Key<Duration> TIMEOUT =
+      Key.withDefault(
+          "timeout",
+          TEXT.map(DestinationReader::timeout).shaped(POSITIVE_DURATION.shape()),
+          "1m",
+          "How long a whole call may take.");
+  private static final KeySet SOAP_KEYS =
+      KeySet.of(
+              URL,
+              CLIENT,
+              LANGUAGE,
+              USER,
+              PASSWORD,
+              SOAP_COMMIT,
+              TIMEOUT,
+              ConfirmationReader.CONFIRM)
+          .atLeastOneOf(NO_COMMIT + ".", SOAP_COMMIT)
+          .named("soap");
+
+  // Under jco.
+  private static final Key<Optional<String>> DESTINATION =
+      Key.of("destination", TEXT, "The destination's name. Default: the process's.");
+  private static final Key<Optional<String>> HOST =
+      Key.of("host", LITERAL, "The application server.");
+  private static final Key<Optional<String>> SYSTEM =
+      Key.of("system", LITERAL, "The system number, such as \"00\".");
+  private static final Key<Value> PROPERTIES =
+      Key.unparsed(
+          "properties",
+          ValueShape.mapOf(ValueShape.TEXT),
+          "Further properties under JCo's own names.");
+  private static final Key<Optional<Boolean>> JCO_COMMIT =
+      Key.of(
+          "commit",
+          IN_SESSION,
+          "The function commits itself, or BAPI_TRANSACTION_COMMIT follows in its session.");
+  private static final KeySet JCO_KEYS =
+      KeySet.of(
+              DESTINATION,
+              HOST,
+              SYSTEM,
+              CLIENT,
+              LANGUAGE,
+              USER,
+              PASSWORD,
+              PROPERTIES,
+              JCO_COMMIT,
+              ConfirmationReader.CONFIRM)
+          .atLeastOneOf(NO_COMMIT + ", or else \"commit: session\".", JCO_COMMIT)
+          .named("jco");
+  private static final Map<Key<?>, String> JCO_LOGON =
       Map.of(
-          "host", "jco.client.ashost",
-          "system", "jco.client.sysnr",
-          "client", "jco.client.client",
-          "user", "jco.client.user",
-          "password", "jco.client.passwd",
-          "language", "jco.client.lang");
+          HOST, "jco.client.ashost",
+          SYSTEM, "jco.client.sysnr",
+          CLIENT, "jco.client.client",
+          USER, "jco.client.user",
+          PASSWORD, "jco.client.passwd",
+          LANGUAGE, "jco.client.lang");
+
+  // Under deliver.
+  static final Key<Optional<Section>> FLAT =
+      Key.of(
+          "flat",
+          Section.of(KeySet.of()).shaped(ValueShape.orNull(KeySet.of().shape())),
+          "Writes flat rows to data/outbox.");
+  private static final Key<Optional<Section>> SOAP =
+      Key.of("soap", Section.of(SOAP_KEYS), "Calls SAP's generic SOAP handler.");
+  private static final Key<Optional<Section>> JCO =
+      Key.of("jco", Section.of(JCO_KEYS), "Calls SAP through JCo, from the home's lib.");
+  private static final Key<Optional<CallDestination>> TO =
+      Key.of(
+          "to",
+          STRING.map(DestinationReader::endpoint),
+          "A Camel endpoint that gets each call as a map.");
+
+  static final KeySet KEYS =
+      KeySet.of(FLAT, SOAP, JCO, TO)
+          .exactlyOneOf("deliver needs exactly one of flat, soap, jco and to", FLAT, SOAP, JCO, TO)
+          .named("deliver");
 
   private DestinationReader() {}
 
   static Optional<CallDestination> read(Section deliver, String process) {
     List<CallDestination> read = new ArrayList<>();
-    deliver.get("flat").section().ifPresent(none -> read.add(new CallDestination.Flat()));
-    deliver.get("soap").section().flatMap(DestinationReader::soap).ifPresent(read::add);
-    deliver.get("jco").section().flatMap(keys -> jco(keys, process)).ifPresent(read::add);
-    deliver.get("to").as(DestinationReader::endpoint).ifPresent(read::add);
-    if (Stream.of(WAYS).filter(deliver::has).count() != 1) {
-      deliver.lacks(deliver.place(), "deliver needs exactly one of flat, soap, jco and to", WAYS);
-      return Optional.empty();
-    }
-    return read.stream().findFirst();
+    deliver.get(FLAT).ifPresent(none -> read.add(new CallDestination.Flat()));
+    deliver.get(SOAP).flatMap(DestinationReader::soap).ifPresent(read::add);
+    deliver.get(JCO).map(keys -> jco(keys, process)).ifPresent(read::add);
+    deliver.get(TO).ifPresent(read::add);
+    boolean hasOne = KEYS.keys().stream().filter(deliver::has).count() == 1;
+    return hasOne ? read.stream().findFirst() : Optional.empty();
+  }
+
+  /** The keys under {@code soap} or {@code jco}. */
+  static Optional<Section> connection(Section deliver) {
+    return deliver.get(SOAP).or(() -> deliver.get(JCO));
   }
 
   private static CallDestination endpoint(String uri) {
@@ -58,19 +162,19 @@ final class DestinationReader {
   }
 
   private static Optional<CallDestination> soap(Section keys) {
-    if (commitsInSession(keys, "function, if the function commits its own work")) {
-      keys.get("commit")
+    if (keys.get(SOAP_COMMIT).orElse(false)) {
+      keys.value(SOAP_COMMIT)
           .report(
               "commit: session is for jco alone. SAP's SOAP handler is stateless, so a separate"
                   + " commit reports success and stores nothing. Call a function that commits"
                   + " itself, with \"commit: function\".");
     }
-    Optional<String> client = parameter("sap-client", keys.get("client"));
-    Optional<String> language = parameter("sap-language", keys.get("language"));
-    String user = keys.get("user").text().orElse(null);
-    String password = keys.get("password").literal().orElse("");
-    Duration timeout = keys.get("timeout").as(DestinationReader::timeout).orElse(USUAL_TIMEOUT);
-    return keys.require("url")
+    Optional<String> client = parameter("sap-client", keys.get(CLIENT));
+    Optional<String> language = parameter("sap-language", keys.get(LANGUAGE));
+    String user = keys.get(USER).text().orElse(null);
+    String password = keys.get(PASSWORD).orElse("");
+    Duration timeout = keys.get(TIMEOUT);
+    return keys.get(URL)
         .as(url -> address(url, Stream.concat(client.stream(), language.stream()).toList()))
         .map(address -> new CallDestination.Soap(address, user, password, timeout));
   }
@@ -109,27 +213,20 @@ final class DestinationReader {
         parts.group(1) + path + (query.isEmpty() ? "" : "?" + String.join("&", query)));
   }
 
-  private static Optional<CallDestination> jco(Section keys, String process) {
-    boolean commits =
-        commitsInSession(
-            keys, "function, if the function commits its own work, or else \"commit: session\"");
+  private static CallDestination jco(Section keys, String process) {
     Map<String, String> logon = new HashMap<>();
-    JCO_LOGON.forEach((key, name) -> keys.get(key).literal().ifPresent(it -> logon.put(name, it)));
-    for (Section.Entry entry : keys.get("properties").entries()) {
+    JCO_LOGON.forEach(
+        (key, name) -> keys.value(key).literal().ifPresent(it -> logon.put(name, it)));
+    for (Value.Entry entry : keys.get(PROPERTIES).entries()) {
       entry.key().text().ifPresent(k -> entry.value().literal().ifPresent(v -> logon.put(k, v)));
     }
-    Optional<String> name = keys.get("destination").text();
-    if (!keys.has("destination") && logon.isEmpty()) {
-      keys.lacks(keys.place(), "jco needs \"destination\", or \"host\" and a logon", "destination");
+    if (!keys.has(DESTINATION) && logon.isEmpty()) {
+      keys.reportMissing(
+          keys.place(), "jco needs \"destination\", or \"host\" and a logon", DESTINATION);
     }
-    return Optional.of(new CallDestination.Jco(name.orElse(process), Map.copyOf(logon), commits));
-  }
-
-  private static boolean commitsInSession(Section keys, String choices) {
-    Value commit = keys.get("commit");
-    if (!commit.isPresent()) {
-      keys.lacks(keys.place(), "commit has no default. Write commit: " + choices + ".", "commit");
-    }
-    return commit.oneOf("function", "session").filter("session"::equals).isPresent();
+    return new CallDestination.Jco(
+        keys.get(DESTINATION).orElse(process),
+        Map.copyOf(logon),
+        keys.get(JCO_COMMIT).orElse(false));
   }
 }

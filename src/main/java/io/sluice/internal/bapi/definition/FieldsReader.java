@@ -1,10 +1,20 @@
 package io.sluice.internal.bapi.definition;
 
+import static io.sluice.internal.process.key.ValueType.LITERAL;
+import static io.sluice.internal.process.key.ValueType.LOCATED;
+import static io.sluice.internal.process.key.ValueType.POSITIVE;
+import static io.sluice.internal.process.key.ValueType.TEXT;
+
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.key.ValueShape;
+import io.sluice.internal.process.key.ValueType;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.value.Scalars;
-import io.sluice.internal.rule.definition.ColumnTypes;
+import io.sluice.internal.rule.definition.ColumnKeys;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
@@ -12,65 +22,86 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 
-/** Reads the fields of a call, of a table or of a generated row. */
+/** Declares and reads the fields of a call and of a table's rows. */
 final class FieldsReader {
-  private static final int WIDEST_PAD = 255;
+  private static final Key<Optional<Located>> VALUE =
+      Key.of("value", LOCATED, "A column, a member or a SQL expression.");
+  private static final Key<Optional<String>> CONST =
+      Key.of("const", LITERAL, "A fixed text, in place of value.");
+  private static final Key<Optional<Integer>> LENGTH =
+      Key.of("length", POSITIVE, "A longer value holds the event.");
+  private static final Key<Boolean> REQUIRED =
+      Key.flag("required", "Whether an empty value holds the event.");
+  private static final Key<Boolean> OPTIONAL =
+      Key.flag("optional", "Whether a file may lack the value's members in all its events.");
+  private static final Key<Optional<ColumnType>> TYPE =
+      ColumnKeys.TYPE.describedAs("What the value is read as.");
+  private static final Key<Optional<String>> FORMAT =
+      Key.of(
+          "format",
+          TEXT.map(FieldsReader::pattern),
+          "The pattern of a date or time. Default: SAP's own.");
+  private static final Key<Optional<Integer>> PAD =
+      Key.of("pad", ValueType.number(1, 255), "Fills digits with leading zeros to this width.");
+
+  static final KeySet FIELD =
+      KeySet.of(VALUE, CONST, LENGTH, REQUIRED, OPTIONAL, TYPE, FORMAT, PAD)
+          .exactlyOneOf("%s needs either value or const", VALUE, CONST)
+          .shortFor(VALUE)
+          .named("field");
+
+  static final Key<Value> FIELDS =
+      Key.unparsed(
+          "fields",
+          ValueShape.mapOf(FIELD.shape()),
+          "Scalar parameters, and fields of structures as STRUCTURE.FIELD.");
 
   private FieldsReader() {}
 
   /** The scalar parameters and the fields of structures. */
   static List<FieldMapping> parameters(Value fields, UsedSapNames names) {
-    List<FieldMapping> read = new ArrayList<>();
-    for (Section.Entry entry : fields.entries()) {
-      entry
-          .key()
-          .as(SapNames::scalar)
-          .filter(name -> names.claimParameter(name, entry.key()))
-          .flatMap(name -> field(name, entry.value()))
-          .ifPresent(read::add);
-    }
-    return read;
+    return fields(fields.entries(), SapNames.SCALAR, names::claimParameter);
   }
 
-  static List<FieldMapping> ofRow(List<Section.Entry> entries, UsedSapNames names) {
-    List<FieldMapping> read = new ArrayList<>();
-    for (Section.Entry entry : entries) {
-      entry
-          .key()
-          .as(SapNames::plain)
-          .filter(name -> names.claim(name, entry.key()))
-          .flatMap(name -> field(name, entry.value()))
-          .ifPresent(read::add);
-    }
-    return read;
+  static List<FieldMapping> ofRow(List<Value.Entry> entries, UsedSapNames names) {
+    return fields(entries, SapNames.PLAIN, names::claim);
   }
 
-  private static Optional<FieldMapping> field(String name, Value given) {
-    return given.section("value").flatMap(options -> field(name, options));
+  private static List<FieldMapping> fields(
+      List<Value.Entry> entries, ValueType<String> nameType, BiPredicate<String, Value> claim) {
+    List<FieldMapping> fields = new ArrayList<>();
+    for (Value.Entry entry : entries) {
+      nameType
+          .read(entry.key())
+          .filter(name -> claim.test(name, entry.key()))
+          .flatMap(name -> Section.open(entry.value(), FIELD).flatMap(keys -> field(name, keys)))
+          .ifPresent(fields::add);
+    }
+    return fields;
   }
 
   private static Optional<FieldMapping> field(String name, Section options) {
-    Optional<Located> value = options.get("value").located();
-    Optional<String> constant = options.get("const").literal();
-    Integer length = options.get("length").as(Scalars::positive).orElse(null);
+    Optional<Located> value = options.get(VALUE);
+    Optional<String> constant = options.get(CONST);
+    Integer length = options.get(LENGTH).orElse(null);
     FieldMapping field =
         new FieldMapping(
             name,
             value.orElse(null),
             constant.orElse(""),
             length,
-            options.get("required").flag().orElse(false),
-            options.get("optional").flag().orElse(false),
-            ColumnTypes.read(options.get("type")).orElse(null),
-            options.get("format").as(FieldsReader::pattern).orElse(null),
-            options.get("pad").as(text -> Scalars.number(text, 1, WIDEST_PAD)).orElse(0));
-    if (options.has("value") == options.has("const")) {
-      options.lacks(options.place(), name + " needs either value or const", "value", "const");
+            options.get(REQUIRED),
+            options.get(OPTIONAL),
+            options.get(TYPE).orElse(null),
+            options.get(FORMAT).orElse(null),
+            options.get(PAD).orElse(0));
+    if (options.has(VALUE) == options.has(CONST)) {
       return Optional.empty();
     }
     if (length != null && field.constant().length() > length) {
-      options.get("const").report("the const is longer than the length of " + length);
+      options.value(CONST).report("the const is longer than the length of " + length);
     }
     return value.isPresent() || constant.isPresent() ? Optional.of(field) : Optional.empty();
   }

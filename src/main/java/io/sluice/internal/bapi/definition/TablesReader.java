@@ -1,7 +1,12 @@
 package io.sluice.internal.bapi.definition;
 
+import static io.sluice.internal.process.key.ValueType.LOCATED;
+
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.key.ValueShape;
 import io.sluice.internal.process.problem.Located;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,9 +17,43 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code tables}. */
+/** Declares and reads the key {@code tables}. */
 final class TablesReader {
-  private static final String WHEN = "when";
+  private static final Key<Optional<Located>> WHEN =
+      Key.of("when", LOCATED, "A SQL condition under which the row is made.");
+  private static final KeySet ROW = KeySet.of(WHEN).withOthers(FieldsReader.FIELD.shape());
+
+  private static final Key<Value> FROM =
+      Key.unparsed(
+          "from",
+          ValueShape.TEXT,
+          "A table or a select with the event's key columns, or an array of the event.");
+  private static final Key<Optional<Located>> PER =
+      Key.of("per", LOCATED, "The table for each of whose rows these rows are made.");
+  private static final Key<List<TableMapping.Order>> ORDER =
+      Key.list("order", LOCATED.map(TablesReader::order), "What the rows of from are sorted by.");
+  private static final Key<Optional<String>> NUMBER =
+      Key.of(
+          "number",
+          SapNames.PLAIN,
+          "A field that counts the rows; with per, the number of that row.");
+  private static final Key<Boolean> OPTIONAL =
+      Key.flag("optional", "Whether the table may have no rows.");
+  private static final Key<Value> FIELDS =
+      FieldsReader.FIELDS.describedAs("The fields of each row.");
+  private static final Key<List<Section>> ROWS =
+      Key.list(
+          "rows",
+          Section.of(ROW),
+          "Several rows, each with its fields and an optional SQL condition under when.");
+  private static final KeySet TABLE =
+      KeySet.of(FROM, PER, ORDER, NUMBER, OPTIONAL, FIELDS, ROWS)
+          .atLeastOneOf("%s needs \"fields\" or \"rows\"", FIELDS, ROWS)
+          .named("bapiTable");
+
+  static final Key<Value> TABLES =
+      Key.unparsed("tables", ValueShape.mapOf(TABLE.shape()), "The tables of the call by name.");
+
   private static final Pattern DIRECTION = Pattern.compile("(?is)(.*\\S)\\s+(asc|desc)");
 
   private final boolean inFiles;
@@ -25,47 +64,46 @@ final class TablesReader {
     this.parameters = parameters;
   }
 
-  /** All tables, or none if one cannot be made sense of. */
+  /** All tables, or none if one of them is invalid. */
   List<TableMapping> read(Value tables) {
-    List<Section.Entry> entries = tables.entries();
+    List<Value.Entry> entries = tables.entries();
     List<TableMapping> read = new ArrayList<>();
-    List<String> earlier = new ArrayList<>();
-    for (Section.Entry entry : entries) {
-      String name = entry.key().as(SapNames::plain).orElse(null);
+    List<String> names = new ArrayList<>();
+    for (Value.Entry entry : entries) {
+      String name = SapNames.PLAIN.read(entry.key()).orElse(null);
       if (name != null && parameters.claimParameter(name, entry.key())) {
-        entry.value().section().flatMap(keys -> table(name, keys)).ifPresent(read::add);
-        earlier.add(name);
+        Section.open(entry.value(), TABLE).flatMap(keys -> table(name, keys)).ifPresent(read::add);
+        names.add(name);
       }
     }
     boolean linked = true;
-    for (Section.Entry entry : entries) {
-      linked &= entry.value().section().map(keys -> isLinked(keys, earlier, read)).orElse(false);
+    for (Value.Entry entry : entries) {
+      linked &=
+          Section.open(entry.value(), TABLE).map(keys -> isLinked(keys, names, read)).orElse(false);
     }
     return linked && read.size() == entries.size() ? read : List.of();
   }
 
   private Optional<TableMapping> table(String name, Section keys) {
-    Value source = keys.get("from");
+    Value source = keys.get(FROM);
     Optional<FromClause> from = inFiles ? FromClause.inFile(source) : FromClause.inDatabase(source);
     if (!source.isPresent()) {
-      keys.get("order").refuse("order goes with from");
+      keys.value(ORDER).refuse("order goes with from");
     } else if (!inFiles) {
-      keys.get("per").refuse("a table takes its rows either from a table or per row of another");
+      keys.value(PER).refuse("a table takes its rows either from a table or per row of another");
     }
-    String number = keys.get("number").as(SapNames::plain).orElse(null);
+    String number = keys.get(NUMBER).orElse(null);
     TableMapping table =
         new TableMapping(
             name,
             from.orElse(null),
-            keys.get("per").located().orElse(null),
-            keys.get("order").each(item -> item.located().map(TablesReader::order)),
+            keys.get(PER).orElse(null),
+            keys.get(ORDER),
             number,
-            keys.get("optional").flag().orElse(false),
+            keys.get(OPTIONAL),
             rows(keys, number));
-    if (!keys.has("fields") && !keys.has("rows")) {
-      keys.lacks(keys.place(), name + " needs \"fields\" or \"rows\"", "fields", "rows");
-    } else if (table.fieldNames().isEmpty()) {
-      keys.get(keys.has("rows") ? "rows" : "fields").report(name + " needs at least one field");
+    if (table.fieldNames().isEmpty()) {
+      keys.value(keys.has(ROWS) ? ROWS : FIELDS).refuse(name + " needs at least one field");
     }
     return from.isPresent() == source.isPresent() ? Optional.of(table) : Optional.empty();
   }
@@ -81,36 +119,32 @@ final class TablesReader {
 
   /** What stands under {@code fields} is part of each entry of {@code rows}. */
   private static List<TableMapping.RowMapping> rows(Section keys, @Nullable String number) {
-    List<Section.Entry> shared = keys.get("fields").entries();
-    Value rows = keys.get("rows");
-    if (!rows.isPresent()) {
+    List<Value.Entry> shared = keys.get(FIELDS).entries();
+    if (!keys.has(ROWS)) {
       return List.of(new TableMapping.RowMapping(fields(keys, number, shared), null));
     }
     List<TableMapping.RowMapping> read = new ArrayList<>();
-    for (Section row : rows.each(Value::section)) {
-      List<Section.Entry> entries = new ArrayList<>(shared);
-      row.entries().stream()
-          .filter(entry -> !entry.key().text().equals(Optional.of(WHEN)))
-          .forEach(entries::add);
+    for (Section row : keys.get(ROWS)) {
+      List<Value.Entry> entries = new ArrayList<>(shared);
+      entries.addAll(row.otherEntries());
       read.add(
-          new TableMapping.RowMapping(
-              fields(keys, number, entries), row.get(WHEN).located().orElse(null)));
+          new TableMapping.RowMapping(fields(keys, number, entries), row.get(WHEN).orElse(null)));
     }
     return read;
   }
 
   private static List<FieldMapping> fields(
-      Section keys, @Nullable String number, List<Section.Entry> entries) {
+      Section keys, @Nullable String number, List<Value.Entry> entries) {
     UsedSapNames names = new UsedSapNames();
     if (number != null) {
-      names.claim(number, keys.get("number"));
+      names.claim(number, keys.value(NUMBER));
     }
     return FieldsReader.ofRow(entries, names);
   }
 
-  /** Whether following {@code per} leads to the event. */
+  /** Whether following {@code per} from table to table ends at one without it. Reports why not. */
   private static boolean isLinked(Section keys, List<String> names, List<TableMapping> tables) {
-    Value per = keys.get("per");
+    Value per = keys.value(PER);
     String name = per.text().orElse(null);
     if (name == null || !per.isAmong("table", name, names)) {
       return !per.isPresent();

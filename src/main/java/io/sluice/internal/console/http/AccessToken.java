@@ -1,5 +1,6 @@
 package io.sluice.internal.console.http;
 
+import io.sluice.internal.process.settings.SettingKeys;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.support.Digests;
@@ -15,7 +16,7 @@ import java.util.HexFormat;
 /** The console's token. Only its digest is kept, so that it cannot end up in a message. */
 public final class AccessToken {
   public static final String FILE = "data/console.token";
-  static final String SETTING = "sluice.console.token";
+  static final String SETTING = SettingKeys.CONSOLE_TOKEN.name();
 
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -31,7 +32,8 @@ public final class AccessToken {
    * The token from the settings, or else from the home's file, which is created if it is missing.
    */
   public static AccessToken of(Settings settings) {
-    return ConsoleSettings.text(settings, SETTING)
+    return settings
+        .get(SettingKeys.CONSOLE_TOKEN)
         .map(secret -> new AccessToken(secret, SETTING))
         .orElseGet(() -> new AccessToken(readOrCreate(settings.home().root().resolve(FILE)), FILE));
   }

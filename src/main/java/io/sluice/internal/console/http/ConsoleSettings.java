@@ -1,8 +1,7 @@
 package io.sluice.internal.console.http;
 
+import io.sluice.internal.process.settings.SettingKeys;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.process.value.Scalars;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,12 +14,8 @@ public record ConsoleSettings(String host, @Nullable Integer port, int bodyBytes
 
   public static ConsoleSettings of(Settings settings) {
     return new ConsoleSettings(
-        text(settings, "sluice.console.host").orElse("127.0.0.1"),
-        text(settings, "sluice.console.port").map(it -> Scalars.number(it, 0, 65_535)).orElse(null),
-        text(settings, "sluice.limits.body").map(Scalars::size).orElse(32 * 1024 * 1024));
-  }
-
-  static Optional<String> text(Settings settings, String key) {
-    return settings.get(key).map(String::strip).filter(value -> !value.isEmpty());
+        settings.get(SettingKeys.CONSOLE_HOST),
+        settings.get(SettingKeys.CONSOLE_PORT).orElse(null),
+        settings.get(SettingKeys.BODY_LIMIT));
   }
 }

@@ -1,9 +1,19 @@
 package io.sluice.internal.guard.definition;
 
+import static io.sluice.internal.process.key.ValueType.STRING;
+
 import io.sluice.internal.process.ProcessBasics;
 import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.key.ValueShape;
+import io.sluice.internal.process.key.ValueType;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.reader.DefinitionReader;
+import io.sluice.internal.process.reader.ProcessKeys;
+import io.sluice.internal.process.reader.ProcessScope;
 import io.sluice.internal.process.reader.RouteFolder;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,6 +22,31 @@ import java.util.function.Predicate;
 
 /** Reads the process files of the kind {@code route}. */
 public record GuardDefinitionReader(Predicate<String> guards) implements DefinitionReader {
+  private static final ValueType<Disposition> DISPOSITION = ValueType.oneOf(Disposition.values());
+
+  private static final Key<Optional<Located>> KEY =
+      Key.of(
+              "key",
+              STRING.map(GuardDefinitionReader::checkedKey).located(),
+              "A Simple expression for a record's key, or none. Default: the member id.")
+          .examples("${body[id]}", "none");
+  private static final Key<Disposition> ON_FAILURE =
+      Key.withDefault(
+          "onFailure",
+          DISPOSITION,
+          "redirect",
+          "What becomes of a failure that the route does not handle.");
+  private static final Key<Value> STEPS =
+      Key.unparsed(
+          "steps",
+          ValueShape.orNull(ValueShape.mapOf(DISPOSITION.shape())),
+          "Dispositions by the id of the step.");
+
+  @Override
+  public KeySet keys() {
+    return KeySet.of(KEY, ON_FAILURE, STEPS, ProcessKeys.RESOLVED_BY, ProcessKeys.REPEATS);
+  }
+
   @Override
   public String kind() {
     return RouteFolder.KIND;
@@ -23,11 +58,12 @@ public record GuardDefinitionReader(Predicate<String> guards) implements Definit
   }
 
   @Override
-  public Optional<ProcessDefinition> read(ProcessBasics basics, Section section) {
+  public Optional<ProcessDefinition> read(
+      ProcessBasics basics, Section section, ProcessScope scope) {
     Map<String, GuardDefinition.StepTuning> steps = new HashMap<>();
-    for (Section.Entry step : section.get("steps").entries()) {
+    for (Value.Entry step : section.get(STEPS).entries()) {
       Optional<String> id = step.key().text();
-      Optional<Disposition> disposition = step.value().oneOf(Disposition.class);
+      Optional<Disposition> disposition = DISPOSITION.read(step.value());
       if (id.isPresent() && disposition.isPresent()) {
         steps.put(id.get(), new GuardDefinition.StepTuning(step.key().place(), disposition.get()));
       }
@@ -35,11 +71,11 @@ public record GuardDefinitionReader(Predicate<String> guards) implements Definit
     return Optional.of(
         new GuardDefinition(
             basics,
-            section.get("key").located(GuardDefinitionReader::checkedKey).orElse(null),
-            section.get("onFailure").oneOf(Disposition.class).orElse(Disposition.REDIRECT),
+            section.get(KEY).orElse(null),
+            section.get(ON_FAILURE),
             steps,
-            section.get("resolvedBy").processes(),
-            section.get("repeats").oneOf("skip", "load").filter("load"::equals).isPresent()));
+            scope.processes(section.get(ProcessKeys.RESOLVED_BY)),
+            section.get(ProcessKeys.REPEATS)));
   }
 
   /** A constant would give all records one key, so that each would supersede the one before. */

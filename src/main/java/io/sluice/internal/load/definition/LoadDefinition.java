@@ -74,18 +74,22 @@ public record LoadDefinition(
 
   @Override
   public List<Located> lookupTables() {
-    return rulesOf(RuleDefinition.Lookup.class).stream().map(RuleDefinition.Lookup::table).toList();
+    return RuleDefinition.lookupTables(rules);
+  }
+
+  @Override
+  public boolean pullsRecords() {
+    return intakes().isEmpty();
+  }
+
+  @Override
+  public boolean limitsRemovals() {
+    return true;
   }
 
   @Override
   public List<Located> parents() {
-    return rulesOf(RuleDefinition.Parent.class).stream()
-        .map(RuleDefinition.Parent::process)
-        .toList();
-  }
-
-  private <T extends RuleDefinition> List<T> rulesOf(Class<T> type) {
-    return rules.stream().filter(type::isInstance).map(type::cast).toList();
+    return RuleDefinition.parents(rules);
   }
 
   @Override

@@ -2,12 +2,15 @@ package io.sluice.internal.load.definition;
 
 import io.sluice.internal.process.ProcessBasics;
 import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.reader.DefinitionReader;
+import io.sluice.internal.process.reader.ProcessScope;
 import io.sluice.internal.process.reader.TableKey;
 import io.sluice.internal.process.value.RowLimit;
+import io.sluice.internal.rule.definition.ColumnKeys;
 import io.sluice.internal.rule.definition.ColumnsReader;
 import io.sluice.internal.rule.definition.DeclaredColumns;
 import io.sluice.internal.rule.definition.RuleDefinition;
@@ -19,34 +22,46 @@ import java.util.Optional;
 
 /** Reads a process file of the kind {@code load}. */
 public final class LoadDefinitionReader implements DefinitionReader {
-
   @Override
   public String kind() {
     return "load";
   }
 
   @Override
-  public Optional<ProcessDefinition> read(ProcessBasics basics, Section section) {
-    Optional<FileKeys> file = section.get("file").section("match").map(FileKeys::new);
+  public KeySet keys() {
+    return LoadKeys.ALL;
+  }
+
+  @Override
+  public Optional<ProcessDefinition> read(ProcessBasics basics, Section load, ProcessScope scope) {
+    Optional<Section> file = load.get(LoadKeys.FILE);
     DeclaredColumns declared =
-        file.map(FileKeys::columnsReader)
-            .orElseGet(() -> new ColumnsReader(null, List.of()))
-            .read(section.require("columns"));
-    List<String> key = declared.several(section.get("key"));
-    List<String> together = declared.several(section.get("together"));
-    List<RuleDefinition> rules = new RulesReader(declared, key).read(section.get("rules"));
-    List<Column> columns = columns(section, declared, key, together);
-    ModeKeys modeKeys = new ModeKeys(section);
-    Optional<LoadSource> source = source(section, file, declared, modeKeys);
-    Optional<Located> table = TableKey.read(basics, section);
-    boolean holdsDuplicates = is(section.get("duplicates").oneOf("last", "hold"), "hold");
-    boolean loadsRepeats = is(section.get("repeats").oneOf("skip", "load"), "load");
-    String version = version(section.get("version"), declared).orElse(null);
-    RowLimit maxHeld = section.get("maxHeld").as(RowLimit::parse).orElse(null);
-    RowLimit maxRemoved = section.get("maxRemoved").as(RowLimit::parse).orElse(null);
-    boolean allowEmpty = section.get("allowEmpty").flag().orElse(false);
-    boolean lineage = section.get("lineage").flag().orElse(false);
-    modeKeys.check();
+        file.map(FileSourceReader::columnsReader)
+            .orElseGet(() -> new ColumnsReader(ColumnKeys.OPTIONS))
+            .read(load.get(LoadKeys.COLUMNS));
+    List<String> key = declared.several(load.get(LoadKeys.KEY));
+    List<String> together = declared.several(load.get(LoadKeys.TOGETHER));
+    List<RuleDefinition> rules = new RulesReader(declared, key, scope).read(load);
+    List<Column> columns = declared.columns(key, together);
+    if (!columns.isEmpty() && columns.stream().noneMatch(Column::delivered)) {
+      load.value(LoadKeys.COLUMNS)
+          .report("every column is derived or taken; one must be delivered");
+    }
+    ModeCheck modes = new ModeCheck(load);
+    Optional<LoadSource> query =
+        load.get(LoadKeys.QUERY)
+            .flatMap(new QuerySourceReader(declared, modes, scope.settings())::read);
+    Optional<LoadSource> source =
+        file.flatMap(keys -> FileSourceReader.read(keys, declared, scope)).or(() -> query);
+    Optional<Located> table = TableKey.read(basics, load);
+    boolean holdsDuplicates = load.get(LoadKeys.DUPLICATES);
+    boolean loadsRepeats = load.get(LoadKeys.REPEATS);
+    String version = version(load.get(LoadKeys.VERSION), declared).orElse(null);
+    RowLimit maxHeld = load.get(LoadKeys.MAX_HELD).orElse(null);
+    RowLimit maxRemoved = load.get(LoadKeys.MAX_REMOVED).orElse(null);
+    boolean allowEmpty = load.get(LoadKeys.ALLOW_EMPTY);
+    boolean lineage = load.get(LoadKeys.LINEAGE);
+    modes.check();
     if (source.isEmpty() || table.isEmpty() || columns.isEmpty()) {
       return Optional.empty();
     }
@@ -58,7 +73,7 @@ public final class LoadDefinitionReader implements DefinitionReader {
             columns,
             key,
             rules,
-            modeKeys.mode(),
+            modes.mode(),
             holdsDuplicates,
             loadsRepeats,
             version,
@@ -69,28 +84,6 @@ public final class LoadDefinitionReader implements DefinitionReader {
             lineage));
   }
 
-  private static List<Column> columns(
-      Section section, DeclaredColumns declared, List<String> key, List<String> together) {
-    List<Column> columns = declared.columns(key, together);
-    if (!columns.isEmpty() && columns.stream().noneMatch(Column::delivered)) {
-      section.get("columns").report("every column is derived or taken; one must be delivered");
-    }
-    return columns;
-  }
-
-  private static Optional<LoadSource> source(
-      Section section, Optional<FileKeys> file, DeclaredColumns declared, ModeKeys modeKeys) {
-    Value query = section.get("query");
-    if (section.get("file").isPresent()) {
-      query.refuse("a load reads either \"file\" or \"query\", not both");
-    } else if (!query.isPresent()) {
-      section.lacks(section.place(), "a load needs \"file\" or \"query\"", "file", "query");
-    }
-    Optional<LoadSource> queried =
-        query.section("sql").flatMap(keys -> new QueryKeys(keys, declared, modeKeys).source());
-    return file.flatMap(keys -> keys.source(declared)).or(() -> queried);
-  }
-
   private static Optional<String> version(Value value, DeclaredColumns declared) {
     Optional<String> column = declared.one(value).map(Located::text);
     if (column.flatMap(declared::typeOf).filter(ColumnType.BOOLEAN::equals).isPresent()) {
@@ -98,9 +91,5 @@ public final class LoadDefinitionReader implements DefinitionReader {
       return Optional.empty();
     }
     return column;
-  }
-
-  private static boolean is(Optional<String> choice, String word) {
-    return choice.filter(word::equals).isPresent();
   }
 }

@@ -10,23 +10,24 @@ import io.sluice.internal.packaging.definition.PackageDefinition.Packaging;
 import io.sluice.internal.process.FileIntake;
 import io.sluice.internal.process.ProcessBasics;
 import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.process.reader.IntakeReader;
+import io.sluice.internal.process.reader.ProcessKeys;
+import io.sluice.internal.process.reader.ProcessScope;
+import io.sluice.internal.process.settings.SettingKeys;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.process.value.Scalars;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the process files of the kind {@code package}.
@@ -34,9 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param standalone whether Sluice has the Camel context to itself, so that it knows every scheme
  */
 public record PackageDefinitionReader(boolean standalone) implements DefinitionReader {
-  private static final int USUAL_MESSAGES = 100;
-  private static final int MOST_MESSAGES = 50_000;
-  private static final int USUAL_BYTES = 1000 * 1024;
+
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.-]*");
   private static final Pattern URI = Pattern.compile("(?s)([a-zA-Z][\\w+-]*):.+");
 
@@ -46,23 +45,25 @@ public record PackageDefinitionReader(boolean standalone) implements DefinitionR
   }
 
   @Override
-  public Optional<ProcessDefinition> read(ProcessBasics basics, Section section) {
-    JsonPointer id = section.get("id").as(PackageDefinitionReader::pointer).orElse(null);
-    JsonPointer key = section.get("correlate").as(PackageDefinitionReader::pointer).orElse(null);
-    Value declared = section.require("interfaces");
-    List<Interface> interfaces = new ArrayList<>();
-    declared.entries().forEach(entry -> readInterface(entry, id, key).ifPresent(interfaces::add));
-    if (declared.section().filter(keys -> keys.entries().isEmpty()).isPresent()) {
-      declared.report("interfaces needs at least one, such as \"order: {}\"");
-    }
-    Packaging packaging = packaging(section);
+  public KeySet keys() {
+    return PackageKeys.ALL;
+  }
+
+  @Override
+  public Optional<ProcessDefinition> read(
+      ProcessBasics basics, Section process, ProcessScope scope) {
+    Settings settings = scope.settings();
+    List<Interface> interfaces = interfaces(process, scope);
+    Packaging packaging = packaging(process, settings);
     Collect collect =
-        section.get("collect").section().map(keys -> collect(keys, interfaces)).orElse(null);
-    List<Located> resolvedBy = section.get("resolvedBy").processes();
-    boolean loadsRepeats =
-        section.get("repeats").oneOf("skip", "load").filter("load"::equals).isPresent();
-    return section
-        .require("to")
+        process
+            .get(PackageKeys.COLLECT)
+            .map(keys -> collect(keys, interfaces, settings))
+            .orElse(null);
+    List<Located> resolvedBy = scope.processes(process.get(ProcessKeys.RESOLVED_BY));
+    boolean loadsRepeats = process.get(PackageKeys.REPEATS);
+    return process
+        .get(PackageKeys.TO)
         .located(uri -> destination(uri, basics.name()))
         .map(
             to ->
@@ -74,48 +75,45 @@ public record PackageDefinitionReader(boolean standalone) implements DefinitionR
                     to,
                     resolvedBy,
                     loadsRepeats,
-                    section.settings().retention()));
+                    settings.retention()));
   }
 
-  private Optional<Interface> readInterface(
-      Section.Entry entry, @Nullable JsonPointer id, @Nullable JsonPointer key) {
-    Optional<String> name = entry.key().as(PackageDefinitionReader::name);
-    Section keys = entry.value().section().orElse(null);
-    if (keys == null) {
-      return Optional.empty();
+  private List<Interface> interfaces(Section process, ProcessScope scope) {
+    JsonPointer id = process.get(PackageKeys.ID).orElse(null);
+    JsonPointer correlate = process.get(PackageKeys.CORRELATE).orElse(null);
+    List<Interface> interfaces = new ArrayList<>();
+    for (Value.Entry entry :
+        process
+            .get(PackageKeys.INTERFACES)
+            .entries("interfaces needs at least one, such as \"order: {}\"")) {
+      Optional<String> name = entry.key().as(PackageDefinitionReader::name);
+      Section keys = Section.open(entry.value(), PackageKeys.INTERFACE).orElse(null);
+      if (keys != null) {
+        Optional<Section> file = keys.get(PackageKeys.FILE);
+        FileIntake files = file.flatMap(it -> IntakeReader.read(it, scope)).orElse(null);
+        FileLayout layout = file.map(PackageDefinitionReader::layout).orElse(FileLayout.DEFAULT);
+        Located from = keys.get(PackageKeys.FROM).located(this::endpoint).orElse(null);
+        JsonPointer ownId = keys.get(PackageKeys.ID).orElse(id);
+        JsonPointer ownKey = keys.get(PackageKeys.CORRELATE).orElse(correlate);
+        name.ifPresent(it -> interfaces.add(new Interface(it, files, layout, from, ownId, ownKey)));
+      }
     }
-    Optional<Section> file = keys.get("file").section("match");
-    FileIntake files = file.flatMap(IntakeReader::read).orElse(null);
-    FileLayout layout = file.map(PackageDefinitionReader::layout).orElse(FileLayout.DEFAULT);
-    Located from = keys.get("from").located(this::endpoint).orElse(null);
-    JsonPointer ownId = keys.get("id").as(PackageDefinitionReader::pointer).orElse(id);
-    JsonPointer ownKey = keys.get("correlate").as(PackageDefinitionReader::pointer).orElse(key);
-    return name.map(it -> new Interface(it, files, layout, from, ownId, ownKey));
+    return interfaces;
   }
 
   private static FileLayout layout(Section file) {
-    Optional<Format> format =
-        file.get("format")
-            .oneOf("json", "jsonl")
-            .map(it -> Format.valueOf(it.toUpperCase(Locale.ROOT)));
-    Charset charset = file.get("charset").as(Scalars::charset).orElse(StandardCharsets.UTF_8);
-    return new FileLayout(format.orElse(null), charset, true, null, true, null, null);
+    Format format = file.get(IntakeReader.JSON_FORMAT).orElse(null);
+    return new FileLayout(format, file.get(IntakeReader.CHARSET), true, null, true, null, null);
   }
 
-  private static Packaging packaging(Section process) {
-    Optional<Section> keys = process.get("packaging").section("enabled");
-    boolean enabled = keys.flatMap(it -> it.get("enabled").flag()).orElse(true);
-    int messages =
-        keys.flatMap(it -> it.get("messages").as(text -> Scalars.number(text, 1, MOST_MESSAGES)))
-            .orElse(USUAL_MESSAGES);
-    int bytes = keys.flatMap(it -> it.get("size").as(Scalars::size)).orElse(USUAL_BYTES);
-    Duration wait = keys.flatMap(it -> it.get("wait").as(Scalars::duration)).orElse(Duration.ZERO);
-    if (!process
-        .settings()
-        .get("sluice.packaging.enabled")
-        .map(String::strip)
-        .map(Scalars::flag)
-        .orElse(true)) {
+  private static Packaging packaging(Section process, Settings settings) {
+    Section keys =
+        Section.openOrDefaults(process.get(PackageKeys.PACKAGING), PackageKeys.PACKAGE_LIMITS);
+    boolean enabled = keys.get(PackageKeys.ENABLED);
+    int messages = keys.get(PackageKeys.MESSAGES);
+    int bytes = keys.get(PackageKeys.BYTES);
+    Duration wait = keys.get(PackageKeys.WAIT);
+    if (!settings.get(SettingKeys.PACKAGING_ENABLED)) {
       return new Packaging(Mode.UNRECORDED, 1, bytes, Duration.ZERO);
     }
     return enabled
@@ -123,32 +121,27 @@ public record PackageDefinitionReader(boolean standalone) implements DefinitionR
         : new Packaging(Mode.SINGLY, 1, bytes, Duration.ZERO);
   }
 
-  private static Collect collect(Section keys, List<Interface> interfaces) {
+  private static Collect collect(Section keys, List<Interface> interfaces, Settings settings) {
     List<String> names = interfaces.stream().map(Interface::name).toList();
+    Value require = keys.get(PackageKeys.REQUIRE);
     List<String> required =
-        keys.get("require")
-            .each(it -> it.text().filter(name -> it.isAmong("interface", name, names)));
-    if (!keys.has("count") && !keys.has("timeout") && keys.get("require").items().isEmpty()) {
-      keys.lacks(
+        require.each(it -> it.text().filter(name -> it.isAmong("interface", name, names)));
+    // "require: []" is written, but would never complete an instance.
+    if (require.items().isEmpty()
+        && !keys.has(PackageKeys.COUNT)
+        && !keys.has(PackageKeys.TIMEOUT)) {
+      keys.reportMissing(
           keys.place(),
-          "collect needs \"count\", \"timeout\" or \"require\"",
-          "count",
-          "timeout",
-          "require");
+          PackageKeys.NO_COMPLETION,
+          PackageKeys.COUNT,
+          PackageKeys.TIMEOUT,
+          PackageKeys.REQUIRE);
     }
     return new Collect(
-        keys.get("count").as(Scalars::positive).orElse(0),
-        keys.get("timeout").as(PackageDefinitionReader::timeout).orElse(null),
+        keys.get(PackageKeys.COUNT).orElse(0),
+        keys.get(PackageKeys.TIMEOUT).orElse(null),
         Set.copyOf(required),
-        keys.settings().limits().recordBytes());
-  }
-
-  private static Duration timeout(String text) {
-    Duration timeout = Scalars.duration(text);
-    if (timeout.isZero()) {
-      throw Scalars.refusal(text, "a duration above zero");
-    }
-    return timeout;
+        settings.limits().recordBytes());
   }
 
   private static String name(String text) {
@@ -156,14 +149,6 @@ public record PackageDefinitionReader(boolean standalone) implements DefinitionR
       throw Scalars.refusal(text, "a name of letters, digits, \"_\", \"-\" and \".\"");
     }
     return text;
-  }
-
-  private static JsonPointer pointer(String text) {
-    if (!text.startsWith("/")) {
-      throw Scalars.refusal(
-          text, "a JSON pointer, such as /" + text.replaceFirst("^\\$\\.", "").replace('.', '/'));
-    }
-    return JsonPointer.compile(text);
   }
 
   private String destination(String uri, String process) {

@@ -1,110 +1,126 @@
 package io.sluice.internal.process.key;
 
-import io.sluice.internal.process.file.YamlNode.Mapping;
-import io.sluice.internal.process.file.YamlNode.Member;
 import io.sluice.internal.process.problem.NearestName;
 import io.sluice.internal.process.problem.Place;
-import io.sluice.internal.process.reader.ProcessIndex;
-import io.sluice.internal.process.settings.Settings;
-import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Keys and their values in a process file, with placeholders resolved.
- *
- * <p>The keys that a reader asks for are the valid ones: when it is done, every other key is
- * reported with the nearest of them. So a reader asks for all its keys before it gives up.
+ * One map of a process file, read through the declarations of its keys. Opening it reports its
+ * unknown keys and the required ones that it lacks. Asking for a key that is not declared for it is
+ * a programming error, and throws an {@link IllegalStateException}.
  */
 public final class Section {
+  private final Value map;
+  private final KeySet keys;
 
-  /** A key that the user chose, and its value. */
-  public record Entry(Value key, Value value) {}
+  /** The declared keys that an unknown key was probably meant to be. */
+  private final Set<String> misspelt = new HashSet<>();
 
-  private record Need(List<String> keys, Place place, String message) {}
+  private Section(Value map, KeySet keys) {
+    this.map = map;
+    this.keys = keys;
+  }
 
-  private final String label;
-  private final Mapping mapping;
-  private final ReadContext reading;
-  private final Map<String, Value> asked = new HashMap<>();
-  private final List<Need> needs = new ArrayList<>();
+  /** The type of a key that has these keys below it. */
+  public static ValueType<Section> of(KeySet keys) {
+    return ValueType.of(keys.shape(), value -> open(value, keys));
+  }
 
-  Section(String label, Mapping mapping, ReadContext reading) {
-    this.label = label;
-    this.mapping = mapping;
-    this.reading = reading;
+  /** Opens a map. A key with nothing under it is an empty map. */
+  public static Optional<Section> open(Value value, KeySet keys) {
+    Value map = keys.mainKey().map(value::expandedTo).orElse(value);
+    if (!map.readsAsMap()) {
+      return Optional.empty();
+    }
+    Section section = new Section(map, keys);
+    section.checkWrittenKeys();
+    section.checkMissingKeys();
+    return Optional.of(section);
+  }
+
+  /** Like {@link #open}, but an absent or invalid map gives the default of every key. */
+  public static Section openOrDefaults(Value value, KeySet keys) {
+    return open(value, keys).orElseGet(() -> new Section(value, keys));
   }
 
   public Place place() {
-    return mapping.place();
+    return map.place();
   }
 
-  public Settings settings() {
-    return reading.settings();
+  /** Reads a key as it is declared. */
+  public <T> T get(Key<T> key) {
+    return key.read(value(key));
   }
 
-  public Value get(String key) {
-    return asked.computeIfAbsent(
-        key, unused -> new Value(key, mapping.get(key).orElse(null), place(), reading));
+  /** What is written under a key, to report a problem there. */
+  public Value value(Key<?> key) {
+    return map.member(keys.declared(key).name());
   }
 
-  /** Whether a key is written. Unlike {@link #get}, this does not make it a valid one. */
-  public boolean has(String key) {
-    return mapping.get(key).isPresent();
+  /** Whether a key is written, even if its value is invalid. */
+  public boolean has(Key<?> key) {
+    return value(key).isPresent();
   }
 
-  /** Like {@link #get}, and the key's absence is a problem. */
-  public Value require(String key) {
-    Value value = get(key);
-    if (!value.isPresent()) {
-      lacks(place(), label + " needs \"" + key + "\"", key);
-    }
-    return value;
+  /** The entries whose keys are not declared, for a {@link KeySet#withOthers} that allows them. */
+  public List<Value.Entry> otherEntries() {
+    return map.entries().stream().filter(entry -> !keys.names().contains(entry.name())).toList();
   }
 
   /**
-   * Reports a problem that comes from the absence of some keys, unless one of them turns out to be
-   * there and misspelt, which is then the only thing to say.
+   * Reports a problem that is caused by the absence of some keys. It is left out if one of them is
+   * there but misspelt, since the spelling is then the only mistake.
    */
-  public void lacks(Place place, String message, String... keys) {
-    needs.add(new Need(List.of(keys), place, message));
+  public void reportMissing(Place place, String message, Key<?>... absent) {
+    reportMissing(place, message, Stream.of(absent).map(Key::name).toList());
   }
 
-  public List<Entry> entries() {
-    return mapping.members().stream()
-        .map(Member::key)
-        .map(key -> new Entry(new Value(label, key, place(), reading), get(key.text())))
-        .toList();
+  /** Reports a written key as unknown, where it is valid only without another one. */
+  public void reportAsUnknown(Key<?> key) {
+    List<String> valid = keys.names().stream().filter(name -> !name.equals(key.name())).toList();
+    map.entries().stream()
+        .filter(entry -> entry.name().equals(key.name()))
+        .forEach(entry -> entry.key().isAmong("key", entry.name(), valid));
   }
 
-  /** The time zone of the whole process. */
-  public ZoneId zone() {
-    return reading.zone();
+  private void reportMissing(Place place, String message, List<String> absent) {
+    if (absent.stream().noneMatch(misspelt::contains)) {
+      map.report(place, message);
+    }
   }
 
-  public void zone(ZoneId zone) {
-    reading.zone(zone);
-  }
-
-  public ProcessIndex roster() {
-    return reading.roster();
-  }
-
-  void finish() {
-    Set<String> misspelt = new HashSet<>();
-    for (Member member : mapping.members()) {
-      String key = member.key().text();
-      if (!asked.containsKey(key)) {
-        reading.problems().unknown(member.key().place(), "key", key, asked.keySet());
-        NearestName.to(key, asked.keySet()).ifPresent(misspelt::add);
+  private void checkWrittenKeys() {
+    List<String> names = keys.names();
+    for (Value.Entry entry : map.entries()) {
+      if (!keys.allowsOthers() && !entry.key().isAmong("key", entry.name(), names)) {
+        NearestName.to(entry.name(), names).ifPresent(misspelt::add);
       }
     }
-    needs.stream()
-        .filter(need -> need.keys().stream().noneMatch(misspelt::contains))
-        .forEach(need -> reading.problems().add(need.place(), need.message()));
+    keys.keys().forEach(key -> key.refusal().ifPresent(value(key)::refuse));
+  }
+
+  private void checkMissingKeys() {
+    for (Key<?> key : keys.keys()) {
+      if (key.declaration().required() && !has(key)) {
+        reportMissing(place(), map.label() + " needs \"" + key.name() + "\"", key);
+      }
+    }
+    keys.choices().forEach(this::check);
+  }
+
+  private void check(KeySet.Choice choice) {
+    List<Value> written =
+        choice.names().stream().map(map::member).filter(Value::isPresent).toList();
+    boolean several = written.size() > 1;
+    if (several && choice.ifSeveral() instanceof KeySet.Several.RefusedAtLastKey refused) {
+      written.get(written.size() - 1).report(refused.message());
+    } else if (written.isEmpty()
+        || (several && choice.ifSeveral() instanceof KeySet.Several.RefusedAtMap)) {
+      reportMissing(place(), choice.ifNone().replace("%s", map.label()), choice.names());
+    }
   }
 }

@@ -3,58 +3,67 @@ package io.sluice.internal.process.key;
 import io.sluice.internal.process.file.YamlNode;
 import io.sluice.internal.process.file.YamlNode.Broken;
 import io.sluice.internal.process.file.YamlNode.Mapping;
+import io.sluice.internal.process.file.YamlNode.Member;
 import io.sluice.internal.process.file.YamlNode.Scalar;
 import io.sluice.internal.process.file.YamlNode.Sequence;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.problem.Secrets;
-import io.sluice.internal.process.value.Scalars;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What stands under a key of a process file, if anything does.
+ * What is written under a key, with its position. It also exists for a key that is not written.
  *
- * <p>Every way to read it gives nothing both when it is absent and when it is faulty, and reports
- * the fault by itself. So a reader states what it wants and its default, and carries on: {@code
- * section.get("trim").flag().orElse(true)}.
+ * <p>Every method that reads it returns nothing if it is absent or invalid, and reports an invalid
+ * one as a problem. A reader therefore carries on after a mistake, and the user sees all at once.
  */
 public final class Value {
+  /** An entry of a map whose keys the user chooses. {@code name} is the key as it is written. */
+  public record Entry(String name, Value key, Value value) {}
+
   private final String label;
   private final @Nullable YamlNode node;
   private final Place place;
-  private final ReadContext reading;
-  private @Nullable Section section;
+  private final Problems problems;
 
-  Value(String label, @Nullable YamlNode node, Place fallback, ReadContext reading) {
+  private Value(String label, @Nullable YamlNode node, Place placeIfAbsent, Problems problems) {
     this.label = label;
     this.node = node;
-    this.place = node == null ? fallback : node.place();
-    this.reading = reading;
+    this.place = node == null ? placeIfAbsent : node.place();
+    this.problems = problems;
   }
 
-  /** Where it stands or, if it is absent, where its section does. */
+  /** A piece of YAML that messages call {@code label}. */
+  public static Value of(String label, YamlNode node, Problems problems) {
+    return new Value(label, node, node.place(), problems);
+  }
+
+  /** A text from elsewhere, such as a setting. A null text gives an absent value. */
+  public static Value ofText(String label, @Nullable String text, Place place, Problems problems) {
+    return new Value(label, text == null ? null : new Scalar(place, text, true), place, problems);
+  }
+
+  /** Its position or, if it is absent, that of the map which lacks it. */
   public Place place() {
     return place;
   }
 
-  /** Whether the key is written, be its value sound or not. */
+  /** Whether the key is written, even if its value is invalid. */
   public boolean isPresent() {
     return node != null;
   }
 
-  /** Whether it has keys, for values that have a short and a long form. */
-  public boolean isSection() {
+  public boolean isMap() {
     return node instanceof Mapping;
   }
 
-  /** Whether it is what other YAML tools read as null. */
+  /** Whether other YAML tools would read it as null. */
   public boolean looksNull() {
     return node instanceof Scalar scalar
         && !scalar.quoted()
@@ -64,7 +73,7 @@ public final class Value {
   /** The text as written, which may be empty or blank if it is quoted. */
   public Optional<String> literal() {
     if (node instanceof Scalar scalar && !scalar.isOmitted()) {
-      // A key such as "token" may as well be a column, and its value a column's name.
+      // Only "password" marks a secret here: "token" may be a column, and its value a type.
       Secrets.learn(label.equals("password") ? label : "", scalar.text());
       return Optional.of(scalar.text());
     }
@@ -82,14 +91,9 @@ public final class Value {
     return text;
   }
 
-  /** The text through a parser, whose {@link IllegalArgumentException} is reported. */
+  /** Parses the text. An {@link IllegalArgumentException} of the parser becomes a problem. */
   public <T> Optional<T> as(Function<String, T> parser) {
-    try {
-      return text().map(parser);
-    } catch (IllegalArgumentException e) {
-      report(label + ": " + e.getMessage());
-      return Optional.empty();
-    }
+    return text().flatMap(text -> convert(text, parser));
   }
 
   public Optional<Located> located() {
@@ -100,80 +104,44 @@ public final class Value {
     return as(parser).map(text -> new Located(text, place));
   }
 
-  public Optional<Boolean> flag() {
-    return as(Scalars::flag);
-  }
-
-  /** One of some lower-case words, in any letter case. */
-  public Optional<String> oneOf(String... words) {
-    return text()
-        .map(text -> text.toLowerCase(Locale.ROOT))
-        .filter(word -> isAmong(label, word, List.of(words)));
-  }
-
-  /** The constant of that name. */
-  public <E extends Enum<E>> Optional<E> oneOf(Class<E> type) {
-    Stream<String> names = Stream.of(type.getEnumConstants()).map(Enum::name);
-    return oneOf(names.map(name -> name.toLowerCase(Locale.ROOT)).toArray(String[]::new))
-        .map(word -> Enum.valueOf(type, word.toUpperCase(Locale.ROOT)));
-  }
-
-  /** The one enabled process that it names, in the reader's own parameter set if it has one. */
-  public Optional<Located> process() {
-    return located().flatMap(name -> reading.roster().one(name, reading.candidate()));
-  }
-
-  /** The enabled processes that it names, where a file's name may stand for all its sets. */
-  public List<Located> processes() {
-    return each(Value::located).stream()
-        .flatMap(name -> reading.roster().all(name, reading.candidate()).stream())
-        .toList();
-  }
-
-  /** The items of a list; anything else is a list of one. */
+  /** The items of a list. Any other value is a list of one. */
   public List<Value> items() {
     if (node instanceof Sequence sequence) {
-      return sequence.items().stream().map(item -> new Value(label, item, place, reading)).toList();
+      return sequence.items().stream().map(item -> of(label, item, problems)).toList();
     }
     return isPresent() ? List.of(this) : List.of();
   }
 
-  /** What a reader makes of each item, less the faulty ones. */
+  /** Reads each item, and leaves out the invalid ones. */
   public <T> List<T> each(Function<Value, Optional<T>> reader) {
     return items().stream().map(reader).flatMap(Optional::stream).toList();
   }
 
-  /** Its keys and values. A key with nothing under it is an empty section. */
-  public Optional<Section> section() {
-    if (section == null) {
-      if (node instanceof Mapping mapping) {
-        section = reading.open(label, mapping);
-      } else if (node instanceof Scalar scalar && scalar.isOmitted()) {
-        section = reading.open(label, new Mapping(place, List.of()));
-      } else {
-        expected("keys with values");
-      }
-    }
-    return Optional.ofNullable(section);
+  /** The entries of a map whose keys the user chooses, such as {@code columns}. */
+  public List<Entry> entries() {
+    return readsAsMap() && node instanceof Mapping mapping
+        ? mapping.members().stream().map(this::entry).toList()
+        : List.of();
   }
 
-  /** Like {@link #section()}, where a bare value is short for a section with only that key. */
-  public Optional<Section> section(String mainKey) {
-    if (section == null && node instanceof Scalar scalar && !scalar.isOmitted()) {
-      YamlNode.Member only = new YamlNode.Member(new Scalar(place, mainKey, false), scalar);
-      section = reading.open(label, new Mapping(place, List.of(only)));
+  /** Like {@link #entries()}, and reports the message if the map is written but empty. */
+  public List<Entry> entries(String messageIfEmpty) {
+    List<Entry> entries = entries();
+    if (entries.isEmpty() && readsAsMap()) {
+      report(messageIfEmpty);
     }
-    return section();
+    return entries;
   }
 
-  /** The entries of a section whose keys the user chooses, such as {@code columns}. */
-  public List<Section.Entry> entries() {
-    return section().map(Section::entries).orElse(List.of());
+  /** The value under a key, for a reader that must see it to know which other keys are valid. */
+  public Value member(String key) {
+    YamlNode member = node instanceof Mapping mapping ? mapping.get(key).orElse(null) : null;
+    return new Value(key, member, place, problems);
   }
 
   /** Reports a problem at this value. */
   public void report(String message) {
-    reading.problems().add(place, message);
+    report(place, message);
   }
 
   /** Reports a problem if the key is written at all. */
@@ -183,19 +151,59 @@ public final class Value {
     }
   }
 
-  /** Whether a name is valid; if not, that is reported here with the nearest one. */
+  /** Whether a name is among the valid ones. If not, reports that here with the nearest one. */
   public boolean isAmong(String what, String name, Collection<String> valid) {
     if (!valid.contains(name)) {
-      reading.problems().unknown(place, what, name, valid);
+      problems.unknown(place, what, name, valid);
     }
     return valid.contains(name);
+  }
+
+  String label() {
+    return label;
+  }
+
+  void report(Place at, String message) {
+    problems.add(at, message);
+  }
+
+  <A, T> Optional<T> convert(A from, Function<A, T> converter) {
+    try {
+      return Optional.of(converter.apply(from));
+    } catch (IllegalArgumentException e) {
+      report(label + ": " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  /** Whether it is a map or a key with nothing under it. Reports any other written value. */
+  boolean readsAsMap() {
+    if (isMap() || (node instanceof Scalar scalar && scalar.isOmitted())) {
+      return true;
+    }
+    expected("keys with values");
+    return false;
+  }
+
+  /** Turns a single value into a map that has it under the given key. */
+  Value expandedTo(String key) {
+    if (node instanceof Scalar scalar && !scalar.isOmitted()) {
+      Member only = new Member(new Scalar(place, key, false), scalar);
+      return of(label, new Mapping(place, List.of(only)), problems);
+    }
+    return this;
+  }
+
+  private Entry entry(Member member) {
+    String name = member.key().text();
+    return new Entry(name, of(label, member.key(), problems), of(name, member.value(), problems));
   }
 
   private void expected(String shape) {
     if (node instanceof Scalar scalar && scalar.isOmitted()) {
       report(label + " has no value");
     } else if (node != null && !(node instanceof Broken)) {
-      String found = isSection() ? "keys" : node instanceof Sequence ? "a list" : "a single value";
+      String found = isMap() ? "keys" : node instanceof Sequence ? "a list" : "a single value";
       report(label + " takes " + shape + ", not " + found);
     }
   }

@@ -35,7 +35,8 @@ public record DiscoveredProcess(
     Place place = name.place();
     YamlNode.Member only =
         new YamlNode.Member(
-            new YamlNode.Scalar(place, "kind", false), new YamlNode.Scalar(place, kind, false));
+            new YamlNode.Scalar(place, ProcessKeys.KIND, false),
+            new YamlNode.Scalar(place, kind, false));
     return new DiscoveredProcess(
         name.text(), null, place, false, new Mapping(place, List.of(only)));
   }
@@ -47,7 +48,7 @@ public record DiscoveredProcess(
   /** Unknown while it is disabled or unreadable. */
   Optional<String> kind() {
     return Optional.ofNullable(content)
-        .flatMap(keys -> keys.get("kind"))
+        .flatMap(keys -> keys.get(ProcessKeys.KIND))
         .map(node -> node instanceof YamlNode.Scalar kind ? kind.text().strip() : null);
   }
 

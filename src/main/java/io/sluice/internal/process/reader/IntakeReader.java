@@ -1,57 +1,96 @@
 package io.sluice.internal.process.reader;
 
+import static io.sluice.internal.process.key.ValueType.STRING;
+import static io.sluice.internal.process.key.ValueType.TEXT;
+
+import io.sluice.internal.format.Format;
 import io.sluice.internal.process.FileIntake;
 import io.sluice.internal.process.MarkerPattern;
 import io.sluice.internal.process.Schedule;
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
-import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.key.ValueType;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.value.Glob;
 import io.sluice.internal.process.value.Scalars;
+import java.nio.charset.Charset;
 import java.util.Locale;
 import java.util.Optional;
 
-/**
- * Reads {@code match}, {@code ready}, {@code marker} and {@code expect}, for every kind that takes
- * files.
- */
+/** Declares and reads the keys that say which files a process takes from the inbox, and when. */
 public final class IntakeReader {
   private static final String OK = ".ok";
+  private static final ValueType<Boolean> WAITS_FOR_MARKER = ValueType.either("stable", "marker");
+
+  private static final Key<Optional<Located>> MATCH =
+      Key.of(
+              "match",
+              TEXT.map(IntakeReader::checkedGlob).located(),
+              "A glob over the file's name, in any letter case.")
+          .required()
+          .examples("orders*.csv");
+  private static final Key<Boolean> READY =
+      Key.withDefault(
+          "ready",
+          WAITS_FOR_MARKER,
+          "stable",
+          "Take a file once it is unchanged for a while, or once its marker exists.");
+  private static final Key<String> MARKER =
+      Key.withDefault(
+          "marker",
+          STRING.map(IntakeReader::checkedMarker),
+          "{name}.ok",
+          "The marker's name. {name} is the file's name, {base} that without its extension. Implies ready: marker.");
+  private static final Key<Optional<String>> EXPECT =
+      Key.of(
+          "expect",
+          ScheduleReader.CRON,
+          "A Quartz cron expression: no file since the firing before opens the error DELIVERY_MISSING.");
+
+  /** What {@link #read} reads. A kind adds the keys that describe the files' content. */
+  public static final KeySet KEYS = KeySet.of(MATCH, READY, MARKER, EXPECT).shortFor(MATCH);
+
+  /** For a kind that reads text files. */
+  public static final Key<Charset> CHARSET =
+      Key.withDefault(
+          "charset",
+          STRING.map(Scalars::charset),
+          "UTF-8",
+          "The file's character set. A byte-order mark wins.");
+
+  /** For a kind that reads only JSON files. */
+  public static final Key<Optional<Format>> JSON_FORMAT =
+      Key.of(
+          "format",
+          ValueType.oneOf(new Format[] {Format.JSON, Format.JSONL}),
+          "Default: json for a .json file, else jsonl.");
 
   private IntakeReader() {}
 
-  public static Optional<FileIntake> read(Section file) {
-    Optional<Located> match = file.require("match").located(IntakeReader::checkedGlob);
+  public static Optional<FileIntake> read(Section file, ProcessScope scope) {
     String marker = marker(file).orElse(null);
-    Schedule expect =
-        file.get("expect")
-            .as(ScheduleReader::cron)
-            .map(cron -> new Schedule(cron, file.zone()))
-            .orElse(null);
-    Optional<FileIntake> intake = match.map(glob -> new FileIntake(glob, marker, expect));
-    intake.ifPresent(read -> refuseOkFileAsMarker(read, file));
+    Schedule expect = file.get(EXPECT).map(scope::schedule).orElse(null);
+    Optional<FileIntake> intake = file.get(MATCH).map(glob -> new FileIntake(glob, marker, expect));
+    intake.ifPresent(read -> refuseOkFileAsMarker(read, file, scope));
     return intake;
   }
 
   private static Optional<String> marker(Section file) {
-    Value marker = file.get("marker");
-    Optional<String> ready = file.get("ready").oneOf("stable", "marker");
-    if (ready.equals(Optional.of("stable"))) {
-      marker.refuse("marker contradicts \"ready: stable\"");
+    if (WAITS_FOR_MARKER.read(file.value(READY)).equals(Optional.of(false))) {
+      file.value(MARKER).refuse("marker contradicts \"ready: stable\"");
     }
-    return marker
-        .as(IntakeReader::checkedMarker)
-        .or(() -> ready.filter("marker"::equals).map(unused -> MarkerPattern.DEFAULT));
+    return file.get(READY) || file.has(MARKER) ? Optional.of(file.get(MARKER)) : Optional.empty();
   }
 
-  /** Applied to the glob itself, the pattern gives a plain name just where that name is certain. */
-  private static void refuseOkFileAsMarker(FileIntake intake, Section file) {
+  /** Only a marker whose name is the same for every file can be recognized as an ok file here. */
+  private static void refuseOkFileAsMarker(FileIntake intake, Section file, ProcessScope scope) {
     String name = intake.markerOf(intake.match().text()).orElse("");
     if (isOkFile(name)) {
-      file.roster()
-          .find(name.substring(0, name.length() - OK.length()))
-          .map(process -> "\"%s\" starts the process \"%s\"".formatted(name, process.name()))
-          .ifPresent(fact -> file.get("marker").report(fact + ", so it cannot be a marker"));
+      scope
+          .processCalled(name.substring(0, name.length() - OK.length()))
+          .map(process -> "\"%s\" starts the process \"%s\"".formatted(name, process))
+          .ifPresent(fact -> file.value(MARKER).report(fact + ", so it cannot be a marker"));
     }
   }
 

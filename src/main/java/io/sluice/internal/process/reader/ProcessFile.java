@@ -47,7 +47,7 @@ public final class ProcessFile {
   }
 
   private Optional<List<DiscoveredProcess>> processes(Mapping root) {
-    Optional<YamlNode> parameters = root.get("parameters");
+    Optional<YamlNode> parameters = root.get(ProcessKeys.PARAMETERS.name());
     if (parameters.isEmpty()) {
       return Optional.of(List.of(process(root, null, start)));
     }
@@ -67,11 +67,14 @@ public final class ProcessFile {
     PlaceholderSubstitution substitution =
         new PlaceholderSubstitution(new Placeholders(settings.sources(), set), problems);
     Optional<Boolean> enabled =
-        root.get("enabled").map(substitution::in).map(this::flag).orElse(Optional.of(true));
+        root.get(ProcessKeys.ENABLED.name())
+            .map(substitution::in)
+            .map(this::flag)
+            .orElse(Optional.of(true));
     if (enabled.isEmpty()) {
       return DiscoveredProcess.unreadable(family, setName, place);
     }
-    Mapping rest = root.without("parameters").without("enabled");
+    Mapping rest = root.without(ProcessKeys.PARAMETERS.name()).without(ProcessKeys.ENABLED.name());
     return enabled.get()
         ? new DiscoveredProcess(family, setName, place, false, substitution.inMembers(rest))
         : new DiscoveredProcess(family, setName, place, true, null);

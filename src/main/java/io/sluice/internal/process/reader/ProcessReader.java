@@ -3,90 +3,86 @@ package io.sluice.internal.process.reader;
 import io.sluice.internal.process.ProcessBasics;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.file.YamlFingerprint;
-import io.sluice.internal.process.file.YamlNode;
 import io.sluice.internal.process.file.YamlNode.Mapping;
-import io.sluice.internal.process.key.ReadContext;
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.NearestName;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.MachineZone;
 import io.sluice.internal.process.settings.Settings;
+import java.time.ZoneId;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads the keys of every kind, and hands the rest to the kind's own reader. */
-public final class ProcessReader {
-  private final List<DefinitionReader> readers;
-  private final ProcessIndex roster;
+/** Reads the keys of every process, and passes the others to the reader of its kind. */
+final class ProcessReader {
+  private final Map<String, DefinitionReader> readers = new LinkedHashMap<>();
+  private final ProcessIndex index;
   private final Settings settings;
   private final Problems problems;
 
-  public ProcessReader(
-      List<DefinitionReader> readers, ProcessIndex roster, Settings settings, Problems problems) {
-    this.readers = List.copyOf(readers);
-    this.roster = roster;
+  ProcessReader(
+      List<DefinitionReader> readers, ProcessIndex index, Settings settings, Problems problems) {
+    readers.forEach(reader -> this.readers.putIfAbsent(reader.kind(), reader));
+    this.index = index;
     this.settings = settings;
     this.problems = problems;
   }
 
-  public Optional<ProcessDefinition> read(DiscoveredProcess candidate) {
-    Mapping content = candidate.content();
+  Optional<ProcessDefinition> read(DiscoveredProcess process) {
+    Mapping content = process.content();
     if (content == null) {
       return Optional.empty();
     }
-    ReadContext reading = new ReadContext(candidate, roster, settings, problems);
-    Section section = reading.open("a process", content);
-    // Without a kind there is no telling which keys are unknown, so reading ends here.
-    return readerOf(section, content)
-        .flatMap(
-            reader -> {
-              ProcessBasics basics =
-                  basics(candidate, reader.kind(), section, YamlFingerprint.of(content));
-              Optional<ProcessDefinition> definition = reader.read(basics, section);
-              reading.finish();
-              return definition;
-            });
-  }
-
-  private Optional<DefinitionReader> readerOf(Section section, Mapping content) {
-    Value kind = section.get("kind");
+    Value root = Value.of("a process", content, problems);
+    List<String> kinds = List.copyOf(readers.keySet());
+    Value kind = root.member(ProcessKeys.KIND);
     if (!kind.isPresent()) {
-      reportMissingKind(content);
+      reportMissingKind(root);
     }
-    return kind.oneOf(readers.stream().map(DefinitionReader::kind).toArray(String[]::new))
-        .flatMap(name -> readers.stream().filter(each -> each.kind().equals(name)).findFirst());
+    // Without a kind, the valid keys are not known, so nothing else is read.
+    DefinitionReader reader = ProcessKeys.kind(kinds).read(kind).map(readers::get).orElse(null);
+    if (reader == null) {
+      return Optional.empty();
+    }
+    KeySet keys = reader.keys().with(ProcessKeys.common(kinds).keys().toArray(Key<?>[]::new));
+    Section section = Section.open(root, keys).orElseThrow();
+    ZoneId zone = section.get(ProcessKeys.TIMEZONE).orElseGet(MachineZone::get);
+    ProcessScope scope = new ProcessScope(process, index, settings, zone);
+    ProcessBasics basics =
+        new ProcessBasics(
+            process.name(),
+            reader.kind(),
+            process.place(),
+            section
+                .get(ProcessKeys.FORMERLY)
+                .located(old -> ProcessIndex.checkedName(process.inSet(old)))
+                .orElse(null),
+            withoutRepeats(scope.processes(section.get(ProcessKeys.AFTER))),
+            section.get(ProcessKeys.SCHEDULE).map(scope::schedule).orElse(null),
+            YamlFingerprint.of(content));
+    return reader.read(basics, section, scope);
   }
 
-  private void reportMissingKind(Mapping content) {
-    List<String> kind = List.of("kind");
-    content.members().stream()
-        .map(YamlNode.Member::key)
-        .filter(key -> NearestName.to(key.text(), kind).isPresent())
+  private static void reportMissingKind(Value root) {
+    List<String> kind = List.of(ProcessKeys.KIND);
+    root.entries().stream()
+        .filter(entry -> NearestName.to(entry.name(), kind).isPresent())
         .findFirst()
         .ifPresentOrElse(
-            key -> problems.unknown(key.place(), "key", key.text(), kind),
-            () ->
-                problems.add(content.place(), "a process needs \"kind\", such as \"kind: load\""));
+            entry -> entry.key().isAmong("key", entry.name(), kind),
+            () -> root.report("a process needs \"kind\", such as \"kind: load\""));
   }
 
-  private static ProcessBasics basics(
-      DiscoveredProcess candidate, String kind, Section section, String print) {
-    // These two made the candidate. Asking for them offers them for a misspelt key.
-    section.get("enabled");
-    section.get("parameters");
+  private static List<Located> withoutRepeats(List<Located> names) {
     Set<String> seen = new HashSet<>();
-    return new ProcessBasics(
-        candidate.name(),
-        kind,
-        candidate.place(),
-        section
-            .get("formerly")
-            .located(old -> ProcessIndex.checkedName(candidate.inSet(old)))
-            .orElse(null),
-        section.get("after").processes().stream().filter(name -> seen.add(name.text())).toList(),
-        ScheduleReader.read(section).orElse(null),
-        print);
+    return names.stream().filter(name -> seen.add(name.text())).toList();
   }
 }

@@ -1,7 +1,8 @@
 package io.sluice.internal.process.reader;
 
-import io.sluice.internal.process.Schedule;
-import io.sluice.internal.process.key.Section;
+import static io.sluice.internal.process.key.ValueType.STRING;
+
+import io.sluice.internal.process.key.ValueType;
 import io.sluice.internal.process.problem.NearestName;
 import io.sluice.internal.process.value.Scalars;
 import java.text.ParseException;
@@ -11,18 +12,22 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Date;
 import java.util.List;
-import java.util.Optional;
 import java.util.TimeZone;
 import java.util.regex.Pattern;
 import org.quartz.CronExpression;
 
-/** Reads {@code schedule} and {@code timezone}. */
+/** Reads the cron expressions and time zones of schedules. */
 final class ScheduleReader {
+  static final ValueType<String> CRON = STRING.map(ScheduleReader::cron);
+  static final ValueType<ZoneId> ZONE = STRING.map(ScheduleReader::zone);
+
   private static final String NUMBERS = "(\\*|\\d+(-\\d+)?)?/0*[1-9]\\d*|\\*|\\d+(-\\d+)?";
   private static final String NAMES = "|[A-Z]{3}(-[A-Z]{3})?";
   private static final Pattern PLAIN = listOf(NUMBERS, "");
 
-  /** What Quartz reads to its end, for each field. Of anything else it drops the rest unsaid. */
+  /**
+   * For each field, the spellings that Quartz reads fully. Of others it silently ignores a part.
+   */
   private static final List<Pattern> FIELDS =
       List.of(
           PLAIN,
@@ -37,14 +42,6 @@ final class ScheduleReader {
 
   private static Pattern listOf(String item, String orAlone) {
     return Pattern.compile("(?i)(%1$s)(,(%1$s))*%2$s".formatted(item, orAlone));
-  }
-
-  static Optional<Schedule> read(Section section) {
-    section.get("timezone").as(ScheduleReader::zone).ifPresent(section::zone);
-    return section
-        .get("schedule")
-        .as(ScheduleReader::cron)
-        .map(cron -> new Schedule(cron, section.zone()));
   }
 
   static String cron(String text) {
@@ -64,7 +61,7 @@ final class ScheduleReader {
                 .formatted(fields[i]));
       }
     }
-    // Not from now on: a schedule whose year is over must not keep Sluice from starting.
+    // Counted from 1970, so that a schedule whose year is over does not keep Sluice from starting.
     cron.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
     if (cron.getTimeAfter(Date.from(Instant.EPOCH)) == null) {
       throw Scalars.refusal(text, "a schedule that ever fires");

@@ -5,7 +5,6 @@ import io.sluice.internal.process.value.Scalars;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
 /**
  * Where mails come from that start processes, and who may send them.
@@ -18,21 +17,7 @@ public record Mailbox(String uri, List<String> senders, String secret) {
     senders = List.copyOf(senders);
   }
 
-  static Optional<Mailbox> read(SettingsReader reader) {
-    Optional<String> uri = reader.read("sluice.mail.from", Mailbox::checkedUri);
-    Optional<List<String>> senders = reader.read("sluice.mail.senders", Mailbox::senders);
-    Optional<String> secret =
-        reader.read("sluice.mail.secret", String::strip).filter(text -> !text.isEmpty());
-    if (uri.isPresent() && (senders.isEmpty() || secret.isEmpty())) {
-      reader.refuse(
-          "sluice.mail.from",
-          "a mailbox needs sluice.mail.senders and sluice.mail.secret, since a sender's address is easily forged");
-    }
-    return uri.flatMap(
-        from -> senders.flatMap(all -> secret.map(it -> new Mailbox(from, all, it))));
-  }
-
-  private static String checkedUri(String text) {
+  static String checkedUri(String text) {
     if (!text.matches("(imap|pop3)s?:.+")) {
       throw new IllegalArgumentException(
           "this is not a mailbox such as imaps://mail.example.org?username=sluice&password=…");
@@ -44,7 +29,7 @@ public record Mailbox(String uri, List<String> senders, String secret) {
     return text;
   }
 
-  private static List<String> senders(String text) {
+  static List<String> parseSenders(String text) {
     List<String> senders = new ArrayList<>();
     for (String sender : text.toLowerCase(Locale.ROOT).split("[,;\\s]+", 0)) {
       if (!sender.matches("[^@<>]*@[^@<>*]+")) {

@@ -3,10 +3,9 @@ package io.sluice.internal.process.settings;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.process.file.ConfigFile;
 import io.sluice.internal.process.file.PropertiesFile;
+import io.sluice.internal.process.key.Key;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.process.problem.Secrets;
-import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.process.ConfigurationException;
 import java.nio.file.Files;
@@ -14,8 +13,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Properties;
@@ -26,35 +26,22 @@ public final class Settings {
   private final SettingSources sources;
   private final @Nullable DatabaseAddress database;
   private final Map<String, DatabaseAddress> databases;
-  private final Path inbox;
-  private final Duration quiet;
-  private final Duration patience;
-  private final Duration resolverEvery;
-  private final @Nullable Integer workers;
-  private final int chunkRows;
   private final Limits limits;
-  private final Duration retention;
-  private final @Nullable String notifyTo;
   private final @Nullable Mailbox mailbox;
+  private final Map<Key<?>, Object> values = new HashMap<>();
 
   private Settings(SettingSources sources, SettingsReader reader) {
-    Path root = sources.home().root();
     this.sources = sources;
-    database = reader.address("sluice.database").orElse(null);
+    SettingKeys.ALL.keys().forEach(key -> values.put(key, reader.read(key)));
+    database = reader.database(SettingKeys.DATABASE).orElse(null);
     databases = Collections.unmodifiableMap(reader.namedDatabases());
-    inbox = reader.read("sluice.inbox.path", root::resolve).orElse(root.resolve("data/inbox"));
-    quiet = reader.read("sluice.inbox.quiet", Scalars::duration).orElse(Duration.ofSeconds(2));
-    patience =
-        reader.read("sluice.inbox.patience", Scalars::duration).orElse(Duration.ofSeconds(10));
-    resolverEvery =
-        reader.read("sluice.resolver.every", Settings::interval).orElse(Duration.ofMinutes(5));
-    workers = reader.read("sluice.workers", text -> Scalars.number(text, 1, 20)).orElse(null);
-    chunkRows =
-        reader.read("sluice.chunk.rows", text -> Scalars.number(text, 1, 50_000)).orElse(10_000);
-    limits = readLimits(reader);
-    retention = reader.read("sluice.retention", Scalars::duration).orElse(Duration.ofDays(90));
-    notifyTo = reader.read("sluice.notify.to", Settings::endpoint).orElse(null);
-    mailbox = Mailbox.read(reader).orElse(null);
+    mailbox = reader.mailbox().orElse(null);
+    limits =
+        new Limits(
+            get(SettingKeys.RECORD_LIMIT),
+            get(SettingKeys.COLUMNS_LIMIT),
+            get(SettingKeys.DEPTH_LIMIT),
+            get(SettingKeys.UNPACKING_LIMIT));
   }
 
   /** Throws a {@link ConfigurationException} that names every faulty setting. */
@@ -62,7 +49,7 @@ public final class Settings {
     return read(home, environment, System.getProperties());
   }
 
-  /** With the given properties in place of the system's. */
+  /** The same, with the given properties in place of the JVM's system properties. */
   public static Settings read(Home home, Map<String, String> environment, Properties system) {
     Problems problems = new Problems();
     SettingSources sources =
@@ -70,7 +57,7 @@ public final class Settings {
     sources.learnSecrets();
     SettingsReader reader = new SettingsReader(sources, problems);
     Settings settings = new Settings(sources, reader);
-    checkReserved(reader);
+
     reader.reportUnknownKeys();
     problems.throwIfAny();
     return settings;
@@ -80,10 +67,15 @@ public final class Settings {
     return sources.home();
   }
 
+  /** The value of a setting that {@link SettingKeys} declares. */
+  @SuppressWarnings("unchecked") // Each value was read through its key.
+  public <T> T get(Key<T> key) {
+    return (T) Objects.requireNonNull(values.get(key), key.name());
+  }
+
   /**
-   * Any setting, or a user's own property. The placeholders of the latter are resolved only now,
-   * since a disabled process may be their only user, so this can throw a {@link
-   * ConfigurationException}.
+   * The text of any property, also of a user's own. Its placeholders are resolved only now, since
+   * it may be meant for a disabled process. So this can throw a {@link ConfigurationException}.
    */
   public Optional<String> get(String key) {
     Problems problems = new Problems();
@@ -95,7 +87,7 @@ public final class Settings {
     return value;
   }
 
-  /** Sluice's own database; nothing stands for H2 in the home. */
+  /** Sluice's own database. Empty if none is set, which means H2 in the home. */
   public Optional<DatabaseAddress> database() {
     return Optional.ofNullable(database);
   }
@@ -105,7 +97,7 @@ public final class Settings {
     return databases;
   }
 
-  /** The key in {@link #databases} for a name, which a variable spells without case or hyphen. */
+  /** The key in {@link #databases} for a name. An environment variable loses case and hyphens. */
   public Optional<String> databaseCalled(String name) {
     String variable = SettingSources.variableOf(name);
     return databases.containsKey(name)
@@ -116,51 +108,51 @@ public final class Settings {
   }
 
   public Path inbox() {
-    return inbox.normalize();
+    return home().root().resolve(get(SettingKeys.INBOX_PATH)).normalize();
   }
 
   /** How long a file must stay unchanged before it is taken. */
   public Duration quiet() {
-    return quiet;
+    return get(SettingKeys.INBOX_QUIET);
   }
 
-  /** How long a process waits for work of its references that came later, or is not ready. */
+  /** How long a process waits for a file of a process that it depends on, before it runs anyway. */
   public Duration patience() {
-    return patience;
+    return get(SettingKeys.INBOX_PATIENCE);
   }
 
-  /** Always longer than zero. */
+  /** How often the resolver runs. Always longer than zero. */
   public Duration resolverEvery() {
-    return resolverEvery;
+    return get(SettingKeys.RESOLVER_EVERY);
   }
 
   public OptionalInt workers() {
-    return workers == null ? OptionalInt.empty() : OptionalInt.of(workers);
+    return get(SettingKeys.WORKERS).map(OptionalInt::of).orElse(OptionalInt.empty());
   }
 
   public int chunkRows() {
-    return chunkRows;
+    return get(SettingKeys.CHUNK_ROWS);
   }
 
   public Limits limits() {
     return limits;
   }
 
-  /** How long what is finished is kept. */
+  /** How long finished runs and records are kept. */
   public Duration retention() {
-    return retention;
+    return get(SettingKeys.RETENTION);
   }
 
-  /** The Camel endpoint that is told of changes. */
+  /** The Camel endpoint that gets notices. */
   public Optional<String> notifyTo() {
-    return Optional.ofNullable(notifyTo);
+    return get(SettingKeys.NOTIFY_TO);
   }
 
   public Optional<Mailbox> mailbox() {
     return Optional.ofNullable(mailbox);
   }
 
-  /** The file's properties, overrides applied, and the home. Camel resolves the placeholders. */
+  /** The properties for Camel: those of the file with their overrides, and {@code sluice.home}. */
   public Properties camel() {
     Properties properties = new Properties();
     for (String key : sources.file().keySet()) {
@@ -181,42 +173,5 @@ public final class Settings {
     return ConfigFile.read(home.nameOf(home.settingsFile()), home.settingsFile(), problems)
         .map(file -> PropertiesFile.parse(file, problems))
         .orElse(Map.of());
-  }
-
-  private static Limits readLimits(SettingsReader reader) {
-    Limits usual = Limits.DEFAULT;
-    return new Limits(
-        reader.read("sluice.limits.record", Scalars::size).orElse(usual.recordBytes()),
-        reader.read("sluice.limits.columns", Scalars::positive).orElse(usual.columns()),
-        reader.read("sluice.limits.depth", Scalars::positive).orElse(usual.depth()),
-        reader.read("sluice.limits.unpacking", Scalars::positive).orElse(usual.unpacking()));
-  }
-
-  /** Settings that are valid in a home, although loads do not use them. */
-  private static void checkReserved(SettingsReader reader) {
-    reader.read("sluice.packaging.enabled", Scalars::flag);
-    reader.read("sluice.console.port", text -> Scalars.number(text, 0, 65_535));
-    reader.read("sluice.limits.body", Scalars::size);
-    reader.read("sluice.limits.attachment", Scalars::size);
-    reader.read("sluice.limits.image", Scalars::positive);
-    List.of("console.host", "console.token")
-        .forEach(key -> reader.read("sluice." + key, text -> text));
-  }
-
-  private static Duration interval(String text) {
-    Duration interval = Scalars.duration(text);
-    if (interval.isZero()) {
-      throw Scalars.refusal(text, "a duration above zero");
-    }
-    return interval;
-  }
-
-  private static String endpoint(String text) {
-    if (!text.matches("[a-z][\\w+.-]*:.+")) {
-      throw new IllegalArgumentException(
-          "this is not a Camel URI such as smtp://mail.example.org?to=duty@example.org");
-    }
-    Secrets.learnWebhook(text);
-    return text;
   }
 }

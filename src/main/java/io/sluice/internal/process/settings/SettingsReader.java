@@ -1,11 +1,13 @@
 package io.sluice.internal.process.settings;
 
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.process.settings.SettingKeys.DatabaseKeys;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,81 +15,82 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Reads typed settings, and knows from what it was asked for which keys exist. */
+/** Finds the declared settings in their sources and reads them. Mistakes go to the problems. */
 final class SettingsReader {
-  private static final String DATABASES = "sluice.databases.";
+  private static final Place NOWHERE = new Place("", 0, 0);
   private static final Pattern DATABASE_KEY =
       Pattern.compile("sluice\\.databases\\.([^.]+)\\.[^.]+");
   private static final Pattern DATABASE_VARIABLE = Pattern.compile("SLUICE_DATABASES_(.+)_URL");
 
   private final SettingSources sources;
   private final Problems problems;
-  private final Set<String> known = new TreeSet<>();
 
   SettingsReader(SettingSources sources, Problems problems) {
     this.sources = sources;
     this.problems = problems;
   }
 
-  /** The setting's value, unless it is absent, empty or reported as faulty. */
-  <T> Optional<T> read(String key, Function<String, T> parser) {
-    known.add(key);
-    return sources.find(key).flatMap(value -> parse(key, value, parser));
+  /** Reads a setting with its placeholders replaced. An empty one counts as not set. */
+  <T> T read(Key<T> key) {
+    String name = key.name();
+    Optional<Located> written = sources.find(name);
+    Optional<String> text =
+        written
+            .flatMap(raw -> new Placeholders(sources, null).resolveSetting(name, raw, problems))
+            .map(it -> SettingSources.isSecret(name) ? it : it.strip())
+            .filter(it -> !it.isEmpty());
+    text.ifPresent(it -> Secrets.learn(name, it));
+    Place place = written.map(Located::place).orElse(NOWHERE);
+    return key.read(Value.ofText(name, text.orElse(null), place, problems));
   }
 
-  /** Reports a problem at a setting that is there. */
-  void refuse(String key, String reason) {
-    sources.find(key).ifPresent(value -> problems.add(value.place(), key + ": " + reason));
-  }
-
-  Optional<DatabaseAddress> address(String prefix) {
-    String user = read(prefix + ".user", text -> text).orElse(null);
-    String password = read(prefix + ".password", text -> text).orElse(null);
-    return read(prefix + ".url", SettingsReader::url)
-        .map(url -> new DatabaseAddress(url, user, password));
+  Optional<DatabaseAddress> database(DatabaseKeys keys) {
+    String user = read(keys.user()).orElse(null);
+    String password = read(keys.password()).orElse(null);
+    return read(keys.url()).map(url -> new DatabaseAddress(url, user, password));
   }
 
   Map<String, DatabaseAddress> namedDatabases() {
     Map<String, DatabaseAddress> databases = new TreeMap<>();
     for (String name : databaseNames()) {
-      address(DATABASES + name).ifPresent(address -> databases.put(name, address));
+      database(DatabaseKeys.named(name)).ifPresent(address -> databases.put(name, address));
     }
     return databases;
   }
 
-  /** To be called after every setting has been read. */
+  Optional<Mailbox> mailbox() {
+    Optional<String> uri = read(SettingKeys.MAIL_FROM);
+    Optional<List<String>> senders = read(SettingKeys.MAIL_SENDERS);
+    Optional<String> secret = read(SettingKeys.MAIL_SECRET);
+    if (uri.isPresent() && (senders.isEmpty() || secret.isEmpty())) {
+      problems.add(
+          sources.find(SettingKeys.MAIL_FROM.name()).orElseThrow().place(),
+          "sluice.mail.from: a mailbox needs sluice.mail.senders and sluice.mail.secret, since a sender's address is easily forged");
+    }
+    return uri.flatMap(
+        from -> senders.flatMap(all -> secret.map(it -> new Mailbox(from, all, it))));
+  }
+
+  /** Reports each key of the file that starts like a setting and is not declared. */
   void reportUnknownKeys() {
-    List<String> valid = new ArrayList<>(known);
-    List.of("url", "user", "password").forEach(part -> valid.add(DATABASES + "NAME." + part));
+    Stream<Key<?>> ofDatabases =
+        databaseNames().stream()
+            .map(DatabaseKeys::named)
+            .flatMap(keys -> Stream.of(keys.url(), keys.user(), keys.password()));
+    List<String> valid =
+        Stream.concat(SettingKeys.ALL.keys().stream(), ofDatabases).map(Key::name).toList();
     sources.file().forEach((key, value) -> checkKey(key, value.place(), valid));
   }
 
   private void checkKey(String key, Place place, List<String> valid) {
     if (key.equals(SettingSources.HOME)) {
       problems.add(place, "sluice.home cannot be set here. Use --home or SLUICE_HOME.");
-    } else if (key.toLowerCase(Locale.ROOT).matches("sluice[._].*") && !known.contains(key)) {
+    } else if (key.toLowerCase(Locale.ROOT).matches("sluice[._].*") && !valid.contains(key)) {
       problems.unknown(place, "setting", key, valid);
-    }
-  }
-
-  private <T> Optional<T> parse(String key, Located value, Function<String, T> parser) {
-    try {
-      return new Placeholders(sources, null)
-          .resolveSetting(key, value, problems)
-          .map(text -> SettingSources.isSecret(key) ? text : text.strip())
-          .filter(text -> !text.isEmpty())
-          .map(
-              text -> {
-                Secrets.learn(key, text);
-                return parser.apply(text);
-              });
-    } catch (IllegalArgumentException e) {
-      problems.add(value.place(), key + ": " + e.getMessage());
-      return Optional.empty();
     }
   }
 
@@ -107,14 +110,5 @@ final class SettingsReader {
         .filter(Matcher::matches)
         .forEach(m -> names.add(m.group(1)));
     return names;
-  }
-
-  private static String url(String text) {
-    if (!text.startsWith("jdbc:")) {
-      // The text is not shown, since it may hold a password.
-      throw new IllegalArgumentException(
-          "this is not a JDBC URL such as jdbc:postgresql://localhost:5432/sluice");
-    }
-    return text;
   }
 }

@@ -65,6 +65,14 @@ public final class Scalars {
     return duration;
   }
 
+  public static Duration positiveDuration(String text) {
+    Duration duration = duration(text);
+    if (duration.isZero()) {
+      throw refusal(text, "a duration above zero");
+    }
+    return duration;
+  }
+
   /** A number of bytes, where a KB has 1,024. */
   public static int size(String text) {
     Matcher quantity = QUANTITY.matcher(text);

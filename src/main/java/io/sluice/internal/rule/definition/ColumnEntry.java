@@ -1,6 +1,7 @@
 package io.sluice.internal.rule.definition;
 
 import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.process.key.Key;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.rule.row.Column;
@@ -9,9 +10,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column as its own entry describes it, before the key and the rules have had their say.
+ * A column as its entry under {@code columns} describes it. The key and the rules may still change
+ * it.
  *
- * @param typed false if its type was faulty, and text only stands in for it
+ * @param typed false if its type is invalid; it then counts as text so that reading can go on
  */
 record ColumnEntry(Column column, Value key, @Nullable Section options, boolean typed) {
 
@@ -29,11 +31,12 @@ record ColumnEntry(Column column, Value key, @Nullable Section options, boolean 
   /** Refuses the options that only a delivered column can use. */
   void refuseDeliveryOptions(String computedBy) {
     if (options != null) {
-      for (String option : List.of("header", "format")) {
+      for (Key<?> option : List.of(ColumnKeys.HEADER, ColumnKeys.FORMAT)) {
         options
-            .get(option)
+            .value(option)
             .refuse(
-                "\"%s\" is filled by %s, so it takes no %s".formatted(name(), computedBy, option));
+                "\"%s\" is filled by %s, so it takes no %s"
+                    .formatted(name(), computedBy, option.name()));
       }
     }
   }

@@ -1,6 +1,8 @@
 package io.sluice.internal.rule.definition;
 
 import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.key.ValueShape;
+import io.sluice.internal.process.key.ValueType;
 import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
@@ -11,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads a column's {@code type}. */
-public final class ColumnTypes {
+final class ColumnTypes {
   private static final Pattern DECIMAL =
       Pattern.compile("(?i)decimal *\\( *(\\d{1,9}) *, *(\\d{1,9}) *\\)");
   private static final List<ColumnType> PLAIN =
@@ -23,9 +25,22 @@ public final class ColumnTypes {
           ColumnType.DATE,
           ColumnType.TIMESTAMP);
 
+  private static final List<String> PLAIN_NAMES = PLAIN.stream().map(ColumnType::toString).toList();
+
+  static final ValueType<ColumnType> TYPE =
+      ValueType.of(
+          ValueShape.anyOf(
+              new ValueShape.Words(namesAnd("decimal(18,2)")),
+              ValueShape.matching("^decimal *\\( *\\d+ *, *\\d+ *\\)$")),
+          ColumnTypes::read);
+
   private ColumnTypes() {}
 
-  public static Optional<ColumnType> read(Value value) {
+  private static List<String> namesAnd(String decimal) {
+    return Stream.concat(PLAIN_NAMES.stream(), Stream.of(decimal)).toList();
+  }
+
+  private static Optional<ColumnType> read(Value value) {
     return value.text().flatMap(text -> read(text.toLowerCase(Locale.ROOT), value));
   }
 
@@ -33,9 +48,8 @@ public final class ColumnTypes {
     if (name.startsWith("decimal")) {
       return value.as(ColumnTypes::decimal);
     }
-    Stream<String> names = PLAIN.stream().map(ColumnType::toString);
-    return value.isAmong("type", name, Stream.concat(names, Stream.of("decimal(p,s)")).toList())
-        ? PLAIN.stream().filter(type -> type.toString().equals(name)).findFirst()
+    return value.isAmong("type", name, namesAnd("decimal(p,s)"))
+        ? Optional.of(PLAIN.get(PLAIN_NAMES.indexOf(name)))
         : Optional.empty();
   }
 

@@ -2,99 +2,92 @@ package io.sluice.internal.rule.definition;
 
 import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.format.value.Cell;
-import io.sluice.internal.format.value.Currencies;
 import io.sluice.internal.format.value.DecimalMark;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
-import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.process.value.SqlNames;
 import io.sluice.internal.rule.row.Column;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code columns}. A kind may ask each column's section for further keys of its own. */
+/** Reads the key {@code columns}. */
 public final class ColumnsReader {
+  private final KeySet keys;
   private final @Nullable DecimalMark decimal;
   private final List<String> nulls;
 
-  /** For columns whose source has this decimal mark and these spellings of null. */
-  public ColumnsReader(@Nullable DecimalMark decimal, List<String> nulls) {
+  /** For columns with the {@link ColumnKeys#OPTIONS} and any that a kind has added to them. */
+  public ColumnsReader(KeySet keys) {
+    this(keys, null, List.of());
+  }
+
+  /** The same for a source that has this decimal mark and these spellings of null. */
+  public ColumnsReader(KeySet keys, @Nullable DecimalMark decimal, List<String> nulls) {
+    this.keys = keys;
     this.decimal = decimal;
     this.nulls = List.copyOf(nulls);
   }
 
   public DeclaredColumns read(Value columns) {
     DeclaredColumns declared = new DeclaredColumns();
-    List<Section.Entry> entries = columns.entries();
-    if (entries.isEmpty() && columns.section().isPresent()) {
-      columns.report("columns needs at least one column, such as \"id: integer\"");
-    }
-    for (Section.Entry entry : entries) {
+    for (Value.Entry entry :
+        columns.entries("columns needs at least one column, such as \"id: integer\"")) {
       entry.key().as(SqlNames::ownColumn).ifPresent(name -> declared.add(read(name, entry)));
     }
     return declared;
   }
 
-  private ColumnEntry read(String name, Section.Entry entry) {
-    Section options = entry.value().section("type").orElse(null);
+  private ColumnEntry read(String name, Value.Entry entry) {
+    Section options = Section.open(entry.value(), keys).orElse(null);
     if (options == null) {
       return ColumnEntry.unreadable(name, entry.key());
     }
-    Optional<ColumnType> type = ColumnTypes.read(options.require("type"));
+    Optional<ColumnType> type = options.get(ColumnKeys.TYPE);
     Optional<ValueSpec> spec = spec(type, options);
-    Value fallback = options.get("default");
     Column column =
         new Column(
             name,
             entry.key().place(),
             spec.orElse(ValueSpec.of(type.orElse(ColumnType.TEXT))),
-            options.get("required").flag().orElse(false),
-            options.get("header").each(Value::text),
-            spec.flatMap(known -> fallback(fallback, known)).orElse(null),
-            options.get("derive").located().orElse(null),
+            options.get(ColumnKeys.REQUIRED),
+            options.get(ColumnKeys.HEADER),
+            spec.flatMap(known -> fallback(options.get(ColumnKeys.DEFAULT), known)).orElse(null),
+            options.get(ColumnKeys.DERIVE).orElse(null),
             false,
             false,
-            options.get("optional").flag().orElse(false),
-            currency(type, options.get("currency")).orElse(null));
+            options.get(ColumnKeys.OPTIONAL),
+            currency(type, options).orElse(null));
     return new ColumnEntry(column, entry.key(), options, type.isPresent());
   }
 
-  private static Optional<String> currency(Optional<ColumnType> type, Value currency) {
+  private static Optional<String> currency(Optional<ColumnType> type, Section options) {
     if (type.isPresent() && !type.get().kind().isNumber()) {
-      currency.refuse("currency is only for number columns");
+      options.value(ColumnKeys.CURRENCY).refuse("currency is only for number columns");
       return Optional.empty();
     }
-    return currency.as(ColumnsReader::currencyCode);
-  }
-
-  private static String currencyCode(String text) {
-    String code = text.toUpperCase(Locale.ROOT);
-    if (!Currencies.isCode(code)) {
-      throw Scalars.refusal(text, "the ISO code of a currency, such as EUR");
-    }
-    return code;
+    return options.get(ColumnKeys.CURRENCY);
   }
 
   private Optional<ValueSpec> spec(Optional<ColumnType> type, Section options) {
-    Value length = options.get("length");
-    Value format = options.get("format");
+
     if (type.isPresent() && !type.get().equals(ColumnType.TEXT)) {
-      length.refuse("length is only for text columns");
+      options.value(ColumnKeys.LENGTH).refuse("length is only for text columns");
     }
     Integer most =
         type.filter(ColumnType.TEXT::equals)
-            .flatMap(t -> length.as(Scalars::positive))
+            .flatMap(t -> options.get(ColumnKeys.LENGTH))
             .orElse(null);
-    return type.map(known -> new ValueSpec(known, most, format.each(Value::text), decimal, nulls))
-        .filter(spec -> hasSoundFormats(spec, format));
+    return type.map(
+            known -> new ValueSpec(known, most, options.get(ColumnKeys.FORMAT), decimal, nulls))
+        .filter(spec -> hasValidFormats(spec, options.value(ColumnKeys.FORMAT)));
   }
 
-  private static boolean hasSoundFormats(ValueSpec spec, Value format) {
+  private static boolean hasValidFormats(ValueSpec spec, Value format) {
     try {
       ValueReader.of(spec);
       return true;
@@ -128,7 +121,7 @@ public final class ColumnsReader {
     }
   }
 
-  /** A default is first read as YAML would mean it, whatever the file's spellings are. */
+  /** Tries the plain spelling first, such as 1.5 or 2024-01-31, and then that of the file. */
   private static @Nullable Object parse(String text, ValueSpec spec) throws BadValueException {
     ValueReader reader =
         ValueReader.of(

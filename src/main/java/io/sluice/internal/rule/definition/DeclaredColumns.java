@@ -15,16 +15,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The columns of a process while its file is read: what other keys may refer to. */
+/** The columns of a process while its file is read. Other keys name columns through it. */
 public final class DeclaredColumns {
   private final Map<String, ColumnEntry> byName = new LinkedHashMap<>();
-  private final Map<String, String> takers = new HashMap<>();
+  private final Map<String, String> fillingRules = new HashMap<>();
 
   private boolean open;
 
   DeclaredColumns() {}
 
-  /** For a source that has its columns already: any name counts, and is the kind's to check. */
+  /**
+   * For a source that has its columns already. Any name is accepted, and the kind checks it later.
+   */
   public static DeclaredColumns open() {
     DeclaredColumns columns = new DeclaredColumns();
     columns.open = true;
@@ -62,69 +64,75 @@ public final class DeclaredColumns {
   public Optional<ColumnType> typeOf(String name) {
     return Optional.ofNullable(byName.get(name))
         .filter(ColumnEntry::typed)
-        .map(declaration -> declaration.column().type());
+        .map(entry -> entry.column().type());
+  }
+
+  /** A column's options, from which a kind reads those that it has added. */
+  public Optional<Section> optionsOf(String name) {
+    return Optional.ofNullable(byName.get(name)).map(ColumnEntry::options);
   }
 
   /** Whether a column comes with the record, as far as the rules have been read. */
   public boolean isDelivered(String name) {
-    ColumnEntry declaration = byName.get(name);
-    return declaration != null && declaration.column().delivered() && !takers.containsKey(name);
+    ColumnEntry entry = byName.get(name);
+    return entry != null && entry.column().delivered() && !fillingRules.containsKey(name);
   }
 
-  /** The columns as they are given the key and the rules that have been read. */
+  /** The finished columns, given the key and the rules that have been read so far. */
   public List<Column> columns(List<String> key) {
     return columns(key, List.of());
   }
 
-  /** The same where further columns tell groups of rows apart. */
+  /** The same for a process whose rows form groups by the columns in {@code group}. */
   public List<Column> columns(List<String> key, List<String> group) {
     byName.values().forEach(each -> checkOptional(each, key));
     return byName.values().stream().map(each -> finished(each.column(), key, group)).toList();
   }
 
-  private void checkOptional(ColumnEntry declaration, List<String> key) {
-    Column column = declaration.column();
-    Section options = declaration.options();
+  private void checkOptional(ColumnEntry entry, List<String> key) {
+    Column column = entry.column();
+    Section options = entry.options();
     if (options == null || !column.optional()) {
       return;
     }
     if (!isDelivered(column.name())) {
-      options.get("optional").report("optional is only for a column that is delivered");
+      options.value(ColumnKeys.OPTIONAL).report("optional is only for a column that is delivered");
     } else if (column.fallback() == null && (column.required() || key.contains(column.name()))) {
       options
-          .get("optional")
+          .value(ColumnKeys.OPTIONAL)
           .report(
               "a required column or a key can be optional only with a default, or every row would be held");
     }
   }
 
-  void add(ColumnEntry declaration) {
-    ColumnEntry first = byName.putIfAbsent(declaration.name(), declaration);
+  void add(ColumnEntry entry) {
+    ColumnEntry first = byName.putIfAbsent(entry.name(), entry);
     if (first != null) {
-      declaration
+      entry
           .key()
           .report(
               "the column \"%s\" is repeated; it first stands on line %s"
                   .formatted(first.name(), first.key().place().line()));
-    } else if (declaration.column().derive() != null) {
-      declaration.refuseDeliveryOptions("derive");
+    } else if (entry.column().derive() != null) {
+      entry.refuseDeliveryOptions("derive");
     }
   }
 
-  /** Lets a rule fill a column; false if something else does. */
+  /** Lets a rule fill a column. Reports it and returns false if something else fills it already. */
   boolean take(String name, String code, Value where) {
-    ColumnEntry declaration = byName.get(name);
-    if (declaration == null || !isDelivered(name)) {
-      String filler = takers.containsKey(name) ? "the rule " + takers.get(name) : "derive";
+    ColumnEntry entry = byName.get(name);
+    if (entry == null || !isDelivered(name)) {
+      String filler =
+          fillingRules.containsKey(name) ? "the rule " + fillingRules.get(name) : "derive";
       where.report("\"" + name + "\" is filled by " + filler + " already");
       return false;
     }
-    takers.put(name, code);
-    declaration.refuseDeliveryOptions("the rule " + code);
+    fillingRules.put(name, code);
+    entry.refuseDeliveryOptions("the rule " + code);
     return true;
   }
 
-  /** Whether SQL may use a column of faulty type, so that a database would find false faults. */
+  /** Whether SQL may use a column of invalid type. Checking it would then report false mistakes. */
   boolean mentionsUntyped(String sql) {
     return Stream.of(sql.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}_]+"))
         .anyMatch(word -> byName.containsKey(word) && typeOf(word).isEmpty());
@@ -140,7 +148,7 @@ public final class DeclaredColumns {
         column.headers(),
         column.fallback(),
         derive == null || mentionsUntyped(column.name() + " " + derive.text()) ? null : derive,
-        takers.containsKey(column.name()),
+        fillingRules.containsKey(column.name()),
         key.contains(column.name()) || group.contains(column.name()),
         column.optional(),
         column.currency());

@@ -10,8 +10,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** Sees to it that within a process each error code has one meaning. */
+/** Checks that no two rules or built-in checks of a process have the same error code. */
 final class RuleCodes {
+  static final String IS_BUILT_IN = "is built in";
+
   private static final List<String> BUILT_IN =
       List.of(
           "MALFORMED_ROW",
@@ -23,7 +25,7 @@ final class RuleCodes {
   private final Map<String, String> owners = new HashMap<>();
 
   RuleCodes(List<Column> columns) {
-    BUILT_IN.forEach(code -> owners.put(code, "is built in"));
+    BUILT_IN.forEach(code -> owners.put(code, IS_BUILT_IN));
     for (Column column : columns) {
       String owner = "is built in for the column \"" + column.name() + "\"";
       owners.put(folded("BAD_" + column.name()), owner);
@@ -43,8 +45,12 @@ final class RuleCodes {
   private void claim(String code, Value name) {
     String owner = owners.putIfAbsent(folded(code), "is used on line " + name.place().line());
     if (owner != null) {
-      name.report("the error code " + code + " " + owner + ". Give this rule another name.");
+      reportTaken(name, code, owner);
     }
+  }
+
+  static void reportTaken(Value name, String code, String owner) {
+    name.report("the error code " + code + " " + owner + ". Give this rule another name.");
   }
 
   private static String checked(String code) {

@@ -12,7 +12,23 @@ public sealed interface RuleDefinition {
 
   @Nullable String message();
 
-  /** A column of the row at hand beside a column of the other table. */
+  /** The tables in which some rules look values up. */
+  static List<Located> lookupTables(List<RuleDefinition> rules) {
+    return rules.stream()
+        .filter(Lookup.class::isInstance)
+        .map(rule -> ((Lookup) rule).table())
+        .toList();
+  }
+
+  /** The processes that some rules name as {@code parent}. */
+  static List<Located> parents(List<RuleDefinition> rules) {
+    return rules.stream()
+        .filter(Parent.class::isInstance)
+        .map(rule -> ((Parent) rule).process())
+        .toList();
+  }
+
+  /** A column of the checked row and the corresponding column of the other table. */
   record Pair(Located mine, Located theirs) {}
 
   /** The row's column {@code at} must lie within the other row's {@code from} and {@code to}. */

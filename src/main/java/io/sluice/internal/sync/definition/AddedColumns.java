@@ -1,7 +1,11 @@
 package io.sluice.internal.sync.definition;
 
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.value.SqlNames;
 import io.sluice.internal.store.metadata.ColumnSpec;
 import io.sluice.internal.store.metadata.ColumnType;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The columns that a sync adds to its tables, besides the declared ones. */
 public final class AddedColumns {
@@ -18,4 +22,12 @@ public final class AddedColumns {
   public static final ColumnSpec ORIGIN = new ColumnSpec("sluice_origin", ColumnType.TEXT);
 
   private AddedColumns() {}
+
+  /** Reads the name of a declared column, and reports it if the sync adds one of that name. */
+  static Optional<String> declaredName(Value key, ColumnSpec... added) {
+    Optional<String> name = key.as(SqlNames::ownColumn);
+    name.filter(it -> Stream.of(added).anyMatch(column -> column.name().equals(it)))
+        .ifPresent(taken -> key.report("a sync adds the column \"" + taken + "\" by itself"));
+    return name;
+  }
 }

@@ -1,86 +1,76 @@
 package io.sluice.internal.sync.definition;
 
 import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.key.ValueShape;
 import io.sluice.internal.process.problem.Located;
-import io.sluice.internal.process.value.Glob;
-import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.process.value.SqlNames;
-import io.sluice.internal.rule.definition.ColumnTypes;
+import io.sluice.internal.rule.definition.ColumnKeys;
 import io.sluice.internal.rule.definition.ColumnsReader;
+import io.sluice.internal.rule.definition.DeclaredColumns;
 import io.sluice.internal.rule.row.Column;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
-/** Reads {@code children} and {@code attachments}. */
+/** Declares and reads the key {@code children}. */
 final class ChildTablesReader {
-  private static final int MOST_PIXELS = 4000;
+  private static final KeySet COLUMN =
+      ItemSource.COLUMN
+          .with(ColumnKeys.DERIVE.refused("only a column of the main table can be derived"))
+          .named("childColumn");
+  private static final KeySet FIXED_VALUE =
+      KeySet.of(ItemSource.ITEM, ItemSource.CONST, ColumnKeys.TYPE)
+          .shortFor(ItemSource.ITEM)
+          .named("fixedValue");
+
+  private static final Key<Value> COLUMNS =
+      ColumnKeys.columns(COLUMN).describedAs("Parallel lists, or the types of the fixed rows.");
+  private static final Key<Value> ROWS =
+      Key.unparsed(
+          "rows",
+          new ValueShape.ListOf(ValueShape.mapOf(FIXED_VALUE.shape())),
+          "Fixed rows, in which a bare text is an item.");
+  private static final KeySet TABLE = KeySet.of(COLUMNS, ROWS).named("child");
+
+  static final Key<Value> CHILDREN =
+      Key.unparsed("children", ValueShape.mapOf(TABLE.shape()), "The child tables by name.");
 
   private ChildTablesReader() {}
 
-  /**
-   * The options of each declared column by its name, which may be none of those that a sync adds.
-   */
-  static Map<String, Section> optionsOf(Value columns, String... added) {
-    Map<String, Section> options = new HashMap<>();
-    for (Section.Entry entry : columns.entries()) {
-      Optional<String> name = nameOf(entry, added);
-      entry
-          .value()
-          .section("type")
-          .ifPresent(
-              own -> {
-                own.get("header").refuse("a sync reads no file; name the item with \"item\"");
-                name.ifPresent(known -> options.put(known, own));
-              });
+  static List<ChildTable> read(Section sync) {
+    List<ChildTable> tables = new ArrayList<>();
+    for (Value.Entry entry : sync.get(CHILDREN).entries()) {
+      Optional<Located> name = entry.key().located(SqlNames::ownTable);
+      Section.open(entry.value(), TABLE).flatMap(keys -> table(name, keys)).ifPresent(tables::add);
     }
-    return options;
+    return tables;
   }
 
-  private static Optional<String> nameOf(Section.Entry entry, String... added) {
-    Optional<String> name = entry.key().as(SqlNames::ownColumn);
-    name.filter(List.of(added)::contains)
-        .ifPresent(
-            taken -> entry.key().report("a sync adds the column \"" + taken + "\" by itself"));
-    return name;
-  }
-
-  static List<ChildTable> children(Value children) {
-    List<ChildTable> read = new ArrayList<>();
-    for (Section.Entry entry : children.entries()) {
-      Optional<Located> table = entry.key().located(SqlNames::ownTable);
-      entry.value().section().flatMap(keys -> child(table, keys)).ifPresent(read::add);
+  private static Optional<ChildTable> table(Optional<Located> table, Section keys) {
+    Value fixed = keys.get(ROWS);
+    if (!keys.has(COLUMNS) && fixed.items().isEmpty()) {
+      keys.reportMissing(
+          keys.place(), "a child table needs \"columns\" or \"rows\"", COLUMNS, ROWS);
     }
-    return read;
-  }
-
-  private static Optional<ChildTable> child(Optional<Located> table, Section keys) {
-    Value declarations = keys.get("columns");
-    Value fixed = keys.get("rows");
-    if (!declarations.isPresent() && fixed.items().isEmpty()) {
-      keys.lacks(keys.place(), "a child table needs \"columns\" or \"rows\"", "columns", "rows");
-    }
+    DeclaredColumns declared = new ColumnsReader(COLUMN).read(keys.get(COLUMNS));
+    keys.get(COLUMNS).entries().forEach(ChildTablesReader::columnName);
     Map<String, Column> columns = new LinkedHashMap<>();
-    new ColumnsReader(null, List.of())
-        .read(declarations)
-        .columns(List.of())
-        .forEach(column -> columns.put(column.name(), column));
     Map<String, ItemSource> usual = new HashMap<>();
-    optionsOf(declarations, "unid", "position")
-        .forEach(
-            (name, options) -> {
-              options.get("derive").refuse("only a column of the main table can be derived");
-              usual.put(name, ItemSource.read(options, name));
-            });
+    for (Column column : declared.columns(List.of())) {
+      String name = column.name();
+      columns.put(name, column);
+      declared
+          .optionsOf(name)
+          .ifPresent(options -> usual.put(name, ItemSource.read(options, name)));
+    }
     List<Map<String, ItemSource>> rows =
         fixed.isPresent()
             ? fixed.items().stream().map(row -> fixedRow(row, columns)).toList()
@@ -102,17 +92,17 @@ final class ChildTablesReader {
                 new ChildTable(name, List.copyOf(columns.values()), sources, !fixed.isPresent()));
   }
 
-  /** Adds the columns that the row is the first to name. They are texts unless it gives a type. */
+  /** Reads one of the {@code rows}. A column that is new is added, as text unless it has a type. */
   private static Map<String, ItemSource> fixedRow(Value row, Map<String, Column> columns) {
     Map<String, ItemSource> sources = new HashMap<>();
-    for (Section.Entry entry : row.entries()) {
-      String name = nameOf(entry, "unid", "position").orElse(null);
-      Section options = entry.value().section("item").orElse(null);
+    for (Value.Entry entry : row.entries()) {
+      String name = columnName(entry).orElse(null);
+      Section options = Section.open(entry.value(), FIXED_VALUE).orElse(null);
       if (options == null) {
         continue;
       }
       ItemSource source = ItemSource.read(options, String.valueOf(name));
-      Optional<ColumnType> type = ColumnTypes.read(options.get("type"));
+      Optional<ColumnType> type = options.get(ColumnKeys.TYPE);
       if (name != null) {
         ValueSpec spec = ValueSpec.of(type.orElse(ColumnType.TEXT));
         Column column =
@@ -123,7 +113,7 @@ final class ChildTablesReader {
                         name, entry.key().place(), spec, false, List.of(), null, null, false));
         if (type.isPresent() && !type.get().equals(column.type())) {
           options
-              .get("type")
+              .value(ColumnKeys.TYPE)
               .report("\"%s\" has the type %s already".formatted(name, column.type()));
         }
         sources.put(name, source);
@@ -132,36 +122,7 @@ final class ChildTablesReader {
     return sources;
   }
 
-  static List<AttachmentTable> attachments(Value attachments) {
-    List<AttachmentTable> read = new ArrayList<>();
-    for (Section.Entry entry : attachments.entries()) {
-      Optional<Located> table = entry.key().located(SqlNames::ownTable);
-      entry
-          .value()
-          .section("match")
-          .ifPresent(
-              keys -> {
-                Glob match = keys.get("match").as(Glob::new).orElse(new Glob("*"));
-                String orderBy = keys.get("orderBy").as(ItemSource::itemName).orElse(null);
-                SortedMap<String, Integer> variants = variants(keys.get("variants"));
-                table.ifPresent(
-                    name -> read.add(new AttachmentTable(name, match, orderBy, variants)));
-              });
-    }
-    return read;
-  }
-
-  private static SortedMap<String, Integer> variants(Value variants) {
-    SortedMap<String, Integer> read = new TreeMap<>();
-    for (Section.Entry entry : variants.entries()) {
-      Optional<Integer> pixels = entry.value().as(text -> Scalars.number(text, 1, MOST_PIXELS));
-      Optional<String> name = entry.key().text();
-      if (name.filter(AttachmentTable.ORIGINAL::equals).isPresent()) {
-        entry.key().report("\"original\" is the file as it is, and is always stored");
-      } else if (name.isPresent() && pixels.isPresent()) {
-        read.put(name.get(), pixels.get());
-      }
-    }
-    return Collections.unmodifiableSortedMap(read);
+  private static Optional<String> columnName(Value.Entry entry) {
+    return AddedColumns.declaredName(entry.key(), AddedColumns.UNID, AddedColumns.POSITION);
   }
 }

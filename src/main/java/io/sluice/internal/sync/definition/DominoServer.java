@@ -1,15 +1,24 @@
 package io.sluice.internal.sync.definition;
 
+import static io.sluice.internal.process.key.ValueType.LITERAL;
+import static io.sluice.internal.process.key.ValueType.POSITIVE_DURATION;
+import static io.sluice.internal.process.key.ValueType.STRING;
+import static io.sluice.internal.process.key.ValueType.TEXT;
+
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
-import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.process.key.ValueType;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key {@code domino}.
+ * The Domino server of a sync, as the key {@code domino} describes it.
  *
  * @param api the address up to and with {@code /api/v1}
  * @param mode for all calls; without one, queries use {@code dql} and the rest {@code default}
@@ -25,14 +34,39 @@ public record DominoServer(
     Duration timeout) {
   private static final String API = "/api/v1";
 
+  private static final Key<Optional<String>> URL =
+      Key.of("url", STRING.map(DominoServer::api), "The address, with or without " + API + ".")
+          .required();
+  private static final Key<Optional<String>> SCOPE =
+      Key.of("scope", TEXT, "The scope of the database.").required();
+  private static final Key<Optional<String>> USER = Key.of("user", TEXT, "The user.").required();
+  private static final Key<Optional<String>> PASSWORD =
+      Key.of("password", LITERAL, "The password, best as a placeholder.").required();
+  private static final Key<Optional<String>> MODE =
+      Key.of(
+          "mode",
+          TEXT,
+          "One mode for all calls. Default: dql for queries, and default for the rest.");
+  private static final Key<String> RICH_TEXT =
+      Key.withDefault(
+          "richText",
+          ValueType.oneOf(List.of("plain", "html", "markdown")),
+          "plain",
+          "How rich text is read.");
+  private static final Key<Duration> TIMEOUT =
+      Key.withDefault("timeout", POSITIVE_DURATION, "5m", "How long the server may be silent.");
+
+  static final KeySet KEYS =
+      KeySet.of(URL, SCOPE, USER, PASSWORD, MODE, RICH_TEXT, TIMEOUT).named("domino");
+
   static Optional<DominoServer> read(Section keys) {
-    Optional<String> api = keys.require("url").as(DominoServer::api);
-    Optional<String> scope = keys.require("scope").text();
-    Optional<String> user = keys.require("user").text();
-    Optional<String> password = keys.require("password").literal();
-    String mode = keys.get("mode").text().orElse(null);
-    String richText = keys.get("richText").oneOf("plain", "html", "markdown").orElse("plain");
-    Duration timeout = keys.get("timeout").as(DominoServer::timeout).orElse(Duration.ofMinutes(5));
+    Optional<String> api = keys.get(URL);
+    Optional<String> scope = keys.get(SCOPE);
+    Optional<String> user = keys.get(USER);
+    Optional<String> password = keys.get(PASSWORD);
+    String mode = keys.get(MODE).orElse(null);
+    String richText = keys.get(RICH_TEXT);
+    Duration timeout = keys.get(TIMEOUT);
     if (api.isEmpty() || scope.isEmpty() || user.isEmpty() || password.isEmpty()) {
       return Optional.empty();
     }
@@ -56,14 +90,6 @@ public record DominoServer(
     } catch (URISyntaxException e) {
       throw new IllegalArgumentException(advice, e);
     }
-  }
-
-  private static Duration timeout(String text) {
-    Duration timeout = Scalars.duration(text);
-    if (timeout.isZero()) {
-      throw Scalars.refusal(text, "a duration above zero");
-    }
-    return timeout;
   }
 
   public String queryMode() {

@@ -136,23 +136,26 @@ public record SyncDefinition(
 
   @Override
   public List<Located> lookupTables() {
-    return rules.stream()
-        .flatMap(
-            rule ->
-                rule instanceof RuleDefinition.Lookup lookup
-                    ? Stream.of(lookup.table())
-                    : Stream.empty())
-        .toList();
+    return RuleDefinition.lookupTables(rules);
+  }
+
+  @Override
+  public boolean pullsRecords() {
+    return true;
+  }
+
+  @Override
+  public boolean offersFullRun() {
+    return true;
+  }
+
+  @Override
+  public boolean limitsRemovals() {
+    return true;
   }
 
   @Override
   public List<Located> parents() {
-    return rules.stream()
-        .flatMap(
-            rule ->
-                rule instanceof RuleDefinition.Parent parent
-                    ? Stream.of(parent.process())
-                    : Stream.empty())
-        .toList();
+    return RuleDefinition.parents(rules);
   }
 }

@@ -1,8 +1,11 @@
 package io.sluice.internal.load.definition;
 
 import io.sluice.internal.format.Trailer;
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.key.ValueShape;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.rule.definition.DeclaredColumns;
@@ -12,29 +15,47 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Reads the keys under {@code file.trailer}. */
-final class TrailerKeys {
+/** Declares and reads the keys under {@code file.trailer}. */
+final class TrailerReader {
   private static final Pattern GROUP = Pattern.compile("(?<!\\\\)\\(\\?P?<(\\w+)>");
+
+  private static final Key<Value> MATCH =
+      Key.unparsed("match", ValueShape.STRING, "A regular expression with named groups.")
+          .required()
+          .examples("END;(?<count>\\d+);(?<amount>.+)");
+  private static final Key<Value> COUNT =
+      Key.unparsed(
+          "count",
+          ValueShape.TEXT,
+          "The group that holds the number of rows. Default: a group called count.");
+  private static final Key<Value> SUM =
+      Key.unparsed(
+          "sum",
+          ValueShape.anyOf(
+              new ValueShape.ListOf(ValueShape.TEXT), ValueShape.mapOf(ValueShape.TEXT)),
+          "Columns, each with the group that holds its sum; or columns whose groups have their names.");
+
+  static final KeySet KEYS = KeySet.of(MATCH, COUNT, SUM).shortFor(MATCH).named("trailer");
 
   private final Section trailer;
   private final DeclaredColumns columns;
   private final List<String> groups = new ArrayList<>();
 
-  TrailerKeys(Section trailer, DeclaredColumns columns) {
+  TrailerReader(Section trailer, DeclaredColumns columns) {
     this.trailer = trailer;
     this.columns = columns;
   }
 
-  Optional<Trailer> trailer() {
-    Value count = trailer.get("count");
-    Value sum = trailer.get("sum");
+  Optional<Trailer> read() {
+    Value count = trailer.get(COUNT);
+    Value sum = trailer.get(SUM);
     return trailer
-        .require("match")
+        .get(MATCH)
         .as(this::pattern)
         .map(match -> new Trailer(match, countGroup(count).orElse(null), sums(sum)));
   }
 
-  /** Java allows no underscore in a group's name, while columns have many; so they are dropped. */
+  /** Drops underscores from the names of groups, since columns have them and Java allows none. */
   private Pattern pattern(String regex) {
     GROUP.matcher(regex).results().forEach(group -> groups.add(javaName(group.group(1))));
     try {
@@ -50,7 +71,7 @@ final class TrailerKeys {
   }
 
   private List<Trailer.Sum> sums(Value sum) {
-    if (!sum.isSection()) {
+    if (!sum.isMap()) {
       return sum.each(column -> sum(column, column));
     }
     return sum.entries().stream()

@@ -1,0 +1,113 @@
+package io.sluice.internal.load.definition;
+
+import static io.sluice.internal.process.key.ValueType.FLAG;
+import static io.sluice.internal.process.key.ValueType.LITERAL;
+import static io.sluice.internal.process.key.ValueType.TEXT;
+
+import io.sluice.internal.format.FileLayout;
+import io.sluice.internal.format.Format;
+import io.sluice.internal.format.value.DecimalMark;
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.KeySet;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.key.ValueShape;
+import io.sluice.internal.process.key.ValueType;
+import io.sluice.internal.process.reader.IntakeReader;
+import io.sluice.internal.process.reader.ProcessScope;
+import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.rule.definition.ColumnKeys;
+import io.sluice.internal.rule.definition.ColumnsReader;
+import io.sluice.internal.rule.definition.DeclaredColumns;
+import java.util.List;
+import java.util.Optional;
+
+/** Declares and reads the keys under a load's {@code file}. */
+final class FileSourceReader {
+  private static final Key<Optional<Format>> FORMAT =
+      Key.of("format", ValueType.oneOf(Format.values()), "Default: by the extension, else csv.");
+  private static final Key<Boolean> HEADER =
+      Key.withDefault(
+          "header",
+          FLAG,
+          "true",
+          "Whether a line names the columns. Without one they are read by position.");
+  private static final Key<Optional<Character>> SEPARATOR =
+      Key.of(
+          "separator",
+          ValueType.of(ValueShape.STRING, FileSourceReader::separator),
+          "One character, or tab. Default: whichever of , ; tab | yields the declared columns.");
+  private static final Key<List<String>> NULLS =
+      Key.list(
+          "nulls",
+          LITERAL.shaped(ValueShape.orNull(ValueShape.TEXT)),
+          "Texts that mean null besides the empty one.");
+  private static final Key<Optional<DecimalMark>> DECIMAL =
+      Key.of(
+          "decimal",
+          TEXT.map(FileSourceReader::decimal).shaped(new ValueShape.Words(List.of(".", ","))),
+          "The decimal mark. A value that contradicts it is held.");
+  private static final Key<Boolean> TRIM =
+      Key.withDefault("trim", FLAG, "true", "Whether spaces around unquoted values are dropped.");
+  private static final Key<Optional<String>> SHEET =
+      Key.of("sheet", TEXT, "The sheet of a workbook. Default: the first that has the header.");
+  private static final Key<Optional<Section>> TRAILER =
+      Key.of(
+          "trailer",
+          Section.of(TrailerReader.KEYS),
+          "A last line with the count or the sums of the rows above it. A bare text is the match.");
+
+  static final KeySet KEYS =
+      IntakeReader.KEYS
+          .with(
+              FORMAT, IntakeReader.CHARSET, HEADER, SEPARATOR, NULLS, DECIMAL, TRIM, SHEET, TRAILER)
+          .named("file");
+
+  private FileSourceReader() {}
+
+  /** A reader of columns whose values are spelled as this file spells them. */
+  static ColumnsReader columnsReader(Section file) {
+    return new ColumnsReader(ColumnKeys.OPTIONS, file.get(DECIMAL).orElse(null), file.get(NULLS));
+  }
+
+  static Optional<LoadSource> read(Section file, DeclaredColumns columns, ProcessScope scope) {
+    FileLayout layout = layout(file, columns);
+    return IntakeReader.read(file, scope).map(intake -> new LoadSource.Files(intake, layout));
+  }
+
+  private static FileLayout layout(Section file, DeclaredColumns columns) {
+    Format format = file.get(FORMAT).orElse(null);
+    if (format != null && format != Format.CSV) {
+      file.value(SEPARATOR).refuse("separator is only for the format csv");
+    }
+    if (format != null && format != Format.XLSX) {
+      file.value(SHEET).refuse("sheet is only for the format xlsx");
+    }
+    return new FileLayout(
+        format,
+        file.get(IntakeReader.CHARSET),
+        file.get(HEADER),
+        file.get(SEPARATOR).orElse(null),
+        file.get(TRIM),
+        file.get(SHEET).orElse(null),
+        file.get(TRAILER).flatMap(keys -> new TrailerReader(keys, columns).read()).orElse(null));
+  }
+
+  private static Optional<Character> separator(Value value) {
+    Optional<String> text =
+        value.literal().map(it -> it.equalsIgnoreCase("tab") || it.equals("\\t") ? "\t" : it);
+    if (text.isPresent() && (text.get().length() != 1 || "\"\r\n".contains(text.get()))) {
+      value.report("separator takes \"tab\" or one character, which is no quote or line break");
+      return Optional.empty();
+    }
+    return text.map(character -> character.charAt(0));
+  }
+
+  private static DecimalMark decimal(String text) {
+    return switch (text) {
+      case "." -> DecimalMark.POINT;
+      case "," -> DecimalMark.COMMA;
+      default -> throw Scalars.refusal(text, "\".\" or \",\"");
+    };
+  }
+}

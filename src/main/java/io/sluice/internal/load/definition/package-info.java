@@ -1,0 +1,2 @@
+/** Declares and reads the keys of a process of the kind {@code load}. */
+package io.sluice.internal.load.definition;
