@@ -1,4 +1,4 @@
-package io.sluice.internal.load;
+package io.sluice.internal.load.definition;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,8 +7,6 @@ import io.sluice.internal.format.Format;
 import io.sluice.internal.format.Trailer;
 import io.sluice.internal.format.value.DecimalMark;
 import io.sluice.internal.format.value.ValueSpec;
-import io.sluice.internal.load.definition.LoadDefinition;
-import io.sluice.internal.load.definition.LoadSource;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.testing.ConfiguredHome;
 import java.nio.charset.StandardCharsets;

@@ -1,8 +1,7 @@
-package io.sluice.internal.load;
+package io.sluice.internal.load.definition;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.load.definition.LoadDefinition;
 import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.rule.row.Column;
 import io.sluice.testing.ConfiguredHome;

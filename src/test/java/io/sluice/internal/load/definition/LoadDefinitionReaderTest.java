@@ -1,11 +1,8 @@
-package io.sluice.internal.load;
+package io.sluice.internal.load.definition;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.format.FileLayout;
-import io.sluice.internal.load.definition.LoadDefinition;
-import io.sluice.internal.load.definition.LoadMode;
-import io.sluice.internal.load.definition.LoadSource;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.rule.row.Column;

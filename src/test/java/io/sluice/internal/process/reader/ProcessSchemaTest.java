@@ -1,4 +1,4 @@
-package io.sluice.internal.load;
+package io.sluice.internal.process.reader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,7 +8,6 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import io.sluice.Sluice;
-import io.sluice.internal.process.reader.ProcessSchema;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.testing.ConfiguredHome;
 import io.sluice.testing.Shared;
