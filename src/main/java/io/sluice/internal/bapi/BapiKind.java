@@ -9,19 +9,22 @@ import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import java.util.List;
 
-/** The kind {@code bapi}: business events in, one call of a function for each out. */
+/** The kind {@code bapi}, which makes one call of an SAP function for each business event. */
 public final class BapiKind implements Kind {
-  private final boolean baselines;
+  private final boolean isForBaseline;
 
   public BapiKind() {
     this(false);
   }
 
-  private BapiKind(boolean baselines) {
-    this.baselines = baselines;
+  private BapiKind(boolean isForBaseline) {
+    this.isForBaseline = isForBaseline;
   }
 
-  /** The kinds, with one that does not refuse the processes which wait for a baseline. */
+  /**
+   * The same kinds, but with a bapi kind that accepts the processes which cannot start until they
+   * are baselined.
+   */
   public static List<Kind> forBaseline(List<Kind> kinds) {
     return kinds.stream()
         .map(kind -> kind instanceof BapiKind ? new BapiKind(true) : kind)
@@ -40,6 +43,6 @@ public final class BapiKind implements Kind {
 
   @Override
   public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
-    return new BapiProcess((BapiDefinition) definition, preparation, baselines);
+    return new BapiProcess((BapiDefinition) definition, preparation, isForBaseline);
   }
 }

@@ -4,40 +4,36 @@ import io.sluice.internal.bapi.calls.CallingProcesses;
 import io.sluice.internal.bapi.definition.BapiDefinition;
 import io.sluice.internal.bapi.definition.BapiErrorCodes;
 import io.sluice.internal.bapi.events.BoundDefinition;
-import io.sluice.internal.bapi.events.BusinessEvent;
+import io.sluice.internal.bapi.events.EventClassifier;
+import io.sluice.internal.bapi.events.EventDecision;
 import io.sluice.internal.bapi.events.EventDependencies;
 import io.sluice.internal.bapi.events.EventFixes;
+import io.sluice.internal.bapi.events.EventSelection;
 import io.sluice.internal.bapi.flat.FlatFile;
 import io.sluice.internal.bapi.mapping.SchemaBinding;
-import io.sluice.internal.bapi.source.EventReader;
-import io.sluice.internal.bapi.source.ExpectedMembers;
+import io.sluice.internal.bapi.source.EventSources;
 import io.sluice.internal.bapi.source.HeldSiblings;
-import io.sluice.internal.bapi.source.SortedJsonRecords;
-import io.sluice.internal.bapi.source.TableEventReader;
-import io.sluice.internal.format.RecordReader;
-import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.Fix;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.rule.TablesRead;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.pipeline.LogonGuard;
-import io.sluice.internal.run.pipeline.ReadAhead;
+import io.sluice.internal.run.pipeline.ReleaseProbe;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.RunPlan;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.SnapshotSession;
 import io.sluice.internal.store.table.TargetSchema;
 import io.sluice.internal.store.table.TrialTables;
-import io.sluice.internal.support.ScratchFile;
-import java.io.IOException;
-import java.io.InputStream;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,21 +41,21 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * A bapi process that is ready to run. Its sources are not its own and may change, so each run
- * binds its names anew.
+ * A bapi process that is ready to run. The tables that it reads may change, so each run binds the
+ * definition to them again.
  */
 final class BapiProcess implements PreparedProcess {
   private final BapiDefinition definition;
   private final Preparation preparation;
-  private final boolean baselines;
+  private final boolean isForBaseline;
   private final TablesRead reads;
   private final LogonGuard logon = new LogonGuard("SAP");
   private final Map<String, String> waitsFor = new ConcurrentHashMap<>();
 
-  BapiProcess(BapiDefinition definition, Preparation preparation, boolean baselines) {
+  BapiProcess(BapiDefinition definition, Preparation preparation, boolean isForBaseline) {
     this.definition = definition;
     this.preparation = preparation;
-    this.baselines = baselines;
+    this.isForBaseline = isForBaseline;
     TargetSchema schema = preparation.schema();
     reads = EventDependencies.reads(definition, preparation.processes(), schema);
     waitsFor.putAll(EventDependencies.of(definition));
@@ -88,90 +84,43 @@ final class BapiProcess implements PreparedProcess {
   }
 
   @Override
-  public void tryOut(Session session, TrialTables rehearsal) {
+  public void tryOut(Session session, TrialTables trialTables) {
     Problems problems = preparation.problems();
-    HeldSiblings.requireWhole(definition, preparation.processes(), session, problems);
-    if (!baselines) {
-      CallingProcesses.requireMemory(session, definition, preparation.processes(), problems);
+    HeldSiblings.checkLoadsKeepEventsWhole(definition, preparation.processes(), session, problems);
+    if (!isForBaseline) {
+      CallingProcesses.checkPostedEventsAreKnown(
+          session, definition, preparation.processes(), problems);
     }
-    // SQL cannot be tried on a table that has yet to get a column. The first run does it then.
-    if (rehearsal.incomplete().stream().noneMatch(reads::names)) {
+    // SQL cannot be tried on a table that still lacks a declared column. The first run checks it.
+    if (trialTables.incomplete().stream().noneMatch(reads::names)) {
       BoundDefinition.of(
               definition,
               new SchemaBinding(session, preparation.schema(), preparation.processes(), problems))
           .ifPresent(
-              plan -> {
-                plan.rules().tryOut(rehearsal);
-                waitsFor.putAll(plan.rules().waitsFor());
+              bound -> {
+                bound.rules().tryOut(trialTables);
+                waitsFor.putAll(bound.rules().waitsFor());
               });
     }
   }
 
-  /** Fails the run if the database no longer has what the process names. */
-  BoundDefinition plan(Session session) {
+  /**
+   * Binds the definition to the database as it is now. Fails the run if something that it names is
+   * gone.
+   */
+  BoundDefinition bind(Session session) {
     Problems problems = new Problems();
     SchemaBinding binding =
         new SchemaBinding(
             session, new TargetSchema(session, List.of()), preparation.processes(), problems);
     return BoundDefinition.of(definition, binding)
-        .filter(plan -> problems.isEmpty())
+        .filter(bound -> problems.isEmpty())
         .orElseThrow(() -> RunException.failed(problems.toString()));
   }
 
-  /** The events of its tables, read on a thread of their own. The caller closes it. */
-  EventReader tableFeed(BoundDefinition plan, TableEventReader.Sieve sieve) {
-    SnapshotSession snapshot = new SnapshotSession(preparation.database());
-    ScratchFile scratch = new ScratchFile();
-    try {
-      HeldSiblings siblings =
-          new HeldSiblings(plan, preparation.processes(), snapshot.session(), scratch);
-      ReadAhead<BusinessEvent> ahead =
-          new ReadAhead<>(new TableEventReader(plan, settings(), snapshot, siblings, sieve)::next);
-      return new EventReader() {
-        @Override
-        public List<BusinessEvent> next() {
-          return ahead.get();
-        }
-
-        @Override
-        public void close() {
-          try (snapshot;
-              scratch) {
-            ahead.close();
-          }
-        }
-      };
-    } catch (RuntimeException e) {
-      snapshot.close();
-      scratch.close();
-      throw e;
-    }
-  }
-
-  /** Checks the shape and the members of a file, and counts its events. */
-  long count(InputStream in, String fileName) throws IOException {
-    try (RecordReader reader = SortedJsonRecords.open(definition, settings(), in, fileName)) {
-      ExpectedMembers members = new ExpectedMembers(definition);
-      long records = 0;
-      for (SourceRecord record;
-          !members.areAllSeen() && (record = reader.next()) != null;
-          records++) {
-        members.note(record.text());
-      }
-      while (reader.skip()) {
-        records++;
-      }
-      members.requireAll();
-      return records;
-    }
-  }
-
-  Settings settings() {
-    return preparation.settings();
-  }
-
-  LogonGuard logon() {
-    return logon;
+  EventSources sourcesOf(BoundDefinition bound) {
+    return new EventSources(
+        bound, preparation.settings(), preparation.database(), preparation.processes());
   }
 
   @Override
@@ -188,26 +137,45 @@ final class BapiProcess implements PreparedProcess {
   public boolean couldRelease(Session session) {
     Set<String> passing = new HashSet<>(waitsFor.keySet());
     definition.rules().forEach(rule -> passing.add(rule.code().text()));
-    // Whoever lets these pass owes the run as well.
+    // The resolver need not look for these: a retry or a settlement starts a run by itself.
     passing.removeAll(List.of(BapiErrorCodes.SAP_REFUSED, BapiErrorCodes.OUTCOME_UNKNOWN));
-    return new QuarantineReader(session, name()).hasOpen(passing)
-        && EventReleaseProbe.seesPassing(this, session);
+    if (!new QuarantineReader(session, name()).hasOpen(passing)) {
+      return false;
+    }
+    BoundDefinition bound = bind(session);
+    // The time matters only for refusals, which the probe leaves out.
+    EventClassifier classifier = new EventClassifier(bound, session, Instant.EPOCH);
+    return ReleaseProbe.findsPassing(
+        session,
+        sourcesOf(bound).ofStored(session, EventSelection.HELD),
+        chunk -> errorsByRecord(classifier.classify(chunk, EventSelection.HELD)),
+        error -> error.code().equals(BapiErrorCodes.SAP_REFUSED));
   }
 
-  /** A release that was interrupted may have left nothing held, and its file unfinished. */
+  private static Map<Long, List<RecordError>> errorsByRecord(List<EventDecision> decisions) {
+    Map<Long, List<RecordError>> errors = new HashMap<>();
+    for (EventDecision decision : decisions) {
+      HeldRecord record = decision.record();
+      if (record != null) {
+        errors.put(record.id(), decision.errors());
+      }
+    }
+    return errors;
+  }
+
+  /**
+   * Also true for an unfinished flat file, which an interrupted release may have left with nothing
+   * held.
+   */
   @Override
   public boolean holdsAny(Session session) {
     return PreparedProcess.super.holdsAny(session) || FlatFile.isPending(session, name());
   }
 
   @Override
-  public BapiRun begin(Run run) {
-    return new BapiRun(this, run);
-  }
-
-  @Override
-  public void rehearse(Run run) {
-    new BapiSteps().walk(begin(run));
+  public RunPlan begin(Run run) {
+    BoundDefinition bound = bind(run.session());
+    return new BapiRun(run, bound, sourcesOf(bound), preparation, logon);
   }
 
   @Override
@@ -217,6 +185,6 @@ final class BapiProcess implements PreparedProcess {
           "Record %d is an event that %s reads from the database. Correct it there, and it is checked again."
               .formatted(record.id(), name()));
     }
-    return new EventFixes(plan(session), session).amend(record, fix);
+    return new EventFixes(bind(session), session).amend(record, fix);
   }
 }

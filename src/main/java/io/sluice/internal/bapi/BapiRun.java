@@ -3,191 +3,185 @@ package io.sluice.internal.bapi;
 import io.sluice.internal.bapi.calls.CallingProcesses;
 import io.sluice.internal.bapi.calls.InFlightCalls;
 import io.sluice.internal.bapi.definition.BapiErrorCodes;
-import io.sluice.internal.bapi.definition.CallDestination;
 import io.sluice.internal.bapi.events.BoundDefinition;
-import io.sluice.internal.bapi.events.BusinessEvent;
 import io.sluice.internal.bapi.events.EventClassifier;
+import io.sluice.internal.bapi.events.EventSelection;
 import io.sluice.internal.bapi.events.JsonEvents;
+import io.sluice.internal.bapi.events.MappedEvent;
 import io.sluice.internal.bapi.flat.FlatFile;
-import io.sluice.internal.bapi.flat.FlatRowWriter;
-import io.sluice.internal.bapi.sap.EndpointSapClient;
-import io.sluice.internal.bapi.sap.JcoSapClient;
+import io.sluice.internal.bapi.flat.FlatRowSplitter;
 import io.sluice.internal.bapi.sap.SapClient;
-import io.sluice.internal.bapi.sap.SoapSapClient;
-import io.sluice.internal.bapi.source.EventReader;
+import io.sluice.internal.bapi.sap.SapClients;
+import io.sluice.internal.bapi.source.EventSources;
 import io.sluice.internal.bapi.source.ExpectedMembers;
-import io.sluice.internal.bapi.source.FileEventReader;
-import io.sluice.internal.bapi.source.HeldEventReader;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.run.pipeline.Chunks;
+import io.sluice.internal.run.kind.Preparation;
+import io.sluice.internal.run.pipeline.LogonGuard;
+import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.RunPlan;
+import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.pipeline.Staging;
 import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.table.TargetSchema;
 import io.sluice.internal.support.ScratchFile;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.camel.CamelContext;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a bapi process: which events it is for, and where their calls go. */
-public final class BapiRun {
-  private final BapiProcess process;
+/** One run of a bapi process: which events it reads, and where their calls go. */
+final class BapiRun implements RunPlan {
   private final Run run;
-  private final BoundDefinition plan;
-  private final EventResults books;
-  private final List<EventPass> passes = new ArrayList<>();
-  private @Nullable CallSink outlet;
-  private @Nullable Chunks<EventChunk> chunks;
-  private int finishedPasses;
+  private final BoundDefinition bound;
+  private final EventSources sources;
+  private final Settings settings;
+  private final Database database;
+  private final LogonGuard logon;
+  private final EventClassifier classifier;
+  private final EventRecorder recorder;
+  private final FlatFile flatFile;
+  private final FlatFileSink flatFileSink;
+  private @Nullable SapSink sapSink;
 
-  BapiRun(BapiProcess process, Run run) {
-    this.process = process;
+  BapiRun(
+      Run run,
+      BoundDefinition bound,
+      EventSources sources,
+      Preparation preparation,
+      LogonGuard logon) {
     this.run = run;
+    this.bound = bound;
+    this.sources = sources;
+    settings = preparation.settings();
+    database = preparation.database();
+    this.logon = logon;
     ScratchFile scratch = new ScratchFile();
     run.onClose(scratch::close);
-    plan = process.plan(run.session());
-    books = new EventResults(plan, run, scratch);
+    classifier = new EventClassifier(bound, run.session(), run.now());
+    recorder = new EventRecorder(bound, run, scratch);
+    flatFile = new FlatFile(run, settings.home().outbox());
+    run.onClose(flatFile::close);
+    flatFileSink = new FlatFileSink(bound, run.session(), flatFile);
   }
 
-  /** Stages the file, if there is one, and takes over what an interrupted run has left. */
-  void open(CamelContext context) throws IOException {
-    CallingProcesses.requireWholeBaseline(run.session(), plan.process());
-    stage();
-    long edits = books.lock();
-    InFlightCalls.recover(run.session(), plan.process(), run.now());
-    boolean isFlat = plan.definition().destination() instanceof CallDestination.Flat;
-    FlatFile file = new FlatFile(run, process.settings().home().outbox());
-    file.recover(isFlat ? FlatRowWriter.header(plan.layout()) : "");
-    books.commit();
-    if (run.delivery().isPresent() && plan.definition().confirmation() != null && holdsDoubt()) {
-      addHeld(EventClassifier.Reach.IN_DOUBT);
+  /** Stores the file, if there is one, and takes over what an interrupted run has left. */
+  @Override
+  public List<Supplier<Optional<Pass<?, ?>>>> stage() throws IOException {
+    if (run.isDry()) {
+      stageFile();
+      return List.of(() -> run.delivery().map(this::overFile));
     }
-    if (plan.definition().readsFiles()) {
-      run.delivery().ifPresentOrElse(this::addDelivery, () -> addHeld(EventClassifier.Reach.HELD));
-    } else {
-      addTables(edits);
+    CallingProcesses.requireCompleteBaseline(run.session(), bound.process());
+    stageFile();
+    long edits = run.lock();
+    InFlightCalls.recover(run.session(), bound.process(), run.now());
+    flatFile.recover(bound.writesFlatFile() ? FlatRowSplitter.header(bound.layout()) : "");
+    run.checkpoint();
+    if (!bound.definition().readsFiles()) {
+      return List.of(() -> Optional.of(overTables(edits)));
+    } else if (run.delivery().isEmpty()) {
+      return List.of(() -> Optional.of(overQuarantine(EventSelection.HELD)));
     }
-    outlet =
-        isFlat
-            ? new FlatFileSink(plan, run.session(), books, file)
-            : new SapSink(plan, run, books, sap(context), process.logon());
+    return List.of(this::overCallsInDoubt, () -> run.delivery().map(this::overFile));
   }
 
-  /** Like {@link #open}, for a file of which nothing is to be sent or written. */
-  void openDry() {
-    stage();
-    run.delivery().ifPresent(this::addDelivery);
-    outlet = new DryRunSink(plan, run.session(), books);
-  }
-
-  private boolean holdsDoubt() {
-    return new QuarantineReader(run.session(), plan.process())
-        .hasOpen(List.of(BapiErrorCodes.OUTCOME_UNKNOWN));
-  }
-
-  private void stage() {
+  private void stageFile() {
     if (run.awaitsFile()) {
-      Staging.storeFile(run, process::count);
+      ExpectedMembers members =
+          new ExpectedMembers(bound.definition(), new TargetSchema(run.session(), List.of()));
+      Staging.storeFile(run, (in, name) -> sources.checkFile(in, name, members));
     }
   }
 
-  private SapClient sap(CamelContext context) {
-    CallDestination destination = plan.definition().destination();
-    if (destination instanceof CallDestination.Soap soap) {
-      return new SoapSapClient(soap, process.settings().limits());
-    } else if (destination instanceof CallDestination.Jco jco) {
-      return new JcoSapClient(jco, process.settings().home().lib());
+  private EventPass overTables(long editsAtStart) {
+    EventSelection usual =
+        run.cause() == Cause.RESOLVER ? EventSelection.HELD : EventSelection.NEW_AND_HELD;
+    EventSelection selection = run.isFull() ? EventSelection.ALL : usual;
+    return pass(
+        () -> sources.ofTables(run.session(), selection),
+        selection,
+        () -> RemovedEvents.supersede(run, recorder::hasHeld, settings.chunkRows(), editsAtStart));
+  }
+
+  private EventPass overFile(Delivery delivery) {
+    JsonEvents events = new JsonEvents(bound);
+    long done = run.position();
+    return pass(
+        () -> sources.ofFile(run.session(), delivery, done, events),
+        EventSelection.ALL,
+        done == 0 ? () -> warnOfAbsent(events.neverSeen()) : () -> {});
+  }
+
+  private void warnOfAbsent(List<String> members) {
+    Set<String> optional = ExpectedMembers.declaredOptional(bound.definition());
+    List<String> absent =
+        members.stream().filter(name -> !optional.contains(name.toLowerCase(Locale.ROOT))).toList();
+    if (!absent.isEmpty()) {
+      run.warn("no event has a member called " + String.join(" or ", absent));
     }
-    EndpointSapClient endpoint =
-        new EndpointSapClient(context, process.name(), (CallDestination.Endpoint) destination);
-    run.onClose(endpoint::close);
-    return endpoint;
   }
 
-  private void addTables(long edits) {
-    EventClassifier.Reach usual =
-        run.cause() == Cause.RESOLVER
-            ? EventClassifier.Reach.HELD
-            : EventClassifier.Reach.NEW_AND_HELD;
-    EventClassifier clerk =
-        new EventClassifier(
-            plan, run.session(), run.isFull() ? EventClassifier.Reach.ALL : usual, run.now());
-    EventReader feed = process.tableFeed(plan, clerk::wanted);
-    run.onClose(feed::close);
-    passes.add(
-        new EventPass(
-            feed,
-            clerk,
-            () -> RemovedEvents.supersede(run, books, process.settings().chunkRows(), edits)));
+  /** Every run asks {@code confirm} about the unknown calls, also one that is for a new file. */
+  private Optional<Pass<?, ?>> overCallsInDoubt() {
+    boolean isNeeded =
+        bound.definition().confirmation() != null
+            && new QuarantineReader(run.session(), bound.process())
+                .hasOpen(List.of(BapiErrorCodes.OUTCOME_UNKNOWN));
+    return isNeeded ? Optional.of(overQuarantine(EventSelection.IN_DOUBT)) : Optional.empty();
   }
 
-  private void addDelivery(Delivery delivery) {
-    JsonEvents events = new JsonEvents(plan);
-    FileEventReader feed =
-        new FileEventReader(plan, run.session(), delivery, process.settings(), events);
-    run.onClose(feed::close);
-    boolean whole = run.position() == 0;
-    feed.skip(run.position());
-    Runnable remark =
-        () -> {
-          Set<String> optional = ExpectedMembers.declaredOptional(plan.definition());
-          List<String> absent =
-              events.neverSeen().stream()
-                  .filter(name -> !optional.contains(name.toLowerCase(Locale.ROOT)))
-                  .toList();
-          if (whole && !absent.isEmpty()) {
-            run.warn("no event has a member called " + String.join(" or ", absent));
-          }
-        };
-    passes.add(
-        new EventPass(
-            feed,
-            new EventClassifier(plan, run.session(), EventClassifier.Reach.ALL, run.now()),
-            remark));
+  private EventPass overQuarantine(EventSelection selection) {
+    return pass(() -> sources.ofQuarantine(run.session()), selection, () -> {});
   }
 
-  private void addHeld(EventClassifier.Reach reach) {
-    EventReader feed = new HeldEventReader(plan, run.session(), process.settings().chunkRows());
-    passes.add(
-        new EventPass(feed, new EventClassifier(plan, run.session(), reach, run.now()), () -> {}));
+  private EventPass pass(
+      Supplier<Source<MappedEvent>> source, EventSelection selection, Runnable atEnd) {
+    return new EventPass(run, source, selection, classifier, recorder, atEnd);
   }
 
-  Chunks<EventChunk> chunks() {
-    chunks = run.chunks(this::nextChunk);
-    return chunks;
-  }
-
-  private Optional<EventChunk> nextChunk() {
-    for (; finishedPasses < passes.size(); finishedPasses++) {
-      EventPass pass = passes.get(finishedPasses);
-      List<BusinessEvent> events = pass.feed().next();
-      if (!events.isEmpty()) {
-        return Optional.of(
-            new EventChunk(events, pass.clerk(), books, Objects.requireNonNull(outlet)));
-      }
+  /** Publishes the flat file, if the run has written or taken over one. */
+  @Override
+  public void conclude() {
+    try {
+      flatFile.publish();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return Optional.empty();
-  }
-
-  void conclude() {
-    Objects.requireNonNull(chunks).requireExhausted();
-    Objects.requireNonNull(outlet).finish();
-    passes.forEach(pass -> pass.afterwards().run());
-    if (books.incomparable() > 0) {
+    if (recorder.incomparable() > 0) {
       run.warn(
           "the mapping has changed since %d of the events were posted, so their changes are noticed only from now on"
-              .formatted(books.incomparable()));
+              .formatted(recorder.incomparable()));
     }
   }
 
-  @Override
-  public String toString() {
-    return "run " + run.id() + " of " + plan.process();
+  boolean writesFlatFile() {
+    return bound.writesFlatFile();
+  }
+
+  FlatFileSink flatFileSink() {
+    return flatFileSink;
+  }
+
+  /** Only for a process that sends its calls, and not in a dry run. */
+  SapSink sapSink() {
+    if (sapSink == null) {
+      SapClient client =
+          SapClients.of(bound.definition(), settings, run.context(), database.dataSource());
+      run.onClose(client::close);
+      sapSink = new SapSink(bound, run, classifier, client, logon);
+    }
+    return sapSink;
+  }
+
+  EventRecorder recorder() {
+    return recorder;
   }
 }

@@ -6,14 +6,13 @@ import io.sluice.internal.bapi.calls.CallingProcesses;
 import io.sluice.internal.bapi.calls.InFlightCalls;
 import io.sluice.internal.bapi.calls.StoredCall;
 import io.sluice.internal.bapi.events.BoundDefinition;
-import io.sluice.internal.bapi.events.BusinessEvent;
 import io.sluice.internal.bapi.events.EventClassifier;
 import io.sluice.internal.bapi.events.EventDecision;
+import io.sluice.internal.bapi.events.EventSelection;
 import io.sluice.internal.bapi.events.JsonEvents;
-import io.sluice.internal.bapi.source.EventReader;
-import io.sluice.internal.bapi.source.FileEventReader;
-import io.sluice.internal.bapi.source.HeldEventReader;
-import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.bapi.events.MappedEvent;
+import io.sluice.internal.bapi.source.EventSources;
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.kind.PreparedProcess;
@@ -30,29 +29,34 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
-/** Records the events that a process has now as if they had been posted, and posts nothing. */
+/**
+ * The command {@code calls baseline}: records the existing events of a process as posted, without
+ * sending anything.
+ */
 public final class CallBaseline {
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final Duration MAX_WAIT = Duration.ofMinutes(1);
   private static final Duration PAUSE = Duration.ofMillis(100);
 
-  private final BapiProcess process;
   private final Session session;
-  private final BoundDefinition plan;
-  private final EventClassifier clerk;
+  private final BoundDefinition bound;
+  private final EventSources sources;
+  private final EventClassifier classifier;
   private final Instant now;
+  private long recorded;
 
   private CallBaseline(BapiProcess process, Session session, Instant now) {
-    this.process = process;
     this.session = session;
     this.now = now;
-    plan = process.plan(session);
-    clerk = new EventClassifier(plan, session, EventClassifier.Reach.NEW_AND_HELD, now);
+    bound = process.bind(session);
+    sources = process.sourcesOf(bound);
+    classifier = new EventClassifier(bound, session, now);
   }
 
   /**
-   * Returns how many events it has recorded. If it is cut short, repeating it finishes it.
+   * Returns how many events it has recorded. If it is interrupted, running it again completes it.
    *
-   * @param files the events of a process that takes files; without any, those that it holds
+   * @param files for a process that takes files, the files with the events; if empty, the held
+   *     events are recorded
    */
   public static long of(
       PreparedProcess prepared, Database database, List<Path> files, Instant now) {
@@ -75,7 +79,7 @@ public final class CallBaseline {
   }
 
   private static Claim claim(Database database, Session session, String process) {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + MAX_WAIT.toNanos();
     while (System.nanoTime() < deadline) {
       Optional<Claim> claim = database.tryClaim(session, process);
       if (claim.isPresent()) {
@@ -88,55 +92,48 @@ public final class CallBaseline {
   }
 
   private long record(List<Path> files) {
-    CallingProcesses.beginBaseline(session, plan.definition());
+    CallingProcesses.beginBaseline(session, bound.definition());
     session.commitDurably();
-    long recorded = 0;
-    if (!plan.definition().readsFiles()) {
-      recorded = record(process.tableFeed(plan, (reading, events) -> events));
-    } else if (files.isEmpty()) {
-      recorded = record(new HeldEventReader(plan, session, process.settings().chunkRows()));
+    if (files.isEmpty()) {
+      sources.ofStored(session, EventSelection.NEW_AND_HELD).forEachChunk(this::recordChunk);
     }
     for (Path file : files) {
       Delivery delivery =
           new Delivery(
               0, file.getFileName().toString(), 0, null, false, () -> Files.newInputStream(file));
-      recorded +=
-          record(
-              new FileEventReader(
-                  plan, session, delivery, process.settings(), new JsonEvents(plan)));
+      sources.ofFile(session, delivery, 0, new JsonEvents(bound)).forEachChunk(this::recordChunk);
     }
-    CallingProcesses.endBaseline(session, plan.definition());
+    CallingProcesses.endBaseline(session, bound.definition());
     session.commitDurably();
     return recorded;
   }
 
-  private long record(EventReader feed) {
-    long recorded = 0;
-    try (feed) {
-      for (List<BusinessEvent> chunk = feed.next(); !chunk.isEmpty(); chunk = feed.next()) {
-        ProcessStates.lockForOperator(session, plan.process(), (int) PATIENCE.toSeconds());
-        CallStore calls = new CallStore(session, plan.process());
-        calls.lookUp(chunk);
-        List<EventDecision> fresh =
-            clerk.judge(chunk).stream().filter(CallBaseline::isUnposted).toList();
-        calls.add(fresh, calls.drawUnseen(fresh.size()), CallStatus.BASELINED, plan.fingerprint());
-        QuarantineWriter ledger = new QuarantineWriter(plan.process(), now);
-        fresh.stream()
-            .flatMap(verdict -> Stream.ofNullable(verdict.record()))
-            .forEach(it -> ledger.displace(it.id()));
-        ledger.write(session);
-        session.commit();
-        recorded += fresh.size();
-      }
-    }
-    return recorded;
+  private void recordChunk(List<MappedEvent> chunk) {
+    ProcessStates.lockForOperator(session, bound.process(), (int) MAX_WAIT.toSeconds());
+    List<EventDecision> unposted =
+        classifier.classify(chunk, EventSelection.NEW_AND_HELD).stream()
+            .filter(CallBaseline::isUnposted)
+            .toList();
+    CallStore calls = new CallStore(session, bound.process());
+    calls.add(
+        unposted.stream().map(EventDecision::toNewCall).toList(),
+        calls.reserveHiddenNumbers(unposted.size()),
+        CallStatus.BASELINED,
+        bound.fingerprint());
+    Quarantine quarantine = new Quarantine(session, bound.process(), now);
+    unposted.stream()
+        .flatMap(it -> Stream.ofNullable(it.record()))
+        .forEach(record -> quarantine.supersede(record.id()));
+    quarantine.write();
+    session.commit();
+    recorded += unposted.size();
   }
 
-  /** A call in doubt stays for a person to settle. */
-  private static boolean isUnposted(EventDecision verdict) {
-    StoredCall call = verdict.event().history;
-    return verdict.event().key != null
-        && verdict.event().lastVersion == null
+  /** An event whose call is in doubt is left out, for an operator to settle. */
+  private static boolean isUnposted(EventDecision decision) {
+    StoredCall call = decision.lastCall();
+    return decision.event().key() != null
+        && decision.event().source().lastVersion() == null
         && (call == null || !(call.status().isRecorded() || call.status().isInDoubt()));
   }
 }

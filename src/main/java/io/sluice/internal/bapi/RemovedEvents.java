@@ -1,46 +1,52 @@
 package io.sluice.internal.bapi;
 
 import io.sluice.internal.bapi.calls.CallStore;
+import io.sluice.internal.bapi.calls.EventSlots;
 import io.sluice.internal.bapi.calls.StoredCall;
-import io.sluice.internal.bapi.events.BusinessEvent;
-import io.sluice.internal.quarantine.HeldPages;
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.Source;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** A held event that its table no longer has is over, unless its call may have posted. */
+/**
+ * Supersedes the held events that are no longer in their table, unless their call may have posted.
+ */
 final class RemovedEvents {
   private RemovedEvents() {}
 
-  /** To be called after a pass that has met every held event that is left. */
-  static void supersede(Run run, EventResults books, int pageRows, long editsAtStart) {
-    HeldPages pages = new HeldPages(run.session(), run.process(), pageRows);
+  /**
+   * To be called after a pass that has read every held event that is still in the table. It stops
+   * if an operator has acted since the run began, because that starts another run.
+   *
+   * @param wasRead whether the pass has read a record's event, and still holds it
+   */
+  static void supersede(Run run, Predicate<HeldRecord> wasRead, int pageRows, long editsAtStart) {
     CallStore calls = new CallStore(run.session(), run.process());
-    // An operator's action owes another run, which will do this.
-    while (books.lock() == editsAtStart) {
-      List<HeldRecord> page = pages.next();
-      if (page.isEmpty()) {
-        return;
-      }
-      List<HeldRecord> unseen =
-          page.stream().filter(it -> !books.holds(Objects.toString(it.holding().slot()))).toList();
-      Map<String, StoredCall> latest =
-          calls.decisive(unseen.stream().flatMap(it -> Stream.ofNullable(keyOf(it))).toList());
-      for (HeldRecord record : unseen) {
-        StoredCall call = latest.get(keyOf(record));
-        if (call == null || !call.status().isInDoubt()) {
-          books.supersede(record);
+    try (Source<HeldRecord> pages = Source.ofHeld(run.session(), run.process(), pageRows)) {
+      while (run.lock() == editsAtStart) {
+        List<HeldRecord> page = pages.next();
+        if (page.isEmpty()) {
+          return;
         }
+        List<HeldRecord> removed = page.stream().filter(wasRead.negate()).toList();
+        Map<String, StoredCall> lastCalls =
+            calls.lastCalls(
+                removed.stream().flatMap(it -> Stream.ofNullable(EventSlots.keyOf(it))).toList());
+        Quarantine quarantine = new Quarantine(run.session(), run.process(), run.now());
+        for (HeldRecord record : removed) {
+          StoredCall call = lastCalls.get(EventSlots.keyOf(record));
+          if (call == null || !call.status().isInDoubt()) {
+            quarantine.supersede(record.id());
+          }
+        }
+        quarantine.write();
+        run.checkpoint();
+        run.giveUpIfStopping();
       }
-      books.commit();
     }
-  }
-
-  private static @Nullable String keyOf(HeldRecord record) {
-    return BusinessEvent.keyIn(record.holding().slot());
   }
 }

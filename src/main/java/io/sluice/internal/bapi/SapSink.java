@@ -6,12 +6,18 @@ import io.sluice.internal.bapi.calls.CallStatus;
 import io.sluice.internal.bapi.calls.CallStore;
 import io.sluice.internal.bapi.calls.CallingProcesses;
 import io.sluice.internal.bapi.calls.InFlightCalls;
+import io.sluice.internal.bapi.calls.NewCall;
+import io.sluice.internal.bapi.calls.StoredCall;
 import io.sluice.internal.bapi.calls.SuccessSigns;
 import io.sluice.internal.bapi.definition.BapiDefinition;
+import io.sluice.internal.bapi.definition.FieldMapping;
 import io.sluice.internal.bapi.events.BoundDefinition;
+import io.sluice.internal.bapi.events.EventCandidate;
 import io.sluice.internal.bapi.events.EventClassifier;
 import io.sluice.internal.bapi.events.EventDecision;
-import io.sluice.internal.bapi.events.HeldEvents;
+import io.sluice.internal.bapi.events.EventDecision.Status;
+import io.sluice.internal.bapi.events.EventSelection;
+import io.sluice.internal.bapi.events.MappedEvent;
 import io.sluice.internal.bapi.sap.NotSentException;
 import io.sluice.internal.bapi.sap.SapClient;
 import io.sluice.internal.bapi.sap.SapRequest;
@@ -23,126 +29,181 @@ import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sends calls one at a time. Each is durably recorded before it leaves, and its answer before the
- * next one does, so a crash leaves at most one in doubt.
+ * Sends the calls of a run to SAP, one at a time. Each call is durably stored before it is sent,
+ * and its outcome is committed before the next one, so a crash leaves at most one call in doubt.
+ *
+ * <p>The route passes an event through {@link #connect}, {@link #confirm} and {@link #post}. Each
+ * returns under the run's lock, but gives it up while it waits for SAP. An operator may act in that
+ * time, so a step that has waited classifies the event again, and a later step leaves it alone if
+ * it is no longer due.
  */
-final class SapSink implements CallSink {
-
-  private final BoundDefinition plan;
+final class SapSink {
+  private final BoundDefinition bound;
+  private final BapiDefinition definition;
   private final Run run;
   private final Session session;
-  private final EventResults books;
+  private final EventClassifier classifier;
   private final SapClient sap;
   private final LogonGuard logon;
   private final CallStore calls;
-  private boolean inContact;
-  private boolean entered;
+  private boolean isConnected;
+  private boolean isRegistered;
+  private @Nullable RecordError unknownOutcome;
 
-  SapSink(BoundDefinition plan, Run run, EventResults books, SapClient sap, LogonGuard logon) {
-    this.plan = plan;
+  SapSink(
+      BoundDefinition bound, Run run, EventClassifier classifier, SapClient sap, LogonGuard logon) {
+    this.bound = bound;
     this.run = run;
-    this.books = books;
+    this.classifier = classifier;
     this.sap = sap;
     this.logon = logon;
+    definition = bound.definition();
     session = run.session();
-    calls = new CallStore(session, plan.process());
+    calls = new CallStore(session, bound.process());
   }
 
-  @Override
-  public void deliver(List<EventDecision> chunk, EventClassifier clerk) {
-    long judgedAt = books.lock();
-    try {
-      for (EventDecision judged : chunk) {
-        if (needsSap(judged)) {
-          makeContact();
-        }
-        // Operators get their turn between two calls, and may have discarded this event.
-        EventDecision verdict =
-            books.lock() == judgedAt ? judged : clerk.judge(List.of(judged.event())).get(0);
-        if (!needsSap(verdict)) {
-          books.leave(verdict);
-        } else if (verdict.isInDoubt()
-            || (verdict.isResend()
-                && needsSap(judged)
-                && plan.definition().confirmation() != null)) {
-          confirm(verdict, Objects.requireNonNull(plan.definition().confirmation()), clerk);
-        } else if (needsSap(judged)) {
-          post(verdict);
-        } else {
-          deliver(List.of(verdict), clerk);
-        }
-      }
-    } catch (NotSentException e) {
-      session.rollback();
-      String reason = String.valueOf(e.getMessage());
-      throw e.logonFailed() ? logon.failed(run, reason) : RunException.failed(reason);
-    }
-    books.commit();
+  PendingEvents queue(ClassifiedEvents chunk) {
+    return new PendingEvents(chunk, classifier, this::needsSap);
   }
 
-  private boolean needsSap(EventDecision verdict) {
-    return verdict.fate() == EventDecision.Fate.DUE
-        || (verdict.isInDoubt() && plan.definition().confirmation() != null);
+  /** Takes the lock, and returns the next event that needs SAP, or the events before it. */
+  ClassifiedEvents next(PendingEvents pending) {
+    return pending.next(run.lock(), run.now());
   }
 
-  /** What has been booked so far stands, whatever SAP does. */
-  private void makeContact() throws NotSentException {
-    if (!inContact || books.hasUncommitted()) {
-      books.commit();
+  boolean needsSap(EventDecision decision) {
+    return decision.isDue() || (decision.isInDoubt() && definition.confirmation() != null);
+  }
+
+  /**
+   * Before the first request of a run, checks that no logon has failed, and that SAP answers if the
+   * last call had an unknown outcome.
+   */
+  EventDecision connect(EventDecision decision, EventSelection selection) {
+    if (isConnected) {
+      return decision;
     }
-    if (inContact) {
-      return;
-    }
+    run.checkpoint();
     logon.check(run);
-    if (CallingProcesses.needsPing(session, plan.process())) {
+    if (CallingProcesses.needsPing(session, bound.process())) {
       try {
         sap.ping();
       } catch (NotSentException e) {
-        throw new NotSentException(
-            "nothing is sent until SAP answers RFC_PING: " + e.getMessage(), e.logonFailed());
+        throw failure("nothing is sent until SAP answers RFC_PING: ", e);
       }
-      CallingProcesses.needsPing(session, plan.process(), false);
+      CallingProcesses.setNeedsPing(session, bound.process(), false);
     }
-    inContact = true;
-  }
-
-  private void post(EventDecision verdict) throws NotSentException {
-    Departure call = new Departure(verdict, calls.draw(1, plan.definition().firstNumber()));
-    CallOutcome outcome;
-    SapRequest request =
-        SapRequest.of(
-            plan.definition().function(), plan.layout(), verdict.event().call, call.number);
-    try (SapClient.PreparedCall prepared =
-        sap.prepare(request, call.number, Objects.requireNonNull(verdict.event().key))) {
-      call.record();
-      outcome = prepared.send();
-    } catch (NotSentException e) {
-      call.takeBack();
-      throw e;
-    }
+    isConnected = true;
     run.lock();
-    calls.answer(call.number, outcome, run.now());
-    InFlightCalls.end(session, call.number);
-    switch (outcome.status()) {
-      case POSTED -> books.pass(wasFixedMeanwhile(verdict) ? verdict.withoutRecord() : verdict);
-      case REFUSED -> books.hold(verdict, BapiErrors.refused(call.number, outcome.response()));
-      default -> {
-        RecordError error = BapiErrors.unknown(call.number, outcome.response());
-        books.hold(verdict, error);
-        CallingProcesses.needsPing(session, plan.process(), true);
-        books.commit();
-        throw RunException.failed(error.code() + ": " + error.message());
-      }
-    }
-    books.commit();
+    return classifier.reclassify(decision.event(), selection);
   }
 
-  /** Such a record stays held, and the run that its fix has owed compares it with the posting. */
-  private boolean wasFixedMeanwhile(EventDecision verdict) {
-    HeldRecord sent = verdict.record();
+  /**
+   * Asks the function under {@code confirm} whether an unknown or refused call has posted after
+   * all. Only finding the posting settles the call, because one that is not found may still be
+   * running.
+   */
+  EventDecision confirm(EventDecision decision, EventSelection selection) {
+    BapiDefinition.Confirmation confirmation = definition.confirmation();
+    if (confirmation == null || !(decision.isInDoubt() || decision.isResend())) {
+      return decision;
+    }
+    run.checkpoint();
+    String found = findPosting(confirmation, decision.event());
+    run.lock();
+    EventDecision latest = classifier.reclassify(decision.event(), selection);
+    if (SuccessSigns.isInitial(found) || !(latest.isInDoubt() || latest.isResend())) {
+      return latest;
+    }
+    StoredCall call = latest.requireLastCall();
+    String response =
+        "found by %s: %s=%s".formatted(confirmation.function(), confirmation.found(), found);
+    // The first response is kept, since it may name items that the posting lacks.
+    calls.storeOutcome(
+        call.number(),
+        new CallOutcome(CallStatus.POSTED, response + " (" + call.response() + ")"),
+        run.now());
+    run.note("call " + call.number() + " was " + response);
+    EventDecision settled = classifier.reclassify(decision.event(), EventSelection.ALL);
+    return settled.status() == Status.UNCHANGED ? settled.withStatus(Status.DELIVERED) : settled;
+  }
+
+  private String findPosting(BapiDefinition.Confirmation confirmation, MappedEvent event) {
+    Optional<List<String>> values = bound.confirmValuesOf(event.source());
+    List<String> names = confirmation.fields().stream().map(FieldMapping::name).toList();
+    try {
+      return values.isEmpty()
+          ? ""
+          : sap.query(
+              SapRequest.of(confirmation.function(), names, values.get()), confirmation.found());
+    } catch (NotSentException e) {
+      throw failure("", e);
+    }
+  }
+
+  /** Makes the call if the event is due, and stores its outcome for the next commit. */
+  EventDecision post(EventDecision decision) {
+    if (!decision.isDue()) {
+      return decision;
+    }
+    long number = calls.reserveNumbers(1, definition.firstNumber());
+    CallOutcome outcome = send(decision, number);
+    run.lock();
+    calls.storeOutcome(number, outcome, run.now());
+    InFlightCalls.end(session, number);
+    if (outcome.status() == CallStatus.POSTED) {
+      return (wasFixedMeanwhile(decision) ? decision.withoutMatch() : decision)
+          .withStatus(Status.DELIVERED);
+    } else if (outcome.status() == CallStatus.REFUSED) {
+      return decision.withStatus(
+          Status.CALL_FAILED, List.of(BapiErrors.refused(number, outcome.response())));
+    }
+    CallingProcesses.setNeedsPing(session, bound.process(), true);
+    unknownOutcome = BapiErrors.unknown(number, outcome.response());
+    return decision.withStatus(Status.CALL_FAILED, List.of(unknownOutcome));
+  }
+
+  private CallOutcome send(EventDecision decision, long number) {
+    NewCall call = decision.toNewCall();
+    SapRequest request =
+        SapRequest.of(definition.function(), bound.layout(), decision.event().call(), number);
+    boolean isStored = false;
+    try (SapClient.PreparedCall prepared = sap.prepare(request, number, call.eventKey())) {
+      storeAsSending(call, decision.event(), number);
+      isStored = true;
+      return prepared.send();
+    } catch (NotSentException e) {
+      if (isStored) {
+        // The server has rejected the request. The number has left Sluice, and is not used again.
+        calls.delete(number, number);
+        InFlightCalls.end(session, number);
+        run.checkpoint();
+      }
+      throw failure("", e);
+    }
+  }
+
+  private void storeAsSending(NewCall call, MappedEvent event, long number) {
+    if (!isRegistered) {
+      CallingProcesses.register(session, definition);
+      isRegistered = true;
+    }
+    calls.add(List.of(call), number, CallStatus.SENDING, bound.fingerprint());
+    InFlightCalls.begin(session, bound.process(), number, new EventCandidate(bound, event).data());
+    run.checkpoint();
+    session.commitDurably();
+  }
+
+  /**
+   * A record that was fixed during its call stays held, and the next run compares it with the
+   * posting.
+   */
+  private boolean wasFixedMeanwhile(EventDecision decision) {
+    HeldRecord sent = decision.record();
     return sent != null
         && QuarantineReader.find(session, sent.id())
             .filter(
@@ -152,73 +213,16 @@ final class SapSink implements CallSink {
             .isPresent();
   }
 
-  /**
-   * A posting that is not found may still be running, so only a find settles anything. A function
-   * may also have posted in spite of its refusal.
-   */
-  private void confirm(
-      EventDecision verdict, BapiDefinition.Confirmation confirmation, EventClassifier clerk)
-      throws NotSentException {
-    books.commit();
-    SapRequest question = plan.question(confirmation, verdict.event()).orElse(null);
-    String found = question == null ? "" : sap.query(question, confirmation.found());
-    books.lock();
-    EventDecision latest = clerk.judge(List.of(verdict.event())).get(0);
-    if ((latest.isInDoubt() || latest.isResend()) && !SuccessSigns.isInitial(found)) {
-      long number = latest.requireCall().number();
-      String response =
-          "found by %s: %s=%s".formatted(confirmation.function(), confirmation.found(), found);
-      // The answer may have named items that the posting lacks.
-      String answer = latest.requireCall().response();
-      calls.answer(
-          number, new CallOutcome(CallStatus.POSTED, response + " (" + answer + ")"), run.now());
-      run.note("call " + number + " was " + response);
-      EventDecision settled =
-          new EventClassifier(plan, session, EventClassifier.Reach.ALL, run.now())
-              .judge(List.of(verdict.event()))
-              .get(0);
-      if (settled.fate() == EventDecision.Fate.KNOWN) {
-        books.pass(settled);
-      } else {
-        books.leave(settled);
-      }
-    } else if (latest.fate() != EventDecision.Fate.DUE) {
-      books.leave(latest);
-    } else {
-      post(latest);
+  /** Fails the run after an unknown outcome, so that an outage leaves only one call in doubt. */
+  void failIfOutcomeUnknown() {
+    if (unknownOutcome != null) {
+      throw RunException.failed(unknownOutcome.code() + ": " + unknownOutcome.message());
     }
   }
 
-  /** One call, from its number to its departure. */
-  private final class Departure {
-    private final EventDecision verdict;
-    private final long number;
-    private boolean recorded;
-
-    Departure(EventDecision verdict, long number) {
-      this.verdict = verdict;
-      this.number = number;
-    }
-
-    void record() {
-      if (!entered) {
-        CallingProcesses.enter(session, plan.definition());
-        entered = true;
-      }
-      calls.add(List.of(verdict), number, CallStatus.SENDING, plan.fingerprint());
-      InFlightCalls.begin(session, plan.process(), number, HeldEvents.of(plan, verdict.event()));
-      run.checkpoint();
-      session.commitDurably();
-      recorded = true;
-    }
-
-    /** For a call that the server has turned away. Its number is not used again. */
-    void takeBack() {
-      if (recorded) {
-        calls.withdraw(number, number);
-        InFlightCalls.end(session, number);
-        run.checkpoint();
-      }
-    }
+  private RuntimeException failure(String prefix, NotSentException cause) {
+    session.rollback();
+    String reason = prefix + cause.getMessage();
+    return cause.logonFailed() ? logon.failed(run, reason) : RunException.failed(reason);
   }
 }

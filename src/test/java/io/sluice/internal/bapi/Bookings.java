@@ -1,12 +1,15 @@
 package io.sluice.internal.bapi;
 
+import io.sluice.Sluice;
 import io.sluice.internal.operate.records.RecordActions;
 import io.sluice.internal.operate.records.RecordFilter;
 import io.sluice.internal.operate.records.RecordSelection;
+import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.testing.TestHome;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -106,6 +109,14 @@ public final class Bookings {
 
   static RecordActions operator(TestHome home) {
     return new RecordActions(home.settings(), home.database(), "olga", Clock.systemUTC());
+  }
+
+  /** Sets one member in the held events with that error code. */
+  static void fix(TestHome home, String code, String member, String value) {
+    try (PreparedProcesses processes =
+        PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds())) {
+      operator(home).fix(processes, withCode(code), Map.of(member, value), false);
+    }
   }
 
   static RecordSelection withCode(String code) {

@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** An endpoint that takes no call at all parks none. */
+/** An endpoint that rejects every call fails the run, and no event is held for it. */
 class EndpointFaultsTest extends OnBothDatabases {
   private List<String> postTo(String uri) {
     return Bookings.post(Bookings.install(home, Bookings.posting("to: \"" + uri + "\"")));

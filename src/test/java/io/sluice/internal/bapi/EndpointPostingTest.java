@@ -60,6 +60,16 @@ class EndpointPostingTest extends OnBothDatabases {
   }
 
   @Test
+  void aSqlEndpointWithoutADataSourceWritesToTheHomesDatabase() {
+    home.execute("create table sent (number varchar(20), system_name varchar(20))");
+
+    postTo("sql:insert into sent values (:#SEQUENCE_NO, :#SOURCE_SYSTEM)");
+
+    assertThat(home.rows("select * from sent order by 1"))
+        .containsExactly("1001,CLAIMS", "1002,CLAIMS");
+  }
+
+  @Test
   void aFileIsNamedByItsCall() {
     postTo("file:{{sluice.home}}/data/sent");
 

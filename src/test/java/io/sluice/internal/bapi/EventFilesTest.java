@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -122,10 +121,7 @@ class EventFilesTest extends OnBothDatabases {
   }
 
   private void fix(String code, String member, String value) {
-    try (PreparedProcesses processes =
-        PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds())) {
-      Bookings.operator(home).fix(processes, Bookings.withCode(code), Map.of(member, value), false);
-    }
+    Bookings.fix(home, code, member, value);
   }
 
   @Test
@@ -158,7 +154,7 @@ class EventFilesTest extends OnBothDatabases {
   }
 
   @Test
-  void arraysNestAndAMemberThatOnlyARuleMissesIsPointedOut() {
+  void arraysNestAndAMissingMemberThatARuleProvidesForIsPointedOut() {
     home.process(
             "post",
             """
@@ -168,7 +164,7 @@ class EventFilesTest extends OnBothDatabases {
             tables:
               POSITIONS: {from: items, number: NO, order: rank, fields: {RANK: rank, TEXT: {value: text, optional: true}}}
               TAXES: {per: POSITIONS, from: taxes, number: NO, fields: {RATE: rate, OF: event.id}}
-            rules: {NO_TEST: {check: "txet <> 'test'"}}
+            rules: {NO_TEST: {check: "txet is null or txet <> 'test'"}}
             deliver: {flat: {}}
             """)
         .deliver(

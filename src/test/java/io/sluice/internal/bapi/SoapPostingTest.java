@@ -241,7 +241,7 @@ class SoapPostingTest extends OnBothDatabases {
   }
 
   @Test
-  void norIsOneThatAnEarlierReleaseTookForRefused() {
+  void aPartialPostingThatWasStoredAsRefusedIsNotSentAgain() {
     home.load("periods", "columns: {period: text}")
         .process("post", Bookings.posting(Bookings.soap(sap.url()), "resolvedBy: [periods]"));
     sap.fail(SapFault.REFUSE, 2);
@@ -318,6 +318,26 @@ class SoapPostingTest extends OnBothDatabases {
     home.execute("update sluice_call set answered_at = " + ahead);
     post(home.deliver("periods.csv", "period", "2026-02"));
     assertThat(posted()).hasSize(2);
+  }
+
+  @Test
+  void aRefusedCallThatConfirmFindsIsNotSentAgainEvenIfItsRecordIsGone() {
+    home.load("periods", "columns: {period: text}")
+        .process(
+            "post",
+            Bookings.posting(
+                Bookings.soap(sap.url()),
+                "resolvedBy: [periods]",
+                "confirm: {function: Z_FIND, fields: {ID: event_id}}"));
+    post(home);
+    // As if SAP had posted but reported an error, and the record had been superseded since.
+    home.execute("update sluice_call set status = 'refused', response = 'E ZBT 003'");
+
+    home.deliver("periods.csv", "period", "2026-01").runOnce();
+    post(home.trigger("post"));
+
+    assertThat(posted()).containsExactly("1001,1001", "1002,1002");
+    assertThat(calls(home)).containsExactly("1001,1001,posted", "1002,1002,posted");
   }
 
   @Test

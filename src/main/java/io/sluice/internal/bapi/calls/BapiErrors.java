@@ -1,12 +1,23 @@
 package io.sluice.internal.bapi.calls;
 
 import io.sluice.internal.bapi.definition.BapiErrorCodes;
+import io.sluice.internal.bapi.definition.SapNames;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.store.jdbc.SqlValues;
 
-/** The errors that come from the kind itself, and not from a field or a rule. */
+/** Creates the built-in errors of a bapi process, with their messages. */
 public final class BapiErrors {
   private BapiErrors() {}
+
+  /** For a column or member that the key or a rule reads. */
+  public static RecordError invalid(String name, String reason) {
+    return new RecordError("BAD_" + SapNames.onTheWire(name), name, reason);
+  }
+
+  public static RecordError missing(String name) {
+    return new RecordError(
+        "MISSING_" + SapNames.onTheWire(name), name, name + ": a value is required");
+  }
 
   public static RecordError emptyTable(String table) {
     return new RecordError(

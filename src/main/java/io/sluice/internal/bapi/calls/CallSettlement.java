@@ -1,9 +1,8 @@
 package io.sluice.internal.bapi.calls;
 
-import io.sluice.internal.bapi.events.BusinessEvent;
 import io.sluice.internal.quarantine.OperatorActions;
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.quarantine.QuarantineWriter;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.state.Audit;
@@ -17,9 +16,10 @@ import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
-/** An operator's word on a call whose outcome is unknown. */
+/**
+ * The command {@code calls settle}, with which an operator says whether an unknown call has posted.
+ */
 public final class CallSettlement {
   private static final int LOCK_SECONDS = 60;
 
@@ -37,7 +37,7 @@ public final class CallSettlement {
   }
 
   /**
-   * Records the word durably, and owes the process a run.
+   * Stores the outcome durably, and triggers a run of the process.
    *
    * @param posted whether SAP has the posting; if not, the event is sent again
    */
@@ -59,7 +59,10 @@ public final class CallSettlement {
     }
   }
 
-  /** After a crash, a call says that it is being sent until someone looks. */
+  /**
+   * After a crash, the call still has the status {@code sending}. It becomes unknown here if no run
+   * is active.
+   */
   private void recover(Database database, String process) {
     session.rollback();
     Optional<Claim> claim = database.tryClaim(session, process);
@@ -79,38 +82,40 @@ public final class CallSettlement {
     if (call.status() != CallStatus.UNKNOWN) {
       throw new RefusedException("Call %d %s".formatted(number, whyNot(call.status())));
     }
-    String word = "%s, as %s has settled it".formatted(posted ? "posted" : "not posted", actor);
+    String response = "%s, as %s has settled it".formatted(posted ? "posted" : "not posted", actor);
     new CallStore(session, process)
-        .answer(
+        .storeOutcome(
             number,
             new CallOutcome(
                 posted ? CallStatus.POSTED : CallStatus.UNPOSTED,
-                word + " (" + call.response() + ")"),
+                response + " (" + call.response() + ")"),
             now);
-    String slot = BusinessEvent.slotOf(call.eventKey());
+    String slot = EventSlots.of(call.eventKey());
     String detail = "call " + number + (posted ? " has posted" : " is to be sent again");
-    QuarantineWriter ledger = new QuarantineWriter(process, now);
-    for (HeldRecord record :
-        new QuarantineReader(session, process).liveIn(Set.of(slot)).getOrDefault(slot, List.of())) {
+    Quarantine quarantine = new Quarantine(session, process, now);
+    for (HeldRecord record : new QuarantineReader(session, process).liveIn(slot)) {
       if (record.isHeld()) {
         new OperatorActions(session, actor, now).note(record, "settle", detail);
         if (posted && wasSent(record, call)) {
-          ledger.release(record.id());
+          quarantine.release(record.id());
         }
       } else if (!posted) {
-        // Asking for it to be sent takes back the discard.
-        ledger.displace(record.id());
-        ledger.hold(record.holding(), List.of(BapiErrors.unknown(number, call.response())));
+        // Asking for the event to be sent again takes back its discard.
+        quarantine.supersede(record.id());
+        quarantine.hold(record.holding(), List.of(BapiErrors.unknown(number, call.response())));
       }
     }
-    ledger.write(session);
+    quarantine.write();
     Audit.record(session, actor, "settle", process, detail, now);
     Triggers.owe(session, process, Cause.MANUAL, false);
     session.commitDurably();
     return new Settled(process, call.eventKey());
   }
 
-  /** A record that has taken the place of the call's own is of a changed event. A run judges it. */
+  /**
+   * Whether the record is what the call has sent. One that was held or fixed later is left for a
+   * run to compare.
+   */
   private boolean wasSent(HeldRecord record, StoredCall call) {
     Instant answered = call.answeredAt();
     String later =

@@ -1,6 +1,6 @@
 package io.sluice.internal.bapi.calls;
 
-/** How a call stands. The view {@code sluice_calls} shows the first five. */
+/** The status of a call. The view {@code sluice_calls} shows the first five. */
 public enum CallStatus {
   WRITTEN,
   SENDING,
@@ -8,13 +8,15 @@ public enum CallStatus {
   REFUSED,
   UNKNOWN,
 
-  /** Was unknown, and an operator has found that it did not post. It shows as refused. */
+  /**
+   * It was unknown, and an operator has found that it did not post. The view shows it as refused.
+   */
   UNPOSTED,
 
-  /** No call, but an event that counts as posted. */
+  /** No call was made, but the event counts as posted. */
   BASELINED;
 
-  /** Whether its event is done with for good. */
+  /** Whether its event counts as posted, and so is never sent again. */
   public boolean isRecorded() {
     return this == WRITTEN || this == POSTED || this == BASELINED;
   }

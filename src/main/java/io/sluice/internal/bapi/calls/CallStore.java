@@ -1,7 +1,5 @@
 package io.sluice.internal.bapi.calls;
 
-import io.sluice.internal.bapi.events.BusinessEvent;
-import io.sluice.internal.bapi.events.EventDecision;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.InlineTable;
@@ -13,10 +11,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The calls of one process. Nothing here commits. */
+/** Reads and writes the calls of one process in {@code sluice_call}. It never commits. */
 public final class CallStore {
   private static final List<String> NEW_COLUMNS =
       List.of(
@@ -38,42 +35,42 @@ public final class CallStore {
   }
 
   /**
-   * The first of so many numbers that follow each other. Whoever else draws waits for the end of
-   * this transaction, and gets the same numbers if it is rolled back.
+   * Reserves consecutive numbers, and returns the first. Other processes wait until this
+   * transaction ends, and get the same numbers if it is rolled back.
    */
-  public long draw(int count, long floor) {
-    return draw("call", count, floor);
+  public long reserveNumbers(int count, long lowest) {
+    return reserveNumbers("call", count, lowest);
   }
 
-  /** For events that are recorded without a call. They all lie below zero. */
-  public long drawUnseen(int count) {
-    return Long.MIN_VALUE / 2 + draw("baseline", count, 0);
+  /** Reserves negative numbers, for events that are recorded without a call. No view shows them. */
+  public long reserveHiddenNumbers(int count) {
+    return Long.MIN_VALUE / 2 + reserveNumbers("baseline", count, 0);
   }
 
-  private long draw(String counter, int count, long floor) {
+  private long reserveNumbers(String counter, int count, long lowest) {
     String advance =
         "update sluice_counter set next_value = greatest(next_value, ?) + ? where name = ?";
-    while (session.update(advance, floor, count, counter) == 0) {
-      // Another process may be first.
+    while (session.update(advance, lowest, count, counter) == 0) {
+      // Another process may create the counter at the same time.
       session.insertIfAbsent(
           KeyedRow.in("sluice_counter").key("name", counter).set("next_value", 0));
     }
     return session.number("select next_value from sluice_counter where name = ?", counter) - count;
   }
 
-  /** Stores a call for each event, numbered from the first on. */
-  public void add(List<EventDecision> due, long first, CallStatus status, long mapping) {
-    List<@Nullable Object[]> rows = new ArrayList<>(due.size());
+  /** Stores the calls with consecutive numbers. */
+  public void add(List<NewCall> calls, long firstNumber, CallStatus status, long mapping) {
+    List<@Nullable Object[]> rows = new ArrayList<>(calls.size());
     String word = SqlValues.word(status);
-    for (EventDecision verdict : due) {
-      HeldRecord record = verdict.record();
+    for (NewCall call : calls) {
+      HeldRecord record = call.record();
       rows.add(
           new @Nullable Object[] {
-            first + rows.size(),
+            firstNumber + rows.size(),
             process,
-            verdict.event().key,
+            call.eventKey(),
             word,
-            verdict.event().digest,
+            call.digest(),
             mapping,
             record == null ? null : record.id(),
             record == null ? null : record.version()
@@ -82,7 +79,7 @@ public final class CallStore {
     session.dialect().insert(session, "sluice_call", NEW_COLUMNS, rows);
   }
 
-  public void answer(long number, CallOutcome outcome, Instant now) {
+  public void storeOutcome(long number, CallOutcome outcome, Instant now) {
     session.update(
         "update sluice_call set status = ?, response = ?, answered_at = ? where sequence_no = ?",
         SqlValues.word(outcome.status()),
@@ -91,8 +88,8 @@ public final class CallStore {
         number);
   }
 
-  /** Forgets the calls in a range of numbers, which have provably not left. */
-  public void withdraw(long from, long to) {
+  /** Deletes the calls in a range of numbers. They must certainly not have reached SAP. */
+  public void delete(long from, long to) {
     session.update(
         "delete from sluice_call where sequence_no between ? and ? and process = ?",
         from,
@@ -100,11 +97,10 @@ public final class CallStore {
         process);
   }
 
-  /** Takes the events as they are now for what was posted. */
-  public void adopt(List<EventDecision> verdicts, long mapping) {
+  /** Replaces the digests of calls, given by number, after the mapping has changed. */
+  public void replaceDigests(Map<Long, Long> digests, long mapping) {
     List<@Nullable Object[]> sets = new ArrayList<>();
-    verdicts.forEach(
-        v -> sets.add(new Object[] {v.event().digest, mapping, v.requireCall().number()}));
+    digests.forEach((number, digest) -> sets.add(new Object[] {digest, mapping, number}));
     session.batch("update sluice_call set digest = ?, mapping = ? where sequence_no = ?", sets);
   }
 
@@ -116,15 +112,8 @@ public final class CallStore {
         > 0;
   }
 
-  /** Gives each event its history. */
-  public void lookUp(List<BusinessEvent> events) {
-    Map<String, StoredCall> calls =
-        decisive(events.stream().flatMap(event -> Stream.ofNullable(event.key)).toList());
-    events.forEach(event -> event.history = calls.get(event.key));
-  }
-
-  /** For each of the keys that has had a call, the one that decides. */
-  public Map<String, StoredCall> decisive(List<String> keys) {
+  /** For each event key that has calls, the one that has posted, or else the latest. */
+  public Map<String, StoredCall> lastCalls(List<String> keys) {
     Map<String, StoredCall> calls = new HashMap<>();
     if (!keys.isEmpty()) {
       InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
@@ -137,7 +126,7 @@ public final class CallStore {
           row -> {
             if (row.getString(2) != null) {
               StoredCall call = StoredCall.read(row);
-              calls.merge(call.eventKey(), call, StoredCall::decisive);
+              calls.merge(call.eventKey(), call, StoredCall::lastOf);
             }
           },
           given.parameter(keys),

@@ -13,9 +13,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** What is known of the processes that have made calls, or were baselined. */
+/**
+ * The table {@code sluice_caller}, which has the function and the key of each process that has made
+ * calls or was baselined.
+ */
 public final class CallingProcesses {
-  /** Stands in place of a function while a baseline is being recorded. */
+  /** Stored in place of a function's name while a baseline is being recorded. */
   private static final String BASELINING = "";
 
   private CallingProcesses() {}
@@ -33,11 +36,14 @@ public final class CallingProcesses {
         "delete from sluice_caller where process = ? and function_name = ?",
         definition.name(),
         BASELINING);
-    enter(session, definition);
+    register(session, definition);
   }
 
-  /** Fails a run that would post what an interrupted baseline has yet to record. */
-  public static void requireWholeBaseline(Session session, String process) {
+  /**
+   * Fails the run if a baseline was interrupted, since it would post the events that are not yet
+   * recorded.
+   */
+  public static void requireCompleteBaseline(Session session, String process) {
     String marks = "select count(*) from sluice_caller where process = ? and function_name = ?";
     if (session.number(marks, process, BASELINING) > 0) {
       throw RunException.failed(
@@ -49,8 +55,10 @@ public final class CallingProcesses {
     return session.number("select count(*) from sluice_caller where process = ?", process) > 0;
   }
 
-  /** Belongs in the transaction of a run's first call. */
-  public static void enter(Session session, BapiDefinition definition) {
+  /**
+   * Stores the process's function and key. To be called in the transaction of a run's first call.
+   */
+  public static void register(Session session, BapiDefinition definition) {
     String name = definition.name();
     String key = keyOf(definition);
     session.update("update sluice_caller set key_columns = ? where process = ?", key, name);
@@ -67,12 +75,15 @@ public final class CallingProcesses {
         > 0;
   }
 
-  public static void needsPing(Session session, String process, boolean needs) {
+  public static void setNeedsPing(Session session, String process, boolean needs) {
     session.update("update sluice_caller set needs_ping = ? where process = ?", needs, process);
   }
 
-  /** Refuses a process to which events that have been posted would look new. */
-  public static void requireMemory(
+  /**
+   * Reports a problem if posted events would look new to the process, because it was renamed or its
+   * key has changed.
+   */
+  public static void checkPostedEventsAreKnown(
       Session session, BapiDefinition definition, Processes processes, Problems problems) {
     String name = definition.name();
     Located formerly = definition.basics().formerly();
@@ -92,7 +103,7 @@ public final class CallingProcesses {
           "events were recorded by the key [%s], and by another they would all be posted again. Put it back, or %s."
               .formatted(key.get(), baseline));
     } else if (key.isEmpty()) {
-      vanished(session, definition.function(), processes)
+      removedCallerOf(session, definition.function(), processes)
           .ifPresent(
               old ->
                   problems.add(
@@ -102,7 +113,8 @@ public final class CallingProcesses {
     }
   }
 
-  private static Optional<String> vanished(Session session, String function, Processes processes) {
+  private static Optional<String> removedCallerOf(
+      Session session, String function, Processes processes) {
     Set<String> accountedFor = new HashSet<>(processes.disabled());
     for (ProcessDefinition other : processes.all()) {
       accountedFor.add(other.name());

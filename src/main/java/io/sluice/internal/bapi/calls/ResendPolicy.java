@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether a call that SAP has refused may be made again. */
+/** Decides whether an event whose call SAP has refused may be sent again. */
 public final class ResendPolicy {
   private final Session session;
   private final Instant resolvedAt;
@@ -36,9 +36,10 @@ public final class ResendPolicy {
   }
 
   /**
-   * Only if, since then, an operator has asked for it or a process in {@code resolvedBy} has run.
+   * True if, since the refusal, an operator has asked for it or a process in {@code resolvedBy} has
+   * run.
    */
-  public boolean permit(StoredCall refused, @Nullable HeldRecord record) {
+  public boolean allows(StoredCall refused, @Nullable HeldRecord record) {
     Instant refusedAt = refused.answeredAt();
     // Before format 6, an answer with both errors and signs of success was stored as a refusal.
     if (refusedAt != null
@@ -56,7 +57,10 @@ public final class ResendPolicy {
         > 0;
   }
 
-  /** A time from a clock that was set ahead is older than those stored since. */
+  /**
+   * A stored time that lies in the future came from a wrong clock, and counts as older than any
+   * correct one.
+   */
   private boolean isResolvedSince(Instant refusedAt) {
     boolean refusedAhead = ClockSkew.isAhead(refusedAt, now);
     return refusedAhead == ClockSkew.isAhead(resolvedAt, now)

@@ -9,9 +9,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call as the database has it.
+ * A row of {@code sluice_call}.
  *
- * @param recordId the held record that it was made of, or 0
+ * @param digest of the values that were sent
+ * @param mapping the fingerprint of the mapping that made them
+ * @param recordId the held record that the call was made from, or 0
  */
 public record StoredCall(
     long number,
@@ -41,8 +43,8 @@ public record StoredCall(
         SqlValues.instantOrNull(row, "answered_at"));
   }
 
-  /** Of two calls of one event, the one that decides: one that has posted, or else the later. */
-  static StoredCall decisive(StoredCall a, StoredCall b) {
+  /** Of two calls of one event, the one that has posted, or else the later one. */
+  static StoredCall lastOf(StoredCall a, StoredCall b) {
     if (a.status.isRecorded() != b.status.isRecorded()) {
       return a.status.isRecorded() ? a : b;
     }

@@ -1,25 +1,21 @@
 package io.sluice.internal.bapi.events;
 
+import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.definition.BapiDefinition;
 import io.sluice.internal.bapi.definition.CallDestination;
 import io.sluice.internal.bapi.definition.CallLayout;
 import io.sluice.internal.bapi.definition.EventSource;
-import io.sluice.internal.bapi.definition.FieldMapping;
 import io.sluice.internal.bapi.definition.FromClause;
-import io.sluice.internal.bapi.definition.SapNames;
-import io.sluice.internal.bapi.flat.FlatRows;
 import io.sluice.internal.bapi.mapping.BoundField;
 import io.sluice.internal.bapi.mapping.CallMapper;
+import io.sluice.internal.bapi.mapping.EventRow;
 import io.sluice.internal.bapi.mapping.InvalidValue;
 import io.sluice.internal.bapi.mapping.RowScope;
 import io.sluice.internal.bapi.mapping.SchemaBinding;
-import io.sluice.internal.bapi.mapping.SourceDigests;
 import io.sluice.internal.bapi.mapping.SourceRelation;
-import io.sluice.internal.bapi.sap.SapRequest;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.definition.RuleDefinition;
-import io.sluice.internal.store.Session;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.store.table.RowIdentity;
@@ -34,14 +30,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a definition comes to against the database as it is now. It serves one run. */
+/**
+ * A definition whose names and SQL have been resolved against the database as it is now. It serves
+ * one run.
+ */
 public final class BoundDefinition {
   private static final String EVENTS = "events";
 
-  /** In characters, or what counts as such. Larger chunks outlive the young generation. */
+  /**
+   * The memory that a chunk may take, in characters. Larger chunks make garbage collection slow.
+   */
   private static final long CHUNK_WEIGHT = 1_500_000;
 
-  /** As many rows as this may be made of one of the source without outweighing it. */
+  /**
+   * If the mapping makes more table rows than this from the source rows, chunks are made smaller.
+   */
   private static final int USUAL_ROWS = 4;
 
   private final BapiDefinition definition;
@@ -52,14 +55,15 @@ public final class BoundDefinition {
   private final CallMapper mapper;
   private final int[] key;
   private final long fingerprint;
-  private final List<BoundField> businessKey;
+  private final List<BoundField> confirmFields;
 
   private BoundDefinition(
       BapiDefinition definition, Map<FromClause, SourceRelation> relations, SchemaBinding binding) {
     this.definition = definition;
     layout = definition.mapping().layout();
-    int made = definition.mapping().tables().stream().mapToInt(table -> table.rows().size()).sum();
-    chunkWeight = CHUNK_WEIGHT / Math.max(1, made / USUAL_ROWS);
+    int rowsPerSourceRow =
+        definition.mapping().tables().stream().mapToInt(table -> table.rows().size()).sum();
+    chunkWeight = CHUNK_WEIGHT / Math.max(1, rowsPerSourceRow / USUAL_ROWS);
     fingerprint = definition.mapping().fingerprint();
     FromClause from =
         definition.events() instanceof EventSource.InDatabase stored ? stored.from() : null;
@@ -74,12 +78,15 @@ public final class BoundDefinition {
         new CallMapper(
             definition.mapping(), events, forXml, it -> Optional.ofNullable(relations.get(it)));
     BapiDefinition.Confirmation confirmation = definition.confirmation();
-    businessKey =
+    confirmFields =
         BoundField.bind(
             confirmation == null ? List.of() : confirmation.fields(), List.of(), events, forXml);
   }
 
-  /** Whatever is wrong is added to the problems, and the plan must then not be used. */
+  /**
+   * Binds the definition. Mistakes are added to the binding's problems, and the result must then
+   * not be used.
+   */
   public static Optional<BoundDefinition> of(BapiDefinition definition, SchemaBinding binding) {
     Map<FromClause, SourceRelation> relations = new HashMap<>();
     if (definition.events() instanceof EventSource.InDatabase stored) {
@@ -115,7 +122,7 @@ public final class BoundDefinition {
     }
   }
 
-  /** Rules may call the event by its table's name, or "events" or "event". */
+  /** The name of the event's row in SQL. Checks may use its table's name, "events" or "event". */
   private static String aliasOf(BapiDefinition definition, @Nullable FromClause from) {
     String own = from == null ? EVENTS : from.alias(EVENTS);
     String checks =
@@ -129,59 +136,29 @@ public final class BoundDefinition {
         .orElse(own);
   }
 
-  /** Applies the rules to events whose rows have been read, and makes their calls. */
-  public void complete(Session session, List<BusinessEvent> chunk) {
-    List<BusinessEvent> whole = chunk.stream().filter(event -> !event.broken).toList();
-    rules.validate(session, whole);
-    events.complete(session, whole.stream().map(event -> event.line).toList());
-    boolean isFlat = definition.destination() instanceof CallDestination.Flat;
-    for (BusinessEvent event : whole) {
-      rules.checkMembers(session, event);
-      event.call = mapper.map(event.line, event::fail);
-      event.digest = mapper.digest(event.call);
-      if (isFlat && (event.call.flatRowCount() > 0 || event.errors.isEmpty())) {
-        FlatRows.readBack(layout, event.call, event::fail);
-      }
-      if (event.delivered == null && (!isFlat || meetsQuarantine(event))) {
-        event.source = SourceDigests.of(events, event.line);
-      }
-      event.line.dropChildren();
-    }
-  }
-
-  /** For flat files, which refuse nothing. */
-  private static boolean meetsQuarantine(BusinessEvent event) {
-    return event.mayHaveRecord
-        || !event.errors.isEmpty()
-        || (event.history != null && event.history.digest() != event.digest);
-  }
-
-  /** Gives an event its key, or the reasons why it has none. */
-  public void readKey(BusinessEvent event) {
+  /** Reads the key of an event. If it is missing or invalid, the event has that as its error. */
+  public BusinessEvent identify(EventRow row, EventOrigin origin) {
+    List<RecordError> errors = new ArrayList<>(0);
     for (int i = 0; i < key.length; i++) {
-      Object value = event.line.get(key[i]);
+      Object value = row.get(key[i]);
       String name = definition.key().get(i).text();
-      if (value instanceof InvalidValue fault) {
-        event.breakOff(new RecordError("BAD_" + SapNames.onTheWire(name), name, fault.reason()));
+      if (value instanceof InvalidValue invalid) {
+        errors.add(BapiErrors.invalid(name, invalid.reason()));
       } else if (value == null || (value instanceof String text && text.isEmpty())) {
-        event.breakOff(
-            new RecordError(
-                "MISSING_" + SapNames.onTheWire(name), name, name + ": a value is required"));
+        errors.add(BapiErrors.missing(name));
       }
     }
-    event.key = event.broken ? null : RowIdentity.of(event.line.values(), key);
+    return errors.isEmpty()
+        ? new BusinessEvent(row, RowIdentity.of(row.values(), key), origin, 0, List.of(), true)
+        : BusinessEvent.withoutKey(row, origin, errors);
   }
 
-  /** What {@code confirm} is asked with; empty if that cannot be told for the event. */
-  public Optional<SapRequest> question(
-      BapiDefinition.Confirmation confirmation, BusinessEvent event) {
-    List<RecordError> faults = new ArrayList<>();
+  /** The values of {@code confirm.fields}, or nothing if the event lacks valid ones. */
+  public Optional<List<String>> confirmValuesOf(BusinessEvent event) {
+    List<RecordError> errors = new ArrayList<>();
     List<String> values =
-        businessKey.stream().map(field -> field.of(event.line, null, faults::add)).toList();
-    List<String> names = confirmation.fields().stream().map(FieldMapping::name).toList();
-    return faults.isEmpty() && !event.broken
-        ? Optional.of(SapRequest.of(confirmation.function(), names, values))
-        : Optional.empty();
+        confirmFields.stream().map(field -> field.of(event.row(), null, errors::add)).toList();
+    return errors.isEmpty() && event.isComplete() ? Optional.of(values) : Optional.empty();
   }
 
   public BapiDefinition definition() {
@@ -192,7 +169,11 @@ public final class BoundDefinition {
     return definition.name();
   }
 
-  /** How much of the source goes into one chunk. */
+  public boolean writesFlatFile() {
+    return definition.destination() instanceof CallDestination.Flat;
+  }
+
+  /** The most source data that goes into one chunk, in characters. */
   public long chunkWeight() {
     return chunkWeight;
   }
@@ -201,6 +182,7 @@ public final class BoundDefinition {
     return layout;
   }
 
+  /** The scope of the event's own row, whose children are the sources of its tables. */
   public RowScope events() {
     return events;
   }
@@ -209,12 +191,19 @@ public final class BoundDefinition {
     return rules;
   }
 
-  /** The slots of the key in an event's line. */
+  CallMapper mapper() {
+    return mapper;
+  }
+
+  /** The slots of the key in an event's row. */
   public int[] key() {
     return key;
   }
 
-  /** The mapping under which digests are made. */
+  /**
+   * Identifies the mapping. Digests can be compared only if they were rowsPerSourceRow with the
+   * same one.
+   */
   public long fingerprint() {
     return fingerprint;
   }

@@ -1,91 +1,62 @@
 package io.sluice.internal.bapi.events;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.bapi.calls.CallValues;
-import io.sluice.internal.bapi.calls.StoredCall;
 import io.sluice.internal.bapi.mapping.EventRow;
-import io.sluice.internal.bapi.mapping.SourceDigests;
-import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One event on its way through a run, whose steps fill in what they find. */
-public final class BusinessEvent {
-  public final EventRow line;
+/**
+ * An event as it has been read, before its rules and its mapping are applied.
+ *
+ * @param key what its calls are stored under; null if it cannot be read
+ * @param copies how many further copies of it the source has
+ * @param errors those that were found while reading it
+ * @param isComplete false if so much is missing that it cannot be mapped
+ */
+public record BusinessEvent(
+    EventRow row,
+    @Nullable String key,
+    EventOrigin origin,
+    int copies,
+    List<RecordError> errors,
+    boolean isComplete) {
 
-  /** What it is recorded under; null if its key cannot be read. */
-  public @Nullable String key;
+  /** An event that cannot be identified or mapped, for these reasons. */
+  static BusinessEvent withoutKey(EventRow row, EventOrigin origin, List<RecordError> errors) {
+    return new BusinessEvent(row, null, origin, 0, List.copyOf(errors), false);
+  }
 
-  /** How it came, if in a file. */
-  public @Nullable Delivered delivered;
+  public BusinessEvent withOrigin(EventOrigin other) {
+    return new BusinessEvent(row, key, other, copies, errors, isComplete);
+  }
 
-  /** The held record that it was read from, in place of its source. */
-  public @Nullable HeldRecord origin;
+  public BusinessEvent plusCopies(int more) {
+    return new BusinessEvent(row, key, origin, copies + more, errors, isComplete);
+  }
 
-  /** Whether there is too little of it to make a call. */
-  public boolean broken;
+  public BusinessEvent withError(RecordError error) {
+    EventErrors all = new EventErrors(errors);
+    all.accept(error);
+    return new BusinessEvent(row, key, origin, copies, all.toList(), isComplete);
+  }
 
-  /** How many equal copies of it the source has besides. */
-  public int twins;
+  /** The same event with an error that keeps it from being mapped. */
+  public BusinessEvent incomplete(RecordError error) {
+    return new BusinessEvent(row, key, origin, copies, withError(error).errors, false);
+  }
+
+  public boolean isFromTable() {
+    return origin instanceof EventOrigin.InTable;
+  }
+
+  /** False only if the quarantine certainly has no record of it. */
+  public boolean mayHaveRecord() {
+    return !(origin instanceof EventOrigin.InTable table) || table.mayHaveRecord();
+  }
 
   /** The members of the last event with its key, if its file has a later one that differs. */
-  public @Nullable JsonNode lastVersion;
-
-  /** Whether the quarantine may have a record of it, as far as was known when it was read. */
-  boolean mayHaveRecord;
-
-  /** The {@link SourceDigests} of a table's event that is held or may come to be. */
-  Map<String, String> source = Map.of();
-
-  List<RecordError> errors = List.of();
-  public CallValues call = CallValues.NONE;
-  public long digest;
-
-  /** The call that decides whether it may be sent, as far as has been looked up. */
-  public @Nullable StoredCall history;
-
-  /**
-   * An event of a file.
-   *
-   * @param position its number in the order in which the delivery is worked through
-   * @param members null if it is malformed
-   */
-  public record Delivered(
-      @Nullable String source,
-      @Nullable Long delivery,
-      long line,
-      long position,
-      String text,
-      @Nullable JsonNode members) {}
-
-  public BusinessEvent(EventRow line) {
-    this.line = line;
-  }
-
-  /** Of many items with one fault, the first speaks for all. */
-  public void fail(RecordError error) {
-    if (errors.isEmpty()) {
-      errors = new ArrayList<>(2);
-    }
-    if (errors.stream().noneMatch(error::continues)) {
-      errors.add(error);
-    }
-  }
-
-  public void breakOff(RecordError error) {
-    fail(error);
-    broken = true;
-  }
-
-  public static String slotOf(String key) {
-    return "k".concat(key);
-  }
-
-  /** Null for the slot of an event without a key. */
-  public static @Nullable String keyIn(@Nullable String slot) {
-    return slot != null && slot.startsWith("k") ? slot.substring(1) : null;
+  public @Nullable JsonNode lastVersion() {
+    return origin instanceof EventOrigin.InFile file ? file.lastVersion() : null;
   }
 }

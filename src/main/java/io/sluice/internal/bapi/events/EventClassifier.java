@@ -3,12 +3,11 @@ package io.sluice.internal.bapi.events;
 import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.calls.CallStatus;
 import io.sluice.internal.bapi.calls.CallStore;
-import io.sluice.internal.bapi.calls.CallingProcesses;
 import io.sluice.internal.bapi.calls.ResendPolicy;
 import io.sluice.internal.bapi.calls.StoredCall;
-import io.sluice.internal.bapi.events.EventDecision.Fate;
+import io.sluice.internal.bapi.events.EventDecision.Status;
+import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.quarantine.SlotFilter;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.store.Session;
@@ -17,192 +16,139 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what becomes of events, by their calls so far and by the quarantine. Runs and the
- * resolver both ask it, so they agree. It writes nothing.
+ * Decides whether events are sent, held or left alone, from their errors, their earlier calls and
+ * their records in the quarantine. It writes nothing. Runs and the resolver both use it, so they
+ * cannot disagree.
  */
 public final class EventClassifier {
-  private final BoundDefinition plan;
-  private final Session session;
-  private final Reach reach;
+  private final BoundDefinition bound;
   private final QuarantineReader quarantine;
-  private final ResendPolicy retries;
-  private final boolean hasCalls;
-  private final SlotFilter live = new SlotFilter();
+  private final CallStore calls;
+  private final ResendPolicy resends;
 
-  /** Which events a run is for. */
-  public enum Reach {
-    /** Also those that have been posted. */
-    ALL,
-    NEW_AND_HELD,
-    HELD,
-    /** Those whose call may have posted. */
-    IN_DOUBT
+  public EventClassifier(BoundDefinition bound, Session session, Instant now) {
+    this.bound = bound;
+    quarantine = new QuarantineReader(session, bound.process());
+    calls = new CallStore(session, bound.process());
+    resends = new ResendPolicy(session, bound.definition(), now);
   }
 
-  public EventClassifier(BoundDefinition plan, Session session, Reach reach, Instant now) {
-    this.plan = plan;
-    this.session = session;
-    this.reach = reach;
-    quarantine = new QuarantineReader(session, plan.process());
-    retries = new ResendPolicy(session, plan.definition(), now);
-    hasCalls = CallingProcesses.isKnown(session, plan.process());
-    if (!plan.definition().readsFiles()) {
-      quarantine.forEachLiveSlot(live::add);
-    }
+  /** The decisions hold until an operator acts, so a run calls this under its lock. */
+  public List<EventDecision> classify(List<MappedEvent> chunk, EventSelection selection) {
+    return classify(chunk, selection, event -> event.source().mayHaveRecord());
   }
 
-  /** Of the events of a table, those that need judging. For the thread that reads them. */
-  public List<BusinessEvent> wanted(Session reading, List<BusinessEvent> events) {
-    events.forEach(event -> event.mayHaveRecord = mayHaveRecord(event));
-    List<BusinessEvent> some =
-        reach == Reach.HELD ? events.stream().filter(e -> e.mayHaveRecord).toList() : events;
-    if (!hasCalls) {
-      return some;
-    }
-    new CallStore(reading, plan.process()).lookUp(some);
-    return some.stream()
-        .filter(
-            e ->
-                reach == Reach.ALL
-                    || e.history == null
-                    || !e.history.status().isRecorded()
-                    || e.mayHaveRecord)
-        .toList();
+  /** Decides about one event again, from what the database has now. */
+  public EventDecision reclassify(MappedEvent event, EventSelection selection) {
+    return classify(List.of(event), selection, any -> true).get(0);
   }
 
-  /** A table has each key once, so what a run holds cannot meet it again. A file may repeat one. */
-  private boolean mayHaveRecord(BusinessEvent event) {
-    return event.delivered != null
-        || event.key == null
-        || live.mayHave(BusinessEvent.slotOf(event.key));
-  }
-
-  /** To be called under the run's lock. Only events with a record can have been acted on. */
-  public List<EventDecision> judge(List<BusinessEvent> chunk) {
-    List<BusinessEvent> touched = chunk.stream().filter(this::mayHaveRecord).toList();
-    new CallStore(session, plan.process()).lookUp(touched);
-    Map<String, List<HeldRecord>> records =
-        quarantine.liveIn(touched.stream().map(this::slotOf).distinct().toList());
-    List<EventDecision> verdicts = new ArrayList<>(chunk.size());
-    Set<String> keyless = new HashSet<>();
-    Set<@Nullable String> due = new HashSet<>();
-    for (BusinessEvent event : chunk) {
-      List<HeldRecord> found =
-          records.isEmpty() ? List.of() : records.getOrDefault(slotOf(event), List.of());
-      boolean repeats = event.key == null && !keyless.add(slotOf(event));
-      if (repeats) {
-        verdicts.add(new EventDecision(event, Fate.DEALT_WITH, null, List.of()));
-      } else if (event.lastVersion != null) {
-        verdicts.add(judgeEarlierVersion(event, recordOf(event, found), due));
+  private List<EventDecision> classify(
+      List<MappedEvent> chunk, EventSelection selection, Predicate<MappedEvent> needsLookUp) {
+    List<MappedEvent> lookedUp = chunk.stream().filter(needsLookUp).toList();
+    Map<String, StoredCall> lastCalls =
+        calls.lastCalls(
+            lookedUp.stream().flatMap(event -> Stream.ofNullable(event.key())).toList());
+    Map<String, List<HeldRecord>> live =
+        quarantine.liveIn(lookedUp.stream().map(this::slotOf).distinct().toList());
+    List<EventDecision> decisions = new ArrayList<>(chunk.size());
+    Set<String> slotsWithoutKey = new HashSet<>();
+    Set<@Nullable String> dueKeys = new HashSet<>();
+    for (MappedEvent event : chunk) {
+      StoredCall lastCall =
+          !needsLookUp.test(event) && event.origin() instanceof EventOrigin.InTable table
+              ? table.lastCall()
+              : lastCalls.get(event.key());
+      List<HeldRecord> records = live.isEmpty() ? null : live.get(slotOf(event));
+      Match match =
+          records == null ? Match.NONE : new EventCandidate(bound, event).matchAmong(records);
+      EventDecision undecided =
+          new EventDecision(event, Status.IGNORED, lastCall, match, List.of());
+      if (event.key() == null && !slotsWithoutKey.add(slotOf(event))) {
+        decisions.add(undecided.withStatus(Status.SKIPPED).withoutMatch());
+      } else if (!selection.includes(lastCall, undecided.record())) {
+        decisions.add(undecided.withoutMatch());
       } else {
-        verdicts.add(judge(event, recordOf(event, found)));
+        decisions.add(
+            event.source().lastVersion() == null
+                ? decide(undecided)
+                : decideEarlierVersion(undecided, dueKeys));
       }
     }
-    return verdicts;
+    return decisions;
   }
 
-  /**
-   * Of the events of a file with one key, the first that is sound goes, and only the last stays
-   * held. If the record is of that one, the file has come before, and no earlier event may take its
-   * place.
-   *
-   * @param due the keys of which an event of the chunk is to go
-   */
-  private EventDecision judgeEarlierVersion(
-      BusinessEvent event, @Nullable HeldRecord record, Set<@Nullable String> due) {
-    if (record != null && HeldEvents.cameAs(record, plan, event.lastVersion)) {
-      return new EventDecision(event, Fate.DEALT_WITH, record, List.of());
-    }
-    EventDecision verdict = judge(event, record);
-    if (verdict.fate() == Fate.HELD) {
-      return new EventDecision(event, Fate.SUPERSEDED, null, verdict.errors());
-    } else if (verdict.fate() != Fate.DUE) {
-      return verdict.withoutRecord();
-    }
-    return due.add(event.key)
-        ? verdict
-        : new EventDecision(
-            event,
-            Fate.SUPERSEDED,
-            null,
-            List.of(BapiErrors.duplicateKey(String.valueOf(event.key))));
+  private String slotOf(MappedEvent event) {
+    return new EventCandidate(bound, event).slot();
   }
 
-  private String slotOf(BusinessEvent event) {
-    HeldRecord origin = event.origin;
-    return origin == null
-        ? HeldEvents.slot(plan, event)
-        : Objects.toString(origin.holding().slot());
-  }
-
-  private static @Nullable HeldRecord recordOf(BusinessEvent event, List<HeldRecord> found) {
-    HeldRecord origin = event.origin;
-    for (HeldRecord record : found) {
-      if (origin == null || (record.id() == origin.id() && record.version() == origin.version())) {
-        return record;
-      }
+  private EventDecision decide(EventDecision undecided) {
+    MappedEvent event = undecided.event();
+    Match match = undecided.match();
+    StoredCall call = undecided.lastCall();
+    // The fixed event is sent from the quarantine, by the run that the fix has asked for.
+    if (!(event.origin() instanceof EventOrigin.InQuarantine)
+        && (match.isDiscarded() || match.fix() != null)) {
+      return undecided.withStatus(Status.SKIPPED);
+    } else if (call != null && call.status().isRecorded()) {
+      return compareWithPosting(undecided, call);
     }
-    return null;
-  }
-
-  private EventDecision judge(BusinessEvent event, @Nullable HeldRecord record) {
-    StoredCall call = event.history;
-    if (isOutOfReach(event, record)) {
-      return new EventDecision(event, Fate.IGNORED, null, List.of());
-    }
-    if (record != null && isDealtWith(event, record)) {
-      return new EventDecision(event, Fate.DEALT_WITH, record, List.of());
-    }
-    if (call != null && call.status().isRecorded()) {
-      return judgeRecorded(event, call, record);
-    }
-    List<RecordError> errors = event.errors;
+    List<RecordError> errors = event.errors();
     if (call != null && call.status().isInDoubt()) {
       errors = List.of(BapiErrors.unknown(call.number(), call.response()));
     } else if (call != null
         && call.status() == CallStatus.REFUSED
-        && !retries.permit(call, record)) {
+        && !resends.allows(call, undecided.record())) {
       errors = new ArrayList<>(errors);
       errors.add(BapiErrors.refused(call.number(), call.response()));
     }
-    return new EventDecision(event, errors.isEmpty() ? Fate.DUE : Fate.HELD, record, errors);
+    return undecided.withStatus(errors.isEmpty() ? Status.DUE : Status.HELD, errors);
   }
 
-  /** A record that has changed since it was read is left to the run that its operator has owed. */
-  private boolean isOutOfReach(BusinessEvent event, @Nullable HeldRecord record) {
-    StoredCall call = event.history;
-    return switch (reach) {
-      case ALL -> false;
-      case NEW_AND_HELD -> record == null && call != null && call.status().isRecorded();
-      case HELD -> record == null || !record.isHeld();
-      case IN_DOUBT -> record == null || call == null || !call.status().isInDoubt();
-    };
+  private EventDecision compareWithPosting(EventDecision undecided, StoredCall call) {
+    HeldRecord record = undecided.record();
+    boolean isHeld = record != null && record.isHeld();
+    boolean isComparable = isHeld || call.mapping() == bound.fingerprint();
+    if (isComparable && call.digest() != undecided.event().digest()) {
+      return undecided.withStatus(Status.HELD, List.of(BapiErrors.changed(call)));
+    }
+    EventDecision decision =
+        undecided.withStatus(isComparable ? Status.UNCHANGED : Status.INCOMPARABLE);
+    // A discard or a fix of another version stays, because the file with that may come again.
+    return isHeld || undecided.event().source().isFromTable() ? decision : decision.withoutMatch();
   }
 
   /**
-   * A discard and a fix both outlast a repeat of the event that they were for, even one that passes
-   * now.
+   * Of several events with one key in a file, the first valid one is sent, and only the last can
+   * stay held. If the record in the slot is of that last one, the file has been delivered before,
+   * and the earlier events must not supersede it.
+   *
+   * @param dueKeys the keys for which an event of this chunk is due already
    */
-  private boolean isDealtWith(BusinessEvent event, HeldRecord record) {
-    boolean actedOn = !record.isHeld() || record.holding().fixedContent() != null;
-    return actedOn && event.origin == null && HeldEvents.hasSameSource(record, plan, event);
-  }
-
-  private EventDecision judgeRecorded(
-      BusinessEvent event, StoredCall call, @Nullable HeldRecord record) {
-    boolean isHeld = record != null && record.isHeld();
-    // The file with the version that was discarded or fixed may come again after this one.
-    HeldRecord ending = isHeld || event.delivered == null ? record : null;
-    if (call.mapping() != plan.fingerprint() && !isHeld) {
-      return new EventDecision(event, Fate.INCOMPARABLE, ending, List.of());
+  private EventDecision decideEarlierVersion(
+      EventDecision undecided, Set<@Nullable String> dueKeys) {
+    MappedEvent event = undecided.event();
+    HeldRecord record = undecided.record();
+    if (record != null
+        && new EventCandidate(bound, event).wasDeliveredAs(record, event.source().lastVersion())) {
+      return undecided.withStatus(Status.SKIPPED).withoutMatch();
     }
-    return call.digest() == event.digest
-        ? new EventDecision(event, Fate.KNOWN, ending, List.of())
-        : new EventDecision(event, Fate.HELD, record, List.of(BapiErrors.changed(call)));
+    EventDecision decision = decide(undecided);
+    if (!decision.isDue()) {
+      return (decision.status() == Status.HELD ? decision.withStatus(Status.SUPERSEDED) : decision)
+          .withoutMatch();
+    }
+    return dueKeys.add(event.key())
+        ? decision
+        : decision
+            .withStatus(
+                Status.SUPERSEDED, List.of(BapiErrors.duplicateKey(String.valueOf(event.key()))))
+            .withoutMatch();
   }
 }

@@ -1,7 +1,9 @@
 package io.sluice.internal.bapi.events;
 
 import io.sluice.internal.bapi.calls.CallStatus;
+import io.sluice.internal.bapi.calls.NewCall;
 import io.sluice.internal.bapi.calls.StoredCall;
+import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
 import java.util.List;
@@ -9,46 +11,81 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is to become of an event.
+ * What a run does with an event.
  *
- * @param record the live record in its slot, if any
+ * @param lastCall its call that has posted, or else its latest one
+ * @param match what the quarantine has in its place
  * @param errors why it is held, if it is
  */
 public record EventDecision(
-    BusinessEvent event, Fate fate, @Nullable HeldRecord record, List<RecordError> errors) {
-  public enum Fate {
-    /** Its call is to be made. */
+    MappedEvent event,
+    Status status,
+    @Nullable StoredCall lastCall,
+    Match match,
+    List<RecordError> errors) {
+
+  /** The possible decisions. {@code DUE} becomes one of the two after it once the call is made. */
+  public enum Status {
+    /** Its call has to be made. */
     DUE,
+    /** Its call has just been written to the flat file, or has posted. */
+    DELIVERED,
+    /** Its call has just been refused, or has an unknown outcome. It is held. */
+    CALL_FAILED,
+    /** It is held without a call. */
     HELD,
-    /** It has been posted, as it is now. */
-    KNOWN,
-    /** It has been posted under another mapping, so there is no telling whether it has changed. */
+    /** It was posted earlier, and has not changed. */
+    UNCHANGED,
+    /** It was posted under another mapping, so it cannot be compared with what was sent. */
     INCOMPARABLE,
-    /** It would be held, but a later event of its file has its key. */
+    /** It would be held, but a later event in its file has the same key. */
     SUPERSEDED,
-    /** An operator has dealt with it as it is. */
-    DEALT_WITH,
-    /** This run is not for it. */
+    /** It repeats a record that an operator has fixed or discarded, or that stands for it. */
+    SKIPPED,
+    /** It is not in the selection of this pass. */
     IGNORED
   }
 
-  public EventDecision withoutRecord() {
-    return new EventDecision(event, fate, null, errors);
+  public EventDecision withStatus(Status other) {
+    return new EventDecision(event, other, lastCall, match, errors);
   }
 
-  public StoredCall requireCall() {
-    return Objects.requireNonNull(event.history);
+  public EventDecision withStatus(Status other, List<RecordError> reasons) {
+    return new EventDecision(event, other, lastCall, match, reasons);
+  }
+
+  /** The same decision, which leaves the records in the event's slot as they are. */
+  public EventDecision withoutMatch() {
+    return new EventDecision(event, status, lastCall, Match.NONE, errors);
+  }
+
+  /** The live record in the event's slot, which may be of an earlier version of it. */
+  public @Nullable HeldRecord record() {
+    return match.record() != null || match.rivals().isEmpty()
+        ? match.record()
+        : match.rivals().get(0);
+  }
+
+  public StoredCall requireLastCall() {
+    return Objects.requireNonNull(lastCall);
+  }
+
+  /** What is stored when its call is made. */
+  public NewCall toNewCall() {
+    return new NewCall(Objects.requireNonNull(event.key()), event.digest(), record());
+  }
+
+  public boolean isDue() {
+    return status == Status.DUE;
   }
 
   /** Whether it is to be sent again after a refusal. */
   public boolean isResend() {
-    return fate == Fate.DUE
-        && event.history != null
-        && event.history.status() == CallStatus.REFUSED;
+    return isDue() && lastCall != null && lastCall.status() == CallStatus.REFUSED;
   }
 
-  /** Whether it is held for a call that may have posted. */
+  /** Whether it is held because its call may have posted. */
   public boolean isInDoubt() {
-    return fate == Fate.HELD && event.history != null && event.history.status().isInDoubt();
+    return status == Status.HELD && lastCall != null && lastCall.status().isInDoubt();
   }
 }

@@ -21,11 +21,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the held events of a process wait for, as far as its definition says. */
+/** Tells from a definition what its held events wait for, and which tables can change that. */
 public final class EventDependencies {
   private EventDependencies() {}
 
-  /** By error code, without the rules. */
+  /** What each built-in error code waits for, in words for an operator. */
   public static Map<String, String> of(BapiDefinition definition) {
     Map<String, String> waits = new HashMap<>();
     String resolvers =

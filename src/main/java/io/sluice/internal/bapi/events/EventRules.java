@@ -1,7 +1,7 @@
 package io.sluice.internal.bapi.events;
 
+import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.definition.BapiDefinition;
-import io.sluice.internal.bapi.definition.SapNames;
 import io.sluice.internal.bapi.mapping.EventRow;
 import io.sluice.internal.bapi.mapping.InvalidValue;
 import io.sluice.internal.bapi.mapping.RowScope;
@@ -26,6 +26,7 @@ import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.store.table.TrialTables;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,13 +34,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code rules} of a process, over the row of an event. The rule engine takes typed columns,
- * which JSON lacks: its members get the types of what they are matched with, and its checks are
- * formulas, which may read the event's arrays as tables.
+ * Applies the {@code rules} of a process to the rows of events.
+ *
+ * <p>The rule engine needs typed columns, and JSON has no types. So a member gets the type of the
+ * column that a lookup matches it with, and checks on JSON are evaluated as SQL expressions, which
+ * can also read the event's arrays as tables.
  */
 public final class EventRules {
   private final BapiDefinition definition;
@@ -47,13 +51,16 @@ public final class EventRules {
   private final SchemaBinding binding;
   private final Map<String, Column> columns = new LinkedHashMap<>();
   private final Map<String, Integer> slots = new HashMap<>();
-  private final Map<RuleDefinition.Check, SqlExpression> memberChecks = new LinkedHashMap<>();
+  private final Map<RuleDefinition.Check, SqlExpression> expressionChecks = new LinkedHashMap<>();
   private final Columns declared;
-  private final RuleSet rulebook;
-  private final boolean hasSteps;
+  private final RuleSet ruleSet;
+  private final boolean usesEngine;
   private @Nullable RowValidator validator;
 
-  /** To be made before anything else asks the scope for a value that a lookup takes. */
+  /**
+   * Must be created before the mapping is bound, so that the scope knows the values that lookups
+   * take.
+   */
   EventRules(BapiDefinition definition, RowScope events, SchemaBinding binding) {
     this.definition = definition;
     this.events = events;
@@ -65,26 +72,31 @@ public final class EventRules {
           && (definition.readsFiles() || readsZone(check))) {
         events
             .expressionOf(check.sql(), arraysIn(check))
-            .ifPresent(it -> memberChecks.put(check, it));
-      } else if (isSound(rule)) {
+            .ifPresent(it -> expressionChecks.put(check, it));
+      } else if (isValid(rule)) {
         addInputs(rule);
         typed.add(rule);
       }
     }
-    hasSteps = !typed.isEmpty();
+    usesEngine = !typed.isEmpty();
     declared = new Columns(List.copyOf(columns.values()));
-    rulebook = new RuleSet(typed, binding.around(definition.name(), events.alias(), declared));
+    ruleSet = new RuleSet(typed, binding.around(definition.name(), events.alias(), declared));
   }
 
-  /** The engine's timestamps have no zone, so such a check is a formula too. */
+  /**
+   * The engine's timestamps have no time zone, so a check that reads a zoned column is evaluated as
+   * an expression.
+   */
   private boolean readsZone(RuleDefinition.Check check) {
     return new SqlText(check.sql().text())
         .columns(events.alias(), events.names()).stream()
             .anyMatch(name -> events.isZoned(events.input(name, check.sql().place())));
   }
 
-  /** The scope knows every column that a misspelt one may be, and the engine only those in use. */
-  private boolean isSound(RuleDefinition rule) {
+  /**
+   * Tries a check in the scope, which knows all columns and so can suggest one for a misspelt name.
+   */
+  private boolean isValid(RuleDefinition rule) {
     return !(rule instanceof RuleDefinition.Check check)
         || events.expressionOf(check.sql(), List.of()).isPresent();
   }
@@ -161,51 +173,61 @@ public final class EventRules {
             name.text(), name.place(), ValueSpec.of(type), false, List.of(), null, null, taken));
   }
 
-  public void tryOut(TrialTables rehearsal) {
-    rulebook.tryOut(binding.session(), rehearsal);
+  public void tryOut(TrialTables trialTables) {
+    ruleSet.tryOut(binding.session(), trialTables);
   }
 
   public Map<String, String> waitsFor() {
-    Map<String, String> waits = new HashMap<>(rulebook.waitsFor());
-    memberChecks
+    Map<String, String> waits = new HashMap<>(ruleSet.waitsFor());
+    expressionChecks
         .keySet()
         .forEach(
             check ->
-                waits.put(check.code().text(), "an event for which " + spelt(check) + " holds"));
+                waits.put(check.code().text(), "an event for which " + oneLine(check) + " holds"));
     return waits;
   }
 
-  /** Applies the rules that the engine evaluates, and fills what they take. In one session only. */
-  void validate(Session session, List<BusinessEvent> chunk) {
-    if (!hasSteps) {
-      return;
+  /**
+   * Applies the rules that the rule engine evaluates, and stores in the rows what lookups take. It
+   * must always get the same session.
+   *
+   * @return the errors of each row
+   */
+  List<List<RecordError>> validate(Session session, List<EventRow> eventRows) {
+    if (!usesEngine) {
+      return Collections.nCopies(eventRows.size(), List.of());
     }
     if (validator == null) {
-      validator = rulebook.open(session);
+      validator = ruleSet.open(session);
     }
-    List<Row> rows = chunk.stream().map(event -> declared.read(cells(event.line), null)).toList();
+    List<Row> rows = eventRows.stream().map(row -> declared.read(cells(row), null)).toList();
     validator.validate(rows);
+    List<List<RecordError>> errors = new ArrayList<>(rows.size());
     for (int i = 0; i < rows.size(); i++) {
-      BusinessEvent event = chunk.get(i);
-      rows.get(i).errors().forEach(event::fail);
-      int position = 0;
-      for (Column column : columns.values()) {
-        if (column.taken()) {
-          event.line.set(slotOf(column), rows.get(i).values()[position]);
-        } else if (event.line.get(slotOf(column)) instanceof InvalidValue fault) {
-          event.fail(
-              new RecordError(
-                  "BAD_" + SapNames.onTheWire(column.name()), column.name(), fault.reason()));
-        }
-        position++;
-      }
+      errors.add(copyResult(rows.get(i), eventRows.get(i)));
     }
+    return errors;
   }
 
-  private List<@Nullable Cell> cells(EventRow line) {
+  /** Copies what the lookups have taken into the event's row, and returns the errors. */
+  private List<RecordError> copyResult(Row validated, EventRow eventRow) {
+    List<RecordError> errors = new ArrayList<>(validated.errors());
+    int position = 0;
+    for (Column column : columns.values()) {
+      if (column.taken()) {
+        eventRow.set(slotOf(column), validated.values()[position]);
+      } else if (eventRow.get(slotOf(column)) instanceof InvalidValue invalid) {
+        errors.add(BapiErrors.invalid(column.name(), invalid.reason()));
+      }
+      position++;
+    }
+    return errors;
+  }
+
+  private List<@Nullable Cell> cells(EventRow row) {
     List<@Nullable Cell> cells = new ArrayList<>();
     for (Column column : columns.values()) {
-      Object value = line.get(slotOf(column));
+      Object value = row.get(slotOf(column));
       if (!column.taken()) {
         cells.add(
             value == null || value instanceof InvalidValue ? null : Cell.exact(Values.text(value)));
@@ -218,25 +240,25 @@ public final class EventRules {
     return Objects.requireNonNull(slots.get(column.name()));
   }
 
-  /** Applies the checks that are formulas, once the event's values are complete. */
-  void checkMembers(Session session, BusinessEvent event) {
-    memberChecks.forEach(
-        (check, formula) -> {
-          Object result = formula.valueFor(session, event.line);
+  /** Applies the checks that are evaluated as expressions. The row's values must be complete. */
+  void checkExpressions(Session session, EventRow row, Consumer<RecordError> errors) {
+    expressionChecks.forEach(
+        (check, expression) -> {
+          Object result = expression.valueFor(session, row);
           String code = check.code().text();
-          if (result instanceof InvalidValue fault) {
-            event.fail(new RecordError(code, null, fault.reason()));
+          if (result instanceof InvalidValue invalid) {
+            errors.accept(new RecordError(code, null, invalid.reason()));
           } else if (result != null && !(result instanceof Boolean truth && truth)) {
-            event.fail(
+            errors.accept(
                 new RecordError(
                     code,
                     null,
-                    Objects.requireNonNullElse(check.message(), spelt(check) + " is false")));
+                    Objects.requireNonNullElse(check.message(), oneLine(check) + " is false")));
           }
         });
   }
 
-  private static String spelt(RuleDefinition.Check check) {
+  private static String oneLine(RuleDefinition.Check check) {
     return check.sql().text().strip().replaceAll("\\s+", " ");
   }
 }

@@ -2,8 +2,9 @@ package io.sluice.internal.bapi.flat;
 
 import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.calls.CallStore;
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.quarantine.QuarantineWriter;
+import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
@@ -22,16 +23,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.camel.util.IOHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The flat file that a process has in the making, so that after a crash at any moment each recorded
- * call appears in exactly one file.
+ * The flat file that a process is writing. After a crash at any moment, each stored call appears in
+ * exactly one file.
  *
- * <p>It grows under a hidden name, and its length commits with its calls. When it is complete, a
- * hidden ok file is put beside it and its final name is committed. From then on both only have to
- * be renamed, and one that is missing has been. So it does not matter how soon a reader removes
- * them.
+ * <p>The file grows under a hidden name, and its length is committed together with its calls. When
+ * it is complete, a hidden ok file is put beside it, and its final name is committed. After that
+ * both files only have to be renamed, and if one is missing, it has been renamed already. So a
+ * reader may remove them at any time.
  */
 public final class FlatFile {
   private static final String OK = ".ok";
@@ -40,7 +42,9 @@ public final class FlatFile {
   private final Session session;
   private final Path outbox;
   private @Nullable Stored stored;
+  private @Nullable FileChannel channel;
 
+  /** The row in {@code sluice_flat_file}. The name is null until the file is complete. */
   private record Stored(
       long first, String hidden, String header, long bytes, @Nullable String name) {}
 
@@ -55,9 +59,9 @@ public final class FlatFile {
   }
 
   /**
-   * Takes over what an earlier run has left.
+   * Continues or publishes the file of an interrupted run, if there is one.
    *
-   * @param header of the lines that this run will write; a file with another is published at once
+   * @param header the header of this run's rows; a file with another header is published at once
    */
   public void recover(String header) throws IOException {
     Stored left =
@@ -73,14 +77,14 @@ public final class FlatFile {
                         row.getString(5)),
                 run.process())
             .orElse(null);
-    sweep(left);
+    cleanUpUnknownFiles(left);
     if (left == null) {
       return;
     }
     if (left.name() != null) {
-      reveal(left, left.name());
+      finishPublishing(left, left.name());
     } else if (!Files.exists(path(left)) || Files.size(path(left)) < left.bytes()) {
-      giveUp(left);
+      withdrawCallsOf(left);
     } else {
       stored = left;
       if (!left.header().equals(header)) {
@@ -90,11 +94,11 @@ public final class FlatFile {
   }
 
   /**
-   * Deals with the hidden files that the database does not know. Lines without calls are left by a
-   * crash before the first commit. A complete file is left if the outbox was not mounted when its
-   * renaming was to be finished, so that it seemed to have been taken.
+   * Removes or publishes the hidden files that the database does not know. A crash before the first
+   * commit leaves rows without calls, which are removed. A complete file is left if the outbox was
+   * not mounted when it was to be renamed, and is published now.
    */
-  private void sweep(@Nullable Stored known) throws IOException {
+  private void cleanUpUnknownFiles(@Nullable Stored known) throws IOException {
     Pattern own =
         Pattern.compile(
             "(\\." + Pattern.quote(run.process()) + "-(\\d{1,18})\\.part)(?:\\.(.+)\\.ok)?");
@@ -116,26 +120,28 @@ public final class FlatFile {
     }
   }
 
-  /** The file never appeared and is gone, so its events are as new. */
-  private void giveUp(Stored lost) throws IOException {
+  /**
+   * Someone has removed or cut the unfinished file, so its calls are deleted and its events are
+   * written again.
+   */
+  private void withdrawCallsOf(Stored lost) throws IOException {
     List<Long> ids =
         session.list(
             "select record_id from sluice_call where sequence_no >= ? and process = ? and record_id is not null",
             row -> row.getLong(1),
             lost.first(),
             run.process());
+    // Only the quarantine still has the events of files that were released into it.
+    Quarantine quarantine = new Quarantine(session, run.process(), run.now());
     for (long id : ids) {
-      QuarantineWriter ledger = new QuarantineWriter(run.process(), run.now());
-      QuarantineReader.find(session, id)
-          .filter(record -> record.status() == HeldStatus.RELEASED)
-          .ifPresent(
-              record -> {
-                ledger.displace(id);
-                ledger.hold(record.holding(), List.of(BapiErrors.fileLost()));
-              });
-      ledger.write(session);
+      HeldRecord record = QuarantineReader.find(session, id).orElse(null);
+      if (record != null && record.status() == HeldStatus.RELEASED) {
+        quarantine.supersede(record.id());
+        quarantine.hold(record.holding(), List.of(BapiErrors.fileLost()));
+      }
     }
-    new CallStore(session, run.process()).withdraw(lost.first(), Long.MAX_VALUE);
+    quarantine.write();
+    new CallStore(session, run.process()).delete(lost.first(), Long.MAX_VALUE);
     session.update("delete from sluice_flat_file where process = ?", run.process());
     run.advance(0);
     run.warn(
@@ -146,35 +152,43 @@ public final class FlatFile {
     Files.deleteIfExists(path(lost));
   }
 
-  /** Writes at the end of a file. */
-  @FunctionalInterface
-  public interface Lines {
-    void writeTo(FileChannel file) throws IOException;
-  }
-
-  /** Adds the lines of some calls. They count once the transaction commits. */
-  public void append(long firstNumber, String header, Lines lines) throws IOException {
-    Stored before = stored;
-    if (before == null) {
-      before =
+  /**
+   * Opens the file for the rows of a chunk. If there is none yet, it is named after the first call.
+   */
+  public void open(long firstNumber, String header) throws IOException {
+    if (stored == null) {
+      stored =
           new Stored(
               firstNumber, "." + run.process() + "-" + firstNumber + ".part", header, 0, null);
       session.update(
           "insert into sluice_flat_file values (?, ?, ?, ?, 0, null)",
           firstNumber,
           run.process(),
-          before.hidden(),
+          stored.hidden(),
           header);
       Files.createDirectories(outbox);
     }
-    try (FileChannel file = openAtEnd(before)) {
-      if (before.bytes() == 0) {
-        write(file, StandardCharsets.UTF_8.encode(header));
-        Folders.sync(outbox);
-      }
-      lines.writeTo(file);
+    channel = openAtEnd(stored);
+    if (stored.bytes() == 0) {
+      append(StandardCharsets.UTF_8.encode(header));
+      Folders.sync(outbox);
+    }
+  }
+
+  public void append(ByteBuffer rows) throws IOException {
+    while (rows.hasRemaining()) {
+      Objects.requireNonNull(channel).write(rows);
+    }
+  }
+
+  /**
+   * Forces the appended rows to disk and stores the new length, which counts once it is committed.
+   */
+  public void sync() throws IOException {
+    Stored before = Objects.requireNonNull(stored);
+    try (FileChannel file = Objects.requireNonNull(channel)) {
       file.force(false);
-      stored = new Stored(before.first(), before.hidden(), header, file.position(), null);
+      stored = new Stored(before.first(), before.hidden(), before.header(), file.position(), null);
       session.update(
           "update sluice_flat_file set bytes = ? where process = ?",
           file.position(),
@@ -182,13 +196,15 @@ public final class FlatFile {
     }
   }
 
-  static void write(FileChannel file, ByteBuffer bytes) throws IOException {
-    while (bytes.hasRemaining()) {
-      file.write(bytes);
-    }
+  /** Closes the file if a run has failed in the middle of a chunk. */
+  public void close() {
+    IOHelper.close(channel);
   }
 
-  /** What lies beyond the committed length belongs to no call. */
+  /**
+   * Opens the file at its committed length. Anything after that belongs to no stored call, and is
+   * cut off.
+   */
   private FileChannel openAtEnd(Stored known) throws IOException {
     if (known.bytes() > 0 && Files.size(path(known)) < known.bytes()) {
       throw RunException.failed("someone has cut " + path(known));
@@ -198,7 +214,7 @@ public final class FlatFile {
         .position(known.bytes());
   }
 
-  /** Lets the file appear, if there is one, and then its ok file. */
+  /** Gives the file its final name, if there is a file, and then its ok file. */
   public void publish() throws IOException {
     Stored whole = stored;
     if (whole == null) {
@@ -215,10 +231,10 @@ public final class FlatFile {
     run.checkpoint();
     session.commitDurably();
     stored = null;
-    reveal(whole, name);
+    finishPublishing(whole, name);
   }
 
-  /** Run ids repeat only with another database, whose files are not to be written over. */
+  /** A name can be taken only by a file from another database, which must not be overwritten. */
   private String freeName() {
     String stem = run.process() + "-" + run.id();
     String name = stem + ".csv";
@@ -229,14 +245,14 @@ public final class FlatFile {
   }
 
   private boolean isTaken(String name) {
-    String promised = "select count(*) from sluice_flat_file where final_name = ?";
+    String reserved = "select count(*) from sluice_flat_file where final_name = ?";
     return Files.exists(outbox.resolve(name))
         || Files.exists(outbox.resolve(name + OK))
-        || session.number(promised, name) > 0;
+        || session.number(reserved, name) > 0;
   }
 
-  private void reveal(Stored sealed, String name) throws IOException {
-    rename(sealed.hidden(), name);
+  private void finishPublishing(Stored complete, String name) throws IOException {
+    rename(complete.hidden(), name);
     session.update("delete from sluice_flat_file where process = ?", run.process());
     run.checkpoint();
   }
@@ -252,7 +268,7 @@ public final class FlatFile {
       Folders.sync(outbox);
       run.note("wrote " + to);
     } catch (NoSuchFileException renamedBefore) {
-      // A run that has crashed got this far.
+      // An interrupted run has renamed it already.
     }
   }
 

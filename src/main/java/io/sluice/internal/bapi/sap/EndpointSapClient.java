@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
@@ -41,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * Sends calls to a Camel endpoint. The body is a map, which converts to JSON where the endpoint
  * needs text or bytes.
  */
-public final class EndpointSapClient implements SapClient {
+final class EndpointSapClient implements SapClient {
   /** These components only connect and send, so a failed connection means that nothing was sent. */
   private static final Pattern TRANSPORT =
       Pattern.compile("(?s)(https?|s?ftps?|smtps?|netty(-http)?|vertx-http):.*");
@@ -54,9 +55,12 @@ public final class EndpointSapClient implements SapClient {
   private final CamelContext context;
   private final String process;
   private final String uri;
+  private final DataSource own;
   private @Nullable Producer producer;
 
-  public EndpointSapClient(CamelContext context, String process, CallDestination.Endpoint target) {
+  EndpointSapClient(
+      CamelContext context, String process, CallDestination.Endpoint target, DataSource own) {
+    this.own = own;
     this.context = context;
     this.process = process;
     uri = withoutOverwriting(target.uri());
@@ -219,6 +223,7 @@ public final class EndpointSapClient implements SapClient {
     if (producer == null) {
       try {
         JsonMapBody.makeConvertible(context);
+        ProducerEndpoints.supplyDataSource(context, uri, own);
         Producer made = ProducerEndpoints.producerOf(context, uri);
         ServiceHelper.startService(made);
         producer = made;

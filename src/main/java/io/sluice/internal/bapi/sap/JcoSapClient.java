@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Calls functions through JCo. A call and its commit share one context, on the caller's thread. */
-public final class JcoSapClient implements SapClient {
+final class JcoSapClient implements SapClient {
   private static final SapRequest COMMIT =
       SapRequest.of("BAPI_TRANSACTION_COMMIT", List.of("WAIT"), List.of("X"));
   private static final String ROLLBACK = "BAPI_TRANSACTION_ROLLBACK";
@@ -20,7 +20,7 @@ public final class JcoSapClient implements SapClient {
   private final CallDestination.Jco target;
   private final Path lib;
 
-  public JcoSapClient(CallDestination.Jco target, Path lib) {
+  JcoSapClient(CallDestination.Jco target, Path lib) {
     this.target = target;
     this.lib = lib;
   }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each call opens a new connection before it is stored as {@code sending}. The server may have
  * closed a pooled connection, and a request into that would look like one whose answer was lost.
  */
-public final class SoapSapClient implements SapClient {
+final class SoapSapClient implements SapClient {
   private static final Duration MAX_CONNECT_TIME = Duration.ofSeconds(10);
 
   /** An answer may be this many times the size of a record, since it repeats the request in XML. */
@@ -47,7 +47,7 @@ public final class SoapSapClient implements SapClient {
   private final CallDestination.Soap target;
   private final Limits limits;
 
-  public SoapSapClient(CallDestination.Soap target, Limits limits) {
+  SoapSapClient(CallDestination.Soap target, Limits limits) {
     this.target = target;
     this.limits = limits;
   }

@@ -6,12 +6,13 @@ import io.sluice.internal.bapi.definition.CallMapping;
 import io.sluice.internal.bapi.definition.FieldMapping;
 import io.sluice.internal.bapi.definition.FromClause;
 import io.sluice.internal.bapi.definition.TableMapping;
-import io.sluice.internal.bapi.events.JsonEvents;
+import io.sluice.internal.bapi.events.ParsedJson;
 import io.sluice.internal.bapi.mapping.RowScope;
 import io.sluice.internal.bapi.mapping.SourceValues;
 import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.store.table.TargetSchema;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -25,22 +26,25 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The members that some event of each file must have. One that its sender has renamed would
- * otherwise go to SAP as an empty value in every call.
+ * Rejects a file if none of its events has a member that the process reads. A member that the
+ * sender has renamed would otherwise go to SAP as an empty value, or switch off a rule.
  */
 public final class ExpectedMembers {
   private static final String NAME = "\"?([\\p{L}\\p{N}_$]+)\"?";
 
-  /** An expression that provides for a member's absence says as much as {@code optional}. */
+  /** An expression that tests a member for null makes it optional. */
   private static final Pattern TESTS_ABSENCE =
       Pattern.compile("(?i)" + NAME + "\\s+is\\s+(?:not\\s+)?null|coalesce\\s*\\(([^()]*)");
 
-  private final Set<Member> unseen = new LinkedHashSet<>();
+  /** Each entry lists the places where one member may be. It is seen if it is in any of them. */
+  private final Set<List<Member>> unseen = new LinkedHashSet<>();
 
-  /** Those that had a place where they could have been. An empty array has none. */
+  /**
+   * The members that some object has lacked. An empty array has no objects, and so lacks nothing.
+   */
   private final Set<Member> missed = new HashSet<>();
 
-  /** The arrays lead from the event to the objects that have the member. */
+  /** A member, with the path of arrays from the event to the objects that should have it. */
   private record Member(List<String> arrays, String name) {
     @Override
     public String toString() {
@@ -48,14 +52,15 @@ public final class ExpectedMembers {
     }
   }
 
-  public ExpectedMembers(BapiDefinition definition) {
+  /** The schema tells the columns of other tables from members, where a check has a subquery. */
+  public ExpectedMembers(BapiDefinition definition, TargetSchema schema) {
     CallMapping mapping = definition.mapping();
     expect(List.of(), valuesOf(mapping.fields()), List.of(), definition);
-    definition.keyNames().forEach(name -> unseen.add(new Member(List.of(), name)));
+    definition.keyNames().forEach(name -> require(new Member(List.of(), name)));
     for (TableMapping table : mapping.tables()) {
       List<String> arrays = arraysOf(table, mapping);
       if (table.from() != null && !table.optional()) {
-        unseen.add(new Member(arrays.subList(0, arrays.size() - 1), arrays.get(arrays.size() - 1)));
+        require(new Member(arrays.subList(0, arrays.size() - 1), arrays.get(arrays.size() - 1)));
       }
       expect(
           arrays,
@@ -70,9 +75,41 @@ public final class ExpectedMembers {
             definition);
       }
     }
+    expectOfRules(definition, schema);
   }
 
-  /** In lower case. */
+  private void require(Member member) {
+    unseen.add(List.of(member));
+  }
+
+  /**
+   * A rule passes if its member is null, so a renamed one would switch it off. A file may lack a
+   * member that a value declares optional, or that any check tests for null.
+   */
+  private void expectOfRules(BapiDefinition definition, TargetSchema schema) {
+    Set<String> excused = new HashSet<>(declaredOptional(definition));
+    for (RuleDefinition rule : definition.rules()) {
+      if (rule instanceof RuleDefinition.Check check) {
+        excused.addAll(testedIn(check.sql().text()));
+      } else if (rule instanceof RuleDefinition.Lookup lookup) {
+        // These values come from the reference table, not from the file.
+        lookup.take().forEach(pair -> excused.add(pair.mine().text().toLowerCase(Locale.ROOT)));
+      }
+    }
+    for (RuleDefinition rule : definition.rules()) {
+      List<String> arrays = RuleMembers.arraysReadBy(rule, definition.mapping());
+      for (String name : RuleMembers.namesReadBy(rule, arrays, schema)) {
+        if (!excused.contains(name.toLowerCase(Locale.ROOT))) {
+          unseen.add(
+              arrays.isEmpty()
+                  ? List.of(new Member(List.of(), name))
+                  : arrays.stream().map(array -> new Member(List.of(array), name)).toList());
+        }
+      }
+    }
+  }
+
+  /** The members that values declare {@code optional}, in lower case. */
   public static Set<String> declaredOptional(BapiDefinition definition) {
     return definition
         .mapping()
@@ -101,7 +138,7 @@ public final class ExpectedMembers {
     return arrays;
   }
 
-  /** A condition excuses the members that it tests in all values of its row. */
+  /** A member that a row's {@code when} tests for null is optional in all values of that row. */
   private void expect(
       List<String> arrays,
       List<String> values,
@@ -114,8 +151,8 @@ public final class ExpectedMembers {
       for (String name : RowScope.membersIn(value)) {
         String lower = name.toLowerCase(Locale.ROOT);
         if (!excused.contains(lower) && !tested.contains(lower)) {
-          unseen.addAll(
-              sourcesOf(new Member(arrays, name), definition.rulesOf(RuleDefinition.Lookup.class)));
+          sourcesOf(new Member(arrays, name), definition.rulesOf(RuleDefinition.Lookup.class))
+              .forEach(this::require);
         }
       }
     }
@@ -134,7 +171,10 @@ public final class ExpectedMembers {
         .collect(Collectors.toSet());
   }
 
-  /** What a lookup takes is no member, and comes from those that the lookup matches. */
+  /**
+   * The members that a name depends on. For a value that a lookup takes, these are the members that
+   * it matches.
+   */
   private static List<Member> sourcesOf(Member value, List<RuleDefinition.Lookup> lookups) {
     for (int i = 0; i < lookups.size(); i++) {
       if (lookups.get(i).take().stream()
@@ -152,19 +192,19 @@ public final class ExpectedMembers {
     return name.replaceFirst("(?i)^events?\\.", "");
   }
 
-  public boolean areAllSeen() {
+  boolean areAllSeen() {
     return unseen.isEmpty();
   }
 
-  /** A record that is no JSON object says nothing of the file's members. */
-  public void note(String record) {
-    JsonNode event = JsonEvents.Parsed.of(record).members();
+  /** Notes the members of one record. A record that is not a JSON object is ignored. */
+  void note(String record) {
+    JsonNode event = ParsedJson.of(record).members();
     if (event != null) {
-      unseen.removeIf(member -> isIn(event, 0, member));
+      unseen.removeIf(places -> places.stream().anyMatch(member -> isIn(event, 0, member)));
     }
   }
 
-  /** An element that lacks a member has that of the object around it. */
+  /** An element that lacks a member inherits it from the object around it. */
   private boolean isIn(JsonNode object, int depth, Member member) {
     if (SourceValues.member(object, member.name()) != null
         || (depth == 0
@@ -184,9 +224,13 @@ public final class ExpectedMembers {
             .anyMatch(element -> element.isObject() && isIn(element, depth + 1, member));
   }
 
-  /** To be called once all are seen, or the file has ended. */
-  public void requireAll() {
-    List<String> lacking = unseen.stream().filter(missed::contains).map(Member::toString).toList();
+  /** Throws if a member is missing. To be called when all are seen, or the file has ended. */
+  void requireAll() {
+    List<String> lacking =
+        unseen.stream()
+            .filter(missed::containsAll)
+            .map(places -> places.get(0).toString())
+            .toList();
     if (!lacking.isEmpty()) {
       throw new UnreadableFileException(
           "no event has a member called %s. If its sender has renamed it, change the process file. If a file may lack it, give its value or table \"optional: true\"."

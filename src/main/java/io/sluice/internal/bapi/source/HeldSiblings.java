@@ -27,24 +27,27 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Keeps an event whole against the loads that fill its tables. They load its rows all or none, but
- * a table may be optional, or the rest of an event may come in a later delivery and be held.
+ * Holds an event while a load holds some of its rows. A load takes the rows of an event all or
+ * none, but that is not enough if the table is optional, or if further rows come in a later file
+ * and are held.
  */
 public final class HeldSiblings {
-  private final List<Filler> fillers = new ArrayList<>();
+  private final List<TableLoad> tableLoads = new ArrayList<>();
 
-  /** A load, the slots of the columns that it groups by, and the groups that it holds. */
-  private record Filler(
+  /**
+   * A load that fills a table of the call, with the slots of its {@code together} columns and the
+   * groups that it holds.
+   */
+  private record TableLoad(
       TableMapping table,
       String process,
       List<Integer> slots,
       RowScope scope,
       ScratchFile.Texts groups) {}
 
-  public HeldSiblings(
-      BoundDefinition plan, Processes processes, Session session, ScratchFile scratch) {
-    List<String> key = plan.definition().keyNames();
-    for (TableMapping table : plan.definition().mapping().tables()) {
+  HeldSiblings(BoundDefinition bound, Processes processes, Session session, ScratchFile scratch) {
+    List<String> key = bound.definition().keyNames();
+    for (TableMapping table : bound.definition().mapping().tables()) {
       FromClause from = table.from();
       for (ProcessDefinition load :
           from == null ? List.<ProcessDefinition>of() : loadsOf(from, processes, session)) {
@@ -52,17 +55,17 @@ public final class HeldSiblings {
           ScratchFile.Texts groups = scratch.newMap();
           new QuarantineReader(session, load.name()).forEachHeldGroup(groups::add);
           List<Integer> slots =
-              load.together().stream().map(name -> plan.key()[key.indexOf(name)]).toList();
-          RowScope scope = plan.events().child(Objects.requireNonNull(from), null, table.name());
-          fillers.add(new Filler(table, load.name(), slots, scope, groups));
+              load.together().stream().map(name -> bound.key()[key.indexOf(name)]).toList();
+          RowScope scope = bound.events().child(Objects.requireNonNull(from), null, table.name());
+          tableLoads.add(new TableLoad(table, load.name(), slots, scope, groups));
         }
       }
     }
-    fillers.removeIf(filler -> filler.groups().isEmpty());
+    tableLoads.removeIf(tableLoad -> tableLoad.groups().isEmpty());
   }
 
-  /** Refuses a table that a load could leave with a part of an event's rows. */
-  public static void requireWhole(
+  /** Reports a problem for each load that could load some rows of an event and hold the others. */
+  public static void checkLoadsKeepEventsWhole(
       BapiDefinition definition, Processes processes, Session session, Problems problems) {
     if (!(definition.events() instanceof EventSource.InDatabase events)) {
       return;
@@ -86,7 +89,7 @@ public final class HeldSiblings {
     }
   }
 
-  /** Whether an event could go although a row of it in the table is held. */
+  /** Whether an event could be sent although one of its rows in this table is held. */
   private static boolean maySplit(
       TableSpec table, FromClause from, FromClause events, BapiDefinition definition) {
     List<String> key = definition.keyNames();
@@ -95,13 +98,14 @@ public final class HeldSiblings {
       // Only a select or a view, such as one with a sum, makes one event of several rows.
       return !isTable(from, table) && table.key().containsAll(key) && !oneRowEach;
     }
-    // Behind a select or a view there are also the events themselves, and references without their
-    // key.
+    // A select or a view may also read the events' own table, or reference tables without
+    // the key.
     boolean hasRowsOfEvents =
         isTable(from, table)
             || (!isTable(events, table)
                 && table.columns().stream().map(ColumnSpec::name).toList().containsAll(key));
-    // Where each event has one row, holding that leaves the table empty, which holds the event.
+    // If each event has one row, holding it leaves the table empty, and that holds the
+    // event.
     return hasRowsOfEvents && (!oneRowEach || isOptional(from, definition));
   }
 
@@ -143,15 +147,23 @@ public final class HeldSiblings {
     }
   }
 
-  /** An event without any rows is held for that alone, unless the table is optional. */
-  void check(BusinessEvent event) {
-    for (Filler filler : event.broken ? List.<Filler>of() : fillers) {
-      int[] slots = filler.slots().stream().mapToInt(Integer::intValue).toArray();
-      boolean wouldGo =
-          filler.table().optional() || !event.line.children(filler.scope().index()).isEmpty();
-      if (wouldGo && filler.groups().has(RowIdentity.of(event.line.values(), slots))) {
-        event.fail(BapiErrors.siblingHeld(filler.table().name(), filler.process()));
+  /**
+   * Adds an error if a load holds rows of the event. That is not needed if a table that must have
+   * rows has none, because the event is held for that.
+   */
+  BusinessEvent check(BusinessEvent event) {
+    BusinessEvent checked = event;
+    for (TableLoad tableLoad : tableLoads) {
+      int[] slots = tableLoad.slots().stream().mapToInt(Integer::intValue).toArray();
+      boolean wouldPass =
+          tableLoad.table().optional()
+              || !event.row().children(tableLoad.scope().index()).isEmpty();
+      if (wouldPass && tableLoad.groups().has(RowIdentity.of(event.row().values(), slots))) {
+        checked =
+            checked.withError(
+                BapiErrors.siblingHeld(tableLoad.table().name(), tableLoad.process()));
       }
     }
+    return checked;
   }
 }

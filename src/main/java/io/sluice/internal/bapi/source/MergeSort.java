@@ -12,8 +12,9 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sorts any number of texts in bounded memory. Sorted batches go to scratch one after the other,
- * and are merged from there, since a tree that is filled in random order keeps rewriting its pages.
+ * Sorts any number of texts in bounded memory. Batches are sorted in memory, written to a scratch
+ * file and merged from there. Inserting into the scratch file's tree in random order would be far
+ * slower.
  */
 final class MergeSort implements AutoCloseable {
   private static final long BATCH_CHARACTERS = 4_000_000;
@@ -26,7 +27,10 @@ final class MergeSort implements AutoCloseable {
   private long weight;
   private long count;
 
-  /** The lowest text that is left of a batch, which lies at a position before its end. */
+  /**
+   * The lowest remaining text of a batch, its position in the scratch file, and where the batch
+   * ends.
+   */
   private record Head(String text, long position, long end) {}
 
   void add(String text) {

@@ -3,7 +3,7 @@ package io.sluice.internal.bapi.source;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.bapi.definition.BapiDefinition;
 import io.sluice.internal.bapi.definition.EventSource;
-import io.sluice.internal.bapi.events.JsonEvents;
+import io.sluice.internal.bapi.events.ParsedJson;
 import io.sluice.internal.bapi.mapping.SourceValues;
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.FileLayout;
@@ -25,12 +25,15 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a JSON file by key, and then as delivered. Only an unsorted file is copied. */
-public final class SortedJsonRecords implements AutoCloseable {
-  /** Added to a number, it puts negative ones first and gives all the same width. */
+/**
+ * Reads the records of a JSON file in key order, and those with equal keys in file order. A file
+ * that is not sorted is first copied to disk and sorted there.
+ */
+final class SortedJsonRecords implements AutoCloseable {
+  /** Adding this gives all numbers the same width and no sign, so that they sort as texts. */
   private static final BigDecimal OFFSET = new BigDecimal("5" + "0".repeat(39));
 
-  /** Ends a part of a text that is sorted. No key has it. */
+  /** Ends each part of a sort key. No key contains it. */
   private static final char END = '\0';
 
   private static final int HEX_DIGITS = 16;
@@ -62,7 +65,7 @@ public final class SortedJsonRecords implements AutoCloseable {
     }
   }
 
-  public static RecordReader open(
+  static RecordReader open(
       BapiDefinition definition, Settings settings, InputStream in, String name)
       throws IOException {
     FileLayout layout = ((EventSource.InFiles) definition.events()).layoutOf(name);
@@ -106,7 +109,7 @@ public final class SortedJsonRecords implements AutoCloseable {
     }
   }
 
-  /** Sorts as the key does: numbers by their value, and before texts. */
+  /** A text that sorts like the record's key: numbers by their value, and before texts. */
   private String sortKey(SourceRecord record) {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < key.size(); i++) {
@@ -120,7 +123,9 @@ public final class SortedJsonRecords implements AutoCloseable {
     return text.toString();
   }
 
-  /** The reader has found a plain member already, which spares parsing the record again. */
+  /**
+   * Uses the value that the reader has found if it is simple, which saves parsing the record again.
+   */
   private @Nullable Object keyValue(SourceRecord record, int part) {
     Cell cell = record.cells().get(part);
     if (cell != null && cell.origin() != Cell.Origin.EXACT) {
@@ -128,13 +133,13 @@ public final class SortedJsonRecords implements AutoCloseable {
     } else if (cell != null && DIGITS.matcher(cell.text()).matches()) {
       return new BigDecimal(cell.text());
     }
-    JsonNode members = JsonEvents.Parsed.of(record.text()).members();
+    JsonNode members = ParsedJson.of(record.text()).members();
     return members == null
         ? null
         : SourceValues.of(SourceValues.member(members, key.get(part)), key.get(part));
   }
 
-  /** Null at the end. */
+  /** The next record, or null at the end. */
   @Nullable Entry next() {
     try {
       if (inOrder != null) {

@@ -20,9 +20,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one table or select in the order of the event's key, read as they are needed. */
+/** Streams the rows of one table or select in the order of the event's key. */
 final class SortedTableRows {
-  /** What a row and a value cost in memory besides their text, in characters. */
+  /** The memory that a value takes besides its text, in characters. */
   private static final int VALUE_WEIGHT = 24;
 
   private final RowScope scope;
@@ -32,7 +32,7 @@ final class SortedTableRows {
   private final List<StoredColumn> columns = new ArrayList<>();
   private final int[] positions;
   private @Nullable Object[] key = {};
-  private @Nullable Object[] latest = {};
+  private @Nullable Object[] previousKey = {};
   private boolean ended;
   private long characters;
   private long values;
@@ -77,15 +77,15 @@ final class SortedTableRows {
     return !ended;
   }
 
-  /** The key of the row at hand, which may have nulls in it. */
+  /** The key of the current row, which may contain nulls. */
   @Nullable Object[] key() {
     return key;
   }
 
-  /** Whether the row at hand has that key. It moves on to the first row that is not below it. */
-  boolean reaches(@Nullable Object[] wanted) {
+  /** Skips the rows with a lower key, and returns whether the current row has this one. */
+  boolean advanceTo(@Nullable Object[] wanted) {
     while (!ended) {
-      int order = isWhole(key) ? compare(key, wanted) : -1;
+      int order = hasNoNull(key) ? compare(key, wanted) : -1;
       if (order >= 0) {
         return order == 0;
       }
@@ -94,9 +94,9 @@ final class SortedTableRows {
     return false;
   }
 
-  /** Reads the row at hand, and moves on. */
+  /** Returns the current row, and moves to the next. */
   EventRow take() {
-    EventRow line = scope.newRow();
+    EventRow row = scope.newRow();
     try {
       for (int i = 0; i < positions.length; i++) {
         int position = positions[i];
@@ -104,29 +104,29 @@ final class SortedTableRows {
             position < key.length
                 ? key[position]
                 : SourceValues.stored(columns.get(position), rows, position + 1);
-        line.set(scope.inputs().get(i).slot(), value);
+        row.set(scope.inputs().get(i).slot(), value);
         characters += value instanceof String text ? text.length() : Long.BYTES;
       }
     } catch (SQLException e) {
       throw StoreExceptions.of(e);
     }
     characters++;
-    values += line.values().length + 1;
+    values += row.values().length + 1;
     advance();
-    return line;
+    return row;
   }
 
-  /** The size of all that has been taken. */
+  /** The number of characters in all rows that have been taken. */
   long characters() {
     return characters;
   }
 
-  /** About what all that has been taken needs in memory. */
+  /** Roughly the memory of all rows that have been taken, in characters. */
   long weight() {
     return characters + VALUE_WEIGHT * values;
   }
 
-  void advance() {
+  private void advance() {
     try {
       ended = !rows.next();
       key = new Object[relation.key().size()];
@@ -136,18 +136,18 @@ final class SortedTableRows {
     } catch (SQLException e) {
       throw StoreExceptions.of(e);
     }
-    if (isWhole(key)) {
-      // Merging streams that are sorted differently would take rows from their events.
-      if (latest.length > 0 && compare(latest, key) > 0) {
+    if (hasNoNull(key)) {
+      // If the queries were sorted differently, merging them would lose rows of an event.
+      if (previousKey.length > 0 && compare(previousKey, key) > 0) {
         throw RunException.failed(
             "the database sorts the keys of %s by a collation, and Sluice needs them in plain order"
                 .formatted(scope.source()));
       }
-      latest = key;
+      previousKey = key;
     }
   }
 
-  private static boolean isWhole(@Nullable Object[] key) {
+  private static boolean hasNoNull(@Nullable Object[] key) {
     for (Object value : key) {
       if (value == null) {
         return false;

@@ -3,9 +3,10 @@ package io.sluice.internal.bapi.source;
 import io.sluice.internal.bapi.calls.BapiErrors;
 import io.sluice.internal.bapi.events.BoundDefinition;
 import io.sluice.internal.bapi.events.BusinessEvent;
+import io.sluice.internal.bapi.events.EventOrigin;
 import io.sluice.internal.bapi.mapping.EventRow;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.store.Session;
+import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.store.SnapshotSession;
 import io.sluice.internal.store.table.RowIdentity;
 import java.util.ArrayDeque;
@@ -16,60 +17,51 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The events of a table or select. Each source is one sorted query, and they are merged by key. All
- * of them, and the rules, see the database as of one moment.
+ * Reads events from a table or a select. The events and each source of their rows are read with one
+ * sorted query each, and merged by key. All queries share one snapshot of the database.
  */
-public final class TableEventReader implements EventReader {
-  private final BoundDefinition plan;
+final class TableEventReader implements Source<BusinessEvent> {
+  private final BoundDefinition bound;
   private final Settings settings;
   private final SnapshotSession snapshot;
-  private final Sieve sieve;
   private final HeldSiblings siblings;
+  private final TableEventFilter filter;
   private final SortedTableRows events;
   private final List<SortedTableRows> children = new ArrayList<>();
+
+  /** Events whose own row has been read, but not yet their further rows. */
   private final Deque<BusinessEvent> waiting = new ArrayDeque<>();
 
-  /** Says which events are worth reading whole. */
-  @FunctionalInterface
-  public interface Sieve {
-    List<BusinessEvent> wanted(Session session, List<BusinessEvent> events);
-  }
-
   /** The caller closes the snapshot. */
-  public TableEventReader(
-      BoundDefinition plan,
+  TableEventReader(
+      BoundDefinition bound,
       Settings settings,
       SnapshotSession snapshot,
       HeldSiblings siblings,
-      Sieve sieve) {
-    this.plan = plan;
+      TableEventFilter filter) {
+    this.bound = bound;
     this.settings = settings;
     this.snapshot = snapshot;
     this.siblings = siblings;
-    this.sieve = sieve;
-    events = new SortedTableRows(snapshot, plan.events(), null);
+    this.filter = filter;
+    events = new SortedTableRows(snapshot, bound.events(), null);
   }
 
   @Override
   public List<BusinessEvent> next() {
     while (waiting.isEmpty() && events.hasRow()) {
-      waiting.addAll(sieve.wanted(snapshot.session(), readEvents()));
+      waiting.addAll(filter.apply(snapshot.session(), readEvents()));
     }
     List<BusinessEvent> chunk = new ArrayList<>();
-    long start = weight();
-    while (!waiting.isEmpty() && weight() - start < plan.chunkWeight()) {
+    long start = childWeight();
+    while (!waiting.isEmpty() && childWeight() - start < bound.chunkWeight()) {
       BusinessEvent event = waiting.remove();
-      if (event.key != null) {
-        addRows(event);
-        siblings.check(event);
-      }
-      chunk.add(event);
+      chunk.add(event.key() == null ? event : withChildren(event));
     }
-    plan.complete(snapshot.session(), chunk);
     return chunk;
   }
 
-  private long weight() {
+  private long childWeight() {
     long weight = 0;
     for (SortedTableRows rows : children) {
       weight += rows.weight();
@@ -82,14 +74,14 @@ public final class TableEventReader implements EventReader {
     long start = events.weight();
     while (events.hasRow()
         && read.size() < settings.chunkRows()
-        && events.weight() - start < plan.chunkWeight()) {
-      @Nullable Object[] key = events.key();
-      BusinessEvent event = new BusinessEvent(events.take());
-      plan.readKey(event);
-      while (event.key != null && events.hasRow() && isSame(events.key(), key)) {
-        event.twins++;
-        if (!isSame(events.take().values(), event.line.values())) {
-          event.fail(BapiErrors.duplicateKey(event.key));
+        && events.weight() - start < bound.chunkWeight()) {
+      @Nullable Object[] values = events.key();
+      BusinessEvent event = bound.identify(events.take(), EventOrigin.InTable.UNCHECKED);
+      String key = event.key();
+      while (key != null && events.hasRow() && isSame(events.key(), values)) {
+        event = event.plusCopies(1);
+        if (!isSame(events.take().values(), event.row().values())) {
+          event = event.withError(BapiErrors.duplicateKey(key));
         }
       }
       read.add(event);
@@ -106,27 +98,29 @@ public final class TableEventReader implements EventReader {
     return true;
   }
 
-  private void addRows(BusinessEvent event) {
-    @Nullable Object[] key = new Object[plan.key().length];
-    Arrays.setAll(key, i -> event.line.get(plan.key()[i]));
-    // Starting at the first event that is wanted spares most runs nearly all rows.
-    while (children.size() < plan.events().children().size()) {
+  private BusinessEvent withChildren(BusinessEvent event) {
+    EventRow row = event.row();
+    @Nullable Object[] key = new Object[bound.key().length];
+    Arrays.setAll(key, i -> row.get(bound.key()[i]));
+    // The queries start at the first selected event, so that most runs read hardly any rows.
+    while (children.size() < bound.events().children().size()) {
       children.add(
-          new SortedTableRows(snapshot, plan.events().children().get(children.size()), key[0]));
+          new SortedTableRows(snapshot, bound.events().children().get(children.size()), key[0]));
     }
     long room = settings.limits().recordBytes();
-    for (SortedTableRows rows : children) {
-      List<EventRow> lines = new ArrayList<>(4);
-      long before = rows.characters();
-      while (rows.characters() - before <= room && rows.reaches(key)) {
-        lines.add(rows.take());
+    for (SortedTableRows source : children) {
+      List<EventRow> rows = new ArrayList<>(4);
+      long before = source.characters();
+      while (source.characters() - before <= room && source.advanceTo(key)) {
+        rows.add(source.take());
       }
-      room -= rows.characters() - before;
-      event.line.addChildren(lines);
+      room -= source.characters() - before;
+      row.addChildren(rows);
     }
     if (room < 0) {
-      event.line.dropChildren();
-      event.breakOff(BapiErrors.tooLarge());
+      row.dropChildren();
+      return event.incomplete(BapiErrors.tooLarge());
     }
+    return siblings.check(event);
   }
 }

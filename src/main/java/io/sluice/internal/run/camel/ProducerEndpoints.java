@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
@@ -23,6 +24,7 @@ import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.component.file.GenericFileExist;
 import org.apache.camel.component.file.GenericFileOperationFailedException;
 import org.apache.camel.component.file.GenericFileProducer;
+import org.apache.camel.component.sql.SqlComponent;
 
 /** What the endpoint under a {@code to} needs, so that its return means the body has arrived. */
 public final class ProducerEndpoints {
@@ -52,6 +54,19 @@ public final class ProducerEndpoints {
     }
     Producer usual = endpoint.createProducer();
     return endpoint instanceof FileEndpoint files ? new DurableFiles(files) : usual;
+  }
+
+  /**
+   * Makes Sluice's data source the default of camel-sql, if this is a {@code sql:} endpoint that
+   * names none and the component has none.
+   */
+  public static void supplyDataSource(CamelContext context, String uri, DataSource own) {
+    if (uri.startsWith("sql:")
+        && !new EndpointUri(uri).sets("dataSource")
+        && context.getComponent("sql") instanceof SqlComponent sql
+        && sql.getDataSource() == null) {
+      sql.setDataSource(own);
+    }
   }
 
   public static boolean isHttp(String uri) {

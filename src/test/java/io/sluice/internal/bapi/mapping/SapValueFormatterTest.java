@@ -22,7 +22,7 @@ class SapValueFormatterTest {
   }
 
   @Test
-  void valuesAreSpeltAsSapTakesThem() {
+  void valuesAreFormattedAsSapExpectsThem() {
     LocalDateTime time = LocalDateTime.of(2026, 1, 2, 3, 4, 5);
     Stream<Object> values =
         Stream.of(

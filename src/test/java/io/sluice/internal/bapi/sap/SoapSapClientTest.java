@@ -232,7 +232,7 @@ class SoapSapClientTest {
   }
 
   @Test
-  void theAnswerOfAnotherFunctionIsNone() throws NotSentException {
+  void theAnswerOfAnotherFunctionDoesNotCount() throws NotSentException {
     assertThat(post(200, envelope("<OTHER.Response><RETURN/></OTHER.Response>")).status())
         .isEqualTo(CallStatus.UNKNOWN);
   }
@@ -244,7 +244,7 @@ class SoapSapClientTest {
     "404,Check the url",
     "307,Check the url"
   })
-  void whatWasTurnedAwayHasNotRun(int httpStatus, String advice) {
+  void aRejectedRequestHasNotRun(int httpStatus, String advice) {
     assertThatThrownBy(() -> post(httpStatus, "<html><h1>No</html>"))
         .isInstanceOf(NotSentException.class)
         .hasMessageContaining(advice)

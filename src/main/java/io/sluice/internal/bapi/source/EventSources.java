@@ -1,0 +1,117 @@
+package io.sluice.internal.bapi.source;
+
+import io.sluice.internal.bapi.events.BoundDefinition;
+import io.sluice.internal.bapi.events.BusinessEvent;
+import io.sluice.internal.bapi.events.EventEvaluator;
+import io.sluice.internal.bapi.events.EventSelection;
+import io.sluice.internal.bapi.events.JsonEvents;
+import io.sluice.internal.bapi.events.MappedEvent;
+import io.sluice.internal.format.RecordReader;
+import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.pipeline.ReadAhead;
+import io.sluice.internal.run.pipeline.Source;
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.SnapshotSession;
+import io.sluice.internal.support.ScratchFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/**
+ * Opens the events of a process as chunks to which the rules and the mapping have been applied. The
+ * chunks are bounded in number and in size. The caller closes each source.
+ */
+public final class EventSources {
+  private final BoundDefinition bound;
+  private final Settings settings;
+  private final Database database;
+  private final Processes processes;
+
+  public EventSources(
+      BoundDefinition bound, Settings settings, Database database, Processes processes) {
+    this.bound = bound;
+    this.settings = settings;
+    this.database = database;
+    this.processes = processes;
+  }
+
+  /**
+   * The events in the process's tables. They are read and evaluated on a thread of their own, in
+   * one snapshot of the database, so that rows and reference data fit together.
+   */
+  public Source<MappedEvent> ofTables(Session session, EventSelection selection) {
+    TableEventFilter filter = new TableEventFilter(session, bound.process(), selection);
+    SnapshotSession snapshot = new SnapshotSession(database);
+    ScratchFile scratch = new ScratchFile();
+    try {
+      HeldSiblings siblings = new HeldSiblings(bound, processes, snapshot.session(), scratch);
+      ReadAhead<MappedEvent> ahead =
+          new ReadAhead<>(
+              evaluated(
+                  new TableEventReader(bound, settings, snapshot, siblings, filter),
+                  snapshot.session()));
+      return new Source<>() {
+        @Override
+        public List<MappedEvent> next() {
+          return ahead.next();
+        }
+
+        @Override
+        public void close() {
+          try (snapshot;
+              scratch) {
+            ahead.close();
+          }
+        }
+      };
+    } catch (RuntimeException e) {
+      snapshot.close();
+      scratch.close();
+      throw e;
+    }
+  }
+
+  /** The events of a file, without the first {@code done} in key order. */
+  public Source<MappedEvent> ofFile(
+      Session session, Delivery delivery, long done, JsonEvents events) {
+    return evaluated(new FileEventReader(bound, settings, delivery, done, events), session);
+  }
+
+  /** The held events of a process that takes files. */
+  public Source<MappedEvent> ofQuarantine(Session session) {
+    return evaluated(
+        new HeldEventReader(bound, Source.ofHeld(session, bound.process(), settings.chunkRows())),
+        session);
+  }
+
+  /** The events that need no new file: those in the tables, or else the held ones. */
+  public Source<MappedEvent> ofStored(Session session, EventSelection selection) {
+    return bound.definition().readsFiles() ? ofQuarantine(session) : ofTables(session, selection);
+  }
+
+  private Source<MappedEvent> evaluated(Source<BusinessEvent> events, Session session) {
+    return events.map(new EventEvaluator(bound, session)::evaluate);
+  }
+
+  /** Checks a file's format and that it has the expected members, and counts its events. */
+  public long checkFile(InputStream in, String fileName, ExpectedMembers members)
+      throws IOException {
+    try (RecordReader reader = SortedJsonRecords.open(bound.definition(), settings, in, fileName)) {
+      long records = 0;
+      for (SourceRecord record;
+          !members.areAllSeen() && (record = reader.next()) != null;
+          records++) {
+        members.note(record.text());
+      }
+      while (reader.skip()) {
+        records++;
+      }
+      members.requireAll();
+      return records;
+    }
+  }
+}

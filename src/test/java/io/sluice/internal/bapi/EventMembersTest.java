@@ -1,0 +1,122 @@
+package io.sluice.internal.bapi;
+
+import static io.sluice.internal.bapi.Bookings.flatRows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.testing.OnBothDatabases;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Members of JSON events that are missing or damaged, and must not reach SAP unnoticed. */
+class EventMembersTest extends OnBothDatabases {
+  private static final String PROCESS =
+      """
+      kind: bapi
+      function: Z_POST
+      events: {file: "claims*", key: id}
+      fields: {ID: id}
+      tables:
+        POSITIONS: {from: items, number: NO, fields: {EAN: ean}}
+      deliver: {flat: {}}
+      """;
+  private static final String RULES =
+      """
+      rules:
+        UNKNOWN_BRANCH: {lookup: branches, match: {branch: code}}
+        TEST_DATA: {check: "stage <> 'test'"}
+        UNBALANCED: {check: "(select sum(i.amount) as total from items i) = 0"}
+        BLOCKED: {check: "not exists (select 1 from blocks b where b.payee = events.payee and active)"}
+      """;
+  private static final String CLAIM =
+      json("{'id':1,'branch':'N','stage':'live','payee':'A','items':[{'ean':1,'amount':0}]}");
+
+  private static String json(String text) {
+    return text.replace('\'', '"');
+  }
+
+  @BeforeEach
+  void createReferences() {
+    home.execute(
+        "create table branches (code varchar(5) primary key)",
+        "insert into branches values ('N')",
+        "create table blocks (payee varchar(5), active boolean)");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "branch, '\"branch\"'",
+    "stage, '\"stage\"'",
+    "amount, '\"amount\" in items'",
+    "payee, '\"payee\"'"
+  })
+  void aRenamedMemberThatOnlyARuleReadsRejectsTheFile(String member, String named) {
+    home.process("post", PROCESS + RULES).deliver("claims.jsonl", CLAIM.replace(member, "other"));
+
+    assertThat(home.runOnce())
+        .singleElement()
+        .asString()
+        .startsWith("post file: rejected, no event has a member called " + named + ".");
+    assertThat(Bookings.calls(home)).isEmpty();
+  }
+
+  @Test
+  void aliasesAndColumnsOfOtherTablesInACheckAreNoMembers() {
+    home.process("post", PROCESS + RULES).deliver("claims.jsonl", CLAIM).runOnce();
+
+    assertThat(flatRows(home)).containsExactly("1,1,1,1");
+  }
+
+  @Test
+  void aMemberOfALookupMayBeMissingIfACheckTestsItForNull() {
+    String optional = "  NO_BRANCH: {check: \"branch is null or branch <> ''\"}\n";
+    home.process("post", PROCESS + RULES + optional)
+        .deliver("claims.jsonl", CLAIM.replace("branch", "other"))
+        .runOnce();
+
+    assertThat(flatRows(home)).containsExactly("1,1,1,1");
+  }
+
+  @Test
+  void aNumberThatASpreadsheetHasCutHoldsItsEventUntilItIsFixed() {
+    home.process("post", PROCESS)
+        .deliver(
+            "claims.jsonl",
+            json("{'id':1,'items':[{'ean':4.00638E+12}]}"),
+            json("{'id':2,'unread':4.00638E+12,'items':[{'ean':4.00641E12},{'ean':1e+05}]}"))
+        .runOnce();
+    home.trigger("post").runOnce();
+
+    assertThat(home.openErrors()).containsExactly("1,BAD_EAN");
+    assertThat(flatRows(home)).containsExactly("1,2,1,4006410000000", "1,2,2,100000");
+
+    Bookings.fix(home, "BAD_EAN", "items.0.ean", "4006381333931");
+    home.runOnce();
+
+    assertThat(home.openErrors()).isEmpty();
+    assertThat(flatRows(home)).hasSize(3).endsWith("2,1,1,4006381333931");
+  }
+
+  @Test
+  void aDeclaredDecimalMayBeWrittenWithAnExponent() {
+    home.process(
+            "post", PROCESS.replace("EAN: ean", "SUM: {value: amount, type: \"decimal(18,2)\"}"))
+        .deliver("claims.jsonl", json("{'id':1,'items':[{'amount':2.5E+11}]}"))
+        .runOnce();
+
+    assertThat(flatRows(home)).containsExactly("1,1,1,250000000000.00");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"claims.json, ''", "claims.json, [", "claims.jsonl, ''"})
+  void anEventIsNotPostedIfItsFileEndsWithinANumber(String file, String start) {
+    String cut = start + json("{'id':1,'items':[{'ean':1}],'total':12");
+    home.process("post", PROCESS.replace("ID: id", "ID: id, TOTAL: total"))
+        .deliver(file, cut.getBytes(StandardCharsets.UTF_8));
+
+    assertThat(home.runOnce()).singleElement().asString().containsAnyOf("rejected", "1 held");
+    assertThat(Bookings.calls(home)).isEmpty();
+  }
+}
