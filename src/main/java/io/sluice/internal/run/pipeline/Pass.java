@@ -22,6 +22,9 @@ public interface Pass<R, E> {
   /** Writes or sends what is sound, and reports each record to the quarantine. */
   Applied apply(E chunk);
 
+  /** Called by a {@link LockingPass} when what it has read of the quarantine may be outdated. */
+  default void operatorHasActed() {}
+
   /** If false, the pass is part of the run's last transaction, and counts only once it is over. */
   default boolean commitsEachChunk() {
     return true;

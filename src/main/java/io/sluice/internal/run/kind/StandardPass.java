@@ -1,0 +1,95 @@
+package io.sluice.internal.run.kind;
+
+import io.sluice.internal.quarantine.Candidate;
+import io.sluice.internal.quarantine.Match;
+import io.sluice.internal.quarantine.Matched;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.pipeline.Applied;
+import io.sluice.internal.run.pipeline.Pass;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.Counts;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Takes the records of a {@link RecordHandler} through the quarantine and into their target.
+ *
+ * @param <T> what is read: delivered records, or held ones
+ */
+abstract class StandardPass<T, R extends Candidate>
+    implements Pass<T, List<StandardPass.Verdict<R>>> {
+  private static final String REFUSED = "REFUSED_BY_DATABASE";
+
+  private final Run run;
+  private final RecordHandler<R> handler;
+
+  /** A record that stays out has no errors. */
+  record Verdict<R extends Candidate>(
+      R record, Match match, boolean staysOut, List<RecordError> errors) {}
+
+  StandardPass(Run run, RecordHandler<R> handler) {
+    this.run = run;
+    this.handler = handler;
+  }
+
+  abstract List<Matched<R>> match(List<T> chunk);
+
+  /** What is to be committed after the chunk that was matched last. */
+  abstract Applied applied(Counts counts);
+
+  @Override
+  public List<Verdict<R>> evaluate(List<T> chunk) {
+    return match(chunk).stream().map(it -> evaluate(it.candidate(), it.match())).toList();
+  }
+
+  private Verdict<R> evaluate(R record, Match match) {
+    if (match.record() != null && !match.requireRecord().isHeld()) {
+      // It has been discarded, or its fix has been applied.
+      return new Verdict<>(record, match, true, List.of());
+    }
+    List<RecordError> errors = handler.evaluate(run.session(), record);
+    // An earlier version must not replace a fix that the delivery goes on to repeat.
+    if (match.spared().stream()
+        .anyMatch(it -> !errors.isEmpty() || it.status() == HeldStatus.RELEASED)) {
+      return new Verdict<>(record, Match.NONE.sparingAll(), true, List.of());
+    }
+    return new Verdict<>(record, match, false, errors);
+  }
+
+  @Override
+  public Applied apply(List<Verdict<R>> chunk) {
+    List<Verdict<R>> sound =
+        chunk.stream().filter(it -> !it.staysOut() && it.errors().isEmpty()).toList();
+    Map<Verdict<R>, RecordError> refused = new IdentityHashMap<>();
+    if (run.session()
+        .attempt(() -> handler.apply(run.session(), sound.stream().map(Verdict::record).toList()))
+        .isPresent()) {
+      for (Verdict<R> one : sound) {
+        run.session()
+            .attempt(() -> handler.apply(run.session(), List.of(one.record())))
+            .ifPresent(
+                refusal ->
+                    refused.put(
+                        one, new RecordError(REFUSED, null, String.valueOf(refusal.getMessage()))));
+      }
+    }
+    Quarantine quarantine = run.quarantine();
+    for (Verdict<R> verdict : chunk) {
+      List<RecordError> errors =
+          refused.containsKey(verdict) ? List.of(refused.get(verdict)) : verdict.errors();
+      if (verdict.staysOut()) {
+        quarantine.skip(verdict.record(), verdict.match());
+      } else if (errors.isEmpty()) {
+        quarantine.pass(verdict.record(), verdict.match());
+      } else {
+        quarantine.hold(verdict.record(), verdict.match(), errors);
+      }
+    }
+    quarantine.write();
+    long applied = sound.size() - refused.size();
+    return applied(Counts.of(chunk.size(), applied, 0, quarantine.held(), quarantine.released()));
+  }
+}
