@@ -115,11 +115,11 @@ enum KindUnderTest {
               + LOOKUP);
     }
 
-    /** Saves each document, which makes a new version of it even if no value changes. */
+    /** An unchanged document is not saved, and the run reads it again within its overlap. */
     @Override
     void deliver(TestHome home, DominoStandIn domino, List<Booking> bookings) {
       DominoDatabase database = domino.database("bookings");
-      domino.clock().advance(Duration.ofMinutes(1));
+      domino.clock().advance(Duration.ofSeconds(10));
       for (Booking booking : bookings) {
         Map<String, Object> items =
             Map.of("id", booking.id(), "customer", booking.customer(), "amount", booking.amount());
@@ -128,9 +128,24 @@ enum KindUnderTest {
             .filter(it -> it.items().path("id").asInt() == booking.id())
             .findFirst()
             .ifPresentOrElse(
-                it -> database.edit(it.unid(), items), () -> database.create("Booking", items));
+                it -> {
+                  if (!it.items().path("customer").asText().equals(booking.customer())
+                      || it.items().path("amount").asInt() != booking.amount()) {
+                    database.edit(it.unid(), items);
+                  }
+                },
+                () -> database.create("Booking", items));
       }
       home.trigger("p");
+    }
+  },
+
+  /** Not one of Sluice's own. */
+  BOOKING {
+    @Override
+    void declare(TestHome home, DominoStandIn domino) {
+      home.execute(TABLES);
+      home.process("p", "kind: booking\nfile: p*\ncustomers: customers");
     }
   };
 

@@ -2,13 +2,12 @@ package io.sluice.internal.quarantine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.Sluice;
 import io.sluice.internal.operate.records.RecordActions;
 import io.sluice.internal.operate.records.RecordFilter;
 import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.quarantine.KindUnderTest.Booking;
 import io.sluice.internal.run.engine.Engine;
-import io.sluice.internal.run.kind.Kind;
+import io.sluice.internal.run.kind.BookingKind;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.standin.DominoStandIn;
 import io.sluice.testing.OnBothDatabases;
@@ -117,14 +116,8 @@ class QuarantineContractTest extends OnBothDatabases {
     domino = new DominoStandIn(0);
     home.load("customers", "table: customers\nkey: [name]\ncolumns: {name: text}");
     kind.declare(home, domino);
-    home.start(
-        builder ->
-            builder.pace(Engine.Pace.ONCE).homeRoutes().kinds(QuarantineContractTest::kinds));
+    home.start(builder -> builder.pace(Engine.Pace.ONCE).homeRoutes().kinds(BookingKind::withAll));
     know("Anna");
-  }
-
-  private static List<Kind> kinds() {
-    return Sluice.kinds();
   }
 
   private void know(String customer) {
@@ -138,7 +131,7 @@ class QuarantineContractTest extends OnBothDatabases {
 
   private void fix(long id, String name, String value) {
     try (PreparedProcesses processes =
-        PreparedProcesses.check(home.settings(), home.database(), kinds())) {
+        PreparedProcesses.check(home.settings(), home.database(), BookingKind.withAll())) {
       operator().fix(processes, only(id), Map.of(name, value), false);
     }
     home.settle();

@@ -5,8 +5,8 @@ import io.sluice.internal.load.overlap.AppendedFile.Shared;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.source.LoadInput;
+import io.sluice.internal.run.delivery.Continuation;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.run.pipeline.Continuation;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.RunException;
@@ -41,7 +41,7 @@ public final class EarlierFiles {
       throw RunException.skipped(
           "it has the same rows as " + shared.file() + "; \"repeats: load\" would load it again");
     }
-    Continuation continued = Continuation.of(run, delivery).orElse(null);
+    Continuation continued = run.continuation().orElse(null);
     if (continued != null) {
       boolean cut = new CutRow(plan, input, run).find(continued, delivery, run.position() == 0);
       long whole = continued.records() - (cut ? 1 : 0);

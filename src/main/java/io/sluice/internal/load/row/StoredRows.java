@@ -1,6 +1,7 @@
 package io.sluice.internal.load.row;
 
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.RefusalSearch;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,16 +18,11 @@ public final class StoredRows {
       LoadPlan plan, Session session, List<LoadRow> candidates) {
     List<@Nullable Object @Nullable []> stored = new ArrayList<>(candidates.size());
     List<@Nullable Object[]> rows = candidates.stream().map(c -> c.row.values()).toList();
-    if (rows.isEmpty()
-        || session.attempt(() -> stored.addAll(plan.table().fetch(session, rows))).isEmpty()) {
-      return stored;
-    }
-    if (rows.size() == 1) {
-      stored.add(null);
-    } else {
-      stored.addAll(of(plan, session, candidates.subList(0, rows.size() / 2)));
-      stored.addAll(of(plan, session, candidates.subList(rows.size() / 2, rows.size())));
-    }
+    RefusalSearch.run(
+        session,
+        rows,
+        some -> stored.addAll(plan.table().fetch(session, some)),
+        (row, refusal) -> stored.add(null));
     return stored;
   }
 }

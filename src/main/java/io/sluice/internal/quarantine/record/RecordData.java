@@ -22,6 +22,18 @@ public record RecordData(
     @Nullable Long delivery,
     @Nullable RecordGroup group) {
 
+  /** Where a record comes from. It has no slot and no content as yet. */
+  public static RecordData delivered(
+      @Nullable String source, long delivery, long line, String payload) {
+    return new RecordData(null, null, source, line, payload, "", null, delivery, null);
+  }
+
+  /** The same record with another identity and content, and no fix. */
+  public RecordData with(@Nullable String otherSlot, @Nullable String key, String otherContent) {
+    return new RecordData(
+        otherSlot, key, source, line, payload, otherContent, null, delivery, group);
+  }
+
   public String currentContent() {
     return fixedContent == null ? content : fixedContent;
   }

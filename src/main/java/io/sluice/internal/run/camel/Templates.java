@@ -15,6 +15,12 @@ public final class Templates {
 
   public Templates(CamelContext context) {
     this.context = context;
+    // Camel's tracers pass over the routes that come from templates, unless they are told.
+    context.setTracingTemplates(true);
+    context.setBacklogTracingTemplates(true);
+    if (context.isTracing() || context.isTracingStandby()) {
+      context.getTracer().setTraceTemplates(true);
+    }
   }
 
   /** Adds a route from the template {@code sluice-TEMPLATE} in {@code FILE.yaml}. */

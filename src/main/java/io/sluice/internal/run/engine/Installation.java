@@ -158,7 +158,7 @@ public final class Installation {
     if (steps != null) {
       bind("sluice-" + name + "-steps", steps);
     }
-    templates.addRoute(name, name, routeId, parameters);
+    templates.addRoute(kind.template(), kind.template(), routeId, parameters);
   }
 
   /** Adds a route from the template {@code sluice-TEMPLATE} in {@code FILE.yaml}. */

@@ -19,6 +19,11 @@ public interface Kind {
   /** Checks one of its own definitions against the database, and reports to the problems. */
   PreparedProcess prepare(ProcessDefinition definition, Preparation preparation);
 
+  /** The name of its template. A kind that has no steps of its own can use {@code load}. */
+  default String template() {
+    return reader().kind();
+  }
+
   /** The bean {@code sluice-KIND-steps}, if its template has further steps. */
   default @Nullable Object steps() {
     return null;

@@ -10,6 +10,7 @@ import io.sluice.internal.run.pipeline.Applied;
 import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.store.table.RefusalSearch;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,18 +65,12 @@ abstract class StandardPass<T, R extends Candidate>
     List<Verdict<R>> sound =
         chunk.stream().filter(it -> !it.staysOut() && it.errors().isEmpty()).toList();
     Map<Verdict<R>, RecordError> refused = new IdentityHashMap<>();
-    if (run.session()
-        .attempt(() -> handler.apply(run.session(), sound.stream().map(Verdict::record).toList()))
-        .isPresent()) {
-      for (Verdict<R> one : sound) {
-        run.session()
-            .attempt(() -> handler.apply(run.session(), List.of(one.record())))
-            .ifPresent(
-                refusal ->
-                    refused.put(
-                        one, new RecordError(REFUSED, null, String.valueOf(refusal.getMessage()))));
-      }
-    }
+    RefusalSearch.run(
+        run.session(),
+        sound,
+        some -> handler.apply(run.session(), some.stream().map(Verdict::record).toList()),
+        (one, refusal) ->
+            refused.put(one, new RecordError(REFUSED, null, String.valueOf(refusal.getMessage()))));
     Quarantine quarantine = run.quarantine();
     for (Verdict<R> verdict : chunk) {
       List<RecordError> errors =

@@ -59,6 +59,10 @@ public final class Pipeline {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    // Also for a delivery that is taken over, whose first run may have died just after staging.
+    if (run.position() == 0) {
+      BrokenLines.supersede(run);
+    }
   }
 
   /** The next chunk of this pass or of a later one; null after the last. */

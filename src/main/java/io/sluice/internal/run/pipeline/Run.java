@@ -2,6 +2,7 @@ package io.sluice.internal.run.pipeline;
 
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.run.delivery.Continuation;
 import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.state.Cause;
@@ -48,6 +49,7 @@ public final class Run {
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private @Nullable Delivery delivery;
   private @Nullable String digest;
+  private @Nullable Supplier<Optional<Continuation>> continuation;
   private Counts counts;
   private Counts committed;
   private long position;
@@ -147,6 +149,16 @@ public final class Run {
   /** What it has staged, or has taken over from a failed run. */
   public Optional<Delivery> delivery() {
     return Optional.ofNullable(delivery);
+  }
+
+  /** The earlier delivery that its own continues, if any. */
+  public Optional<Continuation> continuation() {
+    if (continuation == null) {
+      Optional<Continuation> found =
+          delivery().flatMap(it -> Continuation.of(session(), process, it));
+      continuation = () -> found;
+    }
+    return continuation.get();
   }
 
   /** Whether it is for a file that has yet to be staged. */
@@ -277,6 +289,7 @@ public final class Run {
 
   void staged(Delivery staged) {
     delivery = staged;
+    continuation = null;
     position = 0;
   }
 

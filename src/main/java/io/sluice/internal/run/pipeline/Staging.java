@@ -89,8 +89,7 @@ public final class Staging {
         run.progress().staged(delivery.id());
         run.session().commit();
       }
-      // A stored delivery is read by another session, and so only once it is committed.
-      Continuation.of(run, delivery).ifPresent(whole -> whole.supersedeBrokenLine(run));
+
       run.staged(delivery);
       run.note("staged " + delivery.records() + " records");
     } catch (IOException e) {

@@ -1,18 +1,10 @@
-package io.sluice.internal.run.pipeline;
+package io.sluice.internal.run.delivery;
 
-import io.sluice.internal.quarantine.Quarantine;
-import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.quarantine.RecordErrors;
-import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.rule.row.Columns;
-import io.sluice.internal.run.delivery.Deliveries;
-import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.run.delivery.FileEnd;
+import io.sluice.internal.store.Session;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.Optional;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +22,10 @@ public record Continuation(long earlier, long bytes, long records, @Nullable Lon
   /**
    * Only an earlier delivery whose last line goes on, or whose own file has grown, is continued.
    */
-  public static Optional<Continuation> of(Run run, Delivery delivery) {
+  public static Optional<Continuation> of(Session session, String process, Delivery delivery) {
     String name = delivery.name();
     Deliveries.Loaded last =
-        name == null
-            ? null
-            : Deliveries.lastLoaded(run.session(), run.process(), name).orElse(null);
+        name == null ? null : Deliveries.lastLoaded(session, process, name).orElse(null);
     // A single value that starts like another may well be another value.
     if (last == null || !(last.takenBack() || (last.end().inMidLine() && last.records() != 1))) {
       return Optional.empty();
@@ -83,23 +73,5 @@ public record Continuation(long earlier, long bytes, long records, @Nullable Lon
   /** The earlier delivery, whose bytes are the first of the whole one. */
   public Delivery partOf(Delivery whole) {
     return new Delivery(earlier, whole.name(), records, null, false, () -> start(whole, bytes));
-  }
-
-  /** A line that was held for being broken off has now come whole. */
-  void supersedeBrokenLine(Run run) {
-    if (cutLine != null) {
-      run.lock();
-      Quarantine quarantine = run.quarantine();
-      for (HeldRecord record :
-          new QuarantineReader(run.session(), run.process()).at(earlier, cutLine)) {
-        if (RecordErrors.of(run.session(), List.of(record.id()))
-            .getOrDefault(record.id(), List.of())
-            .stream()
-            .anyMatch(stored -> stored.error().code().equals(Columns.MALFORMED_ROW))) {
-          quarantine.supersede(record.id());
-        }
-      }
-      quarantine.write();
-    }
   }
 }
