@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Items whose text means more than the value that a column keeps of it. */
+/** Items whose text has more in it than their column keeps, such as a currency. */
 class AmountsAsTextTest extends WithCatalog {
   private record Case(String before, String value, String after) {}
 

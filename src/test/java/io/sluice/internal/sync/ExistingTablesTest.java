@@ -50,7 +50,7 @@ class ExistingTablesTest extends WithCatalog {
   }
 
   @Test
-  void anotherTableIsMetForTheFirstTimeAndSoIsTheOldOneAfterIt() throws IOException {
+  void anotherTableIsComparedAnewAndSoIsTheOldOneAfterIt() throws IOException {
     product("B");
     String unid = syncedAndStopped("delete: true");
     home.execute(
@@ -72,7 +72,7 @@ class ExistingTablesTest extends WithCatalog {
   }
 
   @Test
-  void aTableThatIsMadeAnewUnderItsNameIsMetForTheFirstTime() {
+  void aTableThatIsRecreatedUnderItsNameIsComparedAnew() {
     String unid = syncedAndStopped();
     home.execute(
         "alter table item rename to former",
@@ -181,7 +181,7 @@ class ExistingTablesTest extends WithCatalog {
   }
 
   @Test
-  void aTableThatWasSetAsideSendsNothingAndComesBackAsAStranger() {
+  void aTableThatWasNotSyncedForAWhileSendsNothingAndIsComparedAnew() {
     String unid = syncedAndStopped("delete: true");
     product("B");
     syncAndRest();

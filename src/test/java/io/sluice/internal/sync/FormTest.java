@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What the schema of a form keeps back must never pass for what its documents lack. */
+/** An item that the schema of a form hides must never be taken for an empty one. */
 class FormTest extends WithCatalog {
   private static final String DISCOUNT = "  discount: {item: Discount, type: integer}";
   private static final String[] PRICED = {"ArticleNo", "Title", "Region", "Price"};

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** What an operator or a writer of the table has decided about a held document stands. */
+/** Fixes, discards and edits of the table outlast later runs over a held document. */
 class OperatorDecisionsTest extends WithCatalog {
   private static final String KNOWN =
       "key: [no]\nrules: {UNKNOWN: {lookup: known, match: {no: no}}}";

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-/** A table that takes no row at all fills no quarantine. */
+/** A table that would refuse every row fails the run, and nothing is held. */
 class TableFaultsTest extends WithCatalog {
   @Test
   void aRequiredColumnThatIsNotDeclaredFailsTheRun() {

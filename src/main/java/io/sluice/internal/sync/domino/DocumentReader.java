@@ -36,7 +36,7 @@ public final class DocumentReader implements AutoCloseable {
   private long readLimit = Long.MAX_VALUE;
   private boolean begun;
   private long start;
-  private boolean skims;
+  private boolean skipsItems;
 
   private static final class TooLargeException extends IOException {
     private static final long serialVersionUID = 1L;
@@ -115,12 +115,12 @@ public final class DocumentReader implements AutoCloseable {
   }
 
   /** Like {@link #nextDocument}, but skips the document's items. */
-  public @Nullable Document skim() {
-    skims = true;
+  public @Nullable Document nextWithoutItems() {
+    skipsItems = true;
     try {
       return nextDocument();
     } finally {
-      skims = false;
+      skipsItems = false;
     }
   }
 
@@ -171,7 +171,7 @@ public final class DocumentReader implements AutoCloseable {
       throw malformed();
     }
     start = position() - 1;
-    if (skims) {
+    if (skipsItems) {
       return documents.read(parser, true);
     }
     try {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Sends HTTP requests to the Domino REST API, with a token that is renewed when it expires.
  * Thread-safe.
  */
-public final class DominoHttp {
+final class DominoHttp {
   /** It follows no redirect, which might carry the token or the password elsewhere. */
   private static final HttpClient HTTP =
       HttpClient.newBuilder()
@@ -72,7 +72,7 @@ public final class DominoHttp {
     }
   }
 
-  public DominoHttp(DominoServer server, Function<String, RuntimeException> onBadLogin) {
+  DominoHttp(DominoServer server, Function<String, RuntimeException> onBadLogin) {
     this.server = server;
     this.onBadLogin = onBadLogin;
   }

@@ -157,7 +157,7 @@ public final class SyncMapping {
           .filter(rule::pardon)
           .forEach(row -> waitingRows.computeIfAbsent(row, any -> new ArrayList<>()).add(rule));
     }
-    for (boolean failed = !waitingRows.isEmpty(); failed; ) {
+    for (boolean anyFailed = !waitingRows.isEmpty(); anyFailed; ) {
       Set<@Nullable String> offered = new HashSet<>();
       rules
           .ownParents()
@@ -166,7 +166,7 @@ public final class SyncMapping {
                   rows.stream()
                       .filter(Row::isSound)
                       .forEach(row -> offered.add(rule.offeredBy(row))));
-      failed = false;
+      anyFailed = false;
       for (Map.Entry<Row, List<SelfParentRule>> waiting : waitingRows.entrySet()) {
         Row row = waiting.getKey();
         List<SelfParentRule> unmet =
@@ -174,7 +174,7 @@ public final class SyncMapping {
                 .filter(rule -> !offered.contains(rule.neededBy(row)))
                 .toList();
         unmet.forEach(rule -> rule.fail(row));
-        failed |= waiting.getValue().removeAll(unmet);
+        anyFailed |= waiting.getValue().removeAll(unmet);
       }
     }
   }

@@ -16,7 +16,7 @@ import java.util.stream.LongStream;
  * The documents of one query in chunks. They are parsed and mapped on a thread of their own while
  * earlier ones are written.
  */
-public final class QueryChunks implements Source<MappedDocument> {
+final class QueryChunks implements Source<MappedDocument> {
   private static final long MAX_BYTES = 2 << 20;
   private static final long BACKLOG_BYTES = 2 * MAX_BYTES;
   private static final int MAX_SORTED = 500_000;
@@ -76,7 +76,7 @@ public final class QueryChunks implements Source<MappedDocument> {
   private PrimitiveIterator.OfLong sortBacklog() {
     LongStream.Builder entries = LongStream.builder();
     for (int n = 0; n < MAX_SORTED && !ended && reply.unreadBytes() > 0; n++) {
-      Document document = reply.skim();
+      Document document = reply.nextWithoutItems();
       ended = document == null;
       if (document != null) {
         long rank = Long.parseLong(document.unid(), 0, 8, 16) >>> (POSITION_BITS - 31);

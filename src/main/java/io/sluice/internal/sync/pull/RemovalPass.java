@@ -133,7 +133,7 @@ final class RemovalPass implements Pass<String, Map<String, RemovalReason>> {
 
   private void delete(List<MainRow> rows) {
     List<String> unids = rows.stream().map(row -> requireNonNull(row.unid())).toList();
-    tables.deletePartsOf(unids);
+    tables.deleteDependentRows(unids);
     tables.main().deleteRowsOf(unids);
     agreements.delete(unids);
   }
@@ -168,7 +168,7 @@ final class RemovalPass implements Pass<String, Map<String, RemovalReason>> {
           if (agreement != null && reason.changesAgreement(null, agreement)) {
             agreements.put(unid, agreement.activated(false));
           }
-          if (run.session().attempt(() -> tables.deletePartsOf(List.of(unid))).isPresent()) {
+          if (run.session().attempt(() -> tables.deleteDependentRows(List.of(unid))).isPresent()) {
             undeletableOrphans++;
           }
         });

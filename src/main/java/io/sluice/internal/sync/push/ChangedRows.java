@@ -113,7 +113,7 @@ final class ChangedRows {
    * back.
    */
   void cleanUp(String unid) {
-    tables.deletePartsOf(List.of(unid));
+    tables.deleteDependentRows(List.of(unid));
     new AgreementStore(run.session(), run.process()).delete(List.of(unid));
   }
 

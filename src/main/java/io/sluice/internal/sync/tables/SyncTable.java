@@ -122,7 +122,7 @@ public final class SyncTable {
   }
 
   /** The rows that share some columns with one of the given, once for each. */
-  public List<@Nullable Object[]> rowsLike(List<@Nullable Object[]> patterns, int... positions) {
+  List<@Nullable Object[]> rowsLike(List<@Nullable Object[]> patterns, int... positions) {
     return bulk.alike(session, positions, patterns);
   }
 

@@ -30,7 +30,10 @@ public final class SyncTables {
   private final boolean hasTriggers;
   private final int declared;
   private final SyncTable main;
-  private final List<SyncTable> parts = new ArrayList<>();
+
+  /** The child tables, then the attachment tables. */
+  private final List<SyncTable> dependents = new ArrayList<>();
+
   private final int children;
   private final int[] key;
   private final boolean altersWrites;
@@ -46,14 +49,14 @@ public final class SyncTables {
 
     for (ProcessTarget target : definition.targets()) {
       String name = target.table().name();
-      parts.add(
+      dependents.add(
           new SyncTable(
               target.table(),
               catalog.find(name).orElseThrow(() -> MissingObjects.failure("the table " + name)),
               session,
               writes));
     }
-    main = parts.remove(0);
+    main = dependents.remove(0);
     List<String> triggers = session.dialect().changeTriggers().namesOn(session, main.sql());
     hasTriggers = triggers.contains(feed);
     if (definition.isTwoWay() && !hasTriggers) {
@@ -74,21 +77,16 @@ public final class SyncTables {
     return main;
   }
 
-  /** The tables of children, then those of attachments. */
-  public List<SyncTable> parts() {
-    return parts;
-  }
-
   public List<SyncTable> childTables() {
-    return parts.subList(0, children);
+    return dependents.subList(0, children);
   }
 
   public List<SyncTable> attachmentTables() {
-    return parts.subList(children, parts.size());
+    return dependents.subList(children, dependents.size());
   }
 
   public boolean areEmpty() {
-    return main.isEmpty() && parts.stream().allMatch(SyncTable::isEmpty);
+    return main.isEmpty() && dependents.stream().allMatch(SyncTable::isEmpty);
   }
 
   /** Whether the main table may store something other than what it is given. */
@@ -159,8 +157,8 @@ public final class SyncTables {
             .toList());
   }
 
-  public void deletePartsOf(Collection<String> unids) {
-    parts.forEach(part -> part.deleteRowsOf(unids));
+  public void deleteDependentRows(Collection<String> unids) {
+    dependents.forEach(table -> table.deleteRowsOf(unids));
   }
 
   /** Whether the main table has the origin column, which {@code create} adds. */
@@ -228,10 +226,10 @@ public final class SyncTables {
    * times.
    */
   public void forEachOrphan(Consumer<String> visitor) {
-    for (SyncTable part : parts) {
+    for (SyncTable table : dependents) {
       session.forEach(
           "select p.unid from %s p where p.unid is not null and not exists (select 1 from %s m where m.unid = p.unid)"
-              .formatted(part.sql(), main.sql()),
+              .formatted(table.sql(), main.sql()),
           row -> visitor.accept(row.getString(1)));
     }
   }

@@ -167,7 +167,7 @@ final class DocumentRowWriter {
     MainRow row = requireNonNull(document.row());
     String former = row.unid() != null ? row.unid() : row.origin();
     if (former != null) {
-      tables.deletePartsOf(List.of(former));
+      tables.deleteDependentRows(List.of(former));
       agreements.delete(List.of(former));
     }
     tables.pair(row, document.unid());
