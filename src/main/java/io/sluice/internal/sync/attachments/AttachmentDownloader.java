@@ -4,8 +4,8 @@ import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.ValueSpec;
+import io.sluice.internal.process.settings.SettingKeys;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.sync.domino.AttachedFile;
 import io.sluice.internal.sync.domino.DominoClient;
@@ -28,7 +28,7 @@ final class AttachmentDownloader implements AutoCloseable {
 
   AttachmentDownloader(DominoClient domino, Settings settings) {
     this.domino = domino;
-    maxBytes = settings.get("sluice.limits.attachment").map(Scalars::size).orElse(256 << 20);
+    maxBytes = settings.get(SettingKeys.ATTACHMENT_LIMIT);
   }
 
   SpoolFile.Slice fetch(String unid, AttachedFile file, MessageDigest digest)

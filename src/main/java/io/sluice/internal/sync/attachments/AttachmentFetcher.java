@@ -2,7 +2,7 @@ package io.sluice.internal.sync.attachments;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.process.settings.SettingKeys;
 import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
@@ -82,8 +82,7 @@ public final class AttachmentFetcher implements AutoCloseable {
     pool =
         new DownloadPool(
             () -> new AttachmentDownloader(domino, mapping.settings()), run::giveUpIfStopping);
-    maxMegapixels =
-        mapping.settings().get("sluice.limits.image").map(Scalars::positive).orElse(100);
+    maxMegapixels = mapping.settings().get(SettingKeys.IMAGE_LIMIT);
   }
 
   /** Commits what is open, so that operators need not wait for the downloads. */
