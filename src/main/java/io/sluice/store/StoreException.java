@@ -1,7 +1,5 @@
 package io.sluice.store;
 
-import io.sluice.internal.store.failure.FailureClassifier;
-import io.sluice.internal.store.failure.StoreExceptions;
 import java.sql.SQLException;
 import java.util.Objects;
 
@@ -16,23 +14,6 @@ public final class StoreException extends RuntimeException {
    */
   public StoreException(String message, SQLException cause) {
     super(message, cause);
-  }
-
-  // Until the last callers use StoreExceptions and FailureClassifier.
-  public StoreException(SQLException cause) {
-    this(StoreExceptions.reasonOf(cause), cause);
-  }
-
-  public static StoreException refusal(String reason) {
-    return StoreExceptions.refusal(reason);
-  }
-
-  public boolean isRefusal() {
-    return FailureClassifier.isRefusal(this);
-  }
-
-  public boolean isMistake() {
-    return FailureClassifier.isMistake(this);
   }
 
   /**

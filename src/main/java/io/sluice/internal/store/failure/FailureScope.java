@@ -20,23 +20,6 @@ public enum FailureScope {
   /** Something that every record needs is unavailable for a time. */
   OUTAGE;
 
-  // Until the last callers use FailureClassifier.
-  public static FailureScope of(java.util.List<Throwable> chain) {
-    return FailureClassifier.scopeOf(chain.get(0));
-  }
-
-  public static FailureScope ofHttp(int status) {
-    return FailureClassifier.scopeOfHttp(status);
-  }
-
-  public static FailureScope ofHttpItem(int status, boolean own) {
-    return FailureClassifier.scopeOfHttpItem(status, own);
-  }
-
-  public static boolean endsTransaction(java.sql.SQLException failure) {
-    return FailureClassifier.endsTransaction(failure);
-  }
-
   /** Whether every record would fail alike, even one that brings its own types. */
   public boolean concernsAllRecords() {
     return compareTo(ADDRESS) >= 0;

@@ -2,7 +2,6 @@ package io.sluice.internal.store.metadata;
 
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.store.metadata.ColumnType.Kind;
-import io.sluice.internal.store.vendor.postgres.PostgresDialect;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -91,11 +90,6 @@ public record StoredColumn(
         && (kind == other
             || (kind.isNumber() && other.isNumber())
             || (kind.isTime() && other.isTime()));
-  }
-
-  // Until the last caller uses the dialect.
-  public String accept(String value, ColumnType type) {
-    return new PostgresDialect().convert(this, value, type);
   }
 
   /** Whether the values of that type must be {@linkplain #fit fitted} before an insert. */

@@ -99,19 +99,19 @@ public final class TableRows {
   /** Refuses the rows unless the database has counted each as inserted. */
   public void requireInserted(TargetSession session, long count, List<@Nullable Object[]> rows) {
     if (count < rows.size() && session.dialect().countsAllInserts(session, target.table())) {
-      throw passedOver();
+      throw notWritten();
     }
   }
 
   /** Refuses the rows unless the database has counted each as updated or deleted. */
   public void requireChanged(long count, List<@Nullable Object[]> rows) {
     if (count < rows.size()) {
-      throw passedOver();
+      throw notWritten();
     }
   }
 
   /** The refusal of a row that a statement has not written, though it reported no error. */
-  public StoreException passedOver() {
+  public StoreException notWritten() {
     return StoreExceptions.refusal(
         "a trigger, rule or row-level policy of "
             + target.table()
@@ -209,7 +209,7 @@ public final class TableRows {
   }
 
   /** The stored rows that share some indexed columns with one of the given, once for each. */
-  public List<@Nullable Object[]> alike(
+  public List<@Nullable Object[]> findMatching(
       TargetSession session, int[] shared, List<@Nullable Object[]> rows) {
     List<@Nullable Object[]> found = new ArrayList<>();
     String join = session.dialect().leftJoinByIndex(target.table(), ALIAS, match(session, shared));

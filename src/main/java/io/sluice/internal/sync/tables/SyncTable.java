@@ -123,7 +123,7 @@ public final class SyncTable {
 
   /** The rows that share some columns with one of the given, once for each. */
   List<@Nullable Object[]> rowsLike(List<@Nullable Object[]> patterns, int... positions) {
-    return bulk.alike(session, positions, patterns);
+    return bulk.findMatching(session, positions, patterns);
   }
 
   /** The first rows that meet some conditions, which start with {@code where}. */
@@ -169,7 +169,7 @@ public final class SyncTable {
     unids.forEach(each -> sets.add(new Object[] {each}));
     writes.delete(sql(), equalTo(unid, "?"), sets);
     if (!rowsWith(unid, unids).isEmpty()) {
-      throw bulk.passedOver();
+      throw bulk.notWritten();
     }
   }
 
