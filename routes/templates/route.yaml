@@ -1,5 +1,6 @@
-# Sends the held records of a user's route through it again. The other runs of such a route are
-# begun by its own consumer, so one flow serves them all.
+# One retry of the records that a user's route holds. This flow serves all guarded routes, since a
+# host may add one at any time. New messages do not come through here: the user's own consumer
+# begins their runs, and the user's own split reads their records.
 - routeTemplate:
     id: sluice-route
     route:
@@ -7,11 +8,17 @@
       errorHandler:
         noErrorHandler: {} # a failure fails the run, which is retried
       from:
-        uri: direct:sluice-replay
+        uri: "sluice:runs?kind=route"
         steps:
-          - split:
-              method: {ref: sluice-route-steps, method: pages}
-              streaming: true
-              stopOnException: true
+          - bean: {id: stage, ref: sluice-pipeline, method: stage}
+          - bean: {id: read-first, ref: sluice-pipeline, method: read} # a page of held records
+          - loop:
+              id: chunks
+              doWhile: true
+              method: {ref: sluice-pipeline, method: hasChunk}
               steps:
-                - bean: {ref: sluice-route-steps, method: retry}
+                - bean: {id: evaluate, ref: sluice-pipeline, method: evaluate} # restores their exchanges
+                - bean: {id: apply, ref: sluice-pipeline, method: apply} # the user's steps, and the quarantine
+                - bean: {id: commit, ref: sluice-pipeline, method: commit}
+                - bean: {id: read, ref: sluice-pipeline, method: read}
+          - bean: {id: conclude, ref: sluice-pipeline, method: conclude}

@@ -145,10 +145,7 @@ final class GuardInstaller extends LifecycleStrategySupport {
         () -> {
           guardedRoute.tops().prepareRetries(route);
           process.setRoute(
-              new RetryTarget(
-                  guardedRoute,
-                  process.state(),
-                  other -> installation.announce(other, Cause.MANUAL)));
+              new RetryTarget(guardedRoute, other -> installation.announce(other, Cause.MANUAL)));
           consumers.add(source);
           if (guarded.add(process.name()) && (!ofHome || RouteNames.isOutOfPlace(model))) {
             noteRouteName(process.name());

@@ -4,7 +4,6 @@ import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.guard.definition.GuardDefinitionReader;
 import io.sluice.internal.guard.home.HomeRoutes;
 import io.sluice.internal.guard.message.MessageProgress;
-import io.sluice.internal.guard.retry.RetrySteps;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.run.engine.Installation;
@@ -49,11 +48,6 @@ public final class RouteKind implements KindWithRoutes {
   }
 
   @Override
-  public Object steps() {
-    return new RetrySteps();
-  }
-
-  @Override
   public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
     return new RouteProcess((GuardDefinition) definition);
   }
@@ -71,7 +65,7 @@ public final class RouteKind implements KindWithRoutes {
     if (loads
         || !patterns.isEmpty()
         || processes.all().stream().anyMatch(RouteProcess.class::isInstance)) {
-      installation.addFlow(this, "sluice-replay", Map.of());
+      installation.addFlow(this, "sluice-retry", Map.of());
       new GuardInstaller(installation, this, id -> ofHome || isHosts(id), ofHome).install();
     }
     if (loads) {

@@ -3,7 +3,7 @@ package io.sluice.internal.guard;
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.guard.execution.StepFailure;
 import io.sluice.internal.guard.message.RouteState;
-import io.sluice.internal.guard.retry.RetrySteps;
+import io.sluice.internal.guard.retry.RetryPass;
 import io.sluice.internal.guard.retry.RetryTarget;
 import io.sluice.internal.guard.snapshot.SnapshotEditor;
 import io.sluice.internal.process.problem.Located;
@@ -13,9 +13,12 @@ import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.RunPlan;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -72,13 +75,8 @@ public final class RouteProcess implements PreparedProcess {
   }
 
   @Override
-  public String flow() {
-    return "direct:sluice-replay";
-  }
-
-  @Override
-  public RetrySteps.Retrial begin(Run run) {
-    return new RetrySteps.Retrial(this::requireRoute, state, run);
+  public RunPlan begin(Run run) {
+    return () -> List.of(() -> Optional.of(new RetryPass(run, state, this::requireRoute)));
   }
 
   @Override
@@ -88,6 +86,6 @@ public final class RouteProcess implements PreparedProcess {
 
   @Override
   public Amendment amend(Session session, HeldRecord record, Fix fix) {
-    return new SnapshotEditor(definition, record).amend(session, fix);
+    return new SnapshotEditor(definition, session, record, fix).amend();
   }
 }

@@ -1,16 +1,18 @@
 package io.sluice.internal.guard.message;
 
 import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
-import io.sluice.internal.guard.snapshot.RouteSlots;
+import io.sluice.internal.guard.snapshot.RouteRecord;
+import io.sluice.internal.quarantine.Candidate;
+import io.sluice.internal.quarantine.Effect;
+import io.sluice.internal.quarantine.Match;
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.quarantine.QuarantineWriter;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.state.Counts;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,99 +20,89 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers what the records of a message do to the quarantine, and writes it in their order. */
+/**
+ * Counts the records of a message, and reports them to the quarantine in their order. They are
+ * gathered until a commit, so that the quarantine is read once for all, and locked only if it
+ * changes. Callers synchronize on the JDBC transaction.
+ */
 final class MessageOutcomes {
-  private static final int MOST_ENTRIES = 1000;
+  private static final int MOST_OUTCOMES = 1000;
   private static final long MOST_CHARACTERS = 4_000_000;
-
   private static final Counts PASSED = new Counts(1, 1, 0, 0, 0, 0, 0);
   private static final Counts HELD = new Counts(1, 0, 0, 0, 0, 1, 0);
-  private static final Counts REPEATED = new Counts(1, 0, 0, 0, 1, 0, 0);
+  private static final Counts SKIPPED = new Counts(1, 0, 0, 0, 1, 0, 0);
 
   private final ConsumerRun run;
   private final String process;
-  private final @Nullable String source;
-  private final Decisions decisions;
+  private final @Nullable String file;
+  private final DecidedRecords decided;
   private final List<Outcome> outcomes = new ArrayList<>();
   private final Set<String> leftOut = new TreeSet<>();
   private Counts counts = Counts.NONE;
   private long characters;
-
   private LongSupplier latestId = () -> 0;
 
-  /**
-   * How a record has ended.
-   *
-   * @param fault why it is held, if it is
-   * @param upheld the fixed or discarded record that it repeats, if any
-   */
-  private record Outcome(
-      @Nullable String slot, @Nullable Fault fault, @Nullable HeldRecord upheld) {}
-
-  private record Fault(RecordData holding, RecordError error) {}
-
-  /** One that is held with the ledger in hand. */
-  private record Fresh(QuarantineWriter.Entry entry, RecordData holding) {}
-
-  MessageOutcomes(ConsumerRun run, String process, @Nullable String source, Decisions decisions) {
-    this.run = run;
-    this.process = process;
-    this.source = source;
-    this.decisions = decisions;
+  private sealed interface Outcome {
+    Candidate record();
   }
 
+  private record Passed(Candidate record) implements Outcome {}
+
+  private record Failed(Candidate record, RecordError error) implements Outcome {}
+
+  private record Repeated(Candidate record, HeldRecord decided) implements Outcome {}
+
+  MessageOutcomes(ConsumerRun run, String process, @Nullable String file, DecidedRecords decided) {
+    this.run = run;
+    this.process = process;
+    this.file = file;
+    this.decided = decided;
+  }
+
+  /** Only its slot is kept, so that the copies of passed records do not fill the memory. */
   void pass(@Nullable String slot) {
     count(PASSED);
     if (slot != null) {
-      outcomes.add(new Outcome(slot, null, null));
+      outcomes.add(
+          new Passed(
+              Candidate.of(new RecordData(slot, null, file, null, "", "", null, null, null))));
     }
   }
 
-  /** An earlier run has taken it from a shorter version of its file. */
+  void hold(ExchangeSnapshot snapshot, @Nullable String key, RecordError error) {
+    outcomes.add(new Failed(new RouteRecord(snapshot.top(), key, file, () -> snapshot), error));
+    characters += snapshot.content().length();
+    leftOut.addAll(snapshot.leftOut());
+  }
+
+  /** A record does not run, and means nothing to the quarantine. */
   void skip() {
-    count(REPEATED);
+    count(SKIPPED);
   }
 
-  void uphold(HeldRecord decided) {
-    count(REPEATED);
-    decisions.uphold(decided);
-    outcomes.add(new Outcome(decided.holding().slot(), null, decided));
-    latestId = decided::id;
+  /** A record repeats one that is fixed or discarded. */
+  void skip(HeldRecord repeated) {
+    count(SKIPPED);
+    decided.noteRepeated(repeated);
+    outcomes.add(new Repeated(Candidate.of(repeated.holding()), repeated));
+    latestId = repeated::id;
   }
 
-  /** The id of the last record that did not pass. Known only after {@link #write}. */
+  /**
+   * The id in the quarantine of the last record that did not pass. Known only after {@link #write}.
+   */
   long latestId() {
     return latestId.getAsLong();
   }
 
   /** Forgets all but what is to be held. Nothing must have been written. */
   void keepOnlyHeld() {
-    outcomes.removeIf(outcome -> outcome.fault() == null);
+    outcomes.removeIf(outcome -> !(outcome instanceof Failed));
     counts = Counts.NONE;
-  }
-
-  /** To be called at the end of the message. */
-  void endReplacedDecisions() {
-    if (!decisions.overtaken().isEmpty()) {
-      run.lock();
-      QuarantineWriter ledger = new QuarantineWriter(process, run.now());
-      decisions.overtaken().forEach(ledger::displace);
-      ledger.write(run.session());
-    }
-  }
-
-  void hold(ExchangeSnapshot snapshot, @Nullable String key, RecordError error) {
-    String slot = RouteSlots.of(snapshot.top(), key);
-    String shown = RouteSlots.shown(key);
-    RecordData holding =
-        new RecordData(
-            slot, shown, source, null, snapshot.payload(), snapshot.content(), null, null, null);
-    outcomes.add(new Outcome(slot, new Fault(holding, error), null));
-    characters += holding.content().length();
-    leftOut.addAll(snapshot.leftOut());
   }
 
   void count(Counts more) {
@@ -123,7 +115,7 @@ final class MessageOutcomes {
   }
 
   boolean isFull() {
-    return outcomes.size() >= MOST_ENTRIES || characters >= MOST_CHARACTERS;
+    return outcomes.size() >= MOST_OUTCOMES || characters >= MOST_CHARACTERS;
   }
 
   /** What the run's message has to say of the held records, if anything. */
@@ -136,80 +128,62 @@ final class MessageOutcomes {
   }
 
   void write() {
-    QuarantineReader quarantine = new QuarantineReader(run.session(), process);
+    QuarantineReader reader = new QuarantineReader(run.session(), process);
     Set<String> slots =
-        outcomes.stream().map(Outcome::slot).filter(Objects::nonNull).collect(Collectors.toSet());
-    boolean holds =
-        outcomes.stream().anyMatch(outcome -> outcome.fault() != null || outcome.upheld() != null);
-    if (holds
-        || (!slots.isEmpty() && quarantine.holdsAny() && !quarantine.liveIn(slots).isEmpty())) {
-      run.lock();
-      QuarantineWriter ledger = new QuarantineWriter(process, run.now());
-      Map<String, List<HeldRecord>> live = new HashMap<>(quarantine.liveIn(slots));
-      Map<String, Fresh> fresh = new HashMap<>();
-      outcomes.forEach(outcome -> enter(outcome, ledger, live, fresh));
-      ledger.write(run.session());
+        outcomes.stream()
+            .map(it -> it.record().slot())
+            .filter(Objects::nonNull)
+            .collect(Collectors.toSet());
+    if (!outcomes.stream().allMatch(Passed.class::isInstance)
+        || (!slots.isEmpty() && reader.holdsAny() && !reader.liveIn(slots).isEmpty())) {
+      Quarantine quarantine = lockQuarantine();
+      Map<String, List<HeldRecord>> live = reader.liveIn(slots);
+      for (Outcome outcome : outcomes) {
+        String slot = outcome.record().slot();
+        report(outcome, slot == null ? List.of() : live.getOrDefault(slot, List.of()), quarantine);
+      }
+      quarantine.write();
     }
     outcomes.clear();
     characters = 0;
   }
 
-  private void enter(
-      Outcome outcome,
-      QuarantineWriter ledger,
-      Map<String, List<HeldRecord>> live,
-      Map<String, Fresh> fresh) {
-    String slot = outcome.slot();
-    Fault fault = outcome.fault();
-    List<HeldRecord> earlier = slot == null ? List.of() : live.getOrDefault(slot, List.of());
-    if (fault != null && (repeats(fault, earlier, ledger) || repeats(fault, fresh.get(slot)))) {
-      count(REPEATED);
-      return;
-    }
-    if (slot != null) {
-      vacate(slot, earlier, ledger);
-      live.remove(slot);
-      Optional.ofNullable(fresh.remove(slot)).ifPresent(it -> it.entry().supersede());
-    }
-    if (outcome.upheld() != null) {
-      ledger.keep(outcome.upheld().id(), run.id(), null);
-    } else if (fault != null) {
-      QuarantineWriter.Entry entry = ledger.hold(fault.holding(), List.of(fault.error()));
-      latestId = entry::id;
-      count(HELD);
-      if (slot != null) {
-        fresh.put(slot, new Fresh(entry, fault.holding()));
-      }
+  private void report(Outcome outcome, List<HeldRecord> live, Quarantine quarantine) {
+    Candidate record = outcome.record();
+    if (outcome instanceof Failed failed) {
+      Match match =
+          match(record, live, it -> RouteRecord.fingerprintOf(it).equals(record.fingerprint()));
+      // If it has been fixed while this message ran, this failure is not that of the fixed values.
+      Effect effect =
+          match.fix() == null
+              ? quarantine.hold(record, match, List.of(failed.error()))
+              : quarantine.skip(record, match);
+      count(effect.type() == Effect.Type.HELD ? HELD : SKIPPED);
+      latestId = effect::id;
+    } else if (outcome instanceof Repeated repeated) {
+      quarantine.skip(record, match(record, live, it -> it.id() == repeated.decided().id()));
+    } else {
+      quarantine.pass(record, match(record, live, any -> false));
     }
   }
 
-  /** One that a fix has moved to another key is no version of this record. */
-  private void vacate(String slot, List<HeldRecord> earlier, QuarantineWriter ledger) {
-    earlier.stream()
-        .filter(record -> slot.equals(record.holding().slot()) && !decisions.hasMet(record.id()))
-        .forEach(record -> ledger.displace(record.id()));
+  private Match match(Candidate record, List<HeldRecord> live, Predicate<HeldRecord> isSame) {
+    Match match = Match.among(record.slot(), live, isSame);
+    return match.sparing(match.rivals().stream().filter(decided::isSpared).toList());
   }
 
-  private boolean repeats(Fault fault, @Nullable Fresh earlier) {
-    return earlier != null && isSame(earlier.holding(), fault.holding());
-  }
-
-  private static boolean isSame(RecordData one, RecordData other) {
-    return ExchangeSnapshot.read(one.content()).repeats(ExchangeSnapshot.read(other.content()));
-  }
-
-  /** A faulty record that comes again unchanged keeps its age, and any fix or discard. */
-  private boolean repeats(Fault fault, List<HeldRecord> earlier, QuarantineWriter ledger) {
-    for (HeldRecord record : earlier) {
-      if (isSame(record.holding(), fault.holding())) {
-        latestId = record::id;
-        ledger.keep(record.id(), run.id(), null);
-        if (record.isHeld() && record.holding().fixedContent() == null) {
-          ledger.recheck(record.id(), List.of(fault.error()));
-        }
-        return true;
-      }
+  /** To be called at the end of the message. */
+  void endReplacedDecisions() {
+    if (!decided.replaced().isEmpty()) {
+      Quarantine quarantine = lockQuarantine();
+      decided.replaced().forEach(quarantine::supersede);
+      quarantine.write();
     }
-    return false;
+  }
+
+  /** The run stands for the delivery, so that a record that it repeats counts as seen now. */
+  private Quarantine lockQuarantine() {
+    run.lock();
+    return new Quarantine(run.session(), process, run.now(), run.id());
   }
 }

@@ -2,7 +2,7 @@ package io.sluice.internal.guard.message;
 
 import io.sluice.internal.guard.execution.StepScope;
 import io.sluice.internal.guard.model.RecordTop;
-import io.sluice.internal.guard.snapshot.RouteSlots;
+import io.sluice.internal.guard.snapshot.RouteRecord;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +26,6 @@ record MessagePart(RecordTop top, StepScope outer, Exchange exchange, long numbe
   }
 
   @Nullable String slotOf(@Nullable String key) {
-    return RouteSlots.of(top.name(), key);
+    return RouteRecord.slotOf(top.name(), key);
   }
 }

@@ -10,13 +10,13 @@ import io.sluice.internal.guard.execution.StepScopes;
 import io.sluice.internal.guard.snapshot.BodyCopy;
 import io.sluice.internal.guard.snapshot.ExchangeCopy;
 import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
+import io.sluice.internal.guard.snapshot.RouteRecord;
 import io.sluice.internal.guard.snapshot.UnstorableException;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.store.StoreException;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -32,7 +32,7 @@ final class MessageRecords {
   private final Limits limits;
   private final MessageProgress progress;
   private final TakenRecords taken;
-  private final Decisions decisions;
+  private final DecidedRecords decisions;
   private final MessageOutcomes outcomes;
   private final PendingHolds pending;
   private final JmsTransaction jms;
@@ -43,7 +43,7 @@ final class MessageRecords {
       MessageCommits commits,
       MessageProgress progress,
       TakenRecords taken,
-      Decisions decisions,
+      DecidedRecords decisions,
       MessageOutcomes outcomes,
       PendingHolds pending,
       JmsTransaction jms) {
@@ -138,7 +138,7 @@ final class MessageRecords {
         if (decided == null) {
           outcomes.pass(slot);
         } else {
-          outcomes.uphold(decided);
+          outcomes.skip(decided);
         }
         transaction.request(attempt.requestedRuns());
         finished(part, hash);
@@ -155,11 +155,12 @@ final class MessageRecords {
 
   /** The fixed or discarded record that this one repeats, if any. */
   private @Nullable HeldRecord decisionOn(MessagePart part, String key, ExchangeCopy copy) {
-    String slot = Objects.requireNonNull(part.slotOf(key));
+    String top = part.top().name();
     synchronized (transaction.jdbc()) {
       try {
-        HeldRecord decided = decisions.repeatedBy(slot, () -> copy.snapshot(part.top().name()));
-        if (!decisions.overtaken().isEmpty()) {
+        HeldRecord decided =
+            decisions.repeatedBy(new RouteRecord(top, key, null, () -> copy.snapshot(top)));
+        if (!decisions.replaced().isEmpty()) {
           // Only the end of the message shows whether the decided record comes again too.
           transaction.jdbc().keepWhole();
         }

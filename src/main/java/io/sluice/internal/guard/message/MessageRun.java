@@ -75,7 +75,8 @@ final class MessageRun implements StepListener {
     progress = new MessageProgress(run, route.name(), origin.identity());
     taken =
         new TakenRecords(run, route.name(), route.tops().areSplits() ? origin.file() : null, state);
-    Decisions decisions = new Decisions(run, route.name(), state.decided());
+    DecidedRecords decisions =
+        new DecidedRecords(run.session(), route.name(), state.decidedSlots());
     outcomes = new MessageOutcomes(run, route.name(), origin.file(), decisions);
     pending = new PendingHolds(state, run::now);
     JmsSource jmsSource = source.transactedJms();

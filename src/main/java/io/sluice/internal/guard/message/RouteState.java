@@ -9,11 +9,9 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import org.jspecify.annotations.Nullable;
 
 /** What the runs of one route share in memory. It outlasts a rebuild of the route. Thread-safe. */
 public final class RouteState {
@@ -22,14 +20,14 @@ public final class RouteState {
   /** Messages share this lock, and a retry has it alone. */
   private final ReadWriteLock lock = new ReentrantReadWriteLock(true);
 
-  private final AtomicReference<Decisions.@Nullable Index> decided = new AtomicReference<>();
+  private final DecidedSlots decidedSlots = new DecidedSlots();
   private final ExactNumbers numbers = new ExactNumbers();
   private final Map<String, AmbiguousAnswers> answers = new ConcurrentHashMap<>();
   private final RemovedFiles removedFiles = new RemovedFiles();
   private Instant pruned = Instant.EPOCH;
 
-  AtomicReference<Decisions.@Nullable Index> decided() {
-    return decided;
+  DecidedSlots decidedSlots() {
+    return decidedSlots;
   }
 
   AmbiguousAnswers answersOf(String step) {

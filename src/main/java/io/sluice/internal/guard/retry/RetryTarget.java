@@ -1,6 +1,5 @@
 package io.sluice.internal.guard.retry;
 
-import io.sluice.internal.guard.message.RouteState;
 import io.sluice.internal.guard.model.GuardedRoute;
 import java.util.function.Consumer;
 
@@ -9,4 +8,4 @@ import java.util.function.Consumer;
  *
  * @param announcer tells the engine of a process for which a trigger has been committed
  */
-public record RetryTarget(GuardedRoute route, RouteState state, Consumer<String> announcer) {}
+public record RetryTarget(GuardedRoute route, Consumer<String> announcer) {}

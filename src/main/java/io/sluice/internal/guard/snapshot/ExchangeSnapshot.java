@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -160,17 +161,18 @@ public record ExchangeSnapshot(
   }
 
   /**
-   * Whether both are the same record. Values of the transport, such as the name of a file, do not
-   * count.
+   * A text that is equal for a record and its unchanged repeat. Values of the transport, such as
+   * the name of a file, do not count. Neither do the order of members and the layout of a JSON
+   * text.
    */
-  public boolean repeats(ExchangeSnapshot other) {
-    return (body.equals(other.body)
-            || SnapshotMembers.documentIn(body)
-                .filter(it -> SnapshotMembers.documentIn(other.body).filter(it::equals).isPresent())
-                .isPresent())
-        && withoutTransport(headers).equals(withoutTransport(other.headers))
-        && withoutTransport(properties).equals(withoutTransport(other.properties))
-        && variables.equals(other.variables);
+  String fingerprint() {
+    Optional<JsonNode> document = SnapshotMembers.documentIn(body);
+    ObjectNode all = TypedJson.NODES.objectNode();
+    all.set(document.isPresent() ? "document" : BODY, document.orElse(body));
+    all.set(HEADER, withoutTransport(headers));
+    all.set(PROPERTY, withoutTransport(properties));
+    all.set(VARIABLE, variables);
+    return TypedJson.canonical(all).toString();
   }
 
   private static ObjectNode withoutTransport(ObjectNode values) {

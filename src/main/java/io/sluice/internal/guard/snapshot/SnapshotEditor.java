@@ -6,8 +6,8 @@ import io.sluice.internal.format.Limits;
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.quarantine.Amendment;
+import io.sluice.internal.quarantine.AmendmentBuilder;
 import io.sluice.internal.quarantine.Fix;
-import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Session;
@@ -15,8 +15,6 @@ import io.sluice.internal.support.Credentials;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -37,7 +35,8 @@ public final class SnapshotEditor {
   private final GuardDefinition definition;
   private final HeldRecord record;
   private final ExchangeSnapshot snapshot;
-  private final StringJoiner change = new StringJoiner(", ");
+  private final Fix fix;
+  private final AmendmentBuilder amendment;
 
   /** Whether the body is JSON text, whose members are fixed in setter of the text. */
   private boolean document;
@@ -46,7 +45,9 @@ public final class SnapshotEditor {
   private String top;
   private @Nullable String key;
 
-  public SnapshotEditor(GuardDefinition definition, HeldRecord record) {
+  public SnapshotEditor(GuardDefinition definition, Session session, HeldRecord record, Fix fix) {
+    this.fix = fix;
+    amendment = new AmendmentBuilder(session, record, fix);
     this.definition = definition;
     this.record = record;
     snapshot = ExchangeSnapshot.read(record.holding().currentContent());
@@ -57,19 +58,17 @@ public final class SnapshotEditor {
     key = record.holding().rowKey();
   }
 
-  public Amendment amend(Session session, Fix fix) {
+  /**
+   * What the record is after the fix. Throws a {@link RefusedException} for a value that does not
+   * fit.
+   */
+  public Amendment amend() {
     fix.values().forEach(this::set);
-    JsonNode fixed = document ? withDocument() : body;
-    boolean rekeyed =
-        !Objects.equals(key, record.holding().rowKey()) || !top.equals(snapshot.top());
-    String slot = rekeyed ? RouteSlots.of(top, key) : record.holding().slot();
-    return new Amendment(
-        snapshot.with(top, fixed).content(),
-        slot,
-        key,
-        change.toString(),
-        rekeyed && slot != null ? rivals(session, slot, fix) : List.of(),
-        List.of());
+    if (!Objects.equals(key, record.holding().rowKey()) || !top.equals(snapshot.top())) {
+      amendment.key(RouteRecord.slotOf(top, key), key, "record");
+    }
+    return amendment.build(
+        snapshot.with(top, document ? withDocument() : body).content(), List.of());
   }
 
   /**
@@ -96,10 +95,11 @@ public final class SnapshotEditor {
     if (secret && !snapshot.credentials().contains(member.name())) {
       snapshot.credentials().add(member.name());
     }
-    change.add(
-        secret
-            ? member.name() + ": " + Credentials.MASK
-            : "%s: \"%s\" -> \"%s\"".formatted(member.name(), old, text));
+    if (secret) {
+      amendment.changeSecret(member.name());
+    } else {
+      amendment.change(member.name(), old, text);
+    }
     if (isKey(member.name()) && old.equals(Objects.toString(key, ""))) {
       key = value.isNull() || text.isBlank() ? null : TypedJson.unwrapped(value).asText();
     }
@@ -265,20 +265,5 @@ public final class SnapshotEditor {
     return expression == null
         ? member.matches("(?i)(0\\.)?id")
         : expression.text().matches("(?i)\\$\\{[^}]*\\b" + Pattern.quote(last) + "\\b[^}]*}");
-  }
-
-  /** The other records with the new key, which give way. */
-  private List<Long> rivals(Session session, String slot, Fix fix) {
-    List<HeldRecord> rivals =
-        new QuarantineReader(session, record.process())
-            .liveIn(Set.of(slot)).getOrDefault(slot, List.of()).stream()
-                .filter(other -> other.id() != record.id() && slot.equals(other.holding().slot()))
-                .toList();
-    if (!fix.overwrite() && rivals.stream().anyMatch(HeldRecord::isHeld)) {
-      throw new RefusedException(
-          "Record %d would take the key %s, which a held record has. Add --overwrite if it is to replace that record."
-              .formatted(record.id(), key));
-    }
-    return rivals.stream().map(HeldRecord::id).toList();
   }
 }

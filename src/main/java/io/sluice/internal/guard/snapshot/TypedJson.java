@@ -15,7 +15,9 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * The JSON form in which values are stored. Texts, booleans, 32-bit integers, lists and maps are
@@ -116,6 +118,19 @@ public final class TypedJson {
       return members;
     }
     return node;
+  }
+
+  /** The same JSON with its members sorted by name, and without trailing zeros in its decimals. */
+  static JsonNode canonical(JsonNode node) {
+    if (node.isArray()) {
+      return NODES.arrayNode().addAll(node.valueStream().map(TypedJson::canonical).toList());
+    }
+    if (node.isObject()) {
+      Map<String, JsonNode> members = new TreeMap<>();
+      node.forEachEntry((name, value) -> members.put(name, canonical(value)));
+      return NODES.objectNode().setAll(members);
+    }
+    return node.isBigDecimal() ? NODES.numberNode(node.decimalValue().stripTrailingZeros()) : node;
   }
 
   /** Empty unless the text is JSON. */

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a fix makes of a record's body and headers. */
 class SnapshotEditorTest {
-  private static final GuardDefinition TUNING =
+  private static final GuardDefinition DEFINITION =
       new GuardDefinition(
           new ProcessBasics("orders", "route", new Place("", 0, 0), null, List.of(), null, ""),
           null,
@@ -45,11 +45,11 @@ class SnapshotEditorTest {
             List.of());
     RecordData holding =
         new RecordData(null, null, null, null, "", snapshot.content(), null, null, null);
-    SnapshotEditor mender =
-        new SnapshotEditor(TUNING, new HeldRecord(1, "orders", HeldStatus.HELD, 1, holding));
+    HeldRecord record = new HeldRecord(1, "orders", HeldStatus.HELD, 1, holding);
+    Fix fix = new Fix(Map.of(name, value), false, true);
     // Only a fix of the key asks the database.
     return ExchangeSnapshot.read(
-        mender.amend(null, new Fix(Map.of(name, value), false, true)).content());
+        new SnapshotEditor(DEFINITION, null, record, fix).amend().content());
   }
 
   private static Object bodyAfter(Object body, String name, String value) {

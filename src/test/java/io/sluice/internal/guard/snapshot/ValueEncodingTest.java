@@ -123,6 +123,19 @@ class ValueEncodingTest {
     assertThat(storedAndRead(body)).isInstanceOf(JsonMapBody.class).isEqualTo(body);
   }
 
+  @Test
+  void fingerprintIgnoresTheLayoutOfJsonButNoValueOrType() {
+    String fingerprint =
+        snapshotOf("{\"id\": 1, \"lines\": [{\"a\": 1.50, \"b\": 2}]}").fingerprint();
+
+    assertThat(snapshotOf("{\"lines\":[{\"b\":2,\"a\":1.5}],\"id\":1}").fingerprint())
+        .isEqualTo(fingerprint);
+    assertThat(snapshotOf("{\"lines\":[{\"b\":2,\"a\":1.51}],\"id\":1}").fingerprint())
+        .isNotEqualTo(fingerprint);
+    assertThat(snapshotOf("{\"id\":1}").fingerprint())
+        .isNotEqualTo(snapshotOf(Map.of("id", 1)).fingerprint());
+  }
+
   private static Object storedAndRead(Object body) {
     byte[] stored = snapshotOf(body).content().getBytes(StandardCharsets.UTF_8);
     assertThat(stored).doesNotContain(0);

@@ -1,0 +1,246 @@
+package io.sluice.internal.guard.retry;
+
+import io.sluice.internal.guard.execution.RecordAttempt;
+import io.sluice.internal.guard.execution.RequestedRun;
+import io.sluice.internal.guard.execution.RouteTransaction;
+import io.sluice.internal.guard.execution.StepFailure;
+import io.sluice.internal.guard.execution.StepListener;
+import io.sluice.internal.guard.execution.StepScope;
+import io.sluice.internal.guard.execution.StepScopes;
+import io.sluice.internal.guard.model.GuardedRoute;
+import io.sluice.internal.guard.snapshot.ExchangeCopy;
+import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
+import io.sluice.internal.guard.snapshot.RouteRecord;
+import io.sluice.internal.quarantine.Candidate;
+import io.sluice.internal.quarantine.Match;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.camel.ExactNumbers;
+import io.sluice.internal.run.camel.Transaction;
+import io.sluice.internal.run.engine.ConsumerRun;
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.state.Cause;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.state.Triggers;
+import io.sluice.internal.store.failure.FailureScope;
+import io.sluice.store.StoreException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.spi.UnitOfWork;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.UnitOfWorkHelper;
+import org.apache.camel.support.service.ServiceHelper;
+
+/**
+ * Sends one page of restored records through their route, and commits each outcome with the
+ * record's writes.
+ */
+final class RetryTransaction {
+  private static final Counts RELEASED = new Counts(1, 1, 0, 0, 0, 0, 1);
+  private static final Counts STILL_HELD = new Counts(1, 0, 0, 0, 0, 1, 0);
+
+  private final GuardedRoute route;
+  private final Consumer<String> announcer;
+  private final Run run;
+  private final RouteTransaction transaction;
+  private Quarantine quarantine;
+
+  RetryTransaction(RetryTarget target, ExactNumbers numbers, Run run) {
+    this.run = run;
+    route = target.route();
+    announcer = target.announcer();
+    transaction =
+        new RouteTransaction(
+            route, run.session(), new Transaction(run.session(), false, this::commit, numbers));
+    quarantine = run.quarantine();
+  }
+
+  /** Throws if the run is to fail, having committed the records before the failure if it can. */
+  void retry(List<RestoredRecord> page) {
+    try {
+      run.lock();
+      for (RestoredRecord record : page) {
+        if (!transaction.hasFailed()) {
+          current(record).ifPresent(this::retry);
+        }
+      }
+      if (!transaction.jdbc().isLost()) {
+        commit();
+      }
+      StepFailure failure = transaction.failure();
+      if (failure != null) {
+        throw RunException.failed(failure.describe());
+      }
+      transaction.describeIgnored().ifPresent(run::note);
+    } catch (StoreException e) {
+      throw RunException.failed(
+          Optional.ofNullable(transaction.failure())
+              .map(StepFailure::describe)
+              .orElse(String.valueOf(e.getMessage())));
+    } finally {
+      transaction.end();
+    }
+  }
+
+  /**
+   * The record as it is now, or empty if it is no longer held. Since the page was read, an operator
+   * or a message may have changed it, or Camel may have built the route again.
+   */
+  private Optional<RestoredRecord> current(RestoredRecord restored) {
+    boolean sameRoute =
+        !(restored instanceof RestoredRecord.Ready ready) || route.tops().contains(ready.top());
+    return QuarantineReader.find(run.session(), restored.held().id())
+        .filter(HeldRecord::isHeld)
+        .map(
+            now ->
+                sameRoute && now.version() == restored.held().version()
+                    ? restored
+                    : new RecordRestorer(route, run.session()).restore(now));
+  }
+
+  private void retry(RestoredRecord record) {
+    HeldRecord held = record.held();
+    if (record instanceof RestoredRecord.Ready ready) {
+      sendInUnitOfWork(ready);
+    } else if (record instanceof RestoredRecord.Incomplete incomplete) {
+      run.count(STILL_HELD);
+      run.note(
+          "record %d lacks %s, and waits for an operator"
+              .formatted(held.id(), String.join(", ", incomplete.lacking())));
+    } else if (record instanceof RestoredRecord.Unusable unusable) {
+      keepHeld(
+          held,
+          Candidate.of(held.holding()),
+          new RecordError(StepFailure.CODE, null, "it cannot be sent again: " + unusable.reason()));
+    }
+  }
+
+  /** Gives the exchange the unit of work that a consumer would. */
+  private void sendInUnitOfWork(RestoredRecord.Ready record) {
+    if (route.isTransacted()) {
+      // Camel does not start the transaction policy that has been wrapped around the steps.
+      ServiceHelper.startService(record.top().steps());
+    }
+    Exchange exchange = record.exchange();
+    UnitOfWork work =
+        PluginHelper.getUnitOfWorkFactory(exchange.getContext()).createUnitOfWork(exchange);
+    exchange.getExchangeExtension().setUnitOfWork(work);
+    work.pushRoute(route.route());
+    try {
+      send(record);
+    } catch (RuntimeException e) {
+      exchange.setException(e);
+      throw e;
+    } finally {
+      UnitOfWorkHelper.doneUow(work, exchange);
+    }
+  }
+
+  /**
+   * A record that fails stays held even at a step that is set to {@code fail}, or it would block
+   * the others.
+   */
+  private void send(RestoredRecord.Ready record) {
+    Exchange exchange = record.exchange();
+    RecordAttempt attempt =
+        StepScopes.runRecord(
+            StepScope.root(transaction, StepListener.NONE),
+            record.top(),
+            exchange,
+            new ExchangeCopy(exchange, route.limits()),
+            any -> false);
+    StepFailure failure = attempt.failure();
+    if (failure == null && exchange.isRollbackOnly() && route.isTransacted()) {
+      failure = StepFailure.of(RunException.failed(ConsumerRun.ROLLED_BACK));
+    }
+    synchronized (transaction.jdbc()) {
+      transaction.endRecord(attempt, failure == null);
+      if (failure != null && isOutage(failure, record.snapshot())) {
+        transaction.fail(failure);
+      }
+      if (transaction.hasFailed()) {
+        return;
+      }
+      // Its key may read differently by now.
+      RouteRecord candidate =
+          new RouteRecord(record.top().name(), attempt.key(), null, record::snapshot);
+      if (failure == null) {
+        release(record, candidate);
+        transaction.request(attempt.requestedRuns());
+      } else {
+        keepHeld(record.held(), candidate, errorOf(failure, attempt, record.snapshot()));
+      }
+      if (transaction.isCommitDueAfter(attempt)) {
+        commit();
+      }
+    }
+  }
+
+  /** An ambiguous failure counts as the record's own here, or it would block the others. */
+  private boolean isOutage(StepFailure failure, ExchangeSnapshot snapshot) {
+    if (MissingCredentials.explain(snapshot, failure.exception())) {
+      return transaction.jdbc().isLost();
+    }
+    FailureScope scope = transaction.scopeOf(failure);
+    return scope.concernsAllRecords() && failure.suspect(scope) == null;
+  }
+
+  private static RecordError errorOf(
+      StepFailure failure, RecordAttempt attempt, ExchangeSnapshot snapshot) {
+    RecordError error = failure.errorOf(attempt.copy());
+    return MissingCredentials.explain(snapshot, failure.exception())
+        ? new RecordError(
+            error.code(),
+            error.place(),
+            error.message()
+                + "; it was stored without "
+                + String.join(", ", snapshot.missingCredentials()))
+        : error;
+  }
+
+  private void release(RestoredRecord.Ready record, Candidate candidate) {
+    HeldRecord held = record.held();
+    quarantine.pass(candidate, Match.recheckOf(held));
+    run.count(RELEASED);
+    // The credentials that a fix has given are no longer needed, and must not stay in the database.
+    RecordData data = held.holding();
+    if (data.fixedContent() != null && !record.snapshot().removeCredentials().names().isEmpty()) {
+      RecordData cleared =
+          new RecordData(
+              data.slot(),
+              data.rowKey(),
+              data.source(),
+              data.line(),
+              data.payload(),
+              data.content(),
+              record.snapshot().content(),
+              data.delivery(),
+              data.group());
+      QuarantineReader.rewrite(run.session(), List.of(held.with(cleared)));
+    }
+  }
+
+  private void keepHeld(HeldRecord held, Candidate candidate, RecordError error) {
+    quarantine.hold(candidate, Match.recheckOf(held), List.of(error));
+    quarantine.answerRequest(held);
+    run.count(STILL_HELD);
+  }
+
+  private void commit() {
+    transaction.jdbc().requireSound();
+    quarantine.write();
+    quarantine = run.quarantine();
+    List<RequestedRun> requested = transaction.takeRequestedRuns();
+    requested.forEach(it -> Triggers.owe(run.session(), it.process(), Cause.MANUAL, it.full()));
+    run.checkpoint();
+    transaction.committed();
+    requested.forEach(it -> announcer.accept(it.process()));
+    run.lock();
+  }
+}
