@@ -123,7 +123,7 @@ public final class PackageProcess implements PreparedProcess {
         : Map.of(DeliverySteps.DELIVERY_FAILED, "a run of " + others);
   }
 
-  /** Waits for the package in hand, which may be about to hold a message that could now pass. */
+  /** Waits for the current package, which may be about to hold a message that could now pass. */
   @Override
   public boolean holdsAny(Session session) {
     ProcessStates.lockForRun(session, name());

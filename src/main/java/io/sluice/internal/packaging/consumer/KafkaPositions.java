@@ -70,6 +70,8 @@ final class KafkaPositions {
             first - 1,
             partition);
       }
+      // The group is ahead of the database, as after a restore. The last recorded record is read
+      // again, since only some of its messages may have been recorded.
       consumer.seek(partition, Math.max(first, last.get()));
     } else if (committed.filter(it -> it.offset() < first).isPresent()) {
       consumer.seek(partition, first);

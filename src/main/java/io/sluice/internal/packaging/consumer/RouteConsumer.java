@@ -12,10 +12,12 @@ import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Producer;
 import org.apache.camel.Route;
+import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.component.sql.SqlComponent;
 import org.apache.camel.spi.BrowsableEndpoint;
+import org.apache.camel.support.MessageHelper;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.apache.camel.support.ScheduledPollEndpoint;
 import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
@@ -63,7 +65,7 @@ final class RouteConsumer implements InterfaceConsumer {
     try {
       context.addRoutes(route("sluice:message:" + process + "/" + interfaceName));
     } catch (Exception e) {
-      throw org.apache.camel.RuntimeCamelException.wrapRuntimeCamelException(e);
+      throw RuntimeCamelException.wrapRuntimeCamelException(e);
     }
   }
 
@@ -74,8 +76,7 @@ final class RouteConsumer implements InterfaceConsumer {
           "%s would strand a file after a crash. %s"
               .formatted(stranding.get(), FileSources.INSTEAD_OF_STRANDING));
     }
-    // Senders' ids are not enough: they are forgotten after the retention, and a message may lack
-    // one.
+    // Ids are not enough: they are forgotten after the retention, and a message may lack one.
     boolean skipsRepeats =
         FileSources.remembers(files)
             && files.getIdempotentRepository() != null
@@ -129,7 +130,7 @@ final class RouteConsumer implements InterfaceConsumer {
         }
         LOG.error("{} cannot go on for now: {}", process, Failures.reasonBehind(e));
         Thread.sleep(BACK_OFF_MILLIS);
-        org.apache.camel.support.MessageHelper.resetStreamCache(exchange.getMessage());
+        MessageHelper.resetStreamCache(exchange.getMessage());
       }
     }
   }

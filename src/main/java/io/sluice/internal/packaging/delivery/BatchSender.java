@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * later ones.
  */
 final class BatchSender {
-  /** Operators' actions wait for the package in hand, so a slow receiver gets only so long. */
+  /** Operators' actions wait for the current package, so a slow receiver gets only so long. */
   static final Duration LONGEST = Duration.ofSeconds(15);
 
   /** About so many bytes of bodies are in memory at once. */

@@ -119,7 +119,7 @@ public final class PackagingJob {
     }
   }
 
-  /** Lets the transaction in hand finish, or rolls it back if that takes too long. */
+  /** Lets the current transaction finish, or rolls it back if that takes too long. */
   public void stop() throws InterruptedException {
     signals.wake();
     Thread running = thread;

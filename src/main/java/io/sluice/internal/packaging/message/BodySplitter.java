@@ -56,7 +56,7 @@ public record BodySplitter(MessageParser parser, int mostBytes) {
    */
   public List<IncomingMessage> split(Interface via, Object body, MessageProvenance origin)
       throws IOException {
-    return partsOf(body, mostBytes).stream()
+    return messagesIn(body, mostBytes).stream()
         .map(
             it ->
                 it.decoded() ? parser.parse(via, it.text(), origin) : undecodable(via, it, origin))
@@ -66,7 +66,7 @@ public record BodySplitter(MessageParser parser, int mostBytes) {
   /** For a source that cannot be refused, such as a topic. A message past a limit is malformed. */
   public List<IncomingMessage> splitLeniently(Interface via, Object body) throws IOException {
     MessageProvenance origin = MessageProvenance.of(null, null);
-    return partsOf(body, Integer.MAX_VALUE - 1).stream()
+    return messagesIn(body, Integer.MAX_VALUE - 1).stream()
         .map(
             it ->
                 it.decoded()
@@ -80,18 +80,18 @@ public record BodySplitter(MessageParser parser, int mostBytes) {
     return MessageParser.malformed(via, text.text(), "the message is not valid UTF-8", origin);
   }
 
-  private static List<MessageText> partsOf(Object body, int limit) throws IOException {
+  private static List<MessageText> messagesIn(Object body, int limit) throws IOException {
     if (body instanceof Collection<?> elements) {
-      List<MessageText> parts = new ArrayList<>();
+      List<MessageText> messages = new ArrayList<>();
       for (Object element : elements) {
         Object content = element instanceof Exchange each ? each.getMessage().getBody() : element;
-        parts.addAll(partsOf(Objects.requireNonNullElse(content, "null"), limit));
+        messages.addAll(messagesIn(Objects.requireNonNullElse(content, "null"), limit));
       }
-      return parts;
+      return messages;
     } else if (body instanceof InputStream in) {
-      return partsOf(in.readNBytes(limit + 1), limit);
+      return messagesIn(in.readNBytes(limit + 1), limit);
     } else if (body instanceof Reader text) {
-      return partsOf(IOUtils.toString(new BoundedReader(text, limit + 1)), limit);
+      return messagesIn(IOUtils.toString(new BoundedReader(text, limit + 1)), limit);
     } else if (body instanceof byte[] bytes) {
       requireWithin(limit, bytes.length);
       String text = new String(bytes, StandardCharsets.UTF_8);

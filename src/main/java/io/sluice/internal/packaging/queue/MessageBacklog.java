@@ -24,20 +24,20 @@ public record MessageBacklog(long waiting, long collecting, @Nullable Instant ol
       return Optional.empty();
     }
     MessageBacklog queued =
-        part(
+        count(
             session,
             "select count(*), min(received_at) as oldest from sluice_message where process = ? and place > ? and state = 'queued'",
             process,
             state.taken());
     MessageBacklog parked =
-        part(
+        count(
             session,
             "select count(*), min(m.received_at) as oldest from sluice_parked p "
                 + session.dialect().leftJoinByIndex("sluice_message", "m", "m.id = p.message_id")
                 + " where p.process = ? and not p.held",
             process);
     MessageBacklog collected =
-        part(
+        count(
             session,
             "select sum(messages), min(opened_at) as oldest from sluice_instance where process = ?",
             process);
@@ -52,7 +52,7 @@ public record MessageBacklog(long waiting, long collecting, @Nullable Instant ol
             queued.waiting + parked.waiting + collected.waiting, collected.waiting, oldest));
   }
 
-  private static MessageBacklog part(Session session, String sql, Object... values) {
+  private static MessageBacklog count(Session session, String sql, Object... values) {
     return session
         .find(
             sql,

@@ -33,9 +33,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Binds the values of JSON, which has dates and much else as texts, so that both databases read
- * them alike. A text with no plain reading is refused: PostgreSQL would guess at 01/02/2024. Not
- * thread-safe.
+ * Binds JSON values to the parameters of a statement, so that every database reads them alike. JSON
+ * has dates, times and sometimes numbers as texts. Such a text is parsed here by the type of its
+ * parameter, and refused unless it is in plain or ISO spelling: PostgreSQL would guess at
+ * 01/02/2024. Not thread-safe.
  */
 final class JsonValueBinder {
   private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+(\\.\\d+)?");
@@ -43,78 +44,83 @@ final class JsonValueBinder {
   private static final Set<String> EXACT_TYPES =
       Set.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "NUMERIC", "DECIMAL");
 
-  private static final Duration TRUSTED = Duration.ofSeconds(5);
+  /** For so long the types of the parameters are used without asking the database again. */
+  private static final Duration TYPES_KEPT = Duration.ofSeconds(5);
 
-  private List<Type> types = List.of();
-  private @Nullable PreparedStatement asked;
-  private String askedSql = "";
-  private long askedAt;
-  private @Nullable ExactParameters exact;
+  private List<ParameterType> types = List.of();
+  private @Nullable PreparedStatement described;
+  private String describedSql = "";
+  private long describedAt;
+  private @Nullable ExactParameters exactValues;
   private ParameterDialect dialect = ParameterDialect.STANDARD;
 
-  /** The scale is the most decimals that are kept, where the database says so. */
-  private record Type(String name, int scale) {
-    static final Type UNKNOWN = new Type("", Integer.MAX_VALUE);
+  /** A type by the database's name. The scale is how many decimals it keeps, if that is known. */
+  private record ParameterType(String name, int scale) {
+    static final ParameterType UNKNOWN = new ParameterType("", Integer.MAX_VALUE);
   }
 
-  /** A table may be altered at any time, so a refusal rests on what the database says now. */
+  /**
+   * Binds one row. A table may be altered at any time, so the types are read again before a value
+   * is refused.
+   */
   void bind(PreparedStatement statement, String sql, List<@Nullable Object> row)
       throws SQLException {
-    if (statement != asked
+    if (statement != described
         && (types.isEmpty()
-            || !sql.equals(askedSql)
-            || System.nanoTime() - askedAt > TRUSTED.toNanos())) {
-      learn(statement, sql, row);
+            || !sql.equals(describedSql)
+            || System.nanoTime() - describedAt > TYPES_KEPT.toNanos())) {
+      readTypes(statement, sql, row);
     }
     try {
       bindAll(statement, row);
     } catch (IllegalArgumentException | SQLDataException refused) {
-      if (statement == asked) {
+      if (statement == described) {
         throw refused;
       }
-      learn(statement, sql, row);
+      readTypes(statement, sql, row);
       bindAll(statement, row);
     }
   }
 
-  private void learn(PreparedStatement statement, String sql, List<@Nullable Object> row)
+  private void readTypes(PreparedStatement statement, String sql, List<@Nullable Object> row)
       throws SQLException {
     dialect = Vendors.parameterDialectOf(statement.getConnection());
     statement.clearParameters();
-    types = ask(statement);
+    types = describe(statement);
     if (types.isEmpty() && dialect.infersTypesFromValues()) {
-      types = askWithNumbers(statement, row);
+      types = describeWithNumbers(statement, row);
     }
-    exact = new ExactParameters(statement.getConnection(), sql);
-    asked = statement;
-    askedSql = sql;
-    askedAt = System.nanoTime();
+    exactValues = new ExactParameters(statement.getConnection(), sql);
+    described = statement;
+    describedSql = sql;
+    describedAt = System.nanoTime();
   }
 
   private void bindAll(PreparedStatement statement, List<@Nullable Object> row)
       throws SQLException {
     for (int i = 0; i < row.size(); i++) {
-      bind(statement, i + 1, row.get(i), i < types.size() ? types.get(i) : Type.UNKNOWN);
+      bind(statement, i + 1, row.get(i), i < types.size() ? types.get(i) : ParameterType.UNKNOWN);
     }
   }
 
+  /** Refuses a value that its column would round or cut. */
   private void set(PreparedStatement statement, int index, @Nullable Object value)
       throws SQLException {
-    Objects.requireNonNull(exact).require(index, value);
+    Objects.requireNonNull(exactValues).require(index, value);
     statement.setObject(index, value);
   }
 
-  /** None if the database cannot tell. */
-  private List<Type> ask(PreparedStatement statement) throws SQLException {
+  /** Empty if the database cannot tell the types. Any fault then shows when the statement runs. */
+  private List<ParameterType> describe(PreparedStatement statement) throws SQLException {
     try {
       ParameterMetaData parameters = statement.getParameterMetaData();
-      List<Type> found = new ArrayList<>();
+      List<ParameterType> found = new ArrayList<>();
       for (int i = 1; i <= parameters.getParameterCount(); i++) {
         boolean scaled =
             dialect.reportsParameterScale()
                 && EXACT_TYPES.contains(parameters.getParameterTypeName(i));
         found.add(
-            new Type(
+            new ParameterType(
                 parameters.getParameterTypeName(i).toLowerCase(Locale.ROOT),
                 scaled ? parameters.getScale(i) : Integer.MAX_VALUE));
       }
@@ -124,45 +130,49 @@ final class JsonValueBinder {
     }
   }
 
-  /** A product of unknowns has no type. What is bound here says nothing about its column. */
-  private List<Type> askWithNumbers(PreparedStatement statement, List<@Nullable Object> row)
-      throws SQLException {
+  /**
+   * For a statement such as {@code ? * ?}, whose types the database can only tell once numbers are
+   * bound. For those parameters it just repeats the bound type, so they count as unknown.
+   */
+  private List<ParameterType> describeWithNumbers(
+      PreparedStatement statement, List<@Nullable Object> row) throws SQLException {
     for (int i = 0; i < row.size(); i++) {
       if (row.get(i) instanceof Number) {
         statement.setObject(i + 1, row.get(i) instanceof BigDecimal ? BigDecimal.ZERO : row.get(i));
       }
     }
-    List<Type> found = ask(statement);
+    List<ParameterType> found = describe(statement);
     return IntStream.range(0, found.size())
-        .mapToObj(i -> row.get(i) instanceof Number ? Type.UNKNOWN : found.get(i))
+        .mapToObj(i -> row.get(i) instanceof Number ? ParameterType.UNKNOWN : found.get(i))
         .toList();
   }
 
-  private void bind(PreparedStatement statement, int index, @Nullable Object value, Type known)
+  private void bind(
+      PreparedStatement statement, int index, @Nullable Object value, ParameterType target)
       throws SQLException {
-    String type = known.name();
+    String type = target.name();
     if (value instanceof BigDecimal number
         && Math.abs((long) number.scale()) > ColumnType.MAX_PRECISION) {
       throw new IllegalArgumentException("the number " + number + " is out of range");
     } else if (value instanceof BigDecimal number
-        && number.scale() > known.scale()
-        && number.stripTrailingZeros().scale() > known.scale()) {
+        && number.scale() > target.scale()
+        && number.stripTrailingZeros().scale() > target.scale()) {
       throw new IllegalArgumentException(
-          "%s would be rounded to %d decimals".formatted(number, known.scale()));
+          "%s would be rounded to %d decimals".formatted(number, target.scale()));
     } else if (value != null && type.startsWith("json")) {
       dialect.json(StrictJson.text(value)).bind(statement, index);
     } else if (value instanceof String text) {
-      bindText(statement, index, text, known);
+      bindText(statement, index, text, target);
     } else if (value instanceof Map || value instanceof Collection) {
-      bindText(statement, index, StrictJson.text(value), known);
+      bindText(statement, index, StrictJson.text(value), target);
     } else {
       set(statement, index, value);
     }
   }
 
-  private void bindText(PreparedStatement statement, int index, String text, Type known)
+  private void bindText(PreparedStatement statement, int index, String text, ParameterType target)
       throws SQLException {
-    String type = known.name();
+    String type = target.name();
     if (!MessageJson.isValidUnicode(text)) {
       throw new IllegalArgumentException("a text has half of a surrogate pair");
     }
@@ -195,7 +205,7 @@ final class JsonValueBinder {
           if (!NUMBER.matcher(text).matches()) {
             throw new IllegalArgumentException("\"" + text + "\" is not a number");
           }
-          bind(statement, index, new BigDecimal(text), known);
+          bind(statement, index, new BigDecimal(text), target);
         }
         default -> dialect.literal(text).bind(statement, index);
       }
@@ -205,7 +215,7 @@ final class JsonValueBinder {
     }
   }
 
-  /** One with an offset is taken to UTC. */
+  /** A timestamp with an offset is converted to UTC, and a date alone means its midnight. */
   private static LocalDateTime timestamp(String text) {
     String iso = text.length() == "2024-01-31".length() ? text + "T00:00" : text.replace(' ', 'T');
     TemporalAccessor time =
@@ -215,7 +225,7 @@ final class JsonValueBinder {
         : (LocalDateTime) time;
   }
 
-  /** One without an offset is in UTC. */
+  /** A time without an offset is taken to be in UTC. */
   private static OffsetTime time(String text) {
     TemporalAccessor time =
         DateTimeFormatter.ISO_TIME.parseBest(text, OffsetTime::from, LocalTime::from);

@@ -29,12 +29,12 @@ final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
   /** The names of the parameters; null if any is an expression or a list, which Camel evaluates. */
   private final @Nullable List<String> names;
 
-  private @Nullable String prepared;
   private final JsonValueBinder binder = new JsonValueBinder();
+  private @Nullable String prepared;
 
   private NamedSqlParameters(String query, ParameterDialect dialect) {
-    this.dialect = dialect;
     this.query = query;
+    this.dialect = dialect;
     names =
         query.contains(":?$") || hasList()
             ? null
