@@ -14,8 +14,8 @@ import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.SettingKeys;
 import io.sluice.internal.process.settings.Settings;
-import io.sluice.internal.process.value.Scalars;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.Fix;
 import io.sluice.internal.quarantine.record.HeldRecord;
@@ -41,7 +41,6 @@ import org.jspecify.annotations.Nullable;
  * writes may be another database's, or be created by a route.
  */
 public final class PackageProcess implements PreparedProcess {
-  private static final int USUAL_BODY_BYTES = 32 << 20;
 
   private final PackageDefinition definition;
 
@@ -57,14 +56,7 @@ public final class PackageProcess implements PreparedProcess {
     database = preparation.database();
     parser = new MessageParser(definition, settings.limits());
     files = new MessageFiles(definition, parser, settings.limits(), settings.chunkRows());
-    splitter =
-        new BodySplitter(
-            parser,
-            settings
-                .get("sluice.limits.body")
-                .map(String::strip)
-                .map(Scalars::size)
-                .orElse(USUAL_BODY_BYTES));
+    splitter = new BodySplitter(parser, settings.get(SettingKeys.BODY_LIMIT));
   }
 
   /** Refuses all but an interface of a package process. */

@@ -29,9 +29,7 @@ class TracingTest extends OnAPackage {
   void eachStepShowsTheSizeOfItsPackageAndNoMessage() throws Exception {
     orders();
     try (CamelContext context = new DefaultCamelContext()) {
-      ListTracer tracer = new ListTracer();
-      tracer.setTraceTemplates(true);
-      context.setTracer(tracer);
+      context.setTracer(new ListTracer());
       context.setTracing(true);
       Sluice.builder()
           .settings(home.settings())

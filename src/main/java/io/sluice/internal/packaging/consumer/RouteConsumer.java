@@ -1,7 +1,7 @@
 package io.sluice.internal.packaging.consumer;
 
-import io.sluice.internal.run.camel.EndpointUri;
 import io.sluice.internal.run.camel.FileSources;
+import io.sluice.internal.run.camel.ProducerEndpoints;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.state.Failures;
 import java.util.Optional;
@@ -15,7 +15,6 @@ import org.apache.camel.Route;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.file.GenericFileEndpoint;
-import org.apache.camel.component.sql.SqlComponent;
 import org.apache.camel.spi.BrowsableEndpoint;
 import org.apache.camel.support.MessageHelper;
 import org.apache.camel.support.ScheduledPollConsumer;
@@ -47,12 +46,8 @@ final class RouteConsumer implements InterfaceConsumer {
     this.process = process;
     routeId = "sluice-from-" + process + "/" + interfaceName;
     CamelContext context = installation.context();
-    if (uri.startsWith("sql:")
-        && !new EndpointUri(uri).sets("dataSource")
-        && context.getComponent("sql") instanceof SqlComponent sql
-        && sql.getDataSource() == null) {
-      sql.setDataSource(installation.processes().database().dataSource());
-    }
+    ProducerEndpoints.supplyDataSource(
+        context, uri, installation.processes().database().dataSource());
     endpoint = context.getEndpoint(uri);
     if (endpoint instanceof GenericFileEndpoint<?> files) {
       requireEachFileOnce(files);
@@ -97,7 +92,7 @@ final class RouteConsumer implements InterfaceConsumer {
             .routeId(routeId)
             .errorHandler(noErrorHandler())
             .process(exchange -> record(exchange, producer))
-            .id(routeId + "-record");
+            .id(routeId + "/record");
       }
     };
   }
