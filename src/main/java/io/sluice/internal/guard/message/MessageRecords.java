@@ -87,19 +87,36 @@ final class MessageRecords {
     return hash != null && !transaction.needsEveryRecord() && taken.match(hash);
   }
 
-  /** Runs a record, unless an earlier version of its file has brought it. */
+  /**
+   * Runs a record, unless an earlier version of its file has brought it, or a later file has
+   * decided it.
+   */
   void run(MessagePart part) {
     ExchangeCopy copy = new ExchangeCopy(part.exchange(), limits);
     Long hash = taken.hashOf(part.top(), copy.body());
+    RefusedRecord refused = pending.decidedByLaterFile(part.number());
     if (wasTaken(hash)) {
+      skip(part, null);
+    } else if (refused != null && refused.verdict() == RefusedRecord.Verdict.REPLACED) {
+      skip(part, hash);
+    } else if (refused != null) {
       synchronized (transaction.jdbc()) {
-        outcomes.skip();
-        progress.add(part.number());
+        pending.holdProven(refused.slot());
+        outcomes.hold(copy.snapshot(part.top().name()), refused.key(), refused.error());
+        finished(part, hash, refused.slot());
       }
-      StepScopes.put(part.exchange(), StepScopes.Mark.LEFT_OUT);
+      leaveOut(part, copy, HeldStatus.HELD);
     } else {
       attempt(part, hash, copy, null);
     }
+  }
+
+  private void skip(MessagePart part, @Nullable Long hashToStore) {
+    synchronized (transaction.jdbc()) {
+      outcomes.skip();
+      finished(part, hashToStore, null);
+    }
+    StepScopes.put(part.exchange(), StepScopes.Mark.LEFT_OUT);
   }
 
   /**
@@ -141,7 +158,7 @@ final class MessageRecords {
           outcomes.skip(decided);
         }
         transaction.request(attempt.requestedRuns());
-        finished(part, hash);
+        finished(part, hash, slot);
         commits.afterRecord(part.top(), attempt);
       }
     }
@@ -190,7 +207,7 @@ final class MessageRecords {
           () -> {
             outcomes.hold(snapshot, attempt.key(), error);
             jms.noteHeld(attempt, part.number());
-            finished(part, hash);
+            finished(part, hash, slot);
           };
       if (suspect == null) {
         Optional.ofNullable(failure.step()).ifPresent(pending::noteWorking);
@@ -199,7 +216,12 @@ final class MessageRecords {
       } else {
         pending
             .add(
-                new PendingHolds.Pending(failure, suspect, slot, snapshot.content().length(), hold))
+                new PendingHolds.Pending(
+                    failure,
+                    suspect,
+                    new RefusedRecord(part, attempt.key(), error),
+                    snapshot.content().length(),
+                    hold))
             .ifPresent(transaction::fail);
         if (part.top().isMessage()) {
           decidePending();
@@ -244,7 +266,8 @@ final class MessageRecords {
     }
   }
 
-  private void finished(MessagePart part, @Nullable Long hash) {
+  private void finished(MessagePart part, @Nullable Long hash, @Nullable String slot) {
+    pending.noteFinished(slot);
     progress.add(part.number());
     if (hash != null) {
       taken.add(hash);

@@ -3,6 +3,7 @@ package io.sluice.internal.guard.message;
 import io.sluice.internal.guard.consumer.HeldReply;
 import io.sluice.internal.guard.consumer.JmsSource;
 import io.sluice.internal.guard.consumer.MessageOrigin;
+import io.sluice.internal.guard.consumer.Outage;
 import io.sluice.internal.guard.consumer.RouteSource;
 import io.sluice.internal.guard.execution.ExchangeFailures;
 import io.sluice.internal.guard.execution.HostSavepoint;
@@ -78,7 +79,7 @@ final class MessageRun implements StepListener {
     DecidedRecords decisions =
         new DecidedRecords(run.session(), route.name(), state.decidedSlots());
     outcomes = new MessageOutcomes(run, route.name(), origin.file(), decisions);
-    pending = new PendingHolds(state, run::now);
+    pending = new PendingHolds(state, origin, run::now);
     JmsSource jmsSource = source.transactedJms();
     commits =
         new MessageCommits(
@@ -98,11 +99,12 @@ final class MessageRun implements StepListener {
    * @param top null unless the whole message is one record
    * @return whether the run has met an outage
    */
-  boolean run(AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
+  Outage run(AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
     exchange.getMessage().removeHeaders(HeldReply.HELD + "*");
     try {
       if (!resume()) {
-        return false;
+        state.refusedFiles().finished(origin);
+        return Outage.NONE;
       }
       StepScope root = StepScope.root(transaction, this);
       if (top == null) {
@@ -117,7 +119,7 @@ final class MessageRun implements StepListener {
         // The consumer and the sender see no exception, as they would see none unguarded.
         transaction.end();
         run.fail(ConsumerRun.ROLLED_BACK);
-        return false;
+        return Outage.NONE;
       } else if (origin.staysOnFailure() && origin.hasGrown()) {
         transaction.fail(
             RunException.failed(
@@ -140,10 +142,11 @@ final class MessageRun implements StepListener {
   /**
    * Tells the consumer and the sender how the run has ended. Returns whether it has met an outage.
    */
-  private boolean report(Exchange exchange) {
+  private Outage report(Exchange exchange) {
     StepFailure failure = transaction.failure();
-    boolean outage = false;
+    Outage outage = Outage.NONE;
     if (failure == null) {
+      state.refusedFiles().finished(origin);
       records.reply();
       source.watchForGrowth(
           origin,
@@ -151,9 +154,7 @@ final class MessageRun implements StepListener {
               && !transaction.needsEveryRecord()
               && !route.definition().loadsRepeats());
     } else {
-      outage =
-          pending.hasFailedTheRun()
-              || (origin.file() != null && transaction.scopeOf(failure).concernsAllRecords());
+      outage = outageOf(failure);
       run.fail(failure.describe());
       ExchangeFailures.abort(exchange, failure.exception());
     }
@@ -161,6 +162,26 @@ final class MessageRun implements StepListener {
       HeldReply.count(exchange, failure == null ? records.held() : outcomes.counts().held());
     }
     return outage;
+  }
+
+  private Outage outageOf(StepFailure failure) {
+    if (pending.outage() == Outage.NONE) {
+      return origin.file() != null && transaction.scopeOf(failure).concernsAllRecords()
+          ? Outage.CERTAIN
+          : Outage.NONE;
+    }
+    // Later files may go first only if the refused records are all that is left to do in this one.
+    boolean onlyRefusedAreLeft =
+        pending.outage() == Outage.SUSPECTED
+            && origin.staysOnFailure()
+            && route.tops().areSplits()
+            && route.tops().names().size() == 1
+            && !transaction.jdbc().isWhole()
+            && !transaction.jdbc().isLost()
+            && !transaction.hasUncommittedRecords();
+    return onlyRefusedAreLeft && state.refusedFiles().add(origin, pending.records(), run.now())
+        ? Outage.SUSPECTED
+        : Outage.CERTAIN;
   }
 
   private boolean isRolledBack(Exchange exchange) {
