@@ -127,6 +127,36 @@ class ChangingFilesTest extends RoutesOnBothDatabases {
   }
 
   @Test
+  void heldRecordThatWasCutOffIsSupersededWhenTheWholeFileComes() throws IOException {
+    route("", CSV);
+    write("data/in/a.csv", "n\n0\n1\n0");
+    runOnce();
+    assertThat(home.quarantine()).containsExactly(",held", ",held");
+
+    write("data/in/a.csv", "n\n0\n1\n07\n+");
+    runOnce();
+    write("data/in/a.csv", "n\n0\n1\n07\n+8\n-1");
+    runOnce();
+    write("data/in/a.csv", "n\n0\n1\n07\n+8\n-1\n9\n");
+    runOnce();
+
+    assertThat(booked()).containsExactly("1", "7", "8", "9");
+    assertThat(home.quarantine()).containsExactly(",held", ",superseded", ",superseded", ",held");
+  }
+
+  @Test
+  void anotherFileOfTheSameNameSupersedesNoRecord() throws IOException {
+    route("", CSV);
+    write("data/in/a.csv", "n\n1\n0");
+    runOnce();
+
+    write("data/in/a.csv", "n\n1\n5");
+    runOnce();
+
+    assertThat(home.quarantine()).containsExactly(",held");
+  }
+
+  @Test
   void arrayThatGrowsWhereItLiesIsTakenUpByAService() throws IOException {
     route("&noop=true", "- unmarshal: {json: {}}");
     write("data/in/a.json", "[{\"n\": 1}, {\"n\": 2}\n]\n");
@@ -198,6 +228,26 @@ class ChangingFilesTest extends RoutesOnBothDatabases {
     }
 
     assertThat(booked()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void recordThatWasCutOffWhileItsFileGrewIsSuperseded() throws Exception {
+    write("in/a", "1\n0");
+    Path file = home.root().resolve("in/a");
+    AtomicBoolean first = new AtomicBoolean(true);
+
+    for (int start = 0; start < 2; start++) {
+      try (HostApplication started =
+          hostWith(
+              any ->
+                  Files.writeString(
+                      file, first.getAndSet(false) ? "2\n" : "", StandardOpenOption.APPEND))) {
+        started.settle();
+      }
+    }
+
+    assertThat(booked()).containsExactly("1", "2");
+    assertThat(home.quarantine()).containsExactly(",superseded");
   }
 
   @Test

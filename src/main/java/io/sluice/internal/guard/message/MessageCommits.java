@@ -138,6 +138,9 @@ final class MessageCommits {
   void writeLast() {
     writeOutcomes();
     outcomes.endReplacedDecisions();
+    if (!transaction.needsEveryRecord()) {
+      taken.removeCutRecord().ifPresent(outcomes::supersedeCutRecord);
+    }
     writeTaken(true);
   }
 

@@ -181,6 +181,29 @@ final class MessageOutcomes {
     }
   }
 
+  /** Supersedes the held record, if any, that was made of the cut-off end of this file. */
+  void supersedeCutRecord(long hash) {
+    Quarantine quarantine = lockQuarantine();
+    List<Long> ids = new ArrayList<>();
+    new QuarantineReader(run.session(), process)
+        .forEachLive(
+            held -> {
+              if (held.isHeld()
+                  && Objects.equals(file, held.holding().source())
+                  && hashOf(held) == hash) {
+                ids.add(held.id());
+              }
+            });
+    // Of equal records, only the last was cut off.
+    ids.stream().max(Long::compare).ifPresent(quarantine::supersede);
+    quarantine.write();
+  }
+
+  private static long hashOf(HeldRecord held) {
+    ExchangeSnapshot snapshot = ExchangeSnapshot.read(held.holding().content());
+    return TakenRecords.hashOf(snapshot.top(), snapshot.body());
+  }
+
   /** The run stands for the delivery, so that a record that it repeats counts as seen now. */
   private Quarantine lockQuarantine() {
     run.lock();

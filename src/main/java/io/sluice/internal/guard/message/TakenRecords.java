@@ -1,5 +1,6 @@
 package io.sluice.internal.guard.message;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.guard.model.RecordTop;
 import io.sluice.internal.guard.snapshot.BodyCopy;
 import io.sluice.internal.run.engine.ConsumerRun;
@@ -11,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.HexFormat;
+import java.util.OptionalLong;
 import java.util.stream.LongStream;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +38,16 @@ final class TakenRecords {
   private long[] earlier = {};
 
   private long rows;
+
+  /** The last row that has hashes. Its last hash is that of the last record taken. */
+  private @Nullable StoredRow lastRow;
+
+  private boolean grown;
+  private boolean hasNewRecords;
   private @Nullable String prefix;
   private boolean outdated;
+
+  private record StoredRow(long number, String hashes) {}
 
   /** The file is null if the records are not the parts of one. Then nothing is stored. */
   TakenRecords(ConsumerRun run, String process, @Nullable String file, RouteState state) {
@@ -69,6 +79,7 @@ final class TakenRecords {
               for (int at = 0; at < text.length(); at += DIGITS) {
                 hashes.add(HexFormat.fromHexDigitsToLong(text, at, at + DIGITS));
               }
+              lastRow = text.isEmpty() ? lastRow : new StoredRow(rows, text);
               prefix = row.getString(2);
               rows++;
             },
@@ -78,6 +89,7 @@ final class TakenRecords {
       outdated =
           prefix != null
               && (content == null || loadsRepeats || !FilePrefix.matches(prefix, content));
+      grown = prefix != null && !outdated;
       prefix = content == null ? FilePrefix.UNKNOWN : FilePrefix.of(content);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -90,10 +102,11 @@ final class TakenRecords {
     if (name == null) {
       return null;
     }
-    return body.ifInMemory()
-        .map(it -> Digests.bytesOf(top.name() + it.toString().replace("\\r", "")))
-        .map(digest -> ByteBuffer.wrap(digest).getLong())
-        .orElse(null);
+    return body.ifInMemory().map(it -> hashOf(top.name(), it)).orElse(null);
+  }
+
+  static long hashOf(String top, JsonNode body) {
+    return ByteBuffer.wrap(Digests.bytesOf(top + body.toString().replace("\\r", ""))).getLong();
   }
 
   /** Whether an earlier run has taken such a record. Each stored hash matches only one record. */
@@ -115,7 +128,37 @@ final class TakenRecords {
     return taken;
   }
 
+  /**
+   * At the end of the file: the hash of the last record taken before, if that was cut off while the
+   * file was being written. It was if it is the only one that the file no longer has, and new
+   * records have come. The hash is removed.
+   */
+  synchronized OptionalLong removeCutRecord() {
+    // If no run had finished the file, only its other records show that this is the same file.
+    boolean sameFile = grown || earlier.length > 1;
+    if (lastRow == null
+        || !sameFile
+        || !hasNewRecords
+        || matched.cardinality() != earlier.length - 1) {
+      return OptionalLong.empty();
+    }
+    int last = lastRow.hashes().length() - DIGITS;
+    long hash = HexFormat.fromHexDigitsToLong(lastRow.hashes().substring(last));
+    if (!match(hash)) {
+      return OptionalLong.empty();
+    }
+    run.session()
+        .update(
+            "update sluice_taken set hashes = ?" + OF_FILE + " and n = ?",
+            lastRow.hashes().substring(0, last),
+            name,
+            process,
+            lastRow.number());
+    return OptionalLong.of(hash);
+  }
+
   synchronized void add(long hash) {
+    hasNewRecords = true;
     unwritten.append(HexFormat.of().toHexDigits(hash));
   }
 
