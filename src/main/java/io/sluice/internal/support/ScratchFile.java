@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.h2.mvstore.Cursor;
 import org.h2.mvstore.MVMap;
@@ -123,6 +126,15 @@ public final class ScratchFile implements AutoCloseable {
         map.remove(first);
       }
       return first;
+    }
+
+    /** Removes and returns the lowest keys, up to a number. */
+    public List<String> poll(int limit) {
+      List<String> keys = new ArrayList<>();
+      while (keys.size() < limit && !isEmpty()) {
+        keys.add(Objects.requireNonNull(poll()));
+      }
+      return keys;
     }
 
     /** The lowest key with this prefix. */

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -132,8 +131,7 @@ final class PullSources {
   }
 
   Source<MappedDocument> deferred() {
-    Source<String> unids =
-        () -> Stream.generate(deferred::poll).limit(pageSize).takeWhile(Objects::nonNull).toList();
+    Source<String> unids = () -> deferred.poll(pageSize);
     return reader
         .pagesOf(unids)
         .map(

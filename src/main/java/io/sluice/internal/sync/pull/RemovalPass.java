@@ -67,8 +67,7 @@ final class RemovalPass implements Pass<String, Map<String, RemovalReason>> {
 
   @Override
   public Source<String> open() {
-    return () ->
-        Stream.generate(findings.gone()::poll).limit(PAGE).takeWhile(Objects::nonNull).toList();
+    return () -> findings.gone().poll(PAGE);
   }
 
   @Override

@@ -16,7 +16,6 @@ import io.sluice.internal.sync.held.SyncSlots;
 import io.sluice.internal.sync.mapping.MappedDocument;
 import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.tables.SyncTables;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -106,11 +105,7 @@ final class ExistingDocumentFinder {
       ScratchFile.Texts slots = scratch.newMap();
       new QuarantineReader(run.session(), run.process()).forEachLiveSlot(slots::add);
       while (!slots.isEmpty()) {
-        List<String> page = new ArrayList<>();
-        while (page.size() < PAGE && !slots.isEmpty()) {
-          page.add(requireNonNull(slots.poll()));
-        }
-        noteKeys(page, held);
+        noteKeys(slots.poll(PAGE), held);
       }
     }
     return held;
