@@ -37,13 +37,13 @@
     @template.runTable(ui, it.runs())
   @endif
 </section>
-@if(definition != null && !row.kind().equals("route") && !row.kind().equals("package"))
+@if(definition != null && (definition.offersFullRun() || definition.limitsRemovals()))
   <form class="card options" method="post" action="${Ui.linkTo(row.name())}/trigger">
     @template.formFields(ui)
-    @if(!row.kind().equals("load"))
+    @if(definition.offersFullRun())
       <div><p><strong>Compare everything</strong>Looks at all that there is, and not just at what has changed.</p><button name="full" value="true">Trigger in full</button></div>
     @endif
-    @if(!row.kind().equals("bapi"))
+    @if(definition.limitsRemovals())
       <div><p><strong>Allow a large removal</strong>${row.status().forced() ? "The next delivery may pass maxRemoved already." : "Lets the next delivery remove more rows than maxRemoved, once."}</p><button name="force" value="true" class="danger" disabled="${row.status().forced()}" data-confirm="Let the next delivery of ${row.name()} remove any number of rows?">Force once</button></div>
     @endif
   </form>

@@ -57,6 +57,26 @@ class FormsTest {
   }
 
   @Test
+  void theFormOfAProcessOffersOnlyTheTriggersThatItsDefinitionHas() {
+    home.stop();
+    ConsoleClient.withOrders(home);
+    home.process(
+        "post",
+        "kind: bapi\nfunction: Z_POST\nevents: {from: booked, key: id}\nfields: {ID: id}\ndeliver: {flat: {}}");
+    client = ConsoleClient.start(home);
+
+    assertThat(client.get("/processes/payments").body())
+        .contains("Force once")
+        .doesNotContain("Trigger in full");
+    assertThat(client.get("/processes/post").body())
+        .contains("Trigger in full")
+        .doesNotContain("Force once");
+    assertThat(client.get("/processes/orders").body())
+        .contains("Latest runs")
+        .doesNotContain("Trigger in full", "Force once");
+  }
+
+  @Test
   void aRecordsFormSavesOnlyWhatWasChangedAndKeepsWhatWasRefused() {
     String form = "version=1&value:id=3&value:receiver=Pe%0D%0Ater&value:amount=77.5";
 

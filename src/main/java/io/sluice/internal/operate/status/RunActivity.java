@@ -79,10 +79,7 @@ public record RunActivity(List<Interval> intervals, long runs, long failed, long
     // ones.
     Object[] pushed =
         processes.all().stream()
-            .filter(
-                it ->
-                    !it.intakes().isEmpty()
-                        || List.of("route", "package").contains(it.basics().kind()))
+            .filter(it -> !it.pullsRecords())
             .map(ProcessDefinition::name)
             .toArray();
     String sql =
