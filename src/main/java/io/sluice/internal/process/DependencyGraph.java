@@ -25,13 +25,13 @@ final class DependencyGraph {
 
   DependencyGraph(List<ProcessDefinition> definitions) {
     definitions.forEach(definition -> byName.put(definition.name(), definition));
-    Map<String, List<String>> fillers = new HashMap<>();
+    Map<String, List<String>> byTable = new HashMap<>();
     for (ProcessDefinition definition : definitions) {
       definition.targets().stream()
           .map(target -> SqlNames.identity(target.table().name()))
-          .forEach(t -> fillers.computeIfAbsent(t, k -> new ArrayList<>()).add(definition.name()));
+          .forEach(t -> byTable.computeIfAbsent(t, k -> new ArrayList<>()).add(definition.name()));
     }
-    definitions.forEach(definition -> link(definition, fillers));
+    definitions.forEach(definition -> link(definition, byTable));
     byName.keySet().forEach(name -> transitive.put(name, reach(name, byName.keySet())));
   }
 
@@ -59,13 +59,13 @@ final class DependencyGraph {
     byName.keySet().forEach(name -> visit(name, new ArrayList<>(), visited, problems));
   }
 
-  private void link(ProcessDefinition definition, Map<String, List<String>> fillers) {
+  private void link(ProcessDefinition definition, Map<String, List<String>> byTable) {
     Set<String> after = known(definition.basics().after());
     Set<String> all = known(definition.parents());
     all.addAll(after);
     all.addAll(known(definition.resolvedBy()));
     for (Located table : definition.lookupTables()) {
-      all.addAll(fillers.getOrDefault(SqlNames.identity(table.text()), List.of()));
+      all.addAll(byTable.getOrDefault(SqlNames.identity(table.text()), List.of()));
     }
     all.remove(definition.name());
     upstream.put(definition.name(), after);
@@ -102,7 +102,10 @@ final class DependencyGraph {
         .orElseGet(left::first);
   }
 
-  /** Whether it waits only for those that wait for it in turn, and for none by {@code after}. */
+  /**
+   * Whether a cycle may start here: all that it depends on also depends on it, and not by {@code
+   * after}.
+   */
   private boolean mayBreakCycle(String name, Set<String> left) {
     return upstreamOf(name).stream().noneMatch(left::contains)
         && reach(name, left).stream().allMatch(other -> reach(other, left).contains(name));

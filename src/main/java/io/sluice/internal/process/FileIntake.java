@@ -37,7 +37,7 @@ public final class FileIntake {
     return marker == null ? null : marker.toString();
   }
 
-  /** By each of its firings a file should have come. */
+  /** The schedule of {@code expect}: a file should have come before each firing. */
   public Optional<Schedule> expect() {
     return Optional.ofNullable(expect);
   }
@@ -51,7 +51,7 @@ public final class FileIntake {
     return Optional.ofNullable(marker).map(pattern -> pattern.of(fileName));
   }
 
-  /** Whether a name has the shape of this intake's markers, which a wide glob may fit too. */
+  /** Whether a name looks like one of this intake's markers. A wide glob may match it too. */
   public boolean isMarker(String fileName) {
     return marker != null && marker.fits(fileName);
   }

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** How the file is called whose arrival says that a data file is complete. */
+/** The pattern of the name of a marker file, whose arrival says that a data file is complete. */
 public final class MarkerPattern {
 
   private static final Pattern VARIABLE =

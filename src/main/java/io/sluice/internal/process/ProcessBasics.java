@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of every kind.
+ * What every process has, whatever its kind.
  *
  * @param name the file's name, and for a parameter set {@code NAME-SET}
  * @param fingerprint changes when the definition does, placeholders resolved, but not for comments

@@ -61,7 +61,7 @@ public final class Processes {
     return Optional.ofNullable(order.byName().get(name));
   }
 
-  /** Whether a process of that name may yet be admitted. */
+  /** Whether a process of that name may be added later. */
   public boolean expects(String name) {
     return expected.test(name);
   }
@@ -85,18 +85,19 @@ public final class Processes {
         .toList();
   }
 
-  /** Those that a process itself names, or whose tables its rules read. */
+  /** The processes that a process itself names, or whose tables its rules read. */
   public Set<String> directDependenciesOf(String name) {
     return Collections.unmodifiableSet(order.graph().directOf(name));
   }
 
-  /** All that a process waits for, directly or through others, but itself. */
+  /** All other processes that a process depends on, directly or through others. */
   public Set<String> dependenciesOf(String name) {
     return order.graph().dependenciesOf(name);
   }
 
   /**
-   * False if a file gave no definition, so that a table or parent may be missing for that alone.
+   * False if a file was too faulty to give a definition. A missing table or parent may then be only
+   * a consequence.
    */
   public boolean isWhole() {
     return whole;

@@ -16,11 +16,11 @@ final class CheckStep extends ExpressionStep {
   private final String sql;
   private final @Nullable String place;
 
-  CheckStep(RuleDefinition.Check rule, RuleScope around) {
-    super(new RowExpression(rule.sql(), null, around));
+  CheckStep(RuleDefinition.Check rule, RuleScope scope) {
+    super(new RowExpression(rule.sql(), null, scope));
     this.rule = rule;
     sql = rule.sql().text().strip().replaceAll("\\s+", " ");
-    place = inputs().length == 0 ? null : around.columns().place(inputs());
+    place = inputs().length == 0 ? null : scope.columns().place(inputs());
   }
 
   @Override
@@ -34,7 +34,7 @@ final class CheckStep extends ExpressionStep {
 
   @Override
   void evaluate(Session session, List<Row> rows) {
-    expression.refute(
+    expression.selectFalse(
         session,
         rows,
         (row, value) -> fail(row, Objects.requireNonNullElseGet(rule.message(), () -> why(row))),

@@ -12,10 +12,10 @@ final class DeriveStep extends ExpressionStep {
   private final Columns columns;
   private final int position;
 
-  DeriveStep(int position, Located sql, RuleScope around) {
-    super(new RowExpression(sql, around.columns().get(position).name(), around));
+  DeriveStep(int position, Located sql, RuleScope scope) {
+    super(new RowExpression(sql, scope.columns().get(position).name(), scope));
     this.position = position;
-    columns = around.columns();
+    columns = scope.columns();
   }
 
   @Override

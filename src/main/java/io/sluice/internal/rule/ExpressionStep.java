@@ -4,7 +4,7 @@ import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
 import java.util.List;
 
-/** A step that has the database evaluate one expression, and remembers nothing. */
+/** A step that has the database evaluate one expression, and caches nothing. */
 abstract sealed class ExpressionStep implements RuleStep permits CheckStep, DeriveStep {
   final RowExpression expression;
 
@@ -30,7 +30,7 @@ abstract sealed class ExpressionStep implements RuleStep permits CheckStep, Deri
   }
 
   @Override
-  public final Evaluation open(Session session, boolean remembers) {
+  public final Evaluation open(Session session, boolean mayCache) {
     return rows -> evaluate(session, rows);
   }
 }

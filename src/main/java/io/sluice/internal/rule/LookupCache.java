@@ -13,40 +13,40 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks a question once for each distinct set of values, and remembers a bounded number of answers.
- * A small reference thus ends up in memory, and a large one is joined chunk by chunk.
+ * Runs a lookup once for each distinct set of values, and keeps the results up to a size limit. A
+ * small reference table thus ends up in memory, and a large one is joined chunk by chunk.
  */
 final class LookupCache<A> {
   private static final long MOST_BYTES = 8L << 20;
-  private static final int BYTES_PER_ANSWER = 120;
+  private static final int BYTES_PER_RESULT = 120;
 
   private final int[] inputs;
-  private final boolean remembers;
-  private final Function<List<Row>, List<A>> question;
+  private final boolean keepsResults;
+  private final Function<List<Row>, List<A>> query;
   private final Function<A, List<@Nullable Object>> values;
-  private final Map<Object, A> answers = new HashMap<>();
+  private final Map<Object, A> results = new HashMap<>();
   private long bytes;
 
   /**
-   * Starts with no answers.
+   * Starts empty.
    *
-   * @param values the values in an answer, which count towards the bound
+   * @param values the values in a result, which count towards the size limit
    */
   LookupCache(
       int[] inputs,
-      boolean remembers,
-      Function<List<Row>, List<A>> question,
+      boolean keepsResults,
+      Function<List<Row>, List<A>> query,
       Function<A, List<@Nullable Object>> values) {
     this.inputs = inputs;
-    this.remembers = remembers;
-    this.question = question;
+    this.keepsResults = keepsResults;
+    this.query = query;
     this.values = values;
   }
 
-  /** Gives the answer for each row that has all the values. */
-  void answer(List<Row> rows, BiConsumer<Row, A> receiver) {
-    if (!remembers || bytes > MOST_BYTES) {
-      answers.clear();
+  /** Passes each row to the receiver with its result. Skips rows in which an input has no value. */
+  void lookUp(List<Row> rows, BiConsumer<Row, A> receiver) {
+    if (!keepsResults || bytes > MOST_BYTES) {
+      results.clear();
       bytes = 0;
     }
     List<Row> waiting = new ArrayList<>();
@@ -54,7 +54,7 @@ final class LookupCache<A> {
     for (Row row : rows) {
       if (row.has(inputs)) {
         Object key = keyOf(row);
-        A known = answers.get(key);
+        A known = results.get(key);
         if (known != null) {
           receiver.accept(row, known);
         } else {
@@ -64,23 +64,23 @@ final class LookupCache<A> {
       }
     }
     if (!open.isEmpty()) {
-      ask(List.copyOf(open.values()));
-      waiting.forEach(row -> receiver.accept(row, Objects.requireNonNull(answers.get(keyOf(row)))));
+      runQuery(List.copyOf(open.values()));
+      waiting.forEach(row -> receiver.accept(row, Objects.requireNonNull(results.get(keyOf(row)))));
     }
   }
 
-  private void ask(List<Row> rows) {
-    List<A> given = question.apply(rows);
+  private void runQuery(List<Row> rows) {
+    List<A> given = query.apply(rows);
     for (int i = 0; i < rows.size(); i++) {
       Row row = rows.get(i);
-      answers.put(keyOf(row), given.get(i));
-      bytes += BYTES_PER_ANSWER;
-      Arrays.stream(inputs).forEach(position -> weigh(row.values()[position]));
-      values.apply(given.get(i)).forEach(this::weigh);
+      results.put(keyOf(row), given.get(i));
+      bytes += BYTES_PER_RESULT;
+      Arrays.stream(inputs).forEach(position -> countBytes(row.values()[position]));
+      values.apply(given.get(i)).forEach(this::countBytes);
     }
   }
 
-  private void weigh(@Nullable Object value) {
+  private void countBytes(@Nullable Object value) {
     bytes += value instanceof String text ? text.length() : Long.BYTES;
   }
 

@@ -27,10 +27,10 @@ final class LookupStep implements RuleStep {
   private final String place;
   private final TablesRead reads;
 
-  private LookupStep(RuleDefinition.Lookup rule, StoredTable table, RuleScope around) {
+  private LookupStep(RuleDefinition.Lookup rule, StoredTable table, RuleScope scope) {
     this.rule = rule;
-    columns = around.columns();
-    reference = new ReferenceTable(rule.table().text(), table, rule.match(), around);
+    columns = scope.columns();
+    reference = new ReferenceTable(rule.table().text(), table, rule.match(), scope);
     List<String> tables = new ArrayList<>(List.of(rule.table().text()));
     if (rule.where() != null) {
       SqlText where = new SqlText(rule.where().text());
@@ -45,19 +45,19 @@ final class LookupStep implements RuleStep {
     outputs = columns.positionsOf(rule.take().stream().map(pair -> pair.mine().text()).toList());
     matched = reference.matchedInputs();
     place = columns.place(matched);
-    reads = around.readsOf(tables);
+    reads = scope.readsOf(tables);
   }
 
-  /** Empty if a table or column is unknown, which is then a problem. */
-  static Optional<RuleStep> of(RuleDefinition.Lookup rule, RuleScope around) {
+  /** Empty if a table or column is unknown, after reporting that. */
+  static Optional<RuleStep> of(RuleDefinition.Lookup rule, RuleScope scope) {
     String name = rule.table().text();
-    Optional<StoredTable> table = around.schema().planned(name);
-    if (table.isEmpty() && around.processes().isWhole()) {
-      around.problems().unknown(rule.table().place(), "table", name, around.schema().names());
+    Optional<StoredTable> table = scope.schema().planned(name);
+    if (table.isEmpty() && scope.processes().isWhole()) {
+      scope.problems().unknown(rule.table().place(), "table", name, scope.schema().names());
     }
     return table
-        .map(found -> new LookupStep(rule, found, around))
-        .filter(step -> step.reference.isWhole())
+        .map(found -> new LookupStep(rule, found, scope))
+        .filter(step -> step.reference.isValid())
         .map(RuleStep.class::cast);
   }
 
@@ -90,17 +90,17 @@ final class LookupStep implements RuleStep {
 
   @Override
   public void tryOut(Session session) {
-    reference.seek(session, List.of(), taken);
+    reference.find(session, List.of(), taken);
   }
 
   @Override
-  public Evaluation open(Session session, boolean remembers) {
+  public Evaluation open(Session session, boolean mayCache) {
     int[] inputs = inputs();
-    LookupCache<Matches> memo =
+    LookupCache<Matches> cache =
         new LookupCache<>(
-            inputs, remembers, rows -> reference.seek(session, rows, taken), Matches::first);
+            inputs, mayCache, rows -> reference.find(session, rows, taken), Matches::first);
     return rows -> {
-      memo.answer(rows, this::judge);
+      cache.lookUp(rows, this::judge);
       if (outputs.length > 0) {
         rows.stream().filter(row -> !row.has(inputs)).forEach(this::takeNothing);
       }

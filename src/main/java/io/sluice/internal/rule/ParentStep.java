@@ -30,36 +30,36 @@ final class ParentStep implements RuleStep {
   private final List<StoredColumn> key;
   private final int[] inputs;
 
-  private enum Standing {
+  private enum ParentState {
     LOADED,
     ABSENT,
     HELD
   }
 
-  private ParentStep(RuleDefinition.Parent rule, TableSpec parent, RuleScope around) {
+  private ParentStep(RuleDefinition.Parent rule, TableSpec parent, RuleScope scope) {
     this.rule = rule;
-    columns = around.columns();
+    columns = scope.columns();
     table = parent.name();
-    StoredTable stored = around.schema().planned(table).orElseThrow();
-    reference = new ReferenceTable(table, stored, rule.match(), around);
+    StoredTable stored = scope.schema().planned(table).orElseThrow();
+    reference = new ReferenceTable(table, stored, rule.match(), scope);
     key = parent.key().stream().map(name -> stored.column(name).orElseThrow()).toList();
     inputs = reference.inputs();
   }
 
-  /** Empty if the process or a column is unknown, which is then a problem. */
-  static Optional<ParentStep> of(RuleDefinition.Parent rule, RuleScope around) {
-    Optional<ProcessDefinition> parent = around.processes().find(rule.process().text());
+  /** Empty if the process or a column is unknown, after reporting that. */
+  static Optional<ParentStep> of(RuleDefinition.Parent rule, RuleScope scope) {
+    Optional<ProcessDefinition> parent = scope.processes().find(rule.process().text());
     Optional<ProcessTarget> target = parent.flatMap(ProcessDefinition::target);
-    boolean disabled = around.processes().disabled().contains(rule.process().text());
+    boolean disabled = scope.processes().disabled().contains(rule.process().text());
     if (target.isEmpty() && (parent.isPresent() || disabled)) {
       String why = disabled ? "is disabled" : "fills no table";
-      around
+      scope
           .problems()
           .add(rule.process().place(), "the parent \"%s\" %s.".formatted(rule.process(), why));
     }
     return target
-        .map(found -> new ParentStep(rule, found.table(), around))
-        .filter(step -> step.reference.isWhole());
+        .map(found -> new ParentStep(rule, found.table(), scope))
+        .filter(step -> step.reference.isValid());
   }
 
   @Override
@@ -78,34 +78,34 @@ final class ParentStep implements RuleStep {
   }
 
   @Override
-  public Evaluation open(Session session, boolean remembers) {
-    // Never remembered: a parent that is removed or held meanwhile must stop its children.
-    LookupCache<Standing> memo =
-        new LookupCache<>(inputs, false, rows -> standings(session, rows), any -> List.of());
+  public Evaluation open(Session session, boolean mayCache) {
+    // Not cached between chunks: a parent that is removed or held meanwhile must hold its children.
+    LookupCache<ParentState> cache =
+        new LookupCache<>(inputs, false, rows -> states(session, rows), any -> List.of());
     return rows ->
-        memo.answer(
+        cache.lookUp(
             rows,
-            (row, standing) -> {
-              if (standing != Standing.LOADED) {
-                row.fail(error(row, standing == Standing.HELD));
+            (row, state) -> {
+              if (state != ParentState.LOADED) {
+                row.fail(error(row, state == ParentState.HELD));
               }
             });
   }
 
-  private List<Standing> standings(Session session, List<Row> rows) {
-    List<Matches> found = reference.seek(session, rows, key);
+  private List<ParentState> states(Session session, List<Row> rows) {
+    List<Matches> found = reference.find(session, rows, key);
     int[] all = IntStream.range(0, key.size()).toArray();
     List<String> slots = new ArrayList<>();
     found.forEach(
         m -> slots.add(m.first().isEmpty() ? "" : RowSlots.ofKey(m.first().toArray(), all)));
     QuarantineReader parents = new QuarantineReader(session, rule.process().text());
     Set<String> held = parents.holdsAny() ? parents.heldAmong(slots) : Set.of();
-    List<Standing> standings = new ArrayList<>();
+    List<ParentState> states = new ArrayList<>();
     for (int i = 0; i < found.size(); i++) {
-      Standing present = held.contains(slots.get(i)) ? Standing.HELD : Standing.LOADED;
-      standings.add(found.get(i).count() == 0 ? Standing.ABSENT : present);
+      ParentState present = held.contains(slots.get(i)) ? ParentState.HELD : ParentState.LOADED;
+      states.add(found.get(i).count() == 0 ? ParentState.ABSENT : present);
     }
-    return standings;
+    return states;
   }
 
   RecordError error(Row row, boolean newerIsHeld) {

@@ -18,17 +18,17 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table in which rows are sought by some of their values. The database does the comparing, for
- * many values at once, so the table's size does not matter.
+ * The table of a lookup or a parent rule. The database searches it for many rows at once, so the
+ * table's size does not matter.
  */
 final class ReferenceTable {
-  private final RuleScope around;
+  private final RuleScope scope;
   private final String name;
   private final StoredTable table;
   private final List<Integer> inputs = new ArrayList<>();
   private final List<String> conditions = new ArrayList<>();
   private final List<StoredColumn> matched = new ArrayList<>();
-  private boolean whole = true;
+  private boolean columnsFit = true;
 
   /**
    * What the table has for one set of values.
@@ -41,9 +41,8 @@ final class ReferenceTable {
     static final Matches SOME = new Matches(1, List.of());
   }
 
-  ReferenceTable(
-      String name, StoredTable table, List<RuleDefinition.Pair> match, RuleScope around) {
-    this.around = around;
+  ReferenceTable(String name, StoredTable table, List<RuleDefinition.Pair> match, RuleScope scope) {
+    this.scope = scope;
     this.name = name;
     this.table = table;
     for (RuleDefinition.Pair pair : match) {
@@ -54,22 +53,22 @@ final class ReferenceTable {
         conditions.add(equality(theirs, lastInput(), mine));
       }
     }
-    if (whole) {
-      around.schema().searchedBy(name, matched.stream().map(StoredColumn::name).toList());
+    if (columnsFit) {
+      scope.schema().searchedBy(name, matched.stream().map(StoredColumn::name).toList());
     }
   }
 
   /** Texts and whole numbers compare as texts, but in a way that an index can serve. */
   private String equality(StoredColumn theirs, String value, ColumnType mine) {
     if (theirs.kind() == ColumnType.Kind.TEXT && !theirs.comparesWith(mine)) {
-      return theirs.sql() + " = " + around.dialect().cast(value, ColumnType.TEXT);
+      return theirs.sql() + " = " + scope.dialect().cast(value, ColumnType.TEXT);
     }
-    String equal = around.dialect().equalTo(theirs, value, mine);
+    String equal = scope.dialect().equalTo(theirs, value, mine);
     return theirs.kind() == ColumnType.Kind.INTEGER && mine.equals(ColumnType.TEXT)
         ? "%1$s = case when %2$s then %3$s end and %4$s"
             .formatted(
                 theirs.sql(),
-                around.dialect().matches(value, "'^-?[0-9]{1,19}(?!.|\\s)'"),
+                scope.dialect().matches(value, "'^-?[0-9]{1,19}(?!.|\\s)'"),
                 wholeNumber(value),
                 equal)
         : equal;
@@ -80,22 +79,22 @@ final class ReferenceTable {
         .formatted(digits, Long.MIN_VALUE, Long.MAX_VALUE);
   }
 
-  /** Whether every column that was named exists. Each that does not is a problem by now. */
-  boolean isWhole() {
-    return whole;
+  /** Whether every named column exists and has a fitting type. The others have been reported. */
+  boolean isValid() {
+    return columnsFit;
   }
 
   @Nullable StoredColumn column(Located column) {
     StoredColumn found = table.column(column.text()).orElse(null);
     if (found == null) {
-      whole = false;
-      around.problems().unknown(column.place(), "column", column.text(), table.columnNames());
+      columnsFit = false;
+      scope.problems().unknown(column.place(), "column", column.text(), table.columnNames());
     }
     return found;
   }
 
   void narrowTo(SqlText where) {
-    conditions.add(where.quoting(table.columnNames(), around.dialect()));
+    conditions.add(where.quoting(table.columnNames(), scope.dialect()));
   }
 
   void narrowTo(RuleDefinition.Validity valid) {
@@ -110,38 +109,38 @@ final class ReferenceTable {
       return;
     }
     if (!theirs.comparesWith(type)) {
-      whole = false;
+      columnsFit = false;
       String message = "%s.%s is %s, which cannot be compared with a %s.";
-      around
+      scope
           .problems()
           .add(column.place(), message.formatted(name, column, theirs.typeName(), type));
     }
-    // A last day includes all its hours.
+    // A period that ends on a date includes that whole day.
     String at =
         theirs.kind() == ColumnType.Kind.DATE
             ? "cast(" + lastInput() + " as date)"
-            : around.dialect().inUtc(theirs, lastInput(), type);
+            : scope.dialect().inUtc(theirs, lastInput(), type);
     conditions.add("(%1$s is null or %1$s %2$s %3$s)".formatted(theirs.sql(), comparison, at));
   }
 
   private ColumnType input(Located mine) {
-    int position = around.columns().names().indexOf(mine.text());
+    int position = scope.columns().names().indexOf(mine.text());
     inputs.add(position);
-    return around.columns().get(position).type();
+    return scope.columns().get(position).type();
   }
 
   private String lastInput() {
     return InlineTable.value(inputs.size() - 1);
   }
 
-  /** The positions of the row's columns that are sought: those of {@code match} first. */
+  /** The positions of the row's columns that are compared: those of {@code match} first. */
   int[] inputs() {
     return inputs.stream().mapToInt(Integer::intValue).toArray();
   }
 
   /** The matches of each row, of which the {@link #inputs} are read. */
-  List<Matches> seek(Session session, List<Row> rows, List<StoredColumn> wanted) {
-    List<ColumnType> types = inputs.stream().map(i -> around.columns().get(i).type()).toList();
+  List<Matches> find(Session session, List<Row> rows, List<StoredColumn> wanted) {
+    List<ColumnType> types = inputs.stream().map(i -> scope.columns().get(i).type()).toList();
     InlineTable given = InlineTable.of(session.dialect(), types);
     Matches[] found = new Matches[rows.size()];
     Arrays.fill(found, Matches.NONE);
@@ -177,7 +176,7 @@ final class ReferenceTable {
             condition);
   }
 
-  /** Such as {@code name = "Peter"}. */
+  /** The compared values for a message, such as {@code name = "Peter"}. */
   String describe(Row row) {
     List<String> parts = new ArrayList<>();
     for (int i = 0; i < matched.size(); i++) {

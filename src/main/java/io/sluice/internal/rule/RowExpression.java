@@ -24,32 +24,32 @@ final class RowExpression {
   private final String sql;
   private final TablesRead reads;
 
-  /** What an expression gave for a row. */
+  /** Receives the value of the expression for a row. */
   @FunctionalInterface
   interface Result {
     void accept(Row row, @Nullable Object value);
   }
 
   /**
-   * Prepares the expression.
+   * Finds the columns and tables that the expression reads.
    *
-   * @param filled the column that it fills, which it cannot mean
+   * @param filled the column that it fills, which it therefore cannot read
    */
-  RowExpression(Located text, @Nullable String filled, RuleScope around) {
-    Columns columns = around.columns();
-    Dialect dialect = around.dialect();
+  RowExpression(Located text, @Nullable String filled, RuleScope scope) {
+    Columns columns = scope.columns();
+    Dialect dialect = scope.dialect();
     SqlText parsed = new SqlText(text.text());
     List<String> others = columns.names().stream().filter(name -> !name.equals(filled)).toList();
-    List<String> names = parsed.columns(around.alias(), others);
+    List<String> names = parsed.columns(scope.alias(), others);
     inputs = columns.positionsOf(names);
     // An inline table needs a column, even if the expression reads none.
     bound = names.isEmpty() ? new int[] {0} : inputs;
     List<ColumnType> types = Arrays.stream(bound).mapToObj(i -> columns.get(i).type()).toList();
     List<String> quoted =
         names.isEmpty() ? List.of("sluice_unused") : names.stream().map(dialect::quote).toList();
-    rows = new InlineTable(dialect, dialect.quote(around.alias()), quoted, types);
+    rows = new InlineTable(dialect, dialect.quote(scope.alias()), quoted, types);
     sql = parsed.quoting(names, dialect);
-    reads = around.readsOf(parsed.tables());
+    reads = scope.readsOf(parsed.tables());
   }
 
   int[] inputs() {
@@ -66,7 +66,8 @@ final class RowExpression {
   }
 
   /** Gives the rows for which the expression is false. */
-  void refute(Session session, List<Row> chunk, Result result, BiConsumer<Row, String> failure) {
+  void selectFalse(
+      Session session, List<Row> chunk, Result result, BiConsumer<Row, String> failure) {
     String query = "select sluice_n, false from " + rows.sql() + " where not " + sql;
     run(session, query, chunk, result, failure);
   }

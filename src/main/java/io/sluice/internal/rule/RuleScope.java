@@ -11,7 +11,7 @@ import java.util.Set;
 /**
  * What the rules of one process are checked against.
  *
- * @param table the process's own table, by whose name its SQL may call the row at hand
+ * @param table the process's own table, by whose name its SQL may call the checked row
  */
 public record RuleScope(
     String process,
@@ -26,7 +26,7 @@ public record RuleScope(
     return table.substring(table.indexOf('.') + 1);
   }
 
-  /** Those of the names that are tables. */
+  /** Picks the names that are tables or views. */
   TablesRead readsOf(Collection<String> names) {
     TablesRead reads = TablesRead.NOTHING;
     for (String name : names) {

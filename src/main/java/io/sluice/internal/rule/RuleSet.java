@@ -16,9 +16,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The rules and derived columns of one process, in the order in which they need each other. */
+/**
+ * The rules and derived columns of one process, ordered so that a column is filled before it is
+ * read.
+ */
 public final class RuleSet {
-  private final RuleScope around;
+  private final RuleScope scope;
   private final Map<RuleStep, Place> places = new LinkedHashMap<>();
   private final Map<RuleStep, Place> usersSql = new HashMap<>();
   private final List<RuleStep> steps = new ArrayList<>();
@@ -26,13 +29,13 @@ public final class RuleSet {
   private TablesRead reads = TablesRead.NOTHING;
   private boolean readsOwnTable;
 
-  /** Whatever is wrong is added to the problems, and the rulebook must then not be used. */
-  public RuleSet(List<RuleDefinition> rules, RuleScope around) {
-    this.around = around;
-    for (int i = 0; i < around.columns().names().size(); i++) {
-      Located derive = around.columns().get(i).derive();
+  /** Adds each mistake to the scope's problems. If there is any, the rule set must not be used. */
+  public RuleSet(List<RuleDefinition> rules, RuleScope scope) {
+    this.scope = scope;
+    for (int i = 0; i < scope.columns().names().size(); i++) {
+      Located derive = scope.columns().get(i).derive();
       if (derive != null) {
-        usersSql.put(add(new DeriveStep(i, derive, around), derive.place()), derive.place());
+        usersSql.put(add(new DeriveStep(i, derive, scope), derive.place()), derive.place());
       }
     }
     rules.forEach(this::add);
@@ -42,41 +45,39 @@ public final class RuleSet {
   private void add(RuleDefinition rule) {
     Place place = rule.code().place();
     if (rule instanceof RuleDefinition.Check check) {
-      usersSql.put(add(new CheckStep(check, around), place), check.sql().place());
+      usersSql.put(add(new CheckStep(check, scope), place), check.sql().place());
     } else if (rule instanceof RuleDefinition.Lookup lookup) {
-      Optional<RuleStep> step = LookupStep.of(lookup, around).map(found -> add(found, place));
+      Optional<RuleStep> step = LookupStep.of(lookup, scope).map(found -> add(found, place));
       Located where = lookup.where();
       if (where != null) {
         step.ifPresent(found -> usersSql.put(found, where.place()));
       }
     } else if (rule instanceof RuleDefinition.Parent parent) {
-      ParentStep.of(parent, around).ifPresent(step -> addParent(parent, step));
+      ParentStep.of(parent, scope).ifPresent(step -> addParent(parent, step));
     }
   }
 
   private void addParent(RuleDefinition.Parent rule, ParentStep step) {
-    if (!rule.process().text().equals(around.process())) {
+    if (!rule.process().text().equals(scope.process())) {
       add(step, rule.code().place());
       return;
     }
     for (RuleDefinition.Pair pair : rule.match()) {
       Located theirs = pair.theirs();
-      if (!around.columns().names().contains(theirs.text())) {
-        around
-            .problems()
-            .unknown(theirs.place(), "column", theirs.text(), around.columns().names());
+      if (!scope.columns().names().contains(theirs.text())) {
+        scope.problems().unknown(theirs.place(), "column", theirs.text(), scope.columns().names());
         return;
       }
     }
     places.put(step, rule.code().place());
     reads = reads.and(step.reads());
-    ownParents.add(new SelfParentRule(step, rule, around.columns()));
+    ownParents.add(new SelfParentRule(step, rule, scope.columns()));
   }
 
   private RuleStep add(RuleStep step, Place place) {
     places.put(step, place);
     reads = reads.and(step.reads());
-    readsOwnTable |= step.reads().names(around.table());
+    readsOwnTable |= step.reads().names(scope.table());
     return step;
   }
 
@@ -86,7 +87,7 @@ public final class RuleSet {
       Optional<RuleStep> ready =
           open.stream().filter(step -> open.stream().noneMatch(o -> feeds(o, step))).findFirst();
       if (ready.isEmpty()) {
-        reportCircle(open);
+        reportCycle(open);
         return;
       }
       open.remove(ready.get());
@@ -99,7 +100,7 @@ public final class RuleSet {
         .anyMatch(filled -> Arrays.stream(second.inputs()).anyMatch(read -> read == filled));
   }
 
-  private void reportCircle(List<RuleStep> open) {
+  private void reportCycle(List<RuleStep> open) {
     List<RuleStep> filling = open.stream().filter(step -> step.outputs().length > 0).toList();
     int[] columns = filling.stream().flatMapToInt(step -> Arrays.stream(step.outputs())).toArray();
     String message = "the columns %s are computed from each other, so none can come first.";
@@ -108,20 +109,20 @@ public final class RuleSet {
         .limit(1)
         .forEach(
             e ->
-                around
+                scope
                     .problems()
-                    .add(e.getValue(), message.formatted(around.columns().place(columns))));
+                    .add(e.getValue(), message.formatted(scope.columns().place(columns))));
   }
 
   public boolean hasUsersSql() {
     return !usersSql.isEmpty();
   }
 
-  /** Adds a problem for each piece of the user's SQL that the database does not take. */
-  public void tryOut(Session session, TrialTables rehearsal) {
+  /** Adds a problem for each piece of the user's SQL that the database refuses. */
+  public void tryOut(Session session, TrialTables trial) {
     usersSql.forEach(
         (step, place) -> {
-          if (rehearsal.incomplete().stream().noneMatch(step.reads()::names)) {
+          if (trial.incomplete().stream().noneMatch(step.reads()::names)) {
             tryOut(session, step, place);
           }
         });
@@ -136,16 +137,16 @@ public final class RuleSet {
         throw e;
       }
       session.rollback(savepoint);
-      List<String> columns = new ArrayList<>(around.columns().names());
+      List<String> columns = new ArrayList<>(scope.columns().names());
       step.reads()
           .tables()
           .forEach(
               t ->
-                  around
+                  scope
                       .schema()
                       .planned(t)
                       .ifPresent(found -> columns.addAll(found.columnNames())));
-      SqlProblems.report(e, place, around, columns);
+      SqlProblems.report(e, place, scope, columns);
     }
   }
 
@@ -153,7 +154,10 @@ public final class RuleSet {
     return reads;
   }
 
-  /** Whether a row's fate may hang on the rows just before it, {@link #ownParents} aside. */
+  /**
+   * Whether a rule other than {@link #ownParents} reads the process's own table, so that earlier
+   * rows of a delivery can change the result.
+   */
   public boolean readsOwnTable() {
     return readsOwnTable;
   }
@@ -162,7 +166,10 @@ public final class RuleSet {
     return List.copyOf(ownParents);
   }
 
-  /** For each error code that can pass by itself, what it waits for. */
+  /**
+   * For each error code that a change in another table can resolve, a text that says what is
+   * missing.
+   */
   public Map<String, String> waitsFor() {
     Map<String, String> waits = new HashMap<>();
     steps.forEach(step -> waits.putAll(step.waitsFor()));
@@ -170,9 +177,10 @@ public final class RuleSet {
   }
 
   /**
-   * Starts evaluating in a session. What it reads of references it may remember, so use it once.
+   * Starts evaluating in a session. The validator caches lookups, so do not keep it beyond one pass
+   * over the rows.
    */
   public RowValidator open(Session session) {
-    return new RowValidator(session, steps, around.table());
+    return new RowValidator(session, steps, scope.table());
   }
 }

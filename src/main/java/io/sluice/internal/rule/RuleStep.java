@@ -8,7 +8,7 @@ import java.util.Map;
 /** A rule or a {@code derive}, checked against the database and ready to evaluate. */
 interface RuleStep {
 
-  /** Evaluates chunks of rows in one session, and may remember what it has read. */
+  /** Evaluates chunks of rows in one session, and may cache what it has read. */
   @FunctionalInterface
   interface Evaluation {
     void apply(List<Row> rows);
@@ -22,19 +22,19 @@ interface RuleStep {
     return new int[0];
   }
 
-  /** What it reads besides the row. */
+  /** The tables that it reads. */
   TablesRead reads();
 
-  /** For each code that it raises and that can pass by itself, what that waits for. */
+  /** For each of its error codes that a change in another table can resolve, what is missing. */
   Map<String, String> waitsFor();
 
-  /** Has the database look at the user's SQL, and throws what it finds wrong. */
+  /** Runs the user's SQL on no rows, so that the database throws if it is wrong. */
   default void tryOut(Session session) {}
 
   /**
    * Starts evaluating.
    *
-   * @param remembers whether the tables that it reads may be taken as unchanged meanwhile
+   * @param mayCache whether the tables that it reads may be taken as unchanged meanwhile
    */
-  Evaluation open(Session session, boolean remembers);
+  Evaluation open(Session session, boolean mayCache);
 }

@@ -8,8 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code parent} rule on a process's own rows. The rule itself sees only what is stored; whoever
- * knows the whole delivery has the last word.
+ * A {@code parent} rule that names its own process. Evaluating it finds only parents that are
+ * stored already. The caller knows the whole delivery, and corrects the result for parents that
+ * come with it.
  */
 public final class SelfParentRule {
   private final ParentStep step;
@@ -23,12 +24,12 @@ public final class SelfParentRule {
     theirs = columns.positionsOf(names);
   }
 
-  /** Names the parent that a row needs, if any. */
+  /** Identifies the parent that a row needs, or null if it needs none. */
   public @Nullable String neededBy(Row row) {
     return link(row, step.inputs());
   }
 
-  /** Names the parent that a row is, if any. */
+  /** Identifies a row as a parent. It equals {@link #neededBy} of that row's children. */
   public @Nullable String offeredBy(Row row) {
     return link(row, theirs);
   }
@@ -37,9 +38,9 @@ public final class SelfParentRule {
     return row.has(positions) ? code + " " + RowIdentity.of(row.values(), positions) : null;
   }
 
-  /** Takes back the rule's finding, and tells whether it was that the parent is missing. */
-  public boolean pardon(Row row) {
-    return row.pardon(code);
+  /** Removes this rule's error from a row, and returns whether the row had it. */
+  public boolean withdrawError(Row row) {
+    return row.withdrawError(code);
   }
 
   public void fail(Row row) {

@@ -16,18 +16,18 @@ public final class SqlProblems {
   private SqlProblems() {}
 
   public static void report(
-      StoreException mistake, Place place, RuleScope around, List<String> columns) {
+      StoreException mistake, Place place, RuleScope scope, List<String> columns) {
     String reason = Objects.toString(mistake.getMessage());
     Matcher unknown = UNKNOWN.matcher(reason);
     if (!unknown.find() || (isColumn(unknown) && columns.isEmpty())) {
-      around.problems().add(place, "the database does not take this SQL: " + reason);
+      scope.problems().add(place, "the database does not take this SQL: " + reason);
       return;
     }
     String name = unknown.group(2).toLowerCase(Locale.ROOT);
     if (isColumn(unknown)) {
-      around.problems().unknown(place, "column", name, columns);
-    } else if (around.processes().isWhole()) {
-      around.problems().unknown(place, "table", name, around.schema().names());
+      scope.problems().unknown(place, "column", name, columns);
+    } else if (scope.processes().isWhole()) {
+      scope.problems().unknown(place, "table", name, scope.schema().names());
     }
   }
 

@@ -17,7 +17,7 @@ public final class SqlText {
           "(?s)(?<blank>\\s+|--[^\\n]*|/\\*.*?\\*/)|'[^']*+(?:''[^']*+)*+'|\"[^\"]*+\""
               + "|[\\p{L}_][\\p{L}\\p{N}_$]*+|\\d[\\w.]*+|::|.");
 
-  /** After these an operand is due, so a reserved word there can only be a name. */
+  /** An operand must follow these words, so a reserved word there can only be a name. */
   private static final Set<String> BEFORE_OPERAND =
       Set.of(
           "",
@@ -80,7 +80,10 @@ public final class SqlText {
     }
   }
 
-  /** Those of the columns of a table that it may mean. */
+  /**
+   * Those of the given columns that the expression may read. {@code own} is the name of their
+   * table.
+   */
   public List<String> columns(String own, Collection<String> columns) {
     Set<String> found = new LinkedHashSet<>();
     for (int i = 0; i < tokens.size(); i++) {

@@ -7,7 +7,7 @@ import java.util.TreeSet;
 /**
  * The tables that a rule reads.
  *
- * @param throughView whether one is a view, behind which any table may stand
+ * @param throughView whether one is a view, which may read any table
  */
 public record TablesRead(Set<String> tables, boolean throughView) {
   static final TablesRead NOTHING = new TablesRead(Set.of(), false);
@@ -22,7 +22,9 @@ public record TablesRead(Set<String> tables, boolean throughView) {
     return new TablesRead(both, throughView || other.throughView);
   }
 
-  /** Compares without the schema, since one table goes by both names. */
+  /**
+   * Whether it reads a table. Ignores the schema, since a table may be named with or without it.
+   */
   public boolean names(String table) {
     return tables.stream().anyMatch(name -> bare(name).equals(bare(table)));
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A process file of the kind {@code bapi}.
  *
- * @param firstNumber the floor of the home's counter
+ * @param firstNumber the lowest number that a call may get
  */
 public record BapiDefinition(
     ProcessBasics basics,
@@ -54,7 +54,9 @@ public record BapiDefinition(
     return events instanceof EventSource.InFiles files ? List.of(files.intake()) : List.of();
   }
 
-  /** Its sources count too, so that it waits while they are being loaded. */
+  /**
+   * Includes the tables that events are read from, so that it waits while they are being loaded.
+   */
   @Override
   public List<Located> lookupTables() {
     List<Located> tables = new ArrayList<>();

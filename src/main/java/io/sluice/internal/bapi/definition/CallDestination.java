@@ -5,11 +5,11 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What stands under {@code deliver}. */
+/** Where the calls of a process go, as the key {@code deliver} says. */
 public sealed interface CallDestination {
   record Flat() implements CallDestination {}
 
-  /** The address has the client and the language in it. */
+  /** SAP's SOAP handler. The address includes the client and the language. */
   record Soap(URI address, @Nullable String user, String password, Duration timeout)
       implements CallDestination {
 

@@ -11,7 +11,7 @@ public record CallLayout(@Nullable String sequenceField, List<String> scalars, L
 
   public record Table(String name, List<String> fields) {}
 
-  /** The header of a flat file, which cannot do without the number of the call. */
+  /** The header of a flat file, which always has a column for the number of the call. */
   public List<String> flatColumns() {
     List<String> columns = new ArrayList<>();
     columns.add(Objects.requireNonNullElse(sequenceField, USUAL_SEQUENCE_FIELD));

@@ -29,12 +29,15 @@ public record CallMapping(
         tables.stream().flatMap(t -> t.rows().stream()).flatMap(row -> row.fields().stream()));
   }
 
-  /** Equal for mappings that make the same call of the same data. */
+  /**
+   * Equal for mappings that make the same call from the same data. It is stored with each call, so
+   * a release must not change how it is computed.
+   */
   public long fingerprint() {
-    String gist =
-        fields.stream().map(FieldMapping::gist).toList()
+    String fingerprintText =
+        fields.stream().map(FieldMapping::fingerprintText).toList()
             + " "
-            + tables.stream().map(TableMapping::gist).toList();
-    return HexFormat.fromHexDigitsToLong(Digests.of(gist), 0, 8);
+            + tables.stream().map(TableMapping::fingerprintText).toList();
+    return HexFormat.fromHexDigitsToLong(Digests.of(fingerprintText), 0, 8);
   }
 }

@@ -52,7 +52,7 @@ final class ConfirmationReader {
             : mapping.fields();
     List<String> values =
         fields.stream().flatMap(it -> Stream.ofNullable(it.value())).map(Located::text).toList();
-    // Asked with less than the key, the function would find another event's posting.
+    // With only a part of the key, the function could find another event's posting.
     boolean hasKey =
         key.stream().allMatch(name -> values.stream().anyMatch(name.text()::equalsIgnoreCase));
     if (values.isEmpty() || (!keys.has(FIELDS) && !hasKey)) {

@@ -6,11 +6,11 @@ import io.sluice.internal.process.FileIntake;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
-/** Where the events of a process are. */
+/** Where the events of a process come from: the database, or files. */
 public sealed interface EventSource {
   record InDatabase(FromClause from) implements EventSource {}
 
-  /** Without a format, a file's name decides. */
+  /** Events in JSON files. Without a format, each file's name decides it. */
   record InFiles(FileIntake intake, @Nullable Format format, Charset charset)
       implements EventSource {
 

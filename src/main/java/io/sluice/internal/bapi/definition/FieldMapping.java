@@ -26,12 +26,12 @@ public record FieldMapping(
     @Nullable String format,
     int pad) {
 
-  /** All that decides which text it gives. */
-  String gist() {
+  /** All that decides the field's value, for the stored fingerprint. The text must not change. */
+  String fingerprintText() {
     return Arrays.asList(name, value, constant, type, format, pad).toString();
   }
 
-  /** The end of its error codes. */
+  /** Its name as it appears in error codes, such as {@code HEADER_ID} in {@code BAD_HEADER_ID}. */
   public String code() {
     return name.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]+", "_").replaceFirst("^_", "");
   }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one table of a call gets its rows.
  *
- * @param per the table for each of whose rows it gets some, in place of the event
- * @param rows what each row of its source gives
+ * @param per another table; the rows are then made for each of its rows, and not once for the event
+ * @param rows the rows that are made from each row of the source
  */
 public record TableMapping(
     String name,
@@ -25,18 +25,26 @@ public record TableMapping(
 
   public record RowMapping(List<FieldMapping> fields, @Nullable Located when) {}
 
-  /** The number first, and then as declared. */
+  /** The names of its fields: that of {@code number} first, then the others as declared. */
   public List<String> fieldNames() {
     Stream<String> mapped = rows.stream().flatMap(r -> r.fields().stream()).map(FieldMapping::name);
     return Stream.concat(Stream.ofNullable(number), mapped).distinct().toList();
   }
 
-  /** All that decides which rows a given source gives. */
-  String gist() {
+  /** All that decides which rows are made, for the stored fingerprint. The text must not change. */
+  String fingerprintText() {
     List<String> made =
         rows.stream()
-            .map(row -> row.when() + " " + row.fields().stream().map(FieldMapping::gist).toList())
+            .map(
+                row ->
+                    row.when()
+                        + " "
+                        + row.fields().stream().map(FieldMapping::fingerprintText).toList())
             .toList();
-    return Arrays.asList(name, per, order, number, made).toString();
+    List<String> sorting =
+        order.stream()
+            .map(it -> "Order[by=" + it.by().text() + ", descending=" + it.descending() + "]")
+            .toList();
+    return Arrays.asList(name, per, sorting, number, made).toString();
   }
 }

@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Sees to it that each name in a call has one meaning, in any letter case. */
+/** Checks that no name is used twice in a call, in any letter case. */
 final class UsedSapNames {
   private final Map<String, Place> claimed = new HashMap<>();
   private final Set<String> structures = new HashSet<>();

@@ -19,11 +19,11 @@ public record GuardDefinition(
     ProcessBasics basics,
     @Nullable Located key,
     Disposition onFailure,
-    Map<String, StepTuning> steps,
+    Map<String, StepDisposition> steps,
     List<Located> resolvedBy,
     boolean loadsRepeats)
     implements ProcessDefinition {
-  public record StepTuning(Place place, Disposition disposition) {}
+  public record StepDisposition(Place place, Disposition disposition) {}
 
   public GuardDefinition {
     steps = Map.copyOf(steps);
@@ -35,7 +35,7 @@ public record GuardDefinition(
   }
 
   public @Nullable Disposition dispositionOf(@Nullable String stepId) {
-    StepTuning step = stepId == null ? null : steps.get(stepId);
+    StepDisposition step = stepId == null ? null : steps.get(stepId);
     return step == null ? null : step.disposition();
   }
 }

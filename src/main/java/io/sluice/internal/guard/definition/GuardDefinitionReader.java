@@ -60,12 +60,13 @@ public record GuardDefinitionReader(Predicate<String> guards) implements Definit
   @Override
   public Optional<ProcessDefinition> read(
       ProcessBasics basics, Section section, ProcessScope scope) {
-    Map<String, GuardDefinition.StepTuning> steps = new HashMap<>();
+    Map<String, GuardDefinition.StepDisposition> steps = new HashMap<>();
     for (Value.Entry step : section.get(STEPS).entries()) {
       Optional<String> id = step.key().text();
       Optional<Disposition> disposition = DISPOSITION.read(step.value());
       if (id.isPresent() && disposition.isPresent()) {
-        steps.put(id.get(), new GuardDefinition.StepTuning(step.key().place(), disposition.get()));
+        steps.put(
+            id.get(), new GuardDefinition.StepDisposition(step.key().place(), disposition.get()));
       }
     }
     return Optional.of(

@@ -188,7 +188,7 @@ public final class RowSurvey {
     Row row = candidate.row;
     List<SelfParentRule> parents = plan.rules().ownParents();
     for (int i = 0; i < parents.size(); i++) {
-      parents.get(i).pardon(row);
+      parents.get(i).withdrawError(row);
       if (!holds.isMet(noted.needs().get(i)) && parents.get(i).neededBy(row) != null) {
         parents.get(i).fail(row);
       }

@@ -112,7 +112,7 @@ final class SurveyedRows {
     // A snapshot removes the stored rows that it does not have itself.
     boolean tableCounts = !ofDelivery || plan.mode() != LoadMode.SNAPSHOT;
     for (SelfParentRule parent : plan.rules().ownParents()) {
-      boolean missing = parent.pardon(row);
+      boolean missing = parent.withdrawError(row);
       needs.add(
           new SurveyedRow.Need(
               Objects.toString(parent.neededBy(row), ""), tableCounts && !missing));

@@ -31,7 +31,9 @@ public record PackageDefinition(
     Duration retention)
     implements ProcessDefinition {
 
-  /** What the two switches come to. */
+  /**
+   * How messages are handled, given {@code sluice.packaging.enabled} and {@code packaging.enabled}.
+   */
   public enum Mode {
     /** Delivered in the transaction that takes it in, and not kept. */
     UNRECORDED,
@@ -40,7 +42,10 @@ public record PackageDefinition(
     PACKAGED
   }
 
-  /** One way in. It can always be sent to, whether or not it has files or a consumer. */
+  /**
+   * One named source of messages. Routes can always send to it, whether or not it has files or a
+   * consumer.
+   */
   public record Interface(
       String name,
       @Nullable FileIntake files,
@@ -53,10 +58,10 @@ public record PackageDefinition(
   public record Packaging(Mode mode, int messages, int bytes, Duration longestWait) {}
 
   /**
-   * When an instance is complete.
+   * When the collected messages of one key are complete.
    *
    * @param count 0 if no number of messages completes it
-   * @param mostBytes what a bundle may grow to
+   * @param mostBytes the largest size of a bundle
    */
   public record Collect(
       int count, @Nullable Duration timeout, Set<String> required, int mostBytes) {}

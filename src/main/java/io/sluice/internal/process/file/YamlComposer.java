@@ -22,7 +22,7 @@ import org.snakeyaml.engine.v2.events.SequenceStartEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
-/** Builds nodes from the parser's events, and explains the slips that YAML itself lets pass. */
+/** Builds nodes from the parser's events, and reports common mistakes that are still valid YAML. */
 final class YamlComposer {
   static final String QUOTE_PLACEHOLDER = "Put a value with a placeholder in quotes: \"{{name}}\".";
   private static final int MOST_NODES = 200_000;

@@ -23,10 +23,10 @@ public final class YamlFile {
     LoadSettings settings = LoadSettings.builder().setBufferSize(file.text().length() + 2).build();
     try {
       var events = new Parse(settings).parseString(file.text()).iterator();
-      // Where the syntax fails, what was noticed on the way there is only its echo.
-      Problems slips = new Problems();
-      YamlNode document = new YamlComposer(file.name(), events, slips, mostLevels).document();
-      problems.addAll(slips);
+      // After a syntax error the earlier findings are dropped, since they usually follow from it.
+      Problems mistakes = new Problems();
+      YamlNode document = new YamlComposer(file.name(), events, mistakes, mostLevels).document();
+      problems.addAll(mistakes);
       return Optional.of(document);
     } catch (MarkedYamlEngineException e) {
       problems.add(YamlComposer.placeOf(file.name(), e.getProblemMark()), explain(file, e));

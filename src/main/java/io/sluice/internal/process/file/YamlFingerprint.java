@@ -8,7 +8,7 @@ import io.sluice.internal.support.Digests;
 import java.util.Comparator;
 import java.util.List;
 
-/** A digest of what a process file says, blind to comments, quoting and layout. */
+/** A digest of what a process file says, which ignores comments, quoting and layout. */
 public final class YamlFingerprint {
   private final StringBuilder content = new StringBuilder();
 
@@ -16,7 +16,7 @@ public final class YamlFingerprint {
 
   public static String of(Mapping root) {
     YamlFingerprint fingerprint = new YamlFingerprint();
-    // Only at the top is order known to mean nothing: columns may be read by position.
+    // Only the top-level keys are sorted. Below, order can matter: columns may be read by position.
     fingerprint.add(
         root.members().stream().sorted(Comparator.comparing(each -> each.key().text())).toList());
     return Digests.of(fingerprint.content.toString());

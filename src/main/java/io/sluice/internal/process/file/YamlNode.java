@@ -56,6 +56,6 @@ public sealed interface YamlNode {
     }
   }
 
-  /** A value whose fault is reported already, so that readers pass over it in silence. */
+  /** A value whose mistake has been reported already. Readers skip it without a further message. */
   record Broken(Place place) implements YamlNode {}
 }

@@ -24,8 +24,8 @@ public final class NearestName {
 
   private static boolean isNear(String wanted, String candidate) {
     boolean abbreviated = wanted.length() >= 3 && candidate.startsWith(wanted);
-    int slips = wanted.length() < 5 ? 1 : wanted.length() < 10 ? 2 : 3;
-    return abbreviated || distance(wanted, candidate) <= slips;
+    int mistakes = wanted.length() < 5 ? 1 : wanted.length() < 10 ? 2 : 3;
+    return abbreviated || distance(wanted, candidate) <= mistakes;
   }
 
   /** The number of letters added, dropped, replaced or swapped with their neighbour. */

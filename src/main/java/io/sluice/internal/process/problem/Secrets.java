@@ -16,9 +16,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Keeps secrets out of whatever people read. It finds them by their place in a URL or among
- * options, and by their value once the configuration has shown it. Those values are known to the
- * whole JVM, as its log is. Thread-safe.
+ * Masks secrets in logs and messages. It finds them by their place in a URL or among options, and
+ * by their value once the configuration has shown it. Those values are known to the whole JVM, as
+ * its log is. Thread-safe.
  */
 public final class Secrets {
   private static final String MASK = "***";
@@ -41,8 +41,11 @@ public final class Secrets {
           .map(Pattern::compile)
           .toList();
 
-  /** A password such as "sluice" is also in messages that do not quote it, and would spoil them. */
-  private static final Pattern COMMONPLACE =
+  /**
+   * A password such as "sluice" is also in messages that do not quote it, and masking it would make
+   * them unreadable.
+   */
+  private static final Pattern TOO_COMMON =
       Pattern.compile("(?s).{0,3}|[a-z]{0,11}|\\d{0,7}|\\**|.*\\{\\{.*}}.*");
 
   /** The longest first, since one may be part of another. */
@@ -51,7 +54,10 @@ public final class Secrets {
 
   private static final Set<String> KNOWN = new ConcurrentSkipListSet<>(LONGEST_FIRST);
 
-  /** The secrets that stand in the midst of a process file's text, by what they are known there. */
+  /**
+   * Secrets that a placeholder has put inside a longer text, each with a pattern that finds it in a
+   * message.
+   */
   private static final Map<String, Pattern> EMBEDDED = new ConcurrentSkipListMap<>(LONGEST_FIRST);
 
   private Secrets() {}
@@ -70,7 +76,7 @@ public final class Secrets {
       return;
     }
     remember(secret);
-    if (secret.length() >= SHORTEST_KEY && !COMMONPLACE.matcher(secret).matches()) {
+    if (secret.length() >= SHORTEST_KEY && !TOO_COMMON.matcher(secret).matches()) {
       // The SQL may join it to a delivered value, which the database then quotes as one word.
       EMBEDDED.computeIfAbsent(secret, any -> Pattern.compile("(?iu)" + asEchoed(secret.strip())));
     }
@@ -78,7 +84,7 @@ public final class Secrets {
     while (word.find()) {
       boolean quoted = !word.group(1).isEmpty() && !word.group(3).isEmpty();
       String pattern =
-          quoted && COMMONPLACE.matcher(word.group(2)).matches()
+          quoted && TOO_COMMON.matcher(word.group(2)).matches()
               ? "(?<=['\"])%s(?=['\"])"
               : "(?<!\\p{Alnum})%s(?!\\p{Alnum})";
       EMBEDDED.computeIfAbsent(
@@ -87,7 +93,7 @@ public final class Secrets {
     }
   }
 
-  /** That is masked by its place. */
+  /** A secret in an option of a URI needs no pattern, since {@link #PLACES} finds it. */
   private static boolean isOptionOfUri(String text, String secret) {
     return text.matches("(?s)(?!sql:)[\\w+-]+:(?!:).*")
         && PLACES.stream()
@@ -136,7 +142,7 @@ public final class Secrets {
   }
 
   private static void remember(String secret) {
-    if (!COMMONPLACE.matcher(secret).matches()) {
+    if (!TOO_COMMON.matcher(secret).matches()) {
       KNOWN.add(secret);
       KNOWN.add(URLEncoder.encode(secret, StandardCharsets.UTF_8));
     }
@@ -173,7 +179,9 @@ public final class Secrets {
     return text.contains("=") || text.contains("/") || text.contains("uthorization");
   }
 
-  /** Within a longer word it is something else. */
+  /**
+   * Masks the secret only as a whole word, since inside a longer one it is probably something else.
+   */
   private static String withoutValue(String text, String secret) {
     return text.contains(secret)
         ? text.replaceAll(

@@ -16,33 +16,34 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Finds what two processes cannot both have: a former name, a file pattern, or a table. */
-public final class ClashCheck {
-  /** Unless its file is sound, its key and types may not be the ones that were meant. */
-  private record Filler(String process, ProcessTarget target, boolean sound) {}
+final class ClashCheck {
+  /** A process that fills a table. If its file is not valid, its key and types are not compared. */
+  private record TableUse(String process, ProcessTarget target, boolean valid) {}
 
-  private final ProcessIndex roster;
+  private final ProcessIndex index;
   private final Problems problems;
-  private final Map<String, String> heirs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<String, String> takers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<String, List<Filler>> fillers = new HashMap<>();
+  private final Map<String, String> byFormerName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, String> byPattern = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, List<TableUse>> uses = new HashMap<>();
 
-  public ClashCheck(ProcessIndex roster, Problems problems) {
-    this.roster = roster;
+  ClashCheck(ProcessIndex index, Problems problems) {
+    this.index = index;
     this.problems = problems;
   }
 
   /** Checks a process against those added before. */
-  public void add(ProcessDefinition definition) {
-    boolean sound = !problems.concern(definition.basics().place().file());
+  void add(ProcessDefinition definition) {
+    boolean valid = !problems.concern(definition.basics().place().file());
     String name = definition.name();
-    Optional.ofNullable(definition.basics().formerly()).ifPresent(old -> inherit(name, old));
-    definition.intakes().forEach(intake -> take(name, intake.match()));
-    definition.targets().forEach(target -> fill(new Filler(name, target, sound)));
+    Optional.ofNullable(definition.basics().formerly())
+        .ifPresent(old -> checkFormerName(name, old));
+    definition.intakes().forEach(intake -> checkPattern(name, intake.match()));
+    definition.targets().forEach(target -> checkTable(new TableUse(name, target, valid)));
   }
 
-  private void inherit(String name, Located old) {
-    String other = heirs.putIfAbsent(old.text(), name);
-    if (roster
+  private void checkFormerName(String name, Located old) {
+    String other = byFormerName.putIfAbsent(old.text(), name);
+    if (index
         .find(old.text())
         .filter(c -> c.name().equals(old.text()) && !c.disabled())
         .isPresent()) {
@@ -52,8 +53,8 @@ public final class ClashCheck {
     }
   }
 
-  private void take(String name, Located match) {
-    String other = takers.putIfAbsent(match.text(), name);
+  private void checkPattern(String name, Located match) {
+    String other = byPattern.putIfAbsent(match.text(), name);
     if (other != null) {
       problems.add(
           match.place(),
@@ -62,26 +63,26 @@ public final class ClashCheck {
     }
   }
 
-  private void fill(Filler filler) {
-    String table = filler.target().table().name();
-    List<Filler> others = fillers.computeIfAbsent(SqlNames.identity(table), k -> new ArrayList<>());
-    for (Filler other : others) {
-      clash(other, filler)
+  private void checkTable(TableUse use) {
+    String table = use.target().table().name();
+    List<TableUse> others = uses.computeIfAbsent(SqlNames.identity(table), k -> new ArrayList<>());
+    for (TableUse other : others) {
+      clash(other, use)
           .map(
               reason ->
                   "\"%s\" and \"%s\" both fill the table \"%s\", %s"
-                      .formatted(other.process(), filler.process(), table, reason))
-          .ifPresent(message -> problems.add(filler.target().place(), message));
+                      .formatted(other.process(), use.process(), table, reason))
+          .ifPresent(message -> problems.add(use.target().place(), message));
     }
-    others.add(filler);
+    others.add(use);
   }
 
-  private static Optional<String> clash(Filler first, Filler second) {
+  private static Optional<String> clash(TableUse first, TableUse second) {
     if (first.target().removesRows() || second.target().removesRows()) {
       String remover = first.target().removesRows() ? first.process() : second.process();
       return Optional.of("and \"" + remover + "\" would remove the other's rows");
     }
-    return first.sound() && second.sound()
+    return first.valid() && second.valid()
         ? difference(first.target().table(), second.target().table())
         : Optional.empty();
   }

@@ -9,19 +9,19 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A process whose name is known, and whose keys are yet to be read.
+ * A process whose name is known, but whose keys have not been read yet.
  *
  * @param family the name of its file, which all parameter sets share
  * @param content its keys with placeholders resolved; null unless it is enabled and readable
  */
-public record DiscoveredProcess(
+record DiscoveredProcess(
     String family, @Nullable String set, Place place, boolean disabled, @Nullable Mapping content) {
 
   static DiscoveredProcess unreadable(String family, @Nullable String set, Place place) {
     return new DiscoveredProcess(family, set, place, false, null);
   }
 
-  public String name() {
+  String name() {
     return inSet(family);
   }
 
@@ -30,8 +30,8 @@ public record DiscoveredProcess(
     return set == null ? otherFamily : otherFamily + "-" + set;
   }
 
-  /** One that has no file, and so nothing but its kind. */
-  public static DiscoveredProcess implied(Located name, String kind) {
+  /** A process without a file. It has only the key {@code kind}. */
+  static DiscoveredProcess implied(Located name, String kind) {
     Place place = name.place();
     YamlNode.Member only =
         new YamlNode.Member(
@@ -45,7 +45,7 @@ public record DiscoveredProcess(
     return family.equals(name) || name().equals(name);
   }
 
-  /** Unknown while it is disabled or unreadable. */
+  /** The written kind. Empty if the process is disabled or unreadable. */
   Optional<String> kind() {
     return Optional.ofNullable(content)
         .flatMap(keys -> keys.get(ProcessKeys.KIND))

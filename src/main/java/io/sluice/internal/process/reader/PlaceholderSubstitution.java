@@ -19,9 +19,9 @@ import java.util.Optional;
  * Resolves the placeholders in parsed YAML. Doing so after parsing means that no value can change
  * the file's structure, whatever characters it has.
  */
-public record PlaceholderSubstitution(Placeholders placeholders, Problems problems) {
+record PlaceholderSubstitution(Placeholders placeholders, Problems problems) {
 
-  public YamlNode in(YamlNode node) {
+  YamlNode in(YamlNode node) {
     if (node instanceof Mapping mapping) {
       Mapping resolved = inMembers(mapping);
       boolean complete = resolved.members().size() == mapping.members().size();
@@ -33,10 +33,10 @@ public record PlaceholderSubstitution(Placeholders placeholders, Problems proble
     return node instanceof Scalar scalar && !scalar.isOmitted() ? inText(scalar, true) : node;
   }
 
-  public Mapping inMembers(Mapping mapping) {
+  Mapping inMembers(Mapping mapping) {
     List<Member> members = new ArrayList<>();
     for (Member member : mapping.members()) {
-      // What stands under a key such as "password" is never repeated.
+      // What stands under a key such as "password" is never shown in a message.
       YamlNode value =
           member.value() instanceof Scalar scalar
                   && !scalar.isOmitted()

@@ -10,7 +10,6 @@ import io.sluice.internal.process.file.YamlNode.Scalar;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.settings.ParameterSet;
-import io.sluice.internal.process.settings.Placeholders;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.process.value.Scalars;
 import java.nio.file.Path;
@@ -21,14 +20,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one file into its processes: one, or one for each parameter set. */
-public final class ProcessFile {
+final class ProcessFile {
   private final Path path;
   private final String family;
   private final Place start;
   private final Settings settings;
   private final Problems problems;
 
-  public ProcessFile(Path path, Settings settings, Problems problems) {
+  ProcessFile(Path path, Settings settings, Problems problems) {
     String fileName = path.getFileName().toString();
     this.path = path;
     this.family = fileName.substring(0, fileName.lastIndexOf('.'));
@@ -37,7 +36,7 @@ public final class ProcessFile {
     this.problems = problems;
   }
 
-  public List<DiscoveredProcess> processes() {
+  List<DiscoveredProcess> processes() {
     return ConfigFile.read(start.file(), path, problems)
         .flatMap(file -> YamlFile.parse(file, problems))
         .flatMap(
@@ -65,7 +64,7 @@ public final class ProcessFile {
   private DiscoveredProcess process(Mapping root, @Nullable ParameterSet set, Place place) {
     String setName = set == null ? null : set.name();
     PlaceholderSubstitution substitution =
-        new PlaceholderSubstitution(new Placeholders(settings.sources(), set), problems);
+        new PlaceholderSubstitution(settings.placeholders(set), problems);
     Optional<Boolean> enabled =
         root.get(ProcessKeys.ENABLED.name())
             .map(substitution::in)

@@ -14,12 +14,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The names of all processes, and what a name means where one process refers to another. */
-public final class ProcessIndex {
+/** Knows the names of all processes, and resolves the names by which one refers to another. */
+final class ProcessIndex {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.-]*");
   private static final int MOST_BYTES = 100;
 
-  /** In any letter case, since some file systems would take two ok files for one. */
+  /** Ignores letter case, since some file systems could not tell the two ok files apart. */
   private final Map<String, DiscoveredProcess> byName =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -28,11 +28,11 @@ public final class ProcessIndex {
   private final Predicate<String> expected;
 
   /**
-   * An empty roster.
+   * Starts empty.
    *
-   * @param expected whether a process of that name may turn up later
+   * @param expected whether a process of that name may appear later
    */
-  public ProcessIndex(Problems problems, Predicate<String> expected) {
+  ProcessIndex(Problems problems, Predicate<String> expected) {
     this.problems = problems;
     this.expected = expected;
   }
@@ -46,24 +46,24 @@ public final class ProcessIndex {
     return name;
   }
 
-  /** Admits a process; false if its name is unfit or taken. */
-  public boolean add(DiscoveredProcess candidate) {
+  /** Adds a process. Reports it and returns false if its name is invalid or taken. */
+  boolean add(DiscoveredProcess process) {
     try {
-      DiscoveredProcess first = byName.putIfAbsent(checkedName(candidate.name()), candidate);
+      DiscoveredProcess first = byName.putIfAbsent(checkedName(process.name()), process);
       if (first != null) {
         problems.add(
-            candidate.place(),
+            process.place(),
             "there is a process \"%s\" already, in %s"
                 .formatted(first.name(), first.place().file()));
       }
       return first == null;
     } catch (IllegalArgumentException e) {
-      problems.add(candidate.place(), String.valueOf(e.getMessage()));
+      problems.add(process.place(), String.valueOf(e.getMessage()));
       return false;
     }
   }
 
-  public List<DiscoveredProcess> processes() {
+  List<DiscoveredProcess> processes() {
     return new ArrayList<>(byName.values());
   }
 
@@ -73,19 +73,19 @@ public final class ProcessIndex {
   }
 
   /** The enabled processes that a name stands for. */
-  public List<Located> all(Located name, DiscoveredProcess from) {
+  List<Located> all(Located name, DiscoveredProcess from) {
     if (byName.values().stream().noneMatch(other -> other.isCalled(name.text()))
         && expected.test(name.text())) {
       return List.of(name);
     }
     return meaning(name, from).stream()
-        .filter(candidate -> candidate.content() != null)
-        .map(candidate -> new Located(candidate.name(), name.place()))
+        .filter(process -> process.content() != null)
+        .map(process -> new Located(process.name(), name.place()))
         .toList();
   }
 
   /** The one process that a name stands for, which must be enabled. */
-  public Optional<Located> one(Located name, DiscoveredProcess from) {
+  Optional<Located> one(Located name, DiscoveredProcess from) {
     List<DiscoveredProcess> meant = meaning(name, from);
     if (meant.size() > 1) {
       String sets = meant.stream().map(DiscoveredProcess::name).collect(Collectors.joining(", "));

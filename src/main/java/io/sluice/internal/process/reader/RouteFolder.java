@@ -25,8 +25,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Knows the user's routes by name, without Camel: those in {@code routes}, and those that a host
- * application has had guarded. Each is a process, with or without a process file.
+ * Finds the names of the user's routes without starting Camel: those in {@code routes}, and those
+ * that a host application has had guarded. Each is a process, with or without a process file.
  */
 public final class RouteFolder {
   public static final String KIND = "route";
@@ -52,9 +52,9 @@ public final class RouteFolder {
   }
 
   /** Adds the routes that have no process file. */
-  public static void discover(Settings settings, ProcessIndex roster, Problems problems) {
+  static void discover(Settings settings, ProcessIndex index, Problems problems) {
     Map<String, Place> seen = new HashMap<>();
-    Placeholders placeholders = new Placeholders(settings.sources(), null);
+    Placeholders placeholders = settings.placeholders(null);
     // Camel resolves these placeholders, and reports what they lack. This only learns their
     // secrets.
     PlaceholderSubstitution secrets = new PlaceholderSubstitution(placeholders, new Problems());
@@ -65,16 +65,16 @@ public final class RouteFolder {
       Place first = seen.putIfAbsent(id.text(), id.place());
       if (first != null) {
         problems.add(id.place(), "there is a route \"%s\" already, at %s".formatted(id, first));
-      } else if (roster.find(id.text()).filter(file -> mayTune(file, id)).isEmpty()) {
-        roster.add(DiscoveredProcess.implied(id, KIND));
+      } else if (index.find(id.text()).filter(file -> mayBelongTo(file, id)).isEmpty()) {
+        index.add(DiscoveredProcess.implied(id, KIND));
       }
     }
     ofHost(settings.home()).stream()
-        .filter(id -> roster.find(id.text()).isEmpty())
-        .forEach(id -> roster.add(DiscoveredProcess.implied(id, KIND)));
+        .filter(id -> index.find(id.text()).isEmpty())
+        .forEach(id -> index.add(DiscoveredProcess.implied(id, KIND)));
   }
 
-  private static boolean mayTune(DiscoveredProcess file, Located route) {
+  private static boolean mayBelongTo(DiscoveredProcess file, Located route) {
     return file.name().equals(route.text()) && file.kind().orElse(KIND).equalsIgnoreCase(KIND);
   }
 
@@ -137,7 +137,10 @@ public final class RouteFolder {
     }
   }
 
-  /** Lets the commands know a host's routes, whose code they never see. */
+  /**
+   * Writes the names of a host application's routes into the home, since commands cannot see its
+   * code.
+   */
   public static void noteHostsRoutes(Home home, Collection<String> ids) throws IOException {
     Path note = home.hostsRoutes();
     Path next = Files.createDirectories(note.getParent()).resolve("." + UUID.randomUUID());

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Where mails come from that start processes, and who may send them.
+ * The mailbox whose mails start processes, and who may send them.
  *
  * @param uri of a Camel mail endpoint
  * @param senders in lower case: addresses, and domains as {@code @example.org}

@@ -16,7 +16,7 @@ public final class Placeholders {
   private final SettingSources sources;
   private final @Nullable ParameterSet parameters;
 
-  public Placeholders(SettingSources sources, @Nullable ParameterSet parameters) {
+  Placeholders(SettingSources sources, @Nullable ParameterSet parameters) {
     this.sources = sources;
     this.parameters = parameters;
   }

@@ -11,11 +11,11 @@ import java.util.Properties;
 import java.util.Set;
 
 /** Where settings come from: system properties, then the environment, then the file. */
-public record SettingSources(
+record SettingSources(
     Home home, Map<String, Located> file, Map<String, String> environment, Properties system) {
   static final String HOME = "sluice.home";
 
-  /** Every shell sets these, and nobody who writes {@code lang=de} wants them to win. */
+  /** Variables that every shell sets. They must not override a property such as {@code lang=de}. */
   private static final Set<String> AMBIENT =
       Set.of(
           "HOME",
@@ -54,7 +54,9 @@ public record SettingSources(
     return key.equals(HOME) || (isSecret(key) && value.place().line() == 0);
   }
 
-  /** Of all sources, since Camel resolves the placeholders of routes by itself. */
+  /**
+   * Learns the secrets of all sources, since Camel resolves the placeholders of routes by itself.
+   */
   void learnSecrets() {
     file.forEach((key, value) -> Secrets.learn(key, value.text()));
     environment.forEach(Secrets::learn);

@@ -80,9 +80,7 @@ public final class Settings {
   public Optional<String> get(String key) {
     Problems problems = new Problems();
     Optional<String> value =
-        sources
-            .find(key)
-            .flatMap(raw -> new Placeholders(sources, null).resolveSetting(key, raw, problems));
+        sources.find(key).flatMap(raw -> placeholders(null).resolveSetting(key, raw, problems));
     problems.throwIfAny();
     return value;
   }
@@ -162,8 +160,9 @@ public final class Settings {
     return properties;
   }
 
-  public SettingSources sources() {
-    return sources;
+  /** Resolves placeholders from these settings, and first from a parameter set if one is given. */
+  public Placeholders placeholders(@Nullable ParameterSet parameters) {
+    return new Placeholders(sources, parameters);
   }
 
   private static Map<String, Located> readFile(Home home, Problems problems) {

@@ -9,7 +9,7 @@ public record RowLimit(BigDecimal amount, boolean percent) {
   /** How much of a table one run may remove, unless its process says otherwise. */
   public static final RowLimit USUAL_REMOVAL = parse("20%");
 
-  /** So many may always go, or a small table could lose none. */
+  /** This many rows may always be removed. Otherwise a small table could never lose one. */
   private static final int FEW = 10;
 
   /** Throws an {@link IllegalArgumentException} for any other spelling. */
@@ -28,7 +28,10 @@ public record RowLimit(BigDecimal amount, boolean percent) {
     return BigDecimal.valueOf(rows).compareTo(most) > 0;
   }
 
-  /** As {@link #isExceededBy}, but never by a few rows, for which nothing needs to be counted. */
+  /**
+   * Like {@link #isExceededBy}, but false for up to 10 rows, for which the total is not even
+   * counted.
+   */
   public boolean isExceededByMany(long rows, LongSupplier outOf) {
     return rows > FEW && isExceededBy(rows, outOf.getAsLong());
   }

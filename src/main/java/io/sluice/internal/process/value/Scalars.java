@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The spellings that settings and process files share. Each method throws an {@link
+ * Parses the single values that settings and process files share. Each method throws an {@link
  * IllegalArgumentException} whose message is meant for the user.
  */
 public final class Scalars {

@@ -7,14 +7,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Folds the names of tables and columns to lower case. An unfit name is an {@link
+ * Folds the names of tables and columns to lower case. An invalid name throws an {@link
  * IllegalArgumentException} whose message is meant for the user.
  */
 public final class SqlNames {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{Nd}_][\\p{L}\\p{M}\\p{Nd}_]*");
   private static final String RESERVED_PREFIX = "sluice_";
 
-  /** PostgreSQL would cut a longer name without a word. */
+  /** PostgreSQL would silently cut a longer name. */
   private static final int MOST_BYTES = 63;
 
   private static final Set<String> SYSTEM_COLUMNS =

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The declared columns of a process, which make rows of cells. Immutable. */
+/** The declared columns of a process. They turn a record's cells into a typed row. Immutable. */
 public final class Columns {
   public static final String MALFORMED_ROW = "MALFORMED_ROW";
 
@@ -61,7 +61,10 @@ public final class Columns {
         .toList();
   }
 
-  /** Reads the delivered columns. Of a malformed record nothing can be trusted, so none is read. */
+  /**
+   * Reads the delivered columns. If the record is malformed, no cell can be trusted and none is
+   * read.
+   */
   public Row read(List<@Nullable Cell> cells, @Nullable String fault) {
     Row row = new Row(columns.size());
     if (fault != null) {

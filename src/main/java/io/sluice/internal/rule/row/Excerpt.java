@@ -3,7 +3,7 @@ package io.sluice.internal.rule.row;
 import io.sluice.internal.format.value.Values;
 import io.sluice.internal.process.problem.Secrets;
 
-/** A value as a message quotes it. */
+/** Shortens and quotes a value for a message. */
 public final class Excerpt {
   private static final int LONGEST = 80;
 
@@ -13,7 +13,7 @@ public final class Excerpt {
     if (!(value instanceof String whole)) {
       return Values.text(value);
     }
-    // The start of a secret could no longer be known.
+    // Mask before cutting, since a part of a secret would no longer be recognized.
     String text = whole.length() <= LONGEST ? whole : Secrets.maskValues(whole);
     return text.codePointCount(0, text.length()) <= LONGEST
         ? '"' + text + '"'

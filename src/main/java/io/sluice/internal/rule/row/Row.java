@@ -41,8 +41,8 @@ public final class Row {
     errors.add(error);
   }
 
-  /** Takes back the errors of a code, and tells whether there were any. */
-  public boolean pardon(String code) {
+  /** Removes the errors with a code, and returns whether there were any. */
+  public boolean withdrawError(String code) {
     return !errors.isEmpty() && errors.removeIf(error -> error.code().equals(code));
   }
 

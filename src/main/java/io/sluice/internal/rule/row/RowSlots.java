@@ -4,7 +4,10 @@ import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.support.Digests;
 import org.jspecify.annotations.Nullable;
 
-/** The slots of rows in the quarantine: by their key or, failing that, by their content. */
+/**
+ * Computes the slot of a row, which is the text by which the quarantine recognizes it when it comes
+ * again. It is made from the key, or from the content if there is no key.
+ */
 public final class RowSlots {
   private RowSlots() {}
 

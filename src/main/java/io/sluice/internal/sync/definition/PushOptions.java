@@ -3,10 +3,10 @@ package io.sluice.internal.sync.definition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What goes back to Domino besides the values of fields.
+ * How a sync writes to Domino: who wins conflicts, and whether it creates and deletes documents.
  *
- * @param winner of every conflict; null if a person decides
- * @param originItem marks a created document as that of its row
+ * @param winner the side that wins every conflict; null if a person decides
+ * @param originItem the item that links a created document to its row
  */
 public record PushOptions(
     @Nullable SyncSide winner, boolean creates, boolean deletes, String originItem) {}

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.internal.rule.row.Column;
 import java.util.Locale;
 
-/** A column of the main table. */
+/** A column of a sync's main table, with its item and the side whose edits count. */
 public record SyncColumn(Column column, ItemSource source, Owner owner) {
   public enum Owner {
     DOMINO,
@@ -18,7 +18,8 @@ public record SyncColumn(Column column, ItemSource source, Owner owner) {
   }
 
   /**
-   * What its agreed value is kept under. With another item, the two sides meet for the first time.
+   * The name under which the last value that both sides agreed on is stored. It includes the item,
+   * so that a column with a new item starts without such a value.
    */
   public String link() {
     return name() + "=" + String.valueOf(source.item()).toLowerCase(Locale.ROOT);
@@ -28,7 +29,7 @@ public record SyncColumn(Column column, ItemSource source, Owner owner) {
     return owner != Owner.DOMINO;
   }
 
-  /** The item of a field that has one. */
+  /** The name of its item. Only for a column that has one. */
   public String item() {
     return requireNonNull(source.item());
   }

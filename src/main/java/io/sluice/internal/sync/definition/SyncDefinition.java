@@ -75,7 +75,7 @@ public record SyncDefinition(
         .toList();
   }
 
-  /** Those of its items that it takes several values from. */
+  /** The mapped items that are read as lists. */
   public List<String> lists() {
     Stream<String> ofChildren =
         children.stream()
@@ -88,7 +88,9 @@ public record SyncDefinition(
         .toList();
   }
 
-  /** Changes with whatever makes other rows of the same documents, or reads other documents. */
+  /**
+   * A digest that changes when the definition selects other documents, or maps them to other rows.
+   */
   public String signature() {
     List<@Nullable Object> parts =
         new ArrayList<>(

@@ -101,7 +101,7 @@ public final class MappedDocument {
     cellErrors.forEach(
         (position, error) -> {
           if (read[position].equals(cells[position])) {
-            row.pardon(error.code());
+            row.withdrawError(error.code());
             row.fail(error);
           }
         });

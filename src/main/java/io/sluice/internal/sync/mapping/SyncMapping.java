@@ -154,7 +154,7 @@ public final class SyncMapping {
     Map<Row, List<SelfParentRule>> waitingRows = new LinkedHashMap<>();
     for (SelfParentRule rule : rules.ownParents()) {
       rows.stream()
-          .filter(rule::pardon)
+          .filter(rule::withdrawError)
           .forEach(row -> waitingRows.computeIfAbsent(row, any -> new ArrayList<>()).add(rule));
     }
     for (boolean anyFailed = !waitingRows.isEmpty(); anyFailed; ) {

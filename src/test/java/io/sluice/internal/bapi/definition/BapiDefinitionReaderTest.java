@@ -25,6 +25,24 @@ class BapiDefinitionReaderTest {
     home = new ConfiguredHome(root);
   }
 
+  /** Calls that are posted already carry this number, and are compared by it. */
+  @Test
+  void theFingerprintOfAMappingStaysTheSameBetweenReleases() {
+    String mapping =
+        """
+        fields: {ID: id, H.DAY: {value: day, type: date, format: yyyyMMdd}, K: {const: x, pad: 3}}
+        tables:
+          ITEMS: {from: items, order: [pos desc, id], number: NO, fields: {A: {value: a, type: "decimal(9,2)"}}}
+          TAXES: {per: ITEMS, rows: [{when: a > 0, T: tax}]}
+        deliver: {flat: {}}
+        """;
+    BapiDefinition bapi =
+        (BapiDefinition) read(START + mapping, new Problems()).find("post").orElseThrow();
+
+    assertThat(bapi.mapping().tables()).hasSize(2);
+    assertThat(bapi.mapping().fingerprint()).isEqualTo(246_909_734L);
+  }
+
   private Processes read(String yaml, Problems problems) {
     return HomeReader.read(
         home.file("post.yaml", yaml).readSettings(), List.of(new BapiDefinitionReader()), problems);

@@ -41,7 +41,7 @@ class PlaceholdersTest {
         """)
   void resolves(String text, String expected) {
     home.settings("region=de\nfolder=in/{{region}}").variable("TOKEN", "{{raw}}");
-    Placeholders placeholders = new Placeholders(home.readSettings().sources(), null);
+    Placeholders placeholders = home.readSettings().placeholders(null);
 
     assertThat(placeholders.resolve(new Located(text, new Place("p", 1, 1)), new Problems()))
         .contains(expected);

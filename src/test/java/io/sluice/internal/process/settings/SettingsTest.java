@@ -45,6 +45,18 @@ class SettingsTest {
   }
 
   @Test
+  void anEmptySettingHasItsDefault() {
+    Settings settings =
+        new ConfiguredHome(root)
+            .settings("sluice.packaging.enabled=\nsluice.limits.body= \nsluice.console.token=\\ ")
+            .readSettings();
+
+    assertThat(settings.get(SettingKeys.PACKAGING_ENABLED)).isTrue();
+    assertThat(settings.get(SettingKeys.BODY_LIMIT)).isEqualTo(32 << 20);
+    assertThat(settings.get(SettingKeys.CONSOLE_TOKEN)).isEmpty();
+  }
+
+  @Test
   void readsAFileAsWindowsSavesIt() {
     home.settings(
         "\uFEFFsluice.inbox.path = Eingänge \r\n# a comment \\\r\nsluice.inbox.quiet=\\\r\n  500ms\r\n"
