@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -199,12 +200,33 @@ public final class QuarantineReader {
     forEachWhere("live and status <> 'held'", visitor);
   }
 
-  private void forEachWhere(String condition, Consumer<HeldRecord> visitor) {
+  /** Visits the slots of those records, both their present ones and those before a fix. */
+  public void forEachDecidedSlot(Consumer<String> visitor) {
+    session.forEach(
+        """
+        select r.slot, coalesce(f.slot, r.slot) from sluice_record r
+        left join sluice_former_slot f on f.record_id = r.id
+        where r.process = ? and r.live and r.slot is not null
+        and (r.status <> 'held' or r.fixed_content is not null)
+        """,
+        row -> {
+          visitor.accept(row.getString(1));
+          visitor.accept(row.getString(2));
+        },
+        process);
+  }
+
+  /** Visits the held records that came in a file of this name, oldest first. */
+  public void forEachHeldFrom(String source, Consumer<HeldRecord> visitor) {
+    forEachWhere("status = 'held' and source = ?", visitor, source);
+  }
+
+  private void forEachWhere(String condition, Consumer<HeldRecord> visitor, Object... values) {
     session.forEach(
         "select %s from sluice_record r where process = ? and %s order by id"
             .formatted(HeldRecord.COLUMNS, condition),
         row -> visitor.accept(HeldRecord.read(row)),
-        process);
+        Stream.concat(Stream.of(process), Stream.of(values)).toArray());
   }
 
   /** What has been held for a line of a delivery, whatever has become of it. */

@@ -33,7 +33,7 @@ public final class Templates {
             .loadRoutes(ResourceHelper.resolveMandatoryResource(context, location));
       }
       // The ids of steps have to be unique in the context, so each starts with that of its route.
-      context.addRouteFromTemplate(routeId, "sluice-" + template, routeId + "-", null, parameters);
+      context.addRouteFromTemplate(routeId, "sluice-" + template, routeId + "/", null, parameters);
     } catch (Exception e) {
       throw RuntimeCamelException.wrapRuntimeException(e);
     }
