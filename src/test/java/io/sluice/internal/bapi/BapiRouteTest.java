@@ -27,7 +27,6 @@ class BapiRouteTest extends OnBothDatabases {
     home.process("post", Bookings.posting(deliver)).trigger("post");
     try (CamelContext context = new DefaultCamelContext()) {
       context.setTracing(true);
-      context.setTracingTemplates(true);
       context.setTracer(
           new DefaultTracer() {
             @Override
