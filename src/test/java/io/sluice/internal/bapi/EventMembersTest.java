@@ -2,6 +2,7 @@ package io.sluice.internal.bapi;
 
 import static io.sluice.internal.bapi.Bookings.flatRows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.testing.OnBothDatabases;
 import java.nio.charset.StandardCharsets;
@@ -9,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Members of JSON events that are missing or damaged, and must not reach SAP unnoticed. */
 class EventMembersTest extends OnBothDatabases {
@@ -60,6 +62,14 @@ class EventMembersTest extends OnBothDatabases {
         .asString()
         .startsWith("post file: rejected, no event has a member called " + named + ".");
     assertThat(Bookings.calls(home)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stage <> <> 1", "exists (select 1 from nowhere)", "nosuch.thing = 1"})
+  void aCheckThatIsWrongForEveryEventIsRefusedAtTheStart(String check) {
+    home.process("post", PROCESS + "rules: {WRONG: {check: \"" + check + "\"}}");
+
+    assertThatThrownBy(home::runOnce).hasMessageContaining("post.yaml:8");
   }
 
   @Test

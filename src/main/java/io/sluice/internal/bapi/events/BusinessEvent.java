@@ -46,7 +46,7 @@ public record BusinessEvent(
     return new BusinessEvent(row, key, origin, copies, withError(error).errors, false);
   }
 
-  public boolean isFromTable() {
+  boolean isFromTable() {
     return origin instanceof EventOrigin.InTable;
   }
 

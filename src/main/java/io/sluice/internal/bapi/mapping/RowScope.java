@@ -5,7 +5,6 @@ import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.rule.SqlText;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.metadata.StoredColumn;
 import java.util.ArrayList;
@@ -174,7 +173,7 @@ public final class RowScope {
   }
 
   private void noteZone(int slot, @Nullable StoredColumn column) {
-    if (column != null && SqlValues.isZoned(column.typeName())) {
+    if (column != null && column.isZoned()) {
       zoned.put(slot, column);
     }
   }

@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Formats the values of one field as the texts that SAP expects. Nothing is cut or rounded. */
-public final class SapValueFormatter {
+final class SapValueFormatter {
   private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HHmmss", Locale.ROOT);
 
   private final FieldMapping field;

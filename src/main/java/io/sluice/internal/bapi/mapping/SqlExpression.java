@@ -4,6 +4,7 @@ import io.sluice.internal.rule.SqlText;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.dialect.SqlError;
 import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.store.StoreException;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,9 +34,10 @@ public final class SqlExpression {
       Pattern.compile(
           "(?i)\\b(current_(date|time|timestamp)|localtime(stamp)?|next\\s+value)\\b"
               + "|\\b(now|rand|random|nextval|clock_timestamp|\\w*uuid)\\s*\\(");
-  private static final Pattern WRONG_FOR_ANY_VALUE =
-      Pattern.compile(
-          "(?i)^syntax error|^(column|table|relation|function) \"?[^ (]+\"? (not found|does not exist)");
+  private static final Set<SqlError> WRONG_FOR_ANY_VALUE =
+      Set.of(SqlError.BAD_STATEMENT, SqlError.MISSING_TABLE, SqlError.UNUSABLE_OBJECT);
+
+  /** The types that are tried in turn for a JSON member that has only been null so far. */
   private static final List<ColumnType> FALLBACK_TYPES =
       List.of(ColumnType.TEXT, ColumnType.decimal(38, 0), ColumnType.BOOLEAN);
 
@@ -158,12 +161,13 @@ public final class SqlExpression {
     return isolateFailure(session, rows, Objects.requireNonNull(first));
   }
 
+  /** Whether other values might not fail. In JSON, the values also decide the types. */
   private boolean dependsOnValues(StoreException failure, List<?> rows) {
     if (operands.isTyped() && arrays.isEmpty()) {
       return FailureClassifier.isRefusal(failure) && !rows.isEmpty();
     }
     return FailureClassifier.isMistake(failure)
-        && !WRONG_FOR_ANY_VALUE.matcher(String.valueOf(failure.getMessage())).find();
+        && !WRONG_FOR_ANY_VALUE.contains(FailureClassifier.meaningOf(failure.sqlCause()));
   }
 
   /** A single row can fail the statement, as by a division by zero. Halving the rows finds it. */

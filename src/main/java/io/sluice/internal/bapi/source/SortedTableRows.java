@@ -9,7 +9,6 @@ import io.sluice.internal.store.SnapshotSession;
 import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.jdbc.SqlValues;
-import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.metadata.StoredColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -49,8 +48,8 @@ final class SortedTableRows {
         .forEach(columns::add);
     positions =
         scope.inputs().stream().mapToInt(input -> columns.indexOf(input.column())).toArray();
-    Object bound = SqlValues.isZoned(columns.get(0).typeName()) ? SqlValues.inUtc(from) : from;
-    List<String> order = relation.key().stream().map(this::sortable).toList();
+    Object bound = columns.get(0).isZoned() ? SqlValues.inUtc(from) : from;
+    List<String> order = relation.key().stream().map(dialect::sortKeyOf).toList();
     rows =
         snapshot.open(
             "select %s from %s%s order by %s"
@@ -61,16 +60,6 @@ final class SortedTableRows {
                     String.join(", ", order)),
             Stream.ofNullable(bound).toArray());
     advance();
-  }
-
-  private String sortable(StoredColumn column) {
-    if (column.kind() == null
-        || column.typeName().matches("(?i)citext|.*ignorecase|.*large object")) {
-      return dialect.inPlainOrder("cast(" + column.sql() + " as varchar)");
-    }
-    return column.kind() == ColumnType.Kind.TEXT
-        ? dialect.inPlainOrder(column.sql())
-        : column.sql();
   }
 
   boolean hasRow() {

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * Drops the events of a table that a pass will ignore, before their further rows are read. In a
  * usual run these are nearly all, since they have posted. It runs on the reading thread.
  */
-public final class TableEventFilter {
+final class TableEventFilter {
   private final String process;
   private final EventSelection selection;
   private final boolean hasCalls;
@@ -28,7 +28,7 @@ public final class TableEventFilter {
   /** A table has each key once, so the records that this run adds are never needed here. */
   private final SlotFilter liveSlots = new SlotFilter();
 
-  public TableEventFilter(Session session, String process, EventSelection selection) {
+  TableEventFilter(Session session, String process, EventSelection selection) {
     this.process = process;
     this.selection = selection;
     hasCalls = CallingProcesses.isKnown(session, process);

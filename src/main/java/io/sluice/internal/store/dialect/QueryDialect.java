@@ -3,6 +3,7 @@ package io.sluice.internal.store.dialect;
 import io.sluice.internal.store.jdbc.Parameter;
 import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.StoredColumn;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -82,6 +83,22 @@ public interface QueryDialect extends TypeDialect {
   /** SQL that sorts a text as {@link #compareTexts} does, whatever the database's language. */
   default String inPlainOrder(String text) {
     return text;
+  }
+
+  /**
+   * SQL that sorts a column as Java sorts the values that Sluice reads from it. A type that Sluice
+   * reads as text is sorted as text.
+   */
+  default String sortKeyOf(StoredColumn column) {
+    if (column.kind() == null || sortsSpecially(column)) {
+      return inPlainOrder("cast(" + column.sql() + " as varchar)");
+    }
+    return column.kind() == ColumnType.Kind.TEXT ? inPlainOrder(column.sql()) : column.sql();
+  }
+
+  /** Whether a column has a text type that ignores letter case, or cannot be sorted at all. */
+  default boolean sortsSpecially(StoredColumn column) {
+    return false;
   }
 
   default int compareTexts(String a, String b) {
