@@ -44,8 +44,9 @@
 # This is a route of its own because `apply` calls it under a savepoint. If the database refuses a
 # statement, the chunk is written again in halves until the document at fault is found and held.
 #
-# `sluice-sync-connection` is the connection of the run, so rows, held documents and counts commit
-# together. Without `batchAutoCommitDisabled: false`, each batch would commit that transaction.
+# `RunDataSource` gives the connection of the run, so rows, held documents and counts commit
+# together. It is not a bean, since Camel would autowire it into every other `sql:` endpoint.
+# Without `batchAutoCommitDisabled: false`, each batch would commit that transaction.
 - routeTemplate:
     id: sluice-sync-write
     parameters:
@@ -71,7 +72,7 @@
                         id: update
                         uri: "sql:update"
                         parameters:
-                          dataSource: "#sluice-sync-connection"
+                          dataSource: "#class:io.sluice.internal.sync.tables.RunDataSource"
                           prepareStatementStrategy: "#sluice-sync-parameters"
                           batch: true
                           batchAutoCommitDisabled: false
@@ -86,7 +87,7 @@
                         id: delete
                         uri: "sql:delete"
                         parameters:
-                          dataSource: "#sluice-sync-connection"
+                          dataSource: "#class:io.sluice.internal.sync.tables.RunDataSource"
                           prepareStatementStrategy: "#sluice-sync-parameters"
                           batch: true
                           batchAutoCommitDisabled: false
@@ -101,7 +102,7 @@
                         id: insert
                         uri: "sql:insert"
                         parameters:
-                          dataSource: "#sluice-sync-connection"
+                          dataSource: "#class:io.sluice.internal.sync.tables.RunDataSource"
                           prepareStatementStrategy: "#sluice-sync-parameters"
                           batch: true
                           batchAutoCommitDisabled: false

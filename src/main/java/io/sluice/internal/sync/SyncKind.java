@@ -9,7 +9,6 @@ import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.sync.definition.SyncDefinition;
 import io.sluice.internal.sync.definition.SyncDefinitionReader;
 import io.sluice.internal.sync.tables.PositionalParameters;
-import io.sluice.internal.sync.tables.RunDataSource;
 import java.util.List;
 import java.util.Map;
 
@@ -41,7 +40,6 @@ public final class SyncKind implements KindWithRoutes {
     if (processes.isEmpty()) {
       return;
     }
-    installation.bind("sluice-sync-connection", new RunDataSource());
     installation.bind("sluice-sync-parameters", new PositionalParameters());
     installation.addFlowForEachProcess(this);
     for (String process : processes) {
