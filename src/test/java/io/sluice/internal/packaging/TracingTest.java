@@ -55,4 +55,14 @@ class TracingTest extends OnAPackage {
             "commit: 2 selected, 1 inserted, 1 held")
         .noneMatch(line -> line.contains("customer"));
   }
+
+  @Test
+  void aProcessMayBeNamedLikeAStepOfAnother() {
+    orders();
+    process("orders-send", "interfaces: {order: {}}");
+    deliver("A1");
+    home.runOnce();
+
+    assertThat(booked()).containsExactly("A1");
+  }
 }
