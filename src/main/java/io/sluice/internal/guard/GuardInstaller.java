@@ -21,6 +21,7 @@ import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.process.reader.RouteFolder;
 import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.run.camel.ProducerEndpoints;
 import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.kind.Kind;
@@ -39,6 +40,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Predicate;
+import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.model.ModelCamelContext;
@@ -204,8 +206,11 @@ final class GuardInstaller extends LifecycleStrategySupport {
     return process;
   }
 
-  private static void supplyDataSource(RouteOutline start) {
-    new CalledRoutes(start).steps().forEach(step -> start.effects().supplyDataSource(step.uri()));
+  private void supplyDataSource(RouteOutline start) {
+    DataSource own = processes.database().dataSource();
+    new CalledRoutes(start)
+        .steps()
+        .forEach(step -> ProducerEndpoints.supplyDataSource(context, step.uri(), own));
   }
 
   private boolean mayBeIgnored(RouteStep step, boolean callable) {

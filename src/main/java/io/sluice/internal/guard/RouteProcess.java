@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * A user's route as a process. Commands use it without the route, which exists only in a running
  * Camel context. Its SQL is not checked beforehand, since its steps may create their own tables.
  */
-public final class RouteProcess implements PreparedProcess {
+final class RouteProcess implements PreparedProcess {
 
   private final GuardDefinition definition;
   private final RouteState state = new RouteState();
@@ -41,7 +41,7 @@ public final class RouteProcess implements PreparedProcess {
     route = built;
   }
 
-  public RetryTarget requireRoute() {
+  RetryTarget requireRoute() {
     RetryTarget built = route;
     if (built == null) {
       throw RunException.failed(

@@ -137,7 +137,7 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
   }
 
   @Test
-  void laterRecordSupersedesOneThatIsNotJudgedYet() throws Exception {
+  void laterRecordSupersedesOneThatIsNotDecidedYet() throws Exception {
     host =
         new HostApplication(
             home,

@@ -171,7 +171,7 @@ class RecordBoundsTest extends RoutesOnBothDatabases {
   }
 
   @Test
-  void replayAfterARestartGetsTheExchangeAsItWasAtTheTop() throws Exception {
+  void retryAfterARestartGetsTheExchangeAsItWasAtTheTop() throws Exception {
     Map<String, Object> record =
         new LinkedHashMap<>(
             Map.of("id", 7L, "due", LocalDate.of(2024, 2, 29), "amount", new BigDecimal("1.50")));

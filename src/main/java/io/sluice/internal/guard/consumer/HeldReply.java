@@ -28,7 +28,7 @@ public final class HeldReply {
 
   private HeldReply() {}
 
-  public static boolean isHttp(@Nullable Endpoint endpoint) {
+  static boolean isHttp(@Nullable Endpoint endpoint) {
     return endpoint != null && HTTP.matcher(endpoint.getEndpointUri()).lookingAt();
   }
 

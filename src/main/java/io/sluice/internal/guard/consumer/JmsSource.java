@@ -48,7 +48,7 @@ public final class JmsSource {
   /**
    * Configures a JMS endpoint, before its consumer is created. Returns null for any other endpoint.
    */
-  public static @Nullable JmsSource configure(Endpoint endpoint) {
+  static @Nullable JmsSource configure(Endpoint endpoint) {
     return isA(endpoint, ".jms.JmsEndpoint") ? new JmsSource(endpoint) : null;
   }
 

@@ -29,7 +29,7 @@ import org.apache.kafka.common.TopicPartition;
 /**
  * Has a Kafka consumer read a message again whose run has failed. By default Camel commits past it.
  */
-public final class KafkaRedelivery {
+final class KafkaRedelivery {
   private static final long TICK_MILLIS = 50;
 
   private final Installation installation;
@@ -41,7 +41,7 @@ public final class KafkaRedelivery {
   }
 
   /** Reports the options with which a consumer would not go back to exactly the failed message. */
-  public static void check(Route route, GuardDefinition definition, Problems problems) {
+  static void check(Route route, GuardDefinition definition, Problems problems) {
     KafkaEndpoint endpoint = (KafkaEndpoint) route.getEndpoint();
     if (isTurnedOffIn(endpoint)) {
       return;

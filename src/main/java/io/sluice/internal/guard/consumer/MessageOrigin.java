@@ -89,7 +89,7 @@ public record MessageOrigin(
     return KAFKA_POSITION.stream().map(exchange.getMessage()::getHeader).toList();
   }
 
-  public static @Nullable GenericFile<?> fileOf(Endpoint source, Exchange exchange) {
+  static @Nullable GenericFile<?> fileOf(Endpoint source, Exchange exchange) {
     return source instanceof GenericFileEndpoint<?>
             && exchange.getProperty(ExchangePropertyKey.FILE_EXCHANGE_FILE)
                 instanceof GenericFile<?> file

@@ -5,13 +5,13 @@ import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.guard.model.CalledRoutes;
 import io.sluice.internal.guard.model.KeyExtractor;
 import io.sluice.internal.guard.model.RouteOutline;
-import io.sluice.internal.guard.model.StepEffects;
 import io.sluice.internal.guard.weave.SavepointPolicy;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.reader.RouteFolder;
 import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.run.camel.ProducerEndpoints;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.support.Causes;
@@ -61,7 +61,7 @@ public final class HomeRoutes {
     DataSource own = processes.database().dataSource();
     context.getRegistry().bind("sluice", new TransactionAwareDataSourceProxy(own));
     context.getRegistry().bind("PROPAGATION_REQUIRED", new SavepointPolicy());
-    new StepEffects(context, own).supplyDataSource("sql:");
+    ProducerEndpoints.supplyDataSource(context, "sql:", own);
     Problems problems = new Problems();
     Map<Path, List<RouteDefinition>> byFile = new LinkedHashMap<>();
     for (Path file : RouteFolder.files(home)) {

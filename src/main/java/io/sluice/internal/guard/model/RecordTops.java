@@ -28,7 +28,7 @@ public final class RecordTops {
   private final Map<String, RecordTop> byName = new ConcurrentHashMap<>();
 
   /** Names the tops, and stores their signatures for the next start. */
-  public RecordTops(RouteOutline outline, PreparedProcesses processes) {
+  RecordTops(RouteOutline outline, PreparedProcesses processes) {
     splits = outline.tops();
     List<TopSignature> found = TopSignature.of(outline, processes.settings().home());
     try (Session session = processes.database().session()) {

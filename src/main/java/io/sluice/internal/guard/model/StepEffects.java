@@ -123,19 +123,6 @@ public record StepEffects(CamelContext context, DataSource own) {
         && own.equals(proxy.getTargetDataSource());
   }
 
-  /**
-   * Makes Sluice's data source the default of camel-sql, if this endpoint needs a default and there
-   * is none.
-   */
-  public void supplyDataSource(String uri) {
-    if (schemeOf(uri).equals("sql")
-        && !NAMED_SOURCE.matcher(uri).find()
-        && context.getComponent("sql") instanceof SqlComponent sql
-        && sql.getDataSource() == null) {
-      sql.setDataSource(own);
-    }
-  }
-
   public static String schemeOf(String uri) {
     Matcher scheme = SCHEME.matcher(uri);
     return scheme.lookingAt() ? scheme.group(1) : "";

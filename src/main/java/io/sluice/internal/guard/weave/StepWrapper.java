@@ -10,12 +10,12 @@ import org.apache.camel.support.processor.DelegateAsyncProcessor;
  * A processor that the guard puts around some steps. The interceptors of the route's author do not
  * see it.
  */
-public final class StepWrapper extends DelegateAsyncProcessor implements InterceptableProcessor {
+final class StepWrapper extends DelegateAsyncProcessor implements InterceptableProcessor {
   private final Around around;
 
   /** What the wrapper does. It runs on the caller's thread. */
   @FunctionalInterface
-  public interface Around {
+  interface Around {
     /**
      * Runs the steps for the exchange. Returns false, having done nothing, if they are to run as
      * usual.
