@@ -211,40 +211,32 @@ class ChangingFilesTest extends RoutesOnBothDatabases {
                 .to("mock:booked"));
   }
 
-  @Test
-  void fileThatGrowsDuringItsRunStaysForTheNext() throws Exception {
-    write("in/a", "1\n2\n");
+  /** Appends to a file during its first record, and starts the route once more afterwards. */
+  private void growDuringRun(String start, String rest) throws Exception {
+    write("in/a", start);
     Path file = home.root().resolve("in/a");
     AtomicBoolean first = new AtomicBoolean(true);
-
-    for (int start = 0; start < 2; start++) {
+    for (int starts = 0; starts < 2; starts++) {
       try (HostApplication started =
           hostWith(
               any ->
                   Files.writeString(
-                      file, first.getAndSet(false) ? "3\n" : "", StandardOpenOption.APPEND))) {
+                      file, first.getAndSet(false) ? rest : "", StandardOpenOption.APPEND))) {
         started.settle();
       }
     }
+  }
+
+  @Test
+  void fileThatGrowsDuringItsRunStaysForTheNext() throws Exception {
+    growDuringRun("1\n2\n", "3\n");
 
     assertThat(booked()).containsExactly("1", "2", "3");
   }
 
   @Test
   void recordThatWasCutOffWhileItsFileGrewIsSuperseded() throws Exception {
-    write("in/a", "1\n0");
-    Path file = home.root().resolve("in/a");
-    AtomicBoolean first = new AtomicBoolean(true);
-
-    for (int start = 0; start < 2; start++) {
-      try (HostApplication started =
-          hostWith(
-              any ->
-                  Files.writeString(
-                      file, first.getAndSet(false) ? "2\n" : "", StandardOpenOption.APPEND))) {
-        started.settle();
-      }
-    }
+    growDuringRun("1\n0", "2\n");
 
     assertThat(booked()).containsExactly("1", "2");
     assertThat(home.quarantine()).containsExactly(",superseded");

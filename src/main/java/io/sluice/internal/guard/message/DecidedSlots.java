@@ -1,5 +1,6 @@
 package io.sluice.internal.guard.message;
 
+import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.SlotFilter;
 import io.sluice.internal.store.Session;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -33,19 +34,12 @@ final class DecidedSlots {
   private static Predicate<String> read(Session session, String process) {
     SlotFilter slots = new SlotFilter();
     AtomicBoolean any = new AtomicBoolean();
-    session.forEach(
-        """
-        select r.slot, coalesce(f.slot, r.slot) from sluice_record r
-        left join sluice_former_slot f on f.record_id = r.id
-        where r.process = ? and r.live and r.slot is not null
-        and (r.status <> 'held' or r.fixed_content is not null)
-        """,
-        row -> {
-          slots.add(row.getString(1));
-          slots.add(row.getString(2));
-          any.set(true);
-        },
-        process);
+    new QuarantineReader(session, process)
+        .forEachDecidedSlot(
+            slot -> {
+              slots.add(slot);
+              any.set(true);
+            });
     // Most routes have none, and need not keep the filter's memory.
     return any.get() ? slots::mayHave : slot -> false;
   }

@@ -186,11 +186,10 @@ final class MessageOutcomes {
     Quarantine quarantine = lockQuarantine();
     List<Long> ids = new ArrayList<>();
     new QuarantineReader(run.session(), process)
-        .forEachLive(
+        .forEachHeldFrom(
+            Objects.requireNonNull(file),
             held -> {
-              if (held.isHeld()
-                  && Objects.equals(file, held.holding().source())
-                  && hashOf(held) == hash) {
+              if (hashOf(held) == hash) {
                 ids.add(held.id());
               }
             });
