@@ -134,22 +134,11 @@ class AccessTest {
             .split("name=\"csrf\" value=\"")[1]
             .split("\"")[0];
 
+    String discard = "id=1&version1=1&csrf=";
     assertThat(post(client, "/quarantine/discard", "id=1", cookie, "same-origin")).isEqualTo(403);
-    assertThat(
-            post(
-                client,
-                "/quarantine/discard",
-                "id=1&version1=1&csrf=" + "0".repeat(64),
-                cookie,
-                "same-origin"))
+    assertThat(post(client, "/quarantine/discard", discard + "0".repeat(64), cookie, "same-origin"))
         .isEqualTo(403);
-    assertThat(
-            post(
-                client,
-                "/quarantine/discard",
-                "id=1&version1=1&csrf=" + csrfToken,
-                cookie,
-                "same-site"))
+    assertThat(post(client, "/quarantine/discard", discard + csrfToken, cookie, "same-site"))
         .isEqualTo(403);
     assertThat(
             client
@@ -157,13 +146,7 @@ class AccessTest {
                 .statusCode())
         .isEqualTo(403);
     assertThat(home.quarantine()).containsExactly("1,held");
-    assertThat(
-            post(
-                client,
-                "/quarantine/discard",
-                "id=1&version1=1&csrf=" + csrfToken,
-                cookie,
-                "same-origin"))
+    assertThat(post(client, "/quarantine/discard", discard + csrfToken, cookie, "same-origin"))
         .isEqualTo(303);
     assertThat(home.value("select actor from sluice_action")).isEqualTo("olga (console)");
 
