@@ -71,6 +71,25 @@ class RepeatsTest extends OnAPackage {
   }
 
   @Test
+  void aSecondFixOutlastsARepeatOfTheTextThatTheFirstMade() {
+    orders();
+    deliver("A1!");
+    home.runOnce();
+    fix("customer", "B");
+    home.runOnce();
+    String afterFirstFix = home.value("select payload from sluice_message where state = 'held'");
+    fix("amount", "-2");
+    home.runOnce();
+
+    home.deliver("orders-again.jsonl", afterFirstFix);
+    home.runOnce();
+    allowAnyAmount();
+    home.trigger("orders").runOnce();
+
+    assertThat(home.rows("select id, customer, amount from booked")).containsExactly("A1,B,-2.00");
+  }
+
+  @Test
   void aFixOfABundleOutlastsARepeatAlsoOnceItHasGatheredAnew() {
     orders(
         "collect: {count: 2}",
