@@ -23,17 +23,6 @@ public record Amendment(
   /** What the table has in the record's place; null for nothing. */
   public record Baseline(@Nullable String digests) {}
 
-  /** One that leaves the record's baseline as it is. */
-  public Amendment(
-      String content,
-      @Nullable String slot,
-      @Nullable String rowKey,
-      String change,
-      List<Long> superseded,
-      List<RecordError> remaining) {
-    this(content, slot, rowKey, change, superseded, remaining, null);
-  }
-
   public Amendment {
     superseded = List.copyOf(superseded);
     remaining = List.copyOf(remaining);

@@ -102,7 +102,7 @@ public final class OperatorActions {
         storable(amendment.rowKey()),
         record.id());
     QuarantineWriter writer = new QuarantineWriter(record.process(), now);
-    amendment.superseded().forEach(writer::displace);
+    amendment.superseded().forEach(writer::supersede);
     if (amendment.baseline() != null) {
       writer.rebase(record.id(), amendment.baseline().digests());
     }

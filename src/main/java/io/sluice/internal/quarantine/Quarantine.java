@@ -131,7 +131,7 @@ public final class Quarantine {
 
   /** A live record no longer speaks for its slot, as when a snapshot lacks it. */
   public void supersede(long id) {
-    writer.displace(id);
+    writer.supersede(id);
     closed.add(id);
   }
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gathers changes to the quarantine, and writes them in bulk. {@link Quarantine} decides on them.
  */
-public final class QuarantineWriter {
+final class QuarantineWriter {
   private static final List<String> COLUMNS =
       List.of(
           "id",
@@ -51,14 +51,14 @@ public final class QuarantineWriter {
   private final List<Entry> entries = new ArrayList<>();
   private final SortedSet<Long> released = new TreeSet<>();
   private final SortedSet<Long> reopened = new TreeSet<>();
-  private final SortedSet<Long> displaced = new TreeSet<>();
+  private final SortedSet<Long> superseded = new TreeSet<>();
   private final List<@Nullable Object[]> kept = new ArrayList<>();
   private final List<@Nullable Object[]> moved = new ArrayList<>();
   private final Map<Long, List<RecordError>> rechecked = new LinkedHashMap<>();
   private final Map<Long, @Nullable String> baselines = new HashMap<>();
 
   /** A record that is about to be held. */
-  public static final class Entry {
+  static final class Entry {
     private final RecordData holding;
     private final List<RecordError> errors;
     private HeldStatus status = HeldStatus.HELD;
@@ -72,50 +72,50 @@ public final class QuarantineWriter {
     }
 
     /** Known once it has been written. */
-    public long id() {
+    long id() {
       return id;
     }
 
     /** Gives it its {@linkplain RecordDetail details}. */
-    public void detail(@Nullable String baseline, @Nullable String fields) {
+    void detail(@Nullable String baseline, @Nullable String fields) {
       this.baseline = baseline;
       this.fields = fields;
     }
 
     /** A later record of the same chunk takes its place. */
-    public void supersede() {
+    void supersede() {
       status = HeldStatus.SUPERSEDED;
     }
   }
 
-  public QuarantineWriter(String process, Instant now) {
+  QuarantineWriter(String process, Instant now) {
     this.process = process;
     this.now = now;
   }
 
-  public Entry hold(RecordData holding, List<RecordError> errors) {
+  Entry hold(RecordData holding, List<RecordError> errors) {
     Entry entry = new Entry(holding, errors);
     entries.add(entry);
     return entry;
   }
 
   /** A held record has passed. With a fix it stays live, so that the fix outlasts a repeat. */
-  public void release(long id) {
+  void release(long id) {
     released.add(id);
   }
 
   /** A released record is held again. Tells whether that is news. */
-  public boolean reopen(long id) {
+  boolean reopen(long id) {
     return reopened.add(id);
   }
 
   /** Something else takes a live record's slot. If it is held, it is superseded. */
-  public void displace(long id) {
-    displaced.add(id);
+  void supersede(long id) {
+    superseded.add(id);
   }
 
   /** A delivery has repeated a live record, which now belongs to that delivery and its group. */
-  public void keep(long id, long delivery, @Nullable RecordGroup group) {
+  void keep(long id, long delivery, @Nullable RecordGroup group) {
     kept.add(
         new @Nullable Object[] {
           now, delivery, group == null ? null : group.key(), group == null ? null : group.size(), id
@@ -123,25 +123,25 @@ public final class QuarantineWriter {
   }
 
   /** A held record still fails, with these errors. */
-  public void recheck(long id, List<RecordError> errors) {
+  void recheck(long id, List<RecordError> errors) {
     rechecked.put(id, List.copyOf(errors));
   }
 
   /** A held record's key has become readable, or reads differently now. */
-  public void move(long id, String slot, @Nullable String rowKey) {
+  void move(long id, String slot, @Nullable String rowKey) {
     moved.add(new @Nullable Object[] {slot, storable(rowKey), id});
   }
 
   /** The process itself has changed what the table has in a live record's place. */
-  public void rebase(long id, @Nullable String baseline) {
+  void rebase(long id, @Nullable String baseline) {
     baselines.put(id, baseline);
   }
 
-  public int size() {
-    return entries.size() + released.size() + displaced.size() + kept.size() + rechecked.size();
+  int size() {
+    return entries.size() + released.size() + superseded.size() + kept.size() + rechecked.size();
   }
 
-  public void write(Session session) {
+  void write(Session session) {
     session.batch(
         "update sluice_record set seen_at = ?, delivery_id = ?, group_key = ?, group_size = ?"
             + " where id = ?",
@@ -175,7 +175,7 @@ public final class QuarantineWriter {
           status = case when status = 'held' then 'superseded' else status end
         where id between ? and ?
         """,
-        ranges(displaced));
+        ranges(superseded));
   }
 
   /** Records that were held together mostly go together, so a chunk is often one statement. */

@@ -45,8 +45,4 @@ record FieldLayout(List<FileField> fields, String text) {
     }
     return new FieldLayout(fields, text);
   }
-
-  List<String> names() {
-    return fields.stream().map(FileField::name).toList();
-  }
 }

@@ -29,21 +29,6 @@ public final class EndpointFailures {
 
   private EndpointFailures() {}
 
-  /** Whether the surroundings are at fault, as far as the failure alone can tell. */
-  public static boolean isOutage(Throwable failure) {
-    return scopeOf(failure).concernsAllRecords();
-  }
-
-  /**
-   * Whether the surroundings are at fault, so that no record is to be held.
-   *
-   * @param exchange the one that has failed
-   * @param session one in which the failed statement has been undone
-   */
-  public static boolean isOutage(Throwable failure, Exchange exchange, Session session) {
-    return scopeOf(failure, exchange, session).concernsAllRecords();
-  }
-
   public static FailureScope scopeOf(Throwable failure) {
     return Stream.concat(
             Stream.of(FailureClassifier.scopeOf(failure)),

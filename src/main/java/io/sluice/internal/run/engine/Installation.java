@@ -71,7 +71,7 @@ public final class Installation {
     Run.Setting setting =
         new Run.Setting(
             processes.database(), context, this.clock, listeners, queue::isClosed, true);
-    RunRoutes routes = new RunRoutes(consumers, context.createProducerTemplate());
+    RunRoutes routes = new RunRoutes(consumers);
     FinishedFileMover mover = new FinishedFileMover(archiver);
     tasks =
         new TaskRunner(

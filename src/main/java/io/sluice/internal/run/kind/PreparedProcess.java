@@ -72,13 +72,8 @@ public interface PreparedProcess {
     return false;
   }
 
-  /** The endpoint of the route that does its runs. */
-  default String flow() {
-    return "direct:sluice-run-" + name();
-  }
-
-  /** The body with which its route starts. */
-  Object begin(Run run);
+  /** What it does in a run. */
+  RunPlan begin(Run run);
 
   /** Whether it is worth offering it several small files at once. */
   default boolean takesFilesTogether() {
@@ -95,7 +90,7 @@ public interface PreparedProcess {
 
   /** Does a dry run, for which there is no Camel context. */
   default void rehearse(Run run) {
-    new Pipeline(run, (RunPlan) begin(run)).runDirectly();
+    new Pipeline(run, begin(run)).runDirectly();
   }
 
   /** What a held record would be after a fix. Writes nothing, and may refuse. */

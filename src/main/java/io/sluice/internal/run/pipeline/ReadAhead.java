@@ -8,10 +8,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Supplier;
 
 /** Reads the next chunk on a thread of its own, while the caller works on this one. */
-public final class ReadAhead<T> implements Supplier<List<T>>, Source<T> {
+public final class ReadAhead<T> implements Source<T> {
   private final Source<T> chunks;
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(task -> DaemonThreads.of("sluice-reader", task));
@@ -21,11 +20,6 @@ public final class ReadAhead<T> implements Supplier<List<T>>, Source<T> {
   public ReadAhead(Source<T> chunks) {
     this.chunks = chunks;
     coming = CompletableFuture.supplyAsync(chunks::next, thread);
-  }
-
-  @Override
-  public List<T> get() {
-    return next();
   }
 
   @Override

@@ -28,7 +28,6 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +52,6 @@ public final class Run {
   private Counts counts;
   private Counts committed;
   private long position;
-  private BooleanSupplier flowHasFailed = () -> false;
 
   /**
    * Where a run takes place.
@@ -214,15 +212,6 @@ public final class Run {
       committed = counts;
     }
     return resumable;
-  }
-
-  /** For the splitter of its route. The source is not asked again once it has given nothing. */
-  public <T> Chunks<T> chunks(Supplier<Optional<T>> source) {
-    return new Chunks<>(source, flowHasFailed);
-  }
-
-  public void travelsIn(Exchange exchange) {
-    flowHasFailed = exchange::isFailed;
   }
 
   /** Shows progress, and gives up if Sluice is being stopped. */
