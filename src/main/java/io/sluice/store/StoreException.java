@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import java.util.Objects;
 
 /** A failure of the database. Its message is the database's reason on one line. */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know the standard tag "hidden".
 public final class StoreException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Logs the changes of a synced table in {@code sluice_change} on H2, whose triggers are classes.
  * Users' databases store this class's name, so it must not move. It is no part of the API.
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know the standard tag "hidden".
 public final class ChangeTrigger implements Trigger {
   /**
    * The session variable that names the feed from which the session's own writes are kept.

@@ -71,6 +71,7 @@ public final class StepScopes {
   }
 
   /** The scope within a step. */
+  @SuppressWarnings("ReferenceEquality") // An unchanged policy is the same object.
   public static StepScope enter(StepScope outer, RouteStep step) {
     NestedTransaction layer = ScopeBinding.innermost(outer.layer());
     FailurePolicy policy = outer.policy().inStep(step, outer.transaction().route().definition());

@@ -52,7 +52,7 @@ public final class RouteStep {
   record Position(
       @Nullable RouteStep parent, List<ProcessorDefinition<?>> siblings, List<Class<?>> caught) {}
 
-  /** A step that a process file names under {@code steps}, with its disposition there. */
+  /** A step that a process file names under the key "steps", with its disposition there. */
   public record Configured(RouteStep step, Disposition disposition) {}
 
   RouteStep(

@@ -175,6 +175,14 @@ public final class PackagingJob {
 
   private TransactionOutcome nextTransaction(Session session, Closing closing) {
     delivering.lock();
+    try {
+      return deliverNext(session, closing);
+    } finally {
+      delivering.unlock();
+    }
+  }
+
+  private TransactionOutcome deliverNext(Session session, Closing closing) {
     Liveness.Busy busy = installation.liveness().begin(process);
     try (busy) {
       TransactionOutcome outcome =
@@ -184,8 +192,6 @@ public final class PackagingJob {
         throw RunException.failed(Failures.reasonBehind(outcome.outage()));
       }
       return outcome;
-    } finally {
-      delivering.unlock();
     }
   }
 

@@ -66,7 +66,7 @@ public final class ProcessKeys {
 
   private ProcessKeys() {}
 
-  /** The keys of every process, where {@code kind} is one of the given words. */
+  /** The keys of every process, whose kind is one of the given words. */
   public static KeySet common(List<String> kinds) {
     return KeySet.of(kind(kinds), ENABLED, FORMERLY, AFTER, SCHEDULE, TIMEZONE, PARAMETERS);
   }

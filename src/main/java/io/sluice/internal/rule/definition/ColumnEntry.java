@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column as its entry under {@code columns} describes it. The key and the rules may still change
- * it.
+ * A column as its entry under the key "columns" describes it. The key and the rules may still
+ * change it.
  *
  * @param typed false if its type is invalid; it then counts as text so that reading can go on
  */

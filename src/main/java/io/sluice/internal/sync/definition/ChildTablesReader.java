@@ -92,7 +92,9 @@ final class ChildTablesReader {
                 new ChildTable(name, List.copyOf(columns.values()), sources, !fixed.isPresent()));
   }
 
-  /** Reads one of the {@code rows}. A column that is new is added, as text unless it has a type. */
+  /**
+   * Reads one entry of the key "rows". A column that is new is added, as text unless it has a type.
+   */
   private static Map<String, ItemSource> fixedRow(Value row, Map<String, Column> columns) {
     Map<String, ItemSource> sources = new HashMap<>();
     for (Value.Entry entry : row.entries()) {
