@@ -60,6 +60,12 @@ public final class SluiceComponent extends DefaultComponent {
         .context()
         .addLifecycleStrategy(
             new LifecycleStrategySupport() {
+              /** A restart resolves the routes' endpoints here, before it starts. */
+              @Override
+              public void onContextInitializing(CamelContext context) {
+                onContextStarting(context);
+              }
+
               /** A context forgets its components when it stops. */
               @Override
               public void onContextStarting(CamelContext context) {
