@@ -42,7 +42,7 @@ record LoadProbe(LoadPlan plan, Session session, ScratchFile scratch) {
           if (plan.linksRows()) {
             survey.apply(chunk);
           }
-          return chunk.stream().collect(Collectors.toMap(LoadRow::position, LoadProbe::errorsOf));
+          return chunk.stream().collect(Collectors.toMap(row -> row.position, LoadProbe::errorsOf));
         },
         error -> !plan.linksRows() && LateErrors.showsOnlyInWriting(error));
   }
@@ -69,7 +69,7 @@ record LoadProbe(LoadPlan plan, Session session, ScratchFile scratch) {
   /** Only writing would tell whether these are gone, and they hold back the rest of a group. */
   private void keepErrorsOfWriting(List<LoadRow> chunk) {
     Map<Long, List<RecordError>> open =
-        RecordErrors.openOf(session, chunk.stream().map(LoadRow::position).toList());
+        RecordErrors.openOf(session, chunk.stream().map(row -> row.position).toList());
     for (LoadRow row : chunk) {
       open.getOrDefault(row.position, List.of()).stream()
           .filter(LateErrors::showsOnlyInWriting)

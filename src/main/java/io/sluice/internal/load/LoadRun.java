@@ -6,8 +6,8 @@ import io.sluice.internal.load.overlap.EarlierFiles;
 import io.sluice.internal.load.overlap.SplitFile;
 import io.sluice.internal.load.pass.AtomicPass;
 import io.sluice.internal.load.pass.PassRows;
-import io.sluice.internal.load.pass.StreamingPass;
 import io.sluice.internal.load.pass.SurveyPass;
+import io.sluice.internal.load.pass.WritingPass;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.RowContent;
@@ -97,7 +97,7 @@ final class LoadRun implements RunPlan {
             scratch);
     // A pass over a whole delivery would take the part that is left for all of it.
     if (from > 0 || plan.streamsDeliveries()) {
-      return Optional.of(StreamingPass.over(rows));
+      return Optional.of(WritingPass.chunkByChunk(rows));
     }
     return Optional.of(
         plan.surveysDeliveries() ? new SurveyPass(rows) : new AtomicPass(rows, null));
@@ -122,7 +122,7 @@ final class LoadRun implements RunPlan {
       return Optional.empty();
     }
     PassRows rows = new PassRows(plan, run, RowEvaluator.Rows.HELD, this::readHeld, scratch);
-    return Optional.of(plan.linksRows() ? new SurveyPass(rows) : StreamingPass.over(rows));
+    return Optional.of(plan.linksRows() ? new SurveyPass(rows) : WritingPass.chunkByChunk(rows));
   }
 
   /** Another session can read ahead only where this one has nothing uncommitted that matters. */

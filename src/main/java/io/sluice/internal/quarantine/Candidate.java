@@ -7,25 +7,29 @@ import org.jspecify.annotations.Nullable;
 
 /** A record on its way through a run, as the quarantine sees it. Each kind's record is one. */
 public interface Candidate {
-  /** What it is matched with other records by: its key, or else its content. Null for nothing. */
+  /**
+   * What it is matched with other records by: its key, or else a digest of its content. With null,
+   * no later record repeats or supersedes it.
+   */
   @Nullable String slot();
 
   /** What is stored if it is held. Asked only then. */
   RecordData data();
 
-  /** Whether its slot is a key. Equal records without one are separate, and none supersedes. */
+  /**
+   * Whether its slot is a key. A kind whose slots are made of the content must say false, or two
+   * equal records would be held as one.
+   */
   default boolean hasKey() {
     return slot() != null;
   }
 
-  /** Equal for a record and its unchanged repeat, and for no other. */
+  /**
+   * Equal for a record and its unchanged repeat, and for no other. A kind that overrides this also
+   * overrides {@code RecordType.fingerprint}.
+   */
   default String fingerprint() {
     return data().content();
-  }
-
-  /** Its number in its delivery. */
-  default long position() {
-    return 0;
   }
 
   /** The records with which it passes all or none. */

@@ -4,6 +4,7 @@ import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.support.Digests;
 import io.sluice.internal.support.ScratchFile;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ public final class LaterRepeats {
     this.scratch = scratch;
   }
 
+  /** The position counts from 1, among the records that {@code delivery} visits. */
   boolean comesAfter(HeldRecord decided, long position) {
     if (lastPositions == null) {
       lastPositions = read();
@@ -53,11 +55,13 @@ public final class LaterRepeats {
     SlotFilter decided = new SlotFilter();
     reader.forEachDecided(record -> decided.add(fingerprints.apply(record.holding())));
     ScratchFile.Texts positions = scratch.newMap();
+    AtomicLong position = new AtomicLong();
     delivery.accept(
         candidate -> {
+          position.incrementAndGet();
           String fingerprint = candidate.fingerprint();
           if (decided.mayHave(fingerprint)) {
-            positions.put(Digests.of(fingerprint), Long.toString(candidate.position()));
+            positions.put(Digests.of(fingerprint), position.toString());
           }
         });
     return positions;

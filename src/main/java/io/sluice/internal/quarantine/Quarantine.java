@@ -1,6 +1,5 @@
 package io.sluice.internal.quarantine;
 
-import io.sluice.internal.quarantine.Effect.Type;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordData;
@@ -75,7 +74,7 @@ public final class Quarantine {
     } else if (record.isHeld()) {
       moveIfRekeyed(candidate, match);
       release(record.id());
-      return Effect.of(Type.RELEASED, record);
+      return Effect.of(Effect.Type.RELEASED, record);
     }
     return Effect.NONE;
   }
@@ -85,12 +84,12 @@ public final class Quarantine {
     HeldRecord record = liveRecordOf(match);
     Unwritten earlier = record == null ? unwritten.get(candidate.slot()) : null;
     if (earlier != null && earlier.candidate().fingerprint().equals(candidate.fingerprint())) {
-      return new Effect(Type.KEPT, earlier.entry()::id);
+      return new Effect(Effect.Type.KEPT, earlier.entry()::id);
     }
     if (record == null && match.isRecheck() && match.record() != null && delivery == null) {
       // An earlier candidate has superseded the very record that is being rechecked.
       takeSlot(candidate, match);
-      return Effect.of(Type.KEPT, match.requireRecord());
+      return Effect.of(Effect.Type.KEPT, match.requireRecord());
     }
     takeSlot(candidate, match);
     return record == null ? holdNew(candidate, errors) : holdAgain(candidate, match, errors);
@@ -104,7 +103,7 @@ public final class Quarantine {
       return Effect.NONE;
     }
     noteRepeat(record, candidate);
-    return Effect.of(Type.KEPT, record);
+    return Effect.of(Effect.Type.KEPT, record);
   }
 
   /** Holds a record that no later one can repeat or supersede by its slot. */
@@ -179,20 +178,20 @@ public final class Quarantine {
       unwritten.put(Objects.requireNonNull(candidate.slot()), new Unwritten(candidate, entry));
     }
     held++;
-    return new Effect(Type.HELD, entry::id);
+    return new Effect(Effect.Type.HELD, entry::id);
   }
 
   private Effect holdAgain(Candidate candidate, Match match, List<RecordError> errors) {
     HeldRecord record = match.requireRecord();
     noteRepeat(record, candidate);
     if (match.isDiscarded()) {
-      return Effect.of(Type.KEPT, record);
+      return Effect.of(Effect.Type.KEPT, record);
     }
     boolean reopened = record.status() == HeldStatus.RELEASED && writer.reopen(record.id());
     moveIfRekeyed(candidate, match);
     recheck(record.id(), errors);
     held += delivery == null || reopened ? 1 : 0;
-    return Effect.of(reopened ? Type.REOPENED : Type.STILL_HELD, record);
+    return Effect.of(reopened ? Effect.Type.REOPENED : Effect.Type.STILL_HELD, record);
   }
 
   /** Whatever else speaks for the candidate's slot is older, and goes. */

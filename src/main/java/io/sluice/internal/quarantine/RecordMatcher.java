@@ -34,10 +34,13 @@ public final class RecordMatcher<R extends Candidate> {
 
   private @Nullable SlotFilter filter;
 
+  /** How many candidates the earlier chunks had. */
+  private long before;
+
   /**
    * Reads nothing yet.
    *
-   * @param later null if the delivery has each key once
+   * @param later reads the same records that this will be given; null if they have each key once
    */
   public RecordMatcher(
       QuarantineReader reader,
@@ -79,8 +82,13 @@ public final class RecordMatcher<R extends Candidate> {
     }
   }
 
-  /** In the order of the chunk. A candidate that repeats a fixed record is replaced by the fix. */
+  /**
+   * Matches the next chunk of the delivery, and keeps its order. A candidate that repeats a fixed
+   * record is replaced by the fix.
+   */
   public List<Matched<R>> match(List<R> chunk) {
+    long first = before + 1;
+    before += chunk.size();
     Map<String, List<HeldRecord>> live = liveFor(chunk);
     List<Matched<R>> matched = new ArrayList<>(chunk.size());
     if (live.isEmpty() && crowds.isEmpty()) {
@@ -92,11 +100,17 @@ public final class RecordMatcher<R extends Candidate> {
     for (R candidate : chunk) {
       HeldRecord crowded = inCrowds.get(matched.size());
       Match match =
-          crowded == null ? repeatOf(candidate, live, superseded) : Match.repeatOf(crowded);
+          crowded == null
+              ? repeatOf(candidate, first + matched.size(), live, superseded)
+              : Match.repeatOf(crowded);
       matched.add(new Matched<>(candidate, match));
     }
     live.putAll(liveFor(applyFixes(matched)));
-    matched.replaceAll(it -> new Matched<>(it.candidate(), withRivals(it, live)));
+    for (int i = 0; i < matched.size(); i++) {
+      matched.set(
+          i,
+          new Matched<>(matched.get(i).candidate(), withRivals(matched.get(i), first + i, live)));
+    }
     return matched;
   }
 
@@ -126,7 +140,8 @@ public final class RecordMatcher<R extends Candidate> {
   }
 
   /** A record that an earlier candidate of the chunk supersedes can no longer be repeated. */
-  private Match repeatOf(R candidate, Map<String, List<HeldRecord>> live, Set<Long> superseded) {
+  private Match repeatOf(
+      R candidate, long position, Map<String, List<HeldRecord>> live, Set<Long> superseded) {
     List<HeldRecord> records = live.get(candidate.slot());
     if (records == null) {
       return Match.NONE;
@@ -138,7 +153,7 @@ public final class RecordMatcher<R extends Candidate> {
             record -> !superseded.contains(record.id()) && claims(candidate, record));
     if (type.laterWins() && candidate.hasKey()) {
       match.rivals().stream()
-          .filter(rival -> !isRepeatedLater(rival, candidate))
+          .filter(rival -> !isRepeatedLater(rival, position))
           .forEach(rival -> superseded.add(rival.id()));
     }
     return match.withRivals(List.of());
@@ -189,7 +204,7 @@ public final class RecordMatcher<R extends Candidate> {
     return fixed;
   }
 
-  private Match withRivals(Matched<R> matched, Map<String, List<HeldRecord>> live) {
+  private Match withRivals(Matched<R> matched, long position, Map<String, List<HeldRecord>> live) {
     R candidate = matched.candidate();
     Match match = matched.match();
     String slot = candidate.slot();
@@ -205,10 +220,10 @@ public final class RecordMatcher<R extends Candidate> {
         ? match
         : match
             .withRivals(rivals)
-            .sparing(rivals.stream().filter(it -> isRepeatedLater(it, candidate)).toList());
+            .sparing(rivals.stream().filter(it -> isRepeatedLater(it, position)).toList());
   }
 
-  private boolean isRepeatedLater(HeldRecord rival, R candidate) {
-    return later != null && rival.isDecided() && later.comesAfter(rival, candidate.position());
+  private boolean isRepeatedLater(HeldRecord rival, long position) {
+    return later != null && rival.isDecided() && later.comesAfter(rival, position);
   }
 }

@@ -26,7 +26,7 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
   private final @Nullable RowSurvey survey;
   private final Savepoint start;
   private final @Nullable RowRemover remover;
-  private final RowSteps steps;
+  private final WritingPass writing;
   private long removedAtStart;
   private String firstHeld = "";
   private @Nullable String whyNothingIsRemoved;
@@ -49,7 +49,7 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
     } else {
       remover = null;
     }
-    steps = new RowSteps(rows, survey, remover);
+    writing = new WritingPass(rows, survey, remover);
   }
 
   private void clearTable(RowRemover table, KeptRows kept) {
@@ -64,18 +64,18 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
 
   @Override
   public Source<LoadRow> open() {
-    return rows.source().get();
+    return writing.open();
   }
 
   @Override
   public List<LoadRow> evaluate(List<LoadRow> chunk) {
-    return steps.evaluate(chunk);
+    return writing.evaluate(chunk);
   }
 
   @Override
   public Applied apply(List<LoadRow> chunk) {
-    Counts counts = steps.apply(chunk);
-    if (firstHeld.isEmpty() && counts.held() > 0) {
+    Applied applied = writing.apply(chunk);
+    if (firstHeld.isEmpty() && applied.counts().held() > 0) {
       firstHeld =
           chunk.stream()
               .filter(it -> it.fate == LoadRow.Fate.OPEN && it.match.record() == null)
@@ -85,7 +85,7 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
               .findFirst()
               .orElse("");
     }
-    return rows.applied(chunk, counts);
+    return applied;
   }
 
   @Override

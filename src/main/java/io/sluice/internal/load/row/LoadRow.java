@@ -177,11 +177,6 @@ public final class LoadRow implements Candidate {
   }
 
   @Override
-  public long position() {
-    return position;
-  }
-
-  @Override
   public @Nullable RecordGroup group() {
     return group;
   }

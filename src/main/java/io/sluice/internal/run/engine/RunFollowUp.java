@@ -7,24 +7,19 @@ import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** What follows from the end of a run: triggers for other processes, the resolver, and reports. */
-final class RunFollowUp {
-  private final Processes definitions;
-  private final OkFileWriter okFiles;
-  private final Resolver resolver;
-  private final RunListener listener;
-
-  RunFollowUp(
-      Processes definitions, OkFileWriter okFiles, Resolver resolver, RunListener listener) {
-    this.definitions = definitions;
-    this.okFiles = okFiles;
-    this.resolver = resolver;
-    this.listener = listener;
-  }
+record RunFollowUp(
+    Processes definitions, OkFileWriter okFiles, Resolver resolver, RunListener listener) {
+  private static final Logger LOG = LoggerFactory.getLogger(RunFollowUp.class);
 
   /** Stores the triggers that a run causes, and returns them to be announced after the commit. */
   Map<String, Cause> oweTriggers(Session session, RunReport report) {
@@ -52,7 +47,34 @@ final class RunFollowUp {
 
   /** Tells the log and the listeners. */
   void report(RunReport report, @Nullable Throwable trace) {
-    RunLog.log(report, trace);
+    log(report, trace);
     listener.finished(report);
+  }
+
+  /** The one line that the end of a run leaves in the log. */
+  private static void log(RunReport report, @Nullable Throwable trace) {
+    String run =
+        "%s, run %d (%s)"
+            .formatted(
+                report.process(),
+                report.id(),
+                Objects.toString(report.source(), SqlValues.word(report.cause())));
+    switch (report.status()) {
+      case FAILED -> LOG.error("{} failed: {}", run, report.message(), trace);
+      case REJECTED -> LOG.warn("{} was rejected: {}", run, report.message());
+      case SKIPPED -> LOG.info("{} was skipped: {}", run, report.message());
+      default ->
+          LOG.atLevel(isRoutine(report) ? Level.DEBUG : Level.INFO)
+              .log(
+                  "{}: {}{}",
+                  run,
+                  report.counts(),
+                  report.message() == null ? "" : "; " + report.message());
+    }
+  }
+
+  /** A line for each message that passes would drown the log. */
+  private static boolean isRoutine(RunReport report) {
+    return report.cause() == Cause.MESSAGE && report.counts().held() == 0;
   }
 }

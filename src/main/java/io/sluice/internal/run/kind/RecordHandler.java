@@ -18,10 +18,18 @@ public interface RecordHandler<R extends Candidate>
   /** For each error code that can pass by itself, what it waits for. */
   Map<String, String> waitsFor();
 
-  /** Why a record cannot be applied now; nothing if it can. Writes nothing. */
+  /**
+   * Why a record cannot be applied now; nothing if it can. Writes nothing. A record that was read
+   * with a {@code fault} may have shifted cells, so its content has to keep the fault, and this has
+   * to report it.
+   */
   List<RecordError> evaluate(Session session, R record);
 
-  /** Writes sound records, in their order. A record that has been applied may come again. */
+  /**
+   * Writes sound records, in their order, in the session. The quarantine knows only records that
+   * have been held, so one that was applied before comes here again if it is delivered again. A
+   * record that the database refuses is held, and the others are written again without it.
+   */
   void apply(Session session, List<R> records);
 
   /** The record with an operator's new value, which is noted in the amendment. May refuse. */

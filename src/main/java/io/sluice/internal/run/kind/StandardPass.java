@@ -9,41 +9,46 @@ import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.run.pipeline.Applied;
 import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.store.table.RefusalSearch;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 
 /**
  * Takes the records of a {@link RecordHandler} through the quarantine and into their target.
  *
  * @param <T> what is read: delivered records, or held ones
+ * @param matching finds what the quarantine has in the place of each record of a chunk
+ * @param refresh is called when an operator has changed the quarantine
  */
-abstract class StandardPass<T, R extends Candidate>
+record StandardPass<T, R extends Candidate>(
+    Run run,
+    RecordHandler<R> handler,
+    Source<T> source,
+    Function<List<T>, List<Matched<R>>> matching,
+    Runnable refresh)
     implements Pass<T, List<StandardPass.Verdict<R>>> {
   private static final String REFUSED = "REFUSED_BY_DATABASE";
 
-  private final Run run;
-  private final RecordHandler<R> handler;
-
-  /** A record that stays out has no errors. */
+  /** What is to become of a record. One that stays out has no errors. */
   record Verdict<R extends Candidate>(
       R record, Match match, boolean staysOut, List<RecordError> errors) {}
 
-  StandardPass(Run run, RecordHandler<R> handler) {
-    this.run = run;
-    this.handler = handler;
+  @Override
+  public Source<T> open() {
+    return source;
   }
 
-  abstract List<Matched<R>> match(List<T> chunk);
-
-  /** What is to be committed after the chunk that was matched last. */
-  abstract Applied applied(Counts counts);
+  @Override
+  public void operatorHasActed() {
+    refresh.run();
+  }
 
   @Override
   public List<Verdict<R>> evaluate(List<T> chunk) {
-    return match(chunk).stream().map(it -> evaluate(it.candidate(), it.match())).toList();
+    return matching.apply(chunk).stream().map(it -> evaluate(it.candidate(), it.match())).toList();
   }
 
   private Verdict<R> evaluate(R record, Match match) {
@@ -64,7 +69,7 @@ abstract class StandardPass<T, R extends Candidate>
   public Applied apply(List<Verdict<R>> chunk) {
     List<Verdict<R>> sound =
         chunk.stream().filter(it -> !it.staysOut() && it.errors().isEmpty()).toList();
-    Map<Verdict<R>, RecordError> refused = new IdentityHashMap<>();
+    IdentityHashMap<Verdict<R>, RecordError> refused = new IdentityHashMap<>();
     RefusalSearch.run(
         run.session(),
         sound,
@@ -84,7 +89,10 @@ abstract class StandardPass<T, R extends Candidate>
       }
     }
     quarantine.write();
-    long applied = sound.size() - refused.size();
-    return applied(Counts.of(chunk.size(), applied, 0, quarantine.held(), quarantine.released()));
+    long applied = (long) sound.size() - refused.size();
+    Counts counts = Counts.of(chunk.size(), applied, 0, quarantine.held(), quarantine.released());
+    return run.delivery().isPresent()
+        ? Applied.upTo(run.position() + chunk.size(), counts)
+        : Applied.of(counts);
   }
 }

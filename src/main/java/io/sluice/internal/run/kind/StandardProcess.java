@@ -13,7 +13,6 @@ import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordMatcher;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.delivery.Delivery;
-import io.sluice.internal.run.pipeline.Applied;
 import io.sluice.internal.run.pipeline.DeliverySource;
 import io.sluice.internal.run.pipeline.LockingPass;
 import io.sluice.internal.run.pipeline.ReleaseProbe;
@@ -21,7 +20,6 @@ import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.RunPlan;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.pipeline.Staging;
-import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.ScratchFile;
 import java.io.IOException;
@@ -115,50 +113,19 @@ public record StandardProcess<R extends Candidate>(
             visitor -> source.get().forEachChunk(it -> it.forEach(visitor)),
             scratch);
     RecordMatcher<R> matcher = new RecordMatcher<>(reader, handler, delivery.id(), later, scratch);
-    return new StandardPass<>(run, handler) {
-      private long position;
 
-      @Override
-      public Source<R> open() {
-        return source.get();
-      }
-
-      @Override
-      List<Matched<R>> match(List<R> chunk) {
-        position = chunk.get(chunk.size() - 1).position();
-        return matcher.match(chunk);
-      }
-
-      @Override
-      public void operatorHasActed() {
-        matcher.refresh();
-      }
-
-      @Override
-      Applied applied(Counts counts) {
-        return Applied.upTo(position, counts);
-      }
-    };
+    return new StandardPass<>(run, handler, source.get(), matcher::match, matcher::refresh);
   }
 
   private StandardPass<HeldRecord, R> overHeld(Run run) {
-    return new StandardPass<>(run, handler) {
-      @Override
-      public Source<HeldRecord> open() {
-        return Source.ofHeld(run.session(), name(), chunkRecords);
-      }
-
-      @Override
-      List<Matched<R>> match(List<HeldRecord> page) {
-        return page.stream()
-            .map(it -> new Matched<>(handler.restore(it), Match.recheckOf(it)))
-            .toList();
-      }
-
-      @Override
-      Applied applied(Counts counts) {
-        return Applied.of(counts);
-      }
-    };
+    return new StandardPass<>(
+        run,
+        handler,
+        Source.ofHeld(run.session(), name(), chunkRecords),
+        page ->
+            page.stream()
+                .map(it -> new Matched<>(handler.restore(it), Match.recheckOf(it)))
+                .toList(),
+        () -> {});
   }
 }

@@ -28,6 +28,7 @@ import io.sluice.internal.quarantine.Candidate;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.metadata.ColumnType;
@@ -91,7 +92,7 @@ public final class BookingKind implements Kind, DefinitionReader {
   }
 
   /** How a booking is identified and stored. */
-  private record Booking(long position, RecordData data) implements Candidate {
+  private record Booking(RecordData data) implements Candidate {
     @Override
     public String slot() {
       return data.slot();
@@ -103,6 +104,7 @@ public final class BookingKind implements Kind, DefinitionReader {
   }
 
   private record Handler(String customers, Limits limits) implements RecordHandler<Booking> {
+    private static final String FAULT = "fault";
     private static final List<FileField> FIELDS =
         Stream.of("id", "customer", "amount")
             .map(name -> new FileField(name, List.of(), false, ValueSpec.of(ColumnType.TEXT)))
@@ -117,28 +119,30 @@ public final class BookingKind implements Kind, DefinitionReader {
     @Override
     public Booking record(Delivery file, long position, SourceRecord read) {
       ObjectNode fields = StrictJson.object();
-      for (int i = 0; i < FIELDS.size() && read.fault() == null; i++) {
+      for (int i = 0; i < FIELDS.size(); i++) {
         fields.put(
             FIELDS.get(i).name(), read.cells().get(i) == null ? "" : read.cells().get(i).text());
       }
-      return of(
-          position, fields, RecordData.delivered(file.name(), file.id(), read.line(), read.text()));
+      if (read.fault() != null) {
+        fields.put(FAULT, read.fault());
+      }
+      return of(fields, RecordData.delivered(file.name(), file.id(), read.line(), read.text()));
     }
 
     @Override
     public Booking restore(HeldRecord held) {
-      return of(0, (ObjectNode) StrictJson.tree(held.holding().currentContent()), held.holding());
+      return of((ObjectNode) StrictJson.tree(held.holding().currentContent()), held.holding());
     }
 
     @Override
     public Booking fix(Booking booking, String name, String value, AmendmentBuilder amendment) {
       amendment.change(name, booking.fields().path(name).asText(), value);
-      return of(0, booking.fields().put(name, value), booking.data());
+      return of(booking.fields().put(name, value).without(FAULT), booking.data());
     }
 
-    private static Booking of(long position, ObjectNode fields, RecordData origin) {
+    private static Booking of(ObjectNode fields, RecordData origin) {
       String id = fields.path("id").textValue();
-      return new Booking(position, origin.with(id, id, fields.toString()));
+      return new Booking(origin.with(id, id, fields.toString()));
     }
 
     @Override
@@ -148,6 +152,10 @@ public final class BookingKind implements Kind, DefinitionReader {
 
     @Override
     public List<RecordError> evaluate(Session session, Booking booking) {
+      String fault = booking.fields().path(FAULT).textValue();
+      if (fault != null) {
+        return List.of(new RecordError(Columns.MALFORMED_ROW, null, fault));
+      }
       String name = booking.fields().path("customer").asText();
       return session.exists("select 1 from " + customers + " where name = ?", name)
           ? List.of()

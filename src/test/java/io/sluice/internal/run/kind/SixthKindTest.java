@@ -101,6 +101,22 @@ class SixthKindTest extends OnBothDatabases {
   }
 
   @Test
+  void aMalformedLineIsHeldOnceUntilItIsMended() {
+    for (int delivery = 0; delivery < 2; delivery++) {
+      home.deliver("p.csv", HEADER, "1,Anna,5,000");
+      work();
+      home.stop();
+    }
+    assertThat(home.openErrors()).containsExactly("1,MALFORMED_ROW");
+    assertThat(home.rows("select * from booking")).isEmpty();
+
+    home.deliver("p.csv", HEADER, "1,Anna,5000");
+    work();
+    assertThat(home.quarantine()).containsExactly("1,superseded");
+    assertThat(home.rows("select * from booking")).containsExactly("1,Anna,5000");
+  }
+
+  @Test
   void theConsoleShowsItsRunsAndItsHeldRecords() throws Exception {
     home.deliver("p.csv", HEADER, "1,Anna,5", "2,Omar,6");
     work();

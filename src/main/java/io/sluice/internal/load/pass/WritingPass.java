@@ -10,13 +10,18 @@ import io.sluice.internal.load.write.RowRemover;
 import io.sluice.internal.load.write.TableWriter;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.pipeline.Applied;
+import io.sluice.internal.run.pipeline.LockingPass;
+import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Evaluates chunks of rows, and applies them to the table and the quarantine. Serves one pass. */
-final class RowSteps {
+/** Evaluates chunks of rows, and writes them to the table and the quarantine. */
+public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
+  private final PassRows rows;
   private final LoadPlan plan;
   private final Run run;
   private final @Nullable Delivery delivery;
@@ -25,7 +30,8 @@ final class RowSteps {
   private final @Nullable RowSurvey survey;
   private final @Nullable RowRemover remover;
 
-  RowSteps(PassRows rows, @Nullable RowSurvey survey, @Nullable RowRemover remover) {
+  WritingPass(PassRows rows, @Nullable RowSurvey survey, @Nullable RowRemover remover) {
+    this.rows = rows;
     this.survey = survey;
     this.remover = remover;
     plan = rows.plan();
@@ -35,27 +41,41 @@ final class RowSteps {
     writer = new TableWriter(plan, run.session(), run.id());
   }
 
-  /** A rule that reads the table itself must see each row before, so that waits for the writing. */
-  List<LoadRow> evaluate(List<LoadRow> chunk) {
+  /** For rows that do not depend on each other: each chunk commits with its position. */
+  public static Pass<?, ?> chunkByChunk(PassRows rows) {
+    return new LockingPass<>(
+        rows.run(), rows.delivery() == null, () -> new WritingPass(rows, null, null));
+  }
+
+  @Override
+  public Source<LoadRow> open() {
+    return rows.source().get();
+  }
+
+  /** A rule that reads the table itself must see the rows before, so it runs in {@link #apply}. */
+  @Override
+  public List<LoadRow> evaluate(List<LoadRow> chunk) {
     if (!plan.rules().readsOwnTable()) {
       evaluateNow(chunk);
     }
     return chunk;
   }
 
-  Counts apply(List<LoadRow> chunk) {
+  @Override
+  public Applied apply(List<LoadRow> chunk) {
     if (!plan.rules().readsOwnTable()) {
-      return write(chunk);
+      return rows.applied(chunk, write(chunk));
     }
     Counts counts = Counts.NONE;
     for (LoadRow row : chunk) {
       evaluateNow(List.of(row));
       counts = counts.plus(write(List.of(row)));
     }
-    return counts;
+    return rows.applied(chunk, counts);
   }
 
-  void operatorHasActed() {
+  @Override
+  public void operatorHasActed() {
     evaluator.operatorHasActed();
   }
 
