@@ -2,6 +2,7 @@ package io.sluice.internal.sync.attachments;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.sync.definition.AttachmentTable;
+import io.sluice.internal.sync.definition.SyncSignature;
 import io.sluice.internal.sync.domino.AttachedFile;
 import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.domino.DominoClient;
@@ -23,7 +24,7 @@ final class AttachmentLister {
   AttachmentLister(DominoClient domino, List<AttachmentTable> rules, boolean full) {
     this.domino = domino;
     this.full = full;
-    rulesHash = Integer.toHexString(rules.toString().hashCode());
+    rulesHash = SyncSignature.ofAttachments(rules);
   }
 
   /**

@@ -5,13 +5,10 @@ import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.ProcessTarget;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.rule.definition.RuleDefinition;
-import io.sluice.internal.rule.row.Column;
 import io.sluice.internal.store.metadata.ColumnSpec;
 import io.sluice.internal.store.metadata.TableSpec;
-import io.sluice.internal.support.Digests;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -86,39 +83,6 @@ public record SyncDefinition(
         .filter(Objects::nonNull)
         .distinct()
         .toList();
-  }
-
-  /**
-   * A digest that changes when the definition selects other documents, or maps them to other rows.
-   */
-  public String signature() {
-    List<@Nullable Object> parts =
-        new ArrayList<>(
-            Arrays.asList(
-                server,
-                server.mode(),
-                server.richText(),
-                form,
-                select,
-                table,
-                key,
-                rules,
-                attachments,
-                back));
-    parts.addAll(List.of(removal.whenDeleted(), removal.whenUnselected()));
-    fields.forEach(
-        field -> parts.addAll(List.of(meaningOf(field.column()), field.source(), field.owner())));
-    for (ChildTable child : children) {
-      parts.addAll(List.of(child.table(), child.rows(), child.parallel()));
-      child.columns().forEach(column -> parts.add(meaningOf(column)));
-    }
-    return Digests.of(parts.toString());
-  }
-
-  private static String meaningOf(Column column) {
-    return Arrays.asList(
-            column.name(), column.value(), column.required(), column.fallback(), column.derive())
-        .toString();
   }
 
   @Override

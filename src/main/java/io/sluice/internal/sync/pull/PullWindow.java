@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.sync.definition.SyncDefinition;
+import io.sluice.internal.sync.definition.SyncSignature;
 import io.sluice.internal.sync.domino.FormSchema;
 import io.sluice.internal.sync.state.SyncCheckpoint;
 import java.time.Instant;
@@ -30,7 +31,7 @@ final class PullWindow {
     this.definition = definition;
     checkpoint = SyncCheckpoint.of(run.session(), run.process()).orElse(null);
     signature =
-        Stream.concat(Stream.of(definition.signature()), form.renamedItems().stream())
+        Stream.concat(Stream.of(SyncSignature.of(definition)), form.renamedItems().stream())
             .collect(joining(" "));
   }
 

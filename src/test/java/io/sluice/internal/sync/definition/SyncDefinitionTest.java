@@ -64,6 +64,50 @@ class SyncDefinitionTest {
         .doesNotContain("secret");
   }
 
+  /**
+   * The values are those of the first release. With others, an upgrade would read everything anew.
+   */
+  @Test
+  void theStoredSignaturesStayTheSameBetweenReleases() {
+    home.load("b")
+        .file(
+            "full.yaml",
+            """
+            kind: sync
+            domino: {url: 'http://127.0.0.1:1', scope: s, user: u, password: p, mode: m, richText: html}
+            form: F
+            select: "Status = 'x'"
+            table: shop.item
+            key: [no]
+            conflicts: sql
+            create: true
+            whenDeleted: deactivate
+            columns:
+              no: {item: No, type: text, length: 9}
+              day: {type: date, format: [yyyyMMdd, d.M.yyyy], default: "20260101"}
+              price: {type: "decimal(9,2)", owner: both, required: true}
+              origin: {const: x, type: text}
+              gross: {type: "decimal(9,2)", derive: price * 2}
+              rate: text
+            rules:
+              RATE: {lookup: rates, match: {no: id}, where: "id > ''", valid: {at: day, from: since, to: until}, take: {rate: rate}, message: no rate}
+              KNOWN: {lookup: known, match: {no: no}}
+              GROUP: {parent: b, match: {no: id}}
+              CHEAP: {check: price < 100}
+            children:
+              price: {columns: {region: {item: Region, type: text}}}
+              texts: {rows: [{language: {const: de}, body: TextDE}]}
+            attachments:
+              image: {match: "*.{jpg,png}", orderBy: Order, variants: {thumb: 160, large: 1200}}
+              manual: "*.pdf"
+            """);
+    SyncDefinition full = (SyncDefinition) home.definition("full");
+
+    assertThat(SyncSignature.of(full))
+        .isEqualTo("c5977a83fb4b71b2d6858a74aee149f8116dae764f8edc7c400445b9e7fb271f");
+    assertThat(SyncSignature.ofAttachments(full.attachments())).isEqualTo("e94c651b");
+  }
+
   @Test
   void noOtherProcessMayFillAChildTable() {
     home.file("a.yaml", HEAD + "columns: {a: text}\nchildren: {b: {columns: {c: text}}}").load("b");
