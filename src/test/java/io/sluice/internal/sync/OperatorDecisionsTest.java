@@ -51,13 +51,70 @@ class OperatorDecisionsTest extends WithCatalog {
     home.execute("update sluice_record set content = replace(content, '\"16061\"', '\"16061.0\"')");
     assertThat(home.value("select content from sluice_record")).contains("16061.0");
 
-    try (PreparedProcesses processes =
-        PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds())) {
-      operator().fix(processes, held(), Map.of("title", "new"), false);
-    }
-    settle();
+    fix("title", "new");
 
     assertThat(rows("no, title")).containsExactly("16061,new");
+  }
+
+  private void fix(String column, String value) {
+    try (PreparedProcesses processes =
+        PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds())) {
+      operator().fix(processes, held(), Map.of(column, value), false);
+    }
+    settle();
+  }
+
+  @Test
+  void aDiscardGivesUpTheFix() {
+    define(TWO_WAY, "rules: {GOOD: {check: \"title <> 'bad'\"}}");
+    String unid = product("A", "Title", "bad", "Stock", "many");
+    sync();
+    fix("stock", "5");
+    operator().discard(held());
+
+    edit(unid, "Title", "good");
+    sync();
+
+    assertThat(rows("no")).isEmpty();
+    assertThat(home.openErrors()).containsExactly(unid + ",BAD_STOCK");
+  }
+
+  @Test
+  void aDiscardLeavesBothSidesAsTheyAreWhereTheRowHasAFixedValue() {
+    define(TWO_WAY, "key: [no]", "rules: {GOOD: {check: \"title <> 'bad'\"}}");
+    String unid = product("A", "Stock", "many");
+    sync();
+    fix("stock", "5");
+    edit(unid, "Title", "bad");
+    sync();
+    operator().discard(held());
+
+    syncFully();
+
+    assertThat(home.openErrors()).isEmpty();
+    assertThat(rows("title, stock")).containsExactly("title A,5");
+    assertThat(itemsOf(unid, "Title", "Stock")).isEqualTo("bad,many");
+  }
+
+  @Test
+  void aFixedDocumentThatFailsAgainKeepsItsRecordAndItsFix() {
+    home.execute("create table known (no varchar)", "insert into known values ('A')");
+    define(TWO_WAY, KNOWN);
+    product("A", "Stock", "many");
+    sync();
+    long id = heldId();
+    fix("stock", "5");
+
+    home.execute("delete from known", "delete from item");
+    assertThat(syncFully()).first().isEqualTo("1 selected, 1 held");
+    assertThat(heldId()).isEqualTo(id);
+    assertThat(home.openErrors()).containsExactly("A,UNKNOWN");
+
+    home.execute("insert into known values ('A')");
+    sync();
+    syncFully();
+    assertThat(home.quarantine()).containsExactly("A,released");
+    assertThat(rows("stock")).containsExactly("5");
   }
 
   @Test

@@ -36,14 +36,20 @@ public final class DocumentFixes {
     this.mapping = mapping;
   }
 
-  /** The values of a document, with those fixes of its record that still apply. */
+  /**
+   * The values of a document, with those fixes of its record that still apply. A discard gives up
+   * the fix.
+   */
   public DocumentValues apply(MappedDocument document, @Nullable HeldRecord record) {
-    String fix = record == null ? null : Match.recheckOf(record).fix();
-    if (record == null || fix == null) {
-      return new DocumentValues(document);
-    }
+    return record == null || Match.recheckOf(record).fix() == null
+        ? new DocumentValues(document)
+        : applyEvenIfDiscarded(document, record);
+  }
+
+  /** The values as they were merged while the record was held. */
+  public DocumentValues applyEvenIfDiscarded(MappedDocument document, HeldRecord record) {
     Map<String, Cell> faulty = HeldDocument.decode(record.holding().content()).cells();
-    Map<String, Cell> fixed = HeldDocument.decode(fix).cells();
+    Map<String, Cell> fixed = HeldDocument.of(record).cells();
     Cell[] cells = document.cells().clone();
     for (int position : mapping.delivered()) {
       SyncColumn field = mapping.field(position);

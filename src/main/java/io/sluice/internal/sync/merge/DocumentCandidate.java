@@ -9,7 +9,6 @@ import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.Candidate;
 import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.sync.definition.SyncColumn;
@@ -100,14 +99,10 @@ public record DocumentCandidate(
   }
 
   /**
-   * Whether it is what an operator has discarded. Neither a new column nor a save that changes no
-   * mapped item ends a discard.
+   * Whether it has the values of a record. A new column does not count, nor a save that changes no
+   * mapped item.
    */
-  boolean isDiscarded() {
-    HeldRecord record = document.record();
-    if (record == null || record.status() != HeldStatus.DISCARDED) {
-      return false;
-    }
+  boolean isUnchangedSince(HeldRecord record) {
     HeldDocument then = HeldDocument.decode(record.holding().content());
     HeldDocument now = content(document.values().mapped().cells());
     return then.metadata().selected() == now.metadata().selected()

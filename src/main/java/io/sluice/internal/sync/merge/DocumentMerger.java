@@ -1,12 +1,14 @@
 package io.sluice.internal.sync.merge;
 
 import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.sync.definition.SyncSide;
 import io.sluice.internal.sync.held.ConflictDecisions;
+import io.sluice.internal.sync.held.DocumentFixes;
 import io.sluice.internal.sync.held.FieldConflict;
 import io.sluice.internal.sync.mapping.SyncErrors;
 import io.sluice.internal.sync.mapping.SyncMapping;
@@ -67,15 +69,32 @@ public final class DocumentMerger {
     return new DuplicateKeyCheck(mapping, tables).check(validated);
   }
 
-  private MergedDocument mergeFields(MatchedDocument document) {
+  private DocumentCandidate candidateOf(MatchedDocument document) {
     FieldMerge merge =
         FieldMerger.merge(mapping, document, conflict -> winnerOf(conflict, document.record()));
-    DocumentCandidate candidate = new DocumentCandidate(mapping, document, merge, direction);
+    return new DocumentCandidate(mapping, document, merge, direction);
+  }
+
+  /** A discarded record was merged with its fix, so only such a merge can be compared with it. */
+  private boolean staysDiscarded(MatchedDocument document) {
+    HeldRecord record = document.record();
+    return record != null
+        && record.status() == HeldStatus.DISCARDED
+        && candidateOf(
+                document.with(
+                    new DocumentFixes(mapping)
+                        .applyEvenIfDiscarded(document.values().mapped(), record)))
+            .isUnchangedSince(record);
+  }
+
+  private MergedDocument mergeFields(MatchedDocument document) {
+    DocumentCandidate candidate = candidateOf(document);
+    FieldMerge merge = candidate.merge();
     RecordError unmatched = document.match().error();
     List<RecordError> errors = unmatched == null ? List.of() : List.of(unmatched);
     MergedDocument merged =
         new MergedDocument(document, merge, Action.WRITE, List.of(), DocumentEdits.NONE);
-    if (candidate.isDiscarded()) {
+    if (staysDiscarded(document)) {
       return merged.failing(errors).with(Action.KEEP_DISCARDED);
     } else if (merge.deletesDocument()) {
       return merged.with(Action.DELETE);

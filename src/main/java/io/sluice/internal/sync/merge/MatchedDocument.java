@@ -48,6 +48,10 @@ public record MatchedDocument(
     return row != null && !unid().equals(row.unid());
   }
 
+  MatchedDocument with(DocumentValues other) {
+    return new MatchedDocument(other, record, agreement, selected, match);
+  }
+
   MatchedDocument with(RowMatch other) {
     return new MatchedDocument(values, record, agreement, selected, other);
   }
