@@ -2,6 +2,7 @@ package io.sluice.internal.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.testing.Store;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,6 +42,43 @@ class SyncRouteTest extends WithCatalog {
 
     assertThat(sync()).containsExactly("2 selected, 1 updated, 1 held");
     assertThat(rows("title")).containsExactly("title A1", "new");
+  }
+
+  @Test
+  void valuesAreNeverReadAsExpressionsOrPlaceholders() {
+    String odd = "it's \"${body}\" $simple{body} {{domino.url}} # :#a :?b ? -- /*";
+    define(ONE_WAY, PRICES, "key: [no]");
+    home.execute(
+        "create table item (no varchar, title varchar)",
+        "insert into item (no) values ('" + odd.replace("'", "''") + "')");
+    String unid = product(odd, "Region", List.of("a"), "Price", List.of(1));
+    syncAndRest();
+    edit(unid, "Title", odd, "Region", List.of(odd));
+
+    assertThat(sync()).containsExactly("1 selected, 1 updated");
+    assertThat(
+            home.rows(
+                "select no from item union all select title from item union all select region from price"))
+        .containsExactly(odd, odd, odd);
+  }
+
+  @Test
+  void namesMayBeKeywordsOrQuotedAndTheDatabasesOwnNamesMayHaveAnyCharacter() {
+    String type = "\"a ${body} {{b}} # :?c\"";
+    home.execute(
+        "create schema " + type,
+        store == Store.POSTGRES
+            ? "create type %s.%1$s as enum ('a', 'b')".formatted(type)
+            : "create domain %s.%1$s as enum ('a', 'b')".formatted(type),
+        "create table item (no varchar, \"Größe\" %s.%1$s)".formatted(type));
+    define(
+        "columns: {no: {item: ArticleNo, type: text}, größe: {item: Size, type: text}, order: {item: Title, type: text}}");
+    String unid = product("A", "Size", "a");
+    syncAndRest();
+    edit(unid, "Title", "new", "Size", "b");
+
+    assertThat(sync()).containsExactly("1 selected, 1 updated");
+    assertThat(rows("\"Größe\"")).containsExactly("b");
   }
 
   /** Collects what is sent to {@code sql:} endpoints from now on, without quotes and schema. */

@@ -1,5 +1,6 @@
 package io.sluice.internal.sync.pull;
 
+import io.sluice.internal.run.pipeline.ChunkLimit;
 import io.sluice.internal.run.pipeline.ReadAhead;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.sync.domino.Document;
@@ -17,15 +18,15 @@ import java.util.stream.LongStream;
  * earlier ones are written.
  */
 final class QueryChunks implements Source<MappedDocument> {
-  private static final long MAX_BYTES = 2 << 20;
-  private static final long BACKLOG_BYTES = 2 * MAX_BYTES;
+
+  private static final long BACKLOG_BYTES = 4 << 20;
   private static final int MAX_SORTED = 500_000;
   private static final int POSITION_BITS = 40;
 
   private final SyncMapping mapping;
   private final DocumentReader reply;
   private final DocumentReader sortedReader;
-  private final int size;
+
   private final ReadAhead<MappedDocument> ahead;
   private PrimitiveIterator.OfLong sorted = LongStream.empty().iterator();
   private boolean ended;
@@ -34,7 +35,7 @@ final class QueryChunks implements Source<MappedDocument> {
   QueryChunks(SyncMapping mapping, DocumentReader reply) {
     this.mapping = mapping;
     this.reply = reply;
-    size = mapping.chunkSize();
+
     sortedReader = reply.secondReader();
     ahead = new ReadAhead<>(this::read);
   }
@@ -47,8 +48,8 @@ final class QueryChunks implements Source<MappedDocument> {
 
   private List<MappedDocument> read() {
     Map<String, MappedDocument> chunk = new LinkedHashMap<>();
-    long bytes = 0;
-    while (chunk.size() < size && bytes < MAX_BYTES) {
+    ChunkLimit limit = new ChunkLimit(mapping.chunkSize());
+    while (!limit.isFull()) {
       if (!sorted.hasNext() && !ended && reply.unreadBytes() > BACKLOG_BYTES) {
         sorted = sortBacklog();
       }
@@ -61,8 +62,10 @@ final class QueryChunks implements Source<MappedDocument> {
         ended = true;
         break;
       }
-      bytes += source.position() - source.start();
-      chunk.put(document.unid(), new MappedDocument(mapping, document));
+      MappedDocument mapped = new MappedDocument(mapping, document);
+      int childRows = mapped.children().stream().mapToInt(List::size).sum();
+      limit.take(source.position() - source.start(), mapping.width() + childRows);
+      chunk.put(document.unid(), mapped);
     }
     return List.copyOf(chunk.values());
   }
