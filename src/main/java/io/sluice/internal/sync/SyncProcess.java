@@ -8,6 +8,7 @@ import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.rule.row.Row;
+import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.pipeline.LogonGuard;
@@ -27,6 +28,7 @@ import io.sluice.internal.sync.held.HeldDocuments;
 import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.pull.PullRun;
 import io.sluice.internal.sync.push.PushRun;
+import io.sluice.internal.sync.push.WriteOperation;
 import io.sluice.internal.sync.state.SyncDirection;
 import io.sluice.internal.sync.tables.ExistingTableCheck;
 import io.sluice.internal.sync.tables.RowWriteRoute;
@@ -37,6 +39,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.camel.ProducerTemplate;
@@ -48,6 +51,7 @@ final class SyncProcess implements PreparedProcess {
   private final SyncDefinition definition;
   private final SyncMapping mapping;
   private final LogonGuard logon = new LogonGuard("Domino");
+  private final Map<WriteOperation, AmbiguousAnswers> answers = new ConcurrentHashMap<>();
 
   SyncProcess(SyncDefinition definition, Preparation preparation) {
     this.definition = definition;
@@ -132,7 +136,12 @@ final class SyncProcess implements PreparedProcess {
       return new PullRun(run, mapping, tablesFor(run), domino);
     }
     form.requireOriginItem();
-    return new PushRun(run, mapping, tablesFor(run), domino);
+    return new PushRun(
+        run,
+        mapping,
+        tablesFor(run),
+        domino,
+        operation -> answers.computeIfAbsent(operation, any -> new AmbiguousAnswers()));
   }
 
   private SyncTables tablesFor(Run run) {

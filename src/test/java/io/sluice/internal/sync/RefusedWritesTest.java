@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.standin.DominoCall;
 import io.sluice.standin.DominoFault;
+import io.sluice.testing.TestClock;
+import io.sluice.testing.Waiting;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -33,7 +35,7 @@ class RefusedWritesTest extends WithCatalog {
     assertThat(sync())
         .last()
         .asString()
-        .contains("failed", "status 403", "refused all 3 such writes", "right to edit");
+        .contains("failed", "status 403", "right to edit", "3 rows wait");
     assertThat(home.quarantine()).isEmpty();
     assertThat(catalog.unids()).as("creating is a right of its own").hasSize(4);
 
@@ -45,12 +47,12 @@ class RefusedWritesTest extends WithCatalog {
 
   @Test
   void whenEveryCreateOrDeleteIsForbiddenTheRunFailsAndHoldsNothing() {
-    home.execute("insert into item (no) values ('D'), ('E')");
+    home.execute("insert into item (no) values ('D'), ('E'), ('F')");
     domino.fail(DominoFault.FORBIDDEN, DominoCall.CREATE, ALWAYS);
     assertThat(sync()).last().asString().contains("failed", "right to create");
 
     domino.heal();
-    home.execute("delete from item where no in ('A', 'B')");
+    home.execute("delete from item where no in ('A', 'B', 'C')");
     domino.fail(DominoFault.FORBIDDEN, DominoCall.DELETE, ALWAYS);
     assertThat(sync()).last().asString().contains("failed", "right to delete");
     assertThat(home.quarantine()).isEmpty();
@@ -58,7 +60,7 @@ class RefusedWritesTest extends WithCatalog {
     domino.heal();
     assertThat(sync()).noneMatch(run -> run.contains("failed"));
     assertThat(catalog.unids().stream().map(unid -> itemsOf(unid, "ArticleNo")))
-        .containsExactlyInAnyOrder("C", "D", "E");
+        .containsExactlyInAnyOrder("D", "E", "F");
   }
 
   @Test
@@ -78,13 +80,38 @@ class RefusedWritesTest extends WithCatalog {
   }
 
   @Test
-  void rowsThatChangeOneAtATimeAreNotHeldOneByOne() {
+  void twoForbiddenRowsAreHeldAndAThirdInARowFailsItsRun() {
     domino.fail(DominoFault.FORBIDDEN, DominoCall.PATCH, ALWAYS);
-    home.execute("update item set stock = 7 where no = 'A'");
-    assertThat(sync()).last().isEqualTo("1 selected, 1 held");
-    home.execute("update item set stock = 7 where no = 'B'");
-    assertThat(sync()).last().asString().contains("failed", "refused all 2 such writes");
-    assertThat(home.openErrors()).containsExactly("A,REFUSED_BY_DOMINO");
+    home.execute("update item set stock = 7 where no <> 'C'");
+    assertThat(sync()).last().isEqualTo("2 selected, 2 held");
+    home.execute("update item set stock = 7 where no = 'C'");
+    assertThat(sync()).last().asString().contains("failed", "right to edit");
+    assertThat(home.openErrors())
+        .containsExactlyInAnyOrder("A,REFUSED_BY_DOMINO", "B,REFUSED_BY_DOMINO");
+  }
+
+  @Test
+  void threeProtectedDocumentsDoNotFailThePushForGood() {
+    restart();
+    TestClock clock = new TestClock("2026-03-01T12:00:00Z");
+    home.start(builder -> builder.clock(clock));
+    domino.fail(DominoFault.FORBIDDEN, DominoCall.PATCH, ALWAYS);
+    home.execute("update item set stock = 7");
+    awaitPush("3 rows wait");
+    assertThat(home.quarantine()).isEmpty();
+
+    clock.set("2026-03-01T12:10:00Z");
+    awaitPush("1 rows wait");
+    assertThat(home.quarantine()).hasSize(2);
+
+    clock.set("2026-03-01T12:20:00Z");
+    awaitPush("3 selected, 2 skipped, 1 held");
+    assertThat(home.quarantine()).hasSize(3);
+  }
+
+  private void awaitPush(String outcome) {
+    trigger(false, false);
+    Waiting.until(() -> home.runs().stream().anyMatch(run -> run.contains(outcome)));
   }
 
   @Test

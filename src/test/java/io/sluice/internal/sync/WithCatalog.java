@@ -128,9 +128,13 @@ abstract class WithCatalog extends OnBothDatabases {
   }
 
   private List<String> sync(boolean full, boolean force) {
+    trigger(full, force);
+    return settle();
+  }
+
+  void trigger(boolean full, boolean force) {
     new ManualTrigger(home.settings(), Sluice.kinds(), process)
         .trigger(home.database(), full, force, "ada", MORNING);
-    return settle();
   }
 
   /** A run that has failed is tried again only after a start, as with {@code run --once}. */

@@ -3,6 +3,7 @@ package io.sluice.internal.run.camel;
 import io.sluice.internal.store.failure.FailureScope;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges the answers that one receiver may give for a single record as well as for all, such as
@@ -19,6 +20,7 @@ public final class AmbiguousAnswers {
 
   private int held;
   private Instant lastHeld = Instant.EPOCH;
+  private @Nullable Instant waitingSince;
 
   /** Whether a failure of that scope is such an answer. */
   public static boolean include(Throwable failure, FailureScope scope) {
@@ -29,16 +31,34 @@ public final class AmbiguousAnswers {
   /** The receiver has answered differently, so it works. */
   public synchronized void reset() {
     held = 0;
+    waitingSince = null;
   }
 
   /** Whether so many more records, with no different answer between them, are to be held. */
   public synchronized boolean mayHold(int records, Instant now) {
-    boolean waited = Duration.between(lastHeld, now).abs().compareTo(PATIENCE) >= 0;
-    if ((waited ? 0 : held) + records > MOST_HELD_IN_A_ROW) {
+    if ((hasWaited(lastHeld, now) ? 0 : held) + records > MOST_HELD_IN_A_ROW) {
       return false;
     }
     held = Math.min(MOST_HELD_IN_A_ROW, held + records);
     lastHeld = now;
     return true;
+  }
+
+  /**
+   * Like {@link #mayHold}, for records that can be held separately and that all come again if they
+   * are not. Of too many, none is held at first, and then two after each wait.
+   */
+  public synchronized int howManyToHold(int records, Instant now) {
+    waitingSince = waitingSince == null ? now : waitingSince;
+    int wanted = hasWaited(waitingSince, now) ? Math.min(records, MOST_HELD_IN_A_ROW) : records;
+    if (!mayHold(wanted, now)) {
+      return 0;
+    }
+    waitingSince = wanted < records ? now : null;
+    return wanted;
+  }
+
+  private static boolean hasWaited(Instant since, Instant now) {
+    return Duration.between(since, now).abs().compareTo(PATIENCE) >= 0;
   }
 }

@@ -19,7 +19,6 @@ import io.sluice.internal.sync.held.HeldDocuments;
 import io.sluice.internal.sync.mapping.ItemEncoder;
 import io.sluice.internal.sync.mapping.SyncErrors;
 import io.sluice.internal.sync.mapping.SyncMapping;
-import io.sluice.internal.sync.push.WriteFailures.Operation;
 import io.sluice.internal.sync.state.Agreement;
 import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.state.ChangeLog;
@@ -142,7 +141,7 @@ final class DocumentCreator implements Pass<MainRow, List<MainRow>> {
       existing = own.or(() -> finder.withKeyOf(typed));
     } catch (DominoException e) {
       // An earlier attempt stays on record, since it is still not known whether it succeeded.
-      return WriteResult.of(failures.failed(Operation.CREATE, write, e, List.of()));
+      return WriteResult.of(failures.failed(WriteOperation.CREATE, write, e, List.of()));
     }
     if (existing.isPresent()) {
       return pairWithExisting(row, write, existing.get(), own.isPresent() ? attempt : null);
@@ -190,9 +189,9 @@ final class DocumentCreator implements Pass<MainRow, List<MainRow>> {
       if (e.isRefusal()) {
         agreements.delete(List.of(write.id()));
       }
-      return WriteResult.of(failures.failed(Operation.CREATE, write, e, List.of()));
+      return WriteResult.of(failures.failed(WriteOperation.CREATE, write, e, List.of()));
     }
-    failures.succeeded(Operation.CREATE);
+    failures.succeeded(WriteOperation.CREATE);
     // A value that Domino has dropped is sent again by the next round, which holds it if that fails
     // too.
     Agreement agreed =

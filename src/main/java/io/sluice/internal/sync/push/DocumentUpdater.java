@@ -17,7 +17,6 @@ import io.sluice.internal.sync.mapping.SyncErrors;
 import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.merge.MatchedDocument;
 import io.sluice.internal.sync.merge.MergedDocument;
-import io.sluice.internal.sync.push.WriteFailures.Operation;
 import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.tables.MainRow;
 import io.sluice.internal.sync.tables.SyncTables;
@@ -76,9 +75,10 @@ final class DocumentUpdater {
     if (held.isNotToBeSent(write)) {
       return WriteResult.of(RecordOutcome.SKIPPED);
     }
-    Operation operation = outcome.isToBeDeleted() ? Operation.DELETE : Operation.EDIT;
+    WriteOperation operation =
+        outcome.isToBeDeleted() ? WriteOperation.DELETE : WriteOperation.EDIT;
     try {
-      return operation == Operation.DELETE
+      return operation == WriteOperation.DELETE
           ? delete(document.document(), write)
           : patch(outcome, write);
     } catch (DominoException e) {
@@ -121,7 +121,7 @@ final class DocumentUpdater {
       return WriteResult.of(held.hold(write, errors));
     }
     Document reply = domino.patch(document.document(), items);
-    failures.succeeded(Operation.EDIT);
+    failures.succeeded(WriteOperation.EDIT);
     WriteVerifier.Verification stored =
         verifier.compare(reply, row, outcome.outgoing(), document.values()::valueAt);
     agreements.put(
@@ -142,7 +142,7 @@ final class DocumentUpdater {
       return WriteResult.PENDING;
     }
     domino.delete(document.unid());
-    failures.succeeded(Operation.DELETE);
+    failures.succeeded(WriteOperation.DELETE);
     changed.cleanUp(document.unid());
     deletions.countDeleted();
     return new WriteResult(RecordOutcome.REMOVED, held.release(write));

@@ -1,6 +1,7 @@
 package io.sluice.internal.sync.push;
 
 import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.RunPlan;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -58,14 +60,24 @@ public final class PushRun implements RunPlan {
   /** The outcomes of the chunk in hand, from when they are written until they are sent. */
   private List<DocumentOutcome> outbox = List.of();
 
-  public PushRun(Run run, SyncMapping mapping, SyncTables tables, DominoClient domino) {
+  /**
+   * Plans the run.
+   *
+   * @param answers what earlier runs have made of the status 403, for each kind of write
+   */
+  public PushRun(
+      Run run,
+      SyncMapping mapping,
+      SyncTables tables,
+      DominoClient domino,
+      Function<WriteOperation, AmbiguousAnswers> answers) {
     this.run = run;
     this.tables = tables;
     DeferredFailures deferred = new DeferredFailures();
     creates = mapping.definition().back().creates();
     changes = new ChangeLog(run.session(), mapping.definition());
     held = new HeldWrites(run);
-    failures = new WriteFailures(run, domino, held, changes, deferred);
+    failures = new WriteFailures(run, domino, held, changes, deferred, answers);
     verifier = new WriteVerifier(mapping);
     deletions = new DeletionGuard(run, mapping.definition().removal(), tables, changes);
     changed =

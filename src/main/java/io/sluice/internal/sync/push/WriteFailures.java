@@ -1,5 +1,6 @@
 package io.sluice.internal.sync.push;
 
+import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.sync.domino.DeferredFailures;
@@ -16,49 +17,48 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Decides whether a write that Domino has refused is the fault of its row, which is then held, or
  * concerns all rows, which fails the run.
  *
- * <p>Status 403 can mean either: one document is protected, or the user may not write. So such a
- * row is held only once another write of its kind has succeeded, or if it turns out to be the only
- * one. If several are forbidden and none succeeds, the run fails and holds nothing.
+ * <p>Status 403 can mean either: one document is protected, or the user may not write. Such rows
+ * are held once another write of their kind has succeeded. Until then, {@link AmbiguousAnswers}
+ * says how many are held, and the others fail the run.
  */
 final class WriteFailures {
-  /** Further forbidden rows just stay in the change log, for the next run. */
-  private static final int MAX_UNDECIDED = 1000;
 
-  /** The kinds of write. Domino grants the right to each separately. */
-  enum Operation {
-    CREATE,
-    EDIT,
-    DELETE
-  }
-
-  private record Forbidden(
-      Operation operation, OutgoingWrite write, DominoException failure, List<Long> changeIds) {}
+  private record Forbidden(OutgoingWrite write, DominoException failure, List<Long> changeIds) {}
 
   private final Run run;
   private final DominoClient domino;
   private final HeldWrites held;
   private final ChangeLog changes;
   private final DeferredFailures failures;
-  private final Set<Operation> permitted = EnumSet.noneOf(Operation.class);
-  private final Map<Operation, Integer> timesForbidden = new EnumMap<>(Operation.class);
-  private final List<Forbidden> undecided = new ArrayList<>();
+  private final Set<WriteOperation> permitted = EnumSet.noneOf(WriteOperation.class);
+  private final Function<WriteOperation, AmbiguousAnswers> answers;
+  private final Map<WriteOperation, List<Forbidden>> undecided =
+      new EnumMap<>(WriteOperation.class);
 
   WriteFailures(
-      Run run, DominoClient domino, HeldWrites held, ChangeLog changes, DeferredFailures failures) {
+      Run run,
+      DominoClient domino,
+      HeldWrites held,
+      ChangeLog changes,
+      DeferredFailures failures,
+      Function<WriteOperation, AmbiguousAnswers> answers) {
     this.run = run;
     this.domino = domino;
     this.held = held;
     this.changes = changes;
     this.failures = failures;
+    this.answers = answers;
   }
 
-  void succeeded(Operation operation) {
+  void succeeded(WriteOperation operation) {
     permitted.add(operation);
+    answers.apply(operation).reset();
     failures.succeeded();
   }
 
@@ -87,24 +87,26 @@ final class WriteFailures {
    * @param changeIds its entries in the change log, which are deleted if it is held later
    */
   RecordOutcome failed(
-      Operation operation, OutgoingWrite write, DominoException failure, List<Long> changeIds) {
+      WriteOperation operation,
+      OutgoingWrite write,
+      DominoException failure,
+      List<Long> changeIds) {
     if (failure.status() == 403 && domino.mayOnlyRead()) {
       throw RunException.failed(failure.getMessage() + "; the user may not write");
     } else if (!failure.isRefusal()) {
       failures.defer(failure);
       return RecordOutcome.PENDING;
     }
-    if (failure.status() == 403 && !permitted.contains(operation)) {
-      timesForbidden.merge(operation, 1, Integer::sum);
-      // A row that is held for this already stays so, and is no reason to fail every run.
-      if (!held.isRepeat(write)) {
-        if (undecided.size() < MAX_UNDECIDED) {
-          undecided.add(new Forbidden(operation, write, failure, changeIds));
-        }
-        return RecordOutcome.PENDING;
-      }
+    // A row that is held for this already stays so, and is no reason to fail every run.
+    if (failure.status() != 403 || permitted.contains(operation) || held.isRepeat(write)) {
+      return hold(write, failure);
     }
-    return hold(write, failure);
+    List<Forbidden> waiting = undecided.computeIfAbsent(operation, any -> new ArrayList<>());
+    // Further ones just stay in the change log.
+    if (waiting.size() < AmbiguousAnswers.MOST_TRIED) {
+      waiting.add(new Forbidden(write, failure, changeIds));
+    }
+    return RecordOutcome.PENDING;
   }
 
   private RecordOutcome hold(OutgoingWrite write, DominoException failure) {
@@ -112,27 +114,25 @@ final class WriteFailures {
   }
 
   /**
-   * Holds the forbidden rows that have turned out to be at fault themselves, and commits. To be
-   * called between passes.
+   * Holds the forbidden rows that count as protected by now, and commits. Call it between passes.
    */
   void holdForbidden() {
-    List<Forbidden> atFault =
-        undecided.stream()
-            .filter(
-                it ->
-                    permitted.contains(it.operation())
-                        || timesForbidden.getOrDefault(it.operation(), 0) == 1)
-            .toList();
-    if (atFault.isEmpty()) {
-      return;
-    }
-    undecided.removeAll(atFault);
-    held.prefetch(atFault.stream().map(it -> it.write().id()).toList());
-    for (Forbidden forbidden : atFault) {
-      run.count(hold(forbidden.write(), forbidden.failure()).counts(run, false));
-      changes.delete(forbidden.changeIds());
-    }
-    run.checkpoint();
+    undecided.forEach(
+        (operation, waiting) -> {
+          int count =
+              permitted.contains(operation)
+                  ? waiting.size()
+                  : answers.apply(operation).howManyToHold(waiting.size(), run.now());
+          List<Forbidden> holding = waiting.subList(0, count);
+          held.prefetch(holding.stream().map(it -> it.write().id()).toList());
+          for (Forbidden forbidden : holding) {
+            run.count(hold(forbidden.write(), forbidden.failure()).counts(run, false));
+            changes.delete(forbidden.changeIds());
+          }
+          holding.clear();
+          run.checkpoint();
+        });
+    undecided.values().removeIf(List::isEmpty);
   }
 
   /** Whether something has come up that will fail the run at its end. */
@@ -142,14 +142,14 @@ final class WriteFailures {
 
   void throwIfAny() {
     failures.throwIfAny();
-    if (!undecided.isEmpty()) {
-      Forbidden first = undecided.get(0);
-      throw RunException.failed(
-          "%s. It has refused all %d such writes, so the user may lack the right to %s documents. The rows wait for the next run."
-              .formatted(
-                  first.failure().getMessage(),
-                  timesForbidden.get(first.operation()),
-                  first.operation().name().toLowerCase(Locale.ROOT)));
-    }
+    undecided.forEach(
+        (operation, waiting) -> {
+          throw RunException.failed(
+              "%s. No such write has succeeded, so the user may lack the right to %s documents. %d rows wait for the next run."
+                  .formatted(
+                      waiting.get(0).failure().getMessage(),
+                      operation.name().toLowerCase(Locale.ROOT),
+                      waiting.size()));
+        });
   }
 }
