@@ -89,6 +89,50 @@ class EventMembersTest extends OnBothDatabases {
     assertThat(flatRows(home)).containsExactly("1,1,1,1");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "B: \"coalesce(branch, 'none')\" | {lookup: branches, match: {branch: code}}",
+        "B: {value: known, optional: true} | {lookup: branches, match: {branch: code}, take: {known: code}}",
+        "B: stage | {check: \"coalesce(events.branch, 'N') = 'N'\"}",
+        "B: stage | {check: \"(select sum(coalesce(i.fee, 0)) from items i) = 0\"}"
+      })
+  void aRuleDoesNotRequireAMemberThatTheProcessProvidesFor(String fieldAndRule) {
+    String[] parts = fieldAndRule.split(" \\| ", -1);
+    home.process("post", PROCESS.replace("ID: id", parts[0]) + "rules: {RULE: " + parts[1] + "}")
+        .deliver("claims.jsonl", CLAIM.replace("branch", "other"))
+        .runOnce();
+
+    assertThat(Bookings.calls(home)).containsExactly("1,1,written");
+  }
+
+  @Test
+  void numbersAsProgramsWriteThemAreNotHeld() {
+    String amounts = "{'ean':1.25E7},{'ean':1.0E10},{'ean':1.25E12},{'ean':1.25E+7},{'ean':1e+16}";
+    home.process("post", PROCESS + "rules: {OVER_LIMIT: {check: \"credit > 0\"}}")
+        .deliver("claims.jsonl", json("{'id':1,'credit':2.5E+11,'items':[" + amounts + "]}"))
+        .runOnce();
+
+    assertThat(flatRows(home))
+        .containsExactly(
+            "1,1,1,12500000",
+            "1,1,2,10000000000",
+            "1,1,3,1250000000000",
+            "1,1,4,12500000",
+            "1,1,5,10000000000000000");
+  }
+
+  /** Earlier releases sent the cut number as the first file has it. */
+  @Test
+  void anEventThatHasPostedWithACutNumberIsUnchangedWhenItComesAgain() {
+    home.process("post", PROCESS)
+        .deliver("claims1.jsonl", json("{'id':1,'items':[{'ean':4006380000000}]}"))
+        .runOnce();
+    home.deliver("claims2.jsonl", json("{'id':1,'items':[{'ean':4.00638E+12}]}"));
+
+    assertThat(home.runOnce()).containsExactly("post file: 1 selected, 1 skipped");
+  }
+
   @Test
   void aNumberThatASpreadsheetHasCutHoldsItsEventUntilItIsFixed() {
     home.process("post", PROCESS)
@@ -111,12 +155,13 @@ class EventMembersTest extends OnBothDatabases {
 
   @Test
   void aDeclaredDecimalMayBeWrittenWithAnExponent() {
-    home.process(
-            "post", PROCESS.replace("EAN: ean", "SUM: {value: amount, type: \"decimal(18,2)\"}"))
-        .deliver("claims.jsonl", json("{'id':1,'items':[{'amount':2.5E+11}]}"))
+    String fields =
+        "SUM: {value: amount, type: \"decimal(18,2)\"}, OF: {value: events.total, type: double}";
+    home.process("post", PROCESS.replace("EAN: ean", fields))
+        .deliver("claims.jsonl", json("{'id':1,'total':7.5E+11,'items':[{'amount':2.5E+11}]}"))
         .runOnce();
 
-    assertThat(flatRows(home)).containsExactly("1,1,1,250000000000.00");
+    assertThat(flatRows(home)).containsExactly("1,1,1,250000000000.00,750000000000");
   }
 
   @ParameterizedTest

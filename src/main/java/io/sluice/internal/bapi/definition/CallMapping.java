@@ -1,5 +1,6 @@
 package io.sluice.internal.bapi.definition;
 
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.support.Digests;
 import java.util.HexFormat;
 import java.util.List;
@@ -27,6 +28,15 @@ public record CallMapping(
     return Stream.concat(
         fields.stream(),
         tables.stream().flatMap(t -> t.rows().stream()).flatMap(row -> row.fields().stream()));
+  }
+
+  /** The columns, members and SQL that stand as values and under {@code when}. */
+  public Stream<Located> expressions() {
+    return Stream.concat(
+        allFields().flatMap(field -> Stream.ofNullable(field.value())),
+        tables.stream()
+            .flatMap(t -> t.rows().stream())
+            .flatMap(row -> Stream.ofNullable(row.when())));
   }
 
   /**

@@ -83,12 +83,7 @@ public final class EventDependencies {
                     .find(parent.text())
                     .flatMap(ProcessDefinition::target)
                     .ifPresent(it -> names.add(it.table().name())));
-    List<@Nullable Located> sql = new ArrayList<>();
-    definition.mapping().allFields().forEach(field -> sql.add(field.value()));
-    definition
-        .mapping()
-        .tables()
-        .forEach(table -> table.rows().forEach(row -> sql.add(row.when())));
+    List<@Nullable Located> sql = new ArrayList<>(definition.mapping().expressions().toList());
     definition.rulesOf(RuleDefinition.Check.class).forEach(check -> sql.add(check.sql()));
     definition.rulesOf(RuleDefinition.Lookup.class).forEach(lookup -> sql.add(lookup.where()));
     sql.stream()

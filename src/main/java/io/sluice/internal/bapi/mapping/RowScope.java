@@ -123,6 +123,12 @@ public final class RowScope {
     return value.matches("(?is).*\\(\\s*select\\b.*") ? List.of() : new SqlText(value).operands();
   }
 
+  /** The member that {@code events.NAME} or {@code event.NAME} means. Any other name stays. */
+  public static String withoutEventPrefix(String name) {
+    Matcher prefix = OF_EVENT.matcher(name);
+    return prefix.lookingAt() ? name.substring(prefix.end()) : name;
+  }
+
   private static String unquoted(String name) {
     return name.replace("\"", "");
   }
@@ -146,9 +152,7 @@ public final class RowScope {
     if (!own && !names().contains(name)) {
       binding.problems().unknown(place, "column", name, names());
     } else if (parent != null && column == null) {
-      Matcher prefix = OF_EVENT.matcher(name);
-      boolean forEvent = prefix.lookingAt() && parent.parent == null;
-      inherit(slot, parent, forEvent ? name.substring(prefix.end()) : name, place, !own);
+      inherit(slot, parent, parent.parent == null ? withoutEventPrefix(name) : name, place, !own);
     }
     return slot;
   }

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  * sender has renamed would otherwise go to SAP as an empty value, or switch off a rule.
  */
 public final class ExpectedMembers {
-  private static final String NAME = "\"?([\\p{L}\\p{N}_$]+)\"?";
+  private static final String NAME = "\"?([\\p{L}\\p{N}_$.]+)\"?";
 
   /** An expression that tests a member for null makes it optional. */
   private static final Pattern TESTS_ABSENCE =
@@ -84,18 +84,25 @@ public final class ExpectedMembers {
 
   /**
    * A rule passes if its member is null, so a renamed one would switch it off. A file may lack a
-   * member that a value declares optional, or that any check tests for null.
+   * member that a value declares optional, or that any SQL of the process tests for null.
    */
   private void expectOfRules(BapiDefinition definition, TargetSchema schema) {
     Set<String> excused = new HashSet<>(declaredOptional(definition));
-    for (RuleDefinition rule : definition.rules()) {
-      if (rule instanceof RuleDefinition.Check check) {
-        excused.addAll(testedIn(check.sql().text()));
-      } else if (rule instanceof RuleDefinition.Lookup lookup) {
-        // These values come from the reference table, not from the file.
-        lookup.take().forEach(pair -> excused.add(pair.mine().text().toLowerCase(Locale.ROOT)));
+    definition.mapping().expressions().forEach(sql -> excused.addAll(testedIn(sql.text())));
+    definition
+        .rulesOf(RuleDefinition.Check.class)
+        .forEach(check -> excused.addAll(testedIn(check.sql().text())));
+    for (RuleDefinition.Lookup lookup : definition.rulesOf(RuleDefinition.Lookup.class)) {
+      List<String> taken = lowerCase(lookup.take());
+      // If all that a lookup takes may be missing, then so may the members that it matches.
+      if (!taken.isEmpty() && excused.containsAll(taken)) {
+        excused.addAll(lowerCase(lookup.match()));
       }
     }
+    // Taken values come from the reference table, not from the file.
+    definition
+        .rulesOf(RuleDefinition.Lookup.class)
+        .forEach(lookup -> excused.addAll(lowerCase(lookup.take())));
     for (RuleDefinition rule : definition.rules()) {
       List<String> arrays = RuleMembers.arraysReadBy(rule, definition.mapping());
       for (String name : RuleMembers.namesReadBy(rule, arrays, schema)) {
@@ -107,6 +114,10 @@ public final class ExpectedMembers {
         }
       }
     }
+  }
+
+  private static List<String> lowerCase(List<RuleDefinition.Pair> pairs) {
+    return pairs.stream().map(pair -> pair.mine().text().toLowerCase(Locale.ROOT)).toList();
   }
 
   /** The members that values declare {@code optional}, in lower case. */
@@ -167,6 +178,8 @@ public final class ExpectedMembers {
                 Stream.of(
                     Objects.requireNonNullElse(test.group(1), test.group(2))
                         .split("[\\s,\"]+", -1)))
+        // The part before a dot may be a table, as in coalesce(i.amount, 0).
+        .flatMap(name -> Stream.of(name, name.substring(name.lastIndexOf('.') + 1)))
         .map(name -> name.toLowerCase(Locale.ROOT))
         .collect(Collectors.toSet());
   }
@@ -178,7 +191,9 @@ public final class ExpectedMembers {
   private static List<Member> sourcesOf(Member value, List<RuleDefinition.Lookup> lookups) {
     for (int i = 0; i < lookups.size(); i++) {
       if (lookups.get(i).take().stream()
-          .anyMatch(pair -> pair.mine().text().equalsIgnoreCase(bare(value.name())))) {
+          .anyMatch(
+              pair ->
+                  pair.mine().text().equalsIgnoreCase(RowScope.withoutEventPrefix(value.name())))) {
         List<RuleDefinition.Lookup> others = new ArrayList<>(lookups);
         return others.remove(i).match().stream()
             .flatMap(pair -> sourcesOf(new Member(List.of(), pair.mine().text()), others).stream())
@@ -186,10 +201,6 @@ public final class ExpectedMembers {
       }
     }
     return List.of(value);
-  }
-
-  private static String bare(String name) {
-    return name.replaceFirst("(?i)^events?\\.", "");
   }
 
   boolean areAllSeen() {
@@ -209,7 +220,7 @@ public final class ExpectedMembers {
     if (SourceValues.member(object, member.name()) != null
         || (depth == 0
             && !member.arrays().isEmpty()
-            && SourceValues.member(object, bare(member.name())) != null)) {
+            && SourceValues.member(object, RowScope.withoutEventPrefix(member.name())) != null)) {
       return true;
     }
     if (depth == member.arrays().size()) {
@@ -233,7 +244,7 @@ public final class ExpectedMembers {
             .toList();
     if (!lacking.isEmpty()) {
       throw new UnreadableFileException(
-          "no event has a member called %s. If its sender has renamed it, change the process file. If a file may lack it, give its value or table \"optional: true\"."
+          "no event has a member called %s. If its sender has renamed it, change the process file. If a file may lack it, give its value or table \"optional: true\", or test it with \"is null\" in a check."
               .formatted(String.join(" or ", lacking)));
     }
   }
