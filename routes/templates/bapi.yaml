@@ -26,12 +26,10 @@
                 - choice:
                     id: destination
                     when:
-                      # A flat file takes the whole chunk in one transaction.
+                      # Splits each event into its flat rows, which travel in blocks.
                       - id: flat-file
                         method: {ref: sluice-bapi-steps, method: writesFlatFile}
                         steps:
-                          - bean: {id: number-calls, ref: sluice-bapi-steps, method: numberCalls}
-                          # Splits each event into its flat rows, which travel in blocks.
                           - split:
                               id: split-into-rows
                               method: {ref: sluice-bapi-steps, method: flatRows}
@@ -39,36 +37,20 @@
                               stopOnException: true
                               steps:
                                 - bean: {id: append-rows, ref: sluice-bapi-steps, method: appendRows}
-                          - bean: {id: store-calls, ref: sluice-bapi-steps, method: storeCalls}
-                          - bean: {id: record-chunk, ref: sluice-bapi-steps, method: recordEvents}
-                          - bean: {id: commit-chunk, ref: sluice-pipeline, method: commit}
-                    # SAP gets one call at a time, and each answer is committed before the next call.
+                    # SAP gets one call at a time. `post` stores it as "sending", sends it, and commits
+                    # its outcome together with the events before it. The rest of the chunk goes on.
                     otherwise:
                       id: sap
                       steps:
-                        - setProperty:
-                            id: queue-events
-                            name: SluicePendingEvents
-                            method: {ref: sluice-bapi-steps, method: queueEvents}
                         - loop:
                             id: calls
                             doWhile: true
-                            method: {ref: sluice-bapi-steps, method: hasPendingEvents}
+                            method: {ref: sluice-bapi-steps, method: hasCall}
                             steps:
-                              # One event that needs SAP, or all events up to the next that does.
-                              - bean: {id: next-events, ref: sluice-bapi-steps, method: nextEvents}
-                              - filter:
-                                  id: needs-sap
-                                  method: {ref: sluice-bapi-steps, method: needsSap}
-                                  steps:
-                                    - bean: {id: connect, ref: sluice-bapi-steps, method: connect}
-                                    # Asks whether an unknown or refused call has posted after all.
-                                    - bean: {id: confirm, ref: sluice-bapi-steps, method: confirm}
-                                    # Stores the call as "sending", and then sends it.
-                                    - bean: {id: post, ref: sluice-bapi-steps, method: post}
-                              - bean: {id: record-events, ref: sluice-bapi-steps, method: recordEvents}
-                              - bean: {id: commit-events, ref: sluice-pipeline, method: commit}
-                              - bean: {id: fail-if-unknown, ref: sluice-bapi-steps, method: failIfOutcomeUnknown}
+                              - bean: {id: post, ref: sluice-bapi-steps, method: post}
+                # Stores the calls of the flat rows, and holds the events that have errors.
+                - bean: {id: apply, ref: sluice-pipeline, method: apply}
+                - bean: {id: commit, ref: sluice-pipeline, method: commit}
                 - bean: {id: read, ref: sluice-pipeline, method: read}
           # The flat file gets its name, and then its ok file.
           - bean: {id: conclude, ref: sluice-pipeline, method: conclude}

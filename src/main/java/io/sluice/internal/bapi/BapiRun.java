@@ -14,7 +14,6 @@ import io.sluice.internal.bapi.sap.SapClient;
 import io.sluice.internal.bapi.sap.SapClients;
 import io.sluice.internal.bapi.source.EventSources;
 import io.sluice.internal.bapi.source.ExpectedMembers;
-import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.kind.Preparation;
@@ -25,7 +24,6 @@ import io.sluice.internal.run.pipeline.RunPlan;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.pipeline.Staging;
 import io.sluice.internal.run.state.Cause;
-import io.sluice.internal.store.Database;
 import io.sluice.internal.store.table.TargetSchema;
 import io.sluice.internal.support.ScratchFile;
 import java.io.IOException;
@@ -42,8 +40,7 @@ final class BapiRun implements RunPlan {
   private final Run run;
   private final BoundDefinition bound;
   private final EventSources sources;
-  private final Settings settings;
-  private final Database database;
+  private final Preparation preparation;
   private final LogonGuard logon;
   private final EventClassifier classifier;
   private final EventRecorder recorder;
@@ -60,16 +57,15 @@ final class BapiRun implements RunPlan {
     this.run = run;
     this.bound = bound;
     this.sources = sources;
-    settings = preparation.settings();
-    database = preparation.database();
+    this.preparation = preparation;
     this.logon = logon;
     ScratchFile scratch = new ScratchFile();
     run.onClose(scratch::close);
     classifier = new EventClassifier(bound, run.session(), run.now());
     recorder = new EventRecorder(bound, run, scratch);
-    flatFile = new FlatFile(run, settings.home().outbox());
+    flatFile = new FlatFile(run, preparation.settings().home().outbox());
     run.onClose(flatFile::close);
-    flatFileSink = new FlatFileSink(bound, run.session(), flatFile);
+    flatFileSink = new FlatFileSink(bound, run, flatFile);
   }
 
   /** Stores the file, if there is one, and takes over what an interrupted run has left. */
@@ -105,10 +101,11 @@ final class BapiRun implements RunPlan {
     EventSelection usual =
         run.cause() == Cause.RESOLVER ? EventSelection.HELD : EventSelection.NEW_AND_HELD;
     EventSelection selection = run.isFull() ? EventSelection.ALL : usual;
+    int pageRows = preparation.settings().chunkRows();
     return pass(
         () -> sources.ofTables(run.session(), selection),
         selection,
-        () -> RemovedEvents.supersede(run, recorder::hasHeld, settings.chunkRows(), editsAtStart));
+        () -> RemovedEvents.supersede(run, recorder::hasHeld, pageRows, editsAtStart));
   }
 
   private EventPass overFile(Delivery delivery) {
@@ -144,7 +141,7 @@ final class BapiRun implements RunPlan {
 
   private EventPass pass(
       Supplier<Source<MappedEvent>> source, EventSelection selection, Runnable atEnd) {
-    return new EventPass(run, source, selection, classifier, recorder, atEnd);
+    return new EventPass(run, source, selection, classifier, flatFileSink, recorder, atEnd);
   }
 
   /** Publishes the flat file, if the run has written or taken over one. */
@@ -174,14 +171,14 @@ final class BapiRun implements RunPlan {
   SapSink sapSink() {
     if (sapSink == null) {
       SapClient client =
-          SapClients.of(bound.definition(), settings, run.context(), database.dataSource());
+          SapClients.of(
+              bound.definition(),
+              preparation.settings(),
+              run.context(),
+              preparation.database().dataSource());
       run.onClose(client::close);
-      sapSink = new SapSink(bound, run, classifier, client, logon);
+      sapSink = new SapSink(bound, run, classifier, recorder, client, logon);
     }
     return sapSink;
-  }
-
-  EventRecorder recorder() {
-    return recorder;
   }
 }

@@ -22,6 +22,7 @@ record EventPass(
     Supplier<Source<MappedEvent>> source,
     EventSelection selection,
     EventClassifier classifier,
+    FlatFileSink flatFileSink,
     EventRecorder recorder,
     Runnable atEnd)
     implements Pass<MappedEvent, ClassifiedEvents> {
@@ -34,13 +35,13 @@ record EventPass(
   @Override
   public ClassifiedEvents evaluate(List<MappedEvent> chunk) {
     long edits = run.lock();
-    return new ClassifiedEvents(classifier.classify(chunk, selection), selection, edits, run.now());
+    return new ClassifiedEvents(classifier.classify(chunk, selection), selection, edits);
   }
 
-  /** Serves a dry run. In a real run, the steps of the route make the calls and record them. */
+  /** Calls to SAP have been committed before this, so only those of a flat file are still due. */
   @Override
   public Applied apply(ClassifiedEvents chunk) {
-    return recorder.recordDryRun(chunk);
+    return recorder.record(flatFileSink.store(chunk), run.now());
   }
 
   @Override

@@ -1,13 +1,11 @@
 package io.sluice.internal.bapi;
 
-import io.sluice.internal.bapi.calls.CallStatus;
 import io.sluice.internal.bapi.calls.CallStore;
-import io.sluice.internal.bapi.calls.NewCall;
 import io.sluice.internal.bapi.events.BoundDefinition;
+import io.sluice.internal.bapi.events.BusinessEvent;
 import io.sluice.internal.bapi.events.EventCandidate;
 import io.sluice.internal.bapi.events.EventDecision;
 import io.sluice.internal.bapi.events.EventOrigin;
-import io.sluice.internal.bapi.events.MappedEvent;
 import io.sluice.internal.quarantine.Effect;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.record.HeldRecord;
@@ -16,6 +14,7 @@ import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.support.ScratchFile;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,17 +43,19 @@ final class EventRecorder {
     heldSlots = scratch.newMap();
   }
 
-  /** To be called under the run's lock, once none of the events is due any more. */
-  Applied record(ClassifiedEvents events) {
-    List<EventDecision> decisions = events.decisions();
-    MappedEvent last = decisions.get(decisions.size() - 1).event();
-    EventOrigin.InFile file = last.origin() instanceof EventOrigin.InFile origin ? origin : null;
+  /**
+   * To be called under the run's lock, once none of the events is due any more.
+   *
+   * @param heldAt the time at which they count as held
+   */
+  Applied record(List<EventDecision> decisions, Instant heldAt) {
+    BusinessEvent last =
+        decisions.isEmpty() ? null : decisions.get(decisions.size() - 1).event().source();
+    EventOrigin.InFile file =
+        last != null && last.origin() instanceof EventOrigin.InFile origin ? origin : null;
     Quarantine quarantine =
         new Quarantine(
-            run.session(),
-            bound.process(),
-            events.decidedAt(),
-            file == null ? null : file.delivery().id());
+            run.session(), bound.process(), heldAt, file == null ? null : file.delivery().id());
     long selected = 0;
     long inserted = 0;
     long held = 0;
@@ -69,22 +70,8 @@ final class EventRecorder {
     Counts counts =
         new Counts(
             selected, inserted, 0, 0, selected - inserted - held, held, quarantine.released());
-    return file == null
-        ? Applied.of(counts)
-        : Applied.upTo(file.position() + last.source().copies(), counts);
-  }
-
-  /**
-   * Counts the due events as delivered. Their calls are stored, so that a key which comes again has
-   * posted.
-   */
-  Applied recordDryRun(ClassifiedEvents events) {
-    if (!run.isDry()) {
-      throw new IllegalStateException("the route of a bapi process must make its calls itself");
-    }
-    List<NewCall> due = events.due().stream().map(EventDecision::toNewCall).toList();
-    calls.add(due, calls.reserveHiddenNumbers(due.size()), CallStatus.WRITTEN, bound.fingerprint());
-    return record(events.delivered());
+    long position = last == null || file == null ? run.position() : file.position() + last.copies();
+    return run.delivery().isPresent() ? Applied.upTo(position, counts) : Applied.of(counts);
   }
 
   private Counted report(EventDecision decision, Quarantine quarantine) {

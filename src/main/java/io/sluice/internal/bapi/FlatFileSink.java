@@ -9,50 +9,43 @@ import io.sluice.internal.bapi.events.EventDecision;
 import io.sluice.internal.bapi.flat.FlatFile;
 import io.sluice.internal.bapi.flat.FlatRowBlock;
 import io.sluice.internal.bapi.flat.FlatRowSplitter;
+import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
-import io.sluice.internal.store.Session;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
 
 /**
- * Writes the calls of a run into one flat file. For each chunk, the route numbers the calls,
- * appends their rows, and stores the calls. The file's new length is committed together with them.
+ * Writes the calls of a run into one flat file. For each chunk, the route splits the calls into
+ * rows, appends those, and stores the calls. The file's new length is committed together with them.
  */
 final class FlatFileSink {
   private final BoundDefinition bound;
-  private final Session session;
+  private final Run run;
   private final CallStore calls;
   private final FlatFile file;
-  private boolean isRegistered;
+
+  // The first number of the current chunk's calls, and how many of their rows are in the file.
+  private long firstNumber;
   private long appendedRows;
 
-  FlatFileSink(BoundDefinition bound, Session session, FlatFile file) {
+  FlatFileSink(BoundDefinition bound, Run run, FlatFile file) {
     this.bound = bound;
-    this.session = session;
+    this.run = run;
     this.file = file;
-    calls = new CallStore(session, bound.process());
+    calls = new CallStore(run.session(), bound.process());
   }
 
-  /** Reserves a number for each event that is due, and opens the file if there is any. */
-  NumberedCalls number(ClassifiedEvents events) throws IOException {
-    List<EventDecision> due = events.due();
-    if (due.isEmpty()) {
-      return new NumberedCalls(events, due, 0);
+  /** Numbers the calls that are due, opens the file if there are any, and returns their rows. */
+  Iterator<FlatRowBlock> split(ClassifiedEvents chunk) throws IOException {
+    List<CallValues> due = chunk.due().stream().map(it -> it.event().call()).toList();
+    if (!due.isEmpty()) {
+      CallingProcesses.register(run.session(), bound.definition());
+      firstNumber = calls.reserveNumbers(due.size(), bound.definition().firstNumber());
+      file.open(firstNumber, FlatRowSplitter.header(bound.layout()));
     }
-    if (!isRegistered) {
-      CallingProcesses.register(session, bound.definition());
-      isRegistered = true;
-    }
-    long first = calls.reserveNumbers(due.size(), bound.definition().firstNumber());
-    file.open(first, FlatRowSplitter.header(bound.layout()));
-    appendedRows = 0;
-    return new NumberedCalls(events, due, first);
-  }
-
-  Iterator<FlatRowBlock> split(NumberedCalls numbered) {
-    List<CallValues> values = numbered.due().stream().map(it -> it.event().call()).toList();
-    return new FlatRowSplitter(bound.layout(), values, numbered.firstNumber());
+    return new FlatRowSplitter(bound.layout(), due, firstNumber);
   }
 
   void append(FlatRowBlock block) throws IOException {
@@ -60,22 +53,40 @@ final class FlatFileSink {
     appendedRows += block.rows();
   }
 
-  /** Forces the rows to disk, and stores their calls as written. */
-  ClassifiedEvents store(NumberedCalls numbered) throws IOException {
-    List<EventDecision> due = numbered.due();
+  /**
+   * Stores the calls that are due as written, and returns the decisions with those as delivered. A
+   * dry run has no file, but stores its calls too, so that a key which comes again has posted.
+   */
+  List<EventDecision> store(ClassifiedEvents chunk) {
+    List<EventDecision> due = chunk.due();
     if (due.isEmpty()) {
-      return numbered.events();
+      return chunk.decisions();
+    } else if (run.isDry()) {
+      firstNumber = calls.reserveHiddenNumbers(due.size());
+    } else {
+      syncRowsOf(due);
     }
-    // Camel's splitter can end early without a failure, as when its route is stopped.
-    if (appendedRows != due.stream().mapToLong(it -> it.event().call().flatRowCount()).sum()) {
-      throw RunException.failed("the route stopped before the last flat row");
-    }
-    file.sync();
     calls.add(
         due.stream().map(EventDecision::toNewCall).toList(),
-        numbered.firstNumber(),
+        firstNumber,
         CallStatus.WRITTEN,
         bound.fingerprint());
-    return numbered.events().delivered();
+    return chunk.decisions().stream()
+        .map(it -> it.isDue() ? it.withStatus(EventDecision.Status.DELIVERED) : it)
+        .toList();
+  }
+
+  /** Camel's splitter and loop can end early without a failure, as when their route is stopped. */
+  private void syncRowsOf(List<EventDecision> due) {
+    long rows = due.stream().mapToLong(it -> it.event().call().flatRowCount()).sum();
+    if (!bound.writesFlatFile() || appendedRows != rows) {
+      throw RunException.failed("the route stopped before the last call");
+    }
+    appendedRows = 0;
+    try {
+      file.sync();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

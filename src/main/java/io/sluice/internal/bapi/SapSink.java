@@ -10,6 +10,7 @@ import io.sluice.internal.bapi.calls.NewCall;
 import io.sluice.internal.bapi.calls.StoredCall;
 import io.sluice.internal.bapi.calls.SuccessSigns;
 import io.sluice.internal.bapi.definition.BapiDefinition;
+import io.sluice.internal.bapi.definition.BapiErrorCodes;
 import io.sluice.internal.bapi.definition.FieldMapping;
 import io.sluice.internal.bapi.events.BoundDefinition;
 import io.sluice.internal.bapi.events.EventCandidate;
@@ -24,22 +25,24 @@ import io.sluice.internal.bapi.sap.SapRequest;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.run.pipeline.Applied;
 import io.sluice.internal.run.pipeline.LogonGuard;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /**
  * Sends the calls of a run to SAP, one at a time. Each call is durably stored before it is sent,
  * and its outcome is committed before the next one, so a crash leaves at most one call in doubt.
  *
- * <p>The route passes an event through {@link #connect}, {@link #confirm} and {@link #post}. Each
- * returns under the run's lock, but gives it up while it waits for SAP. An operator may act in that
- * time, so a step that has waited classifies the event again, and a later step leaves it alone if
- * it is no longer due.
+ * <p>An event goes through {@link #connect}, {@link #confirm} and {@link #post}. Each returns under
+ * the run's lock, but gives it up while it waits for SAP. An operator may act in that time, so a
+ * method that has waited classifies the event again, and a later one leaves it alone if it is no
+ * longer due.
  */
 final class SapSink {
   private final BoundDefinition bound;
@@ -47,18 +50,24 @@ final class SapSink {
   private final Run run;
   private final Session session;
   private final EventClassifier classifier;
+  private final EventRecorder recorder;
   private final SapClient sap;
   private final LogonGuard logon;
   private final CallStore calls;
   private boolean isConnected;
   private boolean isRegistered;
-  private @Nullable RecordError unknownOutcome;
 
   SapSink(
-      BoundDefinition bound, Run run, EventClassifier classifier, SapClient sap, LogonGuard logon) {
+      BoundDefinition bound,
+      Run run,
+      EventClassifier classifier,
+      EventRecorder recorder,
+      SapClient sap,
+      LogonGuard logon) {
     this.bound = bound;
     this.run = run;
     this.classifier = classifier;
+    this.recorder = recorder;
     this.sap = sap;
     this.logon = logon;
     definition = bound.definition();
@@ -66,16 +75,49 @@ final class SapSink {
     calls = new CallStore(session, bound.process());
   }
 
-  PendingEvents queue(ClassifiedEvents chunk) {
-    return new PendingEvents(chunk, classifier, this::needsSap);
+  /** Whether any of the events needs SAP. */
+  boolean hasCall(ClassifiedEvents events) {
+    return events.decisions().stream().anyMatch(this::needsSap);
   }
 
-  /** Takes the lock, and returns the next event that needs SAP, or the events before it. */
-  ClassifiedEvents next(PendingEvents pending) {
-    return pending.next(run.lock(), run.now());
+  /**
+   * Makes the call of the first event that needs SAP, and commits it and the events before it. It
+   * must be called under the run's lock, and returns under it.
+   *
+   * @return the events that remain
+   */
+  ClassifiedEvents postNext(ClassifiedEvents events, Consumer<Applied> commit) {
+    List<EventDecision> before =
+        events.decisions().stream().takeWhile(it -> !needsSap(it)).toList();
+    if (!before.isEmpty()) {
+      commit.accept(recorder.record(before, run.now()));
+      ClassifiedEvents rest = lockRest(events, before.size());
+      return hasCall(rest) ? postNext(rest, commit) : rest;
+    }
+    // "calls settle" takes a record that was held after the answer for that of a later version.
+    Instant beforeAnswer = run.now();
+    EventDecision connected = connect(events.decisions().get(0), events.selection());
+    EventDecision answered = post(confirm(connected, events.selection()));
+    commit.accept(recorder.record(List.of(answered), beforeAnswer));
+    failIfOutcomeUnknown(answered);
+    return lockRest(events, 1);
   }
 
-  boolean needsSap(EventDecision decision) {
+  /**
+   * Takes the lock after a commit, and returns the events after the committed ones. They are
+   * classified again if an operator has acted, who may have discarded one of them.
+   */
+  private ClassifiedEvents lockRest(ClassifiedEvents events, int committed) {
+    long edits = run.lock();
+    List<EventDecision> rest = events.decisions().subList(committed, events.decisions().size());
+    if (edits != events.edits()) {
+      rest =
+          classifier.classify(rest.stream().map(EventDecision::event).toList(), events.selection());
+    }
+    return new ClassifiedEvents(rest, events.selection(), edits);
+  }
+
+  private boolean needsSap(EventDecision decision) {
     return decision.isDue() || (decision.isInDoubt() && definition.confirmation() != null);
   }
 
@@ -83,7 +125,7 @@ final class SapSink {
    * Before the first request of a run, checks that no logon has failed, and that SAP answers if the
    * last call had an unknown outcome.
    */
-  EventDecision connect(EventDecision decision, EventSelection selection) {
+  private EventDecision connect(EventDecision decision, EventSelection selection) {
     if (isConnected) {
       return decision;
     }
@@ -107,7 +149,7 @@ final class SapSink {
    * all. Only finding the posting settles the call, because one that is not found may still be
    * running.
    */
-  EventDecision confirm(EventDecision decision, EventSelection selection) {
+  private EventDecision confirm(EventDecision decision, EventSelection selection) {
     BapiDefinition.Confirmation confirmation = definition.confirmation();
     if (confirmation == null || !(decision.isInDoubt() || decision.isResend())) {
       return decision;
@@ -146,7 +188,7 @@ final class SapSink {
   }
 
   /** Makes the call if the event is due, and stores its outcome for the next commit. */
-  EventDecision post(EventDecision decision) {
+  private EventDecision post(EventDecision decision) {
     if (!decision.isDue()) {
       return decision;
     }
@@ -163,8 +205,8 @@ final class SapSink {
           Status.CALL_FAILED, List.of(BapiErrors.refused(number, outcome.response())));
     }
     CallingProcesses.setNeedsPing(session, bound.process(), true);
-    unknownOutcome = BapiErrors.unknown(number, outcome.response());
-    return decision.withStatus(Status.CALL_FAILED, List.of(unknownOutcome));
+    return decision.withStatus(
+        Status.CALL_FAILED, List.of(BapiErrors.unknown(number, outcome.response())));
   }
 
   private CallOutcome send(EventDecision decision, long number) {
@@ -214,9 +256,10 @@ final class SapSink {
   }
 
   /** Fails the run after an unknown outcome, so that an outage leaves only one call in doubt. */
-  void failIfOutcomeUnknown() {
-    if (unknownOutcome != null) {
-      throw RunException.failed(unknownOutcome.code() + ": " + unknownOutcome.message());
+  private static void failIfOutcomeUnknown(EventDecision answered) {
+    RecordError error = answered.status() == Status.CALL_FAILED ? answered.errors().get(0) : null;
+    if (error != null && error.code().equals(BapiErrorCodes.OUTCOME_UNKNOWN)) {
+      throw RunException.failed(error.code() + ": " + error.message());
     }
   }
 

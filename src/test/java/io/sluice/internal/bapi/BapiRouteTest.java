@@ -7,7 +7,6 @@ import io.sluice.Sluice;
 import io.sluice.testing.OnBothDatabases;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -29,11 +28,6 @@ class BapiRouteTest extends OnBothDatabases {
       context.setTracing(true);
       context.setTracer(
           new DefaultTracer() {
-            @Override
-            public boolean isTraceTemplates() {
-              return true;
-            }
-
             @Override
             public void traceBeforeNode(NamedNode node, Exchange exchange) {
               trace.add(node.getId() + " " + exchange.getMessage().getBody());
@@ -66,23 +60,19 @@ class BapiRouteTest extends OnBothDatabases {
 
     assertThat(trace)
         .containsSubsequence(
-            "number-calls 2 evaluated records",
-            "split-into-rows 2 calls of 2 events",
+            "split-into-rows 2 evaluated records",
             "append-rows 9 flat rows",
-            "store-calls 2 calls of 2 events",
-            "record-chunk 2 events");
+            "apply 2 evaluated records");
     assertThat(Bookings.flatRows(home)).hasSize(9);
   }
 
   @Test
-  void eachCallIsCommittedBeforeTheNextIsPosted() throws Exception {
+  void eachCallIsAStepOfItsOwn() throws Exception {
     traceRun("to: \"file:{{sluice.home}}/data/sent\"");
 
-    assertThat(
-            trace.stream()
-                .map(step -> step.split(" ", -1)[0])
-                .filter(Set.of("post", "commit-events")::contains))
-        .containsExactly("post", "commit-events", "post", "commit-events");
+    assertThat(trace)
+        .containsSubsequence(
+            "post 2 evaluated records", "post 1 evaluated records", "apply 0 evaluated records");
     assertThat(trace)
         .as("the trace has no data of the events")
         .noneMatch(step -> step.contains("YD5000"));

@@ -117,6 +117,25 @@ class EndpointPostingTest extends OnBothDatabases {
   }
 
   @Test
+  void anEventThatIsRetriedWhileAnotherIsOnItsWayIsSentOnce() {
+    Hook.outcome = () -> "E";
+    postTo("class:" + Hook.class.getName());
+    long first = Long.parseLong(home.value("select id from sluice_held where row_key = '1001'"));
+    Bookings.operator(home).retry(new RecordSelection(List.of(first), RecordFilter.NONE, null));
+    Hook.outcome =
+        () -> {
+          Hook.outcome = () -> "S";
+          Bookings.operator(home).retry(Bookings.withCode("SAP_REFUSED"));
+          return "S";
+        };
+
+    assertThat(post(home)).first().isEqualTo("post manual: 2 selected, 2 inserted, 2 released");
+    assertThat(calls(home))
+        .containsExactly(
+            "1001,1001,refused", "1002,1002,refused", "1003,1001,posted", "1004,1002,posted");
+  }
+
+  @Test
   void aFixThatComesWhileTheCallIsOnItsWayIsNotDropped() {
     home.process(
             "post",

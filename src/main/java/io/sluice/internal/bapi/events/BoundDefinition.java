@@ -200,10 +200,7 @@ public final class BoundDefinition {
     return key;
   }
 
-  /**
-   * Identifies the mapping. Digests can be compared only if they were rowsPerSourceRow with the
-   * same one.
-   */
+  /** Identifies the mapping. Digests can be compared only if they were made with the same one. */
   public long fingerprint() {
     return fingerprint;
   }

@@ -110,7 +110,7 @@ public final class Pipeline {
     return current != null;
   }
 
-  void commit(Applied applied) {
+  public void commit(Applied applied) {
     counts = counts.plus(applied.counts());
     if (Objects.requireNonNull(current).pass().commitsEachChunk()) {
       run.count(applied.counts());
