@@ -24,7 +24,6 @@ import io.sluice.internal.run.pipeline.RunPlan;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.pipeline.Staging;
 import io.sluice.internal.run.state.Cause;
-import io.sluice.internal.store.table.TargetSchema;
 import io.sluice.internal.support.ScratchFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -91,9 +90,7 @@ final class BapiRun implements RunPlan {
 
   private void stageFile() {
     if (run.awaitsFile()) {
-      ExpectedMembers members =
-          new ExpectedMembers(bound.definition(), new TargetSchema(run.session(), List.of()));
-      Staging.storeFile(run, (in, name) -> sources.checkFile(in, name, members));
+      Staging.storeFile(run, (in, name) -> sources.checkFile(run.session(), in, name));
     }
   }
 

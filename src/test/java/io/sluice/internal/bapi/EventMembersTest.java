@@ -73,6 +73,15 @@ class EventMembersTest extends OnBothDatabases {
   }
 
   @Test
+  void aTextWhereACheckSumsNumbersHoldsOnlyItsEvent() {
+    String text = CLAIM.replace("\"id\":1", "\"id\":0").replace("\"amount\":0", "\"amount\":\"x\"");
+    home.process("post", PROCESS + RULES).deliver("claims.jsonl", text, CLAIM).runOnce();
+
+    assertThat(home.openErrors()).containsExactly("0,UNBALANCED");
+    assertThat(flatRows(home)).containsExactly("1,1,1,1");
+  }
+
+  @Test
   void aliasesAndColumnsOfOtherTablesInACheckAreNoMembers() {
     home.process("post", PROCESS + RULES).deliver("claims.jsonl", CLAIM).runOnce();
 

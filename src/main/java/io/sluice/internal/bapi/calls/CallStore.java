@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the calls of one process in {@code sluice_call}. It never commits. */
-public final class CallStore {
+public record CallStore(Session session, String process) {
   private static final List<String> NEW_COLUMNS =
       List.of(
           "sequence_no",
@@ -25,14 +25,6 @@ public final class CallStore {
           "mapping",
           "record_id",
           "record_version");
-
-  private final Session session;
-  private final String process;
-
-  public CallStore(Session session, String process) {
-    this.session = session;
-    this.process = process;
-  }
 
   /**
    * Reserves consecutive numbers, and returns the first. Other processes wait until this

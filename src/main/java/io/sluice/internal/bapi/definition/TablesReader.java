@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Declares and reads the key {@code tables}. */
-final class TablesReader {
+record TablesReader(boolean inFiles, UsedSapNames parameters) {
   private static final Key<Optional<Located>> WHEN =
       Key.of("when", LOCATED, "A SQL condition under which the row is made.");
   private static final KeySet ROW = KeySet.of(WHEN).withOthers(FieldsReader.FIELD.shape());
@@ -55,14 +55,6 @@ final class TablesReader {
       Key.unparsed("tables", ValueShape.mapOf(TABLE.shape()), "The tables of the call by name.");
 
   private static final Pattern DIRECTION = Pattern.compile("(?is)(.*\\S)\\s+(asc|desc)");
-
-  private final boolean inFiles;
-  private final UsedSapNames parameters;
-
-  TablesReader(boolean inFiles, UsedSapNames parameters) {
-    this.inFiles = inFiles;
-    this.parameters = parameters;
-  }
 
   /** All tables, or none if one of them is invalid. */
   List<TableMapping> read(Value tables) {

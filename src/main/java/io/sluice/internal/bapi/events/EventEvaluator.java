@@ -13,14 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Applies the rules and the mapping to events. It works in one session, and is not thread-safe. */
-public final class EventEvaluator {
-  private final BoundDefinition bound;
-  private final Session session;
-
-  public EventEvaluator(BoundDefinition bound, Session session) {
-    this.bound = bound;
-    this.session = session;
-  }
+public record EventEvaluator(BoundDefinition bound, Session session) {
 
   /** Returns the events in the same order. */
   public List<MappedEvent> evaluate(List<BusinessEvent> chunk) {

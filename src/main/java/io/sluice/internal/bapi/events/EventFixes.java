@@ -13,14 +13,7 @@ import io.sluice.internal.store.Session;
 import java.util.List;
 
 /** Applies an operator's fix to a held event of a file. */
-public final class EventFixes {
-  private final BoundDefinition bound;
-  private final Session session;
-
-  public EventFixes(BoundDefinition bound, Session session) {
-    this.bound = bound;
-    this.session = session;
-  }
+public record EventFixes(BoundDefinition bound, Session session) {
 
   /** A name in the fix is that of a member, or a path such as {@code items.0.amount}. */
   public Amendment amend(HeldRecord record, Fix fix) {

@@ -9,21 +9,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Calls functions through JCo. A call and its commit share one context, on the caller's thread. */
-final class JcoSapClient implements SapClient {
+record JcoSapClient(CallDestination.Jco target, Path lib) implements SapClient {
   private static final SapRequest COMMIT =
       SapRequest.of("BAPI_TRANSACTION_COMMIT", List.of("WAIT"), List.of("X"));
   private static final String ROLLBACK = "BAPI_TRANSACTION_ROLLBACK";
 
   /** The number of the error group {@code JCO_ERROR_LOGON_FAILURE}. */
   private static final String LOGON_FAILURE = "103";
-
-  private final CallDestination.Jco target;
-  private final Path lib;
-
-  JcoSapClient(CallDestination.Jco target, Path lib) {
-    this.target = target;
-    this.lib = lib;
-  }
 
   @Override
   public PreparedCall prepare(SapRequest request, long number, String eventKey)

@@ -14,19 +14,13 @@ import org.jspecify.annotations.Nullable;
  * Picks from a reply the values that the function has added. SAP also returns the tables and the
  * changing parameters of the request, and those say nothing about success.
  */
-final class ReplyValues {
+record ReplyValues(SapRequest request) {
   private static final Pattern DOCUMENT_NUMBER =
       Pattern.compile(
           "(?i)(\\w*_)?(DOC(UMENT)?|(DOC(UMENT)?|ORDER|PO)_?(NO|NR|NUM|NUMBER|ID)|BELNR|[EV]BELN|MBLNR)");
 
   /** A short code, such as a currency or a language, that SAP fills into a structure by default. */
   private static final Pattern DEFAULT_CODE = Pattern.compile("(?i)(?!(X|S|Y|YES|OK)$)[A-Z]{1,3}");
-
-  private final SapRequest request;
-
-  ReplyValues(SapRequest request) {
-    this.request = request;
-  }
 
   /** Returns the values by their paths, without {@code RETURN} and without those that were sent. */
   Map<String, String> newIn(Map<?, ?> reply) {

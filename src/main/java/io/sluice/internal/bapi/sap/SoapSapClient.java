@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each call opens a new connection before it is stored as {@code sending}. The server may have
  * closed a pooled connection, and a request into that would look like one whose answer was lost.
  */
-final class SoapSapClient implements SapClient {
+record SoapSapClient(CallDestination.Soap target, Limits limits) implements SapClient {
   private static final Duration MAX_CONNECT_TIME = Duration.ofSeconds(10);
 
   /** An answer may be this many times the size of a record, since it repeats the request in XML. */
@@ -43,14 +43,6 @@ final class SoapSapClient implements SapClient {
    * These are rejections too, unless the body is a SOAP fault, which shows that the handler ran.
    */
   private static final Set<Integer> NO_HANDLER = Set.of(403, 404, 405);
-
-  private final CallDestination.Soap target;
-  private final Limits limits;
-
-  SoapSapClient(CallDestination.Soap target, Limits limits) {
-    this.target = target;
-    this.limits = limits;
-  }
 
   @Override
   public PreparedCall prepare(SapRequest request, long number, String eventKey)

@@ -16,6 +16,7 @@ import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.SnapshotSession;
+import io.sluice.internal.store.table.TargetSchema;
 import io.sluice.internal.support.ScratchFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,19 +26,8 @@ import java.util.List;
  * Opens the events of a process as chunks to which the rules and the mapping have been applied. The
  * chunks are bounded in number and in size. The caller closes each source.
  */
-public final class EventSources {
-  private final BoundDefinition bound;
-  private final Settings settings;
-  private final Database database;
-  private final Processes processes;
-
-  public EventSources(
-      BoundDefinition bound, Settings settings, Database database, Processes processes) {
-    this.bound = bound;
-    this.settings = settings;
-    this.database = database;
-    this.processes = processes;
-  }
+public record EventSources(
+    BoundDefinition bound, Settings settings, Database database, Processes processes) {
 
   /**
    * The events in the process's tables. They are read and evaluated on a thread of their own, in
@@ -98,8 +88,9 @@ public final class EventSources {
   }
 
   /** Checks a file's format and that it has the expected members, and counts its events. */
-  public long checkFile(InputStream in, String fileName, ExpectedMembers members)
-      throws IOException {
+  public long checkFile(Session session, InputStream in, String fileName) throws IOException {
+    ExpectedMembers members =
+        new ExpectedMembers(bound.definition(), new TargetSchema(session, List.of()));
     try (RecordReader reader = SortedJsonRecords.open(bound.definition(), settings, in, fileName)) {
       long records = 0;
       for (SourceRecord record;

@@ -53,7 +53,7 @@ public final class ExpectedMembers {
   }
 
   /** The schema tells the columns of other tables from members, where a check has a subquery. */
-  public ExpectedMembers(BapiDefinition definition, TargetSchema schema) {
+  ExpectedMembers(BapiDefinition definition, TargetSchema schema) {
     CallMapping mapping = definition.mapping();
     expect(List.of(), valuesOf(mapping.fields()), List.of(), definition);
     definition.keyNames().forEach(name -> require(new Member(List.of(), name)));
