@@ -4,11 +4,8 @@ import static org.apache.camel.builder.Builder.body;
 import static org.apache.camel.builder.Builder.simple;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
-import io.sluice.Sluice;
 import io.sluice.internal.format.json.StrictJson;
-import io.sluice.testing.Waiting;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -39,11 +36,9 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
     server.createContext(
         "/",
         call -> {
-          JsonNode record = StrictJson.MAPPER.readTree(call.getRequestBody());
-          int id = record.path("id").asInt();
+          int id = StrictJson.MAPPER.readTree(call.getRequestBody()).path("id").asInt();
           calls.add(id);
-          int status = answers.getOrDefault(id, answers.getOrDefault(ALL, 204));
-          call.sendResponseHeaders(record.has("name") ? 204 : status, -1);
+          call.sendResponseHeaders(answers.getOrDefault(id, answers.getOrDefault(ALL, 204)), -1);
           call.close();
         });
     server.start();
@@ -156,76 +151,44 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
     assertThat(home.quarantine()).containsExactly("1,superseded");
   }
 
-  private void routeFromFiles() throws IOException {
+  /** The files are taken in the order of their names. */
+  private Path writeFile(char name, int... ids) throws IOException {
+    String path = "data/in/" + name + ".json";
+    write(path, IntStream.of(ids).mapToObj("{\"id\": %d}"::formatted).toList().toString());
+    return Files.setLastModifiedTime(home.root().resolve(path), FileTime.fromMillis(1000L * name));
+  }
+
+  @Test
+  void fileWhoseRecordsAreAllRefusedStopsLaterFilesUntilItIsCorrectedOrRemoved()
+      throws IOException {
     write(
         "routes/orders.yaml",
         """
         - from:
-            uri: "file:{{sluice.home}}/data/in?initialDelay=0&delay=10"
+            uri: "file:{{sluice.home}}/data/in"
             steps:
               - unmarshal: {json: {}}
               - split: {simple: "${body}", steps: [marshal: {json: {}}, to: "%s"]}
         """
             .formatted(receiver));
-  }
-
-  /** Files are taken in the order of their names' first letters. */
-  private void writeFile(String name, int... ids) throws IOException {
-    write(
-        "data/" + name, IntStream.of(ids).mapToObj("{\"id\": %d}"::formatted).toList().toString());
-    Path file = home.root().resolve("data/" + name);
-    Files.setLastModifiedTime(file, FileTime.fromMillis(1000L * name.charAt(0)));
-    Files.move(file, Files.createDirectories(home.root().resolve("data/in")).resolve(name));
-  }
-
-  @Test
-  void filesWhoseRecordsAreAllRefusedAreHeldOnceALaterFilePasses() throws IOException {
-    routeFromFiles();
-    answers.putAll(Map.of(1, 404, 2, 404, 3, 404, 4, 500));
-    writeFile("a.json", 1, 2, 3);
-    writeFile("b.json", 4);
-    writeFile("c.json", 5);
-    writeFile("d.json", 6);
-
-    runOnce();
-
-    assertThat(calls).containsExactly(1, 2, 3, 4, 5, 6);
-    assertThat(home.quarantine()).containsExactly("1,held", "2,held", "3,held", "4,held");
-    assertThat(home.root().resolve("data/in")).isDirectoryNotContaining("glob:**.json");
-  }
-
-  @Test
-  void refusedRecordGivesWayToTheSameKeyInALaterFile() throws IOException {
-    routeFromFiles();
-    answers.put(ALL, 500);
-    writeFile("a.json", 1, 2, 3);
-    home.start(Sluice.Builder::homeRoutes);
-    home.awaitRuns(1);
-
-    // The receiver takes every record that has a name.
-    write("data/b.json", "[{\"id\": 2, \"name\": \"Anna\"}]");
-    Files.move(home.root().resolve("data/b.json"), home.root().resolve("data/in/b.json"));
-
-    Waiting.untilAsserted(() -> assertThat(held.runs("orders")).last().isEqualTo("done,3,0,1,2,0"));
-    assertThat(home.quarantine()).containsExactly("1,held", "3,held");
-  }
-
-  @Test
-  void filesThatABrokenReceiverHasRefusedPassInTheirOrder() throws IOException {
-    routeFromFiles();
-    answers.put(ALL, 500);
-    writeFile("a.json", 1, 2, 3);
-    writeFile("b.json", 4);
-    writeFile("c.json", 5, 6, 7);
-    runOnce();
-    assertThat(calls).containsExactly(1, 2, 3, 4, 5, 6, 7);
-
-    answers.clear();
-    calls.clear();
-    runOnce();
-
-    assertThat(calls).containsExactly(1, 2, 3, 4, 5, 6, 7);
+    answers.putAll(Map.of(ALL, 404, 4, 204, 8, 204));
+    writeFile('a', 1, 2, 3);
+    Path second = writeFile('b', 5, 6, 7);
+    writeFile('c', 8);
+    assertThat(runOnce()).last().asString().contains("failed");
+    assertThat(calls).containsExactly(1, 2, 3);
     assertThat(home.quarantine()).isEmpty();
+
+    calls.clear();
+    writeFile('a', 1, 4, 3);
+    runOnce();
+    assertThat(calls).containsExactly(1, 4, 3, 5, 6, 7);
+
+    calls.clear();
+    Files.delete(second);
+    runOnce();
+    assertThat(calls).containsExactly(8);
+    assertThat(home.quarantine()).containsExactly("1,held", "3,held");
   }
 
   @Test

@@ -101,7 +101,6 @@ final class GuardedPollStrategy implements PollingConsumerPollStrategy {
       return false;
     }
     source.restoreGrownFiles();
-    source.backOff().beginPoll();
     if (readLock != null) {
       readLock.beginPoll();
     }

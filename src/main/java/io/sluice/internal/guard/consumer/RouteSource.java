@@ -131,10 +131,10 @@ public final class RouteSource {
   }
 
   /** To be called after each message, whether it has passed or failed. */
-  public void messageEnded(Exchange exchange, @Nullable GenericFile<?> file, Outage outage) {
+  public void messageEnded(Exchange exchange, @Nullable GenericFile<?> file, boolean outage) {
     hasEverFailed |= exchange.isFailed();
     if (file != null && exchange.isFailed()) {
-      backOff.failed(file, MessageOrigin.leavesFailedFiles(endpoint) ? outage : Outage.NONE);
+      backOff.failed(file, outage && MessageOrigin.leavesFailedFiles(endpoint));
     } else if (file != null) {
       backOff.passed(file);
     }

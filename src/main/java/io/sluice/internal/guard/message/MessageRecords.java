@@ -87,36 +87,19 @@ final class MessageRecords {
     return hash != null && !transaction.needsEveryRecord() && taken.match(hash);
   }
 
-  /**
-   * Runs a record, unless an earlier version of its file has brought it, or a later file has
-   * decided it.
-   */
+  /** Runs a record, unless an earlier version of its file has brought it. */
   void run(MessagePart part) {
     ExchangeCopy copy = new ExchangeCopy(part.exchange(), limits);
     Long hash = taken.hashOf(part.top(), copy.body());
-    RefusedRecord refused = pending.decidedByLaterFile(part.number());
     if (wasTaken(hash)) {
-      skip(part, null);
-    } else if (refused != null && refused.verdict() == RefusedRecord.Verdict.REPLACED) {
-      skip(part, hash);
-    } else if (refused != null) {
       synchronized (transaction.jdbc()) {
-        pending.holdProven(refused.slot());
-        outcomes.hold(copy.snapshot(part.top().name()), refused.key(), refused.error());
-        finished(part, hash, refused.slot());
+        outcomes.skip();
+        progress.add(part.number());
       }
-      leaveOut(part, copy, HeldStatus.HELD);
+      StepScopes.put(part.exchange(), StepScopes.Mark.LEFT_OUT);
     } else {
       attempt(part, hash, copy, null);
     }
-  }
-
-  private void skip(MessagePart part, @Nullable Long hashToStore) {
-    synchronized (transaction.jdbc()) {
-      outcomes.skip();
-      finished(part, hashToStore, null);
-    }
-    StepScopes.put(part.exchange(), StepScopes.Mark.LEFT_OUT);
   }
 
   /**
@@ -158,7 +141,7 @@ final class MessageRecords {
           outcomes.skip(decided);
         }
         transaction.request(attempt.requestedRuns());
-        finished(part, hash, slot);
+        finished(part, hash);
         commits.afterRecord(part.top(), attempt);
       }
     }
@@ -207,7 +190,7 @@ final class MessageRecords {
           () -> {
             outcomes.hold(snapshot, attempt.key(), error);
             jms.noteHeld(attempt, part.number());
-            finished(part, hash, slot);
+            finished(part, hash);
           };
       if (suspect == null) {
         Optional.ofNullable(failure.step()).ifPresent(pending::noteWorking);
@@ -216,12 +199,7 @@ final class MessageRecords {
       } else {
         pending
             .add(
-                new PendingHolds.Pending(
-                    failure,
-                    suspect,
-                    new RefusedRecord(part, attempt.key(), error),
-                    snapshot.content().length(),
-                    hold))
+                new PendingHolds.Pending(failure, suspect, slot, snapshot.content().length(), hold))
             .ifPresent(transaction::fail);
         if (part.top().isMessage()) {
           decidePending();
@@ -266,8 +244,7 @@ final class MessageRecords {
     }
   }
 
-  private void finished(MessagePart part, @Nullable Long hash, @Nullable String slot) {
-    pending.noteFinished(slot);
+  private void finished(MessagePart part, @Nullable Long hash) {
     progress.add(part.number());
     if (hash != null) {
       taken.add(hash);

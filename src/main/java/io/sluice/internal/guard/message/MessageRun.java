@@ -3,7 +3,6 @@ package io.sluice.internal.guard.message;
 import io.sluice.internal.guard.consumer.HeldReply;
 import io.sluice.internal.guard.consumer.JmsSource;
 import io.sluice.internal.guard.consumer.MessageOrigin;
-import io.sluice.internal.guard.consumer.Outage;
 import io.sluice.internal.guard.consumer.RouteSource;
 import io.sluice.internal.guard.execution.ExchangeFailures;
 import io.sluice.internal.guard.execution.HostSavepoint;
@@ -79,7 +78,7 @@ final class MessageRun implements StepListener {
     DecidedRecords decisions =
         new DecidedRecords(run.session(), route.name(), state.decidedSlots());
     outcomes = new MessageOutcomes(run, route.name(), origin.file(), decisions);
-    pending = new PendingHolds(state, origin, run::now);
+    pending = new PendingHolds(state, run::now);
     JmsSource jmsSource = source.transactedJms();
     commits =
         new MessageCommits(
@@ -99,12 +98,11 @@ final class MessageRun implements StepListener {
    * @param top null unless the whole message is one record
    * @return whether the run has met an outage
    */
-  Outage run(AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
+  boolean run(AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
     exchange.getMessage().removeHeaders(HeldReply.HELD + "*");
     try {
       if (!resume()) {
-        state.refusedFiles().finished(origin);
-        return Outage.NONE;
+        return false;
       }
       StepScope root = StepScope.root(transaction, this);
       if (top == null) {
@@ -119,7 +117,7 @@ final class MessageRun implements StepListener {
         // The consumer and the sender see no exception, as they would see none unguarded.
         transaction.end();
         run.fail(ConsumerRun.ROLLED_BACK);
-        return Outage.NONE;
+        return false;
       } else if (origin.staysOnFailure() && origin.hasGrown()) {
         transaction.fail(
             RunException.failed(
@@ -142,11 +140,10 @@ final class MessageRun implements StepListener {
   /**
    * Tells the consumer and the sender how the run has ended. Returns whether it has met an outage.
    */
-  private Outage report(Exchange exchange) {
+  private boolean report(Exchange exchange) {
     StepFailure failure = transaction.failure();
-    Outage outage = Outage.NONE;
+    boolean outage = false;
     if (failure == null) {
-      state.refusedFiles().finished(origin);
       records.reply();
       source.watchForGrowth(
           origin,
@@ -154,7 +151,9 @@ final class MessageRun implements StepListener {
               && !transaction.needsEveryRecord()
               && !route.definition().loadsRepeats());
     } else {
-      outage = outageOf(failure);
+      outage =
+          pending.hasFailedTheRun()
+              || (origin.file() != null && transaction.scopeOf(failure).concernsAllRecords());
       run.fail(failure.describe());
       ExchangeFailures.abort(exchange, failure.exception());
     }
@@ -162,26 +161,6 @@ final class MessageRun implements StepListener {
       HeldReply.count(exchange, failure == null ? records.held() : outcomes.counts().held());
     }
     return outage;
-  }
-
-  private Outage outageOf(StepFailure failure) {
-    if (pending.outage() == Outage.NONE) {
-      return origin.file() != null && transaction.scopeOf(failure).concernsAllRecords()
-          ? Outage.CERTAIN
-          : Outage.NONE;
-    }
-    // Later files may go first only if the refused records are all that is left to do in this one.
-    boolean onlyRefusedAreLeft =
-        pending.outage() == Outage.SUSPECTED
-            && origin.staysOnFailure()
-            && route.tops().areSplits()
-            && route.tops().names().size() == 1
-            && !transaction.jdbc().isWhole()
-            && !transaction.jdbc().isLost()
-            && !transaction.hasUncommittedRecords();
-    return onlyRefusedAreLeft && state.refusedFiles().add(origin, pending.records(), run.now())
-        ? Outage.SUSPECTED
-        : Outage.CERTAIN;
   }
 
   private boolean isRolledBack(Exchange exchange) {

@@ -1,7 +1,6 @@
 package io.sluice.internal.guard.message;
 
 import io.sluice.internal.guard.consumer.MessageOrigin;
-import io.sluice.internal.guard.consumer.Outage;
 import io.sluice.internal.guard.consumer.RouteSource;
 import io.sluice.internal.guard.execution.ExchangeFailures;
 import io.sluice.internal.guard.execution.StepScope;
@@ -69,7 +68,7 @@ public final class MessageRunner {
           exchange, RunException.failed("it waits for an earlier file, which has met an outage"));
       return true;
     }
-    Outage outage = Outage.NONE;
+    boolean outage = false;
     try {
       source.awaitResuming();
       outage = run(source.originOf(exchange), steps, top, exchange);
@@ -77,7 +76,7 @@ public final class MessageRunner {
       Thread.currentThread().interrupt();
       refuse(exchange, e);
     } catch (IOException | StoreException | RejectedExecutionException e) {
-      outage = e instanceof IOException ? Outage.NONE : Outage.CERTAIN;
+      outage = !(e instanceof IOException);
       refuse(exchange, e);
     } finally {
       source.messageEnded(exchange, file, outage);
@@ -115,7 +114,7 @@ public final class MessageRunner {
   }
 
   /** The exchange fails if the run does. Returns whether the run has met an outage. */
-  private Outage run(
+  private boolean run(
       MessageOrigin origin, AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
     Lock lock = state.messageLock();
     try (ConsumerRun run = installation.beginRun(route.name(), origin.file())) {
@@ -138,7 +137,7 @@ public final class MessageRunner {
       Thread.currentThread().interrupt();
       refuse(exchange, e);
     }
-    return Outage.CERTAIN;
+    return true;
   }
 
   /** Fails a message for which no run could begin. */

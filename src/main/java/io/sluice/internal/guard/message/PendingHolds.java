@@ -1,7 +1,5 @@
 package io.sluice.internal.guard.message;
 
-import io.sluice.internal.guard.consumer.MessageOrigin;
-import io.sluice.internal.guard.consumer.Outage;
 import io.sluice.internal.guard.execution.StepFailure;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.run.camel.AmbiguousAnswers;
@@ -9,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,15 +35,7 @@ final class PendingHolds {
   /** The steps that have worked since the last record ended. */
   private final Set<String> justWorked = ConcurrentHashMap.newKeySet();
 
-  /** The refused records of earlier files, by step and by slot, until this message decides them. */
-  private final Map<String, List<RefusedRecord>> earlierByStep;
-
-  private final Map<String, List<RefusedRecord>> earlierBySlot;
-
-  /** The refused records of earlier runs of this file, by number. */
-  private final Map<Long, RefusedRecord> refusedBefore;
-
-  private volatile Outage outage = Outage.NONE;
+  private volatile boolean failedTheRun;
 
   /**
    * A record whose failure is ambiguous.
@@ -55,36 +46,17 @@ final class PendingHolds {
   record Pending(
       StepFailure failure,
       StepFailure.Suspect suspect,
-      RefusedRecord record,
+      @Nullable String slot,
       int characters,
       Runnable hold) {
     String step() {
-      return record.step();
+      return Objects.requireNonNull(failure.place());
     }
   }
 
-  PendingHolds(RouteState state, MessageOrigin origin, Supplier<Instant> clock) {
+  PendingHolds(RouteState state, Supplier<Instant> clock) {
     this.state = state;
     this.clock = clock;
-    List<RefusedRecord> earlier = state.refusedFiles().before(origin);
-    earlierByStep =
-        earlier.stream()
-            .filter(it -> it.verdict() == RefusedRecord.Verdict.OPEN)
-            .collect(Collectors.groupingByConcurrent(RefusedRecord::step));
-    earlierBySlot =
-        earlier.stream()
-            .filter(it -> it.slot() != null)
-            .collect(Collectors.groupingBy(RefusedRecord::slot));
-    refusedBefore = state.refusedFiles().of(origin);
-  }
-
-  /**
-   * The record with this number, if an earlier run has had it refused and a later file has decided
-   * it.
-   */
-  @Nullable RefusedRecord decidedByLaterFile(long number) {
-    RefusedRecord record = refusedBefore.isEmpty() ? null : refusedBefore.get(number);
-    return record == null || record.verdict() == RefusedRecord.Verdict.OPEN ? null : record;
   }
 
   /** Notes that a step has passed, or has refused a record for its values. Needs no lock. */
@@ -93,8 +65,6 @@ final class PendingHolds {
       working.add(step.name());
       justWorked.add(step.name());
       state.answersOf(step.name()).reset();
-      Optional.ofNullable(earlierByStep.remove(step.name()))
-          .ifPresent(records -> records.forEach(RefusedRecord::markFaulty));
     }
   }
 
@@ -103,18 +73,9 @@ final class PendingHolds {
    */
   void holdProven(@Nullable String slot) {
     if (!pending.isEmpty()) {
-      hold(
-          it ->
-              justWorked.contains(it.step()) || (slot != null && slot.equals(it.record().slot())));
+      hold(it -> justWorked.contains(it.step()) || (slot != null && slot.equals(it.slot())));
     }
     justWorked.clear();
-  }
-
-  /**
-   * Notes that a record has passed or is held, and so replaces those of earlier files in its slot.
-   */
-  void noteFinished(@Nullable String slot) {
-    earlierBySlot.getOrDefault(slot, List.of()).forEach(RefusedRecord::markReplaced);
   }
 
   /** Adds a record. Returns the failure of the run if there are now too many to go on. */
@@ -124,7 +85,7 @@ final class PendingHolds {
     pending.add(record);
     return pending.size() >= AmbiguousAnswers.MOST_TRIED
             || pending.stream().mapToLong(Pending::characters).sum() > MOST_CHARACTERS
-        ? failRun(pending.get(0), Outage.CERTAIN)
+        ? failRun(pending.get(0))
         : Optional.empty();
   }
 
@@ -134,28 +95,21 @@ final class PendingHolds {
         pending.stream().collect(Collectors.groupingBy(Pending::step));
     for (List<Pending> records : byStep.values()) {
       if (!mayHold(records)) {
-        boolean allAmbiguous =
-            pending.stream().allMatch(it -> it.suspect() == StepFailure.Suspect.RECORD);
-        return failRun(records.get(0), allAmbiguous ? Outage.SUSPECTED : Outage.CERTAIN);
+        return failRun(records.get(0));
       }
     }
     hold(any -> true);
     return Optional.empty();
   }
 
-  private Optional<StepFailure> failRun(Pending first, Outage reason) {
-    outage = reason;
+  private Optional<StepFailure> failRun(Pending first) {
+    failedTheRun = true;
     return Optional.of(first.failure());
   }
 
   /** Whether the run fails because the failures were taken for an outage of the endpoint. */
-  Outage outage() {
-    return outage;
-  }
-
-  /** The records that are neither held nor finished. */
-  List<RefusedRecord> records() {
-    return pending.stream().map(Pending::record).toList();
+  boolean hasFailedTheRun() {
+    return failedTheRun;
   }
 
   private boolean mayHold(List<Pending> records) {
@@ -164,10 +118,7 @@ final class PendingHolds {
     if (records.stream().anyMatch(it -> it.suspect() == StepFailure.Suspect.ENDPOINT)) {
       return worked && state.answersOf(step).mayHold(records.size(), clock.get());
     }
-    // The records of earlier files come first among those that the step has refused in a row.
-    return worked
-        || (!earlierByStep.containsKey(step)
-            && state.answersOf(step).mayHold(records.size(), clock.get()));
+    return worked || state.answersOf(step).mayHold(records.size(), clock.get());
   }
 
   private void hold(Predicate<Pending> chosen) {

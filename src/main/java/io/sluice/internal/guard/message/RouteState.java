@@ -23,7 +23,6 @@ public final class RouteState {
   private final DecidedSlots decidedSlots = new DecidedSlots();
   private final ExactNumbers numbers = new ExactNumbers();
   private final Map<String, AmbiguousAnswers> answers = new ConcurrentHashMap<>();
-  private final RefusedFiles refusedFiles = new RefusedFiles();
   private final RemovedFiles removedFiles = new RemovedFiles();
   private Instant pruned = Instant.EPOCH;
 
@@ -33,10 +32,6 @@ public final class RouteState {
 
   AmbiguousAnswers answersOf(String step) {
     return answers.computeIfAbsent(step, any -> new AmbiguousAnswers());
-  }
-
-  RefusedFiles refusedFiles() {
-    return refusedFiles;
   }
 
   public RemovedFiles removedFiles() {
