@@ -144,6 +144,47 @@ class ChangingFilesTest extends RoutesOnBothDatabases {
     assertThat(home.quarantine()).containsExactly(",held", ",superseded", ",superseded", ",held");
   }
 
+  /** Fails its run at the record 9, after a commit, as long as the receiver is away. */
+  private void runWith(boolean away) throws Exception {
+    try (HostApplication started =
+        hostWith(
+            it -> {
+              if (away && it.getMessage().getBody().equals("9")) {
+                throw new ConnectException("away");
+              }
+            })) {
+      started.settle();
+    }
+  }
+
+  @Test
+  void cutRecordIsSupersededThoughTheRunOfTheWholeFileIsInterrupted() throws Exception {
+    write("in/a", "-1\n1\n0");
+    runWith(false);
+    write("in/a", "-1\n1\n07\n8\n9\n");
+    runWith(true);
+    runWith(true);
+    assertThat(booked()).containsExactly("1", "7", "8");
+
+    runWith(false);
+
+    assertThat(booked()).containsExactly("1", "7", "8", "9");
+    assertThat(home.quarantine()).containsExactly(",held", ",superseded");
+  }
+
+  @Test
+  void anotherFileOfTheSameNameSupersedesNoRecordThoughBothAreInterrupted() throws Exception {
+    write("in/a", "0\n9\n");
+    runWith(true);
+    write("in/a", "7\n8\n9\n");
+    runWith(true);
+
+    runWith(false);
+
+    assertThat(booked()).containsExactly("7", "8", "9");
+    assertThat(home.quarantine()).containsExactly(",held");
+  }
+
   @Test
   void anotherFileOfTheSameNameSupersedesNoRecord() throws IOException {
     route("", CSV);

@@ -139,7 +139,7 @@ final class MessageCommits {
     writeOutcomes();
     outcomes.endReplacedDecisions();
     if (!transaction.needsEveryRecord()) {
-      taken.removeCutRecord().ifPresent(outcomes::supersedeCutRecord);
+      taken.removeCutRecords().forEach(outcomes::supersedeCutRecord);
     }
     writeTaken(true);
   }

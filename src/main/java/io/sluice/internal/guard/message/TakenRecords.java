@@ -10,9 +10,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;
-import java.util.OptionalLong;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * The hashes of the records that a route has taken from the file of some name, in {@code
  * sluice_taken}. When the file comes again grown, or edited before it was finished, those records
  * are skipped. Thread-safe.
+ *
+ * <p>Each commit adds a row. The row that finishes the file has its {@link FilePrefix}. A row with
+ * neither hashes nor a prefix marks the place where an unfinished run began to add new records.
  */
 final class TakenRecords {
   private static final Duration KEPT = Duration.ofDays(90);
@@ -39,15 +43,18 @@ final class TakenRecords {
 
   private long rows;
 
-  /** The last row that has hashes. Its last hash is that of the last record taken. */
-  private @Nullable StoredRow lastRow;
+  /** The last record that was taken from this file before, until this run takes a new one. */
+  private @Nullable LastRecord last;
 
-  private boolean grown;
-  private boolean hasNewRecords;
+  /** The last records of earlier runs after which the file has given new ones. */
+  private final List<LastRecord> mayBeCut = new ArrayList<>();
+
+  private boolean hasUnwrittenMark;
   private @Nullable String prefix;
   private boolean outdated;
 
-  private record StoredRow(long number, String hashes) {}
+  /** A record whose hash is the last in its row. */
+  private record LastRecord(long row, long hash) {}
 
   /** The file is null if the records are not the parts of one. Then nothing is stored. */
   TakenRecords(ConsumerRun run, String process, @Nullable String file, RouteState state) {
@@ -79,8 +86,8 @@ final class TakenRecords {
               for (int at = 0; at < text.length(); at += DIGITS) {
                 hashes.add(HexFormat.fromHexDigitsToLong(text, at, at + DIGITS));
               }
-              lastRow = text.isEmpty() ? lastRow : new StoredRow(rows, text);
               prefix = row.getString(2);
+              noteRow(text);
               rows++;
             },
             name,
@@ -89,12 +96,27 @@ final class TakenRecords {
       outdated =
           prefix != null
               && (content == null || loadsRepeats || !FilePrefix.matches(prefix, content));
-      grown = prefix != null && !outdated;
+      earlier = outdated ? earlier : hashes.build().sorted().toArray();
+      // If no run had finished the file, only its other records can show that this is the same one.
+      boolean maybeSameFile = !outdated && (prefix != null || earlier.length > 1);
+      last = maybeSameFile ? last : null;
       prefix = content == null ? FilePrefix.UNKNOWN : FilePrefix.of(content);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    earlier = outdated ? earlier : hashes.build().sorted().toArray();
+  }
+
+  private void noteRow(String hashes) {
+    int end = hashes.length();
+    if (end > 0) {
+      last = new LastRecord(rows, HexFormat.fromHexDigitsToLong(hashes, end - DIGITS, end));
+    }
+    if (prefix != null) {
+      // The run that finished the file has dealt with them.
+      mayBeCut.clear();
+    } else if (end == 0 && last != null) {
+      mayBeCut.add(last);
+    }
   }
 
   /** Null if nothing is stored, or if the body is a stream that would have to be read. */
@@ -129,36 +151,28 @@ final class TakenRecords {
   }
 
   /**
-   * At the end of the file: the hash of the last record taken before, if that was cut off while the
-   * file was being written. It was if it is the only one that the file no longer has, and new
-   * records have come. The hash is removed.
+   * At the end of the file: removes and returns the hashes of the records that were cut off while
+   * it was being written. Such a record was the last that a run took, and new ones have come after
+   * it. The file no longer has it, but has all the others.
    */
-  synchronized OptionalLong removeCutRecord() {
-    // If no run had finished the file, only its other records show that this is the same file.
-    boolean sameFile = grown || earlier.length > 1;
-    if (lastRow == null
-        || !sameFile
-        || !hasNewRecords
-        || matched.cardinality() != earlier.length - 1) {
-      return OptionalLong.empty();
+  synchronized List<Long> removeCutRecords() {
+    List<LastRecord> missing = mayBeCut.stream().filter(it -> match(it.hash())).toList();
+    if (missing.isEmpty() || matched.cardinality() != earlier.length) {
+      return List.of();
     }
-    int last = lastRow.hashes().length() - DIGITS;
-    long hash = HexFormat.fromHexDigitsToLong(lastRow.hashes().substring(last));
-    if (!match(hash)) {
-      return OptionalLong.empty();
-    }
-    run.session()
-        .update(
-            "update sluice_taken set hashes = ?" + OF_FILE + " and n = ?",
-            lastRow.hashes().substring(0, last),
-            name,
-            process,
-            lastRow.number());
-    return OptionalLong.of(hash);
+    String sql =
+        "update sluice_taken set hashes = substring(hashes from 1 for char_length(hashes) - %d)%s and n = ?"
+            .formatted(DIGITS, OF_FILE);
+    missing.forEach(it -> run.session().update(sql, name, process, it.row()));
+    return missing.stream().map(LastRecord::hash).toList();
   }
 
   synchronized void add(long hash) {
-    hasNewRecords = true;
+    if (last != null) {
+      mayBeCut.add(last);
+      last = null;
+      hasUnwrittenMark = true;
+    }
     unwritten.append(HexFormat.of().toHexDigits(hash));
   }
 
@@ -166,6 +180,7 @@ final class TakenRecords {
   synchronized void forget() {
     earlier = new long[0];
     unwritten.setLength(0);
+    hasUnwrittenMark = false;
     outdated = true;
   }
 
@@ -175,21 +190,22 @@ final class TakenRecords {
       rows = 0;
     }
     outdated = false;
+    if (hasUnwrittenMark && !finished) {
+      insert("", null);
+      hasUnwrittenMark = false;
+    }
     if (!unwritten.isEmpty() || (finished && rows > 0)) {
-      run.session()
-          .update(
-              "insert into sluice_taken values (?, ?, ?, ?, ?, ?)",
-              name,
-              process,
-              rows++,
-              unwritten.toString(),
-              finished ? prefix : null,
-              run.now());
+      insert(unwritten.toString(), finished ? prefix : null);
       unwritten.setLength(0);
     }
     if (finished && name != null && state.isTimeToPrune(run.now())) {
       prune();
     }
+  }
+
+  private void insert(String hashes, @Nullable String filePrefix) {
+    String sql = "insert into sluice_taken values (?, ?, ?, ?, ?, ?)";
+    run.session().update(sql, name, process, rows++, hashes, filePrefix, run.now());
   }
 
   private void prune() {
