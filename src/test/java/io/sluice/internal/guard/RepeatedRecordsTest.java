@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -72,6 +74,50 @@ class RepeatedRecordsTest extends RoutesOnBothDatabases {
         .retry(new RecordSelection(List.of(id), RecordFilter.NONE, null));
     host.settle();
     assertThat(goods()).containsExactly("7,20", "8,20", "9,20");
+  }
+
+  @Test
+  void wholeNumberIsNoRepeatOfADiscardedDecimal() throws Exception {
+    String decimal = "{\"id\": 7, \"price\": 21.0}";
+    send(decimal);
+    held.discard("7");
+    host.settle();
+    home.execute("insert into t values (21)");
+
+    send(decimal.replace(".0", ".00"));
+    assertThat(goods()).isEmpty();
+    send(good(7, 21));
+    assertThat(goods()).containsExactly("7,21");
+  }
+
+  @Test
+  void recordIsHeldIfTheFixThatItRepeatsIsSupersededInTheSameCommit() throws Exception {
+    host.close();
+    AtomicBoolean fixes = new AtomicBoolean();
+    host =
+        new HostApplication(
+            home,
+            r ->
+                r.from("direct:orders")
+                    .routeId("orders")
+                    // With a strategy, the message commits as a whole.
+                    .split(body(), (soFar, part) -> part)
+                    .unmarshal()
+                    .json()
+                    .process(
+                        any -> {
+                          if (fixes.getAndSet(false)) {
+                            CompletableFuture.runAsync(() -> held.fix("7", Map.of("price", "30")))
+                                .join();
+                          }
+                        })
+                    .to("sql:insert into goods values (:#id, :#price)"));
+    send(good(7, 20));
+    fixes.set(true);
+
+    send(good(7, 21), good(7, 20));
+
+    assertThat(home.quarantine()).containsExactly("7,superseded", "7,superseded", "7,held");
   }
 
   @Test

@@ -154,10 +154,11 @@ final class MessageOutcomes {
       Match match =
           match(record, live, it -> RouteRecord.fingerprintOf(it).equals(record.fingerprint()));
       // If it has been fixed while this message ran, this failure is not that of the fixed values.
-      Effect effect =
-          match.fix() == null
-              ? quarantine.hold(record, match, List.of(failed.error()))
-              : quarantine.skip(record, match);
+      // But an earlier record of the message may have superseded that fix.
+      Effect effect = match.fix() == null ? null : quarantine.skip(record, match);
+      if (effect == null || effect.type() == Effect.Type.NONE) {
+        effect = quarantine.hold(record, match, List.of(failed.error()));
+      }
       count(effect.type() == Effect.Type.HELD ? HELD : SKIPPED);
       latestId = effect::id;
     } else if (outcome instanceof Repeated repeated) {

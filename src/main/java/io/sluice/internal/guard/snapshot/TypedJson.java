@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -120,7 +121,10 @@ public final class TypedJson {
     return node;
   }
 
-  /** The same JSON with its members sorted by name, and without trailing zeros in its decimals. */
+  /**
+   * The same JSON with its members sorted by name, and one spelling for each decimal. So 2.00
+   * equals 2.0, but not the whole number 2, which a step may take where it has refused the decimal.
+   */
   static JsonNode canonical(JsonNode node) {
     if (node.isArray()) {
       return NODES.arrayNode().addAll(node.valueStream().map(TypedJson::canonical).toList());
@@ -130,7 +134,11 @@ public final class TypedJson {
       node.forEachEntry((name, value) -> members.put(name, canonical(value)));
       return NODES.objectNode().setAll(members);
     }
-    return node.isBigDecimal() ? NODES.numberNode(node.decimalValue().stripTrailingZeros()) : node;
+    if (node.isBigDecimal()) {
+      BigDecimal number = node.decimalValue().stripTrailingZeros();
+      return NODES.numberNode(number.scale() == 0 ? number.setScale(1) : number);
+    }
+    return node;
   }
 
   /** Empty unless the text is JSON. */
