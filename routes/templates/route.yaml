@@ -17,8 +17,8 @@
               doWhile: true
               method: {ref: sluice-pipeline, method: hasChunk}
               steps:
-                - bean: {id: evaluate, ref: sluice-pipeline, method: evaluate} # restores their exchanges
-                - bean: {id: apply, ref: sluice-pipeline, method: apply} # the user's steps, and the quarantine
+                - bean: {id: evaluate, ref: sluice-pipeline, method: evaluate}
+                - bean: {id: apply, ref: sluice-pipeline, method: apply} # each record goes through the user's steps
                 - bean: {id: commit, ref: sluice-pipeline, method: commit}
                 - bean: {id: read, ref: sluice-pipeline, method: read}
           - bean: {id: conclude, ref: sluice-pipeline, method: conclude}

@@ -105,9 +105,9 @@ final class GuardedPollStrategy implements PollingConsumerPollStrategy {
       readLock.beginPoll();
     }
     begunAt = System.nanoTime();
-    boolean matches = delegate.begin(consumer, polled);
-    emptyAsOf = matches ? emptyAsOf : begunAt;
-    return matches;
+    boolean begins = delegate.begin(consumer, polled);
+    emptyAsOf = begins ? emptyAsOf : begunAt;
+    return begins;
   }
 
   private boolean isPaused() {

@@ -25,6 +25,12 @@ public record StepScope(
         transaction, listener, transaction.jdbc().root(), null, FailurePolicy.OUTSIDE_RECORDS, 0);
   }
 
+  /** A scope within this one, in the same split. */
+  StepScope inner(
+      NestedTransaction itsLayer, @Nullable RecordAttempt itsAttempt, FailurePolicy itsPolicy) {
+    return new StepScope(transaction, listener, itsLayer, itsAttempt, itsPolicy, split);
+  }
+
   boolean isOver() {
     return transaction.isOver() || (attempt != null && attempt.isOver());
   }

@@ -87,13 +87,7 @@ public final class StepScopes {
   /** A scope whose writes can be undone by themselves. The caller ends its layer. */
   public static StepScope nested(StepScope outer) {
     NestedTransaction layer = ScopeBinding.innermost(outer.layer()).inner();
-    return new StepScope(
-        outer.transaction(),
-        outer.listener(),
-        layer,
-        outer.attempt(),
-        outer.policy(),
-        outer.split());
+    return outer.inner(layer, outer.attempt(), outer.policy());
   }
 
   /**
@@ -131,11 +125,7 @@ public final class StepScopes {
     FailurePolicy policy = outer.policy().inRecord(route.definition());
     try {
       if (!attempt.isToStop()) {
-        run(
-            new StepScope(
-                outer.transaction(), outer.listener(), layer, attempt, policy, outer.split()),
-            top.steps(),
-            exchange);
+        run(outer.inner(layer, attempt, policy), top.steps(), exchange);
       }
     } finally {
       attempt.end(policy);

@@ -72,8 +72,8 @@ public final class RouteNames {
   }
 
   /**
-   * Whether a route has kept a name that no position in its file would assign now, as after another
-   * route was removed.
+   * Whether a route has kept a name that no position in its file would give it now, as after
+   * another route was removed.
    */
   public static boolean isOutOfPlace(RouteDefinition route) {
     return route.getRouteProperties() != null

@@ -1,5 +1,6 @@
 package io.sluice.internal.guard.message;
 
+import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
 import io.sluice.internal.guard.snapshot.RouteRecord;
 import io.sluice.internal.guard.snapshot.UnstorableException;
 import io.sluice.internal.quarantine.Match;
@@ -11,9 +12,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,9 +40,8 @@ final class DecidedRecords {
     this.decidedSlots = decidedSlots;
   }
 
-  /** The decided record that this one repeats, if any. The record must have a key. */
-  @Nullable HeldRecord repeatedBy(RouteRecord record) {
-    String slot = Objects.requireNonNull(record.slot());
+  /** The decided record that a new one in this slot repeats, if any. */
+  @Nullable HeldRecord repeatedBy(String slot, Supplier<ExchangeSnapshot> record) {
     if (mayBeDecided == null) {
       mayBeDecided = decidedSlots.current(session, process);
     }
@@ -56,9 +56,9 @@ final class DecidedRecords {
     return match.record();
   }
 
-  private static boolean isSame(HeldRecord decided, RouteRecord record) {
+  private static boolean isSame(HeldRecord decided, Supplier<ExchangeSnapshot> record) {
     try {
-      return RouteRecord.fingerprintOf(decided).equals(record.fingerprint());
+      return RouteRecord.asDelivered(decided).fingerprint().equals(record.get().fingerprint());
     } catch (UnstorableException e) {
       // What cannot be stored is not the record that was stored.
       return false;

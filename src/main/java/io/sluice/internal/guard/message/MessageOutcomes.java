@@ -8,7 +8,6 @@ import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.state.Counts;
@@ -63,19 +62,18 @@ final class MessageOutcomes {
     this.decided = decided;
   }
 
-  /** Only its slot is kept, so that the copies of passed records do not fill the memory. */
-  void pass(@Nullable String slot) {
+  /** Only its key is kept, so that the copies of passed records do not fill the memory. */
+  void pass(RouteRecord record) {
     count(PASSED);
-    if (slot != null) {
-      outcomes.add(
-          new Passed(
-              Candidate.of(new RecordData(slot, null, file, null, "", "", null, null, null))));
+    if (record.slot() != null) {
+      outcomes.add(new Passed(record));
     }
   }
 
   void hold(ExchangeSnapshot snapshot, @Nullable String key, RecordError error) {
-    outcomes.add(new Failed(new RouteRecord(snapshot.top(), key, file, () -> snapshot), error));
-    characters += snapshot.content().length();
+    RouteRecord record = RouteRecord.of(snapshot, key, file);
+    outcomes.add(new Failed(record, error));
+    characters += record.data().content().length();
     leftOut.addAll(snapshot.leftOut());
   }
 
@@ -152,7 +150,10 @@ final class MessageOutcomes {
     Candidate record = outcome.record();
     if (outcome instanceof Failed failed) {
       Match match =
-          match(record, live, it -> RouteRecord.fingerprintOf(it).equals(record.fingerprint()));
+          match(
+              record,
+              live,
+              it -> RouteRecord.asDelivered(it).fingerprint().equals(record.fingerprint()));
       // If it has been fixed while this message ran, this failure is not that of the fixed values.
       // But an earlier record of the message may have superseded that fix.
       Effect effect = match.fix() == null ? null : quarantine.skip(record, match);
@@ -190,18 +191,14 @@ final class MessageOutcomes {
         .forEachHeldFrom(
             Objects.requireNonNull(file),
             held -> {
-              if (hashOf(held) == hash) {
+              ExchangeSnapshot snapshot = RouteRecord.asDelivered(held);
+              if (TakenRecords.hashOf(snapshot.top(), snapshot.body()) == hash) {
                 ids.add(held.id());
               }
             });
     // Of equal records, only the last was cut off.
     ids.stream().max(Long::compare).ifPresent(quarantine::supersede);
     quarantine.write();
-  }
-
-  private static long hashOf(HeldRecord held) {
-    ExchangeSnapshot snapshot = ExchangeSnapshot.read(held.holding().content());
-    return TakenRecords.hashOf(snapshot.top(), snapshot.body());
   }
 
   /** The run stands for the delivery, so that a record that it repeats counts as seen now. */

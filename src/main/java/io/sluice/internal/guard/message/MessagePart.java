@@ -2,10 +2,8 @@ package io.sluice.internal.guard.message;
 
 import io.sluice.internal.guard.execution.StepScope;
 import io.sluice.internal.guard.model.RecordTop;
-import io.sluice.internal.guard.snapshot.RouteRecord;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A record, and where it stands in its message.
@@ -23,9 +21,5 @@ record MessagePart(RecordTop top, StepScope outer, Exchange exchange, long numbe
             ? it
             : 0;
     return new MessagePart(top, outer, exchange, (outer.split() << BITS_FOR_PARTS) | index);
-  }
-
-  @Nullable String slotOf(@Nullable String key) {
-    return RouteRecord.slotOf(top.name(), key);
   }
 }

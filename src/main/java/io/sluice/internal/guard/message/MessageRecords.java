@@ -17,6 +17,7 @@ import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.store.StoreException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -128,15 +129,15 @@ final class MessageRecords {
       return;
     }
     HeldRecord decided = repeated.get();
-    String slot = part.slotOf(attempt.key());
+    RouteRecord record = RouteRecord.withoutContent(part.top().name(), attempt.key());
     boolean sendsFix;
     synchronized (transaction.jdbc()) {
       transaction.endRecord(attempt, true);
-      pending.holdProven(slot);
+      pending.holdProven(record.slot());
       sendsFix = decided != null && fixed == null && decisions.isToBeStoredAgain(decided);
       if (!sendsFix) {
         if (decided == null) {
-          outcomes.pass(slot);
+          outcomes.pass(record);
         } else {
           outcomes.skip(decided);
         }
@@ -156,10 +157,10 @@ final class MessageRecords {
   /** The fixed or discarded record that this one repeats, if any. */
   private @Nullable HeldRecord decisionOn(MessagePart part, String key, ExchangeCopy copy) {
     String top = part.top().name();
+    String slot = Objects.requireNonNull(RouteRecord.slotOf(top, key));
     synchronized (transaction.jdbc()) {
       try {
-        HeldRecord decided =
-            decisions.repeatedBy(new RouteRecord(top, key, null, () -> copy.snapshot(top)));
+        HeldRecord decided = decisions.repeatedBy(slot, () -> copy.snapshot(top));
         if (!decisions.replaced().isEmpty()) {
           // Only the end of the message shows whether the decided record comes again too.
           transaction.jdbc().keepWhole();
@@ -184,7 +185,7 @@ final class MessageRecords {
       if (snapshot == null) {
         return;
       }
-      String slot = part.slotOf(attempt.key());
+      String slot = RouteRecord.slotOf(snapshot.top(), attempt.key());
       RecordError error = failure.errorOf(attempt.copy());
       Runnable hold =
           () -> {

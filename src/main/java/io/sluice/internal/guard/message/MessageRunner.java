@@ -27,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Where messages and their parts enter a guarded route. It matches a {@link MessageRun} for each
+ * Where messages and their parts enter a guarded route. It begins a {@link MessageRun} for each
  * message.
  */
 public final class MessageRunner {

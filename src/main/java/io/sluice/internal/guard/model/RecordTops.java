@@ -81,10 +81,6 @@ public final class RecordTops {
     byName.replaceAll((name, top) -> top.forRetry(route));
   }
 
-  public boolean contains(RecordTop top) {
-    return byName.containsValue(top);
-  }
-
   public boolean areSplits() {
     return !splits.isEmpty();
   }

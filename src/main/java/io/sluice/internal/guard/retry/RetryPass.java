@@ -1,22 +1,17 @@
 package io.sluice.internal.guard.retry;
 
 import io.sluice.internal.guard.message.RouteState;
-import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.pipeline.Applied;
 import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.Source;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/**
- * The pass of a retry: reads held records, restores their exchanges, and sends them through the
- * route.
- */
-public final class RetryPass implements Pass<HeldRecord, List<RestoredRecord>> {
+/** The pass of a retry: sends held records through their route again, a page of ids at a time. */
+public final class RetryPass implements Pass<Long, List<Long>> {
   private static final int PAGE_RECORDS = 200;
 
   private final Run run;
@@ -33,39 +28,31 @@ public final class RetryPass implements Pass<HeldRecord, List<RestoredRecord>> {
 
   /** A retry has effects, so an operator's action on some records does not send the others too. */
   @Override
-  public Source<HeldRecord> open() {
+  public Source<Long> open() {
     // A message that is running may be about to hold a record.
     withoutMessages(() -> {});
     return run.isForChosenRecords()
         ? this::nextRequested
-        : Source.ofHeld(run.session(), run.process(), PAGE_RECORDS);
+        : Source.ofHeld(run.session(), run.process(), PAGE_RECORDS)
+            .map(page -> page.stream().map(HeldRecord::id).toList());
   }
 
-  private List<HeldRecord> nextRequested() {
-    List<HeldRecord> page = new ArrayList<>();
-    long characters = 0;
-    for (long id : RetryRequests.open(run.session(), run.process(), lastRequested, PAGE_RECORDS)) {
-      HeldRecord record = QuarantineReader.find(run.session(), id).orElseThrow();
-      page.add(record);
-      lastRequested = id;
-      characters += record.holding().content().length();
-      if (characters > QuarantineReader.PAGE_CHARACTERS) {
-        break;
-      }
-    }
-    return page;
+  private List<Long> nextRequested() {
+    List<Long> ids = RetryRequests.open(run.session(), run.process(), lastRequested, PAGE_RECORDS);
+    ids.forEach(id -> lastRequested = id);
+    return ids;
   }
 
+  /** Only the route's steps can tell whether a record passes, so each is to be sent. */
   @Override
-  public List<RestoredRecord> evaluate(List<HeldRecord> page) {
-    RecordRestorer restorer = new RecordRestorer(target.get().route(), run.session());
-    return page.stream().map(restorer::restore).toList();
+  public List<Long> evaluate(List<Long> ids) {
+    return ids;
   }
 
   /** Counts and commits by itself, since a record that cannot be undone has to commit at once. */
   @Override
-  public Applied apply(List<RestoredRecord> page) {
-    withoutMessages(() -> new RetryTransaction(target.get(), state.numbers(), run).retry(page));
+  public Applied apply(List<Long> ids) {
+    withoutMessages(() -> new RetryTransaction(target.get(), state.numbers(), run).retry(ids));
     return Applied.NOTHING;
   }
 

@@ -8,6 +8,7 @@ import io.sluice.internal.guard.execution.StepListener;
 import io.sluice.internal.guard.execution.StepScope;
 import io.sluice.internal.guard.execution.StepScopes;
 import io.sluice.internal.guard.model.GuardedRoute;
+import io.sluice.internal.guard.retry.RecordRestorer.Restored;
 import io.sluice.internal.guard.snapshot.ExchangeCopy;
 import io.sluice.internal.guard.snapshot.ExchangeSnapshot;
 import io.sluice.internal.guard.snapshot.RouteRecord;
@@ -15,6 +16,7 @@ import io.sluice.internal.quarantine.Candidate;
 import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
@@ -38,8 +40,8 @@ import org.apache.camel.support.UnitOfWorkHelper;
 import org.apache.camel.support.service.ServiceHelper;
 
 /**
- * Sends one page of restored records through their route, and commits each outcome with the
- * record's writes.
+ * Sends one page of held records through their route, and commits each outcome with the record's
+ * writes.
  */
 final class RetryTransaction {
   private static final Counts RELEASED = new Counts(1, 1, 0, 0, 0, 0, 1);
@@ -49,6 +51,7 @@ final class RetryTransaction {
   private final Consumer<String> announcer;
   private final Run run;
   private final RouteTransaction transaction;
+  private final RecordRestorer restorer;
   private Quarantine quarantine;
 
   RetryTransaction(RetryTarget target, ExactNumbers numbers, Run run) {
@@ -58,16 +61,20 @@ final class RetryTransaction {
     transaction =
         new RouteTransaction(
             route, run.session(), new Transaction(run.session(), false, this::commit, numbers));
+    restorer = new RecordRestorer(route);
     quarantine = run.quarantine();
   }
 
   /** Throws if the run is to fail, having committed the records before the failure if it can. */
-  void retry(List<RestoredRecord> page) {
+  void retry(List<Long> ids) {
     try {
       run.lock();
-      for (RestoredRecord record : page) {
+      for (long id : ids) {
         if (!transaction.hasFailed()) {
-          current(record).ifPresent(this::retry);
+          // An operator or a message may have changed it since the page was read.
+          QuarantineReader.find(run.session(), id)
+              .filter(HeldRecord::isHeld)
+              .ifPresent(this::retry);
         }
       }
       if (!transaction.jdbc().isLost()) {
@@ -88,41 +95,29 @@ final class RetryTransaction {
     }
   }
 
-  /**
-   * The record as it is now, or empty if it is no longer held. Since the page was read, an operator
-   * or a message may have changed it, or Camel may have built the route again.
-   */
-  private Optional<RestoredRecord> current(RestoredRecord restored) {
-    boolean sameRoute =
-        !(restored instanceof RestoredRecord.Ready ready) || route.tops().contains(ready.top());
-    return QuarantineReader.find(run.session(), restored.held().id())
-        .filter(HeldRecord::isHeld)
-        .map(
-            now ->
-                sameRoute && now.version() == restored.held().version()
-                    ? restored
-                    : new RecordRestorer(route, run.session()).restore(now));
-  }
-
-  private void retry(RestoredRecord record) {
-    HeldRecord held = record.held();
-    if (record instanceof RestoredRecord.Ready ready) {
-      sendInUnitOfWork(ready);
-    } else if (record instanceof RestoredRecord.Incomplete incomplete) {
+  private void retry(HeldRecord held) {
+    Restored record;
+    try {
+      record = restorer.restore(held);
+    } catch (StoreException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      String reason = "it cannot be sent again: " + e.getMessage();
+      keepHeld(held, Candidate.of(held.holding()), new RecordError(StepFailure.CODE, null, reason));
+      return;
+    }
+    if (record.lacking().isEmpty() || RetryRequests.isOpen(run.session(), held)) {
+      sendInUnitOfWork(held, record);
+    } else {
       run.count(STILL_HELD);
       run.note(
           "record %d lacks %s, and waits for an operator"
-              .formatted(held.id(), String.join(", ", incomplete.lacking())));
-    } else if (record instanceof RestoredRecord.Unusable unusable) {
-      keepHeld(
-          held,
-          Candidate.of(held.holding()),
-          new RecordError(StepFailure.CODE, null, "it cannot be sent again: " + unusable.reason()));
+              .formatted(held.id(), String.join(", ", record.lacking())));
     }
   }
 
   /** Gives the exchange the unit of work that a consumer would. */
-  private void sendInUnitOfWork(RestoredRecord.Ready record) {
+  private void sendInUnitOfWork(HeldRecord held, Restored record) {
     if (route.isTransacted()) {
       // Camel does not start the transaction policy that has been wrapped around the steps.
       ServiceHelper.startService(record.top().steps());
@@ -133,7 +128,7 @@ final class RetryTransaction {
     exchange.getExchangeExtension().setUnitOfWork(work);
     work.pushRoute(route.route());
     try {
-      send(record);
+      send(held, record);
     } catch (RuntimeException e) {
       exchange.setException(e);
       throw e;
@@ -146,7 +141,7 @@ final class RetryTransaction {
    * A record that fails stays held even at a step that is set to {@code fail}, or it would block
    * the others.
    */
-  private void send(RestoredRecord.Ready record) {
+  private void send(HeldRecord held, Restored record) {
     Exchange exchange = record.exchange();
     RecordAttempt attempt =
         StepScopes.runRecord(
@@ -168,13 +163,12 @@ final class RetryTransaction {
         return;
       }
       // Its key may read differently by now.
-      RouteRecord candidate =
-          new RouteRecord(record.top().name(), attempt.key(), null, record::snapshot);
+      RouteRecord candidate = RouteRecord.withoutContent(record.top().name(), attempt.key());
       if (failure == null) {
-        release(record, candidate);
+        release(held, candidate, record.snapshot());
         transaction.request(attempt.requestedRuns());
       } else {
-        keepHeld(record.held(), candidate, errorOf(failure, attempt, record.snapshot()));
+        keepHeld(held, candidate, errorOf(failure, attempt, record.snapshot()));
       }
       if (transaction.isCommitDueAfter(attempt)) {
         commit();
@@ -204,13 +198,12 @@ final class RetryTransaction {
         : error;
   }
 
-  private void release(RestoredRecord.Ready record, Candidate candidate) {
-    HeldRecord held = record.held();
+  private void release(HeldRecord held, Candidate candidate, ExchangeSnapshot snapshot) {
     quarantine.pass(candidate, Match.recheckOf(held));
     run.count(RELEASED);
     // The credentials that a fix has given are no longer needed, and must not stay in the database.
     RecordData data = held.holding();
-    if (data.fixedContent() != null && !record.snapshot().removeCredentials().names().isEmpty()) {
+    if (data.fixedContent() != null && !snapshot.removeCredentials().names().isEmpty()) {
       RecordData cleared =
           new RecordData(
               data.slot(),
@@ -219,7 +212,7 @@ final class RetryTransaction {
               data.line(),
               data.payload(),
               data.content(),
-              record.snapshot().content(),
+              snapshot.content(),
               data.delivery(),
               data.group());
       QuarantineReader.rewrite(run.session(), List.of(held.with(cleared)));

@@ -165,7 +165,7 @@ public record ExchangeSnapshot(
    * the name of a file, do not count. Neither do the order of members and the layout of a JSON
    * text.
    */
-  String fingerprint() {
+  public String fingerprint() {
     Optional<JsonNode> document = SnapshotMembers.documentIn(body);
     ObjectNode all = TypedJson.NODES.objectNode();
     all.set(document.isPresent() ? "document" : BODY, document.orElse(body));

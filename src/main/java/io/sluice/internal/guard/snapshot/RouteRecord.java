@@ -4,19 +4,13 @@ import io.sluice.internal.quarantine.Candidate;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.support.Digests;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A record of a route, as the quarantine sees it. Its slot is its key, together with the name of
  * its top: the parts of two splits are different records even if their keys are equal.
- *
- * @param source the name of its file
- * @param snapshot gives its content, which is needed only if it is held or compared
  */
-public record RouteRecord(
-    String top, @Nullable String key, @Nullable String source, Supplier<ExchangeSnapshot> snapshot)
-    implements Candidate {
+public record RouteRecord(RecordData data) implements Candidate {
   /** A longer slot is digested, since an index entry of PostgreSQL holds about 2,700 bytes. */
   private static final int LONGEST_SLOT = 300;
 
@@ -31,26 +25,40 @@ public record RouteRecord(
     return slot.length() > LONGEST_SLOT || slot.indexOf('\0') >= 0 ? Digests.of(slot) : slot;
   }
 
-  /** The fingerprint that a held record had when it came, before any fix. */
-  public static String fingerprintOf(HeldRecord held) {
-    return ExchangeSnapshot.read(held.holding().content()).fingerprint();
+  /**
+   * A record with all that is stored if it is held.
+   *
+   * @param file the name of the file that it came in
+   */
+  public static RouteRecord of(
+      ExchangeSnapshot snapshot, @Nullable String key, @Nullable String file) {
+    return of(snapshot.top(), key, file, snapshot.payload(), snapshot.content());
+  }
+
+  private static RouteRecord of(
+      String top, @Nullable String key, @Nullable String file, String payload, String content) {
+    String shown = key == null ? null : key.substring(0, Math.min(key.length(), LONGEST_KEY_SHOWN));
+    return new RouteRecord(
+        new RecordData(slotOf(top, key), shown, file, null, payload, content, null, null, null));
+  }
+
+  /** A record that has passed, or is stored already, so that only its key matters. */
+  public static RouteRecord withoutContent(String top, @Nullable String key) {
+    return of(top, key, null, "", "");
+  }
+
+  /** The exchange of a held record as it came, before any fix. */
+  public static ExchangeSnapshot asDelivered(HeldRecord held) {
+    return ExchangeSnapshot.read(held.holding().content());
   }
 
   @Override
   public @Nullable String slot() {
-    return slotOf(top, key);
+    return data.slot();
   }
 
   @Override
   public String fingerprint() {
-    return snapshot.get().fingerprint();
-  }
-
-  @Override
-  public RecordData data() {
-    ExchangeSnapshot stored = snapshot.get();
-    String shown = key == null ? null : key.substring(0, Math.min(key.length(), LONGEST_KEY_SHOWN));
-    return new RecordData(
-        slot(), shown, source, null, stored.payload(), stored.content(), null, null, null);
+    return ExchangeSnapshot.read(data.content()).fingerprint();
   }
 }

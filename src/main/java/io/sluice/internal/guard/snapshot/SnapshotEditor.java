@@ -38,7 +38,7 @@ public final class SnapshotEditor {
   private final Fix fix;
   private final AmendmentBuilder amendment;
 
-  /** Whether the body is JSON text, whose members are fixed in setter of the text. */
+  /** Whether the body is JSON text, whose members are fixed in place of the text. */
   private boolean document;
 
   private JsonNode body;
