@@ -5,14 +5,24 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.support.LifecycleStrategySupport;
 import org.jspecify.annotations.Nullable;
 
 /** Calls Sluice's own routes on the caller's thread. Thread-safe. */
 public final class DirectRoutes {
-  private final ProducerTemplate producer;
+  private volatile ProducerTemplate producer;
 
   public DirectRoutes(CamelContext context) {
     producer = context.createProducerTemplate();
+    context.addLifecycleStrategy(
+        new LifecycleStrategySupport() {
+          /** After a restart, the cached producers would wait for consumers that are gone. */
+          @Override
+          public void onContextStarting(CamelContext starting) {
+            producer.stop();
+            producer = starting.createProducerTemplate();
+          }
+        });
   }
 
   /** Returns the body with which the route has ended, and throws what it has thrown. */
