@@ -80,7 +80,7 @@ final class RouteProcess implements PreparedProcess {
   }
 
   @Override
-  public void rehearse(Run run) {
+  public void dryRun(Run run) {
     throw new RefusedException(name() + " is a route, whose steps cannot be run dry.");
   }
 

@@ -92,9 +92,9 @@ final class LoadProcess implements PreparedProcess {
   }
 
   @Override
-  public void tryOut(Session session, TrialTables rehearsal) {
-    plan.rules().tryOut(session, rehearsal);
-    if (input instanceof QueryInput query && rehearsal.incomplete().isEmpty()) {
+  public void tryOut(Session session, TrialTables trial) {
+    plan.rules().tryOut(session, trial);
+    if (input instanceof QueryInput query && trial.incomplete().isEmpty()) {
       query.tryOut(session);
     }
   }

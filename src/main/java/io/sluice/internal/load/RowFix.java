@@ -22,14 +22,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what a held row is after an operator's fix. */
-final class RowFix {
-  private final LoadPlan plan;
-  private final Session session;
-
-  RowFix(LoadPlan plan, Session session) {
-    this.plan = plan;
-    this.session = session;
-  }
+record RowFix(LoadPlan plan, Session session) {
 
   Amendment amend(HeldRecord record, Fix fix) {
     RowContent before = RowContent.decode(record.holding().currentContent(), plan.fields());

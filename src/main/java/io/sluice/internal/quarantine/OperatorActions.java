@@ -14,19 +14,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What one operator does to held records, each action recorded in the record's history. */
-public final class OperatorActions {
-  private final Session session;
-  private final String actor;
-  private final Instant now;
+public record OperatorActions(Session session, String actor, Instant now) {
 
   /** One entry of a record's history. */
   public record Action(String action, String actor, Instant at, @Nullable String detail) {}
-
-  public OperatorActions(Session session, String actor, Instant now) {
-    this.session = session;
-    this.actor = actor;
-    this.now = now;
-  }
 
   public static List<Action> historyOf(Session session, long id) {
     return session.list(
@@ -94,7 +85,7 @@ public final class OperatorActions {
 
   private void place(HeldRecord record, Amendment amendment) {
     if (!Objects.equals(amendment.slot(), record.holding().slot())) {
-      FormerSlots.remember(session, record.id());
+      RecordRewrites.rememberSlot(session, record.id());
     }
     session.update(
         "update sluice_record set slot = ?, row_key = ? where id = ?",

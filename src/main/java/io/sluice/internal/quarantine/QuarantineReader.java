@@ -1,7 +1,6 @@
 package io.sluice.internal.quarantine;
 
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.InlineTable;
@@ -18,7 +17,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the records of one process in the quarantine.
@@ -164,34 +162,6 @@ public final class QuarantineReader {
     if (!page.isEmpty()) {
       visitor.accept(page);
     }
-  }
-
-  /** Stores the content, the fix and the slot of records that have been read anew. */
-  public static void rewrite(Session session, List<HeldRecord> records) {
-    List<@Nullable Object[]> sets = new ArrayList<>();
-    for (HeldRecord record : records) {
-      RecordData now = record.holding();
-      long characters = (long) now.payload().length() + now.content().length();
-      sets.add(
-          new @Nullable Object[] {
-            now.content(), now.fixedContent(), now.slot(), characters, record.id()
-          });
-    }
-    session.batch(
-        """
-        update sluice_record set content = ?, fixed_content = ?, slot = ?, characters = ?,
-          version = version + 1
-        where id = ?
-        """,
-        sets);
-  }
-
-  /** Moves the slots that records had for their content before a fix gave them a key. */
-  public static void rewriteFormerSlots(Session session, Map<Long, String> slots) {
-    List<@Nullable Object[]> sets = new ArrayList<>();
-    slots.forEach((id, slot) -> sets.add(new Object[] {slot, id}));
-    session.batch(
-        "update sluice_former_slot set slot = ? where record_id = ? and slot like 'c%'", sets);
   }
 
   /** Visits the live records that an operator has fixed or discarded. */

@@ -146,7 +146,8 @@ final class QuarantineWriter {
         "update sluice_record set seen_at = ?, delivery_id = ?, group_key = ?, group_size = ?"
             + " where id = ?",
         kept);
-    moved.forEach(set -> FormerSlots.remember(session, (Long) Objects.requireNonNull(set[2])));
+    moved.forEach(
+        set -> RecordRewrites.rememberSlot(session, (Long) Objects.requireNonNull(set[2])));
     session.batch(
         "update sluice_record set slot = ?, row_key = ?, version = version + 1 where id = ?",
         moved);

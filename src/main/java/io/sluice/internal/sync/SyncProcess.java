@@ -152,7 +152,7 @@ final class SyncProcess implements PreparedProcess {
   }
 
   @Override
-  public void rehearse(Run run) {
+  public void dryRun(Run run) {
     throw new RefusedException(name() + " reads Domino, and takes no file.");
   }
 

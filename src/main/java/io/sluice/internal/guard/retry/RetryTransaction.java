@@ -16,6 +16,7 @@ import io.sluice.internal.quarantine.Candidate;
 import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RecordRewrites;
 import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
@@ -215,7 +216,7 @@ final class RetryTransaction {
               snapshot.content(),
               data.delivery(),
               data.group());
-      QuarantineReader.rewrite(run.session(), List.of(held.with(cleared)));
+      RecordRewrites.rewrite(run.session(), List.of(held.with(cleared)));
     }
   }
 

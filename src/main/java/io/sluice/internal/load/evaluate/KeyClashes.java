@@ -27,7 +27,7 @@ final class KeyClashes {
 
   /** {@code append} only adds. */
   void guardAppended(List<LoadRow> chunk) {
-    List<LoadRow> sound = chunk.stream().filter(LoadRow::isPublishable).toList();
+    List<LoadRow> sound = chunk.stream().filter(LoadRow::isWritable).toList();
     List<@Nullable Object @Nullable []> stored = fetch(sound);
     for (int i = 0; i < sound.size(); i++) {
       refuseIfDifferent(sound.get(i), stored.get(i));

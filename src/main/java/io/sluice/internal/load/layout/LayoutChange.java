@@ -13,6 +13,7 @@ import io.sluice.internal.load.row.RowDigest;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordDetail;
+import io.sluice.internal.quarantine.RecordRewrites;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.rule.row.RowSlots;
@@ -109,8 +110,8 @@ public final class LayoutChange {
       rows.add(LoadRow.of(read, plan));
     }
     RecordDetail.FIELDS.replace(session, found);
-    QuarantineReader.rewrite(session, changed);
-    QuarantineReader.rewriteFormerSlots(
+    RecordRewrites.rewrite(session, changed);
+    RecordRewrites.rewriteFormerSlots(
         session,
         changed.stream()
             .collect(

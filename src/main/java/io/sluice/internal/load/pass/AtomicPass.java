@@ -96,7 +96,7 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
   @Override
   public Optional<Pass<?, ?>> conclude(Counts counts) {
     if (survey != null && survey.mustStartOver()) {
-      run.note("rows failed that others depend on, so publishing starts over");
+      run.note("rows failed that others depend on, so the writing starts over");
       run.session().rollback(start);
       return Optional.of(new AtomicPass(rows, survey));
     }

@@ -36,22 +36,12 @@ import org.jspecify.annotations.Nullable;
  * Writes small files as one chunk, up to the first that has anything to do with the quarantine. A
  * chunk has the outcome of its rows one by one, so the result is that of a run for each file.
  */
-public final class SmallFilesPass implements Pass<SmallFilesPass.File, List<SmallFilesPass.File>> {
-  private final LoadPlan plan;
-  private final FileInput input;
-  private final Session session;
-  private final SmallFiles files;
+public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, SmallFiles files)
+    implements Pass<SmallFilesPass.File, List<SmallFilesPass.File>> {
 
   /** A file that has been read. */
   public record File(
       Delivery delivery, List<LoadRow> rows, @Nullable String digest, AppendedFile appended) {}
-
-  public SmallFilesPass(LoadPlan plan, FileInput input, Session session, SmallFiles files) {
-    this.plan = plan;
-    this.input = input;
-    this.session = session;
-    this.files = files;
-  }
 
   /** Whether no row's fate depends on its delivery as a whole, or on the number of its run. */
   public static boolean suits(LoadPlan plan) {
@@ -74,7 +64,7 @@ public final class SmallFilesPass implements Pass<SmallFilesPass.File, List<Smal
     }
     return chunk.stream()
         .takeWhile(
-            file -> file.rows().stream().allMatch(it -> it.isPublishable() && it.match.isEmpty()))
+            file -> file.rows().stream().allMatch(it -> it.isWritable() && it.match.isEmpty()))
         .toList();
   }
 

@@ -124,7 +124,7 @@ public final class LoadPlan {
     return linksRows() || picksWinners() || mode().removesRows();
   }
 
-  /** Whether a delivery is published chunk by chunk, in one pass. */
+  /** Whether a delivery is committed chunk by chunk, in one pass. */
   public boolean streamsDeliveries() {
     return !surveysDeliveries() && definition.maxHeld() == null;
   }

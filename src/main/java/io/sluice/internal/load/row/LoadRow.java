@@ -133,7 +133,7 @@ public final class LoadRow implements Candidate {
     return match.requireRecord();
   }
 
-  public boolean isPublishable() {
+  public boolean isWritable() {
     return fate == Fate.OPEN && row.isSound();
   }
 

@@ -7,7 +7,7 @@ import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.support.ScratchFile;
 
 /**
- * The errors that showed only while rows were written. Publishing then starts over without those
+ * The errors that showed only while rows were written. The writing then starts over without those
  * rows and their groups, and would not find the errors again.
  */
 public final class LateErrors {

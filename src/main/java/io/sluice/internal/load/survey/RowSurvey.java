@@ -208,7 +208,7 @@ public final class RowSurvey {
 
   /**
    * Learns of records that the survey took for sound and that have failed after all, as when the
-   * database refuses one. What was published on that belief has to be undone.
+   * database refuses one. What was written on that belief has to be undone.
    */
   public void review(List<LoadRow> chunk) {
     for (LoadRow candidate : chunk) {

@@ -68,7 +68,7 @@ public final class RowRemover {
   private long clearGroups(List<LoadRow> chunk) {
     List<@Nullable Object[]> firsts = new ArrayList<>();
     for (LoadRow candidate : chunk) {
-      if (candidate.isPublishable() && survey.isInGroup(candidate)) {
+      if (candidate.isWritable() && survey.isInGroup(candidate)) {
         String group = RowIdentity.of(candidate.row.values(), plan.together());
         if (!kept.isOutdated(group) && clearedGroups.add(group)) {
           firsts.add(candidate.row.values());
@@ -119,7 +119,7 @@ public final class RowRemover {
   /** Without a key, finds the rows that the table has already. */
   private void recognise(List<LoadRow> chunk) {
     for (LoadRow candidate : chunk) {
-      if (!plan.hasKey() && candidate.isPublishable()) {
+      if (!plan.hasKey() && candidate.isWritable()) {
         String identity = plan.identityOf(candidate.row.values());
         if (standing.count(identity) > 0) {
           standing.increase(identity, -1);

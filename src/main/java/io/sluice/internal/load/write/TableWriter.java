@@ -32,11 +32,11 @@ public final class TableWriter {
     this.run = run;
   }
 
-  /** Gives each publishable record its fate, or the error that the database refused it. */
+  /** Gives each writable row its fate, or the error that the database refused it. */
   public void write(List<LoadRow> chunk) {
     List<LoadRow> sound = new ArrayList<>(chunk.size());
     for (LoadRow candidate : chunk) {
-      if (candidate.isPublishable()) {
+      if (candidate.isWritable()) {
         sound.add(candidate);
       }
     }

@@ -232,7 +232,7 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
 
   /** Deleted records cannot be brought back, so their loss is a failed run and reading goes on. */
   private void reportLoss(String reason) {
-    installation.shiftOf(definition.name()).fail(reason);
+    installation.rollingRunOf(definition.name()).fail(reason);
   }
 
   private static void commit(Consumer<Object, Object> consumer) {

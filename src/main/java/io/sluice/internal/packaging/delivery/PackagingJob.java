@@ -58,7 +58,7 @@ public final class PackagingJob {
       Installation installation, PackageDefinition definition, MessageParser parser) {
     this.installation = installation;
     process = definition.name();
-    run = installation.shiftOf(process);
+    run = installation.rollingRunOf(process);
     signals = new JobSignals(installation::isSteady, installation::isStopping);
     ReceiverEndpoint receiver =
         new ReceiverEndpoint(

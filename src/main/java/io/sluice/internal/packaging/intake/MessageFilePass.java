@@ -123,7 +123,7 @@ public final class MessageFilePass implements Pass<JsonTexts.Text, List<Incoming
       run.advance(position + 1);
       job.recordAndDeliver(
           run.session(), () -> record(List.of(message), position), run::checkpoint);
-      run.pulse(position + 1, delivery.records());
+      run.showProgress(position + 1, delivery.records());
     }
     return Applied.upTo(run.position(), Counts.NONE);
   }

@@ -57,7 +57,7 @@ public final class SenderIntake {
     this.definition = definition;
     this.job = job;
     database = installation.processes().database();
-    RollingRun run = installation.shiftOf(definition.name());
+    RollingRun run = installation.rollingRunOf(definition.name());
     clock = run::now;
     steps = new RecordingSteps(definition, run, job);
     String id = "sluice-record-" + definition.name();

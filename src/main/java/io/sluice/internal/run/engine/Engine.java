@@ -185,7 +185,7 @@ public final class Engine {
         try {
           outcome = installation.tasks().take(task.get());
         } catch (Error e) {
-          // As when there was no memory left to report the first one. The turn is tried again.
+          // As when there was no memory left to report the first one. The task is tried again.
           OutOfMemory.notice(e);
           LOG.error("{} cannot go on for now", task.get().process(), e);
         } finally {

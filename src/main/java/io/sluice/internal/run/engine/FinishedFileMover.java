@@ -19,12 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Moves files out of the inbox once their runs have been committed. */
-final class FinishedFileMover {
-  private final FileArchiver archiver;
-
-  FinishedFileMover(FileArchiver archiver) {
-    this.archiver = archiver;
-  }
+record FinishedFileMover(FileArchiver archiver) {
 
   /** The file of a run as it is now, after making sure that a copy of it will be left. */
   @Nullable Finished fileOf(Run run, RunReport report) throws IOException {

@@ -206,7 +206,7 @@ public final class Installation {
   }
 
   /** For the runs of a process that works in many short transactions of its own. */
-  public RollingRun shiftOf(String process) {
+  public RollingRun rollingRunOf(String process) {
     return new RollingRun(processes.database(), clock, followUp, process);
   }
 

@@ -13,23 +13,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Has the ok file written for a trigger that has been committed. Thread-safe. */
-public final class OkFileWriter {
+public record OkFileWriter(DirectRoutes routes, Path inbox, RunQueue queue) {
   private static final Logger LOG = LoggerFactory.getLogger(OkFileWriter.class);
 
   private static final String RUN = "SluiceOwedRun";
 
-  private final DirectRoutes routes;
-  private final Path inbox;
-  private final RunQueue queue;
-
   /** A run that is owed to a process. */
   public record OwedRun(String process, Cause cause) {}
-
-  OkFileWriter(DirectRoutes routes, Path inbox, RunQueue queue) {
-    this.routes = routes;
-    this.inbox = inbox;
-    this.queue = queue;
-  }
 
   void announce(String process, Cause cause) {
     try {

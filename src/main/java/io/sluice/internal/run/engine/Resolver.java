@@ -14,10 +14,7 @@ import io.sluice.internal.store.Session;
 import java.util.List;
 
 /** Asks which held records could pass now, and starts their process only if there are any. */
-public final class Resolver {
-  private final PreparedProcesses processes;
-  private final RunQueue queue;
-  private final DirectRoutes routes;
+public record Resolver(PreparedProcesses processes, RunQueue queue, DirectRoutes routes) {
 
   /** One look at the held records of a process, in a session that has the claim on it. */
   public record Look(Session session, PreparedProcess process) {
@@ -25,12 +22,6 @@ public final class Resolver {
     public String toString() {
       return "a look at " + process.name();
     }
-  }
-
-  Resolver(PreparedProcesses processes, RunQueue queue, DirectRoutes routes) {
-    this.processes = processes;
-    this.queue = queue;
-    this.routes = routes;
   }
 
   public void lookAtAll() {
@@ -63,7 +54,7 @@ public final class Resolver {
     }
   }
 
-  /** The look itself, which is made in a turn of the process so that no run of it is under way. */
+  /** The look itself, which is a task of the process, so that no run of it is under way. */
   void look(Session session, PreparedProcess process) {
     routes.send("direct:sluice-resolve", new Look(session, process));
   }

@@ -94,7 +94,7 @@ final class TaskRunner {
     }
   }
 
-  /** Cuts the connections of the turns under way, which rolls back what they have in hand. */
+  /** Cuts the connections of the tasks under way, which rolls back what they have in hand. */
   void abort() {
     for (Session session : inHand) {
       try {

@@ -35,9 +35,9 @@ public final class DryRun {
     DataFile file =
         DataFile.at(path).orElseThrow(() -> new RefusedException(path + " does not exist."));
     try (Session session = processes.database().session();
-        TrialTables rehearsal = processes.rehearse(session)) {
-      requireTables(process, rehearsal);
-      rehearsal.allowRows(processes.database());
+        TrialTables trial = processes.trialTables(session)) {
+      requireTables(process, trial);
+      trial.allowRows(processes.database());
       Run.Setting setting =
           new Run.Setting(
               processes.database(),
@@ -48,13 +48,13 @@ public final class DryRun {
               false);
       Run run =
           new Run(setting, RunOrigin.of(file), RunProgress.fresh(session, process.name(), ID));
-      return inspection.apply(session, rehearse(process, run));
+      return inspection.apply(session, report(process, run));
     }
   }
 
-  private static void requireTables(PreparedProcess process, TrialTables rehearsal) {
+  private static void requireTables(PreparedProcess process, TrialTables trial) {
     String own = process.definition().target().map(target -> target.table().name()).orElse("");
-    for (String table : rehearsal.incomplete()) {
+    for (String table : trial.incomplete()) {
       if (table.equals(own) || process.watches(table)) {
         throw new RefusedException(
             "The table %s is not yet as declared, and a dry run changes nothing. Start Sluice once first."
@@ -63,9 +63,9 @@ public final class DryRun {
     }
   }
 
-  private static RunReport rehearse(PreparedProcess process, Run run) {
+  private static RunReport report(PreparedProcess process, Run run) {
     try {
-      process.rehearse(run);
+      process.dryRun(run);
       return run.report(RunStatus.DONE, null);
     } catch (RunException ended) {
       return run.report(ended.status(), ended.getMessage());

@@ -30,7 +30,7 @@ public interface PreparedProcess {
   }
 
   /** Adds a problem for each piece of the user's SQL that the database does not take. */
-  default void tryOut(Session session, TrialTables rehearsal) {}
+  default void tryOut(Session session, TrialTables trial) {}
 
   /** For each error code that can pass by itself, what it waits for. */
   Map<String, String> waitsFor();
@@ -89,7 +89,7 @@ public interface PreparedProcess {
   }
 
   /** Does a dry run, for which there is no Camel context. */
-  default void rehearse(Run run) {
+  default void dryRun(Run run) {
     new Pipeline(run, begin(run)).runDirectly();
   }
 

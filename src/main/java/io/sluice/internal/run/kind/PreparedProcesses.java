@@ -56,8 +56,8 @@ public final class PreparedProcesses implements AutoCloseable {
     Problems problems = new Problems();
     PreparedProcesses processes = new PreparedProcesses(settings, database, kinds, problems);
     try (Session session = database.session()) {
-      Claim turn = database.claimSchema(session);
-      try (turn) {
+      Claim claim = database.claimSchema(session);
+      try (claim) {
         TargetSchema schema = processes.schema(session);
         processes.prepareEach(session, schema, problems);
         problems.throwIfAny();
@@ -82,8 +82,8 @@ public final class PreparedProcesses implements AutoCloseable {
       }
     }
     if (all().stream().anyMatch(PreparedProcess::hasUsersSql)) {
-      try (TrialTables rehearsal = schema.createTrialTables()) {
-        all().forEach(process -> process.tryOut(session, rehearsal));
+      try (TrialTables trial = schema.createTrialTables()) {
+        all().forEach(process -> process.tryOut(session, trial));
       }
     }
   }
@@ -109,8 +109,8 @@ public final class PreparedProcesses implements AutoCloseable {
   /** Creates the declared tables that are missing, and registers no process. */
   public void createTables() {
     try (Session session = database.session()) {
-      Claim turn = database.claimSchema(session);
-      try (turn) {
+      Claim claim = database.claimSchema(session);
+      try (claim) {
         TargetSchema schema = schema(session);
         all().forEach(process -> process.install(session));
         schema.create();
@@ -119,11 +119,11 @@ public final class PreparedProcesses implements AutoCloseable {
   }
 
   /** Gives a session empty stand-ins for the declared tables that are missing. */
-  TrialTables rehearse(Session session) {
+  TrialTables trialTables(Session session) {
     // Ending a claim rolls its session back, and the stand-ins with it.
     try (Session waiting = database.session()) {
-      Claim turn = database.claimSchema(waiting);
-      try (turn) {
+      Claim claim = database.claimSchema(waiting);
+      try (claim) {
         return schema(session).createTrialTables();
       }
     }

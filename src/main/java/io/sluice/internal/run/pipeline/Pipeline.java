@@ -118,9 +118,9 @@ public final class Pipeline {
       run.checkpoint();
     }
     if (applied.position().isPresent()) {
-      run.pulse(applied.position().getAsLong(), run.delivery().orElseThrow().records());
+      run.showProgress(applied.position().getAsLong(), run.delivery().orElseThrow().records());
     } else {
-      run.pulse(run.counts().selected(), 0);
+      run.showProgress(run.counts().selected(), 0);
     }
   }
 

@@ -38,9 +38,9 @@ public final class Run {
 
   private final Setting setting;
   private final RunProgress progress;
-  private final String process;
+
   private final RunOrigin origin;
-  private final long id;
+
   private final long force;
   private final Instant startedAt;
   private final StringBuilder log = new StringBuilder();
@@ -70,15 +70,15 @@ public final class Run {
   public Run(Setting setting, RunOrigin origin, RunProgress start) {
     this.setting = setting;
     progress = start;
-    process = start.process();
+
     this.origin = origin;
-    id = start.run();
+
     counts = start.counts();
     committed = counts;
     position = start.position();
     delivery = origin.staged();
     startedAt = now();
-    force = Triggers.latestForce(session(), process);
+    force = Triggers.latestForce(session(), process());
     if (start.predecessor() != null) {
       note(
           "takes over from run "
@@ -90,11 +90,11 @@ public final class Run {
   }
 
   public long id() {
-    return id;
+    return progress.run();
   }
 
   public String process() {
-    return process;
+    return progress.process();
   }
 
   public Cause cause() {
@@ -133,7 +133,7 @@ public final class Run {
 
   /** The quarantine for the records of its delivery, or without one for those that are held. */
   public Quarantine quarantine() {
-    return new Quarantine(session(), process, now(), delivery == null ? null : delivery.id());
+    return new Quarantine(session(), process(), now(), delivery == null ? null : delivery.id());
   }
 
   public RunProgress progress() {
@@ -153,7 +153,7 @@ public final class Run {
   public Optional<Continuation> continuation() {
     if (continuation == null) {
       Optional<Continuation> found =
-          delivery().flatMap(it -> Continuation.of(session(), process, it));
+          delivery().flatMap(it -> Continuation.of(session(), process(), it));
       continuation = () -> found;
     }
     return continuation.get();
@@ -183,7 +183,7 @@ public final class Run {
    * @return a number that changes whenever one of them has acted
    */
   public long lock() {
-    long edits = ProcessStates.lockForRun(session(), process);
+    long edits = ProcessStates.lockForRun(session(), process());
     session().dialect().checkConstraintsAtOnce(session());
     return edits;
   }
@@ -195,7 +195,7 @@ public final class Run {
 
   /** Takes effect with the next commit. The end of a run with a delivery does this by itself. */
   public void useUpForce() {
-    Triggers.useUpForce(session(), process, force);
+    Triggers.useUpForce(session(), process(), force);
   }
 
   /** Notes that so many records of the delivery are done with. */
@@ -215,9 +215,9 @@ public final class Run {
   }
 
   /** Shows progress, and gives up if Sluice is being stopped. */
-  public void pulse(long done, long total) {
+  public void showProgress(long done, long total) {
     giveUpIfStopping();
-    setting.listener().progressed(process, done, total);
+    setting.listener().progressed(process(), done, total);
   }
 
   /** Fails the run if Sluice is being stopped. The next start goes on from its last commit. */
@@ -230,7 +230,7 @@ public final class Run {
   /** Records what the file contains, and skips it if such a one has loaded and may not again. */
   public void identify(String contentDigest, boolean mayRepeat) {
     digest = contentDigest;
-    Optional<String> earlier = Deliveries.loadedWith(session(), process, contentDigest);
+    Optional<String> earlier = Deliveries.loadedWith(session(), process(), contentDigest);
     if (earlier.isPresent() && !mayRepeat && position == 0) {
       throw RunException.skipped(
           "it has the same content as "
@@ -273,7 +273,7 @@ public final class Run {
         };
     String message = reason != null || warnings.isEmpty() ? reason : String.join("; ", warnings);
     return new RunReport(
-        id, process, cause(), origin.source(), status, lasting, startedAt, now(), message);
+        id(), process(), cause(), origin.source(), status, lasting, startedAt, now(), message);
   }
 
   void staged(Delivery staged) {

@@ -23,18 +23,7 @@ import org.jspecify.annotations.Nullable;
  * What a changed declaration asks of a table that exists. A column that only grows is widened. Any
  * other change may alter or merge stored rows, so it is left to the user, who gets the statement.
  */
-final class TableChange {
-  private final Dialect dialect;
-  private final TableSpec spec;
-  private final @Nullable TableSpec former;
-  private final StoredTable table;
-
-  TableChange(Dialect dialect, TableSpec spec, @Nullable TableSpec former, StoredTable table) {
-    this.dialect = dialect;
-    this.spec = spec;
-    this.former = former;
-    this.table = table;
-  }
+record TableChange(Dialect dialect, TableSpec spec, @Nullable TableSpec former, StoredTable table) {
 
   /** The column as it is to be, if its declaration has grown beyond it. */
   Optional<StoredColumn> widened(StoredColumn stored) {
