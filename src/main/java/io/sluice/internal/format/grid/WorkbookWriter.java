@@ -23,7 +23,9 @@ final class WorkbookWriter implements GridWriter {
   private static final int CHARS_PER_CELL = 32;
 
   private static final int CHARS_PER_FLUSH = 256 * 1024;
-  private static final Pattern LIKE_AN_ESCAPE = Pattern.compile("_(?=x\\p{XDigit}{4}_)");
+
+  /** A carriage return may end one too, since its own escape starts with an underscore. */
+  private static final Pattern LIKE_AN_ESCAPE = Pattern.compile("_(?=x\\p{XDigit}{4}[_\r])");
 
   private final Workbook workbook;
   private final Worksheet sheet;

@@ -40,6 +40,7 @@ class CellTextTest {
           "\"q\", r",
           " pad ",
           "_x000D_",
+          "_x0041\rz",
           "<&>",
           "Łódź 😀",
           "a\0b",
