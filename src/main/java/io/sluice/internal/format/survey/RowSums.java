@@ -17,13 +17,18 @@ final class RowSums {
   /** From so many digits on, an amount hardly equals a sum by chance. */
   private static final int CONVINCING_DIGITS = 4;
 
+  /** Up to so many times one amount, a number is as likely a quantity times a price as a sum. */
+  private static final int USUAL_QUANTITY = 9;
+
   private final double[] withPoint;
   private final double[] withComma;
 
   /** For each number column, in how many rows it is not zero. */
   private final long[] terms;
 
-  /** For each number column, the largest amount without its sign. */
+  /** For each number column, the smallest and the largest amount without its sign, or zero. */
+  private final double[] smallest;
+
   private final double[] largest;
 
   private final @Nullable String[] shared;
@@ -33,6 +38,7 @@ final class RowSums {
     withPoint = new double[numbers];
     withComma = new double[numbers];
     terms = new long[numbers];
+    smallest = new double[numbers];
     largest = new double[numbers];
     shared = new String[width];
   }
@@ -53,6 +59,7 @@ final class RowSums {
     System.arraycopy(withPoint, 0, copy.withPoint, 0, withPoint.length);
     System.arraycopy(withComma, 0, copy.withComma, 0, withComma.length);
     System.arraycopy(terms, 0, copy.terms, 0, terms.length);
+    System.arraycopy(smallest, 0, copy.smallest, 0, smallest.length);
     System.arraycopy(largest, 0, copy.largest, 0, largest.length);
     System.arraycopy(shared, 0, copy.shared, 0, shared.length);
     copy.rows = rows;
@@ -71,7 +78,9 @@ final class RowSums {
       ScannedNumber number = numbers.get(slot);
       if (number != null && number.withPoint() != 0) {
         terms[slot] += sign;
-        largest[slot] = Math.max(largest[slot], Math.abs(number.withPoint()));
+        double size = Math.abs(number.withPoint());
+        smallest[slot] = smallest[slot] == 0 || size < smallest[slot] ? size : smallest[slot];
+        largest[slot] = Math.max(largest[slot], size);
         withPoint[slot] += sign * number.withPoint();
         withComma[slot] += sign * number.withComma();
       }
@@ -107,7 +116,9 @@ final class RowSums {
       if (number != null && terms[slot] >= 3 && isHit(numbers, slot)) {
         double size = Math.abs(number.withPoint());
         int digits = BigDecimal.valueOf(size).stripTrailingZeros().precision();
-        if (digits >= CONVINCING_DIGITS || (terms[slot] >= 4 && size >= 2 * largest[slot])) {
+        boolean standsOut =
+            digits >= CONVINCING_DIGITS || (terms[slot] >= 4 && size >= 2 * largest[slot]);
+        if (standsOut && !isUsualAmount(size, slot)) {
           return true;
         }
       }
@@ -115,17 +126,44 @@ final class RowSums {
     return false;
   }
 
-  /** Whether the row has this statistic of the summed rows in one of its number columns. */
+  /**
+   * Whether rows like the summed ones often have this amount: 59.97 after three rows of 19.99, or
+   * the same rent again after a booking and its reversal.
+   */
+  private boolean isUsualAmount(double size, int slot) {
+    return isSum(size, largest[slot])
+        || (isFewTimes(size, smallest[slot]) && isFewTimes(largest[slot], smallest[slot]));
+  }
+
+  private boolean isFewTimes(double amount, double price) {
+    double quantity = Math.rint(amount / price);
+    return quantity <= USUAL_QUANTITY && isSum(amount, quantity * price);
+  }
+
+  /**
+   * Whether the row has this statistic of the summed rows. A number that all rows share, such as
+   * their year, is always their average, so it counts only if the row has no other number.
+   */
   boolean has(Statistic statistic, RowNumbers numbers) {
+    boolean inShared = false;
+    boolean hasOther = false;
     for (int slot = 0; slot < terms.length; slot++) {
       ScannedNumber number = numbers.get(slot);
-      if (number != null
-          && (has(statistic, number.withPoint(), withPoint[slot], terms[slot])
-              || has(statistic, number.withComma(), withComma[slot], terms[slot]))) {
+      if (number == null) {
+        continue;
+      }
+      boolean fits =
+          has(statistic, number.withPoint(), withPoint[slot], terms[slot])
+              || has(statistic, number.withComma(), withComma[slot], terms[slot]);
+      if (isShared(numbers, slot)) {
+        inShared |= fits;
+      } else if (fits) {
         return true;
+      } else {
+        hasOther = true;
       }
     }
-    return false;
+    return inShared && !hasOther;
   }
 
   /** A spreadsheet leaves empty cells out, so it may have counted the amounts and not the rows. */

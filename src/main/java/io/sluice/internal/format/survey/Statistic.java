@@ -1,30 +1,42 @@
 package io.sluice.internal.format.survey;
 
-import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A figure other than the sum that reports put below their rows, with the labels that name it. */
+/** A figure other than the sum that reports put below their rows. */
 enum Statistic {
-  AVERAGE("average avg mean durchschnitt mittelwert moyenne promedio gemiddelde"),
-  COUNT("count anzahl aantal");
+  AVERAGE,
+  COUNT;
 
-  private final String labels;
+  private static final String[] AVERAGES =
+      "average avg mean durchschnitt mittelwert moyenne promedio gemiddelde".split(" ");
+  private static final String[] COUNTS = {"count", "anzahl", "aantal"};
 
-  Statistic(String labels) {
-    this.labels = labels;
+  /**
+   * The statistic that a text such as {@code Average:} names, or null if it names none. Every row
+   * may come here, so it allocates nothing.
+   */
+  static @Nullable Statistic named(CharSequence text) {
+    int end = text.length();
+    if (end > 1 && (text.charAt(end - 1) == '.' || text.charAt(end - 1) == ':')) {
+      end -= text.charAt(end - 2) == ' ' ? 2 : 1;
+    }
+    return isAmong(AVERAGES, text, end) ? AVERAGE : isAmong(COUNTS, text, end) ? COUNT : null;
   }
 
-  Stream<String> labels() {
-    return Stream.of(labels.split(" "));
+  private static boolean isAmong(String[] labels, CharSequence text, int end) {
+    for (String label : labels) {
+      if (label.length() == end && startsWith(text, label)) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  /** The statistic that a text such as {@code Average:} names, or null if it names none. */
-  static @Nullable Statistic named(String text) {
-    String word = text.toLowerCase(Locale.ROOT).replaceFirst(" ?[.:]$", "");
-    return Stream.of(values())
-        .filter(statistic -> statistic.labels().anyMatch(word::equals))
-        .findFirst()
-        .orElse(null);
+  private static boolean startsWith(CharSequence text, String label) {
+    int at = 0;
+    while (at < label.length() && Character.toLowerCase(text.charAt(at)) == label.charAt(at)) {
+      at++;
+    }
+    return at == label.length();
   }
 }

@@ -175,13 +175,17 @@ final class TotalClassifier {
       if (!isEmpty(row, textColumns[i])) {
         CharSequence text = row.text(textColumns[i]);
         texts += Currencies.isCode(text) ? 0 : 1;
-        label = label || TotalLabel.mayBePlain(text) || text.charAt(0) == '*';
+        label = label || mayBeLabel(text) || text.charAt(0) == '*';
       }
     }
     for (int column = 0; texts == 0 && column < declared.length; column++) {
-      label = label || TotalLabel.mayBePlain(row.text(column));
+      label = label || mayBeLabel(row.text(column));
     }
     return texts < 2 && (label || (sumsAreIncomplete && hasGap(row)));
+  }
+
+  private static boolean mayBeLabel(CharSequence text) {
+    return TotalLabel.mayBePlain(text) || Statistic.named(text) != null;
   }
 
   /** Whether it could be the total of the rows below it. */

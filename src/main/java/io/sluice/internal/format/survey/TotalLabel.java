@@ -47,9 +47,6 @@ enum TotalLabel {
 
   static {
     Stream.concat(WORDS.stream(), COMPANIONS.stream()).forEach(word -> STARTS.set(start(word)));
-    Stream.of(Statistic.values())
-        .flatMap(Statistic::labels)
-        .forEach(word -> STARTS.set(start(word)));
   }
 
   private static Set<String> words(String text) {
@@ -109,8 +106,7 @@ enum TotalLabel {
   }
 
   /**
-   * A quick test of the first letters, which rules out nearly every text that is not the label of a
-   * total or a statistic.
+   * A quick test of the first letters, which rules out nearly every text that is no plain label.
    */
   static boolean mayBePlain(CharSequence text) {
     return text.length() > 1 && text.length() <= LONGEST && STARTS.get(start(text));

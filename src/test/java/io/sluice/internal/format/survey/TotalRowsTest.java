@@ -143,6 +143,11 @@ class TotalRowsTest {
           name;amount      | Ann;10/Bo;20/Cy;30/Di;40/Cyfanswm;100/Printed by Ann;           | ddddhd
           name;city;amount | Ann;EUR;10/Bo;EUR;20/Cy;EUR;30/Di;EUR;40/Cyfanswm;EUR;100       | ddddh
           name;amount      | Ann;10/Bo;20/Cy;30/Dora;60                                      | dddd
+          name;amount      | Ann;100/Bo;150/Cy;200/Di;250/Cyfanswm;700                       | ddddh
+          name;amount      | Ann;19,99/Bo;19,99/Cy;19,99/Dora;59,97                          | dddd
+          name;amount      | Pear;1/Plum;2/Fig;1/Lime;2/Kiwi;6                               | ddddd
+          name;amount      | Ann;250/Bo;250/Cy;250/Di;250/Emil;1000                          | ddddd
+          name;amount      | Fee;7,30/Refund;-7,30/Ann;1234,56/Bob;1234,56                   | dddd
           name;amount      | Ann;12,34/Bo;56,78/Carl;69,12                                   | ddd
           name;amount      | Ann;5/Bo;-4/Cy;3/Di;-2/Ed;1/Fred;3                              | dddddd
           name;amount      | Ann;10/Bo;20/Cy;30/Di;40/Emil;100/Fred;7                        | dddddd
@@ -158,6 +163,9 @@ class TotalRowsTest {
           id;name;amount   | 1;Ann;10/2;Bo;20/;Count;2                                       | ddh
           name;amount      | A;1/B;3/Summe;4/Mean;2/C;5/D;9/Summe;14/Mean;7/Gesamt;18        | dd-hdd-h-
           name;amount      | Good;10/Poor;30/Average;25                                      | ddd
+          name;count;amount | Good;2024;10/Poor;2024;3/Average;2024;17                        | ddd
+          name;count;amount | Ann;2024;10/Bo;2024;30/Average;2024;20                          | ddh
+          name;amount      | Ann;10/Bo;10/AVERAGE :;10                                       | ddh
           name;amount      | Good;10/Poor;30/Average;20/Total;60                             | ddd-
           name;amount      | Good;3/Poor;4/Average;4                                         | ddd
           name;amount      | Duke;10/Earl;30/Count;25                                        | ddd
