@@ -2,9 +2,9 @@ package io.sluice.internal.console;
 
 import com.sun.net.httpserver.HttpServer;
 import io.sluice.internal.console.http.AccessToken;
-import io.sluice.internal.console.http.ConsoleSettings;
 import io.sluice.internal.operate.Operations;
 import io.sluice.internal.operate.status.RunStatistics;
+import io.sluice.internal.process.settings.SettingKeys;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.camel.ContextLifecycle;
 import io.sluice.internal.run.engine.Installation;
@@ -15,7 +15,6 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,7 +36,7 @@ public final class Console {
   private static final int BACKLOG = 256;
   private static final int STOP_SECONDS = 3;
 
-  private final ConsoleSettings settings;
+  private final Settings settings;
   private final AccessToken token;
   private @Nullable HttpServer server;
   private @Nullable Serving serving;
@@ -49,7 +48,7 @@ public final class Console {
    *
    * @throws ConfigurationException if the port or a library is not available
    */
-  public Console(Settings all) {
+  public Console(Settings settings) {
     for (String library :
         List.of("gg/jte/TemplateEngine.class", "META-INF/maven/org.webjars.npm/htmx.org/pom.xml")) {
       if (Console.class.getClassLoader().getResource(library) == null) {
@@ -59,8 +58,8 @@ public final class Console {
     }
     // The server writes headers and body apart, and each reply would wait 40 ms between the two.
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
-    settings = ConsoleSettings.of(all);
-    token = AccessToken.of(all);
+    this.settings = settings;
+    token = AccessToken.of(settings);
     server = bind();
   }
 
@@ -79,7 +78,7 @@ public final class Console {
 
   /** Where it listens, unless it has stopped. */
   public synchronized Optional<URI> address() {
-    String host = settings.host().replaceAll("^[^\\[].*:.*|^::$", "[$0]");
+    String host = settings.get(SettingKeys.CONSOLE_HOST).replaceAll("^[^\\[].*:.*|^::$", "[$0]");
     return Optional.ofNullable(server)
         .map(it -> URI.create("http://" + host + ":" + it.getAddress().getPort() + "/"));
   }
@@ -102,7 +101,7 @@ public final class Console {
     bound.createContext(
         "/",
         new RequestDispatcher(
-            operations, token, bound.getAddress().getPort(), settings.bodyBytes()));
+            operations, token, bound.getAddress().getPort(), settings.get(SettingKeys.BODY_LIMIT)));
     bound.start();
     LOG.info(
         "The console is at {} and its token is in {}",
@@ -140,15 +139,17 @@ public final class Console {
 
   /** Falls back to a free port if none is set and the default is taken, as by a second Sluice. */
   private HttpServer bind() {
-    int port = Objects.requireNonNullElse(settings.port(), ConsoleSettings.DEFAULT_PORT);
+    String host = settings.get(SettingKeys.CONSOLE_HOST);
+    Optional<Integer> chosen = settings.get(SettingKeys.CONSOLE_PORT);
+    int port = chosen.orElse(SettingKeys.USUAL_CONSOLE_PORT);
     try {
       try {
-        return HttpServer.create(new InetSocketAddress(settings.host(), port), BACKLOG);
+        return HttpServer.create(new InetSocketAddress(host, port), BACKLOG);
       } catch (BindException taken) {
-        if (settings.port() != null) {
+        if (chosen.isPresent()) {
           throw taken;
         }
-        HttpServer other = HttpServer.create(new InetSocketAddress(settings.host(), 0), BACKLOG);
+        HttpServer other = HttpServer.create(new InetSocketAddress(host, 0), BACKLOG);
         LOG.warn(
             "Port {} is taken, so the console gets another. sluice.console.port sets one.", port);
         return other;
@@ -156,7 +157,7 @@ public final class Console {
     } catch (IOException e) {
       throw new ConfigurationException(
           "The console cannot listen on %s, port %d: %s. See sluice.console.host and sluice.console.port."
-              .formatted(settings.host(), port, e.getMessage()));
+              .formatted(host, port, e.getMessage()));
     }
   }
 }

@@ -9,5 +9,6 @@ package io.sluice.internal.format;
  * @param unpacking {@code sluice.limits.unpacking}, the unpacked size over the packed size
  */
 public record Limits(int recordBytes, int columns, int depth, int unpacking) {
+  /** The defaults of those settings. */
   public static final Limits DEFAULT = new Limits(8 * 1024 * 1024, 4096, 100, 1000);
 }

@@ -86,8 +86,7 @@ class MetricsTest {
     MeterRegistry registry = new SimpleMeterRegistry();
     try (Operations operations =
         new Operations(installation, List::of, statistics, Executors.newSingleThreadExecutor())) {
-      SluiceMeters meters = new SluiceMeters(operations);
-      meters.bindTo(registry);
+      SluiceMeters meters = new SluiceMeters(operations, registry);
       meters.refresh();
 
       home.deliver("payments-2.csv", "id,receiver,amount", "2,Zoe,5").settle();

@@ -5,7 +5,6 @@ import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.reader.HomeReader;
-import io.sluice.internal.process.reader.ProcessFolder;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.record.RefusedException;
@@ -155,7 +154,7 @@ public final class Invocation {
           "%s has no config/processes. Name a home with --home, or make one with \"sluice init --examples\"."
               .formatted(checked.root()));
     }
-    if (ProcessFolder.names(checked).isEmpty()) {
+    if (HomeReader.names(checked).isEmpty()) {
       shell
           .err()
           .message(

@@ -18,22 +18,14 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a user's statements in one transaction, as far as the database allows, and commits it. */
-final class SqlScriptRunner {
+record SqlScriptRunner(Database database, Results results) {
   private static final int FETCH_ROWS = 1000;
-
-  private final Database database;
-  private final Results results;
 
   /** Takes the results while they are read. */
   interface Results {
     void header(List<String> names);
 
     void row(List<@Nullable String> values);
-  }
-
-  SqlScriptRunner(Database database, Results results) {
-    this.database = database;
-    this.results = results;
   }
 
   /** Returns, for each statement that gives no result, how many rows it has changed. */

@@ -3,7 +3,6 @@ package io.sluice.internal.console.api;
 import io.sluice.internal.console.http.Router;
 import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.operate.Operations;
-import io.sluice.internal.operate.SluiceMeters;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ public final class MonitoringApi {
   /** It is made at the first request, so that loading Micrometer does not delay the start. */
   private synchronized PrometheusExporter exporter() {
     if (exporter == null) {
-      exporter = new PrometheusExporter(new SluiceMeters(operations));
+      exporter = new PrometheusExporter(operations);
     }
     return exporter;
   }

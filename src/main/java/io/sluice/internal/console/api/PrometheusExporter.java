@@ -5,6 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.config.NamingConvention;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.core.instrument.util.DoubleFormat;
+import io.sluice.internal.operate.Operations;
 import io.sluice.internal.operate.SluiceMeters;
 import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
@@ -21,9 +22,8 @@ final class PrometheusExporter {
   private final MeterRegistry registry = new SimpleMeterRegistry();
   private final SluiceMeters meters;
 
-  PrometheusExporter(SluiceMeters meters) {
-    this.meters = meters;
-    meters.bindTo(registry);
+  PrometheusExporter(Operations operations) {
+    meters = new SluiceMeters(operations, registry);
   }
 
   synchronized String scrape() throws IOException {

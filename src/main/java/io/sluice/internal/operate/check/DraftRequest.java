@@ -21,19 +21,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Drafts a process file for a sample file, with lookups in the tables that exist. */
-public final class DraftRequest {
+public record DraftRequest(Path file, Charset charset, Limits limits) {
   private static final int VALUES_PER_QUERY = 500;
   private static final Pattern WHOLE_NUMBER = Pattern.compile("0|-?[1-9][0-9]{0,17}");
-
-  private final Path file;
-  private final Charset charset;
-  private final Limits limits;
-
-  public DraftRequest(Path file, Charset charset, Limits limits) {
-    this.file = file;
-    this.charset = charset;
-    this.limits = limits;
-  }
 
   public static Charset charsetCalled(String charset) {
     try {

@@ -20,14 +20,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out what loading a file would do, and changes nothing. */
-public final class FileCheck {
+public record FileCheck(PreparedProcesses processes) {
   /**
    * A record that the file merely repeats has been seen since it was held, and counts as skipped.
    */
   private static final ListQuery NEWLY_HELD =
       ListQuery.of("and r.delivery_id = ? and r.seen_at is null", DryRun.ID);
-
-  private final PreparedProcesses processes;
 
   /**
    * The outcome of a dry run.
@@ -38,10 +36,6 @@ public final class FileCheck {
 
   /** How many records would be held with an error. */
   public record CodeCount(String code, long rows) {}
-
-  public FileCheck(PreparedProcesses processes) {
-    this.processes = processes;
-  }
 
   /**
    * Loads the file in a dry run, and passes the outcome to the caller before it is undone.

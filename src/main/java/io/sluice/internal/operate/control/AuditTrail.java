@@ -11,7 +11,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the audit trail, which says who did what. */
-public final class AuditTrail {
+public record AuditTrail(Database database) {
   public static final Shape<Entry> ENTRY =
       Shape.<Entry>of()
           .with("id", Entry::id)
@@ -22,8 +22,6 @@ public final class AuditTrail {
           .with("records", Entry::records)
           .with("detail", Entry::detail);
 
-  private final Database database;
-
   /** A row of the view {@code sluice_audit}. */
   public record Entry(
       long id,
@@ -33,10 +31,6 @@ public final class AuditTrail {
       @Nullable String process,
       @Nullable Long records,
       @Nullable String detail) {}
-
-  public AuditTrail(Database database) {
-    this.database = database;
-  }
 
   /** Lists the entries below the id {@code before}, newest first. A null matches any value. */
   public Listing<Entry> latest(

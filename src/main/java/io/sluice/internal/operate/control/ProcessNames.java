@@ -3,7 +3,7 @@ package io.sluice.internal.operate.control;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
-import io.sluice.internal.process.reader.ProcessFolder;
+import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
@@ -14,14 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the names of processes without parsing their files, since one may have a mistake. */
-public final class ProcessNames {
-  private final Home home;
-  private final Database database;
-
-  public ProcessNames(Home home, Database database) {
-    this.home = home;
-    this.database = database;
-  }
+public record ProcessNames(Home home, Database database) {
 
   /** Every process that has ever started on this database. */
   public static List<String> stored(Session session) {
@@ -32,7 +25,7 @@ public final class ProcessNames {
 
   /** Whether a process file has this name, or could define it as one of its parameter sets. */
   public boolean hasFile(String process) {
-    return ProcessFolder.names(home).stream()
+    return HomeReader.names(home).stream()
         .anyMatch(file -> process.equals(file) || process.startsWith(file + "-"));
   }
 
@@ -44,7 +37,7 @@ public final class ProcessNames {
     try (Session session = database.session()) {
       List<String> known = new ArrayList<>(stored(session));
       boolean started = !known.isEmpty();
-      known.addAll(ProcessFolder.names(home));
+      known.addAll(HomeReader.names(home));
       if (!known.contains(process) && (started || !hasFile(process))) {
         throw unknown(process, known);
       }

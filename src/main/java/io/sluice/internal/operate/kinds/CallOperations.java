@@ -25,7 +25,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lists and settles BAPI calls, and records baselines. */
-public final class CallOperations {
+public record CallOperations(Settings settings, Database database) {
   /** The statuses in the view {@code sluice_calls}. */
   public static final List<String> STATUSES =
       List.of("written", "sending", "posted", "refused", "unknown");
@@ -38,17 +38,9 @@ public final class CallOperations {
           .with("status", Call::status)
           .with("response", Call::response);
 
-  private final Settings settings;
-  private final Database database;
-
   /** A row of the view {@code sluice_calls}. */
   public record Call(
       String process, long number, String eventKey, String status, @Nullable String response) {}
-
-  public CallOperations(Settings settings, Database database) {
-    this.settings = settings;
-    this.database = database;
-  }
 
   /** Lists calls by their number. A null matches any value. */
   public Listing<Call> list(

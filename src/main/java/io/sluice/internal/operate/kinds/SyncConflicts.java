@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists and settles conflicts: fields that changed on both sides of a sync. */
-public final class SyncConflicts {
+public record SyncConflicts(Settings settings, Database database) {
   private static final Shape<FieldConflict> FIELD =
       Shape.<FieldConflict>of()
           .with("column", FieldConflict::column)
@@ -36,14 +36,6 @@ public final class SyncConflicts {
           .with("key", ConflictDecisions.Conflict::key)
           .with("fields", conflict -> FIELD.many(conflict.fields()))
           .with("settled", ConflictDecisions.Conflict::settled);
-
-  private final Settings settings;
-  private final Database database;
-
-  public SyncConflicts(Settings settings, Database database) {
-    this.settings = settings;
-    this.database = database;
-  }
 
   /**
    * Lists the conflicts above the id {@code after}, oldest first. A null process stands for all.

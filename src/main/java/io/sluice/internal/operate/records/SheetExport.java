@@ -35,21 +35,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes held records to Excel or CSV, so that the owners of the data can correct them. */
-public final class SheetExport {
-  private final Settings settings;
-  private final Database database;
-  private final Processes definitions;
-  private final String actor;
-  private final Clock clock;
-
-  public SheetExport(
-      Settings settings, Database database, Processes definitions, String actor, Clock clock) {
-    this.settings = settings;
-    this.database = database;
-    this.definitions = definitions;
-    this.actor = actor;
-    this.clock = clock;
-  }
+public record SheetExport(
+    Settings settings, Database database, Processes definitions, String actor, Clock clock) {
 
   /** The format that a file's name asks for. */
   public static Format formatOf(String fileName) {

@@ -5,11 +5,28 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Turns declared keys into JSON Schema, draft 7. One writer serves one schema. */
 public final class JsonSchemaWriter {
   private static final String PLACEHOLDER = "placeholder";
+
+  /** The shapes that many keys have, with the names of their definitions. */
+  private static final Map<ValueShape, String> SHARED =
+      Map.of(
+          ValueType.FLAG.shape(),
+          "flag",
+          ValueType.POSITIVE.shape(),
+          "positive",
+          ValueType.DURATION.shape(),
+          "duration",
+          ValueType.POSITIVE_DURATION.shape(),
+          "positiveDuration",
+          ValueType.ROW_LIMIT.shape(),
+          "rowLimit",
+          new ValueShape.ListOf(ValueShape.TEXT),
+          "texts");
 
   private final ObjectNode definitions = object();
 
@@ -47,10 +64,10 @@ public final class JsonSchemaWriter {
     if (!required.isEmpty()) {
       schema.set("required", texts(required));
     }
-    for (ValueShape.Group group : keys.groups()) {
-      ArrayNode choices =
-          schema.withArray("allOf").addObject().putArray(group.exclusive() ? "oneOf" : "anyOf");
-      group.names().forEach(name -> choices.addObject().putArray("required").add(name));
+    for (ValueShape.Choice choice : keys.choices()) {
+      ArrayNode options =
+          schema.withArray("allOf").addObject().putArray(choice.exclusive() ? "oneOf" : "anyOf");
+      choice.names().forEach(name -> options.addObject().putArray("required").add(name));
     }
     return schema;
   }
@@ -80,7 +97,9 @@ public final class JsonSchemaWriter {
 
   private ObjectNode schema(ValueShape shape) {
     List<ObjectNode> forms = forms(shape).distinct().toList();
-    return forms.size() == 1 ? forms.get(0) : object().set("anyOf", array().addAll(forms));
+    ObjectNode schema =
+        forms.size() == 1 ? forms.get(0) : object().set("anyOf", array().addAll(forms));
+    return SHARED.containsKey(shape) ? define(SHARED.get(shape), schema) : schema;
   }
 
   /** The schemas of which a value must satisfy at least one. */

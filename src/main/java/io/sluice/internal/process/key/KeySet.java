@@ -11,26 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys that may stand together in one map of a process file. Immutable. */
 public final class KeySet {
-  /**
-   * Keys of which at least one must be written.
-   *
-   * @param ifNone the message if none is, with {@code %s} for the name of the map
-   * @param ifSeveral what happens if more than one is
-   */
-  record Choice(List<String> names, String ifNone, Several ifSeveral) {}
-
-  /** What a {@link Choice} does if several of its keys are written. */
-  sealed interface Several {
-    record Allowed() implements Several {}
-
-    /** Reports the same message as for none. */
-    record RefusedAtMap() implements Several {}
-
-    record RefusedAtLastKey(String message) implements Several {}
-  }
-
   private final Map<String, Key<?>> keys = new LinkedHashMap<>();
-  private final List<Choice> choices = new ArrayList<>();
+  private final List<ValueShape.Choice> choices = new ArrayList<>();
   private @Nullable String name;
   private @Nullable Key<?> mainKey;
   private @Nullable ValueShape others;
@@ -73,22 +55,17 @@ public final class KeySet {
 
   /** Reports the message if none of the keys is written. {@code %s} is the name of the map. */
   public KeySet atLeastOneOf(String message, Key<?>... alternatives) {
-    return withChoice(message, new Several.Allowed(), alternatives);
+    return withChoice(message, false, null, alternatives);
   }
 
   /** Reports the message unless exactly one of the keys is written. */
   public KeySet exactlyOneOf(String message, Key<?>... alternatives) {
-    return withChoice(message, new Several.RefusedAtMap(), alternatives);
+    return withChoice(message, true, null, alternatives);
   }
 
   /** The same for two keys, with a message of its own if both are written. */
   public KeySet eitherOr(Key<?> first, Key<?> second, String ifNone, String ifBoth) {
-    return withChoice(ifNone, new Several.RefusedAtLastKey(ifBoth), first, second);
-  }
-
-  /** The declarations of the keys that a user may write, in their order. */
-  public List<ValueShape.Member> declarations() {
-    return keys().stream().filter(key -> key.refusal().isEmpty()).map(Key::declaration).toList();
+    return withChoice(ifNone, true, ifBoth, first, second);
   }
 
   /** What may be written, including the short form. */
@@ -98,14 +75,11 @@ public final class KeySet {
         : ValueShape.anyOf(mainKey.declaration().shape(), mapShape());
   }
 
+  /** What may be written as a map. The keys that are refused are left out. */
   public ValueShape.Keys mapShape() {
-    List<ValueShape.Group> groups =
-        choices.stream()
-            .map(
-                it ->
-                    new ValueShape.Group(it.names(), !(it.ifSeveral() instanceof Several.Allowed)))
-            .toList();
-    return new ValueShape.Keys(name, declarations(), groups, others);
+    List<ValueShape.Member> members =
+        keys().stream().filter(key -> key.refusal().isEmpty()).map(Key::declaration).toList();
+    return new ValueShape.Keys(name, members, List.copyOf(choices), others);
   }
 
   public List<Key<?>> keys() {
@@ -116,7 +90,7 @@ public final class KeySet {
     return List.copyOf(keys.keySet());
   }
 
-  List<Choice> choices() {
+  List<ValueShape.Choice> choices() {
     return choices;
   }
 
@@ -137,10 +111,11 @@ public final class KeySet {
     return key;
   }
 
-  private KeySet withChoice(String ifNone, Several ifSeveral, Key<?>... alternatives) {
+  private KeySet withChoice(
+      String ifNone, boolean exclusive, @Nullable String ifSeveral, Key<?>... alternatives) {
     KeySet copy = copy();
     List<String> names = Stream.of(alternatives).map(key -> declared(key).name()).toList();
-    copy.choices.add(new Choice(names, ifNone, ifSeveral));
+    copy.choices.add(new ValueShape.Choice(names, exclusive, ifNone, ifSeveral));
     return copy;
   }
 

@@ -112,15 +112,14 @@ public final class Section {
     keys.choices().forEach(this::check);
   }
 
-  private void check(KeySet.Choice choice) {
+  private void check(ValueShape.Choice choice) {
     List<Value> written =
         choice.names().stream().map(map::member).filter(Value::isPresent).toList();
-    boolean several = written.size() > 1;
-    if (several && choice.ifSeveral() instanceof KeySet.Several.RefusedAtLastKey refused) {
-      written.get(written.size() - 1).report(refused.message());
-    } else if (written.isEmpty()
-        || (several && choice.ifSeveral() instanceof KeySet.Several.RefusedAtMap)) {
-      reportMissing(place(), choice.ifNone().replace("%s", map.label()), choice.names());
+    boolean tooMany = choice.exclusive() && written.size() > 1;
+    if (tooMany && choice.ifSeveral() != null) {
+      written.get(written.size() - 1).report(choice.ifSeveral());
+    } else if (tooMany || written.isEmpty()) {
+      reportMissing(place(), choice.message().replace("%s", map.label()), choice.names());
     }
   }
 }

@@ -45,7 +45,10 @@ public sealed interface ValueShape {
    * @param others the shape of the values of further keys; null if there may be none
    */
   record Keys(
-      @Nullable String name, List<Member> members, List<Group> groups, @Nullable ValueShape others)
+      @Nullable String name,
+      List<Member> members,
+      List<Choice> choices,
+      @Nullable ValueShape others)
       implements ValueShape {}
 
   /**
@@ -61,8 +64,14 @@ public sealed interface ValueShape {
       boolean required,
       List<String> examples) {}
 
-  /** Keys of which at least one must be written, and only one if they are exclusive. */
-  record Group(List<String> names, boolean exclusive) {}
+  /**
+   * Keys of which at least one must be written, and only one if they are exclusive.
+   *
+   * @param message what is reported at the map otherwise, with {@code %s} for its name
+   * @param ifSeveral what is reported in place of that at the last key, if several are written
+   */
+  record Choice(
+      List<String> names, boolean exclusive, String message, @Nullable String ifSeveral) {}
 
   static ValueShape matching(String pattern) {
     return new Text(true, pattern);

@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The type of a key: what may be written under it, and how that is read. */
-public final class ValueType<T> {
+public record ValueType<T>(ValueShape shape, Function<Value, Optional<T>> reader) {
   /** Any single value that is not blank, without the space around it. */
   public static final ValueType<String> TEXT = of(ValueShape.TEXT, Value::text);
 
@@ -47,14 +47,6 @@ public final class ValueType<T> {
               ValueShape.anyOf(
                   new ValueShape.Whole(0, Integer.MAX_VALUE),
                   ValueShape.matching("^\\d+(\\.\\d+)? ?%$")));
-
-  private final ValueShape shape;
-  private final Function<Value, Optional<T>> reader;
-
-  private ValueType(ValueShape shape, Function<Value, Optional<T>> reader) {
-    this.shape = shape;
-    this.reader = reader;
-  }
 
   /** A type whose reader returns nothing for an absent value, and reports an invalid one. */
   public static <T> ValueType<T> of(ValueShape shape, Function<Value, Optional<T>> reader) {
@@ -102,10 +94,6 @@ public final class ValueType<T> {
   /** The same type, described more exactly for editors. */
   public ValueType<T> shaped(ValueShape exact) {
     return of(exact, reader);
-  }
-
-  public ValueShape shape() {
-    return shape;
   }
 
   /** Returns nothing if the value is absent, or if it is invalid and has been reported. */

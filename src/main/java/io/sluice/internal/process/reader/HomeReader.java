@@ -5,12 +5,14 @@ import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Reads the process files of a home into its {@link Processes}. */
 public final class HomeReader {
@@ -67,6 +69,16 @@ public final class HomeReader {
       processes.add(definition);
       return definition;
     }
+  }
+
+  /**
+   * The names of the process files without their extensions, and of the routes. It reads no process
+   * file.
+   */
+  public static List<String> names(Home home) {
+    Stream<String> files =
+        YamlFolder.files(home, home.processes(), new Problems()).stream().map(YamlFolder::stemOf);
+    return Stream.concat(files, RouteFolder.names(home).stream()).distinct().toList();
   }
 
   /** Adds the processes of all files and routes to the index. False if a file's were left out. */

@@ -3,6 +3,7 @@ package io.sluice.internal.process.reader;
 import static io.sluice.internal.process.key.ValueType.STRING;
 import static io.sluice.internal.process.key.ValueType.TEXT;
 
+import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.Format;
 import io.sluice.internal.process.FileIntake;
 import io.sluice.internal.process.MarkerPattern;
@@ -56,7 +57,7 @@ public final class IntakeReader {
       Key.withDefault(
           "charset",
           STRING.map(Scalars::charset),
-          "UTF-8",
+          FileLayout.DEFAULT.charset().name(),
           "The file's character set. A byte-order mark wins.");
 
   /** For a kind that reads only JSON files. */

@@ -11,9 +11,13 @@ import io.sluice.internal.process.key.JsonSchemaWriter;
 import io.sluice.internal.process.key.KeySet;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Generates the JSON Schema of process files, which editors use, from the declared keys. */
 public final class ProcessSchema {
+  /** An object with one simple member, such as a reference, which reads better on one line. */
+  private static final Pattern OBJECT_OF_ONE_LINE = Pattern.compile("\\{\n +(.+)\n +}");
+
   private ProcessSchema() {}
 
   /** The text of {@code process.schema.json} for these kinds. */
@@ -52,7 +56,8 @@ public final class ProcessSchema {
                     .withObjectFieldValueSpacing(Separators.Spacing.AFTER))
             .withObjectIndenter(new DefaultIndenter("  ", "\n"));
     try {
-      return new ObjectMapper().writer(printer).writeValueAsString(schema) + "\n";
+      String text = new ObjectMapper().writer(printer).writeValueAsString(schema);
+      return OBJECT_OF_ONE_LINE.matcher(text).replaceAll("{ $1 }") + "\n";
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

@@ -9,6 +9,7 @@ import static io.sluice.internal.process.key.ValueType.SIZE;
 import static io.sluice.internal.process.key.ValueType.STRING;
 import static io.sluice.internal.process.key.ValueType.TEXT;
 
+import io.sluice.internal.format.Limits;
 import io.sluice.internal.process.key.Key;
 import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.ValueShape;
@@ -111,17 +112,28 @@ public final class SettingKeys {
       Key.of("sluice.mail.secret", STRIPPED_SECRET, "The secret that such a mail must contain.");
 
   static final Key<Integer> RECORD_LIMIT =
-      Key.withDefault("sluice.limits.record", SIZE, "8MB", "The largest record.");
+      Key.withDefault(
+          "sluice.limits.record",
+          SIZE,
+          (Limits.DEFAULT.recordBytes() >> 20) + "MB",
+          "The largest record.");
   static final Key<Integer> COLUMNS_LIMIT =
-      Key.withDefault("sluice.limits.columns", POSITIVE, "4096", "The most columns in a file.");
+      Key.withDefault(
+          "sluice.limits.columns",
+          POSITIVE,
+          String.valueOf(Limits.DEFAULT.columns()),
+          "The most columns in a file.");
   static final Key<Integer> DEPTH_LIMIT =
       Key.withDefault(
-          "sluice.limits.depth", POSITIVE, "100", "The deepest nesting of JSON and XML.");
+          "sluice.limits.depth",
+          POSITIVE,
+          String.valueOf(Limits.DEFAULT.depth()),
+          "The deepest nesting of JSON and XML.");
   static final Key<Integer> UNPACKING_LIMIT =
       Key.withDefault(
           "sluice.limits.unpacking",
           POSITIVE,
-          "1000",
+          String.valueOf(Limits.DEFAULT.unpacking()),
           "The most that a file may grow by unpacking, as a factor.");
   public static final Key<Integer> BODY_LIMIT =
       Key.withDefault("sluice.limits.body", SIZE, "32MB", "The largest body of an HTTP request.");
@@ -145,11 +157,16 @@ public final class SettingKeys {
   public static final Key<String> CONSOLE_HOST =
       Key.withDefault(
           "sluice.console.host", TEXT, "127.0.0.1", "The address on which the console listens.");
+
+  /** It is not the key's default, since only a port that is not set gives way to a free one. */
+  public static final int USUAL_CONSOLE_PORT = 8480;
+
   public static final Key<Optional<Integer>> CONSOLE_PORT =
       Key.of(
           "sluice.console.port",
           ValueType.number(0, 65_535),
-          "The console's port; 0 is any free one. Default: 8480, or a free one if that is taken.");
+          "The console's port; 0 is any free one. Default: %d, or a free one if that is taken."
+              .formatted(USUAL_CONSOLE_PORT));
   public static final Key<Optional<String>> CONSOLE_TOKEN =
       Key.of(
           "sluice.console.token",

@@ -73,18 +73,6 @@ public final class Settings {
     return (T) Objects.requireNonNull(values.get(key), key.name());
   }
 
-  /**
-   * The text of any property, also of a user's own. Its placeholders are resolved only now, since
-   * it may be meant for a disabled process. So this can throw a {@link ConfigurationException}.
-   */
-  public Optional<String> get(String key) {
-    Problems problems = new Problems();
-    Optional<String> value =
-        sources.find(key).flatMap(raw -> placeholders(null).resolveSetting(key, raw, problems));
-    problems.throwIfAny();
-    return value;
-  }
-
   /** Sluice's own database. Empty if none is set, which means H2 in the home. */
   public Optional<DatabaseAddress> database() {
     return Optional.ofNullable(database);

@@ -20,19 +20,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the declared settings in their sources and reads them. Mistakes go to the problems. */
-final class SettingsReader {
+record SettingsReader(SettingSources sources, Problems problems) {
   private static final Place NOWHERE = new Place("", 0, 0);
   private static final Pattern DATABASE_KEY =
       Pattern.compile("sluice\\.databases\\.([^.]+)\\.[^.]+");
   private static final Pattern DATABASE_VARIABLE = Pattern.compile("SLUICE_DATABASES_(.+)_URL");
-
-  private final SettingSources sources;
-  private final Problems problems;
-
-  SettingsReader(SettingSources sources, Problems problems) {
-    this.sources = sources;
-    this.problems = problems;
-  }
 
   /** Reads a setting with its placeholders replaced. An empty one counts as not set. */
   <T> T read(Key<T> key) {

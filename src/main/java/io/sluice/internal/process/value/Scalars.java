@@ -45,10 +45,6 @@ public final class Scalars {
     return Integer.parseInt(text);
   }
 
-  public static int positive(String text) {
-    return number(text, 1, Integer.MAX_VALUE);
-  }
-
   public static Duration duration(String text) {
     if (text.equals("0")) {
       return Duration.ZERO;

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.sluice.internal.format.Limits;
+import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.problem.Place;
+import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.process.ConfigurationException;
 import io.sluice.testing.ConfiguredHome;
@@ -13,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,7 +44,7 @@ class SettingsTest {
     assertThat(settings.workers()).isEmpty();
     assertThat(settings.chunkRows()).isEqualTo(10_000);
     assertThat(settings.limits()).isEqualTo(Limits.DEFAULT);
-    assertThat(settings.get("sluice.home")).contains(root.toString());
+    assertThat(placeholder(settings, "sluice.home")).contains(root.toString());
     assertThat(root).isEmptyDirectory();
   }
 
@@ -94,7 +98,7 @@ class SettingsTest {
   void theShellsOwnVariablesOverrideNothing() {
     home.settings("lang=de").variable("LANG", "C.UTF-8");
 
-    assertThat(home.readSettings().get("lang")).contains("de");
+    assertThat(placeholder(home.readSettings(), "lang")).contains("de");
   }
 
   @Test
@@ -154,10 +158,18 @@ class SettingsTest {
   void aUsersPropertyIsResolvedOnlyWhenItIsUsed() {
     Settings settings = home.settings("domino.password={{env:NOTES}}").readSettings();
 
-    assertThatThrownBy(() -> settings.get("domino.password"))
+    assertThatThrownBy(() -> placeholder(settings, "domino.password"))
         .hasMessage(
-            "config/application.properties:1:1: the placeholder {{env:NOTES}} has no value."
+            "p.yaml:1:1: the placeholder {{env:NOTES}} has no value."
                 + " The environment variable NOTES is not set.");
+  }
+
+  private static Optional<String> placeholder(Settings settings, String name) {
+    Problems problems = new Problems();
+    Located written = new Located("{{" + name + "}}", new Place("p.yaml", 1, 1));
+    Optional<String> value = settings.placeholders(null).resolve(written, problems);
+    problems.throwIfAny();
+    return value;
   }
 
   @Test
