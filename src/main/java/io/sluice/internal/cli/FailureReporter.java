@@ -31,7 +31,7 @@ record FailureReporter(Invocation invocation) {
     Explanation explanation = explain(failure);
     String text = explanation.message() + (invocation.debug ? "\n" + traceOf(failure) : "");
     flushResults();
-    invocation.shell().err().message(withoutSecrets(text));
+    invocation.err().message(withoutSecrets(text));
     return explanation.status();
   }
 
@@ -93,7 +93,7 @@ record FailureReporter(Invocation invocation) {
 
   private void flushResults() {
     try {
-      invocation.shell().out().flush();
+      invocation.out().flush();
     } catch (Output.Closed gone) {
       // The original failure is the one to report.
     }

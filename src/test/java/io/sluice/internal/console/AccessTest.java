@@ -127,12 +127,7 @@ class AccessTest {
         .doesNotContain(ConsoleClient.TOKEN);
     assertThat(entry.headers().firstValue("Location")).contains("/");
     String cookie = issued.split(";")[0];
-    String csrfToken =
-        client
-            .send("GET", "/", "", "Cookie", cookie)
-            .body()
-            .split("name=\"csrf\" value=\"")[1]
-            .split("\"")[0];
+    String csrfToken = csrfTokenOf(client, cookie);
 
     String discard = "id=1&version1=1&csrf=";
     assertThat(post(client, "/quarantine/discard", "id=1", cookie, "same-origin")).isEqualTo(403);
@@ -159,6 +154,11 @@ class AccessTest {
     assertThat(client.send("GET", "/", "", "Cookie", cookie).statusCode()).isEqualTo(200);
     now.set(now.get().plus(Duration.ofHours(13)));
     assertThat(client.send("GET", "/", "", "Cookie", cookie).statusCode()).isEqualTo(401);
+  }
+
+  private static String csrfTokenOf(ConsoleClient client, String cookie) {
+    String page = client.send("GET", "/", "", "Cookie", cookie).body();
+    return page.split("name=\"csrf\" value=\"")[1].split("\"")[0];
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.sluice.internal.cli.command;
 
 import io.sluice.Sluice;
+import io.sluice.internal.cli.output.Output;
 import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
@@ -71,6 +72,14 @@ public final class Invocation {
 
   public Shell shell() {
     return shell;
+  }
+
+  public Output out() {
+    return shell.out();
+  }
+
+  public Output err() {
+    return shell.err();
   }
 
   /** The home, which need not exist. */
@@ -155,8 +164,7 @@ public final class Invocation {
               .formatted(checked.root()));
     }
     if (HomeReader.names(checked).isEmpty()) {
-      shell
-          .err()
+      err()
           .message(
               "There are no process files in %s. \"sluice draft FILE\" writes one, and \"sluice init --examples\" adds examples."
                   .formatted(checked.processes()));

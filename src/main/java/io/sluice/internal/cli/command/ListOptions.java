@@ -1,6 +1,5 @@
 package io.sluice.internal.cli.command;
 
-import io.sluice.internal.cli.output.JsonOutput;
 import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.cli.output.TextTable;
 import io.sluice.internal.operate.listing.Listing;
@@ -42,7 +41,7 @@ public final class ListOptions {
   public <T> void print(
       Shell shell, Listing<T> rows, Shape<T> whole, Shape<T> columns, String none) {
     if (json) {
-      JsonOutput.print(shell.out(), new Shape.Many<>(whole, rows, limit()));
+      shell.out().json(new Shape.Many<>(whole, rows, limit()));
     } else if (table(shell, rows, columns) == 0) {
       shell.out().line(none);
     }

@@ -21,7 +21,7 @@ public final class PauseCommand implements Subcommand {
     try (Database database = invocation.database()) {
       boolean changed =
           new PauseControl(invocation.settings(), database)
-              .pause(process, shell.user(), shell.clock().instant());
+              .pause(process, shell.user(), shell.now());
       shell.out().line(changed ? "Paused " + process + "." : process + " is paused already.");
     }
     return ExitStatus.DONE;

@@ -3,6 +3,7 @@ package io.sluice.internal.cli.control;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
+import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.operate.control.PauseControl;
 import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
@@ -16,14 +17,12 @@ public final class ResumeCommand implements Subcommand {
 
   @Override
   public int run(Invocation invocation) {
+    Shell shell = invocation.shell();
     try (Database database = invocation.databaseOrEmpty()) {
       boolean changed =
           new PauseControl(invocation.settings(), database)
-              .resume(process, invocation.shell().user(), invocation.shell().clock().instant());
-      invocation
-          .shell()
-          .out()
-          .line(changed ? "Resumed " + process + "." : process + " is not paused.");
+              .resume(process, shell.user(), shell.now());
+      shell.out().line(changed ? "Resumed " + process + "." : process + " is not paused.");
     }
     return ExitStatus.DONE;
   }

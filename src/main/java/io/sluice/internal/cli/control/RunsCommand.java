@@ -5,7 +5,6 @@ import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.ListOptions;
 import io.sluice.internal.cli.command.Subcommand;
 import io.sluice.internal.cli.output.FieldList;
-import io.sluice.internal.cli.output.JsonOutput;
 import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.operate.control.RunHistory;
 import io.sluice.internal.operate.control.RunHistory.Logged;
@@ -63,7 +62,7 @@ public final class RunsCommand implements Subcommand {
         logged = new RunHistory(invocation.home(), database).show(id);
       }
       if (json || parent.options.json) {
-        JsonOutput.print(shell.out(), RunShapes.LOGGED, logged);
+        shell.out().json(RunShapes.LOGGED, logged);
       } else {
         FieldList.print(shell, RunShapes.RUN, logged.run());
         FieldList.section(shell, "Log:", logged.log());

@@ -5,7 +5,6 @@ import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
 import io.sluice.internal.cli.output.DisplayText;
 import io.sluice.internal.cli.output.FieldList;
-import io.sluice.internal.cli.output.JsonOutput;
 import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.cli.output.TextTable;
 import io.sluice.internal.operate.control.RunShapes;
@@ -46,7 +45,7 @@ public final class StatusCommand implements Subcommand {
       status = StatusReader.read(invocation.settings(), database, processes);
     }
     if (json) {
-      JsonOutput.print(invocation.shell().out(), StatusShapes.whole(), status);
+      invocation.out().json(StatusShapes.whole(), status);
     } else {
       printForPeople(invocation.shell(), status);
     }
@@ -65,9 +64,7 @@ public final class StatusCommand implements Subcommand {
     FieldList.section(
         shell,
         "Backlog of messages:",
-        status.processes().stream()
-            .flatMap(it -> backlog(it, shell.clock().instant()).stream())
-            .toList());
+        status.processes().stream().flatMap(it -> backlog(it, shell.now()).stream()).toList());
     FieldList.section(
         shell,
         "Forced, so that the next delivery may pass maxRemoved:",

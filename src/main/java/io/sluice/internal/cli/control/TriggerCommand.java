@@ -3,6 +3,7 @@ package io.sluice.internal.cli.control;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
+import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.operate.control.ManualTrigger;
 import io.sluice.internal.store.Database;
 import picocli.CommandLine.Command;
@@ -23,19 +24,13 @@ public final class TriggerCommand implements Subcommand {
 
   @Override
   public int run(Invocation invocation) {
-    ManualTrigger starter = new ManualTrigger(invocation.settings(), invocation.kinds(), process);
+    Shell shell = invocation.shell();
+    ManualTrigger trigger = new ManualTrigger(invocation.settings(), invocation.kinds(), process);
     try (Database database = invocation.database()) {
-      starter.trigger(
-          database, full, force, invocation.shell().user(), invocation.shell().clock().instant());
+      trigger.trigger(database, full, force, shell.user(), shell.now());
     }
-    invocation
-        .shell()
-        .out()
-        .line(
-            "Triggered "
-                + process
-                + "."
-                + (force ? " Its next delivery may pass maxRemoved." : ""));
+    String forced = force ? " Its next delivery may pass maxRemoved." : "";
+    shell.out().line("Triggered " + process + "." + forced);
     return ExitStatus.DONE;
   }
 }

@@ -26,7 +26,7 @@ final class StandInServer {
       throw new RefusedException("--port takes a number from 0 to 65535.");
     }
     try (T standIn = open.get()) {
-      invocation.shell().out().message(ready.apply(standIn));
+      invocation.out().message(ready.apply(standIn));
       new CountDownLatch(1).await();
     } catch (BindException e) {
       throw new RefusedException("Port " + port + " cannot be used: " + e.getMessage());

@@ -3,7 +3,8 @@ package io.sluice.internal.cli.kinds;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
-import io.sluice.internal.cli.output.DisplayText;
+import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.operate.kinds.CallOperations;
 import io.sluice.internal.store.Database;
 import java.nio.file.Path;
@@ -30,21 +31,13 @@ final class CallsBaselineCommand implements Subcommand {
   public int run(Invocation invocation) {
     List<Path> paths = files.stream().map(invocation::file).toList();
     invocation.expectProcesses();
+    Shell shell = invocation.shell();
     try (Database database = invocation.database()) {
       long events =
           new CallOperations(invocation.settings(), database)
-              .baseline(
-                  invocation.kinds(),
-                  process,
-                  paths,
-                  invocation.shell().user(),
-                  invocation.shell().clock().instant());
-      invocation
-          .shell()
-          .out()
-          .line(
-              "Recorded %s of %s, and posted nothing."
-                  .formatted(DisplayText.count(events, "event"), process));
+              .baseline(invocation.kinds(), process, paths, shell.user(), shell.now());
+      String recorded = Texts.count(events, "event");
+      shell.out().line("Recorded %s of %s, and posted nothing.".formatted(recorded, process));
     }
     return ExitStatus.DONE;
   }

@@ -34,14 +34,12 @@ final class CallsSettleCommand implements Subcommand {
     try (Database database = invocation.databaseOrEmpty()) {
       CallSettlement.Settled settled =
           new CallOperations(invocation.settings(), database)
-              .settle(number, posted, shell.user(), shell.clock().instant());
-      shell
-          .out()
-          .line(
-              posted
-                  ? "Call %d counts as posted. Triggered %s.".formatted(number, settled.process())
-                  : "Event %s will be sent again, under a new number. Triggered %s."
-                      .formatted(settled.eventKey(), settled.process()));
+              .settle(number, posted, shell.user(), shell.now());
+      String outcome =
+          posted
+              ? "Call " + number + " counts as posted."
+              : "Event " + settled.eventKey() + " will be sent again, under a new number.";
+      shell.out().line(outcome + " Triggered " + settled.process() + ".");
     }
     return ExitStatus.DONE;
   }

@@ -34,13 +34,11 @@ final class ConflictsSettleCommand implements Subcommand {
     try (Database database = invocation.databaseOrEmpty()) {
       ConflictDecisions.Conflict settled =
           new SyncConflicts(invocation.settings(), database)
-              .settle(
-                  id, sql ? SyncSide.SQL : SyncSide.DOMINO, shell.user(), shell.clock().instant());
+              .settle(id, sql ? SyncSide.SQL : SyncSide.DOMINO, shell.user(), shell.now());
+      String winner = sql ? "SQL" : "Domino";
       shell
           .out()
-          .line(
-              "%s wins conflict %d. Triggered %s."
-                  .formatted(sql ? "SQL" : "Domino", id, settled.process()));
+          .line("%s wins conflict %d. Triggered %s.".formatted(winner, id, settled.process()));
     }
     return ExitStatus.DONE;
   }

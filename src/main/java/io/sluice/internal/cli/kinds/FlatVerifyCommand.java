@@ -6,9 +6,8 @@ import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.ListOptions;
 import io.sluice.internal.cli.command.Subcommand;
-import io.sluice.internal.cli.output.DisplayText;
-import io.sluice.internal.cli.output.JsonOutput;
 import io.sluice.internal.cli.output.Output;
+import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.operate.check.CheckShapes;
 import io.sluice.internal.operate.kinds.FlatCheck;
 import io.sluice.internal.operate.listing.Listing;
@@ -49,11 +48,11 @@ final class FlatVerifyCommand implements Subcommand {
     FlatCheck check =
         new FlatCheck(
             invocation.file(file), file, charset, sequence, invocation.settings().limits());
-    Output out = invocation.shell().out();
+    Output out = invocation.out();
     if (options.json) {
       AtomicReference<Totals> totals = new AtomicReference<>();
       Listing<Loss> losses = (limit, visitor) -> totals.set(check.run(limit, visitor));
-      JsonOutput.print(out, new Shape.Many<>(CheckShapes.LOSS, losses, options.limit()));
+      out.json(new Shape.Many<>(CheckShapes.LOSS, losses, options.limit()));
       return statusOf(Objects.requireNonNull(totals.get()));
     }
     Totals totals = check.run(options.limit(), loss -> out.line(describe(loss)));
@@ -63,14 +62,12 @@ final class FlatVerifyCommand implements Subcommand {
     out.line(
         totals.lost() == 0
             ? "The connector would read every row: %s in %s."
-                .formatted(
-                    DisplayText.count(totals.calls(), "call"),
-                    DisplayText.count(totals.rows(), "row"))
+                .formatted(Texts.count(totals.calls(), "call"), Texts.count(totals.rows(), "row"))
             : "The connector would lose %s, in %d of %s."
                 .formatted(
-                    DisplayText.count(totals.lost(), "row"),
+                    Texts.count(totals.lost(), "row"),
                     totals.damagedCalls(),
-                    DisplayText.count(totals.calls(), "call")));
+                    Texts.count(totals.calls(), "call")));
     return statusOf(totals);
   }
 

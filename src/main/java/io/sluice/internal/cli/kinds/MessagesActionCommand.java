@@ -3,8 +3,8 @@ package io.sluice.internal.cli.kinds;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
-import io.sluice.internal.cli.output.DisplayText;
 import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.operate.kinds.MessageActions;
 import io.sluice.internal.operate.kinds.MessageFilter;
 import io.sluice.internal.operate.records.RecordActions;
@@ -30,13 +30,9 @@ abstract class MessagesActionCommand implements Subcommand {
     Shell shell = invocation.shell();
     MessageFilter filter = chosen.filter();
     try (Database database = invocation.databaseOrEmpty()) {
-      shell
-          .out()
-          .line(
-              act(
-                  new MessageActions(invocation.settings(), database, shell.user(), shell.clock()),
-                  ids,
-                  filter));
+      MessageActions actions =
+          new MessageActions(invocation.settings(), database, shell.user(), shell.clock());
+      shell.out().line(act(actions, ids, filter));
     }
     return ExitStatus.DONE;
   }
@@ -50,7 +46,7 @@ abstract class MessagesActionCommand implements Subcommand {
           ? "There are no held messages that fit."
           : "Retried %s, and triggered %s."
               .formatted(
-                  DisplayText.count(outcome.records(), "message"),
+                  Texts.count(outcome.records(), "message"),
                   String.join(", ", outcome.triggered()));
     }
   }
@@ -62,7 +58,7 @@ abstract class MessagesActionCommand implements Subcommand {
       long cancelled = actions.cancel(messages, filter);
       return cancelled == 0
           ? "There are no waiting or held messages that fit."
-          : "Cancelled " + DisplayText.count(cancelled, "message") + ".";
+          : "Cancelled " + Texts.count(cancelled, "message") + ".";
     }
   }
 }

@@ -19,11 +19,6 @@ public final class DisplayText {
 
   private DisplayText() {}
 
-  /** Such as {@code 1 run} and {@code 2 runs}. */
-  public static String count(long count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : noun.endsWith("s") ? "es" : "s");
-  }
-
   /** In its largest unit, such as {@code 45s} or {@code 3h}. */
   public static String span(Duration span) {
     if (span.toMinutes() < 2) {

@@ -1,6 +1,8 @@
 package io.sluice.internal.cli.output;
 
+import io.sluice.internal.operate.listing.JsonWriter;
 import io.sluice.internal.operate.listing.Printable;
+import io.sluice.internal.operate.listing.Shape;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -91,8 +93,16 @@ public final class Output {
     }
   }
 
-  /** A view for libraries that write to a {@link Writer}. */
-  Writer asWriter() {
+  /** Prints one row as {@code --json} does. */
+  public <T> void json(Shape<T> shape, T row) {
+    JsonWriter.writeLine(shape.one(row), asWriter());
+  }
+
+  public void json(Shape.Many<?> rows) {
+    JsonWriter.writeLine(rows, asWriter());
+  }
+
+  private Writer asWriter() {
     return new Writer() {
       @Override
       public void write(char[] text, int offset, int length) {

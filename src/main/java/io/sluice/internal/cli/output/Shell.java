@@ -3,6 +3,7 @@ package io.sluice.internal.cli.output;
 import io.sluice.internal.process.settings.MachineZone;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Properties;
 
@@ -27,6 +28,10 @@ public record Shell(
         System.getProperties(),
         Path.of("").toAbsolutePath(),
         Clock.system(MachineZone.get()));
+  }
+
+  public Instant now() {
+    return clock.instant();
   }
 
   /** Who is acting, for the history of a record. */

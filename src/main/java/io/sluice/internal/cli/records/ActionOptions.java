@@ -1,8 +1,8 @@
 package io.sluice.internal.cli.records;
 
 import io.sluice.internal.cli.command.Invocation;
-import io.sluice.internal.cli.output.DisplayText;
 import io.sluice.internal.cli.output.Output;
+import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.operate.records.RecordActions;
 import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.store.Database;
@@ -42,6 +42,6 @@ final class ActionOptions {
         outcome.triggered().isEmpty()
             ? ""
             : ", and triggered " + String.join(", ", outcome.triggered());
-    out.line(verb + " " + DisplayText.count(outcome.records(), "record") + triggered + ".");
+    out.line(verb + " " + Texts.count(outcome.records(), "record") + triggered + ".");
   }
 }

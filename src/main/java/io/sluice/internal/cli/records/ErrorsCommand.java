@@ -8,7 +8,6 @@ import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.operate.errors.ErrorCodeCount;
 import io.sluice.internal.operate.errors.MissingValueCount;
 import io.sluice.internal.operate.errors.OpenErrors;
-import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Shape;
 import io.sluice.internal.store.Database;
 import org.jspecify.annotations.Nullable;
@@ -36,29 +35,24 @@ public final class ErrorsCommand implements Subcommand {
 
   @Override
   public int run(Invocation invocation) {
+    Shell shell = invocation.shell();
     try (Database database = invocation.databaseOrEmpty()) {
       OpenErrors errors = new OpenErrors(invocation.home(), database);
       if (values) {
-        printByValue(invocation.shell(), errors.byValue(process, code));
+        Shape<MissingValueCount> all = OpenErrors.BY_VALUE;
+        options.print(
+            shell,
+            errors.byValue(process, code),
+            all,
+            all,
+            "No held row waits for a missing value.");
       } else {
-        printByCode(invocation.shell(), errors.byCode(process, code));
+        Shape<ErrorCodeCount> all = OpenErrors.BY_CODE;
+        Shape<ErrorCodeCount> columns = all.only("process", "code", "open_rows", "waits_for");
+        options.print(
+            shell, errors.byCode(process, code), all, columns, "There are no open errors.");
       }
     }
     return ExitStatus.DONE;
-  }
-
-  private void printByCode(Shell shell, Listing<ErrorCodeCount> errors) {
-    Shape<ErrorCodeCount> whole = OpenErrors.BY_CODE;
-    options.print(
-        shell,
-        errors,
-        whole,
-        whole.only("process", "code", "open_rows", "waits_for"),
-        "There are no open errors.");
-  }
-
-  private void printByValue(Shell shell, Listing<MissingValueCount> errors) {
-    Shape<MissingValueCount> whole = OpenErrors.BY_VALUE;
-    options.print(shell, errors, whole, whole, "No held row waits for a missing value.");
   }
 }

@@ -41,7 +41,7 @@ abstract class QuarantineActionCommand implements Subcommand {
     @Override
     void act(Invocation invocation, Database database, RecordSelection selection) {
       RecordActions actions = ActionOptions.actions(invocation, database);
-      Output out = invocation.shell().out();
+      Output out = invocation.out();
       if (!overwrite) {
         ActionOptions.print(out, "Retried", actions.retry(selection));
         return;
@@ -57,7 +57,7 @@ abstract class QuarantineActionCommand implements Subcommand {
     @Override
     void act(Invocation invocation, Database database, RecordSelection selection) {
       RecordActions actions = ActionOptions.actions(invocation, database);
-      ActionOptions.print(invocation.shell().out(), "Discarded", actions.discard(selection));
+      ActionOptions.print(invocation.out(), "Discarded", actions.discard(selection));
     }
   }
 }

@@ -3,9 +3,9 @@ package io.sluice.internal.cli.records;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
-import io.sluice.internal.cli.output.DisplayText;
 import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.format.Format;
+import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.operate.records.SheetExport;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
@@ -55,7 +55,7 @@ final class QuarantineExportCommand implements Subcommand {
     } finally {
       Files.deleteIfExists(part);
     }
-    shell.out().line("Exported " + DisplayText.count(records, "record") + " to " + name + ".");
+    shell.out().line("Exported " + Texts.count(records, "record") + " to " + name + ".");
     return ExitStatus.DONE;
   }
 }

@@ -8,6 +8,7 @@ import io.sluice.internal.cli.output.Output;
 import io.sluice.internal.operate.records.RecordActions;
 import io.sluice.internal.operate.records.RecordSelection;
 import io.sluice.internal.operate.records.RemainingErrors;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Database;
@@ -49,9 +50,10 @@ final class QuarantineFixCommand implements Subcommand {
             arguments.stream().filter(ID.asMatchPredicate()).map(Long::valueOf).toList());
     try (Database database = invocation.databaseOrEmpty();
         PreparedProcesses processes = invocation.prepare(database)) {
-      print(
-          invocation.shell().out(),
-          ActionOptions.actions(invocation, database).fix(processes, selection, values, overwrite));
+      RecordActions.Fixed fixed =
+          ActionOptions.actions(invocation, database).fix(processes, selection, values, overwrite);
+      ActionOptions.print(invocation.out(), "Fixed", fixed.outcome());
+      print(invocation.out(), fixed.remaining());
     }
     return ExitStatus.DONE;
   }
@@ -72,17 +74,11 @@ final class QuarantineFixCommand implements Subcommand {
     return values;
   }
 
-  private static void print(Output out, RecordActions.Fixed fixed) {
-    ActionOptions.print(out, "Fixed", fixed.outcome());
-    print(out, fixed.remaining());
-  }
-
   static void print(Output out, RemainingErrors remaining) {
     for (RemainingErrors.Remaining record : remaining.first()) {
-      record
-          .errors()
-          .forEach(
-              error -> out.line("Record " + record.id() + " still has " + DisplayText.of(error)));
+      for (RecordError error : record.errors()) {
+        out.line("Record " + record.id() + " still has " + DisplayText.of(error));
+      }
     }
     if (remaining.records() > remaining.first().size()) {
       out.line("In all, " + remaining.records() + " of them still have errors.");

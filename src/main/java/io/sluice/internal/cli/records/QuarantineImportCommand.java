@@ -3,8 +3,8 @@ package io.sluice.internal.cli.records;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
-import io.sluice.internal.cli.output.DisplayText;
 import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.operate.records.SheetImport;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Database;
@@ -46,11 +46,12 @@ final class QuarantineImportCommand implements Subcommand {
                   refusal -> shell.out().line(textOf(refusal)));
       QuarantineFixCommand.print(shell.out(), outcome.remaining());
       if (!outcome.ignoredColumns().isEmpty()) {
-        shell
+        String ignored = String.join(", ", outcome.ignoredColumns());
+        invocation
             .out()
             .line(
                 "Ignored what these columns hold for records that have no such value: "
-                    + String.join(", ", outcome.ignoredColumns())
+                    + ignored
                     + ".");
       }
       shell.out().line(textOf(outcome));
@@ -65,7 +66,7 @@ final class QuarantineImportCommand implements Subcommand {
 
   private static String textOf(SheetImport.Outcome outcome) {
     return "Fixed "
-        + DisplayText.count(outcome.fixed(), "record")
+        + Texts.count(outcome.fixed(), "record")
         + (outcome.fixed() == 0 ? "" : ", and triggered " + String.join(", ", outcome.triggered()))
         + ". Rows without a change: "
         + outcome.unchanged()

@@ -5,7 +5,6 @@ import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
 import io.sluice.internal.cli.output.DisplayText;
 import io.sluice.internal.cli.output.FieldList;
-import io.sluice.internal.cli.output.JsonOutput;
 import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.operate.records.RecordQueries;
 import io.sluice.internal.operate.records.RecordQueries.Detail;
@@ -36,7 +35,7 @@ final class QuarantineShowCommand implements Subcommand {
       detail = new RecordQueries(invocation.home(), database).show(id);
     }
     if (json) {
-      JsonOutput.print(invocation.shell().out(), RecordShapes.detail(), detail);
+      invocation.out().json(RecordShapes.detail(), detail);
     } else {
       printForPeople(invocation.shell(), detail);
     }

@@ -1,8 +1,8 @@
 package io.sluice.internal.cli.service;
 
-import io.sluice.internal.cli.output.DisplayText;
 import io.sluice.internal.cli.output.FieldList;
 import io.sluice.internal.cli.output.Output;
+import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Duration;
@@ -19,7 +19,7 @@ record RunSummary(Output out, RunTotals runTotals, @Nullable String inboxFailure
   void print(Duration elapsed) {
     Map<String, String> totals = new LinkedHashMap<>();
     for (RunTotals.Total total : runTotals.totals()) {
-      totals.put(total.process(), DisplayText.count(total.runs(), "run") + ": " + total.counts());
+      totals.put(total.process(), Texts.count(total.runs(), "run") + ": " + total.counts());
     }
     FieldList.aligned(totals).forEach(out::line);
     printIncidents();

@@ -4,7 +4,6 @@ import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.ListOptions;
 import io.sluice.internal.cli.command.Subcommand;
-import io.sluice.internal.cli.output.JsonOutput;
 import io.sluice.internal.cli.output.Output;
 import io.sluice.internal.operate.check.CheckShapes;
 import io.sluice.internal.operate.check.FileCheck;
@@ -47,7 +46,7 @@ public final class CheckCommand implements Subcommand {
         PreparedProcesses processes = invocation.prepare(database)) {
       if (file == null) {
         HomeCamel.survey(processes);
-        printSound(invocation.shell().out(), processes.definitions());
+        printSound(invocation.out(), processes.definitions());
         return ExitStatus.DONE;
       }
       ForecastReport report = new ForecastReport(invocation.shell(), options);
@@ -58,7 +57,7 @@ public final class CheckCommand implements Subcommand {
   private void printSound(Output out, Processes processes) {
     List<String> enabled = processes.all().stream().map(ProcessDefinition::name).toList();
     if (options.json) {
-      JsonOutput.print(out, CheckShapes.SOUND, processes);
+      out.json(CheckShapes.SOUND, processes);
       return;
     }
     out.line("The configuration is sound.");

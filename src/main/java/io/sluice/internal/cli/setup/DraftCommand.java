@@ -34,7 +34,7 @@ public final class DraftCommand implements Subcommand {
             invocation.settings().limits());
     String yaml =
         invocation.hasDatabase() ? withLookups(invocation, drafting) : drafting.withoutLookups();
-    Output out = invocation.shell().out();
+    Output out = invocation.out();
     out.raw(out.isTerminal() ? Printable.keepingLayout(yaml) : yaml);
     return ExitStatus.DONE;
   }
@@ -45,7 +45,6 @@ public final class DraftCommand implements Subcommand {
       return drafting.withLookupsIn(database);
     } catch (StoreException away) {
       invocation
-          .shell()
           .err()
           .message(
               "The draft has no lookups, since the database did not answer. \"sluice check\" says why.");

@@ -2,7 +2,6 @@ package io.sluice.internal.cli.setup;
 
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.ListOptions;
-import io.sluice.internal.cli.output.JsonOutput;
 import io.sluice.internal.cli.output.Output;
 import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.cli.output.TextTable;
@@ -20,7 +19,7 @@ record ForecastReport(Shell shell, ListOptions options) {
   /** Returns the exit status that the real run would have. */
   int print(Forecast forecast) {
     if (options.json) {
-      JsonOutput.print(shell.out(), CheckShapes.forecast(options.limit()), forecast);
+      shell.out().json(CheckShapes.forecast(options.limit()), forecast);
     } else {
       printForPeople(forecast);
     }

@@ -3,7 +3,6 @@ package io.sluice.internal.cli.setup;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
-import io.sluice.internal.cli.output.JsonOutput;
 import io.sluice.internal.cli.output.TextTable;
 import io.sluice.internal.guard.home.ProtectionReport.Finding;
 import io.sluice.internal.operate.check.CheckShapes;
@@ -45,9 +44,9 @@ public final class GuardCommand implements Subcommand {
             .with("does", it -> shortened(it.does()))
             .with("note", Finding::note);
     if (json) {
-      JsonOutput.print(invocation.shell().out(), CheckShapes.FINDING.many(findings));
+      invocation.out().json(CheckShapes.FINDING.many(findings));
     } else if (findings.isEmpty()) {
-      invocation.shell().out().line("There are no routes in " + invocation.home().routes() + ".");
+      invocation.out().line("There are no routes in " + invocation.home().routes() + ".");
     } else {
       TextTable.print(invocation.shell(), columns, findings);
     }

@@ -23,7 +23,7 @@ public final class InitCommand implements Subcommand {
     if (Files.exists(home.root()) && !Files.isDirectory(home.root())) {
       throw new RefusedException("The home " + home.root() + " is not a folder.");
     }
-    Output out = invocation.shell().out();
+    Output out = invocation.out();
     HomeInitializer.make(home, examples)
         .forEach(entry -> out.line((entry.made() ? "made  " : "kept  ") + entry.path()));
     out.line("");

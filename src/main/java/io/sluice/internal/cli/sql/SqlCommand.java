@@ -3,8 +3,8 @@ package io.sluice.internal.cli.sql;
 import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
-import io.sluice.internal.cli.output.DisplayText;
 import io.sluice.internal.cli.output.Shell;
+import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Database;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class SqlCommand implements Subcommand {
       counts = new SqlScriptRunner(database, new CsvResultPrinter(shell.out())).run(script);
     }
     shell.out().flush();
-    counts.forEach(count -> shell.err().message(DisplayText.count(count, "row") + " changed."));
+    counts.forEach(count -> shell.err().message(Texts.count(count, "row") + " changed."));
     return ExitStatus.DONE;
   }
 }
