@@ -1,6 +1,7 @@
 package io.sluice.internal.operate;
 
 import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
@@ -37,7 +38,7 @@ public final class SluiceMeters {
 
   private final Operations operations;
   private final MeterRegistry registry;
-  private final Map<String, MultiGauge> gauges = new HashMap<>();
+  private final Map<Meter.Id, MultiGauge> gauges = new HashMap<>();
 
   /** The processes that have their counters. */
   private final Set<String> counted = new HashSet<>();
@@ -68,6 +69,13 @@ public final class SluiceMeters {
         .map(ProcessStatus::process)
         .filter(counted::add)
         .forEach(this::registerCounters);
+  }
+
+  /**
+   * The names of the gauges, also of those that have no value at present and so are in no registry.
+   */
+  public synchronized List<Meter.Id> gaugeIds() {
+    return List.copyOf(gauges.keySet());
   }
 
   private void setErrors(List<ErrorCodeCount> errors) {
@@ -117,13 +125,10 @@ public final class SluiceMeters {
 
   /** Replaces all gauges of one name. */
   private void set(String name, String description, Stream<MultiGauge.Row<?>> samples) {
-    MultiGauge.Builder builder =
-        MultiGauge.builder("sluice." + name)
-            .description(description)
-            .baseUnit(name.endsWith(".timestamp") ? SECONDS : null);
-    gauges
-        .computeIfAbsent(name, any -> builder.register(registry))
-        .register(samples.toList(), true);
+    String unit = name.endsWith(".timestamp") ? SECONDS : null;
+    var id = new Meter.Id("sluice." + name, Tags.empty(), unit, description, Meter.Type.GAUGE);
+    var builder = MultiGauge.builder(id.getName()).description(description).baseUnit(unit);
+    gauges.computeIfAbsent(id, any -> builder.register(registry)).register(samples.toList(), true);
   }
 
   private void registerCounters(String process) {

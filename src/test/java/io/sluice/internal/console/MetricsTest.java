@@ -75,6 +75,7 @@ class MetricsTest {
         .contains(
             "sluice_held_records{process=\"payments\"} 0",
             "sluice_records_total{process=\"payments\",outcome=\"released\"} 1")
+        .contains("# TYPE sluice_open_errors gauge")
         .noneMatch(line -> line.contains("INVALID_RECEIVER"));
   }
 

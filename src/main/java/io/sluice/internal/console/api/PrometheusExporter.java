@@ -10,9 +10,11 @@ import io.sluice.internal.operate.SluiceMeters;
 import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.Map;
+import java.util.SortedSet;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 
 /**
  * Prints Sluice's meters in Prometheus's text format. Micrometer's Prometheus registry is not used
@@ -28,19 +30,22 @@ final class PrometheusExporter {
 
   synchronized String scrape() throws IOException {
     meters.refresh();
+    // For each metric, the lines that describe it and its samples.
+    Map<String, SortedSet<String>> metrics = new TreeMap<>();
+    meters.gaugeIds().forEach(id -> metrics.put(headerOf(id), new TreeSet<>()));
+    for (Meter meter : registry.getMeters()) {
+      metrics
+          .computeIfAbsent(headerOf(meter.getId()), any -> new TreeSet<>())
+          .add(nameOf(meter.getId()) + sampleOf(meter));
+    }
     StringBuilder text = new StringBuilder();
-    registry.getMeters().stream()
-        .collect(
-            Collectors.groupingBy(
-                meter -> nameOf(meter.getId()), TreeMap::new, Collectors.toList()))
-        .forEach(
-            (name, family) -> {
-              Meter.Id id = family.get(0).getId();
-              text.append("# HELP %s %s\n".formatted(name, id.getDescription()));
-              text.append("# TYPE %s %s\n".formatted(name, SqlValues.word(id.getType())));
-              family.stream().map(meter -> name + sampleOf(meter)).sorted().forEach(text::append);
-            });
+    metrics.forEach((header, samples) -> text.append(header).append(String.join("", samples)));
     return text.toString();
+  }
+
+  private static String headerOf(Meter.Id id) {
+    return "# HELP %1$s %2$s\n# TYPE %1$s %3$s\n"
+        .formatted(nameOf(id), id.getDescription(), SqlValues.word(id.getType()));
   }
 
   private static String nameOf(Meter.Id id) {
