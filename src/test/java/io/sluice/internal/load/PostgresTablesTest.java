@@ -13,6 +13,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Existing tables with what only PostgreSQL has, loaded by a user who is no superuser. */
 @ExtendWith(DropsDatabases.class)
@@ -53,6 +55,19 @@ class PostgresTablesTest {
 
     assertThat(home.runOnce()).containsExactly("t file: 4 selected, 2 inserted, 2 held");
     assertThat(home.rows("select * from t order by id")).containsExactly("1,a," + token, "3,,");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\"Size\"", "\"order\"", "charge_type"})
+  void anEnumIsUpdatedWhateverItsTypeIsCalled(String type) {
+    home.execute(
+        "create type %s as enum ('a', 'b')".formatted(type),
+        "alter table t alter column name type %1$s using cast(name as %1$s)".formatted(type),
+        "insert into t values (1, 'a', null)");
+    home.deliver("t.csv", "id,name,token", "1,b,", "2,a,", "3,c,");
+
+    assertThat(home.runOnce()).containsExactly("t file: 3 selected, 1 inserted, 1 updated, 1 held");
+    assertThat(home.rows("select id, name from t order by id")).containsExactly("1,b", "2,a");
   }
 
   @Test
