@@ -8,7 +8,6 @@ import io.sluice.internal.run.state.Failures;
 import java.nio.file.Path;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangeProperty;
-import org.apache.camel.RuntimeCamelException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,8 +23,9 @@ public record OkFileWriter(DirectRoutes routes, Path inbox, RunQueue queue) {
   void announce(String process, Cause cause) {
     try {
       routes.send("direct:sluice-ok-file", new OwedRun(process, cause));
-    } catch (RuntimeCamelException e) {
-      // The route is not running, as during a start or a stop.
+    } catch (RuntimeException e) {
+      // The route is not running, as during a start or a stop. The caller has committed, and must
+      // not take its work for failed.
       warn(process, e);
       queue.trigger(process);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.Sluice;
+import io.sluice.internal.component.SluiceComponent;
 import io.sluice.internal.run.state.RunListener;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Waiting;
@@ -145,6 +146,21 @@ class HostContextTest extends OnBothDatabases {
     assertThat(home.value("select count(*) from away")).isEqualTo("300");
     rename("away", "payments");
     Waiting.untilAsserted(() -> assertThat(home.value(COUNTS)).isEqualTo("1200,1200"));
+  }
+
+  @Test
+  void aCommittedTriggerIsNoFailureThoughTheContextHasStopped() throws Exception {
+    Sluice sluice = install(new RunListener() {});
+    context.start();
+    Installation installation = SluiceComponent.of(context).installation();
+    context.stop();
+
+    installation.trigger("payments", false);
+
+    context.start();
+    sluice.awaitExhausted();
+    assertThat(home.rows("select process, cause from sluice_runs"))
+        .containsExactly("payments,manual");
   }
 
   private void rename(String table, String name) {
