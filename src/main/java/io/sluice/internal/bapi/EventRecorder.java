@@ -133,7 +133,7 @@ final class EventRecorder {
 
   /** Whether this run has found the record's event in its table, and still holds it. */
   boolean hasHeld(HeldRecord record) {
-    return heldSlots.has(Objects.toString(record.holding().slot()));
+    return heldSlots.has(Objects.toString(record.data().slot()));
   }
 
   /** How many posted events could not be compared, because the mapping has changed. */

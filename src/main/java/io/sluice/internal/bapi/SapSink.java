@@ -251,7 +251,7 @@ final class SapSink {
             .filter(
                 now ->
                     now.isHeld()
-                        && !now.holding().currentContent().equals(sent.holding().currentContent()))
+                        && !now.data().currentContent().equals(sent.data().currentContent()))
             .isPresent();
   }
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 record RowFix(LoadPlan plan, Session session) {
 
   Amendment amend(HeldRecord record, Fix fix) {
-    RowContent before = RowContent.decode(record.holding().currentContent(), plan.fields());
+    RowContent before = RowContent.decode(record.data().currentContent(), plan.fields());
     List<@Nullable Cell> cells = new ArrayList<>(before.cells());
     AmendmentBuilder amendment = new AmendmentBuilder(session, record, fix);
     fix.values()

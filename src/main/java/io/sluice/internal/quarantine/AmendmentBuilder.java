@@ -24,8 +24,8 @@ public final class AmendmentBuilder {
     this.session = session;
     this.record = record;
     this.fix = fix;
-    slot = record.holding().slot();
-    rowKey = record.holding().rowKey();
+    slot = record.data().slot();
+    rowKey = record.data().rowKey();
   }
 
   /** Notes a new value for the record's history. */
@@ -45,7 +45,7 @@ public final class AmendmentBuilder {
    * @param noun what the kind calls a record, for that refusal
    */
   public void key(@Nullable String newSlot, @Nullable String newKey, String noun) {
-    if (newSlot != null && !newSlot.equals(record.holding().slot())) {
+    if (newSlot != null && !newSlot.equals(record.data().slot())) {
       List<HeldRecord> live = new QuarantineReader(session, record.process()).liveIn(newSlot);
       List<HeldRecord> rivals = Match.recheckOf(record).rivalsAmong(newSlot, live);
       if (!fix.overwrite() && rivals.stream().anyMatch(HeldRecord::isHeld)) {

@@ -43,7 +43,7 @@ public final class LaterRepeats {
     if (lastPositions == null) {
       lastPositions = read();
     }
-    return lastPositions.count(Digests.of(fingerprints.apply(decided.holding()))) > position;
+    return lastPositions.count(Digests.of(fingerprints.apply(decided.data()))) > position;
   }
 
   /** To be called when an operator may have decided about further records. */
@@ -53,7 +53,7 @@ public final class LaterRepeats {
 
   private ScratchFile.Texts read() {
     SlotFilter decided = new SlotFilter();
-    reader.forEachDecided(record -> decided.add(fingerprints.apply(record.holding())));
+    reader.forEachDecided(record -> decided.add(fingerprints.apply(record.data())));
     ScratchFile.Texts positions = scratch.newMap();
     AtomicLong position = new AtomicLong();
     delivery.accept(

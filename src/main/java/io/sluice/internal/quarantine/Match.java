@@ -55,7 +55,7 @@ public record Match(
   public List<HeldRecord> rivalsAmong(@Nullable String slot, List<HeldRecord> live) {
     long own = record == null ? 0 : record.id();
     return live.stream()
-        .filter(other -> other.id() != own && Objects.equals(slot, other.holding().slot()))
+        .filter(other -> other.id() != own && Objects.equals(slot, other.data().slot()))
         .toList();
   }
 
@@ -96,7 +96,7 @@ public record Match(
 
   /** The fixed content that stands in for the candidate. A discard gives up the fix too. */
   public @Nullable String fix() {
-    return record == null || isDiscarded() ? null : record.holding().fixedContent();
+    return record == null || isDiscarded() ? null : record.data().fixedContent();
   }
 
   public HeldRecord requireRecord() {

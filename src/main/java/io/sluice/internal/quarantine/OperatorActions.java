@@ -48,7 +48,7 @@ public record OperatorActions(Session session, String actor, Instant now) {
               .formatted(record.id()));
     }
     return new HeldRecord(
-        record.id(), record.process(), HeldStatus.HELD, record.version(), record.holding());
+        record.id(), record.process(), HeldStatus.HELD, record.version(), record.data());
   }
 
   /** Records an action of a kind's own. */
@@ -84,7 +84,7 @@ public record OperatorActions(Session session, String actor, Instant now) {
   }
 
   private void place(HeldRecord record, Amendment amendment) {
-    if (!Objects.equals(amendment.slot(), record.holding().slot())) {
+    if (!Objects.equals(amendment.slot(), record.data().slot())) {
       RecordRewrites.rememberSlot(session, record.id());
     }
     session.update(

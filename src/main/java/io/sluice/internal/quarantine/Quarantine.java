@@ -224,7 +224,7 @@ public final class Quarantine {
         && match.takesSlot()
         && slot != null
         && candidate.hasKey()
-        && !slot.equals(record.holding().slot())) {
+        && !slot.equals(record.data().slot())) {
       writer.move(record.id(), slot, candidate.data().rowKey());
       movedTo.put(slot, record);
     }

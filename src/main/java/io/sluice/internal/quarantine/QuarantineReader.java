@@ -152,7 +152,7 @@ public final class QuarantineReader {
     forEachLive(
         record -> {
           page.add(record);
-          if (characters.addAndGet(record.holding().payload().length()) > PAGE_CHARACTERS
+          if (characters.addAndGet(record.data().payload().length()) > PAGE_CHARACTERS
               || page.size() == rows) {
             visitor.accept(List.copyOf(page));
             page.clear();

@@ -59,15 +59,15 @@ final class QuarantineWriter {
 
   /** A record that is about to be held. */
   static final class Entry {
-    private final RecordData holding;
+    private final RecordData data;
     private final List<RecordError> errors;
     private HeldStatus status = HeldStatus.HELD;
     private @Nullable String baseline;
     private @Nullable String fields;
     private long id;
 
-    private Entry(RecordData holding, List<RecordError> errors) {
-      this.holding = holding;
+    private Entry(RecordData data, List<RecordError> errors) {
+      this.data = data;
       this.errors = List.copyOf(errors);
     }
 
@@ -93,8 +93,8 @@ final class QuarantineWriter {
     this.now = now;
   }
 
-  Entry hold(RecordData holding, List<RecordError> errors) {
-    Entry entry = new Entry(holding, errors);
+  Entry hold(RecordData data, List<RecordError> errors) {
+    Entry entry = new Entry(data, errors);
     entries.add(entry);
     return entry;
   }
@@ -217,23 +217,23 @@ final class QuarantineWriter {
   }
 
   private @Nullable Object[] row(long id, Entry entry) {
-    RecordData holding = entry.holding;
-    RecordGroup group = holding.group();
+    RecordData data = entry.data;
+    RecordGroup group = data.group();
     boolean held = entry.status == HeldStatus.HELD;
     return new @Nullable Object[] {
       id,
       process,
       SqlValues.word(entry.status),
-      holding.slot(),
+      data.slot(),
       held,
-      storable(holding.rowKey()),
-      holding.source(),
-      holding.line(),
-      storable(holding.payload()),
-      holding.content(),
-      holding.fixedContent(),
-      (long) holding.payload().length() + holding.content().length(),
-      holding.delivery(),
+      storable(data.rowKey()),
+      data.source(),
+      data.line(),
+      storable(data.payload()),
+      data.content(),
+      data.fixedContent(),
+      (long) data.payload().length() + data.content().length(),
+      data.delivery(),
       group == null ? null : group.key(),
       group == null ? null : group.size(),
       1L,

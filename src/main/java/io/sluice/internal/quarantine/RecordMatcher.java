@@ -132,7 +132,7 @@ public final class RecordMatcher<R extends Candidate> {
             crowds.mark(slot);
             records.stream()
                 .filter(this::mayBeRepeatedOnce)
-                .forEach(it -> crowds.add(slot, type.fingerprint(it.holding()), it.id()));
+                .forEach(it -> crowds.add(slot, type.fingerprint(it.data()), it.id()));
             live.remove(slot);
           }
         });
@@ -167,14 +167,14 @@ public final class RecordMatcher<R extends Candidate> {
             ? type.knowsRepeats() || record.isDecided()
             : mayBeRepeatedOnce(record) && !repeated.has(id);
     return eligible
-        && type.fingerprint(record.holding()).equals(candidate.fingerprint())
+        && type.fingerprint(record.data()).equals(candidate.fingerprint())
         && (candidate.hasKey() || repeated.add(id));
   }
 
   /** One that this delivery has brought or repeated stands for another of its candidates. */
   private boolean mayBeRepeatedOnce(HeldRecord record) {
     return (type.knowsRepeats() || record.status() == HeldStatus.DISCARDED)
-        && !Objects.equals(record.holding().delivery(), delivery);
+        && !Objects.equals(record.data().delivery(), delivery);
   }
 
   /** By the index of the candidate. */

@@ -16,7 +16,7 @@ public final class RecordRewrites {
   public static void rewrite(Session session, List<HeldRecord> records) {
     List<@Nullable Object[]> sets = new ArrayList<>();
     for (HeldRecord record : records) {
-      RecordData now = record.holding();
+      RecordData now = record.data();
       long characters = (long) now.payload().length() + now.content().length();
       sets.add(
           new @Nullable Object[] {

@@ -102,7 +102,7 @@ public final class CallSettlement {
       } else if (!posted) {
         // Asking for the event to be sent again takes back its discard.
         quarantine.supersede(record.id());
-        quarantine.hold(record.holding(), List.of(BapiErrors.unknown(number, call.response())));
+        quarantine.hold(record.data(), List.of(BapiErrors.unknown(number, call.response())));
       }
     }
     quarantine.write();

@@ -15,7 +15,7 @@ public final class EventSlots {
 
   /** The key of a held event, or null if it has none. */
   public static @Nullable String keyOf(HeldRecord record) {
-    String slot = record.holding().slot();
+    String slot = record.data().slot();
     return slot != null && slot.startsWith(PREFIX) ? slot.substring(PREFIX.length()) : null;
   }
 }

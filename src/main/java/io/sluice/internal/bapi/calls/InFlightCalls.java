@@ -67,7 +67,7 @@ public final class InFlightCalls {
         Match.among(
             slot,
             new QuarantineReader(session, process).liveIn(slot),
-            record -> record.isHeld() && record.holding().content().equals(event.content()));
+            record -> record.isHeld() && record.data().content().equals(event.content()));
     Quarantine quarantine = new Quarantine(session, process, now);
     quarantine.hold(
         Candidate.of(event), match, List.of(BapiErrors.unknown(call.number(), INTERRUPTED)));

@@ -31,7 +31,7 @@ public record EventCandidate(BoundDefinition bound, MappedEvent event) implement
     EventOrigin origin = event.origin();
     String key = event.key();
     if (origin instanceof EventOrigin.InQuarantine held) {
-      return Objects.toString(held.record().holding().slot());
+      return Objects.toString(held.record().data().slot());
     } else if (key != null) {
       return EventSlots.of(key);
     }
@@ -41,7 +41,7 @@ public record EventCandidate(BoundDefinition bound, MappedEvent event) implement
   @Override
   public RecordData data() {
     if (event.origin() instanceof EventOrigin.InQuarantine held) {
-      return held.record().holding();
+      return held.record().data();
     } else if (event.origin() instanceof EventOrigin.InFile file) {
       Delivery delivery = file.delivery();
       return new RecordData(
@@ -94,7 +94,7 @@ public record EventCandidate(BoundDefinition bound, MappedEvent event) implement
 
   /** Whether the record, apart from any fix, is what would be stored of the event now. */
   private boolean isStoredAs(HeldRecord record) {
-    String stored = record.holding().content();
+    String stored = record.data().content();
     if (!event.source().isFromTable()) {
       return stored.equals(content());
     }
@@ -111,18 +111,18 @@ public record EventCandidate(BoundDefinition bound, MappedEvent event) implement
     if (event.origin() instanceof EventOrigin.InFile file) {
       return wasDeliveredAs(record, file.json().members());
     }
-    String[] digests = EventContent.detailOf(record.holding().content()).split(" ", 2);
+    String[] digests = EventContent.detailOf(record.data().content()).split(" ", 2);
     if (digests.length == 2 && digests[0].matches("\\p{XDigit}+")) {
       return !event.sourceDigests().isEmpty()
           && SourceDigests.agree(StrictJson.tree(digests[1]), event.sourceDigests());
     }
-    return SourceDigests.agree(StrictJson.tree(record.holding().content()), columns())
-        && hasSameTablesAs(StrictJson.tree(record.holding().payload()));
+    return SourceDigests.agree(StrictJson.tree(record.data().content()), columns())
+        && hasSameTablesAs(StrictJson.tree(record.data().payload()));
   }
 
   /** Whether the record came in a file with these members, as far as the process reads them. */
   boolean wasDeliveredAs(HeldRecord record, @Nullable JsonNode members) {
-    JsonNode stored = EventContent.jsonOf(record.holding().content()).members();
+    JsonNode stored = EventContent.jsonOf(record.data().content()).members();
     return stored != null && members != null && areAlike(bound.events(), stored, members);
   }
 

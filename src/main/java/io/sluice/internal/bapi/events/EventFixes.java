@@ -17,7 +17,7 @@ public record EventFixes(BoundDefinition bound, Session session) {
 
   /** A name in the fix is that of a member, or a path such as {@code items.0.amount}. */
   public Amendment amend(HeldRecord record, Fix fix) {
-    JsonNode members = EventContent.jsonOf(record.holding().currentContent()).members();
+    JsonNode members = EventContent.jsonOf(record.data().currentContent()).members();
     if (members == null) {
       throw new RefusedException(
           "Record %d is not a JSON object, so only a new delivery can mend it."
@@ -38,7 +38,7 @@ public record EventFixes(BoundDefinition bound, Session session) {
           "A fix cannot change the key of record %d, by which its calls are known."
               .formatted(record.id()));
     }
-    String slot = key == null ? record.holding().slot() : EventSlots.of(key);
+    String slot = key == null ? record.data().slot() : EventSlots.of(key);
     amendment.key(slot, key, "event");
     return amendment.build(content, event.errors());
   }

@@ -32,7 +32,7 @@ public final class JsonEvents {
 
   /** The event in a held record, with any fix. */
   public BusinessEvent of(HeldRecord record) {
-    return of(record, record.holding().currentContent());
+    return of(record, record.data().currentContent());
   }
 
   /** The event that a held record would be with this content. */
@@ -40,7 +40,7 @@ public final class JsonEvents {
     return of(
         new EventOrigin.InQuarantine(record),
         EventContent.jsonOf(content),
-        record.holding().payload());
+        record.data().payload());
   }
 
   /** The text is the event as it was delivered, which shows how its numbers were written. */

@@ -137,7 +137,7 @@ public final class FlatFile {
       HeldRecord record = QuarantineReader.find(session, id).orElse(null);
       if (record != null && record.status() == HeldStatus.RELEASED) {
         quarantine.supersede(record.id());
-        quarantine.hold(record.holding(), List.of(BapiErrors.fileLost()));
+        quarantine.hold(record.data(), List.of(BapiErrors.fileLost()));
       }
     }
     quarantine.write();

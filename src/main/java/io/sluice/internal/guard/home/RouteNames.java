@@ -140,7 +140,7 @@ public final class RouteNames {
         ? tops
         : new HeldPages(session, name, 1)
             .next().stream()
-                .flatMap(record -> TypedJson.parse(record.holding().content()).stream())
+                .flatMap(record -> TypedJson.parse(record.data().content()).stream())
                 .map(content -> folderIn(content.path("").path("headers")))
                 .map(folder -> TopSignature.sourceOf("file:" + folder, home))
                 .map(source -> new TopSignature(name, "", source, "", ""))

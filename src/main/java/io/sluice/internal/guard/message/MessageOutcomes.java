@@ -86,7 +86,7 @@ final class MessageOutcomes {
   void skip(HeldRecord repeated) {
     count(SKIPPED);
     decided.noteRepeated(repeated);
-    outcomes.add(new Repeated(Candidate.of(repeated.holding()), repeated));
+    outcomes.add(new Repeated(Candidate.of(repeated.data()), repeated));
     latestId = repeated::id;
   }
 

@@ -147,7 +147,7 @@ final class MessageRecords {
       }
     }
     if (decided != null && sendsFix) {
-      ExchangeSnapshot.read(decided.holding().currentContent()).restoreInto(part.exchange());
+      ExchangeSnapshot.read(decided.data().currentContent()).restoreInto(part.exchange());
       attempt(part, hash, new ExchangeCopy(part.exchange(), limits), decided);
     } else if (decided != null) {
       leaveOut(part, copy, decided.status());

@@ -32,7 +32,7 @@ final class RecordRestorer {
 
   /** Throws if its top is gone, a class has changed, or a class does not take a fixed value. */
   Restored restore(HeldRecord held) {
-    ExchangeSnapshot snapshot = ExchangeSnapshot.read(held.holding().currentContent());
+    ExchangeSnapshot snapshot = ExchangeSnapshot.read(held.data().currentContent());
     RecordTop top = topOf(held, snapshot.top());
     Exchange exchange = DefaultExchange.newFromEndpoint(route.route().getEndpoint());
     exchange.getExchangeExtension().setFromRouteId(route.route().getRouteId());

@@ -104,7 +104,7 @@ final class RetryTransaction {
       throw e;
     } catch (RuntimeException e) {
       String reason = "it cannot be sent again: " + e.getMessage();
-      keepHeld(held, Candidate.of(held.holding()), new RecordError(StepFailure.CODE, null, reason));
+      keepHeld(held, Candidate.of(held.data()), new RecordError(StepFailure.CODE, null, reason));
       return;
     }
     if (record.lacking().isEmpty() || RetryRequests.isOpen(run.session(), held)) {
@@ -203,7 +203,7 @@ final class RetryTransaction {
     quarantine.pass(candidate, Match.recheckOf(held));
     run.count(RELEASED);
     // The credentials that a fix has given are no longer needed, and must not stay in the database.
-    RecordData data = held.holding();
+    RecordData data = held.data();
     if (data.fixedContent() != null && !snapshot.removeCredentials().names().isEmpty()) {
       RecordData cleared =
           new RecordData(

@@ -49,7 +49,7 @@ public record RouteRecord(RecordData data) implements Candidate {
 
   /** The exchange of a held record as it came, before any fix. */
   public static ExchangeSnapshot asDelivered(HeldRecord held) {
-    return ExchangeSnapshot.read(held.holding().content());
+    return ExchangeSnapshot.read(held.data().content());
   }
 
   @Override

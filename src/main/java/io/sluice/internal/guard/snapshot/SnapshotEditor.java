@@ -50,12 +50,12 @@ public final class SnapshotEditor {
     amendment = new AmendmentBuilder(session, record, fix);
     this.definition = definition;
     this.record = record;
-    snapshot = ExchangeSnapshot.read(record.holding().currentContent());
+    snapshot = ExchangeSnapshot.read(record.data().currentContent());
     Optional<JsonNode> parsed = SnapshotMembers.documentIn(snapshot.body());
     top = snapshot.top();
     document = parsed.isPresent();
     body = parsed.orElse(snapshot.body());
-    key = record.holding().rowKey();
+    key = record.data().rowKey();
   }
 
   /**
@@ -64,7 +64,7 @@ public final class SnapshotEditor {
    */
   public Amendment amend() {
     fix.values().forEach(this::set);
-    if (!Objects.equals(key, record.holding().rowKey()) || !top.equals(snapshot.top())) {
+    if (!Objects.equals(key, record.data().rowKey()) || !top.equals(snapshot.top())) {
       amendment.key(RouteRecord.slotOf(top, key), key, "record");
     }
     return amendment.build(

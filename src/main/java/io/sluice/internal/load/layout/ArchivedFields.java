@@ -49,7 +49,7 @@ final class ArchivedFields {
    * @param fields some that the record's file is known to have
    */
   Optional<String> of(HeldRecord record, List<FileField> fields) {
-    Long delivery = record.holding().delivery();
+    Long delivery = record.data().delivery();
     if (delivery == null || !(plan.definition().source() instanceof LoadSource.Files files)) {
       return Optional.empty();
     }
@@ -57,14 +57,14 @@ final class ArchivedFields {
       ArchivedFiles.find(session, settings.home(), delivery)
           .ifPresent(file -> read(file, delivery, files.layout(), fields));
     }
-    return Optional.ofNullable(byText.get(keyOf(delivery, record.holding().payload())));
+    return Optional.ofNullable(byText.get(keyOf(delivery, record.data().payload())));
   }
 
   private void read(Path file, long delivery, FileLayout layout, List<FileField> fields) {
     if (wanted == null) {
       SlotFilter payloads = new SlotFilter();
       new QuarantineReader(session, plan.process())
-          .forEachLive(record -> payloads.add(record.holding().payload()));
+          .forEachLive(record -> payloads.add(record.data().payload()));
       wanted = payloads;
     }
     String name = file.getFileName().toString();

@@ -43,7 +43,7 @@ final class FieldMatching {
 
   /** The record with its content, its fix and, if it goes by its content, its slot. */
   HeldRecord apply(HeldRecord record) {
-    RecordData old = record.holding();
+    RecordData old = record.data();
     Map<String, Cell> stored = RowContent.cellsOf(old.content());
     Map<String, Cell> amended = RowContent.cellsOf(old.currentContent());
     List<@Nullable Cell> cells = new ArrayList<>();

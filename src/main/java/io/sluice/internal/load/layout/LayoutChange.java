@@ -84,7 +84,7 @@ public final class LayoutChange {
     List<HeldRecord> changed = new ArrayList<>();
     List<LoadRow> rows = new ArrayList<>();
     for (HeldRecord record : page) {
-      Map<String, Cell> cells = RowContent.cellsOf(record.holding().content());
+      Map<String, Cell> cells = RowContent.cellsOf(record.data().content());
       List<FileField> fields = former == null ? fieldsNamed(cells.keySet()) : former.fields();
       String text = former == null ? DeliveredFields.UNKNOWN : kept.get(record.id());
       if (DeliveredFields.UNKNOWN.equals(text) && !cells.keySet().containsAll(plan.fields())) {
@@ -117,7 +117,7 @@ public final class LayoutChange {
             .collect(
                 Collectors.toMap(
                     HeldRecord::id,
-                    it -> RowSlots.ofContent(RowContent.fingerprintOf(it.holding(), plan)))));
+                    it -> RowSlots.ofContent(RowContent.fingerprintOf(it.data(), plan)))));
     return rows;
   }
 

@@ -105,15 +105,15 @@ public final class LoadRow implements Candidate {
   }
 
   public static LoadRow of(HeldRecord record, LoadPlan plan) {
-    return of(record, RowContent.decode(record.holding().currentContent(), plan.fields()), plan);
+    return of(record, RowContent.decode(record.data().currentContent(), plan.fields()), plan);
   }
 
   public static LoadRow of(HeldRecord record, RowContent content, LoadPlan plan) {
-    RecordData holding = record.holding();
-    long line = Objects.requireNonNullElse(holding.line(), 0L);
-    LoadRow candidate = new LoadRow(record.id(), line, holding.payload(), content, plan, null);
+    RecordData data = record.data();
+    long line = Objects.requireNonNullElse(data.line(), 0L);
+    LoadRow candidate = new LoadRow(record.id(), line, data.payload(), content, plan, null);
     candidate.match = Match.recheckOf(record);
-    candidate.slot = holding.slot();
+    candidate.slot = data.slot();
     return candidate;
   }
 
@@ -163,7 +163,7 @@ public final class LoadRow implements Candidate {
   /** Whether it is a held record whose key reads differently from when it was held. */
   public boolean isRekeyed() {
     HeldRecord record = match.record();
-    return keyed && record != null && !requireSlot().equals(record.holding().slot());
+    return keyed && record != null && !requireSlot().equals(record.data().slot());
   }
 
   @Override

@@ -96,7 +96,7 @@ public final class RowSurvey {
 
   private void countAsPresent(LoadRow candidate) {
     String group = surveyed.groupOf(candidate);
-    RecordGroup held = candidate.requireRecord().holding().group();
+    RecordGroup held = candidate.requireRecord().data().group();
     if (held != null && !group.isEmpty()) {
       absentFromGroup.increase(group, absentFromGroup.has(group) ? -1 : held.size() - 1);
     }

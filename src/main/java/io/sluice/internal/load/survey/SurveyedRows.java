@@ -119,7 +119,7 @@ final class SurveyedRows {
       offers.add(Objects.toString(parent.offeredBy(row), ""));
     }
     HeldRecord record = candidate.match.record();
-    RecordGroup heldIn = record == null ? null : record.holding().group();
+    RecordGroup heldIn = record == null ? null : record.data().group();
     return new SurveyedRow(
         candidate.position,
         row.isSound(),
@@ -149,8 +149,8 @@ final class SurveyedRows {
     if (ofDelivery) {
       return RowIdentity.of(candidate.row.values(), plan.together());
     }
-    RecordData holding = candidate.requireRecord().holding();
-    RecordGroup group = holding.group();
-    return group == null ? "" : holding.delivery() + " " + group.key();
+    RecordData data = candidate.requireRecord().data();
+    RecordGroup group = data.group();
+    return group == null ? "" : data.delivery() + " " + group.key();
   }
 }

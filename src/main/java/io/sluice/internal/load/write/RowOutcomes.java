@@ -42,7 +42,7 @@ public final class RowOutcomes {
     if (record != null && !delivered) {
       quarantine.supersede(record.id());
     } else if (record != null && row.fate != Fate.REPLACED) {
-      row.group = record.holding().group();
+      row.group = record.data().group();
       quarantine.skip(row, row.match.sparingAll());
     }
   }

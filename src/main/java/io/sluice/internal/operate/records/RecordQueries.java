@@ -132,7 +132,7 @@ public final class RecordQueries {
           RecordSummary.of(session, List.of(id)).stream()
               .findFirst()
               .orElseThrow(() -> unknown(id));
-      String content = require(session, id).holding().currentContent();
+      String content = require(session, id).data().currentContent();
       return new Detail(summary, ContentValues.of(content), OperatorActions.historyOf(session, id));
     }
   }

@@ -90,7 +90,7 @@ public record SheetExport(
         if (processes.add(record.process())) {
           definitions.find(record.process()).ifPresent(it -> names.addAll(it.valueNames()));
         }
-        names.addAll(ContentValues.of(record.holding().currentContent()).keySet());
+        names.addAll(ContentValues.of(record.data().currentContent()).keySet());
         if (names.size() > most) {
           throw new RefusedException(
               "These records have more than %d different columns (sluice.limits.columns). Export fewer at a time."
@@ -134,8 +134,8 @@ public record SheetExport(
 
   private static List<String> texts(
       HeldRecord record, List<RecordError> errors, List<String> names) {
-    RecordData holding = record.holding();
-    Map<String, String> values = ContentValues.of(holding.currentContent());
+    RecordData data = record.data();
+    Map<String, String> values = ContentValues.of(data.currentContent());
     List<String> texts = new ArrayList<>();
     texts.add(String.valueOf(record.id()));
     texts.add(String.valueOf(record.version()));
@@ -145,9 +145,9 @@ public record SheetExport(
             .collect(Collectors.joining("; ")));
     names.forEach(name -> texts.add(values.getOrDefault(name, "")));
     texts.add(record.process());
-    texts.add(Objects.toString(holding.source(), ""));
-    texts.add(Objects.toString(holding.line(), ""));
-    texts.add(holding.payload());
+    texts.add(Objects.toString(data.source(), ""));
+    texts.add(Objects.toString(data.line(), ""));
+    texts.add(data.payload());
     texts.replaceAll(CellText::shown);
     return texts;
   }

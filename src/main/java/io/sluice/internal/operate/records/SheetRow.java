@@ -100,18 +100,18 @@ record SheetRow(Layout layout, GridReader.Line line) {
       throw new RefusedException(
           "the record is of %s, not of \"%s\"".formatted(record.process(), process));
     }
-    Map<String, String> stored = new HashMap<>(ContentValues.of(record.holding().currentContent()));
+    Map<String, String> stored = new HashMap<>(ContentValues.of(record.data().currentContent()));
     declared.forEach(name -> stored.putIfAbsent(name, ""));
     return differences(stored, unreadable, ignored);
   }
 
   /** Compares source and line too: most records are at version 1, so a mistyped id would pass. */
-  private void requireOrigin(RecordData holding) {
-    String source = CellText.shown(Objects.toString(holding.source(), "")).strip();
+  private void requireOrigin(RecordData data) {
+    String source = CellText.shown(Objects.toString(data.source(), "")).strip();
     boolean otherSource =
         !own(SheetColumns.SOURCE).isEmpty() && !own(SheetColumns.SOURCE).equalsIgnoreCase(source);
     if (otherSource
-        || number(SheetColumns.LINE).filter(it -> !it.equals(holding.line())).isPresent()) {
+        || number(SheetColumns.LINE).filter(it -> !it.equals(data.line())).isPresent()) {
       throw new RefusedException(
           "its sluice_source and sluice_line are not those of the record with that id");
     }
@@ -119,7 +119,7 @@ record SheetRow(Layout layout, GridReader.Line line) {
 
   /** Refuses a row that was not exported from the record as it is now. */
   void requireCurrent(HeldRecord record) {
-    requireOrigin(record.holding());
+    requireOrigin(record.data());
     long version = number(SheetColumns.VERSION).orElseThrow();
     if (!record.isHeld()) {
       throw new RefusedException(

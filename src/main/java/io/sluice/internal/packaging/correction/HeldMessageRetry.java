@@ -138,7 +138,7 @@ final class HeldMessageRetry {
     }
     RecordedMessage first = reader.withPayload(ids.get(0));
     String key = first.orderingKey();
-    boolean bundled = BundleJson.isBundle(record.holding().payload(), first);
+    boolean bundled = BundleJson.isBundle(record.data().payload(), first);
     if (blockedKeys.firstMessages(key, 1).isEmpty()) {
       blockedKeys.block(key, ids, record.id(), bundled);
       return retry(record, new BlockedKey(key, record.id(), bundled));

@@ -31,7 +31,7 @@ public final class HeldMessageContent {
 
   /** The text of a held message or bundle, with operators' fixes. */
   public static String textOf(HeldRecord record) {
-    return StrictJson.tree(record.holding().currentContent()).path("").asText();
+    return StrictJson.tree(record.data().currentContent()).path("").asText();
   }
 
   /**

@@ -60,7 +60,7 @@ public record MessageWithdrawal(Session session, String process, Instant now) {
    */
   public void supersede(HeldRecord record, String key) {
     BlockedKeys blockedKeys = new BlockedKeys(session, process);
-    if (record.holding().fixedContent() != null
+    if (record.data().fixedContent() != null
         && blockedKeys.ofRecord(record.id()).filter(BlockedKey::bundled).isPresent()) {
       Iterator<JsonNode> fixed =
           BundleJson.messagesOf(HeldMessageContent.textOf(record)).elements();

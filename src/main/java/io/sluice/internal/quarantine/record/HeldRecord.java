@@ -10,7 +10,7 @@ import java.sql.SQLException;
  * @param version rises with every change, so that an action on an outdated reading is refused
  */
 public record HeldRecord(
-    long id, String process, HeldStatus status, long version, RecordData holding) {
+    long id, String process, HeldStatus status, long version, RecordData data) {
   /** What {@link #read} takes, of {@code sluice_record r}. */
   public static final String COLUMNS =
       """
@@ -47,7 +47,7 @@ public record HeldRecord(
 
   /** Whether an operator has fixed or discarded it. */
   public boolean isDecided() {
-    return status == HeldStatus.DISCARDED || holding.fixedContent() != null;
+    return status == HeldStatus.DISCARDED || data.fixedContent() != null;
   }
 
   /** Refuses an operator's action on a record that is resolved. */

@@ -51,8 +51,8 @@ public final class ConflictDecisions {
     // Only a sync's records have this source, and the content of others need not be JSON.
     boolean ofSync =
         Set.of(SyncDirection.PULL.source(), SyncDirection.PUSH.source())
-                .contains(String.valueOf(record.holding().source()))
-            && record.holding().delivery() == null;
+                .contains(String.valueOf(record.data().source()))
+            && record.data().delivery() == null;
     if (!record.isHeld() || !ofSync || HeldDocument.of(record).metadata().conflicts().isEmpty()) {
       return Optional.empty();
     }
@@ -70,7 +70,7 @@ public final class ConflictDecisions {
             record.id(),
             record.process(),
             held.unid(),
-            record.holding().rowKey(),
+            record.data().rowKey(),
             held.conflicts(),
             settled));
   }

@@ -48,7 +48,7 @@ public final class DocumentFixes {
 
   /** The values as they were merged while the record was held. */
   public DocumentValues applyEvenIfDiscarded(MappedDocument document, HeldRecord record) {
-    Map<String, Cell> faulty = HeldDocument.decode(record.holding().content()).cells();
+    Map<String, Cell> faulty = HeldDocument.decode(record.data().content()).cells();
     Map<String, Cell> fixed = HeldDocument.of(record).cells();
     Cell[] cells = document.cells().clone();
     for (int position : mapping.delivered()) {
@@ -96,9 +96,7 @@ public final class DocumentFixes {
             .filter(DocumentFixes::isBeyondMainRow)
             .forEach(remaining::add);
     amendment.key(
-        record.holding().slot(),
-        mapping.rowKey(row.values(), content.metadata().unid()),
-        "document");
+        record.data().slot(), mapping.rowKey(row.values(), content.metadata().unid()), "document");
     return amendment.build(new HeldDocument(cells, content.metadata()).encode(), remaining);
   }
 

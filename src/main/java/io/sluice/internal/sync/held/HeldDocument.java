@@ -36,7 +36,7 @@ public record HeldDocument(Map<String, Cell> cells, Metadata metadata) {
 
   /** The content of a record, with any fix. */
   public static HeldDocument of(HeldRecord record) {
-    return decode(record.holding().currentContent());
+    return decode(record.data().currentContent());
   }
 
   public static HeldDocument decode(String content) {

@@ -23,7 +23,7 @@ public final class SyncSlots {
   }
 
   public static boolean isWrite(HeldRecord record) {
-    return String.valueOf(record.holding().slot()).startsWith(WRITE_PREFIX);
+    return String.valueOf(record.data().slot()).startsWith(WRITE_PREFIX);
   }
 
   public static boolean isDocument(HeldRecord record) {

@@ -82,7 +82,7 @@ public record DocumentCandidate(
   public Match matchWhenFailed(Session session) {
     return match(
         record ->
-            record.holding().content().equals(fingerprint())
+            record.data().content().equals(fingerprint())
                 || (merge.conflicts().isEmpty()
                     && isHeldInThisVersion(record)
                     && ConflictDecisions.conflictOf(session, record)
@@ -103,13 +103,13 @@ public record DocumentCandidate(
    * mapped item.
    */
   boolean isUnchangedSince(HeldRecord record) {
-    HeldDocument then = HeldDocument.decode(record.holding().content());
+    HeldDocument then = HeldDocument.decode(record.data().content());
     HeldDocument now = content(document.values().mapped().cells());
     return then.metadata().selected() == now.metadata().selected()
         && then.metadata().fromSql().equals(now.metadata().fromSql())
         && then.metadata().conflicts().equals(now.metadata().conflicts())
         && (then.isVersionOf(document.document())
-            || hasItemsOf(StrictJson.tree(record.holding().payload())))
+            || hasItemsOf(StrictJson.tree(record.data().payload())))
         && mapping.definition().fields().stream().allMatch(field -> hasSameCell(field, then, now));
   }
 
@@ -138,7 +138,7 @@ public record DocumentCandidate(
     HeldRecord record = document.record();
     return record != null
         && isHeldInThisVersion(record)
-        && StrictJson.tree(record.holding().payload()).has(Document.CONFLICT);
+        && StrictJson.tree(record.data().payload()).has(Document.CONFLICT);
   }
 
   private HeldDocument content(Cell[] cells) {

@@ -49,7 +49,7 @@ final class HeldWrites {
     return Match.among(
             write.slot(),
             liveOf(write.id()),
-            record -> record.holding().content().equals(write.fingerprint()))
+            record -> record.data().content().equals(write.fingerprint()))
         .asRecheck();
   }
 

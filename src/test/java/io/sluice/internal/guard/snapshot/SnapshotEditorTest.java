@@ -43,9 +43,9 @@ class SnapshotEditorTest {
             TypedJson.NODES.objectNode(),
             List.of(),
             List.of());
-    RecordData holding =
+    RecordData data =
         new RecordData(null, null, null, null, "", snapshot.content(), null, null, null);
-    HeldRecord record = new HeldRecord(1, "orders", HeldStatus.HELD, 1, holding);
+    HeldRecord record = new HeldRecord(1, "orders", HeldStatus.HELD, 1, data);
     Fix fix = new Fix(Map.of(name, value), false, true);
     // Only a fix of the key asks the database.
     return ExchangeSnapshot.read(

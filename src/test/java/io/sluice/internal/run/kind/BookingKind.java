@@ -131,7 +131,7 @@ public final class BookingKind implements Kind, DefinitionReader {
 
     @Override
     public Booking restore(HeldRecord held) {
-      return of((ObjectNode) StrictJson.tree(held.holding().currentContent()), held.holding());
+      return of((ObjectNode) StrictJson.tree(held.data().currentContent()), held.data());
     }
 
     @Override
