@@ -55,7 +55,7 @@ final class SyncProcess implements PreparedProcess {
 
   SyncProcess(SyncDefinition definition, Preparation preparation) {
     this.definition = definition;
-    mapping = new SyncMapping(definition, preparation);
+    mapping = SyncMapping.of(definition, preparation);
     SyncInstaller.requestIndexes(definition, preparation.schema());
     new ExistingTableCheck(definition, preparation.schema(), preparation.problems())
         .check(preparation.database());
@@ -130,7 +130,7 @@ final class SyncProcess implements PreparedProcess {
     DominoClient domino =
         DominoClient.connect(
             definition, mapping.settings().limits(), reason -> logon.failed(run, reason));
-    FormCheck form = new FormCheck(definition, domino);
+    FormCheck form = new FormCheck(definition, domino.form(), domino);
     form.requireMappedItems();
     if (SyncDirection.of(run) == SyncDirection.PULL) {
       return new PullRun(run, mapping, tablesFor(run), domino);

@@ -9,6 +9,7 @@ import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.sync.definition.AttachmentTable;
 import io.sluice.internal.sync.definition.SyncErrorCodes;
+import io.sluice.internal.sync.definition.SyncSignature;
 import io.sluice.internal.sync.domino.AttachedFile;
 import io.sluice.internal.sync.domino.DeferredFailures;
 import io.sluice.internal.sync.domino.Document;
@@ -78,7 +79,7 @@ public final class AttachmentFetcher implements AutoCloseable {
     this.tables = tables.attachmentTables();
     this.full = full;
     rules = mapping.definition().attachments();
-    lister = new AttachmentLister(domino, rules, full);
+    lister = new AttachmentLister(domino, SyncSignature.ofAttachments(rules), full);
     pool =
         new DownloadPool(
             () -> new AttachmentDownloader(domino, mapping.settings()), run::giveUpIfStopping);
@@ -94,7 +95,8 @@ public final class AttachmentFetcher implements AutoCloseable {
         documents.stream().map(document -> document.failing(knownErrorsOf(document))).toList();
     List<MergedDocument> wanted =
         chunk.stream()
-            .filter(document -> getsFiles(document) && !fetched.containsKey(document.unid()))
+            .filter(
+                document -> document.getsDependentRows() && !fetched.containsKey(document.unid()))
             .toList();
     List<String> unids = wanted.stream().map(MergedDocument::unid).toList();
     List<Map<String, List<@Nullable Object[]>>> stored =
@@ -114,12 +116,8 @@ public final class AttachmentFetcher implements AutoCloseable {
     return complete;
   }
 
-  private static boolean getsFiles(MergedDocument document) {
-    return document.isWritable() && document.matched().selected();
-  }
-
   private MergedDocument withFiles(MergedDocument document) {
-    return getsFiles(document)
+    return document.getsDependentRows()
         ? document.with(document.edits().withFiles(requireNonNull(fetched.get(document.unid()))))
         : document;
   }

@@ -1,8 +1,6 @@
 package io.sluice.internal.sync.attachments;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.sync.definition.AttachmentTable;
-import io.sluice.internal.sync.definition.SyncSignature;
 import io.sluice.internal.sync.domino.AttachedFile;
 import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.domino.DominoClient;
@@ -14,18 +12,11 @@ import java.util.Map;
 /**
  * Finds out which files a document has. It asks Domino only if the document has changed since its
  * files were listed. Thread-safe.
+ *
+ * @param rulesHash the signature of the attachment tables
+ * @param full whether it asks Domino about every document
  */
-final class AttachmentLister {
-  private final DominoClient domino;
-  private final String rulesHash;
-  private final boolean full;
-
-  /** With {@code full}, it asks Domino about every document. */
-  AttachmentLister(DominoClient domino, List<AttachmentTable> rules, boolean full) {
-    this.domino = domino;
-    this.full = full;
-    rulesHash = SyncSignature.ofAttachments(rules);
-  }
+record AttachmentLister(DominoClient domino, String rulesHash, boolean full) {
 
   /**
    * What a stored list is valid for: one version of the document, and the rules that chose from its

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -84,15 +85,19 @@ public final class BulkDocumentReader {
   /**
    * Reads the documents of each chunk of UNIDs, with their revisions. It asks for the next UNIDs
    * only when all before them are read.
+   *
+   * @param records makes a chunk of each page
    */
-  public Source<Page> pagesOf(Source<String> unids) {
+  public <R> Source<R> pagesOf(Source<String> unids, Function<Page, List<R>> records) {
     Set<String> pending = new LinkedHashSet<>();
-    return () -> {
-      if (pending.isEmpty()) {
-        pending.addAll(unids.next());
-      }
-      return pending.isEmpty() ? List.of() : List.of(nextWithRevisions(pending));
-    };
+    Source<Page> pages =
+        () -> {
+          if (pending.isEmpty()) {
+            pending.addAll(unids.next());
+          }
+          return pending.isEmpty() ? List.of() : List.of(nextWithRevisions(pending));
+        };
+    return pages.map(one -> records.apply(one.get(0)));
   }
 
   private Page read(DocumentReader reply, Set<String> pending) {

@@ -8,19 +8,9 @@ import java.util.Optional;
 import java.util.TreeSet;
 
 /** Fails a run before it starts, if the form's schema would make documents or items look absent. */
-public final class FormCheck {
+public record FormCheck(SyncDefinition definition, FormSchema form, DominoClient domino) {
   private static final int MAX_SAMPLED = 1000;
   private static final int SAMPLED_AT_ONCE = 50;
-
-  private final SyncDefinition definition;
-  private final DominoClient domino;
-  private final FormSchema form;
-
-  public FormCheck(SyncDefinition definition, DominoClient domino) {
-    this.definition = definition;
-    this.domino = domino;
-    form = domino.form();
-  }
 
   /** Requires that both modes exist, and that reads show every mapped item with all its values. */
   public void requireMappedItems() {

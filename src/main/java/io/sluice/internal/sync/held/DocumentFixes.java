@@ -29,12 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Operators' fixes of held documents. A fix stands in for a faulty value for as long as Domino
  * keeps that value, and never changes the document.
  */
-public final class DocumentFixes {
-  private final SyncMapping mapping;
-
-  public DocumentFixes(SyncMapping mapping) {
-    this.mapping = mapping;
-  }
+public record DocumentFixes(SyncMapping mapping) {
 
   /**
    * The values of a document, with those fixes of its record that still apply. A discard gives up
@@ -42,7 +37,7 @@ public final class DocumentFixes {
    */
   public DocumentValues apply(MappedDocument document, @Nullable HeldRecord record) {
     return record == null || Match.recheckOf(record).fix() == null
-        ? new DocumentValues(document)
+        ? DocumentValues.of(document)
         : applyEvenIfDiscarded(document, record);
   }
 
@@ -62,7 +57,7 @@ public final class DocumentFixes {
         cells[position] = set;
       }
     }
-    return new DocumentValues(document, cells);
+    return DocumentValues.of(document, cells);
   }
 
   /** What a record would be after a fix. Refuses what has to be corrected elsewhere. */

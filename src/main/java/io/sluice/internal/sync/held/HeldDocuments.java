@@ -14,23 +14,14 @@ import java.util.List;
 import java.util.Map;
 
 /** Reads the documents that a sync has in the quarantine. */
-public final class HeldDocuments {
-  private final Session session;
-  private final String process;
-  private final QuarantineReader reader;
-
-  public HeldDocuments(Session session, String process) {
-    this.session = session;
-    this.process = process;
-    reader = new QuarantineReader(session, process);
-  }
+public record HeldDocuments(Session session, String process) {
 
   /** The live records of some documents, by UNID. A document has at most one. */
   public Map<String, HeldRecord> liveOf(Collection<String> unids) {
     Map<String, String> unidsBySlot = new HashMap<>();
     unids.forEach(unid -> unidsBySlot.put(SyncSlots.ofDocument(unid), unid));
     Map<String, HeldRecord> live = new HashMap<>();
-    reader
+    new QuarantineReader(session, process)
         .liveIn(unidsBySlot.keySet())
         .forEach(
             (slot, records) -> live.put(requireNonNull(unidsBySlot.get(slot)), records.get(0)));

@@ -8,42 +8,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * A document's values for the main table as one merge sees them: typed, and with operators' fixes
  * applied.
+ *
+ * @param cells by the position of their column
+ * @param isFixed whether a fix has replaced any of Domino's values
  */
-public final class DocumentValues {
-  private final MappedDocument mapped;
-  private final Cell[] cells;
-  private final boolean fixed;
-  private final Row row;
-
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record DocumentValues(MappedDocument mapped, Cell[] cells, boolean isFixed, Row row) {
   /** The values as Domino has them. */
-  public DocumentValues(MappedDocument mapped) {
-    this(mapped, mapped.cells());
+  public static DocumentValues of(MappedDocument mapped) {
+    return new DocumentValues(mapped, mapped.cells(), false, mapped.row());
   }
 
   /** The values with other cells in place of some of Domino's. */
-  public DocumentValues(MappedDocument mapped, Cell[] cells) {
-    this.mapped = mapped;
-    this.cells = cells;
-    fixed = !Arrays.equals(cells, mapped.cells());
-    row = fixed ? mapped.row(cells) : mapped.row();
-  }
-
-  public MappedDocument mapped() {
-    return mapped;
-  }
-
-  /** The cells by the position of their column. The array is not a copy. */
-  public Cell[] cells() {
-    return cells;
-  }
-
-  /** Whether a fix has replaced any of Domino's values. */
-  public boolean isFixed() {
-    return fixed;
-  }
-
-  public Row row() {
-    return row;
+  public static DocumentValues of(MappedDocument mapped, Cell[] cells) {
+    return Arrays.equals(cells, mapped.cells())
+        ? of(mapped)
+        : new DocumentValues(mapped, cells, true, mapped.row(cells));
   }
 
   /**

@@ -42,7 +42,7 @@ public final class MappedDocument {
     }
     preparedRow = mapping.read(cells);
     for (int i = 0; i < mapping.definition().children().size(); i++) {
-      children.add(rows(mapping.definition().children().get(i), mapping.childColumns(i)));
+      children.add(rows(mapping.definition().children().get(i), mapping.childColumns().get(i)));
     }
     if (!document.item(Document.CONFLICT).isMissingNode()) {
       errors.add(SyncErrors.REPLICATION_CONFLICT);

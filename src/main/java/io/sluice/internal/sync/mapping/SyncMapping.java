@@ -24,49 +24,45 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns, key and rules of a sync, prepared once from its definition. Thread-safe. */
-public final class SyncMapping {
+/**
+ * The columns, key and rules of a sync, prepared once from its definition. Thread-safe.
+ *
+ * @param key the positions of the key's columns
+ * @param delivered the positions of the columns that are not computed
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record SyncMapping(
+    SyncDefinition definition,
+    Settings settings,
+    Columns columns,
+    List<Columns> childColumns,
+    RuleSet rules,
+    int[] key,
+    int[] delivered) {
   private static final int MAX_CHUNK = 5000;
   private static final int MAX_CHUNK_WITH_ATTACHMENTS = 200;
 
-  private final SyncDefinition definition;
-  private final Settings settings;
-  private final Columns columns;
-  private final List<Columns> childColumns;
-  private final RuleSet rules;
-  private final int[] key;
-  private final int[] delivered;
-
-  public SyncMapping(SyncDefinition definition, Preparation preparation) {
-    this.definition = definition;
-    settings = preparation.settings();
-    columns = new Columns(definition.fields().stream().map(SyncColumn::column).toList());
-    childColumns =
-        definition.children().stream().map(child -> new Columns(child.columns())).toList();
-    rules =
-        new RuleSet(
-            definition.rules(),
-            new RuleScope(
-                definition.name(),
-                definition.table().text(),
-                columns,
-                preparation.processes(),
-                preparation.schema(),
-                preparation.database().dialect(),
-                preparation.problems()));
-    key = columns.positionsOf(definition.key());
-    delivered =
+  public static SyncMapping of(SyncDefinition definition, Preparation preparation) {
+    Columns columns = new Columns(definition.fields().stream().map(SyncColumn::column).toList());
+    RuleScope scope =
+        new RuleScope(
+            definition.name(),
+            definition.table().text(),
+            columns,
+            preparation.processes(),
+            preparation.schema(),
+            preparation.database().dialect(),
+            preparation.problems());
+    return new SyncMapping(
+        definition,
+        preparation.settings(),
+        columns,
+        definition.children().stream().map(child -> new Columns(child.columns())).toList(),
+        new RuleSet(definition.rules(), scope),
+        columns.positionsOf(definition.key()),
         IntStream.range(0, definition.fields().size())
             .filter(i -> columns.get(i).delivered())
-            .toArray();
-  }
-
-  public SyncDefinition definition() {
-    return definition;
-  }
-
-  public Settings settings() {
-    return settings;
+            .toArray());
   }
 
   public SyncColumn field(int position) {
@@ -75,24 +71,6 @@ public final class SyncMapping {
 
   public int width() {
     return definition.fields().size();
-  }
-
-  Columns childColumns(int child) {
-    return childColumns.get(child);
-  }
-
-  public RuleSet rules() {
-    return rules;
-  }
-
-  /** The positions of the key's columns. */
-  public int[] key() {
-    return key;
-  }
-
-  /** The positions of the columns that are not computed. */
-  public int[] delivered() {
-    return delivered;
   }
 
   /** Types cells that stand at the positions of their columns. */

@@ -63,7 +63,7 @@ public record DocumentCandidate(
 
   @Override
   public String fingerprint() {
-    return content(document.values().mapped().cells()).encode();
+    return content(document.mapped().cells()).encode();
   }
 
   /**
@@ -104,7 +104,7 @@ public record DocumentCandidate(
    */
   boolean isUnchangedSince(HeldRecord record) {
     HeldDocument then = HeldDocument.decode(record.data().content());
-    HeldDocument now = content(document.values().mapped().cells());
+    HeldDocument now = content(document.mapped().cells());
     return then.metadata().selected() == now.metadata().selected()
         && then.metadata().fromSql().equals(now.metadata().fromSql())
         && then.metadata().conflicts().equals(now.metadata().conflicts())

@@ -82,8 +82,7 @@ public final class DocumentMerger {
         && record.status() == HeldStatus.DISCARDED
         && candidateOf(
                 document.with(
-                    new DocumentFixes(mapping)
-                        .applyEvenIfDiscarded(document.values().mapped(), record)))
+                    new DocumentFixes(mapping).applyEvenIfDiscarded(document.mapped(), record)))
             .isUnchangedSince(record);
   }
 
@@ -122,7 +121,7 @@ public final class DocumentMerger {
       errors.add(FieldConflict.errorOf(candidate.merge().conflicts()));
     }
     if (document.selected()) {
-      errors.addAll(document.values().mapped().errors());
+      errors.addAll(document.mapped().errors());
     }
     if (!errors.contains(SyncErrors.REPLICATION_CONFLICT)
         && candidate.isHeldAsReplicationConflict()) {
@@ -136,7 +135,10 @@ public final class DocumentMerger {
       return chunk;
     }
     List<MatchedDocument> compared =
-        chunk.stream().filter(DocumentMerger::getsChildRows).map(MergedDocument::matched).toList();
+        chunk.stream()
+            .filter(MergedDocument::getsDependentRows)
+            .map(MergedDocument::matched)
+            .toList();
     List<Map<String, List<@Nullable Object[]>>> stored = new ArrayList<>();
     for (SyncTable table : tables.childTables()) {
       boolean mayHaveOrphans = !startedEmpty.get(stored.size());
@@ -152,7 +154,7 @@ public final class DocumentMerger {
                   .toList()));
     }
     return chunk.stream()
-        .map(document -> getsChildRows(document) ? withChildEdits(document, stored) : document)
+        .map(document -> document.getsDependentRows() ? withChildEdits(document, stored) : document)
         .toList();
   }
 
@@ -162,17 +164,13 @@ public final class DocumentMerger {
     List<RecordError> errors = new ArrayList<>(0);
     for (SyncTable table : tables.childTables()) {
       int child = edits.size();
-      List<@Nullable Object[]> wanted = document.matched().values().mapped().children().get(child);
+      List<@Nullable Object[]> wanted = document.matched().mapped().children().get(child);
       wanted.forEach(row -> table.alteration(row).ifPresent(errors::add));
       edits.add(
           RowEdit.betweenChildRows(
               stored.get(child).getOrDefault(document.unid(), List.of()), wanted));
     }
     return document.with(document.edits().withChildren(edits)).failing(errors);
-  }
-
-  private static boolean getsChildRows(MergedDocument document) {
-    return document.isWritable() && document.matched().selected();
   }
 
   private static boolean isSubjectToRules(MergedDocument document) {

@@ -16,14 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Fails each document of a chunk that would take a key which another document keeps, or takes
  * first.
  */
-final class DuplicateKeyCheck {
-  private final SyncMapping mapping;
-  private final SyncTables tables;
-
-  DuplicateKeyCheck(SyncMapping mapping, SyncTables tables) {
-    this.mapping = mapping;
-    this.tables = tables;
-  }
+record DuplicateKeyCheck(SyncMapping mapping, SyncTables tables) {
 
   List<MergedDocument> check(List<MergedDocument> chunk) {
     if (mapping.key().length == 0) {

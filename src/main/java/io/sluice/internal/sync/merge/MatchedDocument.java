@@ -3,6 +3,7 @@ package io.sluice.internal.sync.merge;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.mapping.DocumentValues;
+import io.sluice.internal.sync.mapping.MappedDocument;
 import io.sluice.internal.sync.state.Agreement;
 import io.sluice.internal.sync.tables.MainRow;
 import java.util.Objects;
@@ -23,6 +24,10 @@ public record MatchedDocument(
     RowMatch match) {
   public Document document() {
     return values.mapped().document();
+  }
+
+  public MappedDocument mapped() {
+    return values.mapped();
   }
 
   public String unid() {

@@ -45,6 +45,14 @@ public record MergedDocument(
     return action == Action.WRITE;
   }
 
+  /**
+   * Whether its child rows and attachments are to be written too. Those of an unselected document
+   * stay as they are.
+   */
+  public boolean getsDependentRows() {
+    return isWritable() && matched.selected();
+  }
+
   public boolean hasError(String code) {
     return !errors.isEmpty() && errors.stream().anyMatch(error -> error.code().equals(code));
   }

@@ -15,8 +15,6 @@ import io.sluice.internal.sync.held.SyncSlots;
 import io.sluice.internal.sync.mapping.MappedDocument;
 import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.state.Agreement;
-import io.sluice.internal.sync.state.AgreementStore;
-import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.state.SyncDirection;
 import io.sluice.internal.sync.tables.MainRow;
 import io.sluice.internal.sync.tables.SyncTables;
@@ -39,8 +37,6 @@ import org.jspecify.annotations.Nullable;
 public final class RowMatcher {
   private final SyncMapping mapping;
   private final SyncTables tables;
-  private final AgreementStore agreements;
-  private final ChangeLog changes;
   private final HeldDocuments held;
   private final DocumentFixes fixes;
   private final Map<String, String> origins;
@@ -55,8 +51,6 @@ public final class RowMatcher {
     this.mapping = mapping;
     this.tables = tables;
     this.origins = origins;
-    agreements = new AgreementStore(run.session(), run.process());
-    changes = new ChangeLog(run.session(), mapping.definition());
     held = new HeldDocuments(run.session(), run.process());
     fixes = new DocumentFixes(mapping);
     // A push stores agreements for the documents that it creates, which the filter would not see.
@@ -64,7 +58,7 @@ public final class RowMatcher {
         new FirstSyncFilter(
             SyncDirection.of(run) == SyncDirection.PULL
                 && tables.main().isEmpty()
-                && agreements.isEmpty());
+                && tables.agreements().isEmpty());
     if (filter.isActive()) {
       new QuarantineReader(run.session(), run.process()).forEachLiveSlot(filter::addIfNew);
     }
@@ -100,7 +94,7 @@ public final class RowMatcher {
             .toList();
     Map<String, HeldRecord> records = held.liveOf(known);
     Map<String, MainRow> rows = tables.rowsOf(known);
-    Map<String, Agreement> agreed = agreements.of(known);
+    Map<String, Agreement> agreed = tables.agreements().of(known);
     Map<String, MatchedDocument> chunk = new LinkedHashMap<>();
     for (MappedDocument document : documents) {
       HeldRecord record = records.get(document.unid());
@@ -135,7 +129,7 @@ public final class RowMatcher {
         marked.putIfAbsent(origin, document);
       }
     }
-    Map<String, Agreement> attempts = agreements.of(List.copyOf(marked.keySet()));
+    Map<String, Agreement> attempts = tables.agreements().of(List.copyOf(marked.keySet()));
     Map<String, MainRow> rows = tables.newRowsOf(attempts.keySet());
     List<MatchedDocument> found = new ArrayList<>();
     attempts.forEach(
@@ -203,7 +197,7 @@ public final class RowMatcher {
             .min(
                 Comparator.comparing(
                     document ->
-                        !document.values().mapped().errors().isEmpty()
+                        !document.mapped().errors().isEmpty()
                             || !document.values().row().isSound()))
             .map(MatchedDocument::unid)
             .orElse("");
@@ -240,10 +234,10 @@ public final class RowMatcher {
    */
   private RowMatch takeDeactivatedRow(MatchedDocument document, MainRow row) {
     String former = requireNonNull(row.unid());
-    Agreement agreed = agreements.find(former).orElse(Agreement.NONE);
+    Agreement agreed = tables.agreements().find(former).orElse(Agreement.NONE);
     if (row.hasUnsentEdit(mapping, agreed)
         && !agreed.isUndeletable()
-        && !changes.among(List.of(former)).isEmpty()) {
+        && !tables.changes().among(List.of(former)).isEmpty()) {
       return document
           .match()
           .withError(
@@ -272,7 +266,7 @@ public final class RowMatcher {
             .filter(document -> document.row() == null && document.match().base() != null)
             .toList();
     Map<String, Boolean> logged =
-        changes.among(rowless.stream().map(MatchedDocument::unid).toList());
+        tables.changes().among(rowless.stream().map(MatchedDocument::unid).toList());
     return rowless.stream()
         .filter(
             document -> document.base().rowDeleted() || logged.getOrDefault(document.unid(), false))

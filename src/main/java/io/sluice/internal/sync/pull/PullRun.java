@@ -18,8 +18,6 @@ import io.sluice.internal.sync.domino.DominoClient;
 import io.sluice.internal.sync.mapping.MappedDocument;
 import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.merge.MergedDocument;
-import io.sluice.internal.sync.state.AgreementStore;
-import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.state.RemovalOverride;
 import io.sluice.internal.sync.state.SyncCheckpoint;
 import io.sluice.internal.sync.tables.SyncTables;
@@ -50,12 +48,11 @@ public final class PullRun implements RunPlan {
   private final SyncMapping mapping;
   private final SyncTables tables;
   private final DominoClient domino;
-  private final AgreementStore agreements;
-  private final ChangeLog changes;
   private final RemovalOverride override;
   private final DeferredFailures failures = new DeferredFailures();
   private final ScratchFile scratch = new ScratchFile();
   private final BulkDocumentReader reader;
+  private final RemovalGuard guard;
   private final PullWindow window;
   private final PullSources sources;
   private final List<Long> truncations;
@@ -66,7 +63,6 @@ public final class PullRun implements RunPlan {
   /** From when it reads changes, or null if it compares all documents. */
   private final @Nullable Instant since;
 
-  private final UserRights rights;
   private boolean needsReconciliation;
 
   /**
@@ -81,14 +77,12 @@ public final class PullRun implements RunPlan {
     this.tables = tables;
     this.domino = domino;
     run.onClose(scratch::close);
-    agreements = new AgreementStore(run.session(), run.process());
-    changes = new ChangeLog(run.session(), mapping.definition());
     override = new RemovalOverride(run);
     reader = new BulkDocumentReader(domino, failures);
     window = new PullWindow(run, mapping.definition(), domino.form());
     sources = new PullSources(run, mapping, tables, domino, reader, window, scratch);
-    rights = new UserRights(domino, window.formerRights().orElse(null));
-    truncations = changes.truncations();
+    guard = new RemovalGuard(run, tables, domino, override);
+    truncations = tables.changes().truncations();
     serverTime = domino.startTime().orElse(null);
     boolean reconciles =
         run.isFull()
@@ -167,8 +161,7 @@ public final class PullRun implements RunPlan {
 
   private Pass<?, ?> removals(RemovalFinder finder) {
     RemovalFinder.Findings findings = finder.find(sources::hasSeen, sources::defer);
-    new RemovalGuard(run, mapping.definition().removal(), tables, override)
-        .requirePlausible(findings, rights);
+    guard.requirePlausible(findings, mapping.definition().removal(), window.formerRights());
     needsReconciliation |= findings.incomplete();
     return new RemovalPass(run, mapping, tables, findings, () -> needsReconciliation = true);
   }
@@ -188,9 +181,11 @@ public final class PullRun implements RunPlan {
             .map(SyncColumn::link)
             .collect(Collectors.toSet());
     if (!links.isEmpty()) {
-      agreements.revise(
-          agreement ->
-              agreement.without(link -> links.contains(link) && agreement.lacksItem(link)));
+      tables
+          .agreements()
+          .revise(
+              agreement ->
+                  agreement.without(link -> links.contains(link) && agreement.lacksItem(link)));
     }
   }
 
@@ -200,7 +195,9 @@ public final class PullRun implements RunPlan {
    */
   private Map<String, String> findCreatedDocuments() {
     List<String> unanswered =
-        tables.hasOrigins() ? agreements.unansweredCreates(tables.main().sql()) : List.of();
+        tables.hasOrigins()
+            ? tables.agreements().unansweredCreates(tables.main().sql())
+            : List.of();
     if (!mapping.definition().back().creates()) {
       if (!unanswered.isEmpty() && mapping.key().length == 0) {
         throw RunException.failed(
@@ -250,11 +247,11 @@ public final class PullRun implements RunPlan {
     sources.requireNoneDenied();
     if (!isForHeldDocuments()) {
       if (since == null) {
-        window.advanceReconciled(serverTime, rights.current());
+        window.advanceReconciled(serverTime, guard.rights());
       } else {
         window.advance(serverTime);
       }
-      changes.delete(truncations);
+      tables.changes().delete(truncations);
       override.endPull();
     }
     if (needsReconciliation || sources.foundAnyMissing()) {

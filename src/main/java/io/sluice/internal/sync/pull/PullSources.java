@@ -17,12 +17,11 @@ import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.tables.SyncTables;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,52 +130,44 @@ final class PullSources {
   }
 
   Source<MappedDocument> deferred() {
-    Source<String> unids = () -> deferred.poll(pageSize);
-    return reader
-        .pagesOf(unids)
-        .map(
-            pages -> {
-              pages.forEach(page -> denied += page.denied().size());
-              return documentsOf(pages)
-                  .map(document -> new MappedDocument(mapping, document))
-                  .toList();
-            });
+    return reader.pagesOf(
+        () -> deferred.poll(pageSize),
+        page -> {
+          denied += page.denied().size();
+          return foundIn(page).stream()
+              .map(document -> new MappedDocument(mapping, document))
+              .toList();
+        });
   }
 
   /** The held documents that no other source has read, as Domino has them now. */
   Source<MappedDocument> held() {
-    Map<String, HeldDocument.Metadata> asHeld = new HashMap<>();
+    Map<String, HeldDocument.Metadata> asHeld = new LinkedHashMap<>();
     Source<String> unids =
         new HeldDocuments(run.session(), run.process())
             .held(pageSize)
             .map(
                 records -> {
                   asHeld.clear();
-                  List<HeldDocument.Metadata> unseen =
-                      records.stream()
-                          .map(record -> HeldDocument.of(record).metadata())
-                          .filter(held -> seen.add(held.unid()))
-                          .toList();
-                  unseen.forEach(held -> asHeld.put(held.unid(), held));
-                  return unseen.stream().map(HeldDocument.Metadata::unid).toList();
+                  records.stream()
+                      .map(record -> HeldDocument.of(record).metadata())
+                      .filter(held -> seen.add(held.unid()))
+                      .forEach(held -> asHeld.put(held.unid(), held));
+                  return List.copyOf(asHeld.keySet());
                 });
-    return reader
-        .pagesOf(unids)
-        .map(
-            pages -> {
-              List<MappedDocument> known = new ArrayList<>();
-              documentsOf(pages)
-                  .forEach(
-                      document -> {
-                        if (isSelectionKnown(
-                            document, requireNonNull(asHeld.get(document.unid())))) {
-                          known.add(new MappedDocument(mapping, document));
-                        } else {
-                          changedWhileHeld.add(document.unid());
-                        }
-                      });
-              return known;
-            });
+    return reader.pagesOf(
+        unids,
+        page -> {
+          List<MappedDocument> known = new ArrayList<>();
+          for (Document document : foundIn(page)) {
+            if (isSelectionKnown(document, requireNonNull(asHeld.get(document.unid())))) {
+              known.add(new MappedDocument(mapping, document));
+            } else {
+              changedWhileHeld.add(document.unid());
+            }
+          }
+          return known;
+        });
   }
 
   private boolean isSelectionKnown(Document document, HeldDocument.Metadata held) {
@@ -185,10 +176,10 @@ final class PullSources {
         || (window.hasValidCheckpoint() && held.version().equals(document.version()));
   }
 
-  private Stream<Document> documentsOf(List<BulkDocumentReader.Page> pages) {
+  private List<Document> foundIn(BulkDocumentReader.Page page) {
     run.giveUpIfStopping();
-    anyMissing |= pages.stream().anyMatch(page -> !page.missing().isEmpty());
-    return pages.stream().flatMap(page -> page.found().stream());
+    anyMissing |= !page.missing().isEmpty();
+    return page.found();
   }
 
   /** Whether a document was gone when it was read again. Only a reconciliation removes its row. */

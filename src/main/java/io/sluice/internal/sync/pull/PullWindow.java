@@ -10,7 +10,6 @@ import io.sluice.internal.sync.domino.FormSchema;
 import io.sluice.internal.sync.state.SyncCheckpoint;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +47,8 @@ final class PullWindow {
   }
 
   /** The user's rights at the last reconciliation. */
-  Optional<String> formerRights() {
-    return Optional.ofNullable(checkpoint).map(SyncCheckpoint::rights);
+  @Nullable String formerRights() {
+    return checkpoint == null ? null : checkpoint.rights();
   }
 
   /** The time before which earlier runs have seen all changes, or null if there is none. */

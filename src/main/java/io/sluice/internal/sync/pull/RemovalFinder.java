@@ -14,12 +14,9 @@ import io.sluice.internal.sync.held.HeldDocument;
 import io.sluice.internal.sync.held.HeldDocuments;
 import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.state.Agreement;
-import io.sluice.internal.sync.state.AgreementStore;
-import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.tables.MainRow;
 import io.sluice.internal.sync.tables.SyncTables;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -116,10 +113,8 @@ final class RemovalFinder {
   private ScratchFile.Texts list(Dql query) {
     ScratchFile.Texts unids = scratch.newMap();
     try (DocumentReader reply = domino.unids(query)) {
-      for (Document document = reply.nextDocument();
-          document != null;
-          document = reply.nextDocument()) {
-        unids.put(document.unid(), "");
+      for (Document hit = reply.nextDocument(); hit != null; hit = reply.nextDocument()) {
+        unids.put(hit.unid(), "");
       }
     }
     return unids;
@@ -139,17 +134,9 @@ final class RemovalFinder {
             absent.put(unid, "");
           }
         });
-    List<String> page = new ArrayList<>();
-    absent.forEach(
-        "",
-        (unid, nothing) -> {
-          page.add(unid);
-          if (page.size() == PAGE) {
-            classify(page, stillSelected);
-            page.clear();
-          }
-        });
-    classify(page, stillSelected);
+    while (!absent.isEmpty()) {
+      classify(absent.poll(PAGE), stillSelected);
+    }
     return new Findings(gone, existing, deleted, guarded, guardedInactive, unclear, incomplete);
   }
 
@@ -160,7 +147,7 @@ final class RemovalFinder {
     }
     tables.forEachUnid(visitor);
     tables.forEachOrphan(visitor.andThen(orphans::add));
-    new ChangeLog(run.session(), definition).forEachDeleted(visitor);
+    tables.changes().forEachDeleted(visitor);
     held.held(PAGE)
         .forEachChunk(
             records ->
@@ -173,7 +160,7 @@ final class RemovalFinder {
     run.giveUpIfStopping();
     Map<String, MainRow> rows = tables.rowsOf(unids);
     Map<String, HeldRecord> records = held.liveOf(unids);
-    Map<String, Agreement> agreements = new AgreementStore(run.session(), run.process()).of(unids);
+    Map<String, Agreement> agreements = tables.agreements().of(unids);
     Set<String> pending = new LinkedHashSet<>();
     for (String unid : unids) {
       RemovalReason presumed = listed.has(unid) ? RemovalReason.UNSELECTED : RemovalReason.DELETED;
@@ -193,17 +180,10 @@ final class RemovalFinder {
     while (!pending.isEmpty()) {
       BulkDocumentReader.Page page = reader.next(pending);
       unclear += page.denied().size();
-      page.found()
-          .forEach(
-              document ->
-                  noteExisting(
-                      document,
-                      rows.get(document.unid()),
-                      agreements.getOrDefault(document.unid(), Agreement.NONE)));
-      page.missing()
-          .forEach(
-              unid ->
-                  noteMissing(unid, rows.get(unid), agreements.getOrDefault(unid, Agreement.NONE)));
+      for (Document document : page.found()) {
+        noteExisting(document, rows.get(document.unid()), agreements.get(document.unid()));
+      }
+      page.missing().forEach(unid -> noteMissing(unid, rows.get(unid), agreements.get(unid)));
     }
   }
 
@@ -217,7 +197,8 @@ final class RemovalFinder {
     return selectedAgain.has(unid);
   }
 
-  private void noteExisting(Document document, @Nullable MainRow row, Agreement agreement) {
+  private void noteExisting(
+      Document document, @Nullable MainRow row, @Nullable Agreement agreement) {
     boolean isListed = listed.has(document.unid());
     if (!isListed && domino.form().mayHave(document)) {
       throw RunException.failed(
@@ -230,7 +211,7 @@ final class RemovalFinder {
     // A document that shows another form name may just show an alias, so it counts for the guard.
     if (reason.changesRow(definition.removal(), row)
         && (!isListed || reason.deletesRow(definition.removal()))
-        && !agreement.isUndeletable()) {
+        && (agreement == null || !agreement.isUndeletable())) {
       countForGuard(row);
     }
   }
@@ -239,13 +220,13 @@ final class RemovalFinder {
    * Only a reconciliation sees how many documents are missing in all, so only it takes one for
    * deleted.
    */
-  private void noteMissing(String unid, @Nullable MainRow row, Agreement agreement) {
+  private void noteMissing(String unid, @Nullable MainRow row, @Nullable Agreement agreement) {
     if (!reconciles || listed.has(unid)) {
       incomplete = true;
       return;
     }
     gone.add(unid);
-    if (!agreement.isUndeletable()) {
+    if (agreement == null || !agreement.isUndeletable()) {
       deleted++;
       countForGuard(row);
     }

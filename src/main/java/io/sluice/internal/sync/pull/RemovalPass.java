@@ -14,7 +14,6 @@ import io.sluice.internal.sync.held.HeldDocuments;
 import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.state.Agreement;
 import io.sluice.internal.sync.state.AgreementStore;
-import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.tables.MainRow;
 import io.sluice.internal.sync.tables.SyncTables;
 import java.util.ArrayList;
@@ -62,7 +61,7 @@ final class RemovalPass implements Pass<String, Map<String, RemovalReason>> {
     this.findings = findings;
     this.requestReconciliation = requestReconciliation;
     policy = mapping.definition().removal();
-    agreements = new AgreementStore(run.session(), run.process());
+    agreements = tables.agreements();
   }
 
   @Override
@@ -104,7 +103,7 @@ final class RemovalPass implements Pass<String, Map<String, RemovalReason>> {
     Map<String, RemovalReason> rowless = new HashMap<>(gone);
     rows.forEach(row -> rowless.remove(row.unid()));
     cleanUpRowless(rowless, agreed);
-    new ChangeLog(run.session(), mapping.definition()).add(unsent, false);
+    tables.changes().add(unsent, false);
     supersedeRecords(gone);
     return Applied.of(Counts.ofRemoved(removed));
   }
@@ -132,9 +131,8 @@ final class RemovalPass implements Pass<String, Map<String, RemovalReason>> {
 
   private void delete(List<MainRow> rows) {
     List<String> unids = rows.stream().map(row -> requireNonNull(row.unid())).toList();
-    tables.deleteDependentRows(unids);
+    tables.forget(unids);
     tables.main().deleteRowsOf(unids);
-    agreements.delete(unids);
   }
 
   private void deactivate(List<MainRow> rows, Map<String, Agreement> agreed, boolean refused) {

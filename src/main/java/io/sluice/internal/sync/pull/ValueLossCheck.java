@@ -14,14 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the documents whose rows would lose a value if some items were taken for absent. */
-final class ValueLossCheck {
-  private final SyncMapping mapping;
-  private final SyncTables tables;
-
-  ValueLossCheck(SyncMapping mapping, SyncTables tables) {
-    this.mapping = mapping;
-    this.tables = tables;
-  }
+record ValueLossCheck(SyncMapping mapping, SyncTables tables) {
 
   /** The main rows of some documents, by UNID. */
   Map<String, MainRow> rowsOf(List<MappedDocument> chunk) {

@@ -7,7 +7,6 @@ import io.sluice.internal.sync.domino.BulkDocumentReader;
 import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.mapping.MappedDocument;
 import io.sluice.internal.sync.mapping.SyncMapping;
-import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.state.SyncCheckpoint;
 import io.sluice.internal.sync.tables.MainRow;
@@ -27,7 +26,6 @@ final class ChangedRows {
   private final Run run;
   private final SyncMapping mapping;
   private final SyncTables tables;
-  private final ChangeLog changes;
   private final BulkDocumentReader reader;
   private final HeldWrites held;
 
@@ -38,35 +36,28 @@ final class ChangedRows {
   private long denied;
 
   ChangedRows(
-      Run run,
-      SyncMapping mapping,
-      SyncTables tables,
-      ChangeLog changes,
-      BulkDocumentReader reader,
-      HeldWrites held) {
+      Run run, SyncMapping mapping, SyncTables tables, BulkDocumentReader reader, HeldWrites held) {
+
     this.run = run;
     this.mapping = mapping;
     this.tables = tables;
-    this.changes = changes;
     this.reader = reader;
     this.held = held;
   }
 
   /** One round through the entries that the change log has now. */
   Source<MappedDocument> open() {
-    long last = changes.lastId();
+    long last = tables.changes().lastId();
     lastRead = 0;
     Source<String> logged = () -> nextEntries(last);
-    return reader
-        .pagesOf(logged.map(this::withoutInvalidUnids))
-        .map(pages -> pages.stream().flatMap(page -> documentsOf(page).stream()).toList());
+    return reader.pagesOf(logged.map(this::withoutInvalidUnids), this::documentsOf);
   }
 
   private List<String> nextEntries(long last) {
     run.giveUpIfStopping();
     int size = Math.min(PAGE, mapping.chunkSize());
     entries.clear();
-    for (ChangeLog.Change change : changes.between(lastRead, last, 10 * PAGE)) {
+    for (ChangeLog.Change change : tables.changes().between(lastRead, last, 10 * PAGE)) {
       if (entries.size() == size && !entries.containsKey(change.unid())) {
         break;
       }
@@ -94,7 +85,7 @@ final class ChangedRows {
   /** Deals with a changed row whose document is deleted or hidden. */
   private void skipMissing(String unid, @Nullable MainRow row) {
     if (row == null) {
-      cleanUp(unid);
+      tables.forget(List.of(unid));
     } else if (row.isActive()) {
       // If the document is only hidden, the reconciliation that finds it again also finds the edit.
       SyncCheckpoint.requestReconciliation(run.session(), run.process());
@@ -108,15 +99,6 @@ final class ChangedRows {
     acknowledge(unid);
   }
 
-  /**
-   * Deletes the child rows, attachments and agreement of a row that is gone and is not to come
-   * back.
-   */
-  void cleanUp(String unid) {
-    tables.deleteDependentRows(List.of(unid));
-    new AgreementStore(run.session(), run.process()).delete(List.of(unid));
-  }
-
   /** The ids of a row's entries that were read with the page in hand. */
   List<Long> entriesOf(String unid) {
     return entries.getOrDefault(unid, List.of());
@@ -124,7 +106,7 @@ final class ChangedRows {
 
   /** Deletes those entries. One that was logged since stays. */
   void acknowledge(String unid) {
-    changes.delete(entriesOf(unid));
+    tables.changes().delete(entriesOf(unid));
   }
 
   /** How many rows wait because Domino refuses to show their documents. */

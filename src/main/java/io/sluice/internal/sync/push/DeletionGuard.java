@@ -3,8 +3,6 @@ package io.sluice.internal.sync.push;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.sync.definition.RemovalPolicy;
-import io.sluice.internal.sync.state.AgreementStore;
-import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.state.RemovalOverride;
 import io.sluice.internal.sync.tables.SyncTables;
 import org.jspecify.annotations.Nullable;
@@ -17,16 +15,14 @@ final class DeletionGuard {
   private final Run run;
   private final RemovalPolicy policy;
   private final SyncTables tables;
-  private final ChangeLog changes;
   private final RemovalOverride override;
   private long deleted;
   private @Nullable String refusal;
 
-  DeletionGuard(Run run, RemovalPolicy policy, SyncTables tables, ChangeLog changes) {
+  DeletionGuard(Run run, RemovalPolicy policy, SyncTables tables) {
     this.run = run;
     this.policy = policy;
     this.tables = tables;
-    this.changes = changes;
     override = new RemovalOverride(run);
   }
 
@@ -40,8 +36,7 @@ final class DeletionGuard {
     }
     long going = deleted + waiting();
     if (policy.isTooMany(going, 0)
-        && policy.isTooMany(
-            going, deleted + new AgreementStore(run.session(), run.process()).count())) {
+        && policy.isTooMany(going, deleted + tables.agreements().count())) {
       refusal =
           "%d rows are deleted, which is more than maxRemoved (%s), so their documents stay. If they are to go, use \"sluice trigger %s --force\"; with \"delete: false\" the rows come back."
               .formatted(going, policy.ceiling(), run.process());
@@ -49,7 +44,7 @@ final class DeletionGuard {
   }
 
   private long waiting() {
-    return changes.deletionsFrom(tables.main().sql());
+    return tables.changes().deletionsFrom(tables.main().sql());
   }
 
   boolean refuses() {

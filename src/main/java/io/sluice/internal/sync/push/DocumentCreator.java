@@ -21,7 +21,6 @@ import io.sluice.internal.sync.mapping.SyncErrors;
 import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.state.Agreement;
 import io.sluice.internal.sync.state.AgreementStore;
-import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.state.ValuePair;
 import io.sluice.internal.sync.tables.MainRow;
 import io.sluice.internal.sync.tables.SyncTables;
@@ -74,7 +73,7 @@ final class DocumentCreator implements Pass<MainRow, List<MainRow>> {
     this.held = held;
     this.failures = failures;
     this.verifier = verifier;
-    agreements = new AgreementStore(run.session(), run.process());
+    agreements = tables.agreements();
     ScratchFile scratch = new ScratchFile();
     run.onClose(scratch::close);
     counted = scratch.newMap();
@@ -250,8 +249,7 @@ final class DocumentCreator implements Pass<MainRow, List<MainRow>> {
           boolean present = tables.pair(row, unid);
           tables.setActive(tables.rowsOf(List.of(unid)).values(), agreement.active());
           agreements.delete(List.of(requireNonNull(row.origin())));
-          new ChangeLog(run.session(), mapping.definition())
-              .add(List.of(unid), !present && createdForRow);
+          tables.changes().add(List.of(unid), !present && createdForRow);
           agreements.put(unid, agreement);
         });
   }

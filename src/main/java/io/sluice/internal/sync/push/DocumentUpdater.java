@@ -7,7 +7,6 @@ import io.sluice.internal.format.json.StrictJson;
 import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.sync.definition.SyncColumn;
 import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.domino.DominoClient;
@@ -17,7 +16,6 @@ import io.sluice.internal.sync.mapping.SyncErrors;
 import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.merge.MatchedDocument;
 import io.sluice.internal.sync.merge.MergedDocument;
-import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.tables.MainRow;
 import io.sluice.internal.sync.tables.SyncTables;
 import io.sluice.internal.sync.write.DocumentOutcome;
@@ -28,45 +26,23 @@ import java.util.List;
 import java.util.Map;
 
 /** Sends Domino what the merge of a document has left for it: a patch, or a deletion. */
-final class DocumentUpdater {
-  private final SyncMapping mapping;
-  private final SyncTables tables;
-  private final DominoClient domino;
-  private final AgreementStore agreements;
-  private final ChangedRows changed;
-  private final HeldWrites held;
-  private final WriteFailures failures;
-  private final WriteVerifier verifier;
-  private final DeletionGuard deletions;
+record DocumentUpdater(
+    SyncMapping mapping,
+    SyncTables tables,
+    DominoClient domino,
+    HeldWrites held,
+    WriteFailures failures,
+    WriteVerifier verifier,
+    DeletionGuard deletions) {
 
-  DocumentUpdater(
-      Run run,
-      SyncMapping mapping,
-      SyncTables tables,
-      DominoClient domino,
-      ChangedRows changed,
-      HeldWrites held,
-      WriteFailures failures,
-      WriteVerifier verifier,
-      DeletionGuard deletions) {
-    this.mapping = mapping;
-    this.tables = tables;
-    this.domino = domino;
-    this.changed = changed;
-    this.held = held;
-    this.failures = failures;
-    this.verifier = verifier;
-    this.deletions = deletions;
-    agreements = new AgreementStore(run.session(), run.process());
-  }
-
-  WriteResult send(DocumentOutcome outcome) {
+  /** Sends one document, whose row has these entries in the change log. */
+  WriteResult send(DocumentOutcome outcome, List<Long> changeIds) {
     MergedDocument document = outcome.merged();
     if (outcome.outcome() == RecordOutcome.PENDING) {
       return WriteResult.PENDING;
     } else if (!outcome.isToBeDeleted() && outcome.outgoing().isEmpty()) {
       if (document.action() == MergedDocument.Action.IGNORE) {
-        changed.cleanUp(document.unid());
+        tables.forget(List.of(document.unid()));
       }
       held.supersede(document.unid());
       return new WriteResult(outcome.outcome(), outcome.released());
@@ -84,8 +60,7 @@ final class DocumentUpdater {
     } catch (DominoException e) {
       return failures.mayBeDueToAnEdit(document.document(), e)
           ? WriteResult.PENDING
-          : WriteResult.of(
-              failures.failed(operation, write, e, changed.entriesOf(document.unid())));
+          : WriteResult.of(failures.failed(operation, write, e, changeIds));
     }
   }
 
@@ -124,9 +99,11 @@ final class DocumentUpdater {
     failures.succeeded(WriteOperation.EDIT);
     WriteVerifier.Verification stored =
         verifier.compare(reply, row, outcome.outgoing(), document.values()::valueAt);
-    agreements.put(
-        document.unid(),
-        requireNonNull(outcome.agreement()).confirmed(reply.version(), stored.agreed()));
+    tables
+        .agreements()
+        .put(
+            document.unid(),
+            requireNonNull(outcome.agreement()).confirmed(reply.version(), stored.agreed()));
     List<RecordError> ignored = stored.ignored();
     return ignored.isEmpty()
         ? new WriteResult(RecordOutcome.UPDATED, held.release(write) || outcome.released())
@@ -143,7 +120,7 @@ final class DocumentUpdater {
     }
     domino.delete(document.unid());
     failures.succeeded(WriteOperation.DELETE);
-    changed.cleanUp(document.unid());
+    tables.forget(List.of(document.unid()));
     deletions.countDeleted();
     return new WriteResult(RecordOutcome.REMOVED, held.release(write));
   }

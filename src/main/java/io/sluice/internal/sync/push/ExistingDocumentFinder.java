@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class ExistingDocumentFinder {
   private static final int PAGE = 100;
 
-  private final Run run;
+  private final QuarantineReader quarantine;
   private final SyncTables tables;
   private final DominoClient domino;
   private final SyncMapping mapping;
@@ -43,7 +43,7 @@ final class ExistingDocumentFinder {
 
   ExistingDocumentFinder(
       Run run, SyncMapping mapping, SyncTables tables, DominoClient domino, ScratchFile scratch) {
-    this.run = run;
+    quarantine = new QuarantineReader(run.session(), run.process());
     this.mapping = mapping;
     this.tables = tables;
     this.domino = domino;
@@ -76,17 +76,14 @@ final class ExistingDocumentFinder {
    */
   private Optional<String> paired(Row row, String key) {
 
-    return tables.rowsWithKeyOf(Collections.singletonList(row.values())).stream()
-        .filter(other -> other.unid() != null)
-        .filter(other -> other.isActive() || hasKey(requireNonNull(other.unid()), key))
-        .map(other -> requireNonNull(other.unid()))
-        .findFirst()
-        .map(unid -> remember(key, unid));
-  }
-
-  private String remember(String key, String unid) {
-    paired.put(key, unid);
-    return unid;
+    Optional<String> found =
+        tables.rowsWithKeyOf(Collections.singletonList(row.values())).stream()
+            .filter(other -> other.unid() != null)
+            .filter(other -> other.isActive() || hasKey(requireNonNull(other.unid()), key))
+            .map(other -> requireNonNull(other.unid()))
+            .findFirst();
+    found.ifPresent(unid -> paired.put(key, unid));
+    return found;
   }
 
   private boolean hasKey(String unid, String key) {
@@ -103,7 +100,7 @@ final class ExistingDocumentFinder {
     if (held == null) {
       held = scratch.newMap();
       ScratchFile.Texts slots = scratch.newMap();
-      new QuarantineReader(run.session(), run.process()).forEachLiveSlot(slots::add);
+      quarantine.forEachLiveSlot(slots::add);
       while (!slots.isEmpty()) {
         noteKeys(slots.poll(PAGE), held);
       }
@@ -112,15 +109,14 @@ final class ExistingDocumentFinder {
   }
 
   private void noteKeys(List<String> slots, ScratchFile.Texts unids) {
-    new QuarantineReader(run.session(), run.process())
-        .liveIn(slots).values().stream()
-            .map(records -> records.get(0))
-            .filter(SyncSlots::isDocument)
-            .map(HeldDocument::of)
-            .forEach(
-                content ->
-                    Optional.ofNullable(mapping.keyOf(mapping.read(content.cells()).values()))
-                        .ifPresent(key -> unids.put(key, content.metadata().unid())));
+    quarantine.liveIn(slots).values().stream()
+        .map(records -> records.get(0))
+        .filter(SyncSlots::isDocument)
+        .map(HeldDocument::of)
+        .forEach(
+            content ->
+                Optional.ofNullable(mapping.keyOf(mapping.read(content.cells()).values()))
+                    .ifPresent(key -> unids.put(key, content.metadata().unid())));
   }
 
   private Dql queryFor(Row row) {

@@ -14,7 +14,6 @@ import io.sluice.internal.sync.domino.DominoClient;
 import io.sluice.internal.sync.held.HeldDocument;
 import io.sluice.internal.sync.held.SyncSlots;
 import io.sluice.internal.sync.mapping.SyncMapping;
-import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.tables.SyncTables;
 import io.sluice.internal.sync.write.DocumentOutcome;
 import io.sluice.internal.sync.write.DocumentPass;
@@ -47,7 +46,6 @@ public final class PushRun implements RunPlan {
   private final Run run;
   private final SyncTables tables;
   private final boolean creates;
-  private final ChangeLog changes;
   private final HeldWrites held;
   private final WriteFailures failures;
   private final WriteVerifier verifier;
@@ -75,18 +73,13 @@ public final class PushRun implements RunPlan {
     this.tables = tables;
     DeferredFailures deferred = new DeferredFailures();
     creates = mapping.definition().back().creates();
-    changes = new ChangeLog(run.session(), mapping.definition());
     held = new HeldWrites(run);
-    failures = new WriteFailures(run, domino, held, changes, deferred, answers);
+    failures = new WriteFailures(run, domino, held, tables.changes(), deferred, answers);
     verifier = new WriteVerifier(mapping);
-    deletions = new DeletionGuard(run, mapping.definition().removal(), tables, changes);
-    changed =
-        new ChangedRows(
-            run, mapping, tables, changes, new BulkDocumentReader(domino, deferred), held);
+    deletions = new DeletionGuard(run, mapping.definition().removal(), tables);
+    changed = new ChangedRows(run, mapping, tables, new BulkDocumentReader(domino, deferred), held);
     processor = new DocumentProcessor(run, mapping, tables, domino, deferred, Map.of(), false);
-    updater =
-        new DocumentUpdater(
-            run, mapping, tables, domino, changed, held, failures, verifier, deletions);
+    updater = new DocumentUpdater(mapping, tables, domino, held, failures, verifier, deletions);
     creator = new DocumentCreator(run, mapping, tables, domino, held, failures, verifier);
   }
 
@@ -110,7 +103,7 @@ public final class PushRun implements RunPlan {
             .filter(SyncSlots::isWrite)
             .map(record -> HeldDocument.of(record).metadata().unid())
             .toList();
-    changes.add(ids.stream().filter(Document::isUnid).toList(), false);
+    tables.changes().add(ids.stream().filter(Document::isUnid).toList(), false);
     List<String> origins = ids.stream().filter(id -> !Document.isUnid(id)).toList();
     Set<String> waiting = creates ? tables.newRowsOf(origins).keySet() : Set.of();
     held.prefetch(origins);
@@ -151,7 +144,7 @@ public final class PushRun implements RunPlan {
     }
     for (DocumentOutcome outcome : outcomes) {
       run.giveUpIfStopping();
-      WriteResult result = updater.send(outcome);
+      WriteResult result = updater.send(outcome, changed.entriesOf(outcome.unid()));
       Counts counts = result.outcome().counts(run, result.released());
       if (!creator.takeCounted(outcome.unid()) || counts.held() > 0) {
         run.count(counts);

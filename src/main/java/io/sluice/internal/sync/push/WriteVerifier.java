@@ -47,7 +47,7 @@ final class WriteVerifier {
    */
   Verification compare(
       Document reply, MainRow row, List<Integer> sent, IntFunction<@Nullable Object> before) {
-    DocumentValues stored = new DocumentValues(new MappedDocument(mapping, reply));
+    DocumentValues stored = DocumentValues.of(new MappedDocument(mapping, reply));
     Map<String, ValuePair> agreed = new HashMap<>();
     List<RecordError> ignored = new ArrayList<>();
     for (int position : sent) {

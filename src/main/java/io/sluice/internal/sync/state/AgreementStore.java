@@ -15,17 +15,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the agreements of one process, in the table {@code sluice_document}. */
-public final class AgreementStore {
+public record AgreementStore(Session session, String process) {
   private static final int PAGE = 2000;
   private static final List<String> COLUMNS = List.of("unid", "process", "agreement");
-
-  private final Session session;
-  private final String process;
-
-  public AgreementStore(Session session, String process) {
-    this.session = session;
-    this.process = process;
-  }
 
   /** The agreement under a UNID or an origin. */
   public Optional<Agreement> find(String unid) {

@@ -17,16 +17,8 @@ import java.util.List;
  * Reports at start where a table that exists already uses one of a sync's own columns for something
  * else.
  */
-public final class ExistingTableCheck {
-  private final SyncDefinition definition;
-  private final TargetSchema schema;
-  private final Problems problems;
-
-  public ExistingTableCheck(SyncDefinition definition, TargetSchema schema, Problems problems) {
-    this.definition = definition;
-    this.schema = schema;
-    this.problems = problems;
-  }
+public record ExistingTableCheck(
+    SyncDefinition definition, TargetSchema schema, Problems problems) {
 
   public void check(Database database) {
     for (ProcessTarget target : definition.targets()) {

@@ -14,19 +14,8 @@ import org.jspecify.annotations.Nullable;
  * A row of the main table. Its values are the declared columns, {@code unid}, {@code active} and,
  * with {@code create}, its origin.
  */
-public final class MainRow {
-  private final @Nullable Object[] values;
-  private final int declared;
-
-  public MainRow(@Nullable Object[] values, int declared) {
-    this.values = values;
-    this.declared = declared;
-  }
-
-  /** The row's own array, not a copy. */
-  public @Nullable Object[] values() {
-    return values;
-  }
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record MainRow(@Nullable Object[] values, int declared) {
 
   /**
    * The value of a declared column. An empty text counts as null, since Domino does not tell them

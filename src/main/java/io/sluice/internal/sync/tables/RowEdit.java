@@ -8,9 +8,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A change to one row of a sync's tables. */
-@SuppressWarnings("ArrayRecordComponent")
-public // Never compared.
-sealed interface RowEdit {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public sealed interface RowEdit {
   @Nullable Object[] row();
 
   /** The row of an attachment has its content after the declared columns. */

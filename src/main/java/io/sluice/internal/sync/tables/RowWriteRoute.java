@@ -22,16 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A write that the database refuses throws a {@link StoreException}.
  */
-public final class RowWriteRoute {
-  private final ProducerTemplate producer;
-  private final String endpoint;
-  private final Session session;
-
-  public RowWriteRoute(ProducerTemplate producer, String process, Session session) {
-    this.producer = producer;
-    this.session = session;
-    endpoint = "direct:sluice-sync-write-" + process;
-  }
+public record RowWriteRoute(ProducerTemplate producer, String process, Session session) {
 
   /**
    * Updates rows, and returns how many. Each array has the values for the assignments, then those
@@ -78,7 +69,7 @@ public final class RowWriteRoute {
   private Exchange send(Map<String, Object> headers, Object body) {
     Exchange done =
         producer.send(
-            endpoint,
+            "direct:sluice-sync-write-" + process,
             exchange -> {
               exchange.getMessage().getHeaders().putAll(headers);
               exchange.getMessage().setBody(body);

@@ -111,14 +111,12 @@ public final class SyncTable {
 
   List<@Nullable Object[]> rowsWith(int position, Collection<String> values) {
     List<@Nullable Object[]> patterns = new ArrayList<>();
-    values.forEach(value -> patterns.add(pattern(position, value)));
+    for (String value : values) {
+      @Nullable Object[] row = new Object[position + 1];
+      row[position] = value;
+      patterns.add(row);
+    }
     return rowsLike(patterns, position);
-  }
-
-  private @Nullable Object[] pattern(int position, String value) {
-    @Nullable Object[] row = new Object[position + 1];
-    row[position] = value;
-    return row;
   }
 
   /** The rows that share some columns with one of the given, once for each. */
@@ -167,7 +165,7 @@ public final class SyncTable {
   public void deleteRowsOf(Collection<String> unids) {
     List<@Nullable Object[]> sets = new ArrayList<>();
     unids.forEach(each -> sets.add(new Object[] {each}));
-    writes.delete(sql(), equalTo(unid, "?"), sets);
+    writes.delete(sql(), equalTo(unid), sets);
     if (!rowsWith(unid, unids).isEmpty()) {
       throw bulk.notWritten();
     }
@@ -220,7 +218,7 @@ public final class SyncTable {
     }
     String names = columns.stream().map(StoredColumn::sql).collect(joining(", "));
     String values =
-        IntStream.range(0, columns.size()).mapToObj(i -> accepted(i, "?")).collect(joining(", "));
+        IntStream.range(0, columns.size()).mapToObj(this::parameter).collect(joining(", "));
     long inserted =
         writes.insert(sql(), names + ", " + column(CONTENT).sql(), values + ", ?", rows);
     bulk.requireInserted(session, inserted, rows);
@@ -231,18 +229,17 @@ public final class SyncTable {
   }
 
   private String pairs(int[] positions, String separator) {
-    return Arrays.stream(positions)
-        .mapToObj(position -> equalTo(position, "?"))
-        .collect(joining(separator));
+    return Arrays.stream(positions).mapToObj(this::equalTo).collect(joining(separator));
   }
 
-  private String equalTo(int position, String value) {
-    return columns.get(position).sql() + " = " + accepted(position, value);
+  private String equalTo(int position) {
+    return columns.get(position).sql() + " = " + parameter(position);
   }
 
-  private String accepted(int position, String value) {
+  /** A parameter that is converted to the type which the column really has. */
+  private String parameter(int position) {
     return session
         .dialect()
-        .convert(columns.get(position), value, spec.columns().get(position).type());
+        .convert(columns.get(position), "?", spec.columns().get(position).type());
   }
 }

@@ -11,6 +11,7 @@ import io.sluice.internal.sync.definition.AddedColumns;
 import io.sluice.internal.sync.definition.SyncDefinition;
 import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.mapping.SyncMapping;
+import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.state.ChangeLog;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,7 +22,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The main, child and attachment tables of a sync, for the length of one run. */
+/**
+ * The tables that one run of a sync reads and writes: the main, child and attachment tables, the
+ * agreements and the change log.
+ */
 public final class SyncTables {
   private static final int LOCK_SECONDS = 60;
 
@@ -34,6 +38,8 @@ public final class SyncTables {
   /** The child tables, then the attachment tables. */
   private final List<SyncTable> dependents = new ArrayList<>();
 
+  private final AgreementStore agreements;
+  private final ChangeLog changes;
   private final int children;
   private final int[] key;
   private final boolean altersWrites;
@@ -45,6 +51,8 @@ public final class SyncTables {
     this.session = session;
     feed = ChangeLog.feedOf(definition);
     declared = definition.fields().size();
+    agreements = new AgreementStore(session, definition.name());
+    changes = new ChangeLog(session, definition);
     Catalog catalog = new Catalog(session);
 
     for (ProcessTarget target : definition.targets()) {
@@ -83,6 +91,14 @@ public final class SyncTables {
 
   public List<SyncTable> attachmentTables() {
     return dependents.subList(children, dependents.size());
+  }
+
+  public AgreementStore agreements() {
+    return agreements;
+  }
+
+  public ChangeLog changes() {
+    return changes;
   }
 
   public boolean areEmpty() {
@@ -159,6 +175,12 @@ public final class SyncTables {
 
   public void deleteDependentRows(Collection<String> unids) {
     dependents.forEach(table -> table.deleteRowsOf(unids));
+  }
+
+  /** Deletes all that is stored of some documents besides their main rows. */
+  public void forget(Collection<String> unids) {
+    deleteDependentRows(unids);
+    agreements.delete(unids);
   }
 
   /** Whether the main table has the origin column, which {@code create} adds. */

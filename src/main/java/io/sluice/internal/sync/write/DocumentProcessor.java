@@ -11,6 +11,7 @@ import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.merge.DocumentMerger;
 import io.sluice.internal.sync.merge.MergedDocument;
 import io.sluice.internal.sync.merge.RowMatcher;
+import io.sluice.internal.sync.state.SyncDirection;
 import io.sluice.internal.sync.tables.SyncTables;
 import io.sluice.internal.sync.tables.TableContinuity;
 import java.util.List;
@@ -22,6 +23,8 @@ import java.util.Optional;
  * Since pull and push share them, they cannot disagree about who has changed a field.
  */
 public final class DocumentProcessor {
+  private static final int MAX_ATTEMPTS = 5;
+
   private final Run run;
   private final SyncMapping mapping;
   private final RowMatcher matcher;
@@ -51,8 +54,10 @@ public final class DocumentProcessor {
     merger = new DocumentMerger(run, mapping, tables, full);
     attachments = new AttachmentFetcher(run, mapping, tables, domino, failures, full);
     run.onClose(attachments::close);
-    writer = new DocumentRowWriter(run, mapping, tables);
-    recorder = new OutcomeRecorder(run, mapping);
+    writer = new DocumentRowWriter(run.session(), mapping, tables);
+    recorder =
+        new OutcomeRecorder(
+            run, mapping, SyncDirection.of(run), tables.agreements(), tables.changes());
   }
 
   MergedChunk merge(List<MappedDocument> documents, DocumentSelection selection) {
@@ -76,11 +81,26 @@ public final class DocumentProcessor {
     return new MergedChunk(attachments.fetch(chunk.documents()), chunk.operatorActions());
   }
 
+  /** Writes a chunk, and merges it again first if it is outdated by now. */
+  List<DocumentOutcome> write(MergedChunk chunk, DocumentSelection selection) {
+    Optional<List<DocumentOutcome>> outcomes = tryToWrite(chunk);
+    for (int attempt = 1; outcomes.isEmpty(); attempt++) {
+      if (attempt == MAX_ATTEMPTS) {
+        throw RunException.failed(
+            "rows of " + mapping.definition().table() + " keep changing while they are merged");
+      }
+      List<MappedDocument> documents =
+          chunk.documents().stream().map(document -> document.matched().mapped()).toList();
+      outcomes = tryToWrite(fetchAttachments(merge(documents, selection)));
+    }
+    return outcomes.get();
+  }
+
   /**
    * Writes nothing and returns nothing if a user has changed a row, or an operator a record, since
    * the merge.
    */
-  Optional<List<DocumentOutcome>> tryToWrite(MergedChunk chunk) {
+  private Optional<List<DocumentOutcome>> tryToWrite(MergedChunk chunk) {
     if (run.lock() != chunk.operatorActions()) {
       return Optional.empty();
     }
@@ -94,10 +114,5 @@ public final class DocumentProcessor {
     attachments.deleteFiles();
     TableContinuity.requireCurrent(run.session(), mapping.definition());
     return Optional.of(recorder.record(written));
-  }
-
-  RunException keepsChanging() {
-    return RunException.failed(
-        "rows of " + mapping.definition().table() + " keep changing while they are merged");
   }
 }

@@ -3,7 +3,6 @@ package io.sluice.internal.sync.write;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.RefusalSearch;
 import io.sluice.internal.store.table.RowIdentity;
@@ -13,7 +12,6 @@ import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.merge.DocumentEdits;
 import io.sluice.internal.sync.merge.MatchedDocument;
 import io.sluice.internal.sync.merge.MergedDocument;
-import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.tables.MainRow;
 import io.sluice.internal.sync.tables.RowEdit;
 import io.sluice.internal.sync.tables.SyncTable;
@@ -31,22 +29,11 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the sound documents of a chunk in bulk, each with all its rows or none. */
-final class DocumentRowWriter {
-  private final Session session;
-  private final SyncMapping mapping;
-  private final SyncTables tables;
-  private final AgreementStore agreements;
+record DocumentRowWriter(Session session, SyncMapping mapping, SyncTables tables) {
 
   /** Someone has changed a row since it was merged. */
   static final class RowChangedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
-  }
-
-  DocumentRowWriter(Run run, SyncMapping mapping, SyncTables tables) {
-    this.mapping = mapping;
-    this.tables = tables;
-    session = run.session();
-    agreements = new AgreementStore(session, run.process());
   }
 
   /**
@@ -108,7 +95,7 @@ final class DocumentRowWriter {
         children.set(
             child,
             RowEdit.rewriting(
-                update.get().row(), document.matched().values().mapped().children().get(child)));
+                update.get().row(), document.matched().mapped().children().get(child)));
         rewrites = true;
       }
     }
@@ -167,8 +154,7 @@ final class DocumentRowWriter {
     MainRow row = requireNonNull(document.row());
     String former = row.unid() != null ? row.unid() : row.origin();
     if (former != null) {
-      tables.deleteDependentRows(List.of(former));
-      agreements.delete(List.of(former));
+      tables.forget(List.of(former));
     }
     tables.pair(row, document.unid());
   }

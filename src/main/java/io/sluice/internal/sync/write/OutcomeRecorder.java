@@ -32,20 +32,12 @@ import org.jspecify.annotations.Nullable;
  * Records what has become of the documents of a chunk, in the transaction that has written their
  * rows: in the quarantine, the agreements and the change log.
  */
-final class OutcomeRecorder {
-  private final Run run;
-  private final SyncDirection direction;
-  private final SyncMapping mapping;
-  private final AgreementStore agreements;
-  private final ChangeLog changes;
-
-  OutcomeRecorder(Run run, SyncMapping mapping) {
-    this.run = run;
-    this.mapping = mapping;
-    direction = SyncDirection.of(run);
-    agreements = new AgreementStore(run.session(), run.process());
-    changes = new ChangeLog(run.session(), mapping.definition());
-  }
+record OutcomeRecorder(
+    Run run,
+    SyncMapping mapping,
+    SyncDirection direction,
+    AgreementStore agreements,
+    ChangeLog changes) {
 
   List<DocumentOutcome> record(List<MergedDocument> chunk) {
     Quarantine quarantine = run.quarantine();
