@@ -35,7 +35,7 @@ class RefusedWritesTest extends WithCatalog {
     assertThat(sync())
         .last()
         .asString()
-        .contains("failed", "status 403", "right to edit", "3 rows wait");
+        .contains("failed", "status 403", "right to edit", "rows waiting: 3");
     assertThat(home.quarantine()).isEmpty();
     assertThat(catalog.unids()).as("creating is a right of its own").hasSize(4);
 
@@ -97,11 +97,11 @@ class RefusedWritesTest extends WithCatalog {
     home.start(builder -> builder.clock(clock));
     domino.fail(DominoFault.FORBIDDEN, DominoCall.PATCH, ALWAYS);
     home.execute("update item set stock = 7");
-    awaitPush("3 rows wait");
+    awaitPush("rows waiting: 3");
     assertThat(home.quarantine()).isEmpty();
 
     clock.set("2026-03-01T12:10:00Z");
-    awaitPush("1 rows wait");
+    awaitPush("rows waiting: 1");
     assertThat(home.quarantine()).hasSize(2);
 
     clock.set("2026-03-01T12:20:00Z");

@@ -23,7 +23,7 @@ public record MatchedDocument(
     boolean selected,
     RowMatch match) {
   public Document document() {
-    return values.mapped().document();
+    return mapped().document();
   }
 
   public MappedDocument mapped() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.SlotFilter;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.sync.definition.SyncColumn;
@@ -40,7 +41,12 @@ public final class RowMatcher {
   private final HeldDocuments held;
   private final DocumentFixes fixes;
   private final Map<String, String> origins;
-  private final FirstSyncFilter filter;
+
+  /**
+   * The slots and keys that a first sync has seen, which spares it the lookups of all others. Null
+   * if the run did not start with nothing stored.
+   */
+  private @Nullable SlotFilter seen;
 
   /**
    * Prepares the matching for one run.
@@ -54,14 +60,21 @@ public final class RowMatcher {
     held = new HeldDocuments(run.session(), run.process());
     fixes = new DocumentFixes(mapping);
     // A push stores agreements for the documents that it creates, which the filter would not see.
-    filter =
-        new FirstSyncFilter(
-            SyncDirection.of(run) == SyncDirection.PULL
-                && tables.main().isEmpty()
-                && tables.agreements().isEmpty());
-    if (filter.isActive()) {
-      new QuarantineReader(run.session(), run.process()).forEachLiveSlot(filter::addIfNew);
+    if (SyncDirection.of(run) == SyncDirection.PULL
+        && tables.main().isEmpty()
+        && tables.agreements().isEmpty()) {
+      seen = new SlotFilter();
+      new QuarantineReader(run.session(), run.process()).forEachLiveSlot(seen::add);
     }
+  }
+
+  /** Whether anything may be stored for a document's slot or a key. From now on that is so. */
+  private boolean mayBeKnown(String name) {
+    if (seen == null || seen.mayHave(name)) {
+      return true;
+    }
+    seen.add(name);
+    return false;
   }
 
   /**
@@ -84,13 +97,13 @@ public final class RowMatcher {
 
   private Map<String, MatchedDocument> byUnid(List<MappedDocument> documents, boolean selected) {
     // Someone else may add rows during a first sync, which documents must then find by their keys.
-    if (filter.isActive() && tables.hasNewRows()) {
-      filter.switchOff();
+    if (seen != null && tables.hasNewRows()) {
+      seen = null;
     }
     List<String> known =
         documents.stream()
             .map(MappedDocument::unid)
-            .filter(unid -> !filter.addIfNew(SyncSlots.ofDocument(unid)))
+            .filter(unid -> mayBeKnown(SyncSlots.ofDocument(unid)))
             .toList();
     Map<String, HeldRecord> records = held.liveOf(known);
     Map<String, MainRow> rows = tables.rowsOf(known);
@@ -164,7 +177,7 @@ public final class RowMatcher {
       String key = mapping.keyOf(values);
       MainRow row = document.row();
       if (key != null && (row == null || !row.isActiveWithKey(mapping, key))) {
-        if (!seeking.containsKey(key) && !filter.addIfNew(key)) {
+        if (!seeking.containsKey(key) && mayBeKnown(key)) {
           keys.add(values);
         }
         seeking.computeIfAbsent(key, any -> new ArrayList<>()).add(document);

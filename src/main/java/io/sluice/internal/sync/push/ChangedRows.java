@@ -37,7 +37,6 @@ final class ChangedRows {
 
   ChangedRows(
       Run run, SyncMapping mapping, SyncTables tables, BulkDocumentReader reader, HeldWrites held) {
-
     this.run = run;
     this.mapping = mapping;
     this.tables = tables;

@@ -1,5 +1,7 @@
 package io.sluice.internal.sync.push;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.state.RunException;
@@ -142,14 +144,15 @@ final class WriteFailures {
 
   void throwIfAny() {
     failures.throwIfAny();
-    undecided.forEach(
-        (operation, waiting) -> {
-          throw RunException.failed(
-              "%s. No such write has succeeded, so the user may lack the right to %s documents. %d rows wait for the next run."
-                  .formatted(
-                      waiting.get(0).failure().getMessage(),
-                      operation.name().toLowerCase(Locale.ROOT),
-                      waiting.size()));
-        });
+    if (!undecided.isEmpty()) {
+      WriteOperation operation = undecided.keySet().iterator().next();
+      List<Forbidden> waiting = requireNonNull(undecided.get(operation));
+      throw RunException.failed(
+          "%s. No such write has succeeded, so the user may lack the right to %s documents. The next run tries again; rows waiting: %d."
+              .formatted(
+                  waiting.get(0).failure().getMessage(),
+                  operation.name().toLowerCase(Locale.ROOT),
+                  waiting.size()));
+    }
   }
 }
