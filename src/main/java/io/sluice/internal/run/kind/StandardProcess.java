@@ -69,7 +69,10 @@ public record StandardProcess<R extends Candidate>(
     for (Map.Entry<String, String> value : fix.values().entrySet()) {
       fixed = handler.fix(fixed, value.getKey(), value.getValue(), amendment);
     }
-    amendment.key(fixed.slot(), fixed.data().rowKey(), "record");
+    // Without a key it keeps its slot, since a record with equal content is no version of it.
+    if (fixed.hasKey()) {
+      amendment.key(fixed.slot(), fixed.data().rowKey(), "record");
+    }
     return amendment.build(fixed.data().content(), handler.evaluate(session, fixed));
   }
 

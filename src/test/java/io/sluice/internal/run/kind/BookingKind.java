@@ -29,6 +29,7 @@ import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.metadata.ColumnType;
@@ -98,6 +99,11 @@ public final class BookingKind implements Kind, DefinitionReader {
       return data.slot();
     }
 
+    @Override
+    public boolean hasKey() {
+      return data.rowKey() != null;
+    }
+
     ObjectNode fields() {
       return (ObjectNode) StrictJson.tree(data.content());
     }
@@ -141,8 +147,12 @@ public final class BookingKind implements Kind, DefinitionReader {
     }
 
     private static Booking of(ObjectNode fields, RecordData origin) {
-      String id = fields.path("id").textValue();
-      return new Booking(origin.with(id, id, fields.toString()));
+      String id = fields.path("id").asText();
+      String content = fields.toString();
+      return new Booking(
+          id.isEmpty()
+              ? origin.with(RowSlots.ofContent(content), null, content)
+              : origin.with(id, id, content));
     }
 
     @Override

@@ -117,6 +117,24 @@ class SixthKindTest extends OnBothDatabases {
   }
 
   @Test
+  void equalRecordsWithoutAKeyAreHeldAndFixedEachByItself() throws Exception {
+    home.deliver("p.csv", HEADER, ",Omar,5", ",Omar,5");
+    assertThat(work()).containsExactly("p file: 2 selected, 2 held");
+    for (int id = 1; id <= 2; id++) {
+      call(
+          "POST",
+          "/api/quarantine/fix",
+          "{\"ids\": [" + id + "], \"values\": {\"customer\": \"Iris\"}}");
+    }
+    home.settle();
+
+    home.deliver("p.csv", HEADER, ",Omar,5", ",Omar,5");
+    assertThat(home.settle()).containsExactly("p file: 2 selected, 2 skipped");
+    assertThat(home.rows("select id, status from sluice_held order by id"))
+        .containsExactly("1,held", "2,held");
+  }
+
+  @Test
   void theConsoleShowsItsRunsAndItsHeldRecords() throws Exception {
     home.deliver("p.csv", HEADER, "1,Anna,5", "2,Omar,6");
     work();
