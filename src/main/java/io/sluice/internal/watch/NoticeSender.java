@@ -9,6 +9,7 @@ import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.support.DaemonThreads;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,7 +34,7 @@ final class NoticeSender implements PeriodicTask {
   private final Installation installation;
   private final String uri;
   private final boolean mail;
-  private final ProducerTemplate producer;
+
   private int failedRounds;
   private long pausedUntil = System.nanoTime();
 
@@ -43,7 +44,6 @@ final class NoticeSender implements PeriodicTask {
     boolean needsSubject = mail && !uri.matches("(?i).*subject=.*");
     this.uri =
         needsSubject ? new EndpointUri(uri).withDefault("useHeaderSubject", "true").text() : uri;
-    producer = installation.context().createProducerTemplate();
   }
 
   @Override
@@ -89,8 +89,7 @@ final class NoticeSender implements PeriodicTask {
    * does not delay a stop.
    */
   private Optional<String> send(Notice notice) {
-    FutureTask<Exchange> task =
-        new FutureTask<>(() -> producer.send(uri, exchange -> fill(exchange.getMessage(), notice)));
+    FutureTask<Exchange> task = new FutureTask<>(() -> deliver(notice));
     Thread thread = DaemonThreads.start("sluice-notice", task);
     long deadline = System.nanoTime() + TIMEOUT.toNanos();
     try {
@@ -106,6 +105,15 @@ final class NoticeSender implements PeriodicTask {
       Thread.currentThread().interrupt();
     }
     return Optional.of("it has not answered");
+  }
+
+  /**
+   * The template is not kept, since its producers would be stale after a restart of the context.
+   */
+  private Exchange deliver(Notice notice) throws IOException {
+    try (ProducerTemplate producer = installation.context().createProducerTemplate()) {
+      return producer.send(uri, exchange -> fill(exchange.getMessage(), notice));
+    }
   }
 
   private void fill(Message message, Notice notice) {

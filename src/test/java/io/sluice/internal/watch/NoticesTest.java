@@ -7,6 +7,9 @@ import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.TestHome;
 import io.sluice.testing.Waiting;
 import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.camel.builder.RouteBuilder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -53,6 +56,27 @@ class NoticesTest extends OnBothDatabases {
             tuple("error_opened", ""),
             tuple("error_closed", ""),
             tuple("file_rejected", "orders3.csv"));
+  }
+
+  @Test
+  void noticesGoOnWhenTheContextStartsAgain() throws Exception {
+    List<String> events = new CopyOnWriteArrayList<>();
+    home.set("sluice.notify.to", "direct:duty?timeout=500").start();
+    RouteBuilder.addRoutes(
+        home.context(),
+        routes ->
+            routes
+                .from("direct:duty")
+                .process(it -> events.add(it.getMessage().getHeader("SluiceEvent", String.class))));
+    home.deliver("orders.csv", "id,city", "1,Ulm").settle();
+    Waiting.until(() -> events.size() == 1);
+
+    home.context().stop();
+    home.context().start();
+    home.deliver("cities.csv", "name", "Ulm").settle();
+
+    Waiting.until(() -> events.size() == 2);
+    assertThat(events).containsExactly("error_opened", "error_closed");
   }
 
   @Test
