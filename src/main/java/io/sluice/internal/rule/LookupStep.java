@@ -100,14 +100,14 @@ final class LookupStep implements RuleStep {
         new LookupCache<>(
             inputs, mayCache, rows -> reference.find(session, rows, taken), Matches::first);
     return rows -> {
-      cache.lookUp(rows, this::judge);
+      cache.lookUp(rows, this::applyMatches);
       if (outputs.length > 0) {
         rows.stream().filter(row -> !row.has(inputs)).forEach(this::takeNothing);
       }
     };
   }
 
-  private void judge(Row row, Matches matches) {
+  private void applyMatches(Row row, Matches matches) {
     if (matches.count() == 1) {
       for (int i = 0; i < outputs.length; i++) {
         columns.assign(row, outputs[i], matches.first().get(i));

@@ -7,8 +7,9 @@ enum Statistic {
   AVERAGE,
   COUNT;
 
-  private static final String[] AVERAGES =
-      "average avg mean durchschnitt mittelwert moyenne promedio gemiddelde".split(" ");
+  private static final String[] AVERAGES = {
+    "average", "avg", "mean", "durchschnitt", "mittelwert", "moyenne", "promedio", "gemiddelde"
+  };
   private static final String[] COUNTS = {"count", "anzahl", "aantal"};
 
   /**
