@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 
 /**
@@ -21,6 +22,10 @@ final class ParameterTargets {
   private static final Set<String> CLAUSES =
       Set.of("from", "where", "when", "returning", "on", "union", "order", "limit", ";");
   private static final Set<String> ROWS = Set.of("values", "select");
+  private static final int MOST_PARSED = 100;
+
+  /** The same statement is asked about in each transaction, which may have a single message. */
+  private static final Map<String, List<Target>> PARSED = new ConcurrentHashMap<>();
 
   /**
    * Where a parameter goes.
@@ -42,6 +47,13 @@ final class ParameterTargets {
   private ParameterTargets() {}
 
   static List<Target> of(String sql) {
+    if (PARSED.size() >= MOST_PARSED) {
+      PARSED.clear();
+    }
+    return PARSED.computeIfAbsent(sql, ParameterTargets::parse);
+  }
+
+  private static List<Target> parse(String sql) {
     SqlTree statement = SqlTree.of(sql);
     ParameterTargets reader = new ParameterTargets();
     reader.findSubqueries(statement);
