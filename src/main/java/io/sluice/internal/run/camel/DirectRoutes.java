@@ -1,5 +1,6 @@
 package io.sluice.internal.run.camel;
 
+import io.sluice.internal.run.state.RunException;
 import java.util.Map;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -40,6 +41,10 @@ public final class DirectRoutes {
               properties.forEach(exchange::setProperty);
             });
     throwFailureOf(done);
+    // A host's interceptor can stop any route, and the caller must not take that for success.
+    if (done.isRouteStop()) {
+      throw RunException.failed("the route stopped before its last step");
+    }
     return done.getMessage().getBody();
   }
 
