@@ -68,12 +68,12 @@
       from:
         uri: "direct:sluice-deliver-{{process}}"
         steps:
-          # Locks the process, and reads the next package if one has closed.
+          # Locks the process, and reads the next package. The body is null if none has closed.
           - bean: {id: pack, ref: "sluice-deliver-{{process}}", method: pack}
           - loop:
               id: packages
               doWhile: true
-              method: {ref: "sluice-deliver-{{process}}", method: isPackage}
+              simple: "${body} != null"
               steps:
                 # Sets aside the messages behind a held one, and makes the bundles of "collect".
                 - bean: {id: group, ref: "sluice-deliver-{{process}}", method: group}

@@ -1,7 +1,7 @@
 package io.sluice.internal.packaging;
 
 import io.sluice.internal.packaging.delivery.DeliverySteps;
-import io.sluice.internal.packaging.delivery.TransactionOutcome;
+import io.sluice.internal.packaging.intake.MessageFilePass;
 import io.sluice.internal.packaging.intake.MessageFiles;
 import io.sluice.internal.packaging.queue.QueuePositions;
 import io.sluice.internal.packaging.queue.QueueState;
@@ -38,7 +38,7 @@ final class PackageDryRun implements RunPlan {
 
   @Override
   public List<Supplier<Optional<Pass<?, ?>>>> stage() {
-    return new PackageFileRun(files, run, null).stage();
+    return MessageFilePass.stage(files, run, null);
   }
 
   @Override
@@ -69,16 +69,10 @@ final class PackageDryRun implements RunPlan {
       if (!receiver.isUndoable()) {
         return OptionalLong.empty();
       }
-      DeliverySteps steps =
+      return OptionalLong.of(
           new DeliverySteps(
-              files.definition(), files.parser(), receiver, run::now, () -> false, DryRun.ID);
-      long held = 0;
-      TransactionOutcome outcome;
-      do {
-        outcome = steps.deliverUncommitted(run.session());
-        held += outcome.counts().held();
-      } while (outcome.worked());
-      return OptionalLong.of(held);
+                  files.definition(), files.parser(), receiver, run::now, () -> false, DryRun.ID)
+              .deliverUncommitted(run.session()));
     } finally {
       context.stop();
     }

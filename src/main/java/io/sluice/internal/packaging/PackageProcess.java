@@ -5,12 +5,13 @@ import io.sluice.internal.packaging.correction.MessageFixes;
 import io.sluice.internal.packaging.correction.RetryRun;
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
-import io.sluice.internal.packaging.delivery.DeliverySteps;
+import io.sluice.internal.packaging.intake.MessageFilePass;
 import io.sluice.internal.packaging.intake.MessageFiles;
 import io.sluice.internal.packaging.message.BodySplitter;
 import io.sluice.internal.packaging.message.MessageParser;
 import io.sluice.internal.packaging.message.MessageProvenance;
 import io.sluice.internal.packaging.message.MessageReceipt;
+import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Problems;
@@ -112,7 +113,7 @@ public final class PackageProcess implements PreparedProcess {
         definition.resolvedBy().stream().map(Located::text).collect(Collectors.joining(" or "));
     return others.isEmpty()
         ? Map.of()
-        : Map.of(DeliverySteps.DELIVERY_FAILED, "a run of " + others);
+        : Map.of(ReceiverEndpoint.DELIVERY_FAILED, "a run of " + others);
   }
 
   /** Waits for the current package, which may be about to hold a message that could now pass. */
@@ -134,7 +135,7 @@ public final class PackageProcess implements PreparedProcess {
       return new PackageDryRun(files, run, database.dataSource());
     }
     return run.awaitsFile() || run.delivery().isPresent()
-        ? new PackageFileRun(files, run, runtime().job())
+        ? () -> MessageFilePass.stage(files, run, runtime().job())
         : new RetryRun(definition, parser, run);
   }
 

@@ -52,7 +52,7 @@ class TracingTest extends OnAPackage {
             "group: 3 messages, 0 held records to try again",
             "send: 3 to send, 0 blocked keys, 0 open instances",
             "settle: 1 delivered, 1 refused, 1 not sent",
-            "commit: 2 selected, 1 inserted, 1 held")
+            "pack-more: 2 selected, 1 inserted, 1 held")
         .noneMatch(line -> line.contains("customer"));
   }
 

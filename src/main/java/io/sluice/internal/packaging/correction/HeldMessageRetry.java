@@ -6,6 +6,7 @@ import io.sluice.internal.packaging.message.BundleJson;
 import io.sluice.internal.packaging.message.HeldMessageContent;
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.packaging.message.MessageParser;
+import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.packaging.queue.BlockedKey;
 import io.sluice.internal.packaging.queue.BlockedKeys;
@@ -16,6 +17,7 @@ import io.sluice.internal.quarantine.OperatorActions;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.List;
@@ -24,82 +26,68 @@ import java.util.Objects;
 /**
  * Parses held records again, with their fixes and by today's definition, and hands those that can
  * be delivered back to the packaging job. It sends nothing itself, so a record that keeps its place
- * stays held until the job has delivered it. The caller has the intake lock and that of the
- * process.
+ * stays held until the job has delivered it.
  */
 final class HeldMessageRetry {
   private final PackageDefinition definition;
   private final MessageParser parser;
   private final Session session;
   private final MessageRecorder recorder;
+  private final Run run;
   private final Instant now;
   private final MessageReader reader;
   private final BlockedKeys blockedKeys;
   private final MessageWithdrawal withdrawal;
   private final Quarantine quarantine;
 
-  /** What has become of a record. */
-  enum RetryResult {
-    /** The packaging job will try its messages again. */
-    HANDED_BACK,
-    /** Its text still cannot be delivered. */
-    STILL_FAULTY,
-    /** A fix has given it an id with which its sender has since sent another message. */
-    OBSOLETE,
-    /** Its discard was taken back, but retention has removed its messages. */
-    MESSAGES_GONE,
-    /** It is not held, or not any more. */
-    NOT_HELD
-  }
-
-  HeldMessageRetry(
-      PackageDefinition definition,
-      MessageParser parser,
-      Session session,
-      MessageRecorder recorder,
-      Instant now) {
+  /** Takes the intake lock and that of the process. It serves until the transaction ends. */
+  HeldMessageRetry(PackageDefinition definition, MessageParser parser, Run run) {
     this.definition = definition;
     this.parser = parser;
-    this.session = session;
-    this.recorder = recorder;
-    this.now = now;
+    this.run = run;
+    session = run.session();
+    now = run.now();
+    recorder = MessageRecorder.lock(definition, session, now, null);
+    run.lock();
     reader = new MessageReader(session);
     blockedKeys = new BlockedKeys(session, definition.name());
     withdrawal = new MessageWithdrawal(session, definition.name(), now);
     quarantine = new Quarantine(session, definition.name(), now);
   }
 
-  RetryResult retry(long id) {
+  /** Tells whether the packaging job will try the record again. */
+  boolean retry(long id) {
     HeldRecord record = QuarantineReader.find(session, id).filter(HeldRecord::isHeld).orElse(null);
     if (record == null) {
-      return RetryResult.NOT_HELD;
+      return false;
     }
     quarantine.answerRequest(record);
-    RetryResult result =
+    boolean handedBack =
         blockedKeys.ofRecord(id).map(key -> retry(record, key)).orElseGet(() -> restore(record));
     quarantine.write();
-    return result;
+    return handedBack;
   }
 
-  private RetryResult retry(HeldRecord record, BlockedKey key) {
+  private boolean retry(HeldRecord record, BlockedKey key) {
     if (!key.bundled()) {
       return retryMessage(record, key.name());
     }
     if (definition.collect() == null) {
       // The process no longer collects, so the messages of the bundle go one by one.
       withdrawal.supersede(record, key.name());
-      return RetryResult.NOT_HELD;
+      return false;
     }
     blockedKeys.markDue(key.name());
-    return RetryResult.HANDED_BACK;
+    return true;
   }
 
-  private RetryResult retryMessage(HeldRecord record, String key) {
+  private boolean retryMessage(HeldRecord record, String key) {
     RecordedMessage message = blockedKeys.heldMessage(key);
     IncomingMessage parsed = parser.parseAgain(message, HeldMessageContent.textOf(record));
     if (parsed.error() != null) {
       quarantine.recheck(record.id(), List.of(parsed.error()));
-      return RetryResult.STILL_FAULTY;
+      run.count(new MessageReceipt(0, 0, 1).counts());
+      return false;
     }
     if (parsed.canStandFor(message) && definition.collect() == null) {
       blockedKeys.markDue(key);
@@ -109,8 +97,10 @@ final class HeldMessageRetry {
       new MessageTable(session).applyFix(message.id(), parsed.text());
       blockedKeys.detachRecord(key);
     } else if (takesIdOfAnother(parsed, message)) {
+      // A fix has given it an id with which its sender has since sent another message.
       withdrawal.withdraw(message);
-      return RetryResult.OBSOLETE;
+      run.count(new MessageReceipt(0, 1, 0).counts());
+      return false;
     } else {
       // With another id or key it has no place in the order of its key, and is queued again.
       quarantine.release(record.id());
@@ -118,7 +108,7 @@ final class HeldMessageRetry {
       blockedKeys.detachRecord(key);
       recorder.requeue(message, parsed);
     }
-    return RetryResult.HANDED_BACK;
+    return true;
   }
 
   private boolean takesIdOfAnother(IncomingMessage parsed, RecordedMessage message) {
@@ -130,11 +120,12 @@ final class HeldMessageRetry {
    * Brings back the cancelled messages of a record whose discard has been taken back. If their key
    * has been blocked again meanwhile, they go to the end of the queue.
    */
-  private RetryResult restore(HeldRecord record) {
+  private boolean restore(HeldRecord record) {
     List<Long> ids = reader.cancelledWith(definition.name(), record.id());
     if (ids.isEmpty()) {
       new OperatorActions(session, "sluice", now).discard(List.of(record));
-      return RetryResult.MESSAGES_GONE;
+      run.warn("record " + record.id() + " stays discarded, since its messages are no longer kept");
+      return false;
     }
     RecordedMessage first = reader.withPayload(ids.get(0));
     String key = first.orderingKey();
@@ -150,6 +141,6 @@ final class HeldMessageRetry {
           bundled ? Objects.requireNonNull(message.payload()) : HeldMessageContent.textOf(record);
       recorder.requeue(message, parser.parseAgain(message, text));
     }
-    return RetryResult.HANDED_BACK;
+    return true;
   }
 }

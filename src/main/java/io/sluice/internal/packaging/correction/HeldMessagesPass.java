@@ -3,10 +3,9 @@ package io.sluice.internal.packaging.correction;
 import io.sluice.internal.run.pipeline.Applied;
 import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Source;
-import io.sluice.internal.run.state.Counts;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
 /**
@@ -15,7 +14,7 @@ import java.util.function.LongFunction;
  *
  * @param pageAfter gives the next ids above the one that it is given
  */
-record HeldMessagesPass(LongFunction<List<Long>> pageAfter, Function<List<Long>, Counts> retry)
+record HeldMessagesPass(LongFunction<List<Long>> pageAfter, Consumer<List<Long>> retry)
     implements Pass<Long, List<Long>> {
 
   @Override
@@ -35,6 +34,7 @@ record HeldMessagesPass(LongFunction<List<Long>> pageAfter, Function<List<Long>,
 
   @Override
   public Applied apply(List<Long> ids) {
-    return Applied.of(retry.apply(ids));
+    retry.accept(ids);
+    return Applied.NOTHING;
   }
 }

@@ -41,7 +41,7 @@ public record MessageCancellation(Session session, String process, String actor,
         || new BlockedKeys(session, process).heldMessages(message.orderingKey()).size() > 1) {
       return false;
     }
-    Optional<HeldRecord> record = withdrawal.heldRecordOf(message);
+    Optional<HeldRecord> record = withdrawal.recordOf(message).filter(HeldRecord::isHeld);
     record.ifPresent(
         held -> {
           new OperatorActions(session, actor, now).discard(List.of(held));

@@ -1,15 +1,12 @@
 package io.sluice.internal.packaging.correction;
 
 import io.sluice.internal.packaging.definition.PackageDefinition;
-import io.sluice.internal.packaging.intake.MessageRecorder;
 import io.sluice.internal.packaging.message.MessageParser;
-import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.packaging.queue.BlockedKeys;
 import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.RunPlan;
-import io.sluice.internal.run.state.Counts;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +46,7 @@ public final class RetryRun implements RunPlan {
             after -> RetryRequests.open(run.session(), run.process(), after, RECORDS_A_CHUNK),
             ids -> {
               requested.addAll(ids);
-              return retry(ids);
+              retry(ids);
             }));
   }
 
@@ -66,23 +63,11 @@ public final class RetryRun implements RunPlan {
             ids -> retry(ids.stream().filter(id -> !requested.contains(id)).toList())));
   }
 
-  private Counts retry(List<Long> ids) {
-    MessageRecorder recorder = MessageRecorder.lock(definition, run.session(), run.now(), null);
-    run.lock();
-    HeldMessageRetry retry =
-        new HeldMessageRetry(definition, parser, run.session(), recorder, run.now());
-    Counts counts = Counts.NONE;
+  private void retry(List<Long> ids) {
+    HeldMessageRetry retry = new HeldMessageRetry(definition, parser, run);
     for (long id : ids) {
-      switch (retry.retry(id)) {
-        case HANDED_BACK -> handedBack++;
-        case STILL_FAULTY -> counts = counts.plus(new MessageReceipt(0, 0, 1).counts());
-        case OBSOLETE -> counts = counts.plus(new MessageReceipt(0, 1, 0).counts());
-        case MESSAGES_GONE ->
-            run.warn("record " + id + " stays discarded, since its messages are no longer kept");
-        case NOT_HELD -> {}
-      }
+      handedBack += retry.retry(id) ? 1 : 0;
     }
-    return counts;
   }
 
   @Override

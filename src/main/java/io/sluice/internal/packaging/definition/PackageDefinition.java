@@ -83,4 +83,9 @@ public record PackageDefinition(
   public Optional<Interface> find(String name) {
     return interfaces.stream().filter(it -> it.name().equals(name)).findFirst();
   }
+
+  /** How long an instance stays open, if the process collects with a timeout. */
+  public Optional<Duration> collectTimeout() {
+    return Optional.ofNullable(collect).map(Collect::timeout);
+  }
 }

@@ -4,6 +4,8 @@ import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
 import io.sluice.internal.packaging.receiver.ReceiverMessage;
 import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.camel.Enlistment;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.failure.FailureScope;
 import java.time.Duration;
@@ -33,7 +35,7 @@ final class BatchSender {
   private final BooleanSupplier stopping;
   private final long deadline = System.nanoTime() + LONGEST.toNanos();
   private final List<OutgoingMessage> delivered = new ArrayList<>();
-  private final List<SendResults.Refused> refused = new ArrayList<>();
+  private final List<SentPackage.Refused> refused = new ArrayList<>();
   private final List<OutgoingMessage> unsent = new ArrayList<>();
   private final Set<String> refusedKeys = new HashSet<>();
   private boolean receiverWorks;
@@ -49,7 +51,13 @@ final class BatchSender {
     this.stopping = stopping;
   }
 
-  SendResults send(List<OutgoingMessage> outgoing, OutgoingBodies bodies) {
+  /**
+   * Fails the run if an outage lets nothing through. After a later outage it returns, so that what
+   * has arrived is committed: a receiver that fails now and then would otherwise get the start of
+   * the package again and again.
+   */
+  SentPackage send(GroupedPackage grouped, OutgoingBodies bodies) {
+    List<OutgoingMessage> outgoing = grouped.outgoing();
     int from = 0;
     while (from < outgoing.size() && !isCutShort()) {
       int to = from;
@@ -64,8 +72,11 @@ final class BatchSender {
       }
       from = to;
     }
+    if (outage != null && !isAnyAnswered()) {
+      throw RunException.failed(Failures.reasonBehind(outage));
+    }
     unsent.addAll(outgoing.subList(from, outgoing.size()));
-    return new SendResults(delivered, refused, unsent, receiverWorks, outage);
+    return new SentPackage(grouped, delivered, refused, unsent, receiverWorks, outage);
   }
 
   private static List<WithBody> withBodies(List<OutgoingMessage> slice, OutgoingBodies bodies) {
@@ -77,9 +88,12 @@ final class BatchSender {
 
   /** Unless there is an outage, at least one message gets its answer, so the job makes progress. */
   private boolean isCutShort() {
-    boolean anyAnswered = !delivered.isEmpty() || !refused.isEmpty();
     return outage != null
-        || (anyAnswered && (stopping.getAsBoolean() || System.nanoTime() - deadline > 0));
+        || (isAnyAnswered() && (stopping.getAsBoolean() || System.nanoTime() - deadline > 0));
+  }
+
+  private boolean isAnyAnswered() {
+    return !delivered.isEmpty() || !refused.isEmpty();
   }
 
   /** A batch that fails is halved until the message at fault is alone. */
@@ -114,7 +128,7 @@ final class BatchSender {
       batch.forEach(it -> unsent.add(it.message()));
     } else if (batch.size() == 1) {
       OutgoingMessage message = batch.get(0).message();
-      refused.add(new SendResults.Refused(message, failure));
+      refused.add(new SentPackage.Refused(message, failure));
       refusedKeys.add(message.orderingKey());
       receiverWorks |= !ambiguous;
     } else {

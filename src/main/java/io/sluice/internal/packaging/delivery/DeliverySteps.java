@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.camel.Body;
@@ -29,12 +28,8 @@ import org.jspecify.annotations.Nullable;
  * the step before it has returned, and all work in one transaction. Not thread-safe.
  */
 public final class DeliverySteps implements AutoCloseable {
-  /** The code of the error of a message that the receiver has refused. */
-  public static final String DELIVERY_FAILED = PackageOutcomeWriter.DELIVERY_FAILED;
-
-  // The properties in which the exchange has its Session and its PackageCommit.
-  static final String SESSION = "SluiceSession";
-  static final String COMMIT = "SluiceCommit";
+  /** The property in which the exchange has its {@link DeliveryTransaction}. */
+  static final String TRANSACTION = "SluiceTransaction";
 
   private static final int INSTANCES_DISSOLVED_AT_ONCE = 100;
 
@@ -68,96 +63,99 @@ public final class DeliverySteps implements AutoCloseable {
     times = new PackageTimes(definition);
   }
 
-  /** Looks without the lock. Gives an idle outcome if no transaction is needed now. */
-  Optional<TransactionOutcome> idle(Session session) {
-    return times.idle(positions(session).state(), clock.get());
+  /** Reads how the queue stands. Without the lock of the process, the answer is only a hint. */
+  boolean findsWork(DeliveryTransaction transaction) {
+    QueueState state = positions(transaction.session()).state();
+    transaction.startFrom(state);
+    boolean hasWork = times.hasWork(state, clock.get());
+    if (!hasWork && !state.paused()) {
+      times.nextTimeout(state).ifPresent(transaction::idleUntil);
+    }
+    return hasWork;
   }
 
   /**
    * Locks the process, and reads its next package. Keys that are due go first, and their messages
-   * never wait for a package to fill. If no package has closed, it gives the outcome instead.
+   * never wait for a package to fill. Null if no package has closed.
    */
-  public PackResult pack(@Body Closing closing, @ExchangeProperty(SESSION) Session session) {
+  public @Nullable ClosedPackage pack(
+      @ExchangeProperty(TRANSACTION) DeliveryTransaction transaction) {
+    Session session = transaction.session();
     ProcessStates.lockForRun(session, definition.name());
-    QueueState state = positions(session).state();
+    if (!findsWork(transaction)) {
+      return null;
+    }
+    QueueState state = transaction.before();
     Instant now = clock.get();
-    Optional<TransactionOutcome> done =
-        times.idle(state, now).or(() -> repairInstances(session, state, now));
-    if (done.isPresent()) {
-      return done.get();
+    if (repairInstances(session, state, now)) {
+      transaction.count(Counts.NONE);
+      return null;
     }
     PackageReader reader = new PackageReader(definition, parser, session);
-    PackageContents contents =
-        state.hasDueKeys() ? reader.fromDueKeys(state) : reader.fromQueue(state, now);
-    if (!state.hasDueKeys() && closing == Closing.AFTER_WAIT) {
-      Instant closesAt = times.closesAt(contents, state, now);
-      if (closesAt.isAfter(now)) {
-        return TransactionOutcome.idle(state, closesAt);
-      }
+    if (state.hasDueKeys()) {
+      return reader.fromDueKeys(state, now);
     }
-    return new ClosedPackage(contents, now, state, TransactionOutcome.idle(state, null));
+    ClosedPackage next = reader.fromQueue(state, now);
+    Instant closesAt = transaction.flushes() ? now : times.closesAt(next);
+    if (closesAt.isAfter(now)) {
+      transaction.idleUntil(closesAt);
+      return null;
+    }
+    return next;
   }
 
-  /** Deals with instances that could never complete, in a transaction that sends nothing. */
-  private Optional<TransactionOutcome> repairInstances(
-      Session session, QueueState state, Instant now) {
+  /** Deals with instances that could never complete, and tells whether there were any. */
+  private boolean repairInstances(Session session, QueueState state, Instant now) {
     InstanceTable instances = new InstanceTable(session, definition.name());
     if (times.hasLeftoverInstances(state)) {
       Instant openedBy = Objects.requireNonNull(state.oldestInstance()).plus(Duration.ofDays(1));
       instances.openedBy(openedBy, INSTANCES_DISSOLVED_AT_ONCE).forEach(instances::dissolve);
+      return true;
     } else if (times.hasFutureInstances(state, now)) {
       instances.correctFutureTimes(now);
-    } else {
-      return Optional.empty();
+      return true;
     }
-    return Optional.of(TransactionOutcome.repaired(state));
-  }
-
-  /** Camel asks this after a failed step too, so the body may be that of any step. */
-  public boolean isPackage(@Body Object body) {
-    return body instanceof ClosedPackage;
+    return false;
   }
 
   public GroupedPackage group(
-      @Body ClosedPackage closed, @ExchangeProperty(SESSION) Session session) {
-    return new PackageGrouper(definition, session).group(closed);
+      @Body ClosedPackage closed, @ExchangeProperty(TRANSACTION) DeliveryTransaction transaction) {
+    return new PackageGrouper(definition, transaction.session()).group(closed);
   }
 
-  /**
-   * Fails the run if an outage lets nothing through. After a later outage it goes on, so that what
-   * has arrived is committed: a receiver that fails now and then would otherwise get the start of
-   * the package again and again.
-   */
   public SentPackage send(
-      @Body GroupedPackage grouped, @ExchangeProperty(SESSION) Session session) {
-    OutgoingBodies bodies = new OutgoingBodies(definition, session, grouped.closed().contents());
-    SendResults results;
+      @Body GroupedPackage grouped,
+      @ExchangeProperty(TRANSACTION) DeliveryTransaction transaction) {
+    Session session = transaction.session();
     try (Enlistment enlistment = receiver.enlistIn(session)) {
-      results =
-          new BatchSender(receiver, session, enlistment, stopping).send(grouped.outgoing(), bodies);
+      SentPackage sent =
+          new BatchSender(receiver, session, enlistment, stopping)
+              .send(grouped, new OutgoingBodies(definition, session, grouped.closed()));
+      if (sent.receiverWorks()) {
+        answers.reset();
+      }
+      return sent;
     }
-    if (results.receiverWorks()) {
-      answers.reset();
-    }
-    if (results.outage() != null && !results.anyAnswered()) {
-      throw RunException.failed(Failures.reasonBehind(results.outage()));
-    }
-    return new SentPackage(grouped, results);
   }
 
   /** Writes what has become of each message, and moves the queue on. */
-  public TransactionOutcome settle(
-      @Body SentPackage sent, @ExchangeProperty(SESSION) Session session) {
+  public Counts settle(
+      @Body SentPackage sent, @ExchangeProperty(TRANSACTION) DeliveryTransaction transaction) {
+    Session session = transaction.session();
     Counts counts =
         new PackageOutcomeWriter(definition, session, clock.get(), dryRunDelivery).write(sent);
-    ClosedPackage closed = sent.grouped().closed();
-    if (closed.contents().through() > closed.state().taken()) {
-      positions(session).saveTaken(closed.contents().through());
+    long through = sent.grouped().closed().through();
+    if (through > transaction.taken()) {
+      positions(session).saveTaken(through);
     }
     // Messages that are left, and an instance that has just been opened, may be due at once.
     boolean leavesMore =
-        !sent.results().allDelivered() || PackageTimes.timeoutOf(definition).isPresent();
-    return closed.before().plus(closed.contents(), sent.results(), counts, leavesMore);
+        !sent.refused().isEmpty()
+            || !sent.unsent().isEmpty()
+            || definition.collectTimeout().isPresent();
+    transaction.count(counts);
+    transaction.add(sent, leavesMore);
+    return counts;
   }
 
   /**
@@ -166,46 +164,42 @@ public final class DeliverySteps implements AutoCloseable {
    * many have been refused, the run fails. Nothing has been delivered then, so the rollback takes
    * back only the holding.
    */
-  public PackResult packMore(
-      @Body TransactionOutcome outcome, @ExchangeProperty(SESSION) Session session) {
-    List<Exception> ambiguous = outcome.ambiguous();
+  public @Nullable ClosedPackage packMore(
+      @ExchangeProperty(TRANSACTION) DeliveryTransaction transaction) {
+    List<Exception> ambiguous = transaction.ambiguous();
     if (ambiguous.isEmpty()) {
-      return outcome;
+      return null;
     }
-    Instant now = clock.get();
-    if (mayTryMore(outcome)) {
-      QueueState state = positions(session).state();
-      PackageContents next = new PackageReader(definition, parser, session).fromQueue(state, now);
-      return new ClosedPackage(next, now, state, outcome);
+    Session session = transaction.session();
+    if (transaction.mayTryMore() && !stopping.getAsBoolean()) {
+      return new PackageReader(definition, parser, session)
+          .fromQueue(positions(session).state(), clock.get());
     }
-    if (!answers.mayHold(ambiguous.size(), now)) {
+    if (!answers.mayHold(ambiguous.size(), clock.get())) {
       throw RunException.failed(Failures.reasonBehind(ambiguous.get(0)));
     }
-    return outcome;
+    return null;
   }
 
-  private boolean mayTryMore(TransactionOutcome outcome) {
-    return outcome.ambiguous().size() < AmbiguousAnswers.MOST_TRIED
-        && outcome.outage() == null
-        && outcome.taken() < outcome.state().recorded()
-        && System.nanoTime() - outcome.startedAt() < BatchSender.LONGEST.toNanos()
-        && !stopping.getAsBoolean();
+  public void commit(@ExchangeProperty(TRANSACTION) DeliveryTransaction transaction) {
+    transaction.end();
   }
 
-  public void commit(
-      @Body TransactionOutcome outcome,
-      @ExchangeProperty(SESSION) Session session,
-      @ExchangeProperty(COMMIT) PackageCommit commit) {
-    commit.commit(session, outcome);
-  }
-
-  /** Does what the route does before its commit, for a dry run, which has no routes. */
-  public TransactionOutcome deliverUncommitted(Session session) {
-    PackResult packed = pack(Closing.AT_ONCE, session);
-    while (packed instanceof ClosedPackage closed) {
-      packed = packMore(settle(send(group(closed, session), session), session), session);
-    }
-    return (TransactionOutcome) packed;
+  /**
+   * For a dry run, which has no routes: delivers all that waits, and commits nothing.
+   *
+   * @return how many messages have been held
+   */
+  public long deliverUncommitted(Session session) {
+    long held = 0;
+    DeliveryTransaction each;
+    do {
+      each = new DeliveryTransaction(session, true, counts -> {});
+      for (ClosedPackage next = pack(each); next != null; next = packMore(each)) {
+        held += settle(send(group(next, each), each), each).held();
+      }
+    } while (each.hasWorked());
+    return held;
   }
 
   private QueuePositions positions(Session session) {

@@ -18,15 +18,15 @@ final class JobSignals {
   private final BooleanSupplier stopping;
   private boolean started;
   private boolean enabled;
-  private Closing closing = Closing.AFTER_WAIT;
+  private boolean flushes;
   private long requested;
   private long served;
   private long taken;
   private int failures;
   private boolean worked;
 
-  /** The latest request, and how the packages that serve it are to close. */
-  record WorkRequest(long number, Closing closing) {}
+  /** The latest request, and whether packages are to close without their {@code wait}. */
+  record WorkRequest(long number, boolean flushes) {}
 
   /** Sluice is continuous unless it runs with {@code run --once}. */
   JobSignals(BooleanSupplier continuous, BooleanSupplier stopping) {
@@ -62,12 +62,12 @@ final class JobSignals {
   /** Waits until the job is idle, and tells whether it has worked since this was last called. */
   synchronized boolean awaitIdle() throws InterruptedException {
     enabled = true;
-    closing = continuous.getAsBoolean() ? Closing.AFTER_WAIT : Closing.AT_ONCE;
+    flushes = !continuous.getAsBoolean();
     long request = wake();
     while (isBeingServed(request)) {
       wait(POLL.toMillis());
     }
-    closing = Closing.AFTER_WAIT;
+    flushes = false;
     boolean result = worked;
     worked = false;
     return result;
@@ -90,16 +90,16 @@ final class JobSignals {
       long left = deadline - System.nanoTime();
       boolean mayWork = enabled && (failures == 0 || continuous.getAsBoolean());
       if (mayWork && (left <= 0 || (requested != after && failures == 0))) {
-        return new WorkRequest(requested, closing);
+        return new WorkRequest(requested, flushes);
       }
       TimeUnit.NANOSECONDS.timedWait(this, mayWork ? left : POLL.toNanos());
     }
     return null;
   }
 
-  synchronized void transactionEnded(TransactionOutcome outcome) {
-    worked |= outcome.worked();
-    taken = outcome.taken();
+  synchronized void transactionEnded(DeliveryTransaction transaction) {
+    worked |= transaction.hasWorked();
+    taken = transaction.taken();
     failures = 0;
     notifyAll();
   }

@@ -22,10 +22,10 @@ final class OutgoingBodies {
   private final MessageReader reader;
   private final Map<Long, RecordedMessage> withPayload = new HashMap<>();
 
-  OutgoingBodies(PackageDefinition definition, Session session, PackageContents contents) {
+  OutgoingBodies(PackageDefinition definition, Session session, ClosedPackage closed) {
     this.definition = definition;
     reader = new MessageReader(session);
-    for (RecordedMessage message : contents.messages()) {
+    for (RecordedMessage message : closed.messages()) {
       if (message.payload() != null) {
         withPayload.put(message.id(), message);
       }

@@ -21,25 +21,24 @@ import java.util.stream.Collectors;
 record PackageGrouper(PackageDefinition definition, Session session) {
 
   GroupedPackage group(ClosedPackage closed) {
-    PackageContents contents = closed.contents();
     Set<String> blockedKeys = blockedKeysOf(closed);
     Map<String, List<Long>> blocked = new LinkedHashMap<>();
     List<RecordedMessage> free = new ArrayList<>();
-    for (RecordedMessage message : contents.messages()) {
+    for (RecordedMessage message : closed.messages()) {
       if (!blockedKeys.isEmpty() && blockedKeys.contains(message.orderingKey())) {
         blocked.computeIfAbsent(message.orderingKey(), any -> new ArrayList<>()).add(message.id());
       } else {
         free.add(message);
       }
     }
-    List<OutgoingMessage> outgoing = new ArrayList<>(contents.retries());
+    List<OutgoingMessage> outgoing = new ArrayList<>(closed.retries());
     Collect collect = definition.collect();
     if (collect == null) {
       free.forEach(message -> outgoing.add(OutgoingMessage.of(message)));
       return new GroupedPackage(closed, outgoing, blocked, Set.of(), List.of());
     }
     BundleCollector collector = new BundleCollector(collect, closed.closedAt());
-    collector.expire(contents.overdue());
+    collector.expire(closed.overdue());
     collector.resume(new InstanceTable(session, definition.name()).withKeys(keysOf(free)));
     free.forEach(collector::add);
     outgoing.addAll(collector.bundles());
@@ -49,12 +48,12 @@ record PackageGrouper(PackageDefinition definition, Session session) {
 
   /** The keys of a package that comes from due keys are all free to go on. */
   private Set<String> blockedKeysOf(ClosedPackage closed) {
-    if (!closed.state().hasBlockedKeys() || !closed.contents().isFromQueue()) {
+    if (!closed.state().hasBlockedKeys() || !closed.isFromQueue()) {
       return Set.of();
     }
     return new BlockedKeys(session, definition.name())
         .among(
-            closed.contents().messages().stream()
+            closed.messages().stream()
                 .filter(it -> it.key() != null)
                 .map(RecordedMessage::orderingKey)
                 .collect(Collectors.toSet()));

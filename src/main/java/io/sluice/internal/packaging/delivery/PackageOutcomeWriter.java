@@ -10,6 +10,7 @@ import io.sluice.internal.packaging.queue.InstanceTable;
 import io.sluice.internal.packaging.queue.MessageReader;
 import io.sluice.internal.packaging.queue.MessageTable;
 import io.sluice.internal.packaging.queue.PendingRepeats;
+import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
 import io.sluice.internal.packaging.receiver.ReceiverMessage;
 import io.sluice.internal.quarantine.Effect;
 import io.sluice.internal.quarantine.Quarantine;
@@ -36,8 +37,6 @@ import org.jspecify.annotations.Nullable;
  * does so in the transaction in which they were sent.
  */
 final class PackageOutcomeWriter {
-  static final String DELIVERY_FAILED = "DELIVERY_FAILED";
-
   private final PackageDefinition definition;
   private final Session session;
   private final Instant now;
@@ -68,22 +67,22 @@ final class PackageOutcomeWriter {
 
   Counts write(SentPackage sent) {
     GroupedPackage grouped = sent.grouped();
-    PackageContents contents = grouped.closed().contents();
-    if (!contents.isFromQueue()) {
-      blockedKeys.unpark(contents.messages().stream().map(RecordedMessage::id).toList());
+    ClosedPackage closed = grouped.closed();
+    if (!closed.isFromQueue()) {
+      blockedKeys.unpark(closed.messages().stream().map(RecordedMessage::id).toList());
     }
     grouped.blocked().forEach(this::park);
-    sent.results().delivered().forEach(this::noteDelivered);
-    holdAll(sent.results().refused(), contents);
-    sent.results().unsent().forEach(this::noteUnsent);
+    sent.delivered().forEach(this::noteDelivered);
+    holdAll(sent.refused(), closed);
+    sent.unsent().forEach(this::noteUnsent);
     List<Long> collected = definition.collect() == null ? List.of() : storeInstances(grouped);
-    if (!contents.retries().isEmpty()) {
+    if (!closed.retries().isEmpty()) {
       quarantine.write();
     }
     blockedKeys.park(parked);
-    blockedKeys.unblock(contents.dueKeys().stream().filter(it -> !heldKeys.contains(it)).toList());
+    blockedKeys.unblock(closed.dueKeys().stream().filter(it -> !heldKeys.contains(it)).toList());
     unsentKeys.stream().filter(it -> !heldKeys.contains(it)).forEach(blockedKeys::markDue);
-    markMessages(grouped.closed(), collected);
+    markMessages(closed, collected);
     return new Counts(delivered.size() + held, delivered.size(), 0, 0, 0, held, released);
   }
 
@@ -106,15 +105,16 @@ final class PackageOutcomeWriter {
     }
   }
 
-  private void holdAll(List<SendResults.Refused> refused, PackageContents contents) {
+  private void holdAll(List<SentPackage.Refused> refused, ClosedPackage closed) {
     if (refused.isEmpty()) {
       return;
     }
-    OutgoingBodies bodies = new OutgoingBodies(definition, session, contents);
-    for (SendResults.Refused it : refused) {
+    OutgoingBodies bodies = new OutgoingBodies(definition, session, closed);
+    for (SentPackage.Refused it : refused) {
       OutgoingMessage message = it.message();
       RecordError error =
-          new RecordError(DELIVERY_FAILED, "to", Failures.reasonBehind(it.failure()));
+          new RecordError(
+              ReceiverEndpoint.DELIVERY_FAILED, "to", Failures.reasonBehind(it.failure()));
       if (message.retried() != null) {
         quarantine.recheck(message.retried().id(), List.of(error));
         blockedKeys.markNotDue(message.orderingKey());
@@ -162,9 +162,7 @@ final class PackageOutcomeWriter {
    */
   private List<Long> storeInstances(GroupedPackage grouped) {
     Set<Long> inPackage =
-        grouped.closed().contents().messages().stream()
-            .map(RecordedMessage::id)
-            .collect(Collectors.toSet());
+        grouped.closed().messages().stream().map(RecordedMessage::id).collect(Collectors.toSet());
     List<CollectInstance> open = new ArrayList<>();
     List<Long> collected = new ArrayList<>();
     for (CollectInstance instance : grouped.openInstances()) {
@@ -196,9 +194,8 @@ final class PackageOutcomeWriter {
    */
   private @Nullable Long storePackage(ClosedPackage closed, List<Long> collected) {
     Map<Long, RecordedMessage> known = new HashMap<>();
-    closed.contents().messages().forEach(message -> known.put(message.id(), message));
-    List<Long> retried =
-        closed.contents().retries().stream().flatMap(it -> it.members().stream()).toList();
+    closed.messages().forEach(message -> known.put(message.id(), message));
+    List<Long> retried = closed.retries().stream().flatMap(it -> it.members().stream()).toList();
     known.putAll(new MessageReader(session).withoutPayloads(retried));
     List<RecordedMessage> own =
         Stream.concat(delivered.stream(), collected.stream())

@@ -49,7 +49,7 @@ final class PackageReader {
   }
 
   /** The held records of the keys that are due, and the messages that are parked behind them. */
-  PackageContents fromDueKeys(QueueState state) {
+  ClosedPackage fromDueKeys(QueueState state, Instant now) {
     List<OutgoingMessage> retries = new ArrayList<>();
     List<String> keys = new ArrayList<>();
     for (BlockedKey key : blockedKeys.due(limits.messages())) {
@@ -74,7 +74,7 @@ final class PackageReader {
         break;
       }
     }
-    return new PackageContents(retries, messages, keys, state.taken(), List.of());
+    return new ClosedPackage(state, now, retries, messages, keys, state.taken(), List.of());
   }
 
   /**
@@ -108,8 +108,8 @@ final class PackageReader {
     return ids.stream().map(found::get).toList();
   }
 
-  /** The next package of the queue, whether or not it has closed. */
-  PackageContents fromQueue(QueueState state, Instant now) {
+  /** The next package of the queue. The caller drops it if it is to wait for further messages. */
+  ClosedPackage fromQueue(QueueState state, Instant now) {
     long through = state.taken();
     boolean fits = true;
     // A range of places is cheap under any query plan, unlike a limit on rows. Cancelled messages
@@ -122,7 +122,8 @@ final class PackageReader {
       fits = addWhileTheyFit(range);
       through = fits ? end : range.get(messages.size() - before).place() - 1;
     }
-    return new PackageContents(List.of(), messages, List.of(), through, overdue(state, now));
+    return new ClosedPackage(
+        state, now, List.of(), messages, List.of(), through, overdue(state, now));
   }
 
   /** Tells whether all of them have fitted. The first of a package always does. */
@@ -146,7 +147,7 @@ final class PackageReader {
    * only reached the moment at which the first of them was received.
    */
   private List<CollectInstance> overdue(QueueState state, Instant now) {
-    Duration timeout = PackageTimes.timeoutOf(definition).orElse(null);
+    Duration timeout = definition.collectTimeout().orElse(null);
     Instant oldest = state.oldestInstance();
     if (timeout == null || oldest == null) {
       return List.of();

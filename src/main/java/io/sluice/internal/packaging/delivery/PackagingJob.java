@@ -17,7 +17,6 @@ import io.sluice.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +39,7 @@ public final class PackagingJob {
   private final Installation installation;
   private final String process;
   private final DeliverySteps steps;
-  private final String routeUri;
+  private final String routeId;
   private final RollingRun run;
   private final JobSignals signals;
 
@@ -65,10 +64,9 @@ public final class PackagingJob {
             installation.context(), installation.processes().database().dataSource(), definition);
     steps =
         new DeliverySteps(definition, parser, receiver, run::now, installation::isStopping, null);
-    String id = "sluice-deliver-" + process;
-    installation.bind(id, steps);
-    installation.addRoute("package", "package-delivery", id, Map.of("process", process));
-    routeUri = "direct:" + id;
+    routeId = "sluice-deliver-" + process;
+    installation.bind(routeId, steps);
+    installation.addRoute("package", "package-delivery", routeId, Map.of("process", process));
   }
 
   public synchronized void start() {
@@ -111,7 +109,9 @@ public final class PackagingJob {
     delivering.lock();
     try {
       MessageReceipt receipt = recording.get();
-      deliver(session, Closing.AT_ONCE, new PackageCommit(run, receipt, committer));
+      DeliveryTransaction transaction = newTransaction(session, true, committer);
+      transaction.count(receipt.counts());
+      sendThroughRoute(transaction);
       signals.deliveredElsewhere();
       return receipt;
     } finally {
@@ -128,6 +128,8 @@ public final class PackagingJob {
     }
     Session stuck = activeSession;
     if (stuck != null) {
+      // Camel would go on to wait for the exchange, although nothing of it can commit any more.
+      installation.context().getInflightRepository().removeRoute(routeId);
       stuck.abort();
     }
   }
@@ -155,15 +157,15 @@ public final class PackagingJob {
   private Duration serve(WorkRequest request, boolean woken) {
     try (Session session = installation.processes().database().session()) {
       activeSession = session;
-      TransactionOutcome last = woken && !paused ? null : steps.idle(session).orElse(null);
-      while ((last == null || last.leavesWork()) && !installation.isStopping()) {
-        last = nextTransaction(session, request.closing());
+      DeliveryTransaction last = newTransaction(session, request.flushes(), session::commit);
+      boolean hasWork = (woken && !paused) || steps.findsWork(last);
+      while (hasWork && !installation.isStopping()) {
+        last = newTransaction(session, request.flushes(), session::commit);
+        deliver(last);
+        hasWork = last.leavesWork();
       }
       exclusively(run::endIfOver);
-      if (last == null) {
-        return Duration.ZERO;
-      }
-      paused = last.state().paused();
+      paused = last.before().paused();
       signals.served(request);
       return pauseUntil(last.nextWorkAt());
     } catch (RuntimeException | VirtualMachineError | LinkageError e) {
@@ -173,33 +175,30 @@ public final class PackagingJob {
     }
   }
 
-  private TransactionOutcome nextTransaction(Session session, Closing closing) {
-    delivering.lock();
-    try {
-      return deliverNext(session, closing);
-    } finally {
-      delivering.unlock();
+  private DeliveryTransaction newTransaction(Session session, boolean flushes, Runnable committer) {
+    return new DeliveryTransaction(
+        session, flushes, counts -> run.commit(session, counts, committer));
+  }
+
+  private void deliver(DeliveryTransaction transaction) {
+    exclusively(
+        () -> {
+          Liveness.Busy busy = installation.liveness().begin(process);
+          try (busy) {
+            sendThroughRoute(transaction);
+          }
+          signals.transactionEnded(transaction);
+        });
+    Exception outage = transaction.outage();
+    if (outage != null) {
+      throw RunException.failed(Failures.reasonBehind(outage));
     }
   }
 
-  private TransactionOutcome deliverNext(Session session, Closing closing) {
-    Liveness.Busy busy = installation.liveness().begin(process);
-    try (busy) {
-      TransactionOutcome outcome =
-          deliver(session, closing, new PackageCommit(run, null, session::commit));
-      signals.transactionEnded(outcome);
-      if (outcome.outage() != null) {
-        throw RunException.failed(Failures.reasonBehind(outcome.outage()));
-      }
-      return outcome;
-    }
-  }
-
-  private TransactionOutcome deliver(Session session, Closing closing, PackageCommit commit) {
-    Map<String, Object> properties =
-        Map.of(DeliverySteps.SESSION, session, DeliverySteps.COMMIT, commit);
-    return (TransactionOutcome)
-        Objects.requireNonNull(installation.direct().send(routeUri, closing, properties));
+  private void sendThroughRoute(DeliveryTransaction transaction) {
+    installation
+        .direct()
+        .send("direct:" + routeId, transaction, Map.of(DeliverySteps.TRANSACTION, transaction));
   }
 
   private Duration pauseUntil(@Nullable Instant nextWork) {

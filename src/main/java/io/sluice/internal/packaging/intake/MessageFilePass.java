@@ -27,9 +27,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Records the messages of one file in the queue, a chunk to a transaction. */
+/**
+ * Records the messages of one file in the queue, a chunk to a transaction. The packaging job
+ * delivers them in runs of its own.
+ */
 public final class MessageFilePass implements Pass<JsonTexts.Text, List<IncomingMessage>> {
   private final MessageFiles files;
   private final PackageDefinition definition;
@@ -47,8 +51,16 @@ public final class MessageFilePass implements Pass<JsonTexts.Text, List<Incoming
   /** The id of the last message so far if that is malformed, since it may have been cut off. */
   private @Nullable Long cutOff;
 
-  /** The job is null in a dry run. */
-  public MessageFilePass(
+  /** Stages the file of a run, and gives the run's one pass. The job is null in a dry run. */
+  public static List<Supplier<Optional<Pass<?, ?>>>> stage(
+      MessageFiles files, Run run, @Nullable PackagingJob job) {
+    if (run.awaitsFile()) {
+      files.stage(run);
+    }
+    return List.of(() -> run.delivery().map(it -> new MessageFilePass(files, run, it, job)));
+  }
+
+  private MessageFilePass(
       MessageFiles files, Run run, Delivery delivery, @Nullable PackagingJob job) {
     this.files = files;
     this.run = run;

@@ -25,7 +25,7 @@ public record MessageFiles(
   /**
    * Reads the file of a run to its end, which checks its shape, and makes it the run's delivery.
    */
-  public void stage(Run run) {
+  void stage(Run run) {
     if (definition.mode() == Mode.UNRECORDED) {
       // Each message commits by itself, so even a small file must be there to go on from.
       Staging.storeFile(run, this::count);

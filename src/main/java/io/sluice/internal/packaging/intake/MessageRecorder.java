@@ -124,8 +124,7 @@ public final class MessageRecorder {
             records.put(
                 id,
                 quarantine.hold(
-                    HeldMessageContent.recordData(
-                        it.senderId(), it.origin(), it.text(), dryRunDelivery),
+                    HeldMessageContent.recordData(it, dryRunDelivery),
                     List.of(Objects.requireNonNull(it.error())))));
     quarantine.write();
     records.forEach(

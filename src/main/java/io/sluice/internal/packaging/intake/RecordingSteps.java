@@ -2,8 +2,10 @@ package io.sluice.internal.packaging.intake;
 
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.delivery.PackagingJob;
+import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.run.engine.RollingRun;
 import io.sluice.internal.store.Session;
+import java.util.List;
 import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;
 
@@ -17,6 +19,16 @@ public final class RecordingSteps {
   private final PackageDefinition definition;
   private final RollingRun run;
   private final PackagingJob job;
+
+  /** The messages of all senders that share one commit, in the order in which they came. */
+  public record SenderBatch(List<IncomingMessage> messages) {
+
+    /** Camel's tracing logs this, so it has no payloads. */
+    @Override
+    public String toString() {
+      return messages.size() + " messages";
+    }
+  }
 
   RecordingSteps(PackageDefinition definition, RollingRun run, PackagingJob job) {
     this.definition = definition;

@@ -2,18 +2,18 @@ package io.sluice.internal.packaging.intake;
 
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.message.FormerTexts;
+import io.sluice.internal.packaging.message.HeldMessageContent;
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.packaging.message.RecordedMessage.State;
 import io.sluice.internal.packaging.message.SenderId;
 import io.sluice.internal.packaging.queue.MessageReader;
-import io.sluice.internal.packaging.queue.MessageTable;
 import io.sluice.internal.packaging.queue.MessageWithdrawal;
 import io.sluice.internal.packaging.queue.PendingRepeats;
+import io.sluice.internal.quarantine.Candidate;
 import io.sluice.internal.quarantine.Match;
-import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
@@ -23,13 +23,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Compares incoming messages with the recorded ones that have the same id. A message whose id is
- * known is left out, unless the earlier one is held: then it withdraws that one, and takes its
- * place. The caller has the intake lock.
+ * known is left out, unless the earlier one is held: then the {@link Quarantine} settles which of
+ * the two stands. The caller has the intake lock.
  */
 final class RepeatFilter {
   private final PackageDefinition definition;
@@ -98,13 +99,13 @@ final class RepeatFilter {
     for (IncomingMessage message : segment) {
       SenderId id = message.qualifiedId();
       RecordedMessage earlier = id == null ? null : known.get(id);
-      if ((id != null && !seen.add(id)) || (earlier != null && isOverruled(message, earlier))) {
+      if ((id != null && !seen.add(id)) || (earlier != null && undoesFix(message, earlier))) {
         continue;
       }
       if (earlier == null || earlier.formerTexts().isVacated()) {
         admitted.add(new Admitted(message, null, FormerTexts.NONE));
-      } else if (withdraw(earlier)) {
-        admitted.add(replacing(earlier, message));
+      } else if (wasHeld(earlier)) {
+        replaceHeld(earlier.id(), message).ifPresent(admitted::add);
       } else if (earlier.isUnfinished() && message.canStandFor(earlier)) {
         pendingRepeats.put(earlier.id(), message);
       }
@@ -132,51 +133,58 @@ final class RepeatFilter {
     return known;
   }
 
-  /**
-   * Whether an operator has discarded the earlier message, or has fixed the text that this repeats.
-   */
-  private boolean isOverruled(IncomingMessage message, RecordedMessage earlier) {
+  /** A fix that has been applied is remembered with the message, since its record is closed. */
+  private static boolean undoesFix(IncomingMessage message, RecordedMessage earlier) {
     FormerTexts former = earlier.formerTexts();
-    // A fix that has been applied is remembered with the message, since its record is closed.
-    if ((former.isFixed() || former.isVacated()) && former.has(message.text())) {
-      return true;
-    }
-    return earlier.state() == State.HELD && matchOf(message, earlier).record() != null;
+    return (former.isFixed() || former.isVacated()) && former.has(message.text());
   }
 
-  /**
-   * A message repeats a held one only if an operator has decided about that. Any other is a rival,
-   * even with the same text, and is delivered anew. A discard stands for every text of its id.
-   */
-  private Match matchOf(IncomingMessage message, RecordedMessage held) {
-    List<HeldRecord> records =
-        QuarantineReader.find(session, Objects.requireNonNull(held.record())).stream().toList();
-    return Match.among(
-        null,
-        records,
-        record ->
-            record.status() == HeldStatus.DISCARDED
-                || (record.isDecided()
-                    && new MessageTable(session).textsSoFar(held.id()).has(message.text())));
+  /** The other messages of a superseded bundle count too, until they have been tried again. */
+  private static boolean wasHeld(RecordedMessage message) {
+    return message.record() != null
+        && (message.state() == State.HELD || message.state() == State.PARKED);
   }
 
-  /**
-   * Withdraws a held message, and tells whether it did. The other messages of a bundle whose record
-   * has just been superseded count as held too, until they have been tried again.
-   */
-  private boolean withdraw(RecordedMessage earlier) {
-    boolean wasHeld =
-        earlier.record() != null
-            && (earlier.state() == State.HELD || earlier.state() == State.PARKED);
+  /** Withdraws a held message in favour of a new one, unless an operator's decision stands. */
+  private Optional<Admitted> replaceHeld(long id, IncomingMessage message) {
     // It is read again, since an earlier message of this segment may have superseded its bundle.
-    return wasHeld
-        && new MessageWithdrawal(session, definition.name(), now)
-            .withdraw(reader.withoutPayload(earlier.id()));
+    RecordedMessage earlier = reader.withPayload(id);
+    FormerTexts texts = earlier.textsSoFar();
+    MessageWithdrawal withdrawal = new MessageWithdrawal(session, definition.name(), now);
+    if (undoesFix(message, earlier)) {
+      return Optional.empty();
+    } else if (earlier.state() == State.HELD) {
+      HeldRecord record = withdrawal.recordOf(earlier).orElse(null);
+      if (record == null || !supersedes(message, record, texts)) {
+        return Optional.empty();
+      }
+      withdrawal.detach(record, earlier.orderingKey());
+    }
+    withdrawal.cancel(List.of(id));
+    boolean keepsPlace = message.key() != null && message.canStandFor(earlier);
+    return Optional.of(new Admitted(message, keepsPlace ? earlier : null, texts));
   }
 
-  private Admitted replacing(RecordedMessage earlier, IncomingMessage message) {
-    boolean keepsPlace = message.key() != null && message.canStandFor(earlier);
-    return new Admitted(
-        message, keepsPlace ? earlier : null, new MessageTable(session).textsSoFar(earlier.id()));
+  /**
+   * Reports a message to the quarantine, and tells whether it has superseded the record of its id.
+   * It repeats a discarded record whatever its text, and a fixed one if its id has had that text.
+   * Any other is a newer version, even with the same text, since the receiver may take it now.
+   */
+  private boolean supersedes(IncomingMessage message, HeldRecord record, FormerTexts texts) {
+    Match match =
+        Match.among(
+            null,
+            List.of(record),
+            it -> !it.isHeld() || (it.isDecided() && texts.has(message.text())));
+    Candidate candidate = Candidate.of(HeldMessageContent.recordData(message, null));
+    Quarantine quarantine = new Quarantine(session, definition.name(), now);
+    boolean isNewer = match.record() == null;
+    if (isNewer) {
+      quarantine.pass(candidate, match);
+    } else {
+      quarantine.skip(candidate, match);
+    }
+    quarantine.write();
+    return isNewer;
   }
 }

@@ -3,6 +3,7 @@ package io.sluice.internal.packaging.intake;
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.definition.PackageDefinition.Mode;
 import io.sluice.internal.packaging.delivery.PackagingJob;
+import io.sluice.internal.packaging.intake.RecordingSteps.SenderBatch;
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.packaging.message.MessageReceipt;
 import io.sluice.internal.quarantine.record.RefusedException;

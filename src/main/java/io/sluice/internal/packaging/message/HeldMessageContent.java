@@ -48,6 +48,11 @@ public final class HeldMessageContent {
         null, rowKey, origin.source(), origin.line(), text, of(text), null, dryRunDelivery, null);
   }
 
+  /** The same for a message that is not recorded yet. */
+  public static RecordData recordData(IncomingMessage message, @Nullable Long dryRunDelivery) {
+    return recordData(message.senderId(), message.origin(), message.text(), dryRunDelivery);
+  }
+
   private static void addValues(String path, JsonNode node, Map<String, String> values) {
     String prefix = path.isEmpty() ? "" : path + ".";
     if (node.isObject()) {

@@ -63,6 +63,11 @@ public record RecordedMessage(
     return senderId == null ? key : senderId;
   }
 
+  /** Its former texts together with its present one. It must have been read with its payload. */
+  public FormerTexts textsSoFar() {
+    return formerTexts.and(payload);
+  }
+
   public boolean isUnfinished() {
     return state != State.DELIVERED && state != State.CANCELLED;
   }

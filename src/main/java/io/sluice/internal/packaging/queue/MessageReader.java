@@ -44,6 +44,9 @@ public record MessageReader(Session session) {
 
   /** Leaves out an id that no message has. */
   public Map<Long, RecordedMessage> byIds(List<Long> ids, long largestPayload) {
+    if (ids.isEmpty()) {
+      return Map.of();
+    }
     Map<Long, RecordedMessage> found = new HashMap<>();
     InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
     String sql =
@@ -88,6 +91,9 @@ public record MessageReader(Session session) {
             .distinct()
             .toList();
     Map<SenderId, RecordedMessage> found = new HashMap<>();
+    if (ids.isEmpty()) {
+      return found;
+    }
     InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
     String sql =
         "select %s from %s %s where %s = ? and (m.ended_at is null or m.ended_at >= ?)"

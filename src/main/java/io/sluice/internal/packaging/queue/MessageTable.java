@@ -136,10 +136,8 @@ public record MessageTable(Session session) {
         id);
   }
 
-  /** The former texts of a message, together with its present one. */
-  public FormerTexts textsSoFar(long id) {
-    RecordedMessage message = new MessageReader(session).withPayload(id);
-    return message.formerTexts().and(message.payload());
+  private FormerTexts textsSoFar(long id) {
+    return new MessageReader(session).withPayload(id).textsSoFar();
   }
 
   /** Gives a message the text and origin with which its sender has sent it again. */
@@ -152,7 +150,7 @@ public record MessageTable(Session session) {
   public void applyFix(long id, String payload) {
     RecordedMessage old = new MessageReader(session).withPayload(id);
     if (!payload.equals(old.payload())) {
-      writeText(id, payload, old.formerTexts().and(old.payload()).fixed());
+      writeText(id, payload, old.textsSoFar().fixed());
     }
   }
 

@@ -30,7 +30,7 @@ public record MessageWithdrawal(Session session, String process, Instant now) {
         return false;
       }
       case HELD -> {
-        HeldRecord record = heldRecordOf(message).orElse(null);
+        HeldRecord record = recordOf(message).filter(HeldRecord::isHeld).orElse(null);
         if (record == null) {
           return false;
         }
@@ -48,17 +48,23 @@ public record MessageWithdrawal(Session session, String process, Instant now) {
     return true;
   }
 
-  /** The record of a message in the state {@code HELD}; empty if that has been discarded. */
-  public Optional<HeldRecord> heldRecordOf(RecordedMessage message) {
-    return QuarantineReader.find(session, Objects.requireNonNull(message.record()))
-        .filter(HeldRecord::isHeld);
+  /** The record of a message in the state {@code HELD}. It may have been discarded since. */
+  public Optional<HeldRecord> recordOf(RecordedMessage message) {
+    return QuarantineReader.find(session, Objects.requireNonNull(message.record()));
+  }
+
+  /** Ends a held record, and has the packaging job take its messages again. */
+  public void supersede(HeldRecord record, String key) {
+    Quarantine quarantine = new Quarantine(session, process, now);
+    quarantine.supersede(record.id());
+    quarantine.write();
+    detach(record, key);
   }
 
   /**
-   * Ends a held record, and has the packaging job take its messages again. The messages of a bundle
-   * keep what operators have fixed in them.
+   * Frees the messages of a superseded record. Those of a bundle keep what operators have fixed.
    */
-  public void supersede(HeldRecord record, String key) {
+  public void detach(HeldRecord record, String key) {
     BlockedKeys blockedKeys = new BlockedKeys(session, process);
     if (record.data().fixedContent() != null
         && blockedKeys.ofRecord(record.id()).filter(BlockedKey::bundled).isPresent()) {
@@ -68,9 +74,6 @@ public record MessageWithdrawal(Session session, String process, Instant now) {
         new MessageTable(session).applyFix(id, StrictJson.text(fixed.next()));
       }
     }
-    Quarantine quarantine = new Quarantine(session, process, now);
-    quarantine.supersede(record.id());
-    quarantine.write();
     blockedKeys.detachRecord(key);
   }
 

@@ -20,7 +20,7 @@ public record QueueState(
     boolean hasDueKeys,
     @Nullable Instant oldestInstance) {
 
-  static final QueueState EMPTY = new QueueState(0, 0, false, false, false, null);
+  public static final QueueState EMPTY = new QueueState(0, 0, false, false, false, null);
 
   public boolean hasQueuedMessages() {
     return taken < recorded;

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * fails a run and not the start. Not thread-safe.
  */
 public final class ReceiverEndpoint implements AutoCloseable {
+  /** The code of the error of a message that the receiver has refused. */
+  public static final String DELIVERY_FAILED = "DELIVERY_FAILED";
+
   private static final ObjectReader BODIES = StrictJson.MAPPER.readerFor(JsonMapBody.class);
 
   private final CamelContext context;

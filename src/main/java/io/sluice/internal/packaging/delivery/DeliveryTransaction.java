@@ -1,0 +1,143 @@
+package io.sluice.internal.packaging.delivery;
+
+import io.sluice.internal.packaging.queue.QueueState;
+import io.sluice.internal.run.camel.AmbiguousAnswers;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.store.Session;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One transaction of the packaging job, and what it has done so far. It usually has one package.
+ * Not thread-safe.
+ */
+public final class DeliveryTransaction {
+  private final Session session;
+  private final boolean flushes;
+  private final Consumer<Counts> committer;
+  private final List<Exception> ambiguous = new ArrayList<>();
+  private QueueState before = QueueState.EMPTY;
+  private long startedAt;
+  private long taken;
+  private Counts counts = Counts.NONE;
+  private boolean worked;
+  private boolean madeWork;
+  private @Nullable Instant nextWorkAt;
+  private @Nullable Exception outage;
+
+  /**
+   * Uses a session whose transaction may have begun already.
+   *
+   * @param flushes whether a package that is not full closes without {@code packaging.wait}
+   * @param committer commits the session together with the counts
+   */
+  DeliveryTransaction(Session session, boolean flushes, Consumer<Counts> committer) {
+    this.session = session;
+    this.flushes = flushes;
+    this.committer = committer;
+  }
+
+  Session session() {
+    return session;
+  }
+
+  boolean flushes() {
+    return flushes;
+  }
+
+  void startFrom(QueueState state) {
+    startedAt = System.nanoTime();
+    before = state;
+    taken = state.taken();
+  }
+
+  /** There is nothing to do now, and nothing before that time unless a message comes. */
+  void idleUntil(Instant time) {
+    nextWorkAt = time;
+  }
+
+  /** Something has been written, and is to be committed. */
+  void count(Counts more) {
+    counts = counts.plus(more);
+    worked = true;
+  }
+
+  /** A package has been settled. With {@code leavesMore}, it may have made work for the next. */
+  void add(SentPackage sent, boolean leavesMore) {
+    ClosedPackage closed = sent.grouped().closed();
+    madeWork |= leavesMore;
+    taken = closed.through();
+    outage = sent.outage();
+    // The messages of blocked keys are expected to fail again, which says nothing of the receiver.
+    if (sent.receiverWorks() || !closed.isFromQueue()) {
+      ambiguous.clear();
+    } else {
+      sent.refused().forEach(it -> ambiguous.add(it.failure()));
+    }
+  }
+
+  /** Commits it, or only frees its lock if it has written nothing. */
+  void end() {
+    if (worked) {
+      committer.accept(counts);
+    } else {
+      session.rollback();
+    }
+  }
+
+  boolean hasWorked() {
+    return worked;
+  }
+
+  /** How the queue stood at its start. */
+  QueueState before() {
+    return before;
+  }
+
+  /** The last place of the queue that has been dealt with. */
+  long taken() {
+    return taken;
+  }
+
+  @Nullable Instant nextWorkAt() {
+    return nextWorkAt;
+  }
+
+  /** The failure of the receiver that has kept the rest of the package from being delivered. */
+  @Nullable Exception outage() {
+    return outage;
+  }
+
+  /**
+   * The failures that may be their message's fault or the receiver's. There are none once the
+   * receiver has given any other answer.
+   */
+  List<Exception> ambiguous() {
+    return ambiguous;
+  }
+
+  /** Whether there are messages and time for a further package, which may get another answer. */
+  boolean mayTryMore() {
+    return ambiguous.size() < AmbiguousAnswers.MOST_TRIED
+        && outage == null
+        && taken < before.recorded()
+        && System.nanoTime() - startedAt < BatchSender.LONGEST.toNanos();
+  }
+
+  /** False if only a new message or the passing of time could make more work. */
+  boolean leavesWork() {
+    return worked
+        && (taken < before.recorded()
+            || before.hasBlockedKeys()
+            || before.oldestInstance() != null
+            || madeWork);
+  }
+
+  @Override
+  public String toString() {
+    return "a transaction of the packaging job";
+  }
+}
