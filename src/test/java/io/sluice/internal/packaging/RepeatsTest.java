@@ -107,6 +107,22 @@ class RepeatsTest extends OnAPackage {
   }
 
   @Test
+  void aFixOfABundleOutlastsARepeatThatFollowsTheReplacementOfAnotherOfItsMessages() {
+    orders(
+        "collect: {count: 2}",
+        "to: \"sql:insert into booked (amount) values (:#${body[messages][0][amount]}), (:#${body[messages][1][amount]})\"");
+    deliver("A1!", "A2!");
+    home.runOnce();
+    fix("messages.0.amount", "7");
+    home.runOnce();
+    deliver("A2", "A1!");
+    home.runOnce();
+
+    assertThat(home.rows("select amount from booked order by n")).containsExactly("7.00", "5.00");
+    assertThat(home.quarantine()).containsExactly("A,superseded");
+  }
+
+  @Test
   void aMessageThatAFixHasGivenAnotherIdIsNotDeliveredAgainUnderItsOldOne() {
     orders();
     deliver("A1!");

@@ -47,7 +47,7 @@ final class HeldMessageRetry {
     this.run = run;
     session = run.session();
     now = run.now();
-    recorder = MessageRecorder.lock(definition, session, now, null);
+    recorder = new MessageRecorder(definition, session, now, null);
     run.lock();
     reader = new MessageReader(session);
     blockedKeys = new BlockedKeys(session, definition.name());

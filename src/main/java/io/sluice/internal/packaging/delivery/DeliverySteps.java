@@ -88,7 +88,7 @@ public final class DeliverySteps implements AutoCloseable {
     QueueState state = transaction.before();
     Instant now = clock.get();
     if (repairInstances(session, state, now)) {
-      transaction.count(Counts.NONE);
+      transaction.noteWritten(Counts.NONE);
       return null;
     }
     PackageReader reader = new PackageReader(definition, parser, session);
@@ -153,8 +153,8 @@ public final class DeliverySteps implements AutoCloseable {
         !sent.refused().isEmpty()
             || !sent.unsent().isEmpty()
             || definition.collectTimeout().isPresent();
-    transaction.count(counts);
-    transaction.add(sent, leavesMore);
+    transaction.noteWritten(counts);
+    transaction.noteSettled(sent, leavesMore);
     return counts;
   }
 

@@ -24,7 +24,7 @@ public final class DeliveryTransaction {
   private long taken;
   private Counts counts = Counts.NONE;
   private boolean worked;
-  private boolean madeWork;
+  private boolean needsAnother;
   private @Nullable Instant nextWorkAt;
   private @Nullable Exception outage;
 
@@ -48,6 +48,7 @@ public final class DeliveryTransaction {
     return flushes;
   }
 
+  /** Notes how the queue stands before its first package. */
   void startFrom(QueueState state) {
     startedAt = System.nanoTime();
     before = state;
@@ -59,16 +60,16 @@ public final class DeliveryTransaction {
     nextWorkAt = time;
   }
 
-  /** Something has been written, and is to be committed. */
-  void count(Counts more) {
+  /** Notes that something has been written, which is to be committed with these counts. */
+  void noteWritten(Counts more) {
     counts = counts.plus(more);
     worked = true;
   }
 
-  /** A package has been settled. With {@code leavesMore}, it may have made work for the next. */
-  void add(SentPackage sent, boolean leavesMore) {
+  /** Notes a settled package. With {@code leavesMore}, another transaction has to follow. */
+  void noteSettled(SentPackage sent, boolean leavesMore) {
     ClosedPackage closed = sent.grouped().closed();
-    madeWork |= leavesMore;
+    needsAnother |= leavesMore;
     taken = closed.through();
     outage = sent.outage();
     // The messages of blocked keys are expected to fail again, which says nothing of the receiver.
@@ -133,7 +134,7 @@ public final class DeliveryTransaction {
         && (taken < before.recorded()
             || before.hasBlockedKeys()
             || before.oldestInstance() != null
-            || madeWork);
+            || needsAnother);
   }
 
   @Override

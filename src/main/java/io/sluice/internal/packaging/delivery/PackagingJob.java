@@ -110,7 +110,7 @@ public final class PackagingJob {
     try {
       MessageReceipt receipt = recording.get();
       DeliveryTransaction transaction = newTransaction(session, true, committer);
-      transaction.count(receipt.counts());
+      transaction.noteWritten(receipt.counts());
       sendThroughRoute(transaction);
       signals.deliveredElsewhere();
       return receipt;

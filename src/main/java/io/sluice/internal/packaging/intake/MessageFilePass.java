@@ -150,7 +150,7 @@ public final class MessageFilePass implements Pass<JsonTexts.Text, List<Incoming
     }
     Long dryRunDelivery = run.isDry() ? DryRun.ID : null;
     RecordedBatch batch =
-        MessageRecorder.lock(definition, run.session(), run.now(), dryRunDelivery).record(fresh);
+        new MessageRecorder(definition, run.session(), run.now(), dryRunDelivery).record(fresh);
     RecordError error = fresh.isEmpty() ? null : fresh.get(fresh.size() - 1).error();
     cutOff =
         error != null && error.code().equals(MessageParser.MALFORMED)

@@ -9,22 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.IOUtils;
 
-/** The texts of a file's messages, a chunk at a time. It adds each to the digests of the file. */
-final class MessageFileSource implements Source<JsonTexts.Text> {
-
-  private final JsonTexts texts;
-  private final MessageFileDigests digests;
-  private final long alreadyRecorded;
-  private final int chunkRows;
-
-  /** Passes over the first messages, which the run that this one takes over from has recorded. */
-  MessageFileSource(
-      JsonTexts texts, MessageFileDigests digests, long alreadyRecorded, int chunkRows) {
-    this.texts = texts;
-    this.digests = digests;
-    this.alreadyRecorded = alreadyRecorded;
-    this.chunkRows = chunkRows;
-  }
+/**
+ * The texts of a file's messages, a chunk at a time. It adds each to the digests of the file.
+ *
+ * @param alreadyRecorded how many to pass over, since a run before this one has recorded them
+ */
+record MessageFileSource(
+    JsonTexts texts, MessageFileDigests digests, long alreadyRecorded, int chunkRows)
+    implements Source<JsonTexts.Text> {
 
   @Override
   public List<JsonTexts.Text> next() {

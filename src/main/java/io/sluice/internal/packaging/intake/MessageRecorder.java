@@ -37,7 +37,12 @@ public final class MessageRecorder {
   private final BlockedKeys blockedKeys;
   private long lastPlace;
 
-  private MessageRecorder(
+  /**
+   * Takes the intake lock, and serves until the transaction ends.
+   *
+   * @param dryRunDelivery null, except in a dry run, which finds the records that it holds by it
+   */
+  public MessageRecorder(
       PackageDefinition definition, Session session, Instant now, @Nullable Long dryRunDelivery) {
     this.definition = definition;
     this.session = session;
@@ -46,16 +51,6 @@ public final class MessageRecorder {
     positions = new QueuePositions(session, definition.name());
     blockedKeys = new BlockedKeys(session, definition.name());
     lastPlace = positions.lockIntake();
-  }
-
-  /**
-   * Takes the intake lock. The result serves until the transaction ends.
-   *
-   * @param dryRunDelivery null, except in a dry run, which finds the records that it holds by it
-   */
-  public static MessageRecorder lock(
-      PackageDefinition definition, Session session, Instant now, @Nullable Long dryRunDelivery) {
-    return new MessageRecorder(definition, session, now, dryRunDelivery);
   }
 
   /** Leaves out repeats, queues the sound messages and holds the others. */

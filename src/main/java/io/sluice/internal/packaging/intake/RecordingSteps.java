@@ -12,13 +12,9 @@ import org.apache.camel.ExchangeProperty;
 /**
  * The steps of the route template {@code sluice-package-recording}, for one process. Thread-safe.
  */
-public final class RecordingSteps {
+public record RecordingSteps(PackageDefinition definition, RollingRun run, PackagingJob job) {
   /** The property in which the exchange has its {@link Session}. */
   static final String SESSION = "SluiceSession";
-
-  private final PackageDefinition definition;
-  private final RollingRun run;
-  private final PackagingJob job;
 
   /** The messages of all senders that share one commit, in the order in which they came. */
   public record SenderBatch(List<IncomingMessage> messages) {
@@ -30,14 +26,8 @@ public final class RecordingSteps {
     }
   }
 
-  RecordingSteps(PackageDefinition definition, RollingRun run, PackagingJob job) {
-    this.definition = definition;
-    this.run = run;
-    this.job = job;
-  }
-
   public RecordedBatch record(@Body SenderBatch batch, @ExchangeProperty(SESSION) Session session) {
-    return MessageRecorder.lock(definition, session, run.now(), null).record(batch.messages());
+    return new MessageRecorder(definition, session, run.now(), null).record(batch.messages());
   }
 
   /** Durably, since the senders are acknowledged next. */

@@ -14,7 +14,6 @@ import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.DaemonThreads;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +39,6 @@ public final class SenderIntake {
   private final PackageDefinition definition;
   private final Database database;
   private final PackagingJob job;
-  private final Supplier<Instant> clock;
   private final RecordingSteps steps;
   private final DirectRoutes routes;
   private final String routeUri;
@@ -59,7 +57,6 @@ public final class SenderIntake {
     this.job = job;
     database = installation.processes().database();
     RollingRun run = installation.rollingRunOf(definition.name());
-    clock = run::now;
     steps = new RecordingSteps(definition, run, job);
     String id = "sluice-record-" + definition.name();
     installation.bind(id, steps);
@@ -176,11 +173,8 @@ public final class SenderIntake {
   private void deliverOneByOne(Session session, Submission submission) {
     MessageReceipt receipt = MessageReceipt.NONE;
     for (IncomingMessage message : submission.messages()) {
-      Supplier<MessageReceipt> recording =
-          () ->
-              MessageRecorder.lock(definition, session, clock.get(), null)
-                  .record(List.of(message))
-                  .receipt();
+      SenderBatch one = new SenderBatch(List.of(message));
+      Supplier<MessageReceipt> recording = () -> steps.record(one, session).receipt();
       receipt = receipt.plus(job.recordAndDeliver(session, recording, session::commitDurably));
     }
     submission.result().complete(new Acknowledgement(receipt, 0));
