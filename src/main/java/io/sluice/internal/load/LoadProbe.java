@@ -44,7 +44,7 @@ record LoadProbe(LoadPlan plan, Session session, ScratchFile scratch) {
           }
           return chunk.stream().collect(Collectors.toMap(row -> row.position, LoadProbe::errorsOf));
         },
-        error -> !plan.linksRows() && LateErrors.showsOnlyInWriting(error));
+        error -> !weighsErrorsOfWriting() && LateErrors.showsOnlyInWriting(error));
   }
 
   private static List<RecordError> errorsOf(LoadRow row) {
@@ -59,14 +59,19 @@ record LoadProbe(LoadPlan plan, Session session, ScratchFile scratch) {
         .map(
             chunk -> {
               evaluator.evaluate(chunk);
-              if (plan.linksRows()) {
+              if (weighsErrorsOfWriting()) {
                 keepErrorsOfWriting(chunk);
               }
               return chunk;
             });
   }
 
-  /** Only writing would tell whether these are gone, and they hold back the rest of a group. */
+  /** Such an error holds back the rest of a group, and ends when its row has become outdated. */
+  private boolean weighsErrorsOfWriting() {
+    return plan.linksRows() || plan.definition().version() != null;
+  }
+
+  /** Only writing would tell whether these are gone. */
   private void keepErrorsOfWriting(List<LoadRow> chunk) {
     Map<Long, List<RecordError>> open =
         RecordErrors.openOf(session, chunk.stream().map(row -> row.position).toList());
