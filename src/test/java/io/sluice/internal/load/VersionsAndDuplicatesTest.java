@@ -26,6 +26,19 @@ class VersionsAndDuplicatesTest extends OnALoad {
   }
 
   @Test
+  void refusedRowEndsOnceSomeoneHasStoredANewerVersion() {
+    home.execute("create table t (id bigint primary key, v bigint, name varchar(9) check (v > 0))");
+    declareWithReference(VERSIONED);
+    deliver(HEADER, "1,0,ok", "2,1,no");
+    assertThat(home.openErrors()).containsExactly("1,REFUSED_BY_DATABASE", "2,UNKNOWN");
+
+    home.execute("insert into t values (1, 2, 'ok')");
+    restart();
+    work();
+    assertThat(home.quarantine()).containsExactly("1,superseded", "2,held");
+  }
+
+  @Test
   void discardedVersionSilencesNoLaterRow() {
     declareWithReference(VERSIONED);
     deliver(HEADER, "1,9999,no");
