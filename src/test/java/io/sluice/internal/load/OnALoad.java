@@ -14,13 +14,13 @@ import java.util.List;
 import java.util.Map;
 
 /** Tests of the load {@code t}, beside the reference {@code ref}, with an operator at hand. */
-abstract class OnALoad extends OnBothDatabases {
+public abstract class OnALoad extends OnBothDatabases {
   static final String KNOWN = "rules: {UNKNOWN: {lookup: ref, match: {name: name}}}\n";
 
   private boolean running;
 
   /** Declares {@code t} with these keys, or changes it. */
-  void declare(String keys) {
+  public void declare(String keys) {
     restart();
     home.load("ref", "key: [name]\ncolumns: {name: text}").load("t", keys);
   }
@@ -32,13 +32,13 @@ abstract class OnALoad extends OnBothDatabases {
   }
 
   /** Has the next work done by a new engine, which reads the home's files again. */
-  void restart() {
+  public void restart() {
     home.stop();
     running = false;
   }
 
   /** Does all that is due, and returns the runs. */
-  List<String> work() {
+  public List<String> work() {
     if (!running) {
       home.start(builder -> builder.pace(Engine.Pace.ONCE));
       running = true;
@@ -47,7 +47,7 @@ abstract class OnALoad extends OnBothDatabases {
   }
 
   /** Delivers a file to {@code t}, and returns the runs. */
-  List<String> deliver(String... lines) {
+  public List<String> deliver(String... lines) {
     home.deliver("t.csv", lines);
     return work();
   }
@@ -58,17 +58,17 @@ abstract class OnALoad extends OnBothDatabases {
     return work().stream().filter(run -> !run.startsWith("ref ")).toList();
   }
 
-  List<String> trigger(boolean full, boolean force) {
+  public List<String> trigger(boolean full, boolean force) {
     new ManualTrigger(home.settings(), Sluice.kinds(), "t")
         .trigger(home.database(), full, force, "olga", Instant.now());
     return work();
   }
 
-  List<String> table() {
+  public List<String> table() {
     return home.rows("select * from t").stream().sorted().toList();
   }
 
-  List<String> messages() {
+  public List<String> messages() {
     return home.rows(
         "select message from sluice_errors where status = 'open' order by held_id, code");
   }
@@ -77,7 +77,7 @@ abstract class OnALoad extends OnBothDatabases {
     return new RecordActions(home.settings(), home.database(), "anna", Clock.systemUTC());
   }
 
-  PreparedProcesses checked() {
+  public PreparedProcesses checked() {
     return PreparedProcesses.check(home.settings(), home.database(), Sluice.kinds());
   }
 
@@ -95,7 +95,7 @@ abstract class OnALoad extends OnBothDatabases {
     }
   }
 
-  List<String> fix(String payload, String column, String value) {
+  public List<String> fix(String payload, String column, String value) {
     amend(record(payload), Map.of(column, value), false);
     return work();
   }

@@ -1,8 +1,8 @@
-package io.sluice.internal.load;
+package io.sluice.internal.load.model;
 
-import static io.sluice.internal.load.Shape.Option.KEY;
-import static io.sluice.internal.load.Shape.Option.TOGETHER;
-import static io.sluice.internal.load.Shape.Option.VERSION;
+import static io.sluice.internal.load.model.Shape.Option.KEY;
+import static io.sluice.internal.load.model.Shape.Option.TOGETHER;
+import static io.sluice.internal.load.model.Shape.Option.VERSION;
 
 import io.sluice.internal.load.definition.LoadMode;
 import java.util.ArrayList;

@@ -1,7 +1,8 @@
-package io.sluice.internal.load;
+package io.sluice.internal.load.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.load.OnALoad;
 import io.sluice.internal.operate.check.FileCheck;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.sluice.internal.load;
+package io.sluice.internal.load.model;
 
 import io.sluice.Sluice;
 import io.sluice.internal.operate.records.RecordActions;

@@ -1,9 +1,10 @@
-package io.sluice.internal.load;
+package io.sluice.internal.load.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sluice.internal.load.OnALoad;
 import io.sluice.testing.Shared;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

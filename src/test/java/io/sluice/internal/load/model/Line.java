@@ -1,4 +1,4 @@
-package io.sluice.internal.load;
+package io.sluice.internal.load.model;
 
 import java.util.List;
 import java.util.Random;

@@ -1,13 +1,13 @@
-package io.sluice.internal.load;
+package io.sluice.internal.load.model;
 
-import static io.sluice.internal.load.Shape.Option.HOLD_DUPLICATES;
-import static io.sluice.internal.load.Shape.Option.KEY;
-import static io.sluice.internal.load.Shape.Option.TOGETHER;
-import static io.sluice.internal.load.Shape.Option.VERSION;
 import static io.sluice.internal.load.definition.LoadMode.APPEND;
 import static io.sluice.internal.load.definition.LoadMode.REPLACE;
 import static io.sluice.internal.load.definition.LoadMode.SNAPSHOT;
 import static io.sluice.internal.load.definition.LoadMode.UPSERT;
+import static io.sluice.internal.load.model.Shape.Option.HOLD_DUPLICATES;
+import static io.sluice.internal.load.model.Shape.Option.KEY;
+import static io.sluice.internal.load.model.Shape.Option.TOGETHER;
+import static io.sluice.internal.load.model.Shape.Option.VERSION;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.load.definition.LoadMode;
@@ -41,7 +41,7 @@ class RandomLoadsTest extends OnBothDatabases {
           Shape.of(SNAPSHOT, KEY, TOGETHER));
 
   @ParameterizedTest
-  @MethodSource("io.sluice.internal.load.Story#seeds")
+  @MethodSource("io.sluice.internal.load.model.Story#seeds")
   void tablesAndQuarantineAreThoseOfRecordsAppliedOneByOne(long seed) {
     home.set("sluice.chunk.rows", seed % 2 == 0 ? "100" : "2");
     List<LoadModel> models = MODELLED.stream().map(LoadModel::new).toList();
@@ -63,7 +63,7 @@ class RandomLoadsTest extends OnBothDatabases {
   }
 
   @ParameterizedTest
-  @MethodSource("io.sluice.internal.load.Story#seeds")
+  @MethodSource("io.sluice.internal.load.model.Story#seeds")
   void chunksMakeNoDifferenceWhateverKeysAreCombined(long seed, @TempDir Path folder) {
     Random random = new Random(seed * 7919);
     List<Shape> shapes = Stream.of(LoadMode.values()).map(mode -> anyShape(mode, random)).toList();

@@ -1,4 +1,4 @@
-package io.sluice.internal.load;
+package io.sluice.internal.load.model;
 
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.store.jdbc.SqlValues;
