@@ -11,11 +11,13 @@ import io.sluice.internal.load.source.FileInput;
 import io.sluice.internal.load.source.LoadInput;
 import io.sluice.internal.load.source.QueryInput;
 import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.Fix;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.rule.RowCondition;
 import io.sluice.internal.rule.RuleScope;
 import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.row.Columns;
@@ -65,11 +67,13 @@ final class LoadProcess implements PreparedProcess {
     if (definition.mode() == LoadMode.REPLACE && !definition.together().isEmpty()) {
       preparation.schema().searchedBy(name, definition.together());
     }
+    Located deleteWhen = definition.deleteWhen();
     plan =
         new LoadPlan(
             definition,
             columns,
             new RuleSet(definition.rules(), around),
+            deleteWhen == null ? null : new RowCondition("deleteWhen", deleteWhen, around),
             new TableRows(definition.tableSpec(), table),
             preparation.settings().chunkRows());
     input =
@@ -88,12 +92,13 @@ final class LoadProcess implements PreparedProcess {
 
   @Override
   public boolean hasUsersSql() {
-    return plan.rules().hasUsersSql() || input instanceof QueryInput;
+    return plan.rules().hasUsersSql() || plan.deleteWhen() != null || input instanceof QueryInput;
   }
 
   @Override
   public void tryOut(Session session, TrialTables trial) {
     plan.rules().tryOut(session, trial);
+    Optional.ofNullable(plan.deleteWhen()).ifPresent(it -> it.tryOut(session, trial));
     if (input instanceof QueryInput query && trial.incomplete().isEmpty()) {
       query.tryOut(session);
     }
@@ -126,7 +131,7 @@ final class LoadProcess implements PreparedProcess {
 
   @Override
   public RunPlan begin(Run run) {
-    return new LoadRun(plan, input, run, database, settings);
+    return new LoadRun(plan.forFile(run.origin().source()), input, run, database, settings);
   }
 
   @Override

@@ -54,8 +54,21 @@ final class LoadRun implements RunPlan {
 
   @Override
   public List<Supplier<Optional<Pass<?, ?>>>> stage() {
+    checkFileName();
     stageDelivery();
     return List.of(() -> run.delivery().flatMap(this::overDelivery), this::overHeld);
+  }
+
+  private void checkFileName() {
+    String name = run.origin().source();
+    String fault = name == null ? null : plan.nameFields().fault(name).orElse(null);
+    if (fault != null) {
+      throw run.position() == 0
+          ? RunException.rejected(fault)
+          : RunException.failed(
+              "a delivery is partly loaded, and now %s; put the process file back until it has finished"
+                  .formatted(fault));
+    }
   }
 
   private void stageDelivery() {

@@ -5,6 +5,7 @@ import io.sluice.internal.format.value.DecimalMark;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.evaluate.Baselines;
+import io.sluice.internal.load.evaluate.LoadValidator;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.RowContent;
@@ -39,8 +40,7 @@ record RowFix(LoadPlan plan, Session session) {
     // The cells of a malformed row may be shifted, so only someone who has seen them can vouch.
     RowContent after = new RowContent(cells, fix.inspected() ? null : before.fault());
     LoadRow fixed = LoadRow.of(record, after, plan);
-    plan.rules().open(session).validate(List.of(fixed.row));
-    fixed.readKey();
+    new LoadValidator(plan, session).validate(List.of(fixed));
     if (fixed.isRekeyed()
         && !fix.overwrite()
         && StoredRows.of(plan, session, List.of(fixed)).get(0) != null) {

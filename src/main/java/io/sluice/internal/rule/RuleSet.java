@@ -154,6 +154,13 @@ public final class RuleSet {
     return reads;
   }
 
+  /** Whether a rule or a derived column reads the column at that position. */
+  public boolean readsColumn(int position) {
+    return steps.stream()
+        .flatMapToInt(step -> Arrays.stream(step.inputs()))
+        .anyMatch(it -> it == position);
+  }
+
   /**
    * Whether a rule other than {@link #ownParents} reads the process's own table, so that earlier
    * rows of a delivery can change the result.

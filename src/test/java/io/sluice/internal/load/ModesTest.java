@@ -183,4 +183,19 @@ class ModesTest extends OnALoad {
                 "select t.id, r.cause, r.source, sluice_line from t join sluice_runs r on r.id = sluice_run order by 1"))
         .containsExactly("1,file,t.csv,2", "2,file,t2.csv,2", "3,resolver,,4");
   }
+
+  @Test
+  void aReleasedRowNamesTheDeliveryAndTheLineThatItCameIn() {
+    declareWithReference(KEYED);
+    deliver(HEADER, "1,ok", "2,no");
+    declare(KEYED + KNOWN + "lineage: true");
+    home.deliver("t2.csv", HEADER, "1,ok", "3,ok", "4,no");
+    work();
+    know("no");
+
+    assertThat(
+            home.rows(
+                "select t.id, r.source, sluice_line from t left join sluice_runs r on r.id = t.sluice_delivery order by 1"))
+        .containsExactly("1,,", "2,t.csv,3", "3,t2.csv,3", "4,t2.csv,4");
+  }
 }

@@ -15,8 +15,8 @@ import io.sluice.internal.process.key.ValueShape;
 import io.sluice.internal.process.key.ValueType;
 import io.sluice.internal.process.reader.IntakeReader;
 import io.sluice.internal.process.reader.ProcessScope;
+import io.sluice.internal.process.value.Glob;
 import io.sluice.internal.process.value.Scalars;
-import io.sluice.internal.rule.definition.ColumnKeys;
 import io.sluice.internal.rule.definition.ColumnsReader;
 import io.sluice.internal.rule.definition.DeclaredColumns;
 import java.util.List;
@@ -57,22 +57,43 @@ final class FileSourceReader {
           Section.of(TrailerReader.KEYS),
           "A last line with the count or the sums of the rows above it. A bare text is the match.");
 
+  static final Key<Optional<Glob>> SNAPSHOT =
+      Key.of(
+              "snapshot",
+              TEXT.map(FileSourceReader::glob),
+              "A glob over the file's name. Those files are snapshots, and the others are upserts.")
+          .examples("orders_full_*");
+
   static final KeySet KEYS =
       IntakeReader.KEYS
           .with(
-              FORMAT, IntakeReader.CHARSET, HEADER, SEPARATOR, NULLS, DECIMAL, TRIM, SHEET, TRAILER)
+              FileNamingReader.NAME,
+              SNAPSHOT,
+              FORMAT,
+              IntakeReader.CHARSET,
+              HEADER,
+              SEPARATOR,
+              NULLS,
+              DECIMAL,
+              TRIM,
+              SHEET,
+              TRAILER)
           .named("file");
 
   private FileSourceReader() {}
 
   /** A reader of columns whose values are spelled as this file spells them. */
   static ColumnsReader columnsReader(Section file) {
-    return new ColumnsReader(ColumnKeys.OPTIONS, file.get(DECIMAL).orElse(null), file.get(NULLS));
+    return new ColumnsReader(
+        FileNamingReader.COLUMN_OPTIONS, file.get(DECIMAL).orElse(null), file.get(NULLS));
   }
 
-  static Optional<LoadSource> read(Section file, DeclaredColumns columns, ProcessScope scope) {
+  static Optional<LoadSource> read(
+      Section file, DeclaredColumns columns, FileNaming naming, ProcessScope scope) {
+    Glob snapshot = file.get(SNAPSHOT).orElse(null);
     FileLayout layout = layout(file, columns);
-    return IntakeReader.read(file, scope).map(intake -> new LoadSource.Files(intake, layout));
+    return IntakeReader.read(file, scope)
+        .map(intake -> new LoadSource.Files(intake, layout, naming, snapshot));
   }
 
   private static FileLayout layout(Section file, DeclaredColumns columns) {
@@ -101,6 +122,13 @@ final class FileSourceReader {
       return Optional.empty();
     }
     return text.map(character -> character.charAt(0));
+  }
+
+  private static Glob glob(String text) {
+    if (text.contains("/") || text.contains("\\")) {
+      throw Scalars.refusal(text, "a pattern of names, such as \"orders_full_*\"");
+    }
+    return new Glob(text);
   }
 
   private static DecimalMark decimal(String text) {

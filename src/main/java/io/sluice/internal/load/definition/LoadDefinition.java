@@ -5,6 +5,7 @@ import io.sluice.internal.process.ProcessBasics;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.ProcessTarget;
 import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.value.Glob;
 import io.sluice.internal.process.value.RowLimit;
 import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.rule.row.Column;
@@ -34,6 +35,7 @@ public record LoadDefinition(
     boolean loadsRepeats,
     @Nullable String version,
     List<String> together,
+    @Nullable Located deleteWhen,
     @Nullable RowLimit maxHeld,
     @Nullable RowLimit maxRemoved,
     boolean allowEmpty,
@@ -43,13 +45,28 @@ public record LoadDefinition(
   static final List<ColumnSpec> LINEAGE =
       List.of(
           new ColumnSpec("sluice_run", ColumnType.INTEGER),
-          new ColumnSpec("sluice_line", ColumnType.INTEGER));
+          new ColumnSpec("sluice_line", ColumnType.INTEGER),
+          new ColumnSpec("sluice_delivery", ColumnType.INTEGER));
 
   public LoadDefinition {
     columns = List.copyOf(columns);
     key = List.copyOf(key);
     rules = List.copyOf(rules);
     together = List.copyOf(together);
+  }
+
+  public FileNaming naming() {
+    return source instanceof LoadSource.Files files ? files.naming() : FileNaming.NONE;
+  }
+
+  /** The mode in which the file of that name is loaded. */
+  public LoadMode modeOf(String file) {
+    Glob snapshots = snapshots();
+    return snapshots != null && snapshots.matches(file) ? LoadMode.SNAPSHOT : mode;
+  }
+
+  private @Nullable Glob snapshots() {
+    return source instanceof LoadSource.Files files ? files.snapshot() : null;
   }
 
   public TableSpec tableSpec() {
@@ -69,7 +86,9 @@ public record LoadDefinition(
 
   @Override
   public Optional<ProcessTarget> target() {
-    return Optional.of(new ProcessTarget(tableSpec(), table.place(), mode.removesRows()));
+    // deleteWhen removes only the keys that a delivery names, so it leaves others' rows alone.
+    boolean removesAbsentRows = mode.removesRows() || snapshots() != null;
+    return Optional.of(new ProcessTarget(tableSpec(), table.place(), removesAbsentRows));
   }
 
   @Override

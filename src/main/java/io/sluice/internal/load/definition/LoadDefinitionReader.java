@@ -10,7 +10,6 @@ import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.process.reader.ProcessScope;
 import io.sluice.internal.process.reader.TableKey;
 import io.sluice.internal.process.value.RowLimit;
-import io.sluice.internal.rule.definition.ColumnKeys;
 import io.sluice.internal.rule.definition.ColumnsReader;
 import io.sluice.internal.rule.definition.DeclaredColumns;
 import io.sluice.internal.rule.definition.RuleDefinition;
@@ -37,26 +36,26 @@ public final class LoadDefinitionReader implements DefinitionReader {
     Optional<Section> file = load.get(LoadKeys.FILE);
     DeclaredColumns declared =
         file.map(FileSourceReader::columnsReader)
-            .orElseGet(() -> new ColumnsReader(ColumnKeys.OPTIONS))
+            .orElseGet(() -> new ColumnsReader(FileNamingReader.COLUMN_OPTIONS))
             .read(load.get(LoadKeys.COLUMNS));
     List<String> key = declared.several(load.get(LoadKeys.KEY));
     List<String> together = declared.several(load.get(LoadKeys.TOGETHER));
     List<RuleDefinition> rules = new RulesReader(declared, key, scope).read(load);
     List<Column> columns = declared.columns(key, together);
-    if (!columns.isEmpty() && columns.stream().noneMatch(Column::delivered)) {
-      load.value(LoadKeys.COLUMNS)
-          .report("every column is derived or taken; one must be delivered");
-    }
+    FileNaming naming =
+        file.map(keys -> FileNamingReader.read(keys, declared, columns)).orElse(FileNaming.NONE);
+    checkDelivered(load, declared, columns);
     ModeCheck modes = new ModeCheck(load);
     Optional<LoadSource> query =
         load.get(LoadKeys.QUERY)
             .flatMap(new QuerySourceReader(declared, modes, scope.settings())::read);
     Optional<LoadSource> source =
-        file.flatMap(keys -> FileSourceReader.read(keys, declared, scope)).or(() -> query);
+        file.flatMap(keys -> FileSourceReader.read(keys, declared, naming, scope)).or(() -> query);
     Optional<Located> table = TableKey.read(basics, load);
     boolean holdsDuplicates = load.get(LoadKeys.DUPLICATES);
     boolean loadsRepeats = load.get(LoadKeys.REPEATS);
     String version = version(load.get(LoadKeys.VERSION), declared).orElse(null);
+    Located deleteWhen = load.get(LoadKeys.DELETE_WHEN).orElse(null);
     RowLimit maxHeld = load.get(LoadKeys.MAX_HELD).orElse(null);
     RowLimit maxRemoved = load.get(LoadKeys.MAX_REMOVED).orElse(null);
     boolean allowEmpty = load.get(LoadKeys.ALLOW_EMPTY);
@@ -78,10 +77,25 @@ public final class LoadDefinitionReader implements DefinitionReader {
             loadsRepeats,
             version,
             together,
+            deleteWhen,
             maxHeld,
             maxRemoved,
             allowEmpty,
             lineage));
+  }
+
+  private static void checkDelivered(Section load, DeclaredColumns declared, List<Column> columns) {
+    List<String> delivered = columns.stream().filter(Column::delivered).map(Column::name).toList();
+    if (!columns.isEmpty() && delivered.isEmpty()) {
+      load.value(LoadKeys.COLUMNS)
+          .report("every column is derived or taken; one must be delivered");
+    } else if (load.has(LoadKeys.QUERY)) {
+      FileNamingReader.refuseForQuery(declared, columns);
+    } else if (!delivered.isEmpty()
+        && delivered.stream().allMatch(name -> FileNamingReader.fills(declared, name))) {
+      load.value(LoadKeys.COLUMNS)
+          .report("one column must be read from the file's content, and not from its name");
+    }
   }
 
   private static Optional<String> version(Value value, DeclaredColumns declared) {

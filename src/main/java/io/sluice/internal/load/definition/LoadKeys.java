@@ -8,6 +8,7 @@ import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.key.ValueShape;
 import io.sluice.internal.process.key.ValueType;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.reader.ProcessKeys;
 import io.sluice.internal.process.reader.TableKey;
 import io.sluice.internal.process.value.RowLimit;
@@ -27,7 +28,7 @@ final class LoadKeys {
           "query",
           Section.of(QueryKeys.ALL),
           "The query whose rows are the delivery, in place of file. A bare text is the sql.");
-  static final Key<Value> COLUMNS = ColumnKeys.columns(ColumnKeys.OPTIONS).required();
+  static final Key<Value> COLUMNS = ColumnKeys.columns(FileNamingReader.COLUMN_OPTIONS).required();
   static final Key<Value> KEY =
       Key.unparsed(
           "key",
@@ -57,6 +58,12 @@ final class LoadKeys {
           "together",
           new ValueShape.ListOf(ValueShape.TEXT),
           "Rows of a delivery that share these columns' values load all or none.");
+  static final Key<Optional<Located>> DELETE_WHEN =
+      Key.of(
+              "deleteWhen",
+              ValueType.LOCATED,
+              "A SQL condition over the row. Such a row removes its key from the table.")
+          .examples("action = 'D'");
   static final Key<Optional<RowLimit>> MAX_HELD =
       Key.of("maxHeld", ROW_LIMIT, "A delivery that would hold more rows is rejected.")
           .examples("500", "20%");
@@ -64,12 +71,12 @@ final class LoadKeys {
       Key.of(
               "maxRemoved",
               ROW_LIMIT,
-              "For snapshot and replace: a delivery that would remove more rows is rejected. Default: more than 20% and more than 10 rows.")
+              "A delivery that would remove more rows is rejected. Default for snapshot and replace: more than 20% and more than 10 rows.")
           .examples("500", "20%");
   static final Key<Boolean> ALLOW_EMPTY =
       Key.flag("allowEmpty", "For snapshot: whether a delivery may empty the table.");
   static final Key<Boolean> LINEAGE =
-      Key.flag("lineage", "Adds the columns sluice_run and sluice_line.");
+      Key.flag("lineage", "Adds the columns sluice_run, sluice_line and sluice_delivery.");
 
   static final KeySet ALL =
       KeySet.of(
@@ -84,6 +91,7 @@ final class LoadKeys {
               REPEATS,
               VERSION,
               TOGETHER,
+              DELETE_WHEN,
               MAX_HELD,
               MAX_REMOVED,
               ALLOW_EMPTY,

@@ -3,13 +3,20 @@ package io.sluice.internal.load.definition;
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.process.FileIntake;
 import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.process.value.Glob;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Where the deliveries of a load come from. */
 public sealed interface LoadSource {
 
-  record Files(FileIntake intake, FileLayout layout) implements LoadSource {}
+  /**
+   * Files from the inbox.
+   *
+   * @param snapshot those of them that are snapshots, where the others are upserts
+   */
+  record Files(FileIntake intake, FileLayout layout, FileNaming naming, @Nullable Glob snapshot)
+      implements LoadSource {}
 
   /** A query on the named database, or on Sluice's own. */
   record Query(Located sql, @Nullable Located database, @Nullable Since since)

@@ -33,13 +33,31 @@ final class ModeCheck {
     }
     needs(LoadKeys.KEY, load.value(LoadKeys.DUPLICATES), "duplicates");
     needs(LoadKeys.KEY, load.value(LoadKeys.VERSION), "version");
+    Optional<Value> snapshots =
+        load.get(LoadKeys.FILE)
+            .map(file -> file.value(FileSourceReader.SNAPSHOT))
+            .filter(Value::isPresent);
+    snapshots.ifPresent(
+        value -> needsKeyAndMode(mode == LoadMode.UPSERT, value, "file.snapshot", "upsert"));
+    needsKeyAndMode(
+        mode == LoadMode.UPSERT || mode == LoadMode.SNAPSHOT,
+        load.value(LoadKeys.DELETE_WHEN),
+        "deleteWhen",
+        "upsert and snapshot");
     onlyIf(
-        mode.removesRows(),
+        mode.removesRows() || snapshots.isPresent() || load.has(LoadKeys.DELETE_WHEN),
         load.value(LoadKeys.MAX_REMOVED),
         "maxRemoved is for snapshot and replace");
     onlyIf(mode == LoadMode.APPEND, load.value(LoadKeys.REPEATS), "repeats is for append");
     onlyIf(
-        mode == LoadMode.SNAPSHOT, load.value(LoadKeys.ALLOW_EMPTY), "allowEmpty is for snapshot");
+        mode == LoadMode.SNAPSHOT || snapshots.isPresent(),
+        load.value(LoadKeys.ALLOW_EMPTY),
+        "allowEmpty is for snapshot");
+  }
+
+  private void needsKeyAndMode(boolean modeFits, Value value, String what, String modes) {
+    needs(LoadKeys.KEY, value, what);
+    onlyIf(modeFits || !load.has(LoadKeys.MODE), value, what + " is for " + modes);
   }
 
   /** Refuses a written value unless the given key names at least one column. */

@@ -94,7 +94,7 @@ public final class Baselines {
     RowDigest baseline = Objects.requireNonNull(candidate.expected);
     if (stored.isNone()) {
       // A replacement also removes rows itself, when their key has gone to another group.
-      return baseline.isNone() || plan.mode() == LoadMode.REPLACE
+      return baseline.isNone() || candidate.deletes || plan.mode() == LoadMode.REPLACE
           ? Optional.empty()
           : Optional.of(LoadErrors.storedRowChanged(plan, candidate.row, "deleted"));
     }
@@ -127,7 +127,7 @@ public final class Baselines {
         return false;
       }
     }
-    return stored == null || !plan.same(stored, values);
+    return stored == null || candidate.deletes || !plan.same(stored, values);
   }
 
   /** What the table has in the place of each. */

@@ -66,7 +66,9 @@ final class KeyClashes {
   }
 
   private void refuseIfDifferent(LoadRow candidate, @Nullable Object @Nullable [] stored) {
-    if (stored != null && candidate.row.isSound() && !plan.same(stored, candidate.row.values())) {
+    if (stored != null
+        && candidate.row.isSound()
+        && (candidate.deletes || !plan.same(stored, candidate.row.values()))) {
       candidate.row.fail(LoadErrors.keyStored(plan, candidate.row));
     }
   }

@@ -10,7 +10,6 @@ import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordMatcher;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
-import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.Session;
@@ -99,8 +98,8 @@ final class RepeatedRows {
     if (!record.isHeld()) {
       return record.status() == HeldStatus.RELEASED;
     }
-    Row row = type.restore(record).row;
-    type.validator().validate(List.of(row));
-    return row.isSound();
+    LoadRow fixed = type.restore(record);
+    type.validator().validate(List.of(fixed));
+    return fixed.row.isSound();
   }
 }

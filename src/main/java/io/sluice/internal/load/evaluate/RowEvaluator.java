@@ -5,12 +5,10 @@ import io.sluice.internal.load.row.LoadErrors;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.quarantine.LaterRepeats;
-import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.ScratchFile;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowEvaluator {
   private final LoadPlan plan;
-  private final RowValidator validator;
+  private final LoadValidator validator;
   private final KeyClashes keys;
   private final Baselines baselines;
   private final @Nullable RepeatedRows repeats;
@@ -51,7 +49,7 @@ public final class RowEvaluator {
     this.plan = plan;
     this.purpose = purpose;
     baselines = new Baselines(plan, session, scratch);
-    validator = plan.rules().open(session);
+    validator = new LoadValidator(plan, session);
     keys = new KeyClashes(plan, session, scratch);
     Delivery delivery = rows.delivery();
     repeats =
@@ -61,25 +59,13 @@ public final class RowEvaluator {
                 new RowType(plan, validator), session, delivery, rows.later(), scratch);
     String version = plan.definition().version();
     boolean inTurn = purpose != Purpose.SURVEY && !plan.picksWinners();
-    versions = version == null ? null : new Versions(plan, session, validator, version, inTurn);
-  }
-
-  /** The part of evaluating that needs neither the table nor the quarantine: rules and keys. */
-  public static void validate(RowValidator validator, List<LoadRow> chunk) {
-    List<Row> rows = new ArrayList<>(chunk.size());
-    for (LoadRow candidate : chunk) {
-      rows.add(candidate.row);
-    }
-    validator.validate(rows);
-    for (LoadRow candidate : chunk) {
-      candidate.readKey();
-      candidate.validated = true;
-    }
+    versions =
+        version == null ? null : new Versions(plan, session, validator, version, inTurn, scratch);
   }
 
   public void evaluate(List<LoadRow> chunk) {
     if (!chunk.isEmpty() && !chunk.get(0).validated) {
-      validate(validator, chunk);
+      validator.validate(chunk);
     }
     if (repeats != null) {
       repeats.apply(chunk);
@@ -96,7 +82,11 @@ public final class RowEvaluator {
     }
     for (LoadRow candidate : chunk) {
       Row row = candidate.row;
-      plan.table().alteration(row.values()).ifPresent(found -> row.fail(LoadErrors.refused(found)));
+      if (!candidate.deletes) {
+        plan.table()
+            .alteration(row.values())
+            .ifPresent(found -> row.fail(LoadErrors.refused(found)));
+      }
     }
   }
 

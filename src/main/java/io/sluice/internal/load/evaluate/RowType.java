@@ -7,11 +7,10 @@ import io.sluice.internal.quarantine.Matched;
 import io.sluice.internal.quarantine.RecordType;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
-import io.sluice.internal.rule.RowValidator;
 import java.util.List;
 
 /** How the rows of a load are read back from the quarantine, and when one is a repeat. */
-public record RowType(LoadPlan plan, RowValidator validator) implements RecordType<LoadRow> {
+public record RowType(LoadPlan plan, LoadValidator validator) implements RecordType<LoadRow> {
   @Override
   public LoadRow restore(HeldRecord held) {
     return LoadRow.of(held, plan);
@@ -29,8 +28,7 @@ public record RowType(LoadPlan plan, RowValidator validator) implements RecordTy
   public List<LoadRow> applyFixes(List<Matched<LoadRow>> repeats) {
     repeats.forEach(it -> it.candidate().row = restore(it.match().requireRecord()).row);
     List<LoadRow> fixed = repeats.stream().map(Matched::candidate).toList();
-    validator.validate(fixed.stream().map(it -> it.row).toList());
-    fixed.forEach(LoadRow::readKey);
+    validator.validate(fixed);
     return fixed;
   }
 

@@ -2,7 +2,6 @@ package io.sluice.internal.load.evaluate;
 
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
-import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.store.Session;
 import java.util.List;
@@ -15,7 +14,7 @@ public final class ValidatedRows implements Source<LoadRow> {
   private final LoadPlan plan;
   private final Source<LoadRow> source;
   private final Session session;
-  private final RowValidator validator;
+  private final LoadValidator validator;
   private List<LoadRow> rest = List.of();
 
   /** Closing it closes the source and the session. */
@@ -23,7 +22,7 @@ public final class ValidatedRows implements Source<LoadRow> {
     this.plan = plan;
     this.source = source;
     this.session = session;
-    validator = plan.rules().open(session);
+    validator = new LoadValidator(plan, session);
   }
 
   @Override
@@ -49,7 +48,7 @@ public final class ValidatedRows implements Source<LoadRow> {
   private List<LoadRow> validated() {
     List<LoadRow> chunk = source.next();
     if (!plan.rules().readsOwnTable()) {
-      RowEvaluator.validate(validator, chunk);
+      validator.validate(chunk);
     }
     // An open transaction would keep PostgreSQL from cleaning up for as long as the run takes.
     session.rollback();

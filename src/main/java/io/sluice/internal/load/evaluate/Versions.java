@@ -4,10 +4,10 @@ import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.StoredRows;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.ScratchFile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class Versions {
   private final LoadPlan plan;
   private final Session session;
-  private final RowValidator validator;
+  private final LoadValidator validator;
   private final int position;
   private final boolean inTurn;
   private final Map<String, Optional<Object>> ofCrowds = new HashMap<>();
+
+  /** The versions of the rows that have deleted their keys in this pass, which the table lacks. */
+  private final ScratchFile.Texts deleted;
 
   /** The versions of a key's stored row and of its held record. */
   private record Known(@Nullable Object loaded, @Nullable Object held) {}
@@ -32,7 +35,14 @@ public final class Versions {
    *
    * @param inTurn whether each record is applied before the next, which then has to be no older
    */
-  Versions(LoadPlan plan, Session session, RowValidator validator, String column, boolean inTurn) {
+  Versions(
+      LoadPlan plan,
+      Session session,
+      LoadValidator validator,
+      String column,
+      boolean inTurn,
+      ScratchFile scratch) {
+    deleted = scratch.newMap();
     this.inTurn = inTurn;
     this.plan = plan;
     this.session = session;
@@ -54,6 +64,11 @@ public final class Versions {
       Known after = weigh(candidate, known);
       if (inTurn) {
         bySlot.put(candidate.requireSlot(), after);
+        if (candidate.deletes && candidate.isWritable() && versionOf(candidate.row) != null) {
+          deleted.put(
+              candidate.requireSlot(),
+              RowIdentity.of(candidate.row.values(), new int[] {position}));
+        }
       }
     }
   }
@@ -65,7 +80,11 @@ public final class Versions {
         crowd == null
             ? highestHeld(candidate.match.rivals())
             : ofCrowds.computeIfAbsent(candidate.requireSlot(), any -> highestHeld(crowd.get()));
-    return new Known(stored == null ? null : stored[position], held.orElse(null));
+    if (stored != null) {
+      return new Known(stored[position], held.orElse(null));
+    }
+    return new Known(
+        deleted.isEmpty() ? null : deleted.get(candidate.requireSlot()), held.orElse(null));
   }
 
   private Optional<Object> highestHeld(List<HeldRecord> records) {
@@ -99,11 +118,11 @@ public final class Versions {
   }
 
   private @Nullable Object versionOf(HeldRecord record) {
-    Row row = LoadRow.of(record, plan).row;
+    LoadRow held = LoadRow.of(record, plan);
     if (!plan.columns().get(position).delivered()) {
-      validator.validate(List.of(row));
+      validator.validate(List.of(held));
     }
-    return versionOf(row);
+    return versionOf(held.row);
   }
 
   public static boolean isBelow(@Nullable Object version, @Nullable Object other) {

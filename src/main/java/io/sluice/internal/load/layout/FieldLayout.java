@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 record FieldLayout(List<FileField> fields, String text) {
   static FieldLayout of(LoadPlan plan) {
-    List<FileField> fields = plan.columns().fields();
+    List<FileField> fields = plan.nameFields().others();
     StringJoiner text = new StringJoiner("\n");
     for (FileField field : fields) {
       text.add(
@@ -27,7 +27,28 @@ record FieldLayout(List<FileField> fields, String text) {
               .map(name -> URLEncoder.encode(name, StandardCharsets.UTF_8))
               .collect(Collectors.joining(" ")));
     }
-    return new FieldLayout(fields, text.add(String.join(" ", plan.columns().names())).toString());
+    return new FieldLayout(
+        fields, text.add(String.join(" ", plan.columns().names()) + ofName(plan)).toString());
+  }
+
+  /**
+   * Where columns come from the file's name, the last line also says how, and which count in a
+   * repeat.
+   */
+  private static String ofName(LoadPlan plan) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < plan.fields().size(); i++) {
+      if (plan.nameFields().has(i)) {
+        String column = plan.fields().get(i);
+        text.append(plan.nameFields().isIncidental(i) ? " ~" : " =")
+            .append(column)
+            .append(':')
+            .append(
+                URLEncoder.encode(
+                    plan.definition().naming().originOf(column), StandardCharsets.UTF_8));
+      }
+    }
+    return text.toString();
   }
 
   /** Its fields are texts that may be absent, which is all that matching their names needs. */

@@ -4,6 +4,7 @@ import io.sluice.internal.format.AllFields;
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.NameFields;
 import io.sluice.internal.load.row.RowContent;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the fields of one held record with the columns as they are declared now. */
@@ -31,7 +33,8 @@ final class FieldMatching {
     AllFields distinct =
         new AllFields(
             all.names(), all.cells().stream().map(it -> new Cell(it.text(), it.origin())).toList());
-    selected = distinct.select(plan.columns().fields()).cells();
+    NameFields names = plan.nameFields();
+    selected = names.merge(names.cellsOf(null), distinct.select(names.others()).cells());
     List<@Nullable Cell> before = distinct.select(former).cells();
     for (int i = 0; i < former.size(); i++) {
       Cell cell = before.get(i);
@@ -48,8 +51,16 @@ final class FieldMatching {
     Map<String, Cell> amended = RowContent.cellsOf(old.currentContent());
     List<@Nullable Cell> cells = new ArrayList<>();
     List<@Nullable Cell> fixed = new ArrayList<>();
+    List<@Nullable Cell> ofName = plan.nameFields().cellsOf(old.source());
     for (int i = 0; i < selected.size(); i++) {
       String name = plan.fields().get(i);
+      if (plan.nameFields().has(i)) {
+        // A record whose file no longer fits file.name keeps the value that it has.
+        cells.add(ofName.get(i) == null ? stored.get(name) : ofName.get(i));
+        fixed.add(
+            Objects.equals(stored.get(name), amended.get(name)) ? cells.get(i) : amended.get(name));
+        continue;
+      }
       Cell cell = selected.get(i);
       // A stored cell knows what its whole file has shown, such as the decimal mark.
       String from = cell == null ? name : formerColumns.get(cell);
@@ -64,7 +75,7 @@ final class FieldMatching {
     boolean byContent = old.slot() != null && RowSlots.isOfContent(old.slot());
     return record.with(
         new RecordData(
-            byContent ? RowSlots.ofContent(content.fingerprint(old.payload())) : old.slot(),
+            byContent ? RowSlots.ofContent(content.fingerprint(old.payload(), plan)) : old.slot(),
             old.rowKey(),
             old.source(),
             old.line(),

@@ -4,7 +4,7 @@ import io.sluice.internal.format.AllFields;
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.load.evaluate.Baselines;
-import io.sluice.internal.load.evaluate.RowEvaluator;
+import io.sluice.internal.load.evaluate.LoadValidator;
 import io.sluice.internal.load.row.DeliveredFields;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
@@ -15,7 +15,6 @@ import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordDetail;
 import io.sluice.internal.quarantine.RecordRewrites;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.rule.RowValidator;
 import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.store.Session;
@@ -63,7 +62,7 @@ public final class LayoutChange {
     ProcessStates.lockForOperator(session, plan.process(), LOCK_SECONDS);
     FieldLayout former = stored == null ? null : FieldLayout.parse(stored);
     try (ScratchFile scratch = new ScratchFile()) {
-      RowValidator validator = plan.rules().open(session);
+      LoadValidator validator = new LoadValidator(plan, session);
       Baselines baselines = new Baselines(plan, session, scratch);
       ArchivedFields archive = new ArchivedFields(plan, session, settings, scratch);
       new QuarantineReader(session, plan.process())
@@ -127,8 +126,8 @@ public final class LayoutChange {
 
   /** A column that a baseline lacks is taken as it is now. */
   private void rebase(
-      List<LoadRow> page, RowValidator validator, Baselines baselines, boolean haveNone) {
-    RowEvaluator.validate(validator, page);
+      List<LoadRow> page, LoadValidator validator, Baselines baselines, boolean haveNone) {
+    validator.validate(page);
     List<LoadRow> placed = page.stream().filter(baselines::hasPlace).toList();
     Map<Long, String> before =
         RecordDetail.BASELINE.of(session, placed.stream().map(c -> c.position).toList());

@@ -57,9 +57,10 @@ public record AppendedFile(String name, long records, long first, long last, lon
   private static AppendedFile read(
       LoadInput input, Delivery delivery, Consumer<AppendedFile> visitor) {
     AppendedFile file = empty(delivery);
+    long ofName = input.digestOfName(delivery);
     try (RecordReader reader = input.open(delivery)) {
       while (reader.skip()) {
-        file = file.plus(reader.digest());
+        file = file.plus(reader.digest() + ofName);
         visitor.accept(file);
       }
     } catch (UnreadableFileException leftToThePasses) {

@@ -6,7 +6,7 @@ import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.Values;
 import io.sluice.internal.load.definition.LoadMode;
-import io.sluice.internal.load.evaluate.RowEvaluator;
+import io.sluice.internal.load.evaluate.LoadValidator;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.RowContent;
@@ -116,7 +116,7 @@ public final class CutRow {
       return;
     }
     LoadRow loaded = records.isEmpty() ? cut : LoadRow.of(records.get(0), plan);
-    RowEvaluator.validate(plan.rules().open(session), List.of(loaded));
+    new LoadValidator(plan, session).validate(List.of(loaded));
     // A row that others refer to by now stays, and the whole row takes its place if it can.
     if (loaded.keyed) {
       session.attempt(() -> restore(loaded, Objects.requireNonNull(whole.name())));
@@ -135,6 +135,14 @@ public final class CutRow {
                 plan.process(),
                 name)
             .orElse(null);
+    if (loaded.deletes) {
+      if (stored == null && before != null && !before.equals(NO_ROW)) {
+        @Nullable Object[] deleted = new Object[plan.definition().tableSpec().columns().size()];
+        decode(before, deleted);
+        plan.table().insert(session, Collections.singletonList(deleted));
+      }
+      return;
+    }
     if (stored == null || before == null || !isAsDelivered(stored, loaded)) {
       return;
     }
@@ -143,11 +151,15 @@ public final class CutRow {
       run.count(Counts.ofRemoved(plan.table().deleteIf(session, plan.key(), rows, any -> true)));
       return;
     }
-    List<@Nullable Cell> cells = RowContent.decode(before, plan.columns().names()).cells();
-    for (int position : plan.all()) {
-      stored[position] = valueOf(plan.columns().get(position), cells.get(position));
-    }
+    decode(before, stored);
     plan.table().update(session, rows);
+  }
+
+  private void decode(String content, @Nullable Object[] into) {
+    List<@Nullable Cell> cells = RowContent.decode(content, plan.columns().names()).cells();
+    for (int position : plan.all()) {
+      into[position] = valueOf(plan.columns().get(position), cells.get(position));
+    }
   }
 
   private static @Nullable Object valueOf(Column column, @Nullable Cell cell) {

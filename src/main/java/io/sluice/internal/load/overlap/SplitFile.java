@@ -104,7 +104,7 @@ public record SplitFile(LoadPlan plan, LoadInput input) {
   private boolean textsGoOn(
       FileRemainder rest, SourceRecord cut, SourceRecord completed, SourceRecord next) {
     return rest.followsSoon()
-        && plan.fields().size() > 1
+        && plan.nameFields().others().size() > 1
         && !addedTo(cut, completed).isEmpty()
         && !namesAColumn(completed)
         && !namesAColumn(next);
@@ -115,7 +115,7 @@ public record SplitFile(LoadPlan plan, LoadInput input) {
   }
 
   private boolean hasOnlyTexts() {
-    return plan.columns().fields().stream().allMatch(SplitFile::isText);
+    return plan.nameFields().others().stream().allMatch(SplitFile::isText);
   }
 
   private static boolean isText(FileField field) {
@@ -127,7 +127,7 @@ public record SplitFile(LoadPlan plan, LoadInput input) {
   }
 
   private boolean isColumnName(String text) {
-    return plan.columns().fields().stream()
+    return plan.nameFields().others().stream()
         .anyMatch(
             field ->
                 field.name().equalsIgnoreCase(text)
@@ -136,7 +136,7 @@ public record SplitFile(LoadPlan plan, LoadInput input) {
 
   /** Whether it has a number, a date or a boolean in its place, which no header has. */
   private boolean hasTypedValue(SourceRecord record) {
-    List<FileField> fields = plan.columns().fields();
+    List<FileField> fields = plan.nameFields().others();
     @Nullable Object[] values = LoadRow.of(null, 0, record, plan).row.values();
     for (int i = 0; record.fault() == null && i < fields.size(); i++) {
       Cell cell = record.cells().get(i);

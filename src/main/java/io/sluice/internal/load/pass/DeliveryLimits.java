@@ -32,7 +32,7 @@ record DeliveryLimits(LoadPlan plan, Session session, Counts counts) {
       throw RunException.rejected(
           "the snapshot would empty the table, which needs \"allowEmpty: true\"");
     }
-    if (!plan.mode().removesRows() || forced) {
+    if (forced || !(plan.mode().removesRows() || plan.limitsDeletions())) {
       return;
     }
     RowLimit declared = plan.definition().maxRemoved();

@@ -47,6 +47,7 @@ public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, Sm
   public static boolean suits(LoadPlan plan) {
     return !plan.surveysDeliveries()
         && !plan.rules().readsOwnTable()
+        && !plan.limitsDeletions()
         && !plan.definition().lineage();
   }
 
@@ -94,6 +95,12 @@ public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, Sm
     List<File> read = new ArrayList<>();
     ChunkLimit room = new ChunkLimit(plan.chunkRows());
     for (Delivery delivery : files.deliveries()) {
+      String name = Objects.requireNonNull(delivery.name());
+      LoadPlan ofFile = plan.forFile(name);
+      if (!suits(ofFile) || plan.nameFields().fault(name).isPresent()) {
+        break;
+      }
+      long ofName = input.digestOfName(delivery);
       List<LoadRow> rows = new ArrayList<>();
       AppendedFile appended = AppendedFile.empty(delivery);
       try (RecordReader reader = input.open(delivery)) {
@@ -105,13 +112,13 @@ public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, Sm
             return read;
           }
           room.take(record.text().length(), plan.all().length);
-          appended = plan.comparesFiles() ? appended.plus(reader.digest()) : appended;
-          rows.add(LoadRow.of(delivery, rows.size() + 1L, record, plan));
+          appended = plan.comparesFiles() ? appended.plus(reader.digest() + ofName) : appended;
+          rows.add(LoadRow.of(delivery, rows.size() + 1L, record, ofFile));
         }
       } catch (IOException | UnreadableFileException leftToAnOrdinaryRun) {
         return read;
       }
-      String digest = plan.mode() == LoadMode.APPEND ? FileInput.digest(delivery) : null;
+      String digest = plan.mode() == LoadMode.APPEND ? input.digest(delivery) : null;
       read.add(new File(delivery, rows, digest, appended));
     }
     return read;

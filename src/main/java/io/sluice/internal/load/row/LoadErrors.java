@@ -34,6 +34,10 @@ public final class LoadErrors {
     return new RecordError(REFUSED_BY_DATABASE, alteration.column(), message);
   }
 
+  public static RecordError undecided(String reason) {
+    return new RecordError("DELETE_UNDECIDED", null, "deleteWhen cannot be evaluated: " + reason);
+  }
+
   public static RecordError siblingHeld(LoadPlan plan, Row row, boolean incomplete) {
     String why = incomplete ? "was superseded or discarded, so this one cannot load" : "is held";
     return about(plan, row, plan.together(), SIBLING_HELD, "another row with %s " + why);

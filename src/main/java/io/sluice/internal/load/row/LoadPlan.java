@@ -1,8 +1,11 @@
 package io.sluice.internal.load.row;
 
 import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.load.definition.LoadDefinition;
 import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.rule.RowCondition;
 import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.store.table.RowIdentity;
@@ -26,9 +29,19 @@ public final class LoadPlan {
   private final int[] key;
   private final int[] together;
   private final int[] all;
+  private final @Nullable RowCondition deleteWhen;
+  private final NameFields nameFields;
+  private final LoadMode mode;
+  private final List<@Nullable Cell> nameCells;
 
   public LoadPlan(
-      LoadDefinition definition, Columns columns, RuleSet rules, TableRows table, int chunkRows) {
+      LoadDefinition definition,
+      Columns columns,
+      RuleSet rules,
+      @Nullable RowCondition deleteWhen,
+      TableRows table,
+      int chunkRows) {
+    this.deleteWhen = deleteWhen;
     this.definition = definition;
     this.columns = columns;
     this.rules = rules;
@@ -39,6 +52,56 @@ public final class LoadPlan {
     key = columns.positionsOf(definition.key());
     together = columns.positionsOf(definition.together());
     all = IntStream.range(0, columns.names().size()).toArray();
+    nameFields =
+        new NameFields(
+            definition,
+            columns,
+            it -> rules.readsColumn(it) || (deleteWhen != null && deleteWhen.readsColumn(it)));
+    mode = definition.mode();
+    nameCells = nameFields.cellsOf(null);
+  }
+
+  private LoadPlan(LoadPlan load, String file) {
+    definition = load.definition;
+    columns = load.columns;
+    rules = load.rules;
+    deleteWhen = load.deleteWhen;
+    table = load.table;
+    chunkRows = load.chunkRows;
+    fields = load.fields;
+    hasHeaders = load.hasHeaders;
+    key = load.key;
+    together = load.together;
+    all = load.all;
+    nameFields = load.nameFields;
+    mode = definition.modeOf(file);
+    nameCells = nameFields.cellsOf(file);
+  }
+
+  /**
+   * The plan for one file, whose name may give it a mode and values. Without a file, it is this
+   * one.
+   */
+  public LoadPlan forFile(@Nullable String name) {
+    return name == null ? this : new LoadPlan(this, name);
+  }
+
+  public NameFields nameFields() {
+    return nameFields;
+  }
+
+  /** The cells of all delivered columns, for a record of this plan's file. */
+  List<@Nullable Cell> cellsOf(SourceRecord record) {
+    return nameFields.merge(nameCells, record.cells());
+  }
+
+  public @Nullable RowCondition deleteWhen() {
+    return deleteWhen;
+  }
+
+  /** Whether maxRemoved limits the rows that deleteWhen removes. */
+  public boolean limitsDeletions() {
+    return deleteWhen != null && definition.maxRemoved() != null;
   }
 
   public LoadDefinition definition() {
@@ -50,7 +113,7 @@ public final class LoadPlan {
   }
 
   public LoadMode mode() {
-    return definition.mode();
+    return mode;
   }
 
   public Columns columns() {
@@ -126,7 +189,7 @@ public final class LoadPlan {
 
   /** Whether a delivery is committed chunk by chunk, in one pass. */
   public boolean streamsDeliveries() {
-    return !surveysDeliveries() && definition.maxHeld() == null;
+    return !surveysDeliveries() && definition.maxHeld() == null && !limitsDeletions();
   }
 
   /** Whether two rows of the table have the same declared values. */

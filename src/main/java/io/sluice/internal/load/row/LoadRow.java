@@ -50,6 +50,9 @@ public final class LoadRow implements Candidate {
   /** Whether its key could be read, and so is its slot. */
   public boolean keyed;
 
+  /** Whether deleteWhen is true for it, so that it removes its key. */
+  public boolean deletes;
+
   /** What the quarantine has in its place. */
   public Match match = Match.NONE;
 
@@ -70,6 +73,8 @@ public final class LoadRow implements Candidate {
     OPEN,
     INSERTED,
     UPDATED,
+    /** It has removed the stored row with its key. */
+    DELETED,
     UNCHANGED,
     /** A newer version of its key is known. */
     STALE,
@@ -97,7 +102,7 @@ public final class LoadRow implements Candidate {
 
   public static LoadRow of(
       @Nullable Delivery delivery, long position, SourceRecord record, LoadPlan plan) {
-    RowContent content = new RowContent(record.cells(), record.fault());
+    RowContent content = new RowContent(plan.cellsOf(record), record.fault());
     LoadRow candidate =
         new LoadRow(position, record.line(), record.text(), content, plan, delivery);
     candidate.source = record;
@@ -125,6 +130,11 @@ public final class LoadRow implements Candidate {
     }
   }
 
+  /** Null for a record from the quarantine. */
+  public @Nullable Delivery delivery() {
+    return delivery;
+  }
+
   public String requireSlot() {
     return Objects.requireNonNull(slot);
   }
@@ -143,7 +153,7 @@ public final class LoadRow implements Candidate {
 
   /** The live records in its slot that stay, though it has changed the stored row. */
   public List<HeldRecord> overwritten() {
-    if (fate != Fate.INSERTED && fate != Fate.UPDATED) {
+    if (fate != Fate.INSERTED && fate != Fate.UPDATED && fate != Fate.DELETED) {
       return List.of();
     }
     return match.takesSlot() ? match.spared() : match.rivals();
@@ -208,7 +218,7 @@ public final class LoadRow implements Candidate {
 
   @Override
   public String fingerprint() {
-    return content.fingerprint(payload);
+    return content.fingerprint(payload, plan);
   }
 
   /** The key for people: as read, or else as written, where it is one column. */

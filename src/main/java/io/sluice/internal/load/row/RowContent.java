@@ -113,20 +113,35 @@ public record RowContent(List<@Nullable Cell> cells, @Nullable String fault) {
    * Equal for records that say the same, however their files were laid out. The cells of a
    * malformed record may not be all of it, so its whole text counts.
    */
-  public String fingerprint(String payload) {
+  public String fingerprint(String payload, LoadPlan plan) {
     if (fault != null) {
-      return "!" + SqlValues.storable(payload);
+      return "!" + SqlValues.storable(payload) + ofName(plan);
     }
     StringBuilder fingerprint = new StringBuilder();
-    for (Cell cell : cells) {
-      String text = cell == null ? "" : cell.text();
-      fingerprint.append(text.length()).append(':').append(text);
+    for (int i = 0; i < cells.size(); i++) {
+      Cell cell = cells.get(i);
+      if (!plan.nameFields().isIncidental(i)) {
+        String text = cell == null ? "" : cell.text();
+        fingerprint.append(text.length()).append(':').append(text);
+      }
     }
     return fingerprint.toString();
   }
 
+  /** The text of a malformed record lacks what the file's name has added. */
+  private String ofName(LoadPlan plan) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < cells.size(); i++) {
+      Cell cell = cells.get(i);
+      if (cell != null && plan.nameFields().has(i) && !plan.nameFields().isIncidental(i)) {
+        text.append('/').append(cell.text());
+      }
+    }
+    return text.toString();
+  }
+
   /** That of a record as it was delivered. */
   public static String fingerprintOf(RecordData held, LoadPlan plan) {
-    return decode(held.content(), plan.fields()).fingerprint(held.payload());
+    return decode(held.content(), plan.fields()).fingerprint(held.payload(), plan);
   }
 }

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.Collections;
@@ -110,7 +111,7 @@ public final class FileInput implements LoadInput {
 
   private FileSurvey survey(InputStream in, String name) throws IOException {
     BufferedInputStream content = new BufferedInputStream(in);
-    List<FileField> fields = plan.columns().fields();
+    List<FileField> fields = plan.nameFields().others();
     if (Delivery.startsAsRows(content)) {
       fields = fields.stream().map(FileField::asOptional).toList();
     }
@@ -118,8 +119,9 @@ public final class FileInput implements LoadInput {
   }
 
   /** Of the unpacked bytes, since packing the same file again gives different ones. */
-  public static String digest(Delivery delivery) {
+  public String digest(Delivery delivery) {
     MessageDigest digest = Digests.start();
+    digest.update(distinction(delivery).getBytes(StandardCharsets.UTF_8));
     try (InputStream in = new BufferedInputStream(delivery.content().open())) {
       in.mark(2);
       boolean packed = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
@@ -131,6 +133,16 @@ public final class FileInput implements LoadInput {
       throw new UncheckedIOException(e);
     }
     return HexFormat.of().formatHex(digest.digest());
+  }
+
+  @Override
+  public long digestOfName(Delivery delivery) {
+    String distinction = distinction(delivery);
+    return distinction.isEmpty() ? 0 : Digests.brief(distinction);
+  }
+
+  private String distinction(Delivery delivery) {
+    return plan.nameFields().distinction(Objects.requireNonNull(delivery.name()));
   }
 
   private static InputStream unpack(InputStream in) throws IOException {

@@ -17,6 +17,11 @@ public sealed interface LoadInput permits FileInput, QueryInput {
 
   RecordReader open(Delivery delivery) throws IOException;
 
+  /** Is added to the digest of each record, for the values that it gets from its file's name. */
+  default long digestOfName(Delivery delivery) {
+    return 0;
+  }
+
   /** Counted from 1; null if there is no such record, or the delivery cannot be read. */
   default @Nullable SourceRecord recordAt(Delivery delivery, long position) {
     try (RecordReader reader = open(delivery)) {

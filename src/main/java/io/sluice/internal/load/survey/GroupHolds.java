@@ -34,6 +34,10 @@ final class GroupHolds {
       members.add(row.group() + SurveyedRow.SEPARATOR + id);
     }
     row.offers().stream().filter(link -> !link.isEmpty()).forEach(offered::add);
+    if (row.deletes()) {
+      // A parent that is being deleted fails its children, as one that is held does.
+      row.offers().stream().filter(link -> !link.isEmpty()).forEach(heldParents::add);
+    }
     if (!row.sound() || row.contested()) {
       hold(id);
     }
@@ -41,7 +45,7 @@ final class GroupHolds {
 
   void linkToParents(String id, SurveyedRow row) {
     for (SurveyedRow.Need need : row.needs()) {
-      if (offered.has(need.link())) {
+      if (offered.has(need.link()) && !heldParents.has(need.link())) {
         children.add(need.link() + SurveyedRow.SEPARATOR + id);
       } else if (!isMet(need)) {
         hold(id);

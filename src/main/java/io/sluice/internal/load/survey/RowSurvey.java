@@ -81,7 +81,7 @@ public final class RowSurvey {
   }
 
   private void requireGroup(LoadRow candidate) {
-    if (!candidate.row.has(plan.together())) {
+    if (!candidate.deletes && !candidate.row.has(plan.together())) {
       List<RecordError> errors = candidate.row.errors();
       throw RunException.rejected(
           "line %d: its group (%s) cannot be read, so any group might lack it: %s"

@@ -10,6 +10,7 @@ import java.util.List;
  * @param sound whether it has no error of its own
  * @param discarded whether it repeats a record that an operator gave up
  * @param contested whether it is held for a key that differs twice
+ * @param deletes whether it removes its key
  * @param heldWith the size of the group in which the record that it repeats was held, or 0
  * @param fingerprint equal for records that say the same
  * @param identity how its row is known in the table: by key, or by all its values
@@ -21,6 +22,7 @@ public record SurveyedRow(
     boolean sound,
     boolean discarded,
     boolean contested,
+    boolean deletes,
     long heldWith,
     String version,
     String fingerprint,
@@ -43,6 +45,7 @@ public record SurveyedRow(
         sound,
         discarded,
         true,
+        deletes,
         heldWith,
         version,
         fingerprint,
@@ -53,7 +56,7 @@ public record SurveyedRow(
   }
 
   String encode() {
-    String flags = flag(sound) + flag(discarded) + flag(contested);
+    String flags = flag(sound) + flag(discarded) + flag(contested) + flag(deletes);
     List<String> parts =
         new ArrayList<>(
             List.of(
@@ -86,6 +89,7 @@ public record SurveyedRow(
         flags.charAt(0) == 'y',
         flags.charAt(1) == 'y',
         flags.charAt(2) == 'y',
+        flags.charAt(3) == 'y',
         Long.parseLong(parts.get(6)),
         parts.get(2),
         parts.get(3),

@@ -115,7 +115,8 @@ final class SurveyedRows {
       boolean missing = parent.withdrawError(row);
       needs.add(
           new SurveyedRow.Need(
-              Objects.toString(parent.neededBy(row), ""), tableCounts && !missing));
+              candidate.deletes ? "" : Objects.toString(parent.neededBy(row), ""),
+              tableCounts && !missing));
       offers.add(Objects.toString(parent.offeredBy(row), ""));
     }
     HeldRecord record = candidate.match.record();
@@ -125,6 +126,7 @@ final class SurveyedRows {
         row.isSound(),
         candidate.isDiscarded(),
         false,
+        candidate.deletes,
         heldIn == null ? 0 : heldIn.size(),
         version.length > 0 && row.has(version) ? RowIdentity.of(row.values(), version) : "",
         plan.definition().holdsDuplicates() ? fingerprintOf(candidate) : "",
@@ -136,6 +138,10 @@ final class SurveyedRows {
 
   private String fingerprintOf(LoadRow candidate) {
     Row row = candidate.row;
+    if (candidate.deletes) {
+      // Two rows that delete one key agree, whatever else they have.
+      return "deletes";
+    }
     return row.isSound()
         ? RowIdentity.of(row.values(), plan.all())
         : Digests.of(candidate.fingerprint());
@@ -147,7 +153,10 @@ final class SurveyedRows {
       return "";
     }
     if (ofDelivery) {
-      return RowIdentity.of(candidate.row.values(), plan.together());
+      // Only a row that deletes may lack its group.
+      return candidate.row.has(plan.together())
+          ? RowIdentity.of(candidate.row.values(), plan.together())
+          : "";
     }
     RecordData data = candidate.requireRecord().data();
     RecordGroup group = data.group();

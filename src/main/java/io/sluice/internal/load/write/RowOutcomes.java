@@ -16,16 +16,19 @@ public final class RowOutcomes {
   public static Counts report(List<LoadRow> chunk, Quarantine quarantine, boolean delivered) {
     long inserted = 0;
     long updated = 0;
+    long removed = 0;
     for (LoadRow row : chunk) {
       inserted += row.fate == Fate.INSERTED ? 1 : 0;
       updated += row.fate == Fate.UPDATED ? 1 : 0;
+      removed += row.fate == Fate.DELETED ? 1 : 0;
       switch (row.fate) {
-        case INSERTED, UPDATED, UNCHANGED -> loaded(row, quarantine);
+        case INSERTED, UPDATED, DELETED, UNCHANGED -> loaded(row, quarantine);
         case STALE, REPLACED, SETTLED -> passedOver(row, quarantine, delivered);
         case OPEN -> failed(row, quarantine);
       }
     }
-    return Counts.of(chunk.size(), inserted, updated, quarantine.held(), quarantine.released());
+    return Counts.of(chunk.size(), inserted, updated, quarantine.held(), quarantine.released())
+        .plus(Counts.ofRemoved(removed));
   }
 
   private static void loaded(LoadRow row, Quarantine quarantine) {

@@ -6,6 +6,8 @@ import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.LoadRow.Fate;
 import io.sluice.internal.load.row.StoredRows;
+import io.sluice.internal.quarantine.FirstDeliveries;
+import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.RefusalSearch;
 import io.sluice.internal.store.table.TableFaults;
@@ -26,6 +28,9 @@ public final class TableWriter {
   /** While every key has been new, the next chunk is inserted without looking first. */
   private boolean expectsNewKeys;
 
+  /** For lineage: the deliveries in which the held records of the chunk came, by their ids. */
+  private Map<Long, Long> firstDeliveries = Map.of();
+
   public TableWriter(LoadPlan plan, Session session, long run) {
     this.plan = plan;
     this.session = session;
@@ -40,7 +45,13 @@ public final class TableWriter {
         sound.add(candidate);
       }
     }
-    boolean unseen = expectsNewKeys && sound.stream().noneMatch(TableWriter::expectsRow);
+    if (plan.definition().lineage()) {
+      firstDeliveries =
+          FirstDeliveries.of(
+              session,
+              sound.stream().filter(it -> it.delivery() == null).map(it -> it.position).toList());
+    }
+    boolean unseen = expectsNewKeys && sound.stream().noneMatch(it -> it.deletes || expectsRow(it));
     if (!sound.isEmpty() && !(unseen && session.attempt(() -> insert(sound)).isEmpty())) {
       RefusalSearch.run(session, sound, plan.hasKey() ? this::merge : this::insert, this::refuse);
     }
@@ -74,24 +85,40 @@ public final class TableWriter {
     List<@Nullable Object @Nullable []> stored = plan.table().fetch(session, values);
     Map<String, @Nullable Object[]> inserts = new LinkedHashMap<>();
     Map<String, @Nullable Object[]> updates = new LinkedHashMap<>();
+    Map<String, @Nullable Object[]> deletes = new LinkedHashMap<>();
     for (int i = 0; i < rows.size(); i++) {
       LoadRow candidate = rows.get(i);
       if (isOvertaken(candidate, stored.get(i))) {
         continue;
       }
-      Map<String, @Nullable Object[]> writes = stored.get(i) == null ? inserts : updates;
-      @Nullable Object[] current = writes.getOrDefault(candidate.requireSlot(), stored.get(i));
+      String slot = candidate.requireSlot();
+      @Nullable Object[] inTable = deletes.containsKey(slot) ? null : stored.get(i);
+      Map<String, @Nullable Object[]> writes = inTable == null ? inserts : updates;
+      @Nullable Object[] current = writes.getOrDefault(slot, inTable);
       candidate.replaced = current;
-      if (current != null && plan.same(current, values.get(i))) {
+      if (candidate.deletes) {
+        candidate.fate = current == null ? Fate.UNCHANGED : Fate.DELETED;
+        writes.remove(slot);
+        if (inTable != null) {
+          deletes.put(slot, values.get(i));
+        }
+      } else if (current != null && plan.same(current, values.get(i))) {
         candidate.fate = Fate.UNCHANGED;
       } else {
         candidate.fate = current == null ? Fate.INSERTED : Fate.UPDATED;
-        writes.put(candidate.requireSlot(), values.get(i));
+        writes.put(slot, values.get(i));
       }
     }
     expectsNewKeys = inserts.size() == rows.size() && plan.table().refusesRepeatedKey();
+    delete(new ArrayList<>(deletes.values()));
     plan.table().update(session, new ArrayList<>(updates.values()));
     plan.table().insert(session, new ArrayList<>(inserts.values()));
+  }
+
+  private void delete(List<@Nullable Object[]> rows) {
+    if (!rows.isEmpty()) {
+      plan.table().deleteIf(session, plan.key(), rows, any -> true);
+    }
   }
 
   private static boolean expectsRow(LoadRow candidate) {
@@ -113,9 +140,12 @@ public final class TableWriter {
     if (!plan.definition().lineage()) {
       return values;
     }
-    @Nullable Object[] withLineage = Arrays.copyOf(values, values.length + 2);
+    @Nullable Object[] withLineage = Arrays.copyOf(values, values.length + 3);
     withLineage[values.length] = run;
     withLineage[values.length + 1] = candidate.line;
+    Delivery delivery = candidate.delivery();
+    withLineage[values.length + 2] =
+        delivery == null ? firstDeliveries.get(candidate.position) : Long.valueOf(delivery.id());
     return withLineage;
   }
 }

@@ -20,6 +20,7 @@ final class RuleCodes {
           "SIBLING_HELD",
           "REFUSED_BY_DATABASE",
           "DUPLICATE_KEY",
+          "DELETE_UNDECIDED",
           "STORED_ROW_CHANGED");
 
   private final Map<String, String> owners = new HashMap<>();

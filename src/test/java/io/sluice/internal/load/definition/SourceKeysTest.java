@@ -139,6 +139,56 @@ class SourceKeysTest {
         """);
   }
 
+  @Test
+  void feedKeysThatHaveNoMeaningAreRefused() {
+    source("file: {match: a*, snapshot: a_full*}", "deleteWhen: id < 0");
+    assertThat(home.problems())
+        .map(SourceKeysTest::message)
+        .containsExactly("file.snapshot needs \"key\"", "deleteWhen needs \"key\"");
+
+    source("file: {match: a*, snapshot: a_full*}", "deleteWhen: id < 0", "key: id", "mode: append");
+    assertThat(home.problems())
+        .map(SourceKeysTest::message)
+        .containsExactly(
+            "file.snapshot is for upsert, but the mode is append",
+            "deleteWhen is for upsert and snapshot, but the mode is append");
+  }
+
+  @Test
+  void aColumnTakesOnlyWhatTheFilesNameHas() {
+    home.file(
+        "p.yaml",
+        """
+        kind: load
+        file: {match: a*, name: 'a(?<load_day>.+)(?<name>.)'}
+        columns:
+          id: integer
+          a: {type: text, from: file.load_day}
+          b: {type: text, from: file.loadda}
+          c: {type: text, from: day}
+          d: {type: text, from: file.name}
+          e: {type: text, from: file.load_day, derive: a}
+          f: {type: text, from: file.load_day, header: F}
+        """);
+    assertThat(home.problems())
+        .map(SourceKeysTest::message)
+        .containsExactly(
+            "unknown group of file.name \"loadda\". Did you mean \"loadday\"?",
+            "from: \"day\" is not file.name, or file.GROUP for a group of file.name",
+            "file.name is the whole name, so give the group \"name\" another name",
+            "\"e\" is filled by derive already",
+            "\"f\" is filled from the file's name, so it takes no header");
+
+    home.file("p.yaml", "kind: load\nquery: select 1\ncolumns: {a: {type: text, from: file.name}}");
+    assertThat(home.problems())
+        .map(SourceKeysTest::message)
+        .containsExactly("from needs \"file\", since a query has no file name");
+  }
+
+  private static String message(String problem) {
+    return problem.substring(problem.indexOf(' ') + 1);
+  }
+
   private void source(String... lines) {
     String start = "kind: load\ncolumns: {id: integer, day: date, net_sum: double}\n";
     home.file("p.yaml", start + String.join("\n", lines));

@@ -1,0 +1,117 @@
+package io.sluice.internal.load.definition;
+
+import io.sluice.internal.process.key.Key;
+import io.sluice.internal.process.key.KeySet;
+import io.sluice.internal.process.key.Section;
+import io.sluice.internal.process.key.Value;
+import io.sluice.internal.process.key.ValueShape;
+import io.sluice.internal.process.key.ValueType;
+import io.sluice.internal.process.value.Scalars;
+import io.sluice.internal.rule.definition.ColumnKeys;
+import io.sluice.internal.rule.definition.DeclaredColumns;
+import io.sluice.internal.rule.row.Column;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Declares and reads {@code file.name}, and the option of a column that takes a value from it. */
+final class FileNamingReader {
+  private static final String PREFIX = "file.";
+  private static final String WHOLE_NAME = "name";
+
+  static final Key<Optional<GroupPattern>> NAME =
+      Key.of(
+              "name",
+              ValueType.STRING.map(GroupPattern::parse),
+              "A regular expression that the file's whole name must fit. Columns can take its named groups.")
+          .examples("orders_(?<day>\\d{8})\\.csv");
+
+  private static final Key<Value> FROM =
+      Key.unparsed(
+              "from",
+              ValueShape.STRING,
+              "file.GROUP takes the value from a group of file.name, and file.name takes the file's whole name.")
+          .examples("file.day", "file.name");
+
+  /** The options of a load's columns. */
+  static final KeySet COLUMN_OPTIONS = ColumnKeys.OPTIONS.with(FROM);
+
+  private FileNamingReader() {}
+
+  /** Whether a column says that it takes its value from the file's name. */
+  static boolean fills(DeclaredColumns columns, String column) {
+    return columns.optionsOf(column).filter(options -> options.has(FROM)).isPresent();
+  }
+
+  /** To be called once the rules have been read, since they may fill columns too. */
+  static FileNaming read(Section file, DeclaredColumns declared, List<Column> columns) {
+    Map<String, String> groups = new HashMap<>();
+    GroupPattern pattern = file.get(NAME).orElse(null);
+    for (Column column : columns) {
+      if (fills(declared, column.name())) {
+        Section options = declared.optionsOf(column.name()).orElseThrow();
+        checkOptions(column, options);
+        Value from = options.get(FROM);
+        from.as(FileNamingReader::withoutPrefix)
+            .flatMap(name -> group(name, from, pattern, file.has(NAME)))
+            .ifPresent(group -> groups.put(column.name(), group));
+      }
+    }
+    return new FileNaming(pattern, groups);
+  }
+
+  static void refuseForQuery(DeclaredColumns declared, List<Column> columns) {
+    for (Column column : columns) {
+      declared
+          .optionsOf(column.name())
+          .ifPresent(
+              options ->
+                  options
+                      .value(FROM)
+                      .refuse("from needs \"file\", since a query has no file name"));
+    }
+  }
+
+  private static void checkOptions(Column column, Section options) {
+    if (!column.delivered()) {
+      options
+          .value(FROM)
+          .report(
+              "\"%s\" is filled by %s already"
+                  .formatted(column.name(), column.taken() ? "a rule" : "derive"));
+    }
+    String refusal = "\"" + column.name() + "\" is filled from the file's name, so it ";
+    options.value(ColumnKeys.HEADER).refuse(refusal + "takes no header");
+    if (column.optional()) {
+      options.value(FROM).report(refusal + "cannot be optional");
+    }
+  }
+
+  private static String withoutPrefix(String text) {
+    if (!text.startsWith(PREFIX) || text.equals(PREFIX)) {
+      throw Scalars.refusal(text, "file.name, or file.GROUP for a group of file.name");
+    }
+    return text.substring(PREFIX.length());
+  }
+
+  private static Optional<String> group(
+      String name, Value from, @Nullable GroupPattern pattern, boolean hasPattern) {
+    Optional<String> group = pattern == null ? Optional.empty() : pattern.find(name);
+    if (name.equals(WHOLE_NAME)) {
+      group.ifPresent(
+          any ->
+              from.report("file.name is the whole name, so give the group \"name\" another name"));
+      return Optional.of(FileNaming.WHOLE);
+    }
+    if (!hasPattern || (pattern != null && pattern.groups().isEmpty())) {
+      from.report(
+          "from: file.%s needs a \"name\" under \"file\" with the group (?<%1$s>...)"
+              .formatted(name));
+    } else if (pattern != null && group.isEmpty()) {
+      from.isAmong("group of file.name", name, pattern.groups());
+    }
+    return group;
+  }
+}
