@@ -10,6 +10,7 @@ import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.engine.RequestRunner;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.state.RunListener;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
@@ -177,10 +179,23 @@ public final class Sluice {
    * @hidden internal
    */
   public Optional<String> awaitExhausted() throws InterruptedException {
+    return installed().awaitExhausted();
+  }
+
+  /**
+   * Does one request of a command, and what follows from it.
+   *
+   * @hidden internal
+   */
+  public <T> T serve(Function<RequestRunner, T> request) throws InterruptedException {
+    return installed().serve(request);
+  }
+
+  private Engine installed() {
     if (engine == null) {
       throw new IllegalStateException("Sluice has not been installed");
     }
-    return engine.awaitExhausted();
+    return engine;
   }
 
   /** Collects what a {@link Sluice} is made of. */

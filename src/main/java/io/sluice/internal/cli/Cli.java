@@ -4,6 +4,7 @@ import io.sluice.internal.cli.command.ExitStatus;
 import io.sluice.internal.cli.command.Invocation;
 import io.sluice.internal.cli.command.Subcommand;
 import io.sluice.internal.cli.control.AuditCommand;
+import io.sluice.internal.cli.control.LoadCommand;
 import io.sluice.internal.cli.control.PauseCommand;
 import io.sluice.internal.cli.control.ResumeCommand;
 import io.sluice.internal.cli.control.RunsCommand;
@@ -42,6 +43,7 @@ public final class Cli {
           "draft",
           "check",
           "run",
+          "load",
           "trigger",
           "status",
           "runs",
@@ -124,6 +126,7 @@ public final class Cli {
       case "draft" -> new DraftCommand();
       case "check" -> new CheckCommand();
       case "run" -> new RunCommand();
+      case "load" -> new LoadCommand();
       case "trigger" -> new TriggerCommand();
       case "status" -> new StatusCommand();
       case "runs" -> new RunsCommand();

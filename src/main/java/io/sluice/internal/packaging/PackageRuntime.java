@@ -33,6 +33,16 @@ record PackageRuntime(PackagingJob job, SenderIntake intake, List<InterfaceConsu
 
   /** Has its threads start and stop with the context, and {@code run --once} wait for them. */
   void attach(Installation installation, String process) {
+    if (installation.isOnRequest()) {
+      // No thread starts. Only with the global switch off is a message delivered as it is recorded.
+      installation.add(
+          () -> {
+            boolean worked = intake.drain();
+            job.endRun();
+            return worked;
+          });
+      return;
+    }
     consumers.forEach(installation::add);
     installation.add(intake::drain);
     installation.add(job::drain);

@@ -2,7 +2,9 @@ package io.sluice.internal.cli.service;
 
 import io.sluice.Sluice;
 import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.run.engine.RequestRunner;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A running Sluice, which stops in good order when it is closed or the JVM is told to end. */
 public final class SluiceService implements AutoCloseable {
@@ -36,6 +38,10 @@ public final class SluiceService implements AutoCloseable {
   /** Returns why the inbox could not be read, if it could not. */
   public Optional<String> awaitExhausted() throws InterruptedException {
     return sluice.awaitExhausted();
+  }
+
+  <T> T serve(Function<RequestRunner, T> request) throws InterruptedException {
+    return sluice.serve(request);
   }
 
   void awaitEnd() {

@@ -23,6 +23,9 @@ public final class RouteConsumers implements WorkSource {
   private static final long TICK_MILLIS = 10;
   private static final Set<String> SCHEDULES = Set.of("timer", "scheduler", "quartz", "cron");
 
+  /** Like {@code direct:}, these get only what runs in the same context send them. */
+  private static final Set<String> INTERNAL = Set.of("seda", "sluice");
+
   private final Installation installation;
   private final Map<String, ConsumerState> consumers = new ConcurrentHashMap<>();
 
@@ -73,9 +76,7 @@ public final class RouteConsumers implements WorkSource {
     String repeats = new EndpointUri(uri).option("repeatCount").orElse("");
     AtomicLong firings = new AtomicLong();
     GuardedPollStrategy poller = null;
-    if (!installation.isSteady()
-        && StepEffects.directIn(uri).isEmpty()
-        && installation.isPaused(guarded.name())) {
+    if (staysStopped(guarded.name(), uri)) {
       route.setAutoStartup(false);
     } else if (timed && !installation.isSteady() && repeats.matches("[1-9]\\d{0,8}")) {
       firings.set(Long.parseLong(repeats));
@@ -98,6 +99,14 @@ public final class RouteConsumers implements WorkSource {
       source.afterEachMessage(KafkaRedelivery.configure(route, installation));
     }
     consumers.put(guarded.name(), new ConsumerState(route, poller, firings));
+  }
+
+  private boolean staysStopped(String process, String uri) {
+    if (installation.isSteady() || StepEffects.directIn(uri).isPresent()) {
+      return false;
+    }
+    return installation.isPaused(process)
+        || (installation.isOnRequest() && !INTERNAL.contains(StepEffects.schemeOf(uri)));
   }
 
   @Override

@@ -8,8 +8,6 @@ import io.sluice.internal.operate.records.RecordIdCursor;
 import io.sluice.internal.operate.records.RecordQueries;
 import io.sluice.internal.operate.records.RecordSummary;
 import io.sluice.internal.quarantine.record.HeldStatus;
-import io.sluice.internal.quarantine.record.RefusedException;
-import io.sluice.internal.run.inbox.InboxNames;
 import io.sluice.internal.run.kind.DryRun;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.state.RunReport;
@@ -43,30 +41,13 @@ public record FileCheck(PreparedProcesses processes) {
    * @param process null for the one that would take it from the inbox
    */
   public <T> T run(Path file, @Nullable String process, Function<Forecast, T> inspection) {
-    String name = process == null ? processFor(file) : process;
-    if (ProcessNames.enabled(processes.definitions(), name).intakes().isEmpty()) {
-      throw new RefusedException("The process \"%s\" takes no files.".formatted(name));
-    }
+    String name = ProcessNames.forFile(processes.definitions(), file, process);
     return DryRun.of(
         processes,
         processes.find(name).orElseThrow(),
         file,
         (session, run) ->
             inspection.apply(new Forecast(run, codes(session, name), held(session, name))));
-  }
-
-  private String processFor(Path file) {
-    String name = String.valueOf(file.getFileName());
-    InboxNames.Meaning meaning = new InboxNames(processes.definitions()).meaningOf(name);
-    if (meaning instanceof InboxNames.Data data) {
-      return data.process();
-    }
-    String reason =
-        meaning instanceof InboxNames.Stray stray
-            ? stray.reason()
-            : "it is named like a marker or a temporary file";
-    throw new RefusedException(
-        "No process would take %s: %s. Name one with --process.".formatted(name, reason));
   }
 
   private static List<CodeCount> codes(Session session, String process) {

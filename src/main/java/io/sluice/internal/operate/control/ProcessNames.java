@@ -6,8 +6,10 @@ import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.process.reader.HomeReader;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.inbox.InboxNames;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -51,6 +53,37 @@ public record ProcessNames(Home home, Database database) {
     }
     List<String> names = processes.all().stream().map(ProcessDefinition::name).toList();
     return processes.find(name).orElseThrow(() -> unknown(name, names));
+  }
+
+  /**
+   * The process for a file that is not in the inbox. Refuses one that takes no files.
+   *
+   * @param chosen null for the one that would take it from the inbox
+   */
+  public static String forFile(Processes processes, Path file, @Nullable String chosen) {
+    String name = chosen == null ? matching(processes, String.valueOf(file.getFileName())) : chosen;
+    if (enabled(processes, name).intakes().isEmpty()) {
+      throw new RefusedException("The process \"%s\" takes no files.".formatted(name));
+    }
+    return name;
+  }
+
+  private static String matching(Processes processes, String fileName) {
+    InboxNames.Meaning meaning = new InboxNames(processes).meaningOf(fileName);
+    if (meaning instanceof InboxNames.Data data) {
+      return data.process();
+    }
+    String reason =
+        meaning instanceof InboxNames.Stray stray
+            ? stray.reason()
+            : "it is named like a marker or a temporary file";
+    String disabled =
+        processes.disabled().isEmpty()
+            ? ""
+            : " Disabled: %s.".formatted(String.join(", ", processes.disabled()));
+    throw new RefusedException(
+        "No process would take %s: %s. Name one with --process.%s"
+            .formatted(fileName, reason, disabled));
   }
 
   private static RefusedException unknown(String name, Collection<String> known) {

@@ -95,8 +95,13 @@ public final class PackagingJob {
   /** Waits until nothing is left that could be delivered now, and tells whether anything was. */
   public boolean drain() throws InterruptedException {
     boolean worked = signals.awaitIdle();
-    exclusively(run::end);
+    endRun();
     return worked;
+  }
+
+  /** Ends the run in which its deliveries count, if one is open. */
+  public void endRun() {
+    exclusively(run::end);
   }
 
   /**

@@ -179,6 +179,11 @@ public final class Deliveries {
         file.looseStamp());
   }
 
+  public static Optional<Finished> stamped(Session session, String stamp) {
+    return session.find(
+        FINISHED + "where d.stamp = ? and d.outcome is not null", Finished::read, stamp);
+  }
+
   static Optional<Finished> finished(Session session, long id) {
     return session.find(
         FINISHED + "where d.id = ? and d.outcome is not null and d.stamp is not null",

@@ -32,7 +32,6 @@ final class DirectDelivery implements RunListener {
   /** Work that the process has from earlier goes first. If that fails, so does this delivery. */
   RunReport deliver(String process, Path path) throws InterruptedException {
     Task task = new Task(process, false, DataFile.at(path).orElseThrow(), List.of(), false);
-    queue.giveWay(process);
     listeners.add(this);
     try {
       while (!queue.isClosed()) {

@@ -22,6 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import org.apache.camel.CamelContext;
 import org.apache.camel.support.LifecycleStrategySupport;
 import org.slf4j.Logger;
@@ -47,7 +50,9 @@ public final class Engine {
     /** Until it is stopped, with schedules, and with retries of what fails. */
     STEADY(200),
     /** Until the work at hand is done, trying each thing once. */
-    ONCE(15);
+    ONCE(15),
+    /** For one {@linkplain Engine#serve request}, with no workers and no look into the inbox. */
+    ON_REQUEST(0);
 
     private final int pollMillis;
 
@@ -71,13 +76,17 @@ public final class Engine {
     InboxNames names = new InboxNames(processes.definitions());
     GrowingFiles growing = new GrowingFiles(settings.home(), inbox, processes.database());
     FileArchiver archiver = new FileArchiver(settings.home(), inbox, names, growing);
-    installation = new Installation(context, processes, queue, archiver, clock, listener);
+    installation =
+        new Installation(
+            context, processes, queue, archiver, clock, listener, pace == Pace.ON_REQUEST);
     schedules = new Schedules(processes, installation.okFiles(), clock);
     installation.bind("sluice-inbox", new Inbox(inbox, names, settings.quiet(), queue, growing));
     installation.bind("sluice-inbox-folder", inbox.toFile());
     installation.bind("sluice-schedules", schedules);
     addRoute("inbox", "ok-file", Map.of());
-    addRoute("inbox", "inbox", Map.of("delay", pace.pollMillis));
+    if (pace != Pace.ON_REQUEST) {
+      addRoute("inbox", "inbox", Map.of("delay", pace.pollMillis));
+    }
     addRoute("resolver", "resolve", Map.of());
     if (pace == Pace.STEADY) {
       addTimers();
@@ -167,6 +176,9 @@ public final class Engine {
   }
 
   private synchronized void start() {
+    if (pace == Pace.ON_REQUEST) {
+      return;
+    }
     workers.removeIf(worker -> !worker.isAlive());
     if (pace == Pace.STEADY) {
       schedules.fireWhatIsDue();
@@ -207,6 +219,27 @@ public final class Engine {
       queue.awaitExhausted(patience());
     } while (installation.drainSources() && !queue.isClosed());
     return queue.inboxFailure();
+  }
+
+  /**
+   * Does a request and what follows from it, and waits for that. The request is the one worker, so
+   * a stop lets its run finish the chunk.
+   */
+  public <T> T serve(Function<RequestRunner, T> request) throws InterruptedException {
+    RequestRunner runner = installation.newRequestRunner();
+    CompletableFuture<T> result =
+        CompletableFuture.supplyAsync(() -> request.apply(runner), this::startWorker);
+    try {
+      return result.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause
+          ? cause
+          : new IllegalStateException(e.getCause());
+    }
+  }
+
+  private synchronized void startWorker(Runnable work) {
+    workers.add(DaemonThreads.start("sluice-worker-" + workers.size(), work));
   }
 
   /** Lets each run finish its chunk, or else rolls it back. */

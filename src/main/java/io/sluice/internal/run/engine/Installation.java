@@ -44,6 +44,8 @@ public final class Installation {
   private final OkFileWriter okFiles;
   private final RunFollowUp followUp;
   private final TaskRunner tasks;
+  private final GivenFileLoader givenFiles;
+  private final boolean onRequest;
   private final Pauses pauses;
   private final Map<String, Object> beans = new ConcurrentHashMap<>();
   private final List<WorkSource> sources = new CopyOnWriteArrayList<>();
@@ -55,7 +57,9 @@ public final class Installation {
       RunQueue queue,
       FileArchiver archiver,
       Clock clock,
-      RunListener listener) {
+      RunListener listener,
+      boolean onRequest) {
+    this.onRequest = onRequest;
     this.context = context;
     this.processes = processes;
     this.queue = queue;
@@ -73,10 +77,12 @@ public final class Installation {
             processes.database(), context, this.clock, listeners, queue::isClosed, true);
     RunRoutes routes = new RunRoutes(consumers);
     FinishedFileMover mover = new FinishedFileMover(archiver);
+    Runner runner = new Runner(setting, routes, mover, followUp);
+    givenFiles = new GivenFileLoader(runner, mover);
     tasks =
         new TaskRunner(
             processes,
-            new Runner(setting, routes, mover, followUp),
+            runner,
             new SmallFileBatch(setting, routes, mover, followUp),
             mover,
             resolver,
@@ -90,6 +96,13 @@ public final class Installation {
 
   TaskRunner tasks() {
     return tasks;
+  }
+
+  RequestRunner newRequestRunner() {
+    RequestRunner requests =
+        new RequestRunner(processes, queue, tasks, givenFiles, okFiles, this::drainSources);
+    listeners.add(requests.listener());
+    return requests;
   }
 
   OkFileWriter okFiles() {
@@ -117,6 +130,11 @@ public final class Installation {
   /** Whether it runs until it is stopped, and not just until the work at hand is done. */
   public boolean isSteady() {
     return queue.isSteady();
+  }
+
+  /** Whether it does only what a command asks for, so that no consumer may take in other work. */
+  public boolean isOnRequest() {
+    return onRequest;
   }
 
   public Clock clock() {
@@ -193,7 +211,9 @@ public final class Installation {
 
   /** Lets the work of a process and of those that it depends on go first, though not for ever. */
   public void giveWay(String process) throws InterruptedException {
-    queue.giveWay(process);
+    if (!onRequest) {
+      queue.giveWay(process);
+    }
   }
 
   /**
@@ -217,6 +237,7 @@ public final class Installation {
 
   /** Has a process take a file from anywhere, on the caller's thread, and leaves the file there. */
   public RunReport deliver(String process, Path file) throws InterruptedException {
+    giveWay(process);
     return new DirectDelivery(queue, tasks, listeners).deliver(process, file);
   }
 

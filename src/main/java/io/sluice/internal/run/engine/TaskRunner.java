@@ -63,24 +63,35 @@ final class TaskRunner {
     database = processes.database();
   }
 
+  /** Work for a process, in a session that has the claim on it. */
+  @FunctionalInterface
+  interface ClaimedWork {
+    Outcome run(Session session, PreparedProcess process) throws IOException;
+  }
+
   Outcome take(Task task) {
-    Liveness.Busy busy = liveness.begin(task.process());
+    return withClaim(task.process(), (session, process) -> next(session, process, task));
+  }
+
+  /** Does the work unless another node has the process. The listener is told of a failure. */
+  Outcome withClaim(String process, ClaimedWork work) {
+    Liveness.Busy busy = liveness.begin(process);
     try (busy) {
-      return claimAndTake(task);
+      return claimAndRun(process, work);
     }
   }
 
-  private Outcome claimAndTake(Task task) {
+  private Outcome claimAndRun(String process, ClaimedWork work) {
     Outcome onFailure = Outcome.AWAY;
     try (Session session = database.session()) {
-      Optional<Claim> claim = database.tryClaim(session, task.process());
+      Optional<Claim> claim = database.tryClaim(session, process);
       if (claim.isEmpty()) {
         return Outcome.BUSY;
       }
       onFailure = Outcome.FAILED;
       inHand.add(session);
       try {
-        return next(session, processes.find(task.process()).orElseThrow(), task);
+        return work.run(session, processes.find(process).orElseThrow());
       } finally {
         inHand.remove(session);
         claim.get().close();
@@ -88,8 +99,8 @@ final class TaskRunner {
     } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
       String reason = Failures.reasonOf(e);
       Throwable trace = Failures.isExpected(Failures.unwrap(e)) ? null : e;
-      LOG.error("{} cannot go on for now: {}", task.process(), reason, trace);
-      listener.failed(task.process(), reason);
+      LOG.error("{} cannot go on for now: {}", process, reason, trace);
+      listener.failed(process, reason);
       return onFailure;
     }
   }
@@ -105,7 +116,8 @@ final class TaskRunner {
     }
   }
 
-  private Outcome next(Session session, PreparedProcess process, Task task) throws IOException {
+  /** Does the first thing that the process has to do. The session must have the claim. */
+  Outcome next(Session session, PreparedProcess process, Task task) throws IOException {
     String name = process.name();
     if (!process.runsWhilePaused() && Pauses.all(session).contains(name)) {
       return Outcome.PAUSED;

@@ -157,6 +157,16 @@ public final class RunQueue {
     queueOf(process).looksWhenIdle = true;
   }
 
+  /** Takes a process's trigger and look off the queue, where there are no workers to take turns. */
+  public synchronized Optional<Task> withdraw(String process) {
+    ProcessQueue queue = queueOf(process);
+    boolean wanted = queue.triggered || queue.looks;
+    Task task = new Task(process, queue.looks, null, List.of(), false);
+    queue.triggered = false;
+    queue.looks = false;
+    return wanted ? Optional.of(task) : Optional.empty();
+  }
+
   /** Waits for a turn; empty once the queue is closed. */
   public synchronized Optional<Task> take() throws InterruptedException {
     while (!closed) {

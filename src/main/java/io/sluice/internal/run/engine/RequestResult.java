@@ -1,0 +1,37 @@
+package io.sluice.internal.run.engine;
+
+import io.sluice.internal.run.state.RunReport;
+import io.sluice.internal.run.state.RunStatus;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has become of a given file or of a trigger.
+ *
+ * @param run null if it got no run
+ * @param stillHeld how many records of the file are held at the end of the request
+ */
+public record RequestResult(
+    String process,
+    @Nullable Path file,
+    RunStatus status,
+    @Nullable String message,
+    @Nullable RunReport run,
+    long stillHeld) {
+
+  static RequestResult of(RunReport run, @Nullable Path file) {
+    return new RequestResult(run.process(), file, run.status(), run.message(), run, 0);
+  }
+
+  static RequestResult failed(String process, @Nullable Path file, String reason) {
+    return new RequestResult(process, file, RunStatus.FAILED, reason, null, 0);
+  }
+
+  RequestResult with(RunStatus other, String reason) {
+    return new RequestResult(process, file, other, reason, run, stillHeld);
+  }
+
+  RequestResult holding(long records) {
+    return new RequestResult(process, file, status, message, run, records);
+  }
+}
