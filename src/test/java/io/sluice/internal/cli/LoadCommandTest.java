@@ -127,6 +127,22 @@ class LoadCommandTest extends CommandsOnBothDatabases {
   }
 
   @Test
+  void aRouteWhoseConsumerStaysStoppedReleasesWhatTheFileResolves() {
+    cli.out("init", "--examples");
+    cli.out("load", RECEIVERS);
+    String invoice = "[{\"id\": %d, \"receiver\": \"Peter\", \"lines\": []}]";
+    cli.write("data/invoices/first.json", invoice.formatted(1));
+    cli.out("run", "--once");
+    assertThat(cli.rows("select status from sluice_held")).containsExactly("held");
+    cli.write("data/invoices/second.json", invoice.formatted(2));
+
+    cli.out("load", PETER);
+
+    assertThat(cli.rows("select id from invoice")).containsExactly("1");
+    assertThat(cli.home.resolve("data/invoices/second.json")).exists();
+  }
+
+  @Test
   void aWrongArgumentLoadsNothing() {
     process("notes", "");
     process("off", "enabled: false");
