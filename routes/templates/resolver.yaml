@@ -9,6 +9,7 @@
       from:
         uri: direct:sluice-resolve
         steps:
+          - bean: {id: watch-rows, ref: sluice-resolver, method: watchRows} # warnings of loaded rows
           - filter:
               id: could-release
               method: {ref: sluice-resolver, method: couldRelease} # evaluates, and writes nothing

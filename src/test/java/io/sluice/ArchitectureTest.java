@@ -38,7 +38,8 @@ class ArchitectureTest {
 
   private static final List<String> ORDER =
       Stream.of(
-              List.of("support", "store", "format", "process", "quarantine", "rule", "run"),
+              List.of(
+                  "support", "store", "format", "process", "quarantine", "rule", "warning", "run"),
               KINDS,
               List.of("draft", "component", "operate", "watch", "console", "standin", "cli"))
           .flatMap(List::stream)

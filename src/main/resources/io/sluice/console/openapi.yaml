@@ -130,7 +130,7 @@ paths:
   /api/errors:
     get:
       operationId: listErrors
-      summary: Open errors by process and code
+      summary: Open errors and warnings by process and code
       parameters: [*process, *code, *limit]
       responses:
         "200": {description: The errors, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/OpenError"}}}}}
@@ -205,6 +205,12 @@ paths:
       responses:
         "200": &outcome {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Outcome"}}}}
         default: *refused
+  /api/quarantine/accept:
+    post:
+      operationId: accept
+      summary: Lets held records of a load pass in spite of their rules, with a warning
+      requestBody: {required: true, content: {application/json: {schema: {allOf: [*selection], required: [reason], properties: {reason: {type: string}}}}}}
+      responses: {"200": *outcome, default: *refused}
   /api/quarantine/retry:
     post:
       operationId: retry
@@ -432,8 +438,8 @@ components:
         stray_files: {type: array, items: {type: object, required: [name, reason], properties: {name: *text, reason: *text}}}
     OpenError:
       type: object
-      required: [process, code, open_rows, first_seen, last_seen, waits_for]
-      properties: {process: *text, code: *text, open_rows: *count, first_seen: *time, last_seen: *time, waits_for: *text}
+      required: [process, code, open_rows, first_seen, last_seen, waits_for, severity]
+      properties: {process: *text, code: *text, open_rows: *count, first_seen: *time, last_seen: *time, waits_for: *text, severity: {type: string, enum: [error, warn]}}
     MissingValue:
       type: object
       required: [process, code, missing_value, open_rows, would_release, waits_for]
@@ -489,7 +495,7 @@ components:
       properties:
         records: *count
         triggered: *texts
-        still_faulty: {type: integer, format: int64, description: "After a fix, the records that still have errors"}
+        still_faulty: {type: integer, format: int64, description: "After a fix or an acceptance, the records that still have errors"}
         remaining:
           description: The first 20 of those
           type: array

@@ -7,6 +7,7 @@ import io.sluice.internal.load.layout.LayoutChange;
 import io.sluice.internal.load.pass.SmallFilesPass;
 import io.sluice.internal.load.row.LoadErrors;
 import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.source.FileInput;
 import io.sluice.internal.load.source.LoadInput;
 import io.sluice.internal.load.source.QueryInput;
@@ -17,10 +18,12 @@ import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.Fix;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.RowCondition;
 import io.sluice.internal.rule.RuleScope;
 import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.SmallFiles;
@@ -31,10 +34,12 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.store.metadata.StoredTable;
 import io.sluice.internal.store.table.TableRows;
 import io.sluice.internal.store.table.TrialTables;
+import io.sluice.internal.warning.RowWatcher;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A load that is ready to run. */
 final class LoadProcess implements PreparedProcess {
@@ -42,6 +47,7 @@ final class LoadProcess implements PreparedProcess {
   private final LoadInput input;
   private final Database database;
   private final Settings settings;
+  private final RowWatcher watcher;
 
   LoadProcess(LoadDefinition definition, Preparation preparation) {
     String name = definition.table().text();
@@ -83,6 +89,7 @@ final class LoadProcess implements PreparedProcess {
                 (LoadSource.Files) definition.source(), plan, preparation.settings().limits());
     database = preparation.database();
     settings = preparation.settings();
+    watcher = new RowWatcher(plan.watched());
   }
 
   @Override
@@ -154,5 +161,29 @@ final class LoadProcess implements PreparedProcess {
   @Override
   public Optional<Amendment> overwriting(Session session, HeldRecord record) {
     return Optional.of(amend(session, record, new Fix(Map.of(), true, false)));
+  }
+
+  @Override
+  public boolean watchRows(Session session, boolean mayPutOff) {
+    return watcher.look(session, mayPutOff);
+  }
+
+  @Override
+  public void tableChanged(String table) {
+    watcher.tableChanged(table);
+  }
+
+  @Override
+  public Set<String> acceptableCodes() {
+    return plan.rules().codes();
+  }
+
+  @Override
+  public List<RecordError> unfitValues(Session session, HeldRecord record) {
+    Row row = LoadRow.of(record, plan).row;
+    plan.rules().open(session).validate(List.of(row));
+    plan.table().alteration(row.values()).ifPresent(found -> row.fail(LoadErrors.refused(found)));
+    Set<String> rules = acceptableCodes();
+    return row.errors().stream().filter(error -> !rules.contains(error.code())).toList();
   }
 }

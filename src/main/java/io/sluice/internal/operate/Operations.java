@@ -163,6 +163,10 @@ public final class Operations implements AutoCloseable {
     return recordActions(actor).fix(processes(), selection, values, overwrite);
   }
 
+  public RecordActions.Fixed accept(String actor, RecordSelection selection, String reason) {
+    return recordActions(actor).accept(processes(), selection, reason);
+  }
+
   public CallOperations calls() {
     return new CallOperations(settings(), database());
   }

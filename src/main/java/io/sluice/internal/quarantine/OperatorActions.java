@@ -48,7 +48,12 @@ public record OperatorActions(Session session, String actor, Instant now) {
               .formatted(record.id()));
     }
     return new HeldRecord(
-        record.id(), record.process(), HeldStatus.HELD, record.version(), record.data());
+        record.id(),
+        record.process(),
+        HeldStatus.HELD,
+        record.version(),
+        record.data(),
+        record.acceptance());
   }
 
   /** Records an action of a kind's own. */
@@ -75,6 +80,21 @@ public record OperatorActions(Session session, String actor, Instant now) {
         amendment.content(),
         record.id());
     place(record, amendment);
+  }
+
+  /**
+   * Stores the acceptance that the record has. It counts as a fix that changes no value, and so
+   * outlasts the record's repeats.
+   */
+  public void accept(HeldRecord record, String detail) {
+    act(List.of(record), "accept", detail);
+    session.update(
+        """
+        update sluice_record set acceptance = ?, fixed_content = coalesce(fixed_content, content)
+        where id = ?
+        """,
+        storable(record.acceptance().encode()),
+        record.id());
   }
 
   /** A retry that may replace what the table has now. It leaves the record's values as they are. */

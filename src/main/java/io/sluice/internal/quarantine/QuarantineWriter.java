@@ -143,8 +143,11 @@ final class QuarantineWriter {
 
   void write(Session session) {
     session.batch(
-        "update sluice_record set seen_at = ?, delivery_id = ?, group_key = ?, group_size = ?"
-            + " where id = ?",
+        """
+        update sluice_record set first_delivery_id = coalesce(first_delivery_id, delivery_id),
+          seen_at = ?, delivery_id = ?, group_key = ?, group_size = ?
+        where id = ?
+        """,
         kept);
     moved.forEach(
         set -> RecordRewrites.rememberSlot(session, (Long) Objects.requireNonNull(set[2])));

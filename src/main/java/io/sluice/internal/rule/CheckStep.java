@@ -47,6 +47,6 @@ final class CheckStep extends ExpressionStep {
   }
 
   private void fail(Row row, String message) {
-    row.fail(new RecordError(rule.code().text(), place, message));
+    row.breakRule(new RecordError(rule.code().text(), place, message), rule.warns());
   }
 }

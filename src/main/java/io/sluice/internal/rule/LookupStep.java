@@ -89,6 +89,11 @@ final class LookupStep implements RuleStep {
   }
 
   @Override
+  public List<String> comparedColumns() {
+    return reference.comparedColumns();
+  }
+
+  @Override
   public void tryOut(Session session) {
     reference.find(session, List.of(), taken);
   }
@@ -102,24 +107,31 @@ final class LookupStep implements RuleStep {
     return rows -> {
       cache.lookUp(rows, this::applyMatches);
       if (outputs.length > 0) {
-        rows.stream().filter(row -> !row.has(inputs)).forEach(this::takeNothing);
+        rows.stream().filter(row -> !row.has(inputs) && !row.isStored()).forEach(this::takeNothing);
       }
     };
   }
 
   private void applyMatches(Row row, Matches matches) {
     if (matches.count() == 1) {
-      for (int i = 0; i < outputs.length; i++) {
+      for (int i = 0; i < outputs.length && !row.isStored(); i++) {
         columns.assign(row, outputs[i], matches.first().get(i));
       }
       return;
     }
-    Arrays.stream(outputs).forEach(row::forget);
     String message =
         matches.count() == 0
             ? Objects.requireNonNullElseGet(rule.message(), () -> why(row, " has no row with "))
             : why(row, " has more than one row with ");
-    row.fail(new RecordError(rule.code().text(), place, message, Columns.text(row, matched)));
+    RecordError error =
+        new RecordError(rule.code().text(), place, message, Columns.text(row, matched));
+    if (row.isStored()) {
+      row.breakRule(error, rule.warns() || matches.count() == 0);
+    } else if (row.breakRule(error, rule.warns())) {
+      Arrays.stream(outputs).forEach(row::forget);
+    } else {
+      takeNothing(row);
+    }
   }
 
   private String why(Row row, String finding) {

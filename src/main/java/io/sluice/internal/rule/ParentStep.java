@@ -78,6 +78,11 @@ final class ParentStep implements RuleStep {
   }
 
   @Override
+  public List<String> comparedColumns() {
+    return reference.comparedColumns();
+  }
+
+  @Override
   public Evaluation open(Session session, boolean mayCache) {
     // Not cached between chunks: a parent that is removed or held meanwhile must hold its children.
     LookupCache<ParentState> cache =
@@ -87,7 +92,8 @@ final class ParentStep implements RuleStep {
             rows,
             (row, state) -> {
               if (state != ParentState.LOADED) {
-                row.fail(error(row, state == ParentState.HELD));
+                boolean isGone = row.isStored() && state == ParentState.ABSENT;
+                row.breakRule(error(row, state == ParentState.HELD), rule.warns() || isGone);
               }
             });
   }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,8 @@ final class ReferenceTable {
   private final List<Integer> inputs = new ArrayList<>();
   private final List<String> conditions = new ArrayList<>();
   private final List<StoredColumn> matched = new ArrayList<>();
+  private final List<StoredColumn> bounds = new ArrayList<>();
+  private boolean hasWhere;
   private boolean columnsFit = true;
 
   /**
@@ -94,6 +97,7 @@ final class ReferenceTable {
   }
 
   void narrowTo(SqlText where) {
+    hasWhere = true;
     conditions.add(where.quoting(table.columnNames(), scope.dialect()));
   }
 
@@ -115,6 +119,7 @@ final class ReferenceTable {
           .problems()
           .add(column.place(), message.formatted(name, column, theirs.typeName(), type));
     }
+    bounds.add(theirs);
     // A period that ends on a date includes that whole day.
     String at =
         theirs.kind() == ColumnType.Kind.DATE
@@ -189,5 +194,12 @@ final class ReferenceTable {
   /** The positions of the row's columns in {@code match}. */
   int[] matchedInputs() {
     return Arrays.copyOf(inputs(), matched.size());
+  }
+
+  /** The table's columns that decide whether a row matches, in SQL. Empty if any column may. */
+  List<String> comparedColumns() {
+    return hasWhere
+        ? List.of()
+        : Stream.concat(matched.stream(), bounds.stream()).map(StoredColumn::sql).toList();
   }
 }

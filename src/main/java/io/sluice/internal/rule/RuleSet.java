@@ -15,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The rules and derived columns of one process, ordered so that a column is filled before it is
@@ -26,6 +28,7 @@ public final class RuleSet {
   private final Map<RuleStep, Place> usersSql = new HashMap<>();
   private final List<RuleStep> steps = new ArrayList<>();
   private final List<SelfParentRule> ownParents = new ArrayList<>();
+  private final Map<RuleStep, RuleDefinition> definitions = new LinkedHashMap<>();
   private TablesRead reads = TablesRead.NOTHING;
   private boolean readsOwnTable;
 
@@ -45,9 +48,12 @@ public final class RuleSet {
   private void add(RuleDefinition rule) {
     Place place = rule.code().place();
     if (rule instanceof RuleDefinition.Check check) {
-      usersSql.put(add(new CheckStep(check, scope), place), check.sql().place());
+      RuleStep step = add(new CheckStep(check, scope), place);
+      usersSql.put(step, check.sql().place());
+      definitions.put(step, rule);
     } else if (rule instanceof RuleDefinition.Lookup lookup) {
       Optional<RuleStep> step = LookupStep.of(lookup, scope).map(found -> add(found, place));
+      step.ifPresent(found -> definitions.put(found, rule));
       Located where = lookup.where();
       if (where != null) {
         step.ifPresent(found -> usersSql.put(found, where.place()));
@@ -58,6 +64,7 @@ public final class RuleSet {
   }
 
   private void addParent(RuleDefinition.Parent rule, ParentStep step) {
+    definitions.put(step, rule);
     if (!rule.process().text().equals(scope.process())) {
       add(step, rule.code().place());
       return;
@@ -189,5 +196,17 @@ public final class RuleSet {
    */
   public RowValidator open(Session session) {
     return new RowValidator(session, steps, scope.table());
+  }
+
+  /** The codes of its rules. */
+  public Set<String> codes() {
+    return definitions.values().stream()
+        .map(rule -> rule.code().text())
+        .collect(Collectors.toSet());
+  }
+
+  /** Its rules as they apply to rows that have been loaded. */
+  public StoredRowRules forStoredRows() {
+    return new StoredRowRules(definitions, scope);
   }
 }

@@ -28,6 +28,11 @@ interface RuleStep {
   /** For each of its error codes that a change in another table can resolve, what is missing. */
   Map<String, String> waitsFor();
 
+  /** The columns of the table that it reads, in SQL, on which it depends. Empty for any column. */
+  default List<String> comparedColumns() {
+    return List.of();
+  }
+
   /** Runs the user's SQL on no rows, so that the database throws if it is wrong. */
   default void tryOut(Session session) {}
 

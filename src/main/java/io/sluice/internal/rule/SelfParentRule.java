@@ -15,18 +15,20 @@ import org.jspecify.annotations.Nullable;
 public final class SelfParentRule {
   private final ParentStep step;
   private final String code;
+  private final boolean warns;
   private final int[] theirs;
 
   SelfParentRule(ParentStep step, RuleDefinition.Parent rule, Columns columns) {
     this.step = step;
     code = rule.code().text();
+    warns = rule.warns();
     List<String> names = rule.match().stream().map(pair -> pair.theirs().text()).toList();
     theirs = columns.positionsOf(names);
   }
 
   /** Identifies the parent that a row needs, or null if it needs none. */
   public @Nullable String neededBy(Row row) {
-    return link(row, step.inputs());
+    return warns || row.isAccepted(code) ? null : link(row, step.inputs());
   }
 
   /** Identifies a row as a parent. It equals {@link #neededBy} of that row's children. */

@@ -1,6 +1,7 @@
 package io.sluice.internal.watch;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.operate.errors.ErrorCodeCount;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.rule.row.Excerpt;
@@ -34,12 +35,21 @@ record Notice(
   enum Event {
     ERROR_OPENED,
     ERROR_CLOSED,
+    WARNING_OPENED,
+    WARNING_CLOSED,
     RUN_FAILED,
     FILE_REJECTED
   }
 
   static Notice opened(ErrorCodeCount error, Instant now) {
     long rows = error.openRows();
+    if (error.isWarning()) {
+      String warning =
+          "%s: warning %s applies to %s"
+              .formatted(error.process(), error.code(), Texts.count(rows, "loaded row"));
+      return new Notice(
+          0, Event.WARNING_OPENED, error.process(), error.code(), rows, null, null, warning, now);
+    }
     String extent = rows == 0 ? "is open" : "holds " + rows + (rows == 1 ? " record" : " records");
     String text =
         "%s: %s %s, waiting for %s"
@@ -48,9 +58,10 @@ record Notice(
         0, Event.ERROR_OPENED, error.process(), error.code(), rows, null, null, text, now);
   }
 
-  static Notice closed(String process, String code, Instant now) {
-    String text = process + ": " + code + " is closed";
-    return new Notice(0, Event.ERROR_CLOSED, process, code, 0L, null, null, text, now);
+  static Notice closed(String process, String code, boolean warning, Instant now) {
+    String text = process + (warning ? ": warning " : ": ") + code + " is closed";
+    Event event = warning ? Event.WARNING_CLOSED : Event.ERROR_CLOSED;
+    return new Notice(0, event, process, code, 0L, null, null, text, now);
   }
 
   static Notice of(RunReport run) {

@@ -1,7 +1,7 @@
 package io.sluice.internal.watch;
 
+import io.sluice.internal.operate.errors.ErrorCodeCount;
 import io.sluice.internal.operate.errors.OpenErrors;
-import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.state.Cause;
@@ -22,9 +22,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores a notice for each error that opens or closes, and for each failed or rejected run. Open
- * errors are compared with the codes last reported, in the transaction that stores the notice. So
- * neither a crash nor a second node loses or repeats one.
+ * Stores a notice for each error or warning that opens or closes, and for each failed or rejected
+ * run. Open errors are compared with the codes last reported, in the transaction that stores the
+ * notice. So neither a crash nor a second node loses or repeats one.
  */
 final class NoticeRecorder implements PeriodicTask, RunListener {
   private static final int RUNS_PER_COMMIT = 100;
@@ -131,30 +131,34 @@ final class NoticeRecorder implements PeriodicTask, RunListener {
     // A run that ends from here on makes it stale again.
     stale.remove(process);
     try {
-      Instant now = installation.clock().instant();
-      List<String> reported =
-          session.list(
-              "select code from sluice_told where process = ? order by code",
-              row -> row.getString(1),
-              process);
-      errors
-          .byCode(process, null)
-          .forEach(
-              Listing.ALL,
-              error -> {
-                if (!reported.remove(error.code())) {
-                  session.update("insert into sluice_told values (?, ?)", process, error.code());
-                  Notice.opened(error, now).store(session);
-                }
-              });
-      for (String code : reported) {
-        session.update("delete from sluice_told where process = ? and code = ?", process, code);
-        Notice.closed(process, code, now).store(session);
-      }
+      List<ErrorCodeCount> open = errors.withWarnings(process, null);
+      tell(session, process, open, false);
+      tell(session, process, open, true);
       session.commit();
     } catch (StoreException e) {
       stale.add(process);
       throw e;
+    }
+  }
+
+  /** A code can be open as an error and as a warning at once, so each has its own notices. */
+  private void tell(Session session, String process, List<ErrorCodeCount> open, boolean warnings) {
+    String told = warnings ? "sluice_told_warning" : "sluice_told";
+    Instant now = installation.clock().instant();
+    List<String> reported =
+        session.list(
+            "select code from " + told + " where process = ? order by code",
+            row -> row.getString(1),
+            process);
+    for (ErrorCodeCount error : open) {
+      if (error.isWarning() == warnings && !reported.remove(error.code())) {
+        session.update("insert into " + told + " values (?, ?)", process, error.code());
+        Notice.opened(error, now).store(session);
+      }
+    }
+    for (String code : reported) {
+      session.update("delete from " + told + " where process = ? and code = ?", process, code);
+      Notice.closed(process, code, warnings, now).store(session);
     }
   }
 }

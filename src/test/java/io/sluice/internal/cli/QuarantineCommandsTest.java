@@ -48,7 +48,8 @@ class QuarantineCommandsTest extends CommandsOnBothDatabases {
         .isEqualTo(
             """
             [{"process":"payments","code":"BAD_DATE","open_rows":1,"first_seen":"TIME",\
-            "last_seen":"TIME","waits_for":"a corrected delivery, or an operator"}]
+            "last_seen":"TIME","waits_for":"a corrected delivery, or an operator",\
+            "severity":"error"}]
             """);
   }
 

@@ -54,6 +54,8 @@ class ApiTest extends OnBothDatabases {
       correcting();
       checking();
       monitoring();
+      accepting();
+      losingTheDatabase();
     }
 
     assertThat(called).containsExactlyInAnyOrderElementsOf(described().keySet());
@@ -177,6 +179,15 @@ class ApiTest extends OnBothDatabases {
     assertThat(home.quarantine()).containsExactly("2,held", "3,held", "4,held", "5,held");
   }
 
+  private void accepting() {
+    home.deliver("payments9.csv", PAYMENTS, "9,Nobody,9").settle();
+    refused("POST", "/api/quarantine/accept", "{\"value\":\"Nobody\"}", 400, "");
+    post("/api/quarantine/accept", "{\"value\":\"Nobody\",\"reason\":\"new\"}", 200);
+    home.settle();
+    assertThat(rows(get("/api/errors?process=payments"), "severity", "open_rows"))
+        .contains("warn 1");
+  }
+
   private void fixing() {
     JsonNode fixed =
         post(
@@ -294,6 +305,9 @@ class ApiTest extends OnBothDatabases {
             "sluice_open_errors{process=\"payments\",code=\"MISSING_AMOUNT\"} 1",
             "sluice_records_total{process=\"payments\",outcome=\"inserted\"} 3",
             "sluice_runs_total{process=\"receivers\",status=\"done\"} 1");
+  }
+
+  private void losingTheDatabase() {
     home.database().close();
     assertThat(call("GET", "/health", "", 503)).contains("DOWN");
     refused("GET", "/api/status", "", 503, "The database failed");

@@ -8,8 +8,10 @@ import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.operate.errors.ErrorCodeCount;
 import io.sluice.internal.operate.errors.MissingValueCount;
 import io.sluice.internal.operate.errors.OpenErrors;
+import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Shape;
 import io.sluice.internal.store.Database;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,7 +20,7 @@ import picocli.CommandLine.Option;
 /** The command {@code sluice errors}. */
 @Command(
     name = "errors",
-    description = "Lists the open errors by process and code, and what they wait for.")
+    description = "Lists the open errors and warnings by process and code, and what they wait for.")
 public final class ErrorsCommand implements Subcommand {
   @Option(
       names = "--values",
@@ -48,9 +50,12 @@ public final class ErrorsCommand implements Subcommand {
             "No held row waits for a missing value.");
       } else {
         Shape<ErrorCodeCount> all = OpenErrors.BY_CODE;
-        Shape<ErrorCodeCount> columns = all.only("process", "code", "open_rows", "waits_for");
-        options.print(
-            shell, errors.byCode(process, code), all, columns, "There are no open errors.");
+        List<ErrorCodeCount> open = errors.withWarnings(process, code);
+        Shape<ErrorCodeCount> columns =
+            open.stream().anyMatch(ErrorCodeCount::isWarning)
+                ? all.only("process", "code", "severity", "open_rows", "waits_for")
+                : all.only("process", "code", "open_rows", "waits_for");
+        options.print(shell, Listing.of(open), all, columns, "There are no open errors.");
       }
     }
     return ExitStatus.DONE;

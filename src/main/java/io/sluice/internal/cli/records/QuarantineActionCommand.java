@@ -15,7 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The commands {@code sluice quarantine retry} and {@code discard}. */
+/** The commands {@code sluice quarantine accept}, {@code retry} and {@code discard}. */
 abstract class QuarantineActionCommand implements Subcommand {
   @Parameters(paramLabel = "ID", description = "The records; or choose them by the options.")
   private List<Long> ids = new ArrayList<>();
@@ -31,6 +31,28 @@ abstract class QuarantineActionCommand implements Subcommand {
       act(invocation, database, selection);
     }
     return ExitStatus.DONE;
+  }
+
+  @Command(
+      name = "accept",
+      description = "Loads held records in spite of their rules, with a warning.")
+  static final class Accept extends QuarantineActionCommand {
+    @Option(
+        names = "--reason",
+        required = true,
+        paramLabel = "TEXT",
+        description = "Why. It goes into the audit and the warning.")
+    private String reason = "";
+
+    @Override
+    void act(Invocation invocation, Database database, RecordSelection selection) {
+      try (PreparedProcesses processes = invocation.prepare(database)) {
+        RecordActions.Fixed accepted =
+            ActionOptions.actions(invocation, database).accept(processes, selection, reason);
+        ActionOptions.print(invocation.out(), "Accepted", accepted.outcome());
+        QuarantineFixCommand.print(invocation.out(), accepted.remaining());
+      }
+    }
   }
 
   @Command(name = "retry", description = "Has held records checked again, or takes a discard back.")

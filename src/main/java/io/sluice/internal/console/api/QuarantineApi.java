@@ -8,6 +8,7 @@ import io.sluice.internal.console.http.WebRequest;
 import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.operate.Operations;
 import io.sluice.internal.operate.errors.OpenErrors;
+import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Shape;
 import io.sluice.internal.operate.records.RecordActions.Fixed;
 import io.sluice.internal.operate.records.RecordActions.Outcome;
@@ -21,6 +22,7 @@ import io.sluice.internal.quarantine.record.RecordError;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The API for open errors and held records. */
@@ -48,6 +50,7 @@ public record QuarantineApi(Operations operations) {
     routes.get("/api/quarantine?process&code&source&value&text&status&after&limit", this::list);
     routes.get("/api/quarantine/{id}", this::show);
     routes.post("/api/quarantine/fix", this::fix);
+    routes.post("/api/quarantine/accept", this::accept);
     routes.post("/api/quarantine/retry", this::retry);
     routes.post(
         "/api/quarantine/discard",
@@ -61,7 +64,8 @@ public record QuarantineApi(Operations operations) {
     RequestFields query = request.query();
     return WebResponse.json(
         OpenErrors.BY_CODE,
-        operations.errors().byCode(query.optional("process"), query.optional("code")),
+        Listing.of(
+            operations.errors().withWarnings(query.optional("process"), query.optional("code"))),
         query.limit());
   }
 
@@ -107,6 +111,17 @@ public record QuarantineApi(Operations operations) {
         FIXED.one(
             operations.fix(
                 request.actor(), selection(body), body.texts("values"), body.flag("overwrite"))));
+  }
+
+  private WebResponse accept(WebRequest request) throws IOException {
+    JsonRequestBody body =
+        new JsonRequestBody(
+            request, Stream.concat(SELECTION.stream(), Stream.of("reason")).toList());
+    String reason = Objects.requireNonNullElse(body.text("reason"), "");
+    if (reason.isBlank()) {
+      throw new HttpStatusException(400, "Say why the records are accepted, in \"reason\".");
+    }
+    return WebResponse.json(FIXED.one(operations.accept(request.actor(), selection(body), reason)));
   }
 
   private static RecordSelection selection(WebRequest request) throws IOException {

@@ -40,7 +40,7 @@ public final class LoadDefinitionReader implements DefinitionReader {
             .read(load.get(LoadKeys.COLUMNS));
     List<String> key = declared.several(load.get(LoadKeys.KEY));
     List<String> together = declared.several(load.get(LoadKeys.TOGETHER));
-    List<RuleDefinition> rules = new RulesReader(declared, key, scope).read(load);
+    List<RuleDefinition> rules = new RulesReader(declared, key, scope).withWarnings().read(load);
     List<Column> columns = declared.columns(key, together);
     FileNaming naming =
         file.map(keys -> FileNamingReader.read(keys, declared, columns)).orElse(FileNaming.NONE);

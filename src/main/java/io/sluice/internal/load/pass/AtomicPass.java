@@ -13,6 +13,7 @@ import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.warning.RowRecheck;
 import java.sql.Savepoint;
 import java.util.List;
 import java.util.Optional;
@@ -99,6 +100,10 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
       run.note("rows failed that others depend on, so the writing starts over");
       run.session().rollback(start);
       return Optional.of(new AtomicPass(rows, survey));
+    }
+    if (!plan.rules().ownParents().isEmpty()) {
+      // A row may have been warned of a parent that came after it.
+      new RowRecheck(plan.watched(), run.session()).warnedRows();
     }
     Counts removed = Counts.ofRemoved(removedAtStart);
     Delivery delivery = rows.delivery();

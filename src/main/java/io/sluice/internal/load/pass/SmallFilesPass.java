@@ -23,6 +23,7 @@ import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.ScratchFile;
+import io.sluice.internal.warning.WarningWriter;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,8 +34,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes small files as one chunk, up to the first that has anything to do with the quarantine. A
- * chunk has the outcome of its rows one by one, so the result is that of a run for each file.
+ * Writes small files as one chunk, up to the first that has anything to do with the quarantine or
+ * gets a warning. A chunk has the outcome of its rows one by one, so the result is that of a run
+ * for each file.
  */
 public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, SmallFiles files)
     implements Pass<SmallFilesPass.File, List<SmallFilesPass.File>> {
@@ -65,7 +67,10 @@ public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, Sm
     }
     return chunk.stream()
         .takeWhile(
-            file -> file.rows().stream().allMatch(it -> it.isWritable() && it.match.isEmpty()))
+            file ->
+                file.rows().stream()
+                    .allMatch(
+                        it -> it.isWritable() && it.match.isEmpty() && it.row.warnings().isEmpty()))
         .toList();
   }
 
@@ -76,6 +81,7 @@ public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, Sm
     if (!rows.stream().allMatch(it -> it.row.isSound())) {
       return Applied.NOTHING;
     }
+    RowOutcomes.warn(rows, new WarningWriter(plan.watched(), session), session);
     AppendedFile.store(session, plan.process(), chunk.stream().map(File::appended).toList());
     Quarantine untouched = new Quarantine(session, plan.process(), Instant.EPOCH);
     Counts all = Counts.NONE;

@@ -16,6 +16,7 @@ import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.warning.WarningWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   private final @Nullable Delivery delivery;
   private final RowEvaluator evaluator;
   private final TableWriter writer;
+  private final WarningWriter warnings;
   private final @Nullable RowSurvey survey;
   private final @Nullable RowRemover remover;
 
@@ -39,6 +41,7 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
     delivery = rows.delivery();
     evaluator = rows.evaluator(RowEvaluator.Purpose.WRITE);
     writer = new TableWriter(plan, run.session(), run.id());
+    warnings = new WarningWriter(plan.watched(), run.session());
   }
 
   /** For rows that do not depend on each other: each chunk commits with its position. */
@@ -89,6 +92,7 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   private Counts write(List<LoadRow> chunk) {
     long removed = remover == null ? 0 : remover.makeRoomFor(chunk, delivery != null);
     writer.write(chunk);
+    RowOutcomes.warn(chunk, warnings, run.session());
     if (survey != null) {
       survey.review(chunk);
     }

@@ -10,6 +10,7 @@ import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.store.table.TableRows;
+import io.sluice.internal.warning.WatchedTable;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ public final class LoadPlan {
   private final NameFields nameFields;
   private final LoadMode mode;
   private final List<@Nullable Cell> nameCells;
+  private final WatchedTable watched;
 
   public LoadPlan(
       LoadDefinition definition,
@@ -59,6 +61,7 @@ public final class LoadPlan {
             it -> rules.readsColumn(it) || (deleteWhen != null && deleteWhen.readsColumn(it)));
     mode = definition.mode();
     nameCells = nameFields.cellsOf(null);
+    watched = new WatchedTable(definition.name(), table, columns, key, rules);
   }
 
   private LoadPlan(LoadPlan load, String file) {
@@ -73,6 +76,7 @@ public final class LoadPlan {
     key = load.key;
     together = load.together;
     all = load.all;
+    watched = load.watched;
     nameFields = load.nameFields;
     mode = definition.modeOf(file);
     nameCells = nameFields.cellsOf(file);
@@ -126,6 +130,10 @@ public final class LoadPlan {
 
   public TableRows table() {
     return table;
+  }
+
+  public WatchedTable watched() {
+    return watched;
   }
 
   public int chunkRows() {

@@ -13,6 +13,7 @@ import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.warning.Warning;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -119,6 +120,7 @@ public final class LoadRow implements Candidate {
     LoadRow candidate = new LoadRow(record.id(), line, data.payload(), content, plan, null);
     candidate.match = Match.recheckOf(record);
     candidate.slot = data.slot();
+    candidate.row.accept(record.acceptance());
     return candidate;
   }
 
@@ -141,6 +143,15 @@ public final class LoadRow implements Candidate {
 
   public HeldRecord requireRecord() {
     return match.requireRecord();
+  }
+
+  /** Where it was delivered. A record from the quarantine came in the given delivery. */
+  public Warning.Origin origin(@Nullable Long firstDelivery) {
+    if (delivery != null) {
+      return new Warning.Origin(delivery.id(), delivery.name(), line);
+    }
+    RecordData held = requireRecord().data();
+    return new Warning.Origin(firstDelivery, held.source(), held.line());
   }
 
   public boolean isWritable() {

@@ -3,10 +3,15 @@ package io.sluice.internal.load.write;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.LoadRow.Fate;
 import io.sluice.internal.quarantine.Effect;
+import io.sluice.internal.quarantine.FirstDeliveries;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.warning.WarningWriter;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Reports the rows of a written chunk to the quarantine, in their order, and counts them. */
 public final class RowOutcomes {
@@ -29,6 +34,33 @@ public final class RowOutcomes {
     }
     return Counts.of(chunk.size(), inserted, updated, quarantine.held(), quarantine.released())
         .plus(Counts.ofRemoved(removed));
+  }
+
+  /** Gives the rows that a chunk has left in the table the warnings that they have now. */
+  public static void warn(List<LoadRow> chunk, WarningWriter warnings, Session session) {
+    List<Long> released = new ArrayList<>();
+    for (LoadRow row : chunk) {
+      if (row.source == null && isWarned(row)) {
+        released.add(row.position);
+      }
+    }
+    Map<Long, Long> deliveries = FirstDeliveries.of(session, released);
+    for (LoadRow row : chunk) {
+      if (isWarned(row)) {
+        warnings.warn(row.row, row.origin(deliveries.get(row.position)));
+      } else if (row.fate == Fate.UPDATED
+          || row.fate == Fate.UNCHANGED
+          || row.fate == Fate.DELETED) {
+        warnings.clear(row.row.values());
+      }
+    }
+    warnings.write();
+  }
+
+  private static boolean isWarned(LoadRow row) {
+    return !row.row.warnings().isEmpty()
+        && !row.deletes
+        && (row.fate == Fate.INSERTED || row.fate == Fate.UPDATED || row.fate == Fate.UNCHANGED);
   }
 
   private static void loaded(LoadRow row, Quarantine quarantine) {

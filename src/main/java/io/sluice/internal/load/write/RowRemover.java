@@ -11,6 +11,7 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.support.ScratchFile;
+import io.sluice.internal.warning.WarningWriter;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,6 +34,7 @@ public final class RowRemover {
   private final ScratchFile.Texts standing;
   private final ScratchFile.Texts clearedGroups;
   private final ScratchFile.Texts heldGroups;
+  private final WarningWriter warnings;
   private long awaitingRelease;
 
   public RowRemover(LoadPlan plan, Session session, RowSurvey survey, ScratchFile scratch) {
@@ -40,6 +42,7 @@ public final class RowRemover {
     this.session = session;
     this.survey = survey;
     kept = survey.keptRows();
+    warnings = new WarningWriter(plan.watched(), session);
     loading = scratch.newMap();
     standing = scratch.newMap();
     clearedGroups = scratch.newMap();
@@ -50,7 +53,7 @@ public final class RowRemover {
   }
 
   public long clearTable() {
-    return removing(() -> plan.table().deleteIf(session, this::isUnwanted));
+    return removing(() -> plan.table().deleteIf(session, this::goes));
   }
 
   /** To be called before a chunk is written. Returns how many rows it has removed. */
@@ -75,8 +78,7 @@ public final class RowRemover {
         }
       }
     }
-    return removing(
-        () -> plan.table().deleteIf(session, plan.together(), firsts, this::isUnwanted));
+    return removing(() -> plan.table().deleteIf(session, plan.together(), firsts, this::goes));
   }
 
   /**
@@ -106,6 +108,15 @@ public final class RowRemover {
     return awaitingRelease;
   }
 
+  private boolean goes(@Nullable Object[] stored) {
+    boolean goes = isUnwanted(stored);
+    // Equal rows share their warnings, which stay as long as one of them does.
+    if (goes && (plan.hasKey() || standing.count(plan.identityOf(stored)) == 0)) {
+      warnings.clear(stored);
+    }
+    return goes;
+  }
+
   private boolean isUnwanted(@Nullable Object[] stored) {
     String identity = plan.identityOf(stored);
     long wanted = loading.count(identity) + kept.keeps(identity);
@@ -129,9 +140,11 @@ public final class RowRemover {
     }
   }
 
-  private static long removing(LongSupplier deletion) {
+  private long removing(LongSupplier deletion) {
     try {
-      return deletion.getAsLong();
+      long removed = deletion.getAsLong();
+      warnings.write();
+      return removed;
     } catch (StoreException e) {
       if (FailureClassifier.isRefusal(e)) {
         throw RunException.rejected(

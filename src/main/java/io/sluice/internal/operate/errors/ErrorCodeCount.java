@@ -2,11 +2,34 @@ package io.sluice.internal.operate.errors;
 
 import java.time.Instant;
 
-/** How many records of a process are held with one code: a row of {@code sluice_open_errors}. */
+/** How many records of a process are held with one code, or how many loaded rows are warned. */
 public record ErrorCodeCount(
     String process,
     String code,
     long openRows,
     Instant firstSeen,
     Instant lastSeen,
-    String waitsFor) {}
+    String waitsFor,
+    Severity severity) {
+
+  /** Whether the rows are held, or are loaded with a warning. */
+  public enum Severity {
+    ERROR,
+    WARN
+  }
+
+  /** A row of {@code sluice_open_errors}. */
+  ErrorCodeCount(
+      String process,
+      String code,
+      long openRows,
+      Instant firstSeen,
+      Instant lastSeen,
+      String waitsFor) {
+    this(process, code, openRows, firstSeen, lastSeen, waitsFor, Severity.ERROR);
+  }
+
+  public boolean isWarning() {
+    return severity == Severity.WARN;
+  }
+}

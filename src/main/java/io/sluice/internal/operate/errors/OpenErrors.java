@@ -4,9 +4,13 @@ import io.sluice.internal.operate.control.ProcessNames;
 import io.sluice.internal.operate.listing.Listing;
 import io.sluice.internal.operate.listing.Shape;
 import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.warning.WarningStore;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +23,8 @@ public final class OpenErrors {
           .with("open_rows", ErrorCodeCount::openRows)
           .with("first_seen", ErrorCodeCount::firstSeen)
           .with("last_seen", ErrorCodeCount::lastSeen)
-          .with("waits_for", ErrorCodeCount::waitsFor);
+          .with("waits_for", ErrorCodeCount::waitsFor)
+          .with("severity", ErrorCodeCount::severity);
   public static final Shape<MissingValueCount> BY_VALUE =
       Shape.<MissingValueCount>of()
           .with("process", MissingValueCount::process)
@@ -43,6 +48,37 @@ public final class OpenErrors {
             .flatMap(name -> new ErrorScan(database, name, any -> {}).byCode().stream())
             .filter(error -> code == null || code.equals(error.code()))
             .toList());
+  }
+
+  /** The open errors, and after them the warnings. */
+  public List<ErrorCodeCount> withWarnings(@Nullable String process, @Nullable String code) {
+    List<ErrorCodeCount> all = new ArrayList<>();
+    byCode(process, code).forEach(Listing.ALL, all::add);
+    for (String name : processesFor(process)) {
+      warningsOf(name).stream()
+          .filter(it -> code == null || code.equals(it.code()))
+          .forEach(all::add);
+    }
+    return all;
+  }
+
+  private List<ErrorCodeCount> warningsOf(String process) {
+    try (Session session = database.session()) {
+      Map<String, String> waits = RecordErrors.waitsOf(session, process);
+      return new WarningStore(session, process)
+          .byCode().stream()
+              .map(
+                  it ->
+                      new ErrorCodeCount(
+                          process,
+                          it.code(),
+                          it.rows(),
+                          it.first(),
+                          it.last(),
+                          waits.getOrDefault(it.code(), "a corrected delivery"),
+                          ErrorCodeCount.Severity.WARN))
+              .toList();
+    }
   }
 
   /** The values for which the most records are held come first. */

@@ -3,6 +3,7 @@ package io.sluice.internal.operate.records;
 import io.sluice.internal.operate.control.ManualTrigger;
 import io.sluice.internal.operate.control.ProcessNames;
 import io.sluice.internal.operate.control.UnfinishedException;
+import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.Fix;
@@ -20,8 +21,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Fixes, retries and discards held records in the name of one actor. Each action is written to the
- * record's history and to the audit trail.
+ * Fixes, accepts, retries and discards held records in the name of one actor. Each action is
+ * written to the record's history and to the audit trail.
  */
 public final class RecordActions {
   private final Settings settings;
@@ -130,6 +131,29 @@ public final class RecordActions {
     AuditedAction audit =
         new AuditedAction(
             actor, "fix", selection + ": " + String.join(", ", values.keySet()), clock);
+    return new Fixed(update(audit, selection, action), remaining);
+  }
+
+  /**
+   * Lets the records pass in spite of the rules that hold them now or, if the selection has a code,
+   * in spite of that rule.
+   */
+  public Fixed accept(PreparedProcesses processes, RecordSelection selection, String reason) {
+    if (reason.isBlank()) {
+      throw new RefusedException("Give a reason. It goes into the audit and the warning.");
+    }
+    RecordAcceptor acceptor =
+        new RecordAcceptor(selection.filter().code(), Secrets.mask(reason.strip()));
+    RemainingErrors remaining = new RemainingErrors();
+    Action action =
+        (session, actions, records) -> {
+          for (HeldRecord record : records) {
+            record.requireHeld();
+            remaining.add(
+                record.id(), acceptor.accept(actions, processOf(processes, record), record));
+          }
+        };
+    AuditedAction audit = new AuditedAction(actor, "accept", selection + ": " + reason, clock);
     return new Fixed(update(audit, selection, action), remaining);
   }
 

@@ -10,12 +10,17 @@ import java.sql.SQLException;
  * @param version rises with every change, so that an action on an outdated reading is refused
  */
 public record HeldRecord(
-    long id, String process, HeldStatus status, long version, RecordData data) {
+    long id,
+    String process,
+    HeldStatus status,
+    long version,
+    RecordData data,
+    Acceptance acceptance) {
   /** What {@link #read} takes, of {@code sluice_record r}. */
   public static final String COLUMNS =
       """
       r.id, r.process, r.status, r.version, r.slot, r.row_key, r.source, r.line, r.payload,
-      r.content, r.fixed_content, r.delivery_id, r.group_key, r.group_size
+      r.content, r.fixed_content, r.delivery_id, r.group_key, r.group_size, r.acceptance
       """;
 
   public static HeldRecord read(ResultSet row) throws SQLException {
@@ -34,11 +39,16 @@ public record HeldRecord(
             row.getString("content"),
             row.getString("fixed_content"),
             SqlValues.longOrNull(row, "delivery_id"),
-            group == null ? null : new RecordGroup(group, row.getLong("group_size"))));
+            group == null ? null : new RecordGroup(group, row.getLong("group_size"))),
+        Acceptance.decode(row.getString("acceptance")));
   }
 
   public HeldRecord with(RecordData other) {
-    return new HeldRecord(id, process, status, version, other);
+    return new HeldRecord(id, process, status, version, other, acceptance);
+  }
+
+  public HeldRecord with(Acceptance other) {
+    return new HeldRecord(id, process, status, version, data, other);
   }
 
   public boolean isHeld() {

@@ -12,6 +12,9 @@ public sealed interface RuleDefinition {
 
   @Nullable String message();
 
+  /** Whether a row that breaks it gets a warning, and is not held. */
+  boolean warns();
+
   /** The tables in which some rules look values up. */
   static List<Located> lookupTables(List<RuleDefinition> rules) {
     return rules.stream()
@@ -38,6 +41,7 @@ public sealed interface RuleDefinition {
   record Lookup(
       Located code,
       @Nullable String message,
+      boolean warns,
       Located table,
       List<Pair> match,
       @Nullable Located where,
@@ -51,7 +55,8 @@ public sealed interface RuleDefinition {
   }
 
   /** Passes when a process has loaded the matching row and holds no newer version of it. */
-  record Parent(Located code, @Nullable String message, Located process, List<Pair> match)
+  record Parent(
+      Located code, @Nullable String message, boolean warns, Located process, List<Pair> match)
       implements RuleDefinition {
     public Parent {
       match = List.copyOf(match);
@@ -59,5 +64,6 @@ public sealed interface RuleDefinition {
   }
 
   /** Passes unless a SQL expression is false. */
-  record Check(Located code, @Nullable String message, Located sql) implements RuleDefinition {}
+  record Check(Located code, @Nullable String message, boolean warns, Located sql)
+      implements RuleDefinition {}
 }

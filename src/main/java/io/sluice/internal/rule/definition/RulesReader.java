@@ -60,15 +60,23 @@ public final class RulesReader {
   private static final Key<Optional<String>> MESSAGE =
       Key.of("message", TEXT, "What the error says, in place of the standard message.");
 
+  private static final Key<Optional<Boolean>> SEVERITY =
+      Key.of(
+          "severity",
+          ValueType.either("error", "warn"),
+          "With warn, a row that breaks the rule loads and gets a warning. Only for loads.");
+
   private static final KeySet LOOKUP_RULE =
-      KeySet.of(LOOKUP.required(), MATCH.required(), WHERE, VALID, TAKE, MESSAGE).named("lookup");
+      KeySet.of(LOOKUP.required(), MATCH.required(), WHERE, VALID, TAKE, MESSAGE, SEVERITY)
+          .named("lookup");
   private static final KeySet PARENT_RULE =
-      KeySet.of(PARENT.required(), MATCH.required(), MESSAGE).named("parent");
-  private static final KeySet CHECK_RULE = KeySet.of(CHECK.required(), MESSAGE).named("check");
+      KeySet.of(PARENT.required(), MATCH.required(), MESSAGE, SEVERITY).named("parent");
+  private static final KeySet CHECK_RULE =
+      KeySet.of(CHECK.required(), MESSAGE, SEVERITY).named("check");
 
   /** For a rule whose type is not clear. */
   private static final KeySet ANY_RULE =
-      KeySet.of(LOOKUP, PARENT, CHECK, MATCH, WHERE, VALID, TAKE, MESSAGE);
+      KeySet.of(LOOKUP, PARENT, CHECK, MATCH, WHERE, VALID, TAKE, MESSAGE, SEVERITY);
 
   public static final Key<Value> RULES =
       Key.unparsed(
@@ -81,12 +89,19 @@ public final class RulesReader {
   private final DeclaredColumns columns;
   private final RuleCodes codes;
   private final ProcessScope scope;
+  private boolean keepsWarnings;
 
   /** Reading tells {@code columns} which of them a lookup fills. */
   public RulesReader(DeclaredColumns columns, List<String> key, ProcessScope scope) {
     this.columns = columns;
     this.codes = new RuleCodes(columns.columns(key));
     this.scope = scope;
+  }
+
+  /** For a kind that keeps warnings. Any other refuses {@code severity: warn}. */
+  public RulesReader withWarnings() {
+    keepsWarnings = true;
+    return this;
   }
 
   /** The valid rules of a process, in their order. */
@@ -128,6 +143,7 @@ public final class RulesReader {
 
   private Optional<RuleDefinition> lookup(Located code, Section rule) {
     String message = rule.get(MESSAGE).orElse(null);
+    boolean warns = warns(rule);
     Optional<Located> table = rule.get(LOOKUP);
     List<Pair> match = match(rule);
     Located where = rule.get(WHERE).orElse(null);
@@ -135,23 +151,37 @@ public final class RulesReader {
     List<Pair> take = take(code, rule.get(TAKE));
     return table
         .filter(unused -> !match.isEmpty())
-        .map(name -> new RuleDefinition.Lookup(code, message, name, match, where, valid, take));
+        .map(
+            name ->
+                new RuleDefinition.Lookup(code, message, warns, name, match, where, valid, take));
   }
 
   private Optional<RuleDefinition> parent(Located code, Section rule) {
     String message = rule.get(MESSAGE).orElse(null);
+    boolean warns = warns(rule);
     List<Pair> match = match(rule);
     return rule.get(PARENT)
         .flatMap(scope::process)
         .filter(unused -> !match.isEmpty())
-        .map(process -> new RuleDefinition.Parent(code, message, process, match));
+        .map(process -> new RuleDefinition.Parent(code, message, warns, process, match));
   }
 
   private Optional<RuleDefinition> check(Located code, Section rule) {
     String message = rule.get(MESSAGE).orElse(null);
+    boolean warns = warns(rule);
     return rule.get(CHECK)
         .filter(sql -> !columns.mentionsUntyped(sql.text()))
-        .map(sql -> new RuleDefinition.Check(code, message, sql));
+        .map(sql -> new RuleDefinition.Check(code, message, warns, sql));
+  }
+
+  private boolean warns(Section rule) {
+    boolean warns = rule.get(SEVERITY).orElse(false);
+    if (warns && !keepsWarnings) {
+      rule.value(SEVERITY)
+          .report(
+              "\"severity: warn\" works only in a load. Leave it out, and the rule holds what breaks it.");
+    }
+    return warns;
   }
 
   /** All of its pairs, or none if one is faulty. */

@@ -83,6 +83,23 @@ public final class Columns {
     return row;
   }
 
+  /**
+   * A row of the table, with the wanted columns in their declared types. A value that does not fit
+   * its declaration is unknown.
+   */
+  public Row stored(@Nullable Object[] values, int[] wanted) {
+    Row row = new Row(columns.size());
+    row.markStored();
+    for (int position : wanted) {
+      try {
+        row.values()[position] = readers[position].fit(values[position]);
+      } catch (BadValueException e) {
+        row.forget(position);
+      }
+    }
+    return row;
+  }
+
   /** Gives a row a value that the database has computed. */
   public void assign(Row row, int position, @Nullable Object value) {
     try {

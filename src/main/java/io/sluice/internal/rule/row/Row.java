@@ -1,5 +1,6 @@
 package io.sluice.internal.rule.row;
 
+import io.sluice.internal.quarantine.record.Acceptance;
 import io.sluice.internal.quarantine.record.RecordError;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -16,6 +17,9 @@ public final class Row {
   private final @Nullable Object[] values;
   private @Nullable BitSet unknown;
   private List<RecordError> errors = List.of();
+  private List<RowWarning> warnings = List.of();
+  private Acceptance acceptance = Acceptance.NONE;
+  private boolean stored;
 
   Row(int width) {
     values = new Object[width];
@@ -39,6 +43,47 @@ public final class Row {
       errors = new ArrayList<>(2);
     }
     errors.add(error);
+  }
+
+  /**
+   * Notes a broken rule: as a warning if the rule only warns or has been accepted, and else as an
+   * error.
+   *
+   * @return whether it is an error
+   */
+  public boolean breakRule(RecordError error, boolean onlyWarns) {
+    if (!onlyWarns && !acceptance.covers(error.code())) {
+      fail(error);
+      return true;
+    }
+    if (warnings.isEmpty()) {
+      warnings = new ArrayList<>(2);
+    }
+    warnings.add(
+        new RowWarning(error.code(), error.message(), acceptance.notes().get(error.code())));
+    return false;
+  }
+
+  public List<RowWarning> warnings() {
+    return warnings;
+  }
+
+  /** To be called before the rules are applied. */
+  public void accept(Acceptance given) {
+    acceptance = given;
+  }
+
+  public boolean isAccepted(String code) {
+    return acceptance.covers(code);
+  }
+
+  /** Whether it was read from its table, so that rules only check it and fill nothing. */
+  public boolean isStored() {
+    return stored;
+  }
+
+  void markStored() {
+    stored = true;
   }
 
   /** Removes the errors with a code, and returns whether there were any. */

@@ -5,6 +5,8 @@ import io.sluice.internal.quarantine.Amendment;
 import io.sluice.internal.quarantine.Fix;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.pipeline.Pipeline;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.RunPlan;
@@ -14,6 +16,7 @@ import io.sluice.internal.store.table.TrialTables;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A process that is ready to run. Thread-safe. */
 public interface PreparedProcess {
@@ -99,5 +102,30 @@ public interface PreparedProcess {
   /** The record with leave to replace what is stored in its place, if that can stand in its way. */
   default Optional<Amendment> overwriting(Session session, HeldRecord record) {
     return Optional.empty();
+  }
+
+  /**
+   * Brings the warnings of its loaded rows up to date, and returns whether any has changed. The
+   * caller commits.
+   *
+   * @param mayPutOff whether there will be further looks
+   */
+  default boolean watchRows(Session session, boolean mayPutOff) {
+    return false;
+  }
+
+  /** Is told when a run on this node has changed the rows of a table. */
+  default void tableChanged(String table) {}
+
+  /** The codes of the rules in spite of which an operator may let a record pass. */
+  default Set<String> acceptableCodes() {
+    throw new RefusedException(
+        "%s is of the kind %s, and only the records of a load can be accepted. Fix or discard the record."
+            .formatted(name(), definition().basics().kind()));
+  }
+
+  /** The errors of a held record's values that do not fit their columns, given its acceptance. */
+  default List<RecordError> unfitValues(Session session, HeldRecord record) {
+    return List.of();
   }
 }

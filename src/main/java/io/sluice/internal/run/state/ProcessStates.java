@@ -31,6 +31,8 @@ public final class ProcessStates {
           KeyedRow.in("sluice_process").key("name", name).set("fingerprint", fingerprint));
     } else if (!stored.get().equals(fingerprint)) {
       session.update("update sluice_process set fingerprint = ? where name = ?", fingerprint, name);
+      // Its rules may differ, so all its loaded rows are to be checked again.
+      session.update("delete from sluice_watched where process = ?", name);
       if (new QuarantineReader(session, name).holdsAny()) {
         Triggers.owe(session, name, Cause.RESOLVER, false);
       }
@@ -55,6 +57,11 @@ public final class ProcessStates {
   /** Waits for the chunk in hand, and lets the run know that what it has read may be outdated. */
   public static void lockForOperator(Session session, String process, int seconds) {
     lock(session, process, seconds);
+    noteEdit(session, process);
+  }
+
+  /** Shows runs and notices that something other than a run has changed what a process has open. */
+  public static void noteEdit(Session session, String process) {
     session.update("update sluice_process set edits = edits + 1 where name = ?", process);
   }
 

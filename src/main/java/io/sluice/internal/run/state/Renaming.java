@@ -21,6 +21,9 @@ public final class Renaming {
           "sluice_trigger",
           "sluice_force",
           "sluice_told",
+          "sluice_told_warning",
+          "sluice_warning",
+          "sluice_watched",
           "sluice_expectation",
           "sluice_absence",
           "sluice_schedule",
@@ -75,6 +78,9 @@ public final class Renaming {
     for (String table :
         List.of(
             "sluice_told",
+            "sluice_told_warning",
+            "sluice_warning",
+            "sluice_watched",
             "sluice_expectation",
             "sluice_absence",
             "sluice_layout",

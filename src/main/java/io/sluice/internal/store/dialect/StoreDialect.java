@@ -69,4 +69,12 @@ public interface StoreDialect extends Dialect {
   default BooleanSupplier shutdownCheck(Connection connection) throws SQLException {
     return () -> false;
   }
+
+  /**
+   * A text that changes when anyone writes to a table, at the latest some seconds after the commit.
+   * It is found without reading the table. Empty if the database cannot tell, as for a view.
+   */
+  default Optional<String> changeMark(SqlRunner sql, String table) {
+    return Optional.empty();
+  }
 }

@@ -4,6 +4,8 @@ import io.sluice.internal.support.Digests;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,28 @@ public final class RowIdentity {
       joined.append('|');
     }
     return joined.substring(0, joined.length() - 1);
+  }
+
+  /** The texts that {@link #join} has joined, if none was null. */
+  public static List<String> split(String joined, int columns) {
+    if (columns == 1) {
+      return List.of(joined);
+    }
+    List<String> texts = new ArrayList<>();
+    StringBuilder text = new StringBuilder();
+    boolean escaped = false;
+    for (int i = 0; i < joined.length(); i++) {
+      char next = joined.charAt(i);
+      if (!escaped && next == '|') {
+        texts.add(text.toString());
+        text.setLength(0);
+      } else if (escaped || next != '\\') {
+        text.append(next);
+      }
+      escaped = !escaped && next == '\\';
+    }
+    texts.add(text.toString());
+    return texts;
   }
 
   public static boolean same(@Nullable Object a, @Nullable Object b) {

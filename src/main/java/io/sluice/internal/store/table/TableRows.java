@@ -224,6 +224,18 @@ public final class TableRows {
     return session.list(completion.apply(query), this::read, parameters);
   }
 
+  /** The table's name in SQL. */
+  public String sql() {
+    return target.table();
+  }
+
+  /** Visits every row, in no particular order. */
+  public void forEach(TargetSession session, Consumer<@Nullable Object[]> visitor) {
+    session.forEach(
+        "select %s from %s".formatted(selection(), target.table()),
+        row -> visitor.accept(read(row)));
+  }
+
   /** Deletes those of all rows that are unwanted, and counts them. */
   public long deleteIf(TargetSession session, Predicate<@Nullable Object[]> unwanted) {
     Deletion deletion = new Deletion(session, unwanted);

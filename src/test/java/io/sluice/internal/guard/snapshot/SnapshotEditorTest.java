@@ -10,6 +10,7 @@ import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.process.ProcessBasics;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.quarantine.Fix;
+import io.sluice.internal.quarantine.record.Acceptance;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordData;
@@ -45,7 +46,7 @@ class SnapshotEditorTest {
             List.of());
     RecordData data =
         new RecordData(null, null, null, null, "", snapshot.content(), null, null, null);
-    HeldRecord record = new HeldRecord(1, "orders", HeldStatus.HELD, 1, data);
+    HeldRecord record = new HeldRecord(1, "orders", HeldStatus.HELD, 1, data, Acceptance.NONE);
     Fix fix = new Fix(Map.of(name, value), false, true);
     // Only a fix of the key asks the database.
     return ExchangeSnapshot.read(

@@ -1,0 +1,109 @@
+package io.sluice.internal.rule;
+
+import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Row;
+import io.sluice.internal.store.Session;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules of a process as they apply to the rows in its table. A row gets a warning if its
+ * reference or parent is gone, or if it breaks a rule that only warns or that has been accepted for
+ * it. Immutable.
+ */
+public final class StoredRowRules {
+  private final RuleScope scope;
+  private final Map<RuleStep, RuleDefinition> rules = new LinkedHashMap<>();
+  private final Set<String> uncheckable = new HashSet<>();
+  private final Set<Reference> references = new LinkedHashSet<>();
+  private final int[] inputs;
+
+  /**
+   * A table on which the warnings of any row may depend.
+   *
+   * @param columns those that matter, in SQL; empty for all
+   */
+  public record Reference(String name, String sql, List<String> columns) {}
+
+  StoredRowRules(Map<RuleStep, RuleDefinition> all, RuleScope scope) {
+    this.scope = scope;
+    all.forEach(this::add);
+    inputs =
+        rules.keySet().stream().flatMapToInt(it -> Arrays.stream(it.inputs())).distinct().toArray();
+  }
+
+  private void add(RuleStep step, RuleDefinition rule) {
+    if (rule instanceof RuleDefinition.Check && step.reads().names(scope.table())) {
+      uncheckable.add(rule.code().text());
+      return;
+    }
+    rules.put(step, rule);
+    if (appliesToAll(rule)) {
+      for (String name : new TreeSet<>(step.reads().tables())) {
+        scope
+            .schema()
+            .planned(name)
+            .ifPresent(it -> references.add(new Reference(name, it.sql(), step.comparedColumns())));
+      }
+    }
+  }
+
+  private static boolean appliesToAll(RuleDefinition rule) {
+    return rule.warns() || !(rule instanceof RuleDefinition.Check);
+  }
+
+  /** Whether a row that has no warning could come to have one. */
+  public boolean watchesAllRows() {
+    return rules.values().stream().anyMatch(StoredRowRules::appliesToAll);
+  }
+
+  public List<Reference> references() {
+    return List.copyOf(references);
+  }
+
+  /**
+   * Whether a rule can be applied only as a row arrives. A check on the process's own table would
+   * find the loaded row itself there.
+   */
+  public boolean isUncheckable(String code) {
+    return uncheckable.contains(code);
+  }
+
+  /** A row of the table, with what the rules read of it. */
+  public Row rowOf(@Nullable Object[] values) {
+    return scope.columns().stored(values, inputs);
+  }
+
+  /** Starts giving chunks of rows their warnings. It caches lookups, so it serves one pass. */
+  public Consumer<List<Row>> open(Session session) {
+    Map<RuleStep, RuleStep.Evaluation> evaluations = new HashMap<>();
+    rules.keySet().forEach(step -> evaluations.put(step, step.open(session, true)));
+    return chunk ->
+        evaluations.forEach(
+            (step, evaluation) -> {
+              List<Row> rows = concerned(step, chunk);
+              if (!rows.isEmpty()) {
+                evaluation.apply(rows);
+              }
+            });
+  }
+
+  private List<Row> concerned(RuleStep step, List<Row> chunk) {
+    RuleDefinition rule = Objects.requireNonNull(rules.get(step));
+    int[] read = step.inputs();
+    return chunk.stream()
+        .filter(
+            row -> row.knows(read) && (appliesToAll(rule) || row.isAccepted(rule.code().text())))
+        .toList();
+  }
+}

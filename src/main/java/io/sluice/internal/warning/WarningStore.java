@@ -1,0 +1,136 @@
+package io.sluice.internal.warning;
+
+import io.sluice.internal.rule.row.RowWarning;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.store.metadata.ColumnType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the warnings of one process. It commits nothing. */
+public record WarningStore(Session session, String process) {
+  private static final List<String> COLUMNS =
+      List.of(
+          "process",
+          "slot",
+          "code",
+          "row_key",
+          "message",
+          "acceptance",
+          "delivery_id",
+          "source",
+          "line",
+          "opened_at");
+
+  /** How many rows have a warning with one code, and when the first and the latest got it. */
+  public record CodeCount(String code, long rows, Instant first, Instant last) {}
+
+  public List<CodeCount> byCode() {
+    return session.list(
+        """
+        select code, count(*), min(opened_at) as first_at, max(opened_at) as last_at
+        from sluice_warning where process = ? group by code order by code
+        """,
+        row ->
+            new CodeCount(
+                row.getString(1),
+                row.getLong(2),
+                SqlValues.instant(row, "first_at"),
+                SqlValues.instant(row, "last_at")),
+        process);
+  }
+
+  boolean hasAny() {
+    return !after("", 1).isEmpty();
+  }
+
+  /** The first warnings with a slot above the given one. The last slot may have further ones. */
+  List<Warning> after(String slot, int limit) {
+    return session.page(
+        "select * from sluice_warning where process = ? and slot > ? order by process, slot",
+        limit,
+        WarningStore::read,
+        process,
+        slot);
+  }
+
+  /** The warnings of those of the slots that have any. */
+  Map<String, List<Warning>> in(Collection<String> slots) {
+    Map<String, List<Warning>> found = new HashMap<>();
+    if (!slots.isEmpty()) {
+      InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
+      String join =
+          session
+              .dialect()
+              .leftJoinByIndex("sluice_warning", "w", "w.process = ? and w.slot = sluice_v0");
+      session.forEach(
+          "select w.* from %s %s where w.code is not null".formatted(given.sql(), join),
+          row -> {
+            Warning warning = read(row);
+            found.computeIfAbsent(warning.slot(), any -> new ArrayList<>()).add(warning);
+          },
+          given.parameter(List.copyOf(slots)),
+          process);
+    }
+    return found;
+  }
+
+  /** Puts some warnings in the place of others, and returns whether they differ. */
+  boolean replace(Map<String, List<Warning>> stored, Collection<Warning> wanted) {
+    Set<Warning> going = new HashSet<>();
+    stored.values().forEach(going::addAll);
+    List<@Nullable Object[]> coming = new ArrayList<>();
+    for (Warning warning : wanted) {
+      if (!going.remove(warning)) {
+        coming.add(valuesOf(warning));
+      }
+    }
+    session.batch(
+        "delete from sluice_warning where process = ? and slot = ? and code = ?",
+        going.stream()
+            .<@Nullable Object[]>map(it -> new Object[] {process, it.slot(), it.code()})
+            .toList());
+    if (!coming.isEmpty()) {
+      session.dialect().insert(session, "sluice_warning", COLUMNS, coming);
+    }
+    return !going.isEmpty() || !coming.isEmpty();
+  }
+
+  private @Nullable Object[] valuesOf(Warning warning) {
+    return new @Nullable Object[] {
+      process,
+      warning.slot(),
+      warning.code(),
+      warning.rowKey(),
+      warning.finding().message(),
+      warning.finding().acceptance(),
+      warning.origin().delivery(),
+      warning.origin().source(),
+      warning.origin().line(),
+      warning.openedAt()
+    };
+  }
+
+  private static Warning read(ResultSet row) throws SQLException {
+    return new Warning(
+        row.getString("slot"),
+        row.getString("row_key"),
+        new RowWarning(
+            row.getString("code"), row.getString("message"), row.getString("acceptance")),
+        new Warning.Origin(
+            SqlValues.longOrNull(row, "delivery_id"),
+            row.getString("source"),
+            SqlValues.longOrNull(row, "line")),
+        SqlValues.instant(row, "opened_at"));
+  }
+}
