@@ -21,7 +21,7 @@ public final class FirstDeliveries {
       InlineTable ids = InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
       String join = session.dialect().leftJoinByIndex("sluice_record", "r", "r.id = sluice_v0");
       session.forEach(
-          "select r.id, r.delivery_id from %s %s where r.delivery_id is not null"
+          "select r.id, coalesce(r.first_delivery_id, r.delivery_id) from %s %s where r.delivery_id is not null"
               .formatted(ids.sql(), join),
           row -> deliveries.put(row.getLong(1), row.getLong(2)),
           ids.parameter(records));

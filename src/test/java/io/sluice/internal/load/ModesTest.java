@@ -189,7 +189,7 @@ class ModesTest extends OnALoad {
     declareWithReference(KEYED);
     deliver(HEADER, "1,ok", "2,no");
     declare(KEYED + KNOWN + "lineage: true");
-    home.deliver("t2.csv", HEADER, "1,ok", "3,ok", "4,no");
+    home.deliver("t2.csv", HEADER, "2,no", "3,ok", "4,no").deliver("t3.csv", HEADER, "4,no");
     work();
     know("no");
 
