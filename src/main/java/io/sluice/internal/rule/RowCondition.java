@@ -15,12 +15,14 @@ import java.util.function.Consumer;
 
 /** A SQL condition that picks rows, where a rule would fail them. */
 public final class RowCondition {
+  private final String key;
   private final Located sql;
   private final RuleScope scope;
   private final RowExpression negation;
 
   /** Adds a problem to the scope if the condition reads the process's own table. */
   public RowCondition(String key, Located sql, RuleScope scope) {
+    this.key = key;
     this.sql = sql;
     this.scope = scope;
     // The line break ends a comment.
@@ -39,14 +41,23 @@ public final class RowCondition {
     return Arrays.stream(negation.inputs()).anyMatch(it -> it == position);
   }
 
-  /** Adds a problem if the database refuses the condition. */
+  /** Adds a problem if the database refuses the SQL, or if that is no condition. */
   public void tryOut(Session session, TrialTables trial) {
     if (trial.incomplete().stream().anyMatch(negation.reads()::names)) {
       return;
     }
     Savepoint savepoint = session.savepoint();
     try {
-      select(session, List.of(), row -> {}, (row, reason) -> {});
+      // H2 would take any number but 0 for true.
+      if (new RowExpression(sql, null, scope).isBoolean(session)) {
+        select(session, List.of(), row -> {}, (row, reason) -> {});
+      } else {
+        scope
+            .problems()
+            .add(
+                sql.place(),
+                key + " must be a condition, which is true or false, such as \"action = 'D'\".");
+      }
     } catch (StoreException e) {
       if (!FailureClassifier.isMistake(e)) {
         throw e;

@@ -9,6 +9,7 @@ import io.sluice.internal.store.dialect.InlineTable;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.store.StoreException;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -70,6 +71,18 @@ final class RowExpression {
       Session session, List<Row> chunk, Result result, BiConsumer<Row, String> failure) {
     String query = "select sluice_n, false from " + rows.sql() + " where not " + sql;
     run(session, query, chunk, result, failure);
+  }
+
+  /** Whether the database gives the expression the type boolean. */
+  boolean isBoolean(Session session) {
+    // The outer join gives one row, though the inline table has none.
+    String query =
+        "select sluice_value from (select 1 as sluice_one) sluice_a left join (select %s as sluice_value from %s) sluice_b on true"
+            .formatted(sql, rows.sql());
+    return session
+        .find(query, row -> row.getMetaData().getColumnType(1), rows.parameters(List.of(), bound))
+        .filter(type -> type == Types.BOOLEAN || type == Types.BIT)
+        .isPresent();
   }
 
   /** One row may break the statement, as by dividing by zero. Halving the chunk finds it. */

@@ -1,8 +1,10 @@
 package io.sluice.internal.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -150,6 +152,15 @@ class DeletingRowsTest extends OnALoad {
 
     assertThat(table()).containsExactly("1,,a,", "2,,b,");
     assertThat(home.openErrors()).containsExactly("1,DELETE_UNDECIDED", "2,BAD_N");
+  }
+
+  @Test
+  void anExpressionThatIsNoConditionIsRefused() {
+    for (String sql : List.of("id + 1", "op", "1")) {
+      declare(LOAD.replace("op = 'D'", sql));
+
+      assertThatThrownBy(this::checked).hasMessageContaining("deleteWhen must be a condition");
+    }
   }
 
   @Test
