@@ -55,6 +55,9 @@ final class LoadRun implements RunPlan {
   @Override
   public List<Supplier<Optional<Pass<?, ?>>>> stage() {
     checkFileName();
+    if (plan.definition().hasFullFiles() && !plan.mode().removesRows()) {
+      run.spareForce();
+    }
     stageDelivery();
     return List.of(() -> run.delivery().flatMap(this::overDelivery), this::overHeld);
   }

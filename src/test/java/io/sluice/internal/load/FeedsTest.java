@@ -89,6 +89,35 @@ class FeedsTest extends OnALoad {
   }
 
   @Test
+  void aLateFullFileLeavesNewerRowsAndRecordsThatItDoesNotName() {
+    feed(", snapshot: 't_full_*'", KEYED + KNOWN + "version: day");
+    know("ok");
+    send("full_20240101", "1,ok", "2,ok", "3,no");
+    send("delta_20240105", "8,no", "9,ok");
+    send("full_20240103", "1,ok");
+    know("no");
+
+    assertThat(table()).containsExactly("1,2024-01-03,ok", "8,2024-01-05,no", "9,2024-01-05,ok");
+    assertThat(home.quarantine()).containsExactly("3,superseded", "8,released");
+  }
+
+  @Test
+  void aDeltaUsesUpAForceOnlyIfItNeedsIt() {
+    feed(", snapshot: 't_full_*'", KEYED + "maxRemoved: 1\ndeleteWhen: \"name = 'gone'\"");
+    send("full_20240101", "1,a", "2,a", "3,a", "4,a", "5,a", "6,a", "7,a", "8,a");
+    trigger(false, true);
+    send("delta_20240102", "8,gone");
+    send("full_20240103", "1,a", "2,a", "3,a", "4,a", "5,a");
+    assertThat(table()).hasSize(5);
+    assertThat(send("delta_20240104", "4,gone", "5,gone").get(0)).contains("rejected");
+
+    trigger(false, true);
+    send("delta_20240104", "4,gone", "5,gone");
+    assertThat(table()).hasSize(3);
+    assertThat(send("full_20240105", "1,a").get(0)).contains("rejected");
+  }
+
+  @Test
   void eachFileReplacesItsDay() {
     feed("", COLUMNS + "mode: replace\ntogether: [day]");
     send("a_20240101", "1,a", "2,b");

@@ -65,6 +65,11 @@ public record LoadDefinition(
     return snapshots != null && snapshots.matches(file) ? LoadMode.SNAPSHOT : mode;
   }
 
+  /** Whether some of its files are full files, and the others deltas. */
+  public boolean hasFullFiles() {
+    return snapshots() != null;
+  }
+
   private @Nullable Glob snapshots() {
     return source instanceof LoadSource.Files files ? files.snapshot() : null;
   }
@@ -87,7 +92,7 @@ public record LoadDefinition(
   @Override
   public Optional<ProcessTarget> target() {
     // deleteWhen removes only the keys that a delivery names, so it leaves others' rows alone.
-    boolean removesAbsentRows = mode.removesRows() || snapshots() != null;
+    boolean removesAbsentRows = mode.removesRows() || hasFullFiles();
     return Optional.of(new ProcessTarget(tableSpec(), table.place(), removesAbsentRows));
   }
 

@@ -13,6 +13,7 @@ import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.warning.RowRecheck;
 import java.sql.Savepoint;
 import java.util.List;
@@ -110,7 +111,10 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
     if (delivery != null) {
       DeliveryLimits limits = new DeliveryLimits(plan, run.session(), counts.plus(removed));
       limits.checkHeld(firstHeld);
-      limits.checkRemoved(remover == null ? 0 : remover.awaitingRelease(), run.isForced());
+      limits.checkEmptied();
+      limits
+          .excessRemoval(remover == null ? 0 : remover.awaitingRelease())
+          .ifPresent(this::rejectUnlessForced);
       if (survey != null) {
         AbsentRecords.supersede(plan, run, delivery, survey);
       }
@@ -121,5 +125,12 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
     }
     run.count(removed);
     return Optional.empty();
+  }
+
+  private void rejectUnlessForced(String reason) {
+    if (!run.isForced()) {
+      throw RunException.rejected(reason);
+    }
+    run.useUpForce();
   }
 }

@@ -6,6 +6,7 @@ import io.sluice.internal.process.value.RowLimit;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
+import java.util.Optional;
 
 /**
  * Rejects a delivery that holds or removes more than its process allows.
@@ -23,8 +24,7 @@ record DeliveryLimits(LoadPlan plan, Session session, Counts counts) {
     }
   }
 
-  /** So many further rows will go when the held groups are released. */
-  void checkRemoved(long awaitingRelease, boolean forced) {
+  void checkEmptied() {
     if (plan.mode() == LoadMode.SNAPSHOT
         && counts.removed() > 0
         && !plan.definition().allowEmpty()
@@ -32,33 +32,41 @@ record DeliveryLimits(LoadPlan plan, Session session, Counts counts) {
       throw RunException.rejected(
           "the snapshot would empty the table, which needs \"allowEmpty: true\"");
     }
-    if (forced || !(plan.mode().removesRows() || plan.limitsDeletions())) {
-      return;
+  }
+
+  /**
+   * Says by how much the delivery removes too many rows, if it does.
+   *
+   * @param awaitingRelease so many further rows will go when the held groups are released
+   */
+  Optional<String> excessRemoval(long awaitingRelease) {
+    if (!plan.mode().removesRows() && !plan.limitsDeletions()) {
+      return Optional.empty();
     }
     RowLimit declared = plan.definition().maxRemoved();
     if (declared == null) {
-      checkShrinkage(awaitingRelease);
-    } else if (counts.removed() > 0 && declared.isExceededBy(counts.removed(), rowsBefore())) {
-      throw tooManyRemoved(counts.removed(), declared);
+      return excessShrinkage(awaitingRelease);
     }
+    return counts.removed() > 0 && declared.isExceededBy(counts.removed(), rowsBefore())
+        ? Optional.of(tooManyRemoved(counts.removed(), declared))
+        : Optional.empty();
   }
 
-  private void checkShrinkage(long awaitingRelease) {
+  private Optional<String> excessShrinkage(long awaitingRelease) {
     // Without a key, a row that has only changed counts as removed and inserted.
     long going = counts.removed() - (plan.hasKey() ? 0 : counts.inserted()) + awaitingRelease;
     boolean meantToEmpty = plan.definition().allowEmpty() && counts.selected() == 0;
-    if (!meantToEmpty && RowLimit.USUAL_REMOVAL.isExceededByMany(going, this::rowsBefore)) {
-      throw tooManyRemoved(going, RowLimit.USUAL_REMOVAL);
-    }
+    return !meantToEmpty && RowLimit.USUAL_REMOVAL.isExceededByMany(going, this::rowsBefore)
+        ? Optional.of(tooManyRemoved(going, RowLimit.USUAL_REMOVAL))
+        : Optional.empty();
   }
 
   private long rowsBefore() {
     return plan.table().count(session) - counts.inserted() + counts.removed();
   }
 
-  private RunException tooManyRemoved(long rows, RowLimit limit) {
-    return RunException.rejected(
-        "%d of %d rows would be removed, more than maxRemoved (%s) allows; \"sluice trigger %s --force\" lets the next delivery pass"
-            .formatted(rows, rowsBefore(), limit, plan.process()));
+  private String tooManyRemoved(long rows, RowLimit limit) {
+    return "%d of %d rows would be removed, more than maxRemoved (%s) allows; \"sluice trigger %s --force\" lets the next delivery pass"
+        .formatted(rows, rowsBefore(), limit, plan.process());
   }
 }

@@ -34,6 +34,8 @@ public final class LoadPlan {
   private final NameFields nameFields;
   private final LoadMode mode;
   private final List<@Nullable Cell> nameCells;
+  private final int version;
+  private final @Nullable Object fileVersion;
   private final WatchedTable watched;
 
   public LoadPlan(
@@ -61,6 +63,8 @@ public final class LoadPlan {
             it -> rules.readsColumn(it) || (deleteWhen != null && deleteWhen.readsColumn(it)));
     mode = definition.mode();
     nameCells = nameFields.cellsOf(null);
+    version = definition.version() == null ? -1 : columns.names().indexOf(definition.version());
+    fileVersion = null;
     watched = new WatchedTable(definition.name(), table, columns, key, rules);
   }
 
@@ -80,6 +84,11 @@ public final class LoadPlan {
     nameFields = load.nameFields;
     mode = definition.modeOf(file);
     nameCells = nameFields.cellsOf(file);
+    version = load.version;
+    fileVersion =
+        version >= 0 && definition.naming().fills(columns.names().get(version))
+            ? columns.read(nameCells, null).values()[version]
+            : null;
   }
 
   /**
@@ -88,6 +97,17 @@ public final class LoadPlan {
    */
   public LoadPlan forFile(@Nullable String name) {
     return name == null ? this : new LoadPlan(this, name);
+  }
+
+  /** Whether the file's name gives all its rows their version. */
+  public boolean hasFileVersion() {
+    return fileVersion != null;
+  }
+
+  /** Whether a row has a higher version than the one in the file's name. */
+  public boolean isNewerThanFile(@Nullable Object[] row) {
+    Object ofRow = fileVersion == null ? null : row[version];
+    return fileVersion != null && ofRow != null && RowIdentity.compare(fileVersion, ofRow) < 0;
   }
 
   public NameFields nameFields() {

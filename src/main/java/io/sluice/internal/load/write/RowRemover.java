@@ -109,7 +109,7 @@ public final class RowRemover {
   }
 
   private boolean goes(@Nullable Object[] stored) {
-    boolean goes = isUnwanted(stored);
+    boolean goes = !plan.isNewerThanFile(stored) && isUnwanted(stored);
     // Equal rows share their warnings, which stay as long as one of them does.
     if (goes && (plan.hasKey() || standing.count(plan.identityOf(stored)) == 0)) {
       warnings.clear(stored);

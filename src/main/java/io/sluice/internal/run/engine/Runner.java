@@ -138,7 +138,7 @@ final class Runner {
     if (delivery.readThrough() != null) {
       ProcessStates.readThrough(run.session(), run.process(), delivery.readThrough());
     }
-    if (run.isForced()) {
+    if (run.isForced() && !run.sparesForce()) {
       run.useUpForce();
     }
   }

@@ -52,6 +52,7 @@ public final class Run {
   private Counts counts;
   private Counts committed;
   private long position;
+  private boolean sparesForce;
 
   /**
    * Where a run takes place.
@@ -191,6 +192,15 @@ public final class Run {
   /** Whether {@code trigger --force} lets this delivery pass. Loading it uses that up. */
   public boolean isForced() {
     return force > 0;
+  }
+
+  /** Leaves the force to a later delivery, unless this run calls {@link #useUpForce}. */
+  public void spareForce() {
+    sparesForce = true;
+  }
+
+  public boolean sparesForce() {
+    return sparesForce;
   }
 
   /** Takes effect with the next commit. The end of a run with a delivery does this by itself. */
