@@ -118,6 +118,19 @@ class FeedsTest extends OnALoad {
   }
 
   @Test
+  void aFullFileWithoutTheColumnOfDeleteWhenNeedsItToBeOptional() {
+    String keys = KEYED.replace("name: text", "name: text, op: %s") + "deleteWhen: op = 'D'";
+    feed(", snapshot: 't_full_*'", keys.formatted("text"));
+    assertThat(send("full_20240101", "1,a").get(0))
+        .contains(
+            "lacks op: id,name (if full files come without op, set \"optional: true\" there)");
+    assertThat(send("delta_20240102", "1,a").get(0)).endsWith("lacks op: id,name");
+
+    feed(", snapshot: 't_full_*'", keys.formatted("{type: text, optional: true}"));
+    assertThat(send("full_20240101", "1,a")).containsExactly("t file: 1 selected, 1 inserted");
+  }
+
+  @Test
   void eachFileReplacesItsDay() {
     feed("", COLUMNS + "mode: replace\ntogether: [day]");
     send("a_20240101", "1,a", "2,b");

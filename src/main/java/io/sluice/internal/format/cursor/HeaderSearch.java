@@ -56,7 +56,8 @@ public final class HeaderSearch {
           ? FileRejections.empty()
           : new UnreadableFileException("the first " + MOST_LINES + " lines are empty");
     }
-    return new UnreadableFileException(
+    return UnreadableFileException.lacking(
+        nearest.missing.stream().map(FileField::name).toList(),
         "no header "
             + (toTheEnd ? "" : "in the first " + MOST_LINES + " lines ")
             + "names the declared columns; the nearest is "

@@ -8,6 +8,7 @@ import io.sluice.internal.format.survey.FileSurvey;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.definition.LoadSource;
 import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.rule.RowCondition;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.Staging;
@@ -20,6 +21,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
@@ -115,7 +117,25 @@ public final class FileInput implements LoadInput {
     if (Delivery.startsAsRows(content)) {
       fields = fields.stream().map(FileField::asOptional).toList();
     }
-    return FileSurvey.of(content, name, files.layout(), fields, limits);
+    try {
+      return FileSurvey.of(content, name, files.layout(), fields, limits);
+    } catch (UnreadableFileException e) {
+      throw lacksOnlyDeletionMarks(name, e.missingFields())
+          ? new UnreadableFileException(
+              "%s (if full files come without %s, set \"optional: true\" there)"
+                  .formatted(e.getMessage(), String.join(", ", e.missingFields())),
+              e)
+          : e;
+    }
+  }
+
+  /** Many senders put the column that marks a deletion only into their deltas. */
+  private boolean lacksOnlyDeletionMarks(String file, List<String> missing) {
+    RowCondition deleteWhen = plan.deleteWhen();
+    return deleteWhen != null
+        && plan.definition().modeOf(file) == LoadMode.SNAPSHOT
+        && !missing.isEmpty()
+        && Arrays.stream(plan.columns().positionsOf(missing)).allMatch(deleteWhen::readsColumn);
   }
 
   /** Of the unpacked bytes, since packing the same file again gives different ones. */
