@@ -555,7 +555,7 @@ components:
       properties: {id: *count, acted_at: *time, actor: *text, action: *text, process: *maybeText, records: *maybeCount, detail: *maybeText}
     Forecast:
       type: object
-      required: [process, source, status, message, selected, inserted, updated, removed, skipped, held, released, errors, held_rows]
+      required: [process, source, status, message, selected, inserted, updated, removed, skipped, held, released, errors, warnings, held_rows]
       properties:
         process: *text
         source: *maybeText
@@ -569,6 +569,7 @@ components:
         held: *count
         released: *count
         errors: {type: array, items: {type: object, required: [code, rows], properties: {code: *text, rows: *count}}}
+        warnings: {type: array, items: {type: object, required: [code, rows], properties: {code: *text, rows: *count}}}
         held_rows:
           type: array
           items:

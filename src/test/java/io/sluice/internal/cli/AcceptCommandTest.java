@@ -111,4 +111,13 @@ class AcceptCommandTest extends CommandsOnBothDatabases {
     assertThat(cli.sluice("quarantine", "accept", "--process", "post", "--reason", "fine").err())
         .contains("only the records of a load can be accepted");
   }
+
+  @Test
+  void aDryRunCountsTheWarningsOfAFileAndLeavesNone() {
+    cli.out("quarantine", "accept", "1", "--reason", "fine");
+
+    assertThat(cli.out("check", cli.write("stock9", FILE).toString()))
+        .contains("1 row would load with the warning LARGE.");
+    assertThat(warnings()).isEmpty();
+  }
 }

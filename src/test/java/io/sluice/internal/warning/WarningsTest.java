@@ -179,6 +179,16 @@ class WarningsTest extends OnBothDatabases {
   }
 
   @Test
+  void aRunThatIsOwedDoesNotTakeThePlaceOfWatching() {
+    home.load("cities", "key: [name]\ncolumns: {name: text}").load("orders", ORDERS);
+    home.deliver("cities1", "name", "Ulm").deliver("orders1", "shop,id,city", "a,1,Ulm").runOnce();
+    home.execute("delete from cities");
+    home.trigger("orders").runOnce();
+
+    assertThat(warnings()).containsExactly("NO_CITY,a|1,");
+  }
+
+  @Test
   void largeTablesAreWatchedForSqlWhileSluiceRuns() {
     loadLargeTables();
     home.set("sluice.resolver.every", "100ms").start();

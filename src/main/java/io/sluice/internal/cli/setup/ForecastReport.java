@@ -5,7 +5,9 @@ import io.sluice.internal.cli.command.ListOptions;
 import io.sluice.internal.cli.output.Output;
 import io.sluice.internal.cli.output.Shell;
 import io.sluice.internal.cli.output.TextTable;
+import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.operate.check.CheckShapes;
+import io.sluice.internal.operate.check.FileCheck.CodeCount;
 import io.sluice.internal.operate.check.FileCheck.Forecast;
 import io.sluice.internal.operate.control.RunShapes;
 import io.sluice.internal.operate.records.RecordShapes;
@@ -53,6 +55,11 @@ record ForecastReport(Shell shell, ListOptions options) {
               .only("line", "codes", "payload")
               .with("reasons", ForecastReport::reasons));
       out.line("");
+    }
+    for (CodeCount warning : forecast.warnings()) {
+      out.line(
+          "%s would load with the warning %s."
+              .formatted(Texts.count(warning.rows(), "row"), warning.code()));
     }
     out.line("Nothing was changed.");
   }

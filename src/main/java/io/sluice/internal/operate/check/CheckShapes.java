@@ -51,6 +51,7 @@ public final class CheckShapes {
         .withAll(RunShapes.RUN.only("process", "source", "status", "message"), Forecast::run)
         .withAll(RunShapes.COUNTS, forecast -> forecast.run().counts())
         .with("errors", forecast -> CODES.many(forecast.errors()))
+        .with("warnings", forecast -> CODES.many(forecast.warnings()))
         .with("held_rows", forecast -> new Shape.Many<>(held, forecast.held(), limit));
   }
 }

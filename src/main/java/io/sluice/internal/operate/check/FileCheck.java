@@ -30,9 +30,13 @@ public record FileCheck(PreparedProcesses processes) {
    *
    * @param held can be visited only while the dry run lasts
    */
-  public record Forecast(RunReport run, List<CodeCount> errors, Listing<RecordSummary> held) {}
+  public record Forecast(
+      RunReport run,
+      List<CodeCount> errors,
+      List<CodeCount> warnings,
+      Listing<RecordSummary> held) {}
 
-  /** How many records would be held with an error. */
+  /** How many records would be held with an error, or would load with a warning. */
   public record CodeCount(String code, long rows) {}
 
   /**
@@ -47,7 +51,9 @@ public record FileCheck(PreparedProcesses processes) {
         processes.find(name).orElseThrow(),
         file,
         (session, run) ->
-            inspection.apply(new Forecast(run, codes(session, name), held(session, name))));
+            inspection.apply(
+                new Forecast(
+                    run, codes(session, name), warnings(session, name), held(session, name))));
   }
 
   private static List<CodeCount> codes(Session session, String process) {
@@ -61,6 +67,17 @@ public record FileCheck(PreparedProcesses processes) {
         .plus(NEWLY_HELD)
         .plus("group by e.code order by e.code")
         .list(session, row -> new CodeCount(row.getString(1), row.getLong(2)));
+  }
+
+  private static List<CodeCount> warnings(Session session, String process) {
+    return session.list(
+        """
+        select code, count(*) from sluice_warning where process = ? and delivery_id = ?
+        group by code order by code
+        """,
+        row -> new CodeCount(row.getString(1), row.getLong(2)),
+        process,
+        DryRun.ID);
   }
 
   private static Listing<RecordSummary> held(Session session, String process) {

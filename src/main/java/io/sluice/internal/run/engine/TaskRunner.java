@@ -142,6 +142,10 @@ final class TaskRunner {
       session.commit();
     } else if (!owed.isEmpty()) {
       RunStatus status = answer(session, process, owed);
+      if (status == RunStatus.DONE && task.looks()) {
+        // The run stands in for a look at what is held, but not at what is loaded.
+        resolver.watchRows(new Resolver.Look(session, process));
+      }
       return unlessFailed(status, status == RunStatus.DONE ? Outcome.RECHECKED : Outcome.RAN);
     }
     if (task.looks()) {
