@@ -1,13 +1,14 @@
 package io.sluice.internal.warning;
 
 import io.sluice.internal.rule.row.Row;
-import io.sluice.internal.rule.row.RowWarning;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,13 +20,13 @@ public final class WarningWriter {
 
   private final WatchedTable table;
   private final WarningStore store;
-  private final Map<String, Change> changes = new LinkedHashMap<>();
+  private final Set<String> changed = new HashSet<>();
+  private final Map<String, Warned> warned = new HashMap<>();
 
   /** While the process has no warnings, a row without any costs nothing. */
   private boolean hasAny;
 
-  private record Change(
-      @Nullable Object[] values, List<RowWarning> findings, Warning.@Nullable Origin origin) {}
+  private record Warned(Row row, Warning.Origin origin) {}
 
   public WarningWriter(WatchedTable table, Session session) {
     this.table = table;
@@ -36,39 +37,44 @@ public final class WarningWriter {
   /** The table has this row now, so its warnings take the place of any that it had. */
   public void warn(Row row, Warning.Origin origin) {
     hasAny = true;
-    note(new Change(row.values(), row.warnings(), origin));
+    String slot = table.slotOf(row.values());
+    warned.put(slot, new Warned(row, origin));
+    note(slot);
   }
 
   /** The row has been removed, or has been written and breaks no rule. */
   public void clear(@Nullable Object[] values) {
     if (hasAny) {
-      note(new Change(values, List.of(), null));
+      String slot = table.slotOf(values);
+      warned.remove(slot);
+      note(slot);
     }
   }
 
-  private void note(Change change) {
-    changes.put(table.slotOf(change.values()), change);
-    if (changes.size() == ROWS_PER_WRITE) {
+  private void note(String slot) {
+    changed.add(slot);
+    if (changed.size() == ROWS_PER_WRITE) {
       write();
     }
   }
 
   /** Writes what has been noted. To be called before the rows are committed. */
   public void write() {
-    Map<String, List<Warning>> stored = store.in(changes.keySet());
+    Map<String, List<Warning>> stored = store.in(changed);
     List<Warning> wanted = new ArrayList<>();
     Instant now = Instant.now();
-    changes.forEach(
-        (slot, change) ->
+    warned.forEach(
+        (slot, it) ->
             wanted.addAll(
                 table.warningsOf(
                     slot,
-                    change.values(),
-                    change.findings(),
-                    change.origin(),
+                    it.row().values(),
+                    it.row().warnings(),
+                    it.origin(),
                     stored.getOrDefault(slot, List.of()),
                     now)));
     store.replace(stored, wanted);
-    changes.clear();
+    changed.clear();
+    warned.clear();
   }
 }
