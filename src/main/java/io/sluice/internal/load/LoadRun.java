@@ -126,7 +126,7 @@ final class LoadRun implements RunPlan {
     // A second session must not come to wait for a lock that this one keeps from chunk to chunk.
     boolean commitsEachChunk = delivery.stored() && plan.streamsDeliveries();
     return new ReadAhead<>(
-        commitsEachChunk ? new ValidatedRows(plan, rows, database.session()) : rows);
+        commitsEachChunk ? new ValidatedRows(plan, rows, database.session()) : rows, 2);
   }
 
   private Optional<Pass<?, ?>> overHeld() {
@@ -147,6 +147,6 @@ final class LoadRun implements RunPlan {
       return RowSources.held(plan, run.session());
     }
     Session reading = database.session();
-    return new ReadAhead<>(new ValidatedRows(plan, RowSources.held(plan, reading), reading));
+    return new ReadAhead<>(new ValidatedRows(plan, RowSources.held(plan, reading), reading), 2);
   }
 }

@@ -84,6 +84,29 @@ public final class StoredRowRules {
     return scope.columns().stored(values, inputs);
   }
 
+  /**
+   * For each rule that applies to all rows, the columns that it reads. Empty if one of those rules
+   * is a check, whose values may be as many as the rows.
+   */
+  public List<int[]> lookedUpColumns() {
+    List<RuleStep> steps =
+        rules.keySet().stream()
+            .filter(it -> appliesToAll(Objects.requireNonNull(rules.get(it))))
+            .toList();
+    return steps.stream().anyMatch(it -> rules.get(it) instanceof RuleDefinition.Check)
+        ? List.of()
+        : steps.stream().map(RuleStep::inputs).toList();
+  }
+
+  /** A row of which only some columns are known, so that no other rule applies to it. */
+  public Row rowOf(@Nullable Object[] values, int[] known) {
+    Row row = scope.columns().stored(values, known);
+    Arrays.stream(inputs)
+        .filter(it -> Arrays.stream(known).noneMatch(one -> one == it))
+        .forEach(row::forget);
+    return row;
+  }
+
   /** Starts giving chunks of rows their warnings. It caches lookups, so it serves one pass. */
   public Consumer<List<Row>> open(Session session) {
     Map<RuleStep, RuleStep.Evaluation> evaluations = new HashMap<>();

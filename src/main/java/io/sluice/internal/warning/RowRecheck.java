@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,42 @@ public final class RowRecheck {
     this.session = session;
     store = new WarningStore(session, table.process());
     rules = table.rules().open(session);
+  }
+
+  /**
+   * Like {@link #allRows}. A reference mostly changes without harm to any row, and then the
+   * distinct values that the rows look up tell that far more quickly.
+   */
+  boolean afterChangedReference() {
+    List<int[]> lookedUp = table.rules().lookedUpColumns();
+    boolean mayWarn = lookedUp.isEmpty() || lookedUp.stream().anyMatch(this::lacksAnyValue);
+    return mayWarn ? allRows() : warnedRows();
+  }
+
+  private boolean lacksAnyValue(int[] columns) {
+    List<Row> chunk = new ArrayList<>();
+    AtomicBoolean lacks = new AtomicBoolean();
+    Runnable checkChunk =
+        () -> {
+          if (!lacks.get()) {
+            rules.accept(chunk);
+            lacks.set(chunk.stream().anyMatch(row -> !row.warnings().isEmpty()));
+          }
+          chunk.clear();
+        };
+    table
+        .rows()
+        .forEachDistinct(
+            session,
+            columns,
+            values -> {
+              chunk.add(table.rules().rowOf(values, columns));
+              if (chunk.size() == CHUNK_ROWS) {
+                checkChunk.run();
+              }
+            });
+    checkChunk.run();
+    return lacks.get();
   }
 
   /** Checks every row of the table, and returns whether a warning has changed. */

@@ -47,11 +47,14 @@ public final class RowWatcher {
       return false;
     }
     if (ReferenceDigests.isSmall(session, table.rows().sql())) {
-      return checkAll(session, digests.ifCheap(session).orElse(""));
+      remember(session, digests.ifCheap(session).orElse(""));
+      return new RowRecheck(table, session).allRows();
     }
     String digest = digests.ofAll(session);
     boolean changed =
-        digest.equals(storedDigest(session)) ? checkWarned(store) : checkAll(session, digest);
+        remember(session, digest)
+            ? new RowRecheck(table, session).afterChangedReference()
+            : checkWarned(store);
     long took = System.nanoTime() - start;
     if (took > LONG_LOOK.toNanos()) {
       pausedUntil = start + took * PAUSE_FACTOR;
@@ -59,12 +62,14 @@ public final class RowWatcher {
     return changed;
   }
 
-  private boolean checkAll(Session session, String digest) {
-    if (!digest.equals(storedDigest(session))) {
+  /** Stores the digest, and tells whether it is new. */
+  private boolean remember(Session session, String digest) {
+    boolean isNew = !digest.equals(storedDigest(session));
+    if (isNew) {
       session.upsert(
           KeyedRow.in("sluice_watched").key("process", table.process()).set("digest", digest));
     }
-    return new RowRecheck(table, session).allRows();
+    return isNew;
   }
 
   /** Someone may have corrected or deleted such a row by SQL. */

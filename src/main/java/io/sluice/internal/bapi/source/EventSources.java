@@ -43,7 +43,8 @@ public record EventSources(
           new ReadAhead<>(
               evaluated(
                   new TableEventReader(bound, settings, snapshot, siblings, filter),
-                  snapshot.session()));
+                  snapshot.session()),
+              2);
       return new Source<>() {
         @Override
         public List<MappedEvent> next() {

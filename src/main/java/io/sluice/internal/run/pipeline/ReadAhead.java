@@ -3,32 +3,50 @@ package io.sluice.internal.run.pipeline;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.support.DaemonThreads;
 import io.sluice.internal.support.OutOfMemory;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Reads the next chunk on a thread of its own, while the caller works on this one. */
+/** Reads the next chunks on a thread of its own, while the caller works on this one. */
 public final class ReadAhead<T> implements Source<T> {
   private final Source<T> chunks;
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(task -> DaemonThreads.of("sluice-reader", task));
-  private CompletableFuture<List<T>> coming;
+  private final Deque<CompletableFuture<List<T>>> coming = new ArrayDeque<>();
+  private volatile boolean closed;
 
-  /** Closing it closes the source. */
-  public ReadAhead(Source<T> chunks) {
+  /**
+   * Closing it closes the source.
+   *
+   * @param depth how many chunks it reads ahead. Two keep both threads busy when chunks take turns
+   *     being slow
+   */
+  public ReadAhead(Source<T> chunks, int depth) {
     this.chunks = chunks;
-    coming = CompletableFuture.supplyAsync(chunks::next, thread);
+    coming.add(CompletableFuture.supplyAsync(chunks::next, thread));
+    while (coming.size() < depth) {
+      readAfterLast();
+    }
+  }
+
+  /** Nothing is read after the end, or after a failure. */
+  private void readAfterLast() {
+    coming.add(
+        coming
+            .getLast()
+            .thenApplyAsync(last -> last.isEmpty() || closed ? List.of() : chunks.next(), thread));
   }
 
   @Override
   public List<T> next() {
     try {
-      List<T> chunk = coming.join();
-      if (!chunk.isEmpty()) {
-        coming = CompletableFuture.supplyAsync(chunks::next, thread);
-      }
+      List<T> chunk = coming.getFirst().join();
+      readAfterLast();
+      coming.removeFirst();
       return chunk;
     } catch (CompletionException e) {
       OutOfMemory.notice(e);
@@ -41,7 +59,8 @@ public final class ReadAhead<T> implements Source<T> {
   /** Waits for the chunk in hand, since H2 closes its file when a thread in it is interrupted. */
   @Override
   public void close() {
-    coming.exceptionally(unwanted -> List.of()).join();
+    closed = true;
+    coming.getLast().exceptionally(unwanted -> List.of()).join();
     thread.shutdown();
     chunks.close();
   }

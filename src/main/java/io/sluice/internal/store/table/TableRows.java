@@ -236,6 +236,23 @@ public final class TableRows {
         row -> visitor.accept(read(row)));
   }
 
+  /** Visits each combination of values that some columns have, as a row with only those. */
+  public void forEachDistinct(
+      TargetSession session, int[] positions, Consumer<@Nullable Object[]> visitor) {
+    List<StoredColumn> columns = Arrays.stream(positions).mapToObj(target.columns()::get).toList();
+    session.forEach(
+        "select distinct %s from %s"
+            .formatted(
+                columns.stream().map(StoredColumn::sql).collect(joining(", ")), target.table()),
+        row -> {
+          @Nullable Object[] values = new Object[target.columns().size()];
+          for (int i = 0; i < positions.length; i++) {
+            values[positions[i]] = columns.get(i).read(row, i + 1);
+          }
+          visitor.accept(values);
+        });
+  }
+
   /** Deletes those of all rows that are unwanted, and counts them. */
   public long deleteIf(TargetSession session, Predicate<@Nullable Object[]> unwanted) {
     Deletion deletion = new Deletion(session, unwanted);

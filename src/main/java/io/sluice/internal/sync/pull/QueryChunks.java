@@ -37,7 +37,7 @@ final class QueryChunks implements Source<MappedDocument> {
     this.reply = reply;
 
     sortedReader = reply.secondReader();
-    ahead = new ReadAhead<>(this::read);
+    ahead = new ReadAhead<>(this::read, 1);
   }
 
   /** The chunk is empty only once the reply has proved complete. */
