@@ -135,7 +135,7 @@ class ColumnAndRuleKeysTest {
         .containsExactly("name");
     assertThat(((RuleDefinition.Parent) rules.get(1)).process()).hasToString("p");
     assertThat(rules.get(2))
-        .hasToString("Check[code=MISSING_NAME, message=Say who., sql=name <> '']");
+        .hasToString("Check[code=MISSING_NAME, message=Say who., warns=false, sql=name <> '']");
   }
 
   @Test
@@ -160,7 +160,7 @@ class ColumnAndRuleKeysTest {
         p.yaml:8:25: match needs at least one pair of columns, such as {customer_id: id}
         p.yaml:8:36: valid needs "from", "to" or both
         p.yaml:10:42: "name" is filled by the rule E already
-        p.yaml:11:35: unknown key "where". Use one of: match, message, parent.
+        p.yaml:11:35: unknown key "where". Use one of: match, message, parent, severity.
         """);
   }
 
