@@ -27,6 +27,7 @@ public final class Session implements TargetSession {
   private @Nullable String hostZone;
 
   private boolean inHostZone;
+  private boolean committedLazily;
   private BooleanSupplier shutDown = () -> false;
 
   Session(Connection connection, StoreDialect dialect) {
@@ -76,6 +77,30 @@ public final class Session implements TargetSession {
 
   public long nextId(String sequence) {
     return number("select nextval('" + sequence + "')");
+  }
+
+  /**
+   * Commits without waiting for the disk. The work survives the death of this process. A crash of
+   * the database may undo it, but only as a whole and together with every later commit, and no
+   * longer once this session has committed durably.
+   *
+   * <p>So it is for work that will be done again if it is lost. Nothing outside the database may
+   * rely on it meanwhile: no sender is answered, no file is moved, and no other system is written
+   * to, by this session or by one that merely reads it.
+   */
+  public void commitLazily() {
+    dialect.skipWaitForDisk(this);
+    commit();
+    committedLazily = true;
+  }
+
+  @Override
+  public void commitDurably() {
+    if (committedLazily) {
+      dialect.ensureWaitForDisk(this);
+    }
+    TargetSession.super.commitDurably();
+    committedLazily = false;
   }
 
   @Override

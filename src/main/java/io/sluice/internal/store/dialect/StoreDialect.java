@@ -58,6 +58,16 @@ public interface StoreDialect extends Dialect {
     return "savepoint " + name;
   }
 
+  /** Lets the commit of the open transaction return before it has reached the disk. */
+  default void skipWaitForDisk(SqlRunner sql) {
+    // An embedded database waits only when it is told to flush its commits.
+  }
+
+  /** Makes the commit of the open transaction wait for earlier ones, even if it writes nothing. */
+  default void ensureWaitForDisk(SqlRunner sql) {
+    // Flushing the commits takes the earlier ones along.
+  }
+
   /**
    * Like {@link #flushCommits}, on a host application's connection, which must not be committed.
    */
