@@ -13,6 +13,7 @@ import io.sluice.internal.bapi.flat.FlatFile;
 import io.sluice.internal.bapi.mapping.SchemaBinding;
 import io.sluice.internal.bapi.source.EventSources;
 import io.sluice.internal.bapi.source.HeldSiblings;
+import io.sluice.internal.bapi.source.RowCalls;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.Amendment;
@@ -22,6 +23,7 @@ import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.rule.TablesRead;
+import io.sluice.internal.run.kind.MadeCall;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.pipeline.LogonGuard;
@@ -39,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bapi process that is ready to run. The tables that it reads may change, so each run binds the
@@ -176,6 +179,17 @@ final class BapiProcess implements PreparedProcess {
   public RunPlan begin(Run run) {
     BoundDefinition bound = bind(run.session());
     return new BapiRun(run, bound, sourcesOf(bound), preparation, logon);
+  }
+
+  @Override
+  public boolean makesCallsFrom(Session session, String table) {
+    return new RowCalls(definition, session).reads(table);
+  }
+
+  @Override
+  public List<MadeCall> callsFrom(
+      Session session, String table, List<String> columns, List<@Nullable Object[]> rows) {
+    return new RowCalls(definition, session).of(table, columns, rows);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.sluice.internal.bapi.calls;
 
 import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.run.kind.MadeCall;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.InlineTable;
 import io.sluice.internal.store.dialect.KeyedRow;
@@ -8,6 +9,7 @@ import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,6 +104,29 @@ public record CallStore(Session session, String process) {
             number,
             process)
         > 0;
+  }
+
+  /** All calls of the events with these keys, by their number. A baseline has made none. */
+  public List<MadeCall> madeFor(List<String> keys) {
+    InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
+    String join =
+        session
+            .dialect()
+            .leftJoinByIndex("sluice_calls", "c", "c.event_key = sluice_v0 and c.process = ?");
+    List<MadeCall> calls = new ArrayList<>();
+    for (int from = 0; from < keys.size(); from += InlineTable.MAX_ROWS) {
+      session.forEach(
+          "select sequence_no, event_key, status from %s %s".formatted(given.sql(), join),
+          row -> {
+            if (row.getString(2) != null) {
+              calls.add(new MadeCall(process, row.getLong(1), row.getString(2), row.getString(3)));
+            }
+          },
+          given.parameter(keys.subList(from, Math.min(keys.size(), from + InlineTable.MAX_ROWS))),
+          process);
+    }
+    calls.sort(Comparator.comparingLong(MadeCall::number));
+    return calls;
   }
 
   /** For each event key that has calls, the one that has posted, or else the latest. */

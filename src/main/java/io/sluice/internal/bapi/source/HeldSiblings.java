@@ -12,7 +12,6 @@ import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.quarantine.QuarantineReader;
-import io.sluice.internal.rule.SqlText;
 import io.sluice.internal.rule.TablesRead;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.metadata.ColumnSpec;
@@ -20,7 +19,6 @@ import io.sluice.internal.store.metadata.TableSpec;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.support.ScratchFile;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -124,27 +122,12 @@ public final class HeldSiblings {
 
   private static List<ProcessDefinition> loadsOf(
       FromClause from, Processes processes, Session session) {
-    Set<String> tables = new HashSet<>();
-    from.tables().forEach(table -> addWithSources(table.text(), session, tables));
-    TablesRead reads = new TablesRead(tables, false);
+    TablesRead reads = SourceTables.of(from, session).tables();
     return processes.all().stream()
         .filter(
             other ->
                 other.target().filter(target -> reads.names(target.table().name())).isPresent())
         .toList();
-  }
-
-  /** Adds a table, or a view and all that it reads. */
-  private static void addWithSources(String table, Session session, Set<String> tables) {
-    if (!tables.add(table)) {
-      return;
-    }
-    for (String select : session.dialect().viewDefinitions(session, table)) {
-      // PostgreSQL puts joins in brackets.
-      new SqlText(select.replace('(', ' '))
-          .tables()
-          .forEach(source -> addWithSources(source, session, tables));
-    }
   }
 
   /**

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A process that is ready to run. Thread-safe. */
 public interface PreparedProcess {
@@ -116,6 +117,22 @@ public interface PreparedProcess {
 
   /** Is told when a run on this node has changed the rows of a table. */
   default void tableChanged(String table) {}
+
+  /** Whether {@link #callsFrom} may find anything for a table. Reads none of its rows. */
+  default boolean makesCallsFrom(Session session, String table) {
+    return false;
+  }
+
+  /**
+   * The calls that it has made for the events to which these rows of a table belong, by their
+   * number. The rows need not be in the table any more.
+   *
+   * @param columns the names of the rows' values, in lower case
+   */
+  default List<MadeCall> callsFrom(
+      Session session, String table, List<String> columns, List<@Nullable Object[]> rows) {
+    return List.of();
+  }
 
   /** The codes of the rules in spite of which an operator may let a record pass. */
   default Set<String> acceptableCodes() {
