@@ -1,6 +1,12 @@
 package io.sluice.internal.support;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -29,6 +35,14 @@ public final class Digests {
 
   public static long brief(byte[] bytes) {
     return XXHashFactory.safeInstance().hash64().hash(bytes, 0, bytes.length, 0);
+  }
+
+  public static String of(Path file) throws IOException {
+    MessageDigest digest = start();
+    try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
+      in.transferTo(OutputStream.nullOutputStream());
+    }
+    return HexFormat.of().formatHex(digest.digest());
   }
 
   public static byte[] bytesOf(String text) {

@@ -122,7 +122,7 @@ record ExpectedFile(String process, FileIntake intake, Schedule schedule) {
           "no file %s had come by %s"
               .formatted(pattern(), TIME.format(due.atZone(schedule.zone())));
       session.update(
-          "insert into sluice_absence values (?, ?, ?, ?, ?, null)",
+          "insert into sluice_absence values (?, ?, ?, ?, ?, null, 'file.expect')",
           process,
           pattern(),
           message,

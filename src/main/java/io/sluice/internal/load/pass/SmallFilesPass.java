@@ -28,6 +28,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -85,12 +86,13 @@ public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, Sm
     AppendedFile.store(session, plan.process(), chunk.stream().map(File::appended).toList());
     Quarantine untouched = new Quarantine(session, plan.process(), Instant.EPOCH);
     Counts all = Counts.NONE;
+    Iterator<Long> ids = SmallFiles.nextIds(session, chunk.size()).iterator();
     for (File file : chunk) {
       if (!file.rows().isEmpty()) {
         CutRow.remember(plan, session, file.delivery(), file.rows().get(file.rows().size() - 1));
       }
       Counts counts = RowOutcomes.report(file.rows(), untouched, true);
-      files.add(new SmallFiles.Loaded(counts, file.digest()));
+      files.add(ids.next(), counts, file.digest());
       all = all.plus(counts);
     }
     return Applied.of(all);

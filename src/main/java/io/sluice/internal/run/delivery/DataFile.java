@@ -62,6 +62,11 @@ public record DataFile(Path path, Instant modified, Instant touched, long size) 
             Instant.ofEpochSecond(Long.parseLong(stamp.substring(0, stamp.indexOf('.')))));
   }
 
+  /** The name that a file had when it got the stamp. */
+  public static String nameIn(String stamp) {
+    return stamp.split(" ", 4)[3].split("/", 2)[0];
+  }
+
   public String looseStamp() {
     return loosened(stamp());
   }

@@ -1,6 +1,5 @@
 package io.sluice.internal.run.delivery;
 
-import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Indexes;
@@ -8,9 +7,10 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.InlineTable;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.support.Digests;
+import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,25 +18,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes what is stored of deliveries, finished or not. */
+/** Finds what is stored of deliveries, finished or not. */
 public final class Deliveries {
   private static final String FINISHED =
       """
       select d.id, d.name, d.stamp, d.outcome, d.finished_by, d.read_through, r.message from sluice_delivery d
       left join sluice_run r on r.id = d.finished_by
       """;
-
-  private static final List<String> OF_FINISHED =
-      List.of(
-          "id",
-          "process",
-          "name",
-          "stamp",
-          "digest",
-          "records",
-          "outcome",
-          "finished_by",
-          "read_through");
 
   private Deliveries() {}
 
@@ -93,13 +81,13 @@ public final class Deliveries {
         process);
   }
 
-  /** Those of the names under which a file has come that a longer one might continue. */
+  /** Those of the names under which a file has come that another one might continue or retry. */
   public static Set<String> continuable(Session session, List<String> names) {
     return found(
         session,
         "name",
         names,
-        "d.id is not null and (d.stamp is null or d.read_through like '% open')");
+        "d.id is not null and (d.stamp is null or d.read_through like '% open' or d.outcome = 'rejected')");
   }
 
   /**
@@ -191,6 +179,22 @@ public final class Deliveries {
         id);
   }
 
+  /** The latest loaded file of that name and content whose stamp has such an end. */
+  public static Optional<Finished> loadedAs(Session session, DataFile file, String endOfStamp)
+      throws IOException {
+    String alike =
+        "where d.name = ? and d.outcome = 'done' and d.undone_at is null and d.stamp like ?";
+    if (!session.exists(FINISHED + alike, file.name(), "%" + endOfStamp)) {
+      return Optional.empty();
+    }
+    return session.first(
+        FINISHED + alike + " and d.sha256 = ? order by d.id desc",
+        Finished::read,
+        file.name(),
+        "%" + endOfStamp,
+        Digests.of(file.path()));
+  }
+
   public static void restamp(Session session, long id, @Nullable String stamp) {
     session.update("update sluice_delivery set stamp = ? where id = ?", stamp, id);
   }
@@ -204,11 +208,14 @@ public final class Deliveries {
         process);
   }
 
-  /** The name of a loaded file of the process with that content. */
-  public static Optional<String> loadedWith(Session session, String process, String digest) {
+  /** A delivery whose rows a later one has again. */
+  public record Earlier(long id, String name) {}
+
+  /** A loaded file of the process with that content. */
+  public static Optional<Earlier> loadedWith(Session session, String process, String digest) {
     return session.find(
-        "select name from sluice_delivery where digest = ? and process = ? and outcome = 'done'",
-        row -> row.getString(1),
+        "select id, name from sluice_delivery where digest = ? and process = ? and outcome = 'done'",
+        row -> new Earlier(row.getLong(1), row.getString(2)),
         digest,
         process);
   }
@@ -235,58 +242,5 @@ public final class Deliveries {
     Object[] parameters =
         Stream.concat(Stream.of(given.parameter(values)), Stream.of(more)).toArray();
     return new HashSet<>(session.list(sql, row -> row.getString(1), parameters));
-  }
-
-  /** A delivery as it is stored once its run has ended. */
-  public record Ended(
-      long id, RunReport run, long records, @Nullable String digest, @Nullable Finished file) {
-    private @Nullable Object[] row() {
-      FileEnd end = file == null ? null : file.end();
-      return new @Nullable Object[] {
-        id,
-        run.process(),
-        run.source(),
-        file == null ? null : file.stamp(),
-        digest,
-        records,
-        SqlValues.word(run.status()),
-        run.id(),
-        end == null ? null : end.text()
-      };
-    }
-  }
-
-  /** Records deliveries that were loaded together, and were never stored. */
-  public static void finishAll(Session session, List<Ended> deliveries) {
-    List<@Nullable Object[]> rows = new ArrayList<>();
-    deliveries.forEach(delivery -> rows.add(delivery.row()));
-    session.dialect().insert(session, "sluice_delivery", OF_FINISHED, rows);
-  }
-
-  public static void store(
-      Session session, String process, Delivery delivery, @Nullable String stamp) {
-    session.update(
-        """
-        insert into sluice_delivery (id, process, name, stamp, records, read_through)
-        values (?, ?, ?, ?, ?, ?)
-        """,
-        delivery.id(),
-        process,
-        delivery.name(),
-        stamp,
-        delivery.records(),
-        delivery.readThrough());
-  }
-
-  /** Records how a delivery ended, and drops its bytes if they were stored. */
-  public static void finish(Session session, Ended delivery, boolean wasStored) {
-    if (wasStored) {
-      session.update("delete from sluice_block where delivery_id = ?", delivery.id());
-      session.update("delete from sluice_delivery where id = ?", delivery.id());
-    }
-    session.update(
-        "insert into sluice_delivery (%s) values (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-            .formatted(String.join(", ", OF_FINISHED)),
-        delivery.row());
   }
 }

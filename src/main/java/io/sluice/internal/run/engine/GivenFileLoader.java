@@ -5,13 +5,13 @@ import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Deliveries.Finished;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.pipeline.RunOrigin;
-import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.Digests;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -34,8 +34,13 @@ record GivenFileLoader(Runner runner, FinishedFileMover mover) {
   Optional<Taken> load(Session session, PreparedProcess process, Path path) throws IOException {
     DataFile file = DataFile.at(path).orElseThrow(() -> RunException.failed("the file has gone"));
     // No name has a slash, so no file in the inbox can be taken for this one.
-    String stamp = file.stamp() + "/" + Digests.of(process.name() + " " + path.toRealPath());
+    String ofPath = "/" + Digests.of(process.name() + " " + path.toRealPath());
+    String stamp = file.stamp() + ofPath;
     Finished unreported = Deliveries.stamped(session, stamp).orElse(null);
+    if (unreported == null && Files.isReadable(path)) {
+      // A script that is repeated may have fetched its file anew.
+      unreported = Deliveries.loadedAs(session, file, ofPath).orElse(null);
+    }
     if (unreported != null) {
       mover.move(session, List.of(unreported));
       Optional<RequestResult> loaded =
@@ -46,10 +51,7 @@ record GivenFileLoader(Runner runner, FinishedFileMover mover) {
       markReported(session, unreported);
       session.commit();
     }
-    runner.run(
-        session,
-        process,
-        new RunOrigin(Cause.FILE, file.name(), stamp, file, null, List.of(), true));
+    runner.run(session, process, RunOrigin.of(file, stamp));
     return Deliveries.stamped(session, stamp)
         .flatMap(
             delivery ->

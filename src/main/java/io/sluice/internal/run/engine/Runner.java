@@ -1,8 +1,10 @@
 package io.sluice.internal.run.engine;
 
-import io.sluice.internal.run.delivery.Deliveries;
+import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.delivery.Deliveries.Finished;
 import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.delivery.DeliveryWriter;
+import io.sluice.internal.run.delivery.ReturnedFiles;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.RunOrigin;
@@ -20,10 +22,12 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.store.StoreException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Does a run from its first commit to its last. Thread-safe. */
@@ -50,14 +54,14 @@ final class Runner {
   }
 
   RunStatus run(Session session, PreparedProcess process, RunOrigin origin) {
-    Run run = begin(session, process.name(), origin);
+    Run run = begin(session, process.name(), withRetry(session, process, origin));
     RunReport report;
     Finished file;
     Map<String, Cause> triggers;
     try {
       report = route(run, process);
       file = files.fileOf(run, report);
-      triggers = finish(run, report, file);
+      triggers = finish(run, process, report, file);
     } catch (IOException | RuntimeException | VirtualMachineError e) {
       fail(run, Failures.unwrap(e));
       return RunStatus.FAILED;
@@ -65,11 +69,23 @@ final class Runner {
     followUp.announce(triggers);
     followUp.resolveAfter(report);
     try {
+      files.dropReasonOfRetried(session, run);
       files.move(session, file == null ? List.of() : List.of(file));
     } finally {
       followUp.report(report, null);
     }
     return report.status();
+  }
+
+  private RunOrigin withRetry(Session session, PreparedProcess process, RunOrigin origin) {
+    DataFile file = origin.file();
+    if (file == null || origin.retried() != null || !Files.isReadable(file.path())) {
+      return origin;
+    }
+    return Uncheck.get(
+            () -> ReturnedFiles.find(session, files.archiver().home(), process.name(), file))
+        .map(origin::retrying)
+        .orElse(origin);
   }
 
   private Run begin(Session session, String process, RunOrigin origin) {
@@ -107,14 +123,20 @@ final class Runner {
   }
 
   /** Commits the end of the run, together with the triggers that it causes, and returns those. */
-  private Map<String, Cause> finish(Run run, RunReport report, @Nullable Finished file) {
+  private Map<String, Cause> finish(
+      Run run, PreparedProcess process, RunReport report, @Nullable Finished file) {
     Session session = run.session();
     Delivery delivery = run.delivery().orElse(null);
     if (delivery != null) {
       finishDelivery(run, delivery, report, file);
     } else if (file != null) {
-      Deliveries.finish(
-          session, new Deliveries.Ended(run.id(), report, 0, run.digest(), file), false);
+      DeliveryWriter.finish(
+          session,
+          new DeliveryWriter.Ended(file.id(), report, 0, run.identity(), file),
+          file.id() != run.id());
+    }
+    if (file != null) {
+      process.journal().ifPresent(journal -> journal.fileEnded(session, file, run.now()));
     }
     if (run.origin().last()) {
       Triggers.settle(session, run.origin().triggers());
@@ -128,10 +150,10 @@ final class Runner {
 
   private static void finishDelivery(
       Run run, Delivery delivery, RunReport report, @Nullable Finished file) {
-    Deliveries.finish(
+    DeliveryWriter.finish(
         run.session(),
-        new Deliveries.Ended(delivery.id(), report, delivery.records(), run.digest(), file),
-        delivery.stored());
+        new DeliveryWriter.Ended(delivery.id(), report, delivery.records(), run.identity(), file),
+        delivery.stored() || delivery.id() != run.id());
     if (report.status() != RunStatus.DONE) {
       return;
     }

@@ -4,6 +4,8 @@ import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Deliveries.Finished;
 import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.delivery.DeliveryWriter;
+import io.sluice.internal.run.delivery.ReturnedFiles;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.SmallFiles;
 import io.sluice.internal.run.kind.SmallFiles.Loaded;
@@ -66,13 +68,13 @@ final class SmallFileBatch {
       session.rollback();
       return false;
     }
-    List<Long> ids = session.dialect().nextIds(session, "sluice_run_id", loaded.size());
+
     Instant end = setting.clock().instant();
-    List<Deliveries.Ended> ended = new ArrayList<>();
+    List<DeliveryWriter.Ended> ended = new ArrayList<>();
     for (int i = 0; i < loaded.size(); i++) {
       DataFile file = files.get(i);
       Counts counts = loaded.get(i).counts();
-      long id = ids.get(i);
+      long id = loaded.get(i).id();
       RunReport run =
           new RunReport(
               id,
@@ -87,7 +89,8 @@ final class SmallFileBatch {
       Finished finished =
           new Finished(
               id, file.name(), file.stamp(), RunStatus.DONE, id, null, file.end().orElse(null));
-      ended.add(new Deliveries.Ended(id, run, counts.selected(), loaded.get(i).digest(), finished));
+      ended.add(
+          new DeliveryWriter.Ended(id, run, counts.selected(), loaded.get(i).identity(), finished));
     }
     commit(session, ended);
     try {
@@ -129,7 +132,8 @@ final class SmallFileBatch {
     for (DataFile file : files) {
       if (known.contains(file.stamp())
           || known.contains(file.looseStamp())
-          || continuable.contains(file.name())) {
+          || continuable.contains(file.name())
+          || ReturnedFiles.isNumbered(file.name())) {
         break;
       }
       try (InputStream in = Files.newInputStream(file.path())) {
@@ -141,15 +145,15 @@ final class SmallFileBatch {
     return deliveries;
   }
 
-  private void commit(Session session, List<Deliveries.Ended> deliveries) {
-    List<RunReport> runs = deliveries.stream().map(Deliveries.Ended::run).toList();
+  private void commit(Session session, List<DeliveryWriter.Ended> deliveries) {
+    List<RunReport> runs = deliveries.stream().map(DeliveryWriter.Ended::run).toList();
     RunReport decisive =
         runs.stream().filter(run -> run.counts().changedData()).findAny().orElse(runs.get(0));
     String log =
         "%s loaded in one transaction of %d files\n"
             .formatted(setting.clock().instant(), runs.size());
     RunTable.insert(session, runs, log);
-    Deliveries.finishAll(session, deliveries);
+    DeliveryWriter.finishAll(session, deliveries);
     Map<String, Cause> triggers = followUp.oweTriggers(session, decisive);
     session.commitDurably();
     followUp.announce(triggers);

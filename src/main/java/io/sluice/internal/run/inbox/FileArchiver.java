@@ -41,7 +41,8 @@ public final class FileArchiver {
 
   /** The delivered file, unless it is gone or another has taken its name. */
   public Optional<DataFile> inInbox(Finished finished) {
-    return DataFile.at(inbox.resolve(finished.name())).filter(file -> file.has(finished.stamp()));
+    return DataFile.at(inbox.resolve(DataFile.nameIn(finished.stamp())))
+        .filter(file -> file.has(finished.stamp()));
   }
 
   /**
@@ -49,7 +50,7 @@ public final class FileArchiver {
    * mode, or a copy of the whole home, gives it another stamp and makes it no new delivery.
    */
   public Optional<DataFile> fileOf(Finished finished, Delivery delivery) throws IOException {
-    DataFile file = DataFile.at(inbox.resolve(finished.name())).orElse(null);
+    DataFile file = DataFile.at(inbox.resolve(DataFile.nameIn(finished.stamp()))).orElse(null);
     if (file == null || file.has(finished.stamp())) {
       return Optional.ofNullable(file);
     }
@@ -64,18 +65,27 @@ public final class FileArchiver {
     }
   }
 
-  /** Moves the delivered file out of the inbox, if it is there. Safe to repeat after a crash. */
-  public void archive(Finished finished) throws IOException {
+  public Home home() {
+    return home;
+  }
+
+  /**
+   * Moves the delivered file out of the inbox, if it is there, and returns where it has put it.
+   * Safe to repeat after a crash.
+   */
+  public Optional<Path> archive(Finished finished) throws IOException {
     ArchivePlace destination = new ArchivePlace(home, finished);
     DataFile file = inInbox(finished).orElse(null);
+    Optional<Path> moved = Optional.empty();
     if (file != null) {
       // The marker goes first: left behind, it would vouch for the next file of that name.
       new Markers(inbox, names).removeThatOf(file.name());
-      move(file, destination).ifPresent(place -> growing.watch(place, finished));
+      moved = move(file, destination);
+      moved.ifPresent(place -> growing.watch(place, finished));
     }
-    if (Files.exists(destination.forWholeCopy())) {
-      Files.move(destination.forWholeCopy(), destination.free());
-    }
+    return Files.exists(destination.forWholeCopy())
+        ? Optional.of(Files.move(destination.forWholeCopy(), destination.free()))
+        : moved;
   }
 
   /** Returns where the file itself lies now, as opposed to a copy of it. */
@@ -118,9 +128,9 @@ public final class FileArchiver {
   }
 
   /** Keeps what was staged of a file that is gone or written over, for {@link #archive}. */
-  public Path keep(Finished finished, Delivery delivery) throws IOException {
+  public Path keep(Finished finished, Delivery.Content content) throws IOException {
     ArchivePlace destination = new ArchivePlace(home, finished);
-    try (InputStream in = delivery.content().open()) {
+    try (InputStream in = content.open()) {
       copy(in, destination);
     }
     return destination.forWholeCopy();

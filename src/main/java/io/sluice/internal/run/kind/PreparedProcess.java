@@ -97,6 +97,11 @@ public interface PreparedProcess {
     new Pipeline(run, begin(run)).runDirectly();
   }
 
+  /** Its journal, if its kind keeps one. */
+  default Optional<Journal> journal() {
+    return Optional.empty();
+  }
+
   /** What a held record would be after a fix. Writes nothing, and may refuse. */
   Amendment amend(Session session, HeldRecord record, Fix fix);
 

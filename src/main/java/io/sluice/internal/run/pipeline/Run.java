@@ -5,6 +5,7 @@ import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.run.delivery.Continuation;
 import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.delivery.DeliveryWriter;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.ProcessStates;
@@ -48,6 +49,8 @@ public final class Run {
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private @Nullable Delivery delivery;
   private @Nullable String digest;
+  private @Nullable String sha256;
+  private @Nullable Long repeats;
   private @Nullable Supplier<Optional<Continuation>> continuation;
   private Counts counts;
   private Counts committed;
@@ -240,13 +243,25 @@ public final class Run {
   /** Records what the file contains, and skips it if such a one has loaded and may not again. */
   public void identify(String contentDigest, boolean mayRepeat) {
     digest = contentDigest;
-    Optional<String> earlier = Deliveries.loadedWith(session(), process(), contentDigest);
+    Optional<Deliveries.Earlier> earlier =
+        Deliveries.loadedWith(session(), process(), contentDigest);
     if (earlier.isPresent() && !mayRepeat && position == 0) {
+      repeats = earlier.get().id();
       throw RunException.skipped(
           "it has the same content as "
-              + earlier.get()
+              + earlier.get().name()
               + "; \"repeats: load\" would load it again");
     }
+  }
+
+  /** Notes that it skips rows since that delivery has brought them. */
+  public void repeats(@Nullable Long earlier) {
+    repeats = earlier;
+  }
+
+  /** Notes the digest of its delivery's bytes. */
+  public void sha256(String hex) {
+    sha256 = hex;
   }
 
   /** Adds a line to the run's own log. */
@@ -300,8 +315,18 @@ public final class Run {
     return origin;
   }
 
-  public @Nullable String digest() {
-    return digest;
+  public DeliveryWriter.Identity identity() {
+    return new DeliveryWriter.Identity(sha256, digest, repeats);
+  }
+
+  /** The id that its delivery has or will have, which a retry keeps. */
+  public long deliveryId() {
+    return delivery != null ? delivery.id() : Objects.requireNonNullElse(origin.retried(), id());
+  }
+
+  /** The same once it has ended. A retry whose file has changed meanwhile is still to come. */
+  public long deliveryId(RunStatus outcome) {
+    return delivery == null && outcome == RunStatus.SKIPPED ? id() : deliveryId();
   }
 
   public String log() {

@@ -3,6 +3,7 @@ package io.sluice.internal.run.pipeline;
 import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.delivery.DeliveryReport;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.run.state.Triggers.Trigger;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param file the file, if it has yet to be staged
  * @param staged the delivery that an earlier run left unfinished
  * @param last whether no further run answers the same triggers
+ * @param retried the id of the rejected or undone delivery that the file is
  */
 public record RunOrigin(
     Cause cause,
@@ -26,21 +28,32 @@ public record RunOrigin(
     @Nullable DataFile file,
     @Nullable Delivery staged,
     List<Trigger> triggers,
-    boolean last) {
+    boolean last,
+    @Nullable Long retried) {
 
   public static RunOrigin of(DataFile file) {
-    return new RunOrigin(Cause.FILE, file.name(), file.stamp(), file, null, List.of(), true);
+    return of(file, file.stamp());
+  }
+
+  public static RunOrigin of(DataFile file, String stamp) {
+    return new RunOrigin(Cause.FILE, file.name(), stamp, file, null, List.of(), true, null);
+  }
+
+  /** The same file as the retry of a delivery, under the name with which that came. */
+  public RunOrigin retrying(DeliveryReport delivery) {
+    return new RunOrigin(
+        cause, delivery.source(), stamp, file, null, triggers, last, delivery.id());
   }
 
   /** The runs that answer triggers: one for each direction, or just one. */
   public static List<RunOrigin> of(List<Trigger> triggers, List<String> directions) {
     Cause cause = Triggers.causeOf(triggers);
     if (directions.isEmpty()) {
-      return List.of(new RunOrigin(cause, null, null, null, null, triggers, true));
+      return List.of(new RunOrigin(cause, null, null, null, null, triggers, true, null));
     }
     String last = directions.get(directions.size() - 1);
     return directions.stream()
-        .map(way -> new RunOrigin(cause, way, null, null, null, triggers, way.equals(last)))
+        .map(way -> new RunOrigin(cause, way, null, null, null, triggers, way.equals(last), null))
         .toList();
   }
 
@@ -55,6 +68,6 @@ public record RunOrigin(
         owed.stream().filter(t -> Objects.equals(t.delivery(), delivery.id())).toList();
     Cause cause = delivery.name() == null ? Triggers.causeOf(answered) : Cause.FILE;
     return new RunOrigin(
-        cause, delivery.name(), unfinished.stamp(), null, delivery, answered, true);
+        cause, delivery.name(), unfinished.stamp(), null, delivery, answered, true, null);
   }
 }

@@ -4,10 +4,11 @@ import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.run.delivery.BlockReader;
 import io.sluice.internal.run.delivery.BlockWriter;
 import io.sluice.internal.run.delivery.DataFile;
-import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.delivery.DeliveryWriter;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.Triggers;
+import io.sluice.internal.support.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +16,9 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.commons.io.input.CloseShieldInputStream;
@@ -84,7 +88,8 @@ public final class Staging {
       Delivery delivery =
           run.isDry() ? inPlace(run, extraction) : copied(run, extraction, storesAll);
       if (delivery.stored()) {
-        Deliveries.store(run.session(), run.process(), delivery, run.origin().stamp());
+        DeliveryWriter.store(
+            run.session(), run.process(), delivery, run.origin().stamp(), run.identity().sha256());
         Triggers.answerWith(run.session(), run.origin().triggers(), delivery.id());
         run.progress().staged(delivery.id());
         run.session().commit();
@@ -108,13 +113,16 @@ public final class Staging {
 
   private static Delivery copied(Run run, Extraction extraction, boolean storesAll)
       throws IOException {
-    BlockWriter blocks = new BlockWriter(run.session(), run.id(), run::giveUpIfStopping);
-    Extracted extracted = extraction.writeTo(blocks);
+    long id = run.deliveryId();
+    BlockWriter blocks = new BlockWriter(run.session(), id, run::giveUpIfStopping);
+    MessageDigest digest = Digests.start();
+    Extracted extracted = extraction.writeTo(new DigestOutputStream(blocks, digest));
+    run.sha256(HexFormat.of().formatHex(digest.digest()));
     Optional<byte[]> small = blocks.finish(storesAll);
     Delivery.Content content =
         small.isPresent()
             ? () -> new ByteArrayInputStream(small.get())
-            : () -> new BlockReader(run.setting().database(), run.id());
+            : () -> new BlockReader(run.setting().database(), id);
     return delivery(run, extracted, small.isEmpty(), content);
   }
 
@@ -127,7 +135,7 @@ public final class Staging {
   private static Delivery delivery(
       Run run, Extracted extracted, boolean stored, Delivery.Content content) {
     return new Delivery(
-        run.id(),
+        run.deliveryId(),
         run.origin().source(),
         extracted.records(),
         extracted.readThrough(),

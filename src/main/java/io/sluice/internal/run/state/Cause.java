@@ -8,6 +8,8 @@ public enum Cause {
   SCHEDULE,
   MAIL,
   MANUAL,
+  /** An operator has undone a delivery. */
+  UNDO,
   /** A consumer has received something that is no file. */
   MESSAGE
 }

@@ -13,6 +13,8 @@ public final class Renaming {
           "sluice_run",
           "sluice_progress",
           "sluice_delivery",
+          "sluice_journal",
+          "sluice_deleted_key",
           "sluice_record",
           "sluice_former_slot",
           "sluice_layout",
