@@ -17,6 +17,9 @@ public interface RecordReader extends Closeable {
    */
   @Nullable SourceRecord next() throws IOException;
 
+  /** Adds the next record to a batch, which builds no objects for it. Returns false at the end. */
+  boolean readInto(RecordBatch batch) throws IOException;
+
   /** Skips one record, with the same checks as {@link #next}. Returns false at the end. */
   default boolean skip() throws IOException {
     return next() != null;

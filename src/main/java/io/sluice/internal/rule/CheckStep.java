@@ -37,7 +37,7 @@ final class CheckStep extends ExpressionStep {
     expression.selectFalse(
         session,
         rows,
-        (row, value) -> fail(row, Objects.requireNonNullElseGet(rule.message(), () -> why(row))),
+        row -> fail(row, Objects.requireNonNullElseGet(rule.message(), () -> why(row))),
         (row, reason) -> fail(row, sql + " cannot be evaluated: " + reason));
   }
 

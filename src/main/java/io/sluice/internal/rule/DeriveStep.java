@@ -35,10 +35,10 @@ final class DeriveStep extends ExpressionStep {
 
   @Override
   void evaluate(Session session, List<Row> rows) {
-    expression.select(
+    expression.fill(
         session,
         rows,
-        (row, value) -> columns.assign(row, position, value),
+        position,
         (row, reason) -> columns.fail(row, position, "cannot be derived: " + reason));
   }
 }

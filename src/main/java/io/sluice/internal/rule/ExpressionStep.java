@@ -4,7 +4,7 @@ import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
 import java.util.List;
 
-/** A step that has the database evaluate one expression, and caches nothing. */
+/** A step that evaluates one expression, and caches nothing. */
 abstract sealed class ExpressionStep implements RuleStep permits CheckStep, DeriveStep {
   final RowExpression expression;
 

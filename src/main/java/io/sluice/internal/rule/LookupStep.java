@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Fails a row that no row of a table matches, and copies columns from the one that does. */
 final class LookupStep implements RuleStep {
@@ -26,6 +28,9 @@ final class LookupStep implements RuleStep {
   private final int[] matched;
   private final String place;
   private final TablesRead reads;
+
+  /** What the table has for one set of values, and what gives a row each taken value. */
+  private record Answer(Matches matches, List<Consumer<Row>> takes) {}
 
   private LookupStep(RuleDefinition.Lookup rule, StoredTable table, RuleScope scope) {
     this.rule = rule;
@@ -101,9 +106,12 @@ final class LookupStep implements RuleStep {
   @Override
   public Evaluation open(Session session, boolean mayCache) {
     int[] inputs = inputs();
-    LookupCache<Matches> cache =
+    LookupCache<Answer> cache =
         new LookupCache<>(
-            inputs, mayCache, rows -> reference.find(session, rows, taken), Matches::first);
+            inputs,
+            mayCache,
+            rows -> reference.find(session, rows, taken).stream().map(this::answerOf).toList(),
+            answer -> answer.matches().first());
     return rows -> {
       cache.lookUp(rows, this::applyMatches);
       if (outputs.length > 0) {
@@ -112,10 +120,21 @@ final class LookupStep implements RuleStep {
     };
   }
 
-  private void applyMatches(Row row, Matches matches) {
+  private Answer answerOf(Matches matches) {
+    List<Consumer<Row>> takes =
+        matches.count() == 1 && outputs.length > 0
+            ? IntStream.range(0, outputs.length)
+                .mapToObj(i -> columns.assignment(outputs[i], matches.first().get(i)))
+                .toList()
+            : List.of();
+    return new Answer(matches, takes);
+  }
+
+  private void applyMatches(Row row, Answer answer) {
+    Matches matches = answer.matches();
     if (matches.count() == 1) {
       for (int i = 0; i < outputs.length && !row.isStored(); i++) {
-        columns.assign(row, outputs[i], matches.first().get(i));
+        answer.takes().get(i).accept(row);
       }
       return;
     }

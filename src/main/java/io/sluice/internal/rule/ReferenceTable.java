@@ -7,6 +7,7 @@ import io.sluice.internal.rule.definition.RuleDefinition;
 import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.column.TypedRows;
 import io.sluice.internal.store.dialect.InlineTable;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.metadata.StoredColumn;
@@ -162,7 +163,7 @@ final class ReferenceTable {
             found[index] = wanted.isEmpty() ? Matches.SOME : new Matches(count, values);
           }
         },
-        given.parameters(rows.stream().map(Row::values).toList(), inputs()));
+        given.parameters(new TypedRows(rows), inputs()));
     return Arrays.asList(found);
   }
 
@@ -185,7 +186,7 @@ final class ReferenceTable {
   String describe(Row row) {
     List<String> parts = new ArrayList<>();
     for (int i = 0; i < matched.size(); i++) {
-      Object value = Objects.requireNonNull(row.values()[inputs.get(i)]);
+      Object value = Objects.requireNonNull(row.value(inputs.get(i)));
       parts.add(matched.get(i).name() + " = " + Excerpt.of(value));
     }
     return String.join(" and ", parts);

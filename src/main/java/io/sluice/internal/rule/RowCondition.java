@@ -76,7 +76,7 @@ public final class RowCondition {
   public void select(
       Session session, List<Row> rows, Consumer<Row> picked, BiConsumer<Row, String> failure) {
     List<Row> ready = rows.stream().filter(this::hasInputs).toList();
-    negation.selectFalse(session, ready, (row, value) -> picked.accept(row), failure);
+    negation.selectFalse(session, ready, picked, failure);
   }
 
   private boolean hasInputs(Row row) {

@@ -1,33 +1,46 @@
 package io.sluice.internal.rule;
 
 import io.sluice.internal.process.problem.Located;
+import io.sluice.internal.rule.expression.LocalExpression;
+import io.sluice.internal.rule.expression.PlainTexts;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.column.TypedRows;
 import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.dialect.InlineTable;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.store.StoreException;
 import java.sql.Types;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A SQL expression over a row's columns, which the database evaluates a chunk at a time. */
+/**
+ * A SQL expression over a row's columns. Sluice evaluates a simple one itself, and the database any
+ * other, a chunk at a time.
+ */
 final class RowExpression {
   private final int[] inputs;
   private final int[] bound;
   private final InlineTable rows;
   private final String sql;
   private final TablesRead reads;
+  private final Columns columns;
+  private final List<String> words;
+  private final PlainTexts plainTexts = new PlainTexts();
 
   /** Receives the value of the expression for a row. */
   @FunctionalInterface
-  interface Result {
+  private interface Result {
     void accept(Row row, @Nullable Object value);
   }
 
@@ -37,7 +50,7 @@ final class RowExpression {
    * @param filled the column that it fills, which it therefore cannot read
    */
   RowExpression(Located text, @Nullable String filled, RuleScope scope) {
-    Columns columns = scope.columns();
+    columns = scope.columns();
     Dialect dialect = scope.dialect();
     SqlText parsed = new SqlText(text.text());
     List<String> others = columns.names().stream().filter(name -> !name.equals(filled)).toList();
@@ -50,6 +63,7 @@ final class RowExpression {
         names.isEmpty() ? List.of("sluice_unused") : names.stream().map(dialect::quote).toList();
     rows = new InlineTable(dialect, dialect.quote(scope.alias()), quoted, types);
     sql = parsed.quoting(names, dialect);
+    words = parsed.words(names);
     reads = scope.readsOf(parsed.tables());
   }
 
@@ -61,16 +75,48 @@ final class RowExpression {
     return reads;
   }
 
-  /** Gives the expression's value for each row. */
-  void select(Session session, List<Row> chunk, Result result, BiConsumer<Row, String> failure) {
-    run(session, "select sluice_n, " + sql + " from " + rows.sql(), chunk, result, failure);
+  /** Gives each row the expression's value in a column. */
+  void fill(Session session, List<Row> chunk, int position, BiConsumer<Row, String> failure) {
+    evaluate(
+        session,
+        chunk,
+        local -> local.fill(chunk, position),
+        "select sluice_n, " + sql + " from " + rows.sql(),
+        (row, value) -> columns.assign(row, position, value),
+        failure);
   }
 
   /** Gives the rows for which the expression is false. */
   void selectFalse(
-      Session session, List<Row> chunk, Result result, BiConsumer<Row, String> failure) {
-    String query = "select sluice_n, false from " + rows.sql() + " where not " + sql;
-    run(session, query, chunk, result, failure);
+      Session session, List<Row> chunk, Consumer<Row> receiver, BiConsumer<Row, String> failure) {
+    evaluate(
+        session,
+        chunk,
+        local -> local.findFalse(chunk, receiver),
+        "select sluice_n, false from " + rows.sql() + " where not " + sql,
+        (row, value) -> receiver.accept(row),
+        failure);
+  }
+
+  /** Without rows the query runs all the same, so that the database throws if it is wrong. */
+  private void evaluate(
+      Session session,
+      List<Row> chunk,
+      Function<LocalExpression, List<Row>> locally,
+      String query,
+      Result result,
+      BiConsumer<Row, String> failure) {
+    List<Row> undecided = chunk.isEmpty() ? chunk : local(session).map(locally).orElse(chunk);
+    if (chunk.isEmpty() || !undecided.isEmpty()) {
+      run(session, query, undecided, result, failure);
+    }
+  }
+
+  private Optional<LocalExpression> local(Session session) {
+    Supplier<LocalDate> today =
+        () -> session.list("select current_date", row -> row.getObject(1, LocalDate.class)).get(0);
+    return LocalExpression.of(words, columns, today)
+        .filter(local -> !local.readsText() || plainTexts.holdIn(session));
   }
 
   /** Whether the database gives the expression the type boolean. */
@@ -92,7 +138,7 @@ final class RowExpression {
       List<Row> chunk,
       Result result,
       BiConsumer<Row, String> failure) {
-    List<@Nullable Object[]> values = chunk.stream().map(Row::values).toList();
+    List<@Nullable Object[]> values = new TypedRows(chunk);
     List<Runnable> results = new ArrayList<>();
     Optional<StoreException> refusal =
         session.attempt(

@@ -37,7 +37,9 @@ public final class SelfParentRule {
   }
 
   private @Nullable String link(Row row, int[] positions) {
-    return row.has(positions) ? code + " " + RowIdentity.of(row.values(), positions) : null;
+    return row.has(positions)
+        ? code + " " + RowIdentity.of(row.valuesAt(positions), positions)
+        : null;
   }
 
   /** Removes this rule's error from a row, and returns whether the row had it. */

@@ -56,6 +56,8 @@ public final class SqlText {
   private static final Set<String> NEVER_NAMES =
       Set.of("not", "null", "true", "false", "select", "distinct", "when", "between", "like");
 
+  private static final Set<String> OPERATORS = Set.of("<=", ">=", "<>", "!=", "||");
+
   private record Token(String text, int start, int end) {
     String name() {
       return text.replace("\"", "").toLowerCase(Locale.ROOT);
@@ -146,6 +148,26 @@ public final class SqlText {
     }
     // The line break ends a comment at the end.
     return quoted.append(sql, copied, sql.length()).append("\n)").toString();
+  }
+
+  /**
+   * The words of the expression without its comments: the columns in double quotes, the texts as
+   * they are, and the rest in lower case.
+   */
+  List<String> words(Collection<String> columns) {
+    List<String> words = new ArrayList<>();
+    for (int i = 0; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      if (isColumn(i, columns)) {
+        words.add('"' + token.name() + '"');
+      } else if (OPERATORS.contains(word(i - 1) + word(i))
+          && tokens.get(i - 1).end() == token.start()) {
+        words.set(words.size() - 1, words.get(words.size() - 1) + token.text());
+      } else {
+        words.add(token.text().startsWith("'") ? token.text() : word(i));
+      }
+    }
+    return words;
   }
 
   private boolean isColumn(int i, Collection<String> columns) {

@@ -7,6 +7,7 @@ import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.FileRejections;
 import io.sluice.internal.format.Header;
 import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.RecordBatch;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.cursor.CurrentRow;
 import io.sluice.internal.format.cursor.RepeatedHeader;
@@ -16,8 +17,6 @@ import io.sluice.internal.format.io.TextWindow;
 import io.sluice.internal.format.value.Cell;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
@@ -26,10 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A cursor over the records of a CSV file. */
 final class CsvCursor implements RowCursor {
-  private static final int CACHE_FROM_RECORD = 1000;
-
-  /** The cache of one column takes up to two megabytes, so only the first columns get one. */
-  private static final int MOST_CACHED_COLUMNS = 12;
 
   private final TextWindow window;
   private final List<FileField> fields;
@@ -42,8 +37,7 @@ final class CsvCursor implements RowCursor {
   private final RepeatedHeader repeatedHeader;
   private final IntUnaryOperator initials;
   private final Function<String, AllFields> splitter;
-  private final List<RecentCells> recent = new ArrayList<>();
-  private long records;
+  private final RecordBatch single = new RecordBatch();
   private long linesPassedOver;
   private @Nullable StrayQuotes strayQuotes;
   private @Nullable String ruleAbove;
@@ -155,23 +149,27 @@ final class CsvCursor implements RowCursor {
 
   @Override
   public SourceRecord record() {
-    if (++records == CACHE_FROM_RECORD) {
-      fields.stream()
-          .limit(MOST_CACHED_COLUMNS)
-          .forEach(any -> recent.add(new RecentCells(origin)));
-    }
-    @Nullable Cell[] cells = new Cell[fields.size()];
-    for (int i = 0; i < cells.length; i++) {
-      int position = header.position(i);
-      if (position != Header.ABSENT && position < scanner.count()) {
-        cells[i] =
-            i < recent.size() && scanner.isAsWritten(position, trim)
-                ? scanner.cell(position, recent.get(i))
-                : new Cell(scanner.field(position, trim), origin);
+    addTo(single);
+    return single.takeLast();
+  }
+
+  @Override
+  public void addTo(RecordBatch batch) {
+    int start = window.start();
+    batch.begin(window.line(), window.chars(), start, scanner.length(), fields.size(), splitter);
+    for (int field = 0; field < fields.size(); field++) {
+      int position = header.position(field);
+      if (position == Header.ABSENT || position >= scanner.count()) {
+        continue;
+      }
+      if (scanner.isInPlace(position)) {
+        int from = scanner.valueStart(position, trim);
+        batch.setCell(field, from - start, scanner.valueEnd(position, from, trim) - start, origin);
+      } else {
+        batch.setCell(field, scanner.field(position, trim), origin);
       }
     }
-    List<@Nullable Cell> row = Arrays.asList(cells);
-    return new SourceRecord(window.line(), scanner.text(), row, fault(), splitter);
+    batch.setFault(fault());
   }
 
   private @Nullable String fault() {

@@ -3,19 +3,15 @@ package io.sluice.internal.format.csv;
 import io.sluice.internal.format.cursor.CurrentRow;
 import io.sluice.internal.format.io.TextWindow;
 import io.sluice.internal.format.value.Texts;
+import io.sluice.internal.support.TextSlice;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/**
- * A view of a scanner's current row, which copies no text. It also serves as the text of the cell
- * that was last asked for.
- */
-final class CsvRow implements CurrentRow, CharSequence {
+/** A view of a scanner's current row, which copies no text. */
+final class CsvRow implements CurrentRow {
   private final TextWindow window;
   private final CsvScanner scanner;
-  private char[] chars = {};
-  private int from;
-  private int to;
+  private final TextSlice view = new TextSlice();
 
   CsvRow(TextWindow window, CsvScanner scanner) {
     this.window = window;
@@ -27,16 +23,12 @@ final class CsvRow implements CurrentRow, CharSequence {
     if (column >= scanner.count()) {
       return "";
     }
-    chars = window.chars();
-    from = scanner.start(column);
-    to = scanner.end(column);
-    while (from < to && Texts.isSpace(chars[from])) {
-      from++;
-    }
-    while (from < to && Texts.isSpace(chars[to - 1])) {
-      to--;
-    }
-    return from < to && chars[from] == '=' ? Texts.strip(scanner.field(column, true)) : this;
+    char[] chars = window.chars();
+    int from = Texts.startOfText(chars, scanner.start(column), scanner.end(column));
+    int to = Texts.endOfText(chars, from, scanner.end(column));
+    return from < to && chars[from] == '='
+        ? Texts.strip(scanner.field(column, true))
+        : view.at(chars, from, to);
   }
 
   @Override
@@ -44,25 +36,5 @@ final class CsvRow implements CurrentRow, CharSequence {
     List<String> texts =
         IntStream.range(0, scanner.count()).mapToObj(column -> text(column).toString()).toList();
     return column -> column < texts.size() ? texts.get(column) : "";
-  }
-
-  @Override
-  public int length() {
-    return to - from;
-  }
-
-  @Override
-  public char charAt(int index) {
-    return chars[from + index];
-  }
-
-  @Override
-  public CharSequence subSequence(int start, int end) {
-    return toString().substring(start, end);
-  }
-
-  @Override
-  public String toString() {
-    return new String(chars, from, to - from);
   }
 }

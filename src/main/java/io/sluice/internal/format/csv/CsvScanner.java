@@ -222,24 +222,33 @@ final class CsvScanner {
     return window.text(length);
   }
 
-  String field(int index, boolean trim) {
-    String text = new String(window.chars(), starts[index], ends[index] - starts[index]);
-    if (isAsWritten(index, trim)) {
-      return text;
-    }
-    String plain = kinds[index] == ESCAPED ? text.replace("\"\"", "\"") : text;
-    return Texts.unwrapped(kinds[index] == BARE && trim ? Texts.strip(plain) : plain);
+  int length() {
+    return length;
   }
 
-  /** Whether a field has no quotes to undo, and no space to trim. */
-  boolean isAsWritten(int index, boolean trim) {
-    char[] chars = window.chars();
-    int from = starts[index];
-    int to = ends[index];
-    boolean padded = from < to && (Texts.isSpace(chars[from]) || Texts.isSpace(chars[to - 1]));
-    return kinds[index] == BARE
-        ? !(trim && padded) && (from == to || chars[from] != '=')
-        : kinds[index] == QUOTED;
+  String field(int index, boolean trim) {
+    int from = valueStart(index, trim);
+    String text = new String(window.chars(), from, valueEnd(index, from, trim) - from);
+    return isInPlace(index)
+        ? text
+        : Texts.unwrapped(kinds[index] == ESCAPED ? text.replace("\"\"", "\"") : text);
+  }
+
+  /** Whether a field has no quotes to undo, so that its value is a range of the window. */
+  boolean isInPlace(int index) {
+    return kinds[index] == BARE ? initial(index) != '=' : kinds[index] == QUOTED;
+  }
+
+  int valueStart(int index, boolean trim) {
+    return trim && kinds[index] == BARE
+        ? Texts.startOfText(window.chars(), starts[index], ends[index])
+        : starts[index];
+  }
+
+  int valueEnd(int index, int valueStart, boolean trim) {
+    return trim && kinds[index] == BARE
+        ? Texts.endOfText(window.chars(), valueStart, ends[index])
+        : ends[index];
   }
 
   int start(int index) {
@@ -248,11 +257,6 @@ final class CsvScanner {
 
   int end(int index) {
     return ends[index];
-  }
-
-  /** The cell of a field that {@link #isAsWritten}. */
-  Cell cell(int index, RecentCells recent) {
-    return recent.of(window.chars(), starts[index], ends[index]);
   }
 
   List<String> fields() {

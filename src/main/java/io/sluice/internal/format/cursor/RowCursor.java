@@ -1,6 +1,7 @@
 package io.sluice.internal.format.cursor;
 
 import io.sluice.internal.format.Header;
+import io.sluice.internal.format.RecordBatch;
 import io.sluice.internal.format.SourceRecord;
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,6 +21,11 @@ public interface RowCursor extends Closeable {
 
   /** The current record. */
   SourceRecord record();
+
+  /** Adds the current record to a batch. */
+  default void addTo(RecordBatch batch) {
+    batch.add(record());
+  }
 
   /** The {@link ValuesDigest} of the current record. */
   default long digest() {

@@ -1,127 +1,122 @@
 package io.sluice.internal.format.json;
 
 import io.sluice.internal.format.Header;
+import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.RecordBatch;
 import io.sluice.internal.format.cursor.CurrentRow;
+import io.sluice.internal.format.json.FlatJsonScanner.Kind;
+import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.Texts;
+import io.sluice.internal.support.TextSlice;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fast view of a JSON record that has the same members as the one before it, and no escape or
- * nested value. Most records are like that, and finding their values takes a fraction of the time
- * of parsing them.
+ * A fast view of a JSON record that has no nested value, and the same members as an earlier record
+ * that the parser has found sound. Most records are like that, and finding their values takes a
+ * fraction of the time of parsing them.
  */
 final class FlatJsonRow implements CurrentRow {
-  private final Header header;
+  /** A bound on the memory for the known lists of names. */
+  private static final int MOST_REMEMBERED_CHARACTERS = 1 << 18;
+
   private final int fields;
-  private final List<String> names;
-  private final int[] starts;
-  private final int[] ends;
+  private final FlatJsonScanner scanner;
+  private final TextSlice view = new TextSlice();
+  private final Map<String, Shape> shapes = new HashMap<>();
+  private int remembered;
+  private Shape shape = new Shape(new char[0][], Header.byPosition(List.of()));
 
-  /** The texts are cached, since the survey asks for most of them several times. */
-  private final @Nullable String[] texts;
+  /** A list of names as they are written, and the fields that they stand for. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and read for every record.
+  private record Shape(char[][] names, Header header) {}
 
-  private String line = "";
-  private int at;
-
-  FlatJsonRow(Header header, int fields) {
-    this.header = header;
+  FlatJsonRow(int fields, Limits limits) {
     this.fields = fields;
-    names = header.names();
-    starts = new int[names.size()];
-    ends = new int[names.size()];
-    texts = new String[names.size()];
+    scanner = new FlatJsonScanner(limits.columns());
   }
 
   /** Finds the values in a record. Returns false if it has to be parsed instead. */
-  boolean read(String text) {
-    line = text;
-    at = 0;
-    for (int member = 0; member < starts.length; member++) {
-      if (!(take(member == 0 ? '{' : ',')
-          && name(names.get(member))
-          && take(':')
-          && value(member))) {
-        return false;
-      }
-    }
-    return take('}') && at == line.length() && line.indexOf('\\') < 0;
-  }
-
-  private boolean take(char expected) {
-    skipSpaces();
-    return at < line.length() && line.charAt(at++) == expected;
-  }
-
-  private void skipSpaces() {
-    while (at < line.length() && line.charAt(at) == ' ') {
-      at++;
-    }
-  }
-
-  private boolean name(String name) {
-    if (!take('"') || !line.startsWith(name, at)) {
+  boolean read(char[] chars, int from, int to) {
+    if (shapes.isEmpty() || !scanner.scan(chars, from, to, shape.names())) {
       return false;
     }
-    at += name.length();
-    return line.startsWith("\"", at++);
+    Shape known = scanner.hasExpectedNames() ? shape : shapes.get(scanner.signature());
+    if (known != null) {
+      shape = known;
+    }
+    return known != null;
   }
 
-  private boolean value(int member) {
-    skipSpaces();
-    starts[member] = at;
-    texts[member] = null;
-    if (line.startsWith("\"", at)) {
-      at = line.indexOf('"', at + 1) + 1;
-    } else {
-      while (at < line.length() && isInWord(line.charAt(at))) {
-        at++;
+  /** Remembers the names of a record that is sound. */
+  void learn(char[] chars, int from, int to, Header header) {
+    if (remembered < MOST_REMEMBERED_CHARACTERS && scanner.scan(chars, from, to, shape.names())) {
+      String signature = scanner.signature();
+      shape = new Shape(scanner.names(), header);
+      remembered += shapes.put(signature, shape) == null ? signature.length() : 0;
+    }
+  }
+
+  Header header() {
+    return shape.header();
+  }
+
+  /** Gives the last record of a batch its cells. That record starts at {@code start} here. */
+  void addCells(RecordBatch batch, int start) {
+    for (int field = 0; field < fields; field++) {
+      int member = member(field);
+      Kind kind = kindOf(member);
+      if (kind == Kind.ESCAPED_TEXT) {
+        batch.setCell(field, scanner.unescaped(member), Cell.Origin.TEXT);
+      } else if (kind != Kind.NULL) {
+        Cell.Origin origin = kind == Kind.TEXT ? Cell.Origin.TEXT : Cell.Origin.EXACT;
+        batch.setCell(field, scanner.from(member) - start, scanner.to(member) - start, origin);
       }
     }
-    ends[member] = at;
-    return at > starts[member];
-  }
-
-  private static boolean isInWord(char c) {
-    return Texts.isDigit(c) || c == '.' || c == '-' || (c >= 'a' && c <= 'z');
   }
 
   private int member(int column) {
-    return column < fields ? header.position(column) : column - fields;
+    return column < fields ? shape.header().position(column) : column - fields;
+  }
+
+  private Kind kindOf(int member) {
+    return member == Header.ABSENT ? Kind.NULL : scanner.kind(member);
   }
 
   @Override
   public CharSequence text(int column) {
     int member = member(column);
-    if (member == Header.ABSENT || line.charAt(starts[member]) == 'n') {
+    Kind kind = kindOf(member);
+    if (kind == Kind.NULL) {
       return "";
+    } else if (kind == Kind.ESCAPED_TEXT) {
+      return Texts.strip(scanner.unescaped(member));
     }
-    String text = texts[member];
-    if (text == null) {
-      text =
-          isTyped(column)
-              ? line.substring(starts[member], ends[member])
-              : Texts.strip(line.substring(starts[member] + 1, ends[member] - 1));
-      texts[member] = text;
-    }
-    return text;
+    char[] chars = scanner.chars();
+    int from = Texts.startOfText(chars, scanner.from(member), scanner.to(member));
+    return view.at(chars, from, Texts.endOfText(chars, from, scanner.to(member)));
   }
 
   @Override
   public boolean isTyped(int column) {
-    int member = member(column);
-    return member != Header.ABSENT && line.charAt(starts[member]) != '"';
+    return kindOf(member(column)) == Kind.TYPED;
   }
 
   @Override
   public int furtherColumns() {
-    return starts.length;
+    return scanner.count();
   }
 
   @Override
   public CurrentRow detached() {
-    var copy = new FlatJsonRow(header, fields);
-    copy.read(line);
-    return copy;
+    List<@Nullable Cell> cells = new ArrayList<>();
+    for (int column = fields; column < fields + scanner.count(); column++) {
+      String text = text(column).toString();
+      cells.add(isTyped(column) ? Cell.exact(text) : Cell.text(text));
+    }
+    return new JsonRow(new JsonMembers(header().names(), cells, true, null), header(), fields);
   }
 }

@@ -15,7 +15,6 @@ import java.util.List;
 final class JsonArrayCursor extends JsonCursor {
   private static final int END = -1;
 
-  private JsonMembers members = new JsonMembers(List.of(), List.of(), false, null);
   private boolean closed;
   private boolean afterReturn;
 
@@ -62,9 +61,11 @@ final class JsonArrayCursor extends JsonCursor {
       length = elementLength();
     }
     window.checkLength(length);
-    moveTo(window.text(length), window.line());
-    members = parse();
-    String cause = length == 0 ? "a comma has no element beside it" : members.broken();
+    moveTo(length);
+    if (length == 0) {
+      throw broken("a comma has no element beside it");
+    }
+    String cause = isFlat() ? null : members().broken();
     if (cause != null) {
       throw broken(cause);
     }
@@ -78,7 +79,7 @@ final class JsonArrayCursor extends JsonCursor {
     int at = window.start();
     while (at < window.end()) {
       char c = chars[at];
-      if (depth == 0 && (c == ',' || c == ']' || isSpace(c))) {
+      if (depth == 0 && (c == ',' || c == ']' || FlatJsonScanner.isSpace(c))) {
         return at - window.start();
       }
       if (c == '{' || c == '[') {
@@ -107,7 +108,7 @@ final class JsonArrayCursor extends JsonCursor {
       char c = window.chars()[window.start()];
       boolean newLine = c == '\r' || (c == '\n' && !afterReturn);
       afterReturn = c == '\r';
-      if (!isSpace(c)) {
+      if (!FlatJsonScanner.isSpace(c)) {
         return c;
       }
       window.consume(1, newLine ? 1 : 0);
@@ -121,16 +122,7 @@ final class JsonArrayCursor extends JsonCursor {
     return found;
   }
 
-  private static boolean isSpace(char c) {
-    return c == ' ' || c == '\t' || TextWindow.isLineEnd(c);
-  }
-
   private UnreadableFileException broken(String cause) {
     return FileRejections.atLine(window.line(), "the JSON array is broken: " + cause);
-  }
-
-  @Override
-  JsonMembers members() {
-    return members;
   }
 }

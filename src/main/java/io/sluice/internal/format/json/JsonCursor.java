@@ -5,6 +5,7 @@ import io.sluice.internal.format.FieldNames;
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.Header;
 import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.RecordBatch;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.format.cursor.CurrentRow;
@@ -29,32 +30,55 @@ abstract sealed class JsonCursor implements RowCursor permits JsonArrayCursor, J
   private final FieldNames declared;
   private final JsonMembers.Parser parser;
   private final Function<String, AllFields> splitter;
-  private String text = "";
+  private final FlatJsonRow flat;
+  private final RecordBatch single = new RecordBatch();
+
+  // The current record is a range of the window, which keeps it until the cursor moves on.
+  private int from;
+  private int length;
   private long line;
+  private boolean isFlat;
+  private @Nullable String text;
+  private @Nullable JsonMembers members;
+
   private final BitSet seen = new BitSet();
   private boolean hasObjects;
-  private List<String> names = List.of();
   private Header matched;
-  private @Nullable FlatJsonRow flat;
 
   JsonCursor(TextWindow window, List<FileField> fields, Limits limits) {
     this.window = window;
     this.limits = limits;
     declared = new FieldNames(fields);
-    matched = Header.of(names, declared);
+    matched = Header.of(List.of(), declared);
+    flat = new FlatJsonRow(fields.size(), limits);
     parser = new JsonMembers.Parser(limits);
     splitter = record -> parser.parse(record, 0).all();
   }
 
-  abstract JsonMembers members();
-
-  final void moveTo(String nextText, long nextLine) {
-    text = nextText;
-    line = nextLine;
+  /** Takes so many characters at the start of the window as the current record. */
+  final void moveTo(int recordLength) {
+    from = window.start();
+    length = recordLength;
+    line = window.line();
+    text = null;
+    members = null;
+    isFlat = flat.read(window.chars(), from, from + length);
+    if (isFlat) {
+      matched = flat.header();
+    }
   }
 
-  final JsonMembers parse() {
-    return parser.parse(text, line);
+  /** Whether the record is known to be sound and within the limits, without being parsed. */
+  final boolean isFlat() {
+    return isFlat;
+  }
+
+  /** Parses the current record, which rejects the file if that is beyond the limits. */
+  final JsonMembers members() {
+    if (members == null) {
+      members = parser.parse(text(), line);
+    }
+    return members;
   }
 
   /** The line on which the current record starts, or 0 before the first. */
@@ -65,23 +89,44 @@ abstract sealed class JsonCursor implements RowCursor permits JsonArrayCursor, J
 
   @Override
   public final String text() {
+    if (text == null) {
+      text = new String(window.chars(), from, length);
+    }
     return text;
   }
 
   @Override
   public final SourceRecord record() {
-    JsonMembers members = members();
-    return members.toRecord(line, text, match(members), declared.fields().size(), splitter);
+    if (isFlat) {
+      addTo(single);
+      return single.takeLast();
+    }
+    return members().toRecord(line, text(), match(), declared.fields().size(), splitter);
   }
 
-  /**
-   * Matches the members to the fields. The result is reused, since most records have the members of
-   * the one before.
-   */
-  private Header match(JsonMembers members) {
-    if (!members.names().equals(names)) {
-      names = members.names();
-      matched = Header.of(names, declared);
+  @Override
+  public final void addTo(RecordBatch batch) {
+    if (isFlat) {
+      batch.begin(line, window.chars(), from, length, declared.fields().size(), splitter);
+      flat.addCells(batch, from);
+    } else {
+      batch.add(record());
+    }
+  }
+
+  /** Matches the parsed members to the fields, and notes which fields the file has. */
+  private Header match() {
+    JsonMembers parsed = members();
+    if (!parsed.names().equals(matched.names())) {
+      matched = Header.of(parsed.names(), declared);
+    }
+    int fields = declared.fields().size();
+    hasObjects |= parsed.isObject();
+    for (int field = seen.nextClearBit(0); field < fields; field = seen.nextClearBit(field + 1)) {
+      seen.set(field, matched.position(field) != Header.ABSENT);
+    }
+    if (parsed.fault(matched, fields) == null) {
+      flat.learn(window.chars(), from, from + length, matched);
     }
     return matched;
   }
@@ -93,26 +138,18 @@ abstract sealed class JsonCursor implements RowCursor permits JsonArrayCursor, J
 
   @Override
   public final @Nullable CurrentRow current() {
-    if (flat != null && flat.read(text)) {
+    if (isFlat) {
       return flat;
     }
-    JsonMembers members = members();
-    Header header = match(members);
+    Header header = match();
     int fields = declared.fields().size();
-    hasObjects |= members.isObject();
-    for (int field = seen.nextClearBit(0); field < fields; field = seen.nextClearBit(field + 1)) {
-      seen.set(field, header.position(field) != Header.ABSENT);
-    }
-    if (members.fault(header, fields) != null) {
-      return null;
-    }
-    flat = new FlatJsonRow(header, fields);
-    return new JsonRow(members, header, fields);
+    return members().fault(header, fields) == null ? new JsonRow(members(), header, fields) : null;
   }
 
   @Override
   public final void requireColumns() {
     List<FileField> fields = declared.fields();
+    List<String> names = matched.names();
     String missing =
         IntStream.range(0, fields.size())
             .filter(field -> !seen.get(field) && !fields.get(field).optional())

@@ -32,8 +32,8 @@ final class JsonLinesCursor extends JsonCursor {
           line(),
           "the file is a JSON array, not one object a line; name it .json or set file.format to json");
     }
-    if (mayExceedLimits()) {
-      parse();
+    if (!isFlat() && mayExceedLimits()) {
+      members();
     }
     return true;
   }
@@ -41,15 +41,24 @@ final class JsonLinesCursor extends JsonCursor {
   private boolean nextLine() throws IOException {
     while (!window.exhausted()) {
       int length = window.lineLength();
-      String next = window.text(length);
-      long number = window.line();
+      boolean found = !isBlank(length);
+      if (found) {
+        moveTo(length);
+      }
       window.consumeLine(length, 0);
-      if (!next.isBlank()) {
-        moveTo(next, number);
+      if (found) {
         return true;
       }
     }
     return false;
+  }
+
+  private boolean isBlank(int length) {
+    int at = 0;
+    while (at < length && Character.isWhitespace(window.chars()[window.start() + at])) {
+      at++;
+    }
+    return at == length;
   }
 
   /**
@@ -70,10 +79,5 @@ final class JsonLinesCursor extends JsonCursor {
       count++;
     }
     return count;
-  }
-
-  @Override
-  JsonMembers members() {
-    return parse();
   }
 }

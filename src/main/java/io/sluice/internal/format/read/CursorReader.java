@@ -1,5 +1,6 @@
 package io.sluice.internal.format.read;
 
+import io.sluice.internal.format.RecordBatch;
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.cursor.RowCursor;
@@ -12,6 +13,15 @@ record CursorReader(RowCursor rows) implements RecordReader {
   @Override
   public @Nullable SourceRecord next() throws IOException {
     return rows.advance() ? rows.record() : null;
+  }
+
+  @Override
+  public boolean readInto(RecordBatch batch) throws IOException {
+    boolean found = rows.advance();
+    if (found) {
+      rows.addTo(batch);
+    }
+    return found;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.sluice.internal.format.read;
 
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.Header;
+import io.sluice.internal.format.RecordBatch;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.Trailer;
 import io.sluice.internal.format.UnreadableFileException;
@@ -126,6 +127,15 @@ final class TrailerCursor implements RowCursor {
       return summed;
     }
     return lookalike != null ? lookalike : rows.record();
+  }
+
+  @Override
+  public void addTo(RecordBatch batch) {
+    if (lookalike == null) {
+      rows.addTo(batch);
+    } else {
+      batch.add(lookalike);
+    }
   }
 
   @Override

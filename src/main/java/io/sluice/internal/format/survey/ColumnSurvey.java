@@ -1,5 +1,6 @@
 package io.sluice.internal.format.survey;
 
+import io.sluice.internal.format.AllFields;
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.Header;
 import io.sluice.internal.format.cursor.CurrentRow;
@@ -173,7 +174,7 @@ final class ColumnSurvey {
     return numbersShowComma || (!withComma.isEmpty() && !numbersShowPoint);
   }
 
-  /** Whether {@link #annotated} can change a cell of this field. */
+  /** Whether {@link #originOf} can change a cell of this field. */
   boolean affects(int field) {
     ValueSpec value = fields.get(field).value();
     return usualCurrency[field] != null
@@ -181,34 +182,46 @@ final class ColumnSurvey {
         || (hasDecimalComma() && value.type().kind().isNumber());
   }
 
-  /** Returns the cell with an origin that records any doubt that the file has cast on it. */
-  Cell annotated(int field, Cell cell) {
+  /** The origin of a cell, which records any doubt that the file has cast on it. */
+  Cell.Origin originOf(int field, CharSequence text, Cell.Origin origin) {
     DateColumn column = dates[field];
     if (column != null) {
-      boolean doubtful = cell.isWritten() && column.doubts(Texts.strip(cell.text()));
-      return doubtful ? new Cell(cell.text(), Cell.Origin.AMID_TWO_ORDERS) : cell;
+      boolean doubtful = origin.isWritten() && column.doubts(Texts.strip(text.toString()));
+      return doubtful ? Cell.Origin.AMID_TWO_ORDERS : origin;
     }
     String usual = usualCurrency[field];
-    SignedDigits amount = usual == null ? null : SignedDigits.of(Texts.strip(cell.text()));
+    SignedDigits amount = usual == null ? null : SignedDigits.of(Texts.strip(text.toString()));
     String currency = amount == null ? null : amount.currency();
-    if (currency != null && !Currencies.usualCode(currency).equals(usual)) {
-      boolean exact = cell.origin() == Cell.Origin.EXACT;
-      return exact || cell.isWritten()
-          ? new Cell(
-              cell.text(),
-              exact ? Cell.Origin.EXACT_IN_OTHER_CURRENCY : Cell.Origin.IN_OTHER_CURRENCY)
-          : cell;
+    if (currency == null || Currencies.usualCode(currency).equals(usual)) {
+      return originOf(text, origin);
     }
-    return annotated(cell);
+    if (origin == Cell.Origin.EXACT) {
+      return Cell.Origin.EXACT_IN_OTHER_CURRENCY;
+    }
+    return origin.isWritten() ? Cell.Origin.IN_OTHER_CURRENCY : origin;
   }
 
-  /**
-   * Marks a number with a point in a file that uses a decimal comma. It applies to any column,
-   * declared or not.
-   */
-  Cell annotated(Cell cell) {
-    return cell.origin() == Cell.Origin.TEXT && hasDecimalComma() && cell.text().indexOf('.') > 0
-        ? new Cell(cell.text(), Cell.Origin.AMID_DECIMAL_COMMAS)
-        : cell;
+  /** Marks a number with a point in a file that uses a decimal comma. */
+  private Cell.Origin originOf(CharSequence text, Cell.Origin origin) {
+    if (origin != Cell.Origin.TEXT || !hasDecimalComma()) {
+      return origin;
+    }
+    int point = 0;
+    while (point < text.length() && text.charAt(point) != '.') {
+      point++;
+    }
+    return point > 0 && point < text.length() ? Cell.Origin.AMID_DECIMAL_COMMAS : origin;
+  }
+
+  /** Marks the fields of a record, declared or not, as far as that is known without a column. */
+  AllFields annotated(AllFields all) {
+    if (!hasDecimalComma()) {
+      return all;
+    }
+    return new AllFields(
+        all.names(),
+        all.cells().stream()
+            .map(cell -> new Cell(cell.text(), originOf(cell.text(), cell.origin())))
+            .toList());
   }
 }

@@ -4,6 +4,7 @@ import io.sluice.internal.format.AllFields;
 import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.FileLayout;
 import io.sluice.internal.format.Limits;
+import io.sluice.internal.format.RecordBatch;
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
@@ -13,15 +14,14 @@ import io.sluice.internal.format.read.RecordReaders;
 import io.sluice.internal.format.survey.TotalClassifier.Likelihood;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.Texts;
+import io.sluice.internal.support.TextSlice;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -128,6 +128,9 @@ public final class FileSurvey {
     private final RowCursor file;
     private final int[] affected =
         IntStream.range(0, fields.size()).filter(columns::affects).toArray();
+    private final RecordBatch single = new RecordBatch();
+    private final TextSlice view = new TextSlice();
+    private final UnaryOperator<AllFields> review = columns::annotated;
     private long index = -1;
 
     SurveyedReader(RowCursor file) {
@@ -156,30 +159,28 @@ public final class FileSurvey {
 
     @Override
     public @Nullable SourceRecord next() throws IOException {
+      return readInto(single) ? single.takeLast() : null;
+    }
+
+    @Override
+    public boolean readInto(RecordBatch batch) throws IOException {
       if (!skip()) {
-        return null;
+        return false;
       }
-      SourceRecord record = file.record();
-      boolean total = record.fault() == null && isAmong(held);
-      return total || affected.length > 0 || columns.hasDecimalComma()
-          ? annotated(record, total)
-          : record;
-    }
-
-    private SourceRecord annotated(SourceRecord record, boolean total) {
-      List<@Nullable Cell> cells = new ArrayList<>(record.cells());
+      file.addTo(batch);
+      batch.reviewAllFields(review);
+      int last = batch.size() - 1;
+      if (isAmong(held) && batch.fault(last) == null) {
+        batch.setFault(TotalRows.FAULT);
+      }
       for (int field : affected) {
-        Cell cell = cells.get(field);
-        cells.set(field, cell == null ? null : columns.annotated(field, cell));
+        Cell.Origin origin = batch.origin(last, field);
+        if (origin != null) {
+          view.at(batch.chars(), batch.from(last, field), batch.to(last, field));
+          batch.setOrigin(field, columns.originOf(field, view, origin));
+        }
       }
-      String fault = total ? TotalRows.FAULT : record.fault();
-      Function<String, AllFields> splitter = Objects.requireNonNull(record.splitter());
-      return new SourceRecord(
-          record.line(), record.text(), cells, fault, text -> annotated(splitter.apply(text)));
-    }
-
-    private AllFields annotated(AllFields all) {
-      return new AllFields(all.names(), all.cells().stream().map(columns::annotated).toList());
+      return true;
     }
 
     @Override

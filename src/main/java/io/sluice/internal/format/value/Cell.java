@@ -28,12 +28,12 @@ public record Cell(String text, Origin origin) {
     /** The same for a number of a workbook, whose text has the currency that its format showed. */
     EXACT_IN_OTHER_CURRENCY,
     /** An amount that a merged cell has given to the row above already. */
-    MERGED
-  }
+    MERGED;
 
-  /** Whether it is plain text, on which the survey of its file has cast no doubt. */
-  public boolean isWritten() {
-    return origin == Origin.TEXT || origin == Origin.SEMICOLON_TEXT;
+    /** Whether it is plain text, on which the survey of its file has cast no doubt. */
+    public boolean isWritten() {
+      return this == TEXT || this == SEMICOLON_TEXT;
+    }
   }
 
   public static Cell text(String text) {

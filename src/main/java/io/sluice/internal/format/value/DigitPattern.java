@@ -1,7 +1,8 @@
 package io.sluice.internal.format.value;
 
-import java.time.LocalDate;
-import java.time.LocalTime;
+import io.sluice.internal.store.column.PackedValues;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class DigitPattern {
   private static final String UNITS = "yMdHms";
   private static final int YEAR = 0;
+  private static final int MONTH = 1;
+  private static final int DAY = 2;
   private static final int HOUR = 3;
   private static final int LITERAL = -1;
 
@@ -77,38 +80,61 @@ final class DigitPattern {
   }
 
   @Nullable WrittenTime read(String text) {
-    int[] values = new int[UNITS.length()];
-    int at = 0;
+    long seconds = seconds(text.toCharArray(), 0, text.length());
+    if (seconds == PackedValues.NONE) {
+      return null;
+    }
+    LocalDateTime time = LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC);
+    return new WrittenTime(time.toLocalDate(), time.toLocalTime(), null);
+  }
+
+  /** The seconds since 1970, or {@link PackedValues#NONE} for a text that does not fit. */
+  long seconds(char[] chars, int from, int to) {
+    // The year takes the lowest bits, and each further unit eight above those.
+    long units = 0;
+    int at = from;
     for (Token token : tokens) {
-      at = token.unit == LITERAL ? literal(token, text, at) : number(token, text, at, values);
-      if (at < 0) {
-        return null;
+      int start = at;
+      if (token.unit == LITERAL) {
+        at += at < to && chars[at] == token.symbol ? 1 : 0;
+      } else {
+        int end = Math.min(to, at + token.most);
+        int value = 0;
+        while (at < end && Texts.isDigit(chars[at])) {
+          value = value * 10 + chars[at++] - '0';
+        }
+        units |= placed(token, value);
+      }
+      if (at - start < token.least) {
+        return PackedValues.NONE;
       }
     }
-    LocalDate date = WrittenTime.day(values[0], values[1], values[2]);
-    LocalTime time = WrittenTime.clock(values[3], values[4], values[5], 0);
-    return at < text.length() || date == null || time == null
-        ? null
-        : new WrittenTime(date, time, null);
+    return at < to ? PackedValues.NONE : secondsOf(units);
   }
 
-  private static int literal(Token token, String text, int at) {
-    return at < text.length() && text.charAt(at) == token.symbol ? at + 1 : -1;
-  }
-
-  private static int number(Token token, String text, int from, int[] values) {
-    int end = Math.min(text.length(), from + token.most);
-    int value = 0;
-    int at = from;
-    while (at < end && Texts.isDigit(text.charAt(at))) {
-      value = value * 10 + text.charAt(at++) - '0';
+  private static long placed(Token token, int value) {
+    if (token.unit != YEAR) {
+      return (long) value << (Byte.SIZE * (token.unit + 1));
     }
-    boolean shortYear = token.unit == YEAR && token.most == 2;
-    values[token.unit] =
-        shortYear
-            ? WrittenTime.FIRST_SHORT_YEAR
-                + Math.floorMod(value - WrittenTime.FIRST_SHORT_YEAR, 100)
-            : value;
-    return at - from < token.least ? -1 : at;
+    return token.most == 2
+        ? WrittenTime.FIRST_SHORT_YEAR + Math.floorMod(value - WrittenTime.FIRST_SHORT_YEAR, 100)
+        : value;
+  }
+
+  private static int unit(long units, int unit) {
+    return (int) (units >>> (Byte.SIZE * (unit + 1))) & 0xFF;
+  }
+
+  private static long secondsOf(long units) {
+    int year = (char) units;
+    int hour = unit(units, HOUR);
+    int minute = unit(units, HOUR + 1);
+    int second = unit(units, HOUR + 2);
+    if (!WrittenTime.isDay(year, unit(units, MONTH), unit(units, DAY))
+        || !WrittenTime.isClock(hour, minute, second)) {
+      return PackedValues.NONE;
+    }
+    long days = WrittenTime.epochDay(year, unit(units, MONTH), unit(units, DAY));
+    return ((days * 24 + hour) * 60 + minute) * 60 + second;
   }
 }

@@ -1,5 +1,6 @@
 package io.sluice.internal.format.value;
 
+import io.sluice.internal.store.column.PackedValues;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -8,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a number and fits it to its column without rounding. */
 public final class NumberParser implements ValueParser {
-  private static final int SAFE_LONG_DIGITS = 18;
   private static final int SAFE_DOUBLE_DIGITS = 15;
   private static final int GROUP = 3;
 
@@ -76,6 +76,96 @@ public final class NumberParser implements ValueParser {
     };
   }
 
+  /**
+   * The usual spelling is up to 18 digits with a minus before or after them, in which the marks
+   * have one reading.
+   */
+  @Override
+  public long parseUsual(char[] chars, int from, int to, Cell.Origin origin) {
+    int first = chars[from] == '-' ? from + 1 : from;
+    int end = first == from && chars[to - 1] == '-' ? to - 1 : to;
+    long digits = 0;
+    int marks = 0;
+    int lastMark = first - 1;
+    for (int at = first; at < end; at++) {
+      char c = chars[at];
+      if (Texts.isDigit(c)) {
+        digits = digits * 10 + (c - '0');
+      } else if ((c == '.' || c == ',')
+          && at > first
+          && (marks == 0 || at - lastMark == GROUP + 1)) {
+        marks++;
+        lastMark = at;
+      } else {
+        return PackedValues.NONE;
+      }
+    }
+    int count = end - first - marks;
+    if (lastMark == end - 1 || count > PackedValues.MOST_DIGITS) {
+      return PackedValues.NONE;
+    }
+    int scale = marks == 0 ? 0 : scaleOf(chars, first, lastMark, end, marks, origin);
+    return pack(end - first < to - from ? -digits : digits, count, scale);
+  }
+
+  /** How many of the digits are decimals, or -1 if that takes a closer look. */
+  private int scaleOf(
+      char[] chars, int first, int lastMark, int end, int marks, Cell.Origin origin) {
+    boolean exact = origin == Cell.Origin.EXACT;
+    DecimalMark settled = exact ? DecimalMark.POINT : mark;
+    char last = chars[lastMark];
+    int after = end - lastMark - 1;
+    if (marks == 1 && isFraction(last, lastMark - first, after, settled, origin)) {
+      return after;
+    }
+    int firstMark = lastMark - (marks - 1) * (GROUP + 1);
+    if (exact || !isGrouped(chars, first, firstMark, lastMark)) {
+      return -1;
+    }
+    if (last != chars[firstMark]) {
+      return settled == null || settled.symbol() == last ? after : -1;
+    }
+    boolean groups = settled == null ? marks > 1 : settled.symbol() != last;
+    return groups && after == GROUP ? 0 : -1;
+  }
+
+  private boolean isFraction(
+      char symbol, int before, int after, @Nullable DecimalMark settled, Cell.Origin origin) {
+    return isMark(symbol, settled, after)
+        || (settled == null && (before > GROUP || (symbol == '.' && !pointMayGroup(origin))));
+  }
+
+  /** Whether a first group stands before the first mark, and all marks but the last are alike. */
+  private static boolean isGrouped(char[] chars, int first, int firstMark, int lastMark) {
+    for (int at = firstMark; at < lastMark; at += GROUP + 1) {
+      if (chars[at] != chars[firstMark]) {
+        return false;
+      }
+    }
+    return firstMark - first <= GROUP && chars[first] != '0';
+  }
+
+  private long pack(long digits, int count, int scale) {
+    if (scale < 0) {
+      return PackedValues.NONE;
+    }
+    if (type.kind() != ColumnType.Kind.DOUBLE) {
+      return PackedValues.fit(digits, scale, type);
+    }
+    // Both numbers are exact as doubles, so their quotient is the nearest double.
+    return count > SAFE_DOUBLE_DIGITS
+        ? PackedValues.NONE
+        : Double.doubleToLongBits((double) digits / (double) PackedValues.powerOfTen(scale));
+  }
+
+  private boolean pointMayGroup(Cell.Origin origin) {
+    return (!isExact(origin) && origin != Cell.Origin.TEXT) || !holdsThousandths(type);
+  }
+
+  private static boolean isExact(Cell.Origin origin) {
+    return origin == Cell.Origin.EXACT || origin == Cell.Origin.EXACT_IN_OTHER_CURRENCY;
+  }
+
   private void checkCurrency(String text, Cell.Origin origin) throws BadValueException {
     if (currency == null) {
       if (origin == Cell.Origin.IN_OTHER_CURRENCY
@@ -94,7 +184,7 @@ public final class NumberParser implements ValueParser {
 
   /** The number as written, whether or not the column can hold it. */
   public BigDecimal number(String text, Cell.Origin origin) throws BadValueException {
-    boolean exact = origin == Cell.Origin.EXACT || origin == Cell.Origin.EXACT_IN_OTHER_CURRENCY;
+    boolean exact = isExact(origin);
     DecimalMark settled = exact ? DecimalMark.POINT : mark;
     BigDecimal plain = plain(text, settled);
     if (plain != null) {
@@ -104,18 +194,17 @@ public final class NumberParser implements ValueParser {
       // A typed number never has a comma, so this is a text that SQL computed.
       settled = mark;
     }
-    boolean pointMayGroup = (!exact && origin != Cell.Origin.TEXT) || !holdsThousandths(type);
-    return new NumberSpelling(text, settled, pointMayGroup).read();
+    return new NumberSpelling(text, settled, pointMayGroup(origin)).read();
   }
 
   /**
-   * Reads the usual spelling quickly: an optional minus, up to 18 digits, and an unambiguous
+   * Reads the simplest spelling quickly: an optional minus, up to 18 digits, and an unambiguous
    * decimal mark. Returns null for any other.
    */
   private static @Nullable BigDecimal plain(String text, @Nullable DecimalMark settled) {
     int first = text.charAt(0) == '-' ? 1 : 0;
     int end = text.length();
-    if (end == first || end - first > SAFE_LONG_DIGITS) {
+    if (end == first || end - first > PackedValues.MOST_DIGITS) {
       return null;
     }
     long digits = 0;

@@ -1,5 +1,7 @@
 package io.sluice.internal.format.value;
 
+import io.sluice.internal.store.column.PackedValues;
+import io.sluice.internal.store.column.ValueColumns;
 import org.jspecify.annotations.Nullable;
 
 /** Accepts the texts that both databases store unchanged. */
@@ -27,5 +29,19 @@ record TextParser(@Nullable Integer length, boolean key) implements ValueParser 
       throw Texts.bad(text, "has " + characters + " characters, but length is " + length);
     }
     return text;
+  }
+
+  @Override
+  public long parseUsual(char[] chars, int from, int to, Cell.Origin origin) {
+    if (length != null && to - from > length) {
+      return PackedValues.NONE;
+    }
+    for (int at = from; at < to; at++) {
+      char c = chars[at];
+      if (c == 0 || Character.isSurrogate(c) || (key && c == '+')) {
+        return PackedValues.NONE;
+      }
+    }
+    return ValueColumns.range(from, to);
   }
 }

@@ -9,7 +9,25 @@ public final class Texts {
 
   /** A tab or any kind of space, the no-break ones included. */
   public static boolean isSpace(char c) {
-    return c == ' ' || c == '\t' || (c >= 0xA0 && Character.isSpaceChar(c));
+    return c <= ' ' ? c == ' ' || c == '\t' : c >= 0xA0 && Character.isSpaceChar(c);
+  }
+
+  /** Where a range of characters starts once it is {@linkplain #strip stripped}. */
+  public static int startOfText(char[] chars, int from, int to) {
+    int at = from;
+    while (at < to && isSpace(chars[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  /** Where a range of characters ends once it is {@linkplain #strip stripped}. */
+  public static int endOfText(char[] chars, int from, int to) {
+    int at = to;
+    while (at > from && isSpace(chars[at - 1])) {
+      at--;
+    }
+    return at;
   }
 
   public static String strip(String text) {

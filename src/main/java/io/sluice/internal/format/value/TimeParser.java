@@ -1,10 +1,13 @@
 package io.sluice.internal.format.value;
 
+import io.sluice.internal.store.column.PackedValues;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,19 +15,26 @@ import org.jspecify.annotations.Nullable;
  * spelling.
  */
 final class TimeParser implements ValueParser {
-  private static final TimePattern[] ISO = {
-    TimePattern.of("yyyy-MM-dd"), TimePattern.of("yyyy-MM-dd'T'HH:mm:ss")
-  };
+  private static final List<String> ISO_FORMATS = List.of("yyyy-MM-dd", "yyyy-MM-dd'T'HH:mm:ss");
 
   /** Spellings that {@link TimeSpelling} reads too, only more slowly. */
-  private static final TimePattern[] COMMON = {
-    ISO[0],
-    TimePattern.of("dd.MM.yyyy"),
-    TimePattern.of("yyyyMMdd"),
-    ISO[1],
-    TimePattern.of("yyyy-MM-dd HH:mm:ss")
-  };
+  private static final List<String> COMMON_FORMATS =
+      List.of(
+          "yyyy-MM-dd",
+          "dd.MM.yyyy",
+          "yyyyMMdd",
+          "yyyy-MM-dd'T'HH:mm:ss",
+          "yyyy-MM-dd HH:mm:ss",
+          "dd.MM.yyyy HH:mm:ss",
+          "dd.MM.yyyy HH:mm");
 
+  private static final TimePattern[] ISO = patterns(ISO_FORMATS);
+  private static final TimePattern[] COMMON = patterns(COMMON_FORMATS);
+  private static final DigitPattern[] ISO_DIGITS = leadingDigitPatterns(ISO_FORMATS);
+  private static final int ISO_TIMESTAMP_LENGTH = "2024-01-31T10:15:00".length();
+  private static final int MICRO_DIGITS = 6;
+  private static final long FIRST_SECOND =
+      LocalDate.of(1, 1, 1).atStartOfDay().toEpochSecond(ZoneOffset.UTC);
   private static final int LAST_YEAR = 9999;
   private static final int NANOS_PER_MICRO = 1000;
 
@@ -33,11 +43,76 @@ final class TimeParser implements ValueParser {
   private final TimePattern[] declared;
   private final DateOrders orders;
 
+  /** Those of the patterns that are tried first, and that need no objects. */
+  private final DigitPattern[] usual;
+
   TimeParser(ColumnType.Kind kind, List<String> formats) {
     this.dateOnly = kind == ColumnType.Kind.DATE;
     this.formats = formats;
-    this.declared = formats.stream().map(TimePattern::of).toArray(TimePattern[]::new);
+    this.declared = patterns(formats);
     this.orders = new DateOrders(formats);
+    this.usual = leadingDigitPatterns(formats.isEmpty() ? COMMON_FORMATS : formats);
+  }
+
+  private static TimePattern[] patterns(List<String> formats) {
+    return formats.stream().map(TimePattern::of).toArray(TimePattern[]::new);
+  }
+
+  private static DigitPattern[] leadingDigitPatterns(List<String> formats) {
+    return formats.stream()
+        .map(DigitPattern::of)
+        .takeWhile(Objects::nonNull)
+        .toArray(DigitPattern[]::new);
+  }
+
+  @Override
+  public long parseUsual(char[] chars, int from, int to, Cell.Origin origin) {
+    int end = formats.isEmpty() ? endOfIsoSeconds(chars, from, to) : to;
+    for (DigitPattern pattern : origin == Cell.Origin.EXACT ? ISO_DIGITS : usual) {
+      long seconds = pattern.seconds(chars, from, end);
+      if (seconds != PackedValues.NONE) {
+        return pack(seconds, end == to ? 0 : microsOf(chars, end, to));
+      }
+    }
+    return PackedValues.NONE;
+  }
+
+  /** Where an ISO timestamp has its fraction or its zone, or else the end of the text. */
+  private static int endOfIsoSeconds(char[] chars, int from, int to) {
+    int end = from + ISO_TIMESTAMP_LENGTH;
+    return end < to && chars[from + 4] == '-' && chars[end - 3] == ':' ? end : to;
+  }
+
+  /** Reads what may follow the seconds: a fraction and a {@code Z}. Gives -1 for anything else. */
+  private static long microsOf(char[] chars, int from, int to) {
+    int end = chars[to - 1] == 'Z' ? to - 1 : to;
+    int digits = end - from - 1;
+    if (end == from) {
+      return 0;
+    } else if (chars[from] != '.' || digits < 1 || digits > MICRO_DIGITS) {
+      return -1;
+    }
+    long fraction = 0;
+    for (int at = from + 1; at < end; at++) {
+      if (!Texts.isDigit(chars[at])) {
+        return -1;
+      }
+      fraction = fraction * 10 + (chars[at] - '0');
+    }
+    return fraction * PackedValues.powerOfTen(MICRO_DIGITS - digits);
+  }
+
+  private long pack(long seconds, long fraction) {
+    if (seconds < FIRST_SECOND || fraction < 0) {
+      return PackedValues.NONE;
+    }
+    long micros = seconds * PackedValues.MICROS_PER_SECOND + fraction;
+    if (!dateOnly) {
+      return micros;
+    }
+    return micros % PackedValues.MICROS_PER_DAY == 0
+        ? micros / PackedValues.MICROS_PER_DAY
+        : PackedValues.NONE;
   }
 
   @Override

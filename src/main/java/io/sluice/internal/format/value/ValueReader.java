@@ -1,8 +1,11 @@
 package io.sluice.internal.format.value;
 
+import io.sluice.internal.store.column.PackedValues;
+import io.sluice.internal.store.column.ValueColumns;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.sql.Clob;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 public final class ValueReader {
   private final ValueParser parser;
   private final List<String> nulls;
+  private final char[][] nullChars;
   private final boolean isText;
 
   private ValueReader(ValueParser parser, List<String> nulls) {
     this.parser = parser;
     this.nulls = nulls;
+    this.nullChars = nulls.stream().map(String::toCharArray).toArray(char[][]::new);
     this.isText = parser instanceof TextParser;
   }
 
@@ -64,6 +69,32 @@ public final class ValueReader {
       throw Texts.bad(text, "is what the spreadsheet has in place of a value");
     }
     return parser.parse(text, cell.origin());
+  }
+
+  /**
+   * Reads a cell in its usual spelling without making an object. It gives what {@link #read} would,
+   * {@linkplain PackedValues packed} or as a {@link ValueColumns#range}. For null and for any other
+   * cell, sound or not, it gives {@link PackedValues#NONE}.
+   */
+  public long readUsual(char[] chars, int from, int to, Cell.Origin origin) {
+    int start = isText ? from : Texts.startOfText(chars, from, to);
+    int end = isText ? to : Texts.endOfText(chars, start, to);
+    boolean inDoubt =
+        !origin.isWritten()
+            && origin != Cell.Origin.EXACT
+            && origin != Cell.Origin.AMID_DECIMAL_COMMAS;
+    return start == end || inDoubt || meansNull(chars, start, end) || meansNull(chars, from, to)
+        ? PackedValues.NONE
+        : parser.parseUsual(chars, start, end, origin);
+  }
+
+  private boolean meansNull(char[] chars, int from, int to) {
+    for (char[] none : nullChars) {
+      if (Arrays.equals(none, 0, none.length, chars, from, to)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Converts a value that SQL computed, of any JDBC class, to the column's class. */

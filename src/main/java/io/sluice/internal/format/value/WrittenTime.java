@@ -13,18 +13,37 @@ public record WrittenTime(LocalDate date, LocalTime time, @Nullable ZoneOffset o
   /** Two-digit years run from this year to 2069. */
   static final int FIRST_SHORT_YEAR = 1970;
 
+  /** Counted from 1 March of the year -400. */
+  private static final long DAYS_BEFORE_1970 = 865_565;
+
   /** The date, or null if the calendar has no such day. */
   static @Nullable LocalDate day(int year, int month, int day) {
-    boolean exists =
-        month >= 1 && month <= 12 && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
-    return exists ? LocalDate.of(year, month, day) : null;
+    return isDay(year, month, day) ? LocalDate.of(year, month, day) : null;
+  }
+
+  static boolean isDay(int year, int month, int day) {
+    return month >= 1
+        && month <= 12
+        && day >= 1
+        && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
+  }
+
+  /** What {@link LocalDate#toEpochDay} gives for a day from the year 0 on. */
+  static long epochDay(int year, int month, int day) {
+    // With March as the first month, a leap day is the last of its year. 400 years are added so
+    // that no year is negative.
+    int years = year + 400 - (month <= 2 ? 1 : 0);
+    int dayOfYear = (153 * (month <= 2 ? month + 9 : month - 3) + 2) / 5 + day - 1;
+    return 365L * years + years / 4 - years / 100 + years / 400 + dayOfYear - DAYS_BEFORE_1970;
+  }
+
+  static boolean isClock(int hour, int minute, int second) {
+    return hour < 24 && minute < 60 && second < 60;
   }
 
   /** The time, or null if a day has no such time. */
   static @Nullable LocalTime clock(int hour, int minute, int second, int nano) {
-    return hour < 24 && minute < 60 && second < 60
-        ? LocalTime.of(hour, minute, second, nano)
-        : null;
+    return isClock(hour, minute, second) ? LocalTime.of(hour, minute, second, nano) : null;
   }
 
   LocalDateTime inUtc() {

@@ -2,6 +2,8 @@ package io.sluice.internal.rule.row;
 
 import io.sluice.internal.quarantine.record.Acceptance;
 import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.store.column.TypedRow;
+import io.sluice.internal.store.column.ValueColumns;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -13,21 +15,19 @@ import org.jspecify.annotations.Nullable;
  * <p>A value that could not be read or computed is <em>unknown</em>, which is not the same as null:
  * what depends on it is not evaluated, so one fault shows as one error.
  */
-public final class Row {
-  private final @Nullable Object[] values;
+public final class Row extends TypedRow {
   private @Nullable BitSet unknown;
   private List<RecordError> errors = List.of();
   private List<RowWarning> warnings = List.of();
   private Acceptance acceptance = Acceptance.NONE;
   private boolean stored;
 
-  Row(int width) {
-    values = new Object[width];
+  Row(ValueColumns layout, @Nullable Object[] values) {
+    super(layout, values);
   }
 
-  /** The row's own array, not a copy. */
-  public @Nullable Object[] values() {
-    return values;
+  Row(ValueColumns chunk, int index) {
+    super(chunk, index);
   }
 
   public List<RecordError> errors() {
@@ -89,16 +89,6 @@ public final class Row {
   /** Removes the errors with a code, and returns whether there were any. */
   public boolean withdrawError(String code) {
     return !errors.isEmpty() && errors.removeIf(error -> error.code().equals(code));
-  }
-
-  /** Whether all these columns have a value, neither unknown nor null. */
-  public boolean has(int[] positions) {
-    for (int position : positions) {
-      if (values[position] == null) {
-        return false;
-      }
-    }
-    return true;
   }
 
   public boolean knows(int[] positions) {

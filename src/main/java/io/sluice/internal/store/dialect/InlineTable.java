@@ -1,5 +1,6 @@
 package io.sluice.internal.store.dialect;
 
+import io.sluice.internal.store.column.TypedRows;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +50,8 @@ public final class InlineTable {
     Object[] parameters = new Object[width];
     for (int column = 0; column < width; column++) {
       List<@Nullable Object> values = new ArrayList<>(rows.size());
-      for (@Nullable Object[] row : rows) {
-        values.add(row[positions[column]]);
+      for (int row = 0; row < rows.size(); row++) {
+        values.add(TypedRows.valueAt(rows, row, positions[column]));
       }
       parameters[column] = dialect.array(values);
     }

@@ -1,0 +1,74 @@
+package io.sluice.internal.store.column;
+
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.support.TextSlice;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hashes some values of rows, alike for packed values and for objects. Each hasher has a random
+ * seed, so no file can be made to collide. Not thread-safe.
+ */
+public final class RowHasher {
+  private static final int CHARS_PER_WORD = Long.SIZE / Character.SIZE;
+
+  /** These stand where a text has its length. */
+  private static final long NULL = -1;
+
+  private static final long PACKED = -2;
+
+  private final long seed;
+  private final TextSlice view = new TextSlice();
+
+  public RowHasher() {
+    this(ThreadLocalRandom.current().nextLong());
+  }
+
+  private RowHasher(long seed) {
+    this.seed = seed;
+  }
+
+  /** One that gives the same hashes, for another thread. */
+  public RowHasher twin() {
+    return new RowHasher(seed);
+  }
+
+  public long hash(TypedRow row, int[] positions) {
+    long hash = seed;
+    for (int position : positions) {
+      if (row.type(position).kind() == ColumnType.Kind.TEXT) {
+        hash = withText(hash, row.text(position, view));
+      } else {
+        long packed = row.packed(position);
+        hash =
+            packed == PackedValues.NONE
+                ? withText(hash, row.text(position))
+                : mix(mix(hash ^ PACKED) ^ packed);
+      }
+    }
+    return hash;
+  }
+
+  private static long withText(long before, @Nullable CharSequence text) {
+    if (text == null) {
+      return mix(before ^ NULL);
+    }
+    int length = text.length();
+    long hash = mix(before ^ length);
+    long word = 0;
+    for (int i = 0; i < length; i++) {
+      word = word << Character.SIZE | text.charAt(i);
+      if (i % CHARS_PER_WORD == CHARS_PER_WORD - 1) {
+        hash = mix(hash ^ word);
+      }
+    }
+    return mix(hash ^ word);
+  }
+
+  /** The finalizer of SplitMix64, in which each bit of the input changes half of the output. */
+  private static long mix(long bits) {
+    long mixed = (bits ^ bits >>> 30) * 0xBF58476D1CE4E5B9L;
+    mixed = (mixed ^ mixed >>> 27) * 0x94D049BB133111EBL;
+    return mixed ^ mixed >>> 31;
+  }
+}
