@@ -49,6 +49,11 @@ public final class LockingPass<R, E> implements Pass<R, Optional<E>> {
   }
 
   @Override
+  public boolean commitsLazily() {
+    return pass.commitsLazily();
+  }
+
+  @Override
   public Optional<Pass<?, ?>> conclude(Counts counts) {
     if (cutShort) {
       run.note("an operator has changed what is held, so the next run checks the rest");

@@ -30,6 +30,11 @@ public interface Pass<R, E> {
     return true;
   }
 
+  /** Whether nothing outside the database relies on a chunk's commit before the run has ended. */
+  default boolean commitsLazily() {
+    return false;
+  }
+
   /**
    * Ends the pass.
    *

@@ -112,10 +112,15 @@ public final class Pipeline {
 
   public void commit(Applied applied) {
     counts = counts.plus(applied.counts());
-    if (Objects.requireNonNull(current).pass().commitsEachChunk()) {
+    Pass<?, ?> pass = Objects.requireNonNull(current).pass();
+    if (pass.commitsEachChunk()) {
       run.count(applied.counts());
       applied.position().ifPresent(run::advance);
-      run.checkpoint();
+      if (pass.commitsLazily()) {
+        run.checkpointLazily();
+      } else {
+        run.checkpoint();
+      }
     }
     if (applied.position().isPresent()) {
       run.showProgress(applied.position().getAsLong(), run.delivery().orElseThrow().records());

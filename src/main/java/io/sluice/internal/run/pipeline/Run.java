@@ -218,10 +218,22 @@ public final class Run {
 
   /** Commits the work so far, if a later run could go on from here, and tells whether it did. */
   public boolean checkpoint() {
+    return checkpoint(session()::commit);
+  }
+
+  /**
+   * Like {@link #checkpoint()}, for work that the next run does again if a crash of the database
+   * undoes it: see {@link Session#commitLazily}. The end of the run makes it durable.
+   */
+  public boolean checkpointLazily() {
+    return checkpoint(session()::commitLazily);
+  }
+
+  private boolean checkpoint(Runnable commit) {
     boolean resumable = setting.commits() && (delivery == null || delivery.stored());
     if (resumable) {
       progress.advance(position, counts);
-      session().commit();
+      commit.run();
       committed = counts;
     }
     return resumable;
