@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.camel.Processor;
 import org.junit.jupiter.api.BeforeEach;
@@ -276,11 +277,45 @@ class ChangingFilesTest extends RoutesOnBothDatabases {
   }
 
   @Test
-  void recordThatWasCutOffWhileItsFileGrewIsSuperseded() throws Exception {
-    growDuringRun("1\n0", "2\n");
+  void recordThatWasCutOffWhileItsFileGrewDoesNotRun() throws Exception {
+    growDuringRun("1\n2", "5\n");
 
-    assertThat(booked()).containsExactly("1", "2");
-    assertThat(home.quarantine()).containsExactly(",superseded");
+    assertThat(booked()).containsExactly("1", "25");
+    assertThat(home.quarantine()).isEmpty();
+  }
+
+  @Test
+  void recordWhoseCutOffVersionHasPassedWaitsForAnOperator() throws IOException {
+    route("", CSV);
+    write("data/in/a.csv", "n\n1\n25");
+    runOnce();
+
+    write("data/in/a.csv", "n\n1\n250\n25\n3");
+    assertThat(runOnce()).containsExactly("orders file: 4 selected, 2 inserted, 1 skipped, 1 held");
+    write("data/in/a.csv", "n\n1\n250\n25\n3\n4\n");
+    home.trigger("orders");
+    runOnce();
+    assertThat(booked()).containsExactly("1", "3", "4", "25", "25");
+    assertThat(home.openErrors()).containsExactly(",RECORD_CUT");
+
+    held.retry("");
+    runOnce();
+    assertThat(booked()).containsExactly("1", "3", "4", "25", "25", "250");
+  }
+
+  @Test
+  void recordWhoseCutOffVersionWasReleasedIsHeld() throws IOException {
+    route("", CSV);
+    write("data/in/a.csv", "n\n1\n0");
+    runOnce();
+    held.fix("", Map.of("n", "7"));
+    runOnce();
+
+    write("data/in/a.csv", "n\n1\n07\n");
+    runOnce();
+
+    assertThat(booked()).containsExactly("1", "7");
+    assertThat(home.openErrors()).containsExactly(",RECORD_CUT");
   }
 
   @Test

@@ -5,7 +5,12 @@ import static org.apache.camel.builder.Builder.simple;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import io.sluice.Sluice;
 import io.sluice.internal.format.json.StrictJson;
+import io.sluice.testing.SluiceProcess;
+import io.sluice.testing.Store;
+import io.sluice.testing.Tripwires;
+import io.sluice.testing.Waiting;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -158,37 +163,152 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
     return Files.setLastModifiedTime(home.root().resolve(path), FileTime.fromMillis(1000L * name));
   }
 
-  @Test
-  void fileWhoseRecordsAreAllRefusedStopsLaterFilesUntilItIsCorrectedOrRemoved()
-      throws IOException {
+  private void fileRoute(String before) throws IOException {
     write(
         "routes/orders.yaml",
         """
         - from:
-            uri: "file:{{sluice.home}}/data/in"
+            uri: "file:{{sluice.home}}/data/in?initialDelay=0&delay=10"
             steps:
+              %s
               - unmarshal: {json: {}}
               - split: {simple: "${body}", steps: [marshal: {json: {}}, to: "%s"]}
         """
-            .formatted(receiver));
-    answers.putAll(Map.of(ALL, 404, 4, 204, 8, 204));
+            .formatted(before, receiver));
+  }
+
+  @Test
+  void refusedFilesAreHeldWhenALaterOnePasses() throws IOException {
+    fileRoute("");
+    answers.putAll(Map.of(ALL, 404, 8, 204));
     writeFile('a', 1, 2, 3);
-    Path second = writeFile('b', 5, 6, 7);
-    writeFile('c', 8);
-    assertThat(runOnce()).last().asString().contains("failed");
-    assertThat(calls).containsExactly(1, 2, 3);
+    writeFile('b', 5, 6, 7);
+    writeFile('c', 8, 2);
+
+    runOnce();
+
+    assertThat(calls).containsExactly(1, 2, 3, 5, 6, 7, 8, 2);
+    assertThat(home.quarantine())
+        .containsExactly("1,held", "2,held", "3,held", "5,held", "6,held", "7,held");
+    assertThat(home.files("in")).containsExactly(".camel");
+    assertThat(
+            home.rows(
+                "select source, selected, inserted, held from sluice_runs where selected > 0 order by 1"))
+        .containsExactly("a.json,3,0,3", "b.json,3,0,3", "c.json,2,1,0");
+    assertThat(home.rows("select name from sluice_refused_file")).isEmpty();
+  }
+
+  @Test
+  void serviceTriesAFileThatComesWhileARefusedOneWaits() throws IOException {
+    fileRoute("");
+    answers.putAll(Map.of(ALL, 500, 8, 204));
+    writeFile('a', 1, 2, 3);
+    home.start(Sluice.Builder::homeRoutes);
+    home.awaitRuns(1);
+
+    writeFile('b', 8);
+
+    Waiting.untilAsserted(() -> assertThat(home.files("in")).containsExactly(".camel"));
+    assertThat(calls).endsWith(1, 2, 3, 8);
+    assertThat(home.quarantine()).containsExactly("1,held", "2,held", "3,held");
+  }
+
+  @Test
+  void filesThatABrokenReceiverHasRefusedGoOnInTheirOrder() throws IOException {
+    fileRoute("");
+    answers.put(ALL, 500);
+    writeFile('a', 1, 2, 3);
+    writeFile('b', 4, 5, 6);
+    runOnce();
+
+    answers.clear();
+    calls.clear();
+    writeFile('c', 7);
+    runOnce();
+
+    assertThat(calls).containsExactly(1, 2, 3, 4, 5, 6, 7);
     assertThat(home.quarantine()).isEmpty();
+  }
 
-    calls.clear();
-    writeFile('a', 1, 4, 3);
+  @Test
+  void refusedFileThatIsPutBackDoesNotRunBehindNewerData() throws IOException {
+    fileRoute("");
+    answers.put(ALL, 404);
+    Path first = writeFile('a', 1, 2, 3);
     runOnce();
-    assertThat(calls).containsExactly(1, 4, 3, 5, 6, 7);
+    Files.delete(first);
+    answers.clear();
+    calls.clear();
+    writeFile('b', 2);
+    runOnce();
 
-    calls.clear();
-    Files.delete(second);
+    writeFile('a', 1, 2, 3, 4);
     runOnce();
+
+    assertThat(calls).containsExactly(2, 4);
+    assertThat(home.quarantine()).containsExactly("1,held", "2,superseded", "3,held");
+  }
+
+  @Test
+  void killAfterALaterFileHasCommittedDoesNotLetTheRefusedOneRun() throws Exception {
+    fileRoute("");
+    answers.putAll(Map.of(ALL, 404, 8, 204, 9, 204));
+    writeFile('a', 1, 2, 3);
+    writeFile('b', 8, 9);
+    Tripwires wires = new Tripwires(home, store);
+    wires.arm("second", "sluice_run", "source = 'b.json' and inserted = 2");
+    if (store == Store.H2) {
+      home.close();
+    }
+    try (SluiceProcess sluice = new SluiceProcess(home, "run", "--once")) {
+      wires.awaitTrip();
+      sluice.kill();
+    }
+    wires.disarm("second");
+    answers.clear();
+    calls.clear();
+
+    runOnce();
+
+    assertThat(calls).containsExactly(9);
+    assertThat(home.quarantine()).containsExactly("1,held", "2,held", "3,held");
+  }
+
+  @Test
+  void refusedFileThatCommitsAsAWholeIsHeldAfterTenMinutes() throws IOException {
+    fileRoute("- to: \"sql:delete from t\"");
+    answers.putAll(Map.of(ALL, 404, 8, 204));
+    writeFile('a', 1, 2, 3);
+    writeFile('b', 8);
+    runOnce();
+    assertThat(calls).containsExactly(1, 2, 3);
+
+    home.execute("update sluice_refused_file set refused_at = refused_at - interval '10' minute");
+    runOnce();
+
+    assertThat(calls).containsExactly(1, 2, 3, 1, 2, 3, 8);
+    assertThat(home.quarantine()).containsExactly("1,held", "2,held", "3,held");
+  }
+
+  @Test
+  void refusedFileThatCommitsAsAWholeRunsBehindLaterOnesOnlyWithANewTime() throws IOException {
+    fileRoute("- to: \"sql:delete from t\"");
+    answers.put(ALL, 404);
+    Path first = writeFile('a', 1, 2, 3);
+    runOnce();
+    Files.delete(first);
+    answers.clear();
+    calls.clear();
+    writeFile('b', 8);
+    runOnce();
+
+    writeFile('a', 1, 2, 3);
+    assertThat(runOnce()).singleElement().asString().contains("later files have gone ahead");
     assertThat(calls).containsExactly(8);
-    assertThat(home.quarantine()).containsExactly("1,held", "3,held");
+
+    Files.setLastModifiedTime(first, FileTime.fromMillis(1_000_000));
+    runOnce();
+    assertThat(calls).containsExactly(8, 1, 2, 3);
   }
 
   @Test

@@ -101,6 +101,7 @@ final class GuardedPollStrategy implements PollingConsumerPollStrategy {
       return false;
     }
     source.restoreGrownFiles();
+    source.backOff().beginPoll();
     if (readLock != null) {
       readLock.beginPoll();
     }

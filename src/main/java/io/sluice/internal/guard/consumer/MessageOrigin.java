@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param content that of its file, if it can be read without disturbing the route
  * @param local its file, if that is on this machine's file systems
  * @param length that of the local file when it was taken
+ * @param modified the modification time of its file
  */
 public record MessageOrigin(
     @Nullable String file,
@@ -39,7 +40,8 @@ public record MessageOrigin(
     boolean staysOnFailure,
     @Nullable IOSupplier<InputStream> content,
     @Nullable File local,
-    long length) {
+    long length,
+    long modified) {
   public static final MessageOrigin ANONYMOUS = knownBy(null);
 
   private static final List<String> KAFKA_POSITION =
@@ -65,7 +67,8 @@ public record MessageOrigin(
           leavesFailedFiles(source),
           content,
           local,
-          length);
+          length,
+          file.getLastModified());
     }
     if (isJms) {
       return knownBy(JmsSource.identityOf(exchange.getMessage()));
@@ -78,7 +81,7 @@ public record MessageOrigin(
   }
 
   private static MessageOrigin knownBy(@Nullable String identity) {
-    return new MessageOrigin(null, identity, false, null, null, 0);
+    return new MessageOrigin(null, identity, false, null, null, 0, 0);
   }
 
   static boolean leavesFailedFiles(Endpoint source) {

@@ -131,10 +131,10 @@ public final class RouteSource {
   }
 
   /** To be called after each message, whether it has passed or failed. */
-  public void messageEnded(Exchange exchange, @Nullable GenericFile<?> file, boolean outage) {
+  public void messageEnded(Exchange exchange, @Nullable GenericFile<?> file, Outage outage) {
     hasEverFailed |= exchange.isFailed();
     if (file != null && exchange.isFailed()) {
-      backOff.failed(file, outage && MessageOrigin.leavesFailedFiles(endpoint));
+      backOff.failed(file, MessageOrigin.leavesFailedFiles(endpoint) ? outage : Outage.NONE);
     } else if (file != null) {
       backOff.passed(file);
     }

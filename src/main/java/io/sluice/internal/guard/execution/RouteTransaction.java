@@ -166,6 +166,11 @@ public final class RouteTransaction {
     }
   }
 
+  /** Counts a record that has ended without running. */
+  public void countRecord() {
+    uncommitted++;
+  }
+
   /** Counts a record that has ended, and tells whether it is time to commit. */
   public boolean isCommitDueAfter(RecordAttempt attempt) {
     return ++uncommitted >= MOST_RECORDS_UNCOMMITTED

@@ -22,8 +22,11 @@ public record StepFailure(
     @Nullable RouteStep step,
     FailurePolicy policy,
     @Nullable Exchange exchange) {
-  /** The error code of every record that a route holds. */
+  /** The error code of a record that is held for a failure. */
   public static final String CODE = "STEP_FAILED";
+
+  /** That of a record which has not run, since a cut-off version of it has. */
+  public static final String CUT_CODE = "RECORD_CUT";
 
   /** What is taken to be at fault for an ambiguous failure, unless other records show more. */
   public enum Suspect {

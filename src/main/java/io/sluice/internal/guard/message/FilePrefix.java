@@ -14,19 +14,19 @@ import org.apache.commons.io.function.IOSupplier;
 /**
  * The digest of the part of a file that stays the same when it grows. That is all but the end of a
  * JSON array or of an XML root element. Line endings do not count.
+ *
+ * @param text its length and its digest
+ * @param endsWithinLine whether the file has neither such an end nor a final line break
  */
-final class FilePrefix {
+record FilePrefix(String text, boolean endsWithinLine) {
   /** A prefix that matches no file. */
-  static final String UNKNOWN = "0 unknown";
+  static final FilePrefix UNKNOWN = new FilePrefix("0 unknown", false);
 
   private static final Pattern CLOSING = Pattern.compile("\\s*(](\\s*})?|</[^<>]*>)\\s*\\z");
   private static final int TAIL_BYTES = 256;
   private static final int BLOCK_BYTES = 1 << 16;
 
-  private FilePrefix() {}
-
-  /** The length and the digest of a file's prefix, as one text. */
-  static String of(IOSupplier<InputStream> content) throws IOException {
+  static FilePrefix of(IOSupplier<InputStream> content) throws IOException {
     StringBuilder tail = new StringBuilder();
     long length =
         read(
@@ -38,7 +38,9 @@ final class FilePrefix {
               tail.append(new String(block, size - last, last, StandardCharsets.ISO_8859_1));
             });
     Matcher closer = CLOSING.matcher(tail);
-    return ofFirst(content, length - (closer.find() ? closer.group().length() : 0));
+    int closing = closer.find() ? closer.group().length() : 0;
+    return new FilePrefix(
+        ofFirst(content, length - closing), closing == 0 && !tail.toString().endsWith("\n"));
   }
 
   static boolean matches(String prefix, IOSupplier<InputStream> content) throws IOException {

@@ -22,6 +22,7 @@ final class MessageCommits {
   private final MessageOutcomes outcomes;
   private final MessageProgress progress;
   private final TakenRecords taken;
+  private final RefusedFiles refused;
   private final ScheduledExecutorService timer;
   private final boolean inJmsTransaction;
   private final Transaction jdbc;
@@ -32,15 +33,14 @@ final class MessageCommits {
       GuardedRoute route,
       ExactNumbers numbers,
       ConsumerRun run,
-      MessageOutcomes outcomes,
-      MessageProgress progress,
-      TakenRecords taken,
+      MessageLedger ledger,
       ScheduledExecutorService timer,
       boolean inJmsTransaction) {
     this.run = run;
-    this.outcomes = outcomes;
-    this.progress = progress;
-    this.taken = taken;
+    outcomes = ledger.outcomes();
+    progress = ledger.progress();
+    taken = ledger.taken();
+    refused = ledger.refused();
     this.timer = timer;
     this.inJmsTransaction = inJmsTransaction;
     jdbc = new Transaction(run.session(), progress.isStored(), this::commit, numbers);
@@ -106,6 +106,7 @@ final class MessageCommits {
           commit();
         }
       } else if (outcomes.isFull() && !inJmsTransaction && jdbc.tryEnter(layer)) {
+        refused.write();
         outcomes.write();
       }
     } catch (RuntimeException e) {
@@ -115,9 +116,12 @@ final class MessageCommits {
 
   /**
    * Commits the records that ended before the run failed, unless the message commits as a whole.
+   *
+   * @param isRefused whether a later run may add records to those of this one, even if there are
+   *     none
    */
-  void commitBeforeFailure() {
-    if (transaction.hasUncommittedRecords() && !jdbc.isWhole() && !jdbc.isLost()) {
+  void commitBeforeFailure(boolean isRefused) {
+    if ((isRefused || transaction.hasUncommittedRecords()) && !jdbc.isWhole() && !jdbc.isLost()) {
       commit();
     }
   }
@@ -138,14 +142,13 @@ final class MessageCommits {
   void writeLast() {
     writeOutcomes();
     outcomes.endReplacedDecisions();
-    if (!transaction.needsEveryRecord()) {
-      taken.removeCutRecords().forEach(outcomes::supersedeCutRecord);
-    }
+    refused.finish();
     writeTaken(true);
   }
 
   private void writeOutcomes() {
     jdbc.requireSound();
+    refused.write();
     outcomes.write();
     transaction.takeRequestedRuns().forEach(it -> run.owe(it.process(), Cause.MANUAL, it.full()));
   }

@@ -8,16 +8,20 @@ import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.state.Counts;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -40,6 +44,7 @@ final class MessageOutcomes {
   private final @Nullable String file;
   private final DecidedRecords decided;
   private final List<Outcome> outcomes = new ArrayList<>();
+  private final List<Long> cutRecords = new ArrayList<>();
   private final Set<String> leftOut = new TreeSet<>();
   private Counts counts = Counts.NONE;
   private long characters;
@@ -126,6 +131,10 @@ final class MessageOutcomes {
   }
 
   void write() {
+    if (!cutRecords.isEmpty()) {
+      supersede(cutRecords);
+      cutRecords.clear();
+    }
     QuarantineReader reader = new QuarantineReader(run.session(), process);
     Set<String> slots =
         outcomes.stream()
@@ -177,28 +186,42 @@ final class MessageOutcomes {
   /** To be called at the end of the message. */
   void endReplacedDecisions() {
     if (!decided.replaced().isEmpty()) {
-      Quarantine quarantine = lockQuarantine();
-      decided.replaced().forEach(quarantine::supersede);
-      quarantine.write();
+      supersede(decided.replaced());
     }
   }
 
-  /** Supersedes the held record, if any, that was made of the cut-off end of this file. */
-  void supersedeCutRecord(long hash) {
+  private void supersede(Collection<Long> ids) {
     Quarantine quarantine = lockQuarantine();
-    List<Long> ids = new ArrayList<>();
-    new QuarantineReader(run.session(), process)
-        .forEachHeldFrom(
-            Objects.requireNonNull(file),
-            held -> {
-              ExchangeSnapshot snapshot = RouteRecord.asDelivered(held);
-              if (TakenRecords.hashOf(snapshot.top(), snapshot.body()) == hash) {
-                ids.add(held.id());
-              }
-            });
-    // Of equal records, only the last was cut off.
-    ids.stream().max(Long::compare).ifPresent(quarantine::supersede);
+    ids.forEach(quarantine::supersede);
     quarantine.write();
+  }
+
+  /**
+   * Supersedes the record that was held for the cut-off end of this file.
+   *
+   * @return false if it is neither held nor discarded, so that it may have run since
+   */
+  boolean supersedeCutRecord(long hash) {
+    List<HeldRecord> equal = new ArrayList<>();
+    Consumer<HeldRecord> collector =
+        record -> {
+          if (record.status() != HeldStatus.RELEASED
+              && Objects.equals(file, record.data().source())) {
+            ExchangeSnapshot snapshot = RouteRecord.asDelivered(record);
+            if (TakenRecords.hashOf(snapshot.top(), snapshot.body()) == hash) {
+              equal.add(record);
+            }
+          }
+        };
+    QuarantineReader reader = new QuarantineReader(run.session(), process);
+    reader.forEachHeldFrom(Objects.requireNonNull(file), collector);
+    reader.forEachDecided(collector);
+    // Of equal records, only the last was cut off.
+    equal.stream()
+        .max(Comparator.comparingLong(HeldRecord::id))
+        .filter(HeldRecord::isHeld)
+        .ifPresent(it -> cutRecords.add(it.id()));
+    return !equal.isEmpty();
   }
 
   /** The run stands for the delivery, so that a record that it repeats counts as seen now. */

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ public final class MessageProgress {
   private static final String OF_MESSAGE = " where identity_digest = ? and process = ?";
 
   private final ConsumerRun run;
+  private final LongSupplier owner;
   private final String process;
   private final @Nullable String identity;
 
@@ -48,8 +50,10 @@ public final class MessageProgress {
   private final List<Long> held = new ArrayList<>();
   private long predecessor;
 
-  MessageProgress(ConsumerRun run, String process, @Nullable String identity) {
+  /** The owner is the id of the run that has the counts of the finished records. */
+  MessageProgress(ConsumerRun run, LongSupplier owner, String process, @Nullable String identity) {
     this.run = run;
+    this.owner = owner;
     this.process = process;
     this.identity = identity;
   }
@@ -219,7 +223,7 @@ public final class MessageProgress {
                 identity,
                 first,
                 last,
-                run.id());
+                owner.getAsLong());
           }
         });
     stored = Map.copyOf(ranges);

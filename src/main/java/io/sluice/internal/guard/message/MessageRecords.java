@@ -28,6 +28,12 @@ import org.jspecify.annotations.Nullable;
  * Runs each record of one message, and notes whether it has passed, is skipped, or is to be held.
  */
 final class MessageRecords {
+  private static final RecordError CUT =
+      new RecordError(
+          StepFailure.CUT_CODE,
+          null,
+          "its file was taken when it ended within this record, and that first part has run. Undo what it did, and retry this one");
+
   private final MessageCommits commits;
   private final RouteTransaction transaction;
   private final Limits limits;
@@ -35,24 +41,20 @@ final class MessageRecords {
   private final TakenRecords taken;
   private final DecidedRecords decisions;
   private final MessageOutcomes outcomes;
+  private final RefusedFiles refused;
   private final PendingHolds pending;
   private final JmsTransaction jms;
   private final AtomicLong held = new AtomicLong();
   private Runnable reply = () -> {};
 
   MessageRecords(
-      MessageCommits commits,
-      MessageProgress progress,
-      TakenRecords taken,
-      DecidedRecords decisions,
-      MessageOutcomes outcomes,
-      PendingHolds pending,
-      JmsTransaction jms) {
+      MessageCommits commits, MessageLedger ledger, PendingHolds pending, JmsTransaction jms) {
     this.commits = commits;
-    this.progress = progress;
-    this.taken = taken;
-    this.decisions = decisions;
-    this.outcomes = outcomes;
+    progress = ledger.progress();
+    taken = ledger.taken();
+    decisions = ledger.decisions();
+    outcomes = ledger.outcomes();
+    refused = ledger.refused();
     this.pending = pending;
     this.jms = jms;
     transaction = commits.transaction();
@@ -79,27 +81,55 @@ final class MessageRecords {
   void skipFinished(MessagePart part) {
     if (taken.isStored()) {
       // It uses up its entry, so that a new record with the same content is not skipped for it.
-      wasTaken(taken.hashOf(part.top(), BodyCopy.ofData(part.exchange().getMessage(), limits)));
+      wasTaken(taken.entryOf(part, BodyCopy.ofData(part.exchange().getMessage(), limits)));
     }
     StepScopes.put(part.exchange(), StepScopes.Mark.LEFT_OUT);
   }
 
-  private boolean wasTaken(@Nullable Long hash) {
-    return hash != null && !transaction.needsEveryRecord() && taken.match(hash);
+  private boolean wasTaken(TakenRecords.@Nullable Entry entry) {
+    return entry != null && !transaction.needsEveryRecord() && taken.match(entry.hash());
   }
 
   /** Runs a record, unless an earlier version of its file has brought it. */
   void run(MessagePart part) {
     ExchangeCopy copy = new ExchangeCopy(part.exchange(), limits);
-    Long hash = taken.hashOf(part.top(), copy.body());
-    if (wasTaken(hash)) {
+    TakenRecords.Entry entry = taken.entryOf(part, copy.body());
+    if (wasTaken(entry)) {
       synchronized (transaction.jdbc()) {
         outcomes.skip();
         progress.add(part.number());
       }
       StepScopes.put(part.exchange(), StepScopes.Mark.LEFT_OUT);
+    } else if (entry != null && holdIfCutRecordHasRun(part, entry, copy)) {
+      leaveOut(part, copy, HeldStatus.HELD);
     } else {
-      attempt(part, hash, copy, null);
+      attempt(part, entry, copy, null);
+    }
+  }
+
+  /**
+   * Deals with the cut-off version of this record, if its file was taken before it was whole. What
+   * that has done cannot be undone any more, and the whole record would do it a second time.
+   */
+  private boolean holdIfCutRecordHasRun(
+      MessagePart part, TakenRecords.Entry entry, ExchangeCopy copy) {
+    synchronized (transaction.jdbc()) {
+      TakenRecords.LastRecord cut =
+          transaction.needsEveryRecord() ? null : taken.removeCutRecord(entry);
+      try {
+        if (cut == null || (!cut.passed() && outcomes.supersedeCutRecord(cut.entry().hash()))) {
+          return false;
+        }
+        String key = transaction.route().keys().of(part.exchange(), copy.body());
+        pending.holdProven(RouteRecord.slotOf(part.top().name(), key));
+        hold(new RefusedRecord(part.number(), entry, copy.snapshot(part.top().name()), key, CUT));
+      } catch (RuntimeException e) {
+        // The cut-off record must not be forgotten without this one being held.
+        transaction.jdbc().lose(e);
+        throw e;
+      }
+      transaction.countRecord();
+      return true;
     }
   }
 
@@ -109,7 +139,10 @@ final class MessageRecords {
    * @param fixed the released record whose fixed values are sent in place of this one, if any
    */
   private void attempt(
-      MessagePart part, @Nullable Long hash, ExchangeCopy copy, @Nullable HeldRecord fixed) {
+      MessagePart part,
+      TakenRecords.@Nullable Entry entry,
+      ExchangeCopy copy,
+      @Nullable HeldRecord fixed) {
     AtomicReference<@Nullable HeldRecord> repeated = new AtomicReference<>(fixed);
     Predicate<String> repeatsDecided =
         key -> {
@@ -125,7 +158,7 @@ final class MessageRecords {
             fixed == null ? repeatsDecided : any -> false);
     StepFailure failure = attempt.failure();
     if (failure != null && !part.outer().policy().isCaught(failure.exception())) {
-      failed(part, hash, attempt, failure);
+      failed(part, entry, attempt, failure);
       return;
     }
     HeldRecord decided = repeated.get();
@@ -138,17 +171,18 @@ final class MessageRecords {
       if (!sendsFix) {
         if (decided == null) {
           outcomes.pass(record);
+          refused.notePassed();
         } else {
           outcomes.skip(decided);
         }
         transaction.request(attempt.requestedRuns());
-        finished(part, hash);
+        finished(part.number(), entry, decided == null || decided.status() == HeldStatus.RELEASED);
         commits.afterRecord(part.top(), attempt);
       }
     }
     if (decided != null && sendsFix) {
       ExchangeSnapshot.read(decided.data().currentContent()).restoreInto(part.exchange());
-      attempt(part, hash, new ExchangeCopy(part.exchange(), limits), decided);
+      attempt(part, entry, new ExchangeCopy(part.exchange(), limits), decided);
     } else if (decided != null) {
       leaveOut(part, copy, decided.status());
     }
@@ -175,7 +209,10 @@ final class MessageRecords {
 
   /** Undoes a record, and either holds it or fails the run. */
   private void failed(
-      MessagePart part, @Nullable Long hash, RecordAttempt attempt, StepFailure failure) {
+      MessagePart part,
+      TakenRecords.@Nullable Entry entry,
+      RecordAttempt attempt,
+      StepFailure failure) {
     FailureScope scope = transaction.scopeOf(failure);
     StepFailure.Suspect suspect = failure.suspect(scope);
     ExchangeSnapshot snapshot =
@@ -185,22 +222,23 @@ final class MessageRecords {
       if (snapshot == null) {
         return;
       }
-      String slot = RouteRecord.slotOf(snapshot.top(), attempt.key());
-      RecordError error = failure.errorOf(attempt.copy());
+      RefusedRecord record =
+          new RefusedRecord(
+              part.number(), entry, snapshot, attempt.key(), failure.errorOf(attempt.copy()));
       Runnable hold =
           () -> {
-            outcomes.hold(snapshot, attempt.key(), error);
+            hold(record);
             jms.noteHeld(attempt, part.number());
-            finished(part, hash);
           };
       if (suspect == null) {
         Optional.ofNullable(failure.step()).ifPresent(pending::noteWorking);
-        pending.holdProven(slot);
+        pending.holdProven(record.slot());
         hold.run();
       } else {
         pending
             .add(
-                new PendingHolds.Pending(failure, suspect, slot, snapshot.content().length(), hold))
+                new PendingHolds.Pending(
+                    failure, suspect, record, snapshot.content().length(), hold))
             .ifPresent(transaction::fail);
         if (part.top().isMessage()) {
           decidePending();
@@ -245,10 +283,16 @@ final class MessageRecords {
     }
   }
 
-  private void finished(MessagePart part, @Nullable Long hash) {
-    progress.add(part.number());
-    if (hash != null) {
-      taken.add(hash);
+  private void hold(RefusedRecord record) {
+    outcomes.hold(record.snapshot(), record.key(), record.error());
+    refused.noteHeld(record.key());
+    finished(record.number(), record.entry(), false);
+  }
+
+  private void finished(long number, TakenRecords.@Nullable Entry entry, boolean passed) {
+    progress.add(number);
+    if (entry != null) {
+      taken.add(entry, passed);
     }
   }
 

@@ -3,6 +3,7 @@ package io.sluice.internal.guard.message;
 import io.sluice.internal.guard.consumer.HeldReply;
 import io.sluice.internal.guard.consumer.JmsSource;
 import io.sluice.internal.guard.consumer.MessageOrigin;
+import io.sluice.internal.guard.consumer.Outage;
 import io.sluice.internal.guard.consumer.RouteSource;
 import io.sluice.internal.guard.execution.ExchangeFailures;
 import io.sluice.internal.guard.execution.HostSavepoint;
@@ -20,6 +21,7 @@ import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.RunStatus;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
@@ -37,6 +39,9 @@ import org.jspecify.annotations.Nullable;
  * Camel run the steps, and ends the run. Camel hands it each record on the way.
  */
 final class MessageRun implements StepListener {
+  private static final String GROWN =
+      "the file has grown while it was read; the next run goes on with it";
+
   private final GuardedRoute route;
   private final RouteSource source;
   private final RouteState state;
@@ -46,6 +51,7 @@ final class MessageRun implements StepListener {
   private final MessageProgress progress;
   private final TakenRecords taken;
   private final MessageOutcomes outcomes;
+  private final RefusedFiles refused;
   private final PendingHolds pending;
   private final MessageCommits commits;
   private final RouteTransaction transaction;
@@ -72,20 +78,18 @@ final class MessageRun implements StepListener {
     this.run = run;
     this.origin = origin;
     this.isStopping = isStopping;
-    progress = new MessageProgress(run, route.name(), origin.identity());
-    taken =
-        new TakenRecords(run, route.name(), route.tops().areSplits() ? origin.file() : null, state);
-    DecidedRecords decisions =
-        new DecidedRecords(run.session(), route.name(), state.decidedSlots());
-    outcomes = new MessageOutcomes(run, route.name(), origin.file(), decisions);
-    pending = new PendingHolds(state, run::now);
+    MessageLedger ledger = MessageLedger.of(route, state, run, origin);
+    progress = ledger.progress();
+    taken = ledger.taken();
+    outcomes = ledger.outcomes();
+    refused = ledger.refused();
+    pending = new PendingHolds(state, run::now, refused::isOverdue);
     JmsSource jmsSource = source.transactedJms();
     commits =
-        new MessageCommits(
-            route, state.numbers(), run, outcomes, progress, taken, commitTimer, jmsSource != null);
+        new MessageCommits(route, state.numbers(), run, ledger, commitTimer, jmsSource != null);
     transaction = commits.transaction();
     jms = new JmsTransaction(jmsSource, progress, route.database());
-    records = new MessageRecords(commits, progress, taken, decisions, outcomes, pending, jms);
+    records = new MessageRecords(commits, ledger, pending, jms);
   }
 
   boolean belongsTo(RouteState other) {
@@ -98,11 +102,11 @@ final class MessageRun implements StepListener {
    * @param top null unless the whole message is one record
    * @return whether the run has met an outage
    */
-  boolean run(AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
+  Outage run(AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
     exchange.getMessage().removeHeaders(HeldReply.HELD + "*");
     try {
       if (!resume()) {
-        return false;
+        return Outage.NONE;
       }
       StepScope root = StepScope.root(transaction, this);
       if (top == null) {
@@ -117,11 +121,9 @@ final class MessageRun implements StepListener {
         // The consumer and the sender see no exception, as they would see none unguarded.
         transaction.end();
         run.fail(ConsumerRun.ROLLED_BACK);
-        return false;
+        return Outage.NONE;
       } else if (origin.staysOnFailure() && origin.hasGrown()) {
-        transaction.fail(
-            RunException.failed(
-                "the file has grown while it was read; the next run goes on with it"));
+        transaction.fail(RunException.failed(GROWN));
       }
       records.decidePending();
       end(exchange);
@@ -140,9 +142,9 @@ final class MessageRun implements StepListener {
   /**
    * Tells the consumer and the sender how the run has ended. Returns whether it has met an outage.
    */
-  private boolean report(Exchange exchange) {
+  private Outage report(Exchange exchange) {
     StepFailure failure = transaction.failure();
-    boolean outage = false;
+    Outage outage = Outage.NONE;
     if (failure == null) {
       records.reply();
       source.watchForGrowth(
@@ -151,16 +153,31 @@ final class MessageRun implements StepListener {
               && !transaction.needsEveryRecord()
               && !route.definition().loadsRepeats());
     } else {
-      outage =
-          pending.hasFailedTheRun()
-              || (origin.file() != null && transaction.scopeOf(failure).concernsAllRecords());
+      if (pending.hasFailedTheRun()
+          || (origin.file() != null && transaction.scopeOf(failure).concernsAllRecords())) {
+        outage = Outage.CERTAIN;
+      }
       run.fail(failure.describe());
+      if (isRefusedFile() && refused.store(areOnlyRefusedLeft() ? pending.refused() : List.of())) {
+        outage = Outage.SUSPECTED;
+      }
       ExchangeFailures.abort(exchange, failure.exception());
     }
     if (route.tops().areSplits()) {
       HeldReply.count(exchange, failure == null ? records.held() : outcomes.counts().held());
     }
     return outage;
+  }
+
+  private boolean isRefusedFile() {
+    return origin.staysOnFailure() && pending.isRefused();
+  }
+
+  /** Whether every other record of the message has committed. */
+  private boolean areOnlyRefusedLeft() {
+    return !transaction.jdbc().isWhole()
+        && !transaction.jdbc().isLost()
+        && route.tops().isReachedOnce();
   }
 
   private boolean isRolledBack(Exchange exchange) {
@@ -183,6 +200,7 @@ final class MessageRun implements StepListener {
     } else if (takeOverCounts()) {
       run.commit(outcomes.counts());
     }
+    refused.read();
     return true;
   }
 
@@ -203,7 +221,7 @@ final class MessageRun implements StepListener {
       synchronized (transaction.jdbc()) {
         try {
           if (transaction.hasFailed()) {
-            commits.commitBeforeFailure();
+            commitBeforeFailure();
           } else if (jms.isToBeRolledBack()) {
             commitOnlyHeld(exchange);
           } else {
@@ -215,6 +233,14 @@ final class MessageRun implements StepListener {
       }
     } finally {
       running.writeLock().unlock();
+    }
+  }
+
+  private void commitBeforeFailure() {
+    try {
+      commits.commitBeforeFailure(isRefusedFile());
+    } catch (RuntimeException e) {
+      transaction.jdbc().lose(e);
     }
   }
 
@@ -270,6 +296,9 @@ final class MessageRun implements StepListener {
       } else if (origin.staysOnFailure() && isStopping.getAsBoolean()) {
         transaction.fail(
             RunException.failed("Sluice was stopped; the next start goes on from here"));
+      } else if (part.isLast() && origin.staysOnFailure() && origin.hasGrown()) {
+        // It may have been read before it was whole.
+        transaction.fail(RunException.failed(GROWN));
       } else if (!transaction.hasFailed()) {
         records.run(part);
       }

@@ -1,6 +1,7 @@
 package io.sluice.internal.guard.message;
 
 import io.sluice.internal.guard.consumer.MessageOrigin;
+import io.sluice.internal.guard.consumer.Outage;
 import io.sluice.internal.guard.consumer.RouteSource;
 import io.sluice.internal.guard.execution.ExchangeFailures;
 import io.sluice.internal.guard.execution.StepScope;
@@ -65,10 +66,10 @@ public final class MessageRunner {
     GenericFile<?> file = source.fileOf(exchange);
     if (file != null && source.isBehindAnother(file)) {
       ExchangeFailures.abort(
-          exchange, RunException.failed("it waits for an earlier file, which has met an outage"));
+          exchange, RunException.failed("it waits for an earlier file, whose run has failed"));
       return true;
     }
-    boolean outage = false;
+    Outage outage = Outage.NONE;
     try {
       source.awaitResuming();
       outage = run(source.originOf(exchange), steps, top, exchange);
@@ -76,7 +77,7 @@ public final class MessageRunner {
       Thread.currentThread().interrupt();
       refuse(exchange, e);
     } catch (IOException | StoreException | RejectedExecutionException e) {
-      outage = !(e instanceof IOException);
+      outage = e instanceof IOException ? Outage.NONE : Outage.CERTAIN;
       refuse(exchange, e);
     } finally {
       source.messageEnded(exchange, file, outage);
@@ -114,7 +115,7 @@ public final class MessageRunner {
   }
 
   /** The exchange fails if the run does. Returns whether the run has met an outage. */
-  private boolean run(
+  private Outage run(
       MessageOrigin origin, AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
     Lock lock = state.messageLock();
     try (ConsumerRun run = installation.beginRun(route.name(), origin.file())) {
@@ -137,7 +138,7 @@ public final class MessageRunner {
       Thread.currentThread().interrupt();
       refuse(exchange, e);
     }
-    return true;
+    return Outage.CERTAIN;
   }
 
   /** Fails a message for which no run could begin. */

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -27,6 +28,7 @@ final class PendingHolds {
 
   private final RouteState state;
   private final Supplier<Instant> clock;
+  private final BooleanSupplier isOverdue;
   private final List<Pending> pending = new ArrayList<>();
 
   /** The steps that have worked for a record of this message. */
@@ -36,6 +38,7 @@ final class PendingHolds {
   private final Set<String> justWorked = ConcurrentHashMap.newKeySet();
 
   private volatile boolean failedTheRun;
+  private boolean triedAll;
 
   /**
    * A record whose failure is ambiguous.
@@ -46,7 +49,7 @@ final class PendingHolds {
   record Pending(
       StepFailure failure,
       StepFailure.Suspect suspect,
-      @Nullable String slot,
+      RefusedRecord record,
       int characters,
       Runnable hold) {
     String step() {
@@ -54,7 +57,9 @@ final class PendingHolds {
     }
   }
 
-  PendingHolds(RouteState state, Supplier<Instant> clock) {
+  /** An overdue message has kept others waiting for so long that its refused records are held. */
+  PendingHolds(RouteState state, Supplier<Instant> clock, BooleanSupplier isOverdue) {
+    this.isOverdue = isOverdue;
     this.state = state;
     this.clock = clock;
   }
@@ -73,7 +78,9 @@ final class PendingHolds {
    */
   void holdProven(@Nullable String slot) {
     if (!pending.isEmpty()) {
-      hold(it -> justWorked.contains(it.step()) || (slot != null && slot.equals(it.slot())));
+      hold(
+          it ->
+              justWorked.contains(it.step()) || (slot != null && slot.equals(it.record().slot())));
     }
     justWorked.clear();
   }
@@ -83,10 +90,14 @@ final class PendingHolds {
     // A step that this record has passed itself, as in a loop, proves nothing.
     justWorked.clear();
     pending.add(record);
-    return pending.size() >= AmbiguousAnswers.MOST_TRIED
-            || pending.stream().mapToLong(Pending::characters).sum() > MOST_CHARACTERS
-        ? failRun(pending.get(0))
-        : Optional.empty();
+    if (pending.size() < AmbiguousAnswers.MOST_TRIED
+        && pending.stream().mapToLong(Pending::characters).sum() <= MOST_CHARACTERS) {
+      return Optional.empty();
+    } else if (!areSuspect(pending) || !isOverdue.getAsBoolean()) {
+      return failRun(pending.get(0));
+    }
+    hold(any -> true);
+    return Optional.empty();
   }
 
   /** For when no more records follow. Holds them all, or returns the failure of the run. */
@@ -95,6 +106,7 @@ final class PendingHolds {
         pending.stream().collect(Collectors.groupingBy(Pending::step));
     for (List<Pending> records : byStep.values()) {
       if (!mayHold(records)) {
+        triedAll = true;
         return failRun(records.get(0));
       }
     }
@@ -112,13 +124,29 @@ final class PendingHolds {
     return failedTheRun;
   }
 
+  /** Whether the run fails for answers that the records may well have caused. */
+  boolean isRefused() {
+    return failedTheRun && areSuspect(pending);
+  }
+
+  /** The records that are left, if the run has failed after it had tried all of the split. */
+  List<RefusedRecord> refused() {
+    return triedAll ? pending.stream().map(Pending::record).toList() : List.of();
+  }
+
+  private static boolean areSuspect(List<Pending> records) {
+    return records.stream().allMatch(it -> it.suspect() == StepFailure.Suspect.RECORD);
+  }
+
   private boolean mayHold(List<Pending> records) {
     String step = records.get(0).step();
     boolean worked = working.contains(step);
-    if (records.stream().anyMatch(it -> it.suspect() == StepFailure.Suspect.ENDPOINT)) {
+    if (!areSuspect(records)) {
       return worked && state.answersOf(step).mayHold(records.size(), clock.get());
     }
-    return worked || state.answersOf(step).mayHold(records.size(), clock.get());
+    return worked
+        || isOverdue.getAsBoolean()
+        || state.answersOf(step).mayHold(records.size(), clock.get());
   }
 
   private void hold(Predicate<Pending> chosen) {

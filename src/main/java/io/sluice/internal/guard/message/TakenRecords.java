@@ -1,19 +1,25 @@
 package io.sluice.internal.guard.message;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.sluice.internal.guard.model.RecordTop;
 import io.sluice.internal.guard.snapshot.BodyCopy;
 import io.sluice.internal.run.engine.ConsumerRun;
+import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.support.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +29,9 @@ import org.jspecify.annotations.Nullable;
  * sluice_taken}. When the file comes again grown, or edited before it was finished, those records
  * are skipped. Thread-safe.
  *
- * <p>Each commit adds a row. The row that finishes the file has its {@link FilePrefix}. A row with
- * neither hashes nor a prefix marks the place where an unfinished run began to add new records.
+ * <p>Each commit adds a row. The row that finishes the file has its {@link FilePrefix}. The last
+ * record of a split ends its row, and is noted there, since the file may have been cut off within
+ * it.
  */
 final class TakenRecords {
   private static final Duration KEPT = Duration.ofDays(90);
@@ -35,7 +42,7 @@ final class TakenRecords {
   private final String process;
   private final @Nullable String name;
   private final RouteState state;
-  private final StringBuilder unwritten = new StringBuilder();
+  private final List<Row> unwritten = new ArrayList<>();
   private final BitSet matched = new BitSet();
 
   /** Sorted, with one entry for each time that a record was taken. */
@@ -43,18 +50,29 @@ final class TakenRecords {
 
   private long rows;
 
-  /** The last record that was taken from this file before, until this run takes a new one. */
-  private @Nullable LastRecord last;
+  /** The last record that each split had in an earlier version of this file. */
+  private final Map<Long, LastRecord> lastRecords = new HashMap<>();
 
-  /** The last records of earlier runs after which the file has given new ones. */
-  private final List<LastRecord> mayBeCut = new ArrayList<>();
-
-  private boolean hasUnwrittenMark;
-  private @Nullable String prefix;
+  private final List<LastRecord> removed = new ArrayList<>();
+  private FilePrefix prefix = FilePrefix.UNKNOWN;
   private boolean outdated;
 
-  /** A record whose hash is the last in its row. */
-  private record LastRecord(long row, long hash) {}
+  /**
+   * What is remembered of one record.
+   *
+   * @param lastStem the prefix of its file, if it is the last record of its split
+   */
+  record Entry(long number, long hash, @Nullable String lastStem) {}
+
+  /** A record whose hash is the last in that row. */
+  record LastRecord(long row, Entry entry, boolean passed) {}
+
+  /** A row that has yet to be inserted. */
+  private static final class Row {
+    final StringBuilder hashes = new StringBuilder();
+    @Nullable Entry last;
+    boolean lastPassed;
+  }
 
   /** The file is null if the records are not the parts of one. Then nothing is stored. */
   TakenRecords(ConsumerRun run, String process, @Nullable String file, RouteState state) {
@@ -78,53 +96,65 @@ final class TakenRecords {
       return;
     }
     LongStream.Builder hashes = LongStream.builder();
-    run.session()
-        .forEach(
-            "select hashes, stem from sluice_taken" + OF_FILE + " order by n",
-            row -> {
-              String text = row.getString(1);
-              for (int at = 0; at < text.length(); at += DIGITS) {
-                hashes.add(HexFormat.fromHexDigitsToLong(text, at, at + DIGITS));
-              }
-              prefix = row.getString(2);
-              noteRow(text);
-              rows++;
-            },
-            name,
-            process);
+    List<Optional<String>> stems =
+        run.session()
+            .list(
+                "select * from sluice_taken" + OF_FILE + " order by n",
+                row -> readRow(row, hashes),
+                name,
+                process);
+    rows = stems.size();
+    String stem = stems.isEmpty() ? null : stems.get(stems.size() - 1).orElse(null);
     try {
       outdated =
-          prefix != null
-              && (content == null || loadsRepeats || !FilePrefix.matches(prefix, content));
+          stem != null && (content == null || loadsRepeats || !FilePrefix.matches(stem, content));
       earlier = outdated ? earlier : hashes.build().sorted().toArray();
-      // If no run had finished the file, only its other records can show that this is the same one.
-      boolean maybeSameFile = !outdated && (prefix != null || earlier.length > 1);
-      last = maybeSameFile ? last : null;
+      for (LastRecord last : List.copyOf(lastRecords.values())) {
+        String itsStem = Objects.requireNonNull(last.entry().lastStem());
+        if (outdated
+            || content == null
+            || !(itsStem.equals(stem) || FilePrefix.matches(itsStem, content))) {
+          lastRecords.values().remove(last);
+        }
+      }
       prefix = content == null ? FilePrefix.UNKNOWN : FilePrefix.of(content);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private void noteRow(String hashes) {
-    int end = hashes.length();
-    if (end > 0) {
-      last = new LastRecord(rows, HexFormat.fromHexDigitsToLong(hashes, end - DIGITS, end));
+  /** Returns the prefix of the file, if the row has finished it. */
+  private Optional<String> readRow(ResultSet row, LongStream.Builder hashes) throws SQLException {
+    String text = row.getString("hashes");
+    long hash = 0;
+    for (int at = 0; at < text.length(); at += DIGITS) {
+      hash = HexFormat.fromHexDigitsToLong(text, at, at + DIGITS);
+      hashes.add(hash);
     }
-    if (prefix != null) {
-      // The run that finished the file has dealt with them.
-      mayBeCut.clear();
-    } else if (end == 0 && last != null) {
-      mayBeCut.add(last);
+    Long number = SqlValues.longOrNull(row, "last_record");
+    if (number != null) {
+      Entry entry = new Entry(number, hash, row.getString("last_stem"));
+      lastRecords.put(
+          MessagePart.splitOf(number),
+          new LastRecord(row.getLong("n"), entry, row.getBoolean("last_passed")));
     }
+    return Optional.ofNullable(row.getString("stem"));
+  }
+
+  /** In place of {@link #read}, to add records to a file that is not at hand. */
+  synchronized void readOnlyEnd() {
+    rows = run.session().number("select count(*) from sluice_taken" + OF_FILE, name, process);
   }
 
   /** Null if nothing is stored, or if the body is a stream that would have to be read. */
-  @Nullable Long hashOf(RecordTop top, BodyCopy body) {
+  @Nullable Entry entryOf(MessagePart part, BodyCopy body) {
     if (name == null) {
       return null;
     }
-    return body.ifInMemory().map(it -> hashOf(top.name(), it)).orElse(null);
+    String stem = part.isLast() ? prefix.text() : null;
+    return body.ifInMemory()
+        .map(it -> new Entry(part.number(), hashOf(part.top().name(), it), stem))
+        .orElse(null);
   }
 
   static long hashOf(String top, JsonNode body) {
@@ -151,36 +181,35 @@ final class TakenRecords {
   }
 
   /**
-   * At the end of the file: removes and returns the hashes of the records that were cut off while
-   * it was being written. Such a record was the last that a run took, and new ones have come after
-   * it. The file no longer has it, but has all the others.
+   * The cut-off record whose place a new one has, if any. That was the last of a file which this
+   * one begins with, and it has not come again. It is forgotten with the next write.
    */
-  synchronized List<Long> removeCutRecords() {
-    List<LastRecord> missing = mayBeCut.stream().filter(it -> match(it.hash())).toList();
-    if (missing.isEmpty() || matched.cardinality() != earlier.length) {
-      return List.of();
+  synchronized @Nullable LastRecord removeCutRecord(Entry record) {
+    LastRecord last = lastRecords.get(MessagePart.splitOf(record.number()));
+    if (last == null || last.entry().number() != record.number() || !match(last.entry().hash())) {
+      return null;
     }
-    String sql =
-        "update sluice_taken set hashes = substring(hashes from 1 for char_length(hashes) - %d)%s and n = ?"
-            .formatted(DIGITS, OF_FILE);
-    missing.forEach(it -> run.session().update(sql, name, process, it.row()));
-    return missing.stream().map(LastRecord::hash).toList();
+    removed.add(last);
+    return last;
   }
 
-  synchronized void add(long hash) {
-    if (last != null) {
-      mayBeCut.add(last);
-      last = null;
-      hasUnwrittenMark = true;
+  synchronized void add(Entry record, boolean passed) {
+    if (unwritten.isEmpty() || unwritten.get(unwritten.size() - 1).last != null) {
+      unwritten.add(new Row());
     }
-    unwritten.append(HexFormat.of().toHexDigits(hash));
+    Row row = unwritten.get(unwritten.size() - 1);
+    row.hashes.append(HexFormat.of().toHexDigits(record.hash()));
+    // A record that passes at the end of a line or a document was whole.
+    if (record.lastStem() != null && (!passed || prefix.endsWithinLine())) {
+      row.last = record;
+      row.lastPassed = passed;
+    }
   }
 
   /** Drops all hashes, for a route that needs every record of a file. */
   synchronized void forget() {
     earlier = new long[0];
-    unwritten.setLength(0);
-    hasUnwrittenMark = false;
+    unwritten.clear();
     outdated = true;
   }
 
@@ -190,22 +219,40 @@ final class TakenRecords {
       rows = 0;
     }
     outdated = false;
-    if (hasUnwrittenMark && !finished) {
-      insert("", null);
-      hasUnwrittenMark = false;
+    removed.forEach(this::delete);
+    removed.clear();
+    if (finished && rows > 0 && unwritten.isEmpty()) {
+      unwritten.add(new Row());
     }
-    if (!unwritten.isEmpty() || (finished && rows > 0)) {
-      insert(unwritten.toString(), finished ? prefix : null);
-      unwritten.setLength(0);
+    for (int i = 0; i < unwritten.size(); i++) {
+      insert(unwritten.get(i), finished && i == unwritten.size() - 1);
     }
+    unwritten.clear();
     if (finished && name != null && state.isTimeToPrune(run.now())) {
       prune();
     }
   }
 
-  private void insert(String hashes, @Nullable String filePrefix) {
-    String sql = "insert into sluice_taken values (?, ?, ?, ?, ?, ?)";
-    run.session().update(sql, name, process, rows++, hashes, filePrefix, run.now());
+  private void delete(LastRecord cut) {
+    String sql =
+        "update sluice_taken set last_record = null, hashes = substring(hashes from 1 for char_length(hashes) - %d)%s and n = ?";
+    run.session().update(sql.formatted(DIGITS, OF_FILE), name, process, cut.row());
+  }
+
+  private void insert(Row row, boolean finishes) {
+    Entry last = row.last;
+    run.session()
+        .update(
+            "insert into sluice_taken values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            name,
+            process,
+            rows++,
+            row.hashes.toString(),
+            finishes ? prefix.text() : null,
+            run.now(),
+            last == null ? null : last.number(),
+            last == null ? null : last.lastStem(),
+            row.lastPassed);
   }
 
   private void prune() {

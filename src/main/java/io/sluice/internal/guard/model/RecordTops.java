@@ -85,6 +85,11 @@ public final class RecordTops {
     return !splits.isEmpty();
   }
 
+  /** Whether there is only one top, and each message comes to it once. */
+  public boolean isReachedOnce() {
+    return splits.size() <= 1 && splits.stream().allMatch(RouteStep::isUnconditional);
+  }
+
   public List<String> names() {
     return names;
   }

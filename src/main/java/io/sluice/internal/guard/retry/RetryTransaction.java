@@ -16,6 +16,7 @@ import io.sluice.internal.quarantine.Candidate;
 import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.quarantine.RecordRewrites;
 import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.quarantine.record.HeldRecord;
@@ -32,6 +33,7 @@ import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.store.StoreException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.camel.Exchange;
@@ -54,6 +56,7 @@ final class RetryTransaction {
   private final RouteTransaction transaction;
   private final RecordRestorer restorer;
   private Quarantine quarantine;
+  private Map<Long, List<RecordError>> errors = Map.of();
 
   RetryTransaction(RetryTarget target, ExactNumbers numbers, Run run) {
     this.run = run;
@@ -70,6 +73,7 @@ final class RetryTransaction {
   void retry(List<Long> ids) {
     try {
       run.lock();
+      errors = RecordErrors.openOf(run.session(), ids);
       for (long id : ids) {
         if (!transaction.hasFailed()) {
           // An operator or a message may have changed it since the page was read.
@@ -107,13 +111,15 @@ final class RetryTransaction {
       keepHeld(held, Candidate.of(held.data()), new RecordError(StepFailure.CODE, null, reason));
       return;
     }
-    if (record.lacking().isEmpty() || RetryRequests.isOpen(run.session(), held)) {
+    boolean isCut =
+        errors.getOrDefault(held.id(), List.of()).stream()
+            .anyMatch(it -> it.code().equals(StepFailure.CUT_CODE));
+    if ((record.lacking().isEmpty() && !isCut) || RetryRequests.isOpen(run.session(), held)) {
       sendInUnitOfWork(held, record);
     } else {
       run.count(STILL_HELD);
-      run.note(
-          "record %d lacks %s, and waits for an operator"
-              .formatted(held.id(), String.join(", ", record.lacking())));
+      String reason = isCut ? "has run in part" : "lacks " + String.join(", ", record.lacking());
+      run.note("record %d %s, and waits for an operator".formatted(held.id(), reason));
     }
   }
 

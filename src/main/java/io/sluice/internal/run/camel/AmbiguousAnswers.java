@@ -58,7 +58,8 @@ public final class AmbiguousAnswers {
     return wanted;
   }
 
-  private static boolean hasWaited(Instant since, Instant now) {
+  /** Whether records have kept their source waiting for as long as they may. */
+  public static boolean hasWaited(Instant since, Instant now) {
     return Duration.between(since, now).abs().compareTo(PATIENCE) >= 0;
   }
 }

@@ -122,12 +122,20 @@ public final class ConsumerRun implements AutoCloseable {
 
   /** Takes the counts away from a failed run whose work this one goes on with, and returns them. */
   public Counts takeOver(long predecessor) {
-    Counts counts =
-        session
-            .find("select * from sluice_run where id = ?", Counts::read, predecessor)
-            .orElse(Counts.NONE);
+    Counts counts = countsOf(predecessor);
     RunTable.count(session, predecessor, Counts.NONE);
     return counts;
+  }
+
+  /** Adds to the counts of a failed run, some of whose work this one has done. */
+  public void countFor(long failed, Counts more) {
+    RunTable.count(session, failed, countsOf(failed).plus(more));
+  }
+
+  private Counts countsOf(long run) {
+    return session
+        .find("select * from sluice_run where id = ?", Counts::read, run)
+        .orElse(Counts.NONE);
   }
 
   /** Starts another process with the next commit. */
