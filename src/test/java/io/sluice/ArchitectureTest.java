@@ -51,6 +51,7 @@ class ArchitectureTest {
           "io.sluice.Sluice",
           "io.sluice.cli.Main",
           "io.sluice.process.ConfigurationException",
+          "io.sluice.store.KeyTrigger",
           "io.sluice.store.StoreException",
           "io.sluice.sync.ChangeTrigger");
 

@@ -2,11 +2,14 @@ package io.sluice.internal.bapi;
 
 import io.sluice.internal.bapi.definition.BapiDefinition;
 import io.sluice.internal.bapi.definition.BapiDefinitionReader;
+import io.sluice.internal.bapi.source.KeyLog;
 import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.store.Session;
 import java.util.List;
 
 /** The kind {@code bapi}, which makes one call of an SAP function for each business event. */
@@ -39,6 +42,11 @@ public final class BapiKind implements Kind {
   @Override
   public Object steps() {
     return new BapiSteps();
+  }
+
+  @Override
+  public void removeUnused(Session session, Processes processes) {
+    KeyLog.removeUnused(session, processes.all());
   }
 
   @Override

@@ -14,6 +14,7 @@ import io.sluice.internal.bapi.sap.SapClient;
 import io.sluice.internal.bapi.sap.SapClients;
 import io.sluice.internal.bapi.source.EventSources;
 import io.sluice.internal.bapi.source.ExpectedMembers;
+import io.sluice.internal.bapi.source.KeyLog;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.kind.Preparation;
@@ -46,6 +47,7 @@ final class BapiRun implements RunPlan {
   private final FlatFile flatFile;
   private final FlatFileSink flatFileSink;
   private @Nullable SapSink sapSink;
+  private @Nullable KeyLog keyLog;
 
   BapiRun(
       Run run,
@@ -100,9 +102,17 @@ final class BapiRun implements RunPlan {
     EventSelection selection = run.isFull() ? EventSelection.ALL : usual;
     int pageRows = preparation.settings().chunkRows();
     return pass(
-        () -> sources.ofTables(run.session(), selection),
+        () -> openTables(selection),
         selection,
         () -> RemovedEvents.supersede(run, recorder::hasHeld, pageRows, editsAtStart));
+  }
+
+  private Source<MappedEvent> openTables(EventSelection selection) {
+    if (selection != EventSelection.NEW_AND_HELD) {
+      return sources.ofStored(run.session(), selection);
+    }
+    keyLog = new KeyLog(run, bound);
+    return sources.ofTables(run.session(), selection, keyLog.newKeys());
   }
 
   private EventPass overFile(Delivery delivery) {
@@ -148,6 +158,9 @@ final class BapiRun implements RunPlan {
       flatFile.publish();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+    if (keyLog != null) {
+      keyLog.markDone();
     }
     if (recorder.incomparable() > 0) {
       run.warn(

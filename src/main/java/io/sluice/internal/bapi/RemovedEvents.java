@@ -3,6 +3,7 @@ package io.sluice.internal.bapi;
 import io.sluice.internal.bapi.calls.CallStore;
 import io.sluice.internal.bapi.calls.EventSlots;
 import io.sluice.internal.bapi.calls.StoredCall;
+import io.sluice.internal.bapi.source.KeyLog;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.pipeline.Run;
@@ -37,11 +38,16 @@ final class RemovedEvents {
             calls.lastCalls(
                 removed.stream().flatMap(it -> Stream.ofNullable(EventSlots.keyOf(it))).toList());
         Quarantine quarantine = new Quarantine(run.session(), run.process(), run.now());
+        boolean hasSuperseded = false;
         for (HeldRecord record : removed) {
           StoredCall call = lastCalls.get(EventSlots.keyOf(record));
           if (call == null || !call.status().isInDoubt()) {
             quarantine.supersede(record.id());
+            hasSuperseded = true;
           }
+        }
+        if (hasSuperseded) {
+          KeyLog.distrust(run.session(), run.process());
         }
         quarantine.write();
         run.checkpoint();

@@ -1,5 +1,6 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.store.StoreException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -40,9 +41,7 @@ public final class SnapshotSession implements AutoCloseable {
           PreparedStatement query = connection.prepareStatement(sql);
           queries.add(query);
           query.setFetchSize(FETCH_ROWS);
-          for (int i = 0; i < parameters.length; i++) {
-            query.setObject(i + 1, parameters[i]);
-          }
+          SqlRunner.bind(query, parameters);
           return session.dialect().stream(session, query);
         });
   }

@@ -15,7 +15,10 @@ public final class EventSlots {
 
   /** The key of a held event, or null if it has none. */
   public static @Nullable String keyOf(HeldRecord record) {
-    String slot = record.data().slot();
+    return keyOf(record.data().slot());
+  }
+
+  public static @Nullable String keyOf(@Nullable String slot) {
     return slot != null && slot.startsWith(PREFIX) ? slot.substring(PREFIX.length()) : null;
   }
 }

@@ -106,7 +106,8 @@ public final class BapiDefinitionReader implements DefinitionReader {
       events.reportMissing(
           events.place(), "events needs \"from\" or \"file\"", BapiKeys.FROM, BapiKeys.FILE);
     }
-    return FromClause.inDatabase(from).map(EventSource.InDatabase::new);
+    boolean allowsTriggers = events.get(BapiKeys.TRIGGERS);
+    return FromClause.inDatabase(from).map(it -> new EventSource.InDatabase(it, allowsTriggers));
   }
 
   private static Optional<EventSource> files(Section file, ProcessScope scope) {

@@ -8,6 +8,7 @@ import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
 import io.sluice.internal.process.key.Value;
 import io.sluice.internal.process.key.ValueShape;
+import io.sluice.internal.process.key.ValueType;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.reader.IntakeReader;
 import io.sluice.internal.process.reader.ProcessKeys;
@@ -44,6 +45,12 @@ final class BapiKeys {
               new ValueShape.ListOf(ValueShape.TEXT),
               "The columns or members by which an event is recorded.")
           .required();
+  static final Key<Boolean> TRIGGERS =
+      Key.withDefault(
+          "triggers",
+          ValueType.FLAG,
+          "true",
+          "Whether a large table of events may get triggers that log its new keys.");
 
   // Under sequence.
   static final Key<Optional<String>> FIELD =
@@ -62,7 +69,7 @@ final class BapiKeys {
   static final Key<Optional<Section>> EVENTS =
       Key.of(
               "events",
-              Section.of(KeySet.of(FROM, FILE, KEY).named("events")),
+              Section.of(KeySet.of(FROM, FILE, KEY, TRIGGERS).named("events")),
               "Where the events are, and their key.")
           .required();
   static final Key<Value> SEQUENCE =

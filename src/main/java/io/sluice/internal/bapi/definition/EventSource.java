@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the events of a process come from: the database, or files. */
 public sealed interface EventSource {
-  record InDatabase(FromClause from) implements EventSource {}
+  /** Events in a table or a select. A table may get triggers that log its new keys. */
+  record InDatabase(FromClause from, boolean allowsTriggers) implements EventSource {}
 
   /** Events in JSON files. Without a format, each file's name decides it. */
   record InFiles(FileIntake intake, @Nullable Format format, Charset charset)

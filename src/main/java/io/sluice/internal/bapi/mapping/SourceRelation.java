@@ -23,9 +23,16 @@ import java.util.Optional;
  * @param sql the SQL to put after {@code from}
  * @param key the columns of the event's key
  * @param order the columns that break ties when its rows are sorted
+ * @param isTable false for a select or a view
+ * @param isIndexedByKey whether an index leads straight to the rows of one event
  */
 public record SourceRelation(
-    String sql, List<StoredColumn> columns, List<StoredColumn> key, List<String> order) {
+    String sql,
+    List<StoredColumn> columns,
+    List<StoredColumn> key,
+    List<String> order,
+    boolean isTable,
+    boolean isIndexedByKey) {
 
   /**
    * Describes the source. If it is invalid or lacks a key column, that is reported as a problem and
@@ -61,8 +68,16 @@ public record SourceRelation(
             .filter(table.columnNames()::containsAll)
             .min(Comparator.comparing(List::toString))
             .orElse(table.columnNames());
+    List<String> names = key.stream().map(Located::text).toList();
+    boolean isIndexed =
+        table.isUniqueIn(names)
+            || table.indexes().stream()
+                .anyMatch(
+                    it -> it.columns().stream().limit(names.size()).toList().containsAll(names));
     return keyColumns.size() == key.size()
-        ? Optional.of(new SourceRelation(table.sql(), table.columns(), keyColumns, order))
+        ? Optional.of(
+            new SourceRelation(
+                table.sql(), table.columns(), keyColumns, order, !table.view(), isIndexed))
         : Optional.empty();
   }
 

@@ -6,6 +6,7 @@ import io.sluice.internal.bapi.events.EventEvaluator;
 import io.sluice.internal.bapi.events.EventSelection;
 import io.sluice.internal.bapi.events.JsonEvents;
 import io.sluice.internal.bapi.events.MappedEvent;
+import io.sluice.internal.bapi.mapping.SourceRelation;
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.process.Processes;
@@ -32,9 +33,15 @@ public record EventSources(
   /**
    * The events in the process's tables. They are read and evaluated on a thread of their own, in
    * one snapshot of the database, so that rows and reference data fit together.
+   *
+   * @param wanted the events to read besides those that have live records
    */
-  public Source<MappedEvent> ofTables(Session session, EventSelection selection) {
-    TableEventFilter filter = new TableEventFilter(session, bound.process(), selection);
+  public Source<MappedEvent> ofTables(
+      Session session, EventSelection selection, WantedKeys wanted) {
+    TableEventFilter filter = new TableEventFilter(session, bound.process(), selection, wanted);
+    if (wanted.isEmpty()) {
+      return List::of;
+    }
     SnapshotSession snapshot = new SnapshotSession(database);
     ScratchFile scratch = new ScratchFile();
     try {
@@ -42,7 +49,7 @@ public record EventSources(
       ReadAhead<MappedEvent> ahead =
           new ReadAhead<>(
               evaluated(
-                  new TableEventReader(bound, settings, snapshot, siblings, filter),
+                  new TableEventReader(bound, settings, snapshot, siblings, filter, wanted),
                   snapshot.session()),
               2);
       return new Source<>() {
@@ -81,7 +88,15 @@ public record EventSources(
 
   /** The events that need no new file: those in the tables, or else the held ones. */
   public Source<MappedEvent> ofStored(Session session, EventSelection selection) {
-    return bound.definition().readsFiles() ? ofQuarantine(session) : ofTables(session, selection);
+    SourceRelation events = bound.events().relation();
+    if (events == null) {
+      return ofQuarantine(session);
+    }
+    WantedKeys wanted = WantedKeys.in(events, session.dialect());
+    if (selection != EventSelection.HELD) {
+      wanted.addAll();
+    }
+    return ofTables(session, selection, wanted);
   }
 
   private Source<MappedEvent> evaluated(Source<BusinessEvent> events, Session session) {

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of one table or select in the order of the event's key. */
@@ -27,6 +26,8 @@ final class SortedTableRows {
   private final RowScope scope;
   private final SourceRelation relation;
   private final Dialect dialect;
+  private final WantedKeys wanted;
+  private final boolean isNumbered;
   private final ResultSet rows;
   private final List<StoredColumn> columns = new ArrayList<>();
   private final int[] positions;
@@ -36,8 +37,13 @@ final class SortedTableRows {
   private long characters;
   private long values;
 
-  /** Leaves out the rows whose first key column is below the given value, if there is one. */
-  SortedTableRows(SnapshotSession snapshot, RowScope scope, @Nullable Object from) {
+  /**
+   * Reads the rows that have the wanted keys. It may leave out those whose first key column is
+   * below the given value, if there is one.
+   */
+  SortedTableRows(
+      SnapshotSession snapshot, RowScope scope, WantedKeys wanted, @Nullable Object from) {
+    this.wanted = wanted;
     this.scope = scope;
     relation = Objects.requireNonNull(scope.relation());
     dialect = snapshot.session().dialect();
@@ -48,18 +54,28 @@ final class SortedTableRows {
         .forEach(columns::add);
     positions =
         scope.inputs().stream().mapToInt(input -> columns.indexOf(input.column())).toArray();
-    Object bound = columns.get(0).isZoned() ? SqlValues.inUtc(from) : from;
     List<String> order = relation.key().stream().map(dialect::sortKeyOf).toList();
+    WantedKeys.Search search =
+        wanted.searchIn(relation).orElseGet(() -> startingAt(from, order.get(0)));
+    isNumbered = search.isNumbered();
     rows =
         snapshot.open(
-            "select %s from %s%s order by %s"
+            "select %s%s from %s order by %s"
                 .formatted(
                     columns.stream().map(StoredColumn::sql).collect(Collectors.joining(", ")),
-                    relation.sql(),
-                    from == null ? "" : " where " + order.get(0) + " >= ?",
+                    isNumbered ? ", sluice_n" : "",
+                    search.sql(),
                     String.join(", ", order)),
-            Stream.ofNullable(bound).toArray());
+            search.parameters().toArray());
     advance();
+  }
+
+  private WantedKeys.Search startingAt(@Nullable Object from, String sortKey) {
+    Object bound = columns.get(0).isZoned() ? SqlValues.inUtc(from) : from;
+    return bound == null
+        ? new WantedKeys.Search(relation.sql(), List.of(), false)
+        : new WantedKeys.Search(
+            relation.sql() + " where " + sortKey + " >= ?", List.of(bound), false);
   }
 
   boolean hasRow() {
@@ -72,9 +88,9 @@ final class SortedTableRows {
   }
 
   /** Skips the rows with a lower key, and returns whether the current row has this one. */
-  boolean advanceTo(@Nullable Object[] wanted) {
+  boolean advanceTo(@Nullable Object[] next) {
     while (!ended) {
-      int order = hasNoNull(key) ? compare(key, wanted) : -1;
+      int order = hasNoNull(key) ? compare(key, next) : -1;
       if (order >= 0) {
         return order == 0;
       }
@@ -117,11 +133,13 @@ final class SortedTableRows {
 
   private void advance() {
     try {
-      ended = !rows.next();
-      key = new Object[relation.key().size()];
-      for (int i = 0; i < key.length && !ended; i++) {
-        key[i] = columns.get(i).read(rows, i + 1);
-      }
+      do {
+        ended = !rows.next();
+        key = new Object[relation.key().size()];
+        for (int i = 0; i < key.length && !ended; i++) {
+          key[i] = columns.get(i).read(rows, i + 1);
+        }
+      } while (!ended && !wanted.includes(key, isNumbered ? rows.getInt(columns.size() + 1) : 0));
     } catch (SQLException e) {
       throw StoreExceptions.of(e);
     }

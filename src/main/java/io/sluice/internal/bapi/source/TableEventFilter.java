@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Drops the events of a table that a pass will ignore, before their further rows are read. In a
- * usual run these are nearly all, since they have posted. It runs on the reading thread.
+ * Drops the events of a table that a pass will ignore, before their further rows are read. Where
+ * every key is read these are nearly all, since they have posted. It runs on the reading thread.
  */
 final class TableEventFilter {
   private final String process;
@@ -28,11 +28,17 @@ final class TableEventFilter {
   /** A table has each key once, so the records that this run adds are never needed here. */
   private final SlotFilter liveSlots = new SlotFilter();
 
-  TableEventFilter(Session session, String process, EventSelection selection) {
+  /** Adds the events that have live records to the wanted ones. */
+  TableEventFilter(Session session, String process, EventSelection selection, WantedKeys wanted) {
     this.process = process;
     this.selection = selection;
     hasCalls = CallingProcesses.isKnown(session, process);
-    new QuarantineReader(session, process).forEachLiveSlot(liveSlots::add);
+    new QuarantineReader(session, process)
+        .forEachLiveSlot(
+            slot -> {
+              liveSlots.add(slot);
+              wanted.addSlot(slot);
+            });
   }
 
   /** The events that may be selected, each with its last call. */

@@ -26,6 +26,7 @@ final class TableEventReader implements Source<BusinessEvent> {
   private final SnapshotSession snapshot;
   private final HeldSiblings siblings;
   private final TableEventFilter filter;
+  private final WantedKeys wanted;
   private final SortedTableRows events;
   private final List<SortedTableRows> children = new ArrayList<>();
 
@@ -38,13 +39,15 @@ final class TableEventReader implements Source<BusinessEvent> {
       Settings settings,
       SnapshotSession snapshot,
       HeldSiblings siblings,
-      TableEventFilter filter) {
+      TableEventFilter filter,
+      WantedKeys wanted) {
+    this.wanted = wanted;
     this.bound = bound;
     this.settings = settings;
     this.snapshot = snapshot;
     this.siblings = siblings;
     this.filter = filter;
-    events = new SortedTableRows(snapshot, bound.events(), null);
+    events = new SortedTableRows(snapshot, bound.events(), wanted, null);
   }
 
   @Override
@@ -105,7 +108,8 @@ final class TableEventReader implements Source<BusinessEvent> {
     // The queries start at the first selected event, so that most runs read hardly any rows.
     while (children.size() < bound.events().children().size()) {
       children.add(
-          new SortedTableRows(snapshot, bound.events().children().get(children.size()), key[0]));
+          new SortedTableRows(
+              snapshot, bound.events().children().get(children.size()), wanted, key[0]));
     }
     long room = settings.limits().recordBytes();
     for (SortedTableRows source : children) {

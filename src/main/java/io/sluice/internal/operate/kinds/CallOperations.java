@@ -16,6 +16,7 @@ import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.state.Audit;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -38,6 +39,8 @@ public record CallOperations(Settings settings, Database database) {
           .with("status", Call::status)
           .with("response", Call::response);
 
+  private static final int PAGE = 200;
+
   /** A row of the view {@code sluice_calls}. */
   public record Call(
       String process, long number, String eventKey, String status, @Nullable String response) {}
@@ -45,9 +48,7 @@ public record CallOperations(Settings settings, Database database) {
   /** Lists calls by their number. A null matches any value. */
   public Listing<Call> list(
       @Nullable String process, @Nullable String status, @Nullable String eventKey) {
-    return matching(process, status, eventKey)
-        .plus("order by sequence_no")
-        .listing(database, CallOperations::read);
+    return matching(process, status, eventKey, false, -1);
   }
 
   /** Lists the calls below the number {@code before}, newest first. */
@@ -56,10 +57,7 @@ public record CallOperations(Settings settings, Database database) {
       @Nullable String status,
       @Nullable String eventKey,
       @Nullable Long before) {
-    return matching(process, status, eventKey)
-        .and("sequence_no < ?", before)
-        .plus("order by sequence_no desc")
-        .listing(database, CallOperations::read);
+    return matching(process, status, eventKey, true, before == null ? Long.MAX_VALUE : before);
   }
 
   private static Call read(ResultSet row) throws SQLException {
@@ -67,15 +65,52 @@ public record CallOperations(Settings settings, Database database) {
         row.getString(1), row.getLong(2), row.getString(3), row.getString(4), row.getString(5));
   }
 
-  private ListQuery matching(
-      @Nullable String process, @Nullable String status, @Nullable String eventKey) {
+  /** The calls that come after a number in that order. Each kind of filter has its own index. */
+  private Listing<Call> matching(
+      @Nullable String process,
+      @Nullable String status,
+      @Nullable String eventKey,
+      boolean newestFirst,
+      long after) {
     new ProcessNames(settings.home(), database).require(process);
     StatusNames.require(status, STATUSES);
-    return ListQuery.of(
-            "select process, sequence_no, event_key, status, response from sluice_calls where 1 = 1")
-        .and("process = ?", process)
-        .and("status = ?", status)
-        .and("event_key = ?", eventKey);
+    ListQuery calls =
+        ListQuery.of(
+                "select process, sequence_no, event_key, status, response from sluice_calls where 1 = 1")
+            .and(Indexes.bypass("process") + " = ?", process)
+            .and("status = ?", status)
+            .and("event_key = ?", eventKey);
+    String direction = newestFirst ? " desc" : "";
+    if (eventKey != null || (process == null && status == null)) {
+      // The sum keeps the database from looking for an event along the numbers.
+      String number = eventKey == null ? "sequence_no" : "sequence_no + 0";
+      return calls
+          .and(number + (newestFirst ? " < ?" : " > ?"), after)
+          .plus("order by " + number + direction)
+          .listing(database, CallOperations::read);
+    }
+    List<String> statuses = status == null ? STATUSES : List.of(status);
+    return (limit, visitor) -> {
+      try (Session session = database.session()) {
+        CallSearch search = new CallSearch(session, process, statuses, newestFirst);
+        long left = limit;
+        List<Long> numbers = search.after(after, (int) Math.min(left, PAGE));
+        while (!numbers.isEmpty()) {
+          // A call may have got another status since it was found.
+          List<Call> page =
+              calls
+                  .plus(
+                      "and sequence_no in (?" + ", ?".repeat(numbers.size() - 1) + ")",
+                      numbers.toArray())
+                  .plus("order by sequence_no + 0" + direction)
+                  .list(session, CallOperations::read);
+          page.forEach(visitor);
+          left -= page.size();
+          long last = numbers.get(numbers.size() - 1);
+          numbers = left == 0 ? List.of() : search.after(last, (int) Math.min(left, PAGE));
+        }
+      }
+    };
   }
 
   /** Settles a call whose outcome is unknown, and triggers its process. */

@@ -1,6 +1,7 @@
 package io.sluice.internal.run.kind;
 
 import io.sluice.internal.process.ProcessDefinition;
+import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
@@ -28,6 +29,11 @@ public interface Kind {
   default @Nullable Object steps() {
     return null;
   }
+
+  /**
+   * At each start: removes from users' tables what it has put there for processes that are gone.
+   */
+  default void removeUnused(Session session, Processes processes) {}
 
   /**
    * Deletes about so many rows of its own tables that ended before a time, and counts them. The

@@ -96,6 +96,7 @@ public final class PreparedProcesses implements AutoCloseable {
       }
     }
     problems.throwIfAny();
+    kinds().forEach(kind -> kind.removeUnused(session, definitions));
     all().forEach(process -> process.install(session));
     schema.create();
     schema.remember();

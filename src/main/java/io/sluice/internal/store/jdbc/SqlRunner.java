@@ -176,8 +176,8 @@ public interface SqlRunner extends AutoCloseable {
     return Optional.empty();
   }
 
-  private static void bind(PreparedStatement statement, @Nullable Object[] parameters)
-      throws SQLException {
+  /** Sets the parameters of a statement, in their order. */
+  static void bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {
     for (int i = 0; i < parameters.length; i++) {
       Object value = parameters[i];
       if (value instanceof String || value instanceof Number) {

@@ -65,7 +65,8 @@ class VendorSqlTest {
     return file.toString().endsWith(".java")
         && !file.startsWith(STORE.resolve("dialect"))
         && !file.startsWith(STORE.resolve("vendor"))
-        // It is H2's trigger, and cannot move to the vendor's package.
+        // These are H2's triggers, and cannot move to the vendor's package.
+        && !file.endsWith("io/sluice/store/KeyTrigger.java")
         && !file.endsWith("io/sluice/sync/ChangeTrigger.java");
   }
 
