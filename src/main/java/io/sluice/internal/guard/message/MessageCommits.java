@@ -4,8 +4,8 @@ import io.sluice.internal.guard.execution.RecordAttempt;
 import io.sluice.internal.guard.execution.RouteTransaction;
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.guard.model.RecordTop;
-import io.sluice.internal.run.camel.ExactNumbers;
 import io.sluice.internal.run.camel.NestedTransaction;
+import io.sluice.internal.run.camel.StatementParameters;
 import io.sluice.internal.run.camel.Transaction;
 import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.state.Cause;
@@ -31,7 +31,7 @@ final class MessageCommits {
 
   MessageCommits(
       GuardedRoute route,
-      ExactNumbers numbers,
+      StatementParameters numbers,
       ConsumerRun run,
       MessageLedger ledger,
       ScheduledExecutorService timer,

@@ -1,7 +1,7 @@
 package io.sluice.internal.guard.message;
 
 import io.sluice.internal.run.camel.AmbiguousAnswers;
-import io.sluice.internal.run.camel.ExactNumbers;
+import io.sluice.internal.run.camel.StatementParameters;
 import io.sluice.internal.run.inbox.RemovedFiles;
 import io.sluice.internal.run.state.RunException;
 import java.time.Duration;
@@ -21,7 +21,7 @@ public final class RouteState {
   private final ReadWriteLock lock = new ReentrantReadWriteLock(true);
 
   private final DecidedSlots decidedSlots = new DecidedSlots();
-  private final ExactNumbers numbers = new ExactNumbers();
+  private final StatementParameters numbers = new StatementParameters();
   private final Map<String, AmbiguousAnswers> answers = new ConcurrentHashMap<>();
   private final RemovedFiles removedFiles = new RemovedFiles();
   private Instant pruned = Instant.EPOCH;
@@ -38,7 +38,7 @@ public final class RouteState {
     return removedFiles;
   }
 
-  public ExactNumbers numbers() {
+  public StatementParameters numbers() {
     return numbers;
   }
 

@@ -22,7 +22,7 @@ import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
-import io.sluice.internal.run.camel.ExactNumbers;
+import io.sluice.internal.run.camel.StatementParameters;
 import io.sluice.internal.run.camel.Transaction;
 import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.pipeline.Run;
@@ -58,7 +58,7 @@ final class RetryTransaction {
   private Quarantine quarantine;
   private Map<Long, List<RecordError>> errors = Map.of();
 
-  RetryTransaction(RetryTarget target, ExactNumbers numbers, Run run) {
+  RetryTransaction(RetryTarget target, StatementParameters numbers, Run run) {
     this.run = run;
     route = target.route();
     announcer = target.announcer();

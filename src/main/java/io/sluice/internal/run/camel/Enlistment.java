@@ -20,7 +20,8 @@ public final class Enlistment implements AutoCloseable {
 
   public Enlistment(DataSource source, Session session) {
     this.source = source;
-    transaction = new Transaction(session, false, Enlistment::refuseCommit, new ExactNumbers());
+    transaction =
+        new Transaction(session, false, Enlistment::refuseCommit, new StatementParameters());
   }
 
   private static void refuseCommit() {

@@ -33,7 +33,7 @@ public final class Transaction implements AutoCloseable {
   private final Savepoints savepoints;
   private final boolean resumable;
   private final Runnable committer;
-  private final ExactNumbers numbers;
+  private final StatementParameters numbers;
   private final NestedTransaction root = new NestedTransaction();
   private NestedTransaction top = root;
 
@@ -66,7 +66,8 @@ public final class Transaction implements AutoCloseable {
    * @param resumable whether a redelivery skips the records that have committed
    * @param committer commits together with the bookkeeping, before the database would by itself
    */
-  public Transaction(Session session, boolean resumable, Runnable committer, ExactNumbers numbers) {
+  public Transaction(
+      Session session, boolean resumable, Runnable committer, StatementParameters numbers) {
     this.numbers = numbers;
     this.resumable = resumable;
     this.session = session;
@@ -78,7 +79,7 @@ public final class Transaction implements AutoCloseable {
     return root;
   }
 
-  ExactNumbers numbers() {
+  StatementParameters numbers() {
     return numbers;
   }
 

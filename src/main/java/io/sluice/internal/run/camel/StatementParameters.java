@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Refuses a number with more decimals than the column that a step binds it to, which both databases
  * would round. It remembers the columns for a while, since a message may be a single row.
  */
-public final class ExactNumbers {
+public final class StatementParameters {
   private static final Pattern DECIMAL = Pattern.compile("[+-]?\\d*+\\.\\d++");
   private static final Duration REMEMBERED = Duration.ofSeconds(10);
   private static final int MOST_STATEMENTS = 500;
