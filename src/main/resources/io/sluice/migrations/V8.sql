@@ -68,9 +68,9 @@ create table if not exists sluice_deleted_key (
   slot varchar not null,
   process varchar not null,
   delivery_id bigint not null,
-  version varchar not null,
-  primary key (slot, process, delivery_id)
+  version varchar not null
 );
+create index if not exists sluice_deleted_key_slot on sluice_deleted_key (slot);
 create index if not exists sluice_deleted_key_delivery on sluice_deleted_key (delivery_id);
 
 create or replace view sluice_deliveries as

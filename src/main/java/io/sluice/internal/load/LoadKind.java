@@ -2,11 +2,14 @@ package io.sluice.internal.load;
 
 import io.sluice.internal.load.definition.LoadDefinition;
 import io.sluice.internal.load.definition.LoadDefinitionReader;
+import io.sluice.internal.load.journal.JournalRetention;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.reader.DefinitionReader;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
+import io.sluice.internal.store.Session;
+import java.time.Instant;
 
 /** The kind {@code load}: files or a query in, validated rows in a table out. */
 public final class LoadKind implements Kind {
@@ -19,5 +22,10 @@ public final class LoadKind implements Kind {
   @Override
   public PreparedProcess prepare(ProcessDefinition definition, Preparation preparation) {
     return new LoadProcess((LoadDefinition) definition, preparation);
+  }
+
+  @Override
+  public long purge(Session session, Instant before, int rows) {
+    return JournalRetention.purge(session, before, rows);
   }
 }

@@ -3,6 +3,9 @@ package io.sluice.internal.load;
 import io.sluice.internal.load.definition.LoadDefinition;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.definition.LoadSource;
+import io.sluice.internal.load.history.HistoryTable;
+import io.sluice.internal.load.journal.CounterGaps;
+import io.sluice.internal.load.journal.JournalPlan;
 import io.sluice.internal.load.layout.LayoutChange;
 import io.sluice.internal.load.pass.SmallFilesPass;
 import io.sluice.internal.load.row.LoadErrors;
@@ -11,6 +14,8 @@ import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.source.FileInput;
 import io.sluice.internal.load.source.LoadInput;
 import io.sluice.internal.load.source.QueryInput;
+import io.sluice.internal.load.timeline.LoadJournal;
+import io.sluice.internal.load.timeline.StatementReader;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.settings.Settings;
@@ -24,6 +29,7 @@ import io.sluice.internal.rule.RuleScope;
 import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
+import io.sluice.internal.run.kind.Journal;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.SmallFiles;
@@ -35,6 +41,7 @@ import io.sluice.internal.store.metadata.StoredTable;
 import io.sluice.internal.store.table.TableRows;
 import io.sluice.internal.store.table.TrialTables;
 import io.sluice.internal.warning.RowWatcher;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +55,7 @@ final class LoadProcess implements PreparedProcess {
   private final Database database;
   private final Settings settings;
   private final RowWatcher watcher;
+  private final StatementReader statements;
 
   LoadProcess(LoadDefinition definition, Preparation preparation) {
     String name = definition.table().text();
@@ -90,6 +98,15 @@ final class LoadProcess implements PreparedProcess {
     database = preparation.database();
     settings = preparation.settings();
     watcher = new RowWatcher(plan.watched());
+    HistoryTable history =
+        definition
+            .historySpec()
+            .map(
+                spec ->
+                    new HistoryTable(
+                        plan, spec, preparation.schema().planned(spec.name()).orElseThrow()))
+            .orElse(null);
+    statements = new StatementReader(new JournalPlan(plan, table, history), input, settings.home());
   }
 
   @Override
@@ -114,6 +131,15 @@ final class LoadProcess implements PreparedProcess {
   @Override
   public void started(Session session) {
     new LayoutChange(plan, session, settings).apply();
+    statements.journal().history().ifPresent(history -> history.begin(session, Instant.now()));
+    if (statements.journal().order().isEmpty()) {
+      new CounterGaps(session, name(), Instant.now()).closeAll();
+    }
+  }
+
+  @Override
+  public Optional<Journal> journal() {
+    return Optional.of(new LoadJournal(statements));
   }
 
   @Override
@@ -138,7 +164,7 @@ final class LoadProcess implements PreparedProcess {
 
   @Override
   public RunPlan begin(Run run) {
-    return new LoadRun(plan.forFile(run.origin().source()), input, run, database, settings);
+    return new LoadRun(plan.forFile(run.origin().source()), statements, run, database, settings);
   }
 
   @Override
@@ -150,7 +176,15 @@ final class LoadProcess implements PreparedProcess {
   public RunPlan beginTogether(Run run, SmallFiles files) {
     return () ->
         List.of(
-            () -> Optional.of(new SmallFilesPass(plan, (FileInput) input, run.session(), files)));
+            () ->
+                Optional.of(
+                    new SmallFilesPass(
+                        plan,
+                        statements.journal(),
+                        (FileInput) input,
+                        run.session(),
+                        files,
+                        run.now())));
   }
 
   @Override

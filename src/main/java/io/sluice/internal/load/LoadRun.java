@@ -6,6 +6,7 @@ import io.sluice.internal.load.overlap.EarlierFiles;
 import io.sluice.internal.load.overlap.SplitFile;
 import io.sluice.internal.load.pass.AtomicPass;
 import io.sluice.internal.load.pass.PassRows;
+import io.sluice.internal.load.pass.RunJournal;
 import io.sluice.internal.load.pass.SurveyPass;
 import io.sluice.internal.load.pass.WritingPass;
 import io.sluice.internal.load.row.LoadPlan;
@@ -13,6 +14,7 @@ import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.RowContent;
 import io.sluice.internal.load.source.LoadInput;
 import io.sluice.internal.load.source.RowSources;
+import io.sluice.internal.load.timeline.StatementReader;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.LaterRepeats;
 import io.sluice.internal.quarantine.QuarantineReader;
@@ -37,15 +39,18 @@ import org.jspecify.annotations.Nullable;
 final class LoadRun implements RunPlan {
   private final LoadPlan plan;
   private final LoadInput input;
+  private final StatementReader statements;
   private final Run run;
   private final Database database;
   private final Settings settings;
   private final ScratchFile scratch = new ScratchFile();
   private @Nullable EarlierFiles earlier;
 
-  LoadRun(LoadPlan plan, LoadInput input, Run run, Database database, Settings settings) {
+  LoadRun(
+      LoadPlan plan, StatementReader statements, Run run, Database database, Settings settings) {
     this.plan = plan;
-    this.input = input;
+    this.statements = statements;
+    input = statements.input();
     this.run = run;
     this.database = database;
     this.settings = settings;
@@ -64,7 +69,13 @@ final class LoadRun implements RunPlan {
 
   private void checkFileName() {
     String name = run.origin().source();
-    String fault = name == null ? null : plan.nameFields().fault(name).orElse(null);
+    String fault =
+        name == null
+            ? null
+            : plan.nameFields()
+                .fault(name)
+                .or(() -> statements.journal().order().flatMap(it -> it.fault(name)))
+                .orElse(null);
     if (fault != null) {
       throw run.position() == 0
           ? RunException.rejected(fault)
@@ -91,7 +102,8 @@ final class LoadRun implements RunPlan {
   }
 
   private Optional<Pass<?, ?>> overDelivery(Delivery delivery) {
-    EarlierFiles files = new EarlierFiles(plan, input, run, delivery);
+    RunJournal journal = RunJournal.of(statements, plan, run, delivery, scratch);
+    EarlierFiles files = new EarlierFiles(plan, input, run, delivery, journal.recorder());
     earlier = files;
     long from = run.position();
     if (from > 0 && from == delivery.records()) {
@@ -108,23 +120,24 @@ final class LoadRun implements RunPlan {
         new PassRows(
             plan,
             run,
-            new RowEvaluator.Rows(delivery, later),
-            () -> readAhead(files.settle(read.get()), delivery),
+            new RowEvaluator.Rows(delivery, later, journal.overtaken()),
+            () -> readAhead(files.settle(read.get()), delivery, journal.overtaken() != null),
+            journal,
             scratch);
     // A pass over a whole delivery would take the part that is left for all of it.
-    if (from > 0 || plan.streamsDeliveries()) {
+    if (from > 0 || (plan.streamsDeliveries() && journal.overtaken() == null)) {
       return Optional.of(WritingPass.chunkByChunk(rows));
     }
     return Optional.of(
         plan.surveysDeliveries() ? new SurveyPass(rows) : new AtomicPass(rows, null));
   }
 
-  private Source<LoadRow> readAhead(Source<LoadRow> rows, Delivery delivery) {
+  private Source<LoadRow> readAhead(Source<LoadRow> rows, Delivery delivery, boolean isLate) {
     if (delivery.records() <= plan.chunkRows()) {
       return rows;
     }
     // A second session must not come to wait for a lock that this one keeps from chunk to chunk.
-    boolean commitsEachChunk = delivery.stored() && plan.streamsDeliveries();
+    boolean commitsEachChunk = delivery.stored() && plan.streamsDeliveries() && !isLate;
     return new ReadAhead<>(
         commitsEachChunk ? new ValidatedRows(plan, rows, database.session()) : rows, 2);
   }
@@ -137,7 +150,14 @@ final class LoadRun implements RunPlan {
         || !new QuarantineReader(run.session(), plan.process()).holdsAny()) {
       return Optional.empty();
     }
-    PassRows rows = new PassRows(plan, run, RowEvaluator.Rows.HELD, this::readHeld, scratch);
+    PassRows rows =
+        new PassRows(
+            plan,
+            run,
+            RowEvaluator.Rows.HELD,
+            this::readHeld,
+            RunJournal.ofHeld(statements, run),
+            scratch);
     return Optional.of(plan.linksRows() ? new SurveyPass(rows) : WritingPass.chunkByChunk(rows));
   }
 

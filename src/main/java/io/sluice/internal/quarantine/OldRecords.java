@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Deletes records that are long resolved. */
 public final class OldRecords {
-  private static final List<String> PARTS =
+  static final List<String> PARTS =
       List.of(
           "sluice_error",
           "sluice_action",

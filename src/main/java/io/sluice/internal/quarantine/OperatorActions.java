@@ -112,7 +112,7 @@ public record OperatorActions(Session session, String actor, Instant now) {
         amendment.slot(),
         storable(amendment.rowKey()),
         record.id());
-    QuarantineWriter writer = new QuarantineWriter(record.process(), now);
+    QuarantineWriter writer = new QuarantineWriter(record.process(), now, null);
     amendment.superseded().forEach(writer::supersede);
     if (amendment.baseline() != null) {
       writer.rebase(record.id(), amendment.baseline().digests());

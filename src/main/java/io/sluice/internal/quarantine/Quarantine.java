@@ -58,7 +58,7 @@ public final class Quarantine {
     this.process = process;
     this.now = now;
     this.delivery = delivery;
-    writer = new QuarantineWriter(process, now);
+    writer = new QuarantineWriter(process, now, delivery);
   }
 
   /** The candidate has been applied. */
@@ -163,7 +163,7 @@ public final class Quarantine {
   /** Writes what has been gathered. Matches that were found before this are outdated. */
   public void write() {
     writer.write(session);
-    writer = new QuarantineWriter(process, now);
+    writer = new QuarantineWriter(process, now, delivery);
     unwritten.clear();
     movedTo.clear();
     closed.clear();

@@ -48,6 +48,7 @@ final class QuarantineWriter {
 
   private final String process;
   private final Instant now;
+  private final @Nullable Long closedBy;
   private final List<Entry> entries = new ArrayList<>();
   private final SortedSet<Long> released = new TreeSet<>();
   private final SortedSet<Long> reopened = new TreeSet<>();
@@ -88,7 +89,9 @@ final class QuarantineWriter {
     }
   }
 
-  QuarantineWriter(String process, Instant now) {
+  /** The delivery is noted on the records that it supersedes, so that an undo finds them. */
+  QuarantineWriter(String process, Instant now, @Nullable Long delivery) {
+    closedBy = delivery;
     this.process = process;
     this.now = now;
   }
@@ -174,11 +177,12 @@ final class QuarantineWriter {
         ranges(released));
     session.batch(
         """
-        update sluice_record set live = false, version = version + 1,
+        update sluice_record set live = false, version = version + 1, closed_by = %s,
           resolved_at = coalesce(resolved_at, ?),
           status = case when status = 'held' then 'superseded' else status end
         where id between ? and ?
-        """,
+        """
+            .formatted(closedBy),
         ranges(superseded));
   }
 

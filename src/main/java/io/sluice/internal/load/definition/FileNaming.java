@@ -10,17 +10,38 @@ import org.jspecify.annotations.Nullable;
 /** What the name of a load's file has to look like, and which columns take a value from it. */
 public final class FileNaming {
   /** For a load that makes nothing of its files' names. */
-  public static final FileNaming NONE = new FileNaming(null, Map.of());
+  public static final FileNaming NONE = new FileNaming(null, Map.of(), null);
 
   /** Stands for the whole name. No group has this name. */
   static final String WHOLE = "";
 
   private final @Nullable GroupPattern pattern;
   private final Map<String, String> groupsByColumn;
+  private final @Nullable String orderGroup;
 
-  FileNaming(@Nullable GroupPattern pattern, Map<String, String> groupsByColumn) {
+  FileNaming(
+      @Nullable GroupPattern pattern,
+      Map<String, String> groupsByColumn,
+      @Nullable String orderGroup) {
+    this.orderGroup = orderGroup;
     this.pattern = pattern;
     this.groupsByColumn = Map.copyOf(groupsByColumn);
+  }
+
+  /** The group that orders the deliveries, if their arrival does not. */
+  public Optional<String> orderGroup() {
+    return Optional.ofNullable(orderGroup);
+  }
+
+  /** Whether a column takes the group that orders the deliveries. */
+  public boolean ordersBy(String column) {
+    return orderGroup != null && orderGroup.equals(groupsByColumn.get(column));
+  }
+
+  /** The text of that group in a name. It is null if the name does not fit, or lacks the group. */
+  public @Nullable String orderOf(String name) {
+    Matcher matcher = orderGroup == null ? null : match(name);
+    return matcher == null ? null : matcher.group(orderGroup);
   }
 
   /** Whether a column takes the name, or a part of it. */

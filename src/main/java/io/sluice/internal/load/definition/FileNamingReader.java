@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Declares and reads {@code file.name}, and the option of a column that takes a value from it. */
+/**
+ * Declares and reads {@code file.name} and {@code file.order}, and the option of a column that
+ * takes a value from the name.
+ */
 final class FileNamingReader {
   private static final String PREFIX = "file.";
   private static final String WHOLE_NAME = "name";
@@ -27,6 +30,13 @@ final class FileNamingReader {
               ValueType.STRING.map(GroupPattern::parse),
               "A regular expression that the file's whole name must fit. Columns can take its named groups.")
           .examples("orders_(?<day>\\d{8})\\.csv");
+
+  static final Key<Value> ORDER =
+      Key.unparsed(
+              "order",
+              ValueShape.STRING,
+              "The group of file.name that orders the deliveries, in place of their arrival.")
+          .examples("day");
 
   private static final Key<Value> FROM =
       Key.unparsed(
@@ -46,7 +56,8 @@ final class FileNamingReader {
   }
 
   /** To be called once the rules have been read, since they may fill columns too. */
-  static FileNaming read(Section file, DeclaredColumns declared, List<Column> columns) {
+  static FileNaming read(
+      Section file, DeclaredColumns declared, List<Column> columns, @Nullable String version) {
     Map<String, String> groups = new HashMap<>();
     GroupPattern pattern = file.get(NAME).orElse(null);
     for (Column column : columns) {
@@ -59,7 +70,33 @@ final class FileNamingReader {
             .ifPresent(group -> groups.put(column.name(), group));
       }
     }
-    return new FileNaming(pattern, groups);
+    // A version from the name says as much about the order of the files.
+    String implied =
+        version == null ? FileNaming.WHOLE : groups.getOrDefault(version, FileNaming.WHOLE);
+    return new FileNaming(
+        pattern,
+        groups,
+        order(file, pattern).orElse(implied.equals(FileNaming.WHOLE) ? null : implied));
+  }
+
+  private static Optional<String> order(Section file, @Nullable GroupPattern pattern) {
+    Value order = file.get(ORDER);
+    String name = order.text().orElse(null);
+    if (name == null || (pattern == null && file.has(NAME))) {
+      return Optional.empty();
+    }
+    if (pattern == null || pattern.groups().isEmpty()) {
+      file.reportMissing(
+          order.place(),
+          "order needs a \"name\" under \"file\" with the group (?<%s>...)".formatted(name),
+          NAME);
+      return Optional.empty();
+    }
+    Optional<String> group = pattern.find(name);
+    if (group.isEmpty()) {
+      order.isAmong("group of file.name", name, pattern.groups());
+    }
+    return group;
   }
 
   static void refuseForQuery(DeclaredColumns declared, List<Column> columns) {

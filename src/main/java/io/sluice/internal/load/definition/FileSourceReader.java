@@ -68,6 +68,7 @@ final class FileSourceReader {
       IntakeReader.KEYS
           .with(
               FileNamingReader.NAME,
+              FileNamingReader.ORDER,
               SNAPSHOT,
               FORMAT,
               IntakeReader.CHARSET,

@@ -39,7 +39,8 @@ public record LoadDefinition(
     @Nullable RowLimit maxHeld,
     @Nullable RowLimit maxRemoved,
     boolean allowEmpty,
-    boolean lineage)
+    boolean lineage,
+    @Nullable HistoryDefinition history)
     implements ProcessDefinition {
 
   static final List<ColumnSpec> LINEAGE =
@@ -74,10 +75,18 @@ public record LoadDefinition(
     return source instanceof LoadSource.Files files ? files.snapshot() : null;
   }
 
+  private List<ColumnSpec> declaredColumns() {
+    return columns.stream()
+        .map(it -> new ColumnSpec(it.name(), it.type(), it.value().length()))
+        .toList();
+  }
+
+  public Optional<TableSpec> historySpec() {
+    return Optional.ofNullable(history).map(it -> it.spec(declaredColumns(), key));
+  }
+
   public TableSpec tableSpec() {
-    List<ColumnSpec> specs = new ArrayList<>();
-    columns.forEach(
-        column -> specs.add(new ColumnSpec(column.name(), column.type(), column.value().length())));
+    List<ColumnSpec> specs = new ArrayList<>(declaredColumns());
     if (lineage) {
       specs.addAll(LINEAGE);
     }
@@ -94,6 +103,15 @@ public record LoadDefinition(
     // deleteWhen removes only the keys that a delivery names, so it leaves others' rows alone.
     boolean removesAbsentRows = mode.removesRows() || hasFullFiles();
     return Optional.of(new ProcessTarget(tableSpec(), table.place(), removesAbsentRows));
+  }
+
+  @Override
+  public List<ProcessTarget> targets() {
+    ProcessTarget own = target().orElseThrow();
+    return history == null
+        ? List.of(own)
+        : List.of(
+            own, new ProcessTarget(historySpec().orElseThrow(), history.table().place(), true));
   }
 
   @Override

@@ -42,8 +42,10 @@ public final class LoadDefinitionReader implements DefinitionReader {
     List<String> together = declared.several(load.get(LoadKeys.TOGETHER));
     List<RuleDefinition> rules = new RulesReader(declared, key, scope).withWarnings().read(load);
     List<Column> columns = declared.columns(key, together);
+    String version = version(load.get(LoadKeys.VERSION), declared).orElse(null);
     FileNaming naming =
-        file.map(keys -> FileNamingReader.read(keys, declared, columns)).orElse(FileNaming.NONE);
+        file.map(keys -> FileNamingReader.read(keys, declared, columns, version))
+            .orElse(FileNaming.NONE);
     checkDelivered(load, declared, columns);
     ModeCheck modes = new ModeCheck(load);
     Optional<LoadSource> query =
@@ -54,12 +56,15 @@ public final class LoadDefinitionReader implements DefinitionReader {
     Optional<Located> table = TableKey.read(basics, load);
     boolean holdsDuplicates = load.get(LoadKeys.DUPLICATES);
     boolean loadsRepeats = load.get(LoadKeys.REPEATS);
-    String version = version(load.get(LoadKeys.VERSION), declared).orElse(null);
     Located deleteWhen = load.get(LoadKeys.DELETE_WHEN).orElse(null);
     RowLimit maxHeld = load.get(LoadKeys.MAX_HELD).orElse(null);
     RowLimit maxRemoved = load.get(LoadKeys.MAX_REMOVED).orElse(null);
     boolean allowEmpty = load.get(LoadKeys.ALLOW_EMPTY);
     boolean lineage = load.get(LoadKeys.LINEAGE);
+    HistoryDefinition history =
+        load.get(LoadKeys.HISTORY)
+            .flatMap(keys -> HistoryDefinition.read(keys, declared, table.orElse(null)))
+            .orElse(null);
     modes.check();
     if (source.isEmpty() || table.isEmpty() || columns.isEmpty()) {
       return Optional.empty();
@@ -81,7 +86,8 @@ public final class LoadDefinitionReader implements DefinitionReader {
             maxHeld,
             maxRemoved,
             allowEmpty,
-            lineage));
+            lineage,
+            history));
   }
 
   private static void checkDelivered(Section load, DeclaredColumns declared, List<Column> columns) {

@@ -78,6 +78,12 @@ final class LoadKeys {
   static final Key<Boolean> LINEAGE =
       Key.flag("lineage", "Adds the columns sluice_run, sluice_line and sluice_delivery.");
 
+  static final Key<Optional<Section>> HISTORY =
+      Key.of(
+          "history",
+          Section.of(HistoryDefinition.KEYS),
+          "Keeps every version of a row in a second table. A bare text is the table.");
+
   static final KeySet ALL =
       KeySet.of(
               FILE,
@@ -95,7 +101,8 @@ final class LoadKeys {
               MAX_HELD,
               MAX_REMOVED,
               ALLOW_EMPTY,
-              LINEAGE)
+              LINEAGE,
+              HISTORY)
           .eitherOr(
               FILE,
               QUERY,

@@ -33,6 +33,7 @@ final class ModeCheck {
     }
     needs(LoadKeys.KEY, load.value(LoadKeys.DUPLICATES), "duplicates");
     needs(LoadKeys.KEY, load.value(LoadKeys.VERSION), "version");
+    needs(LoadKeys.KEY, load.value(LoadKeys.HISTORY), "history");
     Optional<Value> snapshots =
         load.get(LoadKeys.FILE)
             .map(file -> file.value(FileSourceReader.SNAPSHOT))

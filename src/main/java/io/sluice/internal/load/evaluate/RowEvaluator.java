@@ -10,6 +10,7 @@ import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.ScratchFile;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,7 @@ public final class RowEvaluator {
   private final @Nullable RepeatedRows repeats;
   private final @Nullable Versions versions;
   private final Purpose purpose;
+  private final @Nullable Predicate<@Nullable Object[]> overtaken;
 
   /** What a pass does with the rows. */
   public enum Purpose {
@@ -39,15 +41,20 @@ public final class RowEvaluator {
    *
    * @param delivery null for the rows that are held
    * @param later looks ahead in the delivery
+   * @param overtaken for a late delivery: whether a later one has had the last word on a row
    */
-  public record Rows(@Nullable Delivery delivery, @Nullable LaterRepeats later) {
-    public static final Rows HELD = new Rows(null, null);
+  public record Rows(
+      @Nullable Delivery delivery,
+      @Nullable LaterRepeats later,
+      @Nullable Predicate<@Nullable Object[]> overtaken) {
+    public static final Rows HELD = new Rows(null, null, null);
   }
 
   public RowEvaluator(
       LoadPlan plan, Session session, Rows rows, ScratchFile scratch, Purpose purpose) {
     this.plan = plan;
     this.purpose = purpose;
+    overtaken = rows.overtaken();
     baselines = new Baselines(plan, session, scratch);
     validator = new LoadValidator(plan, session);
     keys = new KeyClashes(plan, session, scratch);
@@ -60,7 +67,9 @@ public final class RowEvaluator {
     String version = plan.definition().version();
     boolean inTurn = purpose != Purpose.SURVEY && !plan.picksWinners();
     versions =
-        version == null ? null : new Versions(plan, session, validator, version, inTurn, scratch);
+        version == null
+            ? null
+            : new Versions(plan, session, validator, version, inTurn, overtaken != null);
   }
 
   public void evaluate(List<LoadRow> chunk) {
@@ -69,6 +78,10 @@ public final class RowEvaluator {
     }
     if (repeats != null) {
       repeats.apply(chunk);
+    }
+    if (overtaken != null) {
+      chunk.forEach(
+          it -> it.overtaken = (it.keyed || !plan.hasKey()) && overtaken.test(it.row.values()));
     }
     if (versions != null) {
       versions.apply(chunk);

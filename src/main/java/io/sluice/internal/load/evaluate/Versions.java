@@ -1,5 +1,6 @@
 package io.sluice.internal.load.evaluate;
 
+import io.sluice.internal.load.journal.DeletedKeys;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.StoredRows;
@@ -7,12 +8,12 @@ import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.RowIdentity;
-import io.sluice.internal.support.ScratchFile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code version}: a row that is older than what is known of its key undoes nothing. */
@@ -22,10 +23,8 @@ public final class Versions {
   private final LoadValidator validator;
   private final int position;
   private final boolean inTurn;
+  private final boolean isLate;
   private final Map<String, Optional<Object>> ofCrowds = new HashMap<>();
-
-  /** The versions of the rows that have deleted their keys in this pass, which the table lacks. */
-  private final ScratchFile.Texts deleted;
 
   /** The versions of a key's stored row and of its held record. */
   private record Known(@Nullable Object loaded, @Nullable Object held) {}
@@ -34,6 +33,7 @@ public final class Versions {
    * Prepares the comparing.
    *
    * @param inTurn whether each record is applied before the next, which then has to be no older
+   * @param isLate whether the delivery has come late, so that held records may be of later ones
    */
   Versions(
       LoadPlan plan,
@@ -41,8 +41,8 @@ public final class Versions {
       LoadValidator validator,
       String column,
       boolean inTurn,
-      ScratchFile scratch) {
-    deleted = scratch.newMap();
+      boolean isLate) {
+    this.isLate = isLate;
     this.inTurn = inTurn;
     this.plan = plan;
     this.session = session;
@@ -52,39 +52,54 @@ public final class Versions {
 
   void apply(List<LoadRow> chunk) {
     List<LoadRow> keyed =
-        chunk.stream().filter(c -> c.keyed && c.fate == LoadRow.Fate.OPEN).toList();
+        chunk.stream().filter(c -> c.keyed && !c.overtaken && c.fate == LoadRow.Fate.OPEN).toList();
     List<@Nullable Object @Nullable []> rows = StoredRows.of(plan, session, keyed);
+    Map<String, List<String>> deleted =
+        plan.deleteWhen() == null
+            ? Map.of()
+            : new DeletedKeys(session, plan.process())
+                .versionsOf(
+                    IntStream.range(0, keyed.size())
+                        .filter(i -> rows.get(i) == null)
+                        .mapToObj(i -> keyed.get(i).requireSlot())
+                        .toList());
     Map<String, Known> bySlot = new HashMap<>();
     for (int i = 0; i < keyed.size(); i++) {
       LoadRow candidate = keyed.get(i);
       Known known = bySlot.get(candidate.requireSlot());
       if (known == null) {
-        known = known(candidate, rows.get(i));
+        known =
+            known(candidate, rows.get(i), deleted.getOrDefault(candidate.requireSlot(), List.of()));
       }
       Known after = weigh(candidate, known);
       if (inTurn) {
         bySlot.put(candidate.requireSlot(), after);
-        if (candidate.deletes && candidate.isWritable() && versionOf(candidate.row) != null) {
-          deleted.put(
-              candidate.requireSlot(),
-              RowIdentity.of(candidate.row.values(), new int[] {position}));
-        }
       }
     }
   }
 
   /** A discarded record has no say: its version may be the very thing that was wrong. */
-  private Known known(LoadRow candidate, @Nullable Object @Nullable [] stored) {
+  private Known known(
+      LoadRow candidate, @Nullable Object @Nullable [] stored, List<String> deleted) {
     Supplier<List<HeldRecord>> crowd = candidate.match.crowd();
     Optional<Object> held =
         crowd == null
             ? highestHeld(candidate.match.rivals())
             : ofCrowds.computeIfAbsent(candidate.requireSlot(), any -> highestHeld(crowd.get()));
-    if (stored != null) {
-      return new Known(stored[position], held.orElse(null));
+    Object loaded = stored == null ? highestOf(deleted) : stored[position];
+    return new Known(loaded, isLate ? null : held.orElse(null));
+  }
+
+  /** Of the versions that have deleted a key. */
+  private @Nullable Object highestOf(List<String> deleted) {
+    Object highest = null;
+    for (String text : deleted) {
+      @Nullable Object[] row = new Object[plan.all().length];
+      row[position] = text;
+      Object version = plan.columns().stored(row, new int[] {position}).values()[position];
+      highest = highest == null || isBelow(highest, version) ? version : highest;
     }
-    return new Known(
-        deleted.isEmpty() ? null : deleted.get(candidate.requireSlot()), held.orElse(null));
+    return highest;
   }
 
   private Optional<Object> highestHeld(List<HeldRecord> records) {

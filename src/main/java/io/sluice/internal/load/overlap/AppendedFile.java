@@ -6,6 +6,7 @@ import io.sluice.internal.load.source.LoadInput;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,19 +23,21 @@ import org.jspecify.annotations.Nullable;
  * recognised to have the same rows. They cover the values, so line ends, quotes and separators make
  * no difference.
  *
+ * @param delivery null for one that loaded before there was a journal
  * @param first the digest of the first row
  * @param last that of the last
  * @param all the sum of the digests of all
  */
-public record AppendedFile(String name, long records, long first, long last, long all) {
+public record AppendedFile(
+    @Nullable Long delivery, String name, long records, long first, long last, long all) {
   private static final List<String> COLUMNS =
-      List.of("process", "name", "records", "first_row", "last_row", "all_rows");
+      List.of("process", "name", "records", "first_row", "last_row", "all_rows", "delivery_id");
 
   /**
    * The records from one position up to another, counted from 1, which another file has brought.
    */
-  record Shared(long from, long to, String file) {
-    static final Shared NONE = new Shared(1, 0, "");
+  record Shared(long from, long to, String file, @Nullable Long delivery) {
+    static final Shared NONE = new Shared(1, 0, "", null);
 
     boolean has(long position) {
       return position >= from && position <= to;
@@ -46,7 +49,7 @@ public record AppendedFile(String name, long records, long first, long last, lon
   }
 
   public static AppendedFile empty(Delivery delivery) {
-    return new AppendedFile(Objects.requireNonNull(delivery.name()), 0, 0, 0, 0);
+    return new AppendedFile(delivery.id(), Objects.requireNonNull(delivery.name()), 0, 0, 0, 0);
   }
 
   static AppendedFile read(LoadInput input, Delivery delivery) {
@@ -71,8 +74,14 @@ public record AppendedFile(String name, long records, long first, long last, lon
     return file;
   }
 
+  /** The same as the file of that delivery. */
+  public AppendedFile of(long id) {
+    return new AppendedFile(id, name, records, first, last, all);
+  }
+
   public AppendedFile plus(long digest) {
-    return new AppendedFile(name, records + 1, records == 0 ? digest : first, digest, all + digest);
+    return new AppendedFile(
+        delivery, name, records + 1, records == 0 ? digest : first, digest, all + digest);
   }
 
   /** Whether one of the two may have the other's rows. */
@@ -93,13 +102,14 @@ public record AppendedFile(String name, long records, long first, long last, lon
     for (int i = 0; i < types.size(); i++) {
       String match = "a.%s = %s".formatted(COLUMNS.get(3 + i), InlineTable.value(i));
       session.forEach(
-          "select name, records, first_row, last_row, all_rows, process from %s %s"
+          "select name, records, first_row, last_row, all_rows, process, delivery_id from %s %s"
               .formatted(
                   given.sql(), session.dialect().leftJoinByIndex("sluice_appended", "a", match)),
           row -> {
             if (process.equals(row.getString(6))) {
               found.add(
                   new AppendedFile(
+                      SqlValues.longOrNull(row, "delivery_id"),
                       row.getString(1),
                       row.getLong(2),
                       row.getLong(3),
@@ -120,7 +130,7 @@ public record AppendedFile(String name, long records, long first, long last, lon
     Map<Long, Long> sums = new HashMap<>();
     for (AppendedFile other : earlier) {
       if (other.records == records && other.all == all) {
-        return new Shared(1, records, other.name);
+        return new Shared(1, records, other.name, other.delivery);
       } else if (other.records < records) {
         sums.put(other.records, 0L);
         sums.put(records - other.records, 0L);
@@ -135,21 +145,29 @@ public record AppendedFile(String name, long records, long first, long last, lon
       if (count >= most.size()
           && other.first == first
           && Objects.equals(sums.get(count), other.all)) {
-        most = new Shared(1, count, other.name);
+        most = new Shared(1, count, other.name, other.delivery);
       } else if (count > Math.max(1, most.size())
           && other.last == last
           && Objects.equals(sums.get(records - count), all - other.all)) {
-        most = new Shared(records - count + 1, records, other.name);
+        most = new Shared(records - count + 1, records, other.name, other.delivery);
       }
     }
     return most;
+  }
+
+  public static void forget(Session session, String process, long delivery) {
+    session.update(
+        "delete from sluice_appended where process = ? and delivery_id = ?", process, delivery);
   }
 
   public static void store(Session session, String process, List<AppendedFile> files) {
     List<@Nullable Object[]> rows = new ArrayList<>();
     for (AppendedFile file : files) {
       if (file.records > 0) {
-        rows.add(new Object[] {process, file.name, file.records, file.first, file.last, file.all});
+        rows.add(
+            new @Nullable Object[] {
+              process, file.name, file.records, file.first, file.last, file.all, file.delivery
+            });
       }
     }
     if (!rows.isEmpty()) {

@@ -7,6 +7,7 @@ import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.Values;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.evaluate.LoadValidator;
+import io.sluice.internal.load.journal.ChangeRecorder;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.RowContent;
@@ -31,7 +32,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,8 +48,10 @@ public final class CutRow {
   private final LoadInput input;
   private final Run run;
   private final Session session;
+  private final ChangeRecorder recorder;
 
-  CutRow(LoadPlan plan, LoadInput input, Run run) {
+  CutRow(LoadPlan plan, LoadInput input, Run run, ChangeRecorder recorder) {
+    this.recorder = recorder;
     this.plan = plan;
     this.input = input;
     this.run = run;
@@ -123,6 +125,7 @@ public final class CutRow {
     } else if (!plan.hasKey() && plan.mode() == LoadMode.APPEND) {
       session.attempt(() -> removeOne(loaded));
     }
+    recorder.write();
   }
 
   private void restore(LoadRow loaded, String name) {
@@ -140,6 +143,7 @@ public final class CutRow {
         @Nullable Object[] deleted = new Object[plan.definition().tableSpec().columns().size()];
         decode(before, deleted);
         plan.table().insert(session, Collections.singletonList(deleted));
+        recorder.changed(null, Arrays.copyOf(deleted, plan.all().length));
       }
       return;
     }
@@ -149,10 +153,13 @@ public final class CutRow {
     List<@Nullable Object[]> rows = Collections.singletonList(stored);
     if (before.equals(NO_ROW)) {
       run.count(Counts.ofRemoved(plan.table().deleteIf(session, plan.key(), rows, any -> true)));
+      recorder.changed(stored, null);
       return;
     }
+    @Nullable Object[] cut = stored.clone();
     decode(before, stored);
     plan.table().update(session, rows);
+    recorder.changed(cut, Arrays.copyOf(stored, plan.all().length));
   }
 
   private void decode(String content, @Nullable Object[] into) {
@@ -171,11 +178,13 @@ public final class CutRow {
   }
 
   private void removeOne(LoadRow loaded) {
-    AtomicBoolean found = new AtomicBoolean();
-    long removed =
-        plan.table()
-            .deleteIf(session, stored -> isAsDelivered(stored, loaded) && !found.getAndSet(true));
-    run.count(Counts.ofRemoved(removed));
+    List<@Nullable Object[]> found = new ArrayList<>();
+    plan.table()
+        .deleteIf(
+            session,
+            stored -> found.isEmpty() && isAsDelivered(stored, loaded) && found.add(stored));
+    found.forEach(row -> recorder.changed(row, null));
+    run.count(Counts.ofRemoved(found.size()));
   }
 
   /** Computed columns may come out differently by now. */

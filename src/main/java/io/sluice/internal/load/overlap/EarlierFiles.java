@@ -1,6 +1,7 @@
 package io.sluice.internal.load.overlap;
 
 import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.journal.ChangeRecorder;
 import io.sluice.internal.load.overlap.AppendedFile.Shared;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
@@ -24,7 +25,8 @@ public final class EarlierFiles {
   private Shared shared = Shared.NONE;
 
   /** Takes back a row that was cut short, unless the run takes over from one that has done so. */
-  public EarlierFiles(LoadPlan plan, LoadInput input, Run run, Delivery delivery) {
+  public EarlierFiles(
+      LoadPlan plan, LoadInput input, Run run, Delivery delivery, ChangeRecorder recorder) {
     this.plan = plan;
     this.run = run;
     String name = delivery.name();
@@ -36,6 +38,7 @@ public final class EarlierFiles {
       List<AppendedFile> earlier =
           AppendedFile.resembling(run.session(), plan.process(), List.of(appended));
       shared = appended.sharedWith(earlier, input, delivery);
+      run.repeats(shared.delivery());
     }
     if (shared.size() > 0 && shared.size() == delivery.records() && run.position() == 0) {
       throw RunException.skipped(
@@ -43,10 +46,12 @@ public final class EarlierFiles {
     }
     Continuation continued = run.continuation().orElse(null);
     if (continued != null) {
-      boolean cut = new CutRow(plan, input, run).find(continued, delivery, run.position() == 0);
+      boolean cut =
+          new CutRow(plan, input, run, recorder).find(continued, delivery, run.position() == 0);
       long whole = continued.records() - (cut ? 1 : 0);
       if (!plan.hasKey() && plan.mode() == LoadMode.APPEND && whole > shared.size()) {
-        shared = new Shared(1, whole, name);
+        shared = new Shared(1, whole, name, continued.earlier());
+        run.repeats(continued.earlier());
       }
     }
     if (shared.size() > 0) {

@@ -1,10 +1,13 @@
 package io.sluice.internal.load.pass;
 
 import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.journal.ChangeRecorder;
+import io.sluice.internal.load.journal.JournalHead;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.survey.KeptRows;
 import io.sluice.internal.load.survey.RowSurvey;
+import io.sluice.internal.load.timeline.Reconciliation;
 import io.sluice.internal.load.write.AbsentRecords;
 import io.sluice.internal.load.write.RowRemover;
 import io.sluice.internal.run.delivery.Delivery;
@@ -29,6 +32,9 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
   private final Savepoint start;
   private final @Nullable RowRemover remover;
   private final WritingPass writing;
+  private final @Nullable Reconciliation late;
+  private final ChangeRecorder recorder;
+  private JournalHead.Scope scope = JournalHead.Scope.NAMED;
   private long removedAtStart;
   private String firstHeld = "";
   private @Nullable String whyNothingIsRemoved;
@@ -41,26 +47,31 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
     run = rows.run();
     run.lock();
     start = run.session().savepoint();
+    late = rows.journal().reconciliation();
+    recorder = rows.journal().recorder(late);
     // A release is never a snapshot.
     boolean isSnapshot = plan.mode() == LoadMode.SNAPSHOT && rows.delivery() != null;
     if (survey != null && (plan.mode() == LoadMode.REPLACE || isSnapshot)) {
-      remover = new RowRemover(plan, run.session(), survey, rows.scratch());
+      remover = new RowRemover(plan, run.session(), survey, recorder, rows.scratch());
       if (isSnapshot) {
         clearTable(remover, survey.keptRows());
       }
     } else {
       remover = null;
     }
-    writing = new WritingPass(rows, survey, remover);
+    writing = new WritingPass(rows, survey, remover, recorder);
   }
 
   private void clearTable(RowRemover table, KeptRows kept) {
     if (kept.unreadableKeys() > 0) {
+      scope = kept.isOutdated() ? JournalHead.Scope.NAMED : JournalHead.Scope.RECORDS;
       whyNothingIsRemoved = "the key of " + kept.unreadableKeys() + " row(s) cannot be read";
     } else if (kept.isOutdated()) {
       whyNothingIsRemoved = "it has older versions than the table";
     } else {
+      scope = JournalHead.Scope.TABLE;
       removedAtStart = table.clearTable();
+      recorder.write();
     }
   }
 
@@ -118,6 +129,7 @@ public final class AtomicPass implements Pass<LoadRow, List<LoadRow>> {
       if (survey != null) {
         AbsentRecords.supersede(plan, run, delivery, survey);
       }
+      removed = removed.plus(rows.journal().conclude(scope, late));
       run.advance(delivery.records());
     }
     if (whyNothingIsRemoved != null) {

@@ -23,6 +23,7 @@ public record PassRows(
     Run run,
     RowEvaluator.Rows rows,
     Supplier<Source<LoadRow>> source,
+    RunJournal journal,
     ScratchFile scratch) {
 
   /** Null for the rows that are held. */

@@ -5,6 +5,9 @@ import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.evaluate.RowEvaluator;
+import io.sluice.internal.load.journal.JournalHead;
+import io.sluice.internal.load.journal.JournalPlan;
+import io.sluice.internal.load.journal.RowEntries;
 import io.sluice.internal.load.overlap.AppendedFile;
 import io.sluice.internal.load.overlap.CutRow;
 import io.sluice.internal.load.row.LoadPlan;
@@ -29,7 +32,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +44,13 @@ import org.jspecify.annotations.Nullable;
  * gets a warning. A chunk has the outcome of its rows one by one, so the result is that of a run
  * for each file.
  */
-public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, SmallFiles files)
+public record SmallFilesPass(
+    LoadPlan plan,
+    JournalPlan journal,
+    FileInput input,
+    Session session,
+    SmallFiles files,
+    Instant now)
     implements Pass<SmallFilesPass.File, List<SmallFilesPass.File>> {
 
   /** A file that has been read. */
@@ -51,7 +62,9 @@ public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, Sm
     return !plan.surveysDeliveries()
         && !plan.rules().readsOwnTable()
         && !plan.limitsDeletions()
-        && !plan.definition().lineage();
+        && !plan.definition().lineage()
+        && plan.definition().history() == null
+        && plan.definition().naming().orderGroup().isEmpty();
   }
 
   @Override
@@ -62,7 +75,7 @@ public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, Sm
   @Override
   public List<File> evaluate(List<File> chunk) {
     try (ScratchFile scratch = new ScratchFile()) {
-      RowEvaluator.Rows rows = new RowEvaluator.Rows(chunk.get(0).delivery(), null);
+      RowEvaluator.Rows rows = new RowEvaluator.Rows(chunk.get(0).delivery(), null, null);
       new RowEvaluator(plan, session, rows, scratch, RowEvaluator.Purpose.WRITE)
           .evaluate(rowsOf(chunk));
     }
@@ -78,13 +91,14 @@ public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, Sm
   @Override
   public Applied apply(List<File> chunk) {
     List<LoadRow> rows = rowsOf(chunk);
-    new TableWriter(plan, session, 0).write(rows);
+    new TableWriter(plan, session, 0, journal.wholeRows()).write(rows);
     if (!rows.stream().allMatch(it -> it.row.isSound())) {
       return Applied.NOTHING;
     }
     RowOutcomes.warn(rows, new WarningWriter(plan.watched(), session), session);
-    AppendedFile.store(session, plan.process(), chunk.stream().map(File::appended).toList());
-    Quarantine untouched = new Quarantine(session, plan.process(), Instant.EPOCH);
+    Map<JournalHead, List<LoadRow>> listed = new LinkedHashMap<>();
+    List<AppendedFile> appended = new ArrayList<>();
+    Quarantine untouched = new Quarantine(session, plan.process(), now);
     Counts all = Counts.NONE;
     Iterator<Long> ids = SmallFiles.nextIds(session, chunk.size()).iterator();
     for (File file : chunk) {
@@ -92,9 +106,14 @@ public record SmallFilesPass(LoadPlan plan, FileInput input, Session session, Sm
         CutRow.remember(plan, session, file.delivery(), file.rows().get(file.rows().size() - 1));
       }
       Counts counts = RowOutcomes.report(file.rows(), untouched, true);
-      files.add(ids.next(), counts, file.digest());
+      long id = ids.next();
+      files.add(id, counts, file.digest());
+      listed.put(JournalHead.ofListed(id, file.delivery().name(), now), file.rows());
+      appended.add(file.appended().of(id));
       all = all.plus(counts);
     }
+    AppendedFile.store(session, plan.process(), appended);
+    RowEntries.writeSmallFiles(journal, session, listed, now);
     return Applied.of(all);
   }
 

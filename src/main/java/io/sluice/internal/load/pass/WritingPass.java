@@ -1,6 +1,7 @@
 package io.sluice.internal.load.pass;
 
 import io.sluice.internal.load.evaluate.RowEvaluator;
+import io.sluice.internal.load.journal.ChangeRecorder;
 import io.sluice.internal.load.overlap.CutRow;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
@@ -29,10 +30,16 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   private final RowEvaluator evaluator;
   private final TableWriter writer;
   private final WarningWriter warnings;
+  private final ChangeRecorder recorder;
   private final @Nullable RowSurvey survey;
   private final @Nullable RowRemover remover;
 
-  WritingPass(PassRows rows, @Nullable RowSurvey survey, @Nullable RowRemover remover) {
+  WritingPass(
+      PassRows rows,
+      @Nullable RowSurvey survey,
+      @Nullable RowRemover remover,
+      ChangeRecorder recorder) {
+    this.recorder = recorder;
     this.rows = rows;
     this.survey = survey;
     this.remover = remover;
@@ -40,14 +47,16 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
     run = rows.run();
     delivery = rows.delivery();
     evaluator = rows.evaluator(RowEvaluator.Purpose.WRITE);
-    writer = new TableWriter(plan, run.session(), run.id());
+    writer = new TableWriter(plan, run.session(), run.id(), recorder.wholeRows());
     warnings = new WarningWriter(plan.watched(), run.session());
   }
 
   /** For rows that do not depend on each other: each chunk commits with its position. */
   public static Pass<?, ?> chunkByChunk(PassRows rows) {
     return new LockingPass<>(
-        rows.run(), rows.delivery() == null, () -> new WritingPass(rows, null, null));
+        rows.run(),
+        rows.delivery() == null,
+        () -> new WritingPass(rows, null, null, rows.journal().recorder()));
   }
 
   @Override
@@ -66,14 +75,16 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
 
   @Override
   public Applied apply(List<LoadRow> chunk) {
-    if (!plan.rules().readsOwnTable()) {
-      return rows.applied(chunk, write(chunk));
-    }
     Counts counts = Counts.NONE;
-    for (LoadRow row : chunk) {
-      evaluateNow(List.of(row));
-      counts = counts.plus(write(List.of(row)));
+    if (plan.rules().readsOwnTable()) {
+      for (LoadRow row : chunk) {
+        evaluateNow(List.of(row));
+        counts = counts.plus(write(List.of(row)));
+      }
+    } else {
+      counts = write(chunk);
     }
+    recorder.write();
     return rows.applied(chunk, counts);
   }
 
@@ -91,6 +102,11 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
 
   private Counts write(List<LoadRow> chunk) {
     long removed = remover == null ? 0 : remover.makeRoomFor(chunk, delivery != null);
+    if (rows.rows().overtaken() != null) {
+      chunk.stream()
+          .filter(it -> it.overtaken && (it.isWritable() || it.fate == LoadRow.Fate.UNCHANGED))
+          .forEach(it -> it.fate = LoadRow.Fate.OVERTAKEN);
+    }
     writer.write(chunk);
     RowOutcomes.warn(chunk, warnings, run.session());
     if (survey != null) {
@@ -106,6 +122,10 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
             run.session(), plan.process(), run.now(), delivery == null ? null : delivery.id());
     Counts counts = RowOutcomes.report(chunk, quarantine, delivery != null);
     quarantine.write();
+    if (delivery != null) {
+      RowOutcomes.rename(chunk, plan, run.session(), delivery.id());
+    }
+    recorder.written(chunk);
     return counts.plus(Counts.ofRemoved(removed));
   }
 }

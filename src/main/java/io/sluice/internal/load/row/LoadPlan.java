@@ -8,9 +8,11 @@ import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.rule.RowCondition;
 import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.store.table.TableRows;
 import io.sluice.internal.warning.WatchedTable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +36,7 @@ public final class LoadPlan {
   private final NameFields nameFields;
   private final LoadMode mode;
   private final List<@Nullable Cell> nameCells;
-  private final int version;
-  private final @Nullable Object fileVersion;
+
   private final WatchedTable watched;
 
   public LoadPlan(
@@ -63,8 +64,7 @@ public final class LoadPlan {
             it -> rules.readsColumn(it) || (deleteWhen != null && deleteWhen.readsColumn(it)));
     mode = definition.mode();
     nameCells = nameFields.cellsOf(null);
-    version = definition.version() == null ? -1 : columns.names().indexOf(definition.version());
-    fileVersion = null;
+
     watched = new WatchedTable(definition.name(), table, columns, key, rules);
   }
 
@@ -84,11 +84,6 @@ public final class LoadPlan {
     nameFields = load.nameFields;
     mode = definition.modeOf(file);
     nameCells = nameFields.cellsOf(file);
-    version = load.version;
-    fileVersion =
-        version >= 0 && definition.naming().fills(columns.names().get(version))
-            ? columns.read(nameCells, null).values()[version]
-            : null;
   }
 
   /**
@@ -97,17 +92,6 @@ public final class LoadPlan {
    */
   public LoadPlan forFile(@Nullable String name) {
     return name == null ? this : new LoadPlan(this, name);
-  }
-
-  /** Whether the file's name gives all its rows their version. */
-  public boolean hasFileVersion() {
-    return fileVersion != null;
-  }
-
-  /** Whether a row has a higher version than the one in the file's name. */
-  public boolean isNewerThanFile(@Nullable Object[] row) {
-    Object ofRow = fileVersion == null ? null : row[version];
-    return fileVersion != null && ofRow != null && RowIdentity.compare(fileVersion, ofRow) < 0;
   }
 
   public NameFields nameFields() {
@@ -230,9 +214,51 @@ public final class LoadPlan {
     return true;
   }
 
+  /** The same, where null stands for no row. */
+  public boolean sameOrBothAbsent(
+      @Nullable Object @Nullable [] a, @Nullable Object @Nullable [] b) {
+    return a == null || b == null ? a == null && b == null : same(a, b);
+  }
+
   /** The database has matched the keys, by its own idea of what is equal. */
   private boolean isInKey(int position) {
     return IntStream.of(key).anyMatch(part -> part == position);
+  }
+
+  /**
+   * A row as it can be written. A value that was read from the table, or has been kept since before
+   * a change of its column, may be of another class than the declared one.
+   */
+  public @Nullable Object[] asDeclared(@Nullable Object[] row) {
+    int[] others =
+        Arrays.stream(all)
+            .filter(i -> row[i] != null && !columns.get(i).type().kind().isClassOf(row[i]))
+            .toArray();
+    if (others.length == 0) {
+      return row;
+    }
+    @Nullable Object[] fitted = columns.stored(row, others).values();
+    @Nullable Object[] copy = row.clone();
+    Arrays.stream(others).filter(i -> fitted[i] != null).forEach(i -> copy[i] = fitted[i]);
+    return copy;
+  }
+
+  /** The slot of a row of the table. Equal rows without a key share one. */
+  public String slotOf(@Nullable Object[] row) {
+    return RowSlots.ofKey(row, hasKey() ? key : all);
+  }
+
+  /** Null if the load has no {@code version}, or the row has none. */
+  public @Nullable Object versionOf(@Nullable Object[] row) {
+    String version = definition.version();
+    return version == null ? null : row[columns.names().indexOf(version)];
+  }
+
+  /** The group of a row, or an empty text if it is in none. */
+  public String groupOf(@Nullable Object[] row) {
+    return isGrouped() && Arrays.stream(together).allMatch(it -> row[it] != null)
+        ? RowIdentity.of(row, together)
+        : "";
   }
 
   /** What tells a row from the others: its key, or else all its values. */

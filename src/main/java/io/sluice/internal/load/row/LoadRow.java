@@ -3,6 +3,7 @@ package io.sluice.internal.load.row;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.Candidate;
+import io.sluice.internal.quarantine.Effect;
 import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.RecordDetail;
 import io.sluice.internal.quarantine.record.HeldRecord;
@@ -67,6 +68,13 @@ public final class LoadRow implements Candidate {
   public @Nullable Object @Nullable [] replaced;
 
   public @Nullable RecordGroup group;
+
+  /** Whether it has come late, and a later delivery has written or deleted what it stands for. */
+  public boolean overtaken;
+
+  /** What the quarantine has made of it, if it is held. */
+  public @Nullable Effect effect;
+
   public Fate fate = Fate.OPEN;
 
   /** What becomes of a record. One that stays open has errors, and is held. */
@@ -79,6 +87,8 @@ public final class LoadRow implements Candidate {
     UNCHANGED,
     /** A newer version of its key is known. */
     STALE,
+    /** It is sound, and a later delivery has had the last word on its key or its group. */
+    OVERTAKEN,
     /** Another record of this pass counts for its key. */
     REPLACED,
     /** An operator has fixed it or chosen its rival before, and that stands. */
@@ -135,6 +145,18 @@ public final class LoadRow implements Candidate {
   /** Null for a record from the quarantine. */
   public @Nullable Delivery delivery() {
     return delivery;
+  }
+
+  /** The record that it repeats, with the values of its own file's name, if those are others. */
+  public Optional<HeldRecord> renamedRecord() {
+    HeldRecord record = match.record();
+    if (record == null
+        || delivery == null
+        || !plan.nameFields().hasIncidentals()
+        || plan.nameFields().giveSame(record.data().source(), delivery.name())) {
+      return Optional.empty();
+    }
+    return Optional.of(record.with(RowContent.movedTo(record.data(), delivery.name(), line, plan)));
   }
 
   public String requireSlot() {

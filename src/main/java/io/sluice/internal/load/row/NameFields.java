@@ -89,6 +89,26 @@ public final class NameFields {
     return cells;
   }
 
+  /** Whether a record that another file repeats may get other values from that file's name. */
+  public boolean hasIncidentals() {
+    return !incidental.isEmpty();
+  }
+
+  /** Whether two names give the same values, as far as those decide nothing. */
+  public boolean giveSame(@Nullable String one, @Nullable String other) {
+    List<@Nullable Cell> first = cellsOf(one);
+    List<@Nullable Cell> second = cellsOf(other);
+    return incidental.stream().allMatch(i -> Objects.equals(first.get(i), second.get(i)));
+  }
+
+  /** Gives a row those values of a name that decide nothing. */
+  public void fill(@Nullable Object[] row, String file) {
+    @Nullable Object[] values = columns.read(cellsOf(file), null).values();
+    incidental.stream()
+        .map(i -> columns.names().indexOf(fields.get(i)))
+        .forEach(it -> row[it] = values[it]);
+  }
+
   /** Why no row of a file with that name could load, if that is so. */
   public Optional<String> fault(String file) {
     Optional<String> mismatch = naming.mismatch(file);

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,6 +139,38 @@ public record RowContent(List<@Nullable Cell> cells, @Nullable String fault) {
       }
     }
     return text.toString();
+  }
+
+  /** A held record as it would be had it come in that file and line. A fixed value stays. */
+  public static RecordData movedTo(
+      RecordData held, @Nullable String file, @Nullable Long line, LoadPlan plan) {
+    RowContent delivered = decode(held.content(), plan.fields());
+    String fixed = held.fixedContent();
+    boolean same = plan.nameFields().giveSame(held.source(), file);
+    return new RecordData(
+        held.slot(),
+        held.rowKey(),
+        file,
+        line,
+        held.payload(),
+        same ? held.content() : delivered.withName(file, delivered, plan),
+        same || fixed == null
+            ? fixed
+            : decode(fixed, plan.fields()).withName(file, delivered, plan),
+        held.delivery(),
+        held.group());
+  }
+
+  private String withName(@Nullable String file, RowContent delivered, LoadPlan plan) {
+    List<@Nullable Cell> ofName = plan.nameFields().cellsOf(file);
+    List<@Nullable Cell> named = new ArrayList<>(cells);
+    for (int i = 0; i < named.size(); i++) {
+      if (plan.nameFields().isIncidental(i)
+          && Objects.equals(cells.get(i), delivered.cells.get(i))) {
+        named.set(i, ofName.get(i));
+      }
+    }
+    return new RowContent(named, fault).encode(plan.fields());
   }
 
   /** That of a record as it was delivered. */

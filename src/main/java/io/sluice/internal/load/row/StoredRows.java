@@ -16,8 +16,14 @@ public final class StoredRows {
    */
   public static List<@Nullable Object @Nullable []> of(
       LoadPlan plan, Session session, List<LoadRow> candidates) {
-    List<@Nullable Object @Nullable []> stored = new ArrayList<>(candidates.size());
-    List<@Nullable Object[]> rows = candidates.stream().map(c -> c.row.values()).toList();
+    return ofValues(
+        plan, session, candidates.stream().<@Nullable Object[]>map(c -> c.row.values()).toList());
+  }
+
+  /** The same for rows that have these keys. */
+  public static List<@Nullable Object @Nullable []> ofValues(
+      LoadPlan plan, Session session, List<@Nullable Object[]> rows) {
+    List<@Nullable Object @Nullable []> stored = new ArrayList<>(rows.size());
     RefusalSearch.run(
         session,
         rows,

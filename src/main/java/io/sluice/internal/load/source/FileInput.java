@@ -116,6 +116,9 @@ public final class FileInput implements LoadInput {
     List<FileField> fields = plan.nameFields().others();
     if (Delivery.startsAsRows(content)) {
       fields = fields.stream().map(FileField::asOptional).toList();
+    } else if (plan.definition().hasFullFiles()
+        && plan.definition().modeOf(name) != LoadMode.SNAPSHOT) {
+      fields = fields.stream().map(this::requiredIfItMarksDeletions).toList();
     }
     try {
       return FileSurvey.of(content, name, files.layout(), fields, limits);
@@ -127,6 +130,17 @@ public final class FileInput implements LoadInput {
               e)
           : e;
     }
+  }
+
+  /** A delta that lacked the column would load its deletions as rows. */
+  private FileField requiredIfItMarksDeletions(FileField field) {
+    RowCondition deleteWhen = plan.deleteWhen();
+    boolean marks =
+        deleteWhen != null && deleteWhen.readsColumn(plan.columns().names().indexOf(field.name()));
+    return marks
+        ? new FileField(
+            field.name(), field.headers(), false, field.value(), field.key(), field.currency())
+        : field;
   }
 
   /** Many senders put the column that marks a deletion only into their deltas. */

@@ -1,7 +1,6 @@
 package io.sluice.internal.load.write;
 
 import io.sluice.internal.load.row.LoadPlan;
-import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.survey.KeptRows;
 import io.sluice.internal.load.survey.RowSurvey;
 import io.sluice.internal.quarantine.Quarantine;
@@ -31,8 +30,7 @@ public final class AbsentRecords {
         .forEachLiveOutside(
             delivery.id(),
             trace -> {
-              if ((covered.test(trace) && !isNewerThanFile(plan, run, trace))
-                  || survey.isContested(trace.slot())) {
+              if (covered.test(trace) || survey.isContested(trace.slot())) {
                 quarantine.supersede(trace.id());
               }
               if (quarantine.pending() == plan.chunkRows()) {
@@ -40,12 +38,5 @@ public final class AbsentRecords {
               }
             });
     quarantine.write();
-  }
-
-  private static boolean isNewerThanFile(LoadPlan plan, Run run, QuarantineReader.Trace trace) {
-    return plan.hasFileVersion()
-        && QuarantineReader.find(run.session(), trace.id())
-            .filter(record -> plan.isNewerThanFile(LoadRow.of(record, plan).row.values()))
-            .isPresent();
   }
 }

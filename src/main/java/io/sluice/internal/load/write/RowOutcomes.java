@@ -1,10 +1,12 @@
 package io.sluice.internal.load.write;
 
+import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.LoadRow.Fate;
 import io.sluice.internal.quarantine.Effect;
 import io.sluice.internal.quarantine.FirstDeliveries;
 import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.RecordRevisions;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.store.Session;
@@ -29,11 +31,32 @@ public final class RowOutcomes {
       switch (row.fate) {
         case INSERTED, UPDATED, DELETED, UNCHANGED -> loaded(row, quarantine);
         case STALE, REPLACED, SETTLED -> passedOver(row, quarantine, delivered);
+        case OVERTAKEN -> {}
         case OPEN -> failed(row, quarantine);
       }
     }
     return Counts.of(chunk.size(), inserted, updated, quarantine.held(), quarantine.released())
         .plus(Counts.ofRemoved(removed));
+  }
+
+  /** A held record that a file repeats takes the values of that file's name, and so its origin. */
+  public static void rename(List<LoadRow> chunk, LoadPlan plan, Session session, long delivery) {
+    if (plan.nameFields().hasIncidentals()) {
+      new RecordRevisions(session, plan.process())
+          .move(
+              chunk.stream()
+                  .filter(it -> it.fate == Fate.OPEN)
+                  .flatMap(
+                      row ->
+                          row
+                              .renamedRecord()
+                              .map(
+                                  record ->
+                                      new RecordRevisions.Move(
+                                          record, delivery, delivery, row.group))
+                              .stream())
+                  .toList());
+    }
   }
 
   /** Gives the rows that a chunk has left in the table the warnings that they have now. */
@@ -84,6 +107,7 @@ public final class RowOutcomes {
 
   private static void failed(LoadRow row, Quarantine quarantine) {
     Effect effect = quarantine.hold(row, row.match, row.row.errors());
+    row.effect = effect;
     boolean hadRecord =
         effect.type() == Effect.Type.STILL_HELD || effect.type() == Effect.Type.REOPENED;
     if (hadRecord && row.baseline != null && row.needsBaseline()) {

@@ -1,6 +1,7 @@
 package io.sluice.internal.load.write;
 
 import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.journal.ChangeRecorder;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.survey.KeptRows;
@@ -35,9 +36,16 @@ public final class RowRemover {
   private final ScratchFile.Texts clearedGroups;
   private final ScratchFile.Texts heldGroups;
   private final WarningWriter warnings;
+  private final ChangeRecorder recorder;
   private long awaitingRelease;
 
-  public RowRemover(LoadPlan plan, Session session, RowSurvey survey, ScratchFile scratch) {
+  public RowRemover(
+      LoadPlan plan,
+      Session session,
+      RowSurvey survey,
+      ChangeRecorder recorder,
+      ScratchFile scratch) {
+    this.recorder = recorder;
     this.plan = plan;
     this.session = session;
     this.survey = survey;
@@ -53,7 +61,7 @@ public final class RowRemover {
   }
 
   public long clearTable() {
-    return removing(() -> plan.table().deleteIf(session, this::goes));
+    return removing(() -> recorder.wholeRows().deleteIf(session, stored -> goes(stored, null)));
   }
 
   /** To be called before a chunk is written. Returns how many rows it has removed. */
@@ -70,15 +78,26 @@ public final class RowRemover {
   /** Removes the unwanted rows of each group that is about to load its first row. */
   private long clearGroups(List<LoadRow> chunk) {
     List<@Nullable Object[]> firsts = new ArrayList<>();
+    Map<String, LoadRow> byGroup = new HashMap<>();
     for (LoadRow candidate : chunk) {
       if (candidate.isWritable() && survey.isInGroup(candidate)) {
         String group = RowIdentity.of(candidate.row.values(), plan.together());
         if (!kept.isOutdated(group) && clearedGroups.add(group)) {
+          byGroup.put(group, candidate);
           firsts.add(candidate.row.values());
         }
       }
     }
-    return removing(() -> plan.table().deleteIf(session, plan.together(), firsts, this::goes));
+    return removing(
+        () ->
+            recorder
+                .wholeRows()
+                .deleteIf(
+                    session,
+                    plan.together(),
+                    firsts,
+                    stored ->
+                        goes(stored, byGroup.getOrDefault(plan.groupOf(stored), chunk.get(0)))));
   }
 
   /**
@@ -108,8 +127,12 @@ public final class RowRemover {
     return awaitingRelease;
   }
 
-  private boolean goes(@Nullable Object[] stored) {
-    boolean goes = !plan.isNewerThanFile(stored) && isUnwanted(stored);
+  /** The cause is the row whose group replaces the stored one. */
+  private boolean goes(@Nullable Object[] stored, @Nullable LoadRow cause) {
+    boolean goes = isUnwanted(stored) && !recorder.isOvertaken(stored);
+    if (goes) {
+      recorder.removed(stored, cause);
+    }
     // Equal rows share their warnings, which stay as long as one of them does.
     if (goes && (plan.hasKey() || standing.count(plan.identityOf(stored)) == 0)) {
       warnings.clear(stored);

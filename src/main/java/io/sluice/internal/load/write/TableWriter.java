@@ -11,12 +11,14 @@ import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.RefusalSearch;
 import io.sluice.internal.store.table.TableFaults;
+import io.sluice.internal.store.table.TableRows;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the sound rows of a chunk in bulk, with the outcome of writing them one by one. */
@@ -24,6 +26,7 @@ public final class TableWriter {
   private final LoadPlan plan;
   private final Session session;
   private final long run;
+  private final TableRows wholeRows;
 
   /** While every key has been new, the next chunk is inserted without looking first. */
   private boolean expectsNewKeys;
@@ -31,7 +34,8 @@ public final class TableWriter {
   /** For lineage: the deliveries in which the held records of the chunk came, by their ids. */
   private Map<Long, Long> firstDeliveries = Map.of();
 
-  public TableWriter(LoadPlan plan, Session session, long run) {
+  public TableWriter(LoadPlan plan, Session session, long run, TableRows wholeRows) {
+    this.wholeRows = wholeRows;
     this.plan = plan;
     this.session = session;
     this.run = run;
@@ -85,7 +89,7 @@ public final class TableWriter {
     List<@Nullable Object @Nullable []> stored = plan.table().fetch(session, values);
     Map<String, @Nullable Object[]> inserts = new LinkedHashMap<>();
     Map<String, @Nullable Object[]> updates = new LinkedHashMap<>();
-    Map<String, @Nullable Object[]> deletes = new LinkedHashMap<>();
+    Map<String, LoadRow> deletes = new LinkedHashMap<>();
     for (int i = 0; i < rows.size(); i++) {
       LoadRow candidate = rows.get(i);
       if (isOvertaken(candidate, stored.get(i))) {
@@ -100,7 +104,7 @@ public final class TableWriter {
         candidate.fate = current == null ? Fate.UNCHANGED : Fate.DELETED;
         writes.remove(slot);
         if (inTable != null) {
-          deletes.put(slot, values.get(i));
+          deletes.put(slot, candidate);
         }
       } else if (current != null && plan.same(current, values.get(i))) {
         candidate.fate = Fate.UNCHANGED;
@@ -110,14 +114,26 @@ public final class TableWriter {
       }
     }
     expectsNewKeys = inserts.size() == rows.size() && plan.table().refusesRepeatedKey();
-    delete(new ArrayList<>(deletes.values()));
+    delete(deletes);
     plan.table().update(session, new ArrayList<>(updates.values()));
     plan.table().insert(session, new ArrayList<>(inserts.values()));
   }
 
-  private void delete(List<@Nullable Object[]> rows) {
-    if (!rows.isEmpty()) {
-      plan.table().deleteIf(session, plan.key(), rows, any -> true);
+  /** The journal gets all columns of a deleted row, also those that are not declared. */
+  private void delete(Map<String, LoadRow> bySlot) {
+    List<@Nullable Object[]> keys = bySlot.values().stream().map(it -> it.row.values()).toList();
+    if (!keys.isEmpty()) {
+      wholeRows.deleteIf(
+          session,
+          plan.key(),
+          keys,
+          stored -> {
+            LoadRow deleting = bySlot.get(plan.slotOf(stored));
+            if (deleting != null && plan.same(stored, Objects.requireNonNull(deleting.replaced))) {
+              deleting.replaced = stored;
+            }
+            return true;
+          });
     }
   }
 

@@ -57,8 +57,12 @@ public record DeliveryReport(
         .orElseThrow(() -> new RefusedException("There is no delivery " + id + "."));
   }
 
-  /** Such as {@code delivery 7 (rates.csv)}. */
   public String label() {
+    return label(id, source);
+  }
+
+  /** Such as {@code delivery 7 (rates.csv)}. */
+  public static String label(long id, @Nullable String source) {
     return "delivery " + id + (source == null ? "" : " (" + source + ")");
   }
 }

@@ -133,6 +133,11 @@ public final class DeliveryWriter {
     session.batch("update sluice_delivery set archived = ? where id = ?", sets);
   }
 
+  /** Notes the part of its file's name by which a delivery is put in order. */
+  public static void ordered(Session session, long id, @Nullable String value) {
+    session.update("update sluice_delivery set order_value = ? where id = ?", value, id);
+  }
+
   /** With null, the delivery counts again. */
   public static void undone(Session session, long id, @Nullable Instant at) {
     session.update("update sluice_delivery set undone_at = ? where id = ?", at, id);

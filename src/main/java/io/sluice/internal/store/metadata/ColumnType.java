@@ -1,6 +1,10 @@
 package io.sluice.internal.store.metadata;
 
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a declared column. Precision and scale are zero for every kind but {@code DECIMAL}.
@@ -22,19 +26,31 @@ public record ColumnType(Kind kind, int precision, int scale) {
     TEXT,
     /** {@link Long}. */
     INTEGER,
-    /** {@link java.math.BigDecimal}, at exactly the column's scale. */
+    /** {@link BigDecimal}, at exactly the column's scale. */
     DECIMAL,
     /** {@link Double}, finite. */
     DOUBLE,
     /** {@link Boolean}. */
     BOOLEAN,
-    /** {@link java.time.LocalDate}, in the years 1 to 9999. */
+    /** {@link LocalDate}, in the years 1 to 9999. */
     DATE,
-    /** {@link java.time.LocalDateTime}, in the years 1 to 9999, to the microsecond. */
+    /** {@link LocalDateTime}, in the years 1 to 9999, to the microsecond. */
     TIMESTAMP;
 
     public boolean isNumber() {
       return this == INTEGER || this == DECIMAL || this == DOUBLE;
+    }
+
+    public boolean isClassOf(@Nullable Object value) {
+      return switch (this) {
+        case TEXT -> value instanceof String;
+        case INTEGER -> value instanceof Long;
+        case DECIMAL -> value instanceof BigDecimal;
+        case DOUBLE -> value instanceof Double;
+        case BOOLEAN -> value instanceof Boolean;
+        case DATE -> value instanceof LocalDate;
+        case TIMESTAMP -> value instanceof LocalDateTime;
+      };
     }
 
     public boolean isTime() {

@@ -211,8 +211,17 @@ public final class TableRows {
   /** The stored rows that share some indexed columns with one of the given, once for each. */
   public List<@Nullable Object[]> findMatching(
       TargetSession session, int[] shared, List<@Nullable Object[]> rows) {
+    return findMatching(session, shared, rows, "");
+  }
+
+  /** The same, with a further condition in SQL, which starts with {@code and}. */
+  public List<@Nullable Object[]> findMatching(
+      TargetSession session, int[] shared, List<@Nullable Object[]> rows, String condition) {
     List<@Nullable Object[]> found = new ArrayList<>();
-    String join = session.dialect().leftJoinByIndex(target.table(), ALIAS, match(session, shared));
+    String join =
+        session
+            .dialect()
+            .leftJoinByIndex(target.table(), ALIAS, match(session, shared) + condition);
     joined(session, selection(), join, shared, rows, row -> found.add(read(row)));
     return found;
   }

@@ -1,0 +1,140 @@
+package io.sluice.internal.load.history;
+
+import io.sluice.internal.format.value.Values;
+import io.sluice.internal.load.history.RowVersions.Version;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.metadata.TableSpec;
+import io.sluice.internal.store.table.TableRows;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the versions of rows, in bulk. Immutable. */
+public final class HistoryTable {
+  private final LoadPlan plan;
+  private final TableRows table;
+  private final ValidTime time;
+  private final String validTo;
+  private final int width;
+  private final int[] key;
+
+  public HistoryTable(LoadPlan plan, TableSpec spec, StoredTable stored) {
+    this.plan = plan;
+    table = new TableRows(spec, stored);
+    time = new ValidTime(plan, Objects.requireNonNull(plan.definition().history()).at());
+    width = plan.all().length;
+    validTo = stored.column(spec.columns().get(width + 1).name()).orElseThrow().sql();
+    key = IntStream.concat(Arrays.stream(plan.key()), IntStream.of(width)).toArray();
+  }
+
+  public ValidTime time() {
+    return time;
+  }
+
+  /** Gives the rows of a table that has had no history their first versions. */
+  public void begin(Session session, Instant now) {
+    if (session.exists("select 1 from " + table.sql())) {
+      return;
+    }
+    LocalDateTime start = time.ofDelivery(null, now).usual();
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    plan.table()
+        .forEach(
+            session,
+            row -> {
+              rows.add(rowOf(new Version(time.of(row, start), null, row)));
+              if (rows.size() == plan.chunkRows()) {
+                table.insert(session, rows);
+                rows.clear();
+              }
+            });
+    table.insert(session, rows);
+  }
+
+  /**
+   * The versions of some rows.
+   *
+   * @param rows each with its key, by its slot
+   * @param since leaves out the versions that no change from that time on can touch
+   */
+  public Map<String, RowVersions> read(
+      Session session, Map<String, @Nullable Object[]> rows, @Nullable LocalDateTime since) {
+    Map<String, RowVersions> versions = new HashMap<>();
+    rows.keySet().forEach(slot -> versions.put(slot, new RowVersions(plan, time)));
+    String recent =
+        since == null || since.getYear() < 2
+            ? ""
+            : " and (%s is null or %1$s >= %s)"
+                .formatted(
+                    validTo,
+                    session
+                        .dialect()
+                        .cast("'" + Values.text(time.before(since)) + "'", ColumnType.TIMESTAMP));
+    table.findMatching(session, plan.key(), new ArrayList<>(rows.values()), recent).stream()
+        .map(
+            row ->
+                new Version(
+                    Objects.requireNonNull(time.fromColumn(row[width])),
+                    time.fromColumn(row[width + 1]),
+                    row))
+        .sorted(Comparator.comparing(Version::from))
+        .forEach(
+            it ->
+                Optional.ofNullable(versions.get(plan.slotOf(it.values())))
+                    .ifPresent(of -> of.addStored(it)));
+    return versions;
+  }
+
+  /** Writes what differs from the stored versions. */
+  public void write(Session session, Collection<RowVersions> all) {
+    List<@Nullable Object[]> deletes = new ArrayList<>();
+    List<@Nullable Object[]> updates = new ArrayList<>();
+    List<@Nullable Object[]> inserts = new ArrayList<>();
+    for (RowVersions versions : all) {
+      Map<LocalDateTime, Version> stored = new HashMap<>();
+      versions.stored().forEach(it -> stored.put(it.from(), it));
+      for (Version wanted : versions.wanted()) {
+        Version old = stored.remove(wanted.from());
+        if (old == null) {
+          inserts.add(rowOf(wanted));
+        } else if (!Objects.equals(old.to(), wanted.to())
+            || !plan.same(old.values(), wanted.values())) {
+          updates.add(rowOf(wanted));
+        }
+      }
+      stored.values().forEach(it -> deletes.add(rowOf(it)));
+    }
+    inChunks(deletes, some -> table.deleteIf(session, key, some, any -> true));
+    inChunks(updates, some -> table.update(session, some));
+    inChunks(inserts, some -> table.insert(session, some));
+  }
+
+  private static void inChunks(
+      List<@Nullable Object[]> rows, Consumer<List<@Nullable Object[]>> writer) {
+    for (int from = 0; from < rows.size(); from += InlineTable.MAX_ROWS) {
+      writer.accept(rows.subList(from, Math.min(rows.size(), from + InlineTable.MAX_ROWS)));
+    }
+  }
+
+  private @Nullable Object[] rowOf(Version version) {
+    @Nullable Object[] row = Arrays.copyOf(plan.asDeclared(version.values()), width + 2);
+    row[width] = time.toColumn(version.from());
+    row[width + 1] = time.toColumn(version.to());
+    return row;
+  }
+}

@@ -1,0 +1,71 @@
+package io.sluice.internal.load.history;
+
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.store.metadata.ColumnType;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Says from when the change of a row is valid. Dates are times at midnight here. */
+public final class ValidTime {
+  private final LoadPlan plan;
+  private final int at;
+  private final ChronoUnit unit;
+
+  ValidTime(LoadPlan plan, @Nullable String column) {
+    this.plan = plan;
+    at = column == null ? -1 : plan.columns().names().indexOf(column);
+    unit =
+        at >= 0 && plan.columns().get(at).type().equals(ColumnType.DATE)
+            ? ChronoUnit.DAYS
+            : ChronoUnit.MICROS;
+  }
+
+  /**
+   * The times that a delivery gives its changes.
+   *
+   * @param usual for a change that has no time of its own
+   * @param arrived for one whose time lies before the row's last change
+   */
+  public record OfDelivery(LocalDateTime usual, LocalDateTime arrived) {}
+
+  public OfDelivery ofDelivery(@Nullable String file, Instant arrived) {
+    LocalDateTime time = LocalDateTime.ofInstant(arrived, ZoneOffset.UTC).truncatedTo(unit);
+    boolean named =
+        at >= 0 && file != null && plan.definition().naming().fills(plan.columns().names().get(at));
+    return new OfDelivery(
+        named
+            ? of(plan.columns().read(plan.nameFields().cellsOf(file), null).values(), time)
+            : time,
+        time);
+  }
+
+  /** The time that a row states. */
+  public LocalDateTime of(@Nullable Object @Nullable [] row, LocalDateTime otherwise) {
+    return at < 0 || row == null
+        ? otherwise
+        : Objects.requireNonNullElse(fromColumn(row[at]), otherwise);
+  }
+
+  /** The last moment of a version that another follows at that time. */
+  LocalDateTime before(LocalDateTime time) {
+    return time.minus(1, unit);
+  }
+
+  LocalDateTime after(LocalDateTime time) {
+    return time.plus(1, unit);
+  }
+
+  @Nullable Object toColumn(@Nullable LocalDateTime time) {
+    return time != null && unit == ChronoUnit.DAYS ? time.toLocalDate() : time;
+  }
+
+  @Nullable LocalDateTime fromColumn(@Nullable Object value) {
+    Object time = value instanceof LocalDate date ? date.atStartOfDay() : value;
+    return time instanceof LocalDateTime local ? local.truncatedTo(unit) : null;
+  }
+}

@@ -1,0 +1,119 @@
+package io.sluice.internal.load.journal;
+
+import io.sluice.internal.format.value.Values;
+import io.sluice.internal.load.definition.FileNaming;
+import io.sluice.internal.load.row.LoadPlan;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code file.order}: compares files by a group of their names. A column that takes the group says
+ * how it is read. Without one, numbers in it compare as numbers, and the rest as text.
+ */
+public final class FileOrder {
+  private static final Pattern DIGITS = Pattern.compile("[0-9]+");
+  private static final Pattern YEAR_FIRST =
+      Pattern.compile("(19|20)\\d\\d(0[1-9]|1[0-2])((0[1-9]|[12]\\d|3[01])\\d*)?");
+  private static final Pattern YEAR_LAST =
+      Pattern.compile(
+          "[0-3]\\d[0-3]\\d(19|20)\\d\\d(\\D.*|\\d{4}|\\d{6})?|[0-3]?\\d([-._])[0-3]?\\d\\3(19|20)\\d\\d.*|[01]\\d[-._](19|20)\\d\\d");
+  private static final Pattern SHORT_DATE =
+      Pattern.compile("[1-9]\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])(\\d{4}|\\d{6})?");
+  private static final Pattern MONTH =
+      Pattern.compile(
+          "(?i)(?<!\\p{L})(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])");
+  private static final int COUNTER_DIGITS = 18;
+
+  private final LoadPlan plan;
+  private final FileNaming naming;
+  private final String group;
+  private final int column;
+
+  private FileOrder(LoadPlan plan, String group) {
+    this.plan = plan;
+    this.group = group;
+    naming = plan.definition().naming();
+    column =
+        Arrays.stream(plan.all())
+            .filter(
+                it ->
+                    naming.ordersBy(plan.columns().names().get(it))
+                        && plan.columns().get(it).type().kind().isTime())
+            .findFirst()
+            .orElse(-1);
+  }
+
+  /** Empty where deliveries go by their arrival. */
+  public static Optional<FileOrder> of(LoadPlan plan) {
+    return plan.definition().naming().orderGroup().map(group -> new FileOrder(plan, group));
+  }
+
+  public String group() {
+    return group;
+  }
+
+  /** The group as the name has it. */
+  public Optional<String> textOf(String file) {
+    return Optional.ofNullable(naming.orderOf(file)).filter(text -> !text.isEmpty());
+  }
+
+  /** Why a file cannot be put in order, if that is so. */
+  public Optional<String> fault(String file) {
+    String text = textOf(file).orElse(null);
+    if (text == null) {
+      return Optional.of("its name lacks the group %s, by which file.order goes".formatted(group));
+    }
+    boolean unordered =
+        column < 0
+            && !YEAR_FIRST.matcher(text).matches()
+            && (MONTH.matcher(text).find()
+                || (YEAR_LAST.matcher(text).matches() && !text.startsWith("00")));
+    return unordered
+        ? Optional.of(
+            "%s in its name looks like a date that does not start with its year; for file.order to read it, declare a date column with \"from: file.%s\" and its format"
+                .formatted(text, group))
+        : Optional.empty();
+  }
+
+  /** A text that sorts as the file does. Empty for a name that has no place in the order. */
+  Optional<String> sortKeyOf(@Nullable String file) {
+    if (file == null || fault(file).isPresent()) {
+      return Optional.empty();
+    }
+    if (column >= 0) {
+      return Optional.ofNullable(
+              plan.columns().read(plan.nameFields().cellsOf(file), null).values()[column])
+          .map(Values::text);
+    }
+    return textOf(file)
+        .map(text -> DIGITS.matcher(text).replaceAll(number -> withLength(number.group())));
+  }
+
+  private static String withLength(String digits) {
+    String number = new BigInteger(digits).toString();
+    return String.format(Locale.ROOT, "%03d%s", number.length(), number);
+  }
+
+  /** The number of a file, if the group is nothing but one. */
+  OptionalLong numberOf(String file) {
+    return textOf(file).stream()
+        .filter(
+            text -> column < 0 && text.length() <= COUNTER_DIGITS && DIGITS.matcher(text).matches())
+        .mapToLong(Long::parseLong)
+        .findFirst();
+  }
+
+  /** Whether the group counts the files. The numbers between two dates are no gap. */
+  boolean isCounted(String file) {
+    return numberOf(file).isPresent()
+        && textOf(file)
+            .filter(
+                text -> YEAR_FIRST.matcher(text).matches() || SHORT_DATE.matcher(text).matches())
+            .isEmpty();
+  }
+}

@@ -1,0 +1,150 @@
+package io.sluice.internal.load.timeline;
+
+import io.sluice.internal.load.journal.DeletedKeys;
+import io.sluice.internal.load.journal.JournalHead;
+import io.sluice.internal.load.journal.JournalHeads;
+import io.sluice.internal.load.overlap.AppendedFile;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.delivery.DeliveryReport;
+import io.sluice.internal.run.delivery.DeliveryStatus;
+import io.sluice.internal.run.delivery.DeliveryWriter;
+import io.sluice.internal.run.kind.Journal;
+import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.ProcessStates;
+import io.sluice.internal.run.state.RunTable;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.SqlValues;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a delivery back. In an {@code append}, the rows stay for as long as a later file counts
+ * that has had them again and has skipped them.
+ */
+record DeliveryUndo(StatementReader reader, Session session, Instant now) {
+  Journal.Undone undo(DeliveryReport delivery, boolean overwrite, Journal.RowVisitor visitor) {
+    requireLoaded(delivery);
+    DeliveryWriter.undone(session, delivery.id(), now);
+    Counts counts = Counts.NONE;
+    long dropped = 0;
+    long reopened = 0;
+    List<String> columns = reader.journal().plan().columns().names();
+    for (Long id = delivery.id();
+        id != null && isUndone(id) && repeating(id).isEmpty();
+        id = earlierOf(id)) {
+      JournalHead head = heads().find(id).orElse(null);
+      if (head != null && head.state() != JournalHead.State.UNDONE) {
+        RowReviser.Options options =
+            new RowReviser.Options(
+                RunTable.nextId(session), false, overwrite, rows -> visitor.visit(columns, rows));
+        Reconciliation.Result result = rewind(requireKept(head), options);
+        counts = counts.plus(result.counts());
+        dropped += result.dropped();
+        reopened += result.reopened();
+      }
+    }
+    String remark =
+        repeating(delivery.id())
+            .map(
+                other ->
+                    "its rows stay, since %s has had them too; they go when that is undone"
+                        .formatted(other.label()))
+            .orElse(null);
+    return new Journal.Undone(counts, dropped, reopened, remark);
+  }
+
+  private void requireLoaded(DeliveryReport delivery) {
+    boolean counts =
+        delivery.status() == DeliveryStatus.DONE
+            || (delivery.status() == DeliveryStatus.SKIPPED && earlierOf(delivery.id()) != null);
+    if (!counts) {
+      throw new RefusedException(
+          "There is nothing to undo, since %s is %s."
+              .formatted(
+                  delivery.label(),
+                  delivery.status() == DeliveryStatus.UNDONE
+                      ? "undone already"
+                      : SqlValues.word(delivery.status())));
+    }
+    Optional<JournalHead> head = heads().find(delivery.id());
+    head.ifPresent(DeliveryUndo::requireKept);
+    if (head.isEmpty()
+        && delivery.status() == DeliveryStatus.DONE
+        && !delivery.counts().equals(Counts.NONE)) {
+      throw tooOld(delivery.label());
+    }
+  }
+
+  private static JournalHead requireKept(JournalHead head) {
+    if (head.state() == JournalHead.State.EXPIRED) {
+      throw tooOld(head.label());
+    }
+    return head;
+  }
+
+  private static RefusedException tooOld(String label) {
+    return new RefusedException(
+        "The journal does not say what %s has changed, since that is older than sluice.retention or than the journal."
+            .formatted(label));
+  }
+
+  private Reconciliation.Result rewind(JournalHead head, RowReviser.Options options) {
+    String process = reader.journal().plan().process();
+    Reconciliation.Result result;
+    try (Reconciliation reconciliation = new Reconciliation(reader, session, head, null)) {
+      result = reconciliation.revise(options, now);
+    }
+    heads().markUndone(head.id());
+    reader.journal().blocks(session).markUndone(head.id());
+    new DeletedKeys(session, process).undo(head.id());
+    DeliveryWriter.forgetContent(session, head.id());
+    AppendedFile.forget(session, process, head.id());
+    if (head.name() == null
+        && heads().kept().stream().noneMatch(it -> it.isActive() && it.place() > head.place())) {
+      ProcessStates.readThrough(session, process, head.readBefore());
+    }
+    return result;
+  }
+
+  /** Whether its rows have never left, so that it need not be loaded again. */
+  boolean reinstate(DeliveryReport delivery) {
+    boolean stayed =
+        delivery.status() == DeliveryStatus.UNDONE && repeating(delivery.id()).isPresent();
+    if (stayed) {
+      DeliveryWriter.undone(session, delivery.id(), null);
+    }
+    return stayed;
+  }
+
+  /** A delivery that has skipped its rows, and still counts or has had its own rows stay. */
+  private Optional<DeliveryReport> repeating(long delivery) {
+    String sql =
+        "select id from sluice_delivery where process = ? and repeats_id = ? and outcome <> 'rejected' order by id";
+    return session
+        .list(sql, row -> row.getLong(1), reader.journal().plan().process(), delivery)
+        .stream()
+        .filter(id -> !isUndone(id) || repeating(id).isPresent())
+        .findFirst()
+        .map(id -> DeliveryReport.of(session, id));
+  }
+
+  private @Nullable Long earlierOf(long delivery) {
+    return session
+        .find(
+            "select repeats_id from sluice_delivery where id = ?",
+            row -> SqlValues.longOrNull(row, "repeats_id"),
+            delivery)
+        .orElse(null);
+  }
+
+  private boolean isUndone(long delivery) {
+    return session.exists(
+        "select 1 from sluice_delivery where id = ? and undone_at is not null", delivery);
+  }
+
+  private JournalHeads heads() {
+    return reader.journal().heads(session);
+  }
+}

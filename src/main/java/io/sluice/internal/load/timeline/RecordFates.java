@@ -1,0 +1,219 @@
+package io.sluice.internal.load.timeline;
+
+import io.sluice.internal.format.value.Values;
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.evaluate.Baselines;
+import io.sluice.internal.load.evaluate.LoadValidator;
+import io.sluice.internal.load.evaluate.Versions;
+import io.sluice.internal.load.journal.JournalEntry;
+import io.sluice.internal.load.journal.JournalEntry.Action;
+import io.sluice.internal.load.journal.JournalHead;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.row.RowDigest;
+import io.sluice.internal.quarantine.Effect;
+import io.sluice.internal.quarantine.Quarantine;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RecordDetail;
+import io.sluice.internal.quarantine.RecordRevisions;
+import io.sluice.internal.quarantine.RecordRevisions.Standing;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordError;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.support.ScratchFile;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which records are live with a revision: those that no later delivery supersedes. */
+final class RecordFates {
+  private final Revision revision;
+  private final LoadPlan plan;
+  private final Session session;
+  private final RecordOrigins origins;
+  private final Instant now;
+  private final List<Long> reopening = new ArrayList<>();
+  private final Map<Long, Long> closing = new HashMap<>();
+  private final Map<Long, @Nullable String> baselines = new HashMap<>();
+  private long reopened;
+
+  RecordFates(Revision revision, Session session, RecordOrigins origins, Instant now) {
+    this.revision = revision;
+    this.session = session;
+    this.origins = origins;
+    this.now = now;
+    plan = revision.plan();
+  }
+
+  /** Whether the revision may change the record's fate, whatever it does to its row. */
+  boolean mayChange(Standing record) {
+    return record.closedBy() == revision.subject().id()
+        || origins.hasMoved(record.id())
+        || (record.closedBy() == 0 && !revision.isUndo());
+  }
+
+  /**
+   * Decides on the records in one slot.
+   *
+   * @param row null if the slot is no key, or nothing has been said about it
+   */
+  void decide(List<Standing> records, @Nullable RowReplay row) {
+    List<RowReplay.Step> steps = row == null ? List.of() : row.steps();
+    boolean anyLive = false;
+    for (Standing record : records) {
+      long closer = closerOf(record, steps);
+      if (closer != 0 && closer != record.closedBy()) {
+        closing.put(record.id(), closer);
+      } else if (closer == 0 && record.closedBy() != 0) {
+        reopening.add(record.id());
+      }
+      anyLive |= closer == 0;
+      if (closer == 0
+          && row != null
+          && (record.closedBy() != 0 || !plan.sameOrBothAbsent(row.expected(), row.revised()))) {
+        baselines.put(record.id(), RowDigest.of(plan, row.revised()).encode());
+      }
+    }
+    if (row != null && row.isRevised() && !anyLive) {
+      holdIfNoLongerOutdated(row);
+    }
+  }
+
+  /** The id of the delivery that supersedes a record, or 0. */
+  private long closerOf(Standing record, List<RowReplay.Step> steps) {
+    boolean byItsOwn =
+        record.closedBy() == record.delivery() && !revision.undoes(record.closedBy());
+    if (byItsOwn || !mayChange(record)) {
+      return record.closedBy();
+    }
+    Object version =
+        plan.definition().version() == null || steps.isEmpty()
+            ? null
+            : QuarantineReader.find(session, record.id()).map(held -> versionOf(held)).orElse(null);
+    long closer =
+        firstAfter(
+            revision.placeOf(record.delivery()), record.id(), record.group(), version, steps);
+    boolean isBystander = record.closedBy() == 0 && !origins.hasMoved(record.id());
+    return isBystander && !revision.isLate(closer) ? 0 : closer;
+  }
+
+  private @Nullable Object versionOf(HeldRecord record) {
+    LoadRow row = LoadRow.of(record, plan);
+    new LoadValidator(plan, session).validate(List.of(row));
+    return plan.versionOf(row.row.values());
+  }
+
+  private long firstAfter(
+      long place, long record, String group, @Nullable Object version, List<RowReplay.Step> steps) {
+    Stream<JournalHead> naming =
+        steps.stream()
+            .filter(it -> it.delivery.place() > place && supersedes(it.entry, record, version))
+            .map(it -> it.delivery);
+    return Stream.concat(naming, revision.superseding(group, place))
+        .min(Comparator.comparingLong(JournalHead::place))
+        .map(JournalHead::id)
+        .orElse(0L);
+  }
+
+  private boolean supersedes(JournalEntry entry, long record, @Nullable Object version) {
+    @Nullable Object[] delivered = entry.after();
+    JournalEntry.Link link = entry.link();
+    return delivered != null
+        && (entry.applied() || (entry.action() == Action.HOLD && entry.fault() == null))
+        && (link == null || link.record() != record)
+        && !Versions.isBelow(plan.versionOf(delivered), version);
+  }
+
+  /** A faulty row that was skipped for its older version is held once the newer one is gone. */
+  private void holdIfNoLongerOutdated(RowReplay row) {
+    for (int i = row.steps().size() - 1; i >= 0; i--) {
+      RowReplay.Step step = row.steps().get(i);
+      JournalEntry entry = step.entry;
+      JournalEntry.Fault fault = entry.fault();
+      @Nullable Object[] values = entry.after();
+      if (fault != null && values != null && isCurrent(step, values, row)) {
+        RecordData data =
+            new RecordData(
+                plan.slotOf(values),
+                RowIdentity.join(values, plan.key(), Values::text),
+                step.delivery.name(),
+                entry.origin().line(),
+                fault.payload(),
+                fault.content(),
+                null,
+                step.delivery.id(),
+                null);
+        Quarantine quarantine = new Quarantine(session, plan.process(), now);
+        Effect held =
+            quarantine.hold(data, List.of(new RecordError(fault.code(), null, fault.message())));
+        quarantine.write();
+        baselines.put(held.id(), RowDigest.of(plan, row.revised()).encode());
+        step.entry =
+            new JournalEntry(
+                Action.HOLD,
+                false,
+                entry.origin(),
+                new JournalEntry.Link(held.id(), false, null),
+                null,
+                values,
+                null,
+                null);
+        step.differs = true;
+        reopened++;
+        return;
+      }
+    }
+  }
+
+  private boolean isCurrent(RowReplay.Step step, @Nullable Object[] values, RowReplay row) {
+    Object version = plan.versionOf(values);
+    @Nullable Object[] before = step.rowBefore;
+    return (before == null || !Versions.isBelow(version, plan.versionOf(before)))
+        && firstAfter(step.delivery.place(), 0, plan.groupOf(values), version, row.steps()) == 0;
+  }
+
+  /** Writes what has been decided. */
+  void write() {
+    RecordRevisions records = new RecordRevisions(session, plan.process());
+    records.supersede(closing, now);
+    records.reopen(reopening);
+    RecordDetail.BASELINE.replace(session, baselines);
+    reopened += reopening.size();
+    closing.clear();
+    reopening.clear();
+    baselines.clear();
+  }
+
+  /** Without a key, a record's baseline is its stored group, which may have changed. */
+  void rebaseGroups(ScratchFile scratch) {
+    if (plan.hasKey() || plan.mode() != LoadMode.REPLACE) {
+      return;
+    }
+    LoadValidator validator = new LoadValidator(plan, session);
+    Baselines groups = new Baselines(plan, session, scratch);
+    new QuarantineReader(session, plan.process())
+        .forEachLivePage(
+            plan.chunkRows(),
+            page -> {
+              List<LoadRow> rows = page.stream().map(record -> LoadRow.of(record, plan)).toList();
+              validator.validate(rows);
+              List<LoadRow> placed = rows.stream().filter(groups::hasPlace).toList();
+              List<RowDigest> stored = groups.stored(placed);
+              for (int i = 0; i < placed.size(); i++) {
+                baselines.put(placed.get(i).position, stored.get(i).encode());
+              }
+              write();
+            });
+  }
+
+  long reopened() {
+    return reopened;
+  }
+}

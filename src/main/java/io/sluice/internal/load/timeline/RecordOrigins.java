@@ -1,0 +1,221 @@
+package io.sluice.internal.load.timeline;
+
+import io.sluice.internal.load.journal.EntryFormat;
+import io.sluice.internal.load.journal.JournalBlocks;
+import io.sluice.internal.load.journal.JournalEntry;
+import io.sluice.internal.load.journal.JournalHead;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.RowContent;
+import io.sluice.internal.quarantine.FirstDeliveries;
+import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.RecordRevisions;
+import io.sluice.internal.quarantine.SlotFilter;
+import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordGroup;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.support.PackedReader;
+import io.sluice.internal.support.PackedWriter;
+import io.sluice.internal.support.ScratchFile;
+import io.sluice.internal.support.SpillingGroups;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the held records of a revised delivery the deliveries that have had them, first and last.
+ * One that no delivery has had any more is deleted.
+ */
+final class RecordOrigins {
+  private static final int PAGE = 200;
+
+  private final Revision revision;
+  private final LoadPlan plan;
+  private final Session session;
+  private final JournalBlocks blocks;
+  private final RecordRevisions records;
+
+  /**
+   * By id: the last delivery before the undone one that has had it, and its first with the line.
+   */
+  private final ScratchFile.Texts moved;
+
+  private long deleted;
+
+  private record Occurrence(
+      long delivery, @Nullable String source, @Nullable Long line, @Nullable RecordGroup group) {}
+
+  RecordOrigins(Revision revision, Session session, JournalBlocks blocks, ScratchFile scratch) {
+    this.revision = revision;
+    this.session = session;
+    this.blocks = blocks;
+    plan = revision.plan();
+    records = new RecordRevisions(session, plan.process());
+    moved = scratch.newMap();
+  }
+
+  /** Revises them, and shows the visitor the slot of each that stays. */
+  void revise(Consumer<String> slots) {
+    try (SpillingGroups byRecord = new SpillingGroups()) {
+      SlotFilter wanted = new SlotFilter();
+      LongConsumer want =
+          id -> {
+            wanted.add(Long.toString(id));
+            byRecord.add(Long.toString(id), new byte[0]);
+          };
+      records.forEachOf(revision.subject().id(), want);
+      blocks.forEachLinked(
+          revision.subject().id(),
+          entry -> want.accept(Objects.requireNonNull(entry.link()).record()));
+      for (JournalHead delivery : revision.deliveries()) {
+        blocks.forEachLinked(
+            delivery.id(),
+            entry -> {
+              String id = Long.toString(Objects.requireNonNull(entry.link()).record());
+              if (!entry.isRelease() && !revision.undoes(delivery.id()) && wanted.mayHave(id)) {
+                PackedWriter out = new PackedWriter().number(delivery.id());
+                EntryFormat.write(entry.withRows(null, null), out);
+                byRecord.add(id, out.take());
+              }
+            });
+      }
+      byRecord.forEachBatch(PAGE, page -> revise(page, slots));
+    }
+  }
+
+  private void revise(Map<String, List<PackedReader>> page, Consumer<String> slots) {
+    List<Long> ids =
+        page.entrySet().stream()
+            .filter(it -> !it.getValue().get(0).hasMore())
+            .map(it -> Long.valueOf(it.getKey()))
+            .toList();
+    Map<Long, Long> firsts = FirstDeliveries.of(session, ids);
+    List<Long> gone = new ArrayList<>();
+    List<RecordRevisions.Move> moves = new ArrayList<>();
+    for (HeldRecord record : QuarantineReader.findAll(session, ids)) {
+      List<Occurrence> all =
+          occurrences(
+              record,
+              firsts.getOrDefault(record.id(), 0L),
+              Objects.requireNonNull(page.get(Long.toString(record.id()))));
+      if (all.isEmpty()) {
+        gone.add(record.id());
+      } else {
+        moves.add(move(record, all));
+        Optional.ofNullable(record.data().slot()).ifPresent(slots);
+      }
+    }
+    records.delete(gone);
+    records.move(moves);
+    deleted += gone.size();
+  }
+
+  /** In their order. The first may be of a delivery that has expired. */
+  private List<Occurrence> occurrences(HeldRecord record, long first, List<PackedReader> items) {
+    List<Occurrence> all = new ArrayList<>();
+    for (PackedReader item : items) {
+      if (item.hasMore()) {
+        JournalHead delivery = revision.head(item.number());
+        JournalEntry entry = EntryFormat.read(item);
+        all.add(
+            new Occurrence(
+                delivery.id(),
+                delivery.name(),
+                entry.origin().line(),
+                Objects.requireNonNull(entry.link()).group()));
+      }
+    }
+    if (!revision.undoes(first) && all.stream().noneMatch(it -> it.delivery() == first)) {
+      all.add(
+          new Occurrence(
+              first, record.data().source(), record.data().line(), record.data().group()));
+    }
+    all.sort(Comparator.comparingLong(it -> revision.placeOf(it.delivery())));
+    return all;
+  }
+
+  /** A record is of the first delivery that has had it with the values that it has now. */
+  private RecordRevisions.Move move(HeldRecord record, List<Occurrence> all) {
+    Occurrence last = all.get(all.size() - 1);
+    int from = all.size() - 1;
+    while (from > 0 && plan.nameFields().giveSame(all.get(from - 1).source(), last.source())) {
+      from--;
+    }
+    Occurrence first = all.get(from);
+    Occurrence previous =
+        all.stream()
+            .filter(it -> revision.placeOf(it.delivery()) < revision.subject().place())
+            .reduce((a, b) -> b)
+            .orElse(null);
+    moved.put(
+        Long.toString(record.id()),
+        "%d %d %d"
+            .formatted(
+                previous == null ? 0 : previous.delivery(),
+                first.delivery(),
+                Objects.requireNonNullElse(first.line(), 0L)));
+    RecordData data = RowContent.movedTo(record.data(), first.source(), first.line(), plan);
+    return new RecordRevisions.Move(
+        record.with(data), first.delivery(), last.delivery(), last.group());
+  }
+
+  boolean hasMoved(long record) {
+    return moved.has(Long.toString(record));
+  }
+
+  long deleted() {
+    return deleted;
+  }
+
+  /** What a release has done stays with its record, as long as an earlier delivery has had that. */
+  Statement follow(Statement statement) {
+    JournalEntry entry = statement.entry();
+    JournalEntry.Link link = entry.link();
+    String move =
+        link == null || !link.released() || !revision.isUndo()
+            ? null
+            : moved.get(Long.toString(link.record()));
+    boolean leaves = revision.undoes(statement.delivery().id());
+    if (move == null || !(leaves || entry.isRelease())) {
+      return statement;
+    }
+    long[] numbers = Stream.of(move.split(" ", -1)).mapToLong(Long::parseLong).toArray();
+    if (leaves && numbers[0] == 0) {
+      return statement;
+    }
+    // An earlier delivery that has expired takes no entry, and the row then simply stays.
+    JournalHead delivery =
+        leaves ? revision.find(numbers[0]).orElse(statement.delivery()) : statement.delivery();
+    @Nullable Object[] delivered = entry.after();
+    @Nullable Object[] after = delivered == null ? null : delivered.clone();
+    String name = delivery.name();
+    if (after != null && name != null) {
+      plan.nameFields().fill(after, name);
+    }
+    JournalEntry.Origin origin =
+        new JournalEntry.Origin(
+            entry.origin().run(), numbers[1], JournalEntry.RELEASE, after == null ? 0 : numbers[2]);
+    JournalEntry release =
+        new JournalEntry(
+            entry.action(),
+            entry.applied(),
+            origin,
+            link,
+            entry.before(),
+            after,
+            entry.validFrom(),
+            null);
+    return new Statement(
+        statement.delivery(),
+        statement.basis(),
+        entry,
+        new Statement(delivery, statement.basis(), release));
+  }
+}

@@ -1,0 +1,113 @@
+package io.sluice.internal.load.timeline;
+
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.journal.JournalHead;
+import io.sluice.internal.load.row.LoadPlan;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The order of a load's deliveries, with the one that is being undone or has come late. */
+final class Revision {
+  private final LoadPlan plan;
+  private final JournalHead subject;
+  private final @Nullable LaterDeliveries later;
+  private final GroupCover groups;
+  private final Map<Long, JournalHead> byId = new LinkedHashMap<>();
+  private final NavigableMap<Long, JournalHead> snapshots = new TreeMap<>();
+
+  /**
+   * Takes the deliveries as they stand.
+   *
+   * @param later null if the subject is being undone
+   */
+  Revision(
+      LoadPlan plan,
+      List<JournalHead> kept,
+      long subject,
+      @Nullable LaterDeliveries later,
+      GroupCover groups) {
+    this.plan = plan;
+    this.later = later;
+    this.groups = groups;
+    kept.stream().filter(JournalHead::isActive).forEach(it -> byId.put(it.id(), it));
+    this.subject = head(subject);
+    byId.values().stream()
+        .filter(it -> it.scope() != JournalHead.Scope.NAMED && !undoes(it.id()))
+        .forEach(it -> snapshots.put(it.place(), it));
+  }
+
+  LoadPlan plan() {
+    return plan;
+  }
+
+  JournalHead subject() {
+    return subject;
+  }
+
+  /** In their order, the subject among them. */
+  Collection<JournalHead> deliveries() {
+    return byId.values();
+  }
+
+  JournalHead head(long delivery) {
+    return Objects.requireNonNull(byId.get(delivery));
+  }
+
+  Optional<JournalHead> find(long delivery) {
+    return Optional.ofNullable(byId.get(delivery));
+  }
+
+  /** A delivery that has expired comes before all others. */
+  long placeOf(long delivery) {
+    return find(delivery).map(JournalHead::place).orElse(Long.MIN_VALUE);
+  }
+
+  boolean isUndo() {
+    return later == null;
+  }
+
+  boolean undoes(long delivery) {
+    return later == null && delivery == subject.id();
+  }
+
+  boolean isLate(long delivery) {
+    return later != null && delivery == subject.id();
+  }
+
+  /** Whether the late file has had to leave the row alone. */
+  boolean isOvertaken(@Nullable Object[] row) {
+    return later != null && later.cover(row);
+  }
+
+  /** The deliveries from the subject on that would remove a row if they lacked it. */
+  List<JournalHead> covering(@Nullable Object[] row) {
+    if (plan.mode() == LoadMode.REPLACE) {
+      return among(groups.replacing(plan.groupOf(row)), subject.place() - 1).toList();
+    }
+    return snapshots.tailMap(subject.place(), true).values().stream()
+        .filter(it -> it.scope() == JournalHead.Scope.TABLE)
+        .toList();
+  }
+
+  /** The deliveries after a place that supersede the records of a group without naming them. */
+  Stream<JournalHead> superseding(String group, long after) {
+    return Stream.concat(
+        Stream.ofNullable(snapshots.higherEntry(after)).map(Map.Entry::getValue),
+        among(groups.superseding(group), after));
+  }
+
+  private Stream<JournalHead> among(List<Long> deliveries, long after) {
+    return deliveries.stream()
+        .filter(it -> !undoes(it))
+        .map(this::head)
+        .filter(it -> it.place() > after);
+  }
+}

@@ -1,0 +1,279 @@
+package io.sluice.internal.load.timeline;
+
+import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.evaluate.Versions;
+import io.sluice.internal.load.journal.JournalEntry;
+import io.sluice.internal.load.journal.JournalEntry.Action;
+import io.sluice.internal.load.journal.JournalHead;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.timeline.Statement.Basis;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Goes through the statements about one row twice at once: as they have been applied, and as they
+ * would be with the revision. It touches no database.
+ *
+ * <p>A delivery that has left the row unchanged has stated the values that it had then, so those
+ * come back at its place. What someone else has written between two deliveries stands at its place
+ * too.
+ */
+final class RowReplay {
+  private final Revision revision;
+  private final TableStates states;
+  private final LoadPlan plan;
+  private final boolean listsAll;
+  private final List<Step> steps = new ArrayList<>();
+  private final @Nullable Object @Nullable [] stored;
+
+  private @Nullable Object @Nullable [] expected;
+  private @Nullable Object @Nullable [] revised;
+  private @Nullable Object @Nullable [] lastRemoved;
+  private @Nullable Object deletedVersion;
+  private @Nullable Statement firstChange;
+  private boolean isRevised;
+
+  /** A statement as it stands with the revision. */
+  static final class Step {
+    final JournalHead delivery;
+    final @Nullable Object @Nullable [] rowBefore;
+    final boolean changesRow;
+
+    /** Whether the journal has its entry, or is to have it. */
+    final boolean listed;
+
+    JournalEntry entry;
+
+    /** Whether the journal has it otherwise, or not at all. */
+    boolean differs;
+
+    private Step(
+        JournalHead delivery,
+        JournalEntry entry,
+        @Nullable Object @Nullable [] rowBefore,
+        boolean changesRow,
+        boolean listed,
+        boolean differs) {
+      this.delivery = delivery;
+      this.entry = entry;
+      this.rowBefore = rowBefore;
+      this.changesRow = changesRow;
+      this.listed = listed;
+      this.differs = differs;
+    }
+  }
+
+  /**
+   * Replays them.
+   *
+   * @param stored the row that the table has now
+   * @param listsAll whether a row that changes nothing needs an entry all the same
+   */
+  RowReplay(
+      Revision revision,
+      TableStates states,
+      List<Statement> statements,
+      @Nullable Object @Nullable [] stored,
+      boolean listsAll) {
+    this.revision = revision;
+    this.states = states;
+    this.stored = stored;
+    this.listsAll = listsAll;
+    plan = revision.plan();
+    List<Statement> complete = completed(Statement.inOrder(withCovers(statements)));
+    revised = expected;
+    complete.forEach(this::replay);
+  }
+
+  /** Adds a statement for each delivery that speaks for the row without naming it. */
+  private List<Statement> withCovers(List<Statement> statements) {
+    List<Statement> all = new ArrayList<>(statements);
+    Set<Long> naming = new HashSet<>();
+    statements.forEach(it -> naming.add(it.delivery().id()));
+    Stream<@Nullable Object @Nullable []> rows =
+        statements.stream().flatMap(it -> Stream.of(it.entry().before(), it.entry().after()));
+    Set<String> groups = new HashSet<>();
+    for (@Nullable Object[] row :
+        Stream.concat(rows, Stream.<@Nullable Object @Nullable []>of(new Object[][] {stored}))
+            .toList()) {
+      if (row != null && groups.add(plan.mode() == LoadMode.REPLACE ? plan.groupOf(row) : "")) {
+        for (JournalHead delivery : revision.covering(row)) {
+          if (!naming.contains(delivery.id())) {
+            JournalEntry.Origin origin =
+                new JournalEntry.Origin(delivery.run(), delivery.id(), 0, 0);
+            all.add(
+                new Statement(
+                    delivery, Basis.COVERED, JournalEntry.of(Action.DELETE, origin, row, null)));
+          }
+        }
+      }
+    }
+    return all;
+  }
+
+  /** Goes backwards from the stored row, to fill what entries lack and to find the first state. */
+  private List<Statement> completed(List<Statement> ordered) {
+    List<Statement> all = new ArrayList<>(ordered);
+    expected = stored;
+    for (int i = all.size() - 1; i >= 0; i--) {
+      Statement statement = states.completed(all.get(i), expected);
+      all.set(i, statement);
+      expected = statement.hasWritten() ? statement.entry().before() : expected;
+    }
+    return all;
+  }
+
+  private void replay(Statement statement) {
+    JournalEntry entry = statement.entry();
+    if (statement.hasWritten()) {
+      boolean writtenOutside = !states.same(entry.before(), expected);
+      revised = writtenOutside || states.identical(revised, expected) ? entry.before() : revised;
+      expected = entry.before();
+    }
+    @Nullable Object[] was = expected;
+    if (statement.hasWritten() && !states.same(was, entry.result())) {
+      firstChange = firstChange == null ? statement : firstChange;
+      lastRemoved = entry.action() == Action.DELETE ? was : lastRemoved;
+      expected = states.resultOf(entry);
+    }
+    Statement moved = statement.moved();
+    if (moved != null) {
+      apply(moved.with(states.completed(moved.entry(), entry.after())), was, true);
+    } else if (revision.undoes(statement.delivery().id())) {
+      isRevised = true;
+    } else if (statement.basis() == Basis.COVERED || statement.basis() == Basis.UNCHANGED) {
+      restate(statement, was);
+    } else {
+      apply(statement, was, false);
+    }
+  }
+
+  private void restate(Statement statement, @Nullable Object @Nullable [] was) {
+    JournalEntry entry = statement.entry();
+    @Nullable Object[] row = revised;
+    boolean covered = statement.basis() == Basis.COVERED;
+    if (covered && plan.hasKey() && !isInGroupOf(entry, row)) {
+      return;
+    }
+    boolean late = revision.isLate(statement.delivery().id());
+    if (late ? row == null || !revision.isOvertaken(row) : covered && states.same(row, was)) {
+      return;
+    }
+    apply(
+        statement.with(
+            late || was == null
+                ? JournalEntry.of(
+                    Action.DELETE, entry.origin(), row == null ? entry.row() : row, null)
+                : JournalEntry.of(
+                    Action.WRITE, entry.origin(), null, Arrays.copyOf(was, plan.all().length))),
+        was,
+        false);
+  }
+
+  /** A replacement removes a row that it lacks only from its own groups. */
+  private boolean isInGroupOf(JournalEntry removal, @Nullable Object @Nullable [] row) {
+    return plan.mode() != LoadMode.REPLACE
+        || (row != null
+            && plan.groupOf(row).equals(plan.groupOf(Objects.requireNonNull(removal.before()))));
+  }
+
+  private void apply(Statement statement, @Nullable Object @Nullable [] was, boolean isMoved) {
+    JournalEntry said = statement.entry();
+    @Nullable Object[] row = revised;
+    if (!said.isOnTable()) {
+      steps.add(new Step(statement.delivery(), said, row, false, true, false));
+      return;
+    }
+    boolean isKnown = statement.basis() == Basis.LISTED || statement.basis() == Basis.FIRST_LOAD;
+    boolean applies = isKnown && states.same(row, was) ? said.applied() : takesEffect(said, row);
+    boolean changes = applies && !states.same(row, said.result());
+    boolean asBefore =
+        isKnown
+            && !isMoved
+            && applies == said.applied()
+            && (!applies || states.identical(row, said.before()));
+    boolean listed =
+        statement.basis() == Basis.LISTED
+            || (isKnown
+                ? !asBefore
+                : changes || !applies || listsAll || said.action() == Action.DELETE);
+    steps.add(
+        new Step(
+            statement.delivery(),
+            asBefore ? said : outcomeOf(said, applies, row),
+            row,
+            changes,
+            listed,
+            listed && !asBefore));
+    isRevised |= listed && !asBefore;
+    revised = changes ? states.resultOf(said) : row;
+    @Nullable Object[] delivered = said.after();
+    deletedVersion =
+        applies && said.action() == Action.DELETE && delivered != null
+            ? plan.versionOf(delivered)
+            : deletedVersion;
+  }
+
+  private boolean takesEffect(JournalEntry entry, @Nullable Object @Nullable [] row) {
+    @Nullable Object[] delivered = entry.after();
+    if (delivered == null) {
+      return row != null && isInGroupOf(entry, row);
+    }
+    return !Versions.isBelow(
+        plan.versionOf(delivered), row == null ? deletedVersion : plan.versionOf(row));
+  }
+
+  /** A removal that no longer applies keeps its row, which has its key and its group. */
+  private JournalEntry outcomeOf(
+      JournalEntry said, boolean applies, @Nullable Object @Nullable [] row) {
+    if (!applies) {
+      return said.withOutcome(false, said.after() == null ? said.before() : null);
+    }
+    return said.withOutcome(
+        true,
+        row == null
+            ? null
+            : states.withUndeclared(row, said.action() == Action.DELETE ? said.before() : null));
+  }
+
+  List<Step> steps() {
+    return steps;
+  }
+
+  /** Whether the revision makes any difference to what has been said about the row. */
+  boolean isRevised() {
+    return isRevised;
+  }
+
+  /** The first statement that has changed the row, without the revision. */
+  Optional<Statement> firstChange() {
+    return Optional.ofNullable(firstChange);
+  }
+
+  @Nullable Object @Nullable [] stored() {
+    return stored;
+  }
+
+  /** What the table should have now, if nobody else has written it. */
+  @Nullable Object @Nullable [] expected() {
+    return expected;
+  }
+
+  /** What it is to have. A row that comes back has its undeclared columns again. */
+  @Nullable Object @Nullable [] revised() {
+    @Nullable Object[] row = revised;
+    return row == null ? null : states.withUndeclared(row, stored == null ? lastRemoved : null);
+  }
+
+  /** The step that has made the row what it is to be. */
+  Optional<Step> lastChange() {
+    return steps.stream().filter(it -> it.changesRow).reduce((earlier, later) -> later);
+  }
+}

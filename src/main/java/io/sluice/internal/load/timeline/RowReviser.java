@@ -1,0 +1,268 @@
+package io.sluice.internal.load.timeline;
+
+import io.sluice.internal.format.value.Values;
+import io.sluice.internal.load.history.HistoryTable;
+import io.sluice.internal.load.history.RowVersions;
+import io.sluice.internal.load.history.ValidTime;
+import io.sluice.internal.load.journal.JournalEntry;
+import io.sluice.internal.load.journal.JournalHead;
+import io.sluice.internal.load.journal.JournalPlan;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.StoredRows;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.rule.row.Excerpt;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.table.RowIdentity;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Replays the rows of some slots at a time, and revises their entries, history and records. */
+final class RowReviser {
+  private static final int NAMED_CONFLICTS = 3;
+
+  private final JournalPlan journal;
+  private final LoadPlan plan;
+  private final Revision revision;
+  private final TableStates states;
+  private final Session session;
+  private final RecordOrigins origins;
+  private final RecordFates fates;
+  private final TableEdits edits;
+  private final Options options;
+  private final List<String> conflicting = new ArrayList<>();
+  private long conflicts;
+  private boolean leftOutLateRows;
+
+  /**
+   * How to revise.
+   *
+   * @param run whose id marks the revised entries
+   * @param listsLateRows whether the late file's rows get entries even if they change nothing
+   * @param overwrite whether a row that someone else has written may be replaced
+   * @param changing sees the stored rows that are to be changed or removed
+   */
+  record Options(
+      long run,
+      boolean listsLateRows,
+      boolean overwrite,
+      Consumer<List<@Nullable Object[]>> changing) {}
+
+  /** The replays of a slot, and the statements that are part of none. */
+  private record Replayed(RowFacts.OfSlot facts, List<RowReplay> rows, List<Statement> others) {
+    boolean isRevised() {
+      return rows.stream().anyMatch(RowReplay::isRevised);
+    }
+  }
+
+  RowReviser(
+      JournalPlan journal,
+      Revision revision,
+      Session session,
+      RecordOrigins origins,
+      RecordFates fates,
+      TableEdits edits,
+      Options options) {
+    this.journal = journal;
+    this.revision = revision;
+    this.session = session;
+    this.origins = origins;
+    this.fates = fates;
+    this.edits = edits;
+    this.options = options;
+    plan = journal.plan();
+    states = new TableStates(plan);
+  }
+
+  void revise(List<RowFacts.OfSlot> batch) {
+    List<Replayed> all =
+        plan.hasKey() ? replayByKey(batch) : batch.stream().map(this::replayEqualRows).toList();
+    all.forEach(
+        it ->
+            fates.decide(
+                it.facts().records(),
+                plan.hasKey() && !it.rows().isEmpty() ? it.rows().get(0) : null));
+    fates.write();
+    List<Replayed> revised = all.stream().filter(Replayed::isRevised).toList();
+    journal.history().ifPresent(history -> reviseHistory(history, revised));
+    Map<Long, List<JournalEntry>> entries = new LinkedHashMap<>();
+    List<@Nullable Object[]> changing = new ArrayList<>();
+    for (Replayed slot : revised) {
+      collectEntries(slot, entries);
+      slot.rows().forEach(row -> edit(slot.facts().slot(), row, changing));
+    }
+    journal.blocks(session).write(entries, options.run());
+    if (!changing.isEmpty()) {
+      options.changing().accept(changing);
+    }
+  }
+
+  private List<Replayed> replayByKey(List<RowFacts.OfSlot> batch) {
+    List<@Nullable Object[]> keys =
+        batch.stream()
+            .flatMap(it -> it.key().stream())
+            .<@Nullable Object[]>map(plan::asDeclared)
+            .toList();
+    Iterator<@Nullable Object @Nullable []> stored =
+        StoredRows.ofValues(plan, session, keys).iterator();
+    List<Replayed> all = new ArrayList<>();
+    for (RowFacts.OfSlot facts : batch) {
+      all.add(
+          new Replayed(
+              facts,
+              facts.key().isEmpty()
+                  ? List.of()
+                  : List.of(replay(facts, followed(facts), stored.next())),
+              List.of()));
+    }
+    return all;
+  }
+
+  private Replayed replayEqualRows(RowFacts.OfSlot facts) {
+    EqualRows equal = new EqualRows(states, followed(facts), facts.stored());
+    return new Replayed(
+        facts,
+        IntStream.range(0, equal.size())
+            .mapToObj(i -> replay(facts, equal.statementsOf(i), equal.storedAt(i)))
+            .toList(),
+        equal.others());
+  }
+
+  private List<Statement> followed(RowFacts.OfSlot facts) {
+    return facts.statements().stream().map(origins::follow).toList();
+  }
+
+  /** A row that supersedes a record is listed, so that a later revision finds it without a file. */
+  private RowReplay replay(
+      RowFacts.OfSlot facts, List<Statement> statements, @Nullable Object @Nullable [] stored) {
+    RowReplay replay =
+        new RowReplay(
+            revision,
+            states,
+            statements,
+            stored,
+            options.listsLateRows() || !facts.records().isEmpty());
+    leftOutLateRows |=
+        replay.steps().stream().anyMatch(it -> !it.listed && revision.isLate(it.delivery.id()));
+    return replay;
+  }
+
+  private void reviseHistory(HistoryTable history, List<Replayed> revised) {
+    Map<String, @Nullable Object[]> keys = new HashMap<>();
+    revised.forEach(
+        it -> keys.put(it.facts().slot(), plan.asDeclared(it.facts().key().orElseThrow())));
+    Map<String, RowVersions> versions = history.read(session, keys, null);
+    Map<Long, ValidTime.OfDelivery> times = new HashMap<>();
+    Function<JournalHead, ValidTime.OfDelivery> timesOf =
+        head ->
+            times.computeIfAbsent(
+                head.id(), any -> history.time().ofDelivery(head.name(), head.validAt()));
+    for (Replayed slot : revised) {
+      RowReplay row = slot.rows().get(0);
+      RowVersions ofRow = Objects.requireNonNull(versions.get(slot.facts().slot()));
+      row.firstChange()
+          .ifPresent(
+              first -> {
+                JournalEntry entry = first.entry();
+                ofRow.reset(
+                    entry.before(),
+                    Objects.requireNonNullElseGet(
+                        entry.validFrom(),
+                        () ->
+                            history
+                                .time()
+                                .of(entry.after(), timesOf.apply(first.delivery()).usual())));
+              });
+      for (RowReplay.Step step : row.steps().stream().filter(it -> it.changesRow).toList()) {
+        ValidTime.OfDelivery time = timesOf.apply(step.delivery);
+        LocalDateTime from =
+            ofRow.change(
+                step.entry.result(),
+                history.time().of(step.entry.after(), time.usual()),
+                time.arrived());
+        step.differs |= step.listed && !from.equals(step.entry.validFrom());
+        step.entry = step.entry.withValidFrom(from);
+      }
+    }
+    history.write(session, versions.values());
+  }
+
+  /** A delivery gets all its entries for a slot anew if one of them differs. */
+  private void collectEntries(Replayed slot, Map<Long, List<JournalEntry>> entries) {
+    List<RowReplay.Step> steps =
+        slot.rows().stream().flatMap(it -> it.steps().stream()).filter(it -> it.listed).toList();
+    Set<Long> differing =
+        steps.stream()
+            .filter(it -> it.differs)
+            .map(it -> it.delivery.id())
+            .collect(Collectors.toSet());
+    BiConsumer<JournalHead, JournalEntry> add =
+        (delivery, entry) -> {
+          if (differing.contains(delivery.id())) {
+            entries.computeIfAbsent(delivery.id(), any -> new ArrayList<>()).add(entry);
+          }
+        };
+    steps.forEach(it -> add.accept(it.delivery, it.entry));
+    slot.others().stream()
+        .filter(it -> it.basis() == Statement.Basis.LISTED)
+        .forEach(it -> add.accept(it.delivery(), it.entry()));
+  }
+
+  private void edit(String slot, RowReplay row, List<@Nullable Object[]> changing) {
+    @Nullable Object[] stored = row.stored();
+    @Nullable Object[] revised = row.revised();
+    boolean asExpected = states.same(stored, row.expected());
+    if (states.same(row.expected(), revised)) {
+      if (plan.hasKey() && asExpected && !states.identical(row.expected(), revised)) {
+        edits.add(slot, row);
+      }
+      return;
+    }
+    // Without a key, a row that someone has changed looks like one that is gone.
+    if (!asExpected && !options.overwrite() && !(plan.hasKey() && states.same(stored, revised))) {
+      noteConflict(Objects.requireNonNull(row.expected() == null ? revised : row.expected()));
+    } else if (!states.same(stored, revised)) {
+      edits.add(slot, row);
+      if (stored != null) {
+        changing.add(Arrays.copyOf(stored, plan.all().length));
+      }
+    }
+  }
+
+  private void noteConflict(@Nullable Object[] row) {
+    if (conflicts++ < NAMED_CONFLICTS) {
+      conflicting.add(
+          Excerpt.cut(
+              RowIdentity.join(row, plan.hasKey() ? plan.key() : plan.all(), Values::text), 80));
+    }
+  }
+
+  /** Refuses if a row that is to change has been written by someone else. */
+  void requireNoConflict() {
+    if (conflicts > 0) {
+      throw new RefusedException(
+          "Nothing is undone, since SQL or another process has written or deleted %d of the rows that would change: %s%s. \"--overwrite\" replaces them all the same."
+              .formatted(
+                  conflicts,
+                  String.join(", ", conflicting),
+                  conflicts > NAMED_CONFLICTS ? " and more" : ""));
+    }
+  }
+
+  boolean hasLeftOutLateRows() {
+    return leftOutLateRows;
+  }
+}

@@ -1,0 +1,116 @@
+package io.sluice.internal.load.timeline;
+
+import io.sluice.internal.load.journal.JournalEntry;
+import io.sluice.internal.load.journal.JournalEntry.Action;
+import io.sluice.internal.load.journal.JournalHead;
+import io.sluice.internal.load.journal.JournalPlan;
+import io.sluice.internal.load.row.LoadPlan;
+import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.load.source.LoadInput;
+import io.sluice.internal.load.source.RowSources;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.delivery.ArchivedFiles;
+import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.delivery.DeliveryReport;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.store.Session;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what deliveries have said: from the journal, and from their files what that leaves out. */
+public record StatementReader(JournalPlan journal, LoadInput input, Home home) {
+  /** Visits the entries of a delivery. */
+  void listed(Session session, JournalHead delivery, Consumer<StoredStatement> visitor) {
+    journal
+        .blocks(session)
+        .forEach(
+            delivery.id(),
+            (block, entry) ->
+                visitor.accept(
+                    new StoredStatement(
+                        new Statement(delivery, Statement.Basis.LISTED, entry),
+                        block.id(),
+                        block.revision())));
+  }
+
+  /** Visits its entries, and then its other rows. Refuses if it has such rows and no file. */
+  void all(Session session, JournalHead delivery, Consumer<StoredStatement> visitor) {
+    BitSet listed = new BitSet();
+    listed(
+        session,
+        delivery,
+        it -> {
+          JournalEntry entry = it.statement().entry();
+          listed.set(entry.isRelease() ? 0 : Math.toIntExact(entry.origin().position()));
+          visitor.accept(it);
+        });
+    if (delivery.unlisted() != JournalHead.Unlisted.NONE) {
+      unlisted(session, delivery, listed, visitor);
+    }
+  }
+
+  boolean hasFile(Session session, JournalHead delivery) {
+    return ArchivedFiles.findUnchanged(session, home, DeliveryReport.of(session, delivery.id()))
+        .isPresent();
+  }
+
+  private void unlisted(
+      Session session, JournalHead head, BitSet listed, Consumer<StoredStatement> visitor) {
+    DeliveryReport report = DeliveryReport.of(session, head.id());
+    Path file =
+        ArchivedFiles.findUnchanged(session, home, report).orElseThrow(() -> withoutFile(report));
+    LoadPlan plan = journal.plan().forFile(head.name());
+    Statement.Basis basis =
+        head.unlisted() == JournalHead.Unlisted.INSERTED
+            ? Statement.Basis.FIRST_LOAD
+            : Statement.Basis.UNCHANGED;
+    Delivery delivery =
+        new Delivery(
+            head.id(),
+            head.name(),
+            report.counts().selected(),
+            null,
+            false,
+            () -> Files.newInputStream(file));
+    try {
+      RowSources.delivered(plan, input, delivery, 0)
+          .forEachChunk(
+              chunk -> {
+                for (LoadRow row : chunk) {
+                  if (!listed.get(Math.toIntExact(row.position))) {
+                    JournalEntry.Origin origin =
+                        new JournalEntry.Origin(head.run(), head.id(), row.position, row.line);
+                    JournalEntry entry =
+                        JournalEntry.of(Action.WRITE, origin, null, valuesOf(row, plan));
+                    visitor.accept(new StoredStatement(new Statement(head, basis, entry), 0, 0));
+                  }
+                }
+              });
+    } catch (RunException differs) {
+      throw new RefusedException(
+          "The file of %s is needed, and cannot be read as the process is declared now: %s"
+              .formatted(head.label(), differs.getMessage()));
+    }
+  }
+
+  private static @Nullable Object[] valuesOf(LoadRow row, LoadPlan plan) {
+    if (!(plan.hasKey() ? row.row.has(plan.key()) : row.row.isSound())) {
+      throw RunException.rejected("line " + row.line + " has loaded, and is faulty now");
+    }
+    return row.row.values();
+  }
+
+  private static RefusedException withoutFile(DeliveryReport delivery) {
+    return new RefusedException(
+        delivery.source() == null
+            ? "The result of %s has had many unchanged rows, and is not kept, so it is not known which. Undo that delivery first."
+                .formatted(delivery.label())
+            : "Only its file says which rows %s has had, and %s is gone or changed. Put it back first."
+                .formatted(delivery.label(), Objects.toString(delivery.archived(), "that")));
+  }
+}
