@@ -52,9 +52,10 @@
           - bean: {id: record, ref: "sluice-record-{{process}}", method: record}
           # Durably, and together with any Kafka offsets.
           - bean: {id: commit, ref: "sluice-record-{{process}}", method: commit}
-          - bean: {id: wake-job, ref: "sluice-record-{{process}}", method: wakeJob}
+          - bean: {id: wake-job, ref: "sluice-record-{{process}}", method: wakePartitions}
 
-# One transaction of the packaging job, whose thread calls this route for as long as messages wait.
+# One transaction of the packaging job, which has a thread for each partition of the queue.
+# That thread calls this route for as long as messages wait.
 # With sluice.packaging.enabled=false, each message is recorded and comes here in one transaction.
 - routeTemplate:
     id: sluice-package-delivery
@@ -68,7 +69,7 @@
       from:
         uri: "direct:sluice-deliver-{{process}}"
         steps:
-          # Locks the process, and reads the next package. The body is null if none has closed.
+          # Locks the partition, and reads its next package. The body is null if none has closed.
           - bean: {id: pack, ref: "sluice-deliver-{{process}}", method: pack}
           - loop:
               id: packages

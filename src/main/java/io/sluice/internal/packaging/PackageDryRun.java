@@ -27,13 +27,13 @@ final class PackageDryRun implements RunPlan {
   private final MessageFiles files;
   private final Run run;
   private final DataSource ownDatabase;
-  private final QueueState before;
+  private final List<QueueState> before;
 
   PackageDryRun(MessageFiles files, Run run, DataSource ownDatabase) {
     this.files = files;
     this.run = run;
     this.ownDatabase = ownDatabase;
-    before = new QueuePositions(run.session(), run.process()).state();
+    before = new QueuePositions(run.session(), run.process()).states();
   }
 
   @Override
@@ -48,8 +48,7 @@ final class PackageDryRun implements RunPlan {
     boolean mayTry =
         to.startsWith("sql:")
             && !to.contains("dataSource=")
-            && !before.hasQueuedMessages()
-            && !before.paused();
+            && before.stream().noneMatch(it -> it.hasQueuedMessages() || it.paused());
     OptionalLong refused = mayTry ? tryDelivery() : OptionalLong.empty();
     if (refused.isEmpty()) {
       run.warn("the delivery through \"to\" was not tried");
@@ -70,9 +69,8 @@ final class PackageDryRun implements RunPlan {
         return OptionalLong.empty();
       }
       return OptionalLong.of(
-          new DeliverySteps(
-                  files.definition(), files.parser(), receiver, run::now, () -> false, DryRun.ID)
-              .deliverUncommitted(run.session()));
+          new DeliverySteps(files.definition(), files.parser(), run::now, () -> false, DryRun.ID)
+              .deliverUncommitted(run.session(), receiver));
     } finally {
       context.stop();
     }

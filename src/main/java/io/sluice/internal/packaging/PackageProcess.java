@@ -11,6 +11,7 @@ import io.sluice.internal.packaging.message.BodySplitter;
 import io.sluice.internal.packaging.message.MessageParser;
 import io.sluice.internal.packaging.message.MessageProvenance;
 import io.sluice.internal.packaging.message.MessageReceipt;
+import io.sluice.internal.packaging.queue.QueuePositions;
 import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.problem.Located;
@@ -26,7 +27,6 @@ import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.RunPlan;
-import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.SqlValues;
@@ -116,10 +116,10 @@ public final class PackageProcess implements PreparedProcess {
         : Map.of(ReceiverEndpoint.DELIVERY_FAILED, "a run of " + others);
   }
 
-  /** Waits for the current package, which may be about to hold a message that could now pass. */
+  /** Waits for the current packages, which may be about to hold a message that could now pass. */
   @Override
   public boolean holdsAny(Session session) {
-    ProcessStates.lockForRun(session, name());
+    new QueuePositions(session, name()).lockProcess();
     return PreparedProcess.super.holdsAny(session);
   }
 

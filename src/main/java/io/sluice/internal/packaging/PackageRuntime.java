@@ -28,7 +28,7 @@ record PackageRuntime(PackagingJob job, SenderIntake intake, List<InterfaceConsu
       InterfaceConsumers allConsumers) {
     PackagingJob job = new PackagingJob(installation, definition, splitter.parser());
     SenderIntake intake = new SenderIntake(installation, definition, job);
-    return new PackageRuntime(job, intake, allConsumers.create(definition, splitter, intake));
+    return new PackageRuntime(job, intake, allConsumers.create(definition, splitter, intake, job));
   }
 
   /** Has its threads start and stop with the context, and {@code run --once} wait for them. */

@@ -78,6 +78,29 @@ class KafkaTest extends OnAPackage {
   }
 
   @Test
+  void partitionsFollowThoseOfTheTopicAndAKeyStaysInItsOwn() throws Exception {
+    topic = kafka.newTopic(3);
+    orders(
+        "packaging: {partitions: topic}",
+        "interfaces: {order: {from: 'kafka:%1$s?brokers=%2$s&groupId=%1$s'}}"
+            .formatted(topic, kafka.brokers()));
+    publish(2, order("A1!"), order("B1"), order("C1").replace("\"C\"", "null"));
+    publish(1, order("D1"));
+    home.runOnce();
+    publish(0, order("A2"), order("E1"));
+    home.runOnce();
+
+    assertThat(home.rows("select sender_id, partition_no, state from sluice_message order by 1"))
+        .containsExactly(
+            "A1,2,held",
+            "A2,2,parked",
+            "B1,2,delivered",
+            "C1,2,delivered",
+            "D1,1,delivered",
+            "E1,0,delivered");
+  }
+
+  @Test
   void whatCannotBeReadIsHeldAndTheTopicGoesOn() throws Exception {
     home.set("sluice.limits.depth", "3");
     publish(1, "{\"id\": \"Ä1\"}", "{\"a\": [[[[1]]]]}", "nonsense", order("A1"));

@@ -2,6 +2,7 @@ package io.sluice.internal.packaging.consumer;
 
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
+import io.sluice.internal.packaging.delivery.PackagingJob;
 import io.sluice.internal.packaging.intake.SenderIntake;
 import io.sluice.internal.packaging.message.BodySplitter;
 import io.sluice.internal.process.problem.Located;
@@ -32,7 +33,7 @@ public final class InterfaceConsumers {
    * @throws ConfigurationException if Camel cannot make an endpoint, or two would share messages
    */
   public List<InterfaceConsumer> create(
-      PackageDefinition definition, BodySplitter splitter, SenderIntake intake) {
+      PackageDefinition definition, BodySplitter splitter, SenderIntake intake, PackagingJob job) {
     List<InterfaceConsumer> consumers = new ArrayList<>();
     for (Interface via : definition.interfaces()) {
       Located from = via.from();
@@ -42,8 +43,8 @@ public final class InterfaceConsumers {
       InterfaceConsumer consumer;
       try {
         consumer =
-            from.text().startsWith("kafka:")
-                ? new KafkaTopicConsumer(installation, definition, via, splitter, intake)
+            via.readsKafka()
+                ? new KafkaTopicConsumer(installation, definition, via, splitter, intake, job)
                 : new RouteConsumer(installation, definition.name(), via.name(), from.text());
       } catch (RuntimeCamelException | IllegalArgumentException | NoClassDefFoundError e) {
         Throwable reason = Objects.requireNonNullElse(e.getCause(), e);

@@ -111,7 +111,7 @@ final class KafkaSettings {
     return String.valueOf(properties.get(ConsumerConfig.GROUP_ID_CONFIG));
   }
 
-  private boolean reads(String topic) {
+  boolean reads(String topic) {
     return pattern()
         .map(it -> it.matcher(topic).matches())
         .orElseGet(() -> topics().contains(topic));

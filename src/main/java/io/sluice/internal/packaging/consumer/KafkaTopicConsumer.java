@@ -2,6 +2,7 @@ package io.sluice.internal.packaging.consumer;
 
 import io.sluice.internal.packaging.definition.PackageDefinition;
 import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
+import io.sluice.internal.packaging.delivery.PackagingJob;
 import io.sluice.internal.packaging.intake.RecordedOffsets;
 import io.sluice.internal.packaging.intake.SenderIntake;
 import io.sluice.internal.packaging.message.BodySplitter;
@@ -54,6 +55,7 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
   private final Interface via;
   private final BodySplitter splitter;
   private final SenderIntake intake;
+  private final PackagingJob job;
   private final KafkaSettings settings;
   private final KafkaPartitionNames partitionNames;
   private @Nullable Thread thread;
@@ -65,12 +67,14 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
       PackageDefinition definition,
       Interface via,
       BodySplitter splitter,
-      SenderIntake intake) {
+      SenderIntake intake,
+      PackagingJob job) {
     this.installation = installation;
     this.definition = definition;
     this.via = via;
     this.splitter = splitter;
     this.intake = intake;
+    this.job = job;
     String group = "sluice-" + definition.name() + "-" + via.name();
     settings =
         new KafkaSettings(installation.context(), Objects.requireNonNull(via.from()).text(), group);
@@ -163,6 +167,7 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
             assigned = true;
             partitionNames.forgetTopicIds();
             positions.seekToUnrecorded(partitions);
+            followTopic(consumer);
           }
         };
     settings
@@ -170,9 +175,23 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
         .ifPresentOrElse(
             pattern -> consumer.subscribe(pattern, listener),
             () -> consumer.subscribe(settings.topics(), listener));
+    followTopic(consumer);
     return installation.isSteady()
         || settings.pattern().isPresent()
         || !Collections.disjoint(existing, settings.topics());
+  }
+
+  /** A topic that gets further partitions has them assigned anew, so each change comes here. */
+  private void followTopic(Consumer<Object, Object> consumer) {
+    if (definition.packaging().followsTopic()) {
+      int partitions =
+          consumer.listTopics(KafkaSettings.REQUEST_TIMEOUT).entrySet().stream()
+              .filter(topic -> settings.reads(topic.getKey()))
+              .mapToInt(topic -> topic.getValue().size())
+              .max()
+              .orElse(0);
+      job.followTopic(via.name(), partitions);
+    }
   }
 
   private void read(Consumer<Object, Object> consumer, KafkaPositions positions)
@@ -210,7 +229,7 @@ final class KafkaTopicConsumer implements InterfaceConsumer {
     for (ConsumerRecord<Object, Object> record : records) {
       // A record without a value only tells a compacted topic to forget its key.
       if (record.value() != null) {
-        String source = record.topic() + "-" + record.partition();
+        String source = MessageProvenance.sourceOf(record.topic(), record.partition());
         String partition = partitionNames.of(record.topic(), record.partition());
         long part = 0;
         for (IncomingMessage message : splitter.splitLeniently(via, record.value())) {

@@ -13,6 +13,7 @@ import io.sluice.internal.packaging.queue.BlockedKeys;
 import io.sluice.internal.packaging.queue.MessageReader;
 import io.sluice.internal.packaging.queue.MessageTable;
 import io.sluice.internal.packaging.queue.MessageWithdrawal;
+import io.sluice.internal.packaging.queue.QueuePositions;
 import io.sluice.internal.quarantine.OperatorActions;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
@@ -48,7 +49,7 @@ final class HeldMessageRetry {
     session = run.session();
     now = run.now();
     recorder = new MessageRecorder(definition, session, now, null);
-    run.lock();
+    new QueuePositions(session, definition.name()).lockProcess();
     reader = new MessageReader(session);
     blockedKeys = new BlockedKeys(session, definition.name());
     withdrawal = new MessageWithdrawal(session, definition.name(), now);
@@ -131,6 +132,7 @@ final class HeldMessageRetry {
     String key = first.orderingKey();
     boolean bundled = BundleJson.isBundle(record.data().payload(), first);
     if (blockedKeys.firstMessages(key, 1).isEmpty()) {
+      recorder.rejoinPartition(ids);
       blockedKeys.block(key, ids, record.id(), bundled);
       return retry(record, new BlockedKey(key, record.id(), bundled));
     }

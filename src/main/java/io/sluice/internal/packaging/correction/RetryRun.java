@@ -5,6 +5,7 @@ import io.sluice.internal.packaging.message.MessageParser;
 import io.sluice.internal.packaging.queue.BlockedKey;
 import io.sluice.internal.packaging.queue.BlockedKeys;
 import io.sluice.internal.packaging.queue.MessageWithdrawal;
+import io.sluice.internal.packaging.queue.QueuePositions;
 import io.sluice.internal.quarantine.RetryRequests;
 import io.sluice.internal.run.pipeline.Applied;
 import io.sluice.internal.run.pipeline.Pass;
@@ -85,7 +86,7 @@ public final class RetryRun implements RunPlan {
   private Optional<Pass<?, ?>> overDiscarded() {
     Source<BlockedKey> keys =
         () -> {
-          run.lock();
+          new QueuePositions(run.session(), run.process()).lockProcess();
           return blockedKeys.withDiscardedRecord(KEYS_A_CHUNK);
         };
     return Optional.of(new ActionPass<>(run, keys, this::cancel));

@@ -52,10 +52,29 @@ public record PackageDefinition(
       FileLayout layout,
       @Nullable Located from,
       @Nullable JsonPointer id,
-      @Nullable JsonPointer correlate) {}
+      @Nullable JsonPointer correlate) {
+    public boolean readsKafka() {
+      return from != null && from.text().startsWith("kafka:");
+    }
+  }
 
-  /** When a package closes. Unless the mode is {@code PACKAGED}, that is at its first message. */
-  public record Packaging(Mode mode, int messages, int bytes, Duration longestWait) {}
+  /**
+   * When a package closes, and how many are delivered at once. Unless the mode is {@code PACKAGED},
+   * it closes at its first message.
+   *
+   * @param partitions their number, or {@link #AS_THE_TOPIC}
+   */
+  public record Packaging(
+      Mode mode, int messages, int bytes, Duration longestWait, int partitions) {
+    /** Each takes a connection while it delivers, and Sluice's own pool has twice as many. */
+    public static final int MOST_PARTITIONS = 32;
+
+    public static final int AS_THE_TOPIC = 0;
+
+    public boolean followsTopic() {
+      return partitions == AS_THE_TOPIC;
+    }
+  }
 
   /**
    * When the collected messages of one key are complete.

@@ -54,7 +54,7 @@ public record PackageDefinitionReader(boolean standalone) implements DefinitionR
       ProcessBasics basics, Section process, ProcessScope scope) {
     Settings settings = scope.settings();
     List<Interface> interfaces = interfaces(process, scope);
-    Packaging packaging = packaging(process, settings);
+    Packaging packaging = packaging(process, interfaces, settings);
     Collect collect =
         process
             .get(PackageKeys.COLLECT)
@@ -106,19 +106,26 @@ public record PackageDefinitionReader(boolean standalone) implements DefinitionR
     return new FileLayout(format, file.get(IntakeReader.CHARSET), true, null, true, null, null);
   }
 
-  private static Packaging packaging(Section process, Settings settings) {
+  private static Packaging packaging(
+      Section process, List<Interface> interfaces, Settings settings) {
     Section keys =
         Section.openOrDefaults(process.get(PackageKeys.PACKAGING), PackageKeys.PACKAGE_LIMITS);
     boolean enabled = keys.get(PackageKeys.ENABLED);
     int messages = keys.get(PackageKeys.MESSAGES);
     int bytes = keys.get(PackageKeys.BYTES);
     Duration wait = keys.get(PackageKeys.WAIT);
+    int partitions = keys.get(PackageKeys.PARTITIONS);
+    if (partitions == Packaging.AS_THE_TOPIC
+        && interfaces.stream().noneMatch(Interface::readsKafka)) {
+      keys.value(PackageKeys.PARTITIONS)
+          .report("partitions: no interface reads a Kafka topic. Give a number, such as 8");
+    }
     if (!settings.get(SettingKeys.PACKAGING_ENABLED)) {
-      return new Packaging(Mode.UNRECORDED, 1, bytes, Duration.ZERO);
+      return new Packaging(Mode.UNRECORDED, 1, bytes, Duration.ZERO, 1);
     }
     return enabled
-        ? new Packaging(Mode.PACKAGED, messages, bytes, wait)
-        : new Packaging(Mode.SINGLY, 1, bytes, Duration.ZERO);
+        ? new Packaging(Mode.PACKAGED, messages, bytes, wait, partitions)
+        : new Packaging(Mode.SINGLY, 1, bytes, Duration.ZERO, partitions);
   }
 
   private static Collect collect(Section keys, List<Interface> interfaces, Settings settings) {

@@ -8,6 +8,7 @@ import static io.sluice.internal.process.key.ValueType.SIZE;
 import static io.sluice.internal.process.key.ValueType.TEXT;
 
 import com.fasterxml.jackson.core.JsonPointer;
+import io.sluice.internal.packaging.definition.PackageDefinition.Packaging;
 import io.sluice.internal.process.key.Key;
 import io.sluice.internal.process.key.KeySet;
 import io.sluice.internal.process.key.Section;
@@ -18,10 +19,12 @@ import io.sluice.internal.process.reader.IntakeReader;
 import io.sluice.internal.process.reader.ProcessKeys;
 import io.sluice.internal.process.value.Scalars;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Declares the keys of a process of the kind {@code package}. */
 final class PackageKeys {
+  private static final String TOPIC = "topic";
   private static final ValueType<JsonPointer> POINTER =
       TEXT.map(PackageKeys::pointer).shaped(ValueShape.matching("^/"));
 
@@ -68,8 +71,18 @@ final class PackageKeys {
   static final Key<Duration> WAIT =
       Key.withDefault(
           "wait", DURATION, "0s", "How long the oldest message of a package waits for others.");
+  static final Key<Integer> PARTITIONS =
+      Key.withDefault(
+          "partitions",
+          TEXT.map(PackageKeys::partitions)
+              .shaped(
+                  ValueShape.anyOf(
+                      new ValueShape.Whole(1, Packaging.MOST_PARTITIONS),
+                      new ValueShape.Words(List.of(TOPIC)))),
+          "1",
+          "So many packages are delivered at once, each with other keys. With topic, as many as the Kafka topic has partitions.");
   static final KeySet PACKAGE_LIMITS =
-      KeySet.of(ENABLED, MESSAGES, BYTES, WAIT).shortFor(ENABLED).named("packaging");
+      KeySet.of(ENABLED, MESSAGES, BYTES, WAIT, PARTITIONS).shortFor(ENABLED).named("packaging");
 
   // Under collect.
   static final Key<Optional<Integer>> COUNT =
@@ -97,7 +110,9 @@ final class PackageKeys {
           .required();
   static final Key<Value> PACKAGING =
       Key.unparsed(
-          "packaging", ValueShape.orNull(PACKAGE_LIMITS.shape()), "When a package closes.");
+          "packaging",
+          ValueShape.orNull(PACKAGE_LIMITS.shape()),
+          "When a package closes, and how many go at once.");
   static final Key<Optional<Section>> COLLECT =
       Key.of(
           "collect",
@@ -117,6 +132,18 @@ final class PackageKeys {
           INTERFACES, ID, CORRELATE, PACKAGING, COLLECT, REPEATS, TO, ProcessKeys.RESOLVED_BY);
 
   private PackageKeys() {}
+
+  private static int partitions(String text) {
+    try {
+      return text.equalsIgnoreCase(TOPIC)
+          ? Packaging.AS_THE_TOPIC
+          : Scalars.number(text, 1, Packaging.MOST_PARTITIONS);
+    } catch (IllegalArgumentException e) {
+      throw Scalars.refusal(
+          text,
+          "a whole number from 1 to %d, or \"%s\"".formatted(Packaging.MOST_PARTITIONS, TOPIC));
+    }
+  }
 
   private static JsonPointer pointer(String text) {
     if (!text.startsWith("/")) {

@@ -10,7 +10,6 @@ import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.camel.Enlistment;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
 import java.time.Duration;
@@ -25,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The steps of the route template {@code sluice-package-delivery}, for one process. Each takes what
- * the step before it has returned, and all work in one transaction. Not thread-safe.
+ * the step before it has returned, and all work in one transaction. Thread-safe.
  */
-public final class DeliverySteps implements AutoCloseable {
+public final class DeliverySteps {
   /** The property in which the exchange has its {@link DeliveryTransaction}. */
   static final String TRANSACTION = "SluiceTransaction";
 
@@ -35,7 +34,7 @@ public final class DeliverySteps implements AutoCloseable {
 
   private final PackageDefinition definition;
   private final MessageParser parser;
-  private final ReceiverEndpoint receiver;
+
   private final Supplier<Instant> clock;
   private final BooleanSupplier stopping;
   private final @Nullable Long dryRunDelivery;
@@ -43,29 +42,28 @@ public final class DeliverySteps implements AutoCloseable {
   private final AmbiguousAnswers answers = new AmbiguousAnswers();
 
   /**
-   * Takes over the receiver, and closes it.
+   * All partitions share one.
    *
    * @param dryRunDelivery null, except in a dry run, which finds the records that it holds by it
    */
   public DeliverySteps(
       PackageDefinition definition,
       MessageParser parser,
-      ReceiverEndpoint receiver,
       Supplier<Instant> clock,
       BooleanSupplier stopping,
       @Nullable Long dryRunDelivery) {
     this.definition = definition;
     this.parser = parser;
-    this.receiver = receiver;
+
     this.clock = clock;
     this.stopping = stopping;
     this.dryRunDelivery = dryRunDelivery;
     times = new PackageTimes(definition);
   }
 
-  /** Reads how the queue stands. Without the lock of the process, the answer is only a hint. */
+  /** Reads how the partition stands. Without its lock, the answer is only a hint. */
   boolean findsWork(DeliveryTransaction transaction) {
-    QueueState state = positions(transaction.session()).state();
+    QueueState state = positions(transaction.session()).state(transaction.partition());
     transaction.startFrom(state);
     boolean hasWork = times.hasWork(state, clock.get());
     if (!hasWork && !state.paused()) {
@@ -75,14 +73,13 @@ public final class DeliverySteps implements AutoCloseable {
   }
 
   /**
-   * Locks the process, and reads its next package. Keys that are due go first, and their messages
+   * Locks the partition, and reads its next package. Keys that are due go first, and their messages
    * never wait for a package to fill. Null if no package has closed.
    */
   public @Nullable ClosedPackage pack(
       @ExchangeProperty(TRANSACTION) DeliveryTransaction transaction) {
     Session session = transaction.session();
-    ProcessStates.lockForRun(session, definition.name());
-    if (!findsWork(transaction)) {
+    if (!positions(session).lockPartition(transaction.partition()) || !findsWork(transaction)) {
       return null;
     }
     QueueState state = transaction.before();
@@ -109,10 +106,12 @@ public final class DeliverySteps implements AutoCloseable {
     InstanceTable instances = new InstanceTable(session, definition.name());
     if (times.hasLeftoverInstances(state)) {
       Instant openedBy = Objects.requireNonNull(state.oldestInstance()).plus(Duration.ofDays(1));
-      instances.openedBy(openedBy, INSTANCES_DISSOLVED_AT_ONCE).forEach(instances::dissolve);
+      instances
+          .openedBy(state.partition(), openedBy, INSTANCES_DISSOLVED_AT_ONCE)
+          .forEach(instances::dissolve);
       return true;
     } else if (times.hasFutureInstances(state, now)) {
-      instances.correctFutureTimes(now);
+      instances.correctFutureTimes(state.partition(), now);
       return true;
     }
     return false;
@@ -127,6 +126,7 @@ public final class DeliverySteps implements AutoCloseable {
       @Body GroupedPackage grouped,
       @ExchangeProperty(TRANSACTION) DeliveryTransaction transaction) {
     Session session = transaction.session();
+    ReceiverEndpoint receiver = transaction.receiver();
     try (Enlistment enlistment = receiver.enlistIn(session)) {
       SentPackage sent =
           new BatchSender(receiver, session, enlistment, stopping)
@@ -146,7 +146,7 @@ public final class DeliverySteps implements AutoCloseable {
         new PackageOutcomeWriter(definition, session, clock.get(), dryRunDelivery).write(sent);
     long through = sent.grouped().closed().through();
     if (through > transaction.taken()) {
-      positions(session).saveTaken(through);
+      positions(session).saveTaken(transaction.partition(), through);
     }
     // Messages that are left, and an instance that has just been opened, may be due at once.
     boolean leavesMore =
@@ -173,7 +173,7 @@ public final class DeliverySteps implements AutoCloseable {
     Session session = transaction.session();
     if (transaction.mayTryMore() && !stopping.getAsBoolean()) {
       return new PackageReader(definition, parser, session)
-          .fromQueue(positions(session).state(), clock.get());
+          .fromQueue(positions(session).state(transaction.partition()), clock.get());
     }
     if (!answers.mayHold(ambiguous.size(), clock.get())) {
       throw RunException.failed(Failures.reasonBehind(ambiguous.get(0)));
@@ -190,25 +190,22 @@ public final class DeliverySteps implements AutoCloseable {
    *
    * @return how many messages have been held
    */
-  public long deliverUncommitted(Session session) {
+  public long deliverUncommitted(Session session, ReceiverEndpoint receiver) {
+    positions(session).lockProcess();
     long held = 0;
-    DeliveryTransaction each;
-    do {
-      each = new DeliveryTransaction(session, true, counts -> {});
-      for (ClosedPackage next = pack(each); next != null; next = packMore(each)) {
-        held += settle(send(group(next, each), each), each).held();
-      }
-    } while (each.hasWorked());
+    for (QueueState state : positions(session).states()) {
+      DeliveryTransaction each;
+      do {
+        each = new DeliveryTransaction(session, state.partition(), receiver, true, counts -> {});
+        for (ClosedPackage next = pack(each); next != null; next = packMore(each)) {
+          held += settle(send(group(next, each), each), each).held();
+        }
+      } while (each.hasWorked());
+    }
     return held;
   }
 
   private QueuePositions positions(Session session) {
     return new QueuePositions(session, definition.name());
-  }
-
-  /** Closes the receiver, which opens again at its next use. */
-  @Override
-  public void close() {
-    receiver.close();
   }
 }

@@ -1,6 +1,7 @@
 package io.sluice.internal.packaging.delivery;
 
 import io.sluice.internal.packaging.queue.QueueState;
+import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
 import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.store.Session;
@@ -11,11 +12,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One transaction of the packaging job, and what it has done so far. It usually has one package.
- * Not thread-safe.
+ * One transaction of the packaging job in one partition, and what it has done so far. It usually
+ * has one package. Not thread-safe.
  */
 public final class DeliveryTransaction {
   private final Session session;
+  private final int partition;
+  private final ReceiverEndpoint receiver;
   private final boolean flushes;
   private final Consumer<Counts> committer;
   private final List<Exception> ambiguous = new ArrayList<>();
@@ -34,7 +37,14 @@ public final class DeliveryTransaction {
    * @param flushes whether a package that is not full closes without {@code packaging.wait}
    * @param committer commits the session together with the counts
    */
-  DeliveryTransaction(Session session, boolean flushes, Consumer<Counts> committer) {
+  DeliveryTransaction(
+      Session session,
+      int partition,
+      ReceiverEndpoint receiver,
+      boolean flushes,
+      Consumer<Counts> committer) {
+    this.partition = partition;
+    this.receiver = receiver;
     this.session = session;
     this.flushes = flushes;
     this.committer = committer;
@@ -42,6 +52,14 @@ public final class DeliveryTransaction {
 
   Session session() {
     return session;
+  }
+
+  int partition() {
+    return partition;
+  }
+
+  ReceiverEndpoint receiver() {
+    return receiver;
   }
 
   boolean flushes() {

@@ -6,9 +6,9 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the thread of a packaging job and other threads tell each other: that there may be work, and
- * how far the job has got. Each wake-up is a numbered request, which is served when the job next
- * finds nothing left to do. Thread-safe.
+ * What the worker of a partition and other threads tell each other: that there may be work, and how
+ * far the job has got. Each wake-up is a numbered request, which is served when the job next finds
+ * nothing left to do. Thread-safe.
  */
 final class JobSignals {
   /** How soon the job notices what another node or a command has done. */
@@ -49,11 +49,23 @@ final class JobSignals {
     return ++requested;
   }
 
-  /** Waits until the job has dealt with a place of the queue, or will not do so in time. */
-  synchronized void awaitTaken(long place, Duration longest) throws InterruptedException {
+  /** Wakes it for someone who is going to wait, and returns the number of the request. */
+  synchronized long demand() {
     enabled = true;
-    long request = wake();
-    long deadline = System.nanoTime() + longest.toNanos();
+    return wake();
+  }
+
+  /** The same for someone who is going to wait until it is idle. */
+  synchronized long demandAll() {
+    flushes = !continuous.getAsBoolean();
+    return demand();
+  }
+
+  /**
+   * Waits until it has dealt with a place, or will not do so by the given {@link System#nanoTime}.
+   */
+  synchronized void awaitTaken(long place, long deadline) throws InterruptedException {
+    long request = demand();
     while (taken < place && isBeingServed(request) && System.nanoTime() - deadline < 0) {
       wait(POLL.toMillis());
     }
@@ -61,9 +73,7 @@ final class JobSignals {
 
   /** Waits until the job is idle, and tells whether it has worked since this was last called. */
   synchronized boolean awaitIdle() throws InterruptedException {
-    enabled = true;
-    flushes = !continuous.getAsBoolean();
-    long request = wake();
+    long request = demandAll();
     while (isBeingServed(request)) {
       wait(POLL.toMillis());
     }

@@ -174,7 +174,8 @@ final class PackageOutcomeWriter {
         instance.members().stream().filter(inPackage::contains).forEach(collected::add);
       }
     }
-    new InstanceTable(session, definition.name()).replace(grouped.readInstances(), open);
+    new InstanceTable(session, definition.name())
+        .replace(grouped.closed().state().partition(), grouped.readInstances(), open);
     return collected;
   }
 

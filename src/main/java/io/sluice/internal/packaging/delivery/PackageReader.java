@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the contents of one package. The caller has the lock of the process. */
+/** Chooses the contents of one package. The caller has the lock of its partition. */
 final class PackageReader {
   /**
    * A payload is read together with its row only if a full package of such payloads stays within
@@ -52,7 +52,7 @@ final class PackageReader {
   ClosedPackage fromDueKeys(QueueState state, Instant now) {
     List<OutgoingMessage> retries = new ArrayList<>();
     List<String> keys = new ArrayList<>();
-    for (BlockedKey key : blockedKeys.due(limits.messages())) {
+    for (BlockedKey key : blockedKeys.due(state.partition(), limits.messages())) {
       int room = limits.messages() - messages.size() - retries.size();
       if (room <= 0 || bytes >= limits.bytes()) {
         break;
@@ -117,7 +117,7 @@ final class PackageReader {
     while (fits && through < state.recorded() && messages.size() < limits.messages()) {
       long end = Math.min(state.recorded(), through + limits.messages() - messages.size());
       List<RecordedMessage> range =
-          reader.queued(definition.name(), through, end, largestPayload());
+          reader.queued(definition.name(), state.partition(), through, end, largestPayload());
       int before = messages.size();
       fits = addWhileTheyFit(range);
       through = fits ? end : range.get(messages.size() - before).place() - 1;
@@ -159,6 +159,7 @@ final class PackageReader {
     Instant openedBy = reached.minus(timeout);
     return oldest.isAfter(openedBy)
         ? List.of()
-        : new InstanceTable(session, definition.name()).openedBy(openedBy, limits.messages());
+        : new InstanceTable(session, definition.name())
+            .openedBy(state.partition(), openedBy, limits.messages());
   }
 }

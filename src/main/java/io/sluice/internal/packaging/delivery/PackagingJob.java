@@ -1,107 +1,121 @@
 package io.sluice.internal.packaging.delivery;
 
 import io.sluice.internal.packaging.definition.PackageDefinition;
-import io.sluice.internal.packaging.delivery.JobSignals.WorkRequest;
 import io.sluice.internal.packaging.message.MessageParser;
 import io.sluice.internal.packaging.message.MessageReceipt;
-import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
+import io.sluice.internal.packaging.queue.QueuePlace;
 import io.sluice.internal.run.engine.Installation;
-import io.sluice.internal.run.engine.RollingRun;
-import io.sluice.internal.run.scheduler.BackOff;
-import io.sluice.internal.run.scheduler.Liveness;
-import io.sluice.internal.run.state.Failures;
-import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
-import io.sluice.internal.support.DaemonThreads;
-import io.sluice.store.StoreException;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * The packaging job of one process on this node: a thread that sends one transaction after another
- * through the process's delivery route. The queue is all in the database and each transaction locks
- * the process, so the jobs of several nodes simply take turns. Thread-safe.
+ * The packaging job of one process on this node, with a worker for each partition of the queue. The
+ * database says how many there are. A node stores the number of its process file once after its
+ * start, so nodes that differ go by the one that has started last. Thread-safe.
  */
 public final class PackagingJob {
-  private static final Logger LOG = LoggerFactory.getLogger(PackagingJob.class);
-
   private static final Duration STOP_GRACE = Duration.ofSeconds(8);
 
   /** A sender waits for its message to be delivered at once, but not behind a backlog. */
   private static final Duration LONGEST_WAIT_OF_A_SENDER = Duration.ofSeconds(5);
 
   private final Installation installation;
-  private final String process;
+  private final PackageDefinition definition;
   private final DeliverySteps steps;
-  private final String routeId;
-  private final RollingRun run;
-  private final JobSignals signals;
+  private final PartitionCount count;
 
-  /** Guards the steps and the run. It is taken before any lock in the database. */
-  private final ReentrantLock delivering = new ReentrantLock(true);
+  /** By the numbers of their partitions. One whose partition has been removed finds no work. */
+  private final List<PartitionWorker> workers = new CopyOnWriteArrayList<>();
 
-  private volatile @Nullable Session activeSession;
-  private volatile @Nullable Thread thread;
-
-  /** Whether the process was paused when the job last looked. Only its own thread uses this. */
-  private boolean paused;
+  private boolean started;
 
   /** Adds the delivery route of the process to the context. */
   public PackagingJob(
       Installation installation, PackageDefinition definition, MessageParser parser) {
     this.installation = installation;
-    process = definition.name();
-    run = installation.rollingRunOf(process);
-    signals = new JobSignals(installation::isSteady, installation::isStopping);
-    ReceiverEndpoint receiver =
-        new ReceiverEndpoint(
-            installation.context(), installation.processes().database().dataSource(), definition);
+    this.definition = definition;
     steps =
-        new DeliverySteps(definition, parser, receiver, run::now, installation::isStopping, null);
-    routeId = "sluice-deliver-" + process;
+        new DeliverySteps(
+            definition, parser, installation.clock()::instant, installation::isStopping, null);
+    count = new PartitionCount(installation.processes().database(), definition, this::haveWorkers);
+    haveWorkers(Math.max(1, definition.packaging().partitions()));
+    String routeId = PartitionWorker.routeIdOf(definition.name());
     installation.bind(routeId, steps);
-    installation.addRoute("package", "package-delivery", routeId, Map.of("process", process));
+    installation.addRoute(
+        "package", "package-delivery", routeId, Map.of("process", definition.name()));
   }
 
-  public synchronized void start() {
-    signals.start();
-    Thread running = thread;
-    if (running == null || !running.isAlive()) {
-      thread = DaemonThreads.start("sluice-package-" + process, this::work);
+  private synchronized void haveWorkers(int partitions) {
+    while (workers.size() < partitions) {
+      PartitionWorker worker =
+          new PartitionWorker(installation, definition, workers.size(), steps, count);
+      if (started) {
+        worker.start();
+      }
+      workers.add(worker);
     }
   }
 
-  /** Tells it that there may be work. */
+  public synchronized void start() {
+    started = true;
+    workers.forEach(PartitionWorker::start);
+  }
+
+  /** Tells it how many partitions the topics of a Kafka interface have. */
+  public void followTopic(String interfaceName, int partitions) {
+    count.followTopic(interfaceName, partitions);
+  }
+
+  /** Tells it that there may be work in any partition. */
   public void wake() {
-    signals.wake();
+    workers.forEach(worker -> worker.signals().wake());
+  }
+
+  /** Tells it that there may be work in the partitions of these places. */
+  public void wake(List<QueuePlace> places) {
+    places.forEach(place -> signalsOf(place).wake());
+  }
+
+  private JobSignals signalsOf(QueuePlace place) {
+    haveWorkers(place.partition() + 1);
+    return workers.get(place.partition()).signals();
   }
 
   /** Whether the calling thread is in the middle of one of its deliveries. */
   public boolean isDeliveringOnThisThread() {
-    return delivering.isHeldByCurrentThread();
+    return workers.stream().anyMatch(PartitionWorker::isDeliveringOnThisThread);
   }
 
-  /** Waits until it has dealt with a place of the queue, or will not do so soon. */
-  public void awaitTaken(long place) throws InterruptedException {
-    signals.awaitTaken(place, LONGEST_WAIT_OF_A_SENDER);
+  /** Waits until it has dealt with these places of the queue, or will not do so soon. */
+  public void awaitTaken(List<QueuePlace> places) throws InterruptedException {
+    long deadline = System.nanoTime() + LONGEST_WAIT_OF_A_SENDER.toNanos();
+    for (QueuePlace place : places) {
+      signalsOf(place).awaitTaken(place.number(), deadline);
+    }
   }
 
   /** Waits until nothing is left that could be delivered now, and tells whether anything was. */
   public boolean drain() throws InterruptedException {
-    boolean worked = signals.awaitIdle();
+    boolean worked = false;
+    int known;
+    do {
+      known = workers.size();
+      workers.forEach(worker -> worker.signals().demandAll());
+      for (int partition = 0; partition < known; partition++) {
+        worked |= workers.get(partition).signals().awaitIdle();
+      }
+    } while (known < workers.size());
     endRun();
     return worked;
   }
 
-  /** Ends the run in which its deliveries count, if one is open. */
+  /** Ends the runs in which its deliveries count, if any are open. */
   public void endRun() {
-    exclusively(run::end);
+    workers.forEach(PartitionWorker::endRun);
   }
 
   /**
@@ -111,124 +125,16 @@ public final class PackagingJob {
    */
   public MessageReceipt recordAndDeliver(
       Session session, Supplier<MessageReceipt> recording, Runnable committer) {
-    delivering.lock();
-    try {
-      MessageReceipt receipt = recording.get();
-      DeliveryTransaction transaction = newTransaction(session, true, committer);
-      transaction.noteWritten(receipt.counts());
-      sendThroughRoute(transaction);
-      signals.deliveredElsewhere();
-      return receipt;
-    } finally {
-      delivering.unlock();
-    }
+    count.store();
+    return workers.get(0).recordAndDeliver(session, recording, committer);
   }
 
-  /** Lets the current transaction finish, or rolls it back if that takes too long. */
+  /** Lets the current transactions finish, or rolls them back if that takes too long. */
   public void stop() throws InterruptedException {
-    signals.wake();
-    Thread running = thread;
-    if (running != null) {
-      running.join(STOP_GRACE.toMillis());
-    }
-    Session stuck = activeSession;
-    if (stuck != null) {
-      // Camel would go on to wait for the exchange, although nothing of it can commit any more.
-      installation.context().getInflightRepository().removeRoute(routeId);
-      stuck.abort();
-    }
-  }
-
-  private void work() {
-    try {
-      long last = -1;
-      Duration pause = Duration.ZERO;
-      for (WorkRequest request; (request = signals.awaitRequest(last, pause)) != null; ) {
-        pause = serve(request, request.number() != last);
-        last = request.number();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } finally {
-      exclusively(run::end);
-      exclusively(steps::close);
-    }
-  }
-
-  /**
-   * Delivers until nothing is left, and returns how long to pause. Unless it has been woken and so
-   * expects work, it first looks without a lock whether there is any.
-   */
-  private Duration serve(WorkRequest request, boolean woken) {
-    try (Session session = installation.processes().database().session()) {
-      activeSession = session;
-      DeliveryTransaction last = newTransaction(session, request.flushes(), session::commit);
-      boolean hasWork = (woken && !paused) || steps.findsWork(last);
-      while (hasWork && !installation.isStopping()) {
-        last = newTransaction(session, request.flushes(), session::commit);
-        deliver(last);
-        hasWork = last.leavesWork();
-      }
-      exclusively(run::endIfOver);
-      paused = last.before().paused();
-      signals.served(request);
-      return pauseUntil(last.nextWorkAt());
-    } catch (RuntimeException | VirtualMachineError | LinkageError e) {
-      return fail(e);
-    } finally {
-      activeSession = null;
-    }
-  }
-
-  private DeliveryTransaction newTransaction(Session session, boolean flushes, Runnable committer) {
-    return new DeliveryTransaction(
-        session, flushes, counts -> run.commit(session, counts, committer));
-  }
-
-  private void deliver(DeliveryTransaction transaction) {
-    exclusively(
-        () -> {
-          Liveness.Busy busy = installation.liveness().begin(process);
-          try (busy) {
-            sendThroughRoute(transaction);
-          }
-          signals.transactionEnded(transaction);
-        });
-    Exception outage = transaction.outage();
-    if (outage != null) {
-      throw RunException.failed(Failures.reasonBehind(outage));
-    }
-  }
-
-  private void sendThroughRoute(DeliveryTransaction transaction) {
-    installation
-        .direct()
-        .send("direct:" + routeId, transaction, Map.of(DeliverySteps.TRANSACTION, transaction));
-  }
-
-  private Duration pauseUntil(@Nullable Instant nextWork) {
-    Duration left = nextWork == null ? JobSignals.POLL : Duration.between(run.now(), nextWork);
-    return left.compareTo(JobSignals.POLL) < 0 ? left : JobSignals.POLL;
-  }
-
-  /** Records a failed run, and returns how long to back off. */
-  private Duration fail(Throwable failure) {
-    if (!(failure instanceof RunException || failure instanceof StoreException)) {
-      LOG.error("The packaging job of {} has failed", process, failure);
-    }
-    exclusively(() -> run.fail(Failures.reasonOf(failure)));
-    int failures = signals.failed();
-    return failure instanceof StoreException
-        ? BackOff.withoutDatabase(failures)
-        : BackOff.after(failures);
-  }
-
-  private void exclusively(Runnable action) {
-    delivering.lock();
-    try {
-      action.run();
-    } finally {
-      delivering.unlock();
+    long deadline = System.nanoTime() + STOP_GRACE.toNanos();
+    wake();
+    for (PartitionWorker worker : workers) {
+      worker.stop(deadline);
     }
   }
 }

@@ -101,8 +101,9 @@ public final class MessageFilePass implements Pass<JsonTexts.Text, List<Incoming
 
   /** A line that was cut off is replaced by the whole one, unless an operator has completed it. */
   private void withdrawCutOff(long id) {
-    new QueuePositions(run.session(), definition.name()).lockIntake();
-    run.lock();
+    QueuePositions positions = new QueuePositions(run.session(), definition.name());
+    positions.lockIntake(definition.packaging());
+    positions.lockProcess();
     RecordedMessage message = new MessageReader(run.session()).withoutPayloads(List.of(id)).get(id);
     if (message != null && message.formerTexts().isFixed()) {
       repeated++;
@@ -154,8 +155,7 @@ public final class MessageFilePass implements Pass<JsonTexts.Text, List<Incoming
     RecordError error = fresh.isEmpty() ? null : fresh.get(fresh.size() - 1).error();
     cutOff =
         error != null && error.code().equals(MessageParser.MALFORMED)
-            ? Long.valueOf(
-                new MessageReader(run.session()).idAt(definition.name(), batch.lastPlace()))
+            ? Long.valueOf(batch.lastId())
             : null;
     return batch.receiptFor(messages);
   }

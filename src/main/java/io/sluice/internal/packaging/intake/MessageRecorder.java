@@ -6,9 +6,11 @@ import io.sluice.internal.packaging.message.HeldMessageContent;
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.packaging.queue.BlockedKeys;
+import io.sluice.internal.packaging.queue.MessageReader;
 import io.sluice.internal.packaging.queue.MessageTable;
 import io.sluice.internal.packaging.queue.MessageTable.NewMessage;
-import io.sluice.internal.packaging.queue.QueuePositions;
+import io.sluice.internal.packaging.queue.PlaceAllocator;
+import io.sluice.internal.packaging.queue.QueuePlace;
 import io.sluice.internal.quarantine.Effect;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.store.Session;
@@ -33,9 +35,8 @@ public final class MessageRecorder {
   private final Session session;
   private final Instant now;
   private final @Nullable Long dryRunDelivery;
-  private final QueuePositions positions;
+  private final PlaceAllocator places;
   private final BlockedKeys blockedKeys;
-  private long lastPlace;
 
   /**
    * Takes the intake lock, and serves until the transaction ends.
@@ -48,9 +49,9 @@ public final class MessageRecorder {
     this.session = session;
     this.now = now;
     this.dryRunDelivery = dryRunDelivery;
-    positions = new QueuePositions(session, definition.name());
+
     blockedKeys = new BlockedKeys(session, definition.name());
-    lastPlace = positions.lockIntake();
+    places = new PlaceAllocator(session, definition);
   }
 
   /** Leaves out repeats, queues the sound messages and holds the others. */
@@ -59,24 +60,46 @@ public final class MessageRecorder {
         Collections.newSetFromMap(new IdentityHashMap<>(incoming.size()));
     RepeatFilter repeats = new RepeatFilter(definition, session, now);
     List<IncomingMessage> rest = new RecordedOffsets(session, definition).advancePast(incoming);
+    long lastId = 0;
     while (!rest.isEmpty()) {
       int length = RepeatFilter.segmentLength(rest);
       List<Admitted> admitted = repeats.admit(rest.subList(0, length));
       List<Long> ids = insert(admitted);
       admitted.forEach(it -> recorded.add(it.message()));
+      lastId = ids.isEmpty() ? lastId : ids.get(ids.size() - 1);
       rest = rest.subList(length, rest.size());
       if (!rest.isEmpty()) {
         repeats.noteInserted(admitted, ids);
       }
     }
-    positions.saveRecorded(lastPlace);
-    return new RecordedBatch(incoming, recorded, lastPlace);
+    return new RecordedBatch(incoming, recorded, lastId, places.save());
   }
 
   /** Puts a message at the end of the queue, with the text, id and key that a fix has given it. */
   public void requeue(RecordedMessage message, IncomingMessage fixed) {
-    new MessageTable(session).requeue(message, fixed, ++lastPlace, now);
-    positions.saveRecorded(lastPlace);
+    new MessageTable(session).requeue(message, fixed, nextPlace(fixed), now);
+    places.save();
+  }
+
+  /**
+   * Moves cancelled messages that are to come back into the partition that their key has now. The
+   * places of another partition would not fit into its order.
+   */
+  public void rejoinPartition(List<Long> ids) {
+    Map<Long, RecordedMessage> messages = new MessageReader(session).withoutPayloads(ids);
+    Map<Long, QueuePlace> moved = new HashMap<>();
+    for (long id : ids) {
+      RecordedMessage it = Objects.requireNonNull(messages.get(id));
+      if (places.placeOf(it).partition() != it.partition()) {
+        moved.put(id, places.next(it.key(), it.interfaceName(), it.origin()));
+      }
+    }
+    new MessageTable(session).move(moved);
+    places.save();
+  }
+
+  private QueuePlace nextPlace(IncomingMessage message) {
+    return places.next(message.key(), message.interfaceName(), message.origin());
   }
 
   /** A message that takes the place of another is parked, since the queue has passed that place. */
@@ -85,8 +108,10 @@ public final class MessageRecorder {
       return List.of();
     }
     List<NewMessage> rows = new ArrayList<>(admitted.size());
+    places.lookUp(admitted.stream().map(it -> it.message().key()));
     for (Admitted it : admitted) {
-      long place = it.replaced() == null ? ++lastPlace : it.replaced().place();
+      RecordedMessage replaced = it.replaced();
+      QueuePlace place = replaced == null ? nextPlace(it.message()) : places.placeOf(replaced);
       rows.add(new NewMessage(it.message(), place, it.formerTexts()));
     }
     List<Long> ids = new MessageTable(session).insert(definition, rows, now);

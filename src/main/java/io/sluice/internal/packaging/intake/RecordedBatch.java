@@ -2,6 +2,7 @@ package io.sluice.internal.packaging.intake;
 
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.packaging.message.MessageReceipt;
+import io.sluice.internal.packaging.queue.QueuePlace;
 import java.util.List;
 import java.util.Set;
 
@@ -9,10 +10,14 @@ import java.util.Set;
  * What the recording of some messages has come to.
  *
  * @param recorded those of the very same objects that were recorded. The others were repeats
- * @param lastPlace the end of the queue afterwards
+ * @param lastId the id of the last one that was recorded
+ * @param ends the last places of the partitions in which there may be new work
  */
 public record RecordedBatch(
-    List<IncomingMessage> incoming, Set<IncomingMessage> recorded, long lastPlace) {
+    List<IncomingMessage> incoming,
+    Set<IncomingMessage> recorded,
+    long lastId,
+    List<QueuePlace> ends) {
 
   MessageReceipt receipt() {
     return receiptFor(incoming);

@@ -36,8 +36,13 @@ public record RecordingSteps(PackageDefinition definition, RollingRun run, Packa
     run.commit(session, batch.receipt().counts(), session::commitDurably);
   }
 
+  /** After a chunk of a file, which has messages for most partitions. */
   public void wakeJob() {
     job.wake();
+  }
+
+  public void wakePartitions(@Body RecordedBatch batch) {
+    job.wake(batch.ends());
   }
 
   /** Ends the run that has counted the skipped and held messages, if there is one. */

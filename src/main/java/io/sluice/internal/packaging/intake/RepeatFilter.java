@@ -10,11 +10,11 @@ import io.sluice.internal.packaging.message.SenderId;
 import io.sluice.internal.packaging.queue.MessageReader;
 import io.sluice.internal.packaging.queue.MessageWithdrawal;
 import io.sluice.internal.packaging.queue.PendingRepeats;
+import io.sluice.internal.packaging.queue.QueuePositions;
 import io.sluice.internal.quarantine.Candidate;
 import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.record.HeldRecord;
-import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -90,7 +90,7 @@ final class RepeatFilter {
     Map<SenderId, RecordedMessage> known = withSameIds(segment);
     if (known.values().stream().anyMatch(RecordedMessage::isUnfinished)) {
       // The job or an operator may be about to change these messages.
-      ProcessStates.lockForRun(session, definition.name());
+      new QueuePositions(session, definition.name()).lockProcess();
       known = withSameIds(segment);
     }
     Set<SenderId> seen = new HashSet<>();

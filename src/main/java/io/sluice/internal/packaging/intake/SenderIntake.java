@@ -6,6 +6,7 @@ import io.sluice.internal.packaging.delivery.PackagingJob;
 import io.sluice.internal.packaging.intake.RecordingSteps.SenderBatch;
 import io.sluice.internal.packaging.message.IncomingMessage;
 import io.sluice.internal.packaging.message.MessageReceipt;
+import io.sluice.internal.packaging.queue.QueuePlace;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.camel.DirectRoutes;
 import io.sluice.internal.run.engine.Installation;
@@ -49,7 +50,7 @@ public final class SenderIntake {
   private record Submission(
       List<IncomingMessage> messages, CompletableFuture<Acknowledgement> result) {}
 
-  private record Acknowledgement(MessageReceipt receipt, long lastPlace) {}
+  private record Acknowledgement(MessageReceipt receipt, List<QueuePlace> ends) {}
 
   /** Adds the recording route of the process to the context. */
   public SenderIntake(Installation installation, PackageDefinition definition, PackagingJob job) {
@@ -82,7 +83,7 @@ public final class SenderIntake {
     try {
       Acknowledgement acknowledgement = submission.result().get();
       if (definition.mode() == Mode.SINGLY) {
-        job.awaitTaken(acknowledgement.lastPlace());
+        job.awaitTaken(acknowledgement.ends());
       }
       return acknowledgement.receipt();
     } catch (ExecutionException e) {
@@ -166,7 +167,7 @@ public final class SenderIntake {
     Object result = routes.send(routeUri, all, Map.of(RecordingSteps.SESSION, session));
     RecordedBatch batch = (RecordedBatch) Objects.requireNonNull(result);
     for (Submission it : group) {
-      it.result().complete(new Acknowledgement(batch.receiptFor(it.messages()), batch.lastPlace()));
+      it.result().complete(new Acknowledgement(batch.receiptFor(it.messages()), batch.ends()));
     }
   }
 
@@ -177,6 +178,6 @@ public final class SenderIntake {
       Supplier<MessageReceipt> recording = () -> steps.record(one, session).receipt();
       receipt = receipt.plus(job.recordAndDeliver(session, recording, session::commitDurably));
     }
-    submission.result().complete(new Acknowledgement(receipt, 0));
+    submission.result().complete(new Acknowledgement(receipt, List.of()));
   }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row of {@code sluice_message}.
  *
- * @param place its position in the queue of its process, counted from 1
+ * @param place its position in its partition of the queue
  * @param key the value under {@code correlate}
  * @param packaged whether it has been counted in a package
  * @param record the id of the held record that it is or was a part of
@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RecordedMessage(
     long id,
+    int partition,
     long place,
     String interfaceName,
     @Nullable String senderId,

@@ -21,9 +21,15 @@ import org.jspecify.annotations.Nullable;
  * The blocked keys of one process ({@code sluice_siding}) and the messages that are parked under
  * them ({@code sluice_parked}). While a key is blocked, each further message with that key is
  * parked behind the others. A key is <em>due</em> when the packaging job is to try its messages
- * again. The caller has the lock of the process.
+ * again. A key is in the partition of its messages. The caller has the lock of that partition.
  */
 public record BlockedKeys(Session session, String process) {
+
+  private static final String DELETE_EMPTY =
+      """
+      delete from sluice_siding s where process = ? and not exists (
+        select 1 from sluice_parked p where p.process = s.process and p.siding = s.name)
+      """;
 
   private static BlockedKey read(ResultSet row) throws SQLException {
     return new BlockedKey(
@@ -36,13 +42,14 @@ public record BlockedKeys(Session session, String process) {
         "select * from sluice_siding where record_id = ?", BlockedKeys::read, record);
   }
 
-  /** The keys that are due, oldest first. */
-  public List<BlockedKey> due(int limit) {
+  /** The keys of a partition that are due, oldest first. */
+  public List<BlockedKey> due(int partition, int limit) {
     return session.page(
-        "select * from sluice_siding where process = ? and due >= 0 order by process, due",
+        "select * from sluice_siding where process = ? and partition_no = ? and due >= 0 order by process, partition_no, due",
         limit,
         BlockedKeys::read,
-        process);
+        process,
+        partition);
   }
 
   /** Some of the keys whose record has been discarded. */
@@ -121,7 +128,7 @@ public record BlockedKeys(Session session, String process) {
   public void block(String key, List<Long> messages, long record, boolean bundled) {
     new MessageTable(session).markHeld(messages, record);
     insertParked(Map.of(key, messages), true);
-    store(new BlockedKey(key, record, bundled), null);
+    store(new BlockedKey(key, record, bundled), messages.get(0), null);
   }
 
   private void insertParked(Map<String, List<Long>> messagesByKey, boolean held) {
@@ -141,15 +148,19 @@ public record BlockedKeys(Session session, String process) {
         messages.stream().<@Nullable Object[]>map(id -> new Object[] {id}).toList());
   }
 
-  private void store(BlockedKey key, @Nullable Long due) {
+  private void store(BlockedKey key, long message, @Nullable Long due) {
     session.update("delete from sluice_siding where process = ? and name = ?", process, key.name());
     session.update(
-        "insert into sluice_siding (process, name, record_id, bundled, due) values (?, ?, ?, ?, ?)",
+        """
+        insert into sluice_siding (process, name, record_id, bundled, due, partition_no)
+        values (?, ?, ?, ?, ?, (select partition_no from sluice_message where id = ?))
+        """,
         process,
         key.name(),
         key.record(),
         key.bundled(),
-        due);
+        due,
+        message);
   }
 
   /** Has the packaging job go on with the parked messages of a key, before any from the queue. */
@@ -157,7 +168,7 @@ public record BlockedKeys(Session session, String process) {
     long first = firstMessages(key, 1).stream().findFirst().orElse(0L);
     String sql = "update sluice_siding set due = ? where process = ? and name = ?";
     if (session.update(sql, first, process, key) == 0) {
-      store(new BlockedKey(key, null, false), first);
+      store(new BlockedKey(key, null, false), first, first);
     }
   }
 
@@ -174,7 +185,23 @@ public record BlockedKeys(Session session, String process) {
     List<Long> members = heldMessages(key);
     unpark(members);
     park(Map.of(key, members));
-    store(new BlockedKey(key, null, false), members.isEmpty() ? 0 : members.get(0));
+    session.update(
+        "update sluice_siding set record_id = null, bundled = false, due = ? where process = ? and name = ?",
+        members.isEmpty() ? 0 : members.get(0),
+        process,
+        key);
+  }
+
+  /** Gives keys the partitions to which their messages have moved. */
+  void move(Map<String, Integer> partitions) {
+    List<@Nullable Object[]> sets = new ArrayList<>();
+    partitions.forEach((key, partition) -> sets.add(new Object[] {partition, process, key}));
+    session.batch("update sluice_siding set partition_no = ? where process = ? and name = ?", sets);
+  }
+
+  /** Deletes the keys whose messages have all been cancelled or queued again. */
+  void deleteEmpty() {
+    session.update(DELETE_EMPTY, process);
   }
 
   /**
@@ -184,12 +211,7 @@ public record BlockedKeys(Session session, String process) {
   public void unblock(Collection<String> keys) {
     List<@Nullable Object[]> sets =
         keys.stream().<@Nullable Object[]>map(key -> new Object[] {process, key}).toList();
-    session.batch(
-        """
-        delete from sluice_siding s where process = ? and name = ? and not exists (
-          select 1 from sluice_parked p where p.process = s.process and p.siding = s.name)
-        """,
-        sets);
+    session.batch(DELETE_EMPTY + "and name = ?", sets);
     session.batch(
         "update sluice_siding set record_id = null where process = ? and name = ? and record_id is not null",
         sets);

@@ -6,17 +6,22 @@ import io.sluice.internal.store.metadata.ColumnType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The open instances of one process in {@code sluice_instance}. The caller has the process's lock.
+ * The open instances of one process in {@code sluice_instance}. An instance is in the partition of
+ * its messages, and the caller has the lock of that partition.
  */
 public record InstanceTable(Session session, String process) {
-  private static final List<String> COLUMNS =
-      List.of("process", "correlation", "messages", "bytes", "members", "interfaces", "opened_at");
+
+  private static final List<String> KEY = List.of("process", "correlation");
+  private static final List<String> OTHER_COLUMNS =
+      List.of("partition_no", "messages", "bytes", "members", "interfaces", "opened_at");
 
   public List<CollectInstance> withKeys(Collection<String> keys) {
     InlineTable given = InlineTable.of(session.dialect(), List.of(ColumnType.TEXT));
@@ -37,27 +42,28 @@ public record InstanceTable(Session session, String process) {
     return found;
   }
 
-  /** The oldest of the instances that were opened at that time or before. */
-  public List<CollectInstance> openedBy(Instant time, int limit) {
+  /** The oldest of the instances of a partition that were opened at that time or before. */
+  public List<CollectInstance> openedBy(int partition, Instant time, int limit) {
     return session.page(
-        "select * from sluice_instance where process = ? and opened_at <= ? order by process, opened_at",
+        "select * from sluice_instance where process = ? and partition_no = ? and opened_at <= ? order by process, partition_no, opened_at",
         limit,
         CollectInstance::read,
         process,
+        partition,
         time);
   }
 
-  /** Deletes the instances with the given keys, and then stores the open ones. */
-  public void replace(Collection<String> keys, Collection<CollectInstance> open) {
-    session.batch(
-        "delete from sluice_instance where process = ? and correlation = ?",
-        keys.stream().<@Nullable Object[]>map(key -> new Object[] {process, key}).toList());
-    List<@Nullable Object[]> rows = new ArrayList<>();
+  /** Stores the open instances of a partition, and deletes the other ones with the given keys. */
+  public void replace(int partition, Collection<String> keys, Collection<CollectInstance> open) {
+    Set<String> completed = new HashSet<>(keys);
+    List<Object[]> rows = new ArrayList<>(open.size());
     for (CollectInstance it : open) {
+      completed.remove(it.key());
       rows.add(
           new Object[] {
             process,
             it.key(),
+            (long) partition,
             (long) it.members().size(),
             it.bytes(),
             it.members().stream().map(String::valueOf).collect(Collectors.joining(",")),
@@ -65,7 +71,22 @@ public record InstanceTable(Session session, String process) {
             it.openedAt()
           });
     }
-    session.dialect().insert(session, "sluice_instance", COLUMNS, rows);
+    delete(completed);
+    session.dialect().upsertAll(session, "sluice_instance", KEY, OTHER_COLUMNS, rows);
+  }
+
+  private void delete(Collection<String> keys) {
+    session.batch(
+        "delete from sluice_instance where process = ? and correlation = ?",
+        keys.stream().<@Nullable Object[]>map(key -> new Object[] {process, key}).toList());
+  }
+
+  /** Gives instances, by their keys, the partitions to which their messages have moved. */
+  void move(Map<String, Integer> partitions) {
+    List<@Nullable Object[]> sets = new ArrayList<>();
+    partitions.forEach((key, partition) -> sets.add(new Object[] {partition, process, key}));
+    session.batch(
+        "update sluice_instance set partition_no = ? where process = ? and correlation = ?", sets);
   }
 
   /**
@@ -73,18 +94,19 @@ public record InstanceTable(Session session, String process) {
    * any later message with their key.
    */
   public void dissolve(CollectInstance instance) {
-    replace(List.of(instance.key()), List.of());
+    delete(List.of(instance.key()));
     BlockedKeys blockedKeys = new BlockedKeys(session, process);
     blockedKeys.park(Map.of(instance.orderingKey(), instance.members()));
     blockedKeys.markDue(instance.orderingKey());
   }
 
   /** Makes instances that claim to have been opened in the future count as opened now. */
-  public void correctFutureTimes(Instant now) {
+  public void correctFutureTimes(int partition, Instant now) {
     session.update(
-        "update sluice_instance set opened_at = ? where process = ? and opened_at > ?",
+        "update sluice_instance set opened_at = ? where process = ? and partition_no = ? and opened_at > ?",
         now,
         process,
+        partition,
         now);
   }
 }

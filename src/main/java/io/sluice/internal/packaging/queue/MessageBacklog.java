@@ -3,10 +3,12 @@ package io.sluice.internal.packaging.queue;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.SqlValues;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,16 +21,20 @@ import org.jspecify.annotations.Nullable;
 public record MessageBacklog(long waiting, long collecting, @Nullable Instant oldest) {
   /** Empty for a process that has never had a message. It does not read the delivered ones. */
   public static Optional<MessageBacklog> of(Session session, String process) {
-    QueueState state = new QueuePositions(session, process).state();
-    if (state.recorded() == 0) {
+    List<QueueState> states = new QueuePositions(session, process).states();
+    if (states.stream().allMatch(state -> state.recorded() == 0)) {
       return Optional.empty();
     }
-    MessageBacklog queued =
-        count(
-            session,
-            "select count(*), min(received_at) as oldest from sluice_message where process = ? and place > ? and state = 'queued'",
-            process,
-            state.taken());
+    List<MessageBacklog> parts = new ArrayList<>();
+    for (QueueState state : states) {
+      parts.add(
+          count(
+              session,
+              "select count(*), min(received_at) as oldest from sluice_message where process = ? and partition_no = ? and place > ? and state = 'queued'",
+              process,
+              state.partition(),
+              state.taken()));
+    }
     MessageBacklog parked =
         count(
             session,
@@ -41,15 +47,16 @@ public record MessageBacklog(long waiting, long collecting, @Nullable Instant ol
             session,
             "select sum(messages), min(opened_at) as oldest from sluice_instance where process = ?",
             process);
+    Collections.addAll(parts, parked, collected);
     Instant oldest =
-        Stream.of(queued, parked, collected)
+        parts.stream()
             .map(MessageBacklog::oldest)
             .filter(Objects::nonNull)
             .min(Comparator.naturalOrder())
             .orElse(null);
     return Optional.of(
         new MessageBacklog(
-            queued.waiting + parked.waiting + collected.waiting, collected.waiting, oldest));
+            parts.stream().mapToLong(MessageBacklog::waiting).sum(), collected.waiting, oldest));
   }
 
   private static MessageBacklog count(Session session, String sql, Object... values) {

@@ -8,12 +8,17 @@ import java.util.List;
 
 /**
  * Deletes finished messages and packages when their retention is over. Waiting and held ones stay.
+ * It also forgets the partitions of keys that have no message left.
  */
 public final class MessagePurge {
   private MessagePurge() {}
 
   /** Deletes up to so many rows that were finished before a time, and counts them. */
   public static long deleteSome(Session session, Instant before, int rows) {
+    long keys = KeyPartitions.deleteUnused(session, rows);
+    if (keys > 0) {
+      return keys;
+    }
     new PendingRepeats(session).deleteObsolete();
     session.update("delete from sluice_message_file where received_at < ?", before);
     long messages = deleteSome(session, "sluice_message", "received_at", "ended_at", before, rows);

@@ -68,14 +68,14 @@ public record MessageReader(Session session) {
     return found;
   }
 
-  /** The queued messages after one place and up to another, in order. */
+  /** The queued messages of a partition after one place and up to another, in order. */
   public List<RecordedMessage> queued(
-      String process, long after, long through, long largestPayload) {
+      String process, int partition, long after, long through, long largestPayload) {
     String sql =
         "select "
             + columns(largestPayload)
-            + " from sluice_message m where process = ? and place > ? and place <= ? and state = 'queued' order by place";
-    return session.list(sql, MessageReader::read, process, after, through);
+            + " from sluice_message m where process = ? and partition_no = ? and place > ? and place <= ? and state = 'queued' order by place";
+    return session.list(sql, MessageReader::read, process, partition, after, through);
   }
 
   /**
@@ -124,12 +124,6 @@ public record MessageReader(Session session) {
     return withSameIds(process, List.of(incoming), since).containsKey(incoming.qualifiedId());
   }
 
-  /** The id of the newest message in a place. Older ones there have been replaced by it. */
-  public long idAt(String process, long place) {
-    return session.number(
-        "select max(id) from sluice_message where process = ? and place = ?", process, place);
-  }
-
   /** The ids of the messages that were cancelled when their record was discarded, in order. */
   public List<Long> cancelledWith(String process, long record) {
     return session.list(
@@ -140,7 +134,7 @@ public record MessageReader(Session session) {
   }
 
   private static String columns(long largestPayload) {
-    return "m.id, m.place, m.interface, m.sender_id, m.correlation, m.state, m.bytes, m.source, m.line,"
+    return "m.id, m.partition_no, m.place, m.interface, m.sender_id, m.correlation, m.state, m.bytes, m.source, m.line,"
         + " m.package_id, m.record_id, m.received_at, m.former_texts,"
         + " case when m.bytes <= "
         + largestPayload
@@ -150,6 +144,7 @@ public record MessageReader(Session session) {
   private static RecordedMessage read(ResultSet row) throws SQLException {
     return new RecordedMessage(
         row.getLong("id"),
+        row.getInt("partition_no"),
         row.getLong("place"),
         row.getString("interface"),
         row.getString("sender_id"),

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ public record MessageTable(Session session) {
       List.of(
           "id",
           "process",
+          "partition_no",
           "place",
           "interface",
           "sender_id",
@@ -37,7 +39,7 @@ public record MessageTable(Session session) {
           "former_texts");
 
   /** A message that is about to be inserted, and its place in the queue. */
-  public record NewMessage(IncomingMessage message, long place, FormerTexts formerTexts) {}
+  public record NewMessage(IncomingMessage message, QueuePlace place, FormerTexts formerTexts) {}
 
   /** Inserts them as queued messages, and returns their ids in the same order. */
   public List<Long> insert(PackageDefinition process, List<NewMessage> messages, Instant now) {
@@ -53,7 +55,8 @@ public record MessageTable(Session session) {
           new @Nullable Object[] {
             ids.get(i),
             process.name(),
-            messages.get(i).place(),
+            (long) messages.get(i).place().partition(),
+            messages.get(i).place().number(),
             message.interfaceName(),
             message.senderId(),
             message.key(),
@@ -105,17 +108,26 @@ public record MessageTable(Session session) {
   }
 
   /** Queues a message again in a new place, with the text, id and key that it has after a fix. */
-  public void requeue(RecordedMessage message, IncomingMessage fixed, long place, Instant now) {
+  public void requeue(
+      RecordedMessage message, IncomingMessage fixed, QueuePlace place, Instant now) {
     if (!Objects.equals(message.senderId(), fixed.senderId())) {
       rememberFormerId(message.id(), now);
     }
     applyFix(message.id(), fixed.text());
     update(
         List.of(message.id()),
-        "state = 'queued', record_id = null, ended_at = null, place = ?, sender_id = ?, correlation = ?",
-        place,
+        "state = 'queued', record_id = null, ended_at = null, partition_no = ?, place = ?, sender_id = ?, correlation = ?",
+        place.partition(),
+        place.number(),
         fixed.senderId(),
         fixed.key());
+  }
+
+  /** Gives messages, by their ids, other places. */
+  public void move(Map<Long, QueuePlace> places) {
+    List<@Nullable Object[]> sets = new ArrayList<>(places.size());
+    places.forEach((id, place) -> sets.add(new Object[] {place.partition(), place.number(), id}));
+    session.batch("update sluice_message set partition_no = ?, place = ? where id = ?", sets);
   }
 
   /**

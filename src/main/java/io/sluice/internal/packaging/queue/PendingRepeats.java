@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Messages that were sent again with another text while the first was still waiting ({@code
  * sluice_standby}). Had the first been held already, such a repeat would have replaced it. So it is
- * kept, and replaces the first if that fails. The caller has the lock of the process.
+ * kept, and replaces the first if that fails. The caller has the lock of the message's partition.
  */
 public record PendingRepeats(Session session) {
 

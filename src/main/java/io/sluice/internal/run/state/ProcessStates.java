@@ -55,9 +55,19 @@ public final class ProcessStates {
     return session.number(session.dialect().forUpdate(session, query, seconds), process);
   }
 
+  /**
+   * Like {@link #lock}, and also waits for the packages that are being delivered. Each of those has
+   * locked only its own partition of the queue.
+   */
+  public static void lockWithPartitions(Session session, String process, int seconds) {
+    lock(session, process, seconds);
+    String query = "select partition_no from sluice_queue where process = ? order by partition_no";
+    session.number(session.dialect().forUpdate(session, query, seconds), process);
+  }
+
   /** Waits for the chunk in hand, and lets the run know that what it has read may be outdated. */
   public static void lockForOperator(Session session, String process, int seconds) {
-    lock(session, process, seconds);
+    lockWithPartitions(session, process, seconds);
     noteEdit(session, process);
   }
 

@@ -34,6 +34,7 @@ public final class Renaming {
           "sluice_taken",
           "sluice_intake",
           "sluice_queue",
+          "sluice_key",
           "sluice_message",
           "sluice_message_file",
           "sluice_package",

@@ -23,6 +23,14 @@ public interface StoreDialect extends Dialect {
   List<Long> nextIds(SqlRunner sql, String sequence, int count);
 
   /**
+   * Inserts rows into one of Sluice's own tables, or updates those that have their keys. A row has
+   * the values of the key and then the others, each a text, a long or an instant. No two have one
+   * key.
+   */
+  void upsertAll(
+      SqlRunner sql, String table, List<String> key, List<String> others, List<Object[]> rows);
+
+  /**
    * SQL for a text column that equals a parameter, in a query that is sorted by that column first
    * so that it uses the column's index.
    */

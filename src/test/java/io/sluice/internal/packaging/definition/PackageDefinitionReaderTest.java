@@ -18,11 +18,13 @@ class PackageDefinitionReaderTest {
                 kind: package
                 interfaces: {order: {form: x}, a/b: {from: "kafak:x"}}
                 id: order.id
-                packaging: {messages: 0}
+                packaging: {messages: 0, partitions: 33}
                 collect: {require: [ordre]}
                 to: "sluice:message:a/order"
                 """)
-            .file("b.yaml", "kind: package\ninterfaces: {}\ncollect: {}\nto: booked");
+            .file(
+                "b.yaml",
+                "kind: package\ninterfaces: {}\ncollect: {}\npackaging: {partitions: topic}\nto: booked");
 
     assertThat(String.join("\n", home.problems()))
         .contains(
@@ -31,11 +33,13 @@ class PackageDefinitionReaderTest {
             "no Camel component called \"kafak\"",
             "such as /order/id",
             "from 1 to 50000",
+            "from 1 to 32, or \"topic\"",
+            "no interface reads a Kafka topic",
             "\"ordre\"",
             "cannot deliver to itself",
             "interfaces needs at least one",
             "collect needs",
             "not a Camel URI");
-    assertThat(home.problems()).hasSize(10);
+    assertThat(home.problems()).hasSize(12);
   }
 }

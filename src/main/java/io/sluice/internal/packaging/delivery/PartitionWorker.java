@@ -1,0 +1,242 @@
+package io.sluice.internal.packaging.delivery;
+
+import io.sluice.internal.packaging.definition.PackageDefinition;
+import io.sluice.internal.packaging.delivery.JobSignals.WorkRequest;
+import io.sluice.internal.packaging.message.MessageReceipt;
+import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
+import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.engine.RollingRun;
+import io.sluice.internal.run.scheduler.BackOff;
+import io.sluice.internal.run.scheduler.Liveness;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.run.state.ProcessStates;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.support.DaemonThreads;
+import io.sluice.store.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A thread that delivers one partition of a process's queue on this node. It sends one transaction
+ * after another through the delivery route. The queue is all in the database and each transaction
+ * locks the partition, so the workers of several nodes simply take turns, and nothing has to be
+ * handed over when one dies. Thread-safe.
+ */
+final class PartitionWorker {
+  private static final Logger LOG = LoggerFactory.getLogger(PartitionWorker.class);
+
+  private final Installation installation;
+  private final String process;
+  private final int partition;
+  private final DeliverySteps steps;
+  private final ReceiverEndpoint receiver;
+  private final PartitionCount partitions;
+  private final RollingRun run;
+  private final JobSignals signals;
+
+  /** Guards the receiver and the run. It is taken before any lock in the database. */
+  private final ReentrantLock delivering = new ReentrantLock(true);
+
+  private volatile @Nullable Session activeSession;
+  private volatile @Nullable Thread thread;
+
+  /** Whether the process was paused when the job last looked. Only its own thread uses this. */
+  private boolean paused;
+
+  PartitionWorker(
+      Installation installation,
+      PackageDefinition definition,
+      int partition,
+      DeliverySteps steps,
+      PartitionCount partitions) {
+    this.installation = installation;
+    this.partition = partition;
+    this.steps = steps;
+    this.partitions = partitions;
+    process = definition.name();
+    run = installation.rollingRunOf(process);
+    signals = new JobSignals(installation::isSteady, installation::isStopping);
+    receiver =
+        new ReceiverEndpoint(
+            installation.context(), installation.processes().database().dataSource(), definition);
+  }
+
+  static String routeIdOf(String process) {
+    return "sluice-deliver-" + process;
+  }
+
+  synchronized void start() {
+    signals.start();
+    Thread running = thread;
+    if (running == null || !running.isAlive()) {
+      thread = DaemonThreads.start("sluice-package-" + process + "-" + partition, this::work);
+    }
+  }
+
+  JobSignals signals() {
+    return signals;
+  }
+
+  /** Whether the calling thread is in the middle of one of its deliveries. */
+  boolean isDeliveringOnThisThread() {
+    return delivering.isHeldByCurrentThread();
+  }
+
+  /** Ends the run in which its deliveries count, if one is open. */
+  void endRun() {
+    exclusively(run::end);
+  }
+
+  /** Records a message and delivers the next one of its partition, on the caller's thread. */
+  MessageReceipt recordAndDeliver(
+      Session session, Supplier<MessageReceipt> recording, Runnable committer) {
+    delivering.lock();
+    try {
+      MessageReceipt receipt = recording.get();
+      DeliveryTransaction transaction = newTransaction(session, true, committer);
+      transaction.noteWritten(receipt.counts());
+      sendThroughRoute(transaction);
+      signals.deliveredElsewhere();
+      return receipt;
+    } finally {
+      delivering.unlock();
+    }
+  }
+
+  /** Lets the current transaction finish, or rolls it back at the given {@link System#nanoTime}. */
+  void stop(long deadline) throws InterruptedException {
+    Thread running = thread;
+    if (running != null) {
+      TimeUnit.NANOSECONDS.timedJoin(running, deadline - System.nanoTime());
+    }
+    Session stuck = activeSession;
+    if (stuck != null) {
+      // Camel would go on to wait for the exchange, although nothing of it can commit any more.
+      installation.context().getInflightRepository().removeRoute(routeIdOf(process));
+      stuck.abort();
+    }
+  }
+
+  private void work() {
+    try {
+      long last = -1;
+      Duration pause = Duration.ZERO;
+      for (WorkRequest request; (request = signals.awaitRequest(last, pause)) != null; ) {
+        pause = serve(request, request.number() != last);
+        last = request.number();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      exclusively(run::end);
+      exclusively(receiver::close);
+    }
+  }
+
+  /**
+   * Delivers until nothing is left, and returns how long to pause. Unless it has been woken and so
+   * expects work, it first looks without a lock whether there is any.
+   */
+  private Duration serve(WorkRequest request, boolean woken) {
+    try (Session session = openSession()) {
+      activeSession = session;
+      DeliveryTransaction last = newTransaction(session, request.flushes(), session::commit);
+      boolean hasWork = (woken && !paused) || steps.findsWork(last);
+      partitions.found(last.before().partitions());
+      while (hasWork && !installation.isStopping()) {
+        giveWay(session);
+        last = newTransaction(session, request.flushes(), session::commit);
+        deliver(last);
+        partitions.found(last.before().partitions());
+        hasWork = last.leavesWork();
+      }
+      exclusively(run::endIfOver);
+      paused = last.before().paused();
+      signals.served(request);
+      return pauseUntil(last.nextWorkAt());
+    } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+      return fail(e);
+    } finally {
+      activeSession = null;
+    }
+  }
+
+  private Session openSession() {
+    partitions.store();
+    return installation.processes().database().session();
+  }
+
+  /**
+   * Whoever has locked the process goes on to lock one partition after another. If those began new
+   * packages meanwhile, an operator would have to wait for a package of each in turn.
+   */
+  private void giveWay(Session session) {
+    if (partition > 0) {
+      ProcessStates.lockForRun(session, process);
+      session.rollback();
+    }
+  }
+
+  private DeliveryTransaction newTransaction(Session session, boolean flushes, Runnable committer) {
+    return new DeliveryTransaction(
+        session, partition, receiver, flushes, counts -> run.commit(session, counts, committer));
+  }
+
+  private void deliver(DeliveryTransaction transaction) {
+    exclusively(
+        () -> {
+          Liveness.Busy busy = installation.liveness().begin(process);
+          try (busy) {
+            sendThroughRoute(transaction);
+          }
+          signals.transactionEnded(transaction);
+        });
+    Exception outage = transaction.outage();
+    if (outage != null) {
+      throw RunException.failed(Failures.reasonBehind(outage));
+    }
+  }
+
+  private void sendThroughRoute(DeliveryTransaction transaction) {
+    installation
+        .direct()
+        .send(
+            "direct:" + routeIdOf(process),
+            transaction,
+            Map.of(DeliverySteps.TRANSACTION, transaction));
+  }
+
+  private Duration pauseUntil(@Nullable Instant nextWork) {
+    Duration left = nextWork == null ? JobSignals.POLL : Duration.between(run.now(), nextWork);
+    return left.compareTo(JobSignals.POLL) < 0 ? left : JobSignals.POLL;
+  }
+
+  /** Records a failed run, and returns how long to back off. */
+  private Duration fail(Throwable failure) {
+    if (!(failure instanceof RunException || failure instanceof StoreException)) {
+      LOG.error("The packaging job of {} has failed", process, failure);
+    }
+    exclusively(() -> run.fail(Failures.reasonOf(failure)));
+    int failures = signals.failed();
+    return failure instanceof StoreException
+        ? BackOff.withoutDatabase(failures)
+        : BackOff.after(failures);
+  }
+
+  private void exclusively(Runnable action) {
+    delivering.lock();
+    try {
+      action.run();
+    } finally {
+      delivering.unlock();
+    }
+  }
+}
