@@ -3,6 +3,7 @@ package io.sluice.internal.load;
 import io.sluice.internal.load.definition.LoadDefinition;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.definition.LoadSource;
+import io.sluice.internal.load.evaluate.FirstLoad;
 import io.sluice.internal.load.history.HistoryTable;
 import io.sluice.internal.load.journal.CounterGaps;
 import io.sluice.internal.load.journal.JournalPlan;
@@ -56,6 +57,7 @@ final class LoadProcess implements PreparedProcess {
   private final Settings settings;
   private final RowWatcher watcher;
   private final StatementReader statements;
+  private final boolean hasTableAlone;
 
   LoadProcess(LoadDefinition definition, Preparation preparation) {
     String name = definition.table().text();
@@ -97,6 +99,7 @@ final class LoadProcess implements PreparedProcess {
                 (LoadSource.Files) definition.source(), plan, preparation.settings().limits());
     database = preparation.database();
     settings = preparation.settings();
+    hasTableAlone = FirstLoad.hasTableAlone(plan, preparation.processes());
     watcher = new RowWatcher(plan.watched());
     HistoryTable history =
         definition
@@ -164,7 +167,8 @@ final class LoadProcess implements PreparedProcess {
 
   @Override
   public RunPlan begin(Run run) {
-    return new LoadRun(plan.forFile(run.origin().source()), statements, run, database, settings);
+    return new LoadRun(
+        plan.forFile(run.origin().source()), statements, run, database, settings, hasTableAlone);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.sluice.internal.load;
 
+import io.sluice.internal.load.evaluate.FirstLoad;
 import io.sluice.internal.load.evaluate.RowEvaluator;
 import io.sluice.internal.load.evaluate.ValidatedRows;
 import io.sluice.internal.load.overlap.EarlierFiles;
@@ -44,10 +45,16 @@ final class LoadRun implements RunPlan {
   private final Database database;
   private final Settings settings;
   private final ScratchFile scratch = new ScratchFile();
+  private final FirstLoad first;
   private @Nullable EarlierFiles earlier;
 
   LoadRun(
-      LoadPlan plan, StatementReader statements, Run run, Database database, Settings settings) {
+      LoadPlan plan,
+      StatementReader statements,
+      Run run,
+      Database database,
+      Settings settings,
+      boolean hasTableAlone) {
     this.plan = plan;
     this.statements = statements;
     input = statements.input();
@@ -55,10 +62,12 @@ final class LoadRun implements RunPlan {
     this.database = database;
     this.settings = settings;
     run.onClose(scratch::close);
+    first = new FirstLoad(plan, run, database, hasTableAlone);
   }
 
   @Override
   public List<Supplier<Optional<Pass<?, ?>>>> stage() {
+    first.recover();
     checkFileName();
     if (plan.definition().hasFullFiles() && !plan.mode().removesRows()) {
       run.spareForce();
@@ -102,7 +111,11 @@ final class LoadRun implements RunPlan {
   }
 
   private Optional<Pass<?, ?>> overDelivery(Delivery delivery) {
+    first.begin(delivery);
     RunJournal journal = RunJournal.of(statements, plan, run, delivery, scratch);
+    if (journal.overtaken() != null) {
+      first.buildIndex();
+    }
     EarlierFiles files = new EarlierFiles(plan, input, run, delivery, journal.recorder());
     earlier = files;
     long from = run.position();
@@ -120,7 +133,7 @@ final class LoadRun implements RunPlan {
         new PassRows(
             plan,
             run,
-            new RowEvaluator.Rows(delivery, later, journal.overtaken()),
+            new RowEvaluator.Rows(delivery, later, journal.overtaken(), first),
             () -> readAhead(files.settle(read.get()), delivery, journal.overtaken() != null),
             journal,
             scratch);
@@ -143,6 +156,7 @@ final class LoadRun implements RunPlan {
   }
 
   private Optional<Pass<?, ?>> overHeld() {
+    first.finish();
     if (earlier != null) {
       earlier.loaded();
     }

@@ -116,6 +116,11 @@ public final class Database implements AutoCloseable {
     return dialect.tryClaim(session, name, this::session);
   }
 
+  /** Like {@link #claimSchema}, but empty in place of waiting. */
+  public Optional<Claim> tryClaimSchema(Session session) {
+    return tryClaim(session, SCHEMA_CLAIM);
+  }
+
   /**
    * Waits until nobody else is creating tables, and keeps others from it until the claim is closed.
    * Without this, two nodes that start together would both find a table missing and create it.
@@ -123,7 +128,7 @@ public final class Database implements AutoCloseable {
    */
   public Claim claimSchema(Session session) {
     for (int attempt = 1; ; attempt++) {
-      Optional<Claim> claim = tryClaim(session, SCHEMA_CLAIM);
+      Optional<Claim> claim = tryClaimSchema(session);
       if (claim.isPresent()) {
         return claim.get();
       }

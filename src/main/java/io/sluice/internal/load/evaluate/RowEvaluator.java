@@ -24,6 +24,7 @@ public final class RowEvaluator {
   private final Baselines baselines;
   private final @Nullable RepeatedRows repeats;
   private final @Nullable Versions versions;
+  private final @Nullable FirstLoad first;
   private final Purpose purpose;
   private final @Nullable Predicate<@Nullable Object[]> overtaken;
 
@@ -42,12 +43,14 @@ public final class RowEvaluator {
    * @param delivery null for the rows that are held
    * @param later looks ahead in the delivery
    * @param overtaken for a late delivery: whether a later one has had the last word on a row
+   * @param first knows whether their keys are new to the table
    */
   public record Rows(
       @Nullable Delivery delivery,
       @Nullable LaterRepeats later,
-      @Nullable Predicate<@Nullable Object[]> overtaken) {
-    public static final Rows HELD = new Rows(null, null, null);
+      @Nullable Predicate<@Nullable Object[]> overtaken,
+      @Nullable FirstLoad first) {
+    public static final Rows HELD = new Rows(null, null, null, null);
   }
 
   public RowEvaluator(
@@ -55,6 +58,7 @@ public final class RowEvaluator {
     this.plan = plan;
     this.purpose = purpose;
     overtaken = rows.overtaken();
+    first = rows.first();
     baselines = new Baselines(plan, session, scratch);
     validator = new LoadValidator(plan, session);
     keys = new KeyClashes(plan, session, scratch);
@@ -82,6 +86,9 @@ public final class RowEvaluator {
     if (overtaken != null) {
       chunk.forEach(
           it -> it.overtaken = (it.keyed || !plan.hasKey()) && overtaken.test(it.row.values()));
+    }
+    if (first != null) {
+      first.mark(chunk);
     }
     if (versions != null) {
       versions.apply(chunk);

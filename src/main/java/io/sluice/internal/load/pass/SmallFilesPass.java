@@ -75,7 +75,7 @@ public record SmallFilesPass(
   @Override
   public List<File> evaluate(List<File> chunk) {
     try (ScratchFile scratch = new ScratchFile()) {
-      RowEvaluator.Rows rows = new RowEvaluator.Rows(chunk.get(0).delivery(), null, null);
+      RowEvaluator.Rows rows = new RowEvaluator.Rows(chunk.get(0).delivery(), null, null, null);
       new RowEvaluator(plan, session, rows, scratch, RowEvaluator.Purpose.WRITE)
           .evaluate(rowsOf(chunk));
     }

@@ -89,6 +89,11 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   }
 
   @Override
+  public boolean commitsLazily() {
+    return true;
+  }
+
+  @Override
   public void operatorHasActed() {
     evaluator.operatorHasActed();
   }

@@ -52,6 +52,12 @@ public final class LoadRow implements Candidate {
   /** Whether its key could be read, and so is its slot. */
   public boolean keyed;
 
+  /**
+   * Whether neither the table nor an earlier row of the delivery has its key. The table may then
+   * lack the index by which to look for it.
+   */
+  public boolean keyIsNew;
+
   /** Whether deleteWhen is true for it, so that it removes its key. */
   public boolean deletes;
 

@@ -3,6 +3,7 @@ package io.sluice.internal.load.row;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.RefusalSearch;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ public final class StoredRows {
    */
   public static List<@Nullable Object @Nullable []> of(
       LoadPlan plan, Session session, List<LoadRow> candidates) {
+    if (candidates.stream().allMatch(it -> it.keyIsNew && it.fate != LoadRow.Fate.INSERTED)) {
+      return Arrays.asList(new Object[candidates.size()][]);
+    }
     return ofValues(
         plan, session, candidates.stream().<@Nullable Object[]>map(c -> c.row.values()).toList());
   }

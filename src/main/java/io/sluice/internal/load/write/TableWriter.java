@@ -55,10 +55,26 @@ public final class TableWriter {
               session,
               sound.stream().filter(it -> it.delivery() == null).map(it -> it.position).toList());
     }
+    if (sound.stream().allMatch(it -> it.keyIsNew)) {
+      insertNew(sound);
+      return;
+    }
     boolean unseen = expectsNewKeys && sound.stream().noneMatch(it -> it.deletes || expectsRow(it));
     if (!sound.isEmpty() && !(unseen && session.attempt(() -> insert(sound)).isEmpty())) {
       RefusalSearch.run(session, sound, plan.hasKey() ? this::merge : this::insert, this::refuse);
     }
+  }
+
+  private void insertNew(List<LoadRow> rows) {
+    List<LoadRow> inserts = new ArrayList<>(rows.size());
+    for (LoadRow candidate : rows) {
+      if (candidate.deletes) {
+        candidate.fate = Fate.UNCHANGED;
+      } else {
+        inserts.add(candidate);
+      }
+    }
+    RefusalSearch.run(session, inserts, this::insert, this::refuse);
   }
 
   private void refuse(LoadRow refused, StoreException refusal) {

@@ -13,6 +13,7 @@ import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.SourceDatabases;
 import io.sluice.internal.store.dialect.Claim;
+import io.sluice.internal.store.table.DeferredKeys;
 import io.sluice.internal.store.table.TargetSchema;
 import io.sluice.internal.store.table.TrialTables;
 import java.util.Collection;
@@ -56,6 +57,9 @@ public final class PreparedProcesses implements AutoCloseable {
     Problems problems = new Problems();
     PreparedProcesses processes = new PreparedProcesses(settings, database, kinds, problems);
     try (Session session = database.session()) {
+      if (installs) {
+        new DeferredKeys(database).restoreAbandoned(session);
+      }
       Claim claim = database.claimSchema(session);
       try (claim) {
         TargetSchema schema = processes.schema(session);

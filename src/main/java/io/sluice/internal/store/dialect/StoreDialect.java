@@ -19,6 +19,8 @@ public interface StoreDialect extends Dialect {
   /** How many records of the quarantine one transaction should write at most, given the choice. */
   int recordsPerCommit();
 
+  PrimaryKeys primaryKeys();
+
   /** The given number of new values of a sequence, rising. */
   List<Long> nextIds(SqlRunner sql, String sequence, int count);
 

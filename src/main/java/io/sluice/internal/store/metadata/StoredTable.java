@@ -3,6 +3,7 @@ package io.sluice.internal.store.metadata;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A table or view as the database has it.
@@ -25,6 +26,11 @@ public record StoredTable(
   public StoredTable {
     columns = List.copyOf(columns);
     indexes = List.copyOf(indexes);
+  }
+
+  public StoredTable with(Index index) {
+    return new StoredTable(
+        sql, columns, Stream.concat(indexes.stream(), Stream.of(index)).toList(), view);
   }
 
   public Optional<StoredColumn> column(String name) {

@@ -32,6 +32,7 @@ public final class TargetSchema {
   private final Session store;
   private final TargetSession session;
   private final Dialect dialect;
+  private final Set<String> withoutKeyForNow;
   private final Catalog catalog;
   private final Map<String, TableSpec> declared = new LinkedHashMap<>();
   private final Set<Search> searches = new LinkedHashSet<>();
@@ -54,6 +55,8 @@ public final class TargetSchema {
     this.store = store;
     this.session = session;
     dialect = session.dialect();
+    // This comes first, since a key may be back by the time that the catalog is read.
+    withoutKeyForNow = tables.isEmpty() ? Set.of() : DeferredKeys.tablesWithoutKey(store);
     catalog = new Catalog(session);
     tables.forEach(table -> declared.merge(table.name(), table, TargetSchema::union));
   }
@@ -76,9 +79,12 @@ public final class TargetSchema {
     return declared.containsKey(table);
   }
 
-  /** The table as it is now. */
+  /** The table as it is now, but with the key that its first load may have taken off. */
   public Optional<StoredTable> stored(String table) {
-    return catalog.find(table);
+    TableSpec spec = declared.get(table);
+    return spec != null && !spec.key().isEmpty() && withoutKeyForNow.contains(table)
+        ? catalog.find(table).map(it -> it.with(new StoredTable.Index(spec.key(), true)))
+        : catalog.find(table);
   }
 
   /** The table as it will be once {@link #create} has run. */
@@ -170,7 +176,12 @@ public final class TargetSchema {
               () -> statements.add(create(spec)));
     }
     List<String> indexes = searches.stream().filter(this::lacksIndex).map(this::index).toList();
+    List<TableSpec> created =
+        declared.values().stream().filter(spec -> stored(spec.name()).isEmpty()).toList();
     statements.forEach(session::execute);
+    created.stream()
+        .filter(spec -> !spec.key().isEmpty())
+        .forEach(spec -> DeferredKeys.noteCreated(store, spec.name()));
     session.commit();
     indexes.forEach(this::createIfAllowed);
   }

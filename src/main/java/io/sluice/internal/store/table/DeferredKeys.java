@@ -1,0 +1,216 @@
+package io.sluice.internal.store.table;
+
+import static java.util.stream.Collectors.joining;
+
+import io.sluice.internal.store.Database;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.Claim;
+import io.sluice.internal.store.dialect.PrimaryKeys;
+import io.sluice.internal.store.dialect.SqlError;
+import io.sluice.internal.store.failure.FailureClassifier;
+import io.sluice.internal.store.metadata.StoredColumn;
+import io.sluice.internal.store.metadata.StoredTable;
+import io.sluice.internal.store.metadata.TableSpec;
+import io.sluice.store.StoreException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Lets the first load of a table that Sluice has created do without its primary key until the end.
+ *
+ * <p>Such a table has a row in sluice_new_table, which names the key from before it is dropped
+ * until it is back. So whoever finds that row after a crash can put the key back. Each method works
+ * in a session of its own, since H2 commits when a table is altered.
+ */
+public record DeferredKeys(Database database) {
+  private static final Logger LOG = LoggerFactory.getLogger(DeferredKeys.class);
+
+  private record Missing(String table, String process, PrimaryKeys.Constraint key) {}
+
+  /** Notes that Sluice has just created a table with a key. */
+  static void noteCreated(Session session, String table) {
+    forget(session, table);
+    session.update("insert into sluice_new_table (table_name) values (?)", table);
+  }
+
+  /** The tables that lack their key for now. It stays complete under the claim on the schema. */
+  static Set<String> tablesWithoutKey(Session session) {
+    return missing(session).stream().map(Missing::table).collect(Collectors.toSet());
+  }
+
+  private static List<Missing> missing(Session session) {
+    return session.list(
+        "select * from sluice_new_table where process is not null",
+        row ->
+            new Missing(
+                row.getString("table_name"),
+                row.getString("process"),
+                new PrimaryKeys.Constraint(
+                    row.getString("table_sql"),
+                    row.getString("key_name"),
+                    row.getString("key_columns"))));
+  }
+
+  private static void forget(Session session, String table) {
+    session.update("delete from sluice_new_table where table_name = ?", table);
+  }
+
+  /**
+   * Drops the key of a table that is new and empty, and tells whether it has. The caller has the
+   * claim on the process, and has to {@link #restore} the key before its delivery is finished.
+   */
+  public boolean tryDrop(TableSpec spec, String process) {
+    try (Session session = database.session()) {
+      String isNew = "select 1 from sluice_new_table where table_name = ? and process is null";
+      Claim schema =
+          session.exists(isNew, spec.name()) ? database.tryClaimSchema(session).orElse(null) : null;
+      if (schema == null) {
+        return false;
+      }
+      try (schema) {
+        if (drop(session, spec, process)) {
+          return true;
+        }
+      }
+    }
+    restore(spec.name());
+    return false;
+  }
+
+  private static boolean drop(Session session, TableSpec spec, String process) {
+    PrimaryKeys.Constraint key = removableKey(session, spec).orElse(null);
+    if (key == null) {
+      forget(session, spec.name());
+      session.commit();
+      return false;
+    }
+    session.update(
+        """
+        update sluice_new_table set process = ?, table_sql = ?, key_name = ?, key_columns = ?
+        where table_name = ?
+        """,
+        process,
+        key.table(),
+        key.name(),
+        key.columns(),
+        spec.name());
+    try {
+      session.dialect().primaryKeys().drop(session, key);
+    } catch (StoreException inUse) {
+      session.rollback();
+      return false;
+    }
+    // Someone may have written a row since the last look.
+    boolean empty = isEmpty(session, key.table());
+    session.commitLazily();
+    return empty;
+  }
+
+  private static Optional<PrimaryKeys.Constraint> removableKey(Session session, TableSpec spec) {
+    Catalog catalog = new Catalog(session);
+    StoredTable table = catalog.find(spec.name()).orElse(null);
+    StoredTable.PrimaryKey key = catalog.primaryKey(spec.name()).orElse(null);
+    if (table == null
+        || key == null
+        || !key.columns().equals(Set.copyOf(spec.key()))
+        || !table.indexes().contains(new StoredTable.Index(spec.key(), true))
+        || !isEmpty(session, table.sql())) {
+      return Optional.empty();
+    }
+    List<StoredColumn> columns =
+        spec.key().stream().map(name -> table.column(name).orElseThrow()).toList();
+    if (columns.stream().anyMatch(session.dialect()::sortsSpecially)) {
+      return Optional.empty();
+    }
+    String listed = columns.stream().map(StoredColumn::sql).collect(joining(", "));
+    return session
+        .dialect()
+        .primaryKeys()
+        .removable(session, table, spec.key())
+        .map(name -> new PrimaryKeys.Constraint(table.sql(), name, listed));
+  }
+
+  private static boolean isEmpty(Session session, String table) {
+    return !session.exists("select 1 from " + table);
+  }
+
+  /**
+   * Puts the key of a table back if it is missing. The caller has the claim on the process that
+   * loads the table, and nothing uncommitted in that table.
+   */
+  public void restore(String table) {
+    ifMissing(table, DeferredKeys::complete);
+  }
+
+  /** The first part of {@link #restore}, for which the caller may have read the table. */
+  public void buildIndex(String table) {
+    ifMissing(table, DeferredKeys::build);
+  }
+
+  private void ifMissing(String table, BiConsumer<Session, Missing> work) {
+    try (Session session = database.session()) {
+      missing(session).stream()
+          .filter(it -> it.table().equals(table))
+          .forEach(it -> work.accept(session, it));
+    }
+  }
+
+  /** Puts back the keys whose loads have died, also those of a process that is paused or gone. */
+  public void restoreAbandoned(Session session) {
+    for (Missing missing : missing(session)) {
+      Claim process = database.tryClaim(session, missing.process()).orElse(null);
+      try (process) {
+        if (process != null) {
+          restore(missing.table());
+        }
+      } catch (StoreException e) {
+        LOG.warn("The table {} is still without its key: {}", missing.table(), e.getMessage());
+      }
+    }
+  }
+
+  private static void complete(Session session, Missing missing) {
+    Catalog catalog = new Catalog(session);
+    if (catalog.find(missing.table()).isPresent()
+        && catalog.primaryKey(missing.table()).isEmpty()) {
+      build(session, missing);
+      try {
+        session.dialect().primaryKeys().attach(session, missing.key());
+      } catch (StoreException e) {
+        if (!FailureClassifier.isLockTimeout(e)) {
+          throw e;
+        }
+        // The unique index does the key's work until the next start.
+        session.rollback();
+        return;
+      }
+    }
+    forget(session, missing.table());
+    session.commitLazily();
+  }
+
+  /** Only someone who has written to the table beside the load can have repeated a key. */
+  private static void build(Session session, Missing missing) {
+    PrimaryKeys keys = session.dialect().primaryKeys();
+    try {
+      keys.build(session, missing.key());
+    } catch (StoreException e) {
+      if (FailureClassifier.meaningOf(e.sqlCause()) != SqlError.DUPLICATE_KEY) {
+        throw e;
+      }
+      session.rollback();
+      long overwritten = keys.deleteOverwritten(session, missing.key());
+      keys.build(session, missing.key());
+      LOG.warn(
+          "Someone else wrote to {} during its first load; {} row(s) gave way to a later one with the same key",
+          missing.table(),
+          overwritten);
+    }
+    session.commitLazily();
+  }
+}
