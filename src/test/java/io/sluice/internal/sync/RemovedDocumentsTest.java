@@ -97,7 +97,7 @@ class RemovedDocumentsTest extends WithCatalog {
     assertThat(sync()).singleElement().asString().contains("1 rows stay as they are");
     domino.quirk(DominoQuirk.HIDDEN_IS_FORBIDDEN, false);
 
-    domino.fail(DominoFault.NO_SCOPE, DominoCall.BULK_GET, 1, 1);
+    domino.fail(DominoFault.NO_SCOPE, DominoCall.BULK_GET, 1);
     assertThat(sync()).singleElement().asString().contains("failed", "404");
 
     catalog.access("EDITOR");

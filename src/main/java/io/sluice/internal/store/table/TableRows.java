@@ -218,12 +218,22 @@ public final class TableRows {
   public List<@Nullable Object[]> findMatching(
       TargetSession session, int[] shared, List<@Nullable Object[]> rows, String condition) {
     List<@Nullable Object[]> found = new ArrayList<>();
+    forEachMatchingByIndex(session, shared, rows, condition, found::add);
+    return found;
+  }
+
+  /** Visits what {@link #findMatching} finds. */
+  public void forEachMatchingByIndex(
+      TargetSession session,
+      int[] shared,
+      List<@Nullable Object[]> rows,
+      String condition,
+      Consumer<@Nullable Object[]> visitor) {
     String join =
         session
             .dialect()
             .leftJoinByIndex(target.table(), ALIAS, match(session, shared) + condition);
-    joined(session, selection(), join, shared, rows, row -> found.add(read(row)));
-    return found;
+    joined(session, selection(), join, shared, rows, row -> visitor.accept(read(row)));
   }
 
   /** The rows of {@code select ... from table}, followed by the given SQL. */

@@ -162,7 +162,8 @@ public final class AttachmentFetcher implements AutoCloseable {
                 rules.get(i), listed, stored.get(i).getOrDefault(document.unid(), List.of())));
       }
       return new Arrived(
-          new AttachmentEdits(edits, rows.known(), lister.listVersion(document)), rows.errors());
+          new AttachmentEdits(edits, rows.known(), lister.listVersion(document), rows.rowsHash()),
+          rows.errors());
     } catch (DominoException e) {
       return new CallFailed(e, listed != null);
     }

@@ -13,6 +13,7 @@ import io.sluice.internal.sync.domino.AttachedFile;
 import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.domino.SpoolFile;
 import io.sluice.internal.sync.state.Agreement;
+import io.sluice.internal.sync.state.Fingerprints;
 import io.sluice.internal.sync.tables.RowEdit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,6 +23,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,6 +48,7 @@ final class AttachmentRows {
   private static final int POSITION = 3;
   private static final int SIZE = 4;
   private static final int TIME = 5;
+  private static final int CONTENT = 6;
 
   private final Document document;
   private final Agreement agreement;
@@ -53,6 +56,9 @@ final class AttachmentRows {
   private final int maxMegapixels;
   private final Map<String, Agreement.KnownFile> known = new HashMap<>();
   private final List<RecordError> errors = new ArrayList<>();
+
+  /** The rows as the edits leave them, without their content. */
+  private final List<@Nullable Object[]> result = new ArrayList<>();
 
   /** The agreement says which files were stored before. */
   AttachmentRows(
@@ -66,6 +72,11 @@ final class AttachmentRows {
   /** What is to be remembered of each file, for all tables so far. */
   Map<String, Agreement.KnownFile> known() {
     return known;
+  }
+
+  /** The hash of the rows as the edits leave them, for all tables so far. */
+  long rowsHash() {
+    return Fingerprints.ofRows(result);
   }
 
   /** An error for each broken file, for all tables so far. */
@@ -192,18 +203,19 @@ final class AttachmentRows {
         utc(Optional.ofNullable(wanted.file().time()).or(document::modifiedAt).orElse(null));
     wanted.rows().forEach(row -> edits.add(new RowEdit.Delete(row)));
     contents.forEach(
-        (variant, content) ->
-            edits.add(
-                new RowEdit.Insert(
-                    new @Nullable Object[] {
-                      document.unid(),
-                      wanted.file().name(),
-                      variant,
-                      wanted.position(),
-                      content.length(),
-                      time,
-                      content
-                    })));
+        (variant, content) -> {
+          @Nullable Object[] row = {
+            document.unid(),
+            wanted.file().name(),
+            variant,
+            wanted.position(),
+            content.length(),
+            time,
+            content
+          };
+          edits.add(new RowEdit.Insert(row));
+          result.add(Arrays.copyOf(row, CONTENT));
+        });
     return now;
   }
 
@@ -213,13 +225,13 @@ final class AttachmentRows {
         : LocalDateTime.ofInstant(time.truncatedTo(ChronoUnit.MICROS), ZoneOffset.UTC);
   }
 
-  private static void updateMetadata(
-      TableFile wanted, @Nullable LocalDateTime time, List<RowEdit> edits) {
+  private void updateMetadata(TableFile wanted, @Nullable LocalDateTime time, List<RowEdit> edits) {
     for (@Nullable Object[] row : wanted.rows()) {
       @Nullable Object[] moved = row.clone();
       moved[POSITION] = wanted.position();
       moved[TIME] = time == null ? row[TIME] : time;
       RowEdit.between(row, moved).ifPresent(edits::add);
+      result.add(moved);
     }
   }
 }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param api the address up to and with {@code /api/v1}
  * @param mode for all calls; without one, queries use {@code dql} and the rest {@code default}
+ * @param listMode for the queries that need only UNIDs and revisions
  * @param timeout how long the server may be silent
  */
 public record DominoServer(
@@ -30,6 +31,7 @@ public record DominoServer(
     String user,
     String password,
     @Nullable String mode,
+    @Nullable String listMode,
     String richText,
     Duration timeout) {
   private static final String API = "/api/v1";
@@ -47,6 +49,11 @@ public record DominoServer(
           "mode",
           TEXT,
           "One mode for all calls. Default: dql for queries, and default for the rest.");
+  private static final Key<Optional<String>> LIST_MODE =
+      Key.of(
+          "listMode",
+          TEXT,
+          "A mode with few items, in which a reconciliation lists documents. Default: that of queries.");
   private static final Key<String> RICH_TEXT =
       Key.withDefault(
           "richText",
@@ -57,7 +64,7 @@ public record DominoServer(
       Key.withDefault("timeout", POSITIVE_DURATION, "5m", "How long the server may be silent.");
 
   static final KeySet KEYS =
-      KeySet.of(URL, SCOPE, USER, PASSWORD, MODE, RICH_TEXT, TIMEOUT).named("domino");
+      KeySet.of(URL, SCOPE, USER, PASSWORD, MODE, LIST_MODE, RICH_TEXT, TIMEOUT).named("domino");
 
   static Optional<DominoServer> read(Section keys) {
     Optional<String> api = keys.get(URL);
@@ -65,6 +72,7 @@ public record DominoServer(
     Optional<String> user = keys.get(USER);
     Optional<String> password = keys.get(PASSWORD);
     String mode = keys.get(MODE).orElse(null);
+    String listMode = keys.get(LIST_MODE).orElse(null);
     String richText = keys.get(RICH_TEXT);
     Duration timeout = keys.get(TIMEOUT);
     if (api.isEmpty() || scope.isEmpty() || user.isEmpty() || password.isEmpty()) {
@@ -72,7 +80,7 @@ public record DominoServer(
     }
     return Optional.of(
         new DominoServer(
-            api.get(), scope.get(), user.get(), password.get(), mode, richText, timeout));
+            api.get(), scope.get(), user.get(), password.get(), mode, listMode, richText, timeout));
   }
 
   /** The message never repeats the text, which may hold a password. */
@@ -94,6 +102,10 @@ public record DominoServer(
 
   public String queryMode() {
     return mode == null ? "dql" : mode;
+  }
+
+  public String modeOfListings() {
+    return listMode == null ? queryMode() : listMode;
   }
 
   public String readMode() {

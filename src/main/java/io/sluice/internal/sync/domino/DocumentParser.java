@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Parses one element of a reply into a document that has only the wanted items. */
 final class DocumentParser {
@@ -24,6 +25,32 @@ final class DocumentParser {
   private final Map<String, List<String>> wanted;
   private final int maxCachedNames;
   private final Map<String, List<String>> namesByKey = new HashMap<>();
+
+  /** What is kept of an element's metadata. */
+  private static final class Meta {
+    private String unid = "";
+    private @Nullable String revision;
+    private @Nullable String modified;
+
+    /** Some replies have {@code @meta}, and others {@code @unid} and the like. */
+    void read(JsonParser parser, String name) throws IOException {
+      if (parser.currentToken() == JsonToken.VALUE_STRING) {
+        switch (name) {
+          case "unid" -> unid = parser.getText();
+          case "revision" -> revision = parser.getText();
+          case "lastmodified" -> modified = parser.getText();
+          default -> {}
+        }
+      } else if (name.equals("meta") && parser.currentToken() == JsonToken.START_OBJECT) {
+        for (String inner = parser.nextFieldName(); inner != null; inner = parser.nextFieldName()) {
+          parser.nextToken();
+          read(parser, inner);
+        }
+      } else {
+        parser.skipChildren();
+      }
+    }
+  }
 
   /** Domino ignores letter case in names, so one item may be wanted under several spellings. */
   DocumentParser(ItemNames items, int maxCachedNames) {
@@ -36,61 +63,56 @@ final class DocumentParser {
    * skipped.
    */
   ReplyElement read(JsonParser parser, boolean tooLarge) throws IOException {
-    ObjectNode meta = StrictJson.object();
+    Meta meta = new Meta();
     ObjectNode items = StrictJson.object();
     ObjectNode error = StrictJson.object();
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      JsonToken token = parser.nextToken();
-      List<String> names = tooLarge ? List.of() : namesOf(name);
+      parser.nextToken();
       if (name.startsWith("@")) {
-        readMeta(parser, name.substring(1), meta);
-      } else if (!names.isEmpty() || (!tooLarge && ERROR_KEYS.contains(name))) {
-        JsonNode value = value(parser);
-        names.forEach(asked -> items.set(asked, value));
-        if (ERROR_KEYS.contains(name)) {
-          error.set(name, value);
-        }
-      } else if (token == JsonToken.START_OBJECT && !tooLarge) {
-        addGroup(value(parser), items);
-      } else {
+        meta.read(parser, name.substring(1));
+      } else if (tooLarge) {
         parser.skipChildren();
+      } else {
+        readItem(parser, name, items, error);
       }
     }
-    String unid = meta.path("unid").asText("").toUpperCase(Locale.ROOT);
-    if (!Document.isUnid(unid) || (error.has("errorId") && !meta.has("lastmodified"))) {
+    String unid = meta.unid.toUpperCase(Locale.ROOT);
+    if (!Document.isUnid(unid) || (error.has("errorId") && meta.modified == null)) {
       return new ReplyElement(null, unid.isEmpty() ? error : error.put("unid", unid));
     }
     return new ReplyElement(
-        new Document(
-            unid,
-            meta.path("revision").textValue(),
-            meta.path("lastmodified").textValue(),
-            items,
-            tooLarge),
-        error);
+        new Document(unid, meta.revision, meta.modified, items, tooLarge), error);
   }
 
-  private List<String> namesOf(String name) {
-    if (namesByKey.size() > maxCachedNames) {
-      namesByKey.clear();
-    }
-    return namesByKey.computeIfAbsent(
-        name, any -> wanted.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()));
-  }
-
-  /** Some replies have {@code @meta}, and others {@code @unid} and the like. */
-  private static void readMeta(JsonParser parser, String name, ObjectNode meta) throws IOException {
-    if (name.equals("meta") && parser.currentToken() == JsonToken.START_OBJECT) {
-      for (String inner = parser.nextFieldName(); inner != null; inner = parser.nextFieldName()) {
-        parser.nextToken();
-        readMeta(parser, inner, meta);
+  private void readItem(JsonParser parser, String name, ObjectNode items, ObjectNode error)
+      throws IOException {
+    List<String> names = namesOf(name);
+    boolean mayTellError = ERROR_KEYS.contains(name);
+    if (!names.isEmpty() || mayTellError) {
+      JsonNode value = value(parser);
+      for (int i = 0; i < names.size(); i++) {
+        items.set(names.get(i), value);
       }
-    } else if (parser.currentToken() == JsonToken.VALUE_STRING
-        && (name.equals("unid") || name.equals("revision") || name.equals("lastmodified"))) {
-      meta.put(name, parser.getText());
+      if (mayTellError) {
+        error.set(name, value);
+      }
+    } else if (parser.currentToken() == JsonToken.START_OBJECT && !wanted.isEmpty()) {
+      addGroup(value(parser), items);
     } else {
       parser.skipChildren();
     }
+  }
+
+  private List<String> namesOf(String name) {
+    List<String> names = namesByKey.get(name);
+    if (names == null) {
+      if (namesByKey.size() > maxCachedNames) {
+        namesByKey.clear();
+      }
+      names = wanted.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
+      namesByKey.put(name, names);
+    }
+    return names;
   }
 
   /**

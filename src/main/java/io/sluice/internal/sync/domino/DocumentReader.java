@@ -16,6 +16,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
+import java.util.PrimitiveIterator;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +28,10 @@ public final class DocumentReader implements AutoCloseable {
   /** More bytes than the parser reads ahead. */
   private static final int READ_AHEAD_BYTES = 16_384;
 
+  private static final long BACKLOG_BYTES = 4 << 20;
+
   private final SpooledResponse reply;
-  private final ItemNames items;
+
   private final DocumentParser documents;
   private final Limits limits;
   private final JsonFactory factory;
@@ -35,8 +39,13 @@ public final class DocumentReader implements AutoCloseable {
   private long parserOffset;
   private long readLimit = Long.MAX_VALUE;
   private boolean begun;
-  private long start;
-  private boolean skipsItems;
+  private boolean ended;
+  private long lastSize;
+
+  /** The positions of elements that have been passed over, and are still to be read. */
+  private PrimitiveIterator.OfLong backlog = LongStream.empty().iterator();
+
+  private long backlogEnd;
 
   private static final class TooLargeException extends IOException {
     private static final long serialVersionUID = 1L;
@@ -46,7 +55,7 @@ public final class DocumentReader implements AutoCloseable {
   DocumentReader(SpooledResponse reply, ItemNames items, Limits limits) {
     this.reply = reply;
     this.limits = limits;
-    this.items = items;
+
     documents = new DocumentParser(items, limits.columns());
     factory =
         JsonFactory.builder()
@@ -68,14 +77,16 @@ public final class DocumentReader implements AutoCloseable {
   }
 
   /** How many bytes have been read. */
-  public long position() {
+  long position() {
     return parserOffset + parser.currentLocation().getByteOffset();
   }
 
   /** The next element of an array, or null at its end. */
   @Nullable ReplyElement next() {
     try {
-      if (!begun) {
+      if (ended) {
+        return null;
+      } else if (!begun) {
         begun = true;
         requireArray();
       }
@@ -85,6 +96,7 @@ public final class DocumentReader implements AutoCloseable {
       if (parser.nextToken() != null) {
         throw malformed();
       }
+      ended = true;
       return null;
     } catch (IOException e) {
       throw unreadable(e);
@@ -109,40 +121,52 @@ public final class DocumentReader implements AutoCloseable {
     return element == null ? null : documentOf(element);
   }
 
-  /** How many bytes have arrived and are not read yet. */
-  public long unreadBytes() {
-    return reply.size() - position();
-  }
-
-  /** Like {@link #nextDocument}, but skips the document's items. */
-  public @Nullable Document nextWithoutItems() {
-    skipsItems = true;
+  /**
+   * Like {@link #nextDocument}, but takes the documents in the order of their UNIDs as far as the
+   * reply has run ahead of its reader.
+   */
+  public @Nullable Document nextInIndexOrder() {
     try {
-      return nextDocument();
-    } finally {
-      skipsItems = false;
-    }
-  }
-
-  /** The position at which the element that was read last starts. */
-  public long start() {
-    return start;
-  }
-
-  /** Another reader of the same reply, which needs no closing. */
-  public DocumentReader secondReader() {
-    return new DocumentReader(reply, items, limits);
-  }
-
-  /** The document that starts at a position. */
-  public Document at(long position) {
-    try {
-      parser.close();
-      parser = parserAt(position, "");
+      if (!backlog.hasNext() && begun && reply.size() - position() > BACKLOG_BYTES) {
+        sortBacklog();
+      }
+      if (!backlog.hasNext()) {
+        return nextDocument();
+      }
+      moveTo(backlog.nextLong(), "");
+      Document document = only();
+      if (!backlog.hasNext()) {
+        resumeAfterBacklog();
+      }
+      return document;
     } catch (IOException e) {
       throw unreadable(e);
     }
-    return only();
+  }
+
+  private void sortBacklog() throws IOException {
+    long from = position();
+    ReplyBacklog arrived = new ReplyBacklog(reply.arrivedFrom(from), from);
+    backlog = arrived.positions();
+    backlogEnd = arrived.end();
+  }
+
+  /** A made-up first element puts the parser where it would stand after the real ones. */
+  private void resumeAfterBacklog() throws IOException {
+    moveTo(backlogEnd, "[{}");
+    while (parser.currentToken() != JsonToken.END_OBJECT) {
+      parser.nextToken();
+    }
+  }
+
+  private void moveTo(long position, String opening) throws IOException {
+    parser.close();
+    parser = parserAt(position, opening);
+  }
+
+  /** The size in bytes of the element that was read last, or 0 if it was too large to keep. */
+  public long lastSize() {
+    return lastSize;
   }
 
   /** The document that is the whole reply. */
@@ -170,14 +194,12 @@ public final class DocumentReader implements AutoCloseable {
     if (parser.currentToken() != JsonToken.START_OBJECT) {
       throw malformed();
     }
-    start = position() - 1;
-    if (skipsItems) {
-      return documents.read(parser, true);
-    }
+    long start = position() - 1;
     try {
       readLimit = start + limits.recordBytes() + READ_AHEAD_BYTES;
       ReplyElement element = documents.read(parser, false);
-      if (position() - start <= limits.recordBytes()) {
+      lastSize = position() - start;
+      if (lastSize <= limits.recordBytes()) {
         return element;
       }
     } catch (TooLargeException e) {
@@ -185,6 +207,7 @@ public final class DocumentReader implements AutoCloseable {
     } finally {
       readLimit = Long.MAX_VALUE;
     }
+    lastSize = 0;
     parser = parserAt(start, opening);
     while (parser.currentToken() != JsonToken.START_OBJECT) {
       parser.nextToken();
@@ -211,7 +234,9 @@ public final class DocumentReader implements AutoCloseable {
           }
         };
     return factory.createParser(
-        new SequenceInputStream(new ByteArrayInputStream(opening.getBytes(UTF_8)), rest));
+        opening.isEmpty()
+            ? rest
+            : new SequenceInputStream(new ByteArrayInputStream(opening.getBytes(UTF_8)), rest));
   }
 
   private DominoException malformed() {

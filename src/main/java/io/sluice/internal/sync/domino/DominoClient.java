@@ -89,17 +89,25 @@ public final class DominoClient {
 
   /** Runs a query without paging, since a deletion between two pages would hide a document. */
   public DocumentReader query(Dql dql) {
-    return documents(queryCall(dql, null), queryNames);
+    return documents(queryCall(dql, server.queryMode(), null), queryNames);
   }
 
   /** Like {@link #query}, but the documents come without their items. */
   public DocumentReader unids(Dql dql) {
-    return documents(queryCall(dql, null), ItemNames.NONE);
+    return documents(queryCall(dql, server.queryMode(), null), ItemNames.NONE);
+  }
+
+  /**
+   * Lists the UNIDs and revisions of documents. A query cannot choose its items, so the server
+   * leaves them out only if it has a mode for that.
+   */
+  public DocumentReader revisions(Dql dql) {
+    return documents(queryCall(dql, server.modeOfListings(), null), ItemNames.NONE);
   }
 
   List<String> firstUnids(Dql dql, int count) {
     try (DocumentReader reply =
-        documents(queryCall(dql, Integer.toString(count)), ItemNames.NONE)) {
+        documents(queryCall(dql, server.queryMode(), Integer.toString(count)), ItemNames.NONE)) {
       List<String> unids = new ArrayList<>();
       for (Document document; unids.size() < count && (document = reply.nextDocument()) != null; ) {
         unids.add(document.unid());
@@ -110,15 +118,16 @@ public final class DominoClient {
 
   /** One of the documents that a query finds, without its items. */
   public Optional<Document> any(Dql dql) {
-    try (DocumentReader reply = documents(queryCall(dql, "1"), ItemNames.NONE)) {
+    try (DocumentReader reply =
+        documents(queryCall(dql, server.queryMode(), "1"), ItemNames.NONE)) {
       return Optional.ofNullable(reply.nextDocument());
     }
   }
 
-  private DominoHttp.Call queryCall(Dql dql, @Nullable String count) {
+  private DominoHttp.Call queryCall(Dql dql, String mode, @Nullable String count) {
     ObjectNode body = StrictJson.object().put("query", dql.text());
     body.putPOJO("variables", dql.variables());
-    body.put("mode", server.queryMode());
+    body.put("mode", mode);
     body.put("maxScanDocs", MAX_SCANNED).put("maxScanEntries", MAX_SCANNED);
     long seconds = Math.max(MIN_QUERY_SECONDS, server.timeout().toSeconds());
     body.put("timeoutSecs", Math.min(seconds, Integer.MAX_VALUE));

@@ -12,14 +12,15 @@ public record FormCheck(SyncDefinition definition, FormSchema form, DominoClient
   private static final int MAX_SAMPLED = 1000;
   private static final int SAMPLED_AT_ONCE = 50;
 
-  /** Requires that both modes exist, and that reads show every mapped item with all its values. */
+  /** Requires that the modes exist, and that reads show every mapped item with all its values. */
   public void requireMappedItems() {
     if (form.modes().isEmpty()) {
       return;
     }
-    requireMode(definition.server().queryMode());
+    requireMode(definition.server().queryMode(), "mode");
+    requireMode(definition.server().modeOfListings(), "listMode");
     String name = definition.server().readMode();
-    FormMode read = requireMode(name);
+    FormMode read = requireMode(name, "mode");
     List<String> lacking = new ArrayList<>(definition.items());
     lacking.removeIf(item -> !read.lacks(form.fieldOf(item)));
     if (!lacking.isEmpty() && !form.hasExternalNames()) {
@@ -53,12 +54,12 @@ public record FormCheck(SyncDefinition definition, FormSchema form, DominoClient
     }
   }
 
-  private FormMode requireMode(String name) {
+  private FormMode requireMode(String name, String key) {
     FormMode mode = form.modes().get(name);
     if (mode == null) {
       throw RunException.failed(
-          "the form %s has no mode %s. Add it, or set domino.mode to one of %s."
-              .formatted(definition.form(), name, new TreeSet<>(form.modes().keySet())));
+          "the form %s has no mode %s. Add it, or set domino.%s to one of %s."
+              .formatted(definition.form(), name, key, new TreeSet<>(form.modes().keySet())));
     }
     return mode;
   }

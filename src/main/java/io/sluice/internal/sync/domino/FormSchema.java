@@ -26,11 +26,14 @@ public final class FormSchema {
   /** The field's own name for each item that the process calls by its external name. */
   private final Map<String, String> fields = new HashMap<>();
 
+  private final String description;
+
   private boolean hasExternalNames;
   private String shownName;
 
   public FormSchema(SyncDefinition definition, JsonNode schema) {
     this.definition = definition;
+    description = schema.toString();
     shownName = definition.form();
     names.add(shownName);
     List<String> schemaNames =
@@ -70,6 +73,11 @@ public final class FormSchema {
           .findFirst()
           .ifPresent(field -> fields.put(item, field.getKey()));
     }
+  }
+
+  /** All that the server has reported, as one text. */
+  public String description() {
+    return description;
   }
 
   /** The name that the schema and queries have for an item. */

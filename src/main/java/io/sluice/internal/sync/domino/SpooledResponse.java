@@ -70,6 +70,11 @@ public final class SpooledResponse
     return spool.open(from, this::awaitMore);
   }
 
+  /** The bytes from a position up to what has arrived by now. */
+  InputStream arrivedFrom(long from) {
+    return new SpoolFile.Slice(spool, from, spool.size() - from).open();
+  }
+
   private synchronized long awaitMore(long position) throws InterruptedIOException {
     long deadline = System.nanoTime() + timeout.toNanos();
     while (!ended && spool.size() <= position) {

@@ -13,6 +13,7 @@ import io.sluice.internal.sync.definition.ItemSource;
 import io.sluice.internal.sync.definition.SyncColumn;
 import io.sluice.internal.sync.definition.SyncErrorCodes;
 import io.sluice.internal.sync.domino.Document;
+import io.sluice.internal.sync.state.Fingerprints;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +32,8 @@ public final class MappedDocument {
   private final Map<Integer, RecordError> cellErrors = new HashMap<>(0);
   private final List<List<@Nullable Object[]>> children = new ArrayList<>();
   private final List<RecordError> errors = new ArrayList<>(0);
+  private long childRowsHash;
+  private int childRows;
   private @Nullable Row preparedRow;
 
   public MappedDocument(SyncMapping mapping, Document document) {
@@ -42,7 +45,11 @@ public final class MappedDocument {
     }
     preparedRow = mapping.read(cells);
     for (int i = 0; i < mapping.definition().children().size(); i++) {
-      children.add(rows(mapping.definition().children().get(i), mapping.childColumns().get(i)));
+      List<@Nullable Object[]> rows =
+          rows(mapping.definition().children().get(i), mapping.childColumns().get(i));
+      children.add(rows);
+      childRows += rows.size();
+      childRowsHash += Fingerprints.ofRows(rows);
     }
     if (!document.item(Document.CONFLICT).isMissingNode()) {
       errors.add(SyncErrors.REPLICATION_CONFLICT);
@@ -75,6 +82,16 @@ public final class MappedDocument {
   /** For each child table, its rows. */
   public List<List<@Nullable Object[]>> children() {
     return children;
+  }
+
+  /** How many rows it has in all child tables. */
+  public int childRows() {
+    return childRows;
+  }
+
+  /** The hash of those rows. */
+  public long childRowsHash() {
+    return childRowsHash;
   }
 
   /** The errors that do not concern a column of the main table. */

@@ -23,9 +23,13 @@ public record DocumentEdits(
    * @param edits for each attachment table
    * @param known what is to be remembered of each file
    * @param listVersion what the list of those files is valid for
+   * @param rowsHash that of the document's rows in those tables, once they are edited
    */
   public record AttachmentEdits(
-      List<List<RowEdit>> edits, Map<String, Agreement.KnownFile> known, String listVersion) {}
+      List<List<RowEdit>> edits,
+      Map<String, Agreement.KnownFile> known,
+      String listVersion,
+      long rowsHash) {}
 
   public boolean isEmpty() {
     return main == null

@@ -124,6 +124,7 @@ public final class PullRun implements RunPlan {
     }
     boolean knowsAny =
         !tables.areEmpty() || new QuarantineReader(run.session(), run.process()).holdsAny();
+    boolean comparesRevisions = since == null && knowsAny && !readsEveryDocument();
     run.checkpoint();
     Optional<RemovalFinder> finder =
         knowsAny
@@ -133,7 +134,9 @@ public final class PullRun implements RunPlan {
         () ->
             pass(
                 processor,
-                sources.selected(since, knowsAny),
+                comparesRevisions
+                    ? sources.outOfStep(this::countInStep)
+                    : sources.selected(since, knowsAny),
                 DocumentSelection.SELECTED_BEFORE_REMOVALS),
         () -> finder.map(this::removals),
         () -> pass(processor, sources.deferred(), DocumentSelection.SELECTED),
@@ -141,6 +144,20 @@ public final class PullRun implements RunPlan {
             knowsAny
                 ? pass(processor, sources.held(), DocumentSelection.AS_BEFORE)
                 : Optional.empty());
+  }
+
+  /** Whether a reconciliation is asked not to go by revisions, or would find none in step. */
+  private boolean readsEveryDocument() {
+    return run.isFull()
+        || window.start() == null
+        || !truncations.isEmpty()
+        || tables.main().isEmpty();
+  }
+
+  private void countInStep(long documents) {
+    long counted = Math.min(documents, countedBefore);
+    countedBefore -= counted;
+    run.count(new Counts(documents - counted, 0, 0, 0, documents - counted, 0, 0));
   }
 
   private DocumentProcessor processor(Map<String, String> origins) {

@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class PullSources {
   private static final int PAGE = 100;
+
+  /** A document that is read by its UNID is taken to cost as much as so many of a query. */
+  private static final int DOCUMENTS_QUERIED_PER_READ = 10;
 
   private final Run run;
   private final SyncMapping mapping;
@@ -82,6 +86,43 @@ final class PullSources {
     return query(since, remembers, unid -> true);
   }
 
+  /**
+   * The selected documents that are not in step with their rows, going by their revisions. One
+   * query brings those that have changed lately, and {@link #deferred} has the others.
+   *
+   * @param inStep is told how many documents need not be read
+   */
+  Source<MappedDocument> outOfStep(LongConsumer inStep) {
+    Dql all = selectedSince(null);
+    RevisionComparison.Result result =
+        new RevisionComparison(run, mapping.definition(), tables, domino)
+            .compare(all, seen, deferred);
+    inStep.accept(result.inStep());
+    ValueLossCheck losses = new ValueLossCheck(mapping, tables);
+    new HiddenItemCheck(mapping.definition(), domino, losses, all, true).requireNone(List.of());
+    // A mode of its own might hide a new document from the listing, and the checkpoint would pass
+    // it.
+    boolean asksForUnlisted = mapping.definition().server().listMode() != null;
+    if (result.outOfStep() == 0 && !asksForUnlisted) {
+      return List::of;
+    }
+    boolean few = result.outOfStep() * DOCUMENTS_QUERIED_PER_READ <= result.inStep();
+    return query(
+        few ? window.start() : null,
+        asksForUnlisted,
+        unid -> takeDeferred(unid) || (asksForUnlisted && !seen.has(unid)));
+  }
+
+  private boolean takeDeferred(String unid) {
+    boolean isDeferred = deferred.has(unid);
+    deferred.remove(unid);
+    return isDeferred;
+  }
+
+  private Dql selectedSince(@Nullable Instant since) {
+    return domino.form().documents().since(since).and(mapping.definition().select());
+  }
+
   /** Those of the held documents which {@link #held} has left out that are still selected. */
   Source<MappedDocument> selectedAmongHeld(@Nullable Instant since) {
     return changedWhileHeld.isEmpty() ? List::of : query(since, false, changedWhileHeld::has);
@@ -89,7 +130,7 @@ final class PullSources {
 
   private Source<MappedDocument> query(
       @Nullable Instant since, boolean remembers, Predicate<String> wanted) {
-    Dql query = domino.form().documents().since(since).and(mapping.definition().select());
+    Dql query = selectedSince(since);
     ValueLossCheck losses = new ValueLossCheck(mapping, tables);
     ModeComparison modes =
         new ModeComparison(
@@ -106,16 +147,22 @@ final class PullSources {
             chunk -> {
               run.giveUpIfStopping();
               domino.form().noteQueried(chunk.get(0).document());
+              List<MappedDocument> own =
+                  chunk.stream().filter(document -> wanted.test(document.unid())).toList();
               if (remembers) {
-                chunk.forEach(document -> seen.put(document.unid(), ""));
+                own.forEach(document -> seen.put(document.unid(), ""));
               }
               Set<String> incomplete = modes.incompleteAmong(chunk);
               hidden.requireNone(chunk);
-              incomplete.stream().filter(wanted).forEach(deferred::add);
-              return chunk.stream()
-                  .filter(
-                      document ->
-                          wanted.test(document.unid()) && !incomplete.contains(document.unid()))
+              if (incomplete.isEmpty()) {
+                return own;
+              }
+              own.stream()
+                  .map(MappedDocument::unid)
+                  .filter(incomplete::contains)
+                  .forEach(deferred::add);
+              return own.stream()
+                  .filter(document -> !incomplete.contains(document.unid()))
                   .toList();
             });
   }

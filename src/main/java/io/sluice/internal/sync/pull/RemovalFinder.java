@@ -44,8 +44,8 @@ final class RemovalFinder {
   /** The query for the documents of the form that have changed, whether selected or not. */
   private final Dql unfiltered;
 
-  /** The result of that query, if there is a {@code select}. */
-  private final ScratchFile.Texts listed;
+  /** The result of that query, once it has been asked. Without a {@code select} it stays empty. */
+  private ScratchFile.@Nullable Texts listed;
 
   /** The UNIDs of child rows and attachments without a main row. */
   private final ScratchFile.Texts orphans;
@@ -85,7 +85,8 @@ final class RemovalFinder {
 
   /**
    * Lists the changed documents. That has to happen before the selected ones are read, or one that
-   * is created in between would look unselected.
+   * is created in between would look unselected. A reconciliation starts from the known documents
+   * instead, so it lists the others only if one of those is absent.
    */
   RemovalFinder(
       Run run,
@@ -104,15 +105,25 @@ final class RemovalFinder {
     held = new HeldDocuments(run.session(), run.process());
     reconciles = since == null;
     unfiltered = domino.form().documents().since(since);
-    listed = definition.select() == null ? scratch.newMap() : list(unfiltered);
+
     gone = scratch.newMap();
     existing = scratch.newMap();
     orphans = scratch.newMap();
+    if (!reconciles) {
+      listed();
+    }
+  }
+
+  private ScratchFile.Texts listed() {
+    if (listed == null) {
+      listed = definition.select() == null ? scratch.newMap() : list(unfiltered);
+    }
+    return listed;
   }
 
   private ScratchFile.Texts list(Dql query) {
     ScratchFile.Texts unids = scratch.newMap();
-    try (DocumentReader reply = domino.unids(query)) {
+    try (DocumentReader reply = reconciles ? domino.revisions(query) : domino.unids(query)) {
       for (Document hit = reply.nextDocument(); hit != null; hit = reply.nextDocument()) {
         unids.put(hit.unid(), "");
       }
@@ -142,7 +153,7 @@ final class RemovalFinder {
 
   private void forEachKnown(Consumer<String> visitor) {
     if (!reconciles) {
-      listed.forEach("", (unid, nothing) -> visitor.accept(unid));
+      listed().forEach("", (unid, nothing) -> visitor.accept(unid));
       return;
     }
     tables.forEachUnid(visitor);
@@ -163,7 +174,8 @@ final class RemovalFinder {
     Map<String, Agreement> agreements = tables.agreements().of(unids);
     Set<String> pending = new LinkedHashSet<>();
     for (String unid : unids) {
-      RemovalReason presumed = listed.has(unid) ? RemovalReason.UNSELECTED : RemovalReason.DELETED;
+      RemovalReason presumed =
+          listed().has(unid) ? RemovalReason.UNSELECTED : RemovalReason.DELETED;
       if (!Document.isUnid(unid)) {
         unclear++;
       } else if (presumed.changesRow(definition.removal(), rows.get(unid))
@@ -199,11 +211,16 @@ final class RemovalFinder {
 
   private void noteExisting(
       Document document, @Nullable MainRow row, @Nullable Agreement agreement) {
-    boolean isListed = listed.has(document.unid());
+    boolean isListed = listed().has(document.unid());
     if (!isListed && domino.form().mayHave(document)) {
       throw RunException.failed(
           "Domino's query has left out the document %s, which exists, so nothing is removed. Does the form %s have the mode %s?"
-              .formatted(document.unid(), definition.form(), definition.server().queryMode()));
+              .formatted(
+                  document.unid(),
+                  definition.form(),
+                  reconciles
+                      ? definition.server().modeOfListings()
+                      : definition.server().queryMode()));
     }
     RemovalReason reason = RemovalReason.UNSELECTED;
     gone.add(document.unid());
@@ -221,7 +238,7 @@ final class RemovalFinder {
    * deleted.
    */
   private void noteMissing(String unid, @Nullable MainRow row, @Nullable Agreement agreement) {
-    if (!reconciles || listed.has(unid)) {
+    if (!reconciles || listed().has(unid)) {
       incomplete = true;
       return;
     }

@@ -44,8 +44,10 @@ final class RemovalGuard {
               .formatted(findings.deleted(), formerRights, rights()));
     }
     long going = findings.guarded();
-    long known =
-        going == 0 ? 0 : tables.activeRows() - run.counts().inserted() + findings.guardedInactive();
+    if (!policy.isTooMany(going, 0)) {
+      return;
+    }
+    long known = tables.activeRows() - run.counts().inserted() + findings.guardedInactive();
     if (policy.isTooMany(going, known)) {
       override.refuseRemovalsUnlessForced(
           "%d of %d documents are deleted, hidden or unselected, which is more than maxRemoved (%s)"

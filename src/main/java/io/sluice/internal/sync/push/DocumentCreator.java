@@ -236,7 +236,7 @@ final class DocumentCreator implements Pass<MainRow, List<MainRow>> {
             new ValuePair(ValuePair.looseIdentity(value), ValuePair.identity(row.value(position))));
       }
     }
-    return new Agreement(null, true, false, values, sent, Map.of(), null);
+    return new Agreement(null, true, false, values, sent, Map.of(), null, null);
   }
 
   /**

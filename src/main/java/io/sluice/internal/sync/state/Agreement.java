@@ -1,7 +1,5 @@
 package io.sluice.internal.sync.state;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
-import com.fasterxml.jackson.annotation.JsonInclude;
 import io.sluice.internal.sync.definition.SyncColumn;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,18 +20,20 @@ import org.jspecify.annotations.Nullable;
  * @param files the stored attachments, by table and name
  * @param filesOf the version of the document that had those files, and a hash of the rules that
  *     chose them
+ * @param fingerprint from {@link Fingerprints}; null unless the last merge left nothing to do, and
+ *     the agreement has not changed since
  */
-@JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Agreement(
     @Nullable String version,
     boolean active,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean rowDeleted,
+    boolean rowDeleted,
     Map<String, ValuePair> values,
     Map<String, ValuePair> sent,
     Map<String, KnownFile> files,
-    @Nullable String filesOf) {
+    @Nullable String filesOf,
+    @Nullable Long fingerprint) {
   public static final Agreement NONE =
-      new Agreement(null, true, false, Map.of(), Map.of(), Map.of(), null);
+      new Agreement(null, true, false, Map.of(), Map.of(), Map.of(), null, null);
 
   private static final String UNDELETABLE = "kept";
 
@@ -62,17 +62,16 @@ public record Agreement(
   /**
    * Whether the row has passed the guards on removal already, and only the database has kept it.
    */
-  @JsonIgnore
   public boolean isUndeletable() {
     return UNDELETABLE.equals(version);
   }
 
   public Agreement activated(boolean now) {
-    return new Agreement(version, now, rowDeleted, values, sent, files, filesOf);
+    return new Agreement(version, now, rowDeleted, values, sent, files, filesOf, null);
   }
 
   public Agreement withoutRow(@Nullable String asOf) {
-    return new Agreement(asOf, active, true, values, sent, files, filesOf);
+    return new Agreement(asOf, active, true, values, sent, files, filesOf, null);
   }
 
   /**
@@ -95,13 +94,13 @@ public record Agreement(
     Map<String, ValuePair> keptSent = new HashMap<>(sent);
     keptValues.keySet().removeIf(links);
     keptSent.keySet().removeIf(links);
-    return new Agreement(version, active, rowDeleted, keptValues, keptSent, files, filesOf);
+    return new Agreement(version, active, rowDeleted, keptValues, keptSent, files, filesOf, null);
   }
 
   /** The agreement after Domino has confirmed a write, with the values that it has stored. */
   public Agreement confirmed(@Nullable String asOf, Map<String, ValuePair> stored) {
     Map<String, ValuePair> all = new HashMap<>(values);
     all.putAll(stored);
-    return new Agreement(asOf, active, rowDeleted, all, Map.of(), files, filesOf);
+    return new Agreement(asOf, active, rowDeleted, all, Map.of(), files, filesOf, null);
   }
 }

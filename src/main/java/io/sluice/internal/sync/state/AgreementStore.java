@@ -73,10 +73,10 @@ public record AgreementStore(Session session, String process) {
 
   /** Stores agreements for UNIDs that have none. */
   public void insert(Map<String, Agreement> agreements) {
-    List<@Nullable Object[]> rows = new ArrayList<>();
+    AgreementEncoder encoder = new AgreementEncoder();
+    List<@Nullable Object[]> rows = new ArrayList<>(agreements.size());
     agreements.forEach(
-        (unid, agreement) ->
-            rows.add(new Object[] {unid, process, StrictJson.storable(agreement)}));
+        (unid, agreement) -> rows.add(new Object[] {unid, process, encoder.encode(agreement)}));
     session.dialect().insert(session, "sluice_document", COLUMNS, rows);
   }
 

@@ -1,13 +1,9 @@
 package io.sluice.internal.sync.state;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonValue;
 import io.sluice.internal.store.table.RowIdentity;
 import java.time.LocalDateTime;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,16 +36,9 @@ public record ValuePair(@Nullable String domino, @Nullable String sql) {
     return identity(value instanceof LocalDateTime time ? time.withNano(0) : value);
   }
 
+  /** Equal values are stored once. */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   static ValuePair fromJson(List<@Nullable String> sides) {
     return new ValuePair(sides.get(0), sides.get(sides.size() - 1));
-  }
-
-  /** Equal values are stored once. */
-  @JsonValue
-  List<@Nullable String> toJson() {
-    return Objects.equals(domino, sql)
-        ? Collections.singletonList(domino)
-        : Arrays.asList(domino, sql);
   }
 }

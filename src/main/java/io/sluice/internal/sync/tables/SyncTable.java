@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,20 +104,32 @@ public final class SyncTable {
   /** The rows of some documents, by UNID. */
   public Map<String, List<@Nullable Object[]>> rowsOf(Collection<String> unids) {
     Map<String, List<@Nullable Object[]>> rows = new HashMap<>();
-    for (@Nullable Object[] row : rowsWith(unid, unids)) {
-      rows.computeIfAbsent(String.valueOf(row[unid]), any -> new ArrayList<>()).add(row);
-    }
+    forEachRowOf(unids, (own, row) -> rows.computeIfAbsent(own, any -> new ArrayList<>()).add(row));
     return rows;
   }
 
+  /** Visits the rows of some documents, each with its UNID. */
+  void forEachRowOf(Collection<String> unids, BiConsumer<String, @Nullable Object[]> visitor) {
+    bulk.forEachMatchingByIndex(
+        session,
+        new int[] {unid},
+        patternsOf(unid, unids),
+        "",
+        row -> visitor.accept(String.valueOf(row[unid]), row));
+  }
+
   List<@Nullable Object[]> rowsWith(int position, Collection<String> values) {
+    return rowsLike(patternsOf(position, values), position);
+  }
+
+  private static List<@Nullable Object[]> patternsOf(int position, Collection<String> values) {
     List<@Nullable Object[]> patterns = new ArrayList<>();
     for (String value : values) {
       @Nullable Object[] row = new Object[position + 1];
       row[position] = value;
       patterns.add(row);
     }
-    return rowsLike(patterns, position);
+    return patterns;
   }
 
   /** The rows that share some columns with one of the given, once for each. */

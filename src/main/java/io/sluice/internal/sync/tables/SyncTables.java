@@ -13,12 +13,14 @@ import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.state.ChangeLog;
+import io.sluice.internal.sync.state.Fingerprints;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -115,6 +117,16 @@ public final class SyncTables {
     mainRows(main.rowsWith(declared, unids))
         .forEach(row -> rows.put(requireNonNull(row.unid()), row));
     return rows;
+  }
+
+  /** By UNID, the sum of the hashes of a document's rows in all tables, if it has any. */
+  public Map<String, Long> rowHashes(List<String> unids) {
+    Map<String, Long> hashes = new HashMap<>();
+    BiConsumer<String, @Nullable Object[]> adder =
+        (unid, row) -> hashes.merge(unid, Fingerprints.ofRow(row), Long::sum);
+    main.forEachRowOf(unids, adder);
+    dependents.forEach(table -> table.forEachRowOf(unids, adder));
+    return hashes;
   }
 
   /** The rows without a document that have one of the origins, by origin. */

@@ -5,6 +5,7 @@ import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.sync.mapping.MappedDocument;
+import io.sluice.internal.sync.state.SyncDirection;
 import java.util.List;
 import java.util.function.Function;
 
@@ -38,5 +39,14 @@ public record DocumentPass(
   @Override
   public Applied apply(MergedChunk chunk) {
     return Applied.of(counter.apply(processor.write(chunk, selection)));
+  }
+
+  /**
+   * What a crash of the database undoes of a pull is read again, since the checkpoint moves only
+   * with the run's last commit. A push writes to Domino after each commit, so it has to wait.
+   */
+  @Override
+  public boolean commitsLazily() {
+    return processor.direction() == SyncDirection.PULL;
   }
 }

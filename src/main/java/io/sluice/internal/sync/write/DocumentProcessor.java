@@ -11,6 +11,7 @@ import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.merge.DocumentMerger;
 import io.sluice.internal.sync.merge.MergedDocument;
 import io.sluice.internal.sync.merge.RowMatcher;
+import io.sluice.internal.sync.state.Fingerprints;
 import io.sluice.internal.sync.state.SyncDirection;
 import io.sluice.internal.sync.tables.SyncTables;
 import io.sluice.internal.sync.tables.TableContinuity;
@@ -57,7 +58,16 @@ public final class DocumentProcessor {
     writer = new DocumentRowWriter(run.session(), mapping, tables);
     recorder =
         new OutcomeRecorder(
-            run, mapping, SyncDirection.of(run), tables.agreements(), tables.changes());
+            run,
+            mapping,
+            SyncDirection.of(run),
+            tables.agreements(),
+            tables.changes(),
+            new Fingerprints(mapping.definition(), domino.form()));
+  }
+
+  SyncDirection direction() {
+    return recorder.direction();
   }
 
   MergedChunk merge(List<MappedDocument> documents, DocumentSelection selection) {

@@ -16,8 +16,10 @@ import io.sluice.internal.sync.merge.MergedDocument.Action;
 import io.sluice.internal.sync.state.Agreement;
 import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.state.ChangeLog;
+import io.sluice.internal.sync.state.Fingerprints;
 import io.sluice.internal.sync.state.SyncDirection;
 import io.sluice.internal.sync.state.ValuePair;
+import io.sluice.internal.sync.tables.RowEdit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,7 +39,8 @@ record OutcomeRecorder(
     SyncMapping mapping,
     SyncDirection direction,
     AgreementStore agreements,
-    ChangeLog changes) {
+    ChangeLog changes,
+    Fingerprints fingerprints) {
 
   List<DocumentOutcome> record(List<MergedDocument> chunk) {
     Quarantine quarantine = run.quarantine();
@@ -122,13 +125,9 @@ record OutcomeRecorder(
     return new DocumentOutcome(document, outcome, false, agreement);
   }
 
-  /** Null if there is nothing to remember, as is usual in a sync that only pulls. */
-  private @Nullable Agreement newAgreement(MergedDocument document) {
+  private Agreement newAgreement(MergedDocument document) {
     FieldMerge merge = document.merge();
     AttachmentEdits files = document.edits().files();
-    if (!mapping.definition().isTwoWay() && files == null && merge.agreed().isEmpty()) {
-      return null;
-    }
     // What a push is about to send is on record first, so that the next run knows it if the reply
     // is lost.
     Map<String, ValuePair> sent = new HashMap<>();
@@ -145,7 +144,22 @@ record OutcomeRecorder(
         merge.agreed(),
         sent,
         files == null ? base.files() : files.known(),
-        files == null ? base.filesOf() : files.listVersion());
+        files == null ? base.filesOf() : files.listVersion(),
+        fingerprintOf(document));
+  }
+
+  /** Null if the document has to be merged again, even if nothing about it changes. */
+  private @Nullable Long fingerprintOf(MergedDocument document) {
+    if (!document.getsDependentRows() || !document.merge().outgoing().isEmpty()) {
+      return null;
+    }
+    RowEdit edit = document.edits().main();
+    AttachmentEdits files = document.edits().files();
+    long rows =
+        Fingerprints.ofRow(
+            edit != null ? edit.row() : requireNonNull(document.matched().row()).values());
+    rows += document.matched().mapped().childRowsHash() + (files == null ? 0 : files.rowsHash());
+    return fingerprints.of(document.document().version(), rows);
   }
 
   private void storeAgreements(List<DocumentOutcome> outcomes) {
