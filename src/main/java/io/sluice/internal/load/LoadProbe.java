@@ -7,6 +7,7 @@ import io.sluice.internal.load.source.RowSources;
 import io.sluice.internal.load.survey.LateErrors;
 import io.sluice.internal.load.survey.RowSurvey;
 import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.index.HeldSelection;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.run.pipeline.ReleaseProbe;
 import io.sluice.internal.run.pipeline.Source;
@@ -18,11 +19,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The resolver's look at a load: a release that stops short of writing. */
-record LoadProbe(LoadPlan plan, Session session, ScratchFile scratch) {
-  /** Whether at least one open error would pass now. */
-  static boolean findsPassing(LoadPlan plan, Session session) {
+record LoadProbe(LoadPlan plan, Session session, HeldSelection selection, ScratchFile scratch) {
+  /** Whether at least one open error of the selected records would pass now. */
+  static boolean findsPassing(LoadPlan plan, Session session, HeldSelection selection) {
     try (ScratchFile scratch = new ScratchFile()) {
-      return new LoadProbe(plan, session, scratch).look();
+      return new LoadProbe(plan, session, selection, scratch).look();
     } catch (RunException readDifferently) {
       // A look locks nothing. Whatever has changed between its passes brings a run or another look.
       return false;
@@ -44,7 +45,7 @@ record LoadProbe(LoadPlan plan, Session session, ScratchFile scratch) {
           }
           return chunk.stream().collect(Collectors.toMap(row -> row.position, LoadProbe::errorsOf));
         },
-        error -> !weighsErrorsOfWriting() && LateErrors.showsOnlyInWriting(error));
+        any -> false);
   }
 
   private static List<RecordError> errorsOf(LoadRow row) {
@@ -55,23 +56,19 @@ record LoadProbe(LoadPlan plan, Session session, ScratchFile scratch) {
     RowEvaluator evaluator =
         new RowEvaluator(
             plan, session, RowEvaluator.Rows.HELD, scratch, RowEvaluator.Purpose.PROBE);
-    return RowSources.held(plan, session)
+    return RowSources.held(plan, session, selection)
         .map(
             chunk -> {
               evaluator.evaluate(chunk);
-              if (weighsErrorsOfWriting()) {
-                keepErrorsOfWriting(chunk);
-              }
+              keepErrorsOfWriting(chunk);
               return chunk;
             });
   }
 
-  /** Such an error holds back the rest of a group, and ends when its row has become outdated. */
-  private boolean weighsErrorsOfWriting() {
-    return plan.linksRows() || plan.definition().version() != null;
-  }
-
-  /** Only writing would tell whether these are gone. */
+  /**
+   * Only writing would tell whether these are gone. They hold back the rest of a group, and end
+   * when their row has become outdated.
+   */
   private void keepErrorsOfWriting(List<LoadRow> chunk) {
     Map<Long, List<RecordError>> open =
         RecordErrors.openOf(session, chunk.stream().map(row -> row.position).toList());

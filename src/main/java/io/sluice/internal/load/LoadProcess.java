@@ -36,6 +36,7 @@ import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.SmallFiles;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.RunPlan;
+import io.sluice.internal.run.release.ReleaseScope;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.metadata.StoredTable;
@@ -58,6 +59,7 @@ final class LoadProcess implements PreparedProcess {
   private final RowWatcher watcher;
   private final StatementReader statements;
   private final boolean hasTableAlone;
+  private final ReleaseScope releases;
 
   LoadProcess(LoadDefinition definition, Preparation preparation) {
     String name = definition.table().text();
@@ -110,6 +112,9 @@ final class LoadProcess implements PreparedProcess {
                         plan, spec, preparation.schema().planned(spec.name()).orElseThrow()))
             .orElse(null);
     statements = new StatementReader(new JournalPlan(plan, table, history), input, settings.home());
+    releases =
+        new ReleaseScope(
+            definition.basics(), plan.dependences(), Set.of(LoadErrors.REFUSED_BY_DATABASE));
   }
 
   @Override
@@ -134,6 +139,7 @@ final class LoadProcess implements PreparedProcess {
   @Override
   public void started(Session session) {
     new LayoutChange(plan, session, settings).apply();
+    releases.started(session);
     statements.journal().history().ifPresent(history -> history.begin(session, Instant.now()));
     if (statements.journal().order().isEmpty()) {
       new CounterGaps(session, name(), Instant.now()).closeAll();
@@ -161,14 +167,21 @@ final class LoadProcess implements PreparedProcess {
 
   @Override
   public boolean couldRelease(Session session) {
-    return new QuarantineReader(session, name()).hasOpen(waitsFor().keySet())
-        && LoadProbe.findsPassing(plan, session);
+    QuarantineReader reader = new QuarantineReader(session, name());
+    return releases.look(
+        session,
+        records ->
+            (!records.isAll() || reader.hasOpen(waitsFor().keySet()))
+                && LoadProbe.findsPassing(plan, session, plan.withLinked(records)));
   }
 
   @Override
   public RunPlan begin(Run run) {
+    if (!run.isDry()) {
+      watcher.beforeRun(run.session());
+    }
     return new LoadRun(
-        plan.forFile(run.origin().source()), statements, run, database, settings, hasTableAlone);
+        plan.forFile(run.origin().source()), statements, run, releases, database, settings, hasTableAlone);
   }
 
   @Override
@@ -209,6 +222,7 @@ final class LoadProcess implements PreparedProcess {
   @Override
   public void tableChanged(String table) {
     watcher.tableChanged(table);
+    releases.tableChanged(table);
   }
 
   @Override

@@ -19,12 +19,14 @@ import io.sluice.internal.load.timeline.StatementReader;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.LaterRepeats;
 import io.sluice.internal.quarantine.QuarantineReader;
+import io.sluice.internal.quarantine.index.HeldSelection;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.pipeline.Pass;
 import io.sluice.internal.run.pipeline.ReadAhead;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.RunPlan;
 import io.sluice.internal.run.pipeline.Source;
+import io.sluice.internal.run.release.ReleaseScope;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.RunStatus;
@@ -42,6 +44,7 @@ final class LoadRun implements RunPlan {
   private final LoadInput input;
   private final StatementReader statements;
   private final Run run;
+  private final ReleaseScope releases;
   private final Database database;
   private final Settings settings;
   private final ScratchFile scratch = new ScratchFile();
@@ -52,6 +55,7 @@ final class LoadRun implements RunPlan {
       LoadPlan plan,
       StatementReader statements,
       Run run,
+      ReleaseScope releases,
       Database database,
       Settings settings,
       boolean hasTableAlone) {
@@ -59,6 +63,7 @@ final class LoadRun implements RunPlan {
     this.statements = statements;
     input = statements.input();
     this.run = run;
+    this.releases = releases;
     this.database = database;
     this.settings = settings;
     run.onClose(scratch::close);
@@ -164,23 +169,31 @@ final class LoadRun implements RunPlan {
         || !new QuarantineReader(run.session(), plan.process()).holdsAny()) {
       return Optional.empty();
     }
+    HeldSelection records =
+        run.isRequested()
+            ? HeldSelection.all()
+            : plan.withLinked(releases.forRelease(run.session()));
+    if (records.isEmpty()) {
+      return Optional.empty();
+    }
     PassRows rows =
         new PassRows(
             plan,
             run,
             RowEvaluator.Rows.HELD,
-            this::readHeld,
+            () -> readHeld(records),
             RunJournal.ofHeld(statements, run),
             scratch);
     return Optional.of(plan.linksRows() ? new SurveyPass(rows) : WritingPass.chunkByChunk(rows));
   }
 
   /** Another session can read ahead only where this one has nothing uncommitted that matters. */
-  private Source<LoadRow> readHeld() {
+  private Source<LoadRow> readHeld(HeldSelection records) {
     if (run.delivery().isPresent() || plan.linksRows()) {
-      return RowSources.held(plan, run.session());
+      return RowSources.held(plan, run.session(), records);
     }
     Session reading = database.session();
-    return new ReadAhead<>(new ValidatedRows(plan, RowSources.held(plan, reading), reading), 2);
+    return new ReadAhead<>(
+        new ValidatedRows(plan, RowSources.held(plan, reading, records), reading), 2);
   }
 }

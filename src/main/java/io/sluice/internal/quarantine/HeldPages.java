@@ -1,9 +1,13 @@
 package io.sluice.internal.quarantine;
 
+import io.sluice.internal.quarantine.index.HeldSelection;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.metadata.ColumnType;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * The held records of a process, oldest first, in pages that are bounded in rows and in size.
@@ -13,23 +17,36 @@ import java.util.List;
  */
 public final class HeldPages {
 
-  private static final String WINDOW =
-      " from sluice_record r where %s = ? and %s = 'held' and id >= ? and id < ?"
-          .formatted(Indexes.bypass("process"), Indexes.bypass("status"));
+  private static final String HELD =
+      " where %s = ? and %s = 'held'"
+          .formatted(Indexes.bypass("r.process"), Indexes.bypass("r.status"));
 
   private final Session session;
   private final String process;
   private final int rows;
+  private final HeldSelection selection;
   private long from;
 
+  /** The end of a query for the held records {@code r} of a page, with its parameters. */
+  private record Page(String sql, List<Object> parameters) {}
+
   public HeldPages(Session session, String process, int rows) {
+    this(session, process, rows, HeldSelection.all());
+  }
+
+  public HeldPages(Session session, String process, int rows, HeldSelection selection) {
     this.session = session;
     this.process = process;
     this.rows = Math.min(rows, session.dialect().recordsPerCommit());
+    this.selection = selection;
   }
 
   /** The next page, which is empty only at the end. */
   public List<HeldRecord> next() {
+    return selection.isAll() ? nextOfAll() : nextSelected();
+  }
+
+  private List<HeldRecord> nextOfAll() {
     List<HeldRecord> page = from == 0 ? List.of() : window();
     while (page.isEmpty()) {
       long id = new QuarantineReader(session, process).firstHeldFrom(from);
@@ -43,15 +60,59 @@ public final class HeldPages {
   }
 
   private List<HeldRecord> window() {
-    long width = rows;
-    while (width > 1
-        && session.number("select sum(characters)" + WINDOW, process, from, from + width)
-            > QuarantineReader.PAGE_CHARACTERS) {
-      width /= 2;
-    }
-    String sql = "select " + HeldRecord.COLUMNS + WINDOW + " order by id";
-    List<HeldRecord> page = session.list(sql, HeldRecord::read, process, from, from + width);
+    IntFunction<Page> first = width -> between(from, from + width - 1);
+    int width = fitting(rows, first);
+    List<HeldRecord> page = read(first.apply(width));
     from += width;
     return page;
+  }
+
+  private List<HeldRecord> nextSelected() {
+    List<HeldRecord> page = List.of();
+    while (page.isEmpty()) {
+      List<Long> ids = selection.from(from, Math.min(rows, InlineTable.MAX_ROWS));
+      if (ids.isEmpty()) {
+        break;
+      }
+      int count = fitting(ids.size(), some -> among(ids.subList(0, some)));
+      page = read(among(ids.subList(0, count)));
+      from = ids.get(count - 1) + 1;
+    }
+    return page;
+  }
+
+  private Page between(long first, long last) {
+    return new Page(
+        " from sluice_record r" + HELD + " and r.id >= ? and r.id <= ?",
+        List.of(process, first, last));
+  }
+
+  private Page among(List<Long> ids) {
+    long last = ids.get(ids.size() - 1);
+    if (last - ids.get(0) < ids.size()) {
+      return between(ids.get(0), last);
+    }
+    InlineTable wanted = InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
+    String join = session.dialect().leftJoinByIndex("sluice_record", "r", "r.id = sluice_v0");
+    return new Page(
+        " from " + wanted.sql() + " " + join + HELD, List.of(wanted.parameter(ids), process));
+  }
+
+  /** How many ids, up to the given number, make a page that fits in memory. */
+  private int fitting(int most, IntFunction<Page> pageOf) {
+    int count = most;
+    while (count > 1 && characters(pageOf.apply(count)) > QuarantineReader.PAGE_CHARACTERS) {
+      count /= 2;
+    }
+    return count;
+  }
+
+  private long characters(Page page) {
+    return session.number("select sum(r.characters)" + page.sql(), page.parameters().toArray());
+  }
+
+  private List<HeldRecord> read(Page page) {
+    String sql = "select " + HeldRecord.COLUMNS + page.sql() + " order by r.id";
+    return session.list(sql, HeldRecord::read, page.parameters().toArray());
   }
 }

@@ -1,5 +1,6 @@
 package io.sluice.internal.quarantine;
 
+import io.sluice.internal.quarantine.index.ErrorIndex;
 import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
 import java.time.Instant;
@@ -38,6 +39,9 @@ public final class OldRecords {
               .formatted(part),
           from,
           to);
+    }
+    if (records > 0) {
+      ErrorIndex.deleteUnused(session, from, to);
     }
     return records;
   }

@@ -71,8 +71,16 @@ public final class QuarantineReader {
     return firstHeldFrom(0) > 0;
   }
 
+  /** It reads no more records than that. */
+  public boolean holdsMoreThan(int records) {
+    String held = "select r.id from sluice_record r where " + heldInOrder(session);
+    String sql = "select count(*) from (%s) some_held";
+    return session.number(sql.formatted(session.dialect().limit(held, records + 1L)), process)
+        > records;
+  }
+
   /** The lowest id of a held record that is not below the given one, or 0. */
-  long firstHeldFrom(long id) {
+  public long firstHeldFrom(long id) {
     String sql = "select id from sluice_record r where id >= ? and %s";
     return session.firstNumber(sql.formatted(heldInOrder(session)), id, process);
   }

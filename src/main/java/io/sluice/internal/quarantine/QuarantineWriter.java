@@ -2,6 +2,7 @@ package io.sluice.internal.quarantine;
 
 import static io.sluice.internal.store.jdbc.SqlValues.storable;
 
+import io.sluice.internal.quarantine.index.ErrorIndex;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
@@ -165,6 +166,9 @@ final class QuarantineWriter {
     RecordDetail.BASELINE.replace(session, baselines);
     close(session);
     insert(session);
+    Map<Long, List<RecordError>> open = new HashMap<>(rechecked);
+    entries.forEach(entry -> open.put(entry.id, entry.errors));
+    new ErrorIndex(session, process).add(open);
   }
 
   private void close(Session session) {

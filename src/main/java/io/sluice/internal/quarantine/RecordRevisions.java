@@ -1,5 +1,6 @@
 package io.sluice.internal.quarantine;
 
+import io.sluice.internal.quarantine.index.ErrorIndex;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordGroup;
@@ -94,6 +95,9 @@ public record RecordRevisions(Session session, String process) {
 
   /** Makes records live again. One that was fixed or discarded is so again. */
   public void reopen(List<Long> ids) {
+    if (!ids.isEmpty()) {
+      new ErrorIndex(session, process).drop();
+    }
     session.batch(
         """
         update sluice_record set live = true, closed_by = null, version = version + 1,

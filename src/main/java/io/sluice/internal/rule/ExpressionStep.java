@@ -33,4 +33,9 @@ abstract sealed class ExpressionStep implements RuleStep permits CheckStep, Deri
   public final Evaluation open(Session session, boolean mayCache) {
     return rows -> evaluate(session, rows);
   }
+
+  @Override
+  public final Dependence dependence() {
+    return expression.dependence();
+  }
 }

@@ -94,6 +94,11 @@ final class LookupStep implements RuleStep {
   }
 
   @Override
+  public Dependence dependence() {
+    return reference.dependence();
+  }
+
+  @Override
   public List<String> comparedColumns() {
     return reference.comparedColumns();
   }

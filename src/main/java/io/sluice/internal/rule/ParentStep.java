@@ -77,6 +77,13 @@ final class ParentStep implements RuleStep {
     return Map.of(rule.code().text(), "its parent in " + rule.process());
   }
 
+  /** The end of a parent's held version changes no table. */
+  @Override
+  public Dependence dependence() {
+    Dependence onTable = reference.dependence();
+    return new Dependence(onTable.tables(), Dependence.Timing.ANY_TIME, onTable.reference());
+  }
+
   @Override
   public List<String> comparedColumns() {
     return reference.comparedColumns();

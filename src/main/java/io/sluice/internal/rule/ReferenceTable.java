@@ -15,6 +15,7 @@ import io.sluice.internal.store.metadata.StoredTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ final class ReferenceTable {
   private final List<StoredColumn> matched = new ArrayList<>();
   private final List<StoredColumn> bounds = new ArrayList<>();
   private boolean hasWhere;
+  private Dependence ofWhere = Dependence.NOTHING;
   private boolean columnsFit = true;
 
   /**
@@ -99,6 +101,9 @@ final class ReferenceTable {
 
   void narrowTo(SqlText where) {
     hasWhere = true;
+    SqlReads outside = new SqlReads(where, scope);
+    outside.askForIndexes();
+    ofWhere = outside.dependence();
     conditions.add(where.quoting(table.columnNames(), scope.dialect()));
   }
 
@@ -202,5 +207,14 @@ final class ReferenceTable {
     return hasWhere
         ? List.of()
         : Stream.concat(matched.stream(), bounds.stream()).map(StoredColumn::sql).toList();
+  }
+
+  /** What it depends on whether a row has a match. Only for a table that {@link #isValid}. */
+  Dependence dependence() {
+    List<ColumnType> types =
+        Arrays.stream(matchedInputs()).mapToObj(i -> scope.columns().get(i).type()).toList();
+    return new Dependence(Map.of(name, table.sql()), Dependence.Timing.NEVER, null)
+        .and(ofWhere)
+        .withReference(ReferenceValues.of(table.sql(), matched, types));
   }
 }

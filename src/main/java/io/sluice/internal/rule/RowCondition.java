@@ -37,6 +37,10 @@ public final class RowCondition {
     }
   }
 
+  public Dependence dependence() {
+    return negation.dependence();
+  }
+
   public boolean readsColumn(int position) {
     return Arrays.stream(negation.inputs()).anyMatch(it -> it == position);
   }

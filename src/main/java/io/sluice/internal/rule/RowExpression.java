@@ -32,6 +32,7 @@ final class RowExpression {
   private final int[] inputs;
   private final int[] bound;
   private final InlineTable rows;
+  private final Dependence dependence;
   private final String sql;
   private final TablesRead reads;
   private final Columns columns;
@@ -65,6 +66,13 @@ final class RowExpression {
     sql = parsed.quoting(names, dialect);
     words = parsed.words(names);
     reads = scope.readsOf(parsed.tables());
+    SqlReads outside = new SqlReads(parsed, scope);
+    outside.askForIndexes();
+    dependence = outside.dependence();
+  }
+
+  Dependence dependence() {
+    return dependence;
   }
 
   int[] inputs() {

@@ -3,6 +3,7 @@ package io.sluice.internal.rule;
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.process.problem.Place;
 import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.table.TrialTables;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -188,6 +190,43 @@ public final class RuleSet {
     Map<String, String> waits = new HashMap<>();
     steps.forEach(step -> waits.putAll(step.waitsFor()));
     return waits;
+  }
+
+  /** For each error code of its rules and computed columns, what it depends on. */
+  public Map<String, Dependence> dependences() {
+    Map<String, Dependence> byCode = new HashMap<>();
+    for (RuleStep step : steps) {
+      Dependence dependence = withInputs(step);
+      RuleDefinition rule = definitions.get(step);
+      if (rule != null) {
+        // A parent in the own table may also be among the held records.
+        boolean ownParent = ownParents.stream().anyMatch(it -> it.isStep(step));
+        byCode.merge(
+            rule.code().text(), ownParent ? Dependence.ANYTHING : dependence, Dependence::either);
+      }
+      for (int position : step.outputs()) {
+        for (String prefix : List.of("BAD_", "MISSING_")) {
+          String code = Columns.code(prefix, scope.columns().get(position).name());
+          byCode.merge(code, dependence.withReference(null), Dependence::either);
+        }
+      }
+    }
+    return byCode;
+  }
+
+  /** What a condition depends on, together with the columns that it reads. */
+  public Dependence withInputs(RowCondition condition) {
+    return withInputs(
+        condition.dependence(),
+        step -> Arrays.stream(step.outputs()).anyMatch(condition::readsColumn));
+  }
+
+  private Dependence withInputs(RuleStep step) {
+    return withInputs(step.dependence(), other -> feeds(other, step));
+  }
+
+  private Dependence withInputs(Dependence own, Predicate<RuleStep> fillsInput) {
+    return steps.stream().filter(fillsInput).map(this::withInputs).reduce(own, Dependence::and);
   }
 
   /**

@@ -25,6 +25,9 @@ interface RuleStep {
   /** The tables that it reads. */
   TablesRead reads();
 
+  /** What its result depends on, apart from its inputs. */
+  Dependence dependence();
+
   /** For each of its error codes that a change in another table can resolve, what is missing. */
   Map<String, String> waitsFor();
 

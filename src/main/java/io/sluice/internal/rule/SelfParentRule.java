@@ -26,6 +26,10 @@ public final class SelfParentRule {
     theirs = columns.positionsOf(names);
   }
 
+  boolean isStep(RuleStep other) {
+    return step.equals(other);
+  }
+
   /** Identifies the parent that a row needs, or null if it needs none. */
   public @Nullable String neededBy(Row row) {
     return warns || row.isAccepted(code) ? null : link(row, step.inputs());

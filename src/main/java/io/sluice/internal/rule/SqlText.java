@@ -189,11 +189,25 @@ public final class SqlText {
     return !isFunctionOrType && !isPartOfDate && !isKeyword && BEFORE_OPERAND.contains(word(i - 1));
   }
 
-  private boolean mentions(String keyword) {
+  boolean mentions(String keyword) {
     return tokens.stream().anyMatch(token -> token.text().equalsIgnoreCase(keyword));
   }
 
-  private String word(int i) {
+  int size() {
+    return tokens.size();
+  }
+
+  boolean isName(int i) {
+    return i >= 0 && i < tokens.size() && tokens.get(i).isName();
+  }
+
+  /** The word without its quotes. */
+  String name(int i) {
+    return word(i).replace("\"", "");
+  }
+
+  /** The word at a position in lower case, or an empty text if there is none. */
+  String word(int i) {
     return i < 0 || i >= tokens.size() ? "" : tokens.get(i).text().toLowerCase(Locale.ROOT);
   }
 }

@@ -32,8 +32,9 @@ public final class StoredRowRules {
    * A table on which the warnings of any row may depend.
    *
    * @param columns those that matter, in SQL; empty for all
+   * @param onlyLossHarms whether a new row in it can give no row a warning
    */
-  public record Reference(String name, String sql, List<String> columns) {}
+  public record Reference(String name, String sql, List<String> columns, boolean onlyLossHarms) {}
 
   StoredRowRules(Map<RuleStep, RuleDefinition> all, RuleScope scope) {
     this.scope = scope;
@@ -49,11 +50,14 @@ public final class StoredRowRules {
     }
     rules.put(step, rule);
     if (appliesToAll(rule)) {
+      List<String> columns = step.comparedColumns();
+      // A second match breaks a lookup that takes values, and a check or a where may be anything.
+      boolean onlyLossHarms = !columns.isEmpty() && !(rule.warns() && step.outputs().length > 0);
       for (String name : new TreeSet<>(step.reads().tables())) {
         scope
             .schema()
             .planned(name)
-            .ifPresent(it -> references.add(new Reference(name, it.sql(), step.comparedColumns())));
+            .ifPresent(it -> references.add(new Reference(name, it.sql(), columns, onlyLossHarms)));
       }
     }
   }

@@ -1,40 +1,50 @@
 package io.sluice.internal.warning;
 
 import io.sluice.internal.process.value.SqlNames;
-import io.sluice.internal.rule.StoredRowRules;
+import io.sluice.internal.rule.StoredRowRules.Reference;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.change.RowHashes;
+import io.sluice.internal.store.dialect.KeyedRow;
 import io.sluice.internal.support.Digests;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 
 /**
- * Digests of the tables that the rules of a process read. A small table is read each time. A large
- * one is read again only when there is a sign that someone has written to it.
+ * Compares the tables that the rules of a process read with what they were when its rows were last
+ * checked. A small table is read each time. A large one is read again only when there is a sign
+ * that someone has written to it.
  */
 final class ReferenceDigests {
-  /** Up to so many rows, reading a table costs about as much as asking whether it has changed. */
-  static final int FEW_ROWS = 1000;
-
   /** How long a digest of a large view counts, since no database tells when a view has changed. */
   private static final Duration UNMARKED_LIFE = Duration.ofMinutes(10);
 
-  private final List<StoredRowRules.Reference> references;
-  private final Map<StoredRowRules.Reference, Known> known = new ConcurrentHashMap<>();
+  /** Stands for references that have not been read. */
+  private static final String UNREAD = "";
 
-  private record Known(Optional<String> changeMark, long readAt, String digest) {}
+  private final String process;
+  private final List<Reference> references;
+  private final Map<Reference, Known> known = new ConcurrentHashMap<>();
 
-  ReferenceDigests(List<StoredRowRules.Reference> references) {
-    this.references = references;
+  /** How the references have changed. */
+  enum Change {
+    NONE,
+    /** They have only gained rows, which can close a warning and open none. */
+    GROWTH,
+    ANY,
+    /** The rows have never been checked by these rules. */
+    NEW_RULES
   }
 
-  static boolean isSmall(Session session, String table) {
-    String some = session.dialect().limit("select 1 as one from " + table, FEW_ROWS + 1);
-    return session.number("select count(*) from (" + some + ") some_rows") <= FEW_ROWS;
+  private record Known(Optional<String> changeMark, long readAt, RowHashes rows) {}
+
+  ReferenceDigests(String process, List<Reference> references) {
+    this.process = process;
+    this.references = references;
   }
 
   /** A run has written to a table, which the database's own mark may show only later. */
@@ -42,54 +52,90 @@ final class ReferenceDigests {
     known.keySet().removeIf(it -> SqlNames.identity(it.name()).equals(SqlNames.identity(table)));
   }
 
-  /** One digest of them all. */
-  String ofAll(Session session) {
-    return Digests.of(
+  /** Stores what the references are now, and says how they have changed. */
+  Change update(Session session) {
+    List<RowHashes> now =
         references.stream()
-            .map(it -> isSmall(session, it.sql()) ? ofSmall(session, it) : ofLarge(session, it))
-            .collect(Collectors.joining(" ")));
+            .map(
+                it ->
+                    RowHashes.isSmall(session, it.sql())
+                        ? ofSmall(session, it)
+                        : ofLarge(session, it))
+            .toList();
+    String digest =
+        Digests.of(
+            now.stream().map(it -> Long.toString(it.sum())).collect(Collectors.joining(" ")));
+    Optional<String> stored = stored(session, "digest");
+    if (stored.equals(Optional.of(digest))) {
+      return Change.NONE;
+    }
+    List<RowHashes> before =
+        stored(session, "hashes").stream().flatMap(String::lines).map(RowHashes::decode).toList();
+    boolean comparable = before.size() == now.size() && !now.isEmpty();
+    boolean grown = comparable;
+    List<String> lines = new ArrayList<>();
+    for (int i = 0; i < now.size(); i++) {
+      boolean same = comparable && before.get(i).sum() == now.get(i).sum();
+      grown =
+          grown
+              && (same
+                  || (references.get(i).onlyLossHarms() && now.get(i).hasAllOf(before.get(i))));
+      // Of a table that has not been read again, only the sum is at hand.
+      lines.add((same ? before : now).get(i).encode());
+    }
+    store(session, digest, String.join("\n", lines));
+    if (stored.isEmpty()) {
+      return Change.NEW_RULES;
+    }
+    return grown ? Change.GROWTH : Change.ANY;
   }
 
-  /** The same, unless a large table would have to be read for it. */
-  Optional<String> ifCheap(Session session) {
-    return references.stream().allMatch(it -> isSmall(session, it.sql()))
-        ? Optional.of(ofAll(session))
-        : Optional.empty();
+  /**
+   * Like {@link #update} if no reference has more rows than given; else it notes that they are
+   * unread.
+   */
+  void updateUpTo(Session session, int rows) {
+    if (references.stream().allMatch(it -> RowHashes.hasAtMost(session, it.sql(), rows))) {
+      update(session);
+    } else if (!isUnread(session)) {
+      store(session, UNREAD, "");
+    }
   }
 
-  private String ofSmall(Session session, StoredRowRules.Reference table) {
+  boolean isUnread(Session session) {
+    return stored(session, "digest").equals(Optional.of(UNREAD));
+  }
+
+  private Optional<String> stored(Session session, String column) {
+    String sql = "select " + column + " from sluice_watched where process = ?";
+    return session.find(sql, row -> row.getString(1), process);
+  }
+
+  private void store(Session session, String digest, String hashes) {
+    session.upsert(
+        KeyedRow.in("sluice_watched")
+            .key("process", process)
+            .set("digest", digest)
+            .set("hashes", hashes));
+  }
+
+  private RowHashes ofSmall(Session session, Reference table) {
     known.remove(table);
-    return read(session, table);
+    return RowHashes.read(session, table.sql(), table.columns());
   }
 
-  private String ofLarge(Session session, StoredRowRules.Reference table) {
+  private RowHashes ofLarge(Session session, Reference table) {
     // The mark is taken first, so that a write during the reading shows at the next look.
     Optional<String> mark = session.dialect().changeMark(session, table.sql());
     long now = System.nanoTime();
     Known last = known.get(table);
-    if (last == null
-        || !last.changeMark().equals(mark)
-        || (mark.isEmpty() && now - last.readAt() > UNMARKED_LIFE.toNanos())) {
-      last = new Known(mark, now, read(session, table));
-      known.put(table, last);
+    if (last != null
+        && last.changeMark().equals(mark)
+        && (mark.isPresent() || now - last.readAt() <= UNMARKED_LIFE.toNanos())) {
+      return last.rows();
     }
-    return last.digest();
-  }
-
-  /** A sum, so that the order of the rows does not matter. */
-  private static String read(Session session, StoredRowRules.Reference table) {
-    String columns = table.columns().isEmpty() ? "*" : String.join(", ", table.columns());
-    LongAdder sum = new LongAdder();
-    session.forEach(
-        "select " + columns + " from " + table.sql(),
-        row -> {
-          StringBuilder text = new StringBuilder();
-          for (int i = row.getMetaData().getColumnCount(); i > 0; i--) {
-            String value = row.getString(i);
-            text.append(value == null ? -1 : value.length()).append(':').append(value);
-          }
-          sum.add(Digests.brief(text.toString()));
-        });
-    return Long.toString(sum.sum());
+    RowHashes rows = RowHashes.read(session, table.sql(), table.columns());
+    known.put(table, new Known(mark, now, rows.onlySum()));
+    return rows;
   }
 }

@@ -49,29 +49,32 @@ public final class RowRecheck {
   }
 
   private boolean lacksAnyValue(int[] columns) {
-    List<Row> chunk = new ArrayList<>();
     AtomicBoolean lacks = new AtomicBoolean();
-    Runnable checkChunk =
-        () -> {
+    inChunks(
+        visitor -> table.rows().forEachDistinct(session, columns, visitor),
+        chunk -> {
           if (!lacks.get()) {
-            rules.accept(chunk);
-            lacks.set(chunk.stream().anyMatch(row -> !row.warnings().isEmpty()));
+            List<Row> rows = chunk.stream().map(it -> table.rules().rowOf(it, columns)).toList();
+            rules.accept(rows);
+            lacks.set(rows.stream().anyMatch(row -> !row.warnings().isEmpty()));
           }
-          chunk.clear();
-        };
-    table
-        .rows()
-        .forEachDistinct(
-            session,
-            columns,
-            values -> {
-              chunk.add(table.rules().rowOf(values, columns));
-              if (chunk.size() == CHUNK_ROWS) {
-                checkChunk.run();
-              }
-            });
-    checkChunk.run();
+        });
     return lacks.get();
+  }
+
+  /** Gathers the rows that a query visits into chunks. */
+  private static void inChunks(
+      Consumer<Consumer<@Nullable Object[]>> query, Consumer<List<@Nullable Object[]>> visitor) {
+    List<@Nullable Object[]> chunk = new ArrayList<>();
+    query.accept(
+        values -> {
+          chunk.add(values);
+          if (chunk.size() == CHUNK_ROWS) {
+            visitor.accept(chunk);
+            chunk.clear();
+          }
+        });
+    visitor.accept(chunk);
   }
 
   /** Checks every row of the table, and returns whether a warning has changed. */
@@ -80,27 +83,17 @@ public final class RowRecheck {
       ScratchFile.Texts warned = scratch.newMap();
       ScratchFile.Texts present = scratch.newMap();
       forEachPage(page -> page.forEach(warning -> warned.add(warning.slot())));
-      Map<String, @Nullable Object[]> chunk = new HashMap<>();
-      Runnable checkChunk =
-          () -> {
-            List<String> known = chunk.keySet().stream().filter(warned::has).toList();
-            for (Warning warning : check(chunk, store.in(known))) {
+      inChunks(
+          visitor -> table.rows().forEach(session, visitor),
+          chunk -> {
+            Map<String, @Nullable Object[]> bySlot = new HashMap<>();
+            chunk.forEach(values -> bySlot.put(table.slotOf(values), values));
+            List<String> known = bySlot.keySet().stream().filter(warned::has).toList();
+            for (Warning warning : check(bySlot, store.in(known))) {
               warned.add(warning.slot());
               present.add(warning.slot());
             }
-            chunk.clear();
-          };
-      table
-          .rows()
-          .forEach(
-              session,
-              values -> {
-                chunk.put(table.slotOf(values), values);
-                if (chunk.size() == CHUNK_ROWS) {
-                  checkChunk.run();
-                }
-              });
-      checkChunk.run();
+          });
       forEachPage(
           page -> {
             Stream<String> gone = page.stream().map(Warning::slot).filter(it -> !present.has(it));

@@ -1,10 +1,9 @@
 package io.sluice.internal.warning;
 
 import io.sluice.internal.store.Session;
-import io.sluice.internal.store.dialect.KeyedRow;
+import io.sluice.internal.store.change.RowHashes;
 import java.time.Duration;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides at each look of the resolver how much of a table has to be checked again. A small table
@@ -26,7 +25,7 @@ public final class RowWatcher {
 
   public RowWatcher(WatchedTable table) {
     this.table = table;
-    digests = new ReferenceDigests(table.rules().references());
+    digests = new ReferenceDigests(table.process(), table.rules().references());
   }
 
   /** A run has changed the rows of some table. Any thread may say so. */
@@ -46,15 +45,21 @@ public final class RowWatcher {
         || !(table.rules().watchesAllRows() || store.hasAny())) {
       return false;
     }
-    if (ReferenceDigests.isSmall(session, table.rows().sql())) {
-      remember(session, digests.ifCheap(session).orElse(""));
+    if (RowHashes.isSmall(session, table.rows().sql())) {
+      digests.updateUpTo(session, RowHashes.FEW_ROWS);
       return new RowRecheck(table, session).allRows();
     }
-    String digest = digests.ofAll(session);
     boolean changed =
-        remember(session, digest)
-            ? new RowRecheck(table, session).afterChangedReference()
-            : checkWarned(store);
+        switch (digests.update(session)) {
+          case NONE -> checkWarned(store);
+          case GROWTH -> new RowRecheck(table, session).warnedRows();
+          case ANY -> new RowRecheck(table, session).afterChangedReference();
+          // Under another key, the stored warnings would not find their rows.
+          case NEW_RULES ->
+              store.hasAny()
+                  ? new RowRecheck(table, session).allRows()
+                  : new RowRecheck(table, session).afterChangedReference();
+        };
     long took = System.nanoTime() - start;
     if (took > LONG_LOOK.toNanos()) {
       pausedUntil = start + took * PAUSE_FACTOR;
@@ -62,14 +67,16 @@ public final class RowWatcher {
     return changed;
   }
 
-  /** Stores the digest, and tells whether it is new. */
-  private boolean remember(Session session, String digest) {
-    boolean isNew = !digest.equals(storedDigest(session));
-    if (isNew) {
-      session.upsert(
-          KeyedRow.in("sluice_watched").key("process", table.process()).set("digest", digest));
+  /**
+   * Notes what the references are while the table is still empty. The run checks each row that it
+   * loads, so no look need read them all again. The caller commits.
+   */
+  public void beforeRun(Session session) {
+    if (table.rules().watchesAllRows()
+        && digests.isUnread(session)
+        && RowHashes.hasAtMost(session, table.rows().sql(), 0)) {
+      digests.updateUpTo(session, RowHashes.MOST_KEPT);
     }
-    return isNew;
   }
 
   /** Someone may have corrected or deleted such a row by SQL. */
@@ -78,7 +85,7 @@ public final class RowWatcher {
       return false;
     }
     Session session = store.session();
-    boolean many = store.after("", ReferenceDigests.FEW_ROWS).size() == ReferenceDigests.FEW_ROWS;
+    boolean many = store.after("", RowHashes.FEW_ROWS).size() == RowHashes.FEW_ROWS;
     Optional<String> mark =
         many ? session.dialect().changeMark(session, table.rows().sql()) : Optional.empty();
     if (mark.isPresent() && mark.equals(checkedAt)) {
@@ -87,14 +94,5 @@ public final class RowWatcher {
     boolean changed = new RowRecheck(table, session).warnedRows();
     checkedAt = mark;
     return changed;
-  }
-
-  private @Nullable String storedDigest(Session session) {
-    return session
-        .find(
-            "select digest from sluice_watched where process = ?",
-            row -> row.getString(1),
-            table.process())
-        .orElse(null);
   }
 }

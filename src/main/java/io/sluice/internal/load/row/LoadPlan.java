@@ -5,6 +5,8 @@ import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.load.definition.LoadDefinition;
 import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.quarantine.index.HeldSelection;
+import io.sluice.internal.rule.Dependence;
 import io.sluice.internal.rule.RowCondition;
 import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.row.Columns;
@@ -13,7 +15,9 @@ import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.store.table.TableRows;
 import io.sluice.internal.warning.WatchedTable;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -188,6 +192,22 @@ public final class LoadPlan {
   /** Whether a row's fate hangs on rows that may come after it, also in a release. */
   public boolean linksRows() {
     return isGrouped() || definition.holdsDuplicates() || !rules.ownParents().isEmpty();
+  }
+
+  /** The held rows that have to be checked together with some of them. */
+  public HeldSelection withLinked(HeldSelection some) {
+    return !some.isEmpty() && (linksRows() || rules.readsOwnTable()) ? HeldSelection.all() : some;
+  }
+
+  /** For each error code that can pass by itself, what it depends on. */
+  public Map<String, Dependence> dependences() {
+    Map<String, Dependence> byCode = new HashMap<>(rules.dependences());
+    if (deleteWhen != null) {
+      // A row that comes to delete loses all its errors.
+      Dependence deleting = rules.withInputs(deleteWhen);
+      byCode.replaceAll((code, dependence) -> dependence.and(deleting));
+    }
+    return byCode;
   }
 
   /** Whether only one row for each key counts, in place of each in its turn. */

@@ -4,6 +4,7 @@ import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
+import io.sluice.internal.quarantine.index.HeldSelection;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.pipeline.DeliverySource;
 import io.sluice.internal.run.pipeline.Source;
@@ -20,9 +21,9 @@ public final class RowSources {
     return new DeliverySource<>(delivery, from, plan.chunkRows(), new RowFormat(plan, input));
   }
 
-  /** The rows that the load holds, oldest first. */
-  public static Source<LoadRow> held(LoadPlan plan, Session session) {
-    return Source.ofHeld(session, plan.process(), plan.chunkRows())
+  /** The selected ones of the rows that the load holds, oldest first. */
+  public static Source<LoadRow> held(LoadPlan plan, Session session, HeldSelection selection) {
+    return Source.ofHeld(session, plan.process(), plan.chunkRows(), selection)
         .map(page -> page.stream().map(record -> LoadRow.of(record, plan)).toList());
   }
 

@@ -15,13 +15,25 @@ import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.store.StoreException;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Asks which held records could pass now, and starts their process only if there are any. */
-public record Resolver(PreparedProcesses processes, RunQueue queue, DirectRoutes routes) {
+public final class Resolver {
   private static final Logger LOG = LoggerFactory.getLogger(Resolver.class);
+
+  /** How many processes look after a run that is not known to concern them. */
+  private static final int MOST_IDLE_LOOKS = 5;
+
+  private final PreparedProcesses processes;
+  private final RunQueue queue;
+  private final DirectRoutes routes;
+
+  /** The processes that may hold something, beginning with that whose idle look is longest ago. */
+  private final Set<String> holding = new LinkedHashSet<>();
 
   /** One look at the held records of a process, in a session that has the claim on it. */
   public record Look(Session session, PreparedProcess process) {
@@ -31,16 +43,26 @@ public record Resolver(PreparedProcesses processes, RunQueue queue, DirectRoutes
     }
   }
 
+  Resolver(PreparedProcesses processes, RunQueue queue, DirectRoutes routes) {
+    this.processes = processes;
+    this.queue = queue;
+    this.routes = routes;
+    processes.all().forEach(process -> holding.add(process.name()));
+  }
+
   public void lookAtAll() {
     processes.all().forEach(process -> queue.look(process.name()));
   }
 
   /**
    * Those that read the table of a run look at once, even if it changed no row: it may have ended
-   * the held version of their parent. The others look when Sluice is idle, for changes made from
-   * outside.
+   * the held version of their parent. A few others that hold something look when Sluice is idle,
+   * for changes made from outside.
    */
   void lookAfter(RunReport run) {
+    if (run.counts().held() > 0) {
+      noteHolding(run.process(), true);
+    }
     // Were a look and its release ever to disagree, they would otherwise go on for ever.
     boolean inVain =
         run.cause() == Cause.RESOLVER && run.counts().selected() == run.counts().held();
@@ -56,12 +78,29 @@ public record Resolver(PreparedProcesses processes, RunQueue queue, DirectRoutes
       }
       if (targets.stream().anyMatch(target -> process.watches(target.table().name()))) {
         queue.look(process.name());
-      } else if (!process.name().equals(run.process())) {
-        queue.lookWhenIdle(process.name());
-      } else if (run.cause() == Cause.FILE && queue.isSteady()) {
-        // With "run --once" it has looked just before, and a large file may have held much.
-        queue.lookWhenIdle(process.name());
       }
+    }
+    nextToLook(run.process()).forEach(queue::lookWhenIdle);
+    if (run.cause() == Cause.FILE && queue.isSteady()) {
+      // With "run --once" it has looked just before.
+      queue.lookWhenIdle(run.process());
+    }
+  }
+
+  /** They take turns, so that a run costs the same in a home of any size. */
+  private synchronized List<String> nextToLook(String except) {
+    List<String> next =
+        holding.stream().filter(name -> !name.equals(except)).limit(MOST_IDLE_LOOKS).toList();
+    next.forEach(holding::remove);
+    holding.addAll(next);
+    return next;
+  }
+
+  private synchronized void noteHolding(String process, boolean holds) {
+    if (holds) {
+      holding.add(process);
+    } else {
+      holding.remove(process);
     }
   }
 
@@ -92,9 +131,9 @@ public record Resolver(PreparedProcesses processes, RunQueue queue, DirectRoutes
   /** A step of the route: whether at least one open error would pass now. */
   public boolean couldRelease(Look look) {
     Session session = look.session();
-    boolean passes =
-        new QuarantineReader(session, look.process().name()).holdsAny()
-            && look.process().couldRelease(session);
+    boolean holds = new QuarantineReader(session, look.process().name()).holdsAny();
+    noteHolding(look.process().name(), holds);
+    boolean passes = holds && look.process().couldRelease(session);
     session.rollback();
     return passes;
   }

@@ -45,7 +45,7 @@ public interface PreparedProcess {
   }
 
   /**
-   * Whether at least one open error would pass now, by a run's own evaluation. Writes nothing, so
+   * Whether at least one open error would pass now, by a run's own evaluation. Applies nothing, so
    * it is false where only steps with effects could tell.
    */
   default boolean couldRelease(Session session) {

@@ -115,6 +115,11 @@ public final class Run {
     return origin.triggers().stream().anyMatch(Triggers.Trigger::full);
   }
 
+  /** Whether someone has asked for it, by a trigger or by an action on held records. */
+  public boolean isRequested() {
+    return origin.triggers().stream().anyMatch(trigger -> trigger.cause() == Cause.MANUAL);
+  }
+
   /** Whether nothing but operators' actions on held records has asked for it. */
   public boolean isForChosenRecords() {
     return !origin.triggers().isEmpty()

@@ -1,6 +1,7 @@
 package io.sluice.internal.run.pipeline;
 
 import io.sluice.internal.quarantine.HeldPages;
+import io.sluice.internal.quarantine.index.HeldSelection;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.store.Session;
 import java.util.Iterator;
@@ -77,7 +78,13 @@ public interface Source<R> extends AutoCloseable {
 
   /** The held records of a process, oldest first. */
   static Source<HeldRecord> ofHeld(Session session, String process, int rows) {
-    return new HeldPages(session, process, rows)::next;
+    return ofHeld(session, process, rows, HeldSelection.all());
+  }
+
+  /** The same, but only the selected ones. */
+  static Source<HeldRecord> ofHeld(
+      Session session, String process, int rows, HeldSelection selection) {
+    return new HeldPages(session, process, rows, selection)::next;
   }
 
   /** One chunk that is at hand. */

@@ -5,6 +5,7 @@ import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.KeyedRow;
+import io.sluice.internal.store.failure.FailureClassifier;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,13 @@ public final class ProcessStates {
     lock(session, process, seconds);
     String query = "select partition_no from sluice_queue where process = ? order by partition_no";
     session.number(session.dialect().forUpdate(session, query, seconds), process);
+  }
+
+  /** Locks the process unless someone else has, and tells whether it did. */
+  public static boolean tryLock(Session session, String process) {
+    return session
+        .attempt(() -> lock(session, process, 0), FailureClassifier::isLockTimeout)
+        .isEmpty();
   }
 
   /** Waits for the chunk in hand, and lets the run know that what it has read may be outdated. */

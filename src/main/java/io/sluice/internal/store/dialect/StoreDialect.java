@@ -97,4 +97,12 @@ public interface StoreDialect extends Dialect {
   default Optional<String> changeMark(SqlRunner sql, String table) {
     return Optional.empty();
   }
+
+  /**
+   * Whether a column of a table has a collation of its own under which different texts are equal.
+   * The table is given as SQL.
+   */
+  default boolean hasLooseCollation(SqlRunner sql, String table) {
+    return false;
+  }
 }

@@ -36,6 +36,7 @@ public final class TargetSchema {
   private final Catalog catalog;
   private final Map<String, TableSpec> declared = new LinkedHashMap<>();
   private final Set<Search> searches = new LinkedHashSet<>();
+  private final Set<Search> rowByRow = new LinkedHashSet<>();
   private @Nullable DeclaredTables declarations;
 
   private record Search(String table, List<String> columns) {}
@@ -166,6 +167,12 @@ public final class TargetSchema {
     searches.add(new Search(table, List.copyOf(columns)));
   }
 
+  /** Like {@link #searchedBy}, for a search that no database can do as a join. */
+  public void searchedRowByRow(String table, List<String> columns) {
+    searchedBy(table, columns);
+    rowByRow.add(new Search(table, List.copyOf(columns)));
+  }
+
   /** Creates what is missing and commits. Nothing is dropped or narrowed. */
   public void create() {
     List<String> statements = new ArrayList<>();
@@ -219,7 +226,7 @@ public final class TargetSchema {
   }
 
   private boolean lacksIndex(Search search) {
-    return (isDeclared(search.table()) || !dialect.joinsWithoutIndex())
+    return (isDeclared(search.table()) || rowByRow.contains(search) || !dialect.joinsWithoutIndex())
         && planned(search.table())
             .filter(t -> !t.view() && !t.isIndexedBy(search.columns()))
             .isPresent();
