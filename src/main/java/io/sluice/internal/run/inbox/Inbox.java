@@ -39,10 +39,19 @@ public final class Inbox
   private final Stability stability;
   private final Map<String, Ready> ready = new HashMap<>();
   private final Map<String, List<DataFile>> settling = new HashMap<>();
+  private final FolderChanges changes;
   private Markers markers;
   private @Nullable String failure;
   private Set<String> strays = new HashSet<>();
   private Set<String> knownStrays = Set.of();
+
+  /** Matching a name against all processes is dear, so each poll hands its results to the next. */
+  private Map<String, InboxNames.Meaning> meanings = new HashMap<>();
+
+  private Map<String, InboxNames.Meaning> knownMeanings = Map.of();
+
+  /** Whether this poll has met a file that waits for its turn. */
+  private boolean metQueued;
 
   /** An ok file has no data. */
   private record Ready(String process, @Nullable DataFile data) {}
@@ -54,6 +63,7 @@ public final class Inbox
     this.names = names;
     this.queue = queue;
     stability = new Stability(quiet);
+    changes = new FolderChanges(folder, System::nanoTime);
     markers = new Markers(folder, names);
   }
 
@@ -66,8 +76,12 @@ public final class Inbox
     ((GenericFileEndpoint<?>) endpoint).getInProgressRepository().clear();
     growing.takeBack();
     stability.beginLook();
-    markers = new Markers(folder, names);
     failure = whyUnreadable();
+    if (failure == null && !changes.needsListing()) {
+      queue.endPoll(Map.of(), null);
+      return false;
+    }
+    markers = new Markers(folder, names);
     return true;
   }
 
@@ -91,9 +105,11 @@ public final class Inbox
   public boolean accept(GenericFile<File> file) {
     String name = file.getFileNameOnly();
     if (queue.has(name)) {
+      metQueued = true;
       return false;
     }
-    InboxNames.Meaning meaning = names.meaningOf(file.getFile());
+    InboxNames.Meaning meaning = names.meaningOf(file.getFile(), meaningOf(name));
+    metQueued |= meaning instanceof InboxNames.Ok;
     if (meaning instanceof InboxNames.Ok ok && queue.awaitsTrigger(ok.process())) {
       ready.put(name, new Ready(ok.process(), null));
     } else if (meaning instanceof InboxNames.Data data) {
@@ -104,6 +120,16 @@ public final class Inbox
       LOG.warn("{} stays in the inbox: {}", name, stray.reason());
     }
     return ready.containsKey(name);
+  }
+
+  /** The process of an ok file may be added later, so what its name means is not kept. */
+  private InboxNames.Meaning meaningOf(String name) {
+    InboxNames.Meaning known = knownMeanings.get(name);
+    InboxNames.Meaning meaning = known == null ? names.meaningOf(name) : known;
+    if (!name.endsWith(OkFile.SUFFIX)) {
+      meanings.put(name, meaning);
+    }
+    return meaning;
   }
 
   private void consider(DataFile file, InboxNames.Data data) {
@@ -157,6 +183,10 @@ public final class Inbox
 
   private void endPoll() {
     queue.endPoll(Map.copyOf(settling), failure);
+    changes.listed(failure == null && !metQueued && ready.isEmpty() && settling.isEmpty());
+    metQueued = false;
+    knownMeanings = meanings;
+    meanings = new HashMap<>();
     settling.clear();
     ready.clear();
     knownStrays = strays;

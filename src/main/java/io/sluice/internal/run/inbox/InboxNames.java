@@ -50,7 +50,11 @@ public final class InboxNames {
 
   /** Refuses what is no plain file, and one that Java could not open again by its name. */
   public Meaning meaningOf(File file) {
-    Meaning meaning = meaningOf(file.getName());
+    return meaningOf(file, meaningOf(file.getName()));
+  }
+
+  /** The same, given what its name means. */
+  Meaning meaningOf(File file, Meaning meaning) {
     if (meaning instanceof Passing || meaning instanceof Stray) {
       return meaning;
     }
