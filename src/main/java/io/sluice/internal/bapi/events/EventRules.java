@@ -7,7 +7,6 @@ import io.sluice.internal.bapi.mapping.InvalidValue;
 import io.sluice.internal.bapi.mapping.RowScope;
 import io.sluice.internal.bapi.mapping.SchemaBinding;
 import io.sluice.internal.bapi.mapping.SourceRelation;
-import io.sluice.internal.bapi.mapping.SqlExpression;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueSpec;
 import io.sluice.internal.format.value.Values;
@@ -51,11 +50,17 @@ public final class EventRules {
   private final SchemaBinding binding;
   private final Map<String, Column> columns = new LinkedHashMap<>();
   private final Map<String, Integer> slots = new HashMap<>();
-  private final Map<RuleDefinition.Check, SqlExpression> expressionChecks = new LinkedHashMap<>();
+  private final Map<RuleDefinition.Check, CheckResult> expressionChecks = new LinkedHashMap<>();
   private final Columns declared;
   private final RuleSet ruleSet;
   private final boolean usesEngine;
   private @Nullable RowValidator validator;
+
+  /** Gives the value of a check's SQL for an event. */
+  @FunctionalInterface
+  private interface CheckResult {
+    @Nullable Object valueFor(Session session, EventRow row);
+  }
 
   /**
    * Must be created before the mapping is bound, so that the scope knows the values that lookups
@@ -70,9 +75,7 @@ public final class EventRules {
     for (RuleDefinition rule : definition.rules()) {
       if (rule instanceof RuleDefinition.Check check
           && (definition.readsFiles() || readsZone(check))) {
-        events
-            .expressionOf(check.sql(), arraysIn(check))
-            .ifPresent(it -> expressionChecks.put(check, it));
+        addAsExpression(check);
       } else if (isValid(rule)) {
         addInputs(rule);
         typed.add(rule);
@@ -81,6 +84,19 @@ public final class EventRules {
     usesEngine = !typed.isEmpty();
     declared = new Columns(List.copyOf(columns.values()));
     ruleSet = new RuleSet(typed, binding.around(definition.name(), events.alias(), declared));
+  }
+
+  /** Only a check that reads arrays needs a statement for each event. */
+  private void addAsExpression(RuleDefinition.Check check) {
+    List<RowScope> arrays = arraysIn(check);
+    if (arrays.isEmpty()) {
+      int slot = events.expression(check.sql());
+      expressionChecks.put(check, (session, row) -> row.get(slot));
+    } else {
+      events
+          .expressionOf(check.sql(), arrays)
+          .ifPresent(it -> expressionChecks.put(check, it::valueFor));
+    }
   }
 
   /**

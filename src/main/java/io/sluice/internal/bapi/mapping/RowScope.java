@@ -182,7 +182,8 @@ public final class RowScope {
     }
   }
 
-  private int expression(Located text) {
+  /** Returns the slot of a SQL expression, and adds it if it is new. */
+  public int expression(Located text) {
     String name = "=" + text.text();
     Integer known = slots.get(name);
     if (known != null) {
