@@ -1,10 +1,11 @@
 @import io.sluice.internal.operate.kinds.CallOperations
+@import io.sluice.internal.operate.kinds.ListedCall
 @param CallPages.View it
 @param Ui ui
 <header>
   <div><h1>BAPI calls</h1><p>Each business event is posted once. Where SAP's answer was lost, a person decides.</p></div>
 </header>
-@for(CallOperations.Call call : it.unknown().rows())
+@for(ListedCall call : it.unknown().rows())
   <form class="card decision" method="post" action="/calls/${call.number()}/settle">
     @template.formFields(ui)
     <header>
@@ -33,7 +34,7 @@
     <table>
       <thead><tr><th>Call</th><th>Status</th><th>Process</th><th>Event</th><th>Response</th></tr></thead>
       <tbody>
-      @for(CallOperations.Call call : it.calls().rows())
+      @for(ListedCall call : it.calls().rows())
         <tr>
           <th scope="row">${call.number()}</th>
           <td>@template.badge(call.status())</td>

@@ -3,7 +3,7 @@ package io.sluice.internal.bapi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.operate.kinds.CallOperations;
-import io.sluice.internal.operate.kinds.CallOperations.Call;
+import io.sluice.internal.operate.kinds.ListedCall;
 import io.sluice.internal.operate.listing.Listing;
 import io.sluice.testing.OnBothDatabases;
 import java.util.ArrayList;
@@ -30,18 +30,23 @@ class CallListTest extends OnBothDatabases {
               case when n < 0 then 'baselined' when n > 800 then 'written'
                 else case mod(n, 7) when 0 then 'sending' when 1 then 'refused' when 2 then 'unposted'
                   when 3 then 'unknown' when 4 then 'written' else 'posted' end end, 0, 0
-            from generate_series(-5, 1000) s(n)
+            from generate_series(-5, 2500) s(n)
             """);
     CallOperations calls = new CallOperations(home.settings(), home.database());
-    List<Call> all = rowsOf(calls.list(null, null, null), Listing.ALL);
-    assertThat(all).hasSize(1001);
+    List<ListedCall> all = rowsOf(calls.list(null, null, null), Listing.ALL);
+    assertThat(all)
+        .map(it -> it.process() + "," + it.number() + "," + it.eventKey() + "," + it.status())
+        .isEqualTo(
+            home.rows(
+                "select process, sequence_no, event_key, status from sluice_calls order by 2"))
+        .hasSize(2501);
     List<@Nullable String> statuses = new ArrayList<>(CallOperations.STATUSES);
     statuses.add(null);
 
     for (String name : Arrays.asList(null, "a", "b")) {
       for (String status : statuses) {
         for (String event : Arrays.asList(null, "e14")) {
-          List<Call> expected =
+          List<ListedCall> expected =
               all.stream()
                   .filter(call -> name == null || name.equals(call.process()))
                   .filter(call -> status == null || status.equals(call.status()))
@@ -52,7 +57,7 @@ class CallListTest extends OnBothDatabases {
               .isEqualTo(
                   expected.stream()
                       .filter(call -> call.number() < 950)
-                      .sorted(Comparator.comparingLong(Call::number).reversed())
+                      .sorted(Comparator.comparingLong(ListedCall::number).reversed())
                       .limit(30)
                       .toList());
         }
@@ -60,8 +65,8 @@ class CallListTest extends OnBothDatabases {
     }
   }
 
-  private static List<Call> rowsOf(Listing<Call> listing, long limit) {
-    List<Call> rows = new ArrayList<>();
+  private static List<ListedCall> rowsOf(Listing<ListedCall> listing, long limit) {
+    List<ListedCall> rows = new ArrayList<>();
     listing.forEach(limit, rows::add);
     return rows;
   }

@@ -9,7 +9,7 @@ import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.console.pages.PageRenderer.Section;
 import io.sluice.internal.operate.Operations;
 import io.sluice.internal.operate.kinds.CallOperations;
-import io.sluice.internal.operate.kinds.CallOperations.Call;
+import io.sluice.internal.operate.kinds.ListedCall;
 import io.sluice.internal.operate.listing.Page;
 import java.util.List;
 
@@ -21,7 +21,7 @@ public record CallPages(Operations operations, PageRenderer pages) {
   private static final int PAGE = 50;
   private static final int MAX_TO_SETTLE = 20;
 
-  record View(Page<Call> unknown, Page<Call> calls, List<String> processes) {}
+  record View(Page<ListedCall> unknown, Page<ListedCall> calls, List<String> processes) {}
 
   public void addTo(Router routes) {
     routes.get("/calls", this::list);
@@ -35,11 +35,11 @@ public record CallPages(Operations operations, PageRenderer pages) {
     String event = query.optional("event");
     View view =
         new View(
-            Page.of(calls.list(process, "unknown", event), MAX_TO_SETTLE, Call::number),
+            Page.of(calls.list(process, "unknown", event), MAX_TO_SETTLE, ListedCall::number),
             Page.of(
                 calls.latest(process, query.optional("status"), event, query.number("from")),
                 PAGE,
-                Call::number),
+                ListedCall::number),
             operations.namesOf("bapi"));
     return pages.show(request, Section.CALLS, "BAPI calls", "calls", view);
   }

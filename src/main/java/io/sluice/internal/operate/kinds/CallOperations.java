@@ -16,8 +16,8 @@ import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.state.Audit;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.SnapshotSession;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -31,28 +31,22 @@ public record CallOperations(Settings settings, Database database) {
   public static final List<String> STATUSES =
       List.of("written", "sending", "posted", "refused", "unknown");
 
-  public static final Shape<Call> CALL =
-      Shape.<Call>of()
-          .with("process", Call::process)
-          .with("sequence_no", Call::number)
-          .with("event_key", Call::eventKey)
-          .with("status", Call::status)
-          .with("response", Call::response);
-
-  private static final int PAGE = 200;
-
-  /** A row of the view {@code sluice_calls}. */
-  public record Call(
-      String process, long number, String eventKey, String status, @Nullable String response) {}
+  public static final Shape<ListedCall> CALL =
+      Shape.<ListedCall>of()
+          .with("process", ListedCall::process)
+          .with("sequence_no", ListedCall::number)
+          .with("event_key", ListedCall::eventKey)
+          .with("status", ListedCall::status)
+          .with("response", ListedCall::response);
 
   /** Lists calls by their number. A null matches any value. */
-  public Listing<Call> list(
+  public Listing<ListedCall> list(
       @Nullable String process, @Nullable String status, @Nullable String eventKey) {
     return matching(process, status, eventKey, false, -1);
   }
 
   /** Lists the calls below the number {@code before}, newest first. */
-  public Listing<Call> latest(
+  public Listing<ListedCall> latest(
       @Nullable String process,
       @Nullable String status,
       @Nullable String eventKey,
@@ -60,13 +54,13 @@ public record CallOperations(Settings settings, Database database) {
     return matching(process, status, eventKey, true, before == null ? Long.MAX_VALUE : before);
   }
 
-  private static Call read(ResultSet row) throws SQLException {
-    return new Call(
+  private static ListedCall read(ResultSet row) throws SQLException {
+    return new ListedCall(
         row.getString(1), row.getLong(2), row.getString(3), row.getString(4), row.getString(5));
   }
 
-  /** The calls that come after a number in that order. Each kind of filter has its own index. */
-  private Listing<Call> matching(
+  /** The calls that come after a number in that order. */
+  private Listing<ListedCall> matching(
       @Nullable String process,
       @Nullable String status,
       @Nullable String eventKey,
@@ -74,41 +68,22 @@ public record CallOperations(Settings settings, Database database) {
       long after) {
     new ProcessNames(settings.home(), database).require(process);
     StatusNames.require(status, STATUSES);
-    ListQuery calls =
-        ListQuery.of(
-                "select process, sequence_no, event_key, status, response from sluice_calls where 1 = 1")
-            .and(Indexes.bypass("process") + " = ?", process)
-            .and("status = ?", status)
-            .and("event_key = ?", eventKey);
-    String direction = newestFirst ? " desc" : "";
-    if (eventKey != null || (process == null && status == null)) {
-      // The sum keeps the database from looking for an event along the numbers.
-      String number = eventKey == null ? "sequence_no" : "sequence_no + 0";
-      return calls
-          .and(number + (newestFirst ? " < ?" : " > ?"), after)
-          .plus("order by " + number + direction)
+    if (eventKey != null) {
+      // The sum keeps the database from looking for the event along the numbers.
+      return ListQuery.of(
+              "select process, sequence_no, event_key, status, response from sluice_calls where event_key = ?",
+              eventKey)
+          .and("process = ?", process)
+          .and("status = ?", status)
+          .and(newestFirst ? "sequence_no + 0 < ?" : "sequence_no + 0 > ?", after)
+          .plus(newestFirst ? "order by sequence_no + 0 desc" : "order by sequence_no + 0")
           .listing(database, CallOperations::read);
     }
     List<String> statuses = status == null ? STATUSES : List.of(status);
     return (limit, visitor) -> {
-      try (Session session = database.session()) {
-        CallSearch search = new CallSearch(session, process, statuses, newestFirst);
-        long left = limit;
-        List<Long> numbers = search.after(after, (int) Math.min(left, PAGE));
-        while (!numbers.isEmpty()) {
-          // A call may have got another status since it was found.
-          List<Call> page =
-              calls
-                  .plus(
-                      "and sequence_no in (?" + ", ?".repeat(numbers.size() - 1) + ")",
-                      numbers.toArray())
-                  .plus("order by sequence_no + 0" + direction)
-                  .list(session, CallOperations::read);
-          page.forEach(visitor);
-          left -= page.size();
-          long last = numbers.get(numbers.size() - 1);
-          numbers = left == 0 ? List.of() : search.after(last, (int) Math.min(left, PAGE));
-        }
+      try (SnapshotSession snapshot = new SnapshotSession(database)) {
+        new CallSearch(snapshot.session(), process, statuses, newestFirst)
+            .forEach(after, limit, visitor);
       }
     };
   }
