@@ -234,7 +234,7 @@ final class LoadProcess implements PreparedProcess {
   public List<RecordError> unfitValues(Session session, HeldRecord record) {
     Row row = LoadRow.of(record, plan).row;
     plan.rules().open(session).validate(List.of(row));
-    plan.table().alteration(row.values()).ifPresent(found -> row.fail(LoadErrors.refused(found)));
+    plan.table().alteration(row).ifPresent(found -> row.fail(LoadErrors.refused(found)));
     Set<String> rules = acceptableCodes();
     return row.errors().stream().filter(error -> !rules.contains(error.code())).toList();
   }

@@ -42,6 +42,15 @@ public final class WarningWriter {
     note(slot);
   }
 
+  /**
+   * The row has been written and breaks no rule. Its values get objects only if they are needed.
+   */
+  public void clear(Row row) {
+    if (hasAny) {
+      clear(row.values());
+    }
+  }
+
   /** The row has been removed, or has been written and breaks no rule. */
   public void clear(@Nullable Object[] values) {
     if (hasAny) {

@@ -102,10 +102,8 @@ public final class RowEvaluator {
     }
     for (LoadRow candidate : chunk) {
       Row row = candidate.row;
-      if (!candidate.deletes) {
-        plan.table()
-            .alteration(row.values())
-            .ifPresent(found -> row.fail(LoadErrors.refused(found)));
+      if (!candidate.deletes && plan.table().mayAlter()) {
+        plan.table().alteration(row).ifPresent(found -> row.fail(LoadErrors.refused(found)));
       }
     }
   }

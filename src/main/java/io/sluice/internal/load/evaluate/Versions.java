@@ -129,7 +129,7 @@ public final class Versions {
   }
 
   private @Nullable Object versionOf(Row row) {
-    return row.values()[position];
+    return row.value(position);
   }
 
   private @Nullable Object versionOf(HeldRecord record) {

@@ -1,6 +1,7 @@
 package io.sluice.internal.load.row;
 
 import io.sluice.internal.format.FileField;
+import io.sluice.internal.format.RecordBatch;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.load.definition.LoadDefinition;
@@ -10,7 +11,9 @@ import io.sluice.internal.rule.Dependence;
 import io.sluice.internal.rule.RowCondition;
 import io.sluice.internal.rule.RuleSet;
 import io.sluice.internal.rule.row.Columns;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.rule.row.RowSlots;
+import io.sluice.internal.store.column.TypedRow;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.store.table.TableRows;
 import io.sluice.internal.warning.WatchedTable;
@@ -105,6 +108,11 @@ public final class LoadPlan {
   /** The cells of all delivered columns, for a record of this plan's file. */
   List<@Nullable Cell> cellsOf(SourceRecord record) {
     return nameFields.merge(nameCells, record.cells());
+  }
+
+  /** Types the records of this plan's file. */
+  List<Row> read(RecordBatch batch) {
+    return columns.read(batch, nameFields.byField(nameCells));
   }
 
   public @Nullable RowCondition deleteWhen() {
@@ -284,5 +292,9 @@ public final class LoadPlan {
   /** What tells a row from the others: its key, or else all its values. */
   public String identityOf(@Nullable Object[] row) {
     return RowIdentity.of(row, hasKey() ? key : all);
+  }
+
+  public String identityOf(TypedRow row) {
+    return identityOf(hasKey() ? row.valuesAt(key) : row.values());
   }
 }

@@ -1,5 +1,6 @@
 package io.sluice.internal.load.row;
 
+import io.sluice.internal.format.RecordBatch;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.quarantine.Candidate;
@@ -15,6 +16,7 @@ import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.warning.Warning;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -33,13 +35,15 @@ public final class LoadRow implements Candidate {
   public final long position;
 
   public final long line;
-  public final String payload;
 
-  /** As delivered, or in a release as it stands now. */
-  public final RowContent content;
+  /** Has its record, until someone asks for the objects of that. */
+  private final @Nullable RecordBatch batch;
+
+  private final int indexInBatch;
+  private @Nullable RowContent content;
 
   /** Null for a record from the quarantine. */
-  public @Nullable SourceRecord source;
+  private @Nullable SourceRecord source;
 
   public Row row;
 
@@ -102,26 +106,37 @@ public final class LoadRow implements Candidate {
   }
 
   private LoadRow(
+      LoadPlan plan,
+      @Nullable Delivery delivery,
       long position,
       long line,
-      String payload,
-      RowContent content,
-      LoadPlan plan,
-      @Nullable Delivery delivery) {
+      Row row,
+      @Nullable RecordBatch batch,
+      int indexInBatch) {
     this.plan = plan;
     this.delivery = delivery;
     this.position = position;
     this.line = line;
-    this.payload = payload;
-    this.content = content;
-    row = plan.columns().read(content.cells(), content.fault());
+    this.row = row;
+    this.batch = batch;
+    this.indexInBatch = indexInBatch;
+  }
+
+  /** The rows of a batch, whose first record has the given position in its delivery. */
+  public static List<LoadRow> of(
+      @Nullable Delivery delivery, long first, RecordBatch batch, LoadPlan plan) {
+    List<LoadRow> rows = new ArrayList<>(batch.size());
+    for (Row row : plan.read(batch)) {
+      int index = rows.size();
+      rows.add(new LoadRow(plan, delivery, first + index, batch.line(index), row, batch, index));
+    }
+    return rows;
   }
 
   public static LoadRow of(
       @Nullable Delivery delivery, long position, SourceRecord record, LoadPlan plan) {
-    RowContent content = new RowContent(plan.cellsOf(record), record.fault());
-    LoadRow candidate =
-        new LoadRow(position, record.line(), record.text(), content, plan, delivery);
+    Row row = plan.columns().read(plan.cellsOf(record), record.fault());
+    LoadRow candidate = new LoadRow(plan, delivery, position, record.line(), row, null, 0);
     candidate.source = record;
     return candidate;
   }
@@ -133,18 +148,46 @@ public final class LoadRow implements Candidate {
   public static LoadRow of(HeldRecord record, RowContent content, LoadPlan plan) {
     RecordData data = record.data();
     long line = Objects.requireNonNullElse(data.line(), 0L);
-    LoadRow candidate = new LoadRow(record.id(), line, data.payload(), content, plan, null);
+    Row row = plan.columns().read(content.cells(), content.fault());
+    LoadRow candidate = new LoadRow(plan, null, record.id(), line, row, null, 0);
+    candidate.content = content;
     candidate.match = Match.recheckOf(record);
     candidate.slot = data.slot();
     candidate.row.accept(record.acceptance());
     return candidate;
   }
 
+  /** Whether it is a held record that is checked again, and no record of a delivery. */
+  public boolean isFromQuarantine() {
+    return batch == null && source == null;
+  }
+
+  private @Nullable SourceRecord source() {
+    if (source == null && batch != null) {
+      source = batch.record(indexInBatch);
+    }
+    return source;
+  }
+
+  private String payload() {
+    SourceRecord record = source();
+    return record == null ? requireRecord().data().payload() : record.text();
+  }
+
+  /** As delivered, or in a release as it stands now. */
+  public RowContent content() {
+    if (content == null) {
+      SourceRecord record = Objects.requireNonNull(source());
+      content = new RowContent(plan.cellsOf(record), record.fault());
+    }
+    return content;
+  }
+
   /** Takes its key as its slot, if it has a readable one by now. */
   public void readKey() {
     keyed = plan.hasKey() && row.has(plan.key());
     if (keyed) {
-      slot = RowSlots.ofKey(row.values(), plan.key());
+      slot = RowSlots.ofKey(row.valuesAt(plan.key()), plan.key());
     }
   }
 
@@ -237,8 +280,8 @@ public final class LoadRow implements Candidate {
         rowKey(),
         delivery == null ? null : delivery.name(),
         line,
-        payload,
-        content.encode(plan.fields()),
+        payload(),
+        content().encode(plan.fields()),
         match.fix(),
         delivery == null ? null : delivery.id(),
         group);
@@ -250,14 +293,14 @@ public final class LoadRow implements Candidate {
     Optional.ofNullable(baseline)
         .map(RowDigest::encode)
         .ifPresent(it -> details.put(RecordDetail.BASELINE, it));
-    Optional.ofNullable(DeliveredFields.worthKeeping(source, plan))
+    Optional.ofNullable(DeliveredFields.worthKeeping(source(), plan))
         .ifPresent(it -> details.put(RecordDetail.FIELDS, it));
     return details;
   }
 
   @Override
   public String fingerprint() {
-    return content.fingerprint(payload, plan);
+    return content().fingerprint(payload(), plan);
   }
 
   /** The key for people: as read, or else as written, where it is one column. */
@@ -266,7 +309,7 @@ public final class LoadRow implements Candidate {
       return Columns.text(row, plan.key());
     }
     int field = plan.key().length == 1 ? plan.fields().indexOf(plan.definition().key().get(0)) : -1;
-    Cell cell = field < 0 || content.fault() != null ? null : content.cells().get(field);
+    Cell cell = field < 0 || content().fault() != null ? null : content().cells().get(field);
     return cell == null || cell.text().isEmpty() ? null : cell.text();
   }
 }

@@ -8,7 +8,9 @@ import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.rule.row.Columns;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -71,6 +73,13 @@ public final class NameFields {
       String text = file != null && naming.fills(field) ? naming.textOf(field, file) : null;
       cells.add(text == null ? null : Cell.text(text));
     }
+    return cells;
+  }
+
+  /** Those of the cells that stand for the file's name, by their index. */
+  Map<Integer, @Nullable Cell> byField(List<@Nullable Cell> ofName) {
+    Map<Integer, @Nullable Cell> cells = new HashMap<>();
+    fromName.stream().forEach(field -> cells.put(field, ofName.get(field)));
     return cells;
   }
 

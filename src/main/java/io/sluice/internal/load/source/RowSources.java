@@ -1,5 +1,6 @@
 package io.sluice.internal.load.source;
 
+import io.sluice.internal.format.RecordBatch;
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.load.row.LoadPlan;
@@ -10,6 +11,7 @@ import io.sluice.internal.run.pipeline.DeliverySource;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.store.Session;
 import java.io.IOException;
+import java.util.List;
 
 /** Where the passes of a load get their rows from. */
 public final class RowSources {
@@ -18,7 +20,9 @@ public final class RowSources {
   /** The rows of a delivery after the first {@code from}. */
   public static Source<LoadRow> delivered(
       LoadPlan plan, LoadInput input, Delivery delivery, long from) {
-    return new DeliverySource<>(delivery, from, plan.chunkRows(), new RowFormat(plan, input));
+    DeliverySource<LoadRow> rows =
+        new DeliverySource<>(delivery, from, plan.chunkRows(), new RowFormat(plan, input));
+    return delivery.records() - from > plan.chunkRows() ? rows.inParallel() : rows;
   }
 
   /** The selected ones of the rows that the load holds, oldest first. */
@@ -40,7 +44,12 @@ public final class RowSources {
     }
 
     @Override
-    public int cellsOf(SourceRecord record) {
+    public List<LoadRow> records(Delivery delivery, long first, RecordBatch batch) {
+      return LoadRow.of(delivery, first, batch, plan);
+    }
+
+    @Override
+    public int valuesOf(int cells) {
       return plan.all().length;
     }
   }

@@ -14,12 +14,17 @@ public final class KeptRows {
   private static final String WHOLE_TABLE = "";
 
   private final LoadPlan plan;
+  private final KeptKeys keys;
+
+  /** Without a key, equal rows are counted. */
   private final ScratchFile.Texts kept;
+
   private final ScratchFile.Texts outdated;
   private long unreadableKeys;
 
   KeptRows(LoadPlan plan, ScratchFile scratch) {
     this.plan = plan;
+    keys = new KeptKeys(scratch);
     kept = scratch.newMap();
     outdated = scratch.newMap();
   }
@@ -32,7 +37,7 @@ public final class KeptRows {
       unreadableKeys++;
     } else if (candidate.fate == LoadRow.Fate.SETTLED
         || (plan.mode() == LoadMode.SNAPSHOT && candidate.keyed)) {
-      kept.increase(plan.identityOf(candidate.row.values()), 1);
+      keep(plan.identityOf(candidate.row));
     }
     if (candidate.fate == LoadRow.Fate.STALE) {
       outdated.add(
@@ -42,8 +47,19 @@ public final class KeptRows {
     }
   }
 
+  private void keep(String identity) {
+    if (plan.hasKey()) {
+      keys.add(identity);
+    } else {
+      kept.increase(identity, 1);
+    }
+  }
+
   /** How many rows with this identity stay though none of them loads now. */
   public long keeps(String identity) {
+    if (plan.hasKey()) {
+      return keys.has(identity) ? 1 : 0;
+    }
     return kept.count(identity);
   }
 

@@ -63,7 +63,7 @@ public final class RowOutcomes {
   public static void warn(List<LoadRow> chunk, WarningWriter warnings, Session session) {
     List<Long> released = new ArrayList<>();
     for (LoadRow row : chunk) {
-      if (row.source == null && isWarned(row)) {
+      if (row.isFromQuarantine() && isWarned(row)) {
         released.add(row.position);
       }
     }
@@ -74,7 +74,7 @@ public final class RowOutcomes {
       } else if (row.fate == Fate.UPDATED
           || row.fate == Fate.UNCHANGED
           || row.fate == Fate.DELETED) {
-        warnings.clear(row.row.values());
+        warnings.clear(row.row);
       }
     }
     warnings.write();

@@ -9,6 +9,7 @@ import io.sluice.internal.load.survey.RowSurvey;
 import io.sluice.internal.quarantine.record.RecordGroup;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.column.TypedRow;
 import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.support.ScratchFile;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +63,14 @@ public final class RowRemover {
   }
 
   public long clearTable() {
-    return removing(() -> recorder.wholeRows().deleteIf(session, stored -> goes(stored, null)));
+    TableRows table = recorder.wholeRows();
+    Predicate<TypedRow> lacking = stored -> kept.keeps(plan.identityOf(stored)) == 0;
+    Predicate<@Nullable Object[]> unwanted = stored -> goes(stored, null);
+    return removing(
+        () ->
+            plan.hasKey()
+                ? table.deleteIf(session, lacking, unwanted)
+                : table.deleteIf(session, unwanted));
   }
 
   /** To be called before a chunk is written. Returns how many rows it has removed. */

@@ -1,5 +1,6 @@
 package io.sluice.internal.load.write;
 
+import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.evaluate.Baselines;
 import io.sluice.internal.load.row.LoadErrors;
 import io.sluice.internal.load.row.LoadPlan;
@@ -9,6 +10,7 @@ import io.sluice.internal.load.row.StoredRows;
 import io.sluice.internal.quarantine.FirstDeliveries;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.column.TypedRows;
 import io.sluice.internal.store.table.RefusalSearch;
 import io.sluice.internal.store.table.TableFaults;
 import io.sluice.internal.store.table.TableRows;
@@ -34,18 +36,37 @@ public final class TableWriter {
   /** For lineage: the deliveries in which the held records of the chunk came, by their ids. */
   private Map<Long, Long> firstDeliveries = Map.of();
 
+  /** Set once a chunk of a large delivery has been mostly unchanged. */
+  private @Nullable StoredDigests digests;
+
+  private boolean mayReadDigests;
+
   public TableWriter(LoadPlan plan, Session session, long run, TableRows wholeRows) {
     this.wholeRows = wholeRows;
     this.plan = plan;
     this.session = session;
     this.run = run;
+    mayReadDigests =
+        plan.hasKey()
+            && plan.table().refusesRepeatedKey()
+            && (plan.mode() == LoadMode.UPSERT || plan.mode() == LoadMode.SNAPSHOT);
   }
 
   /** Gives each writable row its fate, or the error that the database refused it. */
   public void write(List<LoadRow> chunk) {
     List<LoadRow> sound = new ArrayList<>(chunk.size());
     for (LoadRow candidate : chunk) {
-      if (candidate.isWritable()) {
+      if (!candidate.isWritable()) {
+        continue;
+      }
+      if (candidate.deletes) {
+        // A foreign key may take other rows of the table with it.
+        digests = null;
+        mayReadDigests = false;
+      }
+      if (digests != null && digests.confirms(candidate.row)) {
+        candidate.fate = Fate.UNCHANGED;
+      } else {
         sound.add(candidate);
       }
     }
@@ -62,6 +83,21 @@ public final class TableWriter {
     boolean unseen = expectsNewKeys && sound.stream().noneMatch(it -> it.deletes || expectsRow(it));
     if (!sound.isEmpty() && !(unseen && session.attempt(() -> insert(sound)).isEmpty())) {
       RefusalSearch.run(session, sound, plan.hasKey() ? this::merge : this::insert, this::refuse);
+    }
+    if (mayReadDigests && !sound.isEmpty()) {
+      readDigestsIfWorthwhile(sound);
+    }
+  }
+
+  private void readDigestsIfWorthwhile(List<LoadRow> written) {
+    LoadRow last = written.get(written.size() - 1);
+    Delivery delivery = last.delivery();
+    long coming = delivery == null ? 0 : delivery.records() - last.position;
+    if (delivery != null
+        && coming >= plan.chunkRows()
+        && 2 * written.stream().filter(it -> it.fate == Fate.UNCHANGED).count() > written.size()) {
+      digests = new StoredDigests(plan, session, delivery.records(), coming);
+      mayReadDigests = false;
     }
   }
 
@@ -88,23 +124,22 @@ public final class TableWriter {
   }
 
   private void insert(List<LoadRow> rows) {
-    List<@Nullable Object[]> values = new ArrayList<>(rows.size());
-    for (LoadRow candidate : rows) {
-      values.add(valuesOf(candidate));
-      candidate.fate = Fate.INSERTED;
-    }
-    plan.table().insert(session, values);
+    rows.forEach(candidate -> candidate.fate = Fate.INSERTED);
+    plan.table().insert(session, valuesOf(rows));
+  }
+
+  /** Without lineage, the values get their objects only if the database needs those. */
+  private List<@Nullable Object[]> valuesOf(List<LoadRow> rows) {
+    return plan.definition().lineage()
+        ? rows.stream().map(this::withLineage).toList()
+        : new TypedRows(rows.stream().map(candidate -> candidate.row).toList());
   }
 
   private void merge(List<LoadRow> rows) {
-    List<@Nullable Object[]> values = rows.stream().map(this::valuesOf).toList();
-    plan.table()
-        .lock(
-            session,
-            rows.stream().filter(TableWriter::expectsRow).map(row -> row.row.values()).toList());
-    List<@Nullable Object @Nullable []> stored = plan.table().fetch(session, values);
-    Map<String, @Nullable Object[]> inserts = new LinkedHashMap<>();
-    Map<String, @Nullable Object[]> updates = new LinkedHashMap<>();
+    plan.table().lock(session, valuesOf(rows.stream().filter(TableWriter::expectsRow).toList()));
+    List<@Nullable Object @Nullable []> stored = plan.table().fetch(session, valuesOf(rows));
+    Map<String, LoadRow> inserts = new LinkedHashMap<>();
+    Map<String, LoadRow> updates = new LinkedHashMap<>();
     Map<String, LoadRow> deletes = new LinkedHashMap<>();
     for (int i = 0; i < rows.size(); i++) {
       LoadRow candidate = rows.get(i);
@@ -113,26 +148,30 @@ public final class TableWriter {
       }
       String slot = candidate.requireSlot();
       @Nullable Object[] inTable = deletes.containsKey(slot) ? null : stored.get(i);
-      Map<String, @Nullable Object[]> writes = inTable == null ? inserts : updates;
-      @Nullable Object[] current = writes.getOrDefault(slot, inTable);
+      Map<String, LoadRow> writes = inTable == null ? inserts : updates;
+      LoadRow earlier = writes.get(slot);
+      @Nullable Object[] current = earlier == null ? inTable : valuesOf(List.of(earlier)).get(0);
       candidate.replaced = current;
+      if (digests != null && inTable != null) {
+        digests.forget(inTable);
+      }
       if (candidate.deletes) {
         candidate.fate = current == null ? Fate.UNCHANGED : Fate.DELETED;
         writes.remove(slot);
         if (inTable != null) {
           deletes.put(slot, candidate);
         }
-      } else if (current != null && plan.same(current, values.get(i))) {
+      } else if (current != null && plan.same(current, candidate.row.values())) {
         candidate.fate = Fate.UNCHANGED;
       } else {
         candidate.fate = current == null ? Fate.INSERTED : Fate.UPDATED;
-        writes.put(slot, values.get(i));
+        writes.put(slot, candidate);
       }
     }
     expectsNewKeys = inserts.size() == rows.size() && plan.table().refusesRepeatedKey();
     delete(deletes);
-    plan.table().update(session, new ArrayList<>(updates.values()));
-    plan.table().insert(session, new ArrayList<>(inserts.values()));
+    plan.table().update(session, valuesOf(List.copyOf(updates.values())));
+    plan.table().insert(session, valuesOf(List.copyOf(inserts.values())));
   }
 
   /** The journal gets all columns of a deleted row, also those that are not declared. */
@@ -167,11 +206,9 @@ public final class TableWriter {
     return !candidate.row.isSound();
   }
 
-  private @Nullable Object[] valuesOf(LoadRow candidate) {
+  private @Nullable Object[] withLineage(LoadRow candidate) {
     @Nullable Object[] values = candidate.row.values();
-    if (!plan.definition().lineage()) {
-      return values;
-    }
+
     @Nullable Object[] withLineage = Arrays.copyOf(values, values.length + 3);
     withLineage[values.length] = run;
     withLineage[values.length + 1] = candidate.line;

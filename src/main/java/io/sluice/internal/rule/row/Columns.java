@@ -56,6 +56,11 @@ public final class Columns {
     return names;
   }
 
+  /** What a row of these columns needs if it is in no chunk. */
+  public ValueColumns layout() {
+    return layout;
+  }
+
   public int[] positionsOf(List<String> some) {
     return some.stream().mapToInt(names::indexOf).toArray();
   }

@@ -1,5 +1,6 @@
 package io.sluice.internal.run.pipeline;
 
+import io.sluice.internal.format.RecordBatch;
 import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
@@ -9,16 +10,23 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a delivery from some position on, in chunks bounded in records and in bytes. */
 public final class DeliverySource<R> implements Source<R> {
+  /** One thread scans about as fast as this many make records. */
+  private static final int MOST_CHUNKS_AT_ONCE = 4;
+
   private final Delivery delivery;
   private final long from;
   private final int chunkRecords;
   private final Format<R> format;
   private @Nullable RecordReader reader;
   private long position;
+  private RecordBatch batch = new RecordBatch();
 
   /** How a kind reads its deliveries. */
   public interface Format<R> {
@@ -27,9 +35,18 @@ public final class DeliverySource<R> implements Source<R> {
     /** The kind's record for the one at a position, which is counted from 1. */
     R record(Delivery delivery, long position, SourceRecord record);
 
-    /** How many values the kind's record has in memory. */
-    default int cellsOf(SourceRecord record) {
-      return record.cells().size();
+    /** The kind's records for a batch, whose first is at this position. Any thread may call it. */
+    default List<R> records(Delivery delivery, long first, RecordBatch batch) {
+      List<R> records = new ArrayList<>(batch.size());
+      for (int i = 0; i < batch.size(); i++) {
+        records.add(record(delivery, first + i, batch.record(i)));
+      }
+      return records;
+    }
+
+    /** How many values the kind's record has in memory, for one with so many cells. */
+    default int valuesOf(int cells) {
+      return cells;
     }
   }
 
@@ -43,8 +60,23 @@ public final class DeliverySource<R> implements Source<R> {
 
   @Override
   public List<R> next() {
+    return scan().map(Supplier::get).orElse(List.of());
+  }
+
+  /**
+   * The same records. One thread reads ahead, and others make records of several chunks at once.
+   */
+  public Source<R> inParallel() {
+    Source<CompletableFuture<List<R>>> started =
+        readBy(() -> scan().map(CompletableFuture::supplyAsync).stream().toList());
+    int depth = Math.min(Runtime.getRuntime().availableProcessors() - 1, MOST_CHUNKS_AT_ONCE);
+    return new ReadAhead<>(started, Math.max(1, depth)).map(one -> ReadAhead.await(one.get(0)));
+  }
+
+  /** Reads the next chunk, and returns the work of making its records. Empty at the end. */
+  private Optional<Supplier<List<R>>> scan() {
     try {
-      return from == delivery.records() ? List.of() : read(reader());
+      return from == delivery.records() ? Optional.empty() : read(reader());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (UnreadableFileException e) {
@@ -62,21 +94,25 @@ public final class DeliverySource<R> implements Source<R> {
     return reader;
   }
 
-  private List<R> read(RecordReader records) throws IOException {
-    List<R> chunk = new ArrayList<>();
+  private Optional<Supplier<List<R>>> read(RecordReader records) throws IOException {
+    RecordBatch chunk = batch.successor();
+    long first = position + 1;
     ChunkLimit limit = new ChunkLimit(chunkRecords);
     while (!limit.isFull()) {
-      SourceRecord record = records.next();
-      if (record == null ? position != delivery.records() : position == delivery.records()) {
+      boolean found = records.readInto(chunk);
+      if (found == (position == delivery.records())) {
         throw changed("it no longer has " + delivery.records() + " records");
       }
-      if (record == null) {
+      if (!found) {
         break;
       }
-      chunk.add(format.record(delivery, ++position, record));
-      limit.take(record.text().length(), format.cellsOf(record));
+      position++;
+      limit.take(chunk.length(chunk.size() - 1), format.valuesOf(chunk.fields()));
     }
-    return chunk;
+    batch = chunk;
+    return chunk.size() == 0
+        ? Optional.empty()
+        : Optional.of(() -> format.records(delivery, first, chunk));
   }
 
   /** Its shape was checked, so only a change of the process file since then can lead here. */

@@ -43,11 +43,16 @@ public final class ReadAhead<T> implements Source<T> {
 
   @Override
   public List<T> next() {
+    List<T> chunk = await(coming.getFirst());
+    readAfterLast();
+    coming.removeFirst();
+    return chunk;
+  }
+
+  /** The result of another thread, or what that has thrown. */
+  static <T> T await(CompletableFuture<T> result) {
     try {
-      List<T> chunk = coming.getFirst().join();
-      readAfterLast();
-      coming.removeFirst();
-      return chunk;
+      return result.join();
     } catch (CompletionException e) {
       OutOfMemory.notice(e);
       throw e.getCause() instanceof RuntimeException cause

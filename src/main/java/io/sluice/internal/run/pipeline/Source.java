@@ -40,7 +40,8 @@ public interface Source<R> extends AutoCloseable {
     return readBy(() -> condition.getAsBoolean() ? List.of() : next());
   }
 
-  private <T> Source<T> readBy(Supplier<List<T>> chunks) {
+  /** A source of other chunks, which closes this one. */
+  default <T> Source<T> readBy(Supplier<List<T>> chunks) {
     Source<R> source = this;
     return new Source<>() {
       @Override

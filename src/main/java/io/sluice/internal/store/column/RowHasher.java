@@ -17,21 +17,8 @@ public final class RowHasher {
 
   private static final long PACKED = -2;
 
-  private final long seed;
+  private final long seed = ThreadLocalRandom.current().nextLong();
   private final TextSlice view = new TextSlice();
-
-  public RowHasher() {
-    this(ThreadLocalRandom.current().nextLong());
-  }
-
-  private RowHasher(long seed) {
-    this.seed = seed;
-  }
-
-  /** One that gives the same hashes, for another thread. */
-  public RowHasher twin() {
-    return new RowHasher(seed);
-  }
 
   public long hash(TypedRow row, int[] positions) {
     long hash = seed;
@@ -47,6 +34,10 @@ public final class RowHasher {
       }
     }
     return hash;
+  }
+
+  public long hash(CharSequence text) {
+    return withText(seed, text);
   }
 
   private static long withText(long before, @Nullable CharSequence text) {

@@ -1,14 +1,19 @@
 package io.sluice.internal.store.dialect;
 
+import io.sluice.internal.store.column.TypedRow;
+import io.sluice.internal.store.column.ValueColumns;
 import io.sluice.internal.store.jdbc.Parameter;
 import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.metadata.StoredColumn;
+import io.sluice.internal.store.metadata.TargetColumns;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +108,35 @@ public interface QueryDialect extends TypeDialect {
 
   default int compareTexts(String a, String b) {
     return a.compareTo(b);
+  }
+
+  /**
+   * Visits some columns of up to so many rows of a table. A row has the declared types and
+   * positions, and is valid only during its visit.
+   */
+  default void scan(
+      SqlRunner sql, TargetColumns target, int[] positions, long most, Consumer<TypedRow> visitor) {
+    ValueColumns layout = TypedRow.layoutOf(target.types().toArray(ColumnType[]::new));
+    String columns =
+        Arrays.stream(positions)
+            .mapToObj(position -> target.columns().get(position).sql())
+            .collect(Collectors.joining(", "));
+    sql.run(
+        connection -> {
+          String query = limit("select %s from %s".formatted(columns, target.table()), most);
+          try (PreparedStatement statement = connection.prepareStatement(query)) {
+            statement.setFetchSize(SqlRunner.FETCH_ROWS);
+            try (ResultSet rows = stream(sql, statement)) {
+              while (rows.next()) {
+                @Nullable Object[] values = new Object[target.columns().size()];
+                for (int i = 0; i < positions.length; i++) {
+                  values[positions[i]] = target.columns().get(positions[i]).read(rows, i + 1);
+                }
+                visitor.accept(new TypedRow(layout, values));
+              }
+            }
+          }
+        });
   }
 
   /** The isolation level at which all statements of a transaction see the same data. */

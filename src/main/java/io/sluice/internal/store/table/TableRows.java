@@ -3,6 +3,7 @@ package io.sluice.internal.store.table;
 import static java.util.stream.Collectors.joining;
 
 import io.sluice.internal.store.TargetSession;
+import io.sluice.internal.store.column.TypedRow;
 import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.dialect.InlineTable;
 import io.sluice.internal.store.failure.StoreExceptions;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes a declared table in bulk. A row is an array in the order of its declaration. */
 public final class TableRows {
   private static final int DELETES_PER_BATCH = 5000;
+  private static final int MOST_SUSPECTS = 100_000;
   private static final int LOCK_SECONDS = 60;
   private static final String ALIAS = "sluice_stored";
 
@@ -75,6 +77,15 @@ public final class TableRows {
       }
     }
     return Optional.empty();
+  }
+
+  public Optional<Alteration> alteration(TypedRow row) {
+    return alteration(row.valuesAt(alterable));
+  }
+
+  /** Whether any row could have an {@link Alteration}. */
+  public boolean mayAlter() {
+    return alterable.length > 0;
   }
 
   public long count(TargetSession session) {
@@ -255,6 +266,14 @@ public final class TableRows {
         row -> visitor.accept(read(row)));
   }
 
+  /**
+   * Visits some columns of up to so many rows, in no particular order, by the database's fastest
+   * way. A row is valid only during its visit, and the visitor must not use the session.
+   */
+  public void scan(TargetSession session, int[] positions, long most, Consumer<TypedRow> visitor) {
+    session.dialect().scan(session, target, positions, most, visitor);
+  }
+
   /** Visits each combination of values that some columns have, as a row with only those. */
   public void forEachDistinct(
       TargetSession session, int[] positions, Consumer<@Nullable Object[]> visitor) {
@@ -279,6 +298,37 @@ public final class TableRows {
         "select %s, %s from %s %s".formatted(selection(), address(session), target.table(), ALIAS),
         deletion);
     return deletion.finish();
+  }
+
+  /**
+   * The same, for a table with a unique key. It reads the keys first, and then only the rows whose
+   * key is suspect. Where those are many, it reads all rows.
+   */
+  public long deleteIf(
+      TargetSession session, Predicate<TypedRow> suspect, Predicate<@Nullable Object[]> unwanted) {
+    if (!refusesRepeatedKey) {
+      return deleteIf(session, unwanted);
+    }
+    List<@Nullable Object[]> keys = new ArrayList<>();
+    scan(
+        session,
+        target.key(),
+        Long.MAX_VALUE,
+        row -> {
+          if (keys.size() < MOST_SUSPECTS && suspect.test(row)) {
+            keys.add(row.valuesAt(target.key()));
+          }
+        });
+    Deletion deletion = new Deletion(session, unwanted);
+    for (int from = 0;
+        from < keys.size() && keys.size() < MOST_SUSPECTS;
+        from += DELETES_PER_BATCH) {
+      List<@Nullable Object[]> some =
+          keys.subList(from, Math.min(from + DELETES_PER_BATCH, keys.size()));
+      matching(session, address(session), target.key(), some, deletion);
+    }
+    // A row is not found by its key if a part of that is null.
+    return deletion.finish() + (deletion.visited == keys.size() ? 0 : deleteIf(session, unwanted));
   }
 
   /** Deletes the unwanted among the rows that share some columns with one of the given. */
@@ -357,6 +407,7 @@ public final class TableRows {
     private final Predicate<@Nullable Object[]> unwanted;
     private final List<String> addresses = new ArrayList<>();
     private long deleted;
+    private long visited;
 
     Deletion(TargetSession session, Predicate<@Nullable Object[]> unwanted) {
       this.session = session;
@@ -365,6 +416,7 @@ public final class TableRows {
 
     @Override
     public void visit(ResultSet row) throws SQLException {
+      visited++;
       if (unwanted.test(read(row))) {
         addresses.add(row.getString(target.columns().size() + 1));
         if (addresses.size() == DELETES_PER_BATCH) {
