@@ -1,0 +1,5 @@
+kind: load
+file: {match: "articles*.csv"}
+key: [id]
+columns:
+  id: text
