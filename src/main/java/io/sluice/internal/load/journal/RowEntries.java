@@ -75,7 +75,10 @@ public final class RowEntries {
         .map(
             error ->
                 new JournalEntry.Fault(
-                    row.payload, row.content.encode(plan.fields()), error.code(), error.message()))
+                    row.payload(),
+                    row.content().encode(plan.fields()),
+                    error.code(),
+                    error.message()))
         .orElse(null);
   }
 

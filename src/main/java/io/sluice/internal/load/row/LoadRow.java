@@ -169,7 +169,8 @@ public final class LoadRow implements Candidate {
     return source;
   }
 
-  private String payload() {
+  /** The text of its record. */
+  public String payload() {
     SourceRecord record = source();
     return record == null ? requireRecord().data().payload() : record.text();
   }

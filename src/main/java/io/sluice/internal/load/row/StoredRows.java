@@ -21,7 +21,9 @@ public final class StoredRows {
       return Arrays.asList(new Object[candidates.size()][]);
     }
     return ofValues(
-        plan, session, candidates.stream().<@Nullable Object[]>map(c -> c.row.valuesAt(plan.key())).toList());
+        plan,
+        session,
+        candidates.stream().<@Nullable Object[]>map(c -> c.row.valuesAt(plan.key())).toList());
   }
 
   /** The same for rows that have these keys. */

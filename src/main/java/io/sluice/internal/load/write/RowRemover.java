@@ -12,6 +12,7 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.store.column.TypedRow;
 import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.table.RowIdentity;
+import io.sluice.internal.store.table.TableRows;
 import io.sluice.internal.support.ScratchFile;
 import io.sluice.internal.warning.WarningWriter;
 import io.sluice.store.StoreException;
