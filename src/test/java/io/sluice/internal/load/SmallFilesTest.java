@@ -20,6 +20,7 @@ class SmallFilesTest extends OnBothDatabases {
       columns: {id: integer, amount: integer}
       rules:
         NEGATIVE: {check: "amount >= 0"}
+        ZERO: {check: "amount <> 0", severity: warn}
       """;
   private static final String SHARED =
       "select count(*) from sluice_run where log like '%in one transaction%'";
@@ -47,6 +48,13 @@ class SmallFilesTest extends OnBothDatabases {
           List.of(
               "select * from pay order by id, amount",
               "select source, line, payload, status from sluice_held order by id",
+              "select h.source, d.source from sluice_record h"
+                  + " join sluice_deliveries d on d.id = h.first_delivery_id or d.id = h.delivery_id"
+                  + " order by h.id, d.id",
+              "select r.source, r.line, b.digests from sluice_baseline b"
+                  + " join sluice_record r on r.id = b.record_id order by r.id",
+              "select w.row_key, w.source, w.line, d.source from sluice_warnings w"
+                  + " left join sluice_deliveries d on d.id = w.delivery order by 1, 2, 3",
               "select source, status, selected, inserted, updated, skipped, held from sluice_runs"
                   + " order by id")) {
         assertThat(home.rows(query)).isEqualTo(singly.rows(query));
@@ -79,6 +87,30 @@ class SmallFilesTest extends OnBothDatabases {
     assertThat(home.rows("select name, n from pay, counts")).containsExactly("c,3");
   }
 
+  @Test
+  void filesThatHoldARowKeepTheTransactionAndTheirRowsAreReleased() {
+    home.load("names", "key: [name]\ncolumns: {name: text}")
+        .load(
+            "pay",
+            """
+            key: [id]
+            columns: {id: integer, name: text}
+            rules: {WHO: {lookup: names, match: {name: name}}}
+            """)
+        .deliver("names.csv", "name", "a");
+    for (int n = 1; n <= 9; n++) {
+      home.deliver("pay" + n + ".csv", "id,name", n + ",a", (n - 1) + ",b");
+    }
+
+    assertThat(home.runOnce())
+        .filteredOn(run -> run.startsWith("pay"))
+        .hasSize(9)
+        .containsOnly("pay file: 2 selected, 1 inserted, 1 held");
+    assertThat(home.rows(SHARED + " and log like '%of 9 files%'")).containsExactly("9");
+    assertThat(home.deliver("names.csv", "name", "b").runOnce())
+        .contains("pay resolver: 9 selected, 1 inserted, 8 updated, 9 released");
+  }
+
   /** Mostly sound, and now and then empty, unreadable, faulty, refused or a repeat. */
   private static String[] someFile(Random random) {
     List<String> lines = new ArrayList<>(List.of("id,amount"));
@@ -86,7 +118,7 @@ class SmallFilesTest extends OnBothDatabases {
       int id = random.nextInt(25);
       lines.add(
           switch (random.nextInt(40)) {
-            case 0 -> id + ",-1";
+            case 0, 4 -> id + ",-1";
             case 1 -> id + ",13";
             case 2 -> id + ",\"1";
             case 3 -> "x,1";

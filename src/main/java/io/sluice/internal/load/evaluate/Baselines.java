@@ -45,7 +45,7 @@ public final class Baselines {
   /**
    * Once a chunk is written, takes the baselines of the records that it leaves in the quarantine.
    */
-  void take(List<LoadRow> chunk) {
+  public void take(List<LoadRow> chunk) {
     // Among versions, a row may be held anew whose record an earlier one of the chunk has
     // displaced.
     boolean versioned = plan.definition().version() != null;

@@ -4,6 +4,7 @@ import io.sluice.internal.format.RecordReader;
 import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.load.definition.LoadMode;
+import io.sluice.internal.load.evaluate.Baselines;
 import io.sluice.internal.load.evaluate.RowEvaluator;
 import io.sluice.internal.load.journal.JournalHead;
 import io.sluice.internal.load.journal.JournalPlan;
@@ -40,9 +41,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes small files as one chunk, up to the first that has anything to do with the quarantine or
- * gets a warning. A chunk has the outcome of its rows one by one, so the result is that of a run
- * for each file.
+ * Writes small files as one chunk, up to the first that meets a record in the quarantine, be that
+ * one of the same chunk. A chunk has the outcome of its rows one by one, so the result is that of a
+ * run for each file.
  */
 public record SmallFilesPass(
     LoadPlan plan,
@@ -79,39 +80,61 @@ public record SmallFilesPass(
       new RowEvaluator(plan, session, rows, scratch, RowEvaluator.Purpose.WRITE)
           .evaluate(rowsOf(chunk));
     }
+    return independent(chunk);
+  }
+
+  /** The first files, as long as each row either loads or is held as a new record. */
+  private List<File> independent(List<File> chunk) {
+    Set<String> heldSlots = new HashSet<>();
     return chunk.stream()
-        .takeWhile(
-            file ->
-                file.rows().stream()
-                    .allMatch(
-                        it -> it.isWritable() && it.match.isEmpty() && it.row.warnings().isEmpty()))
+        .takeWhile(file -> file.rows().stream().allMatch(row -> isIndependent(row, heldSlots)))
         .toList();
+  }
+
+  private boolean isIndependent(LoadRow row, Set<String> heldSlots) {
+    String slot = row.slot();
+    if (!row.match.isEmpty() || heldSlots.contains(slot)) {
+      return false;
+    }
+    if (!row.row.isSound() && slot != null) {
+      heldSlots.add(slot);
+    }
+    // A stale row may owe that to a faulty one of the chunk, and maxHeld is for each delivery.
+    return row.fate != LoadRow.Fate.STALE
+        && (row.row.isSound() || plan.definition().maxHeld() == null);
   }
 
   @Override
   public Applied apply(List<File> chunk) {
     List<LoadRow> rows = rowsOf(chunk);
     new TableWriter(plan, session, 0, journal.wholeRows()).write(rows);
-    if (!rows.stream().allMatch(it -> it.row.isSound())) {
+    // The database may have refused further rows.
+    if (independent(chunk).size() < chunk.size()) {
       return Applied.NOTHING;
     }
-    RowOutcomes.warn(rows, new WarningWriter(plan.watched(), session), session);
+    try (ScratchFile scratch = new ScratchFile()) {
+      new Baselines(plan, session, scratch).take(rows);
+    }
     Map<JournalHead, List<LoadRow>> listed = new LinkedHashMap<>();
     List<AppendedFile> appended = new ArrayList<>();
-    Quarantine untouched = new Quarantine(session, plan.process(), now);
+    Quarantine quarantine = new Quarantine(session, plan.process(), now);
     Counts all = Counts.NONE;
     Iterator<Long> ids = SmallFiles.nextIds(session, chunk.size()).iterator();
     for (File file : chunk) {
-      if (!file.rows().isEmpty()) {
-        CutRow.remember(plan, session, file.delivery(), file.rows().get(file.rows().size() - 1));
-      }
-      Counts counts = RowOutcomes.report(file.rows(), untouched, true);
       long id = ids.next();
+      Delivery delivery = file.delivery().withId(id);
+      file.rows().forEach(row -> row.belongTo(delivery));
+      if (!file.rows().isEmpty()) {
+        CutRow.remember(plan, session, delivery, file.rows().get(file.rows().size() - 1));
+      }
+      Counts counts = RowOutcomes.report(file.rows(), quarantine, true);
       files.add(id, counts, file.digest());
-      listed.put(JournalHead.ofListed(id, file.delivery().name(), now), file.rows());
+      listed.put(JournalHead.ofListed(id, delivery.name(), now), file.rows());
       appended.add(file.appended().of(id));
       all = all.plus(counts);
     }
+    RowOutcomes.warn(rows, new WarningWriter(plan.watched(), session), session);
+    quarantine.write();
     AppendedFile.store(session, plan.process(), appended);
     RowEntries.writeSmallFiles(journal, session, listed, now);
     return Applied.of(all);

@@ -29,7 +29,7 @@ public final class LoadRow implements Candidate {
   private final LoadPlan plan;
 
   /** Null for a record from the quarantine. */
-  private final @Nullable Delivery delivery;
+  private @Nullable Delivery delivery;
 
   /** Its number in the delivery, or its id in the quarantine. */
   public final long position;
@@ -207,6 +207,11 @@ public final class LoadRow implements Candidate {
       return Optional.empty();
     }
     return Optional.of(record.with(RowContent.movedTo(record.data(), delivery.name(), line, plan)));
+  }
+
+  /** A small file gets its id only once it is clear that it will be written. */
+  public void belongTo(Delivery numbered) {
+    delivery = numbered;
   }
 
   public String requireSlot() {

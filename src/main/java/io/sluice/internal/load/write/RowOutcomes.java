@@ -19,8 +19,9 @@ import java.util.Map;
 public final class RowOutcomes {
   private RowOutcomes() {}
 
-  /** The quarantine is a new one, and the caller writes it. */
+  /** The caller writes the quarantine. */
   public static Counts report(List<LoadRow> chunk, Quarantine quarantine, boolean delivered) {
+    long heldBefore = quarantine.held();
     long inserted = 0;
     long updated = 0;
     long removed = 0;
@@ -35,7 +36,8 @@ public final class RowOutcomes {
         case OPEN -> failed(row, quarantine);
       }
     }
-    return Counts.of(chunk.size(), inserted, updated, quarantine.held(), quarantine.released())
+    return Counts.of(
+            chunk.size(), inserted, updated, quarantine.held() - heldBefore, quarantine.released())
         .plus(Counts.ofRemoved(removed));
   }
 

@@ -24,6 +24,9 @@ public record Delivery(
     @Nullable String readThrough,
     boolean stored,
     Content content) {
+  public Delivery withId(long other) {
+    return new Delivery(other, name, records, readThrough, stored, content);
+  }
 
   /**
    * Whether its last line may lack a line end. One that is stored is too large to be read for this.

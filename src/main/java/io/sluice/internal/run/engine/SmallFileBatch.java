@@ -34,7 +34,8 @@ import java.util.Set;
 
 /**
  * Takes several small files through the route of their process in one transaction, and records a
- * run for each. It takes only files with which all is well, and leaves the rest to ordinary runs.
+ * run for each. It takes only those that their kind can write together, and leaves the rest to
+ * ordinary runs.
  */
 final class SmallFileBatch {
   private static final int LOCK_SECONDS = 60;
