@@ -30,6 +30,12 @@ final class SqlResultFormat {
           .append(DateTimeFormatter.ISO_LOCAL_TIME)
           .toFormatter(Locale.ROOT);
 
+  /** How both databases spell a time of our era, with a 0 for each digit. */
+  private static final String TIME_SHAPE = "0000-00-00 00:00:00.0";
+
+  private static final int DATE_LENGTH = 10;
+  private static final int TIMESTAMP_LENGTH = 19;
+
   private SqlResultFormat() {}
 
   /**
@@ -49,18 +55,39 @@ final class SqlResultFormat {
     return folded ? label.toLowerCase(Locale.ROOT) : label;
   }
 
+  /** Most values come from the database in the right spelling already, and are not parsed. */
   static @Nullable String value(ResultSet row, int index, int type) throws SQLException {
-    if (row.getString(index) == null) {
+    String given = row.getString(index);
+    if (given == null) {
       return null;
     }
     return switch (type) {
       case Types.BINARY, Types.VARBINARY, Types.BLOB -> binary(row, index);
-      case Types.NUMERIC, Types.DECIMAL, Types.DOUBLE, Types.FLOAT, Types.REAL ->
-          number(row.getString(index), type);
-      case Types.BOOLEAN, Types.BIT, Types.DATE, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE ->
-          text(Objects.requireNonNull(SqlValues.value(row, index)));
-      default -> row.getString(index);
+      case Types.NUMERIC, Types.DECIMAL -> isPlain(given) ? given : number(given, type);
+      case Types.DOUBLE, Types.FLOAT, Types.REAL -> number(given, type);
+      case Types.DATE, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> time(row, index, given);
+      case Types.BOOLEAN, Types.BIT -> text(Objects.requireNonNull(SqlValues.value(row, index)));
+      default -> given;
     };
+  }
+
+  private static boolean isPlain(String number) {
+    return number.indexOf('E') < 0 && number.indexOf('e') < 0;
+  }
+
+  private static String time(ResultSet row, int index, String given) throws SQLException {
+    boolean utc = given.endsWith("+00");
+    int length = given.length() - (utc ? 3 : 0);
+    boolean usual = length == DATE_LENGTH || length >= TIMESTAMP_LENGTH;
+    for (int i = 0; usual && i < length; i++) {
+      char wanted = TIME_SHAPE.charAt(Math.min(i, TIME_SHAPE.length() - 1));
+      char found = given.charAt(i);
+      usual = wanted == '0' ? found >= '0' && found <= '9' : found == wanted;
+    }
+    if (usual) {
+      return utc ? given + ":00" : given;
+    }
+    return text(Objects.requireNonNull(SqlValues.value(row, index)));
   }
 
   /** H2 counts a UUID among the binary types. */

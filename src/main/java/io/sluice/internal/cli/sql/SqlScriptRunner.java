@@ -15,17 +15,31 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a user's statements in one transaction, as far as the database allows, and commits it. */
 record SqlScriptRunner(Database database, Results results) {
   private static final int FETCH_ROWS = 1000;
 
+  /** Narrow rows are fetched in larger batches, since the database rests between two. */
+  private static final int FETCH_CHARACTERS = 1_000_000;
+
+  private static final int MOST_FETCH_ROWS = 10_000;
+
+  /** A query with no other inside it, which is safe to evaluate row by row. */
+  private static final Pattern PLAIN_QUERY =
+      Pattern.compile("(?is)select\\b(?!.*\\b(select|table)\\b).*");
+
   /** Takes the results while they are read. */
   interface Results {
     void header(List<String> names);
 
-    void row(List<@Nullable String> values);
+    /** The array is used again for the next row. Returns the number of characters. */
+    int row(@Nullable String[] values);
+
+    /** Ends a result, also one that has broken off. */
+    void end();
   }
 
   /** Returns, for each statement that gives no result, how many rows it has changed. */
@@ -41,6 +55,7 @@ record SqlScriptRunner(Database database, Results results) {
         for (; done < statements.size(); done++) {
           String sql = statements.get(done);
           boolean first = done == 0;
+          session.dialect().streamResults(session, PLAIN_QUERY.matcher(sql).matches());
           session.call(connection -> attempt(connection, sql, first)).ifPresent(counts::add);
         }
         session.commitDurably();
@@ -102,12 +117,25 @@ record SqlScriptRunner(Database database, Results results) {
       names.add(SqlResultFormat.name(columns.getColumnLabel(i + 1), sql, foldsToUpperCase));
     }
     results.header(names);
-    while (rows.next()) {
-      List<@Nullable String> values = new ArrayList<>(types.length);
-      for (int i = 0; i < types.length; i++) {
-        values.add(SqlResultFormat.value(rows, i + 1, types[i]));
+    @Nullable String[] values = new String[types.length];
+    long count = 0;
+    long characters = 0;
+    try {
+      while (rows.next()) {
+        for (int i = 0; i < types.length; i++) {
+          values[i] = SqlResultFormat.value(rows, i + 1, types[i]);
+        }
+        characters += results.row(values);
+        if (++count % FETCH_ROWS == 0) {
+          rows.setFetchSize(
+              (int)
+                  Math.max(
+                      FETCH_ROWS,
+                      Math.min(MOST_FETCH_ROWS, FETCH_CHARACTERS * count / characters)));
+        }
       }
-      results.row(values);
+    } finally {
+      results.end();
     }
   }
 }

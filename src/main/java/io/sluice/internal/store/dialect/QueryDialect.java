@@ -144,6 +144,13 @@ public interface QueryDialect extends TypeDialect {
     return Connection.TRANSACTION_REPEATABLE_READ;
   }
 
+  /**
+   * Says whether the rows of the session's further queries are to be made only as they are fetched.
+   */
+  default void streamResults(SqlRunner sql, boolean streams) {
+    // A server does so for any statement with a fetch size.
+  }
+
   /** Starts a query so that its rows are made only as they are fetched. */
   default ResultSet stream(SqlRunner sql, PreparedStatement query) throws SQLException {
     return query.executeQuery();
