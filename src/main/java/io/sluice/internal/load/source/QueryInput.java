@@ -9,6 +9,7 @@ import io.sluice.internal.load.definition.LoadSource;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.rule.RuleScope;
 import io.sluice.internal.rule.SqlProblems;
+import io.sluice.internal.rule.SqlText;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.kind.Preparation;
 import io.sluice.internal.run.pipeline.Run;
@@ -54,6 +55,23 @@ public final class QueryInput implements LoadInput {
     database = preparation.database();
     sources = preparation.sources();
     limits = preparation.settings().limits();
+    if (query.database() == null && query.since() != null) {
+      askForIndex(query.since().column().text());
+    }
+  }
+
+  /** Without an index, a run that finds nothing new would read the whole source. */
+  private void askForIndex(String column) {
+    List<String> having =
+        new SqlText(sql)
+            .tables().stream()
+                .filter(
+                    name ->
+                        around.schema().planned(name).flatMap(it -> it.column(column)).isPresent())
+                .toList();
+    if (having.size() == 1) {
+      around.schema().searchedBy(having.get(0), List.of(column));
+    }
   }
 
   /** Another database may be away for now, so its query is first tried by a run. */
