@@ -27,6 +27,7 @@ final class WorkbookWriter implements GridWriter {
   /** A carriage return may end one too, since its own escape starts with an underscore. */
   private static final Pattern LIKE_AN_ESCAPE = Pattern.compile("_(?=x\\p{XDigit}{4}[_\r])");
 
+  private final DimensionRemover archive;
   private final Workbook workbook;
   private final Worksheet sheet;
   private int row;
@@ -34,8 +35,9 @@ final class WorkbookWriter implements GridWriter {
   private long unflushedChars;
 
   WorkbookWriter(OutputStream out) {
-    workbook = new Workbook(out, "Sluice", null);
-    workbook.setCompressionLevel(Deflater.BEST_SPEED);
+    archive = new DimensionRemover(out);
+    workbook = new Workbook(archive, "Sluice", null);
+    workbook.setCompressionLevel(Deflater.NO_COMPRESSION);
     sheet = workbook.newWorksheet("Held");
     sheet.freezePane(0, 1);
   }
@@ -94,5 +96,6 @@ final class WorkbookWriter implements GridWriter {
   public void finish() throws IOException {
     sheet.setAutoFilter(0, 0, row - 1, columns - 1);
     workbook.finish();
+    archive.finish();
   }
 }

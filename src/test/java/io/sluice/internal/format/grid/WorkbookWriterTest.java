@@ -42,6 +42,17 @@ class WorkbookWriterTest {
   }
 
   @Test
+  void theSheetStatesNoSizeThatWouldHideCellsFromAReader() throws Exception {
+    String text = "<dimension ref=\"A1\"/>";
+    Path file = written(List.of(text, "ä".repeat(100_000), "last"));
+
+    assertThat(find(file, SHEET, "count(//dimension)")).isEqualTo("0");
+    assertThat(find(file, SHEET, "//c[@r='A2']")).isEqualTo(text);
+    assertThat(find(file, SHEET, "//c[@r='B2']")).isEqualTo("ä".repeat(100_000));
+    assertThat(find(file, SHEET, "//c[@r='C2']")).isEqualTo("last");
+  }
+
+  @Test
   void excelIsToldToKeepOuterSpacesAndLineBreaks() throws Exception {
     Path file = written(List.of(" a", "b ", "c\nd"));
 
