@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
 /** Fails a row for which an expression is false, or cannot be evaluated. */
 final class CheckStep extends ExpressionStep {
   private final RuleDefinition.Check rule;
+  private final RuleScope scope;
   private final String sql;
   private final @Nullable String place;
 
   CheckStep(RuleDefinition.Check rule, RuleScope scope) {
     super(new RowExpression(rule.sql(), null, scope));
     this.rule = rule;
+    this.scope = scope;
     sql = rule.sql().text().strip().replaceAll("\\s+", " ");
     place = inputs().length == 0 ? null : scope.columns().place(inputs());
   }
@@ -30,6 +32,20 @@ final class CheckStep extends ExpressionStep {
             ? "a row for which " + sql + " holds"
             : "a change in " + reads().listed();
     return Map.of(rule.code().text(), what);
+  }
+
+  @Override
+  public void tryOut(Session session) {
+    // H2 would take any number but 0 for true.
+    if (expression.isBoolean(session)) {
+      super.tryOut(session);
+    } else {
+      scope
+          .problems()
+          .add(
+              rule.sql().place(),
+              "check must be a condition, which is true or false, such as \"amount > 0\".");
+    }
   }
 
   @Override

@@ -25,7 +25,7 @@ abstract sealed class ExpressionStep implements RuleStep permits CheckStep, Deri
   }
 
   @Override
-  public final void tryOut(Session session) {
+  public void tryOut(Session session) {
     evaluate(session, List.of());
   }
 

@@ -1,6 +1,7 @@
 package io.sluice.internal.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.sluice.internal.store.Session;
@@ -8,6 +9,7 @@ import io.sluice.internal.store.table.Catalog;
 import io.sluice.testing.Store;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -20,6 +22,15 @@ class RulesTest extends OnALoad {
         insert into rates values ('USD', null, '2024-01-31', 1.1, 'on'), ('USD', '2024-02-01', null, 1.2, 'on'),
           ('CHF', null, null, 1, 'off'), ('GBP', null, null, 2, 'on'), ('GBP', '2024-01-01', null, 3, 'on')
         """);
+  }
+
+  @Test
+  void aCheckThatIsNoConditionIsRefused() {
+    for (String sql : List.of("id + 1", "name", "1")) {
+      declare("columns: {id: integer, name: text}\nrules: {ODD: {check: '" + sql + "'}}");
+
+      assertThatThrownBy(this::checked).hasMessageContaining("check must be a condition");
+    }
   }
 
   @Test
