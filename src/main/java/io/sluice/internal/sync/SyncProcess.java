@@ -15,6 +15,7 @@ import io.sluice.internal.run.pipeline.LogonGuard;
 import io.sluice.internal.run.pipeline.ReleaseProbe;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.RunPlan;
+import io.sluice.internal.run.release.ReleaseScope;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.TrialTables;
@@ -50,12 +51,14 @@ final class SyncProcess implements PreparedProcess {
 
   private final SyncDefinition definition;
   private final SyncMapping mapping;
+  private final ReleaseScope releases;
   private final LogonGuard logon = new LogonGuard("Domino");
   private final Map<WriteOperation, AmbiguousAnswers> answers = new ConcurrentHashMap<>();
 
   SyncProcess(SyncDefinition definition, Preparation preparation) {
     this.definition = definition;
     mapping = SyncMapping.of(definition, preparation);
+    releases = new ReleaseScope(definition.basics(), mapping.rules().dependences(), Set.of());
     SyncInstaller.requestIndexes(definition, preparation.schema());
     new ExistingTableCheck(definition, preparation.schema(), preparation.problems())
         .check(preparation.database());
@@ -82,6 +85,16 @@ final class SyncProcess implements PreparedProcess {
   }
 
   @Override
+  public void started(Session session) {
+    releases.started(session);
+  }
+
+  @Override
+  public void tableChanged(String table) {
+    releases.tableChanged(table);
+  }
+
+  @Override
   public Map<String, String> waitsFor() {
     Map<String, String> waits = new HashMap<>(mapping.rules().waitsFor());
     waits.put(
@@ -98,12 +111,15 @@ final class SyncProcess implements PreparedProcess {
   @Override
   public boolean couldRelease(Session session) {
     Set<String> codes = mapping.rules().waitsFor().keySet();
-    return new QuarantineReader(session, name()).hasOpen(codes)
-        && ReleaseProbe.findsPassing(
-            session,
-            new HeldDocuments(session, name()).held(HELD_PAGE),
-            records -> errorsOf(session, records),
-            error -> !codes.contains(error.code()));
+    return releases.look(
+        session,
+        selection ->
+            (!selection.isAll() || new QuarantineReader(session, name()).hasOpen(codes))
+                && ReleaseProbe.findsPassing(
+                    session,
+                    new HeldDocuments(session, name()).held(HELD_PAGE, selection),
+                    records -> errorsOf(session, records),
+                    error -> !codes.contains(error.code())));
   }
 
   private Map<Long, List<RecordError>> errorsOf(Session session, List<HeldRecord> records) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordErrors;
+import io.sluice.internal.quarantine.index.HeldSelection;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.run.pipeline.Source;
@@ -30,7 +31,12 @@ public record HeldDocuments(Session session, String process) {
 
   /** The records of the documents that are held, oldest first, in pages of at most a size. */
   public Source<HeldRecord> held(int pageSize) {
-    return Source.ofHeld(session, process, pageSize)
+    return held(pageSize, HeldSelection.all());
+  }
+
+  /** The same, but only the selected ones. */
+  public Source<HeldRecord> held(int pageSize, HeldSelection selection) {
+    return Source.ofHeld(session, process, pageSize, selection)
         .map(page -> page.stream().filter(SyncSlots::isDocument).toList());
   }
 

@@ -47,10 +47,16 @@ public record AgreementStore(Session session, String process) {
    * former name, they are moved to its present one.
    */
   public List<String> unansweredCreates(String mainTable) {
+    // Without statistics, a plain join would read both tables to their ends.
     List<String> origins =
         session.list(
-            "select distinct d.unid from %s t join sluice_document d on d.unid = t.sluice_origin where t.unid is null"
-                .formatted(mainTable),
+            "select distinct d.unid from %s t %s where t.unid is null and %s <> ''"
+                .formatted(
+                    mainTable,
+                    session
+                        .dialect()
+                        .leftJoinByIndex("sluice_document", "d", "d.unid = t.sluice_origin"),
+                    Indexes.bypass("d.unid")),
             row -> row.getString(1));
     for (String origin : origins) {
       session.update("update sluice_document set process = ? where unid = ?", process, origin);

@@ -31,6 +31,10 @@ import org.jspecify.annotations.Nullable;
 public final class SyncTables {
   private static final int LOCK_SECONDS = 60;
 
+  /** Every row that has a document lacks an origin too, so that index must not be used. */
+  private static final String WITHOUT_ORIGIN =
+      "unid is null and " + Indexes.bypass("sluice_origin") + " = ''";
+
   private final Session session;
   private final String feed;
   private final boolean hasTriggers;
@@ -161,8 +165,8 @@ public final class SyncTables {
   /** How many rows were added as inactive since origins were last assigned. */
   public long inactiveNewRows() {
     return session.number(
-        "select count(*) from %s where unid is null and sluice_origin is null and active is false"
-            .formatted(main.sql()));
+        "select count(*) from %s where %s and active is false"
+            .formatted(main.sql(), WITHOUT_ORIGIN));
   }
 
   private List<MainRow> mainRows(List<@Nullable Object[]> rows) {
@@ -234,8 +238,8 @@ public final class SyncTables {
   /** Gives each row that waits for a document an origin. */
   public void assignOrigins() {
     session.update(
-        "update %s set sluice_origin = cast(%s as varchar) where unid is null and sluice_origin is null"
-            .formatted(main.sql(), session.dialect().newUuid()));
+        "update %s set sluice_origin = cast(%s as varchar) where %s"
+            .formatted(main.sql(), session.dialect().newUuid(), WITHOUT_ORIGIN));
   }
 
   /** Whether any row has no document. */
