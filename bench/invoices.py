@@ -1,27 +1,27 @@
 #!/usr/bin/env python3
 """Writes wide German invoice rows with text keys in no order. The same number of rows always gives the same bytes."""
 import argparse
+import contextlib
 import csv
 import datetime
 import decimal
+import functools
 import json
 import pathlib
 import random
+import re
 
 TABLE = """create table bare (invoice varchar primary key, customer varchar, article varchar, company varchar,
   street varchar, postcode varchar, city varchar, country varchar, description varchar, clerk varchar,
   cost_centre varchar, status varchar, currency varchar, note varchar, item bigint, quantity bigint, terms bigint,
   price numeric(12,2), discount numeric(5,2), net numeric(18,2), tax_rate numeric(4,2), freight numeric(12,2),
   weight numeric(12,3), ordered date, billed date, due date, changed timestamp, paid boolean, gross numeric(18,2))"""
+NAMES = ",".join(re.findall(r"(\w+) (?:varchar|bigint|numeric|date|timestamp|boolean)\b", TABLE))
 CUSTOMERS = [f"K{n:06d}" for n in range(20_000)]
 ARTICLES = [f"A-{n:05d}" for n in range(5_000)]
-NAMES = ["Müller", "Schäfer", "Weiß", "Becker", "Hoffmann", "Krüger", "Schulz", "Jäger", "Neumann", "Vogel"]
+SURNAMES = ["Müller", "Schäfer", "Weiß", "Becker", "Hoffmann", "Krüger", "Schulz", "Jäger", "Neumann", "Vogel"]
 CITIES = ["Köln", "München", "Berlin", "Gießen", "Kiel", "Düsseldorf", "Frankfurt am Main", "Leipzig"]
 GOODS = ["Schraube", "Dübel", "Gehäuse", "Kabel", "Dichtung", "Maßband", "Rohr", "Ventil"]
-
-
-def held_among(rows):
-    return rows // 100
 
 
 def invoice(rng, number):
@@ -35,10 +35,10 @@ def invoice(rng, number):
     return {
         "invoice": f"RE-{number * 2654435761 % 2 ** 32:08X}",
         "customer": "K-0" if number % 100 == 0 else rng.choice(CUSTOMERS), "article": rng.choice(ARTICLES),
-        "company": f"{rng.choice(NAMES)} & {rng.choice(NAMES)} GmbH",
-        "street": f"{rng.choice(NAMES)}straße {rng.randrange(1, 200)}", "postcode": f"{rng.randrange(1000, 99999):05d}",
+        "company": f"{rng.choice(SURNAMES)} & {rng.choice(SURNAMES)} GmbH",
+        "street": f"{rng.choice(SURNAMES)}straße {rng.randrange(1, 200)}", "postcode": f"{rng.randrange(1000, 99999):05d}",
         "city": rng.choice(CITIES), "country": "DE", "description": f"{rng.choice(GOODS)} {rng.randrange(500)} mm",
-        "clerk": rng.choice(NAMES), "cost_centre": f"KS{rng.randrange(900):03d}",
+        "clerk": rng.choice(SURNAMES), "cost_centre": f"KS{rng.randrange(900):03d}",
         "status": rng.choice(["offen", "gebucht", "gemahnt"]), "currency": rng.choice(["EUR", "EUR", "CHF"]),
         "note": rng.choice([None, None, None, "Lieferung frei Haus; bitte anrufen"]),
         "item": rng.randrange(1, 30), "quantity": quantity, "terms": terms, "price": price,
@@ -49,58 +49,58 @@ def invoice(rng, number):
         "paid": rng.random() < 0.5}
 
 
-def invoices(rows):
-    rng = random.Random(1)
-    return (invoice(rng, number) for number in range(1, rows + 1))
-
-
-def next_day(rows):
+def next_day(rng, number, rows, row):
     """Of every hundred invoices three have changed, one is gone and one is new."""
-    rng = random.Random(2)
-    for number, row in enumerate(invoices(rows), 1):
-        if number % 100 in (10, 40, 70):
-            yield {**row, "status": "bezahlt", "paid": True}
-        else:
-            yield invoice(rng, rows + number) if number % 100 == 55 else row
+    if number % 100 in (10, 40, 70):
+        return {**row, "status": "bezahlt", "paid": True}
+    return invoice(rng, rows + number) if number % 100 == 55 else row
 
 
-def german(value):
-    if isinstance(value, bool):
-        return "ja" if value else "nein"
-    if isinstance(value, decimal.Decimal):
-        return f"{value:,}".translate({ord(","): ".", ord("."): ","})
-    if isinstance(value, datetime.date):
-        return f"{value:%d.%m.%Y %H:%M:%S}" if isinstance(value, datetime.datetime) else f"{value:%d.%m.%Y}"
-    return value
+SWAPPED_MARKS = str.maketrans(",.", ".,")
+GERMAN = {
+    bool: lambda truth: "ja" if truth else "nein",
+    decimal.Decimal: lambda number: f"{number:,}".translate(SWAPPED_MARKS),
+    datetime.date: functools.cache(lambda day: f"{day:%d.%m.%Y}"),
+    datetime.datetime: lambda time: f"{GERMAN[datetime.date](time.date())} {time.time()}"}
 
 
-def write_csv(file, rows):
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with open(file, "w", encoding="cp1252", newline="") as out:
-        writer = csv.writer(out, delimiter=";")
-        writer.writerow(next(invoices(1)))
-        writer.writerows(map(german, row.values()) for row in rows)
-    return file
+def german_writer(out):
+    writer = csv.writer(out, delimiter=";")
+    writer.writerow(NAMES.split(",")[:-1])
+    return lambda row: writer.writerow(
+        [GERMAN[type(value)](value) if type(value) in GERMAN else value for value in row.values()])
 
 
-def write_json_lines(file, rows):
+def json_writer(out):
     """Numbers and booleans have their JSON types, and letters beyond ASCII are escaped."""
-    def spelt(value):
-        return float(value) if isinstance(value, decimal.Decimal) else german(value)
-
-    with open(file, "w", encoding="ascii") as out:
-        out.writelines(json.dumps(row, default=spelt, separators=(",", ":")) + "\n" for row in rows)
-    return file
+    encoder = json.JSONEncoder(separators=(",", ":"), default=lambda value: (
+        float(value) if isinstance(value, decimal.Decimal) else GERMAN[type(value)](value)))
+    return lambda row: out.write(encoder.encode(row) + "\n")
 
 
-def write_for_copy(file, rows):
-    """The same rows as the table has them, in the spelling that COPY reads."""
-    cent = decimal.Decimal("0.01")
-    with open(file, "w", encoding="utf-8", newline="") as out:
-        csv.writer(out).writerows(
-            [*row.values(), (row["net"] * (1 + row["tax_rate"] / 100)).quantize(cent, decimal.ROUND_HALF_UP)]
-            for row in rows)
-    return file
+def copy_writer(out):
+    """The rows as the table has them, in the spelling that COPY reads."""
+    writer, cent = csv.writer(out), decimal.Decimal("0.01")
+    return lambda row: writer.writerow(
+        [*row.values(), (row["net"] * (1 + row["tax_rate"] / 100)).quantize(cent, decimal.ROUND_HALF_UP)])
+
+
+FILES = {"invoices.csv": (german_writer, "cp1252"), "invoices-next.csv": (german_writer, "cp1252"),
+         "invoices.jsonl": (json_writer, "ascii"), "copy.csv": (copy_writer, "utf-8")}
+
+
+def generate(folder, rows, *names):
+    """Writes and returns those of FILES that are named."""
+    folder.mkdir(parents=True, exist_ok=True)
+    rng, of_next_day = random.Random(1), random.Random(2)
+    with contextlib.ExitStack() as files:
+        writers = {name: FILES[name][0](files.enter_context(
+            open(folder / name, "w", encoding=FILES[name][1], newline=""))) for name in names}
+        for number in range(1, rows + 1):
+            row = invoice(rng, number)
+            for name, write in writers.items():
+                write(next_day(of_next_day, number, rows, row) if name == "invoices-next.csv" else row)
+    return [folder / name for name in names]
 
 
 def write_references(folder):
@@ -116,7 +116,4 @@ if __name__ == "__main__":
     parser.add_argument("rows", type=int, nargs="?", default=300_000, help="(default: %(default)s)")
     given = parser.parse_args()
     write_references(given.folder)
-    write_csv(given.folder / "invoices.csv", invoices(given.rows))
-    write_json_lines(given.folder / "invoices.jsonl", invoices(given.rows))
-    write_csv(given.folder / "next" / "invoices.csv", next_day(given.rows))
-    write_for_copy(given.folder / "copy.csv", invoices(given.rows))
+    generate(given.folder, given.rows, *FILES)
