@@ -130,12 +130,16 @@ public final class RecordBatch {
     int cell = (size - 1) * fields + field;
     bounds[2 * cell] = from;
     bounds[2 * cell + 1] = to;
-    setOrigin(field, origin);
+    origins[cell] = codeOf(origin);
   }
 
   /** Changes the origin of a cell that the last record has. */
   public void setOrigin(int field, Cell.Origin origin) {
-    origins[(size - 1) * fields + field] = (byte) (origin.ordinal() + 1);
+    origins[(size - 1) * fields + field] = codeOf(origin);
+  }
+
+  private static byte codeOf(Cell.Origin origin) {
+    return (byte) (origin.ordinal() + 1);
   }
 
   /** Says why the shape of the last record is wrong. */

@@ -157,12 +157,15 @@ final class CsvCursor implements RowCursor {
   public void addTo(RecordBatch batch) {
     int start = window.start();
     batch.begin(window.line(), window.chars(), start, scanner.length(), fields.size(), splitter);
-    for (int field = 0; field < fields.size(); field++) {
+    for (int field = 0, width = fields.size(); field < width; field++) {
       int position = header.position(field);
       if (position == Header.ABSENT || position >= scanner.count()) {
         continue;
       }
-      if (scanner.isInPlace(position)) {
+      if (scanner.isPlain(position)) {
+        batch.setCell(
+            field, scanner.start(position) - start, scanner.end(position) - start, origin);
+      } else if (scanner.isInPlace(position)) {
         int from = scanner.valueStart(position, trim);
         batch.setCell(field, from - start, scanner.valueEnd(position, from, trim) - start, origin);
       } else {

@@ -24,6 +24,9 @@ final class CsvRow implements CurrentRow {
       return "";
     }
     char[] chars = window.chars();
+    if (scanner.isPlain(column)) {
+      return view.at(chars, scanner.start(column), scanner.end(column));
+    }
     int from = Texts.startOfText(chars, scanner.start(column), scanner.end(column));
     int to = Texts.endOfText(chars, from, scanner.end(column));
     return from < to && chars[from] == '='

@@ -33,6 +33,10 @@ final class CsvScanner {
   private static final byte BARE = 0;
   private static final byte QUOTED = 1;
   private static final byte ESCAPED = 2;
+
+  /** A bare field that has no space at its ends, and is no formula. Most fields are. */
+  private static final byte PLAIN = 3;
+
   private static final char END_OF_DOS_FILE = 0x1A;
 
   private final TextWindow window;
@@ -118,13 +122,23 @@ final class CsvScanner {
     openQuote = -1;
     strayQuote = -1;
     while (true) {
-      int first = afterSpaces(chars, at, end);
-      at = first < end && chars[first] == '"' ? quoted(chars, first, end) : bare(chars, at, end);
+      if (at < end && isPlainEdge(chars[at])) {
+        int from = at;
+        at = endOfField(chars, from, end);
+        add(from, at, at == from || isPlainEdge(chars[at - 1]) ? PLAIN : BARE);
+      } else {
+        int first = afterSpaces(chars, at, end);
+        at = first < end && chars[first] == '"' ? quoted(chars, first, end) : bare(chars, at, end);
+      }
       if (at == MORE || at == end || chars[at] != separator || count - 1 > limits.columns()) {
         return at;
       }
       at++;
     }
+  }
+
+  private static boolean isPlainEdge(char c) {
+    return c > '"' && c < 0xA0 && c != '=';
   }
 
   private int afterSpaces(char[] chars, int from, int end) {
@@ -145,7 +159,7 @@ final class CsvScanner {
     char stop = separator;
     for (int at = from; at < end; at++) {
       char c = chars[at];
-      if (c == stop || c == '\n' || c == '\r') {
+      if (c == stop || (c <= '\r' && TextWindow.isLineEnd(c))) {
         return at;
       }
     }
@@ -185,13 +199,22 @@ final class CsvScanner {
 
   private void add(int from, int to, byte kind) {
     if (count == starts.length) {
-      starts = Arrays.copyOf(starts, 2 * count);
-      ends = Arrays.copyOf(ends, 2 * count);
-      kinds = Arrays.copyOf(kinds, 2 * count);
+      grow();
     }
     starts[count] = from;
     ends[count] = to;
     kinds[count++] = kind;
+  }
+
+  private void grow() {
+    starts = Arrays.copyOf(starts, 2 * count);
+    ends = Arrays.copyOf(ends, 2 * count);
+    kinds = Arrays.copyOf(kinds, 2 * count);
+  }
+
+  /** Whether a field's value is all of it, from its {@link #start} to its {@link #end}. */
+  boolean isPlain(int index) {
+    return kinds[index] == PLAIN;
   }
 
   void consume() {
@@ -236,7 +259,7 @@ final class CsvScanner {
 
   /** Whether a field has no quotes to undo, so that its value is a range of the window. */
   boolean isInPlace(int index) {
-    return kinds[index] == BARE ? initial(index) != '=' : kinds[index] == QUOTED;
+    return kinds[index] == BARE ? initial(index) != '=' : kinds[index] != ESCAPED;
   }
 
   int valueStart(int index, boolean trim) {

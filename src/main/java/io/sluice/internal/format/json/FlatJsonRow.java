@@ -30,9 +30,9 @@ final class FlatJsonRow implements CurrentRow {
   private int remembered;
   private Shape shape = new Shape(new char[0][], Header.byPosition(List.of()));
 
-  /** A list of names as they are written, and the fields that they stand for. */
+  /** What stands before each value of a record, and the fields that its names stand for. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and read for every record.
-  private record Shape(char[][] names, Header header) {}
+  private record Shape(char[][] leads, Header header) {}
 
   FlatJsonRow(int fields, Limits limits) {
     this.fields = fields;
@@ -41,10 +41,10 @@ final class FlatJsonRow implements CurrentRow {
 
   /** Finds the values in a record. Returns false if it has to be parsed instead. */
   boolean read(char[] chars, int from, int to) {
-    if (shapes.isEmpty() || !scanner.scan(chars, from, to, shape.names())) {
+    if (shapes.isEmpty() || !scanner.scan(chars, from, to, shape.leads())) {
       return false;
     }
-    Shape known = scanner.hasExpectedNames() ? shape : shapes.get(scanner.signature());
+    Shape known = scanner.hasExpectedLeads() ? shape : shapes.get(scanner.signature());
     if (known != null) {
       shape = known;
     }
@@ -53,9 +53,9 @@ final class FlatJsonRow implements CurrentRow {
 
   /** Remembers the names of a record that is sound. */
   void learn(char[] chars, int from, int to, Header header) {
-    if (remembered < MOST_REMEMBERED_CHARACTERS && scanner.scan(chars, from, to, shape.names())) {
+    if (remembered < MOST_REMEMBERED_CHARACTERS && scanner.scan(chars, from, to, shape.leads())) {
       String signature = scanner.signature();
-      shape = new Shape(scanner.names(), header);
+      shape = new Shape(scanner.leads(), header);
       remembered += shapes.put(signature, shape) == null ? signature.length() : 0;
     }
   }

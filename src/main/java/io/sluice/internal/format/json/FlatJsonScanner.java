@@ -2,7 +2,7 @@ package io.sluice.internal.format.json;
 
 import io.sluice.internal.format.io.TextWindow;
 import io.sluice.internal.format.value.Texts;
-import java.nio.CharBuffer;
+import io.sluice.internal.support.TextSlice;
 import java.util.Arrays;
 import java.util.HexFormat;
 
@@ -26,16 +26,20 @@ final class FlatJsonScanner {
   private static final String ESCAPED = "\"\\/\b\f\n\r\t";
   private static final int HEX_DIGITS = 4;
 
-  /** Each member has the bounds of its name and of its value, and its kind. */
+  /** Each member has the bounds of its lead and of its value, and its kind. */
   private static final int STRIDE = 5;
 
   private final int mostMembers;
+  private final TextSlice view = new TextSlice();
   private int[] members = new int[16 * STRIDE];
   private int count;
   private char[] chars = {};
   private int end;
-  private Kind kind = Kind.NULL;
-  private boolean namesAsExpected;
+
+  /** The ordinal of the kind of the last value. */
+  private int kind;
+
+  private boolean leadsAsExpected;
 
   FlatJsonScanner(int mostMembers) {
     this.mostMembers = mostMembers;
@@ -44,65 +48,66 @@ final class FlatJsonScanner {
   /**
    * Tells whether the range is one such object, with at least one member.
    *
-   * @param expected the names that it probably has, as they are written between their quotes
+   * @param expected the {@link #leads} that it probably has
    */
   boolean scan(char[] text, int from, int to, char[][] expected) {
     chars = text;
     end = to;
     count = 0;
-    namesAsExpected = true;
-    int at = after('{', from);
-    while (at != FAILED && count < mostMembers) {
-      at = member(at, expected);
-      if (at == FAILED) {
-        return false;
+    int at = from;
+    while (count < expected.length && at != FAILED && startsWith(expected[count], at)) {
+      at = value(at, at + expected[count].length);
+    }
+    int known = count;
+    while (at != FAILED) {
+      int closed = count == 0 ? FAILED : after('}', at);
+      if (closed != FAILED) {
+        leadsAsExpected = known == count && count == expected.length;
+        return afterSpaces(closed) == end;
       }
-      int next = after(',', at);
-      if (next == FAILED) {
-        namesAsExpected &= count == expected.length;
-        int closed = after('}', at);
-        return closed != FAILED && afterSpaces(closed) == end;
-      }
-      at = next;
+      at = count < mostMembers ? member(at) : FAILED;
     }
     return false;
   }
 
-  private int member(int from, char[][] expected) {
-    int name = after('"', from);
-    int nameEnd = name == FAILED ? FAILED : endOfName(name, expected);
+  private boolean startsWith(char[] lead, int from) {
+    if (from + lead.length >= end) {
+      return false;
+    }
+    char[] text = chars;
+    int difference = 0;
+    for (int i = 0; i < lead.length; i++) {
+      difference |= lead[i] ^ text[from + i];
+    }
+    return difference == 0;
+  }
+
+  private int member(int from) {
+    int opened = after(count == 0 ? '{' : ',', from);
+    int name = opened == FAILED ? FAILED : after('"', opened);
+    int nameEnd = name == FAILED ? FAILED : endOfText(name);
     int colon = nameEnd == FAILED ? FAILED : after(':', nameEnd + 1);
-    int value = colon == FAILED ? end : afterSpaces(colon);
-    if (value == end) {
+    return colon == FAILED ? FAILED : value(from, colon);
+  }
+
+  /** Notes the value that follows a lead, and returns where it ends. */
+  private int value(int lead, int leadEnd) {
+    int from = afterSpaces(leadEnd);
+    if (from == end) {
       return FAILED;
     }
-    int quote = chars[value] == '"' ? 1 : 0;
-    int valueEnd = quote == 1 ? endOfText(value + 1) : endOfWord(value);
-    if (valueEnd == FAILED) {
-      return FAILED;
-    }
+    int quote = chars[from] == '"' ? 1 : 0;
+    int to = quote == 1 ? endOfText(from + 1) : endOfWord(from);
     int place = count++ * STRIDE;
     if (place == members.length) {
       members = Arrays.copyOf(members, 2 * place);
     }
-    members[place] = name;
-    members[place + 1] = nameEnd;
-    members[place + 2] = value + quote;
-    members[place + 3] = valueEnd;
-    members[place + 4] = kind.ordinal();
-    return valueEnd + quote;
-  }
-
-  private int endOfName(int from, char[][] expected) {
-    if (namesAsExpected && count < expected.length) {
-      char[] name = expected[count];
-      int to = from + name.length;
-      if (to < end && chars[to] == '"' && Arrays.equals(name, 0, name.length, chars, from, to)) {
-        return to;
-      }
-    }
-    namesAsExpected = false;
-    return endOfText(from);
+    members[place] = lead;
+    members[place + 1] = leadEnd;
+    members[place + 2] = from + quote;
+    members[place + 3] = to;
+    members[place + 4] = kind;
+    return to == FAILED ? FAILED : to + quote;
   }
 
   private int after(char symbol, int from) {
@@ -124,7 +129,7 @@ final class FlatJsonScanner {
 
   /** The index of the closing quote. */
   private int endOfText(int from) {
-    kind = Kind.TEXT;
+    kind = Kind.TEXT.ordinal();
     int at = from;
     while (at < end) {
       char c = chars[at];
@@ -133,7 +138,7 @@ final class FlatJsonScanner {
       } else if (c < ' ' || (c == '\\' && !isEscape(at + 1))) {
         return FAILED;
       } else if (c == '\\') {
-        kind = Kind.ESCAPED_TEXT;
+        kind = Kind.ESCAPED_TEXT.ordinal();
         at++;
       }
       at++;
@@ -154,7 +159,7 @@ final class FlatJsonScanner {
   }
 
   private int endOfWord(int from) {
-    kind = chars[from] == 'n' ? Kind.NULL : Kind.TYPED;
+    kind = (chars[from] == 'n' ? Kind.NULL : Kind.TYPED).ordinal();
     return switch (chars[from]) {
       case 'n' -> endOf("null", from);
       case 't' -> endOf("true", from);
@@ -196,8 +201,8 @@ final class FlatJsonScanner {
     return at > from ? at : FAILED;
   }
 
-  boolean hasExpectedNames() {
-    return namesAsExpected;
+  boolean hasExpectedLeads() {
+    return leadsAsExpected;
   }
 
   int count() {
@@ -208,19 +213,19 @@ final class FlatJsonScanner {
     return chars;
   }
 
-  /** The names as they are written between their quotes. */
-  char[][] names() {
-    char[][] names = new char[count][];
+  /** What stands before each value, such as {@code ,"id":}. */
+  char[][] leads() {
+    char[][] leads = new char[count][];
     Arrays.setAll(
-        names, i -> Arrays.copyOfRange(chars, members[i * STRIDE], members[i * STRIDE + 1]));
-    return names;
+        leads, i -> Arrays.copyOfRange(chars, members[i * STRIDE], members[i * STRIDE + 1]));
+    return leads;
   }
 
-  /** A text that is equal for objects with the same names in the same order. */
+  /** A text that is equal for objects with the same {@link #leads}. */
   String signature() {
     var signature = new StringBuilder();
     for (int place = 0; place < count * STRIDE; place += STRIDE) {
-      signature.append(chars, members[place], members[place + 1] - members[place]).append('\n');
+      signature.append(chars, members[place], members[place + 1] - members[place]);
     }
     return signature.toString();
   }
@@ -246,7 +251,7 @@ final class FlatJsonScanner {
     while (at < to(member)) {
       char c = chars[at++];
       if (c == '\\' && chars[at] == 'u') {
-        c = (char) HexFormat.fromHexDigits(CharBuffer.wrap(chars, at + 1, HEX_DIGITS));
+        c = (char) HexFormat.fromHexDigits(view.at(chars, at + 1, at + 1 + HEX_DIGITS));
         at += 1 + HEX_DIGITS;
       } else if (c == '\\') {
         c = ESCAPED.charAt(ESCAPES.indexOf(chars[at++]));

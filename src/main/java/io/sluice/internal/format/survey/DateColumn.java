@@ -17,6 +17,11 @@ final class DateColumn {
   private final List<TimePattern> formats;
   private DayOrder shown = DayOrder.UNSEEN;
 
+  /** The separator of the last date, and the order that is declared for it. */
+  private char separator;
+
+  private DayOrder ofSeparator = DayOrder.UNSEEN;
+
   DateColumn(FileField field) {
     this.field = field;
     declared = new DateOrders(field.value().formats());
@@ -35,8 +40,12 @@ final class DateColumn {
       }
       return;
     }
+    if (date.separator() != separator) {
+      separator = date.separator();
+      ofSeparator = declared.of(separator);
+    }
     DayOrder order = date.shown();
-    DayOrder allowed = declared.of(date.separator());
+    DayOrder allowed = ofSeparator;
     if (order == DayOrder.UNSEEN || order == allowed) {
       return;
     }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The orders of day and month that a column's formats declare. */
 public final class DateOrders {
+  private static final int SHORTEST_DATE = "1.1.24".length();
   private static final Pattern QUOTED = Pattern.compile("'[^']*'");
   private static final Pattern DAY_AND_MONTH =
       Pattern.compile("(?<![dM])(?:(dd?)([^\\p{L}]*)(MM?)|(MM?)([^\\p{L}]*)(dd?))(?![dM])");
@@ -19,33 +20,39 @@ public final class DateOrders {
   public record Numeric(int first, char separator, int second, boolean longYear) {
     /** Parses such a date, or returns null for any other text. */
     public static @Nullable Numeric of(CharSequence text) {
-      if (text.length() < 3 || (Texts.isDigit(text.charAt(1)) && Texts.isDigit(text.charAt(2)))) {
+      int length = text.length();
+      if (length < SHORTEST_DATE || (digit(text, 1) >= 0 && digit(text, 2) >= 0)) {
         return null;
       }
-      int one = endOfDigits(text, 0);
-      if (one == 0 || "/-.".indexOf(text.charAt(one)) < 0) {
+      int first = number(text, 0);
+      int one = digit(text, 1) < 0 ? 1 : 2;
+      char separator = text.charAt(one);
+      int second = number(text, one + 1);
+      int two = digit(text, one + 2) < 0 ? one + 2 : one + 3;
+      if (first < 0 || second < 0 || !isSeparator(separator) || text.charAt(two) != separator) {
         return null;
       }
-      int two = endOfDigits(text, one + 1);
-      if (two == one + 1 || two > one + 3 || two == text.length()) {
-        return null;
+      int year = 0;
+      while (two + 1 + year < length && digit(text, two + 1 + year) >= 0) {
+        year++;
       }
-      int year = endOfDigits(text, two + 1) - two - 1;
-      return text.charAt(two) != text.charAt(one) || (year != 2 && year != 4)
-          ? null
-          : new Numeric(
-              Integer.parseInt(text, 0, one, 10),
-              text.charAt(one),
-              Integer.parseInt(text, one + 1, two, 10),
-              year == 4);
+      return year == 2 || year == 4 ? new Numeric(first, separator, second, year == 4) : null;
     }
 
-    private static int endOfDigits(CharSequence text, int from) {
-      int at = from;
-      while (at < text.length() && Texts.isDigit(text.charAt(at))) {
-        at++;
-      }
-      return at;
+    private static boolean isSeparator(char c) {
+      return c == '.' || c == '/' || c == '-';
+    }
+
+    /** The number of one or two digits at a place, or -1. */
+    private static int number(CharSequence text, int at) {
+      int tens = digit(text, at);
+      int units = digit(text, at + 1);
+      return tens < 0 || units < 0 ? tens : 10 * tens + units;
+    }
+
+    private static int digit(CharSequence text, int at) {
+      char c = text.charAt(at);
+      return Texts.isDigit(c) ? c - '0' : -1;
     }
 
     /** The only order in which it is a possible date, or {@code UNSEEN} if both or neither are. */
@@ -62,7 +69,10 @@ public final class DateOrders {
     }
 
     private static boolean isDay(int day, int month) {
-      return month >= 1 && month <= 12 && day >= 1 && day <= Month.of(month).maxLength();
+      return month >= 1
+          && month <= 12
+          && day >= 1
+          && (day <= 29 || day <= Month.of(month).maxLength());
     }
   }
 

@@ -83,7 +83,10 @@ public final class ValueReader {
         !origin.isWritten()
             && origin != Cell.Origin.EXACT
             && origin != Cell.Origin.AMID_DECIMAL_COMMAS;
-    return start == end || inDoubt || meansNull(chars, start, end) || meansNull(chars, from, to)
+    return start == end
+            || inDoubt
+            || (nullChars.length > 0
+                && (meansNull(chars, start, end) || meansNull(chars, from, to)))
         ? PackedValues.NONE
         : parser.parseUsual(chars, start, end, origin);
   }
