@@ -1,5 +1,6 @@
 package io.sluice.internal.rule;
 
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.rule.ReferenceTable.Matches;
 import io.sluice.internal.rule.definition.RuleDefinition;
@@ -123,6 +124,23 @@ final class LookupStep implements RuleStep {
         rows.stream().filter(row -> !row.has(inputs) && !row.isStored()).forEach(this::takeNothing);
       }
     };
+  }
+
+  /** Empty unless it reads nothing of its own table but the row with a delivered key. */
+  Optional<KeyLookup> asKeyLookup(List<String> key) {
+    Located where = rule.where();
+    if (where != null && !new SqlText(where.text()).tables().isEmpty()) {
+      return Optional.empty();
+    }
+    boolean onlyNeedsRow =
+        where == null && rule.valid() == null && outputs.length == 0 && !rule.warns();
+    return Optional.ofNullable(dependence().reference())
+        .flatMap(
+            values ->
+                reference
+                    .inputsForOwnKey(key)
+                    .map(
+                        sought -> new KeyLookup(rule.code().text(), sought, onlyNeedsRow, values)));
   }
 
   private Answer answerOf(Matches matches) {

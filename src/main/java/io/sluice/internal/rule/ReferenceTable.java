@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.rule.definition.RuleDefinition;
+import io.sluice.internal.rule.row.Column;
+import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Excerpt;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.Session;
@@ -12,11 +14,13 @@ import io.sluice.internal.store.dialect.InlineTable;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.store.metadata.StoredTable;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -216,5 +220,34 @@ final class ReferenceTable {
     return new Dependence(Map.of(name, table.sql()), Dependence.Timing.NEVER, null)
         .and(ofWhere)
         .withReference(ReferenceValues.of(table.sql(), matched, types));
+  }
+
+  /**
+   * The row's columns that are matched with the key of the process's own table, in the key's order.
+   * Empty unless this is that table, and it is matched by the key alone, with delivered values of
+   * the key's types.
+   */
+  Optional<int[]> inputsForOwnKey(List<String> key) {
+    List<String> theirs = matched.stream().map(StoredColumn::name).toList();
+    if (!name.equals(scope.table()) || theirs.size() != key.size() || !theirs.containsAll(key)) {
+      return Optional.empty();
+    }
+    Columns columns = scope.columns();
+    int[] sought = new int[key.size()];
+    for (int i = 0; i < sought.length; i++) {
+      int pair = theirs.indexOf(key.get(i));
+      sought[i] = inputs.get(pair);
+      Column mine = columns.get(sought[i]);
+      Column declared = columns.get(columns.names().indexOf(key.get(i)));
+      StoredColumn stored = matched.get(pair);
+      if (!mine.delivered()
+          || !declared.delivered()
+          || declared.type().kind() != mine.type().kind()
+          || stored.kind() != mine.type().kind()
+          || stored.jdbcType() == Types.CHAR) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(sought);
   }
 }

@@ -84,7 +84,7 @@ public final class ReferenceValues {
     return rows.get() <= mostRows;
   }
 
-  private boolean comparesLoosely(Session session) {
+  boolean comparesLoosely(Session session) {
     return theirs.stream().anyMatch(column -> column.kind() == ColumnType.Kind.TEXT)
         && (theirs.stream().anyMatch(session.dialect()::sortsSpecially)
             || !plainTexts.holdIn(session)

@@ -178,6 +178,24 @@ public final class RuleSet {
     return readsOwnTable;
   }
 
+  /**
+   * The rules that read the process's own table, if all of them are such lookups, and else none.
+   */
+  public List<KeyLookup> keyLookups(List<String> key) {
+    List<Optional<KeyLookup>> lookups =
+        steps.stream()
+            .filter(step -> step.reads().names(scope.table()))
+            .map(
+                step ->
+                    step instanceof LookupStep lookup
+                        ? lookup.asKeyLookup(key)
+                        : Optional.<KeyLookup>empty())
+            .toList();
+    return lookups.stream().allMatch(Optional::isPresent)
+        ? lookups.stream().map(Optional::orElseThrow).toList()
+        : List.of();
+  }
+
   public List<SelfParentRule> ownParents() {
     return List.copyOf(ownParents);
   }

@@ -1,5 +1,6 @@
 package io.sluice.internal.load.pass;
 
+import io.sluice.internal.load.evaluate.OwnTableLookups;
 import io.sluice.internal.load.evaluate.RowEvaluator;
 import io.sluice.internal.load.journal.ChangeRecorder;
 import io.sluice.internal.load.overlap.CutRow;
@@ -29,6 +30,10 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   private final @Nullable Delivery delivery;
   private final RowEvaluator evaluator;
   private final TableWriter writer;
+
+  /** Null unless a rule reads the table itself. */
+  private final @Nullable OwnTableLookups ownTable;
+
   private final WarningWriter warnings;
   private final ChangeRecorder recorder;
   private final @Nullable RowSurvey survey;
@@ -48,6 +53,7 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
     delivery = rows.delivery();
     evaluator = rows.evaluator(RowEvaluator.Purpose.WRITE);
     writer = new TableWriter(plan, run.session(), run.id(), recorder.wholeRows());
+    ownTable = plan.rules().readsOwnTable() ? new OwnTableLookups(plan, run.session()) : null;
     warnings = new WarningWriter(plan.watched(), run.session());
   }
 
@@ -67,7 +73,7 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   /** A rule that reads the table itself must see the rows before, so it runs in {@link #apply}. */
   @Override
   public List<LoadRow> evaluate(List<LoadRow> chunk) {
-    if (!plan.rules().readsOwnTable()) {
+    if (ownTable == null) {
       evaluateNow(chunk);
     }
     return chunk;
@@ -76,10 +82,11 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   @Override
   public Applied apply(List<LoadRow> chunk) {
     Counts counts = Counts.NONE;
-    if (plan.rules().readsOwnTable()) {
-      for (LoadRow row : chunk) {
-        evaluateNow(List.of(row));
-        counts = counts.plus(write(List.of(row)));
+    if (ownTable != null) {
+      for (List<LoadRow> part : ownTable.partsOf(chunk)) {
+        ownTable.validate(part);
+        evaluateNow(part);
+        counts = counts.plus(write(part));
       }
     } else {
       counts = write(chunk);

@@ -10,13 +10,16 @@ import io.sluice.internal.quarantine.RecordDetail;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordData;
+import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.quarantine.record.RecordGroup;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.rule.row.RowSlots;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.warning.Warning;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +89,11 @@ public final class LoadRow implements Candidate {
   public @Nullable Effect effect;
 
   public Fate fate = Fate.OPEN;
+
+  /** The later rows that have passed a rule only because this one is about to be written. */
+  private @Nullable List<Dependent> dependents;
+
+  private record Dependent(LoadRow row, RecordError error) {}
 
   /** What becomes of a record. One that stays open has errors, and is held. */
   public enum Fate {
@@ -229,6 +237,43 @@ public final class LoadRow implements Candidate {
     }
     RecordData held = requireRecord().data();
     return new Warning.Origin(firstDelivery, held.source(), held.line());
+  }
+
+  /** Withdraws the error of a rule that an earlier row will satisfy once it is written. */
+  public void dependOn(LoadRow earlier, String code) {
+    for (RecordError error : row.errors()) {
+      if (error.code().equals(code)) {
+        if (earlier.dependents == null) {
+          earlier.dependents = new ArrayList<>(2);
+        }
+        earlier.dependents.add(new Dependent(this, error));
+      }
+    }
+    row.withdrawError(code);
+  }
+
+  /** It is not written, so the rows that depend on it get their errors back, and so do theirs. */
+  public void failDependents() {
+    if (dependents == null) {
+      return;
+    }
+    Deque<LoadRow> unwritten = new ArrayDeque<>(List.of(this));
+    while (!unwritten.isEmpty()) {
+      LoadRow next = unwritten.remove();
+      for (Dependent dependent :
+          Objects.requireNonNullElse(next.dependents, List.<Dependent>of())) {
+        LoadRow failing = dependent.row();
+        failing.row.fail(dependent.error());
+        if (failing.fate == Fate.INSERTED
+            || failing.fate == Fate.UPDATED
+            || failing.fate == Fate.UNCHANGED) {
+          // That fate is from an attempt which has been undone.
+          failing.fate = Fate.OPEN;
+        }
+        unwritten.add(failing);
+      }
+      next.dependents = null;
+    }
   }
 
   public boolean isWritable() {

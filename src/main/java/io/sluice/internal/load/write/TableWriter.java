@@ -57,6 +57,7 @@ public final class TableWriter {
     List<LoadRow> sound = new ArrayList<>(chunk.size());
     for (LoadRow candidate : chunk) {
       if (!candidate.isWritable()) {
+        candidate.failDependents();
         continue;
       }
       if (candidate.deletes) {
@@ -116,6 +117,7 @@ public final class TableWriter {
   private void refuse(LoadRow refused, StoreException refusal) {
     TableFaults.throwIfEveryRowFails(session, refusal, plan.definition().tableSpec());
     refused.fate = Fate.OPEN;
+    refused.failDependents();
     if (refused.expected == null
         || !plan.hasKey()
         || !isOvertaken(refused, StoredRows.of(plan, session, List.of(refused)).get(0))) {
@@ -144,6 +146,7 @@ public final class TableWriter {
     for (int i = 0; i < rows.size(); i++) {
       LoadRow candidate = rows.get(i);
       if (isOvertaken(candidate, stored.get(i))) {
+        candidate.failDependents();
         continue;
       }
       String slot = candidate.requireSlot();
