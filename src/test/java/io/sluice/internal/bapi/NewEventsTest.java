@@ -6,13 +6,16 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.sluice.Sluice;
 import io.sluice.internal.operate.control.ManualTrigger;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.SluiceProcess;
 import io.sluice.testing.Store;
+import io.sluice.testing.TestHome;
 import io.sluice.testing.Tripwires;
 import io.sluice.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -20,8 +23,10 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A run reads only the new and the held events of a large table, and misses none. */
 class NewEventsTest extends OnBothDatabases {
@@ -135,6 +140,61 @@ class NewEventsTest extends OnBothDatabases {
 
     home.execute("insert into parts values (1, %s, 'c')".formatted(value));
     assertThat(run()).containsExactly("1|" + text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"varchar", "char(8)"})
+  void aSelectOfChildRowsIsSearchedForFewKeysAndReadForMany(String type) {
+    postThousand(
+        POST + WITH_PARTS.replace("parts", "select * from parts"),
+        "create table things (id %s primary key)".formatted(type),
+        "create table parts (id %s, name varchar)".formatted(type),
+        FILL,
+        "insert into parts select id, 'a' from things");
+    forgetACall();
+    home.execute(
+        "insert into things values ('b'), ('a')",
+        "insert into parts values ('a', 'x'), ('b', 'y')");
+    assertThat(run()).containsExactly("a", "b");
+
+    home.execute(
+        "insert into things select n from generate_series(101, 400) s(n)",
+        "insert into parts select n, 'z' from generate_series(101, 400) s(n)");
+    assertThat(run()).hasSize(300);
+  }
+
+  @Test
+  void moreKeysThanTheLogTakesAreAllPosted() {
+    postThousand(POST, THINGS, FILL);
+    home.execute("insert into things (id) select -n from generate_series(1, 50002) s(n)");
+
+    assertThat(run()).hasSize(50_002);
+    assertThat(home.value("select count(*) from sluice_new_key")).isEqualTo("0");
+    assertThat(readsEveryKey()).isFalse();
+  }
+
+  @Test
+  void theTableOfAnotherOwnerGetsNoTriggers(@TempDir Path folder) throws SQLException {
+    assumeTrue(store == Store.POSTGRES);
+    String reader = "reader_" + Long.toHexString(System.nanoTime());
+    String url = store.newDatabase(folder).url();
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement owner = connection.createStatement()) {
+      owner.execute(THINGS + "; " + FILL);
+      owner.execute(
+          "create user %s; grant all on things to %<s; create schema %<s authorization %<s"
+              .formatted(reader));
+    }
+    home.close();
+    home =
+        new TestHome(
+            folder, new DatabaseAddress(url.replace("=postgres", "=" + reader), null, null));
+    home.process("post", POST.replace("things", "public.things"));
+    assertThat(run()).hasSize(1000);
+    home.execute("insert into things values (1, null)");
+
+    assertThat(run()).containsExactly("1");
+    assertThat(triggers()).isEmpty();
   }
 
   @Test

@@ -11,8 +11,10 @@ import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.KeyTriggers;
 import io.sluice.internal.store.dialect.KeyedRow;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.support.Digests;
 import io.sluice.store.StoreException;
+import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -133,12 +135,22 @@ public final class KeyLog {
         && session.number("select count(*) from (" + rows + ") t") == LEAST_ROWS;
   }
 
+  /** Also empty if Sluice may not read the database's catalog. */
   private Optional<String> tableState() {
-    return session
-        .dialect()
-        .keyTriggers()
-        .flatMap(triggers -> triggers.stateOf(session, events.sql(), events.key(), feed))
-        .map(state -> Digests.of(state + definition.keyNames()));
+    Savepoint savepoint = session.savepoint();
+    try {
+      return session
+          .dialect()
+          .keyTriggers()
+          .flatMap(triggers -> triggers.stateOf(session, events.sql(), events.key(), feed))
+          .map(state -> Digests.of(state + definition.keyNames()));
+    } catch (StoreException e) {
+      if (!FailureClassifier.isMistake(e)) {
+        throw e;
+      }
+      session.rollback(savepoint);
+      return Optional.empty();
+    }
   }
 
   /** Returns false if the log has more than can be searched for. */
