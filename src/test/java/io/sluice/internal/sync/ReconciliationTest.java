@@ -122,6 +122,21 @@ class ReconciliationTest extends WithCatalog {
   }
 
   @Test
+  void aDocumentThatIsLeftOutForItsAliasKeepsItsRowThoughAllOthersAreInStep() {
+    define(EVERY_RUN, ONE_WAY);
+    catalog.aliases("Product", "prod");
+    product("A");
+    edit(product("B"), "Form", "prod");
+    syncAndRest();
+    domino.quirk(DominoQuirk.NO_FORM_SCHEMA, true);
+
+    for (int run = 0; run < 2; run++) {
+      assertThat(sync()).singleElement().asString().contains("failed", "has left out");
+    }
+    assertThat(rows("active")).containsExactly("true", "true");
+  }
+
+  @Test
   void aListModeThatLeavesDocumentsOutLosesNone() throws IOException {
     defineWithListMode(ONE_WAY);
     product("A");

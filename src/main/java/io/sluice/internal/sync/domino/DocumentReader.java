@@ -31,7 +31,6 @@ public final class DocumentReader implements AutoCloseable {
   private static final long BACKLOG_BYTES = 4 << 20;
 
   private final SpooledResponse reply;
-
   private final DocumentParser documents;
   private final Limits limits;
   private final JsonFactory factory;
@@ -55,7 +54,6 @@ public final class DocumentReader implements AutoCloseable {
   DocumentReader(SpooledResponse reply, ItemNames items, Limits limits) {
     this.reply = reply;
     this.limits = limits;
-
     documents = new DocumentParser(items, limits.columns());
     factory =
         JsonFactory.builder()

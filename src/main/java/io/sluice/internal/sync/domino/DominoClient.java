@@ -98,11 +98,11 @@ public final class DominoClient {
   }
 
   /**
-   * Lists the UNIDs and revisions of documents. A query cannot choose its items, so the server
-   * leaves them out only if it has a mode for that.
+   * Lists the UNIDs, revisions and form names of documents. A query cannot choose its items, so the
+   * server leaves them out only if it has a mode for that.
    */
   public DocumentReader revisions(Dql dql) {
-    return documents(queryCall(dql, server.modeOfListings(), null), ItemNames.NONE);
+    return documents(queryCall(dql, server.modeOfListings(), null), ItemNames.FORM_ALONE);
   }
 
   List<String> firstUnids(Dql dql, int count) {

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  */
 record ItemNames(List<String> items, Map<String, String> external, Set<String> taken) {
   static final ItemNames NONE = new ItemNames(List.of(), Map.of(), Set.of());
+  static final ItemNames FORM_ALONE = new ItemNames(List.of(Document.FORM), Map.of(), Set.of());
 
   /** For each name that a reply may have, in lower case, the items that it stands for. */
   Map<String, List<String>> inReplies() {

@@ -100,8 +100,7 @@ final class PullSources {
     inStep.accept(result.inStep());
     ValueLossCheck losses = new ValueLossCheck(mapping, tables);
     new HiddenItemCheck(mapping.definition(), domino, losses, all, true).requireNone(List.of());
-    // A mode of its own might hide a new document from the listing, and the checkpoint would pass
-    // it.
+    // A list mode might hide a new document, which the checkpoint would then pass.
     boolean asksForUnlisted = mapping.definition().server().listMode() != null;
     if (result.outOfStep() == 0 && !asksForUnlisted) {
       return List::of;

@@ -26,7 +26,6 @@ final class QueryChunks implements Source<MappedDocument> {
   QueryChunks(SyncMapping mapping, DocumentReader reply) {
     this.mapping = mapping;
     this.reply = reply;
-
     ahead = new ReadAhead<>(this::read, 1);
   }
 
@@ -42,7 +41,6 @@ final class QueryChunks implements Source<MappedDocument> {
     while (!limit.isFull()) {
       Document document = reply.nextInIndexOrder();
       if (document == null) {
-
         break;
       }
       MappedDocument mapped = new MappedDocument(mapping, document);

@@ -105,7 +105,6 @@ final class RemovalFinder {
     held = new HeldDocuments(run.session(), run.process());
     reconciles = since == null;
     unfiltered = domino.form().documents().since(since);
-
     gone = scratch.newMap();
     existing = scratch.newMap();
     orphans = scratch.newMap();

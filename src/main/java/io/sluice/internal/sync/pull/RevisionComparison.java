@@ -53,6 +53,7 @@ final class RevisionComparison {
     try (DocumentReader reply = domino.revisions(query)) {
       for (List<Document> page = nextPage(reply); !page.isEmpty(); page = nextPage(reply)) {
         run.giveUpIfStopping();
+        domino.form().noteQueried(page.get(0));
         Set<String> inStep = inStepAmong(page);
         for (Document document : page) {
           all += listed.put(document.unid(), "") == null ? 1 : 0;
