@@ -6,6 +6,7 @@ import io.sluice.internal.quarantine.index.ErrorIndex;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.table.Catalog;
+import io.sluice.testing.DatabaseWork;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Store;
 import io.sluice.testing.Waiting;

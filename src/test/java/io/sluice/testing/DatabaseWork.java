@@ -1,4 +1,4 @@
-package io.sluice.internal.run.release;
+package io.sluice.testing;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -9,17 +9,17 @@ import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;
 
 /** Counts the statements that go through a data source, and the rows that come back. */
-final class DatabaseWork {
+public final class DatabaseWork {
   private final AtomicLong statements = new AtomicLong();
   private final AtomicLong rows = new AtomicLong();
 
-  record Count(long statements, long rows) {}
+  public record Count(long statements, long rows) {}
 
-  DataSource counting(DataSource source) {
+  public DataSource counting(DataSource source) {
     return DataSource.class.cast(wrap(DataSource.class, source));
   }
 
-  Count of(Runnable work) {
+  public Count of(Runnable work) {
     statements.set(0);
     rows.set(0);
     work.run();
