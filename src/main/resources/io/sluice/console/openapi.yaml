@@ -127,6 +127,58 @@ paths:
       responses:
         "200": {description: The run, content: {application/json: {schema: *run}}}
         default: *refused
+  /api/deliveries:
+    get:
+      operationId: listDeliveries
+      summary: Deliveries, newest first
+      parameters:
+        - *process
+        - {name: status, in: query, schema: &deliveryStatus {type: string, enum: [running, done, skipped, rejected, undone]}}
+        - *before
+        - *limit
+      responses:
+        "200": {description: The deliveries, content: {application/json: {schema: {type: array, items: &delivery {$ref: "#/components/schemas/Delivery"}}}}}
+        default: *refused
+  /api/deliveries/{id}:
+    get:
+      operationId: showDelivery
+      summary: One delivery
+      parameters: [*id]
+      responses:
+        "200": {description: The delivery, content: {application/json: {schema: *delivery}}}
+        default: *refused
+  /api/deliveries/{id}/undo:
+    post:
+      operationId: undoDelivery
+      summary: Leaves table, history and quarantine as if the delivery had never come
+      parameters:
+        - *id
+        - {name: dry_run, in: query, schema: *flag, description: Only say what it would change}
+        - {name: overwrite, in: query, schema: *flag, description: Also change rows that someone else has written since}
+      requestBody:
+        description: May carry the flags in place of the query
+        content: {application/json: {schema: {type: object, properties: {dry_run: *flag, overwrite: *flag}}}}
+      responses:
+        "200": {description: What it has changed, content: {application/json: {schema: {$ref: "#/components/schemas/Undo"}}}}
+        default: *refused
+  /api/deliveries/{id}/retry:
+    post:
+      operationId: retryDelivery
+      summary: Takes a rejected or undone delivery again, in its old place in the order
+      parameters: [*id]
+      responses:
+        "200": {description: The delivery as it has ended, content: {application/json: {schema: *delivery}}}
+        default: *refused
+  /api/processes/{process}/trace:
+    get:
+      operationId: traceRow
+      summary: The life of a row of a load
+      parameters:
+        - *inProcess
+        - {name: key, in: query, required: true, schema: *texts, description: "KEY=VALUE, once for each column of the key"}
+      responses:
+        "200": {description: The events, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TraceEvent"}}}}}
+        default: *refused
   /api/errors:
     get:
       operationId: listErrors
@@ -401,7 +453,7 @@ components:
       properties: &runProperties
         id: *count
         process: *text
-        cause: {type: string, enum: [file, resolver, upstream, schedule, mail, manual, message]}
+        cause: {type: string, enum: [file, resolver, upstream, schedule, mail, manual, undo, message]}
         source: *maybeText
         status: *runStatus
         selected: *count
@@ -415,6 +467,66 @@ components:
         finished_at: *maybeTime
         message: *maybeText
         log: {type: array, items: *text, description: Only where one run is asked for}
+    Delivery:
+      type: object
+      required: [id, process, source, digest, archived, order_value, place, late, status, selected, inserted, updated, removed, skipped, held, released, run, finished_at, undone_at, message]
+      properties:
+        id: *count
+        process: *text
+        source: *maybeText
+        digest: *maybeText
+        archived: *maybeText
+        order_value: *maybeText
+        place: *count
+        late: *flag
+        status: *deliveryStatus
+        selected: *count
+        inserted: *count
+        updated: *count
+        removed: *count
+        skipped: *count
+        held: *count
+        released: *count
+        run: *maybeCount
+        finished_at: *maybeTime
+        undone_at: *maybeTime
+        message: *maybeText
+    Undo:
+      type: object
+      required: [id, process, source, dry_run, inserted, updated, removed, records_dropped, records_reopened, message, call_count, calls]
+      properties:
+        id: *count
+        process: *text
+        source: *maybeText
+        dry_run: *flag
+        inserted: *count
+        updated: *count
+        removed: *count
+        records_dropped: *count
+        records_reopened: *count
+        message: *maybeText
+        call_count: *count
+        calls:
+          type: array
+          description: The first 1,000 of the BAPI calls that were made from the delivery's rows
+          items:
+            type: object
+            required: [process, sequence_no, event_key, status]
+            properties: {process: *text, sequence_no: *count, event_key: *text, status: *text}
+    TraceEvent:
+      type: object
+      required: [at, event, delivery, source, line, old, new, record, actor, detail]
+      properties:
+        at: *maybeTime
+        event: *text
+        delivery: *maybeCount
+        source: *maybeText
+        line: *maybeCount
+        old: {type: object, additionalProperties: *maybeText}
+        new: {type: object, additionalProperties: *maybeText}
+        record: *maybeCount
+        actor: *maybeText
+        detail: *maybeText
     Status:
       type: object
       required: [processes, stray_files]

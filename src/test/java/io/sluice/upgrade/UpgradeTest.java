@@ -3,6 +3,7 @@ package io.sluice.upgrade;
 import static io.sluice.upgrade.StoreAHome.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.cli.CliHome;
 import io.sluice.internal.operate.control.PauseControl;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
@@ -48,6 +49,7 @@ class UpgradeTest {
       stored.runOnce();
 
       assertThatNothingIsLostOrDoubled(home);
+      assertThatTheJournalHasBegun(home);
       if (!format.equals("format-4")) {
         assertThat(home.rows("select * from prices order by id"))
             .containsExactly("1,Peter,11", "2,Peter,20");
@@ -55,6 +57,19 @@ class UpgradeTest {
       assertThat(home.rows("select title, stock from catalog")).containsExactly("Steel anvil,4");
       assertThat(stored.catalog.document(stored.anvil).items().path("Stock").asInt()).isEqualTo(4);
     }
+  }
+
+  private static void assertThatTheJournalHasBegun(TestHome home) {
+    CliHome cli = new CliHome(home.root());
+    cli.environment.put("SLUICE_DATABASE_URL", home.address().url());
+    String ofReceivers =
+        "select %s(id) from sluice_deliveries where process = 'receivers' and status = 'done'";
+    assertThat(
+            cli.sluice("deliveries", "undo", home.value(ofReceivers.formatted("min")), "--dry-run")
+                .err())
+        .contains("older than sluice.retention or than the journal");
+    assertThat(cli.out("deliveries", "undo", home.value(ofReceivers.formatted("max")), "--dry-run"))
+        .contains("(receivers-new.csv) of receivers: 1 row removed");
   }
 
   private static void assertThatNothingIsLostOrDoubled(TestHome home) {

@@ -10,6 +10,8 @@ import io.sluice.internal.cli.control.ResumeCommand;
 import io.sluice.internal.cli.control.RunsCommand;
 import io.sluice.internal.cli.control.StatusCommand;
 import io.sluice.internal.cli.control.TriggerCommand;
+import io.sluice.internal.cli.deliveries.DeliveriesCommand;
+import io.sluice.internal.cli.deliveries.TraceCommand;
 import io.sluice.internal.cli.demo.DemoCommand;
 import io.sluice.internal.cli.demo.StandInCommand;
 import io.sluice.internal.cli.kinds.CallsCommand;
@@ -47,6 +49,8 @@ public final class Cli {
           "trigger",
           "status",
           "runs",
+          "deliveries",
+          "trace",
           "errors",
           "quarantine",
           "audit",
@@ -130,6 +134,8 @@ public final class Cli {
       case "trigger" -> new TriggerCommand();
       case "status" -> new StatusCommand();
       case "runs" -> new RunsCommand();
+      case "deliveries" -> new DeliveriesCommand();
+      case "trace" -> new TraceCommand();
       case "errors" -> new ErrorsCommand();
       case "quarantine" -> new QuarantineCommand();
       case "audit" -> new AuditCommand();

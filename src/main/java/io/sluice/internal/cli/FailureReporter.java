@@ -10,6 +10,7 @@ import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
 import io.sluice.internal.store.vendor.postgres.PoolerException;
 import io.sluice.process.ConfigurationException;
@@ -46,7 +47,7 @@ record FailureReporter(Invocation invocation) {
         || failure instanceof InvalidPathException) {
       return new Explanation(ExitStatus.MISTAKE, message);
     }
-    if (failure instanceof UnfinishedException) {
+    if (failure instanceof UnfinishedException || failure instanceof RunException) {
       return new Explanation(
           failure.getCause() instanceof RefusedException ? ExitStatus.MISTAKE : ExitStatus.FAILED,
           message);

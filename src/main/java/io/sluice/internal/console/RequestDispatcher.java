@@ -5,6 +5,7 @@ import com.sun.net.httpserver.HttpHandler;
 import io.sluice.internal.console.api.CallApi;
 import io.sluice.internal.console.api.CheckApi;
 import io.sluice.internal.console.api.ConflictApi;
+import io.sluice.internal.console.api.DeliveryApi;
 import io.sluice.internal.console.api.MessageApi;
 import io.sluice.internal.console.api.MonitoringApi;
 import io.sluice.internal.console.api.ProcessApi;
@@ -74,6 +75,7 @@ final class RequestDispatcher implements HttpHandler {
     new ConflictPages(operations, pages).addTo(routes);
     new AuditPage(operations, pages).addTo(routes);
     new ProcessApi(operations).addTo(routes);
+    new DeliveryApi(operations).addTo(routes);
     new QuarantineApi(operations).addTo(routes);
     new MessageApi(operations).addTo(routes);
     new CallApi(operations).addTo(routes);

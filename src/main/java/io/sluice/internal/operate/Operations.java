@@ -4,6 +4,7 @@ import io.sluice.internal.operate.control.AuditTrail;
 import io.sluice.internal.operate.control.ManualTrigger;
 import io.sluice.internal.operate.control.PauseControl;
 import io.sluice.internal.operate.control.RunHistory;
+import io.sluice.internal.operate.deliveries.DeliveryQueries;
 import io.sluice.internal.operate.errors.OpenErrors;
 import io.sluice.internal.operate.errors.QuarantineCounter;
 import io.sluice.internal.operate.errors.QuarantineCounts;
@@ -20,6 +21,7 @@ import io.sluice.internal.operate.status.StatusReader;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
 import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.run.engine.DeliveryRequests;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcesses;
@@ -127,6 +129,14 @@ public final class Operations implements AutoCloseable {
 
   public RunHistory runs() {
     return new RunHistory(settings().home(), database());
+  }
+
+  public DeliveryQueries deliveries() {
+    return new DeliveryQueries(settings().home(), database());
+  }
+
+  public DeliveryRequests deliveryRequests() {
+    return installation.deliveries();
   }
 
   public AuditTrail audit() {

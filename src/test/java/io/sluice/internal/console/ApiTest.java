@@ -55,6 +55,7 @@ class ApiTest extends OnBothDatabases {
       checking();
       monitoring();
       accepting();
+      undoing();
       losingTheDatabase();
     }
 
@@ -186,6 +187,23 @@ class ApiTest extends OnBothDatabases {
     home.settle();
     assertThat(rows(get("/api/errors?process=payments"), "severity", "open_rows"))
         .contains("warn 1");
+  }
+
+  private void undoing() {
+    home.deliver("payments10.csv", PAYMENTS, "10,Anna,10").settle();
+    String delivery =
+        "/api/deliveries/" + get("/api/deliveries?process=payments&limit=1").get(0).path("id");
+    assertThat(rows(get("/api/processes/payments/trace?key=id%3D10"), "event", "line"))
+        .containsExactly("inserted 2", "stored null");
+    assertThat(post(delivery + "/undo", "{\"dry_run\":true}", 200).path("removed").asInt())
+        .isEqualTo(1);
+    assertThat(get(delivery).path("status").asText()).isEqualTo("done");
+    post(delivery + "/undo", "", 200);
+    assertThat(home.rows("select id from payments where id = 10")).isEmpty();
+    refused("POST", delivery + "/undo", "", 400, "undone already");
+    refused("POST", "/api/deliveries/9999/retry", "", 404, "no delivery");
+    assertThat(post(delivery + "/retry", "", 200).path("inserted").asInt()).isEqualTo(1);
+    home.settle();
   }
 
   private void fixing() {

@@ -54,7 +54,7 @@ class FeedsTest extends OnALoad {
   }
 
   @Test
-  void aFaultyRowUnderAnotherNameIsTheSameRecordAndKeepsItsValues() {
+  void aFaultyRowUnderAnotherNameIsTheSameRecordAndTakesItsValues() {
     feed(", snapshot: 't_full_*'", KEYED + KNOWN);
     know("ok");
     send("full_20240101", "1,no", "2,bad", "3,worse");
@@ -62,10 +62,10 @@ class FeedsTest extends OnALoad {
     fix("3,worse", "name", "ok");
 
     assertThat(send("full_20240102", "1,no", "2,bad", "3,worse"))
-        .containsExactly("t file: 3 selected, 3 skipped");
+        .containsExactly("t file: 3 selected, 1 updated, 2 skipped");
     know("no");
     assertThat(home.quarantine()).containsExactly("1,released", "2,discarded", "3,released");
-    assertThat(table()).containsExactly("1,2024-01-01,no", "3,2024-01-01,ok");
+    assertThat(table()).containsExactly("1,2024-01-02,no", "3,2024-01-02,ok");
   }
 
   @Test

@@ -21,7 +21,13 @@ import picocli.CommandLine.Option;
 @Command(name = "demo", description = "Tells what Sluice does, by doing it in a throw-away home.")
 public final class DemoCommand implements Subcommand {
   private static final List<Consumer<DemoHome>> PARTS =
-      List.of(LoadDemo::run, RouteDemo::run, BapiDemo::run, PackageDemo::run, SyncDemo::run);
+      List.of(
+          LoadDemo::run,
+          FeedDemo::run,
+          RouteDemo::run,
+          BapiDemo::run,
+          PackageDemo::run,
+          SyncDemo::run);
 
   @Option(
       names = "--keep",

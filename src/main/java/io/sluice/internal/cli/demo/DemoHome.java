@@ -122,6 +122,11 @@ final class DemoHome {
             .collect(Collectors.joining("\n")));
   }
 
+  /** Runs a command without showing it. */
+  void quietly(String... arguments) {
+    execute(ExitStatus.DONE, arguments);
+  }
+
   /** Runs a statement without showing it. */
   void sql(String statement) {
     execute(ExitStatus.DONE, "sql", statement);

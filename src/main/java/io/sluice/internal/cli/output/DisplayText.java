@@ -33,7 +33,7 @@ public final class DisplayText {
     return TIME.format(time.atZone(zone));
   }
 
-  static String of(@Nullable Object value, ZoneId zone) {
+  public static String of(@Nullable Object value, ZoneId zone) {
     if (value instanceof Instant time) {
       return time(time, zone);
     } else if (value instanceof Enum<?> constant) {

@@ -5,6 +5,7 @@ import io.sluice.internal.operate.control.UnfinishedException;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.process.ConfigurationException;
 import io.sluice.store.StoreException;
 import java.io.IOException;
@@ -35,7 +36,7 @@ public final class HttpStatusException extends RuntimeException {
     String message = String.valueOf(failure.getMessage());
     if (failure instanceof RefusedException || failure instanceof ConfigurationException) {
       return new HttpStatusException(400, message);
-    } else if (failure instanceof UnfinishedException) {
+    } else if (failure instanceof UnfinishedException || failure instanceof RunException) {
       return new HttpStatusException(409, message);
     } else if (failure instanceof UnreadableFileException) {
       return new HttpStatusException(400, "The file cannot be read: " + message);

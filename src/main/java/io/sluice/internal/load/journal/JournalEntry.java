@@ -27,6 +27,9 @@ public record JournalEntry(
   /** The position of what a release has done, which follows all rows of the delivery. */
   public static final long RELEASE = Long.MAX_VALUE;
 
+  /** The same for a release that an undo has moved to an earlier delivery of its record. */
+  public static final long MOVED_RELEASE = RELEASE - 1;
+
   /** Their order is stored. */
   public enum Action {
     WRITE,
@@ -70,7 +73,7 @@ public record JournalEntry(
   }
 
   public boolean isRelease() {
-    return origin.position() == RELEASE;
+    return origin.position() >= MOVED_RELEASE;
   }
 
   /** Whether it is about a row of the table, and not about one that stays out. */

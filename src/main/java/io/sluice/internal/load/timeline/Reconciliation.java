@@ -163,7 +163,8 @@ public final class Reconciliation implements Overtaking, AutoCloseable {
               session,
               row -> {
                 String slot = plan.slotOf(row);
-                if (touched.mayHave(slot) || (any && revision.covering(row).contains(own))) {
+                if (touched.mayHave(slot)
+                    || (any && revision.covering(row, own.place()).contains(own))) {
                   facts.addStored(slot, row);
                 }
               });

@@ -190,9 +190,9 @@ final class RecordOrigins {
     if (leaves && numbers[0] == 0) {
       return statement;
     }
-    // An earlier delivery that has expired takes no entry, and the row then simply stays.
-    JournalHead delivery =
-        leaves ? revision.find(numbers[0]).orElse(statement.delivery()) : statement.delivery();
+    JournalHead earlier = leaves ? revision.find(numbers[0]).orElse(null) : null;
+    // A delivery that has expired takes no entry, and the row then simply stays.
+    JournalHead delivery = earlier == null ? statement.delivery() : earlier;
     @Nullable Object[] delivered = entry.after();
     @Nullable Object[] after = delivered == null ? null : delivered.clone();
     String name = delivery.name();
@@ -201,7 +201,10 @@ final class RecordOrigins {
     }
     JournalEntry.Origin origin =
         new JournalEntry.Origin(
-            entry.origin().run(), numbers[1], JournalEntry.RELEASE, after == null ? 0 : numbers[2]);
+            entry.origin().run(),
+            numbers[1],
+            leaves ? JournalEntry.MOVED_RELEASE : entry.origin().position(),
+            after == null ? 0 : numbers[2]);
     JournalEntry release =
         new JournalEntry(
             entry.action(),
@@ -216,6 +219,7 @@ final class RecordOrigins {
         statement.delivery(),
         statement.basis(),
         entry,
-        new Statement(delivery, statement.basis(), release));
+        new Statement(
+            delivery, earlier == null ? statement.basis() : Statement.Basis.MOVED, release));
   }
 }

@@ -87,12 +87,12 @@ final class Revision {
     return later != null && later.cover(row);
   }
 
-  /** The deliveries from the subject on that would remove a row if they lacked it. */
-  List<JournalHead> covering(@Nullable Object[] row) {
+  /** The deliveries from a place on that would remove a row if they lacked it. */
+  List<JournalHead> covering(@Nullable Object[] row, long from) {
     if (plan.mode() == LoadMode.REPLACE) {
-      return among(groups.replacing(plan.groupOf(row)), subject.place() - 1).toList();
+      return among(groups.replacing(plan.groupOf(row)), from - 1).toList();
     }
-    return snapshots.tailMap(subject.place(), true).values().stream()
+    return snapshots.tailMap(from, true).values().stream()
         .filter(it -> it.scope() == JournalHead.Scope.TABLE)
         .toList();
   }

@@ -38,7 +38,9 @@ final class RowReplay {
   private @Nullable Object @Nullable [] lastRemoved;
   private @Nullable Object deletedVersion;
   private @Nullable Statement firstChange;
+  private @Nullable Object @Nullable [] undoneRow;
   private boolean isRevised;
+  private boolean versionsDiffer;
 
   /** A statement as it stands with the revision. */
   static final class Step {
@@ -87,9 +89,24 @@ final class RowReplay {
     this.stored = stored;
     this.listsAll = listsAll;
     plan = revision.plan();
-    List<Statement> complete = completed(Statement.inOrder(withCovers(statements)));
+    List<Statement> complete = completed(Statement.inOrder(withCovers(withMoved(statements))));
     revised = expected;
     complete.forEach(this::replay);
+  }
+
+  /** A release that goes to an earlier delivery is undone here, and said anew there. */
+  private static List<Statement> withMoved(List<Statement> statements) {
+    List<Statement> all = new ArrayList<>();
+    for (Statement statement : statements) {
+      Statement moved = statement.moved();
+      if (moved != null && moved.basis() == Basis.MOVED) {
+        all.add(new Statement(statement.delivery(), statement.basis(), statement.entry()));
+        all.add(moved);
+      } else {
+        all.add(statement);
+      }
+    }
+    return all;
   }
 
   /** Adds a statement for each delivery that speaks for the row without naming it. */
@@ -100,11 +117,16 @@ final class RowReplay {
     Stream<@Nullable Object @Nullable []> rows =
         statements.stream().flatMap(it -> Stream.of(it.entry().before(), it.entry().after()));
     Set<String> groups = new HashSet<>();
+    long from =
+        statements.stream()
+            .filter(it -> it.basis() == Basis.MOVED)
+            .mapToLong(it -> it.delivery().place())
+            .reduce(revision.subject().place(), Math::min);
     for (@Nullable Object[] row :
         Stream.concat(rows, Stream.<@Nullable Object @Nullable []>of(new Object[][] {stored}))
             .toList()) {
       if (row != null && groups.add(plan.mode() == LoadMode.REPLACE ? plan.groupOf(row) : "")) {
-        for (JournalHead delivery : revision.covering(row)) {
+        for (JournalHead delivery : revision.covering(row, from)) {
           if (!naming.contains(delivery.id())) {
             JournalEntry.Origin origin =
                 new JournalEntry.Origin(delivery.run(), delivery.id(), 0, 0);
@@ -148,6 +170,7 @@ final class RowReplay {
       apply(moved.with(states.completed(moved.entry(), entry.after())), was, true);
     } else if (revision.undoes(statement.delivery().id())) {
       isRevised = true;
+      undoneRow = states.same(was, expected) ? undoneRow : entry.row();
     } else if (statement.basis() == Basis.COVERED || statement.basis() == Basis.UNCHANGED) {
       restate(statement, was);
     } else {
@@ -192,7 +215,14 @@ final class RowReplay {
       return;
     }
     boolean isKnown = statement.basis() == Basis.LISTED || statement.basis() == Basis.FIRST_LOAD;
-    boolean applies = isKnown && states.same(row, was) ? said.applied() : takesEffect(said, row);
+    // Versions may weigh otherwise from here on, also where the row is as it was.
+    versionsDiffer |=
+        plan.definition().version() != null
+            && (isRevised || revision.isLate(statement.delivery().id()));
+    boolean applies =
+        isKnown && !versionsDiffer && states.same(row, was)
+            ? said.applied()
+            : takesEffect(said, row);
     boolean changes = applies && !states.same(row, said.result());
     boolean asBefore =
         isKnown
@@ -201,6 +231,7 @@ final class RowReplay {
             && (!applies || states.identical(row, said.before()));
     boolean listed =
         statement.basis() == Basis.LISTED
+            || statement.basis() == Basis.MOVED
             || (isKnown
                 ? !asBefore
                 : changes || !applies || listsAll || said.action() == Action.DELETE);
@@ -270,6 +301,11 @@ final class RowReplay {
   @Nullable Object @Nullable [] revised() {
     @Nullable Object[] row = revised;
     return row == null ? null : states.withUndeclared(row, stored == null ? lastRemoved : null);
+  }
+
+  /** The row as the undone delivery has written or removed it, if it has. */
+  Optional<@Nullable Object[]> undoneRow() {
+    return Optional.ofNullable(undoneRow);
   }
 
   /** The step that has made the row what it is to be. */

@@ -53,13 +53,13 @@ final class RowReviser {
    * @param run whose id marks the revised entries
    * @param listsLateRows whether the late file's rows get entries even if they change nothing
    * @param overwrite whether a row that someone else has written may be replaced
-   * @param changing sees the stored rows that are to be changed or removed
+   * @param undone sees the rows that the undone delivery has written or removed
    */
   record Options(
       long run,
       boolean listsLateRows,
       boolean overwrite,
-      Consumer<List<@Nullable Object[]>> changing) {}
+      Consumer<List<@Nullable Object[]>> undone) {}
 
   /** The replays of a slot, and the statements that are part of none. */
   private record Replayed(RowFacts.OfSlot facts, List<RowReplay> rows, List<Statement> others) {
@@ -99,14 +99,17 @@ final class RowReviser {
     List<Replayed> revised = all.stream().filter(Replayed::isRevised).toList();
     journal.history().ifPresent(history -> reviseHistory(history, revised));
     Map<Long, List<JournalEntry>> entries = new LinkedHashMap<>();
-    List<@Nullable Object[]> changing = new ArrayList<>();
+    List<@Nullable Object[]> undone = new ArrayList<>();
     for (Replayed slot : revised) {
       collectEntries(slot, entries);
-      slot.rows().forEach(row -> edit(slot.facts().slot(), row, changing));
+      for (RowReplay row : slot.rows()) {
+        edit(slot.facts().slot(), row);
+        row.undoneRow().ifPresent(it -> undone.add(Arrays.copyOf(it, plan.all().length)));
+      }
     }
     journal.blocks(session).write(entries, options.run());
-    if (!changing.isEmpty()) {
-      options.changing().accept(changing);
+    if (!undone.isEmpty()) {
+      options.undone().accept(undone);
     }
   }
 
@@ -221,7 +224,7 @@ final class RowReviser {
         .forEach(it -> add.accept(it.delivery(), it.entry()));
   }
 
-  private void edit(String slot, RowReplay row, List<@Nullable Object[]> changing) {
+  private void edit(String slot, RowReplay row) {
     @Nullable Object[] stored = row.stored();
     @Nullable Object[] revised = row.revised();
     boolean asExpected = states.same(stored, row.expected());
@@ -236,9 +239,6 @@ final class RowReviser {
       noteConflict(Objects.requireNonNull(row.expected() == null ? revised : row.expected()));
     } else if (!states.same(stored, revised)) {
       edits.add(slot, row);
-      if (stored != null) {
-        changing.add(Arrays.copyOf(stored, plan.all().length));
-      }
     }
   }
 

@@ -24,7 +24,9 @@ record Statement(JournalHead delivery, Basis basis, JournalEntry entry, @Nullabl
     /** The delivery speaks for the row's table or group, and has left the row as it was. */
     COVERED,
     /** The late file that is being loaded has the row, which has been passed over. */
-    LATE
+    LATE,
+    /** A release under the undone delivery now belongs to this one. */
+    MOVED
   }
 
   Statement(JournalHead delivery, Basis basis, JournalEntry entry) {
@@ -53,14 +55,14 @@ record Statement(JournalHead delivery, Basis basis, JournalEntry entry, @Nullabl
     List<Statement> ordered =
         new ArrayList<>(
             statements.stream()
-                .filter(it -> !it.entry.isRelease())
+                .filter(it -> !it.followsEarlierRuns())
                 .sorted(
                     Comparator.<Statement>comparingLong(it -> it.delivery.place())
                         .thenComparingLong(it -> it.entry.origin().position()))
                 .toList());
     for (Statement release :
         statements.stream()
-            .filter(it -> it.entry.isRelease())
+            .filter(Statement::followsEarlierRuns)
             .sorted(Comparator.comparingLong(Statement::run))
             .toList()) {
       int at = ordered.size();
@@ -72,6 +74,10 @@ record Statement(JournalHead delivery, Basis basis, JournalEntry entry, @Nullabl
       ordered.add(at, release);
     }
     return ordered;
+  }
+
+  private boolean followsEarlierRuns() {
+    return entry.origin().position() == JournalEntry.RELEASE;
   }
 
   private long run() {

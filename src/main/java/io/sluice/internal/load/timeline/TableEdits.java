@@ -10,6 +10,7 @@ import io.sluice.internal.quarantine.record.Acceptance;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.metadata.TableSpec;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.store.table.TableRows;
@@ -19,11 +20,14 @@ import io.sluice.internal.support.ScratchFile;
 import io.sluice.internal.support.SpillingGroups;
 import io.sluice.internal.warning.Warning;
 import io.sluice.internal.warning.WarningWriter;
+import io.sluice.store.StoreException;
+import java.sql.Savepoint;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,6 +49,7 @@ final class TableEdits implements AutoCloseable {
   private final SpillingGroups deletes = new SpillingGroups();
   private final SpillingGroups updates = new SpillingGroups();
   private final SpillingGroups inserts = new SpillingGroups();
+  private final Map<Integer, Boolean> settable = new HashMap<>();
   private Counts counts = Counts.NONE;
 
   /** A row to write, with the entry that it is from, if the journal has that. */
@@ -104,13 +109,22 @@ final class TableEdits implements AutoCloseable {
           plan.table().update(session, rowsOf(some, states.width()));
           warn(some, rules);
         });
-    Map<List<Integer>, TableRows> tables = new HashMap<>();
+
     forEachBatch(
         inserts,
         some -> {
           some.stream()
               .collect(Collectors.groupingBy(this::knownColumns))
-              .forEach((known, edits) -> insert(edits, known, tables));
+              .forEach(
+                  (known, edits) ->
+                      insert(
+                          edits,
+                          known.stream()
+                              .filter(
+                                  it ->
+                                      settable.computeIfAbsent(
+                                          it, any -> takesValue(edits.get(0), it)))
+                              .toList()));
           warn(some, rules);
         });
     warnings.write();
@@ -161,46 +175,32 @@ final class TableEdits implements AutoCloseable {
         .toList();
   }
 
-  private void insert(
-      List<Edit> edits, List<Integer> undeclared, Map<List<Integer>, TableRows> tables) {
+  private void insert(List<Edit> edits, List<Integer> undeclared) {
     TableSpec whole = journal.wholeSpec();
     int[] columns =
-        IntStream.concat(
-                IntStream.range(0, states.width()),
-                undeclared.stream().filter(this::takesValues).mapToInt(i -> i))
+        IntStream.concat(IntStream.range(0, states.width()), undeclared.stream().mapToInt(i -> i))
             .toArray();
-    TableRows table =
-        tables.computeIfAbsent(
-            undeclared,
-            any ->
-                new TableRows(
-                    new TableSpec(
-                        whole.name(),
-                        Arrays.stream(columns).mapToObj(whole.columns()::get).toList(),
-                        whole.key()),
-                    journal.storedTable()));
-    table.insert(
-        session,
-        rowsOf(edits, whole.columns().size()).stream()
-            .<@Nullable Object[]>map(row -> Arrays.stream(columns).mapToObj(i -> row[i]).toArray())
-            .toList());
+    TableSpec spec =
+        new TableSpec(
+            whole.name(),
+            Arrays.stream(columns).mapToObj(whole.columns()::get).toList(),
+            whole.key());
+    new TableRows(spec, journal.storedTable())
+        .insert(
+            session,
+            rowsOf(edits, whole.columns().size()).stream()
+                .<@Nullable Object[]>map(
+                    row -> Arrays.stream(columns).mapToObj(i -> row[i]).toArray())
+                .toList());
   }
 
-  /** The database lets nobody set a column that it generates. */
-  private boolean takesValues(int position) {
-    String column =
-        journal
-            .storedTable()
-            .column(journal.wholeSpec().columns().get(position).name())
-            .orElseThrow()
-            .sql();
-    return session
-        .attempt(
-            () ->
-                session.update(
-                    "update %s set %s = %2$s where 1 = 0".formatted(plan.table().sql(), column)),
-            any -> true)
-        .isEmpty();
+  /** The database lets nobody set a column that it generates, which a trial shows. */
+  private boolean takesValue(Edit edit, int column) {
+    Savepoint before = session.savepoint();
+    Optional<StoreException> failure =
+        session.attempt(() -> insert(List.of(edit), List.of(column)), any -> true);
+    session.rollback(before);
+    return failure.filter(it -> !FailureClassifier.isRefusal(it)).isEmpty();
   }
 
   private void warn(List<Edit> edits, Consumer<List<Row>> rules) {

@@ -3,6 +3,7 @@ package io.sluice.internal.operate.control;
 import io.sluice.internal.operate.listing.Shape;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunReport;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of a run, named as in the view {@code sluice_runs}. */
 public final class RunShapes {
@@ -37,9 +38,13 @@ public final class RunShapes {
 
   /** A run's counts and its message, as one text. */
   public static String outcome(RunReport run) {
-    if (run.message() == null) {
-      return run.counts().toString();
+    return outcome(run.counts(), run.message());
+  }
+
+  public static String outcome(Counts counts, @Nullable String message) {
+    if (message == null) {
+      return counts.toString();
     }
-    return run.counts().equals(Counts.NONE) ? run.message() : run.counts() + "; " + run.message();
+    return counts.equals(Counts.NONE) ? message : counts + "; " + message;
   }
 }

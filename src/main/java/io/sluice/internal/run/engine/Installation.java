@@ -45,6 +45,7 @@ public final class Installation {
   private final RunFollowUp followUp;
   private final TaskRunner tasks;
   private final GivenFileLoader givenFiles;
+  private final DeliveryRequests deliveries;
   private final boolean onRequest;
   private final Pauses pauses;
   private final Map<String, Object> beans = new ConcurrentHashMap<>();
@@ -88,6 +89,7 @@ public final class Installation {
             resolver,
             listeners,
             liveness);
+    deliveries = new DeliveryRequests(processes, queue, tasks, runner, followUp, this.clock);
     bind("sluice-pipeline", new PipelineSteps());
     bind("sluice-ok-files", okFiles);
     bind("sluice-resolver", resolver);
@@ -100,9 +102,14 @@ public final class Installation {
 
   RequestRunner newRequestRunner() {
     RequestRunner requests =
-        new RequestRunner(processes, queue, tasks, givenFiles, okFiles, this::drainSources);
+        new RequestRunner(
+            processes, queue, tasks, givenFiles, deliveries, okFiles, this::drainSources);
     listeners.add(requests.listener());
     return requests;
+  }
+
+  public DeliveryRequests deliveries() {
+    return deliveries;
   }
 
   OkFileWriter okFiles() {

@@ -1,5 +1,6 @@
 package io.sluice.internal.run.engine;
 
+import io.sluice.internal.run.delivery.DeliveryReport;
 import io.sluice.internal.run.engine.GivenFileLoader.Taken;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.PreparedProcesses;
@@ -42,6 +43,7 @@ public final class RequestRunner {
   private final RunQueue queue;
   private final TaskRunner tasks;
   private final GivenFileLoader loader;
+  private final DeliveryRequests deliveries;
   private final OkFileWriter okFiles;
   private final WorkSource otherWork;
   private final RecentRuns recent = new RecentRuns();
@@ -59,12 +61,14 @@ public final class RequestRunner {
       RunQueue queue,
       TaskRunner tasks,
       GivenFileLoader loader,
+      DeliveryRequests deliveries,
       OkFileWriter okFiles,
       WorkSource otherWork) {
     this.processes = processes;
     this.queue = queue;
     this.tasks = tasks;
     this.loader = loader;
+    this.deliveries = deliveries;
     this.okFiles = okFiles;
     this.otherWork = otherWork;
     // A new queue has a look for every process, and most have nothing to do with the request.
@@ -166,6 +170,24 @@ public final class RequestRunner {
     followed.add(name);
     finish();
     return stops(outcome) ? List.of(failure(name, null, outcome, ended)) : ended;
+  }
+
+  /** Undoes a delivery, and unless that is a dry run does what follows from it. */
+  public UndoReport undo(DeliveryRequests.Undo request) {
+    UndoReport report = deliveries.undo(request);
+    if (!request.dryRun()) {
+      followed.add(report.delivery().process());
+      finish();
+    }
+    return report;
+  }
+
+  /** Retries a delivery, and does what follows from it. */
+  public DeliveryReport retry(long delivery, String actor) {
+    DeliveryReport report = deliveries.retry(delivery, actor);
+    followed.add(report.process());
+    finish();
+    return report;
   }
 
   private Outcome answerLatestTrigger(Session session, PreparedProcess process) throws IOException {

@@ -21,7 +21,7 @@ public interface Journal {
    */
   record Undone(Counts counts, long dropped, long reopened, @Nullable String remark) {}
 
-  /** Sees the stored rows that an undo is about to change or remove, some at a time. */
+  /** Sees the rows that the undone delivery has written or removed, some at a time. */
   @FunctionalInterface
   interface RowVisitor {
     void visit(List<String> columns, List<@Nullable Object[]> rows);
@@ -41,9 +41,6 @@ public interface Journal {
 
   /** Lets an undone delivery count again without loading it, if its rows have never left. */
   boolean reinstate(Session session, DeliveryReport delivery, Instant now);
-
-  /** The columns that identify a row; empty if there is no key. */
-  List<String> key();
 
   /** The life of the rows that have these values, oldest event first. */
   List<TraceEvent> trace(Session session, Map<String, String> values);

@@ -1,0 +1,142 @@
+package io.sluice.internal.load.timeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.internal.run.delivery.DeliveryStatus;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+
+class FileOrderTest extends OnAFeed {
+  private static final String GAPS =
+      "select place, message from sluice_errors where status = 'open' order by message";
+
+  @Test
+  void aLateFileChangesOnlyWhatNoLaterOneHasWrittenOrDeleted() {
+    declare(FEED, KEYED + "deleteWhen: \"name = 'D'\"");
+    send("full_8", "1,a", "2,a", "3,a", "4,a");
+    send("delta_10", "1,c", "2,D", "3,a");
+
+    assertThat(send("delta_9", "1,b", "2,b", "3,b", "4,b"))
+        .singleElement()
+        .asString()
+        .startsWith("t file: 4 selected, 1 updated, 3 skipped; it came late")
+        .endsWith("(t_delta_10.csv); later deliveries have overtaken 3 of its rows");
+    assertThat(table()).containsExactly("1,c", "3,a", "4,b");
+    assertThat(home.rows("select order_value, late from sluice_deliveries order by place"))
+        .containsExactly("8,false", "9,true", "10,false");
+  }
+
+  @Test
+  void aGapInACounterIsOpenUntilItsFileHasLoaded() {
+    declare(ORDERED, KEYED);
+    send("delta_007", "1,a");
+    send("delta_011", "1,a");
+    assertThat(home.rows(GAPS))
+        .containsExactly("file.order,no file with n 8 to 10 has loaded, though 7 and 11 have");
+    send("delta_009", "1,a");
+    feed.send(file("delta_008"), "nothing");
+    assertThat(home.rows(GAPS)).hasSize(2);
+    send("delta_008", "1,a");
+    send("delta_010", "1,a");
+    assertThat(home.rows(GAPS)).isEmpty();
+    undo("delta_010");
+    assertThat(home.rows(GAPS)).singleElement().asString().contains("with n 10 has");
+  }
+
+  @Test
+  void datesHaveNoGapsAndNeedAColumnUnlessTheyStartWithTheirYear() {
+    declare(ORDERED, KEYED);
+    send("delta_20240131", "1,a");
+    send("delta_20240205", "1,b");
+    assertThat(home.rows(GAPS)).isEmpty();
+    assertThat(send("delta_31.01.2025", "1,c"))
+        .singleElement()
+        .asString()
+        .contains("rejected, 31.01.2025 in its name looks like a date");
+
+    declare(
+        ORDERED,
+        "key: [id]\ncolumns: {id: integer, name: text, day: {type: date, from: file.n, format: dd.MM.yyyy}}");
+    send("delta_01.02.2025", "1,d");
+    feed.retry(file("delta_31.01.2025"));
+    assertThat(table()).containsExactly("1,d,2025-02-01");
+  }
+
+  @Test
+  void aRetryTakesItsOldPlaceAlsoWithoutAnOrder() {
+    declare("", KEYED + "maxHeld: 0");
+    send("a", "1,a", "2,a", "x,a");
+    send("b", "1,b");
+    declare("", KEYED);
+
+    assertThat(feed.retry(file("a")).status()).isEqualTo(DeliveryStatus.DONE);
+
+    assertThat(table()).containsExactly("1,b", "2,a");
+    assertThat(deliveries()).containsExactly("t_a.csv,done", "t_b.csv,done");
+    assertThat(home.files("rejected")).isEmpty();
+    assertThat(home.files("archive")).containsExactly("t_a.csv", "t_b.csv");
+  }
+
+  @Test
+  void aRejectedFileThatIsMovedBackIsItsRetryUnderEitherName() throws IOException {
+    declare("", KEYED + "maxHeld: 0");
+    send("a", "1,first", "2,first", "x,a");
+    send("a", "1,second", "3,second", "y,a");
+    send("a", "1,third");
+    declare("", KEYED);
+
+    for (String name : home.files("rejected").stream().filter(it -> it.endsWith(".csv")).toList()) {
+      Files.move(home.root().resolve("data/rejected").resolve(name), home.inbox().resolve(name));
+      home.settle();
+    }
+
+    assertThat(table()).containsExactly("1,third", "2,first", "3,second");
+    assertThat(deliveries()).containsExactly("t_a.csv,done", "t_a.csv,done", "t_a.csv,done");
+    assertThat(home.files("rejected")).isEmpty();
+  }
+
+  @Test
+  void aMendedFileIsTheRetryOnlyIfItsNameIsItsOwn() throws IOException {
+    declare("", KEYED);
+    feed.send(file("a"), "id,nmae", "1,a");
+    send("b", "1,b");
+    Files.delete(home.root().resolve("data/rejected/t_a.csv"));
+    send("a", "1,a", "2,a");
+    assertThat(table()).containsExactly("1,b", "2,a");
+
+    feed.send(file("b"), "id,nmae", "1,c");
+    send("c", "1,c");
+    Files.delete(home.root().resolve("data/rejected/t_b.csv"));
+    send("b", "1,next");
+    assertThat(table()).containsExactly("1,next", "2,a");
+  }
+
+  @Test
+  void anOlderVersionDoesNotBringADeletedKeyBack() {
+    declare(
+        "",
+        "key: [id]\nversion: v\ndeleteWhen: \"name = 'D'\"\ncolumns: {id: integer, v: integer, name: text}");
+    feed.send("t_a.csv", "id,v,name", "1,10,D", "2,10,D");
+    feed.send("t_b.csv", "id,v,name", "1,9,old", "2,11,new");
+    assertThat(table()).containsExactly("2,11,new");
+
+    undo("a");
+    assertThat(table()).containsExactly("1,9,old", "2,11,new");
+  }
+
+  @Test
+  void onlyAFullFileMayLackTheColumnThatMarksDeletions() {
+    declare(
+        FEED,
+        "key: [id]\ndeleteWhen: \"action = 'D'\"\ncolumns: {id: integer, name: text, action: {type: text, optional: true}}");
+    send("full_1", "1,a");
+
+    assertThat(feed.send(file("delta_2"), "id,name,actoin", "1,,D"))
+        .singleElement()
+        .asString()
+        .contains("rejected")
+        .contains("action");
+    assertThat(table()).containsExactly("1,a,");
+  }
+}

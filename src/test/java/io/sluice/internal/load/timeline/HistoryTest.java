@@ -1,0 +1,69 @@
+package io.sluice.internal.load.timeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class HistoryTest extends OnAFeed {
+  private static final String DATED =
+      "key: [id]\nhistory: {table: h, at: since}\ncolumns: {id: integer, since: date, name: text}\n";
+  private static final String VERSIONS =
+      "select name, valid_from, valid_to from h order by id, valid_from";
+
+  private void dated(String file, String... rows) {
+    feed.send(
+        file(file),
+        Stream.concat(Stream.of("id,since,name"), Stream.of(rows)).toArray(String[]::new));
+  }
+
+  @Test
+  void aLookupFindsTheVersionOfItsDay() {
+    home.load(
+        "sale",
+        "columns: {id: integer, day: date, name: text}\nrules: {NONE: {lookup: h, match: {id: id}, valid: {at: day, from: valid_from, to: valid_to}, take: {name: name}}}");
+    declare("", DATED);
+    dated("a", "1,2024-01-01,a", "1,2024-01-10,mistake", "1,2024-01-10,b");
+
+    feed.send("sale.csv", "id,day", "1,2024-01-09", "1,2024-01-10", "1,2023-12-31");
+
+    assertThat(home.rows(VERSIONS)).containsExactly("a,2024-01-01,2024-01-09", "b,2024-01-10,");
+    assertThat(feed.sorted("select day, name from sale"))
+        .containsExactly("2024-01-09,a", "2024-01-10,b");
+  }
+
+  @Test
+  void undoingAFileWithAWrongDateGivesTheLaterOnesTheirOwn() {
+    declare("", DATED);
+    dated("a", "1,2024-01-01,a");
+    dated("b", "1,2924-01-02,b");
+    dated("c", "1,2024-01-03,c");
+    assertThat(home.rows(VERSIONS)).containsExactly("a,2024-01-01,2924-01-01", "c,2924-01-02,");
+
+    undo("b");
+
+    assertThat(home.rows(VERSIONS)).containsExactly("a,2024-01-01,2024-01-02", "c,2024-01-03,");
+  }
+
+  @Test
+  void aChangeThatIsDatedBeforeTheLastCountsFromItsArrival() {
+    declare("", DATED);
+    dated("a", "1,2024-01-01,a", "1,2024-01-05,b");
+    dated("b", "1,2024-01-03,c");
+
+    assertThat(home.rows("select name, valid_from > date '2024-02-01' from h order by valid_from"))
+        .containsExactly("a,false", "b,false", "c,true");
+  }
+
+  @Test
+  void storedRowsGetTheirFirstVersionWhenTheHistoryBegins() {
+    declare("", DATED.replaceFirst("history.*\n", ""));
+    dated("a", "1,2024-01-01,a");
+    declare("", DATED);
+    dated("b", "1,2024-01-05,b");
+    assertThat(home.rows(VERSIONS)).containsExactly("a,2024-01-01,2024-01-04", "b,2024-01-05,");
+
+    undo("b");
+    assertThat(home.rows(VERSIONS)).containsExactly("a,2024-01-01,");
+  }
+}
