@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.function.ToIntBiFunction;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,6 +26,9 @@ import java.util.stream.Stream;
  */
 final class DemoHome {
   private static final String INDENT = "  ";
+
+  /** The demo reads the same each time, so it leaves out the times of a trace. */
+  private static final Pattern LEADING_TIME = Pattern.compile("^\\d{4}-\\d\\d-\\d\\d \\S+ +");
 
   /** The demo's files are whole when they arrive. */
   private static final Map<String, String> NO_WAITING = Map.of("SLUICE_INBOX_QUIET", "0");
@@ -119,6 +123,7 @@ final class DemoHome {
         execute(status, arguments)
             .lines()
             .takeWhile(line -> !line.isEmpty())
+            .map(line -> LEADING_TIME.matcher(line).replaceFirst(""))
             .collect(Collectors.joining("\n")));
   }
 

@@ -113,7 +113,10 @@ final class RowReplay {
   private List<Statement> withCovers(List<Statement> statements) {
     List<Statement> all = new ArrayList<>(statements);
     Set<Long> naming = new HashSet<>();
-    statements.forEach(it -> naming.add(it.delivery().id()));
+    // A snapshot keeps the row of a held key. A replacement removes it if its old group loads.
+    statements.stream()
+        .filter(it -> it.entry().isOnTable() || plan.mode() != LoadMode.REPLACE)
+        .forEach(it -> naming.add(it.delivery().id()));
     Stream<@Nullable Object @Nullable []> rows =
         statements.stream().flatMap(it -> Stream.of(it.entry().before(), it.entry().after()));
     Set<String> groups = new HashSet<>();
