@@ -20,6 +20,8 @@ public final class DeliverySource<R> implements Source<R> {
   /** One thread scans about as fast as this many make records. */
   private static final int MOST_CHUNKS_AT_ONCE = 4;
 
+  private static final long HEAP_BYTES_PER_CHUNK = 128 << 20;
+
   private final Delivery delivery;
   private final long from;
   private final int chunkRecords;
@@ -69,7 +71,9 @@ public final class DeliverySource<R> implements Source<R> {
   public Source<R> inParallel() {
     Source<CompletableFuture<List<R>>> started =
         readBy(() -> scan().map(CompletableFuture::supplyAsync).stream().toList());
-    int depth = Math.min(Runtime.getRuntime().availableProcessors() - 1, MOST_CHUNKS_AT_ONCE);
+    Runtime runtime = Runtime.getRuntime();
+    long affordable = Math.min(runtime.maxMemory() / HEAP_BYTES_PER_CHUNK, MOST_CHUNKS_AT_ONCE);
+    int depth = Math.min(runtime.availableProcessors() - 1, (int) affordable);
     return new ReadAhead<>(started, Math.max(1, depth)).map(one -> ReadAhead.await(one.get(0)));
   }
 

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a run its delivery: reads it once, checks its shape, and makes it durable. */
 public final class Staging {
+  /** A larger file is read and stored by one thread while another checks it. */
+  private static final long LARGE_FILE_BYTES = 2 << 20;
+
   private Staging() {}
 
   /** Reads a file to its end and counts its records. */
@@ -44,23 +47,32 @@ public final class Staging {
   /** How many records were written, and how far that has read the source. */
   public record Extracted(long records, @Nullable String readThrough) {}
 
-  /** What is stored is what was checked, whatever happens to the file meanwhile. */
+  /**
+   * What is stored is what was checked, whatever happens to the file meanwhile. The check must not
+   * use the run's session, in which another thread may be storing the file.
+   */
   public static void stageFile(Run run, ShapeCheck check) {
-    stage(run, extractionOfFile(run, check), false);
+    stage(run, extractionOfFile(run, check, true), false);
   }
 
-  /** Stores even a small file, for a run that cannot be one transaction. */
+  /**
+   * Stores even a small file, for a run that cannot be one transaction. The check may use the run's
+   * session.
+   */
   public static void storeFile(Run run, ShapeCheck check) {
-    stage(run, extractionOfFile(run, check), true);
+    stage(run, extractionOfFile(run, check, false), true);
   }
 
-  private static Extraction extractionOfFile(Run run, ShapeCheck check) {
+  private static Extraction extractionOfFile(Run run, ShapeCheck check, boolean readsAhead) {
     DataFile file = Objects.requireNonNull(run.origin().file());
-    return out -> new Extracted(read(file, check, out), null);
+    return out -> new Extracted(read(file, check, out, readsAhead), null);
   }
 
-  private static long read(DataFile file, ShapeCheck check, OutputStream copy) throws IOException {
-    try (InputStream in = new TeeInputStream(Files.newInputStream(file.path()), copy)) {
+  private static long read(DataFile file, ShapeCheck check, OutputStream copy, boolean readsAhead)
+      throws IOException {
+    try (InputStream copied = new TeeInputStream(Files.newInputStream(file.path()), copy);
+        InputStream in =
+            readsAhead && file.size() > LARGE_FILE_BYTES ? new ReadAheadStream(copied) : copied) {
       long records = check.count(CloseShieldInputStream.wrap(in), file.name());
       in.transferTo(OutputStream.nullOutputStream());
       requireUnchanged(file);
