@@ -80,7 +80,7 @@ final class RowSums {
         terms[slot] += sign;
         double size = Math.abs(number.withPoint());
         smallest[slot] = smallest[slot] == 0 || size < smallest[slot] ? size : smallest[slot];
-        largest[slot] = Math.max(largest[slot], size);
+        largest[slot] = size > largest[slot] ? size : largest[slot];
         withPoint[slot] += sign * number.withPoint();
         withComma[slot] += sign * number.withComma();
       }
@@ -221,16 +221,20 @@ final class RowSums {
     return Math.min(count, rows);
   }
 
-  /** Whether the row has a zero where amounts add up to that, as those of a journal do. */
-  boolean cancelsOut(RowNumbers numbers) {
+  /** Whether the row has the sum in some column. Every row is asked this. */
+  boolean isMetBy(RowNumbers numbers) {
     for (int slot = 0; slot < terms.length; slot++) {
-      if (cancelsOut(numbers, slot)) {
+      ScannedNumber number = numbers.get(slot);
+      if (number != null
+          && isSum(number, slot)
+          && (isHit(numbers, slot) || cancelsOut(numbers, slot))) {
         return true;
       }
     }
     return false;
   }
 
+  /** Whether the row has a zero where amounts add up to that, as those of a journal do. */
   private boolean cancelsOut(RowNumbers numbers, int slot) {
     ScannedNumber number = numbers.get(slot);
     return number != null && number.withPoint() == 0 && terms[slot] > 1 && isSum(number, slot);

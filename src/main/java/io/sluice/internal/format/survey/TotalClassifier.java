@@ -170,18 +170,29 @@ final class TotalClassifier {
       return true;
     }
     int texts = 0;
-    boolean label = false;
     for (int i = 0; i < textColumns.length && texts < 2; i++) {
-      if (!isEmpty(row, textColumns[i])) {
-        CharSequence text = row.text(textColumns[i]);
-        texts += Currencies.isCode(text) ? 0 : 1;
-        label = label || mayBeLabel(text) || text.charAt(0) == '*';
+      boolean counts =
+          !isEmpty(row, textColumns[i]) && !Currencies.isCode(row.text(textColumns[i]));
+      texts += counts ? 1 : 0;
+    }
+    return texts < 2 && (mayHaveLabel(row, texts == 0) || (sumsAreIncomplete && hasGap(row)));
+  }
+
+  private boolean mayHaveLabel(CurrentRow row, boolean inAnyColumn) {
+    for (int column : textColumns) {
+      if (!isEmpty(row, column)) {
+        CharSequence text = row.text(column);
+        if (mayBeLabel(text) || text.charAt(0) == '*') {
+          return true;
+        }
       }
     }
-    for (int column = 0; texts == 0 && column < declared.length; column++) {
-      label = label || mayBeLabel(row.text(column));
+    for (int column = 0; inAnyColumn && column < declared.length; column++) {
+      if (mayBeLabel(row.text(column))) {
+        return true;
+      }
     }
-    return texts < 2 && (label || (sumsAreIncomplete && hasGap(row)));
+    return false;
   }
 
   private static boolean mayBeLabel(CharSequence text) {

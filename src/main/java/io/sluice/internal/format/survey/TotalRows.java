@@ -130,7 +130,7 @@ final class TotalRows {
   }
 
   private Likelihood classifyBySum(CurrentRow row, @Nullable RowSums summed) {
-    boolean addsUp = summed != null && (summed.hits(numbers) > 0 || summed.cancelsOut(numbers));
+    boolean addsUp = summed != null && summed.isMetBy(numbers);
     return addsUp ? classifier.withSum(row, Objects.requireNonNull(summed)) : Likelihood.DATA;
   }
 

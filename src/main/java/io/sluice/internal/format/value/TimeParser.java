@@ -33,9 +33,13 @@ final class TimeParser implements ValueParser {
   private static final DigitPattern[] ISO_DIGITS = leadingDigitPatterns(ISO_FORMATS);
   private static final int ISO_TIMESTAMP_LENGTH = "2024-01-31T10:15:00".length();
   private static final int MICRO_DIGITS = 6;
+  private static final int OFFSET_LENGTH = "+01:00".length();
+  private static final int MOST_OFFSET_HOURS = 18;
   private static final long FIRST_SECOND =
       LocalDate.of(1, 1, 1).atStartOfDay().toEpochSecond(ZoneOffset.UTC);
   private static final int LAST_YEAR = 9999;
+  private static final long LAST_SECOND =
+      LocalDate.of(LAST_YEAR, 12, 31).atTime(LocalTime.MAX).toEpochSecond(ZoneOffset.UTC);
   private static final int NANOS_PER_MICRO = 1000;
 
   private final boolean dateOnly;
@@ -71,7 +75,7 @@ final class TimeParser implements ValueParser {
     for (DigitPattern pattern : origin == Cell.Origin.EXACT ? ISO_DIGITS : usual) {
       long seconds = pattern.seconds(chars, from, end);
       if (seconds != PackedValues.NONE) {
-        return pack(seconds, end == to ? 0 : microsOf(chars, end, to));
+        return end == to ? pack(seconds, 0) : packWithRest(seconds, chars, end, to);
       }
     }
     return PackedValues.NONE;
@@ -83,27 +87,48 @@ final class TimeParser implements ValueParser {
     return end < to && chars[from + 4] == '-' && chars[end - 3] == ':' ? end : to;
   }
 
-  /** Reads what may follow the seconds: a fraction and a {@code Z}. Gives -1 for anything else. */
-  private static long microsOf(char[] chars, int from, int to) {
-    int end = chars[to - 1] == 'Z' ? to - 1 : to;
-    int digits = end - from - 1;
-    if (end == from) {
-      return 0;
-    } else if (chars[from] != '.' || digits < 1 || digits > MICRO_DIGITS) {
-      return -1;
+  /**
+   * Reads what may follow the seconds: a fraction, and {@code Z} or an offset as in {@code +01:00}.
+   */
+  private long packWithRest(long seconds, char[] chars, int from, int to) {
+    int zone = to - OFFSET_LENGTH;
+    if (zone < from || (chars[zone] != '+' && chars[zone] != '-') || chars[zone + 3] != ':') {
+      return pack(seconds, microsOf(chars, from, chars[to - 1] == 'Z' ? to - 1 : to));
     }
-    long fraction = 0;
-    for (int at = from + 1; at < end; at++) {
+    long hours = numberOf(chars, zone + 1, zone + 3);
+    long minutes = numberOf(chars, zone + 4, to);
+    if (dateOnly || hours < 0 || hours >= MOST_OFFSET_HOURS || minutes < 0 || minutes >= 60) {
+      return PackedValues.NONE;
+    }
+    long offset = (hours * 60 + minutes) * (chars[zone] == '+' ? 60 : -60);
+    return pack(seconds - offset, microsOf(chars, from, zone));
+  }
+
+  /** The value of a fraction, which may be absent, or less than 0 for any other text. */
+  private static long microsOf(char[] chars, int from, int to) {
+    int digits = to - from - 1;
+    if (to == from) {
+      return 0;
+    }
+    return chars[from] != '.' || digits < 1 || digits > MICRO_DIGITS
+        ? -1
+        : numberOf(chars, from + 1, to) * PackedValues.powerOfTen(MICRO_DIGITS - digits);
+  }
+
+  /** The value of a few digits, or -1. */
+  private static long numberOf(char[] chars, int from, int to) {
+    long number = 0;
+    for (int at = from; at < to; at++) {
       if (!Texts.isDigit(chars[at])) {
         return -1;
       }
-      fraction = fraction * 10 + (chars[at] - '0');
+      number = number * 10 + (chars[at] - '0');
     }
-    return fraction * PackedValues.powerOfTen(MICRO_DIGITS - digits);
+    return number;
   }
 
   private long pack(long seconds, long fraction) {
-    if (seconds < FIRST_SECOND || fraction < 0) {
+    if (seconds < FIRST_SECOND || seconds > LAST_SECOND || fraction < 0) {
       return PackedValues.NONE;
     }
     long micros = seconds * PackedValues.MICROS_PER_SECOND + fraction;

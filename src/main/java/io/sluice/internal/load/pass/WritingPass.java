@@ -103,6 +103,7 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   @Override
   public void operatorHasActed() {
     evaluator.operatorHasActed();
+    writer.forgetStoredRows();
   }
 
   private void evaluateNow(List<LoadRow> chunk) {

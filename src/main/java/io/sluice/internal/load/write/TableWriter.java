@@ -62,7 +62,7 @@ public final class TableWriter {
       }
       if (candidate.deletes) {
         // A foreign key may take other rows of the table with it.
-        digests = null;
+        forgetStoredRows();
         mayReadDigests = false;
       }
       if (digests != null && digests.confirms(candidate.row)) {
@@ -88,6 +88,11 @@ public final class TableWriter {
     if (mayReadDigests && !sound.isEmpty()) {
       readDigestsIfWorthwhile(sound);
     }
+  }
+
+  /** Drops what has been read of the table, since it may have changed in other ways. */
+  public void forgetStoredRows() {
+    digests = null;
   }
 
   private void readDigestsIfWorthwhile(List<LoadRow> written) {

@@ -16,6 +16,8 @@ import io.sluice.internal.store.metadata.TargetColumns;
 import io.sluice.store.StoreException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes a declared table in bulk. A row is an array in the order of its declaration. */
 public final class TableRows {
   private static final int DELETES_PER_BATCH = 5000;
+  private static final int LAST_YEAR = 9999;
   private static final int MOST_SUSPECTS = 100_000;
   private static final int LOCK_SECONDS = 60;
   private static final String ALIAS = "sluice_stored";
@@ -319,16 +322,31 @@ public final class TableRows {
             keys.add(row.valuesAt(target.key()));
           }
         });
-    Deletion deletion = new Deletion(session, unwanted);
-    for (int from = 0;
-        from < keys.size() && keys.size() < MOST_SUSPECTS;
-        from += DELETES_PER_BATCH) {
-      List<@Nullable Object[]> some =
-          keys.subList(from, Math.min(from + DELETES_PER_BATCH, keys.size()));
-      matching(session, address(session), target.key(), some, deletion);
+    if (keys.size() == MOST_SUSPECTS || !keys.stream().allMatch(this::isFoundByKey)) {
+      return deleteIf(session, unwanted);
     }
-    // A row is not found by its key if a part of that is null.
-    return deletion.finish() + (deletion.visited == keys.size() ? 0 : deleteIf(session, unwanted));
+    long deleted = 0;
+    for (int from = 0; from < keys.size(); from += DELETES_PER_BATCH) {
+      int to = Math.min(from + DELETES_PER_BATCH, keys.size());
+      deleted += deleteIf(session, target.key(), keys.subList(from, to), unwanted);
+    }
+    return deleted;
+  }
+
+  /** Whether a stored key is sure to find its row again, which a null or a rounded value is not. */
+  private boolean isFoundByKey(@Nullable Object[] row) {
+    return Arrays.stream(target.key())
+        .allMatch(
+            i ->
+                switch (target.types().get(i).kind()) {
+                  case TEXT -> row[i] != null && target.columns().get(i).jdbcType() != Types.CHAR;
+                  case INTEGER -> row[i] instanceof Long;
+                  case DATE ->
+                      row[i] instanceof LocalDate day
+                          && day.getYear() >= 1
+                          && day.getYear() <= LAST_YEAR;
+                  default -> false;
+                });
   }
 
   /** Deletes the unwanted among the rows that share some columns with one of the given. */
@@ -407,7 +425,6 @@ public final class TableRows {
     private final Predicate<@Nullable Object[]> unwanted;
     private final List<String> addresses = new ArrayList<>();
     private long deleted;
-    private long visited;
 
     Deletion(TargetSession session, Predicate<@Nullable Object[]> unwanted) {
       this.session = session;
@@ -416,7 +433,7 @@ public final class TableRows {
 
     @Override
     public void visit(ResultSet row) throws SQLException {
-      visited++;
+
       if (unwanted.test(read(row))) {
         addresses.add(row.getString(target.columns().size() + 1));
         if (addresses.size() == DELETES_PER_BATCH) {

@@ -44,6 +44,8 @@ class UsualSpellingTest {
           "uuuu-MM-dd HH:mm:ss.SSS",
           "uuuu-MM-dd'T'HH:mm:ss",
           "uuuu-MM-dd'T'HH:mm:ss'Z'",
+          "uuuu-MM-dd'T'HH:mm:ss'+01:00'",
+          "uuuu-MM-dd HH:mm:ss.S'-17:30'",
           "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'",
           "uuuu-MM-dd'T'HH:mm:ss.SSSSSSS");
 
@@ -77,7 +79,7 @@ class UsualSpellingTest {
           new ValueSpec(type, null, FORMATS.get(random.nextInt(FORMATS.size())), null, List.of());
       LocalDateTime time =
           LocalDate.ofYearDay(oneOf(0, 1, 1900, 1969, 2000, 9999, random.nextInt(10_000)), 1)
-              .plusDays(random.nextInt(365))
+              .plusDays(oneOf(0, 364, random.nextInt(365), random.nextInt(365)))
               .atStartOfDay()
               .plusNanos(oneOf(0L, random.nextLong(86_400_000_000_000L)));
       String text = writers.get(random.nextInt(writers.size())).format(time);

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,6 +84,17 @@ class BulkComparisonTest extends OnALoad {
   }
 
   @Test
+  void readingTheTableCommitsNothingOfADeliveryThatIsRejectedLater() {
+    home.set("sluice.chunk.rows", "3");
+    declare("key: [id]\nmode: snapshot\nmaxHeld: 0\ncolumns: {id: integer, n: integer}");
+    deliver("id,n", "1,1", "2,1", "3,1", "4,1", "5,1", "6,1", "7,1");
+
+    assertThat(deliver("id,n", "1,9", "2,1", "3,1", "4,1", "5,1", "6,x").get(0))
+        .contains("rejected");
+    assertThat(table()).containsExactly("1,1", "2,1", "3,1", "4,1", "5,1", "6,1", "7,1");
+  }
+
+  @Test
   void aSnapshotRemovesARowWhoseKeyIsPartlyNull() {
     home.execute(
         "create table t (a bigint, b varchar, unique (a, b))",
@@ -91,6 +103,21 @@ class BulkComparisonTest extends OnALoad {
 
     assertThat(deliver("a,b", "1,x")).containsExactly("t file: 1 selected, 2 removed, 1 skipped");
     assertThat(table()).containsExactly("1,x");
+  }
+
+  @Test
+  void aLargeFileFillsNarrowerColumnsAndHoldsTheNumberThatDoesNotFit() {
+    home.execute("create table t (id integer primary key, code char(2), note varchar)");
+    declare("key: [id]\ncolumns: {id: integer, code: text, note: text}");
+    String note = "x".repeat(1500);
+    Stream<String> lines =
+        LongStream.range(-1000, 1000).mapToObj(id -> (id == 900 ? 1L << 32 : id) + ",DE," + note);
+
+    assertThat(deliver(Stream.concat(Stream.of("id,code,note"), lines).toArray(String[]::new)))
+        .containsExactly("t file: 2000 selected, 1999 inserted, 1 held");
+    assertThat(home.rows("select sum(id), min(code), min(length(note)) from t"))
+        .containsExactly("-1900,DE,1500");
+    assertThat(home.openErrors()).containsExactly("4294967296,REFUSED_BY_DATABASE");
   }
 
   private String[] row(int id) {
