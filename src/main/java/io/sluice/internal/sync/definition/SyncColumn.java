@@ -5,8 +5,21 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.internal.rule.row.Column;
 import java.util.Locale;
 
-/** A column of a sync's main table, with its item and the side whose edits count. */
-public record SyncColumn(Column column, ItemSource source, Owner owner) {
+/**
+ * A column of a sync's main table, with its item and the side whose edits count.
+ *
+ * @param link the name under which the last value that both sides agreed on is stored. It includes
+ *     the item, so that a column with a new item starts without such a value
+ */
+public record SyncColumn(Column column, ItemSource source, Owner owner, String link) {
+  public SyncColumn(Column column, ItemSource source, Owner owner) {
+    this(
+        column,
+        source,
+        owner,
+        column.name() + "=" + String.valueOf(source.item()).toLowerCase(Locale.ROOT));
+  }
+
   public enum Owner {
     DOMINO,
     SQL,
@@ -15,14 +28,6 @@ public record SyncColumn(Column column, ItemSource source, Owner owner) {
 
   public String name() {
     return column.name();
-  }
-
-  /**
-   * The name under which the last value that both sides agreed on is stored. It includes the item,
-   * so that a column with a new item starts without such a value.
-   */
-  public String link() {
-    return name() + "=" + String.valueOf(source.item()).toLowerCase(Locale.ROOT);
   }
 
   public boolean goesBack() {

@@ -35,11 +35,15 @@ public final class ItemValues {
 
   /** One cell for each value of an item. Domino sends an empty list as one empty text. */
   static List<Cell> cells(JsonNode item, ColumnType type) throws BadValueException {
-    List<Cell> cells = new ArrayList<>(item.isArray() ? item.size() : 1);
-    for (JsonNode value : item.isArray() ? item : List.of(item)) {
-      cells.add(cell(value, type));
+    if (!item.isArray() || item.size() == 1) {
+      Cell only = cell(item.isArray() ? item.get(0) : item, type);
+      return only.text().isEmpty() ? List.of() : List.of(only);
     }
-    return cells.size() == 1 && cells.get(0).text().isEmpty() ? List.of() : cells;
+    List<Cell> cells = new ArrayList<>(item.size());
+    for (int i = 0; i < item.size(); i++) {
+      cells.add(cell(item.get(i), type));
+    }
+    return cells;
   }
 
   private static Cell cell(JsonNode value, ColumnType type) throws BadValueException {

@@ -80,7 +80,8 @@ record DuplicateKeyCheck(SyncMapping mapping, SyncTables tables) {
         return row.unid() == null ? "another row" : "the document " + row.unid();
       }
     }
-    return claims.putIfAbsent(key, "the document " + document.unid());
+    String first = claims.putIfAbsent(key, document.unid());
+    return first == null ? null : "the document " + first;
   }
 
   private boolean keepsKey(MergedDocument document, String key) {
