@@ -1,6 +1,7 @@
 package io.sluice.internal.process;
 
 import io.sluice.internal.process.problem.Located;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,6 +16,11 @@ public interface ProcessDefinition {
   /** The files that it takes from the inbox. */
   default List<FileIntake> intakes() {
     return List.of();
+  }
+
+  /** Compares the names of files that wait together. Those that it finds equal go by their age. */
+  default Comparator<String> fileOrder() {
+    return (one, other) -> 0;
   }
 
   /** The table that it fills. */

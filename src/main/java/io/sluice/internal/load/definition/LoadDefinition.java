@@ -13,6 +13,7 @@ import io.sluice.internal.store.metadata.ColumnSpec;
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.store.metadata.TableSpec;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +97,13 @@ public record LoadDefinition(
   @Override
   public List<FileIntake> intakes() {
     return source instanceof LoadSource.Files files ? List.of(files.intake()) : List.of();
+  }
+
+  @Override
+  public Comparator<String> fileOrder() {
+    return FileOrder.of(this)
+        .map(order -> Comparator.comparing((String file) -> order.sortKeyOf(file).orElse("")))
+        .orElse(ProcessDefinition.super.fileOrder());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.sluice.internal.load.journal;
 
+import io.sluice.internal.load.definition.FileOrder;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.store.Session;
 import java.time.Instant;

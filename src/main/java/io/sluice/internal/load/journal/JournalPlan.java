@@ -1,5 +1,6 @@
 package io.sluice.internal.load.journal;
 
+import io.sluice.internal.load.definition.FileOrder;
 import io.sluice.internal.load.history.HistoryTable;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.store.Session;
@@ -46,7 +47,7 @@ public final class JournalPlan {
     whole = new TableSpec(declared.name(), columns, declared.key());
     wholeRows = new TableRows(whole, stored);
     format = new EntryFormat(columns.stream().map(ColumnSpec::name).toList(), plan.all().length);
-    order = FileOrder.of(plan).orElse(null);
+    order = FileOrder.of(plan.definition()).orElse(null);
   }
 
   private static ColumnType typeOf(StoredColumn column) {

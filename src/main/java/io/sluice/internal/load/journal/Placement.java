@@ -1,5 +1,6 @@
 package io.sluice.internal.load.journal;
 
+import io.sluice.internal.load.definition.FileOrder;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.run.delivery.Delivery;

@@ -1,9 +1,11 @@
 package io.sluice.internal.run.scheduler;
 
+import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.scheduler.Task.Outcome;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -22,7 +24,7 @@ final class ProcessQueue {
 
   final String process;
   final int rank;
-  final NavigableSet<DataFile> files = new TreeSet<>(DataFile.OLDEST_FIRST);
+  final NavigableSet<DataFile> files;
 
   /** Its files that have yet to stay unchanged for long enough. */
   List<DataFile> settling = List.of();
@@ -46,8 +48,12 @@ final class ProcessQueue {
   private long notBefore = System.nanoTime();
   private long noIdleLookBefore = System.nanoTime();
 
-  ProcessQueue(String process, int rank) {
-    this.process = process;
+  ProcessQueue(ProcessDefinition definition, int rank) {
+    files =
+        new TreeSet<>(
+            Comparator.comparing(DataFile::name, definition.fileOrder())
+                .thenComparing(DataFile.OLDEST_FIRST));
+    process = definition.name();
     this.rank = rank;
   }
 

@@ -55,7 +55,7 @@ public final class RunQueue {
     this.patience = patience;
     this.steady = steady;
     for (ProcessDefinition definition : processes.all()) {
-      queues.put(definition.name(), new ProcessQueue(definition.name(), queues.size()));
+      queues.put(definition.name(), new ProcessQueue(definition, queues.size()));
     }
     for (ProcessDefinition definition : processes.all()) {
       ProcessQueue queue = queueOf(definition.name());
@@ -74,7 +74,7 @@ public final class RunQueue {
   /** Adds a process that depends on none, in one step with what makes it known to the inbox. */
   public synchronized void admit(String process, Runnable admission) {
     admission.run();
-    ProcessQueue queue = new ProcessQueue(process, queues.size());
+    ProcessQueue queue = new ProcessQueue(processes.find(process).orElseThrow(), queues.size());
     queues.put(process, queue);
     waits.put(queue, new DependencyWait(queue, List.of(), List.of(), patience));
     notifyAll();

@@ -28,6 +28,18 @@ class FileOrderTest extends OnAFeed {
   }
 
   @Test
+  void filesThatWaitTogetherLoadInTheirOrder() {
+    home.deliver(file("delta_10"), "id,name", "1,c")
+        .deliver(file("delta_9"), "id,name", "1,b")
+        .deliver(file("full_8"), "id,name", "1,a");
+
+    declare(FEED, KEYED);
+
+    assertThat(home.rows("select order_value, late from sluice_deliveries order by id"))
+        .containsExactly("8,false", "9,false", "10,false");
+  }
+
+  @Test
   void aGapInACounterIsOpenUntilItsFileHasLoaded() {
     declare(ORDERED, KEYED);
     send("delta_007", "1,a");

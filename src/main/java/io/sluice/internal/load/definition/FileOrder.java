@@ -1,10 +1,10 @@
-package io.sluice.internal.load.journal;
+package io.sluice.internal.load.definition;
 
+import io.sluice.internal.format.value.BadValueException;
+import io.sluice.internal.format.value.Cell;
+import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.Values;
-import io.sluice.internal.load.definition.FileNaming;
-import io.sluice.internal.load.row.LoadPlan;
 import java.math.BigInteger;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -29,28 +29,26 @@ public final class FileOrder {
           "(?i)(?<!\\p{L})(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])");
   private static final int COUNTER_DIGITS = 18;
 
-  private final LoadPlan plan;
   private final FileNaming naming;
   private final String group;
-  private final int column;
 
-  private FileOrder(LoadPlan plan, String group) {
-    this.plan = plan;
+  /** Of the date or timestamp column that takes the group, if one does. */
+  private final @Nullable ValueReader dates;
+
+  private FileOrder(LoadDefinition load, String group) {
     this.group = group;
-    naming = plan.definition().naming();
-    column =
-        Arrays.stream(plan.all())
-            .filter(
-                it ->
-                    naming.ordersBy(plan.columns().names().get(it))
-                        && plan.columns().get(it).type().kind().isTime())
+    naming = load.naming();
+    dates =
+        load.columns().stream()
+            .filter(it -> naming.ordersBy(it.name()) && it.type().kind().isTime())
             .findFirst()
-            .orElse(-1);
+            .map(it -> ValueReader.of(it.value()))
+            .orElse(null);
   }
 
   /** Empty where deliveries go by their arrival. */
-  public static Optional<FileOrder> of(LoadPlan plan) {
-    return plan.definition().naming().orderGroup().map(group -> new FileOrder(plan, group));
+  public static Optional<FileOrder> of(LoadDefinition load) {
+    return load.naming().orderGroup().map(group -> new FileOrder(load, group));
   }
 
   public String group() {
@@ -69,7 +67,7 @@ public final class FileOrder {
       return Optional.of("its name lacks the group %s, by which file.order goes".formatted(group));
     }
     boolean unordered =
-        column < 0
+        dates == null
             && !YEAR_FIRST.matcher(text).matches()
             && (MONTH.matcher(text).find()
                 || (YEAR_LAST.matcher(text).matches() && !text.startsWith("00")));
@@ -81,14 +79,17 @@ public final class FileOrder {
   }
 
   /** A text that sorts as the file does. Empty for a name that has no place in the order. */
-  Optional<String> sortKeyOf(@Nullable String file) {
+  public Optional<String> sortKeyOf(@Nullable String file) {
     if (file == null || fault(file).isPresent()) {
       return Optional.empty();
     }
-    if (column >= 0) {
-      return Optional.ofNullable(
-              plan.columns().read(plan.nameFields().cellsOf(file), null).values()[column])
-          .map(Values::text);
+    if (dates != null) {
+      try {
+        return Optional.ofNullable(dates.read(Cell.text(textOf(file).orElseThrow())))
+            .map(Values::text);
+      } catch (BadValueException rejectedByItsColumn) {
+        return Optional.empty();
+      }
     }
     return textOf(file)
         .map(text -> DIGITS.matcher(text).replaceAll(number -> withLength(number.group())));
@@ -100,16 +101,17 @@ public final class FileOrder {
   }
 
   /** The number of a file, if the group is nothing but one. */
-  OptionalLong numberOf(String file) {
+  public OptionalLong numberOf(String file) {
     return textOf(file).stream()
         .filter(
-            text -> column < 0 && text.length() <= COUNTER_DIGITS && DIGITS.matcher(text).matches())
+            text ->
+                dates == null && text.length() <= COUNTER_DIGITS && DIGITS.matcher(text).matches())
         .mapToLong(Long::parseLong)
         .findFirst();
   }
 
   /** Whether the group counts the files. The numbers between two dates are no gap. */
-  boolean isCounted(String file) {
+  public boolean isCounted(String file) {
     return numberOf(file).isPresent()
         && textOf(file)
             .filter(
