@@ -175,7 +175,7 @@ paths:
       summary: The life of a row of a load
       parameters:
         - *inProcess
-        - {name: key, in: query, required: true, schema: *texts, description: "KEY=VALUE, once for each column of the key"}
+        - {name: key, in: query, required: true, schema: *text, description: "KEY=VALUE. It is given once for each column of the key"}
       responses:
         "200": {description: The events, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TraceEvent"}}}}}
         default: *refused

@@ -61,15 +61,18 @@ class UpgradeTest {
 
   private static void assertThatTheJournalHasBegun(TestHome home) {
     CliHome cli = new CliHome(home.root());
-    cli.environment.put("SLUICE_DATABASE_URL", home.address().url());
+
     String ofReceivers =
         "select %s(id) from sluice_deliveries where process = 'receivers' and status = 'done'";
     assertThat(
             cli.sluice("deliveries", "undo", home.value(ofReceivers.formatted("min")), "--dry-run")
                 .err())
         .contains("older than sluice.retention or than the journal");
-    assertThat(cli.out("deliveries", "undo", home.value(ofReceivers.formatted("max")), "--dry-run"))
-        .contains("(receivers-new.csv) of receivers: 1 row removed");
+    assertThat(cli.out("trace", "receivers", "name=Peter"))
+        .contains(
+            "inserted: delivery "
+                + home.value(ofReceivers.formatted("max"))
+                + " (receivers-new.csv), line 2");
   }
 
   private static void assertThatNothingIsLostOrDoubled(TestHome home) {

@@ -28,9 +28,10 @@ public final class LaterDeliveries {
     written = scratch.newMap();
     held = scratch.newMap();
     groups = new GroupCover(plan, scratch);
+    // A dry run has not moved the delivery whose place the late one takes.
     List<JournalHead> later =
         reader.journal().heads(session).kept().stream()
-            .filter(it -> it.isActive() && it.place() > late.place())
+            .filter(it -> it.isActive() && it.place() >= late.place() && it.id() != late.id())
             .toList();
     next = later.get(0);
     for (JournalHead delivery : later) {

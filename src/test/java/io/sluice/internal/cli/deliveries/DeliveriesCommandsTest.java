@@ -95,6 +95,19 @@ class DeliveriesCommandsTest {
   }
 
   @Test
+  void aCheckSaysWhatALateFileWouldDo() {
+    cli.write(
+        "config/processes/t.yaml",
+        "kind: load\nfile: {match: 't_*', name: 't_(?<no>\\d)\\.csv', order: 'no'}\nkey: [id]\ncolumns: {id: integer, n: integer}");
+    load("t_2.csv", "id,n\n1,2\n");
+
+    assertThat(cli.out("check", cli.write("t_1.csv", "id,n\n1,1\n2,1\n").toString()))
+        .contains("1 inserted, 1 skipped")
+        .contains("it came late");
+    assertThat(cli.rows("select source from sluice_deliveries")).containsExactly("t_2.csv");
+  }
+
+  @Test
   void anUndoNamesTheCallsThatItCannotTakeBack() {
     cli.write(
         "config/processes/post.yaml",
