@@ -8,6 +8,7 @@ import io.sluice.internal.load.LoadKind;
 import io.sluice.internal.packaging.PackageKind;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.run.camel.Templates;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.engine.RequestRunner;
@@ -120,6 +121,9 @@ public final class Sluice {
     if (engine != null) {
       throw new IllegalStateException("Sluice has been installed already");
     }
+    // The first YAML routes take long to read, and need no database.
+    Templates.load(context, "inbox", "inbox");
+    Templates.load(context, "resolver", "resolve");
     PreparedProcesses processes = awaitPrepared();
     Console opened = withConsole ? openConsole(processes) : null;
     try {

@@ -60,8 +60,10 @@ class LauncherTest {
 
   @Test
   void aHeapOfTheUsersChoiceIsHalfForNewObjects() throws IOException {
-    assertThat(output(start("-Xmx256m"))).contains("-XX:NewRatio=1");
-    assertThat(output(start(""))).doesNotContain("-XX:NewRatio=1");
+    assertThat(output(start("-Xmx128m")))
+        .contains("-XX:NewRatio=1")
+        .noneMatch(option -> option.matches("-Xm[sn].*"));
+    assertThat(output(start(""))).contains("-Xmn128m").doesNotContain("-XX:NewRatio=1");
   }
 
   @Test

@@ -93,7 +93,9 @@ final class LoadProcess implements PreparedProcess {
             new RuleSet(definition.rules(), around),
             deleteWhen == null ? null : new RowCondition("deleteWhen", deleteWhen, around),
             new TableRows(definition.tableSpec(), table),
-            preparation.settings().chunkRows());
+            Math.min(
+                preparation.settings().chunkRows(),
+                preparation.database().dialect().rowsPerChunk()));
     input =
         definition.source() instanceof LoadSource.Query query
             ? new QueryInput(query, plan, preparation, around)
@@ -181,7 +183,13 @@ final class LoadProcess implements PreparedProcess {
       watcher.beforeRun(run.session());
     }
     return new LoadRun(
-        plan.forFile(run.origin().source()), statements, run, releases, database, settings, hasTableAlone);
+        plan.forFile(run.origin().source()),
+        statements,
+        run,
+        releases,
+        database,
+        settings,
+        hasTableAlone);
   }
 
   @Override

@@ -24,6 +24,14 @@ final class Migrations {
 
   /** Applies the missing versions and commits. The caller has the claim on the schema. */
   static void apply(Session session) {
+    if (storedVersion(session) == 0) {
+      session.dialect().setUp(session, () -> applyMissing(session));
+    } else {
+      applyMissing(session);
+    }
+  }
+
+  private static void applyMissing(Session session) {
     session.execute("create table if not exists sluice_version (version bigint not null)");
     for (long version = storedVersion(session) + 1; version <= CURRENT; version++) {
       session.execute(script("V" + version + ".sql").orElseThrow());

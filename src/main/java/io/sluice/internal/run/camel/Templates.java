@@ -1,17 +1,15 @@
 package io.sluice.internal.run.camel;
 
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import org.apache.camel.CamelContext;
 import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.model.Model;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 
 /** Makes routes from the templates in the jar. */
 public final class Templates {
   private final CamelContext context;
-  private final Set<String> loaded = new HashSet<>();
 
   public Templates(CamelContext context) {
     this.context = context;
@@ -27,13 +25,24 @@ public final class Templates {
   public void addRoute(
       String file, String template, String routeId, Map<String, Object> parameters) {
     try {
-      if (loaded.add(file)) {
-        String location = "classpath:io/sluice/templates/" + file + ".yaml";
-        PluginHelper.getRoutesLoader(context)
-            .loadRoutes(ResourceHelper.resolveMandatoryResource(context, location));
-      }
+      load(context, file, template);
       // The ids of steps have to be unique in the context, so each starts with that of its route.
       context.addRouteFromTemplate(routeId, "sluice-" + template, routeId + "/", null, parameters);
+    } catch (Exception e) {
+      throw RuntimeCamelException.wrapRuntimeException(e);
+    }
+  }
+
+  /** Reads {@code FILE.yaml}, unless the context has its template {@code sluice-TEMPLATE}. */
+  public static void load(CamelContext context, String file, String template) {
+    Model model = context.getCamelContextExtension().getContextPlugin(Model.class);
+    if (model.getRouteTemplateDefinition("sluice-" + template) != null) {
+      return;
+    }
+    try {
+      String location = "classpath:io/sluice/templates/" + file + ".yaml";
+      PluginHelper.getRoutesLoader(context)
+          .loadRoutes(ResourceHelper.resolveMandatoryResource(context, location));
     } catch (Exception e) {
       throw RuntimeCamelException.wrapRuntimeException(e);
     }

@@ -19,6 +19,11 @@ public interface StoreDialect extends Dialect {
   /** How many records of the quarantine one transaction should write at most, given the choice. */
   int recordsPerCommit();
 
+  /** How many rows a chunk of a load should have at most, whatever the setting allows. */
+  default int rowsPerChunk() {
+    return Integer.MAX_VALUE;
+  }
+
   PrimaryKeys primaryKeys();
 
   /** The given number of new values of a sequence, rising. */
@@ -52,6 +57,11 @@ public interface StoreDialect extends Dialect {
    * @param spare opens a further connection to the same database
    */
   Optional<Claim> tryClaim(SqlRunner sql, String name, Supplier<SqlRunner> spare);
+
+  /** Runs the statements that fill an empty database, which a crash may undo as a whole. */
+  default void setUp(SqlRunner sql, Runnable statements) {
+    statements.run();
+  }
 
   /** Removes what killed processes have left in the database. Called at each start. */
   default void removeLeftovers(SqlRunner sql, Supplier<SqlRunner> spare) {
