@@ -20,6 +20,9 @@ import java.util.stream.Collectors;
 
 /** The resolver's look at a load: a release that stops short of writing. */
 record LoadProbe(LoadPlan plan, Session session, HeldSelection selection, ScratchFile scratch) {
+  /** The look ends with the first chunk in which something passes, so its chunks are small. */
+  private static final int CHUNK_ROWS = 1000;
+
   /** Whether at least one open error of the selected records would pass now. */
   static boolean findsPassing(LoadPlan plan, Session session, HeldSelection selection) {
     try (ScratchFile scratch = new ScratchFile()) {
@@ -56,7 +59,7 @@ record LoadProbe(LoadPlan plan, Session session, HeldSelection selection, Scratc
     RowEvaluator evaluator =
         new RowEvaluator(
             plan, session, RowEvaluator.Rows.HELD, scratch, RowEvaluator.Purpose.PROBE);
-    return RowSources.held(plan, session, selection)
+    return RowSources.held(plan, session, selection, Math.min(CHUNK_ROWS, plan.chunkRows()))
         .map(
             chunk -> {
               evaluator.evaluate(chunk);

@@ -2,10 +2,13 @@ package io.sluice.internal.quarantine;
 
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.InlineTable;
+import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +30,24 @@ public enum RecordDetail {
   /** By id, for those of the records that have one. */
   public Map<Long, String> of(Session session, List<Long> records) {
     Map<Long, String> details = new HashMap<>();
-    if (!records.isEmpty()) {
+    LongSummaryStatistics span = records.stream().mapToLong(Long::longValue).summaryStatistics();
+    SqlRunner.Visitor visitor = row -> details.put(row.getLong(1), row.getString(2));
+    if (records.isEmpty()) {
+      return details;
+    } else if (span.getMax() - span.getMin() < 2L * records.size()) {
+      // Records that were held together have neighbouring ids, and mostly no details.
+      String sql = "select record_id, %s from %s where record_id between ? and ?";
+      session.forEach(sql.formatted(column, table), visitor, span.getMin(), span.getMax());
+      if (!details.isEmpty()) {
+        details.keySet().retainAll(new HashSet<>(records));
+      }
+    } else {
       InlineTable ids = InlineTable.of(session.dialect(), List.of(ColumnType.INTEGER));
       String join = session.dialect().leftJoinByIndex(table, "d", "d.record_id = sluice_v0");
       session.forEach(
           "select record_id, %s from %s %s where record_id is not null"
               .formatted(column, ids.sql(), join),
-          row -> details.put(row.getLong(1), row.getString(2)),
+          visitor,
           ids.parameter(records));
     }
     return details;

@@ -65,23 +65,28 @@ public final class ReferenceValues {
    * than given, or if the database takes texts for equal that differ.
    */
   public boolean forEach(Session session, int mostRows, Consumer<String> visitor) {
-    if (comparesLoosely(session)) {
-      return false;
-    }
+    AtomicInteger rows = new AtomicInteger();
+    // A view may break on a row that no lookup would ever come to.
+    return !comparesLoosely(session)
+        && session
+            .attempt(
+                () -> read(session, mostRows + 1L, visitor.andThen(any -> rows.incrementAndGet())))
+            .isEmpty()
+        && rows.get() <= mostRows;
+  }
+
+  private void read(Session session, long mostRows, Consumer<String> visitor) {
     String columns = theirs.stream().map(StoredColumn::sql).collect(joining(", "));
     int[] all = IntStream.range(0, theirs.size()).toArray();
     @Nullable Object[] values = new Object[all.length];
-    AtomicInteger rows = new AtomicInteger();
     session.forEach(
-        session.dialect().limit("select " + columns + " from " + table, mostRows + 1L),
+        session.dialect().limit("select " + columns + " from " + table, mostRows),
         row -> {
-          rows.incrementAndGet();
           for (int i : all) {
             values[i] = inType(mine.get(i), readable(theirs.get(i), row, i + 1));
           }
           visitor.accept(RowIdentity.join(values, all, Values::text));
         });
-    return rows.get() <= mostRows;
   }
 
   boolean comparesLoosely(Session session) {

@@ -16,12 +16,17 @@ public final class RowWatcher {
   /** After a long look it pauses, so that watching takes at most a tenth of the time. */
   private static final int PAUSE_FACTOR = 10;
 
+  /** A warning may also end with the time, or with a change in a table of an accepted check. */
+  private static final Duration CHECK_LIFE = Duration.ofMinutes(10);
+
   private final WatchedTable table;
   private final ReferenceDigests digests;
   private volatile long pausedUntil = System.nanoTime();
 
   /** The table's change mark when its rows with warnings were last checked. */
-  private volatile Optional<String> checkedAt = Optional.empty();
+  private volatile Optional<String> checkedMark = Optional.empty();
+
+  private volatile long checkedAt;
 
   public RowWatcher(WatchedTable table) {
     this.table = table;
@@ -88,11 +93,13 @@ public final class RowWatcher {
     boolean many = store.after("", RowHashes.FEW_ROWS).size() == RowHashes.FEW_ROWS;
     Optional<String> mark =
         many ? session.dialect().changeMark(session, table.rows().sql()) : Optional.empty();
-    if (mark.isPresent() && mark.equals(checkedAt)) {
+    long now = System.nanoTime();
+    if (mark.isPresent() && mark.equals(checkedMark) && now - checkedAt < CHECK_LIFE.toNanos()) {
       return false;
     }
     boolean changed = new RowRecheck(table, session).warnedRows();
-    checkedAt = mark;
+    checkedMark = mark;
+    checkedAt = now;
     return changed;
   }
 }

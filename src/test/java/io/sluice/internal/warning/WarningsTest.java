@@ -2,9 +2,14 @@ package io.sluice.internal.warning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.OnBothDatabases;
+import io.sluice.testing.SluiceProcess;
+import io.sluice.testing.Tripwires;
 import io.sluice.testing.Waiting;
 import java.nio.file.Files;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -238,6 +243,97 @@ class WarningsTest extends OnBothDatabases {
                 assertThat(notice)
                     .contains("warning_opened", "orders: warning NO_CITY applies to 1 loaded row"),
             notice -> assertThat(notice).contains("warning_closed", "warning NO_CITY is closed"));
+  }
+
+  @Test
+  void aReferenceThatHasOnlyGrownClosesWarningsWithoutTheTableBeingRead() {
+    loadLargeTables();
+    // Only reading the whole table could find this row, and the first load gives no cause for that.
+    home.execute("update orders set city = 'nowhere' where id = 1");
+    home.deliver("cities2", "name", "Ulm").runOnce();
+    assertThat(warnings()).isEmpty();
+
+    home.execute("update cities set name = 'Hof' where name = 'c2'");
+    home.runOnce();
+    assertThat(warnings()).hasSize(2);
+
+    home.deliver("cities3", "name", "nowhere").runOnce();
+    assertThat(warnings()).containsExactly("NO_CITY,a\\|b|2,");
+  }
+
+  @Test
+  void aSecondMatchGivesTheRowsOfALookupThatTakesAndWarnsAWarning() {
+    home.execute("create table cities (name varchar, zip varchar)");
+    home.execute("insert into cities values ('Ulm', '1')");
+    home.load(
+        "orders",
+        """
+        key: [id]
+        columns: {id: integer, city: text, zip: text}
+        rules: {NO_CITY: {lookup: cities, match: {city: name}, take: {zip: zip}, severity: warn}}
+        """);
+    home.deliver("orders1", many("id,city", "%d,", "0,Ulm")).runOnce();
+
+    home.execute("insert into cities values ('Ulm', '2')");
+    home.runOnce();
+
+    assertThat(warnings()).containsExactly("NO_CITY,0,");
+  }
+
+  @Test
+  void killsLoseNoWarningOfADeliveryOrOfALook() throws Exception {
+    home.set("sluice.chunk.rows", "500");
+    home.load("cities", "key: [name]\ncolumns: {name: text}");
+    home.load(
+        "orders",
+        ORDERS.replace("rules: {", "rules: {ODD: {check: 'mod(id, 100) > 0', severity: warn}, "));
+    home.deliver("cities1", "name", "Ulm", "Hof").runOnce();
+    // Over a megabyte, so that each chunk commits.
+    home.deliver("orders1", many("shop,id,city,note", "a,%d,Ulm," + "x".repeat(500), "a,1,Hof,"));
+    Tripwires wires = new Tripwires(home, store);
+
+    killAt(wires, "loading", "row_key = 'a|1500'");
+    assertThat(warnings()).hasSize(10);
+    assertThat(home.value("select count(*) from orders")).isEqualTo("1000");
+    home.runOnce();
+    assertThat(warnings()).hasSize(25).allMatch(it -> it.endsWith(",orders1"));
+
+    home.execute("delete from cities where name = 'Hof'");
+    killAt(wires, "looking", "code = 'NO_CITY'");
+    home.runOnce();
+    assertThat(warnings()).hasSize(26).contains("NO_CITY,a|1,");
+  }
+
+  private void killAt(Tripwires wires, String wire, String condition) throws Exception {
+    wires.arm(wire, "sluice_warning", condition);
+    home.close();
+    try (SluiceProcess sluice = new SluiceProcess(home, "run", "--once")) {
+      Waiting.until(() -> !sluice.isAlive() || !wires.tripped().isEmpty());
+      assertThat(wires.tripped()).as(sluice.err()).containsExactly(wire);
+    }
+    wires.disarm(wire);
+  }
+
+  @Test
+  void aWarningOutlastsTheRunAndTheRecordThatBroughtItsRow() {
+    home.execute("create table known (id bigint)");
+    home.load(
+        "people",
+        "key: [id]\n"
+            + EMAILS.replace("rules: {", "rules: {WHO: {lookup: known, match: {id: id}}, "));
+    home.deliver("people1", "id,email", "1,a").runOnce();
+    home.execute("insert into known values (1)");
+    home.runOnce();
+    home.deliver("people2", "id,email", "1,b@x", "1,a").deliver("people3", "id,email").runOnce();
+    List<String> before = home.rows("select * from sluice_warnings");
+
+    Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(4000));
+    home.start(builder -> builder.pace(Engine.Pace.ONCE).clock(later));
+    home.settle();
+
+    assertThat(home.quarantine()).isEmpty();
+    assertThat(home.rows("select id from sluice_runs where source = 'people2'")).isEmpty();
+    assertThat(home.rows("select * from sluice_warnings")).hasSize(1).isEqualTo(before);
   }
 
   private void loadLargeTables() {

@@ -27,7 +27,13 @@ public final class RowSources {
 
   /** The selected ones of the rows that the load holds, oldest first. */
   public static Source<LoadRow> held(LoadPlan plan, Session session, HeldSelection selection) {
-    return Source.ofHeld(session, plan.process(), plan.chunkRows(), selection)
+    return held(plan, session, selection, plan.chunkRows());
+  }
+
+  /** The same, in chunks of another size. */
+  public static Source<LoadRow> held(
+      LoadPlan plan, Session session, HeldSelection selection, int rows) {
+    return Source.ofHeld(session, plan.process(), rows, selection)
         .map(page -> page.stream().map(record -> LoadRow.of(record, plan)).toList());
   }
 

@@ -32,7 +32,17 @@ public final class IndexEntries {
   public static long hashOfValue(@Nullable String value) {
     return value == null || value.contains(Credentials.MASK)
         ? ANY_VALUE
-        : Digests.brief(value.replace(" ", "")) >>> (Long.SIZE - VALUE_BITS);
+        : Digests.brief(withoutBlanks(value)) >>> (Long.SIZE - VALUE_BITS);
+  }
+
+  private static String withoutBlanks(String value) {
+    StringBuilder text = new StringBuilder(value.length());
+    for (int i = 0; i < value.length(); i++) {
+      if (!Character.isWhitespace(value.charAt(i))) {
+        text.append(value.charAt(i));
+      }
+    }
+    return text.toString();
   }
 
   static long of(long id, RecordError error) {

@@ -194,6 +194,25 @@ class NarrowReleaseTest extends OnBothDatabases {
   }
 
   @Test
+  void aCheckThatCallsAFunctionIsEvaluatedEachTime() {
+    home.execute("create sequence looks");
+    String function = store == Store.H2 ? "next value for looks" : "nextval('looks')";
+    home.load(
+        "t",
+        """
+        columns: {id: integer}
+        rules: {EARLY: {check: "case when id = 7 then %s > 999999 else false end"}}
+        """
+            .formatted(function));
+    home.deliver("t1", lines("id", "%d", MANY)).set("sluice.resolver.every", "100ms").start();
+    home.settle();
+
+    home.execute("alter sequence looks restart with 1000000");
+
+    Waiting.until(() -> home.rows("select id from t").equals(List.of("7")));
+  }
+
+  @Test
   void aChildLoadsWhenTheHeldVersionOfItsParentHasGone() {
     home.load("orders", "key: [id]\ncolumns: {id: integer, total: integer}");
     home.load("t", "columns: {id: integer}\nrules: {NO_ORDER: {parent: orders, match: {id: id}}}");
