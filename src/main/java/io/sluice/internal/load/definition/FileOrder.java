@@ -5,9 +5,12 @@ import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.Values;
 import java.math.BigInteger;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,8 @@ public final class FileOrder {
   private static final Pattern MONTH =
       Pattern.compile(
           "(?i)(?<!\\p{L})(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])");
+  private static final Pattern DAY =
+      Pattern.compile("((?:19|20)\\d\\d)[-._]?(\\d\\d)[-._]?(\\d\\d)");
   private static final int COUNTER_DIGITS = 18;
 
   private final FileNaming naming;
@@ -84,15 +89,26 @@ public final class FileOrder {
       return Optional.empty();
     }
     if (dates != null) {
-      try {
-        return Optional.ofNullable(dates.read(Cell.text(textOf(file).orElseThrow())))
-            .map(Values::text);
-      } catch (BadValueException rejectedByItsColumn) {
-        return Optional.empty();
-      }
+      return timeOf(file).map(Values::text);
     }
     return textOf(file)
         .map(text -> DIGITS.matcher(text).replaceAll(number -> withLength(number.group())));
+  }
+
+  /** The date or timestamp that the group is, if it is one. */
+  public Optional<Object> timeOf(String file) {
+    String text = textOf(file).orElse("");
+    Matcher day = DAY.matcher(text);
+    try {
+      if (dates != null) {
+        return Optional.ofNullable(dates.read(Cell.text(text)));
+      }
+      return day.lookingAt()
+          ? Optional.of(LocalDate.parse(day.group(1) + "-" + day.group(2) + "-" + day.group(3)))
+          : Optional.empty();
+    } catch (BadValueException | DateTimeParseException noDate) {
+      return Optional.empty();
+    }
   }
 
   private static String withLength(String digits) {

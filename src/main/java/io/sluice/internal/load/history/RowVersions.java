@@ -39,7 +39,7 @@ public final class RowVersions {
 
   /**
    * Adds a change, and returns from when it is valid. One that is dated before the row's last
-   * change counts from its arrival, so that it takes no version away.
+   * version counts from its arrival, so that it takes no version away.
    *
    * @param row null if it has been removed
    */
@@ -49,7 +49,11 @@ public final class RowVersions {
     if (!versions.isEmpty()) {
       Version last = versions.get(versions.size() - 1);
       LocalDateTime latest = last.to() == null ? last.from() : time.after(last.to());
-      from = dated.isBefore(latest) ? Collections.max(List.of(arrived, latest)) : dated;
+      // A removal may have had to go by the clock, so the row can come back before it.
+      from =
+          dated.isBefore(latest) && !dated.isAfter(last.from())
+              ? Collections.max(List.of(arrived, latest))
+              : dated;
     }
     reset(row, from);
     return from;

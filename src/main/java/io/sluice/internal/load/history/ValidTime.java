@@ -1,5 +1,6 @@
 package io.sluice.internal.load.history;
 
+import io.sluice.internal.load.definition.FileOrder;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.time.Instant;
@@ -33,10 +34,18 @@ public final class ValidTime {
    */
   public record OfDelivery(LocalDateTime usual, LocalDateTime arrived) {}
 
+  /** Where a column dates the versions, a file's own date stands in for the clock. */
   public OfDelivery ofDelivery(@Nullable String file, Instant arrived) {
-    LocalDateTime time = LocalDateTime.ofInstant(arrived, ZoneOffset.UTC).truncatedTo(unit);
-    boolean named =
-        at >= 0 && file != null && plan.definition().naming().fills(plan.columns().names().get(at));
+    LocalDateTime clock = LocalDateTime.ofInstant(arrived, ZoneOffset.UTC).truncatedTo(unit);
+    if (at < 0 || file == null) {
+      return new OfDelivery(clock, clock);
+    }
+    LocalDateTime time =
+        FileOrder.of(plan.definition())
+            .flatMap(order -> order.timeOf(file))
+            .map(this::fromColumn)
+            .orElse(clock);
+    boolean named = plan.definition().naming().fills(plan.columns().names().get(at));
     return new OfDelivery(
         named
             ? of(plan.columns().read(plan.nameFields().cellsOf(file), null).values(), time)

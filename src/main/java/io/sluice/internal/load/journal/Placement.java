@@ -38,9 +38,9 @@ public record Placement(JournalPlan journal, LoadPlan plan, Run run, Delivery de
     if (delivery.name() == null && delivery.records() == 0 && !plan.mode().removesRows()) {
       return Optional.empty();
     }
-    // An append changes no stored row, so its order makes no difference.
+    // The rows of an append without a key have no bearing on each other.
     boolean mayBeLate =
-        plan.mode() != LoadMode.APPEND
+        (plan.mode() != LoadMode.APPEND || plan.hasKey())
             && delivery.name() != null
             && (!isNew || journal.order().isPresent());
     Neighbours around = mayBeLate ? neighbours(heads) : new Neighbours(null, List.of());

@@ -90,7 +90,9 @@ final class RecordFates {
   private long closerOf(Standing record, List<RowReplay.Step> steps) {
     boolean byItsOwn =
         record.closedBy() == record.delivery() && !revision.undoes(record.closedBy());
-    if (byItsOwn || !mayChange(record)) {
+    // A late row that differs from an appended one is for a person to decide on.
+    boolean clashes = plan.mode() == LoadMode.APPEND && revision.isLate(record.delivery());
+    if (byItsOwn || clashes || !mayChange(record)) {
       return record.closedBy();
     }
     Object version =

@@ -31,13 +31,14 @@ final class RowReplay {
   private final LoadPlan plan;
   private final boolean listsAll;
   private final List<Step> steps = new ArrayList<>();
+  private final List<Statement> formerChanges = new ArrayList<>();
   private final @Nullable Object @Nullable [] stored;
 
   private @Nullable Object @Nullable [] expected;
   private @Nullable Object @Nullable [] revised;
   private @Nullable Object @Nullable [] lastRemoved;
   private @Nullable Object deletedVersion;
-  private @Nullable Statement firstChange;
+
   private @Nullable Object @Nullable [] undoneRow;
   private boolean isRevised;
   private boolean versionsDiffer;
@@ -164,7 +165,7 @@ final class RowReplay {
     }
     @Nullable Object[] was = expected;
     if (statement.hasWritten() && !states.same(was, entry.result())) {
-      firstChange = firstChange == null ? statement : firstChange;
+      formerChanges.add(statement);
       lastRemoved = entry.action() == Action.DELETE ? was : lastRemoved;
       expected = states.resultOf(entry);
     }
@@ -286,9 +287,9 @@ final class RowReplay {
     return isRevised;
   }
 
-  /** The first statement that has changed the row, without the revision. */
-  Optional<Statement> firstChange() {
-    return Optional.ofNullable(firstChange);
+  /** The statements that have changed the row, without the revision. */
+  List<Statement> formerChanges() {
+    return formerChanges;
   }
 
   @Nullable Object @Nullable [] stored() {

@@ -16,6 +16,7 @@ import io.sluice.internal.store.table.RowIdentity;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -176,19 +177,17 @@ final class RowReviser {
     for (Replayed slot : revised) {
       RowReplay row = slot.rows().get(0);
       RowVersions ofRow = Objects.requireNonNull(versions.get(slot.facts().slot()));
-      row.firstChange()
-          .ifPresent(
-              first -> {
-                JournalEntry entry = first.entry();
-                ofRow.reset(
-                    entry.before(),
-                    Objects.requireNonNullElseGet(
-                        entry.validFrom(),
-                        () ->
-                            history
-                                .time()
-                                .of(entry.after(), timesOf.apply(first.delivery()).usual())));
-              });
+      row.formerChanges().stream()
+          .map(
+              it ->
+                  Objects.requireNonNullElseGet(
+                      it.entry().validFrom(),
+                      () ->
+                          history
+                              .time()
+                              .of(it.entry().after(), timesOf.apply(it.delivery()).usual())))
+          .min(Comparator.naturalOrder())
+          .ifPresent(since -> ofRow.reset(row.formerChanges().get(0).entry().before(), since));
       for (RowReplay.Step step : row.steps().stream().filter(it -> it.changesRow).toList()) {
         ValidTime.OfDelivery time = timesOf.apply(step.delivery);
         LocalDateTime from =

@@ -125,6 +125,18 @@ class FileOrderTest extends OnAFeed {
   }
 
   @Test
+  void aLateAppendLeavesWhatNewerFilesHoldAndHoldsWhatClashes() {
+    declare(ORDERED, "mode: append\n" + KEYED + KNOWN);
+    feed.send("ref.csv", "name", "a", "b");
+    send("delta_2", "1,nobody", "2,b", "3,a");
+
+    send("delta_1", "1,a", "2,a", "3,a");
+
+    assertThat(table()).containsExactly("1,a", "2,b", "3,a");
+    assertThat(home.openErrors()).containsExactly("1,UNKNOWN", "2,DUPLICATE_KEY");
+  }
+
+  @Test
   void anOlderVersionDoesNotBringADeletedKeyBack() {
     declare(
         "",

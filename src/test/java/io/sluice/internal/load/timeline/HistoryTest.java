@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HistoryTest extends OnAFeed {
   private static final String DATED =
@@ -53,6 +55,24 @@ class HistoryTest extends OnAFeed {
 
     assertThat(home.rows("select name, valid_from > date '2024-02-01' from h order by valid_from"))
         .containsExactly("a,false", "b,false", "c,true");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"202401, 2024-01-01", "'', 2024-01-03"})
+  void aRowThatAFullFileLacksCanComeBackUnderItsOwnDate(String month, String lastDay) {
+    declare(FEED, DATED);
+    dated("full_" + month + "01", "1,2024-01-01,a", "2,2024-01-01,a");
+    dated("full_" + month + "02", "2,2024-01-01,a");
+    dated("delta_" + month + "04", "1,2024-01-04,b");
+    dated("delta_" + month + "05", "1,2024-01-05,c");
+    assertThat(home.rows(VERSIONS))
+        .containsExactly(
+            "a,2024-01-01," + lastDay, "b,2024-01-04,2024-01-04", "c,2024-01-05,", "a,2024-01-01,");
+
+    undo("full_" + month + "01");
+
+    assertThat(home.rows(VERSIONS))
+        .containsExactly("b,2024-01-04,2024-01-04", "c,2024-01-05,", "a,2024-01-01,");
   }
 
   @Test
