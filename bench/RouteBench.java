@@ -5,9 +5,15 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
@@ -18,12 +24,14 @@ import org.apache.camel.impl.DefaultCamelContext;
 /**
  * Prints the seconds that one route takes, after a first pass of the same size for warming up.
  *
- * <p>Arguments: HOME guarded|unguarded rows|orders|messages RECORDS. Both cases use the same pool
+ * <p>Arguments: HOME guarded|unguarded rows|orders|messages|senders RECORDS. Both cases use the same pool
  * and the same durability, on the database in SLUICE_DATABASE_URL or else H2 in the home.
  */
 public final class RouteBench {
   private static final String INSERT_HEAD =
       "sql:insert into heads values (cast(:#id as integer), :#customer)";
+
+  private static final int SENDERS = 16;
 
   private final Path home;
   private final String shape;
@@ -66,16 +74,20 @@ public final class RouteBench {
       context.start();
       pass(context, 0);
       double seconds = pass(context, records);
-      expect(session, "heads", 2L * records);
-      expect(session, "lines", shape.equals("orders") ? 6L * records : 0);
-      expect(session, "sluice_runs", !guarded ? 0 : shape.equals("messages") ? 2L * records : 2);
+      expect(session, "heads", "count(*)", 2L * records);
+      expect(session, "lines", "count(*)", shape.equals("orders") ? 6L * records : 0);
+      expect(session, "sluice_runs", "sum(inserted)", guarded ? 2L * records : 0);
       session.rollback();
       System.out.println(seconds);
     }
   }
 
+  private boolean isSingleMessages() {
+    return shape.equals("messages") || shape.equals("senders");
+  }
+
   private void addRoutes(RouteBuilder r) {
-    if (shape.equals("messages")) {
+    if (isSingleMessages()) {
       r.from("direct:in").routeId("bench").to(INSERT_HEAD);
       return;
     }
@@ -99,13 +111,8 @@ public final class RouteBench {
   }
 
   private double pass(CamelContext context, int first) throws Exception {
-    if (shape.equals("messages")) {
-      ProducerTemplate producer = context.createProducerTemplate();
-      long start = System.nanoTime();
-      for (int id = first; id < first + records; id++) {
-        producer.sendBody("direct:in", Map.of("id", id, "customer", "Anna"));
-      }
-      return (System.nanoTime() - start) / 1e9;
+    if (isSingleMessages()) {
+      return send(context.createProducerTemplate(), first);
     }
     String line =
         "{\"id\":%d,\"customer\":\"Anna\",\"lines\":[{\"amount\":1},{\"amount\":2},{\"amount\":3}]}";
@@ -117,9 +124,32 @@ public final class RouteBench {
     return (System.nanoTime() - start) / 1e9;
   }
 
+  /** Each sender waits for the answer to its message before it sends the next. */
+  private double send(ProducerTemplate producer, int first) throws Exception {
+    int senders = shape.equals("senders") ? SENDERS : 1;
+    AtomicInteger next = new AtomicInteger(first);
+    Callable<Void> sender =
+        () -> {
+          for (int id; (id = next.getAndIncrement()) < first + records; ) {
+            producer.sendBody("direct:in", Map.of("id", id, "customer", "Anna"));
+          }
+          return null;
+        };
+    ExecutorService threads = Executors.newFixedThreadPool(senders);
+    try {
+      long start = System.nanoTime();
+      for (Future<Void> sent : threads.invokeAll(Collections.nCopies(senders, sender))) {
+        sent.get();
+      }
+      return (System.nanoTime() - start) / 1e9;
+    } finally {
+      threads.shutdown();
+    }
+  }
+
   /** A time counts only if the work was done. */
-  private static void expect(Session session, String table, long rows) {
-    long found = session.number("select count(*) from " + table);
+  private static void expect(Session session, String table, String value, long rows) {
+    long found = session.number("select " + value + " from " + table);
     if (found != rows) {
       throw new IllegalStateException(table + " has " + found + " rows, not " + rows);
     }

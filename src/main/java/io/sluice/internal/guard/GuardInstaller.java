@@ -61,6 +61,7 @@ final class GuardInstaller extends LifecycleStrategySupport {
   private final CamelContext context;
   private final PreparedProcesses processes;
   private final RouteConsumers consumers;
+  private final Map<String, MessageRunner> runners = new ConcurrentHashMap<>();
   private final Set<String> guarded = new ConcurrentSkipListSet<>();
 
   /** The weavers of the routes that Camel is still building, or has failed to build. */
@@ -85,6 +86,7 @@ final class GuardInstaller extends LifecycleStrategySupport {
   void install() {
     context.addLifecycleStrategy(this);
     installation.add(consumers);
+    installation.add(this::endRollingRuns);
     Set<RouteDefinition> built = new LinkedHashSet<>();
     for (RouteDefinition route : List.copyOf(((ModelCamelContext) context).getRouteDefinitions())) {
       String id = route.getRouteId();
@@ -138,10 +140,10 @@ final class GuardInstaller extends LifecycleStrategySupport {
         GuardedRoute.of(route, process.definition(), outline, processes, problems);
     RouteSource source =
         new RouteSource(guardedRoute, installation, process.state().removedFiles());
-    weave(route, outline, callable)
-        .guard(
-            guardedRoute.tops(),
-            new MessageRunner(guardedRoute, source, process.state(), installation));
+    MessageRunner runner = new MessageRunner(guardedRoute, source, process.state(), installation);
+    runners.put(process.name(), runner);
+    weave(route, outline, callable).guard(guardedRoute.tops(), runner);
+    whenStopped(route, runner::endRollingRuns);
     whenBuilt(
         route,
         () -> {
@@ -178,6 +180,26 @@ final class GuardInstaller extends LifecycleStrategySupport {
                 action.run();
               }
             });
+  }
+
+  private static void whenStopped(Route route, Runnable action) {
+    route
+        .getRoutePolicyList()
+        .add(
+            new RoutePolicySupport() {
+              @Override
+              public void onStop(Route stopped) {
+                action.run();
+              }
+            });
+  }
+
+  private boolean endRollingRuns() {
+    boolean any = false;
+    for (MessageRunner runner : runners.values()) {
+      any |= runner.endRollingRuns();
+    }
+    return any;
   }
 
   private static String requireOwnId(RouteDefinition route) {

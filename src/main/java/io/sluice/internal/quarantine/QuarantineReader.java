@@ -28,6 +28,17 @@ public final class QuarantineReader {
   /** As much of records as fits in memory at once. */
   public static final long PAGE_CHARACTERS = 4_000_000;
 
+  /**
+   * Gives a row wherever {@link #liveIn} might find a record, and is much cheaper. It takes the
+   * slot and the process, and then both again.
+   */
+  public static final String ANY_LIVE_IN =
+      """
+      select 1 where exists (select 1 from sluice_record where slot = ? and live and %s = ?)
+      or exists (select 1 from sluice_former_slot where slot = ? and process = ?)
+      """
+          .formatted(Indexes.bypass("process"));
+
   private final Session session;
   private final String process;
   private final InlineTable slots;

@@ -14,6 +14,9 @@ public final class Savepoints implements AutoCloseable {
   private final Map<String, PreparedStatement> statements = new HashMap<>();
   private int standing;
 
+  /** Whether nothing comes before the savepoint at depth 1, so that it need not be set. */
+  private boolean firstIsStart;
+
   public Savepoints(Session session) {
     this.session = session;
   }
@@ -32,18 +35,51 @@ public final class Savepoints implements AutoCloseable {
    * Sets the savepoint at a depth, counted from 1, and gives up those that stand there or deeper.
    */
   public void set(int depth) {
-    execute(session.dialect().setSavepoint("sluice_" + depth, standing == 0, standing >= depth));
+    if (firstIsStart && standing == 0 && depth == 1) {
+      session.dialect().checkConstraintsAtOnce(session);
+    } else {
+      boolean replaces = standing >= depth && !(firstIsStart && depth == 1);
+      execute(session.dialect().setSavepoint(nameOf(depth), standing == 0, replaces));
+      firstIsStart &= depth > 1;
+    }
     standing = depth;
   }
 
+  /** Says that nothing is written before the first savepoint. The start then stands for that. */
+  public void startEmpty() {
+    firstIsStart = true;
+  }
+
+  public boolean isEmpty() {
+    return standing == 0;
+  }
+
+  /** Sets the first savepoint, and tells whether a query gives a row, in one round trip. */
+  public boolean setFirstAndFind(String query, Object... parameters) {
+    boolean found =
+        session.dialect().beginAndFind(session, firstIsStart ? null : nameOf(1), query, parameters);
+    standing = 1;
+    return found;
+  }
+
   public void rollBackTo(int depth) {
-    execute("rollback to savepoint sluice_" + depth);
+    if (firstIsStart && depth == 1) {
+      session.rollback();
+      session.dialect().checkConstraintsAtOnce(session);
+    } else {
+      execute("rollback to savepoint " + nameOf(depth));
+    }
     standing = depth;
+  }
+
+  private static String nameOf(int depth) {
+    return "sluice_" + depth;
   }
 
   /** To be called when the transaction has ended. */
   public void forget() {
     standing = 0;
+    firstIsStart = false;
   }
 
   private void execute(String sql) {

@@ -73,9 +73,11 @@ public record MessageOrigin(
     if (isJms) {
       return knownBy(JmsSource.identityOf(exchange.getMessage()));
     }
+    if (!source.getEndpointUri().startsWith("kafka:")) {
+      return ANONYMOUS;
+    }
     List<Object> position = kafkaPositionOf(exchange);
-    return source.getEndpointUri().startsWith("kafka:")
-            && position.stream().allMatch(Objects::nonNull)
+    return position.stream().allMatch(Objects::nonNull)
         ? knownBy(Digests.of(position.toString()))
         : ANONYMOUS;
   }

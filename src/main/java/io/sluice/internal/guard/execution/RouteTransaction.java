@@ -11,6 +11,7 @@ import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -150,7 +151,7 @@ public final class RouteTransaction {
 
   /** Returns the runs that have been requested since the last call. */
   public List<RequestedRun> takeRequestedRuns() {
-    List<RequestedRun> taken = requestedRuns.stream().distinct().toList();
+    List<RequestedRun> taken = List.copyOf(new LinkedHashSet<>(requestedRuns));
     requestedRuns.clear();
     return taken;
   }

@@ -7,6 +7,7 @@ import io.sluice.internal.quarantine.Match;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
+import io.sluice.internal.run.camel.Transaction;
 import io.sluice.internal.store.Session;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,22 +29,39 @@ import org.jspecify.annotations.Nullable;
 final class DecidedRecords {
   private final Session session;
   private final String process;
-  private final DecidedSlots decidedSlots;
+  private final RouteState state;
   private final Map<String, List<HeldRecord>> bySlot = new HashMap<>();
   private final Set<Long> found = new HashSet<>();
   private final Set<Long> replaced = new HashSet<>();
   private @Nullable Predicate<String> mayBeDecided;
+  private boolean vacant;
+  private long holdsBefore;
 
-  DecidedRecords(Session session, String process, DecidedSlots decidedSlots) {
+  DecidedRecords(Session session, String process, RouteState state) {
     this.session = session;
     this.process = process;
-    this.decidedSlots = decidedSlots;
+    this.state = state;
+  }
+
+  /**
+   * Whether the quarantine has nothing in the slot of a record that is the whole message. One query
+   * then answers all that the record could ask.
+   */
+  boolean findsVacant(String slot, Transaction jdbc) {
+    holdsBefore = state.holds().get();
+    vacant = !jdbc.finds(QuarantineReader.ANY_LIVE_IN, slot, process, slot, process);
+    return vacant;
+  }
+
+  /** Whether that still holds, as far as the messages that have run beside this one go. */
+  boolean isStillVacant() {
+    return vacant && state.holds().get() == holdsBefore;
   }
 
   /** The decided record that a new one in this slot repeats, if any. */
   @Nullable HeldRecord repeatedBy(String slot, Supplier<ExchangeSnapshot> record) {
     if (mayBeDecided == null) {
-      mayBeDecided = decidedSlots.current(session, process);
+      mayBeDecided = state.decidedSlots().current(session, process);
     }
     if (!mayBeDecided.test(slot)) {
       return null;

@@ -47,6 +47,8 @@ final class MessageCommits {
     transaction = new RouteTransaction(route, run.session(), jdbc);
     if (run.isJoined() || inJmsTransaction) {
       jdbc.keepWhole();
+    } else if (!route.tops().areSplits() && run.beginsTransaction()) {
+      jdbc.startEmpty();
     }
   }
 

@@ -14,7 +14,7 @@ record MessageLedger(
   static MessageLedger of(
       GuardedRoute route, RouteState state, ConsumerRun run, MessageOrigin origin) {
     String process = route.name();
-    DecidedRecords decisions = new DecidedRecords(run.session(), process, state.decidedSlots());
+    DecidedRecords decisions = new DecidedRecords(run.session(), process, state);
     return new MessageLedger(
         new MessageProgress(run, run::id, process, origin.identity()),
         new TakenRecords(run, process, route.tops().areSplits() ? origin.file() : null, state),

@@ -70,7 +70,7 @@ final class MessageOutcomes {
   /** Only its key is kept, so that the copies of passed records do not fill the memory. */
   void pass(RouteRecord record) {
     count(PASSED);
-    if (record.slot() != null) {
+    if (record.slot() != null && !decided.isStillVacant()) {
       outcomes.add(new Passed(record));
     }
   }
@@ -117,6 +117,10 @@ final class MessageOutcomes {
     return counts;
   }
 
+  boolean haveAllPassed() {
+    return counts.selected() > 0 && counts.inserted() == counts.selected();
+  }
+
   boolean isFull() {
     return outcomes.size() >= MOST_OUTCOMES || characters >= MOST_CHARACTERS;
   }
@@ -134,6 +138,9 @@ final class MessageOutcomes {
     if (!cutRecords.isEmpty()) {
       supersede(cutRecords);
       cutRecords.clear();
+    }
+    if (outcomes.isEmpty()) {
+      return;
     }
     QuarantineReader reader = new QuarantineReader(run.session(), process);
     Set<String> slots =

@@ -194,6 +194,9 @@ final class MessageRecords {
     String slot = Objects.requireNonNull(RouteRecord.slotOf(top, key));
     synchronized (transaction.jdbc()) {
       try {
+        if (part.top().isMessage() && decisions.findsVacant(slot, transaction.jdbc())) {
+          return null;
+        }
         HeldRecord decided = decisions.repeatedBy(slot, () -> copy.snapshot(top));
         if (!decisions.replaced().isEmpty()) {
           // Only the end of the message shows whether the decided record comes again too.

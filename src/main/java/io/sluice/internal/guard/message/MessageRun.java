@@ -48,6 +48,7 @@ final class MessageRun implements StepListener {
   private final ConsumerRun run;
   private final MessageOrigin origin;
   private final BooleanSupplier isStopping;
+  private final RollingRuns rollingRuns;
   private final MessageProgress progress;
   private final TakenRecords taken;
   private final MessageOutcomes outcomes;
@@ -57,6 +58,7 @@ final class MessageRun implements StepListener {
   private final RouteTransaction transaction;
   private final JmsTransaction jms;
   private final MessageRecords records;
+  private final long begunAt = System.nanoTime();
   private final AtomicLong splits = new AtomicLong();
 
   /** Running records share it, since those of a parallel split may outlast its time-out. */
@@ -64,20 +66,24 @@ final class MessageRun implements StepListener {
 
   private volatile boolean markedForRollback;
 
+  /** What the runs of one route use, for as long as Camel has that route. */
+  record Services(
+      ScheduledExecutorService timer, RollingRuns rollingRuns, BooleanSupplier isStopping) {}
+
   MessageRun(
       GuardedRoute route,
       RouteSource source,
       RouteState state,
       ConsumerRun run,
       MessageOrigin origin,
-      ScheduledExecutorService commitTimer,
-      BooleanSupplier isStopping) {
+      Services services) {
     this.route = route;
     this.source = source;
     this.state = state;
     this.run = run;
     this.origin = origin;
-    this.isStopping = isStopping;
+    isStopping = services.isStopping();
+    rollingRuns = services.rollingRuns();
     MessageLedger ledger = MessageLedger.of(route, state, run, origin);
     progress = ledger.progress();
     taken = ledger.taken();
@@ -86,7 +92,8 @@ final class MessageRun implements StepListener {
     pending = new PendingHolds(state, run::now, refused::isOverdue);
     JmsSource jmsSource = source.transactedJms();
     commits =
-        new MessageCommits(route, state.numbers(), run, ledger, commitTimer, jmsSource != null);
+        new MessageCommits(
+            route, state.numbers(), run, ledger, services.timer(), jmsSource != null);
     transaction = commits.transaction();
     jms = new JmsTransaction(jmsSource, progress, route.database());
     records = new MessageRecords(commits, ledger, pending, jms);
@@ -146,6 +153,9 @@ final class MessageRun implements StepListener {
     StepFailure failure = transaction.failure();
     Outage outage = Outage.NONE;
     if (failure == null) {
+      if (records.held() > 0) {
+        state.holds().incrementAndGet();
+      }
       records.reply();
       source.watchForGrowth(
           origin,
@@ -161,6 +171,8 @@ final class MessageRun implements StepListener {
       if (isRefusedFile() && refused.store(areOnlyRefusedLeft() ? pending.refused() : List.of())) {
         outage = Outage.SUSPECTED;
       }
+      // The next message that passes is to show as a later run.
+      rollingRuns.end();
       ExchangeFailures.abort(exchange, failure.exception());
     }
     if (route.tops().areSplits()) {
@@ -237,6 +249,9 @@ final class MessageRun implements StepListener {
   }
 
   private void commitBeforeFailure() {
+    if (transaction.jdbc().isUnchanged() && !transaction.hasUncommittedRecords()) {
+      run.noteUnchanged();
+    }
     try {
       commits.commitBeforeFailure(isRefusedFile());
     } catch (RuntimeException e) {
@@ -271,13 +286,27 @@ final class MessageRun implements StepListener {
     String message =
         Stream.concat(transaction.describeIgnored().stream(), outcomes.warning().stream())
             .collect(Collectors.joining("; "));
-    if (origin.file() == null && outcomes.counts().selected() == 0 && message.isEmpty()) {
+    // Its statements must be closed before another message gets the connection.
+    transaction.jdbc().close();
+    if (message.isEmpty() && needsNoRun()) {
+      run.finishRolling(
+          outcomes.counts(), (session, counts) -> rollingRuns.commit(session, counts, begunAt));
+    } else if (origin.file() == null && outcomes.counts().selected() == 0 && message.isEmpty()) {
       // A poll that finds no record is not stored as a run.
       run.finishUnrecorded();
     } else {
       run.finish(RunStatus.DONE, outcomes.counts(), message.isEmpty() ? null : message);
     }
     transaction.committed();
+  }
+
+  /** Whether a single message has passed that no later run could recognize. */
+  private boolean needsNoRun() {
+    return origin.identity() == null
+        && !route.tops().areSplits()
+        && outcomes.haveAllPassed()
+        && run.mayStayUnrecorded()
+        && !jms.isActive();
   }
 
   /**

@@ -19,13 +19,16 @@ import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.file.GenericFile;
+import org.apache.camel.component.sql.SqlConstants;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * Where messages and their parts enter a guarded route. It begins a {@link MessageRun} for each
@@ -38,7 +41,8 @@ public final class MessageRunner {
   private final RouteSource source;
   private final RouteState state;
   private final Installation installation;
-  private final ScheduledExecutorService commitTimer;
+  private final MessageRun.Services services;
+  private final SharedTransactions shared;
 
   public MessageRunner(
       GuardedRoute route, RouteSource source, RouteState state, Installation installation) {
@@ -46,11 +50,19 @@ public final class MessageRunner {
     this.source = source;
     this.state = state;
     this.installation = installation;
-    commitTimer =
+    ScheduledExecutorService timer =
         installation
             .context()
             .getExecutorServiceManager()
             .newSingleThreadScheduledExecutor(route.route(), "sluice-commit");
+    RollingRuns runs = new RollingRuns(() -> installation.rollingRunOf(route.name()), timer);
+    services = new MessageRun.Services(timer, runs, installation::isStopping);
+    shared = new SharedTransactions(route.database(), runs);
+  }
+
+  /** Ends the runs that count passed messages, and returns whether there were any. */
+  public boolean endRollingRuns() {
+    return services.rollingRuns().end();
   }
 
   /**
@@ -118,11 +130,9 @@ public final class MessageRunner {
   private Outage run(
       MessageOrigin origin, AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
     Lock lock = state.messageLock();
-    try (ConsumerRun run = installation.beginRun(route.name(), origin.file())) {
-      lock.lockInterruptibly();
+    try (ConsumerRun run = beginLocked(origin, exchange, lock)) {
       try {
-        return new MessageRun(
-                route, source, state, run, origin, commitTimer, installation::isStopping)
+        return new MessageRun(route, source, state, run, origin, services)
             .run(steps, top, exchange);
       } finally {
         // A retry must not overtake what the sender has yet to commit.
@@ -139,6 +149,47 @@ public final class MessageRunner {
       refuse(exchange, e);
     }
     return Outage.CERTAIN;
+  }
+
+  /**
+   * Begins a run, and only then takes the lock: a retry that waits for it may have the last
+   * connection.
+   */
+  private ConsumerRun beginLocked(MessageOrigin origin, Exchange exchange, Lock lock)
+      throws InterruptedException {
+    ConsumerRun.Turn turn = mayShare(origin, exchange) ? shared.join() : null;
+    if (turn != null) {
+      boolean locked = false;
+      try {
+        // It must not wait for a retry, which waits for the messages before it in the transaction.
+        locked = lock.tryLock(0, TimeUnit.SECONDS);
+      } finally {
+        if (!locked) {
+          turn.abandon(true);
+        }
+      }
+      if (locked) {
+        return installation.beginRunIn(turn, route.name());
+      }
+    }
+    ConsumerRun run = installation.beginRun(route.name(), origin.file());
+    try {
+      lock.lockInterruptibly();
+      return run;
+    } catch (InterruptedException e) {
+      run.close();
+      throw e;
+    }
+  }
+
+  /** A message that comes in any transaction of the host keeps to a connection of its own. */
+  private boolean mayShare(MessageOrigin origin, Exchange exchange) {
+    return route.onlyInserts()
+        && origin.identity() == null
+        && source.transactedJms() == null
+        && !TransactionSynchronizationManager.isSynchronizationActive()
+        && TransactionSynchronizationManager.getResourceMap().isEmpty()
+        && exchange.getMessage().getHeader(SqlConstants.SQL_QUERY) == null;
   }
 
   /** Fails a message for which no run could begin. */

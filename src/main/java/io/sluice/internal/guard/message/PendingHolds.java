@@ -102,6 +102,9 @@ final class PendingHolds {
 
   /** For when no more records follow. Holds them all, or returns the failure of the run. */
   Optional<StepFailure> decide() {
+    if (pending.isEmpty()) {
+      return Optional.empty();
+    }
     Map<String, List<Pending>> byStep =
         pending.stream().collect(Collectors.groupingBy(Pending::step));
     for (List<Pending> records : byStep.values()) {

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -24,6 +25,7 @@ public final class RouteState {
   private final StatementParameters numbers = new StatementParameters();
   private final Map<String, AmbiguousAnswers> answers = new ConcurrentHashMap<>();
   private final RemovedFiles removedFiles = new RemovedFiles();
+  private final AtomicLong holds = new AtomicLong();
   private Instant pruned = Instant.EPOCH;
 
   DecidedSlots decidedSlots() {
@@ -40,6 +42,11 @@ public final class RouteState {
 
   public StatementParameters numbers() {
     return numbers;
+  }
+
+  /** Rises whenever a message has committed a held record on this node. */
+  AtomicLong holds() {
+    return holds;
   }
 
   /** True once a day. */

@@ -69,6 +69,16 @@ public final class CalledRoutes {
     return steps;
   }
 
+  /**
+   * Whether messages can take turns in one transaction. Their steps must not wait for anything but
+   * the database, nor change rows that exist, since locks that are kept together could deadlock.
+   */
+  boolean onlyInsert() {
+    return allCallsResolved
+        && routes().stream().allMatch(it -> it.errorHandler().isEmpty())
+        && steps.stream().allMatch(RouteStep::atMostInserts);
+  }
+
   boolean haveDelays() {
     return steps.stream()
         .anyMatch(

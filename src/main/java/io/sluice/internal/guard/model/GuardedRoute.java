@@ -16,6 +16,7 @@ import org.apache.camel.support.PluginHelper;
  *
  * @param hasDelays whether a step waits on purpose, so that records gain nothing by committing
  *     together
+ * @param onlyInserts whether it changes no rows that exist, and calls nothing but the database
  * @param awaiter runs asynchronous steps and waits for their end
  */
 public record GuardedRoute(
@@ -27,6 +28,7 @@ public record GuardedRoute(
     Database database,
     Limits limits,
     boolean hasDelays,
+    boolean onlyInserts,
     AsyncProcessorAwaitManager awaiter) {
 
   /**
@@ -55,6 +57,7 @@ public record GuardedRoute(
         processes.database(),
         limits,
         called.haveDelays(),
+        called.onlyInsert(),
         PluginHelper.getAsyncProcessorAwaitManager(context));
   }
 

@@ -5,7 +5,9 @@ import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.run.camel.EndpointUri;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.camel.component.sql.SqlConstants;
 import org.apache.camel.model.AggregateDefinition;
 import org.apache.camel.model.CatchDefinition;
 import org.apache.camel.model.ChoiceDefinition;
@@ -26,6 +28,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One step of a user's route, with what its kind and position mean for guarding it. */
 public final class RouteStep {
+  private static final Pattern PLAIN_SQL = Pattern.compile("(?i)sql:\\s*(insert|select)\\b");
+
+  /** What may lock rows that exist, or bring another statement or connection. */
+  private static final Pattern LOCKING_SQL =
+      Pattern.compile("(?i);|\\b(update|delete|share|useMessageBodyForSql|stream[-_]?list)\\b");
+
   private final ProcessorDefinition<?> node;
   private final String route;
   private final String name;
@@ -257,6 +265,19 @@ public final class RouteStep {
       case "unmarshal", "convertBodyTo", "log", "validate" -> true;
       case "setHeader", "setHeaders", "setProperty", "setVariable", "setVariables" -> true;
       default -> false;
+    };
+  }
+
+  /** Whether it is known to do no more than change the message, read rows or insert new ones. */
+  boolean atMostInserts() {
+    return switch (node.getShortName()) {
+      case "to" ->
+          whyNotUndoable == null
+              && (uri.matches("(?s)(direct|log):.*")
+                  || (PLAIN_SQL.matcher(uri).lookingAt() && !LOCKING_SQL.matcher(uri).find()));
+      case "choice", "filter", "marshal", "removeHeader", "removeHeaders", "setBody", "transform" ->
+          true;
+      default -> preparesRecord() && !node.getLabel().contains(SqlConstants.SQL_QUERY);
     };
   }
 

@@ -5,10 +5,13 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,6 +160,8 @@ public final class BorrowedConnection implements InvocationHandler {
     Transaction.Sort sort;
     if (name.startsWith("execute")) {
       sort = name.endsWith("Batch") ? Transaction.Sort.BATCH : Transaction.Sort.STATEMENT;
+    } else if (name.equals("getParameterMetaData")) {
+      return parametersOf((PreparedStatement) statement, prepared);
     } else if (name.endsWith("MetaData")) {
       sort = Transaction.Sort.QUESTION;
     } else {
@@ -169,6 +174,36 @@ public final class BorrowedConnection implements InvocationHandler {
     }
     String sql = arguments != null && arguments[0] instanceof String text ? text : prepared;
     return transaction.execute(current, sort, sql, () -> forward(statement, method, arguments));
+  }
+
+  /**
+   * Asks the database only for what is not remembered. camel-sql wants the count for each message.
+   */
+  private Object parametersOf(PreparedStatement statement, String sql) {
+    Transaction.Call ask =
+        () ->
+            transaction.execute(current, Transaction.Sort.QUESTION, sql, () -> describe(statement));
+    AtomicReference<@Nullable Object> described = new AtomicReference<>();
+    return Proxy.newProxyInstance(
+        LOADER,
+        new Class<?>[] {ParameterMetaData.class},
+        (self, called, given) -> {
+          if (called.getName().equals("getParameterCount")) {
+            return transaction.numbers().countOf(sql, ask);
+          } else if (described.get() == null) {
+            described.set(ask.make());
+          }
+          return forward(Objects.requireNonNull(described.get()), called, given);
+        });
+  }
+
+  private ParameterMetaData describe(PreparedStatement statement) throws SQLException {
+    try {
+      return statement.getParameterMetaData();
+    } catch (SQLException e) {
+      transaction.notice(e);
+      throw e;
+    }
   }
 
   private @Nullable Object forward(Object target, Method method, Object @Nullable [] arguments)

@@ -4,17 +4,20 @@ import io.sluice.internal.store.parameter.ExactParameters;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.sql.Connection;
+import java.sql.ParameterMetaData;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses a number with more decimals than the column that a step binds it to, which both databases
- * would round. It remembers the columns for a while, since a message may be a single row.
+ * Remembers what the statements of steps take as parameters, since asking the database costs a
+ * round trip and a message may be a single row. Refuses a number with more decimals than the column
+ * that a step binds it to, which both databases would round. Thread-safe.
  */
 public final class StatementParameters {
   private static final Pattern DECIMAL = Pattern.compile("[+-]?\\d*+\\.\\d++");
@@ -25,6 +28,8 @@ public final class StatementParameters {
   private static final MathContext OF_A_DOUBLE = new MathContext(15);
 
   private final Map<String, Described> bySql = new ConcurrentHashMap<>();
+
+  private final Map<String, Integer> counts = new ConcurrentHashMap<>();
 
   private record Described(ExactParameters parameters, long at) {}
 
@@ -49,6 +54,19 @@ public final class StatementParameters {
     ExactParameters parameters = new ExactParameters(connection, sql);
     bySql.put(sql, new Described(parameters, System.nanoTime()));
     parameters.require(index, fraction);
+  }
+
+  /** The number of a statement's parameters, which depends on nothing but its text. */
+  int countOf(String sql, Transaction.Call asker) throws SQLException {
+    Integer count = counts.get(sql);
+    if (count == null) {
+      count = ((ParameterMetaData) Objects.requireNonNull(asker.make())).getParameterCount();
+      if (counts.size() >= MOST_STATEMENTS) {
+        counts.clear();
+      }
+      counts.put(sql, count);
+    }
+    return count;
   }
 
   /** A table or column is missing, and may be there next time. */

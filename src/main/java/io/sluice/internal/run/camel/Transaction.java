@@ -40,6 +40,11 @@ public final class Transaction implements AutoCloseable {
   /** The depth of a savepoint after which nothing has been written, or 0. */
   private int fresh;
 
+  /** Whether the savepoint at depth 1 has been set ahead for the record that is running. */
+  private boolean setAhead;
+
+  private boolean changed;
+  private boolean changedBeforeDepthOne;
   private boolean whole;
   private boolean writtenOutside;
   private @Nullable String whyNoWrites;
@@ -87,6 +92,24 @@ public final class Transaction implements AutoCloseable {
     return session.call(connection -> connection);
   }
 
+  /** Says that the session has nothing uncommitted, and gets nothing before the first layer. */
+  public synchronized void startEmpty() {
+    savepoints.startEmpty();
+  }
+
+  /**
+   * Whether a query of Sluice's gives a row, for a record that is the whole message. Before the
+   * first statement, it shares a round trip with that record's savepoint.
+   */
+  public synchronized boolean finds(String query, Object... parameters) {
+    if (!savepoints.isEmpty() || changed) {
+      return session.exists(query, parameters);
+    }
+    boolean found = savepoints.setFirstAndFind(query, parameters);
+    setAhead = true;
+    return found;
+  }
+
   /** Makes a call as a connection that commits each statement would: all of it, or nothing. */
   synchronized @Nullable Object execute(NestedTransaction layer, Sort sort, String sql, Call call)
       throws SQLException {
@@ -123,6 +146,7 @@ public final class Transaction implements AutoCloseable {
 
   private void noteStatement(NestedTransaction layer, String sql) {
     fresh = 0;
+    changed = true;
     if (!layer.ofRecord) {
       writtenOutside |= WRITES.matcher(sql).find();
       // Even a query may write, or give other parts next time, of which the wrong ones are skipped.
@@ -152,9 +176,13 @@ public final class Transaction implements AutoCloseable {
 
   private void enter(NestedTransaction layer, boolean shielded) {
     for (int depth = top.depth + 1; depth <= layer.depth; depth++) {
-      savepoints.set(depth);
+      if (depth > 1 || !setAhead) {
+        savepoints.set(depth);
+      }
+      changedBeforeDepthOne = depth == 1 ? changed : changedBeforeDepthOne;
       fresh = depth;
     }
+    setAhead = false;
     top = layer;
     if (shielded && fresh == 0) {
       savepoints.set(layer.depth + 1);
@@ -194,6 +222,7 @@ public final class Transaction implements AutoCloseable {
       if (top.isWithin(layer) && lost == null) {
         savepoints.rollBackTo(layer.depth);
         fresh = layer.depth;
+        changed &= layer.depth > 1 || changedBeforeDepthOne;
       }
     } catch (StoreException e) {
       lose(e);
@@ -209,6 +238,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   private void leave(NestedTransaction layer) {
+    setAhead &= layer.depth > 1;
     if (top.isWithin(layer)) {
       top = Objects.requireNonNullElse(layer.parent, root);
     }
@@ -223,6 +253,7 @@ public final class Transaction implements AutoCloseable {
     }
     enter(layer, false);
     fresh = 0;
+    changed = true;
     return true;
   }
 
@@ -231,6 +262,7 @@ public final class Transaction implements AutoCloseable {
     savepoints.forget();
     top = root;
     fresh = 0;
+    setAhead = false;
     notifyAll();
   }
 
@@ -252,6 +284,11 @@ public final class Transaction implements AutoCloseable {
   /** From now on a statement that writes loses the transaction, for that reason. */
   public synchronized void refuseWrites(String reason) {
     whyNoWrites = reason;
+  }
+
+  /** Whether it is sound, and every statement of the steps has been undone. */
+  public synchronized boolean isUnchanged() {
+    return !changed && lost == null;
   }
 
   public synchronized boolean isWhole() {

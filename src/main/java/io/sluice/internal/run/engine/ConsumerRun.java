@@ -5,6 +5,7 @@ import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.FailedRuns;
 import io.sluice.internal.run.state.ProcessStates;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.run.state.RunTable;
@@ -19,13 +20,15 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A run that a consumer begins, and not a worker. Whoever sent its message sends it again if it
  * fails, so nothing is staged. Runs for messages go side by side, and one that commits only once is
  * stored only then. If the sender has a transaction open on Sluice's data source, the run is part
- * of it, and ends with it. Not thread-safe.
+ * of it, and ends with it. It may also have a turn in a transaction that several messages share.
+ * Not thread-safe.
  */
 public final class ConsumerRun implements AutoCloseable {
   public static final String ROLLED_BACK = "the transaction was rolled back";
@@ -45,28 +48,59 @@ public final class ConsumerRun implements AutoCloseable {
   private final Map<String, Cause> owed = new LinkedHashMap<>();
   private Session session;
   private @Nullable JoinedTransaction joined;
+  private @Nullable Turn turn;
+  private boolean unchanged;
   private @Nullable Claim claim;
   private long id;
   private boolean stored;
   private Counts committed = Counts.NONE;
 
-  private ConsumerRun(
-      Database database, Clock clock, RunFollowUp followUp, String process, @Nullable String file) {
+  /** The time in which one message has the session of a shared transaction to itself. */
+  public interface Turn {
+    Session session();
+
+    /** Whether nobody has written in the transaction before. */
+    boolean isFirst();
+
+    /**
+     * Ends the turn, and waits until the transaction has committed durably.
+     *
+     * @param counts those that the message has not stored in a run of its own
+     */
+    void commit(Counts counts);
+
+    /**
+     * Ends the turn if it has not ended. Unless it has changed nothing, all others are undone too.
+     */
+    void abandon(boolean unchanged);
+  }
+
+  ConsumerRun(
+      Database database,
+      Clock clock,
+      RunFollowUp followUp,
+      String process,
+      @Nullable String file,
+      @Nullable Turn turn) {
     this.database = database;
     this.clock = clock;
     this.followUp = followUp;
     this.process = process;
     this.file = file;
-
-    joined = file == null ? JoinedTransaction.in(database).orElse(null) : null;
-    session = joined == null ? database.session() : joined.session();
+    this.turn = turn;
+    if (turn == null) {
+      joined = file == null ? JoinedTransaction.in(database).orElse(null) : null;
+      session = joined == null ? database.session() : joined.session();
+    } else {
+      session = turn.session();
+    }
     startedAt = now();
   }
 
   static ConsumerRun begin(
       Database database, Clock clock, RunFollowUp followUp, String process, @Nullable String file)
       throws InterruptedException {
-    ConsumerRun run = new ConsumerRun(database, clock, followUp, process, file);
+    ConsumerRun run = new ConsumerRun(database, clock, followUp, process, file, null);
     try {
       if (file != null) {
         run.claim();
@@ -111,6 +145,21 @@ public final class ConsumerRun implements AutoCloseable {
     return joined != null;
   }
 
+  /** Whether its transaction has nothing in it that is not its own. */
+  public boolean beginsTransaction() {
+    return joined == null && (turn == null || turn.isFirst());
+  }
+
+  /** Whether it can still do without a row, since nothing names it and it commits by itself. */
+  public boolean mayStayUnrecorded() {
+    return id == 0 && joined == null;
+  }
+
+  /** Says that it is about to fail, and has left nothing in its transaction. */
+  public void noteUnchanged() {
+    unchanged = true;
+  }
+
   public Instant now() {
     return clock.instant();
   }
@@ -146,6 +195,10 @@ public final class ConsumerRun implements AutoCloseable {
 
   /** Commits the work so far. */
   public void commit(Counts counts) {
+    if (turn != null) {
+      throw RunException.failed(
+          "a step has ended the transaction that it shares with other messages");
+    }
     store(report(RunStatus.RUNNING, counts, null));
     if (joined == null) {
       session.commit();
@@ -178,8 +231,25 @@ public final class ConsumerRun implements AutoCloseable {
     commitDurably(() -> committed(committed));
   }
 
+  /**
+   * Commits and leaves no row. Its counts go to a rolling run: that of its turn, or the
+   * committer's.
+   */
+  public void finishRolling(Counts counts, BiConsumer<Session, Counts> committer) {
+    if (turn == null) {
+      committer.accept(session, counts);
+    } else {
+      turn.commit(counts);
+    }
+    followUp.announce(owed);
+    owed.clear();
+  }
+
   private void commitDurably(Runnable afterwards) {
-    if (joined == null) {
+    if (turn != null) {
+      turn.commit(Counts.NONE);
+      afterwards.run();
+    } else if (joined == null) {
       session.commitDurably();
       afterwards.run();
     } else {
@@ -190,7 +260,11 @@ public final class ConsumerRun implements AutoCloseable {
   /** Undoes what has not been committed, and goes on outside the sender's transaction. */
   public void startOver() {
     owed.clear();
-    if (joined == null) {
+    if (turn != null) {
+      turn.abandon(unchanged);
+      session = database.session();
+      turn = null;
+    } else if (joined == null) {
       session.rollback();
     } else {
       joined.undo();
@@ -271,7 +345,10 @@ public final class ConsumerRun implements AutoCloseable {
 
   @Override
   public void close() {
-    Session own = joined == null ? session : null;
+    if (turn != null) {
+      turn.abandon(false);
+    }
+    Session own = joined == null && turn == null ? session : null;
     try (own) {
       if (claim != null) {
         claim.close();

@@ -232,6 +232,11 @@ public final class Installation {
     return ConsumerRun.begin(processes.database(), clock, followUp, process, file);
   }
 
+  /** Begins the run of a message in a transaction that it shares with others. */
+  public ConsumerRun beginRunIn(ConsumerRun.Turn turn, String process) {
+    return new ConsumerRun(processes.database(), clock, followUp, process, null, turn);
+  }
+
   /** For the runs of a process that works in many short transactions of its own. */
   public RollingRun rollingRunOf(String process) {
     return new RollingRun(processes.database(), clock, followUp, process);

@@ -12,6 +12,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,30 @@ public final class RollingRun {
 
   /** Commits a transaction by the given means, with its counts and the triggers that it causes. */
   public void commit(Session session, Counts counts, Runnable committer) {
+    commit(
+        session,
+        counts,
+        committer,
+        whole -> {
+          RunTable.update(session, whole);
+          committer.run();
+        });
+  }
+
+  /** The same as a durable commit, which takes no further round trip for the counts. */
+  public void commitDurably(Session session, Counts counts) {
+    commit(
+        session,
+        counts,
+        session::commitDurably,
+        whole -> {
+          RunTable.countAndCommit(session, whole);
+          session.dialect().flushCommits(session);
+        });
+  }
+
+  private void commit(
+      Session session, Counts counts, Runnable committer, Consumer<RunReport> updatingCommitter) {
     if (counts.equals(Counts.NONE)) {
       committer.run();
       return;
@@ -55,10 +80,10 @@ public final class RollingRun {
     RunReport whole = run == null ? part : report(run.id(), run.counts().plus(counts), null);
     if (run == null) {
       RunTable.insert(session, whole);
+      committer.run();
     } else {
-      RunTable.update(session, whole);
+      updatingCommitter.accept(whole);
     }
-    committer.run();
     workedAt = System.nanoTime();
     begunAt = run == null ? workedAt : begunAt;
     run = whole;
@@ -68,10 +93,19 @@ public final class RollingRun {
 
   /** Ends the run if there has been no work for a while, or if it has lasted long. */
   public void endIfOver() {
-    long now = System.nanoTime();
-    if (now - workedAt >= LONGEST_BREAK.toNanos() || now - begunAt >= LONGEST_RUN.toNanos()) {
+    if (isOver()) {
       end();
     }
+  }
+
+  public boolean isOver() {
+    long now = System.nanoTime();
+    return now - workedAt >= LONGEST_BREAK.toNanos() || now - begunAt >= LONGEST_RUN.toNanos();
+  }
+
+  /** Whether a run has begun and not ended. */
+  public boolean isOpen() {
+    return run != null;
   }
 
   public void end() {

@@ -34,6 +34,8 @@ public final class Renaming {
           "sluice_passed",
           "sluice_top",
           "sluice_taken",
+          "sluice_refused_file",
+          "sluice_refused_record",
           "sluice_intake",
           "sluice_queue",
           "sluice_key",
@@ -92,7 +94,9 @@ public final class Renaming {
             "sluice_absence",
             "sluice_layout",
             "sluice_top",
-            "sluice_taken")) {
+            "sluice_taken",
+            "sluice_refused_file",
+            "sluice_refused_record")) {
       session.update("delete from " + table + " where process = ?", name);
     }
     session.update("delete from sluice_schedule where process = ?", name);

@@ -31,6 +31,9 @@ public final class RunTable {
           "message",
           "log");
 
+  private static final String SET_COUNTS =
+      "update sluice_run set selected = ?, inserted = ?, updated = ?, removed = ?, skipped = ?, held = ?, released = ?";
+
   private RunTable() {}
 
   public static long nextId(Session session) {
@@ -85,12 +88,26 @@ public final class RunTable {
         SqlValues.storable(run.message()));
   }
 
+  /** Stores the counts and the end of a run that is done, as the last statement before a commit. */
+  public static void countAndCommit(Session session, RunReport run) {
+    session
+        .dialect()
+        .updateAndCommit(
+            session,
+            SET_COUNTS + ", finished_at = ? where id = ?",
+            values(run.id(), run.counts(), run.finishedAt()));
+  }
+
   public static void count(Session session, long run, Counts counts) {
     set(session, run, counts, "");
   }
 
   private static void set(
       Session session, long run, Counts counts, String further, @Nullable Object... values) {
+    session.update(SET_COUNTS + further + " where id = ?", values(run, counts, values));
+  }
+
+  private static @Nullable Object[] values(long run, Counts counts, @Nullable Object... further) {
     List<@Nullable Object> all =
         new ArrayList<>(
             List.of(
@@ -101,16 +118,9 @@ public final class RunTable {
                 counts.skipped(),
                 counts.held(),
                 counts.released()));
-    Collections.addAll(all, values);
+    Collections.addAll(all, further);
     all.add(run);
-    session.update(
-        """
-        update sluice_run
-        set selected = ?, inserted = ?, updated = ?, removed = ?, skipped = ?, held = ?, released = ?%s
-        where id = ?
-        """
-            .formatted(further),
-        all.toArray());
+    return all.toArray();
   }
 
   public static void log(Session session, long run, String log) {

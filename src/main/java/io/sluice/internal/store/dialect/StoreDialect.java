@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What Sluice needs beyond a {@link Dialect} from the database that keeps its own tables. */
 public interface StoreDialect extends Dialect {
@@ -86,6 +87,26 @@ public interface StoreDialect extends Dialect {
   /** Makes the commit of the open transaction wait for earlier ones, even if it writes nothing. */
   default void ensureWaitForDisk(SqlRunner sql) {
     // Flushing the commits takes the earlier ones along.
+  }
+
+  /**
+   * Does what {@link #setSavepoint} does for the first of a transaction, and tells whether a query
+   * gives a row. That takes one round trip.
+   *
+   * @param savepoint null to do all else without setting one
+   */
+  default boolean beginAndFind(
+      SqlRunner sql, @Nullable String savepoint, String query, Object... parameters) {
+    if (savepoint != null) {
+      sql.update(setSavepoint(savepoint, true, false));
+    }
+    return !sql.list(query, row -> true, parameters).isEmpty();
+  }
+
+  /** Runs the last statement of a transaction, and commits in the same round trip. */
+  default void updateAndCommit(SqlRunner sql, String update, @Nullable Object... parameters) {
+    sql.update(update, parameters);
+    sql.commit();
   }
 
   /**
