@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -213,5 +214,20 @@ class RepeatedRecordsTest extends RoutesOnBothDatabases {
         });
 
     assertThat(home.value("select content from sluice_record")).contains("[\"a\",\"b\"]");
+  }
+
+  @Test
+  void discardStandsBesideManyHeldRecordsBeforeAndAfterTheirSlotsAreRead() throws Exception {
+    host =
+        new HostApplication(
+            home, r -> r.from("direct:orders").routeId("orders").split(r.body()).to(INSERT));
+    host.sendIds(IntStream.rangeClosed(-5100, -1).toArray());
+    held.discard("-1");
+    held.discard("-2");
+    home.execute("drop table t cascade", "create table t (n integer)");
+
+    host.sendIds(IntStream.concat(IntStream.range(-1, 300), IntStream.of(-2)).toArray());
+
+    assertThat(stored()).hasSize(300).doesNotContain(-1, -2);
   }
 }

@@ -31,7 +31,7 @@ final class MessageCommits {
 
   MessageCommits(
       GuardedRoute route,
-      StatementParameters numbers,
+      StatementParameters parameters,
       ConsumerRun run,
       MessageLedger ledger,
       ScheduledExecutorService timer,
@@ -43,7 +43,7 @@ final class MessageCommits {
     refused = ledger.refused();
     this.timer = timer;
     this.inJmsTransaction = inJmsTransaction;
-    jdbc = new Transaction(run.session(), progress.isStored(), this::commit, numbers);
+    jdbc = new Transaction(run.session(), progress.isStored(), this::commit, parameters);
     transaction = new RouteTransaction(route, run.session(), jdbc);
     if (run.isJoined() || inJmsTransaction) {
       jdbc.keepWhole();

@@ -93,7 +93,7 @@ final class MessageRun implements StepListener {
     JmsSource jmsSource = source.transactedJms();
     commits =
         new MessageCommits(
-            route, state.numbers(), run, ledger, services.timer(), jmsSource != null);
+            route, state.parameters(), run, ledger, services.timer(), jmsSource != null);
     transaction = commits.transaction();
     jms = new JmsTransaction(jmsSource, progress, route.database());
     records = new MessageRecords(commits, ledger, pending, jms);

@@ -22,7 +22,7 @@ public final class RouteState {
   private final ReadWriteLock lock = new ReentrantReadWriteLock(true);
 
   private final DecidedSlots decidedSlots = new DecidedSlots();
-  private final StatementParameters numbers = new StatementParameters();
+  private final StatementParameters parameters = new StatementParameters();
   private final Map<String, AmbiguousAnswers> answers = new ConcurrentHashMap<>();
   private final RemovedFiles removedFiles = new RemovedFiles();
   private final AtomicLong holds = new AtomicLong();
@@ -40,8 +40,8 @@ public final class RouteState {
     return removedFiles;
   }
 
-  public StatementParameters numbers() {
-    return numbers;
+  public StatementParameters parameters() {
+    return parameters;
   }
 
   /** Rises whenever a message has committed a held record on this node. */

@@ -52,7 +52,7 @@ public final class RetryPass implements Pass<Long, List<Long>> {
   /** Counts and commits by itself, since a record that cannot be undone has to commit at once. */
   @Override
   public Applied apply(List<Long> ids) {
-    withoutMessages(() -> new RetryTransaction(target.get(), state.numbers(), run).retry(ids));
+    withoutMessages(() -> new RetryTransaction(target.get(), state.parameters(), run).retry(ids));
     return Applied.NOTHING;
   }
 

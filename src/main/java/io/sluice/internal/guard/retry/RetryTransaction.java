@@ -58,13 +58,13 @@ final class RetryTransaction {
   private Quarantine quarantine;
   private Map<Long, List<RecordError>> errors = Map.of();
 
-  RetryTransaction(RetryTarget target, StatementParameters numbers, Run run) {
+  RetryTransaction(RetryTarget target, StatementParameters parameters, Run run) {
     this.run = run;
     route = target.route();
     announcer = target.announcer();
     transaction =
         new RouteTransaction(
-            route, run.session(), new Transaction(run.session(), false, this::commit, numbers));
+            route, run.session(), new Transaction(run.session(), false, this::commit, parameters));
     restorer = new RecordRestorer(route);
     quarantine = run.quarantine();
   }

@@ -168,7 +168,7 @@ public final class BorrowedConnection implements InvocationHandler {
       if (arguments != null
           && NUMBER_SETTERS.contains(name)
           && arguments[0] instanceof Integer index) {
-        transaction.numbers().require(proxy, prepared, index, arguments[1]);
+        transaction.parameters().require(proxy, prepared, index, arguments[1]);
       }
       return name.equals("getConnection") ? proxy : forward(statement, method, arguments);
     }
@@ -180,18 +180,21 @@ public final class BorrowedConnection implements InvocationHandler {
    * Asks the database only for what is not remembered. camel-sql wants the count for each message.
    */
   private Object parametersOf(PreparedStatement statement, String sql) {
-    Transaction.Call ask =
+    StatementParameters.Describer describer =
         () ->
-            transaction.execute(current, Transaction.Sort.QUESTION, sql, () -> describe(statement));
+            (ParameterMetaData)
+                Objects.requireNonNull(
+                    transaction.execute(
+                        current, Transaction.Sort.QUESTION, sql, () -> describe(statement)));
     AtomicReference<@Nullable Object> described = new AtomicReference<>();
     return Proxy.newProxyInstance(
         LOADER,
         new Class<?>[] {ParameterMetaData.class},
         (self, called, given) -> {
           if (called.getName().equals("getParameterCount")) {
-            return transaction.numbers().countOf(sql, ask);
+            return transaction.parameters().countOf(sql, describer);
           } else if (described.get() == null) {
-            described.set(ask.make());
+            described.set(describer.describe());
           }
           return forward(Objects.requireNonNull(described.get()), called, given);
         });

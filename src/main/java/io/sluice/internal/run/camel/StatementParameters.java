@@ -9,7 +9,6 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +29,12 @@ public final class StatementParameters {
   private final Map<String, Described> bySql = new ConcurrentHashMap<>();
 
   private final Map<String, Integer> counts = new ConcurrentHashMap<>();
+
+  /** Asks the database for the parameters of one statement. */
+  @FunctionalInterface
+  interface Describer {
+    ParameterMetaData describe() throws SQLException;
+  }
 
   private record Described(ExactParameters parameters, long at) {}
 
@@ -57,10 +62,10 @@ public final class StatementParameters {
   }
 
   /** The number of a statement's parameters, which depends on nothing but its text. */
-  int countOf(String sql, Transaction.Call asker) throws SQLException {
+  int countOf(String sql, Describer describer) throws SQLException {
     Integer count = counts.get(sql);
     if (count == null) {
-      count = ((ParameterMetaData) Objects.requireNonNull(asker.make())).getParameterCount();
+      count = describer.describe().getParameterCount();
       if (counts.size() >= MOST_STATEMENTS) {
         counts.clear();
       }

@@ -33,7 +33,7 @@ public final class Transaction implements AutoCloseable {
   private final Savepoints savepoints;
   private final boolean resumable;
   private final Runnable committer;
-  private final StatementParameters numbers;
+  private final StatementParameters parameters;
   private final NestedTransaction root = new NestedTransaction();
   private NestedTransaction top = root;
 
@@ -72,8 +72,8 @@ public final class Transaction implements AutoCloseable {
    * @param committer commits together with the bookkeeping, before the database would by itself
    */
   public Transaction(
-      Session session, boolean resumable, Runnable committer, StatementParameters numbers) {
-    this.numbers = numbers;
+      Session session, boolean resumable, Runnable committer, StatementParameters parameters) {
+    this.parameters = parameters;
     this.resumable = resumable;
     this.session = session;
     this.committer = committer;
@@ -84,8 +84,8 @@ public final class Transaction implements AutoCloseable {
     return root;
   }
 
-  StatementParameters numbers() {
-    return numbers;
+  StatementParameters parameters() {
+    return parameters;
   }
 
   Connection connection() {
@@ -101,11 +101,11 @@ public final class Transaction implements AutoCloseable {
    * Whether a query of Sluice's gives a row, for a record that is the whole message. Before the
    * first statement, it shares a round trip with that record's savepoint.
    */
-  public synchronized boolean finds(String query, Object... parameters) {
+  public synchronized boolean finds(String query, Object... values) {
     if (!savepoints.isEmpty() || changed) {
-      return session.exists(query, parameters);
+      return session.exists(query, values);
     }
-    boolean found = savepoints.setFirstAndFind(query, parameters);
+    boolean found = savepoints.setFirstAndFind(query, values);
     setAhead = true;
     return found;
   }
@@ -195,7 +195,7 @@ public final class Transaction implements AutoCloseable {
    */
   void notice(SQLException failure) {
     if (FailureClassifier.meaningOf(failure).isFaultOfStatement()) {
-      numbers.forget();
+      parameters.forget();
     }
     if (FailureClassifier.endsTransaction(failure)) {
       lose(StoreExceptions.of(failure));
