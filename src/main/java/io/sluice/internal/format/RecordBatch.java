@@ -138,6 +138,8 @@ public final class RecordBatch {
     origins[(size - 1) * fields + field] = codeOf(origin);
   }
 
+  @SuppressWarnings(
+      "EnumOrdinal") // Never stored, and a byte for each cell is cheaper than a reference.
   private static byte codeOf(Cell.Origin origin) {
     return (byte) (origin.ordinal() + 1);
   }

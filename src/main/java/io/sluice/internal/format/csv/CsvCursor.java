@@ -157,7 +157,7 @@ final class CsvCursor implements RowCursor {
   public void addTo(RecordBatch batch) {
     int start = window.start();
     batch.begin(window.line(), window.chars(), start, scanner.length(), fields.size(), splitter);
-    for (int field = 0, width = fields.size(); field < width; field++) {
+    for (int field = 0; field < fields.size(); field++) {
       int position = header.position(field);
       if (position == Header.ABSENT || position >= scanner.count()) {
         continue;

@@ -134,9 +134,7 @@ public final class TextWindow implements Closeable {
   public int lineLength() throws IOException {
     int length = 0;
     while (true) {
-      while (start + length < end && !isLineEnd(chars[start + length])) {
-        length++;
-      }
+      length = endOfLine(chars, start + length, end) - start;
       if (complete() || hasLineEndAt(start + length)) {
         checkLength(length);
         return length;
@@ -145,6 +143,15 @@ public final class TextWindow implements Closeable {
         throw FileRejections.atLine(line, FileRejections.recordTooLong(limits));
       }
     }
+  }
+
+  private static int endOfLine(char[] text, int from, int to) {
+    for (int at = from; at < to; at++) {
+      if (text[at] <= '\r' && isLineEnd(text[at])) {
+        return at;
+      }
+    }
+    return to;
   }
 
   /**

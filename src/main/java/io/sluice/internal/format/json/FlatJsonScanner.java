@@ -10,6 +10,7 @@ import java.util.HexFormat;
  * Finds the members of a JSON object that has no nested value, and creates no object for that. It
  * takes only valid JSON, so whatever it turns down is left to the parser.
  */
+@SuppressWarnings("EnumOrdinal") // The kinds stand in one array with the bounds.
 final class FlatJsonScanner {
   /** What a member's value is. */
   enum Kind {

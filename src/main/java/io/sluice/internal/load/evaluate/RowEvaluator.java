@@ -77,7 +77,9 @@ public final class RowEvaluator {
   }
 
   public void evaluate(List<LoadRow> chunk) {
-    if (!chunk.isEmpty() && !chunk.get(0).validated) {
+    if (purpose == Purpose.SURVEY && repeats != null && plan.surveysOnlyKeys()) {
+      chunk.forEach(LoadRow::readKey);
+    } else if (!chunk.isEmpty() && !chunk.get(0).validated) {
       validator.validate(chunk);
     }
     if (repeats != null) {

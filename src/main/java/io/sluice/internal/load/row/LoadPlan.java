@@ -227,6 +227,15 @@ public final class LoadPlan {
     return linksRows() || picksWinners() || mode().removesRows();
   }
 
+  /** Whether the survey of a delivery needs nothing but the keys, which no rule can change. */
+  public boolean surveysOnlyKeys() {
+    return mode() == LoadMode.SNAPSHOT
+        && hasKey()
+        && !linksRows()
+        && definition.version() == null
+        && IntStream.of(key).allMatch(position -> columns.get(position).delivered());
+  }
+
   /** Whether a delivery is committed chunk by chunk, in one pass. */
   public boolean streamsDeliveries() {
     return !surveysDeliveries() && definition.maxHeld() == null && !limitsDeletions();

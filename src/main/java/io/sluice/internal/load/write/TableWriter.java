@@ -216,7 +216,6 @@ public final class TableWriter {
 
   private @Nullable Object[] withLineage(LoadRow candidate) {
     @Nullable Object[] values = candidate.row.values();
-
     @Nullable Object[] withLineage = Arrays.copyOf(values, values.length + 3);
     withLineage[values.length] = run;
     withLineage[values.length + 1] = candidate.line;

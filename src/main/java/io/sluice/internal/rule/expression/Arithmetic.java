@@ -1,7 +1,7 @@
 package io.sluice.internal.rule.expression;
 
 import io.sluice.internal.rule.expression.Term.Packed;
-import io.sluice.internal.rule.expression.Term.Type;
+import io.sluice.internal.rule.expression.Term.SqlType;
 import io.sluice.internal.store.column.PackedValues;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
@@ -22,19 +22,20 @@ final class Arithmetic {
     BigDecimal number = new BigDecimal(word);
     Undecided.unless(number.precision() <= PackedValues.MOST_DIGITS);
     long digits = number.unscaledValue().longValue();
-    Type whole = digits <= Integer.MAX_VALUE ? Type.SMALL_INTEGER : Type.INTEGER;
-    return Packed.literal(number.scale() > 0 ? Type.DECIMAL : whole, number.scale(), digits);
+    SqlType whole = digits <= Integer.MAX_VALUE ? SqlType.SMALL_INTEGER : SqlType.INTEGER;
+    return Packed.literal(number.scale() > 0 ? SqlType.DECIMAL : whole, number.scale(), digits);
   }
 
   /** The type in which two numbers meet. */
-  static Type wider(Type a, Type b) {
+  static SqlType wider(SqlType a, SqlType b) {
     Undecided.unless(a.isExact() && b.isExact());
-    Type wider = a.compareTo(b) > 0 ? a : b;
-    Undecided.unless(wider == Type.DATE_PART || (a != Type.DATE_PART && b != Type.DATE_PART));
+    SqlType wider = a.compareTo(b) > 0 ? a : b;
+    Undecided.unless(
+        wider == SqlType.DATE_PART || (a != SqlType.DATE_PART && b != SqlType.DATE_PART));
     return wider;
   }
 
-  static Packed rescaled(Packed number, Type type, int scale) {
+  static Packed rescaled(Packed number, SqlType type, int scale) {
     int own = number.scale();
     return own == scale && number.type() == type
         ? number
@@ -42,8 +43,8 @@ final class Arithmetic {
             type, scale, digits -> certain(PackedValues.rescale(digits, own, scale), type));
   }
 
-  private static long certain(long digits, Type type) {
-    boolean small = type == Type.SMALL_INTEGER || type == Type.DATE_PART;
+  private static long certain(long digits, SqlType type) {
+    boolean small = type == SqlType.SMALL_INTEGER || type == SqlType.DATE_PART;
     long bound = small ? Integer.MAX_VALUE : PackedValues.powerOfTen(PackedValues.MOST_DIGITS);
     Undecided.unless(digits > -bound && digits < bound);
     return digits;
@@ -60,7 +61,7 @@ final class Arithmetic {
   }
 
   static Packed sum(Packed a, Packed b) {
-    Type type = wider(a.type(), b.type());
+    SqlType type = wider(a.type(), b.type());
     int scale = Math.max(a.scale(), b.scale());
     return rescaled(a, type, scale)
         .with(
@@ -71,7 +72,7 @@ final class Arithmetic {
   }
 
   static Packed product(Packed a, Packed b) {
-    Type type = wider(a.type(), b.type());
+    SqlType type = wider(a.type(), b.type());
     return a.with(
         b,
         type,
@@ -85,13 +86,13 @@ final class Arithmetic {
   /** Only a division by a power of ten, since the databases round any other differently. */
   static Packed quotient(Packed a, Packed b) {
     Long literal = b.literal();
-    Undecided.unless(wider(a.type(), b.type()) == Type.DECIMAL);
+    Undecided.unless(wider(a.type(), b.type()) == SqlType.DECIMAL);
     Undecided.unless(literal != null && literal.toString().matches("10*"));
     int zeros = String.valueOf(literal).length() - 1 - b.scale();
     Undecided.unless(zeros >= 0);
     long bound = PackedValues.powerOfTen(EXACT_QUOTIENT_DIGITS);
     return a.map(
-        Type.DECIMAL,
+        SqlType.DECIMAL,
         a.scale() + zeros,
         digits -> {
           Undecided.unless(Math.abs(digits) < bound);
@@ -105,10 +106,10 @@ final class Arithmetic {
     Undecided.unless(dropped <= PackedValues.MOST_DIGITS && scale <= PackedValues.MOST_DIGITS);
     long unit = PackedValues.powerOfTen(dropped);
     return number
-        .as(Type.DECIMAL)
+        .as(SqlType.DECIMAL)
         .map(
-            Type.DECIMAL,
+            SqlType.DECIMAL,
             number.scale() - dropped,
-            digits -> (certain(digits, Type.DECIMAL) + Long.signum(digits) * (unit / 2)) / unit);
+            digits -> (certain(digits, SqlType.DECIMAL) + Long.signum(digits) * (unit / 2)) / unit);
   }
 }

@@ -1,8 +1,8 @@
 package io.sluice.internal.rule.expression;
 
 import io.sluice.internal.rule.expression.Term.Packed;
+import io.sluice.internal.rule.expression.Term.SqlType;
 import io.sluice.internal.rule.expression.Term.Text;
-import io.sluice.internal.rule.expression.Term.Type;
 import io.sluice.internal.store.column.PackedValues;
 import io.sluice.internal.store.column.TypedRow;
 import java.math.BigDecimal;
@@ -44,7 +44,7 @@ final class Conditions {
   }
 
   private static Packed ofPacked(Packed a, Packed b, IntPredicate holds) {
-    if (a.type() == Type.DOUBLE) {
+    if (a.type() == SqlType.DOUBLE) {
       return ofDouble(a, b, holds);
     }
     List<Packed> both = alike(List.of(a, b));
@@ -52,7 +52,8 @@ final class Conditions {
   }
 
   private static Packed compared(Packed a, Packed b, IntPredicate holds) {
-    return a.with(b, Type.BOOLEAN, 0, (x, y) -> PackedValues.pack(holds.test(Long.compare(x, y))));
+    return a.with(
+        b, SqlType.BOOLEAN, 0, (x, y) -> PackedValues.pack(holds.test(Long.compare(x, y))));
   }
 
   /**
@@ -68,7 +69,7 @@ final class Conditions {
     }
     double bound = BigDecimal.valueOf(digits, number.scale()).doubleValue();
     return column.map(
-        Type.BOOLEAN,
+        SqlType.BOOLEAN,
         0,
         bits -> {
           int order = Double.compare(Double.longBitsToDouble(bits), bound);
@@ -79,17 +80,17 @@ final class Conditions {
 
   /** Gives terms one type and scale. */
   private static List<Packed> alike(List<Packed> terms) {
-    Type first = terms.get(0).type();
+    SqlType first = terms.get(0).type();
     if (!first.isExact()) {
       return terms.stream().map(term -> term.as(first)).toList();
     }
-    Type type = terms.stream().map(Packed::type).reduce(first, Arithmetic::wider);
+    SqlType type = terms.stream().map(Packed::type).reduce(first, Arithmetic::wider);
     int scale = terms.stream().mapToInt(Packed::scale).max().orElseThrow();
     return terms.stream().map(term -> Arithmetic.rescaled(term, type, scale)).toList();
   }
 
   static Packed not(Term condition) {
-    return condition.as(Type.BOOLEAN).map(Type.BOOLEAN, 0, truth -> TRUE - truth);
+    return condition.as(SqlType.BOOLEAN).map(SqlType.BOOLEAN, 0, truth -> TRUE - truth);
   }
 
   static Packed isNull(Term term) {
@@ -97,7 +98,7 @@ final class Conditions {
         term instanceof Text text
             ? row -> text.of(row) == null
             : row -> term.asPacked().of(row) == PackedValues.NONE;
-    return new Packed(Type.BOOLEAN, 0, row -> PackedValues.pack(test.test(row)));
+    return new Packed(SqlType.BOOLEAN, 0, row -> PackedValues.pack(test.test(row)));
   }
 
   static Term all(List<? extends Term> conditions) {
@@ -113,9 +114,10 @@ final class Conditions {
     if (conditions.size() == 1) {
       return conditions.get(0);
     }
-    Packed[] operands = conditions.stream().map(it -> it.as(Type.BOOLEAN)).toArray(Packed[]::new);
+    Packed[] operands =
+        conditions.stream().map(it -> it.as(SqlType.BOOLEAN)).toArray(Packed[]::new);
     return new Packed(
-        Type.BOOLEAN,
+        SqlType.BOOLEAN,
         0,
         row -> {
           long result = TRUE - deciding;

@@ -1,8 +1,8 @@
 package io.sluice.internal.rule.expression;
 
 import io.sluice.internal.rule.expression.Term.Packed;
+import io.sluice.internal.rule.expression.Term.SqlType;
 import io.sluice.internal.rule.expression.Term.Text;
-import io.sluice.internal.rule.expression.Term.Type;
 import io.sluice.internal.rule.row.Columns;
 import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.store.column.PackedValues;
@@ -58,7 +58,7 @@ public final class LocalExpression {
 
   /** Gives the rows for which it is false. */
   public List<Row> findFalse(List<Row> rows, Consumer<Row> receiver) {
-    if (!(term instanceof Packed condition) || condition.type() != Type.BOOLEAN) {
+    if (!(term instanceof Packed condition) || condition.type() != SqlType.BOOLEAN) {
       return rows;
     }
     return undecidedOf(
@@ -94,12 +94,12 @@ public final class LocalExpression {
         });
   }
 
-  private static boolean suits(Type type, ColumnType.Kind kind) {
+  private static boolean suits(SqlType type, ColumnType.Kind kind) {
     return switch (kind) {
       case INTEGER, DECIMAL -> type.isExact();
-      case BOOLEAN -> type == Type.BOOLEAN;
-      case DATE -> type == Type.DATE;
-      case TIMESTAMP -> type == Type.TIMESTAMP;
+      case BOOLEAN -> type == SqlType.BOOLEAN;
+      case DATE -> type == SqlType.DATE;
+      case TIMESTAMP -> type == SqlType.TIMESTAMP;
       case TEXT, DOUBLE -> false;
     };
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 sealed interface Term {
   /** The types of the packed values. The first four are exact numbers, from narrow to wide. */
-  enum Type {
+  enum SqlType {
     /** An integer of 32 bits, such as a literal or a length. */
     SMALL_INTEGER,
     /** A part of a date, which some databases give as an integer and others as a fraction. */
@@ -40,13 +40,13 @@ sealed interface Term {
    *
    * @param literal its value, if that is written out
    */
-  record Packed(Type type, int scale, ToLongFunction<TypedRow> value, @Nullable Long literal)
+  record Packed(SqlType type, int scale, ToLongFunction<TypedRow> value, @Nullable Long literal)
       implements Term {
-    Packed(Type type, int scale, ToLongFunction<TypedRow> value) {
+    Packed(SqlType type, int scale, ToLongFunction<TypedRow> value) {
       this(type, scale, value, null);
     }
 
-    static Packed literal(Type type, int scale, long value) {
+    static Packed literal(SqlType type, int scale, long value) {
       return new Packed(type, scale, row -> value, value);
     }
 
@@ -55,7 +55,7 @@ sealed interface Term {
     }
 
     /** The same term with a function applied to each value but null. */
-    Packed map(Type newType, int newScale, LongUnaryOperator function) {
+    Packed map(SqlType newType, int newScale, LongUnaryOperator function) {
       if (literal != null) {
         return literal(newType, newScale, function.applyAsLong(literal));
       }
@@ -69,7 +69,7 @@ sealed interface Term {
     }
 
     /** A function of two terms, which is null if either is. */
-    Packed with(Packed other, Type newType, int newScale, LongBinaryOperator function) {
+    Packed with(Packed other, SqlType newType, int newScale, LongBinaryOperator function) {
       return new Packed(
           newType,
           newScale,
@@ -104,7 +104,7 @@ sealed interface Term {
     return (Packed) this;
   }
 
-  default Packed as(Type type) {
+  default Packed as(SqlType type) {
     Undecided.unless(asPacked().type() == type);
     return asPacked();
   }
@@ -116,7 +116,7 @@ sealed interface Term {
 
   /** The value of a literal that is a small whole number. */
   default int asCount() {
-    Long literal = as(Type.SMALL_INTEGER).literal();
+    Long literal = as(SqlType.SMALL_INTEGER).literal();
     Undecided.unless(literal != null && literal >= 0);
     return Objects.requireNonNull(literal).intValue();
   }
@@ -127,7 +127,7 @@ sealed interface Term {
       return new Text(row -> row.text(position, view));
     }
     return new Packed(
-        Type.valueOf(declared.kind().name()),
+        SqlType.valueOf(declared.kind().name()),
         declared.scale(),
         row -> {
           long packed = row.packed(position);

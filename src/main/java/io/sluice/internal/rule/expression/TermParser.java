@@ -2,8 +2,8 @@ package io.sluice.internal.rule.expression;
 
 import io.sluice.internal.format.value.Texts;
 import io.sluice.internal.rule.expression.Term.Packed;
+import io.sluice.internal.rule.expression.Term.SqlType;
 import io.sluice.internal.rule.expression.Term.Text;
-import io.sluice.internal.rule.expression.Term.Type;
 import io.sluice.internal.rule.row.Columns;
 import java.util.ArrayList;
 import java.util.List;
@@ -143,10 +143,10 @@ final class TermParser {
 
   private Term named(String word) {
     return switch (word) {
-      case "true" -> Packed.literal(Type.BOOLEAN, 0, Conditions.TRUE);
-      case "false" -> Packed.literal(Type.BOOLEAN, 0, Conditions.FALSE);
+      case "true" -> Packed.literal(SqlType.BOOLEAN, 0, Conditions.TRUE);
+      case "false" -> Packed.literal(SqlType.BOOLEAN, 0, Conditions.FALSE);
       case "date" -> Times.date(text(next()));
-      case "current_date" -> new Packed(Type.DATE, 0, row -> today.getAsLong());
+      case "current_date" -> new Packed(SqlType.DATE, 0, row -> today.getAsLong());
       case "case" -> choice();
       case "extract" -> datePart();
       default -> call(word, arguments());
@@ -160,7 +160,7 @@ final class TermParser {
     while (take("when")) {
       conditions.add(
           subject == null
-              ? disjunction().as(Type.BOOLEAN)
+              ? disjunction().as(SqlType.BOOLEAN)
               : Conditions.comparison(subject, "=", value()));
       expect("then");
       results.add(disjunction());

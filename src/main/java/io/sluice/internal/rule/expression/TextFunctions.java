@@ -1,8 +1,8 @@
 package io.sluice.internal.rule.expression;
 
 import io.sluice.internal.rule.expression.Term.Packed;
+import io.sluice.internal.rule.expression.Term.SqlType;
 import io.sluice.internal.rule.expression.Term.Text;
-import io.sluice.internal.rule.expression.Term.Type;
 import io.sluice.internal.store.column.PackedValues;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +39,7 @@ final class TextFunctions {
         });
   }
 
-  private static Packed measure(Text text, Type type, ToLongFunction<CharSequence> function) {
+  private static Packed measure(Text text, SqlType type, ToLongFunction<CharSequence> function) {
     return new Packed(
         type,
         0,
@@ -87,7 +87,7 @@ final class TextFunctions {
   }
 
   static Packed length(Text text) {
-    return measure(text, Type.SMALL_INTEGER, CharSequence::length);
+    return measure(text, SqlType.SMALL_INTEGER, CharSequence::length);
   }
 
   static Text joined(Text a, Text b) {
@@ -101,7 +101,7 @@ final class TextFunctions {
 
   static Packed equal(Text a, Text b) {
     return new Packed(
-        Type.BOOLEAN,
+        SqlType.BOOLEAN,
         0,
         row -> {
           CharSequence left = a.of(row);
@@ -119,7 +119,7 @@ final class TextFunctions {
       throw new Undecided();
     }
     CharSequence wanted = countable(literal);
-    return measure(text, Type.BOOLEAN, it -> PackedValues.pack(isLike(it, wanted)));
+    return measure(text, SqlType.BOOLEAN, it -> PackedValues.pack(isLike(it, wanted)));
   }
 
   /** On a mismatch, the last {@code %} takes one more character. */

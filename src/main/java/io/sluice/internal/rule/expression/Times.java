@@ -1,8 +1,8 @@
 package io.sluice.internal.rule.expression;
 
 import io.sluice.internal.rule.expression.Term.Packed;
+import io.sluice.internal.rule.expression.Term.SqlType;
 import io.sluice.internal.rule.expression.Term.Text;
-import io.sluice.internal.rule.expression.Term.Type;
 import io.sluice.internal.store.column.PackedValues;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
@@ -19,7 +19,7 @@ final class Times {
 
   static boolean isTime(Term term) {
     return term instanceof Packed packed
-        && (packed.type() == Type.DATE || packed.type() == Type.TIMESTAMP);
+        && (packed.type() == SqlType.DATE || packed.type() == SqlType.TIMESTAMP);
   }
 
   /** A literal such as {@code '2024-01-31'}. */
@@ -29,7 +29,7 @@ final class Times {
       throw new Undecided();
     }
     try {
-      return Packed.literal(Type.DATE, 0, LocalDate.parse(literal).toEpochDay());
+      return Packed.literal(SqlType.DATE, 0, LocalDate.parse(literal).toEpochDay());
     } catch (DateTimeParseException e) {
       throw new Undecided();
     }
@@ -37,17 +37,17 @@ final class Times {
 
   static Packed asTimestamp(Term time) {
     Packed packed = time instanceof Text text ? date(text) : time.asPacked();
-    return packed.type() == Type.DATE
-        ? packed.map(Type.TIMESTAMP, 0, day -> day * PackedValues.MICROS_PER_DAY)
-        : packed.as(Type.TIMESTAMP);
+    return packed.type() == SqlType.DATE
+        ? packed.map(SqlType.TIMESTAMP, 0, day -> day * PackedValues.MICROS_PER_DAY)
+        : packed.as(SqlType.TIMESTAMP);
   }
 
   static Packed plusDays(Packed date, Packed days) {
     Undecided.unless(days.literal() != null);
-    return date.as(Type.DATE)
+    return date.as(SqlType.DATE)
         .with(
-            days.as(Type.SMALL_INTEGER),
-            Type.DATE,
+            days.as(SqlType.SMALL_INTEGER),
+            SqlType.DATE,
             0,
             (day, more) -> {
               Undecided.unless(day + more >= FIRST_DAY && day + more <= LAST_DAY);
@@ -65,7 +65,7 @@ final class Times {
         };
     return asTimestamp(time)
         .map(
-            Type.DATE_PART,
+            SqlType.DATE_PART,
             0,
             micros ->
                 LocalDate.ofEpochDay(Math.floorDiv(micros, PackedValues.MICROS_PER_DAY))
