@@ -20,13 +20,13 @@
         uri: "sluice:runs:{{process}}"
         steps:
           - bean: {id: stage, ref: sluice-pipeline, method: stage} # makes the file durable
-          - bean: {id: read-first, ref: sluice-pipeline, method: read}
+          - bean: {id: read-first, ref: sluice-pipeline, method: read} # also finds ids and keys
           - loop:
               id: chunks
               doWhile: true
               method: {ref: sluice-pipeline, method: hasChunk}
               steps:
-                - bean: {id: evaluate, ref: sluice-pipeline, method: evaluate} # finds ids and keys
+                - bean: {id: evaluate, ref: sluice-pipeline, method: evaluate}
                 # Skips repeats, queues the sound messages, and holds the others.
                 - bean: {id: apply, ref: sluice-pipeline, method: apply}
                 - bean: {id: commit, ref: sluice-pipeline, method: commit} # with the position

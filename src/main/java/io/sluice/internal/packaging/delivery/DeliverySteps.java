@@ -196,7 +196,9 @@ public final class DeliverySteps {
     for (QueueState state : positions(session).states()) {
       DeliveryTransaction each;
       do {
-        each = new DeliveryTransaction(session, state.partition(), receiver, true, counts -> {});
+        each =
+            new DeliveryTransaction(
+                session, state.partition(), receiver, true, (counts, inBacklog) -> {});
         for (ClosedPackage next = pack(each); next != null; next = packMore(each)) {
           held += settle(send(group(next, each), each), each).held();
         }

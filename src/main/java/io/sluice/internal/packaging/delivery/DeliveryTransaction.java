@@ -8,7 +8,6 @@ import io.sluice.internal.store.Session;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,7 @@ public final class DeliveryTransaction {
   private final int partition;
   private final ReceiverEndpoint receiver;
   private final boolean flushes;
-  private final Consumer<Counts> committer;
+  private final Committer committer;
   private final List<Exception> ambiguous = new ArrayList<>();
   private QueueState before = QueueState.EMPTY;
   private long startedAt;
@@ -31,18 +30,23 @@ public final class DeliveryTransaction {
   private @Nullable Instant nextWorkAt;
   private @Nullable Exception outage;
 
+  /** Commits the session together with the counts. */
+  interface Committer {
+    /** In a backlog, a further package follows at once. */
+    void commit(Counts counts, boolean inBacklog);
+  }
+
   /**
    * Uses a session whose transaction may have begun already.
    *
    * @param flushes whether a package that is not full closes without {@code packaging.wait}
-   * @param committer commits the session together with the counts
    */
   DeliveryTransaction(
       Session session,
       int partition,
       ReceiverEndpoint receiver,
       boolean flushes,
-      Consumer<Counts> committer) {
+      Committer committer) {
     this.partition = partition;
     this.receiver = receiver;
     this.session = session;
@@ -101,7 +105,7 @@ public final class DeliveryTransaction {
   /** Commits it, or only frees its lock if it has written nothing. */
   void end() {
     if (worked) {
-      committer.accept(counts);
+      committer.commit(counts, outage == null && taken < before.recorded());
     } else {
       session.rollback();
     }

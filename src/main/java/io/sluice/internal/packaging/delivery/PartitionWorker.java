@@ -36,6 +36,7 @@ final class PartitionWorker {
   private final Installation installation;
   private final String process;
   private final int partition;
+  private final boolean packaged;
   private final DeliverySteps steps;
   private final ReceiverEndpoint receiver;
   private final PartitionCount partitions;
@@ -62,6 +63,7 @@ final class PartitionWorker {
     this.steps = steps;
     this.partitions = partitions;
     process = definition.name();
+    packaged = definition.mode() == PackageDefinition.Mode.PACKAGED;
     run = installation.rollingRunOf(process);
     signals = new JobSignals(installation::isSteady, installation::isStopping);
     receiver =
@@ -101,7 +103,13 @@ final class PartitionWorker {
     delivering.lock();
     try {
       MessageReceipt receipt = recording.get();
-      DeliveryTransaction transaction = newTransaction(session, true, committer);
+      DeliveryTransaction transaction =
+          new DeliveryTransaction(
+              session,
+              partition,
+              receiver,
+              true,
+              (counts, inBacklog) -> run.commit(session, counts, committer));
       transaction.noteWritten(receipt.counts());
       sendThroughRoute(transaction);
       signals.deliveredElsewhere();
@@ -148,12 +156,12 @@ final class PartitionWorker {
   private Duration serve(WorkRequest request, boolean woken) {
     try (Session session = openSession()) {
       activeSession = session;
-      DeliveryTransaction last = newTransaction(session, request.flushes(), session::commit);
+      DeliveryTransaction last = newTransaction(session, request.flushes());
       boolean hasWork = (woken && !paused) || steps.findsWork(last);
       partitions.found(last.before().partitions());
       while (hasWork && !installation.isStopping()) {
         giveWay(session);
-        last = newTransaction(session, request.flushes(), session::commit);
+        last = newTransaction(session, request.flushes());
         deliver(last);
         partitions.found(last.before().partitions());
         hasWork = last.leavesWork();
@@ -185,9 +193,25 @@ final class PartitionWorker {
     }
   }
 
-  private DeliveryTransaction newTransaction(Session session, boolean flushes, Runnable committer) {
+  private DeliveryTransaction newTransaction(Session session, boolean flushes) {
     return new DeliveryTransaction(
-        session, partition, receiver, flushes, counts -> run.commit(session, counts, committer));
+        session,
+        partition,
+        receiver,
+        flushes,
+        (counts, inBacklog) ->
+            run.commit(
+                session,
+                counts,
+                inBacklog && isRedoable() ? session::commitLazily : session::commit));
+  }
+
+  /**
+   * Whether a package that a crash of the database undoes is simply delivered again: nobody has
+   * waited for it, and it has done nothing outside the database.
+   */
+  private boolean isRedoable() {
+    return packaged && receiver.isUndoable();
   }
 
   private void deliver(DeliveryTransaction transaction) {

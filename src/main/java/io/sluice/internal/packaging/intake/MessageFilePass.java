@@ -18,6 +18,7 @@ import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.kind.DryRun;
 import io.sluice.internal.run.pipeline.Applied;
 import io.sluice.internal.run.pipeline.Pass;
+import io.sluice.internal.run.pipeline.ReadAhead;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * Records the messages of one file in the queue, a chunk to a transaction. The packaging job
  * delivers them in runs of its own.
  */
-public final class MessageFilePass implements Pass<JsonTexts.Text, List<IncomingMessage>> {
+public final class MessageFilePass implements Pass<IncomingMessage, List<IncomingMessage>> {
   private final MessageFiles files;
   private final PackageDefinition definition;
   private final Run run;
@@ -73,12 +74,15 @@ public final class MessageFilePass implements Pass<JsonTexts.Text, List<Incoming
   }
 
   @Override
-  public Source<JsonTexts.Text> open() {
+  public Source<IncomingMessage> open() {
     try {
       if (!definition.loadsRepeats()) {
         findRepeatedBeginning();
       }
-      return new MessageFileSource(openTexts(), digests, run.position(), files.chunkRows());
+      Source<IncomingMessage> messages =
+          new MessageFileSource(openTexts(), digests, run.position(), files.chunkRows())
+              .map(this::parse);
+      return delivery.records() > files.chunkRows() ? new ReadAhead<>(messages, 1) : messages;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -114,8 +118,13 @@ public final class MessageFilePass implements Pass<JsonTexts.Text, List<Incoming
     run.checkpoint();
   }
 
+  /** The messages were parsed as they were read, which for a large file another thread does. */
   @Override
-  public List<IncomingMessage> evaluate(List<JsonTexts.Text> chunk) {
+  public List<IncomingMessage> evaluate(List<IncomingMessage> chunk) {
+    return chunk;
+  }
+
+  private List<IncomingMessage> parse(List<JsonTexts.Text> chunk) {
     return chunk.stream()
         .map(
             it ->

@@ -13,11 +13,14 @@ import io.sluice.internal.store.metadata.ColumnType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads rows of {@code sluice_message}. A payload is read only if it is within a given size. */
 public record MessageReader(Session session) {
@@ -25,6 +28,9 @@ public record MessageReader(Session session) {
   private static final long NO_PAYLOAD = 0;
 
   private static final int IDS_AT_ONCE = 10_000;
+  private static final Map<String, RecordedMessage.State> STATES =
+      Stream.of(RecordedMessage.State.values())
+          .collect(Collectors.toMap(SqlValues::word, state -> state));
 
   public RecordedMessage withoutPayload(long id) {
     return Objects.requireNonNull(withoutPayloads(List.of(id)).get(id));
@@ -59,8 +65,8 @@ public record MessageReader(Session session) {
       session.forEach(
           sql,
           row -> {
-            if (row.getLong("id") != 0) {
-              found.put(row.getLong("id"), read(row));
+            if (row.getLong(1) != 0) {
+              found.put(row.getLong(1), read(row));
             }
           },
           given.parameter(slice));
@@ -141,22 +147,23 @@ public record MessageReader(Session session) {
         + " then m.payload end as payload";
   }
 
+  /** By position, since finding a column by its name takes longer than reading it. */
   private static RecordedMessage read(ResultSet row) throws SQLException {
     return new RecordedMessage(
-        row.getLong("id"),
-        row.getInt("partition_no"),
-        row.getLong("place"),
-        row.getString("interface"),
-        row.getString("sender_id"),
-        row.getString("correlation"),
-        SqlValues.constant(row, "state", RecordedMessage.State.class),
-        row.getLong("bytes"),
-        MessageProvenance.of(row.getString("source"), SqlValues.longOrNull(row, "line")),
-        SqlValues.longOrNull(row, "package_id") != null,
-        SqlValues.longOrNull(row, "record_id"),
-        SqlValues.instant(row, "received_at"),
-        FormerTexts.parse(row.getString("former_texts")),
-        row.getString("payload"));
+        row.getLong(1),
+        row.getInt(2),
+        row.getLong(3),
+        row.getString(4),
+        row.getString(5),
+        row.getString(6),
+        Objects.requireNonNull(STATES.get(row.getString(7))),
+        row.getLong(8),
+        MessageProvenance.of(row.getString(9), (Long) row.getObject(10)),
+        row.getObject(11) != null,
+        (Long) row.getObject(12),
+        row.getObject(13, OffsetDateTime.class).toInstant(),
+        FormerTexts.parse(row.getString(14)),
+        row.getString(15));
   }
 
   /** Cuts a list into pieces that each fit into one statement. */

@@ -17,8 +17,8 @@ import org.apache.camel.component.sql.SqlEndpoint;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills the named parameters of a {@code sql:} endpoint. Each row of a batch is an exchange, and so
- * has its own headers.
+ * Fills the named parameters of a {@code sql:} endpoint. Each element of a batch is an exchange,
+ * and so has its own headers, or else the {@link Rows} of a {@link PlainInsert}.
  */
 final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
   private static final Pattern PLAIN_NAME = Pattern.compile(":\\?(\\w+)");
@@ -29,10 +29,20 @@ final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
   /** The names of the parameters; null if any is an expression or a list, which Camel evaluates. */
   private final @Nullable List<String> names;
 
-  private final JsonValueBinder binder = new JsonValueBinder();
+  private final @Nullable PlainInsert insert;
+
+  // Two, since a binder remembers the types of the parameters of one statement.
+  private final JsonValueBinder binderOfOneRow = new JsonValueBinder();
+  private final JsonValueBinder binderOfRows = new JsonValueBinder();
+
+  private @Nullable String ofOneRow;
   private @Nullable String prepared;
 
+  /** Messages that go into one statement. They are the whole of their batch. */
+  record Rows(List<Exchange> each) {}
+
   private NamedSqlParameters(String query, ParameterDialect dialect) {
+    insert = PlainInsert.of(query).orElse(null);
     this.query = query;
     this.dialect = dialect;
     names =
@@ -59,6 +69,10 @@ final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
     return Optional.of(parameters);
   }
 
+  @Nullable PlainInsert plainInsert() {
+    return insert;
+  }
+
   /** With {@code :#in:name}, the number of parameters differs from message to message. */
   boolean hasList() {
     return query.contains(":?in:");
@@ -67,9 +81,15 @@ final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
   @Override
   public String prepareQuery(String sql, boolean allowsNames, Exchange exchange)
       throws SQLException {
-    if (prepared == null || hasList()) {
-      prepared = dialect.withExactOperands(super.prepareQuery(sql, allowsNames, exchange));
+    if (ofOneRow == null || hasList()) {
+      ofOneRow = dialect.withExactOperands(super.prepareQuery(sql, allowsNames, exchange));
     }
+    prepared =
+        insert != null
+                && exchange.getMessage().getBody() instanceof List<?> batch
+                && batch.get(0) instanceof Rows rows
+            ? insert.widen(ofOneRow, rows.each().size())
+            : ofOneRow;
     return prepared;
   }
 
@@ -77,19 +97,24 @@ final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
   public Iterator<?> createPopulateIterator(
       String sql, String preparedSql, int expected, Exchange whole, Object row)
       throws SQLException {
-    Exchange exchange = row instanceof Exchange own ? own : whole;
-    JsonMapBody body = (JsonMapBody) Objects.requireNonNull(exchange.getMessage().getBody());
+    List<Exchange> each =
+        row instanceof Rows rows ? rows.each() : List.of(row instanceof Exchange own ? own : whole);
     if (names == null) {
-      return super.createPopulateIterator(sql, preparedSql, expected, exchange, body);
+      Exchange only = each.get(0);
+      return super.createPopulateIterator(
+          sql, preparedSql, expected, only, only.getMessage().getBody());
     }
-    List<@Nullable Object> values = new ArrayList<>(names.size());
-    for (String name : names) {
-      Map<String, Object> owner =
-          body.containsKey(name) ? body : exchange.getMessage().getHeaders();
-      if (!owner.containsKey(name)) {
-        throw new IllegalArgumentException("the message has no member \"" + name + "\"");
+    List<@Nullable Object> values = new ArrayList<>(names.size() * each.size());
+    for (Exchange exchange : each) {
+      JsonMapBody body = (JsonMapBody) Objects.requireNonNull(exchange.getMessage().getBody());
+      for (String name : names) {
+        Map<String, Object> owner =
+            body.containsKey(name) ? body : exchange.getMessage().getHeaders();
+        if (!owner.containsKey(name)) {
+          throw new IllegalArgumentException("the message has no member \"" + name + "\"");
+        }
+        values.add(owner.get(name));
       }
-      values.add(owner.get(name));
     }
     return values.iterator();
   }
@@ -106,6 +131,7 @@ final class NamedSqlParameters extends DefaultSqlPrepareStatementStrategy {
             row.add(value);
           }
         });
-    binder.bind(statement, Objects.requireNonNull(prepared), row);
+    String sql = Objects.requireNonNull(prepared);
+    (sql.equals(ofOneRow) ? binderOfOneRow : binderOfRows).bind(statement, sql, row);
   }
 }

@@ -44,6 +44,7 @@ public final class ReceiverEndpoint implements AutoCloseable {
   private final String process;
   private final String uri;
   private final boolean recorded;
+  private final int fullPackage;
   private @Nullable Producer producer;
   private @Nullable SqlReceiver sql;
   private @Nullable Exchange lastSent;
@@ -55,6 +56,7 @@ public final class ReceiverEndpoint implements AutoCloseable {
     process = definition.name();
     uri = definition.to().text();
     recorded = definition.mode() != PackageDefinition.Mode.UNRECORDED;
+    fullPackage = definition.packaging().messages();
   }
 
   /** Does nothing if it is open. Fails the run if the endpoint cannot be made. */
@@ -114,7 +116,7 @@ public final class ReceiverEndpoint implements AutoCloseable {
   }
 
   /** Sends one message, or any number if it takes batches. Throws what the endpoint has thrown. */
-  public Exchange send(List<ReceiverMessage> messages) throws Exception {
+  public Exchange send(List<ReceiverMessage> messages, Session session) throws Exception {
     Producer started = Objects.requireNonNull(producer);
     lastSent = null;
     List<Exchange> each = new ArrayList<>(messages.size());
@@ -124,7 +126,12 @@ public final class ReceiverEndpoint implements AutoCloseable {
     Exchange exchange = each.get(0);
     if (takesBatches()) {
       exchange = started.getEndpoint().createExchange();
-      exchange.getMessage().setBody(each.iterator());
+      exchange
+          .getMessage()
+          .setBody(
+              fitOneStatement(each.size(), session)
+                  ? List.of(new NamedSqlParameters.Rows(each))
+                  : each.iterator());
     }
     lastSent = exchange;
     started.process(exchange);
@@ -134,6 +141,15 @@ public final class ReceiverEndpoint implements AutoCloseable {
       throw new IllegalStateException("the route has asked for a rollback");
     }
     return exchange;
+  }
+
+  /** Only a full package does, since each other number of rows would be a new statement to plan. */
+  private boolean fitOneStatement(int rows, Session session) {
+    PlainInsert insert = Objects.requireNonNull(sql).insert();
+    return insert != null
+        && rows == fullPackage
+        && insert.paysFor(rows)
+        && session.dialect().allowsMultiRowInsert(session, insert.table());
   }
 
   private Exchange exchangeOf(Endpoint endpoint, ReceiverMessage message)

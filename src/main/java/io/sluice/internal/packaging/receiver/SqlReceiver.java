@@ -3,11 +3,13 @@ package io.sluice.internal.packaging.receiver;
 import io.sluice.internal.run.camel.EndpointUri;
 import io.sluice.internal.store.dialect.ParameterDialect;
 import io.sluice.internal.store.vendor.Vendors;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.component.sql.SqlComponent;
 import org.apache.camel.component.sql.SqlEndpoint;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.jdbc.support.JdbcUtils;
 
@@ -16,8 +18,10 @@ import org.springframework.jdbc.support.JdbcUtils;
  *
  * @param batches whether one execution takes many messages
  * @param onOwnDatabase whether it writes to Sluice's database, and so in the package's transaction
+ * @param insert null unless the statement is a plain insert into that database
  */
-record SqlReceiver(SqlEndpoint endpoint, boolean batches, boolean onOwnDatabase) {
+record SqlReceiver(
+    SqlEndpoint endpoint, boolean batches, boolean onOwnDatabase, @Nullable PlainInsert insert) {
   /** A batch cannot return rows, or consist of several statements. */
   private static final Pattern BATCHABLE =
       Pattern.compile("(?is)\\s*(insert|update|delete|merge)\\s(?!.*(\\breturning\\b|;\\s*\\S)).*");
@@ -40,13 +44,16 @@ record SqlReceiver(SqlEndpoint endpoint, boolean batches, boolean onOwnDatabase)
     ParameterDialect dialect =
         JdbcUtils.extractDatabaseMetaData(
             source, metadata -> Vendors.parameterDialectOf(metadata.getConnection()));
+    Optional<NamedSqlParameters> parameters = NamedSqlParameters.installIn(endpoint, dialect);
     boolean batches =
-        NamedSqlParameters.installIn(endpoint, dialect).filter(it -> !it.hasList()).isPresent()
+        parameters.filter(it -> !it.hasList()).isPresent()
             && BATCHABLE.matcher(endpoint.getQuery()).matches();
     endpoint.setBatch(batches);
     // This option makes each batch a transaction of its own, which only another database needs.
     endpoint.setBatchAutoCommitDisabled(!onOwnDatabase);
     endpoint.start();
-    return new SqlReceiver(endpoint, batches, onOwnDatabase);
+    PlainInsert insert =
+        parameters.filter(any -> onOwnDatabase).map(NamedSqlParameters::plainInsert).orElse(null);
+    return new SqlReceiver(endpoint, batches, onOwnDatabase, insert);
   }
 }

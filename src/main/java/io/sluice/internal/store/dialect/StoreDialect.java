@@ -46,6 +46,14 @@ public interface StoreDialect extends Dialect {
     return column + " = ?";
   }
 
+  /**
+   * Whether one insert of many rows is faster than a batch, and does to this table, as it is now,
+   * just what an insert for each row would do.
+   */
+  default boolean allowsMultiRowInsert(SqlRunner sql, String table) {
+    return false;
+  }
+
   /** Creates what {@link #tryClaim} needs in a database that may be empty. */
   default void prepareClaims(SqlRunner sql) {
     // A database with named locks needs nothing.

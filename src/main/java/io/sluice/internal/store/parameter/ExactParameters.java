@@ -79,6 +79,10 @@ public final class ExactParameters {
       return value instanceof String && column.size() > 0 && column.alters(kept)
           ? "a text is too long for %s(%d)".formatted(column.typeName(), column.size())
           : null;
+    } else if (value instanceof BigDecimal number) {
+      return lossOfNumber(number, column);
+    } else if (value instanceof Integer number) {
+      return lossOfNumber(BigDecimal.valueOf(number), column);
     } else if (value instanceof Timestamp time) {
       return lossOf(time.toLocalDateTime(), column);
     } else if (value instanceof TemporalAccessor time
