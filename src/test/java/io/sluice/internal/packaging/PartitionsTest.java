@@ -296,6 +296,59 @@ class PartitionsTest extends OnAPackage {
     assertThat(messages()).containsExactly("A1,delivered", "B1,delivered");
   }
 
+  @Test
+  void aMessageThatIsCancelledInTheMiddleOfABacklogLeavesItsInstance() throws IOException {
+    orders(
+        "packaging: {messages: 2}",
+        "collect: {count: 2}",
+        "to: \"sql:insert into booked (id, customer) values (:#${body[messages][0][id]}, :#${body[messages][1][id]})\"");
+    Tripwires wires = new Tripwires(home, store);
+    wires.arm("delivery", "booked", "id = 'B1'");
+    home.start();
+    // The cancel waits for the second package, and A2 is far enough behind to come after it.
+    List<String> ids = new ArrayList<>(List.of("A1", "B1", "B2"));
+    IntStream.range(0, 60).forEach(i -> ids.add("C" + i));
+    ids.addAll(List.of("A2", "A3"));
+    send(ids.stream().map(OnAPackage::order).toList());
+    wires.awaitTrip();
+
+    CompletableFuture<Long> cancel =
+        CompletableFuture.supplyAsync(() -> actions().cancel(message("A1"), MessageFilter.NONE));
+    Waiting.until(this::isAnyWaitingForALock);
+    wires.disarm("delivery");
+    assertThat(cancel.join()).isEqualTo(1);
+    home.settle();
+
+    assertThat(home.rows("select id, customer from booked where id like 'A%'"))
+        .containsExactly("A2,A3");
+  }
+
+  @Test
+  void twoNodesThatTakeTurnsInABacklogFillTheSameInstances(@TempDir Path folder)
+      throws IOException {
+    assumeTrue(store != Store.H2, "nodes share PostgreSQL");
+    partitions(
+        2,
+        "collect: {count: 4}",
+        "to: \"sql:insert into booked (id, customer) values (:#${body[messages][0][id]}, :#${body[messages][3][id]})\"");
+    try (TestHome other = new TestHome(folder, home.address())) {
+      other.process("orders", home.read("config/processes/orders.yaml"));
+      home.start();
+      other.start();
+      send(ids(0, 480, 6).stream().map(OnAPackage::order).toList());
+      other.settle();
+      home.settle();
+    }
+
+    List<String> ids = ids(0, 480, 6);
+    assertThat(home.rows("select id, customer from booked"))
+        .containsExactlyInAnyOrderElementsOf(
+            IntStream.range(0, 480)
+                .filter(i -> i % 24 < 6)
+                .mapToObj(i -> ids.get(i) + "," + ids.get(i + 18))
+                .toList());
+  }
+
   private boolean isAnyWaitingForALock() {
     return !home.rows(
             store == Store.H2

@@ -84,7 +84,9 @@ public final class DeliverySteps {
     }
     QueueState state = transaction.before();
     Instant now = clock.get();
+    transaction.instances().dropUnless(state.version());
     if (repairInstances(session, state, now)) {
+      positions(session).saveTaken(state, state.taken());
       transaction.noteWritten(Counts.NONE);
       return null;
     }
@@ -119,7 +121,8 @@ public final class DeliverySteps {
 
   public GroupedPackage group(
       @Body ClosedPackage closed, @ExchangeProperty(TRANSACTION) DeliveryTransaction transaction) {
-    return new PackageGrouper(definition, transaction.session()).group(closed);
+    return new PackageGrouper(definition, transaction.session(), transaction.instances())
+        .group(closed);
   }
 
   public SentPackage send(
@@ -130,7 +133,10 @@ public final class DeliverySteps {
     try (Enlistment enlistment = receiver.enlistIn(session)) {
       SentPackage sent =
           new BatchSender(receiver, session, enlistment, stopping)
-              .send(grouped, new OutgoingBodies(definition, session, grouped.closed()));
+              .send(
+                  grouped,
+                  new OutgoingBodies(
+                      definition, session, transaction.instances(), grouped.closed()));
       if (sent.receiverWorks()) {
         answers.reset();
       }
@@ -143,11 +149,11 @@ public final class DeliverySteps {
       @Body SentPackage sent, @ExchangeProperty(TRANSACTION) DeliveryTransaction transaction) {
     Session session = transaction.session();
     Counts counts =
-        new PackageOutcomeWriter(definition, session, clock.get(), dryRunDelivery).write(sent);
+        new PackageOutcomeWriter(
+                definition, session, transaction.instances(), clock.get(), dryRunDelivery)
+            .write(sent);
     long through = sent.grouped().closed().through();
-    if (through > transaction.taken()) {
-      positions(session).saveTaken(transaction.partition(), through);
-    }
+    transaction.instances().validAt(positions(session).saveTaken(transaction.before(), through));
     // Messages that are left, and an instance that has just been opened, may be due at once.
     boolean leavesMore =
         !sent.refused().isEmpty()
@@ -198,7 +204,12 @@ public final class DeliverySteps {
       do {
         each =
             new DeliveryTransaction(
-                session, state.partition(), receiver, true, (counts, inBacklog) -> {});
+                session,
+                state.partition(),
+                receiver,
+                new InstanceCache(),
+                true,
+                (counts, inBacklog) -> {});
         for (ClosedPackage next = pack(each); next != null; next = packMore(each)) {
           held += settle(send(group(next, each), each), each).held();
         }

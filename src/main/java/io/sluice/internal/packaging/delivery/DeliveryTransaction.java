@@ -18,6 +18,7 @@ public final class DeliveryTransaction {
   private final Session session;
   private final int partition;
   private final ReceiverEndpoint receiver;
+  private final InstanceCache instances;
   private final boolean flushes;
   private final Committer committer;
   private final List<Exception> ambiguous = new ArrayList<>();
@@ -45,10 +46,12 @@ public final class DeliveryTransaction {
       Session session,
       int partition,
       ReceiverEndpoint receiver,
+      InstanceCache instances,
       boolean flushes,
       Committer committer) {
     this.partition = partition;
     this.receiver = receiver;
+    this.instances = instances;
     this.session = session;
     this.flushes = flushes;
     this.committer = committer;
@@ -64,6 +67,10 @@ public final class DeliveryTransaction {
 
   ReceiverEndpoint receiver() {
     return receiver;
+  }
+
+  InstanceCache instances() {
+    return instances;
   }
 
   boolean flushes() {

@@ -12,17 +12,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the texts of outgoing messages. It reads the payloads that did not come with the package:
- * large ones, and those of messages that an earlier package has collected.
+ * large ones, and those of messages that an earlier package has collected, unless they are cached.
  */
 final class OutgoingBodies {
   private final PackageDefinition definition;
   private final MessageReader reader;
+  private final InstanceCache instances;
   private final Map<Long, RecordedMessage> withPayload = new HashMap<>();
 
-  OutgoingBodies(PackageDefinition definition, Session session, ClosedPackage closed) {
+  OutgoingBodies(
+      PackageDefinition definition,
+      Session session,
+      InstanceCache instances,
+      ClosedPackage closed) {
+    this.instances = instances;
     this.definition = definition;
     reader = new MessageReader(session);
     for (RecordedMessage message : closed.messages()) {
@@ -38,17 +45,23 @@ final class OutgoingBodies {
         reader.withPayloads(
             outgoing.stream()
                 .flatMap(it -> it.members().stream())
-                .filter(id -> !withPayload.containsKey(id))
+                .filter(id -> atHand(id) == null)
                 .toList());
     List<ReceiverMessage> bodies = new ArrayList<>(outgoing.size());
     for (OutgoingMessage message : outgoing) {
       List<RecordedMessage> members = new ArrayList<>(message.members().size());
       for (Long id : message.members()) {
-        members.add(Objects.requireNonNull(withPayload.getOrDefault(id, read.get(id))));
+        RecordedMessage member = atHand(id);
+        members.add(member != null ? member : Objects.requireNonNull(read.get(id)));
       }
       bodies.add(new ReceiverMessage(textOf(message, members), members));
     }
     return bodies;
+  }
+
+  private @Nullable RecordedMessage atHand(long id) {
+    RecordedMessage own = withPayload.get(id);
+    return own != null ? own : instances.message(id);
   }
 
   private String textOf(OutgoingMessage message, List<RecordedMessage> members) {

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
  * Decides where each message of a package goes: to the receiver, into an instance of {@code
  * collect}, or behind a held message with its key. It writes nothing.
  */
-record PackageGrouper(PackageDefinition definition, Session session) {
+record PackageGrouper(PackageDefinition definition, Session session, InstanceCache instances) {
 
   GroupedPackage group(ClosedPackage closed) {
     Set<String> blockedKeys = blockedKeysOf(closed);
@@ -39,7 +39,8 @@ record PackageGrouper(PackageDefinition definition, Session session) {
     }
     BundleCollector collector = new BundleCollector(collect, closed.closedAt());
     collector.expire(closed.overdue());
-    collector.resume(new InstanceTable(session, definition.name()).withKeys(keysOf(free)));
+    collector.resume(
+        instances.withKeys(keysOf(free), new InstanceTable(session, definition.name())));
     free.forEach(collector::add);
     outgoing.addAll(collector.bundles());
     return new GroupedPackage(

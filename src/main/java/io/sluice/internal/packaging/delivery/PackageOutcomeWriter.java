@@ -27,8 +27,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 final class PackageOutcomeWriter {
   private final PackageDefinition definition;
   private final Session session;
+  private final InstanceCache instances;
   private final Instant now;
   private final @Nullable Long dryRunDelivery;
   private final BlockedKeys blockedKeys;
@@ -56,9 +57,14 @@ final class PackageOutcomeWriter {
   private long released;
 
   PackageOutcomeWriter(
-      PackageDefinition definition, Session session, Instant now, @Nullable Long dryRunDelivery) {
+      PackageDefinition definition,
+      Session session,
+      InstanceCache instances,
+      Instant now,
+      @Nullable Long dryRunDelivery) {
     this.definition = definition;
     this.session = session;
+    this.instances = instances;
     this.now = now;
     this.dryRunDelivery = dryRunDelivery;
     blockedKeys = new BlockedKeys(session, definition.name());
@@ -109,7 +115,7 @@ final class PackageOutcomeWriter {
     if (refused.isEmpty()) {
       return;
     }
-    OutgoingBodies bodies = new OutgoingBodies(definition, session, closed);
+    OutgoingBodies bodies = new OutgoingBodies(definition, session, instances, closed);
     for (SentPackage.Refused it : refused) {
       OutgoingMessage message = it.message();
       RecordError error =
@@ -161,22 +167,26 @@ final class PackageOutcomeWriter {
    * @return the ids of the package's messages that are now in an instance
    */
   private List<Long> storeInstances(GroupedPackage grouped) {
-    Set<Long> inPackage =
-        grouped.closed().messages().stream().map(RecordedMessage::id).collect(Collectors.toSet());
+    Map<Long, RecordedMessage> inPackage = new HashMap<>();
+    grouped.closed().messages().forEach(message -> inPackage.put(message.id(), message));
     List<CollectInstance> open = new ArrayList<>();
-    List<Long> collected = new ArrayList<>();
+    List<RecordedMessage> collected = new ArrayList<>();
     for (CollectInstance instance : grouped.openInstances()) {
       String key = instance.orderingKey();
       if (heldKeys.contains(key) || unsentKeys.contains(key)) {
         park(key, instance.members());
       } else {
         open.add(instance);
-        instance.members().stream().filter(inPackage::contains).forEach(collected::add);
+        instance.members().stream()
+            .map(inPackage::get)
+            .filter(Objects::nonNull)
+            .forEach(collected::add);
       }
     }
     new InstanceTable(session, definition.name())
         .replace(grouped.closed().state().partition(), grouped.readInstances(), open);
-    return collected;
+    instances.noteStored(grouped, open, collected);
+    return collected.stream().map(RecordedMessage::id).toList();
   }
 
   private void markMessages(ClosedPackage closed, List<Long> collected) {

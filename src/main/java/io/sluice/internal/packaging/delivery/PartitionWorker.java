@@ -108,6 +108,7 @@ final class PartitionWorker {
               session,
               partition,
               receiver,
+              new InstanceCache(),
               true,
               (counts, inBacklog) -> run.commit(session, counts, committer));
       transaction.noteWritten(receipt.counts());
@@ -156,12 +157,13 @@ final class PartitionWorker {
   private Duration serve(WorkRequest request, boolean woken) {
     try (Session session = openSession()) {
       activeSession = session;
-      DeliveryTransaction last = newTransaction(session, request.flushes());
+      InstanceCache instances = new InstanceCache();
+      DeliveryTransaction last = newTransaction(session, instances, request.flushes());
       boolean hasWork = (woken && !paused) || steps.findsWork(last);
       partitions.found(last.before().partitions());
       while (hasWork && !installation.isStopping()) {
         giveWay(session);
-        last = newTransaction(session, request.flushes());
+        last = newTransaction(session, instances, request.flushes());
         deliver(last);
         partitions.found(last.before().partitions());
         hasWork = last.leavesWork();
@@ -193,11 +195,13 @@ final class PartitionWorker {
     }
   }
 
-  private DeliveryTransaction newTransaction(Session session, boolean flushes) {
+  private DeliveryTransaction newTransaction(
+      Session session, InstanceCache instances, boolean flushes) {
     return new DeliveryTransaction(
         session,
         partition,
         receiver,
+        instances,
         flushes,
         (counts, inBacklog) ->
             run.commit(

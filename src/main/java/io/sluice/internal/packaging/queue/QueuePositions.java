@@ -24,7 +24,7 @@ public record QueuePositions(Session session, String process) {
       "select partition_no, partitions, recorded, keys_given from sluice_intake where process = ? ";
   private static final String STATE =
       """
-      select q.partition_no, i.partitions, i.recorded, q.taken,
+      select q.partition_no, i.partitions, q.version, i.recorded, q.taken,
         (select count(*) from sluice_pause where process = q.process) as paused,
         (%s) as blocked, (%s) as due, (%s) as oldest
       from sluice_queue q join sluice_intake i on i.process = q.process and i.partition_no = q.partition_no
@@ -71,6 +71,7 @@ public record QueuePositions(Session session, String process) {
     return new QueueState(
         row.getInt("partition_no"),
         row.getInt("partitions"),
+        row.getLong("version"),
         row.getLong("recorded"),
         row.getLong("taken"),
         row.getLong("paused") > 0,
@@ -133,13 +134,16 @@ public record QueuePositions(Session session, String process) {
 
   /** Leaves so many partitions, all empty and at one place. The caller has all locks. */
   void reset(int partitions, long place) {
+    // A partition that comes back must not repeat a version that it has had.
+    long version =
+        1 + session.number("select max(version) from sluice_queue where process = ?", process);
     for (int partition = 0; partition < partitions; partition++) {
       session.upsert(
           rowOf("sluice_intake", partition)
               .set("partitions", partitions)
               .set("recorded", place)
               .set("keys_given", 0L));
-      session.upsert(rowOf("sluice_queue", partition).set("taken", place));
+      session.upsert(rowOf("sluice_queue", partition).set("taken", place).set("version", version));
     }
     for (String table : List.of("sluice_intake", "sluice_queue")) {
       session.update(
@@ -161,12 +165,20 @@ public record QueuePositions(Session session, String process) {
             .toList());
   }
 
-  /** The caller has the lock of the partition. */
-  public void saveTaken(int partition, long place) {
+  /**
+   * Moves a partition on to a place, and gives it the next version.
+   *
+   * @param before how it stood when the caller locked it
+   * @return that version
+   */
+  public long saveTaken(QueueState before, long place) {
+    long version = before.version() + 1;
     session.update(
-        "update sluice_queue set taken = ? where process = ? and partition_no = ?",
+        "update sluice_queue set taken = ?, version = ? where process = ? and partition_no = ?",
         place,
+        version,
         process,
-        partition);
+        before.partition());
+    return version;
   }
 }

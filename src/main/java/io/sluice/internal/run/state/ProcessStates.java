@@ -58,12 +58,15 @@ public final class ProcessStates {
 
   /**
    * Like {@link #lock}, and also waits for the packages that are being delivered. Each of those has
-   * locked only its own partition of the queue.
+   * locked only its own partition of the queue. The partitions get a new version, so that the
+   * packaging job relies on nothing that it has read before.
    */
   public static void lockWithPartitions(Session session, String process, int seconds) {
     lock(session, process, seconds);
-    String query = "select partition_no from sluice_queue where process = ? order by partition_no";
-    session.number(session.dialect().forUpdate(session, query, seconds), process);
+    String query = "select 1 from sluice_queue where process = ? order by partition_no";
+    if (session.number(session.dialect().forUpdate(session, query, seconds), process) > 0) {
+      session.update("update sluice_queue set version = version + 1 where process = ?", process);
+    }
   }
 
   /** Locks the process unless someone else has, and tells whether it did. */
