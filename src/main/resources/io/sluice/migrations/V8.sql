@@ -38,14 +38,16 @@ create table if not exists sluice_journal (
   valid_at timestamp with time zone not null,
   changed_at timestamp with time zone not null,
   -- How far a query had been read before it.
-  read_before varchar
+  read_before varchar,
+  -- Those that were declared for a first load, with commas between them.
+  first_columns varchar
 );
 create index if not exists sluice_journal_place on sluice_journal (process, place);
 
 -- What loaded before there was a journal cannot be undone, and no file can be put before it.
 insert into sluice_journal
 select id, process, name, id, id, 'expired', 'named', 'none', false,
-  coalesce(finished_at, current_timestamp), coalesce(finished_at, current_timestamp), null
+  coalesce(finished_at, current_timestamp), coalesce(finished_at, current_timestamp), null, null
 from sluice_delivery d
 where (outcome is null or (outcome = 'done' and name is not null))
   and not exists (select 1 from sluice_journal j where j.delivery_id = d.id);

@@ -121,7 +121,8 @@ final class LoadRun implements RunPlan {
     if (journal.overtaken() != null) {
       first.buildIndex();
     }
-    EarlierFiles files = new EarlierFiles(plan, input, run, delivery, journal.recorder());
+    EarlierFiles files =
+        new EarlierFiles(plan, input, run, delivery, journal.recorder(), settings.home());
     earlier = files;
     long from = run.position();
     if (from > 0 && from == delivery.records()) {

@@ -20,13 +20,15 @@ public final class OldRecords {
 
   /**
    * Deletes those in a window of ids, and counts them. A live one stays: without it, the next
-   * delivery would bring back what an operator has fixed or discarded.
+   * delivery would bring back what an operator has fixed or discarded. So does one that an undo
+   * could bring back.
    */
   public static long delete(Session session, long from, long to, Instant before) {
     String over =
         """
         from sluice_record where id >= ? and id < ?
         and %s <> 'held' and not live and held_at < ? and resolved_at < ?
+        and not exists (select 1 from sluice_journal j where j.delivery_id = closed_by and j.state = 'active')
         """
             .formatted(Indexes.bypass("status"));
     int records = session.update("delete " + over, from, to, before, before);

@@ -38,8 +38,13 @@ public final class Digests {
   }
 
   public static String of(Path file) throws IOException {
+    return of(Files.newInputStream(file));
+  }
+
+  /** Closes the stream. */
+  public static String of(InputStream content) throws IOException {
     MessageDigest digest = start();
-    try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
+    try (InputStream in = new DigestInputStream(content, digest)) {
       in.transferTo(OutputStream.nullOutputStream());
     }
     return HexFormat.of().formatHex(digest.digest());

@@ -70,10 +70,10 @@ public final class SpillingGroups implements AutoCloseable {
   }
 
   /**
-   * Visits all groups, so many at a time. The items of a group are in the order in which they were
-   * added. It can be called once.
+   * Visits all groups, about so many items at a time. The items of a group are in the order in
+   * which they were added. It can be called once.
    */
-  public void forEachBatch(int groups, Consumer<Map<String, List<PackedReader>>> visitor) {
+  public void forEachBatch(int items, Consumer<Map<String, List<PackedReader>>> visitor) {
     SortedMap<String, List<PackedReader>> page = new TreeMap<>();
     long bytes = 0;
     for (Partition partition : partitions) {
@@ -86,12 +86,12 @@ public final class SpillingGroups implements AutoCloseable {
         collect(unwritten, round, rounds, page);
         bytes += partition.bytes / rounds;
         if (bytes > PAGE_BYTES / 2) {
-          visit(page, groups, visitor);
+          visit(page, items, visitor);
           bytes = 0;
         }
       }
     }
-    visit(page, groups, visitor);
+    visit(page, items, visitor);
   }
 
   private byte[] read(Extent extent) throws IOException {
@@ -119,12 +119,15 @@ public final class SpillingGroups implements AutoCloseable {
 
   private static void visit(
       SortedMap<String, List<PackedReader>> page,
-      int groups,
+      int items,
       Consumer<Map<String, List<PackedReader>>> visitor) {
     Map<String, List<PackedReader>> batch = new LinkedHashMap<>();
+    int size = 0;
     for (Map.Entry<String, List<PackedReader>> group : page.entrySet()) {
       batch.put(group.getKey(), group.getValue());
-      if (batch.size() == groups) {
+      size += group.getValue().size();
+      if (size >= items) {
+        size = 0;
         visitor.accept(batch);
         batch = new LinkedHashMap<>();
       }

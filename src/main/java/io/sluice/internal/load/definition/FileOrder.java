@@ -4,9 +4,11 @@ import io.sluice.internal.format.value.BadValueException;
 import io.sluice.internal.format.value.Cell;
 import io.sluice.internal.format.value.ValueReader;
 import io.sluice.internal.format.value.Values;
+import io.sluice.internal.rule.row.Column;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -40,11 +42,11 @@ public final class FileOrder {
   /** Of the date or timestamp column that takes the group, if one does. */
   private final @Nullable ValueReader dates;
 
-  private FileOrder(LoadDefinition load, String group) {
+  private FileOrder(FileNaming naming, List<Column> columns, String group) {
     this.group = group;
-    naming = load.naming();
+    this.naming = naming;
     dates =
-        load.columns().stream()
+        columns.stream()
             .filter(it -> naming.ordersBy(it.name()) && it.type().kind().isTime())
             .findFirst()
             .map(it -> ValueReader.of(it.value()))
@@ -52,8 +54,8 @@ public final class FileOrder {
   }
 
   /** Empty where deliveries go by their arrival. */
-  public static Optional<FileOrder> of(LoadDefinition load) {
-    return load.naming().orderGroup().map(group -> new FileOrder(load, group));
+  static Optional<FileOrder> of(FileNaming naming, List<Column> columns) {
+    return naming.orderGroup().map(group -> new FileOrder(naming, columns, group));
   }
 
   public String group() {

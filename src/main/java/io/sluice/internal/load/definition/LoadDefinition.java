@@ -61,6 +61,11 @@ public record LoadDefinition(
     return source instanceof LoadSource.Files files ? files.naming() : FileNaming.NONE;
   }
 
+  /** Empty where deliveries go by their arrival. */
+  public Optional<FileOrder> order() {
+    return FileOrder.of(naming(), columns);
+  }
+
   /** The mode in which the file of that name is loaded. */
   public LoadMode modeOf(String file) {
     Glob snapshots = snapshots();
@@ -101,7 +106,7 @@ public record LoadDefinition(
 
   @Override
   public Comparator<String> fileOrder() {
-    return FileOrder.of(this)
+    return order()
         .map(order -> Comparator.comparing((String file) -> order.sortKeyOf(file).orElse("")))
         .orElse(ProcessDefinition.super.fileOrder());
   }

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the versions of rows, in bulk. Immutable. */
 public final class HistoryTable {
+  private static final int KEYS_PER_READ = 500;
+
   private final LoadPlan plan;
   private final TableRows table;
   private final ValidTime time;
@@ -73,11 +75,11 @@ public final class HistoryTable {
    * @param since leaves out the versions that no change from that time on can touch
    */
   public Map<String, RowVersions> read(
-      Session session, Map<String, @Nullable Object[]> rows, @Nullable LocalDateTime since) {
+      Session session, Map<String, @Nullable Object[]> rows, LocalDateTime since) {
     Map<String, RowVersions> versions = new HashMap<>();
     rows.keySet().forEach(slot -> versions.put(slot, new RowVersions(plan, time)));
     String recent =
-        since == null || since.getYear() < 2
+        since.getYear() < 2
             ? ""
             : " and (%s is null or %1$s >= %s)"
                 .formatted(
@@ -97,6 +99,21 @@ public final class HistoryTable {
             it ->
                 Optional.ofNullable(versions.get(plan.slotOf(it.values())))
                     .ifPresent(of -> of.addStored(it)));
+    return versions;
+  }
+
+  /** The same for new changes, which touch no more than the last two versions of a row. */
+  public Map<String, RowVersions> readLatest(
+      Session session, Map<String, @Nullable Object[]> rows, LocalDateTime since) {
+    Map<String, RowVersions> versions = new HashMap<>();
+    Map<String, @Nullable Object[]> some = new HashMap<>();
+    for (Map.Entry<String, @Nullable Object[]> row : rows.entrySet()) {
+      some.put(row.getKey(), row.getValue());
+      if (some.size() == KEYS_PER_READ || versions.size() + some.size() == rows.size()) {
+        read(session, some, since).forEach((slot, ofRow) -> versions.put(slot, ofRow.latest()));
+        some.clear();
+      }
+    }
     return versions;
   }
 

@@ -29,6 +29,12 @@ public final class RowVersions {
     versions.add(version);
   }
 
+  RowVersions latest() {
+    RowVersions latest = new RowVersions(plan, time);
+    stored.stream().skip(Math.max(0, stored.size() - 2)).forEach(latest::addStored);
+    return latest;
+  }
+
   List<Version> stored() {
     return stored;
   }
@@ -44,7 +50,7 @@ public final class RowVersions {
    * @param row null if it has been removed
    */
   public LocalDateTime change(
-      @Nullable Object @Nullable [] row, LocalDateTime dated, LocalDateTime arrived) {
+      @Nullable Object @Nullable [] row, LocalDateTime dated, LocalDateTime fallback) {
     LocalDateTime from = dated;
     if (!versions.isEmpty()) {
       Version last = versions.get(versions.size() - 1);
@@ -52,7 +58,7 @@ public final class RowVersions {
       // A removal may have had to go by the clock, so the row can come back before it.
       from =
           dated.isBefore(latest) && !dated.isAfter(last.from())
-              ? Collections.max(List.of(arrived, latest))
+              ? Collections.max(List.of(fallback, latest))
               : dated;
     }
     reset(row, from);

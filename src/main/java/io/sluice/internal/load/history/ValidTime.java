@@ -1,6 +1,5 @@
 package io.sluice.internal.load.history;
 
-import io.sluice.internal.load.definition.FileOrder;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.store.metadata.ColumnType;
 import java.time.Instant;
@@ -30,9 +29,9 @@ public final class ValidTime {
    * The times that a delivery gives its changes.
    *
    * @param usual for a change that has no time of its own
-   * @param arrived for one whose time lies before the row's last change
+   * @param fallback for one whose time lies before the row's last change
    */
-  public record OfDelivery(LocalDateTime usual, LocalDateTime arrived) {}
+  public record OfDelivery(LocalDateTime usual, LocalDateTime fallback) {}
 
   /** Where a column dates the versions, a file's own date stands in for the clock. */
   public OfDelivery ofDelivery(@Nullable String file, Instant arrived) {
@@ -41,7 +40,8 @@ public final class ValidTime {
       return new OfDelivery(clock, clock);
     }
     LocalDateTime time =
-        FileOrder.of(plan.definition())
+        plan.definition()
+            .order()
             .flatMap(order -> order.timeOf(file))
             .map(this::fromColumn)
             .orElse(clock);

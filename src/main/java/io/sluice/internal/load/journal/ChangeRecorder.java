@@ -251,7 +251,7 @@ public final class ChangeRecorder {
     if (rows.isEmpty()) {
       return;
     }
-    Map<String, RowVersions> versions = history.read(session, rows, earliest);
+    Map<String, RowVersions> versions = history.readLatest(session, rows, earliest);
     entries.forEach(
         (delivery, all) ->
             all.replaceAll(
@@ -267,7 +267,7 @@ public final class ChangeRecorder {
                       ofRow.change(
                           entry.result(),
                           history.time().of(entry.after(), time.usual()),
-                          time.arrived()));
+                          time.fallback()));
                 }));
     history.write(session, versions.values());
   }

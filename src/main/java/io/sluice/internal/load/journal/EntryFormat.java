@@ -20,9 +20,11 @@ public final class EntryFormat {
 
   private final List<String> columns;
   private final int declared;
+  private final boolean hasKey;
 
   /** The columns are those of whole rows, of which so many are declared. */
-  EntryFormat(List<String> columns, int declared) {
+  EntryFormat(List<String> columns, int declared, boolean hasKey) {
+    this.hasKey = hasKey;
     this.columns = List.copyOf(columns);
     this.declared = declared;
   }
@@ -109,7 +111,9 @@ public final class EntryFormat {
     int width = declared;
     for (int i = 0; i < places.length; i++) {
       boolean known = places[i] >= 0 && places[i] < written.length;
-      row[i] = known ? written[places[i]] : PackedReader.UNKNOWN;
+      // Without a key, the values are the identity of a row, and a new column is null in old rows.
+      Object lacking = hasKey || i >= declared ? PackedReader.UNKNOWN : null;
+      row[i] = known ? written[places[i]] : lacking;
       width = known ? Math.max(width, i + 1) : width;
     }
     return width == row.length ? row : Arrays.copyOf(row, width);

@@ -46,6 +46,7 @@ public record JournalBlocks(Session session, EntryFormat format) {
                   new Object[] {
                     delivery, revision, hasRecords, bytes.length, new ByteArrayInputStream(packed)
                   });
+              hasRecords = false;
             }
           }
         });

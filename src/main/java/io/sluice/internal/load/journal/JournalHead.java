@@ -5,6 +5,8 @@ import io.sluice.internal.store.jdbc.SqlValues;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param place rises with the order of the deliveries
  * @param run the one that has begun to load it
  * @param validAt when it came; for a late one, a moment before the next in the order came
- * @param readBefore how far the query of its process had been read before it
+ * @param firstColumns for a first load, the columns that were declared then
  */
 public record JournalHead(
     long id,
@@ -25,7 +27,11 @@ public record JournalHead(
     Unlisted unlisted,
     boolean late,
     Instant validAt,
-    @Nullable String readBefore) {
+    List<String> firstColumns) {
+
+  public JournalHead {
+    firstColumns = List.copyOf(firstColumns);
+  }
 
   /** Whether its entries count. */
   public enum State {
@@ -63,13 +69,13 @@ public record JournalHead(
         SqlValues.constant(row, "unlisted", Unlisted.class),
         row.getBoolean("late"),
         SqlValues.instant(row, "valid_at"),
-        row.getString("read_before"));
+        List.of(Objects.toString(row.getString("first_columns"), "").split(",", -1)));
   }
 
   /** That of a small file which has come in its turn, and whose rows are all listed. */
   public static JournalHead ofListed(long id, @Nullable String name, Instant now) {
     return new JournalHead(
-        id, name, id, id, State.ACTIVE, Scope.NAMED, Unlisted.NONE, false, now, null);
+        id, name, id, id, State.ACTIVE, Scope.NAMED, Unlisted.NONE, false, now, List.of());
   }
 
   public boolean isActive() {

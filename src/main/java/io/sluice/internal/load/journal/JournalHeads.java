@@ -24,13 +24,14 @@ public record JournalHeads(Session session, String process) {
           "late",
           "valid_at",
           "changed_at",
-          "read_before");
-  private static final String OWN = "select * from sluice_journal where process = ? ";
+          "first_columns");
+  private static final String ALL =
+      "select " + String.join(", ", COLUMNS) + " from sluice_journal ";
+  private static final String OWN = ALL + "where process = ? ";
   private static final int PAGE = 20;
 
   public Optional<JournalHead> find(long delivery) {
-    return session.find(
-        "select * from sluice_journal where delivery_id = ?", JournalHead::read, delivery);
+    return session.find(ALL + "where delivery_id = ?", JournalHead::read, delivery);
   }
 
   /** Those that have not expired, in their order. */
@@ -73,7 +74,7 @@ public record JournalHeads(Session session, String process) {
             head.late(),
             head.validAt(),
             now,
-            head.readBefore()
+            String.join(",", head.firstColumns())
           });
     }
     session.dialect().insert(session, "sluice_journal", COLUMNS, rows);
@@ -93,6 +94,22 @@ public record JournalHeads(Session session, String process) {
 
   public void set(long delivery, JournalHead.Unlisted unlisted) {
     set(delivery, "unlisted", SqlValues.word(unlisted));
+  }
+
+  /** Keeps how far the query had been read before a delivery. */
+  void rememberMark(long delivery) {
+    session.update(
+        "update sluice_journal set read_before = (select read_through from sluice_process where name = ?) where delivery_id = ?",
+        process,
+        delivery);
+  }
+
+  /** Has the query go on from where it was before a delivery. */
+  public void restoreMark(long delivery) {
+    session.update(
+        "update sluice_process set read_through = (select read_before from sluice_journal where delivery_id = ?) where name = ?",
+        delivery,
+        process);
   }
 
   public void markUndone(long delivery) {

@@ -46,8 +46,10 @@ public final class JournalPlan {
         .forEach(it -> columns.add(new ColumnSpec(it.name(), typeOf(it))));
     whole = new TableSpec(declared.name(), columns, declared.key());
     wholeRows = new TableRows(whole, stored);
-    format = new EntryFormat(columns.stream().map(ColumnSpec::name).toList(), plan.all().length);
-    order = FileOrder.of(plan.definition()).orElse(null);
+    format =
+        new EntryFormat(
+            columns.stream().map(ColumnSpec::name).toList(), plan.all().length, plan.hasKey());
+    order = plan.definition().order().orElse(null);
   }
 
   private static ColumnType typeOf(StoredColumn column) {

@@ -4,11 +4,14 @@ import io.sluice.internal.load.definition.FileOrder;
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.delivery.DeliveryReport;
 import io.sluice.internal.run.pipeline.Run;
-import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.store.table.RowIdentity;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,6 +46,9 @@ public record Placement(JournalPlan journal, LoadPlan plan, Run run, Delivery de
         (plan.mode() != LoadMode.APPEND || plan.hasKey())
             && delivery.name() != null
             && (!isNew || journal.order().isPresent());
+    if (isNew && delivery.name() != null) {
+      refuseFarFuture(delivery.name());
+    }
     Neighbours around = mayBeLate ? neighbours(heads) : new Neighbours(null, List.of());
     JournalHead head = headAmong(around, former);
     if (!run.isDry()) {
@@ -54,8 +60,26 @@ public record Placement(JournalPlan journal, LoadPlan plan, Run run, Delivery de
         heads.move(later.get(i).id(), i + 1 < later.size() ? later.get(i + 1).place() : run.id());
       }
       heads.add(List.of(head), run.now());
+      if (delivery.name() == null) {
+        heads.rememberMark(head.id());
+      }
     }
     return Optional.of(head);
+  }
+
+  /** Every file after one with a mistyped year would count as late, and change nothing. */
+  private void refuseFarFuture(String file) {
+    LocalDate limit = LocalDate.ofInstant(run.now(), ZoneOffset.UTC).plusYears(1);
+    journal
+        .order()
+        .flatMap(order -> order.timeOf(file))
+        .filter(time -> RowIdentity.compare(time, limit) > 0)
+        .ifPresent(
+            time -> {
+              throw RunException.rejected(
+                  "its date, %s, is more than a year ahead, and every file until then would count as late; if it is right, \"sluice deliveries retry %d\" loads it"
+                      .formatted(time, delivery.id()));
+            });
   }
 
   private Neighbours neighbours(JournalHeads heads) {
@@ -72,6 +96,26 @@ public record Placement(JournalPlan journal, LoadPlan plan, Run run, Delivery de
             .findFirst()
             .orElse(null);
     Collections.reverse(later);
+    if (previous != null
+        && journal.order().isPresent()
+        && DeliveryReport.of(run.session(), previous.id()).orderValue() == null) {
+      // What has loaded before there was a file.order is in the order of its arrival.
+      heads
+          .backwards()
+          .filter(
+              it ->
+                  it.place() < previous.place()
+                      && it.state() != JournalHead.State.UNDONE
+                      && it.id() != delivery.id()
+                      && comesLater(it))
+          .findFirst()
+          .ifPresent(
+              newer -> {
+                throw RunException.rejected(
+                    "it belongs before %s, which has loaded out of order before there was a file.order, so it might overwrite newer rows"
+                        .formatted(newer.label()));
+              });
+    }
     return new Neighbours(previous, later);
   }
 
@@ -98,6 +142,7 @@ public record Placement(JournalPlan journal, LoadPlan plan, Run run, Delivery de
                       .formatted(old.label()));
             });
     boolean late = later.stream().anyMatch(JournalHead::isActive);
+    boolean first = !late && isFirstLoad();
     return new JournalHead(
         delivery.id(),
         delivery.name(),
@@ -105,12 +150,10 @@ public record Placement(JournalPlan journal, LoadPlan plan, Run run, Delivery de
         run.id(),
         JournalHead.State.ACTIVE,
         JournalHead.Scope.NAMED,
-        !late && isFirstLoad() ? JournalHead.Unlisted.INSERTED : JournalHead.Unlisted.NONE,
+        first ? JournalHead.Unlisted.INSERTED : JournalHead.Unlisted.NONE,
         late,
         validAt(around, former),
-        delivery.name() == null
-            ? ProcessStates.readThrough(run.session(), run.process()).orElse(null)
-            : null);
+        first ? plan.columns().names() : List.of());
   }
 
   private boolean isFirstLoad() {

@@ -6,12 +6,17 @@ import io.sluice.internal.load.overlap.AppendedFile.Shared;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.source.LoadInput;
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.run.delivery.ArchivedFiles;
 import io.sluice.internal.run.delivery.Continuation;
 import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.delivery.DeliveryReport;
 import io.sluice.internal.run.pipeline.Run;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.RunException;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +31,12 @@ public final class EarlierFiles {
 
   /** Takes back a row that was cut short, unless the run takes over from one that has done so. */
   public EarlierFiles(
-      LoadPlan plan, LoadInput input, Run run, Delivery delivery, ChangeRecorder recorder) {
+      LoadPlan plan,
+      LoadInput input,
+      Run run,
+      Delivery delivery,
+      ChangeRecorder recorder,
+      Home home) {
     this.plan = plan;
     this.run = run;
     String name = delivery.name();
@@ -38,6 +48,9 @@ public final class EarlierFiles {
       List<AppendedFile> earlier =
           AppendedFile.resembling(run.session(), plan.process(), List.of(appended));
       shared = appended.sharedWith(earlier, input, delivery);
+      if (delivery.id() != run.id() || plan.definition().naming().orderGroup().isPresent()) {
+        shared = withinLater(appended, earlier, input, home).orElse(shared);
+      }
       run.repeats(shared.delivery());
     }
     if (shared.size() > 0 && shared.size() == delivery.records() && run.position() == 0) {
@@ -59,6 +72,44 @@ public final class EarlierFiles {
           "%d of its rows have come before in %s, and are skipped"
               .formatted(shared.size(), shared.file()));
     }
+  }
+
+  /**
+   * A retried or late file may have been loaded meanwhile as the start or the end of a longer one.
+   */
+  private Optional<Shared> withinLater(
+      AppendedFile own, List<AppendedFile> others, LoadInput input, Home home) {
+    for (AppendedFile other : others) {
+      Long id = other.delivery();
+      if (id != null && other.records() > own.records() && isLater(other, id)) {
+        DeliveryReport report = DeliveryReport.of(run.session(), id);
+        Delivery.Content content =
+            ArchivedFiles.contentOf(run.session(), home, report)
+                .orElseThrow(
+                    () ->
+                        RunException.rejected(
+                            "%s may have had its rows, and that file is gone from the archive"
+                                .formatted(report.label())));
+        if (other
+                .sharedWith(
+                    List.of(own),
+                    input,
+                    new Delivery(id, other.name(), other.records(), null, false, content))
+                .size()
+            > 0) {
+          return Optional.of(new Shared(1, own.records(), other.name(), id));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean isLater(AppendedFile other, long id) {
+    int byName =
+        plan.definition()
+            .fileOrder()
+            .compare(other.name(), Objects.requireNonNull(run.origin().source()));
+    return byName > 0 || (byName == 0 && id > run.deliveryId() && !run.isDry());
   }
 
   /** The same rows, with those that have come before marked to be skipped. */

@@ -11,7 +11,7 @@ import io.sluice.internal.store.table.TableRows;
 public final class LoadErrors {
   public static final String SIBLING_HELD = "SIBLING_HELD";
   public static final String REFUSED_BY_DATABASE = "REFUSED_BY_DATABASE";
-  static final String DUPLICATE_KEY = "DUPLICATE_KEY";
+  public static final String DUPLICATE_KEY = "DUPLICATE_KEY";
   static final String STORED_ROW_CHANGED = "STORED_ROW_CHANGED";
 
   private static final String OVERWRITE =

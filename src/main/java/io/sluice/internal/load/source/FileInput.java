@@ -97,6 +97,24 @@ public final class FileInput implements LoadInput {
     return surveyOf(delivery).open(delivery.content().open());
   }
 
+  @Override
+  public void expectOlderColumns(Delivery delivery) throws IOException {
+    List<FileField> fields =
+        plan.nameFields().others().stream().map(it -> it.key() ? it : it.asOptional()).toList();
+    try {
+      surveyOf(delivery);
+    } catch (UnreadableFileException lacksColumns) {
+      surveys.put(
+          delivery,
+          FileSurvey.of(
+              delivery.content().open(),
+              Objects.requireNonNull(delivery.name()),
+              files.layout(),
+              fields,
+              limits));
+    }
+  }
+
   /** Whether the file's run has more to say than its counts. */
   public boolean hasRemark(Delivery delivery) throws IOException {
     return surveyOf(delivery).remark().isPresent();

@@ -17,6 +17,11 @@ public sealed interface LoadInput permits FileInput, QueryInput {
 
   RecordReader open(Delivery delivery) throws IOException;
 
+  /**
+   * Lets a delivery that has loaded be read again, though it lacks columns that are declared now.
+   */
+  default void expectOlderColumns(Delivery delivery) throws IOException {}
+
   /** Is added to the digest of each record, for the values that it gets from its file's name. */
   default long digestOfName(Delivery delivery) {
     return 0;

@@ -4,13 +4,13 @@ import io.sluice.internal.load.journal.DeletedKeys;
 import io.sluice.internal.load.journal.JournalHead;
 import io.sluice.internal.load.journal.JournalHeads;
 import io.sluice.internal.load.overlap.AppendedFile;
+import io.sluice.internal.quarantine.index.ErrorIndex;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.delivery.DeliveryReport;
 import io.sluice.internal.run.delivery.DeliveryStatus;
 import io.sluice.internal.run.delivery.DeliveryWriter;
 import io.sluice.internal.run.kind.Journal;
 import io.sluice.internal.run.state.Counts;
-import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.RunTable;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.jdbc.SqlValues;
@@ -30,6 +30,7 @@ record DeliveryUndo(StatementReader reader, Session session, Instant now) {
     Counts counts = Counts.NONE;
     long dropped = 0;
     long reopened = 0;
+    long notFound = 0;
     List<String> columns = reader.journal().plan().columns().names();
     for (Long id = delivery.id();
         id != null && isUndone(id) && repeating(id).isEmpty();
@@ -43,6 +44,7 @@ record DeliveryUndo(StatementReader reader, Session session, Instant now) {
         counts = counts.plus(result.counts());
         dropped += result.dropped();
         reopened += result.reopened();
+        notFound += result.notFound();
       }
     }
     String remark =
@@ -51,15 +53,19 @@ record DeliveryUndo(StatementReader reader, Session session, Instant now) {
                 other ->
                     "its rows stay, since %s has had them too; they go when that is undone"
                         .formatted(other.label()))
-            .orElse(null);
+            .orElse(
+                notFound == 0
+                    ? null
+                    : "%d of its rows were not found, since someone has changed or deleted them"
+                        .formatted(notFound));
     return new Journal.Undone(counts, dropped, reopened, remark);
   }
 
   private void requireLoaded(DeliveryReport delivery) {
-    boolean counts =
+    boolean hasEffect =
         delivery.status() == DeliveryStatus.DONE
             || (delivery.status() == DeliveryStatus.SKIPPED && earlierOf(delivery.id()) != null);
-    if (!counts) {
+    if (!hasEffect) {
       throw new RefusedException(
           "There is nothing to undo, since %s is %s."
               .formatted(
@@ -101,10 +107,17 @@ record DeliveryUndo(StatementReader reader, Session session, Instant now) {
     new DeletedKeys(session, process).undo(head.id());
     DeliveryWriter.forgetContent(session, head.id());
     AppendedFile.forget(session, process, head.id());
-    if (head.name() == null
-        && heads().kept().stream().noneMatch(it -> it.isActive() && it.place() > head.place())) {
-      ProcessStates.readThrough(session, process, head.readBefore());
+    if (head.name() == null) {
+      List<JournalHead> kept = heads().kept();
+      long counted =
+          kept.stream().filter(JournalHead::isActive).mapToLong(JournalHead::place).max().orElse(0);
+      kept.stream()
+          .filter(it -> it.place() > counted && head.place() > counted)
+          .findFirst()
+          .ifPresent(it -> heads().restoreMark(it.id()));
     }
+    // Any held record may pass now, whatever it seemed to wait for.
+    new ErrorIndex(session, process).drop();
     return result;
   }
 
@@ -118,7 +131,7 @@ record DeliveryUndo(StatementReader reader, Session session, Instant now) {
     return stayed;
   }
 
-  /** A delivery that has skipped its rows, and still counts or has had its own rows stay. */
+  /** A later delivery that has skipped the rows of this one, and still needs them. */
   private Optional<DeliveryReport> repeating(long delivery) {
     String sql =
         "select id from sluice_delivery where process = ? and repeats_id = ? and outcome <> 'rejected' order by id";

@@ -43,8 +43,9 @@ public final class Reconciliation implements Overtaking, AutoCloseable {
    *
    * @param dropped how many records have been deleted
    * @param reopened how many are live again
+   * @param notFound how many rows without a key were to go, and are not in the table
    */
-  record Result(Counts counts, long dropped, long reopened) {}
+  record Result(Counts counts, long dropped, long reopened, long notFound) {}
 
   /**
    * Reads nothing yet.
@@ -98,7 +99,7 @@ public final class Reconciliation implements Overtaking, AutoCloseable {
         !journal.mayLeaveOutUnchanged()
             || journal.listsWhole(run.delivery().orElseThrow().records());
     Counts more =
-        revise(new RowReviser.Options(run.id(), listsAll, true, any -> {}), run.now()).counts();
+        revise(new RowReviser.Options(run.id(), listsAll, true, rows -> {}), run.now()).counts();
     // The rows that it writes have been counted as skipped.
     long written = Math.min(passedOver, more.inserted() + more.updated());
     return more.plus(new Counts(-written, 0, 0, 0, -written, 0, 0));
@@ -121,7 +122,7 @@ public final class Reconciliation implements Overtaking, AutoCloseable {
       }
       Counts counts = edits.write(scratch);
       fates.rebaseGroups(scratch);
-      return new Result(counts, origins.deleted(), fates.reopened());
+      return new Result(counts, origins.deleted(), fates.reopened(), reviser.notFound());
     } catch (StoreException e) {
       if (FailureClassifier.isRefusal(e)) {
         throw new RefusedException(
@@ -140,7 +141,7 @@ public final class Reconciliation implements Overtaking, AutoCloseable {
       reader.listed(session, own, it -> gatherOwn(it));
     }
     // A late file that removes what it lacks has a bearing on rows that it does not name.
-    boolean any =
+    boolean touchesUnnamed =
         !revision.isUndo()
             && (own.scope() == JournalHead.Scope.TABLE || plan.mode() == LoadMode.REPLACE);
     RecordRevisions records = new RecordRevisions(session, plan.process());
@@ -156,15 +157,15 @@ public final class Reconciliation implements Overtaking, AutoCloseable {
             facts.add(record);
           }
         });
-    gatherOthers(revision, any);
-    if (any || !plan.hasKey()) {
+    gatherOthers(revision, touchesUnnamed);
+    if (touchesUnnamed || !plan.hasKey()) {
       plan.table()
           .forEach(
               session,
               row -> {
                 String slot = plan.slotOf(row);
                 if (touched.mayHave(slot)
-                    || (any && revision.covering(row, own.place()).contains(own))) {
+                    || (touchesUnnamed && revision.covering(row, own.place()).contains(own))) {
                   facts.addStored(slot, row);
                 }
               });
@@ -174,14 +175,14 @@ public final class Reconciliation implements Overtaking, AutoCloseable {
   /**
    * A snapshot speaks for every row without its file, which only adds the lines for the lineage.
    */
-  private void gatherOthers(Revision revision, boolean any) {
+  private void gatherOthers(Revision revision, boolean touchesUnnamed) {
     boolean wantsLines = plan.definition().lineage() && plan.hasKey();
     for (JournalHead other : revision.deliveries()) {
       boolean isLater = other.place() > subject.place();
       boolean needsFile =
           other.scope() != JournalHead.Scope.TABLE
               || other.unlisted() != JournalHead.Unlisted.UNCHANGED;
-      Consumer<StoredStatement> visitor = it -> gatherIf(it, any);
+      Consumer<StoredStatement> visitor = it -> gatherIf(it, touchesUnnamed);
       if (isLater && (needsFile || (wantsLines && reader.hasFile(session, other)))) {
         reader.all(session, other, visitor);
       } else if (other.id() != subject.id()) {
@@ -190,11 +191,11 @@ public final class Reconciliation implements Overtaking, AutoCloseable {
     }
   }
 
-  private void gatherIf(StoredStatement statement, boolean any) {
+  private void gatherIf(StoredStatement statement, boolean touchesUnnamed) {
     @Nullable Object[] row = statement.statement().entry().row();
     groups.note(statement.statement());
     String slot = row == null ? null : plan.slotOf(row);
-    if (slot != null && (any || touched.mayHave(slot))) {
+    if (slot != null && (touchesUnnamed || touched.mayHave(slot))) {
       facts.add(slot, statement);
     }
   }

@@ -8,6 +8,7 @@ import io.sluice.internal.load.evaluate.Versions;
 import io.sluice.internal.load.journal.JournalEntry;
 import io.sluice.internal.load.journal.JournalEntry.Action;
 import io.sluice.internal.load.journal.JournalHead;
+import io.sluice.internal.load.row.LoadErrors;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.RowDigest;
@@ -15,9 +16,11 @@ import io.sluice.internal.quarantine.Effect;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordDetail;
+import io.sluice.internal.quarantine.RecordErrors;
 import io.sluice.internal.quarantine.RecordRevisions;
 import io.sluice.internal.quarantine.RecordRevisions.Standing;
 import io.sluice.internal.quarantine.record.HeldRecord;
+import io.sluice.internal.quarantine.record.HeldStatus;
 import io.sluice.internal.quarantine.record.RecordData;
 import io.sluice.internal.quarantine.record.RecordError;
 import io.sluice.internal.store.Session;
@@ -66,6 +69,12 @@ final class RecordFates {
    */
   void decide(List<Standing> records, @Nullable RowReplay row) {
     List<RowReplay.Step> steps = row == null ? List.of() : row.steps();
+    if (row != null
+        && plan.mode() == LoadMode.APPEND
+        && row.expected() != null
+        && row.revised() == null) {
+      loadFirstDuplicate(records, row);
+    }
     boolean anyLive = false;
     for (Standing record : records) {
       long closer = closerOf(record, steps);
@@ -75,15 +84,54 @@ final class RecordFates {
         reopening.add(record.id());
       }
       anyLive |= closer == 0;
-      if (closer == 0
-          && row != null
-          && (record.closedBy() != 0 || !plan.sameOrBothAbsent(row.expected(), row.revised()))) {
-        baselines.put(record.id(), RowDigest.of(plan, row.revised()).encode());
+      if (row != null) {
+        rebase(record, closer, row);
       }
     }
     if (row != null && row.isRevised() && !anyLive) {
       holdIfNoLongerOutdated(row);
     }
+  }
+
+  /** A baseline follows what deliveries have written, and never what someone else has. */
+  private void rebase(Standing record, long closer, RowReplay row) {
+    RowReplay.Step held =
+        row.steps().stream()
+            .filter(it -> it.isOf(record.id()))
+            .reduce((earlier, later) -> later)
+            .orElse(null);
+    boolean wasLive = record.closedBy() == 0;
+    boolean follows =
+        !revision.isUndo()
+            || (held != null && !plan.sameOrBothAbsent(held.formerRow, held.rowBefore));
+    if (closer == 0
+        && (follows || (wasLive && !plan.sameOrBothAbsent(row.expected(), row.revised())))) {
+      baselines.put(record.id(), RowDigest.of(plan, row.revised()).encode());
+    } else if (closer != 0 && held != null && (follows || wasLive)) {
+      baselines.put(record.id(), RowDigest.of(plan, held.rowBefore).encode());
+    }
+  }
+
+  /** Once an appended row is gone, the first that was held only for its key takes its place. */
+  private void loadFirstDuplicate(List<Standing> records, RowReplay row) {
+    for (RowReplay.Step step : List.copyOf(row.steps())) {
+      Standing record = records.stream().filter(it -> step.isOf(it.id())).findFirst().orElse(null);
+      if (record != null && record.closedBy() != 0 && isOnlyDuplicate(record.id())) {
+        row.load(step);
+        return;
+      }
+    }
+  }
+
+  private boolean isOnlyDuplicate(long id) {
+    List<RecordError> errors =
+        RecordErrors.openOf(session, List.of(id)).getOrDefault(id, List.of());
+    return QuarantineReader.find(session, id)
+            .filter(it -> it.status() == HeldStatus.SUPERSEDED && !it.isDecided())
+            .isPresent()
+        && errors.size() == 1
+        && errors.get(0).code().equals(LoadErrors.DUPLICATE_KEY)
+        && !plan.linksRows();
   }
 
   /** The id of the delivery that supersedes a record, or 0. */

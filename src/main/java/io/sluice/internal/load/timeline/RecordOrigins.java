@@ -26,7 +26,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * One that no delivery has had any more is deleted.
  */
 final class RecordOrigins {
-  private static final int PAGE = 200;
+  private static final int PAGE = 500;
+  private static final long NONE = -1;
 
   private final Revision revision;
   private final LoadPlan plan;
@@ -42,12 +42,24 @@ final class RecordOrigins {
   private final JournalBlocks blocks;
   private final RecordRevisions records;
 
-  /**
-   * By id: the last delivery before the undone one that has had it, and its first with the line.
-   */
+  /** By id, as {@link Moved} reads them. */
   private final ScratchFile.Texts moved;
 
+  /** The highest id of a record that was held before any delivery that the journal still has. */
+  private final long lastOldRecord;
+
   private long deleted;
+
+  /**
+   * Where a record is now: the last delivery before the undone one that has had it, and its origin.
+   */
+  private record Moved(long previous, long first, long line) {
+    static Moved parse(String text) {
+      String[] parts = text.split(" ", -1);
+      return new Moved(
+          Long.parseLong(parts[0]), Long.parseLong(parts[1]), Long.parseLong(parts[2]));
+    }
+  }
 
   private record Occurrence(
       long delivery, @Nullable String source, @Nullable Long line, @Nullable RecordGroup group) {}
@@ -59,6 +71,14 @@ final class RecordOrigins {
     plan = revision.plan();
     records = new RecordRevisions(session, plan.process());
     moved = scratch.newMap();
+    lastOldRecord =
+        session.number(
+            """
+        select max(id) from sluice_record where process = ? and held_at < (
+          select min(valid_at) from sluice_journal where process = ? and state <> 'expired')
+        """,
+            plan.process(),
+            plan.process());
   }
 
   /** Revises them, and shows the visitor the slot of each that stays. */
@@ -137,8 +157,19 @@ final class RecordOrigins {
           new Occurrence(
               first, record.data().source(), record.data().line(), record.data().group()));
     }
+    if (all.isEmpty() && isOlderThanJournal(record)) {
+      all.add(
+          new Occurrence(0, record.data().source(), record.data().line(), record.data().group()));
+    }
     all.sort(Comparator.comparingLong(it -> revision.placeOf(it.delivery())));
     return all;
+  }
+
+  /**
+   * A record that takes the values of later names no longer says which delivery has held it first.
+   */
+  private boolean isOlderThanJournal(HeldRecord record) {
+    return plan.nameFields().hasIncidentals() && record.id() <= lastOldRecord;
   }
 
   /** A record is of the first delivery that has had it with the values that it has now. */
@@ -158,7 +189,7 @@ final class RecordOrigins {
         Long.toString(record.id()),
         "%d %d %d"
             .formatted(
-                previous == null ? 0 : previous.delivery(),
+                previous == null ? NONE : previous.delivery(),
                 first.delivery(),
                 Objects.requireNonNullElse(first.line(), 0L)));
     RecordData data = RowContent.movedTo(record.data(), first.source(), first.line(), plan);
@@ -178,19 +209,19 @@ final class RecordOrigins {
   Statement follow(Statement statement) {
     JournalEntry entry = statement.entry();
     JournalEntry.Link link = entry.link();
-    String move =
+    String text =
         link == null || !link.released() || !revision.isUndo()
             ? null
             : moved.get(Long.toString(link.record()));
     boolean leaves = revision.undoes(statement.delivery().id());
-    if (move == null || !(leaves || entry.isRelease())) {
+    if (text == null || !(leaves || entry.isRelease())) {
       return statement;
     }
-    long[] numbers = Stream.of(move.split(" ", -1)).mapToLong(Long::parseLong).toArray();
-    if (leaves && numbers[0] == 0) {
+    Moved move = Moved.parse(text);
+    if (leaves && move.previous() == NONE) {
       return statement;
     }
-    JournalHead earlier = leaves ? revision.find(numbers[0]).orElse(null) : null;
+    JournalHead earlier = leaves ? revision.find(move.previous()).orElse(null) : null;
     // A delivery that has expired takes no entry, and the row then simply stays.
     JournalHead delivery = earlier == null ? statement.delivery() : earlier;
     @Nullable Object[] delivered = entry.after();
@@ -202,9 +233,9 @@ final class RecordOrigins {
     JournalEntry.Origin origin =
         new JournalEntry.Origin(
             entry.origin().run(),
-            numbers[1],
+            move.first(),
             leaves ? JournalEntry.MOVED_RELEASE : entry.origin().position(),
-            after == null ? 0 : numbers[2]);
+            after == null ? 0 : move.line());
     JournalEntry release =
         new JournalEntry(
             entry.action(),

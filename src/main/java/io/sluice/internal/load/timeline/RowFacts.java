@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that is known about the rows that a revision may touch, gathered by their slots. */
 final class RowFacts implements AutoCloseable {
-  private static final int SLOTS = 2000;
+  private static final int ITEMS = 5000;
   private static final int STATEMENT = 0;
   private static final int RECORD = 1;
   private static final int STORED = 2;
@@ -62,7 +62,7 @@ final class RowFacts implements AutoCloseable {
 
   void forEachBatch(Revision revision, Consumer<List<OfSlot>> visitor) {
     items.forEachBatch(
-        SLOTS,
+        ITEMS,
         batch ->
             visitor.accept(
                 batch.entrySet().stream()

@@ -47,6 +47,10 @@ final class RowReplay {
   static final class Step {
     final JournalHead delivery;
     final @Nullable Object @Nullable [] rowBefore;
+
+    /** The row before it without the revision, if it holds a row. */
+    @Nullable Object @Nullable [] formerRow;
+
     final boolean changesRow;
 
     /** Whether the journal has its entry, or is to have it. */
@@ -70,6 +74,12 @@ final class RowReplay {
       this.changesRow = changesRow;
       this.listed = listed;
       this.differs = differs;
+    }
+
+    /** Whether it holds that record. */
+    boolean isOf(long record) {
+      JournalEntry.Link link = entry.link();
+      return entry.action() == Action.HOLD && link != null && link.record() == record;
     }
   }
 
@@ -215,7 +225,9 @@ final class RowReplay {
     JournalEntry said = statement.entry();
     @Nullable Object[] row = revised;
     if (!said.isOnTable()) {
-      steps.add(new Step(statement.delivery(), said, row, false, true, false));
+      Step step = new Step(statement.delivery(), said, row, false, true, false);
+      step.formerRow = was;
+      steps.add(step);
       return;
     }
     boolean isKnown = statement.basis() == Basis.LISTED || statement.basis() == Basis.FIRST_LOAD;
@@ -276,6 +288,14 @@ final class RowReplay {
         row == null
             ? null
             : states.withUndeclared(row, said.action() == Action.DELETE ? said.before() : null));
+  }
+
+  /** Lets a held row load, where no step has written the row. */
+  void load(Step held) {
+    JournalEntry entry =
+        JournalEntry.of(Action.WRITE, held.entry.origin(), null, held.entry.after());
+    steps.set(steps.indexOf(held), new Step(held.delivery, entry, null, true, true, true));
+    revised = states.resultOf(entry);
   }
 
   List<Step> steps() {

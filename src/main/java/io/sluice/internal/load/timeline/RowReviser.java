@@ -25,10 +25,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Replays the rows of some slots at a time, and revises their entries, history and records. */
@@ -46,6 +48,7 @@ final class RowReviser {
   private final Options options;
   private final List<String> conflicting = new ArrayList<>();
   private long conflicts;
+  private long notFound;
   private boolean leftOutLateRows;
 
   /**
@@ -168,33 +171,47 @@ final class RowReviser {
     Map<String, @Nullable Object[]> keys = new HashMap<>();
     revised.forEach(
         it -> keys.put(it.facts().slot(), plan.asDeclared(it.facts().key().orElseThrow())));
-    Map<String, RowVersions> versions = history.read(session, keys, null);
+
     Map<Long, ValidTime.OfDelivery> times = new HashMap<>();
     Function<JournalHead, ValidTime.OfDelivery> timesOf =
         head ->
             times.computeIfAbsent(
                 head.id(), any -> history.time().ofDelivery(head.name(), head.validAt()));
+    BiFunction<JournalHead, JournalEntry, LocalDateTime> dated =
+        (head, entry) -> history.time().of(entry.after(), timesOf.apply(head).usual());
+    Function<Statement, LocalDateTime> formerly =
+        it ->
+            Objects.requireNonNullElseGet(
+                it.entry().validFrom(), () -> dated.apply(it.delivery(), it.entry()));
+    LocalDateTime earliest =
+        revised.stream()
+            .map(it -> it.rows().get(0))
+            .flatMap(
+                row ->
+                    Stream.concat(
+                        row.formerChanges().stream().map(formerly),
+                        row.steps().stream()
+                            .filter(it -> it.changesRow)
+                            .map(it -> dated.apply(it.delivery, it.entry))))
+            .min(Comparator.naturalOrder())
+            .orElse(null);
+    if (earliest == null) {
+      return;
+    }
+    Map<String, RowVersions> versions = history.read(session, keys, earliest);
     for (Replayed slot : revised) {
       RowReplay row = slot.rows().get(0);
       RowVersions ofRow = Objects.requireNonNull(versions.get(slot.facts().slot()));
       row.formerChanges().stream()
-          .map(
-              it ->
-                  Objects.requireNonNullElseGet(
-                      it.entry().validFrom(),
-                      () ->
-                          history
-                              .time()
-                              .of(it.entry().after(), timesOf.apply(it.delivery()).usual())))
+          .map(formerly)
           .min(Comparator.naturalOrder())
           .ifPresent(since -> ofRow.reset(row.formerChanges().get(0).entry().before(), since));
       for (RowReplay.Step step : row.steps().stream().filter(it -> it.changesRow).toList()) {
-        ValidTime.OfDelivery time = timesOf.apply(step.delivery);
         LocalDateTime from =
             ofRow.change(
                 step.entry.result(),
-                history.time().of(step.entry.after(), time.usual()),
-                time.arrived());
+                dated.apply(step.delivery, step.entry),
+                timesOf.apply(step.delivery).fallback());
         step.differs |= step.listed && !from.equals(step.entry.validFrom());
         step.entry = step.entry.withValidFrom(from);
       }
@@ -238,6 +255,8 @@ final class RowReviser {
       noteConflict(Objects.requireNonNull(row.expected() == null ? revised : row.expected()));
     } else if (!states.same(stored, revised)) {
       edits.add(slot, row);
+    } else if (!plan.hasKey()) {
+      notFound++;
     }
   }
 
@@ -245,7 +264,14 @@ final class RowReviser {
     if (conflicts++ < NAMED_CONFLICTS) {
       conflicting.add(
           Excerpt.cut(
-              RowIdentity.join(row, plan.hasKey() ? plan.key() : plan.all(), Values::text), 80));
+              Arrays.stream(plan.hasKey() ? plan.key() : plan.all())
+                  .mapToObj(
+                      i ->
+                          plan.columns().names().get(i)
+                              + "="
+                              + RowIdentity.join(row, new int[] {i}, Values::text))
+                  .collect(Collectors.joining(" ")),
+              120));
     }
   }
 
@@ -253,12 +279,16 @@ final class RowReviser {
   void requireNoConflict() {
     if (conflicts > 0) {
       throw new RefusedException(
-          "Nothing is undone, since SQL or another process has written or deleted %d of the rows that would change: %s%s. \"--overwrite\" replaces them all the same."
+          "Nothing is undone, since SQL or another process has written or deleted %d of the rows that would change: %s%s. The option \"overwrite\" replaces them all the same."
               .formatted(
                   conflicts,
                   String.join(", ", conflicting),
                   conflicts > NAMED_CONFLICTS ? " and more" : ""));
     }
+  }
+
+  long notFound() {
+    return notFound;
   }
 
   boolean hasLeftOutLateRows() {

@@ -55,6 +55,23 @@ final class RowTrace {
 
   List<TraceEvent> events() {
     List<StoredStatement> statements = new ArrayList<>();
+    if (session.exists(
+        "select 1 from sluice_journal where process = ? and state = 'expired'", plan.process())) {
+      add(
+          Long.MIN_VALUE,
+          0,
+          new TraceEvent(
+              null,
+              "unknown",
+              null,
+              null,
+              null,
+              Map.of(),
+              Map.of(),
+              null,
+              null,
+              "older deliveries are not in the journal"));
+    }
     for (JournalHead delivery : heads.values()) {
       readUndone(delivery);
       if (delivery.isActive()) {
@@ -135,7 +152,8 @@ final class RowTrace {
     eventOf(delivery, undone.get(undone.size() - 1))
         .ifPresent(
             it -> {
-              add(delivery.place(), 0, it);
+              // A retry has given the delivery another time.
+              add(delivery.place(), 0, delivery.isActive() ? it.undated() : it);
               session.forEach(
                   "select actor, acted_at from sluice_audit_entry where process = ? and action = 'undo' and detail like ? order by id",
                   row ->

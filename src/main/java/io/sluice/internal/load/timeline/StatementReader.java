@@ -1,5 +1,6 @@
 package io.sluice.internal.load.timeline;
 
+import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.load.journal.JournalEntry;
 import io.sluice.internal.load.journal.JournalEntry.Action;
 import io.sluice.internal.load.journal.JournalHead;
@@ -15,8 +16,9 @@ import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.delivery.DeliveryReport;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.sluice.internal.support.PackedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -55,29 +57,24 @@ public record StatementReader(JournalPlan journal, LoadInput input, Home home) {
   }
 
   boolean hasFile(Session session, JournalHead delivery) {
-    return ArchivedFiles.findUnchanged(session, home, DeliveryReport.of(session, delivery.id()))
+    return ArchivedFiles.contentOf(session, home, DeliveryReport.of(session, delivery.id()))
         .isPresent();
   }
 
   private void unlisted(
       Session session, JournalHead head, BitSet listed, Consumer<StoredStatement> visitor) {
     DeliveryReport report = DeliveryReport.of(session, head.id());
-    Path file =
-        ArchivedFiles.findUnchanged(session, home, report).orElseThrow(() -> withoutFile(report));
+    Delivery.Content content =
+        ArchivedFiles.contentOf(session, home, report).orElseThrow(() -> withoutFile(report));
     LoadPlan plan = journal.plan().forFile(head.name());
     Statement.Basis basis =
         head.unlisted() == JournalHead.Unlisted.INSERTED
             ? Statement.Basis.FIRST_LOAD
             : Statement.Basis.UNCHANGED;
     Delivery delivery =
-        new Delivery(
-            head.id(),
-            head.name(),
-            report.counts().selected(),
-            null,
-            false,
-            () -> Files.newInputStream(file));
+        new Delivery(head.id(), head.name(), report.counts().selected(), null, false, content);
     try {
+      input.expectOlderColumns(delivery);
       RowSources.delivered(plan, input, delivery, 0)
           .forEachChunk(
               chunk -> {
@@ -86,23 +83,32 @@ public record StatementReader(JournalPlan journal, LoadInput input, Home home) {
                     JournalEntry.Origin origin =
                         new JournalEntry.Origin(head.run(), head.id(), row.position, row.line);
                     JournalEntry entry =
-                        JournalEntry.of(Action.WRITE, origin, null, valuesOf(row, plan));
+                        JournalEntry.of(Action.WRITE, origin, null, valuesOf(row, plan, head));
                     visitor.accept(new StoredStatement(new Statement(head, basis, entry), 0, 0));
                   }
                 }
               });
-    } catch (RunException differs) {
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (RunException | UnreadableFileException differs) {
       throw new RefusedException(
-          "The file of %s is needed, and cannot be read as the process is declared now: %s"
+          "The file of %s is needed, and cannot be read as the process is declared now (%s). Put the process file back for this."
               .formatted(head.label(), differs.getMessage()));
     }
   }
 
-  private static @Nullable Object[] valuesOf(LoadRow row, LoadPlan plan) {
-    if (!(plan.hasKey() ? row.row.has(plan.key()) : row.row.isSound())) {
+  /** A first load has filled only the columns that were declared then. */
+  private static @Nullable Object[] valuesOf(LoadRow row, LoadPlan plan, JournalHead head) {
+    if (!row.row.has(plan.key()) || (!row.row.isSound() && row.content().fault() != null)) {
       throw RunException.rejected("line " + row.line + " has loaded, and is faulty now");
     }
-    return row.row.values();
+    @Nullable Object[] values = row.row.values();
+    for (int i = 0; head.unlisted() == JournalHead.Unlisted.INSERTED && i < values.length; i++) {
+      if (!head.firstColumns().contains(plan.columns().names().get(i))) {
+        values[i] = plan.hasKey() ? PackedReader.UNKNOWN : null;
+      }
+    }
+    return values;
   }
 
   private static RefusedException withoutFile(DeliveryReport delivery) {

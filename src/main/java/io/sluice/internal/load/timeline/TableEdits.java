@@ -12,6 +12,7 @@ import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.metadata.TableSpec;
+import io.sluice.internal.store.table.RefusalSearch;
 import io.sluice.internal.store.table.RowIdentity;
 import io.sluice.internal.store.table.TableRows;
 import io.sluice.internal.support.PackedReader;
@@ -22,7 +23,9 @@ import io.sluice.internal.warning.Warning;
 import io.sluice.internal.warning.WarningWriter;
 import io.sluice.store.StoreException;
 import java.sql.Savepoint;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableEdits implements AutoCloseable {
   private static final int ROWS = 2000;
+  private static final int MOST_REFUSED = 1000;
 
   private final JournalPlan journal;
   private final LoadPlan plan;
@@ -50,6 +54,7 @@ final class TableEdits implements AutoCloseable {
   private final SpillingGroups updates = new SpillingGroups();
   private final SpillingGroups inserts = new SpillingGroups();
   private final Map<Integer, Boolean> settable = new HashMap<>();
+  private final List<Runnable> refused = new ArrayList<>();
   private Counts counts = Counts.NONE;
 
   /** A row to write, with the entry that it is from, if the journal has that. */
@@ -95,9 +100,13 @@ final class TableEdits implements AutoCloseable {
     if (plan.hasKey()) {
       forEachBatch(
           deletes,
-          some -> {
-            plan.table().deleteIf(session, plan.key(), rowsOf(some, states.width()), any -> true);
-            some.forEach(it -> warnings.clear(it.row()));
+          batch -> {
+            attempt(
+                batch,
+                some ->
+                    plan.table()
+                        .deleteIf(session, plan.key(), rowsOf(some, states.width()), any -> true));
+            batch.forEach(it -> warnings.clear(it.row()));
           });
     } else if (counts.removed() > 0) {
       deleteByValues(scratch);
@@ -106,7 +115,7 @@ final class TableEdits implements AutoCloseable {
     forEachBatch(
         updates,
         some -> {
-          plan.table().update(session, rowsOf(some, states.width()));
+          attempt(some, part -> plan.table().update(session, rowsOf(part, states.width())));
           warn(some, rules);
         });
 
@@ -116,19 +125,46 @@ final class TableEdits implements AutoCloseable {
           some.stream()
               .collect(Collectors.groupingBy(this::knownColumns))
               .forEach(
-                  (known, edits) ->
-                      insert(
-                          edits,
-                          known.stream()
-                              .filter(
-                                  it ->
-                                      settable.computeIfAbsent(
-                                          it, any -> takesValue(edits.get(0), it)))
-                              .toList()));
+                  (known, edits) -> {
+                    List<Integer> undeclared =
+                        known.stream()
+                            .filter(
+                                it ->
+                                    settable.computeIfAbsent(
+                                        it, any -> takesValue(edits.get(0), it)))
+                            .toList();
+                    attempt(edits, part -> insert(part, undeclared));
+                  });
           warn(some, rules);
         });
+    repeatRefused();
     warnings.write();
     return counts;
+  }
+
+  /** A row may need another to be written first, as by a foreign key within the table. */
+  private void attempt(List<Edit> edits, Consumer<List<Edit>> write) {
+    RefusalSearch.run(
+        session,
+        edits,
+        write,
+        (edit, refusal) -> {
+          if (refused.size() == MOST_REFUSED) {
+            throw refusal;
+          }
+          refused.add(() -> write.accept(List.of(edit)));
+        });
+  }
+
+  private void repeatRefused() {
+    while (!refused.isEmpty()) {
+      int before = refused.size();
+      Collections.reverse(refused);
+      refused.removeIf(write -> session.attempt(write).isEmpty());
+      if (refused.size() == before) {
+        refused.remove(0).run();
+      }
+    }
   }
 
   private static void forEachBatch(SpillingGroups edits, Consumer<List<Edit>> writer) {

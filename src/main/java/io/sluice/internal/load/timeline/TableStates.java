@@ -94,8 +94,8 @@ record TableStates(LoadPlan plan, int width) {
       @Nullable Object[] delivered, @Nullable Object @Nullable [] next) {
     @Nullable Object[] row = delivered.clone();
     for (int position : plan.all()) {
-      if (next != null && !plan.columns().get(position).delivered()) {
-        row[position] = next[position];
+      if (PackedReader.UNKNOWN.equals(row[position]) || !plan.columns().get(position).delivered()) {
+        row[position] = next == null ? null : next[position];
       }
     }
     return row;

@@ -125,7 +125,7 @@ public final class TableWriter {
     refused.failDependents();
     if (refused.expected == null
         || !plan.hasKey()
-        || !isOvertaken(refused, StoredRows.of(plan, session, List.of(refused)).get(0))) {
+        || !isWrittenOutside(refused, StoredRows.of(plan, session, List.of(refused)).get(0))) {
       refused.row.fail(LoadErrors.refused(String.valueOf(refusal.getMessage())));
     }
   }
@@ -150,7 +150,7 @@ public final class TableWriter {
     Map<String, LoadRow> deletes = new LinkedHashMap<>();
     for (int i = 0; i < rows.size(); i++) {
       LoadRow candidate = rows.get(i);
-      if (isOvertaken(candidate, stored.get(i))) {
+      if (isWrittenOutside(candidate, stored.get(i))) {
         candidate.failDependents();
         continue;
       }
@@ -205,7 +205,7 @@ public final class TableWriter {
   }
 
   /** Fails a held record whose key someone has written since it was held. */
-  private boolean isOvertaken(LoadRow candidate, @Nullable Object @Nullable [] stored) {
+  private boolean isWrittenOutside(LoadRow candidate, @Nullable Object @Nullable [] stored) {
     if (!candidate.row.isSound()) {
       return true;
     }

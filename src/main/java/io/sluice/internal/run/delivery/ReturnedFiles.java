@@ -5,6 +5,8 @@ import io.sluice.internal.store.Indexes;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.Digests;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -12,6 +14,9 @@ import java.util.regex.Pattern;
 /** Recognises a rejected file that someone has put back, so that it is taken in its old place. */
 public final class ReturnedFiles {
   private static final Pattern NUMBERED = Pattern.compile("[^.]*-run\\d+(-\\d+)?(\\..*)?");
+
+  /** Less than a week, so that next Monday's file is not taken for this one's. */
+  private static final Duration TIME_TO_MEND = Duration.ofDays(5);
 
   private ReturnedFiles() {}
 
@@ -22,7 +27,7 @@ public final class ReturnedFiles {
 
   /** The rejected delivery of which a file is the retry, if it is one. */
   public static Optional<DeliveryReport> find(
-      Session session, Home home, String process, DataFile file) throws IOException {
+      Session session, Home home, String process, DataFile file, Instant now) throws IOException {
     String rejected =
         "select id from sluice_delivery where %s and %s = ? and outcome = 'rejected' order by name desc, id desc";
     if (isNumbered(file.name())) {
@@ -45,7 +50,12 @@ public final class ReturnedFiles {
     String sha256 = named.isEmpty() ? "" : Digests.of(file.path());
     for (long id : named) {
       DeliveryReport delivery = DeliveryReport.of(session, id);
-      if (isSameFile(session, home, delivery, file, sha256) || isMended(session, home, delivery)) {
+      boolean hasLeft = ArchivedFiles.find(session, home, id).isEmpty();
+      // Under a name that comes again and again, a sender may well repeat the content.
+      boolean returned =
+          (hasLeft || !hasOther(session, delivery, "id > ? and outcome = 'done'"))
+              && isSameFile(session, delivery, file, sha256);
+      if (returned || (hasLeft && isMended(session, delivery, now))) {
         return Optional.of(delivery);
       }
     }
@@ -54,25 +64,28 @@ public final class ReturnedFiles {
 
   /** An earlier format has kept no digest, but the length and the last bytes. */
   private static boolean isSameFile(
-      Session session, Home home, DeliveryReport delivery, DataFile file, String sha256) {
+      Session session, DeliveryReport delivery, DataFile file, String sha256) {
     if (delivery.digest() != null) {
       return delivery.digest().equals(sha256);
     }
-    return ArchivedFiles.find(session, home, delivery.id()).isEmpty()
-        && Deliveries.finished(session, delivery.id())
-            .map(Deliveries.Finished::end)
-            .filter(end -> file.end().equals(Optional.of(end)))
-            .isPresent();
+    return Deliveries.finished(session, delivery.id())
+        .map(Deliveries.Finished::end)
+        .filter(end -> file.end().equals(Optional.of(end)))
+        .isPresent();
   }
 
-  /** Under a name that comes again and again, other content is the next delivery. */
-  private static boolean isMended(Session session, Home home, DeliveryReport delivery) {
-    return ArchivedFiles.find(session, home, delivery.id()).isEmpty()
-        && !session.exists(
-            "select 1 from sluice_delivery where name = ? and id <> ? and %s = ?"
-                .formatted(Indexes.bypass("process")),
-            delivery.source(),
-            delivery.id(),
-            delivery.process());
+  /** Later, or under a name that others have had, other content is the next delivery. */
+  private static boolean isMended(Session session, DeliveryReport delivery, Instant now) {
+    Instant rejected = delivery.finishedAt();
+    return rejected != null
+        && now.isBefore(rejected.plus(TIME_TO_MEND))
+        && !hasOther(session, delivery, "id <> ?");
+  }
+
+  private static boolean hasOther(Session session, DeliveryReport delivery, String condition) {
+    String sql =
+        "select 1 from sluice_delivery where name = ? and %s and %s = ?"
+            .formatted(condition, Indexes.bypass("process"));
+    return session.exists(sql, delivery.source(), delivery.id(), delivery.process());
   }
 }

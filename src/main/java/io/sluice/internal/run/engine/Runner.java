@@ -83,7 +83,13 @@ final class Runner {
       return origin;
     }
     return Uncheck.get(
-            () -> ReturnedFiles.find(session, files.archiver().home(), process.name(), file))
+            () ->
+                ReturnedFiles.find(
+                    session,
+                    files.archiver().home(),
+                    process.name(),
+                    file,
+                    setting.clock().instant()))
         .map(origin::retrying)
         .orElse(origin);
   }

@@ -22,4 +22,9 @@ public record TraceEvent(
     Map<String, @Nullable String> after,
     @Nullable Long record,
     @Nullable String actor,
-    @Nullable String detail) {}
+    @Nullable String detail) {
+  public TraceEvent undated() {
+    return new TraceEvent(
+        null, event, delivery, source, line, before, after, record, actor, detail);
+  }
+}

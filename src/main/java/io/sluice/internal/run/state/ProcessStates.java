@@ -8,7 +8,6 @@ import io.sluice.internal.store.dialect.KeyedRow;
 import io.sluice.internal.store.failure.FailureClassifier;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The one row that each process has in {@code sluice_process}. Its runs and its operators take
@@ -93,7 +92,7 @@ public final class ProcessStates {
         "select read_through from sluice_process where name = ?", row -> row.getString(1), process);
   }
 
-  public static void readThrough(Session session, String process, @Nullable String position) {
+  public static void readThrough(Session session, String process, String position) {
     session.update("update sluice_process set read_through = ? where name = ?", position, process);
   }
 }

@@ -137,6 +137,32 @@ class FileOrderTest extends OnAFeed {
   }
 
   @Test
+  void aMistypedYearIsRejectedUntilItIsRetried() {
+    declare(ORDERED, KEYED);
+
+    assertThat(send("delta_20991231", "1,a"))
+        .singleElement()
+        .asString()
+        .contains("rejected, its date, 2099-12-31, is more than a year ahead");
+    assertThat(feed.retry(file("delta_20991231")).status()).isEqualTo(DeliveryStatus.DONE);
+  }
+
+  @Test
+  void aFileIsNotPutAmongThoseThatLoadedOutOfOrder() {
+    declare("", KEYED);
+    send("delta_5", "1,five");
+    send("delta_2", "2,two");
+    declare(ORDERED, KEYED);
+
+    assertThat(send("delta_3", "1,three"))
+        .singleElement()
+        .asString()
+        .contains("rejected, it belongs before")
+        .contains("(t_delta_5.csv)");
+    assertThat(send("delta_6", "1,six")).containsExactly("t file: 1 selected, 1 updated");
+  }
+
+  @Test
   void anOlderVersionDoesNotBringADeletedKeyBack() {
     declare(
         "",

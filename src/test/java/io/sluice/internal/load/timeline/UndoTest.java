@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.internal.load.journal.JournalRetention;
 import io.sluice.internal.quarantine.record.RefusedException;
+import io.sluice.internal.run.delivery.DeliveryStatus;
 import io.sluice.internal.run.engine.DeliveryRequests;
 import io.sluice.internal.run.engine.UndoReport;
 import io.sluice.internal.run.kind.Journal;
@@ -16,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UndoTest extends OnAFeed {
   @Test
@@ -70,11 +73,12 @@ class UndoTest extends OnAFeed {
 
     assertThatThrownBy(() -> undo("b"))
         .isInstanceOf(RefusedException.class)
-        .hasMessageContaining("1 of the rows that would change: 2.");
+        .hasMessageContaining("1 of the rows that would change: id=2.");
     assertThat(table()).containsExactly("1,b", "2,mine", "3,mine", "9,mine");
 
     feed.undo(new DeliveryRequests.Undo(feed.idOf(file("b")), false, true, "olga"));
-    assertThatThrownBy(() -> undo("a")).hasMessageContaining("1 of the rows that would change: 3.");
+    assertThatThrownBy(() -> undo("a"))
+        .hasMessageContaining("1 of the rows that would change: id=3.");
     home.execute("delete from t where id = 3");
     undo("a");
     assertThat(table()).containsExactly("9,mine");
@@ -121,6 +125,76 @@ class UndoTest extends OnAFeed {
     undo("a");
 
     assertThat(table()).containsExactly("1,a,kept,");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"key: [id]", "mode: append"})
+  void aFirstLoadCanBeUndoneAfterAColumnIsAdded(String keys) {
+    home.set("sluice.chunk.rows", "2");
+    declare("", keys + "\ncolumns: {id: integer, name: text}");
+    send("a", rows(3, 0));
+    send("b", "9,b");
+    declare("", keys + "\ncolumns: {id: integer, more: {type: text, required: true}, name: text}");
+
+    undo("a");
+    assertThat(table()).containsExactly("9,b,");
+    undo("b");
+    assertThat(table()).isEmpty();
+  }
+
+  @Test
+  void rowsThatReferToEachOtherAreChangedInTheOrderThatWorks() {
+    home.execute("create table t (id bigint primary key, name bigint references t (id))");
+    declare("", "key: [id]\ncolumns: {id: integer, name: integer}");
+    send("a", "1,");
+    home.stop();
+    home.set("sluice.chunk.rows", "1");
+    feed.start();
+    send("b", "9,", "1,9");
+
+    undo("b");
+
+    assertThat(table()).containsExactly("1,");
+  }
+
+  @Test
+  void aReopenedRecordStillDoesNotReplaceWhatSqlHasWritten() {
+    declare("", KEYED + KNOWN);
+    feed.send("ref.csv", "name", "a");
+    send("a", "1,a");
+    send("b", "1,later");
+    home.execute("update t set name = 'mine'");
+    send("c", "1,a");
+    feed.send("ref.csv", "name", "later");
+
+    undo("c");
+
+    assertThat(table()).containsExactly("1,mine");
+    assertThat(home.openErrors()).containsExactly("1,STORED_ROW_CHANGED");
+  }
+
+  @Test
+  void theFirstDuplicateOfAnUndoneRowLoadsHoweverManyAreHeld() {
+    declare("", "mode: append\n" + KEYED);
+    send("a", rows(1200, 0));
+    send("b", rows(1200, 1200));
+    send("c", "1,third");
+
+    undo("a");
+
+    assertThat(home.rows("select name, count(*) from t group by name")).containsExactly("new,1200");
+    assertThat(feed.held("t")).containsExactly("1,third");
+  }
+
+  @Test
+  void aRetryDoesNotAppendWhatALongerFileHasBroughtMeanwhile() {
+    declare("", "columns: {id: integer, name: text}");
+    send("a", "1,a", "2,a");
+    undo("a");
+    send("b", "1,a", "2,a", "3,a");
+
+    assertThat(feed.retry(file("a")).status()).isEqualTo(DeliveryStatus.SKIPPED);
+    assertThat(table()).containsExactly("1,a", "2,a", "3,a");
   }
 
   @Test
