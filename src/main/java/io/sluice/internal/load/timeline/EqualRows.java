@@ -2,7 +2,7 @@ package io.sluice.internal.load.timeline;
 
 import io.sluice.internal.load.journal.JournalEntry;
 import io.sluice.internal.load.journal.JournalEntry.Action;
-import io.sluice.internal.load.timeline.Statement.Basis;
+import io.sluice.internal.load.timeline.RowStatement.Basis;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * stack: an insert adds one on top, and a removal takes the top one.
  */
 final class EqualRows {
-  private final List<List<Statement>> stack = new ArrayList<>();
-  private final List<Statement> others = new ArrayList<>();
+  private final List<List<RowStatement>> stack = new ArrayList<>();
+  private final List<RowStatement> others = new ArrayList<>();
   private final List<@Nullable Object[]> stored;
 
   /** The statements are about the values that these stored rows have. */
-  EqualRows(TableStates states, List<Statement> statements, List<@Nullable Object[]> stored) {
+  EqualRows(TableStates states, List<RowStatement> statements, List<@Nullable Object[]> stored) {
     int lineage = states.plan().all().length;
     // Where rows have their lineage, the oldest lie at the bottom.
     this.stored =
@@ -29,10 +29,10 @@ final class EqualRows {
                     Comparator.<@Nullable Object[]>comparingLong(row -> numberIn(row, lineage))
                         .thenComparingLong(row -> numberIn(row, lineage + 1)))
                 .toList();
-    List<Statement> ordered = Statement.inOrder(statements);
+    List<RowStatement> ordered = RowStatement.inOrder(statements);
     int height = heightBefore(ordered);
     int late = 0;
-    for (Statement statement : ordered) {
+    for (RowStatement statement : ordered) {
       int change = changeOf(statement);
       if (statement.basis() == Basis.LATE) {
         at(late++).add(statement);
@@ -53,17 +53,17 @@ final class EqualRows {
   }
 
   /** How many there were before the first statement, at least enough for every removal. */
-  private int heightBefore(List<Statement> ordered) {
+  private int heightBefore(List<RowStatement> ordered) {
     int sum = 0;
     int lowest = 0;
-    for (Statement statement : ordered) {
+    for (RowStatement statement : ordered) {
       sum += changeOf(statement);
       lowest = Math.min(lowest, sum);
     }
     return Math.max(stored.size() - sum, -lowest);
   }
 
-  private static int changeOf(Statement statement) {
+  private static int changeOf(RowStatement statement) {
     JournalEntry entry = statement.entry();
     if (!statement.hasWritten()) {
       return 0;
@@ -71,7 +71,7 @@ final class EqualRows {
     return (entry.action() == Action.WRITE ? 1 : 0) - (entry.before() == null ? 0 : 1);
   }
 
-  private List<Statement> at(int level) {
+  private List<RowStatement> at(int level) {
     while (stack.size() <= level) {
       stack.add(new ArrayList<>(1));
     }
@@ -82,7 +82,7 @@ final class EqualRows {
     return stack.size();
   }
 
-  List<Statement> statementsOf(int level) {
+  List<RowStatement> statementsOf(int level) {
     return stack.get(level);
   }
 
@@ -91,7 +91,7 @@ final class EqualRows {
   }
 
   /** The statements that add no row and take none. */
-  List<Statement> others() {
+  List<RowStatement> others() {
     return others;
   }
 }

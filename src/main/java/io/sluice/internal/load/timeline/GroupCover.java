@@ -26,11 +26,11 @@ final class GroupCover {
     groups = scratch.newMap();
   }
 
-  void note(Statement statement) {
+  void note(RowStatement statement) {
     JournalEntry entry = statement.entry();
     @Nullable Object[] row = entry.after();
     if (row != null && plan.mode() == LoadMode.REPLACE) {
-      boolean loads = entry.applied() || statement.basis() == Statement.Basis.LATE;
+      boolean loads = entry.applied() || statement.basis() == RowStatement.Basis.LATE;
       String written = loads ? LOADED : OUTDATED;
       note(statement.delivery().id(), row, entry.action() == Action.HOLD ? HELD : written);
     }

@@ -45,7 +45,7 @@ public final class LaterDeliveries {
     }
   }
 
-  private void noteOfSnapshot(Statement statement, ScratchFile.Texts seen) {
+  private void noteOfSnapshot(RowStatement statement, ScratchFile.Texts seen) {
     @Nullable Object[] row = statement.entry().row();
     if (row != null
         && plan.hasKey()
@@ -56,7 +56,7 @@ public final class LaterDeliveries {
     note(statement);
   }
 
-  private void note(Statement statement) {
+  private void note(RowStatement statement) {
     JournalEntry entry = statement.entry();
     groups.note(statement);
     if (plan.hasKey() && entry.isOnTable() && entry.applied()) {

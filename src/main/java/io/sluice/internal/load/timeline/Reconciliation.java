@@ -74,7 +74,7 @@ public final class Reconciliation implements Overtaking, AutoCloseable {
   @Override
   public void passOver(JournalEntry entry) {
     passedOver++;
-    gatherOwn(new StoredStatement(new Statement(subject, Statement.Basis.LATE, entry), 0, 0));
+    gatherOwn(new StoredStatement(new RowStatement(subject, RowStatement.Basis.LATE, entry), 0, 0));
   }
 
   @Override

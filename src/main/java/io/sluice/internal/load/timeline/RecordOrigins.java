@@ -206,7 +206,7 @@ final class RecordOrigins {
   }
 
   /** What a release has done stays with its record, as long as an earlier delivery has had that. */
-  Statement follow(Statement statement) {
+  RowStatement follow(RowStatement statement) {
     JournalEntry entry = statement.entry();
     JournalEntry.Link link = entry.link();
     String text =
@@ -246,11 +246,11 @@ final class RecordOrigins {
             after,
             entry.validFrom(),
             null);
-    return new Statement(
+    return new RowStatement(
         statement.delivery(),
         statement.basis(),
         entry,
-        new Statement(
-            delivery, earlier == null ? statement.basis() : Statement.Basis.MOVED, release));
+        new RowStatement(
+            delivery, earlier == null ? statement.basis() : RowStatement.Basis.MOVED, release));
   }
 }

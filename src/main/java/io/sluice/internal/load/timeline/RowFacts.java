@@ -28,7 +28,7 @@ final class RowFacts implements AutoCloseable {
    */
   record OfSlot(
       String slot,
-      List<Statement> statements,
+      List<RowStatement> statements,
       List<Standing> records,
       List<@Nullable Object[]> stored) {
     /** A row that has the slot's key, if the slot is one. */

@@ -6,7 +6,7 @@ import io.sluice.internal.load.journal.JournalEntry;
 import io.sluice.internal.load.journal.JournalEntry.Action;
 import io.sluice.internal.load.journal.JournalHead;
 import io.sluice.internal.load.row.LoadPlan;
-import io.sluice.internal.load.timeline.Statement.Basis;
+import io.sluice.internal.load.timeline.RowStatement.Basis;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -31,7 +31,7 @@ final class RowReplay {
   private final LoadPlan plan;
   private final boolean listsAll;
   private final List<Step> steps = new ArrayList<>();
-  private final List<Statement> formerChanges = new ArrayList<>();
+  private final List<RowStatement> formerChanges = new ArrayList<>();
   private final @Nullable Object @Nullable [] stored;
 
   private @Nullable Object @Nullable [] expected;
@@ -92,7 +92,7 @@ final class RowReplay {
   RowReplay(
       Revision revision,
       TableStates states,
-      List<Statement> statements,
+      List<RowStatement> statements,
       @Nullable Object @Nullable [] stored,
       boolean listsAll) {
     this.revision = revision;
@@ -100,18 +100,19 @@ final class RowReplay {
     this.stored = stored;
     this.listsAll = listsAll;
     plan = revision.plan();
-    List<Statement> complete = completed(Statement.inOrder(withCovers(withMoved(statements))));
+    List<RowStatement> complete =
+        completed(RowStatement.inOrder(withCovers(withMoved(statements))));
     revised = expected;
     complete.forEach(this::replay);
   }
 
   /** A release that goes to an earlier delivery is undone here, and said anew there. */
-  private static List<Statement> withMoved(List<Statement> statements) {
-    List<Statement> all = new ArrayList<>();
-    for (Statement statement : statements) {
-      Statement moved = statement.moved();
+  private static List<RowStatement> withMoved(List<RowStatement> statements) {
+    List<RowStatement> all = new ArrayList<>();
+    for (RowStatement statement : statements) {
+      RowStatement moved = statement.moved();
       if (moved != null && moved.basis() == Basis.MOVED) {
-        all.add(new Statement(statement.delivery(), statement.basis(), statement.entry()));
+        all.add(new RowStatement(statement.delivery(), statement.basis(), statement.entry()));
         all.add(moved);
       } else {
         all.add(statement);
@@ -121,8 +122,8 @@ final class RowReplay {
   }
 
   /** Adds a statement for each delivery that speaks for the row without naming it. */
-  private List<Statement> withCovers(List<Statement> statements) {
-    List<Statement> all = new ArrayList<>(statements);
+  private List<RowStatement> withCovers(List<RowStatement> statements) {
+    List<RowStatement> all = new ArrayList<>(statements);
     Set<Long> naming = new HashSet<>();
     // A snapshot keeps the row of a held key. A replacement removes it if its old group loads.
     statements.stream()
@@ -145,7 +146,7 @@ final class RowReplay {
             JournalEntry.Origin origin =
                 new JournalEntry.Origin(delivery.run(), delivery.id(), 0, 0);
             all.add(
-                new Statement(
+                new RowStatement(
                     delivery, Basis.COVERED, JournalEntry.of(Action.DELETE, origin, row, null)));
           }
         }
@@ -155,18 +156,18 @@ final class RowReplay {
   }
 
   /** Goes backwards from the stored row, to fill what entries lack and to find the first state. */
-  private List<Statement> completed(List<Statement> ordered) {
-    List<Statement> all = new ArrayList<>(ordered);
+  private List<RowStatement> completed(List<RowStatement> ordered) {
+    List<RowStatement> all = new ArrayList<>(ordered);
     expected = stored;
     for (int i = all.size() - 1; i >= 0; i--) {
-      Statement statement = states.completed(all.get(i), expected);
+      RowStatement statement = states.completed(all.get(i), expected);
       all.set(i, statement);
       expected = statement.hasWritten() ? statement.entry().before() : expected;
     }
     return all;
   }
 
-  private void replay(Statement statement) {
+  private void replay(RowStatement statement) {
     JournalEntry entry = statement.entry();
     if (statement.hasWritten()) {
       boolean writtenOutside = !states.same(entry.before(), expected);
@@ -179,7 +180,7 @@ final class RowReplay {
       lastRemoved = entry.action() == Action.DELETE ? was : lastRemoved;
       expected = states.resultOf(entry);
     }
-    Statement moved = statement.moved();
+    RowStatement moved = statement.moved();
     if (moved != null) {
       apply(moved.with(states.completed(moved.entry(), entry.after())), was, true);
     } else if (revision.undoes(statement.delivery().id())) {
@@ -192,7 +193,7 @@ final class RowReplay {
     }
   }
 
-  private void restate(Statement statement, @Nullable Object @Nullable [] was) {
+  private void restate(RowStatement statement, @Nullable Object @Nullable [] was) {
     JournalEntry entry = statement.entry();
     @Nullable Object[] row = revised;
     boolean covered = statement.basis() == Basis.COVERED;
@@ -221,7 +222,7 @@ final class RowReplay {
             && plan.groupOf(row).equals(plan.groupOf(Objects.requireNonNull(removal.before()))));
   }
 
-  private void apply(Statement statement, @Nullable Object @Nullable [] was, boolean isMoved) {
+  private void apply(RowStatement statement, @Nullable Object @Nullable [] was, boolean isMoved) {
     JournalEntry said = statement.entry();
     @Nullable Object[] row = revised;
     if (!said.isOnTable()) {
@@ -308,7 +309,7 @@ final class RowReplay {
   }
 
   /** The statements that have changed the row, without the revision. */
-  List<Statement> formerChanges() {
+  List<RowStatement> formerChanges() {
     return formerChanges;
   }
 

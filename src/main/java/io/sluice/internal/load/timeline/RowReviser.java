@@ -66,7 +66,7 @@ final class RowReviser {
       Consumer<List<@Nullable Object[]>> undone) {}
 
   /** The replays of a slot, and the statements that are part of none. */
-  private record Replayed(RowFacts.OfSlot facts, List<RowReplay> rows, List<Statement> others) {
+  private record Replayed(RowFacts.OfSlot facts, List<RowReplay> rows, List<RowStatement> others) {
     boolean isRevised() {
       return rows.stream().anyMatch(RowReplay::isRevised);
     }
@@ -148,13 +148,13 @@ final class RowReviser {
         equal.others());
   }
 
-  private List<Statement> followed(RowFacts.OfSlot facts) {
+  private List<RowStatement> followed(RowFacts.OfSlot facts) {
     return facts.statements().stream().map(origins::follow).toList();
   }
 
   /** A row that supersedes a record is listed, so that a later revision finds it without a file. */
   private RowReplay replay(
-      RowFacts.OfSlot facts, List<Statement> statements, @Nullable Object @Nullable [] stored) {
+      RowFacts.OfSlot facts, List<RowStatement> statements, @Nullable Object @Nullable [] stored) {
     RowReplay replay =
         new RowReplay(
             revision,
@@ -179,7 +179,7 @@ final class RowReviser {
                 head.id(), any -> history.time().ofDelivery(head.name(), head.validAt()));
     BiFunction<JournalHead, JournalEntry, LocalDateTime> dated =
         (head, entry) -> history.time().of(entry.after(), timesOf.apply(head).usual());
-    Function<Statement, LocalDateTime> formerly =
+    Function<RowStatement, LocalDateTime> formerly =
         it ->
             Objects.requireNonNullElseGet(
                 it.entry().validFrom(), () -> dated.apply(it.delivery(), it.entry()));
@@ -236,7 +236,7 @@ final class RowReviser {
         };
     steps.forEach(it -> add.accept(it.delivery, it.entry));
     slot.others().stream()
-        .filter(it -> it.basis() == Statement.Basis.LISTED)
+        .filter(it -> it.basis() == RowStatement.Basis.LISTED)
         .forEach(it -> add.accept(it.delivery(), it.entry()));
   }
 

@@ -86,7 +86,9 @@ final class RowTrace {
                     it -> plan.slotOf(Objects.requireNonNull(it.statement().entry().row())),
                     LinkedHashMap::new,
                     Collectors.toList()));
-    bySlot.values().forEach(some -> tell(Statement.inOrder(StoredStatement.current(some)), stored));
+    bySlot
+        .values()
+        .forEach(some -> tell(RowStatement.inOrder(StoredStatement.current(some)), stored));
     question.forEachRecord(session, this::tellRecord);
     stored.forEach(
         row ->
@@ -177,17 +179,17 @@ final class RowTrace {
             });
   }
 
-  private void tell(List<Statement> ordered, List<@Nullable Object[]> stored) {
-    List<Statement> complete = new ArrayList<>(ordered);
+  private void tell(List<RowStatement> ordered, List<@Nullable Object[]> stored) {
+    List<RowStatement> complete = new ArrayList<>(ordered);
     @Nullable Object[] now = stored.isEmpty() || !plan.hasKey() ? null : stored.get(0);
     @Nullable Object[] next = now;
     for (int i = complete.size() - 1; i >= 0; i--) {
-      Statement statement = states.completed(complete.get(i), next);
+      RowStatement statement = states.completed(complete.get(i), next);
       complete.set(i, statement);
       next = statement.hasWritten() ? statement.entry().before() : next;
     }
     long place = Long.MIN_VALUE;
-    for (Statement statement : complete) {
+    for (RowStatement statement : complete) {
       JournalEntry entry = statement.entry();
       place = Math.max(place, statement.delivery().place());
       if (statement.hasWritten()) {

@@ -35,7 +35,7 @@ public record StatementReader(JournalPlan journal, LoadInput input, Home home) {
             (block, entry) ->
                 visitor.accept(
                     new StoredStatement(
-                        new Statement(delivery, Statement.Basis.LISTED, entry),
+                        new RowStatement(delivery, RowStatement.Basis.LISTED, entry),
                         block.id(),
                         block.revision())));
   }
@@ -67,10 +67,10 @@ public record StatementReader(JournalPlan journal, LoadInput input, Home home) {
     Delivery.Content content =
         ArchivedFiles.contentOf(session, home, report).orElseThrow(() -> withoutFile(report));
     LoadPlan plan = journal.plan().forFile(head.name());
-    Statement.Basis basis =
+    RowStatement.Basis basis =
         head.unlisted() == JournalHead.Unlisted.INSERTED
-            ? Statement.Basis.FIRST_LOAD
-            : Statement.Basis.UNCHANGED;
+            ? RowStatement.Basis.FIRST_LOAD
+            : RowStatement.Basis.UNCHANGED;
     Delivery delivery =
         new Delivery(head.id(), head.name(), report.counts().selected(), null, false, content);
     try {
@@ -84,7 +84,7 @@ public record StatementReader(JournalPlan journal, LoadInput input, Home home) {
                         new JournalEntry.Origin(head.run(), head.id(), row.position, row.line);
                     JournalEntry entry =
                         JournalEntry.of(Action.WRITE, origin, null, valuesOf(row, plan, head));
-                    visitor.accept(new StoredStatement(new Statement(head, basis, entry), 0, 0));
+                    visitor.accept(new StoredStatement(new RowStatement(head, basis, entry), 0, 0));
                   }
                 }
               });

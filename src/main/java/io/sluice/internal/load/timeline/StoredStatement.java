@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param revision as the block has it
  */
-record StoredStatement(Statement statement, long block, long revision) {
+record StoredStatement(RowStatement statement, long block, long revision) {
   /** Those of the statements about one row that no revision has replaced. */
-  static List<Statement> current(List<StoredStatement> all) {
+  static List<RowStatement> current(List<StoredStatement> all) {
     Map<Long, StoredStatement> latest = new HashMap<>();
     all.stream().filter(it -> it.revision != 0).forEach(it -> latest.put(it.delivery(), it));
     return all.stream()
@@ -28,7 +28,7 @@ record StoredStatement(Statement statement, long block, long revision) {
 
   private boolean isReplacedBy(@Nullable StoredStatement later) {
     return later != null
-        && statement.basis() == Statement.Basis.LISTED
+        && statement.basis() == RowStatement.Basis.LISTED
         && block < later.block
         && revision != later.revision;
   }
@@ -44,10 +44,10 @@ record StoredStatement(Statement statement, long block, long revision) {
 
   static StoredStatement read(PackedReader in, LongFunction<JournalHead> heads) {
     JournalHead delivery = heads.apply(in.number());
-    Statement.Basis basis = Statement.Basis.valueOf(in.text());
+    RowStatement.Basis basis = RowStatement.Basis.valueOf(in.text());
     long block = in.number();
     long revision = in.number();
     return new StoredStatement(
-        new Statement(delivery, basis, EntryFormat.read(in)), block, revision);
+        new RowStatement(delivery, basis, EntryFormat.read(in)), block, revision);
   }
 }

@@ -60,10 +60,10 @@ record TableStates(LoadPlan plan, int width) {
    * Fills the columns that were declared after an entry was written. They have not changed until
    * the next known state of the row.
    */
-  Statement completed(Statement statement, @Nullable Object @Nullable [] next) {
+  RowStatement completed(RowStatement statement, @Nullable Object @Nullable [] next) {
     JournalEntry entry = statement.entry();
     return statement.with(
-        statement.basis() == Statement.Basis.FIRST_LOAD
+        statement.basis() == RowStatement.Basis.FIRST_LOAD
             ? entry.withRows(null, inserted(Objects.requireNonNull(entry.after()), next))
             : completed(entry, next));
   }

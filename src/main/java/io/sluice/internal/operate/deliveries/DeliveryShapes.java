@@ -3,9 +3,9 @@ package io.sluice.internal.operate.deliveries;
 import io.sluice.internal.operate.control.RunShapes;
 import io.sluice.internal.operate.listing.Shape;
 import io.sluice.internal.run.delivery.DeliveryReport;
-import io.sluice.internal.run.engine.UndoReport;
 import io.sluice.internal.run.kind.MadeCall;
 import io.sluice.internal.run.kind.TraceEvent;
+import io.sluice.internal.run.kind.UndoReport;
 
 /**
  * The fields of a delivery, named as in the view {@code sluice_deliveries}, and of what is about

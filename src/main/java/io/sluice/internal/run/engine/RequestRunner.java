@@ -4,6 +4,7 @@ import io.sluice.internal.run.delivery.DeliveryReport;
 import io.sluice.internal.run.engine.GivenFileLoader.Taken;
 import io.sluice.internal.run.kind.PreparedProcess;
 import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.run.kind.UndoReport;
 import io.sluice.internal.run.scheduler.RunQueue;
 import io.sluice.internal.run.scheduler.Task;
 import io.sluice.internal.run.scheduler.Task.Outcome;

@@ -4,7 +4,7 @@ import io.sluice.internal.component.SluiceComponent;
 import io.sluice.internal.run.delivery.DeliveryReport;
 import io.sluice.internal.run.engine.DeliveryRequests;
 import io.sluice.internal.run.engine.Engine;
-import io.sluice.internal.run.engine.UndoReport;
+import io.sluice.internal.run.kind.UndoReport;
 import io.sluice.testing.TestHome;
 import java.util.List;
 import java.util.stream.LongStream;

@@ -1,6 +1,6 @@
 package io.sluice.internal.load.timeline;
 
-import io.sluice.internal.run.engine.UndoReport;
+import io.sluice.internal.run.kind.UndoReport;
 import io.sluice.testing.OnBothDatabases;
 import java.util.List;
 import java.util.stream.IntStream;

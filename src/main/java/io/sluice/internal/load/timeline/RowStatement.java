@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param moved for a release whose record now belongs to other deliveries: what takes its place
  */
-record Statement(JournalHead delivery, Basis basis, JournalEntry entry, @Nullable Statement moved) {
+record RowStatement(
+    JournalHead delivery, Basis basis, JournalEntry entry, @Nullable RowStatement moved) {
   /** How it is known. */
   enum Basis {
     /** The journal has the entry. */
@@ -29,7 +30,7 @@ record Statement(JournalHead delivery, Basis basis, JournalEntry entry, @Nullabl
     MOVED
   }
 
-  Statement(JournalHead delivery, Basis basis, JournalEntry entry) {
+  RowStatement(JournalHead delivery, Basis basis, JournalEntry entry) {
     this(delivery, basis, entry, null);
   }
 
@@ -40,30 +41,30 @@ record Statement(JournalHead delivery, Basis basis, JournalEntry entry, @Nullabl
         && entry.applied();
   }
 
-  Statement with(JournalEntry other) {
-    return new Statement(delivery, basis, other, moved);
+  RowStatement with(JournalEntry other) {
+    return new RowStatement(delivery, basis, other, moved);
   }
 
   /**
    * Puts statements in the order in which they apply. A release follows all that was written before
    * it, since its record was the last word until then.
    */
-  static List<Statement> inOrder(List<Statement> statements) {
+  static List<RowStatement> inOrder(List<RowStatement> statements) {
     if (statements.size() < 2) {
       return statements;
     }
-    List<Statement> ordered =
+    List<RowStatement> ordered =
         new ArrayList<>(
             statements.stream()
                 .filter(it -> !it.followsEarlierRuns())
                 .sorted(
-                    Comparator.<Statement>comparingLong(it -> it.delivery.place())
+                    Comparator.<RowStatement>comparingLong(it -> it.delivery.place())
                         .thenComparingLong(it -> it.entry.origin().position()))
                 .toList());
-    for (Statement release :
+    for (RowStatement release :
         statements.stream()
-            .filter(Statement::followsEarlierRuns)
-            .sorted(Comparator.comparingLong(Statement::run))
+            .filter(RowStatement::followsEarlierRuns)
+            .sorted(Comparator.comparingLong(RowStatement::run))
             .toList()) {
       int at = ordered.size();
       while (at > 0

@@ -1,8 +1,6 @@
-package io.sluice.internal.run.engine;
+package io.sluice.internal.run.kind;
 
 import io.sluice.internal.run.delivery.DeliveryReport;
-import io.sluice.internal.run.kind.Journal;
-import io.sluice.internal.run.kind.MadeCall;
 import java.util.List;
 
 /**

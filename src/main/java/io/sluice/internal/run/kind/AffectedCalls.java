@@ -1,9 +1,5 @@
-package io.sluice.internal.run.engine;
+package io.sluice.internal.run.kind;
 
-import io.sluice.internal.run.kind.Journal;
-import io.sluice.internal.run.kind.MadeCall;
-import io.sluice.internal.run.kind.PreparedProcess;
-import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Session;
 import java.util.BitSet;
 import java.util.List;
@@ -12,7 +8,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the calls that other processes have made from some rows of a table. */
-final class AffectedCalls implements Journal.RowVisitor {
+public final class AffectedCalls implements Journal.RowVisitor {
   private static final int MOST_NAMED = 1000;
 
   private final Session session;
@@ -21,7 +17,7 @@ final class AffectedCalls implements Journal.RowVisitor {
   private final BitSet numbers = new BitSet();
   private final NavigableMap<Long, MadeCall> first = new TreeMap<>();
 
-  AffectedCalls(Session session, PreparedProcesses processes, String table) {
+  public AffectedCalls(Session session, PreparedProcesses processes, String table) {
     this.session = session;
     this.table = table;
     callers = processes.all().stream().filter(it -> it.makesCallsFrom(session, table)).toList();
@@ -40,11 +36,11 @@ final class AffectedCalls implements Journal.RowVisitor {
     }
   }
 
-  List<MadeCall> first() {
+  public List<MadeCall> first() {
     return List.copyOf(first.values());
   }
 
-  long count() {
+  public long count() {
     return numbers.cardinality();
   }
 }
