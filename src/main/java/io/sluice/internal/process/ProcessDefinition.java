@@ -20,7 +20,7 @@ public interface ProcessDefinition {
 
   /** Compares the names of files that wait together. Those that it finds equal go by their age. */
   default Comparator<String> fileOrder() {
-    return (one, other) -> 0;
+    return Comparator.comparingInt(any -> 0);
   }
 
   /** The table that it fills. */

@@ -50,7 +50,7 @@ public final class SpillingGroups implements AutoCloseable {
   }
 
   private static int hashOf(String key) {
-    return (int) (key.hashCode() * 0x9E3779B97F4A7C15L >>> 33);
+    return (int) ((key.hashCode() * 0x9E3779B97F4A7C15L) >>> 33);
   }
 
   private void spill(Partition partition) throws IOException {

@@ -24,6 +24,7 @@ enum KeyType {
 
   private static final int LAST_YEAR = 9999;
 
+  @SuppressWarnings("ImmutableEnumChecker") // A record of an enum and two numbers.
   private final ColumnType bound;
 
   KeyType(ColumnType bound) {

@@ -254,7 +254,10 @@ public final class LoadPlan {
   /** The same, where null stands for no row. */
   public boolean sameOrBothAbsent(
       @Nullable Object @Nullable [] a, @Nullable Object @Nullable [] b) {
-    return a == null || b == null ? a == null && b == null : same(a, b);
+    if (a == null || b == null) {
+      return a == null && b == null;
+    }
+    return same(a, b);
   }
 
   /** The database has matched the keys, by its own idea of what is equal. */

@@ -146,9 +146,8 @@ record DeliveryUndo(StatementReader reader, Session session, Instant now) {
   private @Nullable Long earlierOf(long delivery) {
     return session
         .find(
-            "select repeats_id from sluice_delivery where id = ?",
-            row -> SqlValues.longOrNull(row, "repeats_id"),
-            delivery)
+            "select repeats_id from sluice_delivery where id = ?", row -> row.getLong(1), delivery)
+        .filter(id -> id != 0)
         .orElse(null);
   }
 

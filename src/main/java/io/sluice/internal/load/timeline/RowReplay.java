@@ -236,10 +236,8 @@ final class RowReplay {
     versionsDiffer |=
         plan.definition().version() != null
             && (isRevised || revision.isLate(statement.delivery().id()));
-    boolean applies =
-        isKnown && !versionsDiffer && states.same(row, was)
-            ? said.applied()
-            : takesEffect(said, row);
+    boolean isAsItWas = isKnown && !versionsDiffer && states.same(row, was);
+    boolean applies = isAsItWas ? said.applied() : takesEffect(said, row);
     boolean changes = applies && !states.same(row, said.result());
     boolean asBefore =
         isKnown

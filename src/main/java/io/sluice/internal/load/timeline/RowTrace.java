@@ -335,12 +335,8 @@ final class RowTrace {
   }
 
   private @Nullable Instant timeOf(HeldRecord record, String column) {
-    return session
-        .find(
-            "select " + column + " from sluice_record where id = ?",
-            row -> SqlValues.instantOrNull(row, column),
-            record.id())
-        .orElse(null);
+    String sql = "select %s from sluice_record where id = ? and %1$s is not null".formatted(column);
+    return session.find(sql, row -> SqlValues.instant(row, column), record.id()).orElse(null);
   }
 
   private Map<String, @Nullable String> textsOf(@Nullable Object @Nullable [] row) {

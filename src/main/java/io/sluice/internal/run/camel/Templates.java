@@ -1,6 +1,7 @@
 package io.sluice.internal.run.camel;
 
 import java.util.Map;
+import java.util.Objects;
 import org.apache.camel.CamelContext;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.model.Model;
@@ -35,7 +36,8 @@ public final class Templates {
 
   /** Reads {@code FILE.yaml}, unless the context has its template {@code sluice-TEMPLATE}. */
   public static void load(CamelContext context, String file, String template) {
-    Model model = context.getCamelContextExtension().getContextPlugin(Model.class);
+    Model model =
+        Objects.requireNonNull(context.getCamelContextExtension().getContextPlugin(Model.class));
     if (model.getRouteTemplateDefinition("sluice-" + template) != null) {
       return;
     }
