@@ -205,7 +205,8 @@ final class SharedTransactions {
     @Override
     public void commit(Counts counts) {
       ended = true;
-      turnNanos = average(turnNanos, start);
+      // Busy processors lengthen many turns, and then sharing pays all the more.
+      turnNanos = Math.min(System.nanoTime() - start, average(turnNanos, start));
       group.counts = group.counts.plus(counts);
       // One with a run of its own may have locked the process.
       group.isFull = ++group.messages >= MOST_MESSAGES || counts.selected() == 0;
