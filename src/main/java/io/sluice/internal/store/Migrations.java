@@ -14,7 +14,7 @@ import java.util.Optional;
  * Vn.NAME.sql} if it has one. Flyway would add most of a second to every command.
  */
 final class Migrations {
-  static final int CURRENT = 14;
+  static final int CURRENT = 8;
 
   private Migrations() {}
 
