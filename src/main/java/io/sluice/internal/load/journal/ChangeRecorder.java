@@ -44,6 +44,7 @@ public final class ChangeRecorder {
   private final List<LoadRow> unchanged = new ArrayList<>();
   private final List<DeletedKeys.Deletion> deletions = new ArrayList<>();
   private final Map<Long, ValidTime.OfDelivery> times = new HashMap<>();
+  private @Nullable TableRows wholeRows;
   private int pending;
   private boolean hasUnlisted;
 
@@ -69,7 +70,10 @@ public final class ChangeRecorder {
   }
 
   public TableRows wholeRows() {
-    return journal.wholeRows();
+    if (wholeRows == null) {
+      wholeRows = journal.wholeRows(session);
+    }
+    return wholeRows;
   }
 
   /** Whether a stored or a delivered row has to stay as later deliveries have left it. */

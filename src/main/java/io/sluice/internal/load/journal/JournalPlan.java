@@ -10,9 +10,14 @@ import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.store.metadata.StoredTable;
 import io.sluice.internal.store.metadata.TableSpec;
 import io.sluice.internal.store.table.TableRows;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -29,7 +34,7 @@ public final class JournalPlan {
   private final LoadPlan plan;
   private final StoredTable stored;
   private final TableSpec whole;
-  private final TableRows wholeRows;
+
   private final EntryFormat format;
   private final @Nullable HistoryTable history;
   private final @Nullable FileOrder order;
@@ -45,7 +50,7 @@ public final class JournalPlan {
         .filter(it -> !names.contains(it.name()) && !NO_TEXT.matcher(it.typeName()).matches())
         .forEach(it -> columns.add(new ColumnSpec(it.name(), typeOf(it))));
     whole = new TableSpec(declared.name(), columns, declared.key());
-    wholeRows = new TableRows(whole, stored);
+
     format =
         new EntryFormat(
             columns.stream().map(ColumnSpec::name).toList(), plan.all().length, plan.hasKey());
@@ -66,8 +71,34 @@ public final class JournalPlan {
   }
 
   /** The table with its undeclared columns too, which follow the declared ones and the lineage. */
-  public TableRows wholeRows() {
-    return wholeRows;
+  public TableRows wholeRows(Session session) {
+    if (whole.columns().size() == plan.definition().tableSpec().columns().size()) {
+      return plan.table();
+    }
+    // Someone may have dropped one since the start, which is no concern of the load.
+    List<String> present = session.call(this::presentColumns);
+    List<StoredColumn> columns =
+        stored.columns().stream()
+            .map(
+                it ->
+                    present.contains(it.name())
+                        ? it
+                        : new StoredColumn(
+                            it.name(), "null", null, it.typeName(), it.jdbcType(), 0, 0))
+            .toList();
+    return new TableRows(
+        whole, new StoredTable(stored.sql(), columns, stored.indexes(), stored.view()));
+  }
+
+  private List<String> presentColumns(Connection connection) throws SQLException {
+    try (Statement query = connection.createStatement();
+        ResultSet none = query.executeQuery("select * from " + stored.sql() + " where 1 = 0")) {
+      List<String> names = new ArrayList<>();
+      for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
+        names.add(none.getMetaData().getColumnName(i).toLowerCase(Locale.ROOT));
+      }
+      return names;
+    }
   }
 
   public TableSpec wholeSpec() {

@@ -197,11 +197,14 @@ class FirstLoadTest extends OnBothDatabases {
         sluice.kill();
       }
       server.restart();
+      // The connections of the test's own pool have gone with the server.
+      own.close();
       wires.disarm("writing");
       assertThat(own.files("inbox")).containsExactly("parts.csv");
 
       own.runOnce();
       server.restart();
+      own.close();
 
       assertThat(own.files("inbox")).isEmpty();
       assertWhole(own);

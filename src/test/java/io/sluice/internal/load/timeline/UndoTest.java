@@ -114,6 +114,18 @@ class UndoTest extends OnAFeed {
   }
 
   @Test
+  void anUndeclaredColumnMayBeDroppedWhileSluiceRuns() {
+    home.execute("create table t (id bigint primary key, name varchar, note varchar)");
+    declare(FEED, KEYED);
+    send("full_1", "1,a", "2,a");
+    home.execute("alter table t drop column note");
+
+    assertThat(send("full_2", "1,a")).containsExactly("t file: 1 selected, 1 removed, 1 skipped");
+    undo("full_2");
+    assertThat(table()).containsExactly("1,a", "2,a");
+  }
+
+  @Test
   void aColumnThatIsDeclaredLaterKeepsItsValues() {
     home.execute(
         "create table t (id bigint primary key, name varchar, note varchar)",
