@@ -105,7 +105,7 @@ record FinishedFileMover(FileArchiver archiver) {
     session.commit();
   }
 
-  /** The reason for a rejection goes once its file has left the rejected ones and been retried. */
+  /** The reason for a rejection goes once its file has left the rejected ones for good. */
   void dropReasonOfRetried(Session session, Run run) {
     Long retried = run.origin().retried();
     String former = retried == null ? null : DeliveryReport.of(session, retried).archived();

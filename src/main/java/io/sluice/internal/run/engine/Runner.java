@@ -69,7 +69,9 @@ final class Runner {
     followUp.announce(triggers);
     followUp.resolveAfter(report);
     try {
-      files.dropReasonOfRetried(session, run);
+      if (report.status() != RunStatus.REJECTED) {
+        files.dropReasonOfRetried(session, run);
+      }
       files.move(session, file == null ? List.of() : List.of(file));
     } finally {
       followUp.report(report, null);
