@@ -77,11 +77,7 @@ public final class RowEvaluator {
   }
 
   public void evaluate(List<LoadRow> chunk) {
-    if (purpose == Purpose.SURVEY && repeats != null && plan.surveysOnlyKeys()) {
-      chunk.forEach(LoadRow::readKey);
-    } else if (!chunk.isEmpty() && !chunk.get(0).validated) {
-      validator.validate(chunk);
-    }
+    validate(chunk);
     if (repeats != null) {
       repeats.apply(chunk);
     }
@@ -102,6 +98,19 @@ public final class RowEvaluator {
     if (plan.mode() == LoadMode.APPEND && plan.hasKey()) {
       keys.guardAppended(chunk);
     }
+    failAltered(chunk);
+  }
+
+  private void validate(List<LoadRow> chunk) {
+    if (purpose == Purpose.SURVEY && repeats != null && plan.surveysOnlyKeys()) {
+      chunk.forEach(LoadRow::readKey);
+    } else if (!chunk.isEmpty() && !chunk.get(0).validated) {
+      validator.validate(chunk);
+    }
+  }
+
+  /** Fails the rows with a value that the table would round or cut. */
+  private void failAltered(List<LoadRow> chunk) {
     for (LoadRow candidate : chunk) {
       Row row = candidate.row;
       if (!candidate.deletes && plan.table().mayAlter()) {

@@ -41,30 +41,38 @@ public record Placement(JournalPlan journal, LoadPlan plan, Run run, Delivery de
     if (delivery.name() == null && delivery.records() == 0 && !plan.mode().removesRows()) {
       return Optional.empty();
     }
-    // The rows of an append without a key have no bearing on each other.
-    boolean mayBeLate =
-        (plan.mode() != LoadMode.APPEND || plan.hasKey())
-            && delivery.name() != null
-            && (!isNew || journal.order().isPresent());
+
     if (isNew && delivery.name() != null) {
       refuseFarFuture(delivery.name());
     }
-    Neighbours around = mayBeLate ? neighbours(heads) : new Neighbours(null, List.of());
+    Neighbours around = mayBeLate(isNew) ? neighbours(heads) : new Neighbours(null, List.of());
     JournalHead head = headAmong(around, former);
     if (!run.isDry()) {
-      if (former != null) {
-        heads.delete(former.id());
-      }
-      List<JournalHead> later = around.later();
-      for (int i = 0; i < later.size(); i++) {
-        heads.move(later.get(i).id(), i + 1 < later.size() ? later.get(i + 1).place() : run.id());
-      }
-      heads.add(List.of(head), run.now());
-      if (delivery.name() == null) {
-        heads.rememberMark(head.id());
-      }
+      store(heads, head, around.later(), former != null);
     }
     return Optional.of(head);
+  }
+
+  /** Each later delivery moves up to the place of the next. */
+  private void store(
+      JournalHeads heads, JournalHead head, List<JournalHead> later, boolean exists) {
+    if (exists) {
+      heads.delete(head.id());
+    }
+    for (int i = 0; i < later.size(); i++) {
+      heads.move(later.get(i).id(), i + 1 < later.size() ? later.get(i + 1).place() : run.id());
+    }
+    heads.add(List.of(head), run.now());
+    if (delivery.name() == null) {
+      heads.rememberMark(head.id());
+    }
+  }
+
+  /** The rows of an append without a key have no bearing on each other. */
+  private boolean mayBeLate(boolean isNew) {
+    return (plan.mode() != LoadMode.APPEND || plan.hasKey())
+        && delivery.name() != null
+        && (!isNew || journal.order().isPresent());
   }
 
   /** Every file after one with a mistyped year would count as late, and change nothing. */

@@ -28,32 +28,50 @@ public final class RowEntries {
   }
 
   public static JournalEntry of(LoadPlan plan, LoadRow row, JournalEntry.Origin origin) {
-    @Nullable Object[] values = row.row.values();
-    Action onTable = row.deletes ? Action.DELETE : Action.WRITE;
-    HeldRecord record = row.match.record();
     if (hasLoaded(row)) {
-      // A record that is merely delivered again, and is sound now, has been superseded.
-      boolean isRecord = record != null && (row.match.isRecheck() || row.match.fix() != null);
-      @Nullable Object[] before =
-          row.fate == Fate.UNCHANGED && !row.deletes && row.replaced == null
-              ? values
-              : row.replaced;
       return new JournalEntry(
-          onTable,
+          actionOf(row),
           true,
           origin,
-          isRecord && record != null
-              ? new JournalEntry.Link(record.id(), record.isHeld(), null)
-              : null,
-          row.fate == Fate.INSERTED ? null : before,
-          values,
+          linkOfLoaded(row),
+          rowBefore(row),
+          row.row.values(),
           null,
           null);
     }
     if (row.fate == Fate.OVERTAKEN || (row.fate == Fate.STALE && row.row.isSound())) {
-      return new JournalEntry(onTable, false, origin, null, null, values, null, null);
+      return new JournalEntry(
+          actionOf(row), false, origin, null, null, row.row.values(), null, null);
     }
-    long id = row.effect != null ? row.effect.id() : record == null ? 0 : record.id();
+    return ofStayingOut(plan, row, origin);
+  }
+
+  private static Action actionOf(LoadRow row) {
+    return row.deletes ? Action.DELETE : Action.WRITE;
+  }
+
+  /** A record that is merely delivered again, and is sound now, has been superseded. */
+  private static JournalEntry.@Nullable Link linkOfLoaded(LoadRow row) {
+    HeldRecord record = row.match.record();
+    return record != null && (row.match.isRecheck() || row.match.fix() != null)
+        ? new JournalEntry.Link(record.id(), record.isHeld(), null)
+        : null;
+  }
+
+  /** The stored row is not always read where it is known to be equal. */
+  private static @Nullable Object @Nullable [] rowBefore(LoadRow row) {
+    if (row.fate == Fate.INSERTED) {
+      return null;
+    }
+    return row.fate == Fate.UNCHANGED && !row.deletes && row.replaced == null
+        ? row.row.values()
+        : row.replaced;
+  }
+
+  private static JournalEntry ofStayingOut(LoadPlan plan, LoadRow row, JournalEntry.Origin origin) {
+    HeldRecord record = row.match.record();
+    long repeated = record == null ? 0 : record.id();
+    long id = row.effect == null ? repeated : row.effect.id();
     if (row.fate == Fate.REPLACED || (row.fate == Fate.SETTLED && id == 0)) {
       return new JournalEntry(Action.SKIP, false, origin, null, null, null, null, null);
     }
@@ -63,7 +81,7 @@ public final class RowEntries {
         origin,
         id == 0 ? null : new JournalEntry.Link(id, false, row.group),
         null,
-        row.keyed || !plan.hasKey() ? values : null,
+        row.keyed || !plan.hasKey() ? row.row.values() : null,
         null,
         id == 0 ? faultOf(plan, row) : null);
   }

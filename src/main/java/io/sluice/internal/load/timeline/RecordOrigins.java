@@ -218,9 +218,11 @@ final class RecordOrigins {
       return statement;
     }
     Moved move = Moved.parse(text);
-    if (leaves && move.previous() == NONE) {
-      return statement;
-    }
+    return leaves && move.previous() == NONE ? statement : withMove(statement, move, leaves);
+  }
+
+  private RowStatement withMove(RowStatement statement, Moved move, boolean leaves) {
+    JournalEntry entry = statement.entry();
     JournalHead earlier = leaves ? revision.find(move.previous()).orElse(null) : null;
     // A delivery that has expired takes no entry, and the row then simply stays.
     JournalHead delivery = earlier == null ? statement.delivery() : earlier;
@@ -241,7 +243,7 @@ final class RecordOrigins {
             entry.action(),
             entry.applied(),
             origin,
-            link,
+            entry.link(),
             entry.before(),
             after,
             entry.validFrom(),

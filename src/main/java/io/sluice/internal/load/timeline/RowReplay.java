@@ -231,25 +231,15 @@ final class RowReplay {
       steps.add(step);
       return;
     }
-    boolean isKnown = statement.basis() == Basis.LISTED || statement.basis() == Basis.FIRST_LOAD;
-    // Versions may weigh otherwise from here on, also where the row is as it was.
-    versionsDiffer |=
-        plan.definition().version() != null
-            && (isRevised || revision.isLate(statement.delivery().id()));
-    boolean isAsItWas = isKnown && !versionsDiffer && states.same(row, was);
-    boolean applies = isAsItWas ? said.applied() : takesEffect(said, row);
+    boolean applies = applies(statement, was);
     boolean changes = applies && !states.same(row, said.result());
     boolean asBefore =
-        isKnown
+        statement.isKnown()
             && !isMoved
             && applies == said.applied()
             && (!applies || states.identical(row, said.before()));
-    boolean listed =
-        statement.basis() == Basis.LISTED
-            || statement.basis() == Basis.MOVED
-            || (isKnown
-                ? !asBefore
-                : changes || !applies || listsAll || said.action() == Action.DELETE);
+    boolean listed = needsEntry(statement, asBefore, changes || !applies);
+    boolean differs = listed && !asBefore;
     steps.add(
         new Step(
             statement.delivery(),
@@ -257,14 +247,32 @@ final class RowReplay {
             row,
             changes,
             listed,
-            listed && !asBefore));
-    isRevised |= listed && !asBefore;
+            differs));
+    isRevised |= differs;
     revised = changes ? states.resultOf(said) : row;
     @Nullable Object[] delivered = said.after();
-    deletedVersion =
-        applies && said.action() == Action.DELETE && delivered != null
-            ? plan.versionOf(delivered)
-            : deletedVersion;
+    if (applies && said.action() == Action.DELETE && delivered != null) {
+      deletedVersion = plan.versionOf(delivered);
+    }
+  }
+
+  private boolean applies(RowStatement statement, @Nullable Object @Nullable [] was) {
+    // Versions may weigh otherwise from here on, also where the row is as it was.
+    versionsDiffer |=
+        plan.definition().version() != null
+            && (isRevised || revision.isLate(statement.delivery().id()));
+    boolean isAsItWas = statement.isKnown() && !versionsDiffer && states.same(revised, was);
+    return isAsItWas ? statement.entry().applied() : takesEffect(statement.entry(), revised);
+  }
+
+  /** A row without an entry stands for one that was inserted first, or that changed nothing. */
+  private boolean needsEntry(RowStatement statement, boolean asBefore, boolean saysSomethingElse) {
+    return switch (statement.basis()) {
+      case LISTED, MOVED -> true;
+      case FIRST_LOAD -> !asBefore;
+      case UNCHANGED, COVERED, LATE ->
+          saysSomethingElse || listsAll || statement.entry().action() == Action.DELETE;
+    };
   }
 
   private boolean takesEffect(JournalEntry entry, @Nullable Object @Nullable [] row) {

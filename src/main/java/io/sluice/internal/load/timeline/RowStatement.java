@@ -34,11 +34,14 @@ record RowStatement(
     this(delivery, basis, entry, null);
   }
 
+  /** Whether its entry says what has become of it. */
+  boolean isKnown() {
+    return basis == Basis.LISTED || basis == Basis.FIRST_LOAD;
+  }
+
   /** Whether its entry says what the table had before it and after it. */
   boolean hasWritten() {
-    return (basis == Basis.LISTED || basis == Basis.FIRST_LOAD)
-        && entry.isOnTable()
-        && entry.applied();
+    return isKnown() && entry.isOnTable() && entry.applied();
   }
 
   RowStatement with(JournalEntry other) {

@@ -54,23 +54,7 @@ public final class TableWriter {
 
   /** Gives each writable row its fate, or the error that the database refused it. */
   public void write(List<LoadRow> chunk) {
-    List<LoadRow> sound = new ArrayList<>(chunk.size());
-    for (LoadRow candidate : chunk) {
-      if (!candidate.isWritable()) {
-        candidate.failDependents();
-        continue;
-      }
-      if (candidate.deletes) {
-        // A foreign key may take other rows of the table with it.
-        forgetStoredRows();
-        mayReadDigests = false;
-      }
-      if (digests != null && digests.confirms(candidate.row)) {
-        candidate.fate = Fate.UNCHANGED;
-      } else {
-        sound.add(candidate);
-      }
-    }
+    List<LoadRow> sound = toBeWritten(chunk);
     if (plan.definition().lineage()) {
       firstDeliveries =
           FirstDeliveries.of(
@@ -88,6 +72,28 @@ public final class TableWriter {
     if (mayReadDigests && !sound.isEmpty()) {
       readDigestsIfWorthwhile(sound);
     }
+  }
+
+  /** The writable rows, without those that are known to be unchanged. */
+  private List<LoadRow> toBeWritten(List<LoadRow> chunk) {
+    List<LoadRow> sound = new ArrayList<>(chunk.size());
+    for (LoadRow candidate : chunk) {
+      if (!candidate.isWritable()) {
+        candidate.failDependents();
+        continue;
+      }
+      if (candidate.deletes) {
+        // A foreign key may take other rows of the table with it.
+        forgetStoredRows();
+        mayReadDigests = false;
+      }
+      if (digests != null && digests.confirms(candidate.row)) {
+        candidate.fate = Fate.UNCHANGED;
+      } else {
+        sound.add(candidate);
+      }
+    }
+    return sound;
   }
 
   /** Drops what has been read of the table, since it may have changed in other ways. */

@@ -81,66 +81,63 @@ public final class DeliveryRequests {
 
   /** It is one transaction, so a kill leaves all of it or nothing. A pause does not hold it up. */
   public UndoReport undo(Undo request) {
-    return withClaim(
-        request.delivery(),
-        (session, process) -> {
-          Journal journal =
-              process
-                  .journal()
-                  .orElseThrow(
-                      () ->
-                          new RefusedException(
-                              "%s is of the kind %s, and only the deliveries of a load can be undone."
-                                  .formatted(
-                                      process.name(), process.definition().basics().kind())));
-          finishDeliveryInHand(session, process, !request.dryRun());
-          Instant start = clock.instant();
-          ProcessStates.lockForRun(session, process.name());
-          session.dialect().checkConstraintsAtOnce(session);
-          DeliveryReport delivery = DeliveryReport.of(session, request.delivery());
-          AffectedCalls calls =
-              new AffectedCalls(
-                  session, processes, process.definition().target().orElseThrow().table().name());
-          Journal.Undone changes =
-              journal.undo(session, delivery, request.overwrite(), start, calls);
-          if (request.dryRun()) {
-            session.rollback();
-            return new UndoReport(delivery, true, changes, calls.first(), calls.count());
-          }
-          String remark =
-              (changes.remark() == null ? "" : "; " + changes.remark())
-                  + (calls.count() == 0
-                      ? ""
-                      : "; %d BAPI call(s) were made from its rows, and stay"
-                          .formatted(calls.count()));
-          RunReport run =
-              new RunReport(
-                  RunTable.nextId(session),
-                  process.name(),
-                  Cause.UNDO,
-                  delivery.source(),
-                  RunStatus.DONE,
-                  changes.counts(),
-                  start,
-                  clock.instant(),
-                  "%s has undone %s%s".formatted(request.actor(), delivery.label(), remark));
-          long entry =
-              Audit.record(
-                  session,
-                  request.actor(),
-                  "undo",
-                  process.name(),
-                  delivery.label() + (request.overwrite() ? " --overwrite" : ""),
-                  start);
-          Audit.count(session, entry, changes.counts().selected() + changes.counts().removed());
-          commit(session, process, run);
-          return new UndoReport(
-              DeliveryReport.of(session, delivery.id()),
-              false,
-              changes,
-              calls.first(),
-              calls.count());
-        });
+    return withClaim(request.delivery(), (session, process) -> undo(session, process, request));
+  }
+
+  private UndoReport undo(Session session, PreparedProcess process, Undo request) {
+    Journal journal =
+        process
+            .journal()
+            .orElseThrow(
+                () ->
+                    new RefusedException(
+                        "%s is of the kind %s, and only the deliveries of a load can be undone."
+                            .formatted(process.name(), process.definition().basics().kind())));
+    finishDeliveryInHand(session, process, !request.dryRun());
+    Instant start = clock.instant();
+    ProcessStates.lockForRun(session, process.name());
+    session.dialect().checkConstraintsAtOnce(session);
+    DeliveryReport delivery = DeliveryReport.of(session, request.delivery());
+    AffectedCalls calls =
+        new AffectedCalls(
+            session, processes, process.definition().target().orElseThrow().table().name());
+    Journal.Undone changes = journal.undo(session, delivery, request.overwrite(), start, calls);
+    if (request.dryRun()) {
+      session.rollback();
+      return new UndoReport(delivery, true, changes, calls.first(), calls.count());
+    }
+    long entry =
+        Audit.record(
+            session,
+            request.actor(),
+            "undo",
+            process.name(),
+            delivery.label() + (request.overwrite() ? " --overwrite" : ""),
+            start);
+    Audit.count(session, entry, changes.counts().selected() + changes.counts().removed());
+    commit(
+        session,
+        process,
+        new RunReport(
+            RunTable.nextId(session),
+            process.name(),
+            Cause.UNDO,
+            delivery.source(),
+            RunStatus.DONE,
+            changes.counts(),
+            start,
+            clock.instant(),
+            "%s has undone %s%s"
+                .formatted(request.actor(), delivery.label(), remarksOn(changes, calls))));
+    return new UndoReport(
+        DeliveryReport.of(session, delivery.id()), false, changes, calls.first(), calls.count());
+  }
+
+  private static String remarksOn(Journal.Undone changes, AffectedCalls calls) {
+    return (changes.remark() == null ? "" : "; " + changes.remark())
+        + (calls.count() == 0
+            ? ""
+            : "; %d BAPI call(s) were made from its rows, and stay".formatted(calls.count()));
   }
 
   private void commit(Session session, PreparedProcess process, RunReport run) {

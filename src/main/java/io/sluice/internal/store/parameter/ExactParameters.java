@@ -75,10 +75,7 @@ public final class ExactParameters {
 
   private static @Nullable String lossOf(Object value, StoredColumn column) {
     if (column.kind() == Kind.TEXT) {
-      Object kept = column.jdbcType() == Types.CHAR ? value.toString().stripTrailing() : value;
-      return value instanceof String && column.size() > 0 && column.alters(kept)
-          ? "a text is too long for %s(%d)".formatted(column.typeName(), column.size())
-          : null;
+      return lossOfText(value, column);
     } else if (value instanceof BigDecimal number) {
       return lossOfNumber(number, column);
     } else if (value instanceof Integer number) {
@@ -99,6 +96,13 @@ public final class ExactParameters {
                 && !Double.isNaN(number.doubleValue())
                 && !value.toString().endsWith("Infinity");
     return isNumber ? lossOfNumber(new BigDecimal(value.toString()), column) : null;
+  }
+
+  private static @Nullable String lossOfText(Object value, StoredColumn column) {
+    Object kept = column.jdbcType() == Types.CHAR ? value.toString().stripTrailing() : value;
+    return value instanceof String && column.size() > 0 && column.alters(kept)
+        ? "a text is too long for %s(%d)".formatted(column.typeName(), column.size())
+        : null;
   }
 
   private static @Nullable String lossOfNumber(BigDecimal number, StoredColumn column) {
