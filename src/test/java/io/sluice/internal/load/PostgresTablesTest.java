@@ -19,23 +19,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Existing tables with what only PostgreSQL has, loaded by a user who is no superuser. */
 @ExtendWith(DropsDatabases.class)
 class PostgresTablesTest {
+  private final String user = "clerk_" + UUID.randomUUID().toString().substring(0, 8);
+  private DatabaseAddress admin;
   private TestHome home;
 
   @BeforeEach
   void makeHome(@TempDir Path root) {
-    DatabaseAddress admin = Store.POSTGRES.newDatabase(root);
-    String user = "clerk_" + UUID.randomUUID().toString().substring(0, 8);
+    admin = Store.POSTGRES.newDatabase(root);
     try (TestHome setup = new TestHome(root, admin)) {
       setup.execute(
           "create role %s login".formatted(user),
           "create schema authorization %s".formatted(user),
           "alter role %1$s set search_path = %1$s".formatted(user));
     }
-    home =
-        new TestHome(
-            root, new DatabaseAddress(admin.url().replace("=postgres", "=" + user), null, null));
+    home = new TestHome(root, asUser());
     home.execute("create table t (id integer primary key, name varchar(5), token uuid)");
     home.load("t", "key: [id]\ncolumns: {id: integer, name: text, token: text}");
+  }
+
+  private DatabaseAddress asUser() {
+    return new DatabaseAddress(admin.url().replace("=postgres", "=" + user), null, null);
   }
 
   @AfterEach
@@ -101,6 +104,34 @@ class PostgresTablesTest {
 
     assertThat(home.runOnce()).containsExactly("t file: 2 selected, 2 inserted");
     assertThat(home.rows("select id from heir order by id")).containsExactly("1", "2");
+  }
+
+  @Test
+  void aDroppedRowIsToldFromThoseThatArePassedOn() {
+    home.execute("create table heir () inherits (t)", "create table last () inherits (heir)");
+    beforeInsert(
+        """
+        if new.id = 1 then insert into heir values (new.*); end if;
+        if new.id = 3 then insert into last values (new.*); end if;
+        return case when new.id = 4 then new end;
+        """);
+    home.deliver("t.csv", "id,name,token", "1,,", "2,,", "3,,", "4,,");
+
+    assertThat(home.runOnce()).containsExactly("t file: 4 selected, 3 inserted, 1 held");
+    assertThat(home.openErrors()).containsExactly("2,REFUSED_BY_DATABASE");
+    assertThat(home.rows("select id from t order by id")).containsExactly("1", "3", "4");
+  }
+
+  @Test
+  void aDroppedRowIsHeldWhereTheServerKeepsNoStatistics() {
+    try (TestHome setup = new TestHome(home.root(), admin)) {
+      setup.execute("alter role %s set track_counts = off".formatted(user));
+    }
+    home.close();
+    home = new TestHome(home.root(), asUser());
+    assertThat(home.rows("show track_counts")).containsExactly("off");
+
+    aDroppedRowIsToldFromThoseThatArePassedOn();
   }
 
   private void beforeInsert(String body) {

@@ -27,9 +27,12 @@ public interface WriteDialect extends TypeDialect {
     return true;
   }
 
-  /** Whether the count of an insert into this table includes every row that it has stored. */
-  default boolean countsAllInserts(SqlRunner sql, String table) {
-    return true;
+  /**
+   * A number that, within a transaction, rises with each row that a trigger or rule passes on to a
+   * table which inherits from this one. The count of an insert lacks those rows.
+   */
+  default long redirectedRows(SqlRunner sql, String table) {
+    return 0;
   }
 
   /** Sets the other columns of the stored rows that have these rows' keys, and counts them. */

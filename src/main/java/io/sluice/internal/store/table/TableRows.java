@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -108,12 +109,16 @@ public final class TableRows {
     }
     boolean fast = session.dialect().allowsFastInsert(session, target.table());
     requireInserted(
-        session, fast ? insertFast(session, rows) : insertBySelect(session, rows), rows);
+        session, () -> fast ? insertFast(session, rows) : insertBySelect(session, rows), rows);
   }
 
-  /** Refuses the rows unless the database has counted each as inserted. */
-  public void requireInserted(TargetSession session, long count, List<@Nullable Object[]> rows) {
-    if (count < rows.size() && session.dialect().countsAllInserts(session, target.table())) {
+  /** Runs an insert, and refuses the rows unless each is counted, or in a table that inherits. */
+  public void requireInserted(
+      TargetSession session, LongSupplier insert, List<@Nullable Object[]> rows) {
+    long before = session.dialect().redirectedRows(session, target.table());
+    long missing = rows.size() - insert.getAsLong();
+    if (missing > 0
+        && missing > session.dialect().redirectedRows(session, target.table()) - before) {
       throw notWritten();
     }
   }

@@ -319,9 +319,10 @@ public final class SyncTable {
         IntStream.range(0, columns.size()).mapToObj(this::parameter).collect(joining(", "));
     for (List<@Nullable Object[]> batch :
         AttachmentBatches.of(rows, session.dialect().mostStatementBytes(session))) {
-      long inserted =
-          writes.insert(sql(), names + ", " + column(CONTENT).sql(), values + ", ?", batch);
-      bulk.requireInserted(session, inserted, batch);
+      bulk.requireInserted(
+          session,
+          () -> writes.insert(sql(), names + ", " + column(CONTENT).sql(), values + ", ?", batch),
+          batch);
     }
   }
 
