@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
@@ -81,6 +82,39 @@ class GrownFilesTest extends OnALoad {
     home.awaitRuns(1);
     assertThat(table()).containsExactly("1,ok,100", "3,ok,1");
     assertThat(home.openErrors()).containsExactly("3,BAD_AMOUNT");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'1,ok,5/', '2,ok,6/', 6", "'1,ok,5/2,o', 'k,6/', 80"})
+  void senderMayStallForDays(String start, String rest, int days) throws IOException {
+    declareWithReference(COLUMNS);
+    deliverInParts("t.csv", "id,name,amount\n" + start.replace('/', '\n'));
+    restart();
+    Path archived = home.root().resolve("data/archive/t.csv");
+    Path written = Files.copy(archived, home.root().resolve("written"));
+    Files.writeString(written, rest.replace('/', '\n'), StandardOpenOption.APPEND);
+    Files.setLastModifiedTime(written, FileTime.from(Instant.now().plus(Duration.ofDays(days))));
+    Files.move(written, archived, StandardCopyOption.REPLACE_EXISTING);
+
+    work();
+    assertThat(table()).containsExactly("1,ok,5", "2,ok,6");
+  }
+
+  @Test
+  void senderMayStallWhileManyOtherFilesCome() throws IOException {
+    declareWithReference("key: [id]\n" + COLUMNS);
+    deliverInParts("t.csv", "id,name,amount\n1,ok,5\n");
+    restart();
+    for (int i = 0; i < 1010; i++) {
+      home.deliver("t" + i + ".csv", "id,name,amount", "3,ok," + i);
+    }
+    work();
+    restart();
+    Files.writeString(
+        home.root().resolve("data/archive/t.csv"), "2,ok,6\n", StandardOpenOption.APPEND);
+
+    work();
+    assertThat(table()).contains("1,ok,5", "2,ok,6");
   }
 
   @Test

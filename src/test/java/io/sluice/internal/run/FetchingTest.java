@@ -198,7 +198,7 @@ class FetchingTest extends OnServers {
     put("a.csv", "id\n1\n");
     put("b.csv", "id\n2\n");
     home.runOnce();
-    letAnHourPass();
+    letTheWatchEnd();
     assertThat(home.runOnce()).isEmpty();
 
     put("a.csv", "id\n3\n");

@@ -58,12 +58,20 @@ abstract class OnServers extends OnH2 {
     return all().stream().filter(name -> !name.matches("(.*/)?\\..*")).toList();
   }
 
-  void letAnHourPass() {
+  void letTheWatchEnd() {
     String past = "timestamp with time zone '2020-01-01 00:00:00Z'";
     home.execute(
         "update sluice_fetched_place set watched_until = " + past,
         "update sluice_fetched set remove_at = %1$s, fetched_at = %1$s where remove_at is not null"
             .formatted(past));
+  }
+
+  void letDaysPass(int days) {
+    String earlier = "%%1$s = %%1$s - interval '%d' day".formatted(days);
+    home.execute(
+        "update sluice_fetched_place set " + earlier.formatted("watched_until"),
+        "update sluice_fetched set %s, %s"
+            .formatted(earlier.formatted("remove_at"), earlier.formatted("fetched_at")));
   }
 
   List<String> all() throws IOException {

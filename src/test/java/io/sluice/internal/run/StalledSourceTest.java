@@ -10,6 +10,7 @@ import java.nio.file.CopyOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.util.Collection;
 import java.util.concurrent.CountDownLatch;
 import org.apache.commons.io.function.Uncheck;
@@ -43,35 +44,74 @@ class StalledSourceTest extends OnServers {
       a.write("3\n");
       b.write("9\n");
     }
-    letAnHourPass();
+    letTheWatchEnd();
     home.runOnce();
     assertThat(ids("journal")).containsExactlyInAnyOrder("1", "2", "3", "7", "89");
 
-    letAnHourPass();
+    letTheWatchEnd();
     assertThat(home.runOnce()).isEmpty();
     assertThat(String.join(" ", all())).isEqualTo(option.isEmpty() ? "" : "done/a.csv done/b.csv");
   }
 
   @Test
-  void aFileThatCannotBeRenamedKeepsItsNameForAnHour() throws Exception {
-    String uri =
-        sftp(
-            new SftpEventListener() {
-              @Override
-              public void moving(
-                  ServerSession session, Path from, Path to, Collection<CopyOption> options)
-                  throws IOException {
-                throw new AccessDeniedException(from.toString());
-              }
-            });
-    journalFrom("journal", uri, "match: '*.csv'");
+  void aFileIsKeptForAWeekAndOneThatLooksCutForTheRetention() throws Exception {
+    journalFrom("journal", sftp(new SftpEventListener() {}), "match: '*.csv'");
+    put("a.csv", "id\n1\n");
+    put("b.csv", "id\n7\n8");
+    put("c.csv", "id\n" + "0".repeat(507) + "4\n");
+    home.runOnce();
+
+    letDaysPass(6);
+    home.runOnce();
+    assertThat(all()).containsExactly(".a.csv.fetched", ".b.csv.fetched", ".c.csv.fetched");
+
+    letDaysPass(80);
+    home.runOnce();
+    assertThat(all()).containsExactly(".b.csv.fetched", ".c.csv.fetched");
+    Files.writeString(remote.resolve("out/.b.csv.fetched"), "9\n", StandardOpenOption.APPEND);
+    home.runOnce();
+    assertThat(ids("journal")).contains("1", "7", "89").hasSize(4);
+
+    letDaysPass(8);
+    home.runOnce();
+    assertThat(all()).isEmpty();
+  }
+
+  @Test
+  void aFileThatKeepsItsNameIsADeliveryWhenItIsSentAgainTheNextDay() throws Exception {
+    journalFrom("journal", sftpThatRefusesToRename(), "match: '*.csv'");
+    put("a.csv", "id\n1\n");
+    home.runOnce();
+    letDaysPass(1);
+    assertThat(home.runOnce()).isEmpty();
+    assertThat(all()).containsExactly("a.csv");
+
+    Files.setLastModifiedTime(remote.resolve("out/a.csv"), FileTime.fromMillis(86_400_000));
+    assertThat(home.runOnce()).hasSize(1);
+  }
+
+  private String sftpThatRefusesToRename() throws Exception {
+    return sftp(
+        new SftpEventListener() {
+          @Override
+          public void moving(
+              ServerSession session, Path from, Path to, Collection<CopyOption> options)
+              throws IOException {
+            throw new AccessDeniedException(from.toString());
+          }
+        });
+  }
+
+  @Test
+  void aFileThatCannotBeRenamedKeepsItsNameWhileItIsWatched() throws Exception {
+    journalFrom("journal", sftpThatRefusesToRename(), "match: '*.csv'");
     put("a.csv", "id\n1\n");
     put("b.csv", "id\n9\n");
     home.runOnce();
     assertThat(all()).containsExactly("a.csv", "b.csv");
 
     put("a.csv", "id\n1\n2\n");
-    letAnHourPass();
+    letTheWatchEnd();
     home.runOnce();
 
     assertThat(ids("journal")).containsExactlyInAnyOrder("1", "2", "9");

@@ -10,6 +10,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -27,6 +28,8 @@ public record DataFile(Path path, String location, Instant modified, Instant tou
 
   /** A stamp doubles the slashes of its location, since a single one starts a suffix. */
   private static final Pattern SUFFIX = Pattern.compile("(?<!/)/(?!/)");
+
+  private static final Pattern TOUCHED = Pattern.compile("(-?\\d+)\\.\\d+ ");
 
   public static final Comparator<DataFile> OLDEST_FIRST =
       Comparator.comparing(DataFile::modified).thenComparing(DataFile::location);
@@ -78,12 +81,12 @@ public record DataFile(Path path, String location, Instant modified, Instant tou
     return "*" + stamp.substring(stamp.indexOf(' '));
   }
 
-  /** Empty for a loose stamp. */
+  /** Empty for a loose stamp, and for one that is not of a file in a folder. */
   public static Optional<Instant> touchedIn(String stamp) {
-    return stamp.startsWith("*")
-        ? Optional.empty()
-        : Optional.of(
-            Instant.ofEpochSecond(Long.parseLong(stamp.substring(0, stamp.indexOf('.')))));
+    Matcher touched = TOUCHED.matcher(stamp);
+    return touched.lookingAt()
+        ? Optional.of(Instant.ofEpochSecond(Long.parseLong(touched.group(1))))
+        : Optional.empty();
   }
 
   public static String locationIn(String stamp) {

@@ -117,13 +117,17 @@ public final class Deliveries {
         .toList();
   }
 
-  /** The files among the latest deliveries of all processes, oldest first. */
-  public static List<Finished> latestFiles(Session session, int deliveries) {
-    String latest =
-        session.dialect().limit("select * from sluice_delivery order by id desc", deliveries);
+  /** The latest finished files of all processes that have an id below this one, newest first. */
+  public static List<Finished> filesBefore(Session session, long id, int most) {
+    String files =
+        """
+        select * from sluice_delivery where id < ? and outcome is not null and stamp is not null
+        order by id desc
+        """;
     return session.list(
-        finishedAmong(latest) + "where d.outcome is not null and d.stamp is not null order by d.id",
-        Finished::read);
+        finishedAmong(session.dialect().limit(files, most)) + "order by d.id desc",
+        Finished::read,
+        id);
   }
 
   private static String finishedAmong(String deliveries) {

@@ -10,6 +10,7 @@ import io.sluice.internal.run.inbox.FileArchiver;
 import io.sluice.internal.run.inbox.GrowingFiles;
 import io.sluice.internal.run.inbox.Inbox;
 import io.sluice.internal.run.inbox.InboxNames;
+import io.sluice.internal.run.inbox.WatchPeriod;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.scheduler.RunQueue;
@@ -79,7 +80,9 @@ public final class Engine {
     queue = new RunQueue(processes.definitions(), patience(), pace == Pace.STEADY);
     Path inbox = settings.inbox();
     InboxNames names = new InboxNames(processes.definitions());
-    GrowingFiles growing = new GrowingFiles(settings.home(), inbox, processes.database());
+    GrowingFiles growing =
+        new GrowingFiles(
+            settings.home(), inbox, processes.database(), new WatchPeriod(settings.retention()));
     FileArchiver archiver = new FileArchiver(settings.home(), inbox, names, growing);
     installation =
         new Installation(

@@ -1,5 +1,6 @@
 package io.sluice.internal.run.fetch;
 
+import io.sluice.internal.run.inbox.Stability;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.KeyedRow;
 import io.sluice.internal.store.jdbc.SqlValues;
@@ -74,6 +75,18 @@ final class FetchLedger {
     return entry != null
         && entry.sha256().equals(sha256)
         && (entry.goneSince() == null || of(file).isPresent());
+  }
+
+  /**
+   * Whether a file that stays only to be watched has been written anew, too long after it was
+   * fetched to be the same upload. Had it been deleted, that would be a delivery.
+   */
+  boolean isSentAgain(SourceFile file, Instant now) {
+    Entry entry = entries.get(file.name());
+    return entry != null
+        && entry.removeAt() != null
+        && of(file).isEmpty()
+        && now.isAfter(entry.fetchedAt().plus(Stability.LONGEST_OPEN));
   }
 
   void add(SourceFile file, String sha256, Instant fetchedAt, @Nullable Instant removeAt) {

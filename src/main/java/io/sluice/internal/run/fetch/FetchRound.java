@@ -4,9 +4,10 @@ import io.sluice.internal.format.zip.ZipArchive;
 import io.sluice.internal.process.SourceUri;
 import io.sluice.internal.process.value.PathGlob;
 import io.sluice.internal.run.delivery.Deliveries;
+import io.sluice.internal.run.delivery.FileEnd;
 import io.sluice.internal.run.fetch.SourceSelection.Wanted;
-import io.sluice.internal.run.inbox.Stability;
 import io.sluice.internal.run.inbox.StagedFolder;
+import io.sluice.internal.run.inbox.WatchPeriod;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.Digests;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -42,6 +44,7 @@ final class FetchRound {
   private final SourceConnection connection;
   private final SourceSelection selection;
   private final SetAsideFiles setAside;
+  private final WatchPeriod watchPeriod;
   private final Session session;
   private final FetchLedger ledger;
   private final Instant now;
@@ -57,14 +60,16 @@ final class FetchRound {
    * A file that is durable here.
    *
    * @param whole whether its sender has certainly finished it
+   * @param watched how long it is watched otherwise
    */
-  private record Leaving(Wanted wanted, boolean whole) {}
+  private record Leaving(Wanted wanted, boolean whole, Duration watched) {}
 
   FetchRound(
       SourceUri uri,
       SourceConnection connection,
       SourceSelection selection,
       SetAsideFiles setAside,
+      WatchPeriod watchPeriod,
       Session session,
       Instant now)
       throws IOException {
@@ -72,10 +77,11 @@ final class FetchRound {
     this.connection = connection;
     this.selection = selection;
     this.setAside = setAside;
+    this.watchPeriod = watchPeriod;
     this.session = session;
     this.now = now;
     listing = list();
-    if (setAside.review(session, now)) {
+    if (setAside.review(session, listing, now)) {
       listing = list();
     }
     ledger = new FetchLedger(session, uri.address());
@@ -188,7 +194,7 @@ final class FetchRound {
     for (int i = 0; i < downloads.size(); i++) {
       Download download = downloads.get(i);
       SourceFile file = download.file();
-      boolean known = ledger.has(file, download.sha256());
+      boolean known = ledger.has(file, download.sha256()) && !ledger.isSentAgain(file, now);
       if (!listing.has(file)) {
         heldBack.add(download.wanted().process());
       }
@@ -204,7 +210,11 @@ final class FetchRound {
         ledger.add(file, download.sha256(), first, uri.keepsFiles() ? null : now);
         selection.fetched(file);
         if (!uri.keepsFiles()) {
-          leaving.add(new Leaving(wanted, isWhole(wanted, first)));
+          Duration watched =
+              FileEnd.of(download.content(), file.size())
+                  .map(end -> watchPeriod.of(file.name(), end))
+                  .orElseGet(watchPeriod::longest);
+          leaving.add(new Leaving(wanted, isWhole(wanted, first.plus(watched)), watched));
         }
         if (!known) {
           ledger
@@ -220,10 +230,10 @@ final class FetchRound {
   }
 
   /** An archive that lacks its end is not fetched. */
-  private boolean isWhole(Wanted wanted, Instant firstFetched) {
+  private boolean isWhole(Wanted wanted, Instant watchedUntil) {
     return selection.markerOf(wanted, listing).isPresent()
         || ZipArchive.isNamedSo(wanted.file().name())
-        || !now.isBefore(firstFetched.plus(Stability.LONGEST_OPEN));
+        || !now.isBefore(watchedUntil);
   }
 
   private void remove(List<Leaving> files) throws IOException {
@@ -241,20 +251,20 @@ final class FetchRound {
       if (marker != null && !isShared(marker, file, removed)) {
         var unused = takeOff(marker, () -> connection.folder().delete(marker.name()));
       }
-      remove(file, leaving.whole());
+      remove(file, leaving.whole(), leaving.watched());
       session.commit();
     }
   }
 
   /** A file that may still be open is never deleted, since its rest would be lost. */
-  private void remove(SourceFile file, boolean whole) throws IOException {
+  private void remove(SourceFile file, boolean whole, Duration watched) throws IOException {
     boolean moves = uri.moveTo().isPresent();
     Optional<String> refusal =
         takeOff(
             file,
             whole && !moves
                 ? () -> connection.folder().delete(file.name())
-                : () -> setAside.add(session, file, now));
+                : () -> setAside.add(session, file, now, watched));
     if (refusal.isEmpty()) {
       ledger.forget(file.name());
     } else if (whole || moves) {
@@ -263,8 +273,12 @@ final class FetchRound {
       ledger.keep(file.name(), null);
     } else {
       LOG.info(
-          "{} cannot be renamed at {}, and stays for an hour: {}", file.name(), uri, refusal.get());
-      ledger.keep(file.name(), now.plus(Stability.LONGEST_OPEN));
+          "{} cannot be renamed at {}, and stays for {} days: {}",
+          file.name(),
+          uri,
+          watched.toDays(),
+          refusal.get());
+      ledger.keep(file.name(), now.plus(watched));
     }
   }
 

@@ -7,7 +7,13 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.KeyedRow;
 import io.sluice.internal.store.jdbc.SqlValues;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,11 +26,15 @@ import org.slf4j.LoggerFactory;
 final class SetAsideFiles {
   private static final Logger LOG = LoggerFactory.getLogger(SetAsideFiles.class);
 
-  /** Looking takes a request for each file, and at most a tenth of the time. */
+  /** Looking takes at most a tenth of the time. */
   private static final int PAUSE_FACTOR = 10;
+
+  /** For the files that the listing lacks, each of which takes a request. */
+  private static final Duration TIME_FOR_OLDER_FILES = Duration.ofSeconds(2);
 
   private final SourceUri uri;
   private final SourceConnection connection;
+  private final Map<String, Instant> recent = new HashMap<>();
   private long pausedUntil = System.nanoTime();
 
   /**
@@ -43,7 +53,7 @@ final class SetAsideFiles {
    * Moves a file into the folder of the option {@code move}, or else gives it a hidden name. Its
    * row commits first, so that no crash leaves it unwatched.
    */
-  void add(Session session, SourceFile file, Instant now) throws IOException {
+  void add(Session session, SourceFile file, Instant now, Duration watched) throws IOException {
     String place = placeFor(file.name(), now);
     session.upsert(
         KeyedRow.in("sluice_fetched_place")
@@ -52,8 +62,9 @@ final class SetAsideFiles {
             .set("name", file.name())
             .set("bytes", file.size())
             .set("hidden", uri.moveTo().isEmpty())
-            .set("watched_until", now.plus(Stability.LONGEST_OPEN)));
+            .set("watched_until", now.plus(watched)));
     session.commitDurably();
+    recent.put(place, now.plus(Stability.LONGEST_OPEN));
     connection.folder().move(file.name(), place);
   }
 
@@ -71,26 +82,27 @@ final class SetAsideFiles {
 
   /**
    * Takes back the files that have grown, and lets go of those whose time is over. Says whether
-   * there were any.
+   * there were any. Where they are many, the older ones take turns, but each is looked at before it
+   * is let go.
    */
-  boolean review(Session session, Instant now) throws IOException {
+  boolean review(Session session, SourceListing listing, Instant now) throws IOException {
     long start = System.nanoTime();
     if (start - pausedUntil < 0) {
       return false;
     }
+    recent.values().removeIf(now::isAfter);
+    List<Watched> files = new ArrayList<>(watched(session));
+    Collections.shuffle(files);
     boolean changed = false;
-    for (Watched file :
-        session.list(
-            "select * from sluice_fetched_place where source = ? order by watched_until",
-            row ->
-                new Watched(
-                    row.getString("place"),
-                    row.getString("name"),
-                    row.getLong("bytes"),
-                    row.getBoolean("hidden"),
-                    SqlValues.instant(row, "watched_until")),
-            uri.address())) {
-      if (settle(session, file, now)) {
+    for (Watched file : files) {
+      OptionalLong listed = listing.sizeOf(file.place());
+      boolean looks =
+          !now.isBefore(file.until())
+              || (listed.isPresent()
+                  ? listed.getAsLong() != file.bytes()
+                  : recent.containsKey(file.place())
+                      || System.nanoTime() - start < TIME_FOR_OLDER_FILES.toNanos());
+      if (looks && settle(session, file, now)) {
         session.update(
             "delete from sluice_fetched_place where source = ? and place = ?",
             uri.address(),
@@ -103,12 +115,28 @@ final class SetAsideFiles {
     return changed;
   }
 
+  private List<Watched> watched(Session session) {
+    return session.list(
+        "select * from sluice_fetched_place where source = ?",
+        row ->
+            new Watched(
+                row.getString("place"),
+                row.getString("name"),
+                row.getLong("bytes"),
+                row.getBoolean("hidden"),
+                SqlValues.instant(row, "watched_until")),
+        uri.address());
+  }
+
   /** Whether there is no more to watch. */
   private boolean settle(Session session, Watched file, Instant now) throws IOException {
     OptionalLong size = connection.folder().sizeOf(file.place());
     if (size.isPresent() && size.getAsLong() > file.bytes()) {
       return takeBack(session, file, now);
-    } else if (now.isBefore(file.until())) {
+    } else if (size.isEmpty() && !file.hidden() && !recent.containsKey(file.place())) {
+      // The folder has been cleared, and the next file of that name may be someone else's.
+      return true;
+    } else if (now.isBefore(file.until()) || connection.folder().isBeingWritten(file.place())) {
       return false;
     } else if (size.isPresent() && file.hidden()) {
       delete(file);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -82,6 +83,11 @@ final class SourceListing {
 
   boolean has(SourceFile file) {
     return file.equals(files.get(file.name()));
+  }
+
+  OptionalLong sizeOf(String name) {
+    SourceFile file = files.get(name);
+    return file == null ? OptionalLong.empty() : OptionalLong.of(file.size());
   }
 
   boolean hasName(String name) {

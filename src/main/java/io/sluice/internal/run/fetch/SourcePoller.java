@@ -2,6 +2,7 @@ package io.sluice.internal.run.fetch;
 
 import io.sluice.internal.process.SourceUri;
 import io.sluice.internal.run.inbox.InboxNames;
+import io.sluice.internal.run.inbox.WatchPeriod;
 import io.sluice.internal.run.scheduler.BackOff;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.Pauses;
@@ -139,7 +140,14 @@ final class SourcePoller {
       }
       FetchedFolders.recover(session, inbox, owner);
       FetchRound round =
-          new FetchRound(uri, connection, selection, setAside, session, setting.clock().instant());
+          new FetchRound(
+              uri,
+              connection,
+              selection,
+              setAside,
+              new WatchPeriod(setting.settings().retention()),
+              session,
+              setting.clock().instant());
       SourceSelection.Choice choice = round.choose(Pauses.all(session), inbox);
       List<SourceSelection.Wanted> files =
           Stream.concat(round.overdue().stream(), choice.ready().stream()).toList();

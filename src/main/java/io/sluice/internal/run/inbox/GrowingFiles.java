@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,13 +27,15 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Watches the files that have lately left the inbox. A sender that had only stalled goes on writing
- * into its open file, wherever that lies by now, so one that grows goes back into the inbox.
+ * into its open file, wherever that lies by now, so one that grows goes back into the inbox. The
+ * latest files are looked at each time, and the others of the {@link WatchPeriod} in a slow sweep.
  * Thread-safe.
  */
 public final class GrowingFiles {
   private static final Logger LOG = LoggerFactory.getLogger(GrowingFiles.class);
   private static final int MOST_WATCHED = 1000;
-  private static final Duration LONGEST_STALL = Duration.ofDays(1);
+  private static final Duration BETWEEN_SWEEPS = Duration.ofMinutes(10);
+  private static final Duration SWEEP_TIME_PER_LOOK = Duration.ofMillis(500);
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 
   private final Home home;
@@ -40,10 +43,14 @@ public final class GrowingFiles {
   private final Database database;
   private final Map<Path, Finished> watched = new LinkedHashMap<>();
   private final RemovedFiles removed = new RemovedFiles();
+  private final WatchPeriod period;
   private boolean knowsEarlierOnes;
+  private long sweptTo = Long.MAX_VALUE;
+  private long nextSweep = System.nanoTime();
   private long lastLook = System.nanoTime() - BETWEEN_LOOKS.toNanos();
 
-  public GrowingFiles(Home home, Path inbox, Database database) {
+  public GrowingFiles(Home home, Path inbox, Database database, WatchPeriod period) {
+    this.period = period;
     this.home = home;
     this.inbox = inbox;
     this.database = database;
@@ -68,7 +75,7 @@ public final class GrowingFiles {
       return;
     }
     try {
-      recallEarlierOnes();
+      sweep();
       for (Map.Entry<Path, Finished> entry : List.copyOf(watched.entrySet())) {
         if (mayGoBack(entry.getKey(), entry.getValue())) {
           takeBack(entry.getKey(), entry.getValue());
@@ -81,15 +88,40 @@ public final class GrowingFiles {
     lastLook = System.nanoTime();
   }
 
-  private void recallEarlierOnes() {
-    if (!knowsEarlierOnes) {
+  /** Goes on from where the last look has stopped, towards older files. */
+  private void sweep() throws IOException {
+    long start = System.nanoTime();
+    while (start - nextSweep >= 0 && System.nanoTime() - start < SWEEP_TIME_PER_LOOK.toNanos()) {
+      List<Finished> files;
       try (Session session = database.session()) {
-        for (Finished file : Deliveries.latestFiles(session, MOST_WATCHED)) {
-          new ArchivePlace(home, file).taken().ifPresent(place -> watch(place, file));
-        }
+        files = Deliveries.filesBefore(session, sweptTo, MOST_WATCHED);
+      }
+      for (int i = files.size() - 1; i >= 0; i--) {
+        recall(files.get(i));
       }
       knowsEarlierOnes = true;
+      Instant now = Instant.now();
+      if (files.size() < MOST_WATCHED
+          || files.stream().allMatch(it -> isOlder(it, period.longest(), now))) {
+        sweptTo = Long.MAX_VALUE;
+        nextSweep = System.nanoTime() + BETWEEN_SWEEPS.toNanos();
+      } else {
+        sweptTo = files.get(files.size() - 1).id();
+      }
     }
+  }
+
+  private void recall(Finished file) throws IOException {
+    Path place = new ArchivePlace(home, file).taken().orElse(null);
+    if (place != null && !knowsEarlierOnes) {
+      watch(place, file);
+    } else if (place != null && !watched.containsKey(place) && mayGoBack(place, file)) {
+      takeBack(place, file);
+    }
+  }
+
+  private static boolean isOlder(Finished file, Duration age, Instant when) {
+    return DataFile.touchedIn(file.stamp()).filter(it -> when.isAfter(it.plus(age))).isPresent();
   }
 
   /** Whether it has grown, and nothing else has its name in the inbox. */
@@ -104,9 +136,7 @@ public final class GrowingFiles {
     DataFile now = DataFile.at(place).orElse(null);
     boolean grown =
         now != null
-            && DataFile.touchedIn(file.stamp())
-                .filter(then -> now.modified().isAfter(then.plus(LONGEST_STALL)))
-                .isEmpty()
+            && !isOlder(file, period.of(file.name(), end), now.modified())
             && FileEnd.of(place, end.bytes()).filter(end::equals).isPresent();
     try (Session session = database.session()) {
       // Another node may have taken it back, and put the whole file in the same place.

@@ -55,7 +55,7 @@ public final class RemovedFiles {
         file.instead().run();
       } else if (grown && Files.notExists(file.place(), LinkOption.NOFOLLOW_LINKS)) {
         copyBack(file);
-      } else if (System.nanoTime() - file.since() > Stability.LONGEST_OPEN.toNanos()) {
+      } else if (System.nanoTime() - file.since() > WatchPeriod.SHORTEST.toNanos()) {
         forget(file);
       }
     }

@@ -106,7 +106,10 @@ public final class FtpFolder implements SourceFolder {
     for (FTPFile file : files) {
       Type type = file.isFile() ? Type.FILE : file.isDirectory() ? Type.FOLDER : Type.OTHER;
       Instant listed = Objects.requireNonNullElse(file.getTimestampInstant(), Instant.EPOCH);
-      Instant time = exact || type != Type.FILE ? listed : exactTime(folder, file).orElse(listed);
+      // The files that Sluice has set aside may be many, and their times do not matter.
+      boolean setAside = file.getName().startsWith(".") && file.getName().contains(".fetched");
+      Instant time =
+          exact || setAside || type != Type.FILE ? listed : exactTime(folder, file).orElse(listed);
       if (!String.valueOf(file.getRawListing()).matches("(?is)(\\S*;)?type=[cp]dir;.*")) {
         items.add(new Item(file.getName(), type, file.getSize(), time));
       }
