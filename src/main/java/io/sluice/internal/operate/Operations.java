@@ -95,7 +95,7 @@ public final class Operations implements AutoCloseable {
 
   /** The same operations for an account, to which no process outside the scope exists. */
   public Operations within(AccessScope narrower) {
-    return new Operations(this, narrower);
+    return new Operations(this, narrower.in(processes().definitions()));
   }
 
   public AccessScope scope() {

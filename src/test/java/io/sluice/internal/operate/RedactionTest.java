@@ -19,6 +19,12 @@ class RedactionTest {
       orders has not loaded a row with id = 1 | another process has not loaded a row with id = 1
       its parent in orders | its parent in another process
       a change in dwh.rates | a change in a reference table
+      a change in items or rates or taxes | a change in items or a reference table
+      rates has no row with id = 1 where tier = 7 that is valid at 5 | a reference table has no row with id = 1 that meets the rule's condition that is valid at 5
+      amount > 0 is false for amount = -1 | amount > 0 is false for amount = -1
+      id in (select id from rates) is false for id = 1 | an expression that reads a table is false for id = 1
+      1 / n cannot be evaluated: division by zero | 1 / n cannot be evaluated: there is a division by zero; an account for all processes can see the full reason
+      REFUSED_BY_DATABASE: the limit is 5 | REFUSED_BY_DATABASE: an account for all processes can see the full reason
       retry, or a run of orders, or a run of items | retry, or a run of another process, or a run of items
       ada has undone it; 2 BAPI call(s) were made from its rows, and stay | ada has undone it
       """)

@@ -3,19 +3,22 @@ package io.sluice.internal.operate.access;
 import io.sluice.internal.operate.listing.ListQuery;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.Processes;
+import io.sluice.internal.process.problem.Located;
 import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.store.Session;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The processes that an account sees.
  *
  * @param names empty for all processes, also those that are added later
+ * @param home all definitions, by which the tables of other processes are known
  */
-public record AccessScope(List<String> names) {
+public record AccessScope(List<String> names, @Nullable Processes home) {
   public static final AccessScope ALL = new AccessScope(List.of());
 
   /** Stands for a text that may be about any process. */
@@ -24,6 +27,30 @@ public record AccessScope(List<String> names) {
 
   public AccessScope {
     names = names.stream().distinct().sorted().toList();
+  }
+
+  public AccessScope(List<String> names) {
+    this(names, null);
+  }
+
+  public AccessScope in(Processes all) {
+    return new AccessScope(names, all);
+  }
+
+  /**
+   * Whether another process fills a table of that name, or a lookup reads it, and no own one fills
+   * it.
+   */
+  boolean hidesTable(String name) {
+    List<ProcessDefinition> all = home == null ? List.of() : home.all();
+    Predicate<String> named =
+        table -> table.substring(table.indexOf('.') + 1).equalsIgnoreCase(name);
+    Predicate<ProcessDefinition> fills =
+        it -> it.targets().stream().map(target -> target.table().name()).anyMatch(named);
+    Predicate<ProcessDefinition> reads =
+        it -> it.lookupTables().stream().map(Located::text).anyMatch(named);
+    return all.stream().anyMatch(fills.or(reads))
+        && filter(all, ProcessDefinition::name).stream().noneMatch(fills);
   }
 
   public boolean isAll() {

@@ -5,18 +5,35 @@ import io.sluice.internal.run.delivery.DeliveryReport;
 import io.sluice.internal.run.kind.TraceEvent;
 import io.sluice.internal.run.state.OpenRejection;
 import io.sluice.internal.run.state.RunReport;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the names of other processes and their tables out of the texts of errors, in which lookups
- * and parents put them, and the number of their calls out of the message of an undo. It is applied
- * only to texts that Sluice has worded, never to data.
+ * Takes out of the texts of errors what may belong to other processes: their names, their tables,
+ * SQL that reads tables, the database's own words, and the number of their calls in the message of
+ * an undo. It is never applied to data.
  */
 public record Redaction(AccessScope scope) {
+  private static final String REFUSED = "REFUSED_BY_DATABASE";
+  private static final String OTHER_TABLE = "a reference table";
+
+  /** A log line's time, a line's number, or an error's code. */
+  private static final Pattern LEAD =
+      Pattern.compile("(?:\\d{4}-[\\d:.T-]++Z )?(?:line \\d+: |[A-Z][A-Z0-9_]*+: )*+");
+
+  private static final Pattern NEXT_ERROR = Pattern.compile("; (?=[A-Z][A-Z0-9_]*+: )");
+  private static final Pattern QUERY = Pattern.compile("(?i)\\b(?:select|table)\\b");
+  private static final Pattern FAILED = Pattern.compile(" cannot be (?:evaluated|derived): ");
+  private static final Pattern WHERE =
+      Pattern.compile(
+          "(?s)^(.*? has (?:no|more than one) row with .*?) where .*?( that is valid at .*)?$");
+  private static final Pattern CHANGE = Pattern.compile("(?<=a change in )\\S++(?: or \\S++)*+");
   private static final Pattern TABLE =
       Pattern.compile(
-          "(?<!\\S)\\S++(?= has (?:no|more than one) row with )|(?<=a matching row in |a change in )\\S++");
+          "(?<!\\S)\\S++(?= has (?:no|more than one) row with )|(?<=a matching row in )\\S++");
   private static final Pattern PROCESS =
       Pattern.compile(
           "(?<!\\S)\\S++(?= has not loaded a row with | holds a newer version of the row with )|(?<=its parent in |, or a run of )[^\\s,]++");
@@ -25,12 +42,59 @@ public record Redaction(AccessScope scope) {
       Pattern.compile("; \\d+ BAPI call\\(s\\) were made from its rows, and stay$");
 
   public String of(String text) {
-    return scope.isAll()
-        ? text
-        : replace(
-            PROCESS,
-            replace(TABLE, CALLS.matcher(text).replaceFirst(""), "a reference table"),
-            "another process");
+    if (scope.isAll()) {
+      return text;
+    }
+    Matcher lead = LEAD.matcher(text);
+    int start = lead.lookingAt() ? lead.end() : 0;
+    String rest = text.substring(start);
+    return text.substring(0, start)
+        + (text.substring(0, start).endsWith(REFUSED + ": ")
+            ? DatabaseReasons.summaryOf(rest)
+            : withoutNames(withoutSql(rest)));
+  }
+
+  private String withoutSql(String text) {
+    Matcher failed = FAILED.matcher(text);
+    if (failed.find()) {
+      return shown(text.substring(0, failed.start()))
+          + failed.group()
+          + DatabaseReasons.summaryOf(text.substring(failed.end()));
+    }
+    Matcher where = WHERE.matcher(text);
+    if (text.contains(" where ") && where.matches()) {
+      return where.replaceFirst("$1 that meets the rule's condition$2");
+    }
+    int verdict = text.lastIndexOf(" is false");
+    if (verdict >= 0 && QUERY.matcher(text).region(0, verdict).find()) {
+      return shown(text.substring(0, verdict)) + text.substring(verdict);
+    } else if (text.startsWith("a row for which ") && QUERY.matcher(text).find()) {
+      return "a row for which the rule holds";
+    }
+    return DatabaseReasons.quoteValues(text) || namesHiddenTable(text)
+        ? DatabaseReasons.summaryOf(text)
+        : text;
+  }
+
+  private static String shown(String sql) {
+    return QUERY.matcher(sql).find() ? "an expression that reads a table" : sql;
+  }
+
+  private boolean namesHiddenTable(String text) {
+    return DatabaseReasons.tablesIn(text).stream().anyMatch(scope::hidesTable);
+  }
+
+  private String withoutNames(String text) {
+    String changes =
+        CHANGE
+            .matcher(CALLS.matcher(text).replaceFirst(""))
+            .replaceAll(
+                tables ->
+                    Stream.of(tables.group().split(" or ", -1))
+                        .map(it -> scope.includes(it) ? Matcher.quoteReplacement(it) : OTHER_TABLE)
+                        .distinct()
+                        .collect(Collectors.joining(" or ")));
+    return replace(PROCESS, replace(TABLE, changes, OTHER_TABLE), "another process");
   }
 
   public @Nullable String ofOptional(@Nullable String text) {
@@ -38,7 +102,20 @@ public record Redaction(AccessScope scope) {
   }
 
   public RecordError of(RecordError error) {
-    return new RecordError(error.code(), error.place(), of(error.message()), error.missingValue());
+    if (scope.isAll()) {
+      return error;
+    }
+    String place = error.place();
+    // A refusal that names a column is in Sluice's words.
+    String message =
+        error.code().equals(REFUSED) && place == null
+            ? DatabaseReasons.summaryOf(error.message())
+            : of(error.message());
+    return new RecordError(
+        error.code(),
+        place != null && namesHiddenTable(place) ? null : place,
+        message,
+        error.missingValue());
   }
 
   public RunReport of(RunReport run) {
@@ -94,7 +171,12 @@ public record Redaction(AccessScope scope) {
         it.after(),
         it.record(),
         it.actor(),
-        ofOptional(it.detail()));
+        it.detail() == null
+            ? null
+            : NEXT_ERROR
+                .splitAsStream(it.detail())
+                .map(this::of)
+                .collect(Collectors.joining("; ")));
   }
 
   private String replace(Pattern names, String text, String other) {

@@ -1,5 +1,7 @@
 package io.sluice.internal.operate.records;
 
+import io.sluice.internal.operate.access.AccessScope;
+import io.sluice.internal.operate.access.Redaction;
 import io.sluice.internal.operate.listing.ListQuery;
 import io.sluice.internal.store.Session;
 import java.util.List;
@@ -41,8 +43,8 @@ public record RecordFilter(
   }
 
   /** Those of some records that have the text, if there is one. */
-  List<Long> withText(Session session, List<Long> ids) {
-    return text == null ? ids : new TextSearch(text).among(session, ids);
+  List<Long> withText(Session session, List<Long> ids, AccessScope scope) {
+    return text == null ? ids : new TextSearch(text).among(session, ids, new Redaction(scope));
   }
 
   /** Conditions on {@code sluice_record r}, each with its "and". {@link #withText} must follow. */

@@ -24,6 +24,7 @@ public final class RecordIdCursor {
 
   private final Session session;
   private final RecordFilter filter;
+  private final AccessScope scope;
   private final ListQuery conditions;
   private final List<ListQuery> seeks;
   private final long end;
@@ -64,6 +65,7 @@ public final class RecordIdCursor {
       AccessScope scope) {
     this.session = session;
     this.filter = filter;
+    this.scope = scope;
     String hasStatus =
         status == null
             ? ""
@@ -143,12 +145,12 @@ public final class RecordIdCursor {
     for (Sized record : found) {
       if (characters > QuarantineReader.PAGE_CHARACTERS) {
         from = record.id();
-        return filter.withText(session, page);
+        return filter.withText(session, page, scope);
       }
       characters += record.characters();
       page.add(record.id());
     }
     from = to;
-    return filter.withText(session, page);
+    return filter.withText(session, page, scope);
   }
 }

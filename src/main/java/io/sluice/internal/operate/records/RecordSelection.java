@@ -1,5 +1,6 @@
 package io.sluice.internal.operate.records;
 
+import io.sluice.internal.operate.access.AccessScope;
 import io.sluice.internal.operate.listing.ListQuery;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.RefusedException;
@@ -49,7 +50,7 @@ public record RecordSelection(
   }
 
   /** Refuses a record that was chosen by id if its version or the filter does not match. */
-  void verify(Session session, HeldRecord record) {
+  void verify(Session session, HeldRecord record, AccessScope scope) {
     Long seen = version != null ? version : listed.get(record.id());
     if (seen != null && record.version() != seen) {
       throw new RefusedException(
@@ -60,7 +61,7 @@ public record RecordSelection(
         ListQuery.of("select 1 from sluice_record r where id = ?", record.id())
             .plus(filter.conditions());
     if (fits.list(session, row -> true).isEmpty()
-        || filter.withText(session, List.of(record.id())).isEmpty()) {
+        || filter.withText(session, List.of(record.id()), scope).isEmpty()) {
       throw new RefusedException("Record %d does not fit the filter.".formatted(record.id()));
     }
   }

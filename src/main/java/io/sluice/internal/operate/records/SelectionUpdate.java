@@ -2,7 +2,6 @@ package io.sluice.internal.operate.records;
 
 import io.sluice.internal.operate.control.ProcessNames;
 import io.sluice.internal.operate.control.UnfinishedException;
-import io.sluice.internal.operate.listing.ListQuery;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.record.HeldRecord;
 import io.sluice.internal.quarantine.record.HeldStatus;
@@ -80,7 +79,7 @@ final class SelectionUpdate {
     processes.forEach(this::lock);
     for (long id : selection.ids()) {
       HeldRecord record = RecordQueries.require(session, id, names.scope());
-      selection.verify(session, record);
+      selection.verify(session, record, names.scope());
       action.accept(List.of(record));
     }
     commit(processes, selection.ids().size());
@@ -98,7 +97,7 @@ final class SelectionUpdate {
 
   private RecordIdCursor pagesOf(String process, long lastId) {
     return new RecordIdCursor(
-        session, selection.filter().within(process), HeldStatus.HELD, ListQuery.of(""), lastId);
+        session, selection.filter().within(process), HeldStatus.HELD, names.scope(), lastId);
   }
 
   private void lock(String process) {

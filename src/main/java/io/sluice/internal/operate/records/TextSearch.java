@@ -1,5 +1,6 @@
 package io.sluice.internal.operate.records;
 
+import io.sluice.internal.operate.access.Redaction;
 import io.sluice.internal.operate.listing.ListQuery;
 import io.sluice.internal.quarantine.QuarantineReader;
 import io.sluice.internal.quarantine.RecordErrors;
@@ -55,26 +56,27 @@ record TextSearch(String text) {
         text);
   }
 
-  /** Those of some records that have the text. */
-  List<Long> among(Session session, List<Long> ids) {
+  /** Those of some records that have the text. What is withheld is not searched. */
+  List<Long> among(Session session, List<Long> ids, Redaction redaction) {
     if (ids.isEmpty()) {
       return ids;
     }
     Map<Long, List<StoredError>> errors = RecordErrors.of(session, ids);
     return QuarantineReader.findAll(session, ids).stream()
-        .filter(it -> isIn(it, errors.getOrDefault(it.id(), List.of())))
+        .filter(it -> isIn(it, errors.getOrDefault(it.id(), List.of()), redaction))
         .map(HeldRecord::id)
         .toList();
   }
 
-  private boolean isIn(HeldRecord record, List<StoredError> errors) {
+  private boolean isIn(HeldRecord record, List<StoredError> errors, Redaction redaction) {
     RecordData data = record.data();
     return isIn(data.payload())
         || isIn(data.rowKey())
         || isIn(data.source())
         || errors.stream()
             .filter(it -> !it.mended() || !record.isHeld())
-            .anyMatch(it -> isIn(it.error().code() + " " + it.error().message()))
+            .map(it -> redaction.of(it.error()))
+            .anyMatch(it -> isIn(it.code() + " " + it.message()))
         || ContentValues.of(data.currentContent()).values().stream().anyMatch(this::isIn);
   }
 
