@@ -41,6 +41,7 @@ import io.sluice.internal.sync.push.WriteOperation;
 import io.sluice.internal.sync.state.SyncDirection;
 import io.sluice.internal.sync.tables.ChildKeys;
 import io.sluice.internal.sync.tables.ExistingTableCheck;
+import io.sluice.internal.sync.tables.Restores;
 import io.sluice.internal.sync.tables.RowWriteRoute;
 import io.sluice.internal.sync.tables.SyncInstaller;
 import io.sluice.internal.sync.tables.SyncTables;
@@ -183,10 +184,9 @@ final class SyncProcess implements PreparedProcess {
     FormCheck form = new FormCheck(definition, domino.form(), domino);
     form.requireMappedItems();
     SyncTables tables = tablesFor(run);
-    UnloggedChanges unlogged = new UnloggedChanges(run, definition, tables);
-    unlogged.noticeRestore();
+    new Restores(run, definition, tables).notice();
     if (SyncDirection.of(run) == SyncDirection.PULL) {
-      unlogged.noticeCascades();
+      new UnloggedChanges(run, definition, tables).noticeCascades();
       pullHasReadAll = false;
       return new PullRun(run, mapping, tables, domino, deletions, () -> pullHasReadAll = true);
     }

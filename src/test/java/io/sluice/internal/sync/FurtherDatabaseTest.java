@@ -108,7 +108,7 @@ class FurtherDatabaseTest extends WithCatalog {
         .containsExactlyInAnyOrder("a,of SQL,7", "B,title B,", "N,,3", "M,,4")
         .containsExactlyInAnyOrderElementsOf(rows("no, title, stock"));
     assertThat(home.rows("select amount from price")).containsExactly("3.00");
-    assertThat(home.rows("select id from sluice_change")).isEmpty();
+    assertThat(home.rows("select id from sluice_change where feed like 'sluice_feed%'")).isEmpty();
     assertThat(syncFully()).containsExactly("4 selected, 4 skipped", NOTHING);
   }
 

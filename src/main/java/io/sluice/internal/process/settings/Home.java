@@ -31,6 +31,11 @@ public record Home(Path root) {
     return root.resolve("data/pending-changes.json");
   }
 
+  /** Has a file for each sync that writes to Domino, by which it notices a restored database. */
+  public Path syncMarks() {
+    return root.resolve("data/sync");
+  }
+
   public Path lib() {
     return root.resolve("lib");
   }

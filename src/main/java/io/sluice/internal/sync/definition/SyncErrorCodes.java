@@ -10,6 +10,7 @@ public final class SyncErrorCodes {
   public static final String DOCUMENT_TOO_LARGE = "DOCUMENT_TOO_LARGE";
   public static final String REPLICATION_CONFLICT = "REPLICATION_CONFLICT";
   public static final String REFUSED_BY_DOMINO = "REFUSED_BY_DOMINO";
+  public static final String POSSIBLE_DUPLICATE = "POSSIBLE_DUPLICATE";
   public static final String DUPLICATE_KEY = "DUPLICATE_KEY";
   public static final String REFUSED_BY_DATABASE = "REFUSED_BY_DATABASE";
 
@@ -21,6 +22,7 @@ public final class SyncErrorCodes {
           UNEVEN_LISTS,
           DOCUMENT_TOO_LARGE,
           REPLICATION_CONFLICT,
+          POSSIBLE_DUPLICATE,
           REFUSED_BY_DOMINO);
 
   private SyncErrorCodes() {}

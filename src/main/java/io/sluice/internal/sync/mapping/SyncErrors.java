@@ -20,6 +20,12 @@ public final class SyncErrors {
       new RecordError(
           SyncErrorCodes.DOCUMENT_TOO_LARGE, null, "it is larger than sluice.limits.record");
 
+  public static final RecordError POSSIBLE_DUPLICATE =
+      new RecordError(
+          SyncErrorCodes.POSSIBLE_DUPLICATE,
+          null,
+          "the row may have got a document before the database was restored. Delete the row if that document has a row too, and else use \"quarantine retry\" to create one");
+
   private SyncErrors() {}
 
   public static RecordError badValue(String column, String place, @Nullable String reason) {

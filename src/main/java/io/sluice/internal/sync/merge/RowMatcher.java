@@ -18,6 +18,7 @@ import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.state.Agreement;
 import io.sluice.internal.sync.state.SyncDirection;
 import io.sluice.internal.sync.tables.MainRow;
+import io.sluice.internal.sync.tables.RestoredNewRows;
 import io.sluice.internal.sync.tables.SyncTables;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -134,23 +135,33 @@ public final class RowMatcher {
     return agreement != null ? agreement.active() : row != null && row.isActive();
   }
 
-  /** Returns the documents that were created for rows, and whose replies were lost. */
+  /**
+   * Returns the documents that were created for rows, and whose replies were lost or whose rows
+   * have been restored.
+   */
   private List<MatchedDocument> byOrigin(Collection<MatchedDocument> chunk) {
     Map<String, MatchedDocument> marked = new HashMap<>();
     for (MatchedDocument document : chunk) {
       String origin = originOf(document.document());
-      if (origin != null && document.row() == null && document.agreement() == null) {
-        marked.putIfAbsent(origin, document);
+      if (origin != null && document.row() == null) {
+        marked.merge(origin, document, (first, next) -> first.agreement() == null ? first : next);
       }
     }
+    Map<String, MatchedDocument> unknown = new HashMap<>(marked);
+    unknown.values().removeIf(document -> document.agreement() != null);
+    tables.agreements().attemptedAmong(List.copyOf(unknown.keySet())).forEach(unknown::remove);
+    new RestoredNewRows(mapping.definition(), tables)
+        .doubtAmong(unknown.keySet(), new UnknownCreates(mapping, unknown.values()));
     Map<String, Agreement> attempts = tables.agreements().of(List.copyOf(marked.keySet()));
     Map<String, MainRow> rows = tables.newRowsOf(attempts.keySet());
     List<MatchedDocument> found = new ArrayList<>();
     attempts.forEach(
-        (origin, attempt) ->
-            found.add(
-                requireNonNull(marked.get(origin))
-                    .with(RowMatch.byOrigin(rows.get(origin), attempt, origin))));
+        (origin, attempt) -> {
+          MatchedDocument document = requireNonNull(marked.get(origin));
+          if (attempt.isInDoubt() ? rows.containsKey(origin) : document.agreement() == null) {
+            found.add(document.with(RowMatch.byOrigin(rows.get(origin), attempt, origin)));
+          }
+        });
     return found;
   }
 

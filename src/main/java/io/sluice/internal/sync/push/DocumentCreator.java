@@ -14,6 +14,7 @@ import io.sluice.internal.sync.definition.AttachmentTable;
 import io.sluice.internal.sync.definition.ChildField;
 import io.sluice.internal.sync.definition.DependentLinks;
 import io.sluice.internal.sync.definition.SyncColumn;
+import io.sluice.internal.sync.definition.SyncErrorCodes;
 import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.domino.DominoClient;
 import io.sluice.internal.sync.domino.DominoException;
@@ -153,8 +154,16 @@ final class DocumentCreator implements Pass<MainRow, List<MainRow>> {
       // An earlier attempt stays on record, since it is still not known whether it succeeded.
       return WriteResult.of(failures.failed(WriteOperation.CREATE, write, e, List.of()));
     }
+    boolean isInDoubt = attempt != null && attempt.isInDoubt();
     if (existing.isPresent()) {
-      return pairWithExisting(row, write, existing.get(), own.isPresent() ? attempt : null);
+      return pairWithExisting(
+          row, write, existing.get(), own.isPresent() && !isInDoubt ? attempt : null);
+    }
+    if (isInDoubt) {
+      if (mapping.key().length == 0 && !held.isRetried(write, SyncErrorCodes.POSSIBLE_DUPLICATE)) {
+        return WriteResult.of(held.hold(write, List.of(SyncErrors.POSSIBLE_DUPLICATE)));
+      }
+      agreements.delete(List.of(origin));
     }
     mapping.validate(run.session(), List.of(typed));
     return typed.isSound()
@@ -193,9 +202,12 @@ final class DocumentCreator implements Pass<MainRow, List<MainRow>> {
             .boxed()
             .toList();
     Agreement attempt = attemptOf(row, typed, given);
+    if (agreements.find(write.id()).isEmpty()) {
+      tables.mark().advance();
+    }
     agreements.put(write.id(), attempt);
     run.checkpoint();
-    run.session().commitDurably();
+    tables.mark().commitBeforeWrite();
     Document document;
     try {
       document = domino.create(request.items());
@@ -297,6 +309,7 @@ final class DocumentCreator implements Pass<MainRow, List<MainRow>> {
           agreements.delete(List.of(requireNonNull(row.origin())));
           tables.changes().add(List.of(unid), !present && createdForRow);
           agreements.put(unid, agreement);
+          tables.mark().advance();
         });
   }
 

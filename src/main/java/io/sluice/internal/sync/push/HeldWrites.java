@@ -69,6 +69,15 @@ final class HeldWrites {
             || (wasIgnored(record) && !RetryRequests.isOpen(run.session(), record)));
   }
 
+  /** Whether just these values are held with a code, and an operator has asked for a retry. */
+  boolean isRetried(OutgoingWrite write, String code) {
+    HeldRecord record = matchOf(write).record();
+    return record != null
+        && RetryRequests.isOpen(run.session(), record)
+        && new HeldDocuments(run.session(), run.process())
+            .openErrorsOf(record).stream().anyMatch(error -> error.code().equals(code));
+  }
+
   /** The error of an ignored value names its column. That of a refused request does not. */
   private boolean wasIgnored(HeldRecord record) {
     return new HeldDocuments(run.session(), run.process())

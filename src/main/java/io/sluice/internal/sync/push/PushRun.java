@@ -16,6 +16,7 @@ import io.sluice.internal.sync.held.HeldDocument;
 import io.sluice.internal.sync.held.SyncSlots;
 import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.merge.DependentWrite;
+import io.sluice.internal.sync.state.Agreement;
 import io.sluice.internal.sync.tables.SyncTables;
 import io.sluice.internal.sync.write.DocumentOutcome;
 import io.sluice.internal.sync.write.DocumentPass;
@@ -117,7 +118,13 @@ public final class PushRun implements RunPlan {
     List<String> origins = ids.stream().filter(id -> !Document.isUnid(id)).toList();
     Set<String> waiting = creates ? tables.newRowsOf(origins).keySet() : Set.of();
     held.prefetch(origins);
-    origins.stream().filter(origin -> !waiting.contains(origin)).forEach(held::supersede);
+    List<String> gone = origins.stream().filter(origin -> !waiting.contains(origin)).toList();
+    gone.forEach(held::supersede);
+    if (creates) {
+      Map<String, Agreement> attempts = tables.agreements().of(gone);
+      attempts.values().removeIf(attempt -> !attempt.isInDoubt());
+      tables.agreements().delete(attempts.keySet());
+    }
     run.checkpoint();
   }
 
@@ -151,7 +158,7 @@ public final class PushRun implements RunPlan {
     held.prefetch(outcomes.stream().map(DocumentOutcome::unid).toList());
     // What is about to be sent must be on record even after a power cut.
     if (outcomes.stream().anyMatch(it -> it.isToBeDeleted() || it.sends())) {
-      run.session().commitDurably();
+      tables.mark().commitBeforeWrite();
     }
     if (outcomes.stream().anyMatch(it -> it.isToBeDeleted() || it.emptiesTable())) {
       deletions.check();

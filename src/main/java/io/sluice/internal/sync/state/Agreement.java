@@ -37,6 +37,10 @@ public record Agreement(
   public static final Agreement NONE =
       new Agreement(null, true, false, Map.of(), Map.of(), Map.of(), null, null);
 
+  /** Is stored under the origin of a row that may have got a document before a restore. */
+  public static final Agreement IN_DOUBT =
+      new Agreement("restored", true, false, Map.of(), Map.of(), Map.of(), null, null);
+
   private static final String UNDELETABLE = "kept";
 
   /**
@@ -66,6 +70,10 @@ public record Agreement(
    */
   public boolean isUndeletable() {
     return UNDELETABLE.equals(version);
+  }
+
+  public boolean isInDoubt() {
+    return equals(IN_DOUBT);
   }
 
   public Agreement activated(boolean now) {

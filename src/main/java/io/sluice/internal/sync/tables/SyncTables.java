@@ -18,6 +18,7 @@ import io.sluice.internal.sync.mapping.SyncMapping;
 import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.state.Fingerprints;
+import io.sluice.internal.sync.state.SyncMark;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -56,6 +57,7 @@ public final class SyncTables {
 
   private final AgreementStore agreements;
   private final ChangeLog changes;
+  private final SyncMark mark;
   private final ChildKeys childKeys;
   private final int children;
   private final int[] key;
@@ -79,8 +81,8 @@ public final class SyncTables {
     declared = definition.fields().size();
     agreements = new AgreementStore(store, definition.name());
     changes = new ChangeLog(store, definition);
+    mark = new SyncMark(store, definition, mapping.settings().home());
     Catalog catalog = new Catalog(session);
-
     for (ProcessTarget target : definition.targets()) {
       String name = target.table().name();
       dependents.add(
@@ -189,6 +191,10 @@ public final class SyncTables {
 
   public ChangeLog changes() {
     return changes;
+  }
+
+  public SyncMark mark() {
+    return mark;
   }
 
   public boolean areEmpty() {
@@ -358,7 +364,7 @@ public final class SyncTables {
   }
 
   /** Visits the origins of the rows without a document. The visitor may use Sluice's tables. */
-  private void forEachPageOfOrigins(String having, Consumer<List<String>> visitor) {
+  void forEachPageOfOrigins(String having, Consumer<List<String>> visitor) {
     List<String> page = new ArrayList<>();
     session
         .dialect()

@@ -1,17 +1,13 @@
 package io.sluice.internal.sync.tables;
 
 import io.sluice.internal.run.pipeline.Run;
-import io.sluice.internal.store.Session;
 import io.sluice.internal.store.dialect.ChangeTriggers;
-import io.sluice.internal.sync.definition.DependentLinks;
 import io.sluice.internal.sync.definition.SyncDefinition;
 import io.sluice.internal.sync.domino.Document;
 import io.sluice.internal.sync.state.AgreementStore;
-import io.sluice.internal.sync.state.ChangeLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Notices what has happened to a table in a further database without firing its triggers. What it
@@ -20,9 +16,6 @@ import java.util.Optional;
 public final class UnloggedChanges {
   /** No document has this version, so that the deletion of its row is a conflict. */
   private static final String NO_VERSION = "cascade";
-
-  private static final String RESTORED =
-      "%s has been restored or made anew, so each difference in what goes back is a conflict";
 
   private final Run run;
   private final SyncDefinition definition;
@@ -34,52 +27,6 @@ public final class UnloggedChanges {
     this.definition = definition;
     this.tables = tables;
     triggers = tables.session().dialect().changeTriggers();
-  }
-
-  /**
-   * The old values of a restored table are no edits, so its agreed values are forgotten. A table in
-   * Sluice's own database is restored together with those.
-   */
-  public void noticeRestore() {
-    if (definition.isTwoWay()
-        && definition.basics().database() != null
-        && isMadeAnew(tables.main().sql(), ChangeLog.feedOf(definition))) {
-      tables.agreements().revise(agreement -> agreement.without(link -> true));
-      tables.changes().clear();
-      tables.changes().addTruncation();
-      run.warn(RESTORED.formatted(definition.table()));
-    }
-    if (definition.basics().database() != null) {
-      tables.dependentsGoingBack().forEach(this::noticeRestoreOf);
-    }
-  }
-
-  private void noticeRestoreOf(SyncTable dependent) {
-    String feed = ChangeLog.feedOf(definition, dependent.name());
-    if (isMadeAnew(dependent.sql(), feed)) {
-      tables
-          .agreements()
-          .revise(
-              agreement ->
-                  agreement.without(link -> DependentLinks.belongsTo(link, dependent.name())));
-      tables.changes().clear(feed);
-      tables.changes().addTruncation();
-      run.warn(RESTORED.formatted(dependent.name()));
-    }
-  }
-
-  private boolean isMadeAnew(String table, String feed) {
-    Session store = run.session();
-    Optional<String> now = triggers.identityOf(tables.session(), table, feed);
-    Optional<String> before =
-        store.find(
-            "select made from sluice_agreed_trigger where feed = ?", row -> row.getString(1), feed);
-    if (now.isEmpty() || now.equals(before)) {
-      return false;
-    }
-    store.update("delete from sluice_agreed_trigger where feed = ?", feed);
-    store.update("insert into sluice_agreed_trigger values (?, ?)", feed, now.get());
-    return before.isPresent();
   }
 
   /**

@@ -63,6 +63,7 @@ public final class DocumentProcessor {
             SyncDirection.of(run),
             tables.agreements(),
             tables.changes(),
+            tables.mark(),
             new Fingerprints(mapping.definition(), domino.form()));
   }
 

@@ -18,6 +18,7 @@ import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.state.Fingerprints;
 import io.sluice.internal.sync.state.SyncDirection;
+import io.sluice.internal.sync.state.SyncMark;
 import io.sluice.internal.sync.state.ValuePair;
 import io.sluice.internal.sync.tables.RowEdit;
 import java.util.ArrayList;
@@ -40,6 +41,7 @@ record OutcomeRecorder(
     SyncDirection direction,
     AgreementStore agreements,
     ChangeLog changes,
+    SyncMark mark,
     Fingerprints fingerprints) {
 
   List<DocumentOutcome> record(List<MergedDocument> chunk) {
@@ -135,15 +137,17 @@ record OutcomeRecorder(
     // What a push is about to send is on record first, so that the next run knows it if the reply
     // is lost.
     Map<String, ValuePair> sent = new HashMap<>();
-    for (int position : direction == SyncDirection.PUSH ? merge.outgoing() : List.<Integer>of()) {
+    for (int position : merge.outgoing()) {
       sent.put(
           mapping.field(position).link(),
           ValuePair.sending(requireNonNull(document.matched().row()).value(position)));
     }
-    if (direction == SyncDirection.PUSH) {
-      merge.dependents().writes().forEach(write -> sent.put(write.link(), write.sent()));
-    }
+    merge.dependents().writes().forEach(write -> sent.put(write.link(), write.sent()));
     Agreement base = document.matched().base();
+    if (direction == SyncDirection.PULL && !sent.isEmpty()) {
+      // What is still on its way stays on record, so that a repeated push has nothing to commit.
+      sent.entrySet().retainAll(base.sent().entrySet());
+    }
     return new Agreement(
             document.document().version(),
             document.matched().selected(),
@@ -181,8 +185,11 @@ record OutcomeRecorder(
         continue;
       }
       String origin = matched.match().origin();
-      if (origin != null || matched.agreement() != null) {
-        outdated.add(origin != null ? origin : matched.unid());
+      if (origin != null) {
+        outdated.add(origin);
+      }
+      if (matched.agreement() != null) {
+        outdated.add(matched.unid());
       }
       if (now != null) {
         current.put(matched.unid(), now);
@@ -190,5 +197,8 @@ record OutcomeRecorder(
     }
     agreements.delete(outdated);
     agreements.insert(current);
+    if (!outdated.isEmpty() || !current.isEmpty()) {
+      mark.advance();
+    }
   }
 }

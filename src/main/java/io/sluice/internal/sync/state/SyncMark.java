@@ -1,0 +1,133 @@
+package io.sluice.internal.sync.state;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.store.TargetSession;
+import io.sluice.internal.store.dialect.ChangeTriggers;
+import io.sluice.internal.sync.definition.SyncDefinition;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A number that grows with each transaction that changes the agreements of a two-way sync. It is in
+ * Sluice's database, in the database of the tables, and in a file of the home. A database whose
+ * mark is behind another has been restored.
+ */
+public final class SyncMark {
+  private static final Logger LOG = LoggerFactory.getLogger(SyncMark.class);
+
+  private final Session store;
+  private final Home home;
+  private final boolean isKept;
+
+  /** Its key in both databases. No pattern for feeds matches it. */
+  private final String name;
+
+  /** Null if the tables are in Sluice's database. */
+  private final @Nullable TargetSession target;
+
+  private @Nullable Path file;
+  private boolean warned;
+
+  public SyncMark(Session store, SyncDefinition definition, Home home) {
+    this.store = store;
+    this.home = home;
+    isKept = definition.isTwoWay();
+    name = ChangeLog.feedOf(definition).replace(ChangeTriggers.FEED_PREFIX, "sluice_mark_");
+    String database = definition.basics().database();
+    target = database == null ? null : store.on(database);
+  }
+
+  public long ofAgreements() {
+    return store
+        .find(
+            "select made from sluice_agreed_trigger where feed = ?", row -> row.getString(1), name)
+        .map(Long::parseLong)
+        .orElse(0L);
+  }
+
+  /** It is a row of the change log, so that the database's user needs no further right. */
+  public long ofTables() {
+    return target == null
+        ? ofAgreements()
+        : target
+            .find("select unid from sluice_change where feed = ?", row -> row.getString(1), name)
+            .map(Long::parseLong)
+            .orElse(0L);
+  }
+
+  /** The mark at this home's latest write to Domino, or 0 if that is not known. */
+  public long ofLastWrite() {
+    try {
+      return Long.parseLong(Files.readString(file()).strip());
+    } catch (NoSuchFileException e) {
+      return 0;
+    } catch (IOException | NumberFormatException e) {
+      warn(e);
+      return 0;
+    }
+  }
+
+  /** Takes effect in both databases with the next commit. */
+  public void advance() {
+    if (isKept) {
+      set(ofAgreements() + 1);
+    }
+  }
+
+  public void set(long mark) {
+    String text = Long.toString(mark);
+    store.update("delete from sluice_agreed_trigger where feed = ?", name);
+    store.update("insert into sluice_agreed_trigger values (?, ?)", name, text);
+    if (target != null) {
+      // A delete by feed would scan, and so wait for the entries of users' open transactions.
+      for (long id :
+          target.list("select id from sluice_change where feed = ?", row -> row.getLong(1), name)) {
+        target.update("delete from sluice_change where id = ?", id);
+      }
+      target.update(
+          "insert into sluice_change (feed, unid, deleted) values (?, ?, ?)", name, text, false);
+    }
+  }
+
+  /**
+   * Commits durably, and then notes the mark in the home. In that order, no crash can leave the
+   * file ahead of the database.
+   */
+  public void commitBeforeWrite() {
+    long mark = ofAgreements();
+    Path noted = file();
+    store.commitDurably();
+    try {
+      Files.createDirectories(home.syncMarks());
+      Path next = noted.resolveSibling(noted.getFileName() + ".next");
+      Files.writeString(next, mark + "\n");
+      Files.move(next, noted, ATOMIC_MOVE);
+    } catch (IOException e) {
+      warn(e);
+    }
+  }
+
+  /** A new database has another id, and so does not pass for a restored one. */
+  private Path file() {
+    if (file == null) {
+      String id = store.find("select id from sluice_home", row -> row.getString(1)).orElseThrow();
+      file = home.syncMarks().resolve(name + "_" + id);
+    }
+    return file;
+  }
+
+  private void warn(Exception cause) {
+    if (!warned) {
+      warned = true;
+      LOG.warn("A restore of Sluice's database may go unnoticed: {}", cause.toString());
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package io.sluice.internal.sync.tables;
+
+import io.sluice.internal.run.pipeline.Run;
+import io.sluice.internal.store.Session;
+import io.sluice.internal.sync.definition.DependentLinks;
+import io.sluice.internal.sync.definition.SyncColumn;
+import io.sluice.internal.sync.definition.SyncDefinition;
+import io.sluice.internal.sync.state.AgreementStore;
+import io.sluice.internal.sync.state.ChangeLog;
+import io.sluice.internal.sync.state.SyncMark;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Notices that a database or a table has been restored from a backup, and forgets the agreed values
+ * by which its old values would go to Domino. What it writes commits with the run's first chunk.
+ */
+public final class Restores {
+  private static final String RESTORED =
+      "%s has been restored or made anew, so each difference in what goes back is a conflict";
+
+  private static final int PAGE = 2000;
+
+  private final Run run;
+  private final SyncDefinition definition;
+  private final SyncTables tables;
+  private final AgreementStore agreements;
+  private final ChangeLog changes;
+  private final RestoredNewRows newRows;
+
+  public Restores(Run run, SyncDefinition definition, SyncTables tables) {
+    this.run = run;
+    this.definition = definition;
+    this.tables = tables;
+    agreements = tables.agreements();
+    changes = tables.changes();
+    newRows = new RestoredNewRows(definition, tables);
+  }
+
+  public void notice() {
+    if (!definition.isTwoWay()) {
+      return;
+    }
+    boolean isFurther = definition.basics().database() != null;
+    boolean isMadeAnew = isFurther && isMadeAnew(tables.main(), ChangeLog.feedOf(definition));
+    SyncMark mark = tables.mark();
+    long agreed = mark.ofAgreements();
+    long stored = mark.ofTables();
+    long written = mark.ofLastWrite();
+    if (isMadeAnew || stored != agreed || written > agreed) {
+      if (isMadeAnew || stored < agreed) {
+        afterRestoreOfTables();
+      } else if (stored > agreed) {
+        afterRestoreOfAgreements();
+      } else {
+        afterRestoreOfBoth();
+      }
+      newRows.doubtAll(isMadeAnew || stored < Math.max(agreed, written));
+      changes.addTruncation();
+      // The time is also past the marks that other nodes have noted in their homes.
+      mark.set(Math.max(Math.max(agreed, Math.max(stored, written)) + 1, run.now().toEpochMilli()));
+    }
+    if (isFurther) {
+      tables.dependentsGoingBack().forEach(this::noticeRestoreOf);
+    }
+  }
+
+  /** The log is as old as the rows, and what it has was sent long ago. */
+  private void afterRestoreOfTables() {
+    agreements.revise(agreement -> agreement.without(link -> true));
+    changes.clear();
+    newRows.forgetCreatesOfLostRows();
+    run.warn(RESTORED.formatted(definition.table()));
+  }
+
+  private void afterRestoreOfAgreements() {
+    agreements.revise(agreement -> agreement.without(link -> true));
+    run.warn(RESTORED.formatted("Sluice's database"));
+  }
+
+  /**
+   * Rows and agreements fit each other, so what Domino has got since is taken as its own edit. But
+   * that would be reverted where SQL is the owner, or where an edit was still to be sent.
+   */
+  private void afterRestoreOfBoth() {
+    Predicate<String> ownedBySql = linksOwnedBySql();
+    agreements.revise(agreement -> agreement.without(ownedBySql));
+    long last = changes.lastId();
+    for (List<ChangeLog.Change> page = changes.between(0, last, PAGE);
+        !page.isEmpty();
+        page = changes.between(page.get(page.size() - 1).id(), last, PAGE)) {
+      agreements
+          .of(page.stream().map(ChangeLog.Change::unid).distinct().toList())
+          .forEach((unid, agreement) -> agreements.put(unid, agreement.without(link -> true)));
+    }
+    run.warn(
+        "Sluice's database has been restored, so each old value that would go to Domino is a conflict");
+  }
+
+  private Predicate<String> linksOwnedBySql() {
+    Set<String> links = new HashSet<>();
+    definition.fields().stream()
+        .filter(field -> field.owner() == SyncColumn.Owner.SQL)
+        .forEach(field -> links.add(field.link()));
+    definition.children().stream()
+        .flatMap(child -> child.fields().stream())
+        .filter(field -> field.owner() == SyncColumn.Owner.SQL)
+        .forEach(field -> links.add(field.link()));
+    List<String> files =
+        definition.attachments().stream()
+            .filter(table -> table.owner() == SyncColumn.Owner.SQL)
+            .map(table -> table.table().text())
+            .toList();
+    return link ->
+        links.contains(link) || files.stream().anyMatch(it -> DependentLinks.belongsTo(link, it));
+  }
+
+  private void noticeRestoreOf(SyncTable dependent) {
+    String feed = ChangeLog.feedOf(definition, dependent.name());
+    if (isMadeAnew(dependent, feed)) {
+      agreements.revise(
+          agreement -> agreement.without(link -> DependentLinks.belongsTo(link, dependent.name())));
+      changes.clear(feed);
+      changes.addTruncation();
+      run.warn(RESTORED.formatted(dependent.name()));
+    }
+  }
+
+  /** A dump of single tables leaves the mark as it is, but makes their triggers anew. */
+  private boolean isMadeAnew(SyncTable table, String feed) {
+    Session store = run.session();
+    Optional<String> now =
+        tables.session().dialect().changeTriggers().identityOf(tables.session(), table.sql(), feed);
+    Optional<String> before =
+        store.find(
+            "select made from sluice_agreed_trigger where feed = ?", row -> row.getString(1), feed);
+    if (now.isEmpty() || now.equals(before)) {
+      return false;
+    }
+    store.update("delete from sluice_agreed_trigger where feed = ?", feed);
+    store.update("insert into sluice_agreed_trigger values (?, ?)", feed, now.get());
+    return before.isPresent();
+  }
+}

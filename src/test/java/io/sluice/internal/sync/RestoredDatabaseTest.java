@@ -1,0 +1,194 @@
+package io.sluice.internal.sync;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.internal.store.TargetSession;
+import io.sluice.testing.Store;
+import io.sluice.testing.Target;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Backups that come back as a server's files do: with the same triggers, none of which fires. */
+class RestoredDatabaseTest extends WithCatalog {
+  private static final List<String> OF_TARGET = List.of("item", "sluice_change");
+  private static final List<String> OF_SLUICE =
+      List.of("sluice_document", "sluice_sync", "sluice_agreed_trigger");
+
+  enum Restored {
+    TARGET,
+    SLUICE,
+    BOTH,
+    ONE_DATABASE,
+    ONE_DATABASE_AND_HOME
+  }
+
+  private void prepare(Restored restored) {
+    if (restored.compareTo(Restored.ONE_DATABASE) < 0) {
+      home.useTarget(store == Store.H2 ? Target.MARIADB : Target.POSTGRES);
+    }
+  }
+
+  private void backUp() {
+    forEach(home::targetSession, OF_TARGET, "create table copy_%1$s as select * from %1$s");
+    forEach(home.database()::session, OF_SLUICE, "create table copy_%1$s as select * from %1$s");
+  }
+
+  private void restore(Restored restored) throws IOException {
+    restart();
+    String[] statements = {"delete from %s", "insert into %1$s select * from copy_%1$s"};
+    if (restored != Restored.SLUICE) {
+      // What the triggers log of the first table goes with the second.
+      forEach(home::targetSession, OF_TARGET, statements);
+    }
+    if (restored != Restored.TARGET) {
+      forEach(home.database()::session, OF_SLUICE, statements);
+    }
+    if (restored == Restored.ONE_DATABASE_AND_HOME) {
+      try (Stream<Path> marks = Files.list(home.settings().home().syncMarks())) {
+        for (Path mark : marks.toList()) {
+          Files.delete(mark);
+        }
+      }
+    }
+  }
+
+  private static void forEach(
+      Supplier<? extends TargetSession> database, List<String> tables, String... statements) {
+    try (TargetSession session = database.get()) {
+      for (String table : tables) {
+        Stream.of(statements).forEach(it -> session.execute(it.formatted(table)));
+        session.commit();
+      }
+    }
+  }
+
+  private List<String> codes() {
+    return home.rows("select code from sluice_open_errors");
+  }
+
+  @Test
+  void aRestoredTargetSendsNoOldValuesAndDeletesNothing() throws IOException {
+    prepare(Restored.TARGET);
+    String unid = synced("delete: true");
+    backUp();
+    edit(unid, "Title", "newer");
+    product("B");
+    syncAndRest();
+    restore(Restored.TARGET);
+
+    assertThat(sync().get(0)).contains("item has been restored");
+    assertThat(syncFully()).noneMatch(run -> run.contains("restored") || run.contains("failed"));
+    assertThat(itemsOf(unid, "Title")).isEqualTo("newer");
+    assertThat(rows("no")).containsExactly("A", "B");
+    assertThat(home.openErrors()).containsExactly("A,CONFLICT");
+  }
+
+  @Test
+  void restoredAgreementsUndoNoEditInDomino() throws IOException {
+    prepare(Restored.SLUICE);
+    String unid = synced();
+    backUp();
+    edit(unid, "Title", "for a while");
+    syncAndRest();
+    edit(unid, "Title", "title A");
+    restore(Restored.SLUICE);
+
+    assertThat(sync().get(0)).contains("Sluice's database has been restored");
+    assertThat(itemsOf(unid, "Title")).isEqualTo("title A");
+    assertThat(home.openErrors()).containsExactly("A,CONFLICT");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BOTH", "ONE_DATABASE"})
+  void whatWasSentSinceTheBackupIsNotReverted(Restored restored) throws IOException {
+    prepare(restored);
+    String owned = synced();
+    product("B");
+    String pending = product("C");
+    syncAndRest();
+    home.execute("update item set title = 'for a while' where no = 'C'");
+    backUp();
+    syncAndRest();
+    home.execute(
+        "update item set stock = 7 where no = 'A'",
+        "update item set title = 'newer' where no = 'B'",
+        "update item set title = 'title C' where no = 'C'");
+    syncAndRest();
+    restore(restored);
+
+    assertThat(sync().get(0)).contains("Sluice's database has been restored");
+    assertThat(syncFully()).noneMatch(run -> run.contains("restored") || run.contains("failed"));
+    assertThat(itemsOf(owned, "Stock")).isEqualTo("7");
+    assertThat(itemsOf(pending, "Title")).isEqualTo("title C");
+    assertThat(rows("title")).contains("newer");
+    assertThat(home.openErrors()).containsExactlyInAnyOrder("A,CONFLICT", "C,CONFLICT");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = "SLUICE", mode = EnumSource.Mode.EXCLUDE)
+  void aRowThatWasNewAtTheBackupGetsNoSecondDocument(Restored restored) throws IOException {
+    prepare(restored);
+    define(TWO_WAY, "create: true", "delete: true");
+    syncAndRest();
+    home.execute(
+        "insert into item (no, sluice_origin) values ('A', '0b0e7c1e-51f4-4a53-9d55-6a1f6f0c2a11')",
+        "insert into item (no, stock) values ('B', 2)");
+    backUp();
+    syncAndRest();
+    List<String> paired = rows("no, unid");
+    restore(restored);
+
+    syncAndRest();
+    syncAndRest();
+    assertThat(catalog.unids()).hasSize(2);
+    assertThat(codes()).containsExactly("POSSIBLE_DUPLICATE");
+
+    home.execute("delete from item where unid is null", "insert into item (no) values ('C')");
+    syncAndRest();
+    assertThat(rows("no, unid")).hasSize(3).containsAll(paired);
+    assertThat(catalog.unids()).hasSize(3);
+    assertThat(codes()).isEmpty();
+    try (TargetSession own = home.database().session()) {
+      assertThat(own.number("select count(*) from sluice_document")).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void aRetryCreatesTheDocumentOfARowThatHasNone() throws IOException {
+    define(TWO_WAY, "create: true");
+    syncAndRest();
+    backUp();
+    home.execute("insert into item (no) values ('A')");
+    syncAndRest();
+    restore(Restored.ONE_DATABASE);
+    home.execute("insert into item (no) values ('B')");
+    syncAndRest();
+    home.execute("update item set title = 'edited' where no = 'B'");
+    syncAndRest();
+    assertThat(codes()).containsExactly("POSSIBLE_DUPLICATE");
+
+    operator().retry(held());
+    settle();
+
+    assertThat(rows("unid")).containsExactlyInAnyOrderElementsOf(catalog.unids()).hasSize(2);
+    assertThat(codes()).isEmpty();
+  }
+
+  @Test
+  void aDocumentThatAnotherSyncHasCreatedHoldsNoOtherRow() {
+    define(TWO_WAY, "create: true");
+    syncAndRest();
+    product("A", "SluiceOrigin", "0b0e7c1e-51f4-4a53-9d55-6a1f6f0c2a11");
+    home.execute("insert into item (no) values ('B')");
+    syncAndRest();
+
+    assertThat(rows("unid")).containsExactlyInAnyOrderElementsOf(catalog.unids()).hasSize(2);
+  }
+}
