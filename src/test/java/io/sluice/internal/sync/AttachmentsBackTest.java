@@ -156,6 +156,43 @@ class AttachmentsBackTest extends WithCatalog {
     assertAtRest();
   }
 
+  private void sendTwice(String content) {
+    replace(content);
+    domino.fail(DominoFault.LOSE, DominoCall.UPLOAD, 1);
+    assertThat(sync()).last().asString().contains("failed");
+    syncAndRest();
+    syncFully();
+    assertThat(files()).containsExactly("a.txt=" + content);
+  }
+
+  @Test
+  void anUploadThatDominoCarriesOutLateLeavesNoCopy() {
+    start();
+    sendTwice("new");
+    catalog.attach(unid, "a-2.txt", "new".getBytes(UTF_8));
+    catalog.attach(unid, "b.txt", "theirs".getBytes(UTF_8));
+    domino.clock().advance(Duration.ofDays(3));
+    syncAndRest();
+    assertThat(files()).containsExactly("a.txt=new", "b.txt=theirs");
+    assertThat(home.rows("select name from file order by name")).containsExactly("a.txt", "b.txt");
+    assertAtRest();
+
+    catalog.attach(unid, "on purpose.txt", "new".getBytes(UTF_8));
+    syncAndRest();
+    assertThat(files()).contains("on purpose.txt=new");
+  }
+
+  @Test
+  void aFileThatIsRenamedInDominoIsNotTakenForALateUpload() {
+    start();
+    sendTwice("new");
+    catalog.detach(unid, "a.txt");
+    catalog.attach(unid, "b.txt", "new".getBytes(UTF_8));
+    syncAndRest();
+    assertThat(files()).containsExactly("b.txt=new");
+    assertThat(home.rows("select name from file")).containsExactly("b.txt");
+  }
+
   @Test
   void oneConflictTellsOfColumnsAndFiles() {
     start();

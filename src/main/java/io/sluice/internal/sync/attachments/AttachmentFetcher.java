@@ -233,7 +233,7 @@ public final class AttachmentFetcher implements AutoCloseable {
       for (int i = 0; i < rules.size(); i++) {
         FileMerger merger = wayBack.mergers().get(i);
         if (merger != null) {
-          edits.add(merger.merge(rows, listed));
+          edits.add(merger.merge(rows, listed, domino.startTime().orElseGet(run::now)));
         } else if (merged.getsDependentRows()) {
           edits.add(
               rows.edits(

@@ -1,5 +1,7 @@
 package io.sluice.internal.sync.attachments;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.internal.support.Digests;
 import io.sluice.internal.sync.definition.AttachmentTable;
 import io.sluice.internal.sync.definition.DependentLinks;
@@ -14,6 +16,7 @@ import io.sluice.internal.sync.state.Agreement;
 import io.sluice.internal.sync.state.ValuePair;
 import io.sluice.internal.sync.tables.RowEdit;
 import io.sluice.internal.sync.tables.SyncTable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,6 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +83,7 @@ final class FileMerger {
   }
 
   /** Notes what is to be sent, and returns the edits of the table's rows. */
-  List<RowEdit> merge(AttachmentRows rows, List<AttachedFile> files) {
+  List<RowEdit> merge(AttachmentRows rows, List<AttachedFile> files, Instant now) {
     for (AttachedFile file : rows.inOrder(rule, files)) {
       listed.put(file.name(), file);
       rows.digestOf(rule, file).ifPresent(digest -> inDomino.put(file.name(), digest));
@@ -90,7 +94,10 @@ final class FileMerger {
     Set<String> names = new LinkedHashSet<>(listed.keySet());
     names.addAll(new TreeSet<>(stored.keySet()));
     Map<String, MergeDecision> decisions = new HashMap<>();
-    names.forEach(name -> decisions.put(name, decide(name)));
+    LateUploads late =
+        new LateUploads(table, document.startsAnew() ? Agreement.NONE : base, inDomino, now);
+    names.forEach(name -> decisions.put(name, decide(name, isLateUpload(name, late, now))));
+    late.keepIn(merge);
     merge.agree(DependentLinks.ofFileList(table), ValuePair.EMPTY);
     List<String> staying =
         names.stream()
@@ -130,7 +137,7 @@ final class FileMerger {
     }
   }
 
-  private MergeDecision decide(String name) {
+  private MergeDecision decide(String name, boolean isLateUpload) {
     ValuePair now = new ValuePair(inDomino.get(name), inSql.get(name));
     ValuePair before = lastAgreed(name, now.domino());
     if (now.equals(ValuePair.EMPTY)
@@ -140,7 +147,7 @@ final class FileMerger {
       merge.fail(SyncErrors.badFile(table, name, "it has no row with the variant \"original\""));
     }
     MergeDecision compared =
-        isMisnamedUpload(name)
+        isLateUpload || isMisnamedUpload(name)
             ? MergeDecision.SEND
             : merge.compare(table, rule.owner(), now, before, now.sql() == null);
     MergeDecision decision =
@@ -172,6 +179,22 @@ final class FileMerger {
     }
     return base.values()
         .getOrDefault(linkOf(name), base.values().get(DependentLinks.ofFileList(table)));
+  }
+
+  /**
+   * Whether a new file is an upload that Sluice had given up on. Both sides must have the same file
+   * under the name that it was sent under, or a person may have renamed the only file with this
+   * content.
+   */
+  private boolean isLateUpload(String name, LateUploads late, Instant now) {
+    AttachedFile file = listed.get(name);
+    if (file == null || inSql.containsKey(name) || base.values().containsKey(linkOf(name))) {
+      return false;
+    }
+    Instant attached =
+        Optional.ofNullable(file.time()).or(document.document()::modifiedAt).orElse(now);
+    return late.namesOf(requireNonNull(inDomino.get(name)), attached).stream()
+        .anyMatch(sent -> inSql.containsKey(sent) && inSql.get(sent).equals(inDomino.get(sent)));
   }
 
   /**

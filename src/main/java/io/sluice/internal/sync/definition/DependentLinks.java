@@ -28,6 +28,11 @@ public final class DependentLinks {
     return ofPart(table, "files");
   }
 
+  /** Is there while Domino may still carry out an upload that had no reply. */
+  public static String ofUpload(String table, String upload) {
+    return ofPart(table, "upload=" + upload);
+  }
+
   public static String ofOrder(String table, String item) {
     return ofPart(table, "order=" + item.toLowerCase(Locale.ROOT));
   }
