@@ -24,6 +24,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A sync whose tables are in MariaDB beside H2, and in a second PostgreSQL beside the first. */
 class FurtherDatabaseTest extends WithCatalog {
@@ -182,11 +184,12 @@ class FurtherDatabaseTest extends WithCatalog {
     assertThat(home.openErrors()).containsExactly("A,CONFLICT");
   }
 
-  @Test
-  void aRowThatACascadeDeletesUnseenIsAConflictAndATruncatedOneComesBack() {
+  @ParameterizedTest
+  @ValueSource(strings = {"hold", "sql", "domino"})
+  void aRowThatACascadeDeletesUnseenIsAConflictAndATruncatedOneComesBack(String conflicts) {
     assumeTrue(target() == Target.MARIADB);
     home.useTarget(target());
-    synced("delete: true");
+    synced("delete: true", "conflicts: " + conflicts);
     String second = product("B");
     syncAndRest();
     home.execute(

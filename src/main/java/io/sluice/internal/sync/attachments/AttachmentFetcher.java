@@ -168,7 +168,7 @@ public final class AttachmentFetcher implements AutoCloseable {
         new DependentMerge(
             document,
             DependentMerge.winnersOf(
-                run.session(), mapping, goingBack.isEmpty() ? null : document.record()));
+                run.session(), mapping, goingBack.isEmpty() ? null : document.record(), document));
     Map<Integer, FileMerger> mergers = new HashMap<>();
     for (int i = 0; i < rules.size(); i++) {
       if (rules.get(i).goesBack()) {

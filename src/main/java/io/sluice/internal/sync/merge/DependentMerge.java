@@ -42,10 +42,14 @@ public final class DependentMerge {
     this.winnerOf = winnerOf;
   }
 
-  /** Who wins the conflicts of a document. The result uses no database. */
+  /**
+   * Who wins the conflicts of a document. The result uses no database. Whether a row that is gone
+   * unseen was deleted at all is no question of precedence, so only a person answers it.
+   */
   public static Function<FieldConflict, @Nullable SyncSide> winnersOf(
-      Session session, SyncMapping mapping, @Nullable HeldRecord record) {
-    SyncSide always = mapping.definition().back().winner();
+      Session session, SyncMapping mapping, @Nullable HeldRecord record, MatchedDocument document) {
+    boolean isGoneUnseen = document.row() == null && document.base().isGoneUnseen();
+    SyncSide always = isGoneUnseen ? null : mapping.definition().back().winner();
     if (always != null || record == null) {
       return conflict -> always;
     }

@@ -75,7 +75,8 @@ public final class DocumentMerger {
 
   private DocumentCandidate candidateOf(MatchedDocument document) {
     Function<FieldConflict, @Nullable SyncSide> winnerOf =
-        conflict -> DependentMerge.winnersOf(session, mapping, document.record()).apply(conflict);
+        conflict ->
+            DependentMerge.winnersOf(session, mapping, document.record(), document).apply(conflict);
     FieldMerge merge = FieldMerger.merge(mapping, document, winnerOf);
     if (!tables.dependentsGoingBack().isEmpty() && !document.document().tooLarge()) {
       DependentMerge children = new DependentMerge(document, winnerOf);

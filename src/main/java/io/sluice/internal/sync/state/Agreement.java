@@ -43,6 +43,9 @@ public record Agreement(
 
   private static final String UNDELETABLE = "kept";
 
+  /** No document has this version, so that the deletion of its row is a conflict. */
+  private static final String GONE_UNSEEN = "cascade";
+
   /**
    * An attachment as it was stored.
    *
@@ -70,6 +73,15 @@ public record Agreement(
    */
   public boolean isUndeletable() {
     return UNDELETABLE.equals(version);
+  }
+
+  /** The agreement of a row that is gone without a trigger, by a cascade or a truncation. */
+  public Agreement goneUnseen() {
+    return withoutRow(GONE_UNSEEN);
+  }
+
+  public boolean isGoneUnseen() {
+    return rowDeleted && GONE_UNSEEN.equals(version);
   }
 
   public boolean isInDoubt() {

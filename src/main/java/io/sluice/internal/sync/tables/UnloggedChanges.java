@@ -14,9 +14,6 @@ import java.util.Map;
  * writes commits with the run's first chunk.
  */
 public final class UnloggedChanges {
-  /** No document has this version, so that the deletion of its row is a conflict. */
-  private static final String NO_VERSION = "cascade";
-
   private final Run run;
   private final SyncDefinition definition;
   private final SyncTables tables;
@@ -35,7 +32,6 @@ public final class UnloggedChanges {
    */
   public void noticeCascades() {
     if (!definition.back().deletes()
-        || definition.back().winner() != null
         || !triggers.missesCascades(tables.session(), tables.main().sql())
         || !tables.changes().truncations().isEmpty()) {
       return;
@@ -75,7 +71,7 @@ public final class UnloggedChanges {
         .forEach(
             (unid, agreement) -> {
               if (agreement.active() && !agreement.rowDeleted()) {
-                tables.agreements().put(unid, agreement.withoutRow(NO_VERSION));
+                tables.agreements().put(unid, agreement.goneUnseen());
                 marked.add(unid);
               }
             });
