@@ -9,6 +9,7 @@ import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.sync.state.SyncDirection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -62,7 +63,7 @@ final class RequestReport {
     String subject =
         (result.file() == null ? "" : result.file().getFileName() + " for ")
             + result.process()
-            + (run == null ? "" : ", run " + run.id());
+            + (run == null ? "" : SyncDirection.label(", run " + run.id(), run));
     Counts counts = countsOf(result);
     String outcome =
         result.status() == RunStatus.DONE

@@ -19,6 +19,7 @@ import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.jdbc.SqlValues;
+import io.sluice.internal.sync.state.SyncDirection;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -101,8 +102,7 @@ public final class StatusCommand implements Subcommand {
       return "none";
     }
     return DisplayText.time(run.startedAt(), zone)
-        + ", run "
-        + run.id()
+        + SyncDirection.label(", run " + run.id(), run)
         + " "
         + SqlValues.word(run.status())
         + ": "

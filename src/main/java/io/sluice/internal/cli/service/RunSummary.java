@@ -19,7 +19,7 @@ record RunSummary(Output out, RunTotals runTotals, @Nullable String inboxFailure
   void print(Duration elapsed) {
     Map<String, String> totals = new LinkedHashMap<>();
     for (RunTotals.Total total : runTotals.totals()) {
-      totals.put(total.process(), Texts.count(total.runs(), "run") + ": " + total.counts());
+      totals.put(total.subject(), Texts.count(total.runs(), "run") + ": " + total.counts());
     }
     FieldList.aligned(totals).forEach(out::line);
     printIncidents();

@@ -4,6 +4,7 @@ import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunListener;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
+import io.sluice.internal.sync.state.SyncDirection;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,8 +21,8 @@ final class RunTotals implements RunListener {
   private long failures;
   private long unlisted;
 
-  /** The runs of one process. */
-  record Total(String process, long runs, Counts counts) {}
+  /** The runs of one process, or of one direction of a sync. */
+  record Total(String subject, long runs, Counts counts) {}
 
   /**
    * Work that did not end as done.
@@ -32,10 +33,11 @@ final class RunTotals implements RunListener {
 
   @Override
   public synchronized void finished(RunReport run) {
+    String subject = SyncDirection.label(run.process(), run);
     totals.merge(
-        run.process(),
-        new Total(run.process(), 1, run.counts()),
-        (sum, more) -> new Total(sum.process(), sum.runs() + 1, sum.counts().plus(more.counts())));
+        subject,
+        new Total(subject, 1, run.counts()),
+        (sum, more) -> new Total(subject, sum.runs() + 1, sum.counts().plus(more.counts())));
     if (run.status() != RunStatus.DONE) {
       add(
           new Incident(
