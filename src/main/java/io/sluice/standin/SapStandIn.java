@@ -192,7 +192,12 @@ public final class SapStandIn implements Closeable {
           Map.of("message", "The request cannot be read: " + e.getMessage()));
       return;
     }
-    run(http, call, null, "");
+    if (call.function().equals("RFC_GET_FUNCTION_INTERFACE")) {
+      // It accepts any fields, and so has none to tell of. Its faults are meant for calls.
+      sendFault(http, "Client", call.function() + ".Exception", Map.of("Name", "FU_NOT_FOUND"));
+    } else {
+      run(http, call, null, "");
+    }
   }
 
   private void describe(HttpExchange http) throws IOException {

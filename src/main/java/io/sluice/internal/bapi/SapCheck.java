@@ -79,6 +79,13 @@ public final class SapCheck {
           "the WSDL cannot be read, so no field is checked\n%s\nOpen it in SICF, or save it in the home and name the file under \"wsdl\"."
               .formatted(e.getMessage());
     }
+    if (wsdl == null && source.hasDictionary()) {
+      try {
+        wsdl = source.askDictionary();
+      } catch (IOException | NotSentException e) {
+        failure += "\nThe handler does not describe the function either: " + e.getMessage();
+      }
+    }
     add(
         METADATA,
         wsdl == null ? Status.FAILED : Status.OK,

@@ -54,6 +54,12 @@ class ParallelCallsTest extends OnBothDatabases {
 
   private void answer(HttpExchange http, IntUnaryOperator statusOfId) throws IOException {
     String request = new String(http.getRequestBody().readAllBytes(), StandardCharsets.UTF_8);
+    if (!request.contains("<ID>")) {
+      try (http) {
+        http.sendResponseHeaders(404, -1);
+      }
+      return;
+    }
     int id = Integer.parseInt(request.replaceFirst("(?s).*<ID>(\\d+)<.*", "$1"));
     requests.incrementAndGet();
     mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);

@@ -17,7 +17,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.xml.transform.dom.DOMSource;
 import javax.xml.validation.SchemaFactory;
 import org.junit.jupiter.api.AfterEach;
@@ -49,6 +53,7 @@ class WsdlPostingTest {
   private final List<String> posts = new CopyOnWriteArrayList<>();
   private volatile String wsdl = "";
   private volatile int wsdlStatus = 200;
+  private volatile int dictionaryStatus = 403;
   private volatile boolean deniesGet;
   private volatile String reply =
       "<f:_-DEMO_-POST.Response xmlns:f='urn:f'><RETURN/></f:_-DEMO_-POST.Response>";
@@ -77,11 +82,13 @@ class WsdlPostingTest {
         status = 401;
       } else if (exchange.getRequestMethod().equals("POST")) {
         String sent = new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8);
-        if (!sent.contains("RFC_PING")) {
+        boolean asks = sent.contains("RFC_GET_FUNCTION_INTERFACE") || sent.contains("DDIF_");
+        if (!sent.contains("RFC_PING") && !asks) {
           posts.add(sent);
         }
-        status = 200;
-        body = new String(SoapXml.envelope(reply), StandardCharsets.UTF_8);
+        status = asks ? dictionaryStatus : 200;
+        String content = asks && status == 200 ? dictionary(sent) : reply;
+        body = new String(SoapXml.envelope(content), StandardCharsets.UTF_8);
       } else if (deniesGet) {
         status = 401;
       } else if (exchange.getRequestURI().toString().contains("wsdl")) {
@@ -91,6 +98,70 @@ class WsdlPostingTest {
       exchange.sendResponseHeaders(status, 0);
       exchange.getResponseBody().write(body.getBytes(StandardCharsets.UTF_8));
     }
+  }
+
+  private static String dictionary(String request) {
+    if (request.contains("<FUNCNAME>/DEMO/POST<")) {
+      return SoapXml.function(
+          "RFC_GET_FUNCTION_INTERFACE.Response",
+          Map.of(
+              "PARAMS",
+              rows(
+                  "PARAMCLASS,PARAMETER,TABNAME,FIELDNAME,EXID",
+                  "I,COMP_CODE,BUKRS,,C",
+                  "I,TITLE,ZHEAD,TEXT,C",
+                  "I,HEADER,ZHEAD,,u",
+                  "I,UNUSED,ZDEEP,,v",
+                  "T,ITEMS,ZITEM,,u",
+                  "T,RETURN,BAPIRET2,,u",
+                  "X,FAILED,,,")));
+    }
+    String names = "FIELDNAME,INTTYPE,LENG,DECIMALS";
+    Map<String, Object> described =
+        switch (request.replaceFirst("(?s).*<TABNAME>(\\w+)<.*", "$1")) {
+          case "BUKRS" -> Map.of("DFIES_WA", rows(names, ",C,000004,000000").get(0));
+          case "ZHEAD" -> Map.of("DFIES_TAB", rows(names, "TEXT,C,000008,0", "PSTNG_DATE,D,8,0"));
+          case "ZITEM" -> Map.of("DFIES_TAB", rows(names, "ITEM_NO,N,3,0", "AMOUNT,P,13,000002"));
+          default -> Map.of();
+        };
+    return SoapXml.function("DDIF_FIELDINFO_GET.Response", described);
+  }
+
+  private static List<Map<String, String>> rows(String names, String... rows) {
+    String[] fields = names.split(",", -1);
+    return Stream.of(rows)
+        .map(row -> row.split(",", -1))
+        .map(
+            row ->
+                IntStream.range(0, fields.length)
+                    .boxed()
+                    .collect(Collectors.toMap(i -> fields[i], i -> row[i])))
+        .toList();
+  }
+
+  @Test
+  void withoutAWsdlTheHandlerIsAskedAndNothingIsSentWhileItIsOutOfReach() {
+    createEvents();
+    wsdlStatus = 403;
+    dictionaryStatus = 503;
+    assertThat(run().toString()).contains("nothing is sent", "HTTP 503");
+
+    dictionaryStatus = 200;
+    install(SOUND.replace("HEADER.TEXT", "HEADER.TXET"), "demo");
+    assertThat(run().toString()).contains("nothing is sent", "Did you mean \"TEXT\"?");
+    assertThat(posts).isEmpty();
+
+    install(SOUND.replace("{const: \"1000\"}", "note, TITLE: note"), "demo");
+    assertThat(cli.out("sap", "check", "post")).contains("post is ready for SAP");
+    run();
+    assertThat(posts).singleElement().asString().contains("<TEXT>Fine</TEXT>");
+    assertThat(openErrors())
+        .containsExactly(
+            "BAD_AMOUNT", "BAD_COMP_CODE", "BAD_COMP_CODE", "BAD_HEADER_TEXT", "BAD_TITLE");
+
+    dictionaryStatus = 503;
+    assertThat(run().status()).isZero();
+    assertThat(posts).hasSize(1);
   }
 
   private String url() {

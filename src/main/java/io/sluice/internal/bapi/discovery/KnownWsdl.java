@@ -89,13 +89,12 @@ public final class KnownWsdl {
     String text = known.text();
     ServiceMetadata metadata = known.metadata();
     Instant expires = now.plus(LIFETIME);
+    WsdlSource.Wsdl wsdl = null;
     try {
       if (!soap.wsdl().isFile()) {
         logOn(session, source);
       }
-      WsdlSource.Wsdl wsdl = source.read();
-      text = wsdl.documents().toText();
-      metadata = wsdl.metadata();
+      wsdl = source.read();
     } catch (IOException e) {
       if (soap.wsdl().isFile()) {
         throw new NotSentException("the WSDL cannot be read from " + e.getMessage(), false);
@@ -106,8 +105,22 @@ public final class KnownWsdl {
       if (e.logonFailed()) {
         throw e;
       }
-      // The call will show whether SAP is out of reach, or only takes no GET.
+      // A POST will show whether SAP is out of reach, or only takes no GET.
       expires = now;
+    }
+    if (wsdl == null && source.hasDictionary()) {
+      wsdl = askDictionary(source, metadata != null);
+      expires = wsdl == null ? expires : now.plus(LIFETIME);
+    }
+    if (wsdl != null) {
+      text = wsdl.documents().toText();
+      metadata = wsdl.metadata();
+    } else if (metadata == null) {
+      LOG.warn(
+          "{} gets no description of {} from SAP, so only a declared length keeps a value from being cut. See \"sluice sap check {}\".",
+          definition.name(),
+          definition.function(),
+          definition.name());
     }
     CallTypes types = metadata == null ? CallTypes.UNKNOWN : requireUsable(metadata);
     if (!text.equals(stored(session))) {
@@ -117,6 +130,21 @@ public final class KnownWsdl {
     state =
         new State(
             text, metadata, types, expires, Triggers.latestManual(session, definition.name()));
+  }
+
+  /** An outage stops the run, unless the values can be held against an earlier description. */
+  private WsdlSource.@Nullable Wsdl askDictionary(WsdlSource source, boolean knowsTypes)
+      throws NotSentException {
+    try {
+      return source.askDictionary();
+    } catch (IOException e) {
+      LOG.debug("{} gets no interface: {}", definition.name(), e.getMessage());
+    } catch (NotSentException e) {
+      if (e.logonFailed() || !knowsTypes) {
+        throw e;
+      }
+    }
+    return null;
   }
 
   /**

@@ -2,6 +2,8 @@ package io.sluice.internal.bapi.discovery;
 
 import io.sluice.internal.bapi.definition.BapiDefinition;
 import io.sluice.internal.bapi.definition.CallDestination;
+import io.sluice.internal.bapi.definition.CallLayout;
+import io.sluice.internal.bapi.definition.SapNames;
 import io.sluice.internal.bapi.metadata.ServiceMetadata;
 import io.sluice.internal.bapi.metadata.WsdlDocuments;
 import io.sluice.internal.bapi.metadata.WsdlReader;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Looks for the WSDL of a process where SAP serves it. It posts nothing. */
@@ -88,6 +91,37 @@ public final class WsdlSource {
     return new Wsdl(wsdl.location(), wsdl.documents(), WsdlReader.read(wsdl.documents(), false));
   }
 
+  /** Whether {@link #askDictionary} may stand in for a WSDL that cannot be read. */
+  public boolean hasDictionary() {
+    return !target.isWebService() && target.wsdl().isRead() && target.wsdl().location() == null;
+  }
+
+  /**
+   * Describes the function that posts by what the generic handler itself tells.
+   *
+   * @throws NotSentException if the logon fails, or the handler is out of reach for now
+   */
+  public Wsdl askDictionary() throws IOException, NotSentException {
+    CallLayout layout = definition.mapping().layout();
+    List<String> sent = new ArrayList<>(layout.scalars());
+    layout.tables().forEach(table -> sent.add(table.name()));
+    Stream.ofNullable(layout.sequenceField()).forEach(sent::add);
+    Set<String> read =
+        Stream.of(definition.reply().messages(), definition.reply().document())
+            .filter(Objects::nonNull)
+            .map(SapNames::onTheWire)
+            .collect(Collectors.toSet());
+    Set<String> parameters =
+        sent.stream()
+            .map(path -> SapNames.onTheWire(path.split("\\.", -1)[0]))
+            .collect(Collectors.toSet());
+    byte[] text =
+        new DictionaryWsdl(connection)
+            .of(SapNames.onTheWire(definition.function()), parameters, read);
+    WsdlDocuments documents = WsdlDocuments.load(target.address(), any -> text);
+    return new Wsdl(target.address(), documents, WsdlReader.read(documents, false));
+  }
+
   /** Whether the last failure was an outage, and no answer that says the WSDL is closed. */
   boolean mayPass() {
     return mayPass;
@@ -151,7 +185,7 @@ public final class WsdlSource {
       throw new IOException(wasDenied ? "HTTP 401" : e.getMessage(), e);
     }
     if (download.status() != HttpURLConnection.HTTP_OK) {
-      mayPass |= Set.of(408, 429, 502, 503, 504).contains(download.status());
+      mayPass |= SoapConnection.OUTAGES.contains(download.status());
       throw new IOException("HTTP " + download.status());
     }
     return download.body();

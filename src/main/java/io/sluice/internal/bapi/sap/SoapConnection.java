@@ -17,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -44,6 +45,9 @@ public record SoapConnection(CallDestination.Soap target, Limits limits) {
    * These are rejections too, unless the body is a SOAP fault, which shows that the handler ran.
    */
   private static final Set<Integer> NO_HANDLER = Set.of(403, 404, 405);
+
+  /** With these statuses a server says that a later request may succeed. */
+  public static final Set<Integer> OUTAGES = Set.of(408, 429, 502, 503, 504);
 
   /** A response of any status. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -87,6 +91,44 @@ public record SoapConnection(CallDestination.Soap target, Limits limits) {
     } catch (IOException e) {
       throw new NotSentException(String.valueOf(e.getMessage()));
     }
+  }
+
+  /**
+   * Calls a function of the generic handler that only reads, and returns its parameters.
+   *
+   * @throws NotSentException if the logon fails, or the handler is out of reach for now
+   * @throws IOException with the reason, if the function is not to be had
+   */
+  public Map<String, Object> read(String function, Map<String, Object> parameters)
+      throws NotSentException, IOException {
+    byte[] body = SoapXml.envelope(SoapXml.function(function, parameters));
+    SoapMessage message = new SoapMessage(target.address(), SoapXml.FUNCTIONS, function, body);
+    SoapSession session = new SoapSession(null);
+    HttpURLConnection http = connect(message, session);
+    SoapAnswer answer;
+    try {
+      answer = exchange(http, message, session);
+    } catch (NotSentException e) {
+      if (e.logonFailed()) {
+        throw e;
+      }
+      throw new IOException(function + ": " + e.getMessage(), e);
+    } catch (IOException e) {
+      throw outage(function, String.valueOf(e.getMessage()));
+    }
+    if (OUTAGES.contains(answer.status()) && !answer.isFault()) {
+      throw outage(function, "HTTP " + answer.status());
+    }
+    SapRequest request = new SapRequest(function, parameters);
+    return answer
+        .parameters(request)
+        .orElseThrow(() -> new IOException(function + ": " + answer.failureOf(request).response()));
+  }
+
+  private NotSentException outage(String function, String reason) {
+    return new NotSentException(
+        "nothing is sent, since %s does not answer %s, by which the values are checked: %s. If it never will, name a file or none under \"wsdl\"."
+            .formatted(target, function, reason));
   }
 
   /** Connects for a message, and sends nothing. */
