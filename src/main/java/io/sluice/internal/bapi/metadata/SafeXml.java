@@ -1,21 +1,17 @@
 package io.sluice.internal.bapi.metadata;
 
+import io.sluice.internal.support.DomParsers;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import javax.xml.XMLConstants;
 import javax.xml.namespace.QName;
-import javax.xml.parsers.DocumentBuilder;
-import javax.xml.parsers.DocumentBuilderFactory;
-import javax.xml.parsers.ParserConfigurationException;
 import org.w3c.dom.Element;
 import org.w3c.dom.Node;
 import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
-import org.xml.sax.helpers.DefaultHandler;
 
 /** Parses XML that comes from SAP, without resolving any entity. */
 public final class SafeXml {
@@ -28,7 +24,7 @@ public final class SafeXml {
    */
   public static Element parse(byte[] content, int depth) throws IOException {
     try {
-      return parser(depth).parse(new ByteArrayInputStream(content)).getDocumentElement();
+      return DomParsers.of(depth).parse(new ByteArrayInputStream(content)).getDocumentElement();
     } catch (SAXException e) {
       String reason = String.valueOf(e.getMessage());
       throw new IOException(
@@ -36,21 +32,6 @@ public final class SafeXml {
               ? "it declares a document type or entities, and is refused"
               : reason,
           e);
-    }
-  }
-
-  private static DocumentBuilder parser(int depth) {
-    try {
-      DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
-      factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
-      factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-      factory.setAttribute("jdk.xml.maxElementDepth", Integer.toString(depth));
-      DocumentBuilder parser = factory.newDocumentBuilder();
-      // Without a handler, the parser prints its errors to standard error.
-      parser.setErrorHandler(new DefaultHandler());
-      return parser;
-    } catch (ParserConfigurationException e) {
-      throw new IllegalStateException("every Java has this parser", e);
     }
   }
 

@@ -9,10 +9,9 @@ import io.sluice.internal.format.FileRejections;
 import io.sluice.internal.format.Header;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.RecordBatch;
-import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.cursor.BatchCursor;
 import io.sluice.internal.format.cursor.CurrentRow;
 import io.sluice.internal.format.cursor.RepeatedHeader;
-import io.sluice.internal.format.cursor.RowCursor;
 import io.sluice.internal.format.cursor.ValuesDigest;
 import io.sluice.internal.format.io.TextWindow;
 import io.sluice.internal.format.value.Cell;
@@ -25,7 +24,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the records of a CSV file. */
-final class CsvCursor implements RowCursor {
+final class CsvCursor extends BatchCursor {
 
   private final TextWindow window;
   private final List<FileField> fields;
@@ -40,7 +39,6 @@ final class CsvCursor implements RowCursor {
   private final IntUnaryOperator initials;
   private final @Nullable List<String> names;
   private final Function<String, AllFields> splitter;
-  private final RecordBatch single = new RecordBatch();
   private long linesPassedOver;
   private @Nullable StrayQuotes strayQuotes;
   private @Nullable String ruleAbove;
@@ -158,12 +156,6 @@ final class CsvCursor implements RowCursor {
   @Override
   public String text() {
     return scanner.text();
-  }
-
-  @Override
-  public SourceRecord record() {
-    addTo(single);
-    return single.takeLast();
   }
 
   @Override

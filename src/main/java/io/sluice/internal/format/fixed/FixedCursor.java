@@ -8,10 +8,9 @@ import io.sluice.internal.format.FileRejections;
 import io.sluice.internal.format.Header;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.RecordBatch;
-import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.format.cursor.BatchCursor;
 import io.sluice.internal.format.cursor.CurrentRow;
-import io.sluice.internal.format.cursor.RowCursor;
 import io.sluice.internal.format.cursor.RuleLine;
 import io.sluice.internal.format.cursor.ValuesDigest;
 import io.sluice.internal.format.io.TextWindow;
@@ -27,7 +26,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the records of a file with fixed widths. */
-final class FixedCursor implements RowCursor {
+final class FixedCursor extends BatchCursor {
   /** The name of the one field that a held record keeps, which is its whole line. */
   static final String WHOLE_LINE = "sluice:line";
 
@@ -44,7 +43,6 @@ final class FixedCursor implements RowCursor {
   private final @Nullable Matcher skip;
   private final @Nullable String header;
   private final TextSlice view = new TextSlice();
-  private final RecordBatch single = new RecordBatch();
   private FoundValues values;
   private @Nullable String fault;
   private @Nullable String passedOver;
@@ -151,12 +149,6 @@ final class FixedCursor implements RowCursor {
   @Override
   public String text() {
     return lines.text();
-  }
-
-  @Override
-  public SourceRecord record() {
-    addTo(single);
-    return single.takeLast();
   }
 
   @Override

@@ -4,9 +4,8 @@ import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.Header;
 import io.sluice.internal.format.Locator;
 import io.sluice.internal.format.RecordBatch;
-import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.cursor.BatchCursor;
 import io.sluice.internal.format.cursor.CurrentRow;
-import io.sluice.internal.format.cursor.RowCursor;
 import io.sluice.internal.format.located.FoundValues;
 import io.sluice.internal.format.located.PathFields;
 import java.io.IOException;
@@ -14,12 +13,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Adds the values that paths lead to, to the records of a cursor that finds members by name. */
-final class JsonPathCursor implements RowCursor {
+final class JsonPathCursor extends BatchCursor {
   private final JsonCursor rows;
   private final PathFields fields;
   private final JsonStep paths;
   private final FoundValues values;
-  private final RecordBatch single = new RecordBatch();
   private @Nullable CurrentRow named;
   private boolean hasDeclaredMember;
 
@@ -72,12 +70,6 @@ final class JsonPathCursor implements RowCursor {
   @Override
   public String text() {
     return rows.text();
-  }
-
-  @Override
-  public SourceRecord record() {
-    addTo(single);
-    return single.takeLast();
   }
 
   @Override

@@ -6,10 +6,9 @@ import io.sluice.internal.format.FileField;
 import io.sluice.internal.format.Header;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.RecordBatch;
-import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.format.cursor.BatchCursor;
 import io.sluice.internal.format.cursor.CurrentRow;
-import io.sluice.internal.format.cursor.RowCursor;
 import io.sluice.internal.format.cursor.ValuesDigest;
 import io.sluice.internal.format.value.Texts;
 import java.io.IOException;
@@ -25,7 +24,7 @@ import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the rows of a Parquet file. A record's line is its number, from 1. */
-final class ParquetCursor implements RowCursor {
+final class ParquetCursor extends BatchCursor {
   private final InputStream in;
   private final ParquetFile file;
   private final int fields;
@@ -38,7 +37,6 @@ final class ParquetCursor implements RowCursor {
   private final RowText text;
   private final ParquetRow row;
   private final NestedValues nested;
-  private final RecordBatch single = new RecordBatch();
   private long leftInGroup;
   private long line;
   private int column;
@@ -161,12 +159,6 @@ final class ParquetCursor implements RowCursor {
   @Override
   public String text() {
     return text.toString();
-  }
-
-  @Override
-  public SourceRecord record() {
-    addTo(single);
-    return single.takeLast();
   }
 
   @Override

@@ -6,9 +6,8 @@ import io.sluice.internal.format.FileRejections;
 import io.sluice.internal.format.Header;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.format.RecordBatch;
-import io.sluice.internal.format.SourceRecord;
+import io.sluice.internal.format.cursor.BatchCursor;
 import io.sluice.internal.format.cursor.CurrentRow;
-import io.sluice.internal.format.cursor.RowCursor;
 import io.sluice.internal.format.cursor.ValuesDigest;
 import io.sluice.internal.format.io.TextWindow;
 import io.sluice.internal.format.located.FoundValues;
@@ -23,7 +22,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the elements of an XML file that {@code file.record} names. */
-final class XmlCursor implements RowCursor {
+final class XmlCursor extends BatchCursor {
   /** The name under which a held record keeps its whole element. */
   static final String WHOLE_ELEMENT = "sluice:element";
 
@@ -44,7 +43,6 @@ final class XmlCursor implements RowCursor {
    */
   private final List<PathMatcher> enclosing = new ArrayList<>();
 
-  private final RecordBatch single = new RecordBatch();
   private final TextSlice view = new TextSlice();
   private Function<String, AllFields> splitter = SPLITTER;
   private char[] compact = {};
@@ -171,12 +169,6 @@ final class XmlCursor implements RowCursor {
   @Override
   public String text() {
     return xml.window().text(xml.tagEnd());
-  }
-
-  @Override
-  public SourceRecord record() {
-    addTo(single);
-    return single.takeLast();
   }
 
   @Override

@@ -1,11 +1,10 @@
 package io.sluice.internal.guard.snapshot;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.internal.support.DomParsers;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
-import javax.xml.parsers.DocumentBuilderFactory;
-import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.transform.OutputKeys;
 import javax.xml.transform.Transformer;
 import javax.xml.transform.TransformerException;
@@ -42,10 +41,8 @@ final class XmlNodes {
 
   static Document parse(String text) {
     try {
-      DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
-      factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-      return factory.newDocumentBuilder().parse(new InputSource(new StringReader(text)));
-    } catch (ParserConfigurationException | SAXException | IOException e) {
+      return DomParsers.of(DomParsers.ANY_DEPTH).parse(new InputSource(new StringReader(text)));
+    } catch (SAXException | IOException e) {
       throw new UnstorableException("it is not XML: " + e.getMessage());
     }
   }
