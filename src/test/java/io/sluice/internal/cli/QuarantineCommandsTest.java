@@ -24,8 +24,8 @@ class QuarantineCommandsTest extends CommandsOnBothDatabases {
     assertThat(cli.out("quarantine", "list", "--code", "BAD_DATE", "--source", "payments.csv"))
         .isEqualTo(
             """
-            ID  PROCESS   SOURCE        LINE  CODES     PAYLOAD
-             2  payments  payments.csv     5  BAD_DATE  4,Iris,Omar,20240230,7.5
+            ID  PROCESS   SOURCE        LINE  CODES     PAYLOAD                   REASONS
+             2  payments  payments.csv     5  BAD_DATE  4,Iris,Omar,20240230,7.5  date: "20240230" is not a day in the calendar
             """);
     assertThat(cli.timeless("quarantine", "list", "--json", "--limit", "1"))
         .isEqualTo(

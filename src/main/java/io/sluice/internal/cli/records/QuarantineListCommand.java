@@ -45,7 +45,12 @@ final class QuarantineListCommand implements Subcommand {
     try (Database database = invocation.databaseOrEmpty()) {
       Listing<RecordSummary> records =
           new RecordQueries(invocation.home(), database).list(chosen.filter(), wanted);
-      options.print(invocation.shell(), records, RecordShapes.RECORD, columns, none);
+      options.print(
+          invocation.shell(),
+          records,
+          RecordShapes.RECORD,
+          columns.with("reasons", RecordSummary::reasons),
+          none);
     }
     return ExitStatus.DONE;
   }

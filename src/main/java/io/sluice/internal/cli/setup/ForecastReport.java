@@ -17,7 +17,6 @@ import io.sluice.internal.operate.records.RecordSummary;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.RunStatus;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
 
 /** Prints the result of {@code sluice check FILE}. */
 record ForecastReport(Shell shell, ListOptions options) {
@@ -83,7 +82,7 @@ record ForecastReport(Shell shell, ListOptions options) {
           forecast.held(),
           RecordShapes.RECORD
               .only("line", "codes", "payload")
-              .with("reasons", ForecastReport::reasons));
+              .with("reasons", RecordSummary::reasons));
       out.line("");
     }
     for (CodeCount warning : forecast.warnings()) {
@@ -91,11 +90,5 @@ record ForecastReport(Shell shell, ListOptions options) {
           "%s would load with the warning %s."
               .formatted(Texts.count(warning.rows(), "row"), warning.code()));
     }
-  }
-
-  private static String reasons(RecordSummary record) {
-    return record.errors().stream()
-        .map(reason -> reason.error().message())
-        .collect(Collectors.joining("; "));
   }
 }

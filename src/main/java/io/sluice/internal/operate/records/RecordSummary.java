@@ -15,6 +15,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A row of the view {@code sluice_held}, with its version and every error that it has had. */
@@ -40,11 +42,18 @@ public record RecordSummary(
 
   /** The codes of its open errors or, once it is no longer held, of all that it had. */
   public List<String> codes() {
+    return current().map(RecordError::code).distinct().toList();
+  }
+
+  /** The messages of the same errors, on one line. */
+  public String reasons() {
+    return current().map(RecordError::message).distinct().collect(Collectors.joining("; "));
+  }
+
+  private Stream<RecordError> current() {
     return errors.stream()
         .filter(reason -> reason.open() || status != HeldStatus.HELD)
-        .map(reason -> reason.error().code())
-        .distinct()
-        .toList();
+        .map(Reason::error);
   }
 
   public RecordSummary redacted(Redaction redaction) {
