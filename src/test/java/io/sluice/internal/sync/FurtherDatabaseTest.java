@@ -169,6 +169,16 @@ class FurtherDatabaseTest extends WithCatalog {
   void aTableThatIsRestoredWithItsTriggersSendsNoOldValues() {
     assumeTrue(Set.of(Target.MARIADB, Target.POSTGRES).contains(target()));
     home.useTarget(target());
+    assertThatADumpSendsNoOldValues();
+  }
+
+  @Test
+  void aTableThatIsRestoredAloneIntoSluicesDatabaseSendsNoOldValues() {
+    assumeTrue(store != Store.H2);
+    assertThatADumpSendsNoOldValues();
+  }
+
+  private void assertThatADumpSendsNoOldValues() {
     String unid = synced("delete: true");
     home.execute("create table dump as select * from item");
     edit(unid, "Title", "newer");

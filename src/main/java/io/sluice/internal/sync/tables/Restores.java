@@ -44,12 +44,13 @@ public final class Restores {
     if (!definition.isTwoWay()) {
       return;
     }
-    boolean isFurther = definition.basics().database() != null;
-    boolean isMadeAnew = isFurther && isMadeAnew(tables.main(), ChangeLog.feedOf(definition));
     SyncMark mark = tables.mark();
     long agreed = mark.ofAgreements();
     long stored = mark.ofTables();
     long written = mark.ofLastWrite();
+    // A dump of all that Sluice's database has makes the triggers anew too.
+    boolean isWhole = definition.basics().database() == null && written > agreed;
+    boolean isMadeAnew = isMadeAnew(tables.main(), ChangeLog.feedOf(definition)) && !isWhole;
     if (isMadeAnew || stored != agreed || written > agreed) {
       if (isMadeAnew || stored < agreed) {
         afterRestoreOfTables();
@@ -63,8 +64,11 @@ public final class Restores {
       // The time is also past the marks that other nodes have noted in their homes.
       mark.set(Math.max(Math.max(agreed, Math.max(stored, written)) + 1, run.now().toEpochMilli()));
     }
-    if (isFurther) {
-      tables.dependentsGoingBack().forEach(this::noticeRestoreOf);
+    for (SyncTable dependent : tables.dependentsGoingBack()) {
+      String feed = ChangeLog.feedOf(definition, dependent.name());
+      if (isMadeAnew(dependent, feed) && !isWhole) {
+        afterRestoreOf(dependent, feed);
+      }
     }
   }
 
@@ -118,15 +122,12 @@ public final class Restores {
         links.contains(link) || files.stream().anyMatch(it -> DependentLinks.belongsTo(link, it));
   }
 
-  private void noticeRestoreOf(SyncTable dependent) {
-    String feed = ChangeLog.feedOf(definition, dependent.name());
-    if (isMadeAnew(dependent, feed)) {
-      agreements.revise(
-          agreement -> agreement.without(link -> DependentLinks.belongsTo(link, dependent.name())));
-      changes.clear(feed);
-      changes.addTruncation();
-      run.warn(RESTORED.formatted(dependent.name()));
-    }
+  private void afterRestoreOf(SyncTable dependent, String feed) {
+    agreements.revise(
+        agreement -> agreement.without(link -> DependentLinks.belongsTo(link, dependent.name())));
+    changes.clear(feed);
+    changes.addTruncation();
+    run.warn(RESTORED.formatted(dependent.name()));
   }
 
   /** A dump of single tables leaves the mark as it is, but makes their triggers anew. */
