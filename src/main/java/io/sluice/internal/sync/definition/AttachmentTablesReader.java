@@ -39,7 +39,7 @@ final class AttachmentTablesReader {
               "attachments",
               ValueShape.mapOf(ValueShape.orNull(TABLE.shape())),
               "The tables of attachments by name. A bare text is the match.")
-          .details("With `owner`, their rows [go back to Domino](sync.md#child-rows).");
+          .details("With `owner`, their rows [go back to Domino](sync-to-domino.md#child-rows).");
 
   private AttachmentTablesReader() {}
 

@@ -46,7 +46,7 @@ final class ChildTablesReader {
       Key.unparsed("children", ValueShape.mapOf(TABLE.shape()), "The child tables by name.")
           .details(
               "See [children](sync.md#children). With `owner`, their rows [go back to"
-                  + " Domino](sync.md#child-rows).");
+                  + " Domino](sync-to-domino.md#child-rows).");
 
   private ChildTablesReader() {}
 

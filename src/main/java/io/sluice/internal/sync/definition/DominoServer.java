@@ -65,7 +65,7 @@ public record DominoServer(
               "listMode",
               TEXT,
               "A mode with few items, in which a reconciliation lists documents. Default: that of queries.")
-          .details("See [reconciliation](sync.md#reconciliation).");
+          .details("See [reconciliation](sync-deletions.md#reconciliation).");
   private static final Key<String> RICH_TEXT =
       Key.withDefault(
           "richText",

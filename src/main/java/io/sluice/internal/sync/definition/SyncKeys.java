@@ -58,7 +58,7 @@ final class SyncKeys {
               ROW_LIMIT,
               RowLimit.USUAL_REMOVAL.toString(),
               "A run that would remove more, and more than 10 documents, removes nothing.")
-          .details("See [the guards](sync.md#guards).");
+          .details("See [the guards](sync-deletions.md#guards).");
   static final Key<Value> KEY =
       Key.unparsed(
               "key",
