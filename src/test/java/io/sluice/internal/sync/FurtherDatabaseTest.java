@@ -32,13 +32,6 @@ class FurtherDatabaseTest extends WithCatalog {
   private static final String FILES = "attachments: {file: {match: '*'}}";
   private static final String BOTH_WAYS = "key: [no]\ncreate: true\ndelete: true";
 
-  private Target target() {
-    String chosen = System.getProperty("target");
-    return chosen != null
-        ? Target.valueOf(chosen)
-        : store == Store.H2 ? Target.MARIADB : Target.POSTGRES;
-  }
-
   private static Set<String> tablesOf(TargetSession session) {
     try (session) {
       return session.call(

@@ -3,8 +3,6 @@ package io.sluice.internal.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.store.TargetSession;
-import io.sluice.testing.Store;
-import io.sluice.testing.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +29,7 @@ class RestoredDatabaseTest extends WithCatalog {
 
   private void prepare(Restored restored) {
     if (restored.compareTo(Restored.ONE_DATABASE) < 0) {
-      home.useTarget(store == Store.H2 ? Target.MARIADB : Target.POSTGRES);
+      home.useTarget(target());
     }
   }
 

@@ -16,6 +16,8 @@ import io.sluice.standin.DominoRequest;
 import io.sluice.standin.DominoStandIn;
 import io.sluice.testing.DominoDescription;
 import io.sluice.testing.OnBothDatabases;
+import io.sluice.testing.Store;
+import io.sluice.testing.Target;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -110,6 +112,14 @@ abstract class WithCatalog extends OnBothDatabases {
         """
                 .formatted(domino.url())
             + String.join("\n", keys));
+  }
+
+  /** The further database that {@code -Dtarget} names, or else one that goes with the store. */
+  Target target() {
+    String chosen = System.getProperty("target");
+    return chosen != null
+        ? Target.valueOf(chosen)
+        : store == Store.H2 ? Target.MARIADB : Target.POSTGRES;
   }
 
   void restart() {
